@@ -30,7 +30,7 @@ class Row:
     jobs: int
     kernels: list[str]
     our_us: float
-    ratio: float  # to the fastest peer
+    ratio: float  # to the fastest peer, or to the one that the series names
     target: float | None
     results: list[Result]
 
@@ -49,12 +49,20 @@ def install(*, has_ifma: bool) -> tuple[list[Entrant], dict[str, str]]:
     if peers.OPENSSL.name in missing:
         sys.exit(f"Cannot install OpenSSL, which makes the keys: {missing[peers.OPENSSL.name]}")
     gmp = [entrant for entrant in entrants if entrant.name in COLUMNS["GMP"]]
-    return [*entrants, *(Entrant("gmp-sec", entrant.library) for entrant in gmp[-1:]), Entrant(WITH_SET_UP)], missing
+    return [
+        *entrants,
+        *(Entrant("gmp-sec", entrant.library) for entrant in gmp[-1:]),
+        Entrant(WITH_SET_UP),
+        Entrant(rows.APART),
+    ], missing
 
 
 def measure(series: rows.Series, bits: int, entrants: list[Entrant], *, has_ifma: bool) -> Row:
     kernels, results = race(series, bits, entrants)
-    fastest = min((result for result in results if result.name != WITH_SET_UP), key=lambda result: result.ratio)
+    rivals = [result for result in results if result.name in series.against]
+    fastest = min(
+        rivals or [result for result in results if result.name != WITH_SET_UP], key=lambda result: result.ratio
+    )
     target = series.target(bits, has_ifma=has_ifma)
     return Row(series.title, bits, series.jobs, kernels, fastest.our_us, fastest.ratio, target, results)
 
@@ -69,11 +77,16 @@ def format_row(row: Row) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="make compare ARGS=", description=__doc__)
     parser.add_argument("--bits", type=int, nargs="+", help="only the rows of these sizes")
+    operations = sorted({series.operation for series in rows.ALL_SERIES})
+    parser.add_argument("--operations", nargs="+", choices=operations, default=operations, help="only these rows")
     parser.add_argument("--hide-ifma", action="store_true", help="hide IFMA from modlane and from every peer")
     parser.add_argument("--out", type=Path, default=BUILD / "results", help="writes OUT.json and OUT.svg")
     arguments = parser.parse_args()
     wanted = [
-        (series, bits) for series in rows.ALL_SERIES for bits in series.sizes() if bits in (arguments.bits or [bits])
+        (series, bits)
+        for series in rows.ALL_SERIES
+        for bits in series.sizes()
+        if bits in (arguments.bits or [bits]) and series.operation in arguments.operations
     ]
     if not wanted:
         parser.error(f"no row has such a size; there are {rows.POWER.sizes()}")
@@ -84,7 +97,7 @@ def main() -> None:
 
     machine = f"{cpu_name()}, {'with' if has_ifma else 'without'} IFMA"
     print(f"\n{machine}. Ratios are the other's time over modlane's.\n")
-    print(f"| Row | Bits | Kernel | µs a job | Fastest peer | Target | {' | '.join(COLUMNS)} |")
+    print(f"| Row | Bits | Kernel | µs a job | Ratio | Target | {' | '.join(COLUMNS)} |")
     print("|---|---:|---|" + "---:|" * (3 + len(COLUMNS)))
     measured = []
     for series, bits in wanted:
@@ -96,7 +109,8 @@ def main() -> None:
     data, picture = (Path(f"{arguments.out}.{suffix}") for suffix in ("json", "svg"))
     data.parent.mkdir(parents=True, exist_ok=True)
     data.write_text(json.dumps(report, indent=1) + "\n")
-    plot(picture, machine, [(row.series, row.bits, row.ratio) for row in measured])
+    plotted = {series.title for series in rows.CORE_SERIES}
+    plot(picture, machine, [(row.series, row.bits, row.ratio) for row in measured if row.series in plotted])
     print(f"\nWrote {data} and {picture}.")
     for name, reason in missing.items():
         print(f"{name} is missing, so these ratios may flatter modlane: {reason}")

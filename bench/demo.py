@@ -28,7 +28,7 @@ def main() -> None:
     version.restype = ctypes.c_char_p
     print(f"\n{BITS} bits on {cpu_name()}, against {version(0).decode()}\n")
     print(f"{'Microseconds for each job':33}{'modlane':>9}{'OpenSSL':>9}{'Speed':>8}  Kernels")
-    for series in rows.ALL_SERIES:
+    for series in rows.CORE_SERIES:
         kernels, (result,) = race(series, BITS, [Entrant("openssl", library)])
         times = f"{result.our_us:9.1f}{result.peer_us:9.1f}{result.ratio:7.2f}x"
         print(f"{series.title:33}{times}  {', '.join(kernels)}", flush=True)

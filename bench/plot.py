@@ -19,6 +19,7 @@ def plot(path: Path, machine: str, points: list[tuple[str, int, float]]) -> None
     axes.xaxis.set_major_formatter("{x:.0f}")
     axes.set(title=machine, xlabel="Modulus, bits", ylabel="Fastest peer's time over modlane's", ylim=(0, None))
     axes.grid(alpha=0.3)
-    axes.legend(loc="best", fontsize="small")
+    if points:
+        axes.legend(loc="best", fontsize="small")
     with mpl.rc_context({"svg.fonttype": "none", "svg.hashsalt": "modlane"}):
         figure.savefig(path, metadata={"Date": None, "Creator": None})

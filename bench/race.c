@@ -11,6 +11,9 @@
 #include <time.h>
 
 enum { MOST_PEERS = 16, TRIAL_PAIRS = 3, PAIRS = 31, SLOW_PAIRS = 9, MOST_PAIRS = 1001 };
+/* The time to find a key varies widely, so this row is the mean of many. */
+enum { NEW_KEYS = 200 };
+enum { FIXED_BASE_EXPONENT_BITS = 256 };
 /* Both sides draw new blinding factors this often, so a sample must span that many operations. */
 enum { BLINDING_PERIOD = 32 };
 static const double SHORTEST_SAMPLE = 2e-3, SLOW_SAMPLE = 200e-3;
@@ -19,7 +22,8 @@ static const double SHORTEST_ROW = 4;
 /* A slow peer that trails the best by more than this in the trial gets no more pairs. */
 static const double CLOSE = 1.25;
 
-static const char *const OPERATIONS[] = {"power", "rsa-private", "rsa-public"};
+static const char *const NAMES[OPERATIONS] = {"power",      "rsa-private", "rsa-public", "rsa-keygen",
+                                              "fixed-base", "product",     "dh"};
 static const struct {
     const char *name;
     enter_fn *enter;
@@ -31,6 +35,7 @@ static const struct {
     {"gmp-sec", enter_gmp_sec},
     {"crypto_mb", enter_crypto_mb},
     {"modlane_powmod", enter_modlane_with_set_up},
+    {"modlane-apart", enter_modlane_apart},
 };
 
 typedef struct {
@@ -85,11 +90,14 @@ static void make_workload(workload *w, library key_maker) {
     w->len = (w->bits + 7) / 8;
     draw(w->modulus, w->len, w->bits);
     w->modulus[w->len - 1] |= 1;
-    if (w->operation != POWER) generate_rsa_key(key_maker, w);
-    for (size_t job = 0; job < w->jobs; job++) {
+    if (has_key(w)) generate_rsa_key(key_maker, w);
+    size_t exponent_bits = w->operation == FIXED_BASE ? FIXED_BASE_EXPONENT_BITS : w->bits;
+    w->exp_len = (exponent_bits + 7) / 8;
+    for (size_t job = 0; job < MAX_JOBS; job++) {
         draw(w->inputs[job], w->len, w->bits - 1);
-        draw(w->exponents[job], w->len, w->bits);
+        draw(w->exponents[job], w->exp_len, exponent_bits);
     }
+    if (w->operation == DH) start_exchange(w);
 }
 
 static double time_runs(contender *c, size_t runs) {
@@ -111,6 +119,12 @@ static double median(double *values, size_t count) {
     return values[count / 2];
 }
 
+static double mean(const double *values, size_t count) {
+    double sum = 0;
+    for (size_t i = 0; i < count; i++) sum += values[i];
+    return sum / (double)count;
+}
+
 /* The peers take turns, so that all of them meet the same spells of noise. Returns the seconds that it timed. */
 static double run_round(outcome *outcomes, size_t count, contender *ours, size_t runs) {
     double seconds = 0, jobs = (double)(runs * ours->work->jobs);
@@ -130,6 +144,10 @@ static double run_round(outcome *outcomes, size_t count, contender *ours, size_t
 static void race(const workload *work, outcome *outcomes, size_t count) {
     contender *ours = enter_modlane((library){0}, work);
     time_runs(ours, 1);
+    if (work->operation == RSA_KEYGEN) {
+        for (size_t i = 0; i < NEW_KEYS; i++) run_round(outcomes, count, ours, 1);
+        return;
+    }
     size_t runs = work->operation == RSA_PRIVATE && work->jobs == 1 ? BLINDING_PERIOD : 1, round = 0;
     while (time_runs(ours, runs) < SHORTEST_SAMPLE) runs *= 2;
 
@@ -157,10 +175,10 @@ static void pin_to_this_core(void) {
 int main(int argc, char **argv) {
     static workload work;
     require(argc >= 7 && (argc - 4) % 3 == 0 && argc <= 4 + 3 * MOST_PEERS, "reading the arguments");
-    while (work.operation <= RSA_PUBLIC && strcmp(argv[1], OPERATIONS[work.operation]) != 0) work.operation++;
+    while (work.operation < OPERATIONS && strcmp(argv[1], NAMES[work.operation]) != 0) work.operation++;
     work.bits = strtoul(argv[2], NULL, 10);
     work.jobs = strtoul(argv[3], NULL, 10);
-    require(work.operation <= RSA_PUBLIC && work.bits > 1 && work.bits / 8 <= MAX_BYTES && work.jobs &&
+    require(work.operation < OPERATIONS && work.bits > 1 && work.bits / 8 <= MAX_BYTES && work.jobs &&
                 work.jobs <= MAX_JOBS,
             "reading the row");
     pin_to_this_core();
@@ -182,9 +200,12 @@ int main(int argc, char **argv) {
     print_kernels(&work);
     printf(", \"peers\": [");
     for (outcome *o = outcomes; o < outcomes + count; o++) {
+        bool takes_mean = work.operation == RSA_KEYGEN;
+        double ours = takes_mean ? mean(o->ours, o->pairs) : median(o->ours, o->pairs);
+        double theirs = takes_mean ? mean(o->theirs, o->pairs) : median(o->theirs, o->pairs);
         printf("%s{\"name\": \"%s\", \"ratio\": %.4f, \"our_us\": %.3f, \"peer_us\": %.3f, \"pairs\": %zu}",
-               o > outcomes ? ", " : "", o->name, median(o->ratios, o->pairs), 1e6 * median(o->ours, o->pairs),
-               1e6 * median(o->theirs, o->pairs), o->pairs);
+               o > outcomes ? ", " : "", o->name, takes_mean ? theirs / ours : median(o->ratios, o->pairs), 1e6 * ours,
+               1e6 * theirs, o->pairs);
     }
     puts("]}");
     return 0;

@@ -13,13 +13,14 @@ class Series:
     jobs: int
     targets: dict[int, tuple[float, float]]  # by bits: with IFMA, and with AVX2 and ADX
     other_sizes: tuple[int, ...]
+    against: tuple[str, ...] = ()  # the entrants that the target is about, if not every peer
 
     def sizes(self) -> list[int]:
         return sorted([*self.targets, *self.other_sizes])
 
     def target(self, bits: int, *, has_ifma: bool) -> float | None:
         targets = {size: pair[not has_ifma] for size, pair in self.targets.items()}
-        if bits in targets or not min(targets) < bits < max(targets):
+        if not targets or bits in targets or not min(targets) < bits < max(targets):
             return targets.get(bits)
         below, above = max(size for size in targets if size < bits), min(size for size in targets if size > bits)
         return round(IN_BETWEEN_SHARE * min(targets[below], targets[above]), 3)
@@ -53,4 +54,13 @@ SIGNATURES = Series(
     "Batch of RSA private operations", "rsa-private", BATCH, {2048: (0.9, 1.4), 3072: (1, 1.4), 4096: (1, 1.4)}, (2560,)
 )
 VERIFICATION = Series("One RSA public operation", "rsa-public", 1, dict.fromkeys(RSA_SIZES, (1.5, 0.9)), (2560, 3584))
-ALL_SERIES = (POWER, POWERS, SIGNATURE, SIGNATURES, VERIFICATION)
+CORE_SERIES = (POWER, POWERS, SIGNATURE, SIGNATURES, VERIFICATION)
+APART = "modlane-apart"
+ALL_SERIES = (
+    *CORE_SERIES,
+    Series("Batch of RSA public operations", "rsa-public", BATCH, {}, RSA_SIZES),
+    Series("New RSA key, against OpenSSL", "rsa-keygen", 1, {2048: (3, 1.5)}, (), ("openssl",)),
+    Series("Fixed base, against GMP", "fixed-base", 1, {4096: (15, 6)}, (2048,), ("gmp", "gmp-mulx")),
+    Series("Product of two powers, against our two", "product", 1, {2048: (1.5, 1.5)}, (4096,), (APART,)),
+    Series("ffdhe secret, against OpenSSL", "dh", 1, {2048: (3, 1.1)}, (3072, 4096), ("openssl",)),
+)

@@ -13,6 +13,8 @@ typedef struct {
     int (*mbx_RSA_Method_BufSize)(const void *);
     uint32_t (*mbx_rsa_private_crt_mb8)(const uint8_t *const *, uint8_t *const *, operands, operands, operands,
                                         operands, operands, int, const void *, uint8_t *);
+    const void *(*mbx_RSA_pub65537_Method)(int);
+    uint32_t (*mbx_rsa_public_mb8)(const uint8_t *const *, uint8_t *const *, operands, int, const void *, uint8_t *);
     const void *method;
     uint8_t *buffer;
     int buffer_size;
@@ -38,6 +40,9 @@ static bool run_lanes(const peer *p, size_t i) {
         return !p->mbx_exp_mb8(p->powers + i, p->inputs + i, p->exponents + i, bits, p->modulus, bits, p->buffer,
                                p->buffer_size);
     }
+    if (p->base.work->operation == RSA_PUBLIC) {
+        return !p->mbx_rsa_public_mb8(p->from + i, p->to + i, p->modulus, bits, p->method, p->buffer);
+    }
     return !p->mbx_rsa_private_crt_mb8(p->from + i, p->to + i, p->key[KEY_P], p->key[KEY_Q], p->key[KEY_DP],
                                        p->key[KEY_DQ], p->key[KEY_QINV], bits, p->method, p->buffer);
 }
@@ -51,17 +56,20 @@ static void collect_powers(contender *self) {
 }
 
 contender *enter_crypto_mb(library lib, const workload *w) {
-    if (w->jobs % LANES || w->operation == RSA_PUBLIC) return NULL;
+    if (w->jobs % LANES) return NULL;
     peer *p = new_contender(sizeof *p, w, run, w->operation == POWER ? collect_powers : NULL);
     LOAD(lib, p, mbx_exp_BufferSize);
     LOAD(lib, p, mbx_exp_mb8);
     LOAD(lib, p, mbx_RSA_private_crt_Method);
     LOAD(lib, p, mbx_RSA_Method_BufSize);
     LOAD(lib, p, mbx_rsa_private_crt_mb8);
+    LOAD(lib, p, mbx_RSA_pub65537_Method);
+    LOAD(lib, p, mbx_rsa_public_mb8);
     if (w->operation == POWER) {
         p->buffer_size = p->mbx_exp_BufferSize((int)w->bits);
     } else {
-        p->method = p->mbx_RSA_private_crt_Method((int)w->bits);
+        p->method =
+            (w->operation == RSA_PUBLIC ? p->mbx_RSA_pub65537_Method : p->mbx_RSA_private_crt_Method)((int)w->bits);
         p->buffer_size = p->method ? p->mbx_RSA_Method_BufSize(p->method) : 0;
     }
     if (p->buffer_size <= 0) return NULL;

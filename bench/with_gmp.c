@@ -37,7 +37,7 @@ static void read_number(library lib, mpz *out, const uint8_t *bytes, size_t len)
 }
 
 static contender *enter(library lib, const workload *w, const char *function) {
-    if (w->operation != POWER) return NULL;
+    if (w->operation != POWER && w->operation != FIXED_BASE && w->operation != DH) return NULL;
     peer *p = new_contender(sizeof *p, w, run, collect);
     load_function(lib, (void *)&p->powm, function);
     load_function(lib, (void *)&p->sizeinbase, "__gmpz_sizeinbase");
@@ -45,7 +45,7 @@ static contender *enter(library lib, const workload *w, const char *function) {
     read_number(lib, &p->modulus, w->modulus, w->len);
     for (size_t i = 0; i < w->jobs; i++) {
         read_number(lib, &p->inputs[i], w->inputs[i], w->len);
-        read_number(lib, &p->exponents[i], w->exponents[i], w->len);
+        read_number(lib, &p->exponents[i], w->exponents[i], w->exp_len);
         read_number(lib, &p->powers[i], w->modulus, w->len);
     }
     return &p->base;

@@ -8,7 +8,7 @@
 #include <string.h>
 #include <time.h>
 
-const modlane_options *user_options;
+modlane_options *user_options;
 
 __attribute__((format(printf, 1, 0))) static void report(const char *format, va_list arguments) {
     fputs("modlane: ", stderr);

@@ -15,10 +15,11 @@ typedef struct {
     int (*run)(int argc, char **argv);
 } command;
 
-extern const command POWMOD_COMMAND, KERNELS_COMMAND, BENCH_COMMAND, TUNE_COMMAND, SELFTEST_COMMAND;
+extern const command POWMOD_COMMAND, PRIME_COMMAND, RSA_COMMAND, KERNELS_COMMAND, BENCH_COMMAND, TUNE_COMMAND,
+    SELFTEST_COMMAND;
 
 /* What MODLANE_TUNING asks for. */
-extern const modlane_options *user_options;
+extern modlane_options *user_options;
 
 /* Both print to standard error, and the second exits with EXIT_ERROR. */
 __attribute__((format(printf, 1, 2))) void warn(const char *format, ...);

@@ -13,7 +13,8 @@ static void read_more(line_reader *r) {
     memmove(r->buffer, r->buffer + r->start, r->end - r->start);
     r->end -= r->start;
     r->start = 0;
-    if (!poll(&(struct pollfd){.fd = r->file, .events = POLLIN}, 1, 0)) r->before_waiting(r->context);
+    if (r->before_waiting && !poll(&(struct pollfd){.fd = r->file, .events = POLLIN}, 1, 0))
+        r->before_waiting(r->context);
     ssize_t got = read(r->file, r->buffer + r->end, READ_BYTES);
     if (got < 0 && errno != EINTR) r->problem = strerror(errno);
     if (got > 0) r->end += (size_t)got;

@@ -9,7 +9,7 @@ enum { MAX_LINE_BYTES = 1 << 20 };
 
 typedef struct {
     int file;
-    /* Called before a read that would block, so that whoever feeds the file can see the answers so far. */
+    /* Optional. Called before a read that would block, so that whoever feeds the file can see the answers so far. */
     void (*before_waiting)(void *context);
     void *context;
 

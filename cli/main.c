@@ -4,11 +4,18 @@
 
 #include "cli.h"
 
-static const command *const COMMANDS[] = {&POWMOD_COMMAND, &KERNELS_COMMAND, &BENCH_COMMAND, &TUNE_COMMAND,
-                                          &SELFTEST_COMMAND};
+#ifndef HAS_LIBCRYPTO
+#define NO_LIBCRYPTO "needs libcrypto, which this build lacks; install OpenSSL 3's headers and build again"
+static int refuse_rsa(int argc, char **argv) { (void)argc, fail("%s " NO_LIBCRYPTO, argv[0]); }
+const command RSA_COMMAND = {"rsa", "Not in this build", "rsa " NO_LIBCRYPTO ".\n", refuse_rsa};
+#endif
+
+static const command *const COMMANDS[] = {&POWMOD_COMMAND, &PRIME_COMMAND, &RSA_COMMAND,     &KERNELS_COMMAND,
+                                          &BENCH_COMMAND,  &TUNE_COMMAND,  &SELFTEST_COMMAND};
 
 static void print_help(FILE *stream) {
-    fputs("Usage: modlane COMMAND [ARGUMENTS]\n\nConstant-time modular arithmetic.\n\nCommands:\n", stream);
+    fputs("Usage: modlane COMMAND [ARGUMENTS]\n\nConstant-time modular arithmetic, primes and RSA.\n\nCommands:\n",
+          stream);
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
         fprintf(stream, "  %-10s%s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
     fputs("\n'modlane COMMAND --help' explains a command, and 'modlane --version' prints the version.\n"
@@ -41,9 +48,7 @@ static void load_tuning(void) {
     if (status) fail("MODLANE_TUNING=%s: %s: %s", path, modlane_status_message(status), detail);
     if (*detail)
         warn("warning: MODLANE_TUNING=%s: skipping kernels that are unknown or cannot run here: %s", path, detail);
-    modlane_options *options = options_preferring(NULL);
-    require(modlane_options_set_tuning(options, tuning));
-    user_options = options;
+    require(modlane_options_set_tuning(user_options, tuning));
 }
 
 static int run(const command *c, int argc, char **argv) {
@@ -51,6 +56,7 @@ static int run(const command *c, int argc, char **argv) {
         if (asks_for_help(argv[i])) return fputs(c->help, stdout) < 0 ? EXIT_ERROR : EXIT_SUCCESS;
     }
     warn_of_skipped_kernel();
+    user_options = options_preferring(NULL);
     if (c != &TUNE_COMMAND) load_tuning(); /* which must be able to replace a bad file */
     return c->run(argc, argv);
 }

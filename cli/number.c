@@ -67,6 +67,19 @@ number_status parse_number(number *out, text digits, size_t most_bytes) {
     return NUMBER_TOO_LARGE;
 }
 
+const char *describe_bad_number(const char *name, text digits, number_status status) {
+    enum { SHOWN = 24 };
+    static char problem[200];
+    char shown[SHOWN + 1] = "";
+    for (size_t i = 0; i < digits.len && i < SHOWN; i++)
+        shown[i] = isprint((unsigned char)digits.start[i]) ? digits.start[i] : '?';
+    snprintf(problem, sizeof problem, "the %s '%s%s' %s", name, shown, digits.len > SHOWN ? "..." : "",
+             status == NUMBER_NEGATIVE   ? "is negative"
+             : status == NUMBER_LACKS_0X ? "is not a decimal number; hexadecimal needs 0x in front"
+                                         : "is not a whole number in decimal or 0x hexadecimal");
+    return problem;
+}
+
 /* These two write digits backwards from `end`, maybe with leading zeros, and return the first. */
 static char *write_hex(char *end, number value) {
     for (size_t i = 0; i < 2 * value.len; i++)

@@ -23,6 +23,9 @@ typedef enum { NUMBER_OK, NUMBER_MALFORMED, NUMBER_LACKS_0X, NUMBER_NEGATIVE, NU
 /* Reads decimal or 0x hexadecimal into at most `most_bytes`, with no leading zeros. */
 number_status parse_number(number *out, text digits, size_t most_bytes);
 
+/* What is wrong with digits that are not too large, until the next call. `name` says what they stand for. */
+const char *describe_bad_number(const char *name, text digits, number_status status);
+
 /* Writes one line to standard output. */
 void print_number(number value, bool hex);
 

@@ -23,20 +23,38 @@ static int open_beside(const char *path, char **temporary) {
     return file;
 }
 
-void require_writable(const char *path) {
+void require_writable(const char *path, unsigned flags) {
+    if (!strcmp(path, "-")) return;
+    struct stat status;
+    if (flags & OUTPUT_NEW && !lstat(path, &status))
+        fail("%s exists already, and a new key never replaces a file", path);
     char *temporary = NULL;
     close(open_beside(path, &temporary));
     unlink(temporary);
     free(temporary);
 }
 
-void write_file(const char *path, const char *content) {
+static bool write_all(int file, const char *content, size_t len) {
+    for (ssize_t written = 0; len; content += written, len -= (size_t)written) {
+        if ((written = write(file, content, len)) < 0) return false;
+    }
+    return true;
+}
+
+void write_output(const char *path, const void *content, size_t len, unsigned flags) {
+    if (!strcmp(path, "-")) {
+        if (!write_all(STDOUT_FILENO, content, len)) give_up("the output", NULL);
+        return;
+    }
     char *temporary = NULL;
     int file = open_beside(path, &temporary);
     mode_t mask = umask(0);
     umask(mask);
-    if (fchmod(file, 0666 & ~mask) || dprintf(file, "%s", content) < 0 || close(file) || rename(temporary, path)) {
+    /* Unlike rename, link fails if the file has appeared meanwhile. */
+    if (fchmod(file, flags & OUTPUT_SECRET ? 0600 : 0666 & ~mask) || !write_all(file, content, len) || fsync(file) ||
+        close(file) || (flags & OUTPUT_NEW ? link : rename)(temporary, path)) {
         give_up(path, temporary);
     }
+    if (flags & OUTPUT_NEW) unlink(temporary);
     free(temporary);
 }

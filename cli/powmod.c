@@ -1,4 +1,3 @@
-#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -7,6 +6,7 @@
 #include <unistd.h>
 
 #include "lines.h"
+#include "progress.h"
 
 enum { BASE, EXPONENT, MODULUS, FIELDS };
 enum { BATCH_JOBS = 256, BATCH_BYTES = 1 << 20 };
@@ -29,28 +29,15 @@ typedef struct {
     modlane_mod *owned[BATCH_JOBS]; /* NULL where a job shares an earlier one's */
     modlane_pow_job jobs[BATCH_JOBS];
 
-    size_t answered;
-    bool shows_progress, progress_is_shown;
-    double start;
+    progress progress;
     char problem[200];
 } queue;
-
-static void hide_progress(queue *q) {
-    if (q->progress_is_shown) fputs("\r\033[K", stderr);
-    q->progress_is_shown = false;
-}
-
-static void show_progress(queue *q) {
-    double elapsed = seconds_now() - q->start;
-    q->progress_is_shown = q->shows_progress && elapsed > 0.25;
-    if (q->progress_is_shown) fprintf(stderr, "%zu powers, %.0f a second", q->answered, (double)q->answered / elapsed);
-}
 
 static void answer_all(void *context) {
     queue *q = context;
     if (!q->count) return;
     modlane_status status = modlane_pow_batch(q->jobs, q->count, NULL);
-    hide_progress(q);
+    hide_progress(&q->progress);
     require(status);
     for (size_t i = 0; i < q->count; i++) {
         print_number(q->numbers[i][MODULUS], q->hex);
@@ -58,23 +45,8 @@ static void answer_all(void *context) {
         modlane_mod_free(q->owned[i]);
     }
     flush_output();
-    q->answered += q->count;
+    advance_progress(&q->progress, q->count);
     q->count = q->bytes = 0;
-    show_progress(q);
-}
-
-static const char *describe_bad_field(queue *q, size_t field, text digits, number_status status) {
-    enum { SHOWN = 24 };
-    if (status == NUMBER_TOO_LARGE) return modlane_status_message(FIELD[field].too_large);
-    char shown[SHOWN + 1] = "";
-    for (size_t i = 0; i < digits.len && i < SHOWN; i++)
-        shown[i] = isprint((unsigned char)digits.start[i]) ? digits.start[i] : '?';
-    snprintf(q->problem, sizeof q->problem, "the %s '%s%s' %s", FIELD[field].name, shown,
-             digits.len > SHOWN ? "..." : "",
-             status == NUMBER_NEGATIVE   ? "is negative"
-             : status == NUMBER_LACKS_0X ? "is not a decimal number; hexadecimal needs 0x in front"
-                                         : "is not a whole number in decimal or 0x hexadecimal");
-    return q->problem;
 }
 
 static const modlane_mod *queued_modulus(const queue *q, number modulus) {
@@ -90,7 +62,8 @@ static const char *add_job(queue *q, const text fields[FIELDS]) {
     number *n = q->numbers[q->count];
     for (size_t field = 0; field < FIELDS; field++) {
         number_status status = parse_number(&n[field], fields[field], FIELD[field].most_bytes);
-        if (status) return describe_bad_field(q, field, fields[field], status);
+        if (status == NUMBER_TOO_LARGE) return modlane_status_message(FIELD[field].too_large);
+        if (status) return describe_bad_number(FIELD[field].name, fields[field], status);
         q->bytes += n[field].len;
     }
     modlane_mod **owned = &q->owned[q->count];
@@ -125,14 +98,14 @@ static void run_file(queue *q, const char *path) {
     line_reader reader = {
         .file = is_standard_input ? STDIN_FILENO : open(path, O_RDONLY), .before_waiting = answer_all, .context = q};
     if (reader.file < 0) fail("cannot open %s: %s", path, strerror(errno));
-    q->shows_progress = isatty(STDERR_FILENO) && !isatty(reader.file);
-    q->start = seconds_now();
+    q->progress = start_progress("powers");
+    q->progress.is_wanted &= !isatty(reader.file);
 
     const char *problem = NULL;
     for (text line; !problem && next_line(&reader, &line);) problem = add_line(q, line);
     if (!problem) problem = reader.problem;
     answer_all(q);
-    hide_progress(q);
+    hide_progress(&q->progress);
     free(reader.buffer);
     if (problem) fail("%s, line %zu: %s", is_standard_input ? "standard input" : path, reader.line_number, problem);
 }

@@ -127,7 +127,7 @@ static void save_table(const char *path, const survey *s) {
     FILE *memory = open_memstream(&text, &size);
     if (memory) write_table(memory, s);
     if (!memory || fclose(memory)) require(MODLANE_ERR_NO_MEMORY);
-    write_file(path, text);
+    write_output(path, text, size, 0);
     free(text);
 }
 
@@ -143,7 +143,7 @@ static int run(int argc, char **argv) {
         if (option == 'm') largest = parse_count("--max-bits", optarg, MODLANE_MAX_MODULUS_BITS);
         if (option == 'p') passes = parse_count("--passes", optarg, MOST_PASSES);
     }
-    if (path) require_writable(path);
+    if (path) require_writable(path, 0);
 
     survey s = {.kernel_count = modlane_kernel_count()};
     list_sizes(&s, largest);

@@ -11,11 +11,18 @@ if(TARGET modlane_cli)
 endif()
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/modlane)
-install(EXPORT modlane NAMESPACE modlane:: FILE modlane-config.cmake DESTINATION ${package_dir})
+install(EXPORT modlane NAMESPACE modlane:: FILE modlane-targets.cmake DESTINATION ${package_dir})
 write_basic_package_version_file(modlane-config-version.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES ${PROJECT_BINARY_DIR}/modlane-config-version.cmake DESTINATION ${package_dir})
+install(FILES cmake/modlane-config.cmake ${PROJECT_BINARY_DIR}/modlane-config-version.cmake DESTINATION ${package_dir})
 
 # Relative to the .pc file itself, so that `cmake --install --prefix` and moving the tree both work.
 file(RELATIVE_PATH includedir_from_pc ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 configure_file(cmake/modlane.pc.in modlane.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/modlane.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+if(TARGET modlane_openssl)
+  install(TARGETS modlane_openssl modlane_openssl_static EXPORT modlane)
+  install(DIRECTORY adapters/openssl/include/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  configure_file(cmake/modlane-openssl.pc.in modlane-openssl.pc @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/modlane-openssl.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endif()

@@ -1,5 +1,6 @@
 """Every generated file."""
 
+from gen import groups
 from gen.aarch64 import outputs as aarch64
 from gen.arm import outputs as arm
 from gen.sparc import outputs as sparc
@@ -14,7 +15,7 @@ def generate() -> dict[str, str]:
         "arm": arm.generate(),
         "sparc": sparc.generate(),
     }
-    return {
+    return {"src/dh/generated/groups.inc": groups.generate()} | {
         f"src/kernel/{target}/generated/{name}": text
         for target, files in targets.items()
         for name, text in files.items()

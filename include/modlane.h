@@ -8,15 +8,19 @@
  * - Values are secret. Lengths, statuses, a modulus's bit length and its count of trailing zero bits, and RSA's
  *   n and e are public.
  * - `options` may be NULL. A `_free` function wipes its object and accepts NULL.
- * - Moduli and keys can be shared between threads. */
+ * - Moduli, fixed bases, keys and groups can be shared between threads. */
 #ifndef MODLANE_H
 #define MODLANE_H
 
 #include "modlane/base.h"
+#include "modlane/dh.h"
 #include "modlane/integer.h"
 #include "modlane/kernels.h"
 #include "modlane/mod.h"
 #include "modlane/options.h"
+#include "modlane/padding.h"
+#include "modlane/powers.h"
+#include "modlane/prime.h"
 #include "modlane/ring.h"
 #include "modlane/rsa.h"
 #include "modlane/tuning.h"

@@ -52,3 +52,16 @@ def heap(lib):
 @pytest.fixture
 def rng(request):
     return random.Random(request.node.name)
+
+
+@pytest.fixture
+def ran(record_property):
+    """Takes a file of vectors and a few words on how many of them ran, for the summary."""
+    return lambda file, count: record_property("vectors", f"{file}: {count}")
+
+
+def pytest_terminal_summary(terminalreporter):
+    reports = terminalreporter.stats.get("passed", [])
+    if lines := sorted({value for report in reports for name, value in report.user_properties if name == "vectors"}):
+        terminalreporter.section("public vectors that ran")
+        terminalreporter.line("\n".join(lines))

@@ -4,10 +4,12 @@ import ctypes as c
 import enum
 import re
 
-from places import BUILD, HAS_EMULATOR, ROOT
+from places import BUILD, HAS_EMULATOR, HAS_LIBCRYPTO, ROOT
 
 HEADERS = "".join(path.read_text() for path in sorted((ROOT / "include" / "modlane").glob("*.h")))
-PROTOTYPES = re.findall(r"^MODLANE_API (.+?)(modlane_\w+)\((.*?)\);", HEADERS, re.MULTILINE | re.DOTALL)
+PROTOTYPE = re.compile(r"^MODLANE_API (.+?)(modlane_\w+)\((.*?)\);", re.MULTILINE | re.DOTALL)
+PROTOTYPES = PROTOTYPE.findall(HEADERS)
+ADAPTER_PROTOTYPES = PROTOTYPE.findall((ROOT / "adapters/openssl/include/modlane/openssl.h").read_text())
 Status = enum.IntEnum(
     "Status", {name: int(value) for name, value in re.findall(r"MODLANE_(?:ERR_|(?=OK))(\w+) = (\d+)", HEADERS)}
 )
@@ -33,6 +35,18 @@ class Bytes(c.Structure):
 
 class PowJob(c.Structure):
     _fields_ = (("mod", c.c_void_p), *spans("out", "base", "exp"), ("status", c.c_int32))
+
+
+class Power(c.Structure):
+    _fields_ = spans("base", "exp")
+
+
+class InvertJob(c.Structure):
+    _fields_ = (*spans("out", "in_"), ("status", c.c_int32))
+
+
+class DhParts(c.Structure):
+    _fields_ = (("p", Bytes), ("g", Bytes), ("q", Bytes))
 
 
 class RsaJob(c.Structure):
@@ -107,6 +121,27 @@ def rsa_parts(n, e, d=0, primes=()):
     return structure(RsaParts, n, e, d, array(Bytes, primes), len(primes))
 
 
+def dh_parts(p, g, q=0):
+    return c.pointer(structure(DhParts, *(structure(Bytes, as_buffer(part)) for part in (p, g, q))))
+
+
+def replaying(*answers):
+    """A random source that gives these in turn, and then fails. Each must be as long as the request."""
+    left = list(answers)
+
+    def source(out, size):
+        if not left or len(left[0]) != size:
+            return 1
+        c.memmove(out, left.pop(0), size)
+        return 0
+
+    return source
+
+
+def seeded(rng):
+    return lambda out, size: c.memmove(out, rng.randbytes(size), size) and 0
+
+
 class RefusedError(Exception):
     pass
 
@@ -122,22 +157,26 @@ class Library:
     """`raw.NAME(...)` returns what modlane_NAME does. The other methods work on integers and raise on a failure."""
 
     def __init__(self, file):
-        self.dll = c.CDLL(str(BUILD / file))
         self.raw = type("Functions", (), {})()
         self.owned = []
-        for result, name, parameters in PROTOTYPES:
-            function = getattr(self.dll, name)
+        self.dll = self.load(file, PROTOTYPES)
+
+    def load(self, file, prototypes):
+        dll = c.CDLL(str(BUILD / file))
+        for result, name, parameters in prototypes:
+            function = getattr(dll, name)
             function.restype = c_type(result)
             function.argtypes = [c_type(part) for part in parameters.split(",") if part != "void"]
             setattr(self.raw, name.removeprefix("modlane_"), lambda *arguments, f=function: f(*flatten(arguments)))
+        return dll
 
     def call(self, name, *arguments):
         if status := getattr(self.raw, name)(*arguments):
             raise RefusedError(Status(status).name)
 
-    def new(self, kind, *arguments):
+    def new(self, kind, *arguments, maker=None):
         made = c.c_void_p()
-        self.call(f"{kind}_new", c.byref(made), *arguments)
+        self.call(maker or f"{kind}_new", c.byref(made), *arguments)
         self.owned.append((kind, made))
         return made
 
@@ -173,6 +212,12 @@ class Library:
     def key(self, options=None, **parts):
         return self.new("rsa_key", c.byref(rsa_parts(**parts)), options)
 
+    def parts_of(self, key):
+        parts = RsaParts()
+        self.call("rsa_key_parts", key, c.byref(parts))
+        primes = tuple(prime.number() for prime in parts.primes[: parts.prime_count])
+        return {name: getattr(parts, name).number() for name in "ned"} | {"primes": primes}
+
     def compute(self, name, size, *operands, context=(), options=()):
         out = output(size)
         self.call(name, *context, out, *map(as_buffer, operands), *options)
@@ -196,12 +241,13 @@ class Library:
         self.call(name, array(kind, made), len(made), options)
         return [out.number() for out in outputs]
 
-    def pow_batch(self, jobs, options=None):
-        return self._batch("pow_batch", PowJob, self.raw.mod_size, jobs, options)
+    def pow_batch(self, jobs, options=None, suffix=""):
+        return self._batch(f"pow_batch{suffix}", PowJob, self.raw.mod_size, jobs, options)
 
-    def rsa_batch(self, jobs, options=None):
-        return self._batch("rsa_private_batch", RsaJob, self.raw.rsa_key_size, jobs, options)
+    def rsa_batch(self, jobs, options=None, operation="private"):
+        return self._batch(f"rsa_{operation}_batch", RsaJob, self.raw.rsa_key_size, jobs, options)
 
 
 NATIVE = Library("libmodlane.so")
+ADAPTER = NATIVE.load("libmodlane-openssl.so", ADAPTER_PROTOTYPES) if HAS_LIBCRYPTO else None
 LIBRARIES = {"native": NATIVE} | ({"emulated": Library("libmodlane_emulated.so")} if HAS_EMULATOR else {})

@@ -19,6 +19,14 @@ IS_INTERPRETED = bool(TARGET_NAME) and TARGET_NAME.startswith("leon")
 RUNNER = list(TARGET.runner) if TARGET else []
 TRACER = (TARGET or Target("", ("qemu-x86_64", "-cpu", "max"))).tracer
 HAS_EMULATOR = (BUILD / "libmodlane_emulated.so").exists()
+HAS_LIBCRYPTO = (BUILD / "libmodlane-openssl.so").exists()
+
+needs_vectors = pytest.mark.skipif(
+    not VECTORS.is_dir(), reason="skipped the public vectors: ../shared/vectors is absent"
+)
+needs_libcrypto = pytest.mark.skipif(
+    not HAS_LIBCRYPTO and not os.environ.get("CI"), reason="needs a build that has found libcrypto's headers"
+)
 
 
 def is_tested_here(kernel):
@@ -45,6 +53,13 @@ def run(program, *arguments, stdin=b"", env=None, runner=RUNNER, is_text=True):
 def output_of(program, *arguments, **settings):
     done = run(program, *arguments, **settings)
     assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def openssl(*arguments, stdin=b""):
+    need("openssl")
+    done = subprocess.run(["openssl", *map(str, arguments)], input=stdin, capture_output=True, check=False)
+    assert done.returncode == 0, done.stderr.decode()
     return done.stdout
 
 

@@ -4,14 +4,32 @@ import ctypes as c
 import math
 
 import pytest
-from library import MAX_BITS, MAX_BYTES, PROTOTYPES, Buffer, KernelInfo, Null, Status, output, rsa_parts
+from library import (
+    MAX_BITS,
+    MAX_BYTES,
+    PROTOTYPES,
+    Buffer,
+    InvertJob,
+    KernelInfo,
+    Null,
+    Status,
+    array,
+    dh_parts,
+    output,
+    rsa_parts,
+    structure,
+)
 from operands import rsa_key
+from paddings import PKCS1, padding
+
+from gen.groups import primes
 
 TOO_LONG = Buffer(bytes(MAX_BYTES + 1))
 TOO_WIDE = Buffer(1 << MAX_BITS)
 THREE = Buffer(3)
 KEY = rsa_key(256, 256)
 P, Q = KEY.primes
+FFDHE = primes()["ffdhe2048"]
 UNSET = 0x1234
 
 
@@ -82,10 +100,11 @@ def test_every_call_refuses_null_pointers(native, name):
 
 
 def test_null_objects_have_no_size_and_can_be_freed(native):
-    for kind in ("options", "mod", "ring", "residue", "rsa_key"):
+    for kind in ("options", "mod", "ring", "residue", "rsa_key", "fixed_base", "dh_group"):
         getattr(native.raw, f"{kind}_free")(None)
     sizes = [getattr(native.raw, f"{kind}_{unit}")(None) for kind in ("mod", "rsa_key") for unit in ("bits", "size")]
-    assert (sizes, native.raw.mod_kernel(None)) == ([0] * 4, None)
+    sizes += [native.raw.dh_group_size(None), native.raw.dh_private_size(None)]
+    assert (sizes, native.raw.mod_kernel(None)) == ([0] * 6, None)
 
 
 def test_kernel_names(native):
@@ -189,7 +208,18 @@ def test_each_allocation_fails_in_turn(lib, heap):
     options = lib.options(heap=heap)
     mod, key, parts = lib.mod(10**30, options), lib.key(options, **KEY.parts), rsa_parts(**KEY.parts)
     makers = {"mod": (THREE, options), "ring": (mod,), "residue": (mod,), "rsa_key": (c.byref(parts), options)}
+    makers |= {"fixed_base": (mod, THREE, 1), "dh_group": (dh_parts(FFDHE, 2), options)}
+    base, group = lib.new("fixed_base", *makers["fixed_base"]), lib.new("dh_group", *makers["dh_group"])
     calls = {
+        "fixed_base_pow": lambda out: (base, out, THREE),
+        "mod_pow_product": lambda out: (mod, out, None, 0),
+        "mod_invert_batch": lambda out: (mod, array(InvertJob, [structure(InvertJob, out, THREE)]), 1),
+        "prime_test": lambda out: (out.span[0], Buffer(65537), options),
+        "prime_generate": lambda out: (out, 20, options),
+        "rsa_sign": lambda out: (key, out, THREE, padding(PKCS1, None)),
+        "dh_generate": lambda out: (group, out),
+        "dh_public": lambda out: (group, out, THREE),
+        "dh_derive": lambda out: (group, out, THREE, Buffer(4)),
         "mod_pow": lambda out: (mod, out, THREE, THREE),
         "rsa_public": lambda out: (key, out, THREE),
         "rsa_private": lambda out: (key, out, THREE),
@@ -200,7 +230,7 @@ def test_each_allocation_fails_in_turn(lib, heap):
     }
     for name, arguments in calls.items():
         for failing in range(10):
-            out, live = output(64), len(heap.live)
+            out, live = output(256), len(heap.live)
             heap.fail_at = len(heap.sizes) + failing
             status = getattr(lib.raw, name)(*arguments(out))
             if status == Status.OK:

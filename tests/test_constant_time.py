@@ -14,7 +14,7 @@ KERNELS = [(name, kind) for name, kind, runs_here, _ in REGISTRY if runs_here ==
 def under_valgrind(*arguments):
     need("valgrind", BUILD / "taint")
     two, three = rsa_key(256, 257), rsa_key(130, 200, 200)
-    numbers = [two.n, two.e, two.d, *two.primes, three.n, *three.primes]
+    numbers = [two.n, two.e, two.d, *two.primes, three.n, *three.primes, *rsa_key(1024, 1024).primes]
     return run("taint", *arguments, stdin=" ".join(map(as_hex, numbers)), runner=VALGRIND)
 
 

@@ -9,7 +9,7 @@ def test_regenerating_changes_nothing():
     files = generate()
     stale = [name for name, text in files.items() if (ROOT / name).read_text() != text]
     assert not stale, "run `make generate`"
-    present = {str(path.relative_to(ROOT)) for path in ROOT.glob("src/kernel/*/generated/*")}
+    present = {str(path.relative_to(ROOT)) for path in ROOT.glob("src/**/generated/*")}
     assert {name for name in present if not name.endswith("choices.inc")} == set(files)
 
 

@@ -5,8 +5,8 @@ import re
 import subprocess
 
 import pytest
-from library import PROTOTYPES
-from places import BUILD, ROOT, need
+from library import ADAPTER_PROTOTYPES, PROTOTYPES
+from places import BUILD, ROOT, need, needs_libcrypto
 
 EXAMPLE = ROOT / "examples" / "power.c"
 EXPECTED = f"4^13 mod 497 = {pow(4, 13, 497)}\n6^13 mod 497 = {pow(6, 13, 497)}\n1/25 mod 497 = {pow(25, -1, 497)}\n"
@@ -50,6 +50,25 @@ def test_find_package(prefix, tmp_path, target):
     sh("cmake", "-S", tmp_path, "-B", tmp_path / "build", f"-DCMAKE_PREFIX_PATH={prefix}")
     sh("cmake", "--build", tmp_path / "build")
     assert sh(tmp_path / "build" / "power") == EXPECTED
+
+
+@needs_libcrypto
+def test_the_adapter(prefix, tmp_path):
+    need("pkg-config")
+    source = ROOT / "examples" / "sign.c"
+    flags = sh("pkg-config", "--cflags", "--libs", "modlane-openssl", PKG_CONFIG_PATH=str(prefix / "lib" / "pkgconfig"))
+    sh("cc", "-Wall", "-Wextra", "-Werror", source, *flags.split(), "-o", tmp_path / "pkg")
+    (tmp_path / "CMakeLists.txt").write_text(
+        "cmake_minimum_required(VERSION 3.21)\nproject(outside C)\nfind_package(modlane 0.1 REQUIRED)\n"
+        f'foreach(name openssl openssl_static)\nadd_executable(${{name}} "{source}")\n'
+        "target_link_libraries(${name} modlane::${name})\nendforeach()\n"
+    )
+    sh("cmake", "-S", tmp_path, "-B", tmp_path, f"-DCMAKE_PREFIX_PATH={prefix}")
+    sh("cmake", "--build", tmp_path)
+    for program in ("pkg", "openssl", "openssl_static"):
+        assert sh(tmp_path / program, LD_LIBRARY_PATH=str(prefix / "lib")) == "success\nthe signature is not valid\n"
+    exported = sh("nm", "-D", "--defined-only", prefix / "lib" / "libmodlane-openssl.so").split()[2::3]
+    assert sorted(exported) == sorted(name for _, name, _ in ADAPTER_PROTOTYPES)
 
 
 def test_the_library_exports_its_headers_and_needs_only_libc(prefix):

@@ -4,9 +4,26 @@ import os
 
 import operands
 import pytest
-from library import MAX_BITS, MAX_BYTES, Buffer, PowJob, RsaJob, array, flatten, output, rsa_parts, structure
+from adapter import libcrypto_hash
+from library import (
+    MAX_BITS,
+    MAX_BYTES,
+    Buffer,
+    InvertJob,
+    Power,
+    PowJob,
+    RsaJob,
+    Status,
+    array,
+    dh_parts,
+    flatten,
+    output,
+    rsa_parts,
+    structure,
+)
 from operands import rsa_key
-from places import BUILD
+from paddings import OAEP, PKCS1, padding
+from places import BUILD, HAS_LIBCRYPTO
 
 STACK_LIMIT, SCRATCH_LIMIT = 12 << 10, 1 << 20
 
@@ -49,6 +66,46 @@ def test_stack(native, rng, bits):
         for name, arguments in calls.items():
             used[f"{kernel} {name}"] = stack_used(native, f"ring_{name}", ring, *arguments)
     assert max(used.values()) <= STACK_LIMIT, used
+
+
+@pytest.mark.skipif("asan" in os.environ.get("LD_PRELOAD", ""), reason="the sanitizer pads every frame")
+def test_stack_of_the_cryptography(native):
+    """Nothing here grows with the size. libcrypto's hash is part of it."""
+    out, made, x, length = output(1024), c.c_void_p(), Buffer(2**607 - 1), c.pointer(c.c_size_t())
+    used = {"rsa_key_generate": stack_used(native, "rsa_key_generate", c.pointer(made), 2048, None, 0, None)}
+    native.owned.append(("rsa_key", key := c.c_void_p(made.value)))
+    used["dh_group_new"] = stack_used(native, "dh_group_new", c.pointer(made), dh_parts(2**1024 - 1093337, 2), None)
+    native.owned.append(("dh_group", made))
+    mod, block = native.mod(x), output(256)
+    calls = [
+        ("dh_derive", made, out, x, Buffer(4)),
+        ("dh_public", made, out, Buffer(5)),
+        ("prime_test", length, x, None),
+        ("prime_generate_safe", out, 256, None),
+        ("mod_pow_product", mod, out, array(Power, [structure(Power, x, x)] * 9), 9),
+        ("mod_invert_batch", mod, array(InvertJob, [structure(InvertJob, out, Buffer(2))]), 1),
+        ("fixed_base_pow", native.new("fixed_base", mod, x, 76), out, x),
+    ]
+    for scheme in (PKCS1, OAEP) if HAS_LIBCRYPTO else ():
+        how = padding(scheme, libcrypto_hash("sha256"))
+        calls += [("rsa_encrypt", key, block, x, how), ("rsa_decrypt", key, out, length, block, how)]
+    for name, *arguments in calls:
+        used[name] = max(used.get(name, 0), stack_used(native, name, *arguments))
+    assert max(used.values()) <= STACK_LIMIT, used
+
+
+def test_scratch_of_the_cryptography(lib, kernel, heap):
+    options, longest, out = lib.options(kernel, heap), Buffer(bytes(MAX_BYTES)), output(512)
+    mod = lib.mod(2**4096 - 2, options)
+    for name, *arguments in [
+        ("mod_pow_product", mod, out, array(Power, [structure(Power, longest, longest)] * 99), 99),
+        ("mod_invert_batch", mod, array(InvertJob, [structure(InvertJob, out, longest)] * 5000), 5000),
+        ("fixed_base_new", out.span[0], mod, longest, MAX_BYTES),
+        ("prime_generate_safe", out, 4096, options),
+    ]:
+        heap.fail_at = len(heap.sizes)
+        assert getattr(lib.raw, name)(*arguments) == Status.NO_MEMORY
+        assert heap.sizes[-1] < SCRATCH_LIMIT, name
 
 
 def scratch_of(lib, heap, name, jobs, options):

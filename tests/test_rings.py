@@ -26,13 +26,18 @@ def random_step(ring, values, rng):
     i, j, k = (rng.randrange(3) for _ in range(3))
     out, a, b = (ring.residues[index] for index in (i, j, k))
     x, y, m = values[j], values[k], ring.m
-    name = rng.choice(["enter", "add", "sub", "mul", "sqr", "select", "compare", "invert", "pow"])
+    name = rng.choice(
+        ["enter", "add", "sub", "mul", "sqr", "select", "compare", "invert", "pow", "pow_vartime", "sqr_chain"]
+    )
     status, expected = Status.OK, values[i]
     if name == "enter":
         expected = rng.choice([m - 1, m, operands.awkward(rng, rng.randint(0, 2 * m.bit_length()))])
         arguments = (out, Buffer(expected))
     elif name == "sqr":
         expected, arguments = x * x, (out, a)
+    elif name == "sqr_chain":
+        count = rng.choice([0, 1, 2, 9])
+        expected, arguments = pow(x, 2**count, m), (out, a, count)
     elif name == "select":
         choice = rng.choice([0, 0, 1, 2, 2**31])
         expected, arguments = x if choice else y, (out, choice, a, b)
@@ -42,7 +47,7 @@ def random_step(ring, values, rng):
     elif name == "invert":
         status, expected = (Status.OK, pow(x, -1, m)) if math.gcd(x, m) == 1 else (Status.NO_INVERSE, expected)
         arguments = (out, a)
-    elif name == "pow":
+    elif name.startswith("pow"):
         exp = rng.getrandbits(rng.choice([0, 3, 12]))
         expected, arguments = pow(x, exp, m), (out, a, Buffer(exp))
     else:

@@ -1,10 +1,9 @@
 """OpenSSL's published big-number vectors. modlane's integers are unsigned, so signs are taken off here."""
 
-import pytest
 from library import Buffer, output, size_of
-from places import VECTORS
+from places import VECTORS, needs_vectors
 
-pytestmark = pytest.mark.skipif(not VECTORS.is_dir(), reason="skipped the public vectors: ../shared/vectors is absent")
+pytestmark = needs_vectors
 
 
 def stanzas(file, result, count):

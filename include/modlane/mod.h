@@ -1,6 +1,7 @@
 /* Modular exponentiation. A modulus has 1 to MODLANE_MAX_MODULUS_BITS bits, and may be even. A base, which need
  * not be reduced, and an exponent have up to MODLANE_MAX_OPERAND_BYTES. out_len must hold the modulus's value.
- * Time grows with exp_len, leading zeros included. */
+ * Time grows with exp_len, leading zeros included. A `_vartime` call is for a public exponent, on whose value its
+ * time depends; the base and the modulus stay secret. */
 #ifndef MODLANE_MOD_H
 #define MODLANE_MOD_H
 
@@ -26,6 +27,9 @@ MODLANE_API const char *modlane_mod_kernel(const modlane_mod *mod);
 
 MODLANE_API modlane_status modlane_mod_pow(const modlane_mod *mod, uint8_t *out, size_t out_len, const uint8_t *base,
                                            size_t base_len, const uint8_t *exp, size_t exp_len);
+MODLANE_API modlane_status modlane_mod_pow_vartime(const modlane_mod *mod, uint8_t *out, size_t out_len,
+                                                   const uint8_t *base, size_t base_len, const uint8_t *exp,
+                                                   size_t exp_len);
 
 typedef struct {
     const modlane_mod *mod;
@@ -40,5 +44,19 @@ typedef struct {
 
 /* Any mix of moduli and sizes. A bad job does not stop the others. Returns the first failing job's status. */
 MODLANE_API modlane_status modlane_pow_batch(modlane_pow_job *jobs, size_t count, const modlane_options *options);
+MODLANE_API modlane_status modlane_pow_batch_vartime(modlane_pow_job *jobs, size_t count,
+                                                     const modlane_options *options);
+
+typedef struct {
+    uint8_t *out;
+    size_t out_len;
+    const uint8_t *in;
+    size_t in_len;
+    modlane_status status; /* written by the call */
+} modlane_invert_job;
+
+/* 1/in mod mod for each job, at about three products each. Statuses are as for powers, and disclose which numbers
+ * have no inverse. */
+MODLANE_API modlane_status modlane_mod_invert_batch(const modlane_mod *mod, modlane_invert_job *jobs, size_t count);
 
 #endif

@@ -31,6 +31,10 @@ MODLANE_API modlane_status modlane_ring_mul(modlane_ring *ring, modlane_residue 
                                             const modlane_residue *b);
 MODLANE_API modlane_status modlane_ring_sqr(modlane_ring *ring, modlane_residue *out, const modlane_residue *a);
 
+/* a^(2^count): that many squarings, one after another. */
+MODLANE_API modlane_status modlane_ring_sqr_chain(modlane_ring *ring, modlane_residue *out, const modlane_residue *a,
+                                                  size_t count);
+
 /* out = choice ? a : b. The choice is secret. With a and b the same, this copies. */
 MODLANE_API modlane_status modlane_ring_select(modlane_ring *ring, modlane_residue *out, uint32_t choice,
                                                const modlane_residue *a, const modlane_residue *b);
@@ -44,5 +48,8 @@ MODLANE_API modlane_status modlane_ring_invert(modlane_ring *ring, modlane_resid
 
 MODLANE_API modlane_status modlane_ring_pow(modlane_ring *ring, modlane_residue *out, const modlane_residue *base,
                                             const uint8_t *exp, size_t exp_len);
+/* Its time depends on the exponent's value. */
+MODLANE_API modlane_status modlane_ring_pow_vartime(modlane_ring *ring, modlane_residue *out,
+                                                    const modlane_residue *base, const uint8_t *exp, size_t exp_len);
 
 #endif

@@ -1,4 +1,4 @@
-/* Raw RSA, with no padding. An input is below n, and out_len must hold n. */
+/* RSA keys, and raw RSA; padding.h has signatures and encryption. An input is below n, and out_len must hold n. */
 #ifndef MODLANE_RSA_H
 #define MODLANE_RSA_H
 
@@ -16,6 +16,11 @@ typedef struct {
 /* Checks that the parts agree, which takes one private operation. It does not test the primes for primality. */
 MODLANE_API modlane_status modlane_rsa_key_new(modlane_rsa_key **out, const modlane_rsa_parts *parts,
                                                const modlane_options *options);
+
+/* A new key of two primes, by FIPS 186-5, for an even number of bits from MODLANE_RSA_MIN_NEW_BITS. e is above 2^16,
+ * and NULL means 65537. prime.h says how to watch or stop the search. */
+MODLANE_API modlane_status modlane_rsa_key_generate(modlane_rsa_key **out, size_t bits, const uint8_t *e, size_t e_len,
+                                                    const modlane_options *options);
 MODLANE_API void modlane_rsa_key_free(modlane_rsa_key *key);
 
 /* The length of n in bits and in bytes; 0 for NULL. */
@@ -44,6 +49,8 @@ typedef struct {
 } modlane_rsa_job;
 
 /* Any mix of keys. A bad job does not stop the others. Returns the first failing job's status. */
+MODLANE_API modlane_status modlane_rsa_public_batch(modlane_rsa_job *jobs, size_t count,
+                                                    const modlane_options *options);
 MODLANE_API modlane_status modlane_rsa_private_batch(modlane_rsa_job *jobs, size_t count,
                                                      const modlane_options *options);
 

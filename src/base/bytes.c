@@ -66,3 +66,9 @@ limb mlane_limbs_fit(const limb *a, size_t n, size_t kept_len) {
     while (++i < n) cut |= a[i];
     return mask_if_zero(cut);
 }
+
+limb mlane_bytes_equal(const uint8_t *a, const uint8_t *b, size_t len) {
+    uint8_t difference = 0;
+    for (size_t i = 0; i < len; i++) difference |= a[i] ^ b[i];
+    return mask_if_zero(difference);
+}

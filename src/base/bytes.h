@@ -25,4 +25,6 @@ void mlane_to_bytes(uint8_t *out, size_t len, const limb *a, size_t n);
 limb mlane_bytes_fit(const uint8_t *in, size_t len, size_t kept_len);
 limb mlane_limbs_fit(const limb *a, size_t n, size_t kept_len);
 
+limb mlane_bytes_equal(const uint8_t *a, const uint8_t *b, size_t len); /* a mask */
+
 #endif

@@ -40,12 +40,16 @@ static void count_fork(void) { atomic_store(&fork_count, atomic_load(&fork_count
 static void watch_forks(void) { pthread_atfork(NULL, NULL, count_fork); }
 #endif
 
+bool mlane_random_bytes(uint8_t *out, size_t len, const mlane_random_source *source) {
+    return !len || !(source->fill ? source->fill : system_random)(source->context, out, len);
+}
+
 size_t mlane_random_scratch(size_t limbs) { return limbs + EXTRA_BYTES / LIMB_BYTES + mlane_reduce_scratch(limbs); }
 
 bool mlane_random_below(limb *r, const mlane_modulus *m, const mlane_random_source *source, limb *scratch) {
     size_t len = bytes_for_bits(m->bits) + EXTRA_BYTES;
     uint8_t *bytes = (uint8_t *)scratch;
-    if ((source->fill ? source->fill : system_random)(source->context, bytes, len)) return false;
+    if (!mlane_random_bytes(bytes, len, source)) return false;
     mlane_reduce_bytes(r, bytes, len, m, scratch + limbs_for_bytes(len));
     return true;
 }

@@ -11,6 +11,9 @@ typedef struct {
     void *context;
 } mlane_random_source;
 
+/* False if the source failed. It never hears of an empty request. */
+bool mlane_random_bytes(uint8_t *out, size_t len, const mlane_random_source *source);
+
 /* In limbs. */
 size_t mlane_random_scratch(size_t limbs);
 

@@ -44,7 +44,7 @@ static inline void mlane_sqr(const mlane_context *c, void *r, const void *a, siz
 }
 
 static inline void mlane_compact(const mlane_context *c, void *table, size_t entries) {
-    if (c->shape.kernel->form->compact) c->shape.kernel->form->compact(c->state, table, entries);
+    if (c->shape.packs_pairs) c->shape.kernel->form->compact(c->state, table, entries);
 }
 
 static inline void mlane_select(const mlane_context *c, void *r, const void *table, size_t entries,

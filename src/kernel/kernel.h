@@ -37,6 +37,7 @@ typedef struct {
     size_t r_bits; /* R = 2^r_bits */
     size_t value_size, state_size, scratch_size;
     size_t entries_per_product; /* about how many table entries `select` reads in the time of one `mul` */
+    bool packs_pairs;           /* `select` reads two entries from each value */
     mlane_operations run;
 } mlane_shape;
 
@@ -48,7 +49,7 @@ typedef struct {
     void (*load)(const void *state, void *value, size_t job, const limb *a, const mlane_modulus *m);
     /* r = one job of a value, below m. */
     void (*store)(const void *state, limb *r, const void *value, size_t job, const mlane_modulus *m, void *scratch);
-    /* Optional. Turns an even count of values, in place, into the table that `select` reads. */
+    /* For a shape that packs pairs. Turns an even count of values, in place, into the table that `select` reads. */
     void (*compact)(const void *state, void *table, size_t entries);
     /* Values are limbs below m, so `load` and `store` only copy. */
     bool is_limbs;

@@ -1,4 +1,5 @@
-/* The one exponentiation: left to right in fixed windows, on any kernel, for all of its jobs at once. */
+/* The one exponentiation: a product of powers, left to right in fixed windows, on any kernel, for all of its jobs at
+ * once. One power is a product of one. */
 #ifndef MLANE_ENGINE_H
 #define MLANE_ENGINE_H
 
@@ -13,19 +14,45 @@ typedef struct {
 /* SECRET exponents leak nothing. PUBLIC ones decide branches and addresses; the base stays secret. */
 typedef enum { MLANE_SECRET, MLANE_PUBLIC } mlane_secrecy;
 
-typedef struct {
-    unsigned width;
-    size_t count;
-} mlane_windows;
+/* A public one loses its leading zeros. */
+mlane_exponent mlane_exponent_from(const uint8_t *data, size_t len, mlane_secrecy secrecy);
 
-/* The windows that cost least. A longer exponent never gets narrower ones. */
-mlane_windows mlane_plan_windows(const mlane_shape *shape, size_t exponent_bits, mlane_secrecy secrecy);
+/* The width that costs least, if each of `terms` bases needs a table. A longer exponent never gets a narrower one. */
+unsigned mlane_window_width(const mlane_shape *shape, size_t exponent_bits, size_t terms, mlane_secrecy secrecy);
 
-/* In bytes, for exponents of up to this length. */
-size_t mlane_power_scratch(const mlane_shape *shape, size_t exponent_bits, mlane_secrecy secrecy);
+/* In bytes, for up to so many terms, with exponents of up to this length. */
+size_t mlane_power_scratch(const mlane_shape *shape, size_t exponent_bits, size_t terms, mlane_secrecy secrecy);
 
 /* r = base^exponent, both in Montgomery form, with one exponent for each of the kernel's jobs. r may be base. */
 void mlane_power(const mlane_context *context, void *r, const void *base, const mlane_exponent *exponents,
                  mlane_secrecy secrecy, void *scratch);
+
+/* r = the product of `terms` >= 1 consecutive values, each to its exponent, in every job. r may be one of them. */
+void mlane_power_product(const mlane_context *context, void *r, const void *bases, const mlane_exponent *exponents,
+                         size_t terms, mlane_secrecy secrecy, void *scratch);
+
+/* The rest is for callers that bring their own tables. */
+typedef struct {
+    const unsigned char *table; /* of 2^width entries, the first of which is 1 */
+    const mlane_exponent *exponents;
+    size_t window_count;            /* at least 1 */
+    uint64_t ahead[MLANE_MAX_JOBS]; /* the engine's: for each job, the eight windows around the current one */
+} mlane_term;
+
+typedef struct {
+    const mlane_context *context;
+    mlane_term *terms;
+    size_t term_count;
+    size_t exponent_count; /* of a term: one for each job, or one for all */
+    unsigned width;        /* at most 8 */
+    unsigned step;         /* squarings from one window to the next */
+    bool scans;            /* false needs exponents that are public, and the same for all jobs */
+    bool is_compact;       /* the tables have been through mlane_compact, as a scan needs */
+} mlane_engine;
+
+size_t mlane_engine_scratch(const mlane_shape *shape);
+
+/* r = the product, over every term and each of its windows i, of (the entry that the window names)^(2^(step i)). */
+void mlane_run_engine(const mlane_engine *engine, void *r, void *scratch);
 
 #endif

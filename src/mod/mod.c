@@ -2,6 +2,7 @@
 
 #include "base/bits.h"
 #include "base/bytes.h"
+#include "base/gcd.h"
 #include "base/limbs.h"
 #include "kernel/choice.h"
 #include "kernel/registry.h"
@@ -100,6 +101,26 @@ void mlane_join(const modlane_mod *mod, limb *split, limb *scratch) {
     mlane_plain_mul(product, odd->value, odd->limbs, h, two->limbs);
     mlane_set_limb(x_two, two->limbs, 0);
     mlane_add(split, split, product, mod->split_limbs);
+}
+
+void mlane_write_split(const modlane_mod *mod, uint8_t *out, size_t out_len, limb *split, limb *scratch) {
+    mlane_join(mod, split, scratch);
+    mlane_to_bytes(out, out_len, split, mod->limbs);
+}
+
+limb mlane_invert_part(const modlane_mod *mod, size_t part, limb *a, limb *scratch) {
+    const mlane_modulus *m = &mod->parts[part].modulus;
+    if (!part) return mlane_invert(a, a, m, scratch);
+    limb is_odd = mask_from_bit(a[0] & 1);
+    mlane_negated_inverse(scratch, m->limbs, a, m->limbs);
+    mlane_sub(a, m->value, scratch, m->limbs);
+    mlane_keep_low_bits(a, m->limbs, m->bits - 1);
+    return is_odd;
+}
+
+modlane_status mlane_check_power(modlane_bytes base, modlane_bytes exp) {
+    modlane_status status = mlane_check_operand(base.data, base.len, MODLANE_ERR_BASE_TOO_LARGE);
+    return status ? status : mlane_check_operand(exp.data, exp.len, MODLANE_ERR_EXPONENT_TOO_LARGE);
 }
 
 mlane_task mlane_part_task(const modlane_mod *mod, size_t part, mlane_preference preferred, limb *split,

@@ -38,6 +38,20 @@ void mlane_split(const modlane_mod *mod, limb *split, const uint8_t *in, size_t 
 /* Leaves the whole number, of mod->limbs limbs, at the start of the same array. */
 void mlane_join(const modlane_mod *mod, limb *split, limb *scratch);
 
+/* Joins, and writes the bytes. */
+void mlane_write_split(const modlane_mod *mod, uint8_t *out, size_t out_len, limb *split, limb *scratch);
+
+/* In bytes: room for a value of either part. */
+static inline size_t mlane_largest_value(const modlane_mod *mod) {
+    return max_size(mod->parts[0].context.shape.value_size, mod->parts[1].context.shape.value_size);
+}
+
+/* a = 1/a mod one part, with the scratch of a gcd. Returns a mask of whether there is one. */
+limb mlane_invert_part(const modlane_mod *mod, size_t part, limb *a, limb *scratch);
+
+/* Checks the pointers and lengths of a power's operands. */
+modlane_status mlane_check_power(modlane_bytes base, modlane_bytes exp);
+
 /* A power mod one part, on a split number. What is `preferred` takes the place of the modulus's own. */
 mlane_task mlane_part_task(const modlane_mod *mod, size_t part, mlane_preference preferred, limb *split,
                            mlane_exponent exponent);

@@ -68,7 +68,7 @@ size_t mlane_task_scratch(const mlane_task *task, size_t count, mlane_secrecy se
         const mlane_context *context = count == 1 && is_bound_to(task->prepared, &group) ? task->prepared : &own;
         if (context == &own) mlane_context_lay_out(&own, kernel, group.bits, &arena);
         mlane_take(&arena, context->shape.value_size);
-        most = max_size(most, arena.used + mlane_power_scratch(&context->shape, task->exponent.bits, secrecy));
+        most = max_size(most, arena.used + mlane_power_scratch(&context->shape, task->exponent.bits, 1, secrecy));
     }
     return most;
 }
@@ -115,4 +115,14 @@ void mlane_run_tasks(mlane_task *tasks, size_t count, mlane_secrecy secrecy, con
         tasks += group.count;
         count -= group.count;
     }
+}
+
+modlane_status mlane_close_batch(modlane_status *statuses, size_t stride, size_t count, bool had_memory) {
+    modlane_status first_failure = MODLANE_OK;
+    for (size_t i = 0; i < count; i++) {
+        modlane_status *status = (void *)((unsigned char *)statuses + i * stride);
+        if (!had_memory && !*status) *status = MODLANE_ERR_NO_MEMORY;
+        if (!first_failure) first_failure = *status;
+    }
+    return first_failure;
 }

@@ -33,4 +33,8 @@ size_t mlane_task_scratch(const mlane_task *task, size_t count, mlane_secrecy se
 void mlane_run_tasks(mlane_task *tasks, size_t count, mlane_secrecy secrecy, const modlane_options *options,
                      void *scratch);
 
+/* Ends a public batch, whose statuses are `stride` bytes apart. If it had no memory, the good jobs fail for that.
+ * Returns the first failure. */
+modlane_status mlane_close_batch(modlane_status *statuses, size_t stride, size_t count, bool had_memory);
+
 #endif

@@ -7,6 +7,7 @@ enum { JOBS_AT_A_TIME = 64 };
 
 typedef struct {
     const modlane_options *call; /* as the caller gave them */
+    mlane_secrecy secrecy;
     modlane_options options;
     size_t slots, split_limbs, scratch_size;
     mlane_task *tasks;
@@ -15,8 +16,8 @@ typedef struct {
 } batch;
 
 static modlane_status check_buffers(const modlane_pow_job *job, size_t modulus_bits) {
-    modlane_status status = mlane_check_operand(job->base, job->base_len, MODLANE_ERR_BASE_TOO_LARGE);
-    if (!status) status = mlane_check_operand(job->exp, job->exp_len, MODLANE_ERR_EXPONENT_TOO_LARGE);
+    modlane_status status =
+        mlane_check_power((modlane_bytes){job->base, job->base_len}, (modlane_bytes){job->exp, job->exp_len});
     return status ? status : mlane_check_output(job->out, job->out_len, modulus_bits);
 }
 
@@ -41,7 +42,7 @@ static void survey(batch *b, modlane_pow_job *jobs, size_t count) {
         b->scratch_size = max_size(b->scratch_size, mlane_split_scratch(mod) * sizeof(limb));
         for (size_t part = 0; part < mod->part_count; part++) {
             mlane_task task = mlane_part_task(mod, part, mlane_preference_of(b->call), NULL, longest);
-            b->scratch_size = max_size(b->scratch_size, mlane_task_scratch(&task, tasks, MLANE_SECRET));
+            b->scratch_size = max_size(b->scratch_size, mlane_task_scratch(&task, tasks, b->secrecy));
         }
     }
 }
@@ -59,28 +60,28 @@ static modlane_pow_job *run_some(const batch *b, modlane_pow_job *first, const m
     for (size_t slot = 0; next < end && slot < b->slots; next++) {
         if (next->status) continue;
         limb *number = b->numbers + slot++ * b->split_limbs;
-        mlane_exponent exponent = {next->exp, 8 * next->exp_len};
+        mlane_exponent exponent = mlane_exponent_from(next->exp, next->exp_len, b->secrecy);
         mlane_split(next->mod, number, next->base, next->base_len, b->scratch);
         for (size_t part = 0; part < next->mod->part_count; part++) {
             b->tasks[task_count++] = mlane_part_task(next->mod, part, mlane_preference_of(b->call), number, exponent);
         }
     }
-    mlane_run_tasks(b->tasks, task_count, MLANE_SECRET, &b->options, b->scratch);
+    mlane_run_tasks(b->tasks, task_count, b->secrecy, &b->options, b->scratch);
     limb *number = b->numbers;
     for (const modlane_pow_job *job = first; job < next; job++) {
         if (job->status) continue;
-        mlane_join(job->mod, number, b->scratch);
-        mlane_to_bytes(job->out, job->out_len, number, job->mod->limbs);
+        mlane_write_split(job->mod, job->out, job->out_len, number, b->scratch);
         number += b->split_limbs;
     }
     return next;
 }
 
-modlane_status modlane_pow_batch(modlane_pow_job *jobs, size_t count, const modlane_options *options) {
+static modlane_status run_batch(modlane_pow_job *jobs, size_t count, const modlane_options *options,
+                                mlane_secrecy secrecy) {
     MLANE_FIX_TIMING();
     if (!count) return MODLANE_OK;
     if (!jobs) return MODLANE_ERR_NULL;
-    batch b = {.call = options};
+    batch b = {.call = options, .secrecy = secrecy};
     survey(&b, jobs, count);
 
     mlane_arena arena = {0};
@@ -91,19 +92,27 @@ modlane_status modlane_pow_batch(modlane_pow_job *jobs, size_t count, const modl
         for (modlane_pow_job *next = jobs; next < jobs + count;) next = run_some(&b, next, jobs + count);
         mlane_release(arena.base);
     }
+    return mlane_close_batch(&jobs->status, sizeof *jobs, count, has_memory);
+}
 
-    modlane_status first_failure = MODLANE_OK;
-    for (modlane_pow_job *job = jobs; job < jobs + count; job++) {
-        if (!has_memory && !job->status) job->status = MODLANE_ERR_NO_MEMORY;
-        if (!first_failure) first_failure = job->status;
-    }
-    return first_failure;
+modlane_status modlane_pow_batch(modlane_pow_job *jobs, size_t count, const modlane_options *options) {
+    return run_batch(jobs, count, options, MLANE_SECRET);
+}
+
+modlane_status modlane_pow_batch_vartime(modlane_pow_job *jobs, size_t count, const modlane_options *options) {
+    return run_batch(jobs, count, options, MLANE_PUBLIC);
 }
 
 modlane_status modlane_mod_pow(const modlane_mod *mod, uint8_t *out, size_t out_len, const uint8_t *base,
                                size_t base_len, const uint8_t *exp, size_t exp_len) {
     modlane_pow_job job = {mod, out, out_len, base, base_len, exp, exp_len, MODLANE_OK};
     return modlane_pow_batch(&job, 1, NULL);
+}
+
+modlane_status modlane_mod_pow_vartime(const modlane_mod *mod, uint8_t *out, size_t out_len, const uint8_t *base,
+                                       size_t base_len, const uint8_t *exp, size_t exp_len) {
+    modlane_pow_job job = {mod, out, out_len, base, base_len, exp, exp_len, MODLANE_OK};
+    return modlane_pow_batch_vartime(&job, 1, NULL);
 }
 
 modlane_status modlane_powmod(uint8_t *out, size_t out_len, const uint8_t *base, size_t base_len, const uint8_t *exp,

@@ -3,7 +3,6 @@
 
 #include <string.h>
 
-#include "base/bits.h"
 #include "base/bytes.h"
 #include "base/gcd.h"
 #include "base/limbs.h"
@@ -25,17 +24,16 @@ typedef void modular_fn(limb *r, const limb *a, const limb *b, const limb *m, si
 
 static void lay_out_ring(modlane_ring *ring, mlane_arena *arena) {
     const modlane_mod *mod = ring->mod;
-    size_t value_size = 0;
     size_t scratch_size = max_size(mlane_split_scratch(mod), mlane_gcd_scratch(mod->limbs)) * sizeof(limb);
     for (size_t i = 0; i < mod->part_count; i++) {
         const mlane_shape *shape = &mod->parts[i].context.shape;
-        value_size = max_size(value_size, shape->value_size);
+        /* Public exponents get the widest windows. */
         scratch_size =
-            max_size(scratch_size, mlane_power_scratch(shape, 8 * (size_t)MODLANE_MAX_OPERAND_BYTES, MLANE_SECRET));
+            max_size(scratch_size, mlane_power_scratch(shape, 8 * (size_t)MODLANE_MAX_OPERAND_BYTES, 1, MLANE_PUBLIC));
     }
     ring->x = mlane_take_limbs(arena, mod->split_limbs);
     ring->y = mlane_take_limbs(arena, mod->split_limbs);
-    ring->value = mlane_take(arena, value_size);
+    ring->value = mlane_take(arena, mlane_largest_value(mod));
     ring->scratch = mlane_take(arena, scratch_size);
 }
 
@@ -120,8 +118,8 @@ modlane_status modlane_ring_leave(modlane_ring *ring, uint8_t *out, size_t out_l
     modlane_status status = check(ring, a, a, a);
     if (!status) status = mlane_check_output(out, out_len, ring->mod->bits);
     if (status) return status;
-    to_integer(ring, ring->x, a);
-    mlane_to_bytes(out, out_len, ring->x, ring->mod->limbs);
+    to_split(ring, ring->x, a);
+    mlane_write_split(ring->mod, out, out_len, ring->x, ring->scratch);
     return MODLANE_OK;
 }
 
@@ -169,6 +167,21 @@ modlane_status modlane_ring_sqr(modlane_ring *ring, modlane_residue *out, const 
     return modlane_ring_mul(ring, out, a, a);
 }
 
+modlane_status modlane_ring_sqr_chain(modlane_ring *ring, modlane_residue *out, const modlane_residue *a,
+                                      size_t count) {
+    MLANE_FIX_TIMING();
+    modlane_status status = check(ring, out, a, a);
+    if (status) return status;
+    memmove(out->values[0], a->values[0], out->limbs * sizeof(limb));
+    for (size_t i = 0; count && i < ring->mod->part_count; i++) {
+        const mlane_context *c = &ring->mod->parts[i].context;
+        uint32_t mode = mlane_begin(c, ring->mod->cpu);
+        mlane_sqr(c, out->values[i], out->values[i], count, ring->scratch);
+        mlane_end(c, ring->mod->cpu, mode);
+    }
+    return MODLANE_OK;
+}
+
 modlane_status modlane_ring_select(modlane_ring *ring, modlane_residue *out, uint32_t choice, const modlane_residue *a,
                                    const modlane_residue *b) {
     MLANE_FIX_TIMING();
@@ -189,42 +202,43 @@ modlane_status modlane_ring_compare(modlane_ring *ring, int32_t *order, const mo
     return MODLANE_OK;
 }
 
-/* a = 1/a mod m = 2^k. Returns a mask of whether there is one. */
-static limb invert_low_bits(limb *a, const mlane_modulus *m, limb *scratch) {
-    limb is_odd = mask_from_bit(a[0] & 1);
-    mlane_negated_inverse(scratch, m->limbs, a, m->limbs);
-    mlane_sub(a, m->value, scratch, m->limbs);
-    mlane_keep_low_bits(a, m->limbs, m->bits - 1);
-    return is_odd;
-}
-
 modlane_status modlane_ring_invert(modlane_ring *ring, modlane_residue *out, const modlane_residue *a) {
     MLANE_FIX_TIMING();
     modlane_status status = check(ring, out, a, a);
     if (status) return status;
-    const mlane_part *parts = ring->mod->parts;
     to_split(ring, ring->x, a);
-    limb exists = mlane_invert(ring->x, ring->x, &parts[0].modulus, ring->scratch);
-    if (ring->mod->part_count > 1)
-        exists &= invert_low_bits(ring->x + parts[1].offset, &parts[1].modulus, ring->scratch);
+    limb exists = ~(limb)0;
+    for (size_t i = 0; i < ring->mod->part_count; i++) {
+        exists &= mlane_invert_part(ring->mod, i, ring->x + ring->mod->parts[i].offset, ring->scratch);
+    }
     if (!mlane_declassify(exists)) return MODLANE_ERR_NO_INVERSE;
     from_split(ring, out, ring->x);
     return MODLANE_OK;
 }
 
-modlane_status modlane_ring_pow(modlane_ring *ring, modlane_residue *out, const modlane_residue *base,
-                                const uint8_t *exp, size_t exp_len) {
+static modlane_status power(modlane_ring *ring, modlane_residue *out, const modlane_residue *base, const uint8_t *exp,
+                            size_t exp_len, mlane_secrecy secrecy) {
     MLANE_FIX_TIMING();
     modlane_status status = check(ring, out, base, base);
     if (!status) status = mlane_check_operand(exp, exp_len, MODLANE_ERR_EXPONENT_TOO_LARGE);
     if (status) return status;
-    mlane_exponent exponents[MLANE_MAX_JOBS] = {{exp, 8 * exp_len}};
+    mlane_exponent exponent = mlane_exponent_from(exp, exp_len, secrecy);
     for (size_t i = 0; i < ring->mod->part_count; i++) {
         const mlane_context *c = &ring->mod->parts[i].context;
         uint32_t mode = mlane_begin(c, ring->mod->cpu);
-        mlane_power(c, out->values[i], base->values[i], exponents, MLANE_SECRET, ring->scratch);
+        mlane_power_product(c, out->values[i], base->values[i], &exponent, 1, secrecy, ring->scratch);
         mlane_end(c, ring->mod->cpu, mode);
         mlane_report(&ring->mod->options, c->shape.kernel, 1);
     }
     return MODLANE_OK;
+}
+
+modlane_status modlane_ring_pow(modlane_ring *ring, modlane_residue *out, const modlane_residue *base,
+                                const uint8_t *exp, size_t exp_len) {
+    return power(ring, out, base, exp, exp_len, MLANE_SECRET);
+}
+
+modlane_status modlane_ring_pow_vartime(modlane_ring *ring, modlane_residue *out, const modlane_residue *base,
+                                        const uint8_t *exp, size_t exp_len) {
+    return power(ring, out, base, exp, exp_len, MLANE_PUBLIC);
 }

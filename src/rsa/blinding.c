@@ -64,7 +64,7 @@ size_t mlane_blinding_scratch(const modlane_rsa_key *key) {
     mlane_arena arena = {0};
     lay_out(key, &arena);
     size_t limbs = max_size(mlane_random_scratch(key->n->limbs), mlane_gcd_scratch(key->n->limbs));
-    size_t power = mlane_power_scratch(&context_of(key)->shape, key->e.bits, MLANE_PUBLIC);
+    size_t power = mlane_power_scratch(&context_of(key)->shape, key->e.bits, 1, MLANE_PUBLIC);
     return arena.used + max_size(limbs * sizeof(limb), power);
 }
 

@@ -35,12 +35,6 @@ static inline mlane_task mlane_rsa_public_task(const modlane_rsa_key *key, mlane
     return mlane_part_task(key->n, 0, preferred, value, key->e);
 }
 
-/* Checks an operation's buffers, but not the input's value. */
-modlane_status mlane_rsa_check_buffers(const modlane_rsa_job *job);
-
-/* r = the job's input, if that is below n. */
-modlane_status mlane_rsa_read_input(const modlane_rsa_job *job, limb *r);
-
 /* One private operation on a fixed input, with no blinding. */
 modlane_status mlane_rsa_try_key(const modlane_rsa_key *key);
 

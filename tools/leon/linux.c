@@ -25,6 +25,7 @@ enum {
     UMASK = 60,
     MUNMAP = 73,
     MPROTECT = 74,
+    FSYNC = 95,
     FCHMOD = 124,
     RENAME = 128,
     FUTEX = 142,
@@ -99,6 +100,7 @@ static long serve(leon *cpu, uint32_t number, const uint32_t *a) {
     case LLSEEK: return failure(ESPIPE); /* every file is a stream */
     case UNLINK: return unlink(first);
     case RENAME: return rename(first, second);
+    case FSYNC: return fsync((int)a[0]);
     case UMASK: return umask(a[0]);
     case FCHMOD: return fchmod((int)a[0], a[1]);
     case POLL: return a[1] == 1 ? poll_one(cpu, a[0], (int)a[2]) : failure(EINVAL);

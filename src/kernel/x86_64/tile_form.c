@@ -62,7 +62,7 @@ static void compact(const void *memory, void *table, size_t entries) {
     const mlane_tile_state *state = memory;
     size_t words = state->value_size / sizeof(uint64_t);
     uint64_t *out = table;
-    for (size_t entry = 0; !state->layout.is_ifma && entry < entries; entry += 2, out += words) {
+    for (size_t entry = 0; entry < entries; entry += 2, out += words) {
         const uint64_t *even = (const uint64_t *)table + entry * words, *odd = even + words;
         for (size_t i = 0; i < words; i++) out[i] = odd[i] << 32 | (uint32_t)even[i];
     }

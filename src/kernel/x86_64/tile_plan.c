@@ -75,6 +75,7 @@ void mlane_plan_tiles(mlane_shape *shape) {
     shape->value_size = value;
     shape->scratch_size = 3 * value + (layout.span > 1 && !layout.folds ? windows : 0);
     shape->entries_per_product = layout.radix == MLANE_NARROW_RADIX ? 3 * layout.digits / 2 : 3 * layout.digits;
+    shape->packs_pairs = !layout.is_ifma;
     shape->run = layout.body->run;
     if (layout.folds) {
         size_t folds = divide_up(layout.body->vectors, layout.body->folded_vectors);

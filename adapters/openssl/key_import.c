@@ -1,0 +1,66 @@
+/* From libcrypto's keys to ours. */
+#include <modlane/openssl.h>
+#include <openssl/bn.h>
+#include <openssl/core_names.h>
+#include <openssl/err.h>
+#include <openssl/evp.h>
+#include <stdbool.h>
+#include <stdio.h>
+
+/* One prime more than the limit, so that the core can refuse it. */
+enum { N, E, D, FIRST_PRIME, PARTS = FIRST_PRIME + MODLANE_RSA_MAX_PRIMES + 1 };
+
+/* libcrypto lists a restricted key's salt length always, and its hashes unless they are SHA-1. */
+static modlane_status read_limits(modlane_key_limits *limits, const EVP_PKEY *key) {
+    int salt_len = 0;
+    *limits = (modlane_key_limits){.is_pss = EVP_PKEY_is_a(key, "RSA-PSS")};
+    if (!limits->is_pss || !EVP_PKEY_get_int_param(key, OSSL_PKEY_PARAM_RSA_PSS_SALTLEN, &salt_len)) return MODLANE_OK;
+    *limits = (modlane_key_limits){1, "SHA1", "SHA1", (size_t)salt_len};
+    EVP_PKEY_get_utf8_string_param(key, OSSL_PKEY_PARAM_RSA_DIGEST, limits->hash, sizeof limits->hash, NULL);
+    EVP_PKEY_get_utf8_string_param(key, OSSL_PKEY_PARAM_RSA_MGF1_DIGEST, limits->mask_hash, sizeof limits->mask_hash,
+                                   NULL);
+    return salt_len < 0 ? MODLANE_ERR_RSA_KEY_MISMATCH : MODLANE_OK;
+}
+
+/* A part that the key lacks stays empty. Any other is padded to `least_len`, which hides the length of d. */
+static bool read_part(modlane_bytes *part, const EVP_PKEY *key, const char *name, size_t least_len) {
+    BIGNUM *number = NULL;
+    if (!EVP_PKEY_get_bn_param(key, name, &number)) return true;
+    size_t len = (size_t)BN_num_bytes(number) > least_len ? (size_t)BN_num_bytes(number) : least_len;
+    uint8_t *bytes = OPENSSL_malloc(len + 1);
+    if (bytes) *part = (modlane_bytes){bytes, (size_t)BN_bn2binpad(number, bytes, (int)len)};
+    BN_clear_free(number);
+    return bytes != NULL;
+}
+
+static modlane_status make_key(modlane_rsa_key **out, const EVP_PKEY *key, const modlane_options *options) {
+    modlane_bytes parts[PARTS] = {{NULL, 0}};
+    bool has_memory = read_part(&parts[N], key, OSSL_PKEY_PARAM_RSA_N, 0) &&
+                      read_part(&parts[E], key, OSSL_PKEY_PARAM_RSA_E, 0) &&
+                      read_part(&parts[D], key, OSSL_PKEY_PARAM_RSA_D, parts[N].len);
+    size_t primes = 0;
+    for (; has_memory && FIRST_PRIME + primes < PARTS; primes++) {
+        char name[32];
+        snprintf(name, sizeof name, OSSL_PKEY_PARAM_RSA_FACTOR "%zu", primes + 1);
+        has_memory = read_part(&parts[FIRST_PRIME + primes], key, name, 0);
+        if (!parts[FIRST_PRIME + primes].len) break;
+    }
+    modlane_rsa_parts whole = {parts[N], parts[E], parts[D], parts + FIRST_PRIME, primes};
+    modlane_status status = has_memory ? modlane_rsa_key_new(out, &whole, options) : MODLANE_ERR_NO_MEMORY;
+    for (size_t i = 0; i < PARTS; i++) OPENSSL_clear_free((void *)parts[i].data, parts[i].len);
+    return status;
+}
+
+modlane_status modlane_openssl_key_import(modlane_rsa_key **out, modlane_key_limits *limits, const EVP_PKEY *key,
+                                          const modlane_options *options) {
+    if (!out || !key) return MODLANE_ERR_NULL;
+    ERR_set_mark();
+    modlane_key_limits found;
+    modlane_status status = read_limits(&found, key);
+    if (!status && !found.is_pss && !EVP_PKEY_is_a(key, "RSA")) status = MODLANE_ERR_KEY_NOT_RSA;
+    if (!status && found.is_pss && !limits) status = MODLANE_ERR_KEY_PSS_ONLY;
+    if (!status) status = make_key(out, key, options);
+    if (!status && limits) *limits = found;
+    ERR_pop_to_mark();
+    return status;
+}

@@ -1,0 +1,61 @@
+/* The two operations with no padding. */
+#include "base/bytes.h"
+#include "base/limbs.h"
+#include "rsa/batch.h"
+
+limb mlane_rsa_read_number(const mlane_rsa_slot *slot, size_t len) {
+    const modlane_rsa_job *job = slot->job;
+    mlane_from_bytes(slot->input, slot->limbs, job->in, len);
+    limb in_range = mlane_bytes_fit(job->in, len, slot->size) &
+                    mlane_is_below(slot->input, mlane_rsa_modulus(job->key)->value, slot->limbs);
+    for (size_t i = 0; i < slot->limbs; i++) slot->input[i] &= in_range;
+    return in_range;
+}
+
+modlane_status mlane_rsa_write_number(const mlane_rsa_operation *operation, mlane_rsa_slot *slot) {
+    (void)operation;
+    if (!slot->is_valid) return MODLANE_ERR_RSA_CHECK_FAILED;
+    mlane_to_bytes(slot->job->out, slot->job->out_len, slot->result, slot->limbs);
+    return MODLANE_OK;
+}
+
+static modlane_status check(const mlane_rsa_operation *operation, const modlane_rsa_job *job, size_t index) {
+    (void)operation, (void)index;
+    modlane_status status = mlane_check_operand(job->in, job->in_len, MODLANE_ERR_OPERAND_TOO_LARGE);
+    return status ? status : mlane_check_output(job->out, job->out_len, job->key->n->bits);
+}
+
+static modlane_status read_input(const mlane_rsa_operation *operation, mlane_rsa_slot *slot) {
+    (void)operation;
+    return mlane_declassify(mlane_rsa_read_number(slot, slot->job->in_len)) ? MODLANE_OK : MODLANE_ERR_RSA_INPUT_RANGE;
+}
+
+modlane_status modlane_rsa_public_batch(modlane_rsa_job *jobs, size_t count, const modlane_options *options) {
+    static const mlane_rsa_steps STEPS = {MLANE_RSA_PUBLIC, check, read_input, mlane_rsa_write_number};
+    return mlane_rsa_run(&(mlane_rsa_operation){.steps = &STEPS, .options = options}, jobs, count);
+}
+
+modlane_status modlane_rsa_private_batch(modlane_rsa_job *jobs, size_t count, const modlane_options *options) {
+    static const mlane_rsa_steps STEPS = {MLANE_RSA_PRIVATE, check, read_input, mlane_rsa_write_number};
+    return mlane_rsa_run(&(mlane_rsa_operation){.steps = &STEPS, .options = options}, jobs, count);
+}
+
+modlane_status modlane_rsa_public(const modlane_rsa_key *key, uint8_t *out, size_t out_len, const uint8_t *in,
+                                  size_t in_len) {
+    return modlane_rsa_public_batch(&(modlane_rsa_job){key, out, out_len, in, in_len, MODLANE_OK}, 1, NULL);
+}
+
+modlane_status modlane_rsa_private(const modlane_rsa_key *key, uint8_t *out, size_t out_len, const uint8_t *in,
+                                   size_t in_len) {
+    return modlane_rsa_private_batch(&(modlane_rsa_job){key, out, out_len, in, in_len, MODLANE_OK}, 1, NULL);
+}
+
+modlane_status mlane_rsa_try_key(const modlane_rsa_key *key) {
+    static const mlane_rsa_steps STEPS = {MLANE_RSA_UNBLINDED, check, read_input, mlane_rsa_write_number};
+    static const uint8_t INPUT[] = {0x9e, 0x37, 0x79, 0xb9, 0x7f, 0x4a, 0x7c, 0x15};
+    uint8_t out[MODLANE_RSA_MAX_BITS / 8];
+    modlane_rsa_job job = {key, out, modlane_rsa_key_size(key), INPUT, sizeof INPUT, MODLANE_OK};
+    modlane_status status = mlane_rsa_run(&(mlane_rsa_operation){.steps = &STEPS}, &job, 1);
+    mlane_wipe(out, sizeof out);
+    return status;
+}

@@ -1,0 +1,66 @@
+#include "rsa/rejection.h"
+
+#include <string.h>
+
+#include "base/bytes.h"
+#include "rsa/hash.h"
+
+enum { DIGEST = MLANE_SHA256_BYTES, BLOCK = 64, LENGTH_CANDIDATES = 128 };
+
+typedef struct {
+    const modlane_hash *hash;
+    uint8_t key[DIGEST], pad[BLOCK], digest[DIGEST];
+    uint8_t candidates[2 * LENGTH_CANDIDATES];
+} generator;
+
+static modlane_bytes padded_key(generator *g, uint8_t pad) {
+    for (size_t i = 0; i < BLOCK; i++) g->pad[i] = pad ^ (i < DIGEST ? g->key[i] : 0);
+    return (modlane_bytes){g->pad, BLOCK};
+}
+
+/* `digest` = the HMAC of the message under `key`. */
+static bool authenticate(generator *g, modlane_bytes message) {
+    uint8_t inner[DIGEST];
+    bool has_hashed = mlane_hash(g->hash, inner, (modlane_bytes[]){padded_key(g, 0x36), message}, 2) &&
+                      mlane_hash(g->hash, g->digest, (modlane_bytes[]){padded_key(g, 0x5c), {inner, DIGEST}}, 2);
+    mlane_wipe(inner, sizeof inner);
+    return has_hashed;
+}
+
+/* Block i is the HMAC of i, the label and the bits wanted, with each number in two bytes. */
+static bool expand(generator *g, uint8_t *out, size_t len, modlane_bytes label) {
+    uint8_t input[16];
+    memcpy(input + 2, label.data, label.len);
+    mlane_to_bytes(input + 2 + label.len, 2, &(limb){(limb)(8 * len)}, 1);
+    for (size_t done = 0; done < len; done += DIGEST) {
+        mlane_to_bytes(input, 2, &(limb){(limb)(done / DIGEST)}, 1);
+        if (!authenticate(g, (modlane_bytes){input, label.len + 4})) return false;
+        memcpy(out + done, g->digest, min_size(len - done, DIGEST));
+    }
+    return true;
+}
+
+/* The last candidate that fits, once each is cut to the bits of `longest` + 1. */
+static limb pick_length(const generator *g, size_t longest) {
+    limb mask = 1, len = 0;
+    while (mask <= longest) mask = 2 * mask + 1;
+    for (size_t i = 0; i < LENGTH_CANDIDATES; i++) {
+        limb candidate = ((limb)g->candidates[2 * i] << 8 | g->candidates[2 * i + 1]) & mask;
+        len = choose(mask_if_below((limb)longest, candidate), len, candidate);
+    }
+    return len;
+}
+
+bool mlane_synthesise_message(uint8_t *out, limb *len, size_t longest, const mlane_rsa_slot *slot,
+                              const modlane_hash *sha256) {
+    generator g = {.hash = sha256};
+    mlane_to_bytes(out, slot->size, slot->input, slot->limbs);
+    bool has_hashed =
+        mlane_hash(sha256, g.key, &slot->job->key->parts.d, 1) && authenticate(&g, (modlane_bytes){out, slot->size});
+    memcpy(g.key, g.digest, DIGEST);
+    has_hashed = has_hashed && expand(&g, out, slot->size, (modlane_bytes){(const uint8_t *)"message", 7}) &&
+                 expand(&g, g.candidates, sizeof g.candidates, (modlane_bytes){(const uint8_t *)"length", 6});
+    *len = pick_length(&g, longest);
+    mlane_wipe(&g, sizeof g);
+    return has_hashed;
+}
