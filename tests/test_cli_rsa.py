@@ -181,6 +181,7 @@ def test_files_that_hold_no_rsa_key(tmp_path, save, pem):
     for content, cause in [
         (curve.read_bytes(), "not an RSA key"),
         (certificate(curve), "not an RSA key"),
+        (certificate(curve) + certificate(save(pem)), "not an RSA key"),
         (b"ssh-ed25519 AAAAC3 me\n", "not an RSA key"),
         (b"ssh-rsa AAAAB3 me\n", "ssh-keygen -e"),
         (b"PuTTY-User-Key-File-3: ssh-rsa\n", "puttygen"),

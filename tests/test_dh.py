@@ -95,10 +95,12 @@ def test_a_named_prime_needs_no_test(native):
     assert parts_of(native, group) == (FFDHE, 2, FFDHE // 2)
 
 
-def test_private_keys_cover_their_range(native):
+def test_private_keys_cover_their_range(native, rng):
     p, g, q = schnorr_group()
     fixed = []
-    options = native.options(random=lambda out, size: (replaying(fixed.pop()) if fixed else seeded(random))(out, size))
+    options = native.options(
+        random=lambda out, size: replaying(fixed.pop())(out, size) if fixed else seeded(rng)(out, size)
+    )
     for group, top in [
         (native.new("dh_group", dh_parts(p, g, q), options), q - 1),
         (named(native, "ffdhe2048", options), 2**232 - 1),

@@ -79,6 +79,15 @@ def test_batches_of_raw_public_operations(lib, kernel, rng, heap):
     assert results == [pow(x, key.e, key.n) for key, x in jobs]
 
 
+def test_only_a_full_group_with_one_key_gets_a_wide_kernel(lib):
+    parts, served = rsa_key(512, 512), []
+    keys = [lib.key(n=parts.n, e=parts.e) for _ in range(8)]
+    lib.rsa_batch([(key, 2) for key in keys * 2], lib.options(served=served), "public")
+    assert [jobs for _, jobs in served] == [1] * 16
+    lib.rsa_batch([(keys[0], 2)] * 16, lib.options(served=served), "public")
+    assert served[16][1] == max(info.jobs for info in lib.kernels().values())
+
+
 @pytest.mark.parametrize("scheme", [PKCS1, PSS])
 @pytest.mark.parametrize("shape", [(400, 400), (400, 401), (400, 403)], ids=str)
 def test_no_bit_of_an_encoded_signature_is_ignored(native, shape, scheme):

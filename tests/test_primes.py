@@ -87,7 +87,7 @@ def is_strong_liar(a, n):
 
 
 def test_a_composite_needs_64_liars(native, rng):
-    """A quarter of all bases lie about a Carmichael number of three primes 3 mod 4. One witness is enough, in any round."""
+    """A quarter of all bases lie about a Carmichael number of three primes 3 mod 4. One witness is enough."""
     n = carmichael_number(rng, (1, 3, 5), 6)
     size = (n.bit_length() + 7) // 8 + 16
     bases = [rng.randrange(2, n) for _ in range(2000)]

@@ -151,7 +151,7 @@ if not TARGET_NAME:
         options = tuned(stored(), served=served)
         small, large = native.mod(2**500 - 1, options), native.mod(2**501 - 1, options)
         assert [native.raw.mod_kernel(mod) for mod in (small, large)] == [b"portable-fips", b"portable-kcm-recursive"]
-        assert native.pow_batch([(small, 3, 5), (small, 2, 5)]) == [243, 32]
+        assert native.pow_batch([(small, 3, 300), (small, 2, 300)]) == [3**300, 2**300]
         assert [native.compute("mul", 80, a, 5, options=[options]) for a in (3, 2**600)] == [15, 5 << 600]
         assert [name for name, _ in served] == [
             "portable-kcm",

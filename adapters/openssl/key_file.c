@@ -43,11 +43,13 @@ static void consider(findings *f, const OSSL_STORE_INFO *item) {
     EVP_PKEY *key = type == OSSL_STORE_INFO_PKEY     ? OSSL_STORE_INFO_get0_PKEY(item)
                     : type == OSSL_STORE_INFO_PUBKEY ? OSSL_STORE_INFO_get0_PUBKEY(item)
                     : type == OSSL_STORE_INFO_CERT   ? X509_get0_pubkey(OSSL_STORE_INFO_get0_CERT(item))
-                                                     : OSSL_STORE_INFO_get0_PARAMS(item);
+                                                     : NULL;
     if (!key) return;
     bool is_rsa = EVP_PKEY_is_a(key, "RSA") || EVP_PKEY_is_a(key, "RSA-PSS");
     EVP_PKEY **kept = type == OSSL_STORE_INFO_PKEY ? &f->private_key : &f->public_key;
     f->has_other_key |= !is_rsa;
+    /* After a certificate with another kind of key come those of its issuers, which are not what the caller meant. */
+    if (f->has_other_key && kept == &f->public_key) return;
     if (is_rsa && !*kept && EVP_PKEY_up_ref(key)) *kept = key;
 }
 

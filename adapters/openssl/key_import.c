@@ -8,7 +8,8 @@
 #include <stdio.h>
 
 /* One prime more than the limit, so that the core can refuse it. */
-enum { N, E, D, FIRST_PRIME, PARTS = FIRST_PRIME + MODLANE_RSA_MAX_PRIMES + 1 };
+enum { N, E, D, FIRST_PRIME };
+enum { PARTS = FIRST_PRIME + MODLANE_RSA_MAX_PRIMES + 1 };
 
 /* libcrypto lists a restricted key's salt length always, and its hashes unless they are SHA-1. */
 static modlane_status read_limits(modlane_key_limits *limits, const EVP_PKEY *key) {

@@ -68,8 +68,8 @@ static const char *const MESSAGES[] = {
     [MODLANE_ERR_KEY_DAMAGED] =
         "the PEM block is no key or certificate, or it has been cut short, indented or robbed of its line breaks",
     [MODLANE_ERR_KEY_UTF16] = "the key file is UTF-16 text; save it as UTF-8 or ASCII",
-    [MODLANE_ERR_KEY_OPENSSH] = "the key is in OpenSSH's format; convert a copy with 'ssh-keygen -p -m PEM -f COPY', "
-                                "or a public key with 'ssh-keygen -e -m PKCS8 -f FILE'",
+    [MODLANE_ERR_KEY_OPENSSH] = ("the key is in OpenSSH's format; convert a copy with 'ssh-keygen -p -m PEM -f COPY', "
+                                 "or a public key with 'ssh-keygen -e -m PKCS8 -f FILE'"),
     [MODLANE_ERR_KEY_PUTTY] =
         "the key is in PuTTY's format; convert it with 'puttygen FILE -O private-openssh -o key.pem'",
     [MODLANE_ERR_KEY_JWK] =

@@ -53,6 +53,6 @@ typedef struct {
 size_t mlane_engine_scratch(const mlane_shape *shape);
 
 /* r = the product, over every term and each of its windows i, of (the entry that the window names)^(2^(step i)). */
-void mlane_run_engine(const mlane_engine *engine, void *r, void *scratch);
+__attribute__((nonnull)) void mlane_run_engine(const mlane_engine *engine, void *r, void *scratch);
 
 #endif

@@ -36,10 +36,17 @@ static bool can_share(const mlane_task *leader, const mlane_task *task) {
            is_near(leader->exponent.bits, task->exponent.bits, leader->exponent.bits / 4 + 8);
 }
 
+/* With an exponent as short as RSA's e, a wide kernel wins back its set-up only on a full group with one modulus. */
+static bool is_faster_alone(const mlane_task *tasks, size_t count) {
+    enum { MOST_BITS = 48 };
+    if (tasks->preferred.kernel || tasks->exponent.bits > min_size(tasks->modulus->bits / 32, MOST_BITS)) return false;
+    return tasks->prepared && (count < MLANE_MAX_JOBS || tasks[MLANE_MAX_JOBS - 1].modulus != tasks->modulus);
+}
+
 mlane_group mlane_first_group(const mlane_task *tasks, size_t count) {
     mlane_group group = {0};
-    size_t waiting = 0;
-    for (; waiting < min_size(count, MLANE_MAX_JOBS) && can_share(tasks, &tasks[waiting]); waiting++) {
+    size_t waiting = 0, most = is_faster_alone(tasks, count) ? 1 : min_size(count, MLANE_MAX_JOBS);
+    for (; waiting < most && can_share(tasks, &tasks[waiting]); waiting++) {
         group.moduli[waiting] = tasks[waiting].modulus;
         group.bits = max_size(group.bits, tasks[waiting].modulus->bits);
     }

@@ -39,7 +39,8 @@ void mlane_sieve_fill(mlane_sieve *sieve) {
 
 /* The multiple of d that has `low` as its low limb has this as its high one, which is below d. */
 static inline limb high_of_multiple(limb low, mlane_divisor d) {
-    return (limb)((wide)(limb)(low * d.inverse) * d.value >> LIMB_BITS);
+    limb factor = low * d.inverse;
+    return (limb)((wide)factor * d.value >> LIMB_BITS);
 }
 
 /* Subtracting a multiple of the product clears each limb in turn, and leaves a = -rest B^n mod the product. A prime
