@@ -2,8 +2,10 @@
 
 import ctypes as c
 import hashlib
+import hmac
 import itertools
 import os
+import struct
 
 import pytest
 from library import FILL, Buffer, RsaJob, Status, array, output, replaying, size_of, structure
@@ -169,16 +171,24 @@ def test_oaep_has_one_failure(native):
     assert run(native, "decrypt", key, oaep(good), how=padding(OAEP, label=b"other")) == Status.RSA_DECRYPTION
 
 
+def synthetic(ciphertext):
+    key = hmac.digest(hashlib.sha256(KEY.d.to_bytes(SIZE, "big")).digest(), ciphertext, "sha256")
+
+    def stream(label, size):
+        inputs = (struct.pack(f">H{len(label)}sH", block, label, 8 * size) for block in range(size // 32))
+        return b"".join(hmac.digest(key, data, "sha256") for data in inputs)
+
+    lengths = [length % 128 for length in struct.unpack(">128H", stream(b"length", 256)) if length % 128 <= SIZE - 11]
+    return stream(b"message", SIZE)[SIZE - lengths[-1] :]
+
+
 def test_bad_v15_padding_gives_a_steady_random_message(native):
     key, how, message = native.key(**KEY.parts), padding(PKCS1), b"\x07" * (SIZE - 11)
     good = b"\0\2" + b"\xff" * 8 + b"\0" + message
     assert run(native, "decrypt", key, raised(good, KEY.e), how=how) == message
     wrong = [flipped(good, 0), flipped(good, 1, 3), flipped(good, 2, 255), flipped(good, 9, 255), flipped(good, 10)]
-    jobs = [(key, raised(encoded, KEY.e)) for encoded in wrong]
-    messages = run_batch(native, "decrypt", jobs, how)
-    assert messages == run_batch(native, "decrypt", jobs, how)
-    assert len(set(messages)) == len(wrong)
-    assert not any(b"\7\7\7" in synthetic for synthetic in messages)
+    ciphertexts = [raised(encoded, KEY.e) for encoded in wrong] + [bytes([i]) * SIZE for i in range(150)]
+    assert run_batch(native, "decrypt", [(key, each) for each in ciphertexts], how) == list(map(synthetic, ciphertexts))
     for ciphertext in (b"", KEY.n.to_bytes(SIZE, "big"), bytes(SIZE + 1)):
         assert run(native, "decrypt", key, ciphertext, how=how) == Status.RSA_DECRYPTION
 
