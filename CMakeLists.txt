@@ -26,6 +26,12 @@ if(MODLANE_STATIC_PROGRAMS)
   string(APPEND CMAKE_EXE_LINKER_FLAGS " -static")
 endif()
 
+if(SKBUILD)
+  add_subdirectory(src EXCLUDE_FROM_ALL)
+  add_subdirectory(python)
+  return()
+endif()
+
 add_subdirectory(src)
 # A cross build would find the host's libcrypto.
 if(NOT UNIX OR CMAKE_CROSSCOMPILING OR MODLANE_STATIC_PROGRAMS)

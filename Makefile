@@ -1,9 +1,10 @@
 # Everyday commands. CMake does the building, and Python's packages go into .venv.
 PYTHON ?= python3
 VENV := .venv/bin/python
+export PIP_DISABLE_PIP_VERSION_CHECK := 1
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all demo compare test lint format papers explore-sparc plots choices generate clean
+.PHONY: all demo compare compare-python package check-packages test lint format papers explore-sparc plots choices generate clean
 all: build-release
 
 demo: build-compare .venv/demo
@@ -12,7 +13,18 @@ demo: build-compare .venv/demo
 compare: build-compare .venv/compare
 	@$(VENV) -m bench.compare $(ARGS)
 
-test: build-test .venv/test
+compare-python: package
+	@$(VENV) -m bench.compare_python $(ARGS)
+
+# The Python package, into .venv.
+package: .venv/python
+	@echo "Building in build/python"
+	@$(VENV) -m pip install --quiet --no-build-isolation --no-deps --config-settings build-dir=build/python .
+
+check-packages: .venv/test
+	$(VENV) -m pytest -n 3 tests/python/check_packages.py $(ARGS)
+
+test: build-test .venv/test package
 	$(VENV) -m pytest -n auto --maxprocesses 4 $(ARGS)
 
 # On a cross target of tools/targets.py, such as `make test-aarch64`.
@@ -36,6 +48,7 @@ lint: build-clang build-aarch64 build-armv7 build-sparc .venv/lint
 	$(VENV) -m ruff check
 	$(VENV) -m ruff format --check
 	$(VENV) -m mypy
+	PATH="$(CURDIR)/.venv/bin:$$PATH" cython-lint python/native/*
 
 format: .venv/lint
 	@clang-format-19 -i $(C_FILES)

@@ -1,0 +1,60 @@
+"""A base with a table of its powers."""
+
+from typing import SupportsIndex
+
+from modlane import _batches, _native
+from modlane._batches import Integers, Progress, cost_of_power, integer_column
+from modlane._modulus import as_modulus
+from modlane._operands import BASE, MAX_OPERAND_BITS, bounded_exponent, count
+from modlane._pickles import ByValue
+from modlane._signs import any_negative, remove_signs, with_sign_of
+
+
+class FixedBase(ByValue):
+    """For many powers of one base, with exponents of up to `exp_bits` bits, which all take the same time.
+
+    The table has up to 512 KiB. A pickle holds only the three arguments.
+    """
+
+    __module__ = "modlane"
+    __slots__ = ("_base", "_comb", "_exponent", "_modulus")
+
+    def __init__(self, base: SupportsIndex, mod: SupportsIndex, exp_bits: SupportsIndex) -> None:
+        bits = count("exp_bits", exp_bits, 0, MAX_OPERAND_BITS)
+        self._base, self._modulus, self._exponent = BASE(base), as_modulus(mod)._prepared, bounded_exponent(bits)[0]
+        self._comb = _native.Comb(self._modulus.native, self._modulus.without_sign(self._base), (bits + 7) // 8)
+
+    def _arguments(self) -> tuple[int, int, int]:
+        return self._base, self._modulus.value, self.exp_bits
+
+    def __repr__(self) -> str:
+        return f"<FixedBase for a modulus of {self._modulus.value.bit_length()} bits, exp_bits={self.exp_bits}>"
+
+    @property
+    def exp_bits(self) -> int:
+        return self._exponent.max_bits
+
+    def _powers(self, first_index: int | None, exps: list[int], vartime: bool) -> list[int]:
+        m = self._modulus
+        if any_negative(exps):
+            powers = self._comb.powers([abs(exp) for exp in exps], vartime)
+            powers, _ = remove_signs(powers, exps, [m] * len(exps), first_index)
+        else:
+            powers = self._comb.powers(exps, vartime)
+        return [with_sign_of(m.value, power) for power in powers] if m.value < 0 else powers
+
+    def powmod(self, exp: SupportsIndex, *, vartime: bool = False) -> int:
+        return self._powers(None, [self._exponent(exp)], vartime)[0]
+
+    def powmod_batch(
+        self, exps: Integers, *, vartime: bool = False, threads: int = 1, progress: Progress | None = None
+    ) -> list[int]:
+        cost = cost_of_power(self._modulus.value.bit_length(), self.exp_bits) // 3
+        column = integer_column("exps", exps, self._exponent)
+        return _batches.run(
+            lambda first_index, part: self._powers(first_index, part, vartime),
+            [column],
+            lambda _: cost,
+            threads,
+            progress,
+        )

@@ -1,0 +1,84 @@
+"""From what callers pass to plain integers within the library's limits."""
+
+import operator
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, SupportsIndex, TypeVar
+
+from modlane import _native
+from modlane._errors import at_index
+
+T = TypeVar("T")
+
+MAX_OPERAND_BITS = 8 * _native.MAX_OPERAND_BYTES
+
+
+def convert_each(convert: Callable[[Any], T], items: Sequence[object], first_index: int) -> list[T]:
+    converted = []
+    for index, item in enumerate(items, first_index):
+        try:
+            converted.append(convert(item))
+        except (TypeError, ValueError) as error:
+            raise at_index(error, index) from None
+    return converted
+
+
+@dataclass(frozen=True)
+class Operand:
+    """Checks a number. No message shows its value, which may be secret."""
+
+    name: str
+    max_bits: int = MAX_OPERAND_BITS
+    limit: str = f"{_native.MAX_OPERAND_BYTES} bytes"
+    may_be_zero: bool = True
+    may_be_negative: bool = True
+
+    def __call__(self, value: SupportsIndex) -> int:
+        try:
+            number = operator.index(value)
+        except TypeError:
+            raise TypeError(f"{self.name} must be an integer, not {type(value).__name__}") from None
+        if number.bit_length() > self.max_bits:
+            raise ValueError(f"{self.name} is longer than {self.limit}")
+        if not self.may_be_zero and not number:
+            raise ValueError(f"{self.name} is zero")
+        if not self.may_be_negative and number < 0:
+            raise ValueError(f"{self.name} is negative")
+        return number
+
+    def each(self, values: Sequence[Any], first_index: int) -> list[int]:
+        """The same for part of a batch, at a tenth of the cost while all is well."""
+        try:
+            numbers = list(map(operator.index, values))
+            if longest(numbers) <= self.max_bits and (self.may_be_zero or all(numbers)) and self.may_be_negative:
+                return numbers
+        except TypeError:
+            pass
+        return convert_each(self, values, first_index)
+
+
+def longest(numbers: Sequence[int]) -> int:
+    return max(map(int.bit_length, numbers), default=0)
+
+
+BASE, EXPONENT, NUMBER = Operand("the base"), Operand("the exponent"), Operand("the number")
+MODULUS = Operand("the modulus", _native.MAX_MODULUS_BITS, f"{_native.MAX_MODULUS_BITS} bits", may_be_zero=False)
+
+
+def natural(name: str, value: SupportsIndex) -> int:
+    return Operand(name, may_be_negative=False)(value)
+
+
+def count(name: str, value: SupportsIndex, least: int, most: int) -> int:
+    number = Operand(name)(value)
+    if not least <= number <= most:
+        raise ValueError(f"{name} must be from {least} to {most}")
+    return number
+
+
+def bounded_exponent(exp_bits: SupportsIndex | None) -> tuple[Operand, int | None]:
+    """The check of an exponent, and the bytes that it takes if `exp_bits` fixes them."""
+    if exp_bits is None:
+        return EXPONENT, None
+    bits = count("exp_bits", exp_bits, 0, MAX_OPERAND_BITS)
+    return Operand(EXPONENT.name, bits, f"exp_bits={bits}"), (bits + 7) // 8
