@@ -54,17 +54,16 @@ def test_a_name_that_matches_nothing(option):
 
 if TARGET_NAME == "leon":
 
-    def comba(latency):
-        arguments = ["--bits=512,1024,1536,2048", "--operation=multiply", "--kernel=cis-*"]
+    def comba(latency, bits="512,1024,1536,2048"):
+        arguments = [f"--bits={bits}", "--operation=multiply", "--kernel=cis-*"]
         return bench(*arguments, runner=[*RUNNER, f"--latency={latency}"])
 
     @pytest.mark.parametrize(("latency", "cycles"), [(1, 6), (2, 6), (6, 6), (7, 7), (35, 35)])
     def test_the_inner_loop_takes_six_cycles_unless_the_multiplier_is_slower(latency, cycles):
-        """Only the loop's share is quadratic in the 16, 32 and 48 words."""
-        small, middle, large, _ = (
-            row["microseconds"] for row in comba(latency)["results"] if row["kernel"] == "cis-comba"
-        )
-        assert 1000 * (small - 2 * middle + large) / (2 * 16**2) == pytest.approx(cycles, abs=0.1)
+        """Only the loop's share is quadratic in the words. These are so many that a step in malloc's cost is lost."""
+        rows = comba(latency, "4096,8192,12288")["results"]
+        small, middle, large = (row["microseconds"] for row in rows if row["kernel"] == "cis-comba")
+        assert 1000 * (small - 2 * middle + large) / (2 * 128**2) == pytest.approx(cycles, abs=0.1)
 
     def test_the_break_even_size_lies_between_the_winners():
         report = comba(2)
