@@ -4,7 +4,7 @@ VENV := .venv/bin/python
 export PIP_DISABLE_PIP_VERSION_CHECK := 1
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all demo compare compare-python package check-packages test lint format papers explore-sparc plots choices generate clean
+.PHONY: all demo compare compare-python compare-provider package check-packages check-openssl4 test lint format papers explore-sparc plots choices generate clean
 all: build-release
 
 demo: build-compare .venv/demo
@@ -15,6 +15,19 @@ compare: build-compare .venv/compare
 
 compare-python: package
 	@$(VENV) -m bench.compare_python $(ARGS)
+
+compare-provider: build-compare .venv/compare build-openssl4
+	@$(VENV) -m bench.compare_provider $(ARGS)
+
+# The provider against conda-forge's OpenSSL 4: built for it, and then as built for the system's.
+check-openssl4: build-openssl4 build-test .venv/test
+	$(WITH_OPENSSL4) MODLANE_TEST_BUILD=build/openssl4 $(VENV) -m pytest -n auto tests/provider/test_commands.py tests/provider/test_programs.py $(ARGS)
+	$(WITH_OPENSSL4) $(VENV) -m pytest -n auto tests/provider/test_commands.py $(ARGS)
+
+WITH_OPENSSL4 := MODLANE_TEST_OPENSSL=$(CURDIR)/.peers/openssl/bin/openssl
+build-openssl4: .peers/openssl/bin/openssl
+.peers/openssl/bin/openssl: | .venv/demo
+	@$(VENV) -c 'from bench.peers import OPENSSL; OPENSSL.locate()'
 
 # The Python package, into .venv.
 package: .venv/python

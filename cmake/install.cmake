@@ -26,3 +26,13 @@ if(TARGET modlane_openssl)
   configure_file(cmake/modlane-openssl.pc.in modlane-openssl.pc @ONLY)
   install(FILES ${PROJECT_BINARY_DIR}/modlane-openssl.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 endif()
+
+if(TARGET modlane_provider)
+  install(TARGETS modlane_provider DESTINATION ${CMAKE_INSTALL_LIBDIR}/ossl-modules)
+  # The configuration names the module by its full path, under the prefix that `cmake --install` is given.
+  install(CODE "
+    get_filename_component(prefix \"\${CMAKE_INSTALL_PREFIX}/\" ABSOLUTE)
+    get_filename_component(module \"${CMAKE_INSTALL_LIBDIR}/ossl-modules/modlane.so\" ABSOLUTE BASE_DIR \"\${prefix}\")
+    configure_file(\"${PROJECT_BINARY_DIR}/provider/to_install.cnf.in\" \"${PROJECT_BINARY_DIR}/provider/openssl.cnf\" @ONLY)")
+  install(FILES ${PROJECT_BINARY_DIR}/provider/openssl.cnf DESTINATION ${CMAKE_INSTALL_DATADIR}/modlane)
+endif()

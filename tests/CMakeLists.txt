@@ -15,6 +15,10 @@ if(CMAKE_CROSSCOMPILING)
   return()
 endif()
 add_library(stack_probe SHARED programs/stack_probe.c)
+if(TARGET modlane_provider)
+  add_test_program(provider_driver programs/provider_driver.c)
+  target_link_libraries(provider_driver PRIVATE OpenSSL::Crypto)
+endif()
 
 # The same again with the IFMA kernels' machine code behind an interpreter.
 get_target_property(definitions modlane_internal INTERFACE_COMPILE_DEFINITIONS)

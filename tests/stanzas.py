@@ -32,3 +32,7 @@ def evp_file(file):
     text = (VECTORS / file).read_text()
     stanzas = [re.findall(r"^(\w+) *= *(.*?) *$", block, re.MULTILINE) for block in PEM.sub("", text).split("\n\n")]
     return {name: pem.encode() for name, pem in PEM.findall(text)}, [stanza for stanza in stanzas if stanza]
+
+
+def evp_bytes(value):
+    return value[1:-1].encode() if value.startswith('"') else bytes.fromhex(value)

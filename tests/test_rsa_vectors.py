@@ -10,7 +10,7 @@ from adapter import libcrypto_hash, read_key
 from library import Buffer, RefusedError, Status, output, replaying, seeded
 from paddings import OAEP, PKCS1, PSS, SALT_AUTO, SALT_LONGEST, padding, run, run_batch
 from places import needs_libcrypto, needs_vectors
-from stanzas import evp_file, rsa_labs_records, running_records
+from stanzas import evp_bytes, evp_file, rsa_labs_records, running_records
 
 pytestmark = needs_vectors
 
@@ -99,10 +99,6 @@ def test_nist(native, rng, ran, file, salt_len, valid, invalid):
         statuses[bool(status)] += 1
     assert (statuses[False], statuses[True]) == (valid, invalid)
     ran(file, f"{valid} {'signed and ' * signs}verified, {invalid} refused")
-
-
-def evp_bytes(value):
-    return value[1:-1].encode() if value.startswith('"') else bytes.fromhex(value)
 
 
 def is_about_openssl_itself(fields, controls):

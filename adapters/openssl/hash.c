@@ -40,26 +40,37 @@ static modlane_status encode_prefix(fetched_hash *h) {
     return MODLANE_OK;
 }
 
-static modlane_status fetch(fetched_hash *h, const char *name) {
-    h->md = EVP_MD_fetch(NULL, name, NULL);
-    if (!h->md || EVP_MD_get_flags(h->md) & EVP_MD_FLAG_XOF) return MODLANE_ERR_HASH_UNKNOWN;
-    int size = EVP_MD_get_size(h->md);
+static modlane_status fill(fetched_hash *h, EVP_MD *md) {
+    if (EVP_MD_get_flags(md) & EVP_MD_FLAG_XOF) return MODLANE_ERR_HASH_UNKNOWN;
+    int size = EVP_MD_get_size(md);
     if (size < 1 || size > MODLANE_MAX_HASH_BYTES) return MODLANE_ERR_HASH_SIZE;
-    h->hash = (modlane_hash){.size = (size_t)size, .digest = digest, .context = h->md};
+    if (!EVP_MD_up_ref(md)) return MODLANE_ERR_NO_MEMORY;
+    h->md = md;
+    h->hash = (modlane_hash){.size = (size_t)size, .digest = digest, .context = md};
     return encode_prefix(h);
 }
 
-modlane_status modlane_openssl_hash_new(modlane_hash **out, const char *name) {
-    if (!out || !name) return MODLANE_ERR_NULL;
+modlane_status modlane_openssl_hash_import(modlane_hash **out, EVP_MD *md) {
+    if (!out || !md) return MODLANE_ERR_NULL;
     ERR_set_mark();
     fetched_hash *h = OPENSSL_zalloc(sizeof *h);
-    modlane_status status = h ? fetch(h, name) : MODLANE_ERR_NO_MEMORY;
+    modlane_status status = h ? fill(h, md) : MODLANE_ERR_NO_MEMORY;
     if (status) {
         modlane_openssl_hash_free((modlane_hash *)h);
     } else {
         *out = &h->hash;
     }
     ERR_pop_to_mark();
+    return status;
+}
+
+modlane_status modlane_openssl_hash_new(modlane_hash **out, const char *name) {
+    if (!out || !name) return MODLANE_ERR_NULL;
+    ERR_set_mark();
+    EVP_MD *md = EVP_MD_fetch(NULL, name, NULL);
+    ERR_pop_to_mark();
+    modlane_status status = md ? modlane_openssl_hash_import(out, md) : MODLANE_ERR_HASH_UNKNOWN;
+    EVP_MD_free(md);
     return status;
 }
 

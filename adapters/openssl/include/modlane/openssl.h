@@ -7,10 +7,13 @@
 
 #define MODLANE_MAX_KEY_FILE_BYTES 1048576
 
+struct evp_md_st;   /* EVP_MD */
 struct evp_pkey_st; /* EVP_PKEY */
 
 /* By any name that libcrypto knows, such as "sha256", "SHA3-384" or "MD5-SHA1". Threads can share it. */
 MODLANE_API modlane_status modlane_openssl_hash_new(modlane_hash **out, const char *name);
+/* From a digest that you have fetched, of which it keeps a reference. */
+MODLANE_API modlane_status modlane_openssl_hash_import(modlane_hash **out, struct evp_md_st *md);
 MODLANE_API void modlane_openssl_hash_free(modlane_hash *hash);
 
 /* What a key of type RSA-PSS allows. The caller has to keep to it: a modlane_rsa_key itself takes any padding. */
