@@ -9,7 +9,7 @@
 #define RSA_NAMES "RSA:rsaEncryption:1.2.840.113549.1.1.1"
 #define PSS_NAMES "RSA-PSS:RSASSA-PSS:1.2.840.113549.1.1.10"
 
-/* A configuration prefers the signature alone. Preferring our keys too would capture key generation and loading. */
+/* A configuration prefers the signature alone. Our keys only add a step to anything else. */
 static const OSSL_ALGORITHM SIGNATURES[] = {
     {RSA_NAMES, "provider=modlane,modlane.signature=yes", SIGNATURE_FUNCTIONS, "modlane's RSA signatures"},
     {NULL, NULL, NULL, NULL},

@@ -33,8 +33,9 @@ typedef struct {
     provider *provider;
     const char *type;
     EVP_PKEY *stock;
-    modlane_rsa_key *rsa;
-    const char *kernel; /* of its private powers */
+    bool is_public;
+    modlane_rsa_key *rsa; /* NULL if the key is public, or out of modlane's range */
+    const char *kernel;   /* of its private powers */
     atomic_uint references;
 } key;
 
@@ -43,8 +44,17 @@ extern const OSSL_DISPATCH RSA_KEY_FUNCTIONS[], PSS_KEY_FUNCTIONS[], SIGNATURE_F
 /* Puts a status on the program's error queue. */
 void raise_error(const provider *p, modlane_status status);
 
+key *new_key(provider *p, const char *type);
 key *share_key(key *k);
 void release_key(key *k);
+/* Gives a private stock key its modlane one, if it can have one. Returns k. */
+key *adopt_key(key *k);
+
+void *new_generation(provider *p, const char *type, int selection, const OSSL_PARAM *params);
+OSSL_FUNC_keymgmt_gen_set_params_fn set_generation_params;
+OSSL_FUNC_keymgmt_gen_settable_params_fn settable_generation_params;
+OSSL_FUNC_keymgmt_gen_fn generate_key;
+OSSL_FUNC_keymgmt_gen_cleanup_fn free_generation;
 
 /* Writes a line to the operator's log, the first time in a process and whenever the count has doubled. */
 void log_event(const key *k, event what, const char *detail);

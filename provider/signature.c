@@ -57,7 +57,7 @@ static int start(operation *o, key *k, const OSSL_PARAM *params, stock_init_fn *
     k = share_key(k ? k : o->key);
     clear(o);
     o->key = k;
-    if (!k || !k->rsa) return fail(o, MODLANE_ERR_NULL);
+    if (!k || !k->stock) return fail(o, MODLANE_ERR_NULL);
     o->stock = EVP_PKEY_CTX_new_from_pkey(o->provider->library, k->stock, STOCK);
     return o->stock && init(o->stock, params) > 0;
 }
@@ -83,7 +83,7 @@ static int sign(void *self, unsigned char *out, size_t *out_len, size_t room, co
     operation *o = self;
     if (!o->stock) return fail(o, MODLANE_ERR_NULL);
     size_t size = modlane_rsa_key_size(o->key->rsa);
-    if (out && room >= size) {
+    if (out && o->key->rsa && room >= size) {
         read_method(&o->method, o->stock, o->provider->library);
         modlane_status status = sign_by(&o->method, o->key->rsa, out, (modlane_bytes){input, input_len});
         if (is_fault(status)) return fail(o, status);
@@ -94,7 +94,7 @@ static int sign(void *self, unsigned char *out, size_t *out_len, size_t room, co
         }
     }
     if (EVP_PKEY_sign(o->stock, out, &room, input, input_len) <= 0) return 0;
-    if (out) log_event(o->key, PASSED_ON, "modlane does not serve its padding or digest");
+    if (out && o->key->rsa) log_event(o->key, PASSED_ON, "modlane does not serve its padding or digest");
     *out_len = room;
     return 1;
 }
@@ -104,9 +104,11 @@ static int verify(void *self, const unsigned char *signature, size_t len, const 
                   size_t input_len) {
     operation *o = self;
     if (!o->stock) return fail(o, MODLANE_ERR_NULL);
-    read_method(&o->method, o->stock, o->provider->library);
-    if (!verify_by(&o->method, o->key->rsa, (modlane_bytes){signature, len}, (modlane_bytes){input, input_len}))
-        return 1;
+    if (o->key->rsa) {
+        read_method(&o->method, o->stock, o->provider->library);
+        if (!verify_by(&o->method, o->key->rsa, (modlane_bytes){signature, len}, (modlane_bytes){input, input_len}))
+            return 1;
+    }
     return EVP_PKEY_verify(o->stock, signature, len, input, input_len) > 0;
 }
 

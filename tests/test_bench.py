@@ -61,9 +61,9 @@ if TARGET_NAME == "leon":
     @pytest.mark.parametrize(("latency", "cycles"), [(1, 6), (2, 6), (6, 6), (7, 7), (35, 35)])
     def test_the_inner_loop_takes_six_cycles_unless_the_multiplier_is_slower(latency, cycles):
         """Only the loop's share is quadratic in the words. These are so many that a step in malloc's cost is lost."""
-        rows = comba(latency, "4096,8192,12288")["results"]
+        rows = comba(latency, "4096,6144,8192")["results"]
         small, middle, large = (row["microseconds"] for row in rows if row["kernel"] == "cis-comba")
-        assert 1000 * (small - 2 * middle + large) / (2 * 128**2) == pytest.approx(cycles, abs=0.1)
+        assert 1000 * (small - 2 * middle + large) / (2 * 64**2) == pytest.approx(cycles, abs=0.1)
 
     def test_the_break_even_size_lies_between_the_winners():
         report = comba(2)

@@ -1,9 +1,10 @@
-/* provider_driver threads|fork|reuse|fault KEY
+/* provider_driver threads|fork|reuse|keys|fault KEY
  * Uses libcrypto as a server would, with whatever OPENSSL_CONF loads. Signatures are checked in a library context
  * that has the default provider alone. */
 #include <openssl/core_names.h>
 #include <openssl/err.h>
 #include <openssl/pem.h>
+#include <openssl/provider.h>
 #include <openssl/rsa.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -81,7 +82,9 @@ static void reuse_contexts(void) {
     EXPECT(EVP_DigestSignUpdate(first, MESSAGE, 2) > 0 && EVP_MD_CTX_copy_ex(second, first));
     finish(first, RSA_PKCS1_PADDING, 2);
     EXPECT(EVP_DigestSignUpdate(second, MESSAGE + 2, 3) > 0);
-    EXPECT(EVP_PKEY_CTX_set_signature_md(EVP_MD_CTX_get_pkey_ctx(second), EVP_sha3_256()) <= 0 && ERR_get_error());
+    /* The default provider of OpenSSL 4.0 does not refuse another digest in mid-message. */
+    EXPECT(!OSSL_PROVIDER_available(NULL, "modlane") ||
+           (EVP_PKEY_CTX_set_signature_md(EVP_MD_CTX_get_pkey_ctx(second), EVP_sha3_256()) <= 0 && ERR_get_error()));
     ERR_clear_error();
     EXPECT(EVP_PKEY_CTX_set_rsa_padding(EVP_MD_CTX_get_pkey_ctx(second), RSA_X931_PADDING) > 0);
     finish(second, RSA_X931_PADDING, 5);
@@ -101,6 +104,53 @@ static void reuse_contexts(void) {
            EVP_PKEY_sign(signer, salted, &len, digest, sizeof digest) > 0);
     EXPECT(memcmp(plain, salted, SIZE) != 0);
     EVP_PKEY_CTX_free(signer);
+}
+
+static int count_progress(EVP_PKEY_CTX *maker) { return ++*(int *)EVP_PKEY_CTX_get_app_data(maker); }
+
+static EVP_PKEY *public_part(EVP_PKEY_CTX *maker, const EVP_PKEY *pair) {
+    OSSL_PARAM *parts = NULL;
+    EVP_PKEY *public = NULL;
+    EXPECT(EVP_PKEY_todata(pair, EVP_PKEY_PUBLIC_KEY, &parts) && EVP_PKEY_fromdata_init(maker) > 0 &&
+           EVP_PKEY_fromdata(maker, &public, EVP_PKEY_KEYPAIR, parts) > 0);
+    OSSL_PARAM_free(parts);
+    return public;
+}
+
+static void use_pair(EVP_PKEY *pair, EVP_PKEY *public) {
+    unsigned char sealed[SIZE], opened[SIZE];
+    size_t len = SIZE, opened_len = SIZE;
+    EVP_PKEY_CTX *owner = EVP_PKEY_CTX_new(pair, NULL), *other = EVP_PKEY_CTX_new(public, NULL);
+    EXPECT(EVP_PKEY_check(owner) > 0 && EVP_PKEY_public_check(other) > 0 && EVP_PKEY_private_check(other) <= 0);
+    EXPECT(EVP_PKEY_encrypt_init(other) > 0 && EVP_PKEY_encrypt(other, sealed, &len, MESSAGE, 5) > 0);
+    EXPECT(EVP_PKEY_decrypt_init(owner) > 0 && EVP_PKEY_decrypt(owner, opened, &opened_len, sealed, len) > 0);
+    EXPECT(opened_len == 5 && !memcmp(opened, MESSAGE, 5));
+    EXPECT(EVP_PKEY_sign_init(owner) > 0 && EVP_PKEY_sign(owner, sealed, &len, MESSAGE, 5) > 0);
+    EXPECT(EVP_PKEY_verify_init(other) > 0 && EVP_PKEY_verify(other, sealed, len, MESSAGE, 5) > 0 &&
+           EVP_PKEY_verify(other, sealed, len, MESSAGE, 4) <= 0);
+    EVP_PKEY_CTX_free(owner);
+    EVP_PKEY_CTX_free(other);
+}
+
+/* After a signature, OpenSSL's cache hands out the signer's key management for the name "RSA". */
+static void make_keys_after_signing(void) {
+    EVP_MD_CTX_free(start(RSA_PKCS1_PADDING));
+    int steps = 0;
+    EVP_PKEY *pair = NULL;
+    EVP_PKEY_CTX *maker = EVP_PKEY_CTX_new_from_name(NULL, "RSA", NULL);
+    EXPECT(EVP_PKEY_keygen_init(maker) > 0 && EVP_PKEY_CTX_set_rsa_keygen_bits(maker, 512) > 0);
+    EVP_PKEY_CTX_set_app_data(maker, &steps);
+    EVP_PKEY_CTX_set_cb(maker, count_progress);
+    EXPECT(EVP_PKEY_generate(maker, &pair) > 0 && steps && EVP_PKEY_get_bits(pair) == 512);
+    EVP_PKEY *public = public_part(maker, pair), *copy = EVP_PKEY_dup(pair);
+    EXPECT(EVP_PKEY_eq(copy, public) == 1 && EVP_PKEY_eq(key, public) == 0);
+    use_pair(copy, public);
+    printf("%s\n", OSSL_PROVIDER_get0_name(EVP_PKEY_get0_provider(public)));
+    EXPECT(PEM_write_PrivateKey(stdout, pair, NULL, NULL, 0, NULL, NULL) && PEM_write_PUBKEY(stdout, public));
+    EVP_PKEY_free(copy);
+    EVP_PKEY_free(public);
+    EVP_PKEY_free(pair);
+    EVP_PKEY_CTX_free(maker);
 }
 
 /* modlane alone keeps d mod (p - 1) as big-endian bytes, so this finds its copy on our own heap. */
@@ -135,6 +185,7 @@ int main(int argc, char **argv) {
     if (!strcmp(argv[1], "threads")) use_threads();
     if (!strcmp(argv[1], "fork")) use_fork();
     if (!strcmp(argv[1], "reuse")) reuse_contexts();
+    if (!strcmp(argv[1], "keys")) make_keys_after_signing();
     if (!strcmp(argv[1], "fault")) suffer_a_fault();
     EVP_PKEY_free(key);
     EVP_PKEY_free(stock_key);

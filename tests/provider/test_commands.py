@@ -125,9 +125,8 @@ def test_requests_certificates_and_cms(sides, recipe, settings):
     assert signature_algorithm(root.read_bytes()) == signature_algorithm(stock(*make_root))
     request = sides.ours("req", "-new", "-key", key, "-subj", "/CN=leaf", f"-{digest}", *sigopts)
     assert b"verify OK" in (done := attempt("req", "-verify", "-noout", stdin=request)).stderr + done.stdout
-    leaf = sides.ours(
-        "x509", "-req", "-CA", root, "-CAkey", key, "-set_serial", 2, f"-{digest}", *sigopts, stdin=request
-    )
+    issue = ("x509", "-req", "-CA", root, "-CAkey", key, "-extfile", sides.save(b"basicConstraints=CA:false"))
+    leaf = sides.ours(*issue, "-set_serial", 2, f"-{digest}", *sigopts, stdin=request)
     verify = ("verify", "-check_ss_sig", "-CAfile", root, root, sides.save(leaf, "leaf.pem"))
     assert sides.ours(*verify, events=()) == stock(*verify)
 

@@ -3,8 +3,10 @@
 import re
 
 from places import need, needs_libcrypto, output_of
+from sides import stock
 
 pytestmark = needs_libcrypto
+VALGRIND = ["valgrind", "-q", "--error-exitcode=9", "--leak-check=full", "--errors-for-leak-kinds=definite"]
 
 
 def drive(sides, what, **settings):
@@ -30,12 +32,16 @@ def test_a_key_serves_on_both_sides_of_a_fork(sides):
 def test_contexts_are_copied_and_changed_as_the_stock_ones_are(sides):
     need("valgrind")
     output_of("provider_driver", "reuse", sides.key())
-    drive(
-        sides,
-        "reuse",
-        runner=["valgrind", "-q", "--error-exitcode=9", "--leak-check=full", "--errors-for-leak-kinds=definite"],
-    )
+    drive(sides, "reuse", runner=VALGRIND)
     assert sides.events() == {"made", "passed on"}
+
+
+def test_keys_can_be_made_and_imported_after_a_signature(sides):
+    need("valgrind")
+    assert output_of("provider_driver", "keys", sides.key()).startswith("default")
+    holder, pems = drive(sides, "keys", runner=VALGRIND).encode().split(b"\n", 1)
+    assert (holder, sides.events()) == (b"modlane", {"made"})
+    assert pems.endswith(stock("pkey", "-pubout", stdin=pems))
 
 
 def test_a_failed_check_is_an_error_and_no_fall_back(sides):
