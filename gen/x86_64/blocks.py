@@ -23,6 +23,7 @@ class Block:
 
     head: bool = False  # the windows start here
     tail: bool = False  # the windows have ended
+    last: int = 0  # 1 for a tail that starts at the last window, and not past it
     parity: int | None = None  # a square's diagonal crosses it, in an even or an odd tile
 
 
@@ -83,7 +84,8 @@ class Blocks:
             for column in range(unit.tile):
                 first = column * unit.span - row  # digit of the window
                 height = 1 if block.parity is None else block.parity * unit.width + first - row  # above the diagonal
-                if height > -unit.span and (first > -unit.span or not block.head) and (first < 0 or not block.tail):
+                is_cut = (block.head and first <= -unit.span) or (block.tail and first >= block.last)
+                if height > -unit.span and not is_cut:
                     pattern[-1].append((column, height <= 0))
         return pattern
 

@@ -37,6 +37,7 @@ from gen.x86_64.asm import ARGUMENTS, Assembly, Mem, low32
 from gen.x86_64.ifma import ABOVE_DIAGONAL, EVEN_DIGITS, NARROW_RADIX, Ifma
 from gen.x86_64.scan import emit_scan
 from gen.x86_64.tile_state import VECTOR_SIZE, field
+from gen.x86_64.tiles import OPERATIONS
 
 MOST_VECTORS, MOST_ROWS, MOST_TABLE_BYTES = 10, 56, 28 << 10
 _, RESULT, A, B, SCRATCH, ROW = ARGUMENTS
@@ -62,6 +63,10 @@ class FoldedKernel:
     def facts(self) -> dict[str, int]:
         """For its mlane_tile_body."""
         return {"vectors": self.vectors, "folded_vectors": self.row_vectors}
+
+    @property
+    def exports(self) -> dict[str, tuple[str, ...]]:
+        return {"run": OPERATIONS}
 
     def emit(self) -> None:
         with self._entry("mul"):

@@ -6,6 +6,7 @@ from gen.x86_64.asm import Assembly
 from gen.x86_64.avx2 import Avx2
 from gen.x86_64.folded import MOST_VECTORS, FoldedKernel
 from gen.x86_64.ifma import Ifma
+from gen.x86_64.parts import KernelWithParts
 from gen.x86_64.shared import SharingKernel
 from gen.x86_64.tiles import TiledKernel
 from gen.x86_64.unit import VectorUnit
@@ -24,12 +25,13 @@ TILE_SIZES: dict[tuple[type[VectorUnit], int], tuple[int, ...]] = {
 FOLDED_SIZES = range(2, MOST_VECTORS + 1)
 # The tiles in which eight IFMA jobs pair their rows.
 PAIRED_SIZES = (5, 7, 6, 8)
-OPERATIONS = ("mul", "sqr", "select")
 
 
 def record(kernel: FoldedKernel | TiledKernel) -> str:
     fields = [f".{name} = {value}" for name, value in kernel.facts.items()]
-    return f"{{{', '.join(fields)}, .run = {{{', '.join(f'{kernel.name}_{op}' for op in OPERATIONS)}}}}}"
+    for field, operations in kernel.exports.items():
+        fields.append(f".{field} = {{{', '.join(f'{kernel.name}_{op}' for op in operations)}}}")
+    return f"{{{', '.join(fields)}}}"
 
 
 def generate() -> dict[str, str]:
@@ -42,7 +44,8 @@ def generate() -> dict[str, str]:
         kernels: list[FoldedKernel | TiledKernel] = []
         if unit is Ifma and jobs < unit.lanes:
             kernels += [FoldedKernel(asm, jobs, size, f"mlane_{family}_fold{size}") for size in FOLDED_SIZES]
-        kernels += [TiledKernel(unit(asm, jobs, size), f"mlane_{family}_tile{size}") for size in sizes]
+        tiled = KernelWithParts if unit is Avx2 else TiledKernel
+        kernels += [tiled(unit(asm, jobs, size), f"mlane_{family}_tile{size}") for size in sizes]
         if unit is Ifma and jobs == unit.lanes:
             kernels += [SharingKernel(asm, size, f"mlane_{family}_paired{size}") for size in PAIRED_SIZES]
         for kernel in kernels:
@@ -52,7 +55,8 @@ def generate() -> dict[str, str]:
             kernels[0].unit.wipe()
         files[f"{family}.S"] = asm.text()
         declarations += ["", f"void {wipe}(void);"]
-        declarations += [f"mlane_{op}_fn {kernel.name}_{op};" for kernel in kernels for op in OPERATIONS]
+        entries = [(kernel.name, op) for kernel in kernels for found in kernel.exports.values() for op in found]
+        declarations += [f"mlane_{op.split('_')[0]}_fn {name}_{op};" for name, op in entries]
         declarations += [f"static const mlane_tile_body {family.upper()}_BODIES[] = {{"]
         declarations += [f"    {record(kernel)}," for kernel in kernels] + ["};"]
     files["tiles.inc"] = "\n".join(declarations) + "\n"

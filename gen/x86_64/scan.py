@@ -12,7 +12,7 @@ def emit_scan(unit: VectorUnit, name: str) -> None:
     """A tile at a time. Reads every entry, whatever the jobs want."""
     asm, step = unit.asm, unit.tile * unit.vector_size
     with asm.function(name):
-        asm("mov", TILES, field("tiles"))
+        asm("mov", TILES, field("scanned_tiles"))
         with asm.count_down(TILES):
             unit.start_select(Mem(WANTED))
             asm("mov", ENTRY, TABLE)

@@ -4,7 +4,7 @@ from gen.x86_64.asm import ARGUMENTS, Mem
 
 STATE = ARGUMENTS[0]
 VECTOR_SIZE = 64  # of every vector field, whatever the instruction set reads of it
-WORDS = ("tiles", "raw_tiles", "value_size", "modulus_end", "inverse", "guard", "fold", "offsets")
+WORDS = ("tiles", "raw_tiles", "scanned_tiles", "value_size", "modulus_end", "inverse", "guard", "fold", "offsets")
 VECTORS = (
     "mask",
     "radix",
@@ -20,7 +20,7 @@ VECTORS = (
 )
 
 OFFSETS = {name: 8 * i for i, name in enumerate(WORDS)}
-OFFSETS |= {name: VECTOR_SIZE * i for i, name in enumerate(VECTORS, 1)}
+OFFSETS |= {name: VECTOR_SIZE * i for i, name in enumerate(VECTORS, 2)}
 
 
 def field(name: str, index: str = "") -> Mem:

@@ -38,6 +38,8 @@ from gen.x86_64.tile_registers import (
 from gen.x86_64.tile_state import field
 from gen.x86_64.unit import VectorUnit
 
+OPERATIONS = ("mul", "sqr", "select")
+
 
 class TiledKernel:
     def __init__(self, unit: VectorUnit, name: str) -> None:
@@ -53,6 +55,11 @@ class TiledKernel:
         """For its mlane_tile_body."""
         return {"vectors": self.unit.tile}
 
+    @property
+    def exports(self) -> dict[str, tuple[str, ...]]:
+        """Its entry points, by the field of its mlane_tile_body that holds them."""
+        return {"run": OPERATIONS}
+
     def emit(self) -> None:
         self._mul()
         self._sqr()
@@ -65,7 +72,7 @@ class TiledKernel:
         return {
             "low_half": lambda: self._low_half(self._low_tile),
             "reduce": self._reduce,
-            "high_tile": self._high_tile,
+            "high_tile": lambda: self._high_tile(lambda: self._call("tail")),
             "square_tile": self._square_tile,
             "tail": lambda: self.blocks.advancing_block(Block(tail=True)),
             "full": self.blocks.full_blocks,
@@ -94,6 +101,9 @@ class TiledKernel:
 
     def _low_tile(self) -> None:
         self.unit.start_tile(None)
+        self._low_rows()
+
+    def _low_rows(self) -> None:
         with self.blocks.each_phase():
             self.blocks.load_windows()
             self.asm("mov", COUNT, TILE)
@@ -101,9 +111,9 @@ class TiledKernel:
             self._full_blocks()
             self.blocks.block(Block(head=True))
 
-    def _high_tile(self) -> None:
+    def _high_tile(self, tail: Callable[[], None]) -> None:
         with self.blocks.each_phase():
-            self._call("tail")
+            tail()
             self.asm("mov", COUNT, TILE)
             self.asm("dec", COUNT)
             self._full_blocks()
@@ -152,17 +162,22 @@ class TiledKernel:
         self.unit.store(Mem(OUT))
         self.asm("add", OUT, self.row_step)
 
-    def _low_half(self, tile: Callable[[], None]) -> None:
-        """Leaves FIRST_WINDOW past the last window and OUT past the last digit, as the high half needs them."""
-        self.unit.start_carry()
+    @contextmanager
+    def _each_low_tile(self) -> Iterator[None]:
+        """Leaves FIRST_WINDOW past the last window, as the high half needs it."""
         self.asm("xor", low32(TILE), low32(TILE))
         with self.asm.repeat("jb"):
-            tile()
-            self._call("carry")
-            self._store_tile()
+            yield
             self.asm("add", FIRST_WINDOW, self.window_step)
             self.asm("inc", TILE)
             self.asm("cmp", TILE, field("tiles"))
+
+    def _low_half(self, tile: Callable[[], None]) -> None:
+        self.unit.start_carry()
+        with self._each_low_tile():
+            tile()
+            self._call("carry")
+            self._store_tile()
 
     def _high_half(self, tile: Callable[[], None]) -> None:
         """Columns that have room for those of q m stay uncarried: the last `raw_tiles` tiles."""

@@ -98,7 +98,7 @@ void mlane_prepare_folding(mlane_tile_state *state, const mlane_modulus *const *
     }
     write_rows(state, out, m, m + words);
     write_offsets(layout, out, moduli, m);
-    state->tiles = 1;
+    state->scanned_tiles = 1;
     state->fold = state->arrays;
 }
 

@@ -3,12 +3,29 @@
 #include "base/limbs.h"
 #include "kernel/x86_64/tiles.h"
 
+/* The places of a job's digits, in rising order. */
+typedef struct {
+    size_t place, step, wrap, jobs;
+} walk;
+
+static walk start_walk(const mlane_tile_layout *l) {
+    return (walk){0, l->strand_digits * l->jobs, l->digits * l->jobs, l->jobs};
+}
+
+static inline size_t next_place(walk *w) {
+    size_t place = w->place;
+    w->place += w->step;
+    if (w->place >= w->wrap) w->place -= w->wrap - w->jobs;
+    return place;
+}
+
 void mlane_split_digits(const mlane_tile_layout *layout, uint64_t *out, const limb *a, size_t n) {
     unsigned radix = layout->radix;
     uint64_t mask = ((uint64_t)1 << radix) - 1, half = layout->is_ifma ? 0 : mask / 2 + 1, carry = 0;
-    for (size_t i = 0, digits = layout->digits, jobs = layout->jobs; i < digits; i++) {
+    walk w = start_walk(layout);
+    for (size_t i = 0, digits = layout->digits; i < digits; i++) {
         uint64_t sum = mlane_get_bits(a, n, i * radix, radix) + half + carry;
-        out[i * jobs] = (sum & mask) - half;
+        out[next_place(&w)] = (sum & mask) - half;
         carry = sum >> radix;
     }
 }
@@ -20,8 +37,9 @@ static void join_digits(const mlane_tile_layout *layout, limb *r, size_t n, cons
     unsigned unread = layout->is_ifma ? 12 : 32;
     uint64_t kept = ~(uint64_t)0 >> (layout->is_ifma ? unread : 0);
     int64_t carry = 0;
-    for (size_t i = 0, filled = 0, digits = layout->digits, jobs = layout->jobs; n; i++) {
-        if (i < digits) carry += (int64_t)(in[i * jobs] << unread) >> unread & (int64_t)kept;
+    walk w = start_walk(layout);
+    for (size_t i = 0, filled = 0, digits = layout->digits; n; i++) {
+        if (i < digits) carry += (int64_t)(in[next_place(&w)] << unread) >> unread & (int64_t)kept;
         uint64_t digit = (uint64_t)carry & mask;
         carry >>= radix;
         word |= digit << filled;

@@ -1,7 +1,7 @@
 /* How many digits of what size a modulus gets, and which reduction. All of it is public. */
 #include "kernel/x86_64/tiles.h"
 
-enum { WIDEST_SIGNED_RADIX = 30, NARROWEST_SIGNED_RADIX = 27, SPARE_BITS = 2 };
+enum { WIDEST_SIGNED_RADIX = 30, NARROWEST_SIGNED_RADIX = 27, SPARE_BITS = 2, SHORTEST_STRAND = 18 };
 /* Beyond this, the loads of a shared table cost more than its fewer carries save. */
 enum { MOST_SHARED_DIGITS = 30, FOLD_SPARE_BITS = 10 };
 
@@ -9,7 +9,8 @@ _Static_assert(4 * (MOST_SHARED_DIGITS + 1) <= 1 << FOLD_SPARE_BITS, "a shared f
 
 _Static_assert(MODLANE_MAX_MODULUS_BITS / MLANE_IFMA_RADIX + 64 <= 800, "an IFMA column may overflow");
 _Static_assert(MODLANE_MAX_MODULUS_BITS / MLANE_NARROW_RADIX + 10 <= 660, "a column of paired rows may overflow");
-_Static_assert(MODLANE_MAX_MODULUS_BITS / NARROWEST_SIGNED_RADIX + 64 < 1 << (65 - 2 * NARROWEST_SIGNED_RADIX),
+_Static_assert(MODLANE_MAX_MODULUS_BITS / NARROWEST_SIGNED_RADIX + 64 * MLANE_MOST_STRANDS <
+                   1 << (65 - 2 * NARROWEST_SIGNED_RADIX),
                "an AVX2 column may overflow");
 
 /* The least padding, and for the same padding the later body. */
@@ -18,10 +19,12 @@ static void fit_tiles(mlane_tile_layout *layout, const mlane_tile_family *family
     layout->digits = SIZE_MAX;
     layout->body = family->bodies;
     for (const mlane_tile_body *body = family->bodies; body < family->bodies + family->body_count; body++) {
-        size_t width = body->vectors * layout->span, digits = divide_up(needed, width) * width;
+        size_t width = body->vectors * layout->span, tiles = divide_up(needed, width * layout->strands);
+        size_t digits = tiles * width * layout->strands;
         if (!body->folded_vectors && body->pairs_rows == (layout->radix == MLANE_NARROW_RADIX) &&
             digits <= layout->digits) {
             layout->digits = digits;
+            layout->strand_digits = tiles * width;
             layout->body = body;
         }
     }
@@ -32,7 +35,7 @@ static bool fit_fold(mlane_tile_layout *layout, const mlane_tile_family *family,
     for (const mlane_tile_body *body = family->bodies; body->folded_vectors; body++) {
         if (bits + FOLD_SPARE_BITS > (body->vectors * layout->span + 1) * MLANE_NARROW_RADIX) continue;
         layout->body = body;
-        layout->digits = (body->vectors + 1) * layout->span;
+        layout->digits = layout->strand_digits = (body->vectors + 1) * layout->span;
         return true;
     }
     return false;
@@ -52,12 +55,9 @@ static mlane_tile_layout fit_ifma(mlane_tile_layout narrow, const mlane_tile_fam
     return (11 * narrow.digits + 85) * narrow.digits < (15 * plain.digits + 40) * plain.digits ? narrow : plain;
 }
 
-mlane_tile_layout mlane_tile_layout_for(const mlane_kernel *kernel, size_t bits) {
-    const mlane_tile_family *family = kernel->details;
-    mlane_tile_layout layout = {
-        .lanes = family->lanes, .jobs = kernel->jobs, .span = family->lanes / kernel->jobs, .is_ifma = family->is_ifma};
-    if (layout.is_ifma) return fit_ifma(layout, family, bits);
-    for (layout.radix = WIDEST_SIGNED_RADIX;; layout.radix--) {
+static mlane_tile_layout fit_signed(mlane_tile_layout layout, const mlane_tile_family *family, size_t bits) {
+    /* Karatsuba's differences take a bit. */
+    for (layout.radix = WIDEST_SIGNED_RADIX - (layout.strands > 1);; layout.radix--) {
         fit_tiles(&layout, family, bits);
         if (layout.digits <= mlane_column_capacity(layout.radix)) break;
     }
@@ -68,10 +68,33 @@ mlane_tile_layout mlane_tile_layout_for(const mlane_kernel *kernel, size_t bits)
     return layout;
 }
 
+/* In 35ths of a cycle, fitted on Zen 5. Tiles of more than six vectors read their windows from memory. */
+static size_t cost_of_signed(const mlane_tile_layout *l) {
+    size_t h = l->strand_digits, vectors = h * l->jobs / 4, product = 32 + (l->body->vectors > 6 ? l->jobs : 0);
+    size_t part = (product * h + 130) * vectors + 230 * h;
+    return l->strands == 1 ? part + 60 * h : mlane_part_count(l->strands) * (part + 1400);
+}
+
+mlane_tile_layout mlane_tile_layout_for(const mlane_kernel *kernel, size_t bits) {
+    const mlane_tile_family *family = kernel->details;
+    mlane_tile_layout layout = {.lanes = family->lanes,
+                                .jobs = kernel->jobs,
+                                .span = family->lanes / kernel->jobs,
+                                .strands = 1,
+                                .is_ifma = family->is_ifma};
+    if (layout.is_ifma) return fit_ifma(layout, family, bits);
+    mlane_tile_layout best = fit_signed(layout, family, bits);
+    while (++layout.strands <= MLANE_MOST_STRANDS && layout.strands * SHORTEST_STRAND <= best.digits) {
+        mlane_tile_layout other = fit_signed(layout, family, bits);
+        if (cost_of_signed(&other) < cost_of_signed(&best)) best = other;
+    }
+    return best;
+}
+
 void mlane_plan_tiles(mlane_shape *shape) {
     mlane_tile_layout layout = mlane_tile_layout_for(shape->kernel, shape->bits);
     size_t vector = layout.lanes * sizeof(uint64_t), value = layout.digits * layout.jobs * sizeof(uint64_t);
-    size_t windows = (layout.digits + layout.span - 1) * vector;
+    size_t windows = (layout.strand_digits + layout.span - 1) * vector;
     shape->value_size = value;
     shape->scratch_size = 3 * value + (layout.span > 1 && !layout.folds ? windows : 0);
     shape->entries_per_product = layout.radix == MLANE_NARROW_RADIX ? 3 * layout.digits / 2 : 3 * layout.digits;
@@ -81,6 +104,13 @@ void mlane_plan_tiles(mlane_shape *shape) {
         size_t folds = divide_up(layout.body->vectors, layout.body->folded_vectors);
         shape->r_bits = folds * (mlane_fold_rows(&layout) + 1) * layout.radix;
         shape->state_size = sizeof(mlane_tile_state) + mlane_fold_size(&layout);
+    } else if (layout.strands > 1) {
+        size_t parts = mlane_part_count(layout.strands), strand = layout.strand_digits * layout.jobs * sizeof(uint64_t);
+        shape->r_bits = layout.digits * layout.radix;
+        shape->state_size = sizeof(mlane_tile_state) + 2 * parts * windows + strand;
+        shape->scratch_size += parts * (4 * strand + vector) + vector;
+        shape->run.mul = mlane_karatsuba_mul;
+        shape->run.sqr = mlane_karatsuba_sqr;
     } else {
         shape->r_bits = layout.digits * layout.radix;
         size_t halves = 2 * windows + (layout.body->pairs_rows ? 4 : 2) * value + vector;

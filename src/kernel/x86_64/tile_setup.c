@@ -30,6 +30,9 @@ static void set_constants(mlane_tile_state *state) {
             state->pair_step[lane] = (uint64_t)2 << 32 | 2;
             state->low_digits_twice[lane] = digit / 2 * layout->jobs + job;
             state->high_digits_twice[lane] = state->low_digits_twice[lane] + layout->lanes / 2;
+            uint64_t from = 2 * ((lane - layout->jobs) & (layout->lanes - 1));
+            state->rotation[lane] = (from + 1) << 32 | from;
+            state->lowest_digit[lane] = digit ? 0 : UINT64_MAX;
             mark_diagonal(state, lane, digit);
         }
     }
@@ -40,16 +43,17 @@ static void set_constants(mlane_tile_state *state) {
 static void count_tiles(mlane_tile_state *state) {
     const mlane_tile_layout *layout = &state->layout;
     size_t width = layout->body->vectors * layout->span;
-    for (size_t columns = width; columns <= layout->digits; columns += width) {
+    for (size_t columns = width; columns <= layout->strand_digits; columns += width) {
         state->tiles++;
         state->raw_tiles += layout->is_ifma || 2 * (columns - 1) <= mlane_column_capacity(layout->radix);
     }
+    state->scanned_tiles = state->tiles * layout->strands;
 }
 
 /* Writes the windows of a value whose digits have zeros on either side. Returns their end. */
 static uint64_t *write_windows(const mlane_tile_layout *layout, uint64_t *out, const uint64_t *value) {
     const uint64_t *first = value - (layout->span - 1) * layout->jobs;
-    for (size_t i = 0; i < layout->digits + layout->span - 1; i++, out += layout->lanes) {
+    for (size_t i = 0; i < layout->strand_digits + layout->span - 1; i++, out += layout->lanes) {
         for (size_t lane = 0; lane < layout->lanes; lane++) out[lane] = first[i * layout->jobs + lane];
     }
     return out;
@@ -125,6 +129,52 @@ static void prepare_halves(mlane_tile_state *state, const mlane_modulus *const *
     write_guard(layout, next, value);
 }
 
+/* The windows of each strand of a value, and then of each difference. `part` has zeros on either side. */
+static uint64_t *write_parts(const mlane_tile_layout *layout, uint64_t *out, const uint64_t *value, uint64_t *part) {
+    size_t words = layout->strand_digits * layout->jobs;
+    const uint64_t *end = value + layout->strands * words;
+    for (const uint64_t *a = value; a < end; a += words) {
+        out = write_windows(layout, out, memcpy(part, a, words * sizeof *a));
+    }
+    for (const uint64_t *a = value; a < end; a += words) {
+        for (const uint64_t *b = a + words; b < end; b += words) {
+            for (size_t i = 0; i < words; i++) part[i] = a[i] - b[i];
+            out = write_windows(layout, out, part);
+        }
+    }
+    return out;
+}
+
+static void prepare_parts(mlane_tile_state *state, const mlane_modulus *const *moduli, uint64_t *scratch) {
+    const mlane_tile_layout *layout = &state->layout;
+    size_t jobs = layout->jobs, words = layout->digits * jobs, strand = layout->strand_digits * jobs;
+    size_t inverse_limbs = limbs_for_bits(layout->digits * layout->radix);
+    uint64_t *part = scratch + layout->lanes, *value = part + strand + layout->lanes, *inverse = value + words;
+    memset(scratch, 0, (size_t)(value - scratch) * sizeof *scratch);
+    state->strand_words = strand;
+    state->window_words = (layout->strand_digits + layout->span - 1) * layout->lanes;
+    size_t crowded = layout->digits - 1 - min_size(layout->digits - 1, mlane_column_capacity(layout->radix) / 2);
+    state->carried_words = divide_up(crowded, layout->strands * layout->span) * layout->lanes;
+    state->parts_start = 3 * words + (layout->span > 1 ? state->window_words : 0);
+
+    for (size_t job = 0; job < jobs; job++) {
+        const mlane_modulus *m = moduli[job];
+        if (!job || m != moduli[job - 1]) mlane_negated_inverse(inverse, inverse_limbs, m->value, m->limbs);
+        mlane_split_digits(layout, value + job, inverse, inverse_limbs);
+    }
+    state->inverse = state->arrays + (layout->span - 1) * layout->lanes;
+    uint64_t *next = write_parts(layout, state->arrays, value, part);
+
+    for (size_t job = 0; job < jobs; job++)
+        mlane_split_digits(layout, value + job, moduli[job]->value, moduli[job]->limbs);
+    state->modulus_end = next + state->window_words;
+    state->guard = next = write_parts(layout, next, value, part);
+    for (size_t i = 0; i < strand; i += jobs) {
+        for (size_t job = 0; job < jobs; job++)
+            next[i + job] = i + jobs < strand ? value[words - 2 * jobs - i + job] : 0;
+    }
+}
+
 void mlane_tile_setup(void *memory, const mlane_shape *shape, const mlane_modulus *const *moduli, void *scratch) {
     mlane_tile_state *state = memory;
     memset(state, 0, sizeof *state);
@@ -140,6 +190,8 @@ void mlane_tile_setup(void *memory, const mlane_shape *shape, const mlane_modulu
     for (size_t job = 1; job < state->layout.jobs; job++) shares &= moduli[job] == moduli[0];
     if (shares) {
         mlane_prepare_sharing(state, moduli[0]);
+    } else if (state->layout.strands > 1) {
+        prepare_parts(state, moduli, scratch);
     } else {
         prepare_halves(state, moduli, scratch);
     }

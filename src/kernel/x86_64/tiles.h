@@ -8,8 +8,14 @@
 
 #include "kernel/kernel.h"
 
-enum { MLANE_MAX_LANES = 8, MLANE_IFMA_RADIX = 52, MLANE_NARROW_RADIX = 51 };
+enum { MLANE_MAX_LANES = 8, MLANE_IFMA_RADIX = 52, MLANE_NARROW_RADIX = 51, MLANE_MOST_STRANDS = 5 };
 typedef uint64_t mlane_lanes[MLANE_MAX_LANES];
+
+/* See gen/x86_64/parts.py. For `low` and `high`, b is a window. */
+typedef void mlane_part_fn(const void *state, uint64_t *columns, const uint64_t *a, const uint64_t *b, void *scratch);
+typedef struct {
+    mlane_part_fn *mul, *sqr, *low, *high;
+} mlane_part_operations;
 
 /* The code for one size of tile, or of number if it folds. */
 typedef struct {
@@ -17,6 +23,7 @@ typedef struct {
     size_t folded_vectors; /* at a time, or 0 */
     bool pairs_rows;       /* see gen/x86_64/paired.py */
     mlane_operations run;
+    mlane_part_operations parts; /* AVX2 */
 } mlane_tile_body;
 
 /* A kernel's `details`. */
@@ -31,6 +38,7 @@ typedef struct {
     const mlane_tile_body *body;
     size_t lanes, jobs, span; /* span: digits of one job in a vector */
     size_t digits;
+    size_t strands, strand_digits; /* one strand for the schoolbook method; see tile_karatsuba.c */
     unsigned radix;
     bool is_ifma, folds;
     bool can_share; /* folds if all jobs have one modulus */
@@ -38,7 +46,8 @@ typedef struct {
 
 typedef struct {
     /* What the assembly reads. */
-    size_t tiles, raw_tiles, value_size;
+    size_t tiles, raw_tiles; /* in a strand */
+    size_t scanned_tiles, value_size;
     const uint64_t *modulus_end; /* past the last window of m */
     const uint64_t *inverse;     /* window 0 of -1/m mod R */
     /* For each vector of q, the digits of m that take it to columns n - 1 and n - 2; then a vector that is 1 in its
@@ -55,6 +64,13 @@ typedef struct {
      * row's digit. IFMA: first, a mask of the lanes above the diagonal. */
     mlane_lanes diagonal[MLANE_MAX_LANES];
 
+    /* For Karatsuba's method. `inverse` and `modulus_end` are those of the first part, and the next are `window_words`
+     * further on. `guard` is the last strand of m, reversed from its digit h - 2 down. */
+    mlane_lanes rotation, lowest_digit; /* the halves of lanes that move a vector up a digit; a mask */
+    size_t strand_words, window_words;
+    size_t carried_words; /* of a strand of the high half of t; less than all of it */
+    size_t parts_start;   /* the words of scratch that the assembly uses */
+
     mlane_tile_layout layout;
     _Alignas(64) uint64_t arrays[];
 } mlane_tile_state;
@@ -65,7 +81,11 @@ void mlane_plan_tiles(mlane_shape *shape);
 /* How many products of signed digits a column holds. */
 static inline size_t mlane_column_capacity(unsigned radix) { return ((size_t)1 << (65 - 2 * radix)) - 1; }
 
-/* Digit i of `a` goes to out[i * jobs]. Signed digits drop a carry out of the top. */
+static inline size_t mlane_part_count(size_t strands) { return strands * (strands + 1) / 2; }
+mlane_mul_fn mlane_karatsuba_mul;
+mlane_sqr_fn mlane_karatsuba_sqr;
+
+/* With one strand, digit i of `a` goes to out[i * jobs]. Signed digits drop a carry out of the top. */
 void mlane_split_digits(const mlane_tile_layout *layout, uint64_t *out, const limb *a, size_t n);
 
 static inline size_t mlane_fold_rows(const mlane_tile_layout *l) { return l->body->folded_vectors * l->span; }

@@ -26,7 +26,7 @@ mlane_avx2_x1_tile11_mul:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rax, rcx
-	imul rcx, qword ptr [rdi+16], 3
+	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
 	add rcx, 96
 	mov r9, rcx
@@ -136,7 +136,7 @@ mlane_avx2_x1_tile11_mul:
 	call mlane_avx2_x1_tile11_low_half
 	mov rbx, [rdi]
 .L2:
-	vmovdqa ymm0, [rdi+256]
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
@@ -151,25 +151,25 @@ mlane_avx2_x1_tile11_mul:
 	cmp rbx, [rdi+8]
 	jbe .L3
 	call mlane_avx2_x1_tile11_carry
-	vpaddq ymm0, ymm0, [rdi+256]
-	vpaddq ymm1, ymm1, [rdi+256]
-	vpaddq ymm2, ymm2, [rdi+256]
-	vpaddq ymm3, ymm3, [rdi+256]
-	vpaddq ymm4, ymm4, [rdi+256]
-	vpaddq ymm5, ymm5, [rdi+256]
-	vpaddq ymm6, ymm6, [rdi+256]
-	vpaddq ymm7, ymm7, [rdi+256]
-	vpaddq ymm8, ymm8, [rdi+256]
-	vpaddq ymm9, ymm9, [rdi+256]
-	vpaddq ymm10, ymm10, [rdi+256]
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpaddq ymm2, ymm2, [rdi+320]
+	vpaddq ymm3, ymm3, [rdi+320]
+	vpaddq ymm4, ymm4, [rdi+320]
+	vpaddq ymm5, ymm5, [rdi+320]
+	vpaddq ymm6, ymm6, [rdi+320]
+	vpaddq ymm7, ymm7, [rdi+320]
+	vpaddq ymm8, ymm8, [rdi+320]
+	vpaddq ymm9, ymm9, [rdi+320]
+	vpaddq ymm10, ymm10, [rdi+320]
 	jmp .L4
 .L3:
-	vpsubq ymm11, ymm11, [rdi+320]
+	vpsubq ymm11, ymm11, [rdi+384]
 	vpxor ymm12, ymm12, ymm12
 	vperm2i128 ymm11, ymm11, ymm12, 33
 	vpalignr ymm11, ymm12, ymm11, 8
 	vpaddq ymm0, ymm0, ymm11
-	vmovdqa ymm11, [rdi+320]
+	vmovdqa ymm11, [rdi+384]
 .L4:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
@@ -232,12 +232,12 @@ mlane_avx2_x1_tile11_sqr:
 	mov rbp, rcx
 .L5:
 	mov rax, rdx
-	imul rdx, qword ptr [rdi+16], 2
+	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov r11, rdx
 	mov r14, rax
 	sub r14, rdx
-	imul rcx, qword ptr [rdi+16], 3
+	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
 	add rcx, 96
 	mov r9, rcx
@@ -368,10 +368,10 @@ mlane_avx2_x1_tile11_sqr:
 	vmovdqa [r9-32], ymm14
 	mov r11, r8
 	xor r12d, r12d
-	vmovdqa ymm11, [rdi+320]
+	vmovdqa ymm11, [rdi+384]
 	xor ebx, ebx
 .L7:
-	vmovdqa ymm0, [rdi+256]
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
@@ -403,7 +403,7 @@ mlane_avx2_x1_tile11_sqr:
 	inc r12
 	mov rbx, [rdi]
 .L8:
-	vmovdqa ymm0, [rdi+256]
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
@@ -461,7 +461,7 @@ mlane_avx2_x1_tile11_sqr:
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm4, ymm13, ymm4
 	vpbroadcastq ymm12, qword ptr [rax+r14+192]
-	vpsllvq ymm12, ymm12, [rdi+r13+704]
+	vpsllvq ymm12, ymm12, [rdi+r13+768]
 	vpmuldq ymm13, ymm12, [r9-640]
 	vpaddq ymm1, ymm13, ymm1
 	vpbroadcastq ymm12, qword ptr [rax+192]
@@ -474,7 +474,7 @@ mlane_avx2_x1_tile11_sqr:
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm5, ymm13, ymm5
 	vpbroadcastq ymm12, qword ptr [rax+r14+224]
-	vpsllvq ymm12, ymm12, [rdi+r13+704]
+	vpsllvq ymm12, ymm12, [rdi+r13+768]
 	vpmuldq ymm13, ymm12, [r9-512]
 	vpaddq ymm3, ymm13, ymm3
 	vpbroadcastq ymm12, qword ptr [rax+224]
@@ -485,7 +485,7 @@ mlane_avx2_x1_tile11_sqr:
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm6, ymm13, ymm6
 	vpbroadcastq ymm12, qword ptr [rax+r14+256]
-	vpsllvq ymm12, ymm12, [rdi+r13+704]
+	vpsllvq ymm12, ymm12, [rdi+r13+768]
 	vpmuldq ymm13, ymm12, [r9-384]
 	vpaddq ymm5, ymm13, ymm5
 	vpbroadcastq ymm12, qword ptr [rax+256]
@@ -494,14 +494,14 @@ mlane_avx2_x1_tile11_sqr:
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm7, ymm13, ymm7
 	vpbroadcastq ymm12, qword ptr [rax+r14+288]
-	vpsllvq ymm12, ymm12, [rdi+r13+704]
+	vpsllvq ymm12, ymm12, [rdi+r13+768]
 	vpmuldq ymm13, ymm12, [r9-256]
 	vpaddq ymm7, ymm13, ymm7
 	vpbroadcastq ymm12, qword ptr [rax+288]
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm8, ymm13, ymm8
 	vpbroadcastq ymm12, qword ptr [rax+r14+320]
-	vpsllvq ymm12, ymm12, [rdi+r13+704]
+	vpsllvq ymm12, ymm12, [rdi+r13+768]
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm9, ymm13, ymm9
 	jmp .L12
@@ -557,7 +557,7 @@ mlane_avx2_x1_tile11_sqr:
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm5, ymm13, ymm5
 	vpbroadcastq ymm12, qword ptr [rax+r14+192]
-	vpsllvq ymm12, ymm12, [rdi+r13+704]
+	vpsllvq ymm12, ymm12, [rdi+r13+768]
 	vpmuldq ymm13, ymm12, [r9-640]
 	vpaddq ymm1, ymm13, ymm1
 	vpbroadcastq ymm12, qword ptr [rax+192]
@@ -572,7 +572,7 @@ mlane_avx2_x1_tile11_sqr:
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm6, ymm13, ymm6
 	vpbroadcastq ymm12, qword ptr [rax+r14+224]
-	vpsllvq ymm12, ymm12, [rdi+r13+704]
+	vpsllvq ymm12, ymm12, [rdi+r13+768]
 	vpmuldq ymm13, ymm12, [r9-512]
 	vpaddq ymm3, ymm13, ymm3
 	vpbroadcastq ymm12, qword ptr [rax+224]
@@ -585,7 +585,7 @@ mlane_avx2_x1_tile11_sqr:
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm7, ymm13, ymm7
 	vpbroadcastq ymm12, qword ptr [rax+r14+256]
-	vpsllvq ymm12, ymm12, [rdi+r13+704]
+	vpsllvq ymm12, ymm12, [rdi+r13+768]
 	vpmuldq ymm13, ymm12, [r9-384]
 	vpaddq ymm5, ymm13, ymm5
 	vpbroadcastq ymm12, qword ptr [rax+256]
@@ -596,7 +596,7 @@ mlane_avx2_x1_tile11_sqr:
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm8, ymm13, ymm8
 	vpbroadcastq ymm12, qword ptr [rax+r14+288]
-	vpsllvq ymm12, ymm12, [rdi+r13+704]
+	vpsllvq ymm12, ymm12, [rdi+r13+768]
 	vpmuldq ymm13, ymm12, [r9-256]
 	vpaddq ymm7, ymm13, ymm7
 	vpbroadcastq ymm12, qword ptr [rax+288]
@@ -605,7 +605,7 @@ mlane_avx2_x1_tile11_sqr:
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm9, ymm13, ymm9
 	vpbroadcastq ymm12, qword ptr [rax+r14+320]
-	vpsllvq ymm12, ymm12, [rdi+r13+704]
+	vpsllvq ymm12, ymm12, [rdi+r13+768]
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm9, ymm13, ymm9
 	vpbroadcastq ymm12, qword ptr [rax+320]
@@ -649,7 +649,7 @@ mlane_avx2_x1_tile11_sqr:
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm4, ymm13, ymm4
 	vpbroadcastq ymm12, qword ptr [rax+r14+160]
-	vpsllvq ymm12, ymm12, [rdi+r13+704]
+	vpsllvq ymm12, ymm12, [rdi+r13+768]
 	vpmuldq ymm13, ymm12, [r9-640]
 	vpaddq ymm0, ymm13, ymm0
 	vpbroadcastq ymm12, qword ptr [rax+160]
@@ -664,7 +664,7 @@ mlane_avx2_x1_tile11_sqr:
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm5, ymm13, ymm5
 	vpbroadcastq ymm12, qword ptr [rax+r14+192]
-	vpsllvq ymm12, ymm12, [rdi+r13+704]
+	vpsllvq ymm12, ymm12, [rdi+r13+768]
 	vpmuldq ymm13, ymm12, [r9-512]
 	vpaddq ymm2, ymm13, ymm2
 	vpbroadcastq ymm12, qword ptr [rax+192]
@@ -677,7 +677,7 @@ mlane_avx2_x1_tile11_sqr:
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm6, ymm13, ymm6
 	vpbroadcastq ymm12, qword ptr [rax+r14+224]
-	vpsllvq ymm12, ymm12, [rdi+r13+704]
+	vpsllvq ymm12, ymm12, [rdi+r13+768]
 	vpmuldq ymm13, ymm12, [r9-384]
 	vpaddq ymm4, ymm13, ymm4
 	vpbroadcastq ymm12, qword ptr [rax+224]
@@ -688,7 +688,7 @@ mlane_avx2_x1_tile11_sqr:
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm7, ymm13, ymm7
 	vpbroadcastq ymm12, qword ptr [rax+r14+256]
-	vpsllvq ymm12, ymm12, [rdi+r13+704]
+	vpsllvq ymm12, ymm12, [rdi+r13+768]
 	vpmuldq ymm13, ymm12, [r9-256]
 	vpaddq ymm6, ymm13, ymm6
 	vpbroadcastq ymm12, qword ptr [rax+256]
@@ -697,14 +697,14 @@ mlane_avx2_x1_tile11_sqr:
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm8, ymm13, ymm8
 	vpbroadcastq ymm12, qword ptr [rax+r14+288]
-	vpsllvq ymm12, ymm12, [rdi+r13+704]
+	vpsllvq ymm12, ymm12, [rdi+r13+768]
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm8, ymm13, ymm8
 	vpbroadcastq ymm12, qword ptr [rax+288]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm9, ymm13, ymm9
 	vpbroadcastq ymm12, qword ptr [rax+r14+320]
-	vpsllvq ymm12, ymm12, [rdi+r13+704]
+	vpsllvq ymm12, ymm12, [rdi+r13+768]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm10, ymm13, ymm10
 .L12:
@@ -719,25 +719,25 @@ mlane_avx2_x1_tile11_sqr:
 	cmp rbx, [rdi+8]
 	jbe .L15
 	call mlane_avx2_x1_tile11_carry
-	vpaddq ymm0, ymm0, [rdi+256]
-	vpaddq ymm1, ymm1, [rdi+256]
-	vpaddq ymm2, ymm2, [rdi+256]
-	vpaddq ymm3, ymm3, [rdi+256]
-	vpaddq ymm4, ymm4, [rdi+256]
-	vpaddq ymm5, ymm5, [rdi+256]
-	vpaddq ymm6, ymm6, [rdi+256]
-	vpaddq ymm7, ymm7, [rdi+256]
-	vpaddq ymm8, ymm8, [rdi+256]
-	vpaddq ymm9, ymm9, [rdi+256]
-	vpaddq ymm10, ymm10, [rdi+256]
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpaddq ymm2, ymm2, [rdi+320]
+	vpaddq ymm3, ymm3, [rdi+320]
+	vpaddq ymm4, ymm4, [rdi+320]
+	vpaddq ymm5, ymm5, [rdi+320]
+	vpaddq ymm6, ymm6, [rdi+320]
+	vpaddq ymm7, ymm7, [rdi+320]
+	vpaddq ymm8, ymm8, [rdi+320]
+	vpaddq ymm9, ymm9, [rdi+320]
+	vpaddq ymm10, ymm10, [rdi+320]
 	jmp .L16
 .L15:
-	vpsubq ymm11, ymm11, [rdi+320]
+	vpsubq ymm11, ymm11, [rdi+384]
 	vpxor ymm12, ymm12, ymm12
 	vperm2i128 ymm11, ymm11, ymm12, 33
 	vpalignr ymm11, ymm12, ymm11, 8
 	vpaddq ymm0, ymm0, ymm11
-	vmovdqa ymm11, [rdi+320]
+	vmovdqa ymm11, [rdi+384]
 .L16:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
@@ -785,11 +785,11 @@ mlane_avx2_x1_tile11_sqr:
 mlane_avx2_x1_tile11_select:
 	.cfi_startproc
 	_CET_ENDBR
-	mov r10, [rdi]
+	mov r10, [rdi+16]
 .L17:
 	vpbroadcastq ymm12, qword ptr [r8]
 	vpshufd ymm12, ymm12, 160
-	vmovdqa ymm13, [rdi+384]
+	vmovdqa ymm13, [rdi+448]
 	vpsllq ymm11, ymm13, 32
 	vpsrld ymm11, ymm11, 1
 	vpxor ymm0, ymm0, ymm0
@@ -830,7 +830,7 @@ mlane_avx2_x1_tile11_select:
 	vpor ymm9, ymm15, ymm9
 	vpand ymm15, ymm14, [r9+320]
 	vpor ymm10, ymm15, ymm10
-	add r9, [rdi+16]
+	add r9, [rdi+24]
 	sub rax, 2
 	ja .L18
 	vpsrlq ymm11, ymm0, 32
@@ -879,10 +879,10 @@ mlane_avx2_x1_tile11_select:
 	.type mlane_avx2_x1_tile11_low_half, %function
 mlane_avx2_x1_tile11_low_half:
 	.cfi_startproc
-	vmovdqa ymm11, [rdi+320]
+	vmovdqa ymm11, [rdi+384]
 	xor ebx, ebx
 .L19:
-	vmovdqa ymm0, [rdi+256]
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
@@ -1077,19 +1077,19 @@ mlane_avx2_x1_tile11_low_half:
 	.type mlane_avx2_x1_tile11_reduce, %function
 mlane_avx2_x1_tile11_reduce:
 	.cfi_startproc
-	imul r12, qword ptr [rdi+16], 1
+	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+32]
-	imul r11, qword ptr [rdi+16], 2
+	mov rcx, [rdi+40]
+	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
 	call mlane_avx2_x1_tile11_low_half
 	/* the carry out of the low half of t + q m */
-	imul rdx, qword ptr [rdi+16], 2
+	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov rax, rdx
-	mov r9, [rdi+40]
+	mov r9, [rdi+48]
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
@@ -1160,17 +1160,17 @@ mlane_avx2_x1_tile11_reduce:
 	vpaddq ymm0, ymm0, ymm2
 	vpshufd ymm2, ymm0, 78
 	vpaddq ymm0, ymm0, ymm2
-	vpaddq ymm0, ymm0, [rdi+256]
+	vpaddq ymm0, ymm0, [rdi+320]
 	vperm2i128 ymm2, ymm1, ymm1, 1
 	vpaddq ymm1, ymm1, ymm2
 	vpshufd ymm2, ymm1, 78
 	vpaddq ymm1, ymm1, ymm2
-	vpaddq ymm1, ymm1, [rdi+256]
-	vpsrlvq ymm1, ymm1, [rdi+128]
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpsrlvq ymm1, ymm1, [rdi+192]
 	vpaddq ymm0, ymm0, ymm1
-	vpsrlvq ymm11, ymm0, [rdi+128]
+	vpsrlvq ymm11, ymm0, [rdi+192]
 	/* its high half */
-	mov rcx, [rdi+24]
+	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
 .L24:
@@ -1258,7 +1258,7 @@ mlane_avx2_x1_tile11_square_tile:
 	cmp r13, 64
 	ja .L34
 	vpbroadcastq ymm12, qword ptr [rax+r14]
-	vpsllvq ymm12, ymm12, [rdi+r13+704]
+	vpsllvq ymm12, ymm12, [rdi+r13+768]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm0, ymm13, ymm0
 	vpbroadcastq ymm12, qword ptr [rax]
@@ -1283,7 +1283,7 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+1280]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+32]
-	vpsllvq ymm12, ymm12, [rdi+r13+704]
+	vpsllvq ymm12, ymm12, [rdi+r13+768]
 	vpmuldq ymm13, ymm12, [r9+128]
 	vpaddq ymm2, ymm13, ymm2
 	vpbroadcastq ymm12, qword ptr [rax+32]
@@ -1304,7 +1304,7 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+1152]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+64]
-	vpsllvq ymm12, ymm12, [rdi+r13+704]
+	vpsllvq ymm12, ymm12, [rdi+r13+768]
 	vpmuldq ymm13, ymm12, [r9+256]
 	vpaddq ymm4, ymm13, ymm4
 	vpbroadcastq ymm12, qword ptr [rax+64]
@@ -1321,7 +1321,7 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+1024]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+96]
-	vpsllvq ymm12, ymm12, [rdi+r13+704]
+	vpsllvq ymm12, ymm12, [rdi+r13+768]
 	vpmuldq ymm13, ymm12, [r9+384]
 	vpaddq ymm6, ymm13, ymm6
 	vpbroadcastq ymm12, qword ptr [rax+96]
@@ -1334,7 +1334,7 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+896]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+128]
-	vpsllvq ymm12, ymm12, [rdi+r13+704]
+	vpsllvq ymm12, ymm12, [rdi+r13+768]
 	vpmuldq ymm13, ymm12, [r9+512]
 	vpaddq ymm8, ymm13, ymm8
 	vpbroadcastq ymm12, qword ptr [rax+128]
@@ -1343,13 +1343,13 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+768]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+160]
-	vpsllvq ymm12, ymm12, [rdi+r13+704]
+	vpsllvq ymm12, ymm12, [rdi+r13+768]
 	vpmuldq ymm13, ymm12, [r9+640]
 	vpaddq ymm10, ymm13, ymm10
 	jmp .L33
 .L34:
 	vpbroadcastq ymm12, qword ptr [rax+r14]
-	vpsllvq ymm12, ymm12, [rdi+r13+704]
+	vpsllvq ymm12, ymm12, [rdi+r13+768]
 	vpmuldq ymm13, ymm12, [r9+128]
 	vpaddq ymm1, ymm13, ymm1
 	vpbroadcastq ymm12, qword ptr [rax]
@@ -1372,7 +1372,7 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+1280]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+32]
-	vpsllvq ymm12, ymm12, [rdi+r13+704]
+	vpsllvq ymm12, ymm12, [rdi+r13+768]
 	vpmuldq ymm13, ymm12, [r9+256]
 	vpaddq ymm3, ymm13, ymm3
 	vpbroadcastq ymm12, qword ptr [rax+32]
@@ -1391,7 +1391,7 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+1152]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+64]
-	vpsllvq ymm12, ymm12, [rdi+r13+704]
+	vpsllvq ymm12, ymm12, [rdi+r13+768]
 	vpmuldq ymm13, ymm12, [r9+384]
 	vpaddq ymm5, ymm13, ymm5
 	vpbroadcastq ymm12, qword ptr [rax+64]
@@ -1406,7 +1406,7 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+1024]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+96]
-	vpsllvq ymm12, ymm12, [rdi+r13+704]
+	vpsllvq ymm12, ymm12, [rdi+r13+768]
 	vpmuldq ymm13, ymm12, [r9+512]
 	vpaddq ymm7, ymm13, ymm7
 	vpbroadcastq ymm12, qword ptr [rax+96]
@@ -1417,7 +1417,7 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+896]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+128]
-	vpsllvq ymm12, ymm12, [rdi+r13+704]
+	vpsllvq ymm12, ymm12, [rdi+r13+768]
 	vpmuldq ymm13, ymm12, [r9+640]
 	vpaddq ymm9, ymm13, ymm9
 	vpbroadcastq ymm12, qword ptr [rax+128]
@@ -1567,7 +1567,7 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+640]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+192]
-	vpsllvq ymm12, ymm12, [rdi+r13+704]
+	vpsllvq ymm12, ymm12, [rdi+r13+768]
 	vpmuldq ymm13, ymm12, [r9-640]
 	vpaddq ymm1, ymm13, ymm1
 	vpbroadcastq ymm12, qword ptr [rax+192]
@@ -1590,7 +1590,7 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+512]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+224]
-	vpsllvq ymm12, ymm12, [rdi+r13+704]
+	vpsllvq ymm12, ymm12, [rdi+r13+768]
 	vpmuldq ymm13, ymm12, [r9-512]
 	vpaddq ymm3, ymm13, ymm3
 	vpbroadcastq ymm12, qword ptr [rax+224]
@@ -1609,7 +1609,7 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+384]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+256]
-	vpsllvq ymm12, ymm12, [rdi+r13+704]
+	vpsllvq ymm12, ymm12, [rdi+r13+768]
 	vpmuldq ymm13, ymm12, [r9-384]
 	vpaddq ymm5, ymm13, ymm5
 	vpbroadcastq ymm12, qword ptr [rax+256]
@@ -1624,7 +1624,7 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+256]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+288]
-	vpsllvq ymm12, ymm12, [rdi+r13+704]
+	vpsllvq ymm12, ymm12, [rdi+r13+768]
 	vpmuldq ymm13, ymm12, [r9-256]
 	vpaddq ymm7, ymm13, ymm7
 	vpbroadcastq ymm12, qword ptr [rax+288]
@@ -1635,7 +1635,7 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+128]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+320]
-	vpsllvq ymm12, ymm12, [rdi+r13+704]
+	vpsllvq ymm12, ymm12, [rdi+r13+768]
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm9, ymm13, ymm9
 	vpbroadcastq ymm12, qword ptr [rax+320]
@@ -1759,7 +1759,7 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+768]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+160]
-	vpsllvq ymm12, ymm12, [rdi+r13+704]
+	vpsllvq ymm12, ymm12, [rdi+r13+768]
 	vpmuldq ymm13, ymm12, [r9-640]
 	vpaddq ymm0, ymm13, ymm0
 	vpbroadcastq ymm12, qword ptr [rax+160]
@@ -1784,7 +1784,7 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+640]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+192]
-	vpsllvq ymm12, ymm12, [rdi+r13+704]
+	vpsllvq ymm12, ymm12, [rdi+r13+768]
 	vpmuldq ymm13, ymm12, [r9-512]
 	vpaddq ymm2, ymm13, ymm2
 	vpbroadcastq ymm12, qword ptr [rax+192]
@@ -1805,7 +1805,7 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+512]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+224]
-	vpsllvq ymm12, ymm12, [rdi+r13+704]
+	vpsllvq ymm12, ymm12, [rdi+r13+768]
 	vpmuldq ymm13, ymm12, [r9-384]
 	vpaddq ymm4, ymm13, ymm4
 	vpbroadcastq ymm12, qword ptr [rax+224]
@@ -1822,7 +1822,7 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+384]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+256]
-	vpsllvq ymm12, ymm12, [rdi+r13+704]
+	vpsllvq ymm12, ymm12, [rdi+r13+768]
 	vpmuldq ymm13, ymm12, [r9-256]
 	vpaddq ymm6, ymm13, ymm6
 	vpbroadcastq ymm12, qword ptr [rax+256]
@@ -1835,7 +1835,7 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+256]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+288]
-	vpsllvq ymm12, ymm12, [rdi+r13+704]
+	vpsllvq ymm12, ymm12, [rdi+r13+768]
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm8, ymm13, ymm8
 	vpbroadcastq ymm12, qword ptr [rax+288]
@@ -1844,7 +1844,7 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+128]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+320]
-	vpsllvq ymm12, ymm12, [rdi+r13+704]
+	vpsllvq ymm12, ymm12, [rdi+r13+768]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm10, ymm13, ymm10
 .L35:
@@ -2408,132 +2408,1319 @@ mlane_avx2_x1_tile11_full:
 	.type mlane_avx2_x1_tile11_carry, %function
 mlane_avx2_x1_tile11_carry:
 	.cfi_startproc
-	vpsrlvq ymm12, ymm0, [rdi+128]
-	vpand ymm0, ymm0, [rdi+64]
+	vpsrlvq ymm12, ymm0, [rdi+192]
+	vpand ymm0, ymm0, [rdi+128]
 	vperm2i128 ymm11, ymm11, ymm12, 33
 	vpalignr ymm11, ymm12, ymm11, 8
 	vpaddq ymm0, ymm0, ymm11
-	vpsrlvq ymm13, ymm1, [rdi+128]
-	vpand ymm1, ymm1, [rdi+64]
+	vpsrlvq ymm13, ymm1, [rdi+192]
+	vpand ymm1, ymm1, [rdi+128]
 	vperm2i128 ymm12, ymm12, ymm13, 33
 	vpalignr ymm12, ymm13, ymm12, 8
 	vpaddq ymm1, ymm1, ymm12
-	vpsrlvq ymm12, ymm2, [rdi+128]
-	vpand ymm2, ymm2, [rdi+64]
+	vpsrlvq ymm12, ymm2, [rdi+192]
+	vpand ymm2, ymm2, [rdi+128]
 	vperm2i128 ymm13, ymm13, ymm12, 33
 	vpalignr ymm13, ymm12, ymm13, 8
 	vpaddq ymm2, ymm2, ymm13
-	vpsrlvq ymm13, ymm3, [rdi+128]
-	vpand ymm3, ymm3, [rdi+64]
+	vpsrlvq ymm13, ymm3, [rdi+192]
+	vpand ymm3, ymm3, [rdi+128]
 	vperm2i128 ymm12, ymm12, ymm13, 33
 	vpalignr ymm12, ymm13, ymm12, 8
 	vpaddq ymm3, ymm3, ymm12
-	vpsrlvq ymm12, ymm4, [rdi+128]
-	vpand ymm4, ymm4, [rdi+64]
+	vpsrlvq ymm12, ymm4, [rdi+192]
+	vpand ymm4, ymm4, [rdi+128]
 	vperm2i128 ymm13, ymm13, ymm12, 33
 	vpalignr ymm13, ymm12, ymm13, 8
 	vpaddq ymm4, ymm4, ymm13
-	vpsrlvq ymm13, ymm5, [rdi+128]
-	vpand ymm5, ymm5, [rdi+64]
+	vpsrlvq ymm13, ymm5, [rdi+192]
+	vpand ymm5, ymm5, [rdi+128]
 	vperm2i128 ymm12, ymm12, ymm13, 33
 	vpalignr ymm12, ymm13, ymm12, 8
 	vpaddq ymm5, ymm5, ymm12
-	vpsrlvq ymm12, ymm6, [rdi+128]
-	vpand ymm6, ymm6, [rdi+64]
+	vpsrlvq ymm12, ymm6, [rdi+192]
+	vpand ymm6, ymm6, [rdi+128]
 	vperm2i128 ymm13, ymm13, ymm12, 33
 	vpalignr ymm13, ymm12, ymm13, 8
 	vpaddq ymm6, ymm6, ymm13
-	vpsrlvq ymm13, ymm7, [rdi+128]
-	vpand ymm7, ymm7, [rdi+64]
+	vpsrlvq ymm13, ymm7, [rdi+192]
+	vpand ymm7, ymm7, [rdi+128]
 	vperm2i128 ymm12, ymm12, ymm13, 33
 	vpalignr ymm12, ymm13, ymm12, 8
 	vpaddq ymm7, ymm7, ymm12
-	vpsrlvq ymm12, ymm8, [rdi+128]
-	vpand ymm8, ymm8, [rdi+64]
+	vpsrlvq ymm12, ymm8, [rdi+192]
+	vpand ymm8, ymm8, [rdi+128]
 	vperm2i128 ymm13, ymm13, ymm12, 33
 	vpalignr ymm13, ymm12, ymm13, 8
 	vpaddq ymm8, ymm8, ymm13
-	vpsrlvq ymm13, ymm9, [rdi+128]
-	vpand ymm9, ymm9, [rdi+64]
+	vpsrlvq ymm13, ymm9, [rdi+192]
+	vpand ymm9, ymm9, [rdi+128]
 	vperm2i128 ymm12, ymm12, ymm13, 33
 	vpalignr ymm12, ymm13, ymm12, 8
 	vpaddq ymm9, ymm9, ymm12
-	vpsrlvq ymm11, ymm10, [rdi+128]
-	vpand ymm10, ymm10, [rdi+64]
+	vpsrlvq ymm11, ymm10, [rdi+192]
+	vpand ymm10, ymm10, [rdi+128]
 	vperm2i128 ymm13, ymm13, ymm11, 33
 	vpalignr ymm13, ymm11, ymm13, 8
 	vpaddq ymm10, ymm10, ymm13
 	vpxor ymm12, ymm12, ymm12
-	vpsrlvq ymm13, ymm0, [rdi+128]
-	vpand ymm0, ymm0, [rdi+64]
+	vpsrlvq ymm13, ymm0, [rdi+192]
+	vpand ymm0, ymm0, [rdi+128]
 	vperm2i128 ymm12, ymm12, ymm13, 33
 	vpalignr ymm12, ymm13, ymm12, 8
 	vpaddq ymm0, ymm0, ymm12
-	vpsrlvq ymm14, ymm1, [rdi+128]
-	vpand ymm1, ymm1, [rdi+64]
+	vpsrlvq ymm14, ymm1, [rdi+192]
+	vpand ymm1, ymm1, [rdi+128]
 	vperm2i128 ymm13, ymm13, ymm14, 33
 	vpalignr ymm13, ymm14, ymm13, 8
 	vpaddq ymm1, ymm1, ymm13
-	vpsrlvq ymm13, ymm2, [rdi+128]
-	vpand ymm2, ymm2, [rdi+64]
+	vpsrlvq ymm13, ymm2, [rdi+192]
+	vpand ymm2, ymm2, [rdi+128]
 	vperm2i128 ymm14, ymm14, ymm13, 33
 	vpalignr ymm14, ymm13, ymm14, 8
 	vpaddq ymm2, ymm2, ymm14
-	vpsrlvq ymm14, ymm3, [rdi+128]
-	vpand ymm3, ymm3, [rdi+64]
+	vpsrlvq ymm14, ymm3, [rdi+192]
+	vpand ymm3, ymm3, [rdi+128]
 	vperm2i128 ymm13, ymm13, ymm14, 33
 	vpalignr ymm13, ymm14, ymm13, 8
 	vpaddq ymm3, ymm3, ymm13
-	vpsrlvq ymm13, ymm4, [rdi+128]
-	vpand ymm4, ymm4, [rdi+64]
+	vpsrlvq ymm13, ymm4, [rdi+192]
+	vpand ymm4, ymm4, [rdi+128]
 	vperm2i128 ymm14, ymm14, ymm13, 33
 	vpalignr ymm14, ymm13, ymm14, 8
 	vpaddq ymm4, ymm4, ymm14
-	vpsrlvq ymm14, ymm5, [rdi+128]
-	vpand ymm5, ymm5, [rdi+64]
+	vpsrlvq ymm14, ymm5, [rdi+192]
+	vpand ymm5, ymm5, [rdi+128]
 	vperm2i128 ymm13, ymm13, ymm14, 33
 	vpalignr ymm13, ymm14, ymm13, 8
 	vpaddq ymm5, ymm5, ymm13
-	vpsrlvq ymm13, ymm6, [rdi+128]
-	vpand ymm6, ymm6, [rdi+64]
+	vpsrlvq ymm13, ymm6, [rdi+192]
+	vpand ymm6, ymm6, [rdi+128]
 	vperm2i128 ymm14, ymm14, ymm13, 33
 	vpalignr ymm14, ymm13, ymm14, 8
 	vpaddq ymm6, ymm6, ymm14
-	vpsrlvq ymm14, ymm7, [rdi+128]
-	vpand ymm7, ymm7, [rdi+64]
+	vpsrlvq ymm14, ymm7, [rdi+192]
+	vpand ymm7, ymm7, [rdi+128]
 	vperm2i128 ymm13, ymm13, ymm14, 33
 	vpalignr ymm13, ymm14, ymm13, 8
 	vpaddq ymm7, ymm7, ymm13
-	vpsrlvq ymm13, ymm8, [rdi+128]
-	vpand ymm8, ymm8, [rdi+64]
+	vpsrlvq ymm13, ymm8, [rdi+192]
+	vpand ymm8, ymm8, [rdi+128]
 	vperm2i128 ymm14, ymm14, ymm13, 33
 	vpalignr ymm14, ymm13, ymm14, 8
 	vpaddq ymm8, ymm8, ymm14
-	vpsrlvq ymm14, ymm9, [rdi+128]
-	vpand ymm9, ymm9, [rdi+64]
+	vpsrlvq ymm14, ymm9, [rdi+192]
+	vpand ymm9, ymm9, [rdi+128]
 	vperm2i128 ymm13, ymm13, ymm14, 33
 	vpalignr ymm13, ymm14, ymm13, 8
 	vpaddq ymm9, ymm9, ymm13
-	vpsrlvq ymm12, ymm10, [rdi+128]
-	vpand ymm10, ymm10, [rdi+64]
+	vpsrlvq ymm12, ymm10, [rdi+192]
+	vpand ymm10, ymm10, [rdi+128]
 	vperm2i128 ymm14, ymm14, ymm12, 33
 	vpalignr ymm14, ymm12, ymm14, 8
 	vpaddq ymm10, ymm10, ymm14
 	vpaddq ymm11, ymm11, ymm12
-	vpaddq ymm0, ymm0, [rdi+192]
-	vpaddq ymm1, ymm1, [rdi+192]
-	vpaddq ymm2, ymm2, [rdi+192]
-	vpaddq ymm3, ymm3, [rdi+192]
-	vpaddq ymm4, ymm4, [rdi+192]
-	vpaddq ymm5, ymm5, [rdi+192]
-	vpaddq ymm6, ymm6, [rdi+192]
-	vpaddq ymm7, ymm7, [rdi+192]
-	vpaddq ymm8, ymm8, [rdi+192]
-	vpaddq ymm9, ymm9, [rdi+192]
-	vpaddq ymm10, ymm10, [rdi+192]
+	vpaddq ymm0, ymm0, [rdi+256]
+	vpaddq ymm1, ymm1, [rdi+256]
+	vpaddq ymm2, ymm2, [rdi+256]
+	vpaddq ymm3, ymm3, [rdi+256]
+	vpaddq ymm4, ymm4, [rdi+256]
+	vpaddq ymm5, ymm5, [rdi+256]
+	vpaddq ymm6, ymm6, [rdi+256]
+	vpaddq ymm7, ymm7, [rdi+256]
+	vpaddq ymm8, ymm8, [rdi+256]
+	vpaddq ymm9, ymm9, [rdi+256]
+	vpaddq ymm10, ymm10, [rdi+256]
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile11_carry, . - mlane_avx2_x1_tile11_carry
+
+	.p2align 5
+	.type mlane_avx2_x1_tile11_raw_low_half, %function
+mlane_avx2_x1_tile11_raw_low_half:
+	.cfi_startproc
+	mov r11, rsi
+	xor ebx, ebx
+.L41:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	vpxor ymm9, ymm9, ymm9
+	vpxor ymm10, ymm10, ymm10
+	xor r13d, r13d
+.L42:
+	mov rax, rdx
+	mov r9, rcx
+	mov r10, rbx
+	test r10, r10
+	jz .L43
+	call mlane_avx2_x1_tile11_full
+.L43:
+	vpbroadcastq ymm12, qword ptr [rax]
+	vpmuldq ymm13, ymm12, [r9]
+	vpaddq ymm0, ymm13, ymm0
+	vpmuldq ymm13, ymm12, [r9+128]
+	vpaddq ymm1, ymm13, ymm1
+	vpmuldq ymm13, ymm12, [r9+256]
+	vpaddq ymm2, ymm13, ymm2
+	vpmuldq ymm13, ymm12, [r9+384]
+	vpaddq ymm3, ymm13, ymm3
+	vpmuldq ymm13, ymm12, [r9+512]
+	vpaddq ymm4, ymm13, ymm4
+	vpmuldq ymm13, ymm12, [r9+640]
+	vpaddq ymm5, ymm13, ymm5
+	vpmuldq ymm13, ymm12, [r9+768]
+	vpaddq ymm6, ymm13, ymm6
+	vpmuldq ymm13, ymm12, [r9+896]
+	vpaddq ymm7, ymm13, ymm7
+	vpmuldq ymm13, ymm12, [r9+1024]
+	vpaddq ymm8, ymm13, ymm8
+	vpmuldq ymm13, ymm12, [r9+1152]
+	vpaddq ymm9, ymm13, ymm9
+	vpmuldq ymm13, ymm12, [r9+1280]
+	vpaddq ymm10, ymm13, ymm10
+	vpbroadcastq ymm12, qword ptr [rax+32]
+	vpmuldq ymm13, ymm12, [r9]
+	vpaddq ymm1, ymm13, ymm1
+	vpmuldq ymm13, ymm12, [r9+128]
+	vpaddq ymm2, ymm13, ymm2
+	vpmuldq ymm13, ymm12, [r9+256]
+	vpaddq ymm3, ymm13, ymm3
+	vpmuldq ymm13, ymm12, [r9+384]
+	vpaddq ymm4, ymm13, ymm4
+	vpmuldq ymm13, ymm12, [r9+512]
+	vpaddq ymm5, ymm13, ymm5
+	vpmuldq ymm13, ymm12, [r9+640]
+	vpaddq ymm6, ymm13, ymm6
+	vpmuldq ymm13, ymm12, [r9+768]
+	vpaddq ymm7, ymm13, ymm7
+	vpmuldq ymm13, ymm12, [r9+896]
+	vpaddq ymm8, ymm13, ymm8
+	vpmuldq ymm13, ymm12, [r9+1024]
+	vpaddq ymm9, ymm13, ymm9
+	vpmuldq ymm13, ymm12, [r9+1152]
+	vpaddq ymm10, ymm13, ymm10
+	vpbroadcastq ymm12, qword ptr [rax+64]
+	vpmuldq ymm13, ymm12, [r9]
+	vpaddq ymm2, ymm13, ymm2
+	vpmuldq ymm13, ymm12, [r9+128]
+	vpaddq ymm3, ymm13, ymm3
+	vpmuldq ymm13, ymm12, [r9+256]
+	vpaddq ymm4, ymm13, ymm4
+	vpmuldq ymm13, ymm12, [r9+384]
+	vpaddq ymm5, ymm13, ymm5
+	vpmuldq ymm13, ymm12, [r9+512]
+	vpaddq ymm6, ymm13, ymm6
+	vpmuldq ymm13, ymm12, [r9+640]
+	vpaddq ymm7, ymm13, ymm7
+	vpmuldq ymm13, ymm12, [r9+768]
+	vpaddq ymm8, ymm13, ymm8
+	vpmuldq ymm13, ymm12, [r9+896]
+	vpaddq ymm9, ymm13, ymm9
+	vpmuldq ymm13, ymm12, [r9+1024]
+	vpaddq ymm10, ymm13, ymm10
+	vpbroadcastq ymm12, qword ptr [rax+96]
+	vpmuldq ymm13, ymm12, [r9]
+	vpaddq ymm3, ymm13, ymm3
+	vpmuldq ymm13, ymm12, [r9+128]
+	vpaddq ymm4, ymm13, ymm4
+	vpmuldq ymm13, ymm12, [r9+256]
+	vpaddq ymm5, ymm13, ymm5
+	vpmuldq ymm13, ymm12, [r9+384]
+	vpaddq ymm6, ymm13, ymm6
+	vpmuldq ymm13, ymm12, [r9+512]
+	vpaddq ymm7, ymm13, ymm7
+	vpmuldq ymm13, ymm12, [r9+640]
+	vpaddq ymm8, ymm13, ymm8
+	vpmuldq ymm13, ymm12, [r9+768]
+	vpaddq ymm9, ymm13, ymm9
+	vpmuldq ymm13, ymm12, [r9+896]
+	vpaddq ymm10, ymm13, ymm10
+	vpbroadcastq ymm12, qword ptr [rax+128]
+	vpmuldq ymm13, ymm12, [r9]
+	vpaddq ymm4, ymm13, ymm4
+	vpmuldq ymm13, ymm12, [r9+128]
+	vpaddq ymm5, ymm13, ymm5
+	vpmuldq ymm13, ymm12, [r9+256]
+	vpaddq ymm6, ymm13, ymm6
+	vpmuldq ymm13, ymm12, [r9+384]
+	vpaddq ymm7, ymm13, ymm7
+	vpmuldq ymm13, ymm12, [r9+512]
+	vpaddq ymm8, ymm13, ymm8
+	vpmuldq ymm13, ymm12, [r9+640]
+	vpaddq ymm9, ymm13, ymm9
+	vpmuldq ymm13, ymm12, [r9+768]
+	vpaddq ymm10, ymm13, ymm10
+	vpbroadcastq ymm12, qword ptr [rax+160]
+	vpmuldq ymm13, ymm12, [r9]
+	vpaddq ymm5, ymm13, ymm5
+	vpmuldq ymm13, ymm12, [r9+128]
+	vpaddq ymm6, ymm13, ymm6
+	vpmuldq ymm13, ymm12, [r9+256]
+	vpaddq ymm7, ymm13, ymm7
+	vpmuldq ymm13, ymm12, [r9+384]
+	vpaddq ymm8, ymm13, ymm8
+	vpmuldq ymm13, ymm12, [r9+512]
+	vpaddq ymm9, ymm13, ymm9
+	vpmuldq ymm13, ymm12, [r9+640]
+	vpaddq ymm10, ymm13, ymm10
+	vpbroadcastq ymm12, qword ptr [rax+192]
+	vpmuldq ymm13, ymm12, [r9]
+	vpaddq ymm6, ymm13, ymm6
+	vpmuldq ymm13, ymm12, [r9+128]
+	vpaddq ymm7, ymm13, ymm7
+	vpmuldq ymm13, ymm12, [r9+256]
+	vpaddq ymm8, ymm13, ymm8
+	vpmuldq ymm13, ymm12, [r9+384]
+	vpaddq ymm9, ymm13, ymm9
+	vpmuldq ymm13, ymm12, [r9+512]
+	vpaddq ymm10, ymm13, ymm10
+	vpbroadcastq ymm12, qword ptr [rax+224]
+	vpmuldq ymm13, ymm12, [r9]
+	vpaddq ymm7, ymm13, ymm7
+	vpmuldq ymm13, ymm12, [r9+128]
+	vpaddq ymm8, ymm13, ymm8
+	vpmuldq ymm13, ymm12, [r9+256]
+	vpaddq ymm9, ymm13, ymm9
+	vpmuldq ymm13, ymm12, [r9+384]
+	vpaddq ymm10, ymm13, ymm10
+	vpbroadcastq ymm12, qword ptr [rax+256]
+	vpmuldq ymm13, ymm12, [r9]
+	vpaddq ymm8, ymm13, ymm8
+	vpmuldq ymm13, ymm12, [r9+128]
+	vpaddq ymm9, ymm13, ymm9
+	vpmuldq ymm13, ymm12, [r9+256]
+	vpaddq ymm10, ymm13, ymm10
+	vpbroadcastq ymm12, qword ptr [rax+288]
+	vpmuldq ymm13, ymm12, [r9]
+	vpaddq ymm9, ymm13, ymm9
+	vpmuldq ymm13, ymm12, [r9+128]
+	vpaddq ymm10, ymm13, ymm10
+	vpbroadcastq ymm12, qword ptr [rax+320]
+	vpmuldq ymm13, ymm12, [r9]
+	vpaddq ymm10, ymm13, ymm10
+	add rdx, 8
+	sub rcx, 32
+	add r13, 64
+	cmp r13, 256
+	jb .L42
+	sub rdx, 32
+	add rcx, 128
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	vmovdqa [r11+224], ymm7
+	vmovdqa [r11+256], ymm8
+	vmovdqa [r11+288], ymm9
+	vmovdqa [r11+320], ymm10
+	add r11, 352
+	add rcx, 1408
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L41
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_tile11_raw_low_half, . - mlane_avx2_x1_tile11_raw_low_half
+
+	.globl mlane_avx2_x1_tile11_part_mul
+	.hidden mlane_avx2_x1_tile11_part_mul
+	.p2align 5
+	.type mlane_avx2_x1_tile11_part_mul, %function
+mlane_avx2_x1_tile11_part_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rax, rcx
+	imul rcx, qword ptr [rdi+24], 3
+	add rcx, r8
+	add rcx, 96
+	mov r9, rcx
+	vpxor ymm0, ymm0, ymm0
+	mov r10, [rdi]
+.L45:
+	vmovdqa ymm1, [rax]
+	vperm2i128 ymm13, ymm0, ymm1, 33
+	vmovdqa [r9-64], ymm13
+	vpalignr ymm14, ymm13, ymm0, 8
+	vmovdqa [r9-96], ymm14
+	vpalignr ymm14, ymm1, ymm13, 8
+	vmovdqa [r9-32], ymm14
+	vmovdqa [r9], ymm1
+	vmovdqa ymm11, [rax+32]
+	vperm2i128 ymm13, ymm1, ymm11, 33
+	vmovdqa [r9+64], ymm13
+	vpalignr ymm14, ymm13, ymm1, 8
+	vmovdqa [r9+32], ymm14
+	vpalignr ymm14, ymm11, ymm13, 8
+	vmovdqa [r9+96], ymm14
+	vmovdqa [r9+128], ymm11
+	vmovdqa ymm1, [rax+64]
+	vperm2i128 ymm13, ymm11, ymm1, 33
+	vmovdqa [r9+192], ymm13
+	vpalignr ymm14, ymm13, ymm11, 8
+	vmovdqa [r9+160], ymm14
+	vpalignr ymm14, ymm1, ymm13, 8
+	vmovdqa [r9+224], ymm14
+	vmovdqa [r9+256], ymm1
+	vmovdqa ymm11, [rax+96]
+	vperm2i128 ymm13, ymm1, ymm11, 33
+	vmovdqa [r9+320], ymm13
+	vpalignr ymm14, ymm13, ymm1, 8
+	vmovdqa [r9+288], ymm14
+	vpalignr ymm14, ymm11, ymm13, 8
+	vmovdqa [r9+352], ymm14
+	vmovdqa [r9+384], ymm11
+	vmovdqa ymm1, [rax+128]
+	vperm2i128 ymm13, ymm11, ymm1, 33
+	vmovdqa [r9+448], ymm13
+	vpalignr ymm14, ymm13, ymm11, 8
+	vmovdqa [r9+416], ymm14
+	vpalignr ymm14, ymm1, ymm13, 8
+	vmovdqa [r9+480], ymm14
+	vmovdqa [r9+512], ymm1
+	vmovdqa ymm11, [rax+160]
+	vperm2i128 ymm13, ymm1, ymm11, 33
+	vmovdqa [r9+576], ymm13
+	vpalignr ymm14, ymm13, ymm1, 8
+	vmovdqa [r9+544], ymm14
+	vpalignr ymm14, ymm11, ymm13, 8
+	vmovdqa [r9+608], ymm14
+	vmovdqa [r9+640], ymm11
+	vmovdqa ymm1, [rax+192]
+	vperm2i128 ymm13, ymm11, ymm1, 33
+	vmovdqa [r9+704], ymm13
+	vpalignr ymm14, ymm13, ymm11, 8
+	vmovdqa [r9+672], ymm14
+	vpalignr ymm14, ymm1, ymm13, 8
+	vmovdqa [r9+736], ymm14
+	vmovdqa [r9+768], ymm1
+	vmovdqa ymm11, [rax+224]
+	vperm2i128 ymm13, ymm1, ymm11, 33
+	vmovdqa [r9+832], ymm13
+	vpalignr ymm14, ymm13, ymm1, 8
+	vmovdqa [r9+800], ymm14
+	vpalignr ymm14, ymm11, ymm13, 8
+	vmovdqa [r9+864], ymm14
+	vmovdqa [r9+896], ymm11
+	vmovdqa ymm1, [rax+256]
+	vperm2i128 ymm13, ymm11, ymm1, 33
+	vmovdqa [r9+960], ymm13
+	vpalignr ymm14, ymm13, ymm11, 8
+	vmovdqa [r9+928], ymm14
+	vpalignr ymm14, ymm1, ymm13, 8
+	vmovdqa [r9+992], ymm14
+	vmovdqa [r9+1024], ymm1
+	vmovdqa ymm11, [rax+288]
+	vperm2i128 ymm13, ymm1, ymm11, 33
+	vmovdqa [r9+1088], ymm13
+	vpalignr ymm14, ymm13, ymm1, 8
+	vmovdqa [r9+1056], ymm14
+	vpalignr ymm14, ymm11, ymm13, 8
+	vmovdqa [r9+1120], ymm14
+	vmovdqa [r9+1152], ymm11
+	vmovdqa ymm0, [rax+320]
+	vperm2i128 ymm13, ymm11, ymm0, 33
+	vmovdqa [r9+1216], ymm13
+	vpalignr ymm14, ymm13, ymm11, 8
+	vmovdqa [r9+1184], ymm14
+	vpalignr ymm14, ymm0, ymm13, 8
+	vmovdqa [r9+1248], ymm14
+	vmovdqa [r9+1280], ymm0
+	add rax, 352
+	add r9, 1408
+	dec r10
+	jnz .L45
+	vpxor ymm1, ymm1, ymm1
+	vperm2i128 ymm13, ymm0, ymm1, 33
+	vmovdqa [r9-64], ymm13
+	vpalignr ymm14, ymm13, ymm0, 8
+	vmovdqa [r9-96], ymm14
+	vpalignr ymm14, ymm1, ymm13, 8
+	vmovdqa [r9-32], ymm14
+	call mlane_avx2_x1_tile11_raw_low_half
+	mov rbx, [rdi]
+.L46:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	vpxor ymm9, ymm9, ymm9
+	vpxor ymm10, ymm10, ymm10
+	call mlane_avx2_x1_tile11_high_tile
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	vmovdqa [r11+224], ymm7
+	vmovdqa [r11+256], ymm8
+	vmovdqa [r11+288], ymm9
+	vmovdqa [r11+320], ymm10
+	add r11, 352
+	add rdx, 352
+	dec rbx
+	jnz .L46
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_tile11_part_mul, . - mlane_avx2_x1_tile11_part_mul
+
+	.globl mlane_avx2_x1_tile11_part_sqr
+	.hidden mlane_avx2_x1_tile11_part_sqr
+	.p2align 5
+	.type mlane_avx2_x1_tile11_part_sqr, %function
+mlane_avx2_x1_tile11_part_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rax, rdx
+	imul rdx, qword ptr [rdi+24], 2
+	add rdx, r8
+	mov r11, rdx
+	mov r14, rax
+	sub r14, rdx
+	imul rcx, qword ptr [rdi+24], 3
+	add rcx, r8
+	add rcx, 96
+	mov r9, rcx
+	vpxor ymm0, ymm0, ymm0
+	mov r10, [rdi]
+.L47:
+	vmovdqa ymm1, [rax]
+	vperm2i128 ymm13, ymm0, ymm1, 33
+	vmovdqa [r9-64], ymm13
+	vpalignr ymm14, ymm13, ymm0, 8
+	vmovdqa [r9-96], ymm14
+	vpalignr ymm14, ymm1, ymm13, 8
+	vmovdqa [r9-32], ymm14
+	vmovdqa [r9], ymm1
+	vpaddq ymm12, ymm1, ymm1
+	vmovdqa [r11], ymm12
+	vmovdqa ymm11, [rax+32]
+	vperm2i128 ymm13, ymm1, ymm11, 33
+	vmovdqa [r9+64], ymm13
+	vpalignr ymm14, ymm13, ymm1, 8
+	vmovdqa [r9+32], ymm14
+	vpalignr ymm14, ymm11, ymm13, 8
+	vmovdqa [r9+96], ymm14
+	vmovdqa [r9+128], ymm11
+	vpaddq ymm12, ymm11, ymm11
+	vmovdqa [r11+32], ymm12
+	vmovdqa ymm1, [rax+64]
+	vperm2i128 ymm13, ymm11, ymm1, 33
+	vmovdqa [r9+192], ymm13
+	vpalignr ymm14, ymm13, ymm11, 8
+	vmovdqa [r9+160], ymm14
+	vpalignr ymm14, ymm1, ymm13, 8
+	vmovdqa [r9+224], ymm14
+	vmovdqa [r9+256], ymm1
+	vpaddq ymm12, ymm1, ymm1
+	vmovdqa [r11+64], ymm12
+	vmovdqa ymm11, [rax+96]
+	vperm2i128 ymm13, ymm1, ymm11, 33
+	vmovdqa [r9+320], ymm13
+	vpalignr ymm14, ymm13, ymm1, 8
+	vmovdqa [r9+288], ymm14
+	vpalignr ymm14, ymm11, ymm13, 8
+	vmovdqa [r9+352], ymm14
+	vmovdqa [r9+384], ymm11
+	vpaddq ymm12, ymm11, ymm11
+	vmovdqa [r11+96], ymm12
+	vmovdqa ymm1, [rax+128]
+	vperm2i128 ymm13, ymm11, ymm1, 33
+	vmovdqa [r9+448], ymm13
+	vpalignr ymm14, ymm13, ymm11, 8
+	vmovdqa [r9+416], ymm14
+	vpalignr ymm14, ymm1, ymm13, 8
+	vmovdqa [r9+480], ymm14
+	vmovdqa [r9+512], ymm1
+	vpaddq ymm12, ymm1, ymm1
+	vmovdqa [r11+128], ymm12
+	vmovdqa ymm11, [rax+160]
+	vperm2i128 ymm13, ymm1, ymm11, 33
+	vmovdqa [r9+576], ymm13
+	vpalignr ymm14, ymm13, ymm1, 8
+	vmovdqa [r9+544], ymm14
+	vpalignr ymm14, ymm11, ymm13, 8
+	vmovdqa [r9+608], ymm14
+	vmovdqa [r9+640], ymm11
+	vpaddq ymm12, ymm11, ymm11
+	vmovdqa [r11+160], ymm12
+	vmovdqa ymm1, [rax+192]
+	vperm2i128 ymm13, ymm11, ymm1, 33
+	vmovdqa [r9+704], ymm13
+	vpalignr ymm14, ymm13, ymm11, 8
+	vmovdqa [r9+672], ymm14
+	vpalignr ymm14, ymm1, ymm13, 8
+	vmovdqa [r9+736], ymm14
+	vmovdqa [r9+768], ymm1
+	vpaddq ymm12, ymm1, ymm1
+	vmovdqa [r11+192], ymm12
+	vmovdqa ymm11, [rax+224]
+	vperm2i128 ymm13, ymm1, ymm11, 33
+	vmovdqa [r9+832], ymm13
+	vpalignr ymm14, ymm13, ymm1, 8
+	vmovdqa [r9+800], ymm14
+	vpalignr ymm14, ymm11, ymm13, 8
+	vmovdqa [r9+864], ymm14
+	vmovdqa [r9+896], ymm11
+	vpaddq ymm12, ymm11, ymm11
+	vmovdqa [r11+224], ymm12
+	vmovdqa ymm1, [rax+256]
+	vperm2i128 ymm13, ymm11, ymm1, 33
+	vmovdqa [r9+960], ymm13
+	vpalignr ymm14, ymm13, ymm11, 8
+	vmovdqa [r9+928], ymm14
+	vpalignr ymm14, ymm1, ymm13, 8
+	vmovdqa [r9+992], ymm14
+	vmovdqa [r9+1024], ymm1
+	vpaddq ymm12, ymm1, ymm1
+	vmovdqa [r11+256], ymm12
+	vmovdqa ymm11, [rax+288]
+	vperm2i128 ymm13, ymm1, ymm11, 33
+	vmovdqa [r9+1088], ymm13
+	vpalignr ymm14, ymm13, ymm1, 8
+	vmovdqa [r9+1056], ymm14
+	vpalignr ymm14, ymm11, ymm13, 8
+	vmovdqa [r9+1120], ymm14
+	vmovdqa [r9+1152], ymm11
+	vpaddq ymm12, ymm11, ymm11
+	vmovdqa [r11+288], ymm12
+	vmovdqa ymm0, [rax+320]
+	vperm2i128 ymm13, ymm11, ymm0, 33
+	vmovdqa [r9+1216], ymm13
+	vpalignr ymm14, ymm13, ymm11, 8
+	vmovdqa [r9+1184], ymm14
+	vpalignr ymm14, ymm0, ymm13, 8
+	vmovdqa [r9+1248], ymm14
+	vmovdqa [r9+1280], ymm0
+	vpaddq ymm12, ymm0, ymm0
+	vmovdqa [r11+320], ymm12
+	add rax, 352
+	add r9, 1408
+	add r11, 352
+	dec r10
+	jnz .L47
+	vpxor ymm1, ymm1, ymm1
+	vperm2i128 ymm13, ymm0, ymm1, 33
+	vmovdqa [r9-64], ymm13
+	vpalignr ymm14, ymm13, ymm0, 8
+	vmovdqa [r9-96], ymm14
+	vpalignr ymm14, ymm1, ymm13, 8
+	vmovdqa [r9-32], ymm14
+	xor r12d, r12d
+	mov r11, rsi
+	xor ebx, ebx
+.L48:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	vpxor ymm9, ymm9, ymm9
+	vpxor ymm10, ymm10, ymm10
+	call mlane_avx2_x1_tile11_square_tile
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	vmovdqa [r11+224], ymm7
+	vmovdqa [r11+256], ymm8
+	vmovdqa [r11+288], ymm9
+	vmovdqa [r11+320], ymm10
+	add r11, 352
+	add rcx, 1408
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L48
+	inc r12
+	mov rbx, [rdi]
+.L49:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	vpxor ymm9, ymm9, ymm9
+	vpxor ymm10, ymm10, ymm10
+	cmp rbx, 1
+	je .L50
+	call mlane_avx2_x1_tile11_square_tile
+	jmp .L51
+.L50:
+	xor r13d, r13d
+.L52:
+	mov rax, rdx
+	mov r9, rcx
+	cmp r13, 0
+	ja .L54
+	vpbroadcastq ymm12, qword ptr [rax+32]
+	vpmuldq ymm13, ymm12, [r9-128]
+	vpaddq ymm0, ymm13, ymm0
+	vpbroadcastq ymm12, qword ptr [rax+64]
+	vpmuldq ymm13, ymm12, [r9-256]
+	vpaddq ymm0, ymm13, ymm0
+	vpmuldq ymm13, ymm12, [r9-128]
+	vpaddq ymm1, ymm13, ymm1
+	vpbroadcastq ymm12, qword ptr [rax+96]
+	vpmuldq ymm13, ymm12, [r9-384]
+	vpaddq ymm0, ymm13, ymm0
+	vpmuldq ymm13, ymm12, [r9-256]
+	vpaddq ymm1, ymm13, ymm1
+	vpmuldq ymm13, ymm12, [r9-128]
+	vpaddq ymm2, ymm13, ymm2
+	vpbroadcastq ymm12, qword ptr [rax+128]
+	vpmuldq ymm13, ymm12, [r9-512]
+	vpaddq ymm0, ymm13, ymm0
+	vpmuldq ymm13, ymm12, [r9-384]
+	vpaddq ymm1, ymm13, ymm1
+	vpmuldq ymm13, ymm12, [r9-256]
+	vpaddq ymm2, ymm13, ymm2
+	vpmuldq ymm13, ymm12, [r9-128]
+	vpaddq ymm3, ymm13, ymm3
+	vpbroadcastq ymm12, qword ptr [rax+160]
+	vpmuldq ymm13, ymm12, [r9-640]
+	vpaddq ymm0, ymm13, ymm0
+	vpmuldq ymm13, ymm12, [r9-512]
+	vpaddq ymm1, ymm13, ymm1
+	vpmuldq ymm13, ymm12, [r9-384]
+	vpaddq ymm2, ymm13, ymm2
+	vpmuldq ymm13, ymm12, [r9-256]
+	vpaddq ymm3, ymm13, ymm3
+	vpmuldq ymm13, ymm12, [r9-128]
+	vpaddq ymm4, ymm13, ymm4
+	vpbroadcastq ymm12, qword ptr [rax+r14+192]
+	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpmuldq ymm13, ymm12, [r9-640]
+	vpaddq ymm1, ymm13, ymm1
+	vpbroadcastq ymm12, qword ptr [rax+192]
+	vpmuldq ymm13, ymm12, [r9-512]
+	vpaddq ymm2, ymm13, ymm2
+	vpmuldq ymm13, ymm12, [r9-384]
+	vpaddq ymm3, ymm13, ymm3
+	vpmuldq ymm13, ymm12, [r9-256]
+	vpaddq ymm4, ymm13, ymm4
+	vpmuldq ymm13, ymm12, [r9-128]
+	vpaddq ymm5, ymm13, ymm5
+	vpbroadcastq ymm12, qword ptr [rax+r14+224]
+	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpmuldq ymm13, ymm12, [r9-512]
+	vpaddq ymm3, ymm13, ymm3
+	vpbroadcastq ymm12, qword ptr [rax+224]
+	vpmuldq ymm13, ymm12, [r9-384]
+	vpaddq ymm4, ymm13, ymm4
+	vpmuldq ymm13, ymm12, [r9-256]
+	vpaddq ymm5, ymm13, ymm5
+	vpmuldq ymm13, ymm12, [r9-128]
+	vpaddq ymm6, ymm13, ymm6
+	vpbroadcastq ymm12, qword ptr [rax+r14+256]
+	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpmuldq ymm13, ymm12, [r9-384]
+	vpaddq ymm5, ymm13, ymm5
+	vpbroadcastq ymm12, qword ptr [rax+256]
+	vpmuldq ymm13, ymm12, [r9-256]
+	vpaddq ymm6, ymm13, ymm6
+	vpmuldq ymm13, ymm12, [r9-128]
+	vpaddq ymm7, ymm13, ymm7
+	vpbroadcastq ymm12, qword ptr [rax+r14+288]
+	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpmuldq ymm13, ymm12, [r9-256]
+	vpaddq ymm7, ymm13, ymm7
+	vpbroadcastq ymm12, qword ptr [rax+288]
+	vpmuldq ymm13, ymm12, [r9-128]
+	vpaddq ymm8, ymm13, ymm8
+	vpbroadcastq ymm12, qword ptr [rax+r14+320]
+	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpmuldq ymm13, ymm12, [r9-128]
+	vpaddq ymm9, ymm13, ymm9
+	jmp .L53
+.L54:
+	cmp r13, 64
+	ja .L55
+	vpbroadcastq ymm12, qword ptr [rax]
+	vpmuldq ymm13, ymm12, [r9]
+	vpaddq ymm0, ymm13, ymm0
+	vpbroadcastq ymm12, qword ptr [rax+32]
+	vpmuldq ymm13, ymm12, [r9-128]
+	vpaddq ymm0, ymm13, ymm0
+	vpmuldq ymm13, ymm12, [r9]
+	vpaddq ymm1, ymm13, ymm1
+	vpbroadcastq ymm12, qword ptr [rax+64]
+	vpmuldq ymm13, ymm12, [r9-256]
+	vpaddq ymm0, ymm13, ymm0
+	vpmuldq ymm13, ymm12, [r9-128]
+	vpaddq ymm1, ymm13, ymm1
+	vpmuldq ymm13, ymm12, [r9]
+	vpaddq ymm2, ymm13, ymm2
+	vpbroadcastq ymm12, qword ptr [rax+96]
+	vpmuldq ymm13, ymm12, [r9-384]
+	vpaddq ymm0, ymm13, ymm0
+	vpmuldq ymm13, ymm12, [r9-256]
+	vpaddq ymm1, ymm13, ymm1
+	vpmuldq ymm13, ymm12, [r9-128]
+	vpaddq ymm2, ymm13, ymm2
+	vpmuldq ymm13, ymm12, [r9]
+	vpaddq ymm3, ymm13, ymm3
+	vpbroadcastq ymm12, qword ptr [rax+128]
+	vpmuldq ymm13, ymm12, [r9-512]
+	vpaddq ymm0, ymm13, ymm0
+	vpmuldq ymm13, ymm12, [r9-384]
+	vpaddq ymm1, ymm13, ymm1
+	vpmuldq ymm13, ymm12, [r9-256]
+	vpaddq ymm2, ymm13, ymm2
+	vpmuldq ymm13, ymm12, [r9-128]
+	vpaddq ymm3, ymm13, ymm3
+	vpmuldq ymm13, ymm12, [r9]
+	vpaddq ymm4, ymm13, ymm4
+	vpbroadcastq ymm12, qword ptr [rax+160]
+	vpmuldq ymm13, ymm12, [r9-640]
+	vpaddq ymm0, ymm13, ymm0
+	vpmuldq ymm13, ymm12, [r9-512]
+	vpaddq ymm1, ymm13, ymm1
+	vpmuldq ymm13, ymm12, [r9-384]
+	vpaddq ymm2, ymm13, ymm2
+	vpmuldq ymm13, ymm12, [r9-256]
+	vpaddq ymm3, ymm13, ymm3
+	vpmuldq ymm13, ymm12, [r9-128]
+	vpaddq ymm4, ymm13, ymm4
+	vpmuldq ymm13, ymm12, [r9]
+	vpaddq ymm5, ymm13, ymm5
+	vpbroadcastq ymm12, qword ptr [rax+r14+192]
+	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpmuldq ymm13, ymm12, [r9-640]
+	vpaddq ymm1, ymm13, ymm1
+	vpbroadcastq ymm12, qword ptr [rax+192]
+	vpmuldq ymm13, ymm12, [r9-512]
+	vpaddq ymm2, ymm13, ymm2
+	vpmuldq ymm13, ymm12, [r9-384]
+	vpaddq ymm3, ymm13, ymm3
+	vpmuldq ymm13, ymm12, [r9-256]
+	vpaddq ymm4, ymm13, ymm4
+	vpmuldq ymm13, ymm12, [r9-128]
+	vpaddq ymm5, ymm13, ymm5
+	vpmuldq ymm13, ymm12, [r9]
+	vpaddq ymm6, ymm13, ymm6
+	vpbroadcastq ymm12, qword ptr [rax+r14+224]
+	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpmuldq ymm13, ymm12, [r9-512]
+	vpaddq ymm3, ymm13, ymm3
+	vpbroadcastq ymm12, qword ptr [rax+224]
+	vpmuldq ymm13, ymm12, [r9-384]
+	vpaddq ymm4, ymm13, ymm4
+	vpmuldq ymm13, ymm12, [r9-256]
+	vpaddq ymm5, ymm13, ymm5
+	vpmuldq ymm13, ymm12, [r9-128]
+	vpaddq ymm6, ymm13, ymm6
+	vpmuldq ymm13, ymm12, [r9]
+	vpaddq ymm7, ymm13, ymm7
+	vpbroadcastq ymm12, qword ptr [rax+r14+256]
+	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpmuldq ymm13, ymm12, [r9-384]
+	vpaddq ymm5, ymm13, ymm5
+	vpbroadcastq ymm12, qword ptr [rax+256]
+	vpmuldq ymm13, ymm12, [r9-256]
+	vpaddq ymm6, ymm13, ymm6
+	vpmuldq ymm13, ymm12, [r9-128]
+	vpaddq ymm7, ymm13, ymm7
+	vpmuldq ymm13, ymm12, [r9]
+	vpaddq ymm8, ymm13, ymm8
+	vpbroadcastq ymm12, qword ptr [rax+r14+288]
+	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpmuldq ymm13, ymm12, [r9-256]
+	vpaddq ymm7, ymm13, ymm7
+	vpbroadcastq ymm12, qword ptr [rax+288]
+	vpmuldq ymm13, ymm12, [r9-128]
+	vpaddq ymm8, ymm13, ymm8
+	vpmuldq ymm13, ymm12, [r9]
+	vpaddq ymm9, ymm13, ymm9
+	vpbroadcastq ymm12, qword ptr [rax+r14+320]
+	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpmuldq ymm13, ymm12, [r9-128]
+	vpaddq ymm9, ymm13, ymm9
+	vpbroadcastq ymm12, qword ptr [rax+320]
+	vpmuldq ymm13, ymm12, [r9]
+	vpaddq ymm10, ymm13, ymm10
+	jmp .L53
+.L55:
+	vpbroadcastq ymm12, qword ptr [rax]
+	vpmuldq ymm13, ymm12, [r9]
+	vpaddq ymm0, ymm13, ymm0
+	vpbroadcastq ymm12, qword ptr [rax+32]
+	vpmuldq ymm13, ymm12, [r9-128]
+	vpaddq ymm0, ymm13, ymm0
+	vpmuldq ymm13, ymm12, [r9]
+	vpaddq ymm1, ymm13, ymm1
+	vpbroadcastq ymm12, qword ptr [rax+64]
+	vpmuldq ymm13, ymm12, [r9-256]
+	vpaddq ymm0, ymm13, ymm0
+	vpmuldq ymm13, ymm12, [r9-128]
+	vpaddq ymm1, ymm13, ymm1
+	vpmuldq ymm13, ymm12, [r9]
+	vpaddq ymm2, ymm13, ymm2
+	vpbroadcastq ymm12, qword ptr [rax+96]
+	vpmuldq ymm13, ymm12, [r9-384]
+	vpaddq ymm0, ymm13, ymm0
+	vpmuldq ymm13, ymm12, [r9-256]
+	vpaddq ymm1, ymm13, ymm1
+	vpmuldq ymm13, ymm12, [r9-128]
+	vpaddq ymm2, ymm13, ymm2
+	vpmuldq ymm13, ymm12, [r9]
+	vpaddq ymm3, ymm13, ymm3
+	vpbroadcastq ymm12, qword ptr [rax+128]
+	vpmuldq ymm13, ymm12, [r9-512]
+	vpaddq ymm0, ymm13, ymm0
+	vpmuldq ymm13, ymm12, [r9-384]
+	vpaddq ymm1, ymm13, ymm1
+	vpmuldq ymm13, ymm12, [r9-256]
+	vpaddq ymm2, ymm13, ymm2
+	vpmuldq ymm13, ymm12, [r9-128]
+	vpaddq ymm3, ymm13, ymm3
+	vpmuldq ymm13, ymm12, [r9]
+	vpaddq ymm4, ymm13, ymm4
+	vpbroadcastq ymm12, qword ptr [rax+r14+160]
+	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpmuldq ymm13, ymm12, [r9-640]
+	vpaddq ymm0, ymm13, ymm0
+	vpbroadcastq ymm12, qword ptr [rax+160]
+	vpmuldq ymm13, ymm12, [r9-512]
+	vpaddq ymm1, ymm13, ymm1
+	vpmuldq ymm13, ymm12, [r9-384]
+	vpaddq ymm2, ymm13, ymm2
+	vpmuldq ymm13, ymm12, [r9-256]
+	vpaddq ymm3, ymm13, ymm3
+	vpmuldq ymm13, ymm12, [r9-128]
+	vpaddq ymm4, ymm13, ymm4
+	vpmuldq ymm13, ymm12, [r9]
+	vpaddq ymm5, ymm13, ymm5
+	vpbroadcastq ymm12, qword ptr [rax+r14+192]
+	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpmuldq ymm13, ymm12, [r9-512]
+	vpaddq ymm2, ymm13, ymm2
+	vpbroadcastq ymm12, qword ptr [rax+192]
+	vpmuldq ymm13, ymm12, [r9-384]
+	vpaddq ymm3, ymm13, ymm3
+	vpmuldq ymm13, ymm12, [r9-256]
+	vpaddq ymm4, ymm13, ymm4
+	vpmuldq ymm13, ymm12, [r9-128]
+	vpaddq ymm5, ymm13, ymm5
+	vpmuldq ymm13, ymm12, [r9]
+	vpaddq ymm6, ymm13, ymm6
+	vpbroadcastq ymm12, qword ptr [rax+r14+224]
+	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpmuldq ymm13, ymm12, [r9-384]
+	vpaddq ymm4, ymm13, ymm4
+	vpbroadcastq ymm12, qword ptr [rax+224]
+	vpmuldq ymm13, ymm12, [r9-256]
+	vpaddq ymm5, ymm13, ymm5
+	vpmuldq ymm13, ymm12, [r9-128]
+	vpaddq ymm6, ymm13, ymm6
+	vpmuldq ymm13, ymm12, [r9]
+	vpaddq ymm7, ymm13, ymm7
+	vpbroadcastq ymm12, qword ptr [rax+r14+256]
+	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpmuldq ymm13, ymm12, [r9-256]
+	vpaddq ymm6, ymm13, ymm6
+	vpbroadcastq ymm12, qword ptr [rax+256]
+	vpmuldq ymm13, ymm12, [r9-128]
+	vpaddq ymm7, ymm13, ymm7
+	vpmuldq ymm13, ymm12, [r9]
+	vpaddq ymm8, ymm13, ymm8
+	vpbroadcastq ymm12, qword ptr [rax+r14+288]
+	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpmuldq ymm13, ymm12, [r9-128]
+	vpaddq ymm8, ymm13, ymm8
+	vpbroadcastq ymm12, qword ptr [rax+288]
+	vpmuldq ymm13, ymm12, [r9]
+	vpaddq ymm9, ymm13, ymm9
+	vpbroadcastq ymm12, qword ptr [rax+r14+320]
+	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpmuldq ymm13, ymm12, [r9]
+	vpaddq ymm10, ymm13, ymm10
+.L53:
+	add rdx, 8
+	sub rcx, 32
+	add r13, 64
+	cmp r13, 256
+	jb .L52
+	sub rdx, 32
+	add rcx, 128
+.L51:
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	vmovdqa [r11+224], ymm7
+	vmovdqa [r11+256], ymm8
+	vmovdqa [r11+288], ymm9
+	vmovdqa [r11+320], ymm10
+	add r11, 352
+	add rdx, 352
+	dec rbx
+	jnz .L49
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_tile11_part_sqr, . - mlane_avx2_x1_tile11_part_sqr
+
+	.globl mlane_avx2_x1_tile11_part_low
+	.hidden mlane_avx2_x1_tile11_part_low
+	.p2align 5
+	.type mlane_avx2_x1_tile11_part_low, %function
+mlane_avx2_x1_tile11_part_low:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	call mlane_avx2_x1_tile11_raw_low_half
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_tile11_part_low, . - mlane_avx2_x1_tile11_part_low
+
+	.globl mlane_avx2_x1_tile11_part_high
+	.hidden mlane_avx2_x1_tile11_part_high
+	.p2align 5
+	.type mlane_avx2_x1_tile11_part_high, %function
+mlane_avx2_x1_tile11_part_high:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov r11, rsi
+	mov rbx, [rdi]
+.L56:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	vpxor ymm9, ymm9, ymm9
+	vpxor ymm10, ymm10, ymm10
+	xor r13d, r13d
+.L57:
+	mov rax, rdx
+	mov r9, rcx
+	vpbroadcastq ymm12, qword ptr [rax]
+	vpmuldq ymm13, ymm12, [r9]
+	vpaddq ymm0, ymm13, ymm0
+	vpbroadcastq ymm12, qword ptr [rax+32]
+	vpmuldq ymm13, ymm12, [r9-128]
+	vpaddq ymm0, ymm13, ymm0
+	vpmuldq ymm13, ymm12, [r9]
+	vpaddq ymm1, ymm13, ymm1
+	vpbroadcastq ymm12, qword ptr [rax+64]
+	vpmuldq ymm13, ymm12, [r9-256]
+	vpaddq ymm0, ymm13, ymm0
+	vpmuldq ymm13, ymm12, [r9-128]
+	vpaddq ymm1, ymm13, ymm1
+	vpmuldq ymm13, ymm12, [r9]
+	vpaddq ymm2, ymm13, ymm2
+	vpbroadcastq ymm12, qword ptr [rax+96]
+	vpmuldq ymm13, ymm12, [r9-384]
+	vpaddq ymm0, ymm13, ymm0
+	vpmuldq ymm13, ymm12, [r9-256]
+	vpaddq ymm1, ymm13, ymm1
+	vpmuldq ymm13, ymm12, [r9-128]
+	vpaddq ymm2, ymm13, ymm2
+	vpmuldq ymm13, ymm12, [r9]
+	vpaddq ymm3, ymm13, ymm3
+	vpbroadcastq ymm12, qword ptr [rax+128]
+	vpmuldq ymm13, ymm12, [r9-512]
+	vpaddq ymm0, ymm13, ymm0
+	vpmuldq ymm13, ymm12, [r9-384]
+	vpaddq ymm1, ymm13, ymm1
+	vpmuldq ymm13, ymm12, [r9-256]
+	vpaddq ymm2, ymm13, ymm2
+	vpmuldq ymm13, ymm12, [r9-128]
+	vpaddq ymm3, ymm13, ymm3
+	vpmuldq ymm13, ymm12, [r9]
+	vpaddq ymm4, ymm13, ymm4
+	vpbroadcastq ymm12, qword ptr [rax+160]
+	vpmuldq ymm13, ymm12, [r9-640]
+	vpaddq ymm0, ymm13, ymm0
+	vpmuldq ymm13, ymm12, [r9-512]
+	vpaddq ymm1, ymm13, ymm1
+	vpmuldq ymm13, ymm12, [r9-384]
+	vpaddq ymm2, ymm13, ymm2
+	vpmuldq ymm13, ymm12, [r9-256]
+	vpaddq ymm3, ymm13, ymm3
+	vpmuldq ymm13, ymm12, [r9-128]
+	vpaddq ymm4, ymm13, ymm4
+	vpmuldq ymm13, ymm12, [r9]
+	vpaddq ymm5, ymm13, ymm5
+	vpbroadcastq ymm12, qword ptr [rax+192]
+	vpmuldq ymm13, ymm12, [r9-768]
+	vpaddq ymm0, ymm13, ymm0
+	vpmuldq ymm13, ymm12, [r9-640]
+	vpaddq ymm1, ymm13, ymm1
+	vpmuldq ymm13, ymm12, [r9-512]
+	vpaddq ymm2, ymm13, ymm2
+	vpmuldq ymm13, ymm12, [r9-384]
+	vpaddq ymm3, ymm13, ymm3
+	vpmuldq ymm13, ymm12, [r9-256]
+	vpaddq ymm4, ymm13, ymm4
+	vpmuldq ymm13, ymm12, [r9-128]
+	vpaddq ymm5, ymm13, ymm5
+	vpmuldq ymm13, ymm12, [r9]
+	vpaddq ymm6, ymm13, ymm6
+	vpbroadcastq ymm12, qword ptr [rax+224]
+	vpmuldq ymm13, ymm12, [r9-896]
+	vpaddq ymm0, ymm13, ymm0
+	vpmuldq ymm13, ymm12, [r9-768]
+	vpaddq ymm1, ymm13, ymm1
+	vpmuldq ymm13, ymm12, [r9-640]
+	vpaddq ymm2, ymm13, ymm2
+	vpmuldq ymm13, ymm12, [r9-512]
+	vpaddq ymm3, ymm13, ymm3
+	vpmuldq ymm13, ymm12, [r9-384]
+	vpaddq ymm4, ymm13, ymm4
+	vpmuldq ymm13, ymm12, [r9-256]
+	vpaddq ymm5, ymm13, ymm5
+	vpmuldq ymm13, ymm12, [r9-128]
+	vpaddq ymm6, ymm13, ymm6
+	vpmuldq ymm13, ymm12, [r9]
+	vpaddq ymm7, ymm13, ymm7
+	vpbroadcastq ymm12, qword ptr [rax+256]
+	vpmuldq ymm13, ymm12, [r9-1024]
+	vpaddq ymm0, ymm13, ymm0
+	vpmuldq ymm13, ymm12, [r9-896]
+	vpaddq ymm1, ymm13, ymm1
+	vpmuldq ymm13, ymm12, [r9-768]
+	vpaddq ymm2, ymm13, ymm2
+	vpmuldq ymm13, ymm12, [r9-640]
+	vpaddq ymm3, ymm13, ymm3
+	vpmuldq ymm13, ymm12, [r9-512]
+	vpaddq ymm4, ymm13, ymm4
+	vpmuldq ymm13, ymm12, [r9-384]
+	vpaddq ymm5, ymm13, ymm5
+	vpmuldq ymm13, ymm12, [r9-256]
+	vpaddq ymm6, ymm13, ymm6
+	vpmuldq ymm13, ymm12, [r9-128]
+	vpaddq ymm7, ymm13, ymm7
+	vpmuldq ymm13, ymm12, [r9]
+	vpaddq ymm8, ymm13, ymm8
+	vpbroadcastq ymm12, qword ptr [rax+288]
+	vpmuldq ymm13, ymm12, [r9-1152]
+	vpaddq ymm0, ymm13, ymm0
+	vpmuldq ymm13, ymm12, [r9-1024]
+	vpaddq ymm1, ymm13, ymm1
+	vpmuldq ymm13, ymm12, [r9-896]
+	vpaddq ymm2, ymm13, ymm2
+	vpmuldq ymm13, ymm12, [r9-768]
+	vpaddq ymm3, ymm13, ymm3
+	vpmuldq ymm13, ymm12, [r9-640]
+	vpaddq ymm4, ymm13, ymm4
+	vpmuldq ymm13, ymm12, [r9-512]
+	vpaddq ymm5, ymm13, ymm5
+	vpmuldq ymm13, ymm12, [r9-384]
+	vpaddq ymm6, ymm13, ymm6
+	vpmuldq ymm13, ymm12, [r9-256]
+	vpaddq ymm7, ymm13, ymm7
+	vpmuldq ymm13, ymm12, [r9-128]
+	vpaddq ymm8, ymm13, ymm8
+	vpmuldq ymm13, ymm12, [r9]
+	vpaddq ymm9, ymm13, ymm9
+	vpbroadcastq ymm12, qword ptr [rax+320]
+	vpmuldq ymm13, ymm12, [r9-1280]
+	vpaddq ymm0, ymm13, ymm0
+	vpmuldq ymm13, ymm12, [r9-1152]
+	vpaddq ymm1, ymm13, ymm1
+	vpmuldq ymm13, ymm12, [r9-1024]
+	vpaddq ymm2, ymm13, ymm2
+	vpmuldq ymm13, ymm12, [r9-896]
+	vpaddq ymm3, ymm13, ymm3
+	vpmuldq ymm13, ymm12, [r9-768]
+	vpaddq ymm4, ymm13, ymm4
+	vpmuldq ymm13, ymm12, [r9-640]
+	vpaddq ymm5, ymm13, ymm5
+	vpmuldq ymm13, ymm12, [r9-512]
+	vpaddq ymm6, ymm13, ymm6
+	vpmuldq ymm13, ymm12, [r9-384]
+	vpaddq ymm7, ymm13, ymm7
+	vpmuldq ymm13, ymm12, [r9-256]
+	vpaddq ymm8, ymm13, ymm8
+	vpmuldq ymm13, ymm12, [r9-128]
+	vpaddq ymm9, ymm13, ymm9
+	vpmuldq ymm13, ymm12, [r9]
+	vpaddq ymm10, ymm13, ymm10
+	add rax, 352
+	sub r9, 1408
+	mov r10, rbx
+	dec r10
+	jz .L59
+	call mlane_avx2_x1_tile11_full
+.L59:
+	add rdx, 8
+	sub rcx, 32
+	add r13, 64
+	cmp r13, 256
+	jb .L57
+	sub rdx, 32
+	add rcx, 128
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	vmovdqa [r11+224], ymm7
+	vmovdqa [r11+256], ymm8
+	vmovdqa [r11+288], ymm9
+	vmovdqa [r11+320], ymm10
+	add r11, 352
+	add rdx, 352
+	dec rbx
+	jnz .L56
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_tile11_part_high, . - mlane_avx2_x1_tile11_part_high
 
 	.globl mlane_avx2_x1_tile9_mul
 	.hidden mlane_avx2_x1_tile9_mul
@@ -2558,13 +3745,13 @@ mlane_avx2_x1_tile9_mul:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rax, rcx
-	imul rcx, qword ptr [rdi+16], 3
+	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
 	add rcx, 96
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L41:
+.L60:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm11, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm11
@@ -2640,7 +3827,7 @@ mlane_avx2_x1_tile9_mul:
 	add rax, 288
 	add r9, 1152
 	dec r10
-	jnz .L41
+	jnz .L60
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm11, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm11
@@ -2651,8 +3838,8 @@ mlane_avx2_x1_tile9_mul:
 	mov r11, r8
 	call mlane_avx2_x1_tile9_low_half
 	mov rbx, [rdi]
-.L42:
-	vmovdqa ymm0, [rdi+256]
+.L61:
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
@@ -2663,26 +3850,26 @@ mlane_avx2_x1_tile9_mul:
 	vmovdqa ymm8, ymm0
 	call mlane_avx2_x1_tile9_high_tile
 	cmp rbx, [rdi+8]
-	jbe .L43
+	jbe .L62
 	call mlane_avx2_x1_tile9_carry
-	vpaddq ymm0, ymm0, [rdi+256]
-	vpaddq ymm1, ymm1, [rdi+256]
-	vpaddq ymm2, ymm2, [rdi+256]
-	vpaddq ymm3, ymm3, [rdi+256]
-	vpaddq ymm4, ymm4, [rdi+256]
-	vpaddq ymm5, ymm5, [rdi+256]
-	vpaddq ymm6, ymm6, [rdi+256]
-	vpaddq ymm7, ymm7, [rdi+256]
-	vpaddq ymm8, ymm8, [rdi+256]
-	jmp .L44
-.L43:
-	vpsubq ymm9, ymm9, [rdi+320]
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpaddq ymm2, ymm2, [rdi+320]
+	vpaddq ymm3, ymm3, [rdi+320]
+	vpaddq ymm4, ymm4, [rdi+320]
+	vpaddq ymm5, ymm5, [rdi+320]
+	vpaddq ymm6, ymm6, [rdi+320]
+	vpaddq ymm7, ymm7, [rdi+320]
+	vpaddq ymm8, ymm8, [rdi+320]
+	jmp .L63
+.L62:
+	vpsubq ymm9, ymm9, [rdi+384]
 	vpxor ymm10, ymm10, ymm10
 	vperm2i128 ymm9, ymm9, ymm10, 33
 	vpalignr ymm9, ymm10, ymm9, 8
 	vpaddq ymm0, ymm0, ymm9
-	vmovdqa ymm9, [rdi+320]
-.L44:
+	vmovdqa ymm9, [rdi+384]
+.L63:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -2695,7 +3882,7 @@ mlane_avx2_x1_tile9_mul:
 	add r11, 288
 	add rdx, 288
 	dec rbx
-	jnz .L42
+	jnz .L61
 	call mlane_avx2_x1_tile9_reduce
 	vzeroupper
 	pop r14
@@ -2740,20 +3927,20 @@ mlane_avx2_x1_tile9_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L45:
+.L64:
 	mov rax, rdx
-	imul rdx, qword ptr [rdi+16], 2
+	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov r11, rdx
 	mov r14, rax
 	sub r14, rdx
-	imul rcx, qword ptr [rdi+16], 3
+	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
 	add rcx, 96
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L46:
+.L65:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm11, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm11
@@ -2848,7 +4035,7 @@ mlane_avx2_x1_tile9_sqr:
 	add r9, 1152
 	add r11, 288
 	dec r10
-	jnz .L46
+	jnz .L65
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm11, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm11
@@ -2858,10 +4045,10 @@ mlane_avx2_x1_tile9_sqr:
 	vmovdqa [r9-32], ymm12
 	mov r11, r8
 	xor r12d, r12d
-	vmovdqa ymm9, [rdi+320]
+	vmovdqa ymm9, [rdi+384]
 	xor ebx, ebx
-.L47:
-	vmovdqa ymm0, [rdi+256]
+.L66:
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
@@ -2885,11 +4072,11 @@ mlane_avx2_x1_tile9_sqr:
 	add rcx, 1152
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L47
+	jb .L66
 	inc r12
 	mov rbx, [rdi]
-.L48:
-	vmovdqa ymm0, [rdi+256]
+.L67:
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
@@ -2899,16 +4086,16 @@ mlane_avx2_x1_tile9_sqr:
 	vmovdqa ymm7, ymm0
 	vmovdqa ymm8, ymm0
 	cmp rbx, 1
-	je .L49
+	je .L68
 	call mlane_avx2_x1_tile9_square_tile
-	jmp .L50
-.L49:
+	jmp .L69
+.L68:
 	xor r13d, r13d
-.L51:
+.L70:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L53
+	ja .L72
 	vpbroadcastq ymm10, qword ptr [rax+32]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm0, ymm11, ymm0
@@ -2934,7 +4121,7 @@ mlane_avx2_x1_tile9_sqr:
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm3, ymm11, ymm3
 	vpbroadcastq ymm10, qword ptr [rax+r14+160]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9-512]
 	vpaddq ymm1, ymm11, ymm1
 	vpbroadcastq ymm10, qword ptr [rax+160]
@@ -2945,7 +4132,7 @@ mlane_avx2_x1_tile9_sqr:
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm4, ymm11, ymm4
 	vpbroadcastq ymm10, qword ptr [rax+r14+192]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9-384]
 	vpaddq ymm3, ymm11, ymm3
 	vpbroadcastq ymm10, qword ptr [rax+192]
@@ -2954,20 +4141,20 @@ mlane_avx2_x1_tile9_sqr:
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm5, ymm11, ymm5
 	vpbroadcastq ymm10, qword ptr [rax+r14+224]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9-256]
 	vpaddq ymm5, ymm11, ymm5
 	vpbroadcastq ymm10, qword ptr [rax+224]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm6, ymm11, ymm6
 	vpbroadcastq ymm10, qword ptr [rax+r14+256]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm7, ymm11, ymm7
-	jmp .L52
-.L53:
+	jmp .L71
+.L72:
 	cmp r13, 64
-	ja .L54
+	ja .L73
 	vpbroadcastq ymm10, qword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -3004,7 +4191,7 @@ mlane_avx2_x1_tile9_sqr:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm4, ymm11, ymm4
 	vpbroadcastq ymm10, qword ptr [rax+r14+160]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9-512]
 	vpaddq ymm1, ymm11, ymm1
 	vpbroadcastq ymm10, qword ptr [rax+160]
@@ -3017,7 +4204,7 @@ mlane_avx2_x1_tile9_sqr:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm5, ymm11, ymm5
 	vpbroadcastq ymm10, qword ptr [rax+r14+192]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9-384]
 	vpaddq ymm3, ymm11, ymm3
 	vpbroadcastq ymm10, qword ptr [rax+192]
@@ -3028,7 +4215,7 @@ mlane_avx2_x1_tile9_sqr:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm6, ymm11, ymm6
 	vpbroadcastq ymm10, qword ptr [rax+r14+224]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9-256]
 	vpaddq ymm5, ymm11, ymm5
 	vpbroadcastq ymm10, qword ptr [rax+224]
@@ -3037,14 +4224,14 @@ mlane_avx2_x1_tile9_sqr:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm7, ymm11, ymm7
 	vpbroadcastq ymm10, qword ptr [rax+r14+256]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm7, ymm11, ymm7
 	vpbroadcastq ymm10, qword ptr [rax+256]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm8, ymm11, ymm8
-	jmp .L52
-.L54:
+	jmp .L71
+.L73:
 	vpbroadcastq ymm10, qword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -3070,7 +4257,7 @@ mlane_avx2_x1_tile9_sqr:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm3, ymm11, ymm3
 	vpbroadcastq ymm10, qword ptr [rax+r14+128]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9-512]
 	vpaddq ymm0, ymm11, ymm0
 	vpbroadcastq ymm10, qword ptr [rax+128]
@@ -3083,7 +4270,7 @@ mlane_avx2_x1_tile9_sqr:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm4, ymm11, ymm4
 	vpbroadcastq ymm10, qword ptr [rax+r14+160]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9-384]
 	vpaddq ymm2, ymm11, ymm2
 	vpbroadcastq ymm10, qword ptr [rax+160]
@@ -3094,7 +4281,7 @@ mlane_avx2_x1_tile9_sqr:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm5, ymm11, ymm5
 	vpbroadcastq ymm10, qword ptr [rax+r14+192]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9-256]
 	vpaddq ymm4, ymm11, ymm4
 	vpbroadcastq ymm10, qword ptr [rax+192]
@@ -3103,46 +4290,46 @@ mlane_avx2_x1_tile9_sqr:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm6, ymm11, ymm6
 	vpbroadcastq ymm10, qword ptr [rax+r14+224]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm6, ymm11, ymm6
 	vpbroadcastq ymm10, qword ptr [rax+224]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm7, ymm11, ymm7
 	vpbroadcastq ymm10, qword ptr [rax+r14+256]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm8, ymm11, ymm8
-.L52:
+.L71:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L51
+	jb .L70
 	sub rdx, 32
 	add rcx, 128
-.L50:
+.L69:
 	cmp rbx, [rdi+8]
-	jbe .L55
+	jbe .L74
 	call mlane_avx2_x1_tile9_carry
-	vpaddq ymm0, ymm0, [rdi+256]
-	vpaddq ymm1, ymm1, [rdi+256]
-	vpaddq ymm2, ymm2, [rdi+256]
-	vpaddq ymm3, ymm3, [rdi+256]
-	vpaddq ymm4, ymm4, [rdi+256]
-	vpaddq ymm5, ymm5, [rdi+256]
-	vpaddq ymm6, ymm6, [rdi+256]
-	vpaddq ymm7, ymm7, [rdi+256]
-	vpaddq ymm8, ymm8, [rdi+256]
-	jmp .L56
-.L55:
-	vpsubq ymm9, ymm9, [rdi+320]
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpaddq ymm2, ymm2, [rdi+320]
+	vpaddq ymm3, ymm3, [rdi+320]
+	vpaddq ymm4, ymm4, [rdi+320]
+	vpaddq ymm5, ymm5, [rdi+320]
+	vpaddq ymm6, ymm6, [rdi+320]
+	vpaddq ymm7, ymm7, [rdi+320]
+	vpaddq ymm8, ymm8, [rdi+320]
+	jmp .L75
+.L74:
+	vpsubq ymm9, ymm9, [rdi+384]
 	vpxor ymm10, ymm10, ymm10
 	vperm2i128 ymm9, ymm9, ymm10, 33
 	vpalignr ymm9, ymm10, ymm9, 8
 	vpaddq ymm0, ymm0, ymm9
-	vmovdqa ymm9, [rdi+320]
-.L56:
+	vmovdqa ymm9, [rdi+384]
+.L75:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -3155,11 +4342,11 @@ mlane_avx2_x1_tile9_sqr:
 	add r11, 288
 	add rdx, 288
 	dec rbx
-	jnz .L48
+	jnz .L67
 	call mlane_avx2_x1_tile9_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L45
+	jnz .L64
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -3187,11 +4374,11 @@ mlane_avx2_x1_tile9_sqr:
 mlane_avx2_x1_tile9_select:
 	.cfi_startproc
 	_CET_ENDBR
-	mov r10, [rdi]
-.L57:
+	mov r10, [rdi+16]
+.L76:
 	vpbroadcastq ymm10, qword ptr [r8]
 	vpshufd ymm10, ymm10, 160
-	vmovdqa ymm11, [rdi+384]
+	vmovdqa ymm11, [rdi+448]
 	vpsllq ymm9, ymm11, 32
 	vpsrld ymm9, ymm9, 1
 	vpxor ymm0, ymm0, ymm0
@@ -3205,7 +4392,7 @@ mlane_avx2_x1_tile9_select:
 	vpxor ymm8, ymm8, ymm8
 	mov r9, rdx
 	mov rax, rcx
-.L58:
+.L77:
 	vpcmpeqd ymm12, ymm10, ymm9
 	vpaddd ymm9, ymm9, ymm11
 	vpand ymm13, ymm12, [r9]
@@ -3226,9 +4413,9 @@ mlane_avx2_x1_tile9_select:
 	vpor ymm7, ymm13, ymm7
 	vpand ymm13, ymm12, [r9+256]
 	vpor ymm8, ymm13, ymm8
-	add r9, [rdi+16]
+	add r9, [rdi+24]
 	sub rax, 2
-	ja .L58
+	ja .L77
 	vpsrlq ymm9, ymm0, 32
 	vpor ymm0, ymm9, ymm0
 	vpsrlq ymm9, ymm1, 32
@@ -3259,7 +4446,7 @@ mlane_avx2_x1_tile9_select:
 	add rsi, 288
 	add rdx, 288
 	dec r10
-	jnz .L57
+	jnz .L76
 	vzeroupper
 	ret
 	.cfi_endproc
@@ -3269,10 +4456,10 @@ mlane_avx2_x1_tile9_select:
 	.type mlane_avx2_x1_tile9_low_half, %function
 mlane_avx2_x1_tile9_low_half:
 	.cfi_startproc
-	vmovdqa ymm9, [rdi+320]
+	vmovdqa ymm9, [rdi+384]
 	xor ebx, ebx
-.L59:
-	vmovdqa ymm0, [rdi+256]
+.L78:
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
@@ -3282,14 +4469,14 @@ mlane_avx2_x1_tile9_low_half:
 	vmovdqa ymm7, ymm0
 	vmovdqa ymm8, ymm0
 	xor r13d, r13d
-.L60:
+.L79:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	test r10, r10
-	jz .L61
+	jz .L80
 	call mlane_avx2_x1_tile9_full
-.L61:
+.L80:
 	vpbroadcastq ymm10, qword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -3393,7 +4580,7 @@ mlane_avx2_x1_tile9_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L60
+	jb .L79
 	sub rdx, 32
 	add rcx, 128
 	call mlane_avx2_x1_tile9_carry
@@ -3410,7 +4597,7 @@ mlane_avx2_x1_tile9_low_half:
 	add rcx, 1152
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L59
+	jb .L78
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile9_low_half, . - mlane_avx2_x1_tile9_low_half
@@ -3419,23 +4606,23 @@ mlane_avx2_x1_tile9_low_half:
 	.type mlane_avx2_x1_tile9_reduce, %function
 mlane_avx2_x1_tile9_reduce:
 	.cfi_startproc
-	imul r12, qword ptr [rdi+16], 1
+	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+32]
-	imul r11, qword ptr [rdi+16], 2
+	mov rcx, [rdi+40]
+	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
 	call mlane_avx2_x1_tile9_low_half
 	/* the carry out of the low half of t + q m */
-	imul rdx, qword ptr [rdi+16], 2
+	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov rax, rdx
-	mov r9, [rdi+40]
+	mov r9, [rdi+48]
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L63:
+.L82:
 	vmovdqa ymm10, [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -3484,7 +4671,7 @@ mlane_avx2_x1_tile9_reduce:
 	add rax, 288
 	add r9, 576
 	dec r10
-	jnz .L63
+	jnz .L82
 	vmovdqa ymm2, [r12-32]
 	vpmuldq ymm10, ymm2, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -3492,20 +4679,20 @@ mlane_avx2_x1_tile9_reduce:
 	vpaddq ymm0, ymm0, ymm2
 	vpshufd ymm2, ymm0, 78
 	vpaddq ymm0, ymm0, ymm2
-	vpaddq ymm0, ymm0, [rdi+256]
+	vpaddq ymm0, ymm0, [rdi+320]
 	vperm2i128 ymm2, ymm1, ymm1, 1
 	vpaddq ymm1, ymm1, ymm2
 	vpshufd ymm2, ymm1, 78
 	vpaddq ymm1, ymm1, ymm2
-	vpaddq ymm1, ymm1, [rdi+256]
-	vpsrlvq ymm1, ymm1, [rdi+128]
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpsrlvq ymm1, ymm1, [rdi+192]
 	vpaddq ymm0, ymm0, ymm1
-	vpsrlvq ymm9, ymm0, [rdi+128]
+	vpsrlvq ymm9, ymm0, [rdi+192]
 	/* its high half */
-	mov rcx, [rdi+24]
+	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L64:
+.L83:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -3530,7 +4717,7 @@ mlane_avx2_x1_tile9_reduce:
 	add r11, 288
 	add r12, 288
 	dec rbx
-	jnz .L64
+	jnz .L83
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile9_reduce, . - mlane_avx2_x1_tile9_reduce
@@ -3540,20 +4727,20 @@ mlane_avx2_x1_tile9_reduce:
 mlane_avx2_x1_tile9_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L65:
+.L84:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_avx2_x1_tile9_tail
 	mov r10, rbx
 	dec r10
-	jz .L66
+	jz .L85
 	call mlane_avx2_x1_tile9_full
-.L66:
+.L85:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L65
+	jb .L84
 	sub rdx, 32
 	add rcx, 128
 	ret
@@ -3565,28 +4752,28 @@ mlane_avx2_x1_tile9_high_tile:
 mlane_avx2_x1_tile9_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L67:
+.L86:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L68
+	jnz .L87
 	test r10, r10
-	jmp .L69
-.L68:
+	jmp .L88
+.L87:
 	call mlane_avx2_x1_tile9_tail
 	dec r10
-.L69:
-	jz .L70
+.L88:
+	jz .L89
 	call mlane_avx2_x1_tile9_full
-.L70:
+.L89:
 	test rbx, 1
-	jnz .L71
+	jnz .L90
 	cmp r13, 64
-	ja .L74
+	ja .L93
 	vpbroadcastq ymm10, qword ptr [rax+r14]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
 	vpbroadcastq ymm10, qword ptr [rax]
@@ -3607,7 +4794,7 @@ mlane_avx2_x1_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+1024]
 	vpaddq ymm8, ymm11, ymm8
 	vpbroadcastq ymm10, qword ptr [rax+r14+32]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9+128]
 	vpaddq ymm2, ymm11, ymm2
 	vpbroadcastq ymm10, qword ptr [rax+32]
@@ -3624,7 +4811,7 @@ mlane_avx2_x1_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+896]
 	vpaddq ymm8, ymm11, ymm8
 	vpbroadcastq ymm10, qword ptr [rax+r14+64]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9+256]
 	vpaddq ymm4, ymm11, ymm4
 	vpbroadcastq ymm10, qword ptr [rax+64]
@@ -3637,7 +4824,7 @@ mlane_avx2_x1_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+768]
 	vpaddq ymm8, ymm11, ymm8
 	vpbroadcastq ymm10, qword ptr [rax+r14+96]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9+384]
 	vpaddq ymm6, ymm11, ymm6
 	vpbroadcastq ymm10, qword ptr [rax+96]
@@ -3646,13 +4833,13 @@ mlane_avx2_x1_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+640]
 	vpaddq ymm8, ymm11, ymm8
 	vpbroadcastq ymm10, qword ptr [rax+r14+128]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9+512]
 	vpaddq ymm8, ymm11, ymm8
-	jmp .L73
-.L74:
+	jmp .L92
+.L93:
 	vpbroadcastq ymm10, qword ptr [rax+r14]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9+128]
 	vpaddq ymm1, ymm11, ymm1
 	vpbroadcastq ymm10, qword ptr [rax]
@@ -3671,7 +4858,7 @@ mlane_avx2_x1_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+1024]
 	vpaddq ymm8, ymm11, ymm8
 	vpbroadcastq ymm10, qword ptr [rax+r14+32]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9+256]
 	vpaddq ymm3, ymm11, ymm3
 	vpbroadcastq ymm10, qword ptr [rax+32]
@@ -3686,7 +4873,7 @@ mlane_avx2_x1_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+896]
 	vpaddq ymm8, ymm11, ymm8
 	vpbroadcastq ymm10, qword ptr [rax+r14+64]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9+384]
 	vpaddq ymm5, ymm11, ymm5
 	vpbroadcastq ymm10, qword ptr [rax+64]
@@ -3697,17 +4884,17 @@ mlane_avx2_x1_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+768]
 	vpaddq ymm8, ymm11, ymm8
 	vpbroadcastq ymm10, qword ptr [rax+r14+96]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9+512]
 	vpaddq ymm7, ymm11, ymm7
 	vpbroadcastq ymm10, qword ptr [rax+96]
 	vpmuldq ymm11, ymm10, [r9+640]
 	vpaddq ymm8, ymm11, ymm8
-.L73:
-	jmp .L72
-.L71:
+.L92:
+	jmp .L91
+.L90:
 	cmp r13, 64
-	ja .L76
+	ja .L95
 	vpbroadcastq ymm10, qword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -3804,7 +4991,7 @@ mlane_avx2_x1_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+512]
 	vpaddq ymm8, ymm11, ymm8
 	vpbroadcastq ymm10, qword ptr [rax+r14+160]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9-512]
 	vpaddq ymm1, ymm11, ymm1
 	vpbroadcastq ymm10, qword ptr [rax+160]
@@ -3823,7 +5010,7 @@ mlane_avx2_x1_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+384]
 	vpaddq ymm8, ymm11, ymm8
 	vpbroadcastq ymm10, qword ptr [rax+r14+192]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9-384]
 	vpaddq ymm3, ymm11, ymm3
 	vpbroadcastq ymm10, qword ptr [rax+192]
@@ -3838,7 +5025,7 @@ mlane_avx2_x1_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+256]
 	vpaddq ymm8, ymm11, ymm8
 	vpbroadcastq ymm10, qword ptr [rax+r14+224]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9-256]
 	vpaddq ymm5, ymm11, ymm5
 	vpbroadcastq ymm10, qword ptr [rax+224]
@@ -3849,14 +5036,14 @@ mlane_avx2_x1_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+128]
 	vpaddq ymm8, ymm11, ymm8
 	vpbroadcastq ymm10, qword ptr [rax+r14+256]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm7, ymm11, ymm7
 	vpbroadcastq ymm10, qword ptr [rax+256]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm8, ymm11, ymm8
-	jmp .L75
-.L76:
+	jmp .L94
+.L95:
 	vpbroadcastq ymm10, qword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -3934,7 +5121,7 @@ mlane_avx2_x1_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+640]
 	vpaddq ymm8, ymm11, ymm8
 	vpbroadcastq ymm10, qword ptr [rax+r14+128]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9-512]
 	vpaddq ymm0, ymm11, ymm0
 	vpbroadcastq ymm10, qword ptr [rax+128]
@@ -3955,7 +5142,7 @@ mlane_avx2_x1_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+512]
 	vpaddq ymm8, ymm11, ymm8
 	vpbroadcastq ymm10, qword ptr [rax+r14+160]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9-384]
 	vpaddq ymm2, ymm11, ymm2
 	vpbroadcastq ymm10, qword ptr [rax+160]
@@ -3972,7 +5159,7 @@ mlane_avx2_x1_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+384]
 	vpaddq ymm8, ymm11, ymm8
 	vpbroadcastq ymm10, qword ptr [rax+r14+192]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9-256]
 	vpaddq ymm4, ymm11, ymm4
 	vpbroadcastq ymm10, qword ptr [rax+192]
@@ -3985,7 +5172,7 @@ mlane_avx2_x1_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+256]
 	vpaddq ymm8, ymm11, ymm8
 	vpbroadcastq ymm10, qword ptr [rax+r14+224]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm6, ymm11, ymm6
 	vpbroadcastq ymm10, qword ptr [rax+224]
@@ -3994,16 +5181,16 @@ mlane_avx2_x1_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+128]
 	vpaddq ymm8, ymm11, ymm8
 	vpbroadcastq ymm10, qword ptr [rax+r14+256]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm8, ymm11, ymm8
-.L75:
-.L72:
+.L94:
+.L91:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L67
+	jb .L86
 	sub rdx, 32
 	add rcx, 128
 	ret
@@ -4015,7 +5202,7 @@ mlane_avx2_x1_tile9_square_tile:
 mlane_avx2_x1_tile9_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L78
+	ja .L97
 	vpbroadcastq ymm10, qword ptr [rax+32]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm0, ymm11, ymm0
@@ -4096,8 +5283,8 @@ mlane_avx2_x1_tile9_tail:
 	vpaddq ymm6, ymm11, ymm6
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm7, ymm11, ymm7
-	jmp .L77
-.L78:
+	jmp .L96
+.L97:
 	vpbroadcastq ymm10, qword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -4197,7 +5384,7 @@ mlane_avx2_x1_tile9_tail:
 	vpaddq ymm7, ymm11, ymm7
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm8, ymm11, ymm8
-.L77:
+.L96:
 	add rax, 288
 	sub r9, 1152
 	ret
@@ -4208,7 +5395,7 @@ mlane_avx2_x1_tile9_tail:
 	.type mlane_avx2_x1_tile9_full, %function
 mlane_avx2_x1_tile9_full:
 	.cfi_startproc
-.L79:
+.L98:
 	vpbroadcastq ymm10, qword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -4383,7 +5570,7 @@ mlane_avx2_x1_tile9_full:
 	add rax, 288
 	sub r9, 1152
 	dec r10
-	jnz .L79
+	jnz .L98
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile9_full, . - mlane_avx2_x1_tile9_full
@@ -4392,110 +5579,1075 @@ mlane_avx2_x1_tile9_full:
 	.type mlane_avx2_x1_tile9_carry, %function
 mlane_avx2_x1_tile9_carry:
 	.cfi_startproc
-	vpsrlvq ymm10, ymm0, [rdi+128]
-	vpand ymm0, ymm0, [rdi+64]
+	vpsrlvq ymm10, ymm0, [rdi+192]
+	vpand ymm0, ymm0, [rdi+128]
 	vperm2i128 ymm9, ymm9, ymm10, 33
 	vpalignr ymm9, ymm10, ymm9, 8
 	vpaddq ymm0, ymm0, ymm9
-	vpsrlvq ymm11, ymm1, [rdi+128]
-	vpand ymm1, ymm1, [rdi+64]
+	vpsrlvq ymm11, ymm1, [rdi+192]
+	vpand ymm1, ymm1, [rdi+128]
 	vperm2i128 ymm10, ymm10, ymm11, 33
 	vpalignr ymm10, ymm11, ymm10, 8
 	vpaddq ymm1, ymm1, ymm10
-	vpsrlvq ymm10, ymm2, [rdi+128]
-	vpand ymm2, ymm2, [rdi+64]
+	vpsrlvq ymm10, ymm2, [rdi+192]
+	vpand ymm2, ymm2, [rdi+128]
 	vperm2i128 ymm11, ymm11, ymm10, 33
 	vpalignr ymm11, ymm10, ymm11, 8
 	vpaddq ymm2, ymm2, ymm11
-	vpsrlvq ymm11, ymm3, [rdi+128]
-	vpand ymm3, ymm3, [rdi+64]
+	vpsrlvq ymm11, ymm3, [rdi+192]
+	vpand ymm3, ymm3, [rdi+128]
 	vperm2i128 ymm10, ymm10, ymm11, 33
 	vpalignr ymm10, ymm11, ymm10, 8
 	vpaddq ymm3, ymm3, ymm10
-	vpsrlvq ymm10, ymm4, [rdi+128]
-	vpand ymm4, ymm4, [rdi+64]
+	vpsrlvq ymm10, ymm4, [rdi+192]
+	vpand ymm4, ymm4, [rdi+128]
 	vperm2i128 ymm11, ymm11, ymm10, 33
 	vpalignr ymm11, ymm10, ymm11, 8
 	vpaddq ymm4, ymm4, ymm11
-	vpsrlvq ymm11, ymm5, [rdi+128]
-	vpand ymm5, ymm5, [rdi+64]
+	vpsrlvq ymm11, ymm5, [rdi+192]
+	vpand ymm5, ymm5, [rdi+128]
 	vperm2i128 ymm10, ymm10, ymm11, 33
 	vpalignr ymm10, ymm11, ymm10, 8
 	vpaddq ymm5, ymm5, ymm10
-	vpsrlvq ymm10, ymm6, [rdi+128]
-	vpand ymm6, ymm6, [rdi+64]
+	vpsrlvq ymm10, ymm6, [rdi+192]
+	vpand ymm6, ymm6, [rdi+128]
 	vperm2i128 ymm11, ymm11, ymm10, 33
 	vpalignr ymm11, ymm10, ymm11, 8
 	vpaddq ymm6, ymm6, ymm11
-	vpsrlvq ymm11, ymm7, [rdi+128]
-	vpand ymm7, ymm7, [rdi+64]
+	vpsrlvq ymm11, ymm7, [rdi+192]
+	vpand ymm7, ymm7, [rdi+128]
 	vperm2i128 ymm10, ymm10, ymm11, 33
 	vpalignr ymm10, ymm11, ymm10, 8
 	vpaddq ymm7, ymm7, ymm10
-	vpsrlvq ymm9, ymm8, [rdi+128]
-	vpand ymm8, ymm8, [rdi+64]
+	vpsrlvq ymm9, ymm8, [rdi+192]
+	vpand ymm8, ymm8, [rdi+128]
 	vperm2i128 ymm11, ymm11, ymm9, 33
 	vpalignr ymm11, ymm9, ymm11, 8
 	vpaddq ymm8, ymm8, ymm11
 	vpxor ymm10, ymm10, ymm10
-	vpsrlvq ymm11, ymm0, [rdi+128]
-	vpand ymm0, ymm0, [rdi+64]
+	vpsrlvq ymm11, ymm0, [rdi+192]
+	vpand ymm0, ymm0, [rdi+128]
 	vperm2i128 ymm10, ymm10, ymm11, 33
 	vpalignr ymm10, ymm11, ymm10, 8
 	vpaddq ymm0, ymm0, ymm10
-	vpsrlvq ymm12, ymm1, [rdi+128]
-	vpand ymm1, ymm1, [rdi+64]
+	vpsrlvq ymm12, ymm1, [rdi+192]
+	vpand ymm1, ymm1, [rdi+128]
 	vperm2i128 ymm11, ymm11, ymm12, 33
 	vpalignr ymm11, ymm12, ymm11, 8
 	vpaddq ymm1, ymm1, ymm11
-	vpsrlvq ymm11, ymm2, [rdi+128]
-	vpand ymm2, ymm2, [rdi+64]
+	vpsrlvq ymm11, ymm2, [rdi+192]
+	vpand ymm2, ymm2, [rdi+128]
 	vperm2i128 ymm12, ymm12, ymm11, 33
 	vpalignr ymm12, ymm11, ymm12, 8
 	vpaddq ymm2, ymm2, ymm12
-	vpsrlvq ymm12, ymm3, [rdi+128]
-	vpand ymm3, ymm3, [rdi+64]
+	vpsrlvq ymm12, ymm3, [rdi+192]
+	vpand ymm3, ymm3, [rdi+128]
 	vperm2i128 ymm11, ymm11, ymm12, 33
 	vpalignr ymm11, ymm12, ymm11, 8
 	vpaddq ymm3, ymm3, ymm11
-	vpsrlvq ymm11, ymm4, [rdi+128]
-	vpand ymm4, ymm4, [rdi+64]
+	vpsrlvq ymm11, ymm4, [rdi+192]
+	vpand ymm4, ymm4, [rdi+128]
 	vperm2i128 ymm12, ymm12, ymm11, 33
 	vpalignr ymm12, ymm11, ymm12, 8
 	vpaddq ymm4, ymm4, ymm12
-	vpsrlvq ymm12, ymm5, [rdi+128]
-	vpand ymm5, ymm5, [rdi+64]
+	vpsrlvq ymm12, ymm5, [rdi+192]
+	vpand ymm5, ymm5, [rdi+128]
 	vperm2i128 ymm11, ymm11, ymm12, 33
 	vpalignr ymm11, ymm12, ymm11, 8
 	vpaddq ymm5, ymm5, ymm11
-	vpsrlvq ymm11, ymm6, [rdi+128]
-	vpand ymm6, ymm6, [rdi+64]
+	vpsrlvq ymm11, ymm6, [rdi+192]
+	vpand ymm6, ymm6, [rdi+128]
 	vperm2i128 ymm12, ymm12, ymm11, 33
 	vpalignr ymm12, ymm11, ymm12, 8
 	vpaddq ymm6, ymm6, ymm12
-	vpsrlvq ymm12, ymm7, [rdi+128]
-	vpand ymm7, ymm7, [rdi+64]
+	vpsrlvq ymm12, ymm7, [rdi+192]
+	vpand ymm7, ymm7, [rdi+128]
 	vperm2i128 ymm11, ymm11, ymm12, 33
 	vpalignr ymm11, ymm12, ymm11, 8
 	vpaddq ymm7, ymm7, ymm11
-	vpsrlvq ymm10, ymm8, [rdi+128]
-	vpand ymm8, ymm8, [rdi+64]
+	vpsrlvq ymm10, ymm8, [rdi+192]
+	vpand ymm8, ymm8, [rdi+128]
 	vperm2i128 ymm12, ymm12, ymm10, 33
 	vpalignr ymm12, ymm10, ymm12, 8
 	vpaddq ymm8, ymm8, ymm12
 	vpaddq ymm9, ymm9, ymm10
-	vpaddq ymm0, ymm0, [rdi+192]
-	vpaddq ymm1, ymm1, [rdi+192]
-	vpaddq ymm2, ymm2, [rdi+192]
-	vpaddq ymm3, ymm3, [rdi+192]
-	vpaddq ymm4, ymm4, [rdi+192]
-	vpaddq ymm5, ymm5, [rdi+192]
-	vpaddq ymm6, ymm6, [rdi+192]
-	vpaddq ymm7, ymm7, [rdi+192]
-	vpaddq ymm8, ymm8, [rdi+192]
+	vpaddq ymm0, ymm0, [rdi+256]
+	vpaddq ymm1, ymm1, [rdi+256]
+	vpaddq ymm2, ymm2, [rdi+256]
+	vpaddq ymm3, ymm3, [rdi+256]
+	vpaddq ymm4, ymm4, [rdi+256]
+	vpaddq ymm5, ymm5, [rdi+256]
+	vpaddq ymm6, ymm6, [rdi+256]
+	vpaddq ymm7, ymm7, [rdi+256]
+	vpaddq ymm8, ymm8, [rdi+256]
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile9_carry, . - mlane_avx2_x1_tile9_carry
+
+	.p2align 5
+	.type mlane_avx2_x1_tile9_raw_low_half, %function
+mlane_avx2_x1_tile9_raw_low_half:
+	.cfi_startproc
+	mov r11, rsi
+	xor ebx, ebx
+.L100:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	xor r13d, r13d
+.L101:
+	mov rax, rdx
+	mov r9, rcx
+	mov r10, rbx
+	test r10, r10
+	jz .L102
+	call mlane_avx2_x1_tile9_full
+.L102:
+	vpbroadcastq ymm10, qword ptr [rax]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9+128]
+	vpaddq ymm1, ymm11, ymm1
+	vpmuldq ymm11, ymm10, [r9+256]
+	vpaddq ymm2, ymm11, ymm2
+	vpmuldq ymm11, ymm10, [r9+384]
+	vpaddq ymm3, ymm11, ymm3
+	vpmuldq ymm11, ymm10, [r9+512]
+	vpaddq ymm4, ymm11, ymm4
+	vpmuldq ymm11, ymm10, [r9+640]
+	vpaddq ymm5, ymm11, ymm5
+	vpmuldq ymm11, ymm10, [r9+768]
+	vpaddq ymm6, ymm11, ymm6
+	vpmuldq ymm11, ymm10, [r9+896]
+	vpaddq ymm7, ymm11, ymm7
+	vpmuldq ymm11, ymm10, [r9+1024]
+	vpaddq ymm8, ymm11, ymm8
+	vpbroadcastq ymm10, qword ptr [rax+32]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm1, ymm11, ymm1
+	vpmuldq ymm11, ymm10, [r9+128]
+	vpaddq ymm2, ymm11, ymm2
+	vpmuldq ymm11, ymm10, [r9+256]
+	vpaddq ymm3, ymm11, ymm3
+	vpmuldq ymm11, ymm10, [r9+384]
+	vpaddq ymm4, ymm11, ymm4
+	vpmuldq ymm11, ymm10, [r9+512]
+	vpaddq ymm5, ymm11, ymm5
+	vpmuldq ymm11, ymm10, [r9+640]
+	vpaddq ymm6, ymm11, ymm6
+	vpmuldq ymm11, ymm10, [r9+768]
+	vpaddq ymm7, ymm11, ymm7
+	vpmuldq ymm11, ymm10, [r9+896]
+	vpaddq ymm8, ymm11, ymm8
+	vpbroadcastq ymm10, qword ptr [rax+64]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm2, ymm11, ymm2
+	vpmuldq ymm11, ymm10, [r9+128]
+	vpaddq ymm3, ymm11, ymm3
+	vpmuldq ymm11, ymm10, [r9+256]
+	vpaddq ymm4, ymm11, ymm4
+	vpmuldq ymm11, ymm10, [r9+384]
+	vpaddq ymm5, ymm11, ymm5
+	vpmuldq ymm11, ymm10, [r9+512]
+	vpaddq ymm6, ymm11, ymm6
+	vpmuldq ymm11, ymm10, [r9+640]
+	vpaddq ymm7, ymm11, ymm7
+	vpmuldq ymm11, ymm10, [r9+768]
+	vpaddq ymm8, ymm11, ymm8
+	vpbroadcastq ymm10, qword ptr [rax+96]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm3, ymm11, ymm3
+	vpmuldq ymm11, ymm10, [r9+128]
+	vpaddq ymm4, ymm11, ymm4
+	vpmuldq ymm11, ymm10, [r9+256]
+	vpaddq ymm5, ymm11, ymm5
+	vpmuldq ymm11, ymm10, [r9+384]
+	vpaddq ymm6, ymm11, ymm6
+	vpmuldq ymm11, ymm10, [r9+512]
+	vpaddq ymm7, ymm11, ymm7
+	vpmuldq ymm11, ymm10, [r9+640]
+	vpaddq ymm8, ymm11, ymm8
+	vpbroadcastq ymm10, qword ptr [rax+128]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm4, ymm11, ymm4
+	vpmuldq ymm11, ymm10, [r9+128]
+	vpaddq ymm5, ymm11, ymm5
+	vpmuldq ymm11, ymm10, [r9+256]
+	vpaddq ymm6, ymm11, ymm6
+	vpmuldq ymm11, ymm10, [r9+384]
+	vpaddq ymm7, ymm11, ymm7
+	vpmuldq ymm11, ymm10, [r9+512]
+	vpaddq ymm8, ymm11, ymm8
+	vpbroadcastq ymm10, qword ptr [rax+160]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm5, ymm11, ymm5
+	vpmuldq ymm11, ymm10, [r9+128]
+	vpaddq ymm6, ymm11, ymm6
+	vpmuldq ymm11, ymm10, [r9+256]
+	vpaddq ymm7, ymm11, ymm7
+	vpmuldq ymm11, ymm10, [r9+384]
+	vpaddq ymm8, ymm11, ymm8
+	vpbroadcastq ymm10, qword ptr [rax+192]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm6, ymm11, ymm6
+	vpmuldq ymm11, ymm10, [r9+128]
+	vpaddq ymm7, ymm11, ymm7
+	vpmuldq ymm11, ymm10, [r9+256]
+	vpaddq ymm8, ymm11, ymm8
+	vpbroadcastq ymm10, qword ptr [rax+224]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm7, ymm11, ymm7
+	vpmuldq ymm11, ymm10, [r9+128]
+	vpaddq ymm8, ymm11, ymm8
+	vpbroadcastq ymm10, qword ptr [rax+256]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm8, ymm11, ymm8
+	add rdx, 8
+	sub rcx, 32
+	add r13, 64
+	cmp r13, 256
+	jb .L101
+	sub rdx, 32
+	add rcx, 128
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	vmovdqa [r11+224], ymm7
+	vmovdqa [r11+256], ymm8
+	add r11, 288
+	add rcx, 1152
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L100
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_tile9_raw_low_half, . - mlane_avx2_x1_tile9_raw_low_half
+
+	.globl mlane_avx2_x1_tile9_part_mul
+	.hidden mlane_avx2_x1_tile9_part_mul
+	.p2align 5
+	.type mlane_avx2_x1_tile9_part_mul, %function
+mlane_avx2_x1_tile9_part_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rax, rcx
+	imul rcx, qword ptr [rdi+24], 3
+	add rcx, r8
+	add rcx, 96
+	mov r9, rcx
+	vpxor ymm0, ymm0, ymm0
+	mov r10, [rdi]
+.L104:
+	vmovdqa ymm1, [rax]
+	vperm2i128 ymm11, ymm0, ymm1, 33
+	vmovdqa [r9-64], ymm11
+	vpalignr ymm12, ymm11, ymm0, 8
+	vmovdqa [r9-96], ymm12
+	vpalignr ymm12, ymm1, ymm11, 8
+	vmovdqa [r9-32], ymm12
+	vmovdqa [r9], ymm1
+	vmovdqa ymm9, [rax+32]
+	vperm2i128 ymm11, ymm1, ymm9, 33
+	vmovdqa [r9+64], ymm11
+	vpalignr ymm12, ymm11, ymm1, 8
+	vmovdqa [r9+32], ymm12
+	vpalignr ymm12, ymm9, ymm11, 8
+	vmovdqa [r9+96], ymm12
+	vmovdqa [r9+128], ymm9
+	vmovdqa ymm1, [rax+64]
+	vperm2i128 ymm11, ymm9, ymm1, 33
+	vmovdqa [r9+192], ymm11
+	vpalignr ymm12, ymm11, ymm9, 8
+	vmovdqa [r9+160], ymm12
+	vpalignr ymm12, ymm1, ymm11, 8
+	vmovdqa [r9+224], ymm12
+	vmovdqa [r9+256], ymm1
+	vmovdqa ymm9, [rax+96]
+	vperm2i128 ymm11, ymm1, ymm9, 33
+	vmovdqa [r9+320], ymm11
+	vpalignr ymm12, ymm11, ymm1, 8
+	vmovdqa [r9+288], ymm12
+	vpalignr ymm12, ymm9, ymm11, 8
+	vmovdqa [r9+352], ymm12
+	vmovdqa [r9+384], ymm9
+	vmovdqa ymm1, [rax+128]
+	vperm2i128 ymm11, ymm9, ymm1, 33
+	vmovdqa [r9+448], ymm11
+	vpalignr ymm12, ymm11, ymm9, 8
+	vmovdqa [r9+416], ymm12
+	vpalignr ymm12, ymm1, ymm11, 8
+	vmovdqa [r9+480], ymm12
+	vmovdqa [r9+512], ymm1
+	vmovdqa ymm9, [rax+160]
+	vperm2i128 ymm11, ymm1, ymm9, 33
+	vmovdqa [r9+576], ymm11
+	vpalignr ymm12, ymm11, ymm1, 8
+	vmovdqa [r9+544], ymm12
+	vpalignr ymm12, ymm9, ymm11, 8
+	vmovdqa [r9+608], ymm12
+	vmovdqa [r9+640], ymm9
+	vmovdqa ymm1, [rax+192]
+	vperm2i128 ymm11, ymm9, ymm1, 33
+	vmovdqa [r9+704], ymm11
+	vpalignr ymm12, ymm11, ymm9, 8
+	vmovdqa [r9+672], ymm12
+	vpalignr ymm12, ymm1, ymm11, 8
+	vmovdqa [r9+736], ymm12
+	vmovdqa [r9+768], ymm1
+	vmovdqa ymm9, [rax+224]
+	vperm2i128 ymm11, ymm1, ymm9, 33
+	vmovdqa [r9+832], ymm11
+	vpalignr ymm12, ymm11, ymm1, 8
+	vmovdqa [r9+800], ymm12
+	vpalignr ymm12, ymm9, ymm11, 8
+	vmovdqa [r9+864], ymm12
+	vmovdqa [r9+896], ymm9
+	vmovdqa ymm0, [rax+256]
+	vperm2i128 ymm11, ymm9, ymm0, 33
+	vmovdqa [r9+960], ymm11
+	vpalignr ymm12, ymm11, ymm9, 8
+	vmovdqa [r9+928], ymm12
+	vpalignr ymm12, ymm0, ymm11, 8
+	vmovdqa [r9+992], ymm12
+	vmovdqa [r9+1024], ymm0
+	add rax, 288
+	add r9, 1152
+	dec r10
+	jnz .L104
+	vpxor ymm1, ymm1, ymm1
+	vperm2i128 ymm11, ymm0, ymm1, 33
+	vmovdqa [r9-64], ymm11
+	vpalignr ymm12, ymm11, ymm0, 8
+	vmovdqa [r9-96], ymm12
+	vpalignr ymm12, ymm1, ymm11, 8
+	vmovdqa [r9-32], ymm12
+	call mlane_avx2_x1_tile9_raw_low_half
+	mov rbx, [rdi]
+.L105:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	call mlane_avx2_x1_tile9_high_tile
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	vmovdqa [r11+224], ymm7
+	vmovdqa [r11+256], ymm8
+	add r11, 288
+	add rdx, 288
+	dec rbx
+	jnz .L105
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_tile9_part_mul, . - mlane_avx2_x1_tile9_part_mul
+
+	.globl mlane_avx2_x1_tile9_part_sqr
+	.hidden mlane_avx2_x1_tile9_part_sqr
+	.p2align 5
+	.type mlane_avx2_x1_tile9_part_sqr, %function
+mlane_avx2_x1_tile9_part_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rax, rdx
+	imul rdx, qword ptr [rdi+24], 2
+	add rdx, r8
+	mov r11, rdx
+	mov r14, rax
+	sub r14, rdx
+	imul rcx, qword ptr [rdi+24], 3
+	add rcx, r8
+	add rcx, 96
+	mov r9, rcx
+	vpxor ymm0, ymm0, ymm0
+	mov r10, [rdi]
+.L106:
+	vmovdqa ymm1, [rax]
+	vperm2i128 ymm11, ymm0, ymm1, 33
+	vmovdqa [r9-64], ymm11
+	vpalignr ymm12, ymm11, ymm0, 8
+	vmovdqa [r9-96], ymm12
+	vpalignr ymm12, ymm1, ymm11, 8
+	vmovdqa [r9-32], ymm12
+	vmovdqa [r9], ymm1
+	vpaddq ymm10, ymm1, ymm1
+	vmovdqa [r11], ymm10
+	vmovdqa ymm9, [rax+32]
+	vperm2i128 ymm11, ymm1, ymm9, 33
+	vmovdqa [r9+64], ymm11
+	vpalignr ymm12, ymm11, ymm1, 8
+	vmovdqa [r9+32], ymm12
+	vpalignr ymm12, ymm9, ymm11, 8
+	vmovdqa [r9+96], ymm12
+	vmovdqa [r9+128], ymm9
+	vpaddq ymm10, ymm9, ymm9
+	vmovdqa [r11+32], ymm10
+	vmovdqa ymm1, [rax+64]
+	vperm2i128 ymm11, ymm9, ymm1, 33
+	vmovdqa [r9+192], ymm11
+	vpalignr ymm12, ymm11, ymm9, 8
+	vmovdqa [r9+160], ymm12
+	vpalignr ymm12, ymm1, ymm11, 8
+	vmovdqa [r9+224], ymm12
+	vmovdqa [r9+256], ymm1
+	vpaddq ymm10, ymm1, ymm1
+	vmovdqa [r11+64], ymm10
+	vmovdqa ymm9, [rax+96]
+	vperm2i128 ymm11, ymm1, ymm9, 33
+	vmovdqa [r9+320], ymm11
+	vpalignr ymm12, ymm11, ymm1, 8
+	vmovdqa [r9+288], ymm12
+	vpalignr ymm12, ymm9, ymm11, 8
+	vmovdqa [r9+352], ymm12
+	vmovdqa [r9+384], ymm9
+	vpaddq ymm10, ymm9, ymm9
+	vmovdqa [r11+96], ymm10
+	vmovdqa ymm1, [rax+128]
+	vperm2i128 ymm11, ymm9, ymm1, 33
+	vmovdqa [r9+448], ymm11
+	vpalignr ymm12, ymm11, ymm9, 8
+	vmovdqa [r9+416], ymm12
+	vpalignr ymm12, ymm1, ymm11, 8
+	vmovdqa [r9+480], ymm12
+	vmovdqa [r9+512], ymm1
+	vpaddq ymm10, ymm1, ymm1
+	vmovdqa [r11+128], ymm10
+	vmovdqa ymm9, [rax+160]
+	vperm2i128 ymm11, ymm1, ymm9, 33
+	vmovdqa [r9+576], ymm11
+	vpalignr ymm12, ymm11, ymm1, 8
+	vmovdqa [r9+544], ymm12
+	vpalignr ymm12, ymm9, ymm11, 8
+	vmovdqa [r9+608], ymm12
+	vmovdqa [r9+640], ymm9
+	vpaddq ymm10, ymm9, ymm9
+	vmovdqa [r11+160], ymm10
+	vmovdqa ymm1, [rax+192]
+	vperm2i128 ymm11, ymm9, ymm1, 33
+	vmovdqa [r9+704], ymm11
+	vpalignr ymm12, ymm11, ymm9, 8
+	vmovdqa [r9+672], ymm12
+	vpalignr ymm12, ymm1, ymm11, 8
+	vmovdqa [r9+736], ymm12
+	vmovdqa [r9+768], ymm1
+	vpaddq ymm10, ymm1, ymm1
+	vmovdqa [r11+192], ymm10
+	vmovdqa ymm9, [rax+224]
+	vperm2i128 ymm11, ymm1, ymm9, 33
+	vmovdqa [r9+832], ymm11
+	vpalignr ymm12, ymm11, ymm1, 8
+	vmovdqa [r9+800], ymm12
+	vpalignr ymm12, ymm9, ymm11, 8
+	vmovdqa [r9+864], ymm12
+	vmovdqa [r9+896], ymm9
+	vpaddq ymm10, ymm9, ymm9
+	vmovdqa [r11+224], ymm10
+	vmovdqa ymm0, [rax+256]
+	vperm2i128 ymm11, ymm9, ymm0, 33
+	vmovdqa [r9+960], ymm11
+	vpalignr ymm12, ymm11, ymm9, 8
+	vmovdqa [r9+928], ymm12
+	vpalignr ymm12, ymm0, ymm11, 8
+	vmovdqa [r9+992], ymm12
+	vmovdqa [r9+1024], ymm0
+	vpaddq ymm10, ymm0, ymm0
+	vmovdqa [r11+256], ymm10
+	add rax, 288
+	add r9, 1152
+	add r11, 288
+	dec r10
+	jnz .L106
+	vpxor ymm1, ymm1, ymm1
+	vperm2i128 ymm11, ymm0, ymm1, 33
+	vmovdqa [r9-64], ymm11
+	vpalignr ymm12, ymm11, ymm0, 8
+	vmovdqa [r9-96], ymm12
+	vpalignr ymm12, ymm1, ymm11, 8
+	vmovdqa [r9-32], ymm12
+	xor r12d, r12d
+	mov r11, rsi
+	xor ebx, ebx
+.L107:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	call mlane_avx2_x1_tile9_square_tile
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	vmovdqa [r11+224], ymm7
+	vmovdqa [r11+256], ymm8
+	add r11, 288
+	add rcx, 1152
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L107
+	inc r12
+	mov rbx, [rdi]
+.L108:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	cmp rbx, 1
+	je .L109
+	call mlane_avx2_x1_tile9_square_tile
+	jmp .L110
+.L109:
+	xor r13d, r13d
+.L111:
+	mov rax, rdx
+	mov r9, rcx
+	cmp r13, 0
+	ja .L113
+	vpbroadcastq ymm10, qword ptr [rax+32]
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm0, ymm11, ymm0
+	vpbroadcastq ymm10, qword ptr [rax+64]
+	vpmuldq ymm11, ymm10, [r9-256]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm1, ymm11, ymm1
+	vpbroadcastq ymm10, qword ptr [rax+96]
+	vpmuldq ymm11, ymm10, [r9-384]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9-256]
+	vpaddq ymm1, ymm11, ymm1
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm2, ymm11, ymm2
+	vpbroadcastq ymm10, qword ptr [rax+128]
+	vpmuldq ymm11, ymm10, [r9-512]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9-384]
+	vpaddq ymm1, ymm11, ymm1
+	vpmuldq ymm11, ymm10, [r9-256]
+	vpaddq ymm2, ymm11, ymm2
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm3, ymm11, ymm3
+	vpbroadcastq ymm10, qword ptr [rax+r14+160]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpmuldq ymm11, ymm10, [r9-512]
+	vpaddq ymm1, ymm11, ymm1
+	vpbroadcastq ymm10, qword ptr [rax+160]
+	vpmuldq ymm11, ymm10, [r9-384]
+	vpaddq ymm2, ymm11, ymm2
+	vpmuldq ymm11, ymm10, [r9-256]
+	vpaddq ymm3, ymm11, ymm3
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm4, ymm11, ymm4
+	vpbroadcastq ymm10, qword ptr [rax+r14+192]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpmuldq ymm11, ymm10, [r9-384]
+	vpaddq ymm3, ymm11, ymm3
+	vpbroadcastq ymm10, qword ptr [rax+192]
+	vpmuldq ymm11, ymm10, [r9-256]
+	vpaddq ymm4, ymm11, ymm4
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm5, ymm11, ymm5
+	vpbroadcastq ymm10, qword ptr [rax+r14+224]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpmuldq ymm11, ymm10, [r9-256]
+	vpaddq ymm5, ymm11, ymm5
+	vpbroadcastq ymm10, qword ptr [rax+224]
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm6, ymm11, ymm6
+	vpbroadcastq ymm10, qword ptr [rax+r14+256]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm7, ymm11, ymm7
+	jmp .L112
+.L113:
+	cmp r13, 64
+	ja .L114
+	vpbroadcastq ymm10, qword ptr [rax]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm0, ymm11, ymm0
+	vpbroadcastq ymm10, qword ptr [rax+32]
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm1, ymm11, ymm1
+	vpbroadcastq ymm10, qword ptr [rax+64]
+	vpmuldq ymm11, ymm10, [r9-256]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm1, ymm11, ymm1
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm2, ymm11, ymm2
+	vpbroadcastq ymm10, qword ptr [rax+96]
+	vpmuldq ymm11, ymm10, [r9-384]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9-256]
+	vpaddq ymm1, ymm11, ymm1
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm2, ymm11, ymm2
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm3, ymm11, ymm3
+	vpbroadcastq ymm10, qword ptr [rax+128]
+	vpmuldq ymm11, ymm10, [r9-512]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9-384]
+	vpaddq ymm1, ymm11, ymm1
+	vpmuldq ymm11, ymm10, [r9-256]
+	vpaddq ymm2, ymm11, ymm2
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm3, ymm11, ymm3
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm4, ymm11, ymm4
+	vpbroadcastq ymm10, qword ptr [rax+r14+160]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpmuldq ymm11, ymm10, [r9-512]
+	vpaddq ymm1, ymm11, ymm1
+	vpbroadcastq ymm10, qword ptr [rax+160]
+	vpmuldq ymm11, ymm10, [r9-384]
+	vpaddq ymm2, ymm11, ymm2
+	vpmuldq ymm11, ymm10, [r9-256]
+	vpaddq ymm3, ymm11, ymm3
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm4, ymm11, ymm4
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm5, ymm11, ymm5
+	vpbroadcastq ymm10, qword ptr [rax+r14+192]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpmuldq ymm11, ymm10, [r9-384]
+	vpaddq ymm3, ymm11, ymm3
+	vpbroadcastq ymm10, qword ptr [rax+192]
+	vpmuldq ymm11, ymm10, [r9-256]
+	vpaddq ymm4, ymm11, ymm4
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm5, ymm11, ymm5
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm6, ymm11, ymm6
+	vpbroadcastq ymm10, qword ptr [rax+r14+224]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpmuldq ymm11, ymm10, [r9-256]
+	vpaddq ymm5, ymm11, ymm5
+	vpbroadcastq ymm10, qword ptr [rax+224]
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm6, ymm11, ymm6
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm7, ymm11, ymm7
+	vpbroadcastq ymm10, qword ptr [rax+r14+256]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm7, ymm11, ymm7
+	vpbroadcastq ymm10, qword ptr [rax+256]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm8, ymm11, ymm8
+	jmp .L112
+.L114:
+	vpbroadcastq ymm10, qword ptr [rax]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm0, ymm11, ymm0
+	vpbroadcastq ymm10, qword ptr [rax+32]
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm1, ymm11, ymm1
+	vpbroadcastq ymm10, qword ptr [rax+64]
+	vpmuldq ymm11, ymm10, [r9-256]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm1, ymm11, ymm1
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm2, ymm11, ymm2
+	vpbroadcastq ymm10, qword ptr [rax+96]
+	vpmuldq ymm11, ymm10, [r9-384]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9-256]
+	vpaddq ymm1, ymm11, ymm1
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm2, ymm11, ymm2
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm3, ymm11, ymm3
+	vpbroadcastq ymm10, qword ptr [rax+r14+128]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpmuldq ymm11, ymm10, [r9-512]
+	vpaddq ymm0, ymm11, ymm0
+	vpbroadcastq ymm10, qword ptr [rax+128]
+	vpmuldq ymm11, ymm10, [r9-384]
+	vpaddq ymm1, ymm11, ymm1
+	vpmuldq ymm11, ymm10, [r9-256]
+	vpaddq ymm2, ymm11, ymm2
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm3, ymm11, ymm3
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm4, ymm11, ymm4
+	vpbroadcastq ymm10, qword ptr [rax+r14+160]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpmuldq ymm11, ymm10, [r9-384]
+	vpaddq ymm2, ymm11, ymm2
+	vpbroadcastq ymm10, qword ptr [rax+160]
+	vpmuldq ymm11, ymm10, [r9-256]
+	vpaddq ymm3, ymm11, ymm3
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm4, ymm11, ymm4
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm5, ymm11, ymm5
+	vpbroadcastq ymm10, qword ptr [rax+r14+192]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpmuldq ymm11, ymm10, [r9-256]
+	vpaddq ymm4, ymm11, ymm4
+	vpbroadcastq ymm10, qword ptr [rax+192]
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm5, ymm11, ymm5
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm6, ymm11, ymm6
+	vpbroadcastq ymm10, qword ptr [rax+r14+224]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm6, ymm11, ymm6
+	vpbroadcastq ymm10, qword ptr [rax+224]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm7, ymm11, ymm7
+	vpbroadcastq ymm10, qword ptr [rax+r14+256]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm8, ymm11, ymm8
+.L112:
+	add rdx, 8
+	sub rcx, 32
+	add r13, 64
+	cmp r13, 256
+	jb .L111
+	sub rdx, 32
+	add rcx, 128
+.L110:
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	vmovdqa [r11+224], ymm7
+	vmovdqa [r11+256], ymm8
+	add r11, 288
+	add rdx, 288
+	dec rbx
+	jnz .L108
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_tile9_part_sqr, . - mlane_avx2_x1_tile9_part_sqr
+
+	.globl mlane_avx2_x1_tile9_part_low
+	.hidden mlane_avx2_x1_tile9_part_low
+	.p2align 5
+	.type mlane_avx2_x1_tile9_part_low, %function
+mlane_avx2_x1_tile9_part_low:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	call mlane_avx2_x1_tile9_raw_low_half
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_tile9_part_low, . - mlane_avx2_x1_tile9_part_low
+
+	.globl mlane_avx2_x1_tile9_part_high
+	.hidden mlane_avx2_x1_tile9_part_high
+	.p2align 5
+	.type mlane_avx2_x1_tile9_part_high, %function
+mlane_avx2_x1_tile9_part_high:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov r11, rsi
+	mov rbx, [rdi]
+.L115:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	xor r13d, r13d
+.L116:
+	mov rax, rdx
+	mov r9, rcx
+	vpbroadcastq ymm10, qword ptr [rax]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm0, ymm11, ymm0
+	vpbroadcastq ymm10, qword ptr [rax+32]
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm1, ymm11, ymm1
+	vpbroadcastq ymm10, qword ptr [rax+64]
+	vpmuldq ymm11, ymm10, [r9-256]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm1, ymm11, ymm1
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm2, ymm11, ymm2
+	vpbroadcastq ymm10, qword ptr [rax+96]
+	vpmuldq ymm11, ymm10, [r9-384]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9-256]
+	vpaddq ymm1, ymm11, ymm1
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm2, ymm11, ymm2
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm3, ymm11, ymm3
+	vpbroadcastq ymm10, qword ptr [rax+128]
+	vpmuldq ymm11, ymm10, [r9-512]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9-384]
+	vpaddq ymm1, ymm11, ymm1
+	vpmuldq ymm11, ymm10, [r9-256]
+	vpaddq ymm2, ymm11, ymm2
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm3, ymm11, ymm3
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm4, ymm11, ymm4
+	vpbroadcastq ymm10, qword ptr [rax+160]
+	vpmuldq ymm11, ymm10, [r9-640]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9-512]
+	vpaddq ymm1, ymm11, ymm1
+	vpmuldq ymm11, ymm10, [r9-384]
+	vpaddq ymm2, ymm11, ymm2
+	vpmuldq ymm11, ymm10, [r9-256]
+	vpaddq ymm3, ymm11, ymm3
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm4, ymm11, ymm4
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm5, ymm11, ymm5
+	vpbroadcastq ymm10, qword ptr [rax+192]
+	vpmuldq ymm11, ymm10, [r9-768]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9-640]
+	vpaddq ymm1, ymm11, ymm1
+	vpmuldq ymm11, ymm10, [r9-512]
+	vpaddq ymm2, ymm11, ymm2
+	vpmuldq ymm11, ymm10, [r9-384]
+	vpaddq ymm3, ymm11, ymm3
+	vpmuldq ymm11, ymm10, [r9-256]
+	vpaddq ymm4, ymm11, ymm4
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm5, ymm11, ymm5
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm6, ymm11, ymm6
+	vpbroadcastq ymm10, qword ptr [rax+224]
+	vpmuldq ymm11, ymm10, [r9-896]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9-768]
+	vpaddq ymm1, ymm11, ymm1
+	vpmuldq ymm11, ymm10, [r9-640]
+	vpaddq ymm2, ymm11, ymm2
+	vpmuldq ymm11, ymm10, [r9-512]
+	vpaddq ymm3, ymm11, ymm3
+	vpmuldq ymm11, ymm10, [r9-384]
+	vpaddq ymm4, ymm11, ymm4
+	vpmuldq ymm11, ymm10, [r9-256]
+	vpaddq ymm5, ymm11, ymm5
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm6, ymm11, ymm6
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm7, ymm11, ymm7
+	vpbroadcastq ymm10, qword ptr [rax+256]
+	vpmuldq ymm11, ymm10, [r9-1024]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9-896]
+	vpaddq ymm1, ymm11, ymm1
+	vpmuldq ymm11, ymm10, [r9-768]
+	vpaddq ymm2, ymm11, ymm2
+	vpmuldq ymm11, ymm10, [r9-640]
+	vpaddq ymm3, ymm11, ymm3
+	vpmuldq ymm11, ymm10, [r9-512]
+	vpaddq ymm4, ymm11, ymm4
+	vpmuldq ymm11, ymm10, [r9-384]
+	vpaddq ymm5, ymm11, ymm5
+	vpmuldq ymm11, ymm10, [r9-256]
+	vpaddq ymm6, ymm11, ymm6
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm7, ymm11, ymm7
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm8, ymm11, ymm8
+	add rax, 288
+	sub r9, 1152
+	mov r10, rbx
+	dec r10
+	jz .L118
+	call mlane_avx2_x1_tile9_full
+.L118:
+	add rdx, 8
+	sub rcx, 32
+	add r13, 64
+	cmp r13, 256
+	jb .L116
+	sub rdx, 32
+	add rcx, 128
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	vmovdqa [r11+224], ymm7
+	vmovdqa [r11+256], ymm8
+	add r11, 288
+	add rdx, 288
+	dec rbx
+	jnz .L115
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_tile9_part_high, . - mlane_avx2_x1_tile9_part_high
 
 	.globl mlane_avx2_x1_tile8_mul
 	.hidden mlane_avx2_x1_tile8_mul
@@ -4520,13 +6672,13 @@ mlane_avx2_x1_tile8_mul:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rax, rcx
-	imul rcx, qword ptr [rdi+16], 3
+	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
 	add rcx, 96
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L81:
+.L119:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm10, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm10
@@ -4594,7 +6746,7 @@ mlane_avx2_x1_tile8_mul:
 	add rax, 256
 	add r9, 1024
 	dec r10
-	jnz .L81
+	jnz .L119
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm10, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm10
@@ -4605,8 +6757,8 @@ mlane_avx2_x1_tile8_mul:
 	mov r11, r8
 	call mlane_avx2_x1_tile8_low_half
 	mov rbx, [rdi]
-.L82:
-	vmovdqa ymm0, [rdi+256]
+.L120:
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
@@ -4616,25 +6768,25 @@ mlane_avx2_x1_tile8_mul:
 	vmovdqa ymm7, ymm0
 	call mlane_avx2_x1_tile8_high_tile
 	cmp rbx, [rdi+8]
-	jbe .L83
+	jbe .L121
 	call mlane_avx2_x1_tile8_carry
-	vpaddq ymm0, ymm0, [rdi+256]
-	vpaddq ymm1, ymm1, [rdi+256]
-	vpaddq ymm2, ymm2, [rdi+256]
-	vpaddq ymm3, ymm3, [rdi+256]
-	vpaddq ymm4, ymm4, [rdi+256]
-	vpaddq ymm5, ymm5, [rdi+256]
-	vpaddq ymm6, ymm6, [rdi+256]
-	vpaddq ymm7, ymm7, [rdi+256]
-	jmp .L84
-.L83:
-	vpsubq ymm8, ymm8, [rdi+320]
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpaddq ymm2, ymm2, [rdi+320]
+	vpaddq ymm3, ymm3, [rdi+320]
+	vpaddq ymm4, ymm4, [rdi+320]
+	vpaddq ymm5, ymm5, [rdi+320]
+	vpaddq ymm6, ymm6, [rdi+320]
+	vpaddq ymm7, ymm7, [rdi+320]
+	jmp .L122
+.L121:
+	vpsubq ymm8, ymm8, [rdi+384]
 	vpxor ymm9, ymm9, ymm9
 	vperm2i128 ymm8, ymm8, ymm9, 33
 	vpalignr ymm8, ymm9, ymm8, 8
 	vpaddq ymm0, ymm0, ymm8
-	vmovdqa ymm8, [rdi+320]
-.L84:
+	vmovdqa ymm8, [rdi+384]
+.L122:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -4646,7 +6798,7 @@ mlane_avx2_x1_tile8_mul:
 	add r11, 256
 	add rdx, 256
 	dec rbx
-	jnz .L82
+	jnz .L120
 	call mlane_avx2_x1_tile8_reduce
 	vzeroupper
 	pop r14
@@ -4691,20 +6843,20 @@ mlane_avx2_x1_tile8_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L85:
+.L123:
 	mov rax, rdx
-	imul rdx, qword ptr [rdi+16], 2
+	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov r11, rdx
 	mov r14, rax
 	sub r14, rdx
-	imul rcx, qword ptr [rdi+16], 3
+	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
 	add rcx, 96
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L86:
+.L124:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm10, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm10
@@ -4789,7 +6941,7 @@ mlane_avx2_x1_tile8_sqr:
 	add r9, 1024
 	add r11, 256
 	dec r10
-	jnz .L86
+	jnz .L124
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm10, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm10
@@ -4799,10 +6951,10 @@ mlane_avx2_x1_tile8_sqr:
 	vmovdqa [r9-32], ymm11
 	mov r11, r8
 	xor r12d, r12d
-	vmovdqa ymm8, [rdi+320]
+	vmovdqa ymm8, [rdi+384]
 	xor ebx, ebx
-.L87:
-	vmovdqa ymm0, [rdi+256]
+.L125:
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
@@ -4824,11 +6976,11 @@ mlane_avx2_x1_tile8_sqr:
 	add rcx, 1024
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L87
+	jb .L125
 	inc r12
 	mov rbx, [rdi]
-.L88:
-	vmovdqa ymm0, [rdi+256]
+.L126:
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
@@ -4837,16 +6989,16 @@ mlane_avx2_x1_tile8_sqr:
 	vmovdqa ymm6, ymm0
 	vmovdqa ymm7, ymm0
 	cmp rbx, 1
-	je .L89
+	je .L127
 	call mlane_avx2_x1_tile8_square_tile
-	jmp .L90
-.L89:
+	jmp .L128
+.L127:
 	xor r13d, r13d
-.L91:
+.L129:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L93
+	ja .L131
 	vpbroadcastq ymm9, qword ptr [rax+32]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm0, ymm10, ymm0
@@ -4863,7 +7015,7 @@ mlane_avx2_x1_tile8_sqr:
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm2, ymm10, ymm2
 	vpbroadcastq ymm9, qword ptr [rax+r14+128]
-	vpsllvq ymm9, ymm9, [rdi+r13+704]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9-512]
 	vpaddq ymm0, ymm10, ymm0
 	vpbroadcastq ymm9, qword ptr [rax+128]
@@ -4874,7 +7026,7 @@ mlane_avx2_x1_tile8_sqr:
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm3, ymm10, ymm3
 	vpbroadcastq ymm9, qword ptr [rax+r14+160]
-	vpsllvq ymm9, ymm9, [rdi+r13+704]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9-384]
 	vpaddq ymm2, ymm10, ymm2
 	vpbroadcastq ymm9, qword ptr [rax+160]
@@ -4883,20 +7035,20 @@ mlane_avx2_x1_tile8_sqr:
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm4, ymm10, ymm4
 	vpbroadcastq ymm9, qword ptr [rax+r14+192]
-	vpsllvq ymm9, ymm9, [rdi+r13+704]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9-256]
 	vpaddq ymm4, ymm10, ymm4
 	vpbroadcastq ymm9, qword ptr [rax+192]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm5, ymm10, ymm5
 	vpbroadcastq ymm9, qword ptr [rax+r14+224]
-	vpsllvq ymm9, ymm9, [rdi+r13+704]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm6, ymm10, ymm6
-	jmp .L92
-.L93:
+	jmp .L130
+.L131:
 	cmp r13, 64
-	ja .L94
+	ja .L132
 	vpbroadcastq ymm9, qword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -4922,7 +7074,7 @@ mlane_avx2_x1_tile8_sqr:
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm3, ymm10, ymm3
 	vpbroadcastq ymm9, qword ptr [rax+r14+128]
-	vpsllvq ymm9, ymm9, [rdi+r13+704]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9-512]
 	vpaddq ymm0, ymm10, ymm0
 	vpbroadcastq ymm9, qword ptr [rax+128]
@@ -4935,7 +7087,7 @@ mlane_avx2_x1_tile8_sqr:
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm4, ymm10, ymm4
 	vpbroadcastq ymm9, qword ptr [rax+r14+160]
-	vpsllvq ymm9, ymm9, [rdi+r13+704]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9-384]
 	vpaddq ymm2, ymm10, ymm2
 	vpbroadcastq ymm9, qword ptr [rax+160]
@@ -4946,7 +7098,7 @@ mlane_avx2_x1_tile8_sqr:
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm5, ymm10, ymm5
 	vpbroadcastq ymm9, qword ptr [rax+r14+192]
-	vpsllvq ymm9, ymm9, [rdi+r13+704]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9-256]
 	vpaddq ymm4, ymm10, ymm4
 	vpbroadcastq ymm9, qword ptr [rax+192]
@@ -4955,14 +7107,14 @@ mlane_avx2_x1_tile8_sqr:
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm6, ymm10, ymm6
 	vpbroadcastq ymm9, qword ptr [rax+r14+224]
-	vpsllvq ymm9, ymm9, [rdi+r13+704]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm6, ymm10, ymm6
 	vpbroadcastq ymm9, qword ptr [rax+224]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm7, ymm10, ymm7
-	jmp .L92
-.L94:
+	jmp .L130
+.L132:
 	vpbroadcastq ymm9, qword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -4988,7 +7140,7 @@ mlane_avx2_x1_tile8_sqr:
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm3, ymm10, ymm3
 	vpbroadcastq ymm9, qword ptr [rax+r14+128]
-	vpsllvq ymm9, ymm9, [rdi+r13+704]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9-384]
 	vpaddq ymm1, ymm10, ymm1
 	vpbroadcastq ymm9, qword ptr [rax+128]
@@ -4999,7 +7151,7 @@ mlane_avx2_x1_tile8_sqr:
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm4, ymm10, ymm4
 	vpbroadcastq ymm9, qword ptr [rax+r14+160]
-	vpsllvq ymm9, ymm9, [rdi+r13+704]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9-256]
 	vpaddq ymm3, ymm10, ymm3
 	vpbroadcastq ymm9, qword ptr [rax+160]
@@ -5008,45 +7160,45 @@ mlane_avx2_x1_tile8_sqr:
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm5, ymm10, ymm5
 	vpbroadcastq ymm9, qword ptr [rax+r14+192]
-	vpsllvq ymm9, ymm9, [rdi+r13+704]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm5, ymm10, ymm5
 	vpbroadcastq ymm9, qword ptr [rax+192]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm6, ymm10, ymm6
 	vpbroadcastq ymm9, qword ptr [rax+r14+224]
-	vpsllvq ymm9, ymm9, [rdi+r13+704]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm7, ymm10, ymm7
-.L92:
+.L130:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L91
+	jb .L129
 	sub rdx, 32
 	add rcx, 128
-.L90:
+.L128:
 	cmp rbx, [rdi+8]
-	jbe .L95
+	jbe .L133
 	call mlane_avx2_x1_tile8_carry
-	vpaddq ymm0, ymm0, [rdi+256]
-	vpaddq ymm1, ymm1, [rdi+256]
-	vpaddq ymm2, ymm2, [rdi+256]
-	vpaddq ymm3, ymm3, [rdi+256]
-	vpaddq ymm4, ymm4, [rdi+256]
-	vpaddq ymm5, ymm5, [rdi+256]
-	vpaddq ymm6, ymm6, [rdi+256]
-	vpaddq ymm7, ymm7, [rdi+256]
-	jmp .L96
-.L95:
-	vpsubq ymm8, ymm8, [rdi+320]
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpaddq ymm2, ymm2, [rdi+320]
+	vpaddq ymm3, ymm3, [rdi+320]
+	vpaddq ymm4, ymm4, [rdi+320]
+	vpaddq ymm5, ymm5, [rdi+320]
+	vpaddq ymm6, ymm6, [rdi+320]
+	vpaddq ymm7, ymm7, [rdi+320]
+	jmp .L134
+.L133:
+	vpsubq ymm8, ymm8, [rdi+384]
 	vpxor ymm9, ymm9, ymm9
 	vperm2i128 ymm8, ymm8, ymm9, 33
 	vpalignr ymm8, ymm9, ymm8, 8
 	vpaddq ymm0, ymm0, ymm8
-	vmovdqa ymm8, [rdi+320]
-.L96:
+	vmovdqa ymm8, [rdi+384]
+.L134:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -5058,11 +7210,11 @@ mlane_avx2_x1_tile8_sqr:
 	add r11, 256
 	add rdx, 256
 	dec rbx
-	jnz .L88
+	jnz .L126
 	call mlane_avx2_x1_tile8_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L85
+	jnz .L123
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -5090,11 +7242,11 @@ mlane_avx2_x1_tile8_sqr:
 mlane_avx2_x1_tile8_select:
 	.cfi_startproc
 	_CET_ENDBR
-	mov r10, [rdi]
-.L97:
+	mov r10, [rdi+16]
+.L135:
 	vpbroadcastq ymm9, qword ptr [r8]
 	vpshufd ymm9, ymm9, 160
-	vmovdqa ymm10, [rdi+384]
+	vmovdqa ymm10, [rdi+448]
 	vpsllq ymm8, ymm10, 32
 	vpsrld ymm8, ymm8, 1
 	vpxor ymm0, ymm0, ymm0
@@ -5107,7 +7259,7 @@ mlane_avx2_x1_tile8_select:
 	vpxor ymm7, ymm7, ymm7
 	mov r9, rdx
 	mov rax, rcx
-.L98:
+.L136:
 	vpcmpeqd ymm11, ymm9, ymm8
 	vpaddd ymm8, ymm8, ymm10
 	vpand ymm12, ymm11, [r9]
@@ -5126,9 +7278,9 @@ mlane_avx2_x1_tile8_select:
 	vpor ymm6, ymm12, ymm6
 	vpand ymm12, ymm11, [r9+224]
 	vpor ymm7, ymm12, ymm7
-	add r9, [rdi+16]
+	add r9, [rdi+24]
 	sub rax, 2
-	ja .L98
+	ja .L136
 	vpsrlq ymm8, ymm0, 32
 	vpor ymm0, ymm8, ymm0
 	vpsrlq ymm8, ymm1, 32
@@ -5156,7 +7308,7 @@ mlane_avx2_x1_tile8_select:
 	add rsi, 256
 	add rdx, 256
 	dec r10
-	jnz .L97
+	jnz .L135
 	vzeroupper
 	ret
 	.cfi_endproc
@@ -5166,10 +7318,10 @@ mlane_avx2_x1_tile8_select:
 	.type mlane_avx2_x1_tile8_low_half, %function
 mlane_avx2_x1_tile8_low_half:
 	.cfi_startproc
-	vmovdqa ymm8, [rdi+320]
+	vmovdqa ymm8, [rdi+384]
 	xor ebx, ebx
-.L99:
-	vmovdqa ymm0, [rdi+256]
+.L137:
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
@@ -5178,14 +7330,14 @@ mlane_avx2_x1_tile8_low_half:
 	vmovdqa ymm6, ymm0
 	vmovdqa ymm7, ymm0
 	xor r13d, r13d
-.L100:
+.L138:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	test r10, r10
-	jz .L101
+	jz .L139
 	call mlane_avx2_x1_tile8_full
-.L101:
+.L139:
 	vpbroadcastq ymm9, qword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -5270,7 +7422,7 @@ mlane_avx2_x1_tile8_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L100
+	jb .L138
 	sub rdx, 32
 	add rcx, 128
 	call mlane_avx2_x1_tile8_carry
@@ -5286,7 +7438,7 @@ mlane_avx2_x1_tile8_low_half:
 	add rcx, 1024
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L99
+	jb .L137
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile8_low_half, . - mlane_avx2_x1_tile8_low_half
@@ -5295,23 +7447,23 @@ mlane_avx2_x1_tile8_low_half:
 	.type mlane_avx2_x1_tile8_reduce, %function
 mlane_avx2_x1_tile8_reduce:
 	.cfi_startproc
-	imul r12, qword ptr [rdi+16], 1
+	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+32]
-	imul r11, qword ptr [rdi+16], 2
+	mov rcx, [rdi+40]
+	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
 	call mlane_avx2_x1_tile8_low_half
 	/* the carry out of the low half of t + q m */
-	imul rdx, qword ptr [rdi+16], 2
+	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov rax, rdx
-	mov r9, [rdi+40]
+	mov r9, [rdi+48]
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L103:
+.L141:
 	vmovdqa ymm9, [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -5355,7 +7507,7 @@ mlane_avx2_x1_tile8_reduce:
 	add rax, 256
 	add r9, 512
 	dec r10
-	jnz .L103
+	jnz .L141
 	vmovdqa ymm2, [r12-32]
 	vpmuldq ymm9, ymm2, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -5363,20 +7515,20 @@ mlane_avx2_x1_tile8_reduce:
 	vpaddq ymm0, ymm0, ymm2
 	vpshufd ymm2, ymm0, 78
 	vpaddq ymm0, ymm0, ymm2
-	vpaddq ymm0, ymm0, [rdi+256]
+	vpaddq ymm0, ymm0, [rdi+320]
 	vperm2i128 ymm2, ymm1, ymm1, 1
 	vpaddq ymm1, ymm1, ymm2
 	vpshufd ymm2, ymm1, 78
 	vpaddq ymm1, ymm1, ymm2
-	vpaddq ymm1, ymm1, [rdi+256]
-	vpsrlvq ymm1, ymm1, [rdi+128]
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpsrlvq ymm1, ymm1, [rdi+192]
 	vpaddq ymm0, ymm0, ymm1
-	vpsrlvq ymm8, ymm0, [rdi+128]
+	vpsrlvq ymm8, ymm0, [rdi+192]
 	/* its high half */
-	mov rcx, [rdi+24]
+	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L104:
+.L142:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -5399,7 +7551,7 @@ mlane_avx2_x1_tile8_reduce:
 	add r11, 256
 	add r12, 256
 	dec rbx
-	jnz .L104
+	jnz .L142
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile8_reduce, . - mlane_avx2_x1_tile8_reduce
@@ -5409,20 +7561,20 @@ mlane_avx2_x1_tile8_reduce:
 mlane_avx2_x1_tile8_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L105:
+.L143:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_avx2_x1_tile8_tail
 	mov r10, rbx
 	dec r10
-	jz .L106
+	jz .L144
 	call mlane_avx2_x1_tile8_full
-.L106:
+.L144:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L105
+	jb .L143
 	sub rdx, 32
 	add rcx, 128
 	ret
@@ -5434,28 +7586,28 @@ mlane_avx2_x1_tile8_high_tile:
 mlane_avx2_x1_tile8_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L107:
+.L145:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L108
+	jnz .L146
 	test r10, r10
-	jmp .L109
-.L108:
+	jmp .L147
+.L146:
 	call mlane_avx2_x1_tile8_tail
 	dec r10
-.L109:
-	jz .L110
+.L147:
+	jz .L148
 	call mlane_avx2_x1_tile8_full
-.L110:
+.L148:
 	test rbx, 1
-	jnz .L111
+	jnz .L149
 	cmp r13, 64
-	ja .L114
+	ja .L152
 	vpbroadcastq ymm9, qword ptr [rax+r14]
-	vpsllvq ymm9, ymm9, [rdi+r13+704]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
 	vpbroadcastq ymm9, qword ptr [rax]
@@ -5474,7 +7626,7 @@ mlane_avx2_x1_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+896]
 	vpaddq ymm7, ymm10, ymm7
 	vpbroadcastq ymm9, qword ptr [rax+r14+32]
-	vpsllvq ymm9, ymm9, [rdi+r13+704]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9+128]
 	vpaddq ymm2, ymm10, ymm2
 	vpbroadcastq ymm9, qword ptr [rax+32]
@@ -5489,7 +7641,7 @@ mlane_avx2_x1_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+768]
 	vpaddq ymm7, ymm10, ymm7
 	vpbroadcastq ymm9, qword ptr [rax+r14+64]
-	vpsllvq ymm9, ymm9, [rdi+r13+704]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9+256]
 	vpaddq ymm4, ymm10, ymm4
 	vpbroadcastq ymm9, qword ptr [rax+64]
@@ -5500,16 +7652,16 @@ mlane_avx2_x1_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+640]
 	vpaddq ymm7, ymm10, ymm7
 	vpbroadcastq ymm9, qword ptr [rax+r14+96]
-	vpsllvq ymm9, ymm9, [rdi+r13+704]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9+384]
 	vpaddq ymm6, ymm10, ymm6
 	vpbroadcastq ymm9, qword ptr [rax+96]
 	vpmuldq ymm10, ymm9, [r9+512]
 	vpaddq ymm7, ymm10, ymm7
-	jmp .L113
-.L114:
+	jmp .L151
+.L152:
 	vpbroadcastq ymm9, qword ptr [rax+r14]
-	vpsllvq ymm9, ymm9, [rdi+r13+704]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9+128]
 	vpaddq ymm1, ymm10, ymm1
 	vpbroadcastq ymm9, qword ptr [rax]
@@ -5526,7 +7678,7 @@ mlane_avx2_x1_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+896]
 	vpaddq ymm7, ymm10, ymm7
 	vpbroadcastq ymm9, qword ptr [rax+r14+32]
-	vpsllvq ymm9, ymm9, [rdi+r13+704]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9+256]
 	vpaddq ymm3, ymm10, ymm3
 	vpbroadcastq ymm9, qword ptr [rax+32]
@@ -5539,7 +7691,7 @@ mlane_avx2_x1_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+768]
 	vpaddq ymm7, ymm10, ymm7
 	vpbroadcastq ymm9, qword ptr [rax+r14+64]
-	vpsllvq ymm9, ymm9, [rdi+r13+704]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9+384]
 	vpaddq ymm5, ymm10, ymm5
 	vpbroadcastq ymm9, qword ptr [rax+64]
@@ -5548,14 +7700,14 @@ mlane_avx2_x1_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+640]
 	vpaddq ymm7, ymm10, ymm7
 	vpbroadcastq ymm9, qword ptr [rax+r14+96]
-	vpsllvq ymm9, ymm9, [rdi+r13+704]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9+512]
 	vpaddq ymm7, ymm10, ymm7
-.L113:
-	jmp .L112
-.L111:
+.L151:
+	jmp .L150
+.L149:
 	cmp r13, 64
-	ja .L116
+	ja .L154
 	vpbroadcastq ymm9, qword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -5625,7 +7777,7 @@ mlane_avx2_x1_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+512]
 	vpaddq ymm7, ymm10, ymm7
 	vpbroadcastq ymm9, qword ptr [rax+r14+128]
-	vpsllvq ymm9, ymm9, [rdi+r13+704]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9-512]
 	vpaddq ymm0, ymm10, ymm0
 	vpbroadcastq ymm9, qword ptr [rax+128]
@@ -5644,7 +7796,7 @@ mlane_avx2_x1_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+384]
 	vpaddq ymm7, ymm10, ymm7
 	vpbroadcastq ymm9, qword ptr [rax+r14+160]
-	vpsllvq ymm9, ymm9, [rdi+r13+704]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9-384]
 	vpaddq ymm2, ymm10, ymm2
 	vpbroadcastq ymm9, qword ptr [rax+160]
@@ -5659,7 +7811,7 @@ mlane_avx2_x1_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+256]
 	vpaddq ymm7, ymm10, ymm7
 	vpbroadcastq ymm9, qword ptr [rax+r14+192]
-	vpsllvq ymm9, ymm9, [rdi+r13+704]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9-256]
 	vpaddq ymm4, ymm10, ymm4
 	vpbroadcastq ymm9, qword ptr [rax+192]
@@ -5670,14 +7822,14 @@ mlane_avx2_x1_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+128]
 	vpaddq ymm7, ymm10, ymm7
 	vpbroadcastq ymm9, qword ptr [rax+r14+224]
-	vpsllvq ymm9, ymm9, [rdi+r13+704]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm6, ymm10, ymm6
 	vpbroadcastq ymm9, qword ptr [rax+224]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm7, ymm10, ymm7
-	jmp .L115
-.L116:
+	jmp .L153
+.L154:
 	vpbroadcastq ymm9, qword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -5747,7 +7899,7 @@ mlane_avx2_x1_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+512]
 	vpaddq ymm7, ymm10, ymm7
 	vpbroadcastq ymm9, qword ptr [rax+r14+128]
-	vpsllvq ymm9, ymm9, [rdi+r13+704]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9-384]
 	vpaddq ymm1, ymm10, ymm1
 	vpbroadcastq ymm9, qword ptr [rax+128]
@@ -5764,7 +7916,7 @@ mlane_avx2_x1_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+384]
 	vpaddq ymm7, ymm10, ymm7
 	vpbroadcastq ymm9, qword ptr [rax+r14+160]
-	vpsllvq ymm9, ymm9, [rdi+r13+704]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9-256]
 	vpaddq ymm3, ymm10, ymm3
 	vpbroadcastq ymm9, qword ptr [rax+160]
@@ -5777,7 +7929,7 @@ mlane_avx2_x1_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+256]
 	vpaddq ymm7, ymm10, ymm7
 	vpbroadcastq ymm9, qword ptr [rax+r14+192]
-	vpsllvq ymm9, ymm9, [rdi+r13+704]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm5, ymm10, ymm5
 	vpbroadcastq ymm9, qword ptr [rax+192]
@@ -5786,16 +7938,16 @@ mlane_avx2_x1_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+128]
 	vpaddq ymm7, ymm10, ymm7
 	vpbroadcastq ymm9, qword ptr [rax+r14+224]
-	vpsllvq ymm9, ymm9, [rdi+r13+704]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm7, ymm10, ymm7
-.L115:
-.L112:
+.L153:
+.L150:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L107
+	jb .L145
 	sub rdx, 32
 	add rcx, 128
 	ret
@@ -5807,7 +7959,7 @@ mlane_avx2_x1_tile8_square_tile:
 mlane_avx2_x1_tile8_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L118
+	ja .L156
 	vpbroadcastq ymm9, qword ptr [rax+32]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm0, ymm10, ymm0
@@ -5871,8 +8023,8 @@ mlane_avx2_x1_tile8_tail:
 	vpaddq ymm5, ymm10, ymm5
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm6, ymm10, ymm6
-	jmp .L117
-.L118:
+	jmp .L155
+.L156:
 	vpbroadcastq ymm9, qword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -5953,7 +8105,7 @@ mlane_avx2_x1_tile8_tail:
 	vpaddq ymm6, ymm10, ymm6
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm7, ymm10, ymm7
-.L117:
+.L155:
 	add rax, 256
 	sub r9, 1024
 	ret
@@ -5964,7 +8116,7 @@ mlane_avx2_x1_tile8_tail:
 	.type mlane_avx2_x1_tile8_full, %function
 mlane_avx2_x1_tile8_full:
 	.cfi_startproc
-.L119:
+.L157:
 	vpbroadcastq ymm9, qword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -6104,7 +8256,7 @@ mlane_avx2_x1_tile8_full:
 	add rax, 256
 	sub r9, 1024
 	dec r10
-	jnz .L119
+	jnz .L157
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile8_full, . - mlane_avx2_x1_tile8_full
@@ -6113,99 +8265,965 @@ mlane_avx2_x1_tile8_full:
 	.type mlane_avx2_x1_tile8_carry, %function
 mlane_avx2_x1_tile8_carry:
 	.cfi_startproc
-	vpsrlvq ymm9, ymm0, [rdi+128]
-	vpand ymm0, ymm0, [rdi+64]
+	vpsrlvq ymm9, ymm0, [rdi+192]
+	vpand ymm0, ymm0, [rdi+128]
 	vperm2i128 ymm8, ymm8, ymm9, 33
 	vpalignr ymm8, ymm9, ymm8, 8
 	vpaddq ymm0, ymm0, ymm8
-	vpsrlvq ymm10, ymm1, [rdi+128]
-	vpand ymm1, ymm1, [rdi+64]
+	vpsrlvq ymm10, ymm1, [rdi+192]
+	vpand ymm1, ymm1, [rdi+128]
 	vperm2i128 ymm9, ymm9, ymm10, 33
 	vpalignr ymm9, ymm10, ymm9, 8
 	vpaddq ymm1, ymm1, ymm9
-	vpsrlvq ymm9, ymm2, [rdi+128]
-	vpand ymm2, ymm2, [rdi+64]
+	vpsrlvq ymm9, ymm2, [rdi+192]
+	vpand ymm2, ymm2, [rdi+128]
 	vperm2i128 ymm10, ymm10, ymm9, 33
 	vpalignr ymm10, ymm9, ymm10, 8
 	vpaddq ymm2, ymm2, ymm10
-	vpsrlvq ymm10, ymm3, [rdi+128]
-	vpand ymm3, ymm3, [rdi+64]
+	vpsrlvq ymm10, ymm3, [rdi+192]
+	vpand ymm3, ymm3, [rdi+128]
 	vperm2i128 ymm9, ymm9, ymm10, 33
 	vpalignr ymm9, ymm10, ymm9, 8
 	vpaddq ymm3, ymm3, ymm9
-	vpsrlvq ymm9, ymm4, [rdi+128]
-	vpand ymm4, ymm4, [rdi+64]
+	vpsrlvq ymm9, ymm4, [rdi+192]
+	vpand ymm4, ymm4, [rdi+128]
 	vperm2i128 ymm10, ymm10, ymm9, 33
 	vpalignr ymm10, ymm9, ymm10, 8
 	vpaddq ymm4, ymm4, ymm10
-	vpsrlvq ymm10, ymm5, [rdi+128]
-	vpand ymm5, ymm5, [rdi+64]
+	vpsrlvq ymm10, ymm5, [rdi+192]
+	vpand ymm5, ymm5, [rdi+128]
 	vperm2i128 ymm9, ymm9, ymm10, 33
 	vpalignr ymm9, ymm10, ymm9, 8
 	vpaddq ymm5, ymm5, ymm9
-	vpsrlvq ymm9, ymm6, [rdi+128]
-	vpand ymm6, ymm6, [rdi+64]
+	vpsrlvq ymm9, ymm6, [rdi+192]
+	vpand ymm6, ymm6, [rdi+128]
 	vperm2i128 ymm10, ymm10, ymm9, 33
 	vpalignr ymm10, ymm9, ymm10, 8
 	vpaddq ymm6, ymm6, ymm10
-	vpsrlvq ymm8, ymm7, [rdi+128]
-	vpand ymm7, ymm7, [rdi+64]
+	vpsrlvq ymm8, ymm7, [rdi+192]
+	vpand ymm7, ymm7, [rdi+128]
 	vperm2i128 ymm9, ymm9, ymm8, 33
 	vpalignr ymm9, ymm8, ymm9, 8
 	vpaddq ymm7, ymm7, ymm9
 	vpxor ymm9, ymm9, ymm9
-	vpsrlvq ymm10, ymm0, [rdi+128]
-	vpand ymm0, ymm0, [rdi+64]
+	vpsrlvq ymm10, ymm0, [rdi+192]
+	vpand ymm0, ymm0, [rdi+128]
 	vperm2i128 ymm9, ymm9, ymm10, 33
 	vpalignr ymm9, ymm10, ymm9, 8
 	vpaddq ymm0, ymm0, ymm9
-	vpsrlvq ymm11, ymm1, [rdi+128]
-	vpand ymm1, ymm1, [rdi+64]
+	vpsrlvq ymm11, ymm1, [rdi+192]
+	vpand ymm1, ymm1, [rdi+128]
 	vperm2i128 ymm10, ymm10, ymm11, 33
 	vpalignr ymm10, ymm11, ymm10, 8
 	vpaddq ymm1, ymm1, ymm10
-	vpsrlvq ymm10, ymm2, [rdi+128]
-	vpand ymm2, ymm2, [rdi+64]
+	vpsrlvq ymm10, ymm2, [rdi+192]
+	vpand ymm2, ymm2, [rdi+128]
 	vperm2i128 ymm11, ymm11, ymm10, 33
 	vpalignr ymm11, ymm10, ymm11, 8
 	vpaddq ymm2, ymm2, ymm11
-	vpsrlvq ymm11, ymm3, [rdi+128]
-	vpand ymm3, ymm3, [rdi+64]
+	vpsrlvq ymm11, ymm3, [rdi+192]
+	vpand ymm3, ymm3, [rdi+128]
 	vperm2i128 ymm10, ymm10, ymm11, 33
 	vpalignr ymm10, ymm11, ymm10, 8
 	vpaddq ymm3, ymm3, ymm10
-	vpsrlvq ymm10, ymm4, [rdi+128]
-	vpand ymm4, ymm4, [rdi+64]
+	vpsrlvq ymm10, ymm4, [rdi+192]
+	vpand ymm4, ymm4, [rdi+128]
 	vperm2i128 ymm11, ymm11, ymm10, 33
 	vpalignr ymm11, ymm10, ymm11, 8
 	vpaddq ymm4, ymm4, ymm11
-	vpsrlvq ymm11, ymm5, [rdi+128]
-	vpand ymm5, ymm5, [rdi+64]
+	vpsrlvq ymm11, ymm5, [rdi+192]
+	vpand ymm5, ymm5, [rdi+128]
 	vperm2i128 ymm10, ymm10, ymm11, 33
 	vpalignr ymm10, ymm11, ymm10, 8
 	vpaddq ymm5, ymm5, ymm10
-	vpsrlvq ymm10, ymm6, [rdi+128]
-	vpand ymm6, ymm6, [rdi+64]
+	vpsrlvq ymm10, ymm6, [rdi+192]
+	vpand ymm6, ymm6, [rdi+128]
 	vperm2i128 ymm11, ymm11, ymm10, 33
 	vpalignr ymm11, ymm10, ymm11, 8
 	vpaddq ymm6, ymm6, ymm11
-	vpsrlvq ymm9, ymm7, [rdi+128]
-	vpand ymm7, ymm7, [rdi+64]
+	vpsrlvq ymm9, ymm7, [rdi+192]
+	vpand ymm7, ymm7, [rdi+128]
 	vperm2i128 ymm10, ymm10, ymm9, 33
 	vpalignr ymm10, ymm9, ymm10, 8
 	vpaddq ymm7, ymm7, ymm10
 	vpaddq ymm8, ymm8, ymm9
-	vpaddq ymm0, ymm0, [rdi+192]
-	vpaddq ymm1, ymm1, [rdi+192]
-	vpaddq ymm2, ymm2, [rdi+192]
-	vpaddq ymm3, ymm3, [rdi+192]
-	vpaddq ymm4, ymm4, [rdi+192]
-	vpaddq ymm5, ymm5, [rdi+192]
-	vpaddq ymm6, ymm6, [rdi+192]
-	vpaddq ymm7, ymm7, [rdi+192]
+	vpaddq ymm0, ymm0, [rdi+256]
+	vpaddq ymm1, ymm1, [rdi+256]
+	vpaddq ymm2, ymm2, [rdi+256]
+	vpaddq ymm3, ymm3, [rdi+256]
+	vpaddq ymm4, ymm4, [rdi+256]
+	vpaddq ymm5, ymm5, [rdi+256]
+	vpaddq ymm6, ymm6, [rdi+256]
+	vpaddq ymm7, ymm7, [rdi+256]
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile8_carry, . - mlane_avx2_x1_tile8_carry
+
+	.p2align 5
+	.type mlane_avx2_x1_tile8_raw_low_half, %function
+mlane_avx2_x1_tile8_raw_low_half:
+	.cfi_startproc
+	mov r11, rsi
+	xor ebx, ebx
+.L159:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
+	xor r13d, r13d
+.L160:
+	mov rax, rdx
+	mov r9, rcx
+	mov r10, rbx
+	test r10, r10
+	jz .L161
+	call mlane_avx2_x1_tile8_full
+.L161:
+	vpbroadcastq ymm9, qword ptr [rax]
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm0, ymm10, ymm0
+	vpmuldq ymm10, ymm9, [r9+128]
+	vpaddq ymm1, ymm10, ymm1
+	vpmuldq ymm10, ymm9, [r9+256]
+	vpaddq ymm2, ymm10, ymm2
+	vpmuldq ymm10, ymm9, [r9+384]
+	vpaddq ymm3, ymm10, ymm3
+	vpmuldq ymm10, ymm9, [r9+512]
+	vpaddq ymm4, ymm10, ymm4
+	vpmuldq ymm10, ymm9, [r9+640]
+	vpaddq ymm5, ymm10, ymm5
+	vpmuldq ymm10, ymm9, [r9+768]
+	vpaddq ymm6, ymm10, ymm6
+	vpmuldq ymm10, ymm9, [r9+896]
+	vpaddq ymm7, ymm10, ymm7
+	vpbroadcastq ymm9, qword ptr [rax+32]
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm1, ymm10, ymm1
+	vpmuldq ymm10, ymm9, [r9+128]
+	vpaddq ymm2, ymm10, ymm2
+	vpmuldq ymm10, ymm9, [r9+256]
+	vpaddq ymm3, ymm10, ymm3
+	vpmuldq ymm10, ymm9, [r9+384]
+	vpaddq ymm4, ymm10, ymm4
+	vpmuldq ymm10, ymm9, [r9+512]
+	vpaddq ymm5, ymm10, ymm5
+	vpmuldq ymm10, ymm9, [r9+640]
+	vpaddq ymm6, ymm10, ymm6
+	vpmuldq ymm10, ymm9, [r9+768]
+	vpaddq ymm7, ymm10, ymm7
+	vpbroadcastq ymm9, qword ptr [rax+64]
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm2, ymm10, ymm2
+	vpmuldq ymm10, ymm9, [r9+128]
+	vpaddq ymm3, ymm10, ymm3
+	vpmuldq ymm10, ymm9, [r9+256]
+	vpaddq ymm4, ymm10, ymm4
+	vpmuldq ymm10, ymm9, [r9+384]
+	vpaddq ymm5, ymm10, ymm5
+	vpmuldq ymm10, ymm9, [r9+512]
+	vpaddq ymm6, ymm10, ymm6
+	vpmuldq ymm10, ymm9, [r9+640]
+	vpaddq ymm7, ymm10, ymm7
+	vpbroadcastq ymm9, qword ptr [rax+96]
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm3, ymm10, ymm3
+	vpmuldq ymm10, ymm9, [r9+128]
+	vpaddq ymm4, ymm10, ymm4
+	vpmuldq ymm10, ymm9, [r9+256]
+	vpaddq ymm5, ymm10, ymm5
+	vpmuldq ymm10, ymm9, [r9+384]
+	vpaddq ymm6, ymm10, ymm6
+	vpmuldq ymm10, ymm9, [r9+512]
+	vpaddq ymm7, ymm10, ymm7
+	vpbroadcastq ymm9, qword ptr [rax+128]
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm4, ymm10, ymm4
+	vpmuldq ymm10, ymm9, [r9+128]
+	vpaddq ymm5, ymm10, ymm5
+	vpmuldq ymm10, ymm9, [r9+256]
+	vpaddq ymm6, ymm10, ymm6
+	vpmuldq ymm10, ymm9, [r9+384]
+	vpaddq ymm7, ymm10, ymm7
+	vpbroadcastq ymm9, qword ptr [rax+160]
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm5, ymm10, ymm5
+	vpmuldq ymm10, ymm9, [r9+128]
+	vpaddq ymm6, ymm10, ymm6
+	vpmuldq ymm10, ymm9, [r9+256]
+	vpaddq ymm7, ymm10, ymm7
+	vpbroadcastq ymm9, qword ptr [rax+192]
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm6, ymm10, ymm6
+	vpmuldq ymm10, ymm9, [r9+128]
+	vpaddq ymm7, ymm10, ymm7
+	vpbroadcastq ymm9, qword ptr [rax+224]
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm7, ymm10, ymm7
+	add rdx, 8
+	sub rcx, 32
+	add r13, 64
+	cmp r13, 256
+	jb .L160
+	sub rdx, 32
+	add rcx, 128
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	vmovdqa [r11+224], ymm7
+	add r11, 256
+	add rcx, 1024
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L159
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_tile8_raw_low_half, . - mlane_avx2_x1_tile8_raw_low_half
+
+	.globl mlane_avx2_x1_tile8_part_mul
+	.hidden mlane_avx2_x1_tile8_part_mul
+	.p2align 5
+	.type mlane_avx2_x1_tile8_part_mul, %function
+mlane_avx2_x1_tile8_part_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rax, rcx
+	imul rcx, qword ptr [rdi+24], 3
+	add rcx, r8
+	add rcx, 96
+	mov r9, rcx
+	vpxor ymm0, ymm0, ymm0
+	mov r10, [rdi]
+.L163:
+	vmovdqa ymm1, [rax]
+	vperm2i128 ymm10, ymm0, ymm1, 33
+	vmovdqa [r9-64], ymm10
+	vpalignr ymm11, ymm10, ymm0, 8
+	vmovdqa [r9-96], ymm11
+	vpalignr ymm11, ymm1, ymm10, 8
+	vmovdqa [r9-32], ymm11
+	vmovdqa [r9], ymm1
+	vmovdqa ymm8, [rax+32]
+	vperm2i128 ymm10, ymm1, ymm8, 33
+	vmovdqa [r9+64], ymm10
+	vpalignr ymm11, ymm10, ymm1, 8
+	vmovdqa [r9+32], ymm11
+	vpalignr ymm11, ymm8, ymm10, 8
+	vmovdqa [r9+96], ymm11
+	vmovdqa [r9+128], ymm8
+	vmovdqa ymm1, [rax+64]
+	vperm2i128 ymm10, ymm8, ymm1, 33
+	vmovdqa [r9+192], ymm10
+	vpalignr ymm11, ymm10, ymm8, 8
+	vmovdqa [r9+160], ymm11
+	vpalignr ymm11, ymm1, ymm10, 8
+	vmovdqa [r9+224], ymm11
+	vmovdqa [r9+256], ymm1
+	vmovdqa ymm8, [rax+96]
+	vperm2i128 ymm10, ymm1, ymm8, 33
+	vmovdqa [r9+320], ymm10
+	vpalignr ymm11, ymm10, ymm1, 8
+	vmovdqa [r9+288], ymm11
+	vpalignr ymm11, ymm8, ymm10, 8
+	vmovdqa [r9+352], ymm11
+	vmovdqa [r9+384], ymm8
+	vmovdqa ymm1, [rax+128]
+	vperm2i128 ymm10, ymm8, ymm1, 33
+	vmovdqa [r9+448], ymm10
+	vpalignr ymm11, ymm10, ymm8, 8
+	vmovdqa [r9+416], ymm11
+	vpalignr ymm11, ymm1, ymm10, 8
+	vmovdqa [r9+480], ymm11
+	vmovdqa [r9+512], ymm1
+	vmovdqa ymm8, [rax+160]
+	vperm2i128 ymm10, ymm1, ymm8, 33
+	vmovdqa [r9+576], ymm10
+	vpalignr ymm11, ymm10, ymm1, 8
+	vmovdqa [r9+544], ymm11
+	vpalignr ymm11, ymm8, ymm10, 8
+	vmovdqa [r9+608], ymm11
+	vmovdqa [r9+640], ymm8
+	vmovdqa ymm1, [rax+192]
+	vperm2i128 ymm10, ymm8, ymm1, 33
+	vmovdqa [r9+704], ymm10
+	vpalignr ymm11, ymm10, ymm8, 8
+	vmovdqa [r9+672], ymm11
+	vpalignr ymm11, ymm1, ymm10, 8
+	vmovdqa [r9+736], ymm11
+	vmovdqa [r9+768], ymm1
+	vmovdqa ymm0, [rax+224]
+	vperm2i128 ymm10, ymm1, ymm0, 33
+	vmovdqa [r9+832], ymm10
+	vpalignr ymm11, ymm10, ymm1, 8
+	vmovdqa [r9+800], ymm11
+	vpalignr ymm11, ymm0, ymm10, 8
+	vmovdqa [r9+864], ymm11
+	vmovdqa [r9+896], ymm0
+	add rax, 256
+	add r9, 1024
+	dec r10
+	jnz .L163
+	vpxor ymm1, ymm1, ymm1
+	vperm2i128 ymm10, ymm0, ymm1, 33
+	vmovdqa [r9-64], ymm10
+	vpalignr ymm11, ymm10, ymm0, 8
+	vmovdqa [r9-96], ymm11
+	vpalignr ymm11, ymm1, ymm10, 8
+	vmovdqa [r9-32], ymm11
+	call mlane_avx2_x1_tile8_raw_low_half
+	mov rbx, [rdi]
+.L164:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
+	call mlane_avx2_x1_tile8_high_tile
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	vmovdqa [r11+224], ymm7
+	add r11, 256
+	add rdx, 256
+	dec rbx
+	jnz .L164
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_tile8_part_mul, . - mlane_avx2_x1_tile8_part_mul
+
+	.globl mlane_avx2_x1_tile8_part_sqr
+	.hidden mlane_avx2_x1_tile8_part_sqr
+	.p2align 5
+	.type mlane_avx2_x1_tile8_part_sqr, %function
+mlane_avx2_x1_tile8_part_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rax, rdx
+	imul rdx, qword ptr [rdi+24], 2
+	add rdx, r8
+	mov r11, rdx
+	mov r14, rax
+	sub r14, rdx
+	imul rcx, qword ptr [rdi+24], 3
+	add rcx, r8
+	add rcx, 96
+	mov r9, rcx
+	vpxor ymm0, ymm0, ymm0
+	mov r10, [rdi]
+.L165:
+	vmovdqa ymm1, [rax]
+	vperm2i128 ymm10, ymm0, ymm1, 33
+	vmovdqa [r9-64], ymm10
+	vpalignr ymm11, ymm10, ymm0, 8
+	vmovdqa [r9-96], ymm11
+	vpalignr ymm11, ymm1, ymm10, 8
+	vmovdqa [r9-32], ymm11
+	vmovdqa [r9], ymm1
+	vpaddq ymm9, ymm1, ymm1
+	vmovdqa [r11], ymm9
+	vmovdqa ymm8, [rax+32]
+	vperm2i128 ymm10, ymm1, ymm8, 33
+	vmovdqa [r9+64], ymm10
+	vpalignr ymm11, ymm10, ymm1, 8
+	vmovdqa [r9+32], ymm11
+	vpalignr ymm11, ymm8, ymm10, 8
+	vmovdqa [r9+96], ymm11
+	vmovdqa [r9+128], ymm8
+	vpaddq ymm9, ymm8, ymm8
+	vmovdqa [r11+32], ymm9
+	vmovdqa ymm1, [rax+64]
+	vperm2i128 ymm10, ymm8, ymm1, 33
+	vmovdqa [r9+192], ymm10
+	vpalignr ymm11, ymm10, ymm8, 8
+	vmovdqa [r9+160], ymm11
+	vpalignr ymm11, ymm1, ymm10, 8
+	vmovdqa [r9+224], ymm11
+	vmovdqa [r9+256], ymm1
+	vpaddq ymm9, ymm1, ymm1
+	vmovdqa [r11+64], ymm9
+	vmovdqa ymm8, [rax+96]
+	vperm2i128 ymm10, ymm1, ymm8, 33
+	vmovdqa [r9+320], ymm10
+	vpalignr ymm11, ymm10, ymm1, 8
+	vmovdqa [r9+288], ymm11
+	vpalignr ymm11, ymm8, ymm10, 8
+	vmovdqa [r9+352], ymm11
+	vmovdqa [r9+384], ymm8
+	vpaddq ymm9, ymm8, ymm8
+	vmovdqa [r11+96], ymm9
+	vmovdqa ymm1, [rax+128]
+	vperm2i128 ymm10, ymm8, ymm1, 33
+	vmovdqa [r9+448], ymm10
+	vpalignr ymm11, ymm10, ymm8, 8
+	vmovdqa [r9+416], ymm11
+	vpalignr ymm11, ymm1, ymm10, 8
+	vmovdqa [r9+480], ymm11
+	vmovdqa [r9+512], ymm1
+	vpaddq ymm9, ymm1, ymm1
+	vmovdqa [r11+128], ymm9
+	vmovdqa ymm8, [rax+160]
+	vperm2i128 ymm10, ymm1, ymm8, 33
+	vmovdqa [r9+576], ymm10
+	vpalignr ymm11, ymm10, ymm1, 8
+	vmovdqa [r9+544], ymm11
+	vpalignr ymm11, ymm8, ymm10, 8
+	vmovdqa [r9+608], ymm11
+	vmovdqa [r9+640], ymm8
+	vpaddq ymm9, ymm8, ymm8
+	vmovdqa [r11+160], ymm9
+	vmovdqa ymm1, [rax+192]
+	vperm2i128 ymm10, ymm8, ymm1, 33
+	vmovdqa [r9+704], ymm10
+	vpalignr ymm11, ymm10, ymm8, 8
+	vmovdqa [r9+672], ymm11
+	vpalignr ymm11, ymm1, ymm10, 8
+	vmovdqa [r9+736], ymm11
+	vmovdqa [r9+768], ymm1
+	vpaddq ymm9, ymm1, ymm1
+	vmovdqa [r11+192], ymm9
+	vmovdqa ymm0, [rax+224]
+	vperm2i128 ymm10, ymm1, ymm0, 33
+	vmovdqa [r9+832], ymm10
+	vpalignr ymm11, ymm10, ymm1, 8
+	vmovdqa [r9+800], ymm11
+	vpalignr ymm11, ymm0, ymm10, 8
+	vmovdqa [r9+864], ymm11
+	vmovdqa [r9+896], ymm0
+	vpaddq ymm9, ymm0, ymm0
+	vmovdqa [r11+224], ymm9
+	add rax, 256
+	add r9, 1024
+	add r11, 256
+	dec r10
+	jnz .L165
+	vpxor ymm1, ymm1, ymm1
+	vperm2i128 ymm10, ymm0, ymm1, 33
+	vmovdqa [r9-64], ymm10
+	vpalignr ymm11, ymm10, ymm0, 8
+	vmovdqa [r9-96], ymm11
+	vpalignr ymm11, ymm1, ymm10, 8
+	vmovdqa [r9-32], ymm11
+	xor r12d, r12d
+	mov r11, rsi
+	xor ebx, ebx
+.L166:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
+	call mlane_avx2_x1_tile8_square_tile
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	vmovdqa [r11+224], ymm7
+	add r11, 256
+	add rcx, 1024
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L166
+	inc r12
+	mov rbx, [rdi]
+.L167:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
+	cmp rbx, 1
+	je .L168
+	call mlane_avx2_x1_tile8_square_tile
+	jmp .L169
+.L168:
+	xor r13d, r13d
+.L170:
+	mov rax, rdx
+	mov r9, rcx
+	cmp r13, 0
+	ja .L172
+	vpbroadcastq ymm9, qword ptr [rax+32]
+	vpmuldq ymm10, ymm9, [r9-128]
+	vpaddq ymm0, ymm10, ymm0
+	vpbroadcastq ymm9, qword ptr [rax+64]
+	vpmuldq ymm10, ymm9, [r9-256]
+	vpaddq ymm0, ymm10, ymm0
+	vpmuldq ymm10, ymm9, [r9-128]
+	vpaddq ymm1, ymm10, ymm1
+	vpbroadcastq ymm9, qword ptr [rax+96]
+	vpmuldq ymm10, ymm9, [r9-384]
+	vpaddq ymm0, ymm10, ymm0
+	vpmuldq ymm10, ymm9, [r9-256]
+	vpaddq ymm1, ymm10, ymm1
+	vpmuldq ymm10, ymm9, [r9-128]
+	vpaddq ymm2, ymm10, ymm2
+	vpbroadcastq ymm9, qword ptr [rax+r14+128]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpmuldq ymm10, ymm9, [r9-512]
+	vpaddq ymm0, ymm10, ymm0
+	vpbroadcastq ymm9, qword ptr [rax+128]
+	vpmuldq ymm10, ymm9, [r9-384]
+	vpaddq ymm1, ymm10, ymm1
+	vpmuldq ymm10, ymm9, [r9-256]
+	vpaddq ymm2, ymm10, ymm2
+	vpmuldq ymm10, ymm9, [r9-128]
+	vpaddq ymm3, ymm10, ymm3
+	vpbroadcastq ymm9, qword ptr [rax+r14+160]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpmuldq ymm10, ymm9, [r9-384]
+	vpaddq ymm2, ymm10, ymm2
+	vpbroadcastq ymm9, qword ptr [rax+160]
+	vpmuldq ymm10, ymm9, [r9-256]
+	vpaddq ymm3, ymm10, ymm3
+	vpmuldq ymm10, ymm9, [r9-128]
+	vpaddq ymm4, ymm10, ymm4
+	vpbroadcastq ymm9, qword ptr [rax+r14+192]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpmuldq ymm10, ymm9, [r9-256]
+	vpaddq ymm4, ymm10, ymm4
+	vpbroadcastq ymm9, qword ptr [rax+192]
+	vpmuldq ymm10, ymm9, [r9-128]
+	vpaddq ymm5, ymm10, ymm5
+	vpbroadcastq ymm9, qword ptr [rax+r14+224]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpmuldq ymm10, ymm9, [r9-128]
+	vpaddq ymm6, ymm10, ymm6
+	jmp .L171
+.L172:
+	cmp r13, 64
+	ja .L173
+	vpbroadcastq ymm9, qword ptr [rax]
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm0, ymm10, ymm0
+	vpbroadcastq ymm9, qword ptr [rax+32]
+	vpmuldq ymm10, ymm9, [r9-128]
+	vpaddq ymm0, ymm10, ymm0
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm1, ymm10, ymm1
+	vpbroadcastq ymm9, qword ptr [rax+64]
+	vpmuldq ymm10, ymm9, [r9-256]
+	vpaddq ymm0, ymm10, ymm0
+	vpmuldq ymm10, ymm9, [r9-128]
+	vpaddq ymm1, ymm10, ymm1
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm2, ymm10, ymm2
+	vpbroadcastq ymm9, qword ptr [rax+96]
+	vpmuldq ymm10, ymm9, [r9-384]
+	vpaddq ymm0, ymm10, ymm0
+	vpmuldq ymm10, ymm9, [r9-256]
+	vpaddq ymm1, ymm10, ymm1
+	vpmuldq ymm10, ymm9, [r9-128]
+	vpaddq ymm2, ymm10, ymm2
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm3, ymm10, ymm3
+	vpbroadcastq ymm9, qword ptr [rax+r14+128]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpmuldq ymm10, ymm9, [r9-512]
+	vpaddq ymm0, ymm10, ymm0
+	vpbroadcastq ymm9, qword ptr [rax+128]
+	vpmuldq ymm10, ymm9, [r9-384]
+	vpaddq ymm1, ymm10, ymm1
+	vpmuldq ymm10, ymm9, [r9-256]
+	vpaddq ymm2, ymm10, ymm2
+	vpmuldq ymm10, ymm9, [r9-128]
+	vpaddq ymm3, ymm10, ymm3
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm4, ymm10, ymm4
+	vpbroadcastq ymm9, qword ptr [rax+r14+160]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpmuldq ymm10, ymm9, [r9-384]
+	vpaddq ymm2, ymm10, ymm2
+	vpbroadcastq ymm9, qword ptr [rax+160]
+	vpmuldq ymm10, ymm9, [r9-256]
+	vpaddq ymm3, ymm10, ymm3
+	vpmuldq ymm10, ymm9, [r9-128]
+	vpaddq ymm4, ymm10, ymm4
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm5, ymm10, ymm5
+	vpbroadcastq ymm9, qword ptr [rax+r14+192]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpmuldq ymm10, ymm9, [r9-256]
+	vpaddq ymm4, ymm10, ymm4
+	vpbroadcastq ymm9, qword ptr [rax+192]
+	vpmuldq ymm10, ymm9, [r9-128]
+	vpaddq ymm5, ymm10, ymm5
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm6, ymm10, ymm6
+	vpbroadcastq ymm9, qword ptr [rax+r14+224]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpmuldq ymm10, ymm9, [r9-128]
+	vpaddq ymm6, ymm10, ymm6
+	vpbroadcastq ymm9, qword ptr [rax+224]
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm7, ymm10, ymm7
+	jmp .L171
+.L173:
+	vpbroadcastq ymm9, qword ptr [rax]
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm0, ymm10, ymm0
+	vpbroadcastq ymm9, qword ptr [rax+32]
+	vpmuldq ymm10, ymm9, [r9-128]
+	vpaddq ymm0, ymm10, ymm0
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm1, ymm10, ymm1
+	vpbroadcastq ymm9, qword ptr [rax+64]
+	vpmuldq ymm10, ymm9, [r9-256]
+	vpaddq ymm0, ymm10, ymm0
+	vpmuldq ymm10, ymm9, [r9-128]
+	vpaddq ymm1, ymm10, ymm1
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm2, ymm10, ymm2
+	vpbroadcastq ymm9, qword ptr [rax+96]
+	vpmuldq ymm10, ymm9, [r9-384]
+	vpaddq ymm0, ymm10, ymm0
+	vpmuldq ymm10, ymm9, [r9-256]
+	vpaddq ymm1, ymm10, ymm1
+	vpmuldq ymm10, ymm9, [r9-128]
+	vpaddq ymm2, ymm10, ymm2
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm3, ymm10, ymm3
+	vpbroadcastq ymm9, qword ptr [rax+r14+128]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpmuldq ymm10, ymm9, [r9-384]
+	vpaddq ymm1, ymm10, ymm1
+	vpbroadcastq ymm9, qword ptr [rax+128]
+	vpmuldq ymm10, ymm9, [r9-256]
+	vpaddq ymm2, ymm10, ymm2
+	vpmuldq ymm10, ymm9, [r9-128]
+	vpaddq ymm3, ymm10, ymm3
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm4, ymm10, ymm4
+	vpbroadcastq ymm9, qword ptr [rax+r14+160]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpmuldq ymm10, ymm9, [r9-256]
+	vpaddq ymm3, ymm10, ymm3
+	vpbroadcastq ymm9, qword ptr [rax+160]
+	vpmuldq ymm10, ymm9, [r9-128]
+	vpaddq ymm4, ymm10, ymm4
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm5, ymm10, ymm5
+	vpbroadcastq ymm9, qword ptr [rax+r14+192]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpmuldq ymm10, ymm9, [r9-128]
+	vpaddq ymm5, ymm10, ymm5
+	vpbroadcastq ymm9, qword ptr [rax+192]
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm6, ymm10, ymm6
+	vpbroadcastq ymm9, qword ptr [rax+r14+224]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm7, ymm10, ymm7
+.L171:
+	add rdx, 8
+	sub rcx, 32
+	add r13, 64
+	cmp r13, 256
+	jb .L170
+	sub rdx, 32
+	add rcx, 128
+.L169:
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	vmovdqa [r11+224], ymm7
+	add r11, 256
+	add rdx, 256
+	dec rbx
+	jnz .L167
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_tile8_part_sqr, . - mlane_avx2_x1_tile8_part_sqr
+
+	.globl mlane_avx2_x1_tile8_part_low
+	.hidden mlane_avx2_x1_tile8_part_low
+	.p2align 5
+	.type mlane_avx2_x1_tile8_part_low, %function
+mlane_avx2_x1_tile8_part_low:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	call mlane_avx2_x1_tile8_raw_low_half
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_tile8_part_low, . - mlane_avx2_x1_tile8_part_low
+
+	.globl mlane_avx2_x1_tile8_part_high
+	.hidden mlane_avx2_x1_tile8_part_high
+	.p2align 5
+	.type mlane_avx2_x1_tile8_part_high, %function
+mlane_avx2_x1_tile8_part_high:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov r11, rsi
+	mov rbx, [rdi]
+.L174:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
+	xor r13d, r13d
+.L175:
+	mov rax, rdx
+	mov r9, rcx
+	vpbroadcastq ymm9, qword ptr [rax]
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm0, ymm10, ymm0
+	vpbroadcastq ymm9, qword ptr [rax+32]
+	vpmuldq ymm10, ymm9, [r9-128]
+	vpaddq ymm0, ymm10, ymm0
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm1, ymm10, ymm1
+	vpbroadcastq ymm9, qword ptr [rax+64]
+	vpmuldq ymm10, ymm9, [r9-256]
+	vpaddq ymm0, ymm10, ymm0
+	vpmuldq ymm10, ymm9, [r9-128]
+	vpaddq ymm1, ymm10, ymm1
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm2, ymm10, ymm2
+	vpbroadcastq ymm9, qword ptr [rax+96]
+	vpmuldq ymm10, ymm9, [r9-384]
+	vpaddq ymm0, ymm10, ymm0
+	vpmuldq ymm10, ymm9, [r9-256]
+	vpaddq ymm1, ymm10, ymm1
+	vpmuldq ymm10, ymm9, [r9-128]
+	vpaddq ymm2, ymm10, ymm2
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm3, ymm10, ymm3
+	vpbroadcastq ymm9, qword ptr [rax+128]
+	vpmuldq ymm10, ymm9, [r9-512]
+	vpaddq ymm0, ymm10, ymm0
+	vpmuldq ymm10, ymm9, [r9-384]
+	vpaddq ymm1, ymm10, ymm1
+	vpmuldq ymm10, ymm9, [r9-256]
+	vpaddq ymm2, ymm10, ymm2
+	vpmuldq ymm10, ymm9, [r9-128]
+	vpaddq ymm3, ymm10, ymm3
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm4, ymm10, ymm4
+	vpbroadcastq ymm9, qword ptr [rax+160]
+	vpmuldq ymm10, ymm9, [r9-640]
+	vpaddq ymm0, ymm10, ymm0
+	vpmuldq ymm10, ymm9, [r9-512]
+	vpaddq ymm1, ymm10, ymm1
+	vpmuldq ymm10, ymm9, [r9-384]
+	vpaddq ymm2, ymm10, ymm2
+	vpmuldq ymm10, ymm9, [r9-256]
+	vpaddq ymm3, ymm10, ymm3
+	vpmuldq ymm10, ymm9, [r9-128]
+	vpaddq ymm4, ymm10, ymm4
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm5, ymm10, ymm5
+	vpbroadcastq ymm9, qword ptr [rax+192]
+	vpmuldq ymm10, ymm9, [r9-768]
+	vpaddq ymm0, ymm10, ymm0
+	vpmuldq ymm10, ymm9, [r9-640]
+	vpaddq ymm1, ymm10, ymm1
+	vpmuldq ymm10, ymm9, [r9-512]
+	vpaddq ymm2, ymm10, ymm2
+	vpmuldq ymm10, ymm9, [r9-384]
+	vpaddq ymm3, ymm10, ymm3
+	vpmuldq ymm10, ymm9, [r9-256]
+	vpaddq ymm4, ymm10, ymm4
+	vpmuldq ymm10, ymm9, [r9-128]
+	vpaddq ymm5, ymm10, ymm5
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm6, ymm10, ymm6
+	vpbroadcastq ymm9, qword ptr [rax+224]
+	vpmuldq ymm10, ymm9, [r9-896]
+	vpaddq ymm0, ymm10, ymm0
+	vpmuldq ymm10, ymm9, [r9-768]
+	vpaddq ymm1, ymm10, ymm1
+	vpmuldq ymm10, ymm9, [r9-640]
+	vpaddq ymm2, ymm10, ymm2
+	vpmuldq ymm10, ymm9, [r9-512]
+	vpaddq ymm3, ymm10, ymm3
+	vpmuldq ymm10, ymm9, [r9-384]
+	vpaddq ymm4, ymm10, ymm4
+	vpmuldq ymm10, ymm9, [r9-256]
+	vpaddq ymm5, ymm10, ymm5
+	vpmuldq ymm10, ymm9, [r9-128]
+	vpaddq ymm6, ymm10, ymm6
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm7, ymm10, ymm7
+	add rax, 256
+	sub r9, 1024
+	mov r10, rbx
+	dec r10
+	jz .L177
+	call mlane_avx2_x1_tile8_full
+.L177:
+	add rdx, 8
+	sub rcx, 32
+	add r13, 64
+	cmp r13, 256
+	jb .L175
+	sub rdx, 32
+	add rcx, 128
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	vmovdqa [r11+224], ymm7
+	add r11, 256
+	add rdx, 256
+	dec rbx
+	jnz .L174
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_tile8_part_high, . - mlane_avx2_x1_tile8_part_high
 
 	.globl mlane_avx2_x1_tile7_mul
 	.hidden mlane_avx2_x1_tile7_mul
@@ -6230,13 +9248,13 @@ mlane_avx2_x1_tile7_mul:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rax, rcx
-	imul rcx, qword ptr [rdi+16], 3
+	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
 	add rcx, 96
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L121:
+.L178:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm9, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm9
@@ -6296,7 +9314,7 @@ mlane_avx2_x1_tile7_mul:
 	add rax, 224
 	add r9, 896
 	dec r10
-	jnz .L121
+	jnz .L178
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm9, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm9
@@ -6307,8 +9325,8 @@ mlane_avx2_x1_tile7_mul:
 	mov r11, r8
 	call mlane_avx2_x1_tile7_low_half
 	mov rbx, [rdi]
-.L122:
-	vmovdqa ymm0, [rdi+256]
+.L179:
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
@@ -6317,24 +9335,24 @@ mlane_avx2_x1_tile7_mul:
 	vmovdqa ymm6, ymm0
 	call mlane_avx2_x1_tile7_high_tile
 	cmp rbx, [rdi+8]
-	jbe .L123
+	jbe .L180
 	call mlane_avx2_x1_tile7_carry
-	vpaddq ymm0, ymm0, [rdi+256]
-	vpaddq ymm1, ymm1, [rdi+256]
-	vpaddq ymm2, ymm2, [rdi+256]
-	vpaddq ymm3, ymm3, [rdi+256]
-	vpaddq ymm4, ymm4, [rdi+256]
-	vpaddq ymm5, ymm5, [rdi+256]
-	vpaddq ymm6, ymm6, [rdi+256]
-	jmp .L124
-.L123:
-	vpsubq ymm7, ymm7, [rdi+320]
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpaddq ymm2, ymm2, [rdi+320]
+	vpaddq ymm3, ymm3, [rdi+320]
+	vpaddq ymm4, ymm4, [rdi+320]
+	vpaddq ymm5, ymm5, [rdi+320]
+	vpaddq ymm6, ymm6, [rdi+320]
+	jmp .L181
+.L180:
+	vpsubq ymm7, ymm7, [rdi+384]
 	vpxor ymm8, ymm8, ymm8
 	vperm2i128 ymm7, ymm7, ymm8, 33
 	vpalignr ymm7, ymm8, ymm7, 8
 	vpaddq ymm0, ymm0, ymm7
-	vmovdqa ymm7, [rdi+320]
-.L124:
+	vmovdqa ymm7, [rdi+384]
+.L181:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -6345,7 +9363,7 @@ mlane_avx2_x1_tile7_mul:
 	add r11, 224
 	add rdx, 224
 	dec rbx
-	jnz .L122
+	jnz .L179
 	call mlane_avx2_x1_tile7_reduce
 	vzeroupper
 	pop r14
@@ -6390,20 +9408,20 @@ mlane_avx2_x1_tile7_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L125:
+.L182:
 	mov rax, rdx
-	imul rdx, qword ptr [rdi+16], 2
+	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov r11, rdx
 	mov r14, rax
 	sub r14, rdx
-	imul rcx, qword ptr [rdi+16], 3
+	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
 	add rcx, 96
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L126:
+.L183:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm9, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm9
@@ -6478,7 +9496,7 @@ mlane_avx2_x1_tile7_sqr:
 	add r9, 896
 	add r11, 224
 	dec r10
-	jnz .L126
+	jnz .L183
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm9, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm9
@@ -6488,10 +9506,10 @@ mlane_avx2_x1_tile7_sqr:
 	vmovdqa [r9-32], ymm10
 	mov r11, r8
 	xor r12d, r12d
-	vmovdqa ymm7, [rdi+320]
+	vmovdqa ymm7, [rdi+384]
 	xor ebx, ebx
-.L127:
-	vmovdqa ymm0, [rdi+256]
+.L184:
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
@@ -6511,11 +9529,11 @@ mlane_avx2_x1_tile7_sqr:
 	add rcx, 896
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L127
+	jb .L184
 	inc r12
 	mov rbx, [rdi]
-.L128:
-	vmovdqa ymm0, [rdi+256]
+.L185:
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
@@ -6523,16 +9541,16 @@ mlane_avx2_x1_tile7_sqr:
 	vmovdqa ymm5, ymm0
 	vmovdqa ymm6, ymm0
 	cmp rbx, 1
-	je .L129
+	je .L186
 	call mlane_avx2_x1_tile7_square_tile
-	jmp .L130
-.L129:
+	jmp .L187
+.L186:
 	xor r13d, r13d
-.L131:
+.L188:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L133
+	ja .L190
 	vpbroadcastq ymm8, qword ptr [rax+32]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm0, ymm9, ymm0
@@ -6549,7 +9567,7 @@ mlane_avx2_x1_tile7_sqr:
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm2, ymm9, ymm2
 	vpbroadcastq ymm8, qword ptr [rax+r14+128]
-	vpsllvq ymm8, ymm8, [rdi+r13+704]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9-384]
 	vpaddq ymm1, ymm9, ymm1
 	vpbroadcastq ymm8, qword ptr [rax+128]
@@ -6558,20 +9576,20 @@ mlane_avx2_x1_tile7_sqr:
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm3, ymm9, ymm3
 	vpbroadcastq ymm8, qword ptr [rax+r14+160]
-	vpsllvq ymm8, ymm8, [rdi+r13+704]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9-256]
 	vpaddq ymm3, ymm9, ymm3
 	vpbroadcastq ymm8, qword ptr [rax+160]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm4, ymm9, ymm4
 	vpbroadcastq ymm8, qword ptr [rax+r14+192]
-	vpsllvq ymm8, ymm8, [rdi+r13+704]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm5, ymm9, ymm5
-	jmp .L132
-.L133:
+	jmp .L189
+.L190:
 	cmp r13, 64
-	ja .L134
+	ja .L191
 	vpbroadcastq ymm8, qword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -6597,7 +9615,7 @@ mlane_avx2_x1_tile7_sqr:
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm3, ymm9, ymm3
 	vpbroadcastq ymm8, qword ptr [rax+r14+128]
-	vpsllvq ymm8, ymm8, [rdi+r13+704]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9-384]
 	vpaddq ymm1, ymm9, ymm1
 	vpbroadcastq ymm8, qword ptr [rax+128]
@@ -6608,7 +9626,7 @@ mlane_avx2_x1_tile7_sqr:
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm4, ymm9, ymm4
 	vpbroadcastq ymm8, qword ptr [rax+r14+160]
-	vpsllvq ymm8, ymm8, [rdi+r13+704]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9-256]
 	vpaddq ymm3, ymm9, ymm3
 	vpbroadcastq ymm8, qword ptr [rax+160]
@@ -6617,14 +9635,14 @@ mlane_avx2_x1_tile7_sqr:
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm5, ymm9, ymm5
 	vpbroadcastq ymm8, qword ptr [rax+r14+192]
-	vpsllvq ymm8, ymm8, [rdi+r13+704]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm5, ymm9, ymm5
 	vpbroadcastq ymm8, qword ptr [rax+192]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm6, ymm9, ymm6
-	jmp .L132
-.L134:
+	jmp .L189
+.L191:
 	vpbroadcastq ymm8, qword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -6641,7 +9659,7 @@ mlane_avx2_x1_tile7_sqr:
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm2, ymm9, ymm2
 	vpbroadcastq ymm8, qword ptr [rax+r14+96]
-	vpsllvq ymm8, ymm8, [rdi+r13+704]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9-384]
 	vpaddq ymm0, ymm9, ymm0
 	vpbroadcastq ymm8, qword ptr [rax+96]
@@ -6652,7 +9670,7 @@ mlane_avx2_x1_tile7_sqr:
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm3, ymm9, ymm3
 	vpbroadcastq ymm8, qword ptr [rax+r14+128]
-	vpsllvq ymm8, ymm8, [rdi+r13+704]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9-256]
 	vpaddq ymm2, ymm9, ymm2
 	vpbroadcastq ymm8, qword ptr [rax+128]
@@ -6661,44 +9679,44 @@ mlane_avx2_x1_tile7_sqr:
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm4, ymm9, ymm4
 	vpbroadcastq ymm8, qword ptr [rax+r14+160]
-	vpsllvq ymm8, ymm8, [rdi+r13+704]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm4, ymm9, ymm4
 	vpbroadcastq ymm8, qword ptr [rax+160]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm5, ymm9, ymm5
 	vpbroadcastq ymm8, qword ptr [rax+r14+192]
-	vpsllvq ymm8, ymm8, [rdi+r13+704]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm6, ymm9, ymm6
-.L132:
+.L189:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L131
+	jb .L188
 	sub rdx, 32
 	add rcx, 128
-.L130:
+.L187:
 	cmp rbx, [rdi+8]
-	jbe .L135
+	jbe .L192
 	call mlane_avx2_x1_tile7_carry
-	vpaddq ymm0, ymm0, [rdi+256]
-	vpaddq ymm1, ymm1, [rdi+256]
-	vpaddq ymm2, ymm2, [rdi+256]
-	vpaddq ymm3, ymm3, [rdi+256]
-	vpaddq ymm4, ymm4, [rdi+256]
-	vpaddq ymm5, ymm5, [rdi+256]
-	vpaddq ymm6, ymm6, [rdi+256]
-	jmp .L136
-.L135:
-	vpsubq ymm7, ymm7, [rdi+320]
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpaddq ymm2, ymm2, [rdi+320]
+	vpaddq ymm3, ymm3, [rdi+320]
+	vpaddq ymm4, ymm4, [rdi+320]
+	vpaddq ymm5, ymm5, [rdi+320]
+	vpaddq ymm6, ymm6, [rdi+320]
+	jmp .L193
+.L192:
+	vpsubq ymm7, ymm7, [rdi+384]
 	vpxor ymm8, ymm8, ymm8
 	vperm2i128 ymm7, ymm7, ymm8, 33
 	vpalignr ymm7, ymm8, ymm7, 8
 	vpaddq ymm0, ymm0, ymm7
-	vmovdqa ymm7, [rdi+320]
-.L136:
+	vmovdqa ymm7, [rdi+384]
+.L193:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -6709,11 +9727,11 @@ mlane_avx2_x1_tile7_sqr:
 	add r11, 224
 	add rdx, 224
 	dec rbx
-	jnz .L128
+	jnz .L185
 	call mlane_avx2_x1_tile7_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L125
+	jnz .L182
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -6741,11 +9759,11 @@ mlane_avx2_x1_tile7_sqr:
 mlane_avx2_x1_tile7_select:
 	.cfi_startproc
 	_CET_ENDBR
-	mov r10, [rdi]
-.L137:
+	mov r10, [rdi+16]
+.L194:
 	vpbroadcastq ymm8, qword ptr [r8]
 	vpshufd ymm8, ymm8, 160
-	vmovdqa ymm9, [rdi+384]
+	vmovdqa ymm9, [rdi+448]
 	vpsllq ymm7, ymm9, 32
 	vpsrld ymm7, ymm7, 1
 	vpxor ymm0, ymm0, ymm0
@@ -6757,7 +9775,7 @@ mlane_avx2_x1_tile7_select:
 	vpxor ymm6, ymm6, ymm6
 	mov r9, rdx
 	mov rax, rcx
-.L138:
+.L195:
 	vpcmpeqd ymm10, ymm8, ymm7
 	vpaddd ymm7, ymm7, ymm9
 	vpand ymm11, ymm10, [r9]
@@ -6774,9 +9792,9 @@ mlane_avx2_x1_tile7_select:
 	vpor ymm5, ymm11, ymm5
 	vpand ymm11, ymm10, [r9+192]
 	vpor ymm6, ymm11, ymm6
-	add r9, [rdi+16]
+	add r9, [rdi+24]
 	sub rax, 2
-	ja .L138
+	ja .L195
 	vpsrlq ymm7, ymm0, 32
 	vpor ymm0, ymm7, ymm0
 	vpsrlq ymm7, ymm1, 32
@@ -6801,7 +9819,7 @@ mlane_avx2_x1_tile7_select:
 	add rsi, 224
 	add rdx, 224
 	dec r10
-	jnz .L137
+	jnz .L194
 	vzeroupper
 	ret
 	.cfi_endproc
@@ -6811,10 +9829,10 @@ mlane_avx2_x1_tile7_select:
 	.type mlane_avx2_x1_tile7_low_half, %function
 mlane_avx2_x1_tile7_low_half:
 	.cfi_startproc
-	vmovdqa ymm7, [rdi+320]
+	vmovdqa ymm7, [rdi+384]
 	xor ebx, ebx
-.L139:
-	vmovdqa ymm0, [rdi+256]
+.L196:
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
@@ -6822,14 +9840,14 @@ mlane_avx2_x1_tile7_low_half:
 	vmovdqa ymm5, ymm0
 	vmovdqa ymm6, ymm0
 	xor r13d, r13d
-.L140:
+.L197:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	test r10, r10
-	jz .L141
+	jz .L198
 	call mlane_avx2_x1_tile7_full
-.L141:
+.L198:
 	vpbroadcastq ymm8, qword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -6897,7 +9915,7 @@ mlane_avx2_x1_tile7_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L140
+	jb .L197
 	sub rdx, 32
 	add rcx, 128
 	call mlane_avx2_x1_tile7_carry
@@ -6912,7 +9930,7 @@ mlane_avx2_x1_tile7_low_half:
 	add rcx, 896
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L139
+	jb .L196
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile7_low_half, . - mlane_avx2_x1_tile7_low_half
@@ -6921,23 +9939,23 @@ mlane_avx2_x1_tile7_low_half:
 	.type mlane_avx2_x1_tile7_reduce, %function
 mlane_avx2_x1_tile7_reduce:
 	.cfi_startproc
-	imul r12, qword ptr [rdi+16], 1
+	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+32]
-	imul r11, qword ptr [rdi+16], 2
+	mov rcx, [rdi+40]
+	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
 	call mlane_avx2_x1_tile7_low_half
 	/* the carry out of the low half of t + q m */
-	imul rdx, qword ptr [rdi+16], 2
+	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov rax, rdx
-	mov r9, [rdi+40]
+	mov r9, [rdi+48]
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L143:
+.L200:
 	vmovdqa ymm8, [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -6976,7 +9994,7 @@ mlane_avx2_x1_tile7_reduce:
 	add rax, 224
 	add r9, 448
 	dec r10
-	jnz .L143
+	jnz .L200
 	vmovdqa ymm2, [r12-32]
 	vpmuldq ymm8, ymm2, [r9]
 	vpaddq ymm0, ymm8, ymm0
@@ -6984,20 +10002,20 @@ mlane_avx2_x1_tile7_reduce:
 	vpaddq ymm0, ymm0, ymm2
 	vpshufd ymm2, ymm0, 78
 	vpaddq ymm0, ymm0, ymm2
-	vpaddq ymm0, ymm0, [rdi+256]
+	vpaddq ymm0, ymm0, [rdi+320]
 	vperm2i128 ymm2, ymm1, ymm1, 1
 	vpaddq ymm1, ymm1, ymm2
 	vpshufd ymm2, ymm1, 78
 	vpaddq ymm1, ymm1, ymm2
-	vpaddq ymm1, ymm1, [rdi+256]
-	vpsrlvq ymm1, ymm1, [rdi+128]
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpsrlvq ymm1, ymm1, [rdi+192]
 	vpaddq ymm0, ymm0, ymm1
-	vpsrlvq ymm7, ymm0, [rdi+128]
+	vpsrlvq ymm7, ymm0, [rdi+192]
 	/* its high half */
-	mov rcx, [rdi+24]
+	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L144:
+.L201:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -7018,7 +10036,7 @@ mlane_avx2_x1_tile7_reduce:
 	add r11, 224
 	add r12, 224
 	dec rbx
-	jnz .L144
+	jnz .L201
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile7_reduce, . - mlane_avx2_x1_tile7_reduce
@@ -7028,20 +10046,20 @@ mlane_avx2_x1_tile7_reduce:
 mlane_avx2_x1_tile7_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L145:
+.L202:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_avx2_x1_tile7_tail
 	mov r10, rbx
 	dec r10
-	jz .L146
+	jz .L203
 	call mlane_avx2_x1_tile7_full
-.L146:
+.L203:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L145
+	jb .L202
 	sub rdx, 32
 	add rcx, 128
 	ret
@@ -7053,28 +10071,28 @@ mlane_avx2_x1_tile7_high_tile:
 mlane_avx2_x1_tile7_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L147:
+.L204:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L148
+	jnz .L205
 	test r10, r10
-	jmp .L149
-.L148:
+	jmp .L206
+.L205:
 	call mlane_avx2_x1_tile7_tail
 	dec r10
-.L149:
-	jz .L150
+.L206:
+	jz .L207
 	call mlane_avx2_x1_tile7_full
-.L150:
+.L207:
 	test rbx, 1
-	jnz .L151
+	jnz .L208
 	cmp r13, 64
-	ja .L154
+	ja .L211
 	vpbroadcastq ymm8, qword ptr [rax+r14]
-	vpsllvq ymm8, ymm8, [rdi+r13+704]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
 	vpbroadcastq ymm8, qword ptr [rax]
@@ -7091,7 +10109,7 @@ mlane_avx2_x1_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+768]
 	vpaddq ymm6, ymm9, ymm6
 	vpbroadcastq ymm8, qword ptr [rax+r14+32]
-	vpsllvq ymm8, ymm8, [rdi+r13+704]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9+128]
 	vpaddq ymm2, ymm9, ymm2
 	vpbroadcastq ymm8, qword ptr [rax+32]
@@ -7104,7 +10122,7 @@ mlane_avx2_x1_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+640]
 	vpaddq ymm6, ymm9, ymm6
 	vpbroadcastq ymm8, qword ptr [rax+r14+64]
-	vpsllvq ymm8, ymm8, [rdi+r13+704]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9+256]
 	vpaddq ymm4, ymm9, ymm4
 	vpbroadcastq ymm8, qword ptr [rax+64]
@@ -7113,13 +10131,13 @@ mlane_avx2_x1_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+512]
 	vpaddq ymm6, ymm9, ymm6
 	vpbroadcastq ymm8, qword ptr [rax+r14+96]
-	vpsllvq ymm8, ymm8, [rdi+r13+704]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9+384]
 	vpaddq ymm6, ymm9, ymm6
-	jmp .L153
-.L154:
+	jmp .L210
+.L211:
 	vpbroadcastq ymm8, qword ptr [rax+r14]
-	vpsllvq ymm8, ymm8, [rdi+r13+704]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9+128]
 	vpaddq ymm1, ymm9, ymm1
 	vpbroadcastq ymm8, qword ptr [rax]
@@ -7134,7 +10152,7 @@ mlane_avx2_x1_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+768]
 	vpaddq ymm6, ymm9, ymm6
 	vpbroadcastq ymm8, qword ptr [rax+r14+32]
-	vpsllvq ymm8, ymm8, [rdi+r13+704]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9+256]
 	vpaddq ymm3, ymm9, ymm3
 	vpbroadcastq ymm8, qword ptr [rax+32]
@@ -7145,17 +10163,17 @@ mlane_avx2_x1_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+640]
 	vpaddq ymm6, ymm9, ymm6
 	vpbroadcastq ymm8, qword ptr [rax+r14+64]
-	vpsllvq ymm8, ymm8, [rdi+r13+704]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9+384]
 	vpaddq ymm5, ymm9, ymm5
 	vpbroadcastq ymm8, qword ptr [rax+64]
 	vpmuldq ymm9, ymm8, [r9+512]
 	vpaddq ymm6, ymm9, ymm6
-.L153:
-	jmp .L152
-.L151:
+.L210:
+	jmp .L209
+.L208:
 	cmp r13, 64
-	ja .L156
+	ja .L213
 	vpbroadcastq ymm8, qword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -7217,7 +10235,7 @@ mlane_avx2_x1_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+384]
 	vpaddq ymm6, ymm9, ymm6
 	vpbroadcastq ymm8, qword ptr [rax+r14+128]
-	vpsllvq ymm8, ymm8, [rdi+r13+704]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9-384]
 	vpaddq ymm1, ymm9, ymm1
 	vpbroadcastq ymm8, qword ptr [rax+128]
@@ -7232,7 +10250,7 @@ mlane_avx2_x1_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+256]
 	vpaddq ymm6, ymm9, ymm6
 	vpbroadcastq ymm8, qword ptr [rax+r14+160]
-	vpsllvq ymm8, ymm8, [rdi+r13+704]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9-256]
 	vpaddq ymm3, ymm9, ymm3
 	vpbroadcastq ymm8, qword ptr [rax+160]
@@ -7243,14 +10261,14 @@ mlane_avx2_x1_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+128]
 	vpaddq ymm6, ymm9, ymm6
 	vpbroadcastq ymm8, qword ptr [rax+r14+192]
-	vpsllvq ymm8, ymm8, [rdi+r13+704]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm5, ymm9, ymm5
 	vpbroadcastq ymm8, qword ptr [rax+192]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm6, ymm9, ymm6
-	jmp .L155
-.L156:
+	jmp .L212
+.L213:
 	vpbroadcastq ymm8, qword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -7297,7 +10315,7 @@ mlane_avx2_x1_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+512]
 	vpaddq ymm6, ymm9, ymm6
 	vpbroadcastq ymm8, qword ptr [rax+r14+96]
-	vpsllvq ymm8, ymm8, [rdi+r13+704]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9-384]
 	vpaddq ymm0, ymm9, ymm0
 	vpbroadcastq ymm8, qword ptr [rax+96]
@@ -7314,7 +10332,7 @@ mlane_avx2_x1_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+384]
 	vpaddq ymm6, ymm9, ymm6
 	vpbroadcastq ymm8, qword ptr [rax+r14+128]
-	vpsllvq ymm8, ymm8, [rdi+r13+704]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9-256]
 	vpaddq ymm2, ymm9, ymm2
 	vpbroadcastq ymm8, qword ptr [rax+128]
@@ -7327,7 +10345,7 @@ mlane_avx2_x1_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+256]
 	vpaddq ymm6, ymm9, ymm6
 	vpbroadcastq ymm8, qword ptr [rax+r14+160]
-	vpsllvq ymm8, ymm8, [rdi+r13+704]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm4, ymm9, ymm4
 	vpbroadcastq ymm8, qword ptr [rax+160]
@@ -7336,16 +10354,16 @@ mlane_avx2_x1_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+128]
 	vpaddq ymm6, ymm9, ymm6
 	vpbroadcastq ymm8, qword ptr [rax+r14+192]
-	vpsllvq ymm8, ymm8, [rdi+r13+704]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm6, ymm9, ymm6
-.L155:
-.L152:
+.L212:
+.L209:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L147
+	jb .L204
 	sub rdx, 32
 	add rcx, 128
 	ret
@@ -7357,7 +10375,7 @@ mlane_avx2_x1_tile7_square_tile:
 mlane_avx2_x1_tile7_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L158
+	ja .L215
 	vpbroadcastq ymm8, qword ptr [rax+32]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm0, ymm9, ymm0
@@ -7406,8 +10424,8 @@ mlane_avx2_x1_tile7_tail:
 	vpaddq ymm4, ymm9, ymm4
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm5, ymm9, ymm5
-	jmp .L157
-.L158:
+	jmp .L214
+.L215:
 	vpbroadcastq ymm8, qword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -7471,7 +10489,7 @@ mlane_avx2_x1_tile7_tail:
 	vpaddq ymm5, ymm9, ymm5
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm6, ymm9, ymm6
-.L157:
+.L214:
 	add rax, 224
 	sub r9, 896
 	ret
@@ -7482,7 +10500,7 @@ mlane_avx2_x1_tile7_tail:
 	.type mlane_avx2_x1_tile7_full, %function
 mlane_avx2_x1_tile7_full:
 	.cfi_startproc
-.L159:
+.L216:
 	vpbroadcastq ymm8, qword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -7591,7 +10609,7 @@ mlane_avx2_x1_tile7_full:
 	add rax, 224
 	sub r9, 896
 	dec r10
-	jnz .L159
+	jnz .L216
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile7_full, . - mlane_avx2_x1_tile7_full
@@ -7600,88 +10618,859 @@ mlane_avx2_x1_tile7_full:
 	.type mlane_avx2_x1_tile7_carry, %function
 mlane_avx2_x1_tile7_carry:
 	.cfi_startproc
-	vpsrlvq ymm8, ymm0, [rdi+128]
-	vpand ymm0, ymm0, [rdi+64]
+	vpsrlvq ymm8, ymm0, [rdi+192]
+	vpand ymm0, ymm0, [rdi+128]
 	vperm2i128 ymm7, ymm7, ymm8, 33
 	vpalignr ymm7, ymm8, ymm7, 8
 	vpaddq ymm0, ymm0, ymm7
-	vpsrlvq ymm9, ymm1, [rdi+128]
-	vpand ymm1, ymm1, [rdi+64]
+	vpsrlvq ymm9, ymm1, [rdi+192]
+	vpand ymm1, ymm1, [rdi+128]
 	vperm2i128 ymm8, ymm8, ymm9, 33
 	vpalignr ymm8, ymm9, ymm8, 8
 	vpaddq ymm1, ymm1, ymm8
-	vpsrlvq ymm8, ymm2, [rdi+128]
-	vpand ymm2, ymm2, [rdi+64]
+	vpsrlvq ymm8, ymm2, [rdi+192]
+	vpand ymm2, ymm2, [rdi+128]
 	vperm2i128 ymm9, ymm9, ymm8, 33
 	vpalignr ymm9, ymm8, ymm9, 8
 	vpaddq ymm2, ymm2, ymm9
-	vpsrlvq ymm9, ymm3, [rdi+128]
-	vpand ymm3, ymm3, [rdi+64]
+	vpsrlvq ymm9, ymm3, [rdi+192]
+	vpand ymm3, ymm3, [rdi+128]
 	vperm2i128 ymm8, ymm8, ymm9, 33
 	vpalignr ymm8, ymm9, ymm8, 8
 	vpaddq ymm3, ymm3, ymm8
-	vpsrlvq ymm8, ymm4, [rdi+128]
-	vpand ymm4, ymm4, [rdi+64]
+	vpsrlvq ymm8, ymm4, [rdi+192]
+	vpand ymm4, ymm4, [rdi+128]
 	vperm2i128 ymm9, ymm9, ymm8, 33
 	vpalignr ymm9, ymm8, ymm9, 8
 	vpaddq ymm4, ymm4, ymm9
-	vpsrlvq ymm9, ymm5, [rdi+128]
-	vpand ymm5, ymm5, [rdi+64]
+	vpsrlvq ymm9, ymm5, [rdi+192]
+	vpand ymm5, ymm5, [rdi+128]
 	vperm2i128 ymm8, ymm8, ymm9, 33
 	vpalignr ymm8, ymm9, ymm8, 8
 	vpaddq ymm5, ymm5, ymm8
-	vpsrlvq ymm7, ymm6, [rdi+128]
-	vpand ymm6, ymm6, [rdi+64]
+	vpsrlvq ymm7, ymm6, [rdi+192]
+	vpand ymm6, ymm6, [rdi+128]
 	vperm2i128 ymm9, ymm9, ymm7, 33
 	vpalignr ymm9, ymm7, ymm9, 8
 	vpaddq ymm6, ymm6, ymm9
 	vpxor ymm8, ymm8, ymm8
-	vpsrlvq ymm9, ymm0, [rdi+128]
-	vpand ymm0, ymm0, [rdi+64]
+	vpsrlvq ymm9, ymm0, [rdi+192]
+	vpand ymm0, ymm0, [rdi+128]
 	vperm2i128 ymm8, ymm8, ymm9, 33
 	vpalignr ymm8, ymm9, ymm8, 8
 	vpaddq ymm0, ymm0, ymm8
-	vpsrlvq ymm10, ymm1, [rdi+128]
-	vpand ymm1, ymm1, [rdi+64]
+	vpsrlvq ymm10, ymm1, [rdi+192]
+	vpand ymm1, ymm1, [rdi+128]
 	vperm2i128 ymm9, ymm9, ymm10, 33
 	vpalignr ymm9, ymm10, ymm9, 8
 	vpaddq ymm1, ymm1, ymm9
-	vpsrlvq ymm9, ymm2, [rdi+128]
-	vpand ymm2, ymm2, [rdi+64]
+	vpsrlvq ymm9, ymm2, [rdi+192]
+	vpand ymm2, ymm2, [rdi+128]
 	vperm2i128 ymm10, ymm10, ymm9, 33
 	vpalignr ymm10, ymm9, ymm10, 8
 	vpaddq ymm2, ymm2, ymm10
-	vpsrlvq ymm10, ymm3, [rdi+128]
-	vpand ymm3, ymm3, [rdi+64]
+	vpsrlvq ymm10, ymm3, [rdi+192]
+	vpand ymm3, ymm3, [rdi+128]
 	vperm2i128 ymm9, ymm9, ymm10, 33
 	vpalignr ymm9, ymm10, ymm9, 8
 	vpaddq ymm3, ymm3, ymm9
-	vpsrlvq ymm9, ymm4, [rdi+128]
-	vpand ymm4, ymm4, [rdi+64]
+	vpsrlvq ymm9, ymm4, [rdi+192]
+	vpand ymm4, ymm4, [rdi+128]
 	vperm2i128 ymm10, ymm10, ymm9, 33
 	vpalignr ymm10, ymm9, ymm10, 8
 	vpaddq ymm4, ymm4, ymm10
-	vpsrlvq ymm10, ymm5, [rdi+128]
-	vpand ymm5, ymm5, [rdi+64]
+	vpsrlvq ymm10, ymm5, [rdi+192]
+	vpand ymm5, ymm5, [rdi+128]
 	vperm2i128 ymm9, ymm9, ymm10, 33
 	vpalignr ymm9, ymm10, ymm9, 8
 	vpaddq ymm5, ymm5, ymm9
-	vpsrlvq ymm8, ymm6, [rdi+128]
-	vpand ymm6, ymm6, [rdi+64]
+	vpsrlvq ymm8, ymm6, [rdi+192]
+	vpand ymm6, ymm6, [rdi+128]
 	vperm2i128 ymm10, ymm10, ymm8, 33
 	vpalignr ymm10, ymm8, ymm10, 8
 	vpaddq ymm6, ymm6, ymm10
 	vpaddq ymm7, ymm7, ymm8
-	vpaddq ymm0, ymm0, [rdi+192]
-	vpaddq ymm1, ymm1, [rdi+192]
-	vpaddq ymm2, ymm2, [rdi+192]
-	vpaddq ymm3, ymm3, [rdi+192]
-	vpaddq ymm4, ymm4, [rdi+192]
-	vpaddq ymm5, ymm5, [rdi+192]
-	vpaddq ymm6, ymm6, [rdi+192]
+	vpaddq ymm0, ymm0, [rdi+256]
+	vpaddq ymm1, ymm1, [rdi+256]
+	vpaddq ymm2, ymm2, [rdi+256]
+	vpaddq ymm3, ymm3, [rdi+256]
+	vpaddq ymm4, ymm4, [rdi+256]
+	vpaddq ymm5, ymm5, [rdi+256]
+	vpaddq ymm6, ymm6, [rdi+256]
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile7_carry, . - mlane_avx2_x1_tile7_carry
+
+	.p2align 5
+	.type mlane_avx2_x1_tile7_raw_low_half, %function
+mlane_avx2_x1_tile7_raw_low_half:
+	.cfi_startproc
+	mov r11, rsi
+	xor ebx, ebx
+.L218:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	xor r13d, r13d
+.L219:
+	mov rax, rdx
+	mov r9, rcx
+	mov r10, rbx
+	test r10, r10
+	jz .L220
+	call mlane_avx2_x1_tile7_full
+.L220:
+	vpbroadcastq ymm8, qword ptr [rax]
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9+128]
+	vpaddq ymm1, ymm9, ymm1
+	vpmuldq ymm9, ymm8, [r9+256]
+	vpaddq ymm2, ymm9, ymm2
+	vpmuldq ymm9, ymm8, [r9+384]
+	vpaddq ymm3, ymm9, ymm3
+	vpmuldq ymm9, ymm8, [r9+512]
+	vpaddq ymm4, ymm9, ymm4
+	vpmuldq ymm9, ymm8, [r9+640]
+	vpaddq ymm5, ymm9, ymm5
+	vpmuldq ymm9, ymm8, [r9+768]
+	vpaddq ymm6, ymm9, ymm6
+	vpbroadcastq ymm8, qword ptr [rax+32]
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm1, ymm9, ymm1
+	vpmuldq ymm9, ymm8, [r9+128]
+	vpaddq ymm2, ymm9, ymm2
+	vpmuldq ymm9, ymm8, [r9+256]
+	vpaddq ymm3, ymm9, ymm3
+	vpmuldq ymm9, ymm8, [r9+384]
+	vpaddq ymm4, ymm9, ymm4
+	vpmuldq ymm9, ymm8, [r9+512]
+	vpaddq ymm5, ymm9, ymm5
+	vpmuldq ymm9, ymm8, [r9+640]
+	vpaddq ymm6, ymm9, ymm6
+	vpbroadcastq ymm8, qword ptr [rax+64]
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm2, ymm9, ymm2
+	vpmuldq ymm9, ymm8, [r9+128]
+	vpaddq ymm3, ymm9, ymm3
+	vpmuldq ymm9, ymm8, [r9+256]
+	vpaddq ymm4, ymm9, ymm4
+	vpmuldq ymm9, ymm8, [r9+384]
+	vpaddq ymm5, ymm9, ymm5
+	vpmuldq ymm9, ymm8, [r9+512]
+	vpaddq ymm6, ymm9, ymm6
+	vpbroadcastq ymm8, qword ptr [rax+96]
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm3, ymm9, ymm3
+	vpmuldq ymm9, ymm8, [r9+128]
+	vpaddq ymm4, ymm9, ymm4
+	vpmuldq ymm9, ymm8, [r9+256]
+	vpaddq ymm5, ymm9, ymm5
+	vpmuldq ymm9, ymm8, [r9+384]
+	vpaddq ymm6, ymm9, ymm6
+	vpbroadcastq ymm8, qword ptr [rax+128]
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm4, ymm9, ymm4
+	vpmuldq ymm9, ymm8, [r9+128]
+	vpaddq ymm5, ymm9, ymm5
+	vpmuldq ymm9, ymm8, [r9+256]
+	vpaddq ymm6, ymm9, ymm6
+	vpbroadcastq ymm8, qword ptr [rax+160]
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm5, ymm9, ymm5
+	vpmuldq ymm9, ymm8, [r9+128]
+	vpaddq ymm6, ymm9, ymm6
+	vpbroadcastq ymm8, qword ptr [rax+192]
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm6, ymm9, ymm6
+	add rdx, 8
+	sub rcx, 32
+	add r13, 64
+	cmp r13, 256
+	jb .L219
+	sub rdx, 32
+	add rcx, 128
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	add r11, 224
+	add rcx, 896
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L218
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_tile7_raw_low_half, . - mlane_avx2_x1_tile7_raw_low_half
+
+	.globl mlane_avx2_x1_tile7_part_mul
+	.hidden mlane_avx2_x1_tile7_part_mul
+	.p2align 5
+	.type mlane_avx2_x1_tile7_part_mul, %function
+mlane_avx2_x1_tile7_part_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rax, rcx
+	imul rcx, qword ptr [rdi+24], 3
+	add rcx, r8
+	add rcx, 96
+	mov r9, rcx
+	vpxor ymm0, ymm0, ymm0
+	mov r10, [rdi]
+.L222:
+	vmovdqa ymm1, [rax]
+	vperm2i128 ymm9, ymm0, ymm1, 33
+	vmovdqa [r9-64], ymm9
+	vpalignr ymm10, ymm9, ymm0, 8
+	vmovdqa [r9-96], ymm10
+	vpalignr ymm10, ymm1, ymm9, 8
+	vmovdqa [r9-32], ymm10
+	vmovdqa [r9], ymm1
+	vmovdqa ymm7, [rax+32]
+	vperm2i128 ymm9, ymm1, ymm7, 33
+	vmovdqa [r9+64], ymm9
+	vpalignr ymm10, ymm9, ymm1, 8
+	vmovdqa [r9+32], ymm10
+	vpalignr ymm10, ymm7, ymm9, 8
+	vmovdqa [r9+96], ymm10
+	vmovdqa [r9+128], ymm7
+	vmovdqa ymm1, [rax+64]
+	vperm2i128 ymm9, ymm7, ymm1, 33
+	vmovdqa [r9+192], ymm9
+	vpalignr ymm10, ymm9, ymm7, 8
+	vmovdqa [r9+160], ymm10
+	vpalignr ymm10, ymm1, ymm9, 8
+	vmovdqa [r9+224], ymm10
+	vmovdqa [r9+256], ymm1
+	vmovdqa ymm7, [rax+96]
+	vperm2i128 ymm9, ymm1, ymm7, 33
+	vmovdqa [r9+320], ymm9
+	vpalignr ymm10, ymm9, ymm1, 8
+	vmovdqa [r9+288], ymm10
+	vpalignr ymm10, ymm7, ymm9, 8
+	vmovdqa [r9+352], ymm10
+	vmovdqa [r9+384], ymm7
+	vmovdqa ymm1, [rax+128]
+	vperm2i128 ymm9, ymm7, ymm1, 33
+	vmovdqa [r9+448], ymm9
+	vpalignr ymm10, ymm9, ymm7, 8
+	vmovdqa [r9+416], ymm10
+	vpalignr ymm10, ymm1, ymm9, 8
+	vmovdqa [r9+480], ymm10
+	vmovdqa [r9+512], ymm1
+	vmovdqa ymm7, [rax+160]
+	vperm2i128 ymm9, ymm1, ymm7, 33
+	vmovdqa [r9+576], ymm9
+	vpalignr ymm10, ymm9, ymm1, 8
+	vmovdqa [r9+544], ymm10
+	vpalignr ymm10, ymm7, ymm9, 8
+	vmovdqa [r9+608], ymm10
+	vmovdqa [r9+640], ymm7
+	vmovdqa ymm0, [rax+192]
+	vperm2i128 ymm9, ymm7, ymm0, 33
+	vmovdqa [r9+704], ymm9
+	vpalignr ymm10, ymm9, ymm7, 8
+	vmovdqa [r9+672], ymm10
+	vpalignr ymm10, ymm0, ymm9, 8
+	vmovdqa [r9+736], ymm10
+	vmovdqa [r9+768], ymm0
+	add rax, 224
+	add r9, 896
+	dec r10
+	jnz .L222
+	vpxor ymm1, ymm1, ymm1
+	vperm2i128 ymm9, ymm0, ymm1, 33
+	vmovdqa [r9-64], ymm9
+	vpalignr ymm10, ymm9, ymm0, 8
+	vmovdqa [r9-96], ymm10
+	vpalignr ymm10, ymm1, ymm9, 8
+	vmovdqa [r9-32], ymm10
+	call mlane_avx2_x1_tile7_raw_low_half
+	mov rbx, [rdi]
+.L223:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	call mlane_avx2_x1_tile7_high_tile
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	add r11, 224
+	add rdx, 224
+	dec rbx
+	jnz .L223
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_tile7_part_mul, . - mlane_avx2_x1_tile7_part_mul
+
+	.globl mlane_avx2_x1_tile7_part_sqr
+	.hidden mlane_avx2_x1_tile7_part_sqr
+	.p2align 5
+	.type mlane_avx2_x1_tile7_part_sqr, %function
+mlane_avx2_x1_tile7_part_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rax, rdx
+	imul rdx, qword ptr [rdi+24], 2
+	add rdx, r8
+	mov r11, rdx
+	mov r14, rax
+	sub r14, rdx
+	imul rcx, qword ptr [rdi+24], 3
+	add rcx, r8
+	add rcx, 96
+	mov r9, rcx
+	vpxor ymm0, ymm0, ymm0
+	mov r10, [rdi]
+.L224:
+	vmovdqa ymm1, [rax]
+	vperm2i128 ymm9, ymm0, ymm1, 33
+	vmovdqa [r9-64], ymm9
+	vpalignr ymm10, ymm9, ymm0, 8
+	vmovdqa [r9-96], ymm10
+	vpalignr ymm10, ymm1, ymm9, 8
+	vmovdqa [r9-32], ymm10
+	vmovdqa [r9], ymm1
+	vpaddq ymm8, ymm1, ymm1
+	vmovdqa [r11], ymm8
+	vmovdqa ymm7, [rax+32]
+	vperm2i128 ymm9, ymm1, ymm7, 33
+	vmovdqa [r9+64], ymm9
+	vpalignr ymm10, ymm9, ymm1, 8
+	vmovdqa [r9+32], ymm10
+	vpalignr ymm10, ymm7, ymm9, 8
+	vmovdqa [r9+96], ymm10
+	vmovdqa [r9+128], ymm7
+	vpaddq ymm8, ymm7, ymm7
+	vmovdqa [r11+32], ymm8
+	vmovdqa ymm1, [rax+64]
+	vperm2i128 ymm9, ymm7, ymm1, 33
+	vmovdqa [r9+192], ymm9
+	vpalignr ymm10, ymm9, ymm7, 8
+	vmovdqa [r9+160], ymm10
+	vpalignr ymm10, ymm1, ymm9, 8
+	vmovdqa [r9+224], ymm10
+	vmovdqa [r9+256], ymm1
+	vpaddq ymm8, ymm1, ymm1
+	vmovdqa [r11+64], ymm8
+	vmovdqa ymm7, [rax+96]
+	vperm2i128 ymm9, ymm1, ymm7, 33
+	vmovdqa [r9+320], ymm9
+	vpalignr ymm10, ymm9, ymm1, 8
+	vmovdqa [r9+288], ymm10
+	vpalignr ymm10, ymm7, ymm9, 8
+	vmovdqa [r9+352], ymm10
+	vmovdqa [r9+384], ymm7
+	vpaddq ymm8, ymm7, ymm7
+	vmovdqa [r11+96], ymm8
+	vmovdqa ymm1, [rax+128]
+	vperm2i128 ymm9, ymm7, ymm1, 33
+	vmovdqa [r9+448], ymm9
+	vpalignr ymm10, ymm9, ymm7, 8
+	vmovdqa [r9+416], ymm10
+	vpalignr ymm10, ymm1, ymm9, 8
+	vmovdqa [r9+480], ymm10
+	vmovdqa [r9+512], ymm1
+	vpaddq ymm8, ymm1, ymm1
+	vmovdqa [r11+128], ymm8
+	vmovdqa ymm7, [rax+160]
+	vperm2i128 ymm9, ymm1, ymm7, 33
+	vmovdqa [r9+576], ymm9
+	vpalignr ymm10, ymm9, ymm1, 8
+	vmovdqa [r9+544], ymm10
+	vpalignr ymm10, ymm7, ymm9, 8
+	vmovdqa [r9+608], ymm10
+	vmovdqa [r9+640], ymm7
+	vpaddq ymm8, ymm7, ymm7
+	vmovdqa [r11+160], ymm8
+	vmovdqa ymm0, [rax+192]
+	vperm2i128 ymm9, ymm7, ymm0, 33
+	vmovdqa [r9+704], ymm9
+	vpalignr ymm10, ymm9, ymm7, 8
+	vmovdqa [r9+672], ymm10
+	vpalignr ymm10, ymm0, ymm9, 8
+	vmovdqa [r9+736], ymm10
+	vmovdqa [r9+768], ymm0
+	vpaddq ymm8, ymm0, ymm0
+	vmovdqa [r11+192], ymm8
+	add rax, 224
+	add r9, 896
+	add r11, 224
+	dec r10
+	jnz .L224
+	vpxor ymm1, ymm1, ymm1
+	vperm2i128 ymm9, ymm0, ymm1, 33
+	vmovdqa [r9-64], ymm9
+	vpalignr ymm10, ymm9, ymm0, 8
+	vmovdqa [r9-96], ymm10
+	vpalignr ymm10, ymm1, ymm9, 8
+	vmovdqa [r9-32], ymm10
+	xor r12d, r12d
+	mov r11, rsi
+	xor ebx, ebx
+.L225:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	call mlane_avx2_x1_tile7_square_tile
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	add r11, 224
+	add rcx, 896
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L225
+	inc r12
+	mov rbx, [rdi]
+.L226:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	cmp rbx, 1
+	je .L227
+	call mlane_avx2_x1_tile7_square_tile
+	jmp .L228
+.L227:
+	xor r13d, r13d
+.L229:
+	mov rax, rdx
+	mov r9, rcx
+	cmp r13, 0
+	ja .L231
+	vpbroadcastq ymm8, qword ptr [rax+32]
+	vpmuldq ymm9, ymm8, [r9-128]
+	vpaddq ymm0, ymm9, ymm0
+	vpbroadcastq ymm8, qword ptr [rax+64]
+	vpmuldq ymm9, ymm8, [r9-256]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9-128]
+	vpaddq ymm1, ymm9, ymm1
+	vpbroadcastq ymm8, qword ptr [rax+96]
+	vpmuldq ymm9, ymm8, [r9-384]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9-256]
+	vpaddq ymm1, ymm9, ymm1
+	vpmuldq ymm9, ymm8, [r9-128]
+	vpaddq ymm2, ymm9, ymm2
+	vpbroadcastq ymm8, qword ptr [rax+r14+128]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpmuldq ymm9, ymm8, [r9-384]
+	vpaddq ymm1, ymm9, ymm1
+	vpbroadcastq ymm8, qword ptr [rax+128]
+	vpmuldq ymm9, ymm8, [r9-256]
+	vpaddq ymm2, ymm9, ymm2
+	vpmuldq ymm9, ymm8, [r9-128]
+	vpaddq ymm3, ymm9, ymm3
+	vpbroadcastq ymm8, qword ptr [rax+r14+160]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpmuldq ymm9, ymm8, [r9-256]
+	vpaddq ymm3, ymm9, ymm3
+	vpbroadcastq ymm8, qword ptr [rax+160]
+	vpmuldq ymm9, ymm8, [r9-128]
+	vpaddq ymm4, ymm9, ymm4
+	vpbroadcastq ymm8, qword ptr [rax+r14+192]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpmuldq ymm9, ymm8, [r9-128]
+	vpaddq ymm5, ymm9, ymm5
+	jmp .L230
+.L231:
+	cmp r13, 64
+	ja .L232
+	vpbroadcastq ymm8, qword ptr [rax]
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm0, ymm9, ymm0
+	vpbroadcastq ymm8, qword ptr [rax+32]
+	vpmuldq ymm9, ymm8, [r9-128]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm1, ymm9, ymm1
+	vpbroadcastq ymm8, qword ptr [rax+64]
+	vpmuldq ymm9, ymm8, [r9-256]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9-128]
+	vpaddq ymm1, ymm9, ymm1
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm2, ymm9, ymm2
+	vpbroadcastq ymm8, qword ptr [rax+96]
+	vpmuldq ymm9, ymm8, [r9-384]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9-256]
+	vpaddq ymm1, ymm9, ymm1
+	vpmuldq ymm9, ymm8, [r9-128]
+	vpaddq ymm2, ymm9, ymm2
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm3, ymm9, ymm3
+	vpbroadcastq ymm8, qword ptr [rax+r14+128]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpmuldq ymm9, ymm8, [r9-384]
+	vpaddq ymm1, ymm9, ymm1
+	vpbroadcastq ymm8, qword ptr [rax+128]
+	vpmuldq ymm9, ymm8, [r9-256]
+	vpaddq ymm2, ymm9, ymm2
+	vpmuldq ymm9, ymm8, [r9-128]
+	vpaddq ymm3, ymm9, ymm3
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm4, ymm9, ymm4
+	vpbroadcastq ymm8, qword ptr [rax+r14+160]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpmuldq ymm9, ymm8, [r9-256]
+	vpaddq ymm3, ymm9, ymm3
+	vpbroadcastq ymm8, qword ptr [rax+160]
+	vpmuldq ymm9, ymm8, [r9-128]
+	vpaddq ymm4, ymm9, ymm4
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm5, ymm9, ymm5
+	vpbroadcastq ymm8, qword ptr [rax+r14+192]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpmuldq ymm9, ymm8, [r9-128]
+	vpaddq ymm5, ymm9, ymm5
+	vpbroadcastq ymm8, qword ptr [rax+192]
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm6, ymm9, ymm6
+	jmp .L230
+.L232:
+	vpbroadcastq ymm8, qword ptr [rax]
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm0, ymm9, ymm0
+	vpbroadcastq ymm8, qword ptr [rax+32]
+	vpmuldq ymm9, ymm8, [r9-128]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm1, ymm9, ymm1
+	vpbroadcastq ymm8, qword ptr [rax+64]
+	vpmuldq ymm9, ymm8, [r9-256]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9-128]
+	vpaddq ymm1, ymm9, ymm1
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm2, ymm9, ymm2
+	vpbroadcastq ymm8, qword ptr [rax+r14+96]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpmuldq ymm9, ymm8, [r9-384]
+	vpaddq ymm0, ymm9, ymm0
+	vpbroadcastq ymm8, qword ptr [rax+96]
+	vpmuldq ymm9, ymm8, [r9-256]
+	vpaddq ymm1, ymm9, ymm1
+	vpmuldq ymm9, ymm8, [r9-128]
+	vpaddq ymm2, ymm9, ymm2
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm3, ymm9, ymm3
+	vpbroadcastq ymm8, qword ptr [rax+r14+128]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpmuldq ymm9, ymm8, [r9-256]
+	vpaddq ymm2, ymm9, ymm2
+	vpbroadcastq ymm8, qword ptr [rax+128]
+	vpmuldq ymm9, ymm8, [r9-128]
+	vpaddq ymm3, ymm9, ymm3
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm4, ymm9, ymm4
+	vpbroadcastq ymm8, qword ptr [rax+r14+160]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpmuldq ymm9, ymm8, [r9-128]
+	vpaddq ymm4, ymm9, ymm4
+	vpbroadcastq ymm8, qword ptr [rax+160]
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm5, ymm9, ymm5
+	vpbroadcastq ymm8, qword ptr [rax+r14+192]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm6, ymm9, ymm6
+.L230:
+	add rdx, 8
+	sub rcx, 32
+	add r13, 64
+	cmp r13, 256
+	jb .L229
+	sub rdx, 32
+	add rcx, 128
+.L228:
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	add r11, 224
+	add rdx, 224
+	dec rbx
+	jnz .L226
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_tile7_part_sqr, . - mlane_avx2_x1_tile7_part_sqr
+
+	.globl mlane_avx2_x1_tile7_part_low
+	.hidden mlane_avx2_x1_tile7_part_low
+	.p2align 5
+	.type mlane_avx2_x1_tile7_part_low, %function
+mlane_avx2_x1_tile7_part_low:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	call mlane_avx2_x1_tile7_raw_low_half
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_tile7_part_low, . - mlane_avx2_x1_tile7_part_low
+
+	.globl mlane_avx2_x1_tile7_part_high
+	.hidden mlane_avx2_x1_tile7_part_high
+	.p2align 5
+	.type mlane_avx2_x1_tile7_part_high, %function
+mlane_avx2_x1_tile7_part_high:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov r11, rsi
+	mov rbx, [rdi]
+.L233:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	xor r13d, r13d
+.L234:
+	mov rax, rdx
+	mov r9, rcx
+	vpbroadcastq ymm8, qword ptr [rax]
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm0, ymm9, ymm0
+	vpbroadcastq ymm8, qword ptr [rax+32]
+	vpmuldq ymm9, ymm8, [r9-128]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm1, ymm9, ymm1
+	vpbroadcastq ymm8, qword ptr [rax+64]
+	vpmuldq ymm9, ymm8, [r9-256]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9-128]
+	vpaddq ymm1, ymm9, ymm1
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm2, ymm9, ymm2
+	vpbroadcastq ymm8, qword ptr [rax+96]
+	vpmuldq ymm9, ymm8, [r9-384]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9-256]
+	vpaddq ymm1, ymm9, ymm1
+	vpmuldq ymm9, ymm8, [r9-128]
+	vpaddq ymm2, ymm9, ymm2
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm3, ymm9, ymm3
+	vpbroadcastq ymm8, qword ptr [rax+128]
+	vpmuldq ymm9, ymm8, [r9-512]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9-384]
+	vpaddq ymm1, ymm9, ymm1
+	vpmuldq ymm9, ymm8, [r9-256]
+	vpaddq ymm2, ymm9, ymm2
+	vpmuldq ymm9, ymm8, [r9-128]
+	vpaddq ymm3, ymm9, ymm3
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm4, ymm9, ymm4
+	vpbroadcastq ymm8, qword ptr [rax+160]
+	vpmuldq ymm9, ymm8, [r9-640]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9-512]
+	vpaddq ymm1, ymm9, ymm1
+	vpmuldq ymm9, ymm8, [r9-384]
+	vpaddq ymm2, ymm9, ymm2
+	vpmuldq ymm9, ymm8, [r9-256]
+	vpaddq ymm3, ymm9, ymm3
+	vpmuldq ymm9, ymm8, [r9-128]
+	vpaddq ymm4, ymm9, ymm4
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm5, ymm9, ymm5
+	vpbroadcastq ymm8, qword ptr [rax+192]
+	vpmuldq ymm9, ymm8, [r9-768]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9-640]
+	vpaddq ymm1, ymm9, ymm1
+	vpmuldq ymm9, ymm8, [r9-512]
+	vpaddq ymm2, ymm9, ymm2
+	vpmuldq ymm9, ymm8, [r9-384]
+	vpaddq ymm3, ymm9, ymm3
+	vpmuldq ymm9, ymm8, [r9-256]
+	vpaddq ymm4, ymm9, ymm4
+	vpmuldq ymm9, ymm8, [r9-128]
+	vpaddq ymm5, ymm9, ymm5
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm6, ymm9, ymm6
+	add rax, 224
+	sub r9, 896
+	mov r10, rbx
+	dec r10
+	jz .L236
+	call mlane_avx2_x1_tile7_full
+.L236:
+	add rdx, 8
+	sub rcx, 32
+	add r13, 64
+	cmp r13, 256
+	jb .L234
+	sub rdx, 32
+	add rcx, 128
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	add r11, 224
+	add rdx, 224
+	dec rbx
+	jnz .L233
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_tile7_part_high, . - mlane_avx2_x1_tile7_part_high
 
 	.globl mlane_avx2_x1_tile5_mul
 	.hidden mlane_avx2_x1_tile5_mul
@@ -7706,13 +11495,13 @@ mlane_avx2_x1_tile5_mul:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rax, rcx
-	imul rcx, qword ptr [rdi+16], 3
+	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
 	add rcx, 96
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L161:
+.L237:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm7, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm7
@@ -7756,7 +11545,7 @@ mlane_avx2_x1_tile5_mul:
 	add rax, 160
 	add r9, 640
 	dec r10
-	jnz .L161
+	jnz .L237
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm7, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm7
@@ -7767,30 +11556,30 @@ mlane_avx2_x1_tile5_mul:
 	mov r11, r8
 	call mlane_avx2_x1_tile5_low_half
 	mov rbx, [rdi]
-.L162:
-	vmovdqa ymm0, [rdi+256]
+.L238:
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
 	vmovdqa ymm4, ymm0
 	call mlane_avx2_x1_tile5_high_tile
 	cmp rbx, [rdi+8]
-	jbe .L163
+	jbe .L239
 	call mlane_avx2_x1_tile5_carry
-	vpaddq ymm0, ymm0, [rdi+256]
-	vpaddq ymm1, ymm1, [rdi+256]
-	vpaddq ymm2, ymm2, [rdi+256]
-	vpaddq ymm3, ymm3, [rdi+256]
-	vpaddq ymm4, ymm4, [rdi+256]
-	jmp .L164
-.L163:
-	vpsubq ymm5, ymm5, [rdi+320]
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpaddq ymm2, ymm2, [rdi+320]
+	vpaddq ymm3, ymm3, [rdi+320]
+	vpaddq ymm4, ymm4, [rdi+320]
+	jmp .L240
+.L239:
+	vpsubq ymm5, ymm5, [rdi+384]
 	vpxor ymm6, ymm6, ymm6
 	vperm2i128 ymm5, ymm5, ymm6, 33
 	vpalignr ymm5, ymm6, ymm5, 8
 	vpaddq ymm0, ymm0, ymm5
-	vmovdqa ymm5, [rdi+320]
-.L164:
+	vmovdqa ymm5, [rdi+384]
+.L240:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -7799,7 +11588,7 @@ mlane_avx2_x1_tile5_mul:
 	add r11, 160
 	add rdx, 160
 	dec rbx
-	jnz .L162
+	jnz .L238
 	call mlane_avx2_x1_tile5_reduce
 	vzeroupper
 	pop r14
@@ -7844,20 +11633,20 @@ mlane_avx2_x1_tile5_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L165:
+.L241:
 	mov rax, rdx
-	imul rdx, qword ptr [rdi+16], 2
+	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov r11, rdx
 	mov r14, rax
 	sub r14, rdx
-	imul rcx, qword ptr [rdi+16], 3
+	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
 	add rcx, 96
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L166:
+.L242:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm7, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm7
@@ -7912,7 +11701,7 @@ mlane_avx2_x1_tile5_sqr:
 	add r9, 640
 	add r11, 160
 	dec r10
-	jnz .L166
+	jnz .L242
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm7, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm7
@@ -7922,10 +11711,10 @@ mlane_avx2_x1_tile5_sqr:
 	vmovdqa [r9-32], ymm8
 	mov r11, r8
 	xor r12d, r12d
-	vmovdqa ymm5, [rdi+320]
+	vmovdqa ymm5, [rdi+384]
 	xor ebx, ebx
-.L167:
-	vmovdqa ymm0, [rdi+256]
+.L243:
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
@@ -7941,26 +11730,26 @@ mlane_avx2_x1_tile5_sqr:
 	add rcx, 640
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L167
+	jb .L243
 	inc r12
 	mov rbx, [rdi]
-.L168:
-	vmovdqa ymm0, [rdi+256]
+.L244:
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
 	vmovdqa ymm4, ymm0
 	cmp rbx, 1
-	je .L169
+	je .L245
 	call mlane_avx2_x1_tile5_square_tile
-	jmp .L170
-.L169:
+	jmp .L246
+.L245:
 	xor r13d, r13d
-.L171:
+.L247:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L173
+	ja .L249
 	vmovdqa ymm15, [r9-128]
 	vpbroadcastq ymm6, qword ptr [rax+32]
 	vpmuldq ymm7, ymm6, ymm15
@@ -7972,20 +11761,20 @@ mlane_avx2_x1_tile5_sqr:
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm1, ymm7, ymm1
 	vpbroadcastq ymm6, qword ptr [rax+r14+96]
-	vpsllvq ymm6, ymm6, [rdi+r13+704]
+	vpsllvq ymm6, ymm6, [rdi+r13+768]
 	vpmuldq ymm7, ymm6, ymm14
 	vpaddq ymm1, ymm7, ymm1
 	vpbroadcastq ymm6, qword ptr [rax+96]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm2, ymm7, ymm2
 	vpbroadcastq ymm6, qword ptr [rax+r14+128]
-	vpsllvq ymm6, ymm6, [rdi+r13+704]
+	vpsllvq ymm6, ymm6, [rdi+r13+768]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm3, ymm7, ymm3
-	jmp .L172
-.L173:
+	jmp .L248
+.L249:
 	cmp r13, 64
-	ja .L174
+	ja .L250
 	vmovdqa ymm11, [r9]
 	vpbroadcastq ymm6, qword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -8005,7 +11794,7 @@ mlane_avx2_x1_tile5_sqr:
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm2, ymm7, ymm2
 	vpbroadcastq ymm6, qword ptr [rax+r14+96]
-	vpsllvq ymm6, ymm6, [rdi+r13+704]
+	vpsllvq ymm6, ymm6, [rdi+r13+768]
 	vpmuldq ymm7, ymm6, ymm14
 	vpaddq ymm1, ymm7, ymm1
 	vpbroadcastq ymm6, qword ptr [rax+96]
@@ -8014,14 +11803,14 @@ mlane_avx2_x1_tile5_sqr:
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm3, ymm7, ymm3
 	vpbroadcastq ymm6, qword ptr [rax+r14+128]
-	vpsllvq ymm6, ymm6, [rdi+r13+704]
+	vpsllvq ymm6, ymm6, [rdi+r13+768]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm3, ymm7, ymm3
 	vpbroadcastq ymm6, qword ptr [rax+128]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
-	jmp .L172
-.L174:
+	jmp .L248
+.L250:
 	vmovdqa ymm11, [r9]
 	vpbroadcastq ymm6, qword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -8034,7 +11823,7 @@ mlane_avx2_x1_tile5_sqr:
 	vpaddq ymm1, ymm7, ymm1
 	vmovdqa ymm14, [r9-256]
 	vpbroadcastq ymm6, qword ptr [rax+r14+64]
-	vpsllvq ymm6, ymm6, [rdi+r13+704]
+	vpsllvq ymm6, ymm6, [rdi+r13+768]
 	vpmuldq ymm7, ymm6, ymm14
 	vpaddq ymm0, ymm7, ymm0
 	vpbroadcastq ymm6, qword ptr [rax+64]
@@ -8043,42 +11832,42 @@ mlane_avx2_x1_tile5_sqr:
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm2, ymm7, ymm2
 	vpbroadcastq ymm6, qword ptr [rax+r14+96]
-	vpsllvq ymm6, ymm6, [rdi+r13+704]
+	vpsllvq ymm6, ymm6, [rdi+r13+768]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm2, ymm7, ymm2
 	vpbroadcastq ymm6, qword ptr [rax+96]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm3, ymm7, ymm3
 	vpbroadcastq ymm6, qword ptr [rax+r14+128]
-	vpsllvq ymm6, ymm6, [rdi+r13+704]
+	vpsllvq ymm6, ymm6, [rdi+r13+768]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
-.L172:
+.L248:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L171
+	jb .L247
 	sub rdx, 32
 	add rcx, 128
-.L170:
+.L246:
 	cmp rbx, [rdi+8]
-	jbe .L175
+	jbe .L251
 	call mlane_avx2_x1_tile5_carry
-	vpaddq ymm0, ymm0, [rdi+256]
-	vpaddq ymm1, ymm1, [rdi+256]
-	vpaddq ymm2, ymm2, [rdi+256]
-	vpaddq ymm3, ymm3, [rdi+256]
-	vpaddq ymm4, ymm4, [rdi+256]
-	jmp .L176
-.L175:
-	vpsubq ymm5, ymm5, [rdi+320]
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpaddq ymm2, ymm2, [rdi+320]
+	vpaddq ymm3, ymm3, [rdi+320]
+	vpaddq ymm4, ymm4, [rdi+320]
+	jmp .L252
+.L251:
+	vpsubq ymm5, ymm5, [rdi+384]
 	vpxor ymm6, ymm6, ymm6
 	vperm2i128 ymm5, ymm5, ymm6, 33
 	vpalignr ymm5, ymm6, ymm5, 8
 	vpaddq ymm0, ymm0, ymm5
-	vmovdqa ymm5, [rdi+320]
-.L176:
+	vmovdqa ymm5, [rdi+384]
+.L252:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -8087,11 +11876,11 @@ mlane_avx2_x1_tile5_sqr:
 	add r11, 160
 	add rdx, 160
 	dec rbx
-	jnz .L168
+	jnz .L244
 	call mlane_avx2_x1_tile5_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L165
+	jnz .L241
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -8119,11 +11908,11 @@ mlane_avx2_x1_tile5_sqr:
 mlane_avx2_x1_tile5_select:
 	.cfi_startproc
 	_CET_ENDBR
-	mov r10, [rdi]
-.L177:
+	mov r10, [rdi+16]
+.L253:
 	vpbroadcastq ymm6, qword ptr [r8]
 	vpshufd ymm6, ymm6, 160
-	vmovdqa ymm7, [rdi+384]
+	vmovdqa ymm7, [rdi+448]
 	vpsllq ymm5, ymm7, 32
 	vpsrld ymm5, ymm5, 1
 	vpxor ymm0, ymm0, ymm0
@@ -8133,7 +11922,7 @@ mlane_avx2_x1_tile5_select:
 	vpxor ymm4, ymm4, ymm4
 	mov r9, rdx
 	mov rax, rcx
-.L178:
+.L254:
 	vpcmpeqd ymm8, ymm6, ymm5
 	vpaddd ymm5, ymm5, ymm7
 	vpand ymm9, ymm8, [r9]
@@ -8146,9 +11935,9 @@ mlane_avx2_x1_tile5_select:
 	vpor ymm3, ymm9, ymm3
 	vpand ymm9, ymm8, [r9+128]
 	vpor ymm4, ymm9, ymm4
-	add r9, [rdi+16]
+	add r9, [rdi+24]
 	sub rax, 2
-	ja .L178
+	ja .L254
 	vpsrlq ymm5, ymm0, 32
 	vpor ymm0, ymm5, ymm0
 	vpsrlq ymm5, ymm1, 32
@@ -8167,7 +11956,7 @@ mlane_avx2_x1_tile5_select:
 	add rsi, 160
 	add rdx, 160
 	dec r10
-	jnz .L177
+	jnz .L253
 	vzeroupper
 	ret
 	.cfi_endproc
@@ -8177,16 +11966,16 @@ mlane_avx2_x1_tile5_select:
 	.type mlane_avx2_x1_tile5_low_half, %function
 mlane_avx2_x1_tile5_low_half:
 	.cfi_startproc
-	vmovdqa ymm5, [rdi+320]
+	vmovdqa ymm5, [rdi+384]
 	xor ebx, ebx
-.L179:
-	vmovdqa ymm0, [rdi+256]
+.L255:
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
 	vmovdqa ymm4, ymm0
 	xor r13d, r13d
-.L180:
+.L256:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa ymm12, [r9+128]
@@ -8195,9 +11984,9 @@ mlane_avx2_x1_tile5_low_half:
 	vmovdqa ymm15, [r9+512]
 	mov r10, rbx
 	test r10, r10
-	jz .L181
+	jz .L257
 	call mlane_avx2_x1_tile5_full
-.L181:
+.L257:
 	vmovdqa ymm11, [r9]
 	vpbroadcastq ymm6, qword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -8238,7 +12027,7 @@ mlane_avx2_x1_tile5_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L180
+	jb .L256
 	sub rdx, 32
 	add rcx, 128
 	call mlane_avx2_x1_tile5_carry
@@ -8251,7 +12040,7 @@ mlane_avx2_x1_tile5_low_half:
 	add rcx, 640
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L179
+	jb .L255
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile5_low_half, . - mlane_avx2_x1_tile5_low_half
@@ -8260,23 +12049,23 @@ mlane_avx2_x1_tile5_low_half:
 	.type mlane_avx2_x1_tile5_reduce, %function
 mlane_avx2_x1_tile5_reduce:
 	.cfi_startproc
-	imul r12, qword ptr [rdi+16], 1
+	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+32]
-	imul r11, qword ptr [rdi+16], 2
+	mov rcx, [rdi+40]
+	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
 	call mlane_avx2_x1_tile5_low_half
 	/* the carry out of the low half of t + q m */
-	imul rdx, qword ptr [rdi+16], 2
+	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov rax, rdx
-	mov r9, [rdi+40]
+	mov r9, [rdi+48]
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L183:
+.L259:
 	vmovdqa ymm6, [rax]
 	vpmuldq ymm7, ymm6, [r9]
 	vpaddq ymm0, ymm7, ymm0
@@ -8305,7 +12094,7 @@ mlane_avx2_x1_tile5_reduce:
 	add rax, 160
 	add r9, 320
 	dec r10
-	jnz .L183
+	jnz .L259
 	vmovdqa ymm2, [r12-32]
 	vpmuldq ymm6, ymm2, [r9]
 	vpaddq ymm0, ymm6, ymm0
@@ -8313,20 +12102,20 @@ mlane_avx2_x1_tile5_reduce:
 	vpaddq ymm0, ymm0, ymm2
 	vpshufd ymm2, ymm0, 78
 	vpaddq ymm0, ymm0, ymm2
-	vpaddq ymm0, ymm0, [rdi+256]
+	vpaddq ymm0, ymm0, [rdi+320]
 	vperm2i128 ymm2, ymm1, ymm1, 1
 	vpaddq ymm1, ymm1, ymm2
 	vpshufd ymm2, ymm1, 78
 	vpaddq ymm1, ymm1, ymm2
-	vpaddq ymm1, ymm1, [rdi+256]
-	vpsrlvq ymm1, ymm1, [rdi+128]
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpsrlvq ymm1, ymm1, [rdi+192]
 	vpaddq ymm0, ymm0, ymm1
-	vpsrlvq ymm5, ymm0, [rdi+128]
+	vpsrlvq ymm5, ymm0, [rdi+192]
 	/* its high half */
-	mov rcx, [rdi+24]
+	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L184:
+.L260:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -8343,7 +12132,7 @@ mlane_avx2_x1_tile5_reduce:
 	add r11, 160
 	add r12, 160
 	dec rbx
-	jnz .L184
+	jnz .L260
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile5_reduce, . - mlane_avx2_x1_tile5_reduce
@@ -8353,20 +12142,20 @@ mlane_avx2_x1_tile5_reduce:
 mlane_avx2_x1_tile5_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L185:
+.L261:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_avx2_x1_tile5_tail
 	mov r10, rbx
 	dec r10
-	jz .L186
+	jz .L262
 	call mlane_avx2_x1_tile5_full
-.L186:
+.L262:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L185
+	jb .L261
 	sub rdx, 32
 	add rcx, 128
 	ret
@@ -8378,33 +12167,33 @@ mlane_avx2_x1_tile5_high_tile:
 mlane_avx2_x1_tile5_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L187:
+.L263:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L188
+	jnz .L264
 	vmovdqa ymm12, [r9+128]
 	vmovdqa ymm13, [r9+256]
 	vmovdqa ymm14, [r9+384]
 	vmovdqa ymm15, [r9+512]
 	test r10, r10
-	jmp .L189
-.L188:
+	jmp .L265
+.L264:
 	call mlane_avx2_x1_tile5_tail
 	dec r10
-.L189:
-	jz .L190
+.L265:
+	jz .L266
 	call mlane_avx2_x1_tile5_full
-.L190:
+.L266:
 	test rbx, 1
-	jnz .L191
+	jnz .L267
 	cmp r13, 64
-	ja .L194
+	ja .L270
 	vmovdqa ymm11, [r9]
 	vpbroadcastq ymm6, qword ptr [rax+r14]
-	vpsllvq ymm6, ymm6, [rdi+r13+704]
+	vpsllvq ymm6, ymm6, [rdi+r13+768]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm0, ymm7, ymm0
 	vpbroadcastq ymm6, qword ptr [rax]
@@ -8417,7 +12206,7 @@ mlane_avx2_x1_tile5_square_tile:
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm4, ymm7, ymm4
 	vpbroadcastq ymm6, qword ptr [rax+r14+32]
-	vpsllvq ymm6, ymm6, [rdi+r13+704]
+	vpsllvq ymm6, ymm6, [rdi+r13+768]
 	vpmuldq ymm7, ymm6, ymm12
 	vpaddq ymm2, ymm7, ymm2
 	vpbroadcastq ymm6, qword ptr [rax+32]
@@ -8426,13 +12215,13 @@ mlane_avx2_x1_tile5_square_tile:
 	vpmuldq ymm7, ymm6, ymm14
 	vpaddq ymm4, ymm7, ymm4
 	vpbroadcastq ymm6, qword ptr [rax+r14+64]
-	vpsllvq ymm6, ymm6, [rdi+r13+704]
+	vpsllvq ymm6, ymm6, [rdi+r13+768]
 	vpmuldq ymm7, ymm6, ymm13
 	vpaddq ymm4, ymm7, ymm4
-	jmp .L193
-.L194:
+	jmp .L269
+.L270:
 	vpbroadcastq ymm6, qword ptr [rax+r14]
-	vpsllvq ymm6, ymm6, [rdi+r13+704]
+	vpsllvq ymm6, ymm6, [rdi+r13+768]
 	vpmuldq ymm7, ymm6, ymm12
 	vpaddq ymm1, ymm7, ymm1
 	vpbroadcastq ymm6, qword ptr [rax]
@@ -8443,17 +12232,17 @@ mlane_avx2_x1_tile5_square_tile:
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm4, ymm7, ymm4
 	vpbroadcastq ymm6, qword ptr [rax+r14+32]
-	vpsllvq ymm6, ymm6, [rdi+r13+704]
+	vpsllvq ymm6, ymm6, [rdi+r13+768]
 	vpmuldq ymm7, ymm6, ymm13
 	vpaddq ymm3, ymm7, ymm3
 	vpbroadcastq ymm6, qword ptr [rax+32]
 	vpmuldq ymm7, ymm6, ymm14
 	vpaddq ymm4, ymm7, ymm4
-.L193:
-	jmp .L192
-.L191:
+.L269:
+	jmp .L268
+.L267:
 	cmp r13, 64
-	ja .L196
+	ja .L272
 	vmovdqa ymm11, [r9]
 	vpbroadcastq ymm6, qword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -8491,7 +12280,7 @@ mlane_avx2_x1_tile5_square_tile:
 	vpmuldq ymm7, ymm6, ymm13
 	vpaddq ymm4, ymm7, ymm4
 	vpbroadcastq ymm6, qword ptr [rax+r14+96]
-	vpsllvq ymm6, ymm6, [rdi+r13+704]
+	vpsllvq ymm6, ymm6, [rdi+r13+768]
 	vpmuldq ymm7, ymm6, ymm14
 	vpaddq ymm1, ymm7, ymm1
 	vpbroadcastq ymm6, qword ptr [rax+96]
@@ -8502,14 +12291,14 @@ mlane_avx2_x1_tile5_square_tile:
 	vpmuldq ymm7, ymm6, ymm12
 	vpaddq ymm4, ymm7, ymm4
 	vpbroadcastq ymm6, qword ptr [rax+r14+128]
-	vpsllvq ymm6, ymm6, [rdi+r13+704]
+	vpsllvq ymm6, ymm6, [rdi+r13+768]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm3, ymm7, ymm3
 	vpbroadcastq ymm6, qword ptr [rax+128]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
-	jmp .L195
-.L196:
+	jmp .L271
+.L272:
 	vmovdqa ymm11, [r9]
 	vpbroadcastq ymm6, qword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -8536,7 +12325,7 @@ mlane_avx2_x1_tile5_square_tile:
 	vpaddq ymm4, ymm7, ymm4
 	vmovdqa ymm14, [r9-256]
 	vpbroadcastq ymm6, qword ptr [rax+r14+64]
-	vpsllvq ymm6, ymm6, [rdi+r13+704]
+	vpsllvq ymm6, ymm6, [rdi+r13+768]
 	vpmuldq ymm7, ymm6, ymm14
 	vpaddq ymm0, ymm7, ymm0
 	vpbroadcastq ymm6, qword ptr [rax+64]
@@ -8549,7 +12338,7 @@ mlane_avx2_x1_tile5_square_tile:
 	vpmuldq ymm7, ymm6, ymm13
 	vpaddq ymm4, ymm7, ymm4
 	vpbroadcastq ymm6, qword ptr [rax+r14+96]
-	vpsllvq ymm6, ymm6, [rdi+r13+704]
+	vpsllvq ymm6, ymm6, [rdi+r13+768]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm2, ymm7, ymm2
 	vpbroadcastq ymm6, qword ptr [rax+96]
@@ -8558,16 +12347,16 @@ mlane_avx2_x1_tile5_square_tile:
 	vpmuldq ymm7, ymm6, ymm12
 	vpaddq ymm4, ymm7, ymm4
 	vpbroadcastq ymm6, qword ptr [rax+r14+128]
-	vpsllvq ymm6, ymm6, [rdi+r13+704]
+	vpsllvq ymm6, ymm6, [rdi+r13+768]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
-.L195:
-.L192:
+.L271:
+.L268:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L187
+	jb .L263
 	sub rdx, 32
 	add rcx, 128
 	ret
@@ -8579,7 +12368,7 @@ mlane_avx2_x1_tile5_square_tile:
 mlane_avx2_x1_tile5_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L198
+	ja .L274
 	vmovdqa ymm15, [r9-128]
 	vpbroadcastq ymm6, qword ptr [rax+32]
 	vpmuldq ymm7, ymm6, ymm15
@@ -8608,8 +12397,8 @@ mlane_avx2_x1_tile5_tail:
 	vpaddq ymm2, ymm7, ymm2
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm3, ymm7, ymm3
-	jmp .L197
-.L198:
+	jmp .L273
+.L274:
 	vmovdqa ymm11, [r9]
 	vpbroadcastq ymm6, qword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -8650,7 +12439,7 @@ mlane_avx2_x1_tile5_tail:
 	vpaddq ymm3, ymm7, ymm3
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
-.L197:
+.L273:
 	add rax, 160
 	sub r9, 640
 	ret
@@ -8661,7 +12450,7 @@ mlane_avx2_x1_tile5_tail:
 	.type mlane_avx2_x1_tile5_full, %function
 mlane_avx2_x1_tile5_full:
 	.cfi_startproc
-.L199:
+.L275:
 	vmovdqa ymm11, [r9]
 	vpbroadcastq ymm6, qword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -8725,7 +12514,7 @@ mlane_avx2_x1_tile5_full:
 	add rax, 160
 	sub r9, 640
 	dec r10
-	jnz .L199
+	jnz .L275
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile5_full, . - mlane_avx2_x1_tile5_full
@@ -8734,66 +12523,689 @@ mlane_avx2_x1_tile5_full:
 	.type mlane_avx2_x1_tile5_carry, %function
 mlane_avx2_x1_tile5_carry:
 	.cfi_startproc
-	vpsrlvq ymm6, ymm0, [rdi+128]
-	vpand ymm0, ymm0, [rdi+64]
+	vpsrlvq ymm6, ymm0, [rdi+192]
+	vpand ymm0, ymm0, [rdi+128]
 	vperm2i128 ymm5, ymm5, ymm6, 33
 	vpalignr ymm5, ymm6, ymm5, 8
 	vpaddq ymm0, ymm0, ymm5
-	vpsrlvq ymm7, ymm1, [rdi+128]
-	vpand ymm1, ymm1, [rdi+64]
+	vpsrlvq ymm7, ymm1, [rdi+192]
+	vpand ymm1, ymm1, [rdi+128]
 	vperm2i128 ymm6, ymm6, ymm7, 33
 	vpalignr ymm6, ymm7, ymm6, 8
 	vpaddq ymm1, ymm1, ymm6
-	vpsrlvq ymm6, ymm2, [rdi+128]
-	vpand ymm2, ymm2, [rdi+64]
+	vpsrlvq ymm6, ymm2, [rdi+192]
+	vpand ymm2, ymm2, [rdi+128]
 	vperm2i128 ymm7, ymm7, ymm6, 33
 	vpalignr ymm7, ymm6, ymm7, 8
 	vpaddq ymm2, ymm2, ymm7
-	vpsrlvq ymm7, ymm3, [rdi+128]
-	vpand ymm3, ymm3, [rdi+64]
+	vpsrlvq ymm7, ymm3, [rdi+192]
+	vpand ymm3, ymm3, [rdi+128]
 	vperm2i128 ymm6, ymm6, ymm7, 33
 	vpalignr ymm6, ymm7, ymm6, 8
 	vpaddq ymm3, ymm3, ymm6
-	vpsrlvq ymm5, ymm4, [rdi+128]
-	vpand ymm4, ymm4, [rdi+64]
+	vpsrlvq ymm5, ymm4, [rdi+192]
+	vpand ymm4, ymm4, [rdi+128]
 	vperm2i128 ymm7, ymm7, ymm5, 33
 	vpalignr ymm7, ymm5, ymm7, 8
 	vpaddq ymm4, ymm4, ymm7
 	vpxor ymm6, ymm6, ymm6
-	vpsrlvq ymm7, ymm0, [rdi+128]
-	vpand ymm0, ymm0, [rdi+64]
+	vpsrlvq ymm7, ymm0, [rdi+192]
+	vpand ymm0, ymm0, [rdi+128]
 	vperm2i128 ymm6, ymm6, ymm7, 33
 	vpalignr ymm6, ymm7, ymm6, 8
 	vpaddq ymm0, ymm0, ymm6
-	vpsrlvq ymm8, ymm1, [rdi+128]
-	vpand ymm1, ymm1, [rdi+64]
+	vpsrlvq ymm8, ymm1, [rdi+192]
+	vpand ymm1, ymm1, [rdi+128]
 	vperm2i128 ymm7, ymm7, ymm8, 33
 	vpalignr ymm7, ymm8, ymm7, 8
 	vpaddq ymm1, ymm1, ymm7
-	vpsrlvq ymm7, ymm2, [rdi+128]
-	vpand ymm2, ymm2, [rdi+64]
+	vpsrlvq ymm7, ymm2, [rdi+192]
+	vpand ymm2, ymm2, [rdi+128]
 	vperm2i128 ymm8, ymm8, ymm7, 33
 	vpalignr ymm8, ymm7, ymm8, 8
 	vpaddq ymm2, ymm2, ymm8
-	vpsrlvq ymm8, ymm3, [rdi+128]
-	vpand ymm3, ymm3, [rdi+64]
+	vpsrlvq ymm8, ymm3, [rdi+192]
+	vpand ymm3, ymm3, [rdi+128]
 	vperm2i128 ymm7, ymm7, ymm8, 33
 	vpalignr ymm7, ymm8, ymm7, 8
 	vpaddq ymm3, ymm3, ymm7
-	vpsrlvq ymm6, ymm4, [rdi+128]
-	vpand ymm4, ymm4, [rdi+64]
+	vpsrlvq ymm6, ymm4, [rdi+192]
+	vpand ymm4, ymm4, [rdi+128]
 	vperm2i128 ymm8, ymm8, ymm6, 33
 	vpalignr ymm8, ymm6, ymm8, 8
 	vpaddq ymm4, ymm4, ymm8
 	vpaddq ymm5, ymm5, ymm6
-	vpaddq ymm0, ymm0, [rdi+192]
-	vpaddq ymm1, ymm1, [rdi+192]
-	vpaddq ymm2, ymm2, [rdi+192]
-	vpaddq ymm3, ymm3, [rdi+192]
-	vpaddq ymm4, ymm4, [rdi+192]
+	vpaddq ymm0, ymm0, [rdi+256]
+	vpaddq ymm1, ymm1, [rdi+256]
+	vpaddq ymm2, ymm2, [rdi+256]
+	vpaddq ymm3, ymm3, [rdi+256]
+	vpaddq ymm4, ymm4, [rdi+256]
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile5_carry, . - mlane_avx2_x1_tile5_carry
+
+	.p2align 5
+	.type mlane_avx2_x1_tile5_raw_low_half, %function
+mlane_avx2_x1_tile5_raw_low_half:
+	.cfi_startproc
+	mov r11, rsi
+	xor ebx, ebx
+.L277:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	xor r13d, r13d
+.L278:
+	mov rax, rdx
+	mov r9, rcx
+	vmovdqa ymm12, [r9+128]
+	vmovdqa ymm13, [r9+256]
+	vmovdqa ymm14, [r9+384]
+	vmovdqa ymm15, [r9+512]
+	mov r10, rbx
+	test r10, r10
+	jz .L279
+	call mlane_avx2_x1_tile5_full
+.L279:
+	vmovdqa ymm11, [r9]
+	vpbroadcastq ymm6, qword ptr [rax]
+	vpmuldq ymm7, ymm6, ymm11
+	vpaddq ymm0, ymm7, ymm0
+	vpmuldq ymm7, ymm6, ymm12
+	vpaddq ymm1, ymm7, ymm1
+	vpmuldq ymm7, ymm6, ymm13
+	vpaddq ymm2, ymm7, ymm2
+	vpmuldq ymm7, ymm6, ymm14
+	vpaddq ymm3, ymm7, ymm3
+	vpmuldq ymm7, ymm6, ymm15
+	vpaddq ymm4, ymm7, ymm4
+	vpbroadcastq ymm6, qword ptr [rax+32]
+	vpmuldq ymm7, ymm6, ymm11
+	vpaddq ymm1, ymm7, ymm1
+	vpmuldq ymm7, ymm6, ymm12
+	vpaddq ymm2, ymm7, ymm2
+	vpmuldq ymm7, ymm6, ymm13
+	vpaddq ymm3, ymm7, ymm3
+	vpmuldq ymm7, ymm6, ymm14
+	vpaddq ymm4, ymm7, ymm4
+	vpbroadcastq ymm6, qword ptr [rax+64]
+	vpmuldq ymm7, ymm6, ymm11
+	vpaddq ymm2, ymm7, ymm2
+	vpmuldq ymm7, ymm6, ymm12
+	vpaddq ymm3, ymm7, ymm3
+	vpmuldq ymm7, ymm6, ymm13
+	vpaddq ymm4, ymm7, ymm4
+	vpbroadcastq ymm6, qword ptr [rax+96]
+	vpmuldq ymm7, ymm6, ymm11
+	vpaddq ymm3, ymm7, ymm3
+	vpmuldq ymm7, ymm6, ymm12
+	vpaddq ymm4, ymm7, ymm4
+	vpbroadcastq ymm6, qword ptr [rax+128]
+	vpmuldq ymm7, ymm6, ymm11
+	vpaddq ymm4, ymm7, ymm4
+	add rdx, 8
+	sub rcx, 32
+	add r13, 64
+	cmp r13, 256
+	jb .L278
+	sub rdx, 32
+	add rcx, 128
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	add r11, 160
+	add rcx, 640
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L277
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_tile5_raw_low_half, . - mlane_avx2_x1_tile5_raw_low_half
+
+	.globl mlane_avx2_x1_tile5_part_mul
+	.hidden mlane_avx2_x1_tile5_part_mul
+	.p2align 5
+	.type mlane_avx2_x1_tile5_part_mul, %function
+mlane_avx2_x1_tile5_part_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rax, rcx
+	imul rcx, qword ptr [rdi+24], 3
+	add rcx, r8
+	add rcx, 96
+	mov r9, rcx
+	vpxor ymm0, ymm0, ymm0
+	mov r10, [rdi]
+.L281:
+	vmovdqa ymm1, [rax]
+	vperm2i128 ymm7, ymm0, ymm1, 33
+	vmovdqa [r9-64], ymm7
+	vpalignr ymm8, ymm7, ymm0, 8
+	vmovdqa [r9-96], ymm8
+	vpalignr ymm8, ymm1, ymm7, 8
+	vmovdqa [r9-32], ymm8
+	vmovdqa [r9], ymm1
+	vmovdqa ymm5, [rax+32]
+	vperm2i128 ymm7, ymm1, ymm5, 33
+	vmovdqa [r9+64], ymm7
+	vpalignr ymm8, ymm7, ymm1, 8
+	vmovdqa [r9+32], ymm8
+	vpalignr ymm8, ymm5, ymm7, 8
+	vmovdqa [r9+96], ymm8
+	vmovdqa [r9+128], ymm5
+	vmovdqa ymm1, [rax+64]
+	vperm2i128 ymm7, ymm5, ymm1, 33
+	vmovdqa [r9+192], ymm7
+	vpalignr ymm8, ymm7, ymm5, 8
+	vmovdqa [r9+160], ymm8
+	vpalignr ymm8, ymm1, ymm7, 8
+	vmovdqa [r9+224], ymm8
+	vmovdqa [r9+256], ymm1
+	vmovdqa ymm5, [rax+96]
+	vperm2i128 ymm7, ymm1, ymm5, 33
+	vmovdqa [r9+320], ymm7
+	vpalignr ymm8, ymm7, ymm1, 8
+	vmovdqa [r9+288], ymm8
+	vpalignr ymm8, ymm5, ymm7, 8
+	vmovdqa [r9+352], ymm8
+	vmovdqa [r9+384], ymm5
+	vmovdqa ymm0, [rax+128]
+	vperm2i128 ymm7, ymm5, ymm0, 33
+	vmovdqa [r9+448], ymm7
+	vpalignr ymm8, ymm7, ymm5, 8
+	vmovdqa [r9+416], ymm8
+	vpalignr ymm8, ymm0, ymm7, 8
+	vmovdqa [r9+480], ymm8
+	vmovdqa [r9+512], ymm0
+	add rax, 160
+	add r9, 640
+	dec r10
+	jnz .L281
+	vpxor ymm1, ymm1, ymm1
+	vperm2i128 ymm7, ymm0, ymm1, 33
+	vmovdqa [r9-64], ymm7
+	vpalignr ymm8, ymm7, ymm0, 8
+	vmovdqa [r9-96], ymm8
+	vpalignr ymm8, ymm1, ymm7, 8
+	vmovdqa [r9-32], ymm8
+	call mlane_avx2_x1_tile5_raw_low_half
+	mov rbx, [rdi]
+.L282:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	call mlane_avx2_x1_tile5_high_tile
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	add r11, 160
+	add rdx, 160
+	dec rbx
+	jnz .L282
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_tile5_part_mul, . - mlane_avx2_x1_tile5_part_mul
+
+	.globl mlane_avx2_x1_tile5_part_sqr
+	.hidden mlane_avx2_x1_tile5_part_sqr
+	.p2align 5
+	.type mlane_avx2_x1_tile5_part_sqr, %function
+mlane_avx2_x1_tile5_part_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rax, rdx
+	imul rdx, qword ptr [rdi+24], 2
+	add rdx, r8
+	mov r11, rdx
+	mov r14, rax
+	sub r14, rdx
+	imul rcx, qword ptr [rdi+24], 3
+	add rcx, r8
+	add rcx, 96
+	mov r9, rcx
+	vpxor ymm0, ymm0, ymm0
+	mov r10, [rdi]
+.L283:
+	vmovdqa ymm1, [rax]
+	vperm2i128 ymm7, ymm0, ymm1, 33
+	vmovdqa [r9-64], ymm7
+	vpalignr ymm8, ymm7, ymm0, 8
+	vmovdqa [r9-96], ymm8
+	vpalignr ymm8, ymm1, ymm7, 8
+	vmovdqa [r9-32], ymm8
+	vmovdqa [r9], ymm1
+	vpaddq ymm6, ymm1, ymm1
+	vmovdqa [r11], ymm6
+	vmovdqa ymm5, [rax+32]
+	vperm2i128 ymm7, ymm1, ymm5, 33
+	vmovdqa [r9+64], ymm7
+	vpalignr ymm8, ymm7, ymm1, 8
+	vmovdqa [r9+32], ymm8
+	vpalignr ymm8, ymm5, ymm7, 8
+	vmovdqa [r9+96], ymm8
+	vmovdqa [r9+128], ymm5
+	vpaddq ymm6, ymm5, ymm5
+	vmovdqa [r11+32], ymm6
+	vmovdqa ymm1, [rax+64]
+	vperm2i128 ymm7, ymm5, ymm1, 33
+	vmovdqa [r9+192], ymm7
+	vpalignr ymm8, ymm7, ymm5, 8
+	vmovdqa [r9+160], ymm8
+	vpalignr ymm8, ymm1, ymm7, 8
+	vmovdqa [r9+224], ymm8
+	vmovdqa [r9+256], ymm1
+	vpaddq ymm6, ymm1, ymm1
+	vmovdqa [r11+64], ymm6
+	vmovdqa ymm5, [rax+96]
+	vperm2i128 ymm7, ymm1, ymm5, 33
+	vmovdqa [r9+320], ymm7
+	vpalignr ymm8, ymm7, ymm1, 8
+	vmovdqa [r9+288], ymm8
+	vpalignr ymm8, ymm5, ymm7, 8
+	vmovdqa [r9+352], ymm8
+	vmovdqa [r9+384], ymm5
+	vpaddq ymm6, ymm5, ymm5
+	vmovdqa [r11+96], ymm6
+	vmovdqa ymm0, [rax+128]
+	vperm2i128 ymm7, ymm5, ymm0, 33
+	vmovdqa [r9+448], ymm7
+	vpalignr ymm8, ymm7, ymm5, 8
+	vmovdqa [r9+416], ymm8
+	vpalignr ymm8, ymm0, ymm7, 8
+	vmovdqa [r9+480], ymm8
+	vmovdqa [r9+512], ymm0
+	vpaddq ymm6, ymm0, ymm0
+	vmovdqa [r11+128], ymm6
+	add rax, 160
+	add r9, 640
+	add r11, 160
+	dec r10
+	jnz .L283
+	vpxor ymm1, ymm1, ymm1
+	vperm2i128 ymm7, ymm0, ymm1, 33
+	vmovdqa [r9-64], ymm7
+	vpalignr ymm8, ymm7, ymm0, 8
+	vmovdqa [r9-96], ymm8
+	vpalignr ymm8, ymm1, ymm7, 8
+	vmovdqa [r9-32], ymm8
+	xor r12d, r12d
+	mov r11, rsi
+	xor ebx, ebx
+.L284:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	call mlane_avx2_x1_tile5_square_tile
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	add r11, 160
+	add rcx, 640
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L284
+	inc r12
+	mov rbx, [rdi]
+.L285:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	cmp rbx, 1
+	je .L286
+	call mlane_avx2_x1_tile5_square_tile
+	jmp .L287
+.L286:
+	xor r13d, r13d
+.L288:
+	mov rax, rdx
+	mov r9, rcx
+	cmp r13, 0
+	ja .L290
+	vmovdqa ymm15, [r9-128]
+	vpbroadcastq ymm6, qword ptr [rax+32]
+	vpmuldq ymm7, ymm6, ymm15
+	vpaddq ymm0, ymm7, ymm0
+	vmovdqa ymm14, [r9-256]
+	vpbroadcastq ymm6, qword ptr [rax+64]
+	vpmuldq ymm7, ymm6, ymm14
+	vpaddq ymm0, ymm7, ymm0
+	vpmuldq ymm7, ymm6, ymm15
+	vpaddq ymm1, ymm7, ymm1
+	vpbroadcastq ymm6, qword ptr [rax+r14+96]
+	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpmuldq ymm7, ymm6, ymm14
+	vpaddq ymm1, ymm7, ymm1
+	vpbroadcastq ymm6, qword ptr [rax+96]
+	vpmuldq ymm7, ymm6, ymm15
+	vpaddq ymm2, ymm7, ymm2
+	vpbroadcastq ymm6, qword ptr [rax+r14+128]
+	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpmuldq ymm7, ymm6, ymm15
+	vpaddq ymm3, ymm7, ymm3
+	jmp .L289
+.L290:
+	cmp r13, 64
+	ja .L291
+	vmovdqa ymm11, [r9]
+	vpbroadcastq ymm6, qword ptr [rax]
+	vpmuldq ymm7, ymm6, ymm11
+	vpaddq ymm0, ymm7, ymm0
+	vmovdqa ymm15, [r9-128]
+	vpbroadcastq ymm6, qword ptr [rax+32]
+	vpmuldq ymm7, ymm6, ymm15
+	vpaddq ymm0, ymm7, ymm0
+	vpmuldq ymm7, ymm6, ymm11
+	vpaddq ymm1, ymm7, ymm1
+	vmovdqa ymm14, [r9-256]
+	vpbroadcastq ymm6, qword ptr [rax+64]
+	vpmuldq ymm7, ymm6, ymm14
+	vpaddq ymm0, ymm7, ymm0
+	vpmuldq ymm7, ymm6, ymm15
+	vpaddq ymm1, ymm7, ymm1
+	vpmuldq ymm7, ymm6, ymm11
+	vpaddq ymm2, ymm7, ymm2
+	vpbroadcastq ymm6, qword ptr [rax+r14+96]
+	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpmuldq ymm7, ymm6, ymm14
+	vpaddq ymm1, ymm7, ymm1
+	vpbroadcastq ymm6, qword ptr [rax+96]
+	vpmuldq ymm7, ymm6, ymm15
+	vpaddq ymm2, ymm7, ymm2
+	vpmuldq ymm7, ymm6, ymm11
+	vpaddq ymm3, ymm7, ymm3
+	vpbroadcastq ymm6, qword ptr [rax+r14+128]
+	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpmuldq ymm7, ymm6, ymm15
+	vpaddq ymm3, ymm7, ymm3
+	vpbroadcastq ymm6, qword ptr [rax+128]
+	vpmuldq ymm7, ymm6, ymm11
+	vpaddq ymm4, ymm7, ymm4
+	jmp .L289
+.L291:
+	vmovdqa ymm11, [r9]
+	vpbroadcastq ymm6, qword ptr [rax]
+	vpmuldq ymm7, ymm6, ymm11
+	vpaddq ymm0, ymm7, ymm0
+	vmovdqa ymm15, [r9-128]
+	vpbroadcastq ymm6, qword ptr [rax+32]
+	vpmuldq ymm7, ymm6, ymm15
+	vpaddq ymm0, ymm7, ymm0
+	vpmuldq ymm7, ymm6, ymm11
+	vpaddq ymm1, ymm7, ymm1
+	vmovdqa ymm14, [r9-256]
+	vpbroadcastq ymm6, qword ptr [rax+r14+64]
+	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpmuldq ymm7, ymm6, ymm14
+	vpaddq ymm0, ymm7, ymm0
+	vpbroadcastq ymm6, qword ptr [rax+64]
+	vpmuldq ymm7, ymm6, ymm15
+	vpaddq ymm1, ymm7, ymm1
+	vpmuldq ymm7, ymm6, ymm11
+	vpaddq ymm2, ymm7, ymm2
+	vpbroadcastq ymm6, qword ptr [rax+r14+96]
+	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpmuldq ymm7, ymm6, ymm15
+	vpaddq ymm2, ymm7, ymm2
+	vpbroadcastq ymm6, qword ptr [rax+96]
+	vpmuldq ymm7, ymm6, ymm11
+	vpaddq ymm3, ymm7, ymm3
+	vpbroadcastq ymm6, qword ptr [rax+r14+128]
+	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpmuldq ymm7, ymm6, ymm11
+	vpaddq ymm4, ymm7, ymm4
+.L289:
+	add rdx, 8
+	sub rcx, 32
+	add r13, 64
+	cmp r13, 256
+	jb .L288
+	sub rdx, 32
+	add rcx, 128
+.L287:
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	add r11, 160
+	add rdx, 160
+	dec rbx
+	jnz .L285
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_tile5_part_sqr, . - mlane_avx2_x1_tile5_part_sqr
+
+	.globl mlane_avx2_x1_tile5_part_low
+	.hidden mlane_avx2_x1_tile5_part_low
+	.p2align 5
+	.type mlane_avx2_x1_tile5_part_low, %function
+mlane_avx2_x1_tile5_part_low:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	call mlane_avx2_x1_tile5_raw_low_half
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_tile5_part_low, . - mlane_avx2_x1_tile5_part_low
+
+	.globl mlane_avx2_x1_tile5_part_high
+	.hidden mlane_avx2_x1_tile5_part_high
+	.p2align 5
+	.type mlane_avx2_x1_tile5_part_high, %function
+mlane_avx2_x1_tile5_part_high:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov r11, rsi
+	mov rbx, [rdi]
+.L292:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	xor r13d, r13d
+.L293:
+	mov rax, rdx
+	mov r9, rcx
+	vmovdqa ymm11, [r9]
+	vpbroadcastq ymm6, qword ptr [rax]
+	vpmuldq ymm7, ymm6, ymm11
+	vpaddq ymm0, ymm7, ymm0
+	vmovdqa ymm15, [r9-128]
+	vpbroadcastq ymm6, qword ptr [rax+32]
+	vpmuldq ymm7, ymm6, ymm15
+	vpaddq ymm0, ymm7, ymm0
+	vpmuldq ymm7, ymm6, ymm11
+	vpaddq ymm1, ymm7, ymm1
+	vmovdqa ymm14, [r9-256]
+	vpbroadcastq ymm6, qword ptr [rax+64]
+	vpmuldq ymm7, ymm6, ymm14
+	vpaddq ymm0, ymm7, ymm0
+	vpmuldq ymm7, ymm6, ymm15
+	vpaddq ymm1, ymm7, ymm1
+	vpmuldq ymm7, ymm6, ymm11
+	vpaddq ymm2, ymm7, ymm2
+	vmovdqa ymm13, [r9-384]
+	vpbroadcastq ymm6, qword ptr [rax+96]
+	vpmuldq ymm7, ymm6, ymm13
+	vpaddq ymm0, ymm7, ymm0
+	vpmuldq ymm7, ymm6, ymm14
+	vpaddq ymm1, ymm7, ymm1
+	vpmuldq ymm7, ymm6, ymm15
+	vpaddq ymm2, ymm7, ymm2
+	vpmuldq ymm7, ymm6, ymm11
+	vpaddq ymm3, ymm7, ymm3
+	vmovdqa ymm12, [r9-512]
+	vpbroadcastq ymm6, qword ptr [rax+128]
+	vpmuldq ymm7, ymm6, ymm12
+	vpaddq ymm0, ymm7, ymm0
+	vpmuldq ymm7, ymm6, ymm13
+	vpaddq ymm1, ymm7, ymm1
+	vpmuldq ymm7, ymm6, ymm14
+	vpaddq ymm2, ymm7, ymm2
+	vpmuldq ymm7, ymm6, ymm15
+	vpaddq ymm3, ymm7, ymm3
+	vpmuldq ymm7, ymm6, ymm11
+	vpaddq ymm4, ymm7, ymm4
+	add rax, 160
+	sub r9, 640
+	mov r10, rbx
+	dec r10
+	jz .L295
+	call mlane_avx2_x1_tile5_full
+.L295:
+	add rdx, 8
+	sub rcx, 32
+	add r13, 64
+	cmp r13, 256
+	jb .L293
+	sub rdx, 32
+	add rcx, 128
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	add r11, 160
+	add rdx, 160
+	dec rbx
+	jnz .L292
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_tile5_part_high, . - mlane_avx2_x1_tile5_part_high
 
 	.globl mlane_avx2_x1_tile6_mul
 	.hidden mlane_avx2_x1_tile6_mul
@@ -8818,13 +13230,13 @@ mlane_avx2_x1_tile6_mul:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rax, rcx
-	imul rcx, qword ptr [rdi+16], 3
+	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
 	add rcx, 96
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L201:
+.L296:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm8, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm8
@@ -8876,7 +13288,7 @@ mlane_avx2_x1_tile6_mul:
 	add rax, 192
 	add r9, 768
 	dec r10
-	jnz .L201
+	jnz .L296
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm8, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm8
@@ -8887,8 +13299,8 @@ mlane_avx2_x1_tile6_mul:
 	mov r11, r8
 	call mlane_avx2_x1_tile6_low_half
 	mov rbx, [rdi]
-.L202:
-	vmovdqa ymm0, [rdi+256]
+.L297:
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
@@ -8896,23 +13308,23 @@ mlane_avx2_x1_tile6_mul:
 	vmovdqa ymm5, ymm0
 	call mlane_avx2_x1_tile6_high_tile
 	cmp rbx, [rdi+8]
-	jbe .L203
+	jbe .L298
 	call mlane_avx2_x1_tile6_carry
-	vpaddq ymm0, ymm0, [rdi+256]
-	vpaddq ymm1, ymm1, [rdi+256]
-	vpaddq ymm2, ymm2, [rdi+256]
-	vpaddq ymm3, ymm3, [rdi+256]
-	vpaddq ymm4, ymm4, [rdi+256]
-	vpaddq ymm5, ymm5, [rdi+256]
-	jmp .L204
-.L203:
-	vpsubq ymm6, ymm6, [rdi+320]
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpaddq ymm2, ymm2, [rdi+320]
+	vpaddq ymm3, ymm3, [rdi+320]
+	vpaddq ymm4, ymm4, [rdi+320]
+	vpaddq ymm5, ymm5, [rdi+320]
+	jmp .L299
+.L298:
+	vpsubq ymm6, ymm6, [rdi+384]
 	vpxor ymm7, ymm7, ymm7
 	vperm2i128 ymm6, ymm6, ymm7, 33
 	vpalignr ymm6, ymm7, ymm6, 8
 	vpaddq ymm0, ymm0, ymm6
-	vmovdqa ymm6, [rdi+320]
-.L204:
+	vmovdqa ymm6, [rdi+384]
+.L299:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -8922,7 +13334,7 @@ mlane_avx2_x1_tile6_mul:
 	add r11, 192
 	add rdx, 192
 	dec rbx
-	jnz .L202
+	jnz .L297
 	call mlane_avx2_x1_tile6_reduce
 	vzeroupper
 	pop r14
@@ -8967,20 +13379,20 @@ mlane_avx2_x1_tile6_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L205:
+.L300:
 	mov rax, rdx
-	imul rdx, qword ptr [rdi+16], 2
+	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov r11, rdx
 	mov r14, rax
 	sub r14, rdx
-	imul rcx, qword ptr [rdi+16], 3
+	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
 	add rcx, 96
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L206:
+.L301:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm8, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm8
@@ -9045,7 +13457,7 @@ mlane_avx2_x1_tile6_sqr:
 	add r9, 768
 	add r11, 192
 	dec r10
-	jnz .L206
+	jnz .L301
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm8, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm8
@@ -9055,10 +13467,10 @@ mlane_avx2_x1_tile6_sqr:
 	vmovdqa [r9-32], ymm9
 	mov r11, r8
 	xor r12d, r12d
-	vmovdqa ymm6, [rdi+320]
+	vmovdqa ymm6, [rdi+384]
 	xor ebx, ebx
-.L207:
-	vmovdqa ymm0, [rdi+256]
+.L302:
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
@@ -9076,27 +13488,27 @@ mlane_avx2_x1_tile6_sqr:
 	add rcx, 768
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L207
+	jb .L302
 	inc r12
 	mov rbx, [rdi]
-.L208:
-	vmovdqa ymm0, [rdi+256]
+.L303:
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
 	vmovdqa ymm4, ymm0
 	vmovdqa ymm5, ymm0
 	cmp rbx, 1
-	je .L209
+	je .L304
 	call mlane_avx2_x1_tile6_square_tile
-	jmp .L210
-.L209:
+	jmp .L305
+.L304:
 	xor r13d, r13d
-.L211:
+.L306:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L213
+	ja .L308
 	vmovdqa ymm15, [r9-128]
 	vpbroadcastq ymm7, qword ptr [rax+32]
 	vpmuldq ymm8, ymm7, ymm15
@@ -9109,7 +13521,7 @@ mlane_avx2_x1_tile6_sqr:
 	vpaddq ymm1, ymm8, ymm1
 	vmovdqa ymm13, [r9-384]
 	vpbroadcastq ymm7, qword ptr [rax+r14+96]
-	vpsllvq ymm7, ymm7, [rdi+r13+704]
+	vpsllvq ymm7, ymm7, [rdi+r13+768]
 	vpmuldq ymm8, ymm7, ymm13
 	vpaddq ymm0, ymm8, ymm0
 	vpbroadcastq ymm7, qword ptr [rax+96]
@@ -9118,20 +13530,20 @@ mlane_avx2_x1_tile6_sqr:
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm2, ymm8, ymm2
 	vpbroadcastq ymm7, qword ptr [rax+r14+128]
-	vpsllvq ymm7, ymm7, [rdi+r13+704]
+	vpsllvq ymm7, ymm7, [rdi+r13+768]
 	vpmuldq ymm8, ymm7, ymm14
 	vpaddq ymm2, ymm8, ymm2
 	vpbroadcastq ymm7, qword ptr [rax+128]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm3, ymm8, ymm3
 	vpbroadcastq ymm7, qword ptr [rax+r14+160]
-	vpsllvq ymm7, ymm7, [rdi+r13+704]
+	vpsllvq ymm7, ymm7, [rdi+r13+768]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm4, ymm8, ymm4
-	jmp .L212
-.L213:
+	jmp .L307
+.L308:
 	cmp r13, 64
-	ja .L214
+	ja .L309
 	vmovdqa ymm10, [r9]
 	vpbroadcastq ymm7, qword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -9152,7 +13564,7 @@ mlane_avx2_x1_tile6_sqr:
 	vpaddq ymm2, ymm8, ymm2
 	vmovdqa ymm13, [r9-384]
 	vpbroadcastq ymm7, qword ptr [rax+r14+96]
-	vpsllvq ymm7, ymm7, [rdi+r13+704]
+	vpsllvq ymm7, ymm7, [rdi+r13+768]
 	vpmuldq ymm8, ymm7, ymm13
 	vpaddq ymm0, ymm8, ymm0
 	vpbroadcastq ymm7, qword ptr [rax+96]
@@ -9163,7 +13575,7 @@ mlane_avx2_x1_tile6_sqr:
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm3, ymm8, ymm3
 	vpbroadcastq ymm7, qword ptr [rax+r14+128]
-	vpsllvq ymm7, ymm7, [rdi+r13+704]
+	vpsllvq ymm7, ymm7, [rdi+r13+768]
 	vpmuldq ymm8, ymm7, ymm14
 	vpaddq ymm2, ymm8, ymm2
 	vpbroadcastq ymm7, qword ptr [rax+128]
@@ -9172,14 +13584,14 @@ mlane_avx2_x1_tile6_sqr:
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm4, ymm8, ymm4
 	vpbroadcastq ymm7, qword ptr [rax+r14+160]
-	vpsllvq ymm7, ymm7, [rdi+r13+704]
+	vpsllvq ymm7, ymm7, [rdi+r13+768]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm4, ymm8, ymm4
 	vpbroadcastq ymm7, qword ptr [rax+160]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm5, ymm8, ymm5
-	jmp .L212
-.L214:
+	jmp .L307
+.L309:
 	vmovdqa ymm10, [r9]
 	vpbroadcastq ymm7, qword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -9199,7 +13611,7 @@ mlane_avx2_x1_tile6_sqr:
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm2, ymm8, ymm2
 	vpbroadcastq ymm7, qword ptr [rax+r14+96]
-	vpsllvq ymm7, ymm7, [rdi+r13+704]
+	vpsllvq ymm7, ymm7, [rdi+r13+768]
 	vpmuldq ymm8, ymm7, ymm14
 	vpaddq ymm1, ymm8, ymm1
 	vpbroadcastq ymm7, qword ptr [rax+96]
@@ -9208,43 +13620,43 @@ mlane_avx2_x1_tile6_sqr:
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm3, ymm8, ymm3
 	vpbroadcastq ymm7, qword ptr [rax+r14+128]
-	vpsllvq ymm7, ymm7, [rdi+r13+704]
+	vpsllvq ymm7, ymm7, [rdi+r13+768]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm3, ymm8, ymm3
 	vpbroadcastq ymm7, qword ptr [rax+128]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm4, ymm8, ymm4
 	vpbroadcastq ymm7, qword ptr [rax+r14+160]
-	vpsllvq ymm7, ymm7, [rdi+r13+704]
+	vpsllvq ymm7, ymm7, [rdi+r13+768]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm5, ymm8, ymm5
-.L212:
+.L307:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L211
+	jb .L306
 	sub rdx, 32
 	add rcx, 128
-.L210:
+.L305:
 	cmp rbx, [rdi+8]
-	jbe .L215
+	jbe .L310
 	call mlane_avx2_x1_tile6_carry
-	vpaddq ymm0, ymm0, [rdi+256]
-	vpaddq ymm1, ymm1, [rdi+256]
-	vpaddq ymm2, ymm2, [rdi+256]
-	vpaddq ymm3, ymm3, [rdi+256]
-	vpaddq ymm4, ymm4, [rdi+256]
-	vpaddq ymm5, ymm5, [rdi+256]
-	jmp .L216
-.L215:
-	vpsubq ymm6, ymm6, [rdi+320]
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpaddq ymm2, ymm2, [rdi+320]
+	vpaddq ymm3, ymm3, [rdi+320]
+	vpaddq ymm4, ymm4, [rdi+320]
+	vpaddq ymm5, ymm5, [rdi+320]
+	jmp .L311
+.L310:
+	vpsubq ymm6, ymm6, [rdi+384]
 	vpxor ymm7, ymm7, ymm7
 	vperm2i128 ymm6, ymm6, ymm7, 33
 	vpalignr ymm6, ymm7, ymm6, 8
 	vpaddq ymm0, ymm0, ymm6
-	vmovdqa ymm6, [rdi+320]
-.L216:
+	vmovdqa ymm6, [rdi+384]
+.L311:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -9254,11 +13666,11 @@ mlane_avx2_x1_tile6_sqr:
 	add r11, 192
 	add rdx, 192
 	dec rbx
-	jnz .L208
+	jnz .L303
 	call mlane_avx2_x1_tile6_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L205
+	jnz .L300
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -9286,11 +13698,11 @@ mlane_avx2_x1_tile6_sqr:
 mlane_avx2_x1_tile6_select:
 	.cfi_startproc
 	_CET_ENDBR
-	mov r10, [rdi]
-.L217:
+	mov r10, [rdi+16]
+.L312:
 	vpbroadcastq ymm7, qword ptr [r8]
 	vpshufd ymm7, ymm7, 160
-	vmovdqa ymm8, [rdi+384]
+	vmovdqa ymm8, [rdi+448]
 	vpsllq ymm6, ymm8, 32
 	vpsrld ymm6, ymm6, 1
 	vpxor ymm0, ymm0, ymm0
@@ -9301,7 +13713,7 @@ mlane_avx2_x1_tile6_select:
 	vpxor ymm5, ymm5, ymm5
 	mov r9, rdx
 	mov rax, rcx
-.L218:
+.L313:
 	vpcmpeqd ymm9, ymm7, ymm6
 	vpaddd ymm6, ymm6, ymm8
 	vpand ymm10, ymm9, [r9]
@@ -9316,9 +13728,9 @@ mlane_avx2_x1_tile6_select:
 	vpor ymm4, ymm10, ymm4
 	vpand ymm10, ymm9, [r9+160]
 	vpor ymm5, ymm10, ymm5
-	add r9, [rdi+16]
+	add r9, [rdi+24]
 	sub rax, 2
-	ja .L218
+	ja .L313
 	vpsrlq ymm6, ymm0, 32
 	vpor ymm0, ymm6, ymm0
 	vpsrlq ymm6, ymm1, 32
@@ -9340,7 +13752,7 @@ mlane_avx2_x1_tile6_select:
 	add rsi, 192
 	add rdx, 192
 	dec r10
-	jnz .L217
+	jnz .L312
 	vzeroupper
 	ret
 	.cfi_endproc
@@ -9350,17 +13762,17 @@ mlane_avx2_x1_tile6_select:
 	.type mlane_avx2_x1_tile6_low_half, %function
 mlane_avx2_x1_tile6_low_half:
 	.cfi_startproc
-	vmovdqa ymm6, [rdi+320]
+	vmovdqa ymm6, [rdi+384]
 	xor ebx, ebx
-.L219:
-	vmovdqa ymm0, [rdi+256]
+.L314:
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
 	vmovdqa ymm4, ymm0
 	vmovdqa ymm5, ymm0
 	xor r13d, r13d
-.L220:
+.L315:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa ymm11, [r9+128]
@@ -9370,9 +13782,9 @@ mlane_avx2_x1_tile6_low_half:
 	vmovdqa ymm15, [r9+640]
 	mov r10, rbx
 	test r10, r10
-	jz .L221
+	jz .L316
 	call mlane_avx2_x1_tile6_full
-.L221:
+.L316:
 	vmovdqa ymm10, [r9]
 	vpbroadcastq ymm7, qword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -9426,7 +13838,7 @@ mlane_avx2_x1_tile6_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L220
+	jb .L315
 	sub rdx, 32
 	add rcx, 128
 	call mlane_avx2_x1_tile6_carry
@@ -9440,7 +13852,7 @@ mlane_avx2_x1_tile6_low_half:
 	add rcx, 768
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L219
+	jb .L314
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile6_low_half, . - mlane_avx2_x1_tile6_low_half
@@ -9449,23 +13861,23 @@ mlane_avx2_x1_tile6_low_half:
 	.type mlane_avx2_x1_tile6_reduce, %function
 mlane_avx2_x1_tile6_reduce:
 	.cfi_startproc
-	imul r12, qword ptr [rdi+16], 1
+	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+32]
-	imul r11, qword ptr [rdi+16], 2
+	mov rcx, [rdi+40]
+	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
 	call mlane_avx2_x1_tile6_low_half
 	/* the carry out of the low half of t + q m */
-	imul rdx, qword ptr [rdi+16], 2
+	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov rax, rdx
-	mov r9, [rdi+40]
+	mov r9, [rdi+48]
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L223:
+.L318:
 	vmovdqa ymm7, [rax]
 	vpmuldq ymm8, ymm7, [r9]
 	vpaddq ymm0, ymm8, ymm0
@@ -9499,7 +13911,7 @@ mlane_avx2_x1_tile6_reduce:
 	add rax, 192
 	add r9, 384
 	dec r10
-	jnz .L223
+	jnz .L318
 	vmovdqa ymm2, [r12-32]
 	vpmuldq ymm7, ymm2, [r9]
 	vpaddq ymm0, ymm7, ymm0
@@ -9507,20 +13919,20 @@ mlane_avx2_x1_tile6_reduce:
 	vpaddq ymm0, ymm0, ymm2
 	vpshufd ymm2, ymm0, 78
 	vpaddq ymm0, ymm0, ymm2
-	vpaddq ymm0, ymm0, [rdi+256]
+	vpaddq ymm0, ymm0, [rdi+320]
 	vperm2i128 ymm2, ymm1, ymm1, 1
 	vpaddq ymm1, ymm1, ymm2
 	vpshufd ymm2, ymm1, 78
 	vpaddq ymm1, ymm1, ymm2
-	vpaddq ymm1, ymm1, [rdi+256]
-	vpsrlvq ymm1, ymm1, [rdi+128]
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpsrlvq ymm1, ymm1, [rdi+192]
 	vpaddq ymm0, ymm0, ymm1
-	vpsrlvq ymm6, ymm0, [rdi+128]
+	vpsrlvq ymm6, ymm0, [rdi+192]
 	/* its high half */
-	mov rcx, [rdi+24]
+	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L224:
+.L319:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -9539,7 +13951,7 @@ mlane_avx2_x1_tile6_reduce:
 	add r11, 192
 	add r12, 192
 	dec rbx
-	jnz .L224
+	jnz .L319
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile6_reduce, . - mlane_avx2_x1_tile6_reduce
@@ -9549,20 +13961,20 @@ mlane_avx2_x1_tile6_reduce:
 mlane_avx2_x1_tile6_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L225:
+.L320:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_avx2_x1_tile6_tail
 	mov r10, rbx
 	dec r10
-	jz .L226
+	jz .L321
 	call mlane_avx2_x1_tile6_full
-.L226:
+.L321:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L225
+	jb .L320
 	sub rdx, 32
 	add rcx, 128
 	ret
@@ -9574,34 +13986,34 @@ mlane_avx2_x1_tile6_high_tile:
 mlane_avx2_x1_tile6_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L227:
+.L322:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L228
+	jnz .L323
 	vmovdqa ymm11, [r9+128]
 	vmovdqa ymm12, [r9+256]
 	vmovdqa ymm13, [r9+384]
 	vmovdqa ymm14, [r9+512]
 	vmovdqa ymm15, [r9+640]
 	test r10, r10
-	jmp .L229
-.L228:
+	jmp .L324
+.L323:
 	call mlane_avx2_x1_tile6_tail
 	dec r10
-.L229:
-	jz .L230
+.L324:
+	jz .L325
 	call mlane_avx2_x1_tile6_full
-.L230:
+.L325:
 	test rbx, 1
-	jnz .L231
+	jnz .L326
 	cmp r13, 64
-	ja .L234
+	ja .L329
 	vmovdqa ymm10, [r9]
 	vpbroadcastq ymm7, qword ptr [rax+r14]
-	vpsllvq ymm7, ymm7, [rdi+r13+704]
+	vpsllvq ymm7, ymm7, [rdi+r13+768]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm0, ymm8, ymm0
 	vpbroadcastq ymm7, qword ptr [rax]
@@ -9616,7 +14028,7 @@ mlane_avx2_x1_tile6_square_tile:
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm5, ymm8, ymm5
 	vpbroadcastq ymm7, qword ptr [rax+r14+32]
-	vpsllvq ymm7, ymm7, [rdi+r13+704]
+	vpsllvq ymm7, ymm7, [rdi+r13+768]
 	vpmuldq ymm8, ymm7, ymm11
 	vpaddq ymm2, ymm8, ymm2
 	vpbroadcastq ymm7, qword ptr [rax+32]
@@ -9627,16 +14039,16 @@ mlane_avx2_x1_tile6_square_tile:
 	vpmuldq ymm8, ymm7, ymm14
 	vpaddq ymm5, ymm8, ymm5
 	vpbroadcastq ymm7, qword ptr [rax+r14+64]
-	vpsllvq ymm7, ymm7, [rdi+r13+704]
+	vpsllvq ymm7, ymm7, [rdi+r13+768]
 	vpmuldq ymm8, ymm7, ymm12
 	vpaddq ymm4, ymm8, ymm4
 	vpbroadcastq ymm7, qword ptr [rax+64]
 	vpmuldq ymm8, ymm7, ymm13
 	vpaddq ymm5, ymm8, ymm5
-	jmp .L233
-.L234:
+	jmp .L328
+.L329:
 	vpbroadcastq ymm7, qword ptr [rax+r14]
-	vpsllvq ymm7, ymm7, [rdi+r13+704]
+	vpsllvq ymm7, ymm7, [rdi+r13+768]
 	vpmuldq ymm8, ymm7, ymm11
 	vpaddq ymm1, ymm8, ymm1
 	vpbroadcastq ymm7, qword ptr [rax]
@@ -9649,7 +14061,7 @@ mlane_avx2_x1_tile6_square_tile:
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm5, ymm8, ymm5
 	vpbroadcastq ymm7, qword ptr [rax+r14+32]
-	vpsllvq ymm7, ymm7, [rdi+r13+704]
+	vpsllvq ymm7, ymm7, [rdi+r13+768]
 	vpmuldq ymm8, ymm7, ymm12
 	vpaddq ymm3, ymm8, ymm3
 	vpbroadcastq ymm7, qword ptr [rax+32]
@@ -9658,14 +14070,14 @@ mlane_avx2_x1_tile6_square_tile:
 	vpmuldq ymm8, ymm7, ymm14
 	vpaddq ymm5, ymm8, ymm5
 	vpbroadcastq ymm7, qword ptr [rax+r14+64]
-	vpsllvq ymm7, ymm7, [rdi+r13+704]
+	vpsllvq ymm7, ymm7, [rdi+r13+768]
 	vpmuldq ymm8, ymm7, ymm13
 	vpaddq ymm5, ymm8, ymm5
-.L233:
-	jmp .L232
-.L231:
+.L328:
+	jmp .L327
+.L326:
 	cmp r13, 64
-	ja .L236
+	ja .L331
 	vmovdqa ymm10, [r9]
 	vpbroadcastq ymm7, qword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -9710,7 +14122,7 @@ mlane_avx2_x1_tile6_square_tile:
 	vpaddq ymm5, ymm8, ymm5
 	vmovdqa ymm13, [r9-384]
 	vpbroadcastq ymm7, qword ptr [rax+r14+96]
-	vpsllvq ymm7, ymm7, [rdi+r13+704]
+	vpsllvq ymm7, ymm7, [rdi+r13+768]
 	vpmuldq ymm8, ymm7, ymm13
 	vpaddq ymm0, ymm8, ymm0
 	vpbroadcastq ymm7, qword ptr [rax+96]
@@ -9725,7 +14137,7 @@ mlane_avx2_x1_tile6_square_tile:
 	vpmuldq ymm8, ymm7, ymm12
 	vpaddq ymm5, ymm8, ymm5
 	vpbroadcastq ymm7, qword ptr [rax+r14+128]
-	vpsllvq ymm7, ymm7, [rdi+r13+704]
+	vpsllvq ymm7, ymm7, [rdi+r13+768]
 	vpmuldq ymm8, ymm7, ymm14
 	vpaddq ymm2, ymm8, ymm2
 	vpbroadcastq ymm7, qword ptr [rax+128]
@@ -9736,14 +14148,14 @@ mlane_avx2_x1_tile6_square_tile:
 	vpmuldq ymm8, ymm7, ymm11
 	vpaddq ymm5, ymm8, ymm5
 	vpbroadcastq ymm7, qword ptr [rax+r14+160]
-	vpsllvq ymm7, ymm7, [rdi+r13+704]
+	vpsllvq ymm7, ymm7, [rdi+r13+768]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm4, ymm8, ymm4
 	vpbroadcastq ymm7, qword ptr [rax+160]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm5, ymm8, ymm5
-	jmp .L235
-.L236:
+	jmp .L330
+.L331:
 	vmovdqa ymm10, [r9]
 	vpbroadcastq ymm7, qword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -9787,7 +14199,7 @@ mlane_avx2_x1_tile6_square_tile:
 	vpmuldq ymm8, ymm7, ymm13
 	vpaddq ymm5, ymm8, ymm5
 	vpbroadcastq ymm7, qword ptr [rax+r14+96]
-	vpsllvq ymm7, ymm7, [rdi+r13+704]
+	vpsllvq ymm7, ymm7, [rdi+r13+768]
 	vpmuldq ymm8, ymm7, ymm14
 	vpaddq ymm1, ymm8, ymm1
 	vpbroadcastq ymm7, qword ptr [rax+96]
@@ -9800,7 +14212,7 @@ mlane_avx2_x1_tile6_square_tile:
 	vpmuldq ymm8, ymm7, ymm12
 	vpaddq ymm5, ymm8, ymm5
 	vpbroadcastq ymm7, qword ptr [rax+r14+128]
-	vpsllvq ymm7, ymm7, [rdi+r13+704]
+	vpsllvq ymm7, ymm7, [rdi+r13+768]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm3, ymm8, ymm3
 	vpbroadcastq ymm7, qword ptr [rax+128]
@@ -9809,16 +14221,16 @@ mlane_avx2_x1_tile6_square_tile:
 	vpmuldq ymm8, ymm7, ymm11
 	vpaddq ymm5, ymm8, ymm5
 	vpbroadcastq ymm7, qword ptr [rax+r14+160]
-	vpsllvq ymm7, ymm7, [rdi+r13+704]
+	vpsllvq ymm7, ymm7, [rdi+r13+768]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm5, ymm8, ymm5
-.L235:
-.L232:
+.L330:
+.L327:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L227
+	jb .L322
 	sub rdx, 32
 	add rcx, 128
 	ret
@@ -9830,7 +14242,7 @@ mlane_avx2_x1_tile6_square_tile:
 mlane_avx2_x1_tile6_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L238
+	ja .L333
 	vmovdqa ymm15, [r9-128]
 	vpbroadcastq ymm7, qword ptr [rax+32]
 	vpmuldq ymm8, ymm7, ymm15
@@ -9871,8 +14283,8 @@ mlane_avx2_x1_tile6_tail:
 	vpaddq ymm3, ymm8, ymm3
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm4, ymm8, ymm4
-	jmp .L237
-.L238:
+	jmp .L332
+.L333:
 	vmovdqa ymm10, [r9]
 	vpbroadcastq ymm7, qword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -9927,7 +14339,7 @@ mlane_avx2_x1_tile6_tail:
 	vpaddq ymm4, ymm8, ymm4
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm5, ymm8, ymm5
-.L237:
+.L332:
 	add rax, 192
 	sub r9, 768
 	ret
@@ -9938,7 +14350,7 @@ mlane_avx2_x1_tile6_tail:
 	.type mlane_avx2_x1_tile6_full, %function
 mlane_avx2_x1_tile6_full:
 	.cfi_startproc
-.L239:
+.L334:
 	vmovdqa ymm10, [r9]
 	vpbroadcastq ymm7, qword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -10026,7 +14438,7 @@ mlane_avx2_x1_tile6_full:
 	add rax, 192
 	sub r9, 768
 	dec r10
-	jnz .L239
+	jnz .L334
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile6_full, . - mlane_avx2_x1_tile6_full
@@ -10035,77 +14447,785 @@ mlane_avx2_x1_tile6_full:
 	.type mlane_avx2_x1_tile6_carry, %function
 mlane_avx2_x1_tile6_carry:
 	.cfi_startproc
-	vpsrlvq ymm7, ymm0, [rdi+128]
-	vpand ymm0, ymm0, [rdi+64]
+	vpsrlvq ymm7, ymm0, [rdi+192]
+	vpand ymm0, ymm0, [rdi+128]
 	vperm2i128 ymm6, ymm6, ymm7, 33
 	vpalignr ymm6, ymm7, ymm6, 8
 	vpaddq ymm0, ymm0, ymm6
-	vpsrlvq ymm8, ymm1, [rdi+128]
-	vpand ymm1, ymm1, [rdi+64]
+	vpsrlvq ymm8, ymm1, [rdi+192]
+	vpand ymm1, ymm1, [rdi+128]
 	vperm2i128 ymm7, ymm7, ymm8, 33
 	vpalignr ymm7, ymm8, ymm7, 8
 	vpaddq ymm1, ymm1, ymm7
-	vpsrlvq ymm7, ymm2, [rdi+128]
-	vpand ymm2, ymm2, [rdi+64]
+	vpsrlvq ymm7, ymm2, [rdi+192]
+	vpand ymm2, ymm2, [rdi+128]
 	vperm2i128 ymm8, ymm8, ymm7, 33
 	vpalignr ymm8, ymm7, ymm8, 8
 	vpaddq ymm2, ymm2, ymm8
-	vpsrlvq ymm8, ymm3, [rdi+128]
-	vpand ymm3, ymm3, [rdi+64]
+	vpsrlvq ymm8, ymm3, [rdi+192]
+	vpand ymm3, ymm3, [rdi+128]
 	vperm2i128 ymm7, ymm7, ymm8, 33
 	vpalignr ymm7, ymm8, ymm7, 8
 	vpaddq ymm3, ymm3, ymm7
-	vpsrlvq ymm7, ymm4, [rdi+128]
-	vpand ymm4, ymm4, [rdi+64]
+	vpsrlvq ymm7, ymm4, [rdi+192]
+	vpand ymm4, ymm4, [rdi+128]
 	vperm2i128 ymm8, ymm8, ymm7, 33
 	vpalignr ymm8, ymm7, ymm8, 8
 	vpaddq ymm4, ymm4, ymm8
-	vpsrlvq ymm6, ymm5, [rdi+128]
-	vpand ymm5, ymm5, [rdi+64]
+	vpsrlvq ymm6, ymm5, [rdi+192]
+	vpand ymm5, ymm5, [rdi+128]
 	vperm2i128 ymm7, ymm7, ymm6, 33
 	vpalignr ymm7, ymm6, ymm7, 8
 	vpaddq ymm5, ymm5, ymm7
 	vpxor ymm7, ymm7, ymm7
-	vpsrlvq ymm8, ymm0, [rdi+128]
-	vpand ymm0, ymm0, [rdi+64]
+	vpsrlvq ymm8, ymm0, [rdi+192]
+	vpand ymm0, ymm0, [rdi+128]
 	vperm2i128 ymm7, ymm7, ymm8, 33
 	vpalignr ymm7, ymm8, ymm7, 8
 	vpaddq ymm0, ymm0, ymm7
-	vpsrlvq ymm9, ymm1, [rdi+128]
-	vpand ymm1, ymm1, [rdi+64]
+	vpsrlvq ymm9, ymm1, [rdi+192]
+	vpand ymm1, ymm1, [rdi+128]
 	vperm2i128 ymm8, ymm8, ymm9, 33
 	vpalignr ymm8, ymm9, ymm8, 8
 	vpaddq ymm1, ymm1, ymm8
-	vpsrlvq ymm8, ymm2, [rdi+128]
-	vpand ymm2, ymm2, [rdi+64]
+	vpsrlvq ymm8, ymm2, [rdi+192]
+	vpand ymm2, ymm2, [rdi+128]
 	vperm2i128 ymm9, ymm9, ymm8, 33
 	vpalignr ymm9, ymm8, ymm9, 8
 	vpaddq ymm2, ymm2, ymm9
-	vpsrlvq ymm9, ymm3, [rdi+128]
-	vpand ymm3, ymm3, [rdi+64]
+	vpsrlvq ymm9, ymm3, [rdi+192]
+	vpand ymm3, ymm3, [rdi+128]
 	vperm2i128 ymm8, ymm8, ymm9, 33
 	vpalignr ymm8, ymm9, ymm8, 8
 	vpaddq ymm3, ymm3, ymm8
-	vpsrlvq ymm8, ymm4, [rdi+128]
-	vpand ymm4, ymm4, [rdi+64]
+	vpsrlvq ymm8, ymm4, [rdi+192]
+	vpand ymm4, ymm4, [rdi+128]
 	vperm2i128 ymm9, ymm9, ymm8, 33
 	vpalignr ymm9, ymm8, ymm9, 8
 	vpaddq ymm4, ymm4, ymm9
-	vpsrlvq ymm7, ymm5, [rdi+128]
-	vpand ymm5, ymm5, [rdi+64]
+	vpsrlvq ymm7, ymm5, [rdi+192]
+	vpand ymm5, ymm5, [rdi+128]
 	vperm2i128 ymm8, ymm8, ymm7, 33
 	vpalignr ymm8, ymm7, ymm8, 8
 	vpaddq ymm5, ymm5, ymm8
 	vpaddq ymm6, ymm6, ymm7
-	vpaddq ymm0, ymm0, [rdi+192]
-	vpaddq ymm1, ymm1, [rdi+192]
-	vpaddq ymm2, ymm2, [rdi+192]
-	vpaddq ymm3, ymm3, [rdi+192]
-	vpaddq ymm4, ymm4, [rdi+192]
-	vpaddq ymm5, ymm5, [rdi+192]
+	vpaddq ymm0, ymm0, [rdi+256]
+	vpaddq ymm1, ymm1, [rdi+256]
+	vpaddq ymm2, ymm2, [rdi+256]
+	vpaddq ymm3, ymm3, [rdi+256]
+	vpaddq ymm4, ymm4, [rdi+256]
+	vpaddq ymm5, ymm5, [rdi+256]
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile6_carry, . - mlane_avx2_x1_tile6_carry
+
+	.p2align 5
+	.type mlane_avx2_x1_tile6_raw_low_half, %function
+mlane_avx2_x1_tile6_raw_low_half:
+	.cfi_startproc
+	mov r11, rsi
+	xor ebx, ebx
+.L336:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	xor r13d, r13d
+.L337:
+	mov rax, rdx
+	mov r9, rcx
+	vmovdqa ymm11, [r9+128]
+	vmovdqa ymm12, [r9+256]
+	vmovdqa ymm13, [r9+384]
+	vmovdqa ymm14, [r9+512]
+	vmovdqa ymm15, [r9+640]
+	mov r10, rbx
+	test r10, r10
+	jz .L338
+	call mlane_avx2_x1_tile6_full
+.L338:
+	vmovdqa ymm10, [r9]
+	vpbroadcastq ymm7, qword ptr [rax]
+	vpmuldq ymm8, ymm7, ymm10
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, ymm11
+	vpaddq ymm1, ymm8, ymm1
+	vpmuldq ymm8, ymm7, ymm12
+	vpaddq ymm2, ymm8, ymm2
+	vpmuldq ymm8, ymm7, ymm13
+	vpaddq ymm3, ymm8, ymm3
+	vpmuldq ymm8, ymm7, ymm14
+	vpaddq ymm4, ymm8, ymm4
+	vpmuldq ymm8, ymm7, ymm15
+	vpaddq ymm5, ymm8, ymm5
+	vpbroadcastq ymm7, qword ptr [rax+32]
+	vpmuldq ymm8, ymm7, ymm10
+	vpaddq ymm1, ymm8, ymm1
+	vpmuldq ymm8, ymm7, ymm11
+	vpaddq ymm2, ymm8, ymm2
+	vpmuldq ymm8, ymm7, ymm12
+	vpaddq ymm3, ymm8, ymm3
+	vpmuldq ymm8, ymm7, ymm13
+	vpaddq ymm4, ymm8, ymm4
+	vpmuldq ymm8, ymm7, ymm14
+	vpaddq ymm5, ymm8, ymm5
+	vpbroadcastq ymm7, qword ptr [rax+64]
+	vpmuldq ymm8, ymm7, ymm10
+	vpaddq ymm2, ymm8, ymm2
+	vpmuldq ymm8, ymm7, ymm11
+	vpaddq ymm3, ymm8, ymm3
+	vpmuldq ymm8, ymm7, ymm12
+	vpaddq ymm4, ymm8, ymm4
+	vpmuldq ymm8, ymm7, ymm13
+	vpaddq ymm5, ymm8, ymm5
+	vpbroadcastq ymm7, qword ptr [rax+96]
+	vpmuldq ymm8, ymm7, ymm10
+	vpaddq ymm3, ymm8, ymm3
+	vpmuldq ymm8, ymm7, ymm11
+	vpaddq ymm4, ymm8, ymm4
+	vpmuldq ymm8, ymm7, ymm12
+	vpaddq ymm5, ymm8, ymm5
+	vpbroadcastq ymm7, qword ptr [rax+128]
+	vpmuldq ymm8, ymm7, ymm10
+	vpaddq ymm4, ymm8, ymm4
+	vpmuldq ymm8, ymm7, ymm11
+	vpaddq ymm5, ymm8, ymm5
+	vpbroadcastq ymm7, qword ptr [rax+160]
+	vpmuldq ymm8, ymm7, ymm10
+	vpaddq ymm5, ymm8, ymm5
+	add rdx, 8
+	sub rcx, 32
+	add r13, 64
+	cmp r13, 256
+	jb .L337
+	sub rdx, 32
+	add rcx, 128
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	add r11, 192
+	add rcx, 768
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L336
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_tile6_raw_low_half, . - mlane_avx2_x1_tile6_raw_low_half
+
+	.globl mlane_avx2_x1_tile6_part_mul
+	.hidden mlane_avx2_x1_tile6_part_mul
+	.p2align 5
+	.type mlane_avx2_x1_tile6_part_mul, %function
+mlane_avx2_x1_tile6_part_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rax, rcx
+	imul rcx, qword ptr [rdi+24], 3
+	add rcx, r8
+	add rcx, 96
+	mov r9, rcx
+	vpxor ymm0, ymm0, ymm0
+	mov r10, [rdi]
+.L340:
+	vmovdqa ymm1, [rax]
+	vperm2i128 ymm8, ymm0, ymm1, 33
+	vmovdqa [r9-64], ymm8
+	vpalignr ymm9, ymm8, ymm0, 8
+	vmovdqa [r9-96], ymm9
+	vpalignr ymm9, ymm1, ymm8, 8
+	vmovdqa [r9-32], ymm9
+	vmovdqa [r9], ymm1
+	vmovdqa ymm6, [rax+32]
+	vperm2i128 ymm8, ymm1, ymm6, 33
+	vmovdqa [r9+64], ymm8
+	vpalignr ymm9, ymm8, ymm1, 8
+	vmovdqa [r9+32], ymm9
+	vpalignr ymm9, ymm6, ymm8, 8
+	vmovdqa [r9+96], ymm9
+	vmovdqa [r9+128], ymm6
+	vmovdqa ymm1, [rax+64]
+	vperm2i128 ymm8, ymm6, ymm1, 33
+	vmovdqa [r9+192], ymm8
+	vpalignr ymm9, ymm8, ymm6, 8
+	vmovdqa [r9+160], ymm9
+	vpalignr ymm9, ymm1, ymm8, 8
+	vmovdqa [r9+224], ymm9
+	vmovdqa [r9+256], ymm1
+	vmovdqa ymm6, [rax+96]
+	vperm2i128 ymm8, ymm1, ymm6, 33
+	vmovdqa [r9+320], ymm8
+	vpalignr ymm9, ymm8, ymm1, 8
+	vmovdqa [r9+288], ymm9
+	vpalignr ymm9, ymm6, ymm8, 8
+	vmovdqa [r9+352], ymm9
+	vmovdqa [r9+384], ymm6
+	vmovdqa ymm1, [rax+128]
+	vperm2i128 ymm8, ymm6, ymm1, 33
+	vmovdqa [r9+448], ymm8
+	vpalignr ymm9, ymm8, ymm6, 8
+	vmovdqa [r9+416], ymm9
+	vpalignr ymm9, ymm1, ymm8, 8
+	vmovdqa [r9+480], ymm9
+	vmovdqa [r9+512], ymm1
+	vmovdqa ymm0, [rax+160]
+	vperm2i128 ymm8, ymm1, ymm0, 33
+	vmovdqa [r9+576], ymm8
+	vpalignr ymm9, ymm8, ymm1, 8
+	vmovdqa [r9+544], ymm9
+	vpalignr ymm9, ymm0, ymm8, 8
+	vmovdqa [r9+608], ymm9
+	vmovdqa [r9+640], ymm0
+	add rax, 192
+	add r9, 768
+	dec r10
+	jnz .L340
+	vpxor ymm1, ymm1, ymm1
+	vperm2i128 ymm8, ymm0, ymm1, 33
+	vmovdqa [r9-64], ymm8
+	vpalignr ymm9, ymm8, ymm0, 8
+	vmovdqa [r9-96], ymm9
+	vpalignr ymm9, ymm1, ymm8, 8
+	vmovdqa [r9-32], ymm9
+	call mlane_avx2_x1_tile6_raw_low_half
+	mov rbx, [rdi]
+.L341:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	call mlane_avx2_x1_tile6_high_tile
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	add r11, 192
+	add rdx, 192
+	dec rbx
+	jnz .L341
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_tile6_part_mul, . - mlane_avx2_x1_tile6_part_mul
+
+	.globl mlane_avx2_x1_tile6_part_sqr
+	.hidden mlane_avx2_x1_tile6_part_sqr
+	.p2align 5
+	.type mlane_avx2_x1_tile6_part_sqr, %function
+mlane_avx2_x1_tile6_part_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rax, rdx
+	imul rdx, qword ptr [rdi+24], 2
+	add rdx, r8
+	mov r11, rdx
+	mov r14, rax
+	sub r14, rdx
+	imul rcx, qword ptr [rdi+24], 3
+	add rcx, r8
+	add rcx, 96
+	mov r9, rcx
+	vpxor ymm0, ymm0, ymm0
+	mov r10, [rdi]
+.L342:
+	vmovdqa ymm1, [rax]
+	vperm2i128 ymm8, ymm0, ymm1, 33
+	vmovdqa [r9-64], ymm8
+	vpalignr ymm9, ymm8, ymm0, 8
+	vmovdqa [r9-96], ymm9
+	vpalignr ymm9, ymm1, ymm8, 8
+	vmovdqa [r9-32], ymm9
+	vmovdqa [r9], ymm1
+	vpaddq ymm7, ymm1, ymm1
+	vmovdqa [r11], ymm7
+	vmovdqa ymm6, [rax+32]
+	vperm2i128 ymm8, ymm1, ymm6, 33
+	vmovdqa [r9+64], ymm8
+	vpalignr ymm9, ymm8, ymm1, 8
+	vmovdqa [r9+32], ymm9
+	vpalignr ymm9, ymm6, ymm8, 8
+	vmovdqa [r9+96], ymm9
+	vmovdqa [r9+128], ymm6
+	vpaddq ymm7, ymm6, ymm6
+	vmovdqa [r11+32], ymm7
+	vmovdqa ymm1, [rax+64]
+	vperm2i128 ymm8, ymm6, ymm1, 33
+	vmovdqa [r9+192], ymm8
+	vpalignr ymm9, ymm8, ymm6, 8
+	vmovdqa [r9+160], ymm9
+	vpalignr ymm9, ymm1, ymm8, 8
+	vmovdqa [r9+224], ymm9
+	vmovdqa [r9+256], ymm1
+	vpaddq ymm7, ymm1, ymm1
+	vmovdqa [r11+64], ymm7
+	vmovdqa ymm6, [rax+96]
+	vperm2i128 ymm8, ymm1, ymm6, 33
+	vmovdqa [r9+320], ymm8
+	vpalignr ymm9, ymm8, ymm1, 8
+	vmovdqa [r9+288], ymm9
+	vpalignr ymm9, ymm6, ymm8, 8
+	vmovdqa [r9+352], ymm9
+	vmovdqa [r9+384], ymm6
+	vpaddq ymm7, ymm6, ymm6
+	vmovdqa [r11+96], ymm7
+	vmovdqa ymm1, [rax+128]
+	vperm2i128 ymm8, ymm6, ymm1, 33
+	vmovdqa [r9+448], ymm8
+	vpalignr ymm9, ymm8, ymm6, 8
+	vmovdqa [r9+416], ymm9
+	vpalignr ymm9, ymm1, ymm8, 8
+	vmovdqa [r9+480], ymm9
+	vmovdqa [r9+512], ymm1
+	vpaddq ymm7, ymm1, ymm1
+	vmovdqa [r11+128], ymm7
+	vmovdqa ymm0, [rax+160]
+	vperm2i128 ymm8, ymm1, ymm0, 33
+	vmovdqa [r9+576], ymm8
+	vpalignr ymm9, ymm8, ymm1, 8
+	vmovdqa [r9+544], ymm9
+	vpalignr ymm9, ymm0, ymm8, 8
+	vmovdqa [r9+608], ymm9
+	vmovdqa [r9+640], ymm0
+	vpaddq ymm7, ymm0, ymm0
+	vmovdqa [r11+160], ymm7
+	add rax, 192
+	add r9, 768
+	add r11, 192
+	dec r10
+	jnz .L342
+	vpxor ymm1, ymm1, ymm1
+	vperm2i128 ymm8, ymm0, ymm1, 33
+	vmovdqa [r9-64], ymm8
+	vpalignr ymm9, ymm8, ymm0, 8
+	vmovdqa [r9-96], ymm9
+	vpalignr ymm9, ymm1, ymm8, 8
+	vmovdqa [r9-32], ymm9
+	xor r12d, r12d
+	mov r11, rsi
+	xor ebx, ebx
+.L343:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	call mlane_avx2_x1_tile6_square_tile
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	add r11, 192
+	add rcx, 768
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L343
+	inc r12
+	mov rbx, [rdi]
+.L344:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	cmp rbx, 1
+	je .L345
+	call mlane_avx2_x1_tile6_square_tile
+	jmp .L346
+.L345:
+	xor r13d, r13d
+.L347:
+	mov rax, rdx
+	mov r9, rcx
+	cmp r13, 0
+	ja .L349
+	vmovdqa ymm15, [r9-128]
+	vpbroadcastq ymm7, qword ptr [rax+32]
+	vpmuldq ymm8, ymm7, ymm15
+	vpaddq ymm0, ymm8, ymm0
+	vmovdqa ymm14, [r9-256]
+	vpbroadcastq ymm7, qword ptr [rax+64]
+	vpmuldq ymm8, ymm7, ymm14
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, ymm15
+	vpaddq ymm1, ymm8, ymm1
+	vmovdqa ymm13, [r9-384]
+	vpbroadcastq ymm7, qword ptr [rax+r14+96]
+	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpmuldq ymm8, ymm7, ymm13
+	vpaddq ymm0, ymm8, ymm0
+	vpbroadcastq ymm7, qword ptr [rax+96]
+	vpmuldq ymm8, ymm7, ymm14
+	vpaddq ymm1, ymm8, ymm1
+	vpmuldq ymm8, ymm7, ymm15
+	vpaddq ymm2, ymm8, ymm2
+	vpbroadcastq ymm7, qword ptr [rax+r14+128]
+	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpmuldq ymm8, ymm7, ymm14
+	vpaddq ymm2, ymm8, ymm2
+	vpbroadcastq ymm7, qword ptr [rax+128]
+	vpmuldq ymm8, ymm7, ymm15
+	vpaddq ymm3, ymm8, ymm3
+	vpbroadcastq ymm7, qword ptr [rax+r14+160]
+	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpmuldq ymm8, ymm7, ymm15
+	vpaddq ymm4, ymm8, ymm4
+	jmp .L348
+.L349:
+	cmp r13, 64
+	ja .L350
+	vmovdqa ymm10, [r9]
+	vpbroadcastq ymm7, qword ptr [rax]
+	vpmuldq ymm8, ymm7, ymm10
+	vpaddq ymm0, ymm8, ymm0
+	vmovdqa ymm15, [r9-128]
+	vpbroadcastq ymm7, qword ptr [rax+32]
+	vpmuldq ymm8, ymm7, ymm15
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, ymm10
+	vpaddq ymm1, ymm8, ymm1
+	vmovdqa ymm14, [r9-256]
+	vpbroadcastq ymm7, qword ptr [rax+64]
+	vpmuldq ymm8, ymm7, ymm14
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, ymm15
+	vpaddq ymm1, ymm8, ymm1
+	vpmuldq ymm8, ymm7, ymm10
+	vpaddq ymm2, ymm8, ymm2
+	vmovdqa ymm13, [r9-384]
+	vpbroadcastq ymm7, qword ptr [rax+r14+96]
+	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpmuldq ymm8, ymm7, ymm13
+	vpaddq ymm0, ymm8, ymm0
+	vpbroadcastq ymm7, qword ptr [rax+96]
+	vpmuldq ymm8, ymm7, ymm14
+	vpaddq ymm1, ymm8, ymm1
+	vpmuldq ymm8, ymm7, ymm15
+	vpaddq ymm2, ymm8, ymm2
+	vpmuldq ymm8, ymm7, ymm10
+	vpaddq ymm3, ymm8, ymm3
+	vpbroadcastq ymm7, qword ptr [rax+r14+128]
+	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpmuldq ymm8, ymm7, ymm14
+	vpaddq ymm2, ymm8, ymm2
+	vpbroadcastq ymm7, qword ptr [rax+128]
+	vpmuldq ymm8, ymm7, ymm15
+	vpaddq ymm3, ymm8, ymm3
+	vpmuldq ymm8, ymm7, ymm10
+	vpaddq ymm4, ymm8, ymm4
+	vpbroadcastq ymm7, qword ptr [rax+r14+160]
+	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpmuldq ymm8, ymm7, ymm15
+	vpaddq ymm4, ymm8, ymm4
+	vpbroadcastq ymm7, qword ptr [rax+160]
+	vpmuldq ymm8, ymm7, ymm10
+	vpaddq ymm5, ymm8, ymm5
+	jmp .L348
+.L350:
+	vmovdqa ymm10, [r9]
+	vpbroadcastq ymm7, qword ptr [rax]
+	vpmuldq ymm8, ymm7, ymm10
+	vpaddq ymm0, ymm8, ymm0
+	vmovdqa ymm15, [r9-128]
+	vpbroadcastq ymm7, qword ptr [rax+32]
+	vpmuldq ymm8, ymm7, ymm15
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, ymm10
+	vpaddq ymm1, ymm8, ymm1
+	vmovdqa ymm14, [r9-256]
+	vpbroadcastq ymm7, qword ptr [rax+64]
+	vpmuldq ymm8, ymm7, ymm14
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, ymm15
+	vpaddq ymm1, ymm8, ymm1
+	vpmuldq ymm8, ymm7, ymm10
+	vpaddq ymm2, ymm8, ymm2
+	vpbroadcastq ymm7, qword ptr [rax+r14+96]
+	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpmuldq ymm8, ymm7, ymm14
+	vpaddq ymm1, ymm8, ymm1
+	vpbroadcastq ymm7, qword ptr [rax+96]
+	vpmuldq ymm8, ymm7, ymm15
+	vpaddq ymm2, ymm8, ymm2
+	vpmuldq ymm8, ymm7, ymm10
+	vpaddq ymm3, ymm8, ymm3
+	vpbroadcastq ymm7, qword ptr [rax+r14+128]
+	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpmuldq ymm8, ymm7, ymm15
+	vpaddq ymm3, ymm8, ymm3
+	vpbroadcastq ymm7, qword ptr [rax+128]
+	vpmuldq ymm8, ymm7, ymm10
+	vpaddq ymm4, ymm8, ymm4
+	vpbroadcastq ymm7, qword ptr [rax+r14+160]
+	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpmuldq ymm8, ymm7, ymm10
+	vpaddq ymm5, ymm8, ymm5
+.L348:
+	add rdx, 8
+	sub rcx, 32
+	add r13, 64
+	cmp r13, 256
+	jb .L347
+	sub rdx, 32
+	add rcx, 128
+.L346:
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	add r11, 192
+	add rdx, 192
+	dec rbx
+	jnz .L344
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_tile6_part_sqr, . - mlane_avx2_x1_tile6_part_sqr
+
+	.globl mlane_avx2_x1_tile6_part_low
+	.hidden mlane_avx2_x1_tile6_part_low
+	.p2align 5
+	.type mlane_avx2_x1_tile6_part_low, %function
+mlane_avx2_x1_tile6_part_low:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	call mlane_avx2_x1_tile6_raw_low_half
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_tile6_part_low, . - mlane_avx2_x1_tile6_part_low
+
+	.globl mlane_avx2_x1_tile6_part_high
+	.hidden mlane_avx2_x1_tile6_part_high
+	.p2align 5
+	.type mlane_avx2_x1_tile6_part_high, %function
+mlane_avx2_x1_tile6_part_high:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov r11, rsi
+	mov rbx, [rdi]
+.L351:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	xor r13d, r13d
+.L352:
+	mov rax, rdx
+	mov r9, rcx
+	vmovdqa ymm10, [r9]
+	vpbroadcastq ymm7, qword ptr [rax]
+	vpmuldq ymm8, ymm7, ymm10
+	vpaddq ymm0, ymm8, ymm0
+	vmovdqa ymm15, [r9-128]
+	vpbroadcastq ymm7, qword ptr [rax+32]
+	vpmuldq ymm8, ymm7, ymm15
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, ymm10
+	vpaddq ymm1, ymm8, ymm1
+	vmovdqa ymm14, [r9-256]
+	vpbroadcastq ymm7, qword ptr [rax+64]
+	vpmuldq ymm8, ymm7, ymm14
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, ymm15
+	vpaddq ymm1, ymm8, ymm1
+	vpmuldq ymm8, ymm7, ymm10
+	vpaddq ymm2, ymm8, ymm2
+	vmovdqa ymm13, [r9-384]
+	vpbroadcastq ymm7, qword ptr [rax+96]
+	vpmuldq ymm8, ymm7, ymm13
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, ymm14
+	vpaddq ymm1, ymm8, ymm1
+	vpmuldq ymm8, ymm7, ymm15
+	vpaddq ymm2, ymm8, ymm2
+	vpmuldq ymm8, ymm7, ymm10
+	vpaddq ymm3, ymm8, ymm3
+	vmovdqa ymm12, [r9-512]
+	vpbroadcastq ymm7, qword ptr [rax+128]
+	vpmuldq ymm8, ymm7, ymm12
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, ymm13
+	vpaddq ymm1, ymm8, ymm1
+	vpmuldq ymm8, ymm7, ymm14
+	vpaddq ymm2, ymm8, ymm2
+	vpmuldq ymm8, ymm7, ymm15
+	vpaddq ymm3, ymm8, ymm3
+	vpmuldq ymm8, ymm7, ymm10
+	vpaddq ymm4, ymm8, ymm4
+	vmovdqa ymm11, [r9-640]
+	vpbroadcastq ymm7, qword ptr [rax+160]
+	vpmuldq ymm8, ymm7, ymm11
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, ymm12
+	vpaddq ymm1, ymm8, ymm1
+	vpmuldq ymm8, ymm7, ymm13
+	vpaddq ymm2, ymm8, ymm2
+	vpmuldq ymm8, ymm7, ymm14
+	vpaddq ymm3, ymm8, ymm3
+	vpmuldq ymm8, ymm7, ymm15
+	vpaddq ymm4, ymm8, ymm4
+	vpmuldq ymm8, ymm7, ymm10
+	vpaddq ymm5, ymm8, ymm5
+	add rax, 192
+	sub r9, 768
+	mov r10, rbx
+	dec r10
+	jz .L354
+	call mlane_avx2_x1_tile6_full
+.L354:
+	add rdx, 8
+	sub rcx, 32
+	add r13, 64
+	cmp r13, 256
+	jb .L352
+	sub rdx, 32
+	add rcx, 128
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	add r11, 192
+	add rdx, 192
+	dec rbx
+	jnz .L351
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_tile6_part_high, . - mlane_avx2_x1_tile6_part_high
 
 	.globl mlane_avx2_x1_wipe
 	.hidden mlane_avx2_x1_wipe

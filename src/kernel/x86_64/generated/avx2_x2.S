@@ -26,7 +26,7 @@ mlane_avx2_x2_tile9_mul:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rax, rcx
-	imul rcx, qword ptr [rdi+16], 3
+	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
 	add rcx, 32
 	mov r9, rcx
@@ -80,7 +80,7 @@ mlane_avx2_x2_tile9_mul:
 	call mlane_avx2_x2_tile9_low_half
 	mov rbx, [rdi]
 .L2:
-	vmovdqa ymm0, [rdi+256]
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
@@ -93,22 +93,22 @@ mlane_avx2_x2_tile9_mul:
 	cmp rbx, [rdi+8]
 	jbe .L3
 	call mlane_avx2_x2_tile9_carry
-	vpaddq ymm0, ymm0, [rdi+256]
-	vpaddq ymm1, ymm1, [rdi+256]
-	vpaddq ymm2, ymm2, [rdi+256]
-	vpaddq ymm3, ymm3, [rdi+256]
-	vpaddq ymm4, ymm4, [rdi+256]
-	vpaddq ymm5, ymm5, [rdi+256]
-	vpaddq ymm6, ymm6, [rdi+256]
-	vpaddq ymm7, ymm7, [rdi+256]
-	vpaddq ymm8, ymm8, [rdi+256]
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpaddq ymm2, ymm2, [rdi+320]
+	vpaddq ymm3, ymm3, [rdi+320]
+	vpaddq ymm4, ymm4, [rdi+320]
+	vpaddq ymm5, ymm5, [rdi+320]
+	vpaddq ymm6, ymm6, [rdi+320]
+	vpaddq ymm7, ymm7, [rdi+320]
+	vpaddq ymm8, ymm8, [rdi+320]
 	jmp .L4
 .L3:
-	vpsubq ymm9, ymm9, [rdi+320]
+	vpsubq ymm9, ymm9, [rdi+384]
 	vpxor ymm10, ymm10, ymm10
 	vperm2i128 ymm9, ymm9, ymm10, 33
 	vpaddq ymm0, ymm0, ymm9
-	vmovdqa ymm9, [rdi+320]
+	vmovdqa ymm9, [rdi+384]
 .L4:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
@@ -169,12 +169,12 @@ mlane_avx2_x2_tile9_sqr:
 	mov rbp, rcx
 .L5:
 	mov rax, rdx
-	imul rdx, qword ptr [rdi+16], 2
+	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov r11, rdx
 	mov r14, rax
 	sub r14, rdx
-	imul rcx, qword ptr [rdi+16], 3
+	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
 	add rcx, 32
 	mov r9, rcx
@@ -245,10 +245,10 @@ mlane_avx2_x2_tile9_sqr:
 	vmovdqa [r9-32], ymm11
 	mov r11, r8
 	xor r12d, r12d
-	vmovdqa ymm9, [rdi+320]
+	vmovdqa ymm9, [rdi+384]
 	xor ebx, ebx
 .L7:
-	vmovdqa ymm0, [rdi+256]
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
@@ -276,7 +276,7 @@ mlane_avx2_x2_tile9_sqr:
 	inc r12
 	mov rbx, [rdi]
 .L8:
-	vmovdqa ymm0, [rdi+256]
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
@@ -321,7 +321,7 @@ mlane_avx2_x2_tile9_sqr:
 	vpmuldq ymm11, ymm10, [r9-64]
 	vpaddq ymm3, ymm11, ymm3
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+160]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9-256]
 	vpaddq ymm1, ymm11, ymm1
 	vbroadcasti128 ymm10, xmmword ptr [rax+160]
@@ -332,7 +332,7 @@ mlane_avx2_x2_tile9_sqr:
 	vpmuldq ymm11, ymm10, [r9-64]
 	vpaddq ymm4, ymm11, ymm4
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+192]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9-192]
 	vpaddq ymm3, ymm11, ymm3
 	vbroadcasti128 ymm10, xmmword ptr [rax+192]
@@ -341,14 +341,14 @@ mlane_avx2_x2_tile9_sqr:
 	vpmuldq ymm11, ymm10, [r9-64]
 	vpaddq ymm5, ymm11, ymm5
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+224]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm5, ymm11, ymm5
 	vbroadcasti128 ymm10, xmmword ptr [rax+224]
 	vpmuldq ymm11, ymm10, [r9-64]
 	vpaddq ymm6, ymm11, ymm6
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+256]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9-64]
 	vpaddq ymm7, ymm11, ymm7
 	jmp .L12
@@ -378,7 +378,7 @@ mlane_avx2_x2_tile9_sqr:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm3, ymm11, ymm3
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+128]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9-256]
 	vpaddq ymm0, ymm11, ymm0
 	vbroadcasti128 ymm10, xmmword ptr [rax+128]
@@ -391,7 +391,7 @@ mlane_avx2_x2_tile9_sqr:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm4, ymm11, ymm4
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+160]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9-192]
 	vpaddq ymm2, ymm11, ymm2
 	vbroadcasti128 ymm10, xmmword ptr [rax+160]
@@ -402,7 +402,7 @@ mlane_avx2_x2_tile9_sqr:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm5, ymm11, ymm5
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+192]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm4, ymm11, ymm4
 	vbroadcasti128 ymm10, xmmword ptr [rax+192]
@@ -411,14 +411,14 @@ mlane_avx2_x2_tile9_sqr:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm6, ymm11, ymm6
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+224]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9-64]
 	vpaddq ymm6, ymm11, ymm6
 	vbroadcasti128 ymm10, xmmword ptr [rax+224]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm7, ymm11, ymm7
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+256]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm8, ymm11, ymm8
 .L12:
@@ -433,22 +433,22 @@ mlane_avx2_x2_tile9_sqr:
 	cmp rbx, [rdi+8]
 	jbe .L14
 	call mlane_avx2_x2_tile9_carry
-	vpaddq ymm0, ymm0, [rdi+256]
-	vpaddq ymm1, ymm1, [rdi+256]
-	vpaddq ymm2, ymm2, [rdi+256]
-	vpaddq ymm3, ymm3, [rdi+256]
-	vpaddq ymm4, ymm4, [rdi+256]
-	vpaddq ymm5, ymm5, [rdi+256]
-	vpaddq ymm6, ymm6, [rdi+256]
-	vpaddq ymm7, ymm7, [rdi+256]
-	vpaddq ymm8, ymm8, [rdi+256]
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpaddq ymm2, ymm2, [rdi+320]
+	vpaddq ymm3, ymm3, [rdi+320]
+	vpaddq ymm4, ymm4, [rdi+320]
+	vpaddq ymm5, ymm5, [rdi+320]
+	vpaddq ymm6, ymm6, [rdi+320]
+	vpaddq ymm7, ymm7, [rdi+320]
+	vpaddq ymm8, ymm8, [rdi+320]
 	jmp .L15
 .L14:
-	vpsubq ymm9, ymm9, [rdi+320]
+	vpsubq ymm9, ymm9, [rdi+384]
 	vpxor ymm10, ymm10, ymm10
 	vperm2i128 ymm9, ymm9, ymm10, 33
 	vpaddq ymm0, ymm0, ymm9
-	vmovdqa ymm9, [rdi+320]
+	vmovdqa ymm9, [rdi+384]
 .L15:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
@@ -494,11 +494,11 @@ mlane_avx2_x2_tile9_sqr:
 mlane_avx2_x2_tile9_select:
 	.cfi_startproc
 	_CET_ENDBR
-	mov r10, [rdi]
+	mov r10, [rdi+16]
 .L16:
 	vbroadcasti128 ymm10, xmmword ptr [r8]
 	vpshufd ymm10, ymm10, 160
-	vmovdqa ymm11, [rdi+384]
+	vmovdqa ymm11, [rdi+448]
 	vpsllq ymm9, ymm11, 32
 	vpsrld ymm9, ymm9, 1
 	vpxor ymm0, ymm0, ymm0
@@ -533,7 +533,7 @@ mlane_avx2_x2_tile9_select:
 	vpor ymm7, ymm13, ymm7
 	vpand ymm13, ymm12, [r9+256]
 	vpor ymm8, ymm13, ymm8
-	add r9, [rdi+16]
+	add r9, [rdi+24]
 	sub rax, 2
 	ja .L17
 	vpsrlq ymm9, ymm0, 32
@@ -576,10 +576,10 @@ mlane_avx2_x2_tile9_select:
 	.type mlane_avx2_x2_tile9_low_half, %function
 mlane_avx2_x2_tile9_low_half:
 	.cfi_startproc
-	vmovdqa ymm9, [rdi+320]
+	vmovdqa ymm9, [rdi+384]
 	xor ebx, ebx
 .L18:
-	vmovdqa ymm0, [rdi+256]
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
@@ -726,19 +726,19 @@ mlane_avx2_x2_tile9_low_half:
 	.type mlane_avx2_x2_tile9_reduce, %function
 mlane_avx2_x2_tile9_reduce:
 	.cfi_startproc
-	imul r12, qword ptr [rdi+16], 1
+	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+32]
-	imul r11, qword ptr [rdi+16], 2
+	mov rcx, [rdi+40]
+	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
 	call mlane_avx2_x2_tile9_low_half
 	/* the carry out of the low half of t + q m */
-	imul rdx, qword ptr [rdi+16], 2
+	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov rax, rdx
-	mov r9, [rdi+40]
+	mov r9, [rdi+48]
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
@@ -797,15 +797,15 @@ mlane_avx2_x2_tile9_reduce:
 	vpaddq ymm0, ymm10, ymm0
 	vperm2i128 ymm2, ymm0, ymm0, 1
 	vpaddq ymm0, ymm0, ymm2
-	vpaddq ymm0, ymm0, [rdi+256]
+	vpaddq ymm0, ymm0, [rdi+320]
 	vperm2i128 ymm2, ymm1, ymm1, 1
 	vpaddq ymm1, ymm1, ymm2
-	vpaddq ymm1, ymm1, [rdi+256]
-	vpsrlvq ymm1, ymm1, [rdi+128]
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpsrlvq ymm1, ymm1, [rdi+192]
 	vpaddq ymm0, ymm0, ymm1
-	vpsrlvq ymm9, ymm0, [rdi+128]
+	vpsrlvq ymm9, ymm0, [rdi+192]
 	/* its high half */
-	mov rcx, [rdi+24]
+	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
 .L23:
@@ -889,7 +889,7 @@ mlane_avx2_x2_tile9_square_tile:
 	cmp r13, 0
 	ja .L33
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
 	vbroadcasti128 ymm10, xmmword ptr [rax]
@@ -910,7 +910,7 @@ mlane_avx2_x2_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+512]
 	vpaddq ymm8, ymm11, ymm8
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+32]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9+64]
 	vpaddq ymm2, ymm11, ymm2
 	vbroadcasti128 ymm10, xmmword ptr [rax+32]
@@ -927,7 +927,7 @@ mlane_avx2_x2_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+448]
 	vpaddq ymm8, ymm11, ymm8
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+64]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9+128]
 	vpaddq ymm4, ymm11, ymm4
 	vbroadcasti128 ymm10, xmmword ptr [rax+64]
@@ -940,7 +940,7 @@ mlane_avx2_x2_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+384]
 	vpaddq ymm8, ymm11, ymm8
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+96]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9+192]
 	vpaddq ymm6, ymm11, ymm6
 	vbroadcasti128 ymm10, xmmword ptr [rax+96]
@@ -949,13 +949,13 @@ mlane_avx2_x2_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+320]
 	vpaddq ymm8, ymm11, ymm8
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+128]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9+256]
 	vpaddq ymm8, ymm11, ymm8
 	jmp .L32
 .L33:
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9+64]
 	vpaddq ymm1, ymm11, ymm1
 	vbroadcasti128 ymm10, xmmword ptr [rax]
@@ -974,7 +974,7 @@ mlane_avx2_x2_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+512]
 	vpaddq ymm8, ymm11, ymm8
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+32]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9+128]
 	vpaddq ymm3, ymm11, ymm3
 	vbroadcasti128 ymm10, xmmword ptr [rax+32]
@@ -989,7 +989,7 @@ mlane_avx2_x2_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+448]
 	vpaddq ymm8, ymm11, ymm8
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+64]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9+192]
 	vpaddq ymm5, ymm11, ymm5
 	vbroadcasti128 ymm10, xmmword ptr [rax+64]
@@ -1000,7 +1000,7 @@ mlane_avx2_x2_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+384]
 	vpaddq ymm8, ymm11, ymm8
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+96]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9+256]
 	vpaddq ymm7, ymm11, ymm7
 	vbroadcasti128 ymm10, xmmword ptr [rax+96]
@@ -1107,7 +1107,7 @@ mlane_avx2_x2_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+256]
 	vpaddq ymm8, ymm11, ymm8
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+160]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9-256]
 	vpaddq ymm1, ymm11, ymm1
 	vbroadcasti128 ymm10, xmmword ptr [rax+160]
@@ -1126,7 +1126,7 @@ mlane_avx2_x2_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+192]
 	vpaddq ymm8, ymm11, ymm8
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+192]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9-192]
 	vpaddq ymm3, ymm11, ymm3
 	vbroadcasti128 ymm10, xmmword ptr [rax+192]
@@ -1141,7 +1141,7 @@ mlane_avx2_x2_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+128]
 	vpaddq ymm8, ymm11, ymm8
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+224]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm5, ymm11, ymm5
 	vbroadcasti128 ymm10, xmmword ptr [rax+224]
@@ -1152,7 +1152,7 @@ mlane_avx2_x2_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+64]
 	vpaddq ymm8, ymm11, ymm8
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+256]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9-64]
 	vpaddq ymm7, ymm11, ymm7
 	vbroadcasti128 ymm10, xmmword ptr [rax+256]
@@ -1237,7 +1237,7 @@ mlane_avx2_x2_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+320]
 	vpaddq ymm8, ymm11, ymm8
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+128]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9-256]
 	vpaddq ymm0, ymm11, ymm0
 	vbroadcasti128 ymm10, xmmword ptr [rax+128]
@@ -1258,7 +1258,7 @@ mlane_avx2_x2_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+256]
 	vpaddq ymm8, ymm11, ymm8
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+160]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9-192]
 	vpaddq ymm2, ymm11, ymm2
 	vbroadcasti128 ymm10, xmmword ptr [rax+160]
@@ -1275,7 +1275,7 @@ mlane_avx2_x2_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+192]
 	vpaddq ymm8, ymm11, ymm8
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+192]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm4, ymm11, ymm4
 	vbroadcasti128 ymm10, xmmword ptr [rax+192]
@@ -1288,7 +1288,7 @@ mlane_avx2_x2_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+128]
 	vpaddq ymm8, ymm11, ymm8
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+224]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9-64]
 	vpaddq ymm6, ymm11, ymm6
 	vbroadcasti128 ymm10, xmmword ptr [rax+224]
@@ -1297,7 +1297,7 @@ mlane_avx2_x2_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+64]
 	vpaddq ymm8, ymm11, ymm8
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+256]
-	vpsllvq ymm10, ymm10, [rdi+r13+704]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm8, ymm11, ymm8
 .L34:
@@ -1695,92 +1695,898 @@ mlane_avx2_x2_tile9_full:
 	.type mlane_avx2_x2_tile9_carry, %function
 mlane_avx2_x2_tile9_carry:
 	.cfi_startproc
-	vpsrlvq ymm10, ymm0, [rdi+128]
-	vpand ymm0, ymm0, [rdi+64]
+	vpsrlvq ymm10, ymm0, [rdi+192]
+	vpand ymm0, ymm0, [rdi+128]
 	vperm2i128 ymm9, ymm9, ymm10, 33
 	vpaddq ymm0, ymm0, ymm9
-	vpsrlvq ymm11, ymm1, [rdi+128]
-	vpand ymm1, ymm1, [rdi+64]
+	vpsrlvq ymm11, ymm1, [rdi+192]
+	vpand ymm1, ymm1, [rdi+128]
 	vperm2i128 ymm10, ymm10, ymm11, 33
 	vpaddq ymm1, ymm1, ymm10
-	vpsrlvq ymm10, ymm2, [rdi+128]
-	vpand ymm2, ymm2, [rdi+64]
+	vpsrlvq ymm10, ymm2, [rdi+192]
+	vpand ymm2, ymm2, [rdi+128]
 	vperm2i128 ymm11, ymm11, ymm10, 33
 	vpaddq ymm2, ymm2, ymm11
-	vpsrlvq ymm11, ymm3, [rdi+128]
-	vpand ymm3, ymm3, [rdi+64]
+	vpsrlvq ymm11, ymm3, [rdi+192]
+	vpand ymm3, ymm3, [rdi+128]
 	vperm2i128 ymm10, ymm10, ymm11, 33
 	vpaddq ymm3, ymm3, ymm10
-	vpsrlvq ymm10, ymm4, [rdi+128]
-	vpand ymm4, ymm4, [rdi+64]
+	vpsrlvq ymm10, ymm4, [rdi+192]
+	vpand ymm4, ymm4, [rdi+128]
 	vperm2i128 ymm11, ymm11, ymm10, 33
 	vpaddq ymm4, ymm4, ymm11
-	vpsrlvq ymm11, ymm5, [rdi+128]
-	vpand ymm5, ymm5, [rdi+64]
+	vpsrlvq ymm11, ymm5, [rdi+192]
+	vpand ymm5, ymm5, [rdi+128]
 	vperm2i128 ymm10, ymm10, ymm11, 33
 	vpaddq ymm5, ymm5, ymm10
-	vpsrlvq ymm10, ymm6, [rdi+128]
-	vpand ymm6, ymm6, [rdi+64]
+	vpsrlvq ymm10, ymm6, [rdi+192]
+	vpand ymm6, ymm6, [rdi+128]
 	vperm2i128 ymm11, ymm11, ymm10, 33
 	vpaddq ymm6, ymm6, ymm11
-	vpsrlvq ymm11, ymm7, [rdi+128]
-	vpand ymm7, ymm7, [rdi+64]
+	vpsrlvq ymm11, ymm7, [rdi+192]
+	vpand ymm7, ymm7, [rdi+128]
 	vperm2i128 ymm10, ymm10, ymm11, 33
 	vpaddq ymm7, ymm7, ymm10
-	vpsrlvq ymm9, ymm8, [rdi+128]
-	vpand ymm8, ymm8, [rdi+64]
+	vpsrlvq ymm9, ymm8, [rdi+192]
+	vpand ymm8, ymm8, [rdi+128]
 	vperm2i128 ymm11, ymm11, ymm9, 33
 	vpaddq ymm8, ymm8, ymm11
 	vpxor ymm10, ymm10, ymm10
-	vpsrlvq ymm11, ymm0, [rdi+128]
-	vpand ymm0, ymm0, [rdi+64]
+	vpsrlvq ymm11, ymm0, [rdi+192]
+	vpand ymm0, ymm0, [rdi+128]
 	vperm2i128 ymm10, ymm10, ymm11, 33
 	vpaddq ymm0, ymm0, ymm10
-	vpsrlvq ymm12, ymm1, [rdi+128]
-	vpand ymm1, ymm1, [rdi+64]
+	vpsrlvq ymm12, ymm1, [rdi+192]
+	vpand ymm1, ymm1, [rdi+128]
 	vperm2i128 ymm11, ymm11, ymm12, 33
 	vpaddq ymm1, ymm1, ymm11
-	vpsrlvq ymm11, ymm2, [rdi+128]
-	vpand ymm2, ymm2, [rdi+64]
+	vpsrlvq ymm11, ymm2, [rdi+192]
+	vpand ymm2, ymm2, [rdi+128]
 	vperm2i128 ymm12, ymm12, ymm11, 33
 	vpaddq ymm2, ymm2, ymm12
-	vpsrlvq ymm12, ymm3, [rdi+128]
-	vpand ymm3, ymm3, [rdi+64]
+	vpsrlvq ymm12, ymm3, [rdi+192]
+	vpand ymm3, ymm3, [rdi+128]
 	vperm2i128 ymm11, ymm11, ymm12, 33
 	vpaddq ymm3, ymm3, ymm11
-	vpsrlvq ymm11, ymm4, [rdi+128]
-	vpand ymm4, ymm4, [rdi+64]
+	vpsrlvq ymm11, ymm4, [rdi+192]
+	vpand ymm4, ymm4, [rdi+128]
 	vperm2i128 ymm12, ymm12, ymm11, 33
 	vpaddq ymm4, ymm4, ymm12
-	vpsrlvq ymm12, ymm5, [rdi+128]
-	vpand ymm5, ymm5, [rdi+64]
+	vpsrlvq ymm12, ymm5, [rdi+192]
+	vpand ymm5, ymm5, [rdi+128]
 	vperm2i128 ymm11, ymm11, ymm12, 33
 	vpaddq ymm5, ymm5, ymm11
-	vpsrlvq ymm11, ymm6, [rdi+128]
-	vpand ymm6, ymm6, [rdi+64]
+	vpsrlvq ymm11, ymm6, [rdi+192]
+	vpand ymm6, ymm6, [rdi+128]
 	vperm2i128 ymm12, ymm12, ymm11, 33
 	vpaddq ymm6, ymm6, ymm12
-	vpsrlvq ymm12, ymm7, [rdi+128]
-	vpand ymm7, ymm7, [rdi+64]
+	vpsrlvq ymm12, ymm7, [rdi+192]
+	vpand ymm7, ymm7, [rdi+128]
 	vperm2i128 ymm11, ymm11, ymm12, 33
 	vpaddq ymm7, ymm7, ymm11
-	vpsrlvq ymm10, ymm8, [rdi+128]
-	vpand ymm8, ymm8, [rdi+64]
+	vpsrlvq ymm10, ymm8, [rdi+192]
+	vpand ymm8, ymm8, [rdi+128]
 	vperm2i128 ymm12, ymm12, ymm10, 33
 	vpaddq ymm8, ymm8, ymm12
 	vpaddq ymm9, ymm9, ymm10
-	vpaddq ymm0, ymm0, [rdi+192]
-	vpaddq ymm1, ymm1, [rdi+192]
-	vpaddq ymm2, ymm2, [rdi+192]
-	vpaddq ymm3, ymm3, [rdi+192]
-	vpaddq ymm4, ymm4, [rdi+192]
-	vpaddq ymm5, ymm5, [rdi+192]
-	vpaddq ymm6, ymm6, [rdi+192]
-	vpaddq ymm7, ymm7, [rdi+192]
-	vpaddq ymm8, ymm8, [rdi+192]
+	vpaddq ymm0, ymm0, [rdi+256]
+	vpaddq ymm1, ymm1, [rdi+256]
+	vpaddq ymm2, ymm2, [rdi+256]
+	vpaddq ymm3, ymm3, [rdi+256]
+	vpaddq ymm4, ymm4, [rdi+256]
+	vpaddq ymm5, ymm5, [rdi+256]
+	vpaddq ymm6, ymm6, [rdi+256]
+	vpaddq ymm7, ymm7, [rdi+256]
+	vpaddq ymm8, ymm8, [rdi+256]
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile9_carry, . - mlane_avx2_x2_tile9_carry
+
+	.p2align 5
+	.type mlane_avx2_x2_tile9_raw_low_half, %function
+mlane_avx2_x2_tile9_raw_low_half:
+	.cfi_startproc
+	mov r11, rsi
+	xor ebx, ebx
+.L40:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	xor r13d, r13d
+.L41:
+	mov rax, rdx
+	mov r9, rcx
+	mov r10, rbx
+	test r10, r10
+	jz .L42
+	call mlane_avx2_x2_tile9_full
+.L42:
+	vbroadcasti128 ymm10, xmmword ptr [rax]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9+64]
+	vpaddq ymm1, ymm11, ymm1
+	vpmuldq ymm11, ymm10, [r9+128]
+	vpaddq ymm2, ymm11, ymm2
+	vpmuldq ymm11, ymm10, [r9+192]
+	vpaddq ymm3, ymm11, ymm3
+	vpmuldq ymm11, ymm10, [r9+256]
+	vpaddq ymm4, ymm11, ymm4
+	vpmuldq ymm11, ymm10, [r9+320]
+	vpaddq ymm5, ymm11, ymm5
+	vpmuldq ymm11, ymm10, [r9+384]
+	vpaddq ymm6, ymm11, ymm6
+	vpmuldq ymm11, ymm10, [r9+448]
+	vpaddq ymm7, ymm11, ymm7
+	vpmuldq ymm11, ymm10, [r9+512]
+	vpaddq ymm8, ymm11, ymm8
+	vbroadcasti128 ymm10, xmmword ptr [rax+32]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm1, ymm11, ymm1
+	vpmuldq ymm11, ymm10, [r9+64]
+	vpaddq ymm2, ymm11, ymm2
+	vpmuldq ymm11, ymm10, [r9+128]
+	vpaddq ymm3, ymm11, ymm3
+	vpmuldq ymm11, ymm10, [r9+192]
+	vpaddq ymm4, ymm11, ymm4
+	vpmuldq ymm11, ymm10, [r9+256]
+	vpaddq ymm5, ymm11, ymm5
+	vpmuldq ymm11, ymm10, [r9+320]
+	vpaddq ymm6, ymm11, ymm6
+	vpmuldq ymm11, ymm10, [r9+384]
+	vpaddq ymm7, ymm11, ymm7
+	vpmuldq ymm11, ymm10, [r9+448]
+	vpaddq ymm8, ymm11, ymm8
+	vbroadcasti128 ymm10, xmmword ptr [rax+64]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm2, ymm11, ymm2
+	vpmuldq ymm11, ymm10, [r9+64]
+	vpaddq ymm3, ymm11, ymm3
+	vpmuldq ymm11, ymm10, [r9+128]
+	vpaddq ymm4, ymm11, ymm4
+	vpmuldq ymm11, ymm10, [r9+192]
+	vpaddq ymm5, ymm11, ymm5
+	vpmuldq ymm11, ymm10, [r9+256]
+	vpaddq ymm6, ymm11, ymm6
+	vpmuldq ymm11, ymm10, [r9+320]
+	vpaddq ymm7, ymm11, ymm7
+	vpmuldq ymm11, ymm10, [r9+384]
+	vpaddq ymm8, ymm11, ymm8
+	vbroadcasti128 ymm10, xmmword ptr [rax+96]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm3, ymm11, ymm3
+	vpmuldq ymm11, ymm10, [r9+64]
+	vpaddq ymm4, ymm11, ymm4
+	vpmuldq ymm11, ymm10, [r9+128]
+	vpaddq ymm5, ymm11, ymm5
+	vpmuldq ymm11, ymm10, [r9+192]
+	vpaddq ymm6, ymm11, ymm6
+	vpmuldq ymm11, ymm10, [r9+256]
+	vpaddq ymm7, ymm11, ymm7
+	vpmuldq ymm11, ymm10, [r9+320]
+	vpaddq ymm8, ymm11, ymm8
+	vbroadcasti128 ymm10, xmmword ptr [rax+128]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm4, ymm11, ymm4
+	vpmuldq ymm11, ymm10, [r9+64]
+	vpaddq ymm5, ymm11, ymm5
+	vpmuldq ymm11, ymm10, [r9+128]
+	vpaddq ymm6, ymm11, ymm6
+	vpmuldq ymm11, ymm10, [r9+192]
+	vpaddq ymm7, ymm11, ymm7
+	vpmuldq ymm11, ymm10, [r9+256]
+	vpaddq ymm8, ymm11, ymm8
+	vbroadcasti128 ymm10, xmmword ptr [rax+160]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm5, ymm11, ymm5
+	vpmuldq ymm11, ymm10, [r9+64]
+	vpaddq ymm6, ymm11, ymm6
+	vpmuldq ymm11, ymm10, [r9+128]
+	vpaddq ymm7, ymm11, ymm7
+	vpmuldq ymm11, ymm10, [r9+192]
+	vpaddq ymm8, ymm11, ymm8
+	vbroadcasti128 ymm10, xmmword ptr [rax+192]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm6, ymm11, ymm6
+	vpmuldq ymm11, ymm10, [r9+64]
+	vpaddq ymm7, ymm11, ymm7
+	vpmuldq ymm11, ymm10, [r9+128]
+	vpaddq ymm8, ymm11, ymm8
+	vbroadcasti128 ymm10, xmmword ptr [rax+224]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm7, ymm11, ymm7
+	vpmuldq ymm11, ymm10, [r9+64]
+	vpaddq ymm8, ymm11, ymm8
+	vbroadcasti128 ymm10, xmmword ptr [rax+256]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm8, ymm11, ymm8
+	add rdx, 16
+	sub rcx, 32
+	add r13, 64
+	cmp r13, 128
+	jb .L41
+	sub rdx, 32
+	add rcx, 64
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	vmovdqa [r11+224], ymm7
+	vmovdqa [r11+256], ymm8
+	add r11, 288
+	add rcx, 576
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L40
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_tile9_raw_low_half, . - mlane_avx2_x2_tile9_raw_low_half
+
+	.globl mlane_avx2_x2_tile9_part_mul
+	.hidden mlane_avx2_x2_tile9_part_mul
+	.p2align 5
+	.type mlane_avx2_x2_tile9_part_mul, %function
+mlane_avx2_x2_tile9_part_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rax, rcx
+	imul rcx, qword ptr [rdi+24], 3
+	add rcx, r8
+	add rcx, 32
+	mov r9, rcx
+	vpxor ymm0, ymm0, ymm0
+	mov r10, [rdi]
+.L44:
+	vmovdqa ymm1, [rax]
+	vperm2i128 ymm11, ymm0, ymm1, 33
+	vmovdqa [r9-32], ymm11
+	vmovdqa [r9], ymm1
+	vmovdqa ymm9, [rax+32]
+	vperm2i128 ymm11, ymm1, ymm9, 33
+	vmovdqa [r9+32], ymm11
+	vmovdqa [r9+64], ymm9
+	vmovdqa ymm1, [rax+64]
+	vperm2i128 ymm11, ymm9, ymm1, 33
+	vmovdqa [r9+96], ymm11
+	vmovdqa [r9+128], ymm1
+	vmovdqa ymm9, [rax+96]
+	vperm2i128 ymm11, ymm1, ymm9, 33
+	vmovdqa [r9+160], ymm11
+	vmovdqa [r9+192], ymm9
+	vmovdqa ymm1, [rax+128]
+	vperm2i128 ymm11, ymm9, ymm1, 33
+	vmovdqa [r9+224], ymm11
+	vmovdqa [r9+256], ymm1
+	vmovdqa ymm9, [rax+160]
+	vperm2i128 ymm11, ymm1, ymm9, 33
+	vmovdqa [r9+288], ymm11
+	vmovdqa [r9+320], ymm9
+	vmovdqa ymm1, [rax+192]
+	vperm2i128 ymm11, ymm9, ymm1, 33
+	vmovdqa [r9+352], ymm11
+	vmovdqa [r9+384], ymm1
+	vmovdqa ymm9, [rax+224]
+	vperm2i128 ymm11, ymm1, ymm9, 33
+	vmovdqa [r9+416], ymm11
+	vmovdqa [r9+448], ymm9
+	vmovdqa ymm0, [rax+256]
+	vperm2i128 ymm11, ymm9, ymm0, 33
+	vmovdqa [r9+480], ymm11
+	vmovdqa [r9+512], ymm0
+	add rax, 288
+	add r9, 576
+	dec r10
+	jnz .L44
+	vpxor ymm1, ymm1, ymm1
+	vperm2i128 ymm11, ymm0, ymm1, 33
+	vmovdqa [r9-32], ymm11
+	call mlane_avx2_x2_tile9_raw_low_half
+	mov rbx, [rdi]
+.L45:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	call mlane_avx2_x2_tile9_high_tile
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	vmovdqa [r11+224], ymm7
+	vmovdqa [r11+256], ymm8
+	add r11, 288
+	add rdx, 288
+	dec rbx
+	jnz .L45
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_tile9_part_mul, . - mlane_avx2_x2_tile9_part_mul
+
+	.globl mlane_avx2_x2_tile9_part_sqr
+	.hidden mlane_avx2_x2_tile9_part_sqr
+	.p2align 5
+	.type mlane_avx2_x2_tile9_part_sqr, %function
+mlane_avx2_x2_tile9_part_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rax, rdx
+	imul rdx, qword ptr [rdi+24], 2
+	add rdx, r8
+	mov r11, rdx
+	mov r14, rax
+	sub r14, rdx
+	imul rcx, qword ptr [rdi+24], 3
+	add rcx, r8
+	add rcx, 32
+	mov r9, rcx
+	vpxor ymm0, ymm0, ymm0
+	mov r10, [rdi]
+.L46:
+	vmovdqa ymm1, [rax]
+	vperm2i128 ymm11, ymm0, ymm1, 33
+	vmovdqa [r9-32], ymm11
+	vmovdqa [r9], ymm1
+	vpaddq ymm10, ymm1, ymm1
+	vmovdqa [r11], ymm10
+	vmovdqa ymm9, [rax+32]
+	vperm2i128 ymm11, ymm1, ymm9, 33
+	vmovdqa [r9+32], ymm11
+	vmovdqa [r9+64], ymm9
+	vpaddq ymm10, ymm9, ymm9
+	vmovdqa [r11+32], ymm10
+	vmovdqa ymm1, [rax+64]
+	vperm2i128 ymm11, ymm9, ymm1, 33
+	vmovdqa [r9+96], ymm11
+	vmovdqa [r9+128], ymm1
+	vpaddq ymm10, ymm1, ymm1
+	vmovdqa [r11+64], ymm10
+	vmovdqa ymm9, [rax+96]
+	vperm2i128 ymm11, ymm1, ymm9, 33
+	vmovdqa [r9+160], ymm11
+	vmovdqa [r9+192], ymm9
+	vpaddq ymm10, ymm9, ymm9
+	vmovdqa [r11+96], ymm10
+	vmovdqa ymm1, [rax+128]
+	vperm2i128 ymm11, ymm9, ymm1, 33
+	vmovdqa [r9+224], ymm11
+	vmovdqa [r9+256], ymm1
+	vpaddq ymm10, ymm1, ymm1
+	vmovdqa [r11+128], ymm10
+	vmovdqa ymm9, [rax+160]
+	vperm2i128 ymm11, ymm1, ymm9, 33
+	vmovdqa [r9+288], ymm11
+	vmovdqa [r9+320], ymm9
+	vpaddq ymm10, ymm9, ymm9
+	vmovdqa [r11+160], ymm10
+	vmovdqa ymm1, [rax+192]
+	vperm2i128 ymm11, ymm9, ymm1, 33
+	vmovdqa [r9+352], ymm11
+	vmovdqa [r9+384], ymm1
+	vpaddq ymm10, ymm1, ymm1
+	vmovdqa [r11+192], ymm10
+	vmovdqa ymm9, [rax+224]
+	vperm2i128 ymm11, ymm1, ymm9, 33
+	vmovdqa [r9+416], ymm11
+	vmovdqa [r9+448], ymm9
+	vpaddq ymm10, ymm9, ymm9
+	vmovdqa [r11+224], ymm10
+	vmovdqa ymm0, [rax+256]
+	vperm2i128 ymm11, ymm9, ymm0, 33
+	vmovdqa [r9+480], ymm11
+	vmovdqa [r9+512], ymm0
+	vpaddq ymm10, ymm0, ymm0
+	vmovdqa [r11+256], ymm10
+	add rax, 288
+	add r9, 576
+	add r11, 288
+	dec r10
+	jnz .L46
+	vpxor ymm1, ymm1, ymm1
+	vperm2i128 ymm11, ymm0, ymm1, 33
+	vmovdqa [r9-32], ymm11
+	xor r12d, r12d
+	mov r11, rsi
+	xor ebx, ebx
+.L47:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	call mlane_avx2_x2_tile9_square_tile
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	vmovdqa [r11+224], ymm7
+	vmovdqa [r11+256], ymm8
+	add r11, 288
+	add rcx, 576
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L47
+	inc r12
+	mov rbx, [rdi]
+.L48:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	cmp rbx, 1
+	je .L49
+	call mlane_avx2_x2_tile9_square_tile
+	jmp .L50
+.L49:
+	xor r13d, r13d
+.L51:
+	mov rax, rdx
+	mov r9, rcx
+	cmp r13, 0
+	ja .L53
+	vbroadcasti128 ymm10, xmmword ptr [rax+32]
+	vpmuldq ymm11, ymm10, [r9-64]
+	vpaddq ymm0, ymm11, ymm0
+	vbroadcasti128 ymm10, xmmword ptr [rax+64]
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9-64]
+	vpaddq ymm1, ymm11, ymm1
+	vbroadcasti128 ymm10, xmmword ptr [rax+96]
+	vpmuldq ymm11, ymm10, [r9-192]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm1, ymm11, ymm1
+	vpmuldq ymm11, ymm10, [r9-64]
+	vpaddq ymm2, ymm11, ymm2
+	vbroadcasti128 ymm10, xmmword ptr [rax+128]
+	vpmuldq ymm11, ymm10, [r9-256]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9-192]
+	vpaddq ymm1, ymm11, ymm1
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm2, ymm11, ymm2
+	vpmuldq ymm11, ymm10, [r9-64]
+	vpaddq ymm3, ymm11, ymm3
+	vbroadcasti128 ymm10, xmmword ptr [rax+r14+160]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpmuldq ymm11, ymm10, [r9-256]
+	vpaddq ymm1, ymm11, ymm1
+	vbroadcasti128 ymm10, xmmword ptr [rax+160]
+	vpmuldq ymm11, ymm10, [r9-192]
+	vpaddq ymm2, ymm11, ymm2
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm3, ymm11, ymm3
+	vpmuldq ymm11, ymm10, [r9-64]
+	vpaddq ymm4, ymm11, ymm4
+	vbroadcasti128 ymm10, xmmword ptr [rax+r14+192]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpmuldq ymm11, ymm10, [r9-192]
+	vpaddq ymm3, ymm11, ymm3
+	vbroadcasti128 ymm10, xmmword ptr [rax+192]
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm4, ymm11, ymm4
+	vpmuldq ymm11, ymm10, [r9-64]
+	vpaddq ymm5, ymm11, ymm5
+	vbroadcasti128 ymm10, xmmword ptr [rax+r14+224]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm5, ymm11, ymm5
+	vbroadcasti128 ymm10, xmmword ptr [rax+224]
+	vpmuldq ymm11, ymm10, [r9-64]
+	vpaddq ymm6, ymm11, ymm6
+	vbroadcasti128 ymm10, xmmword ptr [rax+r14+256]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpmuldq ymm11, ymm10, [r9-64]
+	vpaddq ymm7, ymm11, ymm7
+	jmp .L52
+.L53:
+	vbroadcasti128 ymm10, xmmword ptr [rax]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm0, ymm11, ymm0
+	vbroadcasti128 ymm10, xmmword ptr [rax+32]
+	vpmuldq ymm11, ymm10, [r9-64]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm1, ymm11, ymm1
+	vbroadcasti128 ymm10, xmmword ptr [rax+64]
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9-64]
+	vpaddq ymm1, ymm11, ymm1
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm2, ymm11, ymm2
+	vbroadcasti128 ymm10, xmmword ptr [rax+96]
+	vpmuldq ymm11, ymm10, [r9-192]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm1, ymm11, ymm1
+	vpmuldq ymm11, ymm10, [r9-64]
+	vpaddq ymm2, ymm11, ymm2
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm3, ymm11, ymm3
+	vbroadcasti128 ymm10, xmmword ptr [rax+r14+128]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpmuldq ymm11, ymm10, [r9-256]
+	vpaddq ymm0, ymm11, ymm0
+	vbroadcasti128 ymm10, xmmword ptr [rax+128]
+	vpmuldq ymm11, ymm10, [r9-192]
+	vpaddq ymm1, ymm11, ymm1
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm2, ymm11, ymm2
+	vpmuldq ymm11, ymm10, [r9-64]
+	vpaddq ymm3, ymm11, ymm3
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm4, ymm11, ymm4
+	vbroadcasti128 ymm10, xmmword ptr [rax+r14+160]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpmuldq ymm11, ymm10, [r9-192]
+	vpaddq ymm2, ymm11, ymm2
+	vbroadcasti128 ymm10, xmmword ptr [rax+160]
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm3, ymm11, ymm3
+	vpmuldq ymm11, ymm10, [r9-64]
+	vpaddq ymm4, ymm11, ymm4
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm5, ymm11, ymm5
+	vbroadcasti128 ymm10, xmmword ptr [rax+r14+192]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm4, ymm11, ymm4
+	vbroadcasti128 ymm10, xmmword ptr [rax+192]
+	vpmuldq ymm11, ymm10, [r9-64]
+	vpaddq ymm5, ymm11, ymm5
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm6, ymm11, ymm6
+	vbroadcasti128 ymm10, xmmword ptr [rax+r14+224]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpmuldq ymm11, ymm10, [r9-64]
+	vpaddq ymm6, ymm11, ymm6
+	vbroadcasti128 ymm10, xmmword ptr [rax+224]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm7, ymm11, ymm7
+	vbroadcasti128 ymm10, xmmword ptr [rax+r14+256]
+	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm8, ymm11, ymm8
+.L52:
+	add rdx, 16
+	sub rcx, 32
+	add r13, 64
+	cmp r13, 128
+	jb .L51
+	sub rdx, 32
+	add rcx, 64
+.L50:
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	vmovdqa [r11+224], ymm7
+	vmovdqa [r11+256], ymm8
+	add r11, 288
+	add rdx, 288
+	dec rbx
+	jnz .L48
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_tile9_part_sqr, . - mlane_avx2_x2_tile9_part_sqr
+
+	.globl mlane_avx2_x2_tile9_part_low
+	.hidden mlane_avx2_x2_tile9_part_low
+	.p2align 5
+	.type mlane_avx2_x2_tile9_part_low, %function
+mlane_avx2_x2_tile9_part_low:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	call mlane_avx2_x2_tile9_raw_low_half
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_tile9_part_low, . - mlane_avx2_x2_tile9_part_low
+
+	.globl mlane_avx2_x2_tile9_part_high
+	.hidden mlane_avx2_x2_tile9_part_high
+	.p2align 5
+	.type mlane_avx2_x2_tile9_part_high, %function
+mlane_avx2_x2_tile9_part_high:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov r11, rsi
+	mov rbx, [rdi]
+.L54:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	xor r13d, r13d
+.L55:
+	mov rax, rdx
+	mov r9, rcx
+	vbroadcasti128 ymm10, xmmword ptr [rax]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm0, ymm11, ymm0
+	vbroadcasti128 ymm10, xmmword ptr [rax+32]
+	vpmuldq ymm11, ymm10, [r9-64]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm1, ymm11, ymm1
+	vbroadcasti128 ymm10, xmmword ptr [rax+64]
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9-64]
+	vpaddq ymm1, ymm11, ymm1
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm2, ymm11, ymm2
+	vbroadcasti128 ymm10, xmmword ptr [rax+96]
+	vpmuldq ymm11, ymm10, [r9-192]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm1, ymm11, ymm1
+	vpmuldq ymm11, ymm10, [r9-64]
+	vpaddq ymm2, ymm11, ymm2
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm3, ymm11, ymm3
+	vbroadcasti128 ymm10, xmmword ptr [rax+128]
+	vpmuldq ymm11, ymm10, [r9-256]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9-192]
+	vpaddq ymm1, ymm11, ymm1
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm2, ymm11, ymm2
+	vpmuldq ymm11, ymm10, [r9-64]
+	vpaddq ymm3, ymm11, ymm3
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm4, ymm11, ymm4
+	vbroadcasti128 ymm10, xmmword ptr [rax+160]
+	vpmuldq ymm11, ymm10, [r9-320]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9-256]
+	vpaddq ymm1, ymm11, ymm1
+	vpmuldq ymm11, ymm10, [r9-192]
+	vpaddq ymm2, ymm11, ymm2
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm3, ymm11, ymm3
+	vpmuldq ymm11, ymm10, [r9-64]
+	vpaddq ymm4, ymm11, ymm4
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm5, ymm11, ymm5
+	vbroadcasti128 ymm10, xmmword ptr [rax+192]
+	vpmuldq ymm11, ymm10, [r9-384]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9-320]
+	vpaddq ymm1, ymm11, ymm1
+	vpmuldq ymm11, ymm10, [r9-256]
+	vpaddq ymm2, ymm11, ymm2
+	vpmuldq ymm11, ymm10, [r9-192]
+	vpaddq ymm3, ymm11, ymm3
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm4, ymm11, ymm4
+	vpmuldq ymm11, ymm10, [r9-64]
+	vpaddq ymm5, ymm11, ymm5
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm6, ymm11, ymm6
+	vbroadcasti128 ymm10, xmmword ptr [rax+224]
+	vpmuldq ymm11, ymm10, [r9-448]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9-384]
+	vpaddq ymm1, ymm11, ymm1
+	vpmuldq ymm11, ymm10, [r9-320]
+	vpaddq ymm2, ymm11, ymm2
+	vpmuldq ymm11, ymm10, [r9-256]
+	vpaddq ymm3, ymm11, ymm3
+	vpmuldq ymm11, ymm10, [r9-192]
+	vpaddq ymm4, ymm11, ymm4
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm5, ymm11, ymm5
+	vpmuldq ymm11, ymm10, [r9-64]
+	vpaddq ymm6, ymm11, ymm6
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm7, ymm11, ymm7
+	vbroadcasti128 ymm10, xmmword ptr [rax+256]
+	vpmuldq ymm11, ymm10, [r9-512]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9-448]
+	vpaddq ymm1, ymm11, ymm1
+	vpmuldq ymm11, ymm10, [r9-384]
+	vpaddq ymm2, ymm11, ymm2
+	vpmuldq ymm11, ymm10, [r9-320]
+	vpaddq ymm3, ymm11, ymm3
+	vpmuldq ymm11, ymm10, [r9-256]
+	vpaddq ymm4, ymm11, ymm4
+	vpmuldq ymm11, ymm10, [r9-192]
+	vpaddq ymm5, ymm11, ymm5
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm6, ymm11, ymm6
+	vpmuldq ymm11, ymm10, [r9-64]
+	vpaddq ymm7, ymm11, ymm7
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm8, ymm11, ymm8
+	add rax, 288
+	sub r9, 576
+	mov r10, rbx
+	dec r10
+	jz .L57
+	call mlane_avx2_x2_tile9_full
+.L57:
+	add rdx, 16
+	sub rcx, 32
+	add r13, 64
+	cmp r13, 128
+	jb .L55
+	sub rdx, 32
+	add rcx, 64
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	vmovdqa [r11+224], ymm7
+	vmovdqa [r11+256], ymm8
+	add r11, 288
+	add rdx, 288
+	dec rbx
+	jnz .L54
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_tile9_part_high, . - mlane_avx2_x2_tile9_part_high
 
 	.globl mlane_avx2_x2_tile8_mul
 	.hidden mlane_avx2_x2_tile8_mul
@@ -1805,13 +2611,13 @@ mlane_avx2_x2_tile8_mul:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rax, rcx
-	imul rcx, qword ptr [rdi+16], 3
+	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
 	add rcx, 32
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L40:
+.L58:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm10, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm10
@@ -1847,15 +2653,15 @@ mlane_avx2_x2_tile8_mul:
 	add rax, 256
 	add r9, 512
 	dec r10
-	jnz .L40
+	jnz .L58
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm10, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm10
 	mov r11, r8
 	call mlane_avx2_x2_tile8_low_half
 	mov rbx, [rdi]
-.L41:
-	vmovdqa ymm0, [rdi+256]
+.L59:
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
@@ -1865,24 +2671,24 @@ mlane_avx2_x2_tile8_mul:
 	vmovdqa ymm7, ymm0
 	call mlane_avx2_x2_tile8_high_tile
 	cmp rbx, [rdi+8]
-	jbe .L42
+	jbe .L60
 	call mlane_avx2_x2_tile8_carry
-	vpaddq ymm0, ymm0, [rdi+256]
-	vpaddq ymm1, ymm1, [rdi+256]
-	vpaddq ymm2, ymm2, [rdi+256]
-	vpaddq ymm3, ymm3, [rdi+256]
-	vpaddq ymm4, ymm4, [rdi+256]
-	vpaddq ymm5, ymm5, [rdi+256]
-	vpaddq ymm6, ymm6, [rdi+256]
-	vpaddq ymm7, ymm7, [rdi+256]
-	jmp .L43
-.L42:
-	vpsubq ymm8, ymm8, [rdi+320]
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpaddq ymm2, ymm2, [rdi+320]
+	vpaddq ymm3, ymm3, [rdi+320]
+	vpaddq ymm4, ymm4, [rdi+320]
+	vpaddq ymm5, ymm5, [rdi+320]
+	vpaddq ymm6, ymm6, [rdi+320]
+	vpaddq ymm7, ymm7, [rdi+320]
+	jmp .L61
+.L60:
+	vpsubq ymm8, ymm8, [rdi+384]
 	vpxor ymm9, ymm9, ymm9
 	vperm2i128 ymm8, ymm8, ymm9, 33
 	vpaddq ymm0, ymm0, ymm8
-	vmovdqa ymm8, [rdi+320]
-.L43:
+	vmovdqa ymm8, [rdi+384]
+.L61:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -1894,7 +2700,7 @@ mlane_avx2_x2_tile8_mul:
 	add r11, 256
 	add rdx, 256
 	dec rbx
-	jnz .L41
+	jnz .L59
 	call mlane_avx2_x2_tile8_reduce
 	vzeroupper
 	pop r14
@@ -1939,20 +2745,20 @@ mlane_avx2_x2_tile8_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L44:
+.L62:
 	mov rax, rdx
-	imul rdx, qword ptr [rdi+16], 2
+	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov r11, rdx
 	mov r14, rax
 	sub r14, rdx
-	imul rcx, qword ptr [rdi+16], 3
+	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
 	add rcx, 32
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L45:
+.L63:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm10, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm10
@@ -2005,16 +2811,16 @@ mlane_avx2_x2_tile8_sqr:
 	add r9, 512
 	add r11, 256
 	dec r10
-	jnz .L45
+	jnz .L63
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm10, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm10
 	mov r11, r8
 	xor r12d, r12d
-	vmovdqa ymm8, [rdi+320]
+	vmovdqa ymm8, [rdi+384]
 	xor ebx, ebx
-.L46:
-	vmovdqa ymm0, [rdi+256]
+.L64:
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
@@ -2036,11 +2842,11 @@ mlane_avx2_x2_tile8_sqr:
 	add rcx, 512
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L46
+	jb .L64
 	inc r12
 	mov rbx, [rdi]
-.L47:
-	vmovdqa ymm0, [rdi+256]
+.L65:
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
@@ -2049,16 +2855,16 @@ mlane_avx2_x2_tile8_sqr:
 	vmovdqa ymm6, ymm0
 	vmovdqa ymm7, ymm0
 	cmp rbx, 1
-	je .L48
+	je .L66
 	call mlane_avx2_x2_tile8_square_tile
-	jmp .L49
-.L48:
+	jmp .L67
+.L66:
 	xor r13d, r13d
-.L50:
+.L68:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L52
+	ja .L70
 	vbroadcasti128 ymm9, xmmword ptr [rax+32]
 	vpmuldq ymm10, ymm9, [r9-64]
 	vpaddq ymm0, ymm10, ymm0
@@ -2075,7 +2881,7 @@ mlane_avx2_x2_tile8_sqr:
 	vpmuldq ymm10, ymm9, [r9-64]
 	vpaddq ymm2, ymm10, ymm2
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+128]
-	vpsllvq ymm9, ymm9, [rdi+r13+704]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9-256]
 	vpaddq ymm0, ymm10, ymm0
 	vbroadcasti128 ymm9, xmmword ptr [rax+128]
@@ -2086,7 +2892,7 @@ mlane_avx2_x2_tile8_sqr:
 	vpmuldq ymm10, ymm9, [r9-64]
 	vpaddq ymm3, ymm10, ymm3
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+160]
-	vpsllvq ymm9, ymm9, [rdi+r13+704]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9-192]
 	vpaddq ymm2, ymm10, ymm2
 	vbroadcasti128 ymm9, xmmword ptr [rax+160]
@@ -2095,18 +2901,18 @@ mlane_avx2_x2_tile8_sqr:
 	vpmuldq ymm10, ymm9, [r9-64]
 	vpaddq ymm4, ymm10, ymm4
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+192]
-	vpsllvq ymm9, ymm9, [rdi+r13+704]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm4, ymm10, ymm4
 	vbroadcasti128 ymm9, xmmword ptr [rax+192]
 	vpmuldq ymm10, ymm9, [r9-64]
 	vpaddq ymm5, ymm10, ymm5
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+224]
-	vpsllvq ymm9, ymm9, [rdi+r13+704]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9-64]
 	vpaddq ymm6, ymm10, ymm6
-	jmp .L51
-.L52:
+	jmp .L69
+.L70:
 	vbroadcasti128 ymm9, xmmword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -2132,7 +2938,7 @@ mlane_avx2_x2_tile8_sqr:
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm3, ymm10, ymm3
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+128]
-	vpsllvq ymm9, ymm9, [rdi+r13+704]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9-192]
 	vpaddq ymm1, ymm10, ymm1
 	vbroadcasti128 ymm9, xmmword ptr [rax+128]
@@ -2143,7 +2949,7 @@ mlane_avx2_x2_tile8_sqr:
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm4, ymm10, ymm4
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+160]
-	vpsllvq ymm9, ymm9, [rdi+r13+704]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm3, ymm10, ymm3
 	vbroadcasti128 ymm9, xmmword ptr [rax+160]
@@ -2152,44 +2958,44 @@ mlane_avx2_x2_tile8_sqr:
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm5, ymm10, ymm5
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+192]
-	vpsllvq ymm9, ymm9, [rdi+r13+704]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9-64]
 	vpaddq ymm5, ymm10, ymm5
 	vbroadcasti128 ymm9, xmmword ptr [rax+192]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm6, ymm10, ymm6
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+224]
-	vpsllvq ymm9, ymm9, [rdi+r13+704]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm7, ymm10, ymm7
-.L51:
+.L69:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L50
+	jb .L68
 	sub rdx, 32
 	add rcx, 64
-.L49:
+.L67:
 	cmp rbx, [rdi+8]
-	jbe .L53
+	jbe .L71
 	call mlane_avx2_x2_tile8_carry
-	vpaddq ymm0, ymm0, [rdi+256]
-	vpaddq ymm1, ymm1, [rdi+256]
-	vpaddq ymm2, ymm2, [rdi+256]
-	vpaddq ymm3, ymm3, [rdi+256]
-	vpaddq ymm4, ymm4, [rdi+256]
-	vpaddq ymm5, ymm5, [rdi+256]
-	vpaddq ymm6, ymm6, [rdi+256]
-	vpaddq ymm7, ymm7, [rdi+256]
-	jmp .L54
-.L53:
-	vpsubq ymm8, ymm8, [rdi+320]
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpaddq ymm2, ymm2, [rdi+320]
+	vpaddq ymm3, ymm3, [rdi+320]
+	vpaddq ymm4, ymm4, [rdi+320]
+	vpaddq ymm5, ymm5, [rdi+320]
+	vpaddq ymm6, ymm6, [rdi+320]
+	vpaddq ymm7, ymm7, [rdi+320]
+	jmp .L72
+.L71:
+	vpsubq ymm8, ymm8, [rdi+384]
 	vpxor ymm9, ymm9, ymm9
 	vperm2i128 ymm8, ymm8, ymm9, 33
 	vpaddq ymm0, ymm0, ymm8
-	vmovdqa ymm8, [rdi+320]
-.L54:
+	vmovdqa ymm8, [rdi+384]
+.L72:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -2201,11 +3007,11 @@ mlane_avx2_x2_tile8_sqr:
 	add r11, 256
 	add rdx, 256
 	dec rbx
-	jnz .L47
+	jnz .L65
 	call mlane_avx2_x2_tile8_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L44
+	jnz .L62
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -2233,11 +3039,11 @@ mlane_avx2_x2_tile8_sqr:
 mlane_avx2_x2_tile8_select:
 	.cfi_startproc
 	_CET_ENDBR
-	mov r10, [rdi]
-.L55:
+	mov r10, [rdi+16]
+.L73:
 	vbroadcasti128 ymm9, xmmword ptr [r8]
 	vpshufd ymm9, ymm9, 160
-	vmovdqa ymm10, [rdi+384]
+	vmovdqa ymm10, [rdi+448]
 	vpsllq ymm8, ymm10, 32
 	vpsrld ymm8, ymm8, 1
 	vpxor ymm0, ymm0, ymm0
@@ -2250,7 +3056,7 @@ mlane_avx2_x2_tile8_select:
 	vpxor ymm7, ymm7, ymm7
 	mov r9, rdx
 	mov rax, rcx
-.L56:
+.L74:
 	vpcmpeqd ymm11, ymm9, ymm8
 	vpaddd ymm8, ymm8, ymm10
 	vpand ymm12, ymm11, [r9]
@@ -2269,9 +3075,9 @@ mlane_avx2_x2_tile8_select:
 	vpor ymm6, ymm12, ymm6
 	vpand ymm12, ymm11, [r9+224]
 	vpor ymm7, ymm12, ymm7
-	add r9, [rdi+16]
+	add r9, [rdi+24]
 	sub rax, 2
-	ja .L56
+	ja .L74
 	vpsrlq ymm8, ymm0, 32
 	vpor ymm0, ymm8, ymm0
 	vpsrlq ymm8, ymm1, 32
@@ -2299,7 +3105,7 @@ mlane_avx2_x2_tile8_select:
 	add rsi, 256
 	add rdx, 256
 	dec r10
-	jnz .L55
+	jnz .L73
 	vzeroupper
 	ret
 	.cfi_endproc
@@ -2309,10 +3115,10 @@ mlane_avx2_x2_tile8_select:
 	.type mlane_avx2_x2_tile8_low_half, %function
 mlane_avx2_x2_tile8_low_half:
 	.cfi_startproc
-	vmovdqa ymm8, [rdi+320]
+	vmovdqa ymm8, [rdi+384]
 	xor ebx, ebx
-.L57:
-	vmovdqa ymm0, [rdi+256]
+.L75:
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
@@ -2321,14 +3127,14 @@ mlane_avx2_x2_tile8_low_half:
 	vmovdqa ymm6, ymm0
 	vmovdqa ymm7, ymm0
 	xor r13d, r13d
-.L58:
+.L76:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	test r10, r10
-	jz .L59
+	jz .L77
 	call mlane_avx2_x2_tile8_full
-.L59:
+.L77:
 	vbroadcasti128 ymm9, xmmword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -2413,7 +3219,7 @@ mlane_avx2_x2_tile8_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L58
+	jb .L76
 	sub rdx, 32
 	add rcx, 64
 	call mlane_avx2_x2_tile8_carry
@@ -2429,7 +3235,7 @@ mlane_avx2_x2_tile8_low_half:
 	add rcx, 512
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L57
+	jb .L75
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile8_low_half, . - mlane_avx2_x2_tile8_low_half
@@ -2438,23 +3244,23 @@ mlane_avx2_x2_tile8_low_half:
 	.type mlane_avx2_x2_tile8_reduce, %function
 mlane_avx2_x2_tile8_reduce:
 	.cfi_startproc
-	imul r12, qword ptr [rdi+16], 1
+	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+32]
-	imul r11, qword ptr [rdi+16], 2
+	mov rcx, [rdi+40]
+	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
 	call mlane_avx2_x2_tile8_low_half
 	/* the carry out of the low half of t + q m */
-	imul rdx, qword ptr [rdi+16], 2
+	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov rax, rdx
-	mov r9, [rdi+40]
+	mov r9, [rdi+48]
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L61:
+.L79:
 	vmovdqa ymm9, [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -2498,24 +3304,24 @@ mlane_avx2_x2_tile8_reduce:
 	add rax, 256
 	add r9, 512
 	dec r10
-	jnz .L61
+	jnz .L79
 	vmovdqa ymm2, [r12-32]
 	vpmuldq ymm9, ymm2, [r9]
 	vpaddq ymm0, ymm9, ymm0
 	vperm2i128 ymm2, ymm0, ymm0, 1
 	vpaddq ymm0, ymm0, ymm2
-	vpaddq ymm0, ymm0, [rdi+256]
+	vpaddq ymm0, ymm0, [rdi+320]
 	vperm2i128 ymm2, ymm1, ymm1, 1
 	vpaddq ymm1, ymm1, ymm2
-	vpaddq ymm1, ymm1, [rdi+256]
-	vpsrlvq ymm1, ymm1, [rdi+128]
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpsrlvq ymm1, ymm1, [rdi+192]
 	vpaddq ymm0, ymm0, ymm1
-	vpsrlvq ymm8, ymm0, [rdi+128]
+	vpsrlvq ymm8, ymm0, [rdi+192]
 	/* its high half */
-	mov rcx, [rdi+24]
+	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L62:
+.L80:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -2538,7 +3344,7 @@ mlane_avx2_x2_tile8_reduce:
 	add r11, 256
 	add r12, 256
 	dec rbx
-	jnz .L62
+	jnz .L80
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile8_reduce, . - mlane_avx2_x2_tile8_reduce
@@ -2548,20 +3354,20 @@ mlane_avx2_x2_tile8_reduce:
 mlane_avx2_x2_tile8_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L63:
+.L81:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_avx2_x2_tile8_tail
 	mov r10, rbx
 	dec r10
-	jz .L64
+	jz .L82
 	call mlane_avx2_x2_tile8_full
-.L64:
+.L82:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L63
+	jb .L81
 	sub rdx, 32
 	add rcx, 64
 	ret
@@ -2573,28 +3379,28 @@ mlane_avx2_x2_tile8_high_tile:
 mlane_avx2_x2_tile8_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L65:
+.L83:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L66
+	jnz .L84
 	test r10, r10
-	jmp .L67
-.L66:
+	jmp .L85
+.L84:
 	call mlane_avx2_x2_tile8_tail
 	dec r10
-.L67:
-	jz .L68
+.L85:
+	jz .L86
 	call mlane_avx2_x2_tile8_full
-.L68:
+.L86:
 	test rbx, 1
-	jnz .L69
+	jnz .L87
 	cmp r13, 0
-	ja .L72
+	ja .L90
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14]
-	vpsllvq ymm9, ymm9, [rdi+r13+704]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
 	vbroadcasti128 ymm9, xmmword ptr [rax]
@@ -2613,7 +3419,7 @@ mlane_avx2_x2_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+448]
 	vpaddq ymm7, ymm10, ymm7
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+32]
-	vpsllvq ymm9, ymm9, [rdi+r13+704]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9+64]
 	vpaddq ymm2, ymm10, ymm2
 	vbroadcasti128 ymm9, xmmword ptr [rax+32]
@@ -2628,7 +3434,7 @@ mlane_avx2_x2_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+384]
 	vpaddq ymm7, ymm10, ymm7
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+64]
-	vpsllvq ymm9, ymm9, [rdi+r13+704]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9+128]
 	vpaddq ymm4, ymm10, ymm4
 	vbroadcasti128 ymm9, xmmword ptr [rax+64]
@@ -2639,16 +3445,16 @@ mlane_avx2_x2_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+320]
 	vpaddq ymm7, ymm10, ymm7
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+96]
-	vpsllvq ymm9, ymm9, [rdi+r13+704]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9+192]
 	vpaddq ymm6, ymm10, ymm6
 	vbroadcasti128 ymm9, xmmword ptr [rax+96]
 	vpmuldq ymm10, ymm9, [r9+256]
 	vpaddq ymm7, ymm10, ymm7
-	jmp .L71
-.L72:
+	jmp .L89
+.L90:
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14]
-	vpsllvq ymm9, ymm9, [rdi+r13+704]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9+64]
 	vpaddq ymm1, ymm10, ymm1
 	vbroadcasti128 ymm9, xmmword ptr [rax]
@@ -2665,7 +3471,7 @@ mlane_avx2_x2_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+448]
 	vpaddq ymm7, ymm10, ymm7
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+32]
-	vpsllvq ymm9, ymm9, [rdi+r13+704]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9+128]
 	vpaddq ymm3, ymm10, ymm3
 	vbroadcasti128 ymm9, xmmword ptr [rax+32]
@@ -2678,7 +3484,7 @@ mlane_avx2_x2_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+384]
 	vpaddq ymm7, ymm10, ymm7
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+64]
-	vpsllvq ymm9, ymm9, [rdi+r13+704]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9+192]
 	vpaddq ymm5, ymm10, ymm5
 	vbroadcasti128 ymm9, xmmword ptr [rax+64]
@@ -2687,14 +3493,14 @@ mlane_avx2_x2_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+320]
 	vpaddq ymm7, ymm10, ymm7
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+96]
-	vpsllvq ymm9, ymm9, [rdi+r13+704]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9+256]
 	vpaddq ymm7, ymm10, ymm7
-.L71:
-	jmp .L70
-.L69:
+.L89:
+	jmp .L88
+.L87:
 	cmp r13, 0
-	ja .L74
+	ja .L92
 	vbroadcasti128 ymm9, xmmword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -2764,7 +3570,7 @@ mlane_avx2_x2_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+256]
 	vpaddq ymm7, ymm10, ymm7
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+128]
-	vpsllvq ymm9, ymm9, [rdi+r13+704]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9-256]
 	vpaddq ymm0, ymm10, ymm0
 	vbroadcasti128 ymm9, xmmword ptr [rax+128]
@@ -2783,7 +3589,7 @@ mlane_avx2_x2_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+192]
 	vpaddq ymm7, ymm10, ymm7
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+160]
-	vpsllvq ymm9, ymm9, [rdi+r13+704]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9-192]
 	vpaddq ymm2, ymm10, ymm2
 	vbroadcasti128 ymm9, xmmword ptr [rax+160]
@@ -2798,7 +3604,7 @@ mlane_avx2_x2_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+128]
 	vpaddq ymm7, ymm10, ymm7
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+192]
-	vpsllvq ymm9, ymm9, [rdi+r13+704]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm4, ymm10, ymm4
 	vbroadcasti128 ymm9, xmmword ptr [rax+192]
@@ -2809,14 +3615,14 @@ mlane_avx2_x2_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+64]
 	vpaddq ymm7, ymm10, ymm7
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+224]
-	vpsllvq ymm9, ymm9, [rdi+r13+704]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9-64]
 	vpaddq ymm6, ymm10, ymm6
 	vbroadcasti128 ymm9, xmmword ptr [rax+224]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm7, ymm10, ymm7
-	jmp .L73
-.L74:
+	jmp .L91
+.L92:
 	vbroadcasti128 ymm9, xmmword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -2886,7 +3692,7 @@ mlane_avx2_x2_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+256]
 	vpaddq ymm7, ymm10, ymm7
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+128]
-	vpsllvq ymm9, ymm9, [rdi+r13+704]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9-192]
 	vpaddq ymm1, ymm10, ymm1
 	vbroadcasti128 ymm9, xmmword ptr [rax+128]
@@ -2903,7 +3709,7 @@ mlane_avx2_x2_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+192]
 	vpaddq ymm7, ymm10, ymm7
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+160]
-	vpsllvq ymm9, ymm9, [rdi+r13+704]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm3, ymm10, ymm3
 	vbroadcasti128 ymm9, xmmword ptr [rax+160]
@@ -2916,7 +3722,7 @@ mlane_avx2_x2_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+128]
 	vpaddq ymm7, ymm10, ymm7
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+192]
-	vpsllvq ymm9, ymm9, [rdi+r13+704]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9-64]
 	vpaddq ymm5, ymm10, ymm5
 	vbroadcasti128 ymm9, xmmword ptr [rax+192]
@@ -2925,16 +3731,16 @@ mlane_avx2_x2_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+64]
 	vpaddq ymm7, ymm10, ymm7
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+224]
-	vpsllvq ymm9, ymm9, [rdi+r13+704]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm7, ymm10, ymm7
-.L73:
-.L70:
+.L91:
+.L88:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L65
+	jb .L83
 	sub rdx, 32
 	add rcx, 64
 	ret
@@ -2946,7 +3752,7 @@ mlane_avx2_x2_tile8_square_tile:
 mlane_avx2_x2_tile8_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L76
+	ja .L94
 	vbroadcasti128 ymm9, xmmword ptr [rax+32]
 	vpmuldq ymm10, ymm9, [r9-64]
 	vpaddq ymm0, ymm10, ymm0
@@ -3010,8 +3816,8 @@ mlane_avx2_x2_tile8_tail:
 	vpaddq ymm5, ymm10, ymm5
 	vpmuldq ymm10, ymm9, [r9-64]
 	vpaddq ymm6, ymm10, ymm6
-	jmp .L75
-.L76:
+	jmp .L93
+.L94:
 	vbroadcasti128 ymm9, xmmword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -3092,7 +3898,7 @@ mlane_avx2_x2_tile8_tail:
 	vpaddq ymm6, ymm10, ymm6
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm7, ymm10, ymm7
-.L75:
+.L93:
 	add rax, 256
 	sub r9, 512
 	ret
@@ -3103,7 +3909,7 @@ mlane_avx2_x2_tile8_tail:
 	.type mlane_avx2_x2_tile8_full, %function
 mlane_avx2_x2_tile8_full:
 	.cfi_startproc
-.L77:
+.L95:
 	vbroadcasti128 ymm9, xmmword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -3243,7 +4049,7 @@ mlane_avx2_x2_tile8_full:
 	add rax, 256
 	sub r9, 512
 	dec r10
-	jnz .L77
+	jnz .L95
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile8_full, . - mlane_avx2_x2_tile8_full
@@ -3252,83 +4058,809 @@ mlane_avx2_x2_tile8_full:
 	.type mlane_avx2_x2_tile8_carry, %function
 mlane_avx2_x2_tile8_carry:
 	.cfi_startproc
-	vpsrlvq ymm9, ymm0, [rdi+128]
-	vpand ymm0, ymm0, [rdi+64]
+	vpsrlvq ymm9, ymm0, [rdi+192]
+	vpand ymm0, ymm0, [rdi+128]
 	vperm2i128 ymm8, ymm8, ymm9, 33
 	vpaddq ymm0, ymm0, ymm8
-	vpsrlvq ymm10, ymm1, [rdi+128]
-	vpand ymm1, ymm1, [rdi+64]
+	vpsrlvq ymm10, ymm1, [rdi+192]
+	vpand ymm1, ymm1, [rdi+128]
 	vperm2i128 ymm9, ymm9, ymm10, 33
 	vpaddq ymm1, ymm1, ymm9
-	vpsrlvq ymm9, ymm2, [rdi+128]
-	vpand ymm2, ymm2, [rdi+64]
+	vpsrlvq ymm9, ymm2, [rdi+192]
+	vpand ymm2, ymm2, [rdi+128]
 	vperm2i128 ymm10, ymm10, ymm9, 33
 	vpaddq ymm2, ymm2, ymm10
-	vpsrlvq ymm10, ymm3, [rdi+128]
-	vpand ymm3, ymm3, [rdi+64]
+	vpsrlvq ymm10, ymm3, [rdi+192]
+	vpand ymm3, ymm3, [rdi+128]
 	vperm2i128 ymm9, ymm9, ymm10, 33
 	vpaddq ymm3, ymm3, ymm9
-	vpsrlvq ymm9, ymm4, [rdi+128]
-	vpand ymm4, ymm4, [rdi+64]
+	vpsrlvq ymm9, ymm4, [rdi+192]
+	vpand ymm4, ymm4, [rdi+128]
 	vperm2i128 ymm10, ymm10, ymm9, 33
 	vpaddq ymm4, ymm4, ymm10
-	vpsrlvq ymm10, ymm5, [rdi+128]
-	vpand ymm5, ymm5, [rdi+64]
+	vpsrlvq ymm10, ymm5, [rdi+192]
+	vpand ymm5, ymm5, [rdi+128]
 	vperm2i128 ymm9, ymm9, ymm10, 33
 	vpaddq ymm5, ymm5, ymm9
-	vpsrlvq ymm9, ymm6, [rdi+128]
-	vpand ymm6, ymm6, [rdi+64]
+	vpsrlvq ymm9, ymm6, [rdi+192]
+	vpand ymm6, ymm6, [rdi+128]
 	vperm2i128 ymm10, ymm10, ymm9, 33
 	vpaddq ymm6, ymm6, ymm10
-	vpsrlvq ymm8, ymm7, [rdi+128]
-	vpand ymm7, ymm7, [rdi+64]
+	vpsrlvq ymm8, ymm7, [rdi+192]
+	vpand ymm7, ymm7, [rdi+128]
 	vperm2i128 ymm9, ymm9, ymm8, 33
 	vpaddq ymm7, ymm7, ymm9
 	vpxor ymm9, ymm9, ymm9
-	vpsrlvq ymm10, ymm0, [rdi+128]
-	vpand ymm0, ymm0, [rdi+64]
+	vpsrlvq ymm10, ymm0, [rdi+192]
+	vpand ymm0, ymm0, [rdi+128]
 	vperm2i128 ymm9, ymm9, ymm10, 33
 	vpaddq ymm0, ymm0, ymm9
-	vpsrlvq ymm11, ymm1, [rdi+128]
-	vpand ymm1, ymm1, [rdi+64]
+	vpsrlvq ymm11, ymm1, [rdi+192]
+	vpand ymm1, ymm1, [rdi+128]
 	vperm2i128 ymm10, ymm10, ymm11, 33
 	vpaddq ymm1, ymm1, ymm10
-	vpsrlvq ymm10, ymm2, [rdi+128]
-	vpand ymm2, ymm2, [rdi+64]
+	vpsrlvq ymm10, ymm2, [rdi+192]
+	vpand ymm2, ymm2, [rdi+128]
 	vperm2i128 ymm11, ymm11, ymm10, 33
 	vpaddq ymm2, ymm2, ymm11
-	vpsrlvq ymm11, ymm3, [rdi+128]
-	vpand ymm3, ymm3, [rdi+64]
+	vpsrlvq ymm11, ymm3, [rdi+192]
+	vpand ymm3, ymm3, [rdi+128]
 	vperm2i128 ymm10, ymm10, ymm11, 33
 	vpaddq ymm3, ymm3, ymm10
-	vpsrlvq ymm10, ymm4, [rdi+128]
-	vpand ymm4, ymm4, [rdi+64]
+	vpsrlvq ymm10, ymm4, [rdi+192]
+	vpand ymm4, ymm4, [rdi+128]
 	vperm2i128 ymm11, ymm11, ymm10, 33
 	vpaddq ymm4, ymm4, ymm11
-	vpsrlvq ymm11, ymm5, [rdi+128]
-	vpand ymm5, ymm5, [rdi+64]
+	vpsrlvq ymm11, ymm5, [rdi+192]
+	vpand ymm5, ymm5, [rdi+128]
 	vperm2i128 ymm10, ymm10, ymm11, 33
 	vpaddq ymm5, ymm5, ymm10
-	vpsrlvq ymm10, ymm6, [rdi+128]
-	vpand ymm6, ymm6, [rdi+64]
+	vpsrlvq ymm10, ymm6, [rdi+192]
+	vpand ymm6, ymm6, [rdi+128]
 	vperm2i128 ymm11, ymm11, ymm10, 33
 	vpaddq ymm6, ymm6, ymm11
-	vpsrlvq ymm9, ymm7, [rdi+128]
-	vpand ymm7, ymm7, [rdi+64]
+	vpsrlvq ymm9, ymm7, [rdi+192]
+	vpand ymm7, ymm7, [rdi+128]
 	vperm2i128 ymm10, ymm10, ymm9, 33
 	vpaddq ymm7, ymm7, ymm10
 	vpaddq ymm8, ymm8, ymm9
-	vpaddq ymm0, ymm0, [rdi+192]
-	vpaddq ymm1, ymm1, [rdi+192]
-	vpaddq ymm2, ymm2, [rdi+192]
-	vpaddq ymm3, ymm3, [rdi+192]
-	vpaddq ymm4, ymm4, [rdi+192]
-	vpaddq ymm5, ymm5, [rdi+192]
-	vpaddq ymm6, ymm6, [rdi+192]
-	vpaddq ymm7, ymm7, [rdi+192]
+	vpaddq ymm0, ymm0, [rdi+256]
+	vpaddq ymm1, ymm1, [rdi+256]
+	vpaddq ymm2, ymm2, [rdi+256]
+	vpaddq ymm3, ymm3, [rdi+256]
+	vpaddq ymm4, ymm4, [rdi+256]
+	vpaddq ymm5, ymm5, [rdi+256]
+	vpaddq ymm6, ymm6, [rdi+256]
+	vpaddq ymm7, ymm7, [rdi+256]
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile8_carry, . - mlane_avx2_x2_tile8_carry
+
+	.p2align 5
+	.type mlane_avx2_x2_tile8_raw_low_half, %function
+mlane_avx2_x2_tile8_raw_low_half:
+	.cfi_startproc
+	mov r11, rsi
+	xor ebx, ebx
+.L97:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
+	xor r13d, r13d
+.L98:
+	mov rax, rdx
+	mov r9, rcx
+	mov r10, rbx
+	test r10, r10
+	jz .L99
+	call mlane_avx2_x2_tile8_full
+.L99:
+	vbroadcasti128 ymm9, xmmword ptr [rax]
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm0, ymm10, ymm0
+	vpmuldq ymm10, ymm9, [r9+64]
+	vpaddq ymm1, ymm10, ymm1
+	vpmuldq ymm10, ymm9, [r9+128]
+	vpaddq ymm2, ymm10, ymm2
+	vpmuldq ymm10, ymm9, [r9+192]
+	vpaddq ymm3, ymm10, ymm3
+	vpmuldq ymm10, ymm9, [r9+256]
+	vpaddq ymm4, ymm10, ymm4
+	vpmuldq ymm10, ymm9, [r9+320]
+	vpaddq ymm5, ymm10, ymm5
+	vpmuldq ymm10, ymm9, [r9+384]
+	vpaddq ymm6, ymm10, ymm6
+	vpmuldq ymm10, ymm9, [r9+448]
+	vpaddq ymm7, ymm10, ymm7
+	vbroadcasti128 ymm9, xmmword ptr [rax+32]
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm1, ymm10, ymm1
+	vpmuldq ymm10, ymm9, [r9+64]
+	vpaddq ymm2, ymm10, ymm2
+	vpmuldq ymm10, ymm9, [r9+128]
+	vpaddq ymm3, ymm10, ymm3
+	vpmuldq ymm10, ymm9, [r9+192]
+	vpaddq ymm4, ymm10, ymm4
+	vpmuldq ymm10, ymm9, [r9+256]
+	vpaddq ymm5, ymm10, ymm5
+	vpmuldq ymm10, ymm9, [r9+320]
+	vpaddq ymm6, ymm10, ymm6
+	vpmuldq ymm10, ymm9, [r9+384]
+	vpaddq ymm7, ymm10, ymm7
+	vbroadcasti128 ymm9, xmmword ptr [rax+64]
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm2, ymm10, ymm2
+	vpmuldq ymm10, ymm9, [r9+64]
+	vpaddq ymm3, ymm10, ymm3
+	vpmuldq ymm10, ymm9, [r9+128]
+	vpaddq ymm4, ymm10, ymm4
+	vpmuldq ymm10, ymm9, [r9+192]
+	vpaddq ymm5, ymm10, ymm5
+	vpmuldq ymm10, ymm9, [r9+256]
+	vpaddq ymm6, ymm10, ymm6
+	vpmuldq ymm10, ymm9, [r9+320]
+	vpaddq ymm7, ymm10, ymm7
+	vbroadcasti128 ymm9, xmmword ptr [rax+96]
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm3, ymm10, ymm3
+	vpmuldq ymm10, ymm9, [r9+64]
+	vpaddq ymm4, ymm10, ymm4
+	vpmuldq ymm10, ymm9, [r9+128]
+	vpaddq ymm5, ymm10, ymm5
+	vpmuldq ymm10, ymm9, [r9+192]
+	vpaddq ymm6, ymm10, ymm6
+	vpmuldq ymm10, ymm9, [r9+256]
+	vpaddq ymm7, ymm10, ymm7
+	vbroadcasti128 ymm9, xmmword ptr [rax+128]
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm4, ymm10, ymm4
+	vpmuldq ymm10, ymm9, [r9+64]
+	vpaddq ymm5, ymm10, ymm5
+	vpmuldq ymm10, ymm9, [r9+128]
+	vpaddq ymm6, ymm10, ymm6
+	vpmuldq ymm10, ymm9, [r9+192]
+	vpaddq ymm7, ymm10, ymm7
+	vbroadcasti128 ymm9, xmmword ptr [rax+160]
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm5, ymm10, ymm5
+	vpmuldq ymm10, ymm9, [r9+64]
+	vpaddq ymm6, ymm10, ymm6
+	vpmuldq ymm10, ymm9, [r9+128]
+	vpaddq ymm7, ymm10, ymm7
+	vbroadcasti128 ymm9, xmmword ptr [rax+192]
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm6, ymm10, ymm6
+	vpmuldq ymm10, ymm9, [r9+64]
+	vpaddq ymm7, ymm10, ymm7
+	vbroadcasti128 ymm9, xmmword ptr [rax+224]
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm7, ymm10, ymm7
+	add rdx, 16
+	sub rcx, 32
+	add r13, 64
+	cmp r13, 128
+	jb .L98
+	sub rdx, 32
+	add rcx, 64
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	vmovdqa [r11+224], ymm7
+	add r11, 256
+	add rcx, 512
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L97
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_tile8_raw_low_half, . - mlane_avx2_x2_tile8_raw_low_half
+
+	.globl mlane_avx2_x2_tile8_part_mul
+	.hidden mlane_avx2_x2_tile8_part_mul
+	.p2align 5
+	.type mlane_avx2_x2_tile8_part_mul, %function
+mlane_avx2_x2_tile8_part_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rax, rcx
+	imul rcx, qword ptr [rdi+24], 3
+	add rcx, r8
+	add rcx, 32
+	mov r9, rcx
+	vpxor ymm0, ymm0, ymm0
+	mov r10, [rdi]
+.L101:
+	vmovdqa ymm1, [rax]
+	vperm2i128 ymm10, ymm0, ymm1, 33
+	vmovdqa [r9-32], ymm10
+	vmovdqa [r9], ymm1
+	vmovdqa ymm8, [rax+32]
+	vperm2i128 ymm10, ymm1, ymm8, 33
+	vmovdqa [r9+32], ymm10
+	vmovdqa [r9+64], ymm8
+	vmovdqa ymm1, [rax+64]
+	vperm2i128 ymm10, ymm8, ymm1, 33
+	vmovdqa [r9+96], ymm10
+	vmovdqa [r9+128], ymm1
+	vmovdqa ymm8, [rax+96]
+	vperm2i128 ymm10, ymm1, ymm8, 33
+	vmovdqa [r9+160], ymm10
+	vmovdqa [r9+192], ymm8
+	vmovdqa ymm1, [rax+128]
+	vperm2i128 ymm10, ymm8, ymm1, 33
+	vmovdqa [r9+224], ymm10
+	vmovdqa [r9+256], ymm1
+	vmovdqa ymm8, [rax+160]
+	vperm2i128 ymm10, ymm1, ymm8, 33
+	vmovdqa [r9+288], ymm10
+	vmovdqa [r9+320], ymm8
+	vmovdqa ymm1, [rax+192]
+	vperm2i128 ymm10, ymm8, ymm1, 33
+	vmovdqa [r9+352], ymm10
+	vmovdqa [r9+384], ymm1
+	vmovdqa ymm0, [rax+224]
+	vperm2i128 ymm10, ymm1, ymm0, 33
+	vmovdqa [r9+416], ymm10
+	vmovdqa [r9+448], ymm0
+	add rax, 256
+	add r9, 512
+	dec r10
+	jnz .L101
+	vpxor ymm1, ymm1, ymm1
+	vperm2i128 ymm10, ymm0, ymm1, 33
+	vmovdqa [r9-32], ymm10
+	call mlane_avx2_x2_tile8_raw_low_half
+	mov rbx, [rdi]
+.L102:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
+	call mlane_avx2_x2_tile8_high_tile
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	vmovdqa [r11+224], ymm7
+	add r11, 256
+	add rdx, 256
+	dec rbx
+	jnz .L102
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_tile8_part_mul, . - mlane_avx2_x2_tile8_part_mul
+
+	.globl mlane_avx2_x2_tile8_part_sqr
+	.hidden mlane_avx2_x2_tile8_part_sqr
+	.p2align 5
+	.type mlane_avx2_x2_tile8_part_sqr, %function
+mlane_avx2_x2_tile8_part_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rax, rdx
+	imul rdx, qword ptr [rdi+24], 2
+	add rdx, r8
+	mov r11, rdx
+	mov r14, rax
+	sub r14, rdx
+	imul rcx, qword ptr [rdi+24], 3
+	add rcx, r8
+	add rcx, 32
+	mov r9, rcx
+	vpxor ymm0, ymm0, ymm0
+	mov r10, [rdi]
+.L103:
+	vmovdqa ymm1, [rax]
+	vperm2i128 ymm10, ymm0, ymm1, 33
+	vmovdqa [r9-32], ymm10
+	vmovdqa [r9], ymm1
+	vpaddq ymm9, ymm1, ymm1
+	vmovdqa [r11], ymm9
+	vmovdqa ymm8, [rax+32]
+	vperm2i128 ymm10, ymm1, ymm8, 33
+	vmovdqa [r9+32], ymm10
+	vmovdqa [r9+64], ymm8
+	vpaddq ymm9, ymm8, ymm8
+	vmovdqa [r11+32], ymm9
+	vmovdqa ymm1, [rax+64]
+	vperm2i128 ymm10, ymm8, ymm1, 33
+	vmovdqa [r9+96], ymm10
+	vmovdqa [r9+128], ymm1
+	vpaddq ymm9, ymm1, ymm1
+	vmovdqa [r11+64], ymm9
+	vmovdqa ymm8, [rax+96]
+	vperm2i128 ymm10, ymm1, ymm8, 33
+	vmovdqa [r9+160], ymm10
+	vmovdqa [r9+192], ymm8
+	vpaddq ymm9, ymm8, ymm8
+	vmovdqa [r11+96], ymm9
+	vmovdqa ymm1, [rax+128]
+	vperm2i128 ymm10, ymm8, ymm1, 33
+	vmovdqa [r9+224], ymm10
+	vmovdqa [r9+256], ymm1
+	vpaddq ymm9, ymm1, ymm1
+	vmovdqa [r11+128], ymm9
+	vmovdqa ymm8, [rax+160]
+	vperm2i128 ymm10, ymm1, ymm8, 33
+	vmovdqa [r9+288], ymm10
+	vmovdqa [r9+320], ymm8
+	vpaddq ymm9, ymm8, ymm8
+	vmovdqa [r11+160], ymm9
+	vmovdqa ymm1, [rax+192]
+	vperm2i128 ymm10, ymm8, ymm1, 33
+	vmovdqa [r9+352], ymm10
+	vmovdqa [r9+384], ymm1
+	vpaddq ymm9, ymm1, ymm1
+	vmovdqa [r11+192], ymm9
+	vmovdqa ymm0, [rax+224]
+	vperm2i128 ymm10, ymm1, ymm0, 33
+	vmovdqa [r9+416], ymm10
+	vmovdqa [r9+448], ymm0
+	vpaddq ymm9, ymm0, ymm0
+	vmovdqa [r11+224], ymm9
+	add rax, 256
+	add r9, 512
+	add r11, 256
+	dec r10
+	jnz .L103
+	vpxor ymm1, ymm1, ymm1
+	vperm2i128 ymm10, ymm0, ymm1, 33
+	vmovdqa [r9-32], ymm10
+	xor r12d, r12d
+	mov r11, rsi
+	xor ebx, ebx
+.L104:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
+	call mlane_avx2_x2_tile8_square_tile
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	vmovdqa [r11+224], ymm7
+	add r11, 256
+	add rcx, 512
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L104
+	inc r12
+	mov rbx, [rdi]
+.L105:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
+	cmp rbx, 1
+	je .L106
+	call mlane_avx2_x2_tile8_square_tile
+	jmp .L107
+.L106:
+	xor r13d, r13d
+.L108:
+	mov rax, rdx
+	mov r9, rcx
+	cmp r13, 0
+	ja .L110
+	vbroadcasti128 ymm9, xmmword ptr [rax+32]
+	vpmuldq ymm10, ymm9, [r9-64]
+	vpaddq ymm0, ymm10, ymm0
+	vbroadcasti128 ymm9, xmmword ptr [rax+64]
+	vpmuldq ymm10, ymm9, [r9-128]
+	vpaddq ymm0, ymm10, ymm0
+	vpmuldq ymm10, ymm9, [r9-64]
+	vpaddq ymm1, ymm10, ymm1
+	vbroadcasti128 ymm9, xmmword ptr [rax+96]
+	vpmuldq ymm10, ymm9, [r9-192]
+	vpaddq ymm0, ymm10, ymm0
+	vpmuldq ymm10, ymm9, [r9-128]
+	vpaddq ymm1, ymm10, ymm1
+	vpmuldq ymm10, ymm9, [r9-64]
+	vpaddq ymm2, ymm10, ymm2
+	vbroadcasti128 ymm9, xmmword ptr [rax+r14+128]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpmuldq ymm10, ymm9, [r9-256]
+	vpaddq ymm0, ymm10, ymm0
+	vbroadcasti128 ymm9, xmmword ptr [rax+128]
+	vpmuldq ymm10, ymm9, [r9-192]
+	vpaddq ymm1, ymm10, ymm1
+	vpmuldq ymm10, ymm9, [r9-128]
+	vpaddq ymm2, ymm10, ymm2
+	vpmuldq ymm10, ymm9, [r9-64]
+	vpaddq ymm3, ymm10, ymm3
+	vbroadcasti128 ymm9, xmmword ptr [rax+r14+160]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpmuldq ymm10, ymm9, [r9-192]
+	vpaddq ymm2, ymm10, ymm2
+	vbroadcasti128 ymm9, xmmword ptr [rax+160]
+	vpmuldq ymm10, ymm9, [r9-128]
+	vpaddq ymm3, ymm10, ymm3
+	vpmuldq ymm10, ymm9, [r9-64]
+	vpaddq ymm4, ymm10, ymm4
+	vbroadcasti128 ymm9, xmmword ptr [rax+r14+192]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpmuldq ymm10, ymm9, [r9-128]
+	vpaddq ymm4, ymm10, ymm4
+	vbroadcasti128 ymm9, xmmword ptr [rax+192]
+	vpmuldq ymm10, ymm9, [r9-64]
+	vpaddq ymm5, ymm10, ymm5
+	vbroadcasti128 ymm9, xmmword ptr [rax+r14+224]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpmuldq ymm10, ymm9, [r9-64]
+	vpaddq ymm6, ymm10, ymm6
+	jmp .L109
+.L110:
+	vbroadcasti128 ymm9, xmmword ptr [rax]
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm0, ymm10, ymm0
+	vbroadcasti128 ymm9, xmmword ptr [rax+32]
+	vpmuldq ymm10, ymm9, [r9-64]
+	vpaddq ymm0, ymm10, ymm0
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm1, ymm10, ymm1
+	vbroadcasti128 ymm9, xmmword ptr [rax+64]
+	vpmuldq ymm10, ymm9, [r9-128]
+	vpaddq ymm0, ymm10, ymm0
+	vpmuldq ymm10, ymm9, [r9-64]
+	vpaddq ymm1, ymm10, ymm1
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm2, ymm10, ymm2
+	vbroadcasti128 ymm9, xmmword ptr [rax+96]
+	vpmuldq ymm10, ymm9, [r9-192]
+	vpaddq ymm0, ymm10, ymm0
+	vpmuldq ymm10, ymm9, [r9-128]
+	vpaddq ymm1, ymm10, ymm1
+	vpmuldq ymm10, ymm9, [r9-64]
+	vpaddq ymm2, ymm10, ymm2
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm3, ymm10, ymm3
+	vbroadcasti128 ymm9, xmmword ptr [rax+r14+128]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpmuldq ymm10, ymm9, [r9-192]
+	vpaddq ymm1, ymm10, ymm1
+	vbroadcasti128 ymm9, xmmword ptr [rax+128]
+	vpmuldq ymm10, ymm9, [r9-128]
+	vpaddq ymm2, ymm10, ymm2
+	vpmuldq ymm10, ymm9, [r9-64]
+	vpaddq ymm3, ymm10, ymm3
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm4, ymm10, ymm4
+	vbroadcasti128 ymm9, xmmword ptr [rax+r14+160]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpmuldq ymm10, ymm9, [r9-128]
+	vpaddq ymm3, ymm10, ymm3
+	vbroadcasti128 ymm9, xmmword ptr [rax+160]
+	vpmuldq ymm10, ymm9, [r9-64]
+	vpaddq ymm4, ymm10, ymm4
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm5, ymm10, ymm5
+	vbroadcasti128 ymm9, xmmword ptr [rax+r14+192]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpmuldq ymm10, ymm9, [r9-64]
+	vpaddq ymm5, ymm10, ymm5
+	vbroadcasti128 ymm9, xmmword ptr [rax+192]
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm6, ymm10, ymm6
+	vbroadcasti128 ymm9, xmmword ptr [rax+r14+224]
+	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm7, ymm10, ymm7
+.L109:
+	add rdx, 16
+	sub rcx, 32
+	add r13, 64
+	cmp r13, 128
+	jb .L108
+	sub rdx, 32
+	add rcx, 64
+.L107:
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	vmovdqa [r11+224], ymm7
+	add r11, 256
+	add rdx, 256
+	dec rbx
+	jnz .L105
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_tile8_part_sqr, . - mlane_avx2_x2_tile8_part_sqr
+
+	.globl mlane_avx2_x2_tile8_part_low
+	.hidden mlane_avx2_x2_tile8_part_low
+	.p2align 5
+	.type mlane_avx2_x2_tile8_part_low, %function
+mlane_avx2_x2_tile8_part_low:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	call mlane_avx2_x2_tile8_raw_low_half
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_tile8_part_low, . - mlane_avx2_x2_tile8_part_low
+
+	.globl mlane_avx2_x2_tile8_part_high
+	.hidden mlane_avx2_x2_tile8_part_high
+	.p2align 5
+	.type mlane_avx2_x2_tile8_part_high, %function
+mlane_avx2_x2_tile8_part_high:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov r11, rsi
+	mov rbx, [rdi]
+.L111:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
+	xor r13d, r13d
+.L112:
+	mov rax, rdx
+	mov r9, rcx
+	vbroadcasti128 ymm9, xmmword ptr [rax]
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm0, ymm10, ymm0
+	vbroadcasti128 ymm9, xmmword ptr [rax+32]
+	vpmuldq ymm10, ymm9, [r9-64]
+	vpaddq ymm0, ymm10, ymm0
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm1, ymm10, ymm1
+	vbroadcasti128 ymm9, xmmword ptr [rax+64]
+	vpmuldq ymm10, ymm9, [r9-128]
+	vpaddq ymm0, ymm10, ymm0
+	vpmuldq ymm10, ymm9, [r9-64]
+	vpaddq ymm1, ymm10, ymm1
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm2, ymm10, ymm2
+	vbroadcasti128 ymm9, xmmword ptr [rax+96]
+	vpmuldq ymm10, ymm9, [r9-192]
+	vpaddq ymm0, ymm10, ymm0
+	vpmuldq ymm10, ymm9, [r9-128]
+	vpaddq ymm1, ymm10, ymm1
+	vpmuldq ymm10, ymm9, [r9-64]
+	vpaddq ymm2, ymm10, ymm2
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm3, ymm10, ymm3
+	vbroadcasti128 ymm9, xmmword ptr [rax+128]
+	vpmuldq ymm10, ymm9, [r9-256]
+	vpaddq ymm0, ymm10, ymm0
+	vpmuldq ymm10, ymm9, [r9-192]
+	vpaddq ymm1, ymm10, ymm1
+	vpmuldq ymm10, ymm9, [r9-128]
+	vpaddq ymm2, ymm10, ymm2
+	vpmuldq ymm10, ymm9, [r9-64]
+	vpaddq ymm3, ymm10, ymm3
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm4, ymm10, ymm4
+	vbroadcasti128 ymm9, xmmword ptr [rax+160]
+	vpmuldq ymm10, ymm9, [r9-320]
+	vpaddq ymm0, ymm10, ymm0
+	vpmuldq ymm10, ymm9, [r9-256]
+	vpaddq ymm1, ymm10, ymm1
+	vpmuldq ymm10, ymm9, [r9-192]
+	vpaddq ymm2, ymm10, ymm2
+	vpmuldq ymm10, ymm9, [r9-128]
+	vpaddq ymm3, ymm10, ymm3
+	vpmuldq ymm10, ymm9, [r9-64]
+	vpaddq ymm4, ymm10, ymm4
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm5, ymm10, ymm5
+	vbroadcasti128 ymm9, xmmword ptr [rax+192]
+	vpmuldq ymm10, ymm9, [r9-384]
+	vpaddq ymm0, ymm10, ymm0
+	vpmuldq ymm10, ymm9, [r9-320]
+	vpaddq ymm1, ymm10, ymm1
+	vpmuldq ymm10, ymm9, [r9-256]
+	vpaddq ymm2, ymm10, ymm2
+	vpmuldq ymm10, ymm9, [r9-192]
+	vpaddq ymm3, ymm10, ymm3
+	vpmuldq ymm10, ymm9, [r9-128]
+	vpaddq ymm4, ymm10, ymm4
+	vpmuldq ymm10, ymm9, [r9-64]
+	vpaddq ymm5, ymm10, ymm5
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm6, ymm10, ymm6
+	vbroadcasti128 ymm9, xmmword ptr [rax+224]
+	vpmuldq ymm10, ymm9, [r9-448]
+	vpaddq ymm0, ymm10, ymm0
+	vpmuldq ymm10, ymm9, [r9-384]
+	vpaddq ymm1, ymm10, ymm1
+	vpmuldq ymm10, ymm9, [r9-320]
+	vpaddq ymm2, ymm10, ymm2
+	vpmuldq ymm10, ymm9, [r9-256]
+	vpaddq ymm3, ymm10, ymm3
+	vpmuldq ymm10, ymm9, [r9-192]
+	vpaddq ymm4, ymm10, ymm4
+	vpmuldq ymm10, ymm9, [r9-128]
+	vpaddq ymm5, ymm10, ymm5
+	vpmuldq ymm10, ymm9, [r9-64]
+	vpaddq ymm6, ymm10, ymm6
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm7, ymm10, ymm7
+	add rax, 256
+	sub r9, 512
+	mov r10, rbx
+	dec r10
+	jz .L114
+	call mlane_avx2_x2_tile8_full
+.L114:
+	add rdx, 16
+	sub rcx, 32
+	add r13, 64
+	cmp r13, 128
+	jb .L112
+	sub rdx, 32
+	add rcx, 64
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	vmovdqa [r11+224], ymm7
+	add r11, 256
+	add rdx, 256
+	dec rbx
+	jnz .L111
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_tile8_part_high, . - mlane_avx2_x2_tile8_part_high
 
 	.globl mlane_avx2_x2_tile7_mul
 	.hidden mlane_avx2_x2_tile7_mul
@@ -3353,13 +4885,13 @@ mlane_avx2_x2_tile7_mul:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rax, rcx
-	imul rcx, qword ptr [rdi+16], 3
+	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
 	add rcx, 32
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L79:
+.L115:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm9, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm9
@@ -3391,15 +4923,15 @@ mlane_avx2_x2_tile7_mul:
 	add rax, 224
 	add r9, 448
 	dec r10
-	jnz .L79
+	jnz .L115
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm9, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm9
 	mov r11, r8
 	call mlane_avx2_x2_tile7_low_half
 	mov rbx, [rdi]
-.L80:
-	vmovdqa ymm0, [rdi+256]
+.L116:
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
@@ -3408,23 +4940,23 @@ mlane_avx2_x2_tile7_mul:
 	vmovdqa ymm6, ymm0
 	call mlane_avx2_x2_tile7_high_tile
 	cmp rbx, [rdi+8]
-	jbe .L81
+	jbe .L117
 	call mlane_avx2_x2_tile7_carry
-	vpaddq ymm0, ymm0, [rdi+256]
-	vpaddq ymm1, ymm1, [rdi+256]
-	vpaddq ymm2, ymm2, [rdi+256]
-	vpaddq ymm3, ymm3, [rdi+256]
-	vpaddq ymm4, ymm4, [rdi+256]
-	vpaddq ymm5, ymm5, [rdi+256]
-	vpaddq ymm6, ymm6, [rdi+256]
-	jmp .L82
-.L81:
-	vpsubq ymm7, ymm7, [rdi+320]
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpaddq ymm2, ymm2, [rdi+320]
+	vpaddq ymm3, ymm3, [rdi+320]
+	vpaddq ymm4, ymm4, [rdi+320]
+	vpaddq ymm5, ymm5, [rdi+320]
+	vpaddq ymm6, ymm6, [rdi+320]
+	jmp .L118
+.L117:
+	vpsubq ymm7, ymm7, [rdi+384]
 	vpxor ymm8, ymm8, ymm8
 	vperm2i128 ymm7, ymm7, ymm8, 33
 	vpaddq ymm0, ymm0, ymm7
-	vmovdqa ymm7, [rdi+320]
-.L82:
+	vmovdqa ymm7, [rdi+384]
+.L118:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -3435,7 +4967,7 @@ mlane_avx2_x2_tile7_mul:
 	add r11, 224
 	add rdx, 224
 	dec rbx
-	jnz .L80
+	jnz .L116
 	call mlane_avx2_x2_tile7_reduce
 	vzeroupper
 	pop r14
@@ -3480,20 +5012,20 @@ mlane_avx2_x2_tile7_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L83:
+.L119:
 	mov rax, rdx
-	imul rdx, qword ptr [rdi+16], 2
+	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov r11, rdx
 	mov r14, rax
 	sub r14, rdx
-	imul rcx, qword ptr [rdi+16], 3
+	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
 	add rcx, 32
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L84:
+.L120:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm9, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm9
@@ -3540,16 +5072,16 @@ mlane_avx2_x2_tile7_sqr:
 	add r9, 448
 	add r11, 224
 	dec r10
-	jnz .L84
+	jnz .L120
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm9, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm9
 	mov r11, r8
 	xor r12d, r12d
-	vmovdqa ymm7, [rdi+320]
+	vmovdqa ymm7, [rdi+384]
 	xor ebx, ebx
-.L85:
-	vmovdqa ymm0, [rdi+256]
+.L121:
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
@@ -3569,11 +5101,11 @@ mlane_avx2_x2_tile7_sqr:
 	add rcx, 448
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L85
+	jb .L121
 	inc r12
 	mov rbx, [rdi]
-.L86:
-	vmovdqa ymm0, [rdi+256]
+.L122:
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
@@ -3581,16 +5113,16 @@ mlane_avx2_x2_tile7_sqr:
 	vmovdqa ymm5, ymm0
 	vmovdqa ymm6, ymm0
 	cmp rbx, 1
-	je .L87
+	je .L123
 	call mlane_avx2_x2_tile7_square_tile
-	jmp .L88
-.L87:
+	jmp .L124
+.L123:
 	xor r13d, r13d
-.L89:
+.L125:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L91
+	ja .L127
 	vbroadcasti128 ymm8, xmmword ptr [rax+32]
 	vpmuldq ymm9, ymm8, [r9-64]
 	vpaddq ymm0, ymm9, ymm0
@@ -3607,7 +5139,7 @@ mlane_avx2_x2_tile7_sqr:
 	vpmuldq ymm9, ymm8, [r9-64]
 	vpaddq ymm2, ymm9, ymm2
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+128]
-	vpsllvq ymm8, ymm8, [rdi+r13+704]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9-192]
 	vpaddq ymm1, ymm9, ymm1
 	vbroadcasti128 ymm8, xmmword ptr [rax+128]
@@ -3616,18 +5148,18 @@ mlane_avx2_x2_tile7_sqr:
 	vpmuldq ymm9, ymm8, [r9-64]
 	vpaddq ymm3, ymm9, ymm3
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+160]
-	vpsllvq ymm8, ymm8, [rdi+r13+704]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm3, ymm9, ymm3
 	vbroadcasti128 ymm8, xmmword ptr [rax+160]
 	vpmuldq ymm9, ymm8, [r9-64]
 	vpaddq ymm4, ymm9, ymm4
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+192]
-	vpsllvq ymm8, ymm8, [rdi+r13+704]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9-64]
 	vpaddq ymm5, ymm9, ymm5
-	jmp .L90
-.L91:
+	jmp .L126
+.L127:
 	vbroadcasti128 ymm8, xmmword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -3644,7 +5176,7 @@ mlane_avx2_x2_tile7_sqr:
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm2, ymm9, ymm2
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+96]
-	vpsllvq ymm8, ymm8, [rdi+r13+704]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9-192]
 	vpaddq ymm0, ymm9, ymm0
 	vbroadcasti128 ymm8, xmmword ptr [rax+96]
@@ -3655,7 +5187,7 @@ mlane_avx2_x2_tile7_sqr:
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm3, ymm9, ymm3
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+128]
-	vpsllvq ymm8, ymm8, [rdi+r13+704]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm2, ymm9, ymm2
 	vbroadcasti128 ymm8, xmmword ptr [rax+128]
@@ -3664,43 +5196,43 @@ mlane_avx2_x2_tile7_sqr:
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm4, ymm9, ymm4
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+160]
-	vpsllvq ymm8, ymm8, [rdi+r13+704]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9-64]
 	vpaddq ymm4, ymm9, ymm4
 	vbroadcasti128 ymm8, xmmword ptr [rax+160]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm5, ymm9, ymm5
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+192]
-	vpsllvq ymm8, ymm8, [rdi+r13+704]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm6, ymm9, ymm6
-.L90:
+.L126:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L89
+	jb .L125
 	sub rdx, 32
 	add rcx, 64
-.L88:
+.L124:
 	cmp rbx, [rdi+8]
-	jbe .L92
+	jbe .L128
 	call mlane_avx2_x2_tile7_carry
-	vpaddq ymm0, ymm0, [rdi+256]
-	vpaddq ymm1, ymm1, [rdi+256]
-	vpaddq ymm2, ymm2, [rdi+256]
-	vpaddq ymm3, ymm3, [rdi+256]
-	vpaddq ymm4, ymm4, [rdi+256]
-	vpaddq ymm5, ymm5, [rdi+256]
-	vpaddq ymm6, ymm6, [rdi+256]
-	jmp .L93
-.L92:
-	vpsubq ymm7, ymm7, [rdi+320]
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpaddq ymm2, ymm2, [rdi+320]
+	vpaddq ymm3, ymm3, [rdi+320]
+	vpaddq ymm4, ymm4, [rdi+320]
+	vpaddq ymm5, ymm5, [rdi+320]
+	vpaddq ymm6, ymm6, [rdi+320]
+	jmp .L129
+.L128:
+	vpsubq ymm7, ymm7, [rdi+384]
 	vpxor ymm8, ymm8, ymm8
 	vperm2i128 ymm7, ymm7, ymm8, 33
 	vpaddq ymm0, ymm0, ymm7
-	vmovdqa ymm7, [rdi+320]
-.L93:
+	vmovdqa ymm7, [rdi+384]
+.L129:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -3711,11 +5243,11 @@ mlane_avx2_x2_tile7_sqr:
 	add r11, 224
 	add rdx, 224
 	dec rbx
-	jnz .L86
+	jnz .L122
 	call mlane_avx2_x2_tile7_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L83
+	jnz .L119
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -3743,11 +5275,11 @@ mlane_avx2_x2_tile7_sqr:
 mlane_avx2_x2_tile7_select:
 	.cfi_startproc
 	_CET_ENDBR
-	mov r10, [rdi]
-.L94:
+	mov r10, [rdi+16]
+.L130:
 	vbroadcasti128 ymm8, xmmword ptr [r8]
 	vpshufd ymm8, ymm8, 160
-	vmovdqa ymm9, [rdi+384]
+	vmovdqa ymm9, [rdi+448]
 	vpsllq ymm7, ymm9, 32
 	vpsrld ymm7, ymm7, 1
 	vpxor ymm0, ymm0, ymm0
@@ -3759,7 +5291,7 @@ mlane_avx2_x2_tile7_select:
 	vpxor ymm6, ymm6, ymm6
 	mov r9, rdx
 	mov rax, rcx
-.L95:
+.L131:
 	vpcmpeqd ymm10, ymm8, ymm7
 	vpaddd ymm7, ymm7, ymm9
 	vpand ymm11, ymm10, [r9]
@@ -3776,9 +5308,9 @@ mlane_avx2_x2_tile7_select:
 	vpor ymm5, ymm11, ymm5
 	vpand ymm11, ymm10, [r9+192]
 	vpor ymm6, ymm11, ymm6
-	add r9, [rdi+16]
+	add r9, [rdi+24]
 	sub rax, 2
-	ja .L95
+	ja .L131
 	vpsrlq ymm7, ymm0, 32
 	vpor ymm0, ymm7, ymm0
 	vpsrlq ymm7, ymm1, 32
@@ -3803,7 +5335,7 @@ mlane_avx2_x2_tile7_select:
 	add rsi, 224
 	add rdx, 224
 	dec r10
-	jnz .L94
+	jnz .L130
 	vzeroupper
 	ret
 	.cfi_endproc
@@ -3813,10 +5345,10 @@ mlane_avx2_x2_tile7_select:
 	.type mlane_avx2_x2_tile7_low_half, %function
 mlane_avx2_x2_tile7_low_half:
 	.cfi_startproc
-	vmovdqa ymm7, [rdi+320]
+	vmovdqa ymm7, [rdi+384]
 	xor ebx, ebx
-.L96:
-	vmovdqa ymm0, [rdi+256]
+.L132:
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
@@ -3824,14 +5356,14 @@ mlane_avx2_x2_tile7_low_half:
 	vmovdqa ymm5, ymm0
 	vmovdqa ymm6, ymm0
 	xor r13d, r13d
-.L97:
+.L133:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	test r10, r10
-	jz .L98
+	jz .L134
 	call mlane_avx2_x2_tile7_full
-.L98:
+.L134:
 	vbroadcasti128 ymm8, xmmword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -3899,7 +5431,7 @@ mlane_avx2_x2_tile7_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L97
+	jb .L133
 	sub rdx, 32
 	add rcx, 64
 	call mlane_avx2_x2_tile7_carry
@@ -3914,7 +5446,7 @@ mlane_avx2_x2_tile7_low_half:
 	add rcx, 448
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L96
+	jb .L132
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile7_low_half, . - mlane_avx2_x2_tile7_low_half
@@ -3923,23 +5455,23 @@ mlane_avx2_x2_tile7_low_half:
 	.type mlane_avx2_x2_tile7_reduce, %function
 mlane_avx2_x2_tile7_reduce:
 	.cfi_startproc
-	imul r12, qword ptr [rdi+16], 1
+	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+32]
-	imul r11, qword ptr [rdi+16], 2
+	mov rcx, [rdi+40]
+	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
 	call mlane_avx2_x2_tile7_low_half
 	/* the carry out of the low half of t + q m */
-	imul rdx, qword ptr [rdi+16], 2
+	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov rax, rdx
-	mov r9, [rdi+40]
+	mov r9, [rdi+48]
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L100:
+.L136:
 	vmovdqa ymm8, [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -3978,24 +5510,24 @@ mlane_avx2_x2_tile7_reduce:
 	add rax, 224
 	add r9, 448
 	dec r10
-	jnz .L100
+	jnz .L136
 	vmovdqa ymm2, [r12-32]
 	vpmuldq ymm8, ymm2, [r9]
 	vpaddq ymm0, ymm8, ymm0
 	vperm2i128 ymm2, ymm0, ymm0, 1
 	vpaddq ymm0, ymm0, ymm2
-	vpaddq ymm0, ymm0, [rdi+256]
+	vpaddq ymm0, ymm0, [rdi+320]
 	vperm2i128 ymm2, ymm1, ymm1, 1
 	vpaddq ymm1, ymm1, ymm2
-	vpaddq ymm1, ymm1, [rdi+256]
-	vpsrlvq ymm1, ymm1, [rdi+128]
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpsrlvq ymm1, ymm1, [rdi+192]
 	vpaddq ymm0, ymm0, ymm1
-	vpsrlvq ymm7, ymm0, [rdi+128]
+	vpsrlvq ymm7, ymm0, [rdi+192]
 	/* its high half */
-	mov rcx, [rdi+24]
+	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L101:
+.L137:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -4016,7 +5548,7 @@ mlane_avx2_x2_tile7_reduce:
 	add r11, 224
 	add r12, 224
 	dec rbx
-	jnz .L101
+	jnz .L137
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile7_reduce, . - mlane_avx2_x2_tile7_reduce
@@ -4026,20 +5558,20 @@ mlane_avx2_x2_tile7_reduce:
 mlane_avx2_x2_tile7_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L102:
+.L138:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_avx2_x2_tile7_tail
 	mov r10, rbx
 	dec r10
-	jz .L103
+	jz .L139
 	call mlane_avx2_x2_tile7_full
-.L103:
+.L139:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L102
+	jb .L138
 	sub rdx, 32
 	add rcx, 64
 	ret
@@ -4051,28 +5583,28 @@ mlane_avx2_x2_tile7_high_tile:
 mlane_avx2_x2_tile7_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L104:
+.L140:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L105
+	jnz .L141
 	test r10, r10
-	jmp .L106
-.L105:
+	jmp .L142
+.L141:
 	call mlane_avx2_x2_tile7_tail
 	dec r10
-.L106:
-	jz .L107
+.L142:
+	jz .L143
 	call mlane_avx2_x2_tile7_full
-.L107:
+.L143:
 	test rbx, 1
-	jnz .L108
+	jnz .L144
 	cmp r13, 0
-	ja .L111
+	ja .L147
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14]
-	vpsllvq ymm8, ymm8, [rdi+r13+704]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
 	vbroadcasti128 ymm8, xmmword ptr [rax]
@@ -4089,7 +5621,7 @@ mlane_avx2_x2_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+384]
 	vpaddq ymm6, ymm9, ymm6
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+32]
-	vpsllvq ymm8, ymm8, [rdi+r13+704]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9+64]
 	vpaddq ymm2, ymm9, ymm2
 	vbroadcasti128 ymm8, xmmword ptr [rax+32]
@@ -4102,7 +5634,7 @@ mlane_avx2_x2_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+320]
 	vpaddq ymm6, ymm9, ymm6
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+64]
-	vpsllvq ymm8, ymm8, [rdi+r13+704]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9+128]
 	vpaddq ymm4, ymm9, ymm4
 	vbroadcasti128 ymm8, xmmword ptr [rax+64]
@@ -4111,13 +5643,13 @@ mlane_avx2_x2_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+256]
 	vpaddq ymm6, ymm9, ymm6
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+96]
-	vpsllvq ymm8, ymm8, [rdi+r13+704]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9+192]
 	vpaddq ymm6, ymm9, ymm6
-	jmp .L110
-.L111:
+	jmp .L146
+.L147:
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14]
-	vpsllvq ymm8, ymm8, [rdi+r13+704]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9+64]
 	vpaddq ymm1, ymm9, ymm1
 	vbroadcasti128 ymm8, xmmword ptr [rax]
@@ -4132,7 +5664,7 @@ mlane_avx2_x2_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+384]
 	vpaddq ymm6, ymm9, ymm6
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+32]
-	vpsllvq ymm8, ymm8, [rdi+r13+704]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9+128]
 	vpaddq ymm3, ymm9, ymm3
 	vbroadcasti128 ymm8, xmmword ptr [rax+32]
@@ -4143,17 +5675,17 @@ mlane_avx2_x2_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+320]
 	vpaddq ymm6, ymm9, ymm6
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+64]
-	vpsllvq ymm8, ymm8, [rdi+r13+704]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9+192]
 	vpaddq ymm5, ymm9, ymm5
 	vbroadcasti128 ymm8, xmmword ptr [rax+64]
 	vpmuldq ymm9, ymm8, [r9+256]
 	vpaddq ymm6, ymm9, ymm6
-.L110:
-	jmp .L109
-.L108:
+.L146:
+	jmp .L145
+.L144:
 	cmp r13, 0
-	ja .L113
+	ja .L149
 	vbroadcasti128 ymm8, xmmword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -4215,7 +5747,7 @@ mlane_avx2_x2_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+192]
 	vpaddq ymm6, ymm9, ymm6
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+128]
-	vpsllvq ymm8, ymm8, [rdi+r13+704]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9-192]
 	vpaddq ymm1, ymm9, ymm1
 	vbroadcasti128 ymm8, xmmword ptr [rax+128]
@@ -4230,7 +5762,7 @@ mlane_avx2_x2_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+128]
 	vpaddq ymm6, ymm9, ymm6
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+160]
-	vpsllvq ymm8, ymm8, [rdi+r13+704]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm3, ymm9, ymm3
 	vbroadcasti128 ymm8, xmmword ptr [rax+160]
@@ -4241,14 +5773,14 @@ mlane_avx2_x2_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+64]
 	vpaddq ymm6, ymm9, ymm6
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+192]
-	vpsllvq ymm8, ymm8, [rdi+r13+704]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9-64]
 	vpaddq ymm5, ymm9, ymm5
 	vbroadcasti128 ymm8, xmmword ptr [rax+192]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm6, ymm9, ymm6
-	jmp .L112
-.L113:
+	jmp .L148
+.L149:
 	vbroadcasti128 ymm8, xmmword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -4295,7 +5827,7 @@ mlane_avx2_x2_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+256]
 	vpaddq ymm6, ymm9, ymm6
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+96]
-	vpsllvq ymm8, ymm8, [rdi+r13+704]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9-192]
 	vpaddq ymm0, ymm9, ymm0
 	vbroadcasti128 ymm8, xmmword ptr [rax+96]
@@ -4312,7 +5844,7 @@ mlane_avx2_x2_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+192]
 	vpaddq ymm6, ymm9, ymm6
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+128]
-	vpsllvq ymm8, ymm8, [rdi+r13+704]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm2, ymm9, ymm2
 	vbroadcasti128 ymm8, xmmword ptr [rax+128]
@@ -4325,7 +5857,7 @@ mlane_avx2_x2_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+128]
 	vpaddq ymm6, ymm9, ymm6
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+160]
-	vpsllvq ymm8, ymm8, [rdi+r13+704]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9-64]
 	vpaddq ymm4, ymm9, ymm4
 	vbroadcasti128 ymm8, xmmword ptr [rax+160]
@@ -4334,16 +5866,16 @@ mlane_avx2_x2_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+64]
 	vpaddq ymm6, ymm9, ymm6
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+192]
-	vpsllvq ymm8, ymm8, [rdi+r13+704]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm6, ymm9, ymm6
-.L112:
-.L109:
+.L148:
+.L145:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L104
+	jb .L140
 	sub rdx, 32
 	add rcx, 64
 	ret
@@ -4355,7 +5887,7 @@ mlane_avx2_x2_tile7_square_tile:
 mlane_avx2_x2_tile7_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L115
+	ja .L151
 	vbroadcasti128 ymm8, xmmword ptr [rax+32]
 	vpmuldq ymm9, ymm8, [r9-64]
 	vpaddq ymm0, ymm9, ymm0
@@ -4404,8 +5936,8 @@ mlane_avx2_x2_tile7_tail:
 	vpaddq ymm4, ymm9, ymm4
 	vpmuldq ymm9, ymm8, [r9-64]
 	vpaddq ymm5, ymm9, ymm5
-	jmp .L114
-.L115:
+	jmp .L150
+.L151:
 	vbroadcasti128 ymm8, xmmword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -4469,7 +6001,7 @@ mlane_avx2_x2_tile7_tail:
 	vpaddq ymm5, ymm9, ymm5
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm6, ymm9, ymm6
-.L114:
+.L150:
 	add rax, 224
 	sub r9, 448
 	ret
@@ -4480,7 +6012,7 @@ mlane_avx2_x2_tile7_tail:
 	.type mlane_avx2_x2_tile7_full, %function
 mlane_avx2_x2_tile7_full:
 	.cfi_startproc
-.L116:
+.L152:
 	vbroadcasti128 ymm8, xmmword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -4589,7 +6121,7 @@ mlane_avx2_x2_tile7_full:
 	add rax, 224
 	sub r9, 448
 	dec r10
-	jnz .L116
+	jnz .L152
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile7_full, . - mlane_avx2_x2_tile7_full
@@ -4598,74 +6130,726 @@ mlane_avx2_x2_tile7_full:
 	.type mlane_avx2_x2_tile7_carry, %function
 mlane_avx2_x2_tile7_carry:
 	.cfi_startproc
-	vpsrlvq ymm8, ymm0, [rdi+128]
-	vpand ymm0, ymm0, [rdi+64]
+	vpsrlvq ymm8, ymm0, [rdi+192]
+	vpand ymm0, ymm0, [rdi+128]
 	vperm2i128 ymm7, ymm7, ymm8, 33
 	vpaddq ymm0, ymm0, ymm7
-	vpsrlvq ymm9, ymm1, [rdi+128]
-	vpand ymm1, ymm1, [rdi+64]
+	vpsrlvq ymm9, ymm1, [rdi+192]
+	vpand ymm1, ymm1, [rdi+128]
 	vperm2i128 ymm8, ymm8, ymm9, 33
 	vpaddq ymm1, ymm1, ymm8
-	vpsrlvq ymm8, ymm2, [rdi+128]
-	vpand ymm2, ymm2, [rdi+64]
+	vpsrlvq ymm8, ymm2, [rdi+192]
+	vpand ymm2, ymm2, [rdi+128]
 	vperm2i128 ymm9, ymm9, ymm8, 33
 	vpaddq ymm2, ymm2, ymm9
-	vpsrlvq ymm9, ymm3, [rdi+128]
-	vpand ymm3, ymm3, [rdi+64]
+	vpsrlvq ymm9, ymm3, [rdi+192]
+	vpand ymm3, ymm3, [rdi+128]
 	vperm2i128 ymm8, ymm8, ymm9, 33
 	vpaddq ymm3, ymm3, ymm8
-	vpsrlvq ymm8, ymm4, [rdi+128]
-	vpand ymm4, ymm4, [rdi+64]
+	vpsrlvq ymm8, ymm4, [rdi+192]
+	vpand ymm4, ymm4, [rdi+128]
 	vperm2i128 ymm9, ymm9, ymm8, 33
 	vpaddq ymm4, ymm4, ymm9
-	vpsrlvq ymm9, ymm5, [rdi+128]
-	vpand ymm5, ymm5, [rdi+64]
+	vpsrlvq ymm9, ymm5, [rdi+192]
+	vpand ymm5, ymm5, [rdi+128]
 	vperm2i128 ymm8, ymm8, ymm9, 33
 	vpaddq ymm5, ymm5, ymm8
-	vpsrlvq ymm7, ymm6, [rdi+128]
-	vpand ymm6, ymm6, [rdi+64]
+	vpsrlvq ymm7, ymm6, [rdi+192]
+	vpand ymm6, ymm6, [rdi+128]
 	vperm2i128 ymm9, ymm9, ymm7, 33
 	vpaddq ymm6, ymm6, ymm9
 	vpxor ymm8, ymm8, ymm8
-	vpsrlvq ymm9, ymm0, [rdi+128]
-	vpand ymm0, ymm0, [rdi+64]
+	vpsrlvq ymm9, ymm0, [rdi+192]
+	vpand ymm0, ymm0, [rdi+128]
 	vperm2i128 ymm8, ymm8, ymm9, 33
 	vpaddq ymm0, ymm0, ymm8
-	vpsrlvq ymm10, ymm1, [rdi+128]
-	vpand ymm1, ymm1, [rdi+64]
+	vpsrlvq ymm10, ymm1, [rdi+192]
+	vpand ymm1, ymm1, [rdi+128]
 	vperm2i128 ymm9, ymm9, ymm10, 33
 	vpaddq ymm1, ymm1, ymm9
-	vpsrlvq ymm9, ymm2, [rdi+128]
-	vpand ymm2, ymm2, [rdi+64]
+	vpsrlvq ymm9, ymm2, [rdi+192]
+	vpand ymm2, ymm2, [rdi+128]
 	vperm2i128 ymm10, ymm10, ymm9, 33
 	vpaddq ymm2, ymm2, ymm10
-	vpsrlvq ymm10, ymm3, [rdi+128]
-	vpand ymm3, ymm3, [rdi+64]
+	vpsrlvq ymm10, ymm3, [rdi+192]
+	vpand ymm3, ymm3, [rdi+128]
 	vperm2i128 ymm9, ymm9, ymm10, 33
 	vpaddq ymm3, ymm3, ymm9
-	vpsrlvq ymm9, ymm4, [rdi+128]
-	vpand ymm4, ymm4, [rdi+64]
+	vpsrlvq ymm9, ymm4, [rdi+192]
+	vpand ymm4, ymm4, [rdi+128]
 	vperm2i128 ymm10, ymm10, ymm9, 33
 	vpaddq ymm4, ymm4, ymm10
-	vpsrlvq ymm10, ymm5, [rdi+128]
-	vpand ymm5, ymm5, [rdi+64]
+	vpsrlvq ymm10, ymm5, [rdi+192]
+	vpand ymm5, ymm5, [rdi+128]
 	vperm2i128 ymm9, ymm9, ymm10, 33
 	vpaddq ymm5, ymm5, ymm9
-	vpsrlvq ymm8, ymm6, [rdi+128]
-	vpand ymm6, ymm6, [rdi+64]
+	vpsrlvq ymm8, ymm6, [rdi+192]
+	vpand ymm6, ymm6, [rdi+128]
 	vperm2i128 ymm10, ymm10, ymm8, 33
 	vpaddq ymm6, ymm6, ymm10
 	vpaddq ymm7, ymm7, ymm8
-	vpaddq ymm0, ymm0, [rdi+192]
-	vpaddq ymm1, ymm1, [rdi+192]
-	vpaddq ymm2, ymm2, [rdi+192]
-	vpaddq ymm3, ymm3, [rdi+192]
-	vpaddq ymm4, ymm4, [rdi+192]
-	vpaddq ymm5, ymm5, [rdi+192]
-	vpaddq ymm6, ymm6, [rdi+192]
+	vpaddq ymm0, ymm0, [rdi+256]
+	vpaddq ymm1, ymm1, [rdi+256]
+	vpaddq ymm2, ymm2, [rdi+256]
+	vpaddq ymm3, ymm3, [rdi+256]
+	vpaddq ymm4, ymm4, [rdi+256]
+	vpaddq ymm5, ymm5, [rdi+256]
+	vpaddq ymm6, ymm6, [rdi+256]
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile7_carry, . - mlane_avx2_x2_tile7_carry
+
+	.p2align 5
+	.type mlane_avx2_x2_tile7_raw_low_half, %function
+mlane_avx2_x2_tile7_raw_low_half:
+	.cfi_startproc
+	mov r11, rsi
+	xor ebx, ebx
+.L154:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	xor r13d, r13d
+.L155:
+	mov rax, rdx
+	mov r9, rcx
+	mov r10, rbx
+	test r10, r10
+	jz .L156
+	call mlane_avx2_x2_tile7_full
+.L156:
+	vbroadcasti128 ymm8, xmmword ptr [rax]
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9+64]
+	vpaddq ymm1, ymm9, ymm1
+	vpmuldq ymm9, ymm8, [r9+128]
+	vpaddq ymm2, ymm9, ymm2
+	vpmuldq ymm9, ymm8, [r9+192]
+	vpaddq ymm3, ymm9, ymm3
+	vpmuldq ymm9, ymm8, [r9+256]
+	vpaddq ymm4, ymm9, ymm4
+	vpmuldq ymm9, ymm8, [r9+320]
+	vpaddq ymm5, ymm9, ymm5
+	vpmuldq ymm9, ymm8, [r9+384]
+	vpaddq ymm6, ymm9, ymm6
+	vbroadcasti128 ymm8, xmmword ptr [rax+32]
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm1, ymm9, ymm1
+	vpmuldq ymm9, ymm8, [r9+64]
+	vpaddq ymm2, ymm9, ymm2
+	vpmuldq ymm9, ymm8, [r9+128]
+	vpaddq ymm3, ymm9, ymm3
+	vpmuldq ymm9, ymm8, [r9+192]
+	vpaddq ymm4, ymm9, ymm4
+	vpmuldq ymm9, ymm8, [r9+256]
+	vpaddq ymm5, ymm9, ymm5
+	vpmuldq ymm9, ymm8, [r9+320]
+	vpaddq ymm6, ymm9, ymm6
+	vbroadcasti128 ymm8, xmmword ptr [rax+64]
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm2, ymm9, ymm2
+	vpmuldq ymm9, ymm8, [r9+64]
+	vpaddq ymm3, ymm9, ymm3
+	vpmuldq ymm9, ymm8, [r9+128]
+	vpaddq ymm4, ymm9, ymm4
+	vpmuldq ymm9, ymm8, [r9+192]
+	vpaddq ymm5, ymm9, ymm5
+	vpmuldq ymm9, ymm8, [r9+256]
+	vpaddq ymm6, ymm9, ymm6
+	vbroadcasti128 ymm8, xmmword ptr [rax+96]
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm3, ymm9, ymm3
+	vpmuldq ymm9, ymm8, [r9+64]
+	vpaddq ymm4, ymm9, ymm4
+	vpmuldq ymm9, ymm8, [r9+128]
+	vpaddq ymm5, ymm9, ymm5
+	vpmuldq ymm9, ymm8, [r9+192]
+	vpaddq ymm6, ymm9, ymm6
+	vbroadcasti128 ymm8, xmmword ptr [rax+128]
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm4, ymm9, ymm4
+	vpmuldq ymm9, ymm8, [r9+64]
+	vpaddq ymm5, ymm9, ymm5
+	vpmuldq ymm9, ymm8, [r9+128]
+	vpaddq ymm6, ymm9, ymm6
+	vbroadcasti128 ymm8, xmmword ptr [rax+160]
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm5, ymm9, ymm5
+	vpmuldq ymm9, ymm8, [r9+64]
+	vpaddq ymm6, ymm9, ymm6
+	vbroadcasti128 ymm8, xmmword ptr [rax+192]
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm6, ymm9, ymm6
+	add rdx, 16
+	sub rcx, 32
+	add r13, 64
+	cmp r13, 128
+	jb .L155
+	sub rdx, 32
+	add rcx, 64
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	add r11, 224
+	add rcx, 448
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L154
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_tile7_raw_low_half, . - mlane_avx2_x2_tile7_raw_low_half
+
+	.globl mlane_avx2_x2_tile7_part_mul
+	.hidden mlane_avx2_x2_tile7_part_mul
+	.p2align 5
+	.type mlane_avx2_x2_tile7_part_mul, %function
+mlane_avx2_x2_tile7_part_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rax, rcx
+	imul rcx, qword ptr [rdi+24], 3
+	add rcx, r8
+	add rcx, 32
+	mov r9, rcx
+	vpxor ymm0, ymm0, ymm0
+	mov r10, [rdi]
+.L158:
+	vmovdqa ymm1, [rax]
+	vperm2i128 ymm9, ymm0, ymm1, 33
+	vmovdqa [r9-32], ymm9
+	vmovdqa [r9], ymm1
+	vmovdqa ymm7, [rax+32]
+	vperm2i128 ymm9, ymm1, ymm7, 33
+	vmovdqa [r9+32], ymm9
+	vmovdqa [r9+64], ymm7
+	vmovdqa ymm1, [rax+64]
+	vperm2i128 ymm9, ymm7, ymm1, 33
+	vmovdqa [r9+96], ymm9
+	vmovdqa [r9+128], ymm1
+	vmovdqa ymm7, [rax+96]
+	vperm2i128 ymm9, ymm1, ymm7, 33
+	vmovdqa [r9+160], ymm9
+	vmovdqa [r9+192], ymm7
+	vmovdqa ymm1, [rax+128]
+	vperm2i128 ymm9, ymm7, ymm1, 33
+	vmovdqa [r9+224], ymm9
+	vmovdqa [r9+256], ymm1
+	vmovdqa ymm7, [rax+160]
+	vperm2i128 ymm9, ymm1, ymm7, 33
+	vmovdqa [r9+288], ymm9
+	vmovdqa [r9+320], ymm7
+	vmovdqa ymm0, [rax+192]
+	vperm2i128 ymm9, ymm7, ymm0, 33
+	vmovdqa [r9+352], ymm9
+	vmovdqa [r9+384], ymm0
+	add rax, 224
+	add r9, 448
+	dec r10
+	jnz .L158
+	vpxor ymm1, ymm1, ymm1
+	vperm2i128 ymm9, ymm0, ymm1, 33
+	vmovdqa [r9-32], ymm9
+	call mlane_avx2_x2_tile7_raw_low_half
+	mov rbx, [rdi]
+.L159:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	call mlane_avx2_x2_tile7_high_tile
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	add r11, 224
+	add rdx, 224
+	dec rbx
+	jnz .L159
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_tile7_part_mul, . - mlane_avx2_x2_tile7_part_mul
+
+	.globl mlane_avx2_x2_tile7_part_sqr
+	.hidden mlane_avx2_x2_tile7_part_sqr
+	.p2align 5
+	.type mlane_avx2_x2_tile7_part_sqr, %function
+mlane_avx2_x2_tile7_part_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rax, rdx
+	imul rdx, qword ptr [rdi+24], 2
+	add rdx, r8
+	mov r11, rdx
+	mov r14, rax
+	sub r14, rdx
+	imul rcx, qword ptr [rdi+24], 3
+	add rcx, r8
+	add rcx, 32
+	mov r9, rcx
+	vpxor ymm0, ymm0, ymm0
+	mov r10, [rdi]
+.L160:
+	vmovdqa ymm1, [rax]
+	vperm2i128 ymm9, ymm0, ymm1, 33
+	vmovdqa [r9-32], ymm9
+	vmovdqa [r9], ymm1
+	vpaddq ymm8, ymm1, ymm1
+	vmovdqa [r11], ymm8
+	vmovdqa ymm7, [rax+32]
+	vperm2i128 ymm9, ymm1, ymm7, 33
+	vmovdqa [r9+32], ymm9
+	vmovdqa [r9+64], ymm7
+	vpaddq ymm8, ymm7, ymm7
+	vmovdqa [r11+32], ymm8
+	vmovdqa ymm1, [rax+64]
+	vperm2i128 ymm9, ymm7, ymm1, 33
+	vmovdqa [r9+96], ymm9
+	vmovdqa [r9+128], ymm1
+	vpaddq ymm8, ymm1, ymm1
+	vmovdqa [r11+64], ymm8
+	vmovdqa ymm7, [rax+96]
+	vperm2i128 ymm9, ymm1, ymm7, 33
+	vmovdqa [r9+160], ymm9
+	vmovdqa [r9+192], ymm7
+	vpaddq ymm8, ymm7, ymm7
+	vmovdqa [r11+96], ymm8
+	vmovdqa ymm1, [rax+128]
+	vperm2i128 ymm9, ymm7, ymm1, 33
+	vmovdqa [r9+224], ymm9
+	vmovdqa [r9+256], ymm1
+	vpaddq ymm8, ymm1, ymm1
+	vmovdqa [r11+128], ymm8
+	vmovdqa ymm7, [rax+160]
+	vperm2i128 ymm9, ymm1, ymm7, 33
+	vmovdqa [r9+288], ymm9
+	vmovdqa [r9+320], ymm7
+	vpaddq ymm8, ymm7, ymm7
+	vmovdqa [r11+160], ymm8
+	vmovdqa ymm0, [rax+192]
+	vperm2i128 ymm9, ymm7, ymm0, 33
+	vmovdqa [r9+352], ymm9
+	vmovdqa [r9+384], ymm0
+	vpaddq ymm8, ymm0, ymm0
+	vmovdqa [r11+192], ymm8
+	add rax, 224
+	add r9, 448
+	add r11, 224
+	dec r10
+	jnz .L160
+	vpxor ymm1, ymm1, ymm1
+	vperm2i128 ymm9, ymm0, ymm1, 33
+	vmovdqa [r9-32], ymm9
+	xor r12d, r12d
+	mov r11, rsi
+	xor ebx, ebx
+.L161:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	call mlane_avx2_x2_tile7_square_tile
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	add r11, 224
+	add rcx, 448
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L161
+	inc r12
+	mov rbx, [rdi]
+.L162:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	cmp rbx, 1
+	je .L163
+	call mlane_avx2_x2_tile7_square_tile
+	jmp .L164
+.L163:
+	xor r13d, r13d
+.L165:
+	mov rax, rdx
+	mov r9, rcx
+	cmp r13, 0
+	ja .L167
+	vbroadcasti128 ymm8, xmmword ptr [rax+32]
+	vpmuldq ymm9, ymm8, [r9-64]
+	vpaddq ymm0, ymm9, ymm0
+	vbroadcasti128 ymm8, xmmword ptr [rax+64]
+	vpmuldq ymm9, ymm8, [r9-128]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9-64]
+	vpaddq ymm1, ymm9, ymm1
+	vbroadcasti128 ymm8, xmmword ptr [rax+96]
+	vpmuldq ymm9, ymm8, [r9-192]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9-128]
+	vpaddq ymm1, ymm9, ymm1
+	vpmuldq ymm9, ymm8, [r9-64]
+	vpaddq ymm2, ymm9, ymm2
+	vbroadcasti128 ymm8, xmmword ptr [rax+r14+128]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpmuldq ymm9, ymm8, [r9-192]
+	vpaddq ymm1, ymm9, ymm1
+	vbroadcasti128 ymm8, xmmword ptr [rax+128]
+	vpmuldq ymm9, ymm8, [r9-128]
+	vpaddq ymm2, ymm9, ymm2
+	vpmuldq ymm9, ymm8, [r9-64]
+	vpaddq ymm3, ymm9, ymm3
+	vbroadcasti128 ymm8, xmmword ptr [rax+r14+160]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpmuldq ymm9, ymm8, [r9-128]
+	vpaddq ymm3, ymm9, ymm3
+	vbroadcasti128 ymm8, xmmword ptr [rax+160]
+	vpmuldq ymm9, ymm8, [r9-64]
+	vpaddq ymm4, ymm9, ymm4
+	vbroadcasti128 ymm8, xmmword ptr [rax+r14+192]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpmuldq ymm9, ymm8, [r9-64]
+	vpaddq ymm5, ymm9, ymm5
+	jmp .L166
+.L167:
+	vbroadcasti128 ymm8, xmmword ptr [rax]
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm0, ymm9, ymm0
+	vbroadcasti128 ymm8, xmmword ptr [rax+32]
+	vpmuldq ymm9, ymm8, [r9-64]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm1, ymm9, ymm1
+	vbroadcasti128 ymm8, xmmword ptr [rax+64]
+	vpmuldq ymm9, ymm8, [r9-128]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9-64]
+	vpaddq ymm1, ymm9, ymm1
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm2, ymm9, ymm2
+	vbroadcasti128 ymm8, xmmword ptr [rax+r14+96]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpmuldq ymm9, ymm8, [r9-192]
+	vpaddq ymm0, ymm9, ymm0
+	vbroadcasti128 ymm8, xmmword ptr [rax+96]
+	vpmuldq ymm9, ymm8, [r9-128]
+	vpaddq ymm1, ymm9, ymm1
+	vpmuldq ymm9, ymm8, [r9-64]
+	vpaddq ymm2, ymm9, ymm2
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm3, ymm9, ymm3
+	vbroadcasti128 ymm8, xmmword ptr [rax+r14+128]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpmuldq ymm9, ymm8, [r9-128]
+	vpaddq ymm2, ymm9, ymm2
+	vbroadcasti128 ymm8, xmmword ptr [rax+128]
+	vpmuldq ymm9, ymm8, [r9-64]
+	vpaddq ymm3, ymm9, ymm3
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm4, ymm9, ymm4
+	vbroadcasti128 ymm8, xmmword ptr [rax+r14+160]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpmuldq ymm9, ymm8, [r9-64]
+	vpaddq ymm4, ymm9, ymm4
+	vbroadcasti128 ymm8, xmmword ptr [rax+160]
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm5, ymm9, ymm5
+	vbroadcasti128 ymm8, xmmword ptr [rax+r14+192]
+	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm6, ymm9, ymm6
+.L166:
+	add rdx, 16
+	sub rcx, 32
+	add r13, 64
+	cmp r13, 128
+	jb .L165
+	sub rdx, 32
+	add rcx, 64
+.L164:
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	add r11, 224
+	add rdx, 224
+	dec rbx
+	jnz .L162
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_tile7_part_sqr, . - mlane_avx2_x2_tile7_part_sqr
+
+	.globl mlane_avx2_x2_tile7_part_low
+	.hidden mlane_avx2_x2_tile7_part_low
+	.p2align 5
+	.type mlane_avx2_x2_tile7_part_low, %function
+mlane_avx2_x2_tile7_part_low:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	call mlane_avx2_x2_tile7_raw_low_half
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_tile7_part_low, . - mlane_avx2_x2_tile7_part_low
+
+	.globl mlane_avx2_x2_tile7_part_high
+	.hidden mlane_avx2_x2_tile7_part_high
+	.p2align 5
+	.type mlane_avx2_x2_tile7_part_high, %function
+mlane_avx2_x2_tile7_part_high:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov r11, rsi
+	mov rbx, [rdi]
+.L168:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	xor r13d, r13d
+.L169:
+	mov rax, rdx
+	mov r9, rcx
+	vbroadcasti128 ymm8, xmmword ptr [rax]
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm0, ymm9, ymm0
+	vbroadcasti128 ymm8, xmmword ptr [rax+32]
+	vpmuldq ymm9, ymm8, [r9-64]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm1, ymm9, ymm1
+	vbroadcasti128 ymm8, xmmword ptr [rax+64]
+	vpmuldq ymm9, ymm8, [r9-128]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9-64]
+	vpaddq ymm1, ymm9, ymm1
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm2, ymm9, ymm2
+	vbroadcasti128 ymm8, xmmword ptr [rax+96]
+	vpmuldq ymm9, ymm8, [r9-192]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9-128]
+	vpaddq ymm1, ymm9, ymm1
+	vpmuldq ymm9, ymm8, [r9-64]
+	vpaddq ymm2, ymm9, ymm2
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm3, ymm9, ymm3
+	vbroadcasti128 ymm8, xmmword ptr [rax+128]
+	vpmuldq ymm9, ymm8, [r9-256]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9-192]
+	vpaddq ymm1, ymm9, ymm1
+	vpmuldq ymm9, ymm8, [r9-128]
+	vpaddq ymm2, ymm9, ymm2
+	vpmuldq ymm9, ymm8, [r9-64]
+	vpaddq ymm3, ymm9, ymm3
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm4, ymm9, ymm4
+	vbroadcasti128 ymm8, xmmword ptr [rax+160]
+	vpmuldq ymm9, ymm8, [r9-320]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9-256]
+	vpaddq ymm1, ymm9, ymm1
+	vpmuldq ymm9, ymm8, [r9-192]
+	vpaddq ymm2, ymm9, ymm2
+	vpmuldq ymm9, ymm8, [r9-128]
+	vpaddq ymm3, ymm9, ymm3
+	vpmuldq ymm9, ymm8, [r9-64]
+	vpaddq ymm4, ymm9, ymm4
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm5, ymm9, ymm5
+	vbroadcasti128 ymm8, xmmword ptr [rax+192]
+	vpmuldq ymm9, ymm8, [r9-384]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9-320]
+	vpaddq ymm1, ymm9, ymm1
+	vpmuldq ymm9, ymm8, [r9-256]
+	vpaddq ymm2, ymm9, ymm2
+	vpmuldq ymm9, ymm8, [r9-192]
+	vpaddq ymm3, ymm9, ymm3
+	vpmuldq ymm9, ymm8, [r9-128]
+	vpaddq ymm4, ymm9, ymm4
+	vpmuldq ymm9, ymm8, [r9-64]
+	vpaddq ymm5, ymm9, ymm5
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm6, ymm9, ymm6
+	add rax, 224
+	sub r9, 448
+	mov r10, rbx
+	dec r10
+	jz .L171
+	call mlane_avx2_x2_tile7_full
+.L171:
+	add rdx, 16
+	sub rcx, 32
+	add r13, 64
+	cmp r13, 128
+	jb .L169
+	sub rdx, 32
+	add rcx, 64
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	add r11, 224
+	add rdx, 224
+	dec rbx
+	jnz .L168
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_tile7_part_high, . - mlane_avx2_x2_tile7_part_high
 
 	.globl mlane_avx2_x2_tile5_mul
 	.hidden mlane_avx2_x2_tile5_mul
@@ -4690,13 +6874,13 @@ mlane_avx2_x2_tile5_mul:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rax, rcx
-	imul rcx, qword ptr [rdi+16], 3
+	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
 	add rcx, 32
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L118:
+.L172:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm7, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm7
@@ -4720,36 +6904,36 @@ mlane_avx2_x2_tile5_mul:
 	add rax, 160
 	add r9, 320
 	dec r10
-	jnz .L118
+	jnz .L172
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm7, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm7
 	mov r11, r8
 	call mlane_avx2_x2_tile5_low_half
 	mov rbx, [rdi]
-.L119:
-	vmovdqa ymm0, [rdi+256]
+.L173:
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
 	vmovdqa ymm4, ymm0
 	call mlane_avx2_x2_tile5_high_tile
 	cmp rbx, [rdi+8]
-	jbe .L120
+	jbe .L174
 	call mlane_avx2_x2_tile5_carry
-	vpaddq ymm0, ymm0, [rdi+256]
-	vpaddq ymm1, ymm1, [rdi+256]
-	vpaddq ymm2, ymm2, [rdi+256]
-	vpaddq ymm3, ymm3, [rdi+256]
-	vpaddq ymm4, ymm4, [rdi+256]
-	jmp .L121
-.L120:
-	vpsubq ymm5, ymm5, [rdi+320]
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpaddq ymm2, ymm2, [rdi+320]
+	vpaddq ymm3, ymm3, [rdi+320]
+	vpaddq ymm4, ymm4, [rdi+320]
+	jmp .L175
+.L174:
+	vpsubq ymm5, ymm5, [rdi+384]
 	vpxor ymm6, ymm6, ymm6
 	vperm2i128 ymm5, ymm5, ymm6, 33
 	vpaddq ymm0, ymm0, ymm5
-	vmovdqa ymm5, [rdi+320]
-.L121:
+	vmovdqa ymm5, [rdi+384]
+.L175:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -4758,7 +6942,7 @@ mlane_avx2_x2_tile5_mul:
 	add r11, 160
 	add rdx, 160
 	dec rbx
-	jnz .L119
+	jnz .L173
 	call mlane_avx2_x2_tile5_reduce
 	vzeroupper
 	pop r14
@@ -4803,20 +6987,20 @@ mlane_avx2_x2_tile5_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L122:
+.L176:
 	mov rax, rdx
-	imul rdx, qword ptr [rdi+16], 2
+	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov r11, rdx
 	mov r14, rax
 	sub r14, rdx
-	imul rcx, qword ptr [rdi+16], 3
+	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
 	add rcx, 32
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L123:
+.L177:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm7, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm7
@@ -4851,16 +7035,16 @@ mlane_avx2_x2_tile5_sqr:
 	add r9, 320
 	add r11, 160
 	dec r10
-	jnz .L123
+	jnz .L177
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm7, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm7
 	mov r11, r8
 	xor r12d, r12d
-	vmovdqa ymm5, [rdi+320]
+	vmovdqa ymm5, [rdi+384]
 	xor ebx, ebx
-.L124:
-	vmovdqa ymm0, [rdi+256]
+.L178:
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
@@ -4876,26 +7060,26 @@ mlane_avx2_x2_tile5_sqr:
 	add rcx, 320
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L124
+	jb .L178
 	inc r12
 	mov rbx, [rdi]
-.L125:
-	vmovdqa ymm0, [rdi+256]
+.L179:
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
 	vmovdqa ymm4, ymm0
 	cmp rbx, 1
-	je .L126
+	je .L180
 	call mlane_avx2_x2_tile5_square_tile
-	jmp .L127
-.L126:
+	jmp .L181
+.L180:
 	xor r13d, r13d
-.L128:
+.L182:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L130
+	ja .L184
 	vmovdqa ymm15, [r9-64]
 	vbroadcasti128 ymm6, xmmword ptr [rax+32]
 	vpmuldq ymm7, ymm6, ymm15
@@ -4907,18 +7091,18 @@ mlane_avx2_x2_tile5_sqr:
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm1, ymm7, ymm1
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14+96]
-	vpsllvq ymm6, ymm6, [rdi+r13+704]
+	vpsllvq ymm6, ymm6, [rdi+r13+768]
 	vpmuldq ymm7, ymm6, ymm14
 	vpaddq ymm1, ymm7, ymm1
 	vbroadcasti128 ymm6, xmmword ptr [rax+96]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm2, ymm7, ymm2
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14+128]
-	vpsllvq ymm6, ymm6, [rdi+r13+704]
+	vpsllvq ymm6, ymm6, [rdi+r13+768]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm3, ymm7, ymm3
-	jmp .L129
-.L130:
+	jmp .L183
+.L184:
 	vmovdqa ymm11, [r9]
 	vbroadcasti128 ymm6, xmmword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -4931,7 +7115,7 @@ mlane_avx2_x2_tile5_sqr:
 	vpaddq ymm1, ymm7, ymm1
 	vmovdqa ymm14, [r9-128]
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14+64]
-	vpsllvq ymm6, ymm6, [rdi+r13+704]
+	vpsllvq ymm6, ymm6, [rdi+r13+768]
 	vpmuldq ymm7, ymm6, ymm14
 	vpaddq ymm0, ymm7, ymm0
 	vbroadcasti128 ymm6, xmmword ptr [rax+64]
@@ -4940,41 +7124,41 @@ mlane_avx2_x2_tile5_sqr:
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm2, ymm7, ymm2
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14+96]
-	vpsllvq ymm6, ymm6, [rdi+r13+704]
+	vpsllvq ymm6, ymm6, [rdi+r13+768]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm2, ymm7, ymm2
 	vbroadcasti128 ymm6, xmmword ptr [rax+96]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm3, ymm7, ymm3
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14+128]
-	vpsllvq ymm6, ymm6, [rdi+r13+704]
+	vpsllvq ymm6, ymm6, [rdi+r13+768]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
-.L129:
+.L183:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L128
+	jb .L182
 	sub rdx, 32
 	add rcx, 64
-.L127:
+.L181:
 	cmp rbx, [rdi+8]
-	jbe .L131
+	jbe .L185
 	call mlane_avx2_x2_tile5_carry
-	vpaddq ymm0, ymm0, [rdi+256]
-	vpaddq ymm1, ymm1, [rdi+256]
-	vpaddq ymm2, ymm2, [rdi+256]
-	vpaddq ymm3, ymm3, [rdi+256]
-	vpaddq ymm4, ymm4, [rdi+256]
-	jmp .L132
-.L131:
-	vpsubq ymm5, ymm5, [rdi+320]
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpaddq ymm2, ymm2, [rdi+320]
+	vpaddq ymm3, ymm3, [rdi+320]
+	vpaddq ymm4, ymm4, [rdi+320]
+	jmp .L186
+.L185:
+	vpsubq ymm5, ymm5, [rdi+384]
 	vpxor ymm6, ymm6, ymm6
 	vperm2i128 ymm5, ymm5, ymm6, 33
 	vpaddq ymm0, ymm0, ymm5
-	vmovdqa ymm5, [rdi+320]
-.L132:
+	vmovdqa ymm5, [rdi+384]
+.L186:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -4983,11 +7167,11 @@ mlane_avx2_x2_tile5_sqr:
 	add r11, 160
 	add rdx, 160
 	dec rbx
-	jnz .L125
+	jnz .L179
 	call mlane_avx2_x2_tile5_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L122
+	jnz .L176
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -5015,11 +7199,11 @@ mlane_avx2_x2_tile5_sqr:
 mlane_avx2_x2_tile5_select:
 	.cfi_startproc
 	_CET_ENDBR
-	mov r10, [rdi]
-.L133:
+	mov r10, [rdi+16]
+.L187:
 	vbroadcasti128 ymm6, xmmword ptr [r8]
 	vpshufd ymm6, ymm6, 160
-	vmovdqa ymm7, [rdi+384]
+	vmovdqa ymm7, [rdi+448]
 	vpsllq ymm5, ymm7, 32
 	vpsrld ymm5, ymm5, 1
 	vpxor ymm0, ymm0, ymm0
@@ -5029,7 +7213,7 @@ mlane_avx2_x2_tile5_select:
 	vpxor ymm4, ymm4, ymm4
 	mov r9, rdx
 	mov rax, rcx
-.L134:
+.L188:
 	vpcmpeqd ymm8, ymm6, ymm5
 	vpaddd ymm5, ymm5, ymm7
 	vpand ymm9, ymm8, [r9]
@@ -5042,9 +7226,9 @@ mlane_avx2_x2_tile5_select:
 	vpor ymm3, ymm9, ymm3
 	vpand ymm9, ymm8, [r9+128]
 	vpor ymm4, ymm9, ymm4
-	add r9, [rdi+16]
+	add r9, [rdi+24]
 	sub rax, 2
-	ja .L134
+	ja .L188
 	vpsrlq ymm5, ymm0, 32
 	vpor ymm0, ymm5, ymm0
 	vpsrlq ymm5, ymm1, 32
@@ -5063,7 +7247,7 @@ mlane_avx2_x2_tile5_select:
 	add rsi, 160
 	add rdx, 160
 	dec r10
-	jnz .L133
+	jnz .L187
 	vzeroupper
 	ret
 	.cfi_endproc
@@ -5073,16 +7257,16 @@ mlane_avx2_x2_tile5_select:
 	.type mlane_avx2_x2_tile5_low_half, %function
 mlane_avx2_x2_tile5_low_half:
 	.cfi_startproc
-	vmovdqa ymm5, [rdi+320]
+	vmovdqa ymm5, [rdi+384]
 	xor ebx, ebx
-.L135:
-	vmovdqa ymm0, [rdi+256]
+.L189:
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
 	vmovdqa ymm4, ymm0
 	xor r13d, r13d
-.L136:
+.L190:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa ymm12, [r9+64]
@@ -5091,9 +7275,9 @@ mlane_avx2_x2_tile5_low_half:
 	vmovdqa ymm15, [r9+256]
 	mov r10, rbx
 	test r10, r10
-	jz .L137
+	jz .L191
 	call mlane_avx2_x2_tile5_full
-.L137:
+.L191:
 	vmovdqa ymm11, [r9]
 	vbroadcasti128 ymm6, xmmword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -5134,7 +7318,7 @@ mlane_avx2_x2_tile5_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L136
+	jb .L190
 	sub rdx, 32
 	add rcx, 64
 	call mlane_avx2_x2_tile5_carry
@@ -5147,7 +7331,7 @@ mlane_avx2_x2_tile5_low_half:
 	add rcx, 320
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L135
+	jb .L189
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile5_low_half, . - mlane_avx2_x2_tile5_low_half
@@ -5156,23 +7340,23 @@ mlane_avx2_x2_tile5_low_half:
 	.type mlane_avx2_x2_tile5_reduce, %function
 mlane_avx2_x2_tile5_reduce:
 	.cfi_startproc
-	imul r12, qword ptr [rdi+16], 1
+	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+32]
-	imul r11, qword ptr [rdi+16], 2
+	mov rcx, [rdi+40]
+	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
 	call mlane_avx2_x2_tile5_low_half
 	/* the carry out of the low half of t + q m */
-	imul rdx, qword ptr [rdi+16], 2
+	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov rax, rdx
-	mov r9, [rdi+40]
+	mov r9, [rdi+48]
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L139:
+.L193:
 	vmovdqa ymm6, [rax]
 	vpmuldq ymm7, ymm6, [r9]
 	vpaddq ymm0, ymm7, ymm0
@@ -5201,24 +7385,24 @@ mlane_avx2_x2_tile5_reduce:
 	add rax, 160
 	add r9, 320
 	dec r10
-	jnz .L139
+	jnz .L193
 	vmovdqa ymm2, [r12-32]
 	vpmuldq ymm6, ymm2, [r9]
 	vpaddq ymm0, ymm6, ymm0
 	vperm2i128 ymm2, ymm0, ymm0, 1
 	vpaddq ymm0, ymm0, ymm2
-	vpaddq ymm0, ymm0, [rdi+256]
+	vpaddq ymm0, ymm0, [rdi+320]
 	vperm2i128 ymm2, ymm1, ymm1, 1
 	vpaddq ymm1, ymm1, ymm2
-	vpaddq ymm1, ymm1, [rdi+256]
-	vpsrlvq ymm1, ymm1, [rdi+128]
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpsrlvq ymm1, ymm1, [rdi+192]
 	vpaddq ymm0, ymm0, ymm1
-	vpsrlvq ymm5, ymm0, [rdi+128]
+	vpsrlvq ymm5, ymm0, [rdi+192]
 	/* its high half */
-	mov rcx, [rdi+24]
+	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L140:
+.L194:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -5235,7 +7419,7 @@ mlane_avx2_x2_tile5_reduce:
 	add r11, 160
 	add r12, 160
 	dec rbx
-	jnz .L140
+	jnz .L194
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile5_reduce, . - mlane_avx2_x2_tile5_reduce
@@ -5245,20 +7429,20 @@ mlane_avx2_x2_tile5_reduce:
 mlane_avx2_x2_tile5_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L141:
+.L195:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_avx2_x2_tile5_tail
 	mov r10, rbx
 	dec r10
-	jz .L142
+	jz .L196
 	call mlane_avx2_x2_tile5_full
-.L142:
+.L196:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L141
+	jb .L195
 	sub rdx, 32
 	add rcx, 64
 	ret
@@ -5270,33 +7454,33 @@ mlane_avx2_x2_tile5_high_tile:
 mlane_avx2_x2_tile5_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L143:
+.L197:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L144
+	jnz .L198
 	vmovdqa ymm12, [r9+64]
 	vmovdqa ymm13, [r9+128]
 	vmovdqa ymm14, [r9+192]
 	vmovdqa ymm15, [r9+256]
 	test r10, r10
-	jmp .L145
-.L144:
+	jmp .L199
+.L198:
 	call mlane_avx2_x2_tile5_tail
 	dec r10
-.L145:
-	jz .L146
+.L199:
+	jz .L200
 	call mlane_avx2_x2_tile5_full
-.L146:
+.L200:
 	test rbx, 1
-	jnz .L147
+	jnz .L201
 	cmp r13, 0
-	ja .L150
+	ja .L204
 	vmovdqa ymm11, [r9]
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14]
-	vpsllvq ymm6, ymm6, [rdi+r13+704]
+	vpsllvq ymm6, ymm6, [rdi+r13+768]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm0, ymm7, ymm0
 	vbroadcasti128 ymm6, xmmword ptr [rax]
@@ -5309,7 +7493,7 @@ mlane_avx2_x2_tile5_square_tile:
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm4, ymm7, ymm4
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14+32]
-	vpsllvq ymm6, ymm6, [rdi+r13+704]
+	vpsllvq ymm6, ymm6, [rdi+r13+768]
 	vpmuldq ymm7, ymm6, ymm12
 	vpaddq ymm2, ymm7, ymm2
 	vbroadcasti128 ymm6, xmmword ptr [rax+32]
@@ -5318,13 +7502,13 @@ mlane_avx2_x2_tile5_square_tile:
 	vpmuldq ymm7, ymm6, ymm14
 	vpaddq ymm4, ymm7, ymm4
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14+64]
-	vpsllvq ymm6, ymm6, [rdi+r13+704]
+	vpsllvq ymm6, ymm6, [rdi+r13+768]
 	vpmuldq ymm7, ymm6, ymm13
 	vpaddq ymm4, ymm7, ymm4
-	jmp .L149
-.L150:
+	jmp .L203
+.L204:
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14]
-	vpsllvq ymm6, ymm6, [rdi+r13+704]
+	vpsllvq ymm6, ymm6, [rdi+r13+768]
 	vpmuldq ymm7, ymm6, ymm12
 	vpaddq ymm1, ymm7, ymm1
 	vbroadcasti128 ymm6, xmmword ptr [rax]
@@ -5335,17 +7519,17 @@ mlane_avx2_x2_tile5_square_tile:
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm4, ymm7, ymm4
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14+32]
-	vpsllvq ymm6, ymm6, [rdi+r13+704]
+	vpsllvq ymm6, ymm6, [rdi+r13+768]
 	vpmuldq ymm7, ymm6, ymm13
 	vpaddq ymm3, ymm7, ymm3
 	vbroadcasti128 ymm6, xmmword ptr [rax+32]
 	vpmuldq ymm7, ymm6, ymm14
 	vpaddq ymm4, ymm7, ymm4
-.L149:
-	jmp .L148
-.L147:
+.L203:
+	jmp .L202
+.L201:
 	cmp r13, 0
-	ja .L152
+	ja .L206
 	vmovdqa ymm11, [r9]
 	vbroadcasti128 ymm6, xmmword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -5383,7 +7567,7 @@ mlane_avx2_x2_tile5_square_tile:
 	vpmuldq ymm7, ymm6, ymm13
 	vpaddq ymm4, ymm7, ymm4
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14+96]
-	vpsllvq ymm6, ymm6, [rdi+r13+704]
+	vpsllvq ymm6, ymm6, [rdi+r13+768]
 	vpmuldq ymm7, ymm6, ymm14
 	vpaddq ymm1, ymm7, ymm1
 	vbroadcasti128 ymm6, xmmword ptr [rax+96]
@@ -5394,14 +7578,14 @@ mlane_avx2_x2_tile5_square_tile:
 	vpmuldq ymm7, ymm6, ymm12
 	vpaddq ymm4, ymm7, ymm4
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14+128]
-	vpsllvq ymm6, ymm6, [rdi+r13+704]
+	vpsllvq ymm6, ymm6, [rdi+r13+768]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm3, ymm7, ymm3
 	vbroadcasti128 ymm6, xmmword ptr [rax+128]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
-	jmp .L151
-.L152:
+	jmp .L205
+.L206:
 	vmovdqa ymm11, [r9]
 	vbroadcasti128 ymm6, xmmword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -5428,7 +7612,7 @@ mlane_avx2_x2_tile5_square_tile:
 	vpaddq ymm4, ymm7, ymm4
 	vmovdqa ymm14, [r9-128]
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14+64]
-	vpsllvq ymm6, ymm6, [rdi+r13+704]
+	vpsllvq ymm6, ymm6, [rdi+r13+768]
 	vpmuldq ymm7, ymm6, ymm14
 	vpaddq ymm0, ymm7, ymm0
 	vbroadcasti128 ymm6, xmmword ptr [rax+64]
@@ -5441,7 +7625,7 @@ mlane_avx2_x2_tile5_square_tile:
 	vpmuldq ymm7, ymm6, ymm13
 	vpaddq ymm4, ymm7, ymm4
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14+96]
-	vpsllvq ymm6, ymm6, [rdi+r13+704]
+	vpsllvq ymm6, ymm6, [rdi+r13+768]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm2, ymm7, ymm2
 	vbroadcasti128 ymm6, xmmword ptr [rax+96]
@@ -5450,16 +7634,16 @@ mlane_avx2_x2_tile5_square_tile:
 	vpmuldq ymm7, ymm6, ymm12
 	vpaddq ymm4, ymm7, ymm4
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14+128]
-	vpsllvq ymm6, ymm6, [rdi+r13+704]
+	vpsllvq ymm6, ymm6, [rdi+r13+768]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
-.L151:
-.L148:
+.L205:
+.L202:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L143
+	jb .L197
 	sub rdx, 32
 	add rcx, 64
 	ret
@@ -5471,7 +7655,7 @@ mlane_avx2_x2_tile5_square_tile:
 mlane_avx2_x2_tile5_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L154
+	ja .L208
 	vmovdqa ymm15, [r9-64]
 	vbroadcasti128 ymm6, xmmword ptr [rax+32]
 	vpmuldq ymm7, ymm6, ymm15
@@ -5500,8 +7684,8 @@ mlane_avx2_x2_tile5_tail:
 	vpaddq ymm2, ymm7, ymm2
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm3, ymm7, ymm3
-	jmp .L153
-.L154:
+	jmp .L207
+.L208:
 	vmovdqa ymm11, [r9]
 	vbroadcasti128 ymm6, xmmword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -5542,7 +7726,7 @@ mlane_avx2_x2_tile5_tail:
 	vpaddq ymm3, ymm7, ymm3
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
-.L153:
+.L207:
 	add rax, 160
 	sub r9, 320
 	ret
@@ -5553,7 +7737,7 @@ mlane_avx2_x2_tile5_tail:
 	.type mlane_avx2_x2_tile5_full, %function
 mlane_avx2_x2_tile5_full:
 	.cfi_startproc
-.L155:
+.L209:
 	vmovdqa ymm11, [r9]
 	vbroadcasti128 ymm6, xmmword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -5617,7 +7801,7 @@ mlane_avx2_x2_tile5_full:
 	add rax, 160
 	sub r9, 320
 	dec r10
-	jnz .L155
+	jnz .L209
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile5_full, . - mlane_avx2_x2_tile5_full
@@ -5626,56 +7810,593 @@ mlane_avx2_x2_tile5_full:
 	.type mlane_avx2_x2_tile5_carry, %function
 mlane_avx2_x2_tile5_carry:
 	.cfi_startproc
-	vpsrlvq ymm6, ymm0, [rdi+128]
-	vpand ymm0, ymm0, [rdi+64]
+	vpsrlvq ymm6, ymm0, [rdi+192]
+	vpand ymm0, ymm0, [rdi+128]
 	vperm2i128 ymm5, ymm5, ymm6, 33
 	vpaddq ymm0, ymm0, ymm5
-	vpsrlvq ymm7, ymm1, [rdi+128]
-	vpand ymm1, ymm1, [rdi+64]
+	vpsrlvq ymm7, ymm1, [rdi+192]
+	vpand ymm1, ymm1, [rdi+128]
 	vperm2i128 ymm6, ymm6, ymm7, 33
 	vpaddq ymm1, ymm1, ymm6
-	vpsrlvq ymm6, ymm2, [rdi+128]
-	vpand ymm2, ymm2, [rdi+64]
+	vpsrlvq ymm6, ymm2, [rdi+192]
+	vpand ymm2, ymm2, [rdi+128]
 	vperm2i128 ymm7, ymm7, ymm6, 33
 	vpaddq ymm2, ymm2, ymm7
-	vpsrlvq ymm7, ymm3, [rdi+128]
-	vpand ymm3, ymm3, [rdi+64]
+	vpsrlvq ymm7, ymm3, [rdi+192]
+	vpand ymm3, ymm3, [rdi+128]
 	vperm2i128 ymm6, ymm6, ymm7, 33
 	vpaddq ymm3, ymm3, ymm6
-	vpsrlvq ymm5, ymm4, [rdi+128]
-	vpand ymm4, ymm4, [rdi+64]
+	vpsrlvq ymm5, ymm4, [rdi+192]
+	vpand ymm4, ymm4, [rdi+128]
 	vperm2i128 ymm7, ymm7, ymm5, 33
 	vpaddq ymm4, ymm4, ymm7
 	vpxor ymm6, ymm6, ymm6
-	vpsrlvq ymm7, ymm0, [rdi+128]
-	vpand ymm0, ymm0, [rdi+64]
+	vpsrlvq ymm7, ymm0, [rdi+192]
+	vpand ymm0, ymm0, [rdi+128]
 	vperm2i128 ymm6, ymm6, ymm7, 33
 	vpaddq ymm0, ymm0, ymm6
-	vpsrlvq ymm8, ymm1, [rdi+128]
-	vpand ymm1, ymm1, [rdi+64]
+	vpsrlvq ymm8, ymm1, [rdi+192]
+	vpand ymm1, ymm1, [rdi+128]
 	vperm2i128 ymm7, ymm7, ymm8, 33
 	vpaddq ymm1, ymm1, ymm7
-	vpsrlvq ymm7, ymm2, [rdi+128]
-	vpand ymm2, ymm2, [rdi+64]
+	vpsrlvq ymm7, ymm2, [rdi+192]
+	vpand ymm2, ymm2, [rdi+128]
 	vperm2i128 ymm8, ymm8, ymm7, 33
 	vpaddq ymm2, ymm2, ymm8
-	vpsrlvq ymm8, ymm3, [rdi+128]
-	vpand ymm3, ymm3, [rdi+64]
+	vpsrlvq ymm8, ymm3, [rdi+192]
+	vpand ymm3, ymm3, [rdi+128]
 	vperm2i128 ymm7, ymm7, ymm8, 33
 	vpaddq ymm3, ymm3, ymm7
-	vpsrlvq ymm6, ymm4, [rdi+128]
-	vpand ymm4, ymm4, [rdi+64]
+	vpsrlvq ymm6, ymm4, [rdi+192]
+	vpand ymm4, ymm4, [rdi+128]
 	vperm2i128 ymm8, ymm8, ymm6, 33
 	vpaddq ymm4, ymm4, ymm8
 	vpaddq ymm5, ymm5, ymm6
-	vpaddq ymm0, ymm0, [rdi+192]
-	vpaddq ymm1, ymm1, [rdi+192]
-	vpaddq ymm2, ymm2, [rdi+192]
-	vpaddq ymm3, ymm3, [rdi+192]
-	vpaddq ymm4, ymm4, [rdi+192]
+	vpaddq ymm0, ymm0, [rdi+256]
+	vpaddq ymm1, ymm1, [rdi+256]
+	vpaddq ymm2, ymm2, [rdi+256]
+	vpaddq ymm3, ymm3, [rdi+256]
+	vpaddq ymm4, ymm4, [rdi+256]
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile5_carry, . - mlane_avx2_x2_tile5_carry
+
+	.p2align 5
+	.type mlane_avx2_x2_tile5_raw_low_half, %function
+mlane_avx2_x2_tile5_raw_low_half:
+	.cfi_startproc
+	mov r11, rsi
+	xor ebx, ebx
+.L211:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	xor r13d, r13d
+.L212:
+	mov rax, rdx
+	mov r9, rcx
+	vmovdqa ymm12, [r9+64]
+	vmovdqa ymm13, [r9+128]
+	vmovdqa ymm14, [r9+192]
+	vmovdqa ymm15, [r9+256]
+	mov r10, rbx
+	test r10, r10
+	jz .L213
+	call mlane_avx2_x2_tile5_full
+.L213:
+	vmovdqa ymm11, [r9]
+	vbroadcasti128 ymm6, xmmword ptr [rax]
+	vpmuldq ymm7, ymm6, ymm11
+	vpaddq ymm0, ymm7, ymm0
+	vpmuldq ymm7, ymm6, ymm12
+	vpaddq ymm1, ymm7, ymm1
+	vpmuldq ymm7, ymm6, ymm13
+	vpaddq ymm2, ymm7, ymm2
+	vpmuldq ymm7, ymm6, ymm14
+	vpaddq ymm3, ymm7, ymm3
+	vpmuldq ymm7, ymm6, ymm15
+	vpaddq ymm4, ymm7, ymm4
+	vbroadcasti128 ymm6, xmmword ptr [rax+32]
+	vpmuldq ymm7, ymm6, ymm11
+	vpaddq ymm1, ymm7, ymm1
+	vpmuldq ymm7, ymm6, ymm12
+	vpaddq ymm2, ymm7, ymm2
+	vpmuldq ymm7, ymm6, ymm13
+	vpaddq ymm3, ymm7, ymm3
+	vpmuldq ymm7, ymm6, ymm14
+	vpaddq ymm4, ymm7, ymm4
+	vbroadcasti128 ymm6, xmmword ptr [rax+64]
+	vpmuldq ymm7, ymm6, ymm11
+	vpaddq ymm2, ymm7, ymm2
+	vpmuldq ymm7, ymm6, ymm12
+	vpaddq ymm3, ymm7, ymm3
+	vpmuldq ymm7, ymm6, ymm13
+	vpaddq ymm4, ymm7, ymm4
+	vbroadcasti128 ymm6, xmmword ptr [rax+96]
+	vpmuldq ymm7, ymm6, ymm11
+	vpaddq ymm3, ymm7, ymm3
+	vpmuldq ymm7, ymm6, ymm12
+	vpaddq ymm4, ymm7, ymm4
+	vbroadcasti128 ymm6, xmmword ptr [rax+128]
+	vpmuldq ymm7, ymm6, ymm11
+	vpaddq ymm4, ymm7, ymm4
+	add rdx, 16
+	sub rcx, 32
+	add r13, 64
+	cmp r13, 128
+	jb .L212
+	sub rdx, 32
+	add rcx, 64
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	add r11, 160
+	add rcx, 320
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L211
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_tile5_raw_low_half, . - mlane_avx2_x2_tile5_raw_low_half
+
+	.globl mlane_avx2_x2_tile5_part_mul
+	.hidden mlane_avx2_x2_tile5_part_mul
+	.p2align 5
+	.type mlane_avx2_x2_tile5_part_mul, %function
+mlane_avx2_x2_tile5_part_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rax, rcx
+	imul rcx, qword ptr [rdi+24], 3
+	add rcx, r8
+	add rcx, 32
+	mov r9, rcx
+	vpxor ymm0, ymm0, ymm0
+	mov r10, [rdi]
+.L215:
+	vmovdqa ymm1, [rax]
+	vperm2i128 ymm7, ymm0, ymm1, 33
+	vmovdqa [r9-32], ymm7
+	vmovdqa [r9], ymm1
+	vmovdqa ymm5, [rax+32]
+	vperm2i128 ymm7, ymm1, ymm5, 33
+	vmovdqa [r9+32], ymm7
+	vmovdqa [r9+64], ymm5
+	vmovdqa ymm1, [rax+64]
+	vperm2i128 ymm7, ymm5, ymm1, 33
+	vmovdqa [r9+96], ymm7
+	vmovdqa [r9+128], ymm1
+	vmovdqa ymm5, [rax+96]
+	vperm2i128 ymm7, ymm1, ymm5, 33
+	vmovdqa [r9+160], ymm7
+	vmovdqa [r9+192], ymm5
+	vmovdqa ymm0, [rax+128]
+	vperm2i128 ymm7, ymm5, ymm0, 33
+	vmovdqa [r9+224], ymm7
+	vmovdqa [r9+256], ymm0
+	add rax, 160
+	add r9, 320
+	dec r10
+	jnz .L215
+	vpxor ymm1, ymm1, ymm1
+	vperm2i128 ymm7, ymm0, ymm1, 33
+	vmovdqa [r9-32], ymm7
+	call mlane_avx2_x2_tile5_raw_low_half
+	mov rbx, [rdi]
+.L216:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	call mlane_avx2_x2_tile5_high_tile
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	add r11, 160
+	add rdx, 160
+	dec rbx
+	jnz .L216
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_tile5_part_mul, . - mlane_avx2_x2_tile5_part_mul
+
+	.globl mlane_avx2_x2_tile5_part_sqr
+	.hidden mlane_avx2_x2_tile5_part_sqr
+	.p2align 5
+	.type mlane_avx2_x2_tile5_part_sqr, %function
+mlane_avx2_x2_tile5_part_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rax, rdx
+	imul rdx, qword ptr [rdi+24], 2
+	add rdx, r8
+	mov r11, rdx
+	mov r14, rax
+	sub r14, rdx
+	imul rcx, qword ptr [rdi+24], 3
+	add rcx, r8
+	add rcx, 32
+	mov r9, rcx
+	vpxor ymm0, ymm0, ymm0
+	mov r10, [rdi]
+.L217:
+	vmovdqa ymm1, [rax]
+	vperm2i128 ymm7, ymm0, ymm1, 33
+	vmovdqa [r9-32], ymm7
+	vmovdqa [r9], ymm1
+	vpaddq ymm6, ymm1, ymm1
+	vmovdqa [r11], ymm6
+	vmovdqa ymm5, [rax+32]
+	vperm2i128 ymm7, ymm1, ymm5, 33
+	vmovdqa [r9+32], ymm7
+	vmovdqa [r9+64], ymm5
+	vpaddq ymm6, ymm5, ymm5
+	vmovdqa [r11+32], ymm6
+	vmovdqa ymm1, [rax+64]
+	vperm2i128 ymm7, ymm5, ymm1, 33
+	vmovdqa [r9+96], ymm7
+	vmovdqa [r9+128], ymm1
+	vpaddq ymm6, ymm1, ymm1
+	vmovdqa [r11+64], ymm6
+	vmovdqa ymm5, [rax+96]
+	vperm2i128 ymm7, ymm1, ymm5, 33
+	vmovdqa [r9+160], ymm7
+	vmovdqa [r9+192], ymm5
+	vpaddq ymm6, ymm5, ymm5
+	vmovdqa [r11+96], ymm6
+	vmovdqa ymm0, [rax+128]
+	vperm2i128 ymm7, ymm5, ymm0, 33
+	vmovdqa [r9+224], ymm7
+	vmovdqa [r9+256], ymm0
+	vpaddq ymm6, ymm0, ymm0
+	vmovdqa [r11+128], ymm6
+	add rax, 160
+	add r9, 320
+	add r11, 160
+	dec r10
+	jnz .L217
+	vpxor ymm1, ymm1, ymm1
+	vperm2i128 ymm7, ymm0, ymm1, 33
+	vmovdqa [r9-32], ymm7
+	xor r12d, r12d
+	mov r11, rsi
+	xor ebx, ebx
+.L218:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	call mlane_avx2_x2_tile5_square_tile
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	add r11, 160
+	add rcx, 320
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L218
+	inc r12
+	mov rbx, [rdi]
+.L219:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	cmp rbx, 1
+	je .L220
+	call mlane_avx2_x2_tile5_square_tile
+	jmp .L221
+.L220:
+	xor r13d, r13d
+.L222:
+	mov rax, rdx
+	mov r9, rcx
+	cmp r13, 0
+	ja .L224
+	vmovdqa ymm15, [r9-64]
+	vbroadcasti128 ymm6, xmmword ptr [rax+32]
+	vpmuldq ymm7, ymm6, ymm15
+	vpaddq ymm0, ymm7, ymm0
+	vmovdqa ymm14, [r9-128]
+	vbroadcasti128 ymm6, xmmword ptr [rax+64]
+	vpmuldq ymm7, ymm6, ymm14
+	vpaddq ymm0, ymm7, ymm0
+	vpmuldq ymm7, ymm6, ymm15
+	vpaddq ymm1, ymm7, ymm1
+	vbroadcasti128 ymm6, xmmword ptr [rax+r14+96]
+	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpmuldq ymm7, ymm6, ymm14
+	vpaddq ymm1, ymm7, ymm1
+	vbroadcasti128 ymm6, xmmword ptr [rax+96]
+	vpmuldq ymm7, ymm6, ymm15
+	vpaddq ymm2, ymm7, ymm2
+	vbroadcasti128 ymm6, xmmword ptr [rax+r14+128]
+	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpmuldq ymm7, ymm6, ymm15
+	vpaddq ymm3, ymm7, ymm3
+	jmp .L223
+.L224:
+	vmovdqa ymm11, [r9]
+	vbroadcasti128 ymm6, xmmword ptr [rax]
+	vpmuldq ymm7, ymm6, ymm11
+	vpaddq ymm0, ymm7, ymm0
+	vmovdqa ymm15, [r9-64]
+	vbroadcasti128 ymm6, xmmword ptr [rax+32]
+	vpmuldq ymm7, ymm6, ymm15
+	vpaddq ymm0, ymm7, ymm0
+	vpmuldq ymm7, ymm6, ymm11
+	vpaddq ymm1, ymm7, ymm1
+	vmovdqa ymm14, [r9-128]
+	vbroadcasti128 ymm6, xmmword ptr [rax+r14+64]
+	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpmuldq ymm7, ymm6, ymm14
+	vpaddq ymm0, ymm7, ymm0
+	vbroadcasti128 ymm6, xmmword ptr [rax+64]
+	vpmuldq ymm7, ymm6, ymm15
+	vpaddq ymm1, ymm7, ymm1
+	vpmuldq ymm7, ymm6, ymm11
+	vpaddq ymm2, ymm7, ymm2
+	vbroadcasti128 ymm6, xmmword ptr [rax+r14+96]
+	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpmuldq ymm7, ymm6, ymm15
+	vpaddq ymm2, ymm7, ymm2
+	vbroadcasti128 ymm6, xmmword ptr [rax+96]
+	vpmuldq ymm7, ymm6, ymm11
+	vpaddq ymm3, ymm7, ymm3
+	vbroadcasti128 ymm6, xmmword ptr [rax+r14+128]
+	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpmuldq ymm7, ymm6, ymm11
+	vpaddq ymm4, ymm7, ymm4
+.L223:
+	add rdx, 16
+	sub rcx, 32
+	add r13, 64
+	cmp r13, 128
+	jb .L222
+	sub rdx, 32
+	add rcx, 64
+.L221:
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	add r11, 160
+	add rdx, 160
+	dec rbx
+	jnz .L219
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_tile5_part_sqr, . - mlane_avx2_x2_tile5_part_sqr
+
+	.globl mlane_avx2_x2_tile5_part_low
+	.hidden mlane_avx2_x2_tile5_part_low
+	.p2align 5
+	.type mlane_avx2_x2_tile5_part_low, %function
+mlane_avx2_x2_tile5_part_low:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	call mlane_avx2_x2_tile5_raw_low_half
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_tile5_part_low, . - mlane_avx2_x2_tile5_part_low
+
+	.globl mlane_avx2_x2_tile5_part_high
+	.hidden mlane_avx2_x2_tile5_part_high
+	.p2align 5
+	.type mlane_avx2_x2_tile5_part_high, %function
+mlane_avx2_x2_tile5_part_high:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov r11, rsi
+	mov rbx, [rdi]
+.L225:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	xor r13d, r13d
+.L226:
+	mov rax, rdx
+	mov r9, rcx
+	vmovdqa ymm11, [r9]
+	vbroadcasti128 ymm6, xmmword ptr [rax]
+	vpmuldq ymm7, ymm6, ymm11
+	vpaddq ymm0, ymm7, ymm0
+	vmovdqa ymm15, [r9-64]
+	vbroadcasti128 ymm6, xmmword ptr [rax+32]
+	vpmuldq ymm7, ymm6, ymm15
+	vpaddq ymm0, ymm7, ymm0
+	vpmuldq ymm7, ymm6, ymm11
+	vpaddq ymm1, ymm7, ymm1
+	vmovdqa ymm14, [r9-128]
+	vbroadcasti128 ymm6, xmmword ptr [rax+64]
+	vpmuldq ymm7, ymm6, ymm14
+	vpaddq ymm0, ymm7, ymm0
+	vpmuldq ymm7, ymm6, ymm15
+	vpaddq ymm1, ymm7, ymm1
+	vpmuldq ymm7, ymm6, ymm11
+	vpaddq ymm2, ymm7, ymm2
+	vmovdqa ymm13, [r9-192]
+	vbroadcasti128 ymm6, xmmword ptr [rax+96]
+	vpmuldq ymm7, ymm6, ymm13
+	vpaddq ymm0, ymm7, ymm0
+	vpmuldq ymm7, ymm6, ymm14
+	vpaddq ymm1, ymm7, ymm1
+	vpmuldq ymm7, ymm6, ymm15
+	vpaddq ymm2, ymm7, ymm2
+	vpmuldq ymm7, ymm6, ymm11
+	vpaddq ymm3, ymm7, ymm3
+	vmovdqa ymm12, [r9-256]
+	vbroadcasti128 ymm6, xmmword ptr [rax+128]
+	vpmuldq ymm7, ymm6, ymm12
+	vpaddq ymm0, ymm7, ymm0
+	vpmuldq ymm7, ymm6, ymm13
+	vpaddq ymm1, ymm7, ymm1
+	vpmuldq ymm7, ymm6, ymm14
+	vpaddq ymm2, ymm7, ymm2
+	vpmuldq ymm7, ymm6, ymm15
+	vpaddq ymm3, ymm7, ymm3
+	vpmuldq ymm7, ymm6, ymm11
+	vpaddq ymm4, ymm7, ymm4
+	add rax, 160
+	sub r9, 320
+	mov r10, rbx
+	dec r10
+	jz .L228
+	call mlane_avx2_x2_tile5_full
+.L228:
+	add rdx, 16
+	sub rcx, 32
+	add r13, 64
+	cmp r13, 128
+	jb .L226
+	sub rdx, 32
+	add rcx, 64
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	add r11, 160
+	add rdx, 160
+	dec rbx
+	jnz .L225
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_tile5_part_high, . - mlane_avx2_x2_tile5_part_high
 
 	.globl mlane_avx2_x2_tile6_mul
 	.hidden mlane_avx2_x2_tile6_mul
@@ -5700,13 +8421,13 @@ mlane_avx2_x2_tile6_mul:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rax, rcx
-	imul rcx, qword ptr [rdi+16], 3
+	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
 	add rcx, 32
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L157:
+.L229:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm8, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm8
@@ -5734,15 +8455,15 @@ mlane_avx2_x2_tile6_mul:
 	add rax, 192
 	add r9, 384
 	dec r10
-	jnz .L157
+	jnz .L229
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm8, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm8
 	mov r11, r8
 	call mlane_avx2_x2_tile6_low_half
 	mov rbx, [rdi]
-.L158:
-	vmovdqa ymm0, [rdi+256]
+.L230:
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
@@ -5750,22 +8471,22 @@ mlane_avx2_x2_tile6_mul:
 	vmovdqa ymm5, ymm0
 	call mlane_avx2_x2_tile6_high_tile
 	cmp rbx, [rdi+8]
-	jbe .L159
+	jbe .L231
 	call mlane_avx2_x2_tile6_carry
-	vpaddq ymm0, ymm0, [rdi+256]
-	vpaddq ymm1, ymm1, [rdi+256]
-	vpaddq ymm2, ymm2, [rdi+256]
-	vpaddq ymm3, ymm3, [rdi+256]
-	vpaddq ymm4, ymm4, [rdi+256]
-	vpaddq ymm5, ymm5, [rdi+256]
-	jmp .L160
-.L159:
-	vpsubq ymm6, ymm6, [rdi+320]
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpaddq ymm2, ymm2, [rdi+320]
+	vpaddq ymm3, ymm3, [rdi+320]
+	vpaddq ymm4, ymm4, [rdi+320]
+	vpaddq ymm5, ymm5, [rdi+320]
+	jmp .L232
+.L231:
+	vpsubq ymm6, ymm6, [rdi+384]
 	vpxor ymm7, ymm7, ymm7
 	vperm2i128 ymm6, ymm6, ymm7, 33
 	vpaddq ymm0, ymm0, ymm6
-	vmovdqa ymm6, [rdi+320]
-.L160:
+	vmovdqa ymm6, [rdi+384]
+.L232:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -5775,7 +8496,7 @@ mlane_avx2_x2_tile6_mul:
 	add r11, 192
 	add rdx, 192
 	dec rbx
-	jnz .L158
+	jnz .L230
 	call mlane_avx2_x2_tile6_reduce
 	vzeroupper
 	pop r14
@@ -5820,20 +8541,20 @@ mlane_avx2_x2_tile6_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L161:
+.L233:
 	mov rax, rdx
-	imul rdx, qword ptr [rdi+16], 2
+	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov r11, rdx
 	mov r14, rax
 	sub r14, rdx
-	imul rcx, qword ptr [rdi+16], 3
+	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
 	add rcx, 32
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L162:
+.L234:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm8, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm8
@@ -5874,16 +8595,16 @@ mlane_avx2_x2_tile6_sqr:
 	add r9, 384
 	add r11, 192
 	dec r10
-	jnz .L162
+	jnz .L234
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm8, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm8
 	mov r11, r8
 	xor r12d, r12d
-	vmovdqa ymm6, [rdi+320]
+	vmovdqa ymm6, [rdi+384]
 	xor ebx, ebx
-.L163:
-	vmovdqa ymm0, [rdi+256]
+.L235:
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
@@ -5901,27 +8622,27 @@ mlane_avx2_x2_tile6_sqr:
 	add rcx, 384
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L163
+	jb .L235
 	inc r12
 	mov rbx, [rdi]
-.L164:
-	vmovdqa ymm0, [rdi+256]
+.L236:
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
 	vmovdqa ymm4, ymm0
 	vmovdqa ymm5, ymm0
 	cmp rbx, 1
-	je .L165
+	je .L237
 	call mlane_avx2_x2_tile6_square_tile
-	jmp .L166
-.L165:
+	jmp .L238
+.L237:
 	xor r13d, r13d
-.L167:
+.L239:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L169
+	ja .L241
 	vmovdqa ymm15, [r9-64]
 	vbroadcasti128 ymm7, xmmword ptr [rax+32]
 	vpmuldq ymm8, ymm7, ymm15
@@ -5934,7 +8655,7 @@ mlane_avx2_x2_tile6_sqr:
 	vpaddq ymm1, ymm8, ymm1
 	vmovdqa ymm13, [r9-192]
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+96]
-	vpsllvq ymm7, ymm7, [rdi+r13+704]
+	vpsllvq ymm7, ymm7, [rdi+r13+768]
 	vpmuldq ymm8, ymm7, ymm13
 	vpaddq ymm0, ymm8, ymm0
 	vbroadcasti128 ymm7, xmmword ptr [rax+96]
@@ -5943,18 +8664,18 @@ mlane_avx2_x2_tile6_sqr:
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm2, ymm8, ymm2
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+128]
-	vpsllvq ymm7, ymm7, [rdi+r13+704]
+	vpsllvq ymm7, ymm7, [rdi+r13+768]
 	vpmuldq ymm8, ymm7, ymm14
 	vpaddq ymm2, ymm8, ymm2
 	vbroadcasti128 ymm7, xmmword ptr [rax+128]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm3, ymm8, ymm3
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+160]
-	vpsllvq ymm7, ymm7, [rdi+r13+704]
+	vpsllvq ymm7, ymm7, [rdi+r13+768]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm4, ymm8, ymm4
-	jmp .L168
-.L169:
+	jmp .L240
+.L241:
 	vmovdqa ymm10, [r9]
 	vbroadcasti128 ymm7, xmmword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -5974,7 +8695,7 @@ mlane_avx2_x2_tile6_sqr:
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm2, ymm8, ymm2
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+96]
-	vpsllvq ymm7, ymm7, [rdi+r13+704]
+	vpsllvq ymm7, ymm7, [rdi+r13+768]
 	vpmuldq ymm8, ymm7, ymm14
 	vpaddq ymm1, ymm8, ymm1
 	vbroadcasti128 ymm7, xmmword ptr [rax+96]
@@ -5983,42 +8704,42 @@ mlane_avx2_x2_tile6_sqr:
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm3, ymm8, ymm3
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+128]
-	vpsllvq ymm7, ymm7, [rdi+r13+704]
+	vpsllvq ymm7, ymm7, [rdi+r13+768]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm3, ymm8, ymm3
 	vbroadcasti128 ymm7, xmmword ptr [rax+128]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm4, ymm8, ymm4
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+160]
-	vpsllvq ymm7, ymm7, [rdi+r13+704]
+	vpsllvq ymm7, ymm7, [rdi+r13+768]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm5, ymm8, ymm5
-.L168:
+.L240:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L167
+	jb .L239
 	sub rdx, 32
 	add rcx, 64
-.L166:
+.L238:
 	cmp rbx, [rdi+8]
-	jbe .L170
+	jbe .L242
 	call mlane_avx2_x2_tile6_carry
-	vpaddq ymm0, ymm0, [rdi+256]
-	vpaddq ymm1, ymm1, [rdi+256]
-	vpaddq ymm2, ymm2, [rdi+256]
-	vpaddq ymm3, ymm3, [rdi+256]
-	vpaddq ymm4, ymm4, [rdi+256]
-	vpaddq ymm5, ymm5, [rdi+256]
-	jmp .L171
-.L170:
-	vpsubq ymm6, ymm6, [rdi+320]
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpaddq ymm2, ymm2, [rdi+320]
+	vpaddq ymm3, ymm3, [rdi+320]
+	vpaddq ymm4, ymm4, [rdi+320]
+	vpaddq ymm5, ymm5, [rdi+320]
+	jmp .L243
+.L242:
+	vpsubq ymm6, ymm6, [rdi+384]
 	vpxor ymm7, ymm7, ymm7
 	vperm2i128 ymm6, ymm6, ymm7, 33
 	vpaddq ymm0, ymm0, ymm6
-	vmovdqa ymm6, [rdi+320]
-.L171:
+	vmovdqa ymm6, [rdi+384]
+.L243:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -6028,11 +8749,11 @@ mlane_avx2_x2_tile6_sqr:
 	add r11, 192
 	add rdx, 192
 	dec rbx
-	jnz .L164
+	jnz .L236
 	call mlane_avx2_x2_tile6_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L161
+	jnz .L233
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -6060,11 +8781,11 @@ mlane_avx2_x2_tile6_sqr:
 mlane_avx2_x2_tile6_select:
 	.cfi_startproc
 	_CET_ENDBR
-	mov r10, [rdi]
-.L172:
+	mov r10, [rdi+16]
+.L244:
 	vbroadcasti128 ymm7, xmmword ptr [r8]
 	vpshufd ymm7, ymm7, 160
-	vmovdqa ymm8, [rdi+384]
+	vmovdqa ymm8, [rdi+448]
 	vpsllq ymm6, ymm8, 32
 	vpsrld ymm6, ymm6, 1
 	vpxor ymm0, ymm0, ymm0
@@ -6075,7 +8796,7 @@ mlane_avx2_x2_tile6_select:
 	vpxor ymm5, ymm5, ymm5
 	mov r9, rdx
 	mov rax, rcx
-.L173:
+.L245:
 	vpcmpeqd ymm9, ymm7, ymm6
 	vpaddd ymm6, ymm6, ymm8
 	vpand ymm10, ymm9, [r9]
@@ -6090,9 +8811,9 @@ mlane_avx2_x2_tile6_select:
 	vpor ymm4, ymm10, ymm4
 	vpand ymm10, ymm9, [r9+160]
 	vpor ymm5, ymm10, ymm5
-	add r9, [rdi+16]
+	add r9, [rdi+24]
 	sub rax, 2
-	ja .L173
+	ja .L245
 	vpsrlq ymm6, ymm0, 32
 	vpor ymm0, ymm6, ymm0
 	vpsrlq ymm6, ymm1, 32
@@ -6114,7 +8835,7 @@ mlane_avx2_x2_tile6_select:
 	add rsi, 192
 	add rdx, 192
 	dec r10
-	jnz .L172
+	jnz .L244
 	vzeroupper
 	ret
 	.cfi_endproc
@@ -6124,17 +8845,17 @@ mlane_avx2_x2_tile6_select:
 	.type mlane_avx2_x2_tile6_low_half, %function
 mlane_avx2_x2_tile6_low_half:
 	.cfi_startproc
-	vmovdqa ymm6, [rdi+320]
+	vmovdqa ymm6, [rdi+384]
 	xor ebx, ebx
-.L174:
-	vmovdqa ymm0, [rdi+256]
+.L246:
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
 	vmovdqa ymm4, ymm0
 	vmovdqa ymm5, ymm0
 	xor r13d, r13d
-.L175:
+.L247:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa ymm11, [r9+64]
@@ -6144,9 +8865,9 @@ mlane_avx2_x2_tile6_low_half:
 	vmovdqa ymm15, [r9+320]
 	mov r10, rbx
 	test r10, r10
-	jz .L176
+	jz .L248
 	call mlane_avx2_x2_tile6_full
-.L176:
+.L248:
 	vmovdqa ymm10, [r9]
 	vbroadcasti128 ymm7, xmmword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -6200,7 +8921,7 @@ mlane_avx2_x2_tile6_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L175
+	jb .L247
 	sub rdx, 32
 	add rcx, 64
 	call mlane_avx2_x2_tile6_carry
@@ -6214,7 +8935,7 @@ mlane_avx2_x2_tile6_low_half:
 	add rcx, 384
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L174
+	jb .L246
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile6_low_half, . - mlane_avx2_x2_tile6_low_half
@@ -6223,23 +8944,23 @@ mlane_avx2_x2_tile6_low_half:
 	.type mlane_avx2_x2_tile6_reduce, %function
 mlane_avx2_x2_tile6_reduce:
 	.cfi_startproc
-	imul r12, qword ptr [rdi+16], 1
+	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+32]
-	imul r11, qword ptr [rdi+16], 2
+	mov rcx, [rdi+40]
+	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
 	call mlane_avx2_x2_tile6_low_half
 	/* the carry out of the low half of t + q m */
-	imul rdx, qword ptr [rdi+16], 2
+	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov rax, rdx
-	mov r9, [rdi+40]
+	mov r9, [rdi+48]
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L178:
+.L250:
 	vmovdqa ymm7, [rax]
 	vpmuldq ymm8, ymm7, [r9]
 	vpaddq ymm0, ymm8, ymm0
@@ -6273,24 +8994,24 @@ mlane_avx2_x2_tile6_reduce:
 	add rax, 192
 	add r9, 384
 	dec r10
-	jnz .L178
+	jnz .L250
 	vmovdqa ymm2, [r12-32]
 	vpmuldq ymm7, ymm2, [r9]
 	vpaddq ymm0, ymm7, ymm0
 	vperm2i128 ymm2, ymm0, ymm0, 1
 	vpaddq ymm0, ymm0, ymm2
-	vpaddq ymm0, ymm0, [rdi+256]
+	vpaddq ymm0, ymm0, [rdi+320]
 	vperm2i128 ymm2, ymm1, ymm1, 1
 	vpaddq ymm1, ymm1, ymm2
-	vpaddq ymm1, ymm1, [rdi+256]
-	vpsrlvq ymm1, ymm1, [rdi+128]
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpsrlvq ymm1, ymm1, [rdi+192]
 	vpaddq ymm0, ymm0, ymm1
-	vpsrlvq ymm6, ymm0, [rdi+128]
+	vpsrlvq ymm6, ymm0, [rdi+192]
 	/* its high half */
-	mov rcx, [rdi+24]
+	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L179:
+.L251:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -6309,7 +9030,7 @@ mlane_avx2_x2_tile6_reduce:
 	add r11, 192
 	add r12, 192
 	dec rbx
-	jnz .L179
+	jnz .L251
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile6_reduce, . - mlane_avx2_x2_tile6_reduce
@@ -6319,20 +9040,20 @@ mlane_avx2_x2_tile6_reduce:
 mlane_avx2_x2_tile6_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L180:
+.L252:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_avx2_x2_tile6_tail
 	mov r10, rbx
 	dec r10
-	jz .L181
+	jz .L253
 	call mlane_avx2_x2_tile6_full
-.L181:
+.L253:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L180
+	jb .L252
 	sub rdx, 32
 	add rcx, 64
 	ret
@@ -6344,34 +9065,34 @@ mlane_avx2_x2_tile6_high_tile:
 mlane_avx2_x2_tile6_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L182:
+.L254:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L183
+	jnz .L255
 	vmovdqa ymm11, [r9+64]
 	vmovdqa ymm12, [r9+128]
 	vmovdqa ymm13, [r9+192]
 	vmovdqa ymm14, [r9+256]
 	vmovdqa ymm15, [r9+320]
 	test r10, r10
-	jmp .L184
-.L183:
+	jmp .L256
+.L255:
 	call mlane_avx2_x2_tile6_tail
 	dec r10
-.L184:
-	jz .L185
+.L256:
+	jz .L257
 	call mlane_avx2_x2_tile6_full
-.L185:
+.L257:
 	test rbx, 1
-	jnz .L186
+	jnz .L258
 	cmp r13, 0
-	ja .L189
+	ja .L261
 	vmovdqa ymm10, [r9]
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14]
-	vpsllvq ymm7, ymm7, [rdi+r13+704]
+	vpsllvq ymm7, ymm7, [rdi+r13+768]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm0, ymm8, ymm0
 	vbroadcasti128 ymm7, xmmword ptr [rax]
@@ -6386,7 +9107,7 @@ mlane_avx2_x2_tile6_square_tile:
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm5, ymm8, ymm5
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+32]
-	vpsllvq ymm7, ymm7, [rdi+r13+704]
+	vpsllvq ymm7, ymm7, [rdi+r13+768]
 	vpmuldq ymm8, ymm7, ymm11
 	vpaddq ymm2, ymm8, ymm2
 	vbroadcasti128 ymm7, xmmword ptr [rax+32]
@@ -6397,16 +9118,16 @@ mlane_avx2_x2_tile6_square_tile:
 	vpmuldq ymm8, ymm7, ymm14
 	vpaddq ymm5, ymm8, ymm5
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+64]
-	vpsllvq ymm7, ymm7, [rdi+r13+704]
+	vpsllvq ymm7, ymm7, [rdi+r13+768]
 	vpmuldq ymm8, ymm7, ymm12
 	vpaddq ymm4, ymm8, ymm4
 	vbroadcasti128 ymm7, xmmword ptr [rax+64]
 	vpmuldq ymm8, ymm7, ymm13
 	vpaddq ymm5, ymm8, ymm5
-	jmp .L188
-.L189:
+	jmp .L260
+.L261:
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14]
-	vpsllvq ymm7, ymm7, [rdi+r13+704]
+	vpsllvq ymm7, ymm7, [rdi+r13+768]
 	vpmuldq ymm8, ymm7, ymm11
 	vpaddq ymm1, ymm8, ymm1
 	vbroadcasti128 ymm7, xmmword ptr [rax]
@@ -6419,7 +9140,7 @@ mlane_avx2_x2_tile6_square_tile:
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm5, ymm8, ymm5
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+32]
-	vpsllvq ymm7, ymm7, [rdi+r13+704]
+	vpsllvq ymm7, ymm7, [rdi+r13+768]
 	vpmuldq ymm8, ymm7, ymm12
 	vpaddq ymm3, ymm8, ymm3
 	vbroadcasti128 ymm7, xmmword ptr [rax+32]
@@ -6428,14 +9149,14 @@ mlane_avx2_x2_tile6_square_tile:
 	vpmuldq ymm8, ymm7, ymm14
 	vpaddq ymm5, ymm8, ymm5
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+64]
-	vpsllvq ymm7, ymm7, [rdi+r13+704]
+	vpsllvq ymm7, ymm7, [rdi+r13+768]
 	vpmuldq ymm8, ymm7, ymm13
 	vpaddq ymm5, ymm8, ymm5
-.L188:
-	jmp .L187
-.L186:
+.L260:
+	jmp .L259
+.L258:
 	cmp r13, 0
-	ja .L191
+	ja .L263
 	vmovdqa ymm10, [r9]
 	vbroadcasti128 ymm7, xmmword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -6480,7 +9201,7 @@ mlane_avx2_x2_tile6_square_tile:
 	vpaddq ymm5, ymm8, ymm5
 	vmovdqa ymm13, [r9-192]
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+96]
-	vpsllvq ymm7, ymm7, [rdi+r13+704]
+	vpsllvq ymm7, ymm7, [rdi+r13+768]
 	vpmuldq ymm8, ymm7, ymm13
 	vpaddq ymm0, ymm8, ymm0
 	vbroadcasti128 ymm7, xmmword ptr [rax+96]
@@ -6495,7 +9216,7 @@ mlane_avx2_x2_tile6_square_tile:
 	vpmuldq ymm8, ymm7, ymm12
 	vpaddq ymm5, ymm8, ymm5
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+128]
-	vpsllvq ymm7, ymm7, [rdi+r13+704]
+	vpsllvq ymm7, ymm7, [rdi+r13+768]
 	vpmuldq ymm8, ymm7, ymm14
 	vpaddq ymm2, ymm8, ymm2
 	vbroadcasti128 ymm7, xmmword ptr [rax+128]
@@ -6506,14 +9227,14 @@ mlane_avx2_x2_tile6_square_tile:
 	vpmuldq ymm8, ymm7, ymm11
 	vpaddq ymm5, ymm8, ymm5
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+160]
-	vpsllvq ymm7, ymm7, [rdi+r13+704]
+	vpsllvq ymm7, ymm7, [rdi+r13+768]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm4, ymm8, ymm4
 	vbroadcasti128 ymm7, xmmword ptr [rax+160]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm5, ymm8, ymm5
-	jmp .L190
-.L191:
+	jmp .L262
+.L263:
 	vmovdqa ymm10, [r9]
 	vbroadcasti128 ymm7, xmmword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -6557,7 +9278,7 @@ mlane_avx2_x2_tile6_square_tile:
 	vpmuldq ymm8, ymm7, ymm13
 	vpaddq ymm5, ymm8, ymm5
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+96]
-	vpsllvq ymm7, ymm7, [rdi+r13+704]
+	vpsllvq ymm7, ymm7, [rdi+r13+768]
 	vpmuldq ymm8, ymm7, ymm14
 	vpaddq ymm1, ymm8, ymm1
 	vbroadcasti128 ymm7, xmmword ptr [rax+96]
@@ -6570,7 +9291,7 @@ mlane_avx2_x2_tile6_square_tile:
 	vpmuldq ymm8, ymm7, ymm12
 	vpaddq ymm5, ymm8, ymm5
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+128]
-	vpsllvq ymm7, ymm7, [rdi+r13+704]
+	vpsllvq ymm7, ymm7, [rdi+r13+768]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm3, ymm8, ymm3
 	vbroadcasti128 ymm7, xmmword ptr [rax+128]
@@ -6579,16 +9300,16 @@ mlane_avx2_x2_tile6_square_tile:
 	vpmuldq ymm8, ymm7, ymm11
 	vpaddq ymm5, ymm8, ymm5
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+160]
-	vpsllvq ymm7, ymm7, [rdi+r13+704]
+	vpsllvq ymm7, ymm7, [rdi+r13+768]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm5, ymm8, ymm5
-.L190:
-.L187:
+.L262:
+.L259:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L182
+	jb .L254
 	sub rdx, 32
 	add rcx, 64
 	ret
@@ -6600,7 +9321,7 @@ mlane_avx2_x2_tile6_square_tile:
 mlane_avx2_x2_tile6_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L193
+	ja .L265
 	vmovdqa ymm15, [r9-64]
 	vbroadcasti128 ymm7, xmmword ptr [rax+32]
 	vpmuldq ymm8, ymm7, ymm15
@@ -6641,8 +9362,8 @@ mlane_avx2_x2_tile6_tail:
 	vpaddq ymm3, ymm8, ymm3
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm4, ymm8, ymm4
-	jmp .L192
-.L193:
+	jmp .L264
+.L265:
 	vmovdqa ymm10, [r9]
 	vbroadcasti128 ymm7, xmmword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -6697,7 +9418,7 @@ mlane_avx2_x2_tile6_tail:
 	vpaddq ymm4, ymm8, ymm4
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm5, ymm8, ymm5
-.L192:
+.L264:
 	add rax, 192
 	sub r9, 384
 	ret
@@ -6708,7 +9429,7 @@ mlane_avx2_x2_tile6_tail:
 	.type mlane_avx2_x2_tile6_full, %function
 mlane_avx2_x2_tile6_full:
 	.cfi_startproc
-.L194:
+.L266:
 	vmovdqa ymm10, [r9]
 	vbroadcasti128 ymm7, xmmword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -6796,7 +9517,7 @@ mlane_avx2_x2_tile6_full:
 	add rax, 192
 	sub r9, 384
 	dec r10
-	jnz .L194
+	jnz .L266
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile6_full, . - mlane_avx2_x2_tile6_full
@@ -6805,65 +9526,667 @@ mlane_avx2_x2_tile6_full:
 	.type mlane_avx2_x2_tile6_carry, %function
 mlane_avx2_x2_tile6_carry:
 	.cfi_startproc
-	vpsrlvq ymm7, ymm0, [rdi+128]
-	vpand ymm0, ymm0, [rdi+64]
+	vpsrlvq ymm7, ymm0, [rdi+192]
+	vpand ymm0, ymm0, [rdi+128]
 	vperm2i128 ymm6, ymm6, ymm7, 33
 	vpaddq ymm0, ymm0, ymm6
-	vpsrlvq ymm8, ymm1, [rdi+128]
-	vpand ymm1, ymm1, [rdi+64]
+	vpsrlvq ymm8, ymm1, [rdi+192]
+	vpand ymm1, ymm1, [rdi+128]
 	vperm2i128 ymm7, ymm7, ymm8, 33
 	vpaddq ymm1, ymm1, ymm7
-	vpsrlvq ymm7, ymm2, [rdi+128]
-	vpand ymm2, ymm2, [rdi+64]
+	vpsrlvq ymm7, ymm2, [rdi+192]
+	vpand ymm2, ymm2, [rdi+128]
 	vperm2i128 ymm8, ymm8, ymm7, 33
 	vpaddq ymm2, ymm2, ymm8
-	vpsrlvq ymm8, ymm3, [rdi+128]
-	vpand ymm3, ymm3, [rdi+64]
+	vpsrlvq ymm8, ymm3, [rdi+192]
+	vpand ymm3, ymm3, [rdi+128]
 	vperm2i128 ymm7, ymm7, ymm8, 33
 	vpaddq ymm3, ymm3, ymm7
-	vpsrlvq ymm7, ymm4, [rdi+128]
-	vpand ymm4, ymm4, [rdi+64]
+	vpsrlvq ymm7, ymm4, [rdi+192]
+	vpand ymm4, ymm4, [rdi+128]
 	vperm2i128 ymm8, ymm8, ymm7, 33
 	vpaddq ymm4, ymm4, ymm8
-	vpsrlvq ymm6, ymm5, [rdi+128]
-	vpand ymm5, ymm5, [rdi+64]
+	vpsrlvq ymm6, ymm5, [rdi+192]
+	vpand ymm5, ymm5, [rdi+128]
 	vperm2i128 ymm7, ymm7, ymm6, 33
 	vpaddq ymm5, ymm5, ymm7
 	vpxor ymm7, ymm7, ymm7
-	vpsrlvq ymm8, ymm0, [rdi+128]
-	vpand ymm0, ymm0, [rdi+64]
+	vpsrlvq ymm8, ymm0, [rdi+192]
+	vpand ymm0, ymm0, [rdi+128]
 	vperm2i128 ymm7, ymm7, ymm8, 33
 	vpaddq ymm0, ymm0, ymm7
-	vpsrlvq ymm9, ymm1, [rdi+128]
-	vpand ymm1, ymm1, [rdi+64]
+	vpsrlvq ymm9, ymm1, [rdi+192]
+	vpand ymm1, ymm1, [rdi+128]
 	vperm2i128 ymm8, ymm8, ymm9, 33
 	vpaddq ymm1, ymm1, ymm8
-	vpsrlvq ymm8, ymm2, [rdi+128]
-	vpand ymm2, ymm2, [rdi+64]
+	vpsrlvq ymm8, ymm2, [rdi+192]
+	vpand ymm2, ymm2, [rdi+128]
 	vperm2i128 ymm9, ymm9, ymm8, 33
 	vpaddq ymm2, ymm2, ymm9
-	vpsrlvq ymm9, ymm3, [rdi+128]
-	vpand ymm3, ymm3, [rdi+64]
+	vpsrlvq ymm9, ymm3, [rdi+192]
+	vpand ymm3, ymm3, [rdi+128]
 	vperm2i128 ymm8, ymm8, ymm9, 33
 	vpaddq ymm3, ymm3, ymm8
-	vpsrlvq ymm8, ymm4, [rdi+128]
-	vpand ymm4, ymm4, [rdi+64]
+	vpsrlvq ymm8, ymm4, [rdi+192]
+	vpand ymm4, ymm4, [rdi+128]
 	vperm2i128 ymm9, ymm9, ymm8, 33
 	vpaddq ymm4, ymm4, ymm9
-	vpsrlvq ymm7, ymm5, [rdi+128]
-	vpand ymm5, ymm5, [rdi+64]
+	vpsrlvq ymm7, ymm5, [rdi+192]
+	vpand ymm5, ymm5, [rdi+128]
 	vperm2i128 ymm8, ymm8, ymm7, 33
 	vpaddq ymm5, ymm5, ymm8
 	vpaddq ymm6, ymm6, ymm7
-	vpaddq ymm0, ymm0, [rdi+192]
-	vpaddq ymm1, ymm1, [rdi+192]
-	vpaddq ymm2, ymm2, [rdi+192]
-	vpaddq ymm3, ymm3, [rdi+192]
-	vpaddq ymm4, ymm4, [rdi+192]
-	vpaddq ymm5, ymm5, [rdi+192]
+	vpaddq ymm0, ymm0, [rdi+256]
+	vpaddq ymm1, ymm1, [rdi+256]
+	vpaddq ymm2, ymm2, [rdi+256]
+	vpaddq ymm3, ymm3, [rdi+256]
+	vpaddq ymm4, ymm4, [rdi+256]
+	vpaddq ymm5, ymm5, [rdi+256]
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile6_carry, . - mlane_avx2_x2_tile6_carry
+
+	.p2align 5
+	.type mlane_avx2_x2_tile6_raw_low_half, %function
+mlane_avx2_x2_tile6_raw_low_half:
+	.cfi_startproc
+	mov r11, rsi
+	xor ebx, ebx
+.L268:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	xor r13d, r13d
+.L269:
+	mov rax, rdx
+	mov r9, rcx
+	vmovdqa ymm11, [r9+64]
+	vmovdqa ymm12, [r9+128]
+	vmovdqa ymm13, [r9+192]
+	vmovdqa ymm14, [r9+256]
+	vmovdqa ymm15, [r9+320]
+	mov r10, rbx
+	test r10, r10
+	jz .L270
+	call mlane_avx2_x2_tile6_full
+.L270:
+	vmovdqa ymm10, [r9]
+	vbroadcasti128 ymm7, xmmword ptr [rax]
+	vpmuldq ymm8, ymm7, ymm10
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, ymm11
+	vpaddq ymm1, ymm8, ymm1
+	vpmuldq ymm8, ymm7, ymm12
+	vpaddq ymm2, ymm8, ymm2
+	vpmuldq ymm8, ymm7, ymm13
+	vpaddq ymm3, ymm8, ymm3
+	vpmuldq ymm8, ymm7, ymm14
+	vpaddq ymm4, ymm8, ymm4
+	vpmuldq ymm8, ymm7, ymm15
+	vpaddq ymm5, ymm8, ymm5
+	vbroadcasti128 ymm7, xmmword ptr [rax+32]
+	vpmuldq ymm8, ymm7, ymm10
+	vpaddq ymm1, ymm8, ymm1
+	vpmuldq ymm8, ymm7, ymm11
+	vpaddq ymm2, ymm8, ymm2
+	vpmuldq ymm8, ymm7, ymm12
+	vpaddq ymm3, ymm8, ymm3
+	vpmuldq ymm8, ymm7, ymm13
+	vpaddq ymm4, ymm8, ymm4
+	vpmuldq ymm8, ymm7, ymm14
+	vpaddq ymm5, ymm8, ymm5
+	vbroadcasti128 ymm7, xmmword ptr [rax+64]
+	vpmuldq ymm8, ymm7, ymm10
+	vpaddq ymm2, ymm8, ymm2
+	vpmuldq ymm8, ymm7, ymm11
+	vpaddq ymm3, ymm8, ymm3
+	vpmuldq ymm8, ymm7, ymm12
+	vpaddq ymm4, ymm8, ymm4
+	vpmuldq ymm8, ymm7, ymm13
+	vpaddq ymm5, ymm8, ymm5
+	vbroadcasti128 ymm7, xmmword ptr [rax+96]
+	vpmuldq ymm8, ymm7, ymm10
+	vpaddq ymm3, ymm8, ymm3
+	vpmuldq ymm8, ymm7, ymm11
+	vpaddq ymm4, ymm8, ymm4
+	vpmuldq ymm8, ymm7, ymm12
+	vpaddq ymm5, ymm8, ymm5
+	vbroadcasti128 ymm7, xmmword ptr [rax+128]
+	vpmuldq ymm8, ymm7, ymm10
+	vpaddq ymm4, ymm8, ymm4
+	vpmuldq ymm8, ymm7, ymm11
+	vpaddq ymm5, ymm8, ymm5
+	vbroadcasti128 ymm7, xmmword ptr [rax+160]
+	vpmuldq ymm8, ymm7, ymm10
+	vpaddq ymm5, ymm8, ymm5
+	add rdx, 16
+	sub rcx, 32
+	add r13, 64
+	cmp r13, 128
+	jb .L269
+	sub rdx, 32
+	add rcx, 64
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	add r11, 192
+	add rcx, 384
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L268
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_tile6_raw_low_half, . - mlane_avx2_x2_tile6_raw_low_half
+
+	.globl mlane_avx2_x2_tile6_part_mul
+	.hidden mlane_avx2_x2_tile6_part_mul
+	.p2align 5
+	.type mlane_avx2_x2_tile6_part_mul, %function
+mlane_avx2_x2_tile6_part_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rax, rcx
+	imul rcx, qword ptr [rdi+24], 3
+	add rcx, r8
+	add rcx, 32
+	mov r9, rcx
+	vpxor ymm0, ymm0, ymm0
+	mov r10, [rdi]
+.L272:
+	vmovdqa ymm1, [rax]
+	vperm2i128 ymm8, ymm0, ymm1, 33
+	vmovdqa [r9-32], ymm8
+	vmovdqa [r9], ymm1
+	vmovdqa ymm6, [rax+32]
+	vperm2i128 ymm8, ymm1, ymm6, 33
+	vmovdqa [r9+32], ymm8
+	vmovdqa [r9+64], ymm6
+	vmovdqa ymm1, [rax+64]
+	vperm2i128 ymm8, ymm6, ymm1, 33
+	vmovdqa [r9+96], ymm8
+	vmovdqa [r9+128], ymm1
+	vmovdqa ymm6, [rax+96]
+	vperm2i128 ymm8, ymm1, ymm6, 33
+	vmovdqa [r9+160], ymm8
+	vmovdqa [r9+192], ymm6
+	vmovdqa ymm1, [rax+128]
+	vperm2i128 ymm8, ymm6, ymm1, 33
+	vmovdqa [r9+224], ymm8
+	vmovdqa [r9+256], ymm1
+	vmovdqa ymm0, [rax+160]
+	vperm2i128 ymm8, ymm1, ymm0, 33
+	vmovdqa [r9+288], ymm8
+	vmovdqa [r9+320], ymm0
+	add rax, 192
+	add r9, 384
+	dec r10
+	jnz .L272
+	vpxor ymm1, ymm1, ymm1
+	vperm2i128 ymm8, ymm0, ymm1, 33
+	vmovdqa [r9-32], ymm8
+	call mlane_avx2_x2_tile6_raw_low_half
+	mov rbx, [rdi]
+.L273:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	call mlane_avx2_x2_tile6_high_tile
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	add r11, 192
+	add rdx, 192
+	dec rbx
+	jnz .L273
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_tile6_part_mul, . - mlane_avx2_x2_tile6_part_mul
+
+	.globl mlane_avx2_x2_tile6_part_sqr
+	.hidden mlane_avx2_x2_tile6_part_sqr
+	.p2align 5
+	.type mlane_avx2_x2_tile6_part_sqr, %function
+mlane_avx2_x2_tile6_part_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rax, rdx
+	imul rdx, qword ptr [rdi+24], 2
+	add rdx, r8
+	mov r11, rdx
+	mov r14, rax
+	sub r14, rdx
+	imul rcx, qword ptr [rdi+24], 3
+	add rcx, r8
+	add rcx, 32
+	mov r9, rcx
+	vpxor ymm0, ymm0, ymm0
+	mov r10, [rdi]
+.L274:
+	vmovdqa ymm1, [rax]
+	vperm2i128 ymm8, ymm0, ymm1, 33
+	vmovdqa [r9-32], ymm8
+	vmovdqa [r9], ymm1
+	vpaddq ymm7, ymm1, ymm1
+	vmovdqa [r11], ymm7
+	vmovdqa ymm6, [rax+32]
+	vperm2i128 ymm8, ymm1, ymm6, 33
+	vmovdqa [r9+32], ymm8
+	vmovdqa [r9+64], ymm6
+	vpaddq ymm7, ymm6, ymm6
+	vmovdqa [r11+32], ymm7
+	vmovdqa ymm1, [rax+64]
+	vperm2i128 ymm8, ymm6, ymm1, 33
+	vmovdqa [r9+96], ymm8
+	vmovdqa [r9+128], ymm1
+	vpaddq ymm7, ymm1, ymm1
+	vmovdqa [r11+64], ymm7
+	vmovdqa ymm6, [rax+96]
+	vperm2i128 ymm8, ymm1, ymm6, 33
+	vmovdqa [r9+160], ymm8
+	vmovdqa [r9+192], ymm6
+	vpaddq ymm7, ymm6, ymm6
+	vmovdqa [r11+96], ymm7
+	vmovdqa ymm1, [rax+128]
+	vperm2i128 ymm8, ymm6, ymm1, 33
+	vmovdqa [r9+224], ymm8
+	vmovdqa [r9+256], ymm1
+	vpaddq ymm7, ymm1, ymm1
+	vmovdqa [r11+128], ymm7
+	vmovdqa ymm0, [rax+160]
+	vperm2i128 ymm8, ymm1, ymm0, 33
+	vmovdqa [r9+288], ymm8
+	vmovdqa [r9+320], ymm0
+	vpaddq ymm7, ymm0, ymm0
+	vmovdqa [r11+160], ymm7
+	add rax, 192
+	add r9, 384
+	add r11, 192
+	dec r10
+	jnz .L274
+	vpxor ymm1, ymm1, ymm1
+	vperm2i128 ymm8, ymm0, ymm1, 33
+	vmovdqa [r9-32], ymm8
+	xor r12d, r12d
+	mov r11, rsi
+	xor ebx, ebx
+.L275:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	call mlane_avx2_x2_tile6_square_tile
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	add r11, 192
+	add rcx, 384
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L275
+	inc r12
+	mov rbx, [rdi]
+.L276:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	cmp rbx, 1
+	je .L277
+	call mlane_avx2_x2_tile6_square_tile
+	jmp .L278
+.L277:
+	xor r13d, r13d
+.L279:
+	mov rax, rdx
+	mov r9, rcx
+	cmp r13, 0
+	ja .L281
+	vmovdqa ymm15, [r9-64]
+	vbroadcasti128 ymm7, xmmword ptr [rax+32]
+	vpmuldq ymm8, ymm7, ymm15
+	vpaddq ymm0, ymm8, ymm0
+	vmovdqa ymm14, [r9-128]
+	vbroadcasti128 ymm7, xmmword ptr [rax+64]
+	vpmuldq ymm8, ymm7, ymm14
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, ymm15
+	vpaddq ymm1, ymm8, ymm1
+	vmovdqa ymm13, [r9-192]
+	vbroadcasti128 ymm7, xmmword ptr [rax+r14+96]
+	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpmuldq ymm8, ymm7, ymm13
+	vpaddq ymm0, ymm8, ymm0
+	vbroadcasti128 ymm7, xmmword ptr [rax+96]
+	vpmuldq ymm8, ymm7, ymm14
+	vpaddq ymm1, ymm8, ymm1
+	vpmuldq ymm8, ymm7, ymm15
+	vpaddq ymm2, ymm8, ymm2
+	vbroadcasti128 ymm7, xmmword ptr [rax+r14+128]
+	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpmuldq ymm8, ymm7, ymm14
+	vpaddq ymm2, ymm8, ymm2
+	vbroadcasti128 ymm7, xmmword ptr [rax+128]
+	vpmuldq ymm8, ymm7, ymm15
+	vpaddq ymm3, ymm8, ymm3
+	vbroadcasti128 ymm7, xmmword ptr [rax+r14+160]
+	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpmuldq ymm8, ymm7, ymm15
+	vpaddq ymm4, ymm8, ymm4
+	jmp .L280
+.L281:
+	vmovdqa ymm10, [r9]
+	vbroadcasti128 ymm7, xmmword ptr [rax]
+	vpmuldq ymm8, ymm7, ymm10
+	vpaddq ymm0, ymm8, ymm0
+	vmovdqa ymm15, [r9-64]
+	vbroadcasti128 ymm7, xmmword ptr [rax+32]
+	vpmuldq ymm8, ymm7, ymm15
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, ymm10
+	vpaddq ymm1, ymm8, ymm1
+	vmovdqa ymm14, [r9-128]
+	vbroadcasti128 ymm7, xmmword ptr [rax+64]
+	vpmuldq ymm8, ymm7, ymm14
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, ymm15
+	vpaddq ymm1, ymm8, ymm1
+	vpmuldq ymm8, ymm7, ymm10
+	vpaddq ymm2, ymm8, ymm2
+	vbroadcasti128 ymm7, xmmword ptr [rax+r14+96]
+	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpmuldq ymm8, ymm7, ymm14
+	vpaddq ymm1, ymm8, ymm1
+	vbroadcasti128 ymm7, xmmword ptr [rax+96]
+	vpmuldq ymm8, ymm7, ymm15
+	vpaddq ymm2, ymm8, ymm2
+	vpmuldq ymm8, ymm7, ymm10
+	vpaddq ymm3, ymm8, ymm3
+	vbroadcasti128 ymm7, xmmword ptr [rax+r14+128]
+	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpmuldq ymm8, ymm7, ymm15
+	vpaddq ymm3, ymm8, ymm3
+	vbroadcasti128 ymm7, xmmword ptr [rax+128]
+	vpmuldq ymm8, ymm7, ymm10
+	vpaddq ymm4, ymm8, ymm4
+	vbroadcasti128 ymm7, xmmword ptr [rax+r14+160]
+	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpmuldq ymm8, ymm7, ymm10
+	vpaddq ymm5, ymm8, ymm5
+.L280:
+	add rdx, 16
+	sub rcx, 32
+	add r13, 64
+	cmp r13, 128
+	jb .L279
+	sub rdx, 32
+	add rcx, 64
+.L278:
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	add r11, 192
+	add rdx, 192
+	dec rbx
+	jnz .L276
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_tile6_part_sqr, . - mlane_avx2_x2_tile6_part_sqr
+
+	.globl mlane_avx2_x2_tile6_part_low
+	.hidden mlane_avx2_x2_tile6_part_low
+	.p2align 5
+	.type mlane_avx2_x2_tile6_part_low, %function
+mlane_avx2_x2_tile6_part_low:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	call mlane_avx2_x2_tile6_raw_low_half
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_tile6_part_low, . - mlane_avx2_x2_tile6_part_low
+
+	.globl mlane_avx2_x2_tile6_part_high
+	.hidden mlane_avx2_x2_tile6_part_high
+	.p2align 5
+	.type mlane_avx2_x2_tile6_part_high, %function
+mlane_avx2_x2_tile6_part_high:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov r11, rsi
+	mov rbx, [rdi]
+.L282:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	xor r13d, r13d
+.L283:
+	mov rax, rdx
+	mov r9, rcx
+	vmovdqa ymm10, [r9]
+	vbroadcasti128 ymm7, xmmword ptr [rax]
+	vpmuldq ymm8, ymm7, ymm10
+	vpaddq ymm0, ymm8, ymm0
+	vmovdqa ymm15, [r9-64]
+	vbroadcasti128 ymm7, xmmword ptr [rax+32]
+	vpmuldq ymm8, ymm7, ymm15
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, ymm10
+	vpaddq ymm1, ymm8, ymm1
+	vmovdqa ymm14, [r9-128]
+	vbroadcasti128 ymm7, xmmword ptr [rax+64]
+	vpmuldq ymm8, ymm7, ymm14
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, ymm15
+	vpaddq ymm1, ymm8, ymm1
+	vpmuldq ymm8, ymm7, ymm10
+	vpaddq ymm2, ymm8, ymm2
+	vmovdqa ymm13, [r9-192]
+	vbroadcasti128 ymm7, xmmword ptr [rax+96]
+	vpmuldq ymm8, ymm7, ymm13
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, ymm14
+	vpaddq ymm1, ymm8, ymm1
+	vpmuldq ymm8, ymm7, ymm15
+	vpaddq ymm2, ymm8, ymm2
+	vpmuldq ymm8, ymm7, ymm10
+	vpaddq ymm3, ymm8, ymm3
+	vmovdqa ymm12, [r9-256]
+	vbroadcasti128 ymm7, xmmword ptr [rax+128]
+	vpmuldq ymm8, ymm7, ymm12
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, ymm13
+	vpaddq ymm1, ymm8, ymm1
+	vpmuldq ymm8, ymm7, ymm14
+	vpaddq ymm2, ymm8, ymm2
+	vpmuldq ymm8, ymm7, ymm15
+	vpaddq ymm3, ymm8, ymm3
+	vpmuldq ymm8, ymm7, ymm10
+	vpaddq ymm4, ymm8, ymm4
+	vmovdqa ymm11, [r9-320]
+	vbroadcasti128 ymm7, xmmword ptr [rax+160]
+	vpmuldq ymm8, ymm7, ymm11
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, ymm12
+	vpaddq ymm1, ymm8, ymm1
+	vpmuldq ymm8, ymm7, ymm13
+	vpaddq ymm2, ymm8, ymm2
+	vpmuldq ymm8, ymm7, ymm14
+	vpaddq ymm3, ymm8, ymm3
+	vpmuldq ymm8, ymm7, ymm15
+	vpaddq ymm4, ymm8, ymm4
+	vpmuldq ymm8, ymm7, ymm10
+	vpaddq ymm5, ymm8, ymm5
+	add rax, 192
+	sub r9, 384
+	mov r10, rbx
+	dec r10
+	jz .L285
+	call mlane_avx2_x2_tile6_full
+.L285:
+	add rdx, 16
+	sub rcx, 32
+	add r13, 64
+	cmp r13, 128
+	jb .L283
+	sub rdx, 32
+	add rcx, 64
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	add r11, 192
+	add rdx, 192
+	dec rbx
+	jnz .L282
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_tile6_part_high, . - mlane_avx2_x2_tile6_part_high
 
 	.globl mlane_avx2_x2_wipe
 	.hidden mlane_avx2_x2_wipe

@@ -29,7 +29,7 @@ mlane_avx2_x4_tile9_mul:
 	call mlane_avx2_x4_tile9_low_half
 	mov rbx, [rdi]
 .L1:
-	vmovdqa ymm0, [rdi+256]
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
@@ -42,20 +42,20 @@ mlane_avx2_x4_tile9_mul:
 	cmp rbx, [rdi+8]
 	jbe .L2
 	call mlane_avx2_x4_tile9_carry
-	vpaddq ymm0, ymm0, [rdi+256]
-	vpaddq ymm1, ymm1, [rdi+256]
-	vpaddq ymm2, ymm2, [rdi+256]
-	vpaddq ymm3, ymm3, [rdi+256]
-	vpaddq ymm4, ymm4, [rdi+256]
-	vpaddq ymm5, ymm5, [rdi+256]
-	vpaddq ymm6, ymm6, [rdi+256]
-	vpaddq ymm7, ymm7, [rdi+256]
-	vpaddq ymm8, ymm8, [rdi+256]
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpaddq ymm2, ymm2, [rdi+320]
+	vpaddq ymm3, ymm3, [rdi+320]
+	vpaddq ymm4, ymm4, [rdi+320]
+	vpaddq ymm5, ymm5, [rdi+320]
+	vpaddq ymm6, ymm6, [rdi+320]
+	vpaddq ymm7, ymm7, [rdi+320]
+	vpaddq ymm8, ymm8, [rdi+320]
 	jmp .L3
 .L2:
-	vpsubq ymm9, ymm9, [rdi+320]
+	vpsubq ymm9, ymm9, [rdi+384]
 	vpaddq ymm0, ymm0, ymm9
-	vmovdqa ymm9, [rdi+320]
+	vmovdqa ymm9, [rdi+384]
 .L3:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
@@ -117,7 +117,7 @@ mlane_avx2_x4_tile9_sqr:
 .L4:
 	mov rcx, rdx
 	mov rax, rdx
-	imul rdx, qword ptr [rdi+16], 2
+	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov r11, rdx
 	mov r14, rax
@@ -157,10 +157,10 @@ mlane_avx2_x4_tile9_sqr:
 	jnz .L5
 	mov r11, r8
 	xor r12d, r12d
-	vmovdqa ymm9, [rdi+320]
+	vmovdqa ymm9, [rdi+384]
 	xor ebx, ebx
 .L6:
-	vmovdqa ymm0, [rdi+256]
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
@@ -188,7 +188,7 @@ mlane_avx2_x4_tile9_sqr:
 	inc r12
 	mov rbx, [rdi]
 .L7:
-	vmovdqa ymm0, [rdi+256]
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
@@ -259,20 +259,20 @@ mlane_avx2_x4_tile9_sqr:
 	cmp rbx, [rdi+8]
 	jbe .L11
 	call mlane_avx2_x4_tile9_carry
-	vpaddq ymm0, ymm0, [rdi+256]
-	vpaddq ymm1, ymm1, [rdi+256]
-	vpaddq ymm2, ymm2, [rdi+256]
-	vpaddq ymm3, ymm3, [rdi+256]
-	vpaddq ymm4, ymm4, [rdi+256]
-	vpaddq ymm5, ymm5, [rdi+256]
-	vpaddq ymm6, ymm6, [rdi+256]
-	vpaddq ymm7, ymm7, [rdi+256]
-	vpaddq ymm8, ymm8, [rdi+256]
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpaddq ymm2, ymm2, [rdi+320]
+	vpaddq ymm3, ymm3, [rdi+320]
+	vpaddq ymm4, ymm4, [rdi+320]
+	vpaddq ymm5, ymm5, [rdi+320]
+	vpaddq ymm6, ymm6, [rdi+320]
+	vpaddq ymm7, ymm7, [rdi+320]
+	vpaddq ymm8, ymm8, [rdi+320]
 	jmp .L12
 .L11:
-	vpsubq ymm9, ymm9, [rdi+320]
+	vpsubq ymm9, ymm9, [rdi+384]
 	vpaddq ymm0, ymm0, ymm9
-	vmovdqa ymm9, [rdi+320]
+	vmovdqa ymm9, [rdi+384]
 .L12:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
@@ -318,11 +318,11 @@ mlane_avx2_x4_tile9_sqr:
 mlane_avx2_x4_tile9_select:
 	.cfi_startproc
 	_CET_ENDBR
-	mov r10, [rdi]
+	mov r10, [rdi+16]
 .L13:
 	vmovdqu ymm10, [r8]
 	vpshufd ymm10, ymm10, 160
-	vmovdqa ymm11, [rdi+384]
+	vmovdqa ymm11, [rdi+448]
 	vpsllq ymm9, ymm11, 32
 	vpsrld ymm9, ymm9, 1
 	vpxor ymm0, ymm0, ymm0
@@ -357,7 +357,7 @@ mlane_avx2_x4_tile9_select:
 	vpor ymm7, ymm13, ymm7
 	vpand ymm13, ymm12, [r9+256]
 	vpor ymm8, ymm13, ymm8
-	add r9, [rdi+16]
+	add r9, [rdi+24]
 	sub rax, 2
 	ja .L14
 	vpsrlq ymm9, ymm0, 32
@@ -400,10 +400,10 @@ mlane_avx2_x4_tile9_select:
 	.type mlane_avx2_x4_tile9_low_half, %function
 mlane_avx2_x4_tile9_low_half:
 	.cfi_startproc
-	vmovdqa ymm9, [rdi+320]
+	vmovdqa ymm9, [rdi+384]
 	xor ebx, ebx
 .L15:
-	vmovdqa ymm0, [rdi+256]
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
@@ -541,19 +541,19 @@ mlane_avx2_x4_tile9_low_half:
 	.type mlane_avx2_x4_tile9_reduce, %function
 mlane_avx2_x4_tile9_reduce:
 	.cfi_startproc
-	imul r12, qword ptr [rdi+16], 1
+	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+32]
-	imul r11, qword ptr [rdi+16], 2
+	mov rcx, [rdi+40]
+	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
 	call mlane_avx2_x4_tile9_low_half
 	/* the carry out of the low half of t + q m */
-	imul rdx, qword ptr [rdi+16], 2
+	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov rax, rdx
-	mov r9, [rdi+40]
+	mov r9, [rdi+48]
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
@@ -610,13 +610,13 @@ mlane_avx2_x4_tile9_reduce:
 	vmovdqa ymm2, [r12-32]
 	vpmuldq ymm10, ymm2, [r9]
 	vpaddq ymm0, ymm10, ymm0
-	vpaddq ymm0, ymm0, [rdi+256]
-	vpaddq ymm1, ymm1, [rdi+256]
-	vpsrlvq ymm1, ymm1, [rdi+128]
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpsrlvq ymm1, ymm1, [rdi+192]
 	vpaddq ymm0, ymm0, ymm1
-	vpsrlvq ymm9, ymm0, [rdi+128]
+	vpsrlvq ymm9, ymm0, [rdi+192]
 	/* its high half */
-	mov rcx, [rdi+24]
+	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
 .L19:
@@ -1174,44 +1174,660 @@ mlane_avx2_x4_tile9_full:
 mlane_avx2_x4_tile9_carry:
 	.cfi_startproc
 	vpaddq ymm0, ymm0, ymm9
-	vpsrlvq ymm9, ymm0, [rdi+128]
-	vpand ymm0, ymm0, [rdi+64]
+	vpsrlvq ymm9, ymm0, [rdi+192]
+	vpand ymm0, ymm0, [rdi+128]
 	vpaddq ymm1, ymm1, ymm9
-	vpsrlvq ymm9, ymm1, [rdi+128]
-	vpand ymm1, ymm1, [rdi+64]
+	vpsrlvq ymm9, ymm1, [rdi+192]
+	vpand ymm1, ymm1, [rdi+128]
 	vpaddq ymm2, ymm2, ymm9
-	vpsrlvq ymm9, ymm2, [rdi+128]
-	vpand ymm2, ymm2, [rdi+64]
+	vpsrlvq ymm9, ymm2, [rdi+192]
+	vpand ymm2, ymm2, [rdi+128]
 	vpaddq ymm3, ymm3, ymm9
-	vpsrlvq ymm9, ymm3, [rdi+128]
-	vpand ymm3, ymm3, [rdi+64]
+	vpsrlvq ymm9, ymm3, [rdi+192]
+	vpand ymm3, ymm3, [rdi+128]
 	vpaddq ymm4, ymm4, ymm9
-	vpsrlvq ymm9, ymm4, [rdi+128]
-	vpand ymm4, ymm4, [rdi+64]
+	vpsrlvq ymm9, ymm4, [rdi+192]
+	vpand ymm4, ymm4, [rdi+128]
 	vpaddq ymm5, ymm5, ymm9
-	vpsrlvq ymm9, ymm5, [rdi+128]
-	vpand ymm5, ymm5, [rdi+64]
+	vpsrlvq ymm9, ymm5, [rdi+192]
+	vpand ymm5, ymm5, [rdi+128]
 	vpaddq ymm6, ymm6, ymm9
-	vpsrlvq ymm9, ymm6, [rdi+128]
-	vpand ymm6, ymm6, [rdi+64]
+	vpsrlvq ymm9, ymm6, [rdi+192]
+	vpand ymm6, ymm6, [rdi+128]
 	vpaddq ymm7, ymm7, ymm9
-	vpsrlvq ymm9, ymm7, [rdi+128]
-	vpand ymm7, ymm7, [rdi+64]
+	vpsrlvq ymm9, ymm7, [rdi+192]
+	vpand ymm7, ymm7, [rdi+128]
 	vpaddq ymm8, ymm8, ymm9
-	vpsrlvq ymm9, ymm8, [rdi+128]
-	vpand ymm8, ymm8, [rdi+64]
-	vpaddq ymm0, ymm0, [rdi+192]
-	vpaddq ymm1, ymm1, [rdi+192]
-	vpaddq ymm2, ymm2, [rdi+192]
-	vpaddq ymm3, ymm3, [rdi+192]
-	vpaddq ymm4, ymm4, [rdi+192]
-	vpaddq ymm5, ymm5, [rdi+192]
-	vpaddq ymm6, ymm6, [rdi+192]
-	vpaddq ymm7, ymm7, [rdi+192]
-	vpaddq ymm8, ymm8, [rdi+192]
+	vpsrlvq ymm9, ymm8, [rdi+192]
+	vpand ymm8, ymm8, [rdi+128]
+	vpaddq ymm0, ymm0, [rdi+256]
+	vpaddq ymm1, ymm1, [rdi+256]
+	vpaddq ymm2, ymm2, [rdi+256]
+	vpaddq ymm3, ymm3, [rdi+256]
+	vpaddq ymm4, ymm4, [rdi+256]
+	vpaddq ymm5, ymm5, [rdi+256]
+	vpaddq ymm6, ymm6, [rdi+256]
+	vpaddq ymm7, ymm7, [rdi+256]
+	vpaddq ymm8, ymm8, [rdi+256]
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile9_carry, . - mlane_avx2_x4_tile9_carry
+
+	.p2align 5
+	.type mlane_avx2_x4_tile9_raw_low_half, %function
+mlane_avx2_x4_tile9_raw_low_half:
+	.cfi_startproc
+	mov r11, rsi
+	xor ebx, ebx
+.L31:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	mov rax, rdx
+	mov r9, rcx
+	mov r10, rbx
+	test r10, r10
+	jz .L32
+	call mlane_avx2_x4_tile9_full
+.L32:
+	vmovdqu ymm10, [rax]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9+32]
+	vpaddq ymm1, ymm11, ymm1
+	vpmuldq ymm11, ymm10, [r9+64]
+	vpaddq ymm2, ymm11, ymm2
+	vpmuldq ymm11, ymm10, [r9+96]
+	vpaddq ymm3, ymm11, ymm3
+	vpmuldq ymm11, ymm10, [r9+128]
+	vpaddq ymm4, ymm11, ymm4
+	vpmuldq ymm11, ymm10, [r9+160]
+	vpaddq ymm5, ymm11, ymm5
+	vpmuldq ymm11, ymm10, [r9+192]
+	vpaddq ymm6, ymm11, ymm6
+	vpmuldq ymm11, ymm10, [r9+224]
+	vpaddq ymm7, ymm11, ymm7
+	vpmuldq ymm11, ymm10, [r9+256]
+	vpaddq ymm8, ymm11, ymm8
+	vmovdqu ymm10, [rax+32]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm1, ymm11, ymm1
+	vpmuldq ymm11, ymm10, [r9+32]
+	vpaddq ymm2, ymm11, ymm2
+	vpmuldq ymm11, ymm10, [r9+64]
+	vpaddq ymm3, ymm11, ymm3
+	vpmuldq ymm11, ymm10, [r9+96]
+	vpaddq ymm4, ymm11, ymm4
+	vpmuldq ymm11, ymm10, [r9+128]
+	vpaddq ymm5, ymm11, ymm5
+	vpmuldq ymm11, ymm10, [r9+160]
+	vpaddq ymm6, ymm11, ymm6
+	vpmuldq ymm11, ymm10, [r9+192]
+	vpaddq ymm7, ymm11, ymm7
+	vpmuldq ymm11, ymm10, [r9+224]
+	vpaddq ymm8, ymm11, ymm8
+	vmovdqu ymm10, [rax+64]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm2, ymm11, ymm2
+	vpmuldq ymm11, ymm10, [r9+32]
+	vpaddq ymm3, ymm11, ymm3
+	vpmuldq ymm11, ymm10, [r9+64]
+	vpaddq ymm4, ymm11, ymm4
+	vpmuldq ymm11, ymm10, [r9+96]
+	vpaddq ymm5, ymm11, ymm5
+	vpmuldq ymm11, ymm10, [r9+128]
+	vpaddq ymm6, ymm11, ymm6
+	vpmuldq ymm11, ymm10, [r9+160]
+	vpaddq ymm7, ymm11, ymm7
+	vpmuldq ymm11, ymm10, [r9+192]
+	vpaddq ymm8, ymm11, ymm8
+	vmovdqu ymm10, [rax+96]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm3, ymm11, ymm3
+	vpmuldq ymm11, ymm10, [r9+32]
+	vpaddq ymm4, ymm11, ymm4
+	vpmuldq ymm11, ymm10, [r9+64]
+	vpaddq ymm5, ymm11, ymm5
+	vpmuldq ymm11, ymm10, [r9+96]
+	vpaddq ymm6, ymm11, ymm6
+	vpmuldq ymm11, ymm10, [r9+128]
+	vpaddq ymm7, ymm11, ymm7
+	vpmuldq ymm11, ymm10, [r9+160]
+	vpaddq ymm8, ymm11, ymm8
+	vmovdqu ymm10, [rax+128]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm4, ymm11, ymm4
+	vpmuldq ymm11, ymm10, [r9+32]
+	vpaddq ymm5, ymm11, ymm5
+	vpmuldq ymm11, ymm10, [r9+64]
+	vpaddq ymm6, ymm11, ymm6
+	vpmuldq ymm11, ymm10, [r9+96]
+	vpaddq ymm7, ymm11, ymm7
+	vpmuldq ymm11, ymm10, [r9+128]
+	vpaddq ymm8, ymm11, ymm8
+	vmovdqu ymm10, [rax+160]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm5, ymm11, ymm5
+	vpmuldq ymm11, ymm10, [r9+32]
+	vpaddq ymm6, ymm11, ymm6
+	vpmuldq ymm11, ymm10, [r9+64]
+	vpaddq ymm7, ymm11, ymm7
+	vpmuldq ymm11, ymm10, [r9+96]
+	vpaddq ymm8, ymm11, ymm8
+	vmovdqu ymm10, [rax+192]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm6, ymm11, ymm6
+	vpmuldq ymm11, ymm10, [r9+32]
+	vpaddq ymm7, ymm11, ymm7
+	vpmuldq ymm11, ymm10, [r9+64]
+	vpaddq ymm8, ymm11, ymm8
+	vmovdqu ymm10, [rax+224]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm7, ymm11, ymm7
+	vpmuldq ymm11, ymm10, [r9+32]
+	vpaddq ymm8, ymm11, ymm8
+	vmovdqu ymm10, [rax+256]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm8, ymm11, ymm8
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	vmovdqa [r11+224], ymm7
+	vmovdqa [r11+256], ymm8
+	add r11, 288
+	add rcx, 288
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L31
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_tile9_raw_low_half, . - mlane_avx2_x4_tile9_raw_low_half
+
+	.globl mlane_avx2_x4_tile9_part_mul
+	.hidden mlane_avx2_x4_tile9_part_mul
+	.p2align 5
+	.type mlane_avx2_x4_tile9_part_mul, %function
+mlane_avx2_x4_tile9_part_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	call mlane_avx2_x4_tile9_raw_low_half
+	mov rbx, [rdi]
+.L34:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	call mlane_avx2_x4_tile9_high_tile
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	vmovdqa [r11+224], ymm7
+	vmovdqa [r11+256], ymm8
+	add r11, 288
+	add rdx, 288
+	dec rbx
+	jnz .L34
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_tile9_part_mul, . - mlane_avx2_x4_tile9_part_mul
+
+	.globl mlane_avx2_x4_tile9_part_sqr
+	.hidden mlane_avx2_x4_tile9_part_sqr
+	.p2align 5
+	.type mlane_avx2_x4_tile9_part_sqr, %function
+mlane_avx2_x4_tile9_part_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rcx, rdx
+	mov rax, rdx
+	imul rdx, qword ptr [rdi+24], 2
+	add rdx, r8
+	mov r11, rdx
+	mov r14, rax
+	sub r14, rdx
+	mov r10, [rdi]
+.L35:
+	vmovdqa ymm1, [rax]
+	vpaddq ymm10, ymm1, ymm1
+	vmovdqa [r11], ymm10
+	vmovdqa ymm9, [rax+32]
+	vpaddq ymm10, ymm9, ymm9
+	vmovdqa [r11+32], ymm10
+	vmovdqa ymm1, [rax+64]
+	vpaddq ymm10, ymm1, ymm1
+	vmovdqa [r11+64], ymm10
+	vmovdqa ymm9, [rax+96]
+	vpaddq ymm10, ymm9, ymm9
+	vmovdqa [r11+96], ymm10
+	vmovdqa ymm1, [rax+128]
+	vpaddq ymm10, ymm1, ymm1
+	vmovdqa [r11+128], ymm10
+	vmovdqa ymm9, [rax+160]
+	vpaddq ymm10, ymm9, ymm9
+	vmovdqa [r11+160], ymm10
+	vmovdqa ymm1, [rax+192]
+	vpaddq ymm10, ymm1, ymm1
+	vmovdqa [r11+192], ymm10
+	vmovdqa ymm9, [rax+224]
+	vpaddq ymm10, ymm9, ymm9
+	vmovdqa [r11+224], ymm10
+	vmovdqa ymm0, [rax+256]
+	vpaddq ymm10, ymm0, ymm0
+	vmovdqa [r11+256], ymm10
+	add rax, 288
+	add r11, 288
+	dec r10
+	jnz .L35
+	xor r12d, r12d
+	mov r11, rsi
+	xor ebx, ebx
+.L36:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	call mlane_avx2_x4_tile9_square_tile
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	vmovdqa [r11+224], ymm7
+	vmovdqa [r11+256], ymm8
+	add r11, 288
+	add rcx, 288
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L36
+	inc r12
+	mov rbx, [rdi]
+.L37:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	cmp rbx, 1
+	je .L38
+	call mlane_avx2_x4_tile9_square_tile
+	jmp .L39
+.L38:
+	mov rax, rdx
+	mov r9, rcx
+	vmovdqu ymm10, [rax+32]
+	vpmuldq ymm11, ymm10, [r9-32]
+	vpaddq ymm0, ymm11, ymm0
+	vmovdqu ymm10, [rax+64]
+	vpmuldq ymm11, ymm10, [r9-64]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9-32]
+	vpaddq ymm1, ymm11, ymm1
+	vmovdqu ymm10, [rax+96]
+	vpmuldq ymm11, ymm10, [r9-96]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9-64]
+	vpaddq ymm1, ymm11, ymm1
+	vpmuldq ymm11, ymm10, [r9-32]
+	vpaddq ymm2, ymm11, ymm2
+	vmovdqu ymm10, [rax+128]
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9-96]
+	vpaddq ymm1, ymm11, ymm1
+	vpmuldq ymm11, ymm10, [r9-64]
+	vpaddq ymm2, ymm11, ymm2
+	vpmuldq ymm11, ymm10, [r9-32]
+	vpaddq ymm3, ymm11, ymm3
+	vmovdqu ymm10, [rax+r14+160]
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm1, ymm11, ymm1
+	vmovdqu ymm10, [rax+160]
+	vpmuldq ymm11, ymm10, [r9-96]
+	vpaddq ymm2, ymm11, ymm2
+	vpmuldq ymm11, ymm10, [r9-64]
+	vpaddq ymm3, ymm11, ymm3
+	vpmuldq ymm11, ymm10, [r9-32]
+	vpaddq ymm4, ymm11, ymm4
+	vmovdqu ymm10, [rax+r14+192]
+	vpmuldq ymm11, ymm10, [r9-96]
+	vpaddq ymm3, ymm11, ymm3
+	vmovdqu ymm10, [rax+192]
+	vpmuldq ymm11, ymm10, [r9-64]
+	vpaddq ymm4, ymm11, ymm4
+	vpmuldq ymm11, ymm10, [r9-32]
+	vpaddq ymm5, ymm11, ymm5
+	vmovdqu ymm10, [rax+r14+224]
+	vpmuldq ymm11, ymm10, [r9-64]
+	vpaddq ymm5, ymm11, ymm5
+	vmovdqu ymm10, [rax+224]
+	vpmuldq ymm11, ymm10, [r9-32]
+	vpaddq ymm6, ymm11, ymm6
+	vmovdqu ymm10, [rax+r14+256]
+	vpmuldq ymm11, ymm10, [r9-32]
+	vpaddq ymm7, ymm11, ymm7
+.L39:
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	vmovdqa [r11+224], ymm7
+	vmovdqa [r11+256], ymm8
+	add r11, 288
+	add rdx, 288
+	dec rbx
+	jnz .L37
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_tile9_part_sqr, . - mlane_avx2_x4_tile9_part_sqr
+
+	.globl mlane_avx2_x4_tile9_part_low
+	.hidden mlane_avx2_x4_tile9_part_low
+	.p2align 5
+	.type mlane_avx2_x4_tile9_part_low, %function
+mlane_avx2_x4_tile9_part_low:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	call mlane_avx2_x4_tile9_raw_low_half
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_tile9_part_low, . - mlane_avx2_x4_tile9_part_low
+
+	.globl mlane_avx2_x4_tile9_part_high
+	.hidden mlane_avx2_x4_tile9_part_high
+	.p2align 5
+	.type mlane_avx2_x4_tile9_part_high, %function
+mlane_avx2_x4_tile9_part_high:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov r11, rsi
+	mov rbx, [rdi]
+.L41:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	mov rax, rdx
+	mov r9, rcx
+	vmovdqu ymm10, [rax]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm0, ymm11, ymm0
+	vmovdqu ymm10, [rax+32]
+	vpmuldq ymm11, ymm10, [r9-32]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm1, ymm11, ymm1
+	vmovdqu ymm10, [rax+64]
+	vpmuldq ymm11, ymm10, [r9-64]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9-32]
+	vpaddq ymm1, ymm11, ymm1
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm2, ymm11, ymm2
+	vmovdqu ymm10, [rax+96]
+	vpmuldq ymm11, ymm10, [r9-96]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9-64]
+	vpaddq ymm1, ymm11, ymm1
+	vpmuldq ymm11, ymm10, [r9-32]
+	vpaddq ymm2, ymm11, ymm2
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm3, ymm11, ymm3
+	vmovdqu ymm10, [rax+128]
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9-96]
+	vpaddq ymm1, ymm11, ymm1
+	vpmuldq ymm11, ymm10, [r9-64]
+	vpaddq ymm2, ymm11, ymm2
+	vpmuldq ymm11, ymm10, [r9-32]
+	vpaddq ymm3, ymm11, ymm3
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm4, ymm11, ymm4
+	vmovdqu ymm10, [rax+160]
+	vpmuldq ymm11, ymm10, [r9-160]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm1, ymm11, ymm1
+	vpmuldq ymm11, ymm10, [r9-96]
+	vpaddq ymm2, ymm11, ymm2
+	vpmuldq ymm11, ymm10, [r9-64]
+	vpaddq ymm3, ymm11, ymm3
+	vpmuldq ymm11, ymm10, [r9-32]
+	vpaddq ymm4, ymm11, ymm4
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm5, ymm11, ymm5
+	vmovdqu ymm10, [rax+192]
+	vpmuldq ymm11, ymm10, [r9-192]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9-160]
+	vpaddq ymm1, ymm11, ymm1
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm2, ymm11, ymm2
+	vpmuldq ymm11, ymm10, [r9-96]
+	vpaddq ymm3, ymm11, ymm3
+	vpmuldq ymm11, ymm10, [r9-64]
+	vpaddq ymm4, ymm11, ymm4
+	vpmuldq ymm11, ymm10, [r9-32]
+	vpaddq ymm5, ymm11, ymm5
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm6, ymm11, ymm6
+	vmovdqu ymm10, [rax+224]
+	vpmuldq ymm11, ymm10, [r9-224]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9-192]
+	vpaddq ymm1, ymm11, ymm1
+	vpmuldq ymm11, ymm10, [r9-160]
+	vpaddq ymm2, ymm11, ymm2
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm3, ymm11, ymm3
+	vpmuldq ymm11, ymm10, [r9-96]
+	vpaddq ymm4, ymm11, ymm4
+	vpmuldq ymm11, ymm10, [r9-64]
+	vpaddq ymm5, ymm11, ymm5
+	vpmuldq ymm11, ymm10, [r9-32]
+	vpaddq ymm6, ymm11, ymm6
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm7, ymm11, ymm7
+	vmovdqu ymm10, [rax+256]
+	vpmuldq ymm11, ymm10, [r9-256]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9-224]
+	vpaddq ymm1, ymm11, ymm1
+	vpmuldq ymm11, ymm10, [r9-192]
+	vpaddq ymm2, ymm11, ymm2
+	vpmuldq ymm11, ymm10, [r9-160]
+	vpaddq ymm3, ymm11, ymm3
+	vpmuldq ymm11, ymm10, [r9-128]
+	vpaddq ymm4, ymm11, ymm4
+	vpmuldq ymm11, ymm10, [r9-96]
+	vpaddq ymm5, ymm11, ymm5
+	vpmuldq ymm11, ymm10, [r9-64]
+	vpaddq ymm6, ymm11, ymm6
+	vpmuldq ymm11, ymm10, [r9-32]
+	vpaddq ymm7, ymm11, ymm7
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm8, ymm11, ymm8
+	add rax, 288
+	sub r9, 288
+	mov r10, rbx
+	dec r10
+	jz .L43
+	call mlane_avx2_x4_tile9_full
+.L43:
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	vmovdqa [r11+224], ymm7
+	vmovdqa [r11+256], ymm8
+	add r11, 288
+	add rdx, 288
+	dec rbx
+	jnz .L41
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_tile9_part_high, . - mlane_avx2_x4_tile9_part_high
 
 	.globl mlane_avx2_x4_tile7_mul
 	.hidden mlane_avx2_x4_tile7_mul
@@ -1238,8 +1854,8 @@ mlane_avx2_x4_tile7_mul:
 	mov r11, r8
 	call mlane_avx2_x4_tile7_low_half
 	mov rbx, [rdi]
-.L31:
-	vmovdqa ymm0, [rdi+256]
+.L44:
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
@@ -1248,21 +1864,21 @@ mlane_avx2_x4_tile7_mul:
 	vmovdqa ymm6, ymm0
 	call mlane_avx2_x4_tile7_high_tile
 	cmp rbx, [rdi+8]
-	jbe .L32
+	jbe .L45
 	call mlane_avx2_x4_tile7_carry
-	vpaddq ymm0, ymm0, [rdi+256]
-	vpaddq ymm1, ymm1, [rdi+256]
-	vpaddq ymm2, ymm2, [rdi+256]
-	vpaddq ymm3, ymm3, [rdi+256]
-	vpaddq ymm4, ymm4, [rdi+256]
-	vpaddq ymm5, ymm5, [rdi+256]
-	vpaddq ymm6, ymm6, [rdi+256]
-	jmp .L33
-.L32:
-	vpsubq ymm7, ymm7, [rdi+320]
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpaddq ymm2, ymm2, [rdi+320]
+	vpaddq ymm3, ymm3, [rdi+320]
+	vpaddq ymm4, ymm4, [rdi+320]
+	vpaddq ymm5, ymm5, [rdi+320]
+	vpaddq ymm6, ymm6, [rdi+320]
+	jmp .L46
+.L45:
+	vpsubq ymm7, ymm7, [rdi+384]
 	vpaddq ymm0, ymm0, ymm7
-	vmovdqa ymm7, [rdi+320]
-.L33:
+	vmovdqa ymm7, [rdi+384]
+.L46:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -1273,7 +1889,7 @@ mlane_avx2_x4_tile7_mul:
 	add r11, 224
 	add rdx, 224
 	dec rbx
-	jnz .L31
+	jnz .L44
 	call mlane_avx2_x4_tile7_reduce
 	vzeroupper
 	pop r14
@@ -1318,16 +1934,16 @@ mlane_avx2_x4_tile7_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L34:
+.L47:
 	mov rcx, rdx
 	mov rax, rdx
-	imul rdx, qword ptr [rdi+16], 2
+	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov r11, rdx
 	mov r14, rax
 	sub r14, rdx
 	mov r10, [rdi]
-.L35:
+.L48:
 	vmovdqa ymm1, [rax]
 	vpaddq ymm8, ymm1, ymm1
 	vmovdqa [r11], ymm8
@@ -1352,13 +1968,13 @@ mlane_avx2_x4_tile7_sqr:
 	add rax, 224
 	add r11, 224
 	dec r10
-	jnz .L35
+	jnz .L48
 	mov r11, r8
 	xor r12d, r12d
-	vmovdqa ymm7, [rdi+320]
+	vmovdqa ymm7, [rdi+384]
 	xor ebx, ebx
-.L36:
-	vmovdqa ymm0, [rdi+256]
+.L49:
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
@@ -1378,11 +1994,11 @@ mlane_avx2_x4_tile7_sqr:
 	add rcx, 224
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L36
+	jb .L49
 	inc r12
 	mov rbx, [rdi]
-.L37:
-	vmovdqa ymm0, [rdi+256]
+.L50:
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
@@ -1390,10 +2006,10 @@ mlane_avx2_x4_tile7_sqr:
 	vmovdqa ymm5, ymm0
 	vmovdqa ymm6, ymm0
 	cmp rbx, 1
-	je .L38
+	je .L51
 	call mlane_avx2_x4_tile7_square_tile
-	jmp .L39
-.L38:
+	jmp .L52
+.L51:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqu ymm8, [rax+32]
@@ -1428,23 +2044,23 @@ mlane_avx2_x4_tile7_sqr:
 	vmovdqu ymm8, [rax+r14+192]
 	vpmuldq ymm9, ymm8, [r9-32]
 	vpaddq ymm5, ymm9, ymm5
-.L39:
+.L52:
 	cmp rbx, [rdi+8]
-	jbe .L41
+	jbe .L54
 	call mlane_avx2_x4_tile7_carry
-	vpaddq ymm0, ymm0, [rdi+256]
-	vpaddq ymm1, ymm1, [rdi+256]
-	vpaddq ymm2, ymm2, [rdi+256]
-	vpaddq ymm3, ymm3, [rdi+256]
-	vpaddq ymm4, ymm4, [rdi+256]
-	vpaddq ymm5, ymm5, [rdi+256]
-	vpaddq ymm6, ymm6, [rdi+256]
-	jmp .L42
-.L41:
-	vpsubq ymm7, ymm7, [rdi+320]
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpaddq ymm2, ymm2, [rdi+320]
+	vpaddq ymm3, ymm3, [rdi+320]
+	vpaddq ymm4, ymm4, [rdi+320]
+	vpaddq ymm5, ymm5, [rdi+320]
+	vpaddq ymm6, ymm6, [rdi+320]
+	jmp .L55
+.L54:
+	vpsubq ymm7, ymm7, [rdi+384]
 	vpaddq ymm0, ymm0, ymm7
-	vmovdqa ymm7, [rdi+320]
-.L42:
+	vmovdqa ymm7, [rdi+384]
+.L55:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -1455,11 +2071,11 @@ mlane_avx2_x4_tile7_sqr:
 	add r11, 224
 	add rdx, 224
 	dec rbx
-	jnz .L37
+	jnz .L50
 	call mlane_avx2_x4_tile7_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L34
+	jnz .L47
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -1487,11 +2103,11 @@ mlane_avx2_x4_tile7_sqr:
 mlane_avx2_x4_tile7_select:
 	.cfi_startproc
 	_CET_ENDBR
-	mov r10, [rdi]
-.L43:
+	mov r10, [rdi+16]
+.L56:
 	vmovdqu ymm8, [r8]
 	vpshufd ymm8, ymm8, 160
-	vmovdqa ymm9, [rdi+384]
+	vmovdqa ymm9, [rdi+448]
 	vpsllq ymm7, ymm9, 32
 	vpsrld ymm7, ymm7, 1
 	vpxor ymm0, ymm0, ymm0
@@ -1503,7 +2119,7 @@ mlane_avx2_x4_tile7_select:
 	vpxor ymm6, ymm6, ymm6
 	mov r9, rdx
 	mov rax, rcx
-.L44:
+.L57:
 	vpcmpeqd ymm10, ymm8, ymm7
 	vpaddd ymm7, ymm7, ymm9
 	vpand ymm11, ymm10, [r9]
@@ -1520,9 +2136,9 @@ mlane_avx2_x4_tile7_select:
 	vpor ymm5, ymm11, ymm5
 	vpand ymm11, ymm10, [r9+192]
 	vpor ymm6, ymm11, ymm6
-	add r9, [rdi+16]
+	add r9, [rdi+24]
 	sub rax, 2
-	ja .L44
+	ja .L57
 	vpsrlq ymm7, ymm0, 32
 	vpor ymm0, ymm7, ymm0
 	vpsrlq ymm7, ymm1, 32
@@ -1547,7 +2163,7 @@ mlane_avx2_x4_tile7_select:
 	add rsi, 224
 	add rdx, 224
 	dec r10
-	jnz .L43
+	jnz .L56
 	vzeroupper
 	ret
 	.cfi_endproc
@@ -1557,10 +2173,10 @@ mlane_avx2_x4_tile7_select:
 	.type mlane_avx2_x4_tile7_low_half, %function
 mlane_avx2_x4_tile7_low_half:
 	.cfi_startproc
-	vmovdqa ymm7, [rdi+320]
+	vmovdqa ymm7, [rdi+384]
 	xor ebx, ebx
-.L45:
-	vmovdqa ymm0, [rdi+256]
+.L58:
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
@@ -1571,9 +2187,9 @@ mlane_avx2_x4_tile7_low_half:
 	mov r9, rcx
 	mov r10, rbx
 	test r10, r10
-	jz .L46
+	jz .L59
 	call mlane_avx2_x4_tile7_full
-.L46:
+.L59:
 	vmovdqu ymm8, [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -1649,7 +2265,7 @@ mlane_avx2_x4_tile7_low_half:
 	add rcx, 224
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L45
+	jb .L58
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile7_low_half, . - mlane_avx2_x4_tile7_low_half
@@ -1658,23 +2274,23 @@ mlane_avx2_x4_tile7_low_half:
 	.type mlane_avx2_x4_tile7_reduce, %function
 mlane_avx2_x4_tile7_reduce:
 	.cfi_startproc
-	imul r12, qword ptr [rdi+16], 1
+	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+32]
-	imul r11, qword ptr [rdi+16], 2
+	mov rcx, [rdi+40]
+	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
 	call mlane_avx2_x4_tile7_low_half
 	/* the carry out of the low half of t + q m */
-	imul rdx, qword ptr [rdi+16], 2
+	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov rax, rdx
-	mov r9, [rdi+40]
+	mov r9, [rdi+48]
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L48:
+.L61:
 	vmovdqa ymm8, [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -1713,20 +2329,20 @@ mlane_avx2_x4_tile7_reduce:
 	add rax, 224
 	add r9, 448
 	dec r10
-	jnz .L48
+	jnz .L61
 	vmovdqa ymm2, [r12-32]
 	vpmuldq ymm8, ymm2, [r9]
 	vpaddq ymm0, ymm8, ymm0
-	vpaddq ymm0, ymm0, [rdi+256]
-	vpaddq ymm1, ymm1, [rdi+256]
-	vpsrlvq ymm1, ymm1, [rdi+128]
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpsrlvq ymm1, ymm1, [rdi+192]
 	vpaddq ymm0, ymm0, ymm1
-	vpsrlvq ymm7, ymm0, [rdi+128]
+	vpsrlvq ymm7, ymm0, [rdi+192]
 	/* its high half */
-	mov rcx, [rdi+24]
+	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L49:
+.L62:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -1747,7 +2363,7 @@ mlane_avx2_x4_tile7_reduce:
 	add r11, 224
 	add r12, 224
 	dec rbx
-	jnz .L49
+	jnz .L62
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile7_reduce, . - mlane_avx2_x4_tile7_reduce
@@ -1761,9 +2377,9 @@ mlane_avx2_x4_tile7_high_tile:
 	call mlane_avx2_x4_tile7_tail
 	mov r10, rbx
 	dec r10
-	jz .L50
+	jz .L63
 	call mlane_avx2_x4_tile7_full
-.L50:
+.L63:
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile7_high_tile, . - mlane_avx2_x4_tile7_high_tile
@@ -1777,18 +2393,18 @@ mlane_avx2_x4_tile7_square_tile:
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L51
+	jnz .L64
 	test r10, r10
-	jmp .L52
-.L51:
+	jmp .L65
+.L64:
 	call mlane_avx2_x4_tile7_tail
 	dec r10
-.L52:
-	jz .L53
+.L65:
+	jz .L66
 	call mlane_avx2_x4_tile7_full
-.L53:
+.L66:
 	test rbx, 1
-	jnz .L54
+	jnz .L67
 	vmovdqu ymm8, [rax+r14]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -1828,8 +2444,8 @@ mlane_avx2_x4_tile7_square_tile:
 	vmovdqu ymm8, [rax+r14+96]
 	vpmuldq ymm9, ymm8, [r9+96]
 	vpaddq ymm6, ymm9, ymm6
-	jmp .L55
-.L54:
+	jmp .L68
+.L67:
 	vmovdqu ymm8, [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -1920,7 +2536,7 @@ mlane_avx2_x4_tile7_square_tile:
 	vmovdqu ymm8, [rax+192]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm6, ymm9, ymm6
-.L55:
+.L68:
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile7_square_tile, . - mlane_avx2_x4_tile7_square_tile
@@ -1987,7 +2603,7 @@ mlane_avx2_x4_tile7_tail:
 	.type mlane_avx2_x4_tile7_full, %function
 mlane_avx2_x4_tile7_full:
 	.cfi_startproc
-.L59:
+.L72:
 	vmovdqu ymm8, [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -2096,7 +2712,7 @@ mlane_avx2_x4_tile7_full:
 	add rax, 224
 	sub r9, 224
 	dec r10
-	jnz .L59
+	jnz .L72
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile7_full, . - mlane_avx2_x4_tile7_full
@@ -2106,36 +2722,535 @@ mlane_avx2_x4_tile7_full:
 mlane_avx2_x4_tile7_carry:
 	.cfi_startproc
 	vpaddq ymm0, ymm0, ymm7
-	vpsrlvq ymm7, ymm0, [rdi+128]
-	vpand ymm0, ymm0, [rdi+64]
+	vpsrlvq ymm7, ymm0, [rdi+192]
+	vpand ymm0, ymm0, [rdi+128]
 	vpaddq ymm1, ymm1, ymm7
-	vpsrlvq ymm7, ymm1, [rdi+128]
-	vpand ymm1, ymm1, [rdi+64]
+	vpsrlvq ymm7, ymm1, [rdi+192]
+	vpand ymm1, ymm1, [rdi+128]
 	vpaddq ymm2, ymm2, ymm7
-	vpsrlvq ymm7, ymm2, [rdi+128]
-	vpand ymm2, ymm2, [rdi+64]
+	vpsrlvq ymm7, ymm2, [rdi+192]
+	vpand ymm2, ymm2, [rdi+128]
 	vpaddq ymm3, ymm3, ymm7
-	vpsrlvq ymm7, ymm3, [rdi+128]
-	vpand ymm3, ymm3, [rdi+64]
+	vpsrlvq ymm7, ymm3, [rdi+192]
+	vpand ymm3, ymm3, [rdi+128]
 	vpaddq ymm4, ymm4, ymm7
-	vpsrlvq ymm7, ymm4, [rdi+128]
-	vpand ymm4, ymm4, [rdi+64]
+	vpsrlvq ymm7, ymm4, [rdi+192]
+	vpand ymm4, ymm4, [rdi+128]
 	vpaddq ymm5, ymm5, ymm7
-	vpsrlvq ymm7, ymm5, [rdi+128]
-	vpand ymm5, ymm5, [rdi+64]
+	vpsrlvq ymm7, ymm5, [rdi+192]
+	vpand ymm5, ymm5, [rdi+128]
 	vpaddq ymm6, ymm6, ymm7
-	vpsrlvq ymm7, ymm6, [rdi+128]
-	vpand ymm6, ymm6, [rdi+64]
-	vpaddq ymm0, ymm0, [rdi+192]
-	vpaddq ymm1, ymm1, [rdi+192]
-	vpaddq ymm2, ymm2, [rdi+192]
-	vpaddq ymm3, ymm3, [rdi+192]
-	vpaddq ymm4, ymm4, [rdi+192]
-	vpaddq ymm5, ymm5, [rdi+192]
-	vpaddq ymm6, ymm6, [rdi+192]
+	vpsrlvq ymm7, ymm6, [rdi+192]
+	vpand ymm6, ymm6, [rdi+128]
+	vpaddq ymm0, ymm0, [rdi+256]
+	vpaddq ymm1, ymm1, [rdi+256]
+	vpaddq ymm2, ymm2, [rdi+256]
+	vpaddq ymm3, ymm3, [rdi+256]
+	vpaddq ymm4, ymm4, [rdi+256]
+	vpaddq ymm5, ymm5, [rdi+256]
+	vpaddq ymm6, ymm6, [rdi+256]
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile7_carry, . - mlane_avx2_x4_tile7_carry
+
+	.p2align 5
+	.type mlane_avx2_x4_tile7_raw_low_half, %function
+mlane_avx2_x4_tile7_raw_low_half:
+	.cfi_startproc
+	mov r11, rsi
+	xor ebx, ebx
+.L74:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	mov rax, rdx
+	mov r9, rcx
+	mov r10, rbx
+	test r10, r10
+	jz .L75
+	call mlane_avx2_x4_tile7_full
+.L75:
+	vmovdqu ymm8, [rax]
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9+32]
+	vpaddq ymm1, ymm9, ymm1
+	vpmuldq ymm9, ymm8, [r9+64]
+	vpaddq ymm2, ymm9, ymm2
+	vpmuldq ymm9, ymm8, [r9+96]
+	vpaddq ymm3, ymm9, ymm3
+	vpmuldq ymm9, ymm8, [r9+128]
+	vpaddq ymm4, ymm9, ymm4
+	vpmuldq ymm9, ymm8, [r9+160]
+	vpaddq ymm5, ymm9, ymm5
+	vpmuldq ymm9, ymm8, [r9+192]
+	vpaddq ymm6, ymm9, ymm6
+	vmovdqu ymm8, [rax+32]
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm1, ymm9, ymm1
+	vpmuldq ymm9, ymm8, [r9+32]
+	vpaddq ymm2, ymm9, ymm2
+	vpmuldq ymm9, ymm8, [r9+64]
+	vpaddq ymm3, ymm9, ymm3
+	vpmuldq ymm9, ymm8, [r9+96]
+	vpaddq ymm4, ymm9, ymm4
+	vpmuldq ymm9, ymm8, [r9+128]
+	vpaddq ymm5, ymm9, ymm5
+	vpmuldq ymm9, ymm8, [r9+160]
+	vpaddq ymm6, ymm9, ymm6
+	vmovdqu ymm8, [rax+64]
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm2, ymm9, ymm2
+	vpmuldq ymm9, ymm8, [r9+32]
+	vpaddq ymm3, ymm9, ymm3
+	vpmuldq ymm9, ymm8, [r9+64]
+	vpaddq ymm4, ymm9, ymm4
+	vpmuldq ymm9, ymm8, [r9+96]
+	vpaddq ymm5, ymm9, ymm5
+	vpmuldq ymm9, ymm8, [r9+128]
+	vpaddq ymm6, ymm9, ymm6
+	vmovdqu ymm8, [rax+96]
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm3, ymm9, ymm3
+	vpmuldq ymm9, ymm8, [r9+32]
+	vpaddq ymm4, ymm9, ymm4
+	vpmuldq ymm9, ymm8, [r9+64]
+	vpaddq ymm5, ymm9, ymm5
+	vpmuldq ymm9, ymm8, [r9+96]
+	vpaddq ymm6, ymm9, ymm6
+	vmovdqu ymm8, [rax+128]
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm4, ymm9, ymm4
+	vpmuldq ymm9, ymm8, [r9+32]
+	vpaddq ymm5, ymm9, ymm5
+	vpmuldq ymm9, ymm8, [r9+64]
+	vpaddq ymm6, ymm9, ymm6
+	vmovdqu ymm8, [rax+160]
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm5, ymm9, ymm5
+	vpmuldq ymm9, ymm8, [r9+32]
+	vpaddq ymm6, ymm9, ymm6
+	vmovdqu ymm8, [rax+192]
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm6, ymm9, ymm6
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	add r11, 224
+	add rcx, 224
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L74
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_tile7_raw_low_half, . - mlane_avx2_x4_tile7_raw_low_half
+
+	.globl mlane_avx2_x4_tile7_part_mul
+	.hidden mlane_avx2_x4_tile7_part_mul
+	.p2align 5
+	.type mlane_avx2_x4_tile7_part_mul, %function
+mlane_avx2_x4_tile7_part_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	call mlane_avx2_x4_tile7_raw_low_half
+	mov rbx, [rdi]
+.L77:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	call mlane_avx2_x4_tile7_high_tile
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	add r11, 224
+	add rdx, 224
+	dec rbx
+	jnz .L77
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_tile7_part_mul, . - mlane_avx2_x4_tile7_part_mul
+
+	.globl mlane_avx2_x4_tile7_part_sqr
+	.hidden mlane_avx2_x4_tile7_part_sqr
+	.p2align 5
+	.type mlane_avx2_x4_tile7_part_sqr, %function
+mlane_avx2_x4_tile7_part_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rcx, rdx
+	mov rax, rdx
+	imul rdx, qword ptr [rdi+24], 2
+	add rdx, r8
+	mov r11, rdx
+	mov r14, rax
+	sub r14, rdx
+	mov r10, [rdi]
+.L78:
+	vmovdqa ymm1, [rax]
+	vpaddq ymm8, ymm1, ymm1
+	vmovdqa [r11], ymm8
+	vmovdqa ymm7, [rax+32]
+	vpaddq ymm8, ymm7, ymm7
+	vmovdqa [r11+32], ymm8
+	vmovdqa ymm1, [rax+64]
+	vpaddq ymm8, ymm1, ymm1
+	vmovdqa [r11+64], ymm8
+	vmovdqa ymm7, [rax+96]
+	vpaddq ymm8, ymm7, ymm7
+	vmovdqa [r11+96], ymm8
+	vmovdqa ymm1, [rax+128]
+	vpaddq ymm8, ymm1, ymm1
+	vmovdqa [r11+128], ymm8
+	vmovdqa ymm7, [rax+160]
+	vpaddq ymm8, ymm7, ymm7
+	vmovdqa [r11+160], ymm8
+	vmovdqa ymm0, [rax+192]
+	vpaddq ymm8, ymm0, ymm0
+	vmovdqa [r11+192], ymm8
+	add rax, 224
+	add r11, 224
+	dec r10
+	jnz .L78
+	xor r12d, r12d
+	mov r11, rsi
+	xor ebx, ebx
+.L79:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	call mlane_avx2_x4_tile7_square_tile
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	add r11, 224
+	add rcx, 224
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L79
+	inc r12
+	mov rbx, [rdi]
+.L80:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	cmp rbx, 1
+	je .L81
+	call mlane_avx2_x4_tile7_square_tile
+	jmp .L82
+.L81:
+	mov rax, rdx
+	mov r9, rcx
+	vmovdqu ymm8, [rax+32]
+	vpmuldq ymm9, ymm8, [r9-32]
+	vpaddq ymm0, ymm9, ymm0
+	vmovdqu ymm8, [rax+64]
+	vpmuldq ymm9, ymm8, [r9-64]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9-32]
+	vpaddq ymm1, ymm9, ymm1
+	vmovdqu ymm8, [rax+96]
+	vpmuldq ymm9, ymm8, [r9-96]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9-64]
+	vpaddq ymm1, ymm9, ymm1
+	vpmuldq ymm9, ymm8, [r9-32]
+	vpaddq ymm2, ymm9, ymm2
+	vmovdqu ymm8, [rax+r14+128]
+	vpmuldq ymm9, ymm8, [r9-96]
+	vpaddq ymm1, ymm9, ymm1
+	vmovdqu ymm8, [rax+128]
+	vpmuldq ymm9, ymm8, [r9-64]
+	vpaddq ymm2, ymm9, ymm2
+	vpmuldq ymm9, ymm8, [r9-32]
+	vpaddq ymm3, ymm9, ymm3
+	vmovdqu ymm8, [rax+r14+160]
+	vpmuldq ymm9, ymm8, [r9-64]
+	vpaddq ymm3, ymm9, ymm3
+	vmovdqu ymm8, [rax+160]
+	vpmuldq ymm9, ymm8, [r9-32]
+	vpaddq ymm4, ymm9, ymm4
+	vmovdqu ymm8, [rax+r14+192]
+	vpmuldq ymm9, ymm8, [r9-32]
+	vpaddq ymm5, ymm9, ymm5
+.L82:
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	add r11, 224
+	add rdx, 224
+	dec rbx
+	jnz .L80
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_tile7_part_sqr, . - mlane_avx2_x4_tile7_part_sqr
+
+	.globl mlane_avx2_x4_tile7_part_low
+	.hidden mlane_avx2_x4_tile7_part_low
+	.p2align 5
+	.type mlane_avx2_x4_tile7_part_low, %function
+mlane_avx2_x4_tile7_part_low:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	call mlane_avx2_x4_tile7_raw_low_half
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_tile7_part_low, . - mlane_avx2_x4_tile7_part_low
+
+	.globl mlane_avx2_x4_tile7_part_high
+	.hidden mlane_avx2_x4_tile7_part_high
+	.p2align 5
+	.type mlane_avx2_x4_tile7_part_high, %function
+mlane_avx2_x4_tile7_part_high:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov r11, rsi
+	mov rbx, [rdi]
+.L84:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	mov rax, rdx
+	mov r9, rcx
+	vmovdqu ymm8, [rax]
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm0, ymm9, ymm0
+	vmovdqu ymm8, [rax+32]
+	vpmuldq ymm9, ymm8, [r9-32]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm1, ymm9, ymm1
+	vmovdqu ymm8, [rax+64]
+	vpmuldq ymm9, ymm8, [r9-64]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9-32]
+	vpaddq ymm1, ymm9, ymm1
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm2, ymm9, ymm2
+	vmovdqu ymm8, [rax+96]
+	vpmuldq ymm9, ymm8, [r9-96]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9-64]
+	vpaddq ymm1, ymm9, ymm1
+	vpmuldq ymm9, ymm8, [r9-32]
+	vpaddq ymm2, ymm9, ymm2
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm3, ymm9, ymm3
+	vmovdqu ymm8, [rax+128]
+	vpmuldq ymm9, ymm8, [r9-128]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9-96]
+	vpaddq ymm1, ymm9, ymm1
+	vpmuldq ymm9, ymm8, [r9-64]
+	vpaddq ymm2, ymm9, ymm2
+	vpmuldq ymm9, ymm8, [r9-32]
+	vpaddq ymm3, ymm9, ymm3
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm4, ymm9, ymm4
+	vmovdqu ymm8, [rax+160]
+	vpmuldq ymm9, ymm8, [r9-160]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9-128]
+	vpaddq ymm1, ymm9, ymm1
+	vpmuldq ymm9, ymm8, [r9-96]
+	vpaddq ymm2, ymm9, ymm2
+	vpmuldq ymm9, ymm8, [r9-64]
+	vpaddq ymm3, ymm9, ymm3
+	vpmuldq ymm9, ymm8, [r9-32]
+	vpaddq ymm4, ymm9, ymm4
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm5, ymm9, ymm5
+	vmovdqu ymm8, [rax+192]
+	vpmuldq ymm9, ymm8, [r9-192]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9-160]
+	vpaddq ymm1, ymm9, ymm1
+	vpmuldq ymm9, ymm8, [r9-128]
+	vpaddq ymm2, ymm9, ymm2
+	vpmuldq ymm9, ymm8, [r9-96]
+	vpaddq ymm3, ymm9, ymm3
+	vpmuldq ymm9, ymm8, [r9-64]
+	vpaddq ymm4, ymm9, ymm4
+	vpmuldq ymm9, ymm8, [r9-32]
+	vpaddq ymm5, ymm9, ymm5
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm6, ymm9, ymm6
+	add rax, 224
+	sub r9, 224
+	mov r10, rbx
+	dec r10
+	jz .L86
+	call mlane_avx2_x4_tile7_full
+.L86:
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	add r11, 224
+	add rdx, 224
+	dec rbx
+	jnz .L84
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_tile7_part_high, . - mlane_avx2_x4_tile7_part_high
 
 	.globl mlane_avx2_x4_tile5_mul
 	.hidden mlane_avx2_x4_tile5_mul
@@ -2162,27 +3277,27 @@ mlane_avx2_x4_tile5_mul:
 	mov r11, r8
 	call mlane_avx2_x4_tile5_low_half
 	mov rbx, [rdi]
-.L61:
-	vmovdqa ymm0, [rdi+256]
+.L87:
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
 	vmovdqa ymm4, ymm0
 	call mlane_avx2_x4_tile5_high_tile
 	cmp rbx, [rdi+8]
-	jbe .L62
+	jbe .L88
 	call mlane_avx2_x4_tile5_carry
-	vpaddq ymm0, ymm0, [rdi+256]
-	vpaddq ymm1, ymm1, [rdi+256]
-	vpaddq ymm2, ymm2, [rdi+256]
-	vpaddq ymm3, ymm3, [rdi+256]
-	vpaddq ymm4, ymm4, [rdi+256]
-	jmp .L63
-.L62:
-	vpsubq ymm5, ymm5, [rdi+320]
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpaddq ymm2, ymm2, [rdi+320]
+	vpaddq ymm3, ymm3, [rdi+320]
+	vpaddq ymm4, ymm4, [rdi+320]
+	jmp .L89
+.L88:
+	vpsubq ymm5, ymm5, [rdi+384]
 	vpaddq ymm0, ymm0, ymm5
-	vmovdqa ymm5, [rdi+320]
-.L63:
+	vmovdqa ymm5, [rdi+384]
+.L89:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -2191,7 +3306,7 @@ mlane_avx2_x4_tile5_mul:
 	add r11, 160
 	add rdx, 160
 	dec rbx
-	jnz .L61
+	jnz .L87
 	call mlane_avx2_x4_tile5_reduce
 	vzeroupper
 	pop r14
@@ -2236,16 +3351,16 @@ mlane_avx2_x4_tile5_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L64:
+.L90:
 	mov rcx, rdx
 	mov rax, rdx
-	imul rdx, qword ptr [rdi+16], 2
+	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov r11, rdx
 	mov r14, rax
 	sub r14, rdx
 	mov r10, [rdi]
-.L65:
+.L91:
 	vmovdqa ymm1, [rax]
 	vpaddq ymm6, ymm1, ymm1
 	vmovdqa [r11], ymm6
@@ -2264,13 +3379,13 @@ mlane_avx2_x4_tile5_sqr:
 	add rax, 160
 	add r11, 160
 	dec r10
-	jnz .L65
+	jnz .L91
 	mov r11, r8
 	xor r12d, r12d
-	vmovdqa ymm5, [rdi+320]
+	vmovdqa ymm5, [rdi+384]
 	xor ebx, ebx
-.L66:
-	vmovdqa ymm0, [rdi+256]
+.L92:
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
@@ -2286,20 +3401,20 @@ mlane_avx2_x4_tile5_sqr:
 	add rcx, 160
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L66
+	jb .L92
 	inc r12
 	mov rbx, [rdi]
-.L67:
-	vmovdqa ymm0, [rdi+256]
+.L93:
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
 	vmovdqa ymm4, ymm0
 	cmp rbx, 1
-	je .L68
+	je .L94
 	call mlane_avx2_x4_tile5_square_tile
-	jmp .L69
-.L68:
+	jmp .L95
+.L94:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa ymm15, [r9-32]
@@ -2321,21 +3436,21 @@ mlane_avx2_x4_tile5_sqr:
 	vmovdqu ymm6, [rax+r14+128]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm3, ymm7, ymm3
-.L69:
+.L95:
 	cmp rbx, [rdi+8]
-	jbe .L71
+	jbe .L97
 	call mlane_avx2_x4_tile5_carry
-	vpaddq ymm0, ymm0, [rdi+256]
-	vpaddq ymm1, ymm1, [rdi+256]
-	vpaddq ymm2, ymm2, [rdi+256]
-	vpaddq ymm3, ymm3, [rdi+256]
-	vpaddq ymm4, ymm4, [rdi+256]
-	jmp .L72
-.L71:
-	vpsubq ymm5, ymm5, [rdi+320]
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpaddq ymm2, ymm2, [rdi+320]
+	vpaddq ymm3, ymm3, [rdi+320]
+	vpaddq ymm4, ymm4, [rdi+320]
+	jmp .L98
+.L97:
+	vpsubq ymm5, ymm5, [rdi+384]
 	vpaddq ymm0, ymm0, ymm5
-	vmovdqa ymm5, [rdi+320]
-.L72:
+	vmovdqa ymm5, [rdi+384]
+.L98:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -2344,11 +3459,11 @@ mlane_avx2_x4_tile5_sqr:
 	add r11, 160
 	add rdx, 160
 	dec rbx
-	jnz .L67
+	jnz .L93
 	call mlane_avx2_x4_tile5_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L64
+	jnz .L90
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -2376,11 +3491,11 @@ mlane_avx2_x4_tile5_sqr:
 mlane_avx2_x4_tile5_select:
 	.cfi_startproc
 	_CET_ENDBR
-	mov r10, [rdi]
-.L73:
+	mov r10, [rdi+16]
+.L99:
 	vmovdqu ymm6, [r8]
 	vpshufd ymm6, ymm6, 160
-	vmovdqa ymm7, [rdi+384]
+	vmovdqa ymm7, [rdi+448]
 	vpsllq ymm5, ymm7, 32
 	vpsrld ymm5, ymm5, 1
 	vpxor ymm0, ymm0, ymm0
@@ -2390,7 +3505,7 @@ mlane_avx2_x4_tile5_select:
 	vpxor ymm4, ymm4, ymm4
 	mov r9, rdx
 	mov rax, rcx
-.L74:
+.L100:
 	vpcmpeqd ymm8, ymm6, ymm5
 	vpaddd ymm5, ymm5, ymm7
 	vpand ymm9, ymm8, [r9]
@@ -2403,9 +3518,9 @@ mlane_avx2_x4_tile5_select:
 	vpor ymm3, ymm9, ymm3
 	vpand ymm9, ymm8, [r9+128]
 	vpor ymm4, ymm9, ymm4
-	add r9, [rdi+16]
+	add r9, [rdi+24]
 	sub rax, 2
-	ja .L74
+	ja .L100
 	vpsrlq ymm5, ymm0, 32
 	vpor ymm0, ymm5, ymm0
 	vpsrlq ymm5, ymm1, 32
@@ -2424,7 +3539,7 @@ mlane_avx2_x4_tile5_select:
 	add rsi, 160
 	add rdx, 160
 	dec r10
-	jnz .L73
+	jnz .L99
 	vzeroupper
 	ret
 	.cfi_endproc
@@ -2434,10 +3549,10 @@ mlane_avx2_x4_tile5_select:
 	.type mlane_avx2_x4_tile5_low_half, %function
 mlane_avx2_x4_tile5_low_half:
 	.cfi_startproc
-	vmovdqa ymm5, [rdi+320]
+	vmovdqa ymm5, [rdi+384]
 	xor ebx, ebx
-.L75:
-	vmovdqa ymm0, [rdi+256]
+.L101:
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
@@ -2450,9 +3565,9 @@ mlane_avx2_x4_tile5_low_half:
 	vmovdqa ymm15, [r9+128]
 	mov r10, rbx
 	test r10, r10
-	jz .L76
+	jz .L102
 	call mlane_avx2_x4_tile5_full
-.L76:
+.L102:
 	vmovdqa ymm11, [r9]
 	vmovdqu ymm6, [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -2499,7 +3614,7 @@ mlane_avx2_x4_tile5_low_half:
 	add rcx, 160
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L75
+	jb .L101
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile5_low_half, . - mlane_avx2_x4_tile5_low_half
@@ -2508,23 +3623,23 @@ mlane_avx2_x4_tile5_low_half:
 	.type mlane_avx2_x4_tile5_reduce, %function
 mlane_avx2_x4_tile5_reduce:
 	.cfi_startproc
-	imul r12, qword ptr [rdi+16], 1
+	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+32]
-	imul r11, qword ptr [rdi+16], 2
+	mov rcx, [rdi+40]
+	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
 	call mlane_avx2_x4_tile5_low_half
 	/* the carry out of the low half of t + q m */
-	imul rdx, qword ptr [rdi+16], 2
+	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov rax, rdx
-	mov r9, [rdi+40]
+	mov r9, [rdi+48]
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L78:
+.L104:
 	vmovdqa ymm6, [rax]
 	vpmuldq ymm7, ymm6, [r9]
 	vpaddq ymm0, ymm7, ymm0
@@ -2553,20 +3668,20 @@ mlane_avx2_x4_tile5_reduce:
 	add rax, 160
 	add r9, 320
 	dec r10
-	jnz .L78
+	jnz .L104
 	vmovdqa ymm2, [r12-32]
 	vpmuldq ymm6, ymm2, [r9]
 	vpaddq ymm0, ymm6, ymm0
-	vpaddq ymm0, ymm0, [rdi+256]
-	vpaddq ymm1, ymm1, [rdi+256]
-	vpsrlvq ymm1, ymm1, [rdi+128]
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpsrlvq ymm1, ymm1, [rdi+192]
 	vpaddq ymm0, ymm0, ymm1
-	vpsrlvq ymm5, ymm0, [rdi+128]
+	vpsrlvq ymm5, ymm0, [rdi+192]
 	/* its high half */
-	mov rcx, [rdi+24]
+	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L79:
+.L105:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -2583,7 +3698,7 @@ mlane_avx2_x4_tile5_reduce:
 	add r11, 160
 	add r12, 160
 	dec rbx
-	jnz .L79
+	jnz .L105
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile5_reduce, . - mlane_avx2_x4_tile5_reduce
@@ -2597,9 +3712,9 @@ mlane_avx2_x4_tile5_high_tile:
 	call mlane_avx2_x4_tile5_tail
 	mov r10, rbx
 	dec r10
-	jz .L80
+	jz .L106
 	call mlane_avx2_x4_tile5_full
-.L80:
+.L106:
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile5_high_tile, . - mlane_avx2_x4_tile5_high_tile
@@ -2613,22 +3728,22 @@ mlane_avx2_x4_tile5_square_tile:
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L81
+	jnz .L107
 	vmovdqa ymm12, [r9+32]
 	vmovdqa ymm13, [r9+64]
 	vmovdqa ymm14, [r9+96]
 	vmovdqa ymm15, [r9+128]
 	test r10, r10
-	jmp .L82
-.L81:
+	jmp .L108
+.L107:
 	call mlane_avx2_x4_tile5_tail
 	dec r10
-.L82:
-	jz .L83
+.L108:
+	jz .L109
 	call mlane_avx2_x4_tile5_full
-.L83:
+.L109:
 	test rbx, 1
-	jnz .L84
+	jnz .L110
 	vmovdqa ymm11, [r9]
 	vmovdqu ymm6, [rax+r14]
 	vpmuldq ymm7, ymm6, ymm11
@@ -2653,8 +3768,8 @@ mlane_avx2_x4_tile5_square_tile:
 	vmovdqu ymm6, [rax+r14+64]
 	vpmuldq ymm7, ymm6, ymm13
 	vpaddq ymm4, ymm7, ymm4
-	jmp .L85
-.L84:
+	jmp .L111
+.L110:
 	vmovdqa ymm11, [r9]
 	vmovdqu ymm6, [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -2707,7 +3822,7 @@ mlane_avx2_x4_tile5_square_tile:
 	vmovdqu ymm6, [rax+128]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
-.L85:
+.L111:
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile5_square_tile, . - mlane_avx2_x4_tile5_square_tile
@@ -2754,7 +3869,7 @@ mlane_avx2_x4_tile5_tail:
 	.type mlane_avx2_x4_tile5_full, %function
 mlane_avx2_x4_tile5_full:
 	.cfi_startproc
-.L89:
+.L115:
 	vmovdqa ymm11, [r9]
 	vmovdqu ymm6, [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -2818,7 +3933,7 @@ mlane_avx2_x4_tile5_full:
 	add rax, 160
 	sub r9, 160
 	dec r10
-	jnz .L89
+	jnz .L115
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile5_full, . - mlane_avx2_x4_tile5_full
@@ -2828,28 +3943,442 @@ mlane_avx2_x4_tile5_full:
 mlane_avx2_x4_tile5_carry:
 	.cfi_startproc
 	vpaddq ymm0, ymm0, ymm5
-	vpsrlvq ymm5, ymm0, [rdi+128]
-	vpand ymm0, ymm0, [rdi+64]
+	vpsrlvq ymm5, ymm0, [rdi+192]
+	vpand ymm0, ymm0, [rdi+128]
 	vpaddq ymm1, ymm1, ymm5
-	vpsrlvq ymm5, ymm1, [rdi+128]
-	vpand ymm1, ymm1, [rdi+64]
+	vpsrlvq ymm5, ymm1, [rdi+192]
+	vpand ymm1, ymm1, [rdi+128]
 	vpaddq ymm2, ymm2, ymm5
-	vpsrlvq ymm5, ymm2, [rdi+128]
-	vpand ymm2, ymm2, [rdi+64]
+	vpsrlvq ymm5, ymm2, [rdi+192]
+	vpand ymm2, ymm2, [rdi+128]
 	vpaddq ymm3, ymm3, ymm5
-	vpsrlvq ymm5, ymm3, [rdi+128]
-	vpand ymm3, ymm3, [rdi+64]
+	vpsrlvq ymm5, ymm3, [rdi+192]
+	vpand ymm3, ymm3, [rdi+128]
 	vpaddq ymm4, ymm4, ymm5
-	vpsrlvq ymm5, ymm4, [rdi+128]
-	vpand ymm4, ymm4, [rdi+64]
-	vpaddq ymm0, ymm0, [rdi+192]
-	vpaddq ymm1, ymm1, [rdi+192]
-	vpaddq ymm2, ymm2, [rdi+192]
-	vpaddq ymm3, ymm3, [rdi+192]
-	vpaddq ymm4, ymm4, [rdi+192]
+	vpsrlvq ymm5, ymm4, [rdi+192]
+	vpand ymm4, ymm4, [rdi+128]
+	vpaddq ymm0, ymm0, [rdi+256]
+	vpaddq ymm1, ymm1, [rdi+256]
+	vpaddq ymm2, ymm2, [rdi+256]
+	vpaddq ymm3, ymm3, [rdi+256]
+	vpaddq ymm4, ymm4, [rdi+256]
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile5_carry, . - mlane_avx2_x4_tile5_carry
+
+	.p2align 5
+	.type mlane_avx2_x4_tile5_raw_low_half, %function
+mlane_avx2_x4_tile5_raw_low_half:
+	.cfi_startproc
+	mov r11, rsi
+	xor ebx, ebx
+.L117:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	mov rax, rdx
+	mov r9, rcx
+	vmovdqa ymm12, [r9+32]
+	vmovdqa ymm13, [r9+64]
+	vmovdqa ymm14, [r9+96]
+	vmovdqa ymm15, [r9+128]
+	mov r10, rbx
+	test r10, r10
+	jz .L118
+	call mlane_avx2_x4_tile5_full
+.L118:
+	vmovdqa ymm11, [r9]
+	vmovdqu ymm6, [rax]
+	vpmuldq ymm7, ymm6, ymm11
+	vpaddq ymm0, ymm7, ymm0
+	vpmuldq ymm7, ymm6, ymm12
+	vpaddq ymm1, ymm7, ymm1
+	vpmuldq ymm7, ymm6, ymm13
+	vpaddq ymm2, ymm7, ymm2
+	vpmuldq ymm7, ymm6, ymm14
+	vpaddq ymm3, ymm7, ymm3
+	vpmuldq ymm7, ymm6, ymm15
+	vpaddq ymm4, ymm7, ymm4
+	vmovdqu ymm6, [rax+32]
+	vpmuldq ymm7, ymm6, ymm11
+	vpaddq ymm1, ymm7, ymm1
+	vpmuldq ymm7, ymm6, ymm12
+	vpaddq ymm2, ymm7, ymm2
+	vpmuldq ymm7, ymm6, ymm13
+	vpaddq ymm3, ymm7, ymm3
+	vpmuldq ymm7, ymm6, ymm14
+	vpaddq ymm4, ymm7, ymm4
+	vmovdqu ymm6, [rax+64]
+	vpmuldq ymm7, ymm6, ymm11
+	vpaddq ymm2, ymm7, ymm2
+	vpmuldq ymm7, ymm6, ymm12
+	vpaddq ymm3, ymm7, ymm3
+	vpmuldq ymm7, ymm6, ymm13
+	vpaddq ymm4, ymm7, ymm4
+	vmovdqu ymm6, [rax+96]
+	vpmuldq ymm7, ymm6, ymm11
+	vpaddq ymm3, ymm7, ymm3
+	vpmuldq ymm7, ymm6, ymm12
+	vpaddq ymm4, ymm7, ymm4
+	vmovdqu ymm6, [rax+128]
+	vpmuldq ymm7, ymm6, ymm11
+	vpaddq ymm4, ymm7, ymm4
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	add r11, 160
+	add rcx, 160
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L117
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_tile5_raw_low_half, . - mlane_avx2_x4_tile5_raw_low_half
+
+	.globl mlane_avx2_x4_tile5_part_mul
+	.hidden mlane_avx2_x4_tile5_part_mul
+	.p2align 5
+	.type mlane_avx2_x4_tile5_part_mul, %function
+mlane_avx2_x4_tile5_part_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	call mlane_avx2_x4_tile5_raw_low_half
+	mov rbx, [rdi]
+.L120:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	call mlane_avx2_x4_tile5_high_tile
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	add r11, 160
+	add rdx, 160
+	dec rbx
+	jnz .L120
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_tile5_part_mul, . - mlane_avx2_x4_tile5_part_mul
+
+	.globl mlane_avx2_x4_tile5_part_sqr
+	.hidden mlane_avx2_x4_tile5_part_sqr
+	.p2align 5
+	.type mlane_avx2_x4_tile5_part_sqr, %function
+mlane_avx2_x4_tile5_part_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rcx, rdx
+	mov rax, rdx
+	imul rdx, qword ptr [rdi+24], 2
+	add rdx, r8
+	mov r11, rdx
+	mov r14, rax
+	sub r14, rdx
+	mov r10, [rdi]
+.L121:
+	vmovdqa ymm1, [rax]
+	vpaddq ymm6, ymm1, ymm1
+	vmovdqa [r11], ymm6
+	vmovdqa ymm5, [rax+32]
+	vpaddq ymm6, ymm5, ymm5
+	vmovdqa [r11+32], ymm6
+	vmovdqa ymm1, [rax+64]
+	vpaddq ymm6, ymm1, ymm1
+	vmovdqa [r11+64], ymm6
+	vmovdqa ymm5, [rax+96]
+	vpaddq ymm6, ymm5, ymm5
+	vmovdqa [r11+96], ymm6
+	vmovdqa ymm0, [rax+128]
+	vpaddq ymm6, ymm0, ymm0
+	vmovdqa [r11+128], ymm6
+	add rax, 160
+	add r11, 160
+	dec r10
+	jnz .L121
+	xor r12d, r12d
+	mov r11, rsi
+	xor ebx, ebx
+.L122:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	call mlane_avx2_x4_tile5_square_tile
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	add r11, 160
+	add rcx, 160
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L122
+	inc r12
+	mov rbx, [rdi]
+.L123:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	cmp rbx, 1
+	je .L124
+	call mlane_avx2_x4_tile5_square_tile
+	jmp .L125
+.L124:
+	mov rax, rdx
+	mov r9, rcx
+	vmovdqa ymm15, [r9-32]
+	vmovdqu ymm6, [rax+32]
+	vpmuldq ymm7, ymm6, ymm15
+	vpaddq ymm0, ymm7, ymm0
+	vmovdqa ymm14, [r9-64]
+	vmovdqu ymm6, [rax+64]
+	vpmuldq ymm7, ymm6, ymm14
+	vpaddq ymm0, ymm7, ymm0
+	vpmuldq ymm7, ymm6, ymm15
+	vpaddq ymm1, ymm7, ymm1
+	vmovdqu ymm6, [rax+r14+96]
+	vpmuldq ymm7, ymm6, ymm14
+	vpaddq ymm1, ymm7, ymm1
+	vmovdqu ymm6, [rax+96]
+	vpmuldq ymm7, ymm6, ymm15
+	vpaddq ymm2, ymm7, ymm2
+	vmovdqu ymm6, [rax+r14+128]
+	vpmuldq ymm7, ymm6, ymm15
+	vpaddq ymm3, ymm7, ymm3
+.L125:
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	add r11, 160
+	add rdx, 160
+	dec rbx
+	jnz .L123
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_tile5_part_sqr, . - mlane_avx2_x4_tile5_part_sqr
+
+	.globl mlane_avx2_x4_tile5_part_low
+	.hidden mlane_avx2_x4_tile5_part_low
+	.p2align 5
+	.type mlane_avx2_x4_tile5_part_low, %function
+mlane_avx2_x4_tile5_part_low:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	call mlane_avx2_x4_tile5_raw_low_half
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_tile5_part_low, . - mlane_avx2_x4_tile5_part_low
+
+	.globl mlane_avx2_x4_tile5_part_high
+	.hidden mlane_avx2_x4_tile5_part_high
+	.p2align 5
+	.type mlane_avx2_x4_tile5_part_high, %function
+mlane_avx2_x4_tile5_part_high:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov r11, rsi
+	mov rbx, [rdi]
+.L127:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	mov rax, rdx
+	mov r9, rcx
+	vmovdqa ymm11, [r9]
+	vmovdqu ymm6, [rax]
+	vpmuldq ymm7, ymm6, ymm11
+	vpaddq ymm0, ymm7, ymm0
+	vmovdqa ymm15, [r9-32]
+	vmovdqu ymm6, [rax+32]
+	vpmuldq ymm7, ymm6, ymm15
+	vpaddq ymm0, ymm7, ymm0
+	vpmuldq ymm7, ymm6, ymm11
+	vpaddq ymm1, ymm7, ymm1
+	vmovdqa ymm14, [r9-64]
+	vmovdqu ymm6, [rax+64]
+	vpmuldq ymm7, ymm6, ymm14
+	vpaddq ymm0, ymm7, ymm0
+	vpmuldq ymm7, ymm6, ymm15
+	vpaddq ymm1, ymm7, ymm1
+	vpmuldq ymm7, ymm6, ymm11
+	vpaddq ymm2, ymm7, ymm2
+	vmovdqa ymm13, [r9-96]
+	vmovdqu ymm6, [rax+96]
+	vpmuldq ymm7, ymm6, ymm13
+	vpaddq ymm0, ymm7, ymm0
+	vpmuldq ymm7, ymm6, ymm14
+	vpaddq ymm1, ymm7, ymm1
+	vpmuldq ymm7, ymm6, ymm15
+	vpaddq ymm2, ymm7, ymm2
+	vpmuldq ymm7, ymm6, ymm11
+	vpaddq ymm3, ymm7, ymm3
+	vmovdqa ymm12, [r9-128]
+	vmovdqu ymm6, [rax+128]
+	vpmuldq ymm7, ymm6, ymm12
+	vpaddq ymm0, ymm7, ymm0
+	vpmuldq ymm7, ymm6, ymm13
+	vpaddq ymm1, ymm7, ymm1
+	vpmuldq ymm7, ymm6, ymm14
+	vpaddq ymm2, ymm7, ymm2
+	vpmuldq ymm7, ymm6, ymm15
+	vpaddq ymm3, ymm7, ymm3
+	vpmuldq ymm7, ymm6, ymm11
+	vpaddq ymm4, ymm7, ymm4
+	add rax, 160
+	sub r9, 160
+	mov r10, rbx
+	dec r10
+	jz .L129
+	call mlane_avx2_x4_tile5_full
+.L129:
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	add r11, 160
+	add rdx, 160
+	dec rbx
+	jnz .L127
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_tile5_part_high, . - mlane_avx2_x4_tile5_part_high
 
 	.globl mlane_avx2_x4_tile6_mul
 	.hidden mlane_avx2_x4_tile6_mul
@@ -2876,8 +4405,8 @@ mlane_avx2_x4_tile6_mul:
 	mov r11, r8
 	call mlane_avx2_x4_tile6_low_half
 	mov rbx, [rdi]
-.L91:
-	vmovdqa ymm0, [rdi+256]
+.L130:
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
@@ -2885,20 +4414,20 @@ mlane_avx2_x4_tile6_mul:
 	vmovdqa ymm5, ymm0
 	call mlane_avx2_x4_tile6_high_tile
 	cmp rbx, [rdi+8]
-	jbe .L92
+	jbe .L131
 	call mlane_avx2_x4_tile6_carry
-	vpaddq ymm0, ymm0, [rdi+256]
-	vpaddq ymm1, ymm1, [rdi+256]
-	vpaddq ymm2, ymm2, [rdi+256]
-	vpaddq ymm3, ymm3, [rdi+256]
-	vpaddq ymm4, ymm4, [rdi+256]
-	vpaddq ymm5, ymm5, [rdi+256]
-	jmp .L93
-.L92:
-	vpsubq ymm6, ymm6, [rdi+320]
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpaddq ymm2, ymm2, [rdi+320]
+	vpaddq ymm3, ymm3, [rdi+320]
+	vpaddq ymm4, ymm4, [rdi+320]
+	vpaddq ymm5, ymm5, [rdi+320]
+	jmp .L132
+.L131:
+	vpsubq ymm6, ymm6, [rdi+384]
 	vpaddq ymm0, ymm0, ymm6
-	vmovdqa ymm6, [rdi+320]
-.L93:
+	vmovdqa ymm6, [rdi+384]
+.L132:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -2908,7 +4437,7 @@ mlane_avx2_x4_tile6_mul:
 	add r11, 192
 	add rdx, 192
 	dec rbx
-	jnz .L91
+	jnz .L130
 	call mlane_avx2_x4_tile6_reduce
 	vzeroupper
 	pop r14
@@ -2953,16 +4482,16 @@ mlane_avx2_x4_tile6_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L94:
+.L133:
 	mov rcx, rdx
 	mov rax, rdx
-	imul rdx, qword ptr [rdi+16], 2
+	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov r11, rdx
 	mov r14, rax
 	sub r14, rdx
 	mov r10, [rdi]
-.L95:
+.L134:
 	vmovdqa ymm1, [rax]
 	vpaddq ymm7, ymm1, ymm1
 	vmovdqa [r11], ymm7
@@ -2984,13 +4513,13 @@ mlane_avx2_x4_tile6_sqr:
 	add rax, 192
 	add r11, 192
 	dec r10
-	jnz .L95
+	jnz .L134
 	mov r11, r8
 	xor r12d, r12d
-	vmovdqa ymm6, [rdi+320]
+	vmovdqa ymm6, [rdi+384]
 	xor ebx, ebx
-.L96:
-	vmovdqa ymm0, [rdi+256]
+.L135:
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
@@ -3008,21 +4537,21 @@ mlane_avx2_x4_tile6_sqr:
 	add rcx, 192
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L96
+	jb .L135
 	inc r12
 	mov rbx, [rdi]
-.L97:
-	vmovdqa ymm0, [rdi+256]
+.L136:
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
 	vmovdqa ymm4, ymm0
 	vmovdqa ymm5, ymm0
 	cmp rbx, 1
-	je .L98
+	je .L137
 	call mlane_avx2_x4_tile6_square_tile
-	jmp .L99
-.L98:
+	jmp .L138
+.L137:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa ymm15, [r9-32]
@@ -3053,22 +4582,22 @@ mlane_avx2_x4_tile6_sqr:
 	vmovdqu ymm7, [rax+r14+160]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm4, ymm8, ymm4
-.L99:
+.L138:
 	cmp rbx, [rdi+8]
-	jbe .L101
+	jbe .L140
 	call mlane_avx2_x4_tile6_carry
-	vpaddq ymm0, ymm0, [rdi+256]
-	vpaddq ymm1, ymm1, [rdi+256]
-	vpaddq ymm2, ymm2, [rdi+256]
-	vpaddq ymm3, ymm3, [rdi+256]
-	vpaddq ymm4, ymm4, [rdi+256]
-	vpaddq ymm5, ymm5, [rdi+256]
-	jmp .L102
-.L101:
-	vpsubq ymm6, ymm6, [rdi+320]
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpaddq ymm2, ymm2, [rdi+320]
+	vpaddq ymm3, ymm3, [rdi+320]
+	vpaddq ymm4, ymm4, [rdi+320]
+	vpaddq ymm5, ymm5, [rdi+320]
+	jmp .L141
+.L140:
+	vpsubq ymm6, ymm6, [rdi+384]
 	vpaddq ymm0, ymm0, ymm6
-	vmovdqa ymm6, [rdi+320]
-.L102:
+	vmovdqa ymm6, [rdi+384]
+.L141:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -3078,11 +4607,11 @@ mlane_avx2_x4_tile6_sqr:
 	add r11, 192
 	add rdx, 192
 	dec rbx
-	jnz .L97
+	jnz .L136
 	call mlane_avx2_x4_tile6_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L94
+	jnz .L133
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -3110,11 +4639,11 @@ mlane_avx2_x4_tile6_sqr:
 mlane_avx2_x4_tile6_select:
 	.cfi_startproc
 	_CET_ENDBR
-	mov r10, [rdi]
-.L103:
+	mov r10, [rdi+16]
+.L142:
 	vmovdqu ymm7, [r8]
 	vpshufd ymm7, ymm7, 160
-	vmovdqa ymm8, [rdi+384]
+	vmovdqa ymm8, [rdi+448]
 	vpsllq ymm6, ymm8, 32
 	vpsrld ymm6, ymm6, 1
 	vpxor ymm0, ymm0, ymm0
@@ -3125,7 +4654,7 @@ mlane_avx2_x4_tile6_select:
 	vpxor ymm5, ymm5, ymm5
 	mov r9, rdx
 	mov rax, rcx
-.L104:
+.L143:
 	vpcmpeqd ymm9, ymm7, ymm6
 	vpaddd ymm6, ymm6, ymm8
 	vpand ymm10, ymm9, [r9]
@@ -3140,9 +4669,9 @@ mlane_avx2_x4_tile6_select:
 	vpor ymm4, ymm10, ymm4
 	vpand ymm10, ymm9, [r9+160]
 	vpor ymm5, ymm10, ymm5
-	add r9, [rdi+16]
+	add r9, [rdi+24]
 	sub rax, 2
-	ja .L104
+	ja .L143
 	vpsrlq ymm6, ymm0, 32
 	vpor ymm0, ymm6, ymm0
 	vpsrlq ymm6, ymm1, 32
@@ -3164,7 +4693,7 @@ mlane_avx2_x4_tile6_select:
 	add rsi, 192
 	add rdx, 192
 	dec r10
-	jnz .L103
+	jnz .L142
 	vzeroupper
 	ret
 	.cfi_endproc
@@ -3174,10 +4703,10 @@ mlane_avx2_x4_tile6_select:
 	.type mlane_avx2_x4_tile6_low_half, %function
 mlane_avx2_x4_tile6_low_half:
 	.cfi_startproc
-	vmovdqa ymm6, [rdi+320]
+	vmovdqa ymm6, [rdi+384]
 	xor ebx, ebx
-.L105:
-	vmovdqa ymm0, [rdi+256]
+.L144:
+	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
@@ -3192,9 +4721,9 @@ mlane_avx2_x4_tile6_low_half:
 	vmovdqa ymm15, [r9+160]
 	mov r10, rbx
 	test r10, r10
-	jz .L106
+	jz .L145
 	call mlane_avx2_x4_tile6_full
-.L106:
+.L145:
 	vmovdqa ymm10, [r9]
 	vmovdqu ymm7, [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -3255,7 +4784,7 @@ mlane_avx2_x4_tile6_low_half:
 	add rcx, 192
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L105
+	jb .L144
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile6_low_half, . - mlane_avx2_x4_tile6_low_half
@@ -3264,23 +4793,23 @@ mlane_avx2_x4_tile6_low_half:
 	.type mlane_avx2_x4_tile6_reduce, %function
 mlane_avx2_x4_tile6_reduce:
 	.cfi_startproc
-	imul r12, qword ptr [rdi+16], 1
+	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+32]
-	imul r11, qword ptr [rdi+16], 2
+	mov rcx, [rdi+40]
+	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
 	call mlane_avx2_x4_tile6_low_half
 	/* the carry out of the low half of t + q m */
-	imul rdx, qword ptr [rdi+16], 2
+	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov rax, rdx
-	mov r9, [rdi+40]
+	mov r9, [rdi+48]
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L108:
+.L147:
 	vmovdqa ymm7, [rax]
 	vpmuldq ymm8, ymm7, [r9]
 	vpaddq ymm0, ymm8, ymm0
@@ -3314,20 +4843,20 @@ mlane_avx2_x4_tile6_reduce:
 	add rax, 192
 	add r9, 384
 	dec r10
-	jnz .L108
+	jnz .L147
 	vmovdqa ymm2, [r12-32]
 	vpmuldq ymm7, ymm2, [r9]
 	vpaddq ymm0, ymm7, ymm0
-	vpaddq ymm0, ymm0, [rdi+256]
-	vpaddq ymm1, ymm1, [rdi+256]
-	vpsrlvq ymm1, ymm1, [rdi+128]
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpsrlvq ymm1, ymm1, [rdi+192]
 	vpaddq ymm0, ymm0, ymm1
-	vpsrlvq ymm6, ymm0, [rdi+128]
+	vpsrlvq ymm6, ymm0, [rdi+192]
 	/* its high half */
-	mov rcx, [rdi+24]
+	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L109:
+.L148:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -3346,7 +4875,7 @@ mlane_avx2_x4_tile6_reduce:
 	add r11, 192
 	add r12, 192
 	dec rbx
-	jnz .L109
+	jnz .L148
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile6_reduce, . - mlane_avx2_x4_tile6_reduce
@@ -3360,9 +4889,9 @@ mlane_avx2_x4_tile6_high_tile:
 	call mlane_avx2_x4_tile6_tail
 	mov r10, rbx
 	dec r10
-	jz .L110
+	jz .L149
 	call mlane_avx2_x4_tile6_full
-.L110:
+.L149:
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile6_high_tile, . - mlane_avx2_x4_tile6_high_tile
@@ -3376,23 +4905,23 @@ mlane_avx2_x4_tile6_square_tile:
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L111
+	jnz .L150
 	vmovdqa ymm11, [r9+32]
 	vmovdqa ymm12, [r9+64]
 	vmovdqa ymm13, [r9+96]
 	vmovdqa ymm14, [r9+128]
 	vmovdqa ymm15, [r9+160]
 	test r10, r10
-	jmp .L112
-.L111:
+	jmp .L151
+.L150:
 	call mlane_avx2_x4_tile6_tail
 	dec r10
-.L112:
-	jz .L113
+.L151:
+	jz .L152
 	call mlane_avx2_x4_tile6_full
-.L113:
+.L152:
 	test rbx, 1
-	jnz .L114
+	jnz .L153
 	vmovdqa ymm10, [r9]
 	vmovdqu ymm7, [rax+r14]
 	vpmuldq ymm8, ymm7, ymm10
@@ -3424,8 +4953,8 @@ mlane_avx2_x4_tile6_square_tile:
 	vmovdqu ymm7, [rax+64]
 	vpmuldq ymm8, ymm7, ymm13
 	vpaddq ymm5, ymm8, ymm5
-	jmp .L115
-.L114:
+	jmp .L154
+.L153:
 	vmovdqa ymm10, [r9]
 	vmovdqu ymm7, [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -3499,7 +5028,7 @@ mlane_avx2_x4_tile6_square_tile:
 	vmovdqu ymm7, [rax+160]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm5, ymm8, ymm5
-.L115:
+.L154:
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile6_square_tile, . - mlane_avx2_x4_tile6_square_tile
@@ -3558,7 +5087,7 @@ mlane_avx2_x4_tile6_tail:
 	.type mlane_avx2_x4_tile6_full, %function
 mlane_avx2_x4_tile6_full:
 	.cfi_startproc
-.L119:
+.L158:
 	vmovdqa ymm10, [r9]
 	vmovdqu ymm7, [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -3646,7 +5175,7 @@ mlane_avx2_x4_tile6_full:
 	add rax, 192
 	sub r9, 192
 	dec r10
-	jnz .L119
+	jnz .L158
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile6_full, . - mlane_avx2_x4_tile6_full
@@ -3656,32 +5185,496 @@ mlane_avx2_x4_tile6_full:
 mlane_avx2_x4_tile6_carry:
 	.cfi_startproc
 	vpaddq ymm0, ymm0, ymm6
-	vpsrlvq ymm6, ymm0, [rdi+128]
-	vpand ymm0, ymm0, [rdi+64]
+	vpsrlvq ymm6, ymm0, [rdi+192]
+	vpand ymm0, ymm0, [rdi+128]
 	vpaddq ymm1, ymm1, ymm6
-	vpsrlvq ymm6, ymm1, [rdi+128]
-	vpand ymm1, ymm1, [rdi+64]
+	vpsrlvq ymm6, ymm1, [rdi+192]
+	vpand ymm1, ymm1, [rdi+128]
 	vpaddq ymm2, ymm2, ymm6
-	vpsrlvq ymm6, ymm2, [rdi+128]
-	vpand ymm2, ymm2, [rdi+64]
+	vpsrlvq ymm6, ymm2, [rdi+192]
+	vpand ymm2, ymm2, [rdi+128]
 	vpaddq ymm3, ymm3, ymm6
-	vpsrlvq ymm6, ymm3, [rdi+128]
-	vpand ymm3, ymm3, [rdi+64]
+	vpsrlvq ymm6, ymm3, [rdi+192]
+	vpand ymm3, ymm3, [rdi+128]
 	vpaddq ymm4, ymm4, ymm6
-	vpsrlvq ymm6, ymm4, [rdi+128]
-	vpand ymm4, ymm4, [rdi+64]
+	vpsrlvq ymm6, ymm4, [rdi+192]
+	vpand ymm4, ymm4, [rdi+128]
 	vpaddq ymm5, ymm5, ymm6
-	vpsrlvq ymm6, ymm5, [rdi+128]
-	vpand ymm5, ymm5, [rdi+64]
-	vpaddq ymm0, ymm0, [rdi+192]
-	vpaddq ymm1, ymm1, [rdi+192]
-	vpaddq ymm2, ymm2, [rdi+192]
-	vpaddq ymm3, ymm3, [rdi+192]
-	vpaddq ymm4, ymm4, [rdi+192]
-	vpaddq ymm5, ymm5, [rdi+192]
+	vpsrlvq ymm6, ymm5, [rdi+192]
+	vpand ymm5, ymm5, [rdi+128]
+	vpaddq ymm0, ymm0, [rdi+256]
+	vpaddq ymm1, ymm1, [rdi+256]
+	vpaddq ymm2, ymm2, [rdi+256]
+	vpaddq ymm3, ymm3, [rdi+256]
+	vpaddq ymm4, ymm4, [rdi+256]
+	vpaddq ymm5, ymm5, [rdi+256]
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile6_carry, . - mlane_avx2_x4_tile6_carry
+
+	.p2align 5
+	.type mlane_avx2_x4_tile6_raw_low_half, %function
+mlane_avx2_x4_tile6_raw_low_half:
+	.cfi_startproc
+	mov r11, rsi
+	xor ebx, ebx
+.L160:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	mov rax, rdx
+	mov r9, rcx
+	vmovdqa ymm11, [r9+32]
+	vmovdqa ymm12, [r9+64]
+	vmovdqa ymm13, [r9+96]
+	vmovdqa ymm14, [r9+128]
+	vmovdqa ymm15, [r9+160]
+	mov r10, rbx
+	test r10, r10
+	jz .L161
+	call mlane_avx2_x4_tile6_full
+.L161:
+	vmovdqa ymm10, [r9]
+	vmovdqu ymm7, [rax]
+	vpmuldq ymm8, ymm7, ymm10
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, ymm11
+	vpaddq ymm1, ymm8, ymm1
+	vpmuldq ymm8, ymm7, ymm12
+	vpaddq ymm2, ymm8, ymm2
+	vpmuldq ymm8, ymm7, ymm13
+	vpaddq ymm3, ymm8, ymm3
+	vpmuldq ymm8, ymm7, ymm14
+	vpaddq ymm4, ymm8, ymm4
+	vpmuldq ymm8, ymm7, ymm15
+	vpaddq ymm5, ymm8, ymm5
+	vmovdqu ymm7, [rax+32]
+	vpmuldq ymm8, ymm7, ymm10
+	vpaddq ymm1, ymm8, ymm1
+	vpmuldq ymm8, ymm7, ymm11
+	vpaddq ymm2, ymm8, ymm2
+	vpmuldq ymm8, ymm7, ymm12
+	vpaddq ymm3, ymm8, ymm3
+	vpmuldq ymm8, ymm7, ymm13
+	vpaddq ymm4, ymm8, ymm4
+	vpmuldq ymm8, ymm7, ymm14
+	vpaddq ymm5, ymm8, ymm5
+	vmovdqu ymm7, [rax+64]
+	vpmuldq ymm8, ymm7, ymm10
+	vpaddq ymm2, ymm8, ymm2
+	vpmuldq ymm8, ymm7, ymm11
+	vpaddq ymm3, ymm8, ymm3
+	vpmuldq ymm8, ymm7, ymm12
+	vpaddq ymm4, ymm8, ymm4
+	vpmuldq ymm8, ymm7, ymm13
+	vpaddq ymm5, ymm8, ymm5
+	vmovdqu ymm7, [rax+96]
+	vpmuldq ymm8, ymm7, ymm10
+	vpaddq ymm3, ymm8, ymm3
+	vpmuldq ymm8, ymm7, ymm11
+	vpaddq ymm4, ymm8, ymm4
+	vpmuldq ymm8, ymm7, ymm12
+	vpaddq ymm5, ymm8, ymm5
+	vmovdqu ymm7, [rax+128]
+	vpmuldq ymm8, ymm7, ymm10
+	vpaddq ymm4, ymm8, ymm4
+	vpmuldq ymm8, ymm7, ymm11
+	vpaddq ymm5, ymm8, ymm5
+	vmovdqu ymm7, [rax+160]
+	vpmuldq ymm8, ymm7, ymm10
+	vpaddq ymm5, ymm8, ymm5
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	add r11, 192
+	add rcx, 192
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L160
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_tile6_raw_low_half, . - mlane_avx2_x4_tile6_raw_low_half
+
+	.globl mlane_avx2_x4_tile6_part_mul
+	.hidden mlane_avx2_x4_tile6_part_mul
+	.p2align 5
+	.type mlane_avx2_x4_tile6_part_mul, %function
+mlane_avx2_x4_tile6_part_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	call mlane_avx2_x4_tile6_raw_low_half
+	mov rbx, [rdi]
+.L163:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	call mlane_avx2_x4_tile6_high_tile
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	add r11, 192
+	add rdx, 192
+	dec rbx
+	jnz .L163
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_tile6_part_mul, . - mlane_avx2_x4_tile6_part_mul
+
+	.globl mlane_avx2_x4_tile6_part_sqr
+	.hidden mlane_avx2_x4_tile6_part_sqr
+	.p2align 5
+	.type mlane_avx2_x4_tile6_part_sqr, %function
+mlane_avx2_x4_tile6_part_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rcx, rdx
+	mov rax, rdx
+	imul rdx, qword ptr [rdi+24], 2
+	add rdx, r8
+	mov r11, rdx
+	mov r14, rax
+	sub r14, rdx
+	mov r10, [rdi]
+.L164:
+	vmovdqa ymm1, [rax]
+	vpaddq ymm7, ymm1, ymm1
+	vmovdqa [r11], ymm7
+	vmovdqa ymm6, [rax+32]
+	vpaddq ymm7, ymm6, ymm6
+	vmovdqa [r11+32], ymm7
+	vmovdqa ymm1, [rax+64]
+	vpaddq ymm7, ymm1, ymm1
+	vmovdqa [r11+64], ymm7
+	vmovdqa ymm6, [rax+96]
+	vpaddq ymm7, ymm6, ymm6
+	vmovdqa [r11+96], ymm7
+	vmovdqa ymm1, [rax+128]
+	vpaddq ymm7, ymm1, ymm1
+	vmovdqa [r11+128], ymm7
+	vmovdqa ymm0, [rax+160]
+	vpaddq ymm7, ymm0, ymm0
+	vmovdqa [r11+160], ymm7
+	add rax, 192
+	add r11, 192
+	dec r10
+	jnz .L164
+	xor r12d, r12d
+	mov r11, rsi
+	xor ebx, ebx
+.L165:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	call mlane_avx2_x4_tile6_square_tile
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	add r11, 192
+	add rcx, 192
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L165
+	inc r12
+	mov rbx, [rdi]
+.L166:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	cmp rbx, 1
+	je .L167
+	call mlane_avx2_x4_tile6_square_tile
+	jmp .L168
+.L167:
+	mov rax, rdx
+	mov r9, rcx
+	vmovdqa ymm15, [r9-32]
+	vmovdqu ymm7, [rax+32]
+	vpmuldq ymm8, ymm7, ymm15
+	vpaddq ymm0, ymm8, ymm0
+	vmovdqa ymm14, [r9-64]
+	vmovdqu ymm7, [rax+64]
+	vpmuldq ymm8, ymm7, ymm14
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, ymm15
+	vpaddq ymm1, ymm8, ymm1
+	vmovdqa ymm13, [r9-96]
+	vmovdqu ymm7, [rax+r14+96]
+	vpmuldq ymm8, ymm7, ymm13
+	vpaddq ymm0, ymm8, ymm0
+	vmovdqu ymm7, [rax+96]
+	vpmuldq ymm8, ymm7, ymm14
+	vpaddq ymm1, ymm8, ymm1
+	vpmuldq ymm8, ymm7, ymm15
+	vpaddq ymm2, ymm8, ymm2
+	vmovdqu ymm7, [rax+r14+128]
+	vpmuldq ymm8, ymm7, ymm14
+	vpaddq ymm2, ymm8, ymm2
+	vmovdqu ymm7, [rax+128]
+	vpmuldq ymm8, ymm7, ymm15
+	vpaddq ymm3, ymm8, ymm3
+	vmovdqu ymm7, [rax+r14+160]
+	vpmuldq ymm8, ymm7, ymm15
+	vpaddq ymm4, ymm8, ymm4
+.L168:
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	add r11, 192
+	add rdx, 192
+	dec rbx
+	jnz .L166
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_tile6_part_sqr, . - mlane_avx2_x4_tile6_part_sqr
+
+	.globl mlane_avx2_x4_tile6_part_low
+	.hidden mlane_avx2_x4_tile6_part_low
+	.p2align 5
+	.type mlane_avx2_x4_tile6_part_low, %function
+mlane_avx2_x4_tile6_part_low:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	call mlane_avx2_x4_tile6_raw_low_half
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_tile6_part_low, . - mlane_avx2_x4_tile6_part_low
+
+	.globl mlane_avx2_x4_tile6_part_high
+	.hidden mlane_avx2_x4_tile6_part_high
+	.p2align 5
+	.type mlane_avx2_x4_tile6_part_high, %function
+mlane_avx2_x4_tile6_part_high:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov r11, rsi
+	mov rbx, [rdi]
+.L170:
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	mov rax, rdx
+	mov r9, rcx
+	vmovdqa ymm10, [r9]
+	vmovdqu ymm7, [rax]
+	vpmuldq ymm8, ymm7, ymm10
+	vpaddq ymm0, ymm8, ymm0
+	vmovdqa ymm15, [r9-32]
+	vmovdqu ymm7, [rax+32]
+	vpmuldq ymm8, ymm7, ymm15
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, ymm10
+	vpaddq ymm1, ymm8, ymm1
+	vmovdqa ymm14, [r9-64]
+	vmovdqu ymm7, [rax+64]
+	vpmuldq ymm8, ymm7, ymm14
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, ymm15
+	vpaddq ymm1, ymm8, ymm1
+	vpmuldq ymm8, ymm7, ymm10
+	vpaddq ymm2, ymm8, ymm2
+	vmovdqa ymm13, [r9-96]
+	vmovdqu ymm7, [rax+96]
+	vpmuldq ymm8, ymm7, ymm13
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, ymm14
+	vpaddq ymm1, ymm8, ymm1
+	vpmuldq ymm8, ymm7, ymm15
+	vpaddq ymm2, ymm8, ymm2
+	vpmuldq ymm8, ymm7, ymm10
+	vpaddq ymm3, ymm8, ymm3
+	vmovdqa ymm12, [r9-128]
+	vmovdqu ymm7, [rax+128]
+	vpmuldq ymm8, ymm7, ymm12
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, ymm13
+	vpaddq ymm1, ymm8, ymm1
+	vpmuldq ymm8, ymm7, ymm14
+	vpaddq ymm2, ymm8, ymm2
+	vpmuldq ymm8, ymm7, ymm15
+	vpaddq ymm3, ymm8, ymm3
+	vpmuldq ymm8, ymm7, ymm10
+	vpaddq ymm4, ymm8, ymm4
+	vmovdqa ymm11, [r9-160]
+	vmovdqu ymm7, [rax+160]
+	vpmuldq ymm8, ymm7, ymm11
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, ymm12
+	vpaddq ymm1, ymm8, ymm1
+	vpmuldq ymm8, ymm7, ymm13
+	vpaddq ymm2, ymm8, ymm2
+	vpmuldq ymm8, ymm7, ymm14
+	vpaddq ymm3, ymm8, ymm3
+	vpmuldq ymm8, ymm7, ymm15
+	vpaddq ymm4, ymm8, ymm4
+	vpmuldq ymm8, ymm7, ymm10
+	vpaddq ymm5, ymm8, ymm5
+	add rax, 192
+	sub r9, 192
+	mov r10, rbx
+	dec r10
+	jz .L172
+	call mlane_avx2_x4_tile6_full
+.L172:
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	add r11, 192
+	add rdx, 192
+	dec rbx
+	jnz .L170
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_tile6_part_high, . - mlane_avx2_x4_tile6_part_high
 
 	.globl mlane_avx2_x4_wipe
 	.hidden mlane_avx2_x4_wipe

@@ -119,7 +119,7 @@ mlane_ifma_x1_fold2_sqr:
 	vpxorq xmm2, xmm2, xmm2
 	vpxorq xmm3, xmm3, xmm3
 	mov r9, rdx
-	lea r10, [rdi+704]
+	lea r10, [rdi+768]
 	mov eax, 4
 	jmp .L6
 .L7:
@@ -149,8 +149,8 @@ mlane_ifma_x1_fold2_sqr:
 	vpmadd52huq zmm3{k1}, zmm4, zmm6
 	dec eax
 	jnz .L9
-	vmovdqa64 zmm5, [rdi+576]
-	vmovdqa64 zmm6, [rdi+640]
+	vmovdqa64 zmm5, [rdi+640]
+	vmovdqa64 zmm6, [rdi+704]
 	vpermq zmm4, zmm5, [rdx]
 	vpmadd52huq zmm0{k5}, zmm4, zmm4
 	vpaddq zmm0, zmm0, zmm0
@@ -175,7 +175,7 @@ mlane_ifma_x1_fold2_sqr:
 	vpxorq xmm2, xmm2, xmm2
 	vpxorq xmm3, xmm3, xmm3
 	mov r9, rdx
-	lea r10, [rdi+704]
+	lea r10, [rdi+768]
 	mov eax, 4
 	jmp .L10
 .L11:
@@ -213,8 +213,8 @@ mlane_ifma_x1_fold2_sqr:
 	vpmadd52huq zmm3{k1}, zmm4, zmm7
 	dec eax
 	jnz .L13
-	vmovdqa64 zmm5, [rdi+576]
-	vmovdqa64 zmm6, [rdi+640]
+	vmovdqa64 zmm5, [rdi+640]
+	vmovdqa64 zmm6, [rdi+704]
 	vpermq zmm4, zmm5, [rdx+64]
 	vpmadd52huq zmm0{k5}, zmm4, zmm4
 	vpaddq zmm0, zmm0, zmm0
@@ -256,7 +256,7 @@ mlane_ifma_x1_fold2_sqr:
 mlane_ifma_x1_fold2_select:
 	.cfi_startproc
 	_CET_ENDBR
-	mov r10, [rdi]
+	mov r10, [rdi+16]
 .L14:
 	vpbroadcastq zmm4, qword ptr [r8]
 	vpxorq xmm3, xmm3, xmm3
@@ -273,7 +273,7 @@ mlane_ifma_x1_fold2_select:
 	vpternlogq zmm1, zmm10, [r9+64], 248
 	vpternlogq zmm2, zmm10, [r9+128], 248
 	vpsubq zmm3, zmm3, zmm9
-	add r9, [rdi+16]
+	add r9, [rdi+24]
 	sub rax, 1
 	ja .L15
 	vmovdqa64 [rsi], zmm0
@@ -293,18 +293,18 @@ mlane_ifma_x1_fold2_select:
 mlane_ifma_x1_fold2_retire:
 	.cfi_startproc
 	vpsrlq zmm2, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+64]
+	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm3, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+64]
+	vpandq zmm1, zmm1, [rdi+128]
 	valignq zmm5{k6}{z}, zmm2, zmm2, 7
 	vpaddq zmm0, zmm0, zmm5
 	valignq zmm5, zmm3, zmm2, 7
 	vpaddq zmm1, zmm1, zmm5
 	vmovdqa64 zmm4, zmm3
 	vpsrlq zmm2, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+64]
+	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm3, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+64]
+	vpandq zmm1, zmm1, [rdi+128]
 	valignq zmm5{k6}{z}, zmm2, zmm2, 7
 	vpaddq zmm0, zmm0, zmm5
 	valignq zmm5, zmm3, zmm2, 7
@@ -321,7 +321,7 @@ mlane_ifma_x1_fold2_retire:
 	.type mlane_ifma_x1_fold2_reduce, %function
 mlane_ifma_x1_fold2_reduce:
 	.cfi_startproc
-	mov r10, [rdi+48]
+	mov r10, [rdi+56]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm5, xmm5, xmm5
@@ -347,9 +347,9 @@ mlane_ifma_x1_fold2_reduce:
 	vpbroadcastq zmm3, qword ptr [r8+440]
 	vpaddq zmm2, zmm2, zmm3
 	vpaddq zmm0, zmm0, zmm2
-	vpmadd52luq zmm5, zmm0, [rdi+512]
-	vpmadd52luq zmm0, zmm5, [rdi+448]
-	vpmadd52huq zmm6, zmm5, [rdi+448]
+	vpmadd52luq zmm5, zmm0, [rdi+576]
+	vpmadd52luq zmm0, zmm5, [rdi+512]
+	vpmadd52huq zmm6, zmm5, [rdi+512]
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm6, zmm6, zmm0
 	vpaddq zmm6, zmm6, zmm6
@@ -432,9 +432,9 @@ mlane_ifma_x1_fold2_reduce:
 	valignq zmm9, zmm9, zmm3, 7
 	vpaddq zmm4, zmm4, zmm9
 	vpsrlq zmm2, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+64]
+	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm3, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+64]
+	vpandq zmm1, zmm1, [rdi+128]
 	valignq zmm5{k6}{z}, zmm2, zmm2, 7
 	vpaddq zmm0, zmm0, zmm5
 	valignq zmm5, zmm3, zmm2, 7
@@ -599,7 +599,7 @@ mlane_ifma_x1_fold3_sqr:
 	vpxorq xmm4, xmm4, xmm4
 	vpxorq xmm5, xmm5, xmm5
 	mov r9, rdx
-	lea r10, [rdi+704]
+	lea r10, [rdi+768]
 	mov eax, 4
 	jmp .L24
 .L25:
@@ -638,8 +638,8 @@ mlane_ifma_x1_fold3_sqr:
 	vpmadd52huq zmm5, zmm6, zmm9
 	dec eax
 	jnz .L27
-	vmovdqa64 zmm7, [rdi+576]
-	vmovdqa64 zmm8, [rdi+640]
+	vmovdqa64 zmm7, [rdi+640]
+	vmovdqa64 zmm8, [rdi+704]
 	vpermq zmm6, zmm7, [rdx]
 	vpmadd52huq zmm0{k5}, zmm6, zmm6
 	vpaddq zmm0, zmm0, zmm0
@@ -673,7 +673,7 @@ mlane_ifma_x1_fold3_sqr:
 	vpxorq xmm4, xmm4, xmm4
 	vpxorq xmm5, xmm5, xmm5
 	mov r9, rdx
-	lea r10, [rdi+704]
+	lea r10, [rdi+768]
 	mov eax, 4
 	jmp .L28
 .L29:
@@ -721,8 +721,8 @@ mlane_ifma_x1_fold3_sqr:
 	vpmadd52huq zmm5{k1}, zmm6, zmm9
 	dec eax
 	jnz .L31
-	vmovdqa64 zmm7, [rdi+576]
-	vmovdqa64 zmm8, [rdi+640]
+	vmovdqa64 zmm7, [rdi+640]
+	vmovdqa64 zmm8, [rdi+704]
 	vpermq zmm6, zmm8, [rdx+64]
 	vpmadd52huq zmm0{k5}, zmm6, zmm6
 	vpaddq zmm0, zmm0, zmm0
@@ -772,7 +772,7 @@ mlane_ifma_x1_fold3_sqr:
 mlane_ifma_x1_fold3_select:
 	.cfi_startproc
 	_CET_ENDBR
-	mov r10, [rdi]
+	mov r10, [rdi+16]
 .L32:
 	vpbroadcastq zmm5, qword ptr [r8]
 	vpxorq xmm4, xmm4, xmm4
@@ -791,7 +791,7 @@ mlane_ifma_x1_fold3_select:
 	vpternlogq zmm2, zmm12, [r9+128], 248
 	vpternlogq zmm3, zmm12, [r9+192], 248
 	vpsubq zmm4, zmm4, zmm11
-	add r9, [rdi+16]
+	add r9, [rdi+24]
 	sub rax, 1
 	ja .L33
 	vmovdqa64 [rsi], zmm0
@@ -812,11 +812,11 @@ mlane_ifma_x1_fold3_select:
 mlane_ifma_x1_fold3_retire:
 	.cfi_startproc
 	vpsrlq zmm3, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+64]
+	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm4, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+64]
+	vpandq zmm1, zmm1, [rdi+128]
 	vpsrlq zmm5, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+64]
+	vpandq zmm2, zmm2, [rdi+128]
 	valignq zmm7{k6}{z}, zmm3, zmm3, 7
 	vpaddq zmm0, zmm0, zmm7
 	valignq zmm7, zmm4, zmm3, 7
@@ -825,11 +825,11 @@ mlane_ifma_x1_fold3_retire:
 	vpaddq zmm2, zmm2, zmm7
 	vmovdqa64 zmm6, zmm5
 	vpsrlq zmm3, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+64]
+	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm4, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+64]
+	vpandq zmm1, zmm1, [rdi+128]
 	vpsrlq zmm5, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+64]
+	vpandq zmm2, zmm2, [rdi+128]
 	valignq zmm7{k6}{z}, zmm3, zmm3, 7
 	vpaddq zmm0, zmm0, zmm7
 	valignq zmm7, zmm4, zmm3, 7
@@ -849,7 +849,7 @@ mlane_ifma_x1_fold3_retire:
 	.type mlane_ifma_x1_fold3_reduce, %function
 mlane_ifma_x1_fold3_reduce:
 	.cfi_startproc
-	mov r10, [rdi+48]
+	mov r10, [rdi+56]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm7, xmm7, xmm7
@@ -878,9 +878,9 @@ mlane_ifma_x1_fold3_reduce:
 	vpbroadcastq zmm4, qword ptr [r8+568]
 	vpaddq zmm3, zmm3, zmm4
 	vpaddq zmm0, zmm0, zmm3
-	vpmadd52luq zmm7, zmm0, [rdi+512]
-	vpmadd52luq zmm0, zmm7, [rdi+448]
-	vpmadd52huq zmm8, zmm7, [rdi+448]
+	vpmadd52luq zmm7, zmm0, [rdi+576]
+	vpmadd52luq zmm0, zmm7, [rdi+512]
+	vpmadd52huq zmm8, zmm7, [rdi+512]
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm8, zmm8, zmm0
 	vpaddq zmm8, zmm8, zmm8
@@ -989,11 +989,11 @@ mlane_ifma_x1_fold3_reduce:
 	valignq zmm11, zmm11, zmm5, 7
 	vpaddq zmm6, zmm6, zmm11
 	vpsrlq zmm3, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+64]
+	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm4, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+64]
+	vpandq zmm1, zmm1, [rdi+128]
 	vpsrlq zmm5, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+64]
+	vpandq zmm2, zmm2, [rdi+128]
 	valignq zmm7{k6}{z}, zmm3, zmm3, 7
 	vpaddq zmm0, zmm0, zmm7
 	valignq zmm7, zmm4, zmm3, 7
@@ -1199,7 +1199,7 @@ mlane_ifma_x1_fold4_sqr:
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm7, xmm7, xmm7
 	mov r9, rdx
-	lea r10, [rdi+704]
+	lea r10, [rdi+768]
 	mov eax, 4
 	jmp .L42
 .L43:
@@ -1249,8 +1249,8 @@ mlane_ifma_x1_fold4_sqr:
 	vpmadd52huq zmm7{k1}, zmm8, zmm11
 	dec eax
 	jnz .L45
-	vmovdqa64 zmm9, [rdi+576]
-	vmovdqa64 zmm10, [rdi+640]
+	vmovdqa64 zmm9, [rdi+640]
+	vmovdqa64 zmm10, [rdi+704]
 	vpermq zmm8, zmm9, [rdx]
 	vpmadd52huq zmm0{k5}, zmm8, zmm8
 	vpaddq zmm0, zmm0, zmm0
@@ -1294,7 +1294,7 @@ mlane_ifma_x1_fold4_sqr:
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm7, xmm7, xmm7
 	mov r9, rdx
-	lea r10, [rdi+704]
+	lea r10, [rdi+768]
 	mov eax, 4
 	jmp .L46
 .L47:
@@ -1356,8 +1356,8 @@ mlane_ifma_x1_fold4_sqr:
 	vpmadd52huq zmm7{k1}, zmm8, zmm12
 	dec eax
 	jnz .L49
-	vmovdqa64 zmm9, [rdi+576]
-	vmovdqa64 zmm10, [rdi+640]
+	vmovdqa64 zmm9, [rdi+640]
+	vmovdqa64 zmm10, [rdi+704]
 	vpermq zmm8, zmm9, [rdx+128]
 	vpmadd52huq zmm0{k5}, zmm8, zmm8
 	vpaddq zmm0, zmm0, zmm0
@@ -1415,7 +1415,7 @@ mlane_ifma_x1_fold4_sqr:
 mlane_ifma_x1_fold4_select:
 	.cfi_startproc
 	_CET_ENDBR
-	mov r10, [rdi]
+	mov r10, [rdi+16]
 .L50:
 	vpbroadcastq zmm6, qword ptr [r8]
 	vpxorq xmm5, xmm5, xmm5
@@ -1436,7 +1436,7 @@ mlane_ifma_x1_fold4_select:
 	vpternlogq zmm3, zmm14, [r9+192], 248
 	vpternlogq zmm4, zmm14, [r9+256], 248
 	vpsubq zmm5, zmm5, zmm13
-	add r9, [rdi+16]
+	add r9, [rdi+24]
 	sub rax, 1
 	ja .L51
 	vmovdqa64 [rsi], zmm0
@@ -1458,13 +1458,13 @@ mlane_ifma_x1_fold4_select:
 mlane_ifma_x1_fold4_retire:
 	.cfi_startproc
 	vpsrlq zmm4, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+64]
+	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm5, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+64]
+	vpandq zmm1, zmm1, [rdi+128]
 	vpsrlq zmm6, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+64]
+	vpandq zmm2, zmm2, [rdi+128]
 	vpsrlq zmm7, zmm3, 51
-	vpandq zmm3, zmm3, [rdi+64]
+	vpandq zmm3, zmm3, [rdi+128]
 	valignq zmm9{k6}{z}, zmm4, zmm4, 7
 	vpaddq zmm0, zmm0, zmm9
 	valignq zmm9, zmm5, zmm4, 7
@@ -1475,13 +1475,13 @@ mlane_ifma_x1_fold4_retire:
 	vpaddq zmm3, zmm3, zmm9
 	vmovdqa64 zmm8, zmm7
 	vpsrlq zmm4, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+64]
+	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm5, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+64]
+	vpandq zmm1, zmm1, [rdi+128]
 	vpsrlq zmm6, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+64]
+	vpandq zmm2, zmm2, [rdi+128]
 	vpsrlq zmm7, zmm3, 51
-	vpandq zmm3, zmm3, [rdi+64]
+	vpandq zmm3, zmm3, [rdi+128]
 	valignq zmm9{k6}{z}, zmm4, zmm4, 7
 	vpaddq zmm0, zmm0, zmm9
 	valignq zmm9, zmm5, zmm4, 7
@@ -1504,7 +1504,7 @@ mlane_ifma_x1_fold4_retire:
 	.type mlane_ifma_x1_fold4_reduce, %function
 mlane_ifma_x1_fold4_reduce:
 	.cfi_startproc
-	mov r10, [rdi+48]
+	mov r10, [rdi+56]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm9, xmm9, xmm9
@@ -1536,9 +1536,9 @@ mlane_ifma_x1_fold4_reduce:
 	vpbroadcastq zmm5, qword ptr [r8+696]
 	vpaddq zmm4, zmm4, zmm5
 	vpaddq zmm0, zmm0, zmm4
-	vpmadd52luq zmm9, zmm0, [rdi+512]
-	vpmadd52luq zmm0, zmm9, [rdi+448]
-	vpmadd52huq zmm10, zmm9, [rdi+448]
+	vpmadd52luq zmm9, zmm0, [rdi+576]
+	vpmadd52luq zmm0, zmm9, [rdi+512]
+	vpmadd52huq zmm10, zmm9, [rdi+512]
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm10, zmm10, zmm0
 	vpaddq zmm10, zmm10, zmm10
@@ -1666,13 +1666,13 @@ mlane_ifma_x1_fold4_reduce:
 	valignq zmm13, zmm13, zmm7, 7
 	vpaddq zmm8, zmm8, zmm13
 	vpsrlq zmm4, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+64]
+	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm5, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+64]
+	vpandq zmm1, zmm1, [rdi+128]
 	vpsrlq zmm6, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+64]
+	vpandq zmm2, zmm2, [rdi+128]
 	vpsrlq zmm7, zmm3, 51
-	vpandq zmm3, zmm3, [rdi+64]
+	vpandq zmm3, zmm3, [rdi+128]
 	valignq zmm9{k6}{z}, zmm4, zmm4, 7
 	vpaddq zmm0, zmm0, zmm9
 	valignq zmm9, zmm5, zmm4, 7
@@ -1923,7 +1923,7 @@ mlane_ifma_x1_fold5_sqr:
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm9, xmm9, xmm9
 	mov r9, rdx
-	lea r10, [rdi+704]
+	lea r10, [rdi+768]
 	mov eax, 4
 	jmp .L60
 .L61:
@@ -1986,8 +1986,8 @@ mlane_ifma_x1_fold5_sqr:
 	vpmadd52huq zmm9, zmm10, zmm14
 	dec eax
 	jnz .L63
-	vmovdqa64 zmm11, [rdi+576]
-	vmovdqa64 zmm12, [rdi+640]
+	vmovdqa64 zmm11, [rdi+640]
+	vmovdqa64 zmm12, [rdi+704]
 	vpermq zmm10, zmm11, [rdx]
 	vpmadd52huq zmm0{k5}, zmm10, zmm10
 	vpaddq zmm0, zmm0, zmm0
@@ -2040,7 +2040,7 @@ mlane_ifma_x1_fold5_sqr:
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm9, xmm9, xmm9
 	mov r9, rdx
-	lea r10, [rdi+704]
+	lea r10, [rdi+768]
 	mov eax, 4
 	jmp .L64
 .L65:
@@ -2116,8 +2116,8 @@ mlane_ifma_x1_fold5_sqr:
 	vpmadd52huq zmm9{k1}, zmm10, zmm14
 	dec eax
 	jnz .L67
-	vmovdqa64 zmm11, [rdi+576]
-	vmovdqa64 zmm12, [rdi+640]
+	vmovdqa64 zmm11, [rdi+640]
+	vmovdqa64 zmm12, [rdi+704]
 	vpermq zmm10, zmm12, [rdx+128]
 	vpmadd52huq zmm0{k5}, zmm10, zmm10
 	vpaddq zmm0, zmm0, zmm0
@@ -2183,7 +2183,7 @@ mlane_ifma_x1_fold5_sqr:
 mlane_ifma_x1_fold5_select:
 	.cfi_startproc
 	_CET_ENDBR
-	mov r10, [rdi]
+	mov r10, [rdi+16]
 .L68:
 	vpbroadcastq zmm7, qword ptr [r8]
 	vpxorq xmm6, xmm6, xmm6
@@ -2206,7 +2206,7 @@ mlane_ifma_x1_fold5_select:
 	vpternlogq zmm4, zmm16, [r9+256], 248
 	vpternlogq zmm5, zmm16, [r9+320], 248
 	vpsubq zmm6, zmm6, zmm15
-	add r9, [rdi+16]
+	add r9, [rdi+24]
 	sub rax, 1
 	ja .L69
 	vmovdqa64 [rsi], zmm0
@@ -2229,15 +2229,15 @@ mlane_ifma_x1_fold5_select:
 mlane_ifma_x1_fold5_retire:
 	.cfi_startproc
 	vpsrlq zmm5, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+64]
+	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm6, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+64]
+	vpandq zmm1, zmm1, [rdi+128]
 	vpsrlq zmm7, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+64]
+	vpandq zmm2, zmm2, [rdi+128]
 	vpsrlq zmm8, zmm3, 51
-	vpandq zmm3, zmm3, [rdi+64]
+	vpandq zmm3, zmm3, [rdi+128]
 	vpsrlq zmm9, zmm4, 51
-	vpandq zmm4, zmm4, [rdi+64]
+	vpandq zmm4, zmm4, [rdi+128]
 	valignq zmm11{k6}{z}, zmm5, zmm5, 7
 	vpaddq zmm0, zmm0, zmm11
 	valignq zmm11, zmm6, zmm5, 7
@@ -2250,15 +2250,15 @@ mlane_ifma_x1_fold5_retire:
 	vpaddq zmm4, zmm4, zmm11
 	vmovdqa64 zmm10, zmm9
 	vpsrlq zmm5, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+64]
+	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm6, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+64]
+	vpandq zmm1, zmm1, [rdi+128]
 	vpsrlq zmm7, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+64]
+	vpandq zmm2, zmm2, [rdi+128]
 	vpsrlq zmm8, zmm3, 51
-	vpandq zmm3, zmm3, [rdi+64]
+	vpandq zmm3, zmm3, [rdi+128]
 	vpsrlq zmm9, zmm4, 51
-	vpandq zmm4, zmm4, [rdi+64]
+	vpandq zmm4, zmm4, [rdi+128]
 	valignq zmm11{k6}{z}, zmm5, zmm5, 7
 	vpaddq zmm0, zmm0, zmm11
 	valignq zmm11, zmm6, zmm5, 7
@@ -2284,7 +2284,7 @@ mlane_ifma_x1_fold5_retire:
 	.type mlane_ifma_x1_fold5_reduce, %function
 mlane_ifma_x1_fold5_reduce:
 	.cfi_startproc
-	mov r10, [rdi+48]
+	mov r10, [rdi+56]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm12, xmm12, xmm12
 	vpxorq xmm11, xmm11, xmm11
@@ -2319,9 +2319,9 @@ mlane_ifma_x1_fold5_reduce:
 	vpbroadcastq zmm6, qword ptr [r8+824]
 	vpaddq zmm5, zmm5, zmm6
 	vpaddq zmm0, zmm0, zmm5
-	vpmadd52luq zmm11, zmm0, [rdi+512]
-	vpmadd52luq zmm0, zmm11, [rdi+448]
-	vpmadd52huq zmm12, zmm11, [rdi+448]
+	vpmadd52luq zmm11, zmm0, [rdi+576]
+	vpmadd52luq zmm0, zmm11, [rdi+512]
+	vpmadd52huq zmm12, zmm11, [rdi+512]
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm12, zmm12, zmm0
 	vpaddq zmm12, zmm12, zmm12
@@ -2476,15 +2476,15 @@ mlane_ifma_x1_fold5_reduce:
 	valignq zmm15, zmm15, zmm9, 7
 	vpaddq zmm10, zmm10, zmm15
 	vpsrlq zmm5, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+64]
+	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm6, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+64]
+	vpandq zmm1, zmm1, [rdi+128]
 	vpsrlq zmm7, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+64]
+	vpandq zmm2, zmm2, [rdi+128]
 	vpsrlq zmm8, zmm3, 51
-	vpandq zmm3, zmm3, [rdi+64]
+	vpandq zmm3, zmm3, [rdi+128]
 	vpsrlq zmm9, zmm4, 51
-	vpandq zmm4, zmm4, [rdi+64]
+	vpandq zmm4, zmm4, [rdi+128]
 	valignq zmm11{k6}{z}, zmm5, zmm5, 7
 	vpaddq zmm0, zmm0, zmm11
 	valignq zmm11, zmm6, zmm5, 7
@@ -2784,7 +2784,7 @@ mlane_ifma_x1_fold6_sqr:
 	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm11, xmm11, xmm11
 	mov r9, rdx
-	lea r10, [rdi+704]
+	lea r10, [rdi+768]
 	mov eax, 4
 	jmp .L78
 .L79:
@@ -2862,8 +2862,8 @@ mlane_ifma_x1_fold6_sqr:
 	vpmadd52huq zmm11{k1}, zmm12, zmm16
 	dec eax
 	jnz .L81
-	vmovdqa64 zmm13, [rdi+576]
-	vmovdqa64 zmm14, [rdi+640]
+	vmovdqa64 zmm13, [rdi+640]
+	vmovdqa64 zmm14, [rdi+704]
 	vpermq zmm12, zmm13, [rdx]
 	vpmadd52huq zmm0{k5}, zmm12, zmm12
 	vpaddq zmm0, zmm0, zmm0
@@ -2926,7 +2926,7 @@ mlane_ifma_x1_fold6_sqr:
 	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm11, xmm11, xmm11
 	mov r9, rdx
-	lea r10, [rdi+704]
+	lea r10, [rdi+768]
 	mov eax, 4
 	jmp .L82
 .L83:
@@ -3020,8 +3020,8 @@ mlane_ifma_x1_fold6_sqr:
 	vpmadd52huq zmm11{k1}, zmm12, zmm17
 	dec eax
 	jnz .L85
-	vmovdqa64 zmm13, [rdi+576]
-	vmovdqa64 zmm14, [rdi+640]
+	vmovdqa64 zmm13, [rdi+640]
+	vmovdqa64 zmm14, [rdi+704]
 	vpermq zmm12, zmm13, [rdx+192]
 	vpmadd52huq zmm0{k5}, zmm12, zmm12
 	vpaddq zmm0, zmm0, zmm0
@@ -3095,7 +3095,7 @@ mlane_ifma_x1_fold6_sqr:
 mlane_ifma_x1_fold6_select:
 	.cfi_startproc
 	_CET_ENDBR
-	mov r10, [rdi]
+	mov r10, [rdi+16]
 .L86:
 	vpbroadcastq zmm8, qword ptr [r8]
 	vpxorq xmm7, xmm7, xmm7
@@ -3120,7 +3120,7 @@ mlane_ifma_x1_fold6_select:
 	vpternlogq zmm5, zmm18, [r9+320], 248
 	vpternlogq zmm6, zmm18, [r9+384], 248
 	vpsubq zmm7, zmm7, zmm17
-	add r9, [rdi+16]
+	add r9, [rdi+24]
 	sub rax, 1
 	ja .L87
 	vmovdqa64 [rsi], zmm0
@@ -3144,17 +3144,17 @@ mlane_ifma_x1_fold6_select:
 mlane_ifma_x1_fold6_retire:
 	.cfi_startproc
 	vpsrlq zmm6, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+64]
+	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm7, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+64]
+	vpandq zmm1, zmm1, [rdi+128]
 	vpsrlq zmm8, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+64]
+	vpandq zmm2, zmm2, [rdi+128]
 	vpsrlq zmm9, zmm3, 51
-	vpandq zmm3, zmm3, [rdi+64]
+	vpandq zmm3, zmm3, [rdi+128]
 	vpsrlq zmm10, zmm4, 51
-	vpandq zmm4, zmm4, [rdi+64]
+	vpandq zmm4, zmm4, [rdi+128]
 	vpsrlq zmm11, zmm5, 51
-	vpandq zmm5, zmm5, [rdi+64]
+	vpandq zmm5, zmm5, [rdi+128]
 	valignq zmm13{k6}{z}, zmm6, zmm6, 7
 	vpaddq zmm0, zmm0, zmm13
 	valignq zmm13, zmm7, zmm6, 7
@@ -3169,17 +3169,17 @@ mlane_ifma_x1_fold6_retire:
 	vpaddq zmm5, zmm5, zmm13
 	vmovdqa64 zmm12, zmm11
 	vpsrlq zmm6, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+64]
+	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm7, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+64]
+	vpandq zmm1, zmm1, [rdi+128]
 	vpsrlq zmm8, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+64]
+	vpandq zmm2, zmm2, [rdi+128]
 	vpsrlq zmm9, zmm3, 51
-	vpandq zmm3, zmm3, [rdi+64]
+	vpandq zmm3, zmm3, [rdi+128]
 	vpsrlq zmm10, zmm4, 51
-	vpandq zmm4, zmm4, [rdi+64]
+	vpandq zmm4, zmm4, [rdi+128]
 	vpsrlq zmm11, zmm5, 51
-	vpandq zmm5, zmm5, [rdi+64]
+	vpandq zmm5, zmm5, [rdi+128]
 	valignq zmm13{k6}{z}, zmm6, zmm6, 7
 	vpaddq zmm0, zmm0, zmm13
 	valignq zmm13, zmm7, zmm6, 7
@@ -3208,7 +3208,7 @@ mlane_ifma_x1_fold6_retire:
 	.type mlane_ifma_x1_fold6_reduce, %function
 mlane_ifma_x1_fold6_reduce:
 	.cfi_startproc
-	mov r10, [rdi+48]
+	mov r10, [rdi+56]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm14, xmm14, xmm14
 	vpxorq xmm13, xmm13, xmm13
@@ -3246,9 +3246,9 @@ mlane_ifma_x1_fold6_reduce:
 	vpbroadcastq zmm7, qword ptr [r8+952]
 	vpaddq zmm6, zmm6, zmm7
 	vpaddq zmm0, zmm0, zmm6
-	vpmadd52luq zmm13, zmm0, [rdi+512]
-	vpmadd52luq zmm0, zmm13, [rdi+448]
-	vpmadd52huq zmm14, zmm13, [rdi+448]
+	vpmadd52luq zmm13, zmm0, [rdi+576]
+	vpmadd52luq zmm0, zmm13, [rdi+512]
+	vpmadd52huq zmm14, zmm13, [rdi+512]
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm14, zmm14, zmm0
 	vpaddq zmm14, zmm14, zmm14
@@ -3421,17 +3421,17 @@ mlane_ifma_x1_fold6_reduce:
 	valignq zmm17, zmm17, zmm11, 7
 	vpaddq zmm12, zmm12, zmm17
 	vpsrlq zmm6, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+64]
+	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm7, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+64]
+	vpandq zmm1, zmm1, [rdi+128]
 	vpsrlq zmm8, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+64]
+	vpandq zmm2, zmm2, [rdi+128]
 	vpsrlq zmm9, zmm3, 51
-	vpandq zmm3, zmm3, [rdi+64]
+	vpandq zmm3, zmm3, [rdi+128]
 	vpsrlq zmm10, zmm4, 51
-	vpandq zmm4, zmm4, [rdi+64]
+	vpandq zmm4, zmm4, [rdi+128]
 	vpsrlq zmm11, zmm5, 51
-	vpandq zmm5, zmm5, [rdi+64]
+	vpandq zmm5, zmm5, [rdi+128]
 	valignq zmm13{k6}{z}, zmm6, zmm6, 7
 	vpaddq zmm0, zmm0, zmm13
 	valignq zmm13, zmm7, zmm6, 7
@@ -3784,7 +3784,7 @@ mlane_ifma_x1_fold7_sqr:
 	vpxorq xmm12, xmm12, xmm12
 	vpxorq xmm13, xmm13, xmm13
 	mov r9, rdx
-	lea r10, [rdi+704]
+	lea r10, [rdi+768]
 	mov eax, 4
 	jmp .L96
 .L97:
@@ -3879,8 +3879,8 @@ mlane_ifma_x1_fold7_sqr:
 	vpmadd52huq zmm13, zmm14, zmm19
 	dec eax
 	jnz .L99
-	vmovdqa64 zmm15, [rdi+576]
-	vmovdqa64 zmm16, [rdi+640]
+	vmovdqa64 zmm15, [rdi+640]
+	vmovdqa64 zmm16, [rdi+704]
 	vpermq zmm14, zmm15, [rdx]
 	vpmadd52huq zmm0{k5}, zmm14, zmm14
 	vpaddq zmm0, zmm0, zmm0
@@ -3952,7 +3952,7 @@ mlane_ifma_x1_fold7_sqr:
 	vpxorq xmm12, xmm12, xmm12
 	vpxorq xmm13, xmm13, xmm13
 	mov r9, rdx
-	lea r10, [rdi+704]
+	lea r10, [rdi+768]
 	mov eax, 4
 	jmp .L100
 .L101:
@@ -4064,8 +4064,8 @@ mlane_ifma_x1_fold7_sqr:
 	vpmadd52huq zmm13{k1}, zmm14, zmm19
 	dec eax
 	jnz .L103
-	vmovdqa64 zmm15, [rdi+576]
-	vmovdqa64 zmm16, [rdi+640]
+	vmovdqa64 zmm15, [rdi+640]
+	vmovdqa64 zmm16, [rdi+704]
 	vpermq zmm14, zmm16, [rdx+192]
 	vpmadd52huq zmm0{k5}, zmm14, zmm14
 	vpaddq zmm0, zmm0, zmm0
@@ -4147,7 +4147,7 @@ mlane_ifma_x1_fold7_sqr:
 mlane_ifma_x1_fold7_select:
 	.cfi_startproc
 	_CET_ENDBR
-	mov r10, [rdi]
+	mov r10, [rdi+16]
 .L104:
 	vpbroadcastq zmm9, qword ptr [r8]
 	vpxorq xmm8, xmm8, xmm8
@@ -4174,7 +4174,7 @@ mlane_ifma_x1_fold7_select:
 	vpternlogq zmm6, zmm20, [r9+384], 248
 	vpternlogq zmm7, zmm20, [r9+448], 248
 	vpsubq zmm8, zmm8, zmm19
-	add r9, [rdi+16]
+	add r9, [rdi+24]
 	sub rax, 1
 	ja .L105
 	vmovdqa64 [rsi], zmm0
@@ -4199,19 +4199,19 @@ mlane_ifma_x1_fold7_select:
 mlane_ifma_x1_fold7_retire:
 	.cfi_startproc
 	vpsrlq zmm7, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+64]
+	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm8, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+64]
+	vpandq zmm1, zmm1, [rdi+128]
 	vpsrlq zmm9, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+64]
+	vpandq zmm2, zmm2, [rdi+128]
 	vpsrlq zmm10, zmm3, 51
-	vpandq zmm3, zmm3, [rdi+64]
+	vpandq zmm3, zmm3, [rdi+128]
 	vpsrlq zmm11, zmm4, 51
-	vpandq zmm4, zmm4, [rdi+64]
+	vpandq zmm4, zmm4, [rdi+128]
 	vpsrlq zmm12, zmm5, 51
-	vpandq zmm5, zmm5, [rdi+64]
+	vpandq zmm5, zmm5, [rdi+128]
 	vpsrlq zmm13, zmm6, 51
-	vpandq zmm6, zmm6, [rdi+64]
+	vpandq zmm6, zmm6, [rdi+128]
 	valignq zmm15{k6}{z}, zmm7, zmm7, 7
 	vpaddq zmm0, zmm0, zmm15
 	valignq zmm15, zmm8, zmm7, 7
@@ -4228,19 +4228,19 @@ mlane_ifma_x1_fold7_retire:
 	vpaddq zmm6, zmm6, zmm15
 	vmovdqa64 zmm14, zmm13
 	vpsrlq zmm7, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+64]
+	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm8, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+64]
+	vpandq zmm1, zmm1, [rdi+128]
 	vpsrlq zmm9, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+64]
+	vpandq zmm2, zmm2, [rdi+128]
 	vpsrlq zmm10, zmm3, 51
-	vpandq zmm3, zmm3, [rdi+64]
+	vpandq zmm3, zmm3, [rdi+128]
 	vpsrlq zmm11, zmm4, 51
-	vpandq zmm4, zmm4, [rdi+64]
+	vpandq zmm4, zmm4, [rdi+128]
 	vpsrlq zmm12, zmm5, 51
-	vpandq zmm5, zmm5, [rdi+64]
+	vpandq zmm5, zmm5, [rdi+128]
 	vpsrlq zmm13, zmm6, 51
-	vpandq zmm6, zmm6, [rdi+64]
+	vpandq zmm6, zmm6, [rdi+128]
 	valignq zmm15{k6}{z}, zmm7, zmm7, 7
 	vpaddq zmm0, zmm0, zmm15
 	valignq zmm15, zmm8, zmm7, 7
@@ -4272,7 +4272,7 @@ mlane_ifma_x1_fold7_retire:
 	.type mlane_ifma_x1_fold7_reduce, %function
 mlane_ifma_x1_fold7_reduce:
 	.cfi_startproc
-	mov r10, [rdi+48]
+	mov r10, [rdi+56]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm16, xmm16, xmm16
 	vpxorq xmm15, xmm15, xmm15
@@ -4313,9 +4313,9 @@ mlane_ifma_x1_fold7_reduce:
 	vpbroadcastq zmm8, qword ptr [r8+1080]
 	vpaddq zmm7, zmm7, zmm8
 	vpaddq zmm0, zmm0, zmm7
-	vpmadd52luq zmm15, zmm0, [rdi+512]
-	vpmadd52luq zmm0, zmm15, [rdi+448]
-	vpmadd52huq zmm16, zmm15, [rdi+448]
+	vpmadd52luq zmm15, zmm0, [rdi+576]
+	vpmadd52luq zmm0, zmm15, [rdi+512]
+	vpmadd52huq zmm16, zmm15, [rdi+512]
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm16, zmm16, zmm0
 	vpaddq zmm16, zmm16, zmm16
@@ -4516,19 +4516,19 @@ mlane_ifma_x1_fold7_reduce:
 	valignq zmm19, zmm19, zmm13, 7
 	vpaddq zmm14, zmm14, zmm19
 	vpsrlq zmm7, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+64]
+	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm8, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+64]
+	vpandq zmm1, zmm1, [rdi+128]
 	vpsrlq zmm9, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+64]
+	vpandq zmm2, zmm2, [rdi+128]
 	vpsrlq zmm10, zmm3, 51
-	vpandq zmm3, zmm3, [rdi+64]
+	vpandq zmm3, zmm3, [rdi+128]
 	vpsrlq zmm11, zmm4, 51
-	vpandq zmm4, zmm4, [rdi+64]
+	vpandq zmm4, zmm4, [rdi+128]
 	vpsrlq zmm12, zmm5, 51
-	vpandq zmm5, zmm5, [rdi+64]
+	vpandq zmm5, zmm5, [rdi+128]
 	vpsrlq zmm13, zmm6, 51
-	vpandq zmm6, zmm6, [rdi+64]
+	vpandq zmm6, zmm6, [rdi+128]
 	valignq zmm15{k6}{z}, zmm7, zmm7, 7
 	vpaddq zmm0, zmm0, zmm15
 	valignq zmm15, zmm8, zmm7, 7
@@ -4938,7 +4938,7 @@ mlane_ifma_x1_fold8_sqr:
 	vpxorq xmm14, xmm14, xmm14
 	vpxorq xmm15, xmm15, xmm15
 	mov r9, rdx
-	lea r10, [rdi+704]
+	lea r10, [rdi+768]
 	mov eax, 4
 	jmp .L114
 .L115:
@@ -5052,8 +5052,8 @@ mlane_ifma_x1_fold8_sqr:
 	vpmadd52huq zmm15{k1}, zmm16, zmm21
 	dec eax
 	jnz .L117
-	vmovdqa64 zmm17, [rdi+576]
-	vmovdqa64 zmm18, [rdi+640]
+	vmovdqa64 zmm17, [rdi+640]
+	vmovdqa64 zmm18, [rdi+704]
 	vpermq zmm16, zmm17, [rdx]
 	vpmadd52huq zmm0{k5}, zmm16, zmm16
 	vpaddq zmm0, zmm0, zmm0
@@ -5135,7 +5135,7 @@ mlane_ifma_x1_fold8_sqr:
 	vpxorq xmm14, xmm14, xmm14
 	vpxorq xmm15, xmm15, xmm15
 	mov r9, rdx
-	lea r10, [rdi+704]
+	lea r10, [rdi+768]
 	mov eax, 4
 	jmp .L118
 .L119:
@@ -5269,8 +5269,8 @@ mlane_ifma_x1_fold8_sqr:
 	vpmadd52huq zmm15{k1}, zmm16, zmm22
 	dec eax
 	jnz .L121
-	vmovdqa64 zmm17, [rdi+576]
-	vmovdqa64 zmm18, [rdi+640]
+	vmovdqa64 zmm17, [rdi+640]
+	vmovdqa64 zmm18, [rdi+704]
 	vpermq zmm16, zmm17, [rdx+256]
 	vpmadd52huq zmm0{k5}, zmm16, zmm16
 	vpaddq zmm0, zmm0, zmm0
@@ -5360,7 +5360,7 @@ mlane_ifma_x1_fold8_sqr:
 mlane_ifma_x1_fold8_select:
 	.cfi_startproc
 	_CET_ENDBR
-	mov r10, [rdi]
+	mov r10, [rdi+16]
 .L122:
 	vpbroadcastq zmm10, qword ptr [r8]
 	vpxorq xmm9, xmm9, xmm9
@@ -5389,7 +5389,7 @@ mlane_ifma_x1_fold8_select:
 	vpternlogq zmm7, zmm22, [r9+448], 248
 	vpternlogq zmm8, zmm22, [r9+512], 248
 	vpsubq zmm9, zmm9, zmm21
-	add r9, [rdi+16]
+	add r9, [rdi+24]
 	sub rax, 1
 	ja .L123
 	vmovdqa64 [rsi], zmm0
@@ -5415,13 +5415,13 @@ mlane_ifma_x1_fold8_select:
 mlane_ifma_x1_fold8_retire:
 	.cfi_startproc
 	vpsrlq zmm8, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+64]
+	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm9, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+64]
+	vpandq zmm1, zmm1, [rdi+128]
 	vpsrlq zmm10, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+64]
+	vpandq zmm2, zmm2, [rdi+128]
 	vpsrlq zmm11, zmm3, 51
-	vpandq zmm3, zmm3, [rdi+64]
+	vpandq zmm3, zmm3, [rdi+128]
 	valignq zmm17{k6}{z}, zmm8, zmm8, 7
 	vpaddq zmm0, zmm0, zmm17
 	valignq zmm17, zmm9, zmm8, 7
@@ -5432,13 +5432,13 @@ mlane_ifma_x1_fold8_retire:
 	vpaddq zmm3, zmm3, zmm17
 	vmovdqa64 zmm16, zmm11
 	vpsrlq zmm8, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+64]
+	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm9, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+64]
+	vpandq zmm1, zmm1, [rdi+128]
 	vpsrlq zmm10, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+64]
+	vpandq zmm2, zmm2, [rdi+128]
 	vpsrlq zmm11, zmm3, 51
-	vpandq zmm3, zmm3, [rdi+64]
+	vpandq zmm3, zmm3, [rdi+128]
 	valignq zmm17{k6}{z}, zmm8, zmm8, 7
 	vpaddq zmm0, zmm0, zmm17
 	valignq zmm17, zmm9, zmm8, 7
@@ -5467,7 +5467,7 @@ mlane_ifma_x1_fold8_reduce:
 	.cfi_startproc
 	mov r11d, 2
 .L125:
-	mov r10, [rdi+48]
+	mov r10, [rdi+56]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm18, xmm18, xmm18
 	vpxorq xmm17, xmm17, xmm17
@@ -5499,9 +5499,9 @@ mlane_ifma_x1_fold8_reduce:
 	vpbroadcastq zmm9, qword ptr [r8+1208]
 	vpaddq zmm8, zmm8, zmm9
 	vpaddq zmm0, zmm0, zmm8
-	vpmadd52luq zmm17, zmm0, [rdi+512]
-	vpmadd52luq zmm0, zmm17, [rdi+448]
-	vpmadd52huq zmm18, zmm17, [rdi+448]
+	vpmadd52luq zmm17, zmm0, [rdi+576]
+	vpmadd52luq zmm0, zmm17, [rdi+512]
+	vpmadd52huq zmm18, zmm17, [rdi+512]
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm18, zmm18, zmm0
 	vpaddq zmm18, zmm18, zmm18
@@ -5733,21 +5733,21 @@ mlane_ifma_x1_fold8_reduce:
 	jmp .L125
 .L124:
 	vpsrlq zmm8, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+64]
+	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm9, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+64]
+	vpandq zmm1, zmm1, [rdi+128]
 	vpsrlq zmm10, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+64]
+	vpandq zmm2, zmm2, [rdi+128]
 	vpsrlq zmm11, zmm3, 51
-	vpandq zmm3, zmm3, [rdi+64]
+	vpandq zmm3, zmm3, [rdi+128]
 	vpsrlq zmm12, zmm4, 51
-	vpandq zmm4, zmm4, [rdi+64]
+	vpandq zmm4, zmm4, [rdi+128]
 	vpsrlq zmm13, zmm5, 51
-	vpandq zmm5, zmm5, [rdi+64]
+	vpandq zmm5, zmm5, [rdi+128]
 	vpsrlq zmm14, zmm6, 51
-	vpandq zmm6, zmm6, [rdi+64]
+	vpandq zmm6, zmm6, [rdi+128]
 	vpsrlq zmm15, zmm7, 51
-	vpandq zmm7, zmm7, [rdi+64]
+	vpandq zmm7, zmm7, [rdi+128]
 	valignq zmm17{k6}{z}, zmm8, zmm8, 7
 	vpaddq zmm0, zmm0, zmm17
 	valignq zmm17, zmm9, zmm8, 7
@@ -6218,7 +6218,7 @@ mlane_ifma_x1_fold9_sqr:
 	vpxorq xmm16, xmm16, xmm16
 	vpxorq xmm17, xmm17, xmm17
 	mov r9, rdx
-	lea r10, [rdi+704]
+	lea r10, [rdi+768]
 	mov eax, 4
 	jmp .L132
 .L133:
@@ -6353,8 +6353,8 @@ mlane_ifma_x1_fold9_sqr:
 	vpmadd52huq zmm17, zmm18, zmm24
 	dec eax
 	jnz .L135
-	vmovdqa64 zmm19, [rdi+576]
-	vmovdqa64 zmm20, [rdi+640]
+	vmovdqa64 zmm19, [rdi+640]
+	vmovdqa64 zmm20, [rdi+704]
 	vpermq zmm18, zmm19, [rdx]
 	vpmadd52huq zmm0{k5}, zmm18, zmm18
 	vpaddq zmm0, zmm0, zmm0
@@ -6445,7 +6445,7 @@ mlane_ifma_x1_fold9_sqr:
 	vpxorq xmm16, xmm16, xmm16
 	vpxorq xmm17, xmm17, xmm17
 	mov r9, rdx
-	lea r10, [rdi+704]
+	lea r10, [rdi+768]
 	mov eax, 4
 	jmp .L136
 .L137:
@@ -6601,8 +6601,8 @@ mlane_ifma_x1_fold9_sqr:
 	vpmadd52huq zmm17{k1}, zmm18, zmm24
 	dec eax
 	jnz .L139
-	vmovdqa64 zmm19, [rdi+576]
-	vmovdqa64 zmm20, [rdi+640]
+	vmovdqa64 zmm19, [rdi+640]
+	vmovdqa64 zmm20, [rdi+704]
 	vpermq zmm18, zmm20, [rdx+256]
 	vpmadd52huq zmm0{k5}, zmm18, zmm18
 	vpaddq zmm0, zmm0, zmm0
@@ -6700,7 +6700,7 @@ mlane_ifma_x1_fold9_sqr:
 mlane_ifma_x1_fold9_select:
 	.cfi_startproc
 	_CET_ENDBR
-	mov r10, [rdi]
+	mov r10, [rdi+16]
 .L140:
 	vpbroadcastq zmm11, qword ptr [r8]
 	vpxorq xmm10, xmm10, xmm10
@@ -6731,7 +6731,7 @@ mlane_ifma_x1_fold9_select:
 	vpternlogq zmm8, zmm24, [r9+512], 248
 	vpternlogq zmm9, zmm24, [r9+576], 248
 	vpsubq zmm10, zmm10, zmm23
-	add r9, [rdi+16]
+	add r9, [rdi+24]
 	sub rax, 1
 	ja .L141
 	vmovdqa64 [rsi], zmm0
@@ -6758,15 +6758,15 @@ mlane_ifma_x1_fold9_select:
 mlane_ifma_x1_fold9_retire:
 	.cfi_startproc
 	vpsrlq zmm9, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+64]
+	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm10, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+64]
+	vpandq zmm1, zmm1, [rdi+128]
 	vpsrlq zmm11, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+64]
+	vpandq zmm2, zmm2, [rdi+128]
 	vpsrlq zmm12, zmm3, 51
-	vpandq zmm3, zmm3, [rdi+64]
+	vpandq zmm3, zmm3, [rdi+128]
 	vpsrlq zmm13, zmm4, 51
-	vpandq zmm4, zmm4, [rdi+64]
+	vpandq zmm4, zmm4, [rdi+128]
 	valignq zmm19{k6}{z}, zmm9, zmm9, 7
 	vpaddq zmm0, zmm0, zmm19
 	valignq zmm19, zmm10, zmm9, 7
@@ -6779,15 +6779,15 @@ mlane_ifma_x1_fold9_retire:
 	vpaddq zmm4, zmm4, zmm19
 	vmovdqa64 zmm18, zmm13
 	vpsrlq zmm9, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+64]
+	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm10, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+64]
+	vpandq zmm1, zmm1, [rdi+128]
 	vpsrlq zmm11, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+64]
+	vpandq zmm2, zmm2, [rdi+128]
 	vpsrlq zmm12, zmm3, 51
-	vpandq zmm3, zmm3, [rdi+64]
+	vpandq zmm3, zmm3, [rdi+128]
 	vpsrlq zmm13, zmm4, 51
-	vpandq zmm4, zmm4, [rdi+64]
+	vpandq zmm4, zmm4, [rdi+128]
 	valignq zmm19{k6}{z}, zmm9, zmm9, 7
 	vpaddq zmm0, zmm0, zmm19
 	valignq zmm19, zmm10, zmm9, 7
@@ -6819,7 +6819,7 @@ mlane_ifma_x1_fold9_reduce:
 	.cfi_startproc
 	mov r11d, 2
 .L143:
-	mov r10, [rdi+48]
+	mov r10, [rdi+56]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm20, xmm20, xmm20
 	vpxorq xmm19, xmm19, xmm19
@@ -6854,9 +6854,9 @@ mlane_ifma_x1_fold9_reduce:
 	vpbroadcastq zmm10, qword ptr [r8+1336]
 	vpaddq zmm9, zmm9, zmm10
 	vpaddq zmm0, zmm0, zmm9
-	vpmadd52luq zmm19, zmm0, [rdi+512]
-	vpmadd52luq zmm0, zmm19, [rdi+448]
-	vpmadd52huq zmm20, zmm19, [rdi+448]
+	vpmadd52luq zmm19, zmm0, [rdi+576]
+	vpmadd52luq zmm0, zmm19, [rdi+512]
+	vpmadd52huq zmm20, zmm19, [rdi+512]
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm20, zmm20, zmm0
 	vpaddq zmm20, zmm20, zmm20
@@ -7117,23 +7117,23 @@ mlane_ifma_x1_fold9_reduce:
 	jmp .L143
 .L142:
 	vpsrlq zmm9, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+64]
+	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm10, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+64]
+	vpandq zmm1, zmm1, [rdi+128]
 	vpsrlq zmm11, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+64]
+	vpandq zmm2, zmm2, [rdi+128]
 	vpsrlq zmm12, zmm3, 51
-	vpandq zmm3, zmm3, [rdi+64]
+	vpandq zmm3, zmm3, [rdi+128]
 	vpsrlq zmm13, zmm4, 51
-	vpandq zmm4, zmm4, [rdi+64]
+	vpandq zmm4, zmm4, [rdi+128]
 	vpsrlq zmm14, zmm5, 51
-	vpandq zmm5, zmm5, [rdi+64]
+	vpandq zmm5, zmm5, [rdi+128]
 	vpsrlq zmm15, zmm6, 51
-	vpandq zmm6, zmm6, [rdi+64]
+	vpandq zmm6, zmm6, [rdi+128]
 	vpsrlq zmm16, zmm7, 51
-	vpandq zmm7, zmm7, [rdi+64]
+	vpandq zmm7, zmm7, [rdi+128]
 	vpsrlq zmm17, zmm8, 51
-	vpandq zmm8, zmm8, [rdi+64]
+	vpandq zmm8, zmm8, [rdi+128]
 	valignq zmm19{k6}{z}, zmm9, zmm9, 7
 	vpaddq zmm0, zmm0, zmm19
 	valignq zmm19, zmm10, zmm9, 7
@@ -7669,7 +7669,7 @@ mlane_ifma_x1_fold10_sqr:
 	vpxorq xmm18, xmm18, xmm18
 	vpxorq xmm19, xmm19, xmm19
 	mov r9, rdx
-	lea r10, [rdi+704]
+	lea r10, [rdi+768]
 	mov eax, 4
 	jmp .L150
 .L151:
@@ -7827,8 +7827,8 @@ mlane_ifma_x1_fold10_sqr:
 	vpmadd52huq zmm19{k1}, zmm20, zmm26
 	dec eax
 	jnz .L153
-	vmovdqa64 zmm21, [rdi+576]
-	vmovdqa64 zmm22, [rdi+640]
+	vmovdqa64 zmm21, [rdi+640]
+	vmovdqa64 zmm22, [rdi+704]
 	vpermq zmm20, zmm21, [rdx]
 	vpmadd52huq zmm0{k5}, zmm20, zmm20
 	vpaddq zmm0, zmm0, zmm0
@@ -7929,7 +7929,7 @@ mlane_ifma_x1_fold10_sqr:
 	vpxorq xmm18, xmm18, xmm18
 	vpxorq xmm19, xmm19, xmm19
 	mov r9, rdx
-	lea r10, [rdi+704]
+	lea r10, [rdi+768]
 	mov eax, 4
 	jmp .L154
 .L155:
@@ -8111,8 +8111,8 @@ mlane_ifma_x1_fold10_sqr:
 	vpmadd52huq zmm19{k1}, zmm20, zmm27
 	dec eax
 	jnz .L157
-	vmovdqa64 zmm21, [rdi+576]
-	vmovdqa64 zmm22, [rdi+640]
+	vmovdqa64 zmm21, [rdi+640]
+	vmovdqa64 zmm22, [rdi+704]
 	vpermq zmm20, zmm21, [rdx+320]
 	vpmadd52huq zmm0{k5}, zmm20, zmm20
 	vpaddq zmm0, zmm0, zmm0
@@ -8218,7 +8218,7 @@ mlane_ifma_x1_fold10_sqr:
 mlane_ifma_x1_fold10_select:
 	.cfi_startproc
 	_CET_ENDBR
-	mov r10, [rdi]
+	mov r10, [rdi+16]
 .L158:
 	vpbroadcastq zmm12, qword ptr [r8]
 	vpxorq xmm11, xmm11, xmm11
@@ -8251,7 +8251,7 @@ mlane_ifma_x1_fold10_select:
 	vpternlogq zmm9, zmm26, [r9+576], 248
 	vpternlogq zmm10, zmm26, [r9+640], 248
 	vpsubq zmm11, zmm11, zmm25
-	add r9, [rdi+16]
+	add r9, [rdi+24]
 	sub rax, 1
 	ja .L159
 	vmovdqa64 [rsi], zmm0
@@ -8279,15 +8279,15 @@ mlane_ifma_x1_fold10_select:
 mlane_ifma_x1_fold10_retire:
 	.cfi_startproc
 	vpsrlq zmm10, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+64]
+	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm11, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+64]
+	vpandq zmm1, zmm1, [rdi+128]
 	vpsrlq zmm12, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+64]
+	vpandq zmm2, zmm2, [rdi+128]
 	vpsrlq zmm13, zmm3, 51
-	vpandq zmm3, zmm3, [rdi+64]
+	vpandq zmm3, zmm3, [rdi+128]
 	vpsrlq zmm14, zmm4, 51
-	vpandq zmm4, zmm4, [rdi+64]
+	vpandq zmm4, zmm4, [rdi+128]
 	valignq zmm21{k6}{z}, zmm10, zmm10, 7
 	vpaddq zmm0, zmm0, zmm21
 	valignq zmm21, zmm11, zmm10, 7
@@ -8300,15 +8300,15 @@ mlane_ifma_x1_fold10_retire:
 	vpaddq zmm4, zmm4, zmm21
 	vmovdqa64 zmm20, zmm14
 	vpsrlq zmm10, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+64]
+	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm11, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+64]
+	vpandq zmm1, zmm1, [rdi+128]
 	vpsrlq zmm12, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+64]
+	vpandq zmm2, zmm2, [rdi+128]
 	vpsrlq zmm13, zmm3, 51
-	vpandq zmm3, zmm3, [rdi+64]
+	vpandq zmm3, zmm3, [rdi+128]
 	vpsrlq zmm14, zmm4, 51
-	vpandq zmm4, zmm4, [rdi+64]
+	vpandq zmm4, zmm4, [rdi+128]
 	valignq zmm21{k6}{z}, zmm10, zmm10, 7
 	vpaddq zmm0, zmm0, zmm21
 	valignq zmm21, zmm11, zmm10, 7
@@ -8341,7 +8341,7 @@ mlane_ifma_x1_fold10_reduce:
 	.cfi_startproc
 	mov r11d, 2
 .L161:
-	mov r10, [rdi+48]
+	mov r10, [rdi+56]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm22, xmm22, xmm22
 	vpxorq xmm21, xmm21, xmm21
@@ -8376,9 +8376,9 @@ mlane_ifma_x1_fold10_reduce:
 	vpbroadcastq zmm11, qword ptr [r8+1464]
 	vpaddq zmm10, zmm10, zmm11
 	vpaddq zmm0, zmm0, zmm10
-	vpmadd52luq zmm21, zmm0, [rdi+512]
-	vpmadd52luq zmm0, zmm21, [rdi+448]
-	vpmadd52huq zmm22, zmm21, [rdi+448]
+	vpmadd52luq zmm21, zmm0, [rdi+576]
+	vpmadd52luq zmm0, zmm21, [rdi+512]
+	vpmadd52huq zmm22, zmm21, [rdi+512]
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm22, zmm22, zmm0
 	vpaddq zmm22, zmm22, zmm22
@@ -8661,25 +8661,25 @@ mlane_ifma_x1_fold10_reduce:
 	jmp .L161
 .L160:
 	vpsrlq zmm10, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+64]
+	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm11, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+64]
+	vpandq zmm1, zmm1, [rdi+128]
 	vpsrlq zmm12, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+64]
+	vpandq zmm2, zmm2, [rdi+128]
 	vpsrlq zmm13, zmm3, 51
-	vpandq zmm3, zmm3, [rdi+64]
+	vpandq zmm3, zmm3, [rdi+128]
 	vpsrlq zmm14, zmm4, 51
-	vpandq zmm4, zmm4, [rdi+64]
+	vpandq zmm4, zmm4, [rdi+128]
 	vpsrlq zmm15, zmm5, 51
-	vpandq zmm5, zmm5, [rdi+64]
+	vpandq zmm5, zmm5, [rdi+128]
 	vpsrlq zmm16, zmm6, 51
-	vpandq zmm6, zmm6, [rdi+64]
+	vpandq zmm6, zmm6, [rdi+128]
 	vpsrlq zmm17, zmm7, 51
-	vpandq zmm7, zmm7, [rdi+64]
+	vpandq zmm7, zmm7, [rdi+128]
 	vpsrlq zmm18, zmm8, 51
-	vpandq zmm8, zmm8, [rdi+64]
+	vpandq zmm8, zmm8, [rdi+128]
 	vpsrlq zmm19, zmm9, 51
-	vpandq zmm9, zmm9, [rdi+64]
+	vpandq zmm9, zmm9, [rdi+128]
 	valignq zmm21{k6}{z}, zmm10, zmm10, 7
 	vpaddq zmm0, zmm0, zmm21
 	valignq zmm21, zmm11, zmm10, 7
@@ -8740,13 +8740,13 @@ mlane_ifma_x1_tile4_mul:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm9, [rdi+64]
+	vmovdqa64 zmm9, [rdi+128]
 	vpxorq xmm10, xmm10, xmm10
 	vpternlogq zmm11, zmm9, zmm9, 255
 	mov eax, 85
 	kmovw k2, eax
 	mov rax, rcx
-	imul rcx, qword ptr [rdi+16], 3
+	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
 	add rcx, 448
 	mov r9, rcx
@@ -8919,7 +8919,7 @@ mlane_ifma_x1_tile4_sqr:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm9, [rdi+64]
+	vmovdqa64 zmm9, [rdi+128]
 	vpxorq xmm10, xmm10, xmm10
 	vpternlogq zmm11, zmm9, zmm9, 255
 	mov eax, 85
@@ -8927,7 +8927,7 @@ mlane_ifma_x1_tile4_sqr:
 	mov rbp, rcx
 .L167:
 	mov rax, rdx
-	imul rcx, qword ptr [rdi+16], 3
+	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
 	add rcx, 448
 	mov r9, rcx
@@ -9063,7 +9063,7 @@ mlane_ifma_x1_tile4_sqr:
 	mov r9, rcx
 	cmp r13, 0
 	ja .L175
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm31, [r9-512]
 	vpbroadcastq zmm12, qword ptr [rax+64]
 	vpmadd52luq zmm0, zmm12, zmm31
@@ -9081,7 +9081,7 @@ mlane_ifma_x1_tile4_sqr:
 .L175:
 	cmp r13, 192
 	ja .L176
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm28, [r9]
 	vpbroadcastq zmm12, qword ptr [rax]
 	vpmadd52luq zmm0, zmm12, zmm28
@@ -9107,7 +9107,7 @@ mlane_ifma_x1_tile4_sqr:
 	vpmadd52huq zmm8, zmm12, zmm28
 	jmp .L174
 .L176:
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm28, [r9]
 	vpbroadcastq zmm12, qword ptr [rax]
 	vpmadd52luq zmm0, zmm12, zmm28
@@ -9142,8 +9142,8 @@ mlane_ifma_x1_tile4_sqr:
 	vpaddq zmm6, zmm6, zmm6
 	vpaddq zmm7, zmm7, zmm7
 	vpaddq zmm8, zmm8, zmm8
-	vmovdqa64 zmm13, [rdi+576]
-	vmovdqa64 zmm14, [rdi+640]
+	vmovdqa64 zmm13, [rdi+640]
+	vmovdqa64 zmm14, [rdi+704]
 	vpermq zmm12, zmm13, [rax+72]
 	vpmadd52luq zmm0{k2}, zmm12, zmm12
 	vpmadd52huq zmm5{k2}, zmm12, zmm12
@@ -9215,7 +9215,7 @@ mlane_ifma_x1_tile4_sqr:
 mlane_ifma_x1_tile4_select:
 	.cfi_startproc
 	_CET_ENDBR
-	mov r10, [rdi]
+	mov r10, [rdi+16]
 .L179:
 	vpbroadcastq zmm5, qword ptr [r8]
 	vpxorq xmm4, xmm4, xmm4
@@ -9234,7 +9234,7 @@ mlane_ifma_x1_tile4_select:
 	vpternlogq zmm2, zmm12, [r9+128], 248
 	vpternlogq zmm3, zmm12, [r9+192], 248
 	vpsubq zmm4, zmm4, zmm11
-	add r9, [rdi+16]
+	add r9, [rdi+24]
 	sub rax, 1
 	ja .L180
 	vmovdqa64 [rsi], zmm0
@@ -9327,19 +9327,19 @@ mlane_ifma_x1_tile4_low_half:
 	.type mlane_ifma_x1_tile4_reduce, %function
 mlane_ifma_x1_tile4_reduce:
 	.cfi_startproc
-	imul r12, qword ptr [rdi+16], 1
+	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+32]
-	imul r11, qword ptr [rdi+16], 2
+	mov rcx, [rdi+40]
+	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
 	call mlane_ifma_x1_tile4_low_half
 	/* the carry out of the low half of t + q m */
-	imul rdx, qword ptr [rdi+16], 2
+	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov rax, rdx
-	mov r9, [rdi+40]
+	mov r9, [rdi+48]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm1, xmm1, xmm1
@@ -9398,7 +9398,7 @@ mlane_ifma_x1_tile4_reduce:
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm4, zmm0, zmm5
 	/* its high half */
-	mov rcx, [rdi+24]
+	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
 .L186:
@@ -9478,7 +9478,7 @@ mlane_ifma_x1_tile4_square_tile:
 	jnz .L193
 	cmp r13, 192
 	ja .L196
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm28, [r9]
 	vpbroadcastq zmm12, qword ptr [rax]
 	vpmadd52luq zmm0{k1}, zmm12, zmm28
@@ -9496,7 +9496,7 @@ mlane_ifma_x1_tile4_square_tile:
 	vpmadd52huq zmm8, zmm12, zmm30
 	jmp .L195
 .L196:
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vpbroadcastq zmm12, qword ptr [rax]
 	vpmadd52luq zmm1{k1}, zmm12, zmm29
 	vpmadd52huq zmm6{k1}, zmm12, zmm29
@@ -9512,7 +9512,7 @@ mlane_ifma_x1_tile4_square_tile:
 .L193:
 	cmp r13, 192
 	ja .L198
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm28, [r9]
 	vpbroadcastq zmm12, qword ptr [rax]
 	vpmadd52luq zmm0, zmm12, zmm28
@@ -9550,7 +9550,7 @@ mlane_ifma_x1_tile4_square_tile:
 	vpmadd52huq zmm8, zmm12, zmm28
 	jmp .L197
 .L198:
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm28, [r9]
 	vpbroadcastq zmm12, qword ptr [rax]
 	vpmadd52luq zmm0, zmm12, zmm28
@@ -9600,8 +9600,8 @@ mlane_ifma_x1_tile4_square_tile:
 	vpaddq zmm6, zmm6, zmm6
 	vpaddq zmm7, zmm7, zmm7
 	vpaddq zmm8, zmm8, zmm8
-	vmovdqa64 zmm13, [rdi+576]
-	vmovdqa64 zmm14, [rdi+640]
+	vmovdqa64 zmm13, [rdi+640]
+	vmovdqa64 zmm14, [rdi+704]
 	vpermq zmm12, zmm13, [rax-56]
 	vpmadd52luq zmm0{k2}, zmm12, zmm12
 	vpmadd52huq zmm5{k2}, zmm12, zmm12
@@ -9624,8 +9624,8 @@ mlane_ifma_x1_tile4_square_tile:
 	vpaddq zmm6, zmm6, zmm6
 	vpaddq zmm7, zmm7, zmm7
 	vpaddq zmm8, zmm8, zmm8
-	vmovdqa64 zmm13, [rdi+576]
-	vmovdqa64 zmm14, [rdi+640]
+	vmovdqa64 zmm13, [rdi+640]
+	vmovdqa64 zmm14, [rdi+704]
 	vpermq zmm12, zmm13, [rax+72]
 	vpmadd52luq zmm0{k2}, zmm12, zmm12
 	vpmadd52huq zmm5{k2}, zmm12, zmm12
@@ -9862,13 +9862,13 @@ mlane_ifma_x1_tile5_mul:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm11, [rdi+64]
+	vmovdqa64 zmm11, [rdi+128]
 	vpxorq xmm12, xmm12, xmm12
 	vpternlogq zmm13, zmm11, zmm11, 255
 	mov eax, 85
 	kmovw k2, eax
 	mov rax, rcx
-	imul rcx, qword ptr [rdi+16], 3
+	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
 	add rcx, 448
 	mov r9, rcx
@@ -10063,7 +10063,7 @@ mlane_ifma_x1_tile5_sqr:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm11, [rdi+64]
+	vmovdqa64 zmm11, [rdi+128]
 	vpxorq xmm12, xmm12, xmm12
 	vpternlogq zmm13, zmm11, zmm11, 255
 	mov eax, 85
@@ -10071,7 +10071,7 @@ mlane_ifma_x1_tile5_sqr:
 	mov rbp, rcx
 .L209:
 	mov rax, rdx
-	imul rcx, qword ptr [rdi+16], 3
+	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
 	add rcx, 448
 	mov r9, rcx
@@ -10228,7 +10228,7 @@ mlane_ifma_x1_tile5_sqr:
 	mov r9, rcx
 	cmp r13, 0
 	ja .L217
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm31, [r9-512]
 	vpbroadcastq zmm14, qword ptr [rax+64]
 	vpmadd52luq zmm0, zmm14, zmm31
@@ -10251,7 +10251,7 @@ mlane_ifma_x1_tile5_sqr:
 .L217:
 	cmp r13, 192
 	ja .L218
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm27, [r9]
 	vpbroadcastq zmm14, qword ptr [rax]
 	vpmadd52luq zmm0, zmm14, zmm27
@@ -10284,7 +10284,7 @@ mlane_ifma_x1_tile5_sqr:
 	vpmadd52huq zmm10, zmm14, zmm27
 	jmp .L216
 .L218:
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm27, [r9]
 	vpbroadcastq zmm14, qword ptr [rax]
 	vpmadd52luq zmm0, zmm14, zmm27
@@ -10329,8 +10329,8 @@ mlane_ifma_x1_tile5_sqr:
 	vpaddq zmm8, zmm8, zmm8
 	vpaddq zmm9, zmm9, zmm9
 	vpaddq zmm10, zmm10, zmm10
-	vmovdqa64 zmm15, [rdi+576]
-	vmovdqa64 zmm16, [rdi+640]
+	vmovdqa64 zmm15, [rdi+640]
+	vmovdqa64 zmm16, [rdi+704]
 	vpermq zmm14, zmm16, [rax+72]
 	vpmadd52luq zmm0{k2}, zmm14, zmm14
 	vpmadd52huq zmm6{k2}, zmm14, zmm14
@@ -10409,7 +10409,7 @@ mlane_ifma_x1_tile5_sqr:
 mlane_ifma_x1_tile5_select:
 	.cfi_startproc
 	_CET_ENDBR
-	mov r10, [rdi]
+	mov r10, [rdi+16]
 .L221:
 	vpbroadcastq zmm6, qword ptr [r8]
 	vpxorq xmm5, xmm5, xmm5
@@ -10430,7 +10430,7 @@ mlane_ifma_x1_tile5_select:
 	vpternlogq zmm3, zmm14, [r9+192], 248
 	vpternlogq zmm4, zmm14, [r9+256], 248
 	vpsubq zmm5, zmm5, zmm13
-	add r9, [rdi+16]
+	add r9, [rdi+24]
 	sub rax, 1
 	ja .L222
 	vmovdqa64 [rsi], zmm0
@@ -10539,19 +10539,19 @@ mlane_ifma_x1_tile5_low_half:
 	.type mlane_ifma_x1_tile5_reduce, %function
 mlane_ifma_x1_tile5_reduce:
 	.cfi_startproc
-	imul r12, qword ptr [rdi+16], 1
+	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+32]
-	imul r11, qword ptr [rdi+16], 2
+	mov rcx, [rdi+40]
+	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
 	call mlane_ifma_x1_tile5_low_half
 	/* the carry out of the low half of t + q m */
-	imul rdx, qword ptr [rdi+16], 2
+	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov rax, rdx
-	mov r9, [rdi+40]
+	mov r9, [rdi+48]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm1, xmm1, xmm1
@@ -10619,7 +10619,7 @@ mlane_ifma_x1_tile5_reduce:
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm5, zmm0, zmm6
 	/* its high half */
-	mov rcx, [rdi+24]
+	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
 .L228:
@@ -10703,7 +10703,7 @@ mlane_ifma_x1_tile5_square_tile:
 	jnz .L235
 	cmp r13, 192
 	ja .L238
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm27, [r9]
 	vpbroadcastq zmm14, qword ptr [rax]
 	vpmadd52luq zmm0{k1}, zmm14, zmm27
@@ -10728,7 +10728,7 @@ mlane_ifma_x1_tile5_square_tile:
 	vpmadd52huq zmm10{k1}, zmm14, zmm29
 	jmp .L237
 .L238:
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vpbroadcastq zmm14, qword ptr [rax]
 	vpmadd52luq zmm1{k1}, zmm14, zmm28
 	vpmadd52huq zmm7{k1}, zmm14, zmm28
@@ -10748,7 +10748,7 @@ mlane_ifma_x1_tile5_square_tile:
 .L235:
 	cmp r13, 192
 	ja .L240
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm27, [r9]
 	vpbroadcastq zmm14, qword ptr [rax]
 	vpmadd52luq zmm0, zmm14, zmm27
@@ -10801,7 +10801,7 @@ mlane_ifma_x1_tile5_square_tile:
 	vpmadd52huq zmm10, zmm14, zmm27
 	jmp .L239
 .L240:
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm27, [r9]
 	vpbroadcastq zmm14, qword ptr [rax]
 	vpmadd52luq zmm0, zmm14, zmm27
@@ -10869,8 +10869,8 @@ mlane_ifma_x1_tile5_square_tile:
 	vpaddq zmm8, zmm8, zmm8
 	vpaddq zmm9, zmm9, zmm9
 	vpaddq zmm10, zmm10, zmm10
-	vmovdqa64 zmm15, [rdi+576]
-	vmovdqa64 zmm16, [rdi+640]
+	vmovdqa64 zmm15, [rdi+640]
+	vmovdqa64 zmm16, [rdi+704]
 	vpermq zmm14, zmm15, [rax-56]
 	vpmadd52luq zmm0{k2}, zmm14, zmm14
 	vpmadd52huq zmm6{k2}, zmm14, zmm14
@@ -10898,8 +10898,8 @@ mlane_ifma_x1_tile5_square_tile:
 	vpaddq zmm8, zmm8, zmm8
 	vpaddq zmm9, zmm9, zmm9
 	vpaddq zmm10, zmm10, zmm10
-	vmovdqa64 zmm15, [rdi+576]
-	vmovdqa64 zmm16, [rdi+640]
+	vmovdqa64 zmm15, [rdi+640]
+	vmovdqa64 zmm16, [rdi+704]
 	vpermq zmm14, zmm16, [rax+72]
 	vpmadd52luq zmm0{k2}, zmm14, zmm14
 	vpmadd52huq zmm6{k2}, zmm14, zmm14
@@ -11199,13 +11199,13 @@ mlane_ifma_x1_tile6_mul:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm13, [rdi+64]
+	vmovdqa64 zmm13, [rdi+128]
 	vpxorq xmm14, xmm14, xmm14
 	vpternlogq zmm15, zmm13, zmm13, 255
 	mov eax, 85
 	kmovw k2, eax
 	mov rax, rcx
-	imul rcx, qword ptr [rdi+16], 3
+	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
 	add rcx, 448
 	mov r9, rcx
@@ -11422,7 +11422,7 @@ mlane_ifma_x1_tile6_sqr:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm13, [rdi+64]
+	vmovdqa64 zmm13, [rdi+128]
 	vpxorq xmm14, xmm14, xmm14
 	vpternlogq zmm15, zmm13, zmm13, 255
 	mov eax, 85
@@ -11430,7 +11430,7 @@ mlane_ifma_x1_tile6_sqr:
 	mov rbp, rcx
 .L251:
 	mov rax, rdx
-	imul rcx, qword ptr [rdi+16], 3
+	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
 	add rcx, 448
 	mov r9, rcx
@@ -11608,7 +11608,7 @@ mlane_ifma_x1_tile6_sqr:
 	mov r9, rcx
 	cmp r13, 0
 	ja .L259
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm31, [r9-512]
 	vpbroadcastq zmm16, qword ptr [rax+64]
 	vpmadd52luq zmm0, zmm16, zmm31
@@ -11639,7 +11639,7 @@ mlane_ifma_x1_tile6_sqr:
 .L259:
 	cmp r13, 192
 	ja .L260
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm26, [r9]
 	vpbroadcastq zmm16, qword ptr [rax]
 	vpmadd52luq zmm0, zmm16, zmm26
@@ -11682,7 +11682,7 @@ mlane_ifma_x1_tile6_sqr:
 	vpmadd52huq zmm12, zmm16, zmm26
 	jmp .L258
 .L260:
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm26, [r9]
 	vpbroadcastq zmm16, qword ptr [rax]
 	vpmadd52luq zmm0, zmm16, zmm26
@@ -11736,8 +11736,8 @@ mlane_ifma_x1_tile6_sqr:
 	vpaddq zmm10, zmm10, zmm10
 	vpaddq zmm11, zmm11, zmm11
 	vpaddq zmm12, zmm12, zmm12
-	vmovdqa64 zmm17, [rdi+576]
-	vmovdqa64 zmm18, [rdi+640]
+	vmovdqa64 zmm17, [rdi+640]
+	vmovdqa64 zmm18, [rdi+704]
 	vpermq zmm16, zmm17, [rax+136]
 	vpmadd52luq zmm0{k2}, zmm16, zmm16
 	vpmadd52huq zmm7{k2}, zmm16, zmm16
@@ -11823,7 +11823,7 @@ mlane_ifma_x1_tile6_sqr:
 mlane_ifma_x1_tile6_select:
 	.cfi_startproc
 	_CET_ENDBR
-	mov r10, [rdi]
+	mov r10, [rdi+16]
 .L263:
 	vpbroadcastq zmm7, qword ptr [r8]
 	vpxorq xmm6, xmm6, xmm6
@@ -11846,7 +11846,7 @@ mlane_ifma_x1_tile6_select:
 	vpternlogq zmm4, zmm16, [r9+256], 248
 	vpternlogq zmm5, zmm16, [r9+320], 248
 	vpsubq zmm6, zmm6, zmm15
-	add r9, [rdi+16]
+	add r9, [rdi+24]
 	sub rax, 1
 	ja .L264
 	vmovdqa64 [rsi], zmm0
@@ -11973,19 +11973,19 @@ mlane_ifma_x1_tile6_low_half:
 	.type mlane_ifma_x1_tile6_reduce, %function
 mlane_ifma_x1_tile6_reduce:
 	.cfi_startproc
-	imul r12, qword ptr [rdi+16], 1
+	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+32]
-	imul r11, qword ptr [rdi+16], 2
+	mov rcx, [rdi+40]
+	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
 	call mlane_ifma_x1_tile6_low_half
 	/* the carry out of the low half of t + q m */
-	imul rdx, qword ptr [rdi+16], 2
+	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov rax, rdx
-	mov r9, [rdi+40]
+	mov r9, [rdi+48]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm1, xmm1, xmm1
@@ -12062,7 +12062,7 @@ mlane_ifma_x1_tile6_reduce:
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm6, zmm0, zmm7
 	/* its high half */
-	mov rcx, [rdi+24]
+	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
 .L270:
@@ -12150,7 +12150,7 @@ mlane_ifma_x1_tile6_square_tile:
 	jnz .L277
 	cmp r13, 192
 	ja .L280
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm26, [r9]
 	vpbroadcastq zmm16, qword ptr [rax]
 	vpmadd52luq zmm0{k1}, zmm16, zmm26
@@ -12181,7 +12181,7 @@ mlane_ifma_x1_tile6_square_tile:
 	vpmadd52huq zmm12, zmm16, zmm29
 	jmp .L279
 .L280:
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vpbroadcastq zmm16, qword ptr [rax]
 	vpmadd52luq zmm1{k1}, zmm16, zmm27
 	vpmadd52huq zmm8{k1}, zmm16, zmm27
@@ -12208,7 +12208,7 @@ mlane_ifma_x1_tile6_square_tile:
 .L277:
 	cmp r13, 192
 	ja .L282
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm26, [r9]
 	vpbroadcastq zmm16, qword ptr [rax]
 	vpmadd52luq zmm0, zmm16, zmm26
@@ -12281,7 +12281,7 @@ mlane_ifma_x1_tile6_square_tile:
 	vpmadd52huq zmm12, zmm16, zmm26
 	jmp .L281
 .L282:
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm26, [r9]
 	vpbroadcastq zmm16, qword ptr [rax]
 	vpmadd52luq zmm0, zmm16, zmm26
@@ -12368,8 +12368,8 @@ mlane_ifma_x1_tile6_square_tile:
 	vpaddq zmm10, zmm10, zmm10
 	vpaddq zmm11, zmm11, zmm11
 	vpaddq zmm12, zmm12, zmm12
-	vmovdqa64 zmm17, [rdi+576]
-	vmovdqa64 zmm18, [rdi+640]
+	vmovdqa64 zmm17, [rdi+640]
+	vmovdqa64 zmm18, [rdi+704]
 	vpermq zmm16, zmm17, [rax-56]
 	vpmadd52luq zmm0{k2}, zmm16, zmm16
 	vpmadd52huq zmm7{k2}, zmm16, zmm16
@@ -12402,8 +12402,8 @@ mlane_ifma_x1_tile6_square_tile:
 	vpaddq zmm10, zmm10, zmm10
 	vpaddq zmm11, zmm11, zmm11
 	vpaddq zmm12, zmm12, zmm12
-	vmovdqa64 zmm17, [rdi+576]
-	vmovdqa64 zmm18, [rdi+640]
+	vmovdqa64 zmm17, [rdi+640]
+	vmovdqa64 zmm18, [rdi+704]
 	vpermq zmm16, zmm17, [rax+136]
 	vpmadd52luq zmm0{k2}, zmm16, zmm16
 	vpmadd52huq zmm7{k2}, zmm16, zmm16
@@ -12774,13 +12774,13 @@ mlane_ifma_x1_tile7_mul:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm15, [rdi+64]
+	vmovdqa64 zmm15, [rdi+128]
 	vpxorq xmm16, xmm16, xmm16
 	vpternlogq zmm17, zmm15, zmm15, 255
 	mov eax, 85
 	kmovw k2, eax
 	mov rax, rcx
-	imul rcx, qword ptr [rdi+16], 3
+	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
 	add rcx, 448
 	mov r9, rcx
@@ -13019,7 +13019,7 @@ mlane_ifma_x1_tile7_sqr:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm15, [rdi+64]
+	vmovdqa64 zmm15, [rdi+128]
 	vpxorq xmm16, xmm16, xmm16
 	vpternlogq zmm17, zmm15, zmm15, 255
 	mov eax, 85
@@ -13027,7 +13027,7 @@ mlane_ifma_x1_tile7_sqr:
 	mov rbp, rcx
 .L293:
 	mov rax, rdx
-	imul rcx, qword ptr [rdi+16], 3
+	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
 	add rcx, 448
 	mov r9, rcx
@@ -13226,7 +13226,7 @@ mlane_ifma_x1_tile7_sqr:
 	mov r9, rcx
 	cmp r13, 0
 	ja .L301
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm31, [r9-512]
 	vpbroadcastq zmm18, qword ptr [rax+64]
 	vpmadd52luq zmm0, zmm18, zmm31
@@ -13264,7 +13264,7 @@ mlane_ifma_x1_tile7_sqr:
 .L301:
 	cmp r13, 192
 	ja .L302
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm25, [r9]
 	vpbroadcastq zmm18, qword ptr [rax]
 	vpmadd52luq zmm0, zmm18, zmm25
@@ -13316,7 +13316,7 @@ mlane_ifma_x1_tile7_sqr:
 	vpmadd52huq zmm14, zmm18, zmm25
 	jmp .L300
 .L302:
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm25, [r9]
 	vpbroadcastq zmm18, qword ptr [rax]
 	vpmadd52luq zmm0, zmm18, zmm25
@@ -13382,8 +13382,8 @@ mlane_ifma_x1_tile7_sqr:
 	vpaddq zmm12, zmm12, zmm12
 	vpaddq zmm13, zmm13, zmm13
 	vpaddq zmm14, zmm14, zmm14
-	vmovdqa64 zmm19, [rdi+576]
-	vmovdqa64 zmm20, [rdi+640]
+	vmovdqa64 zmm19, [rdi+640]
+	vmovdqa64 zmm20, [rdi+704]
 	vpermq zmm18, zmm20, [rax+136]
 	vpmadd52luq zmm0{k2}, zmm18, zmm18
 	vpmadd52huq zmm8{k2}, zmm18, zmm18
@@ -13476,7 +13476,7 @@ mlane_ifma_x1_tile7_sqr:
 mlane_ifma_x1_tile7_select:
 	.cfi_startproc
 	_CET_ENDBR
-	mov r10, [rdi]
+	mov r10, [rdi+16]
 .L305:
 	vpbroadcastq zmm8, qword ptr [r8]
 	vpxorq xmm7, xmm7, xmm7
@@ -13501,7 +13501,7 @@ mlane_ifma_x1_tile7_select:
 	vpternlogq zmm5, zmm18, [r9+320], 248
 	vpternlogq zmm6, zmm18, [r9+384], 248
 	vpsubq zmm7, zmm7, zmm17
-	add r9, [rdi+16]
+	add r9, [rdi+24]
 	sub rax, 1
 	ja .L306
 	vmovdqa64 [rsi], zmm0
@@ -13648,19 +13648,19 @@ mlane_ifma_x1_tile7_low_half:
 	.type mlane_ifma_x1_tile7_reduce, %function
 mlane_ifma_x1_tile7_reduce:
 	.cfi_startproc
-	imul r12, qword ptr [rdi+16], 1
+	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+32]
-	imul r11, qword ptr [rdi+16], 2
+	mov rcx, [rdi+40]
+	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
 	call mlane_ifma_x1_tile7_low_half
 	/* the carry out of the low half of t + q m */
-	imul rdx, qword ptr [rdi+16], 2
+	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov rax, rdx
-	mov r9, [rdi+40]
+	mov r9, [rdi+48]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm1, xmm1, xmm1
@@ -13746,7 +13746,7 @@ mlane_ifma_x1_tile7_reduce:
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm7, zmm0, zmm8
 	/* its high half */
-	mov rcx, [rdi+24]
+	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
 .L312:
@@ -13838,7 +13838,7 @@ mlane_ifma_x1_tile7_square_tile:
 	jnz .L319
 	cmp r13, 192
 	ja .L322
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm25, [r9]
 	vpbroadcastq zmm18, qword ptr [rax]
 	vpmadd52luq zmm0{k1}, zmm18, zmm25
@@ -13878,7 +13878,7 @@ mlane_ifma_x1_tile7_square_tile:
 	vpmadd52huq zmm14{k1}, zmm18, zmm28
 	jmp .L321
 .L322:
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vpbroadcastq zmm18, qword ptr [rax]
 	vpmadd52luq zmm1{k1}, zmm18, zmm26
 	vpmadd52huq zmm9{k1}, zmm18, zmm26
@@ -13911,7 +13911,7 @@ mlane_ifma_x1_tile7_square_tile:
 .L319:
 	cmp r13, 192
 	ja .L324
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm25, [r9]
 	vpbroadcastq zmm18, qword ptr [rax]
 	vpmadd52luq zmm0, zmm18, zmm25
@@ -14005,7 +14005,7 @@ mlane_ifma_x1_tile7_square_tile:
 	vpmadd52huq zmm14, zmm18, zmm25
 	jmp .L323
 .L324:
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm25, [r9]
 	vpbroadcastq zmm18, qword ptr [rax]
 	vpmadd52luq zmm0, zmm18, zmm25
@@ -14116,8 +14116,8 @@ mlane_ifma_x1_tile7_square_tile:
 	vpaddq zmm12, zmm12, zmm12
 	vpaddq zmm13, zmm13, zmm13
 	vpaddq zmm14, zmm14, zmm14
-	vmovdqa64 zmm19, [rdi+576]
-	vmovdqa64 zmm20, [rdi+640]
+	vmovdqa64 zmm19, [rdi+640]
+	vmovdqa64 zmm20, [rdi+704]
 	vpermq zmm18, zmm19, [rax-56]
 	vpmadd52luq zmm0{k2}, zmm18, zmm18
 	vpmadd52huq zmm8{k2}, zmm18, zmm18
@@ -14155,8 +14155,8 @@ mlane_ifma_x1_tile7_square_tile:
 	vpaddq zmm12, zmm12, zmm12
 	vpaddq zmm13, zmm13, zmm13
 	vpaddq zmm14, zmm14, zmm14
-	vmovdqa64 zmm19, [rdi+576]
-	vmovdqa64 zmm20, [rdi+640]
+	vmovdqa64 zmm19, [rdi+640]
+	vmovdqa64 zmm20, [rdi+704]
 	vpermq zmm18, zmm20, [rax+136]
 	vpmadd52luq zmm0{k2}, zmm18, zmm18
 	vpmadd52huq zmm8{k2}, zmm18, zmm18

@@ -119,7 +119,7 @@ mlane_ifma_x2_fold2_sqr:
 	vpxorq xmm2, xmm2, xmm2
 	vpxorq xmm3, xmm3, xmm3
 	mov r9, rdx
-	lea r10, [rdi+704]
+	lea r10, [rdi+768]
 	mov eax, 2
 	jmp .L6
 .L7:
@@ -149,8 +149,8 @@ mlane_ifma_x2_fold2_sqr:
 	vpmadd52huq zmm3{k1}, zmm4, zmm6
 	dec eax
 	jnz .L9
-	vmovdqa64 zmm5, [rdi+576]
-	vmovdqa64 zmm6, [rdi+640]
+	vmovdqa64 zmm5, [rdi+640]
+	vmovdqa64 zmm6, [rdi+704]
 	vpermq zmm4, zmm5, [rdx]
 	vpmadd52huq zmm0{k5}, zmm4, zmm4
 	vpaddq zmm0, zmm0, zmm0
@@ -175,7 +175,7 @@ mlane_ifma_x2_fold2_sqr:
 	vpxorq xmm2, xmm2, xmm2
 	vpxorq xmm3, xmm3, xmm3
 	mov r9, rdx
-	lea r10, [rdi+704]
+	lea r10, [rdi+768]
 	mov eax, 2
 	jmp .L10
 .L11:
@@ -213,8 +213,8 @@ mlane_ifma_x2_fold2_sqr:
 	vpmadd52huq zmm3{k1}, zmm4, zmm7
 	dec eax
 	jnz .L13
-	vmovdqa64 zmm5, [rdi+576]
-	vmovdqa64 zmm6, [rdi+640]
+	vmovdqa64 zmm5, [rdi+640]
+	vmovdqa64 zmm6, [rdi+704]
 	vpermq zmm4, zmm5, [rdx+64]
 	vpmadd52huq zmm0{k5}, zmm4, zmm4
 	vpaddq zmm0, zmm0, zmm0
@@ -256,7 +256,7 @@ mlane_ifma_x2_fold2_sqr:
 mlane_ifma_x2_fold2_select:
 	.cfi_startproc
 	_CET_ENDBR
-	mov r10, [rdi]
+	mov r10, [rdi+16]
 .L14:
 	vbroadcasti32x4 zmm4, xmmword ptr [r8]
 	vpxorq xmm3, xmm3, xmm3
@@ -273,7 +273,7 @@ mlane_ifma_x2_fold2_select:
 	vpternlogq zmm1, zmm10, [r9+64], 248
 	vpternlogq zmm2, zmm10, [r9+128], 248
 	vpsubq zmm3, zmm3, zmm9
-	add r9, [rdi+16]
+	add r9, [rdi+24]
 	sub rax, 1
 	ja .L15
 	vmovdqa64 [rsi], zmm0
@@ -293,18 +293,18 @@ mlane_ifma_x2_fold2_select:
 mlane_ifma_x2_fold2_retire:
 	.cfi_startproc
 	vpsrlq zmm2, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+64]
+	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm3, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+64]
+	vpandq zmm1, zmm1, [rdi+128]
 	valignq zmm5{k6}{z}, zmm2, zmm2, 6
 	vpaddq zmm0, zmm0, zmm5
 	valignq zmm5, zmm3, zmm2, 6
 	vpaddq zmm1, zmm1, zmm5
 	vmovdqa64 zmm4, zmm3
 	vpsrlq zmm2, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+64]
+	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm3, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+64]
+	vpandq zmm1, zmm1, [rdi+128]
 	valignq zmm5{k6}{z}, zmm2, zmm2, 6
 	vpaddq zmm0, zmm0, zmm5
 	valignq zmm5, zmm3, zmm2, 6
@@ -321,7 +321,7 @@ mlane_ifma_x2_fold2_retire:
 	.type mlane_ifma_x2_fold2_reduce, %function
 mlane_ifma_x2_fold2_reduce:
 	.cfi_startproc
-	mov r10, [rdi+48]
+	mov r10, [rdi+56]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm5, xmm5, xmm5
@@ -343,9 +343,9 @@ mlane_ifma_x2_fold2_reduce:
 	vbroadcasti32x4 zmm3, xmmword ptr [r8+432]
 	vpaddq zmm2, zmm2, zmm3
 	vpaddq zmm0, zmm0, zmm2
-	vpmadd52luq zmm5, zmm0, [rdi+512]
-	vpmadd52luq zmm0, zmm5, [rdi+448]
-	vpmadd52huq zmm6, zmm5, [rdi+448]
+	vpmadd52luq zmm5, zmm0, [rdi+576]
+	vpmadd52luq zmm0, zmm5, [rdi+512]
+	vpmadd52huq zmm6, zmm5, [rdi+512]
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm6, zmm6, zmm0
 	vpaddq zmm6, zmm6, zmm6
@@ -424,9 +424,9 @@ mlane_ifma_x2_fold2_reduce:
 	valignq zmm9, zmm9, zmm3, 6
 	vpaddq zmm4, zmm4, zmm9
 	vpsrlq zmm2, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+64]
+	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm3, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+64]
+	vpandq zmm1, zmm1, [rdi+128]
 	valignq zmm5{k6}{z}, zmm2, zmm2, 6
 	vpaddq zmm0, zmm0, zmm5
 	valignq zmm5, zmm3, zmm2, 6
@@ -591,7 +591,7 @@ mlane_ifma_x2_fold3_sqr:
 	vpxorq xmm4, xmm4, xmm4
 	vpxorq xmm5, xmm5, xmm5
 	mov r9, rdx
-	lea r10, [rdi+704]
+	lea r10, [rdi+768]
 	mov eax, 2
 	jmp .L24
 .L25:
@@ -630,8 +630,8 @@ mlane_ifma_x2_fold3_sqr:
 	vpmadd52huq zmm5, zmm6, zmm9
 	dec eax
 	jnz .L27
-	vmovdqa64 zmm7, [rdi+576]
-	vmovdqa64 zmm8, [rdi+640]
+	vmovdqa64 zmm7, [rdi+640]
+	vmovdqa64 zmm8, [rdi+704]
 	vpermq zmm6, zmm7, [rdx]
 	vpmadd52huq zmm0{k5}, zmm6, zmm6
 	vpaddq zmm0, zmm0, zmm0
@@ -665,7 +665,7 @@ mlane_ifma_x2_fold3_sqr:
 	vpxorq xmm4, xmm4, xmm4
 	vpxorq xmm5, xmm5, xmm5
 	mov r9, rdx
-	lea r10, [rdi+704]
+	lea r10, [rdi+768]
 	mov eax, 2
 	jmp .L28
 .L29:
@@ -713,8 +713,8 @@ mlane_ifma_x2_fold3_sqr:
 	vpmadd52huq zmm5{k1}, zmm6, zmm9
 	dec eax
 	jnz .L31
-	vmovdqa64 zmm7, [rdi+576]
-	vmovdqa64 zmm8, [rdi+640]
+	vmovdqa64 zmm7, [rdi+640]
+	vmovdqa64 zmm8, [rdi+704]
 	vpermq zmm6, zmm8, [rdx+64]
 	vpmadd52huq zmm0{k5}, zmm6, zmm6
 	vpaddq zmm0, zmm0, zmm0
@@ -764,7 +764,7 @@ mlane_ifma_x2_fold3_sqr:
 mlane_ifma_x2_fold3_select:
 	.cfi_startproc
 	_CET_ENDBR
-	mov r10, [rdi]
+	mov r10, [rdi+16]
 .L32:
 	vbroadcasti32x4 zmm5, xmmword ptr [r8]
 	vpxorq xmm4, xmm4, xmm4
@@ -783,7 +783,7 @@ mlane_ifma_x2_fold3_select:
 	vpternlogq zmm2, zmm12, [r9+128], 248
 	vpternlogq zmm3, zmm12, [r9+192], 248
 	vpsubq zmm4, zmm4, zmm11
-	add r9, [rdi+16]
+	add r9, [rdi+24]
 	sub rax, 1
 	ja .L33
 	vmovdqa64 [rsi], zmm0
@@ -804,11 +804,11 @@ mlane_ifma_x2_fold3_select:
 mlane_ifma_x2_fold3_retire:
 	.cfi_startproc
 	vpsrlq zmm3, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+64]
+	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm4, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+64]
+	vpandq zmm1, zmm1, [rdi+128]
 	vpsrlq zmm5, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+64]
+	vpandq zmm2, zmm2, [rdi+128]
 	valignq zmm7{k6}{z}, zmm3, zmm3, 6
 	vpaddq zmm0, zmm0, zmm7
 	valignq zmm7, zmm4, zmm3, 6
@@ -817,11 +817,11 @@ mlane_ifma_x2_fold3_retire:
 	vpaddq zmm2, zmm2, zmm7
 	vmovdqa64 zmm6, zmm5
 	vpsrlq zmm3, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+64]
+	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm4, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+64]
+	vpandq zmm1, zmm1, [rdi+128]
 	vpsrlq zmm5, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+64]
+	vpandq zmm2, zmm2, [rdi+128]
 	valignq zmm7{k6}{z}, zmm3, zmm3, 6
 	vpaddq zmm0, zmm0, zmm7
 	valignq zmm7, zmm4, zmm3, 6
@@ -841,7 +841,7 @@ mlane_ifma_x2_fold3_retire:
 	.type mlane_ifma_x2_fold3_reduce, %function
 mlane_ifma_x2_fold3_reduce:
 	.cfi_startproc
-	mov r10, [rdi+48]
+	mov r10, [rdi+56]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm7, xmm7, xmm7
@@ -866,9 +866,9 @@ mlane_ifma_x2_fold3_reduce:
 	vbroadcasti32x4 zmm4, xmmword ptr [r8+560]
 	vpaddq zmm3, zmm3, zmm4
 	vpaddq zmm0, zmm0, zmm3
-	vpmadd52luq zmm7, zmm0, [rdi+512]
-	vpmadd52luq zmm0, zmm7, [rdi+448]
-	vpmadd52huq zmm8, zmm7, [rdi+448]
+	vpmadd52luq zmm7, zmm0, [rdi+576]
+	vpmadd52luq zmm0, zmm7, [rdi+512]
+	vpmadd52huq zmm8, zmm7, [rdi+512]
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm8, zmm8, zmm0
 	vpaddq zmm8, zmm8, zmm8
@@ -973,11 +973,11 @@ mlane_ifma_x2_fold3_reduce:
 	valignq zmm11, zmm11, zmm5, 6
 	vpaddq zmm6, zmm6, zmm11
 	vpsrlq zmm3, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+64]
+	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm4, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+64]
+	vpandq zmm1, zmm1, [rdi+128]
 	vpsrlq zmm5, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+64]
+	vpandq zmm2, zmm2, [rdi+128]
 	valignq zmm7{k6}{z}, zmm3, zmm3, 6
 	vpaddq zmm0, zmm0, zmm7
 	valignq zmm7, zmm4, zmm3, 6
@@ -1183,7 +1183,7 @@ mlane_ifma_x2_fold4_sqr:
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm7, xmm7, xmm7
 	mov r9, rdx
-	lea r10, [rdi+704]
+	lea r10, [rdi+768]
 	mov eax, 2
 	jmp .L42
 .L43:
@@ -1233,8 +1233,8 @@ mlane_ifma_x2_fold4_sqr:
 	vpmadd52huq zmm7{k1}, zmm8, zmm11
 	dec eax
 	jnz .L45
-	vmovdqa64 zmm9, [rdi+576]
-	vmovdqa64 zmm10, [rdi+640]
+	vmovdqa64 zmm9, [rdi+640]
+	vmovdqa64 zmm10, [rdi+704]
 	vpermq zmm8, zmm9, [rdx]
 	vpmadd52huq zmm0{k5}, zmm8, zmm8
 	vpaddq zmm0, zmm0, zmm0
@@ -1278,7 +1278,7 @@ mlane_ifma_x2_fold4_sqr:
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm7, xmm7, xmm7
 	mov r9, rdx
-	lea r10, [rdi+704]
+	lea r10, [rdi+768]
 	mov eax, 2
 	jmp .L46
 .L47:
@@ -1340,8 +1340,8 @@ mlane_ifma_x2_fold4_sqr:
 	vpmadd52huq zmm7{k1}, zmm8, zmm12
 	dec eax
 	jnz .L49
-	vmovdqa64 zmm9, [rdi+576]
-	vmovdqa64 zmm10, [rdi+640]
+	vmovdqa64 zmm9, [rdi+640]
+	vmovdqa64 zmm10, [rdi+704]
 	vpermq zmm8, zmm9, [rdx+128]
 	vpmadd52huq zmm0{k5}, zmm8, zmm8
 	vpaddq zmm0, zmm0, zmm0
@@ -1399,7 +1399,7 @@ mlane_ifma_x2_fold4_sqr:
 mlane_ifma_x2_fold4_select:
 	.cfi_startproc
 	_CET_ENDBR
-	mov r10, [rdi]
+	mov r10, [rdi+16]
 .L50:
 	vbroadcasti32x4 zmm6, xmmword ptr [r8]
 	vpxorq xmm5, xmm5, xmm5
@@ -1420,7 +1420,7 @@ mlane_ifma_x2_fold4_select:
 	vpternlogq zmm3, zmm14, [r9+192], 248
 	vpternlogq zmm4, zmm14, [r9+256], 248
 	vpsubq zmm5, zmm5, zmm13
-	add r9, [rdi+16]
+	add r9, [rdi+24]
 	sub rax, 1
 	ja .L51
 	vmovdqa64 [rsi], zmm0
@@ -1442,13 +1442,13 @@ mlane_ifma_x2_fold4_select:
 mlane_ifma_x2_fold4_retire:
 	.cfi_startproc
 	vpsrlq zmm4, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+64]
+	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm5, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+64]
+	vpandq zmm1, zmm1, [rdi+128]
 	vpsrlq zmm6, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+64]
+	vpandq zmm2, zmm2, [rdi+128]
 	vpsrlq zmm7, zmm3, 51
-	vpandq zmm3, zmm3, [rdi+64]
+	vpandq zmm3, zmm3, [rdi+128]
 	valignq zmm9{k6}{z}, zmm4, zmm4, 6
 	vpaddq zmm0, zmm0, zmm9
 	valignq zmm9, zmm5, zmm4, 6
@@ -1459,13 +1459,13 @@ mlane_ifma_x2_fold4_retire:
 	vpaddq zmm3, zmm3, zmm9
 	vmovdqa64 zmm8, zmm7
 	vpsrlq zmm4, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+64]
+	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm5, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+64]
+	vpandq zmm1, zmm1, [rdi+128]
 	vpsrlq zmm6, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+64]
+	vpandq zmm2, zmm2, [rdi+128]
 	vpsrlq zmm7, zmm3, 51
-	vpandq zmm3, zmm3, [rdi+64]
+	vpandq zmm3, zmm3, [rdi+128]
 	valignq zmm9{k6}{z}, zmm4, zmm4, 6
 	vpaddq zmm0, zmm0, zmm9
 	valignq zmm9, zmm5, zmm4, 6
@@ -1488,7 +1488,7 @@ mlane_ifma_x2_fold4_retire:
 	.type mlane_ifma_x2_fold4_reduce, %function
 mlane_ifma_x2_fold4_reduce:
 	.cfi_startproc
-	mov r10, [rdi+48]
+	mov r10, [rdi+56]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm9, xmm9, xmm9
@@ -1516,9 +1516,9 @@ mlane_ifma_x2_fold4_reduce:
 	vbroadcasti32x4 zmm5, xmmword ptr [r8+688]
 	vpaddq zmm4, zmm4, zmm5
 	vpaddq zmm0, zmm0, zmm4
-	vpmadd52luq zmm9, zmm0, [rdi+512]
-	vpmadd52luq zmm0, zmm9, [rdi+448]
-	vpmadd52huq zmm10, zmm9, [rdi+448]
+	vpmadd52luq zmm9, zmm0, [rdi+576]
+	vpmadd52luq zmm0, zmm9, [rdi+512]
+	vpmadd52huq zmm10, zmm9, [rdi+512]
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm10, zmm10, zmm0
 	vpaddq zmm10, zmm10, zmm10
@@ -1642,13 +1642,13 @@ mlane_ifma_x2_fold4_reduce:
 	valignq zmm13, zmm13, zmm7, 6
 	vpaddq zmm8, zmm8, zmm13
 	vpsrlq zmm4, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+64]
+	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm5, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+64]
+	vpandq zmm1, zmm1, [rdi+128]
 	vpsrlq zmm6, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+64]
+	vpandq zmm2, zmm2, [rdi+128]
 	vpsrlq zmm7, zmm3, 51
-	vpandq zmm3, zmm3, [rdi+64]
+	vpandq zmm3, zmm3, [rdi+128]
 	valignq zmm9{k6}{z}, zmm4, zmm4, 6
 	vpaddq zmm0, zmm0, zmm9
 	valignq zmm9, zmm5, zmm4, 6
@@ -1899,7 +1899,7 @@ mlane_ifma_x2_fold5_sqr:
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm9, xmm9, xmm9
 	mov r9, rdx
-	lea r10, [rdi+704]
+	lea r10, [rdi+768]
 	mov eax, 2
 	jmp .L60
 .L61:
@@ -1962,8 +1962,8 @@ mlane_ifma_x2_fold5_sqr:
 	vpmadd52huq zmm9, zmm10, zmm14
 	dec eax
 	jnz .L63
-	vmovdqa64 zmm11, [rdi+576]
-	vmovdqa64 zmm12, [rdi+640]
+	vmovdqa64 zmm11, [rdi+640]
+	vmovdqa64 zmm12, [rdi+704]
 	vpermq zmm10, zmm11, [rdx]
 	vpmadd52huq zmm0{k5}, zmm10, zmm10
 	vpaddq zmm0, zmm0, zmm0
@@ -2016,7 +2016,7 @@ mlane_ifma_x2_fold5_sqr:
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm9, xmm9, xmm9
 	mov r9, rdx
-	lea r10, [rdi+704]
+	lea r10, [rdi+768]
 	mov eax, 2
 	jmp .L64
 .L65:
@@ -2092,8 +2092,8 @@ mlane_ifma_x2_fold5_sqr:
 	vpmadd52huq zmm9{k1}, zmm10, zmm14
 	dec eax
 	jnz .L67
-	vmovdqa64 zmm11, [rdi+576]
-	vmovdqa64 zmm12, [rdi+640]
+	vmovdqa64 zmm11, [rdi+640]
+	vmovdqa64 zmm12, [rdi+704]
 	vpermq zmm10, zmm12, [rdx+128]
 	vpmadd52huq zmm0{k5}, zmm10, zmm10
 	vpaddq zmm0, zmm0, zmm0
@@ -2159,7 +2159,7 @@ mlane_ifma_x2_fold5_sqr:
 mlane_ifma_x2_fold5_select:
 	.cfi_startproc
 	_CET_ENDBR
-	mov r10, [rdi]
+	mov r10, [rdi+16]
 .L68:
 	vbroadcasti32x4 zmm7, xmmword ptr [r8]
 	vpxorq xmm6, xmm6, xmm6
@@ -2182,7 +2182,7 @@ mlane_ifma_x2_fold5_select:
 	vpternlogq zmm4, zmm16, [r9+256], 248
 	vpternlogq zmm5, zmm16, [r9+320], 248
 	vpsubq zmm6, zmm6, zmm15
-	add r9, [rdi+16]
+	add r9, [rdi+24]
 	sub rax, 1
 	ja .L69
 	vmovdqa64 [rsi], zmm0
@@ -2205,15 +2205,15 @@ mlane_ifma_x2_fold5_select:
 mlane_ifma_x2_fold5_retire:
 	.cfi_startproc
 	vpsrlq zmm5, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+64]
+	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm6, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+64]
+	vpandq zmm1, zmm1, [rdi+128]
 	vpsrlq zmm7, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+64]
+	vpandq zmm2, zmm2, [rdi+128]
 	vpsrlq zmm8, zmm3, 51
-	vpandq zmm3, zmm3, [rdi+64]
+	vpandq zmm3, zmm3, [rdi+128]
 	vpsrlq zmm9, zmm4, 51
-	vpandq zmm4, zmm4, [rdi+64]
+	vpandq zmm4, zmm4, [rdi+128]
 	valignq zmm11{k6}{z}, zmm5, zmm5, 6
 	vpaddq zmm0, zmm0, zmm11
 	valignq zmm11, zmm6, zmm5, 6
@@ -2226,15 +2226,15 @@ mlane_ifma_x2_fold5_retire:
 	vpaddq zmm4, zmm4, zmm11
 	vmovdqa64 zmm10, zmm9
 	vpsrlq zmm5, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+64]
+	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm6, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+64]
+	vpandq zmm1, zmm1, [rdi+128]
 	vpsrlq zmm7, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+64]
+	vpandq zmm2, zmm2, [rdi+128]
 	vpsrlq zmm8, zmm3, 51
-	vpandq zmm3, zmm3, [rdi+64]
+	vpandq zmm3, zmm3, [rdi+128]
 	vpsrlq zmm9, zmm4, 51
-	vpandq zmm4, zmm4, [rdi+64]
+	vpandq zmm4, zmm4, [rdi+128]
 	valignq zmm11{k6}{z}, zmm5, zmm5, 6
 	vpaddq zmm0, zmm0, zmm11
 	valignq zmm11, zmm6, zmm5, 6
@@ -2260,7 +2260,7 @@ mlane_ifma_x2_fold5_retire:
 	.type mlane_ifma_x2_fold5_reduce, %function
 mlane_ifma_x2_fold5_reduce:
 	.cfi_startproc
-	mov r10, [rdi+48]
+	mov r10, [rdi+56]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm12, xmm12, xmm12
 	vpxorq xmm11, xmm11, xmm11
@@ -2291,9 +2291,9 @@ mlane_ifma_x2_fold5_reduce:
 	vbroadcasti32x4 zmm6, xmmword ptr [r8+816]
 	vpaddq zmm5, zmm5, zmm6
 	vpaddq zmm0, zmm0, zmm5
-	vpmadd52luq zmm11, zmm0, [rdi+512]
-	vpmadd52luq zmm0, zmm11, [rdi+448]
-	vpmadd52huq zmm12, zmm11, [rdi+448]
+	vpmadd52luq zmm11, zmm0, [rdi+576]
+	vpmadd52luq zmm0, zmm11, [rdi+512]
+	vpmadd52huq zmm12, zmm11, [rdi+512]
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm12, zmm12, zmm0
 	vpaddq zmm12, zmm12, zmm12
@@ -2444,15 +2444,15 @@ mlane_ifma_x2_fold5_reduce:
 	valignq zmm15, zmm15, zmm9, 6
 	vpaddq zmm10, zmm10, zmm15
 	vpsrlq zmm5, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+64]
+	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm6, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+64]
+	vpandq zmm1, zmm1, [rdi+128]
 	vpsrlq zmm7, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+64]
+	vpandq zmm2, zmm2, [rdi+128]
 	vpsrlq zmm8, zmm3, 51
-	vpandq zmm3, zmm3, [rdi+64]
+	vpandq zmm3, zmm3, [rdi+128]
 	vpsrlq zmm9, zmm4, 51
-	vpandq zmm4, zmm4, [rdi+64]
+	vpandq zmm4, zmm4, [rdi+128]
 	valignq zmm11{k6}{z}, zmm5, zmm5, 6
 	vpaddq zmm0, zmm0, zmm11
 	valignq zmm11, zmm6, zmm5, 6
@@ -2752,7 +2752,7 @@ mlane_ifma_x2_fold6_sqr:
 	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm11, xmm11, xmm11
 	mov r9, rdx
-	lea r10, [rdi+704]
+	lea r10, [rdi+768]
 	mov eax, 2
 	jmp .L78
 .L79:
@@ -2830,8 +2830,8 @@ mlane_ifma_x2_fold6_sqr:
 	vpmadd52huq zmm11{k1}, zmm12, zmm16
 	dec eax
 	jnz .L81
-	vmovdqa64 zmm13, [rdi+576]
-	vmovdqa64 zmm14, [rdi+640]
+	vmovdqa64 zmm13, [rdi+640]
+	vmovdqa64 zmm14, [rdi+704]
 	vpermq zmm12, zmm13, [rdx]
 	vpmadd52huq zmm0{k5}, zmm12, zmm12
 	vpaddq zmm0, zmm0, zmm0
@@ -2894,7 +2894,7 @@ mlane_ifma_x2_fold6_sqr:
 	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm11, xmm11, xmm11
 	mov r9, rdx
-	lea r10, [rdi+704]
+	lea r10, [rdi+768]
 	mov eax, 2
 	jmp .L82
 .L83:
@@ -2988,8 +2988,8 @@ mlane_ifma_x2_fold6_sqr:
 	vpmadd52huq zmm11{k1}, zmm12, zmm17
 	dec eax
 	jnz .L85
-	vmovdqa64 zmm13, [rdi+576]
-	vmovdqa64 zmm14, [rdi+640]
+	vmovdqa64 zmm13, [rdi+640]
+	vmovdqa64 zmm14, [rdi+704]
 	vpermq zmm12, zmm13, [rdx+192]
 	vpmadd52huq zmm0{k5}, zmm12, zmm12
 	vpaddq zmm0, zmm0, zmm0
@@ -3063,7 +3063,7 @@ mlane_ifma_x2_fold6_sqr:
 mlane_ifma_x2_fold6_select:
 	.cfi_startproc
 	_CET_ENDBR
-	mov r10, [rdi]
+	mov r10, [rdi+16]
 .L86:
 	vbroadcasti32x4 zmm8, xmmword ptr [r8]
 	vpxorq xmm7, xmm7, xmm7
@@ -3088,7 +3088,7 @@ mlane_ifma_x2_fold6_select:
 	vpternlogq zmm5, zmm18, [r9+320], 248
 	vpternlogq zmm6, zmm18, [r9+384], 248
 	vpsubq zmm7, zmm7, zmm17
-	add r9, [rdi+16]
+	add r9, [rdi+24]
 	sub rax, 1
 	ja .L87
 	vmovdqa64 [rsi], zmm0
@@ -3112,17 +3112,17 @@ mlane_ifma_x2_fold6_select:
 mlane_ifma_x2_fold6_retire:
 	.cfi_startproc
 	vpsrlq zmm6, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+64]
+	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm7, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+64]
+	vpandq zmm1, zmm1, [rdi+128]
 	vpsrlq zmm8, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+64]
+	vpandq zmm2, zmm2, [rdi+128]
 	vpsrlq zmm9, zmm3, 51
-	vpandq zmm3, zmm3, [rdi+64]
+	vpandq zmm3, zmm3, [rdi+128]
 	vpsrlq zmm10, zmm4, 51
-	vpandq zmm4, zmm4, [rdi+64]
+	vpandq zmm4, zmm4, [rdi+128]
 	vpsrlq zmm11, zmm5, 51
-	vpandq zmm5, zmm5, [rdi+64]
+	vpandq zmm5, zmm5, [rdi+128]
 	valignq zmm13{k6}{z}, zmm6, zmm6, 6
 	vpaddq zmm0, zmm0, zmm13
 	valignq zmm13, zmm7, zmm6, 6
@@ -3137,17 +3137,17 @@ mlane_ifma_x2_fold6_retire:
 	vpaddq zmm5, zmm5, zmm13
 	vmovdqa64 zmm12, zmm11
 	vpsrlq zmm6, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+64]
+	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm7, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+64]
+	vpandq zmm1, zmm1, [rdi+128]
 	vpsrlq zmm8, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+64]
+	vpandq zmm2, zmm2, [rdi+128]
 	vpsrlq zmm9, zmm3, 51
-	vpandq zmm3, zmm3, [rdi+64]
+	vpandq zmm3, zmm3, [rdi+128]
 	vpsrlq zmm10, zmm4, 51
-	vpandq zmm4, zmm4, [rdi+64]
+	vpandq zmm4, zmm4, [rdi+128]
 	vpsrlq zmm11, zmm5, 51
-	vpandq zmm5, zmm5, [rdi+64]
+	vpandq zmm5, zmm5, [rdi+128]
 	valignq zmm13{k6}{z}, zmm6, zmm6, 6
 	vpaddq zmm0, zmm0, zmm13
 	valignq zmm13, zmm7, zmm6, 6
@@ -3176,7 +3176,7 @@ mlane_ifma_x2_fold6_retire:
 	.type mlane_ifma_x2_fold6_reduce, %function
 mlane_ifma_x2_fold6_reduce:
 	.cfi_startproc
-	mov r10, [rdi+48]
+	mov r10, [rdi+56]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm14, xmm14, xmm14
 	vpxorq xmm13, xmm13, xmm13
@@ -3210,9 +3210,9 @@ mlane_ifma_x2_fold6_reduce:
 	vbroadcasti32x4 zmm7, xmmword ptr [r8+944]
 	vpaddq zmm6, zmm6, zmm7
 	vpaddq zmm0, zmm0, zmm6
-	vpmadd52luq zmm13, zmm0, [rdi+512]
-	vpmadd52luq zmm0, zmm13, [rdi+448]
-	vpmadd52huq zmm14, zmm13, [rdi+448]
+	vpmadd52luq zmm13, zmm0, [rdi+576]
+	vpmadd52luq zmm0, zmm13, [rdi+512]
+	vpmadd52huq zmm14, zmm13, [rdi+512]
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm14, zmm14, zmm0
 	vpaddq zmm14, zmm14, zmm14
@@ -3381,17 +3381,17 @@ mlane_ifma_x2_fold6_reduce:
 	valignq zmm17, zmm17, zmm11, 6
 	vpaddq zmm12, zmm12, zmm17
 	vpsrlq zmm6, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+64]
+	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm7, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+64]
+	vpandq zmm1, zmm1, [rdi+128]
 	vpsrlq zmm8, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+64]
+	vpandq zmm2, zmm2, [rdi+128]
 	vpsrlq zmm9, zmm3, 51
-	vpandq zmm3, zmm3, [rdi+64]
+	vpandq zmm3, zmm3, [rdi+128]
 	vpsrlq zmm10, zmm4, 51
-	vpandq zmm4, zmm4, [rdi+64]
+	vpandq zmm4, zmm4, [rdi+128]
 	vpsrlq zmm11, zmm5, 51
-	vpandq zmm5, zmm5, [rdi+64]
+	vpandq zmm5, zmm5, [rdi+128]
 	valignq zmm13{k6}{z}, zmm6, zmm6, 6
 	vpaddq zmm0, zmm0, zmm13
 	valignq zmm13, zmm7, zmm6, 6
@@ -3744,7 +3744,7 @@ mlane_ifma_x2_fold7_sqr:
 	vpxorq xmm12, xmm12, xmm12
 	vpxorq xmm13, xmm13, xmm13
 	mov r9, rdx
-	lea r10, [rdi+704]
+	lea r10, [rdi+768]
 	mov eax, 2
 	jmp .L96
 .L97:
@@ -3839,8 +3839,8 @@ mlane_ifma_x2_fold7_sqr:
 	vpmadd52huq zmm13, zmm14, zmm19
 	dec eax
 	jnz .L99
-	vmovdqa64 zmm15, [rdi+576]
-	vmovdqa64 zmm16, [rdi+640]
+	vmovdqa64 zmm15, [rdi+640]
+	vmovdqa64 zmm16, [rdi+704]
 	vpermq zmm14, zmm15, [rdx]
 	vpmadd52huq zmm0{k5}, zmm14, zmm14
 	vpaddq zmm0, zmm0, zmm0
@@ -3912,7 +3912,7 @@ mlane_ifma_x2_fold7_sqr:
 	vpxorq xmm12, xmm12, xmm12
 	vpxorq xmm13, xmm13, xmm13
 	mov r9, rdx
-	lea r10, [rdi+704]
+	lea r10, [rdi+768]
 	mov eax, 2
 	jmp .L100
 .L101:
@@ -4024,8 +4024,8 @@ mlane_ifma_x2_fold7_sqr:
 	vpmadd52huq zmm13{k1}, zmm14, zmm19
 	dec eax
 	jnz .L103
-	vmovdqa64 zmm15, [rdi+576]
-	vmovdqa64 zmm16, [rdi+640]
+	vmovdqa64 zmm15, [rdi+640]
+	vmovdqa64 zmm16, [rdi+704]
 	vpermq zmm14, zmm16, [rdx+192]
 	vpmadd52huq zmm0{k5}, zmm14, zmm14
 	vpaddq zmm0, zmm0, zmm0
@@ -4107,7 +4107,7 @@ mlane_ifma_x2_fold7_sqr:
 mlane_ifma_x2_fold7_select:
 	.cfi_startproc
 	_CET_ENDBR
-	mov r10, [rdi]
+	mov r10, [rdi+16]
 .L104:
 	vbroadcasti32x4 zmm9, xmmword ptr [r8]
 	vpxorq xmm8, xmm8, xmm8
@@ -4134,7 +4134,7 @@ mlane_ifma_x2_fold7_select:
 	vpternlogq zmm6, zmm20, [r9+384], 248
 	vpternlogq zmm7, zmm20, [r9+448], 248
 	vpsubq zmm8, zmm8, zmm19
-	add r9, [rdi+16]
+	add r9, [rdi+24]
 	sub rax, 1
 	ja .L105
 	vmovdqa64 [rsi], zmm0
@@ -4159,19 +4159,19 @@ mlane_ifma_x2_fold7_select:
 mlane_ifma_x2_fold7_retire:
 	.cfi_startproc
 	vpsrlq zmm7, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+64]
+	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm8, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+64]
+	vpandq zmm1, zmm1, [rdi+128]
 	vpsrlq zmm9, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+64]
+	vpandq zmm2, zmm2, [rdi+128]
 	vpsrlq zmm10, zmm3, 51
-	vpandq zmm3, zmm3, [rdi+64]
+	vpandq zmm3, zmm3, [rdi+128]
 	vpsrlq zmm11, zmm4, 51
-	vpandq zmm4, zmm4, [rdi+64]
+	vpandq zmm4, zmm4, [rdi+128]
 	vpsrlq zmm12, zmm5, 51
-	vpandq zmm5, zmm5, [rdi+64]
+	vpandq zmm5, zmm5, [rdi+128]
 	vpsrlq zmm13, zmm6, 51
-	vpandq zmm6, zmm6, [rdi+64]
+	vpandq zmm6, zmm6, [rdi+128]
 	valignq zmm15{k6}{z}, zmm7, zmm7, 6
 	vpaddq zmm0, zmm0, zmm15
 	valignq zmm15, zmm8, zmm7, 6
@@ -4188,19 +4188,19 @@ mlane_ifma_x2_fold7_retire:
 	vpaddq zmm6, zmm6, zmm15
 	vmovdqa64 zmm14, zmm13
 	vpsrlq zmm7, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+64]
+	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm8, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+64]
+	vpandq zmm1, zmm1, [rdi+128]
 	vpsrlq zmm9, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+64]
+	vpandq zmm2, zmm2, [rdi+128]
 	vpsrlq zmm10, zmm3, 51
-	vpandq zmm3, zmm3, [rdi+64]
+	vpandq zmm3, zmm3, [rdi+128]
 	vpsrlq zmm11, zmm4, 51
-	vpandq zmm4, zmm4, [rdi+64]
+	vpandq zmm4, zmm4, [rdi+128]
 	vpsrlq zmm12, zmm5, 51
-	vpandq zmm5, zmm5, [rdi+64]
+	vpandq zmm5, zmm5, [rdi+128]
 	vpsrlq zmm13, zmm6, 51
-	vpandq zmm6, zmm6, [rdi+64]
+	vpandq zmm6, zmm6, [rdi+128]
 	valignq zmm15{k6}{z}, zmm7, zmm7, 6
 	vpaddq zmm0, zmm0, zmm15
 	valignq zmm15, zmm8, zmm7, 6
@@ -4232,7 +4232,7 @@ mlane_ifma_x2_fold7_retire:
 	.type mlane_ifma_x2_fold7_reduce, %function
 mlane_ifma_x2_fold7_reduce:
 	.cfi_startproc
-	mov r10, [rdi+48]
+	mov r10, [rdi+56]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm16, xmm16, xmm16
 	vpxorq xmm15, xmm15, xmm15
@@ -4269,9 +4269,9 @@ mlane_ifma_x2_fold7_reduce:
 	vbroadcasti32x4 zmm8, xmmword ptr [r8+1072]
 	vpaddq zmm7, zmm7, zmm8
 	vpaddq zmm0, zmm0, zmm7
-	vpmadd52luq zmm15, zmm0, [rdi+512]
-	vpmadd52luq zmm0, zmm15, [rdi+448]
-	vpmadd52huq zmm16, zmm15, [rdi+448]
+	vpmadd52luq zmm15, zmm0, [rdi+576]
+	vpmadd52luq zmm0, zmm15, [rdi+512]
+	vpmadd52huq zmm16, zmm15, [rdi+512]
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm16, zmm16, zmm0
 	vpaddq zmm16, zmm16, zmm16
@@ -4468,19 +4468,19 @@ mlane_ifma_x2_fold7_reduce:
 	valignq zmm19, zmm19, zmm13, 6
 	vpaddq zmm14, zmm14, zmm19
 	vpsrlq zmm7, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+64]
+	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm8, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+64]
+	vpandq zmm1, zmm1, [rdi+128]
 	vpsrlq zmm9, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+64]
+	vpandq zmm2, zmm2, [rdi+128]
 	vpsrlq zmm10, zmm3, 51
-	vpandq zmm3, zmm3, [rdi+64]
+	vpandq zmm3, zmm3, [rdi+128]
 	vpsrlq zmm11, zmm4, 51
-	vpandq zmm4, zmm4, [rdi+64]
+	vpandq zmm4, zmm4, [rdi+128]
 	vpsrlq zmm12, zmm5, 51
-	vpandq zmm5, zmm5, [rdi+64]
+	vpandq zmm5, zmm5, [rdi+128]
 	vpsrlq zmm13, zmm6, 51
-	vpandq zmm6, zmm6, [rdi+64]
+	vpandq zmm6, zmm6, [rdi+128]
 	valignq zmm15{k6}{z}, zmm7, zmm7, 6
 	vpaddq zmm0, zmm0, zmm15
 	valignq zmm15, zmm8, zmm7, 6
@@ -4890,7 +4890,7 @@ mlane_ifma_x2_fold8_sqr:
 	vpxorq xmm14, xmm14, xmm14
 	vpxorq xmm15, xmm15, xmm15
 	mov r9, rdx
-	lea r10, [rdi+704]
+	lea r10, [rdi+768]
 	mov eax, 2
 	jmp .L114
 .L115:
@@ -5004,8 +5004,8 @@ mlane_ifma_x2_fold8_sqr:
 	vpmadd52huq zmm15{k1}, zmm16, zmm21
 	dec eax
 	jnz .L117
-	vmovdqa64 zmm17, [rdi+576]
-	vmovdqa64 zmm18, [rdi+640]
+	vmovdqa64 zmm17, [rdi+640]
+	vmovdqa64 zmm18, [rdi+704]
 	vpermq zmm16, zmm17, [rdx]
 	vpmadd52huq zmm0{k5}, zmm16, zmm16
 	vpaddq zmm0, zmm0, zmm0
@@ -5087,7 +5087,7 @@ mlane_ifma_x2_fold8_sqr:
 	vpxorq xmm14, xmm14, xmm14
 	vpxorq xmm15, xmm15, xmm15
 	mov r9, rdx
-	lea r10, [rdi+704]
+	lea r10, [rdi+768]
 	mov eax, 2
 	jmp .L118
 .L119:
@@ -5221,8 +5221,8 @@ mlane_ifma_x2_fold8_sqr:
 	vpmadd52huq zmm15{k1}, zmm16, zmm22
 	dec eax
 	jnz .L121
-	vmovdqa64 zmm17, [rdi+576]
-	vmovdqa64 zmm18, [rdi+640]
+	vmovdqa64 zmm17, [rdi+640]
+	vmovdqa64 zmm18, [rdi+704]
 	vpermq zmm16, zmm17, [rdx+256]
 	vpmadd52huq zmm0{k5}, zmm16, zmm16
 	vpaddq zmm0, zmm0, zmm0
@@ -5312,7 +5312,7 @@ mlane_ifma_x2_fold8_sqr:
 mlane_ifma_x2_fold8_select:
 	.cfi_startproc
 	_CET_ENDBR
-	mov r10, [rdi]
+	mov r10, [rdi+16]
 .L122:
 	vbroadcasti32x4 zmm10, xmmword ptr [r8]
 	vpxorq xmm9, xmm9, xmm9
@@ -5341,7 +5341,7 @@ mlane_ifma_x2_fold8_select:
 	vpternlogq zmm7, zmm22, [r9+448], 248
 	vpternlogq zmm8, zmm22, [r9+512], 248
 	vpsubq zmm9, zmm9, zmm21
-	add r9, [rdi+16]
+	add r9, [rdi+24]
 	sub rax, 1
 	ja .L123
 	vmovdqa64 [rsi], zmm0
@@ -5367,21 +5367,21 @@ mlane_ifma_x2_fold8_select:
 mlane_ifma_x2_fold8_retire:
 	.cfi_startproc
 	vpsrlq zmm8, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+64]
+	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm9, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+64]
+	vpandq zmm1, zmm1, [rdi+128]
 	vpsrlq zmm10, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+64]
+	vpandq zmm2, zmm2, [rdi+128]
 	vpsrlq zmm11, zmm3, 51
-	vpandq zmm3, zmm3, [rdi+64]
+	vpandq zmm3, zmm3, [rdi+128]
 	vpsrlq zmm12, zmm4, 51
-	vpandq zmm4, zmm4, [rdi+64]
+	vpandq zmm4, zmm4, [rdi+128]
 	vpsrlq zmm13, zmm5, 51
-	vpandq zmm5, zmm5, [rdi+64]
+	vpandq zmm5, zmm5, [rdi+128]
 	vpsrlq zmm14, zmm6, 51
-	vpandq zmm6, zmm6, [rdi+64]
+	vpandq zmm6, zmm6, [rdi+128]
 	vpsrlq zmm15, zmm7, 51
-	vpandq zmm7, zmm7, [rdi+64]
+	vpandq zmm7, zmm7, [rdi+128]
 	valignq zmm17{k6}{z}, zmm8, zmm8, 6
 	vpaddq zmm0, zmm0, zmm17
 	valignq zmm17, zmm9, zmm8, 6
@@ -5400,21 +5400,21 @@ mlane_ifma_x2_fold8_retire:
 	vpaddq zmm7, zmm7, zmm17
 	vmovdqa64 zmm16, zmm15
 	vpsrlq zmm8, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+64]
+	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm9, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+64]
+	vpandq zmm1, zmm1, [rdi+128]
 	vpsrlq zmm10, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+64]
+	vpandq zmm2, zmm2, [rdi+128]
 	vpsrlq zmm11, zmm3, 51
-	vpandq zmm3, zmm3, [rdi+64]
+	vpandq zmm3, zmm3, [rdi+128]
 	vpsrlq zmm12, zmm4, 51
-	vpandq zmm4, zmm4, [rdi+64]
+	vpandq zmm4, zmm4, [rdi+128]
 	vpsrlq zmm13, zmm5, 51
-	vpandq zmm5, zmm5, [rdi+64]
+	vpandq zmm5, zmm5, [rdi+128]
 	vpsrlq zmm14, zmm6, 51
-	vpandq zmm6, zmm6, [rdi+64]
+	vpandq zmm6, zmm6, [rdi+128]
 	vpsrlq zmm15, zmm7, 51
-	vpandq zmm7, zmm7, [rdi+64]
+	vpandq zmm7, zmm7, [rdi+128]
 	valignq zmm17{k6}{z}, zmm8, zmm8, 6
 	vpaddq zmm0, zmm0, zmm17
 	valignq zmm17, zmm9, zmm8, 6
@@ -5449,7 +5449,7 @@ mlane_ifma_x2_fold8_retire:
 	.type mlane_ifma_x2_fold8_reduce, %function
 mlane_ifma_x2_fold8_reduce:
 	.cfi_startproc
-	mov r10, [rdi+48]
+	mov r10, [rdi+56]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm18, xmm18, xmm18
 	vpxorq xmm17, xmm17, xmm17
@@ -5489,9 +5489,9 @@ mlane_ifma_x2_fold8_reduce:
 	vbroadcasti32x4 zmm9, xmmword ptr [r8+1200]
 	vpaddq zmm8, zmm8, zmm9
 	vpaddq zmm0, zmm0, zmm8
-	vpmadd52luq zmm17, zmm0, [rdi+512]
-	vpmadd52luq zmm0, zmm17, [rdi+448]
-	vpmadd52huq zmm18, zmm17, [rdi+448]
+	vpmadd52luq zmm17, zmm0, [rdi+576]
+	vpmadd52luq zmm0, zmm17, [rdi+512]
+	vpmadd52huq zmm18, zmm17, [rdi+512]
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm18, zmm18, zmm0
 	vpaddq zmm18, zmm18, zmm18
@@ -5705,21 +5705,21 @@ mlane_ifma_x2_fold8_reduce:
 	valignq zmm21, zmm21, zmm15, 6
 	vpaddq zmm16, zmm16, zmm21
 	vpsrlq zmm8, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+64]
+	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm9, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+64]
+	vpandq zmm1, zmm1, [rdi+128]
 	vpsrlq zmm10, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+64]
+	vpandq zmm2, zmm2, [rdi+128]
 	vpsrlq zmm11, zmm3, 51
-	vpandq zmm3, zmm3, [rdi+64]
+	vpandq zmm3, zmm3, [rdi+128]
 	vpsrlq zmm12, zmm4, 51
-	vpandq zmm4, zmm4, [rdi+64]
+	vpandq zmm4, zmm4, [rdi+128]
 	vpsrlq zmm13, zmm5, 51
-	vpandq zmm5, zmm5, [rdi+64]
+	vpandq zmm5, zmm5, [rdi+128]
 	vpsrlq zmm14, zmm6, 51
-	vpandq zmm6, zmm6, [rdi+64]
+	vpandq zmm6, zmm6, [rdi+128]
 	vpsrlq zmm15, zmm7, 51
-	vpandq zmm7, zmm7, [rdi+64]
+	vpandq zmm7, zmm7, [rdi+128]
 	valignq zmm17{k6}{z}, zmm8, zmm8, 6
 	vpaddq zmm0, zmm0, zmm17
 	valignq zmm17, zmm9, zmm8, 6
@@ -6190,7 +6190,7 @@ mlane_ifma_x2_fold9_sqr:
 	vpxorq xmm16, xmm16, xmm16
 	vpxorq xmm17, xmm17, xmm17
 	mov r9, rdx
-	lea r10, [rdi+704]
+	lea r10, [rdi+768]
 	mov eax, 2
 	jmp .L132
 .L133:
@@ -6325,8 +6325,8 @@ mlane_ifma_x2_fold9_sqr:
 	vpmadd52huq zmm17, zmm18, zmm24
 	dec eax
 	jnz .L135
-	vmovdqa64 zmm19, [rdi+576]
-	vmovdqa64 zmm20, [rdi+640]
+	vmovdqa64 zmm19, [rdi+640]
+	vmovdqa64 zmm20, [rdi+704]
 	vpermq zmm18, zmm19, [rdx]
 	vpmadd52huq zmm0{k5}, zmm18, zmm18
 	vpaddq zmm0, zmm0, zmm0
@@ -6417,7 +6417,7 @@ mlane_ifma_x2_fold9_sqr:
 	vpxorq xmm16, xmm16, xmm16
 	vpxorq xmm17, xmm17, xmm17
 	mov r9, rdx
-	lea r10, [rdi+704]
+	lea r10, [rdi+768]
 	mov eax, 2
 	jmp .L136
 .L137:
@@ -6573,8 +6573,8 @@ mlane_ifma_x2_fold9_sqr:
 	vpmadd52huq zmm17{k1}, zmm18, zmm24
 	dec eax
 	jnz .L139
-	vmovdqa64 zmm19, [rdi+576]
-	vmovdqa64 zmm20, [rdi+640]
+	vmovdqa64 zmm19, [rdi+640]
+	vmovdqa64 zmm20, [rdi+704]
 	vpermq zmm18, zmm20, [rdx+256]
 	vpmadd52huq zmm0{k5}, zmm18, zmm18
 	vpaddq zmm0, zmm0, zmm0
@@ -6672,7 +6672,7 @@ mlane_ifma_x2_fold9_sqr:
 mlane_ifma_x2_fold9_select:
 	.cfi_startproc
 	_CET_ENDBR
-	mov r10, [rdi]
+	mov r10, [rdi+16]
 .L140:
 	vbroadcasti32x4 zmm11, xmmword ptr [r8]
 	vpxorq xmm10, xmm10, xmm10
@@ -6703,7 +6703,7 @@ mlane_ifma_x2_fold9_select:
 	vpternlogq zmm8, zmm24, [r9+512], 248
 	vpternlogq zmm9, zmm24, [r9+576], 248
 	vpsubq zmm10, zmm10, zmm23
-	add r9, [rdi+16]
+	add r9, [rdi+24]
 	sub rax, 1
 	ja .L141
 	vmovdqa64 [rsi], zmm0
@@ -6730,23 +6730,23 @@ mlane_ifma_x2_fold9_select:
 mlane_ifma_x2_fold9_retire:
 	.cfi_startproc
 	vpsrlq zmm9, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+64]
+	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm10, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+64]
+	vpandq zmm1, zmm1, [rdi+128]
 	vpsrlq zmm11, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+64]
+	vpandq zmm2, zmm2, [rdi+128]
 	vpsrlq zmm12, zmm3, 51
-	vpandq zmm3, zmm3, [rdi+64]
+	vpandq zmm3, zmm3, [rdi+128]
 	vpsrlq zmm13, zmm4, 51
-	vpandq zmm4, zmm4, [rdi+64]
+	vpandq zmm4, zmm4, [rdi+128]
 	vpsrlq zmm14, zmm5, 51
-	vpandq zmm5, zmm5, [rdi+64]
+	vpandq zmm5, zmm5, [rdi+128]
 	vpsrlq zmm15, zmm6, 51
-	vpandq zmm6, zmm6, [rdi+64]
+	vpandq zmm6, zmm6, [rdi+128]
 	vpsrlq zmm16, zmm7, 51
-	vpandq zmm7, zmm7, [rdi+64]
+	vpandq zmm7, zmm7, [rdi+128]
 	vpsrlq zmm17, zmm8, 51
-	vpandq zmm8, zmm8, [rdi+64]
+	vpandq zmm8, zmm8, [rdi+128]
 	valignq zmm19{k6}{z}, zmm9, zmm9, 6
 	vpaddq zmm0, zmm0, zmm19
 	valignq zmm19, zmm10, zmm9, 6
@@ -6767,23 +6767,23 @@ mlane_ifma_x2_fold9_retire:
 	vpaddq zmm8, zmm8, zmm19
 	vmovdqa64 zmm18, zmm17
 	vpsrlq zmm9, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+64]
+	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm10, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+64]
+	vpandq zmm1, zmm1, [rdi+128]
 	vpsrlq zmm11, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+64]
+	vpandq zmm2, zmm2, [rdi+128]
 	vpsrlq zmm12, zmm3, 51
-	vpandq zmm3, zmm3, [rdi+64]
+	vpandq zmm3, zmm3, [rdi+128]
 	vpsrlq zmm13, zmm4, 51
-	vpandq zmm4, zmm4, [rdi+64]
+	vpandq zmm4, zmm4, [rdi+128]
 	vpsrlq zmm14, zmm5, 51
-	vpandq zmm5, zmm5, [rdi+64]
+	vpandq zmm5, zmm5, [rdi+128]
 	vpsrlq zmm15, zmm6, 51
-	vpandq zmm6, zmm6, [rdi+64]
+	vpandq zmm6, zmm6, [rdi+128]
 	vpsrlq zmm16, zmm7, 51
-	vpandq zmm7, zmm7, [rdi+64]
+	vpandq zmm7, zmm7, [rdi+128]
 	vpsrlq zmm17, zmm8, 51
-	vpandq zmm8, zmm8, [rdi+64]
+	vpandq zmm8, zmm8, [rdi+128]
 	valignq zmm19{k6}{z}, zmm9, zmm9, 6
 	vpaddq zmm0, zmm0, zmm19
 	valignq zmm19, zmm10, zmm9, 6
@@ -6821,7 +6821,7 @@ mlane_ifma_x2_fold9_retire:
 	.type mlane_ifma_x2_fold9_reduce, %function
 mlane_ifma_x2_fold9_reduce:
 	.cfi_startproc
-	mov r10, [rdi+48]
+	mov r10, [rdi+56]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm20, xmm20, xmm20
 	vpxorq xmm19, xmm19, xmm19
@@ -6864,9 +6864,9 @@ mlane_ifma_x2_fold9_reduce:
 	vbroadcasti32x4 zmm10, xmmword ptr [r8+1328]
 	vpaddq zmm9, zmm9, zmm10
 	vpaddq zmm0, zmm0, zmm9
-	vpmadd52luq zmm19, zmm0, [rdi+512]
-	vpmadd52luq zmm0, zmm19, [rdi+448]
-	vpmadd52huq zmm20, zmm19, [rdi+448]
+	vpmadd52luq zmm19, zmm0, [rdi+576]
+	vpmadd52luq zmm0, zmm19, [rdi+512]
+	vpmadd52huq zmm20, zmm19, [rdi+512]
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm20, zmm20, zmm0
 	vpaddq zmm20, zmm20, zmm20
@@ -7109,23 +7109,23 @@ mlane_ifma_x2_fold9_reduce:
 	valignq zmm23, zmm23, zmm17, 6
 	vpaddq zmm18, zmm18, zmm23
 	vpsrlq zmm9, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+64]
+	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm10, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+64]
+	vpandq zmm1, zmm1, [rdi+128]
 	vpsrlq zmm11, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+64]
+	vpandq zmm2, zmm2, [rdi+128]
 	vpsrlq zmm12, zmm3, 51
-	vpandq zmm3, zmm3, [rdi+64]
+	vpandq zmm3, zmm3, [rdi+128]
 	vpsrlq zmm13, zmm4, 51
-	vpandq zmm4, zmm4, [rdi+64]
+	vpandq zmm4, zmm4, [rdi+128]
 	vpsrlq zmm14, zmm5, 51
-	vpandq zmm5, zmm5, [rdi+64]
+	vpandq zmm5, zmm5, [rdi+128]
 	vpsrlq zmm15, zmm6, 51
-	vpandq zmm6, zmm6, [rdi+64]
+	vpandq zmm6, zmm6, [rdi+128]
 	vpsrlq zmm16, zmm7, 51
-	vpandq zmm7, zmm7, [rdi+64]
+	vpandq zmm7, zmm7, [rdi+128]
 	vpsrlq zmm17, zmm8, 51
-	vpandq zmm8, zmm8, [rdi+64]
+	vpandq zmm8, zmm8, [rdi+128]
 	valignq zmm19{k6}{z}, zmm9, zmm9, 6
 	vpaddq zmm0, zmm0, zmm19
 	valignq zmm19, zmm10, zmm9, 6
@@ -7661,7 +7661,7 @@ mlane_ifma_x2_fold10_sqr:
 	vpxorq xmm18, xmm18, xmm18
 	vpxorq xmm19, xmm19, xmm19
 	mov r9, rdx
-	lea r10, [rdi+704]
+	lea r10, [rdi+768]
 	mov eax, 2
 	jmp .L150
 .L151:
@@ -7819,8 +7819,8 @@ mlane_ifma_x2_fold10_sqr:
 	vpmadd52huq zmm19{k1}, zmm20, zmm26
 	dec eax
 	jnz .L153
-	vmovdqa64 zmm21, [rdi+576]
-	vmovdqa64 zmm22, [rdi+640]
+	vmovdqa64 zmm21, [rdi+640]
+	vmovdqa64 zmm22, [rdi+704]
 	vpermq zmm20, zmm21, [rdx]
 	vpmadd52huq zmm0{k5}, zmm20, zmm20
 	vpaddq zmm0, zmm0, zmm0
@@ -7921,7 +7921,7 @@ mlane_ifma_x2_fold10_sqr:
 	vpxorq xmm18, xmm18, xmm18
 	vpxorq xmm19, xmm19, xmm19
 	mov r9, rdx
-	lea r10, [rdi+704]
+	lea r10, [rdi+768]
 	mov eax, 2
 	jmp .L154
 .L155:
@@ -8103,8 +8103,8 @@ mlane_ifma_x2_fold10_sqr:
 	vpmadd52huq zmm19{k1}, zmm20, zmm27
 	dec eax
 	jnz .L157
-	vmovdqa64 zmm21, [rdi+576]
-	vmovdqa64 zmm22, [rdi+640]
+	vmovdqa64 zmm21, [rdi+640]
+	vmovdqa64 zmm22, [rdi+704]
 	vpermq zmm20, zmm21, [rdx+320]
 	vpmadd52huq zmm0{k5}, zmm20, zmm20
 	vpaddq zmm0, zmm0, zmm0
@@ -8210,7 +8210,7 @@ mlane_ifma_x2_fold10_sqr:
 mlane_ifma_x2_fold10_select:
 	.cfi_startproc
 	_CET_ENDBR
-	mov r10, [rdi]
+	mov r10, [rdi+16]
 .L158:
 	vbroadcasti32x4 zmm12, xmmword ptr [r8]
 	vpxorq xmm11, xmm11, xmm11
@@ -8243,7 +8243,7 @@ mlane_ifma_x2_fold10_select:
 	vpternlogq zmm9, zmm26, [r9+576], 248
 	vpternlogq zmm10, zmm26, [r9+640], 248
 	vpsubq zmm11, zmm11, zmm25
-	add r9, [rdi+16]
+	add r9, [rdi+24]
 	sub rax, 1
 	ja .L159
 	vmovdqa64 [rsi], zmm0
@@ -8271,25 +8271,25 @@ mlane_ifma_x2_fold10_select:
 mlane_ifma_x2_fold10_retire:
 	.cfi_startproc
 	vpsrlq zmm10, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+64]
+	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm11, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+64]
+	vpandq zmm1, zmm1, [rdi+128]
 	vpsrlq zmm12, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+64]
+	vpandq zmm2, zmm2, [rdi+128]
 	vpsrlq zmm13, zmm3, 51
-	vpandq zmm3, zmm3, [rdi+64]
+	vpandq zmm3, zmm3, [rdi+128]
 	vpsrlq zmm14, zmm4, 51
-	vpandq zmm4, zmm4, [rdi+64]
+	vpandq zmm4, zmm4, [rdi+128]
 	vpsrlq zmm15, zmm5, 51
-	vpandq zmm5, zmm5, [rdi+64]
+	vpandq zmm5, zmm5, [rdi+128]
 	vpsrlq zmm16, zmm6, 51
-	vpandq zmm6, zmm6, [rdi+64]
+	vpandq zmm6, zmm6, [rdi+128]
 	vpsrlq zmm17, zmm7, 51
-	vpandq zmm7, zmm7, [rdi+64]
+	vpandq zmm7, zmm7, [rdi+128]
 	vpsrlq zmm18, zmm8, 51
-	vpandq zmm8, zmm8, [rdi+64]
+	vpandq zmm8, zmm8, [rdi+128]
 	vpsrlq zmm19, zmm9, 51
-	vpandq zmm9, zmm9, [rdi+64]
+	vpandq zmm9, zmm9, [rdi+128]
 	valignq zmm21{k6}{z}, zmm10, zmm10, 6
 	vpaddq zmm0, zmm0, zmm21
 	valignq zmm21, zmm11, zmm10, 6
@@ -8312,25 +8312,25 @@ mlane_ifma_x2_fold10_retire:
 	vpaddq zmm9, zmm9, zmm21
 	vmovdqa64 zmm20, zmm19
 	vpsrlq zmm10, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+64]
+	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm11, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+64]
+	vpandq zmm1, zmm1, [rdi+128]
 	vpsrlq zmm12, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+64]
+	vpandq zmm2, zmm2, [rdi+128]
 	vpsrlq zmm13, zmm3, 51
-	vpandq zmm3, zmm3, [rdi+64]
+	vpandq zmm3, zmm3, [rdi+128]
 	vpsrlq zmm14, zmm4, 51
-	vpandq zmm4, zmm4, [rdi+64]
+	vpandq zmm4, zmm4, [rdi+128]
 	vpsrlq zmm15, zmm5, 51
-	vpandq zmm5, zmm5, [rdi+64]
+	vpandq zmm5, zmm5, [rdi+128]
 	vpsrlq zmm16, zmm6, 51
-	vpandq zmm6, zmm6, [rdi+64]
+	vpandq zmm6, zmm6, [rdi+128]
 	vpsrlq zmm17, zmm7, 51
-	vpandq zmm7, zmm7, [rdi+64]
+	vpandq zmm7, zmm7, [rdi+128]
 	vpsrlq zmm18, zmm8, 51
-	vpandq zmm8, zmm8, [rdi+64]
+	vpandq zmm8, zmm8, [rdi+128]
 	vpsrlq zmm19, zmm9, 51
-	vpandq zmm9, zmm9, [rdi+64]
+	vpandq zmm9, zmm9, [rdi+128]
 	valignq zmm21{k6}{z}, zmm10, zmm10, 6
 	vpaddq zmm0, zmm0, zmm21
 	valignq zmm21, zmm11, zmm10, 6
@@ -8371,7 +8371,7 @@ mlane_ifma_x2_fold10_retire:
 	.type mlane_ifma_x2_fold10_reduce, %function
 mlane_ifma_x2_fold10_reduce:
 	.cfi_startproc
-	mov r10, [rdi+48]
+	mov r10, [rdi+56]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm22, xmm22, xmm22
 	vpxorq xmm21, xmm21, xmm21
@@ -8417,9 +8417,9 @@ mlane_ifma_x2_fold10_reduce:
 	vbroadcasti32x4 zmm11, xmmword ptr [r8+1456]
 	vpaddq zmm10, zmm10, zmm11
 	vpaddq zmm0, zmm0, zmm10
-	vpmadd52luq zmm21, zmm0, [rdi+512]
-	vpmadd52luq zmm0, zmm21, [rdi+448]
-	vpmadd52huq zmm22, zmm21, [rdi+448]
+	vpmadd52luq zmm21, zmm0, [rdi+576]
+	vpmadd52luq zmm0, zmm21, [rdi+512]
+	vpmadd52huq zmm22, zmm21, [rdi+512]
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm22, zmm22, zmm0
 	vpaddq zmm22, zmm22, zmm22
@@ -8678,25 +8678,25 @@ mlane_ifma_x2_fold10_reduce:
 	valignq zmm25, zmm25, zmm19, 6
 	vpaddq zmm20, zmm20, zmm25
 	vpsrlq zmm10, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+64]
+	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm11, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+64]
+	vpandq zmm1, zmm1, [rdi+128]
 	vpsrlq zmm12, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+64]
+	vpandq zmm2, zmm2, [rdi+128]
 	vpsrlq zmm13, zmm3, 51
-	vpandq zmm3, zmm3, [rdi+64]
+	vpandq zmm3, zmm3, [rdi+128]
 	vpsrlq zmm14, zmm4, 51
-	vpandq zmm4, zmm4, [rdi+64]
+	vpandq zmm4, zmm4, [rdi+128]
 	vpsrlq zmm15, zmm5, 51
-	vpandq zmm5, zmm5, [rdi+64]
+	vpandq zmm5, zmm5, [rdi+128]
 	vpsrlq zmm16, zmm6, 51
-	vpandq zmm6, zmm6, [rdi+64]
+	vpandq zmm6, zmm6, [rdi+128]
 	vpsrlq zmm17, zmm7, 51
-	vpandq zmm7, zmm7, [rdi+64]
+	vpandq zmm7, zmm7, [rdi+128]
 	vpsrlq zmm18, zmm8, 51
-	vpandq zmm8, zmm8, [rdi+64]
+	vpandq zmm8, zmm8, [rdi+128]
 	vpsrlq zmm19, zmm9, 51
-	vpandq zmm9, zmm9, [rdi+64]
+	vpandq zmm9, zmm9, [rdi+128]
 	valignq zmm21{k6}{z}, zmm10, zmm10, 6
 	vpaddq zmm0, zmm0, zmm21
 	valignq zmm21, zmm11, zmm10, 6
@@ -8757,13 +8757,13 @@ mlane_ifma_x2_tile4_mul:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm9, [rdi+64]
+	vmovdqa64 zmm9, [rdi+128]
 	vpxorq xmm10, xmm10, xmm10
 	vpternlogq zmm11, zmm9, zmm9, 255
 	mov eax, 51
 	kmovw k2, eax
 	mov rax, rcx
-	imul rcx, qword ptr [rdi+16], 3
+	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
 	add rcx, 192
 	mov r9, rcx
@@ -8896,7 +8896,7 @@ mlane_ifma_x2_tile4_sqr:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm9, [rdi+64]
+	vmovdqa64 zmm9, [rdi+128]
 	vpxorq xmm10, xmm10, xmm10
 	vpternlogq zmm11, zmm9, zmm9, 255
 	mov eax, 51
@@ -8904,7 +8904,7 @@ mlane_ifma_x2_tile4_sqr:
 	mov rbp, rcx
 .L167:
 	mov rax, rdx
-	imul rcx, qword ptr [rdi+16], 3
+	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
 	add rcx, 192
 	mov r9, rcx
@@ -9000,7 +9000,7 @@ mlane_ifma_x2_tile4_sqr:
 	mov r9, rcx
 	cmp r13, 0
 	ja .L175
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm31, [r9-256]
 	vbroadcasti32x4 zmm12, xmmword ptr [rax+64]
 	vpmadd52luq zmm0, zmm12, zmm31
@@ -9018,7 +9018,7 @@ mlane_ifma_x2_tile4_sqr:
 .L175:
 	cmp r13, 64
 	ja .L176
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm28, [r9]
 	vbroadcasti32x4 zmm12, xmmword ptr [rax]
 	vpmadd52luq zmm0, zmm12, zmm28
@@ -9044,7 +9044,7 @@ mlane_ifma_x2_tile4_sqr:
 	vpmadd52huq zmm8, zmm12, zmm28
 	jmp .L174
 .L176:
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm28, [r9]
 	vbroadcasti32x4 zmm12, xmmword ptr [rax]
 	vpmadd52luq zmm0, zmm12, zmm28
@@ -9079,8 +9079,8 @@ mlane_ifma_x2_tile4_sqr:
 	vpaddq zmm6, zmm6, zmm6
 	vpaddq zmm7, zmm7, zmm7
 	vpaddq zmm8, zmm8, zmm8
-	vmovdqa64 zmm13, [rdi+576]
-	vmovdqa64 zmm14, [rdi+640]
+	vmovdqa64 zmm13, [rdi+640]
+	vmovdqa64 zmm14, [rdi+704]
 	vpermq zmm12, zmm13, [rax+80]
 	vpmadd52luq zmm0{k2}, zmm12, zmm12
 	vpmadd52huq zmm5{k2}, zmm12, zmm12
@@ -9152,7 +9152,7 @@ mlane_ifma_x2_tile4_sqr:
 mlane_ifma_x2_tile4_select:
 	.cfi_startproc
 	_CET_ENDBR
-	mov r10, [rdi]
+	mov r10, [rdi+16]
 .L179:
 	vbroadcasti32x4 zmm5, xmmword ptr [r8]
 	vpxorq xmm4, xmm4, xmm4
@@ -9171,7 +9171,7 @@ mlane_ifma_x2_tile4_select:
 	vpternlogq zmm2, zmm12, [r9+128], 248
 	vpternlogq zmm3, zmm12, [r9+192], 248
 	vpsubq zmm4, zmm4, zmm11
-	add r9, [rdi+16]
+	add r9, [rdi+24]
 	sub rax, 1
 	ja .L180
 	vmovdqa64 [rsi], zmm0
@@ -9264,19 +9264,19 @@ mlane_ifma_x2_tile4_low_half:
 	.type mlane_ifma_x2_tile4_reduce, %function
 mlane_ifma_x2_tile4_reduce:
 	.cfi_startproc
-	imul r12, qword ptr [rdi+16], 1
+	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+32]
-	imul r11, qword ptr [rdi+16], 2
+	mov rcx, [rdi+40]
+	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
 	call mlane_ifma_x2_tile4_low_half
 	/* the carry out of the low half of t + q m */
-	imul rdx, qword ptr [rdi+16], 2
+	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov rax, rdx
-	mov r9, [rdi+40]
+	mov r9, [rdi+48]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm1, xmm1, xmm1
@@ -9331,7 +9331,7 @@ mlane_ifma_x2_tile4_reduce:
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm4, zmm0, zmm5
 	/* its high half */
-	mov rcx, [rdi+24]
+	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
 .L186:
@@ -9411,7 +9411,7 @@ mlane_ifma_x2_tile4_square_tile:
 	jnz .L193
 	cmp r13, 64
 	ja .L196
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm28, [r9]
 	vbroadcasti32x4 zmm12, xmmword ptr [rax]
 	vpmadd52luq zmm0{k1}, zmm12, zmm28
@@ -9429,7 +9429,7 @@ mlane_ifma_x2_tile4_square_tile:
 	vpmadd52huq zmm8, zmm12, zmm30
 	jmp .L195
 .L196:
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vbroadcasti32x4 zmm12, xmmword ptr [rax]
 	vpmadd52luq zmm1{k1}, zmm12, zmm29
 	vpmadd52huq zmm6{k1}, zmm12, zmm29
@@ -9445,7 +9445,7 @@ mlane_ifma_x2_tile4_square_tile:
 .L193:
 	cmp r13, 64
 	ja .L198
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm28, [r9]
 	vbroadcasti32x4 zmm12, xmmword ptr [rax]
 	vpmadd52luq zmm0, zmm12, zmm28
@@ -9483,7 +9483,7 @@ mlane_ifma_x2_tile4_square_tile:
 	vpmadd52huq zmm8, zmm12, zmm28
 	jmp .L197
 .L198:
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm28, [r9]
 	vbroadcasti32x4 zmm12, xmmword ptr [rax]
 	vpmadd52luq zmm0, zmm12, zmm28
@@ -9533,8 +9533,8 @@ mlane_ifma_x2_tile4_square_tile:
 	vpaddq zmm6, zmm6, zmm6
 	vpaddq zmm7, zmm7, zmm7
 	vpaddq zmm8, zmm8, zmm8
-	vmovdqa64 zmm13, [rdi+576]
-	vmovdqa64 zmm14, [rdi+640]
+	vmovdqa64 zmm13, [rdi+640]
+	vmovdqa64 zmm14, [rdi+704]
 	vpermq zmm12, zmm13, [rax-48]
 	vpmadd52luq zmm0{k2}, zmm12, zmm12
 	vpmadd52huq zmm5{k2}, zmm12, zmm12
@@ -9557,8 +9557,8 @@ mlane_ifma_x2_tile4_square_tile:
 	vpaddq zmm6, zmm6, zmm6
 	vpaddq zmm7, zmm7, zmm7
 	vpaddq zmm8, zmm8, zmm8
-	vmovdqa64 zmm13, [rdi+576]
-	vmovdqa64 zmm14, [rdi+640]
+	vmovdqa64 zmm13, [rdi+640]
+	vmovdqa64 zmm14, [rdi+704]
 	vpermq zmm12, zmm13, [rax+80]
 	vpmadd52luq zmm0{k2}, zmm12, zmm12
 	vpmadd52huq zmm5{k2}, zmm12, zmm12
@@ -9812,13 +9812,13 @@ mlane_ifma_x2_tile5_mul:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm11, [rdi+64]
+	vmovdqa64 zmm11, [rdi+128]
 	vpxorq xmm12, xmm12, xmm12
 	vpternlogq zmm13, zmm11, zmm11, 255
 	mov eax, 51
 	kmovw k2, eax
 	mov rax, rcx
-	imul rcx, qword ptr [rdi+16], 3
+	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
 	add rcx, 192
 	mov r9, rcx
@@ -9965,7 +9965,7 @@ mlane_ifma_x2_tile5_sqr:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm11, [rdi+64]
+	vmovdqa64 zmm11, [rdi+128]
 	vpxorq xmm12, xmm12, xmm12
 	vpternlogq zmm13, zmm11, zmm11, 255
 	mov eax, 51
@@ -9973,7 +9973,7 @@ mlane_ifma_x2_tile5_sqr:
 	mov rbp, rcx
 .L209:
 	mov rax, rdx
-	imul rcx, qword ptr [rdi+16], 3
+	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
 	add rcx, 192
 	mov r9, rcx
@@ -10082,7 +10082,7 @@ mlane_ifma_x2_tile5_sqr:
 	mov r9, rcx
 	cmp r13, 0
 	ja .L217
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm31, [r9-256]
 	vbroadcasti32x4 zmm14, xmmword ptr [rax+64]
 	vpmadd52luq zmm0, zmm14, zmm31
@@ -10105,7 +10105,7 @@ mlane_ifma_x2_tile5_sqr:
 .L217:
 	cmp r13, 64
 	ja .L218
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm27, [r9]
 	vbroadcasti32x4 zmm14, xmmword ptr [rax]
 	vpmadd52luq zmm0, zmm14, zmm27
@@ -10138,7 +10138,7 @@ mlane_ifma_x2_tile5_sqr:
 	vpmadd52huq zmm10, zmm14, zmm27
 	jmp .L216
 .L218:
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm27, [r9]
 	vbroadcasti32x4 zmm14, xmmword ptr [rax]
 	vpmadd52luq zmm0, zmm14, zmm27
@@ -10183,8 +10183,8 @@ mlane_ifma_x2_tile5_sqr:
 	vpaddq zmm8, zmm8, zmm8
 	vpaddq zmm9, zmm9, zmm9
 	vpaddq zmm10, zmm10, zmm10
-	vmovdqa64 zmm15, [rdi+576]
-	vmovdqa64 zmm16, [rdi+640]
+	vmovdqa64 zmm15, [rdi+640]
+	vmovdqa64 zmm16, [rdi+704]
 	vpermq zmm14, zmm16, [rax+80]
 	vpmadd52luq zmm0{k2}, zmm14, zmm14
 	vpmadd52huq zmm6{k2}, zmm14, zmm14
@@ -10263,7 +10263,7 @@ mlane_ifma_x2_tile5_sqr:
 mlane_ifma_x2_tile5_select:
 	.cfi_startproc
 	_CET_ENDBR
-	mov r10, [rdi]
+	mov r10, [rdi+16]
 .L221:
 	vbroadcasti32x4 zmm6, xmmword ptr [r8]
 	vpxorq xmm5, xmm5, xmm5
@@ -10284,7 +10284,7 @@ mlane_ifma_x2_tile5_select:
 	vpternlogq zmm3, zmm14, [r9+192], 248
 	vpternlogq zmm4, zmm14, [r9+256], 248
 	vpsubq zmm5, zmm5, zmm13
-	add r9, [rdi+16]
+	add r9, [rdi+24]
 	sub rax, 1
 	ja .L222
 	vmovdqa64 [rsi], zmm0
@@ -10393,19 +10393,19 @@ mlane_ifma_x2_tile5_low_half:
 	.type mlane_ifma_x2_tile5_reduce, %function
 mlane_ifma_x2_tile5_reduce:
 	.cfi_startproc
-	imul r12, qword ptr [rdi+16], 1
+	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+32]
-	imul r11, qword ptr [rdi+16], 2
+	mov rcx, [rdi+40]
+	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
 	call mlane_ifma_x2_tile5_low_half
 	/* the carry out of the low half of t + q m */
-	imul rdx, qword ptr [rdi+16], 2
+	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov rax, rdx
-	mov r9, [rdi+40]
+	mov r9, [rdi+48]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm1, xmm1, xmm1
@@ -10469,7 +10469,7 @@ mlane_ifma_x2_tile5_reduce:
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm5, zmm0, zmm6
 	/* its high half */
-	mov rcx, [rdi+24]
+	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
 .L228:
@@ -10553,7 +10553,7 @@ mlane_ifma_x2_tile5_square_tile:
 	jnz .L235
 	cmp r13, 64
 	ja .L238
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm27, [r9]
 	vbroadcasti32x4 zmm14, xmmword ptr [rax]
 	vpmadd52luq zmm0{k1}, zmm14, zmm27
@@ -10578,7 +10578,7 @@ mlane_ifma_x2_tile5_square_tile:
 	vpmadd52huq zmm10{k1}, zmm14, zmm29
 	jmp .L237
 .L238:
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vbroadcasti32x4 zmm14, xmmword ptr [rax]
 	vpmadd52luq zmm1{k1}, zmm14, zmm28
 	vpmadd52huq zmm7{k1}, zmm14, zmm28
@@ -10598,7 +10598,7 @@ mlane_ifma_x2_tile5_square_tile:
 .L235:
 	cmp r13, 64
 	ja .L240
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm27, [r9]
 	vbroadcasti32x4 zmm14, xmmword ptr [rax]
 	vpmadd52luq zmm0, zmm14, zmm27
@@ -10651,7 +10651,7 @@ mlane_ifma_x2_tile5_square_tile:
 	vpmadd52huq zmm10, zmm14, zmm27
 	jmp .L239
 .L240:
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm27, [r9]
 	vbroadcasti32x4 zmm14, xmmword ptr [rax]
 	vpmadd52luq zmm0, zmm14, zmm27
@@ -10719,8 +10719,8 @@ mlane_ifma_x2_tile5_square_tile:
 	vpaddq zmm8, zmm8, zmm8
 	vpaddq zmm9, zmm9, zmm9
 	vpaddq zmm10, zmm10, zmm10
-	vmovdqa64 zmm15, [rdi+576]
-	vmovdqa64 zmm16, [rdi+640]
+	vmovdqa64 zmm15, [rdi+640]
+	vmovdqa64 zmm16, [rdi+704]
 	vpermq zmm14, zmm15, [rax-48]
 	vpmadd52luq zmm0{k2}, zmm14, zmm14
 	vpmadd52huq zmm6{k2}, zmm14, zmm14
@@ -10748,8 +10748,8 @@ mlane_ifma_x2_tile5_square_tile:
 	vpaddq zmm8, zmm8, zmm8
 	vpaddq zmm9, zmm9, zmm9
 	vpaddq zmm10, zmm10, zmm10
-	vmovdqa64 zmm15, [rdi+576]
-	vmovdqa64 zmm16, [rdi+640]
+	vmovdqa64 zmm15, [rdi+640]
+	vmovdqa64 zmm16, [rdi+704]
 	vpermq zmm14, zmm16, [rax+80]
 	vpmadd52luq zmm0{k2}, zmm14, zmm14
 	vpmadd52huq zmm6{k2}, zmm14, zmm14
@@ -11066,13 +11066,13 @@ mlane_ifma_x2_tile6_mul:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm13, [rdi+64]
+	vmovdqa64 zmm13, [rdi+128]
 	vpxorq xmm14, xmm14, xmm14
 	vpternlogq zmm15, zmm13, zmm13, 255
 	mov eax, 51
 	kmovw k2, eax
 	mov rax, rcx
-	imul rcx, qword ptr [rdi+16], 3
+	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
 	add rcx, 192
 	mov r9, rcx
@@ -11233,7 +11233,7 @@ mlane_ifma_x2_tile6_sqr:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm13, [rdi+64]
+	vmovdqa64 zmm13, [rdi+128]
 	vpxorq xmm14, xmm14, xmm14
 	vpternlogq zmm15, zmm13, zmm13, 255
 	mov eax, 51
@@ -11241,7 +11241,7 @@ mlane_ifma_x2_tile6_sqr:
 	mov rbp, rcx
 .L251:
 	mov rax, rdx
-	imul rcx, qword ptr [rdi+16], 3
+	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
 	add rcx, 192
 	mov r9, rcx
@@ -11363,7 +11363,7 @@ mlane_ifma_x2_tile6_sqr:
 	mov r9, rcx
 	cmp r13, 0
 	ja .L259
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm31, [r9-256]
 	vbroadcasti32x4 zmm16, xmmword ptr [rax+64]
 	vpmadd52luq zmm0, zmm16, zmm31
@@ -11394,7 +11394,7 @@ mlane_ifma_x2_tile6_sqr:
 .L259:
 	cmp r13, 64
 	ja .L260
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm26, [r9]
 	vbroadcasti32x4 zmm16, xmmword ptr [rax]
 	vpmadd52luq zmm0, zmm16, zmm26
@@ -11437,7 +11437,7 @@ mlane_ifma_x2_tile6_sqr:
 	vpmadd52huq zmm12, zmm16, zmm26
 	jmp .L258
 .L260:
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm26, [r9]
 	vbroadcasti32x4 zmm16, xmmword ptr [rax]
 	vpmadd52luq zmm0, zmm16, zmm26
@@ -11491,8 +11491,8 @@ mlane_ifma_x2_tile6_sqr:
 	vpaddq zmm10, zmm10, zmm10
 	vpaddq zmm11, zmm11, zmm11
 	vpaddq zmm12, zmm12, zmm12
-	vmovdqa64 zmm17, [rdi+576]
-	vmovdqa64 zmm18, [rdi+640]
+	vmovdqa64 zmm17, [rdi+640]
+	vmovdqa64 zmm18, [rdi+704]
 	vpermq zmm16, zmm17, [rax+144]
 	vpmadd52luq zmm0{k2}, zmm16, zmm16
 	vpmadd52huq zmm7{k2}, zmm16, zmm16
@@ -11578,7 +11578,7 @@ mlane_ifma_x2_tile6_sqr:
 mlane_ifma_x2_tile6_select:
 	.cfi_startproc
 	_CET_ENDBR
-	mov r10, [rdi]
+	mov r10, [rdi+16]
 .L263:
 	vbroadcasti32x4 zmm7, xmmword ptr [r8]
 	vpxorq xmm6, xmm6, xmm6
@@ -11601,7 +11601,7 @@ mlane_ifma_x2_tile6_select:
 	vpternlogq zmm4, zmm16, [r9+256], 248
 	vpternlogq zmm5, zmm16, [r9+320], 248
 	vpsubq zmm6, zmm6, zmm15
-	add r9, [rdi+16]
+	add r9, [rdi+24]
 	sub rax, 1
 	ja .L264
 	vmovdqa64 [rsi], zmm0
@@ -11728,19 +11728,19 @@ mlane_ifma_x2_tile6_low_half:
 	.type mlane_ifma_x2_tile6_reduce, %function
 mlane_ifma_x2_tile6_reduce:
 	.cfi_startproc
-	imul r12, qword ptr [rdi+16], 1
+	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+32]
-	imul r11, qword ptr [rdi+16], 2
+	mov rcx, [rdi+40]
+	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
 	call mlane_ifma_x2_tile6_low_half
 	/* the carry out of the low half of t + q m */
-	imul rdx, qword ptr [rdi+16], 2
+	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov rax, rdx
-	mov r9, [rdi+40]
+	mov r9, [rdi+48]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm1, xmm1, xmm1
@@ -11813,7 +11813,7 @@ mlane_ifma_x2_tile6_reduce:
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm6, zmm0, zmm7
 	/* its high half */
-	mov rcx, [rdi+24]
+	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
 .L270:
@@ -11901,7 +11901,7 @@ mlane_ifma_x2_tile6_square_tile:
 	jnz .L277
 	cmp r13, 64
 	ja .L280
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm26, [r9]
 	vbroadcasti32x4 zmm16, xmmword ptr [rax]
 	vpmadd52luq zmm0{k1}, zmm16, zmm26
@@ -11932,7 +11932,7 @@ mlane_ifma_x2_tile6_square_tile:
 	vpmadd52huq zmm12, zmm16, zmm29
 	jmp .L279
 .L280:
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vbroadcasti32x4 zmm16, xmmword ptr [rax]
 	vpmadd52luq zmm1{k1}, zmm16, zmm27
 	vpmadd52huq zmm8{k1}, zmm16, zmm27
@@ -11959,7 +11959,7 @@ mlane_ifma_x2_tile6_square_tile:
 .L277:
 	cmp r13, 64
 	ja .L282
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm26, [r9]
 	vbroadcasti32x4 zmm16, xmmword ptr [rax]
 	vpmadd52luq zmm0, zmm16, zmm26
@@ -12032,7 +12032,7 @@ mlane_ifma_x2_tile6_square_tile:
 	vpmadd52huq zmm12, zmm16, zmm26
 	jmp .L281
 .L282:
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm26, [r9]
 	vbroadcasti32x4 zmm16, xmmword ptr [rax]
 	vpmadd52luq zmm0, zmm16, zmm26
@@ -12119,8 +12119,8 @@ mlane_ifma_x2_tile6_square_tile:
 	vpaddq zmm10, zmm10, zmm10
 	vpaddq zmm11, zmm11, zmm11
 	vpaddq zmm12, zmm12, zmm12
-	vmovdqa64 zmm17, [rdi+576]
-	vmovdqa64 zmm18, [rdi+640]
+	vmovdqa64 zmm17, [rdi+640]
+	vmovdqa64 zmm18, [rdi+704]
 	vpermq zmm16, zmm17, [rax-48]
 	vpmadd52luq zmm0{k2}, zmm16, zmm16
 	vpmadd52huq zmm7{k2}, zmm16, zmm16
@@ -12153,8 +12153,8 @@ mlane_ifma_x2_tile6_square_tile:
 	vpaddq zmm10, zmm10, zmm10
 	vpaddq zmm11, zmm11, zmm11
 	vpaddq zmm12, zmm12, zmm12
-	vmovdqa64 zmm17, [rdi+576]
-	vmovdqa64 zmm18, [rdi+640]
+	vmovdqa64 zmm17, [rdi+640]
+	vmovdqa64 zmm18, [rdi+704]
 	vpermq zmm16, zmm17, [rax+144]
 	vpmadd52luq zmm0{k2}, zmm16, zmm16
 	vpmadd52huq zmm7{k2}, zmm16, zmm16
@@ -12542,13 +12542,13 @@ mlane_ifma_x2_tile7_mul:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm15, [rdi+64]
+	vmovdqa64 zmm15, [rdi+128]
 	vpxorq xmm16, xmm16, xmm16
 	vpternlogq zmm17, zmm15, zmm15, 255
 	mov eax, 51
 	kmovw k2, eax
 	mov rax, rcx
-	imul rcx, qword ptr [rdi+16], 3
+	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
 	add rcx, 192
 	mov r9, rcx
@@ -12723,7 +12723,7 @@ mlane_ifma_x2_tile7_sqr:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm15, [rdi+64]
+	vmovdqa64 zmm15, [rdi+128]
 	vpxorq xmm16, xmm16, xmm16
 	vpternlogq zmm17, zmm15, zmm15, 255
 	mov eax, 51
@@ -12731,7 +12731,7 @@ mlane_ifma_x2_tile7_sqr:
 	mov rbp, rcx
 .L293:
 	mov rax, rdx
-	imul rcx, qword ptr [rdi+16], 3
+	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
 	add rcx, 192
 	mov r9, rcx
@@ -12866,7 +12866,7 @@ mlane_ifma_x2_tile7_sqr:
 	mov r9, rcx
 	cmp r13, 0
 	ja .L301
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm31, [r9-256]
 	vbroadcasti32x4 zmm18, xmmword ptr [rax+64]
 	vpmadd52luq zmm0, zmm18, zmm31
@@ -12904,7 +12904,7 @@ mlane_ifma_x2_tile7_sqr:
 .L301:
 	cmp r13, 64
 	ja .L302
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm25, [r9]
 	vbroadcasti32x4 zmm18, xmmword ptr [rax]
 	vpmadd52luq zmm0, zmm18, zmm25
@@ -12956,7 +12956,7 @@ mlane_ifma_x2_tile7_sqr:
 	vpmadd52huq zmm14, zmm18, zmm25
 	jmp .L300
 .L302:
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm25, [r9]
 	vbroadcasti32x4 zmm18, xmmword ptr [rax]
 	vpmadd52luq zmm0, zmm18, zmm25
@@ -13022,8 +13022,8 @@ mlane_ifma_x2_tile7_sqr:
 	vpaddq zmm12, zmm12, zmm12
 	vpaddq zmm13, zmm13, zmm13
 	vpaddq zmm14, zmm14, zmm14
-	vmovdqa64 zmm19, [rdi+576]
-	vmovdqa64 zmm20, [rdi+640]
+	vmovdqa64 zmm19, [rdi+640]
+	vmovdqa64 zmm20, [rdi+704]
 	vpermq zmm18, zmm20, [rax+144]
 	vpmadd52luq zmm0{k2}, zmm18, zmm18
 	vpmadd52huq zmm8{k2}, zmm18, zmm18
@@ -13116,7 +13116,7 @@ mlane_ifma_x2_tile7_sqr:
 mlane_ifma_x2_tile7_select:
 	.cfi_startproc
 	_CET_ENDBR
-	mov r10, [rdi]
+	mov r10, [rdi+16]
 .L305:
 	vbroadcasti32x4 zmm8, xmmword ptr [r8]
 	vpxorq xmm7, xmm7, xmm7
@@ -13141,7 +13141,7 @@ mlane_ifma_x2_tile7_select:
 	vpternlogq zmm5, zmm18, [r9+320], 248
 	vpternlogq zmm6, zmm18, [r9+384], 248
 	vpsubq zmm7, zmm7, zmm17
-	add r9, [rdi+16]
+	add r9, [rdi+24]
 	sub rax, 1
 	ja .L306
 	vmovdqa64 [rsi], zmm0
@@ -13288,19 +13288,19 @@ mlane_ifma_x2_tile7_low_half:
 	.type mlane_ifma_x2_tile7_reduce, %function
 mlane_ifma_x2_tile7_reduce:
 	.cfi_startproc
-	imul r12, qword ptr [rdi+16], 1
+	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+32]
-	imul r11, qword ptr [rdi+16], 2
+	mov rcx, [rdi+40]
+	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
 	call mlane_ifma_x2_tile7_low_half
 	/* the carry out of the low half of t + q m */
-	imul rdx, qword ptr [rdi+16], 2
+	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov rax, rdx
-	mov r9, [rdi+40]
+	mov r9, [rdi+48]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm1, xmm1, xmm1
@@ -13382,7 +13382,7 @@ mlane_ifma_x2_tile7_reduce:
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm7, zmm0, zmm8
 	/* its high half */
-	mov rcx, [rdi+24]
+	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
 .L312:
@@ -13474,7 +13474,7 @@ mlane_ifma_x2_tile7_square_tile:
 	jnz .L319
 	cmp r13, 64
 	ja .L322
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm25, [r9]
 	vbroadcasti32x4 zmm18, xmmword ptr [rax]
 	vpmadd52luq zmm0{k1}, zmm18, zmm25
@@ -13514,7 +13514,7 @@ mlane_ifma_x2_tile7_square_tile:
 	vpmadd52huq zmm14{k1}, zmm18, zmm28
 	jmp .L321
 .L322:
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vbroadcasti32x4 zmm18, xmmword ptr [rax]
 	vpmadd52luq zmm1{k1}, zmm18, zmm26
 	vpmadd52huq zmm9{k1}, zmm18, zmm26
@@ -13547,7 +13547,7 @@ mlane_ifma_x2_tile7_square_tile:
 .L319:
 	cmp r13, 64
 	ja .L324
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm25, [r9]
 	vbroadcasti32x4 zmm18, xmmword ptr [rax]
 	vpmadd52luq zmm0, zmm18, zmm25
@@ -13641,7 +13641,7 @@ mlane_ifma_x2_tile7_square_tile:
 	vpmadd52huq zmm14, zmm18, zmm25
 	jmp .L323
 .L324:
-	kmovw k1, word ptr [rdi+r13+704]
+	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm25, [r9]
 	vbroadcasti32x4 zmm18, xmmword ptr [rax]
 	vpmadd52luq zmm0, zmm18, zmm25
@@ -13752,8 +13752,8 @@ mlane_ifma_x2_tile7_square_tile:
 	vpaddq zmm12, zmm12, zmm12
 	vpaddq zmm13, zmm13, zmm13
 	vpaddq zmm14, zmm14, zmm14
-	vmovdqa64 zmm19, [rdi+576]
-	vmovdqa64 zmm20, [rdi+640]
+	vmovdqa64 zmm19, [rdi+640]
+	vmovdqa64 zmm20, [rdi+704]
 	vpermq zmm18, zmm19, [rax-48]
 	vpmadd52luq zmm0{k2}, zmm18, zmm18
 	vpmadd52huq zmm8{k2}, zmm18, zmm18
@@ -13791,8 +13791,8 @@ mlane_ifma_x2_tile7_square_tile:
 	vpaddq zmm12, zmm12, zmm12
 	vpaddq zmm13, zmm13, zmm13
 	vpaddq zmm14, zmm14, zmm14
-	vmovdqa64 zmm19, [rdi+576]
-	vmovdqa64 zmm20, [rdi+640]
+	vmovdqa64 zmm19, [rdi+640]
+	vmovdqa64 zmm20, [rdi+704]
 	vpermq zmm18, zmm20, [rax+144]
 	vpmadd52luq zmm0{k2}, zmm18, zmm18
 	vpmadd52huq zmm8{k2}, zmm18, zmm18

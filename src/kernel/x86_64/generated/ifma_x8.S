@@ -25,7 +25,7 @@ mlane_ifma_x8_tile4_mul:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm9, [rdi+64]
+	vmovdqa64 zmm9, [rdi+128]
 	mov r11, r8
 	call mlane_ifma_x8_tile4_low_half
 	mov rbx, [rdi]
@@ -105,7 +105,7 @@ mlane_ifma_x8_tile4_sqr:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm9, [rdi+64]
+	vmovdqa64 zmm9, [rdi+128]
 	mov rbp, rcx
 .L4:
 	mov rcx, rdx
@@ -228,7 +228,7 @@ mlane_ifma_x8_tile4_sqr:
 mlane_ifma_x8_tile4_select:
 	.cfi_startproc
 	_CET_ENDBR
-	mov r10, [rdi]
+	mov r10, [rdi+16]
 .L12:
 	vmovdqu64 zmm5, [r8]
 	vpxorq xmm4, xmm4, xmm4
@@ -247,7 +247,7 @@ mlane_ifma_x8_tile4_select:
 	vpternlogq zmm2, zmm12, [r9+128], 248
 	vpternlogq zmm3, zmm12, [r9+192], 248
 	vpsubq zmm4, zmm4, zmm11
-	add r9, [rdi+16]
+	add r9, [rdi+24]
 	sub rax, 1
 	ja .L13
 	vmovdqa64 [rsi], zmm0
@@ -331,19 +331,19 @@ mlane_ifma_x8_tile4_low_half:
 	.type mlane_ifma_x8_tile4_reduce, %function
 mlane_ifma_x8_tile4_reduce:
 	.cfi_startproc
-	imul r12, qword ptr [rdi+16], 1
+	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+32]
-	imul r11, qword ptr [rdi+16], 2
+	mov rcx, [rdi+40]
+	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
 	call mlane_ifma_x8_tile4_low_half
 	/* the carry out of the low half of t + q m */
-	imul rdx, qword ptr [rdi+16], 2
+	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov rax, rdx
-	mov r9, [rdi+40]
+	mov r9, [rdi+48]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm1, xmm1, xmm1
@@ -390,7 +390,7 @@ mlane_ifma_x8_tile4_reduce:
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm4, zmm0, zmm5
 	/* its high half */
-	mov rcx, [rdi+24]
+	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
 .L18:
@@ -663,7 +663,7 @@ mlane_ifma_x8_tile5_mul:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm11, [rdi+64]
+	vmovdqa64 zmm11, [rdi+128]
 	mov r11, r8
 	call mlane_ifma_x8_tile5_low_half
 	mov rbx, [rdi]
@@ -748,7 +748,7 @@ mlane_ifma_x8_tile5_sqr:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm11, [rdi+64]
+	vmovdqa64 zmm11, [rdi+128]
 	mov rbp, rcx
 .L35:
 	mov rcx, rdx
@@ -886,7 +886,7 @@ mlane_ifma_x8_tile5_sqr:
 mlane_ifma_x8_tile5_select:
 	.cfi_startproc
 	_CET_ENDBR
-	mov r10, [rdi]
+	mov r10, [rdi+16]
 .L43:
 	vmovdqu64 zmm6, [r8]
 	vpxorq xmm5, xmm5, xmm5
@@ -907,7 +907,7 @@ mlane_ifma_x8_tile5_select:
 	vpternlogq zmm3, zmm14, [r9+192], 248
 	vpternlogq zmm4, zmm14, [r9+256], 248
 	vpsubq zmm5, zmm5, zmm13
-	add r9, [rdi+16]
+	add r9, [rdi+24]
 	sub rax, 1
 	ja .L44
 	vmovdqa64 [rsi], zmm0
@@ -1007,19 +1007,19 @@ mlane_ifma_x8_tile5_low_half:
 	.type mlane_ifma_x8_tile5_reduce, %function
 mlane_ifma_x8_tile5_reduce:
 	.cfi_startproc
-	imul r12, qword ptr [rdi+16], 1
+	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+32]
-	imul r11, qword ptr [rdi+16], 2
+	mov rcx, [rdi+40]
+	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
 	call mlane_ifma_x8_tile5_low_half
 	/* the carry out of the low half of t + q m */
-	imul rdx, qword ptr [rdi+16], 2
+	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov rax, rdx
-	mov r9, [rdi+40]
+	mov r9, [rdi+48]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm1, xmm1, xmm1
@@ -1075,7 +1075,7 @@ mlane_ifma_x8_tile5_reduce:
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm5, zmm0, zmm6
 	/* its high half */
-	mov rcx, [rdi+24]
+	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
 .L49:
@@ -1411,7 +1411,7 @@ mlane_ifma_x8_tile6_mul:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm13, [rdi+64]
+	vmovdqa64 zmm13, [rdi+128]
 	mov r11, r8
 	call mlane_ifma_x8_tile6_low_half
 	mov rbx, [rdi]
@@ -1501,7 +1501,7 @@ mlane_ifma_x8_tile6_sqr:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm13, [rdi+64]
+	vmovdqa64 zmm13, [rdi+128]
 	mov rbp, rcx
 .L66:
 	mov rcx, rdx
@@ -1658,7 +1658,7 @@ mlane_ifma_x8_tile6_sqr:
 mlane_ifma_x8_tile6_select:
 	.cfi_startproc
 	_CET_ENDBR
-	mov r10, [rdi]
+	mov r10, [rdi+16]
 .L74:
 	vmovdqu64 zmm7, [r8]
 	vpxorq xmm6, xmm6, xmm6
@@ -1681,7 +1681,7 @@ mlane_ifma_x8_tile6_select:
 	vpternlogq zmm4, zmm16, [r9+256], 248
 	vpternlogq zmm5, zmm16, [r9+320], 248
 	vpsubq zmm6, zmm6, zmm15
-	add r9, [rdi+16]
+	add r9, [rdi+24]
 	sub rax, 1
 	ja .L75
 	vmovdqa64 [rsi], zmm0
@@ -1799,19 +1799,19 @@ mlane_ifma_x8_tile6_low_half:
 	.type mlane_ifma_x8_tile6_reduce, %function
 mlane_ifma_x8_tile6_reduce:
 	.cfi_startproc
-	imul r12, qword ptr [rdi+16], 1
+	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+32]
-	imul r11, qword ptr [rdi+16], 2
+	mov rcx, [rdi+40]
+	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
 	call mlane_ifma_x8_tile6_low_half
 	/* the carry out of the low half of t + q m */
-	imul rdx, qword ptr [rdi+16], 2
+	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov rax, rdx
-	mov r9, [rdi+40]
+	mov r9, [rdi+48]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm1, xmm1, xmm1
@@ -1876,7 +1876,7 @@ mlane_ifma_x8_tile6_reduce:
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm6, zmm0, zmm7
 	/* its high half */
-	mov rcx, [rdi+24]
+	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
 .L80:
@@ -2287,7 +2287,7 @@ mlane_ifma_x8_tile7_mul:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm15, [rdi+64]
+	vmovdqa64 zmm15, [rdi+128]
 	mov r11, r8
 	call mlane_ifma_x8_tile7_low_half
 	mov rbx, [rdi]
@@ -2382,7 +2382,7 @@ mlane_ifma_x8_tile7_sqr:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm15, [rdi+64]
+	vmovdqa64 zmm15, [rdi+128]
 	mov rbp, rcx
 .L97:
 	mov rcx, rdx
@@ -2556,7 +2556,7 @@ mlane_ifma_x8_tile7_sqr:
 mlane_ifma_x8_tile7_select:
 	.cfi_startproc
 	_CET_ENDBR
-	mov r10, [rdi]
+	mov r10, [rdi+16]
 .L105:
 	vmovdqu64 zmm8, [r8]
 	vpxorq xmm7, xmm7, xmm7
@@ -2581,7 +2581,7 @@ mlane_ifma_x8_tile7_select:
 	vpternlogq zmm5, zmm18, [r9+320], 248
 	vpternlogq zmm6, zmm18, [r9+384], 248
 	vpsubq zmm7, zmm7, zmm17
-	add r9, [rdi+16]
+	add r9, [rdi+24]
 	sub rax, 1
 	ja .L106
 	vmovdqa64 [rsi], zmm0
@@ -2719,19 +2719,19 @@ mlane_ifma_x8_tile7_low_half:
 	.type mlane_ifma_x8_tile7_reduce, %function
 mlane_ifma_x8_tile7_reduce:
 	.cfi_startproc
-	imul r12, qword ptr [rdi+16], 1
+	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+32]
-	imul r11, qword ptr [rdi+16], 2
+	mov rcx, [rdi+40]
+	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
 	call mlane_ifma_x8_tile7_low_half
 	/* the carry out of the low half of t + q m */
-	imul rdx, qword ptr [rdi+16], 2
+	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov rax, rdx
-	mov r9, [rdi+40]
+	mov r9, [rdi+48]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm1, xmm1, xmm1
@@ -2805,7 +2805,7 @@ mlane_ifma_x8_tile7_reduce:
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm7, zmm0, zmm8
 	/* its high half */
-	mov rcx, [rdi+24]
+	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
 .L111:
@@ -3299,7 +3299,7 @@ mlane_ifma_x8_paired5_mul:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm11, [rdi+64]
+	vmovdqa64 zmm11, [rdi+128]
 	mov r11, r8
 	call mlane_ifma_x8_paired5_low_half
 	mov rbx, [rdi]
@@ -3389,7 +3389,7 @@ mlane_ifma_x8_paired5_sqr:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm11, [rdi+64]
+	vmovdqa64 zmm11, [rdi+128]
 	mov rbp, rcx
 .L128:
 	mov rcx, rdx
@@ -3532,7 +3532,7 @@ mlane_ifma_x8_paired5_sqr:
 mlane_ifma_x8_paired5_select:
 	.cfi_startproc
 	_CET_ENDBR
-	mov r10, [rdi]
+	mov r10, [rdi+16]
 .L136:
 	vmovdqu64 zmm6, [r8]
 	vpxorq xmm5, xmm5, xmm5
@@ -3553,7 +3553,7 @@ mlane_ifma_x8_paired5_select:
 	vpternlogq zmm3, zmm14, [r9+192], 248
 	vpternlogq zmm4, zmm14, [r9+256], 248
 	vpsubq zmm5, zmm5, zmm13
-	add r9, [rdi+16]
+	add r9, [rdi+24]
 	sub rax, 1
 	ja .L137
 	vmovdqa64 [rsi], zmm0
@@ -3653,12 +3653,12 @@ mlane_ifma_x8_paired5_low_half:
 	.type mlane_ifma_x8_paired5_reduce, %function
 mlane_ifma_x8_paired5_reduce:
 	.cfi_startproc
-	cmp qword ptr [rdi+48], 0
+	cmp qword ptr [rdi+56], 0
 	je .L141
-	imul r12, qword ptr [rdi+16], 1
+	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	lea rdx, [r12-64]
-	mov r10, [rdi+16]
+	mov r10, [rdi+24]
 	shr r10, 3
 	add r10, 8
 	mov rcx, 0
@@ -3670,7 +3670,7 @@ mlane_ifma_x8_paired5_reduce:
 	vpxorq xmm12, xmm12, xmm12
 	vpxorq xmm13, xmm13, xmm13
 	vmovdqa64 zmm0, [rdx]
-	mov r9, [rdi+48]
+	mov r9, [rdi+56]
 	add r9, rcx
 	lea r13, [r9+r10]
 	mov rax, r8
@@ -3690,16 +3690,16 @@ mlane_ifma_x8_paired5_reduce:
 	jb .L142
 	vpaddq zmm0, zmm0, zmm1
 	vpaddq zmm6, zmm6, zmm7
-	vpmadd52luq zmm31, zmm0, [rdi+512]
-	vpmadd52luq zmm0, zmm31, [rdi+448]
-	vpmadd52huq zmm6, zmm31, [rdi+448]
+	vpmadd52luq zmm31, zmm0, [rdi+576]
+	vpmadd52luq zmm0, zmm31, [rdi+512]
+	vpmadd52huq zmm6, zmm31, [rdi+512]
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm5, zmm6, zmm0
 	vpaddq zmm5, zmm5, zmm5
 	add rcx, 8
 	mov rbx, [rdi]
 .L143:
-	mov r14, [rdi+56]
+	mov r14, [rdi+64]
 	add r14, rcx
 	vmovdqa64 zmm0, [r12]
 	vpxorq xmm6, xmm6, xmm6
@@ -3716,7 +3716,7 @@ mlane_ifma_x8_paired5_reduce:
 	vpaddq zmm2, zmm2, [r14+16]{1to8}
 	vpaddq zmm3, zmm3, [r14+24]{1to8}
 	vpaddq zmm4, zmm4, [r14+32]{1to8}
-	mov r9, [rdi+48]
+	mov r9, [rdi+56]
 	add r9, rcx
 	lea r13, [r9+r10]
 	mov rax, r8
@@ -3782,14 +3782,14 @@ mlane_ifma_x8_paired5_reduce:
 	jnz .L143
 	ret
 .L141:
-	imul r12, qword ptr [rdi+16], 1
+	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+32]
-	imul r11, qword ptr [rdi+16], 2
+	mov rcx, [rdi+40]
+	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
-	mov r13, [rdi+56]
+	mov r13, [rdi+64]
 	mov r14, rdx
 	vpxorq xmm12, xmm12, xmm12
 	vpxorq xmm13, xmm13, xmm13
@@ -3883,7 +3883,7 @@ mlane_ifma_x8_paired5_reduce:
 	cmp rbx, [rdi]
 	jb .L145
 	/* the carry out of the low half of t + q m */
-	imul rdx, qword ptr [rdi+16], 2
+	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov r14, rdx
 	vpxorq xmm12, xmm12, xmm12
@@ -3904,7 +3904,7 @@ mlane_ifma_x8_paired5_reduce:
 	vpsubq zmm12, zmm5, zmm12
 	vpsubq zmm13, zmm5, zmm13
 	mov rax, rdx
-	mov r9, [rdi+40]
+	mov r9, [rdi+48]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm1, xmm1, xmm1
@@ -3961,7 +3961,7 @@ mlane_ifma_x8_paired5_reduce:
 	vpsrlq zmm0, zmm0, 51
 	vpaddq zmm5, zmm0, zmm6
 	/* its high half */
-	mov rcx, [rdi+24]
+	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
 .L150:
@@ -4434,7 +4434,7 @@ mlane_ifma_x8_paired7_mul:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm15, [rdi+64]
+	vmovdqa64 zmm15, [rdi+128]
 	mov r11, r8
 	call mlane_ifma_x8_paired7_low_half
 	mov rbx, [rdi]
@@ -4536,7 +4536,7 @@ mlane_ifma_x8_paired7_sqr:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm15, [rdi+64]
+	vmovdqa64 zmm15, [rdi+128]
 	mov rbp, rcx
 .L171:
 	mov rcx, rdx
@@ -4717,7 +4717,7 @@ mlane_ifma_x8_paired7_sqr:
 mlane_ifma_x8_paired7_select:
 	.cfi_startproc
 	_CET_ENDBR
-	mov r10, [rdi]
+	mov r10, [rdi+16]
 .L179:
 	vmovdqu64 zmm8, [r8]
 	vpxorq xmm7, xmm7, xmm7
@@ -4742,7 +4742,7 @@ mlane_ifma_x8_paired7_select:
 	vpternlogq zmm5, zmm18, [r9+320], 248
 	vpternlogq zmm6, zmm18, [r9+384], 248
 	vpsubq zmm7, zmm7, zmm17
-	add r9, [rdi+16]
+	add r9, [rdi+24]
 	sub rax, 1
 	ja .L180
 	vmovdqa64 [rsi], zmm0
@@ -4880,12 +4880,12 @@ mlane_ifma_x8_paired7_low_half:
 	.type mlane_ifma_x8_paired7_reduce, %function
 mlane_ifma_x8_paired7_reduce:
 	.cfi_startproc
-	cmp qword ptr [rdi+48], 0
+	cmp qword ptr [rdi+56], 0
 	je .L184
-	imul r12, qword ptr [rdi+16], 1
+	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	lea rdx, [r12-64]
-	mov r10, [rdi+16]
+	mov r10, [rdi+24]
 	shr r10, 3
 	add r10, 8
 	mov rcx, 0
@@ -4897,7 +4897,7 @@ mlane_ifma_x8_paired7_reduce:
 	vpxorq xmm16, xmm16, xmm16
 	vpxorq xmm17, xmm17, xmm17
 	vmovdqa64 zmm0, [rdx]
-	mov r9, [rdi+48]
+	mov r9, [rdi+56]
 	add r9, rcx
 	lea r13, [r9+r10]
 	mov rax, r8
@@ -4917,16 +4917,16 @@ mlane_ifma_x8_paired7_reduce:
 	jb .L185
 	vpaddq zmm0, zmm0, zmm1
 	vpaddq zmm8, zmm8, zmm9
-	vpmadd52luq zmm31, zmm0, [rdi+512]
-	vpmadd52luq zmm0, zmm31, [rdi+448]
-	vpmadd52huq zmm8, zmm31, [rdi+448]
+	vpmadd52luq zmm31, zmm0, [rdi+576]
+	vpmadd52luq zmm0, zmm31, [rdi+512]
+	vpmadd52huq zmm8, zmm31, [rdi+512]
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm7, zmm8, zmm0
 	vpaddq zmm7, zmm7, zmm7
 	add rcx, 8
 	mov rbx, [rdi]
 .L186:
-	mov r14, [rdi+56]
+	mov r14, [rdi+64]
 	add r14, rcx
 	vmovdqa64 zmm0, [r12]
 	vpxorq xmm8, xmm8, xmm8
@@ -4949,7 +4949,7 @@ mlane_ifma_x8_paired7_reduce:
 	vpaddq zmm4, zmm4, [r14+32]{1to8}
 	vpaddq zmm5, zmm5, [r14+40]{1to8}
 	vpaddq zmm6, zmm6, [r14+48]{1to8}
-	mov r9, [rdi+48]
+	mov r9, [rdi+56]
 	add r9, rcx
 	lea r13, [r9+r10]
 	mov rax, r8
@@ -5033,14 +5033,14 @@ mlane_ifma_x8_paired7_reduce:
 	jnz .L186
 	ret
 .L184:
-	imul r12, qword ptr [rdi+16], 1
+	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+32]
-	imul r11, qword ptr [rdi+16], 2
+	mov rcx, [rdi+40]
+	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
-	mov r13, [rdi+56]
+	mov r13, [rdi+64]
 	mov r14, rdx
 	vpxorq xmm16, xmm16, xmm16
 	vpxorq xmm17, xmm17, xmm17
@@ -5177,7 +5177,7 @@ mlane_ifma_x8_paired7_reduce:
 	cmp rbx, [rdi]
 	jb .L188
 	/* the carry out of the low half of t + q m */
-	imul rdx, qword ptr [rdi+16], 2
+	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov r14, rdx
 	vpxorq xmm16, xmm16, xmm16
@@ -5201,7 +5201,7 @@ mlane_ifma_x8_paired7_reduce:
 	vpsubq zmm16, zmm7, zmm16
 	vpsubq zmm17, zmm7, zmm17
 	mov rax, rdx
-	mov r9, [rdi+40]
+	mov r9, [rdi+48]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm1, xmm1, xmm1
@@ -5276,7 +5276,7 @@ mlane_ifma_x8_paired7_reduce:
 	vpsrlq zmm0, zmm0, 51
 	vpaddq zmm7, zmm0, zmm8
 	/* its high half */
-	mov rcx, [rdi+24]
+	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
 .L193:
@@ -5996,7 +5996,7 @@ mlane_ifma_x8_paired6_mul:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm13, [rdi+64]
+	vmovdqa64 zmm13, [rdi+128]
 	mov r11, r8
 	call mlane_ifma_x8_paired6_low_half
 	mov rbx, [rdi]
@@ -6092,7 +6092,7 @@ mlane_ifma_x8_paired6_sqr:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm13, [rdi+64]
+	vmovdqa64 zmm13, [rdi+128]
 	mov rbp, rcx
 .L214:
 	mov rcx, rdx
@@ -6255,7 +6255,7 @@ mlane_ifma_x8_paired6_sqr:
 mlane_ifma_x8_paired6_select:
 	.cfi_startproc
 	_CET_ENDBR
-	mov r10, [rdi]
+	mov r10, [rdi+16]
 .L222:
 	vmovdqu64 zmm7, [r8]
 	vpxorq xmm6, xmm6, xmm6
@@ -6278,7 +6278,7 @@ mlane_ifma_x8_paired6_select:
 	vpternlogq zmm4, zmm16, [r9+256], 248
 	vpternlogq zmm5, zmm16, [r9+320], 248
 	vpsubq zmm6, zmm6, zmm15
-	add r9, [rdi+16]
+	add r9, [rdi+24]
 	sub rax, 1
 	ja .L223
 	vmovdqa64 [rsi], zmm0
@@ -6396,12 +6396,12 @@ mlane_ifma_x8_paired6_low_half:
 	.type mlane_ifma_x8_paired6_reduce, %function
 mlane_ifma_x8_paired6_reduce:
 	.cfi_startproc
-	cmp qword ptr [rdi+48], 0
+	cmp qword ptr [rdi+56], 0
 	je .L227
-	imul r12, qword ptr [rdi+16], 1
+	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	lea rdx, [r12-64]
-	mov r10, [rdi+16]
+	mov r10, [rdi+24]
 	shr r10, 3
 	add r10, 8
 	mov rcx, 0
@@ -6413,7 +6413,7 @@ mlane_ifma_x8_paired6_reduce:
 	vpxorq xmm14, xmm14, xmm14
 	vpxorq xmm15, xmm15, xmm15
 	vmovdqa64 zmm0, [rdx]
-	mov r9, [rdi+48]
+	mov r9, [rdi+56]
 	add r9, rcx
 	lea r13, [r9+r10]
 	mov rax, r8
@@ -6433,16 +6433,16 @@ mlane_ifma_x8_paired6_reduce:
 	jb .L228
 	vpaddq zmm0, zmm0, zmm1
 	vpaddq zmm7, zmm7, zmm8
-	vpmadd52luq zmm31, zmm0, [rdi+512]
-	vpmadd52luq zmm0, zmm31, [rdi+448]
-	vpmadd52huq zmm7, zmm31, [rdi+448]
+	vpmadd52luq zmm31, zmm0, [rdi+576]
+	vpmadd52luq zmm0, zmm31, [rdi+512]
+	vpmadd52huq zmm7, zmm31, [rdi+512]
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm6, zmm7, zmm0
 	vpaddq zmm6, zmm6, zmm6
 	add rcx, 8
 	mov rbx, [rdi]
 .L229:
-	mov r14, [rdi+56]
+	mov r14, [rdi+64]
 	add r14, rcx
 	vmovdqa64 zmm0, [r12]
 	vpxorq xmm7, xmm7, xmm7
@@ -6462,7 +6462,7 @@ mlane_ifma_x8_paired6_reduce:
 	vpaddq zmm3, zmm3, [r14+24]{1to8}
 	vpaddq zmm4, zmm4, [r14+32]{1to8}
 	vpaddq zmm5, zmm5, [r14+40]{1to8}
-	mov r9, [rdi+48]
+	mov r9, [rdi+56]
 	add r9, rcx
 	lea r13, [r9+r10]
 	mov rax, r8
@@ -6537,14 +6537,14 @@ mlane_ifma_x8_paired6_reduce:
 	jnz .L229
 	ret
 .L227:
-	imul r12, qword ptr [rdi+16], 1
+	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+32]
-	imul r11, qword ptr [rdi+16], 2
+	mov rcx, [rdi+40]
+	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
-	mov r13, [rdi+56]
+	mov r13, [rdi+64]
 	mov r14, rdx
 	vpxorq xmm14, xmm14, xmm14
 	vpxorq xmm15, xmm15, xmm15
@@ -6660,7 +6660,7 @@ mlane_ifma_x8_paired6_reduce:
 	cmp rbx, [rdi]
 	jb .L231
 	/* the carry out of the low half of t + q m */
-	imul rdx, qword ptr [rdi+16], 2
+	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov r14, rdx
 	vpxorq xmm14, xmm14, xmm14
@@ -6684,7 +6684,7 @@ mlane_ifma_x8_paired6_reduce:
 	vpsubq zmm14, zmm6, zmm14
 	vpsubq zmm15, zmm6, zmm15
 	mov rax, rdx
-	mov r9, [rdi+40]
+	mov r9, [rdi+48]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm1, xmm1, xmm1
@@ -6750,7 +6750,7 @@ mlane_ifma_x8_paired6_reduce:
 	vpsrlq zmm0, zmm0, 51
 	vpaddq zmm6, zmm0, zmm7
 	/* its high half */
-	mov rcx, [rdi+24]
+	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
 .L236:
@@ -7341,7 +7341,7 @@ mlane_ifma_x8_paired8_mul:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm17, [rdi+64]
+	vmovdqa64 zmm17, [rdi+128]
 	mov r11, r8
 	call mlane_ifma_x8_paired8_low_half
 	mov rbx, [rdi]
@@ -7449,7 +7449,7 @@ mlane_ifma_x8_paired8_sqr:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm17, [rdi+64]
+	vmovdqa64 zmm17, [rdi+128]
 	mov rbp, rcx
 .L257:
 	mov rcx, rdx
@@ -7652,7 +7652,7 @@ mlane_ifma_x8_paired8_sqr:
 mlane_ifma_x8_paired8_select:
 	.cfi_startproc
 	_CET_ENDBR
-	mov r10, [rdi]
+	mov r10, [rdi+16]
 .L265:
 	vmovdqu64 zmm9, [r8]
 	vpxorq xmm8, xmm8, xmm8
@@ -7679,7 +7679,7 @@ mlane_ifma_x8_paired8_select:
 	vpternlogq zmm6, zmm20, [r9+384], 248
 	vpternlogq zmm7, zmm20, [r9+448], 248
 	vpsubq zmm8, zmm8, zmm19
-	add r9, [rdi+16]
+	add r9, [rdi+24]
 	sub rax, 1
 	ja .L266
 	vmovdqa64 [rsi], zmm0
@@ -7839,12 +7839,12 @@ mlane_ifma_x8_paired8_low_half:
 	.type mlane_ifma_x8_paired8_reduce, %function
 mlane_ifma_x8_paired8_reduce:
 	.cfi_startproc
-	cmp qword ptr [rdi+48], 0
+	cmp qword ptr [rdi+56], 0
 	je .L270
-	imul r12, qword ptr [rdi+16], 1
+	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	lea rdx, [r12-64]
-	mov r10, [rdi+16]
+	mov r10, [rdi+24]
 	shr r10, 3
 	add r10, 8
 	mov rcx, 0
@@ -7856,7 +7856,7 @@ mlane_ifma_x8_paired8_reduce:
 	vpxorq xmm18, xmm18, xmm18
 	vpxorq xmm19, xmm19, xmm19
 	vmovdqa64 zmm0, [rdx]
-	mov r9, [rdi+48]
+	mov r9, [rdi+56]
 	add r9, rcx
 	lea r13, [r9+r10]
 	mov rax, r8
@@ -7876,16 +7876,16 @@ mlane_ifma_x8_paired8_reduce:
 	jb .L271
 	vpaddq zmm0, zmm0, zmm1
 	vpaddq zmm9, zmm9, zmm10
-	vpmadd52luq zmm31, zmm0, [rdi+512]
-	vpmadd52luq zmm0, zmm31, [rdi+448]
-	vpmadd52huq zmm9, zmm31, [rdi+448]
+	vpmadd52luq zmm31, zmm0, [rdi+576]
+	vpmadd52luq zmm0, zmm31, [rdi+512]
+	vpmadd52huq zmm9, zmm31, [rdi+512]
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm8, zmm9, zmm0
 	vpaddq zmm8, zmm8, zmm8
 	add rcx, 8
 	mov rbx, [rdi]
 .L272:
-	mov r14, [rdi+56]
+	mov r14, [rdi+64]
 	add r14, rcx
 	vmovdqa64 zmm0, [r12]
 	vpxorq xmm9, xmm9, xmm9
@@ -7911,7 +7911,7 @@ mlane_ifma_x8_paired8_reduce:
 	vpaddq zmm5, zmm5, [r14+40]{1to8}
 	vpaddq zmm6, zmm6, [r14+48]{1to8}
 	vpaddq zmm7, zmm7, [r14+56]{1to8}
-	mov r9, [rdi+48]
+	mov r9, [rdi+56]
 	add r9, rcx
 	lea r13, [r9+r10]
 	mov rax, r8
@@ -8004,14 +8004,14 @@ mlane_ifma_x8_paired8_reduce:
 	jnz .L272
 	ret
 .L270:
-	imul r12, qword ptr [rdi+16], 1
+	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+32]
-	imul r11, qword ptr [rdi+16], 2
+	mov rcx, [rdi+40]
+	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
-	mov r13, [rdi+56]
+	mov r13, [rdi+64]
 	mov r14, rdx
 	vpxorq xmm18, xmm18, xmm18
 	vpxorq xmm19, xmm19, xmm19
@@ -8174,7 +8174,7 @@ mlane_ifma_x8_paired8_reduce:
 	cmp rbx, [rdi]
 	jb .L274
 	/* the carry out of the low half of t + q m */
-	imul rdx, qword ptr [rdi+16], 2
+	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov r14, rdx
 	vpxorq xmm18, xmm18, xmm18
@@ -8201,7 +8201,7 @@ mlane_ifma_x8_paired8_reduce:
 	vpsubq zmm18, zmm8, zmm18
 	vpsubq zmm19, zmm8, zmm19
 	mov rax, rdx
-	mov r9, [rdi+40]
+	mov r9, [rdi+48]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm1, xmm1, xmm1
@@ -8285,7 +8285,7 @@ mlane_ifma_x8_paired8_reduce:
 	vpsrlq zmm0, zmm0, 51
 	vpaddq zmm8, zmm0, zmm9
 	/* its high half */
-	mov rcx, [rdi+24]
+	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
 .L279:
