@@ -4,7 +4,7 @@ VENV := .venv/bin/python
 export PIP_DISABLE_PIP_VERSION_CHECK := 1
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all demo compare compare-python compare-provider package check-packages check-openssl4 test lint format papers explore-sparc plots choices generate clean
+.PHONY: all demo compare cliffs compare-python compare-provider package check-packages check-openssl4 test lint format papers explore-sparc plots choices generate clean
 all: build-release
 
 demo: build-compare .venv/demo
@@ -12,6 +12,9 @@ demo: build-compare .venv/demo
 
 compare: build-compare .venv/compare
 	@$(VENV) -m bench.compare $(ARGS)
+
+cliffs: build-compare .venv/compare
+	@$(VENV) -m bench.cliffs $(ARGS)
 
 compare-python: package
 	@$(VENV) -m bench.compare_python $(ARGS)

@@ -2,14 +2,13 @@
 
 import argparse
 import json
-import os
 import sys
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from bench import peers, rows
 from bench.plot import plot
-from bench.racing import BUILD, Entrant, Result, available_kernels, cpu_name, race
+from bench.racing import BUILD, Entrant, Result, add_hide_ifma, cpu_name, has_ifma_after, race
 
 WITH_SET_UP = "modlane_powmod"
 # Columns of the table. Of GMP's two builds the faster counts.
@@ -79,7 +78,7 @@ def main() -> None:
     parser.add_argument("--bits", type=int, nargs="+", help="only the rows of these sizes")
     operations = sorted({series.operation for series in rows.ALL_SERIES})
     parser.add_argument("--operations", nargs="+", choices=operations, default=operations, help="only these rows")
-    parser.add_argument("--hide-ifma", action="store_true", help="hide IFMA from modlane and from every peer")
+    add_hide_ifma(parser)
     parser.add_argument("--out", type=Path, default=BUILD / "results", help="writes OUT.json and OUT.svg")
     arguments = parser.parse_args()
     wanted = [
@@ -90,9 +89,7 @@ def main() -> None:
     ]
     if not wanted:
         parser.error(f"no row has such a size; there are {rows.POWER.sizes()}")
-    if arguments.hide_ifma:
-        os.environ.update(MODLANE_HIDE_CPU="avx512", OPENSSL_ia32cap=":~0x200000")
-    has_ifma = any(name.startswith("ifma") for name in available_kernels())
+    has_ifma = has_ifma_after(arguments)
     entrants, missing = install(has_ifma=has_ifma)
 
     machine = f"{cpu_name()}, {'with' if has_ifma else 'without'} IFMA"

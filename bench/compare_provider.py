@@ -13,7 +13,7 @@ from pathlib import Path
 from bench import rows
 from bench.nginx import Nginx
 from bench.peers import OPENSSL
-from bench.racing import BUILD, Entrant, cpu_name, race
+from bench.racing import BUILD, Entrant, add_hide_ifma, cpu_name, has_ifma_after, race
 
 SPEED_PAIRS, NGINX_PAIRS, HANDSHAKES = 5, 31, 100
 
@@ -69,12 +69,11 @@ def compare_nginx(bits: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="make compare-provider ARGS=", description=__doc__)
-    parser.add_argument("--hide-ifma", action="store_true", help="hide IFMA from modlane and from OpenSSL")
+    add_hide_ifma(parser)
     parser.add_argument("--nginx-only", action="store_true")
     arguments = parser.parse_args()
-    if arguments.hide_ifma:
-        os.environ.update(MODLANE_HIDE_CPU="avx512", OPENSSL_ia32cap=":~0x200000")
-    print(f"\n{cpu_name()}\n\n| Key | TLS | Handshakes a second of worker CPU | Without the provider | Ratio |")
+    print(f"\n{cpu_name()}, {'with' if has_ifma_after(arguments) else 'without'} IFMA")
+    print("\n| Key | TLS | Handshakes a second of worker CPU | Without the provider | Ratio |")
     print("|---:|---:|---:|---:|---:|")
     for bits in (2048, 3072, 4096):
         compare_nginx(bits)

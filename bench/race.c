@@ -1,5 +1,6 @@
-/* race OPERATION BITS JOBS [PEER LIBRARY SYMBOL_PREFIX]...
- * Times one row against each peer, checks every result, and prints JSON. For RSA the first peer makes the key. */
+/* race [--brief] OPERATION BITS JOBS [PEER LIBRARY SYMBOL_PREFIX]...
+ * Times one row against each peer, checks every result, and prints JSON. For RSA the first peer makes the key.
+ * A brief race only has to tell who wins: it ends with its trial, unless that is close. */
 #include "race.h"
 
 #include <dlfcn.h>
@@ -141,7 +142,7 @@ static double run_round(outcome *outcomes, size_t count, contender *ours, size_t
     return seconds;
 }
 
-static void race(const workload *work, outcome *outcomes, size_t count) {
+static void race(const workload *work, outcome *outcomes, size_t count, bool is_brief) {
     contender *ours = enter_modlane((library){0}, work);
     time_runs(ours, 1);
     if (work->operation == RSA_KEYGEN) {
@@ -157,10 +158,13 @@ static void race(const workload *work, outcome *outcomes, size_t count) {
         if (o->is_peer && median(o->ratios, round) < best) best = median(o->ratios, round);
     }
     for (outcome *o = outcomes; o < outcomes + count; o++) {
-        if (median(o->theirs, round) * (double)(runs * work->jobs) <= SLOW_SAMPLE) continue;
-        o->pairs_wanted = median(o->ratios, round) <= CLOSE * best ? SLOW_PAIRS : TRIAL_PAIRS;
+        double ratio = median(o->ratios, round);
+        if (median(o->theirs, round) * (double)(runs * work->jobs) > SLOW_SAMPLE) {
+            o->pairs_wanted = ratio <= CLOSE * best ? SLOW_PAIRS : TRIAL_PAIRS;
+        }
+        if (is_brief && ratio > CLOSE) o->pairs_wanted = TRIAL_PAIRS;
     }
-    for (; round < PAIRS || (seconds < SHORTEST_ROW && round < MOST_PAIRS); round++) {
+    for (; round < PAIRS || (!is_brief && seconds < SHORTEST_ROW && round < MOST_PAIRS); round++) {
         seconds += run_round(outcomes, count, ours, runs);
     }
 }
@@ -174,6 +178,9 @@ static void pin_to_this_core(void) {
 
 int main(int argc, char **argv) {
     static workload work;
+    bool is_brief = argc > 1 && !strcmp(argv[1], "--brief");
+    argc -= is_brief;
+    argv += is_brief;
     require(argc >= 7 && (argc - 4) % 3 == 0 && argc <= 4 + 3 * MOST_PEERS, "reading the arguments");
     while (work.operation < OPERATIONS && strcmp(argv[1], NAMES[work.operation]) != 0) work.operation++;
     work.bits = strtoul(argv[2], NULL, 10);
@@ -194,7 +201,7 @@ int main(int argc, char **argv) {
             if (c) outcomes[count++] = (outcome){PEERS[i].name, c, is_peer, .pairs_wanted = MOST_PAIRS};
         }
     }
-    race(&work, outcomes, count);
+    race(&work, outcomes, count, is_brief);
 
     printf("{\"kernels\": ");
     print_kernels(&work);

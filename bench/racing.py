@@ -1,5 +1,6 @@
 """Runs one row through the `race` program."""
 
+import argparse
 import json
 import os
 import re
@@ -43,9 +44,22 @@ def available_kernels() -> list[str]:
     return [kernel["name"] for kernel in kernels if kernel["available"]]
 
 
-def race(series: Series, bits: int, entrants: list[Entrant]) -> tuple[list[str], list[Result]]:
+def add_hide_ifma(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--hide-ifma", action="store_true", help="hide IFMA from modlane and from every peer")
+
+
+def has_ifma_after(arguments: argparse.Namespace) -> bool:
+    """Hides it from the programs that start from now on, if the arguments ask."""
+    if arguments.hide_ifma:
+        os.environ.update(MODLANE_HIDE_CPU="avx512", OPENSSL_ia32cap=":~0x200000")
+    return any(name.startswith("ifma") for name in available_kernels())
+
+
+def race(
+    series: Series, bits: int, entrants: list[Entrant], *, is_brief: bool = False
+) -> tuple[list[str], list[Result]]:
     """The kernels that served, and a result for each entrant that does such work. Exits if any answers differ."""
-    command = [str(BUILD / "race"), series.operation, str(bits), str(series.jobs)]
+    command = [str(BUILD / "race"), *["--brief"] * is_brief, series.operation, str(bits), str(series.jobs)]
     command += [word for entrant in entrants for word in (entrant.name, entrant.library, entrant.symbol_prefix)]
     # crypto_mb does not know where its own run-time libraries are.
     search = [str(Path(entrant.library).parent) for entrant in entrants if entrant.name == "crypto_mb"]

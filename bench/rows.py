@@ -31,13 +31,13 @@ POWER = Series(
     "power",
     1,
     {
-        256: (0.9, 0.9),
-        512: (0.9, 0.9),
-        1024: (1.8, 0.9),
-        2048: (3.5, 1.05),
-        3072: (3.2, 1),
-        4096: (3.2, 1),
-        8192: (2, 0.8),
+        256: (1.2, 1.1),
+        512: (1.2, 1.1),
+        1024: (2.5, 1.15),
+        2048: (5, 1.4),
+        3072: (5, 1.5),
+        4096: (5, 1.5),
+        8192: (4, 1.3),
     },
     (320, 384, 521, 640, 700, 768, 900, 1050, 1200, 1536, 1800, 2100, 2560, 3500, 4200, 6000, 16384),
 )
@@ -45,20 +45,25 @@ POWERS = Series(
     "Batch of powers",
     "power",
     BATCH,
-    {256: (2, 1.1), 512: (2, 1.1), 1024: (1, 1.4), 2048: (1, 1.4), 3072: (1, 1.4), 4096: (1, 1.4)},
+    {256: (4, 1.4), 512: (4, 1.4), 1024: (1.15, 1.9), 2048: (1.3, 1.9), 3072: (1.5, 2.1), 4096: (1.5, 2.1)},
     (384, 700, 1200, 1536, 2560),
 )
 RSA_SIZES = (2048, 3072, 4096)
-SIGNATURE = Series("One RSA private operation", "rsa-private", 1, dict.fromkeys(RSA_SIZES, (1.5, 1.1)), (2560, 3584))
+SIGNATURE = Series("One RSA private operation", "rsa-private", 1, dict.fromkeys(RSA_SIZES, (2.1, 1.5)), (2560, 3584))
 SIGNATURES = Series(
-    "Batch of RSA private operations", "rsa-private", BATCH, {2048: (0.9, 1.4), 3072: (1, 1.4), 4096: (1, 1.4)}, (2560,)
+    "Batch of RSA private operations",
+    "rsa-private",
+    BATCH,
+    {2048: (1.05, 1.8), 3072: (1.5, 2), 4096: (1.5, 2)},
+    (2560,),
 )
-VERIFICATION = Series("One RSA public operation", "rsa-public", 1, dict.fromkeys(RSA_SIZES, (1.5, 0.9)), (2560, 3584))
+VERIFICATION = Series("One RSA public operation", "rsa-public", 1, dict.fromkeys(RSA_SIZES, (3, 1.2)), (2560, 3584))
 CORE_SERIES = (POWER, POWERS, SIGNATURE, SIGNATURES, VERIFICATION)
+VERIFICATIONS = Series("Batch of RSA public operations", "rsa-public", BATCH, {}, RSA_SIZES)
 APART = "modlane-apart"
 ALL_SERIES = (
     *CORE_SERIES,
-    Series("Batch of RSA public operations", "rsa-public", BATCH, {}, RSA_SIZES),
+    VERIFICATIONS,
     Series("New RSA key, against OpenSSL", "rsa-keygen", 1, {2048: (3, 1.5)}, (), ("openssl",)),
     Series("Fixed base, against GMP", "fixed-base", 1, {4096: (15, 6)}, (2048,), ("gmp", "gmp-mulx")),
     Series("Product of two powers, against our two", "product", 1, {2048: (1.5, 1.5)}, (4096,), (APART,)),

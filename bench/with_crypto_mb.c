@@ -1,5 +1,5 @@
 /* Intel's crypto_mb: eight jobs at once, with IFMA, and no blinding or check. Its numbers are little-endian, and
- * converting them is outside its time. */
+ * converting them is outside its time. Spare jobs fill its last group. */
 #include "race.h"
 
 enum { LANES = 8 };
@@ -56,7 +56,7 @@ static void collect_powers(contender *self) {
 }
 
 contender *enter_crypto_mb(library lib, const workload *w) {
-    if (w->jobs % LANES) return NULL;
+    if (w->jobs == 1) return NULL;
     peer *p = new_contender(sizeof *p, w, run, w->operation == POWER ? collect_powers : NULL);
     LOAD(lib, p, mbx_exp_BufferSize);
     LOAD(lib, p, mbx_exp_mb8);
@@ -78,7 +78,7 @@ contender *enter_crypto_mb(library lib, const workload *w) {
         p->modulus[lane] = little_endian(w->modulus, w->len);
         for (size_t part = 0; part < KEY_PARTS; part++) p->key[part][lane] = little_endian(w->key[part], w->len);
     }
-    for (size_t i = 0; i < w->jobs; i++) {
+    for (size_t i = 0; i < MAX_JOBS; i++) {
         p->inputs[i] = little_endian(w->inputs[i], w->len);
         p->exponents[i] = little_endian(w->exponents[i], w->len);
         p->powers[i] = allocate(sizeof(number));
