@@ -15,7 +15,7 @@ LIMB = 8
 # Up to this many limbs, a row's whole sum fits the registers.
 MAX_FIXED = 10
 # Of mlane_limb_state.
-STATE_OFFSETS = {"negated_inverse": 0, "limbs": 8, "modulus": 48}
+STATE_OFFSETS = {"negated_inverse": 0, "inverse_high": 8, "limbs": 16, "modulus": 56}
 DIGIT = "rdx"  # mulx's hidden operand
 
 
@@ -108,6 +108,29 @@ class FixedSize:
                     self._spill(column)
         self.pool.give(a)
 
+    def _quotient_limb(self, i: int, state: str) -> None:
+        """Into DIGIT. They are made in pairs, so that only every other row waits for the one before.
+
+        The second waits in t[0], which a register has taken over.
+        """
+        asm, inverse = self.asm, field(state, "negated_inverse")
+        if i % 2:
+            asm("mov", DIGIT, self.t[0])
+        elif i + 1 == self.n:
+            asm("mov", DIGIT, inverse)
+            asm("imul", DIGIT, self.columns[i])
+        else:
+            with self.pool.borrow(2) as (second, part):
+                asm("mov", DIGIT, self.columns[i])
+                asm("mov", part, field(state, "inverse_high"))
+                asm("imul", part, DIGIT)
+                asm("mulx", second, DIGIT, inverse)
+                asm("add", second, part)
+                asm("mov", part, inverse)
+                asm("imul", part, self.columns[i + 1])
+                asm("add", second, part)
+                asm("mov", self.t[0], second)
+
     def _reduce(self, state_slot: Mem, result_slot: Mem) -> None:
         """What `columns` does not hold of t is in scratch."""
         asm, n = self.asm, self.n
@@ -118,8 +141,7 @@ class FixedSize:
             asm("mov", state, state_slot)
             modulus = limbs(field(state, "modulus"), n)
             for i in range(n):
-                asm("mov", DIGIT, field(state, "negated_inverse"))
-                asm("imul", DIGIT, self.columns[i])
+                self._quotient_limb(i, state)
                 self._row(i, modulus, self._drop)
             with self.pool.borrow(2) as (result, top):
                 values, out = [self.columns[n + i] for i in range(n)], limbs(Mem(result), n)

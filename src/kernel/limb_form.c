@@ -11,7 +11,10 @@ typedef limb chunk __attribute__((vector_size(16), may_alias));
 static void setup(void *memory, const mlane_shape *shape, const mlane_modulus *const *moduli, void *scratch) {
     (void)scratch;
     mlane_limb_state *state = memory;
-    state->negated_inverse = 0 - mlane_invert_limb(moduli[0]->value[0]);
+    limb inverse[2];
+    mlane_negated_inverse(inverse, 2, moduli[0]->value, moduli[0]->limbs);
+    state->negated_inverse = inverse[0];
+    state->inverse_high = inverse[1];
     size_t n = state->limbs = max_size(limbs_for_bits(shape->bits), shape->r_bits / LIMB_BITS);
     state->bits = moduli[0]->bits;
     state->value_size = shape->value_size;

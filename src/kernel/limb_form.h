@@ -7,7 +7,7 @@
 typedef struct mlane_separated mlane_separated;
 
 typedef struct {
-    limb negated_inverse; /* -1/m mod B */
+    limb negated_inverse, inverse_high; /* -1/m mod B^2 */
     size_t limbs, bits, value_size;
     const mlane_separated *separated; /* the kernel's details, if it has any */
     mlane_mul_fn *mul;

@@ -1,5 +1,6 @@
 /* Between limbs and the tiled kernels' digits. */
-#include "base/bits.h"
+#include <string.h>
+
 #include "base/limbs.h"
 #include "kernel/x86_64/tiles.h"
 
@@ -12,45 +13,54 @@ static walk start_walk(const mlane_tile_layout *l) {
     return (walk){0, l->strand_digits * l->jobs, l->digits * l->jobs, l->jobs};
 }
 
-static inline size_t next_place(walk *w) {
+static ALWAYS_INLINE size_t next_place(walk *w, bool is_ifma) {
     size_t place = w->place;
-    w->place += w->step;
-    if (w->place >= w->wrap) w->place -= w->wrap - w->jobs;
+    w->place += is_ifma ? w->jobs : w->step;
+    if (!is_ifma && w->place >= w->wrap) w->place -= w->wrap - w->jobs;
     return place;
 }
 
-void mlane_split_digits(const mlane_tile_layout *layout, uint64_t *out, const limb *a, size_t n) {
-    unsigned radix = layout->radix;
-    uint64_t mask = ((uint64_t)1 << radix) - 1, half = layout->is_ifma ? 0 : mask / 2 + 1, carry = 0;
+/* Limbs are little-endian here, and a digit with the bits below it in its first byte fits a word. */
+static ALWAYS_INLINE void split(const mlane_tile_layout *layout, uint64_t *out, const limb *a, size_t n, bool is_ifma) {
+    size_t radix = layout->radix, end = layout->digits * radix, last_word = (n - 1) * LIMB_BITS;
+    uint64_t mask = ((uint64_t)1 << radix) - 1, half = is_ifma ? 0 : mask / 2 + 1, carry = 0;
     walk w = start_walk(layout);
-    for (size_t i = 0, digits = layout->digits; i < digits; i++) {
-        uint64_t sum = mlane_get_bits(a, n, i * radix, radix) + half + carry;
-        out[next_place(&w)] = (sum & mask) - half;
-        carry = sum >> radix;
+    for (size_t bit = 0; bit < end; bit += radix) {
+        uint64_t word = 0;
+        if (bit < last_word) {
+            memcpy(&word, (const unsigned char *)a + bit / 8, sizeof word);
+            word >>= bit % 8;
+        } else if (bit < last_word + LIMB_BITS) {
+            word = a[n - 1] >> bit % LIMB_BITS;
+        }
+        uint64_t sum = (word & mask) + half + carry;
+        out[next_place(&w, is_ifma)] = (sum & mask) - half;
+        carry = is_ifma ? 0 : sum >> radix;
     }
 }
 
-/* r[0..n) = the digits' sum in two's complement. The digits reach at least as far as the value does. */
-static void join_digits(const mlane_tile_layout *layout, limb *r, size_t n, const uint64_t *in) {
-    unsigned radix = layout->radix;
+void mlane_split_digits(const mlane_tile_layout *layout, uint64_t *out, const limb *a, size_t n) {
+    layout->is_ifma ? split(layout, out, a, n, true) : split(layout, out, a, n, false);
+}
+
+/* r[0..n) = the digits' sum in two's complement, and r[n] is spoilt. The digits reach as far as the value does. */
+static ALWAYS_INLINE void join(const mlane_tile_layout *layout, limb *r, size_t n, const uint64_t *in, bool is_ifma) {
+    size_t radix = layout->radix, end = layout->digits * radix;
     uint64_t mask = ((uint64_t)1 << radix) - 1, word = 0;
-    unsigned unread = layout->is_ifma ? 12 : 32;
-    uint64_t kept = ~(uint64_t)0 >> (layout->is_ifma ? unread : 0);
     int64_t carry = 0;
     walk w = start_walk(layout);
-    for (size_t i = 0, filled = 0, digits = layout->digits; n; i++) {
-        if (i < digits) carry += (int64_t)(in[next_place(&w)] << unread) >> unread & (int64_t)kept;
-        uint64_t digit = (uint64_t)carry & mask;
+    for (size_t bit = 0; bit < n * LIMB_BITS; bit += radix) {
+        uint64_t lane = bit < end ? in[next_place(&w, is_ifma)] : 0;
+        carry += is_ifma ? (int64_t)(lane & (((uint64_t)1 << MLANE_IFMA_RADIX) - 1)) : (int32_t)lane;
+        word |= ((uint64_t)carry & mask) << bit % 8;
+        memcpy((unsigned char *)r + bit / 8, &word, sizeof word);
+        word >>= (bit % 8 + radix) / 8 * 8;
         carry >>= radix;
-        word |= digit << filled;
-        filled += radix;
-        if (filled >= LIMB_BITS) {
-            *r++ = word;
-            n--;
-            filled -= LIMB_BITS;
-            word = digit >> (radix - filled);
-        }
     }
+}
+
+static void join_digits(const mlane_tile_layout *layout, limb *r, size_t n, const uint64_t *in) {
+    layout->is_ifma ? join(layout, r, n, in, true) : join(layout, r, n, in, false);
 }
 
 static void load(const void *memory, void *value, size_t job, const limb *a, const mlane_modulus *m) {

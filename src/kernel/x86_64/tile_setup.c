@@ -53,8 +53,9 @@ static void count_tiles(mlane_tile_state *state) {
 /* Writes the windows of a value whose digits have zeros on either side. Returns their end. */
 static uint64_t *write_windows(const mlane_tile_layout *layout, uint64_t *out, const uint64_t *value) {
     const uint64_t *first = value - (layout->span - 1) * layout->jobs;
-    for (size_t i = 0; i < layout->strand_digits + layout->span - 1; i++, out += layout->lanes) {
-        for (size_t lane = 0; lane < layout->lanes; lane++) out[lane] = first[i * layout->jobs + lane];
+    size_t count = layout->strand_digits + layout->span - 1, jobs = layout->jobs, lanes = layout->lanes;
+    for (size_t i = 0; i < count; i++) {
+        for (size_t lane = 0; lane < lanes; lane += 4, out += 4) memcpy(out, first + i * jobs + lane, 4 * sizeof *out);
     }
     return out;
 }
@@ -98,32 +99,39 @@ static void write_offsets(const mlane_tile_layout *layout, uint64_t *out, const 
     }
 }
 
+/* The digits of -1/m mod R, or of m, for every job, and their offsets if there is room for any. */
+static void split_moduli(const mlane_tile_layout *layout, uint64_t *value, uint64_t *offsets,
+                         const mlane_modulus *const *moduli, bool inverts, limb *scratch) {
+    size_t jobs = layout->jobs, inverse_limbs = limbs_for_bits(layout->digits * layout->radix);
+    for (size_t job = 0; job < jobs; job++) {
+        const mlane_modulus *m = moduli[job];
+        if (job && m == moduli[job - 1]) {
+            for (size_t i = job; i < layout->digits * jobs; i += jobs) {
+                value[i] = value[i - 1];
+                if (offsets) offsets[i] = offsets[i - 1];
+            }
+            continue;
+        }
+        if (inverts) mlane_negated_inverse(scratch, inverse_limbs, m->value, m->limbs);
+        mlane_split_digits(layout, value + job, inverts ? scratch : m->value, inverts ? inverse_limbs : m->limbs);
+        if (offsets) write_offsets(layout, offsets + job, value + job, !inverts);
+    }
+}
+
 static void prepare_halves(mlane_tile_state *state, const mlane_modulus *const *moduli, uint64_t *scratch) {
     const mlane_tile_layout *layout = &state->layout;
     size_t words = layout->digits * layout->jobs, padded = words + 2 * layout->lanes;
-    size_t inverse_limbs = limbs_for_bits(layout->digits * layout->radix);
-    uint64_t *value = scratch + layout->lanes, *next = state->arrays;
-    limb *inverse = scratch + padded;
+    uint64_t *value = scratch + layout->lanes, *next = state->arrays, *offsets = NULL;
     memset(scratch, 0, padded * sizeof *scratch);
-    bool pairs_rows = layout->body->pairs_rows;
-    uint64_t *offsets = next;
-    state->offsets = offsets;
-    next += pairs_rows ? 2 * words : 0;
-    memset(offsets, 0, (size_t)(next - offsets) * sizeof *offsets);
-
-    for (size_t job = 0; job < layout->jobs; job++) {
-        const mlane_modulus *m = moduli[job];
-        if (!job || m != moduli[job - 1]) mlane_negated_inverse(inverse, inverse_limbs, m->value, m->limbs);
-        mlane_split_digits(layout, value + job, inverse, inverse_limbs);
-        if (pairs_rows) write_offsets(layout, offsets + job, value + job, false);
+    if (layout->body->pairs_rows) {
+        state->offsets = offsets = memset(next, 0, 2 * words * sizeof *next);
+        next += 2 * words;
     }
+    split_moduli(layout, value, offsets, moduli, true, scratch + padded);
     state->inverse = next + (layout->span - 1) * layout->lanes;
     next = write_windows(layout, next, value);
 
-    for (size_t job = 0; job < layout->jobs; job++) {
-        mlane_split_digits(layout, value + job, moduli[job]->value, moduli[job]->limbs);
-        if (pairs_rows) write_offsets(layout, offsets + words + job, value + job, true);
-    }
+    split_moduli(layout, value, offsets ? offsets + words : NULL, moduli, false, NULL);
     next = write_windows(layout, next, value);
     state->modulus_end = state->guard = next;
     write_guard(layout, next, value);
@@ -148,8 +156,7 @@ static uint64_t *write_parts(const mlane_tile_layout *layout, uint64_t *out, con
 static void prepare_parts(mlane_tile_state *state, const mlane_modulus *const *moduli, uint64_t *scratch) {
     const mlane_tile_layout *layout = &state->layout;
     size_t jobs = layout->jobs, words = layout->digits * jobs, strand = layout->strand_digits * jobs;
-    size_t inverse_limbs = limbs_for_bits(layout->digits * layout->radix);
-    uint64_t *part = scratch + layout->lanes, *value = part + strand + layout->lanes, *inverse = value + words;
+    uint64_t *part = scratch + layout->lanes, *value = part + strand + layout->lanes;
     memset(scratch, 0, (size_t)(value - scratch) * sizeof *scratch);
     state->strand_words = strand;
     state->window_words = (layout->strand_digits + layout->span - 1) * layout->lanes;
@@ -157,16 +164,11 @@ static void prepare_parts(mlane_tile_state *state, const mlane_modulus *const *m
     state->carried_words = divide_up(crowded, layout->strands * layout->span) * layout->lanes;
     state->parts_start = 3 * words + (layout->span > 1 ? state->window_words : 0);
 
-    for (size_t job = 0; job < jobs; job++) {
-        const mlane_modulus *m = moduli[job];
-        if (!job || m != moduli[job - 1]) mlane_negated_inverse(inverse, inverse_limbs, m->value, m->limbs);
-        mlane_split_digits(layout, value + job, inverse, inverse_limbs);
-    }
+    split_moduli(layout, value, NULL, moduli, true, value + words);
     state->inverse = state->arrays + (layout->span - 1) * layout->lanes;
     uint64_t *next = write_parts(layout, state->arrays, value, part);
 
-    for (size_t job = 0; job < jobs; job++)
-        mlane_split_digits(layout, value + job, moduli[job]->value, moduli[job]->limbs);
+    split_moduli(layout, value, NULL, moduli, false, NULL);
     state->modulus_end = next + state->window_words;
     state->guard = next = write_parts(layout, next, value, part);
     for (size_t i = 0; i < strand; i += jobs) {

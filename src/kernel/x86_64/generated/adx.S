@@ -29,7 +29,7 @@ mlane_adx_limbs1_mul:
 	mov rdx, [rdi]
 	imul rdx, rax
 	xor esi, esi
-	mulx r9, rsi, [rdi+48]
+	mulx r9, rsi, [rdi+56]
 	adcx rax, rsi
 	adc r9, 0
 	mov rax, [rsp+8]
@@ -37,7 +37,7 @@ mlane_adx_limbs1_mul:
 	adc r9, [r8+8]
 	mov [rax], r9
 	adc rsi, 0
-	sub r9, [rdi+48]
+	sub r9, [rdi+56]
 	sbb rsi, 0
 	cmovc r9, [rax]
 	mov [rax], r9
@@ -79,7 +79,7 @@ mlane_adx_limbs1_sqr:
 	mov rdx, [rax]
 	imul rdx, rcx
 	xor edi, edi
-	mulx r9, rdi, [rax+48]
+	mulx r9, rdi, [rax+56]
 	adcx rcx, rdi
 	adc r9, 0
 	mov rdi, [rsp+8]
@@ -87,7 +87,7 @@ mlane_adx_limbs1_sqr:
 	adc r9, [r8+8]
 	mov [rdi], r9
 	adc rsi, 0
-	sub r9, [rax+48]
+	sub r9, [rax+56]
 	sbb rsi, 0
 	cmovc r9, [rdi]
 	mov [rdi], r9
@@ -174,24 +174,30 @@ mlane_adx_limbs2_mul:
 	mov rax, [r8]
 	mov rdi, [r8+8]
 	mov rsi, [rsp]
-	mov rdx, [rsi]
-	imul rdx, rax
+	mov rdx, rax
+	mov r9, [rsi+8]
+	imul r9, rdx
+	mulx rcx, rdx, [rsi]
+	add rcx, r9
+	mov r9, [rsi]
+	imul r9, rdi
+	add rcx, r9
+	mov [r8], rcx
 	xor ecx, ecx
-	mulx r9, rcx, [rsi+48]
+	mulx r9, rcx, [rsi+56]
 	adcx rax, rcx
 	adox rdi, r9
-	mulx rax, rcx, [rsi+56]
+	mulx rax, rcx, [rsi+64]
 	adcx rdi, rcx
 	mov ecx, 0
 	adox rax, rcx
 	adc rax, 0
-	mov rdx, [rsi]
-	imul rdx, rdi
+	mov rdx, [r8]
 	xor ecx, ecx
-	mulx r9, rcx, [rsi+48]
+	mulx r9, rcx, [rsi+56]
 	adcx rdi, rcx
 	adox rax, r9
-	mulx rdi, rcx, [rsi+56]
+	mulx rdi, rcx, [rsi+64]
 	adcx rax, rcx
 	mov ecx, 0
 	adox rdi, rcx
@@ -203,8 +209,8 @@ mlane_adx_limbs2_mul:
 	adc rdi, [r8+24]
 	mov [rcx+8], rdi
 	adc r9, 0
-	sub rax, [rsi+48]
-	sbb rdi, [rsi+56]
+	sub rax, [rsi+56]
+	sbb rdi, [rsi+64]
 	sbb r9, 0
 	cmovc rax, [rcx]
 	mov [rcx], rax
@@ -260,24 +266,30 @@ mlane_adx_limbs2_sqr:
 	adox r10, rdi
 	mov [r8+24], r10
 	mov rax, [rsp]
-	mov rdx, [rax]
-	imul rdx, rcx
+	mov rdx, rcx
+	mov rsi, [rax+8]
+	imul rsi, rdx
+	mulx rdi, rdx, [rax]
+	add rdi, rsi
+	mov rsi, [rax]
+	imul rsi, r9
+	add rdi, rsi
+	mov [r8], rdi
 	xor edi, edi
-	mulx rsi, rdi, [rax+48]
+	mulx rsi, rdi, [rax+56]
 	adcx rcx, rdi
 	adox r9, rsi
-	mulx rcx, rdi, [rax+56]
+	mulx rcx, rdi, [rax+64]
 	adcx r9, rdi
 	mov edi, 0
 	adox rcx, rdi
 	adc rcx, 0
-	mov rdx, [rax]
-	imul rdx, r9
+	mov rdx, [r8]
 	xor edi, edi
-	mulx rsi, rdi, [rax+48]
+	mulx rsi, rdi, [rax+56]
 	adcx r9, rdi
 	adox rcx, rsi
-	mulx r9, rdi, [rax+56]
+	mulx r9, rdi, [rax+64]
 	adcx rcx, rdi
 	mov edi, 0
 	adox r9, rdi
@@ -289,8 +301,8 @@ mlane_adx_limbs2_sqr:
 	adc r9, [r8+24]
 	mov [rdi+8], r9
 	adc rsi, 0
-	sub rcx, [rax+48]
-	sbb r9, [rax+56]
+	sub rcx, [rax+56]
+	sbb r9, [rax+64]
 	sbb rsi, 0
 	cmovc rcx, [rdi]
 	mov [rdi], rcx
@@ -401,30 +413,36 @@ mlane_adx_limbs3_mul:
 	mov rdi, [r8+8]
 	mov rsi, [r8+16]
 	mov rcx, [rsp]
-	mov rdx, [rcx]
-	imul rdx, rax
+	mov rdx, rax
+	mov r10, [rcx+8]
+	imul r10, rdx
+	mulx r9, rdx, [rcx]
+	add r9, r10
+	mov r10, [rcx]
+	imul r10, rdi
+	add r9, r10
+	mov [r8], r9
 	xor r9d, r9d
-	mulx r10, r9, [rcx+48]
+	mulx r10, r9, [rcx+56]
 	adcx rax, r9
 	adox rdi, r10
-	mulx r10, r9, [rcx+56]
+	mulx r10, r9, [rcx+64]
 	adcx rdi, r9
 	adox rsi, r10
-	mulx rax, r9, [rcx+64]
+	mulx rax, r9, [rcx+72]
 	adcx rsi, r9
 	mov r9d, 0
 	adox rax, r9
 	adc rax, 0
-	mov rdx, [rcx]
-	imul rdx, rdi
+	mov rdx, [r8]
 	xor r9d, r9d
-	mulx r10, r9, [rcx+48]
+	mulx r10, r9, [rcx+56]
 	adcx rdi, r9
 	adox rsi, r10
-	mulx r10, r9, [rcx+56]
+	mulx r10, r9, [rcx+64]
 	adcx rsi, r9
 	adox rax, r10
-	mulx rdi, r9, [rcx+64]
+	mulx rdi, r9, [rcx+72]
 	adcx rax, r9
 	mov r9d, 0
 	adox rdi, r9
@@ -432,13 +450,13 @@ mlane_adx_limbs3_mul:
 	mov rdx, [rcx]
 	imul rdx, rsi
 	xor r9d, r9d
-	mulx r10, r9, [rcx+48]
+	mulx r10, r9, [rcx+56]
 	adcx rsi, r9
 	adox rax, r10
-	mulx r10, r9, [rcx+56]
+	mulx r10, r9, [rcx+64]
 	adcx rax, r9
 	adox rdi, r10
-	mulx rsi, r9, [rcx+64]
+	mulx rsi, r9, [rcx+72]
 	adcx rdi, r9
 	mov r9d, 0
 	adox rsi, r9
@@ -452,9 +470,9 @@ mlane_adx_limbs3_mul:
 	adc rsi, [r8+40]
 	mov [r9+16], rsi
 	adc r10, 0
-	sub rax, [rcx+48]
-	sbb rdi, [rcx+56]
-	sbb rsi, [rcx+64]
+	sub rax, [rcx+56]
+	sbb rdi, [rcx+64]
+	sbb rsi, [rcx+72]
 	sbb r10, 0
 	cmovc rax, [r9]
 	mov [r9], rax
@@ -530,30 +548,36 @@ mlane_adx_limbs3_sqr:
 	adox r11, rdi
 	mov [r8+40], r11
 	mov rax, [rsp]
-	mov rdx, [rax]
-	imul rdx, rcx
+	mov rdx, rcx
+	mov rsi, [rax+8]
+	imul rsi, rdx
+	mulx rdi, rdx, [rax]
+	add rdi, rsi
+	mov rsi, [rax]
+	imul rsi, r9
+	add rdi, rsi
+	mov [r8], rdi
 	xor edi, edi
-	mulx rsi, rdi, [rax+48]
+	mulx rsi, rdi, [rax+56]
 	adcx rcx, rdi
 	adox r9, rsi
-	mulx rsi, rdi, [rax+56]
+	mulx rsi, rdi, [rax+64]
 	adcx r9, rdi
 	adox r10, rsi
-	mulx rcx, rdi, [rax+64]
+	mulx rcx, rdi, [rax+72]
 	adcx r10, rdi
 	mov edi, 0
 	adox rcx, rdi
 	adc rcx, 0
-	mov rdx, [rax]
-	imul rdx, r9
+	mov rdx, [r8]
 	xor edi, edi
-	mulx rsi, rdi, [rax+48]
+	mulx rsi, rdi, [rax+56]
 	adcx r9, rdi
 	adox r10, rsi
-	mulx rsi, rdi, [rax+56]
+	mulx rsi, rdi, [rax+64]
 	adcx r10, rdi
 	adox rcx, rsi
-	mulx r9, rdi, [rax+64]
+	mulx r9, rdi, [rax+72]
 	adcx rcx, rdi
 	mov edi, 0
 	adox r9, rdi
@@ -561,13 +585,13 @@ mlane_adx_limbs3_sqr:
 	mov rdx, [rax]
 	imul rdx, r10
 	xor edi, edi
-	mulx rsi, rdi, [rax+48]
+	mulx rsi, rdi, [rax+56]
 	adcx r10, rdi
 	adox rcx, rsi
-	mulx rsi, rdi, [rax+56]
+	mulx rsi, rdi, [rax+64]
 	adcx rcx, rdi
 	adox r9, rsi
-	mulx r10, rdi, [rax+64]
+	mulx r10, rdi, [rax+72]
 	adcx r9, rdi
 	mov edi, 0
 	adox r10, rdi
@@ -581,9 +605,9 @@ mlane_adx_limbs3_sqr:
 	adc r10, [r8+40]
 	mov [rdi+16], r10
 	adc rsi, 0
-	sub rcx, [rax+48]
-	sbb r9, [rax+56]
-	sbb r10, [rax+64]
+	sub rcx, [rax+56]
+	sbb r9, [rax+64]
+	sbb r10, [rax+72]
 	sbb rsi, 0
 	cmovc rcx, [rdi]
 	mov [rdi], rcx
@@ -733,70 +757,82 @@ mlane_adx_limbs4_mul:
 	mov rsi, [r8+16]
 	mov rcx, [r8+24]
 	mov r9, [rsp]
-	mov rdx, [r9]
-	imul rdx, rax
+	mov rdx, rax
+	mov r11, [r9+8]
+	imul r11, rdx
+	mulx r10, rdx, [r9]
+	add r10, r11
+	mov r11, [r9]
+	imul r11, rdi
+	add r10, r11
+	mov [r8], r10
 	xor r10d, r10d
-	mulx r11, r10, [r9+48]
+	mulx r11, r10, [r9+56]
 	adcx rax, r10
 	adox rdi, r11
-	mulx r11, r10, [r9+56]
+	mulx r11, r10, [r9+64]
 	adcx rdi, r10
 	adox rsi, r11
-	mulx r11, r10, [r9+64]
+	mulx r11, r10, [r9+72]
 	adcx rsi, r10
 	adox rcx, r11
-	mulx rax, r10, [r9+72]
+	mulx rax, r10, [r9+80]
 	adcx rcx, r10
 	mov r10d, 0
 	adox rax, r10
 	adc rax, 0
-	mov rdx, [r9]
-	imul rdx, rdi
+	mov rdx, [r8]
 	xor r10d, r10d
-	mulx r11, r10, [r9+48]
+	mulx r11, r10, [r9+56]
 	adcx rdi, r10
 	adox rsi, r11
-	mulx r11, r10, [r9+56]
+	mulx r11, r10, [r9+64]
 	adcx rsi, r10
 	adox rcx, r11
-	mulx r11, r10, [r9+64]
+	mulx r11, r10, [r9+72]
 	adcx rcx, r10
 	adox rax, r11
-	mulx rdi, r10, [r9+72]
+	mulx rdi, r10, [r9+80]
 	adcx rax, r10
 	mov r10d, 0
 	adox rdi, r10
 	adc rdi, 0
-	mov rdx, [r9]
-	imul rdx, rsi
+	mov rdx, rsi
+	mov r11, [r9+8]
+	imul r11, rdx
+	mulx r10, rdx, [r9]
+	add r10, r11
+	mov r11, [r9]
+	imul r11, rcx
+	add r10, r11
+	mov [r8], r10
 	xor r10d, r10d
-	mulx r11, r10, [r9+48]
+	mulx r11, r10, [r9+56]
 	adcx rsi, r10
 	adox rcx, r11
-	mulx r11, r10, [r9+56]
+	mulx r11, r10, [r9+64]
 	adcx rcx, r10
 	adox rax, r11
-	mulx r11, r10, [r9+64]
+	mulx r11, r10, [r9+72]
 	adcx rax, r10
 	adox rdi, r11
-	mulx rsi, r10, [r9+72]
+	mulx rsi, r10, [r9+80]
 	adcx rdi, r10
 	mov r10d, 0
 	adox rsi, r10
 	adc rsi, 0
-	mov rdx, [r9]
-	imul rdx, rcx
+	mov rdx, [r8]
 	xor r10d, r10d
-	mulx r11, r10, [r9+48]
+	mulx r11, r10, [r9+56]
 	adcx rcx, r10
 	adox rax, r11
-	mulx r11, r10, [r9+56]
+	mulx r11, r10, [r9+64]
 	adcx rax, r10
 	adox rdi, r11
-	mulx r11, r10, [r9+64]
+	mulx r11, r10, [r9+72]
 	adcx rdi, r10
 	adox rsi, r11
-	mulx rcx, r10, [r9+72]
+	mulx rcx, r10, [r9+80]
 	adcx rsi, r10
 	mov r10d, 0
 	adox rcx, r10
@@ -812,10 +848,10 @@ mlane_adx_limbs4_mul:
 	adc rcx, [r8+56]
 	mov [r10+24], rcx
 	adc r11, 0
-	sub rax, [r9+48]
-	sbb rdi, [r9+56]
-	sbb rsi, [r9+64]
-	sbb rcx, [r9+72]
+	sub rax, [r9+56]
+	sbb rdi, [r9+64]
+	sbb rsi, [r9+72]
+	sbb rcx, [r9+80]
 	sbb r11, 0
 	cmovc rax, [r10]
 	mov [r10], rax
@@ -922,70 +958,82 @@ mlane_adx_limbs4_sqr:
 	adox rbx, rdi
 	mov [r8+56], rbx
 	mov rax, [rsp]
-	mov rdx, [rax]
-	imul rdx, rcx
+	mov rdx, rcx
+	mov rsi, [rax+8]
+	imul rsi, rdx
+	mulx rdi, rdx, [rax]
+	add rdi, rsi
+	mov rsi, [rax]
+	imul rsi, r9
+	add rdi, rsi
+	mov [r8], rdi
 	xor edi, edi
-	mulx rsi, rdi, [rax+48]
+	mulx rsi, rdi, [rax+56]
 	adcx rcx, rdi
 	adox r9, rsi
-	mulx rsi, rdi, [rax+56]
+	mulx rsi, rdi, [rax+64]
 	adcx r9, rdi
 	adox r10, rsi
-	mulx rsi, rdi, [rax+64]
+	mulx rsi, rdi, [rax+72]
 	adcx r10, rdi
 	adox r11, rsi
-	mulx rcx, rdi, [rax+72]
+	mulx rcx, rdi, [rax+80]
 	adcx r11, rdi
 	mov edi, 0
 	adox rcx, rdi
 	adc rcx, 0
-	mov rdx, [rax]
-	imul rdx, r9
+	mov rdx, [r8]
 	xor edi, edi
-	mulx rsi, rdi, [rax+48]
+	mulx rsi, rdi, [rax+56]
 	adcx r9, rdi
 	adox r10, rsi
-	mulx rsi, rdi, [rax+56]
+	mulx rsi, rdi, [rax+64]
 	adcx r10, rdi
 	adox r11, rsi
-	mulx rsi, rdi, [rax+64]
+	mulx rsi, rdi, [rax+72]
 	adcx r11, rdi
 	adox rcx, rsi
-	mulx r9, rdi, [rax+72]
+	mulx r9, rdi, [rax+80]
 	adcx rcx, rdi
 	mov edi, 0
 	adox r9, rdi
 	adc r9, 0
-	mov rdx, [rax]
-	imul rdx, r10
+	mov rdx, r10
+	mov rsi, [rax+8]
+	imul rsi, rdx
+	mulx rdi, rdx, [rax]
+	add rdi, rsi
+	mov rsi, [rax]
+	imul rsi, r11
+	add rdi, rsi
+	mov [r8], rdi
 	xor edi, edi
-	mulx rsi, rdi, [rax+48]
+	mulx rsi, rdi, [rax+56]
 	adcx r10, rdi
 	adox r11, rsi
-	mulx rsi, rdi, [rax+56]
+	mulx rsi, rdi, [rax+64]
 	adcx r11, rdi
 	adox rcx, rsi
-	mulx rsi, rdi, [rax+64]
+	mulx rsi, rdi, [rax+72]
 	adcx rcx, rdi
 	adox r9, rsi
-	mulx r10, rdi, [rax+72]
+	mulx r10, rdi, [rax+80]
 	adcx r9, rdi
 	mov edi, 0
 	adox r10, rdi
 	adc r10, 0
-	mov rdx, [rax]
-	imul rdx, r11
+	mov rdx, [r8]
 	xor edi, edi
-	mulx rsi, rdi, [rax+48]
+	mulx rsi, rdi, [rax+56]
 	adcx r11, rdi
 	adox rcx, rsi
-	mulx rsi, rdi, [rax+56]
+	mulx rsi, rdi, [rax+64]
 	adcx rcx, rdi
 	adox r9, rsi
-	mulx rsi, rdi, [rax+64]
+	mulx rsi, rdi, [rax+72]
 	adcx r9, rdi
 	adox r10, rsi
-	mulx r11, rdi, [rax+72]
+	mulx r11, rdi, [rax+80]
 	adcx r10, rdi
 	mov edi, 0
 	adox r11, rdi
@@ -1001,10 +1049,10 @@ mlane_adx_limbs4_sqr:
 	adc r11, [r8+56]
 	mov [rdi+24], r11
 	adc rsi, 0
-	sub rcx, [rax+48]
-	sbb r9, [rax+56]
-	sbb r10, [rax+64]
-	sbb r11, [rax+72]
+	sub rcx, [rax+56]
+	sbb r9, [rax+64]
+	sbb r10, [rax+72]
+	sbb r11, [rax+80]
 	sbb rsi, 0
 	cmovc rcx, [rdi]
 	mov [rdi], rcx
@@ -1196,82 +1244,94 @@ mlane_adx_limbs5_mul:
 	mov rcx, [r8+24]
 	mov r9, [r8+32]
 	mov r10, [rsp]
-	mov rdx, [r10]
-	imul rdx, rax
+	mov rdx, rax
+	mov rbx, [r10+8]
+	imul rbx, rdx
+	mulx r11, rdx, [r10]
+	add r11, rbx
+	mov rbx, [r10]
+	imul rbx, rdi
+	add r11, rbx
+	mov [r8], r11
 	xor r11d, r11d
-	mulx rbx, r11, [r10+48]
+	mulx rbx, r11, [r10+56]
 	adcx rax, r11
 	adox rdi, rbx
-	mulx rbx, r11, [r10+56]
+	mulx rbx, r11, [r10+64]
 	adcx rdi, r11
 	adox rsi, rbx
-	mulx rbx, r11, [r10+64]
+	mulx rbx, r11, [r10+72]
 	adcx rsi, r11
 	adox rcx, rbx
-	mulx rbx, r11, [r10+72]
+	mulx rbx, r11, [r10+80]
 	adcx rcx, r11
 	adox r9, rbx
-	mulx rax, r11, [r10+80]
+	mulx rax, r11, [r10+88]
 	adcx r9, r11
 	mov r11d, 0
 	adox rax, r11
 	adc rax, 0
-	mov rdx, [r10]
-	imul rdx, rdi
+	mov rdx, [r8]
 	xor r11d, r11d
-	mulx rbx, r11, [r10+48]
+	mulx rbx, r11, [r10+56]
 	adcx rdi, r11
 	adox rsi, rbx
-	mulx rbx, r11, [r10+56]
+	mulx rbx, r11, [r10+64]
 	adcx rsi, r11
 	adox rcx, rbx
-	mulx rbx, r11, [r10+64]
+	mulx rbx, r11, [r10+72]
 	adcx rcx, r11
 	adox r9, rbx
-	mulx rbx, r11, [r10+72]
+	mulx rbx, r11, [r10+80]
 	adcx r9, r11
 	adox rax, rbx
-	mulx rdi, r11, [r10+80]
+	mulx rdi, r11, [r10+88]
 	adcx rax, r11
 	mov r11d, 0
 	adox rdi, r11
 	adc rdi, 0
-	mov rdx, [r10]
-	imul rdx, rsi
+	mov rdx, rsi
+	mov rbx, [r10+8]
+	imul rbx, rdx
+	mulx r11, rdx, [r10]
+	add r11, rbx
+	mov rbx, [r10]
+	imul rbx, rcx
+	add r11, rbx
+	mov [r8], r11
 	xor r11d, r11d
-	mulx rbx, r11, [r10+48]
+	mulx rbx, r11, [r10+56]
 	adcx rsi, r11
 	adox rcx, rbx
-	mulx rbx, r11, [r10+56]
+	mulx rbx, r11, [r10+64]
 	adcx rcx, r11
 	adox r9, rbx
-	mulx rbx, r11, [r10+64]
+	mulx rbx, r11, [r10+72]
 	adcx r9, r11
 	adox rax, rbx
-	mulx rbx, r11, [r10+72]
+	mulx rbx, r11, [r10+80]
 	adcx rax, r11
 	adox rdi, rbx
-	mulx rsi, r11, [r10+80]
+	mulx rsi, r11, [r10+88]
 	adcx rdi, r11
 	mov r11d, 0
 	adox rsi, r11
 	adc rsi, 0
-	mov rdx, [r10]
-	imul rdx, rcx
+	mov rdx, [r8]
 	xor r11d, r11d
-	mulx rbx, r11, [r10+48]
+	mulx rbx, r11, [r10+56]
 	adcx rcx, r11
 	adox r9, rbx
-	mulx rbx, r11, [r10+56]
+	mulx rbx, r11, [r10+64]
 	adcx r9, r11
 	adox rax, rbx
-	mulx rbx, r11, [r10+64]
+	mulx rbx, r11, [r10+72]
 	adcx rax, r11
 	adox rdi, rbx
-	mulx rbx, r11, [r10+72]
+	mulx rbx, r11, [r10+80]
 	adcx rdi, r11
 	adox rsi, rbx
-	mulx rcx, r11, [r10+80]
+	mulx rcx, r11, [r10+88]
 	adcx rsi, r11
 	mov r11d, 0
 	adox rcx, r11
@@ -1279,19 +1339,19 @@ mlane_adx_limbs5_mul:
 	mov rdx, [r10]
 	imul rdx, r9
 	xor r11d, r11d
-	mulx rbx, r11, [r10+48]
+	mulx rbx, r11, [r10+56]
 	adcx r9, r11
 	adox rax, rbx
-	mulx rbx, r11, [r10+56]
+	mulx rbx, r11, [r10+64]
 	adcx rax, r11
 	adox rdi, rbx
-	mulx rbx, r11, [r10+64]
+	mulx rbx, r11, [r10+72]
 	adcx rdi, r11
 	adox rsi, rbx
-	mulx rbx, r11, [r10+72]
+	mulx rbx, r11, [r10+80]
 	adcx rsi, r11
 	adox rcx, rbx
-	mulx r9, r11, [r10+80]
+	mulx r9, r11, [r10+88]
 	adcx rcx, r11
 	mov r11d, 0
 	adox r9, r11
@@ -1309,11 +1369,11 @@ mlane_adx_limbs5_mul:
 	adc r9, [r8+72]
 	mov [r11+32], r9
 	adc rbx, 0
-	sub rax, [r10+48]
-	sbb rdi, [r10+56]
-	sbb rsi, [r10+64]
-	sbb rcx, [r10+72]
-	sbb r9, [r10+80]
+	sub rax, [r10+56]
+	sbb rdi, [r10+64]
+	sbb rsi, [r10+72]
+	sbb rcx, [r10+80]
+	sbb r9, [r10+88]
 	sbb rbx, 0
 	cmovc rax, [r11]
 	mov [r11], rax
@@ -1454,82 +1514,94 @@ mlane_adx_limbs5_sqr:
 	adox rbp, rdi
 	mov [r8+72], rbp
 	mov rax, [rsp]
-	mov rdx, [rax]
-	imul rdx, rcx
+	mov rdx, rcx
+	mov rsi, [rax+8]
+	imul rsi, rdx
+	mulx rdi, rdx, [rax]
+	add rdi, rsi
+	mov rsi, [rax]
+	imul rsi, r9
+	add rdi, rsi
+	mov [r8], rdi
 	xor edi, edi
-	mulx rsi, rdi, [rax+48]
+	mulx rsi, rdi, [rax+56]
 	adcx rcx, rdi
 	adox r9, rsi
-	mulx rsi, rdi, [rax+56]
+	mulx rsi, rdi, [rax+64]
 	adcx r9, rdi
 	adox r10, rsi
-	mulx rsi, rdi, [rax+64]
+	mulx rsi, rdi, [rax+72]
 	adcx r10, rdi
 	adox r11, rsi
-	mulx rsi, rdi, [rax+72]
+	mulx rsi, rdi, [rax+80]
 	adcx r11, rdi
 	adox rbx, rsi
-	mulx rcx, rdi, [rax+80]
+	mulx rcx, rdi, [rax+88]
 	adcx rbx, rdi
 	mov edi, 0
 	adox rcx, rdi
 	adc rcx, 0
-	mov rdx, [rax]
-	imul rdx, r9
+	mov rdx, [r8]
 	xor edi, edi
-	mulx rsi, rdi, [rax+48]
+	mulx rsi, rdi, [rax+56]
 	adcx r9, rdi
 	adox r10, rsi
-	mulx rsi, rdi, [rax+56]
+	mulx rsi, rdi, [rax+64]
 	adcx r10, rdi
 	adox r11, rsi
-	mulx rsi, rdi, [rax+64]
+	mulx rsi, rdi, [rax+72]
 	adcx r11, rdi
 	adox rbx, rsi
-	mulx rsi, rdi, [rax+72]
+	mulx rsi, rdi, [rax+80]
 	adcx rbx, rdi
 	adox rcx, rsi
-	mulx r9, rdi, [rax+80]
+	mulx r9, rdi, [rax+88]
 	adcx rcx, rdi
 	mov edi, 0
 	adox r9, rdi
 	adc r9, 0
-	mov rdx, [rax]
-	imul rdx, r10
+	mov rdx, r10
+	mov rsi, [rax+8]
+	imul rsi, rdx
+	mulx rdi, rdx, [rax]
+	add rdi, rsi
+	mov rsi, [rax]
+	imul rsi, r11
+	add rdi, rsi
+	mov [r8], rdi
 	xor edi, edi
-	mulx rsi, rdi, [rax+48]
+	mulx rsi, rdi, [rax+56]
 	adcx r10, rdi
 	adox r11, rsi
-	mulx rsi, rdi, [rax+56]
+	mulx rsi, rdi, [rax+64]
 	adcx r11, rdi
 	adox rbx, rsi
-	mulx rsi, rdi, [rax+64]
+	mulx rsi, rdi, [rax+72]
 	adcx rbx, rdi
 	adox rcx, rsi
-	mulx rsi, rdi, [rax+72]
+	mulx rsi, rdi, [rax+80]
 	adcx rcx, rdi
 	adox r9, rsi
-	mulx r10, rdi, [rax+80]
+	mulx r10, rdi, [rax+88]
 	adcx r9, rdi
 	mov edi, 0
 	adox r10, rdi
 	adc r10, 0
-	mov rdx, [rax]
-	imul rdx, r11
+	mov rdx, [r8]
 	xor edi, edi
-	mulx rsi, rdi, [rax+48]
+	mulx rsi, rdi, [rax+56]
 	adcx r11, rdi
 	adox rbx, rsi
-	mulx rsi, rdi, [rax+56]
+	mulx rsi, rdi, [rax+64]
 	adcx rbx, rdi
 	adox rcx, rsi
-	mulx rsi, rdi, [rax+64]
+	mulx rsi, rdi, [rax+72]
 	adcx rcx, rdi
 	adox r9, rsi
-	mulx rsi, rdi, [rax+72]
+	mulx rsi, rdi, [rax+80]
 	adcx r9, rdi
 	adox r10, rsi
-	mulx r11, rdi, [rax+80]
+	mulx r11, rdi, [rax+88]
 	adcx r10, rdi
 	mov edi, 0
 	adox r11, rdi
@@ -1537,19 +1609,19 @@ mlane_adx_limbs5_sqr:
 	mov rdx, [rax]
 	imul rdx, rbx
 	xor edi, edi
-	mulx rsi, rdi, [rax+48]
+	mulx rsi, rdi, [rax+56]
 	adcx rbx, rdi
 	adox rcx, rsi
-	mulx rsi, rdi, [rax+56]
+	mulx rsi, rdi, [rax+64]
 	adcx rcx, rdi
 	adox r9, rsi
-	mulx rsi, rdi, [rax+64]
+	mulx rsi, rdi, [rax+72]
 	adcx r9, rdi
 	adox r10, rsi
-	mulx rsi, rdi, [rax+72]
+	mulx rsi, rdi, [rax+80]
 	adcx r10, rdi
 	adox r11, rsi
-	mulx rbx, rdi, [rax+80]
+	mulx rbx, rdi, [rax+88]
 	adcx r11, rdi
 	mov edi, 0
 	adox rbx, rdi
@@ -1567,11 +1639,11 @@ mlane_adx_limbs5_sqr:
 	adc rbx, [r8+72]
 	mov [rdi+32], rbx
 	adc rsi, 0
-	sub rcx, [rax+48]
-	sbb r9, [rax+56]
-	sbb r10, [rax+64]
-	sbb r11, [rax+72]
-	sbb rbx, [rax+80]
+	sub rcx, [rax+56]
+	sbb r9, [rax+64]
+	sbb r10, [rax+72]
+	sbb r11, [rax+80]
+	sbb rbx, [rax+88]
 	sbb rsi, 0
 	cmovc rcx, [rdi]
 	mov [rdi], rcx
@@ -1817,140 +1889,158 @@ mlane_adx_limbs6_mul:
 	mov r9, [r8+32]
 	mov r10, [r8+40]
 	mov r11, [rsp]
-	mov rdx, [r11]
-	imul rdx, rax
+	mov rdx, rax
+	mov rbp, [r11+8]
+	imul rbp, rdx
+	mulx rbx, rdx, [r11]
+	add rbx, rbp
+	mov rbp, [r11]
+	imul rbp, rdi
+	add rbx, rbp
+	mov [r8], rbx
 	xor ebx, ebx
-	mulx rbp, rbx, [r11+48]
+	mulx rbp, rbx, [r11+56]
 	adcx rax, rbx
 	adox rdi, rbp
-	mulx rbp, rbx, [r11+56]
+	mulx rbp, rbx, [r11+64]
 	adcx rdi, rbx
 	adox rsi, rbp
-	mulx rbp, rbx, [r11+64]
+	mulx rbp, rbx, [r11+72]
 	adcx rsi, rbx
 	adox rcx, rbp
-	mulx rbp, rbx, [r11+72]
+	mulx rbp, rbx, [r11+80]
 	adcx rcx, rbx
 	adox r9, rbp
-	mulx rbp, rbx, [r11+80]
+	mulx rbp, rbx, [r11+88]
 	adcx r9, rbx
 	adox r10, rbp
-	mulx rax, rbx, [r11+88]
+	mulx rax, rbx, [r11+96]
 	adcx r10, rbx
 	mov ebx, 0
 	adox rax, rbx
 	adc rax, 0
-	mov rdx, [r11]
-	imul rdx, rdi
+	mov rdx, [r8]
 	xor ebx, ebx
-	mulx rbp, rbx, [r11+48]
+	mulx rbp, rbx, [r11+56]
 	adcx rdi, rbx
 	adox rsi, rbp
-	mulx rbp, rbx, [r11+56]
+	mulx rbp, rbx, [r11+64]
 	adcx rsi, rbx
 	adox rcx, rbp
-	mulx rbp, rbx, [r11+64]
+	mulx rbp, rbx, [r11+72]
 	adcx rcx, rbx
 	adox r9, rbp
-	mulx rbp, rbx, [r11+72]
+	mulx rbp, rbx, [r11+80]
 	adcx r9, rbx
 	adox r10, rbp
-	mulx rbp, rbx, [r11+80]
+	mulx rbp, rbx, [r11+88]
 	adcx r10, rbx
 	adox rax, rbp
-	mulx rdi, rbx, [r11+88]
+	mulx rdi, rbx, [r11+96]
 	adcx rax, rbx
 	mov ebx, 0
 	adox rdi, rbx
 	adc rdi, 0
-	mov rdx, [r11]
-	imul rdx, rsi
+	mov rdx, rsi
+	mov rbp, [r11+8]
+	imul rbp, rdx
+	mulx rbx, rdx, [r11]
+	add rbx, rbp
+	mov rbp, [r11]
+	imul rbp, rcx
+	add rbx, rbp
+	mov [r8], rbx
 	xor ebx, ebx
-	mulx rbp, rbx, [r11+48]
+	mulx rbp, rbx, [r11+56]
 	adcx rsi, rbx
 	adox rcx, rbp
-	mulx rbp, rbx, [r11+56]
+	mulx rbp, rbx, [r11+64]
 	adcx rcx, rbx
 	adox r9, rbp
-	mulx rbp, rbx, [r11+64]
+	mulx rbp, rbx, [r11+72]
 	adcx r9, rbx
 	adox r10, rbp
-	mulx rbp, rbx, [r11+72]
+	mulx rbp, rbx, [r11+80]
 	adcx r10, rbx
 	adox rax, rbp
-	mulx rbp, rbx, [r11+80]
+	mulx rbp, rbx, [r11+88]
 	adcx rax, rbx
 	adox rdi, rbp
-	mulx rsi, rbx, [r11+88]
+	mulx rsi, rbx, [r11+96]
 	adcx rdi, rbx
 	mov ebx, 0
 	adox rsi, rbx
 	adc rsi, 0
-	mov rdx, [r11]
-	imul rdx, rcx
+	mov rdx, [r8]
 	xor ebx, ebx
-	mulx rbp, rbx, [r11+48]
+	mulx rbp, rbx, [r11+56]
 	adcx rcx, rbx
 	adox r9, rbp
-	mulx rbp, rbx, [r11+56]
+	mulx rbp, rbx, [r11+64]
 	adcx r9, rbx
 	adox r10, rbp
-	mulx rbp, rbx, [r11+64]
+	mulx rbp, rbx, [r11+72]
 	adcx r10, rbx
 	adox rax, rbp
-	mulx rbp, rbx, [r11+72]
+	mulx rbp, rbx, [r11+80]
 	adcx rax, rbx
 	adox rdi, rbp
-	mulx rbp, rbx, [r11+80]
+	mulx rbp, rbx, [r11+88]
 	adcx rdi, rbx
 	adox rsi, rbp
-	mulx rcx, rbx, [r11+88]
+	mulx rcx, rbx, [r11+96]
 	adcx rsi, rbx
 	mov ebx, 0
 	adox rcx, rbx
 	adc rcx, 0
-	mov rdx, [r11]
-	imul rdx, r9
+	mov rdx, r9
+	mov rbp, [r11+8]
+	imul rbp, rdx
+	mulx rbx, rdx, [r11]
+	add rbx, rbp
+	mov rbp, [r11]
+	imul rbp, r10
+	add rbx, rbp
+	mov [r8], rbx
 	xor ebx, ebx
-	mulx rbp, rbx, [r11+48]
+	mulx rbp, rbx, [r11+56]
 	adcx r9, rbx
 	adox r10, rbp
-	mulx rbp, rbx, [r11+56]
+	mulx rbp, rbx, [r11+64]
 	adcx r10, rbx
 	adox rax, rbp
-	mulx rbp, rbx, [r11+64]
+	mulx rbp, rbx, [r11+72]
 	adcx rax, rbx
 	adox rdi, rbp
-	mulx rbp, rbx, [r11+72]
+	mulx rbp, rbx, [r11+80]
 	adcx rdi, rbx
 	adox rsi, rbp
-	mulx rbp, rbx, [r11+80]
+	mulx rbp, rbx, [r11+88]
 	adcx rsi, rbx
 	adox rcx, rbp
-	mulx r9, rbx, [r11+88]
+	mulx r9, rbx, [r11+96]
 	adcx rcx, rbx
 	mov ebx, 0
 	adox r9, rbx
 	adc r9, 0
-	mov rdx, [r11]
-	imul rdx, r10
+	mov rdx, [r8]
 	xor ebx, ebx
-	mulx rbp, rbx, [r11+48]
+	mulx rbp, rbx, [r11+56]
 	adcx r10, rbx
 	adox rax, rbp
-	mulx rbp, rbx, [r11+56]
+	mulx rbp, rbx, [r11+64]
 	adcx rax, rbx
 	adox rdi, rbp
-	mulx rbp, rbx, [r11+64]
+	mulx rbp, rbx, [r11+72]
 	adcx rdi, rbx
 	adox rsi, rbp
-	mulx rbp, rbx, [r11+72]
+	mulx rbp, rbx, [r11+80]
 	adcx rsi, rbx
 	adox rcx, rbp
-	mulx rbp, rbx, [r11+80]
+	mulx rbp, rbx, [r11+88]
 	adcx rcx, rbx
 	adox r9, rbp
-	mulx r10, rbx, [r11+88]
+	mulx r10, rbx, [r11+96]
 	adcx r9, rbx
 	mov ebx, 0
 	adox r10, rbx
@@ -1970,12 +2060,12 @@ mlane_adx_limbs6_mul:
 	adc r10, [r8+88]
 	mov [rbx+40], r10
 	adc rbp, 0
-	sub rax, [r11+48]
-	sbb rdi, [r11+56]
-	sbb rsi, [r11+64]
-	sbb rcx, [r11+72]
-	sbb r9, [r11+80]
-	sbb r10, [r11+88]
+	sub rax, [r11+56]
+	sbb rdi, [r11+64]
+	sbb rsi, [r11+72]
+	sbb rcx, [r11+80]
+	sbb r9, [r11+88]
+	sbb r10, [r11+96]
 	sbb rbp, 0
 	cmovc rax, [rbx]
 	mov [rbx], rax
@@ -2153,140 +2243,158 @@ mlane_adx_limbs6_sqr:
 	adox r12, rdi
 	mov [r8+88], r12
 	mov rax, [rsp]
-	mov rdx, [rax]
-	imul rdx, rcx
+	mov rdx, rcx
+	mov rsi, [rax+8]
+	imul rsi, rdx
+	mulx rdi, rdx, [rax]
+	add rdi, rsi
+	mov rsi, [rax]
+	imul rsi, r9
+	add rdi, rsi
+	mov [r8], rdi
 	xor edi, edi
-	mulx rsi, rdi, [rax+48]
+	mulx rsi, rdi, [rax+56]
 	adcx rcx, rdi
 	adox r9, rsi
-	mulx rsi, rdi, [rax+56]
+	mulx rsi, rdi, [rax+64]
 	adcx r9, rdi
 	adox r10, rsi
-	mulx rsi, rdi, [rax+64]
+	mulx rsi, rdi, [rax+72]
 	adcx r10, rdi
 	adox r11, rsi
-	mulx rsi, rdi, [rax+72]
+	mulx rsi, rdi, [rax+80]
 	adcx r11, rdi
 	adox rbx, rsi
-	mulx rsi, rdi, [rax+80]
+	mulx rsi, rdi, [rax+88]
 	adcx rbx, rdi
 	adox rbp, rsi
-	mulx rcx, rdi, [rax+88]
+	mulx rcx, rdi, [rax+96]
 	adcx rbp, rdi
 	mov edi, 0
 	adox rcx, rdi
 	adc rcx, 0
-	mov rdx, [rax]
-	imul rdx, r9
+	mov rdx, [r8]
 	xor edi, edi
-	mulx rsi, rdi, [rax+48]
+	mulx rsi, rdi, [rax+56]
 	adcx r9, rdi
 	adox r10, rsi
-	mulx rsi, rdi, [rax+56]
+	mulx rsi, rdi, [rax+64]
 	adcx r10, rdi
 	adox r11, rsi
-	mulx rsi, rdi, [rax+64]
+	mulx rsi, rdi, [rax+72]
 	adcx r11, rdi
 	adox rbx, rsi
-	mulx rsi, rdi, [rax+72]
+	mulx rsi, rdi, [rax+80]
 	adcx rbx, rdi
 	adox rbp, rsi
-	mulx rsi, rdi, [rax+80]
+	mulx rsi, rdi, [rax+88]
 	adcx rbp, rdi
 	adox rcx, rsi
-	mulx r9, rdi, [rax+88]
+	mulx r9, rdi, [rax+96]
 	adcx rcx, rdi
 	mov edi, 0
 	adox r9, rdi
 	adc r9, 0
-	mov rdx, [rax]
-	imul rdx, r10
+	mov rdx, r10
+	mov rsi, [rax+8]
+	imul rsi, rdx
+	mulx rdi, rdx, [rax]
+	add rdi, rsi
+	mov rsi, [rax]
+	imul rsi, r11
+	add rdi, rsi
+	mov [r8], rdi
 	xor edi, edi
-	mulx rsi, rdi, [rax+48]
+	mulx rsi, rdi, [rax+56]
 	adcx r10, rdi
 	adox r11, rsi
-	mulx rsi, rdi, [rax+56]
+	mulx rsi, rdi, [rax+64]
 	adcx r11, rdi
 	adox rbx, rsi
-	mulx rsi, rdi, [rax+64]
+	mulx rsi, rdi, [rax+72]
 	adcx rbx, rdi
 	adox rbp, rsi
-	mulx rsi, rdi, [rax+72]
+	mulx rsi, rdi, [rax+80]
 	adcx rbp, rdi
 	adox rcx, rsi
-	mulx rsi, rdi, [rax+80]
+	mulx rsi, rdi, [rax+88]
 	adcx rcx, rdi
 	adox r9, rsi
-	mulx r10, rdi, [rax+88]
+	mulx r10, rdi, [rax+96]
 	adcx r9, rdi
 	mov edi, 0
 	adox r10, rdi
 	adc r10, 0
-	mov rdx, [rax]
-	imul rdx, r11
+	mov rdx, [r8]
 	xor edi, edi
-	mulx rsi, rdi, [rax+48]
+	mulx rsi, rdi, [rax+56]
 	adcx r11, rdi
 	adox rbx, rsi
-	mulx rsi, rdi, [rax+56]
+	mulx rsi, rdi, [rax+64]
 	adcx rbx, rdi
 	adox rbp, rsi
-	mulx rsi, rdi, [rax+64]
+	mulx rsi, rdi, [rax+72]
 	adcx rbp, rdi
 	adox rcx, rsi
-	mulx rsi, rdi, [rax+72]
+	mulx rsi, rdi, [rax+80]
 	adcx rcx, rdi
 	adox r9, rsi
-	mulx rsi, rdi, [rax+80]
+	mulx rsi, rdi, [rax+88]
 	adcx r9, rdi
 	adox r10, rsi
-	mulx r11, rdi, [rax+88]
+	mulx r11, rdi, [rax+96]
 	adcx r10, rdi
 	mov edi, 0
 	adox r11, rdi
 	adc r11, 0
-	mov rdx, [rax]
-	imul rdx, rbx
+	mov rdx, rbx
+	mov rsi, [rax+8]
+	imul rsi, rdx
+	mulx rdi, rdx, [rax]
+	add rdi, rsi
+	mov rsi, [rax]
+	imul rsi, rbp
+	add rdi, rsi
+	mov [r8], rdi
 	xor edi, edi
-	mulx rsi, rdi, [rax+48]
+	mulx rsi, rdi, [rax+56]
 	adcx rbx, rdi
 	adox rbp, rsi
-	mulx rsi, rdi, [rax+56]
+	mulx rsi, rdi, [rax+64]
 	adcx rbp, rdi
 	adox rcx, rsi
-	mulx rsi, rdi, [rax+64]
+	mulx rsi, rdi, [rax+72]
 	adcx rcx, rdi
 	adox r9, rsi
-	mulx rsi, rdi, [rax+72]
+	mulx rsi, rdi, [rax+80]
 	adcx r9, rdi
 	adox r10, rsi
-	mulx rsi, rdi, [rax+80]
+	mulx rsi, rdi, [rax+88]
 	adcx r10, rdi
 	adox r11, rsi
-	mulx rbx, rdi, [rax+88]
+	mulx rbx, rdi, [rax+96]
 	adcx r11, rdi
 	mov edi, 0
 	adox rbx, rdi
 	adc rbx, 0
-	mov rdx, [rax]
-	imul rdx, rbp
+	mov rdx, [r8]
 	xor edi, edi
-	mulx rsi, rdi, [rax+48]
+	mulx rsi, rdi, [rax+56]
 	adcx rbp, rdi
 	adox rcx, rsi
-	mulx rsi, rdi, [rax+56]
+	mulx rsi, rdi, [rax+64]
 	adcx rcx, rdi
 	adox r9, rsi
-	mulx rsi, rdi, [rax+64]
+	mulx rsi, rdi, [rax+72]
 	adcx r9, rdi
 	adox r10, rsi
-	mulx rsi, rdi, [rax+72]
+	mulx rsi, rdi, [rax+80]
 	adcx r10, rdi
 	adox r11, rsi
-	mulx rsi, rdi, [rax+80]
+	mulx rsi, rdi, [rax+88]
 	adcx r11, rdi
 	adox rbx, rsi
-	mulx rbp, rdi, [rax+88]
+	mulx rbp, rdi, [rax+96]
 	adcx rbx, rdi
 	mov edi, 0
 	adox rbp, rdi
@@ -2306,12 +2414,12 @@ mlane_adx_limbs6_sqr:
 	adc rbp, [r8+88]
 	mov [rdi+40], rbp
 	adc rsi, 0
-	sub rcx, [rax+48]
-	sbb r9, [rax+56]
-	sbb r10, [rax+64]
-	sbb r11, [rax+72]
-	sbb rbx, [rax+80]
-	sbb rbp, [rax+88]
+	sub rcx, [rax+56]
+	sbb r9, [rax+64]
+	sbb r10, [rax+72]
+	sbb r11, [rax+80]
+	sbb rbx, [rax+88]
+	sbb rbp, [rax+96]
 	sbb rsi, 0
 	cmovc rcx, [rdi]
 	mov [rdi], rcx
@@ -2611,158 +2719,176 @@ mlane_adx_limbs7_mul:
 	mov r10, [r8+40]
 	mov r11, [r8+48]
 	mov rbx, [rsp]
-	mov rdx, [rbx]
-	imul rdx, rax
+	mov rdx, rax
+	mov r12, [rbx+8]
+	imul r12, rdx
+	mulx rbp, rdx, [rbx]
+	add rbp, r12
+	mov r12, [rbx]
+	imul r12, rdi
+	add rbp, r12
+	mov [r8], rbp
 	xor ebp, ebp
-	mulx r12, rbp, [rbx+48]
+	mulx r12, rbp, [rbx+56]
 	adcx rax, rbp
 	adox rdi, r12
-	mulx r12, rbp, [rbx+56]
+	mulx r12, rbp, [rbx+64]
 	adcx rdi, rbp
 	adox rsi, r12
-	mulx r12, rbp, [rbx+64]
+	mulx r12, rbp, [rbx+72]
 	adcx rsi, rbp
 	adox rcx, r12
-	mulx r12, rbp, [rbx+72]
+	mulx r12, rbp, [rbx+80]
 	adcx rcx, rbp
 	adox r9, r12
-	mulx r12, rbp, [rbx+80]
+	mulx r12, rbp, [rbx+88]
 	adcx r9, rbp
 	adox r10, r12
-	mulx r12, rbp, [rbx+88]
+	mulx r12, rbp, [rbx+96]
 	adcx r10, rbp
 	adox r11, r12
-	mulx rax, rbp, [rbx+96]
+	mulx rax, rbp, [rbx+104]
 	adcx r11, rbp
 	mov ebp, 0
 	adox rax, rbp
 	adc rax, 0
-	mov rdx, [rbx]
-	imul rdx, rdi
+	mov rdx, [r8]
 	xor ebp, ebp
-	mulx r12, rbp, [rbx+48]
+	mulx r12, rbp, [rbx+56]
 	adcx rdi, rbp
 	adox rsi, r12
-	mulx r12, rbp, [rbx+56]
+	mulx r12, rbp, [rbx+64]
 	adcx rsi, rbp
 	adox rcx, r12
-	mulx r12, rbp, [rbx+64]
+	mulx r12, rbp, [rbx+72]
 	adcx rcx, rbp
 	adox r9, r12
-	mulx r12, rbp, [rbx+72]
+	mulx r12, rbp, [rbx+80]
 	adcx r9, rbp
 	adox r10, r12
-	mulx r12, rbp, [rbx+80]
+	mulx r12, rbp, [rbx+88]
 	adcx r10, rbp
 	adox r11, r12
-	mulx r12, rbp, [rbx+88]
+	mulx r12, rbp, [rbx+96]
 	adcx r11, rbp
 	adox rax, r12
-	mulx rdi, rbp, [rbx+96]
+	mulx rdi, rbp, [rbx+104]
 	adcx rax, rbp
 	mov ebp, 0
 	adox rdi, rbp
 	adc rdi, 0
-	mov rdx, [rbx]
-	imul rdx, rsi
+	mov rdx, rsi
+	mov r12, [rbx+8]
+	imul r12, rdx
+	mulx rbp, rdx, [rbx]
+	add rbp, r12
+	mov r12, [rbx]
+	imul r12, rcx
+	add rbp, r12
+	mov [r8], rbp
 	xor ebp, ebp
-	mulx r12, rbp, [rbx+48]
+	mulx r12, rbp, [rbx+56]
 	adcx rsi, rbp
 	adox rcx, r12
-	mulx r12, rbp, [rbx+56]
+	mulx r12, rbp, [rbx+64]
 	adcx rcx, rbp
 	adox r9, r12
-	mulx r12, rbp, [rbx+64]
+	mulx r12, rbp, [rbx+72]
 	adcx r9, rbp
 	adox r10, r12
-	mulx r12, rbp, [rbx+72]
+	mulx r12, rbp, [rbx+80]
 	adcx r10, rbp
 	adox r11, r12
-	mulx r12, rbp, [rbx+80]
+	mulx r12, rbp, [rbx+88]
 	adcx r11, rbp
 	adox rax, r12
-	mulx r12, rbp, [rbx+88]
+	mulx r12, rbp, [rbx+96]
 	adcx rax, rbp
 	adox rdi, r12
-	mulx rsi, rbp, [rbx+96]
+	mulx rsi, rbp, [rbx+104]
 	adcx rdi, rbp
 	mov ebp, 0
 	adox rsi, rbp
 	adc rsi, 0
-	mov rdx, [rbx]
-	imul rdx, rcx
+	mov rdx, [r8]
 	xor ebp, ebp
-	mulx r12, rbp, [rbx+48]
+	mulx r12, rbp, [rbx+56]
 	adcx rcx, rbp
 	adox r9, r12
-	mulx r12, rbp, [rbx+56]
+	mulx r12, rbp, [rbx+64]
 	adcx r9, rbp
 	adox r10, r12
-	mulx r12, rbp, [rbx+64]
+	mulx r12, rbp, [rbx+72]
 	adcx r10, rbp
 	adox r11, r12
-	mulx r12, rbp, [rbx+72]
+	mulx r12, rbp, [rbx+80]
 	adcx r11, rbp
 	adox rax, r12
-	mulx r12, rbp, [rbx+80]
+	mulx r12, rbp, [rbx+88]
 	adcx rax, rbp
 	adox rdi, r12
-	mulx r12, rbp, [rbx+88]
+	mulx r12, rbp, [rbx+96]
 	adcx rdi, rbp
 	adox rsi, r12
-	mulx rcx, rbp, [rbx+96]
+	mulx rcx, rbp, [rbx+104]
 	adcx rsi, rbp
 	mov ebp, 0
 	adox rcx, rbp
 	adc rcx, 0
-	mov rdx, [rbx]
-	imul rdx, r9
+	mov rdx, r9
+	mov r12, [rbx+8]
+	imul r12, rdx
+	mulx rbp, rdx, [rbx]
+	add rbp, r12
+	mov r12, [rbx]
+	imul r12, r10
+	add rbp, r12
+	mov [r8], rbp
 	xor ebp, ebp
-	mulx r12, rbp, [rbx+48]
+	mulx r12, rbp, [rbx+56]
 	adcx r9, rbp
 	adox r10, r12
-	mulx r12, rbp, [rbx+56]
+	mulx r12, rbp, [rbx+64]
 	adcx r10, rbp
 	adox r11, r12
-	mulx r12, rbp, [rbx+64]
+	mulx r12, rbp, [rbx+72]
 	adcx r11, rbp
 	adox rax, r12
-	mulx r12, rbp, [rbx+72]
+	mulx r12, rbp, [rbx+80]
 	adcx rax, rbp
 	adox rdi, r12
-	mulx r12, rbp, [rbx+80]
+	mulx r12, rbp, [rbx+88]
 	adcx rdi, rbp
 	adox rsi, r12
-	mulx r12, rbp, [rbx+88]
+	mulx r12, rbp, [rbx+96]
 	adcx rsi, rbp
 	adox rcx, r12
-	mulx r9, rbp, [rbx+96]
+	mulx r9, rbp, [rbx+104]
 	adcx rcx, rbp
 	mov ebp, 0
 	adox r9, rbp
 	adc r9, 0
-	mov rdx, [rbx]
-	imul rdx, r10
+	mov rdx, [r8]
 	xor ebp, ebp
-	mulx r12, rbp, [rbx+48]
+	mulx r12, rbp, [rbx+56]
 	adcx r10, rbp
 	adox r11, r12
-	mulx r12, rbp, [rbx+56]
+	mulx r12, rbp, [rbx+64]
 	adcx r11, rbp
 	adox rax, r12
-	mulx r12, rbp, [rbx+64]
+	mulx r12, rbp, [rbx+72]
 	adcx rax, rbp
 	adox rdi, r12
-	mulx r12, rbp, [rbx+72]
+	mulx r12, rbp, [rbx+80]
 	adcx rdi, rbp
 	adox rsi, r12
-	mulx r12, rbp, [rbx+80]
+	mulx r12, rbp, [rbx+88]
 	adcx rsi, rbp
 	adox rcx, r12
-	mulx r12, rbp, [rbx+88]
+	mulx r12, rbp, [rbx+96]
 	adcx rcx, rbp
 	adox r9, r12
-	mulx r10, rbp, [rbx+96]
+	mulx r10, rbp, [rbx+104]
 	adcx r9, rbp
 	mov ebp, 0
 	adox r10, rbp
@@ -2770,25 +2896,25 @@ mlane_adx_limbs7_mul:
 	mov rdx, [rbx]
 	imul rdx, r11
 	xor ebp, ebp
-	mulx r12, rbp, [rbx+48]
+	mulx r12, rbp, [rbx+56]
 	adcx r11, rbp
 	adox rax, r12
-	mulx r12, rbp, [rbx+56]
+	mulx r12, rbp, [rbx+64]
 	adcx rax, rbp
 	adox rdi, r12
-	mulx r12, rbp, [rbx+64]
+	mulx r12, rbp, [rbx+72]
 	adcx rdi, rbp
 	adox rsi, r12
-	mulx r12, rbp, [rbx+72]
+	mulx r12, rbp, [rbx+80]
 	adcx rsi, rbp
 	adox rcx, r12
-	mulx r12, rbp, [rbx+80]
+	mulx r12, rbp, [rbx+88]
 	adcx rcx, rbp
 	adox r9, r12
-	mulx r12, rbp, [rbx+88]
+	mulx r12, rbp, [rbx+96]
 	adcx r9, rbp
 	adox r10, r12
-	mulx r11, rbp, [rbx+96]
+	mulx r11, rbp, [rbx+104]
 	adcx r10, rbp
 	mov ebp, 0
 	adox r11, rbp
@@ -2810,13 +2936,13 @@ mlane_adx_limbs7_mul:
 	adc r11, [r8+104]
 	mov [rbp+48], r11
 	adc r12, 0
-	sub rax, [rbx+48]
-	sbb rdi, [rbx+56]
-	sbb rsi, [rbx+64]
-	sbb rcx, [rbx+72]
-	sbb r9, [rbx+80]
-	sbb r10, [rbx+88]
-	sbb r11, [rbx+96]
+	sub rax, [rbx+56]
+	sbb rdi, [rbx+64]
+	sbb rsi, [rbx+72]
+	sbb rcx, [rbx+80]
+	sbb r9, [rbx+88]
+	sbb r10, [rbx+96]
+	sbb r11, [rbx+104]
 	sbb r12, 0
 	cmovc rax, [rbp]
 	mov [rbp], rax
@@ -3034,158 +3160,176 @@ mlane_adx_limbs7_sqr:
 	adox r13, rdi
 	mov [r8+104], r13
 	mov rax, [rsp]
-	mov rdx, [rax]
-	imul rdx, rcx
+	mov rdx, rcx
+	mov rsi, [rax+8]
+	imul rsi, rdx
+	mulx rdi, rdx, [rax]
+	add rdi, rsi
+	mov rsi, [rax]
+	imul rsi, r9
+	add rdi, rsi
+	mov [r8], rdi
 	xor edi, edi
-	mulx rsi, rdi, [rax+48]
+	mulx rsi, rdi, [rax+56]
 	adcx rcx, rdi
 	adox r9, rsi
-	mulx rsi, rdi, [rax+56]
+	mulx rsi, rdi, [rax+64]
 	adcx r9, rdi
 	adox r10, rsi
-	mulx rsi, rdi, [rax+64]
+	mulx rsi, rdi, [rax+72]
 	adcx r10, rdi
 	adox r11, rsi
-	mulx rsi, rdi, [rax+72]
+	mulx rsi, rdi, [rax+80]
 	adcx r11, rdi
 	adox rbx, rsi
-	mulx rsi, rdi, [rax+80]
+	mulx rsi, rdi, [rax+88]
 	adcx rbx, rdi
 	adox rbp, rsi
-	mulx rsi, rdi, [rax+88]
+	mulx rsi, rdi, [rax+96]
 	adcx rbp, rdi
 	adox r12, rsi
-	mulx rcx, rdi, [rax+96]
+	mulx rcx, rdi, [rax+104]
 	adcx r12, rdi
 	mov edi, 0
 	adox rcx, rdi
 	adc rcx, 0
-	mov rdx, [rax]
-	imul rdx, r9
+	mov rdx, [r8]
 	xor edi, edi
-	mulx rsi, rdi, [rax+48]
+	mulx rsi, rdi, [rax+56]
 	adcx r9, rdi
 	adox r10, rsi
-	mulx rsi, rdi, [rax+56]
+	mulx rsi, rdi, [rax+64]
 	adcx r10, rdi
 	adox r11, rsi
-	mulx rsi, rdi, [rax+64]
+	mulx rsi, rdi, [rax+72]
 	adcx r11, rdi
 	adox rbx, rsi
-	mulx rsi, rdi, [rax+72]
+	mulx rsi, rdi, [rax+80]
 	adcx rbx, rdi
 	adox rbp, rsi
-	mulx rsi, rdi, [rax+80]
+	mulx rsi, rdi, [rax+88]
 	adcx rbp, rdi
 	adox r12, rsi
-	mulx rsi, rdi, [rax+88]
+	mulx rsi, rdi, [rax+96]
 	adcx r12, rdi
 	adox rcx, rsi
-	mulx r9, rdi, [rax+96]
+	mulx r9, rdi, [rax+104]
 	adcx rcx, rdi
 	mov edi, 0
 	adox r9, rdi
 	adc r9, 0
-	mov rdx, [rax]
-	imul rdx, r10
+	mov rdx, r10
+	mov rsi, [rax+8]
+	imul rsi, rdx
+	mulx rdi, rdx, [rax]
+	add rdi, rsi
+	mov rsi, [rax]
+	imul rsi, r11
+	add rdi, rsi
+	mov [r8], rdi
 	xor edi, edi
-	mulx rsi, rdi, [rax+48]
+	mulx rsi, rdi, [rax+56]
 	adcx r10, rdi
 	adox r11, rsi
-	mulx rsi, rdi, [rax+56]
+	mulx rsi, rdi, [rax+64]
 	adcx r11, rdi
 	adox rbx, rsi
-	mulx rsi, rdi, [rax+64]
+	mulx rsi, rdi, [rax+72]
 	adcx rbx, rdi
 	adox rbp, rsi
-	mulx rsi, rdi, [rax+72]
+	mulx rsi, rdi, [rax+80]
 	adcx rbp, rdi
 	adox r12, rsi
-	mulx rsi, rdi, [rax+80]
+	mulx rsi, rdi, [rax+88]
 	adcx r12, rdi
 	adox rcx, rsi
-	mulx rsi, rdi, [rax+88]
+	mulx rsi, rdi, [rax+96]
 	adcx rcx, rdi
 	adox r9, rsi
-	mulx r10, rdi, [rax+96]
+	mulx r10, rdi, [rax+104]
 	adcx r9, rdi
 	mov edi, 0
 	adox r10, rdi
 	adc r10, 0
-	mov rdx, [rax]
-	imul rdx, r11
+	mov rdx, [r8]
 	xor edi, edi
-	mulx rsi, rdi, [rax+48]
+	mulx rsi, rdi, [rax+56]
 	adcx r11, rdi
 	adox rbx, rsi
-	mulx rsi, rdi, [rax+56]
+	mulx rsi, rdi, [rax+64]
 	adcx rbx, rdi
 	adox rbp, rsi
-	mulx rsi, rdi, [rax+64]
+	mulx rsi, rdi, [rax+72]
 	adcx rbp, rdi
 	adox r12, rsi
-	mulx rsi, rdi, [rax+72]
+	mulx rsi, rdi, [rax+80]
 	adcx r12, rdi
 	adox rcx, rsi
-	mulx rsi, rdi, [rax+80]
+	mulx rsi, rdi, [rax+88]
 	adcx rcx, rdi
 	adox r9, rsi
-	mulx rsi, rdi, [rax+88]
+	mulx rsi, rdi, [rax+96]
 	adcx r9, rdi
 	adox r10, rsi
-	mulx r11, rdi, [rax+96]
+	mulx r11, rdi, [rax+104]
 	adcx r10, rdi
 	mov edi, 0
 	adox r11, rdi
 	adc r11, 0
-	mov rdx, [rax]
-	imul rdx, rbx
+	mov rdx, rbx
+	mov rsi, [rax+8]
+	imul rsi, rdx
+	mulx rdi, rdx, [rax]
+	add rdi, rsi
+	mov rsi, [rax]
+	imul rsi, rbp
+	add rdi, rsi
+	mov [r8], rdi
 	xor edi, edi
-	mulx rsi, rdi, [rax+48]
+	mulx rsi, rdi, [rax+56]
 	adcx rbx, rdi
 	adox rbp, rsi
-	mulx rsi, rdi, [rax+56]
+	mulx rsi, rdi, [rax+64]
 	adcx rbp, rdi
 	adox r12, rsi
-	mulx rsi, rdi, [rax+64]
+	mulx rsi, rdi, [rax+72]
 	adcx r12, rdi
 	adox rcx, rsi
-	mulx rsi, rdi, [rax+72]
+	mulx rsi, rdi, [rax+80]
 	adcx rcx, rdi
 	adox r9, rsi
-	mulx rsi, rdi, [rax+80]
+	mulx rsi, rdi, [rax+88]
 	adcx r9, rdi
 	adox r10, rsi
-	mulx rsi, rdi, [rax+88]
+	mulx rsi, rdi, [rax+96]
 	adcx r10, rdi
 	adox r11, rsi
-	mulx rbx, rdi, [rax+96]
+	mulx rbx, rdi, [rax+104]
 	adcx r11, rdi
 	mov edi, 0
 	adox rbx, rdi
 	adc rbx, 0
-	mov rdx, [rax]
-	imul rdx, rbp
+	mov rdx, [r8]
 	xor edi, edi
-	mulx rsi, rdi, [rax+48]
+	mulx rsi, rdi, [rax+56]
 	adcx rbp, rdi
 	adox r12, rsi
-	mulx rsi, rdi, [rax+56]
+	mulx rsi, rdi, [rax+64]
 	adcx r12, rdi
 	adox rcx, rsi
-	mulx rsi, rdi, [rax+64]
+	mulx rsi, rdi, [rax+72]
 	adcx rcx, rdi
 	adox r9, rsi
-	mulx rsi, rdi, [rax+72]
+	mulx rsi, rdi, [rax+80]
 	adcx r9, rdi
 	adox r10, rsi
-	mulx rsi, rdi, [rax+80]
+	mulx rsi, rdi, [rax+88]
 	adcx r10, rdi
 	adox r11, rsi
-	mulx rsi, rdi, [rax+88]
+	mulx rsi, rdi, [rax+96]
 	adcx r11, rdi
 	adox rbx, rsi
-	mulx rbp, rdi, [rax+96]
+	mulx rbp, rdi, [rax+104]
 	adcx rbx, rdi
 	mov edi, 0
 	adox rbp, rdi
@@ -3193,25 +3337,25 @@ mlane_adx_limbs7_sqr:
 	mov rdx, [rax]
 	imul rdx, r12
 	xor edi, edi
-	mulx rsi, rdi, [rax+48]
+	mulx rsi, rdi, [rax+56]
 	adcx r12, rdi
 	adox rcx, rsi
-	mulx rsi, rdi, [rax+56]
+	mulx rsi, rdi, [rax+64]
 	adcx rcx, rdi
 	adox r9, rsi
-	mulx rsi, rdi, [rax+64]
+	mulx rsi, rdi, [rax+72]
 	adcx r9, rdi
 	adox r10, rsi
-	mulx rsi, rdi, [rax+72]
+	mulx rsi, rdi, [rax+80]
 	adcx r10, rdi
 	adox r11, rsi
-	mulx rsi, rdi, [rax+80]
+	mulx rsi, rdi, [rax+88]
 	adcx r11, rdi
 	adox rbx, rsi
-	mulx rsi, rdi, [rax+88]
+	mulx rsi, rdi, [rax+96]
 	adcx rbx, rdi
 	adox rbp, rsi
-	mulx r12, rdi, [rax+96]
+	mulx r12, rdi, [rax+104]
 	adcx rbp, rdi
 	mov edi, 0
 	adox r12, rdi
@@ -3233,13 +3377,13 @@ mlane_adx_limbs7_sqr:
 	adc r12, [r8+104]
 	mov [rdi+48], r12
 	adc rsi, 0
-	sub rcx, [rax+48]
-	sbb r9, [rax+56]
-	sbb r10, [rax+64]
-	sbb r11, [rax+72]
-	sbb rbx, [rax+80]
-	sbb rbp, [rax+88]
-	sbb r12, [rax+96]
+	sub rcx, [rax+56]
+	sbb r9, [rax+64]
+	sbb r10, [rax+72]
+	sbb r11, [rax+80]
+	sbb rbx, [rax+88]
+	sbb rbp, [rax+96]
+	sbb r12, [rax+104]
 	sbb rsi, 0
 	cmovc rcx, [rdi]
 	mov [rdi], rcx
@@ -3605,234 +3749,258 @@ mlane_adx_limbs8_mul:
 	mov r11, [r8+48]
 	mov rbx, [r8+56]
 	mov rbp, [rsp]
-	mov rdx, [rbp]
-	imul rdx, rax
+	mov rdx, rax
+	mov r13, [rbp+8]
+	imul r13, rdx
+	mulx r12, rdx, [rbp]
+	add r12, r13
+	mov r13, [rbp]
+	imul r13, rdi
+	add r12, r13
+	mov [r8], r12
 	xor r12d, r12d
-	mulx r13, r12, [rbp+48]
+	mulx r13, r12, [rbp+56]
 	adcx rax, r12
 	adox rdi, r13
-	mulx r13, r12, [rbp+56]
+	mulx r13, r12, [rbp+64]
 	adcx rdi, r12
 	adox rsi, r13
-	mulx r13, r12, [rbp+64]
+	mulx r13, r12, [rbp+72]
 	adcx rsi, r12
 	adox rcx, r13
-	mulx r13, r12, [rbp+72]
+	mulx r13, r12, [rbp+80]
 	adcx rcx, r12
 	adox r9, r13
-	mulx r13, r12, [rbp+80]
+	mulx r13, r12, [rbp+88]
 	adcx r9, r12
 	adox r10, r13
-	mulx r13, r12, [rbp+88]
+	mulx r13, r12, [rbp+96]
 	adcx r10, r12
 	adox r11, r13
-	mulx r13, r12, [rbp+96]
+	mulx r13, r12, [rbp+104]
 	adcx r11, r12
 	adox rbx, r13
-	mulx rax, r12, [rbp+104]
+	mulx rax, r12, [rbp+112]
 	adcx rbx, r12
 	mov r12d, 0
 	adox rax, r12
 	adc rax, 0
-	mov rdx, [rbp]
-	imul rdx, rdi
+	mov rdx, [r8]
 	xor r12d, r12d
-	mulx r13, r12, [rbp+48]
+	mulx r13, r12, [rbp+56]
 	adcx rdi, r12
 	adox rsi, r13
-	mulx r13, r12, [rbp+56]
+	mulx r13, r12, [rbp+64]
 	adcx rsi, r12
 	adox rcx, r13
-	mulx r13, r12, [rbp+64]
+	mulx r13, r12, [rbp+72]
 	adcx rcx, r12
 	adox r9, r13
-	mulx r13, r12, [rbp+72]
+	mulx r13, r12, [rbp+80]
 	adcx r9, r12
 	adox r10, r13
-	mulx r13, r12, [rbp+80]
+	mulx r13, r12, [rbp+88]
 	adcx r10, r12
 	adox r11, r13
-	mulx r13, r12, [rbp+88]
+	mulx r13, r12, [rbp+96]
 	adcx r11, r12
 	adox rbx, r13
-	mulx r13, r12, [rbp+96]
+	mulx r13, r12, [rbp+104]
 	adcx rbx, r12
 	adox rax, r13
-	mulx rdi, r12, [rbp+104]
+	mulx rdi, r12, [rbp+112]
 	adcx rax, r12
 	mov r12d, 0
 	adox rdi, r12
 	adc rdi, 0
-	mov rdx, [rbp]
-	imul rdx, rsi
+	mov rdx, rsi
+	mov r13, [rbp+8]
+	imul r13, rdx
+	mulx r12, rdx, [rbp]
+	add r12, r13
+	mov r13, [rbp]
+	imul r13, rcx
+	add r12, r13
+	mov [r8], r12
 	xor r12d, r12d
-	mulx r13, r12, [rbp+48]
+	mulx r13, r12, [rbp+56]
 	adcx rsi, r12
 	adox rcx, r13
-	mulx r13, r12, [rbp+56]
+	mulx r13, r12, [rbp+64]
 	adcx rcx, r12
 	adox r9, r13
-	mulx r13, r12, [rbp+64]
+	mulx r13, r12, [rbp+72]
 	adcx r9, r12
 	adox r10, r13
-	mulx r13, r12, [rbp+72]
+	mulx r13, r12, [rbp+80]
 	adcx r10, r12
 	adox r11, r13
-	mulx r13, r12, [rbp+80]
+	mulx r13, r12, [rbp+88]
 	adcx r11, r12
 	adox rbx, r13
-	mulx r13, r12, [rbp+88]
+	mulx r13, r12, [rbp+96]
 	adcx rbx, r12
 	adox rax, r13
-	mulx r13, r12, [rbp+96]
+	mulx r13, r12, [rbp+104]
 	adcx rax, r12
 	adox rdi, r13
-	mulx rsi, r12, [rbp+104]
+	mulx rsi, r12, [rbp+112]
 	adcx rdi, r12
 	mov r12d, 0
 	adox rsi, r12
 	adc rsi, 0
-	mov rdx, [rbp]
-	imul rdx, rcx
+	mov rdx, [r8]
 	xor r12d, r12d
-	mulx r13, r12, [rbp+48]
+	mulx r13, r12, [rbp+56]
 	adcx rcx, r12
 	adox r9, r13
-	mulx r13, r12, [rbp+56]
+	mulx r13, r12, [rbp+64]
 	adcx r9, r12
 	adox r10, r13
-	mulx r13, r12, [rbp+64]
+	mulx r13, r12, [rbp+72]
 	adcx r10, r12
 	adox r11, r13
-	mulx r13, r12, [rbp+72]
+	mulx r13, r12, [rbp+80]
 	adcx r11, r12
 	adox rbx, r13
-	mulx r13, r12, [rbp+80]
+	mulx r13, r12, [rbp+88]
 	adcx rbx, r12
 	adox rax, r13
-	mulx r13, r12, [rbp+88]
+	mulx r13, r12, [rbp+96]
 	adcx rax, r12
 	adox rdi, r13
-	mulx r13, r12, [rbp+96]
+	mulx r13, r12, [rbp+104]
 	adcx rdi, r12
 	adox rsi, r13
-	mulx rcx, r12, [rbp+104]
+	mulx rcx, r12, [rbp+112]
 	adcx rsi, r12
 	mov r12d, 0
 	adox rcx, r12
 	adc rcx, 0
-	mov rdx, [rbp]
-	imul rdx, r9
+	mov rdx, r9
+	mov r13, [rbp+8]
+	imul r13, rdx
+	mulx r12, rdx, [rbp]
+	add r12, r13
+	mov r13, [rbp]
+	imul r13, r10
+	add r12, r13
+	mov [r8], r12
 	xor r12d, r12d
-	mulx r13, r12, [rbp+48]
+	mulx r13, r12, [rbp+56]
 	adcx r9, r12
 	adox r10, r13
-	mulx r13, r12, [rbp+56]
+	mulx r13, r12, [rbp+64]
 	adcx r10, r12
 	adox r11, r13
-	mulx r13, r12, [rbp+64]
+	mulx r13, r12, [rbp+72]
 	adcx r11, r12
 	adox rbx, r13
-	mulx r13, r12, [rbp+72]
+	mulx r13, r12, [rbp+80]
 	adcx rbx, r12
 	adox rax, r13
-	mulx r13, r12, [rbp+80]
+	mulx r13, r12, [rbp+88]
 	adcx rax, r12
 	adox rdi, r13
-	mulx r13, r12, [rbp+88]
+	mulx r13, r12, [rbp+96]
 	adcx rdi, r12
 	adox rsi, r13
-	mulx r13, r12, [rbp+96]
+	mulx r13, r12, [rbp+104]
 	adcx rsi, r12
 	adox rcx, r13
-	mulx r9, r12, [rbp+104]
+	mulx r9, r12, [rbp+112]
 	adcx rcx, r12
 	mov r12d, 0
 	adox r9, r12
 	adc r9, 0
-	mov rdx, [rbp]
-	imul rdx, r10
+	mov rdx, [r8]
 	xor r12d, r12d
-	mulx r13, r12, [rbp+48]
+	mulx r13, r12, [rbp+56]
 	adcx r10, r12
 	adox r11, r13
-	mulx r13, r12, [rbp+56]
+	mulx r13, r12, [rbp+64]
 	adcx r11, r12
 	adox rbx, r13
-	mulx r13, r12, [rbp+64]
+	mulx r13, r12, [rbp+72]
 	adcx rbx, r12
 	adox rax, r13
-	mulx r13, r12, [rbp+72]
+	mulx r13, r12, [rbp+80]
 	adcx rax, r12
 	adox rdi, r13
-	mulx r13, r12, [rbp+80]
+	mulx r13, r12, [rbp+88]
 	adcx rdi, r12
 	adox rsi, r13
-	mulx r13, r12, [rbp+88]
+	mulx r13, r12, [rbp+96]
 	adcx rsi, r12
 	adox rcx, r13
-	mulx r13, r12, [rbp+96]
+	mulx r13, r12, [rbp+104]
 	adcx rcx, r12
 	adox r9, r13
-	mulx r10, r12, [rbp+104]
+	mulx r10, r12, [rbp+112]
 	adcx r9, r12
 	mov r12d, 0
 	adox r10, r12
 	adc r10, 0
-	mov rdx, [rbp]
-	imul rdx, r11
+	mov rdx, r11
+	mov r13, [rbp+8]
+	imul r13, rdx
+	mulx r12, rdx, [rbp]
+	add r12, r13
+	mov r13, [rbp]
+	imul r13, rbx
+	add r12, r13
+	mov [r8], r12
 	xor r12d, r12d
-	mulx r13, r12, [rbp+48]
+	mulx r13, r12, [rbp+56]
 	adcx r11, r12
 	adox rbx, r13
-	mulx r13, r12, [rbp+56]
+	mulx r13, r12, [rbp+64]
 	adcx rbx, r12
 	adox rax, r13
-	mulx r13, r12, [rbp+64]
+	mulx r13, r12, [rbp+72]
 	adcx rax, r12
 	adox rdi, r13
-	mulx r13, r12, [rbp+72]
+	mulx r13, r12, [rbp+80]
 	adcx rdi, r12
 	adox rsi, r13
-	mulx r13, r12, [rbp+80]
+	mulx r13, r12, [rbp+88]
 	adcx rsi, r12
 	adox rcx, r13
-	mulx r13, r12, [rbp+88]
+	mulx r13, r12, [rbp+96]
 	adcx rcx, r12
 	adox r9, r13
-	mulx r13, r12, [rbp+96]
+	mulx r13, r12, [rbp+104]
 	adcx r9, r12
 	adox r10, r13
-	mulx r11, r12, [rbp+104]
+	mulx r11, r12, [rbp+112]
 	adcx r10, r12
 	mov r12d, 0
 	adox r11, r12
 	adc r11, 0
-	mov rdx, [rbp]
-	imul rdx, rbx
+	mov rdx, [r8]
 	xor r12d, r12d
-	mulx r13, r12, [rbp+48]
+	mulx r13, r12, [rbp+56]
 	adcx rbx, r12
 	adox rax, r13
-	mulx r13, r12, [rbp+56]
+	mulx r13, r12, [rbp+64]
 	adcx rax, r12
 	adox rdi, r13
-	mulx r13, r12, [rbp+64]
+	mulx r13, r12, [rbp+72]
 	adcx rdi, r12
 	adox rsi, r13
-	mulx r13, r12, [rbp+72]
+	mulx r13, r12, [rbp+80]
 	adcx rsi, r12
 	adox rcx, r13
-	mulx r13, r12, [rbp+80]
+	mulx r13, r12, [rbp+88]
 	adcx rcx, r12
 	adox r9, r13
-	mulx r13, r12, [rbp+88]
+	mulx r13, r12, [rbp+96]
 	adcx r9, r12
 	adox r10, r13
-	mulx r13, r12, [rbp+96]
+	mulx r13, r12, [rbp+104]
 	adcx r10, r12
 	adox r11, r13
-	mulx rbx, r12, [rbp+104]
+	mulx rbx, r12, [rbp+112]
 	adcx r11, r12
 	mov r12d, 0
 	adox rbx, r12
@@ -3856,14 +4024,14 @@ mlane_adx_limbs8_mul:
 	adc rbx, [r8+120]
 	mov [r12+56], rbx
 	adc r13, 0
-	sub rax, [rbp+48]
-	sbb rdi, [rbp+56]
-	sbb rsi, [rbp+64]
-	sbb rcx, [rbp+72]
-	sbb r9, [rbp+80]
-	sbb r10, [rbp+88]
-	sbb r11, [rbp+96]
-	sbb rbx, [rbp+104]
+	sub rax, [rbp+56]
+	sbb rdi, [rbp+64]
+	sbb rsi, [rbp+72]
+	sbb rcx, [rbp+80]
+	sbb r9, [rbp+88]
+	sbb r10, [rbp+96]
+	sbb r11, [rbp+104]
+	sbb rbx, [rbp+112]
 	sbb r13, 0
 	cmovc rax, [r12]
 	mov [r12], rax
@@ -4124,234 +4292,258 @@ mlane_adx_limbs8_sqr:
 	adox r14, rdi
 	mov [r8+120], r14
 	mov rax, [rsp]
-	mov rdx, [rax]
-	imul rdx, rcx
+	mov rdx, rcx
+	mov rsi, [rax+8]
+	imul rsi, rdx
+	mulx rdi, rdx, [rax]
+	add rdi, rsi
+	mov rsi, [rax]
+	imul rsi, r9
+	add rdi, rsi
+	mov [r8], rdi
 	xor edi, edi
-	mulx rsi, rdi, [rax+48]
+	mulx rsi, rdi, [rax+56]
 	adcx rcx, rdi
 	adox r9, rsi
-	mulx rsi, rdi, [rax+56]
+	mulx rsi, rdi, [rax+64]
 	adcx r9, rdi
 	adox r10, rsi
-	mulx rsi, rdi, [rax+64]
+	mulx rsi, rdi, [rax+72]
 	adcx r10, rdi
 	adox r11, rsi
-	mulx rsi, rdi, [rax+72]
+	mulx rsi, rdi, [rax+80]
 	adcx r11, rdi
 	adox rbx, rsi
-	mulx rsi, rdi, [rax+80]
+	mulx rsi, rdi, [rax+88]
 	adcx rbx, rdi
 	adox rbp, rsi
-	mulx rsi, rdi, [rax+88]
+	mulx rsi, rdi, [rax+96]
 	adcx rbp, rdi
 	adox r12, rsi
-	mulx rsi, rdi, [rax+96]
+	mulx rsi, rdi, [rax+104]
 	adcx r12, rdi
 	adox r13, rsi
-	mulx rcx, rdi, [rax+104]
+	mulx rcx, rdi, [rax+112]
 	adcx r13, rdi
 	mov edi, 0
 	adox rcx, rdi
 	adc rcx, 0
-	mov rdx, [rax]
-	imul rdx, r9
+	mov rdx, [r8]
 	xor edi, edi
-	mulx rsi, rdi, [rax+48]
+	mulx rsi, rdi, [rax+56]
 	adcx r9, rdi
 	adox r10, rsi
-	mulx rsi, rdi, [rax+56]
+	mulx rsi, rdi, [rax+64]
 	adcx r10, rdi
 	adox r11, rsi
-	mulx rsi, rdi, [rax+64]
+	mulx rsi, rdi, [rax+72]
 	adcx r11, rdi
 	adox rbx, rsi
-	mulx rsi, rdi, [rax+72]
+	mulx rsi, rdi, [rax+80]
 	adcx rbx, rdi
 	adox rbp, rsi
-	mulx rsi, rdi, [rax+80]
+	mulx rsi, rdi, [rax+88]
 	adcx rbp, rdi
 	adox r12, rsi
-	mulx rsi, rdi, [rax+88]
+	mulx rsi, rdi, [rax+96]
 	adcx r12, rdi
 	adox r13, rsi
-	mulx rsi, rdi, [rax+96]
+	mulx rsi, rdi, [rax+104]
 	adcx r13, rdi
 	adox rcx, rsi
-	mulx r9, rdi, [rax+104]
+	mulx r9, rdi, [rax+112]
 	adcx rcx, rdi
 	mov edi, 0
 	adox r9, rdi
 	adc r9, 0
-	mov rdx, [rax]
-	imul rdx, r10
+	mov rdx, r10
+	mov rsi, [rax+8]
+	imul rsi, rdx
+	mulx rdi, rdx, [rax]
+	add rdi, rsi
+	mov rsi, [rax]
+	imul rsi, r11
+	add rdi, rsi
+	mov [r8], rdi
 	xor edi, edi
-	mulx rsi, rdi, [rax+48]
+	mulx rsi, rdi, [rax+56]
 	adcx r10, rdi
 	adox r11, rsi
-	mulx rsi, rdi, [rax+56]
+	mulx rsi, rdi, [rax+64]
 	adcx r11, rdi
 	adox rbx, rsi
-	mulx rsi, rdi, [rax+64]
+	mulx rsi, rdi, [rax+72]
 	adcx rbx, rdi
 	adox rbp, rsi
-	mulx rsi, rdi, [rax+72]
+	mulx rsi, rdi, [rax+80]
 	adcx rbp, rdi
 	adox r12, rsi
-	mulx rsi, rdi, [rax+80]
+	mulx rsi, rdi, [rax+88]
 	adcx r12, rdi
 	adox r13, rsi
-	mulx rsi, rdi, [rax+88]
+	mulx rsi, rdi, [rax+96]
 	adcx r13, rdi
 	adox rcx, rsi
-	mulx rsi, rdi, [rax+96]
+	mulx rsi, rdi, [rax+104]
 	adcx rcx, rdi
 	adox r9, rsi
-	mulx r10, rdi, [rax+104]
+	mulx r10, rdi, [rax+112]
 	adcx r9, rdi
 	mov edi, 0
 	adox r10, rdi
 	adc r10, 0
-	mov rdx, [rax]
-	imul rdx, r11
+	mov rdx, [r8]
 	xor edi, edi
-	mulx rsi, rdi, [rax+48]
+	mulx rsi, rdi, [rax+56]
 	adcx r11, rdi
 	adox rbx, rsi
-	mulx rsi, rdi, [rax+56]
+	mulx rsi, rdi, [rax+64]
 	adcx rbx, rdi
 	adox rbp, rsi
-	mulx rsi, rdi, [rax+64]
+	mulx rsi, rdi, [rax+72]
 	adcx rbp, rdi
 	adox r12, rsi
-	mulx rsi, rdi, [rax+72]
+	mulx rsi, rdi, [rax+80]
 	adcx r12, rdi
 	adox r13, rsi
-	mulx rsi, rdi, [rax+80]
+	mulx rsi, rdi, [rax+88]
 	adcx r13, rdi
 	adox rcx, rsi
-	mulx rsi, rdi, [rax+88]
+	mulx rsi, rdi, [rax+96]
 	adcx rcx, rdi
 	adox r9, rsi
-	mulx rsi, rdi, [rax+96]
+	mulx rsi, rdi, [rax+104]
 	adcx r9, rdi
 	adox r10, rsi
-	mulx r11, rdi, [rax+104]
+	mulx r11, rdi, [rax+112]
 	adcx r10, rdi
 	mov edi, 0
 	adox r11, rdi
 	adc r11, 0
-	mov rdx, [rax]
-	imul rdx, rbx
+	mov rdx, rbx
+	mov rsi, [rax+8]
+	imul rsi, rdx
+	mulx rdi, rdx, [rax]
+	add rdi, rsi
+	mov rsi, [rax]
+	imul rsi, rbp
+	add rdi, rsi
+	mov [r8], rdi
 	xor edi, edi
-	mulx rsi, rdi, [rax+48]
+	mulx rsi, rdi, [rax+56]
 	adcx rbx, rdi
 	adox rbp, rsi
-	mulx rsi, rdi, [rax+56]
+	mulx rsi, rdi, [rax+64]
 	adcx rbp, rdi
 	adox r12, rsi
-	mulx rsi, rdi, [rax+64]
+	mulx rsi, rdi, [rax+72]
 	adcx r12, rdi
 	adox r13, rsi
-	mulx rsi, rdi, [rax+72]
+	mulx rsi, rdi, [rax+80]
 	adcx r13, rdi
 	adox rcx, rsi
-	mulx rsi, rdi, [rax+80]
+	mulx rsi, rdi, [rax+88]
 	adcx rcx, rdi
 	adox r9, rsi
-	mulx rsi, rdi, [rax+88]
+	mulx rsi, rdi, [rax+96]
 	adcx r9, rdi
 	adox r10, rsi
-	mulx rsi, rdi, [rax+96]
+	mulx rsi, rdi, [rax+104]
 	adcx r10, rdi
 	adox r11, rsi
-	mulx rbx, rdi, [rax+104]
+	mulx rbx, rdi, [rax+112]
 	adcx r11, rdi
 	mov edi, 0
 	adox rbx, rdi
 	adc rbx, 0
-	mov rdx, [rax]
-	imul rdx, rbp
+	mov rdx, [r8]
 	xor edi, edi
-	mulx rsi, rdi, [rax+48]
+	mulx rsi, rdi, [rax+56]
 	adcx rbp, rdi
 	adox r12, rsi
-	mulx rsi, rdi, [rax+56]
+	mulx rsi, rdi, [rax+64]
 	adcx r12, rdi
 	adox r13, rsi
-	mulx rsi, rdi, [rax+64]
+	mulx rsi, rdi, [rax+72]
 	adcx r13, rdi
 	adox rcx, rsi
-	mulx rsi, rdi, [rax+72]
+	mulx rsi, rdi, [rax+80]
 	adcx rcx, rdi
 	adox r9, rsi
-	mulx rsi, rdi, [rax+80]
+	mulx rsi, rdi, [rax+88]
 	adcx r9, rdi
 	adox r10, rsi
-	mulx rsi, rdi, [rax+88]
+	mulx rsi, rdi, [rax+96]
 	adcx r10, rdi
 	adox r11, rsi
-	mulx rsi, rdi, [rax+96]
+	mulx rsi, rdi, [rax+104]
 	adcx r11, rdi
 	adox rbx, rsi
-	mulx rbp, rdi, [rax+104]
+	mulx rbp, rdi, [rax+112]
 	adcx rbx, rdi
 	mov edi, 0
 	adox rbp, rdi
 	adc rbp, 0
-	mov rdx, [rax]
-	imul rdx, r12
+	mov rdx, r12
+	mov rsi, [rax+8]
+	imul rsi, rdx
+	mulx rdi, rdx, [rax]
+	add rdi, rsi
+	mov rsi, [rax]
+	imul rsi, r13
+	add rdi, rsi
+	mov [r8], rdi
 	xor edi, edi
-	mulx rsi, rdi, [rax+48]
+	mulx rsi, rdi, [rax+56]
 	adcx r12, rdi
 	adox r13, rsi
-	mulx rsi, rdi, [rax+56]
+	mulx rsi, rdi, [rax+64]
 	adcx r13, rdi
 	adox rcx, rsi
-	mulx rsi, rdi, [rax+64]
+	mulx rsi, rdi, [rax+72]
 	adcx rcx, rdi
 	adox r9, rsi
-	mulx rsi, rdi, [rax+72]
+	mulx rsi, rdi, [rax+80]
 	adcx r9, rdi
 	adox r10, rsi
-	mulx rsi, rdi, [rax+80]
+	mulx rsi, rdi, [rax+88]
 	adcx r10, rdi
 	adox r11, rsi
-	mulx rsi, rdi, [rax+88]
+	mulx rsi, rdi, [rax+96]
 	adcx r11, rdi
 	adox rbx, rsi
-	mulx rsi, rdi, [rax+96]
+	mulx rsi, rdi, [rax+104]
 	adcx rbx, rdi
 	adox rbp, rsi
-	mulx r12, rdi, [rax+104]
+	mulx r12, rdi, [rax+112]
 	adcx rbp, rdi
 	mov edi, 0
 	adox r12, rdi
 	adc r12, 0
-	mov rdx, [rax]
-	imul rdx, r13
+	mov rdx, [r8]
 	xor edi, edi
-	mulx rsi, rdi, [rax+48]
+	mulx rsi, rdi, [rax+56]
 	adcx r13, rdi
 	adox rcx, rsi
-	mulx rsi, rdi, [rax+56]
+	mulx rsi, rdi, [rax+64]
 	adcx rcx, rdi
 	adox r9, rsi
-	mulx rsi, rdi, [rax+64]
+	mulx rsi, rdi, [rax+72]
 	adcx r9, rdi
 	adox r10, rsi
-	mulx rsi, rdi, [rax+72]
+	mulx rsi, rdi, [rax+80]
 	adcx r10, rdi
 	adox r11, rsi
-	mulx rsi, rdi, [rax+80]
+	mulx rsi, rdi, [rax+88]
 	adcx r11, rdi
 	adox rbx, rsi
-	mulx rsi, rdi, [rax+88]
+	mulx rsi, rdi, [rax+96]
 	adcx rbx, rdi
 	adox rbp, rsi
-	mulx rsi, rdi, [rax+96]
+	mulx rsi, rdi, [rax+104]
 	adcx rbp, rdi
 	adox r12, rsi
-	mulx r13, rdi, [rax+104]
+	mulx r13, rdi, [rax+112]
 	adcx r12, rdi
 	mov edi, 0
 	adox r13, rdi
@@ -4375,14 +4567,14 @@ mlane_adx_limbs8_sqr:
 	adc r13, [r8+120]
 	mov [rdi+56], r13
 	adc rsi, 0
-	sub rcx, [rax+48]
-	sbb r9, [rax+56]
-	sbb r10, [rax+64]
-	sbb r11, [rax+72]
-	sbb rbx, [rax+80]
-	sbb rbp, [rax+88]
-	sbb r12, [rax+96]
-	sbb r13, [rax+104]
+	sub rcx, [rax+56]
+	sbb r9, [rax+64]
+	sbb r10, [rax+72]
+	sbb r11, [rax+80]
+	sbb rbx, [rax+88]
+	sbb rbp, [rax+96]
+	sbb r12, [rax+104]
+	sbb r13, [rax+112]
 	sbb rsi, 0
 	cmovc rcx, [rdi]
 	mov [rdi], rcx
@@ -4814,258 +5006,282 @@ mlane_adx_limbs9_mul:
 	mov rbx, [r8+56]
 	mov rbp, [r8+64]
 	mov r12, [rsp]
-	mov rdx, [r12]
-	imul rdx, rax
+	mov rdx, rax
+	mov r14, [r12+8]
+	imul r14, rdx
+	mulx r13, rdx, [r12]
+	add r13, r14
+	mov r14, [r12]
+	imul r14, rdi
+	add r13, r14
+	mov [r8], r13
 	xor r13d, r13d
-	mulx r14, r13, [r12+48]
+	mulx r14, r13, [r12+56]
 	adcx rax, r13
 	adox rdi, r14
-	mulx r14, r13, [r12+56]
+	mulx r14, r13, [r12+64]
 	adcx rdi, r13
 	adox rsi, r14
-	mulx r14, r13, [r12+64]
+	mulx r14, r13, [r12+72]
 	adcx rsi, r13
 	adox rcx, r14
-	mulx r14, r13, [r12+72]
+	mulx r14, r13, [r12+80]
 	adcx rcx, r13
 	adox r9, r14
-	mulx r14, r13, [r12+80]
+	mulx r14, r13, [r12+88]
 	adcx r9, r13
 	adox r10, r14
-	mulx r14, r13, [r12+88]
+	mulx r14, r13, [r12+96]
 	adcx r10, r13
 	adox r11, r14
-	mulx r14, r13, [r12+96]
+	mulx r14, r13, [r12+104]
 	adcx r11, r13
 	adox rbx, r14
-	mulx r14, r13, [r12+104]
+	mulx r14, r13, [r12+112]
 	adcx rbx, r13
 	adox rbp, r14
-	mulx rax, r13, [r12+112]
+	mulx rax, r13, [r12+120]
 	adcx rbp, r13
 	mov r13d, 0
 	adox rax, r13
 	adc rax, 0
-	mov rdx, [r12]
-	imul rdx, rdi
+	mov rdx, [r8]
 	xor r13d, r13d
-	mulx r14, r13, [r12+48]
+	mulx r14, r13, [r12+56]
 	adcx rdi, r13
 	adox rsi, r14
-	mulx r14, r13, [r12+56]
+	mulx r14, r13, [r12+64]
 	adcx rsi, r13
 	adox rcx, r14
-	mulx r14, r13, [r12+64]
+	mulx r14, r13, [r12+72]
 	adcx rcx, r13
 	adox r9, r14
-	mulx r14, r13, [r12+72]
+	mulx r14, r13, [r12+80]
 	adcx r9, r13
 	adox r10, r14
-	mulx r14, r13, [r12+80]
+	mulx r14, r13, [r12+88]
 	adcx r10, r13
 	adox r11, r14
-	mulx r14, r13, [r12+88]
+	mulx r14, r13, [r12+96]
 	adcx r11, r13
 	adox rbx, r14
-	mulx r14, r13, [r12+96]
+	mulx r14, r13, [r12+104]
 	adcx rbx, r13
 	adox rbp, r14
-	mulx r14, r13, [r12+104]
+	mulx r14, r13, [r12+112]
 	adcx rbp, r13
 	adox rax, r14
-	mulx rdi, r13, [r12+112]
+	mulx rdi, r13, [r12+120]
 	adcx rax, r13
 	mov r13d, 0
 	adox rdi, r13
 	adc rdi, 0
-	mov rdx, [r12]
-	imul rdx, rsi
+	mov rdx, rsi
+	mov r14, [r12+8]
+	imul r14, rdx
+	mulx r13, rdx, [r12]
+	add r13, r14
+	mov r14, [r12]
+	imul r14, rcx
+	add r13, r14
+	mov [r8], r13
 	xor r13d, r13d
-	mulx r14, r13, [r12+48]
+	mulx r14, r13, [r12+56]
 	adcx rsi, r13
 	adox rcx, r14
-	mulx r14, r13, [r12+56]
+	mulx r14, r13, [r12+64]
 	adcx rcx, r13
 	adox r9, r14
-	mulx r14, r13, [r12+64]
+	mulx r14, r13, [r12+72]
 	adcx r9, r13
 	adox r10, r14
-	mulx r14, r13, [r12+72]
+	mulx r14, r13, [r12+80]
 	adcx r10, r13
 	adox r11, r14
-	mulx r14, r13, [r12+80]
+	mulx r14, r13, [r12+88]
 	adcx r11, r13
 	adox rbx, r14
-	mulx r14, r13, [r12+88]
+	mulx r14, r13, [r12+96]
 	adcx rbx, r13
 	adox rbp, r14
-	mulx r14, r13, [r12+96]
+	mulx r14, r13, [r12+104]
 	adcx rbp, r13
 	adox rax, r14
-	mulx r14, r13, [r12+104]
+	mulx r14, r13, [r12+112]
 	adcx rax, r13
 	adox rdi, r14
-	mulx rsi, r13, [r12+112]
+	mulx rsi, r13, [r12+120]
 	adcx rdi, r13
 	mov r13d, 0
 	adox rsi, r13
 	adc rsi, 0
-	mov rdx, [r12]
-	imul rdx, rcx
+	mov rdx, [r8]
 	xor r13d, r13d
-	mulx r14, r13, [r12+48]
+	mulx r14, r13, [r12+56]
 	adcx rcx, r13
 	adox r9, r14
-	mulx r14, r13, [r12+56]
+	mulx r14, r13, [r12+64]
 	adcx r9, r13
 	adox r10, r14
-	mulx r14, r13, [r12+64]
+	mulx r14, r13, [r12+72]
 	adcx r10, r13
 	adox r11, r14
-	mulx r14, r13, [r12+72]
+	mulx r14, r13, [r12+80]
 	adcx r11, r13
 	adox rbx, r14
-	mulx r14, r13, [r12+80]
+	mulx r14, r13, [r12+88]
 	adcx rbx, r13
 	adox rbp, r14
-	mulx r14, r13, [r12+88]
+	mulx r14, r13, [r12+96]
 	adcx rbp, r13
 	adox rax, r14
-	mulx r14, r13, [r12+96]
+	mulx r14, r13, [r12+104]
 	adcx rax, r13
 	adox rdi, r14
-	mulx r14, r13, [r12+104]
+	mulx r14, r13, [r12+112]
 	adcx rdi, r13
 	adox rsi, r14
-	mulx rcx, r13, [r12+112]
+	mulx rcx, r13, [r12+120]
 	adcx rsi, r13
 	mov r13d, 0
 	adox rcx, r13
 	adc rcx, 0
-	mov rdx, [r12]
-	imul rdx, r9
+	mov rdx, r9
+	mov r14, [r12+8]
+	imul r14, rdx
+	mulx r13, rdx, [r12]
+	add r13, r14
+	mov r14, [r12]
+	imul r14, r10
+	add r13, r14
+	mov [r8], r13
 	xor r13d, r13d
-	mulx r14, r13, [r12+48]
+	mulx r14, r13, [r12+56]
 	adcx r9, r13
 	adox r10, r14
-	mulx r14, r13, [r12+56]
+	mulx r14, r13, [r12+64]
 	adcx r10, r13
 	adox r11, r14
-	mulx r14, r13, [r12+64]
+	mulx r14, r13, [r12+72]
 	adcx r11, r13
 	adox rbx, r14
-	mulx r14, r13, [r12+72]
+	mulx r14, r13, [r12+80]
 	adcx rbx, r13
 	adox rbp, r14
-	mulx r14, r13, [r12+80]
+	mulx r14, r13, [r12+88]
 	adcx rbp, r13
 	adox rax, r14
-	mulx r14, r13, [r12+88]
+	mulx r14, r13, [r12+96]
 	adcx rax, r13
 	adox rdi, r14
-	mulx r14, r13, [r12+96]
+	mulx r14, r13, [r12+104]
 	adcx rdi, r13
 	adox rsi, r14
-	mulx r14, r13, [r12+104]
+	mulx r14, r13, [r12+112]
 	adcx rsi, r13
 	adox rcx, r14
-	mulx r9, r13, [r12+112]
+	mulx r9, r13, [r12+120]
 	adcx rcx, r13
 	mov r13d, 0
 	adox r9, r13
 	adc r9, 0
-	mov rdx, [r12]
-	imul rdx, r10
+	mov rdx, [r8]
 	xor r13d, r13d
-	mulx r14, r13, [r12+48]
+	mulx r14, r13, [r12+56]
 	adcx r10, r13
 	adox r11, r14
-	mulx r14, r13, [r12+56]
+	mulx r14, r13, [r12+64]
 	adcx r11, r13
 	adox rbx, r14
-	mulx r14, r13, [r12+64]
+	mulx r14, r13, [r12+72]
 	adcx rbx, r13
 	adox rbp, r14
-	mulx r14, r13, [r12+72]
+	mulx r14, r13, [r12+80]
 	adcx rbp, r13
 	adox rax, r14
-	mulx r14, r13, [r12+80]
+	mulx r14, r13, [r12+88]
 	adcx rax, r13
 	adox rdi, r14
-	mulx r14, r13, [r12+88]
+	mulx r14, r13, [r12+96]
 	adcx rdi, r13
 	adox rsi, r14
-	mulx r14, r13, [r12+96]
+	mulx r14, r13, [r12+104]
 	adcx rsi, r13
 	adox rcx, r14
-	mulx r14, r13, [r12+104]
+	mulx r14, r13, [r12+112]
 	adcx rcx, r13
 	adox r9, r14
-	mulx r10, r13, [r12+112]
+	mulx r10, r13, [r12+120]
 	adcx r9, r13
 	mov r13d, 0
 	adox r10, r13
 	adc r10, 0
-	mov rdx, [r12]
-	imul rdx, r11
+	mov rdx, r11
+	mov r14, [r12+8]
+	imul r14, rdx
+	mulx r13, rdx, [r12]
+	add r13, r14
+	mov r14, [r12]
+	imul r14, rbx
+	add r13, r14
+	mov [r8], r13
 	xor r13d, r13d
-	mulx r14, r13, [r12+48]
+	mulx r14, r13, [r12+56]
 	adcx r11, r13
 	adox rbx, r14
-	mulx r14, r13, [r12+56]
+	mulx r14, r13, [r12+64]
 	adcx rbx, r13
 	adox rbp, r14
-	mulx r14, r13, [r12+64]
+	mulx r14, r13, [r12+72]
 	adcx rbp, r13
 	adox rax, r14
-	mulx r14, r13, [r12+72]
+	mulx r14, r13, [r12+80]
 	adcx rax, r13
 	adox rdi, r14
-	mulx r14, r13, [r12+80]
+	mulx r14, r13, [r12+88]
 	adcx rdi, r13
 	adox rsi, r14
-	mulx r14, r13, [r12+88]
+	mulx r14, r13, [r12+96]
 	adcx rsi, r13
 	adox rcx, r14
-	mulx r14, r13, [r12+96]
+	mulx r14, r13, [r12+104]
 	adcx rcx, r13
 	adox r9, r14
-	mulx r14, r13, [r12+104]
+	mulx r14, r13, [r12+112]
 	adcx r9, r13
 	adox r10, r14
-	mulx r11, r13, [r12+112]
+	mulx r11, r13, [r12+120]
 	adcx r10, r13
 	mov r13d, 0
 	adox r11, r13
 	adc r11, 0
-	mov rdx, [r12]
-	imul rdx, rbx
+	mov rdx, [r8]
 	xor r13d, r13d
-	mulx r14, r13, [r12+48]
+	mulx r14, r13, [r12+56]
 	adcx rbx, r13
 	adox rbp, r14
-	mulx r14, r13, [r12+56]
+	mulx r14, r13, [r12+64]
 	adcx rbp, r13
 	adox rax, r14
-	mulx r14, r13, [r12+64]
+	mulx r14, r13, [r12+72]
 	adcx rax, r13
 	adox rdi, r14
-	mulx r14, r13, [r12+72]
+	mulx r14, r13, [r12+80]
 	adcx rdi, r13
 	adox rsi, r14
-	mulx r14, r13, [r12+80]
+	mulx r14, r13, [r12+88]
 	adcx rsi, r13
 	adox rcx, r14
-	mulx r14, r13, [r12+88]
+	mulx r14, r13, [r12+96]
 	adcx rcx, r13
 	adox r9, r14
-	mulx r14, r13, [r12+96]
+	mulx r14, r13, [r12+104]
 	adcx r9, r13
 	adox r10, r14
-	mulx r14, r13, [r12+104]
+	mulx r14, r13, [r12+112]
 	adcx r10, r13
 	adox r11, r14
-	mulx rbx, r13, [r12+112]
+	mulx rbx, r13, [r12+120]
 	adcx r11, r13
 	mov r13d, 0
 	adox rbx, r13
@@ -5073,31 +5289,31 @@ mlane_adx_limbs9_mul:
 	mov rdx, [r12]
 	imul rdx, rbp
 	xor r13d, r13d
-	mulx r14, r13, [r12+48]
+	mulx r14, r13, [r12+56]
 	adcx rbp, r13
 	adox rax, r14
-	mulx r14, r13, [r12+56]
+	mulx r14, r13, [r12+64]
 	adcx rax, r13
 	adox rdi, r14
-	mulx r14, r13, [r12+64]
+	mulx r14, r13, [r12+72]
 	adcx rdi, r13
 	adox rsi, r14
-	mulx r14, r13, [r12+72]
+	mulx r14, r13, [r12+80]
 	adcx rsi, r13
 	adox rcx, r14
-	mulx r14, r13, [r12+80]
+	mulx r14, r13, [r12+88]
 	adcx rcx, r13
 	adox r9, r14
-	mulx r14, r13, [r12+88]
+	mulx r14, r13, [r12+96]
 	adcx r9, r13
 	adox r10, r14
-	mulx r14, r13, [r12+96]
+	mulx r14, r13, [r12+104]
 	adcx r10, r13
 	adox r11, r14
-	mulx r14, r13, [r12+104]
+	mulx r14, r13, [r12+112]
 	adcx r11, r13
 	adox rbx, r14
-	mulx rbp, r13, [r12+112]
+	mulx rbp, r13, [r12+120]
 	adcx rbx, r13
 	mov r13d, 0
 	adox rbp, r13
@@ -5123,15 +5339,15 @@ mlane_adx_limbs9_mul:
 	adc rbp, [r8+136]
 	mov [r13+64], rbp
 	adc r14, 0
-	sub rax, [r12+48]
-	sbb rdi, [r12+56]
-	sbb rsi, [r12+64]
-	sbb rcx, [r12+72]
-	sbb r9, [r12+80]
-	sbb r10, [r12+88]
-	sbb r11, [r12+96]
-	sbb rbx, [r12+104]
-	sbb rbp, [r12+112]
+	sub rax, [r12+56]
+	sbb rdi, [r12+64]
+	sbb rsi, [r12+72]
+	sbb rcx, [r12+80]
+	sbb r9, [r12+88]
+	sbb r10, [r12+96]
+	sbb r11, [r12+104]
+	sbb rbx, [r12+112]
+	sbb rbp, [r12+120]
 	sbb r14, 0
 	cmovc rax, [r13]
 	mov [r13], rax
@@ -5438,258 +5654,282 @@ mlane_adx_limbs9_sqr:
 	adox r15, rdi
 	mov [r8+136], r15
 	mov rax, [rsp]
-	mov rdx, [rax]
-	imul rdx, rcx
+	mov rdx, rcx
+	mov rsi, [rax+8]
+	imul rsi, rdx
+	mulx rdi, rdx, [rax]
+	add rdi, rsi
+	mov rsi, [rax]
+	imul rsi, r9
+	add rdi, rsi
+	mov [r8], rdi
 	xor edi, edi
-	mulx rsi, rdi, [rax+48]
+	mulx rsi, rdi, [rax+56]
 	adcx rcx, rdi
 	adox r9, rsi
-	mulx rsi, rdi, [rax+56]
+	mulx rsi, rdi, [rax+64]
 	adcx r9, rdi
 	adox r10, rsi
-	mulx rsi, rdi, [rax+64]
+	mulx rsi, rdi, [rax+72]
 	adcx r10, rdi
 	adox r11, rsi
-	mulx rsi, rdi, [rax+72]
+	mulx rsi, rdi, [rax+80]
 	adcx r11, rdi
 	adox rbx, rsi
-	mulx rsi, rdi, [rax+80]
+	mulx rsi, rdi, [rax+88]
 	adcx rbx, rdi
 	adox rbp, rsi
-	mulx rsi, rdi, [rax+88]
+	mulx rsi, rdi, [rax+96]
 	adcx rbp, rdi
 	adox r12, rsi
-	mulx rsi, rdi, [rax+96]
+	mulx rsi, rdi, [rax+104]
 	adcx r12, rdi
 	adox r13, rsi
-	mulx rsi, rdi, [rax+104]
+	mulx rsi, rdi, [rax+112]
 	adcx r13, rdi
 	adox r14, rsi
-	mulx rcx, rdi, [rax+112]
+	mulx rcx, rdi, [rax+120]
 	adcx r14, rdi
 	mov edi, 0
 	adox rcx, rdi
 	adc rcx, 0
-	mov rdx, [rax]
-	imul rdx, r9
+	mov rdx, [r8]
 	xor edi, edi
-	mulx rsi, rdi, [rax+48]
+	mulx rsi, rdi, [rax+56]
 	adcx r9, rdi
 	adox r10, rsi
-	mulx rsi, rdi, [rax+56]
+	mulx rsi, rdi, [rax+64]
 	adcx r10, rdi
 	adox r11, rsi
-	mulx rsi, rdi, [rax+64]
+	mulx rsi, rdi, [rax+72]
 	adcx r11, rdi
 	adox rbx, rsi
-	mulx rsi, rdi, [rax+72]
+	mulx rsi, rdi, [rax+80]
 	adcx rbx, rdi
 	adox rbp, rsi
-	mulx rsi, rdi, [rax+80]
+	mulx rsi, rdi, [rax+88]
 	adcx rbp, rdi
 	adox r12, rsi
-	mulx rsi, rdi, [rax+88]
+	mulx rsi, rdi, [rax+96]
 	adcx r12, rdi
 	adox r13, rsi
-	mulx rsi, rdi, [rax+96]
+	mulx rsi, rdi, [rax+104]
 	adcx r13, rdi
 	adox r14, rsi
-	mulx rsi, rdi, [rax+104]
+	mulx rsi, rdi, [rax+112]
 	adcx r14, rdi
 	adox rcx, rsi
-	mulx r9, rdi, [rax+112]
+	mulx r9, rdi, [rax+120]
 	adcx rcx, rdi
 	mov edi, 0
 	adox r9, rdi
 	adc r9, 0
-	mov rdx, [rax]
-	imul rdx, r10
+	mov rdx, r10
+	mov rsi, [rax+8]
+	imul rsi, rdx
+	mulx rdi, rdx, [rax]
+	add rdi, rsi
+	mov rsi, [rax]
+	imul rsi, r11
+	add rdi, rsi
+	mov [r8], rdi
 	xor edi, edi
-	mulx rsi, rdi, [rax+48]
+	mulx rsi, rdi, [rax+56]
 	adcx r10, rdi
 	adox r11, rsi
-	mulx rsi, rdi, [rax+56]
+	mulx rsi, rdi, [rax+64]
 	adcx r11, rdi
 	adox rbx, rsi
-	mulx rsi, rdi, [rax+64]
+	mulx rsi, rdi, [rax+72]
 	adcx rbx, rdi
 	adox rbp, rsi
-	mulx rsi, rdi, [rax+72]
+	mulx rsi, rdi, [rax+80]
 	adcx rbp, rdi
 	adox r12, rsi
-	mulx rsi, rdi, [rax+80]
+	mulx rsi, rdi, [rax+88]
 	adcx r12, rdi
 	adox r13, rsi
-	mulx rsi, rdi, [rax+88]
+	mulx rsi, rdi, [rax+96]
 	adcx r13, rdi
 	adox r14, rsi
-	mulx rsi, rdi, [rax+96]
+	mulx rsi, rdi, [rax+104]
 	adcx r14, rdi
 	adox rcx, rsi
-	mulx rsi, rdi, [rax+104]
+	mulx rsi, rdi, [rax+112]
 	adcx rcx, rdi
 	adox r9, rsi
-	mulx r10, rdi, [rax+112]
+	mulx r10, rdi, [rax+120]
 	adcx r9, rdi
 	mov edi, 0
 	adox r10, rdi
 	adc r10, 0
-	mov rdx, [rax]
-	imul rdx, r11
+	mov rdx, [r8]
 	xor edi, edi
-	mulx rsi, rdi, [rax+48]
+	mulx rsi, rdi, [rax+56]
 	adcx r11, rdi
 	adox rbx, rsi
-	mulx rsi, rdi, [rax+56]
+	mulx rsi, rdi, [rax+64]
 	adcx rbx, rdi
 	adox rbp, rsi
-	mulx rsi, rdi, [rax+64]
+	mulx rsi, rdi, [rax+72]
 	adcx rbp, rdi
 	adox r12, rsi
-	mulx rsi, rdi, [rax+72]
+	mulx rsi, rdi, [rax+80]
 	adcx r12, rdi
 	adox r13, rsi
-	mulx rsi, rdi, [rax+80]
+	mulx rsi, rdi, [rax+88]
 	adcx r13, rdi
 	adox r14, rsi
-	mulx rsi, rdi, [rax+88]
+	mulx rsi, rdi, [rax+96]
 	adcx r14, rdi
 	adox rcx, rsi
-	mulx rsi, rdi, [rax+96]
+	mulx rsi, rdi, [rax+104]
 	adcx rcx, rdi
 	adox r9, rsi
-	mulx rsi, rdi, [rax+104]
+	mulx rsi, rdi, [rax+112]
 	adcx r9, rdi
 	adox r10, rsi
-	mulx r11, rdi, [rax+112]
+	mulx r11, rdi, [rax+120]
 	adcx r10, rdi
 	mov edi, 0
 	adox r11, rdi
 	adc r11, 0
-	mov rdx, [rax]
-	imul rdx, rbx
+	mov rdx, rbx
+	mov rsi, [rax+8]
+	imul rsi, rdx
+	mulx rdi, rdx, [rax]
+	add rdi, rsi
+	mov rsi, [rax]
+	imul rsi, rbp
+	add rdi, rsi
+	mov [r8], rdi
 	xor edi, edi
-	mulx rsi, rdi, [rax+48]
+	mulx rsi, rdi, [rax+56]
 	adcx rbx, rdi
 	adox rbp, rsi
-	mulx rsi, rdi, [rax+56]
+	mulx rsi, rdi, [rax+64]
 	adcx rbp, rdi
 	adox r12, rsi
-	mulx rsi, rdi, [rax+64]
+	mulx rsi, rdi, [rax+72]
 	adcx r12, rdi
 	adox r13, rsi
-	mulx rsi, rdi, [rax+72]
+	mulx rsi, rdi, [rax+80]
 	adcx r13, rdi
 	adox r14, rsi
-	mulx rsi, rdi, [rax+80]
+	mulx rsi, rdi, [rax+88]
 	adcx r14, rdi
 	adox rcx, rsi
-	mulx rsi, rdi, [rax+88]
+	mulx rsi, rdi, [rax+96]
 	adcx rcx, rdi
 	adox r9, rsi
-	mulx rsi, rdi, [rax+96]
+	mulx rsi, rdi, [rax+104]
 	adcx r9, rdi
 	adox r10, rsi
-	mulx rsi, rdi, [rax+104]
+	mulx rsi, rdi, [rax+112]
 	adcx r10, rdi
 	adox r11, rsi
-	mulx rbx, rdi, [rax+112]
+	mulx rbx, rdi, [rax+120]
 	adcx r11, rdi
 	mov edi, 0
 	adox rbx, rdi
 	adc rbx, 0
-	mov rdx, [rax]
-	imul rdx, rbp
+	mov rdx, [r8]
 	xor edi, edi
-	mulx rsi, rdi, [rax+48]
+	mulx rsi, rdi, [rax+56]
 	adcx rbp, rdi
 	adox r12, rsi
-	mulx rsi, rdi, [rax+56]
+	mulx rsi, rdi, [rax+64]
 	adcx r12, rdi
 	adox r13, rsi
-	mulx rsi, rdi, [rax+64]
+	mulx rsi, rdi, [rax+72]
 	adcx r13, rdi
 	adox r14, rsi
-	mulx rsi, rdi, [rax+72]
+	mulx rsi, rdi, [rax+80]
 	adcx r14, rdi
 	adox rcx, rsi
-	mulx rsi, rdi, [rax+80]
+	mulx rsi, rdi, [rax+88]
 	adcx rcx, rdi
 	adox r9, rsi
-	mulx rsi, rdi, [rax+88]
+	mulx rsi, rdi, [rax+96]
 	adcx r9, rdi
 	adox r10, rsi
-	mulx rsi, rdi, [rax+96]
+	mulx rsi, rdi, [rax+104]
 	adcx r10, rdi
 	adox r11, rsi
-	mulx rsi, rdi, [rax+104]
+	mulx rsi, rdi, [rax+112]
 	adcx r11, rdi
 	adox rbx, rsi
-	mulx rbp, rdi, [rax+112]
+	mulx rbp, rdi, [rax+120]
 	adcx rbx, rdi
 	mov edi, 0
 	adox rbp, rdi
 	adc rbp, 0
-	mov rdx, [rax]
-	imul rdx, r12
+	mov rdx, r12
+	mov rsi, [rax+8]
+	imul rsi, rdx
+	mulx rdi, rdx, [rax]
+	add rdi, rsi
+	mov rsi, [rax]
+	imul rsi, r13
+	add rdi, rsi
+	mov [r8], rdi
 	xor edi, edi
-	mulx rsi, rdi, [rax+48]
+	mulx rsi, rdi, [rax+56]
 	adcx r12, rdi
 	adox r13, rsi
-	mulx rsi, rdi, [rax+56]
+	mulx rsi, rdi, [rax+64]
 	adcx r13, rdi
 	adox r14, rsi
-	mulx rsi, rdi, [rax+64]
+	mulx rsi, rdi, [rax+72]
 	adcx r14, rdi
 	adox rcx, rsi
-	mulx rsi, rdi, [rax+72]
+	mulx rsi, rdi, [rax+80]
 	adcx rcx, rdi
 	adox r9, rsi
-	mulx rsi, rdi, [rax+80]
+	mulx rsi, rdi, [rax+88]
 	adcx r9, rdi
 	adox r10, rsi
-	mulx rsi, rdi, [rax+88]
+	mulx rsi, rdi, [rax+96]
 	adcx r10, rdi
 	adox r11, rsi
-	mulx rsi, rdi, [rax+96]
+	mulx rsi, rdi, [rax+104]
 	adcx r11, rdi
 	adox rbx, rsi
-	mulx rsi, rdi, [rax+104]
+	mulx rsi, rdi, [rax+112]
 	adcx rbx, rdi
 	adox rbp, rsi
-	mulx r12, rdi, [rax+112]
+	mulx r12, rdi, [rax+120]
 	adcx rbp, rdi
 	mov edi, 0
 	adox r12, rdi
 	adc r12, 0
-	mov rdx, [rax]
-	imul rdx, r13
+	mov rdx, [r8]
 	xor edi, edi
-	mulx rsi, rdi, [rax+48]
+	mulx rsi, rdi, [rax+56]
 	adcx r13, rdi
 	adox r14, rsi
-	mulx rsi, rdi, [rax+56]
+	mulx rsi, rdi, [rax+64]
 	adcx r14, rdi
 	adox rcx, rsi
-	mulx rsi, rdi, [rax+64]
+	mulx rsi, rdi, [rax+72]
 	adcx rcx, rdi
 	adox r9, rsi
-	mulx rsi, rdi, [rax+72]
+	mulx rsi, rdi, [rax+80]
 	adcx r9, rdi
 	adox r10, rsi
-	mulx rsi, rdi, [rax+80]
+	mulx rsi, rdi, [rax+88]
 	adcx r10, rdi
 	adox r11, rsi
-	mulx rsi, rdi, [rax+88]
+	mulx rsi, rdi, [rax+96]
 	adcx r11, rdi
 	adox rbx, rsi
-	mulx rsi, rdi, [rax+96]
+	mulx rsi, rdi, [rax+104]
 	adcx rbx, rdi
 	adox rbp, rsi
-	mulx rsi, rdi, [rax+104]
+	mulx rsi, rdi, [rax+112]
 	adcx rbp, rdi
 	adox r12, rsi
-	mulx r13, rdi, [rax+112]
+	mulx r13, rdi, [rax+120]
 	adcx r12, rdi
 	mov edi, 0
 	adox r13, rdi
@@ -5697,31 +5937,31 @@ mlane_adx_limbs9_sqr:
 	mov rdx, [rax]
 	imul rdx, r14
 	xor edi, edi
-	mulx rsi, rdi, [rax+48]
+	mulx rsi, rdi, [rax+56]
 	adcx r14, rdi
 	adox rcx, rsi
-	mulx rsi, rdi, [rax+56]
+	mulx rsi, rdi, [rax+64]
 	adcx rcx, rdi
 	adox r9, rsi
-	mulx rsi, rdi, [rax+64]
+	mulx rsi, rdi, [rax+72]
 	adcx r9, rdi
 	adox r10, rsi
-	mulx rsi, rdi, [rax+72]
+	mulx rsi, rdi, [rax+80]
 	adcx r10, rdi
 	adox r11, rsi
-	mulx rsi, rdi, [rax+80]
+	mulx rsi, rdi, [rax+88]
 	adcx r11, rdi
 	adox rbx, rsi
-	mulx rsi, rdi, [rax+88]
+	mulx rsi, rdi, [rax+96]
 	adcx rbx, rdi
 	adox rbp, rsi
-	mulx rsi, rdi, [rax+96]
+	mulx rsi, rdi, [rax+104]
 	adcx rbp, rdi
 	adox r12, rsi
-	mulx rsi, rdi, [rax+104]
+	mulx rsi, rdi, [rax+112]
 	adcx r12, rdi
 	adox r13, rsi
-	mulx r14, rdi, [rax+112]
+	mulx r14, rdi, [rax+120]
 	adcx r13, rdi
 	mov edi, 0
 	adox r14, rdi
@@ -5747,15 +5987,15 @@ mlane_adx_limbs9_sqr:
 	adc r14, [r8+136]
 	mov [rdi+64], r14
 	adc rsi, 0
-	sub rcx, [rax+48]
-	sbb r9, [rax+56]
-	sbb r10, [rax+64]
-	sbb r11, [rax+72]
-	sbb rbx, [rax+80]
-	sbb rbp, [rax+88]
-	sbb r12, [rax+96]
-	sbb r13, [rax+104]
-	sbb r14, [rax+112]
+	sub rcx, [rax+56]
+	sbb r9, [rax+64]
+	sbb r10, [rax+72]
+	sbb r11, [rax+80]
+	sbb rbx, [rax+88]
+	sbb rbp, [rax+96]
+	sbb r12, [rax+104]
+	sbb r13, [rax+112]
+	sbb r14, [rax+120]
 	sbb rsi, 0
 	cmovc rcx, [rdi]
 	mov [rdi], rcx
@@ -6262,352 +6502,382 @@ mlane_adx_limbs10_mul:
 	mov rbp, [r8+64]
 	mov r12, [r8+72]
 	mov r13, [rsp]
-	mov rdx, [r13]
-	imul rdx, rax
+	mov rdx, rax
+	mov r15, [r13+8]
+	imul r15, rdx
+	mulx r14, rdx, [r13]
+	add r14, r15
+	mov r15, [r13]
+	imul r15, rdi
+	add r14, r15
+	mov [r8], r14
 	xor r14d, r14d
-	mulx r15, r14, [r13+48]
+	mulx r15, r14, [r13+56]
 	adcx rax, r14
 	adox rdi, r15
-	mulx r15, r14, [r13+56]
+	mulx r15, r14, [r13+64]
 	adcx rdi, r14
 	adox rsi, r15
-	mulx r15, r14, [r13+64]
+	mulx r15, r14, [r13+72]
 	adcx rsi, r14
 	adox rcx, r15
-	mulx r15, r14, [r13+72]
+	mulx r15, r14, [r13+80]
 	adcx rcx, r14
 	adox r9, r15
-	mulx r15, r14, [r13+80]
+	mulx r15, r14, [r13+88]
 	adcx r9, r14
 	adox r10, r15
-	mulx r15, r14, [r13+88]
+	mulx r15, r14, [r13+96]
 	adcx r10, r14
 	adox r11, r15
-	mulx r15, r14, [r13+96]
+	mulx r15, r14, [r13+104]
 	adcx r11, r14
 	adox rbx, r15
-	mulx r15, r14, [r13+104]
+	mulx r15, r14, [r13+112]
 	adcx rbx, r14
 	adox rbp, r15
-	mulx r15, r14, [r13+112]
+	mulx r15, r14, [r13+120]
 	adcx rbp, r14
 	adox r12, r15
-	mulx rax, r14, [r13+120]
+	mulx rax, r14, [r13+128]
 	adcx r12, r14
 	mov r14d, 0
 	adox rax, r14
 	adc rax, 0
-	mov rdx, [r13]
-	imul rdx, rdi
+	mov rdx, [r8]
 	xor r14d, r14d
-	mulx r15, r14, [r13+48]
+	mulx r15, r14, [r13+56]
 	adcx rdi, r14
 	adox rsi, r15
-	mulx r15, r14, [r13+56]
+	mulx r15, r14, [r13+64]
 	adcx rsi, r14
 	adox rcx, r15
-	mulx r15, r14, [r13+64]
+	mulx r15, r14, [r13+72]
 	adcx rcx, r14
 	adox r9, r15
-	mulx r15, r14, [r13+72]
+	mulx r15, r14, [r13+80]
 	adcx r9, r14
 	adox r10, r15
-	mulx r15, r14, [r13+80]
+	mulx r15, r14, [r13+88]
 	adcx r10, r14
 	adox r11, r15
-	mulx r15, r14, [r13+88]
+	mulx r15, r14, [r13+96]
 	adcx r11, r14
 	adox rbx, r15
-	mulx r15, r14, [r13+96]
+	mulx r15, r14, [r13+104]
 	adcx rbx, r14
 	adox rbp, r15
-	mulx r15, r14, [r13+104]
+	mulx r15, r14, [r13+112]
 	adcx rbp, r14
 	adox r12, r15
-	mulx r15, r14, [r13+112]
+	mulx r15, r14, [r13+120]
 	adcx r12, r14
 	adox rax, r15
-	mulx rdi, r14, [r13+120]
+	mulx rdi, r14, [r13+128]
 	adcx rax, r14
 	mov r14d, 0
 	adox rdi, r14
 	adc rdi, 0
-	mov rdx, [r13]
-	imul rdx, rsi
+	mov rdx, rsi
+	mov r15, [r13+8]
+	imul r15, rdx
+	mulx r14, rdx, [r13]
+	add r14, r15
+	mov r15, [r13]
+	imul r15, rcx
+	add r14, r15
+	mov [r8], r14
 	xor r14d, r14d
-	mulx r15, r14, [r13+48]
+	mulx r15, r14, [r13+56]
 	adcx rsi, r14
 	adox rcx, r15
-	mulx r15, r14, [r13+56]
+	mulx r15, r14, [r13+64]
 	adcx rcx, r14
 	adox r9, r15
-	mulx r15, r14, [r13+64]
+	mulx r15, r14, [r13+72]
 	adcx r9, r14
 	adox r10, r15
-	mulx r15, r14, [r13+72]
+	mulx r15, r14, [r13+80]
 	adcx r10, r14
 	adox r11, r15
-	mulx r15, r14, [r13+80]
+	mulx r15, r14, [r13+88]
 	adcx r11, r14
 	adox rbx, r15
-	mulx r15, r14, [r13+88]
+	mulx r15, r14, [r13+96]
 	adcx rbx, r14
 	adox rbp, r15
-	mulx r15, r14, [r13+96]
+	mulx r15, r14, [r13+104]
 	adcx rbp, r14
 	adox r12, r15
-	mulx r15, r14, [r13+104]
+	mulx r15, r14, [r13+112]
 	adcx r12, r14
 	adox rax, r15
-	mulx r15, r14, [r13+112]
+	mulx r15, r14, [r13+120]
 	adcx rax, r14
 	adox rdi, r15
-	mulx rsi, r14, [r13+120]
+	mulx rsi, r14, [r13+128]
 	adcx rdi, r14
 	mov r14d, 0
 	adox rsi, r14
 	adc rsi, 0
-	mov rdx, [r13]
-	imul rdx, rcx
+	mov rdx, [r8]
 	xor r14d, r14d
-	mulx r15, r14, [r13+48]
+	mulx r15, r14, [r13+56]
 	adcx rcx, r14
 	adox r9, r15
-	mulx r15, r14, [r13+56]
+	mulx r15, r14, [r13+64]
 	adcx r9, r14
 	adox r10, r15
-	mulx r15, r14, [r13+64]
+	mulx r15, r14, [r13+72]
 	adcx r10, r14
 	adox r11, r15
-	mulx r15, r14, [r13+72]
+	mulx r15, r14, [r13+80]
 	adcx r11, r14
 	adox rbx, r15
-	mulx r15, r14, [r13+80]
+	mulx r15, r14, [r13+88]
 	adcx rbx, r14
 	adox rbp, r15
-	mulx r15, r14, [r13+88]
+	mulx r15, r14, [r13+96]
 	adcx rbp, r14
 	adox r12, r15
-	mulx r15, r14, [r13+96]
+	mulx r15, r14, [r13+104]
 	adcx r12, r14
 	adox rax, r15
-	mulx r15, r14, [r13+104]
+	mulx r15, r14, [r13+112]
 	adcx rax, r14
 	adox rdi, r15
-	mulx r15, r14, [r13+112]
+	mulx r15, r14, [r13+120]
 	adcx rdi, r14
 	adox rsi, r15
-	mulx rcx, r14, [r13+120]
+	mulx rcx, r14, [r13+128]
 	adcx rsi, r14
 	mov r14d, 0
 	adox rcx, r14
 	adc rcx, 0
-	mov rdx, [r13]
-	imul rdx, r9
+	mov rdx, r9
+	mov r15, [r13+8]
+	imul r15, rdx
+	mulx r14, rdx, [r13]
+	add r14, r15
+	mov r15, [r13]
+	imul r15, r10
+	add r14, r15
+	mov [r8], r14
 	xor r14d, r14d
-	mulx r15, r14, [r13+48]
+	mulx r15, r14, [r13+56]
 	adcx r9, r14
 	adox r10, r15
-	mulx r15, r14, [r13+56]
+	mulx r15, r14, [r13+64]
 	adcx r10, r14
 	adox r11, r15
-	mulx r15, r14, [r13+64]
+	mulx r15, r14, [r13+72]
 	adcx r11, r14
 	adox rbx, r15
-	mulx r15, r14, [r13+72]
+	mulx r15, r14, [r13+80]
 	adcx rbx, r14
 	adox rbp, r15
-	mulx r15, r14, [r13+80]
+	mulx r15, r14, [r13+88]
 	adcx rbp, r14
 	adox r12, r15
-	mulx r15, r14, [r13+88]
+	mulx r15, r14, [r13+96]
 	adcx r12, r14
 	adox rax, r15
-	mulx r15, r14, [r13+96]
+	mulx r15, r14, [r13+104]
 	adcx rax, r14
 	adox rdi, r15
-	mulx r15, r14, [r13+104]
+	mulx r15, r14, [r13+112]
 	adcx rdi, r14
 	adox rsi, r15
-	mulx r15, r14, [r13+112]
+	mulx r15, r14, [r13+120]
 	adcx rsi, r14
 	adox rcx, r15
-	mulx r9, r14, [r13+120]
+	mulx r9, r14, [r13+128]
 	adcx rcx, r14
 	mov r14d, 0
 	adox r9, r14
 	adc r9, 0
-	mov rdx, [r13]
-	imul rdx, r10
+	mov rdx, [r8]
 	xor r14d, r14d
-	mulx r15, r14, [r13+48]
+	mulx r15, r14, [r13+56]
 	adcx r10, r14
 	adox r11, r15
-	mulx r15, r14, [r13+56]
+	mulx r15, r14, [r13+64]
 	adcx r11, r14
 	adox rbx, r15
-	mulx r15, r14, [r13+64]
+	mulx r15, r14, [r13+72]
 	adcx rbx, r14
 	adox rbp, r15
-	mulx r15, r14, [r13+72]
+	mulx r15, r14, [r13+80]
 	adcx rbp, r14
 	adox r12, r15
-	mulx r15, r14, [r13+80]
+	mulx r15, r14, [r13+88]
 	adcx r12, r14
 	adox rax, r15
-	mulx r15, r14, [r13+88]
+	mulx r15, r14, [r13+96]
 	adcx rax, r14
 	adox rdi, r15
-	mulx r15, r14, [r13+96]
+	mulx r15, r14, [r13+104]
 	adcx rdi, r14
 	adox rsi, r15
-	mulx r15, r14, [r13+104]
+	mulx r15, r14, [r13+112]
 	adcx rsi, r14
 	adox rcx, r15
-	mulx r15, r14, [r13+112]
+	mulx r15, r14, [r13+120]
 	adcx rcx, r14
 	adox r9, r15
-	mulx r10, r14, [r13+120]
+	mulx r10, r14, [r13+128]
 	adcx r9, r14
 	mov r14d, 0
 	adox r10, r14
 	adc r10, 0
-	mov rdx, [r13]
-	imul rdx, r11
+	mov rdx, r11
+	mov r15, [r13+8]
+	imul r15, rdx
+	mulx r14, rdx, [r13]
+	add r14, r15
+	mov r15, [r13]
+	imul r15, rbx
+	add r14, r15
+	mov [r8], r14
 	xor r14d, r14d
-	mulx r15, r14, [r13+48]
+	mulx r15, r14, [r13+56]
 	adcx r11, r14
 	adox rbx, r15
-	mulx r15, r14, [r13+56]
+	mulx r15, r14, [r13+64]
 	adcx rbx, r14
 	adox rbp, r15
-	mulx r15, r14, [r13+64]
+	mulx r15, r14, [r13+72]
 	adcx rbp, r14
 	adox r12, r15
-	mulx r15, r14, [r13+72]
+	mulx r15, r14, [r13+80]
 	adcx r12, r14
 	adox rax, r15
-	mulx r15, r14, [r13+80]
+	mulx r15, r14, [r13+88]
 	adcx rax, r14
 	adox rdi, r15
-	mulx r15, r14, [r13+88]
+	mulx r15, r14, [r13+96]
 	adcx rdi, r14
 	adox rsi, r15
-	mulx r15, r14, [r13+96]
+	mulx r15, r14, [r13+104]
 	adcx rsi, r14
 	adox rcx, r15
-	mulx r15, r14, [r13+104]
+	mulx r15, r14, [r13+112]
 	adcx rcx, r14
 	adox r9, r15
-	mulx r15, r14, [r13+112]
+	mulx r15, r14, [r13+120]
 	adcx r9, r14
 	adox r10, r15
-	mulx r11, r14, [r13+120]
+	mulx r11, r14, [r13+128]
 	adcx r10, r14
 	mov r14d, 0
 	adox r11, r14
 	adc r11, 0
-	mov rdx, [r13]
-	imul rdx, rbx
+	mov rdx, [r8]
 	xor r14d, r14d
-	mulx r15, r14, [r13+48]
+	mulx r15, r14, [r13+56]
 	adcx rbx, r14
 	adox rbp, r15
-	mulx r15, r14, [r13+56]
+	mulx r15, r14, [r13+64]
 	adcx rbp, r14
 	adox r12, r15
-	mulx r15, r14, [r13+64]
+	mulx r15, r14, [r13+72]
 	adcx r12, r14
 	adox rax, r15
-	mulx r15, r14, [r13+72]
+	mulx r15, r14, [r13+80]
 	adcx rax, r14
 	adox rdi, r15
-	mulx r15, r14, [r13+80]
+	mulx r15, r14, [r13+88]
 	adcx rdi, r14
 	adox rsi, r15
-	mulx r15, r14, [r13+88]
+	mulx r15, r14, [r13+96]
 	adcx rsi, r14
 	adox rcx, r15
-	mulx r15, r14, [r13+96]
+	mulx r15, r14, [r13+104]
 	adcx rcx, r14
 	adox r9, r15
-	mulx r15, r14, [r13+104]
+	mulx r15, r14, [r13+112]
 	adcx r9, r14
 	adox r10, r15
-	mulx r15, r14, [r13+112]
+	mulx r15, r14, [r13+120]
 	adcx r10, r14
 	adox r11, r15
-	mulx rbx, r14, [r13+120]
+	mulx rbx, r14, [r13+128]
 	adcx r11, r14
 	mov r14d, 0
 	adox rbx, r14
 	adc rbx, 0
-	mov rdx, [r13]
-	imul rdx, rbp
+	mov rdx, rbp
+	mov r15, [r13+8]
+	imul r15, rdx
+	mulx r14, rdx, [r13]
+	add r14, r15
+	mov r15, [r13]
+	imul r15, r12
+	add r14, r15
+	mov [r8], r14
 	xor r14d, r14d
-	mulx r15, r14, [r13+48]
+	mulx r15, r14, [r13+56]
 	adcx rbp, r14
 	adox r12, r15
-	mulx r15, r14, [r13+56]
+	mulx r15, r14, [r13+64]
 	adcx r12, r14
 	adox rax, r15
-	mulx r15, r14, [r13+64]
+	mulx r15, r14, [r13+72]
 	adcx rax, r14
 	adox rdi, r15
-	mulx r15, r14, [r13+72]
+	mulx r15, r14, [r13+80]
 	adcx rdi, r14
 	adox rsi, r15
-	mulx r15, r14, [r13+80]
+	mulx r15, r14, [r13+88]
 	adcx rsi, r14
 	adox rcx, r15
-	mulx r15, r14, [r13+88]
+	mulx r15, r14, [r13+96]
 	adcx rcx, r14
 	adox r9, r15
-	mulx r15, r14, [r13+96]
+	mulx r15, r14, [r13+104]
 	adcx r9, r14
 	adox r10, r15
-	mulx r15, r14, [r13+104]
+	mulx r15, r14, [r13+112]
 	adcx r10, r14
 	adox r11, r15
-	mulx r15, r14, [r13+112]
+	mulx r15, r14, [r13+120]
 	adcx r11, r14
 	adox rbx, r15
-	mulx rbp, r14, [r13+120]
+	mulx rbp, r14, [r13+128]
 	adcx rbx, r14
 	mov r14d, 0
 	adox rbp, r14
 	adc rbp, 0
-	mov rdx, [r13]
-	imul rdx, r12
+	mov rdx, [r8]
 	xor r14d, r14d
-	mulx r15, r14, [r13+48]
+	mulx r15, r14, [r13+56]
 	adcx r12, r14
 	adox rax, r15
-	mulx r15, r14, [r13+56]
+	mulx r15, r14, [r13+64]
 	adcx rax, r14
 	adox rdi, r15
-	mulx r15, r14, [r13+64]
+	mulx r15, r14, [r13+72]
 	adcx rdi, r14
 	adox rsi, r15
-	mulx r15, r14, [r13+72]
+	mulx r15, r14, [r13+80]
 	adcx rsi, r14
 	adox rcx, r15
-	mulx r15, r14, [r13+80]
+	mulx r15, r14, [r13+88]
 	adcx rcx, r14
 	adox r9, r15
-	mulx r15, r14, [r13+88]
+	mulx r15, r14, [r13+96]
 	adcx r9, r14
 	adox r10, r15
-	mulx r15, r14, [r13+96]
+	mulx r15, r14, [r13+104]
 	adcx r10, r14
 	adox r11, r15
-	mulx r15, r14, [r13+104]
+	mulx r15, r14, [r13+112]
 	adcx r11, r14
 	adox rbx, r15
-	mulx r15, r14, [r13+112]
+	mulx r15, r14, [r13+120]
 	adcx rbx, r14
 	adox rbp, r15
-	mulx r12, r14, [r13+120]
+	mulx r12, r14, [r13+128]
 	adcx rbp, r14
 	mov r14d, 0
 	adox r12, r14
@@ -6635,16 +6905,16 @@ mlane_adx_limbs10_mul:
 	adc r12, [r8+152]
 	mov [r14+72], r12
 	adc r15, 0
-	sub rax, [r13+48]
-	sbb rdi, [r13+56]
-	sbb rsi, [r13+64]
-	sbb rcx, [r13+72]
-	sbb r9, [r13+80]
-	sbb r10, [r13+88]
-	sbb r11, [r13+96]
-	sbb rbx, [r13+104]
-	sbb rbp, [r13+112]
-	sbb r12, [r13+120]
+	sub rax, [r13+56]
+	sbb rdi, [r13+64]
+	sbb rsi, [r13+72]
+	sbb rcx, [r13+80]
+	sbb r9, [r13+88]
+	sbb r10, [r13+96]
+	sbb r11, [r13+104]
+	sbb rbx, [r13+112]
+	sbb rbp, [r13+120]
+	sbb r12, [r13+128]
 	sbb r15, 0
 	cmovc rax, [r14]
 	mov [r14], rax
@@ -6996,352 +7266,382 @@ mlane_adx_limbs10_sqr:
 	mov [r8+152], r15
 	mov rax, [r8+72]
 	mov rdi, [rsp]
-	mov rdx, [rdi]
-	imul rdx, rcx
+	mov rdx, rcx
+	mov r15, [rdi+8]
+	imul r15, rdx
+	mulx rsi, rdx, [rdi]
+	add rsi, r15
+	mov r15, [rdi]
+	imul r15, r9
+	add rsi, r15
+	mov [r8], rsi
 	xor esi, esi
-	mulx r15, rsi, [rdi+48]
+	mulx r15, rsi, [rdi+56]
 	adcx rcx, rsi
 	adox r9, r15
-	mulx r15, rsi, [rdi+56]
+	mulx r15, rsi, [rdi+64]
 	adcx r9, rsi
 	adox r10, r15
-	mulx r15, rsi, [rdi+64]
+	mulx r15, rsi, [rdi+72]
 	adcx r10, rsi
 	adox r11, r15
-	mulx r15, rsi, [rdi+72]
+	mulx r15, rsi, [rdi+80]
 	adcx r11, rsi
 	adox rbx, r15
-	mulx r15, rsi, [rdi+80]
+	mulx r15, rsi, [rdi+88]
 	adcx rbx, rsi
 	adox rbp, r15
-	mulx r15, rsi, [rdi+88]
+	mulx r15, rsi, [rdi+96]
 	adcx rbp, rsi
 	adox r12, r15
-	mulx r15, rsi, [rdi+96]
+	mulx r15, rsi, [rdi+104]
 	adcx r12, rsi
 	adox r13, r15
-	mulx r15, rsi, [rdi+104]
+	mulx r15, rsi, [rdi+112]
 	adcx r13, rsi
 	adox r14, r15
-	mulx r15, rsi, [rdi+112]
+	mulx r15, rsi, [rdi+120]
 	adcx r14, rsi
 	adox rax, r15
-	mulx rcx, rsi, [rdi+120]
+	mulx rcx, rsi, [rdi+128]
 	adcx rax, rsi
 	mov esi, 0
 	adox rcx, rsi
 	adc rcx, 0
-	mov rdx, [rdi]
-	imul rdx, r9
+	mov rdx, [r8]
 	xor esi, esi
-	mulx r15, rsi, [rdi+48]
+	mulx r15, rsi, [rdi+56]
 	adcx r9, rsi
 	adox r10, r15
-	mulx r15, rsi, [rdi+56]
+	mulx r15, rsi, [rdi+64]
 	adcx r10, rsi
 	adox r11, r15
-	mulx r15, rsi, [rdi+64]
+	mulx r15, rsi, [rdi+72]
 	adcx r11, rsi
 	adox rbx, r15
-	mulx r15, rsi, [rdi+72]
+	mulx r15, rsi, [rdi+80]
 	adcx rbx, rsi
 	adox rbp, r15
-	mulx r15, rsi, [rdi+80]
+	mulx r15, rsi, [rdi+88]
 	adcx rbp, rsi
 	adox r12, r15
-	mulx r15, rsi, [rdi+88]
+	mulx r15, rsi, [rdi+96]
 	adcx r12, rsi
 	adox r13, r15
-	mulx r15, rsi, [rdi+96]
+	mulx r15, rsi, [rdi+104]
 	adcx r13, rsi
 	adox r14, r15
-	mulx r15, rsi, [rdi+104]
+	mulx r15, rsi, [rdi+112]
 	adcx r14, rsi
 	adox rax, r15
-	mulx r15, rsi, [rdi+112]
+	mulx r15, rsi, [rdi+120]
 	adcx rax, rsi
 	adox rcx, r15
-	mulx r9, rsi, [rdi+120]
+	mulx r9, rsi, [rdi+128]
 	adcx rcx, rsi
 	mov esi, 0
 	adox r9, rsi
 	adc r9, 0
-	mov rdx, [rdi]
-	imul rdx, r10
+	mov rdx, r10
+	mov r15, [rdi+8]
+	imul r15, rdx
+	mulx rsi, rdx, [rdi]
+	add rsi, r15
+	mov r15, [rdi]
+	imul r15, r11
+	add rsi, r15
+	mov [r8], rsi
 	xor esi, esi
-	mulx r15, rsi, [rdi+48]
+	mulx r15, rsi, [rdi+56]
 	adcx r10, rsi
 	adox r11, r15
-	mulx r15, rsi, [rdi+56]
+	mulx r15, rsi, [rdi+64]
 	adcx r11, rsi
 	adox rbx, r15
-	mulx r15, rsi, [rdi+64]
+	mulx r15, rsi, [rdi+72]
 	adcx rbx, rsi
 	adox rbp, r15
-	mulx r15, rsi, [rdi+72]
+	mulx r15, rsi, [rdi+80]
 	adcx rbp, rsi
 	adox r12, r15
-	mulx r15, rsi, [rdi+80]
+	mulx r15, rsi, [rdi+88]
 	adcx r12, rsi
 	adox r13, r15
-	mulx r15, rsi, [rdi+88]
+	mulx r15, rsi, [rdi+96]
 	adcx r13, rsi
 	adox r14, r15
-	mulx r15, rsi, [rdi+96]
+	mulx r15, rsi, [rdi+104]
 	adcx r14, rsi
 	adox rax, r15
-	mulx r15, rsi, [rdi+104]
+	mulx r15, rsi, [rdi+112]
 	adcx rax, rsi
 	adox rcx, r15
-	mulx r15, rsi, [rdi+112]
+	mulx r15, rsi, [rdi+120]
 	adcx rcx, rsi
 	adox r9, r15
-	mulx r10, rsi, [rdi+120]
+	mulx r10, rsi, [rdi+128]
 	adcx r9, rsi
 	mov esi, 0
 	adox r10, rsi
 	adc r10, 0
-	mov rdx, [rdi]
-	imul rdx, r11
+	mov rdx, [r8]
 	xor esi, esi
-	mulx r15, rsi, [rdi+48]
+	mulx r15, rsi, [rdi+56]
 	adcx r11, rsi
 	adox rbx, r15
-	mulx r15, rsi, [rdi+56]
+	mulx r15, rsi, [rdi+64]
 	adcx rbx, rsi
 	adox rbp, r15
-	mulx r15, rsi, [rdi+64]
+	mulx r15, rsi, [rdi+72]
 	adcx rbp, rsi
 	adox r12, r15
-	mulx r15, rsi, [rdi+72]
+	mulx r15, rsi, [rdi+80]
 	adcx r12, rsi
 	adox r13, r15
-	mulx r15, rsi, [rdi+80]
+	mulx r15, rsi, [rdi+88]
 	adcx r13, rsi
 	adox r14, r15
-	mulx r15, rsi, [rdi+88]
+	mulx r15, rsi, [rdi+96]
 	adcx r14, rsi
 	adox rax, r15
-	mulx r15, rsi, [rdi+96]
+	mulx r15, rsi, [rdi+104]
 	adcx rax, rsi
 	adox rcx, r15
-	mulx r15, rsi, [rdi+104]
+	mulx r15, rsi, [rdi+112]
 	adcx rcx, rsi
 	adox r9, r15
-	mulx r15, rsi, [rdi+112]
+	mulx r15, rsi, [rdi+120]
 	adcx r9, rsi
 	adox r10, r15
-	mulx r11, rsi, [rdi+120]
+	mulx r11, rsi, [rdi+128]
 	adcx r10, rsi
 	mov esi, 0
 	adox r11, rsi
 	adc r11, 0
-	mov rdx, [rdi]
-	imul rdx, rbx
+	mov rdx, rbx
+	mov r15, [rdi+8]
+	imul r15, rdx
+	mulx rsi, rdx, [rdi]
+	add rsi, r15
+	mov r15, [rdi]
+	imul r15, rbp
+	add rsi, r15
+	mov [r8], rsi
 	xor esi, esi
-	mulx r15, rsi, [rdi+48]
+	mulx r15, rsi, [rdi+56]
 	adcx rbx, rsi
 	adox rbp, r15
-	mulx r15, rsi, [rdi+56]
+	mulx r15, rsi, [rdi+64]
 	adcx rbp, rsi
 	adox r12, r15
-	mulx r15, rsi, [rdi+64]
+	mulx r15, rsi, [rdi+72]
 	adcx r12, rsi
 	adox r13, r15
-	mulx r15, rsi, [rdi+72]
+	mulx r15, rsi, [rdi+80]
 	adcx r13, rsi
 	adox r14, r15
-	mulx r15, rsi, [rdi+80]
+	mulx r15, rsi, [rdi+88]
 	adcx r14, rsi
 	adox rax, r15
-	mulx r15, rsi, [rdi+88]
+	mulx r15, rsi, [rdi+96]
 	adcx rax, rsi
 	adox rcx, r15
-	mulx r15, rsi, [rdi+96]
+	mulx r15, rsi, [rdi+104]
 	adcx rcx, rsi
 	adox r9, r15
-	mulx r15, rsi, [rdi+104]
+	mulx r15, rsi, [rdi+112]
 	adcx r9, rsi
 	adox r10, r15
-	mulx r15, rsi, [rdi+112]
+	mulx r15, rsi, [rdi+120]
 	adcx r10, rsi
 	adox r11, r15
-	mulx rbx, rsi, [rdi+120]
+	mulx rbx, rsi, [rdi+128]
 	adcx r11, rsi
 	mov esi, 0
 	adox rbx, rsi
 	adc rbx, 0
-	mov rdx, [rdi]
-	imul rdx, rbp
+	mov rdx, [r8]
 	xor esi, esi
-	mulx r15, rsi, [rdi+48]
+	mulx r15, rsi, [rdi+56]
 	adcx rbp, rsi
 	adox r12, r15
-	mulx r15, rsi, [rdi+56]
+	mulx r15, rsi, [rdi+64]
 	adcx r12, rsi
 	adox r13, r15
-	mulx r15, rsi, [rdi+64]
+	mulx r15, rsi, [rdi+72]
 	adcx r13, rsi
 	adox r14, r15
-	mulx r15, rsi, [rdi+72]
+	mulx r15, rsi, [rdi+80]
 	adcx r14, rsi
 	adox rax, r15
-	mulx r15, rsi, [rdi+80]
+	mulx r15, rsi, [rdi+88]
 	adcx rax, rsi
 	adox rcx, r15
-	mulx r15, rsi, [rdi+88]
+	mulx r15, rsi, [rdi+96]
 	adcx rcx, rsi
 	adox r9, r15
-	mulx r15, rsi, [rdi+96]
+	mulx r15, rsi, [rdi+104]
 	adcx r9, rsi
 	adox r10, r15
-	mulx r15, rsi, [rdi+104]
+	mulx r15, rsi, [rdi+112]
 	adcx r10, rsi
 	adox r11, r15
-	mulx r15, rsi, [rdi+112]
+	mulx r15, rsi, [rdi+120]
 	adcx r11, rsi
 	adox rbx, r15
-	mulx rbp, rsi, [rdi+120]
+	mulx rbp, rsi, [rdi+128]
 	adcx rbx, rsi
 	mov esi, 0
 	adox rbp, rsi
 	adc rbp, 0
-	mov rdx, [rdi]
-	imul rdx, r12
+	mov rdx, r12
+	mov r15, [rdi+8]
+	imul r15, rdx
+	mulx rsi, rdx, [rdi]
+	add rsi, r15
+	mov r15, [rdi]
+	imul r15, r13
+	add rsi, r15
+	mov [r8], rsi
 	xor esi, esi
-	mulx r15, rsi, [rdi+48]
+	mulx r15, rsi, [rdi+56]
 	adcx r12, rsi
 	adox r13, r15
-	mulx r15, rsi, [rdi+56]
+	mulx r15, rsi, [rdi+64]
 	adcx r13, rsi
 	adox r14, r15
-	mulx r15, rsi, [rdi+64]
+	mulx r15, rsi, [rdi+72]
 	adcx r14, rsi
 	adox rax, r15
-	mulx r15, rsi, [rdi+72]
+	mulx r15, rsi, [rdi+80]
 	adcx rax, rsi
 	adox rcx, r15
-	mulx r15, rsi, [rdi+80]
+	mulx r15, rsi, [rdi+88]
 	adcx rcx, rsi
 	adox r9, r15
-	mulx r15, rsi, [rdi+88]
+	mulx r15, rsi, [rdi+96]
 	adcx r9, rsi
 	adox r10, r15
-	mulx r15, rsi, [rdi+96]
+	mulx r15, rsi, [rdi+104]
 	adcx r10, rsi
 	adox r11, r15
-	mulx r15, rsi, [rdi+104]
+	mulx r15, rsi, [rdi+112]
 	adcx r11, rsi
 	adox rbx, r15
-	mulx r15, rsi, [rdi+112]
+	mulx r15, rsi, [rdi+120]
 	adcx rbx, rsi
 	adox rbp, r15
-	mulx r12, rsi, [rdi+120]
+	mulx r12, rsi, [rdi+128]
 	adcx rbp, rsi
 	mov esi, 0
 	adox r12, rsi
 	adc r12, 0
-	mov rdx, [rdi]
-	imul rdx, r13
+	mov rdx, [r8]
 	xor esi, esi
-	mulx r15, rsi, [rdi+48]
+	mulx r15, rsi, [rdi+56]
 	adcx r13, rsi
 	adox r14, r15
-	mulx r15, rsi, [rdi+56]
+	mulx r15, rsi, [rdi+64]
 	adcx r14, rsi
 	adox rax, r15
-	mulx r15, rsi, [rdi+64]
+	mulx r15, rsi, [rdi+72]
 	adcx rax, rsi
 	adox rcx, r15
-	mulx r15, rsi, [rdi+72]
+	mulx r15, rsi, [rdi+80]
 	adcx rcx, rsi
 	adox r9, r15
-	mulx r15, rsi, [rdi+80]
+	mulx r15, rsi, [rdi+88]
 	adcx r9, rsi
 	adox r10, r15
-	mulx r15, rsi, [rdi+88]
+	mulx r15, rsi, [rdi+96]
 	adcx r10, rsi
 	adox r11, r15
-	mulx r15, rsi, [rdi+96]
+	mulx r15, rsi, [rdi+104]
 	adcx r11, rsi
 	adox rbx, r15
-	mulx r15, rsi, [rdi+104]
+	mulx r15, rsi, [rdi+112]
 	adcx rbx, rsi
 	adox rbp, r15
-	mulx r15, rsi, [rdi+112]
+	mulx r15, rsi, [rdi+120]
 	adcx rbp, rsi
 	adox r12, r15
-	mulx r13, rsi, [rdi+120]
+	mulx r13, rsi, [rdi+128]
 	adcx r12, rsi
 	mov esi, 0
 	adox r13, rsi
 	adc r13, 0
-	mov rdx, [rdi]
-	imul rdx, r14
+	mov rdx, r14
+	mov r15, [rdi+8]
+	imul r15, rdx
+	mulx rsi, rdx, [rdi]
+	add rsi, r15
+	mov r15, [rdi]
+	imul r15, rax
+	add rsi, r15
+	mov [r8], rsi
 	xor esi, esi
-	mulx r15, rsi, [rdi+48]
+	mulx r15, rsi, [rdi+56]
 	adcx r14, rsi
 	adox rax, r15
-	mulx r15, rsi, [rdi+56]
+	mulx r15, rsi, [rdi+64]
 	adcx rax, rsi
 	adox rcx, r15
-	mulx r15, rsi, [rdi+64]
+	mulx r15, rsi, [rdi+72]
 	adcx rcx, rsi
 	adox r9, r15
-	mulx r15, rsi, [rdi+72]
+	mulx r15, rsi, [rdi+80]
 	adcx r9, rsi
 	adox r10, r15
-	mulx r15, rsi, [rdi+80]
+	mulx r15, rsi, [rdi+88]
 	adcx r10, rsi
 	adox r11, r15
-	mulx r15, rsi, [rdi+88]
+	mulx r15, rsi, [rdi+96]
 	adcx r11, rsi
 	adox rbx, r15
-	mulx r15, rsi, [rdi+96]
+	mulx r15, rsi, [rdi+104]
 	adcx rbx, rsi
 	adox rbp, r15
-	mulx r15, rsi, [rdi+104]
+	mulx r15, rsi, [rdi+112]
 	adcx rbp, rsi
 	adox r12, r15
-	mulx r15, rsi, [rdi+112]
+	mulx r15, rsi, [rdi+120]
 	adcx r12, rsi
 	adox r13, r15
-	mulx r14, rsi, [rdi+120]
+	mulx r14, rsi, [rdi+128]
 	adcx r13, rsi
 	mov esi, 0
 	adox r14, rsi
 	adc r14, 0
-	mov rdx, [rdi]
-	imul rdx, rax
+	mov rdx, [r8]
 	xor esi, esi
-	mulx r15, rsi, [rdi+48]
+	mulx r15, rsi, [rdi+56]
 	adcx rax, rsi
 	adox rcx, r15
-	mulx r15, rsi, [rdi+56]
+	mulx r15, rsi, [rdi+64]
 	adcx rcx, rsi
 	adox r9, r15
-	mulx r15, rsi, [rdi+64]
+	mulx r15, rsi, [rdi+72]
 	adcx r9, rsi
 	adox r10, r15
-	mulx r15, rsi, [rdi+72]
+	mulx r15, rsi, [rdi+80]
 	adcx r10, rsi
 	adox r11, r15
-	mulx r15, rsi, [rdi+80]
+	mulx r15, rsi, [rdi+88]
 	adcx r11, rsi
 	adox rbx, r15
-	mulx r15, rsi, [rdi+88]
+	mulx r15, rsi, [rdi+96]
 	adcx rbx, rsi
 	adox rbp, r15
-	mulx r15, rsi, [rdi+96]
+	mulx r15, rsi, [rdi+104]
 	adcx rbp, rsi
 	adox r12, r15
-	mulx r15, rsi, [rdi+104]
+	mulx r15, rsi, [rdi+112]
 	adcx r12, rsi
 	adox r13, r15
-	mulx r15, rsi, [rdi+112]
+	mulx r15, rsi, [rdi+120]
 	adcx r13, rsi
 	adox r14, r15
-	mulx rax, rsi, [rdi+120]
+	mulx rax, rsi, [rdi+128]
 	adcx r14, rsi
 	mov esi, 0
 	adox rax, rsi
@@ -7369,16 +7669,16 @@ mlane_adx_limbs10_sqr:
 	adc rax, [r8+152]
 	mov [rsi+72], rax
 	adc r15, 0
-	sub rcx, [rdi+48]
-	sbb r9, [rdi+56]
-	sbb r10, [rdi+64]
-	sbb r11, [rdi+72]
-	sbb rbx, [rdi+80]
-	sbb rbp, [rdi+88]
-	sbb r12, [rdi+96]
-	sbb r13, [rdi+104]
-	sbb r14, [rdi+112]
-	sbb rax, [rdi+120]
+	sub rcx, [rdi+56]
+	sbb r9, [rdi+64]
+	sbb r10, [rdi+72]
+	sbb r11, [rdi+80]
+	sbb rbx, [rdi+88]
+	sbb rbp, [rdi+96]
+	sbb r12, [rdi+104]
+	sbb r13, [rdi+112]
+	sbb r14, [rdi+120]
+	sbb rax, [rdi+128]
 	sbb r15, 0
 	cmovc rcx, [rsi]
 	mov [rsi], rcx
@@ -7847,13 +8147,13 @@ mlane_adx_reduce:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r15, 0
 	mov rcx, rdx
-	mov r8, [rdi+8]
+	mov r8, [rdi+16]
 	mov r14, r8
 .L36:
 	mov rdx, [rcx]
 	imul rdx, [rdi]
 	lea rax, [rcx]
-	lea r10, [rdi+48]
+	lea r10, [rdi+56]
 	xor ebx, ebx
 	test r8, 1
 	jz .L37
