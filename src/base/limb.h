@@ -33,10 +33,16 @@ enum { LIMB_BITS = MODLANE_LIMB_BITS, LIMB_BYTES = LIMB_BITS / 8 };
 
 static inline size_t min_size(size_t a, size_t b) { return a < b ? a : b; }
 static inline size_t max_size(size_t a, size_t b) { return a > b ? a : b; }
-static inline size_t divide_up(size_t a, size_t b) { return (a + b - 1) / b; }
 static inline size_t bytes_for_bits(size_t bits) { return (bits + 7) >> 3; }
 static inline size_t limbs_for_bits(size_t bits) { return (bits + LIMB_BITS - 1) / LIMB_BITS; }
 static inline size_t limbs_for_bytes(size_t bytes) { return (bytes + LIMB_BYTES - 1) / LIMB_BYTES; }
+
+/* A division takes a time that depends on its operands. Public sizes alone are divided, and unless by a constant, only
+ * through these, so that a test can refuse the instruction everywhere else. */
+size_t mlane_divide_sizes(size_t a, size_t b);
+static ALWAYS_INLINE size_t divide_up(size_t a, size_t b) {
+    return __builtin_constant_p(b) ? (a + b - 1) / b : mlane_divide_sizes(a + b - 1, b);
+}
 
 /* A mask is all ones for true and zero for false. The barrier hides that from the compiler, which would otherwise
  * be free to turn masking back into a branch. */

@@ -46,7 +46,7 @@ static comb_plan plan_comb(const mlane_shape *shape, size_t bits, size_t most_by
            (size_t)(teeth - 1) << teeth < shape->entries_per_product) {
         teeth++;
     }
-    size_t size = table_size(shape, teeth), most_tables = max_size(most_bytes / size, 1);
+    size_t size = table_size(shape, teeth), most_tables = max_size(mlane_divide_sizes(most_bytes, size), 1);
     size_t columns = max_size(divide_up(bits, teeth * most_tables), FEWEST_COLUMNS);
     return (comb_plan){teeth, columns, max_size(divide_up(bits, teeth * columns), 1), size, NULL};
 }
@@ -123,7 +123,8 @@ modlane_status modlane_fixed_base_new(modlane_fixed_base **out, const modlane_mo
 
     modlane_fixed_base draft = {.mod = mod, .max_exp_len = max_exp_len};
     for (size_t i = 0; i < mod->part_count; i++) {
-        draft.combs[i] = plan_comb(&mod->parts[i].context.shape, 8 * max_exp_len, MOST_TABLE_BYTES / mod->part_count);
+        size_t most_bytes = mlane_divide_sizes(MOST_TABLE_BYTES, mod->part_count);
+        draft.combs[i] = plan_comb(&mod->parts[i].context.shape, 8 * max_exp_len, most_bytes);
     }
     mlane_arena arena = {0};
     lay_out_base(&draft, &arena);

@@ -110,7 +110,7 @@ modlane_status modlane_mod_invert_batch(const modlane_mod *mod, modlane_invert_j
     mlane_arena arena = {0};
     if (b.slots) {
         size_t slot_size = 2 * mlane_largest_value(mod) + mod->split_limbs * sizeof(limb);
-        b.slots = min_size(b.slots, min_size(MOST_SLOTS, MOST_SLOT_BYTES / slot_size));
+        b.slots = min_size(b.slots, min_size(MOST_SLOTS, mlane_divide_sizes(MOST_SLOT_BYTES, slot_size)));
         lay_out(&b, &arena);
     }
     bool has_memory = b.slots && mlane_arena_allocate(&arena, &mod->options.allocator);
