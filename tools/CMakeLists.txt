@@ -5,6 +5,8 @@ add_executable(workload papers/workload.c papers/measure.c ../cli/cli.c ../cli/s
 target_link_libraries(workload PRIVATE modlane_internal modlane_static)
 target_include_directories(workload PRIVATE ..)
 
+add_subdirectory(checker)
+
 # These run on the host, and watch a cross build's programs.
 if(CMAKE_CROSSCOMPILING OR CMAKE_SIZEOF_VOID_P LESS 8)
   return()

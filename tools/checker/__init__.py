@@ -1,0 +1,1 @@
+"""Checks the machine code of a build. See docs/machine-code.md."""

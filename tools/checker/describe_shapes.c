@@ -1,0 +1,111 @@
+/* Plans every Montgomery kernel at every size, and sets up both ends of each shape. It runs no kernel, so any CPU will
+ * do. Each set-up is a line of JSON, in which a function is its distance from `main`.
+ *
+ * A word of the state counts as public only if it is a field before the arrays, and the same for very different
+ * moduli. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "kernel/context.h"
+#include "kernel/limb_form.h"
+#include "kernel/registry.h"
+#include "kernel/x86_64/tiles.h"
+
+enum { MOST_LIMBS = MODLANE_MAX_MODULUS_BITS / LIMB_BITS, MOST_FIELDS = sizeof(mlane_tile_state) / sizeof(limb) };
+enum { OPERATIONS = sizeof(mlane_operations) / sizeof(uintptr_t) };
+typedef enum { RANDOM, ALL_ONES, SPARSE, SHORT_AND_RANDOM, PATTERNS } pattern;
+
+int main(void);
+
+static limb random_limb(void) {
+    static limb state = 1;
+    state = state * 6364136223846793005U + 1442695040888963407U;
+    return state ^ state >> 32;
+}
+
+static void make_modulus(mlane_modulus *m, limb *arrays, size_t bits, pattern kind) {
+    if (kind == SHORT_AND_RANDOM) bits -= bits / 2;
+    size_t n = limbs_for_bits(bits);
+    for (size_t i = 0; i < n; i++) arrays[i] = kind == ALL_ONES ? ~(limb)0 : kind == SPARSE ? 0 : random_limb();
+    limb top = (limb)1 << (bits - 1) % LIMB_BITS;
+    arrays[n - 1] = (arrays[n - 1] & (top - 1)) | top;
+    arrays[0] |= 1;
+    mlane_modulus_init(m, arrays, arrays + n, bits);
+}
+
+static void set_up(const mlane_context *context, pattern kind, bool is_shared, void *scratch) {
+    static limb arrays[MLANE_MAX_JOBS][2 * MOST_LIMBS];
+    static mlane_modulus each[MLANE_MAX_JOBS];
+    const mlane_modulus *moduli[MLANE_MAX_JOBS];
+    const mlane_shape *shape = &context->shape;
+    for (size_t job = 0; job < shape->kernel->jobs; job++) {
+        make_modulus(&each[job], arrays[job], shape->bits, kind);
+        moduli[job] = &each[is_shared ? 0 : job];
+    }
+    /* So that a field which set-up leaves alone differs too. */
+    memset(context->state, (int)kind, shape->state_size);
+    shape->kernel->form->setup(context->state, shape, moduli, scratch);
+}
+
+static void print_public_words(const mlane_context *context, bool is_shared, void *scratch) {
+    size_t fields = context->shape.kernel->form->is_limbs ? sizeof(mlane_limb_state) : sizeof(mlane_tile_state);
+    size_t count = min_size(fields, context->shape.state_size) / sizeof(limb);
+    limb first[MOST_FIELDS] = {0}, differences[MOST_FIELDS] = {0};
+    const limb *words = context->state;
+    for (pattern kind = 0; kind < PATTERNS; kind++) {
+        set_up(context, kind, is_shared, scratch);
+        if (!kind) memcpy(first, words, count * sizeof(limb));
+        for (size_t i = 0; i < count; i++) differences[i] |= first[i] ^ words[i];
+    }
+    printf("\"state\": %zu, \"words\": [", (size_t)words);
+    for (size_t i = 0; i < count; i++) printf(differences[i] ? "%snull" : "%s%zu", i ? ", " : "", (size_t)first[i]);
+    puts("]}");
+}
+
+static void describe(const mlane_kernel *kernel, size_t bits, bool is_shared) {
+    mlane_context context;
+    mlane_arena arena = {0};
+    mlane_context_lay_out(&context, kernel, bits, &arena);
+    mlane_take(&arena, context.shape.scratch_size);
+    if (!mlane_arena_allocate(&arena, &(mlane_allocator){0})) abort();
+    mlane_context_lay_out(&context, kernel, bits, &arena);
+
+    /* The context adds scratch for its own use, to which a kernel has no claim. */
+    mlane_shape shape = {.kernel = kernel, .bits = bits};
+    kernel->plan(&shape);
+    uintptr_t functions[OPERATIONS];
+    memcpy(functions, &shape.run, sizeof functions);
+    printf("{\"functions\": [");
+    for (size_t i = 0; i < OPERATIONS; i++) printf("%s%td", i ? ", " : "", (ptrdiff_t)(functions[i] - (uintptr_t)main));
+    printf("], \"jobs\": %zu, \"packs_pairs\": %d, \"value_size\": %zu, \"state_size\": %zu, \"scratch_size\": %zu, ",
+           kernel->jobs, shape.packs_pairs, shape.value_size, shape.state_size, shape.scratch_size);
+    print_public_words(&context, is_shared, mlane_take(&arena, context.shape.scratch_size));
+    mlane_release(arena.base);
+}
+
+static bool plans_differ(const mlane_kernel *kernel, size_t bits, size_t other_bits) {
+    mlane_shape a = {.kernel = kernel, .bits = bits}, b = {.kernel = kernel, .bits = other_bits};
+    kernel->plan(&a);
+    kernel->plan(&b);
+    return a.r_bits != b.r_bits || a.value_size != b.value_size || a.state_size != b.state_size ||
+           a.scratch_size != b.scratch_size || memcmp(&a.run, &b.run, sizeof a.run) != 0;
+}
+
+static bool ends_a_shape(const mlane_kernel *kernel, size_t bits) {
+    return bits == kernel->min_bits || bits == kernel->max_bits || plans_differ(kernel, bits, bits - 1) ||
+           plans_differ(kernel, bits, bits + 1);
+}
+
+int main(void) {
+    const mlane_kernel *kernel = NULL;
+    for (size_t i = 0; (kernel = mlane_kernel_at(i)); i++) {
+        for (size_t bits = kernel->min_bits; kernel->plan && bits <= kernel->max_bits; bits++) {
+            if (!ends_a_shape(kernel, bits)) continue;
+            describe(kernel, bits, false);
+            /* A kernel may do otherwise for jobs that have one modulus. */
+            if (kernel->jobs > 1) describe(kernel, bits, true);
+        }
+    }
+    return 0;
+}
