@@ -9,6 +9,8 @@ from places import BUILD, ROOT, TARGET, need
 from tools.checker.divisions import DIVISION, FLOATING_POINT, findings
 from tools.checker.image import OBJDUMP, core_objects
 
+CACHE = dict(re.findall(r"^(\w+):\w+=(.*)$", (BUILD / "CMakeCache.txt").read_text(), re.MULTILINE))
+COMPILER = [CACHE["CMAKE_C_COMPILER"], *CACHE["CMAKE_C_FLAGS"].split(), *CACHE["CMAKE_C_FLAGS_RELEASE"].split()]
 # The functions that divide public sizes, and their files. Any other calls the first, or divide_up.
 MAY_DIVIDE = {"mlane_divide_sizes": "sizes.c", "mlane_tile_layout_for": "tile_plan.c"}
 PLANTED = {
@@ -27,10 +29,8 @@ PLANTED = {
 
 
 def compile_as_the_core(folder, source, *arguments):
-    cache = dict(re.findall(r"^(\w+):\w+=(.*)$", (BUILD / "CMakeCache.txt").read_text(), re.MULTILINE))
-    command = [cache["CMAKE_C_COMPILER"], *cache["CMAKE_C_FLAGS"].split(), *cache["CMAKE_C_FLAGS_RELEASE"].split()]
     (folder / "planted.c").write_text(f'#include "base/limb.h"\n{source}\n')
-    subprocess.run([*command, "-I", ROOT / "src", "planted.c", *arguments, "-o", "planted"], cwd=folder, check=True)
+    subprocess.run([*COMPILER, "-I", ROOT / "src", "planted.c", *arguments, "-o", "planted"], cwd=folder, check=True)
     return folder / "planted"
 
 
@@ -53,7 +53,7 @@ def test_a_planted_one_is_found(source, tmp_path):
     assert {(finding.kind, finding.function) for finding in found} == {(PLANTED[source], "f")}
 
 
-if not TARGET:
+if not TARGET and "-fsanitize" not in CACHE["CMAKE_C_FLAGS"]:
 
     @pytest.mark.parametrize(("secret", "status"), [(0, 9), (1, 9), (2, 0)])
     def test_valgrind_reports_a_secret_that_is_divided_as_a_size(secret, status, tmp_path):

@@ -55,6 +55,6 @@ def check(architecture: Architecture, files: Sequence[Path], contracts: Contract
             machine.call(name, address, arguments)
             calls[name] += 1
     if idle := [name for name, count in calls.items() if not count]:
-        raise CheckError(Fault.NEVER_CALLED, ", ".join(idle))
+        raise CheckError(Fault.NEVER_CALLED, ", ".join(sorted(idle)))
     instructions = sum(not is_padding(instruction) for instruction in image.instructions)
     return Summary(len(calls), sum(calls.values()), instructions, machine.unreached())
