@@ -48,7 +48,7 @@ test-%: build-test .venv/test
 	@$(MAKE) build-$$($(VENV) -c 'from tools.targets import TARGETS; print(TARGETS["$*"].preset)')
 	MODLANE_TEST_TARGET=$* $(VENV) -m pytest -n auto --maxprocesses 4 $(CROSS_TESTS) $(ARGS)
 
-CROSS_TESTS := $(patsubst %,tests/test_%.py,kernels targets curves cli cli_prime bench tuning)
+CROSS_TESTS := $(patsubst %,tests/test_%.py,kernels machine_code no_division targets curves cli cli_prime bench tuning)
 C_FILES = $(shell git ls-files -co --exclude-standard '*.c' '*.h' 'src/kernel/simd2/*.inc' src/kernel/columns.inc)
 # Sources for one architecture are checked as its cross build compiles them.
 ARM_FILES := src/kernel/simd2/neon.c src/base/cpu_detect.c

@@ -29,6 +29,7 @@ class Avx2(VectorUnit):
     move = "vmovdqa"
     most_windows = 6
     doubles_rows = True
+    may_fill_columns = True
     entries_per_value = 2  # the multiplier reads only the low half of a lane
 
     def broadcast_pair(self, register: str, digits: Mem) -> None:

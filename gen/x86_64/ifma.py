@@ -28,6 +28,7 @@ class Ifma(VectorUnit):
     move = "vmovdqa64"
     most_windows = 8
     doubles_rows = False
+    may_fill_columns = False
     entries_per_value = 1
 
     def __init__(self, asm: Assembly, jobs: int, tile: int) -> None:

@@ -184,11 +184,14 @@ class TiledKernel:
         with self._each_tile(TILE):
             self.unit.start_tile(None)
             tile()
-            self.asm("cmp", TILE, field("raw_tiles"))
-            with self.asm.either("jbe") as otherwise:
-                self._call("carry")
-                self.unit.keep_carried()
-                otherwise()
+            if self.unit.may_fill_columns:
+                self.asm("cmp", TILE, field("raw_tiles"))
+                with self.asm.either("jbe") as otherwise:
+                    self._call("carry")
+                    self.unit.keep_carried()
+                    otherwise()
+                    self.unit.keep_raw()
+            else:
                 self.unit.keep_raw()
             self._store_tile()
             self.asm("add", FIRST_ROW, self.row_step)

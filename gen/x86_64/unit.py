@@ -31,6 +31,7 @@ class VectorUnit(ABC):
     most_windows: ClassVar[int]  # the largest tile that leaves registers for as many windows
     # Whether a square's rows come from a doubled copy. If not, `finish_square` doubles the sums.
     doubles_rows: ClassVar[bool]
+    may_fill_columns: ClassVar[bool]  # so that some have no room for the products of q m
     entries_per_value: ClassVar[int]  # of a compacted table
 
     def __init__(self, asm: Assembly, jobs: int, tile: int) -> None:

@@ -22,6 +22,7 @@ class Buffer:
     alignment: int
     is_writable: bool = False
     public: Mapping[int, int | Pointer] = field(default_factory=dict)  # by their index
+    entry: int = 0  # the byte that the argument points at
 
     def __str__(self) -> str:
         return f"{self.name}[{self.size} bytes]"

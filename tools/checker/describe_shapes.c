@@ -13,7 +13,7 @@
 #include "kernel/x86_64/tiles.h"
 
 enum { MOST_LIMBS = MODLANE_MAX_MODULUS_BITS / LIMB_BITS, MOST_FIELDS = sizeof(mlane_tile_state) / sizeof(limb) };
-enum { OPERATIONS = sizeof(mlane_operations) / sizeof(uintptr_t) };
+enum { OPERATIONS = (sizeof(mlane_operations) + sizeof(mlane_part_operations)) / sizeof(uintptr_t) };
 typedef enum { RANDOM, ALL_ONES, SPARSE, SHORT_AND_RANDOM, PATTERNS } pattern;
 
 int main(void);
@@ -74,8 +74,12 @@ static void describe(const mlane_kernel *kernel, size_t bits, bool is_shared) {
     /* The context adds scratch for its own use, to which a kernel has no claim. */
     mlane_shape shape = {.kernel = kernel, .bits = bits};
     kernel->plan(&shape);
-    uintptr_t functions[OPERATIONS];
-    memcpy(functions, &shape.run, sizeof functions);
+    uintptr_t functions[OPERATIONS] = {0};
+    memcpy(functions, &shape.run, sizeof shape.run);
+    if (shape.run.mul == mlane_karatsuba_mul) {
+        const mlane_part_operations *parts = &mlane_tile_layout_for(kernel, bits).body->parts;
+        memcpy((char *)functions + sizeof shape.run, parts, sizeof *parts);
+    }
     printf("{\"functions\": [");
     for (size_t i = 0; i < OPERATIONS; i++) printf("%s%td", i ? ", " : "", (ptrdiff_t)(functions[i] - (uintptr_t)main));
     printf("], \"jobs\": %zu, \"packs_pairs\": %d, \"value_size\": %zu, \"state_size\": %zu, \"scratch_size\": %zu, ",

@@ -105,7 +105,7 @@ class Machine:
             for index, word in argument.public.items()
         }
         buffers.append(self._buffer(start, argument.size, argument.size * argument.is_writable, known))
-        return CValue(start, PUBLIC)
+        return CValue(start + argument.entry, PUBLIC)
 
     def _enter(self, arguments: Arguments) -> CMachine:
         architecture, word = self.architecture, self.architecture.word

@@ -8849,15 +8849,6 @@ mlane_ifma_x1_tile4_mul:
 	vpxorq xmm3, xmm3, xmm3
 	vpxorq xmm8, xmm8, xmm8
 	call mlane_ifma_x1_tile4_high_tile
-	cmp rbx, [rdi+8]
-	jbe .L165
-	call mlane_ifma_x1_tile4_carry
-	vpandq zmm0, zmm0, zmm9
-	vpandq zmm1, zmm1, zmm9
-	vpandq zmm2, zmm2, zmm9
-	vpandq zmm3, zmm3, zmm9
-	jmp .L166
-.L165:
 	valignq zmm12, zmm5, zmm4, 7
 	vpaddq zmm0, zmm0, zmm12
 	valignq zmm12, zmm6, zmm5, 7
@@ -8867,7 +8858,6 @@ mlane_ifma_x1_tile4_mul:
 	valignq zmm12, zmm8, zmm7, 7
 	vpaddq zmm3, zmm3, zmm12
 	vmovdqa64 zmm4, zmm8
-.L166:
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
 	vmovdqa64 [r11+128], zmm2
@@ -8925,7 +8915,7 @@ mlane_ifma_x1_tile4_sqr:
 	mov eax, 85
 	kmovw k2, eax
 	mov rbp, rcx
-.L167:
+.L165:
 	mov rax, rdx
 	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
@@ -8933,7 +8923,7 @@ mlane_ifma_x1_tile4_sqr:
 	mov r9, rcx
 	vpxorq xmm0, xmm0, xmm0
 	mov r10, [rdi]
-.L168:
+.L166:
 	vmovdqa64 zmm1, [rax]
 	valignq zmm13, zmm1, zmm0, 7
 	vmovdqa64 [r9-64], zmm13
@@ -9001,7 +8991,7 @@ mlane_ifma_x1_tile4_sqr:
 	add rax, 256
 	add r9, 2048
 	dec r10
-	jnz .L168
+	jnz .L166
 	vpxorq xmm1, xmm1, xmm1
 	valignq zmm13, zmm1, zmm0, 7
 	vmovdqa64 [r9-64], zmm13
@@ -9021,7 +9011,7 @@ mlane_ifma_x1_tile4_sqr:
 	xor r12d, r12d
 	vpxorq xmm4, xmm4, xmm4
 	xor ebx, ebx
-.L169:
+.L167:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm1, xmm1, xmm1
@@ -9040,10 +9030,10 @@ mlane_ifma_x1_tile4_sqr:
 	add rcx, 2048
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L169
+	jb .L167
 	inc r12
 	mov rbx, [rdi]
-.L170:
+.L168:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm1, xmm1, xmm1
@@ -9053,16 +9043,16 @@ mlane_ifma_x1_tile4_sqr:
 	vpxorq xmm3, xmm3, xmm3
 	vpxorq xmm8, xmm8, xmm8
 	cmp rbx, 1
-	je .L171
+	je .L169
 	call mlane_ifma_x1_tile4_square_tile
-	jmp .L172
-.L171:
+	jmp .L170
+.L169:
 	xor r13d, r13d
-.L173:
+.L171:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L175
+	ja .L173
 	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm31, [r9-512]
 	vpbroadcastq zmm12, qword ptr [rax+64]
@@ -9077,10 +9067,10 @@ mlane_ifma_x1_tile4_sqr:
 	vpbroadcastq zmm12, qword ptr [rax+192]
 	vpmadd52luq zmm2{k1}, zmm12, zmm31
 	vpmadd52huq zmm7{k1}, zmm12, zmm31
-	jmp .L174
-.L175:
+	jmp .L172
+.L173:
 	cmp r13, 192
-	ja .L176
+	ja .L174
 	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm28, [r9]
 	vpbroadcastq zmm12, qword ptr [rax]
@@ -9105,8 +9095,8 @@ mlane_ifma_x1_tile4_sqr:
 	vpmadd52huq zmm7{k1}, zmm12, zmm31
 	vpmadd52luq zmm3, zmm12, zmm28
 	vpmadd52huq zmm8, zmm12, zmm28
-	jmp .L174
-.L176:
+	jmp .L172
+.L174:
 	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm28, [r9]
 	vpbroadcastq zmm12, qword ptr [rax]
@@ -9126,12 +9116,12 @@ mlane_ifma_x1_tile4_sqr:
 	vpbroadcastq zmm12, qword ptr [rax+192]
 	vpmadd52luq zmm3{k1}, zmm12, zmm28
 	vpmadd52huq zmm8{k1}, zmm12, zmm28
-.L174:
+.L172:
 	add rdx, 8
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 512
-	jb .L173
+	jb .L171
 	sub rdx, 64
 	add rcx, 512
 	vpaddq zmm0, zmm0, zmm0
@@ -9156,16 +9146,7 @@ mlane_ifma_x1_tile4_sqr:
 	vpermq zmm12, zmm14, [rax+136]
 	vpmadd52luq zmm3{k2}, zmm12, zmm12
 	vpmadd52huq zmm8{k2}, zmm12, zmm12
-.L172:
-	cmp rbx, [rdi+8]
-	jbe .L177
-	call mlane_ifma_x1_tile4_carry
-	vpandq zmm0, zmm0, zmm9
-	vpandq zmm1, zmm1, zmm9
-	vpandq zmm2, zmm2, zmm9
-	vpandq zmm3, zmm3, zmm9
-	jmp .L178
-.L177:
+.L170:
 	valignq zmm12, zmm5, zmm4, 7
 	vpaddq zmm0, zmm0, zmm12
 	valignq zmm12, zmm6, zmm5, 7
@@ -9175,7 +9156,6 @@ mlane_ifma_x1_tile4_sqr:
 	valignq zmm12, zmm8, zmm7, 7
 	vpaddq zmm3, zmm3, zmm12
 	vmovdqa64 zmm4, zmm8
-.L178:
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
 	vmovdqa64 [r11+128], zmm2
@@ -9183,11 +9163,11 @@ mlane_ifma_x1_tile4_sqr:
 	add r11, 256
 	add rdx, 256
 	dec rbx
-	jnz .L170
+	jnz .L168
 	call mlane_ifma_x1_tile4_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L167
+	jnz .L165
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -9216,7 +9196,7 @@ mlane_ifma_x1_tile4_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L179:
+.L175:
 	vpbroadcastq zmm5, qword ptr [r8]
 	vpxorq xmm4, xmm4, xmm4
 	vpxorq xmm0, xmm0, xmm0
@@ -9226,7 +9206,7 @@ mlane_ifma_x1_tile4_select:
 	vpternlogq zmm11, zmm4, zmm4, 255
 	mov r9, rdx
 	mov rax, rcx
-.L180:
+.L176:
 	vpcmpuq k3, zmm5, zmm4, 0
 	vmovdqa64 zmm12{k3}{z}, zmm11
 	vpternlogq zmm0, zmm12, [r9], 248
@@ -9236,7 +9216,7 @@ mlane_ifma_x1_tile4_select:
 	vpsubq zmm4, zmm4, zmm11
 	add r9, [rdi+24]
 	sub rax, 1
-	ja .L180
+	ja .L176
 	vmovdqa64 [rsi], zmm0
 	vmovdqa64 [rsi+64], zmm1
 	vmovdqa64 [rsi+128], zmm2
@@ -9244,7 +9224,7 @@ mlane_ifma_x1_tile4_select:
 	add rsi, 256
 	add rdx, 256
 	dec r10
-	jnz .L179
+	jnz .L175
 	vzeroupper
 	ret
 	.cfi_endproc
@@ -9256,7 +9236,7 @@ mlane_ifma_x1_tile4_low_half:
 	.cfi_startproc
 	vpxorq xmm4, xmm4, xmm4
 	xor ebx, ebx
-.L181:
+.L177:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm1, xmm1, xmm1
@@ -9266,7 +9246,7 @@ mlane_ifma_x1_tile4_low_half:
 	vpxorq xmm3, xmm3, xmm3
 	vpxorq xmm8, xmm8, xmm8
 	xor r13d, r13d
-.L182:
+.L178:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa64 zmm29, [r9+512]
@@ -9274,9 +9254,9 @@ mlane_ifma_x1_tile4_low_half:
 	vmovdqa64 zmm31, [r9+1536]
 	mov r10, rbx
 	test r10, r10
-	jz .L183
+	jz .L179
 	call mlane_ifma_x1_tile4_full
-.L183:
+.L179:
 	vmovdqa64 zmm28, [r9]
 	vpbroadcastq zmm12, qword ptr [rax]
 	vpmadd52luq zmm0, zmm12, zmm28
@@ -9306,7 +9286,7 @@ mlane_ifma_x1_tile4_low_half:
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 512
-	jb .L182
+	jb .L178
 	sub rdx, 64
 	add rcx, 512
 	call mlane_ifma_x1_tile4_carry
@@ -9318,7 +9298,7 @@ mlane_ifma_x1_tile4_low_half:
 	add rcx, 2048
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L181
+	jb .L177
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x1_tile4_low_half, . - mlane_ifma_x1_tile4_low_half
@@ -9349,7 +9329,7 @@ mlane_ifma_x1_tile4_reduce:
 	vpxorq xmm3, xmm3, xmm3
 	vpxorq xmm8, xmm8, xmm8
 	mov r10, [rdi]
-.L185:
+.L181:
 	vmovdqa64 zmm12, [rax]
 	vmovdqa64 zmm13, [r9]
 	vpmadd52luq zmm0, zmm12, zmm13
@@ -9373,7 +9353,7 @@ mlane_ifma_x1_tile4_reduce:
 	add rax, 256
 	add r9, 512
 	dec r10
-	jnz .L185
+	jnz .L181
 	vmovdqa64 zmm12, [r12-64]
 	vpmadd52luq zmm0, zmm12, [r9]
 	vpaddq zmm0, zmm0, zmm1
@@ -9401,7 +9381,7 @@ mlane_ifma_x1_tile4_reduce:
 	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L186:
+.L182:
 	vmovdqa64 zmm0, [r12]
 	vpxorq xmm5, xmm5, xmm5
 	vmovdqa64 zmm1, [r12+64]
@@ -9420,7 +9400,7 @@ mlane_ifma_x1_tile4_reduce:
 	add r11, 256
 	add r12, 256
 	dec rbx
-	jnz .L186
+	jnz .L182
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x1_tile4_reduce, . - mlane_ifma_x1_tile4_reduce
@@ -9430,20 +9410,20 @@ mlane_ifma_x1_tile4_reduce:
 mlane_ifma_x1_tile4_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L187:
+.L183:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_ifma_x1_tile4_tail
 	mov r10, rbx
 	dec r10
-	jz .L188
+	jz .L184
 	call mlane_ifma_x1_tile4_full
-.L188:
+.L184:
 	add rdx, 8
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 512
-	jb .L187
+	jb .L183
 	sub rdx, 64
 	add rcx, 512
 	ret
@@ -9455,29 +9435,29 @@ mlane_ifma_x1_tile4_high_tile:
 mlane_ifma_x1_tile4_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L189:
+.L185:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L190
+	jnz .L186
 	vmovdqa64 zmm29, [r9+512]
 	vmovdqa64 zmm30, [r9+1024]
 	vmovdqa64 zmm31, [r9+1536]
 	test r10, r10
-	jmp .L191
-.L190:
+	jmp .L187
+.L186:
 	call mlane_ifma_x1_tile4_tail
 	dec r10
-.L191:
-	jz .L192
+.L187:
+	jz .L188
 	call mlane_ifma_x1_tile4_full
-.L192:
+.L188:
 	test rbx, 1
-	jnz .L193
+	jnz .L189
 	cmp r13, 192
-	ja .L196
+	ja .L192
 	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm28, [r9]
 	vpbroadcastq zmm12, qword ptr [rax]
@@ -9494,8 +9474,8 @@ mlane_ifma_x1_tile4_square_tile:
 	vpmadd52huq zmm7{k1}, zmm12, zmm29
 	vpmadd52luq zmm3, zmm12, zmm30
 	vpmadd52huq zmm8, zmm12, zmm30
-	jmp .L195
-.L196:
+	jmp .L191
+.L192:
 	kmovw k1, word ptr [rdi+r13+768]
 	vpbroadcastq zmm12, qword ptr [rax]
 	vpmadd52luq zmm1{k1}, zmm12, zmm29
@@ -9507,11 +9487,11 @@ mlane_ifma_x1_tile4_square_tile:
 	vpbroadcastq zmm12, qword ptr [rax+64]
 	vpmadd52luq zmm3{k1}, zmm12, zmm30
 	vpmadd52huq zmm8{k1}, zmm12, zmm30
-.L195:
-	jmp .L194
-.L193:
+.L191:
+	jmp .L190
+.L189:
 	cmp r13, 192
-	ja .L198
+	ja .L194
 	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm28, [r9]
 	vpbroadcastq zmm12, qword ptr [rax]
@@ -9548,8 +9528,8 @@ mlane_ifma_x1_tile4_square_tile:
 	vpmadd52huq zmm7{k1}, zmm12, zmm31
 	vpmadd52luq zmm3, zmm12, zmm28
 	vpmadd52huq zmm8, zmm12, zmm28
-	jmp .L197
-.L198:
+	jmp .L193
+.L194:
 	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm28, [r9]
 	vpbroadcastq zmm12, qword ptr [rax]
@@ -9581,17 +9561,17 @@ mlane_ifma_x1_tile4_square_tile:
 	vpbroadcastq zmm12, qword ptr [rax+192]
 	vpmadd52luq zmm3{k1}, zmm12, zmm28
 	vpmadd52huq zmm8{k1}, zmm12, zmm28
-.L197:
-.L194:
+.L193:
+.L190:
 	add rdx, 8
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 512
-	jb .L189
+	jb .L185
 	sub rdx, 64
 	add rcx, 512
 	test rbx, 1
-	jnz .L199
+	jnz .L195
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -9614,8 +9594,8 @@ mlane_ifma_x1_tile4_square_tile:
 	vpermq zmm12, zmm14, [rax+8]
 	vpmadd52luq zmm3{k2}, zmm12, zmm12
 	vpmadd52huq zmm8{k2}, zmm12, zmm12
-	jmp .L200
-.L199:
+	jmp .L196
+.L195:
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -9638,7 +9618,7 @@ mlane_ifma_x1_tile4_square_tile:
 	vpermq zmm12, zmm14, [rax+136]
 	vpmadd52luq zmm3{k2}, zmm12, zmm12
 	vpmadd52huq zmm8{k2}, zmm12, zmm12
-.L200:
+.L196:
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x1_tile4_square_tile, . - mlane_ifma_x1_tile4_square_tile
@@ -9648,7 +9628,7 @@ mlane_ifma_x1_tile4_square_tile:
 mlane_ifma_x1_tile4_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L202
+	ja .L198
 	vmovdqa64 zmm31, [r9-512]
 	vpbroadcastq zmm12, qword ptr [rax+64]
 	vpmadd52luq zmm0, zmm12, zmm31
@@ -9667,8 +9647,8 @@ mlane_ifma_x1_tile4_tail:
 	vpmadd52huq zmm6, zmm12, zmm30
 	vpmadd52luq zmm2, zmm12, zmm31
 	vpmadd52huq zmm7, zmm12, zmm31
-	jmp .L201
-.L202:
+	jmp .L197
+.L198:
 	vmovdqa64 zmm28, [r9]
 	vpbroadcastq zmm12, qword ptr [rax]
 	vpmadd52luq zmm0, zmm12, zmm28
@@ -9697,7 +9677,7 @@ mlane_ifma_x1_tile4_tail:
 	vpmadd52huq zmm7, zmm12, zmm31
 	vpmadd52luq zmm3, zmm12, zmm28
 	vpmadd52huq zmm8, zmm12, zmm28
-.L201:
+.L197:
 	add rax, 256
 	sub r9, 2048
 	ret
@@ -9708,7 +9688,7 @@ mlane_ifma_x1_tile4_tail:
 	.type mlane_ifma_x1_tile4_full, %function
 mlane_ifma_x1_tile4_full:
 	.cfi_startproc
-.L203:
+.L199:
 	vmovdqa64 zmm28, [r9]
 	vpbroadcastq zmm12, qword ptr [rax]
 	vpmadd52luq zmm0, zmm12, zmm28
@@ -9752,7 +9732,7 @@ mlane_ifma_x1_tile4_full:
 	add rax, 256
 	sub r9, 2048
 	dec r10
-	jnz .L203
+	jnz .L199
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x1_tile4_full, . - mlane_ifma_x1_tile4_full
@@ -9874,7 +9854,7 @@ mlane_ifma_x1_tile5_mul:
 	mov r9, rcx
 	vpxorq xmm0, xmm0, xmm0
 	mov r10, [rdi]
-.L205:
+.L201:
 	vmovdqa64 zmm1, [rax]
 	valignq zmm15, zmm1, zmm0, 7
 	vmovdqa64 [r9-64], zmm15
@@ -9958,7 +9938,7 @@ mlane_ifma_x1_tile5_mul:
 	add rax, 320
 	add r9, 2560
 	dec r10
-	jnz .L205
+	jnz .L201
 	vpxorq xmm1, xmm1, xmm1
 	valignq zmm15, zmm1, zmm0, 7
 	vmovdqa64 [r9-64], zmm15
@@ -9977,7 +9957,7 @@ mlane_ifma_x1_tile5_mul:
 	mov r11, r8
 	call mlane_ifma_x1_tile5_low_half
 	mov rbx, [rdi]
-.L206:
+.L202:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm1, xmm1, xmm1
@@ -9989,16 +9969,6 @@ mlane_ifma_x1_tile5_mul:
 	vpxorq xmm4, xmm4, xmm4
 	vpxorq xmm10, xmm10, xmm10
 	call mlane_ifma_x1_tile5_high_tile
-	cmp rbx, [rdi+8]
-	jbe .L207
-	call mlane_ifma_x1_tile5_carry
-	vpandq zmm0, zmm0, zmm11
-	vpandq zmm1, zmm1, zmm11
-	vpandq zmm2, zmm2, zmm11
-	vpandq zmm3, zmm3, zmm11
-	vpandq zmm4, zmm4, zmm11
-	jmp .L208
-.L207:
 	valignq zmm14, zmm6, zmm5, 7
 	vpaddq zmm0, zmm0, zmm14
 	valignq zmm14, zmm7, zmm6, 7
@@ -10010,7 +9980,6 @@ mlane_ifma_x1_tile5_mul:
 	valignq zmm14, zmm10, zmm9, 7
 	vpaddq zmm4, zmm4, zmm14
 	vmovdqa64 zmm5, zmm10
-.L208:
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
 	vmovdqa64 [r11+128], zmm2
@@ -10019,7 +9988,7 @@ mlane_ifma_x1_tile5_mul:
 	add r11, 320
 	add rdx, 320
 	dec rbx
-	jnz .L206
+	jnz .L202
 	call mlane_ifma_x1_tile5_reduce
 	vzeroupper
 	pop r14
@@ -10069,7 +10038,7 @@ mlane_ifma_x1_tile5_sqr:
 	mov eax, 85
 	kmovw k2, eax
 	mov rbp, rcx
-.L209:
+.L203:
 	mov rax, rdx
 	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
@@ -10077,7 +10046,7 @@ mlane_ifma_x1_tile5_sqr:
 	mov r9, rcx
 	vpxorq xmm0, xmm0, xmm0
 	mov r10, [rdi]
-.L210:
+.L204:
 	vmovdqa64 zmm1, [rax]
 	valignq zmm15, zmm1, zmm0, 7
 	vmovdqa64 [r9-64], zmm15
@@ -10161,7 +10130,7 @@ mlane_ifma_x1_tile5_sqr:
 	add rax, 320
 	add r9, 2560
 	dec r10
-	jnz .L210
+	jnz .L204
 	vpxorq xmm1, xmm1, xmm1
 	valignq zmm15, zmm1, zmm0, 7
 	vmovdqa64 [r9-64], zmm15
@@ -10181,7 +10150,7 @@ mlane_ifma_x1_tile5_sqr:
 	xor r12d, r12d
 	vpxorq xmm5, xmm5, xmm5
 	xor ebx, ebx
-.L211:
+.L205:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm1, xmm1, xmm1
@@ -10203,10 +10172,10 @@ mlane_ifma_x1_tile5_sqr:
 	add rcx, 2560
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L211
+	jb .L205
 	inc r12
 	mov rbx, [rdi]
-.L212:
+.L206:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm1, xmm1, xmm1
@@ -10218,16 +10187,16 @@ mlane_ifma_x1_tile5_sqr:
 	vpxorq xmm4, xmm4, xmm4
 	vpxorq xmm10, xmm10, xmm10
 	cmp rbx, 1
-	je .L213
+	je .L207
 	call mlane_ifma_x1_tile5_square_tile
-	jmp .L214
-.L213:
+	jmp .L208
+.L207:
 	xor r13d, r13d
-.L215:
+.L209:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L217
+	ja .L211
 	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm31, [r9-512]
 	vpbroadcastq zmm14, qword ptr [rax+64]
@@ -10247,10 +10216,10 @@ mlane_ifma_x1_tile5_sqr:
 	vpbroadcastq zmm14, qword ptr [rax+256]
 	vpmadd52luq zmm3{k1}, zmm14, zmm31
 	vpmadd52huq zmm9{k1}, zmm14, zmm31
-	jmp .L216
-.L217:
+	jmp .L210
+.L211:
 	cmp r13, 192
-	ja .L218
+	ja .L212
 	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm27, [r9]
 	vpbroadcastq zmm14, qword ptr [rax]
@@ -10282,8 +10251,8 @@ mlane_ifma_x1_tile5_sqr:
 	vpmadd52huq zmm9{k1}, zmm14, zmm31
 	vpmadd52luq zmm4, zmm14, zmm27
 	vpmadd52huq zmm10, zmm14, zmm27
-	jmp .L216
-.L218:
+	jmp .L210
+.L212:
 	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm27, [r9]
 	vpbroadcastq zmm14, qword ptr [rax]
@@ -10311,12 +10280,12 @@ mlane_ifma_x1_tile5_sqr:
 	vpbroadcastq zmm14, qword ptr [rax+256]
 	vpmadd52luq zmm4{k1}, zmm14, zmm27
 	vpmadd52huq zmm10{k1}, zmm14, zmm27
-.L216:
+.L210:
 	add rdx, 8
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 512
-	jb .L215
+	jb .L209
 	sub rdx, 64
 	add rcx, 512
 	vpaddq zmm0, zmm0, zmm0
@@ -10346,17 +10315,7 @@ mlane_ifma_x1_tile5_sqr:
 	vpermq zmm14, zmm16, [rax+200]
 	vpmadd52luq zmm4{k2}, zmm14, zmm14
 	vpmadd52huq zmm10{k2}, zmm14, zmm14
-.L214:
-	cmp rbx, [rdi+8]
-	jbe .L219
-	call mlane_ifma_x1_tile5_carry
-	vpandq zmm0, zmm0, zmm11
-	vpandq zmm1, zmm1, zmm11
-	vpandq zmm2, zmm2, zmm11
-	vpandq zmm3, zmm3, zmm11
-	vpandq zmm4, zmm4, zmm11
-	jmp .L220
-.L219:
+.L208:
 	valignq zmm14, zmm6, zmm5, 7
 	vpaddq zmm0, zmm0, zmm14
 	valignq zmm14, zmm7, zmm6, 7
@@ -10368,7 +10327,6 @@ mlane_ifma_x1_tile5_sqr:
 	valignq zmm14, zmm10, zmm9, 7
 	vpaddq zmm4, zmm4, zmm14
 	vmovdqa64 zmm5, zmm10
-.L220:
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
 	vmovdqa64 [r11+128], zmm2
@@ -10377,11 +10335,11 @@ mlane_ifma_x1_tile5_sqr:
 	add r11, 320
 	add rdx, 320
 	dec rbx
-	jnz .L212
+	jnz .L206
 	call mlane_ifma_x1_tile5_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L209
+	jnz .L203
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -10410,7 +10368,7 @@ mlane_ifma_x1_tile5_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L221:
+.L213:
 	vpbroadcastq zmm6, qword ptr [r8]
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm0, xmm0, xmm0
@@ -10421,7 +10379,7 @@ mlane_ifma_x1_tile5_select:
 	vpternlogq zmm13, zmm5, zmm5, 255
 	mov r9, rdx
 	mov rax, rcx
-.L222:
+.L214:
 	vpcmpuq k3, zmm6, zmm5, 0
 	vmovdqa64 zmm14{k3}{z}, zmm13
 	vpternlogq zmm0, zmm14, [r9], 248
@@ -10432,7 +10390,7 @@ mlane_ifma_x1_tile5_select:
 	vpsubq zmm5, zmm5, zmm13
 	add r9, [rdi+24]
 	sub rax, 1
-	ja .L222
+	ja .L214
 	vmovdqa64 [rsi], zmm0
 	vmovdqa64 [rsi+64], zmm1
 	vmovdqa64 [rsi+128], zmm2
@@ -10441,7 +10399,7 @@ mlane_ifma_x1_tile5_select:
 	add rsi, 320
 	add rdx, 320
 	dec r10
-	jnz .L221
+	jnz .L213
 	vzeroupper
 	ret
 	.cfi_endproc
@@ -10453,7 +10411,7 @@ mlane_ifma_x1_tile5_low_half:
 	.cfi_startproc
 	vpxorq xmm5, xmm5, xmm5
 	xor ebx, ebx
-.L223:
+.L215:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm1, xmm1, xmm1
@@ -10465,7 +10423,7 @@ mlane_ifma_x1_tile5_low_half:
 	vpxorq xmm4, xmm4, xmm4
 	vpxorq xmm10, xmm10, xmm10
 	xor r13d, r13d
-.L224:
+.L216:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa64 zmm28, [r9+512]
@@ -10474,9 +10432,9 @@ mlane_ifma_x1_tile5_low_half:
 	vmovdqa64 zmm31, [r9+2048]
 	mov r10, rbx
 	test r10, r10
-	jz .L225
+	jz .L217
 	call mlane_ifma_x1_tile5_full
-.L225:
+.L217:
 	vmovdqa64 zmm27, [r9]
 	vpbroadcastq zmm14, qword ptr [rax]
 	vpmadd52luq zmm0, zmm14, zmm27
@@ -10517,7 +10475,7 @@ mlane_ifma_x1_tile5_low_half:
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 512
-	jb .L224
+	jb .L216
 	sub rdx, 64
 	add rcx, 512
 	call mlane_ifma_x1_tile5_carry
@@ -10530,7 +10488,7 @@ mlane_ifma_x1_tile5_low_half:
 	add rcx, 2560
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L223
+	jb .L215
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x1_tile5_low_half, . - mlane_ifma_x1_tile5_low_half
@@ -10563,7 +10521,7 @@ mlane_ifma_x1_tile5_reduce:
 	vpxorq xmm4, xmm4, xmm4
 	vpxorq xmm10, xmm10, xmm10
 	mov r10, [rdi]
-.L227:
+.L219:
 	vmovdqa64 zmm14, [rax]
 	vmovdqa64 zmm15, [r9]
 	vpmadd52luq zmm0, zmm14, zmm15
@@ -10592,7 +10550,7 @@ mlane_ifma_x1_tile5_reduce:
 	add rax, 320
 	add r9, 640
 	dec r10
-	jnz .L227
+	jnz .L219
 	vmovdqa64 zmm14, [r12-64]
 	vpmadd52luq zmm0, zmm14, [r9]
 	vpaddq zmm0, zmm0, zmm1
@@ -10622,7 +10580,7 @@ mlane_ifma_x1_tile5_reduce:
 	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L228:
+.L220:
 	vmovdqa64 zmm0, [r12]
 	vpxorq xmm6, xmm6, xmm6
 	vmovdqa64 zmm1, [r12+64]
@@ -10644,7 +10602,7 @@ mlane_ifma_x1_tile5_reduce:
 	add r11, 320
 	add r12, 320
 	dec rbx
-	jnz .L228
+	jnz .L220
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x1_tile5_reduce, . - mlane_ifma_x1_tile5_reduce
@@ -10654,20 +10612,20 @@ mlane_ifma_x1_tile5_reduce:
 mlane_ifma_x1_tile5_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L229:
+.L221:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_ifma_x1_tile5_tail
 	mov r10, rbx
 	dec r10
-	jz .L230
+	jz .L222
 	call mlane_ifma_x1_tile5_full
-.L230:
+.L222:
 	add rdx, 8
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 512
-	jb .L229
+	jb .L221
 	sub rdx, 64
 	add rcx, 512
 	ret
@@ -10679,30 +10637,30 @@ mlane_ifma_x1_tile5_high_tile:
 mlane_ifma_x1_tile5_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L231:
+.L223:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L232
+	jnz .L224
 	vmovdqa64 zmm28, [r9+512]
 	vmovdqa64 zmm29, [r9+1024]
 	vmovdqa64 zmm30, [r9+1536]
 	vmovdqa64 zmm31, [r9+2048]
 	test r10, r10
-	jmp .L233
-.L232:
+	jmp .L225
+.L224:
 	call mlane_ifma_x1_tile5_tail
 	dec r10
-.L233:
-	jz .L234
+.L225:
+	jz .L226
 	call mlane_ifma_x1_tile5_full
-.L234:
+.L226:
 	test rbx, 1
-	jnz .L235
+	jnz .L227
 	cmp r13, 192
-	ja .L238
+	ja .L230
 	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm27, [r9]
 	vpbroadcastq zmm14, qword ptr [rax]
@@ -10726,8 +10684,8 @@ mlane_ifma_x1_tile5_square_tile:
 	vpbroadcastq zmm14, qword ptr [rax+128]
 	vpmadd52luq zmm4{k1}, zmm14, zmm29
 	vpmadd52huq zmm10{k1}, zmm14, zmm29
-	jmp .L237
-.L238:
+	jmp .L229
+.L230:
 	kmovw k1, word ptr [rdi+r13+768]
 	vpbroadcastq zmm14, qword ptr [rax]
 	vpmadd52luq zmm1{k1}, zmm14, zmm28
@@ -10743,11 +10701,11 @@ mlane_ifma_x1_tile5_square_tile:
 	vpmadd52huq zmm9{k1}, zmm14, zmm29
 	vpmadd52luq zmm4, zmm14, zmm30
 	vpmadd52huq zmm10, zmm14, zmm30
-.L237:
-	jmp .L236
-.L235:
+.L229:
+	jmp .L228
+.L227:
 	cmp r13, 192
-	ja .L240
+	ja .L232
 	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm27, [r9]
 	vpbroadcastq zmm14, qword ptr [rax]
@@ -10799,8 +10757,8 @@ mlane_ifma_x1_tile5_square_tile:
 	vpmadd52huq zmm9{k1}, zmm14, zmm31
 	vpmadd52luq zmm4, zmm14, zmm27
 	vpmadd52huq zmm10, zmm14, zmm27
-	jmp .L239
-.L240:
+	jmp .L231
+.L232:
 	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm27, [r9]
 	vpbroadcastq zmm14, qword ptr [rax]
@@ -10848,17 +10806,17 @@ mlane_ifma_x1_tile5_square_tile:
 	vpbroadcastq zmm14, qword ptr [rax+256]
 	vpmadd52luq zmm4{k1}, zmm14, zmm27
 	vpmadd52huq zmm10{k1}, zmm14, zmm27
-.L239:
-.L236:
+.L231:
+.L228:
 	add rdx, 8
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 512
-	jb .L231
+	jb .L223
 	sub rdx, 64
 	add rcx, 512
 	test rbx, 1
-	jnz .L241
+	jnz .L233
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -10886,8 +10844,8 @@ mlane_ifma_x1_tile5_square_tile:
 	vpermq zmm14, zmm15, [rax+72]
 	vpmadd52luq zmm4{k2}, zmm14, zmm14
 	vpmadd52huq zmm10{k2}, zmm14, zmm14
-	jmp .L242
-.L241:
+	jmp .L234
+.L233:
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -10915,7 +10873,7 @@ mlane_ifma_x1_tile5_square_tile:
 	vpermq zmm14, zmm16, [rax+200]
 	vpmadd52luq zmm4{k2}, zmm14, zmm14
 	vpmadd52huq zmm10{k2}, zmm14, zmm14
-.L242:
+.L234:
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x1_tile5_square_tile, . - mlane_ifma_x1_tile5_square_tile
@@ -10925,7 +10883,7 @@ mlane_ifma_x1_tile5_square_tile:
 mlane_ifma_x1_tile5_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L244
+	ja .L236
 	vmovdqa64 zmm31, [r9-512]
 	vpbroadcastq zmm14, qword ptr [rax+64]
 	vpmadd52luq zmm0, zmm14, zmm31
@@ -10954,8 +10912,8 @@ mlane_ifma_x1_tile5_tail:
 	vpmadd52huq zmm8, zmm14, zmm30
 	vpmadd52luq zmm3, zmm14, zmm31
 	vpmadd52huq zmm9, zmm14, zmm31
-	jmp .L243
-.L244:
+	jmp .L235
+.L236:
 	vmovdqa64 zmm27, [r9]
 	vpbroadcastq zmm14, qword ptr [rax]
 	vpmadd52luq zmm0, zmm14, zmm27
@@ -10996,7 +10954,7 @@ mlane_ifma_x1_tile5_tail:
 	vpmadd52huq zmm9, zmm14, zmm31
 	vpmadd52luq zmm4, zmm14, zmm27
 	vpmadd52huq zmm10, zmm14, zmm27
-.L243:
+.L235:
 	add rax, 320
 	sub r9, 2560
 	ret
@@ -11007,7 +10965,7 @@ mlane_ifma_x1_tile5_tail:
 	.type mlane_ifma_x1_tile5_full, %function
 mlane_ifma_x1_tile5_full:
 	.cfi_startproc
-.L245:
+.L237:
 	vmovdqa64 zmm27, [r9]
 	vpbroadcastq zmm14, qword ptr [rax]
 	vpmadd52luq zmm0, zmm14, zmm27
@@ -11071,7 +11029,7 @@ mlane_ifma_x1_tile5_full:
 	add rax, 320
 	sub r9, 2560
 	dec r10
-	jnz .L245
+	jnz .L237
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x1_tile5_full, . - mlane_ifma_x1_tile5_full
@@ -11211,7 +11169,7 @@ mlane_ifma_x1_tile6_mul:
 	mov r9, rcx
 	vpxorq xmm0, xmm0, xmm0
 	mov r10, [rdi]
-.L247:
+.L239:
 	vmovdqa64 zmm1, [rax]
 	valignq zmm17, zmm1, zmm0, 7
 	vmovdqa64 [r9-64], zmm17
@@ -11311,7 +11269,7 @@ mlane_ifma_x1_tile6_mul:
 	add rax, 384
 	add r9, 3072
 	dec r10
-	jnz .L247
+	jnz .L239
 	vpxorq xmm1, xmm1, xmm1
 	valignq zmm17, zmm1, zmm0, 7
 	vmovdqa64 [r9-64], zmm17
@@ -11330,7 +11288,7 @@ mlane_ifma_x1_tile6_mul:
 	mov r11, r8
 	call mlane_ifma_x1_tile6_low_half
 	mov rbx, [rdi]
-.L248:
+.L240:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm1, xmm1, xmm1
@@ -11344,17 +11302,6 @@ mlane_ifma_x1_tile6_mul:
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm12, xmm12, xmm12
 	call mlane_ifma_x1_tile6_high_tile
-	cmp rbx, [rdi+8]
-	jbe .L249
-	call mlane_ifma_x1_tile6_carry
-	vpandq zmm0, zmm0, zmm13
-	vpandq zmm1, zmm1, zmm13
-	vpandq zmm2, zmm2, zmm13
-	vpandq zmm3, zmm3, zmm13
-	vpandq zmm4, zmm4, zmm13
-	vpandq zmm5, zmm5, zmm13
-	jmp .L250
-.L249:
 	valignq zmm16, zmm7, zmm6, 7
 	vpaddq zmm0, zmm0, zmm16
 	valignq zmm16, zmm8, zmm7, 7
@@ -11368,7 +11315,6 @@ mlane_ifma_x1_tile6_mul:
 	valignq zmm16, zmm12, zmm11, 7
 	vpaddq zmm5, zmm5, zmm16
 	vmovdqa64 zmm6, zmm12
-.L250:
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
 	vmovdqa64 [r11+128], zmm2
@@ -11378,7 +11324,7 @@ mlane_ifma_x1_tile6_mul:
 	add r11, 384
 	add rdx, 384
 	dec rbx
-	jnz .L248
+	jnz .L240
 	call mlane_ifma_x1_tile6_reduce
 	vzeroupper
 	pop r14
@@ -11428,7 +11374,7 @@ mlane_ifma_x1_tile6_sqr:
 	mov eax, 85
 	kmovw k2, eax
 	mov rbp, rcx
-.L251:
+.L241:
 	mov rax, rdx
 	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
@@ -11436,7 +11382,7 @@ mlane_ifma_x1_tile6_sqr:
 	mov r9, rcx
 	vpxorq xmm0, xmm0, xmm0
 	mov r10, [rdi]
-.L252:
+.L242:
 	vmovdqa64 zmm1, [rax]
 	valignq zmm17, zmm1, zmm0, 7
 	vmovdqa64 [r9-64], zmm17
@@ -11536,7 +11482,7 @@ mlane_ifma_x1_tile6_sqr:
 	add rax, 384
 	add r9, 3072
 	dec r10
-	jnz .L252
+	jnz .L242
 	vpxorq xmm1, xmm1, xmm1
 	valignq zmm17, zmm1, zmm0, 7
 	vmovdqa64 [r9-64], zmm17
@@ -11556,7 +11502,7 @@ mlane_ifma_x1_tile6_sqr:
 	xor r12d, r12d
 	vpxorq xmm6, xmm6, xmm6
 	xor ebx, ebx
-.L253:
+.L243:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm1, xmm1, xmm1
@@ -11581,10 +11527,10 @@ mlane_ifma_x1_tile6_sqr:
 	add rcx, 3072
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L253
+	jb .L243
 	inc r12
 	mov rbx, [rdi]
-.L254:
+.L244:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm1, xmm1, xmm1
@@ -11598,16 +11544,16 @@ mlane_ifma_x1_tile6_sqr:
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm12, xmm12, xmm12
 	cmp rbx, 1
-	je .L255
+	je .L245
 	call mlane_ifma_x1_tile6_square_tile
-	jmp .L256
-.L255:
+	jmp .L246
+.L245:
 	xor r13d, r13d
-.L257:
+.L247:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L259
+	ja .L249
 	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm31, [r9-512]
 	vpbroadcastq zmm16, qword ptr [rax+64]
@@ -11635,10 +11581,10 @@ mlane_ifma_x1_tile6_sqr:
 	vpbroadcastq zmm16, qword ptr [rax+320]
 	vpmadd52luq zmm4{k1}, zmm16, zmm31
 	vpmadd52huq zmm11{k1}, zmm16, zmm31
-	jmp .L258
-.L259:
+	jmp .L248
+.L249:
 	cmp r13, 192
-	ja .L260
+	ja .L250
 	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm26, [r9]
 	vpbroadcastq zmm16, qword ptr [rax]
@@ -11680,8 +11626,8 @@ mlane_ifma_x1_tile6_sqr:
 	vpmadd52huq zmm11{k1}, zmm16, zmm31
 	vpmadd52luq zmm5, zmm16, zmm26
 	vpmadd52huq zmm12, zmm16, zmm26
-	jmp .L258
-.L260:
+	jmp .L248
+.L250:
 	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm26, [r9]
 	vpbroadcastq zmm16, qword ptr [rax]
@@ -11716,12 +11662,12 @@ mlane_ifma_x1_tile6_sqr:
 	vpbroadcastq zmm16, qword ptr [rax+320]
 	vpmadd52luq zmm5{k1}, zmm16, zmm26
 	vpmadd52huq zmm12{k1}, zmm16, zmm26
-.L258:
+.L248:
 	add rdx, 8
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 512
-	jb .L257
+	jb .L247
 	sub rdx, 64
 	add rcx, 512
 	vpaddq zmm0, zmm0, zmm0
@@ -11756,18 +11702,7 @@ mlane_ifma_x1_tile6_sqr:
 	vpermq zmm16, zmm18, [rax+264]
 	vpmadd52luq zmm5{k2}, zmm16, zmm16
 	vpmadd52huq zmm12{k2}, zmm16, zmm16
-.L256:
-	cmp rbx, [rdi+8]
-	jbe .L261
-	call mlane_ifma_x1_tile6_carry
-	vpandq zmm0, zmm0, zmm13
-	vpandq zmm1, zmm1, zmm13
-	vpandq zmm2, zmm2, zmm13
-	vpandq zmm3, zmm3, zmm13
-	vpandq zmm4, zmm4, zmm13
-	vpandq zmm5, zmm5, zmm13
-	jmp .L262
-.L261:
+.L246:
 	valignq zmm16, zmm7, zmm6, 7
 	vpaddq zmm0, zmm0, zmm16
 	valignq zmm16, zmm8, zmm7, 7
@@ -11781,7 +11716,6 @@ mlane_ifma_x1_tile6_sqr:
 	valignq zmm16, zmm12, zmm11, 7
 	vpaddq zmm5, zmm5, zmm16
 	vmovdqa64 zmm6, zmm12
-.L262:
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
 	vmovdqa64 [r11+128], zmm2
@@ -11791,11 +11725,11 @@ mlane_ifma_x1_tile6_sqr:
 	add r11, 384
 	add rdx, 384
 	dec rbx
-	jnz .L254
+	jnz .L244
 	call mlane_ifma_x1_tile6_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L251
+	jnz .L241
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -11824,7 +11758,7 @@ mlane_ifma_x1_tile6_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L263:
+.L251:
 	vpbroadcastq zmm7, qword ptr [r8]
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm0, xmm0, xmm0
@@ -11836,7 +11770,7 @@ mlane_ifma_x1_tile6_select:
 	vpternlogq zmm15, zmm6, zmm6, 255
 	mov r9, rdx
 	mov rax, rcx
-.L264:
+.L252:
 	vpcmpuq k3, zmm7, zmm6, 0
 	vmovdqa64 zmm16{k3}{z}, zmm15
 	vpternlogq zmm0, zmm16, [r9], 248
@@ -11848,7 +11782,7 @@ mlane_ifma_x1_tile6_select:
 	vpsubq zmm6, zmm6, zmm15
 	add r9, [rdi+24]
 	sub rax, 1
-	ja .L264
+	ja .L252
 	vmovdqa64 [rsi], zmm0
 	vmovdqa64 [rsi+64], zmm1
 	vmovdqa64 [rsi+128], zmm2
@@ -11858,7 +11792,7 @@ mlane_ifma_x1_tile6_select:
 	add rsi, 384
 	add rdx, 384
 	dec r10
-	jnz .L263
+	jnz .L251
 	vzeroupper
 	ret
 	.cfi_endproc
@@ -11870,7 +11804,7 @@ mlane_ifma_x1_tile6_low_half:
 	.cfi_startproc
 	vpxorq xmm6, xmm6, xmm6
 	xor ebx, ebx
-.L265:
+.L253:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm1, xmm1, xmm1
@@ -11884,7 +11818,7 @@ mlane_ifma_x1_tile6_low_half:
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm12, xmm12, xmm12
 	xor r13d, r13d
-.L266:
+.L254:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa64 zmm27, [r9+512]
@@ -11894,9 +11828,9 @@ mlane_ifma_x1_tile6_low_half:
 	vmovdqa64 zmm31, [r9+2560]
 	mov r10, rbx
 	test r10, r10
-	jz .L267
+	jz .L255
 	call mlane_ifma_x1_tile6_full
-.L267:
+.L255:
 	vmovdqa64 zmm26, [r9]
 	vpbroadcastq zmm16, qword ptr [rax]
 	vpmadd52luq zmm0, zmm16, zmm26
@@ -11950,7 +11884,7 @@ mlane_ifma_x1_tile6_low_half:
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 512
-	jb .L266
+	jb .L254
 	sub rdx, 64
 	add rcx, 512
 	call mlane_ifma_x1_tile6_carry
@@ -11964,7 +11898,7 @@ mlane_ifma_x1_tile6_low_half:
 	add rcx, 3072
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L265
+	jb .L253
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x1_tile6_low_half, . - mlane_ifma_x1_tile6_low_half
@@ -11999,7 +11933,7 @@ mlane_ifma_x1_tile6_reduce:
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm12, xmm12, xmm12
 	mov r10, [rdi]
-.L269:
+.L257:
 	vmovdqa64 zmm16, [rax]
 	vmovdqa64 zmm17, [r9]
 	vpmadd52luq zmm0, zmm16, zmm17
@@ -12033,7 +11967,7 @@ mlane_ifma_x1_tile6_reduce:
 	add rax, 384
 	add r9, 768
 	dec r10
-	jnz .L269
+	jnz .L257
 	vmovdqa64 zmm16, [r12-64]
 	vpmadd52luq zmm0, zmm16, [r9]
 	vpaddq zmm0, zmm0, zmm1
@@ -12065,7 +11999,7 @@ mlane_ifma_x1_tile6_reduce:
 	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L270:
+.L258:
 	vmovdqa64 zmm0, [r12]
 	vpxorq xmm7, xmm7, xmm7
 	vmovdqa64 zmm1, [r12+64]
@@ -12090,7 +12024,7 @@ mlane_ifma_x1_tile6_reduce:
 	add r11, 384
 	add r12, 384
 	dec rbx
-	jnz .L270
+	jnz .L258
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x1_tile6_reduce, . - mlane_ifma_x1_tile6_reduce
@@ -12100,20 +12034,20 @@ mlane_ifma_x1_tile6_reduce:
 mlane_ifma_x1_tile6_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L271:
+.L259:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_ifma_x1_tile6_tail
 	mov r10, rbx
 	dec r10
-	jz .L272
+	jz .L260
 	call mlane_ifma_x1_tile6_full
-.L272:
+.L260:
 	add rdx, 8
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 512
-	jb .L271
+	jb .L259
 	sub rdx, 64
 	add rcx, 512
 	ret
@@ -12125,31 +12059,31 @@ mlane_ifma_x1_tile6_high_tile:
 mlane_ifma_x1_tile6_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L273:
+.L261:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L274
+	jnz .L262
 	vmovdqa64 zmm27, [r9+512]
 	vmovdqa64 zmm28, [r9+1024]
 	vmovdqa64 zmm29, [r9+1536]
 	vmovdqa64 zmm30, [r9+2048]
 	vmovdqa64 zmm31, [r9+2560]
 	test r10, r10
-	jmp .L275
-.L274:
+	jmp .L263
+.L262:
 	call mlane_ifma_x1_tile6_tail
 	dec r10
-.L275:
-	jz .L276
+.L263:
+	jz .L264
 	call mlane_ifma_x1_tile6_full
-.L276:
+.L264:
 	test rbx, 1
-	jnz .L277
+	jnz .L265
 	cmp r13, 192
-	ja .L280
+	ja .L268
 	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm26, [r9]
 	vpbroadcastq zmm16, qword ptr [rax]
@@ -12179,8 +12113,8 @@ mlane_ifma_x1_tile6_square_tile:
 	vpmadd52huq zmm11{k1}, zmm16, zmm28
 	vpmadd52luq zmm5, zmm16, zmm29
 	vpmadd52huq zmm12, zmm16, zmm29
-	jmp .L279
-.L280:
+	jmp .L267
+.L268:
 	kmovw k1, word ptr [rdi+r13+768]
 	vpbroadcastq zmm16, qword ptr [rax]
 	vpmadd52luq zmm1{k1}, zmm16, zmm27
@@ -12203,11 +12137,11 @@ mlane_ifma_x1_tile6_square_tile:
 	vpbroadcastq zmm16, qword ptr [rax+128]
 	vpmadd52luq zmm5{k1}, zmm16, zmm29
 	vpmadd52huq zmm12{k1}, zmm16, zmm29
-.L279:
-	jmp .L278
-.L277:
+.L267:
+	jmp .L266
+.L265:
 	cmp r13, 192
-	ja .L282
+	ja .L270
 	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm26, [r9]
 	vpbroadcastq zmm16, qword ptr [rax]
@@ -12279,8 +12213,8 @@ mlane_ifma_x1_tile6_square_tile:
 	vpmadd52huq zmm11{k1}, zmm16, zmm31
 	vpmadd52luq zmm5, zmm16, zmm26
 	vpmadd52huq zmm12, zmm16, zmm26
-	jmp .L281
-.L282:
+	jmp .L269
+.L270:
 	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm26, [r9]
 	vpbroadcastq zmm16, qword ptr [rax]
@@ -12345,17 +12279,17 @@ mlane_ifma_x1_tile6_square_tile:
 	vpbroadcastq zmm16, qword ptr [rax+320]
 	vpmadd52luq zmm5{k1}, zmm16, zmm26
 	vpmadd52huq zmm12{k1}, zmm16, zmm26
-.L281:
-.L278:
+.L269:
+.L266:
 	add rdx, 8
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 512
-	jb .L273
+	jb .L261
 	sub rdx, 64
 	add rcx, 512
 	test rbx, 1
-	jnz .L283
+	jnz .L271
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -12388,8 +12322,8 @@ mlane_ifma_x1_tile6_square_tile:
 	vpermq zmm16, zmm18, [rax+72]
 	vpmadd52luq zmm5{k2}, zmm16, zmm16
 	vpmadd52huq zmm12{k2}, zmm16, zmm16
-	jmp .L284
-.L283:
+	jmp .L272
+.L271:
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -12422,7 +12356,7 @@ mlane_ifma_x1_tile6_square_tile:
 	vpermq zmm16, zmm18, [rax+264]
 	vpmadd52luq zmm5{k2}, zmm16, zmm16
 	vpmadd52huq zmm12{k2}, zmm16, zmm16
-.L284:
+.L272:
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x1_tile6_square_tile, . - mlane_ifma_x1_tile6_square_tile
@@ -12432,7 +12366,7 @@ mlane_ifma_x1_tile6_square_tile:
 mlane_ifma_x1_tile6_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L286
+	ja .L274
 	vmovdqa64 zmm31, [r9-512]
 	vpbroadcastq zmm16, qword ptr [rax+64]
 	vpmadd52luq zmm0, zmm16, zmm31
@@ -12473,8 +12407,8 @@ mlane_ifma_x1_tile6_tail:
 	vpmadd52huq zmm10, zmm16, zmm30
 	vpmadd52luq zmm4, zmm16, zmm31
 	vpmadd52huq zmm11, zmm16, zmm31
-	jmp .L285
-.L286:
+	jmp .L273
+.L274:
 	vmovdqa64 zmm26, [r9]
 	vpbroadcastq zmm16, qword ptr [rax]
 	vpmadd52luq zmm0, zmm16, zmm26
@@ -12529,7 +12463,7 @@ mlane_ifma_x1_tile6_tail:
 	vpmadd52huq zmm11, zmm16, zmm31
 	vpmadd52luq zmm5, zmm16, zmm26
 	vpmadd52huq zmm12, zmm16, zmm26
-.L285:
+.L273:
 	add rax, 384
 	sub r9, 3072
 	ret
@@ -12540,7 +12474,7 @@ mlane_ifma_x1_tile6_tail:
 	.type mlane_ifma_x1_tile6_full, %function
 mlane_ifma_x1_tile6_full:
 	.cfi_startproc
-.L287:
+.L275:
 	vmovdqa64 zmm26, [r9]
 	vpbroadcastq zmm16, qword ptr [rax]
 	vpmadd52luq zmm0, zmm16, zmm26
@@ -12628,7 +12562,7 @@ mlane_ifma_x1_tile6_full:
 	add rax, 384
 	sub r9, 3072
 	dec r10
-	jnz .L287
+	jnz .L275
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x1_tile6_full, . - mlane_ifma_x1_tile6_full
@@ -12786,7 +12720,7 @@ mlane_ifma_x1_tile7_mul:
 	mov r9, rcx
 	vpxorq xmm0, xmm0, xmm0
 	mov r10, [rdi]
-.L289:
+.L277:
 	vmovdqa64 zmm1, [rax]
 	valignq zmm19, zmm1, zmm0, 7
 	vmovdqa64 [r9-64], zmm19
@@ -12902,7 +12836,7 @@ mlane_ifma_x1_tile7_mul:
 	add rax, 448
 	add r9, 3584
 	dec r10
-	jnz .L289
+	jnz .L277
 	vpxorq xmm1, xmm1, xmm1
 	valignq zmm19, zmm1, zmm0, 7
 	vmovdqa64 [r9-64], zmm19
@@ -12921,7 +12855,7 @@ mlane_ifma_x1_tile7_mul:
 	mov r11, r8
 	call mlane_ifma_x1_tile7_low_half
 	mov rbx, [rdi]
-.L290:
+.L278:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm1, xmm1, xmm1
@@ -12937,18 +12871,6 @@ mlane_ifma_x1_tile7_mul:
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm14, xmm14, xmm14
 	call mlane_ifma_x1_tile7_high_tile
-	cmp rbx, [rdi+8]
-	jbe .L291
-	call mlane_ifma_x1_tile7_carry
-	vpandq zmm0, zmm0, zmm15
-	vpandq zmm1, zmm1, zmm15
-	vpandq zmm2, zmm2, zmm15
-	vpandq zmm3, zmm3, zmm15
-	vpandq zmm4, zmm4, zmm15
-	vpandq zmm5, zmm5, zmm15
-	vpandq zmm6, zmm6, zmm15
-	jmp .L292
-.L291:
 	valignq zmm18, zmm8, zmm7, 7
 	vpaddq zmm0, zmm0, zmm18
 	valignq zmm18, zmm9, zmm8, 7
@@ -12964,7 +12886,6 @@ mlane_ifma_x1_tile7_mul:
 	valignq zmm18, zmm14, zmm13, 7
 	vpaddq zmm6, zmm6, zmm18
 	vmovdqa64 zmm7, zmm14
-.L292:
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
 	vmovdqa64 [r11+128], zmm2
@@ -12975,7 +12896,7 @@ mlane_ifma_x1_tile7_mul:
 	add r11, 448
 	add rdx, 448
 	dec rbx
-	jnz .L290
+	jnz .L278
 	call mlane_ifma_x1_tile7_reduce
 	vzeroupper
 	pop r14
@@ -13025,7 +12946,7 @@ mlane_ifma_x1_tile7_sqr:
 	mov eax, 85
 	kmovw k2, eax
 	mov rbp, rcx
-.L293:
+.L279:
 	mov rax, rdx
 	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
@@ -13033,7 +12954,7 @@ mlane_ifma_x1_tile7_sqr:
 	mov r9, rcx
 	vpxorq xmm0, xmm0, xmm0
 	mov r10, [rdi]
-.L294:
+.L280:
 	vmovdqa64 zmm1, [rax]
 	valignq zmm19, zmm1, zmm0, 7
 	vmovdqa64 [r9-64], zmm19
@@ -13149,7 +13070,7 @@ mlane_ifma_x1_tile7_sqr:
 	add rax, 448
 	add r9, 3584
 	dec r10
-	jnz .L294
+	jnz .L280
 	vpxorq xmm1, xmm1, xmm1
 	valignq zmm19, zmm1, zmm0, 7
 	vmovdqa64 [r9-64], zmm19
@@ -13169,7 +13090,7 @@ mlane_ifma_x1_tile7_sqr:
 	xor r12d, r12d
 	vpxorq xmm7, xmm7, xmm7
 	xor ebx, ebx
-.L295:
+.L281:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm1, xmm1, xmm1
@@ -13197,10 +13118,10 @@ mlane_ifma_x1_tile7_sqr:
 	add rcx, 3584
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L295
+	jb .L281
 	inc r12
 	mov rbx, [rdi]
-.L296:
+.L282:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm1, xmm1, xmm1
@@ -13216,16 +13137,16 @@ mlane_ifma_x1_tile7_sqr:
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm14, xmm14, xmm14
 	cmp rbx, 1
-	je .L297
+	je .L283
 	call mlane_ifma_x1_tile7_square_tile
-	jmp .L298
-.L297:
+	jmp .L284
+.L283:
 	xor r13d, r13d
-.L299:
+.L285:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L301
+	ja .L287
 	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm31, [r9-512]
 	vpbroadcastq zmm18, qword ptr [rax+64]
@@ -13260,10 +13181,10 @@ mlane_ifma_x1_tile7_sqr:
 	vpbroadcastq zmm18, qword ptr [rax+384]
 	vpmadd52luq zmm5{k1}, zmm18, zmm31
 	vpmadd52huq zmm13{k1}, zmm18, zmm31
-	jmp .L300
-.L301:
+	jmp .L286
+.L287:
 	cmp r13, 192
-	ja .L302
+	ja .L288
 	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm25, [r9]
 	vpbroadcastq zmm18, qword ptr [rax]
@@ -13314,8 +13235,8 @@ mlane_ifma_x1_tile7_sqr:
 	vpmadd52huq zmm13{k1}, zmm18, zmm31
 	vpmadd52luq zmm6, zmm18, zmm25
 	vpmadd52huq zmm14, zmm18, zmm25
-	jmp .L300
-.L302:
+	jmp .L286
+.L288:
 	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm25, [r9]
 	vpbroadcastq zmm18, qword ptr [rax]
@@ -13360,12 +13281,12 @@ mlane_ifma_x1_tile7_sqr:
 	vpbroadcastq zmm18, qword ptr [rax+384]
 	vpmadd52luq zmm6{k1}, zmm18, zmm25
 	vpmadd52huq zmm14{k1}, zmm18, zmm25
-.L300:
+.L286:
 	add rdx, 8
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 512
-	jb .L299
+	jb .L285
 	sub rdx, 64
 	add rcx, 512
 	vpaddq zmm0, zmm0, zmm0
@@ -13405,19 +13326,7 @@ mlane_ifma_x1_tile7_sqr:
 	vpermq zmm18, zmm20, [rax+328]
 	vpmadd52luq zmm6{k2}, zmm18, zmm18
 	vpmadd52huq zmm14{k2}, zmm18, zmm18
-.L298:
-	cmp rbx, [rdi+8]
-	jbe .L303
-	call mlane_ifma_x1_tile7_carry
-	vpandq zmm0, zmm0, zmm15
-	vpandq zmm1, zmm1, zmm15
-	vpandq zmm2, zmm2, zmm15
-	vpandq zmm3, zmm3, zmm15
-	vpandq zmm4, zmm4, zmm15
-	vpandq zmm5, zmm5, zmm15
-	vpandq zmm6, zmm6, zmm15
-	jmp .L304
-.L303:
+.L284:
 	valignq zmm18, zmm8, zmm7, 7
 	vpaddq zmm0, zmm0, zmm18
 	valignq zmm18, zmm9, zmm8, 7
@@ -13433,7 +13342,6 @@ mlane_ifma_x1_tile7_sqr:
 	valignq zmm18, zmm14, zmm13, 7
 	vpaddq zmm6, zmm6, zmm18
 	vmovdqa64 zmm7, zmm14
-.L304:
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
 	vmovdqa64 [r11+128], zmm2
@@ -13444,11 +13352,11 @@ mlane_ifma_x1_tile7_sqr:
 	add r11, 448
 	add rdx, 448
 	dec rbx
-	jnz .L296
+	jnz .L282
 	call mlane_ifma_x1_tile7_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L293
+	jnz .L279
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -13477,7 +13385,7 @@ mlane_ifma_x1_tile7_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L305:
+.L289:
 	vpbroadcastq zmm8, qword ptr [r8]
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm0, xmm0, xmm0
@@ -13490,7 +13398,7 @@ mlane_ifma_x1_tile7_select:
 	vpternlogq zmm17, zmm7, zmm7, 255
 	mov r9, rdx
 	mov rax, rcx
-.L306:
+.L290:
 	vpcmpuq k3, zmm8, zmm7, 0
 	vmovdqa64 zmm18{k3}{z}, zmm17
 	vpternlogq zmm0, zmm18, [r9], 248
@@ -13503,7 +13411,7 @@ mlane_ifma_x1_tile7_select:
 	vpsubq zmm7, zmm7, zmm17
 	add r9, [rdi+24]
 	sub rax, 1
-	ja .L306
+	ja .L290
 	vmovdqa64 [rsi], zmm0
 	vmovdqa64 [rsi+64], zmm1
 	vmovdqa64 [rsi+128], zmm2
@@ -13514,7 +13422,7 @@ mlane_ifma_x1_tile7_select:
 	add rsi, 448
 	add rdx, 448
 	dec r10
-	jnz .L305
+	jnz .L289
 	vzeroupper
 	ret
 	.cfi_endproc
@@ -13526,7 +13434,7 @@ mlane_ifma_x1_tile7_low_half:
 	.cfi_startproc
 	vpxorq xmm7, xmm7, xmm7
 	xor ebx, ebx
-.L307:
+.L291:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm1, xmm1, xmm1
@@ -13542,7 +13450,7 @@ mlane_ifma_x1_tile7_low_half:
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm14, xmm14, xmm14
 	xor r13d, r13d
-.L308:
+.L292:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa64 zmm26, [r9+512]
@@ -13553,9 +13461,9 @@ mlane_ifma_x1_tile7_low_half:
 	vmovdqa64 zmm31, [r9+3072]
 	mov r10, rbx
 	test r10, r10
-	jz .L309
+	jz .L293
 	call mlane_ifma_x1_tile7_full
-.L309:
+.L293:
 	vmovdqa64 zmm25, [r9]
 	vpbroadcastq zmm18, qword ptr [rax]
 	vpmadd52luq zmm0, zmm18, zmm25
@@ -13624,7 +13532,7 @@ mlane_ifma_x1_tile7_low_half:
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 512
-	jb .L308
+	jb .L292
 	sub rdx, 64
 	add rcx, 512
 	call mlane_ifma_x1_tile7_carry
@@ -13639,7 +13547,7 @@ mlane_ifma_x1_tile7_low_half:
 	add rcx, 3584
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L307
+	jb .L291
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x1_tile7_low_half, . - mlane_ifma_x1_tile7_low_half
@@ -13676,7 +13584,7 @@ mlane_ifma_x1_tile7_reduce:
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm14, xmm14, xmm14
 	mov r10, [rdi]
-.L311:
+.L295:
 	vmovdqa64 zmm18, [rax]
 	vmovdqa64 zmm19, [r9]
 	vpmadd52luq zmm0, zmm18, zmm19
@@ -13715,7 +13623,7 @@ mlane_ifma_x1_tile7_reduce:
 	add rax, 448
 	add r9, 896
 	dec r10
-	jnz .L311
+	jnz .L295
 	vmovdqa64 zmm18, [r12-64]
 	vpmadd52luq zmm0, zmm18, [r9]
 	vpaddq zmm0, zmm0, zmm1
@@ -13749,7 +13657,7 @@ mlane_ifma_x1_tile7_reduce:
 	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L312:
+.L296:
 	vmovdqa64 zmm0, [r12]
 	vpxorq xmm8, xmm8, xmm8
 	vmovdqa64 zmm1, [r12+64]
@@ -13777,7 +13685,7 @@ mlane_ifma_x1_tile7_reduce:
 	add r11, 448
 	add r12, 448
 	dec rbx
-	jnz .L312
+	jnz .L296
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x1_tile7_reduce, . - mlane_ifma_x1_tile7_reduce
@@ -13787,20 +13695,20 @@ mlane_ifma_x1_tile7_reduce:
 mlane_ifma_x1_tile7_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L313:
+.L297:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_ifma_x1_tile7_tail
 	mov r10, rbx
 	dec r10
-	jz .L314
+	jz .L298
 	call mlane_ifma_x1_tile7_full
-.L314:
+.L298:
 	add rdx, 8
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 512
-	jb .L313
+	jb .L297
 	sub rdx, 64
 	add rcx, 512
 	ret
@@ -13812,13 +13720,13 @@ mlane_ifma_x1_tile7_high_tile:
 mlane_ifma_x1_tile7_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L315:
+.L299:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L316
+	jnz .L300
 	vmovdqa64 zmm26, [r9+512]
 	vmovdqa64 zmm27, [r9+1024]
 	vmovdqa64 zmm28, [r9+1536]
@@ -13826,18 +13734,18 @@ mlane_ifma_x1_tile7_square_tile:
 	vmovdqa64 zmm30, [r9+2560]
 	vmovdqa64 zmm31, [r9+3072]
 	test r10, r10
-	jmp .L317
-.L316:
+	jmp .L301
+.L300:
 	call mlane_ifma_x1_tile7_tail
 	dec r10
-.L317:
-	jz .L318
+.L301:
+	jz .L302
 	call mlane_ifma_x1_tile7_full
-.L318:
+.L302:
 	test rbx, 1
-	jnz .L319
+	jnz .L303
 	cmp r13, 192
-	ja .L322
+	ja .L306
 	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm25, [r9]
 	vpbroadcastq zmm18, qword ptr [rax]
@@ -13876,8 +13784,8 @@ mlane_ifma_x1_tile7_square_tile:
 	vpbroadcastq zmm18, qword ptr [rax+192]
 	vpmadd52luq zmm6{k1}, zmm18, zmm28
 	vpmadd52huq zmm14{k1}, zmm18, zmm28
-	jmp .L321
-.L322:
+	jmp .L305
+.L306:
 	kmovw k1, word ptr [rdi+r13+768]
 	vpbroadcastq zmm18, qword ptr [rax]
 	vpmadd52luq zmm1{k1}, zmm18, zmm26
@@ -13906,11 +13814,11 @@ mlane_ifma_x1_tile7_square_tile:
 	vpmadd52huq zmm13{k1}, zmm18, zmm28
 	vpmadd52luq zmm6, zmm18, zmm29
 	vpmadd52huq zmm14, zmm18, zmm29
-.L321:
-	jmp .L320
-.L319:
+.L305:
+	jmp .L304
+.L303:
 	cmp r13, 192
-	ja .L324
+	ja .L308
 	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm25, [r9]
 	vpbroadcastq zmm18, qword ptr [rax]
@@ -14003,8 +13911,8 @@ mlane_ifma_x1_tile7_square_tile:
 	vpmadd52huq zmm13{k1}, zmm18, zmm31
 	vpmadd52luq zmm6, zmm18, zmm25
 	vpmadd52huq zmm14, zmm18, zmm25
-	jmp .L323
-.L324:
+	jmp .L307
+.L308:
 	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm25, [r9]
 	vpbroadcastq zmm18, qword ptr [rax]
@@ -14091,17 +13999,17 @@ mlane_ifma_x1_tile7_square_tile:
 	vpbroadcastq zmm18, qword ptr [rax+384]
 	vpmadd52luq zmm6{k1}, zmm18, zmm25
 	vpmadd52huq zmm14{k1}, zmm18, zmm25
-.L323:
-.L320:
+.L307:
+.L304:
 	add rdx, 8
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 512
-	jb .L315
+	jb .L299
 	sub rdx, 64
 	add rcx, 512
 	test rbx, 1
-	jnz .L325
+	jnz .L309
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -14139,8 +14047,8 @@ mlane_ifma_x1_tile7_square_tile:
 	vpermq zmm18, zmm19, [rax+136]
 	vpmadd52luq zmm6{k2}, zmm18, zmm18
 	vpmadd52huq zmm14{k2}, zmm18, zmm18
-	jmp .L326
-.L325:
+	jmp .L310
+.L309:
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -14178,7 +14086,7 @@ mlane_ifma_x1_tile7_square_tile:
 	vpermq zmm18, zmm20, [rax+328]
 	vpmadd52luq zmm6{k2}, zmm18, zmm18
 	vpmadd52huq zmm14{k2}, zmm18, zmm18
-.L326:
+.L310:
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x1_tile7_square_tile, . - mlane_ifma_x1_tile7_square_tile
@@ -14188,7 +14096,7 @@ mlane_ifma_x1_tile7_square_tile:
 mlane_ifma_x1_tile7_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L328
+	ja .L312
 	vmovdqa64 zmm31, [r9-512]
 	vpbroadcastq zmm18, qword ptr [rax+64]
 	vpmadd52luq zmm0, zmm18, zmm31
@@ -14243,8 +14151,8 @@ mlane_ifma_x1_tile7_tail:
 	vpmadd52huq zmm12, zmm18, zmm30
 	vpmadd52luq zmm5, zmm18, zmm31
 	vpmadd52huq zmm13, zmm18, zmm31
-	jmp .L327
-.L328:
+	jmp .L311
+.L312:
 	vmovdqa64 zmm25, [r9]
 	vpbroadcastq zmm18, qword ptr [rax]
 	vpmadd52luq zmm0, zmm18, zmm25
@@ -14315,7 +14223,7 @@ mlane_ifma_x1_tile7_tail:
 	vpmadd52huq zmm13, zmm18, zmm31
 	vpmadd52luq zmm6, zmm18, zmm25
 	vpmadd52huq zmm14, zmm18, zmm25
-.L327:
+.L311:
 	add rax, 448
 	sub r9, 3584
 	ret
@@ -14326,7 +14234,7 @@ mlane_ifma_x1_tile7_tail:
 	.type mlane_ifma_x1_tile7_full, %function
 mlane_ifma_x1_tile7_full:
 	.cfi_startproc
-.L329:
+.L313:
 	vmovdqa64 zmm25, [r9]
 	vpbroadcastq zmm18, qword ptr [rax]
 	vpmadd52luq zmm0, zmm18, zmm25
@@ -14442,7 +14350,7 @@ mlane_ifma_x1_tile7_full:
 	add rax, 448
 	sub r9, 3584
 	dec r10
-	jnz .L329
+	jnz .L313
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x1_tile7_full, . - mlane_ifma_x1_tile7_full

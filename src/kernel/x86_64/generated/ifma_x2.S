@@ -8826,15 +8826,6 @@ mlane_ifma_x2_tile4_mul:
 	vpxorq xmm3, xmm3, xmm3
 	vpxorq xmm8, xmm8, xmm8
 	call mlane_ifma_x2_tile4_high_tile
-	cmp rbx, [rdi+8]
-	jbe .L165
-	call mlane_ifma_x2_tile4_carry
-	vpandq zmm0, zmm0, zmm9
-	vpandq zmm1, zmm1, zmm9
-	vpandq zmm2, zmm2, zmm9
-	vpandq zmm3, zmm3, zmm9
-	jmp .L166
-.L165:
 	valignq zmm12, zmm5, zmm4, 6
 	vpaddq zmm0, zmm0, zmm12
 	valignq zmm12, zmm6, zmm5, 6
@@ -8844,7 +8835,6 @@ mlane_ifma_x2_tile4_mul:
 	valignq zmm12, zmm8, zmm7, 6
 	vpaddq zmm3, zmm3, zmm12
 	vmovdqa64 zmm4, zmm8
-.L166:
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
 	vmovdqa64 [r11+128], zmm2
@@ -8902,7 +8892,7 @@ mlane_ifma_x2_tile4_sqr:
 	mov eax, 51
 	kmovw k2, eax
 	mov rbp, rcx
-.L167:
+.L165:
 	mov rax, rdx
 	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
@@ -8910,7 +8900,7 @@ mlane_ifma_x2_tile4_sqr:
 	mov r9, rcx
 	vpxorq xmm0, xmm0, xmm0
 	mov r10, [rdi]
-.L168:
+.L166:
 	vmovdqa64 zmm1, [rax]
 	valignq zmm13, zmm1, zmm0, 6
 	vmovdqa64 [r9-64], zmm13
@@ -8946,7 +8936,7 @@ mlane_ifma_x2_tile4_sqr:
 	add rax, 256
 	add r9, 1024
 	dec r10
-	jnz .L168
+	jnz .L166
 	vpxorq xmm1, xmm1, xmm1
 	valignq zmm13, zmm1, zmm0, 6
 	vmovdqa64 [r9-64], zmm13
@@ -8958,7 +8948,7 @@ mlane_ifma_x2_tile4_sqr:
 	xor r12d, r12d
 	vpxorq xmm4, xmm4, xmm4
 	xor ebx, ebx
-.L169:
+.L167:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm1, xmm1, xmm1
@@ -8977,10 +8967,10 @@ mlane_ifma_x2_tile4_sqr:
 	add rcx, 1024
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L169
+	jb .L167
 	inc r12
 	mov rbx, [rdi]
-.L170:
+.L168:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm1, xmm1, xmm1
@@ -8990,16 +8980,16 @@ mlane_ifma_x2_tile4_sqr:
 	vpxorq xmm3, xmm3, xmm3
 	vpxorq xmm8, xmm8, xmm8
 	cmp rbx, 1
-	je .L171
+	je .L169
 	call mlane_ifma_x2_tile4_square_tile
-	jmp .L172
-.L171:
+	jmp .L170
+.L169:
 	xor r13d, r13d
-.L173:
+.L171:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L175
+	ja .L173
 	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm31, [r9-256]
 	vbroadcasti32x4 zmm12, xmmword ptr [rax+64]
@@ -9014,10 +9004,10 @@ mlane_ifma_x2_tile4_sqr:
 	vbroadcasti32x4 zmm12, xmmword ptr [rax+192]
 	vpmadd52luq zmm2{k1}, zmm12, zmm31
 	vpmadd52huq zmm7{k1}, zmm12, zmm31
-	jmp .L174
-.L175:
+	jmp .L172
+.L173:
 	cmp r13, 64
-	ja .L176
+	ja .L174
 	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm28, [r9]
 	vbroadcasti32x4 zmm12, xmmword ptr [rax]
@@ -9042,8 +9032,8 @@ mlane_ifma_x2_tile4_sqr:
 	vpmadd52huq zmm7{k1}, zmm12, zmm31
 	vpmadd52luq zmm3, zmm12, zmm28
 	vpmadd52huq zmm8, zmm12, zmm28
-	jmp .L174
-.L176:
+	jmp .L172
+.L174:
 	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm28, [r9]
 	vbroadcasti32x4 zmm12, xmmword ptr [rax]
@@ -9063,12 +9053,12 @@ mlane_ifma_x2_tile4_sqr:
 	vbroadcasti32x4 zmm12, xmmword ptr [rax+192]
 	vpmadd52luq zmm3{k1}, zmm12, zmm28
 	vpmadd52huq zmm8{k1}, zmm12, zmm28
-.L174:
+.L172:
 	add rdx, 16
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 256
-	jb .L173
+	jb .L171
 	sub rdx, 64
 	add rcx, 256
 	vpaddq zmm0, zmm0, zmm0
@@ -9093,16 +9083,7 @@ mlane_ifma_x2_tile4_sqr:
 	vpermq zmm12, zmm14, [rax+144]
 	vpmadd52luq zmm3{k2}, zmm12, zmm12
 	vpmadd52huq zmm8{k2}, zmm12, zmm12
-.L172:
-	cmp rbx, [rdi+8]
-	jbe .L177
-	call mlane_ifma_x2_tile4_carry
-	vpandq zmm0, zmm0, zmm9
-	vpandq zmm1, zmm1, zmm9
-	vpandq zmm2, zmm2, zmm9
-	vpandq zmm3, zmm3, zmm9
-	jmp .L178
-.L177:
+.L170:
 	valignq zmm12, zmm5, zmm4, 6
 	vpaddq zmm0, zmm0, zmm12
 	valignq zmm12, zmm6, zmm5, 6
@@ -9112,7 +9093,6 @@ mlane_ifma_x2_tile4_sqr:
 	valignq zmm12, zmm8, zmm7, 6
 	vpaddq zmm3, zmm3, zmm12
 	vmovdqa64 zmm4, zmm8
-.L178:
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
 	vmovdqa64 [r11+128], zmm2
@@ -9120,11 +9100,11 @@ mlane_ifma_x2_tile4_sqr:
 	add r11, 256
 	add rdx, 256
 	dec rbx
-	jnz .L170
+	jnz .L168
 	call mlane_ifma_x2_tile4_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L167
+	jnz .L165
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -9153,7 +9133,7 @@ mlane_ifma_x2_tile4_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L179:
+.L175:
 	vbroadcasti32x4 zmm5, xmmword ptr [r8]
 	vpxorq xmm4, xmm4, xmm4
 	vpxorq xmm0, xmm0, xmm0
@@ -9163,7 +9143,7 @@ mlane_ifma_x2_tile4_select:
 	vpternlogq zmm11, zmm4, zmm4, 255
 	mov r9, rdx
 	mov rax, rcx
-.L180:
+.L176:
 	vpcmpuq k3, zmm5, zmm4, 0
 	vmovdqa64 zmm12{k3}{z}, zmm11
 	vpternlogq zmm0, zmm12, [r9], 248
@@ -9173,7 +9153,7 @@ mlane_ifma_x2_tile4_select:
 	vpsubq zmm4, zmm4, zmm11
 	add r9, [rdi+24]
 	sub rax, 1
-	ja .L180
+	ja .L176
 	vmovdqa64 [rsi], zmm0
 	vmovdqa64 [rsi+64], zmm1
 	vmovdqa64 [rsi+128], zmm2
@@ -9181,7 +9161,7 @@ mlane_ifma_x2_tile4_select:
 	add rsi, 256
 	add rdx, 256
 	dec r10
-	jnz .L179
+	jnz .L175
 	vzeroupper
 	ret
 	.cfi_endproc
@@ -9193,7 +9173,7 @@ mlane_ifma_x2_tile4_low_half:
 	.cfi_startproc
 	vpxorq xmm4, xmm4, xmm4
 	xor ebx, ebx
-.L181:
+.L177:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm1, xmm1, xmm1
@@ -9203,7 +9183,7 @@ mlane_ifma_x2_tile4_low_half:
 	vpxorq xmm3, xmm3, xmm3
 	vpxorq xmm8, xmm8, xmm8
 	xor r13d, r13d
-.L182:
+.L178:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa64 zmm29, [r9+256]
@@ -9211,9 +9191,9 @@ mlane_ifma_x2_tile4_low_half:
 	vmovdqa64 zmm31, [r9+768]
 	mov r10, rbx
 	test r10, r10
-	jz .L183
+	jz .L179
 	call mlane_ifma_x2_tile4_full
-.L183:
+.L179:
 	vmovdqa64 zmm28, [r9]
 	vbroadcasti32x4 zmm12, xmmword ptr [rax]
 	vpmadd52luq zmm0, zmm12, zmm28
@@ -9243,7 +9223,7 @@ mlane_ifma_x2_tile4_low_half:
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 256
-	jb .L182
+	jb .L178
 	sub rdx, 64
 	add rcx, 256
 	call mlane_ifma_x2_tile4_carry
@@ -9255,7 +9235,7 @@ mlane_ifma_x2_tile4_low_half:
 	add rcx, 1024
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L181
+	jb .L177
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x2_tile4_low_half, . - mlane_ifma_x2_tile4_low_half
@@ -9286,7 +9266,7 @@ mlane_ifma_x2_tile4_reduce:
 	vpxorq xmm3, xmm3, xmm3
 	vpxorq xmm8, xmm8, xmm8
 	mov r10, [rdi]
-.L185:
+.L181:
 	vmovdqa64 zmm12, [rax]
 	vmovdqa64 zmm13, [r9]
 	vpmadd52luq zmm0, zmm12, zmm13
@@ -9310,7 +9290,7 @@ mlane_ifma_x2_tile4_reduce:
 	add rax, 256
 	add r9, 512
 	dec r10
-	jnz .L185
+	jnz .L181
 	vmovdqa64 zmm12, [r12-64]
 	vpmadd52luq zmm0, zmm12, [r9]
 	vpaddq zmm0, zmm0, zmm1
@@ -9334,7 +9314,7 @@ mlane_ifma_x2_tile4_reduce:
 	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L186:
+.L182:
 	vmovdqa64 zmm0, [r12]
 	vpxorq xmm5, xmm5, xmm5
 	vmovdqa64 zmm1, [r12+64]
@@ -9353,7 +9333,7 @@ mlane_ifma_x2_tile4_reduce:
 	add r11, 256
 	add r12, 256
 	dec rbx
-	jnz .L186
+	jnz .L182
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x2_tile4_reduce, . - mlane_ifma_x2_tile4_reduce
@@ -9363,20 +9343,20 @@ mlane_ifma_x2_tile4_reduce:
 mlane_ifma_x2_tile4_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L187:
+.L183:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_ifma_x2_tile4_tail
 	mov r10, rbx
 	dec r10
-	jz .L188
+	jz .L184
 	call mlane_ifma_x2_tile4_full
-.L188:
+.L184:
 	add rdx, 16
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 256
-	jb .L187
+	jb .L183
 	sub rdx, 64
 	add rcx, 256
 	ret
@@ -9388,29 +9368,29 @@ mlane_ifma_x2_tile4_high_tile:
 mlane_ifma_x2_tile4_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L189:
+.L185:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L190
+	jnz .L186
 	vmovdqa64 zmm29, [r9+256]
 	vmovdqa64 zmm30, [r9+512]
 	vmovdqa64 zmm31, [r9+768]
 	test r10, r10
-	jmp .L191
-.L190:
+	jmp .L187
+.L186:
 	call mlane_ifma_x2_tile4_tail
 	dec r10
-.L191:
-	jz .L192
+.L187:
+	jz .L188
 	call mlane_ifma_x2_tile4_full
-.L192:
+.L188:
 	test rbx, 1
-	jnz .L193
+	jnz .L189
 	cmp r13, 64
-	ja .L196
+	ja .L192
 	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm28, [r9]
 	vbroadcasti32x4 zmm12, xmmword ptr [rax]
@@ -9427,8 +9407,8 @@ mlane_ifma_x2_tile4_square_tile:
 	vpmadd52huq zmm7{k1}, zmm12, zmm29
 	vpmadd52luq zmm3, zmm12, zmm30
 	vpmadd52huq zmm8, zmm12, zmm30
-	jmp .L195
-.L196:
+	jmp .L191
+.L192:
 	kmovw k1, word ptr [rdi+r13+768]
 	vbroadcasti32x4 zmm12, xmmword ptr [rax]
 	vpmadd52luq zmm1{k1}, zmm12, zmm29
@@ -9440,11 +9420,11 @@ mlane_ifma_x2_tile4_square_tile:
 	vbroadcasti32x4 zmm12, xmmword ptr [rax+64]
 	vpmadd52luq zmm3{k1}, zmm12, zmm30
 	vpmadd52huq zmm8{k1}, zmm12, zmm30
-.L195:
-	jmp .L194
-.L193:
+.L191:
+	jmp .L190
+.L189:
 	cmp r13, 64
-	ja .L198
+	ja .L194
 	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm28, [r9]
 	vbroadcasti32x4 zmm12, xmmword ptr [rax]
@@ -9481,8 +9461,8 @@ mlane_ifma_x2_tile4_square_tile:
 	vpmadd52huq zmm7{k1}, zmm12, zmm31
 	vpmadd52luq zmm3, zmm12, zmm28
 	vpmadd52huq zmm8, zmm12, zmm28
-	jmp .L197
-.L198:
+	jmp .L193
+.L194:
 	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm28, [r9]
 	vbroadcasti32x4 zmm12, xmmword ptr [rax]
@@ -9514,17 +9494,17 @@ mlane_ifma_x2_tile4_square_tile:
 	vbroadcasti32x4 zmm12, xmmword ptr [rax+192]
 	vpmadd52luq zmm3{k1}, zmm12, zmm28
 	vpmadd52huq zmm8{k1}, zmm12, zmm28
-.L197:
-.L194:
+.L193:
+.L190:
 	add rdx, 16
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 256
-	jb .L189
+	jb .L185
 	sub rdx, 64
 	add rcx, 256
 	test rbx, 1
-	jnz .L199
+	jnz .L195
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -9547,8 +9527,8 @@ mlane_ifma_x2_tile4_square_tile:
 	vpermq zmm12, zmm14, [rax+16]
 	vpmadd52luq zmm3{k2}, zmm12, zmm12
 	vpmadd52huq zmm8{k2}, zmm12, zmm12
-	jmp .L200
-.L199:
+	jmp .L196
+.L195:
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -9571,7 +9551,7 @@ mlane_ifma_x2_tile4_square_tile:
 	vpermq zmm12, zmm14, [rax+144]
 	vpmadd52luq zmm3{k2}, zmm12, zmm12
 	vpmadd52huq zmm8{k2}, zmm12, zmm12
-.L200:
+.L196:
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x2_tile4_square_tile, . - mlane_ifma_x2_tile4_square_tile
@@ -9581,7 +9561,7 @@ mlane_ifma_x2_tile4_square_tile:
 mlane_ifma_x2_tile4_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L202
+	ja .L198
 	vmovdqa64 zmm31, [r9-256]
 	vbroadcasti32x4 zmm12, xmmword ptr [rax+64]
 	vpmadd52luq zmm0, zmm12, zmm31
@@ -9600,8 +9580,8 @@ mlane_ifma_x2_tile4_tail:
 	vpmadd52huq zmm6, zmm12, zmm30
 	vpmadd52luq zmm2, zmm12, zmm31
 	vpmadd52huq zmm7, zmm12, zmm31
-	jmp .L201
-.L202:
+	jmp .L197
+.L198:
 	vmovdqa64 zmm28, [r9]
 	vbroadcasti32x4 zmm12, xmmword ptr [rax]
 	vpmadd52luq zmm0, zmm12, zmm28
@@ -9630,7 +9610,7 @@ mlane_ifma_x2_tile4_tail:
 	vpmadd52huq zmm7, zmm12, zmm31
 	vpmadd52luq zmm3, zmm12, zmm28
 	vpmadd52huq zmm8, zmm12, zmm28
-.L201:
+.L197:
 	add rax, 256
 	sub r9, 1024
 	ret
@@ -9641,7 +9621,7 @@ mlane_ifma_x2_tile4_tail:
 	.type mlane_ifma_x2_tile4_full, %function
 mlane_ifma_x2_tile4_full:
 	.cfi_startproc
-.L203:
+.L199:
 	vmovdqa64 zmm28, [r9]
 	vbroadcasti32x4 zmm12, xmmword ptr [rax]
 	vpmadd52luq zmm0, zmm12, zmm28
@@ -9685,7 +9665,7 @@ mlane_ifma_x2_tile4_full:
 	add rax, 256
 	sub r9, 1024
 	dec r10
-	jnz .L203
+	jnz .L199
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x2_tile4_full, . - mlane_ifma_x2_tile4_full
@@ -9824,7 +9804,7 @@ mlane_ifma_x2_tile5_mul:
 	mov r9, rcx
 	vpxorq xmm0, xmm0, xmm0
 	mov r10, [rdi]
-.L205:
+.L201:
 	vmovdqa64 zmm1, [rax]
 	valignq zmm15, zmm1, zmm0, 6
 	vmovdqa64 [r9-64], zmm15
@@ -9868,7 +9848,7 @@ mlane_ifma_x2_tile5_mul:
 	add rax, 320
 	add r9, 1280
 	dec r10
-	jnz .L205
+	jnz .L201
 	vpxorq xmm1, xmm1, xmm1
 	valignq zmm15, zmm1, zmm0, 6
 	vmovdqa64 [r9-64], zmm15
@@ -9879,7 +9859,7 @@ mlane_ifma_x2_tile5_mul:
 	mov r11, r8
 	call mlane_ifma_x2_tile5_low_half
 	mov rbx, [rdi]
-.L206:
+.L202:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm1, xmm1, xmm1
@@ -9891,16 +9871,6 @@ mlane_ifma_x2_tile5_mul:
 	vpxorq xmm4, xmm4, xmm4
 	vpxorq xmm10, xmm10, xmm10
 	call mlane_ifma_x2_tile5_high_tile
-	cmp rbx, [rdi+8]
-	jbe .L207
-	call mlane_ifma_x2_tile5_carry
-	vpandq zmm0, zmm0, zmm11
-	vpandq zmm1, zmm1, zmm11
-	vpandq zmm2, zmm2, zmm11
-	vpandq zmm3, zmm3, zmm11
-	vpandq zmm4, zmm4, zmm11
-	jmp .L208
-.L207:
 	valignq zmm14, zmm6, zmm5, 6
 	vpaddq zmm0, zmm0, zmm14
 	valignq zmm14, zmm7, zmm6, 6
@@ -9912,7 +9882,6 @@ mlane_ifma_x2_tile5_mul:
 	valignq zmm14, zmm10, zmm9, 6
 	vpaddq zmm4, zmm4, zmm14
 	vmovdqa64 zmm5, zmm10
-.L208:
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
 	vmovdqa64 [r11+128], zmm2
@@ -9921,7 +9890,7 @@ mlane_ifma_x2_tile5_mul:
 	add r11, 320
 	add rdx, 320
 	dec rbx
-	jnz .L206
+	jnz .L202
 	call mlane_ifma_x2_tile5_reduce
 	vzeroupper
 	pop r14
@@ -9971,7 +9940,7 @@ mlane_ifma_x2_tile5_sqr:
 	mov eax, 51
 	kmovw k2, eax
 	mov rbp, rcx
-.L209:
+.L203:
 	mov rax, rdx
 	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
@@ -9979,7 +9948,7 @@ mlane_ifma_x2_tile5_sqr:
 	mov r9, rcx
 	vpxorq xmm0, xmm0, xmm0
 	mov r10, [rdi]
-.L210:
+.L204:
 	vmovdqa64 zmm1, [rax]
 	valignq zmm15, zmm1, zmm0, 6
 	vmovdqa64 [r9-64], zmm15
@@ -10023,7 +9992,7 @@ mlane_ifma_x2_tile5_sqr:
 	add rax, 320
 	add r9, 1280
 	dec r10
-	jnz .L210
+	jnz .L204
 	vpxorq xmm1, xmm1, xmm1
 	valignq zmm15, zmm1, zmm0, 6
 	vmovdqa64 [r9-64], zmm15
@@ -10035,7 +10004,7 @@ mlane_ifma_x2_tile5_sqr:
 	xor r12d, r12d
 	vpxorq xmm5, xmm5, xmm5
 	xor ebx, ebx
-.L211:
+.L205:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm1, xmm1, xmm1
@@ -10057,10 +10026,10 @@ mlane_ifma_x2_tile5_sqr:
 	add rcx, 1280
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L211
+	jb .L205
 	inc r12
 	mov rbx, [rdi]
-.L212:
+.L206:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm1, xmm1, xmm1
@@ -10072,16 +10041,16 @@ mlane_ifma_x2_tile5_sqr:
 	vpxorq xmm4, xmm4, xmm4
 	vpxorq xmm10, xmm10, xmm10
 	cmp rbx, 1
-	je .L213
+	je .L207
 	call mlane_ifma_x2_tile5_square_tile
-	jmp .L214
-.L213:
+	jmp .L208
+.L207:
 	xor r13d, r13d
-.L215:
+.L209:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L217
+	ja .L211
 	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm31, [r9-256]
 	vbroadcasti32x4 zmm14, xmmword ptr [rax+64]
@@ -10101,10 +10070,10 @@ mlane_ifma_x2_tile5_sqr:
 	vbroadcasti32x4 zmm14, xmmword ptr [rax+256]
 	vpmadd52luq zmm3{k1}, zmm14, zmm31
 	vpmadd52huq zmm9{k1}, zmm14, zmm31
-	jmp .L216
-.L217:
+	jmp .L210
+.L211:
 	cmp r13, 64
-	ja .L218
+	ja .L212
 	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm27, [r9]
 	vbroadcasti32x4 zmm14, xmmword ptr [rax]
@@ -10136,8 +10105,8 @@ mlane_ifma_x2_tile5_sqr:
 	vpmadd52huq zmm9{k1}, zmm14, zmm31
 	vpmadd52luq zmm4, zmm14, zmm27
 	vpmadd52huq zmm10, zmm14, zmm27
-	jmp .L216
-.L218:
+	jmp .L210
+.L212:
 	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm27, [r9]
 	vbroadcasti32x4 zmm14, xmmword ptr [rax]
@@ -10165,12 +10134,12 @@ mlane_ifma_x2_tile5_sqr:
 	vbroadcasti32x4 zmm14, xmmword ptr [rax+256]
 	vpmadd52luq zmm4{k1}, zmm14, zmm27
 	vpmadd52huq zmm10{k1}, zmm14, zmm27
-.L216:
+.L210:
 	add rdx, 16
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 256
-	jb .L215
+	jb .L209
 	sub rdx, 64
 	add rcx, 256
 	vpaddq zmm0, zmm0, zmm0
@@ -10200,17 +10169,7 @@ mlane_ifma_x2_tile5_sqr:
 	vpermq zmm14, zmm16, [rax+208]
 	vpmadd52luq zmm4{k2}, zmm14, zmm14
 	vpmadd52huq zmm10{k2}, zmm14, zmm14
-.L214:
-	cmp rbx, [rdi+8]
-	jbe .L219
-	call mlane_ifma_x2_tile5_carry
-	vpandq zmm0, zmm0, zmm11
-	vpandq zmm1, zmm1, zmm11
-	vpandq zmm2, zmm2, zmm11
-	vpandq zmm3, zmm3, zmm11
-	vpandq zmm4, zmm4, zmm11
-	jmp .L220
-.L219:
+.L208:
 	valignq zmm14, zmm6, zmm5, 6
 	vpaddq zmm0, zmm0, zmm14
 	valignq zmm14, zmm7, zmm6, 6
@@ -10222,7 +10181,6 @@ mlane_ifma_x2_tile5_sqr:
 	valignq zmm14, zmm10, zmm9, 6
 	vpaddq zmm4, zmm4, zmm14
 	vmovdqa64 zmm5, zmm10
-.L220:
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
 	vmovdqa64 [r11+128], zmm2
@@ -10231,11 +10189,11 @@ mlane_ifma_x2_tile5_sqr:
 	add r11, 320
 	add rdx, 320
 	dec rbx
-	jnz .L212
+	jnz .L206
 	call mlane_ifma_x2_tile5_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L209
+	jnz .L203
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -10264,7 +10222,7 @@ mlane_ifma_x2_tile5_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L221:
+.L213:
 	vbroadcasti32x4 zmm6, xmmword ptr [r8]
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm0, xmm0, xmm0
@@ -10275,7 +10233,7 @@ mlane_ifma_x2_tile5_select:
 	vpternlogq zmm13, zmm5, zmm5, 255
 	mov r9, rdx
 	mov rax, rcx
-.L222:
+.L214:
 	vpcmpuq k3, zmm6, zmm5, 0
 	vmovdqa64 zmm14{k3}{z}, zmm13
 	vpternlogq zmm0, zmm14, [r9], 248
@@ -10286,7 +10244,7 @@ mlane_ifma_x2_tile5_select:
 	vpsubq zmm5, zmm5, zmm13
 	add r9, [rdi+24]
 	sub rax, 1
-	ja .L222
+	ja .L214
 	vmovdqa64 [rsi], zmm0
 	vmovdqa64 [rsi+64], zmm1
 	vmovdqa64 [rsi+128], zmm2
@@ -10295,7 +10253,7 @@ mlane_ifma_x2_tile5_select:
 	add rsi, 320
 	add rdx, 320
 	dec r10
-	jnz .L221
+	jnz .L213
 	vzeroupper
 	ret
 	.cfi_endproc
@@ -10307,7 +10265,7 @@ mlane_ifma_x2_tile5_low_half:
 	.cfi_startproc
 	vpxorq xmm5, xmm5, xmm5
 	xor ebx, ebx
-.L223:
+.L215:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm1, xmm1, xmm1
@@ -10319,7 +10277,7 @@ mlane_ifma_x2_tile5_low_half:
 	vpxorq xmm4, xmm4, xmm4
 	vpxorq xmm10, xmm10, xmm10
 	xor r13d, r13d
-.L224:
+.L216:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa64 zmm28, [r9+256]
@@ -10328,9 +10286,9 @@ mlane_ifma_x2_tile5_low_half:
 	vmovdqa64 zmm31, [r9+1024]
 	mov r10, rbx
 	test r10, r10
-	jz .L225
+	jz .L217
 	call mlane_ifma_x2_tile5_full
-.L225:
+.L217:
 	vmovdqa64 zmm27, [r9]
 	vbroadcasti32x4 zmm14, xmmword ptr [rax]
 	vpmadd52luq zmm0, zmm14, zmm27
@@ -10371,7 +10329,7 @@ mlane_ifma_x2_tile5_low_half:
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 256
-	jb .L224
+	jb .L216
 	sub rdx, 64
 	add rcx, 256
 	call mlane_ifma_x2_tile5_carry
@@ -10384,7 +10342,7 @@ mlane_ifma_x2_tile5_low_half:
 	add rcx, 1280
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L223
+	jb .L215
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x2_tile5_low_half, . - mlane_ifma_x2_tile5_low_half
@@ -10417,7 +10375,7 @@ mlane_ifma_x2_tile5_reduce:
 	vpxorq xmm4, xmm4, xmm4
 	vpxorq xmm10, xmm10, xmm10
 	mov r10, [rdi]
-.L227:
+.L219:
 	vmovdqa64 zmm14, [rax]
 	vmovdqa64 zmm15, [r9]
 	vpmadd52luq zmm0, zmm14, zmm15
@@ -10446,7 +10404,7 @@ mlane_ifma_x2_tile5_reduce:
 	add rax, 320
 	add r9, 640
 	dec r10
-	jnz .L227
+	jnz .L219
 	vmovdqa64 zmm14, [r12-64]
 	vpmadd52luq zmm0, zmm14, [r9]
 	vpaddq zmm0, zmm0, zmm1
@@ -10472,7 +10430,7 @@ mlane_ifma_x2_tile5_reduce:
 	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L228:
+.L220:
 	vmovdqa64 zmm0, [r12]
 	vpxorq xmm6, xmm6, xmm6
 	vmovdqa64 zmm1, [r12+64]
@@ -10494,7 +10452,7 @@ mlane_ifma_x2_tile5_reduce:
 	add r11, 320
 	add r12, 320
 	dec rbx
-	jnz .L228
+	jnz .L220
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x2_tile5_reduce, . - mlane_ifma_x2_tile5_reduce
@@ -10504,20 +10462,20 @@ mlane_ifma_x2_tile5_reduce:
 mlane_ifma_x2_tile5_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L229:
+.L221:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_ifma_x2_tile5_tail
 	mov r10, rbx
 	dec r10
-	jz .L230
+	jz .L222
 	call mlane_ifma_x2_tile5_full
-.L230:
+.L222:
 	add rdx, 16
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 256
-	jb .L229
+	jb .L221
 	sub rdx, 64
 	add rcx, 256
 	ret
@@ -10529,30 +10487,30 @@ mlane_ifma_x2_tile5_high_tile:
 mlane_ifma_x2_tile5_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L231:
+.L223:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L232
+	jnz .L224
 	vmovdqa64 zmm28, [r9+256]
 	vmovdqa64 zmm29, [r9+512]
 	vmovdqa64 zmm30, [r9+768]
 	vmovdqa64 zmm31, [r9+1024]
 	test r10, r10
-	jmp .L233
-.L232:
+	jmp .L225
+.L224:
 	call mlane_ifma_x2_tile5_tail
 	dec r10
-.L233:
-	jz .L234
+.L225:
+	jz .L226
 	call mlane_ifma_x2_tile5_full
-.L234:
+.L226:
 	test rbx, 1
-	jnz .L235
+	jnz .L227
 	cmp r13, 64
-	ja .L238
+	ja .L230
 	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm27, [r9]
 	vbroadcasti32x4 zmm14, xmmword ptr [rax]
@@ -10576,8 +10534,8 @@ mlane_ifma_x2_tile5_square_tile:
 	vbroadcasti32x4 zmm14, xmmword ptr [rax+128]
 	vpmadd52luq zmm4{k1}, zmm14, zmm29
 	vpmadd52huq zmm10{k1}, zmm14, zmm29
-	jmp .L237
-.L238:
+	jmp .L229
+.L230:
 	kmovw k1, word ptr [rdi+r13+768]
 	vbroadcasti32x4 zmm14, xmmword ptr [rax]
 	vpmadd52luq zmm1{k1}, zmm14, zmm28
@@ -10593,11 +10551,11 @@ mlane_ifma_x2_tile5_square_tile:
 	vpmadd52huq zmm9{k1}, zmm14, zmm29
 	vpmadd52luq zmm4, zmm14, zmm30
 	vpmadd52huq zmm10, zmm14, zmm30
-.L237:
-	jmp .L236
-.L235:
+.L229:
+	jmp .L228
+.L227:
 	cmp r13, 64
-	ja .L240
+	ja .L232
 	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm27, [r9]
 	vbroadcasti32x4 zmm14, xmmword ptr [rax]
@@ -10649,8 +10607,8 @@ mlane_ifma_x2_tile5_square_tile:
 	vpmadd52huq zmm9{k1}, zmm14, zmm31
 	vpmadd52luq zmm4, zmm14, zmm27
 	vpmadd52huq zmm10, zmm14, zmm27
-	jmp .L239
-.L240:
+	jmp .L231
+.L232:
 	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm27, [r9]
 	vbroadcasti32x4 zmm14, xmmword ptr [rax]
@@ -10698,17 +10656,17 @@ mlane_ifma_x2_tile5_square_tile:
 	vbroadcasti32x4 zmm14, xmmword ptr [rax+256]
 	vpmadd52luq zmm4{k1}, zmm14, zmm27
 	vpmadd52huq zmm10{k1}, zmm14, zmm27
-.L239:
-.L236:
+.L231:
+.L228:
 	add rdx, 16
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 256
-	jb .L231
+	jb .L223
 	sub rdx, 64
 	add rcx, 256
 	test rbx, 1
-	jnz .L241
+	jnz .L233
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -10736,8 +10694,8 @@ mlane_ifma_x2_tile5_square_tile:
 	vpermq zmm14, zmm15, [rax+80]
 	vpmadd52luq zmm4{k2}, zmm14, zmm14
 	vpmadd52huq zmm10{k2}, zmm14, zmm14
-	jmp .L242
-.L241:
+	jmp .L234
+.L233:
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -10765,7 +10723,7 @@ mlane_ifma_x2_tile5_square_tile:
 	vpermq zmm14, zmm16, [rax+208]
 	vpmadd52luq zmm4{k2}, zmm14, zmm14
 	vpmadd52huq zmm10{k2}, zmm14, zmm14
-.L242:
+.L234:
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x2_tile5_square_tile, . - mlane_ifma_x2_tile5_square_tile
@@ -10775,7 +10733,7 @@ mlane_ifma_x2_tile5_square_tile:
 mlane_ifma_x2_tile5_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L244
+	ja .L236
 	vmovdqa64 zmm31, [r9-256]
 	vbroadcasti32x4 zmm14, xmmword ptr [rax+64]
 	vpmadd52luq zmm0, zmm14, zmm31
@@ -10804,8 +10762,8 @@ mlane_ifma_x2_tile5_tail:
 	vpmadd52huq zmm8, zmm14, zmm30
 	vpmadd52luq zmm3, zmm14, zmm31
 	vpmadd52huq zmm9, zmm14, zmm31
-	jmp .L243
-.L244:
+	jmp .L235
+.L236:
 	vmovdqa64 zmm27, [r9]
 	vbroadcasti32x4 zmm14, xmmword ptr [rax]
 	vpmadd52luq zmm0, zmm14, zmm27
@@ -10846,7 +10804,7 @@ mlane_ifma_x2_tile5_tail:
 	vpmadd52huq zmm9, zmm14, zmm31
 	vpmadd52luq zmm4, zmm14, zmm27
 	vpmadd52huq zmm10, zmm14, zmm27
-.L243:
+.L235:
 	add rax, 320
 	sub r9, 1280
 	ret
@@ -10857,7 +10815,7 @@ mlane_ifma_x2_tile5_tail:
 	.type mlane_ifma_x2_tile5_full, %function
 mlane_ifma_x2_tile5_full:
 	.cfi_startproc
-.L245:
+.L237:
 	vmovdqa64 zmm27, [r9]
 	vbroadcasti32x4 zmm14, xmmword ptr [rax]
 	vpmadd52luq zmm0, zmm14, zmm27
@@ -10921,7 +10879,7 @@ mlane_ifma_x2_tile5_full:
 	add rax, 320
 	sub r9, 1280
 	dec r10
-	jnz .L245
+	jnz .L237
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x2_tile5_full, . - mlane_ifma_x2_tile5_full
@@ -11078,7 +11036,7 @@ mlane_ifma_x2_tile6_mul:
 	mov r9, rcx
 	vpxorq xmm0, xmm0, xmm0
 	mov r10, [rdi]
-.L247:
+.L239:
 	vmovdqa64 zmm1, [rax]
 	valignq zmm17, zmm1, zmm0, 6
 	vmovdqa64 [r9-64], zmm17
@@ -11130,7 +11088,7 @@ mlane_ifma_x2_tile6_mul:
 	add rax, 384
 	add r9, 1536
 	dec r10
-	jnz .L247
+	jnz .L239
 	vpxorq xmm1, xmm1, xmm1
 	valignq zmm17, zmm1, zmm0, 6
 	vmovdqa64 [r9-64], zmm17
@@ -11141,7 +11099,7 @@ mlane_ifma_x2_tile6_mul:
 	mov r11, r8
 	call mlane_ifma_x2_tile6_low_half
 	mov rbx, [rdi]
-.L248:
+.L240:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm1, xmm1, xmm1
@@ -11155,17 +11113,6 @@ mlane_ifma_x2_tile6_mul:
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm12, xmm12, xmm12
 	call mlane_ifma_x2_tile6_high_tile
-	cmp rbx, [rdi+8]
-	jbe .L249
-	call mlane_ifma_x2_tile6_carry
-	vpandq zmm0, zmm0, zmm13
-	vpandq zmm1, zmm1, zmm13
-	vpandq zmm2, zmm2, zmm13
-	vpandq zmm3, zmm3, zmm13
-	vpandq zmm4, zmm4, zmm13
-	vpandq zmm5, zmm5, zmm13
-	jmp .L250
-.L249:
 	valignq zmm16, zmm7, zmm6, 6
 	vpaddq zmm0, zmm0, zmm16
 	valignq zmm16, zmm8, zmm7, 6
@@ -11179,7 +11126,6 @@ mlane_ifma_x2_tile6_mul:
 	valignq zmm16, zmm12, zmm11, 6
 	vpaddq zmm5, zmm5, zmm16
 	vmovdqa64 zmm6, zmm12
-.L250:
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
 	vmovdqa64 [r11+128], zmm2
@@ -11189,7 +11135,7 @@ mlane_ifma_x2_tile6_mul:
 	add r11, 384
 	add rdx, 384
 	dec rbx
-	jnz .L248
+	jnz .L240
 	call mlane_ifma_x2_tile6_reduce
 	vzeroupper
 	pop r14
@@ -11239,7 +11185,7 @@ mlane_ifma_x2_tile6_sqr:
 	mov eax, 51
 	kmovw k2, eax
 	mov rbp, rcx
-.L251:
+.L241:
 	mov rax, rdx
 	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
@@ -11247,7 +11193,7 @@ mlane_ifma_x2_tile6_sqr:
 	mov r9, rcx
 	vpxorq xmm0, xmm0, xmm0
 	mov r10, [rdi]
-.L252:
+.L242:
 	vmovdqa64 zmm1, [rax]
 	valignq zmm17, zmm1, zmm0, 6
 	vmovdqa64 [r9-64], zmm17
@@ -11299,7 +11245,7 @@ mlane_ifma_x2_tile6_sqr:
 	add rax, 384
 	add r9, 1536
 	dec r10
-	jnz .L252
+	jnz .L242
 	vpxorq xmm1, xmm1, xmm1
 	valignq zmm17, zmm1, zmm0, 6
 	vmovdqa64 [r9-64], zmm17
@@ -11311,7 +11257,7 @@ mlane_ifma_x2_tile6_sqr:
 	xor r12d, r12d
 	vpxorq xmm6, xmm6, xmm6
 	xor ebx, ebx
-.L253:
+.L243:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm1, xmm1, xmm1
@@ -11336,10 +11282,10 @@ mlane_ifma_x2_tile6_sqr:
 	add rcx, 1536
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L253
+	jb .L243
 	inc r12
 	mov rbx, [rdi]
-.L254:
+.L244:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm1, xmm1, xmm1
@@ -11353,16 +11299,16 @@ mlane_ifma_x2_tile6_sqr:
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm12, xmm12, xmm12
 	cmp rbx, 1
-	je .L255
+	je .L245
 	call mlane_ifma_x2_tile6_square_tile
-	jmp .L256
-.L255:
+	jmp .L246
+.L245:
 	xor r13d, r13d
-.L257:
+.L247:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L259
+	ja .L249
 	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm31, [r9-256]
 	vbroadcasti32x4 zmm16, xmmword ptr [rax+64]
@@ -11390,10 +11336,10 @@ mlane_ifma_x2_tile6_sqr:
 	vbroadcasti32x4 zmm16, xmmword ptr [rax+320]
 	vpmadd52luq zmm4{k1}, zmm16, zmm31
 	vpmadd52huq zmm11{k1}, zmm16, zmm31
-	jmp .L258
-.L259:
+	jmp .L248
+.L249:
 	cmp r13, 64
-	ja .L260
+	ja .L250
 	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm26, [r9]
 	vbroadcasti32x4 zmm16, xmmword ptr [rax]
@@ -11435,8 +11381,8 @@ mlane_ifma_x2_tile6_sqr:
 	vpmadd52huq zmm11{k1}, zmm16, zmm31
 	vpmadd52luq zmm5, zmm16, zmm26
 	vpmadd52huq zmm12, zmm16, zmm26
-	jmp .L258
-.L260:
+	jmp .L248
+.L250:
 	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm26, [r9]
 	vbroadcasti32x4 zmm16, xmmword ptr [rax]
@@ -11471,12 +11417,12 @@ mlane_ifma_x2_tile6_sqr:
 	vbroadcasti32x4 zmm16, xmmword ptr [rax+320]
 	vpmadd52luq zmm5{k1}, zmm16, zmm26
 	vpmadd52huq zmm12{k1}, zmm16, zmm26
-.L258:
+.L248:
 	add rdx, 16
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 256
-	jb .L257
+	jb .L247
 	sub rdx, 64
 	add rcx, 256
 	vpaddq zmm0, zmm0, zmm0
@@ -11511,18 +11457,7 @@ mlane_ifma_x2_tile6_sqr:
 	vpermq zmm16, zmm18, [rax+272]
 	vpmadd52luq zmm5{k2}, zmm16, zmm16
 	vpmadd52huq zmm12{k2}, zmm16, zmm16
-.L256:
-	cmp rbx, [rdi+8]
-	jbe .L261
-	call mlane_ifma_x2_tile6_carry
-	vpandq zmm0, zmm0, zmm13
-	vpandq zmm1, zmm1, zmm13
-	vpandq zmm2, zmm2, zmm13
-	vpandq zmm3, zmm3, zmm13
-	vpandq zmm4, zmm4, zmm13
-	vpandq zmm5, zmm5, zmm13
-	jmp .L262
-.L261:
+.L246:
 	valignq zmm16, zmm7, zmm6, 6
 	vpaddq zmm0, zmm0, zmm16
 	valignq zmm16, zmm8, zmm7, 6
@@ -11536,7 +11471,6 @@ mlane_ifma_x2_tile6_sqr:
 	valignq zmm16, zmm12, zmm11, 6
 	vpaddq zmm5, zmm5, zmm16
 	vmovdqa64 zmm6, zmm12
-.L262:
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
 	vmovdqa64 [r11+128], zmm2
@@ -11546,11 +11480,11 @@ mlane_ifma_x2_tile6_sqr:
 	add r11, 384
 	add rdx, 384
 	dec rbx
-	jnz .L254
+	jnz .L244
 	call mlane_ifma_x2_tile6_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L251
+	jnz .L241
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -11579,7 +11513,7 @@ mlane_ifma_x2_tile6_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L263:
+.L251:
 	vbroadcasti32x4 zmm7, xmmword ptr [r8]
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm0, xmm0, xmm0
@@ -11591,7 +11525,7 @@ mlane_ifma_x2_tile6_select:
 	vpternlogq zmm15, zmm6, zmm6, 255
 	mov r9, rdx
 	mov rax, rcx
-.L264:
+.L252:
 	vpcmpuq k3, zmm7, zmm6, 0
 	vmovdqa64 zmm16{k3}{z}, zmm15
 	vpternlogq zmm0, zmm16, [r9], 248
@@ -11603,7 +11537,7 @@ mlane_ifma_x2_tile6_select:
 	vpsubq zmm6, zmm6, zmm15
 	add r9, [rdi+24]
 	sub rax, 1
-	ja .L264
+	ja .L252
 	vmovdqa64 [rsi], zmm0
 	vmovdqa64 [rsi+64], zmm1
 	vmovdqa64 [rsi+128], zmm2
@@ -11613,7 +11547,7 @@ mlane_ifma_x2_tile6_select:
 	add rsi, 384
 	add rdx, 384
 	dec r10
-	jnz .L263
+	jnz .L251
 	vzeroupper
 	ret
 	.cfi_endproc
@@ -11625,7 +11559,7 @@ mlane_ifma_x2_tile6_low_half:
 	.cfi_startproc
 	vpxorq xmm6, xmm6, xmm6
 	xor ebx, ebx
-.L265:
+.L253:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm1, xmm1, xmm1
@@ -11639,7 +11573,7 @@ mlane_ifma_x2_tile6_low_half:
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm12, xmm12, xmm12
 	xor r13d, r13d
-.L266:
+.L254:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa64 zmm27, [r9+256]
@@ -11649,9 +11583,9 @@ mlane_ifma_x2_tile6_low_half:
 	vmovdqa64 zmm31, [r9+1280]
 	mov r10, rbx
 	test r10, r10
-	jz .L267
+	jz .L255
 	call mlane_ifma_x2_tile6_full
-.L267:
+.L255:
 	vmovdqa64 zmm26, [r9]
 	vbroadcasti32x4 zmm16, xmmword ptr [rax]
 	vpmadd52luq zmm0, zmm16, zmm26
@@ -11705,7 +11639,7 @@ mlane_ifma_x2_tile6_low_half:
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 256
-	jb .L266
+	jb .L254
 	sub rdx, 64
 	add rcx, 256
 	call mlane_ifma_x2_tile6_carry
@@ -11719,7 +11653,7 @@ mlane_ifma_x2_tile6_low_half:
 	add rcx, 1536
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L265
+	jb .L253
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x2_tile6_low_half, . - mlane_ifma_x2_tile6_low_half
@@ -11754,7 +11688,7 @@ mlane_ifma_x2_tile6_reduce:
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm12, xmm12, xmm12
 	mov r10, [rdi]
-.L269:
+.L257:
 	vmovdqa64 zmm16, [rax]
 	vmovdqa64 zmm17, [r9]
 	vpmadd52luq zmm0, zmm16, zmm17
@@ -11788,7 +11722,7 @@ mlane_ifma_x2_tile6_reduce:
 	add rax, 384
 	add r9, 768
 	dec r10
-	jnz .L269
+	jnz .L257
 	vmovdqa64 zmm16, [r12-64]
 	vpmadd52luq zmm0, zmm16, [r9]
 	vpaddq zmm0, zmm0, zmm1
@@ -11816,7 +11750,7 @@ mlane_ifma_x2_tile6_reduce:
 	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L270:
+.L258:
 	vmovdqa64 zmm0, [r12]
 	vpxorq xmm7, xmm7, xmm7
 	vmovdqa64 zmm1, [r12+64]
@@ -11841,7 +11775,7 @@ mlane_ifma_x2_tile6_reduce:
 	add r11, 384
 	add r12, 384
 	dec rbx
-	jnz .L270
+	jnz .L258
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x2_tile6_reduce, . - mlane_ifma_x2_tile6_reduce
@@ -11851,20 +11785,20 @@ mlane_ifma_x2_tile6_reduce:
 mlane_ifma_x2_tile6_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L271:
+.L259:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_ifma_x2_tile6_tail
 	mov r10, rbx
 	dec r10
-	jz .L272
+	jz .L260
 	call mlane_ifma_x2_tile6_full
-.L272:
+.L260:
 	add rdx, 16
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 256
-	jb .L271
+	jb .L259
 	sub rdx, 64
 	add rcx, 256
 	ret
@@ -11876,31 +11810,31 @@ mlane_ifma_x2_tile6_high_tile:
 mlane_ifma_x2_tile6_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L273:
+.L261:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L274
+	jnz .L262
 	vmovdqa64 zmm27, [r9+256]
 	vmovdqa64 zmm28, [r9+512]
 	vmovdqa64 zmm29, [r9+768]
 	vmovdqa64 zmm30, [r9+1024]
 	vmovdqa64 zmm31, [r9+1280]
 	test r10, r10
-	jmp .L275
-.L274:
+	jmp .L263
+.L262:
 	call mlane_ifma_x2_tile6_tail
 	dec r10
-.L275:
-	jz .L276
+.L263:
+	jz .L264
 	call mlane_ifma_x2_tile6_full
-.L276:
+.L264:
 	test rbx, 1
-	jnz .L277
+	jnz .L265
 	cmp r13, 64
-	ja .L280
+	ja .L268
 	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm26, [r9]
 	vbroadcasti32x4 zmm16, xmmword ptr [rax]
@@ -11930,8 +11864,8 @@ mlane_ifma_x2_tile6_square_tile:
 	vpmadd52huq zmm11{k1}, zmm16, zmm28
 	vpmadd52luq zmm5, zmm16, zmm29
 	vpmadd52huq zmm12, zmm16, zmm29
-	jmp .L279
-.L280:
+	jmp .L267
+.L268:
 	kmovw k1, word ptr [rdi+r13+768]
 	vbroadcasti32x4 zmm16, xmmword ptr [rax]
 	vpmadd52luq zmm1{k1}, zmm16, zmm27
@@ -11954,11 +11888,11 @@ mlane_ifma_x2_tile6_square_tile:
 	vbroadcasti32x4 zmm16, xmmword ptr [rax+128]
 	vpmadd52luq zmm5{k1}, zmm16, zmm29
 	vpmadd52huq zmm12{k1}, zmm16, zmm29
-.L279:
-	jmp .L278
-.L277:
+.L267:
+	jmp .L266
+.L265:
 	cmp r13, 64
-	ja .L282
+	ja .L270
 	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm26, [r9]
 	vbroadcasti32x4 zmm16, xmmword ptr [rax]
@@ -12030,8 +11964,8 @@ mlane_ifma_x2_tile6_square_tile:
 	vpmadd52huq zmm11{k1}, zmm16, zmm31
 	vpmadd52luq zmm5, zmm16, zmm26
 	vpmadd52huq zmm12, zmm16, zmm26
-	jmp .L281
-.L282:
+	jmp .L269
+.L270:
 	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm26, [r9]
 	vbroadcasti32x4 zmm16, xmmword ptr [rax]
@@ -12096,17 +12030,17 @@ mlane_ifma_x2_tile6_square_tile:
 	vbroadcasti32x4 zmm16, xmmword ptr [rax+320]
 	vpmadd52luq zmm5{k1}, zmm16, zmm26
 	vpmadd52huq zmm12{k1}, zmm16, zmm26
-.L281:
-.L278:
+.L269:
+.L266:
 	add rdx, 16
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 256
-	jb .L273
+	jb .L261
 	sub rdx, 64
 	add rcx, 256
 	test rbx, 1
-	jnz .L283
+	jnz .L271
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -12139,8 +12073,8 @@ mlane_ifma_x2_tile6_square_tile:
 	vpermq zmm16, zmm18, [rax+80]
 	vpmadd52luq zmm5{k2}, zmm16, zmm16
 	vpmadd52huq zmm12{k2}, zmm16, zmm16
-	jmp .L284
-.L283:
+	jmp .L272
+.L271:
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -12173,7 +12107,7 @@ mlane_ifma_x2_tile6_square_tile:
 	vpermq zmm16, zmm18, [rax+272]
 	vpmadd52luq zmm5{k2}, zmm16, zmm16
 	vpmadd52huq zmm12{k2}, zmm16, zmm16
-.L284:
+.L272:
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x2_tile6_square_tile, . - mlane_ifma_x2_tile6_square_tile
@@ -12183,7 +12117,7 @@ mlane_ifma_x2_tile6_square_tile:
 mlane_ifma_x2_tile6_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L286
+	ja .L274
 	vmovdqa64 zmm31, [r9-256]
 	vbroadcasti32x4 zmm16, xmmword ptr [rax+64]
 	vpmadd52luq zmm0, zmm16, zmm31
@@ -12224,8 +12158,8 @@ mlane_ifma_x2_tile6_tail:
 	vpmadd52huq zmm10, zmm16, zmm30
 	vpmadd52luq zmm4, zmm16, zmm31
 	vpmadd52huq zmm11, zmm16, zmm31
-	jmp .L285
-.L286:
+	jmp .L273
+.L274:
 	vmovdqa64 zmm26, [r9]
 	vbroadcasti32x4 zmm16, xmmword ptr [rax]
 	vpmadd52luq zmm0, zmm16, zmm26
@@ -12280,7 +12214,7 @@ mlane_ifma_x2_tile6_tail:
 	vpmadd52huq zmm11, zmm16, zmm31
 	vpmadd52luq zmm5, zmm16, zmm26
 	vpmadd52huq zmm12, zmm16, zmm26
-.L285:
+.L273:
 	add rax, 384
 	sub r9, 1536
 	ret
@@ -12291,7 +12225,7 @@ mlane_ifma_x2_tile6_tail:
 	.type mlane_ifma_x2_tile6_full, %function
 mlane_ifma_x2_tile6_full:
 	.cfi_startproc
-.L287:
+.L275:
 	vmovdqa64 zmm26, [r9]
 	vbroadcasti32x4 zmm16, xmmword ptr [rax]
 	vpmadd52luq zmm0, zmm16, zmm26
@@ -12379,7 +12313,7 @@ mlane_ifma_x2_tile6_full:
 	add rax, 384
 	sub r9, 1536
 	dec r10
-	jnz .L287
+	jnz .L275
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x2_tile6_full, . - mlane_ifma_x2_tile6_full
@@ -12554,7 +12488,7 @@ mlane_ifma_x2_tile7_mul:
 	mov r9, rcx
 	vpxorq xmm0, xmm0, xmm0
 	mov r10, [rdi]
-.L289:
+.L277:
 	vmovdqa64 zmm1, [rax]
 	valignq zmm19, zmm1, zmm0, 6
 	vmovdqa64 [r9-64], zmm19
@@ -12614,7 +12548,7 @@ mlane_ifma_x2_tile7_mul:
 	add rax, 448
 	add r9, 1792
 	dec r10
-	jnz .L289
+	jnz .L277
 	vpxorq xmm1, xmm1, xmm1
 	valignq zmm19, zmm1, zmm0, 6
 	vmovdqa64 [r9-64], zmm19
@@ -12625,7 +12559,7 @@ mlane_ifma_x2_tile7_mul:
 	mov r11, r8
 	call mlane_ifma_x2_tile7_low_half
 	mov rbx, [rdi]
-.L290:
+.L278:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm1, xmm1, xmm1
@@ -12641,18 +12575,6 @@ mlane_ifma_x2_tile7_mul:
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm14, xmm14, xmm14
 	call mlane_ifma_x2_tile7_high_tile
-	cmp rbx, [rdi+8]
-	jbe .L291
-	call mlane_ifma_x2_tile7_carry
-	vpandq zmm0, zmm0, zmm15
-	vpandq zmm1, zmm1, zmm15
-	vpandq zmm2, zmm2, zmm15
-	vpandq zmm3, zmm3, zmm15
-	vpandq zmm4, zmm4, zmm15
-	vpandq zmm5, zmm5, zmm15
-	vpandq zmm6, zmm6, zmm15
-	jmp .L292
-.L291:
 	valignq zmm18, zmm8, zmm7, 6
 	vpaddq zmm0, zmm0, zmm18
 	valignq zmm18, zmm9, zmm8, 6
@@ -12668,7 +12590,6 @@ mlane_ifma_x2_tile7_mul:
 	valignq zmm18, zmm14, zmm13, 6
 	vpaddq zmm6, zmm6, zmm18
 	vmovdqa64 zmm7, zmm14
-.L292:
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
 	vmovdqa64 [r11+128], zmm2
@@ -12679,7 +12600,7 @@ mlane_ifma_x2_tile7_mul:
 	add r11, 448
 	add rdx, 448
 	dec rbx
-	jnz .L290
+	jnz .L278
 	call mlane_ifma_x2_tile7_reduce
 	vzeroupper
 	pop r14
@@ -12729,7 +12650,7 @@ mlane_ifma_x2_tile7_sqr:
 	mov eax, 51
 	kmovw k2, eax
 	mov rbp, rcx
-.L293:
+.L279:
 	mov rax, rdx
 	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
@@ -12737,7 +12658,7 @@ mlane_ifma_x2_tile7_sqr:
 	mov r9, rcx
 	vpxorq xmm0, xmm0, xmm0
 	mov r10, [rdi]
-.L294:
+.L280:
 	vmovdqa64 zmm1, [rax]
 	valignq zmm19, zmm1, zmm0, 6
 	vmovdqa64 [r9-64], zmm19
@@ -12797,7 +12718,7 @@ mlane_ifma_x2_tile7_sqr:
 	add rax, 448
 	add r9, 1792
 	dec r10
-	jnz .L294
+	jnz .L280
 	vpxorq xmm1, xmm1, xmm1
 	valignq zmm19, zmm1, zmm0, 6
 	vmovdqa64 [r9-64], zmm19
@@ -12809,7 +12730,7 @@ mlane_ifma_x2_tile7_sqr:
 	xor r12d, r12d
 	vpxorq xmm7, xmm7, xmm7
 	xor ebx, ebx
-.L295:
+.L281:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm1, xmm1, xmm1
@@ -12837,10 +12758,10 @@ mlane_ifma_x2_tile7_sqr:
 	add rcx, 1792
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L295
+	jb .L281
 	inc r12
 	mov rbx, [rdi]
-.L296:
+.L282:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm1, xmm1, xmm1
@@ -12856,16 +12777,16 @@ mlane_ifma_x2_tile7_sqr:
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm14, xmm14, xmm14
 	cmp rbx, 1
-	je .L297
+	je .L283
 	call mlane_ifma_x2_tile7_square_tile
-	jmp .L298
-.L297:
+	jmp .L284
+.L283:
 	xor r13d, r13d
-.L299:
+.L285:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L301
+	ja .L287
 	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm31, [r9-256]
 	vbroadcasti32x4 zmm18, xmmword ptr [rax+64]
@@ -12900,10 +12821,10 @@ mlane_ifma_x2_tile7_sqr:
 	vbroadcasti32x4 zmm18, xmmword ptr [rax+384]
 	vpmadd52luq zmm5{k1}, zmm18, zmm31
 	vpmadd52huq zmm13{k1}, zmm18, zmm31
-	jmp .L300
-.L301:
+	jmp .L286
+.L287:
 	cmp r13, 64
-	ja .L302
+	ja .L288
 	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm25, [r9]
 	vbroadcasti32x4 zmm18, xmmword ptr [rax]
@@ -12954,8 +12875,8 @@ mlane_ifma_x2_tile7_sqr:
 	vpmadd52huq zmm13{k1}, zmm18, zmm31
 	vpmadd52luq zmm6, zmm18, zmm25
 	vpmadd52huq zmm14, zmm18, zmm25
-	jmp .L300
-.L302:
+	jmp .L286
+.L288:
 	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm25, [r9]
 	vbroadcasti32x4 zmm18, xmmword ptr [rax]
@@ -13000,12 +12921,12 @@ mlane_ifma_x2_tile7_sqr:
 	vbroadcasti32x4 zmm18, xmmword ptr [rax+384]
 	vpmadd52luq zmm6{k1}, zmm18, zmm25
 	vpmadd52huq zmm14{k1}, zmm18, zmm25
-.L300:
+.L286:
 	add rdx, 16
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 256
-	jb .L299
+	jb .L285
 	sub rdx, 64
 	add rcx, 256
 	vpaddq zmm0, zmm0, zmm0
@@ -13045,19 +12966,7 @@ mlane_ifma_x2_tile7_sqr:
 	vpermq zmm18, zmm20, [rax+336]
 	vpmadd52luq zmm6{k2}, zmm18, zmm18
 	vpmadd52huq zmm14{k2}, zmm18, zmm18
-.L298:
-	cmp rbx, [rdi+8]
-	jbe .L303
-	call mlane_ifma_x2_tile7_carry
-	vpandq zmm0, zmm0, zmm15
-	vpandq zmm1, zmm1, zmm15
-	vpandq zmm2, zmm2, zmm15
-	vpandq zmm3, zmm3, zmm15
-	vpandq zmm4, zmm4, zmm15
-	vpandq zmm5, zmm5, zmm15
-	vpandq zmm6, zmm6, zmm15
-	jmp .L304
-.L303:
+.L284:
 	valignq zmm18, zmm8, zmm7, 6
 	vpaddq zmm0, zmm0, zmm18
 	valignq zmm18, zmm9, zmm8, 6
@@ -13073,7 +12982,6 @@ mlane_ifma_x2_tile7_sqr:
 	valignq zmm18, zmm14, zmm13, 6
 	vpaddq zmm6, zmm6, zmm18
 	vmovdqa64 zmm7, zmm14
-.L304:
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
 	vmovdqa64 [r11+128], zmm2
@@ -13084,11 +12992,11 @@ mlane_ifma_x2_tile7_sqr:
 	add r11, 448
 	add rdx, 448
 	dec rbx
-	jnz .L296
+	jnz .L282
 	call mlane_ifma_x2_tile7_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L293
+	jnz .L279
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -13117,7 +13025,7 @@ mlane_ifma_x2_tile7_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L305:
+.L289:
 	vbroadcasti32x4 zmm8, xmmword ptr [r8]
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm0, xmm0, xmm0
@@ -13130,7 +13038,7 @@ mlane_ifma_x2_tile7_select:
 	vpternlogq zmm17, zmm7, zmm7, 255
 	mov r9, rdx
 	mov rax, rcx
-.L306:
+.L290:
 	vpcmpuq k3, zmm8, zmm7, 0
 	vmovdqa64 zmm18{k3}{z}, zmm17
 	vpternlogq zmm0, zmm18, [r9], 248
@@ -13143,7 +13051,7 @@ mlane_ifma_x2_tile7_select:
 	vpsubq zmm7, zmm7, zmm17
 	add r9, [rdi+24]
 	sub rax, 1
-	ja .L306
+	ja .L290
 	vmovdqa64 [rsi], zmm0
 	vmovdqa64 [rsi+64], zmm1
 	vmovdqa64 [rsi+128], zmm2
@@ -13154,7 +13062,7 @@ mlane_ifma_x2_tile7_select:
 	add rsi, 448
 	add rdx, 448
 	dec r10
-	jnz .L305
+	jnz .L289
 	vzeroupper
 	ret
 	.cfi_endproc
@@ -13166,7 +13074,7 @@ mlane_ifma_x2_tile7_low_half:
 	.cfi_startproc
 	vpxorq xmm7, xmm7, xmm7
 	xor ebx, ebx
-.L307:
+.L291:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm1, xmm1, xmm1
@@ -13182,7 +13090,7 @@ mlane_ifma_x2_tile7_low_half:
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm14, xmm14, xmm14
 	xor r13d, r13d
-.L308:
+.L292:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa64 zmm26, [r9+256]
@@ -13193,9 +13101,9 @@ mlane_ifma_x2_tile7_low_half:
 	vmovdqa64 zmm31, [r9+1536]
 	mov r10, rbx
 	test r10, r10
-	jz .L309
+	jz .L293
 	call mlane_ifma_x2_tile7_full
-.L309:
+.L293:
 	vmovdqa64 zmm25, [r9]
 	vbroadcasti32x4 zmm18, xmmword ptr [rax]
 	vpmadd52luq zmm0, zmm18, zmm25
@@ -13264,7 +13172,7 @@ mlane_ifma_x2_tile7_low_half:
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 256
-	jb .L308
+	jb .L292
 	sub rdx, 64
 	add rcx, 256
 	call mlane_ifma_x2_tile7_carry
@@ -13279,7 +13187,7 @@ mlane_ifma_x2_tile7_low_half:
 	add rcx, 1792
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L307
+	jb .L291
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x2_tile7_low_half, . - mlane_ifma_x2_tile7_low_half
@@ -13316,7 +13224,7 @@ mlane_ifma_x2_tile7_reduce:
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm14, xmm14, xmm14
 	mov r10, [rdi]
-.L311:
+.L295:
 	vmovdqa64 zmm18, [rax]
 	vmovdqa64 zmm19, [r9]
 	vpmadd52luq zmm0, zmm18, zmm19
@@ -13355,7 +13263,7 @@ mlane_ifma_x2_tile7_reduce:
 	add rax, 448
 	add r9, 896
 	dec r10
-	jnz .L311
+	jnz .L295
 	vmovdqa64 zmm18, [r12-64]
 	vpmadd52luq zmm0, zmm18, [r9]
 	vpaddq zmm0, zmm0, zmm1
@@ -13385,7 +13293,7 @@ mlane_ifma_x2_tile7_reduce:
 	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L312:
+.L296:
 	vmovdqa64 zmm0, [r12]
 	vpxorq xmm8, xmm8, xmm8
 	vmovdqa64 zmm1, [r12+64]
@@ -13413,7 +13321,7 @@ mlane_ifma_x2_tile7_reduce:
 	add r11, 448
 	add r12, 448
 	dec rbx
-	jnz .L312
+	jnz .L296
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x2_tile7_reduce, . - mlane_ifma_x2_tile7_reduce
@@ -13423,20 +13331,20 @@ mlane_ifma_x2_tile7_reduce:
 mlane_ifma_x2_tile7_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L313:
+.L297:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_ifma_x2_tile7_tail
 	mov r10, rbx
 	dec r10
-	jz .L314
+	jz .L298
 	call mlane_ifma_x2_tile7_full
-.L314:
+.L298:
 	add rdx, 16
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 256
-	jb .L313
+	jb .L297
 	sub rdx, 64
 	add rcx, 256
 	ret
@@ -13448,13 +13356,13 @@ mlane_ifma_x2_tile7_high_tile:
 mlane_ifma_x2_tile7_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L315:
+.L299:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L316
+	jnz .L300
 	vmovdqa64 zmm26, [r9+256]
 	vmovdqa64 zmm27, [r9+512]
 	vmovdqa64 zmm28, [r9+768]
@@ -13462,18 +13370,18 @@ mlane_ifma_x2_tile7_square_tile:
 	vmovdqa64 zmm30, [r9+1280]
 	vmovdqa64 zmm31, [r9+1536]
 	test r10, r10
-	jmp .L317
-.L316:
+	jmp .L301
+.L300:
 	call mlane_ifma_x2_tile7_tail
 	dec r10
-.L317:
-	jz .L318
+.L301:
+	jz .L302
 	call mlane_ifma_x2_tile7_full
-.L318:
+.L302:
 	test rbx, 1
-	jnz .L319
+	jnz .L303
 	cmp r13, 64
-	ja .L322
+	ja .L306
 	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm25, [r9]
 	vbroadcasti32x4 zmm18, xmmword ptr [rax]
@@ -13512,8 +13420,8 @@ mlane_ifma_x2_tile7_square_tile:
 	vbroadcasti32x4 zmm18, xmmword ptr [rax+192]
 	vpmadd52luq zmm6{k1}, zmm18, zmm28
 	vpmadd52huq zmm14{k1}, zmm18, zmm28
-	jmp .L321
-.L322:
+	jmp .L305
+.L306:
 	kmovw k1, word ptr [rdi+r13+768]
 	vbroadcasti32x4 zmm18, xmmword ptr [rax]
 	vpmadd52luq zmm1{k1}, zmm18, zmm26
@@ -13542,11 +13450,11 @@ mlane_ifma_x2_tile7_square_tile:
 	vpmadd52huq zmm13{k1}, zmm18, zmm28
 	vpmadd52luq zmm6, zmm18, zmm29
 	vpmadd52huq zmm14, zmm18, zmm29
-.L321:
-	jmp .L320
-.L319:
+.L305:
+	jmp .L304
+.L303:
 	cmp r13, 64
-	ja .L324
+	ja .L308
 	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm25, [r9]
 	vbroadcasti32x4 zmm18, xmmword ptr [rax]
@@ -13639,8 +13547,8 @@ mlane_ifma_x2_tile7_square_tile:
 	vpmadd52huq zmm13{k1}, zmm18, zmm31
 	vpmadd52luq zmm6, zmm18, zmm25
 	vpmadd52huq zmm14, zmm18, zmm25
-	jmp .L323
-.L324:
+	jmp .L307
+.L308:
 	kmovw k1, word ptr [rdi+r13+768]
 	vmovdqa64 zmm25, [r9]
 	vbroadcasti32x4 zmm18, xmmword ptr [rax]
@@ -13727,17 +13635,17 @@ mlane_ifma_x2_tile7_square_tile:
 	vbroadcasti32x4 zmm18, xmmword ptr [rax+384]
 	vpmadd52luq zmm6{k1}, zmm18, zmm25
 	vpmadd52huq zmm14{k1}, zmm18, zmm25
-.L323:
-.L320:
+.L307:
+.L304:
 	add rdx, 16
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 256
-	jb .L315
+	jb .L299
 	sub rdx, 64
 	add rcx, 256
 	test rbx, 1
-	jnz .L325
+	jnz .L309
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -13775,8 +13683,8 @@ mlane_ifma_x2_tile7_square_tile:
 	vpermq zmm18, zmm19, [rax+144]
 	vpmadd52luq zmm6{k2}, zmm18, zmm18
 	vpmadd52huq zmm14{k2}, zmm18, zmm18
-	jmp .L326
-.L325:
+	jmp .L310
+.L309:
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -13814,7 +13722,7 @@ mlane_ifma_x2_tile7_square_tile:
 	vpermq zmm18, zmm20, [rax+336]
 	vpmadd52luq zmm6{k2}, zmm18, zmm18
 	vpmadd52huq zmm14{k2}, zmm18, zmm18
-.L326:
+.L310:
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x2_tile7_square_tile, . - mlane_ifma_x2_tile7_square_tile
@@ -13824,7 +13732,7 @@ mlane_ifma_x2_tile7_square_tile:
 mlane_ifma_x2_tile7_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L328
+	ja .L312
 	vmovdqa64 zmm31, [r9-256]
 	vbroadcasti32x4 zmm18, xmmword ptr [rax+64]
 	vpmadd52luq zmm0, zmm18, zmm31
@@ -13879,8 +13787,8 @@ mlane_ifma_x2_tile7_tail:
 	vpmadd52huq zmm12, zmm18, zmm30
 	vpmadd52luq zmm5, zmm18, zmm31
 	vpmadd52huq zmm13, zmm18, zmm31
-	jmp .L327
-.L328:
+	jmp .L311
+.L312:
 	vmovdqa64 zmm25, [r9]
 	vbroadcasti32x4 zmm18, xmmword ptr [rax]
 	vpmadd52luq zmm0, zmm18, zmm25
@@ -13951,7 +13859,7 @@ mlane_ifma_x2_tile7_tail:
 	vpmadd52huq zmm13, zmm18, zmm31
 	vpmadd52luq zmm6, zmm18, zmm25
 	vpmadd52huq zmm14, zmm18, zmm25
-.L327:
+.L311:
 	add rax, 448
 	sub r9, 1792
 	ret
@@ -13962,7 +13870,7 @@ mlane_ifma_x2_tile7_tail:
 	.type mlane_ifma_x2_tile7_full, %function
 mlane_ifma_x2_tile7_full:
 	.cfi_startproc
-.L329:
+.L313:
 	vmovdqa64 zmm25, [r9]
 	vbroadcasti32x4 zmm18, xmmword ptr [rax]
 	vpmadd52luq zmm0, zmm18, zmm25
@@ -14078,7 +13986,7 @@ mlane_ifma_x2_tile7_full:
 	add rax, 448
 	sub r9, 1792
 	dec r10
-	jnz .L329
+	jnz .L313
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x2_tile7_full, . - mlane_ifma_x2_tile7_full

@@ -39,21 +39,11 @@ mlane_ifma_x8_tile4_mul:
 	vpxorq xmm3, xmm3, xmm3
 	vpxorq xmm8, xmm8, xmm8
 	call mlane_ifma_x8_tile4_high_tile
-	cmp rbx, [rdi+8]
-	jbe .L2
-	call mlane_ifma_x8_tile4_carry
-	vpandq zmm0, zmm0, zmm9
-	vpandq zmm1, zmm1, zmm9
-	vpandq zmm2, zmm2, zmm9
-	vpandq zmm3, zmm3, zmm9
-	jmp .L3
-.L2:
 	vpaddq zmm0, zmm0, zmm4
 	vpaddq zmm1, zmm1, zmm5
 	vpaddq zmm2, zmm2, zmm6
 	vpaddq zmm3, zmm3, zmm7
 	vmovdqa64 zmm4, zmm8
-.L3:
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
 	vmovdqa64 [r11+128], zmm2
@@ -107,13 +97,13 @@ mlane_ifma_x8_tile4_sqr:
 	.cfi_rel_offset r14, 0
 	vmovdqa64 zmm9, [rdi+128]
 	mov rbp, rcx
-.L4:
+.L2:
 	mov rcx, rdx
 	mov r11, r8
 	xor r12d, r12d
 	vpxorq xmm4, xmm4, xmm4
 	xor ebx, ebx
-.L5:
+.L3:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm1, xmm1, xmm1
@@ -132,10 +122,10 @@ mlane_ifma_x8_tile4_sqr:
 	add rcx, 256
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L5
+	jb .L3
 	inc r12
 	mov rbx, [rdi]
-.L6:
+.L4:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm1, xmm1, xmm1
@@ -145,10 +135,10 @@ mlane_ifma_x8_tile4_sqr:
 	vpxorq xmm3, xmm3, xmm3
 	vpxorq xmm8, xmm8, xmm8
 	cmp rbx, 1
-	je .L7
+	je .L5
 	call mlane_ifma_x8_tile4_square_tile
-	jmp .L8
-.L7:
+	jmp .L6
+.L5:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa64 zmm31, [r9-64]
@@ -173,22 +163,12 @@ mlane_ifma_x8_tile4_sqr:
 	vmovdqa64 zmm12, [rax+192]
 	vpmadd52luq zmm2, zmm12, zmm12
 	vpmadd52huq zmm7, zmm12, zmm12
-.L8:
-	cmp rbx, [rdi+8]
-	jbe .L10
-	call mlane_ifma_x8_tile4_carry
-	vpandq zmm0, zmm0, zmm9
-	vpandq zmm1, zmm1, zmm9
-	vpandq zmm2, zmm2, zmm9
-	vpandq zmm3, zmm3, zmm9
-	jmp .L11
-.L10:
+.L6:
 	vpaddq zmm0, zmm0, zmm4
 	vpaddq zmm1, zmm1, zmm5
 	vpaddq zmm2, zmm2, zmm6
 	vpaddq zmm3, zmm3, zmm7
 	vmovdqa64 zmm4, zmm8
-.L11:
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
 	vmovdqa64 [r11+128], zmm2
@@ -196,11 +176,11 @@ mlane_ifma_x8_tile4_sqr:
 	add r11, 256
 	add rdx, 256
 	dec rbx
-	jnz .L6
+	jnz .L4
 	call mlane_ifma_x8_tile4_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L4
+	jnz .L2
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -229,7 +209,7 @@ mlane_ifma_x8_tile4_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L12:
+.L8:
 	vmovdqu64 zmm5, [r8]
 	vpxorq xmm4, xmm4, xmm4
 	vpxorq xmm0, xmm0, xmm0
@@ -239,7 +219,7 @@ mlane_ifma_x8_tile4_select:
 	vpternlogq zmm11, zmm4, zmm4, 255
 	mov r9, rdx
 	mov rax, rcx
-.L13:
+.L9:
 	vpcmpuq k3, zmm5, zmm4, 0
 	vmovdqa64 zmm12{k3}{z}, zmm11
 	vpternlogq zmm0, zmm12, [r9], 248
@@ -249,7 +229,7 @@ mlane_ifma_x8_tile4_select:
 	vpsubq zmm4, zmm4, zmm11
 	add r9, [rdi+24]
 	sub rax, 1
-	ja .L13
+	ja .L9
 	vmovdqa64 [rsi], zmm0
 	vmovdqa64 [rsi+64], zmm1
 	vmovdqa64 [rsi+128], zmm2
@@ -257,7 +237,7 @@ mlane_ifma_x8_tile4_select:
 	add rsi, 256
 	add rdx, 256
 	dec r10
-	jnz .L12
+	jnz .L8
 	vzeroupper
 	ret
 	.cfi_endproc
@@ -269,7 +249,7 @@ mlane_ifma_x8_tile4_low_half:
 	.cfi_startproc
 	vpxorq xmm4, xmm4, xmm4
 	xor ebx, ebx
-.L14:
+.L10:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm1, xmm1, xmm1
@@ -285,9 +265,9 @@ mlane_ifma_x8_tile4_low_half:
 	vmovdqa64 zmm31, [r9+192]
 	mov r10, rbx
 	test r10, r10
-	jz .L15
+	jz .L11
 	call mlane_ifma_x8_tile4_full
-.L15:
+.L11:
 	vmovdqa64 zmm28, [r9]
 	vmovdqu64 zmm12, [rax]
 	vpmadd52luq zmm0, zmm12, zmm28
@@ -322,7 +302,7 @@ mlane_ifma_x8_tile4_low_half:
 	add rcx, 256
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L14
+	jb .L10
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_tile4_low_half, . - mlane_ifma_x8_tile4_low_half
@@ -353,7 +333,7 @@ mlane_ifma_x8_tile4_reduce:
 	vpxorq xmm3, xmm3, xmm3
 	vpxorq xmm8, xmm8, xmm8
 	mov r10, [rdi]
-.L17:
+.L13:
 	vmovdqa64 zmm12, [rax]
 	vmovdqa64 zmm13, [r9]
 	vpmadd52luq zmm0, zmm12, zmm13
@@ -377,7 +357,7 @@ mlane_ifma_x8_tile4_reduce:
 	add rax, 256
 	add r9, 512
 	dec r10
-	jnz .L17
+	jnz .L13
 	vmovdqa64 zmm12, [r12-64]
 	vpmadd52luq zmm0, zmm12, [r9]
 	vpaddq zmm0, zmm0, zmm1
@@ -393,7 +373,7 @@ mlane_ifma_x8_tile4_reduce:
 	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L18:
+.L14:
 	vmovdqa64 zmm0, [r12]
 	vpxorq xmm5, xmm5, xmm5
 	vmovdqa64 zmm1, [r12+64]
@@ -412,7 +392,7 @@ mlane_ifma_x8_tile4_reduce:
 	add r11, 256
 	add r12, 256
 	dec rbx
-	jnz .L18
+	jnz .L14
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_tile4_reduce, . - mlane_ifma_x8_tile4_reduce
@@ -426,9 +406,9 @@ mlane_ifma_x8_tile4_high_tile:
 	call mlane_ifma_x8_tile4_tail
 	mov r10, rbx
 	dec r10
-	jz .L19
+	jz .L15
 	call mlane_ifma_x8_tile4_full
-.L19:
+.L15:
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_tile4_high_tile, . - mlane_ifma_x8_tile4_high_tile
@@ -442,21 +422,21 @@ mlane_ifma_x8_tile4_square_tile:
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L20
+	jnz .L16
 	vmovdqa64 zmm29, [r9+64]
 	vmovdqa64 zmm30, [r9+128]
 	vmovdqa64 zmm31, [r9+192]
 	test r10, r10
-	jmp .L21
-.L20:
+	jmp .L17
+.L16:
 	call mlane_ifma_x8_tile4_tail
 	dec r10
-.L21:
-	jz .L22
+.L17:
+	jz .L18
 	call mlane_ifma_x8_tile4_full
-.L22:
+.L18:
 	test rbx, 1
-	jnz .L23
+	jnz .L19
 	vmovdqa64 zmm28, [r9]
 	vmovdqu64 zmm12, [rax]
 	vpmadd52luq zmm1, zmm12, zmm29
@@ -468,8 +448,8 @@ mlane_ifma_x8_tile4_square_tile:
 	vmovdqu64 zmm12, [rax+64]
 	vpmadd52luq zmm3, zmm12, zmm30
 	vpmadd52huq zmm8, zmm12, zmm30
-	jmp .L24
-.L23:
+	jmp .L20
+.L19:
 	vmovdqa64 zmm28, [r9]
 	vmovdqu64 zmm12, [rax]
 	vpmadd52luq zmm0, zmm12, zmm28
@@ -501,9 +481,9 @@ mlane_ifma_x8_tile4_square_tile:
 	vmovdqu64 zmm12, [rax+192]
 	vpmadd52luq zmm3, zmm12, zmm28
 	vpmadd52huq zmm8, zmm12, zmm28
-.L24:
+.L20:
 	test rbx, 1
-	jnz .L27
+	jnz .L23
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -518,8 +498,8 @@ mlane_ifma_x8_tile4_square_tile:
 	vmovdqa64 zmm12, [rax+64]
 	vpmadd52luq zmm2, zmm12, zmm12
 	vpmadd52huq zmm7, zmm12, zmm12
-	jmp .L28
-.L27:
+	jmp .L24
+.L23:
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -534,7 +514,7 @@ mlane_ifma_x8_tile4_square_tile:
 	vmovdqa64 zmm12, [rax+192]
 	vpmadd52luq zmm2, zmm12, zmm12
 	vpmadd52huq zmm7, zmm12, zmm12
-.L28:
+.L24:
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_tile4_square_tile, . - mlane_ifma_x8_tile4_square_tile
@@ -571,7 +551,7 @@ mlane_ifma_x8_tile4_tail:
 	.type mlane_ifma_x8_tile4_full, %function
 mlane_ifma_x8_tile4_full:
 	.cfi_startproc
-.L30:
+.L26:
 	vmovdqa64 zmm28, [r9]
 	vmovdqu64 zmm12, [rax]
 	vpmadd52luq zmm0, zmm12, zmm28
@@ -615,7 +595,7 @@ mlane_ifma_x8_tile4_full:
 	add rax, 256
 	sub r9, 256
 	dec r10
-	jnz .L30
+	jnz .L26
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_tile4_full, . - mlane_ifma_x8_tile4_full
@@ -667,7 +647,7 @@ mlane_ifma_x8_tile5_mul:
 	mov r11, r8
 	call mlane_ifma_x8_tile5_low_half
 	mov rbx, [rdi]
-.L32:
+.L28:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm1, xmm1, xmm1
@@ -679,23 +659,12 @@ mlane_ifma_x8_tile5_mul:
 	vpxorq xmm4, xmm4, xmm4
 	vpxorq xmm10, xmm10, xmm10
 	call mlane_ifma_x8_tile5_high_tile
-	cmp rbx, [rdi+8]
-	jbe .L33
-	call mlane_ifma_x8_tile5_carry
-	vpandq zmm0, zmm0, zmm11
-	vpandq zmm1, zmm1, zmm11
-	vpandq zmm2, zmm2, zmm11
-	vpandq zmm3, zmm3, zmm11
-	vpandq zmm4, zmm4, zmm11
-	jmp .L34
-.L33:
 	vpaddq zmm0, zmm0, zmm5
 	vpaddq zmm1, zmm1, zmm6
 	vpaddq zmm2, zmm2, zmm7
 	vpaddq zmm3, zmm3, zmm8
 	vpaddq zmm4, zmm4, zmm9
 	vmovdqa64 zmm5, zmm10
-.L34:
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
 	vmovdqa64 [r11+128], zmm2
@@ -704,7 +673,7 @@ mlane_ifma_x8_tile5_mul:
 	add r11, 320
 	add rdx, 320
 	dec rbx
-	jnz .L32
+	jnz .L28
 	call mlane_ifma_x8_tile5_reduce
 	vzeroupper
 	pop r14
@@ -750,13 +719,13 @@ mlane_ifma_x8_tile5_sqr:
 	.cfi_rel_offset r14, 0
 	vmovdqa64 zmm11, [rdi+128]
 	mov rbp, rcx
-.L35:
+.L29:
 	mov rcx, rdx
 	mov r11, r8
 	xor r12d, r12d
 	vpxorq xmm5, xmm5, xmm5
 	xor ebx, ebx
-.L36:
+.L30:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm1, xmm1, xmm1
@@ -778,10 +747,10 @@ mlane_ifma_x8_tile5_sqr:
 	add rcx, 320
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L36
+	jb .L30
 	inc r12
 	mov rbx, [rdi]
-.L37:
+.L31:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm1, xmm1, xmm1
@@ -793,10 +762,10 @@ mlane_ifma_x8_tile5_sqr:
 	vpxorq xmm4, xmm4, xmm4
 	vpxorq xmm10, xmm10, xmm10
 	cmp rbx, 1
-	je .L38
+	je .L32
 	call mlane_ifma_x8_tile5_square_tile
-	jmp .L39
-.L38:
+	jmp .L33
+.L32:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa64 zmm31, [r9-64]
@@ -828,24 +797,13 @@ mlane_ifma_x8_tile5_sqr:
 	vmovdqa64 zmm14, [rax+256]
 	vpmadd52luq zmm3, zmm14, zmm14
 	vpmadd52huq zmm9, zmm14, zmm14
-.L39:
-	cmp rbx, [rdi+8]
-	jbe .L41
-	call mlane_ifma_x8_tile5_carry
-	vpandq zmm0, zmm0, zmm11
-	vpandq zmm1, zmm1, zmm11
-	vpandq zmm2, zmm2, zmm11
-	vpandq zmm3, zmm3, zmm11
-	vpandq zmm4, zmm4, zmm11
-	jmp .L42
-.L41:
+.L33:
 	vpaddq zmm0, zmm0, zmm5
 	vpaddq zmm1, zmm1, zmm6
 	vpaddq zmm2, zmm2, zmm7
 	vpaddq zmm3, zmm3, zmm8
 	vpaddq zmm4, zmm4, zmm9
 	vmovdqa64 zmm5, zmm10
-.L42:
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
 	vmovdqa64 [r11+128], zmm2
@@ -854,11 +812,11 @@ mlane_ifma_x8_tile5_sqr:
 	add r11, 320
 	add rdx, 320
 	dec rbx
-	jnz .L37
+	jnz .L31
 	call mlane_ifma_x8_tile5_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L35
+	jnz .L29
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -887,7 +845,7 @@ mlane_ifma_x8_tile5_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L43:
+.L35:
 	vmovdqu64 zmm6, [r8]
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm0, xmm0, xmm0
@@ -898,7 +856,7 @@ mlane_ifma_x8_tile5_select:
 	vpternlogq zmm13, zmm5, zmm5, 255
 	mov r9, rdx
 	mov rax, rcx
-.L44:
+.L36:
 	vpcmpuq k3, zmm6, zmm5, 0
 	vmovdqa64 zmm14{k3}{z}, zmm13
 	vpternlogq zmm0, zmm14, [r9], 248
@@ -909,7 +867,7 @@ mlane_ifma_x8_tile5_select:
 	vpsubq zmm5, zmm5, zmm13
 	add r9, [rdi+24]
 	sub rax, 1
-	ja .L44
+	ja .L36
 	vmovdqa64 [rsi], zmm0
 	vmovdqa64 [rsi+64], zmm1
 	vmovdqa64 [rsi+128], zmm2
@@ -918,7 +876,7 @@ mlane_ifma_x8_tile5_select:
 	add rsi, 320
 	add rdx, 320
 	dec r10
-	jnz .L43
+	jnz .L35
 	vzeroupper
 	ret
 	.cfi_endproc
@@ -930,7 +888,7 @@ mlane_ifma_x8_tile5_low_half:
 	.cfi_startproc
 	vpxorq xmm5, xmm5, xmm5
 	xor ebx, ebx
-.L45:
+.L37:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm1, xmm1, xmm1
@@ -949,9 +907,9 @@ mlane_ifma_x8_tile5_low_half:
 	vmovdqa64 zmm31, [r9+256]
 	mov r10, rbx
 	test r10, r10
-	jz .L46
+	jz .L38
 	call mlane_ifma_x8_tile5_full
-.L46:
+.L38:
 	vmovdqa64 zmm27, [r9]
 	vmovdqu64 zmm14, [rax]
 	vpmadd52luq zmm0, zmm14, zmm27
@@ -998,7 +956,7 @@ mlane_ifma_x8_tile5_low_half:
 	add rcx, 320
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L45
+	jb .L37
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_tile5_low_half, . - mlane_ifma_x8_tile5_low_half
@@ -1031,7 +989,7 @@ mlane_ifma_x8_tile5_reduce:
 	vpxorq xmm4, xmm4, xmm4
 	vpxorq xmm10, xmm10, xmm10
 	mov r10, [rdi]
-.L48:
+.L40:
 	vmovdqa64 zmm14, [rax]
 	vmovdqa64 zmm15, [r9]
 	vpmadd52luq zmm0, zmm14, zmm15
@@ -1060,7 +1018,7 @@ mlane_ifma_x8_tile5_reduce:
 	add rax, 320
 	add r9, 640
 	dec r10
-	jnz .L48
+	jnz .L40
 	vmovdqa64 zmm14, [r12-64]
 	vpmadd52luq zmm0, zmm14, [r9]
 	vpaddq zmm0, zmm0, zmm1
@@ -1078,7 +1036,7 @@ mlane_ifma_x8_tile5_reduce:
 	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L49:
+.L41:
 	vmovdqa64 zmm0, [r12]
 	vpxorq xmm6, xmm6, xmm6
 	vmovdqa64 zmm1, [r12+64]
@@ -1100,7 +1058,7 @@ mlane_ifma_x8_tile5_reduce:
 	add r11, 320
 	add r12, 320
 	dec rbx
-	jnz .L49
+	jnz .L41
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_tile5_reduce, . - mlane_ifma_x8_tile5_reduce
@@ -1114,9 +1072,9 @@ mlane_ifma_x8_tile5_high_tile:
 	call mlane_ifma_x8_tile5_tail
 	mov r10, rbx
 	dec r10
-	jz .L50
+	jz .L42
 	call mlane_ifma_x8_tile5_full
-.L50:
+.L42:
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_tile5_high_tile, . - mlane_ifma_x8_tile5_high_tile
@@ -1130,22 +1088,22 @@ mlane_ifma_x8_tile5_square_tile:
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L51
+	jnz .L43
 	vmovdqa64 zmm28, [r9+64]
 	vmovdqa64 zmm29, [r9+128]
 	vmovdqa64 zmm30, [r9+192]
 	vmovdqa64 zmm31, [r9+256]
 	test r10, r10
-	jmp .L52
-.L51:
+	jmp .L44
+.L43:
 	call mlane_ifma_x8_tile5_tail
 	dec r10
-.L52:
-	jz .L53
+.L44:
+	jz .L45
 	call mlane_ifma_x8_tile5_full
-.L53:
+.L45:
 	test rbx, 1
-	jnz .L54
+	jnz .L46
 	vmovdqa64 zmm27, [r9]
 	vmovdqu64 zmm14, [rax]
 	vpmadd52luq zmm1, zmm14, zmm28
@@ -1161,8 +1119,8 @@ mlane_ifma_x8_tile5_square_tile:
 	vpmadd52huq zmm9, zmm14, zmm29
 	vpmadd52luq zmm4, zmm14, zmm30
 	vpmadd52huq zmm10, zmm14, zmm30
-	jmp .L55
-.L54:
+	jmp .L47
+.L46:
 	vmovdqa64 zmm27, [r9]
 	vmovdqu64 zmm14, [rax]
 	vpmadd52luq zmm0, zmm14, zmm27
@@ -1209,9 +1167,9 @@ mlane_ifma_x8_tile5_square_tile:
 	vmovdqu64 zmm14, [rax+256]
 	vpmadd52luq zmm4, zmm14, zmm27
 	vpmadd52huq zmm10, zmm14, zmm27
-.L55:
+.L47:
 	test rbx, 1
-	jnz .L58
+	jnz .L50
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -1231,8 +1189,8 @@ mlane_ifma_x8_tile5_square_tile:
 	vmovdqa64 zmm14, [rax+128]
 	vpmadd52luq zmm4, zmm14, zmm14
 	vpmadd52huq zmm10, zmm14, zmm14
-	jmp .L59
-.L58:
+	jmp .L51
+.L50:
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -1249,7 +1207,7 @@ mlane_ifma_x8_tile5_square_tile:
 	vmovdqa64 zmm14, [rax+256]
 	vpmadd52luq zmm3, zmm14, zmm14
 	vpmadd52huq zmm9, zmm14, zmm14
-.L59:
+.L51:
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_tile5_square_tile, . - mlane_ifma_x8_tile5_square_tile
@@ -1296,7 +1254,7 @@ mlane_ifma_x8_tile5_tail:
 	.type mlane_ifma_x8_tile5_full, %function
 mlane_ifma_x8_tile5_full:
 	.cfi_startproc
-.L61:
+.L53:
 	vmovdqa64 zmm27, [r9]
 	vmovdqu64 zmm14, [rax]
 	vpmadd52luq zmm0, zmm14, zmm27
@@ -1360,7 +1318,7 @@ mlane_ifma_x8_tile5_full:
 	add rax, 320
 	sub r9, 320
 	dec r10
-	jnz .L61
+	jnz .L53
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_tile5_full, . - mlane_ifma_x8_tile5_full
@@ -1415,7 +1373,7 @@ mlane_ifma_x8_tile6_mul:
 	mov r11, r8
 	call mlane_ifma_x8_tile6_low_half
 	mov rbx, [rdi]
-.L63:
+.L55:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm1, xmm1, xmm1
@@ -1429,17 +1387,6 @@ mlane_ifma_x8_tile6_mul:
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm12, xmm12, xmm12
 	call mlane_ifma_x8_tile6_high_tile
-	cmp rbx, [rdi+8]
-	jbe .L64
-	call mlane_ifma_x8_tile6_carry
-	vpandq zmm0, zmm0, zmm13
-	vpandq zmm1, zmm1, zmm13
-	vpandq zmm2, zmm2, zmm13
-	vpandq zmm3, zmm3, zmm13
-	vpandq zmm4, zmm4, zmm13
-	vpandq zmm5, zmm5, zmm13
-	jmp .L65
-.L64:
 	vpaddq zmm0, zmm0, zmm6
 	vpaddq zmm1, zmm1, zmm7
 	vpaddq zmm2, zmm2, zmm8
@@ -1447,7 +1394,6 @@ mlane_ifma_x8_tile6_mul:
 	vpaddq zmm4, zmm4, zmm10
 	vpaddq zmm5, zmm5, zmm11
 	vmovdqa64 zmm6, zmm12
-.L65:
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
 	vmovdqa64 [r11+128], zmm2
@@ -1457,7 +1403,7 @@ mlane_ifma_x8_tile6_mul:
 	add r11, 384
 	add rdx, 384
 	dec rbx
-	jnz .L63
+	jnz .L55
 	call mlane_ifma_x8_tile6_reduce
 	vzeroupper
 	pop r14
@@ -1503,13 +1449,13 @@ mlane_ifma_x8_tile6_sqr:
 	.cfi_rel_offset r14, 0
 	vmovdqa64 zmm13, [rdi+128]
 	mov rbp, rcx
-.L66:
+.L56:
 	mov rcx, rdx
 	mov r11, r8
 	xor r12d, r12d
 	vpxorq xmm6, xmm6, xmm6
 	xor ebx, ebx
-.L67:
+.L57:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm1, xmm1, xmm1
@@ -1534,10 +1480,10 @@ mlane_ifma_x8_tile6_sqr:
 	add rcx, 384
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L67
+	jb .L57
 	inc r12
 	mov rbx, [rdi]
-.L68:
+.L58:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm1, xmm1, xmm1
@@ -1551,10 +1497,10 @@ mlane_ifma_x8_tile6_sqr:
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm12, xmm12, xmm12
 	cmp rbx, 1
-	je .L69
+	je .L59
 	call mlane_ifma_x8_tile6_square_tile
-	jmp .L70
-.L69:
+	jmp .L60
+.L59:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa64 zmm31, [r9-64]
@@ -1597,18 +1543,7 @@ mlane_ifma_x8_tile6_sqr:
 	vmovdqa64 zmm16, [rax+320]
 	vpmadd52luq zmm4, zmm16, zmm16
 	vpmadd52huq zmm11, zmm16, zmm16
-.L70:
-	cmp rbx, [rdi+8]
-	jbe .L72
-	call mlane_ifma_x8_tile6_carry
-	vpandq zmm0, zmm0, zmm13
-	vpandq zmm1, zmm1, zmm13
-	vpandq zmm2, zmm2, zmm13
-	vpandq zmm3, zmm3, zmm13
-	vpandq zmm4, zmm4, zmm13
-	vpandq zmm5, zmm5, zmm13
-	jmp .L73
-.L72:
+.L60:
 	vpaddq zmm0, zmm0, zmm6
 	vpaddq zmm1, zmm1, zmm7
 	vpaddq zmm2, zmm2, zmm8
@@ -1616,7 +1551,6 @@ mlane_ifma_x8_tile6_sqr:
 	vpaddq zmm4, zmm4, zmm10
 	vpaddq zmm5, zmm5, zmm11
 	vmovdqa64 zmm6, zmm12
-.L73:
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
 	vmovdqa64 [r11+128], zmm2
@@ -1626,11 +1560,11 @@ mlane_ifma_x8_tile6_sqr:
 	add r11, 384
 	add rdx, 384
 	dec rbx
-	jnz .L68
+	jnz .L58
 	call mlane_ifma_x8_tile6_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L66
+	jnz .L56
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -1659,7 +1593,7 @@ mlane_ifma_x8_tile6_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L74:
+.L62:
 	vmovdqu64 zmm7, [r8]
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm0, xmm0, xmm0
@@ -1671,7 +1605,7 @@ mlane_ifma_x8_tile6_select:
 	vpternlogq zmm15, zmm6, zmm6, 255
 	mov r9, rdx
 	mov rax, rcx
-.L75:
+.L63:
 	vpcmpuq k3, zmm7, zmm6, 0
 	vmovdqa64 zmm16{k3}{z}, zmm15
 	vpternlogq zmm0, zmm16, [r9], 248
@@ -1683,7 +1617,7 @@ mlane_ifma_x8_tile6_select:
 	vpsubq zmm6, zmm6, zmm15
 	add r9, [rdi+24]
 	sub rax, 1
-	ja .L75
+	ja .L63
 	vmovdqa64 [rsi], zmm0
 	vmovdqa64 [rsi+64], zmm1
 	vmovdqa64 [rsi+128], zmm2
@@ -1693,7 +1627,7 @@ mlane_ifma_x8_tile6_select:
 	add rsi, 384
 	add rdx, 384
 	dec r10
-	jnz .L74
+	jnz .L62
 	vzeroupper
 	ret
 	.cfi_endproc
@@ -1705,7 +1639,7 @@ mlane_ifma_x8_tile6_low_half:
 	.cfi_startproc
 	vpxorq xmm6, xmm6, xmm6
 	xor ebx, ebx
-.L76:
+.L64:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm1, xmm1, xmm1
@@ -1727,9 +1661,9 @@ mlane_ifma_x8_tile6_low_half:
 	vmovdqa64 zmm31, [r9+320]
 	mov r10, rbx
 	test r10, r10
-	jz .L77
+	jz .L65
 	call mlane_ifma_x8_tile6_full
-.L77:
+.L65:
 	vmovdqa64 zmm26, [r9]
 	vmovdqu64 zmm16, [rax]
 	vpmadd52luq zmm0, zmm16, zmm26
@@ -1790,7 +1724,7 @@ mlane_ifma_x8_tile6_low_half:
 	add rcx, 384
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L76
+	jb .L64
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_tile6_low_half, . - mlane_ifma_x8_tile6_low_half
@@ -1825,7 +1759,7 @@ mlane_ifma_x8_tile6_reduce:
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm12, xmm12, xmm12
 	mov r10, [rdi]
-.L79:
+.L67:
 	vmovdqa64 zmm16, [rax]
 	vmovdqa64 zmm17, [r9]
 	vpmadd52luq zmm0, zmm16, zmm17
@@ -1859,7 +1793,7 @@ mlane_ifma_x8_tile6_reduce:
 	add rax, 384
 	add r9, 768
 	dec r10
-	jnz .L79
+	jnz .L67
 	vmovdqa64 zmm16, [r12-64]
 	vpmadd52luq zmm0, zmm16, [r9]
 	vpaddq zmm0, zmm0, zmm1
@@ -1879,7 +1813,7 @@ mlane_ifma_x8_tile6_reduce:
 	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L80:
+.L68:
 	vmovdqa64 zmm0, [r12]
 	vpxorq xmm7, xmm7, xmm7
 	vmovdqa64 zmm1, [r12+64]
@@ -1904,7 +1838,7 @@ mlane_ifma_x8_tile6_reduce:
 	add r11, 384
 	add r12, 384
 	dec rbx
-	jnz .L80
+	jnz .L68
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_tile6_reduce, . - mlane_ifma_x8_tile6_reduce
@@ -1918,9 +1852,9 @@ mlane_ifma_x8_tile6_high_tile:
 	call mlane_ifma_x8_tile6_tail
 	mov r10, rbx
 	dec r10
-	jz .L81
+	jz .L69
 	call mlane_ifma_x8_tile6_full
-.L81:
+.L69:
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_tile6_high_tile, . - mlane_ifma_x8_tile6_high_tile
@@ -1934,23 +1868,23 @@ mlane_ifma_x8_tile6_square_tile:
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L82
+	jnz .L70
 	vmovdqa64 zmm27, [r9+64]
 	vmovdqa64 zmm28, [r9+128]
 	vmovdqa64 zmm29, [r9+192]
 	vmovdqa64 zmm30, [r9+256]
 	vmovdqa64 zmm31, [r9+320]
 	test r10, r10
-	jmp .L83
-.L82:
+	jmp .L71
+.L70:
 	call mlane_ifma_x8_tile6_tail
 	dec r10
-.L83:
-	jz .L84
+.L71:
+	jz .L72
 	call mlane_ifma_x8_tile6_full
-.L84:
+.L72:
 	test rbx, 1
-	jnz .L85
+	jnz .L73
 	vmovdqa64 zmm26, [r9]
 	vmovdqu64 zmm16, [rax]
 	vpmadd52luq zmm1, zmm16, zmm27
@@ -1973,8 +1907,8 @@ mlane_ifma_x8_tile6_square_tile:
 	vmovdqu64 zmm16, [rax+128]
 	vpmadd52luq zmm5, zmm16, zmm29
 	vpmadd52huq zmm12, zmm16, zmm29
-	jmp .L86
-.L85:
+	jmp .L74
+.L73:
 	vmovdqa64 zmm26, [r9]
 	vmovdqu64 zmm16, [rax]
 	vpmadd52luq zmm0, zmm16, zmm26
@@ -2039,9 +1973,9 @@ mlane_ifma_x8_tile6_square_tile:
 	vmovdqu64 zmm16, [rax+320]
 	vpmadd52luq zmm5, zmm16, zmm26
 	vpmadd52huq zmm12, zmm16, zmm26
-.L86:
+.L74:
 	test rbx, 1
-	jnz .L89
+	jnz .L77
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -2063,8 +1997,8 @@ mlane_ifma_x8_tile6_square_tile:
 	vmovdqa64 zmm16, [rax+128]
 	vpmadd52luq zmm4, zmm16, zmm16
 	vpmadd52huq zmm11, zmm16, zmm16
-	jmp .L90
-.L89:
+	jmp .L78
+.L77:
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -2086,7 +2020,7 @@ mlane_ifma_x8_tile6_square_tile:
 	vmovdqa64 zmm16, [rax+320]
 	vpmadd52luq zmm4, zmm16, zmm16
 	vpmadd52huq zmm11, zmm16, zmm16
-.L90:
+.L78:
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_tile6_square_tile, . - mlane_ifma_x8_tile6_square_tile
@@ -2145,7 +2079,7 @@ mlane_ifma_x8_tile6_tail:
 	.type mlane_ifma_x8_tile6_full, %function
 mlane_ifma_x8_tile6_full:
 	.cfi_startproc
-.L92:
+.L80:
 	vmovdqa64 zmm26, [r9]
 	vmovdqu64 zmm16, [rax]
 	vpmadd52luq zmm0, zmm16, zmm26
@@ -2233,7 +2167,7 @@ mlane_ifma_x8_tile6_full:
 	add rax, 384
 	sub r9, 384
 	dec r10
-	jnz .L92
+	jnz .L80
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_tile6_full, . - mlane_ifma_x8_tile6_full
@@ -2291,7 +2225,7 @@ mlane_ifma_x8_tile7_mul:
 	mov r11, r8
 	call mlane_ifma_x8_tile7_low_half
 	mov rbx, [rdi]
-.L94:
+.L82:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm1, xmm1, xmm1
@@ -2307,18 +2241,6 @@ mlane_ifma_x8_tile7_mul:
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm14, xmm14, xmm14
 	call mlane_ifma_x8_tile7_high_tile
-	cmp rbx, [rdi+8]
-	jbe .L95
-	call mlane_ifma_x8_tile7_carry
-	vpandq zmm0, zmm0, zmm15
-	vpandq zmm1, zmm1, zmm15
-	vpandq zmm2, zmm2, zmm15
-	vpandq zmm3, zmm3, zmm15
-	vpandq zmm4, zmm4, zmm15
-	vpandq zmm5, zmm5, zmm15
-	vpandq zmm6, zmm6, zmm15
-	jmp .L96
-.L95:
 	vpaddq zmm0, zmm0, zmm7
 	vpaddq zmm1, zmm1, zmm8
 	vpaddq zmm2, zmm2, zmm9
@@ -2327,7 +2249,6 @@ mlane_ifma_x8_tile7_mul:
 	vpaddq zmm5, zmm5, zmm12
 	vpaddq zmm6, zmm6, zmm13
 	vmovdqa64 zmm7, zmm14
-.L96:
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
 	vmovdqa64 [r11+128], zmm2
@@ -2338,7 +2259,7 @@ mlane_ifma_x8_tile7_mul:
 	add r11, 448
 	add rdx, 448
 	dec rbx
-	jnz .L94
+	jnz .L82
 	call mlane_ifma_x8_tile7_reduce
 	vzeroupper
 	pop r14
@@ -2384,13 +2305,13 @@ mlane_ifma_x8_tile7_sqr:
 	.cfi_rel_offset r14, 0
 	vmovdqa64 zmm15, [rdi+128]
 	mov rbp, rcx
-.L97:
+.L83:
 	mov rcx, rdx
 	mov r11, r8
 	xor r12d, r12d
 	vpxorq xmm7, xmm7, xmm7
 	xor ebx, ebx
-.L98:
+.L84:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm1, xmm1, xmm1
@@ -2418,10 +2339,10 @@ mlane_ifma_x8_tile7_sqr:
 	add rcx, 448
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L98
+	jb .L84
 	inc r12
 	mov rbx, [rdi]
-.L99:
+.L85:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm1, xmm1, xmm1
@@ -2437,10 +2358,10 @@ mlane_ifma_x8_tile7_sqr:
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm14, xmm14, xmm14
 	cmp rbx, 1
-	je .L100
+	je .L86
 	call mlane_ifma_x8_tile7_square_tile
-	jmp .L101
-.L100:
+	jmp .L87
+.L86:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa64 zmm31, [r9-64]
@@ -2492,19 +2413,7 @@ mlane_ifma_x8_tile7_sqr:
 	vmovdqa64 zmm18, [rax+384]
 	vpmadd52luq zmm5, zmm18, zmm18
 	vpmadd52huq zmm13, zmm18, zmm18
-.L101:
-	cmp rbx, [rdi+8]
-	jbe .L103
-	call mlane_ifma_x8_tile7_carry
-	vpandq zmm0, zmm0, zmm15
-	vpandq zmm1, zmm1, zmm15
-	vpandq zmm2, zmm2, zmm15
-	vpandq zmm3, zmm3, zmm15
-	vpandq zmm4, zmm4, zmm15
-	vpandq zmm5, zmm5, zmm15
-	vpandq zmm6, zmm6, zmm15
-	jmp .L104
-.L103:
+.L87:
 	vpaddq zmm0, zmm0, zmm7
 	vpaddq zmm1, zmm1, zmm8
 	vpaddq zmm2, zmm2, zmm9
@@ -2513,7 +2422,6 @@ mlane_ifma_x8_tile7_sqr:
 	vpaddq zmm5, zmm5, zmm12
 	vpaddq zmm6, zmm6, zmm13
 	vmovdqa64 zmm7, zmm14
-.L104:
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
 	vmovdqa64 [r11+128], zmm2
@@ -2524,11 +2432,11 @@ mlane_ifma_x8_tile7_sqr:
 	add r11, 448
 	add rdx, 448
 	dec rbx
-	jnz .L99
+	jnz .L85
 	call mlane_ifma_x8_tile7_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L97
+	jnz .L83
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -2557,7 +2465,7 @@ mlane_ifma_x8_tile7_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L105:
+.L89:
 	vmovdqu64 zmm8, [r8]
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm0, xmm0, xmm0
@@ -2570,7 +2478,7 @@ mlane_ifma_x8_tile7_select:
 	vpternlogq zmm17, zmm7, zmm7, 255
 	mov r9, rdx
 	mov rax, rcx
-.L106:
+.L90:
 	vpcmpuq k3, zmm8, zmm7, 0
 	vmovdqa64 zmm18{k3}{z}, zmm17
 	vpternlogq zmm0, zmm18, [r9], 248
@@ -2583,7 +2491,7 @@ mlane_ifma_x8_tile7_select:
 	vpsubq zmm7, zmm7, zmm17
 	add r9, [rdi+24]
 	sub rax, 1
-	ja .L106
+	ja .L90
 	vmovdqa64 [rsi], zmm0
 	vmovdqa64 [rsi+64], zmm1
 	vmovdqa64 [rsi+128], zmm2
@@ -2594,7 +2502,7 @@ mlane_ifma_x8_tile7_select:
 	add rsi, 448
 	add rdx, 448
 	dec r10
-	jnz .L105
+	jnz .L89
 	vzeroupper
 	ret
 	.cfi_endproc
@@ -2606,7 +2514,7 @@ mlane_ifma_x8_tile7_low_half:
 	.cfi_startproc
 	vpxorq xmm7, xmm7, xmm7
 	xor ebx, ebx
-.L107:
+.L91:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm1, xmm1, xmm1
@@ -2631,9 +2539,9 @@ mlane_ifma_x8_tile7_low_half:
 	vmovdqa64 zmm31, [r9+384]
 	mov r10, rbx
 	test r10, r10
-	jz .L108
+	jz .L92
 	call mlane_ifma_x8_tile7_full
-.L108:
+.L92:
 	vmovdqa64 zmm25, [r9]
 	vmovdqu64 zmm18, [rax]
 	vpmadd52luq zmm0, zmm18, zmm25
@@ -2710,7 +2618,7 @@ mlane_ifma_x8_tile7_low_half:
 	add rcx, 448
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L107
+	jb .L91
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_tile7_low_half, . - mlane_ifma_x8_tile7_low_half
@@ -2747,7 +2655,7 @@ mlane_ifma_x8_tile7_reduce:
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm14, xmm14, xmm14
 	mov r10, [rdi]
-.L110:
+.L94:
 	vmovdqa64 zmm18, [rax]
 	vmovdqa64 zmm19, [r9]
 	vpmadd52luq zmm0, zmm18, zmm19
@@ -2786,7 +2694,7 @@ mlane_ifma_x8_tile7_reduce:
 	add rax, 448
 	add r9, 896
 	dec r10
-	jnz .L110
+	jnz .L94
 	vmovdqa64 zmm18, [r12-64]
 	vpmadd52luq zmm0, zmm18, [r9]
 	vpaddq zmm0, zmm0, zmm1
@@ -2808,7 +2716,7 @@ mlane_ifma_x8_tile7_reduce:
 	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L111:
+.L95:
 	vmovdqa64 zmm0, [r12]
 	vpxorq xmm8, xmm8, xmm8
 	vmovdqa64 zmm1, [r12+64]
@@ -2836,7 +2744,7 @@ mlane_ifma_x8_tile7_reduce:
 	add r11, 448
 	add r12, 448
 	dec rbx
-	jnz .L111
+	jnz .L95
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_tile7_reduce, . - mlane_ifma_x8_tile7_reduce
@@ -2850,9 +2758,9 @@ mlane_ifma_x8_tile7_high_tile:
 	call mlane_ifma_x8_tile7_tail
 	mov r10, rbx
 	dec r10
-	jz .L112
+	jz .L96
 	call mlane_ifma_x8_tile7_full
-.L112:
+.L96:
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_tile7_high_tile, . - mlane_ifma_x8_tile7_high_tile
@@ -2866,7 +2774,7 @@ mlane_ifma_x8_tile7_square_tile:
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L113
+	jnz .L97
 	vmovdqa64 zmm26, [r9+64]
 	vmovdqa64 zmm27, [r9+128]
 	vmovdqa64 zmm28, [r9+192]
@@ -2874,16 +2782,16 @@ mlane_ifma_x8_tile7_square_tile:
 	vmovdqa64 zmm30, [r9+320]
 	vmovdqa64 zmm31, [r9+384]
 	test r10, r10
-	jmp .L114
-.L113:
+	jmp .L98
+.L97:
 	call mlane_ifma_x8_tile7_tail
 	dec r10
-.L114:
-	jz .L115
+.L98:
+	jz .L99
 	call mlane_ifma_x8_tile7_full
-.L115:
+.L99:
 	test rbx, 1
-	jnz .L116
+	jnz .L100
 	vmovdqa64 zmm25, [r9]
 	vmovdqu64 zmm18, [rax]
 	vpmadd52luq zmm1, zmm18, zmm26
@@ -2912,8 +2820,8 @@ mlane_ifma_x8_tile7_square_tile:
 	vpmadd52huq zmm13, zmm18, zmm28
 	vpmadd52luq zmm6, zmm18, zmm29
 	vpmadd52huq zmm14, zmm18, zmm29
-	jmp .L117
-.L116:
+	jmp .L101
+.L100:
 	vmovdqa64 zmm25, [r9]
 	vmovdqu64 zmm18, [rax]
 	vpmadd52luq zmm0, zmm18, zmm25
@@ -2999,9 +2907,9 @@ mlane_ifma_x8_tile7_square_tile:
 	vmovdqu64 zmm18, [rax+384]
 	vpmadd52luq zmm6, zmm18, zmm25
 	vpmadd52huq zmm14, zmm18, zmm25
-.L117:
+.L101:
 	test rbx, 1
-	jnz .L120
+	jnz .L104
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -3028,8 +2936,8 @@ mlane_ifma_x8_tile7_square_tile:
 	vmovdqa64 zmm18, [rax+192]
 	vpmadd52luq zmm6, zmm18, zmm18
 	vpmadd52huq zmm14, zmm18, zmm18
-	jmp .L121
-.L120:
+	jmp .L105
+.L104:
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -3053,7 +2961,7 @@ mlane_ifma_x8_tile7_square_tile:
 	vmovdqa64 zmm18, [rax+384]
 	vpmadd52luq zmm5, zmm18, zmm18
 	vpmadd52huq zmm13, zmm18, zmm18
-.L121:
+.L105:
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_tile7_square_tile, . - mlane_ifma_x8_tile7_square_tile
@@ -3126,7 +3034,7 @@ mlane_ifma_x8_tile7_tail:
 	.type mlane_ifma_x8_tile7_full, %function
 mlane_ifma_x8_tile7_full:
 	.cfi_startproc
-.L123:
+.L107:
 	vmovdqa64 zmm25, [r9]
 	vmovdqu64 zmm18, [rax]
 	vpmadd52luq zmm0, zmm18, zmm25
@@ -3242,7 +3150,7 @@ mlane_ifma_x8_tile7_full:
 	add rax, 448
 	sub r9, 448
 	dec r10
-	jnz .L123
+	jnz .L107
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_tile7_full, . - mlane_ifma_x8_tile7_full
@@ -3303,7 +3211,7 @@ mlane_ifma_x8_paired5_mul:
 	mov r11, r8
 	call mlane_ifma_x8_paired5_low_half
 	mov rbx, [rdi]
-.L125:
+.L109:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm1, xmm1, xmm1
@@ -3315,16 +3223,6 @@ mlane_ifma_x8_paired5_mul:
 	vpxorq xmm4, xmm4, xmm4
 	vpxorq xmm10, xmm10, xmm10
 	call mlane_ifma_x8_paired5_high_tile
-	cmp rbx, [rdi+8]
-	jbe .L126
-	call mlane_ifma_x8_paired5_carry
-	vpandq zmm0, zmm0, zmm11
-	vpandq zmm1, zmm1, zmm11
-	vpandq zmm2, zmm2, zmm11
-	vpandq zmm3, zmm3, zmm11
-	vpandq zmm4, zmm4, zmm11
-	jmp .L127
-.L126:
 	vpaddq zmm6, zmm6, zmm6
 	vpaddq zmm7, zmm7, zmm7
 	vpaddq zmm8, zmm8, zmm8
@@ -3336,7 +3234,6 @@ mlane_ifma_x8_paired5_mul:
 	vpaddq zmm3, zmm3, zmm8
 	vpaddq zmm4, zmm4, zmm9
 	vmovdqa64 zmm5, zmm10
-.L127:
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
 	vmovdqa64 [r11+128], zmm2
@@ -3345,7 +3242,7 @@ mlane_ifma_x8_paired5_mul:
 	add r11, 320
 	add rdx, 320
 	dec rbx
-	jnz .L125
+	jnz .L109
 	call mlane_ifma_x8_paired5_reduce
 	vzeroupper
 	pop r14
@@ -3391,13 +3288,13 @@ mlane_ifma_x8_paired5_sqr:
 	.cfi_rel_offset r14, 0
 	vmovdqa64 zmm11, [rdi+128]
 	mov rbp, rcx
-.L128:
+.L110:
 	mov rcx, rdx
 	mov r11, r8
 	xor r12d, r12d
 	vpxorq xmm5, xmm5, xmm5
 	xor ebx, ebx
-.L129:
+.L111:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm1, xmm1, xmm1
@@ -3419,10 +3316,10 @@ mlane_ifma_x8_paired5_sqr:
 	add rcx, 320
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L129
+	jb .L111
 	inc r12
 	mov rbx, [rdi]
-.L130:
+.L112:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm1, xmm1, xmm1
@@ -3434,10 +3331,10 @@ mlane_ifma_x8_paired5_sqr:
 	vpxorq xmm4, xmm4, xmm4
 	vpxorq xmm10, xmm10, xmm10
 	cmp rbx, 1
-	je .L131
+	je .L113
 	call mlane_ifma_x8_paired5_square_tile
-	jmp .L132
-.L131:
+	jmp .L114
+.L113:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa64 zmm31, [r9-64]
@@ -3469,17 +3366,7 @@ mlane_ifma_x8_paired5_sqr:
 	vmovdqa64 zmm14, [rax+256]
 	vpmadd52luq zmm3, zmm14, zmm14
 	vpmadd52huq zmm9, zmm14, zmm14
-.L132:
-	cmp rbx, [rdi+8]
-	jbe .L134
-	call mlane_ifma_x8_paired5_carry
-	vpandq zmm0, zmm0, zmm11
-	vpandq zmm1, zmm1, zmm11
-	vpandq zmm2, zmm2, zmm11
-	vpandq zmm3, zmm3, zmm11
-	vpandq zmm4, zmm4, zmm11
-	jmp .L135
-.L134:
+.L114:
 	vpaddq zmm6, zmm6, zmm6
 	vpaddq zmm7, zmm7, zmm7
 	vpaddq zmm8, zmm8, zmm8
@@ -3491,7 +3378,6 @@ mlane_ifma_x8_paired5_sqr:
 	vpaddq zmm3, zmm3, zmm8
 	vpaddq zmm4, zmm4, zmm9
 	vmovdqa64 zmm5, zmm10
-.L135:
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
 	vmovdqa64 [r11+128], zmm2
@@ -3500,11 +3386,11 @@ mlane_ifma_x8_paired5_sqr:
 	add r11, 320
 	add rdx, 320
 	dec rbx
-	jnz .L130
+	jnz .L112
 	call mlane_ifma_x8_paired5_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L128
+	jnz .L110
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -3533,7 +3419,7 @@ mlane_ifma_x8_paired5_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L136:
+.L116:
 	vmovdqu64 zmm6, [r8]
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm0, xmm0, xmm0
@@ -3544,7 +3430,7 @@ mlane_ifma_x8_paired5_select:
 	vpternlogq zmm13, zmm5, zmm5, 255
 	mov r9, rdx
 	mov rax, rcx
-.L137:
+.L117:
 	vpcmpuq k3, zmm6, zmm5, 0
 	vmovdqa64 zmm14{k3}{z}, zmm13
 	vpternlogq zmm0, zmm14, [r9], 248
@@ -3555,7 +3441,7 @@ mlane_ifma_x8_paired5_select:
 	vpsubq zmm5, zmm5, zmm13
 	add r9, [rdi+24]
 	sub rax, 1
-	ja .L137
+	ja .L117
 	vmovdqa64 [rsi], zmm0
 	vmovdqa64 [rsi+64], zmm1
 	vmovdqa64 [rsi+128], zmm2
@@ -3564,7 +3450,7 @@ mlane_ifma_x8_paired5_select:
 	add rsi, 320
 	add rdx, 320
 	dec r10
-	jnz .L136
+	jnz .L116
 	vzeroupper
 	ret
 	.cfi_endproc
@@ -3576,7 +3462,7 @@ mlane_ifma_x8_paired5_low_half:
 	.cfi_startproc
 	vpxorq xmm5, xmm5, xmm5
 	xor ebx, ebx
-.L138:
+.L118:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm1, xmm1, xmm1
@@ -3595,9 +3481,9 @@ mlane_ifma_x8_paired5_low_half:
 	vmovdqa64 zmm31, [r9+256]
 	mov r10, rbx
 	test r10, r10
-	jz .L139
+	jz .L119
 	call mlane_ifma_x8_paired5_full
-.L139:
+.L119:
 	vmovdqa64 zmm27, [r9]
 	vmovdqu64 zmm14, [rax]
 	vpmadd52luq zmm0, zmm14, zmm27
@@ -3644,7 +3530,7 @@ mlane_ifma_x8_paired5_low_half:
 	add rcx, 320
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L138
+	jb .L118
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_paired5_low_half, . - mlane_ifma_x8_paired5_low_half
@@ -3654,7 +3540,7 @@ mlane_ifma_x8_paired5_low_half:
 mlane_ifma_x8_paired5_reduce:
 	.cfi_startproc
 	cmp qword ptr [rdi+56], 0
-	je .L141
+	je .L121
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	lea rdx, [r12-64]
@@ -3674,7 +3560,7 @@ mlane_ifma_x8_paired5_reduce:
 	add r9, rcx
 	lea r13, [r9+r10]
 	mov rax, r8
-.L142:
+.L122:
 	vmovdqa64 zmm14, [rax]
 	vmovdqa64 zmm15, [rax+64]
 	vpmadd52luq zmm12, zmm14, zmm15
@@ -3687,7 +3573,7 @@ mlane_ifma_x8_paired5_reduce:
 	lea r13, [r13+2*r10]
 	add rax, 128
 	cmp rax, rdx
-	jb .L142
+	jb .L122
 	vpaddq zmm0, zmm0, zmm1
 	vpaddq zmm6, zmm6, zmm7
 	vpmadd52luq zmm31, zmm0, [rdi+576]
@@ -3698,7 +3584,7 @@ mlane_ifma_x8_paired5_reduce:
 	vpaddq zmm5, zmm5, zmm5
 	add rcx, 8
 	mov rbx, [rdi]
-.L143:
+.L123:
 	mov r14, [rdi+64]
 	add r14, rcx
 	vmovdqa64 zmm0, [r12]
@@ -3720,7 +3606,7 @@ mlane_ifma_x8_paired5_reduce:
 	add r9, rcx
 	lea r13, [r9+r10]
 	mov rax, r8
-.L144:
+.L124:
 	vmovdqa64 zmm14, [rax]
 	vmovdqa64 zmm15, [rax+64]
 	vpaddq zmm16, zmm14, [r13]{1to8}
@@ -3747,7 +3633,7 @@ mlane_ifma_x8_paired5_reduce:
 	lea r13, [r13+2*r10]
 	add rax, 128
 	cmp rax, rdx
-	jb .L144
+	jb .L124
 	add r14, r10
 	vpmadd52luq zmm0, zmm31, [r14]{1to8}
 	vpmadd52huq zmm6, zmm31, [r14]{1to8}
@@ -3779,9 +3665,9 @@ mlane_ifma_x8_paired5_reduce:
 	add r12, 320
 	add rcx, 40
 	dec rbx
-	jnz .L143
+	jnz .L123
 	ret
-.L141:
+.L121:
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	/* q = t (-1/m) mod R */
@@ -3795,7 +3681,7 @@ mlane_ifma_x8_paired5_reduce:
 	vpxorq xmm13, xmm13, xmm13
 	vpxorq xmm5, xmm5, xmm5
 	xor ebx, ebx
-.L145:
+.L125:
 	vmovdqa64 zmm0, [r13]
 	vpsubq zmm0, zmm0, zmm12
 	vpxorq xmm6, xmm6, xmm6
@@ -3832,9 +3718,9 @@ mlane_ifma_x8_paired5_reduce:
 	vmovdqa64 zmm31, [r9+256]
 	mov r10, rbx
 	sub r10, 0
-	jz .L146
+	jz .L126
 	call mlane_ifma_x8_paired5_paired
-.L146:
+.L126:
 	vmovdqa64 zmm16, [rax]
 	vmovdqa64 zmm17, [rax+64]
 	vmovdqa64 zmm27, [r9]
@@ -3881,7 +3767,7 @@ mlane_ifma_x8_paired5_reduce:
 	add rcx, 320
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L145
+	jb .L125
 	/* the carry out of the low half of t + q m */
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
@@ -3889,7 +3775,7 @@ mlane_ifma_x8_paired5_reduce:
 	vpxorq xmm12, xmm12, xmm12
 	vpxorq xmm13, xmm13, xmm13
 	mov r10, [rdi]
-.L148:
+.L128:
 	vmovdqa64 zmm14, [r14]
 	vpmadd52luq zmm12, zmm14, [r14+64]
 	vpmadd52huq zmm13, zmm14, [r14+64]
@@ -3898,7 +3784,7 @@ mlane_ifma_x8_paired5_reduce:
 	vpmadd52huq zmm13, zmm14, [r14+192]
 	add r14, 320
 	dec r10
-	jnz .L148
+	jnz .L128
 	mov r14, rdx
 	vpxorq xmm5, xmm5, xmm5
 	vpsubq zmm12, zmm5, zmm12
@@ -3916,7 +3802,7 @@ mlane_ifma_x8_paired5_reduce:
 	vpxorq xmm4, xmm4, xmm4
 	vpxorq xmm10, xmm10, xmm10
 	mov r10, [rdi]
-.L149:
+.L129:
 	vmovdqa64 zmm14, [rax]
 	vmovdqa64 zmm15, [r9]
 	vpmadd52luq zmm0, zmm14, zmm15
@@ -3945,7 +3831,7 @@ mlane_ifma_x8_paired5_reduce:
 	add rax, 320
 	add r9, 640
 	dec r10
-	jnz .L149
+	jnz .L129
 	vmovdqa64 zmm14, [r12-64]
 	vpmadd52luq zmm0, zmm14, [r9]
 	vpaddq zmm0, zmm0, zmm1
@@ -3964,7 +3850,7 @@ mlane_ifma_x8_paired5_reduce:
 	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L150:
+.L130:
 	vmovdqa64 zmm14, [r14]
 	vpmadd52luq zmm12, zmm14, [r14+64]
 	vpmadd52huq zmm13, zmm14, [r14+64]
@@ -4027,9 +3913,9 @@ mlane_ifma_x8_paired5_reduce:
 	sub r9, 320
 	mov r10, rbx
 	sub r10, 1
-	jz .L152
+	jz .L132
 	call mlane_ifma_x8_paired5_paired
-.L152:
+.L132:
 	add rdx, 320
 	call mlane_ifma_x8_paired5_carry
 	vmovdqa64 [r11], zmm0
@@ -4040,7 +3926,7 @@ mlane_ifma_x8_paired5_reduce:
 	add r11, 320
 	add r12, 320
 	dec rbx
-	jnz .L150
+	jnz .L130
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_paired5_reduce, . - mlane_ifma_x8_paired5_reduce
@@ -4054,9 +3940,9 @@ mlane_ifma_x8_paired5_high_tile:
 	call mlane_ifma_x8_paired5_tail
 	mov r10, rbx
 	dec r10
-	jz .L153
+	jz .L133
 	call mlane_ifma_x8_paired5_full
-.L153:
+.L133:
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_paired5_high_tile, . - mlane_ifma_x8_paired5_high_tile
@@ -4070,22 +3956,22 @@ mlane_ifma_x8_paired5_square_tile:
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L154
+	jnz .L134
 	vmovdqa64 zmm28, [r9+64]
 	vmovdqa64 zmm29, [r9+128]
 	vmovdqa64 zmm30, [r9+192]
 	vmovdqa64 zmm31, [r9+256]
 	test r10, r10
-	jmp .L155
-.L154:
+	jmp .L135
+.L134:
 	call mlane_ifma_x8_paired5_tail
 	dec r10
-.L155:
-	jz .L156
+.L135:
+	jz .L136
 	call mlane_ifma_x8_paired5_full
-.L156:
+.L136:
 	test rbx, 1
-	jnz .L157
+	jnz .L137
 	vmovdqa64 zmm27, [r9]
 	vmovdqu64 zmm14, [rax]
 	vpmadd52luq zmm1, zmm14, zmm28
@@ -4101,8 +3987,8 @@ mlane_ifma_x8_paired5_square_tile:
 	vpmadd52huq zmm9, zmm14, zmm29
 	vpmadd52luq zmm4, zmm14, zmm30
 	vpmadd52huq zmm10, zmm14, zmm30
-	jmp .L158
-.L157:
+	jmp .L138
+.L137:
 	vmovdqa64 zmm27, [r9]
 	vmovdqu64 zmm14, [rax]
 	vpmadd52luq zmm0, zmm14, zmm27
@@ -4149,9 +4035,9 @@ mlane_ifma_x8_paired5_square_tile:
 	vmovdqu64 zmm14, [rax+256]
 	vpmadd52luq zmm4, zmm14, zmm27
 	vpmadd52huq zmm10, zmm14, zmm27
-.L158:
+.L138:
 	test rbx, 1
-	jnz .L161
+	jnz .L141
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -4171,8 +4057,8 @@ mlane_ifma_x8_paired5_square_tile:
 	vmovdqa64 zmm14, [rax+128]
 	vpmadd52luq zmm4, zmm14, zmm14
 	vpmadd52huq zmm10, zmm14, zmm14
-	jmp .L162
-.L161:
+	jmp .L142
+.L141:
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -4189,7 +4075,7 @@ mlane_ifma_x8_paired5_square_tile:
 	vmovdqa64 zmm14, [rax+256]
 	vpmadd52luq zmm3, zmm14, zmm14
 	vpmadd52huq zmm9, zmm14, zmm14
-.L162:
+.L142:
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_paired5_square_tile, . - mlane_ifma_x8_paired5_square_tile
@@ -4236,7 +4122,7 @@ mlane_ifma_x8_paired5_tail:
 	.type mlane_ifma_x8_paired5_full, %function
 mlane_ifma_x8_paired5_full:
 	.cfi_startproc
-.L164:
+.L144:
 	vmovdqa64 zmm27, [r9]
 	vmovdqu64 zmm14, [rax]
 	vpmadd52luq zmm0, zmm14, zmm27
@@ -4300,7 +4186,7 @@ mlane_ifma_x8_paired5_full:
 	add rax, 320
 	sub r9, 320
 	dec r10
-	jnz .L164
+	jnz .L144
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_paired5_full, . - mlane_ifma_x8_paired5_full
@@ -4343,7 +4229,7 @@ mlane_ifma_x8_paired5_carry:
 	.type mlane_ifma_x8_paired5_paired, %function
 mlane_ifma_x8_paired5_paired:
 	.cfi_startproc
-.L166:
+.L146:
 	vmovdqa64 zmm16, [rax]
 	vmovdqa64 zmm17, [rax+64]
 	vmovdqa64 zmm27, [r9]
@@ -4407,7 +4293,7 @@ mlane_ifma_x8_paired5_paired:
 	add rax, 320
 	sub r9, 320
 	dec r10
-	jnz .L166
+	jnz .L146
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_paired5_paired, . - mlane_ifma_x8_paired5_paired
@@ -4438,7 +4324,7 @@ mlane_ifma_x8_paired7_mul:
 	mov r11, r8
 	call mlane_ifma_x8_paired7_low_half
 	mov rbx, [rdi]
-.L168:
+.L148:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm1, xmm1, xmm1
@@ -4454,18 +4340,6 @@ mlane_ifma_x8_paired7_mul:
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm14, xmm14, xmm14
 	call mlane_ifma_x8_paired7_high_tile
-	cmp rbx, [rdi+8]
-	jbe .L169
-	call mlane_ifma_x8_paired7_carry
-	vpandq zmm0, zmm0, zmm15
-	vpandq zmm1, zmm1, zmm15
-	vpandq zmm2, zmm2, zmm15
-	vpandq zmm3, zmm3, zmm15
-	vpandq zmm4, zmm4, zmm15
-	vpandq zmm5, zmm5, zmm15
-	vpandq zmm6, zmm6, zmm15
-	jmp .L170
-.L169:
 	vpaddq zmm8, zmm8, zmm8
 	vpaddq zmm9, zmm9, zmm9
 	vpaddq zmm10, zmm10, zmm10
@@ -4481,7 +4355,6 @@ mlane_ifma_x8_paired7_mul:
 	vpaddq zmm5, zmm5, zmm12
 	vpaddq zmm6, zmm6, zmm13
 	vmovdqa64 zmm7, zmm14
-.L170:
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
 	vmovdqa64 [r11+128], zmm2
@@ -4492,7 +4365,7 @@ mlane_ifma_x8_paired7_mul:
 	add r11, 448
 	add rdx, 448
 	dec rbx
-	jnz .L168
+	jnz .L148
 	call mlane_ifma_x8_paired7_reduce
 	vzeroupper
 	pop r14
@@ -4538,13 +4411,13 @@ mlane_ifma_x8_paired7_sqr:
 	.cfi_rel_offset r14, 0
 	vmovdqa64 zmm15, [rdi+128]
 	mov rbp, rcx
-.L171:
+.L149:
 	mov rcx, rdx
 	mov r11, r8
 	xor r12d, r12d
 	vpxorq xmm7, xmm7, xmm7
 	xor ebx, ebx
-.L172:
+.L150:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm1, xmm1, xmm1
@@ -4572,10 +4445,10 @@ mlane_ifma_x8_paired7_sqr:
 	add rcx, 448
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L172
+	jb .L150
 	inc r12
 	mov rbx, [rdi]
-.L173:
+.L151:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm1, xmm1, xmm1
@@ -4591,10 +4464,10 @@ mlane_ifma_x8_paired7_sqr:
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm14, xmm14, xmm14
 	cmp rbx, 1
-	je .L174
+	je .L152
 	call mlane_ifma_x8_paired7_square_tile
-	jmp .L175
-.L174:
+	jmp .L153
+.L152:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa64 zmm31, [r9-64]
@@ -4646,19 +4519,7 @@ mlane_ifma_x8_paired7_sqr:
 	vmovdqa64 zmm18, [rax+384]
 	vpmadd52luq zmm5, zmm18, zmm18
 	vpmadd52huq zmm13, zmm18, zmm18
-.L175:
-	cmp rbx, [rdi+8]
-	jbe .L177
-	call mlane_ifma_x8_paired7_carry
-	vpandq zmm0, zmm0, zmm15
-	vpandq zmm1, zmm1, zmm15
-	vpandq zmm2, zmm2, zmm15
-	vpandq zmm3, zmm3, zmm15
-	vpandq zmm4, zmm4, zmm15
-	vpandq zmm5, zmm5, zmm15
-	vpandq zmm6, zmm6, zmm15
-	jmp .L178
-.L177:
+.L153:
 	vpaddq zmm8, zmm8, zmm8
 	vpaddq zmm9, zmm9, zmm9
 	vpaddq zmm10, zmm10, zmm10
@@ -4674,7 +4535,6 @@ mlane_ifma_x8_paired7_sqr:
 	vpaddq zmm5, zmm5, zmm12
 	vpaddq zmm6, zmm6, zmm13
 	vmovdqa64 zmm7, zmm14
-.L178:
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
 	vmovdqa64 [r11+128], zmm2
@@ -4685,11 +4545,11 @@ mlane_ifma_x8_paired7_sqr:
 	add r11, 448
 	add rdx, 448
 	dec rbx
-	jnz .L173
+	jnz .L151
 	call mlane_ifma_x8_paired7_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L171
+	jnz .L149
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -4718,7 +4578,7 @@ mlane_ifma_x8_paired7_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L179:
+.L155:
 	vmovdqu64 zmm8, [r8]
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm0, xmm0, xmm0
@@ -4731,7 +4591,7 @@ mlane_ifma_x8_paired7_select:
 	vpternlogq zmm17, zmm7, zmm7, 255
 	mov r9, rdx
 	mov rax, rcx
-.L180:
+.L156:
 	vpcmpuq k3, zmm8, zmm7, 0
 	vmovdqa64 zmm18{k3}{z}, zmm17
 	vpternlogq zmm0, zmm18, [r9], 248
@@ -4744,7 +4604,7 @@ mlane_ifma_x8_paired7_select:
 	vpsubq zmm7, zmm7, zmm17
 	add r9, [rdi+24]
 	sub rax, 1
-	ja .L180
+	ja .L156
 	vmovdqa64 [rsi], zmm0
 	vmovdqa64 [rsi+64], zmm1
 	vmovdqa64 [rsi+128], zmm2
@@ -4755,7 +4615,7 @@ mlane_ifma_x8_paired7_select:
 	add rsi, 448
 	add rdx, 448
 	dec r10
-	jnz .L179
+	jnz .L155
 	vzeroupper
 	ret
 	.cfi_endproc
@@ -4767,7 +4627,7 @@ mlane_ifma_x8_paired7_low_half:
 	.cfi_startproc
 	vpxorq xmm7, xmm7, xmm7
 	xor ebx, ebx
-.L181:
+.L157:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm1, xmm1, xmm1
@@ -4792,9 +4652,9 @@ mlane_ifma_x8_paired7_low_half:
 	vmovdqa64 zmm31, [r9+384]
 	mov r10, rbx
 	test r10, r10
-	jz .L182
+	jz .L158
 	call mlane_ifma_x8_paired7_full
-.L182:
+.L158:
 	vmovdqa64 zmm25, [r9]
 	vmovdqu64 zmm18, [rax]
 	vpmadd52luq zmm0, zmm18, zmm25
@@ -4871,7 +4731,7 @@ mlane_ifma_x8_paired7_low_half:
 	add rcx, 448
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L181
+	jb .L157
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_paired7_low_half, . - mlane_ifma_x8_paired7_low_half
@@ -4881,7 +4741,7 @@ mlane_ifma_x8_paired7_low_half:
 mlane_ifma_x8_paired7_reduce:
 	.cfi_startproc
 	cmp qword ptr [rdi+56], 0
-	je .L184
+	je .L160
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	lea rdx, [r12-64]
@@ -4901,7 +4761,7 @@ mlane_ifma_x8_paired7_reduce:
 	add r9, rcx
 	lea r13, [r9+r10]
 	mov rax, r8
-.L185:
+.L161:
 	vmovdqa64 zmm18, [rax]
 	vmovdqa64 zmm19, [rax+64]
 	vpmadd52luq zmm16, zmm18, zmm19
@@ -4914,7 +4774,7 @@ mlane_ifma_x8_paired7_reduce:
 	lea r13, [r13+2*r10]
 	add rax, 128
 	cmp rax, rdx
-	jb .L185
+	jb .L161
 	vpaddq zmm0, zmm0, zmm1
 	vpaddq zmm8, zmm8, zmm9
 	vpmadd52luq zmm31, zmm0, [rdi+576]
@@ -4925,7 +4785,7 @@ mlane_ifma_x8_paired7_reduce:
 	vpaddq zmm7, zmm7, zmm7
 	add rcx, 8
 	mov rbx, [rdi]
-.L186:
+.L162:
 	mov r14, [rdi+64]
 	add r14, rcx
 	vmovdqa64 zmm0, [r12]
@@ -4953,7 +4813,7 @@ mlane_ifma_x8_paired7_reduce:
 	add r9, rcx
 	lea r13, [r9+r10]
 	mov rax, r8
-.L187:
+.L163:
 	vmovdqa64 zmm18, [rax]
 	vmovdqa64 zmm19, [rax+64]
 	vpaddq zmm20, zmm18, [r13]{1to8}
@@ -4988,7 +4848,7 @@ mlane_ifma_x8_paired7_reduce:
 	lea r13, [r13+2*r10]
 	add rax, 128
 	cmp rax, rdx
-	jb .L187
+	jb .L163
 	add r14, r10
 	vpmadd52luq zmm0, zmm31, [r14]{1to8}
 	vpmadd52huq zmm8, zmm31, [r14]{1to8}
@@ -5030,9 +4890,9 @@ mlane_ifma_x8_paired7_reduce:
 	add r12, 448
 	add rcx, 56
 	dec rbx
-	jnz .L186
+	jnz .L162
 	ret
-.L184:
+.L160:
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	/* q = t (-1/m) mod R */
@@ -5046,7 +4906,7 @@ mlane_ifma_x8_paired7_reduce:
 	vpxorq xmm17, xmm17, xmm17
 	vpxorq xmm7, xmm7, xmm7
 	xor ebx, ebx
-.L188:
+.L164:
 	vmovdqa64 zmm0, [r13]
 	vpsubq zmm0, zmm0, zmm16
 	vpxorq xmm8, xmm8, xmm8
@@ -5096,9 +4956,9 @@ mlane_ifma_x8_paired7_reduce:
 	vmovdqa64 zmm31, [r9+384]
 	mov r10, rbx
 	sub r10, 0
-	jz .L189
+	jz .L165
 	call mlane_ifma_x8_paired7_paired
-.L189:
+.L165:
 	vmovdqa64 zmm20, [rax]
 	vmovdqa64 zmm21, [rax+64]
 	vmovdqa64 zmm25, [r9]
@@ -5175,7 +5035,7 @@ mlane_ifma_x8_paired7_reduce:
 	add rcx, 448
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L188
+	jb .L164
 	/* the carry out of the low half of t + q m */
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
@@ -5183,7 +5043,7 @@ mlane_ifma_x8_paired7_reduce:
 	vpxorq xmm16, xmm16, xmm16
 	vpxorq xmm17, xmm17, xmm17
 	mov r10, [rdi]
-.L191:
+.L167:
 	vmovdqa64 zmm18, [r14]
 	vpmadd52luq zmm16, zmm18, [r14+64]
 	vpmadd52huq zmm17, zmm18, [r14+64]
@@ -5195,7 +5055,7 @@ mlane_ifma_x8_paired7_reduce:
 	vpmadd52huq zmm17, zmm18, [r14+320]
 	add r14, 448
 	dec r10
-	jnz .L191
+	jnz .L167
 	mov r14, rdx
 	vpxorq xmm7, xmm7, xmm7
 	vpsubq zmm16, zmm7, zmm16
@@ -5217,7 +5077,7 @@ mlane_ifma_x8_paired7_reduce:
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm14, xmm14, xmm14
 	mov r10, [rdi]
-.L192:
+.L168:
 	vmovdqa64 zmm18, [rax]
 	vmovdqa64 zmm19, [r9]
 	vpmadd52luq zmm0, zmm18, zmm19
@@ -5256,7 +5116,7 @@ mlane_ifma_x8_paired7_reduce:
 	add rax, 448
 	add r9, 896
 	dec r10
-	jnz .L192
+	jnz .L168
 	vmovdqa64 zmm18, [r12-64]
 	vpmadd52luq zmm0, zmm18, [r9]
 	vpaddq zmm0, zmm0, zmm1
@@ -5279,7 +5139,7 @@ mlane_ifma_x8_paired7_reduce:
 	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L193:
+.L169:
 	vmovdqa64 zmm18, [r14]
 	vpmadd52luq zmm16, zmm18, [r14+64]
 	vpmadd52huq zmm17, zmm18, [r14+64]
@@ -5379,9 +5239,9 @@ mlane_ifma_x8_paired7_reduce:
 	sub r9, 448
 	mov r10, rbx
 	sub r10, 1
-	jz .L195
+	jz .L171
 	call mlane_ifma_x8_paired7_paired
-.L195:
+.L171:
 	add rdx, 448
 	call mlane_ifma_x8_paired7_carry
 	vmovdqa64 [r11], zmm0
@@ -5394,7 +5254,7 @@ mlane_ifma_x8_paired7_reduce:
 	add r11, 448
 	add r12, 448
 	dec rbx
-	jnz .L193
+	jnz .L169
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_paired7_reduce, . - mlane_ifma_x8_paired7_reduce
@@ -5408,9 +5268,9 @@ mlane_ifma_x8_paired7_high_tile:
 	call mlane_ifma_x8_paired7_tail
 	mov r10, rbx
 	dec r10
-	jz .L196
+	jz .L172
 	call mlane_ifma_x8_paired7_full
-.L196:
+.L172:
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_paired7_high_tile, . - mlane_ifma_x8_paired7_high_tile
@@ -5424,7 +5284,7 @@ mlane_ifma_x8_paired7_square_tile:
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L197
+	jnz .L173
 	vmovdqa64 zmm26, [r9+64]
 	vmovdqa64 zmm27, [r9+128]
 	vmovdqa64 zmm28, [r9+192]
@@ -5432,16 +5292,16 @@ mlane_ifma_x8_paired7_square_tile:
 	vmovdqa64 zmm30, [r9+320]
 	vmovdqa64 zmm31, [r9+384]
 	test r10, r10
-	jmp .L198
-.L197:
+	jmp .L174
+.L173:
 	call mlane_ifma_x8_paired7_tail
 	dec r10
-.L198:
-	jz .L199
+.L174:
+	jz .L175
 	call mlane_ifma_x8_paired7_full
-.L199:
+.L175:
 	test rbx, 1
-	jnz .L200
+	jnz .L176
 	vmovdqa64 zmm25, [r9]
 	vmovdqu64 zmm18, [rax]
 	vpmadd52luq zmm1, zmm18, zmm26
@@ -5470,8 +5330,8 @@ mlane_ifma_x8_paired7_square_tile:
 	vpmadd52huq zmm13, zmm18, zmm28
 	vpmadd52luq zmm6, zmm18, zmm29
 	vpmadd52huq zmm14, zmm18, zmm29
-	jmp .L201
-.L200:
+	jmp .L177
+.L176:
 	vmovdqa64 zmm25, [r9]
 	vmovdqu64 zmm18, [rax]
 	vpmadd52luq zmm0, zmm18, zmm25
@@ -5557,9 +5417,9 @@ mlane_ifma_x8_paired7_square_tile:
 	vmovdqu64 zmm18, [rax+384]
 	vpmadd52luq zmm6, zmm18, zmm25
 	vpmadd52huq zmm14, zmm18, zmm25
-.L201:
+.L177:
 	test rbx, 1
-	jnz .L204
+	jnz .L180
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -5586,8 +5446,8 @@ mlane_ifma_x8_paired7_square_tile:
 	vmovdqa64 zmm18, [rax+192]
 	vpmadd52luq zmm6, zmm18, zmm18
 	vpmadd52huq zmm14, zmm18, zmm18
-	jmp .L205
-.L204:
+	jmp .L181
+.L180:
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -5611,7 +5471,7 @@ mlane_ifma_x8_paired7_square_tile:
 	vmovdqa64 zmm18, [rax+384]
 	vpmadd52luq zmm5, zmm18, zmm18
 	vpmadd52huq zmm13, zmm18, zmm18
-.L205:
+.L181:
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_paired7_square_tile, . - mlane_ifma_x8_paired7_square_tile
@@ -5684,7 +5544,7 @@ mlane_ifma_x8_paired7_tail:
 	.type mlane_ifma_x8_paired7_full, %function
 mlane_ifma_x8_paired7_full:
 	.cfi_startproc
-.L207:
+.L183:
 	vmovdqa64 zmm25, [r9]
 	vmovdqu64 zmm18, [rax]
 	vpmadd52luq zmm0, zmm18, zmm25
@@ -5800,7 +5660,7 @@ mlane_ifma_x8_paired7_full:
 	add rax, 448
 	sub r9, 448
 	dec r10
-	jnz .L207
+	jnz .L183
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_paired7_full, . - mlane_ifma_x8_paired7_full
@@ -5853,7 +5713,7 @@ mlane_ifma_x8_paired7_carry:
 	.type mlane_ifma_x8_paired7_paired, %function
 mlane_ifma_x8_paired7_paired:
 	.cfi_startproc
-.L209:
+.L185:
 	vmovdqa64 zmm20, [rax]
 	vmovdqa64 zmm21, [rax+64]
 	vmovdqa64 zmm25, [r9]
@@ -5969,7 +5829,7 @@ mlane_ifma_x8_paired7_paired:
 	add rax, 448
 	sub r9, 448
 	dec r10
-	jnz .L209
+	jnz .L185
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_paired7_paired, . - mlane_ifma_x8_paired7_paired
@@ -6000,7 +5860,7 @@ mlane_ifma_x8_paired6_mul:
 	mov r11, r8
 	call mlane_ifma_x8_paired6_low_half
 	mov rbx, [rdi]
-.L211:
+.L187:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm1, xmm1, xmm1
@@ -6014,17 +5874,6 @@ mlane_ifma_x8_paired6_mul:
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm12, xmm12, xmm12
 	call mlane_ifma_x8_paired6_high_tile
-	cmp rbx, [rdi+8]
-	jbe .L212
-	call mlane_ifma_x8_paired6_carry
-	vpandq zmm0, zmm0, zmm13
-	vpandq zmm1, zmm1, zmm13
-	vpandq zmm2, zmm2, zmm13
-	vpandq zmm3, zmm3, zmm13
-	vpandq zmm4, zmm4, zmm13
-	vpandq zmm5, zmm5, zmm13
-	jmp .L213
-.L212:
 	vpaddq zmm7, zmm7, zmm7
 	vpaddq zmm8, zmm8, zmm8
 	vpaddq zmm9, zmm9, zmm9
@@ -6038,7 +5887,6 @@ mlane_ifma_x8_paired6_mul:
 	vpaddq zmm4, zmm4, zmm10
 	vpaddq zmm5, zmm5, zmm11
 	vmovdqa64 zmm6, zmm12
-.L213:
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
 	vmovdqa64 [r11+128], zmm2
@@ -6048,7 +5896,7 @@ mlane_ifma_x8_paired6_mul:
 	add r11, 384
 	add rdx, 384
 	dec rbx
-	jnz .L211
+	jnz .L187
 	call mlane_ifma_x8_paired6_reduce
 	vzeroupper
 	pop r14
@@ -6094,13 +5942,13 @@ mlane_ifma_x8_paired6_sqr:
 	.cfi_rel_offset r14, 0
 	vmovdqa64 zmm13, [rdi+128]
 	mov rbp, rcx
-.L214:
+.L188:
 	mov rcx, rdx
 	mov r11, r8
 	xor r12d, r12d
 	vpxorq xmm6, xmm6, xmm6
 	xor ebx, ebx
-.L215:
+.L189:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm1, xmm1, xmm1
@@ -6125,10 +5973,10 @@ mlane_ifma_x8_paired6_sqr:
 	add rcx, 384
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L215
+	jb .L189
 	inc r12
 	mov rbx, [rdi]
-.L216:
+.L190:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm1, xmm1, xmm1
@@ -6142,10 +5990,10 @@ mlane_ifma_x8_paired6_sqr:
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm12, xmm12, xmm12
 	cmp rbx, 1
-	je .L217
+	je .L191
 	call mlane_ifma_x8_paired6_square_tile
-	jmp .L218
-.L217:
+	jmp .L192
+.L191:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa64 zmm31, [r9-64]
@@ -6188,18 +6036,7 @@ mlane_ifma_x8_paired6_sqr:
 	vmovdqa64 zmm16, [rax+320]
 	vpmadd52luq zmm4, zmm16, zmm16
 	vpmadd52huq zmm11, zmm16, zmm16
-.L218:
-	cmp rbx, [rdi+8]
-	jbe .L220
-	call mlane_ifma_x8_paired6_carry
-	vpandq zmm0, zmm0, zmm13
-	vpandq zmm1, zmm1, zmm13
-	vpandq zmm2, zmm2, zmm13
-	vpandq zmm3, zmm3, zmm13
-	vpandq zmm4, zmm4, zmm13
-	vpandq zmm5, zmm5, zmm13
-	jmp .L221
-.L220:
+.L192:
 	vpaddq zmm7, zmm7, zmm7
 	vpaddq zmm8, zmm8, zmm8
 	vpaddq zmm9, zmm9, zmm9
@@ -6213,7 +6050,6 @@ mlane_ifma_x8_paired6_sqr:
 	vpaddq zmm4, zmm4, zmm10
 	vpaddq zmm5, zmm5, zmm11
 	vmovdqa64 zmm6, zmm12
-.L221:
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
 	vmovdqa64 [r11+128], zmm2
@@ -6223,11 +6059,11 @@ mlane_ifma_x8_paired6_sqr:
 	add r11, 384
 	add rdx, 384
 	dec rbx
-	jnz .L216
+	jnz .L190
 	call mlane_ifma_x8_paired6_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L214
+	jnz .L188
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -6256,7 +6092,7 @@ mlane_ifma_x8_paired6_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L222:
+.L194:
 	vmovdqu64 zmm7, [r8]
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm0, xmm0, xmm0
@@ -6268,7 +6104,7 @@ mlane_ifma_x8_paired6_select:
 	vpternlogq zmm15, zmm6, zmm6, 255
 	mov r9, rdx
 	mov rax, rcx
-.L223:
+.L195:
 	vpcmpuq k3, zmm7, zmm6, 0
 	vmovdqa64 zmm16{k3}{z}, zmm15
 	vpternlogq zmm0, zmm16, [r9], 248
@@ -6280,7 +6116,7 @@ mlane_ifma_x8_paired6_select:
 	vpsubq zmm6, zmm6, zmm15
 	add r9, [rdi+24]
 	sub rax, 1
-	ja .L223
+	ja .L195
 	vmovdqa64 [rsi], zmm0
 	vmovdqa64 [rsi+64], zmm1
 	vmovdqa64 [rsi+128], zmm2
@@ -6290,7 +6126,7 @@ mlane_ifma_x8_paired6_select:
 	add rsi, 384
 	add rdx, 384
 	dec r10
-	jnz .L222
+	jnz .L194
 	vzeroupper
 	ret
 	.cfi_endproc
@@ -6302,7 +6138,7 @@ mlane_ifma_x8_paired6_low_half:
 	.cfi_startproc
 	vpxorq xmm6, xmm6, xmm6
 	xor ebx, ebx
-.L224:
+.L196:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm1, xmm1, xmm1
@@ -6324,9 +6160,9 @@ mlane_ifma_x8_paired6_low_half:
 	vmovdqa64 zmm31, [r9+320]
 	mov r10, rbx
 	test r10, r10
-	jz .L225
+	jz .L197
 	call mlane_ifma_x8_paired6_full
-.L225:
+.L197:
 	vmovdqa64 zmm26, [r9]
 	vmovdqu64 zmm16, [rax]
 	vpmadd52luq zmm0, zmm16, zmm26
@@ -6387,7 +6223,7 @@ mlane_ifma_x8_paired6_low_half:
 	add rcx, 384
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L224
+	jb .L196
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_paired6_low_half, . - mlane_ifma_x8_paired6_low_half
@@ -6397,7 +6233,7 @@ mlane_ifma_x8_paired6_low_half:
 mlane_ifma_x8_paired6_reduce:
 	.cfi_startproc
 	cmp qword ptr [rdi+56], 0
-	je .L227
+	je .L199
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	lea rdx, [r12-64]
@@ -6417,7 +6253,7 @@ mlane_ifma_x8_paired6_reduce:
 	add r9, rcx
 	lea r13, [r9+r10]
 	mov rax, r8
-.L228:
+.L200:
 	vmovdqa64 zmm16, [rax]
 	vmovdqa64 zmm17, [rax+64]
 	vpmadd52luq zmm14, zmm16, zmm17
@@ -6430,7 +6266,7 @@ mlane_ifma_x8_paired6_reduce:
 	lea r13, [r13+2*r10]
 	add rax, 128
 	cmp rax, rdx
-	jb .L228
+	jb .L200
 	vpaddq zmm0, zmm0, zmm1
 	vpaddq zmm7, zmm7, zmm8
 	vpmadd52luq zmm31, zmm0, [rdi+576]
@@ -6441,7 +6277,7 @@ mlane_ifma_x8_paired6_reduce:
 	vpaddq zmm6, zmm6, zmm6
 	add rcx, 8
 	mov rbx, [rdi]
-.L229:
+.L201:
 	mov r14, [rdi+64]
 	add r14, rcx
 	vmovdqa64 zmm0, [r12]
@@ -6466,7 +6302,7 @@ mlane_ifma_x8_paired6_reduce:
 	add r9, rcx
 	lea r13, [r9+r10]
 	mov rax, r8
-.L230:
+.L202:
 	vmovdqa64 zmm16, [rax]
 	vmovdqa64 zmm17, [rax+64]
 	vpaddq zmm18, zmm16, [r13]{1to8}
@@ -6497,7 +6333,7 @@ mlane_ifma_x8_paired6_reduce:
 	lea r13, [r13+2*r10]
 	add rax, 128
 	cmp rax, rdx
-	jb .L230
+	jb .L202
 	add r14, r10
 	vpmadd52luq zmm0, zmm31, [r14]{1to8}
 	vpmadd52huq zmm7, zmm31, [r14]{1to8}
@@ -6534,9 +6370,9 @@ mlane_ifma_x8_paired6_reduce:
 	add r12, 384
 	add rcx, 48
 	dec rbx
-	jnz .L229
+	jnz .L201
 	ret
-.L227:
+.L199:
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	/* q = t (-1/m) mod R */
@@ -6550,7 +6386,7 @@ mlane_ifma_x8_paired6_reduce:
 	vpxorq xmm15, xmm15, xmm15
 	vpxorq xmm6, xmm6, xmm6
 	xor ebx, ebx
-.L231:
+.L203:
 	vmovdqa64 zmm0, [r13]
 	vpsubq zmm0, zmm0, zmm14
 	vpxorq xmm7, xmm7, xmm7
@@ -6595,9 +6431,9 @@ mlane_ifma_x8_paired6_reduce:
 	vmovdqa64 zmm31, [r9+320]
 	mov r10, rbx
 	sub r10, 0
-	jz .L232
+	jz .L204
 	call mlane_ifma_x8_paired6_paired
-.L232:
+.L204:
 	vmovdqa64 zmm18, [rax]
 	vmovdqa64 zmm19, [rax+64]
 	vmovdqa64 zmm26, [r9]
@@ -6658,7 +6494,7 @@ mlane_ifma_x8_paired6_reduce:
 	add rcx, 384
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L231
+	jb .L203
 	/* the carry out of the low half of t + q m */
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
@@ -6666,7 +6502,7 @@ mlane_ifma_x8_paired6_reduce:
 	vpxorq xmm14, xmm14, xmm14
 	vpxorq xmm15, xmm15, xmm15
 	mov r10, [rdi]
-.L234:
+.L206:
 	vmovdqa64 zmm16, [r14]
 	vpmadd52luq zmm14, zmm16, [r14+64]
 	vpmadd52huq zmm15, zmm16, [r14+64]
@@ -6678,7 +6514,7 @@ mlane_ifma_x8_paired6_reduce:
 	vpmadd52huq zmm15, zmm16, [r14+320]
 	add r14, 384
 	dec r10
-	jnz .L234
+	jnz .L206
 	mov r14, rdx
 	vpxorq xmm6, xmm6, xmm6
 	vpsubq zmm14, zmm6, zmm14
@@ -6698,7 +6534,7 @@ mlane_ifma_x8_paired6_reduce:
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm12, xmm12, xmm12
 	mov r10, [rdi]
-.L235:
+.L207:
 	vmovdqa64 zmm16, [rax]
 	vmovdqa64 zmm17, [r9]
 	vpmadd52luq zmm0, zmm16, zmm17
@@ -6732,7 +6568,7 @@ mlane_ifma_x8_paired6_reduce:
 	add rax, 384
 	add r9, 768
 	dec r10
-	jnz .L235
+	jnz .L207
 	vmovdqa64 zmm16, [r12-64]
 	vpmadd52luq zmm0, zmm16, [r9]
 	vpaddq zmm0, zmm0, zmm1
@@ -6753,7 +6589,7 @@ mlane_ifma_x8_paired6_reduce:
 	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L236:
+.L208:
 	vmovdqa64 zmm16, [r14]
 	vpmadd52luq zmm14, zmm16, [r14+64]
 	vpmadd52huq zmm15, zmm16, [r14+64]
@@ -6835,9 +6671,9 @@ mlane_ifma_x8_paired6_reduce:
 	sub r9, 384
 	mov r10, rbx
 	sub r10, 1
-	jz .L238
+	jz .L210
 	call mlane_ifma_x8_paired6_paired
-.L238:
+.L210:
 	add rdx, 384
 	call mlane_ifma_x8_paired6_carry
 	vmovdqa64 [r11], zmm0
@@ -6849,7 +6685,7 @@ mlane_ifma_x8_paired6_reduce:
 	add r11, 384
 	add r12, 384
 	dec rbx
-	jnz .L236
+	jnz .L208
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_paired6_reduce, . - mlane_ifma_x8_paired6_reduce
@@ -6863,9 +6699,9 @@ mlane_ifma_x8_paired6_high_tile:
 	call mlane_ifma_x8_paired6_tail
 	mov r10, rbx
 	dec r10
-	jz .L239
+	jz .L211
 	call mlane_ifma_x8_paired6_full
-.L239:
+.L211:
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_paired6_high_tile, . - mlane_ifma_x8_paired6_high_tile
@@ -6879,23 +6715,23 @@ mlane_ifma_x8_paired6_square_tile:
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L240
+	jnz .L212
 	vmovdqa64 zmm27, [r9+64]
 	vmovdqa64 zmm28, [r9+128]
 	vmovdqa64 zmm29, [r9+192]
 	vmovdqa64 zmm30, [r9+256]
 	vmovdqa64 zmm31, [r9+320]
 	test r10, r10
-	jmp .L241
-.L240:
+	jmp .L213
+.L212:
 	call mlane_ifma_x8_paired6_tail
 	dec r10
-.L241:
-	jz .L242
+.L213:
+	jz .L214
 	call mlane_ifma_x8_paired6_full
-.L242:
+.L214:
 	test rbx, 1
-	jnz .L243
+	jnz .L215
 	vmovdqa64 zmm26, [r9]
 	vmovdqu64 zmm16, [rax]
 	vpmadd52luq zmm1, zmm16, zmm27
@@ -6918,8 +6754,8 @@ mlane_ifma_x8_paired6_square_tile:
 	vmovdqu64 zmm16, [rax+128]
 	vpmadd52luq zmm5, zmm16, zmm29
 	vpmadd52huq zmm12, zmm16, zmm29
-	jmp .L244
-.L243:
+	jmp .L216
+.L215:
 	vmovdqa64 zmm26, [r9]
 	vmovdqu64 zmm16, [rax]
 	vpmadd52luq zmm0, zmm16, zmm26
@@ -6984,9 +6820,9 @@ mlane_ifma_x8_paired6_square_tile:
 	vmovdqu64 zmm16, [rax+320]
 	vpmadd52luq zmm5, zmm16, zmm26
 	vpmadd52huq zmm12, zmm16, zmm26
-.L244:
+.L216:
 	test rbx, 1
-	jnz .L247
+	jnz .L219
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -7008,8 +6844,8 @@ mlane_ifma_x8_paired6_square_tile:
 	vmovdqa64 zmm16, [rax+128]
 	vpmadd52luq zmm4, zmm16, zmm16
 	vpmadd52huq zmm11, zmm16, zmm16
-	jmp .L248
-.L247:
+	jmp .L220
+.L219:
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -7031,7 +6867,7 @@ mlane_ifma_x8_paired6_square_tile:
 	vmovdqa64 zmm16, [rax+320]
 	vpmadd52luq zmm4, zmm16, zmm16
 	vpmadd52huq zmm11, zmm16, zmm16
-.L248:
+.L220:
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_paired6_square_tile, . - mlane_ifma_x8_paired6_square_tile
@@ -7090,7 +6926,7 @@ mlane_ifma_x8_paired6_tail:
 	.type mlane_ifma_x8_paired6_full, %function
 mlane_ifma_x8_paired6_full:
 	.cfi_startproc
-.L250:
+.L222:
 	vmovdqa64 zmm26, [r9]
 	vmovdqu64 zmm16, [rax]
 	vpmadd52luq zmm0, zmm16, zmm26
@@ -7178,7 +7014,7 @@ mlane_ifma_x8_paired6_full:
 	add rax, 384
 	sub r9, 384
 	dec r10
-	jnz .L250
+	jnz .L222
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_paired6_full, . - mlane_ifma_x8_paired6_full
@@ -7226,7 +7062,7 @@ mlane_ifma_x8_paired6_carry:
 	.type mlane_ifma_x8_paired6_paired, %function
 mlane_ifma_x8_paired6_paired:
 	.cfi_startproc
-.L252:
+.L224:
 	vmovdqa64 zmm18, [rax]
 	vmovdqa64 zmm19, [rax+64]
 	vmovdqa64 zmm26, [r9]
@@ -7314,7 +7150,7 @@ mlane_ifma_x8_paired6_paired:
 	add rax, 384
 	sub r9, 384
 	dec r10
-	jnz .L252
+	jnz .L224
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_paired6_paired, . - mlane_ifma_x8_paired6_paired
@@ -7345,7 +7181,7 @@ mlane_ifma_x8_paired8_mul:
 	mov r11, r8
 	call mlane_ifma_x8_paired8_low_half
 	mov rbx, [rdi]
-.L254:
+.L226:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm1, xmm1, xmm1
@@ -7363,19 +7199,6 @@ mlane_ifma_x8_paired8_mul:
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm16, xmm16, xmm16
 	call mlane_ifma_x8_paired8_high_tile
-	cmp rbx, [rdi+8]
-	jbe .L255
-	call mlane_ifma_x8_paired8_carry
-	vpandq zmm0, zmm0, zmm17
-	vpandq zmm1, zmm1, zmm17
-	vpandq zmm2, zmm2, zmm17
-	vpandq zmm3, zmm3, zmm17
-	vpandq zmm4, zmm4, zmm17
-	vpandq zmm5, zmm5, zmm17
-	vpandq zmm6, zmm6, zmm17
-	vpandq zmm7, zmm7, zmm17
-	jmp .L256
-.L255:
 	vpaddq zmm9, zmm9, zmm9
 	vpaddq zmm10, zmm10, zmm10
 	vpaddq zmm11, zmm11, zmm11
@@ -7393,7 +7216,6 @@ mlane_ifma_x8_paired8_mul:
 	vpaddq zmm6, zmm6, zmm14
 	vpaddq zmm7, zmm7, zmm15
 	vmovdqa64 zmm8, zmm16
-.L256:
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
 	vmovdqa64 [r11+128], zmm2
@@ -7405,7 +7227,7 @@ mlane_ifma_x8_paired8_mul:
 	add r11, 512
 	add rdx, 512
 	dec rbx
-	jnz .L254
+	jnz .L226
 	call mlane_ifma_x8_paired8_reduce
 	vzeroupper
 	pop r14
@@ -7451,13 +7273,13 @@ mlane_ifma_x8_paired8_sqr:
 	.cfi_rel_offset r14, 0
 	vmovdqa64 zmm17, [rdi+128]
 	mov rbp, rcx
-.L257:
+.L227:
 	mov rcx, rdx
 	mov r11, r8
 	xor r12d, r12d
 	vpxorq xmm8, xmm8, xmm8
 	xor ebx, ebx
-.L258:
+.L228:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm1, xmm1, xmm1
@@ -7488,10 +7310,10 @@ mlane_ifma_x8_paired8_sqr:
 	add rcx, 512
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L258
+	jb .L228
 	inc r12
 	mov rbx, [rdi]
-.L259:
+.L229:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm1, xmm1, xmm1
@@ -7509,10 +7331,10 @@ mlane_ifma_x8_paired8_sqr:
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm16, xmm16, xmm16
 	cmp rbx, 1
-	je .L260
+	je .L230
 	call mlane_ifma_x8_paired8_square_tile
-	jmp .L261
-.L260:
+	jmp .L231
+.L230:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa64 zmm31, [r9-64]
@@ -7577,20 +7399,7 @@ mlane_ifma_x8_paired8_sqr:
 	vmovdqa64 zmm20, [rax+448]
 	vpmadd52luq zmm6, zmm20, zmm20
 	vpmadd52huq zmm15, zmm20, zmm20
-.L261:
-	cmp rbx, [rdi+8]
-	jbe .L263
-	call mlane_ifma_x8_paired8_carry
-	vpandq zmm0, zmm0, zmm17
-	vpandq zmm1, zmm1, zmm17
-	vpandq zmm2, zmm2, zmm17
-	vpandq zmm3, zmm3, zmm17
-	vpandq zmm4, zmm4, zmm17
-	vpandq zmm5, zmm5, zmm17
-	vpandq zmm6, zmm6, zmm17
-	vpandq zmm7, zmm7, zmm17
-	jmp .L264
-.L263:
+.L231:
 	vpaddq zmm9, zmm9, zmm9
 	vpaddq zmm10, zmm10, zmm10
 	vpaddq zmm11, zmm11, zmm11
@@ -7608,7 +7417,6 @@ mlane_ifma_x8_paired8_sqr:
 	vpaddq zmm6, zmm6, zmm14
 	vpaddq zmm7, zmm7, zmm15
 	vmovdqa64 zmm8, zmm16
-.L264:
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
 	vmovdqa64 [r11+128], zmm2
@@ -7620,11 +7428,11 @@ mlane_ifma_x8_paired8_sqr:
 	add r11, 512
 	add rdx, 512
 	dec rbx
-	jnz .L259
+	jnz .L229
 	call mlane_ifma_x8_paired8_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L257
+	jnz .L227
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -7653,7 +7461,7 @@ mlane_ifma_x8_paired8_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L265:
+.L233:
 	vmovdqu64 zmm9, [r8]
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm0, xmm0, xmm0
@@ -7667,7 +7475,7 @@ mlane_ifma_x8_paired8_select:
 	vpternlogq zmm19, zmm8, zmm8, 255
 	mov r9, rdx
 	mov rax, rcx
-.L266:
+.L234:
 	vpcmpuq k3, zmm9, zmm8, 0
 	vmovdqa64 zmm20{k3}{z}, zmm19
 	vpternlogq zmm0, zmm20, [r9], 248
@@ -7681,7 +7489,7 @@ mlane_ifma_x8_paired8_select:
 	vpsubq zmm8, zmm8, zmm19
 	add r9, [rdi+24]
 	sub rax, 1
-	ja .L266
+	ja .L234
 	vmovdqa64 [rsi], zmm0
 	vmovdqa64 [rsi+64], zmm1
 	vmovdqa64 [rsi+128], zmm2
@@ -7693,7 +7501,7 @@ mlane_ifma_x8_paired8_select:
 	add rsi, 512
 	add rdx, 512
 	dec r10
-	jnz .L265
+	jnz .L233
 	vzeroupper
 	ret
 	.cfi_endproc
@@ -7705,7 +7513,7 @@ mlane_ifma_x8_paired8_low_half:
 	.cfi_startproc
 	vpxorq xmm8, xmm8, xmm8
 	xor ebx, ebx
-.L267:
+.L235:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm1, xmm1, xmm1
@@ -7733,9 +7541,9 @@ mlane_ifma_x8_paired8_low_half:
 	vmovdqa64 zmm31, [r9+448]
 	mov r10, rbx
 	test r10, r10
-	jz .L268
+	jz .L236
 	call mlane_ifma_x8_paired8_full
-.L268:
+.L236:
 	vmovdqa64 zmm24, [r9]
 	vmovdqu64 zmm20, [rax]
 	vpmadd52luq zmm0, zmm20, zmm24
@@ -7830,7 +7638,7 @@ mlane_ifma_x8_paired8_low_half:
 	add rcx, 512
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L267
+	jb .L235
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_paired8_low_half, . - mlane_ifma_x8_paired8_low_half
@@ -7840,7 +7648,7 @@ mlane_ifma_x8_paired8_low_half:
 mlane_ifma_x8_paired8_reduce:
 	.cfi_startproc
 	cmp qword ptr [rdi+56], 0
-	je .L270
+	je .L238
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	lea rdx, [r12-64]
@@ -7860,7 +7668,7 @@ mlane_ifma_x8_paired8_reduce:
 	add r9, rcx
 	lea r13, [r9+r10]
 	mov rax, r8
-.L271:
+.L239:
 	vmovdqa64 zmm20, [rax]
 	vmovdqa64 zmm21, [rax+64]
 	vpmadd52luq zmm18, zmm20, zmm21
@@ -7873,7 +7681,7 @@ mlane_ifma_x8_paired8_reduce:
 	lea r13, [r13+2*r10]
 	add rax, 128
 	cmp rax, rdx
-	jb .L271
+	jb .L239
 	vpaddq zmm0, zmm0, zmm1
 	vpaddq zmm9, zmm9, zmm10
 	vpmadd52luq zmm31, zmm0, [rdi+576]
@@ -7884,7 +7692,7 @@ mlane_ifma_x8_paired8_reduce:
 	vpaddq zmm8, zmm8, zmm8
 	add rcx, 8
 	mov rbx, [rdi]
-.L272:
+.L240:
 	mov r14, [rdi+64]
 	add r14, rcx
 	vmovdqa64 zmm0, [r12]
@@ -7915,7 +7723,7 @@ mlane_ifma_x8_paired8_reduce:
 	add r9, rcx
 	lea r13, [r9+r10]
 	mov rax, r8
-.L273:
+.L241:
 	vmovdqa64 zmm20, [rax]
 	vmovdqa64 zmm21, [rax+64]
 	vpaddq zmm22, zmm20, [r13]{1to8}
@@ -7954,7 +7762,7 @@ mlane_ifma_x8_paired8_reduce:
 	lea r13, [r13+2*r10]
 	add rax, 128
 	cmp rax, rdx
-	jb .L273
+	jb .L241
 	add r14, r10
 	vpmadd52luq zmm0, zmm31, [r14]{1to8}
 	vpmadd52huq zmm9, zmm31, [r14]{1to8}
@@ -8001,9 +7809,9 @@ mlane_ifma_x8_paired8_reduce:
 	add r12, 512
 	add rcx, 64
 	dec rbx
-	jnz .L272
+	jnz .L240
 	ret
-.L270:
+.L238:
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	/* q = t (-1/m) mod R */
@@ -8017,7 +7825,7 @@ mlane_ifma_x8_paired8_reduce:
 	vpxorq xmm19, xmm19, xmm19
 	vpxorq xmm8, xmm8, xmm8
 	xor ebx, ebx
-.L274:
+.L242:
 	vmovdqa64 zmm0, [r13]
 	vpsubq zmm0, zmm0, zmm18
 	vpxorq xmm9, xmm9, xmm9
@@ -8075,9 +7883,9 @@ mlane_ifma_x8_paired8_reduce:
 	vmovdqa64 zmm31, [r9+448]
 	mov r10, rbx
 	sub r10, 0
-	jz .L275
+	jz .L243
 	call mlane_ifma_x8_paired8_paired
-.L275:
+.L243:
 	vmovdqa64 zmm22, [rax]
 	vmovdqa64 zmm23, [rax+64]
 	vmovdqa64 zmm24, [r9]
@@ -8172,7 +7980,7 @@ mlane_ifma_x8_paired8_reduce:
 	add rcx, 512
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L274
+	jb .L242
 	/* the carry out of the low half of t + q m */
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
@@ -8180,7 +7988,7 @@ mlane_ifma_x8_paired8_reduce:
 	vpxorq xmm18, xmm18, xmm18
 	vpxorq xmm19, xmm19, xmm19
 	mov r10, [rdi]
-.L277:
+.L245:
 	vmovdqa64 zmm20, [r14]
 	vpmadd52luq zmm18, zmm20, [r14+64]
 	vpmadd52huq zmm19, zmm20, [r14+64]
@@ -8195,7 +8003,7 @@ mlane_ifma_x8_paired8_reduce:
 	vpmadd52huq zmm19, zmm20, [r14+448]
 	add r14, 512
 	dec r10
-	jnz .L277
+	jnz .L245
 	mov r14, rdx
 	vpxorq xmm8, xmm8, xmm8
 	vpsubq zmm18, zmm8, zmm18
@@ -8219,7 +8027,7 @@ mlane_ifma_x8_paired8_reduce:
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm16, xmm16, xmm16
 	mov r10, [rdi]
-.L278:
+.L246:
 	vmovdqa64 zmm20, [rax]
 	vmovdqa64 zmm21, [r9]
 	vpmadd52luq zmm0, zmm20, zmm21
@@ -8263,7 +8071,7 @@ mlane_ifma_x8_paired8_reduce:
 	add rax, 512
 	add r9, 1024
 	dec r10
-	jnz .L278
+	jnz .L246
 	vmovdqa64 zmm20, [r12-64]
 	vpmadd52luq zmm0, zmm20, [r9]
 	vpaddq zmm0, zmm0, zmm1
@@ -8288,7 +8096,7 @@ mlane_ifma_x8_paired8_reduce:
 	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L279:
+.L247:
 	vmovdqa64 zmm20, [r14]
 	vpmadd52luq zmm18, zmm20, [r14+64]
 	vpmadd52huq zmm19, zmm20, [r14+64]
@@ -8411,9 +8219,9 @@ mlane_ifma_x8_paired8_reduce:
 	sub r9, 512
 	mov r10, rbx
 	sub r10, 1
-	jz .L281
+	jz .L249
 	call mlane_ifma_x8_paired8_paired
-.L281:
+.L249:
 	add rdx, 512
 	call mlane_ifma_x8_paired8_carry
 	vmovdqa64 [r11], zmm0
@@ -8427,7 +8235,7 @@ mlane_ifma_x8_paired8_reduce:
 	add r11, 512
 	add r12, 512
 	dec rbx
-	jnz .L279
+	jnz .L247
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_paired8_reduce, . - mlane_ifma_x8_paired8_reduce
@@ -8441,9 +8249,9 @@ mlane_ifma_x8_paired8_high_tile:
 	call mlane_ifma_x8_paired8_tail
 	mov r10, rbx
 	dec r10
-	jz .L282
+	jz .L250
 	call mlane_ifma_x8_paired8_full
-.L282:
+.L250:
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_paired8_high_tile, . - mlane_ifma_x8_paired8_high_tile
@@ -8457,7 +8265,7 @@ mlane_ifma_x8_paired8_square_tile:
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L283
+	jnz .L251
 	vmovdqa64 zmm25, [r9+64]
 	vmovdqa64 zmm26, [r9+128]
 	vmovdqa64 zmm27, [r9+192]
@@ -8466,16 +8274,16 @@ mlane_ifma_x8_paired8_square_tile:
 	vmovdqa64 zmm30, [r9+384]
 	vmovdqa64 zmm31, [r9+448]
 	test r10, r10
-	jmp .L284
-.L283:
+	jmp .L252
+.L251:
 	call mlane_ifma_x8_paired8_tail
 	dec r10
-.L284:
-	jz .L285
+.L252:
+	jz .L253
 	call mlane_ifma_x8_paired8_full
-.L285:
+.L253:
 	test rbx, 1
-	jnz .L286
+	jnz .L254
 	vmovdqa64 zmm24, [r9]
 	vmovdqu64 zmm20, [rax]
 	vpmadd52luq zmm1, zmm20, zmm25
@@ -8513,8 +8321,8 @@ mlane_ifma_x8_paired8_square_tile:
 	vmovdqu64 zmm20, [rax+192]
 	vpmadd52luq zmm7, zmm20, zmm28
 	vpmadd52huq zmm16, zmm20, zmm28
-	jmp .L287
-.L286:
+	jmp .L255
+.L254:
 	vmovdqa64 zmm24, [r9]
 	vmovdqu64 zmm20, [rax]
 	vpmadd52luq zmm0, zmm20, zmm24
@@ -8624,9 +8432,9 @@ mlane_ifma_x8_paired8_square_tile:
 	vmovdqu64 zmm20, [rax+448]
 	vpmadd52luq zmm7, zmm20, zmm24
 	vpmadd52huq zmm16, zmm20, zmm24
-.L287:
+.L255:
 	test rbx, 1
-	jnz .L290
+	jnz .L258
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -8655,8 +8463,8 @@ mlane_ifma_x8_paired8_square_tile:
 	vmovdqa64 zmm20, [rax+192]
 	vpmadd52luq zmm6, zmm20, zmm20
 	vpmadd52huq zmm15, zmm20, zmm20
-	jmp .L291
-.L290:
+	jmp .L259
+.L258:
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -8685,7 +8493,7 @@ mlane_ifma_x8_paired8_square_tile:
 	vmovdqa64 zmm20, [rax+448]
 	vpmadd52luq zmm6, zmm20, zmm20
 	vpmadd52huq zmm15, zmm20, zmm20
-.L291:
+.L259:
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_paired8_square_tile, . - mlane_ifma_x8_paired8_square_tile
@@ -8774,7 +8582,7 @@ mlane_ifma_x8_paired8_tail:
 	.type mlane_ifma_x8_paired8_full, %function
 mlane_ifma_x8_paired8_full:
 	.cfi_startproc
-.L293:
+.L261:
 	vmovdqa64 zmm24, [r9]
 	vmovdqu64 zmm20, [rax]
 	vpmadd52luq zmm0, zmm20, zmm24
@@ -8922,7 +8730,7 @@ mlane_ifma_x8_paired8_full:
 	add rax, 512
 	sub r9, 512
 	dec r10
-	jnz .L293
+	jnz .L261
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_paired8_full, . - mlane_ifma_x8_paired8_full
@@ -8980,7 +8788,7 @@ mlane_ifma_x8_paired8_carry:
 	.type mlane_ifma_x8_paired8_paired, %function
 mlane_ifma_x8_paired8_paired:
 	.cfi_startproc
-.L295:
+.L263:
 	vmovdqa64 zmm22, [rax]
 	vmovdqa64 zmm23, [rax+64]
 	vmovdqa64 zmm24, [r9]
@@ -9128,7 +8936,7 @@ mlane_ifma_x8_paired8_paired:
 	add rax, 512
 	sub r9, 512
 	dec r10
-	jnz .L295
+	jnz .L263
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_paired8_paired, . - mlane_ifma_x8_paired8_paired
