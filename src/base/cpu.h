@@ -23,7 +23,8 @@ enum {
     MLANE_CPU_SLOW_MULTIPLIER = 1 << 10,
 };
 
-/* What the hardware and the operating system support. */
+/* What the hardware and the operating system support. Kernels are chosen by the second, which an emulator replaces. */
+mlane_features mlane_cpu_hardware(void);
 mlane_features mlane_cpu_detect(void);
 
 /* The same, less what MODLANE_HIDE_CPU lists. */

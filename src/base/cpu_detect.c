@@ -27,7 +27,7 @@ static unsigned saved_state(void) {
 
 static bool has_all(unsigned bits, unsigned wanted) { return (bits & wanted) == wanted; }
 
-mlane_features mlane_cpu_detect(void) {
+mlane_features mlane_cpu_hardware(void) {
     enum { YMM_STATE = 0x06, ZMM_STATE = 0xe6, MCDT_NO = 1 << 5 };
     cpuid_leaf extended = read_leaf(7, 0);
     unsigned state = saved_state();
@@ -69,7 +69,7 @@ static unsigned core_id(void) {
     return (unsigned)(id >> 12 & 0xff000) | (id >> 4 & 0xfff);
 }
 
-mlane_features mlane_cpu_detect(void) {
+mlane_features mlane_cpu_hardware(void) {
     enum { NEOVERSE_N1 = 0x41d0c };
     unsigned long capabilities = getauxval(AT_HWCAP);
     mlane_features features = 0;
@@ -93,7 +93,7 @@ static const char *platform(void) {
     return name ? name : "unnamed";
 }
 
-mlane_features mlane_cpu_detect(void) {
+mlane_features mlane_cpu_hardware(void) {
 #if defined(__arm__)
     return getauxval(AT_HWCAP) & HWCAP_ARM_NEON ? MLANE_CPU_NEON : 0;
 #elif defined(MLANE_SPARC_HAS_CIS)
@@ -112,7 +112,9 @@ void mlane_cpu_describe(char *out, size_t size) {
 }
 
 #else
-mlane_features mlane_cpu_detect(void) { return 0; }
+mlane_features mlane_cpu_hardware(void) { return 0; }
 
 void mlane_cpu_describe(char *out, size_t size) { snprintf(out, size, "unknown"); }
 #endif
+
+mlane_features mlane_cpu_detect(void) { return mlane_cpu_hardware(); }

@@ -44,14 +44,17 @@ modlane_status mlane_dh_check_member(const modlane_dh_group *group, modlane_byte
     return status ? status : value[size - 1] == 1 && mlane_bytes_fit(value, size, 1) ? MODLANE_OK : refusal;
 }
 
-modlane_status modlane_dh_generate(const modlane_dh_group *group, uint8_t *out, size_t out_len) {
-    MLANE_FIX_TIMING();
+static modlane_status draw_key(const modlane_dh_group *group, uint8_t *out, size_t out_len) {
     if (!group) return MODLANE_ERR_NULL;
     modlane_bytes bound = group->private_bound;
     modlane_status status = modlane_random_below(out, out_len, bound.data, bound.len, &group->p->options);
     limb carry = 1;
     for (size_t i = out_len; !status && i--; carry >>= 8) out[i] = (uint8_t)(carry += out[i]);
     return status;
+}
+
+modlane_status modlane_dh_generate(const modlane_dh_group *group, uint8_t *out, size_t out_len) {
+    return MLANE_GUARDED(MLANE_DEEP_STACK, draw_key, group, out, out_len);
 }
 
 /* With no peer, the base is g. A result of 1 or -1 comes from a private key that q divides. */
@@ -75,7 +78,6 @@ static __attribute__((noinline)) modlane_status raise_to_key(const modlane_dh_gr
 
 static modlane_status exchange(const modlane_dh_group *group, uint8_t *out, size_t out_len, modlane_bytes key,
                                const modlane_bytes *peer) {
-    MLANE_FIX_TIMING();
     if (!group) return MODLANE_ERR_NULL;
     modlane_status status = mlane_check_output(out, out_len, group->p->bits);
     if (!status) status = mlane_check_operand(key.data, key.len, MODLANE_ERR_EXPONENT_TOO_LARGE);
@@ -86,12 +88,13 @@ static modlane_status exchange(const modlane_dh_group *group, uint8_t *out, size
 
 modlane_status modlane_dh_public(const modlane_dh_group *group, uint8_t *out, size_t out_len,
                                  const uint8_t *private_key, size_t private_key_len) {
-    return exchange(group, out, out_len, (modlane_bytes){private_key, private_key_len}, NULL);
+    return MLANE_GUARDED(MLANE_DEEPEST_STACK, exchange, group, out, out_len,
+                         (modlane_bytes){private_key, private_key_len}, NULL);
 }
 
 modlane_status modlane_dh_derive(const modlane_dh_group *group, uint8_t *out, size_t out_len,
                                  const uint8_t *private_key, size_t private_key_len, const uint8_t *peer,
                                  size_t peer_len) {
-    return exchange(group, out, out_len, (modlane_bytes){private_key, private_key_len},
-                    &(modlane_bytes){peer, peer_len});
+    return MLANE_GUARDED(MLANE_DEEPEST_STACK, exchange, group, out, out_len,
+                         (modlane_bytes){private_key, private_key_len}, &(modlane_bytes){peer, peer_len});
 }

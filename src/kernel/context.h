@@ -3,7 +3,7 @@
 #define MLANE_CONTEXT_H
 
 #include "base/memory.h"
-#include "kernel/cpu_mode.h"
+#include "kernel/guard.h"
 
 typedef struct {
     mlane_shape shape; /* its scratch_size covers every function here */

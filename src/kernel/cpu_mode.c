@@ -36,7 +36,5 @@ bool mlane_set_dit(void) {
     return !is_set;
 }
 
-void mlane_restore_dit(const bool *was_clear) {
-    if (*was_clear) write_dit(0);
-}
+void mlane_clear_dit(void) { write_dit(0); }
 #endif

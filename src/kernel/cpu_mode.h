@@ -17,13 +17,13 @@ static inline void mlane_end_kernel(const mlane_kernel *kernel, mlane_features c
     if (kernel->wipe) mlane_end_vectors(kernel, cpu, mode);
 }
 
-/* Starts every public call that computes on a secret, and keeps Arm's DIT bit set until that call returns. */
+/* Arm's DIT bit. The first returns whether it was clear. */
 #ifdef __aarch64__
-bool mlane_set_dit(void); /* returns whether it was clear */
-void mlane_restore_dit(const bool *was_clear);
-#define MLANE_FIX_TIMING() __attribute__((cleanup(mlane_restore_dit), unused)) const bool was_clear = mlane_set_dit()
+bool mlane_set_dit(void);
+void mlane_clear_dit(void);
 #else
-#define MLANE_FIX_TIMING() (void)0
+static inline bool mlane_set_dit(void) { return false; }
+static inline void mlane_clear_dit(void) {}
 #endif
 
 #endif

@@ -113,9 +113,8 @@ static modlane_fixed_base *lay_out_base(modlane_fixed_base *draft, mlane_arena *
     return base;
 }
 
-modlane_status modlane_fixed_base_new(modlane_fixed_base **out, const modlane_mod *mod, const uint8_t *base,
-                                      size_t base_len, size_t max_exp_len) {
-    MLANE_FIX_TIMING();
+static modlane_status new_base(modlane_fixed_base **out, const modlane_mod *mod, const uint8_t *base, size_t base_len,
+                               size_t max_exp_len) {
     if (!out || !mod) return MODLANE_ERR_NULL;
     if (max_exp_len > MODLANE_MAX_OPERAND_BYTES) return MODLANE_ERR_EXPONENT_TOO_LARGE;
     modlane_status status = mlane_check_operand(base, base_len, MODLANE_ERR_BASE_TOO_LARGE);
@@ -140,6 +139,11 @@ modlane_status modlane_fixed_base_new(modlane_fixed_base **out, const modlane_mo
     *made = draft;
     *out = made;
     return MODLANE_OK;
+}
+
+modlane_status modlane_fixed_base_new(modlane_fixed_base **out, const modlane_mod *mod, const uint8_t *base,
+                                      size_t base_len, size_t max_exp_len) {
+    return MLANE_GUARDED(MLANE_DEEP_STACK, new_base, out, mod, base, base_len, max_exp_len);
 }
 
 void modlane_fixed_base_free(modlane_fixed_base *base) { mlane_release(base); }
@@ -187,7 +191,6 @@ static void raise_part(const modlane_fixed_base *base, size_t index, modlane_byt
 
 static modlane_status raise_base(const modlane_fixed_base *base, uint8_t *out, size_t out_len, modlane_bytes exp,
                                  mlane_secrecy secrecy) {
-    MLANE_FIX_TIMING();
     if (!base) return MODLANE_ERR_NULL;
     modlane_status status = mlane_check_operand(exp.data, exp.len, MODLANE_ERR_EXPONENT_TOO_LARGE);
     if (!status) status = mlane_check_output(out, out_len, base->mod->bits);
@@ -207,10 +210,10 @@ static modlane_status raise_base(const modlane_fixed_base *base, uint8_t *out, s
 
 modlane_status modlane_fixed_base_pow(const modlane_fixed_base *base, uint8_t *out, size_t out_len, const uint8_t *exp,
                                       size_t exp_len) {
-    return raise_base(base, out, out_len, (modlane_bytes){exp, exp_len}, MLANE_SECRET);
+    return MLANE_GUARDED(MLANE_DEEP_STACK, raise_base, base, out, out_len, (modlane_bytes){exp, exp_len}, MLANE_SECRET);
 }
 
 modlane_status modlane_fixed_base_pow_vartime(const modlane_fixed_base *base, uint8_t *out, size_t out_len,
                                               const uint8_t *exp, size_t exp_len) {
-    return raise_base(base, out, out_len, (modlane_bytes){exp, exp_len}, MLANE_PUBLIC);
+    return MLANE_GUARDED(MLANE_DEEP_STACK, raise_base, base, out, out_len, (modlane_bytes){exp, exp_len}, MLANE_PUBLIC);
 }

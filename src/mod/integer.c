@@ -45,7 +45,6 @@ static modlane_status finish(const operands *o, uint8_t *out, size_t out_len, co
 /* A square if b is NULL. */
 static modlane_status multiply(uint8_t *out, size_t out_len, modlane_bytes a, const modlane_bytes *b,
                                const modlane_options *options) {
-    MLANE_FIX_TIMING();
     modlane_bytes second = b ? *b : (modlane_bytes){0};
     modlane_status status = check(out, out_len, a, second);
     if (status) return status;
@@ -68,18 +67,18 @@ static modlane_status multiply(uint8_t *out, size_t out_len, modlane_bytes a, co
 
 modlane_status modlane_mul(uint8_t *out, size_t out_len, const uint8_t *a, size_t a_len, const uint8_t *b, size_t b_len,
                            const modlane_options *options) {
-    return multiply(out, out_len, (modlane_bytes){a, a_len}, &(modlane_bytes){b, b_len}, options);
+    return MLANE_GUARDED(MLANE_KERNEL_STACK, multiply, out, out_len, (modlane_bytes){a, a_len},
+                         &(modlane_bytes){b, b_len}, options);
 }
 
 modlane_status modlane_sqr(uint8_t *out, size_t out_len, const uint8_t *a, size_t a_len,
                            const modlane_options *options) {
-    return multiply(out, out_len, (modlane_bytes){a, a_len}, NULL, options);
+    return MLANE_GUARDED(MLANE_KERNEL_STACK, multiply, out, out_len, (modlane_bytes){a, a_len}, NULL, options);
 }
 
-modlane_status modlane_divmod(uint8_t *quotient, size_t quotient_len, uint8_t *remainder, size_t remainder_len,
-                              const uint8_t *a, size_t a_len, const uint8_t *b, size_t b_len,
-                              const modlane_options *options) {
-    MLANE_FIX_TIMING();
+static modlane_status divide(uint8_t *quotient, size_t quotient_len, uint8_t *remainder, size_t remainder_len,
+                             const uint8_t *a, size_t a_len, const uint8_t *b, size_t b_len,
+                             const modlane_options *options) {
     modlane_bytes dividend = {a, a_len}, divisor = {b, b_len};
     modlane_status status = check(quotient, quotient_len, dividend, divisor);
     if (!status) status = mlane_check_output(remainder, remainder_len, 0);
@@ -101,9 +100,15 @@ modlane_status modlane_divmod(uint8_t *quotient, size_t quotient_len, uint8_t *r
     return both_fit ? MODLANE_OK : MODLANE_ERR_OUTPUT_TOO_SHORT;
 }
 
-modlane_status modlane_gcd(uint8_t *out, size_t out_len, const uint8_t *a, size_t a_len, const uint8_t *b, size_t b_len,
-                           const modlane_options *options) {
-    MLANE_FIX_TIMING();
+modlane_status modlane_divmod(uint8_t *quotient, size_t quotient_len, uint8_t *remainder, size_t remainder_len,
+                              const uint8_t *a, size_t a_len, const uint8_t *b, size_t b_len,
+                              const modlane_options *options) {
+    return MLANE_GUARDED(MLANE_KERNEL_STACK, divide, quotient, quotient_len, remainder, remainder_len, a, a_len, b,
+                         b_len, options);
+}
+
+static modlane_status find_gcd(uint8_t *out, size_t out_len, const uint8_t *a, size_t a_len, const uint8_t *b,
+                               size_t b_len, const modlane_options *options) {
     modlane_bytes first = {a, a_len}, second = {b, b_len};
     modlane_status status = check(out, out_len, first, second);
     if (status) return status;
@@ -114,9 +119,13 @@ modlane_status modlane_gcd(uint8_t *out, size_t out_len, const uint8_t *a, size_
     return finish(&o, out, out_len, o.a, n);
 }
 
-modlane_status modlane_random_below(uint8_t *out, size_t out_len, const uint8_t *bound, size_t bound_len,
-                                    const modlane_options *options) {
-    MLANE_FIX_TIMING();
+modlane_status modlane_gcd(uint8_t *out, size_t out_len, const uint8_t *a, size_t a_len, const uint8_t *b, size_t b_len,
+                           const modlane_options *options) {
+    return MLANE_GUARDED(MLANE_KERNEL_STACK, find_gcd, out, out_len, a, a_len, b, b_len, options);
+}
+
+static modlane_status draw_below(uint8_t *out, size_t out_len, const uint8_t *bound, size_t bound_len,
+                                 const modlane_options *options) {
     modlane_bytes value = {bound, bound_len};
     size_t bits = 0;
     modlane_status status = mlane_check_modulus(&value, &bits);
@@ -130,4 +139,9 @@ modlane_status modlane_random_below(uint8_t *out, size_t out_len, const uint8_t 
     if (mlane_random_below(o.rest, &m, &o.options.random, o.rest + n)) return finish(&o, out, out_len, o.rest, n);
     mlane_release(o.a);
     return MODLANE_ERR_NO_RANDOMNESS;
+}
+
+modlane_status modlane_random_below(uint8_t *out, size_t out_len, const uint8_t *bound, size_t bound_len,
+                                    const modlane_options *options) {
+    return MLANE_GUARDED(MLANE_DEEP_STACK, draw_below, out, out_len, bound, bound_len, options);
 }

@@ -96,8 +96,7 @@ static void invert_all(const batch *b, modlane_invert_job *first, const modlane_
     }
 }
 
-modlane_status modlane_mod_invert_batch(const modlane_mod *mod, modlane_invert_job *jobs, size_t count) {
-    MLANE_FIX_TIMING();
+static modlane_status run_batch(const modlane_mod *mod, modlane_invert_job *jobs, size_t count) {
     if (!count) return mod ? MODLANE_OK : MODLANE_ERR_NULL;
     if (!jobs) return MODLANE_ERR_NULL;
     batch b = {.mod = mod};
@@ -120,4 +119,8 @@ modlane_status modlane_mod_invert_batch(const modlane_mod *mod, modlane_invert_j
         mlane_release(arena.base);
     }
     return mlane_close_batch(&jobs->status, sizeof *jobs, count, has_memory);
+}
+
+modlane_status modlane_mod_invert_batch(const modlane_mod *mod, modlane_invert_job *jobs, size_t count) {
+    return MLANE_GUARDED(MLANE_DEEP_STACK, run_batch, mod, jobs, count);
 }

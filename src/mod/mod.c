@@ -134,14 +134,17 @@ mlane_task mlane_part_task(const modlane_mod *mod, size_t part, mlane_preference
                         .value = split ? split + mod->parts[part].offset : NULL};
 }
 
-modlane_status modlane_mod_new(modlane_mod **out, const uint8_t *mod, size_t mod_len, const modlane_options *options) {
-    MLANE_FIX_TIMING();
+static modlane_status new_mod(modlane_mod **out, const uint8_t *mod, size_t mod_len, const modlane_options *options) {
     modlane_bytes value = {mod, mod_len};
     size_t bits = 0;
     modlane_status status = out ? mlane_check_modulus(&value, &bits) : MODLANE_ERR_NULL;
     if (status) return status;
     modlane_options resolved = mlane_options_resolve(options, NULL);
     return mlane_mod_create(out, value, bits, &resolved, SIZE_MAX);
+}
+
+modlane_status modlane_mod_new(modlane_mod **out, const uint8_t *mod, size_t mod_len, const modlane_options *options) {
+    return MLANE_GUARDED(MLANE_DEEP_STACK, new_mod, out, mod, mod_len, options);
 }
 
 void modlane_mod_free(modlane_mod *mod) { mlane_release(mod); }

@@ -78,7 +78,6 @@ static modlane_pow_job *run_some(const batch *b, modlane_pow_job *first, const m
 
 static modlane_status run_batch(modlane_pow_job *jobs, size_t count, const modlane_options *options,
                                 mlane_secrecy secrecy) {
-    MLANE_FIX_TIMING();
     if (!count) return MODLANE_OK;
     if (!jobs) return MODLANE_ERR_NULL;
     batch b = {.call = options, .secrecy = secrecy};
@@ -96,11 +95,11 @@ static modlane_status run_batch(modlane_pow_job *jobs, size_t count, const modla
 }
 
 modlane_status modlane_pow_batch(modlane_pow_job *jobs, size_t count, const modlane_options *options) {
-    return run_batch(jobs, count, options, MLANE_SECRET);
+    return MLANE_GUARDED(MLANE_DEEP_STACK, run_batch, jobs, count, options, MLANE_SECRET);
 }
 
 modlane_status modlane_pow_batch_vartime(modlane_pow_job *jobs, size_t count, const modlane_options *options) {
-    return run_batch(jobs, count, options, MLANE_PUBLIC);
+    return MLANE_GUARDED(MLANE_DEEP_STACK, run_batch, jobs, count, options, MLANE_PUBLIC);
 }
 
 modlane_status modlane_mod_pow(const modlane_mod *mod, uint8_t *out, size_t out_len, const uint8_t *base,
@@ -115,9 +114,8 @@ modlane_status modlane_mod_pow_vartime(const modlane_mod *mod, uint8_t *out, siz
     return modlane_pow_batch_vartime(&job, 1, NULL);
 }
 
-modlane_status modlane_powmod(uint8_t *out, size_t out_len, const uint8_t *base, size_t base_len, const uint8_t *exp,
-                              size_t exp_len, const uint8_t *mod, size_t mod_len) {
-    MLANE_FIX_TIMING();
+static modlane_status power_once(uint8_t *out, size_t out_len, const uint8_t *base, size_t base_len, const uint8_t *exp,
+                                 size_t exp_len, const uint8_t *mod, size_t mod_len) {
     modlane_pow_job job = {NULL, out, out_len, base, base_len, exp, exp_len, MODLANE_OK};
     modlane_bytes value = {mod, mod_len};
     size_t bits = 0;
@@ -129,7 +127,12 @@ modlane_status modlane_powmod(uint8_t *out, size_t out_len, const uint8_t *base,
     modlane_mod *prepared = NULL;
     status = mlane_mod_create(&prepared, value, bits, &options, 8 * exp_len);
     job.mod = prepared;
-    if (!status) status = modlane_pow_batch(&job, 1, NULL);
+    if (!status) status = run_batch(&job, 1, NULL, MLANE_SECRET);
     modlane_mod_free(prepared);
     return status;
+}
+
+modlane_status modlane_powmod(uint8_t *out, size_t out_len, const uint8_t *base, size_t base_len, const uint8_t *exp,
+                              size_t exp_len, const uint8_t *mod, size_t mod_len) {
+    return MLANE_GUARDED(MLANE_DEEP_STACK, power_once, out, out_len, base, base_len, exp, exp_len, mod, mod_len);
 }

@@ -57,7 +57,6 @@ static void compute_part(const product *p, const mlane_part *part) {
 }
 
 static modlane_status compute(product p, uint8_t *out, size_t out_len) {
-    MLANE_FIX_TIMING();
     if (!p.mod || mlane_is_missing(p.powers, p.count)) return MODLANE_ERR_NULL;
     modlane_status status = mlane_check_output(out, out_len, p.mod->bits);
     for (size_t i = 0; !status && i < p.count; i++) {
@@ -78,10 +77,14 @@ static modlane_status compute(product p, uint8_t *out, size_t out_len) {
 
 modlane_status modlane_mod_pow_product(const modlane_mod *mod, uint8_t *out, size_t out_len,
                                        const modlane_power *powers, size_t count) {
-    return compute((product){.mod = mod, .powers = powers, .count = count, .secrecy = MLANE_SECRET}, out, out_len);
+    return MLANE_GUARDED(MLANE_DEEP_STACK, compute,
+                         (product){.mod = mod, .powers = powers, .count = count, .secrecy = MLANE_SECRET}, out,
+                         out_len);
 }
 
 modlane_status modlane_mod_pow_product_vartime(const modlane_mod *mod, uint8_t *out, size_t out_len,
                                                const modlane_power *powers, size_t count) {
-    return compute((product){.mod = mod, .powers = powers, .count = count, .secrecy = MLANE_PUBLIC}, out, out_len);
+    return MLANE_GUARDED(MLANE_DEEP_STACK, compute,
+                         (product){.mod = mod, .powers = powers, .count = count, .secrecy = MLANE_PUBLIC}, out,
+                         out_len);
 }

@@ -72,6 +72,10 @@ static modlane_status check(const modlane_ring *ring, const modlane_residue *a, 
     return a->mod == ring->mod && b->mod == ring->mod && c->mod == ring->mod ? MODLANE_OK : MODLANE_ERR_WRONG_MODULUS;
 }
 
+static size_t depth_for(const modlane_ring *ring) {
+    return ring ? mlane_stack_of_one_step(&ring->mod->parts[0].context.shape) : 0;
+}
+
 static void multiply_part(const modlane_ring *ring, const mlane_context *c, void *r, const void *a, const void *b) {
     uint32_t mode = mlane_begin(c, ring->mod->cpu);
     if (a == b) {
@@ -103,8 +107,7 @@ static void to_integer(const modlane_ring *ring, limb *integer, const modlane_re
     mlane_join(ring->mod, integer, ring->scratch);
 }
 
-modlane_status modlane_ring_enter(modlane_ring *ring, modlane_residue *out, const uint8_t *in, size_t in_len) {
-    MLANE_FIX_TIMING();
+static modlane_status enter(modlane_ring *ring, modlane_residue *out, const uint8_t *in, size_t in_len) {
     modlane_status status = check(ring, out, out, out);
     if (!status) status = mlane_check_operand(in, in_len, MODLANE_ERR_OPERAND_TOO_LARGE);
     if (status) return status;
@@ -113,8 +116,11 @@ modlane_status modlane_ring_enter(modlane_ring *ring, modlane_residue *out, cons
     return MODLANE_OK;
 }
 
-modlane_status modlane_ring_leave(modlane_ring *ring, uint8_t *out, size_t out_len, const modlane_residue *a) {
-    MLANE_FIX_TIMING();
+modlane_status modlane_ring_enter(modlane_ring *ring, modlane_residue *out, const uint8_t *in, size_t in_len) {
+    return MLANE_GUARDED(MLANE_KERNEL_STACK, enter, ring, out, in, in_len);
+}
+
+static modlane_status leave(modlane_ring *ring, uint8_t *out, size_t out_len, const modlane_residue *a) {
     modlane_status status = check(ring, a, a, a);
     if (!status) status = mlane_check_output(out, out_len, ring->mod->bits);
     if (status) return status;
@@ -123,10 +129,13 @@ modlane_status modlane_ring_leave(modlane_ring *ring, uint8_t *out, size_t out_l
     return MODLANE_OK;
 }
 
+modlane_status modlane_ring_leave(modlane_ring *ring, uint8_t *out, size_t out_len, const modlane_residue *a) {
+    return MLANE_GUARDED(MLANE_KERNEL_STACK, leave, ring, out, out_len, a);
+}
+
 /* Sums are the same in Montgomery form, so only the digits may need converting. */
 static modlane_status add_or_sub(modular_fn *operation, const modlane_ring *ring, modlane_residue *out,
                                  const modlane_residue *a, const modlane_residue *b) {
-    MLANE_FIX_TIMING();
     modlane_status status = check(ring, out, a, b);
     for (size_t i = 0; !status && i < ring->mod->part_count; i++) {
         const mlane_context *c = &ring->mod->parts[i].context;
@@ -145,17 +154,16 @@ static modlane_status add_or_sub(modular_fn *operation, const modlane_ring *ring
 
 modlane_status modlane_ring_add(modlane_ring *ring, modlane_residue *out, const modlane_residue *a,
                                 const modlane_residue *b) {
-    return add_or_sub(mlane_add_mod, ring, out, a, b);
+    return MLANE_GUARDED(depth_for(ring), add_or_sub, mlane_add_mod, ring, out, a, b);
 }
 
 modlane_status modlane_ring_sub(modlane_ring *ring, modlane_residue *out, const modlane_residue *a,
                                 const modlane_residue *b) {
-    return add_or_sub(mlane_sub_mod, ring, out, a, b);
+    return MLANE_GUARDED(depth_for(ring), add_or_sub, mlane_sub_mod, ring, out, a, b);
 }
 
-modlane_status modlane_ring_mul(modlane_ring *ring, modlane_residue *out, const modlane_residue *a,
-                                const modlane_residue *b) {
-    MLANE_FIX_TIMING();
+static modlane_status multiply(modlane_ring *ring, modlane_residue *out, const modlane_residue *a,
+                               const modlane_residue *b) {
     modlane_status status = check(ring, out, a, b);
     for (size_t i = 0; !status && i < ring->mod->part_count; i++) {
         multiply_part(ring, &ring->mod->parts[i].context, out->values[i], a->values[i], b->values[i]);
@@ -163,13 +171,16 @@ modlane_status modlane_ring_mul(modlane_ring *ring, modlane_residue *out, const 
     return status;
 }
 
+modlane_status modlane_ring_mul(modlane_ring *ring, modlane_residue *out, const modlane_residue *a,
+                                const modlane_residue *b) {
+    return MLANE_GUARDED(depth_for(ring), multiply, ring, out, a, b);
+}
+
 modlane_status modlane_ring_sqr(modlane_ring *ring, modlane_residue *out, const modlane_residue *a) {
     return modlane_ring_mul(ring, out, a, a);
 }
 
-modlane_status modlane_ring_sqr_chain(modlane_ring *ring, modlane_residue *out, const modlane_residue *a,
-                                      size_t count) {
-    MLANE_FIX_TIMING();
+static modlane_status square_often(modlane_ring *ring, modlane_residue *out, const modlane_residue *a, size_t count) {
     modlane_status status = check(ring, out, a, a);
     if (status) return status;
     memmove(out->values[0], a->values[0], out->limbs * sizeof(limb));
@@ -182,17 +193,24 @@ modlane_status modlane_ring_sqr_chain(modlane_ring *ring, modlane_residue *out, 
     return MODLANE_OK;
 }
 
-modlane_status modlane_ring_select(modlane_ring *ring, modlane_residue *out, uint32_t choice, const modlane_residue *a,
-                                   const modlane_residue *b) {
-    MLANE_FIX_TIMING();
+modlane_status modlane_ring_sqr_chain(modlane_ring *ring, modlane_residue *out, const modlane_residue *a,
+                                      size_t count) {
+    return MLANE_GUARDED(depth_for(ring), square_often, ring, out, a, count);
+}
+
+static modlane_status select_residue(modlane_ring *ring, modlane_residue *out, uint32_t choice,
+                                     const modlane_residue *a, const modlane_residue *b) {
     modlane_status status = check(ring, out, a, b);
     if (!status) mlane_choose(out->values[0], ~mask_if_zero(choice), a->values[0], b->values[0], out->limbs);
     return status;
 }
 
-modlane_status modlane_ring_compare(modlane_ring *ring, int32_t *order, const modlane_residue *a,
-                                    const modlane_residue *b) {
-    MLANE_FIX_TIMING();
+modlane_status modlane_ring_select(modlane_ring *ring, modlane_residue *out, uint32_t choice, const modlane_residue *a,
+                                   const modlane_residue *b) {
+    return MLANE_GUARDED(MLANE_SHALLOW_STACK, select_residue, ring, out, choice, a, b);
+}
+
+static modlane_status compare(modlane_ring *ring, int32_t *order, const modlane_residue *a, const modlane_residue *b) {
     modlane_status status = order ? check(ring, a, b, b) : MODLANE_ERR_NULL;
     if (status) return status;
     size_t n = ring->mod->limbs;
@@ -202,8 +220,12 @@ modlane_status modlane_ring_compare(modlane_ring *ring, int32_t *order, const mo
     return MODLANE_OK;
 }
 
-modlane_status modlane_ring_invert(modlane_ring *ring, modlane_residue *out, const modlane_residue *a) {
-    MLANE_FIX_TIMING();
+modlane_status modlane_ring_compare(modlane_ring *ring, int32_t *order, const modlane_residue *a,
+                                    const modlane_residue *b) {
+    return MLANE_GUARDED(MLANE_KERNEL_STACK, compare, ring, order, a, b);
+}
+
+static modlane_status invert(modlane_ring *ring, modlane_residue *out, const modlane_residue *a) {
     modlane_status status = check(ring, out, a, a);
     if (status) return status;
     to_split(ring, ring->x, a);
@@ -216,9 +238,12 @@ modlane_status modlane_ring_invert(modlane_ring *ring, modlane_residue *out, con
     return MODLANE_OK;
 }
 
+modlane_status modlane_ring_invert(modlane_ring *ring, modlane_residue *out, const modlane_residue *a) {
+    return MLANE_GUARDED(MLANE_KERNEL_STACK, invert, ring, out, a);
+}
+
 static modlane_status power(modlane_ring *ring, modlane_residue *out, const modlane_residue *base, const uint8_t *exp,
                             size_t exp_len, mlane_secrecy secrecy) {
-    MLANE_FIX_TIMING();
     modlane_status status = check(ring, out, base, base);
     if (!status) status = mlane_check_operand(exp, exp_len, MODLANE_ERR_EXPONENT_TOO_LARGE);
     if (status) return status;
@@ -235,10 +260,10 @@ static modlane_status power(modlane_ring *ring, modlane_residue *out, const modl
 
 modlane_status modlane_ring_pow(modlane_ring *ring, modlane_residue *out, const modlane_residue *base,
                                 const uint8_t *exp, size_t exp_len) {
-    return power(ring, out, base, exp, exp_len, MLANE_SECRET);
+    return MLANE_GUARDED(MLANE_DEEP_STACK, power, ring, out, base, exp, exp_len, MLANE_SECRET);
 }
 
 modlane_status modlane_ring_pow_vartime(modlane_ring *ring, modlane_residue *out, const modlane_residue *base,
                                         const uint8_t *exp, size_t exp_len) {
-    return power(ring, out, base, exp, exp_len, MLANE_PUBLIC);
+    return MLANE_GUARDED(MLANE_DEEP_STACK, power, ring, out, base, exp, exp_len, MLANE_PUBLIC);
 }

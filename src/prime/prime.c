@@ -31,8 +31,7 @@ static modlane_status run_test(test *t, bool *is_prime, modlane_bytes n) {
     return mlane_miller_rabin(is_prime, &c->modulus, MLANE_ROUNDS_FOR_ANY_NUMBER, t->screen.options, t->scratch);
 }
 
-modlane_status modlane_prime_test(int32_t *is_prime, const uint8_t *n, size_t n_len, const modlane_options *options) {
-    MLANE_FIX_TIMING();
+static modlane_status test_number(int32_t *is_prime, const uint8_t *n, size_t n_len, const modlane_options *options) {
     if (!is_prime || mlane_is_missing(n, n_len)) return MODLANE_ERR_NULL;
     modlane_bytes number = {n, n_len};
     size_t bits = mlane_trim(&number);
@@ -54,9 +53,12 @@ modlane_status modlane_prime_test(int32_t *is_prime, const uint8_t *n, size_t n_
     return status;
 }
 
+modlane_status modlane_prime_test(int32_t *is_prime, const uint8_t *n, size_t n_len, const modlane_options *options) {
+    return MLANE_GUARDED(MLANE_DEEPEST_STACK, test_number, is_prime, n, n_len, options);
+}
+
 static modlane_status generate(uint8_t *out, size_t out_len, size_t bits, mlane_prime_kind kind,
                                const modlane_options *options) {
-    MLANE_FIX_TIMING();
     if (mlane_is_missing(out, out_len)) return MODLANE_ERR_NULL;
     if (bits < (kind == MLANE_SAFE_PRIME ? 3 : 2)) return MODLANE_ERR_PRIME_TOO_SMALL;
     if (bits > MODLANE_MAX_MODULUS_BITS) return MODLANE_ERR_PRIME_TOO_LARGE;
@@ -77,9 +79,9 @@ static modlane_status generate(uint8_t *out, size_t out_len, size_t bits, mlane_
 }
 
 modlane_status modlane_prime_generate(uint8_t *out, size_t out_len, size_t bits, const modlane_options *options) {
-    return generate(out, out_len, bits, MLANE_ANY_PRIME, options);
+    return MLANE_GUARDED(MLANE_DEEPEST_STACK, generate, out, out_len, bits, MLANE_ANY_PRIME, options);
 }
 
 modlane_status modlane_prime_generate_safe(uint8_t *out, size_t out_len, size_t bits, const modlane_options *options) {
-    return generate(out, out_len, bits, MLANE_SAFE_PRIME, options);
+    return MLANE_GUARDED(MLANE_DEEPEST_STACK, generate, out, out_len, bits, MLANE_SAFE_PRIME, options);
 }

@@ -153,8 +153,7 @@ static void run_all(const batch *b, modlane_rsa_job *jobs, size_t count) {
     }
 }
 
-modlane_status mlane_rsa_run(const mlane_rsa_operation *operation, modlane_rsa_job *jobs, size_t count) {
-    MLANE_FIX_TIMING();
+static modlane_status run_batch(const mlane_rsa_operation *operation, modlane_rsa_job *jobs, size_t count) {
     if (!count) return MODLANE_OK;
     if (!jobs) return MODLANE_ERR_NULL;
     batch b = {.operation = operation,
@@ -171,4 +170,8 @@ modlane_status mlane_rsa_run(const mlane_rsa_operation *operation, modlane_rsa_j
         mlane_release(arena.base);
     }
     return mlane_close_batch(&jobs->status, sizeof *jobs, count, has_memory);
+}
+
+modlane_status mlane_rsa_run(const mlane_rsa_operation *operation, modlane_rsa_job *jobs, size_t count) {
+    return MLANE_GUARDED(MLANE_DEEP_STACK, run_batch, operation, jobs, count);
 }

@@ -97,9 +97,8 @@ static modlane_status generate(generator *g, modlane_rsa_key **out) {
     }
 }
 
-modlane_status modlane_rsa_key_generate(modlane_rsa_key **out, size_t bits, const uint8_t *e, size_t e_len,
-                                        const modlane_options *options) {
-    MLANE_FIX_TIMING();
+static modlane_status generate_key(modlane_rsa_key **out, size_t bits, const uint8_t *e, size_t e_len,
+                                   const modlane_options *options) {
     static const uint8_t USUAL_E[] = {1, 0, 1};
     if (!out || mlane_is_missing(e, e_len)) return MODLANE_ERR_NULL;
     if (bits < MODLANE_RSA_MIN_NEW_BITS || bits > MODLANE_RSA_MAX_BITS || bits % 2) return MODLANE_ERR_RSA_NEW_KEY_SIZE;
@@ -119,4 +118,9 @@ modlane_status modlane_rsa_key_generate(modlane_rsa_key **out, size_t bits, cons
     modlane_status status = generate(&g, out);
     mlane_release(arena.base);
     return status;
+}
+
+modlane_status modlane_rsa_key_generate(modlane_rsa_key **out, size_t bits, const uint8_t *e, size_t e_len,
+                                        const modlane_options *options) {
+    return MLANE_GUARDED(MLANE_DEEPEST_STACK, generate_key, out, bits, e, e_len, options);
 }

@@ -126,9 +126,7 @@ static modlane_status prepare_private(modlane_rsa_key *key, uint8_t *d, bool has
     return status == MODLANE_ERR_RSA_CHECK_FAILED ? MODLANE_ERR_RSA_KEY_MISMATCH : status;
 }
 
-modlane_status modlane_rsa_key_new(modlane_rsa_key **out, const modlane_rsa_parts *parts,
-                                   const modlane_options *options) {
-    MLANE_FIX_TIMING();
+static modlane_status new_key(modlane_rsa_key **out, const modlane_rsa_parts *parts, const modlane_options *options) {
     if (!out || !parts) return MODLANE_ERR_NULL;
     checked_parts p;
     modlane_mod *n = NULL;
@@ -153,6 +151,11 @@ modlane_status modlane_rsa_key_new(modlane_rsa_key **out, const modlane_rsa_part
         *out = key;
     }
     return status;
+}
+
+modlane_status modlane_rsa_key_new(modlane_rsa_key **out, const modlane_rsa_parts *parts,
+                                   const modlane_options *options) {
+    return MLANE_GUARDED(MLANE_DEEPEST_STACK, new_key, out, parts, options);
 }
 
 void modlane_rsa_key_free(modlane_rsa_key *key) {
