@@ -1,12 +1,15 @@
 import ctypes as c
+import itertools
 import math
 import os
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import operands
 import pytest
 from library import Buffer, RsaJob, RsaParts, Status, array, output, size_of, structure
 from operands import Key, rsa_key
+from paddings import OAEP, PKCS1, PSS, padding, run, run_batch
 
 SHAPES = [(256, 256), (257, 256), (512, 511), (512, 513), (1024, 1024), (700, 90), (30, 600), (341, 341, 342)]
 SHAPES += [(256, 256, 256, 256), (130, 700, 64, 65, 200), (205,) * 5]
@@ -197,10 +200,11 @@ def test_one_key_in_eight_threads(native):
     assert batches == [[pow(x, key.d, key.n)] * 40 for x in range(2, 50)]
 
 
-def test_a_fault_in_one_half_releases_nothing(lib, heap):
+@pytest.mark.parametrize("half", [0, 1])
+def test_a_fault_in_one_exponent_releases_nothing(lib, heap, half):
     source, key = CountingSource(), rsa_key(256, 256)
     made = lib.key(lib.options(heap=heap, random=source), **key.parts)
-    exponent = (key.d % (key.primes[0] - 1)).to_bytes(32, "big")
+    exponent = (key.d % (key.primes[half] - 1)).to_bytes(32, "big")
     block = next(block for block in heap.live.values() if exponent in block.raw)
     place = block.raw.index(exponent) + 7
 
@@ -208,7 +212,64 @@ def test_a_fault_in_one_half_releases_nothing(lib, heap):
     out = output(64)
     assert lib.raw.rsa_private(made, out, Buffer(2)) == Status.RSA_CHECK_FAILED
     assert out.is_untouched()
+    good, outs = lib.key(**key.parts), [output(64) for _ in range(9)]
+    jobs = [structure(RsaJob, made if i == 4 else good, out, Buffer(2)) for i, out in enumerate(outs)]
+    assert lib.raw.rsa_private_batch(array(RsaJob, jobs), 9, None) == Status.RSA_CHECK_FAILED
+    assert [out.is_untouched() or out.number() for out in outs] == [i == 4 or pow(2, key.d, key.n) for i in range(9)]
 
     block[place] = exponent[7]
     assert lib.rsa("private", made, 2) == pow(2, key.d, key.n)
-    assert source.calls == 2
+    assert source.calls == 3
+
+
+FAULTY = {  # the call, its padding, and its status after a fault
+    "v1.5 signature": ("sign", PKCS1, Status.RSA_CHECK_FAILED),
+    "PSS": ("sign", PSS, Status.RSA_CHECK_FAILED),
+    "v1.5 decryption": ("decrypt", PKCS1, Status.RSA_DECRYPTION),
+    "OAEP": ("decrypt", OAEP, Status.RSA_DECRYPTION),
+}
+
+
+class Flipper(list):
+    """An observer that flips one bit of a number, wherever scratch holds it, when it first sees it."""
+
+    def __init__(self, heap):
+        self.heap, self.number, self.bit = heap, None, 0
+
+    def append(self, _):
+        for block in self.heap.live.values() if self.number else ():
+            for found in re.finditer(re.escape(self.number), block.raw):
+                place = found.start() + self.bit // 8
+                block[place] = block.raw[place] ^ 1 << self.bit % 8
+                self.number = None
+
+
+def one(out, size):
+    """As a source, it turns the blinding off, so that the halves are known."""
+    c.memmove(out, (1).to_bytes(size, "big"), size)
+    return 0
+
+
+@pytest.mark.parametrize("count", [1, 9])
+@pytest.mark.parametrize("case", FAULTY)
+def test_a_flipped_bit_in_a_half_releases_nothing(lib, rng, heap, case, count):
+    """The helpers check that a refused job's output is untouched. Nor may implicit rejection answer."""
+    (operation, scheme, refusal), key, flipper = FAULTY[case], rsa_key(320, 320), Flipper(heap)
+    made, how = lib.key(lib.options(heap=heap, random=one, served=flipper), **key.parts), padding(scheme, salt_len=0)
+    inputs = [rng.randbytes(32 if operation == "sign" else 9) for _ in range(count)]
+    if operation == "decrypt":
+        inputs = run_batch(lib, "encrypt", [(lib.key(**key.parts), x) for x in inputs], how)
+
+    def results():
+        if count == 1:
+            return [run(lib, operation, made, inputs[0], how=how)]
+        return run_batch(lib, operation, [(made, x) for x in inputs], how)
+
+    right = results()
+    for prime, bit in itertools.product(key.primes, (0, rng.randrange(320), 319)):
+        job = rng.randrange(count)
+        x = int.from_bytes(inputs[job] if operation == "decrypt" else right[job], "big")
+        half = pow(x, key.d if operation == "decrypt" else 1, prime)
+        flipper.number, flipper.bit = half.to_bytes(40, "little"), bit
+        assert results() == [*right[:job], refusal, *right[job + 1 :]]
+    assert results() == right
