@@ -4,7 +4,7 @@ VENV := .venv/bin/python
 export PIP_DISABLE_PIP_VERSION_CHECK := 1
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all demo compare cliffs compare-python compare-provider package check-packages check-openssl4 test lint format papers explore-sparc plots choices generate clean
+.PHONY: all demo compare cliffs compare-python compare-provider package check-packages check-levels check-openssl4 test lint format papers explore-sparc plots choices generate clean
 all: build-release
 
 demo: build-compare .venv/demo
@@ -40,6 +40,13 @@ package: .venv/python
 check-packages: .venv/test
 	$(VENV) -m pytest -n 3 tests/python/check_packages.py $(ARGS)
 
+# The taint test and the wipes under gcc and clang at four levels, and ThreadSanitizer.
+check-levels: .venv/test
+	@for preset in test clang; do cmake --preset $$preset > /dev/null; done
+	@cmake --build build/test --parallel "$$(nproc)" --target levels threads > /dev/null
+	@cmake --build build/clang --parallel "$$(nproc)" --target levels > /dev/null
+	$(VENV) -m pytest -n auto --maxprocesses 4 tests/check_levels.py $(ARGS)
+
 test: build-test .venv/test package
 	$(VENV) -m pytest -n auto --maxprocesses 4 $(ARGS)
 
@@ -48,10 +55,10 @@ test-%: build-test .venv/test
 	@$(MAKE) build-$$($(VENV) -c 'from tools.targets import TARGETS; print(TARGETS["$*"].preset)')
 	MODLANE_TEST_TARGET=$* $(VENV) -m pytest -n auto --maxprocesses 4 $(CROSS_TESTS) $(ARGS)
 
-CROSS_TESTS := $(patsubst %,tests/test_%.py,kernels machine_code no_division targets curves cli cli_prime bench tuning)
+CROSS_TESTS := $(patsubst %,tests/test_%.py,kernels machine_code no_division targets leftovers curves cli cli_prime bench tuning)
 C_FILES = $(shell git ls-files -co --exclude-standard '*.c' '*.h' 'src/kernel/simd2/*.inc' src/kernel/columns.inc)
 # Sources for one architecture are checked as its cross build compiles them.
-ARM_FILES := src/kernel/simd2/neon.c src/base/cpu_detect.c
+ARM_FILES := src/kernel/guard.c src/kernel/simd2/neon.c src/base/cpu_detect.c
 CROSS_FILES := src/kernel/simd2/neon.c src/kernel/aarch64/% src/kernel/arm/% src/kernel/sparc/%
 tidy = printf '%s\n' $(2) | xargs -P "$$(nproc)" -n 1 clang-tidy-19 --quiet -p build/$(1) --extra-arg=-fno-caret-diagnostics
 

@@ -12,6 +12,10 @@ target_compile_definitions(modlane_internal INTERFACE ${kernel_definitions})
 add_library(modlane_objects OBJECT ${sources} ${kernel_sources})
 target_link_libraries(modlane_objects PRIVATE modlane_internal)
 set_target_properties(modlane_objects PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  # So that our calls of libc are bound at load time, even in a program that links the static library.
+  target_compile_options(modlane_objects PRIVATE $<$<COMPILE_LANGUAGE:C>:-fno-plt>)
+endif()
 
 add_library(modlane SHARED $<TARGET_OBJECTS:modlane_objects>)
 add_library(modlane_static STATIC $<TARGET_OBJECTS:modlane_objects>)

@@ -1,34 +1,53 @@
 """valgrind follows marked secrets through the objects that ship. It sees the IFMA kernels through the emulator."""
 
 import pytest
-from operands import rsa_key
-from places import BUILD, HAS_EMULATOR, as_hex, need, output_of, run
+from places import BUILD, HAS_EMULATOR, need, run
+from routes import CRYPTOGRAPHY, EVERY_CALL, EVERYWHERE, kernels_of, keys
 
 VALGRIND = ["valgrind", "-q", "--error-exitcode=9", "--exit-on-first-error=yes"]
-REGISTRY = [
-    line.split() for line in output_of("kernel_driver_emulated" if HAS_EMULATOR else "kernel_driver").splitlines()
-]
-KERNELS = [(name, kind) for name, kind, runs_here, _ in REGISTRY if runs_here == "1"]
+KERNELS = kernels_of("kernel_driver_emulated" if HAS_EMULATOR else "kernel_driver")
+# The default would be IFMA, on which a new key takes the emulator half a minute.
+QUICK_KERNEL = next(name for name in ("avx2-x4", "portable-cios") if name in KERNELS)
+EVERYWHERE_QUICKLY = [stop.replace("default", QUICK_KERNEL) for stop in EVERYWHERE]
 
 
-def under_valgrind(*arguments):
-    need("valgrind", BUILD / "taint")
-    two, three = rsa_key(256, 257), rsa_key(130, 200, 200)
-    numbers = [two.n, two.e, two.d, *two.primes, three.n, *three.primes, *rsa_key(1024, 1024).primes]
-    return run("taint", *arguments, stdin=" ".join(map(as_hex, numbers)), runner=VALGRIND)
+def under_valgrind(route, plant="none", program="taint"):
+    need("valgrind", BUILD / program)
+    return run(program, plant, *route, stdin=keys(), runner=VALGRIND)
 
 
-@pytest.mark.parametrize("kernel", ["default", *(name for name, _ in KERNELS)])
-def test_no_secret_decides_a_branch_or_an_address(kernel):
-    done = under_valgrind(kernel)
+def calls_without_leaks(route, program="taint"):
+    done = under_valgrind(route, program=program)
     assert done.returncode == 0, done.stderr
+    return set(done.stdout.split())
 
 
-@pytest.mark.parametrize("kernel", [name for name, kind in KERNELS if kind == "montgomery"])
-@pytest.mark.parametrize(("leak", "report"), [("branch", "Conditional jump"), ("address", "Use of uninitialised")])
-def test_a_planted_leak_is_found(kernel, leak, report):
+def check_planted_leak(kernel, leak, program="taint"):
     """It depends on a result, so the marks must have come all the way through the kernel."""
-    done = under_valgrind(kernel, leak)
+    done = under_valgrind([f"kernel={kernel}", "residues=32"], leak, program)
     assert done.returncode == 9
-    assert report in done.stderr.splitlines()[0]
+    assert {"branch": "Conditional jump", "address": "Use of uninitialised"}[leak] in done.stderr.splitlines()[0]
     assert "main" in done.stderr.splitlines()[1]
+
+
+def test_every_call():
+    assert calls_without_leaks(EVERYWHERE_QUICKLY) == EVERY_CALL
+
+
+def test_the_cryptography_on_the_default_kernels():
+    assert calls_without_leaks([*CRYPTOGRAPHY, "products=104,even"])
+
+
+@pytest.mark.parametrize("kernel", ["default", *KERNELS])
+def test_no_secret_decides_a_branch_or_an_address(kernel):
+    """Every fixed size of the scalar kernels, and enough others for each tile and for each reduction."""
+    most = 540 if kernel == "ifma-x1" else 400  # which has tiles only past 4,121 bits
+    lengths = [4, *range(12, 132, 8), 130, *range(132, most + 1, 26), "104,even"]
+    moduli = [f"{stop}={length}" for length in lengths for stop in ("residues", "powers")]
+    assert calls_without_leaks([f"kernel={kernel}", *moduli, "integers=5", "integers=123", "products=20", "rsa"])
+
+
+@pytest.mark.parametrize("kernel", [name for name, kind in KERNELS.items() if kind == "montgomery"])
+@pytest.mark.parametrize("leak", ["branch", "address"])
+def test_a_planted_leak_is_found(kernel, leak):
+    check_planted_leak(kernel, leak)

@@ -23,9 +23,11 @@ from library import (
 )
 from operands import rsa_key
 from paddings import OAEP, PKCS1, padding
-from places import BUILD, HAS_LIBCRYPTO
+from places import BUILD, HAS_LIBCRYPTO, needs_libcrypto
 
 STACK_LIMIT, SCRATCH_LIMIT = 12 << 10, 1 << 20
+
+measures_stack = pytest.mark.skipif("asan" in os.environ.get("LD_PRELOAD", ""), reason="the sanitizer pads every frame")
 
 
 def stack_used(lib, name, *arguments):
@@ -37,7 +39,7 @@ def stack_used(lib, name, *arguments):
     return used
 
 
-@pytest.mark.skipif("asan" in os.environ.get("LD_PRELOAD", ""), reason="the sanitizer pads every frame")
+@measures_stack
 @pytest.mark.parametrize("bits", [256, 2048, MAX_BITS])
 def test_stack(native, rng, bits):
     key = operands.largest_rsa_key() if bits == MAX_BITS else rsa_key(*[max(bits, 512) // 2] * 2)
@@ -68,7 +70,7 @@ def test_stack(native, rng, bits):
     assert max(used.values()) <= STACK_LIMIT, used
 
 
-@pytest.mark.skipif("asan" in os.environ.get("LD_PRELOAD", ""), reason="the sanitizer pads every frame")
+@measures_stack
 def test_stack_of_the_cryptography(native):
     """Nothing here grows with the size. libcrypto's hash is part of it."""
     out, made, x, length = output(1024), c.c_void_p(), Buffer(2**607 - 1), c.pointer(c.c_size_t())
@@ -92,6 +94,17 @@ def test_stack_of_the_cryptography(native):
     for name, *arguments in calls:
         used[name] = max(used.get(name, 0), stack_used(native, name, *arguments))
     assert max(used.values()) <= STACK_LIMIT, used
+
+
+@needs_libcrypto
+@measures_stack
+@pytest.mark.parametrize("name", ["sha1", "sha256", "sha512", "sha3-512"])
+def test_libcrypto_hashes_within_the_stack_that_is_wiped(native, name):
+    """So the wipe is what goes deepest, with a hash or without."""
+    key, out = native.key(**rsa_key(1024, 1024).parts), output(256)
+    hows = padding(PKCS1, None), padding(OAEP, libcrypto_hash(name))
+    without, hashing = (stack_used(native, "rsa_encrypt", key, out, Buffer(5), how) for how in hows)
+    assert hashing == without
 
 
 def test_scratch_of_the_cryptography(lib, kernel, heap):

@@ -1,0 +1,57 @@
+"""`make check-levels`: the taint test and the wipes under both compilers at each level, and ThreadSanitizer."""
+
+import pytest
+import test_constant_time as taint
+import test_leftovers as leftovers
+from operands import rsa_key
+from places import ROOT, as_hex, run
+from routes import EVERY_CALL, on_each
+
+BUILDS = {"gcc": ROOT / "build/test", "clang": ROOT / "build/clang"}
+LEVELS = {"O1": "_O1", "O2": "_O2", "O3": "", "Os": "_Os"}
+
+
+@pytest.fixture(params=[f"{compiler}-{level}" for compiler in BUILDS for level in LEVELS])
+def program(request):
+    compiler, level = request.param.split("-")
+    return lambda name: BUILDS[compiler] / f"{name}{LEVELS[level]}"
+
+
+def test_no_secret_decides_a_branch_or_an_address(program):
+    """Every kernel at each length that has C of its own. The assembly is the same at every level."""
+    residues = [f"residues={size}" for size in (24, 32, 48, 64, 128, 130, 256)]
+    route = on_each(taint.KERNELS, product=["integers=5", "long=123", "long=400"], montgomery=residues)
+    if "ifma-x1" in taint.KERNELS:
+        route += ["kernel=ifma-x1", "residues=540"]
+    assert taint.calls_without_leaks([*taint.EVERYWHERE_QUICKLY, *route], program("taint")) == EVERY_CALL
+
+
+def test_a_planted_leak_is_found(program):
+    taint.check_planted_leak("portable-cios", "branch", program("taint"))
+
+
+def test_nothing_is_left(program):
+    leftovers.check_that_nothing_is_left(program("leftovers"))
+
+
+def test_depths(program):
+    leftovers.check_depths(program("leftovers"))
+
+
+def in_eight_threads(*arguments, **environment):
+    key = rsa_key(256, 256)
+    numbers = " ".join(map(as_hex, [key.n, key.e, *key.primes]))
+    return run(BUILDS["gcc"] / "threads", *arguments, stdin=numbers, env=environment)
+
+
+@pytest.mark.parametrize("kernel", ["", "portable-cios"])
+def test_threads_share_objects_without_a_race(kernel):
+    """The sanitizer does not see what assembly reads and writes, so a kernel in C runs too."""
+    done = in_eight_threads(MODLANE_KERNEL=kernel)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_a_planted_race_is_found():
+    done = in_eight_threads("race", MODLANE_KERNEL="portable-cios", TSAN_OPTIONS="halt_on_error=1")
+    assert done.returncode
+    assert "ThreadSanitizer: data race" in done.stderr
