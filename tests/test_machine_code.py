@@ -108,9 +108,9 @@ if FOLDER == "x86_64":
         return fault_of(folder, planted(code(calls.shapes[name][0]), file, name), calls)
 
     def test_a_field_that_depends_on_the_modulus_is_secret(tmp_path):
-        """The first is -1/m, and the second the count of limbs. The other functions get no call here."""
+        """The first is -1/m, and the third the count of limbs. The other functions get no call here."""
         assert fault_in_product(tmp_path, "adx.S", lambda _: "cmp qword ptr [rdi], 0; je .Lon") == Fault.SECRET_BRANCH
-        assert fault_in_product(tmp_path, "adx.S", lambda _: "cmp qword ptr [rdi+8], 0; je .Lon") == Fault.NEVER_CALLED
+        assert fault_in_product(tmp_path, "adx.S", lambda _: "cmp qword ptr [rdi+16], 0; je .Lon") == Fault.NEVER_CALLED
 
     @pytest.mark.parametrize(
         ("fault", "code"),

@@ -21,6 +21,8 @@ TILE_SIZES: dict[tuple[type[VectorUnit], int], tuple[int, ...]] = {
     (Ifma, 2): (4, 5, 6, 7),
     (Ifma, 8): (4, 5, 6, 7),
 }
+# Jobs and tiles for which more strands of a smaller tile always win.
+NEVER_IN_PARTS = ((4, 9),)
 # The counts of vectors for which one or two IFMA jobs fold. Tiles serve only longer numbers.
 FOLDED_SIZES = range(2, MOST_VECTORS + 1)
 # The tiles in which eight IFMA jobs pair their rows.
@@ -44,8 +46,9 @@ def generate() -> dict[str, str]:
         kernels: list[FoldedKernel | TiledKernel] = []
         if unit is Ifma and jobs < unit.lanes:
             kernels += [FoldedKernel(asm, jobs, size, f"mlane_{family}_fold{size}") for size in FOLDED_SIZES]
-        tiled = KernelWithParts if unit is Avx2 else TiledKernel
-        kernels += [tiled(unit(asm, jobs, size), f"mlane_{family}_tile{size}") for size in sizes]
+        for size in sizes:
+            tiled = KernelWithParts if unit is Avx2 and (jobs, size) not in NEVER_IN_PARTS else TiledKernel
+            kernels.append(tiled(unit(asm, jobs, size), f"mlane_{family}_tile{size}"))
         if unit is Ifma and jobs == unit.lanes:
             kernels += [SharingKernel(asm, size, f"mlane_{family}_paired{size}") for size in PAIRED_SIZES]
         for kernel in kernels:

@@ -19,7 +19,7 @@ enum {
 
 /* Only Karatsuba's method and the SIMD layer take more than a few frames, and beside them the wipe costs little. */
 static inline size_t mlane_stack_of_one_step(const mlane_shape *shape) {
-    bool may_be_deep = shape->kernel->form->is_limbs && (shape->kernel->wipe || shape->bits > 2048);
+    bool may_be_deep = shape->kernel->form->is_limbs ? shape->kernel->wipe || shape->bits > 2048 : shape->has_strands;
     return may_be_deep ? MLANE_KERNEL_STACK : MLANE_SHALLOW_STACK;
 }
 
@@ -33,13 +33,20 @@ static ALWAYS_INLINE uintptr_t mlane_opaque(uintptr_t value) {
     return value;
 }
 
+/* clang would move a constant alloca into the frame, and gcc rounds two variable ones with a divide instruction. */
+#ifdef __clang__
+#define MLANE_NO_BYTES mlane_opaque(0)
+#else
+#define MLANE_NO_BYTES 0
+#endif
+
 /* The status of body(...). The volatile pointer keeps the body out of this frame, so that all of its stack lies below
  * `top`. A second alloca then takes that stack back, whatever the target's layout of frames. */
 #define MLANE_GUARDED(depth, body, ...) \
     __extension__({ \
         __typeof__(body) *volatile apart = body; \
         bool dit_was_clear = mlane_set_dit(); \
-        void *top = __builtin_alloca(mlane_opaque(0)); \
+        void *top = __builtin_alloca(MLANE_NO_BYTES); \
         mlane_opaque((uintptr_t)top); \
         modlane_status body_status = apart(__VA_ARGS__); \
         mlane_clear_registers(); \

@@ -21,6 +21,7 @@ static void fit_tiles(mlane_tile_layout *layout, const mlane_tile_family *family
     for (const mlane_tile_body *body = family->bodies; body < family->bodies + family->body_count; body++) {
         size_t width = body->vectors * layout->span, tiles = divide_up(needed, width * layout->strands);
         size_t digits = tiles * width * layout->strands;
+        if (layout->strands > 1 && !body->parts.mul) continue;
         if (!body->folded_vectors && body->pairs_rows == (layout->radix == MLANE_NARROW_RADIX) &&
             digits <= layout->digits) {
             layout->digits = digits;
@@ -109,6 +110,7 @@ void mlane_plan_tiles(mlane_shape *shape) {
         shape->r_bits = layout.digits * layout.radix;
         shape->state_size = sizeof(mlane_tile_state) + 2 * parts * windows + strand;
         shape->scratch_size += parts * (4 * strand + vector) + vector;
+        shape->has_strands = true;
         shape->run.mul = mlane_karatsuba_mul;
         shape->run.sqr = mlane_karatsuba_sqr;
     } else {

@@ -1213,622 +1213,6 @@ mlane_avx2_x4_tile9_carry:
 	.cfi_endproc
 	.size mlane_avx2_x4_tile9_carry, . - mlane_avx2_x4_tile9_carry
 
-	.p2align 5
-	.type mlane_avx2_x4_tile9_raw_low_half, %function
-mlane_avx2_x4_tile9_raw_low_half:
-	.cfi_startproc
-	mov r11, rsi
-	xor ebx, ebx
-.L31:
-	vpxor ymm0, ymm0, ymm0
-	vpxor ymm1, ymm1, ymm1
-	vpxor ymm2, ymm2, ymm2
-	vpxor ymm3, ymm3, ymm3
-	vpxor ymm4, ymm4, ymm4
-	vpxor ymm5, ymm5, ymm5
-	vpxor ymm6, ymm6, ymm6
-	vpxor ymm7, ymm7, ymm7
-	vpxor ymm8, ymm8, ymm8
-	mov rax, rdx
-	mov r9, rcx
-	mov r10, rbx
-	test r10, r10
-	jz .L32
-	call mlane_avx2_x4_tile9_full
-.L32:
-	vmovdqu ymm10, [rax]
-	vpmuldq ymm11, ymm10, [r9]
-	vpaddq ymm0, ymm11, ymm0
-	vpmuldq ymm11, ymm10, [r9+32]
-	vpaddq ymm1, ymm11, ymm1
-	vpmuldq ymm11, ymm10, [r9+64]
-	vpaddq ymm2, ymm11, ymm2
-	vpmuldq ymm11, ymm10, [r9+96]
-	vpaddq ymm3, ymm11, ymm3
-	vpmuldq ymm11, ymm10, [r9+128]
-	vpaddq ymm4, ymm11, ymm4
-	vpmuldq ymm11, ymm10, [r9+160]
-	vpaddq ymm5, ymm11, ymm5
-	vpmuldq ymm11, ymm10, [r9+192]
-	vpaddq ymm6, ymm11, ymm6
-	vpmuldq ymm11, ymm10, [r9+224]
-	vpaddq ymm7, ymm11, ymm7
-	vpmuldq ymm11, ymm10, [r9+256]
-	vpaddq ymm8, ymm11, ymm8
-	vmovdqu ymm10, [rax+32]
-	vpmuldq ymm11, ymm10, [r9]
-	vpaddq ymm1, ymm11, ymm1
-	vpmuldq ymm11, ymm10, [r9+32]
-	vpaddq ymm2, ymm11, ymm2
-	vpmuldq ymm11, ymm10, [r9+64]
-	vpaddq ymm3, ymm11, ymm3
-	vpmuldq ymm11, ymm10, [r9+96]
-	vpaddq ymm4, ymm11, ymm4
-	vpmuldq ymm11, ymm10, [r9+128]
-	vpaddq ymm5, ymm11, ymm5
-	vpmuldq ymm11, ymm10, [r9+160]
-	vpaddq ymm6, ymm11, ymm6
-	vpmuldq ymm11, ymm10, [r9+192]
-	vpaddq ymm7, ymm11, ymm7
-	vpmuldq ymm11, ymm10, [r9+224]
-	vpaddq ymm8, ymm11, ymm8
-	vmovdqu ymm10, [rax+64]
-	vpmuldq ymm11, ymm10, [r9]
-	vpaddq ymm2, ymm11, ymm2
-	vpmuldq ymm11, ymm10, [r9+32]
-	vpaddq ymm3, ymm11, ymm3
-	vpmuldq ymm11, ymm10, [r9+64]
-	vpaddq ymm4, ymm11, ymm4
-	vpmuldq ymm11, ymm10, [r9+96]
-	vpaddq ymm5, ymm11, ymm5
-	vpmuldq ymm11, ymm10, [r9+128]
-	vpaddq ymm6, ymm11, ymm6
-	vpmuldq ymm11, ymm10, [r9+160]
-	vpaddq ymm7, ymm11, ymm7
-	vpmuldq ymm11, ymm10, [r9+192]
-	vpaddq ymm8, ymm11, ymm8
-	vmovdqu ymm10, [rax+96]
-	vpmuldq ymm11, ymm10, [r9]
-	vpaddq ymm3, ymm11, ymm3
-	vpmuldq ymm11, ymm10, [r9+32]
-	vpaddq ymm4, ymm11, ymm4
-	vpmuldq ymm11, ymm10, [r9+64]
-	vpaddq ymm5, ymm11, ymm5
-	vpmuldq ymm11, ymm10, [r9+96]
-	vpaddq ymm6, ymm11, ymm6
-	vpmuldq ymm11, ymm10, [r9+128]
-	vpaddq ymm7, ymm11, ymm7
-	vpmuldq ymm11, ymm10, [r9+160]
-	vpaddq ymm8, ymm11, ymm8
-	vmovdqu ymm10, [rax+128]
-	vpmuldq ymm11, ymm10, [r9]
-	vpaddq ymm4, ymm11, ymm4
-	vpmuldq ymm11, ymm10, [r9+32]
-	vpaddq ymm5, ymm11, ymm5
-	vpmuldq ymm11, ymm10, [r9+64]
-	vpaddq ymm6, ymm11, ymm6
-	vpmuldq ymm11, ymm10, [r9+96]
-	vpaddq ymm7, ymm11, ymm7
-	vpmuldq ymm11, ymm10, [r9+128]
-	vpaddq ymm8, ymm11, ymm8
-	vmovdqu ymm10, [rax+160]
-	vpmuldq ymm11, ymm10, [r9]
-	vpaddq ymm5, ymm11, ymm5
-	vpmuldq ymm11, ymm10, [r9+32]
-	vpaddq ymm6, ymm11, ymm6
-	vpmuldq ymm11, ymm10, [r9+64]
-	vpaddq ymm7, ymm11, ymm7
-	vpmuldq ymm11, ymm10, [r9+96]
-	vpaddq ymm8, ymm11, ymm8
-	vmovdqu ymm10, [rax+192]
-	vpmuldq ymm11, ymm10, [r9]
-	vpaddq ymm6, ymm11, ymm6
-	vpmuldq ymm11, ymm10, [r9+32]
-	vpaddq ymm7, ymm11, ymm7
-	vpmuldq ymm11, ymm10, [r9+64]
-	vpaddq ymm8, ymm11, ymm8
-	vmovdqu ymm10, [rax+224]
-	vpmuldq ymm11, ymm10, [r9]
-	vpaddq ymm7, ymm11, ymm7
-	vpmuldq ymm11, ymm10, [r9+32]
-	vpaddq ymm8, ymm11, ymm8
-	vmovdqu ymm10, [rax+256]
-	vpmuldq ymm11, ymm10, [r9]
-	vpaddq ymm8, ymm11, ymm8
-	vmovdqa [r11], ymm0
-	vmovdqa [r11+32], ymm1
-	vmovdqa [r11+64], ymm2
-	vmovdqa [r11+96], ymm3
-	vmovdqa [r11+128], ymm4
-	vmovdqa [r11+160], ymm5
-	vmovdqa [r11+192], ymm6
-	vmovdqa [r11+224], ymm7
-	vmovdqa [r11+256], ymm8
-	add r11, 288
-	add rcx, 288
-	inc rbx
-	cmp rbx, [rdi]
-	jb .L31
-	ret
-	.cfi_endproc
-	.size mlane_avx2_x4_tile9_raw_low_half, . - mlane_avx2_x4_tile9_raw_low_half
-
-	.globl mlane_avx2_x4_tile9_part_mul
-	.hidden mlane_avx2_x4_tile9_part_mul
-	.p2align 5
-	.type mlane_avx2_x4_tile9_part_mul, %function
-mlane_avx2_x4_tile9_part_mul:
-	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	call mlane_avx2_x4_tile9_raw_low_half
-	mov rbx, [rdi]
-.L34:
-	vpxor ymm0, ymm0, ymm0
-	vpxor ymm1, ymm1, ymm1
-	vpxor ymm2, ymm2, ymm2
-	vpxor ymm3, ymm3, ymm3
-	vpxor ymm4, ymm4, ymm4
-	vpxor ymm5, ymm5, ymm5
-	vpxor ymm6, ymm6, ymm6
-	vpxor ymm7, ymm7, ymm7
-	vpxor ymm8, ymm8, ymm8
-	call mlane_avx2_x4_tile9_high_tile
-	vmovdqa [r11], ymm0
-	vmovdqa [r11+32], ymm1
-	vmovdqa [r11+64], ymm2
-	vmovdqa [r11+96], ymm3
-	vmovdqa [r11+128], ymm4
-	vmovdqa [r11+160], ymm5
-	vmovdqa [r11+192], ymm6
-	vmovdqa [r11+224], ymm7
-	vmovdqa [r11+256], ymm8
-	add r11, 288
-	add rdx, 288
-	dec rbx
-	jnz .L34
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
-	ret
-	.cfi_endproc
-	.size mlane_avx2_x4_tile9_part_mul, . - mlane_avx2_x4_tile9_part_mul
-
-	.globl mlane_avx2_x4_tile9_part_sqr
-	.hidden mlane_avx2_x4_tile9_part_sqr
-	.p2align 5
-	.type mlane_avx2_x4_tile9_part_sqr, %function
-mlane_avx2_x4_tile9_part_sqr:
-	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	mov rcx, rdx
-	mov rax, rdx
-	imul rdx, qword ptr [rdi+24], 2
-	add rdx, r8
-	mov r11, rdx
-	mov r14, rax
-	sub r14, rdx
-	mov r10, [rdi]
-.L35:
-	vmovdqa ymm1, [rax]
-	vpaddq ymm10, ymm1, ymm1
-	vmovdqa [r11], ymm10
-	vmovdqa ymm9, [rax+32]
-	vpaddq ymm10, ymm9, ymm9
-	vmovdqa [r11+32], ymm10
-	vmovdqa ymm1, [rax+64]
-	vpaddq ymm10, ymm1, ymm1
-	vmovdqa [r11+64], ymm10
-	vmovdqa ymm9, [rax+96]
-	vpaddq ymm10, ymm9, ymm9
-	vmovdqa [r11+96], ymm10
-	vmovdqa ymm1, [rax+128]
-	vpaddq ymm10, ymm1, ymm1
-	vmovdqa [r11+128], ymm10
-	vmovdqa ymm9, [rax+160]
-	vpaddq ymm10, ymm9, ymm9
-	vmovdqa [r11+160], ymm10
-	vmovdqa ymm1, [rax+192]
-	vpaddq ymm10, ymm1, ymm1
-	vmovdqa [r11+192], ymm10
-	vmovdqa ymm9, [rax+224]
-	vpaddq ymm10, ymm9, ymm9
-	vmovdqa [r11+224], ymm10
-	vmovdqa ymm0, [rax+256]
-	vpaddq ymm10, ymm0, ymm0
-	vmovdqa [r11+256], ymm10
-	add rax, 288
-	add r11, 288
-	dec r10
-	jnz .L35
-	xor r12d, r12d
-	mov r11, rsi
-	xor ebx, ebx
-.L36:
-	vpxor ymm0, ymm0, ymm0
-	vpxor ymm1, ymm1, ymm1
-	vpxor ymm2, ymm2, ymm2
-	vpxor ymm3, ymm3, ymm3
-	vpxor ymm4, ymm4, ymm4
-	vpxor ymm5, ymm5, ymm5
-	vpxor ymm6, ymm6, ymm6
-	vpxor ymm7, ymm7, ymm7
-	vpxor ymm8, ymm8, ymm8
-	call mlane_avx2_x4_tile9_square_tile
-	vmovdqa [r11], ymm0
-	vmovdqa [r11+32], ymm1
-	vmovdqa [r11+64], ymm2
-	vmovdqa [r11+96], ymm3
-	vmovdqa [r11+128], ymm4
-	vmovdqa [r11+160], ymm5
-	vmovdqa [r11+192], ymm6
-	vmovdqa [r11+224], ymm7
-	vmovdqa [r11+256], ymm8
-	add r11, 288
-	add rcx, 288
-	inc rbx
-	cmp rbx, [rdi]
-	jb .L36
-	inc r12
-	mov rbx, [rdi]
-.L37:
-	vpxor ymm0, ymm0, ymm0
-	vpxor ymm1, ymm1, ymm1
-	vpxor ymm2, ymm2, ymm2
-	vpxor ymm3, ymm3, ymm3
-	vpxor ymm4, ymm4, ymm4
-	vpxor ymm5, ymm5, ymm5
-	vpxor ymm6, ymm6, ymm6
-	vpxor ymm7, ymm7, ymm7
-	vpxor ymm8, ymm8, ymm8
-	cmp rbx, 1
-	je .L38
-	call mlane_avx2_x4_tile9_square_tile
-	jmp .L39
-.L38:
-	mov rax, rdx
-	mov r9, rcx
-	vmovdqu ymm10, [rax+32]
-	vpmuldq ymm11, ymm10, [r9-32]
-	vpaddq ymm0, ymm11, ymm0
-	vmovdqu ymm10, [rax+64]
-	vpmuldq ymm11, ymm10, [r9-64]
-	vpaddq ymm0, ymm11, ymm0
-	vpmuldq ymm11, ymm10, [r9-32]
-	vpaddq ymm1, ymm11, ymm1
-	vmovdqu ymm10, [rax+96]
-	vpmuldq ymm11, ymm10, [r9-96]
-	vpaddq ymm0, ymm11, ymm0
-	vpmuldq ymm11, ymm10, [r9-64]
-	vpaddq ymm1, ymm11, ymm1
-	vpmuldq ymm11, ymm10, [r9-32]
-	vpaddq ymm2, ymm11, ymm2
-	vmovdqu ymm10, [rax+128]
-	vpmuldq ymm11, ymm10, [r9-128]
-	vpaddq ymm0, ymm11, ymm0
-	vpmuldq ymm11, ymm10, [r9-96]
-	vpaddq ymm1, ymm11, ymm1
-	vpmuldq ymm11, ymm10, [r9-64]
-	vpaddq ymm2, ymm11, ymm2
-	vpmuldq ymm11, ymm10, [r9-32]
-	vpaddq ymm3, ymm11, ymm3
-	vmovdqu ymm10, [rax+r14+160]
-	vpmuldq ymm11, ymm10, [r9-128]
-	vpaddq ymm1, ymm11, ymm1
-	vmovdqu ymm10, [rax+160]
-	vpmuldq ymm11, ymm10, [r9-96]
-	vpaddq ymm2, ymm11, ymm2
-	vpmuldq ymm11, ymm10, [r9-64]
-	vpaddq ymm3, ymm11, ymm3
-	vpmuldq ymm11, ymm10, [r9-32]
-	vpaddq ymm4, ymm11, ymm4
-	vmovdqu ymm10, [rax+r14+192]
-	vpmuldq ymm11, ymm10, [r9-96]
-	vpaddq ymm3, ymm11, ymm3
-	vmovdqu ymm10, [rax+192]
-	vpmuldq ymm11, ymm10, [r9-64]
-	vpaddq ymm4, ymm11, ymm4
-	vpmuldq ymm11, ymm10, [r9-32]
-	vpaddq ymm5, ymm11, ymm5
-	vmovdqu ymm10, [rax+r14+224]
-	vpmuldq ymm11, ymm10, [r9-64]
-	vpaddq ymm5, ymm11, ymm5
-	vmovdqu ymm10, [rax+224]
-	vpmuldq ymm11, ymm10, [r9-32]
-	vpaddq ymm6, ymm11, ymm6
-	vmovdqu ymm10, [rax+r14+256]
-	vpmuldq ymm11, ymm10, [r9-32]
-	vpaddq ymm7, ymm11, ymm7
-.L39:
-	vmovdqa [r11], ymm0
-	vmovdqa [r11+32], ymm1
-	vmovdqa [r11+64], ymm2
-	vmovdqa [r11+96], ymm3
-	vmovdqa [r11+128], ymm4
-	vmovdqa [r11+160], ymm5
-	vmovdqa [r11+192], ymm6
-	vmovdqa [r11+224], ymm7
-	vmovdqa [r11+256], ymm8
-	add r11, 288
-	add rdx, 288
-	dec rbx
-	jnz .L37
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
-	ret
-	.cfi_endproc
-	.size mlane_avx2_x4_tile9_part_sqr, . - mlane_avx2_x4_tile9_part_sqr
-
-	.globl mlane_avx2_x4_tile9_part_low
-	.hidden mlane_avx2_x4_tile9_part_low
-	.p2align 5
-	.type mlane_avx2_x4_tile9_part_low, %function
-mlane_avx2_x4_tile9_part_low:
-	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	call mlane_avx2_x4_tile9_raw_low_half
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
-	ret
-	.cfi_endproc
-	.size mlane_avx2_x4_tile9_part_low, . - mlane_avx2_x4_tile9_part_low
-
-	.globl mlane_avx2_x4_tile9_part_high
-	.hidden mlane_avx2_x4_tile9_part_high
-	.p2align 5
-	.type mlane_avx2_x4_tile9_part_high, %function
-mlane_avx2_x4_tile9_part_high:
-	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	mov r11, rsi
-	mov rbx, [rdi]
-.L41:
-	vpxor ymm0, ymm0, ymm0
-	vpxor ymm1, ymm1, ymm1
-	vpxor ymm2, ymm2, ymm2
-	vpxor ymm3, ymm3, ymm3
-	vpxor ymm4, ymm4, ymm4
-	vpxor ymm5, ymm5, ymm5
-	vpxor ymm6, ymm6, ymm6
-	vpxor ymm7, ymm7, ymm7
-	vpxor ymm8, ymm8, ymm8
-	mov rax, rdx
-	mov r9, rcx
-	vmovdqu ymm10, [rax]
-	vpmuldq ymm11, ymm10, [r9]
-	vpaddq ymm0, ymm11, ymm0
-	vmovdqu ymm10, [rax+32]
-	vpmuldq ymm11, ymm10, [r9-32]
-	vpaddq ymm0, ymm11, ymm0
-	vpmuldq ymm11, ymm10, [r9]
-	vpaddq ymm1, ymm11, ymm1
-	vmovdqu ymm10, [rax+64]
-	vpmuldq ymm11, ymm10, [r9-64]
-	vpaddq ymm0, ymm11, ymm0
-	vpmuldq ymm11, ymm10, [r9-32]
-	vpaddq ymm1, ymm11, ymm1
-	vpmuldq ymm11, ymm10, [r9]
-	vpaddq ymm2, ymm11, ymm2
-	vmovdqu ymm10, [rax+96]
-	vpmuldq ymm11, ymm10, [r9-96]
-	vpaddq ymm0, ymm11, ymm0
-	vpmuldq ymm11, ymm10, [r9-64]
-	vpaddq ymm1, ymm11, ymm1
-	vpmuldq ymm11, ymm10, [r9-32]
-	vpaddq ymm2, ymm11, ymm2
-	vpmuldq ymm11, ymm10, [r9]
-	vpaddq ymm3, ymm11, ymm3
-	vmovdqu ymm10, [rax+128]
-	vpmuldq ymm11, ymm10, [r9-128]
-	vpaddq ymm0, ymm11, ymm0
-	vpmuldq ymm11, ymm10, [r9-96]
-	vpaddq ymm1, ymm11, ymm1
-	vpmuldq ymm11, ymm10, [r9-64]
-	vpaddq ymm2, ymm11, ymm2
-	vpmuldq ymm11, ymm10, [r9-32]
-	vpaddq ymm3, ymm11, ymm3
-	vpmuldq ymm11, ymm10, [r9]
-	vpaddq ymm4, ymm11, ymm4
-	vmovdqu ymm10, [rax+160]
-	vpmuldq ymm11, ymm10, [r9-160]
-	vpaddq ymm0, ymm11, ymm0
-	vpmuldq ymm11, ymm10, [r9-128]
-	vpaddq ymm1, ymm11, ymm1
-	vpmuldq ymm11, ymm10, [r9-96]
-	vpaddq ymm2, ymm11, ymm2
-	vpmuldq ymm11, ymm10, [r9-64]
-	vpaddq ymm3, ymm11, ymm3
-	vpmuldq ymm11, ymm10, [r9-32]
-	vpaddq ymm4, ymm11, ymm4
-	vpmuldq ymm11, ymm10, [r9]
-	vpaddq ymm5, ymm11, ymm5
-	vmovdqu ymm10, [rax+192]
-	vpmuldq ymm11, ymm10, [r9-192]
-	vpaddq ymm0, ymm11, ymm0
-	vpmuldq ymm11, ymm10, [r9-160]
-	vpaddq ymm1, ymm11, ymm1
-	vpmuldq ymm11, ymm10, [r9-128]
-	vpaddq ymm2, ymm11, ymm2
-	vpmuldq ymm11, ymm10, [r9-96]
-	vpaddq ymm3, ymm11, ymm3
-	vpmuldq ymm11, ymm10, [r9-64]
-	vpaddq ymm4, ymm11, ymm4
-	vpmuldq ymm11, ymm10, [r9-32]
-	vpaddq ymm5, ymm11, ymm5
-	vpmuldq ymm11, ymm10, [r9]
-	vpaddq ymm6, ymm11, ymm6
-	vmovdqu ymm10, [rax+224]
-	vpmuldq ymm11, ymm10, [r9-224]
-	vpaddq ymm0, ymm11, ymm0
-	vpmuldq ymm11, ymm10, [r9-192]
-	vpaddq ymm1, ymm11, ymm1
-	vpmuldq ymm11, ymm10, [r9-160]
-	vpaddq ymm2, ymm11, ymm2
-	vpmuldq ymm11, ymm10, [r9-128]
-	vpaddq ymm3, ymm11, ymm3
-	vpmuldq ymm11, ymm10, [r9-96]
-	vpaddq ymm4, ymm11, ymm4
-	vpmuldq ymm11, ymm10, [r9-64]
-	vpaddq ymm5, ymm11, ymm5
-	vpmuldq ymm11, ymm10, [r9-32]
-	vpaddq ymm6, ymm11, ymm6
-	vpmuldq ymm11, ymm10, [r9]
-	vpaddq ymm7, ymm11, ymm7
-	vmovdqu ymm10, [rax+256]
-	vpmuldq ymm11, ymm10, [r9-256]
-	vpaddq ymm0, ymm11, ymm0
-	vpmuldq ymm11, ymm10, [r9-224]
-	vpaddq ymm1, ymm11, ymm1
-	vpmuldq ymm11, ymm10, [r9-192]
-	vpaddq ymm2, ymm11, ymm2
-	vpmuldq ymm11, ymm10, [r9-160]
-	vpaddq ymm3, ymm11, ymm3
-	vpmuldq ymm11, ymm10, [r9-128]
-	vpaddq ymm4, ymm11, ymm4
-	vpmuldq ymm11, ymm10, [r9-96]
-	vpaddq ymm5, ymm11, ymm5
-	vpmuldq ymm11, ymm10, [r9-64]
-	vpaddq ymm6, ymm11, ymm6
-	vpmuldq ymm11, ymm10, [r9-32]
-	vpaddq ymm7, ymm11, ymm7
-	vpmuldq ymm11, ymm10, [r9]
-	vpaddq ymm8, ymm11, ymm8
-	add rax, 288
-	sub r9, 288
-	mov r10, rbx
-	dec r10
-	jz .L43
-	call mlane_avx2_x4_tile9_full
-.L43:
-	vmovdqa [r11], ymm0
-	vmovdqa [r11+32], ymm1
-	vmovdqa [r11+64], ymm2
-	vmovdqa [r11+96], ymm3
-	vmovdqa [r11+128], ymm4
-	vmovdqa [r11+160], ymm5
-	vmovdqa [r11+192], ymm6
-	vmovdqa [r11+224], ymm7
-	vmovdqa [r11+256], ymm8
-	add r11, 288
-	add rdx, 288
-	dec rbx
-	jnz .L41
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
-	ret
-	.cfi_endproc
-	.size mlane_avx2_x4_tile9_part_high, . - mlane_avx2_x4_tile9_part_high
-
 	.globl mlane_avx2_x4_tile7_mul
 	.hidden mlane_avx2_x4_tile7_mul
 	.p2align 5
@@ -1854,7 +1238,7 @@ mlane_avx2_x4_tile7_mul:
 	mov r11, r8
 	call mlane_avx2_x4_tile7_low_half
 	mov rbx, [rdi]
-.L44:
+.L31:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -1864,7 +1248,7 @@ mlane_avx2_x4_tile7_mul:
 	vmovdqa ymm6, ymm0
 	call mlane_avx2_x4_tile7_high_tile
 	cmp rbx, [rdi+8]
-	jbe .L45
+	jbe .L32
 	call mlane_avx2_x4_tile7_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -1873,12 +1257,12 @@ mlane_avx2_x4_tile7_mul:
 	vpaddq ymm4, ymm4, [rdi+320]
 	vpaddq ymm5, ymm5, [rdi+320]
 	vpaddq ymm6, ymm6, [rdi+320]
-	jmp .L46
-.L45:
+	jmp .L33
+.L32:
 	vpsubq ymm7, ymm7, [rdi+384]
 	vpaddq ymm0, ymm0, ymm7
 	vmovdqa ymm7, [rdi+384]
-.L46:
+.L33:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -1889,7 +1273,7 @@ mlane_avx2_x4_tile7_mul:
 	add r11, 224
 	add rdx, 224
 	dec rbx
-	jnz .L44
+	jnz .L31
 	call mlane_avx2_x4_tile7_reduce
 	vzeroupper
 	pop r14
@@ -1934,7 +1318,7 @@ mlane_avx2_x4_tile7_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L47:
+.L34:
 	mov rcx, rdx
 	mov rax, rdx
 	imul rdx, qword ptr [rdi+24], 2
@@ -1943,7 +1327,7 @@ mlane_avx2_x4_tile7_sqr:
 	mov r14, rax
 	sub r14, rdx
 	mov r10, [rdi]
-.L48:
+.L35:
 	vmovdqa ymm1, [rax]
 	vpaddq ymm8, ymm1, ymm1
 	vmovdqa [r11], ymm8
@@ -1968,12 +1352,12 @@ mlane_avx2_x4_tile7_sqr:
 	add rax, 224
 	add r11, 224
 	dec r10
-	jnz .L48
+	jnz .L35
 	mov r11, r8
 	xor r12d, r12d
 	vmovdqa ymm7, [rdi+384]
 	xor ebx, ebx
-.L49:
+.L36:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -1994,10 +1378,10 @@ mlane_avx2_x4_tile7_sqr:
 	add rcx, 224
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L49
+	jb .L36
 	inc r12
 	mov rbx, [rdi]
-.L50:
+.L37:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -2006,10 +1390,10 @@ mlane_avx2_x4_tile7_sqr:
 	vmovdqa ymm5, ymm0
 	vmovdqa ymm6, ymm0
 	cmp rbx, 1
-	je .L51
+	je .L38
 	call mlane_avx2_x4_tile7_square_tile
-	jmp .L52
-.L51:
+	jmp .L39
+.L38:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqu ymm8, [rax+32]
@@ -2044,9 +1428,9 @@ mlane_avx2_x4_tile7_sqr:
 	vmovdqu ymm8, [rax+r14+192]
 	vpmuldq ymm9, ymm8, [r9-32]
 	vpaddq ymm5, ymm9, ymm5
-.L52:
+.L39:
 	cmp rbx, [rdi+8]
-	jbe .L54
+	jbe .L41
 	call mlane_avx2_x4_tile7_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -2055,12 +1439,12 @@ mlane_avx2_x4_tile7_sqr:
 	vpaddq ymm4, ymm4, [rdi+320]
 	vpaddq ymm5, ymm5, [rdi+320]
 	vpaddq ymm6, ymm6, [rdi+320]
-	jmp .L55
-.L54:
+	jmp .L42
+.L41:
 	vpsubq ymm7, ymm7, [rdi+384]
 	vpaddq ymm0, ymm0, ymm7
 	vmovdqa ymm7, [rdi+384]
-.L55:
+.L42:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -2071,11 +1455,11 @@ mlane_avx2_x4_tile7_sqr:
 	add r11, 224
 	add rdx, 224
 	dec rbx
-	jnz .L50
+	jnz .L37
 	call mlane_avx2_x4_tile7_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L47
+	jnz .L34
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -2104,7 +1488,7 @@ mlane_avx2_x4_tile7_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L56:
+.L43:
 	vmovdqu ymm8, [r8]
 	vpshufd ymm8, ymm8, 160
 	vmovdqa ymm9, [rdi+448]
@@ -2119,7 +1503,7 @@ mlane_avx2_x4_tile7_select:
 	vpxor ymm6, ymm6, ymm6
 	mov r9, rdx
 	mov rax, rcx
-.L57:
+.L44:
 	vpcmpeqd ymm10, ymm8, ymm7
 	vpaddd ymm7, ymm7, ymm9
 	vpand ymm11, ymm10, [r9]
@@ -2138,7 +1522,7 @@ mlane_avx2_x4_tile7_select:
 	vpor ymm6, ymm11, ymm6
 	add r9, [rdi+24]
 	sub rax, 2
-	ja .L57
+	ja .L44
 	vpsrlq ymm7, ymm0, 32
 	vpor ymm0, ymm7, ymm0
 	vpsrlq ymm7, ymm1, 32
@@ -2163,7 +1547,7 @@ mlane_avx2_x4_tile7_select:
 	add rsi, 224
 	add rdx, 224
 	dec r10
-	jnz .L56
+	jnz .L43
 	vzeroupper
 	ret
 	.cfi_endproc
@@ -2175,7 +1559,7 @@ mlane_avx2_x4_tile7_low_half:
 	.cfi_startproc
 	vmovdqa ymm7, [rdi+384]
 	xor ebx, ebx
-.L58:
+.L45:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -2187,9 +1571,9 @@ mlane_avx2_x4_tile7_low_half:
 	mov r9, rcx
 	mov r10, rbx
 	test r10, r10
-	jz .L59
+	jz .L46
 	call mlane_avx2_x4_tile7_full
-.L59:
+.L46:
 	vmovdqu ymm8, [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -2265,7 +1649,7 @@ mlane_avx2_x4_tile7_low_half:
 	add rcx, 224
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L58
+	jb .L45
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile7_low_half, . - mlane_avx2_x4_tile7_low_half
@@ -2290,7 +1674,7 @@ mlane_avx2_x4_tile7_reduce:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L61:
+.L48:
 	vmovdqa ymm8, [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -2329,7 +1713,7 @@ mlane_avx2_x4_tile7_reduce:
 	add rax, 224
 	add r9, 448
 	dec r10
-	jnz .L61
+	jnz .L48
 	vmovdqa ymm2, [r12-32]
 	vpmuldq ymm8, ymm2, [r9]
 	vpaddq ymm0, ymm8, ymm0
@@ -2342,7 +1726,7 @@ mlane_avx2_x4_tile7_reduce:
 	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L62:
+.L49:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -2363,7 +1747,7 @@ mlane_avx2_x4_tile7_reduce:
 	add r11, 224
 	add r12, 224
 	dec rbx
-	jnz .L62
+	jnz .L49
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile7_reduce, . - mlane_avx2_x4_tile7_reduce
@@ -2377,9 +1761,9 @@ mlane_avx2_x4_tile7_high_tile:
 	call mlane_avx2_x4_tile7_tail
 	mov r10, rbx
 	dec r10
-	jz .L63
+	jz .L50
 	call mlane_avx2_x4_tile7_full
-.L63:
+.L50:
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile7_high_tile, . - mlane_avx2_x4_tile7_high_tile
@@ -2393,18 +1777,18 @@ mlane_avx2_x4_tile7_square_tile:
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L64
+	jnz .L51
 	test r10, r10
-	jmp .L65
-.L64:
+	jmp .L52
+.L51:
 	call mlane_avx2_x4_tile7_tail
 	dec r10
-.L65:
-	jz .L66
+.L52:
+	jz .L53
 	call mlane_avx2_x4_tile7_full
-.L66:
+.L53:
 	test rbx, 1
-	jnz .L67
+	jnz .L54
 	vmovdqu ymm8, [rax+r14]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -2444,8 +1828,8 @@ mlane_avx2_x4_tile7_square_tile:
 	vmovdqu ymm8, [rax+r14+96]
 	vpmuldq ymm9, ymm8, [r9+96]
 	vpaddq ymm6, ymm9, ymm6
-	jmp .L68
-.L67:
+	jmp .L55
+.L54:
 	vmovdqu ymm8, [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -2536,7 +1920,7 @@ mlane_avx2_x4_tile7_square_tile:
 	vmovdqu ymm8, [rax+192]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm6, ymm9, ymm6
-.L68:
+.L55:
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile7_square_tile, . - mlane_avx2_x4_tile7_square_tile
@@ -2603,7 +1987,7 @@ mlane_avx2_x4_tile7_tail:
 	.type mlane_avx2_x4_tile7_full, %function
 mlane_avx2_x4_tile7_full:
 	.cfi_startproc
-.L72:
+.L59:
 	vmovdqu ymm8, [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -2712,7 +2096,7 @@ mlane_avx2_x4_tile7_full:
 	add rax, 224
 	sub r9, 224
 	dec r10
-	jnz .L72
+	jnz .L59
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile7_full, . - mlane_avx2_x4_tile7_full
@@ -2759,7 +2143,7 @@ mlane_avx2_x4_tile7_raw_low_half:
 	.cfi_startproc
 	mov r11, rsi
 	xor ebx, ebx
-.L74:
+.L61:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -2771,9 +2155,9 @@ mlane_avx2_x4_tile7_raw_low_half:
 	mov r9, rcx
 	mov r10, rbx
 	test r10, r10
-	jz .L75
+	jz .L62
 	call mlane_avx2_x4_tile7_full
-.L75:
+.L62:
 	vmovdqu ymm8, [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -2848,7 +2232,7 @@ mlane_avx2_x4_tile7_raw_low_half:
 	add rcx, 224
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L74
+	jb .L61
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile7_raw_low_half, . - mlane_avx2_x4_tile7_raw_low_half
@@ -2877,7 +2261,7 @@ mlane_avx2_x4_tile7_part_mul:
 	.cfi_rel_offset r14, 0
 	call mlane_avx2_x4_tile7_raw_low_half
 	mov rbx, [rdi]
-.L77:
+.L64:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -2896,7 +2280,7 @@ mlane_avx2_x4_tile7_part_mul:
 	add r11, 224
 	add rdx, 224
 	dec rbx
-	jnz .L77
+	jnz .L64
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -2946,7 +2330,7 @@ mlane_avx2_x4_tile7_part_sqr:
 	mov r14, rax
 	sub r14, rdx
 	mov r10, [rdi]
-.L78:
+.L65:
 	vmovdqa ymm1, [rax]
 	vpaddq ymm8, ymm1, ymm1
 	vmovdqa [r11], ymm8
@@ -2971,11 +2355,11 @@ mlane_avx2_x4_tile7_part_sqr:
 	add rax, 224
 	add r11, 224
 	dec r10
-	jnz .L78
+	jnz .L65
 	xor r12d, r12d
 	mov r11, rsi
 	xor ebx, ebx
-.L79:
+.L66:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -2995,10 +2379,10 @@ mlane_avx2_x4_tile7_part_sqr:
 	add rcx, 224
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L79
+	jb .L66
 	inc r12
 	mov rbx, [rdi]
-.L80:
+.L67:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -3007,10 +2391,10 @@ mlane_avx2_x4_tile7_part_sqr:
 	vpxor ymm5, ymm5, ymm5
 	vpxor ymm6, ymm6, ymm6
 	cmp rbx, 1
-	je .L81
+	je .L68
 	call mlane_avx2_x4_tile7_square_tile
-	jmp .L82
-.L81:
+	jmp .L69
+.L68:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqu ymm8, [rax+32]
@@ -3045,7 +2429,7 @@ mlane_avx2_x4_tile7_part_sqr:
 	vmovdqu ymm8, [rax+r14+192]
 	vpmuldq ymm9, ymm8, [r9-32]
 	vpaddq ymm5, ymm9, ymm5
-.L82:
+.L69:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -3056,7 +2440,7 @@ mlane_avx2_x4_tile7_part_sqr:
 	add r11, 224
 	add rdx, 224
 	dec rbx
-	jnz .L80
+	jnz .L67
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -3142,7 +2526,7 @@ mlane_avx2_x4_tile7_part_high:
 	.cfi_rel_offset r14, 0
 	mov r11, rsi
 	mov rbx, [rdi]
-.L84:
+.L71:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -3219,9 +2603,9 @@ mlane_avx2_x4_tile7_part_high:
 	sub r9, 224
 	mov r10, rbx
 	dec r10
-	jz .L86
+	jz .L73
 	call mlane_avx2_x4_tile7_full
-.L86:
+.L73:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -3232,7 +2616,7 @@ mlane_avx2_x4_tile7_part_high:
 	add r11, 224
 	add rdx, 224
 	dec rbx
-	jnz .L84
+	jnz .L71
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -3277,7 +2661,7 @@ mlane_avx2_x4_tile5_mul:
 	mov r11, r8
 	call mlane_avx2_x4_tile5_low_half
 	mov rbx, [rdi]
-.L87:
+.L74:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -3285,19 +2669,19 @@ mlane_avx2_x4_tile5_mul:
 	vmovdqa ymm4, ymm0
 	call mlane_avx2_x4_tile5_high_tile
 	cmp rbx, [rdi+8]
-	jbe .L88
+	jbe .L75
 	call mlane_avx2_x4_tile5_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
 	vpaddq ymm2, ymm2, [rdi+320]
 	vpaddq ymm3, ymm3, [rdi+320]
 	vpaddq ymm4, ymm4, [rdi+320]
-	jmp .L89
-.L88:
+	jmp .L76
+.L75:
 	vpsubq ymm5, ymm5, [rdi+384]
 	vpaddq ymm0, ymm0, ymm5
 	vmovdqa ymm5, [rdi+384]
-.L89:
+.L76:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -3306,7 +2690,7 @@ mlane_avx2_x4_tile5_mul:
 	add r11, 160
 	add rdx, 160
 	dec rbx
-	jnz .L87
+	jnz .L74
 	call mlane_avx2_x4_tile5_reduce
 	vzeroupper
 	pop r14
@@ -3351,7 +2735,7 @@ mlane_avx2_x4_tile5_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L90:
+.L77:
 	mov rcx, rdx
 	mov rax, rdx
 	imul rdx, qword ptr [rdi+24], 2
@@ -3360,7 +2744,7 @@ mlane_avx2_x4_tile5_sqr:
 	mov r14, rax
 	sub r14, rdx
 	mov r10, [rdi]
-.L91:
+.L78:
 	vmovdqa ymm1, [rax]
 	vpaddq ymm6, ymm1, ymm1
 	vmovdqa [r11], ymm6
@@ -3379,12 +2763,12 @@ mlane_avx2_x4_tile5_sqr:
 	add rax, 160
 	add r11, 160
 	dec r10
-	jnz .L91
+	jnz .L78
 	mov r11, r8
 	xor r12d, r12d
 	vmovdqa ymm5, [rdi+384]
 	xor ebx, ebx
-.L92:
+.L79:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -3401,20 +2785,20 @@ mlane_avx2_x4_tile5_sqr:
 	add rcx, 160
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L92
+	jb .L79
 	inc r12
 	mov rbx, [rdi]
-.L93:
+.L80:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
 	vmovdqa ymm4, ymm0
 	cmp rbx, 1
-	je .L94
+	je .L81
 	call mlane_avx2_x4_tile5_square_tile
-	jmp .L95
-.L94:
+	jmp .L82
+.L81:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa ymm15, [r9-32]
@@ -3436,21 +2820,21 @@ mlane_avx2_x4_tile5_sqr:
 	vmovdqu ymm6, [rax+r14+128]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm3, ymm7, ymm3
-.L95:
+.L82:
 	cmp rbx, [rdi+8]
-	jbe .L97
+	jbe .L84
 	call mlane_avx2_x4_tile5_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
 	vpaddq ymm2, ymm2, [rdi+320]
 	vpaddq ymm3, ymm3, [rdi+320]
 	vpaddq ymm4, ymm4, [rdi+320]
-	jmp .L98
-.L97:
+	jmp .L85
+.L84:
 	vpsubq ymm5, ymm5, [rdi+384]
 	vpaddq ymm0, ymm0, ymm5
 	vmovdqa ymm5, [rdi+384]
-.L98:
+.L85:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -3459,11 +2843,11 @@ mlane_avx2_x4_tile5_sqr:
 	add r11, 160
 	add rdx, 160
 	dec rbx
-	jnz .L93
+	jnz .L80
 	call mlane_avx2_x4_tile5_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L90
+	jnz .L77
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -3492,7 +2876,7 @@ mlane_avx2_x4_tile5_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L99:
+.L86:
 	vmovdqu ymm6, [r8]
 	vpshufd ymm6, ymm6, 160
 	vmovdqa ymm7, [rdi+448]
@@ -3505,7 +2889,7 @@ mlane_avx2_x4_tile5_select:
 	vpxor ymm4, ymm4, ymm4
 	mov r9, rdx
 	mov rax, rcx
-.L100:
+.L87:
 	vpcmpeqd ymm8, ymm6, ymm5
 	vpaddd ymm5, ymm5, ymm7
 	vpand ymm9, ymm8, [r9]
@@ -3520,7 +2904,7 @@ mlane_avx2_x4_tile5_select:
 	vpor ymm4, ymm9, ymm4
 	add r9, [rdi+24]
 	sub rax, 2
-	ja .L100
+	ja .L87
 	vpsrlq ymm5, ymm0, 32
 	vpor ymm0, ymm5, ymm0
 	vpsrlq ymm5, ymm1, 32
@@ -3539,7 +2923,7 @@ mlane_avx2_x4_tile5_select:
 	add rsi, 160
 	add rdx, 160
 	dec r10
-	jnz .L99
+	jnz .L86
 	vzeroupper
 	ret
 	.cfi_endproc
@@ -3551,7 +2935,7 @@ mlane_avx2_x4_tile5_low_half:
 	.cfi_startproc
 	vmovdqa ymm5, [rdi+384]
 	xor ebx, ebx
-.L101:
+.L88:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -3565,9 +2949,9 @@ mlane_avx2_x4_tile5_low_half:
 	vmovdqa ymm15, [r9+128]
 	mov r10, rbx
 	test r10, r10
-	jz .L102
+	jz .L89
 	call mlane_avx2_x4_tile5_full
-.L102:
+.L89:
 	vmovdqa ymm11, [r9]
 	vmovdqu ymm6, [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -3614,7 +2998,7 @@ mlane_avx2_x4_tile5_low_half:
 	add rcx, 160
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L101
+	jb .L88
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile5_low_half, . - mlane_avx2_x4_tile5_low_half
@@ -3639,7 +3023,7 @@ mlane_avx2_x4_tile5_reduce:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L104:
+.L91:
 	vmovdqa ymm6, [rax]
 	vpmuldq ymm7, ymm6, [r9]
 	vpaddq ymm0, ymm7, ymm0
@@ -3668,7 +3052,7 @@ mlane_avx2_x4_tile5_reduce:
 	add rax, 160
 	add r9, 320
 	dec r10
-	jnz .L104
+	jnz .L91
 	vmovdqa ymm2, [r12-32]
 	vpmuldq ymm6, ymm2, [r9]
 	vpaddq ymm0, ymm6, ymm0
@@ -3681,7 +3065,7 @@ mlane_avx2_x4_tile5_reduce:
 	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L105:
+.L92:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -3698,7 +3082,7 @@ mlane_avx2_x4_tile5_reduce:
 	add r11, 160
 	add r12, 160
 	dec rbx
-	jnz .L105
+	jnz .L92
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile5_reduce, . - mlane_avx2_x4_tile5_reduce
@@ -3712,9 +3096,9 @@ mlane_avx2_x4_tile5_high_tile:
 	call mlane_avx2_x4_tile5_tail
 	mov r10, rbx
 	dec r10
-	jz .L106
+	jz .L93
 	call mlane_avx2_x4_tile5_full
-.L106:
+.L93:
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile5_high_tile, . - mlane_avx2_x4_tile5_high_tile
@@ -3728,22 +3112,22 @@ mlane_avx2_x4_tile5_square_tile:
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L107
+	jnz .L94
 	vmovdqa ymm12, [r9+32]
 	vmovdqa ymm13, [r9+64]
 	vmovdqa ymm14, [r9+96]
 	vmovdqa ymm15, [r9+128]
 	test r10, r10
-	jmp .L108
-.L107:
+	jmp .L95
+.L94:
 	call mlane_avx2_x4_tile5_tail
 	dec r10
-.L108:
-	jz .L109
+.L95:
+	jz .L96
 	call mlane_avx2_x4_tile5_full
-.L109:
+.L96:
 	test rbx, 1
-	jnz .L110
+	jnz .L97
 	vmovdqa ymm11, [r9]
 	vmovdqu ymm6, [rax+r14]
 	vpmuldq ymm7, ymm6, ymm11
@@ -3768,8 +3152,8 @@ mlane_avx2_x4_tile5_square_tile:
 	vmovdqu ymm6, [rax+r14+64]
 	vpmuldq ymm7, ymm6, ymm13
 	vpaddq ymm4, ymm7, ymm4
-	jmp .L111
-.L110:
+	jmp .L98
+.L97:
 	vmovdqa ymm11, [r9]
 	vmovdqu ymm6, [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -3822,7 +3206,7 @@ mlane_avx2_x4_tile5_square_tile:
 	vmovdqu ymm6, [rax+128]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
-.L111:
+.L98:
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile5_square_tile, . - mlane_avx2_x4_tile5_square_tile
@@ -3869,7 +3253,7 @@ mlane_avx2_x4_tile5_tail:
 	.type mlane_avx2_x4_tile5_full, %function
 mlane_avx2_x4_tile5_full:
 	.cfi_startproc
-.L115:
+.L102:
 	vmovdqa ymm11, [r9]
 	vmovdqu ymm6, [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -3933,7 +3317,7 @@ mlane_avx2_x4_tile5_full:
 	add rax, 160
 	sub r9, 160
 	dec r10
-	jnz .L115
+	jnz .L102
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile5_full, . - mlane_avx2_x4_tile5_full
@@ -3972,7 +3356,7 @@ mlane_avx2_x4_tile5_raw_low_half:
 	.cfi_startproc
 	mov r11, rsi
 	xor ebx, ebx
-.L117:
+.L104:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -3986,9 +3370,9 @@ mlane_avx2_x4_tile5_raw_low_half:
 	vmovdqa ymm15, [r9+128]
 	mov r10, rbx
 	test r10, r10
-	jz .L118
+	jz .L105
 	call mlane_avx2_x4_tile5_full
-.L118:
+.L105:
 	vmovdqa ymm11, [r9]
 	vmovdqu ymm6, [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -4034,7 +3418,7 @@ mlane_avx2_x4_tile5_raw_low_half:
 	add rcx, 160
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L117
+	jb .L104
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile5_raw_low_half, . - mlane_avx2_x4_tile5_raw_low_half
@@ -4063,7 +3447,7 @@ mlane_avx2_x4_tile5_part_mul:
 	.cfi_rel_offset r14, 0
 	call mlane_avx2_x4_tile5_raw_low_half
 	mov rbx, [rdi]
-.L120:
+.L107:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -4078,7 +3462,7 @@ mlane_avx2_x4_tile5_part_mul:
 	add r11, 160
 	add rdx, 160
 	dec rbx
-	jnz .L120
+	jnz .L107
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -4128,7 +3512,7 @@ mlane_avx2_x4_tile5_part_sqr:
 	mov r14, rax
 	sub r14, rdx
 	mov r10, [rdi]
-.L121:
+.L108:
 	vmovdqa ymm1, [rax]
 	vpaddq ymm6, ymm1, ymm1
 	vmovdqa [r11], ymm6
@@ -4147,11 +3531,11 @@ mlane_avx2_x4_tile5_part_sqr:
 	add rax, 160
 	add r11, 160
 	dec r10
-	jnz .L121
+	jnz .L108
 	xor r12d, r12d
 	mov r11, rsi
 	xor ebx, ebx
-.L122:
+.L109:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -4167,20 +3551,20 @@ mlane_avx2_x4_tile5_part_sqr:
 	add rcx, 160
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L122
+	jb .L109
 	inc r12
 	mov rbx, [rdi]
-.L123:
+.L110:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
 	vpxor ymm3, ymm3, ymm3
 	vpxor ymm4, ymm4, ymm4
 	cmp rbx, 1
-	je .L124
+	je .L111
 	call mlane_avx2_x4_tile5_square_tile
-	jmp .L125
-.L124:
+	jmp .L112
+.L111:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa ymm15, [r9-32]
@@ -4202,7 +3586,7 @@ mlane_avx2_x4_tile5_part_sqr:
 	vmovdqu ymm6, [rax+r14+128]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm3, ymm7, ymm3
-.L125:
+.L112:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -4211,7 +3595,7 @@ mlane_avx2_x4_tile5_part_sqr:
 	add r11, 160
 	add rdx, 160
 	dec rbx
-	jnz .L123
+	jnz .L110
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -4297,7 +3681,7 @@ mlane_avx2_x4_tile5_part_high:
 	.cfi_rel_offset r14, 0
 	mov r11, rsi
 	mov rbx, [rdi]
-.L127:
+.L114:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -4349,9 +3733,9 @@ mlane_avx2_x4_tile5_part_high:
 	sub r9, 160
 	mov r10, rbx
 	dec r10
-	jz .L129
+	jz .L116
 	call mlane_avx2_x4_tile5_full
-.L129:
+.L116:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -4360,7 +3744,7 @@ mlane_avx2_x4_tile5_part_high:
 	add r11, 160
 	add rdx, 160
 	dec rbx
-	jnz .L127
+	jnz .L114
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -4405,7 +3789,7 @@ mlane_avx2_x4_tile6_mul:
 	mov r11, r8
 	call mlane_avx2_x4_tile6_low_half
 	mov rbx, [rdi]
-.L130:
+.L117:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -4414,7 +3798,7 @@ mlane_avx2_x4_tile6_mul:
 	vmovdqa ymm5, ymm0
 	call mlane_avx2_x4_tile6_high_tile
 	cmp rbx, [rdi+8]
-	jbe .L131
+	jbe .L118
 	call mlane_avx2_x4_tile6_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -4422,12 +3806,12 @@ mlane_avx2_x4_tile6_mul:
 	vpaddq ymm3, ymm3, [rdi+320]
 	vpaddq ymm4, ymm4, [rdi+320]
 	vpaddq ymm5, ymm5, [rdi+320]
-	jmp .L132
-.L131:
+	jmp .L119
+.L118:
 	vpsubq ymm6, ymm6, [rdi+384]
 	vpaddq ymm0, ymm0, ymm6
 	vmovdqa ymm6, [rdi+384]
-.L132:
+.L119:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -4437,7 +3821,7 @@ mlane_avx2_x4_tile6_mul:
 	add r11, 192
 	add rdx, 192
 	dec rbx
-	jnz .L130
+	jnz .L117
 	call mlane_avx2_x4_tile6_reduce
 	vzeroupper
 	pop r14
@@ -4482,7 +3866,7 @@ mlane_avx2_x4_tile6_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L133:
+.L120:
 	mov rcx, rdx
 	mov rax, rdx
 	imul rdx, qword ptr [rdi+24], 2
@@ -4491,7 +3875,7 @@ mlane_avx2_x4_tile6_sqr:
 	mov r14, rax
 	sub r14, rdx
 	mov r10, [rdi]
-.L134:
+.L121:
 	vmovdqa ymm1, [rax]
 	vpaddq ymm7, ymm1, ymm1
 	vmovdqa [r11], ymm7
@@ -4513,12 +3897,12 @@ mlane_avx2_x4_tile6_sqr:
 	add rax, 192
 	add r11, 192
 	dec r10
-	jnz .L134
+	jnz .L121
 	mov r11, r8
 	xor r12d, r12d
 	vmovdqa ymm6, [rdi+384]
 	xor ebx, ebx
-.L135:
+.L122:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -4537,10 +3921,10 @@ mlane_avx2_x4_tile6_sqr:
 	add rcx, 192
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L135
+	jb .L122
 	inc r12
 	mov rbx, [rdi]
-.L136:
+.L123:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -4548,10 +3932,10 @@ mlane_avx2_x4_tile6_sqr:
 	vmovdqa ymm4, ymm0
 	vmovdqa ymm5, ymm0
 	cmp rbx, 1
-	je .L137
+	je .L124
 	call mlane_avx2_x4_tile6_square_tile
-	jmp .L138
-.L137:
+	jmp .L125
+.L124:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa ymm15, [r9-32]
@@ -4582,9 +3966,9 @@ mlane_avx2_x4_tile6_sqr:
 	vmovdqu ymm7, [rax+r14+160]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm4, ymm8, ymm4
-.L138:
+.L125:
 	cmp rbx, [rdi+8]
-	jbe .L140
+	jbe .L127
 	call mlane_avx2_x4_tile6_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -4592,12 +3976,12 @@ mlane_avx2_x4_tile6_sqr:
 	vpaddq ymm3, ymm3, [rdi+320]
 	vpaddq ymm4, ymm4, [rdi+320]
 	vpaddq ymm5, ymm5, [rdi+320]
-	jmp .L141
-.L140:
+	jmp .L128
+.L127:
 	vpsubq ymm6, ymm6, [rdi+384]
 	vpaddq ymm0, ymm0, ymm6
 	vmovdqa ymm6, [rdi+384]
-.L141:
+.L128:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -4607,11 +3991,11 @@ mlane_avx2_x4_tile6_sqr:
 	add r11, 192
 	add rdx, 192
 	dec rbx
-	jnz .L136
+	jnz .L123
 	call mlane_avx2_x4_tile6_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L133
+	jnz .L120
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -4640,7 +4024,7 @@ mlane_avx2_x4_tile6_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L142:
+.L129:
 	vmovdqu ymm7, [r8]
 	vpshufd ymm7, ymm7, 160
 	vmovdqa ymm8, [rdi+448]
@@ -4654,7 +4038,7 @@ mlane_avx2_x4_tile6_select:
 	vpxor ymm5, ymm5, ymm5
 	mov r9, rdx
 	mov rax, rcx
-.L143:
+.L130:
 	vpcmpeqd ymm9, ymm7, ymm6
 	vpaddd ymm6, ymm6, ymm8
 	vpand ymm10, ymm9, [r9]
@@ -4671,7 +4055,7 @@ mlane_avx2_x4_tile6_select:
 	vpor ymm5, ymm10, ymm5
 	add r9, [rdi+24]
 	sub rax, 2
-	ja .L143
+	ja .L130
 	vpsrlq ymm6, ymm0, 32
 	vpor ymm0, ymm6, ymm0
 	vpsrlq ymm6, ymm1, 32
@@ -4693,7 +4077,7 @@ mlane_avx2_x4_tile6_select:
 	add rsi, 192
 	add rdx, 192
 	dec r10
-	jnz .L142
+	jnz .L129
 	vzeroupper
 	ret
 	.cfi_endproc
@@ -4705,7 +4089,7 @@ mlane_avx2_x4_tile6_low_half:
 	.cfi_startproc
 	vmovdqa ymm6, [rdi+384]
 	xor ebx, ebx
-.L144:
+.L131:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -4721,9 +4105,9 @@ mlane_avx2_x4_tile6_low_half:
 	vmovdqa ymm15, [r9+160]
 	mov r10, rbx
 	test r10, r10
-	jz .L145
+	jz .L132
 	call mlane_avx2_x4_tile6_full
-.L145:
+.L132:
 	vmovdqa ymm10, [r9]
 	vmovdqu ymm7, [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -4784,7 +4168,7 @@ mlane_avx2_x4_tile6_low_half:
 	add rcx, 192
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L144
+	jb .L131
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile6_low_half, . - mlane_avx2_x4_tile6_low_half
@@ -4809,7 +4193,7 @@ mlane_avx2_x4_tile6_reduce:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L147:
+.L134:
 	vmovdqa ymm7, [rax]
 	vpmuldq ymm8, ymm7, [r9]
 	vpaddq ymm0, ymm8, ymm0
@@ -4843,7 +4227,7 @@ mlane_avx2_x4_tile6_reduce:
 	add rax, 192
 	add r9, 384
 	dec r10
-	jnz .L147
+	jnz .L134
 	vmovdqa ymm2, [r12-32]
 	vpmuldq ymm7, ymm2, [r9]
 	vpaddq ymm0, ymm7, ymm0
@@ -4856,7 +4240,7 @@ mlane_avx2_x4_tile6_reduce:
 	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L148:
+.L135:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -4875,7 +4259,7 @@ mlane_avx2_x4_tile6_reduce:
 	add r11, 192
 	add r12, 192
 	dec rbx
-	jnz .L148
+	jnz .L135
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile6_reduce, . - mlane_avx2_x4_tile6_reduce
@@ -4889,9 +4273,9 @@ mlane_avx2_x4_tile6_high_tile:
 	call mlane_avx2_x4_tile6_tail
 	mov r10, rbx
 	dec r10
-	jz .L149
+	jz .L136
 	call mlane_avx2_x4_tile6_full
-.L149:
+.L136:
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile6_high_tile, . - mlane_avx2_x4_tile6_high_tile
@@ -4905,23 +4289,23 @@ mlane_avx2_x4_tile6_square_tile:
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L150
+	jnz .L137
 	vmovdqa ymm11, [r9+32]
 	vmovdqa ymm12, [r9+64]
 	vmovdqa ymm13, [r9+96]
 	vmovdqa ymm14, [r9+128]
 	vmovdqa ymm15, [r9+160]
 	test r10, r10
-	jmp .L151
-.L150:
+	jmp .L138
+.L137:
 	call mlane_avx2_x4_tile6_tail
 	dec r10
-.L151:
-	jz .L152
+.L138:
+	jz .L139
 	call mlane_avx2_x4_tile6_full
-.L152:
+.L139:
 	test rbx, 1
-	jnz .L153
+	jnz .L140
 	vmovdqa ymm10, [r9]
 	vmovdqu ymm7, [rax+r14]
 	vpmuldq ymm8, ymm7, ymm10
@@ -4953,8 +4337,8 @@ mlane_avx2_x4_tile6_square_tile:
 	vmovdqu ymm7, [rax+64]
 	vpmuldq ymm8, ymm7, ymm13
 	vpaddq ymm5, ymm8, ymm5
-	jmp .L154
-.L153:
+	jmp .L141
+.L140:
 	vmovdqa ymm10, [r9]
 	vmovdqu ymm7, [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -5028,7 +4412,7 @@ mlane_avx2_x4_tile6_square_tile:
 	vmovdqu ymm7, [rax+160]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm5, ymm8, ymm5
-.L154:
+.L141:
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile6_square_tile, . - mlane_avx2_x4_tile6_square_tile
@@ -5087,7 +4471,7 @@ mlane_avx2_x4_tile6_tail:
 	.type mlane_avx2_x4_tile6_full, %function
 mlane_avx2_x4_tile6_full:
 	.cfi_startproc
-.L158:
+.L145:
 	vmovdqa ymm10, [r9]
 	vmovdqu ymm7, [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -5175,7 +4559,7 @@ mlane_avx2_x4_tile6_full:
 	add rax, 192
 	sub r9, 192
 	dec r10
-	jnz .L158
+	jnz .L145
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile6_full, . - mlane_avx2_x4_tile6_full
@@ -5218,7 +4602,7 @@ mlane_avx2_x4_tile6_raw_low_half:
 	.cfi_startproc
 	mov r11, rsi
 	xor ebx, ebx
-.L160:
+.L147:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -5234,9 +4618,9 @@ mlane_avx2_x4_tile6_raw_low_half:
 	vmovdqa ymm15, [r9+160]
 	mov r10, rbx
 	test r10, r10
-	jz .L161
+	jz .L148
 	call mlane_avx2_x4_tile6_full
-.L161:
+.L148:
 	vmovdqa ymm10, [r9]
 	vmovdqu ymm7, [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -5296,7 +4680,7 @@ mlane_avx2_x4_tile6_raw_low_half:
 	add rcx, 192
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L160
+	jb .L147
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile6_raw_low_half, . - mlane_avx2_x4_tile6_raw_low_half
@@ -5325,7 +4709,7 @@ mlane_avx2_x4_tile6_part_mul:
 	.cfi_rel_offset r14, 0
 	call mlane_avx2_x4_tile6_raw_low_half
 	mov rbx, [rdi]
-.L163:
+.L150:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -5342,7 +4726,7 @@ mlane_avx2_x4_tile6_part_mul:
 	add r11, 192
 	add rdx, 192
 	dec rbx
-	jnz .L163
+	jnz .L150
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -5392,7 +4776,7 @@ mlane_avx2_x4_tile6_part_sqr:
 	mov r14, rax
 	sub r14, rdx
 	mov r10, [rdi]
-.L164:
+.L151:
 	vmovdqa ymm1, [rax]
 	vpaddq ymm7, ymm1, ymm1
 	vmovdqa [r11], ymm7
@@ -5414,11 +4798,11 @@ mlane_avx2_x4_tile6_part_sqr:
 	add rax, 192
 	add r11, 192
 	dec r10
-	jnz .L164
+	jnz .L151
 	xor r12d, r12d
 	mov r11, rsi
 	xor ebx, ebx
-.L165:
+.L152:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -5436,10 +4820,10 @@ mlane_avx2_x4_tile6_part_sqr:
 	add rcx, 192
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L165
+	jb .L152
 	inc r12
 	mov rbx, [rdi]
-.L166:
+.L153:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -5447,10 +4831,10 @@ mlane_avx2_x4_tile6_part_sqr:
 	vpxor ymm4, ymm4, ymm4
 	vpxor ymm5, ymm5, ymm5
 	cmp rbx, 1
-	je .L167
+	je .L154
 	call mlane_avx2_x4_tile6_square_tile
-	jmp .L168
-.L167:
+	jmp .L155
+.L154:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa ymm15, [r9-32]
@@ -5481,7 +4865,7 @@ mlane_avx2_x4_tile6_part_sqr:
 	vmovdqu ymm7, [rax+r14+160]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm4, ymm8, ymm4
-.L168:
+.L155:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -5491,7 +4875,7 @@ mlane_avx2_x4_tile6_part_sqr:
 	add r11, 192
 	add rdx, 192
 	dec rbx
-	jnz .L166
+	jnz .L153
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -5577,7 +4961,7 @@ mlane_avx2_x4_tile6_part_high:
 	.cfi_rel_offset r14, 0
 	mov r11, rsi
 	mov rbx, [rdi]
-.L170:
+.L157:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -5644,9 +5028,9 @@ mlane_avx2_x4_tile6_part_high:
 	sub r9, 192
 	mov r10, rbx
 	dec r10
-	jz .L172
+	jz .L159
 	call mlane_avx2_x4_tile6_full
-.L172:
+.L159:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -5656,7 +5040,7 @@ mlane_avx2_x4_tile6_part_high:
 	add r11, 192
 	add rdx, 192
 	dec rbx
-	jnz .L170
+	jnz .L157
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14

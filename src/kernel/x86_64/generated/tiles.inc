@@ -120,10 +120,6 @@ void mlane_avx2_x4_wipe(void);
 mlane_mul_fn mlane_avx2_x4_tile9_mul;
 mlane_sqr_fn mlane_avx2_x4_tile9_sqr;
 mlane_select_fn mlane_avx2_x4_tile9_select;
-mlane_part_fn mlane_avx2_x4_tile9_part_mul;
-mlane_part_fn mlane_avx2_x4_tile9_part_sqr;
-mlane_part_fn mlane_avx2_x4_tile9_part_low;
-mlane_part_fn mlane_avx2_x4_tile9_part_high;
 mlane_mul_fn mlane_avx2_x4_tile7_mul;
 mlane_sqr_fn mlane_avx2_x4_tile7_sqr;
 mlane_select_fn mlane_avx2_x4_tile7_select;
@@ -146,7 +142,7 @@ mlane_part_fn mlane_avx2_x4_tile6_part_sqr;
 mlane_part_fn mlane_avx2_x4_tile6_part_low;
 mlane_part_fn mlane_avx2_x4_tile6_part_high;
 static const mlane_tile_body AVX2_X4_BODIES[] = {
-    {.vectors = 9, .run = {mlane_avx2_x4_tile9_mul, mlane_avx2_x4_tile9_sqr, mlane_avx2_x4_tile9_select}, .parts = {mlane_avx2_x4_tile9_part_mul, mlane_avx2_x4_tile9_part_sqr, mlane_avx2_x4_tile9_part_low, mlane_avx2_x4_tile9_part_high}},
+    {.vectors = 9, .run = {mlane_avx2_x4_tile9_mul, mlane_avx2_x4_tile9_sqr, mlane_avx2_x4_tile9_select}},
     {.vectors = 7, .run = {mlane_avx2_x4_tile7_mul, mlane_avx2_x4_tile7_sqr, mlane_avx2_x4_tile7_select}, .parts = {mlane_avx2_x4_tile7_part_mul, mlane_avx2_x4_tile7_part_sqr, mlane_avx2_x4_tile7_part_low, mlane_avx2_x4_tile7_part_high}},
     {.vectors = 5, .run = {mlane_avx2_x4_tile5_mul, mlane_avx2_x4_tile5_sqr, mlane_avx2_x4_tile5_select}, .parts = {mlane_avx2_x4_tile5_part_mul, mlane_avx2_x4_tile5_part_sqr, mlane_avx2_x4_tile5_part_low, mlane_avx2_x4_tile5_part_high}},
     {.vectors = 6, .run = {mlane_avx2_x4_tile6_mul, mlane_avx2_x4_tile6_sqr, mlane_avx2_x4_tile6_select}, .parts = {mlane_avx2_x4_tile6_part_mul, mlane_avx2_x4_tile6_part_sqr, mlane_avx2_x4_tile6_part_low, mlane_avx2_x4_tile6_part_high}},
