@@ -16,6 +16,7 @@ from bench.racing import cpu_name
 
 ROOT = Path(__file__).resolve().parent.parent
 EXPONENT_BITS, PASSES = 512, 15
+ALIKE = 1.4
 
 
 @dataclass(frozen=True)
@@ -47,21 +48,28 @@ CLASSES = (
 
 def light_kernel(cpu: CpuClass, fastest: str, bits: int) -> tuple[str, int]:
     """The best kernel for one power with a tiny exponent, and the length at which its saving in set-up is used up."""
+    single = {row["name"] for row in json.loads(cpu.run("kernels", "--json")) if row["jobs"] == 1}
     passes: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     for _ in range(PASSES // 2):
         report = cpu.run(
             "bench", "--json", f"--bits={bits}", f"--exponent-bits={EXPONENT_BITS}", "--operation=set-up,power"
         )
         for row in json.loads(report)["results"]:
-            passes[row["kernel"]][row["operation"]].append(row["microseconds"])
+            if row["kernel"] in single:
+                passes[row["kernel"]][row["operation"]].append(row["microseconds"])
     times = {name: {operation: median(found) for operation, found in rows.items()} for name, rows in passes.items()}
-    light = min(times, key=lambda name: times[name]["set-up"] + times[name]["power"] * 2 / EXPONENT_BITS)
+    # Kernels on limbs share their set-up, and differ in it only by noise.
+    least = min(row["set-up"] for row in times.values())
+    light = min(
+        (name for name in times if times[name]["set-up"] < ALIKE * least), key=lambda name: times[name]["power"]
+    )
     saving, loss = (
         (times[fastest]["set-up"] - times[light]["set-up"]),
         (times[light]["power"] - times[fastest]["power"]),
     )
-    is_clear = saving > times[fastest]["set-up"] / 5  # kernels on limbs share their set-up, and differ only by noise
-    return (light, round(EXPONENT_BITS * saving / loss)) if is_clear and loss > 0 else (fastest, 0)
+    return (
+        (light, round(EXPONENT_BITS * saving / loss)) if light != fastest and saving > 0 and loss > 0 else (fastest, 0)
+    )
 
 
 def table_for(cpu: CpuClass) -> str:
