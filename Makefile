@@ -4,7 +4,7 @@ VENV := .venv/bin/python
 export PIP_DISABLE_PIP_VERSION_CHECK := 1
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all demo compare cliffs compare-python compare-provider package check-packages check-levels check-openssl4 test lint format papers explore-sparc plots choices generate clean
+.PHONY: all demo compare cliffs compare-python compare-provider package check-packages check-levels check-openssl4 test lint format papers explore-sparc plots choices drop-carries generate clean
 all: build-release
 
 demo: build-compare .venv/demo
@@ -55,7 +55,7 @@ test-%: build-test .venv/test
 	@$(MAKE) build-$$($(VENV) -c 'from tools.targets import TARGETS; print(TARGETS["$*"].preset)')
 	MODLANE_TEST_TARGET=$* $(VENV) -m pytest -n auto --maxprocesses 4 $(CROSS_TESTS) $(ARGS)
 
-CROSS_TESTS := $(patsubst %,tests/test_%.py,kernels machine_code no_division targets leftovers curves cli cli_prime bench tuning)
+CROSS_TESTS := $(patsubst %,tests/test_%.py,kernels carries machine_code no_division targets leftovers curves cli cli_prime bench tuning)
 C_FILES = $(shell git ls-files -co --exclude-standard '*.c' '*.h' 'src/kernel/simd2/*.inc' src/kernel/columns.inc)
 # Sources for one architecture are checked as its cross build compiles them.
 ARM_FILES := src/kernel/guard.c src/kernel/simd2/neon.c src/base/cpu_detect.c
@@ -91,6 +91,9 @@ plots: .venv/plots
 
 choices: build-test build-i686
 	$(PYTHON) -m tools.choices $(ARGS)
+
+drop-carries: .venv/test
+	@$(VENV) -m tools.drop_carries $(ARGS)
 
 generate:
 	$(PYTHON) -m gen

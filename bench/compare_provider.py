@@ -41,9 +41,8 @@ def compare_speed(title: str, command: str, library: str, config: Path) -> None:
                 f"| {title} | {name} | {bits} | {rate:.0f} | **{ratio:.2f}** | {own:.2f} | {ratio / own:.0%} |",
                 flush=True,
             )
-    print(
-        f"| {title} | sign, `-async_jobs 16` | 2048 | {speed(command, 2048, config, '-async_jobs', '16')[0]:.0f} | | | |"
-    )
+    in_jobs, _ = speed(command, 2048, config, "-async_jobs", "16")
+    print(f"| {title} | sign, `-async_jobs 16` | 2048 | {in_jobs:.0f} | | | |")
 
 
 def rate_of(server: Nginx, version: ssl.TLSVersion) -> float:

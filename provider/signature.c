@@ -100,16 +100,17 @@ static int sign(void *self, unsigned char *out, size_t *out_len, size_t room, co
 }
 
 /* The stock provider has the last word on a signature that modlane rejects, since it forgives more. */
-static int verify(void *self, const unsigned char *signature, size_t len, const unsigned char *input,
+static int verify(void *self, const unsigned char *signature, size_t signature_len, const unsigned char *input,
                   size_t input_len) {
     operation *o = self;
     if (!o->stock) return fail(o, MODLANE_ERR_NULL);
     if (o->key->rsa) {
         read_method(&o->method, o->stock, o->provider->library);
-        if (!verify_by(&o->method, o->key->rsa, (modlane_bytes){signature, len}, (modlane_bytes){input, input_len}))
+        if (!verify_by(&o->method, o->key->rsa, (modlane_bytes){signature, signature_len},
+                       (modlane_bytes){input, input_len}))
             return 1;
     }
-    return EVP_PKEY_verify(o->stock, signature, len, input, input_len) > 0;
+    return EVP_PKEY_verify(o->stock, signature, signature_len, input, input_len) > 0;
 }
 
 static int recover(void *self, unsigned char *out, size_t *out_len, size_t room, const unsigned char *signature,

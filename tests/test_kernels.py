@@ -1,5 +1,6 @@
 """The harness: every kernel of the registry against Python's integers, through programs/kernel_driver.c."""
 
+import functools
 import random
 from dataclasses import dataclass
 
@@ -27,6 +28,7 @@ class Kernel:
     def is_tiled(self):
         return self.name.endswith(f"-x{self.jobs}")
 
+    @functools.cache  # noqa: B019
     def sizes(self):
         ends = [int(line) for line in output_of(self.driver, self.name, "sizes").split()]
         long = [end for end in ends[:-1] if end > THOROUGH_BITS]

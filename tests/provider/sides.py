@@ -1,4 +1,4 @@
-"""The openssl command with the provider and without it. MODLANE_TEST_OPENSSL names another command than the system's."""
+"""The openssl command with the provider and without it. MODLANE_TEST_OPENSSL names another than the system's."""
 
 import functools
 import os

@@ -55,7 +55,7 @@ static ALWAYS_INLINE void join(const mlane_tile_layout *layout, limb *r, size_t 
         word |= ((uint64_t)carry & mask) << bit % 8;
         memcpy((unsigned char *)r + bit / 8, &word, sizeof word);
         word >>= (bit % 8 + radix) / 8 * 8;
-        carry >>= radix;
+        carry >>= (unsigned)radix;
     }
 }
 
