@@ -4,7 +4,7 @@ VENV := .venv/bin/python
 export PIP_DISABLE_PIP_VERSION_CHECK := 1
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all demo compare cliffs compare-python compare-provider package check-packages check-levels check-openssl4 test lint format papers explore-sparc plots choices drop-carries generate clean
+.PHONY: all demo compare cliffs account compare-python compare-provider package check-packages check-levels check-openssl4 test lint format papers explore-sparc plots choices drop-carries generate clean
 all: build-release
 
 demo: build-compare .venv/demo
@@ -15,6 +15,9 @@ compare: build-compare .venv/compare
 
 cliffs: build-compare .venv/compare
 	@$(VENV) -m bench.cliffs $(ARGS)
+
+account: build-compare .venv/demo
+	@$(VENV) -m bench.account $(ARGS)
 
 compare-python: package
 	@$(VENV) -m bench.compare_python $(ARGS)

@@ -6,6 +6,7 @@ import os
 import re
 import subprocess
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -56,10 +57,10 @@ def has_ifma_after(arguments: argparse.Namespace) -> bool:
 
 
 def race(
-    series: Series, bits: int, entrants: list[Entrant], *, is_brief: bool = False
+    series: Series, bits: int, entrants: list[Entrant], *, is_brief: bool = False, runner: Sequence[str] = ()
 ) -> tuple[list[str], list[Result]]:
     """The kernels that served, and a result for each entrant that does such work. Exits if any answers differ."""
-    command = [str(BUILD / "race"), *["--brief"] * is_brief, series.operation, str(bits), str(series.jobs)]
+    command = [*runner, str(BUILD / "race"), *["--brief"] * is_brief, series.operation, str(bits), str(series.jobs)]
     command += [word for entrant in entrants for word in (entrant.name, entrant.library, entrant.symbol_prefix)]
     # crypto_mb does not know where its own run-time libraries are.
     search = [str(Path(entrant.library).parent) for entrant in entrants if entrant.name == "crypto_mb"]

@@ -130,7 +130,7 @@ class Copy:
             return name.removesuffix(".S").replace("_", "-") + " and not emulated" * has_ifma()
         if self.target:
             return "aarch64 or armv7 or cis or neon"
-        return "adx" if name == "adx.S" else "kcos or kcm or karatsuba"
+        return "adx" if name == "adx.S" else "sse2"
 
 
 def has_ifma() -> bool:
