@@ -5,9 +5,9 @@
 
 #include "output_file.h"
 #include "timing.h"
+#include "tuning_file.h"
 
-/* A row names the product kernel, and then the Montgomery kernel for each count of jobs that wait. */
-enum { MOST_WAITING = 8, MOST_SIZES = 96, EXPONENT_BITS = 2048, MOST_PASSES = 100 };
+enum { MOST_SIZES = 96, EXPONENT_BITS = 2048, MOST_PASSES = 100 };
 
 /* A size keeps the choice of the size before unless another saves this share of its call, so noise makes no rows. */
 static const double WORTHWHILE = 0.04;
@@ -99,26 +99,18 @@ static choice choose(const survey *s, const double *times, const choice *before)
     return made;
 }
 
-static void write_row(FILE *out, size_t from, size_t to, const choice *c) {
-    fprintf(out, "%5zu %5zu ", from, to);
-    for (size_t i = 0; i <= MOST_WAITING; i++) fprintf(out, " %s", kernel_at(c->kernels[i]).name);
-    fputc('\n', out);
-}
-
 static void write_table(FILE *out, const survey *s) {
-    fprintf(out, "modlane-tuning 1\ncpu %s\n", modlane_cpu_name());
-    fputs("# From and to bits; the product kernel; the Montgomery kernel when 1 to 8 similar jobs wait.\n", out);
-    choice row = choose(s, s->costs, NULL);
-    size_t from = 1;
-    for (size_t size = 1; size < s->size_count; size++) {
-        choice next = choose(s, s->costs + size * s->kernel_count, &row);
-        if (!memcmp(&next, &row, sizeof row)) continue;
-        write_row(out, from, s->sizes[size - 1], &row);
-        from = s->sizes[size - 1] + 1;
-        row = next;
+    tuning_row rows[MOST_SIZES];
+    size_t count = 0;
+    choice before = {{0}};
+    for (size_t size = 0; size < s->size_count; size++) {
+        choice next = choose(s, s->costs + size * s->kernel_count, size ? &before : NULL);
+        count += !size || memcmp(&next, &before, sizeof next) != 0;
+        rows[count - 1].max_bits = size + 1 < s->size_count ? s->sizes[size] : MODLANE_MAX_MODULUS_BITS;
+        for (size_t i = 0; i <= MOST_WAITING; i++) rows[count - 1].kernels[i] = kernel_at(next.kernels[i]).name;
+        before = next;
     }
-    write_row(out, from, MODLANE_MAX_MODULUS_BITS, &row);
-    fputs("end\n", out);
+    write_tuning(out, rows, count);
 }
 
 static void save_table(const char *path, const survey *s) {
