@@ -1,4 +1,3 @@
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,20 +22,6 @@ static void parse_sizes(results *r, char *list) {
 
 static const char *kernel_name(size_t i) { return kernel_at(i).available ? kernel_at(i).name : NULL; }
 static const char *operation_name(size_t i) { return OPERATION_NAMES[i]; }
-
-/* Skips all but the names that match a pattern of the list. Returns a pattern that matches none, or NULL. */
-static const char *keep_only(bool *skips, size_t count, const char *(*name_of)(size_t), char *list) {
-    for (size_t i = 0; i < count; i++) skips[i] = true;
-    while (list) {
-        const char *pattern = strsep(&list, ",");
-        bool matches_any = false;
-        for (size_t i = 0; i < count; i++) {
-            if (name_of(i) && !fnmatch(pattern, name_of(i), 0)) skips[i] = false, matches_any = true;
-        }
-        if (!matches_any) return pattern;
-    }
-    return NULL;
-}
 
 static void parse(settings *s, int argc, char **argv) {
     static const struct option OPTIONS[] = {{"json", no_argument, NULL, 'j'},

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <fnmatch.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -57,11 +58,24 @@ int next_option(int argc, char **argv, const struct option *options, int most_ar
     return found;
 }
 
-size_t parse_count(const char *option, const char *digits, size_t most) {
+size_t parse_range(const char *option, const char *digits, size_t least, size_t most) {
     char *end = NULL;
     unsigned long count = strtoul(digits, &end, 10);
-    if (*end || count < 1 || count > most) fail("%s takes 1 to %zu, not '%s'", option, most, digits);
+    if (*end || count < least || count > most) fail("%s takes %zu to %zu, not '%s'", option, least, most, digits);
     return count;
+}
+
+const char *keep_only(bool *skips, size_t count, const char *(*name_of)(size_t), char *list) {
+    for (size_t i = 0; i < count; i++) skips[i] = true;
+    while (list) {
+        const char *pattern = strsep(&list, ",");
+        bool matches_any = false;
+        for (size_t i = 0; i < count; i++) {
+            if (name_of(i) && !fnmatch(pattern, name_of(i), 0)) skips[i] = false, matches_any = true;
+        }
+        if (!matches_any) return pattern;
+    }
+    return NULL;
 }
 
 double seconds_now(void) {

@@ -16,7 +16,7 @@ typedef struct {
 } command;
 
 extern const command POWMOD_COMMAND, PRIME_COMMAND, RSA_COMMAND, KERNELS_COMMAND, BENCH_COMMAND, TUNE_COMMAND,
-    SELFTEST_COMMAND;
+    SELFTEST_COMMAND, LEAKAGE_COMMAND;
 
 /* What MODLANE_TUNING asks for. */
 extern modlane_options *user_options;
@@ -33,8 +33,14 @@ void flush_output(void);
 /* The `val` of the next of the options, or -1. Fails on an unknown one, and on more than `most_arguments` others. */
 int next_option(int argc, char **argv, const struct option *options, int most_arguments);
 
-/* The value of an option, from 1 to `most`. */
-size_t parse_count(const char *option, const char *digits, size_t most);
+/* The value of an option. `least` is above 0. */
+size_t parse_range(const char *option, const char *digits, size_t least, size_t most);
+static inline size_t parse_count(const char *option, const char *digits, size_t most) {
+    return parse_range(option, digits, 1, most);
+}
+
+/* Skips all but the names that match a pattern of the list. Returns a pattern that matches none, or NULL. */
+const char *keep_only(bool *skips, size_t count, const char *(*name_of)(size_t), char *list);
 
 double seconds_now(void);
 

@@ -10,8 +10,8 @@ static int refuse_rsa(int argc, char **argv) { (void)argc, fail("%s " NO_LIBCRYP
 const command RSA_COMMAND = {"rsa", "Not in this build", "rsa " NO_LIBCRYPTO ".\n", refuse_rsa};
 #endif
 
-static const command *const COMMANDS[] = {&POWMOD_COMMAND, &PRIME_COMMAND, &RSA_COMMAND,     &KERNELS_COMMAND,
-                                          &BENCH_COMMAND,  &TUNE_COMMAND,  &SELFTEST_COMMAND};
+static const command *const COMMANDS[] = {&POWMOD_COMMAND, &PRIME_COMMAND, &RSA_COMMAND,      &KERNELS_COMMAND,
+                                          &BENCH_COMMAND,  &TUNE_COMMAND,  &SELFTEST_COMMAND, &LEAKAGE_COMMAND};
 
 static void print_help(FILE *stream) {
     fputs("Usage: modlane COMMAND [ARGUMENTS]\n\nConstant-time modular arithmetic, primes and RSA.\n\nCommands:\n",

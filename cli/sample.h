@@ -19,6 +19,9 @@ typedef struct {
 void make_sample(sample *s, size_t bits, size_t exponent_bits, size_t count, const modlane_options *options);
 void free_sample(sample *s);
 
+/* With e = 65537. */
+modlane_rsa_key *make_key_from(const modlane_bytes primes[2], const modlane_options *options);
+
 /* A private key of exactly `bits` bits. Its primes are the largest of their sizes, so it is no secret. */
 modlane_rsa_key *make_sample_key(size_t bits, const modlane_options *options);
 

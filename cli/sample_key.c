@@ -48,8 +48,18 @@ static modlane_bytes find_prime(uint8_t *out, size_t bits, size_t rank) {
     }
 }
 
+modlane_rsa_key *make_key_from(const modlane_bytes primes[2], const modlane_options *options) {
+    uint8_t n[2 * MOST_PRIME_BYTES];
+    size_t len = primes[0].len + primes[1].len;
+    require(modlane_mul(n, len, primes[0].data, primes[0].len, primes[1].data, primes[1].len, NULL));
+    modlane_rsa_parts parts = {.n = {n, len}, .e = {(uint8_t[]){1, 0, 1}, 3}, .primes = primes, .prime_count = 2};
+    modlane_rsa_key *key = NULL;
+    require(modlane_rsa_key_new(&key, &parts, options));
+    return key;
+}
+
 modlane_rsa_key *make_sample_key(size_t bits, const modlane_options *options) {
-    static uint8_t p[MOST_PRIME_BYTES], q[MOST_PRIME_BYTES], n[2 * MOST_PRIME_BYTES];
+    static uint8_t p[MOST_PRIME_BYTES], q[MOST_PRIME_BYTES];
     static modlane_bytes primes[2];
     static size_t bits_before;
     if (bits != bits_before) {
@@ -57,10 +67,5 @@ modlane_rsa_key *make_sample_key(size_t bits, const modlane_options *options) {
         primes[1] = find_prime(q, bits / 2, 1);
         bits_before = bits;
     }
-    size_t len = (bits + 7) / 8;
-    require(modlane_mul(n, len, p, primes[0].len, q, primes[1].len, NULL));
-    modlane_rsa_parts parts = {.n = {n, len}, .e = {(uint8_t[]){1, 0, 1}, 3}, .primes = primes, .prime_count = 2};
-    modlane_rsa_key *key = NULL;
-    require(modlane_rsa_key_new(&key, &parts, options));
-    return key;
+    return make_key_from(primes, options);
 }
