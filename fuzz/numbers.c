@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { MOST_NUMBERS = 4096 };
+enum { MOST_NUMBERS = 4096, MOST_LITERAL_BYTES = 40 };
 
 static mpz_t numbers[MOST_NUMBERS];
 static size_t used;
@@ -68,7 +68,7 @@ static void take_digits(mpz_ptr value, size_t bits) {
 }
 
 mpz_ptr take_number(size_t bits) {
-    enum { UNIFORM, RANDOM_RUNS, CHOSEN_RUNS, DIGITS, NEAR_AN_END, LITERAL, KINDS, MOST_LITERAL_BYTES = 40 };
+    enum { UNIFORM, RANDOM_RUNS, CHOSEN_RUNS, DIGITS, NEAR_AN_END, LITERAL, KINDS };
     size_t kind = take(KINDS);
     mpz_ptr value = new_number();
     if (kind <= RANDOM_RUNS) {

@@ -24,12 +24,12 @@ def job_files(rng: random.Random) -> Iterator[bytes]:
 
 
 def tuning_files(rng: random.Random) -> Iterator[bytes]:
-    kernels = ("portable-cios", "portable-fips", "avx2-x4", "gone", "lost")
+    kernels = ("portable-cios", "portable-fips", "avx2-x4", "a-retired-kernel", "another-retired-kernel")
     for ends in ((32768,), (1, 32768), (256, 4096, 32768)):
         lines = ["modlane-tuning 1", "cpu a fuzzed cpu", "# a comment"]
         for before, end in zip((0, *ends), ends, strict=False):
             lines.append(f"{before + 1} {end} portable-scanning {' '.join(rng.choices(kernels, k=8))}")
-        yield bytes([0, 200]) + "\n".join([*lines, "end", ""]).encode()
+        yield bytes([0, 63]) + "\n".join([*lines, "end", ""]).encode()
         yield bytes([1]) + rng.randbytes(100)
 
 

@@ -22,9 +22,8 @@ static FILE *file;
 static char path[32];
 
 /* The same on every machine, so that a corpus is good on all of them. */
-const char *__wrap_modlane_cpu_name(void) {
-    return "a fuzzed cpu";
-} /* NOLINT(bugprone-reserved-identifier, misc-use-internal-linkage) */
+/* NOLINTNEXTLINE(bugprone-reserved-identifier,misc-use-internal-linkage) */
+const char *__wrap_modlane_cpu_name(void) { return "a fuzzed cpu"; }
 
 void set_up_fuzzer(void) {
     CHECK(file = fdopen(memfd_create("tuning", 0), "w"));
@@ -37,7 +36,7 @@ static FILE *emptied_file(void) {
 }
 
 static const char *name_of(const mlane_kernel *kernel) {
-    return mlane_kernel_is_usable(kernel) ? kernel->name : RETIRED;
+    return kernel && mlane_kernel_is_usable(kernel) ? kernel->name : RETIRED;
 }
 
 static void copy_rows(table *t, const modlane_tuning *tuning) {
@@ -137,7 +136,7 @@ static void check_file(size_t short_len, modlane_bytes text) {
 }
 
 void run_fuzzer(void) {
-    size_t makes_up = take(256) == 1, short_len = take(256);
+    size_t makes_up = take(256) == 1, short_len = take(64);
     if (makes_up) {
         check_made_up_table();
     } else {

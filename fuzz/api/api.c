@@ -35,8 +35,8 @@ void set_up_fuzzer(void) {
 }
 
 size_t take_bits(void) {
-    size_t most = rarely(300) ? MODLANE_MAX_MODULUS_BITS : rarely(12) ? 4300 : 600, bits = take(65536) % most + 1;
-    return last_bits = bits;
+    size_t most = rarely(300) ? MODLANE_MAX_MODULUS_BITS : rarely(12) ? 4300 : 600;
+    return last_bits = take(most) + 1;
 }
 
 void run_fuzzer(void) {

@@ -42,8 +42,8 @@ static void encode_oaep(const trial *t, size_t longest, modlane_bytes label) {
     CHECK(EVP_Digest(label.data, label.len, rest, NULL, t->hash->theirs, NULL));
     t->block[separator] = 1;
     damage(t, separator);
-    mask(t, rest, rest_len, seed, seed_len);
-    mask(t, seed, seed_len, rest, rest_len);
+    mask(t, rest, rest_len, (modlane_bytes){seed, seed_len});
+    mask(t, seed, seed_len, (modlane_bytes){rest, rest_len});
 }
 
 void check_oaep(const trial *t) {

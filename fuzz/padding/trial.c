@@ -12,7 +12,7 @@ static key_pair keys[COUNT_OF(KEY_BITS)];
 static hash_pair hashes[COUNT_OF(HASH_NAMES)];
 const hash_pair *const SHA256_PAIR = hashes;
 
-/* Its top three bits are set, so that nearly every block of n's length is below n. */
+/* Its top twelve bits are set, so that nearly every block of n's length is below n. */
 static mpz_ptr find_prime(size_t bits, size_t offset) {
     mpz_ptr prime = new_number();
     mpz_set_ui(prime, 0xfff00 + offset);
@@ -60,11 +60,11 @@ void damage(const trial *t, size_t landmark) {
     }
 }
 
-void mask(const trial *t, uint8_t *data, size_t len, const uint8_t *seed, size_t seed_len) {
-    uint8_t *counted = memset(borrow(seed_len + 4), 0, seed_len + 4), digest[EVP_MAX_MD_SIZE];
-    memcpy(counted, seed, seed_len);
-    for (size_t done = 0; done < len; counted[seed_len + 3]++) {
-        CHECK(EVP_Digest(counted, seed_len + 4, digest, NULL, t->mask_hash->theirs, NULL));
+void mask(const trial *t, uint8_t *data, size_t len, modlane_bytes seed) {
+    uint8_t *counted = memset(borrow(seed.len + 4), 0, seed.len + 4), digest[EVP_MAX_MD_SIZE];
+    memcpy(counted, seed.data, seed.len);
+    for (size_t done = 0; done < len; counted[seed.len + 3]++) {
+        CHECK(EVP_Digest(counted, seed.len + 4, digest, NULL, t->mask_hash->theirs, NULL));
         for (size_t i = 0; i < t->mask_hash->size && done < len; i++) data[done++] ^= digest[i];
     }
 }

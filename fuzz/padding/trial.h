@@ -40,7 +40,7 @@ void check_v15_signature(const trial *t);
 void damage(const trial *t, size_t landmark);
 
 /* XORs MGF1 of the seed into the data. */
-void mask(const trial *t, uint8_t *data, size_t len, const uint8_t *seed, size_t seed_len);
+void mask(const trial *t, uint8_t *data, size_t len, modlane_bytes seed);
 
 /* The block to that power. Now and then it is out of range, or has another length than the key. */
 modlane_bytes seal(const trial *t, mpz_srcptr exponent);

@@ -32,7 +32,7 @@ static void encode_pss(const trial *t, size_t len, size_t salt_len, modlane_byte
     salt[-1] = 1;
     end[-1] = PSS_TRAILER;
     damage(t, (size_t)(salt - 1 - t->block));
-    mask(t, start, (size_t)(seed - start), seed, digest.len);
+    mask(t, start, (size_t)(seed - start), (modlane_bytes){seed, digest.len});
     *start &= (uint8_t)(0xff >> (8 * len + 1 - t->key->bits));
     if (take(16) == 15) t->block[0] |= (uint8_t)(1 << (t->key->bits - 1) % 8); /* the bit that only n may have */
 }
