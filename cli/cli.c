@@ -61,7 +61,8 @@ int next_option(int argc, char **argv, const struct option *options, int most_ar
 size_t parse_range(const char *option, const char *digits, size_t least, size_t most) {
     char *end = NULL;
     unsigned long count = strtoul(digits, &end, 10);
-    if (*end || count < least || count > most) fail("%s takes %zu to %zu, not '%s'", option, least, most, digits);
+    if (!isdigit((unsigned char)*digits) || *end || count < least || count > most)
+        fail("%s takes %zu to %zu, not '%s'", option, least, most, digits);
     return count;
 }
 

@@ -11,7 +11,7 @@ import operands
 import pytest
 from places import BUILD, IS_INTERPRETED, RUNNER, output_of, run
 
-COMMANDS = ("powmod", "kernels", "bench", "tune", "selftest")
+COMMANDS = ("powmod", "kernels", "bench", "tune", "selftest", "leakage")
 CLEAN = "4 13 497\n0xff 0x3 0x1ab\n2 100 1000\n"
 ANSWERS = f"445\n{pow(255, 3, 0x1AB)}\n376\n"
 only_native = pytest.mark.skipif(bool(RUNNER) or "LD_PRELOAD" in os.environ, reason="needs a plain native build")
