@@ -4,7 +4,7 @@ import ctypes as c
 import os
 import pty
 import subprocess
-from statistics import fmean, variance
+from statistics import fmean, median_high, variance
 
 import pytest
 from places import BUILD, run
@@ -32,10 +32,12 @@ def welch(samples):
 
 
 def cropped(samples, percent):
+    medians = [median_high(time for time, _ in samples[i : i + 10]) for i in range(0, len(samples), 10)]
+    centred = [(time - medians[i // 10], group) for i, (time, group) in enumerate(samples)]
     for start in range(0, len(samples), BLOCK):
-        block = sorted(samples[start : start + BLOCK])
-        median, limit = block[len(block) // 2][0], block[len(block) * percent // 100][0]
-        yield from ((time - median, group) for time, group in block if time <= limit)
+        block = centred[start : start + BLOCK]
+        limit = sorted(abs(time) for time, _ in block)[len(block) * percent // 100]
+        yield from ((time, group) for time, group in block if abs(time) <= limit)
 
 
 @pytest.fixture
@@ -68,16 +70,16 @@ def test_every_operation_runs(clock, rng, bits):
 
 
 def test_cropping_finds_a_leak_under_drift_and_interruptions(clock, rng):
-    count = 3 * BLOCK + 500
-    script = [t + 5000 * (i // BLOCK) + (rng.random() < 0.03) * 10**8 for i, t in enumerate(times(rng, count, 40))]
+    count = 3 * BLOCK + 505
+    script = [t + 5000 * (i // 50) + (rng.random() < 0.03) * 10**8 for i, t in enumerate(times(rng, count, 40))]
     planted = times(rng, BLOCK, 500)
     done, rows = leakage(clock(planted, planted, script), count, "--operation", "power")
     samples = list(zip(script, groups(count), strict=True))
-    t, difference = max((welch(list(cropped(samples, p))) for p in (99, 90, 75, 50, 25)), key=lambda c: abs(c[0]))
+    t, difference = max((welch(list(cropped(samples, p))) for p in (99, 90, 75, 50)), key=lambda c: abs(c[0]))
     assert abs(welch(samples)[0]) < 4.5 < t
     found = [float(rows["power"][column]) for column in ("raw-t", "cropped-t", "difference-ns")]
     assert found == [pytest.approx(welch(samples)[0], abs=0.01), pytest.approx(t, abs=0.01), round(difference, 1)]
-    assert [row["samples"] for row in rows.values()] == ["1000", "1000", "3500"]
+    assert [row["samples"] for row in rows.values()] == ["1000", "1000", "3505"]
     assert (done.returncode, rows["power"]["verdict"]) == (1, "LEAKS")
 
 

@@ -114,8 +114,8 @@ const command LEAKAGE_COMMAND = {
     .name = "leakage",
     .summary = "Measure whether time depends on secrets on this CPU",
     .help = "Usage: modlane leakage [--samples N] [--bits N] [--operation LIST]\n\n"
-            "Times two groups of secrets in a random order, and compares them with Welch's t, on all the times and on\n"
-            "the fastest. Exits with 1 if |t| reaches 4.5. Two planted leaks come first, a large and a small one; if\n"
+            "Times two groups of secrets in a random order, and compares them with Welch's t, with outliers and\n"
+            "without. Exits with 1 if |t| reaches 4.5. Two planted leaks come first, a large and a small one; if\n"
             "either is missed, the run proves too little, and exits with 2. Run it on an idle machine.\n\n"
             "  --samples N       For each operation, from 1000 (1000000)\n"
             "  --bits N          The size of the modulus, from 576 to 16384 (2048)\n"

@@ -3,8 +3,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Interruptions only add time, so each crop keeps the fastest calls of a block. */
-static const size_t PERCENT_KEPT[CROPS] = {99, 90, 75, 50, 25};
+/* A machine's speed drifts within milliseconds, so a cropped time counts from the median of this many in a row. */
+enum { NEIGHBOURS = 10 };
+/* Each crop keeps the calls of a block that are nearest to their medians. */
+static const size_t PERCENT_KEPT[CROPS] = {99, 90, 75, 50};
 /* With fewer in a group, chance alone gives a large t too often. */
 static const double FEWEST_SAMPLES = 30;
 /* The variance of rounding to a nanosecond. It keeps t finite when no time varies. */
@@ -17,23 +19,29 @@ static void add(moments *m, double value) {
     m->squared_deviations += deviation * (value - m->mean);
 }
 
-static int by_time(const void *a, const void *b) {
-    double first = ((const timed_call *)a)->nanoseconds, second = ((const timed_call *)b)->nanoseconds;
+static int by_magnitude(const void *a, const void *b) {
+    double first = fabs(((const timed_call *)a)->nanoseconds), second = fabs(((const timed_call *)b)->nanoseconds);
     return (first > second) - (first < second);
 }
 
-/* A cropped time counts from its block's median, which takes out the drift of the machine's speed. Neither that nor a
- * crop looks at the groups, and equal times are kept or dropped together. */
-void add_block(statistics *s, timed_call *calls, size_t count) {
-    qsort(calls, count, sizeof *calls, by_time);
+static void subtract_median(statistics *s, timed_call *calls, size_t count) {
+    qsort(calls, count, sizeof *calls, by_magnitude);
     double median = calls[count / 2].nanoseconds;
     add(&s->medians, median);
-    for (const timed_call *call = calls; call < calls + count; call++) {
-        add(&s->raw[call->group], call->nanoseconds);
-        for (size_t crop = 0; crop < CROPS; crop++) {
-            if (call->nanoseconds <= calls[count * PERCENT_KEPT[crop] / 100].nanoseconds)
-                add(&s->cropped[crop][call->group], call->nanoseconds - median);
-        }
+    for (size_t i = 0; i < count; i++) calls[i].nanoseconds -= median;
+}
+
+/* Neither a median nor a crop looks at the groups, and equal times are kept or dropped together. So with no leak, t
+ * stays a standard normal variable, whatever the noise. */
+void add_block(statistics *s, timed_call *calls, size_t count) {
+    for (size_t i = 0; i < count; i++) add(&s->raw[calls[i].group], calls[i].nanoseconds);
+    for (size_t i = 0; i < count; i += NEIGHBOURS)
+        subtract_median(s, calls + i, count - i < NEIGHBOURS ? count - i : NEIGHBOURS);
+    qsort(calls, count, sizeof *calls, by_magnitude);
+    for (size_t crop = 0; crop < CROPS; crop++) {
+        double limit = fabs(calls[count * PERCENT_KEPT[crop] / 100].nanoseconds);
+        for (size_t i = 0; i < count && fabs(calls[i].nanoseconds) <= limit; i++)
+            add(&s->cropped[crop][calls[i].group], calls[i].nanoseconds);
     }
 }
 

@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-enum { BLOCK_SAMPLES = 1000, CROPS = 5 };
+enum { BLOCK_SAMPLES = 1000, CROPS = 4 };
 
 typedef struct {
     double nanoseconds;
@@ -19,7 +19,7 @@ typedef struct {
     moments raw[2], cropped[CROPS][2], medians;
 } statistics;
 
-/* Takes up to BLOCK_SAMPLES consecutive calls, and sorts them. */
+/* Takes up to BLOCK_SAMPLES consecutive calls, and overwrites them. */
 void add_block(statistics *s, timed_call *calls, size_t count);
 
 typedef struct {
