@@ -122,16 +122,15 @@ static void feed(void *context) {
     if (!f->rest.len) close(f->pipe);
 }
 
-/* Now and then, blanks bring one line close to the limit. */
+/* Now and then, a line of blanks comes first, with about the greatest length. */
 static text take_file(void) {
-    size_t shortfall = take(256), place = take(256), blanks = rarely(2000) ? MAX_LINE_BYTES - shortfall % 32 : 0;
+    size_t excess = take(3), blanks = rarely(2000) ? MAX_LINE_BYTES - 1 + excess : 0, start = blanks + (blanks > 0);
     modlane_bytes given = take_rest();
-    place %= given.len + 1;
-    char *file = memset(borrow(given.len + blanks + 1), ' ', given.len + blanks);
-    memcpy(file, given.data, place);
-    memcpy(file + place + blanks, given.data + place, given.len - place);
-    file[given.len + blanks] = 0;
-    return (text){file, given.len + blanks};
+    char *file = memset(borrow(start + given.len + 1), ' ', blanks);
+    file[blanks] = '\r';
+    memcpy(file + start, given.data, given.len);
+    file[start + given.len] = 0;
+    return (text){file, start + given.len};
 }
 
 void run_fuzzer(void) {

@@ -20,7 +20,7 @@ def job_files(rng: random.Random) -> Iterator[bytes]:
             numbers = (256**limit - 1, 256**limit, rng.getrandbits(8 * limit))
             spellings = (str, hex, '"+00{}"'.format)
             text = "".join(separator.join(map(spell, numbers)) + ending for spell in spellings)
-            yield bytes([limit]) + rng.randbytes(3) + text.encode()
+            yield bytes([limit]) + rng.randbytes(2) + text.encode()
 
 
 def tuning_files(rng: random.Random) -> Iterator[bytes]:

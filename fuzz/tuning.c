@@ -97,7 +97,26 @@ static const char *take_kernel(bool is_product) {
     return name_of(kernel);
 }
 
+static void check_lost_line(const table *t, size_t lost) {
+    char *text = borrow(MOST_FILE_BYTES), *place = NULL;
+    FILE *memory = fmemopen(text, MOST_FILE_BYTES, "w");
+    write_tuning(memory, t->rows, t->count);
+    fclose(memory);
+    emptied_file();
+    for (char *line = strtok_r(text, "\n", &place); line; line = strtok_r(NULL, "\n", &place)) {
+        if (*line == '#' || lost--) fprintf(file, "%s\n", line);
+    }
+    CHECK(load(borrow(sizeof *t), NULL, 0) == MODLANE_ERR_TUNING_DAMAGED);
+}
+
+static void check_wrong_kind(table *t, size_t row, size_t column) {
+    t->rows[row].kernels[column] = column ? "portable-scanning" : "portable-cios";
+    write_tuning(emptied_file(), t->rows, t->count);
+    CHECK(load(t, NULL, 0) == MODLANE_ERR_TUNING_DAMAGED);
+}
+
 static void check_made_up_table(void) {
+    size_t lost = take(256), wrong = take(256);
     table *t = borrow(sizeof *t);
     size_t wanted = rarely(50) ? MOST_ROWS + 1 - take(4) : 1 + take(8), bits = 0;
     for (t->count = 0; t->count < wanted; t->count++) {
@@ -106,6 +125,8 @@ static void check_made_up_table(void) {
         for (size_t i = 0; i <= MOST_WAITING; i++) t->rows[t->count].kernels[i] = take_kernel(!i);
     }
     check_round_trip(t);
+    check_lost_line(t, lost % (t->count + 3)); /* with the version, the CPU and the end */
+    check_wrong_kind(t, lost % t->count, wrong % (1 + MOST_WAITING));
 }
 
 /* With a byte-order mark and CRLF, a file has the same meaning and the same line numbers. */

@@ -36,7 +36,13 @@ void set_up_fuzzer(void) {
 
 size_t take_bits(void) {
     size_t most = rarely(300) ? MODLANE_MAX_MODULUS_BITS : rarely(12) ? 4300 : 600;
-    return last_bits = take(most) + 1;
+    size_t bits = 1 + take(most);
+    /* Bounds are tightest where a number fills its limbs or its digits, or all but their spare bits. */
+    if (take(2)) {
+        size_t width = take(2) ? 64 : 24 + take(41), spare = take(2) ? 0 : take(8);
+        if (bits >= width) bits -= bits % width + spare;
+    }
+    return last_bits = bits;
 }
 
 void run_fuzzer(void) {

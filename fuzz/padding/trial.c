@@ -4,8 +4,9 @@
 #include <openssl/err.h>
 #include <string.h>
 
-/* Short, for speed, and with each count of spare bits that PSS treats apart. The longest fits OAEP with SHA-512. */
-static const size_t KEY_BITS[] = {512, 513, 514, 519, 528, 536, 577, 768, 1049};
+/* Short, for speed. They straddle a byte for PSS, a power of two for implicit rejection's lengths, and the least sizes
+ * for OAEP. */
+static const size_t KEY_BITS[] = {512, 513, 514, 519, 528, 536, 577, 592, 768, 1049};
 static const char *const HASH_NAMES[] = {"sha256", "sha1", "sha224", "sha384", "sha512", "md5"};
 
 static key_pair keys[COUNT_OF(KEY_BITS)];
