@@ -116,17 +116,18 @@ static void check_wrong_kind(table *t, size_t row, size_t column) {
 }
 
 static void check_made_up_table(void) {
-    size_t lost = take(256), wrong = take(256);
     table *t = borrow(sizeof *t);
     size_t wanted = rarely(50) ? MOST_ROWS + 1 - take(4) : 1 + take(8), bits = 0;
+    size_t lost_line = take(wanted + 3); /* with the version, the CPU and the end */
+    size_t wrong_row = take(wanted), wrong_column = take(1 + MOST_WAITING);
     for (t->count = 0; t->count < wanted; t->count++) {
         size_t later_rows = wanted - 1 - t->count, room = MODLANE_MAX_MODULUS_BITS - bits - later_rows;
         t->rows[t->count].max_bits = bits += later_rows ? 1 + take(room) : room;
         for (size_t i = 0; i <= MOST_WAITING; i++) t->rows[t->count].kernels[i] = take_kernel(!i);
     }
     check_round_trip(t);
-    check_lost_line(t, lost % (t->count + 3)); /* with the version, the CPU and the end */
-    check_wrong_kind(t, lost % t->count, wrong % (1 + MOST_WAITING));
+    check_lost_line(t, lost_line);
+    check_wrong_kind(t, wrong_row, wrong_column);
 }
 
 /* With a byte-order mark and CRLF, a file has the same meaning and the same line numbers. */
