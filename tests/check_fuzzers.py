@@ -17,8 +17,8 @@ SYMPTOMS = {
 
 
 def fuzz(command, runs):
-    """No flag here lets the clock decide anything."""
-    flags = ["-seed=1", f"-runs={runs}", "-timeout=0", "-reload=0"]
+    """Neither the clock decides anything, nor an address, which libFuzzer would copy from a comparison."""
+    flags = ["-seed=1", f"-runs={runs}", "-timeout=0", "-reload=0", "-use_cmp=0"]
     return subprocess.run([*command, *flags], capture_output=True, text=True, errors="replace", check=False)
 
 
