@@ -11,6 +11,7 @@ set(MODLANE_SPARC_UNROLL 1 CACHE STRING "Products in each turn of the SPARC kern
 option(MODLANE_STATIC_PROGRAMS "Link the C library into the programs too, so that they run on any board" OFF)
 option(MODLANE_TESTS "Build the programs that the tests run" OFF)
 option(MODLANE_COMPARE "Build the comparison benchmark" OFF)
+option(MODLANE_FUZZ "Build the fuzzers, and nothing else" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -29,6 +30,9 @@ endif()
 if(SKBUILD)
   add_subdirectory(src EXCLUDE_FROM_ALL)
   add_subdirectory(python)
+  return()
+elseif(MODLANE_FUZZ)
+  add_subdirectory(fuzz)
   return()
 endif()
 

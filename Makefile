@@ -4,7 +4,7 @@ VENV := .venv/bin/python
 export PIP_DISABLE_PIP_VERSION_CHECK := 1
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all demo compare cliffs account compare-python compare-provider package check-packages check-levels check-openssl4 test lint format papers explore-sparc plots choices drop-carries generate clean
+.PHONY: all demo compare cliffs account compare-python compare-provider package check-packages check-levels check-openssl4 fuzz check-fuzz check-abi record-abi test lint format papers explore-sparc plots choices drop-carries generate clean
 all: build-release
 
 demo: build-compare .venv/demo
@@ -50,6 +50,20 @@ check-levels: .venv/test
 	@cmake --build build/clang --parallel "$$(nproc)" --target levels > /dev/null
 	$(VENV) -m pytest -n auto --maxprocesses 4 tests/check_levels.py $(ARGS)
 
+# Ten minutes for each fuzzer, and then CI's short seeded run.
+fuzz: build-fuzz
+	$(PYTHON) -m fuzz $(ARGS)
+
+check-fuzz: build-fuzz .venv/test
+	$(VENV) -m pytest -n auto tests/check_fuzzers.py $(ARGS)
+
+check-abi: .venv/test
+	$(VENV) -m abi
+	$(VENV) -m pytest tests/check_abi.py $(ARGS)
+
+record-abi:
+	$(PYTHON) -m abi --record
+
 test: build-test .venv/test package
 	$(VENV) -m pytest -n auto --maxprocesses 4 $(ARGS)
 
@@ -65,9 +79,10 @@ ARM_FILES := src/kernel/guard.c src/kernel/simd2/neon.c src/base/cpu_detect.c
 CROSS_FILES := src/kernel/simd2/neon.c src/kernel/aarch64/% src/kernel/arm/% src/kernel/sparc/%
 tidy = printf '%s\n' $(2) | xargs -P "$$(nproc)" -n 1 clang-tidy-19 --quiet -p build/$(1) --extra-arg=-fno-caret-diagnostics
 
-lint: build-clang build-aarch64 build-armv7 build-sparc .venv/lint
+lint: build-clang build-fuzz build-aarch64 build-armv7 build-sparc .venv/lint
 	@clang-format-19 --dry-run --Werror $(C_FILES)
-	@$(call tidy,clang,$(filter-out $(CROSS_FILES),$(filter %.c,$(C_FILES))))
+	@$(call tidy,clang,$(filter-out $(CROSS_FILES) fuzz/%,$(filter %.c,$(C_FILES))))
+	@$(call tidy,fuzz,$(filter fuzz/%.c,$(C_FILES)))
 	@$(call tidy,aarch64,$(ARM_FILES) src/kernel/cpu_mode.c src/kernel/aarch64/*.c)
 	@$(call tidy,armv7,$(ARM_FILES) src/kernel/arm/*.c)
 	@$(call tidy,sparc,src/kernel/sparc/*.c)
