@@ -95,6 +95,7 @@ def mutants(architecture: str) -> Iterator[tuple[str, str, str]]:
 class Copy:
     def __init__(self, folder: Path, architecture: str) -> None:
         self.folder = folder
+        self.controlled: set[str] = set()
         self.target = TARGET_OF.get(architecture)
         self.preset = TARGETS[self.target].preset if self.target else "test"
         self.generated = folder / "src" / "kernel" / architecture / "generated"
@@ -124,6 +125,11 @@ class Copy:
             sys.exit(f"The harness did not run: status {status}")
         return status == 0
 
+    def require_control(self, name: str) -> None:
+        if name not in self.controlled and not self.passes(name, (self.generated / name).read_text()):
+            sys.exit(f"The tests of {name} fail with no step dropped")
+        self.controlled.add(name)
+
     def users_of(self, name: str) -> str:
         """The kernels that call a file, as pytest selects them."""
         if "_x" in name:
@@ -149,6 +155,7 @@ def main() -> None:
             copy = Copy(Path(folder), architecture)
             for step, name, text in mutants(architecture):
                 if arguments.only in (title := f"{architecture}/{name}: {step}"):
+                    copy.require_control(name)
                     outcomes.append(copy.passes(name, text))
                     print("MISSED" if outcomes[-1] else "caught", title, flush=True)
     print(f"{outcomes.count(False)} of {len(outcomes)} dropped steps were caught")

@@ -118,11 +118,12 @@ class FoldedKernel:
                 self._move_up(moved, part, under)
                 self.asm("vpaddq", total, total, moved)
 
-    def _split_excess(self, count: int) -> None:
-        """Cuts the first columns to digits, and leaves what they carry in `highs`."""
+    def _carry_once(self, count: int) -> None:
+        """Each of the first columns keeps a digit, and gains the rest of the one below, which stays in `highs`."""
         for low, high in zip(self.lows[:count], self.highs, strict=False):
             self.asm("vpsrlq", high, low, NARROW_RADIX)
             self.asm("vpandq", low, low, field("mask"))
+        self._add_moved_up(self.lows[:count], self.highs, None)
 
     # The product
 
@@ -216,13 +217,10 @@ class FoldedKernel:
         """Stores `lows` as the start of T, the first K columns as digits."""
         count = self.row_vectors
         with self.registers.borrow(1) as (carried,):
-            for is_second in (False, True):
-                self._split_excess(count)
-                self._add_moved_up(self.lows[:count], self.highs, None)
-                if is_second:
-                    self.asm("vpaddq", carried, carried, self.highs[count - 1])
-                else:
-                    self._move(carried, self.highs[count - 1])
+            self._carry_once(count)
+            self._move(carried, self.highs[count - 1])
+            self._carry_once(count)
+            self.asm("vpaddq", carried, carried, self.highs[count - 1])
             for index, low in enumerate(self.lows):
                 self._move(self._column(index), low)
             self._move(self.carried_out, carried)
@@ -245,8 +243,7 @@ class FoldedKernel:
                 self.asm("call", f"{self.name}_retire")
                 self.asm("jmp", again)
                 self.asm.place(done)
-            self._split_excess(count)
-            self._add_moved_up(self.lows, self.highs, None)
+            self._carry_once(count)
             self._add_top(top, self.highs[-1])
             for index, digits in enumerate([*self.lows, top]):
                 self._move(self._vector(RESULT, index), digits)

@@ -76,7 +76,7 @@ static void describe(const mlane_kernel *kernel, size_t bits, bool is_shared) {
     kernel->plan(&shape);
     uintptr_t functions[OPERATIONS] = {0};
     memcpy(functions, &shape.run, sizeof shape.run);
-    if (shape.run.mul == mlane_karatsuba_mul) {
+    if (shape.has_strands) {
         const mlane_part_operations *parts = &mlane_tile_layout_for(kernel, bits).body->parts;
         memcpy((char *)functions + sizeof shape.run, parts, sizeof *parts);
     }
@@ -101,15 +101,31 @@ static bool ends_a_shape(const mlane_kernel *kernel, size_t bits) {
            plans_differ(kernel, bits, bits + 1);
 }
 
+static void describe_all(const mlane_kernel *kernel) {
+    for (size_t bits = kernel->min_bits; bits <= kernel->max_bits; bits++) {
+        if (!ends_a_shape(kernel, bits)) continue;
+        describe(kernel, bits, false);
+        /* A kernel may do otherwise for jobs that have one modulus. */
+        if (kernel->jobs > 1) describe(kernel, bits, true);
+    }
+}
+
+/* A tile that Karatsuba's method leaves only short numbers still has its code for long ones. */
+static void describe_without_strands(mlane_kernel kernel) {
+    enum { LONG_ENOUGH = 16384 };
+    mlane_tile_family family = *(const mlane_tile_family *)kernel.details;
+    if (family.most_strands == 1) return;
+    family.most_strands = 1;
+    kernel.details = &family;
+    kernel.max_bits = LONG_ENOUGH;
+    describe_all(&kernel);
+}
+
 int main(void) {
     const mlane_kernel *kernel = NULL;
     for (size_t i = 0; (kernel = mlane_kernel_at(i)); i++) {
-        for (size_t bits = kernel->min_bits; kernel->plan && bits <= kernel->max_bits; bits++) {
-            if (!ends_a_shape(kernel, bits)) continue;
-            describe(kernel, bits, false);
-            /* A kernel may do otherwise for jobs that have one modulus. */
-            if (kernel->jobs > 1) describe(kernel, bits, true);
-        }
+        if (kernel->plan) describe_all(kernel);
+        if (kernel->plan == mlane_plan_tiles) describe_without_strands(*kernel);
     }
     return 0;
 }

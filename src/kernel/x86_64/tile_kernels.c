@@ -15,7 +15,8 @@ enum { NEEDS_avx2 = MLANE_CPU_AVX2, NEEDS_ifma = MLANE_CPU_AVX512 | MLANE_CPU_IF
         .jobs = (count), \
         .form = &mlane_tile_form, \
         .plan = mlane_plan_tiles, \
-        .details = &(const mlane_tile_family){lanes, is_ifma, bodies, COUNT_OF(bodies)}, \
+        .details = \
+            &(const mlane_tile_family){lanes, is_ifma, bodies, COUNT_OF(bodies), (is_ifma) ? 1 : MLANE_MOST_STRANDS}, \
         .wipe = mlane_##set##_x##count##_wipe, \
     }
 

@@ -85,7 +85,7 @@ mlane_tile_layout mlane_tile_layout_for(const mlane_kernel *kernel, size_t bits)
                                 .is_ifma = family->is_ifma};
     if (layout.is_ifma) return fit_ifma(layout, family, bits);
     mlane_tile_layout best = fit_signed(layout, family, bits);
-    size_t most = min_size(MLANE_MOST_STRANDS, best.digits / SHORTEST_STRAND);
+    size_t most = min_size(family->most_strands, best.digits / SHORTEST_STRAND);
     for (layout.strands = 2; layout.strands <= most; layout.strands++) {
         mlane_tile_layout other = fit_signed(layout, family, bits);
         if (cost_of_signed(&other) < cost_of_signed(&best)) best = other;

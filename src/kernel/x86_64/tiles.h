@@ -31,7 +31,7 @@ typedef struct {
     size_t lanes;
     bool is_ifma; /* unsigned digits of 51 or 52 bits, and not signed ones of up to 30 */
     const mlane_tile_body *bodies;
-    size_t body_count;
+    size_t body_count, most_strands;
 } mlane_tile_family;
 
 typedef struct {
