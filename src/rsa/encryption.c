@@ -140,8 +140,9 @@ static modlane_status write_message(const mlane_rsa_operation *operation, mlane_
     /* The message moves up to the top of the last `longest` bytes. */
     mlane_from_bytes(slot->result, slot->limbs, slot->bytes, slot->size);
     mlane_shift_left_secret(slot->result, slot->limbs, 8 * ((limb)longest - len), 8 * longest, slot->input);
+    mlane_to_bytes(slot->bytes, longest, slot->result, slot->limbs);
     if (!mlane_declassify(slot->is_valid)) return MODLANE_ERR_RSA_DECRYPTION;
-    if (longest) mlane_to_bytes(slot->job->out, longest, slot->result, slot->limbs);
+    if (longest) memcpy(slot->job->out, slot->bytes, longest);
     operation->message_lens[slot->index] = len;
     return MODLANE_OK;
 }
