@@ -65,13 +65,17 @@ void mlane_run_engine(const mlane_engine *engine, void *r, void *scratch) {
     mlane_term *end = engine->terms + engine->term_count;
     size_t window = 0, squarings = 0;
     for (const mlane_term *term = engine->terms; term < end; term++) window = max_size(window, term->window_count);
+    bool must_leave = engine->plain_base;
     for (bool has_begun = false; window--;) {
         if (has_begun) squarings += engine->step;
         for (mlane_term *term = engine->terms; term < end; term++) {
             if (window >= term->window_count) continue;
             /* Looking up first lets the scan overlap the squarings, which do not need it. */
             read_windows(engine, term, window, w.wanted);
-            const void *factor = look_up(engine, term, &w);
+            /* An exponent such as 65537 ends on a product by the base, and the plain one also takes R out. */
+            bool leaves = must_leave && !window && !engine->scans && w.wanted[0] == 1;
+            const void *factor = leaves ? engine->plain_base : look_up(engine, term, &w);
+            if (leaves) must_leave = false;
             if (!has_begun) {
                 memcpy(r, factor, c->shape.value_size);
                 has_begun = true;
@@ -83,4 +87,5 @@ void mlane_run_engine(const mlane_engine *engine, void *r, void *scratch) {
         }
     }
     if (squarings) mlane_sqr(c, r, r, squarings, w.scratch);
+    if (must_leave) mlane_leave(c, r, r, w.scratch);
 }

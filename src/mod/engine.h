@@ -23,11 +23,13 @@ unsigned mlane_window_width(const mlane_shape *shape, size_t exponent_bits, size
 /* In bytes, for up to so many terms, with exponents of up to this length. */
 size_t mlane_power_scratch(const mlane_shape *shape, size_t exponent_bits, size_t terms, mlane_secrecy secrecy);
 
-/* r = base^exponent, both in Montgomery form, with one exponent for each of the kernel's jobs. r may be base. */
+/* r = base^exponent, with one exponent for each of the kernel's jobs. Neither is in Montgomery form, and r is not base.
+ */
 void mlane_power(const mlane_context *context, void *r, const void *base, const mlane_exponent *exponents,
                  mlane_secrecy secrecy, void *scratch);
 
-/* r = the product of `terms` >= 1 consecutive values, each to its exponent, in every job. r may be one of them. */
+/* r = the product of `terms` >= 1 consecutive values, each to its exponent, in every job. All are in Montgomery form,
+ * and r may be one of them. */
 void mlane_power_product(const mlane_context *context, void *r, const void *bases, const mlane_exponent *exponents,
                          size_t terms, mlane_secrecy secrecy, void *scratch);
 
@@ -48,6 +50,8 @@ typedef struct {
     unsigned step;         /* squarings from one window to the next */
     bool scans;            /* false needs exponents that are public, and the same for all jobs */
     bool is_compact;       /* the tables have been through mlane_compact, as a scan needs */
+    /* With one term, may be its base outside Montgomery form. The result then comes out of that form too. */
+    const void *plain_base;
 } mlane_engine;
 
 size_t mlane_engine_scratch(const mlane_shape *shape);

@@ -40,7 +40,9 @@ static bool can_share(const mlane_task *leader, const mlane_task *task) {
 static bool is_faster_alone(const mlane_task *tasks, size_t count) {
     enum { MOST_BITS = 48 };
     if (tasks->preferred.kernel || tasks->exponent.bits > min_size(tasks->modulus->bits / 32, MOST_BITS)) return false;
-    return tasks->prepared && (count < MLANE_MAX_JOBS || tasks[MLANE_MAX_JOBS - 1].modulus != tasks->modulus);
+    if (!tasks->prepared) return false;
+    size_t full = mlane_choose_montgomery(tasks->preferred, tasks->modulus->bits, MLANE_MAX_JOBS)->jobs;
+    return count < full || tasks[full - 1].modulus != tasks->modulus;
 }
 
 mlane_group mlane_first_group(const mlane_task *tasks, size_t count) {
@@ -74,7 +76,7 @@ size_t mlane_task_scratch(const mlane_task *task, size_t count, mlane_secrecy se
         mlane_context own;
         const mlane_context *context = count == 1 && is_bound_to(task->prepared, &group) ? task->prepared : &own;
         if (context == &own) mlane_context_lay_out(&own, kernel, group.bits, &arena);
-        mlane_take(&arena, context->shape.value_size);
+        mlane_take(&arena, 2 * context->shape.value_size);
         most = max_size(most, arena.used + mlane_power_scratch(&context->shape, task->exponent.bits, 1, secrecy));
     }
     return most;
@@ -82,21 +84,20 @@ size_t mlane_task_scratch(const mlane_task *task, size_t count, mlane_secrecy se
 
 static void run_group(const mlane_context *context, mlane_task *tasks, size_t count, mlane_secrecy secrecy,
                       mlane_arena arena) {
-    size_t jobs = context->shape.kernel->jobs;
-    void *value = mlane_take(&arena, context->shape.value_size), *scratch = mlane_take(&arena, 0);
+    size_t jobs = context->shape.kernel->jobs, size = context->shape.value_size;
+    unsigned char *base = mlane_take(&arena, 2 * size), *power = base + size;
+    void *scratch = mlane_take(&arena, 0);
     mlane_exponent exponents[MLANE_MAX_JOBS];
-    if (count < jobs) memset(value, 0, context->shape.value_size);
+    if (count < jobs) memset(base, 0, size);
     for (size_t job = 0; job < jobs; job++) exponents[job] = tasks[min_size(job, count - 1)].exponent;
-    for (size_t job = 0; job < count; job++) mlane_load(context, value, job, tasks[job].value);
+    for (size_t job = 0; job < count; job++) mlane_load(context, base, job, tasks[job].value);
 
     mlane_features cpu = mlane_features_in_use();
     uint32_t mode = mlane_begin(context, cpu);
-    mlane_enter(context, value, value, scratch);
-    mlane_power(context, value, value, exponents, secrecy, scratch);
-    mlane_leave(context, value, value, scratch);
+    mlane_power(context, power, base, exponents, secrecy, scratch);
     mlane_end(context, cpu, mode);
 
-    for (size_t job = 0; job < count; job++) mlane_store(context, tasks[job].value, value, job, scratch);
+    for (size_t job = 0; job < count; job++) mlane_store(context, tasks[job].value, power, job, scratch);
 }
 
 void mlane_run_tasks(mlane_task *tasks, size_t count, mlane_secrecy secrecy, const modlane_options *options,

@@ -94,8 +94,10 @@ static void raise_all(mlane_engine *e, void *r, const unsigned char *bases, cons
 
 void mlane_power(const mlane_context *context, void *r, const void *base, const mlane_exponent *exponents,
                  mlane_secrecy secrecy, void *scratch) {
-    mlane_engine e = {.context = context, .term_count = 1, .exponent_count = context->shape.kernel->jobs};
-    raise_all(&e, r, base, exponents, secrecy, scratch);
+    size_t jobs = context->shape.kernel->jobs;
+    mlane_engine e = {.context = context, .term_count = 1, .exponent_count = jobs, .plain_base = base};
+    mlane_enter(context, r, base, scratch);
+    raise_all(&e, r, r, exponents, secrecy, scratch);
 }
 
 void mlane_power_product(const mlane_context *context, void *r, const void *bases, const mlane_exponent *exponents,

@@ -79,14 +79,12 @@ static bool draw_unit(const workspace *w, const mlane_random_source *random) {
 static bool draw_pair(const workspace *w, blinding_pair pair, const mlane_random_source *random) {
     if (!draw_unit(w, random)) return false;
     const mlane_context *c = w->context;
-    mlane_exponent exponents[MLANE_MAX_JOBS];
-    for (size_t job = 0; job < MLANE_MAX_JOBS; job++) exponents[job] = w->key->e;
     mlane_load_alone(c, pair.blinder, w->r);
     mlane_load_alone(c, pair.unblinder, w->inverse);
     uint32_t mode = mlane_begin(c, w->key->n->cpu);
     mlane_enter(c, pair.unblinder, pair.unblinder, w->scratch);
     mlane_enter(c, pair.blinder, pair.blinder, w->scratch);
-    mlane_power(c, pair.blinder, pair.blinder, exponents, MLANE_PUBLIC, w->scratch);
+    mlane_power_product(c, pair.blinder, pair.blinder, &w->key->e, 1, MLANE_PUBLIC, w->scratch);
     mlane_end(c, w->key->n->cpu, mode);
     return true;
 }
