@@ -3,8 +3,8 @@
 A digit is the low half of its lane, which is all that the multiplier reads.
 
 Bounds. A digit is at most X/2 + 2^(64 - 2w) + 1 in magnitude, so a signed 64-bit column holds 2^(65 - 2w) - 1
-products with most of one to spare for carries: twice as many as unsigned digits allow. tiles.c picks w, and how
-many tiles of the high half are carried, so that no column gets more.
+products with most of one to spare for carries: twice as many as unsigned digits allow. The plan picks w, and
+how many tiles of the high half are carried, so that no column gets more.
 
 Bias. AVX2 has no arithmetic shift of 64 bits, so columns are kept positive. Each starts at
 column_bias = 2^63 - K + X/2, and each carry holds an extra carry_bias K = 2^63 / X. Together they add 2^63 + X/2 to
@@ -149,22 +149,46 @@ class Avx2(VectorUnit):
             self._add_product(self.sums[0], q, weights)
             self._add_product(self.sums[1], q, self.vector(weights, 1))
 
+    def _sum_digits(self, value: str, spare: str) -> None:
+        """Each job's sum, in all of its lanes."""
+        if self.span > 1:
+            self.asm("vperm2i128", spare, value, value, SWAP_HALVES)
+            self.asm("vpaddq", value, value, spare)
+        if self.span == self.lanes:
+            self.asm("vpshufd", spare, value, SWAP_NEIGHBOURS)
+            self.asm("vpaddq", value, value, spare)
+
     def finish_guard(self, top_digits: Mem, weight: Mem) -> None:
         # The carry is the integer nearest to top / X + next / X^2: the columns below add under 2^63 / X^3 < 1/2.
         top, following, other = self.sums[:3]
         self.asm(self.move, other, top_digits)
         self._add_product(top, other, weight)
         for value in (top, following):
-            if self.span > 1:
-                self.asm("vperm2i128", other, value, value, SWAP_HALVES)
-                self.asm("vpaddq", value, value, other)
-            if self.span == self.lanes:
-                self.asm("vpshufd", other, value, SWAP_NEIGHBOURS)
-                self.asm("vpaddq", value, value, other)
+            self._sum_digits(value, other)
             self.asm("vpaddq", value, value, field("column_bias"))
         self.asm("vpsrlvq", following, following, field("radix"))
         self.asm("vpaddq", top, top, following)
         self.asm("vpsrlvq", self.carry, top, field("radix"))
+
+    def add_to_lowest_column(self, index: int, digits: Mem, weights: Mem) -> None:
+        """Of a fold, after `start_guard`."""
+        with self.registers.borrow(1) as (t,):
+            self.asm(self.move, t, digits)
+            self._add_product(self.sums[index % 2], t, weights)
+
+    def clear_lowest_column(self, out: Mem) -> None:
+        """Stores the digit q for which q m0 clears it, and leaves its carry."""
+        column, q = self.sums[:2]
+        self.asm("vpaddq", column, column, q)
+        self._sum_digits(column, q)
+        self.asm("vpmuldq", q, column, field("m0_inverse"))
+        for step, operand in (("vpsubq", "centre"), ("vpand", "mask"), ("vpaddq", "centre")):
+            self.asm(step, q, q, field(operand))
+        self.asm(self.move, out, q)
+        for bias in ("column_bias", "carry_bias"):
+            self.asm("vpaddq", column, column, field(bias))
+        self._add_product(column, q, field("m0"))
+        self.asm("vpsrlvq", self.carry, column, field("radix"))
 
     def start_select(self, wanted: Mem) -> None:
         # Both halves of a lane want the same entry, and they count from 0 and from 1.

@@ -8,6 +8,7 @@ from gen.x86_64.folded import MOST_VECTORS, FoldedKernel
 from gen.x86_64.ifma import Ifma
 from gen.x86_64.parts import KernelWithParts
 from gen.x86_64.shared import SharingKernel
+from gen.x86_64.signed_fold import SignedFoldKernel
 from gen.x86_64.tiles import TiledKernel
 from gen.x86_64.unit import VectorUnit
 
@@ -47,7 +48,8 @@ def generate() -> dict[str, str]:
         if unit is Ifma and jobs < unit.lanes:
             kernels += [FoldedKernel(asm, jobs, size, f"mlane_{family}_fold{size}") for size in FOLDED_SIZES]
         for size in sizes:
-            tiled = KernelWithParts if unit is Avx2 and (jobs, size) not in NEVER_IN_PARTS else TiledKernel
+            signed = SignedFoldKernel if (jobs, size) in NEVER_IN_PARTS else KernelWithParts
+            tiled = signed if unit is Avx2 else TiledKernel
             kernels.append(tiled(unit(asm, jobs, size), f"mlane_{family}_tile{size}"))
         if unit is Ifma and jobs == unit.lanes:
             kernels += [SharingKernel(asm, size, f"mlane_{family}_paired{size}") for size in PAIRED_SIZES]

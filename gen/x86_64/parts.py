@@ -12,13 +12,13 @@ from contextlib import AbstractContextManager
 
 from gen.x86_64.asm import low32
 from gen.x86_64.blocks import Block
+from gen.x86_64.signed_fold import SignedFoldKernel
 from gen.x86_64.tile_registers import ADDEND, FIRST_ROW, FIRST_WINDOW, OUT, RESULT, SAVED, TILE
-from gen.x86_64.tiles import TiledKernel
 
 PART_OPERATIONS = ("part_mul", "part_sqr", "part_low", "part_high")
 
 
-class KernelWithParts(TiledKernel):
+class KernelWithParts(SignedFoldKernel):
     @property
     def exports(self) -> dict[str, tuple[str, ...]]:
         return super().exports | {"parts": PART_OPERATIONS}

@@ -1,4 +1,4 @@
-/* The arrays of the kernels that fold. gen/x86_64/folded.py has the method, and names X, N, K, F_i and P.
+/* The arrays of the IFMA kernels that fold. gen/x86_64/folded.py has the method, and names X, N, K, F_i and P.
  *
  * Let M = max(2^bits, 2 X^N), so that m, P < M, and let R >= 2^10 M. For a, b < 64 M, the last fold leaves
  * r < 2^12 M^2 / R + (K + 2) m + P + M <= 64 M; the last M covers an earlier fold. So no product needs a subtraction.
@@ -80,7 +80,7 @@ static void write_offsets(const mlane_tile_layout *layout, arrays out, const mla
     }
 }
 
-static void set_lowest_digit(mlane_tile_state *state, size_t first_lane, size_t step, uint64_t m0) {
+void mlane_set_lowest_digit(mlane_tile_state *state, size_t first_lane, size_t step, uint64_t m0) {
     for (size_t lane = first_lane; lane < state->layout.lanes; lane += step) {
         state->m0[lane] = m0;
         state->m0_inverse[lane] = 0 - mlane_invert_limb(m0);
@@ -94,7 +94,7 @@ void mlane_prepare_folding(mlane_tile_state *state, const mlane_modulus *const *
     arrays out = {.lowest = state->arrays, .offsets = offsets, .rows = offsets + words};
     for (size_t job = 0; job < jobs; job++) {
         mlane_split_digits(layout, m + job, moduli[job]->value, moduli[job]->limbs);
-        set_lowest_digit(state, job, jobs, m[job]);
+        mlane_set_lowest_digit(state, job, jobs, m[job]);
     }
     write_rows(state, out, m, m + words);
     write_offsets(layout, out, moduli, m);
@@ -111,7 +111,7 @@ void mlane_prepare_sharing(mlane_tile_state *state, const mlane_modulus *modulus
     uint64_t *table = state->arrays, *offsets = table + n * stride, *m = offsets + stride;
     memset(table, 0, mlane_shared_size(&alone));
     mlane_split_digits(&alone, m, modulus->value, modulus->limbs);
-    set_lowest_digit(state, 0, 1, m[0]);
+    mlane_set_lowest_digit(state, 0, 1, m[0]);
     table[(n - 2) * stride] = 1;
     for (size_t i = n - 1; i--;) {
         uint64_t *f = table + i * stride;

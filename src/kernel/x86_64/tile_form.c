@@ -73,9 +73,11 @@ static void store(const void *memory, limb *r, const void *value, size_t job, co
     const mlane_tile_layout *layout = &state->layout;
     limb *whole = scratch;
     size_t n = m->limbs, length = n + 1;
-    if (layout->folds) length = limbs_for_bits((layout->digits - layout->span + 1) * layout->radix);
+    if (layout->body->folded_vectors) length = limbs_for_bits((layout->digits - layout->span + 1) * layout->radix);
     join_digits(layout, whole, length, (const uint64_t *)value + job);
     if (state->fold) {
+        /* A signed value is above -2^64 m. */
+        if (!layout->is_ifma) mlane_add_masked(whole + 1, whole + 1, m->value, mask_if_top_bit(whole[n]), n);
         mlane_divide(NULL, r, whole, length, m, whole + length);
     } else if (layout->is_ifma) {
         mlane_copy(r, n, whole, n);

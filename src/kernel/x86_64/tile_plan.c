@@ -4,7 +4,10 @@
 enum { WIDEST_SIGNED_RADIX = 30, NARROWEST_SIGNED_RADIX = 27, SPARE_BITS = 2, SHORTEST_STRAND = 18 };
 /* Beyond this, the loads of a shared table cost more than its fewer carries save. */
 enum { MOST_SHARED_DIGITS = 30, FOLD_SPARE_BITS = 10 };
+/* An AVX2 fold pays while its table stays in a 32 KiB cache beside the table of powers. */
+enum { MOST_SIGNED_FOLD_BYTES = 26 << 10, MOST_SIGNED_FOLD_DIGITS = 1 << (FOLD_SPARE_BITS - 2) };
 
+_Static_assert(MOST_SIGNED_FOLD_BYTES / 8 < MOST_SIGNED_FOLD_DIGITS * MOST_SIGNED_FOLD_DIGITS, "a fold may outgrow R");
 _Static_assert(4 * (MOST_SHARED_DIGITS + 1) <= 1 << FOLD_SPARE_BITS, "a shared fold may outgrow R");
 
 _Static_assert(MODLANE_MAX_MODULUS_BITS / MLANE_IFMA_RADIX + 64 <= 800, "an IFMA column may overflow");
@@ -57,6 +60,7 @@ static mlane_tile_layout fit_ifma(mlane_tile_layout narrow, const mlane_tile_fam
 }
 
 static mlane_tile_layout fit_signed(mlane_tile_layout layout, const mlane_tile_family *family, size_t bits) {
+    if (layout.folds) bits += FOLD_SPARE_BITS - SPARE_BITS;
     /* Karatsuba's differences take a bit. */
     for (layout.radix = WIDEST_SIGNED_RADIX - (layout.strands > 1);; layout.radix--) {
         fit_tiles(&layout, family, bits);
@@ -85,6 +89,10 @@ mlane_tile_layout mlane_tile_layout_for(const mlane_kernel *kernel, size_t bits)
                                 .is_ifma = family->is_ifma};
     if (layout.is_ifma) return fit_ifma(layout, family, bits);
     mlane_tile_layout best = fit_signed(layout, family, bits);
+    layout.folds = true;
+    mlane_tile_layout folded = fit_signed(layout, family, bits);
+    layout.folds = false;
+    if (mlane_signed_fold_size(&folded) <= MOST_SIGNED_FOLD_BYTES) return folded;
     size_t most = min_size(family->most_strands, best.digits / SHORTEST_STRAND);
     for (layout.strands = 2; layout.strands <= most; layout.strands++) {
         mlane_tile_layout other = fit_signed(layout, family, bits);
@@ -98,24 +106,25 @@ void mlane_plan_tiles(mlane_shape *shape) {
     size_t vector = layout.lanes * sizeof(uint64_t), value = layout.digits * layout.jobs * sizeof(uint64_t);
     size_t windows = (layout.strand_digits + layout.span - 1) * vector;
     shape->value_size = value;
-    shape->scratch_size = 3 * value + (layout.span > 1 && !layout.folds ? windows : 0);
+    shape->scratch_size = 3 * value + (layout.span > 1 && !layout.body->folded_vectors ? windows : 0);
     shape->entries_per_product = layout.radix == MLANE_NARROW_RADIX ? 3 * layout.digits / 2 : 3 * layout.digits;
     shape->packs_pairs = !layout.is_ifma;
     shape->run = layout.body->run;
-    if (layout.folds) {
+    shape->r_bits = layout.digits * layout.radix;
+    if (layout.body->folded_vectors) {
         size_t folds = divide_up(layout.body->vectors, layout.body->folded_vectors);
         shape->r_bits = folds * (mlane_fold_rows(&layout) + 1) * layout.radix;
         shape->state_size = sizeof(mlane_tile_state) + mlane_fold_size(&layout);
+    } else if (layout.folds) {
+        shape->state_size = sizeof(mlane_tile_state) + mlane_signed_fold_size(&layout);
     } else if (layout.strands > 1) {
         size_t parts = mlane_part_count(layout.strands), strand = layout.strand_digits * layout.jobs * sizeof(uint64_t);
-        shape->r_bits = layout.digits * layout.radix;
         shape->state_size = sizeof(mlane_tile_state) + 2 * parts * windows + strand;
         shape->scratch_size += parts * (4 * strand + vector) + vector;
         shape->has_strands = true;
         shape->run.mul = mlane_karatsuba_mul;
         shape->run.sqr = mlane_karatsuba_sqr;
     } else {
-        shape->r_bits = layout.digits * layout.radix;
         size_t halves = 2 * windows + (layout.body->pairs_rows ? 4 : 2) * value + vector;
         shape->state_size =
             sizeof(mlane_tile_state) + max_size(halves, layout.can_share ? mlane_shared_size(&layout) : 0);

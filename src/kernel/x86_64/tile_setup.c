@@ -38,14 +38,15 @@ static void set_constants(mlane_tile_state *state) {
     }
 }
 
-/* Column n + j of a b has n - 1 - j products, and gets as many again from q m. Counts the tiles at the top in which
- * all of them fit. */
+/* Column n + j of a b has n - 1 - j products, and gets as many again from q m, or n from a fold. Counts the tiles at
+ * the top in which all of them fit. */
 static void count_tiles(mlane_tile_state *state) {
     const mlane_tile_layout *layout = &state->layout;
     size_t width = layout->body->vectors * layout->span;
     for (size_t columns = width; columns <= layout->strand_digits; columns += width) {
         state->tiles++;
-        state->raw_tiles += layout->is_ifma || 2 * (columns - 1) <= mlane_column_capacity(layout->radix);
+        size_t products = columns - 1 + (layout->folds ? layout->digits : columns - 1);
+        state->raw_tiles += layout->is_ifma || products <= mlane_column_capacity(layout->radix);
     }
     state->scanned_tiles = state->tiles * layout->strands;
 }
@@ -183,7 +184,7 @@ void mlane_tile_setup(void *memory, const mlane_shape *shape, const mlane_modulu
     state->layout = mlane_tile_layout_for(shape->kernel, shape->bits);
     state->value_size = shape->value_size;
     set_constants(state);
-    if (state->layout.folds) {
+    if (state->layout.body->folded_vectors) {
         mlane_prepare_folding(state, moduli, scratch);
         return;
     }
@@ -192,6 +193,8 @@ void mlane_tile_setup(void *memory, const mlane_shape *shape, const mlane_modulu
     for (size_t job = 1; job < state->layout.jobs; job++) shares &= moduli[job] == moduli[0];
     if (shares) {
         mlane_prepare_sharing(state, moduli[0]);
+    } else if (state->layout.folds) {
+        mlane_prepare_signed_fold(state, moduli, scratch);
     } else if (state->layout.strands > 1) {
         prepare_parts(state, moduli, scratch);
     } else {

@@ -2,7 +2,7 @@
  * gen/x86_64/ifma.py the bounds on a column. With R >= 4m, a product needs no subtraction:
  * - signed digits: |a|, |b| <= m gives |r| <= m/4 + (1/2 + 2^-15) m < m;
  * - unsigned digits: a, b < 2m gives r < m + m.
- * Short numbers on IFMA fold instead, in the same form. fold_setup.c has their bounds. */
+ * Short numbers fold instead, in the same form. fold_setup.c and signed_fold_setup.c have their bounds. */
 #ifndef MLANE_TILES_H
 #define MLANE_TILES_H
 
@@ -40,8 +40,9 @@ typedef struct {
     size_t digits;
     size_t strands, strand_digits; /* one strand for the schoolbook method; see tile_karatsuba.c */
     unsigned radix;
-    bool is_ifma, folds;
-    bool can_share; /* folds if all jobs have one modulus */
+    bool is_ifma;
+    bool folds;     /* on IFMA that takes a body of its own */
+    bool can_share; /* on IFMA, folds if all jobs have one modulus */
 } mlane_tile_layout;
 
 typedef struct {
@@ -53,7 +54,7 @@ typedef struct {
     /* For each vector of q, the digits of m that take it to columns n - 1 and n - 2; then a vector that is 1 in its
      * top digit. */
     const uint64_t *guard;
-    const uint64_t *fold;    /* see fold_setup.c; NULL to reduce by halves */
+    const uint64_t *fold;    /* a table; NULL to reduce by halves */
     const uint64_t *offsets; /* to pair rows: for each column of both half products, minus its sum of b_(j-1) b_j */
     _Alignas(64) mlane_lanes mask;
     mlane_lanes radix, centre, column_bias, carry_bias; /* AVX2 */
@@ -96,6 +97,14 @@ static inline size_t mlane_shared_size(const mlane_tile_layout *l) {
     return (l->digits + 2) * (l->digits + 1) * sizeof(uint64_t);
 }
 void mlane_prepare_sharing(mlane_tile_state *state, const mlane_modulus *modulus);
+
+static inline size_t mlane_signed_fold_size(const mlane_tile_layout *l) {
+    return (l->digits + 1) * l->digits * l->jobs * sizeof(uint64_t);
+}
+void mlane_prepare_signed_fold(mlane_tile_state *state, const mlane_modulus *const *moduli, uint64_t *scratch);
+
+/* Sets m0 and its inverse in every `step`th lane. */
+void mlane_set_lowest_digit(mlane_tile_state *state, size_t first_lane, size_t step, uint64_t m0);
 
 void mlane_tile_setup(void *memory, const mlane_shape *shape, const mlane_modulus *const *moduli, void *scratch);
 

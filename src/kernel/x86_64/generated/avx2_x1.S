@@ -1077,6 +1077,155 @@ mlane_avx2_x1_tile11_low_half:
 	.type mlane_avx2_x1_tile11_reduce, %function
 mlane_avx2_x1_tile11_reduce:
 	.cfi_startproc
+	mov r9, [rdi+56]
+	test r9, r9
+	jz .L23
+	mov rax, r8
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	mov r10, [rdi]
+.L24:
+	vmovdqa ymm12, [rax]
+	vpmuldq ymm13, ymm12, [r9]
+	vpaddq ymm0, ymm13, ymm0
+	vmovdqa ymm12, [rax+32]
+	vpmuldq ymm13, ymm12, [r9+32]
+	vpaddq ymm1, ymm13, ymm1
+	vmovdqa ymm12, [rax+64]
+	vpmuldq ymm13, ymm12, [r9+64]
+	vpaddq ymm0, ymm13, ymm0
+	vmovdqa ymm12, [rax+96]
+	vpmuldq ymm13, ymm12, [r9+96]
+	vpaddq ymm1, ymm13, ymm1
+	vmovdqa ymm12, [rax+128]
+	vpmuldq ymm13, ymm12, [r9+128]
+	vpaddq ymm0, ymm13, ymm0
+	vmovdqa ymm12, [rax+160]
+	vpmuldq ymm13, ymm12, [r9+160]
+	vpaddq ymm1, ymm13, ymm1
+	vmovdqa ymm12, [rax+192]
+	vpmuldq ymm13, ymm12, [r9+192]
+	vpaddq ymm0, ymm13, ymm0
+	vmovdqa ymm12, [rax+224]
+	vpmuldq ymm13, ymm12, [r9+224]
+	vpaddq ymm1, ymm13, ymm1
+	vmovdqa ymm12, [rax+256]
+	vpmuldq ymm13, ymm12, [r9+256]
+	vpaddq ymm0, ymm13, ymm0
+	vmovdqa ymm12, [rax+288]
+	vpmuldq ymm13, ymm12, [r9+288]
+	vpaddq ymm1, ymm13, ymm1
+	vmovdqa ymm12, [rax+320]
+	vpmuldq ymm13, ymm12, [r9+320]
+	vpaddq ymm0, ymm13, ymm0
+	add rax, 352
+	add r9, 352
+	dec r10
+	jnz .L24
+	imul rcx, qword ptr [rdi+24], 2
+	add rcx, r8
+	vpaddq ymm0, ymm0, ymm1
+	vperm2i128 ymm1, ymm0, ymm0, 1
+	vpaddq ymm0, ymm0, ymm1
+	vpshufd ymm1, ymm0, 78
+	vpaddq ymm0, ymm0, ymm1
+	vpmuldq ymm1, ymm0, [rdi+576]
+	vpsubq ymm1, ymm1, [rdi+256]
+	vpand ymm1, ymm1, [rdi+128]
+	vpaddq ymm1, ymm1, [rdi+256]
+	vmovdqa [rcx], ymm1
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm0, ymm0, [rdi+384]
+	vpmuldq ymm12, ymm1, [rdi+512]
+	vpaddq ymm0, ymm12, ymm0
+	vpsrlvq ymm11, ymm0, [rdi+192]
+	mov r12, rax
+	lea rdx, [rax-8]
+	mov r11, rsi
+	mov rbx, [rdi]
+.L25:
+	vmovdqa ymm0, [r12]
+	vmovdqa ymm1, [r12+32]
+	vmovdqa ymm2, [r12+64]
+	vmovdqa ymm3, [r12+96]
+	vmovdqa ymm4, [r12+128]
+	vmovdqa ymm5, [r12+160]
+	vmovdqa ymm6, [r12+192]
+	vmovdqa ymm7, [r12+224]
+	vmovdqa ymm8, [r12+256]
+	vmovdqa ymm9, [r12+288]
+	vmovdqa ymm10, [r12+320]
+	mov rax, r8
+.L26:
+	vpbroadcastq ymm12, qword ptr [rax]
+	vpmuldq ymm13, ymm12, [r9]
+	vpaddq ymm0, ymm13, ymm0
+	vpmuldq ymm13, ymm12, [r9+32]
+	vpaddq ymm1, ymm13, ymm1
+	vpmuldq ymm13, ymm12, [r9+64]
+	vpaddq ymm2, ymm13, ymm2
+	vpmuldq ymm13, ymm12, [r9+96]
+	vpaddq ymm3, ymm13, ymm3
+	vpmuldq ymm13, ymm12, [r9+128]
+	vpaddq ymm4, ymm13, ymm4
+	vpmuldq ymm13, ymm12, [r9+160]
+	vpaddq ymm5, ymm13, ymm5
+	vpmuldq ymm13, ymm12, [r9+192]
+	vpaddq ymm6, ymm13, ymm6
+	vpmuldq ymm13, ymm12, [r9+224]
+	vpaddq ymm7, ymm13, ymm7
+	vpmuldq ymm13, ymm12, [r9+256]
+	vpaddq ymm8, ymm13, ymm8
+	vpmuldq ymm13, ymm12, [r9+288]
+	vpaddq ymm9, ymm13, ymm9
+	vpmuldq ymm13, ymm12, [r9+320]
+	vpaddq ymm10, ymm13, ymm10
+	add r9, 352
+	add rax, 8
+	cmp rax, rdx
+	jb .L26
+	vpbroadcastq ymm12, qword ptr [rcx]
+	vpmuldq ymm13, ymm12, [r9]
+	vpaddq ymm0, ymm13, ymm0
+	vpmuldq ymm13, ymm12, [r9+32]
+	vpaddq ymm1, ymm13, ymm1
+	vpmuldq ymm13, ymm12, [r9+64]
+	vpaddq ymm2, ymm13, ymm2
+	vpmuldq ymm13, ymm12, [r9+96]
+	vpaddq ymm3, ymm13, ymm3
+	vpmuldq ymm13, ymm12, [r9+128]
+	vpaddq ymm4, ymm13, ymm4
+	vpmuldq ymm13, ymm12, [r9+160]
+	vpaddq ymm5, ymm13, ymm5
+	vpmuldq ymm13, ymm12, [r9+192]
+	vpaddq ymm6, ymm13, ymm6
+	vpmuldq ymm13, ymm12, [r9+224]
+	vpaddq ymm7, ymm13, ymm7
+	vpmuldq ymm13, ymm12, [r9+256]
+	vpaddq ymm8, ymm13, ymm8
+	vpmuldq ymm13, ymm12, [r9+288]
+	vpaddq ymm9, ymm13, ymm9
+	vpmuldq ymm13, ymm12, [r9+320]
+	vpaddq ymm10, ymm13, ymm10
+	add r9, 352
+	call mlane_avx2_x1_tile11_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	vmovdqa [r11+224], ymm7
+	vmovdqa [r11+256], ymm8
+	vmovdqa [r11+288], ymm9
+	vmovdqa [r11+320], ymm10
+	add r11, 352
+	add r12, 352
+	dec rbx
+	jnz .L25
+	ret
+.L23:
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	/* q = t (-1/m) mod R */
@@ -1093,7 +1242,7 @@ mlane_avx2_x1_tile11_reduce:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L23:
+.L27:
 	vmovdqa ymm12, [rax]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm0, ymm13, ymm0
@@ -1152,7 +1301,7 @@ mlane_avx2_x1_tile11_reduce:
 	add rax, 352
 	add r9, 704
 	dec r10
-	jnz .L23
+	jnz .L27
 	vmovdqa ymm2, [r12-32]
 	vpmuldq ymm12, ymm2, [r9]
 	vpaddq ymm0, ymm12, ymm0
@@ -1173,7 +1322,7 @@ mlane_avx2_x1_tile11_reduce:
 	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L24:
+.L28:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -1202,7 +1351,7 @@ mlane_avx2_x1_tile11_reduce:
 	add r11, 352
 	add r12, 352
 	dec rbx
-	jnz .L24
+	jnz .L28
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile11_reduce, . - mlane_avx2_x1_tile11_reduce
@@ -1212,20 +1361,20 @@ mlane_avx2_x1_tile11_reduce:
 mlane_avx2_x1_tile11_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L25:
+.L29:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_avx2_x1_tile11_tail
 	mov r10, rbx
 	dec r10
-	jz .L26
+	jz .L30
 	call mlane_avx2_x1_tile11_full
-.L26:
+.L30:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L25
+	jb .L29
 	sub rdx, 32
 	add rcx, 128
 	ret
@@ -1237,26 +1386,26 @@ mlane_avx2_x1_tile11_high_tile:
 mlane_avx2_x1_tile11_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L27:
+.L31:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L28
+	jnz .L32
 	test r10, r10
-	jmp .L29
-.L28:
+	jmp .L33
+.L32:
 	call mlane_avx2_x1_tile11_tail
 	dec r10
-.L29:
-	jz .L30
+.L33:
+	jz .L34
 	call mlane_avx2_x1_tile11_full
-.L30:
+.L34:
 	test rbx, 1
-	jnz .L31
+	jnz .L35
 	cmp r13, 64
-	ja .L34
+	ja .L38
 	vpbroadcastq ymm12, qword ptr [rax+r14]
 	vpsllvq ymm12, ymm12, [rdi+r13+768]
 	vpmuldq ymm13, ymm12, [r9]
@@ -1346,8 +1495,8 @@ mlane_avx2_x1_tile11_square_tile:
 	vpsllvq ymm12, ymm12, [rdi+r13+768]
 	vpmuldq ymm13, ymm12, [r9+640]
 	vpaddq ymm10, ymm13, ymm10
-	jmp .L33
-.L34:
+	jmp .L37
+.L38:
 	vpbroadcastq ymm12, qword ptr [rax+r14]
 	vpsllvq ymm12, ymm12, [rdi+r13+768]
 	vpmuldq ymm13, ymm12, [r9+128]
@@ -1423,11 +1572,11 @@ mlane_avx2_x1_tile11_square_tile:
 	vpbroadcastq ymm12, qword ptr [rax+128]
 	vpmuldq ymm13, ymm12, [r9+768]
 	vpaddq ymm10, ymm13, ymm10
-.L33:
-	jmp .L32
-.L31:
+.L37:
+	jmp .L36
+.L35:
 	cmp r13, 64
-	ja .L36
+	ja .L40
 	vpbroadcastq ymm12, qword ptr [rax]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm0, ymm13, ymm0
@@ -1641,8 +1790,8 @@ mlane_avx2_x1_tile11_square_tile:
 	vpbroadcastq ymm12, qword ptr [rax+320]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm10, ymm13, ymm10
-	jmp .L35
-.L36:
+	jmp .L39
+.L40:
 	vpbroadcastq ymm12, qword ptr [rax]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm0, ymm13, ymm0
@@ -1847,13 +1996,13 @@ mlane_avx2_x1_tile11_square_tile:
 	vpsllvq ymm12, ymm12, [rdi+r13+768]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm10, ymm13, ymm10
-.L35:
-.L32:
+.L39:
+.L36:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L27
+	jb .L31
 	sub rdx, 32
 	add rcx, 128
 	ret
@@ -1865,7 +2014,7 @@ mlane_avx2_x1_tile11_square_tile:
 mlane_avx2_x1_tile11_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L38
+	ja .L42
 	vpbroadcastq ymm12, qword ptr [rax+32]
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm0, ymm13, ymm0
@@ -1986,8 +2135,8 @@ mlane_avx2_x1_tile11_tail:
 	vpaddq ymm8, ymm13, ymm8
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm9, ymm13, ymm9
-	jmp .L37
-.L38:
+	jmp .L41
+.L42:
 	vpbroadcastq ymm12, qword ptr [rax]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm0, ymm13, ymm0
@@ -2131,7 +2280,7 @@ mlane_avx2_x1_tile11_tail:
 	vpaddq ymm9, ymm13, ymm9
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm10, ymm13, ymm10
-.L37:
+.L41:
 	add rax, 352
 	sub r9, 1408
 	ret
@@ -2142,7 +2291,7 @@ mlane_avx2_x1_tile11_tail:
 	.type mlane_avx2_x1_tile11_full, %function
 mlane_avx2_x1_tile11_full:
 	.cfi_startproc
-.L39:
+.L43:
 	vpbroadcastq ymm12, qword ptr [rax]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm0, ymm13, ymm0
@@ -2399,7 +2548,7 @@ mlane_avx2_x1_tile11_full:
 	add rax, 352
 	sub r9, 1408
 	dec r10
-	jnz .L39
+	jnz .L43
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile11_full, . - mlane_avx2_x1_tile11_full
@@ -2541,7 +2690,7 @@ mlane_avx2_x1_tile11_raw_low_half:
 	.cfi_startproc
 	mov r11, rsi
 	xor ebx, ebx
-.L41:
+.L45:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -2554,14 +2703,14 @@ mlane_avx2_x1_tile11_raw_low_half:
 	vpxor ymm9, ymm9, ymm9
 	vpxor ymm10, ymm10, ymm10
 	xor r13d, r13d
-.L42:
+.L46:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	test r10, r10
-	jz .L43
+	jz .L47
 	call mlane_avx2_x1_tile11_full
-.L43:
+.L47:
 	vpbroadcastq ymm12, qword ptr [rax]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm0, ymm13, ymm0
@@ -2709,7 +2858,7 @@ mlane_avx2_x1_tile11_raw_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L42
+	jb .L46
 	sub rdx, 32
 	add rcx, 128
 	vmovdqa [r11], ymm0
@@ -2727,7 +2876,7 @@ mlane_avx2_x1_tile11_raw_low_half:
 	add rcx, 1408
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L41
+	jb .L45
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile11_raw_low_half, . - mlane_avx2_x1_tile11_raw_low_half
@@ -2761,7 +2910,7 @@ mlane_avx2_x1_tile11_part_mul:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L45:
+.L49:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm13, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm13
@@ -2853,7 +3002,7 @@ mlane_avx2_x1_tile11_part_mul:
 	add rax, 352
 	add r9, 1408
 	dec r10
-	jnz .L45
+	jnz .L49
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm13, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm13
@@ -2863,7 +3012,7 @@ mlane_avx2_x1_tile11_part_mul:
 	vmovdqa [r9-32], ymm14
 	call mlane_avx2_x1_tile11_raw_low_half
 	mov rbx, [rdi]
-.L46:
+.L50:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -2890,7 +3039,7 @@ mlane_avx2_x1_tile11_part_mul:
 	add r11, 352
 	add rdx, 352
 	dec rbx
-	jnz .L46
+	jnz .L50
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -2944,7 +3093,7 @@ mlane_avx2_x1_tile11_part_sqr:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L47:
+.L51:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm13, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm13
@@ -3059,7 +3208,7 @@ mlane_avx2_x1_tile11_part_sqr:
 	add r9, 1408
 	add r11, 352
 	dec r10
-	jnz .L47
+	jnz .L51
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm13, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm13
@@ -3070,7 +3219,7 @@ mlane_avx2_x1_tile11_part_sqr:
 	xor r12d, r12d
 	mov r11, rsi
 	xor ebx, ebx
-.L48:
+.L52:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -3098,10 +3247,10 @@ mlane_avx2_x1_tile11_part_sqr:
 	add rcx, 1408
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L48
+	jb .L52
 	inc r12
 	mov rbx, [rdi]
-.L49:
+.L53:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -3114,16 +3263,16 @@ mlane_avx2_x1_tile11_part_sqr:
 	vpxor ymm9, ymm9, ymm9
 	vpxor ymm10, ymm10, ymm10
 	cmp rbx, 1
-	je .L50
+	je .L54
 	call mlane_avx2_x1_tile11_square_tile
-	jmp .L51
-.L50:
+	jmp .L55
+.L54:
 	xor r13d, r13d
-.L52:
+.L56:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L54
+	ja .L58
 	vpbroadcastq ymm12, qword ptr [rax+32]
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm0, ymm13, ymm0
@@ -3203,10 +3352,10 @@ mlane_avx2_x1_tile11_part_sqr:
 	vpsllvq ymm12, ymm12, [rdi+r13+768]
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm9, ymm13, ymm9
-	jmp .L53
-.L54:
+	jmp .L57
+.L58:
 	cmp r13, 64
-	ja .L55
+	ja .L59
 	vpbroadcastq ymm12, qword ptr [rax]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm0, ymm13, ymm0
@@ -3310,8 +3459,8 @@ mlane_avx2_x1_tile11_part_sqr:
 	vpbroadcastq ymm12, qword ptr [rax+320]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm10, ymm13, ymm10
-	jmp .L53
-.L55:
+	jmp .L57
+.L59:
 	vpbroadcastq ymm12, qword ptr [rax]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm0, ymm13, ymm0
@@ -3406,15 +3555,15 @@ mlane_avx2_x1_tile11_part_sqr:
 	vpsllvq ymm12, ymm12, [rdi+r13+768]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm10, ymm13, ymm10
-.L53:
+.L57:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L52
+	jb .L56
 	sub rdx, 32
 	add rcx, 128
-.L51:
+.L55:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -3429,7 +3578,7 @@ mlane_avx2_x1_tile11_part_sqr:
 	add r11, 352
 	add rdx, 352
 	dec rbx
-	jnz .L49
+	jnz .L53
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -3515,7 +3664,7 @@ mlane_avx2_x1_tile11_part_high:
 	.cfi_rel_offset r14, 0
 	mov r11, rsi
 	mov rbx, [rdi]
-.L56:
+.L60:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -3528,7 +3677,7 @@ mlane_avx2_x1_tile11_part_high:
 	vpxor ymm9, ymm9, ymm9
 	vpxor ymm10, ymm10, ymm10
 	xor r13d, r13d
-.L57:
+.L61:
 	mov rax, rdx
 	mov r9, rcx
 	vpbroadcastq ymm12, qword ptr [rax]
@@ -3678,14 +3827,14 @@ mlane_avx2_x1_tile11_part_high:
 	sub r9, 1408
 	mov r10, rbx
 	dec r10
-	jz .L59
+	jz .L63
 	call mlane_avx2_x1_tile11_full
-.L59:
+.L63:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L57
+	jb .L61
 	sub rdx, 32
 	add rcx, 128
 	vmovdqa [r11], ymm0
@@ -3702,7 +3851,7 @@ mlane_avx2_x1_tile11_part_high:
 	add r11, 352
 	add rdx, 352
 	dec rbx
-	jnz .L56
+	jnz .L60
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -3751,7 +3900,7 @@ mlane_avx2_x1_tile9_mul:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L60:
+.L64:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm11, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm11
@@ -3827,7 +3976,7 @@ mlane_avx2_x1_tile9_mul:
 	add rax, 288
 	add r9, 1152
 	dec r10
-	jnz .L60
+	jnz .L64
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm11, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm11
@@ -3838,7 +3987,7 @@ mlane_avx2_x1_tile9_mul:
 	mov r11, r8
 	call mlane_avx2_x1_tile9_low_half
 	mov rbx, [rdi]
-.L61:
+.L65:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -3850,7 +3999,7 @@ mlane_avx2_x1_tile9_mul:
 	vmovdqa ymm8, ymm0
 	call mlane_avx2_x1_tile9_high_tile
 	cmp rbx, [rdi+8]
-	jbe .L62
+	jbe .L66
 	call mlane_avx2_x1_tile9_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -3861,15 +4010,15 @@ mlane_avx2_x1_tile9_mul:
 	vpaddq ymm6, ymm6, [rdi+320]
 	vpaddq ymm7, ymm7, [rdi+320]
 	vpaddq ymm8, ymm8, [rdi+320]
-	jmp .L63
-.L62:
+	jmp .L67
+.L66:
 	vpsubq ymm9, ymm9, [rdi+384]
 	vpxor ymm10, ymm10, ymm10
 	vperm2i128 ymm9, ymm9, ymm10, 33
 	vpalignr ymm9, ymm10, ymm9, 8
 	vpaddq ymm0, ymm0, ymm9
 	vmovdqa ymm9, [rdi+384]
-.L63:
+.L67:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -3882,7 +4031,7 @@ mlane_avx2_x1_tile9_mul:
 	add r11, 288
 	add rdx, 288
 	dec rbx
-	jnz .L61
+	jnz .L65
 	call mlane_avx2_x1_tile9_reduce
 	vzeroupper
 	pop r14
@@ -3927,7 +4076,7 @@ mlane_avx2_x1_tile9_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L64:
+.L68:
 	mov rax, rdx
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
@@ -3940,7 +4089,7 @@ mlane_avx2_x1_tile9_sqr:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L65:
+.L69:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm11, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm11
@@ -4035,7 +4184,7 @@ mlane_avx2_x1_tile9_sqr:
 	add r9, 1152
 	add r11, 288
 	dec r10
-	jnz .L65
+	jnz .L69
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm11, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm11
@@ -4047,7 +4196,7 @@ mlane_avx2_x1_tile9_sqr:
 	xor r12d, r12d
 	vmovdqa ymm9, [rdi+384]
 	xor ebx, ebx
-.L66:
+.L70:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -4072,10 +4221,10 @@ mlane_avx2_x1_tile9_sqr:
 	add rcx, 1152
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L66
+	jb .L70
 	inc r12
 	mov rbx, [rdi]
-.L67:
+.L71:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -4086,16 +4235,16 @@ mlane_avx2_x1_tile9_sqr:
 	vmovdqa ymm7, ymm0
 	vmovdqa ymm8, ymm0
 	cmp rbx, 1
-	je .L68
+	je .L72
 	call mlane_avx2_x1_tile9_square_tile
-	jmp .L69
-.L68:
+	jmp .L73
+.L72:
 	xor r13d, r13d
-.L70:
+.L74:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L72
+	ja .L76
 	vpbroadcastq ymm10, qword ptr [rax+32]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm0, ymm11, ymm0
@@ -4151,10 +4300,10 @@ mlane_avx2_x1_tile9_sqr:
 	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm7, ymm11, ymm7
-	jmp .L71
-.L72:
+	jmp .L75
+.L76:
 	cmp r13, 64
-	ja .L73
+	ja .L77
 	vpbroadcastq ymm10, qword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -4230,8 +4379,8 @@ mlane_avx2_x1_tile9_sqr:
 	vpbroadcastq ymm10, qword ptr [rax+256]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm8, ymm11, ymm8
-	jmp .L71
-.L73:
+	jmp .L75
+.L77:
 	vpbroadcastq ymm10, qword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -4300,17 +4449,17 @@ mlane_avx2_x1_tile9_sqr:
 	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm8, ymm11, ymm8
-.L71:
+.L75:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L70
+	jb .L74
 	sub rdx, 32
 	add rcx, 128
-.L69:
+.L73:
 	cmp rbx, [rdi+8]
-	jbe .L74
+	jbe .L78
 	call mlane_avx2_x1_tile9_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -4321,15 +4470,15 @@ mlane_avx2_x1_tile9_sqr:
 	vpaddq ymm6, ymm6, [rdi+320]
 	vpaddq ymm7, ymm7, [rdi+320]
 	vpaddq ymm8, ymm8, [rdi+320]
-	jmp .L75
-.L74:
+	jmp .L79
+.L78:
 	vpsubq ymm9, ymm9, [rdi+384]
 	vpxor ymm10, ymm10, ymm10
 	vperm2i128 ymm9, ymm9, ymm10, 33
 	vpalignr ymm9, ymm10, ymm9, 8
 	vpaddq ymm0, ymm0, ymm9
 	vmovdqa ymm9, [rdi+384]
-.L75:
+.L79:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -4342,11 +4491,11 @@ mlane_avx2_x1_tile9_sqr:
 	add r11, 288
 	add rdx, 288
 	dec rbx
-	jnz .L67
+	jnz .L71
 	call mlane_avx2_x1_tile9_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L64
+	jnz .L68
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -4375,7 +4524,7 @@ mlane_avx2_x1_tile9_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L76:
+.L80:
 	vpbroadcastq ymm10, qword ptr [r8]
 	vpshufd ymm10, ymm10, 160
 	vmovdqa ymm11, [rdi+448]
@@ -4392,7 +4541,7 @@ mlane_avx2_x1_tile9_select:
 	vpxor ymm8, ymm8, ymm8
 	mov r9, rdx
 	mov rax, rcx
-.L77:
+.L81:
 	vpcmpeqd ymm12, ymm10, ymm9
 	vpaddd ymm9, ymm9, ymm11
 	vpand ymm13, ymm12, [r9]
@@ -4415,7 +4564,7 @@ mlane_avx2_x1_tile9_select:
 	vpor ymm8, ymm13, ymm8
 	add r9, [rdi+24]
 	sub rax, 2
-	ja .L77
+	ja .L81
 	vpsrlq ymm9, ymm0, 32
 	vpor ymm0, ymm9, ymm0
 	vpsrlq ymm9, ymm1, 32
@@ -4446,7 +4595,7 @@ mlane_avx2_x1_tile9_select:
 	add rsi, 288
 	add rdx, 288
 	dec r10
-	jnz .L76
+	jnz .L80
 	vzeroupper
 	ret
 	.cfi_endproc
@@ -4458,7 +4607,7 @@ mlane_avx2_x1_tile9_low_half:
 	.cfi_startproc
 	vmovdqa ymm9, [rdi+384]
 	xor ebx, ebx
-.L78:
+.L82:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -4469,14 +4618,14 @@ mlane_avx2_x1_tile9_low_half:
 	vmovdqa ymm7, ymm0
 	vmovdqa ymm8, ymm0
 	xor r13d, r13d
-.L79:
+.L83:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	test r10, r10
-	jz .L80
+	jz .L84
 	call mlane_avx2_x1_tile9_full
-.L80:
+.L84:
 	vpbroadcastq ymm10, qword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -4580,7 +4729,7 @@ mlane_avx2_x1_tile9_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L79
+	jb .L83
 	sub rdx, 32
 	add rcx, 128
 	call mlane_avx2_x1_tile9_carry
@@ -4597,7 +4746,7 @@ mlane_avx2_x1_tile9_low_half:
 	add rcx, 1152
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L78
+	jb .L82
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile9_low_half, . - mlane_avx2_x1_tile9_low_half
@@ -4606,6 +4755,137 @@ mlane_avx2_x1_tile9_low_half:
 	.type mlane_avx2_x1_tile9_reduce, %function
 mlane_avx2_x1_tile9_reduce:
 	.cfi_startproc
+	mov r9, [rdi+56]
+	test r9, r9
+	jz .L86
+	mov rax, r8
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	mov r10, [rdi]
+.L87:
+	vmovdqa ymm10, [rax]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm0, ymm11, ymm0
+	vmovdqa ymm10, [rax+32]
+	vpmuldq ymm11, ymm10, [r9+32]
+	vpaddq ymm1, ymm11, ymm1
+	vmovdqa ymm10, [rax+64]
+	vpmuldq ymm11, ymm10, [r9+64]
+	vpaddq ymm0, ymm11, ymm0
+	vmovdqa ymm10, [rax+96]
+	vpmuldq ymm11, ymm10, [r9+96]
+	vpaddq ymm1, ymm11, ymm1
+	vmovdqa ymm10, [rax+128]
+	vpmuldq ymm11, ymm10, [r9+128]
+	vpaddq ymm0, ymm11, ymm0
+	vmovdqa ymm10, [rax+160]
+	vpmuldq ymm11, ymm10, [r9+160]
+	vpaddq ymm1, ymm11, ymm1
+	vmovdqa ymm10, [rax+192]
+	vpmuldq ymm11, ymm10, [r9+192]
+	vpaddq ymm0, ymm11, ymm0
+	vmovdqa ymm10, [rax+224]
+	vpmuldq ymm11, ymm10, [r9+224]
+	vpaddq ymm1, ymm11, ymm1
+	vmovdqa ymm10, [rax+256]
+	vpmuldq ymm11, ymm10, [r9+256]
+	vpaddq ymm0, ymm11, ymm0
+	add rax, 288
+	add r9, 288
+	dec r10
+	jnz .L87
+	imul rcx, qword ptr [rdi+24], 2
+	add rcx, r8
+	vpaddq ymm0, ymm0, ymm1
+	vperm2i128 ymm1, ymm0, ymm0, 1
+	vpaddq ymm0, ymm0, ymm1
+	vpshufd ymm1, ymm0, 78
+	vpaddq ymm0, ymm0, ymm1
+	vpmuldq ymm1, ymm0, [rdi+576]
+	vpsubq ymm1, ymm1, [rdi+256]
+	vpand ymm1, ymm1, [rdi+128]
+	vpaddq ymm1, ymm1, [rdi+256]
+	vmovdqa [rcx], ymm1
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm0, ymm0, [rdi+384]
+	vpmuldq ymm10, ymm1, [rdi+512]
+	vpaddq ymm0, ymm10, ymm0
+	vpsrlvq ymm9, ymm0, [rdi+192]
+	mov r12, rax
+	lea rdx, [rax-8]
+	mov r11, rsi
+	mov rbx, [rdi]
+.L88:
+	vmovdqa ymm0, [r12]
+	vmovdqa ymm1, [r12+32]
+	vmovdqa ymm2, [r12+64]
+	vmovdqa ymm3, [r12+96]
+	vmovdqa ymm4, [r12+128]
+	vmovdqa ymm5, [r12+160]
+	vmovdqa ymm6, [r12+192]
+	vmovdqa ymm7, [r12+224]
+	vmovdqa ymm8, [r12+256]
+	mov rax, r8
+.L89:
+	vpbroadcastq ymm10, qword ptr [rax]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9+32]
+	vpaddq ymm1, ymm11, ymm1
+	vpmuldq ymm11, ymm10, [r9+64]
+	vpaddq ymm2, ymm11, ymm2
+	vpmuldq ymm11, ymm10, [r9+96]
+	vpaddq ymm3, ymm11, ymm3
+	vpmuldq ymm11, ymm10, [r9+128]
+	vpaddq ymm4, ymm11, ymm4
+	vpmuldq ymm11, ymm10, [r9+160]
+	vpaddq ymm5, ymm11, ymm5
+	vpmuldq ymm11, ymm10, [r9+192]
+	vpaddq ymm6, ymm11, ymm6
+	vpmuldq ymm11, ymm10, [r9+224]
+	vpaddq ymm7, ymm11, ymm7
+	vpmuldq ymm11, ymm10, [r9+256]
+	vpaddq ymm8, ymm11, ymm8
+	add r9, 288
+	add rax, 8
+	cmp rax, rdx
+	jb .L89
+	vpbroadcastq ymm10, qword ptr [rcx]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9+32]
+	vpaddq ymm1, ymm11, ymm1
+	vpmuldq ymm11, ymm10, [r9+64]
+	vpaddq ymm2, ymm11, ymm2
+	vpmuldq ymm11, ymm10, [r9+96]
+	vpaddq ymm3, ymm11, ymm3
+	vpmuldq ymm11, ymm10, [r9+128]
+	vpaddq ymm4, ymm11, ymm4
+	vpmuldq ymm11, ymm10, [r9+160]
+	vpaddq ymm5, ymm11, ymm5
+	vpmuldq ymm11, ymm10, [r9+192]
+	vpaddq ymm6, ymm11, ymm6
+	vpmuldq ymm11, ymm10, [r9+224]
+	vpaddq ymm7, ymm11, ymm7
+	vpmuldq ymm11, ymm10, [r9+256]
+	vpaddq ymm8, ymm11, ymm8
+	add r9, 288
+	call mlane_avx2_x1_tile9_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	vmovdqa [r11+224], ymm7
+	vmovdqa [r11+256], ymm8
+	add r11, 288
+	add r12, 288
+	dec rbx
+	jnz .L88
+	ret
+.L86:
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	/* q = t (-1/m) mod R */
@@ -4622,7 +4902,7 @@ mlane_avx2_x1_tile9_reduce:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L82:
+.L90:
 	vmovdqa ymm10, [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -4671,7 +4951,7 @@ mlane_avx2_x1_tile9_reduce:
 	add rax, 288
 	add r9, 576
 	dec r10
-	jnz .L82
+	jnz .L90
 	vmovdqa ymm2, [r12-32]
 	vpmuldq ymm10, ymm2, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -4692,7 +4972,7 @@ mlane_avx2_x1_tile9_reduce:
 	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L83:
+.L91:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -4717,7 +4997,7 @@ mlane_avx2_x1_tile9_reduce:
 	add r11, 288
 	add r12, 288
 	dec rbx
-	jnz .L83
+	jnz .L91
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile9_reduce, . - mlane_avx2_x1_tile9_reduce
@@ -4727,20 +5007,20 @@ mlane_avx2_x1_tile9_reduce:
 mlane_avx2_x1_tile9_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L84:
+.L92:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_avx2_x1_tile9_tail
 	mov r10, rbx
 	dec r10
-	jz .L85
+	jz .L93
 	call mlane_avx2_x1_tile9_full
-.L85:
+.L93:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L84
+	jb .L92
 	sub rdx, 32
 	add rcx, 128
 	ret
@@ -4752,26 +5032,26 @@ mlane_avx2_x1_tile9_high_tile:
 mlane_avx2_x1_tile9_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L86:
+.L94:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L87
+	jnz .L95
 	test r10, r10
-	jmp .L88
-.L87:
+	jmp .L96
+.L95:
 	call mlane_avx2_x1_tile9_tail
 	dec r10
-.L88:
-	jz .L89
+.L96:
+	jz .L97
 	call mlane_avx2_x1_tile9_full
-.L89:
+.L97:
 	test rbx, 1
-	jnz .L90
+	jnz .L98
 	cmp r13, 64
-	ja .L93
+	ja .L101
 	vpbroadcastq ymm10, qword ptr [rax+r14]
 	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9]
@@ -4836,8 +5116,8 @@ mlane_avx2_x1_tile9_square_tile:
 	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9+512]
 	vpaddq ymm8, ymm11, ymm8
-	jmp .L92
-.L93:
+	jmp .L100
+.L101:
 	vpbroadcastq ymm10, qword ptr [rax+r14]
 	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9+128]
@@ -4890,11 +5170,11 @@ mlane_avx2_x1_tile9_square_tile:
 	vpbroadcastq ymm10, qword ptr [rax+96]
 	vpmuldq ymm11, ymm10, [r9+640]
 	vpaddq ymm8, ymm11, ymm8
-.L92:
-	jmp .L91
-.L90:
+.L100:
+	jmp .L99
+.L98:
 	cmp r13, 64
-	ja .L95
+	ja .L103
 	vpbroadcastq ymm10, qword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -5042,8 +5322,8 @@ mlane_avx2_x1_tile9_square_tile:
 	vpbroadcastq ymm10, qword ptr [rax+256]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm8, ymm11, ymm8
-	jmp .L94
-.L95:
+	jmp .L102
+.L103:
 	vpbroadcastq ymm10, qword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -5184,13 +5464,13 @@ mlane_avx2_x1_tile9_square_tile:
 	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm8, ymm11, ymm8
-.L94:
-.L91:
+.L102:
+.L99:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L86
+	jb .L94
 	sub rdx, 32
 	add rcx, 128
 	ret
@@ -5202,7 +5482,7 @@ mlane_avx2_x1_tile9_square_tile:
 mlane_avx2_x1_tile9_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L97
+	ja .L105
 	vpbroadcastq ymm10, qword ptr [rax+32]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm0, ymm11, ymm0
@@ -5283,8 +5563,8 @@ mlane_avx2_x1_tile9_tail:
 	vpaddq ymm6, ymm11, ymm6
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm7, ymm11, ymm7
-	jmp .L96
-.L97:
+	jmp .L104
+.L105:
 	vpbroadcastq ymm10, qword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -5384,7 +5664,7 @@ mlane_avx2_x1_tile9_tail:
 	vpaddq ymm7, ymm11, ymm7
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm8, ymm11, ymm8
-.L96:
+.L104:
 	add rax, 288
 	sub r9, 1152
 	ret
@@ -5395,7 +5675,7 @@ mlane_avx2_x1_tile9_tail:
 	.type mlane_avx2_x1_tile9_full, %function
 mlane_avx2_x1_tile9_full:
 	.cfi_startproc
-.L98:
+.L106:
 	vpbroadcastq ymm10, qword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -5570,7 +5850,7 @@ mlane_avx2_x1_tile9_full:
 	add rax, 288
 	sub r9, 1152
 	dec r10
-	jnz .L98
+	jnz .L106
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile9_full, . - mlane_avx2_x1_tile9_full
@@ -5690,7 +5970,7 @@ mlane_avx2_x1_tile9_raw_low_half:
 	.cfi_startproc
 	mov r11, rsi
 	xor ebx, ebx
-.L100:
+.L108:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -5701,14 +5981,14 @@ mlane_avx2_x1_tile9_raw_low_half:
 	vpxor ymm7, ymm7, ymm7
 	vpxor ymm8, ymm8, ymm8
 	xor r13d, r13d
-.L101:
+.L109:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	test r10, r10
-	jz .L102
+	jz .L110
 	call mlane_avx2_x1_tile9_full
-.L102:
+.L110:
 	vpbroadcastq ymm10, qword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -5812,7 +6092,7 @@ mlane_avx2_x1_tile9_raw_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L101
+	jb .L109
 	sub rdx, 32
 	add rcx, 128
 	vmovdqa [r11], ymm0
@@ -5828,7 +6108,7 @@ mlane_avx2_x1_tile9_raw_low_half:
 	add rcx, 1152
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L100
+	jb .L108
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile9_raw_low_half, . - mlane_avx2_x1_tile9_raw_low_half
@@ -5862,7 +6142,7 @@ mlane_avx2_x1_tile9_part_mul:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L104:
+.L112:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm11, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm11
@@ -5938,7 +6218,7 @@ mlane_avx2_x1_tile9_part_mul:
 	add rax, 288
 	add r9, 1152
 	dec r10
-	jnz .L104
+	jnz .L112
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm11, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm11
@@ -5948,7 +6228,7 @@ mlane_avx2_x1_tile9_part_mul:
 	vmovdqa [r9-32], ymm12
 	call mlane_avx2_x1_tile9_raw_low_half
 	mov rbx, [rdi]
-.L105:
+.L113:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -5971,7 +6251,7 @@ mlane_avx2_x1_tile9_part_mul:
 	add r11, 288
 	add rdx, 288
 	dec rbx
-	jnz .L105
+	jnz .L113
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -6025,7 +6305,7 @@ mlane_avx2_x1_tile9_part_sqr:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L106:
+.L114:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm11, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm11
@@ -6120,7 +6400,7 @@ mlane_avx2_x1_tile9_part_sqr:
 	add r9, 1152
 	add r11, 288
 	dec r10
-	jnz .L106
+	jnz .L114
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm11, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm11
@@ -6131,7 +6411,7 @@ mlane_avx2_x1_tile9_part_sqr:
 	xor r12d, r12d
 	mov r11, rsi
 	xor ebx, ebx
-.L107:
+.L115:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -6155,10 +6435,10 @@ mlane_avx2_x1_tile9_part_sqr:
 	add rcx, 1152
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L107
+	jb .L115
 	inc r12
 	mov rbx, [rdi]
-.L108:
+.L116:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -6169,16 +6449,16 @@ mlane_avx2_x1_tile9_part_sqr:
 	vpxor ymm7, ymm7, ymm7
 	vpxor ymm8, ymm8, ymm8
 	cmp rbx, 1
-	je .L109
+	je .L117
 	call mlane_avx2_x1_tile9_square_tile
-	jmp .L110
-.L109:
+	jmp .L118
+.L117:
 	xor r13d, r13d
-.L111:
+.L119:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L113
+	ja .L121
 	vpbroadcastq ymm10, qword ptr [rax+32]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm0, ymm11, ymm0
@@ -6234,10 +6514,10 @@ mlane_avx2_x1_tile9_part_sqr:
 	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm7, ymm11, ymm7
-	jmp .L112
-.L113:
+	jmp .L120
+.L121:
 	cmp r13, 64
-	ja .L114
+	ja .L122
 	vpbroadcastq ymm10, qword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -6313,8 +6593,8 @@ mlane_avx2_x1_tile9_part_sqr:
 	vpbroadcastq ymm10, qword ptr [rax+256]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm8, ymm11, ymm8
-	jmp .L112
-.L114:
+	jmp .L120
+.L122:
 	vpbroadcastq ymm10, qword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -6383,15 +6663,15 @@ mlane_avx2_x1_tile9_part_sqr:
 	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm8, ymm11, ymm8
-.L112:
+.L120:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L111
+	jb .L119
 	sub rdx, 32
 	add rcx, 128
-.L110:
+.L118:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -6404,7 +6684,7 @@ mlane_avx2_x1_tile9_part_sqr:
 	add r11, 288
 	add rdx, 288
 	dec rbx
-	jnz .L108
+	jnz .L116
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -6490,7 +6770,7 @@ mlane_avx2_x1_tile9_part_high:
 	.cfi_rel_offset r14, 0
 	mov r11, rsi
 	mov rbx, [rdi]
-.L115:
+.L123:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -6501,7 +6781,7 @@ mlane_avx2_x1_tile9_part_high:
 	vpxor ymm7, ymm7, ymm7
 	vpxor ymm8, ymm8, ymm8
 	xor r13d, r13d
-.L116:
+.L124:
 	mov rax, rdx
 	mov r9, rcx
 	vpbroadcastq ymm10, qword ptr [rax]
@@ -6607,14 +6887,14 @@ mlane_avx2_x1_tile9_part_high:
 	sub r9, 1152
 	mov r10, rbx
 	dec r10
-	jz .L118
+	jz .L126
 	call mlane_avx2_x1_tile9_full
-.L118:
+.L126:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L116
+	jb .L124
 	sub rdx, 32
 	add rcx, 128
 	vmovdqa [r11], ymm0
@@ -6629,7 +6909,7 @@ mlane_avx2_x1_tile9_part_high:
 	add r11, 288
 	add rdx, 288
 	dec rbx
-	jnz .L115
+	jnz .L123
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -6678,7 +6958,7 @@ mlane_avx2_x1_tile8_mul:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L119:
+.L127:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm10, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm10
@@ -6746,7 +7026,7 @@ mlane_avx2_x1_tile8_mul:
 	add rax, 256
 	add r9, 1024
 	dec r10
-	jnz .L119
+	jnz .L127
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm10, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm10
@@ -6757,7 +7037,7 @@ mlane_avx2_x1_tile8_mul:
 	mov r11, r8
 	call mlane_avx2_x1_tile8_low_half
 	mov rbx, [rdi]
-.L120:
+.L128:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -6768,7 +7048,7 @@ mlane_avx2_x1_tile8_mul:
 	vmovdqa ymm7, ymm0
 	call mlane_avx2_x1_tile8_high_tile
 	cmp rbx, [rdi+8]
-	jbe .L121
+	jbe .L129
 	call mlane_avx2_x1_tile8_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -6778,15 +7058,15 @@ mlane_avx2_x1_tile8_mul:
 	vpaddq ymm5, ymm5, [rdi+320]
 	vpaddq ymm6, ymm6, [rdi+320]
 	vpaddq ymm7, ymm7, [rdi+320]
-	jmp .L122
-.L121:
+	jmp .L130
+.L129:
 	vpsubq ymm8, ymm8, [rdi+384]
 	vpxor ymm9, ymm9, ymm9
 	vperm2i128 ymm8, ymm8, ymm9, 33
 	vpalignr ymm8, ymm9, ymm8, 8
 	vpaddq ymm0, ymm0, ymm8
 	vmovdqa ymm8, [rdi+384]
-.L122:
+.L130:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -6798,7 +7078,7 @@ mlane_avx2_x1_tile8_mul:
 	add r11, 256
 	add rdx, 256
 	dec rbx
-	jnz .L120
+	jnz .L128
 	call mlane_avx2_x1_tile8_reduce
 	vzeroupper
 	pop r14
@@ -6843,7 +7123,7 @@ mlane_avx2_x1_tile8_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L123:
+.L131:
 	mov rax, rdx
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
@@ -6856,7 +7136,7 @@ mlane_avx2_x1_tile8_sqr:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L124:
+.L132:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm10, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm10
@@ -6941,7 +7221,7 @@ mlane_avx2_x1_tile8_sqr:
 	add r9, 1024
 	add r11, 256
 	dec r10
-	jnz .L124
+	jnz .L132
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm10, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm10
@@ -6953,7 +7233,7 @@ mlane_avx2_x1_tile8_sqr:
 	xor r12d, r12d
 	vmovdqa ymm8, [rdi+384]
 	xor ebx, ebx
-.L125:
+.L133:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -6976,10 +7256,10 @@ mlane_avx2_x1_tile8_sqr:
 	add rcx, 1024
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L125
+	jb .L133
 	inc r12
 	mov rbx, [rdi]
-.L126:
+.L134:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -6989,16 +7269,16 @@ mlane_avx2_x1_tile8_sqr:
 	vmovdqa ymm6, ymm0
 	vmovdqa ymm7, ymm0
 	cmp rbx, 1
-	je .L127
+	je .L135
 	call mlane_avx2_x1_tile8_square_tile
-	jmp .L128
-.L127:
+	jmp .L136
+.L135:
 	xor r13d, r13d
-.L129:
+.L137:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L131
+	ja .L139
 	vpbroadcastq ymm9, qword ptr [rax+32]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm0, ymm10, ymm0
@@ -7045,10 +7325,10 @@ mlane_avx2_x1_tile8_sqr:
 	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm6, ymm10, ymm6
-	jmp .L130
-.L131:
+	jmp .L138
+.L139:
 	cmp r13, 64
-	ja .L132
+	ja .L140
 	vpbroadcastq ymm9, qword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -7113,8 +7393,8 @@ mlane_avx2_x1_tile8_sqr:
 	vpbroadcastq ymm9, qword ptr [rax+224]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm7, ymm10, ymm7
-	jmp .L130
-.L132:
+	jmp .L138
+.L140:
 	vpbroadcastq ymm9, qword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -7170,17 +7450,17 @@ mlane_avx2_x1_tile8_sqr:
 	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm7, ymm10, ymm7
-.L130:
+.L138:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L129
+	jb .L137
 	sub rdx, 32
 	add rcx, 128
-.L128:
+.L136:
 	cmp rbx, [rdi+8]
-	jbe .L133
+	jbe .L141
 	call mlane_avx2_x1_tile8_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -7190,15 +7470,15 @@ mlane_avx2_x1_tile8_sqr:
 	vpaddq ymm5, ymm5, [rdi+320]
 	vpaddq ymm6, ymm6, [rdi+320]
 	vpaddq ymm7, ymm7, [rdi+320]
-	jmp .L134
-.L133:
+	jmp .L142
+.L141:
 	vpsubq ymm8, ymm8, [rdi+384]
 	vpxor ymm9, ymm9, ymm9
 	vperm2i128 ymm8, ymm8, ymm9, 33
 	vpalignr ymm8, ymm9, ymm8, 8
 	vpaddq ymm0, ymm0, ymm8
 	vmovdqa ymm8, [rdi+384]
-.L134:
+.L142:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -7210,11 +7490,11 @@ mlane_avx2_x1_tile8_sqr:
 	add r11, 256
 	add rdx, 256
 	dec rbx
-	jnz .L126
+	jnz .L134
 	call mlane_avx2_x1_tile8_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L123
+	jnz .L131
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -7243,7 +7523,7 @@ mlane_avx2_x1_tile8_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L135:
+.L143:
 	vpbroadcastq ymm9, qword ptr [r8]
 	vpshufd ymm9, ymm9, 160
 	vmovdqa ymm10, [rdi+448]
@@ -7259,7 +7539,7 @@ mlane_avx2_x1_tile8_select:
 	vpxor ymm7, ymm7, ymm7
 	mov r9, rdx
 	mov rax, rcx
-.L136:
+.L144:
 	vpcmpeqd ymm11, ymm9, ymm8
 	vpaddd ymm8, ymm8, ymm10
 	vpand ymm12, ymm11, [r9]
@@ -7280,7 +7560,7 @@ mlane_avx2_x1_tile8_select:
 	vpor ymm7, ymm12, ymm7
 	add r9, [rdi+24]
 	sub rax, 2
-	ja .L136
+	ja .L144
 	vpsrlq ymm8, ymm0, 32
 	vpor ymm0, ymm8, ymm0
 	vpsrlq ymm8, ymm1, 32
@@ -7308,7 +7588,7 @@ mlane_avx2_x1_tile8_select:
 	add rsi, 256
 	add rdx, 256
 	dec r10
-	jnz .L135
+	jnz .L143
 	vzeroupper
 	ret
 	.cfi_endproc
@@ -7320,7 +7600,7 @@ mlane_avx2_x1_tile8_low_half:
 	.cfi_startproc
 	vmovdqa ymm8, [rdi+384]
 	xor ebx, ebx
-.L137:
+.L145:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -7330,14 +7610,14 @@ mlane_avx2_x1_tile8_low_half:
 	vmovdqa ymm6, ymm0
 	vmovdqa ymm7, ymm0
 	xor r13d, r13d
-.L138:
+.L146:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	test r10, r10
-	jz .L139
+	jz .L147
 	call mlane_avx2_x1_tile8_full
-.L139:
+.L147:
 	vpbroadcastq ymm9, qword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -7422,7 +7702,7 @@ mlane_avx2_x1_tile8_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L138
+	jb .L146
 	sub rdx, 32
 	add rcx, 128
 	call mlane_avx2_x1_tile8_carry
@@ -7438,7 +7718,7 @@ mlane_avx2_x1_tile8_low_half:
 	add rcx, 1024
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L137
+	jb .L145
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile8_low_half, . - mlane_avx2_x1_tile8_low_half
@@ -7447,6 +7727,128 @@ mlane_avx2_x1_tile8_low_half:
 	.type mlane_avx2_x1_tile8_reduce, %function
 mlane_avx2_x1_tile8_reduce:
 	.cfi_startproc
+	mov r9, [rdi+56]
+	test r9, r9
+	jz .L149
+	mov rax, r8
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	mov r10, [rdi]
+.L150:
+	vmovdqa ymm9, [rax]
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm0, ymm10, ymm0
+	vmovdqa ymm9, [rax+32]
+	vpmuldq ymm10, ymm9, [r9+32]
+	vpaddq ymm1, ymm10, ymm1
+	vmovdqa ymm9, [rax+64]
+	vpmuldq ymm10, ymm9, [r9+64]
+	vpaddq ymm0, ymm10, ymm0
+	vmovdqa ymm9, [rax+96]
+	vpmuldq ymm10, ymm9, [r9+96]
+	vpaddq ymm1, ymm10, ymm1
+	vmovdqa ymm9, [rax+128]
+	vpmuldq ymm10, ymm9, [r9+128]
+	vpaddq ymm0, ymm10, ymm0
+	vmovdqa ymm9, [rax+160]
+	vpmuldq ymm10, ymm9, [r9+160]
+	vpaddq ymm1, ymm10, ymm1
+	vmovdqa ymm9, [rax+192]
+	vpmuldq ymm10, ymm9, [r9+192]
+	vpaddq ymm0, ymm10, ymm0
+	vmovdqa ymm9, [rax+224]
+	vpmuldq ymm10, ymm9, [r9+224]
+	vpaddq ymm1, ymm10, ymm1
+	add rax, 256
+	add r9, 256
+	dec r10
+	jnz .L150
+	imul rcx, qword ptr [rdi+24], 2
+	add rcx, r8
+	vpaddq ymm0, ymm0, ymm1
+	vperm2i128 ymm1, ymm0, ymm0, 1
+	vpaddq ymm0, ymm0, ymm1
+	vpshufd ymm1, ymm0, 78
+	vpaddq ymm0, ymm0, ymm1
+	vpmuldq ymm1, ymm0, [rdi+576]
+	vpsubq ymm1, ymm1, [rdi+256]
+	vpand ymm1, ymm1, [rdi+128]
+	vpaddq ymm1, ymm1, [rdi+256]
+	vmovdqa [rcx], ymm1
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm0, ymm0, [rdi+384]
+	vpmuldq ymm9, ymm1, [rdi+512]
+	vpaddq ymm0, ymm9, ymm0
+	vpsrlvq ymm8, ymm0, [rdi+192]
+	mov r12, rax
+	lea rdx, [rax-8]
+	mov r11, rsi
+	mov rbx, [rdi]
+.L151:
+	vmovdqa ymm0, [r12]
+	vmovdqa ymm1, [r12+32]
+	vmovdqa ymm2, [r12+64]
+	vmovdqa ymm3, [r12+96]
+	vmovdqa ymm4, [r12+128]
+	vmovdqa ymm5, [r12+160]
+	vmovdqa ymm6, [r12+192]
+	vmovdqa ymm7, [r12+224]
+	mov rax, r8
+.L152:
+	vpbroadcastq ymm9, qword ptr [rax]
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm0, ymm10, ymm0
+	vpmuldq ymm10, ymm9, [r9+32]
+	vpaddq ymm1, ymm10, ymm1
+	vpmuldq ymm10, ymm9, [r9+64]
+	vpaddq ymm2, ymm10, ymm2
+	vpmuldq ymm10, ymm9, [r9+96]
+	vpaddq ymm3, ymm10, ymm3
+	vpmuldq ymm10, ymm9, [r9+128]
+	vpaddq ymm4, ymm10, ymm4
+	vpmuldq ymm10, ymm9, [r9+160]
+	vpaddq ymm5, ymm10, ymm5
+	vpmuldq ymm10, ymm9, [r9+192]
+	vpaddq ymm6, ymm10, ymm6
+	vpmuldq ymm10, ymm9, [r9+224]
+	vpaddq ymm7, ymm10, ymm7
+	add r9, 256
+	add rax, 8
+	cmp rax, rdx
+	jb .L152
+	vpbroadcastq ymm9, qword ptr [rcx]
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm0, ymm10, ymm0
+	vpmuldq ymm10, ymm9, [r9+32]
+	vpaddq ymm1, ymm10, ymm1
+	vpmuldq ymm10, ymm9, [r9+64]
+	vpaddq ymm2, ymm10, ymm2
+	vpmuldq ymm10, ymm9, [r9+96]
+	vpaddq ymm3, ymm10, ymm3
+	vpmuldq ymm10, ymm9, [r9+128]
+	vpaddq ymm4, ymm10, ymm4
+	vpmuldq ymm10, ymm9, [r9+160]
+	vpaddq ymm5, ymm10, ymm5
+	vpmuldq ymm10, ymm9, [r9+192]
+	vpaddq ymm6, ymm10, ymm6
+	vpmuldq ymm10, ymm9, [r9+224]
+	vpaddq ymm7, ymm10, ymm7
+	add r9, 256
+	call mlane_avx2_x1_tile8_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	vmovdqa [r11+224], ymm7
+	add r11, 256
+	add r12, 256
+	dec rbx
+	jnz .L151
+	ret
+.L149:
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	/* q = t (-1/m) mod R */
@@ -7463,7 +7865,7 @@ mlane_avx2_x1_tile8_reduce:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L141:
+.L153:
 	vmovdqa ymm9, [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -7507,7 +7909,7 @@ mlane_avx2_x1_tile8_reduce:
 	add rax, 256
 	add r9, 512
 	dec r10
-	jnz .L141
+	jnz .L153
 	vmovdqa ymm2, [r12-32]
 	vpmuldq ymm9, ymm2, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -7528,7 +7930,7 @@ mlane_avx2_x1_tile8_reduce:
 	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L142:
+.L154:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -7551,7 +7953,7 @@ mlane_avx2_x1_tile8_reduce:
 	add r11, 256
 	add r12, 256
 	dec rbx
-	jnz .L142
+	jnz .L154
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile8_reduce, . - mlane_avx2_x1_tile8_reduce
@@ -7561,20 +7963,20 @@ mlane_avx2_x1_tile8_reduce:
 mlane_avx2_x1_tile8_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L143:
+.L155:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_avx2_x1_tile8_tail
 	mov r10, rbx
 	dec r10
-	jz .L144
+	jz .L156
 	call mlane_avx2_x1_tile8_full
-.L144:
+.L156:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L143
+	jb .L155
 	sub rdx, 32
 	add rcx, 128
 	ret
@@ -7586,26 +7988,26 @@ mlane_avx2_x1_tile8_high_tile:
 mlane_avx2_x1_tile8_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L145:
+.L157:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L146
+	jnz .L158
 	test r10, r10
-	jmp .L147
-.L146:
+	jmp .L159
+.L158:
 	call mlane_avx2_x1_tile8_tail
 	dec r10
-.L147:
-	jz .L148
+.L159:
+	jz .L160
 	call mlane_avx2_x1_tile8_full
-.L148:
+.L160:
 	test rbx, 1
-	jnz .L149
+	jnz .L161
 	cmp r13, 64
-	ja .L152
+	ja .L164
 	vpbroadcastq ymm9, qword ptr [rax+r14]
 	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9]
@@ -7658,8 +8060,8 @@ mlane_avx2_x1_tile8_square_tile:
 	vpbroadcastq ymm9, qword ptr [rax+96]
 	vpmuldq ymm10, ymm9, [r9+512]
 	vpaddq ymm7, ymm10, ymm7
-	jmp .L151
-.L152:
+	jmp .L163
+.L164:
 	vpbroadcastq ymm9, qword ptr [rax+r14]
 	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9+128]
@@ -7703,11 +8105,11 @@ mlane_avx2_x1_tile8_square_tile:
 	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9+512]
 	vpaddq ymm7, ymm10, ymm7
-.L151:
-	jmp .L150
-.L149:
+.L163:
+	jmp .L162
+.L161:
 	cmp r13, 64
-	ja .L154
+	ja .L166
 	vpbroadcastq ymm9, qword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -7828,8 +8230,8 @@ mlane_avx2_x1_tile8_square_tile:
 	vpbroadcastq ymm9, qword ptr [rax+224]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm7, ymm10, ymm7
-	jmp .L153
-.L154:
+	jmp .L165
+.L166:
 	vpbroadcastq ymm9, qword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -7941,13 +8343,13 @@ mlane_avx2_x1_tile8_square_tile:
 	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm7, ymm10, ymm7
-.L153:
-.L150:
+.L165:
+.L162:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L145
+	jb .L157
 	sub rdx, 32
 	add rcx, 128
 	ret
@@ -7959,7 +8361,7 @@ mlane_avx2_x1_tile8_square_tile:
 mlane_avx2_x1_tile8_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L156
+	ja .L168
 	vpbroadcastq ymm9, qword ptr [rax+32]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm0, ymm10, ymm0
@@ -8023,8 +8425,8 @@ mlane_avx2_x1_tile8_tail:
 	vpaddq ymm5, ymm10, ymm5
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm6, ymm10, ymm6
-	jmp .L155
-.L156:
+	jmp .L167
+.L168:
 	vpbroadcastq ymm9, qword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -8105,7 +8507,7 @@ mlane_avx2_x1_tile8_tail:
 	vpaddq ymm6, ymm10, ymm6
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm7, ymm10, ymm7
-.L155:
+.L167:
 	add rax, 256
 	sub r9, 1024
 	ret
@@ -8116,7 +8518,7 @@ mlane_avx2_x1_tile8_tail:
 	.type mlane_avx2_x1_tile8_full, %function
 mlane_avx2_x1_tile8_full:
 	.cfi_startproc
-.L157:
+.L169:
 	vpbroadcastq ymm9, qword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -8256,7 +8658,7 @@ mlane_avx2_x1_tile8_full:
 	add rax, 256
 	sub r9, 1024
 	dec r10
-	jnz .L157
+	jnz .L169
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile8_full, . - mlane_avx2_x1_tile8_full
@@ -8365,7 +8767,7 @@ mlane_avx2_x1_tile8_raw_low_half:
 	.cfi_startproc
 	mov r11, rsi
 	xor ebx, ebx
-.L159:
+.L171:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -8375,14 +8777,14 @@ mlane_avx2_x1_tile8_raw_low_half:
 	vpxor ymm6, ymm6, ymm6
 	vpxor ymm7, ymm7, ymm7
 	xor r13d, r13d
-.L160:
+.L172:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	test r10, r10
-	jz .L161
+	jz .L173
 	call mlane_avx2_x1_tile8_full
-.L161:
+.L173:
 	vpbroadcastq ymm9, qword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -8467,7 +8869,7 @@ mlane_avx2_x1_tile8_raw_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L160
+	jb .L172
 	sub rdx, 32
 	add rcx, 128
 	vmovdqa [r11], ymm0
@@ -8482,7 +8884,7 @@ mlane_avx2_x1_tile8_raw_low_half:
 	add rcx, 1024
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L159
+	jb .L171
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile8_raw_low_half, . - mlane_avx2_x1_tile8_raw_low_half
@@ -8516,7 +8918,7 @@ mlane_avx2_x1_tile8_part_mul:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L163:
+.L175:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm10, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm10
@@ -8584,7 +8986,7 @@ mlane_avx2_x1_tile8_part_mul:
 	add rax, 256
 	add r9, 1024
 	dec r10
-	jnz .L163
+	jnz .L175
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm10, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm10
@@ -8594,7 +8996,7 @@ mlane_avx2_x1_tile8_part_mul:
 	vmovdqa [r9-32], ymm11
 	call mlane_avx2_x1_tile8_raw_low_half
 	mov rbx, [rdi]
-.L164:
+.L176:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -8615,7 +9017,7 @@ mlane_avx2_x1_tile8_part_mul:
 	add r11, 256
 	add rdx, 256
 	dec rbx
-	jnz .L164
+	jnz .L176
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -8669,7 +9071,7 @@ mlane_avx2_x1_tile8_part_sqr:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L165:
+.L177:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm10, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm10
@@ -8754,7 +9156,7 @@ mlane_avx2_x1_tile8_part_sqr:
 	add r9, 1024
 	add r11, 256
 	dec r10
-	jnz .L165
+	jnz .L177
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm10, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm10
@@ -8765,7 +9167,7 @@ mlane_avx2_x1_tile8_part_sqr:
 	xor r12d, r12d
 	mov r11, rsi
 	xor ebx, ebx
-.L166:
+.L178:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -8787,10 +9189,10 @@ mlane_avx2_x1_tile8_part_sqr:
 	add rcx, 1024
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L166
+	jb .L178
 	inc r12
 	mov rbx, [rdi]
-.L167:
+.L179:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -8800,16 +9202,16 @@ mlane_avx2_x1_tile8_part_sqr:
 	vpxor ymm6, ymm6, ymm6
 	vpxor ymm7, ymm7, ymm7
 	cmp rbx, 1
-	je .L168
+	je .L180
 	call mlane_avx2_x1_tile8_square_tile
-	jmp .L169
-.L168:
+	jmp .L181
+.L180:
 	xor r13d, r13d
-.L170:
+.L182:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L172
+	ja .L184
 	vpbroadcastq ymm9, qword ptr [rax+32]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm0, ymm10, ymm0
@@ -8856,10 +9258,10 @@ mlane_avx2_x1_tile8_part_sqr:
 	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm6, ymm10, ymm6
-	jmp .L171
-.L172:
+	jmp .L183
+.L184:
 	cmp r13, 64
-	ja .L173
+	ja .L185
 	vpbroadcastq ymm9, qword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -8924,8 +9326,8 @@ mlane_avx2_x1_tile8_part_sqr:
 	vpbroadcastq ymm9, qword ptr [rax+224]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm7, ymm10, ymm7
-	jmp .L171
-.L173:
+	jmp .L183
+.L185:
 	vpbroadcastq ymm9, qword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -8981,15 +9383,15 @@ mlane_avx2_x1_tile8_part_sqr:
 	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm7, ymm10, ymm7
-.L171:
+.L183:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L170
+	jb .L182
 	sub rdx, 32
 	add rcx, 128
-.L169:
+.L181:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -9001,7 +9403,7 @@ mlane_avx2_x1_tile8_part_sqr:
 	add r11, 256
 	add rdx, 256
 	dec rbx
-	jnz .L167
+	jnz .L179
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -9087,7 +9489,7 @@ mlane_avx2_x1_tile8_part_high:
 	.cfi_rel_offset r14, 0
 	mov r11, rsi
 	mov rbx, [rdi]
-.L174:
+.L186:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -9097,7 +9499,7 @@ mlane_avx2_x1_tile8_part_high:
 	vpxor ymm6, ymm6, ymm6
 	vpxor ymm7, ymm7, ymm7
 	xor r13d, r13d
-.L175:
+.L187:
 	mov rax, rdx
 	mov r9, rcx
 	vpbroadcastq ymm9, qword ptr [rax]
@@ -9184,14 +9586,14 @@ mlane_avx2_x1_tile8_part_high:
 	sub r9, 1024
 	mov r10, rbx
 	dec r10
-	jz .L177
+	jz .L189
 	call mlane_avx2_x1_tile8_full
-.L177:
+.L189:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L175
+	jb .L187
 	sub rdx, 32
 	add rcx, 128
 	vmovdqa [r11], ymm0
@@ -9205,7 +9607,7 @@ mlane_avx2_x1_tile8_part_high:
 	add r11, 256
 	add rdx, 256
 	dec rbx
-	jnz .L174
+	jnz .L186
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -9254,7 +9656,7 @@ mlane_avx2_x1_tile7_mul:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L178:
+.L190:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm9, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm9
@@ -9314,7 +9716,7 @@ mlane_avx2_x1_tile7_mul:
 	add rax, 224
 	add r9, 896
 	dec r10
-	jnz .L178
+	jnz .L190
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm9, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm9
@@ -9325,7 +9727,7 @@ mlane_avx2_x1_tile7_mul:
 	mov r11, r8
 	call mlane_avx2_x1_tile7_low_half
 	mov rbx, [rdi]
-.L179:
+.L191:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -9335,7 +9737,7 @@ mlane_avx2_x1_tile7_mul:
 	vmovdqa ymm6, ymm0
 	call mlane_avx2_x1_tile7_high_tile
 	cmp rbx, [rdi+8]
-	jbe .L180
+	jbe .L192
 	call mlane_avx2_x1_tile7_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -9344,15 +9746,15 @@ mlane_avx2_x1_tile7_mul:
 	vpaddq ymm4, ymm4, [rdi+320]
 	vpaddq ymm5, ymm5, [rdi+320]
 	vpaddq ymm6, ymm6, [rdi+320]
-	jmp .L181
-.L180:
+	jmp .L193
+.L192:
 	vpsubq ymm7, ymm7, [rdi+384]
 	vpxor ymm8, ymm8, ymm8
 	vperm2i128 ymm7, ymm7, ymm8, 33
 	vpalignr ymm7, ymm8, ymm7, 8
 	vpaddq ymm0, ymm0, ymm7
 	vmovdqa ymm7, [rdi+384]
-.L181:
+.L193:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -9363,7 +9765,7 @@ mlane_avx2_x1_tile7_mul:
 	add r11, 224
 	add rdx, 224
 	dec rbx
-	jnz .L179
+	jnz .L191
 	call mlane_avx2_x1_tile7_reduce
 	vzeroupper
 	pop r14
@@ -9408,7 +9810,7 @@ mlane_avx2_x1_tile7_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L182:
+.L194:
 	mov rax, rdx
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
@@ -9421,7 +9823,7 @@ mlane_avx2_x1_tile7_sqr:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L183:
+.L195:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm9, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm9
@@ -9496,7 +9898,7 @@ mlane_avx2_x1_tile7_sqr:
 	add r9, 896
 	add r11, 224
 	dec r10
-	jnz .L183
+	jnz .L195
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm9, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm9
@@ -9508,7 +9910,7 @@ mlane_avx2_x1_tile7_sqr:
 	xor r12d, r12d
 	vmovdqa ymm7, [rdi+384]
 	xor ebx, ebx
-.L184:
+.L196:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -9529,10 +9931,10 @@ mlane_avx2_x1_tile7_sqr:
 	add rcx, 896
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L184
+	jb .L196
 	inc r12
 	mov rbx, [rdi]
-.L185:
+.L197:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -9541,16 +9943,16 @@ mlane_avx2_x1_tile7_sqr:
 	vmovdqa ymm5, ymm0
 	vmovdqa ymm6, ymm0
 	cmp rbx, 1
-	je .L186
+	je .L198
 	call mlane_avx2_x1_tile7_square_tile
-	jmp .L187
-.L186:
+	jmp .L199
+.L198:
 	xor r13d, r13d
-.L188:
+.L200:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L190
+	ja .L202
 	vpbroadcastq ymm8, qword ptr [rax+32]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm0, ymm9, ymm0
@@ -9586,10 +9988,10 @@ mlane_avx2_x1_tile7_sqr:
 	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm5, ymm9, ymm5
-	jmp .L189
-.L190:
+	jmp .L201
+.L202:
 	cmp r13, 64
-	ja .L191
+	ja .L203
 	vpbroadcastq ymm8, qword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -9641,8 +10043,8 @@ mlane_avx2_x1_tile7_sqr:
 	vpbroadcastq ymm8, qword ptr [rax+192]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm6, ymm9, ymm6
-	jmp .L189
-.L191:
+	jmp .L201
+.L203:
 	vpbroadcastq ymm8, qword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -9689,17 +10091,17 @@ mlane_avx2_x1_tile7_sqr:
 	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm6, ymm9, ymm6
-.L189:
+.L201:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L188
+	jb .L200
 	sub rdx, 32
 	add rcx, 128
-.L187:
+.L199:
 	cmp rbx, [rdi+8]
-	jbe .L192
+	jbe .L204
 	call mlane_avx2_x1_tile7_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -9708,15 +10110,15 @@ mlane_avx2_x1_tile7_sqr:
 	vpaddq ymm4, ymm4, [rdi+320]
 	vpaddq ymm5, ymm5, [rdi+320]
 	vpaddq ymm6, ymm6, [rdi+320]
-	jmp .L193
-.L192:
+	jmp .L205
+.L204:
 	vpsubq ymm7, ymm7, [rdi+384]
 	vpxor ymm8, ymm8, ymm8
 	vperm2i128 ymm7, ymm7, ymm8, 33
 	vpalignr ymm7, ymm8, ymm7, 8
 	vpaddq ymm0, ymm0, ymm7
 	vmovdqa ymm7, [rdi+384]
-.L193:
+.L205:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -9727,11 +10129,11 @@ mlane_avx2_x1_tile7_sqr:
 	add r11, 224
 	add rdx, 224
 	dec rbx
-	jnz .L185
+	jnz .L197
 	call mlane_avx2_x1_tile7_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L182
+	jnz .L194
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -9760,7 +10162,7 @@ mlane_avx2_x1_tile7_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L194:
+.L206:
 	vpbroadcastq ymm8, qword ptr [r8]
 	vpshufd ymm8, ymm8, 160
 	vmovdqa ymm9, [rdi+448]
@@ -9775,7 +10177,7 @@ mlane_avx2_x1_tile7_select:
 	vpxor ymm6, ymm6, ymm6
 	mov r9, rdx
 	mov rax, rcx
-.L195:
+.L207:
 	vpcmpeqd ymm10, ymm8, ymm7
 	vpaddd ymm7, ymm7, ymm9
 	vpand ymm11, ymm10, [r9]
@@ -9794,7 +10196,7 @@ mlane_avx2_x1_tile7_select:
 	vpor ymm6, ymm11, ymm6
 	add r9, [rdi+24]
 	sub rax, 2
-	ja .L195
+	ja .L207
 	vpsrlq ymm7, ymm0, 32
 	vpor ymm0, ymm7, ymm0
 	vpsrlq ymm7, ymm1, 32
@@ -9819,7 +10221,7 @@ mlane_avx2_x1_tile7_select:
 	add rsi, 224
 	add rdx, 224
 	dec r10
-	jnz .L194
+	jnz .L206
 	vzeroupper
 	ret
 	.cfi_endproc
@@ -9831,7 +10233,7 @@ mlane_avx2_x1_tile7_low_half:
 	.cfi_startproc
 	vmovdqa ymm7, [rdi+384]
 	xor ebx, ebx
-.L196:
+.L208:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -9840,14 +10242,14 @@ mlane_avx2_x1_tile7_low_half:
 	vmovdqa ymm5, ymm0
 	vmovdqa ymm6, ymm0
 	xor r13d, r13d
-.L197:
+.L209:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	test r10, r10
-	jz .L198
+	jz .L210
 	call mlane_avx2_x1_tile7_full
-.L198:
+.L210:
 	vpbroadcastq ymm8, qword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -9915,7 +10317,7 @@ mlane_avx2_x1_tile7_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L197
+	jb .L209
 	sub rdx, 32
 	add rcx, 128
 	call mlane_avx2_x1_tile7_carry
@@ -9930,7 +10332,7 @@ mlane_avx2_x1_tile7_low_half:
 	add rcx, 896
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L196
+	jb .L208
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile7_low_half, . - mlane_avx2_x1_tile7_low_half
@@ -9939,6 +10341,119 @@ mlane_avx2_x1_tile7_low_half:
 	.type mlane_avx2_x1_tile7_reduce, %function
 mlane_avx2_x1_tile7_reduce:
 	.cfi_startproc
+	mov r9, [rdi+56]
+	test r9, r9
+	jz .L212
+	mov rax, r8
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	mov r10, [rdi]
+.L213:
+	vmovdqa ymm8, [rax]
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm0, ymm9, ymm0
+	vmovdqa ymm8, [rax+32]
+	vpmuldq ymm9, ymm8, [r9+32]
+	vpaddq ymm1, ymm9, ymm1
+	vmovdqa ymm8, [rax+64]
+	vpmuldq ymm9, ymm8, [r9+64]
+	vpaddq ymm0, ymm9, ymm0
+	vmovdqa ymm8, [rax+96]
+	vpmuldq ymm9, ymm8, [r9+96]
+	vpaddq ymm1, ymm9, ymm1
+	vmovdqa ymm8, [rax+128]
+	vpmuldq ymm9, ymm8, [r9+128]
+	vpaddq ymm0, ymm9, ymm0
+	vmovdqa ymm8, [rax+160]
+	vpmuldq ymm9, ymm8, [r9+160]
+	vpaddq ymm1, ymm9, ymm1
+	vmovdqa ymm8, [rax+192]
+	vpmuldq ymm9, ymm8, [r9+192]
+	vpaddq ymm0, ymm9, ymm0
+	add rax, 224
+	add r9, 224
+	dec r10
+	jnz .L213
+	imul rcx, qword ptr [rdi+24], 2
+	add rcx, r8
+	vpaddq ymm0, ymm0, ymm1
+	vperm2i128 ymm1, ymm0, ymm0, 1
+	vpaddq ymm0, ymm0, ymm1
+	vpshufd ymm1, ymm0, 78
+	vpaddq ymm0, ymm0, ymm1
+	vpmuldq ymm1, ymm0, [rdi+576]
+	vpsubq ymm1, ymm1, [rdi+256]
+	vpand ymm1, ymm1, [rdi+128]
+	vpaddq ymm1, ymm1, [rdi+256]
+	vmovdqa [rcx], ymm1
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm0, ymm0, [rdi+384]
+	vpmuldq ymm8, ymm1, [rdi+512]
+	vpaddq ymm0, ymm8, ymm0
+	vpsrlvq ymm7, ymm0, [rdi+192]
+	mov r12, rax
+	lea rdx, [rax-8]
+	mov r11, rsi
+	mov rbx, [rdi]
+.L214:
+	vmovdqa ymm0, [r12]
+	vmovdqa ymm1, [r12+32]
+	vmovdqa ymm2, [r12+64]
+	vmovdqa ymm3, [r12+96]
+	vmovdqa ymm4, [r12+128]
+	vmovdqa ymm5, [r12+160]
+	vmovdqa ymm6, [r12+192]
+	mov rax, r8
+.L215:
+	vpbroadcastq ymm8, qword ptr [rax]
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9+32]
+	vpaddq ymm1, ymm9, ymm1
+	vpmuldq ymm9, ymm8, [r9+64]
+	vpaddq ymm2, ymm9, ymm2
+	vpmuldq ymm9, ymm8, [r9+96]
+	vpaddq ymm3, ymm9, ymm3
+	vpmuldq ymm9, ymm8, [r9+128]
+	vpaddq ymm4, ymm9, ymm4
+	vpmuldq ymm9, ymm8, [r9+160]
+	vpaddq ymm5, ymm9, ymm5
+	vpmuldq ymm9, ymm8, [r9+192]
+	vpaddq ymm6, ymm9, ymm6
+	add r9, 224
+	add rax, 8
+	cmp rax, rdx
+	jb .L215
+	vpbroadcastq ymm8, qword ptr [rcx]
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9+32]
+	vpaddq ymm1, ymm9, ymm1
+	vpmuldq ymm9, ymm8, [r9+64]
+	vpaddq ymm2, ymm9, ymm2
+	vpmuldq ymm9, ymm8, [r9+96]
+	vpaddq ymm3, ymm9, ymm3
+	vpmuldq ymm9, ymm8, [r9+128]
+	vpaddq ymm4, ymm9, ymm4
+	vpmuldq ymm9, ymm8, [r9+160]
+	vpaddq ymm5, ymm9, ymm5
+	vpmuldq ymm9, ymm8, [r9+192]
+	vpaddq ymm6, ymm9, ymm6
+	add r9, 224
+	call mlane_avx2_x1_tile7_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	add r11, 224
+	add r12, 224
+	dec rbx
+	jnz .L214
+	ret
+.L212:
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	/* q = t (-1/m) mod R */
@@ -9955,7 +10470,7 @@ mlane_avx2_x1_tile7_reduce:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L200:
+.L216:
 	vmovdqa ymm8, [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -9994,7 +10509,7 @@ mlane_avx2_x1_tile7_reduce:
 	add rax, 224
 	add r9, 448
 	dec r10
-	jnz .L200
+	jnz .L216
 	vmovdqa ymm2, [r12-32]
 	vpmuldq ymm8, ymm2, [r9]
 	vpaddq ymm0, ymm8, ymm0
@@ -10015,7 +10530,7 @@ mlane_avx2_x1_tile7_reduce:
 	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L201:
+.L217:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -10036,7 +10551,7 @@ mlane_avx2_x1_tile7_reduce:
 	add r11, 224
 	add r12, 224
 	dec rbx
-	jnz .L201
+	jnz .L217
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile7_reduce, . - mlane_avx2_x1_tile7_reduce
@@ -10046,20 +10561,20 @@ mlane_avx2_x1_tile7_reduce:
 mlane_avx2_x1_tile7_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L202:
+.L218:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_avx2_x1_tile7_tail
 	mov r10, rbx
 	dec r10
-	jz .L203
+	jz .L219
 	call mlane_avx2_x1_tile7_full
-.L203:
+.L219:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L202
+	jb .L218
 	sub rdx, 32
 	add rcx, 128
 	ret
@@ -10071,26 +10586,26 @@ mlane_avx2_x1_tile7_high_tile:
 mlane_avx2_x1_tile7_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L204:
+.L220:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L205
+	jnz .L221
 	test r10, r10
-	jmp .L206
-.L205:
+	jmp .L222
+.L221:
 	call mlane_avx2_x1_tile7_tail
 	dec r10
-.L206:
-	jz .L207
+.L222:
+	jz .L223
 	call mlane_avx2_x1_tile7_full
-.L207:
+.L223:
 	test rbx, 1
-	jnz .L208
+	jnz .L224
 	cmp r13, 64
-	ja .L211
+	ja .L227
 	vpbroadcastq ymm8, qword ptr [rax+r14]
 	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9]
@@ -10134,8 +10649,8 @@ mlane_avx2_x1_tile7_square_tile:
 	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9+384]
 	vpaddq ymm6, ymm9, ymm6
-	jmp .L210
-.L211:
+	jmp .L226
+.L227:
 	vpbroadcastq ymm8, qword ptr [rax+r14]
 	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9+128]
@@ -10169,11 +10684,11 @@ mlane_avx2_x1_tile7_square_tile:
 	vpbroadcastq ymm8, qword ptr [rax+64]
 	vpmuldq ymm9, ymm8, [r9+512]
 	vpaddq ymm6, ymm9, ymm6
-.L210:
-	jmp .L209
-.L208:
+.L226:
+	jmp .L225
+.L224:
 	cmp r13, 64
-	ja .L213
+	ja .L229
 	vpbroadcastq ymm8, qword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -10267,8 +10782,8 @@ mlane_avx2_x1_tile7_square_tile:
 	vpbroadcastq ymm8, qword ptr [rax+192]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm6, ymm9, ymm6
-	jmp .L212
-.L213:
+	jmp .L228
+.L229:
 	vpbroadcastq ymm8, qword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -10357,13 +10872,13 @@ mlane_avx2_x1_tile7_square_tile:
 	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm6, ymm9, ymm6
-.L212:
-.L209:
+.L228:
+.L225:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L204
+	jb .L220
 	sub rdx, 32
 	add rcx, 128
 	ret
@@ -10375,7 +10890,7 @@ mlane_avx2_x1_tile7_square_tile:
 mlane_avx2_x1_tile7_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L215
+	ja .L231
 	vpbroadcastq ymm8, qword ptr [rax+32]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm0, ymm9, ymm0
@@ -10424,8 +10939,8 @@ mlane_avx2_x1_tile7_tail:
 	vpaddq ymm4, ymm9, ymm4
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm5, ymm9, ymm5
-	jmp .L214
-.L215:
+	jmp .L230
+.L231:
 	vpbroadcastq ymm8, qword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -10489,7 +11004,7 @@ mlane_avx2_x1_tile7_tail:
 	vpaddq ymm5, ymm9, ymm5
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm6, ymm9, ymm6
-.L214:
+.L230:
 	add rax, 224
 	sub r9, 896
 	ret
@@ -10500,7 +11015,7 @@ mlane_avx2_x1_tile7_tail:
 	.type mlane_avx2_x1_tile7_full, %function
 mlane_avx2_x1_tile7_full:
 	.cfi_startproc
-.L216:
+.L232:
 	vpbroadcastq ymm8, qword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -10609,7 +11124,7 @@ mlane_avx2_x1_tile7_full:
 	add rax, 224
 	sub r9, 896
 	dec r10
-	jnz .L216
+	jnz .L232
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile7_full, . - mlane_avx2_x1_tile7_full
@@ -10707,7 +11222,7 @@ mlane_avx2_x1_tile7_raw_low_half:
 	.cfi_startproc
 	mov r11, rsi
 	xor ebx, ebx
-.L218:
+.L234:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -10716,14 +11231,14 @@ mlane_avx2_x1_tile7_raw_low_half:
 	vpxor ymm5, ymm5, ymm5
 	vpxor ymm6, ymm6, ymm6
 	xor r13d, r13d
-.L219:
+.L235:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	test r10, r10
-	jz .L220
+	jz .L236
 	call mlane_avx2_x1_tile7_full
-.L220:
+.L236:
 	vpbroadcastq ymm8, qword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -10791,7 +11306,7 @@ mlane_avx2_x1_tile7_raw_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L219
+	jb .L235
 	sub rdx, 32
 	add rcx, 128
 	vmovdqa [r11], ymm0
@@ -10805,7 +11320,7 @@ mlane_avx2_x1_tile7_raw_low_half:
 	add rcx, 896
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L218
+	jb .L234
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile7_raw_low_half, . - mlane_avx2_x1_tile7_raw_low_half
@@ -10839,7 +11354,7 @@ mlane_avx2_x1_tile7_part_mul:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L222:
+.L238:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm9, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm9
@@ -10899,7 +11414,7 @@ mlane_avx2_x1_tile7_part_mul:
 	add rax, 224
 	add r9, 896
 	dec r10
-	jnz .L222
+	jnz .L238
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm9, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm9
@@ -10909,7 +11424,7 @@ mlane_avx2_x1_tile7_part_mul:
 	vmovdqa [r9-32], ymm10
 	call mlane_avx2_x1_tile7_raw_low_half
 	mov rbx, [rdi]
-.L223:
+.L239:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -10928,7 +11443,7 @@ mlane_avx2_x1_tile7_part_mul:
 	add r11, 224
 	add rdx, 224
 	dec rbx
-	jnz .L223
+	jnz .L239
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -10982,7 +11497,7 @@ mlane_avx2_x1_tile7_part_sqr:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L224:
+.L240:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm9, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm9
@@ -11057,7 +11572,7 @@ mlane_avx2_x1_tile7_part_sqr:
 	add r9, 896
 	add r11, 224
 	dec r10
-	jnz .L224
+	jnz .L240
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm9, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm9
@@ -11068,7 +11583,7 @@ mlane_avx2_x1_tile7_part_sqr:
 	xor r12d, r12d
 	mov r11, rsi
 	xor ebx, ebx
-.L225:
+.L241:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -11088,10 +11603,10 @@ mlane_avx2_x1_tile7_part_sqr:
 	add rcx, 896
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L225
+	jb .L241
 	inc r12
 	mov rbx, [rdi]
-.L226:
+.L242:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -11100,16 +11615,16 @@ mlane_avx2_x1_tile7_part_sqr:
 	vpxor ymm5, ymm5, ymm5
 	vpxor ymm6, ymm6, ymm6
 	cmp rbx, 1
-	je .L227
+	je .L243
 	call mlane_avx2_x1_tile7_square_tile
-	jmp .L228
-.L227:
+	jmp .L244
+.L243:
 	xor r13d, r13d
-.L229:
+.L245:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L231
+	ja .L247
 	vpbroadcastq ymm8, qword ptr [rax+32]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm0, ymm9, ymm0
@@ -11145,10 +11660,10 @@ mlane_avx2_x1_tile7_part_sqr:
 	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm5, ymm9, ymm5
-	jmp .L230
-.L231:
+	jmp .L246
+.L247:
 	cmp r13, 64
-	ja .L232
+	ja .L248
 	vpbroadcastq ymm8, qword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -11200,8 +11715,8 @@ mlane_avx2_x1_tile7_part_sqr:
 	vpbroadcastq ymm8, qword ptr [rax+192]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm6, ymm9, ymm6
-	jmp .L230
-.L232:
+	jmp .L246
+.L248:
 	vpbroadcastq ymm8, qword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -11248,15 +11763,15 @@ mlane_avx2_x1_tile7_part_sqr:
 	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm6, ymm9, ymm6
-.L230:
+.L246:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L229
+	jb .L245
 	sub rdx, 32
 	add rcx, 128
-.L228:
+.L244:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -11267,7 +11782,7 @@ mlane_avx2_x1_tile7_part_sqr:
 	add r11, 224
 	add rdx, 224
 	dec rbx
-	jnz .L226
+	jnz .L242
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -11353,7 +11868,7 @@ mlane_avx2_x1_tile7_part_high:
 	.cfi_rel_offset r14, 0
 	mov r11, rsi
 	mov rbx, [rdi]
-.L233:
+.L249:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -11362,7 +11877,7 @@ mlane_avx2_x1_tile7_part_high:
 	vpxor ymm5, ymm5, ymm5
 	vpxor ymm6, ymm6, ymm6
 	xor r13d, r13d
-.L234:
+.L250:
 	mov rax, rdx
 	mov r9, rcx
 	vpbroadcastq ymm8, qword ptr [rax]
@@ -11432,14 +11947,14 @@ mlane_avx2_x1_tile7_part_high:
 	sub r9, 896
 	mov r10, rbx
 	dec r10
-	jz .L236
+	jz .L252
 	call mlane_avx2_x1_tile7_full
-.L236:
+.L252:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L234
+	jb .L250
 	sub rdx, 32
 	add rcx, 128
 	vmovdqa [r11], ymm0
@@ -11452,7 +11967,7 @@ mlane_avx2_x1_tile7_part_high:
 	add r11, 224
 	add rdx, 224
 	dec rbx
-	jnz .L233
+	jnz .L249
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -11501,7 +12016,7 @@ mlane_avx2_x1_tile5_mul:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L237:
+.L253:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm7, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm7
@@ -11545,7 +12060,7 @@ mlane_avx2_x1_tile5_mul:
 	add rax, 160
 	add r9, 640
 	dec r10
-	jnz .L237
+	jnz .L253
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm7, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm7
@@ -11556,7 +12071,7 @@ mlane_avx2_x1_tile5_mul:
 	mov r11, r8
 	call mlane_avx2_x1_tile5_low_half
 	mov rbx, [rdi]
-.L238:
+.L254:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -11564,22 +12079,22 @@ mlane_avx2_x1_tile5_mul:
 	vmovdqa ymm4, ymm0
 	call mlane_avx2_x1_tile5_high_tile
 	cmp rbx, [rdi+8]
-	jbe .L239
+	jbe .L255
 	call mlane_avx2_x1_tile5_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
 	vpaddq ymm2, ymm2, [rdi+320]
 	vpaddq ymm3, ymm3, [rdi+320]
 	vpaddq ymm4, ymm4, [rdi+320]
-	jmp .L240
-.L239:
+	jmp .L256
+.L255:
 	vpsubq ymm5, ymm5, [rdi+384]
 	vpxor ymm6, ymm6, ymm6
 	vperm2i128 ymm5, ymm5, ymm6, 33
 	vpalignr ymm5, ymm6, ymm5, 8
 	vpaddq ymm0, ymm0, ymm5
 	vmovdqa ymm5, [rdi+384]
-.L240:
+.L256:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -11588,7 +12103,7 @@ mlane_avx2_x1_tile5_mul:
 	add r11, 160
 	add rdx, 160
 	dec rbx
-	jnz .L238
+	jnz .L254
 	call mlane_avx2_x1_tile5_reduce
 	vzeroupper
 	pop r14
@@ -11633,7 +12148,7 @@ mlane_avx2_x1_tile5_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L241:
+.L257:
 	mov rax, rdx
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
@@ -11646,7 +12161,7 @@ mlane_avx2_x1_tile5_sqr:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L242:
+.L258:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm7, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm7
@@ -11701,7 +12216,7 @@ mlane_avx2_x1_tile5_sqr:
 	add r9, 640
 	add r11, 160
 	dec r10
-	jnz .L242
+	jnz .L258
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm7, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm7
@@ -11713,7 +12228,7 @@ mlane_avx2_x1_tile5_sqr:
 	xor r12d, r12d
 	vmovdqa ymm5, [rdi+384]
 	xor ebx, ebx
-.L243:
+.L259:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -11730,26 +12245,26 @@ mlane_avx2_x1_tile5_sqr:
 	add rcx, 640
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L243
+	jb .L259
 	inc r12
 	mov rbx, [rdi]
-.L244:
+.L260:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
 	vmovdqa ymm4, ymm0
 	cmp rbx, 1
-	je .L245
+	je .L261
 	call mlane_avx2_x1_tile5_square_tile
-	jmp .L246
-.L245:
+	jmp .L262
+.L261:
 	xor r13d, r13d
-.L247:
+.L263:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L249
+	ja .L265
 	vmovdqa ymm15, [r9-128]
 	vpbroadcastq ymm6, qword ptr [rax+32]
 	vpmuldq ymm7, ymm6, ymm15
@@ -11771,10 +12286,10 @@ mlane_avx2_x1_tile5_sqr:
 	vpsllvq ymm6, ymm6, [rdi+r13+768]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm3, ymm7, ymm3
-	jmp .L248
-.L249:
+	jmp .L264
+.L265:
 	cmp r13, 64
-	ja .L250
+	ja .L266
 	vmovdqa ymm11, [r9]
 	vpbroadcastq ymm6, qword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -11809,8 +12324,8 @@ mlane_avx2_x1_tile5_sqr:
 	vpbroadcastq ymm6, qword ptr [rax+128]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
-	jmp .L248
-.L250:
+	jmp .L264
+.L266:
 	vmovdqa ymm11, [r9]
 	vpbroadcastq ymm6, qword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -11842,32 +12357,32 @@ mlane_avx2_x1_tile5_sqr:
 	vpsllvq ymm6, ymm6, [rdi+r13+768]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
-.L248:
+.L264:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L247
+	jb .L263
 	sub rdx, 32
 	add rcx, 128
-.L246:
+.L262:
 	cmp rbx, [rdi+8]
-	jbe .L251
+	jbe .L267
 	call mlane_avx2_x1_tile5_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
 	vpaddq ymm2, ymm2, [rdi+320]
 	vpaddq ymm3, ymm3, [rdi+320]
 	vpaddq ymm4, ymm4, [rdi+320]
-	jmp .L252
-.L251:
+	jmp .L268
+.L267:
 	vpsubq ymm5, ymm5, [rdi+384]
 	vpxor ymm6, ymm6, ymm6
 	vperm2i128 ymm5, ymm5, ymm6, 33
 	vpalignr ymm5, ymm6, ymm5, 8
 	vpaddq ymm0, ymm0, ymm5
 	vmovdqa ymm5, [rdi+384]
-.L252:
+.L268:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -11876,11 +12391,11 @@ mlane_avx2_x1_tile5_sqr:
 	add r11, 160
 	add rdx, 160
 	dec rbx
-	jnz .L244
+	jnz .L260
 	call mlane_avx2_x1_tile5_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L241
+	jnz .L257
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -11909,7 +12424,7 @@ mlane_avx2_x1_tile5_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L253:
+.L269:
 	vpbroadcastq ymm6, qword ptr [r8]
 	vpshufd ymm6, ymm6, 160
 	vmovdqa ymm7, [rdi+448]
@@ -11922,7 +12437,7 @@ mlane_avx2_x1_tile5_select:
 	vpxor ymm4, ymm4, ymm4
 	mov r9, rdx
 	mov rax, rcx
-.L254:
+.L270:
 	vpcmpeqd ymm8, ymm6, ymm5
 	vpaddd ymm5, ymm5, ymm7
 	vpand ymm9, ymm8, [r9]
@@ -11937,7 +12452,7 @@ mlane_avx2_x1_tile5_select:
 	vpor ymm4, ymm9, ymm4
 	add r9, [rdi+24]
 	sub rax, 2
-	ja .L254
+	ja .L270
 	vpsrlq ymm5, ymm0, 32
 	vpor ymm0, ymm5, ymm0
 	vpsrlq ymm5, ymm1, 32
@@ -11956,7 +12471,7 @@ mlane_avx2_x1_tile5_select:
 	add rsi, 160
 	add rdx, 160
 	dec r10
-	jnz .L253
+	jnz .L269
 	vzeroupper
 	ret
 	.cfi_endproc
@@ -11968,14 +12483,14 @@ mlane_avx2_x1_tile5_low_half:
 	.cfi_startproc
 	vmovdqa ymm5, [rdi+384]
 	xor ebx, ebx
-.L255:
+.L271:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
 	vmovdqa ymm4, ymm0
 	xor r13d, r13d
-.L256:
+.L272:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa ymm12, [r9+128]
@@ -11984,9 +12499,9 @@ mlane_avx2_x1_tile5_low_half:
 	vmovdqa ymm15, [r9+512]
 	mov r10, rbx
 	test r10, r10
-	jz .L257
+	jz .L273
 	call mlane_avx2_x1_tile5_full
-.L257:
+.L273:
 	vmovdqa ymm11, [r9]
 	vpbroadcastq ymm6, qword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -12027,7 +12542,7 @@ mlane_avx2_x1_tile5_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L256
+	jb .L272
 	sub rdx, 32
 	add rcx, 128
 	call mlane_avx2_x1_tile5_carry
@@ -12040,7 +12555,7 @@ mlane_avx2_x1_tile5_low_half:
 	add rcx, 640
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L255
+	jb .L271
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile5_low_half, . - mlane_avx2_x1_tile5_low_half
@@ -12049,6 +12564,101 @@ mlane_avx2_x1_tile5_low_half:
 	.type mlane_avx2_x1_tile5_reduce, %function
 mlane_avx2_x1_tile5_reduce:
 	.cfi_startproc
+	mov r9, [rdi+56]
+	test r9, r9
+	jz .L275
+	mov rax, r8
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	mov r10, [rdi]
+.L276:
+	vmovdqa ymm6, [rax]
+	vpmuldq ymm7, ymm6, [r9]
+	vpaddq ymm0, ymm7, ymm0
+	vmovdqa ymm6, [rax+32]
+	vpmuldq ymm7, ymm6, [r9+32]
+	vpaddq ymm1, ymm7, ymm1
+	vmovdqa ymm6, [rax+64]
+	vpmuldq ymm7, ymm6, [r9+64]
+	vpaddq ymm0, ymm7, ymm0
+	vmovdqa ymm6, [rax+96]
+	vpmuldq ymm7, ymm6, [r9+96]
+	vpaddq ymm1, ymm7, ymm1
+	vmovdqa ymm6, [rax+128]
+	vpmuldq ymm7, ymm6, [r9+128]
+	vpaddq ymm0, ymm7, ymm0
+	add rax, 160
+	add r9, 160
+	dec r10
+	jnz .L276
+	imul rcx, qword ptr [rdi+24], 2
+	add rcx, r8
+	vpaddq ymm0, ymm0, ymm1
+	vperm2i128 ymm1, ymm0, ymm0, 1
+	vpaddq ymm0, ymm0, ymm1
+	vpshufd ymm1, ymm0, 78
+	vpaddq ymm0, ymm0, ymm1
+	vpmuldq ymm1, ymm0, [rdi+576]
+	vpsubq ymm1, ymm1, [rdi+256]
+	vpand ymm1, ymm1, [rdi+128]
+	vpaddq ymm1, ymm1, [rdi+256]
+	vmovdqa [rcx], ymm1
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm0, ymm0, [rdi+384]
+	vpmuldq ymm6, ymm1, [rdi+512]
+	vpaddq ymm0, ymm6, ymm0
+	vpsrlvq ymm5, ymm0, [rdi+192]
+	mov r12, rax
+	lea rdx, [rax-8]
+	mov r11, rsi
+	mov rbx, [rdi]
+.L277:
+	vmovdqa ymm0, [r12]
+	vmovdqa ymm1, [r12+32]
+	vmovdqa ymm2, [r12+64]
+	vmovdqa ymm3, [r12+96]
+	vmovdqa ymm4, [r12+128]
+	mov rax, r8
+.L278:
+	vpbroadcastq ymm6, qword ptr [rax]
+	vpmuldq ymm7, ymm6, [r9]
+	vpaddq ymm0, ymm7, ymm0
+	vpmuldq ymm7, ymm6, [r9+32]
+	vpaddq ymm1, ymm7, ymm1
+	vpmuldq ymm7, ymm6, [r9+64]
+	vpaddq ymm2, ymm7, ymm2
+	vpmuldq ymm7, ymm6, [r9+96]
+	vpaddq ymm3, ymm7, ymm3
+	vpmuldq ymm7, ymm6, [r9+128]
+	vpaddq ymm4, ymm7, ymm4
+	add r9, 160
+	add rax, 8
+	cmp rax, rdx
+	jb .L278
+	vpbroadcastq ymm6, qword ptr [rcx]
+	vpmuldq ymm7, ymm6, [r9]
+	vpaddq ymm0, ymm7, ymm0
+	vpmuldq ymm7, ymm6, [r9+32]
+	vpaddq ymm1, ymm7, ymm1
+	vpmuldq ymm7, ymm6, [r9+64]
+	vpaddq ymm2, ymm7, ymm2
+	vpmuldq ymm7, ymm6, [r9+96]
+	vpaddq ymm3, ymm7, ymm3
+	vpmuldq ymm7, ymm6, [r9+128]
+	vpaddq ymm4, ymm7, ymm4
+	add r9, 160
+	call mlane_avx2_x1_tile5_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	add r11, 160
+	add r12, 160
+	dec rbx
+	jnz .L277
+	ret
+.L275:
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	/* q = t (-1/m) mod R */
@@ -12065,7 +12675,7 @@ mlane_avx2_x1_tile5_reduce:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L259:
+.L279:
 	vmovdqa ymm6, [rax]
 	vpmuldq ymm7, ymm6, [r9]
 	vpaddq ymm0, ymm7, ymm0
@@ -12094,7 +12704,7 @@ mlane_avx2_x1_tile5_reduce:
 	add rax, 160
 	add r9, 320
 	dec r10
-	jnz .L259
+	jnz .L279
 	vmovdqa ymm2, [r12-32]
 	vpmuldq ymm6, ymm2, [r9]
 	vpaddq ymm0, ymm6, ymm0
@@ -12115,7 +12725,7 @@ mlane_avx2_x1_tile5_reduce:
 	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L260:
+.L280:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -12132,7 +12742,7 @@ mlane_avx2_x1_tile5_reduce:
 	add r11, 160
 	add r12, 160
 	dec rbx
-	jnz .L260
+	jnz .L280
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile5_reduce, . - mlane_avx2_x1_tile5_reduce
@@ -12142,20 +12752,20 @@ mlane_avx2_x1_tile5_reduce:
 mlane_avx2_x1_tile5_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L261:
+.L281:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_avx2_x1_tile5_tail
 	mov r10, rbx
 	dec r10
-	jz .L262
+	jz .L282
 	call mlane_avx2_x1_tile5_full
-.L262:
+.L282:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L261
+	jb .L281
 	sub rdx, 32
 	add rcx, 128
 	ret
@@ -12167,30 +12777,30 @@ mlane_avx2_x1_tile5_high_tile:
 mlane_avx2_x1_tile5_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L263:
+.L283:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L264
+	jnz .L284
 	vmovdqa ymm12, [r9+128]
 	vmovdqa ymm13, [r9+256]
 	vmovdqa ymm14, [r9+384]
 	vmovdqa ymm15, [r9+512]
 	test r10, r10
-	jmp .L265
-.L264:
+	jmp .L285
+.L284:
 	call mlane_avx2_x1_tile5_tail
 	dec r10
-.L265:
-	jz .L266
+.L285:
+	jz .L286
 	call mlane_avx2_x1_tile5_full
-.L266:
+.L286:
 	test rbx, 1
-	jnz .L267
+	jnz .L287
 	cmp r13, 64
-	ja .L270
+	ja .L290
 	vmovdqa ymm11, [r9]
 	vpbroadcastq ymm6, qword ptr [rax+r14]
 	vpsllvq ymm6, ymm6, [rdi+r13+768]
@@ -12218,8 +12828,8 @@ mlane_avx2_x1_tile5_square_tile:
 	vpsllvq ymm6, ymm6, [rdi+r13+768]
 	vpmuldq ymm7, ymm6, ymm13
 	vpaddq ymm4, ymm7, ymm4
-	jmp .L269
-.L270:
+	jmp .L289
+.L290:
 	vpbroadcastq ymm6, qword ptr [rax+r14]
 	vpsllvq ymm6, ymm6, [rdi+r13+768]
 	vpmuldq ymm7, ymm6, ymm12
@@ -12238,11 +12848,11 @@ mlane_avx2_x1_tile5_square_tile:
 	vpbroadcastq ymm6, qword ptr [rax+32]
 	vpmuldq ymm7, ymm6, ymm14
 	vpaddq ymm4, ymm7, ymm4
-.L269:
-	jmp .L268
-.L267:
+.L289:
+	jmp .L288
+.L287:
 	cmp r13, 64
-	ja .L272
+	ja .L292
 	vmovdqa ymm11, [r9]
 	vpbroadcastq ymm6, qword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -12297,8 +12907,8 @@ mlane_avx2_x1_tile5_square_tile:
 	vpbroadcastq ymm6, qword ptr [rax+128]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
-	jmp .L271
-.L272:
+	jmp .L291
+.L292:
 	vmovdqa ymm11, [r9]
 	vpbroadcastq ymm6, qword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -12350,13 +12960,13 @@ mlane_avx2_x1_tile5_square_tile:
 	vpsllvq ymm6, ymm6, [rdi+r13+768]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
-.L271:
-.L268:
+.L291:
+.L288:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L263
+	jb .L283
 	sub rdx, 32
 	add rcx, 128
 	ret
@@ -12368,7 +12978,7 @@ mlane_avx2_x1_tile5_square_tile:
 mlane_avx2_x1_tile5_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L274
+	ja .L294
 	vmovdqa ymm15, [r9-128]
 	vpbroadcastq ymm6, qword ptr [rax+32]
 	vpmuldq ymm7, ymm6, ymm15
@@ -12397,8 +13007,8 @@ mlane_avx2_x1_tile5_tail:
 	vpaddq ymm2, ymm7, ymm2
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm3, ymm7, ymm3
-	jmp .L273
-.L274:
+	jmp .L293
+.L294:
 	vmovdqa ymm11, [r9]
 	vpbroadcastq ymm6, qword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -12439,7 +13049,7 @@ mlane_avx2_x1_tile5_tail:
 	vpaddq ymm3, ymm7, ymm3
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
-.L273:
+.L293:
 	add rax, 160
 	sub r9, 640
 	ret
@@ -12450,7 +13060,7 @@ mlane_avx2_x1_tile5_tail:
 	.type mlane_avx2_x1_tile5_full, %function
 mlane_avx2_x1_tile5_full:
 	.cfi_startproc
-.L275:
+.L295:
 	vmovdqa ymm11, [r9]
 	vpbroadcastq ymm6, qword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -12514,7 +13124,7 @@ mlane_avx2_x1_tile5_full:
 	add rax, 160
 	sub r9, 640
 	dec r10
-	jnz .L275
+	jnz .L295
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile5_full, . - mlane_avx2_x1_tile5_full
@@ -12590,14 +13200,14 @@ mlane_avx2_x1_tile5_raw_low_half:
 	.cfi_startproc
 	mov r11, rsi
 	xor ebx, ebx
-.L277:
+.L297:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
 	vpxor ymm3, ymm3, ymm3
 	vpxor ymm4, ymm4, ymm4
 	xor r13d, r13d
-.L278:
+.L298:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa ymm12, [r9+128]
@@ -12606,9 +13216,9 @@ mlane_avx2_x1_tile5_raw_low_half:
 	vmovdqa ymm15, [r9+512]
 	mov r10, rbx
 	test r10, r10
-	jz .L279
+	jz .L299
 	call mlane_avx2_x1_tile5_full
-.L279:
+.L299:
 	vmovdqa ymm11, [r9]
 	vpbroadcastq ymm6, qword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -12649,7 +13259,7 @@ mlane_avx2_x1_tile5_raw_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L278
+	jb .L298
 	sub rdx, 32
 	add rcx, 128
 	vmovdqa [r11], ymm0
@@ -12661,7 +13271,7 @@ mlane_avx2_x1_tile5_raw_low_half:
 	add rcx, 640
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L277
+	jb .L297
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile5_raw_low_half, . - mlane_avx2_x1_tile5_raw_low_half
@@ -12695,7 +13305,7 @@ mlane_avx2_x1_tile5_part_mul:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L281:
+.L301:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm7, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm7
@@ -12739,7 +13349,7 @@ mlane_avx2_x1_tile5_part_mul:
 	add rax, 160
 	add r9, 640
 	dec r10
-	jnz .L281
+	jnz .L301
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm7, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm7
@@ -12749,7 +13359,7 @@ mlane_avx2_x1_tile5_part_mul:
 	vmovdqa [r9-32], ymm8
 	call mlane_avx2_x1_tile5_raw_low_half
 	mov rbx, [rdi]
-.L282:
+.L302:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -12764,7 +13374,7 @@ mlane_avx2_x1_tile5_part_mul:
 	add r11, 160
 	add rdx, 160
 	dec rbx
-	jnz .L282
+	jnz .L302
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -12818,7 +13428,7 @@ mlane_avx2_x1_tile5_part_sqr:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L283:
+.L303:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm7, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm7
@@ -12873,7 +13483,7 @@ mlane_avx2_x1_tile5_part_sqr:
 	add r9, 640
 	add r11, 160
 	dec r10
-	jnz .L283
+	jnz .L303
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm7, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm7
@@ -12884,7 +13494,7 @@ mlane_avx2_x1_tile5_part_sqr:
 	xor r12d, r12d
 	mov r11, rsi
 	xor ebx, ebx
-.L284:
+.L304:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -12900,26 +13510,26 @@ mlane_avx2_x1_tile5_part_sqr:
 	add rcx, 640
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L284
+	jb .L304
 	inc r12
 	mov rbx, [rdi]
-.L285:
+.L305:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
 	vpxor ymm3, ymm3, ymm3
 	vpxor ymm4, ymm4, ymm4
 	cmp rbx, 1
-	je .L286
+	je .L306
 	call mlane_avx2_x1_tile5_square_tile
-	jmp .L287
-.L286:
+	jmp .L307
+.L306:
 	xor r13d, r13d
-.L288:
+.L308:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L290
+	ja .L310
 	vmovdqa ymm15, [r9-128]
 	vpbroadcastq ymm6, qword ptr [rax+32]
 	vpmuldq ymm7, ymm6, ymm15
@@ -12941,10 +13551,10 @@ mlane_avx2_x1_tile5_part_sqr:
 	vpsllvq ymm6, ymm6, [rdi+r13+768]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm3, ymm7, ymm3
-	jmp .L289
-.L290:
+	jmp .L309
+.L310:
 	cmp r13, 64
-	ja .L291
+	ja .L311
 	vmovdqa ymm11, [r9]
 	vpbroadcastq ymm6, qword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -12979,8 +13589,8 @@ mlane_avx2_x1_tile5_part_sqr:
 	vpbroadcastq ymm6, qword ptr [rax+128]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
-	jmp .L289
-.L291:
+	jmp .L309
+.L311:
 	vmovdqa ymm11, [r9]
 	vpbroadcastq ymm6, qword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -13012,15 +13622,15 @@ mlane_avx2_x1_tile5_part_sqr:
 	vpsllvq ymm6, ymm6, [rdi+r13+768]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
-.L289:
+.L309:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L288
+	jb .L308
 	sub rdx, 32
 	add rcx, 128
-.L287:
+.L307:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -13029,7 +13639,7 @@ mlane_avx2_x1_tile5_part_sqr:
 	add r11, 160
 	add rdx, 160
 	dec rbx
-	jnz .L285
+	jnz .L305
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -13115,14 +13725,14 @@ mlane_avx2_x1_tile5_part_high:
 	.cfi_rel_offset r14, 0
 	mov r11, rsi
 	mov rbx, [rdi]
-.L292:
+.L312:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
 	vpxor ymm3, ymm3, ymm3
 	vpxor ymm4, ymm4, ymm4
 	xor r13d, r13d
-.L293:
+.L313:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa ymm11, [r9]
@@ -13169,14 +13779,14 @@ mlane_avx2_x1_tile5_part_high:
 	sub r9, 640
 	mov r10, rbx
 	dec r10
-	jz .L295
+	jz .L315
 	call mlane_avx2_x1_tile5_full
-.L295:
+.L315:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L293
+	jb .L313
 	sub rdx, 32
 	add rcx, 128
 	vmovdqa [r11], ymm0
@@ -13187,7 +13797,7 @@ mlane_avx2_x1_tile5_part_high:
 	add r11, 160
 	add rdx, 160
 	dec rbx
-	jnz .L292
+	jnz .L312
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -13236,7 +13846,7 @@ mlane_avx2_x1_tile6_mul:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L296:
+.L316:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm8, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm8
@@ -13288,7 +13898,7 @@ mlane_avx2_x1_tile6_mul:
 	add rax, 192
 	add r9, 768
 	dec r10
-	jnz .L296
+	jnz .L316
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm8, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm8
@@ -13299,7 +13909,7 @@ mlane_avx2_x1_tile6_mul:
 	mov r11, r8
 	call mlane_avx2_x1_tile6_low_half
 	mov rbx, [rdi]
-.L297:
+.L317:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -13308,7 +13918,7 @@ mlane_avx2_x1_tile6_mul:
 	vmovdqa ymm5, ymm0
 	call mlane_avx2_x1_tile6_high_tile
 	cmp rbx, [rdi+8]
-	jbe .L298
+	jbe .L318
 	call mlane_avx2_x1_tile6_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -13316,15 +13926,15 @@ mlane_avx2_x1_tile6_mul:
 	vpaddq ymm3, ymm3, [rdi+320]
 	vpaddq ymm4, ymm4, [rdi+320]
 	vpaddq ymm5, ymm5, [rdi+320]
-	jmp .L299
-.L298:
+	jmp .L319
+.L318:
 	vpsubq ymm6, ymm6, [rdi+384]
 	vpxor ymm7, ymm7, ymm7
 	vperm2i128 ymm6, ymm6, ymm7, 33
 	vpalignr ymm6, ymm7, ymm6, 8
 	vpaddq ymm0, ymm0, ymm6
 	vmovdqa ymm6, [rdi+384]
-.L299:
+.L319:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -13334,7 +13944,7 @@ mlane_avx2_x1_tile6_mul:
 	add r11, 192
 	add rdx, 192
 	dec rbx
-	jnz .L297
+	jnz .L317
 	call mlane_avx2_x1_tile6_reduce
 	vzeroupper
 	pop r14
@@ -13379,7 +13989,7 @@ mlane_avx2_x1_tile6_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L300:
+.L320:
 	mov rax, rdx
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
@@ -13392,7 +14002,7 @@ mlane_avx2_x1_tile6_sqr:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L301:
+.L321:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm8, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm8
@@ -13457,7 +14067,7 @@ mlane_avx2_x1_tile6_sqr:
 	add r9, 768
 	add r11, 192
 	dec r10
-	jnz .L301
+	jnz .L321
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm8, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm8
@@ -13469,7 +14079,7 @@ mlane_avx2_x1_tile6_sqr:
 	xor r12d, r12d
 	vmovdqa ymm6, [rdi+384]
 	xor ebx, ebx
-.L302:
+.L322:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -13488,10 +14098,10 @@ mlane_avx2_x1_tile6_sqr:
 	add rcx, 768
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L302
+	jb .L322
 	inc r12
 	mov rbx, [rdi]
-.L303:
+.L323:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -13499,16 +14109,16 @@ mlane_avx2_x1_tile6_sqr:
 	vmovdqa ymm4, ymm0
 	vmovdqa ymm5, ymm0
 	cmp rbx, 1
-	je .L304
+	je .L324
 	call mlane_avx2_x1_tile6_square_tile
-	jmp .L305
-.L304:
+	jmp .L325
+.L324:
 	xor r13d, r13d
-.L306:
+.L326:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L308
+	ja .L328
 	vmovdqa ymm15, [r9-128]
 	vpbroadcastq ymm7, qword ptr [rax+32]
 	vpmuldq ymm8, ymm7, ymm15
@@ -13540,10 +14150,10 @@ mlane_avx2_x1_tile6_sqr:
 	vpsllvq ymm7, ymm7, [rdi+r13+768]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm4, ymm8, ymm4
-	jmp .L307
-.L308:
+	jmp .L327
+.L328:
 	cmp r13, 64
-	ja .L309
+	ja .L329
 	vmovdqa ymm10, [r9]
 	vpbroadcastq ymm7, qword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -13590,8 +14200,8 @@ mlane_avx2_x1_tile6_sqr:
 	vpbroadcastq ymm7, qword ptr [rax+160]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm5, ymm8, ymm5
-	jmp .L307
-.L309:
+	jmp .L327
+.L329:
 	vmovdqa ymm10, [r9]
 	vpbroadcastq ymm7, qword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -13630,17 +14240,17 @@ mlane_avx2_x1_tile6_sqr:
 	vpsllvq ymm7, ymm7, [rdi+r13+768]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm5, ymm8, ymm5
-.L307:
+.L327:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L306
+	jb .L326
 	sub rdx, 32
 	add rcx, 128
-.L305:
+.L325:
 	cmp rbx, [rdi+8]
-	jbe .L310
+	jbe .L330
 	call mlane_avx2_x1_tile6_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -13648,15 +14258,15 @@ mlane_avx2_x1_tile6_sqr:
 	vpaddq ymm3, ymm3, [rdi+320]
 	vpaddq ymm4, ymm4, [rdi+320]
 	vpaddq ymm5, ymm5, [rdi+320]
-	jmp .L311
-.L310:
+	jmp .L331
+.L330:
 	vpsubq ymm6, ymm6, [rdi+384]
 	vpxor ymm7, ymm7, ymm7
 	vperm2i128 ymm6, ymm6, ymm7, 33
 	vpalignr ymm6, ymm7, ymm6, 8
 	vpaddq ymm0, ymm0, ymm6
 	vmovdqa ymm6, [rdi+384]
-.L311:
+.L331:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -13666,11 +14276,11 @@ mlane_avx2_x1_tile6_sqr:
 	add r11, 192
 	add rdx, 192
 	dec rbx
-	jnz .L303
+	jnz .L323
 	call mlane_avx2_x1_tile6_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L300
+	jnz .L320
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -13699,7 +14309,7 @@ mlane_avx2_x1_tile6_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L312:
+.L332:
 	vpbroadcastq ymm7, qword ptr [r8]
 	vpshufd ymm7, ymm7, 160
 	vmovdqa ymm8, [rdi+448]
@@ -13713,7 +14323,7 @@ mlane_avx2_x1_tile6_select:
 	vpxor ymm5, ymm5, ymm5
 	mov r9, rdx
 	mov rax, rcx
-.L313:
+.L333:
 	vpcmpeqd ymm9, ymm7, ymm6
 	vpaddd ymm6, ymm6, ymm8
 	vpand ymm10, ymm9, [r9]
@@ -13730,7 +14340,7 @@ mlane_avx2_x1_tile6_select:
 	vpor ymm5, ymm10, ymm5
 	add r9, [rdi+24]
 	sub rax, 2
-	ja .L313
+	ja .L333
 	vpsrlq ymm6, ymm0, 32
 	vpor ymm0, ymm6, ymm0
 	vpsrlq ymm6, ymm1, 32
@@ -13752,7 +14362,7 @@ mlane_avx2_x1_tile6_select:
 	add rsi, 192
 	add rdx, 192
 	dec r10
-	jnz .L312
+	jnz .L332
 	vzeroupper
 	ret
 	.cfi_endproc
@@ -13764,7 +14374,7 @@ mlane_avx2_x1_tile6_low_half:
 	.cfi_startproc
 	vmovdqa ymm6, [rdi+384]
 	xor ebx, ebx
-.L314:
+.L334:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -13772,7 +14382,7 @@ mlane_avx2_x1_tile6_low_half:
 	vmovdqa ymm4, ymm0
 	vmovdqa ymm5, ymm0
 	xor r13d, r13d
-.L315:
+.L335:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa ymm11, [r9+128]
@@ -13782,9 +14392,9 @@ mlane_avx2_x1_tile6_low_half:
 	vmovdqa ymm15, [r9+640]
 	mov r10, rbx
 	test r10, r10
-	jz .L316
+	jz .L336
 	call mlane_avx2_x1_tile6_full
-.L316:
+.L336:
 	vmovdqa ymm10, [r9]
 	vpbroadcastq ymm7, qword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -13838,7 +14448,7 @@ mlane_avx2_x1_tile6_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L315
+	jb .L335
 	sub rdx, 32
 	add rcx, 128
 	call mlane_avx2_x1_tile6_carry
@@ -13852,7 +14462,7 @@ mlane_avx2_x1_tile6_low_half:
 	add rcx, 768
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L314
+	jb .L334
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile6_low_half, . - mlane_avx2_x1_tile6_low_half
@@ -13861,6 +14471,110 @@ mlane_avx2_x1_tile6_low_half:
 	.type mlane_avx2_x1_tile6_reduce, %function
 mlane_avx2_x1_tile6_reduce:
 	.cfi_startproc
+	mov r9, [rdi+56]
+	test r9, r9
+	jz .L338
+	mov rax, r8
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	mov r10, [rdi]
+.L339:
+	vmovdqa ymm7, [rax]
+	vpmuldq ymm8, ymm7, [r9]
+	vpaddq ymm0, ymm8, ymm0
+	vmovdqa ymm7, [rax+32]
+	vpmuldq ymm8, ymm7, [r9+32]
+	vpaddq ymm1, ymm8, ymm1
+	vmovdqa ymm7, [rax+64]
+	vpmuldq ymm8, ymm7, [r9+64]
+	vpaddq ymm0, ymm8, ymm0
+	vmovdqa ymm7, [rax+96]
+	vpmuldq ymm8, ymm7, [r9+96]
+	vpaddq ymm1, ymm8, ymm1
+	vmovdqa ymm7, [rax+128]
+	vpmuldq ymm8, ymm7, [r9+128]
+	vpaddq ymm0, ymm8, ymm0
+	vmovdqa ymm7, [rax+160]
+	vpmuldq ymm8, ymm7, [r9+160]
+	vpaddq ymm1, ymm8, ymm1
+	add rax, 192
+	add r9, 192
+	dec r10
+	jnz .L339
+	imul rcx, qword ptr [rdi+24], 2
+	add rcx, r8
+	vpaddq ymm0, ymm0, ymm1
+	vperm2i128 ymm1, ymm0, ymm0, 1
+	vpaddq ymm0, ymm0, ymm1
+	vpshufd ymm1, ymm0, 78
+	vpaddq ymm0, ymm0, ymm1
+	vpmuldq ymm1, ymm0, [rdi+576]
+	vpsubq ymm1, ymm1, [rdi+256]
+	vpand ymm1, ymm1, [rdi+128]
+	vpaddq ymm1, ymm1, [rdi+256]
+	vmovdqa [rcx], ymm1
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm0, ymm0, [rdi+384]
+	vpmuldq ymm7, ymm1, [rdi+512]
+	vpaddq ymm0, ymm7, ymm0
+	vpsrlvq ymm6, ymm0, [rdi+192]
+	mov r12, rax
+	lea rdx, [rax-8]
+	mov r11, rsi
+	mov rbx, [rdi]
+.L340:
+	vmovdqa ymm0, [r12]
+	vmovdqa ymm1, [r12+32]
+	vmovdqa ymm2, [r12+64]
+	vmovdqa ymm3, [r12+96]
+	vmovdqa ymm4, [r12+128]
+	vmovdqa ymm5, [r12+160]
+	mov rax, r8
+.L341:
+	vpbroadcastq ymm7, qword ptr [rax]
+	vpmuldq ymm8, ymm7, [r9]
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, [r9+32]
+	vpaddq ymm1, ymm8, ymm1
+	vpmuldq ymm8, ymm7, [r9+64]
+	vpaddq ymm2, ymm8, ymm2
+	vpmuldq ymm8, ymm7, [r9+96]
+	vpaddq ymm3, ymm8, ymm3
+	vpmuldq ymm8, ymm7, [r9+128]
+	vpaddq ymm4, ymm8, ymm4
+	vpmuldq ymm8, ymm7, [r9+160]
+	vpaddq ymm5, ymm8, ymm5
+	add r9, 192
+	add rax, 8
+	cmp rax, rdx
+	jb .L341
+	vpbroadcastq ymm7, qword ptr [rcx]
+	vpmuldq ymm8, ymm7, [r9]
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, [r9+32]
+	vpaddq ymm1, ymm8, ymm1
+	vpmuldq ymm8, ymm7, [r9+64]
+	vpaddq ymm2, ymm8, ymm2
+	vpmuldq ymm8, ymm7, [r9+96]
+	vpaddq ymm3, ymm8, ymm3
+	vpmuldq ymm8, ymm7, [r9+128]
+	vpaddq ymm4, ymm8, ymm4
+	vpmuldq ymm8, ymm7, [r9+160]
+	vpaddq ymm5, ymm8, ymm5
+	add r9, 192
+	call mlane_avx2_x1_tile6_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	add r11, 192
+	add r12, 192
+	dec rbx
+	jnz .L340
+	ret
+.L338:
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	/* q = t (-1/m) mod R */
@@ -13877,7 +14591,7 @@ mlane_avx2_x1_tile6_reduce:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L318:
+.L342:
 	vmovdqa ymm7, [rax]
 	vpmuldq ymm8, ymm7, [r9]
 	vpaddq ymm0, ymm8, ymm0
@@ -13911,7 +14625,7 @@ mlane_avx2_x1_tile6_reduce:
 	add rax, 192
 	add r9, 384
 	dec r10
-	jnz .L318
+	jnz .L342
 	vmovdqa ymm2, [r12-32]
 	vpmuldq ymm7, ymm2, [r9]
 	vpaddq ymm0, ymm7, ymm0
@@ -13932,7 +14646,7 @@ mlane_avx2_x1_tile6_reduce:
 	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L319:
+.L343:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -13951,7 +14665,7 @@ mlane_avx2_x1_tile6_reduce:
 	add r11, 192
 	add r12, 192
 	dec rbx
-	jnz .L319
+	jnz .L343
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile6_reduce, . - mlane_avx2_x1_tile6_reduce
@@ -13961,20 +14675,20 @@ mlane_avx2_x1_tile6_reduce:
 mlane_avx2_x1_tile6_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L320:
+.L344:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_avx2_x1_tile6_tail
 	mov r10, rbx
 	dec r10
-	jz .L321
+	jz .L345
 	call mlane_avx2_x1_tile6_full
-.L321:
+.L345:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L320
+	jb .L344
 	sub rdx, 32
 	add rcx, 128
 	ret
@@ -13986,31 +14700,31 @@ mlane_avx2_x1_tile6_high_tile:
 mlane_avx2_x1_tile6_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L322:
+.L346:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L323
+	jnz .L347
 	vmovdqa ymm11, [r9+128]
 	vmovdqa ymm12, [r9+256]
 	vmovdqa ymm13, [r9+384]
 	vmovdqa ymm14, [r9+512]
 	vmovdqa ymm15, [r9+640]
 	test r10, r10
-	jmp .L324
-.L323:
+	jmp .L348
+.L347:
 	call mlane_avx2_x1_tile6_tail
 	dec r10
-.L324:
-	jz .L325
+.L348:
+	jz .L349
 	call mlane_avx2_x1_tile6_full
-.L325:
+.L349:
 	test rbx, 1
-	jnz .L326
+	jnz .L350
 	cmp r13, 64
-	ja .L329
+	ja .L353
 	vmovdqa ymm10, [r9]
 	vpbroadcastq ymm7, qword ptr [rax+r14]
 	vpsllvq ymm7, ymm7, [rdi+r13+768]
@@ -14045,8 +14759,8 @@ mlane_avx2_x1_tile6_square_tile:
 	vpbroadcastq ymm7, qword ptr [rax+64]
 	vpmuldq ymm8, ymm7, ymm13
 	vpaddq ymm5, ymm8, ymm5
-	jmp .L328
-.L329:
+	jmp .L352
+.L353:
 	vpbroadcastq ymm7, qword ptr [rax+r14]
 	vpsllvq ymm7, ymm7, [rdi+r13+768]
 	vpmuldq ymm8, ymm7, ymm11
@@ -14073,11 +14787,11 @@ mlane_avx2_x1_tile6_square_tile:
 	vpsllvq ymm7, ymm7, [rdi+r13+768]
 	vpmuldq ymm8, ymm7, ymm13
 	vpaddq ymm5, ymm8, ymm5
-.L328:
-	jmp .L327
-.L326:
+.L352:
+	jmp .L351
+.L350:
 	cmp r13, 64
-	ja .L331
+	ja .L355
 	vmovdqa ymm10, [r9]
 	vpbroadcastq ymm7, qword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -14154,8 +14868,8 @@ mlane_avx2_x1_tile6_square_tile:
 	vpbroadcastq ymm7, qword ptr [rax+160]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm5, ymm8, ymm5
-	jmp .L330
-.L331:
+	jmp .L354
+.L355:
 	vmovdqa ymm10, [r9]
 	vpbroadcastq ymm7, qword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -14224,13 +14938,13 @@ mlane_avx2_x1_tile6_square_tile:
 	vpsllvq ymm7, ymm7, [rdi+r13+768]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm5, ymm8, ymm5
-.L330:
-.L327:
+.L354:
+.L351:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L322
+	jb .L346
 	sub rdx, 32
 	add rcx, 128
 	ret
@@ -14242,7 +14956,7 @@ mlane_avx2_x1_tile6_square_tile:
 mlane_avx2_x1_tile6_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L333
+	ja .L357
 	vmovdqa ymm15, [r9-128]
 	vpbroadcastq ymm7, qword ptr [rax+32]
 	vpmuldq ymm8, ymm7, ymm15
@@ -14283,8 +14997,8 @@ mlane_avx2_x1_tile6_tail:
 	vpaddq ymm3, ymm8, ymm3
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm4, ymm8, ymm4
-	jmp .L332
-.L333:
+	jmp .L356
+.L357:
 	vmovdqa ymm10, [r9]
 	vpbroadcastq ymm7, qword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -14339,7 +15053,7 @@ mlane_avx2_x1_tile6_tail:
 	vpaddq ymm4, ymm8, ymm4
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm5, ymm8, ymm5
-.L332:
+.L356:
 	add rax, 192
 	sub r9, 768
 	ret
@@ -14350,7 +15064,7 @@ mlane_avx2_x1_tile6_tail:
 	.type mlane_avx2_x1_tile6_full, %function
 mlane_avx2_x1_tile6_full:
 	.cfi_startproc
-.L334:
+.L358:
 	vmovdqa ymm10, [r9]
 	vpbroadcastq ymm7, qword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -14438,7 +15152,7 @@ mlane_avx2_x1_tile6_full:
 	add rax, 192
 	sub r9, 768
 	dec r10
-	jnz .L334
+	jnz .L358
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile6_full, . - mlane_avx2_x1_tile6_full
@@ -14525,7 +15239,7 @@ mlane_avx2_x1_tile6_raw_low_half:
 	.cfi_startproc
 	mov r11, rsi
 	xor ebx, ebx
-.L336:
+.L360:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -14533,7 +15247,7 @@ mlane_avx2_x1_tile6_raw_low_half:
 	vpxor ymm4, ymm4, ymm4
 	vpxor ymm5, ymm5, ymm5
 	xor r13d, r13d
-.L337:
+.L361:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa ymm11, [r9+128]
@@ -14543,9 +15257,9 @@ mlane_avx2_x1_tile6_raw_low_half:
 	vmovdqa ymm15, [r9+640]
 	mov r10, rbx
 	test r10, r10
-	jz .L338
+	jz .L362
 	call mlane_avx2_x1_tile6_full
-.L338:
+.L362:
 	vmovdqa ymm10, [r9]
 	vpbroadcastq ymm7, qword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -14599,7 +15313,7 @@ mlane_avx2_x1_tile6_raw_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L337
+	jb .L361
 	sub rdx, 32
 	add rcx, 128
 	vmovdqa [r11], ymm0
@@ -14612,7 +15326,7 @@ mlane_avx2_x1_tile6_raw_low_half:
 	add rcx, 768
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L336
+	jb .L360
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile6_raw_low_half, . - mlane_avx2_x1_tile6_raw_low_half
@@ -14646,7 +15360,7 @@ mlane_avx2_x1_tile6_part_mul:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L340:
+.L364:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm8, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm8
@@ -14698,7 +15412,7 @@ mlane_avx2_x1_tile6_part_mul:
 	add rax, 192
 	add r9, 768
 	dec r10
-	jnz .L340
+	jnz .L364
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm8, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm8
@@ -14708,7 +15422,7 @@ mlane_avx2_x1_tile6_part_mul:
 	vmovdqa [r9-32], ymm9
 	call mlane_avx2_x1_tile6_raw_low_half
 	mov rbx, [rdi]
-.L341:
+.L365:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -14725,7 +15439,7 @@ mlane_avx2_x1_tile6_part_mul:
 	add r11, 192
 	add rdx, 192
 	dec rbx
-	jnz .L341
+	jnz .L365
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -14779,7 +15493,7 @@ mlane_avx2_x1_tile6_part_sqr:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L342:
+.L366:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm8, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm8
@@ -14844,7 +15558,7 @@ mlane_avx2_x1_tile6_part_sqr:
 	add r9, 768
 	add r11, 192
 	dec r10
-	jnz .L342
+	jnz .L366
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm8, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm8
@@ -14855,7 +15569,7 @@ mlane_avx2_x1_tile6_part_sqr:
 	xor r12d, r12d
 	mov r11, rsi
 	xor ebx, ebx
-.L343:
+.L367:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -14873,10 +15587,10 @@ mlane_avx2_x1_tile6_part_sqr:
 	add rcx, 768
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L343
+	jb .L367
 	inc r12
 	mov rbx, [rdi]
-.L344:
+.L368:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -14884,16 +15598,16 @@ mlane_avx2_x1_tile6_part_sqr:
 	vpxor ymm4, ymm4, ymm4
 	vpxor ymm5, ymm5, ymm5
 	cmp rbx, 1
-	je .L345
+	je .L369
 	call mlane_avx2_x1_tile6_square_tile
-	jmp .L346
-.L345:
+	jmp .L370
+.L369:
 	xor r13d, r13d
-.L347:
+.L371:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L349
+	ja .L373
 	vmovdqa ymm15, [r9-128]
 	vpbroadcastq ymm7, qword ptr [rax+32]
 	vpmuldq ymm8, ymm7, ymm15
@@ -14925,10 +15639,10 @@ mlane_avx2_x1_tile6_part_sqr:
 	vpsllvq ymm7, ymm7, [rdi+r13+768]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm4, ymm8, ymm4
-	jmp .L348
-.L349:
+	jmp .L372
+.L373:
 	cmp r13, 64
-	ja .L350
+	ja .L374
 	vmovdqa ymm10, [r9]
 	vpbroadcastq ymm7, qword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -14975,8 +15689,8 @@ mlane_avx2_x1_tile6_part_sqr:
 	vpbroadcastq ymm7, qword ptr [rax+160]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm5, ymm8, ymm5
-	jmp .L348
-.L350:
+	jmp .L372
+.L374:
 	vmovdqa ymm10, [r9]
 	vpbroadcastq ymm7, qword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -15015,15 +15729,15 @@ mlane_avx2_x1_tile6_part_sqr:
 	vpsllvq ymm7, ymm7, [rdi+r13+768]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm5, ymm8, ymm5
-.L348:
+.L372:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L347
+	jb .L371
 	sub rdx, 32
 	add rcx, 128
-.L346:
+.L370:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -15033,7 +15747,7 @@ mlane_avx2_x1_tile6_part_sqr:
 	add r11, 192
 	add rdx, 192
 	dec rbx
-	jnz .L344
+	jnz .L368
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -15119,7 +15833,7 @@ mlane_avx2_x1_tile6_part_high:
 	.cfi_rel_offset r14, 0
 	mov r11, rsi
 	mov rbx, [rdi]
-.L351:
+.L375:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -15127,7 +15841,7 @@ mlane_avx2_x1_tile6_part_high:
 	vpxor ymm4, ymm4, ymm4
 	vpxor ymm5, ymm5, ymm5
 	xor r13d, r13d
-.L352:
+.L376:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa ymm10, [r9]
@@ -15188,14 +15902,14 @@ mlane_avx2_x1_tile6_part_high:
 	sub r9, 768
 	mov r10, rbx
 	dec r10
-	jz .L354
+	jz .L378
 	call mlane_avx2_x1_tile6_full
-.L354:
+.L378:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L352
+	jb .L376
 	sub rdx, 32
 	add rcx, 128
 	vmovdqa [r11], ymm0
@@ -15207,7 +15921,7 @@ mlane_avx2_x1_tile6_part_high:
 	add r11, 192
 	add rdx, 192
 	dec rbx
-	jnz .L351
+	jnz .L375
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14

@@ -726,6 +726,135 @@ mlane_avx2_x2_tile9_low_half:
 	.type mlane_avx2_x2_tile9_reduce, %function
 mlane_avx2_x2_tile9_reduce:
 	.cfi_startproc
+	mov r9, [rdi+56]
+	test r9, r9
+	jz .L22
+	mov rax, r8
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	mov r10, [rdi]
+.L23:
+	vmovdqa ymm10, [rax]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm0, ymm11, ymm0
+	vmovdqa ymm10, [rax+32]
+	vpmuldq ymm11, ymm10, [r9+32]
+	vpaddq ymm1, ymm11, ymm1
+	vmovdqa ymm10, [rax+64]
+	vpmuldq ymm11, ymm10, [r9+64]
+	vpaddq ymm0, ymm11, ymm0
+	vmovdqa ymm10, [rax+96]
+	vpmuldq ymm11, ymm10, [r9+96]
+	vpaddq ymm1, ymm11, ymm1
+	vmovdqa ymm10, [rax+128]
+	vpmuldq ymm11, ymm10, [r9+128]
+	vpaddq ymm0, ymm11, ymm0
+	vmovdqa ymm10, [rax+160]
+	vpmuldq ymm11, ymm10, [r9+160]
+	vpaddq ymm1, ymm11, ymm1
+	vmovdqa ymm10, [rax+192]
+	vpmuldq ymm11, ymm10, [r9+192]
+	vpaddq ymm0, ymm11, ymm0
+	vmovdqa ymm10, [rax+224]
+	vpmuldq ymm11, ymm10, [r9+224]
+	vpaddq ymm1, ymm11, ymm1
+	vmovdqa ymm10, [rax+256]
+	vpmuldq ymm11, ymm10, [r9+256]
+	vpaddq ymm0, ymm11, ymm0
+	add rax, 288
+	add r9, 288
+	dec r10
+	jnz .L23
+	imul rcx, qword ptr [rdi+24], 2
+	add rcx, r8
+	vpaddq ymm0, ymm0, ymm1
+	vperm2i128 ymm1, ymm0, ymm0, 1
+	vpaddq ymm0, ymm0, ymm1
+	vpmuldq ymm1, ymm0, [rdi+576]
+	vpsubq ymm1, ymm1, [rdi+256]
+	vpand ymm1, ymm1, [rdi+128]
+	vpaddq ymm1, ymm1, [rdi+256]
+	vmovdqa [rcx], ymm1
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm0, ymm0, [rdi+384]
+	vpmuldq ymm10, ymm1, [rdi+512]
+	vpaddq ymm0, ymm10, ymm0
+	vpsrlvq ymm9, ymm0, [rdi+192]
+	mov r12, rax
+	lea rdx, [rax-16]
+	mov r11, rsi
+	mov rbx, [rdi]
+.L24:
+	vmovdqa ymm0, [r12]
+	vmovdqa ymm1, [r12+32]
+	vmovdqa ymm2, [r12+64]
+	vmovdqa ymm3, [r12+96]
+	vmovdqa ymm4, [r12+128]
+	vmovdqa ymm5, [r12+160]
+	vmovdqa ymm6, [r12+192]
+	vmovdqa ymm7, [r12+224]
+	vmovdqa ymm8, [r12+256]
+	mov rax, r8
+.L25:
+	vbroadcasti128 ymm10, xmmword ptr [rax]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9+32]
+	vpaddq ymm1, ymm11, ymm1
+	vpmuldq ymm11, ymm10, [r9+64]
+	vpaddq ymm2, ymm11, ymm2
+	vpmuldq ymm11, ymm10, [r9+96]
+	vpaddq ymm3, ymm11, ymm3
+	vpmuldq ymm11, ymm10, [r9+128]
+	vpaddq ymm4, ymm11, ymm4
+	vpmuldq ymm11, ymm10, [r9+160]
+	vpaddq ymm5, ymm11, ymm5
+	vpmuldq ymm11, ymm10, [r9+192]
+	vpaddq ymm6, ymm11, ymm6
+	vpmuldq ymm11, ymm10, [r9+224]
+	vpaddq ymm7, ymm11, ymm7
+	vpmuldq ymm11, ymm10, [r9+256]
+	vpaddq ymm8, ymm11, ymm8
+	add r9, 288
+	add rax, 16
+	cmp rax, rdx
+	jb .L25
+	vbroadcasti128 ymm10, xmmword ptr [rcx]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9+32]
+	vpaddq ymm1, ymm11, ymm1
+	vpmuldq ymm11, ymm10, [r9+64]
+	vpaddq ymm2, ymm11, ymm2
+	vpmuldq ymm11, ymm10, [r9+96]
+	vpaddq ymm3, ymm11, ymm3
+	vpmuldq ymm11, ymm10, [r9+128]
+	vpaddq ymm4, ymm11, ymm4
+	vpmuldq ymm11, ymm10, [r9+160]
+	vpaddq ymm5, ymm11, ymm5
+	vpmuldq ymm11, ymm10, [r9+192]
+	vpaddq ymm6, ymm11, ymm6
+	vpmuldq ymm11, ymm10, [r9+224]
+	vpaddq ymm7, ymm11, ymm7
+	vpmuldq ymm11, ymm10, [r9+256]
+	vpaddq ymm8, ymm11, ymm8
+	add r9, 288
+	call mlane_avx2_x2_tile9_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	vmovdqa [r11+224], ymm7
+	vmovdqa [r11+256], ymm8
+	add r11, 288
+	add r12, 288
+	dec rbx
+	jnz .L24
+	ret
+.L22:
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	/* q = t (-1/m) mod R */
@@ -742,7 +871,7 @@ mlane_avx2_x2_tile9_reduce:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L22:
+.L26:
 	vmovdqa ymm10, [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -791,7 +920,7 @@ mlane_avx2_x2_tile9_reduce:
 	add rax, 288
 	add r9, 576
 	dec r10
-	jnz .L22
+	jnz .L26
 	vmovdqa ymm2, [r12-32]
 	vpmuldq ymm10, ymm2, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -808,7 +937,7 @@ mlane_avx2_x2_tile9_reduce:
 	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L23:
+.L27:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -833,7 +962,7 @@ mlane_avx2_x2_tile9_reduce:
 	add r11, 288
 	add r12, 288
 	dec rbx
-	jnz .L23
+	jnz .L27
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile9_reduce, . - mlane_avx2_x2_tile9_reduce
@@ -843,20 +972,20 @@ mlane_avx2_x2_tile9_reduce:
 mlane_avx2_x2_tile9_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L24:
+.L28:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_avx2_x2_tile9_tail
 	mov r10, rbx
 	dec r10
-	jz .L25
+	jz .L29
 	call mlane_avx2_x2_tile9_full
-.L25:
+.L29:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L24
+	jb .L28
 	sub rdx, 32
 	add rcx, 64
 	ret
@@ -868,26 +997,26 @@ mlane_avx2_x2_tile9_high_tile:
 mlane_avx2_x2_tile9_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L26:
+.L30:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L27
+	jnz .L31
 	test r10, r10
-	jmp .L28
-.L27:
+	jmp .L32
+.L31:
 	call mlane_avx2_x2_tile9_tail
 	dec r10
-.L28:
-	jz .L29
+.L32:
+	jz .L33
 	call mlane_avx2_x2_tile9_full
-.L29:
+.L33:
 	test rbx, 1
-	jnz .L30
+	jnz .L34
 	cmp r13, 0
-	ja .L33
+	ja .L37
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14]
 	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9]
@@ -952,8 +1081,8 @@ mlane_avx2_x2_tile9_square_tile:
 	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9+256]
 	vpaddq ymm8, ymm11, ymm8
-	jmp .L32
-.L33:
+	jmp .L36
+.L37:
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14]
 	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9+64]
@@ -1006,11 +1135,11 @@ mlane_avx2_x2_tile9_square_tile:
 	vbroadcasti128 ymm10, xmmword ptr [rax+96]
 	vpmuldq ymm11, ymm10, [r9+320]
 	vpaddq ymm8, ymm11, ymm8
-.L32:
-	jmp .L31
-.L30:
+.L36:
+	jmp .L35
+.L34:
 	cmp r13, 0
-	ja .L35
+	ja .L39
 	vbroadcasti128 ymm10, xmmword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -1158,8 +1287,8 @@ mlane_avx2_x2_tile9_square_tile:
 	vbroadcasti128 ymm10, xmmword ptr [rax+256]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm8, ymm11, ymm8
-	jmp .L34
-.L35:
+	jmp .L38
+.L39:
 	vbroadcasti128 ymm10, xmmword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -1300,13 +1429,13 @@ mlane_avx2_x2_tile9_square_tile:
 	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm8, ymm11, ymm8
-.L34:
-.L31:
+.L38:
+.L35:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L26
+	jb .L30
 	sub rdx, 32
 	add rcx, 64
 	ret
@@ -1318,7 +1447,7 @@ mlane_avx2_x2_tile9_square_tile:
 mlane_avx2_x2_tile9_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L37
+	ja .L41
 	vbroadcasti128 ymm10, xmmword ptr [rax+32]
 	vpmuldq ymm11, ymm10, [r9-64]
 	vpaddq ymm0, ymm11, ymm0
@@ -1399,8 +1528,8 @@ mlane_avx2_x2_tile9_tail:
 	vpaddq ymm6, ymm11, ymm6
 	vpmuldq ymm11, ymm10, [r9-64]
 	vpaddq ymm7, ymm11, ymm7
-	jmp .L36
-.L37:
+	jmp .L40
+.L41:
 	vbroadcasti128 ymm10, xmmword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -1500,7 +1629,7 @@ mlane_avx2_x2_tile9_tail:
 	vpaddq ymm7, ymm11, ymm7
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm8, ymm11, ymm8
-.L36:
+.L40:
 	add rax, 288
 	sub r9, 576
 	ret
@@ -1511,7 +1640,7 @@ mlane_avx2_x2_tile9_tail:
 	.type mlane_avx2_x2_tile9_full, %function
 mlane_avx2_x2_tile9_full:
 	.cfi_startproc
-.L38:
+.L42:
 	vbroadcasti128 ymm10, xmmword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -1686,7 +1815,7 @@ mlane_avx2_x2_tile9_full:
 	add rax, 288
 	sub r9, 576
 	dec r10
-	jnz .L38
+	jnz .L42
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile9_full, . - mlane_avx2_x2_tile9_full
@@ -1788,7 +1917,7 @@ mlane_avx2_x2_tile9_raw_low_half:
 	.cfi_startproc
 	mov r11, rsi
 	xor ebx, ebx
-.L40:
+.L44:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -1799,14 +1928,14 @@ mlane_avx2_x2_tile9_raw_low_half:
 	vpxor ymm7, ymm7, ymm7
 	vpxor ymm8, ymm8, ymm8
 	xor r13d, r13d
-.L41:
+.L45:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	test r10, r10
-	jz .L42
+	jz .L46
 	call mlane_avx2_x2_tile9_full
-.L42:
+.L46:
 	vbroadcasti128 ymm10, xmmword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -1910,7 +2039,7 @@ mlane_avx2_x2_tile9_raw_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L41
+	jb .L45
 	sub rdx, 32
 	add rcx, 64
 	vmovdqa [r11], ymm0
@@ -1926,7 +2055,7 @@ mlane_avx2_x2_tile9_raw_low_half:
 	add rcx, 576
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L40
+	jb .L44
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile9_raw_low_half, . - mlane_avx2_x2_tile9_raw_low_half
@@ -1960,7 +2089,7 @@ mlane_avx2_x2_tile9_part_mul:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L44:
+.L48:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm11, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm11
@@ -2000,13 +2129,13 @@ mlane_avx2_x2_tile9_part_mul:
 	add rax, 288
 	add r9, 576
 	dec r10
-	jnz .L44
+	jnz .L48
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm11, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm11
 	call mlane_avx2_x2_tile9_raw_low_half
 	mov rbx, [rdi]
-.L45:
+.L49:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -2029,7 +2158,7 @@ mlane_avx2_x2_tile9_part_mul:
 	add r11, 288
 	add rdx, 288
 	dec rbx
-	jnz .L45
+	jnz .L49
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -2083,7 +2212,7 @@ mlane_avx2_x2_tile9_part_sqr:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L46:
+.L50:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm11, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm11
@@ -2142,14 +2271,14 @@ mlane_avx2_x2_tile9_part_sqr:
 	add r9, 576
 	add r11, 288
 	dec r10
-	jnz .L46
+	jnz .L50
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm11, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm11
 	xor r12d, r12d
 	mov r11, rsi
 	xor ebx, ebx
-.L47:
+.L51:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -2173,10 +2302,10 @@ mlane_avx2_x2_tile9_part_sqr:
 	add rcx, 576
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L47
+	jb .L51
 	inc r12
 	mov rbx, [rdi]
-.L48:
+.L52:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -2187,16 +2316,16 @@ mlane_avx2_x2_tile9_part_sqr:
 	vpxor ymm7, ymm7, ymm7
 	vpxor ymm8, ymm8, ymm8
 	cmp rbx, 1
-	je .L49
+	je .L53
 	call mlane_avx2_x2_tile9_square_tile
-	jmp .L50
-.L49:
+	jmp .L54
+.L53:
 	xor r13d, r13d
-.L51:
+.L55:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L53
+	ja .L57
 	vbroadcasti128 ymm10, xmmword ptr [rax+32]
 	vpmuldq ymm11, ymm10, [r9-64]
 	vpaddq ymm0, ymm11, ymm0
@@ -2252,8 +2381,8 @@ mlane_avx2_x2_tile9_part_sqr:
 	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9-64]
 	vpaddq ymm7, ymm11, ymm7
-	jmp .L52
-.L53:
+	jmp .L56
+.L57:
 	vbroadcasti128 ymm10, xmmword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -2322,15 +2451,15 @@ mlane_avx2_x2_tile9_part_sqr:
 	vpsllvq ymm10, ymm10, [rdi+r13+768]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm8, ymm11, ymm8
-.L52:
+.L56:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L51
+	jb .L55
 	sub rdx, 32
 	add rcx, 64
-.L50:
+.L54:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -2343,7 +2472,7 @@ mlane_avx2_x2_tile9_part_sqr:
 	add r11, 288
 	add rdx, 288
 	dec rbx
-	jnz .L48
+	jnz .L52
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -2429,7 +2558,7 @@ mlane_avx2_x2_tile9_part_high:
 	.cfi_rel_offset r14, 0
 	mov r11, rsi
 	mov rbx, [rdi]
-.L54:
+.L58:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -2440,7 +2569,7 @@ mlane_avx2_x2_tile9_part_high:
 	vpxor ymm7, ymm7, ymm7
 	vpxor ymm8, ymm8, ymm8
 	xor r13d, r13d
-.L55:
+.L59:
 	mov rax, rdx
 	mov r9, rcx
 	vbroadcasti128 ymm10, xmmword ptr [rax]
@@ -2546,14 +2675,14 @@ mlane_avx2_x2_tile9_part_high:
 	sub r9, 576
 	mov r10, rbx
 	dec r10
-	jz .L57
+	jz .L61
 	call mlane_avx2_x2_tile9_full
-.L57:
+.L61:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L55
+	jb .L59
 	sub rdx, 32
 	add rcx, 64
 	vmovdqa [r11], ymm0
@@ -2568,7 +2697,7 @@ mlane_avx2_x2_tile9_part_high:
 	add r11, 288
 	add rdx, 288
 	dec rbx
-	jnz .L54
+	jnz .L58
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -2617,7 +2746,7 @@ mlane_avx2_x2_tile8_mul:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L58:
+.L62:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm10, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm10
@@ -2653,14 +2782,14 @@ mlane_avx2_x2_tile8_mul:
 	add rax, 256
 	add r9, 512
 	dec r10
-	jnz .L58
+	jnz .L62
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm10, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm10
 	mov r11, r8
 	call mlane_avx2_x2_tile8_low_half
 	mov rbx, [rdi]
-.L59:
+.L63:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -2671,7 +2800,7 @@ mlane_avx2_x2_tile8_mul:
 	vmovdqa ymm7, ymm0
 	call mlane_avx2_x2_tile8_high_tile
 	cmp rbx, [rdi+8]
-	jbe .L60
+	jbe .L64
 	call mlane_avx2_x2_tile8_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -2681,14 +2810,14 @@ mlane_avx2_x2_tile8_mul:
 	vpaddq ymm5, ymm5, [rdi+320]
 	vpaddq ymm6, ymm6, [rdi+320]
 	vpaddq ymm7, ymm7, [rdi+320]
-	jmp .L61
-.L60:
+	jmp .L65
+.L64:
 	vpsubq ymm8, ymm8, [rdi+384]
 	vpxor ymm9, ymm9, ymm9
 	vperm2i128 ymm8, ymm8, ymm9, 33
 	vpaddq ymm0, ymm0, ymm8
 	vmovdqa ymm8, [rdi+384]
-.L61:
+.L65:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -2700,7 +2829,7 @@ mlane_avx2_x2_tile8_mul:
 	add r11, 256
 	add rdx, 256
 	dec rbx
-	jnz .L59
+	jnz .L63
 	call mlane_avx2_x2_tile8_reduce
 	vzeroupper
 	pop r14
@@ -2745,7 +2874,7 @@ mlane_avx2_x2_tile8_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L62:
+.L66:
 	mov rax, rdx
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
@@ -2758,7 +2887,7 @@ mlane_avx2_x2_tile8_sqr:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L63:
+.L67:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm10, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm10
@@ -2811,7 +2940,7 @@ mlane_avx2_x2_tile8_sqr:
 	add r9, 512
 	add r11, 256
 	dec r10
-	jnz .L63
+	jnz .L67
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm10, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm10
@@ -2819,7 +2948,7 @@ mlane_avx2_x2_tile8_sqr:
 	xor r12d, r12d
 	vmovdqa ymm8, [rdi+384]
 	xor ebx, ebx
-.L64:
+.L68:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -2842,10 +2971,10 @@ mlane_avx2_x2_tile8_sqr:
 	add rcx, 512
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L64
+	jb .L68
 	inc r12
 	mov rbx, [rdi]
-.L65:
+.L69:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -2855,16 +2984,16 @@ mlane_avx2_x2_tile8_sqr:
 	vmovdqa ymm6, ymm0
 	vmovdqa ymm7, ymm0
 	cmp rbx, 1
-	je .L66
+	je .L70
 	call mlane_avx2_x2_tile8_square_tile
-	jmp .L67
-.L66:
+	jmp .L71
+.L70:
 	xor r13d, r13d
-.L68:
+.L72:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L70
+	ja .L74
 	vbroadcasti128 ymm9, xmmword ptr [rax+32]
 	vpmuldq ymm10, ymm9, [r9-64]
 	vpaddq ymm0, ymm10, ymm0
@@ -2911,8 +3040,8 @@ mlane_avx2_x2_tile8_sqr:
 	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9-64]
 	vpaddq ymm6, ymm10, ymm6
-	jmp .L69
-.L70:
+	jmp .L73
+.L74:
 	vbroadcasti128 ymm9, xmmword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -2968,17 +3097,17 @@ mlane_avx2_x2_tile8_sqr:
 	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm7, ymm10, ymm7
-.L69:
+.L73:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L68
+	jb .L72
 	sub rdx, 32
 	add rcx, 64
-.L67:
+.L71:
 	cmp rbx, [rdi+8]
-	jbe .L71
+	jbe .L75
 	call mlane_avx2_x2_tile8_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -2988,14 +3117,14 @@ mlane_avx2_x2_tile8_sqr:
 	vpaddq ymm5, ymm5, [rdi+320]
 	vpaddq ymm6, ymm6, [rdi+320]
 	vpaddq ymm7, ymm7, [rdi+320]
-	jmp .L72
-.L71:
+	jmp .L76
+.L75:
 	vpsubq ymm8, ymm8, [rdi+384]
 	vpxor ymm9, ymm9, ymm9
 	vperm2i128 ymm8, ymm8, ymm9, 33
 	vpaddq ymm0, ymm0, ymm8
 	vmovdqa ymm8, [rdi+384]
-.L72:
+.L76:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -3007,11 +3136,11 @@ mlane_avx2_x2_tile8_sqr:
 	add r11, 256
 	add rdx, 256
 	dec rbx
-	jnz .L65
+	jnz .L69
 	call mlane_avx2_x2_tile8_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L62
+	jnz .L66
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -3040,7 +3169,7 @@ mlane_avx2_x2_tile8_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L73:
+.L77:
 	vbroadcasti128 ymm9, xmmword ptr [r8]
 	vpshufd ymm9, ymm9, 160
 	vmovdqa ymm10, [rdi+448]
@@ -3056,7 +3185,7 @@ mlane_avx2_x2_tile8_select:
 	vpxor ymm7, ymm7, ymm7
 	mov r9, rdx
 	mov rax, rcx
-.L74:
+.L78:
 	vpcmpeqd ymm11, ymm9, ymm8
 	vpaddd ymm8, ymm8, ymm10
 	vpand ymm12, ymm11, [r9]
@@ -3077,7 +3206,7 @@ mlane_avx2_x2_tile8_select:
 	vpor ymm7, ymm12, ymm7
 	add r9, [rdi+24]
 	sub rax, 2
-	ja .L74
+	ja .L78
 	vpsrlq ymm8, ymm0, 32
 	vpor ymm0, ymm8, ymm0
 	vpsrlq ymm8, ymm1, 32
@@ -3105,7 +3234,7 @@ mlane_avx2_x2_tile8_select:
 	add rsi, 256
 	add rdx, 256
 	dec r10
-	jnz .L73
+	jnz .L77
 	vzeroupper
 	ret
 	.cfi_endproc
@@ -3117,7 +3246,7 @@ mlane_avx2_x2_tile8_low_half:
 	.cfi_startproc
 	vmovdqa ymm8, [rdi+384]
 	xor ebx, ebx
-.L75:
+.L79:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -3127,14 +3256,14 @@ mlane_avx2_x2_tile8_low_half:
 	vmovdqa ymm6, ymm0
 	vmovdqa ymm7, ymm0
 	xor r13d, r13d
-.L76:
+.L80:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	test r10, r10
-	jz .L77
+	jz .L81
 	call mlane_avx2_x2_tile8_full
-.L77:
+.L81:
 	vbroadcasti128 ymm9, xmmword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -3219,7 +3348,7 @@ mlane_avx2_x2_tile8_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L76
+	jb .L80
 	sub rdx, 32
 	add rcx, 64
 	call mlane_avx2_x2_tile8_carry
@@ -3235,7 +3364,7 @@ mlane_avx2_x2_tile8_low_half:
 	add rcx, 512
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L75
+	jb .L79
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile8_low_half, . - mlane_avx2_x2_tile8_low_half
@@ -3244,6 +3373,126 @@ mlane_avx2_x2_tile8_low_half:
 	.type mlane_avx2_x2_tile8_reduce, %function
 mlane_avx2_x2_tile8_reduce:
 	.cfi_startproc
+	mov r9, [rdi+56]
+	test r9, r9
+	jz .L83
+	mov rax, r8
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	mov r10, [rdi]
+.L84:
+	vmovdqa ymm9, [rax]
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm0, ymm10, ymm0
+	vmovdqa ymm9, [rax+32]
+	vpmuldq ymm10, ymm9, [r9+32]
+	vpaddq ymm1, ymm10, ymm1
+	vmovdqa ymm9, [rax+64]
+	vpmuldq ymm10, ymm9, [r9+64]
+	vpaddq ymm0, ymm10, ymm0
+	vmovdqa ymm9, [rax+96]
+	vpmuldq ymm10, ymm9, [r9+96]
+	vpaddq ymm1, ymm10, ymm1
+	vmovdqa ymm9, [rax+128]
+	vpmuldq ymm10, ymm9, [r9+128]
+	vpaddq ymm0, ymm10, ymm0
+	vmovdqa ymm9, [rax+160]
+	vpmuldq ymm10, ymm9, [r9+160]
+	vpaddq ymm1, ymm10, ymm1
+	vmovdqa ymm9, [rax+192]
+	vpmuldq ymm10, ymm9, [r9+192]
+	vpaddq ymm0, ymm10, ymm0
+	vmovdqa ymm9, [rax+224]
+	vpmuldq ymm10, ymm9, [r9+224]
+	vpaddq ymm1, ymm10, ymm1
+	add rax, 256
+	add r9, 256
+	dec r10
+	jnz .L84
+	imul rcx, qword ptr [rdi+24], 2
+	add rcx, r8
+	vpaddq ymm0, ymm0, ymm1
+	vperm2i128 ymm1, ymm0, ymm0, 1
+	vpaddq ymm0, ymm0, ymm1
+	vpmuldq ymm1, ymm0, [rdi+576]
+	vpsubq ymm1, ymm1, [rdi+256]
+	vpand ymm1, ymm1, [rdi+128]
+	vpaddq ymm1, ymm1, [rdi+256]
+	vmovdqa [rcx], ymm1
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm0, ymm0, [rdi+384]
+	vpmuldq ymm9, ymm1, [rdi+512]
+	vpaddq ymm0, ymm9, ymm0
+	vpsrlvq ymm8, ymm0, [rdi+192]
+	mov r12, rax
+	lea rdx, [rax-16]
+	mov r11, rsi
+	mov rbx, [rdi]
+.L85:
+	vmovdqa ymm0, [r12]
+	vmovdqa ymm1, [r12+32]
+	vmovdqa ymm2, [r12+64]
+	vmovdqa ymm3, [r12+96]
+	vmovdqa ymm4, [r12+128]
+	vmovdqa ymm5, [r12+160]
+	vmovdqa ymm6, [r12+192]
+	vmovdqa ymm7, [r12+224]
+	mov rax, r8
+.L86:
+	vbroadcasti128 ymm9, xmmword ptr [rax]
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm0, ymm10, ymm0
+	vpmuldq ymm10, ymm9, [r9+32]
+	vpaddq ymm1, ymm10, ymm1
+	vpmuldq ymm10, ymm9, [r9+64]
+	vpaddq ymm2, ymm10, ymm2
+	vpmuldq ymm10, ymm9, [r9+96]
+	vpaddq ymm3, ymm10, ymm3
+	vpmuldq ymm10, ymm9, [r9+128]
+	vpaddq ymm4, ymm10, ymm4
+	vpmuldq ymm10, ymm9, [r9+160]
+	vpaddq ymm5, ymm10, ymm5
+	vpmuldq ymm10, ymm9, [r9+192]
+	vpaddq ymm6, ymm10, ymm6
+	vpmuldq ymm10, ymm9, [r9+224]
+	vpaddq ymm7, ymm10, ymm7
+	add r9, 256
+	add rax, 16
+	cmp rax, rdx
+	jb .L86
+	vbroadcasti128 ymm9, xmmword ptr [rcx]
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm0, ymm10, ymm0
+	vpmuldq ymm10, ymm9, [r9+32]
+	vpaddq ymm1, ymm10, ymm1
+	vpmuldq ymm10, ymm9, [r9+64]
+	vpaddq ymm2, ymm10, ymm2
+	vpmuldq ymm10, ymm9, [r9+96]
+	vpaddq ymm3, ymm10, ymm3
+	vpmuldq ymm10, ymm9, [r9+128]
+	vpaddq ymm4, ymm10, ymm4
+	vpmuldq ymm10, ymm9, [r9+160]
+	vpaddq ymm5, ymm10, ymm5
+	vpmuldq ymm10, ymm9, [r9+192]
+	vpaddq ymm6, ymm10, ymm6
+	vpmuldq ymm10, ymm9, [r9+224]
+	vpaddq ymm7, ymm10, ymm7
+	add r9, 256
+	call mlane_avx2_x2_tile8_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	vmovdqa [r11+224], ymm7
+	add r11, 256
+	add r12, 256
+	dec rbx
+	jnz .L85
+	ret
+.L83:
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	/* q = t (-1/m) mod R */
@@ -3260,7 +3509,7 @@ mlane_avx2_x2_tile8_reduce:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L79:
+.L87:
 	vmovdqa ymm9, [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -3304,7 +3553,7 @@ mlane_avx2_x2_tile8_reduce:
 	add rax, 256
 	add r9, 512
 	dec r10
-	jnz .L79
+	jnz .L87
 	vmovdqa ymm2, [r12-32]
 	vpmuldq ymm9, ymm2, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -3321,7 +3570,7 @@ mlane_avx2_x2_tile8_reduce:
 	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L80:
+.L88:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -3344,7 +3593,7 @@ mlane_avx2_x2_tile8_reduce:
 	add r11, 256
 	add r12, 256
 	dec rbx
-	jnz .L80
+	jnz .L88
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile8_reduce, . - mlane_avx2_x2_tile8_reduce
@@ -3354,20 +3603,20 @@ mlane_avx2_x2_tile8_reduce:
 mlane_avx2_x2_tile8_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L81:
+.L89:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_avx2_x2_tile8_tail
 	mov r10, rbx
 	dec r10
-	jz .L82
+	jz .L90
 	call mlane_avx2_x2_tile8_full
-.L82:
+.L90:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L81
+	jb .L89
 	sub rdx, 32
 	add rcx, 64
 	ret
@@ -3379,26 +3628,26 @@ mlane_avx2_x2_tile8_high_tile:
 mlane_avx2_x2_tile8_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L83:
+.L91:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L84
+	jnz .L92
 	test r10, r10
-	jmp .L85
-.L84:
+	jmp .L93
+.L92:
 	call mlane_avx2_x2_tile8_tail
 	dec r10
-.L85:
-	jz .L86
+.L93:
+	jz .L94
 	call mlane_avx2_x2_tile8_full
-.L86:
+.L94:
 	test rbx, 1
-	jnz .L87
+	jnz .L95
 	cmp r13, 0
-	ja .L90
+	ja .L98
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14]
 	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9]
@@ -3451,8 +3700,8 @@ mlane_avx2_x2_tile8_square_tile:
 	vbroadcasti128 ymm9, xmmword ptr [rax+96]
 	vpmuldq ymm10, ymm9, [r9+256]
 	vpaddq ymm7, ymm10, ymm7
-	jmp .L89
-.L90:
+	jmp .L97
+.L98:
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14]
 	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9+64]
@@ -3496,11 +3745,11 @@ mlane_avx2_x2_tile8_square_tile:
 	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9+256]
 	vpaddq ymm7, ymm10, ymm7
-.L89:
-	jmp .L88
-.L87:
+.L97:
+	jmp .L96
+.L95:
 	cmp r13, 0
-	ja .L92
+	ja .L100
 	vbroadcasti128 ymm9, xmmword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -3621,8 +3870,8 @@ mlane_avx2_x2_tile8_square_tile:
 	vbroadcasti128 ymm9, xmmword ptr [rax+224]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm7, ymm10, ymm7
-	jmp .L91
-.L92:
+	jmp .L99
+.L100:
 	vbroadcasti128 ymm9, xmmword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -3734,13 +3983,13 @@ mlane_avx2_x2_tile8_square_tile:
 	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm7, ymm10, ymm7
-.L91:
-.L88:
+.L99:
+.L96:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L83
+	jb .L91
 	sub rdx, 32
 	add rcx, 64
 	ret
@@ -3752,7 +4001,7 @@ mlane_avx2_x2_tile8_square_tile:
 mlane_avx2_x2_tile8_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L94
+	ja .L102
 	vbroadcasti128 ymm9, xmmword ptr [rax+32]
 	vpmuldq ymm10, ymm9, [r9-64]
 	vpaddq ymm0, ymm10, ymm0
@@ -3816,8 +4065,8 @@ mlane_avx2_x2_tile8_tail:
 	vpaddq ymm5, ymm10, ymm5
 	vpmuldq ymm10, ymm9, [r9-64]
 	vpaddq ymm6, ymm10, ymm6
-	jmp .L93
-.L94:
+	jmp .L101
+.L102:
 	vbroadcasti128 ymm9, xmmword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -3898,7 +4147,7 @@ mlane_avx2_x2_tile8_tail:
 	vpaddq ymm6, ymm10, ymm6
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm7, ymm10, ymm7
-.L93:
+.L101:
 	add rax, 256
 	sub r9, 512
 	ret
@@ -3909,7 +4158,7 @@ mlane_avx2_x2_tile8_tail:
 	.type mlane_avx2_x2_tile8_full, %function
 mlane_avx2_x2_tile8_full:
 	.cfi_startproc
-.L95:
+.L103:
 	vbroadcasti128 ymm9, xmmword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -4049,7 +4298,7 @@ mlane_avx2_x2_tile8_full:
 	add rax, 256
 	sub r9, 512
 	dec r10
-	jnz .L95
+	jnz .L103
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile8_full, . - mlane_avx2_x2_tile8_full
@@ -4142,7 +4391,7 @@ mlane_avx2_x2_tile8_raw_low_half:
 	.cfi_startproc
 	mov r11, rsi
 	xor ebx, ebx
-.L97:
+.L105:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -4152,14 +4401,14 @@ mlane_avx2_x2_tile8_raw_low_half:
 	vpxor ymm6, ymm6, ymm6
 	vpxor ymm7, ymm7, ymm7
 	xor r13d, r13d
-.L98:
+.L106:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	test r10, r10
-	jz .L99
+	jz .L107
 	call mlane_avx2_x2_tile8_full
-.L99:
+.L107:
 	vbroadcasti128 ymm9, xmmword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -4244,7 +4493,7 @@ mlane_avx2_x2_tile8_raw_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L98
+	jb .L106
 	sub rdx, 32
 	add rcx, 64
 	vmovdqa [r11], ymm0
@@ -4259,7 +4508,7 @@ mlane_avx2_x2_tile8_raw_low_half:
 	add rcx, 512
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L97
+	jb .L105
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile8_raw_low_half, . - mlane_avx2_x2_tile8_raw_low_half
@@ -4293,7 +4542,7 @@ mlane_avx2_x2_tile8_part_mul:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L101:
+.L109:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm10, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm10
@@ -4329,13 +4578,13 @@ mlane_avx2_x2_tile8_part_mul:
 	add rax, 256
 	add r9, 512
 	dec r10
-	jnz .L101
+	jnz .L109
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm10, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm10
 	call mlane_avx2_x2_tile8_raw_low_half
 	mov rbx, [rdi]
-.L102:
+.L110:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -4356,7 +4605,7 @@ mlane_avx2_x2_tile8_part_mul:
 	add r11, 256
 	add rdx, 256
 	dec rbx
-	jnz .L102
+	jnz .L110
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -4410,7 +4659,7 @@ mlane_avx2_x2_tile8_part_sqr:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L103:
+.L111:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm10, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm10
@@ -4463,14 +4712,14 @@ mlane_avx2_x2_tile8_part_sqr:
 	add r9, 512
 	add r11, 256
 	dec r10
-	jnz .L103
+	jnz .L111
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm10, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm10
 	xor r12d, r12d
 	mov r11, rsi
 	xor ebx, ebx
-.L104:
+.L112:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -4492,10 +4741,10 @@ mlane_avx2_x2_tile8_part_sqr:
 	add rcx, 512
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L104
+	jb .L112
 	inc r12
 	mov rbx, [rdi]
-.L105:
+.L113:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -4505,16 +4754,16 @@ mlane_avx2_x2_tile8_part_sqr:
 	vpxor ymm6, ymm6, ymm6
 	vpxor ymm7, ymm7, ymm7
 	cmp rbx, 1
-	je .L106
+	je .L114
 	call mlane_avx2_x2_tile8_square_tile
-	jmp .L107
-.L106:
+	jmp .L115
+.L114:
 	xor r13d, r13d
-.L108:
+.L116:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L110
+	ja .L118
 	vbroadcasti128 ymm9, xmmword ptr [rax+32]
 	vpmuldq ymm10, ymm9, [r9-64]
 	vpaddq ymm0, ymm10, ymm0
@@ -4561,8 +4810,8 @@ mlane_avx2_x2_tile8_part_sqr:
 	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9-64]
 	vpaddq ymm6, ymm10, ymm6
-	jmp .L109
-.L110:
+	jmp .L117
+.L118:
 	vbroadcasti128 ymm9, xmmword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -4618,15 +4867,15 @@ mlane_avx2_x2_tile8_part_sqr:
 	vpsllvq ymm9, ymm9, [rdi+r13+768]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm7, ymm10, ymm7
-.L109:
+.L117:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L108
+	jb .L116
 	sub rdx, 32
 	add rcx, 64
-.L107:
+.L115:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -4638,7 +4887,7 @@ mlane_avx2_x2_tile8_part_sqr:
 	add r11, 256
 	add rdx, 256
 	dec rbx
-	jnz .L105
+	jnz .L113
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -4724,7 +4973,7 @@ mlane_avx2_x2_tile8_part_high:
 	.cfi_rel_offset r14, 0
 	mov r11, rsi
 	mov rbx, [rdi]
-.L111:
+.L119:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -4734,7 +4983,7 @@ mlane_avx2_x2_tile8_part_high:
 	vpxor ymm6, ymm6, ymm6
 	vpxor ymm7, ymm7, ymm7
 	xor r13d, r13d
-.L112:
+.L120:
 	mov rax, rdx
 	mov r9, rcx
 	vbroadcasti128 ymm9, xmmword ptr [rax]
@@ -4821,14 +5070,14 @@ mlane_avx2_x2_tile8_part_high:
 	sub r9, 512
 	mov r10, rbx
 	dec r10
-	jz .L114
+	jz .L122
 	call mlane_avx2_x2_tile8_full
-.L114:
+.L122:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L112
+	jb .L120
 	sub rdx, 32
 	add rcx, 64
 	vmovdqa [r11], ymm0
@@ -4842,7 +5091,7 @@ mlane_avx2_x2_tile8_part_high:
 	add r11, 256
 	add rdx, 256
 	dec rbx
-	jnz .L111
+	jnz .L119
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -4891,7 +5140,7 @@ mlane_avx2_x2_tile7_mul:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L115:
+.L123:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm9, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm9
@@ -4923,14 +5172,14 @@ mlane_avx2_x2_tile7_mul:
 	add rax, 224
 	add r9, 448
 	dec r10
-	jnz .L115
+	jnz .L123
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm9, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm9
 	mov r11, r8
 	call mlane_avx2_x2_tile7_low_half
 	mov rbx, [rdi]
-.L116:
+.L124:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -4940,7 +5189,7 @@ mlane_avx2_x2_tile7_mul:
 	vmovdqa ymm6, ymm0
 	call mlane_avx2_x2_tile7_high_tile
 	cmp rbx, [rdi+8]
-	jbe .L117
+	jbe .L125
 	call mlane_avx2_x2_tile7_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -4949,14 +5198,14 @@ mlane_avx2_x2_tile7_mul:
 	vpaddq ymm4, ymm4, [rdi+320]
 	vpaddq ymm5, ymm5, [rdi+320]
 	vpaddq ymm6, ymm6, [rdi+320]
-	jmp .L118
-.L117:
+	jmp .L126
+.L125:
 	vpsubq ymm7, ymm7, [rdi+384]
 	vpxor ymm8, ymm8, ymm8
 	vperm2i128 ymm7, ymm7, ymm8, 33
 	vpaddq ymm0, ymm0, ymm7
 	vmovdqa ymm7, [rdi+384]
-.L118:
+.L126:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -4967,7 +5216,7 @@ mlane_avx2_x2_tile7_mul:
 	add r11, 224
 	add rdx, 224
 	dec rbx
-	jnz .L116
+	jnz .L124
 	call mlane_avx2_x2_tile7_reduce
 	vzeroupper
 	pop r14
@@ -5012,7 +5261,7 @@ mlane_avx2_x2_tile7_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L119:
+.L127:
 	mov rax, rdx
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
@@ -5025,7 +5274,7 @@ mlane_avx2_x2_tile7_sqr:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L120:
+.L128:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm9, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm9
@@ -5072,7 +5321,7 @@ mlane_avx2_x2_tile7_sqr:
 	add r9, 448
 	add r11, 224
 	dec r10
-	jnz .L120
+	jnz .L128
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm9, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm9
@@ -5080,7 +5329,7 @@ mlane_avx2_x2_tile7_sqr:
 	xor r12d, r12d
 	vmovdqa ymm7, [rdi+384]
 	xor ebx, ebx
-.L121:
+.L129:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -5101,10 +5350,10 @@ mlane_avx2_x2_tile7_sqr:
 	add rcx, 448
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L121
+	jb .L129
 	inc r12
 	mov rbx, [rdi]
-.L122:
+.L130:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -5113,16 +5362,16 @@ mlane_avx2_x2_tile7_sqr:
 	vmovdqa ymm5, ymm0
 	vmovdqa ymm6, ymm0
 	cmp rbx, 1
-	je .L123
+	je .L131
 	call mlane_avx2_x2_tile7_square_tile
-	jmp .L124
-.L123:
+	jmp .L132
+.L131:
 	xor r13d, r13d
-.L125:
+.L133:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L127
+	ja .L135
 	vbroadcasti128 ymm8, xmmword ptr [rax+32]
 	vpmuldq ymm9, ymm8, [r9-64]
 	vpaddq ymm0, ymm9, ymm0
@@ -5158,8 +5407,8 @@ mlane_avx2_x2_tile7_sqr:
 	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9-64]
 	vpaddq ymm5, ymm9, ymm5
-	jmp .L126
-.L127:
+	jmp .L134
+.L135:
 	vbroadcasti128 ymm8, xmmword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -5206,17 +5455,17 @@ mlane_avx2_x2_tile7_sqr:
 	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm6, ymm9, ymm6
-.L126:
+.L134:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L125
+	jb .L133
 	sub rdx, 32
 	add rcx, 64
-.L124:
+.L132:
 	cmp rbx, [rdi+8]
-	jbe .L128
+	jbe .L136
 	call mlane_avx2_x2_tile7_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -5225,14 +5474,14 @@ mlane_avx2_x2_tile7_sqr:
 	vpaddq ymm4, ymm4, [rdi+320]
 	vpaddq ymm5, ymm5, [rdi+320]
 	vpaddq ymm6, ymm6, [rdi+320]
-	jmp .L129
-.L128:
+	jmp .L137
+.L136:
 	vpsubq ymm7, ymm7, [rdi+384]
 	vpxor ymm8, ymm8, ymm8
 	vperm2i128 ymm7, ymm7, ymm8, 33
 	vpaddq ymm0, ymm0, ymm7
 	vmovdqa ymm7, [rdi+384]
-.L129:
+.L137:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -5243,11 +5492,11 @@ mlane_avx2_x2_tile7_sqr:
 	add r11, 224
 	add rdx, 224
 	dec rbx
-	jnz .L122
+	jnz .L130
 	call mlane_avx2_x2_tile7_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L119
+	jnz .L127
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -5276,7 +5525,7 @@ mlane_avx2_x2_tile7_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L130:
+.L138:
 	vbroadcasti128 ymm8, xmmword ptr [r8]
 	vpshufd ymm8, ymm8, 160
 	vmovdqa ymm9, [rdi+448]
@@ -5291,7 +5540,7 @@ mlane_avx2_x2_tile7_select:
 	vpxor ymm6, ymm6, ymm6
 	mov r9, rdx
 	mov rax, rcx
-.L131:
+.L139:
 	vpcmpeqd ymm10, ymm8, ymm7
 	vpaddd ymm7, ymm7, ymm9
 	vpand ymm11, ymm10, [r9]
@@ -5310,7 +5559,7 @@ mlane_avx2_x2_tile7_select:
 	vpor ymm6, ymm11, ymm6
 	add r9, [rdi+24]
 	sub rax, 2
-	ja .L131
+	ja .L139
 	vpsrlq ymm7, ymm0, 32
 	vpor ymm0, ymm7, ymm0
 	vpsrlq ymm7, ymm1, 32
@@ -5335,7 +5584,7 @@ mlane_avx2_x2_tile7_select:
 	add rsi, 224
 	add rdx, 224
 	dec r10
-	jnz .L130
+	jnz .L138
 	vzeroupper
 	ret
 	.cfi_endproc
@@ -5347,7 +5596,7 @@ mlane_avx2_x2_tile7_low_half:
 	.cfi_startproc
 	vmovdqa ymm7, [rdi+384]
 	xor ebx, ebx
-.L132:
+.L140:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -5356,14 +5605,14 @@ mlane_avx2_x2_tile7_low_half:
 	vmovdqa ymm5, ymm0
 	vmovdqa ymm6, ymm0
 	xor r13d, r13d
-.L133:
+.L141:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	test r10, r10
-	jz .L134
+	jz .L142
 	call mlane_avx2_x2_tile7_full
-.L134:
+.L142:
 	vbroadcasti128 ymm8, xmmword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -5431,7 +5680,7 @@ mlane_avx2_x2_tile7_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L133
+	jb .L141
 	sub rdx, 32
 	add rcx, 64
 	call mlane_avx2_x2_tile7_carry
@@ -5446,7 +5695,7 @@ mlane_avx2_x2_tile7_low_half:
 	add rcx, 448
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L132
+	jb .L140
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile7_low_half, . - mlane_avx2_x2_tile7_low_half
@@ -5455,6 +5704,117 @@ mlane_avx2_x2_tile7_low_half:
 	.type mlane_avx2_x2_tile7_reduce, %function
 mlane_avx2_x2_tile7_reduce:
 	.cfi_startproc
+	mov r9, [rdi+56]
+	test r9, r9
+	jz .L144
+	mov rax, r8
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	mov r10, [rdi]
+.L145:
+	vmovdqa ymm8, [rax]
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm0, ymm9, ymm0
+	vmovdqa ymm8, [rax+32]
+	vpmuldq ymm9, ymm8, [r9+32]
+	vpaddq ymm1, ymm9, ymm1
+	vmovdqa ymm8, [rax+64]
+	vpmuldq ymm9, ymm8, [r9+64]
+	vpaddq ymm0, ymm9, ymm0
+	vmovdqa ymm8, [rax+96]
+	vpmuldq ymm9, ymm8, [r9+96]
+	vpaddq ymm1, ymm9, ymm1
+	vmovdqa ymm8, [rax+128]
+	vpmuldq ymm9, ymm8, [r9+128]
+	vpaddq ymm0, ymm9, ymm0
+	vmovdqa ymm8, [rax+160]
+	vpmuldq ymm9, ymm8, [r9+160]
+	vpaddq ymm1, ymm9, ymm1
+	vmovdqa ymm8, [rax+192]
+	vpmuldq ymm9, ymm8, [r9+192]
+	vpaddq ymm0, ymm9, ymm0
+	add rax, 224
+	add r9, 224
+	dec r10
+	jnz .L145
+	imul rcx, qword ptr [rdi+24], 2
+	add rcx, r8
+	vpaddq ymm0, ymm0, ymm1
+	vperm2i128 ymm1, ymm0, ymm0, 1
+	vpaddq ymm0, ymm0, ymm1
+	vpmuldq ymm1, ymm0, [rdi+576]
+	vpsubq ymm1, ymm1, [rdi+256]
+	vpand ymm1, ymm1, [rdi+128]
+	vpaddq ymm1, ymm1, [rdi+256]
+	vmovdqa [rcx], ymm1
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm0, ymm0, [rdi+384]
+	vpmuldq ymm8, ymm1, [rdi+512]
+	vpaddq ymm0, ymm8, ymm0
+	vpsrlvq ymm7, ymm0, [rdi+192]
+	mov r12, rax
+	lea rdx, [rax-16]
+	mov r11, rsi
+	mov rbx, [rdi]
+.L146:
+	vmovdqa ymm0, [r12]
+	vmovdqa ymm1, [r12+32]
+	vmovdqa ymm2, [r12+64]
+	vmovdqa ymm3, [r12+96]
+	vmovdqa ymm4, [r12+128]
+	vmovdqa ymm5, [r12+160]
+	vmovdqa ymm6, [r12+192]
+	mov rax, r8
+.L147:
+	vbroadcasti128 ymm8, xmmword ptr [rax]
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9+32]
+	vpaddq ymm1, ymm9, ymm1
+	vpmuldq ymm9, ymm8, [r9+64]
+	vpaddq ymm2, ymm9, ymm2
+	vpmuldq ymm9, ymm8, [r9+96]
+	vpaddq ymm3, ymm9, ymm3
+	vpmuldq ymm9, ymm8, [r9+128]
+	vpaddq ymm4, ymm9, ymm4
+	vpmuldq ymm9, ymm8, [r9+160]
+	vpaddq ymm5, ymm9, ymm5
+	vpmuldq ymm9, ymm8, [r9+192]
+	vpaddq ymm6, ymm9, ymm6
+	add r9, 224
+	add rax, 16
+	cmp rax, rdx
+	jb .L147
+	vbroadcasti128 ymm8, xmmword ptr [rcx]
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9+32]
+	vpaddq ymm1, ymm9, ymm1
+	vpmuldq ymm9, ymm8, [r9+64]
+	vpaddq ymm2, ymm9, ymm2
+	vpmuldq ymm9, ymm8, [r9+96]
+	vpaddq ymm3, ymm9, ymm3
+	vpmuldq ymm9, ymm8, [r9+128]
+	vpaddq ymm4, ymm9, ymm4
+	vpmuldq ymm9, ymm8, [r9+160]
+	vpaddq ymm5, ymm9, ymm5
+	vpmuldq ymm9, ymm8, [r9+192]
+	vpaddq ymm6, ymm9, ymm6
+	add r9, 224
+	call mlane_avx2_x2_tile7_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	add r11, 224
+	add r12, 224
+	dec rbx
+	jnz .L146
+	ret
+.L144:
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	/* q = t (-1/m) mod R */
@@ -5471,7 +5831,7 @@ mlane_avx2_x2_tile7_reduce:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L136:
+.L148:
 	vmovdqa ymm8, [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -5510,7 +5870,7 @@ mlane_avx2_x2_tile7_reduce:
 	add rax, 224
 	add r9, 448
 	dec r10
-	jnz .L136
+	jnz .L148
 	vmovdqa ymm2, [r12-32]
 	vpmuldq ymm8, ymm2, [r9]
 	vpaddq ymm0, ymm8, ymm0
@@ -5527,7 +5887,7 @@ mlane_avx2_x2_tile7_reduce:
 	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L137:
+.L149:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -5548,7 +5908,7 @@ mlane_avx2_x2_tile7_reduce:
 	add r11, 224
 	add r12, 224
 	dec rbx
-	jnz .L137
+	jnz .L149
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile7_reduce, . - mlane_avx2_x2_tile7_reduce
@@ -5558,20 +5918,20 @@ mlane_avx2_x2_tile7_reduce:
 mlane_avx2_x2_tile7_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L138:
+.L150:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_avx2_x2_tile7_tail
 	mov r10, rbx
 	dec r10
-	jz .L139
+	jz .L151
 	call mlane_avx2_x2_tile7_full
-.L139:
+.L151:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L138
+	jb .L150
 	sub rdx, 32
 	add rcx, 64
 	ret
@@ -5583,26 +5943,26 @@ mlane_avx2_x2_tile7_high_tile:
 mlane_avx2_x2_tile7_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L140:
+.L152:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L141
+	jnz .L153
 	test r10, r10
-	jmp .L142
-.L141:
+	jmp .L154
+.L153:
 	call mlane_avx2_x2_tile7_tail
 	dec r10
-.L142:
-	jz .L143
+.L154:
+	jz .L155
 	call mlane_avx2_x2_tile7_full
-.L143:
+.L155:
 	test rbx, 1
-	jnz .L144
+	jnz .L156
 	cmp r13, 0
-	ja .L147
+	ja .L159
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14]
 	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9]
@@ -5646,8 +6006,8 @@ mlane_avx2_x2_tile7_square_tile:
 	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9+192]
 	vpaddq ymm6, ymm9, ymm6
-	jmp .L146
-.L147:
+	jmp .L158
+.L159:
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14]
 	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9+64]
@@ -5681,11 +6041,11 @@ mlane_avx2_x2_tile7_square_tile:
 	vbroadcasti128 ymm8, xmmword ptr [rax+64]
 	vpmuldq ymm9, ymm8, [r9+256]
 	vpaddq ymm6, ymm9, ymm6
-.L146:
-	jmp .L145
-.L144:
+.L158:
+	jmp .L157
+.L156:
 	cmp r13, 0
-	ja .L149
+	ja .L161
 	vbroadcasti128 ymm8, xmmword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -5779,8 +6139,8 @@ mlane_avx2_x2_tile7_square_tile:
 	vbroadcasti128 ymm8, xmmword ptr [rax+192]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm6, ymm9, ymm6
-	jmp .L148
-.L149:
+	jmp .L160
+.L161:
 	vbroadcasti128 ymm8, xmmword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -5869,13 +6229,13 @@ mlane_avx2_x2_tile7_square_tile:
 	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm6, ymm9, ymm6
-.L148:
-.L145:
+.L160:
+.L157:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L140
+	jb .L152
 	sub rdx, 32
 	add rcx, 64
 	ret
@@ -5887,7 +6247,7 @@ mlane_avx2_x2_tile7_square_tile:
 mlane_avx2_x2_tile7_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L151
+	ja .L163
 	vbroadcasti128 ymm8, xmmword ptr [rax+32]
 	vpmuldq ymm9, ymm8, [r9-64]
 	vpaddq ymm0, ymm9, ymm0
@@ -5936,8 +6296,8 @@ mlane_avx2_x2_tile7_tail:
 	vpaddq ymm4, ymm9, ymm4
 	vpmuldq ymm9, ymm8, [r9-64]
 	vpaddq ymm5, ymm9, ymm5
-	jmp .L150
-.L151:
+	jmp .L162
+.L163:
 	vbroadcasti128 ymm8, xmmword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -6001,7 +6361,7 @@ mlane_avx2_x2_tile7_tail:
 	vpaddq ymm5, ymm9, ymm5
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm6, ymm9, ymm6
-.L150:
+.L162:
 	add rax, 224
 	sub r9, 448
 	ret
@@ -6012,7 +6372,7 @@ mlane_avx2_x2_tile7_tail:
 	.type mlane_avx2_x2_tile7_full, %function
 mlane_avx2_x2_tile7_full:
 	.cfi_startproc
-.L152:
+.L164:
 	vbroadcasti128 ymm8, xmmword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -6121,7 +6481,7 @@ mlane_avx2_x2_tile7_full:
 	add rax, 224
 	sub r9, 448
 	dec r10
-	jnz .L152
+	jnz .L164
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile7_full, . - mlane_avx2_x2_tile7_full
@@ -6205,7 +6565,7 @@ mlane_avx2_x2_tile7_raw_low_half:
 	.cfi_startproc
 	mov r11, rsi
 	xor ebx, ebx
-.L154:
+.L166:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -6214,14 +6574,14 @@ mlane_avx2_x2_tile7_raw_low_half:
 	vpxor ymm5, ymm5, ymm5
 	vpxor ymm6, ymm6, ymm6
 	xor r13d, r13d
-.L155:
+.L167:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	test r10, r10
-	jz .L156
+	jz .L168
 	call mlane_avx2_x2_tile7_full
-.L156:
+.L168:
 	vbroadcasti128 ymm8, xmmword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -6289,7 +6649,7 @@ mlane_avx2_x2_tile7_raw_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L155
+	jb .L167
 	sub rdx, 32
 	add rcx, 64
 	vmovdqa [r11], ymm0
@@ -6303,7 +6663,7 @@ mlane_avx2_x2_tile7_raw_low_half:
 	add rcx, 448
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L154
+	jb .L166
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile7_raw_low_half, . - mlane_avx2_x2_tile7_raw_low_half
@@ -6337,7 +6697,7 @@ mlane_avx2_x2_tile7_part_mul:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L158:
+.L170:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm9, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm9
@@ -6369,13 +6729,13 @@ mlane_avx2_x2_tile7_part_mul:
 	add rax, 224
 	add r9, 448
 	dec r10
-	jnz .L158
+	jnz .L170
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm9, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm9
 	call mlane_avx2_x2_tile7_raw_low_half
 	mov rbx, [rdi]
-.L159:
+.L171:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -6394,7 +6754,7 @@ mlane_avx2_x2_tile7_part_mul:
 	add r11, 224
 	add rdx, 224
 	dec rbx
-	jnz .L159
+	jnz .L171
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -6448,7 +6808,7 @@ mlane_avx2_x2_tile7_part_sqr:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L160:
+.L172:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm9, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm9
@@ -6495,14 +6855,14 @@ mlane_avx2_x2_tile7_part_sqr:
 	add r9, 448
 	add r11, 224
 	dec r10
-	jnz .L160
+	jnz .L172
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm9, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm9
 	xor r12d, r12d
 	mov r11, rsi
 	xor ebx, ebx
-.L161:
+.L173:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -6522,10 +6882,10 @@ mlane_avx2_x2_tile7_part_sqr:
 	add rcx, 448
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L161
+	jb .L173
 	inc r12
 	mov rbx, [rdi]
-.L162:
+.L174:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -6534,16 +6894,16 @@ mlane_avx2_x2_tile7_part_sqr:
 	vpxor ymm5, ymm5, ymm5
 	vpxor ymm6, ymm6, ymm6
 	cmp rbx, 1
-	je .L163
+	je .L175
 	call mlane_avx2_x2_tile7_square_tile
-	jmp .L164
-.L163:
+	jmp .L176
+.L175:
 	xor r13d, r13d
-.L165:
+.L177:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L167
+	ja .L179
 	vbroadcasti128 ymm8, xmmword ptr [rax+32]
 	vpmuldq ymm9, ymm8, [r9-64]
 	vpaddq ymm0, ymm9, ymm0
@@ -6579,8 +6939,8 @@ mlane_avx2_x2_tile7_part_sqr:
 	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9-64]
 	vpaddq ymm5, ymm9, ymm5
-	jmp .L166
-.L167:
+	jmp .L178
+.L179:
 	vbroadcasti128 ymm8, xmmword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -6627,15 +6987,15 @@ mlane_avx2_x2_tile7_part_sqr:
 	vpsllvq ymm8, ymm8, [rdi+r13+768]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm6, ymm9, ymm6
-.L166:
+.L178:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L165
+	jb .L177
 	sub rdx, 32
 	add rcx, 64
-.L164:
+.L176:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -6646,7 +7006,7 @@ mlane_avx2_x2_tile7_part_sqr:
 	add r11, 224
 	add rdx, 224
 	dec rbx
-	jnz .L162
+	jnz .L174
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -6732,7 +7092,7 @@ mlane_avx2_x2_tile7_part_high:
 	.cfi_rel_offset r14, 0
 	mov r11, rsi
 	mov rbx, [rdi]
-.L168:
+.L180:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -6741,7 +7101,7 @@ mlane_avx2_x2_tile7_part_high:
 	vpxor ymm5, ymm5, ymm5
 	vpxor ymm6, ymm6, ymm6
 	xor r13d, r13d
-.L169:
+.L181:
 	mov rax, rdx
 	mov r9, rcx
 	vbroadcasti128 ymm8, xmmword ptr [rax]
@@ -6811,14 +7171,14 @@ mlane_avx2_x2_tile7_part_high:
 	sub r9, 448
 	mov r10, rbx
 	dec r10
-	jz .L171
+	jz .L183
 	call mlane_avx2_x2_tile7_full
-.L171:
+.L183:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L169
+	jb .L181
 	sub rdx, 32
 	add rcx, 64
 	vmovdqa [r11], ymm0
@@ -6831,7 +7191,7 @@ mlane_avx2_x2_tile7_part_high:
 	add r11, 224
 	add rdx, 224
 	dec rbx
-	jnz .L168
+	jnz .L180
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -6880,7 +7240,7 @@ mlane_avx2_x2_tile5_mul:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L172:
+.L184:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm7, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm7
@@ -6904,14 +7264,14 @@ mlane_avx2_x2_tile5_mul:
 	add rax, 160
 	add r9, 320
 	dec r10
-	jnz .L172
+	jnz .L184
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm7, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm7
 	mov r11, r8
 	call mlane_avx2_x2_tile5_low_half
 	mov rbx, [rdi]
-.L173:
+.L185:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -6919,21 +7279,21 @@ mlane_avx2_x2_tile5_mul:
 	vmovdqa ymm4, ymm0
 	call mlane_avx2_x2_tile5_high_tile
 	cmp rbx, [rdi+8]
-	jbe .L174
+	jbe .L186
 	call mlane_avx2_x2_tile5_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
 	vpaddq ymm2, ymm2, [rdi+320]
 	vpaddq ymm3, ymm3, [rdi+320]
 	vpaddq ymm4, ymm4, [rdi+320]
-	jmp .L175
-.L174:
+	jmp .L187
+.L186:
 	vpsubq ymm5, ymm5, [rdi+384]
 	vpxor ymm6, ymm6, ymm6
 	vperm2i128 ymm5, ymm5, ymm6, 33
 	vpaddq ymm0, ymm0, ymm5
 	vmovdqa ymm5, [rdi+384]
-.L175:
+.L187:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -6942,7 +7302,7 @@ mlane_avx2_x2_tile5_mul:
 	add r11, 160
 	add rdx, 160
 	dec rbx
-	jnz .L173
+	jnz .L185
 	call mlane_avx2_x2_tile5_reduce
 	vzeroupper
 	pop r14
@@ -6987,7 +7347,7 @@ mlane_avx2_x2_tile5_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L176:
+.L188:
 	mov rax, rdx
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
@@ -7000,7 +7360,7 @@ mlane_avx2_x2_tile5_sqr:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L177:
+.L189:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm7, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm7
@@ -7035,7 +7395,7 @@ mlane_avx2_x2_tile5_sqr:
 	add r9, 320
 	add r11, 160
 	dec r10
-	jnz .L177
+	jnz .L189
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm7, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm7
@@ -7043,7 +7403,7 @@ mlane_avx2_x2_tile5_sqr:
 	xor r12d, r12d
 	vmovdqa ymm5, [rdi+384]
 	xor ebx, ebx
-.L178:
+.L190:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -7060,26 +7420,26 @@ mlane_avx2_x2_tile5_sqr:
 	add rcx, 320
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L178
+	jb .L190
 	inc r12
 	mov rbx, [rdi]
-.L179:
+.L191:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
 	vmovdqa ymm4, ymm0
 	cmp rbx, 1
-	je .L180
+	je .L192
 	call mlane_avx2_x2_tile5_square_tile
-	jmp .L181
-.L180:
+	jmp .L193
+.L192:
 	xor r13d, r13d
-.L182:
+.L194:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L184
+	ja .L196
 	vmovdqa ymm15, [r9-64]
 	vbroadcasti128 ymm6, xmmword ptr [rax+32]
 	vpmuldq ymm7, ymm6, ymm15
@@ -7101,8 +7461,8 @@ mlane_avx2_x2_tile5_sqr:
 	vpsllvq ymm6, ymm6, [rdi+r13+768]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm3, ymm7, ymm3
-	jmp .L183
-.L184:
+	jmp .L195
+.L196:
 	vmovdqa ymm11, [r9]
 	vbroadcasti128 ymm6, xmmword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -7134,31 +7494,31 @@ mlane_avx2_x2_tile5_sqr:
 	vpsllvq ymm6, ymm6, [rdi+r13+768]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
-.L183:
+.L195:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L182
+	jb .L194
 	sub rdx, 32
 	add rcx, 64
-.L181:
+.L193:
 	cmp rbx, [rdi+8]
-	jbe .L185
+	jbe .L197
 	call mlane_avx2_x2_tile5_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
 	vpaddq ymm2, ymm2, [rdi+320]
 	vpaddq ymm3, ymm3, [rdi+320]
 	vpaddq ymm4, ymm4, [rdi+320]
-	jmp .L186
-.L185:
+	jmp .L198
+.L197:
 	vpsubq ymm5, ymm5, [rdi+384]
 	vpxor ymm6, ymm6, ymm6
 	vperm2i128 ymm5, ymm5, ymm6, 33
 	vpaddq ymm0, ymm0, ymm5
 	vmovdqa ymm5, [rdi+384]
-.L186:
+.L198:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -7167,11 +7527,11 @@ mlane_avx2_x2_tile5_sqr:
 	add r11, 160
 	add rdx, 160
 	dec rbx
-	jnz .L179
+	jnz .L191
 	call mlane_avx2_x2_tile5_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L176
+	jnz .L188
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -7200,7 +7560,7 @@ mlane_avx2_x2_tile5_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L187:
+.L199:
 	vbroadcasti128 ymm6, xmmword ptr [r8]
 	vpshufd ymm6, ymm6, 160
 	vmovdqa ymm7, [rdi+448]
@@ -7213,7 +7573,7 @@ mlane_avx2_x2_tile5_select:
 	vpxor ymm4, ymm4, ymm4
 	mov r9, rdx
 	mov rax, rcx
-.L188:
+.L200:
 	vpcmpeqd ymm8, ymm6, ymm5
 	vpaddd ymm5, ymm5, ymm7
 	vpand ymm9, ymm8, [r9]
@@ -7228,7 +7588,7 @@ mlane_avx2_x2_tile5_select:
 	vpor ymm4, ymm9, ymm4
 	add r9, [rdi+24]
 	sub rax, 2
-	ja .L188
+	ja .L200
 	vpsrlq ymm5, ymm0, 32
 	vpor ymm0, ymm5, ymm0
 	vpsrlq ymm5, ymm1, 32
@@ -7247,7 +7607,7 @@ mlane_avx2_x2_tile5_select:
 	add rsi, 160
 	add rdx, 160
 	dec r10
-	jnz .L187
+	jnz .L199
 	vzeroupper
 	ret
 	.cfi_endproc
@@ -7259,14 +7619,14 @@ mlane_avx2_x2_tile5_low_half:
 	.cfi_startproc
 	vmovdqa ymm5, [rdi+384]
 	xor ebx, ebx
-.L189:
+.L201:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
 	vmovdqa ymm4, ymm0
 	xor r13d, r13d
-.L190:
+.L202:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa ymm12, [r9+64]
@@ -7275,9 +7635,9 @@ mlane_avx2_x2_tile5_low_half:
 	vmovdqa ymm15, [r9+256]
 	mov r10, rbx
 	test r10, r10
-	jz .L191
+	jz .L203
 	call mlane_avx2_x2_tile5_full
-.L191:
+.L203:
 	vmovdqa ymm11, [r9]
 	vbroadcasti128 ymm6, xmmword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -7318,7 +7678,7 @@ mlane_avx2_x2_tile5_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L190
+	jb .L202
 	sub rdx, 32
 	add rcx, 64
 	call mlane_avx2_x2_tile5_carry
@@ -7331,7 +7691,7 @@ mlane_avx2_x2_tile5_low_half:
 	add rcx, 320
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L189
+	jb .L201
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile5_low_half, . - mlane_avx2_x2_tile5_low_half
@@ -7340,6 +7700,99 @@ mlane_avx2_x2_tile5_low_half:
 	.type mlane_avx2_x2_tile5_reduce, %function
 mlane_avx2_x2_tile5_reduce:
 	.cfi_startproc
+	mov r9, [rdi+56]
+	test r9, r9
+	jz .L205
+	mov rax, r8
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	mov r10, [rdi]
+.L206:
+	vmovdqa ymm6, [rax]
+	vpmuldq ymm7, ymm6, [r9]
+	vpaddq ymm0, ymm7, ymm0
+	vmovdqa ymm6, [rax+32]
+	vpmuldq ymm7, ymm6, [r9+32]
+	vpaddq ymm1, ymm7, ymm1
+	vmovdqa ymm6, [rax+64]
+	vpmuldq ymm7, ymm6, [r9+64]
+	vpaddq ymm0, ymm7, ymm0
+	vmovdqa ymm6, [rax+96]
+	vpmuldq ymm7, ymm6, [r9+96]
+	vpaddq ymm1, ymm7, ymm1
+	vmovdqa ymm6, [rax+128]
+	vpmuldq ymm7, ymm6, [r9+128]
+	vpaddq ymm0, ymm7, ymm0
+	add rax, 160
+	add r9, 160
+	dec r10
+	jnz .L206
+	imul rcx, qword ptr [rdi+24], 2
+	add rcx, r8
+	vpaddq ymm0, ymm0, ymm1
+	vperm2i128 ymm1, ymm0, ymm0, 1
+	vpaddq ymm0, ymm0, ymm1
+	vpmuldq ymm1, ymm0, [rdi+576]
+	vpsubq ymm1, ymm1, [rdi+256]
+	vpand ymm1, ymm1, [rdi+128]
+	vpaddq ymm1, ymm1, [rdi+256]
+	vmovdqa [rcx], ymm1
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm0, ymm0, [rdi+384]
+	vpmuldq ymm6, ymm1, [rdi+512]
+	vpaddq ymm0, ymm6, ymm0
+	vpsrlvq ymm5, ymm0, [rdi+192]
+	mov r12, rax
+	lea rdx, [rax-16]
+	mov r11, rsi
+	mov rbx, [rdi]
+.L207:
+	vmovdqa ymm0, [r12]
+	vmovdqa ymm1, [r12+32]
+	vmovdqa ymm2, [r12+64]
+	vmovdqa ymm3, [r12+96]
+	vmovdqa ymm4, [r12+128]
+	mov rax, r8
+.L208:
+	vbroadcasti128 ymm6, xmmword ptr [rax]
+	vpmuldq ymm7, ymm6, [r9]
+	vpaddq ymm0, ymm7, ymm0
+	vpmuldq ymm7, ymm6, [r9+32]
+	vpaddq ymm1, ymm7, ymm1
+	vpmuldq ymm7, ymm6, [r9+64]
+	vpaddq ymm2, ymm7, ymm2
+	vpmuldq ymm7, ymm6, [r9+96]
+	vpaddq ymm3, ymm7, ymm3
+	vpmuldq ymm7, ymm6, [r9+128]
+	vpaddq ymm4, ymm7, ymm4
+	add r9, 160
+	add rax, 16
+	cmp rax, rdx
+	jb .L208
+	vbroadcasti128 ymm6, xmmword ptr [rcx]
+	vpmuldq ymm7, ymm6, [r9]
+	vpaddq ymm0, ymm7, ymm0
+	vpmuldq ymm7, ymm6, [r9+32]
+	vpaddq ymm1, ymm7, ymm1
+	vpmuldq ymm7, ymm6, [r9+64]
+	vpaddq ymm2, ymm7, ymm2
+	vpmuldq ymm7, ymm6, [r9+96]
+	vpaddq ymm3, ymm7, ymm3
+	vpmuldq ymm7, ymm6, [r9+128]
+	vpaddq ymm4, ymm7, ymm4
+	add r9, 160
+	call mlane_avx2_x2_tile5_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	add r11, 160
+	add r12, 160
+	dec rbx
+	jnz .L207
+	ret
+.L205:
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	/* q = t (-1/m) mod R */
@@ -7356,7 +7809,7 @@ mlane_avx2_x2_tile5_reduce:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L193:
+.L209:
 	vmovdqa ymm6, [rax]
 	vpmuldq ymm7, ymm6, [r9]
 	vpaddq ymm0, ymm7, ymm0
@@ -7385,7 +7838,7 @@ mlane_avx2_x2_tile5_reduce:
 	add rax, 160
 	add r9, 320
 	dec r10
-	jnz .L193
+	jnz .L209
 	vmovdqa ymm2, [r12-32]
 	vpmuldq ymm6, ymm2, [r9]
 	vpaddq ymm0, ymm6, ymm0
@@ -7402,7 +7855,7 @@ mlane_avx2_x2_tile5_reduce:
 	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L194:
+.L210:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -7419,7 +7872,7 @@ mlane_avx2_x2_tile5_reduce:
 	add r11, 160
 	add r12, 160
 	dec rbx
-	jnz .L194
+	jnz .L210
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile5_reduce, . - mlane_avx2_x2_tile5_reduce
@@ -7429,20 +7882,20 @@ mlane_avx2_x2_tile5_reduce:
 mlane_avx2_x2_tile5_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L195:
+.L211:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_avx2_x2_tile5_tail
 	mov r10, rbx
 	dec r10
-	jz .L196
+	jz .L212
 	call mlane_avx2_x2_tile5_full
-.L196:
+.L212:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L195
+	jb .L211
 	sub rdx, 32
 	add rcx, 64
 	ret
@@ -7454,30 +7907,30 @@ mlane_avx2_x2_tile5_high_tile:
 mlane_avx2_x2_tile5_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L197:
+.L213:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L198
+	jnz .L214
 	vmovdqa ymm12, [r9+64]
 	vmovdqa ymm13, [r9+128]
 	vmovdqa ymm14, [r9+192]
 	vmovdqa ymm15, [r9+256]
 	test r10, r10
-	jmp .L199
-.L198:
+	jmp .L215
+.L214:
 	call mlane_avx2_x2_tile5_tail
 	dec r10
-.L199:
-	jz .L200
+.L215:
+	jz .L216
 	call mlane_avx2_x2_tile5_full
-.L200:
+.L216:
 	test rbx, 1
-	jnz .L201
+	jnz .L217
 	cmp r13, 0
-	ja .L204
+	ja .L220
 	vmovdqa ymm11, [r9]
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14]
 	vpsllvq ymm6, ymm6, [rdi+r13+768]
@@ -7505,8 +7958,8 @@ mlane_avx2_x2_tile5_square_tile:
 	vpsllvq ymm6, ymm6, [rdi+r13+768]
 	vpmuldq ymm7, ymm6, ymm13
 	vpaddq ymm4, ymm7, ymm4
-	jmp .L203
-.L204:
+	jmp .L219
+.L220:
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14]
 	vpsllvq ymm6, ymm6, [rdi+r13+768]
 	vpmuldq ymm7, ymm6, ymm12
@@ -7525,11 +7978,11 @@ mlane_avx2_x2_tile5_square_tile:
 	vbroadcasti128 ymm6, xmmword ptr [rax+32]
 	vpmuldq ymm7, ymm6, ymm14
 	vpaddq ymm4, ymm7, ymm4
-.L203:
-	jmp .L202
-.L201:
+.L219:
+	jmp .L218
+.L217:
 	cmp r13, 0
-	ja .L206
+	ja .L222
 	vmovdqa ymm11, [r9]
 	vbroadcasti128 ymm6, xmmword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -7584,8 +8037,8 @@ mlane_avx2_x2_tile5_square_tile:
 	vbroadcasti128 ymm6, xmmword ptr [rax+128]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
-	jmp .L205
-.L206:
+	jmp .L221
+.L222:
 	vmovdqa ymm11, [r9]
 	vbroadcasti128 ymm6, xmmword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -7637,13 +8090,13 @@ mlane_avx2_x2_tile5_square_tile:
 	vpsllvq ymm6, ymm6, [rdi+r13+768]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
-.L205:
-.L202:
+.L221:
+.L218:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L197
+	jb .L213
 	sub rdx, 32
 	add rcx, 64
 	ret
@@ -7655,7 +8108,7 @@ mlane_avx2_x2_tile5_square_tile:
 mlane_avx2_x2_tile5_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L208
+	ja .L224
 	vmovdqa ymm15, [r9-64]
 	vbroadcasti128 ymm6, xmmword ptr [rax+32]
 	vpmuldq ymm7, ymm6, ymm15
@@ -7684,8 +8137,8 @@ mlane_avx2_x2_tile5_tail:
 	vpaddq ymm2, ymm7, ymm2
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm3, ymm7, ymm3
-	jmp .L207
-.L208:
+	jmp .L223
+.L224:
 	vmovdqa ymm11, [r9]
 	vbroadcasti128 ymm6, xmmword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -7726,7 +8179,7 @@ mlane_avx2_x2_tile5_tail:
 	vpaddq ymm3, ymm7, ymm3
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
-.L207:
+.L223:
 	add rax, 160
 	sub r9, 320
 	ret
@@ -7737,7 +8190,7 @@ mlane_avx2_x2_tile5_tail:
 	.type mlane_avx2_x2_tile5_full, %function
 mlane_avx2_x2_tile5_full:
 	.cfi_startproc
-.L209:
+.L225:
 	vmovdqa ymm11, [r9]
 	vbroadcasti128 ymm6, xmmword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -7801,7 +8254,7 @@ mlane_avx2_x2_tile5_full:
 	add rax, 160
 	sub r9, 320
 	dec r10
-	jnz .L209
+	jnz .L225
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile5_full, . - mlane_avx2_x2_tile5_full
@@ -7867,14 +8320,14 @@ mlane_avx2_x2_tile5_raw_low_half:
 	.cfi_startproc
 	mov r11, rsi
 	xor ebx, ebx
-.L211:
+.L227:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
 	vpxor ymm3, ymm3, ymm3
 	vpxor ymm4, ymm4, ymm4
 	xor r13d, r13d
-.L212:
+.L228:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa ymm12, [r9+64]
@@ -7883,9 +8336,9 @@ mlane_avx2_x2_tile5_raw_low_half:
 	vmovdqa ymm15, [r9+256]
 	mov r10, rbx
 	test r10, r10
-	jz .L213
+	jz .L229
 	call mlane_avx2_x2_tile5_full
-.L213:
+.L229:
 	vmovdqa ymm11, [r9]
 	vbroadcasti128 ymm6, xmmword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -7926,7 +8379,7 @@ mlane_avx2_x2_tile5_raw_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L212
+	jb .L228
 	sub rdx, 32
 	add rcx, 64
 	vmovdqa [r11], ymm0
@@ -7938,7 +8391,7 @@ mlane_avx2_x2_tile5_raw_low_half:
 	add rcx, 320
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L211
+	jb .L227
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile5_raw_low_half, . - mlane_avx2_x2_tile5_raw_low_half
@@ -7972,7 +8425,7 @@ mlane_avx2_x2_tile5_part_mul:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L215:
+.L231:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm7, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm7
@@ -7996,13 +8449,13 @@ mlane_avx2_x2_tile5_part_mul:
 	add rax, 160
 	add r9, 320
 	dec r10
-	jnz .L215
+	jnz .L231
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm7, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm7
 	call mlane_avx2_x2_tile5_raw_low_half
 	mov rbx, [rdi]
-.L216:
+.L232:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -8017,7 +8470,7 @@ mlane_avx2_x2_tile5_part_mul:
 	add r11, 160
 	add rdx, 160
 	dec rbx
-	jnz .L216
+	jnz .L232
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -8071,7 +8524,7 @@ mlane_avx2_x2_tile5_part_sqr:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L217:
+.L233:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm7, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm7
@@ -8106,14 +8559,14 @@ mlane_avx2_x2_tile5_part_sqr:
 	add r9, 320
 	add r11, 160
 	dec r10
-	jnz .L217
+	jnz .L233
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm7, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm7
 	xor r12d, r12d
 	mov r11, rsi
 	xor ebx, ebx
-.L218:
+.L234:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -8129,26 +8582,26 @@ mlane_avx2_x2_tile5_part_sqr:
 	add rcx, 320
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L218
+	jb .L234
 	inc r12
 	mov rbx, [rdi]
-.L219:
+.L235:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
 	vpxor ymm3, ymm3, ymm3
 	vpxor ymm4, ymm4, ymm4
 	cmp rbx, 1
-	je .L220
+	je .L236
 	call mlane_avx2_x2_tile5_square_tile
-	jmp .L221
-.L220:
+	jmp .L237
+.L236:
 	xor r13d, r13d
-.L222:
+.L238:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L224
+	ja .L240
 	vmovdqa ymm15, [r9-64]
 	vbroadcasti128 ymm6, xmmword ptr [rax+32]
 	vpmuldq ymm7, ymm6, ymm15
@@ -8170,8 +8623,8 @@ mlane_avx2_x2_tile5_part_sqr:
 	vpsllvq ymm6, ymm6, [rdi+r13+768]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm3, ymm7, ymm3
-	jmp .L223
-.L224:
+	jmp .L239
+.L240:
 	vmovdqa ymm11, [r9]
 	vbroadcasti128 ymm6, xmmword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -8203,15 +8656,15 @@ mlane_avx2_x2_tile5_part_sqr:
 	vpsllvq ymm6, ymm6, [rdi+r13+768]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
-.L223:
+.L239:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L222
+	jb .L238
 	sub rdx, 32
 	add rcx, 64
-.L221:
+.L237:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -8220,7 +8673,7 @@ mlane_avx2_x2_tile5_part_sqr:
 	add r11, 160
 	add rdx, 160
 	dec rbx
-	jnz .L219
+	jnz .L235
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -8306,14 +8759,14 @@ mlane_avx2_x2_tile5_part_high:
 	.cfi_rel_offset r14, 0
 	mov r11, rsi
 	mov rbx, [rdi]
-.L225:
+.L241:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
 	vpxor ymm3, ymm3, ymm3
 	vpxor ymm4, ymm4, ymm4
 	xor r13d, r13d
-.L226:
+.L242:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa ymm11, [r9]
@@ -8360,14 +8813,14 @@ mlane_avx2_x2_tile5_part_high:
 	sub r9, 320
 	mov r10, rbx
 	dec r10
-	jz .L228
+	jz .L244
 	call mlane_avx2_x2_tile5_full
-.L228:
+.L244:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L226
+	jb .L242
 	sub rdx, 32
 	add rcx, 64
 	vmovdqa [r11], ymm0
@@ -8378,7 +8831,7 @@ mlane_avx2_x2_tile5_part_high:
 	add r11, 160
 	add rdx, 160
 	dec rbx
-	jnz .L225
+	jnz .L241
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -8427,7 +8880,7 @@ mlane_avx2_x2_tile6_mul:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L229:
+.L245:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm8, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm8
@@ -8455,14 +8908,14 @@ mlane_avx2_x2_tile6_mul:
 	add rax, 192
 	add r9, 384
 	dec r10
-	jnz .L229
+	jnz .L245
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm8, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm8
 	mov r11, r8
 	call mlane_avx2_x2_tile6_low_half
 	mov rbx, [rdi]
-.L230:
+.L246:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -8471,7 +8924,7 @@ mlane_avx2_x2_tile6_mul:
 	vmovdqa ymm5, ymm0
 	call mlane_avx2_x2_tile6_high_tile
 	cmp rbx, [rdi+8]
-	jbe .L231
+	jbe .L247
 	call mlane_avx2_x2_tile6_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -8479,14 +8932,14 @@ mlane_avx2_x2_tile6_mul:
 	vpaddq ymm3, ymm3, [rdi+320]
 	vpaddq ymm4, ymm4, [rdi+320]
 	vpaddq ymm5, ymm5, [rdi+320]
-	jmp .L232
-.L231:
+	jmp .L248
+.L247:
 	vpsubq ymm6, ymm6, [rdi+384]
 	vpxor ymm7, ymm7, ymm7
 	vperm2i128 ymm6, ymm6, ymm7, 33
 	vpaddq ymm0, ymm0, ymm6
 	vmovdqa ymm6, [rdi+384]
-.L232:
+.L248:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -8496,7 +8949,7 @@ mlane_avx2_x2_tile6_mul:
 	add r11, 192
 	add rdx, 192
 	dec rbx
-	jnz .L230
+	jnz .L246
 	call mlane_avx2_x2_tile6_reduce
 	vzeroupper
 	pop r14
@@ -8541,7 +8994,7 @@ mlane_avx2_x2_tile6_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L233:
+.L249:
 	mov rax, rdx
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
@@ -8554,7 +9007,7 @@ mlane_avx2_x2_tile6_sqr:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L234:
+.L250:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm8, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm8
@@ -8595,7 +9048,7 @@ mlane_avx2_x2_tile6_sqr:
 	add r9, 384
 	add r11, 192
 	dec r10
-	jnz .L234
+	jnz .L250
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm8, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm8
@@ -8603,7 +9056,7 @@ mlane_avx2_x2_tile6_sqr:
 	xor r12d, r12d
 	vmovdqa ymm6, [rdi+384]
 	xor ebx, ebx
-.L235:
+.L251:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -8622,10 +9075,10 @@ mlane_avx2_x2_tile6_sqr:
 	add rcx, 384
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L235
+	jb .L251
 	inc r12
 	mov rbx, [rdi]
-.L236:
+.L252:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -8633,16 +9086,16 @@ mlane_avx2_x2_tile6_sqr:
 	vmovdqa ymm4, ymm0
 	vmovdqa ymm5, ymm0
 	cmp rbx, 1
-	je .L237
+	je .L253
 	call mlane_avx2_x2_tile6_square_tile
-	jmp .L238
-.L237:
+	jmp .L254
+.L253:
 	xor r13d, r13d
-.L239:
+.L255:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L241
+	ja .L257
 	vmovdqa ymm15, [r9-64]
 	vbroadcasti128 ymm7, xmmword ptr [rax+32]
 	vpmuldq ymm8, ymm7, ymm15
@@ -8674,8 +9127,8 @@ mlane_avx2_x2_tile6_sqr:
 	vpsllvq ymm7, ymm7, [rdi+r13+768]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm4, ymm8, ymm4
-	jmp .L240
-.L241:
+	jmp .L256
+.L257:
 	vmovdqa ymm10, [r9]
 	vbroadcasti128 ymm7, xmmword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -8714,17 +9167,17 @@ mlane_avx2_x2_tile6_sqr:
 	vpsllvq ymm7, ymm7, [rdi+r13+768]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm5, ymm8, ymm5
-.L240:
+.L256:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L239
+	jb .L255
 	sub rdx, 32
 	add rcx, 64
-.L238:
+.L254:
 	cmp rbx, [rdi+8]
-	jbe .L242
+	jbe .L258
 	call mlane_avx2_x2_tile6_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -8732,14 +9185,14 @@ mlane_avx2_x2_tile6_sqr:
 	vpaddq ymm3, ymm3, [rdi+320]
 	vpaddq ymm4, ymm4, [rdi+320]
 	vpaddq ymm5, ymm5, [rdi+320]
-	jmp .L243
-.L242:
+	jmp .L259
+.L258:
 	vpsubq ymm6, ymm6, [rdi+384]
 	vpxor ymm7, ymm7, ymm7
 	vperm2i128 ymm6, ymm6, ymm7, 33
 	vpaddq ymm0, ymm0, ymm6
 	vmovdqa ymm6, [rdi+384]
-.L243:
+.L259:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -8749,11 +9202,11 @@ mlane_avx2_x2_tile6_sqr:
 	add r11, 192
 	add rdx, 192
 	dec rbx
-	jnz .L236
+	jnz .L252
 	call mlane_avx2_x2_tile6_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L233
+	jnz .L249
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -8782,7 +9235,7 @@ mlane_avx2_x2_tile6_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L244:
+.L260:
 	vbroadcasti128 ymm7, xmmword ptr [r8]
 	vpshufd ymm7, ymm7, 160
 	vmovdqa ymm8, [rdi+448]
@@ -8796,7 +9249,7 @@ mlane_avx2_x2_tile6_select:
 	vpxor ymm5, ymm5, ymm5
 	mov r9, rdx
 	mov rax, rcx
-.L245:
+.L261:
 	vpcmpeqd ymm9, ymm7, ymm6
 	vpaddd ymm6, ymm6, ymm8
 	vpand ymm10, ymm9, [r9]
@@ -8813,7 +9266,7 @@ mlane_avx2_x2_tile6_select:
 	vpor ymm5, ymm10, ymm5
 	add r9, [rdi+24]
 	sub rax, 2
-	ja .L245
+	ja .L261
 	vpsrlq ymm6, ymm0, 32
 	vpor ymm0, ymm6, ymm0
 	vpsrlq ymm6, ymm1, 32
@@ -8835,7 +9288,7 @@ mlane_avx2_x2_tile6_select:
 	add rsi, 192
 	add rdx, 192
 	dec r10
-	jnz .L244
+	jnz .L260
 	vzeroupper
 	ret
 	.cfi_endproc
@@ -8847,7 +9300,7 @@ mlane_avx2_x2_tile6_low_half:
 	.cfi_startproc
 	vmovdqa ymm6, [rdi+384]
 	xor ebx, ebx
-.L246:
+.L262:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -8855,7 +9308,7 @@ mlane_avx2_x2_tile6_low_half:
 	vmovdqa ymm4, ymm0
 	vmovdqa ymm5, ymm0
 	xor r13d, r13d
-.L247:
+.L263:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa ymm11, [r9+64]
@@ -8865,9 +9318,9 @@ mlane_avx2_x2_tile6_low_half:
 	vmovdqa ymm15, [r9+320]
 	mov r10, rbx
 	test r10, r10
-	jz .L248
+	jz .L264
 	call mlane_avx2_x2_tile6_full
-.L248:
+.L264:
 	vmovdqa ymm10, [r9]
 	vbroadcasti128 ymm7, xmmword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -8921,7 +9374,7 @@ mlane_avx2_x2_tile6_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L247
+	jb .L263
 	sub rdx, 32
 	add rcx, 64
 	call mlane_avx2_x2_tile6_carry
@@ -8935,7 +9388,7 @@ mlane_avx2_x2_tile6_low_half:
 	add rcx, 384
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L246
+	jb .L262
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile6_low_half, . - mlane_avx2_x2_tile6_low_half
@@ -8944,6 +9397,108 @@ mlane_avx2_x2_tile6_low_half:
 	.type mlane_avx2_x2_tile6_reduce, %function
 mlane_avx2_x2_tile6_reduce:
 	.cfi_startproc
+	mov r9, [rdi+56]
+	test r9, r9
+	jz .L266
+	mov rax, r8
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	mov r10, [rdi]
+.L267:
+	vmovdqa ymm7, [rax]
+	vpmuldq ymm8, ymm7, [r9]
+	vpaddq ymm0, ymm8, ymm0
+	vmovdqa ymm7, [rax+32]
+	vpmuldq ymm8, ymm7, [r9+32]
+	vpaddq ymm1, ymm8, ymm1
+	vmovdqa ymm7, [rax+64]
+	vpmuldq ymm8, ymm7, [r9+64]
+	vpaddq ymm0, ymm8, ymm0
+	vmovdqa ymm7, [rax+96]
+	vpmuldq ymm8, ymm7, [r9+96]
+	vpaddq ymm1, ymm8, ymm1
+	vmovdqa ymm7, [rax+128]
+	vpmuldq ymm8, ymm7, [r9+128]
+	vpaddq ymm0, ymm8, ymm0
+	vmovdqa ymm7, [rax+160]
+	vpmuldq ymm8, ymm7, [r9+160]
+	vpaddq ymm1, ymm8, ymm1
+	add rax, 192
+	add r9, 192
+	dec r10
+	jnz .L267
+	imul rcx, qword ptr [rdi+24], 2
+	add rcx, r8
+	vpaddq ymm0, ymm0, ymm1
+	vperm2i128 ymm1, ymm0, ymm0, 1
+	vpaddq ymm0, ymm0, ymm1
+	vpmuldq ymm1, ymm0, [rdi+576]
+	vpsubq ymm1, ymm1, [rdi+256]
+	vpand ymm1, ymm1, [rdi+128]
+	vpaddq ymm1, ymm1, [rdi+256]
+	vmovdqa [rcx], ymm1
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm0, ymm0, [rdi+384]
+	vpmuldq ymm7, ymm1, [rdi+512]
+	vpaddq ymm0, ymm7, ymm0
+	vpsrlvq ymm6, ymm0, [rdi+192]
+	mov r12, rax
+	lea rdx, [rax-16]
+	mov r11, rsi
+	mov rbx, [rdi]
+.L268:
+	vmovdqa ymm0, [r12]
+	vmovdqa ymm1, [r12+32]
+	vmovdqa ymm2, [r12+64]
+	vmovdqa ymm3, [r12+96]
+	vmovdqa ymm4, [r12+128]
+	vmovdqa ymm5, [r12+160]
+	mov rax, r8
+.L269:
+	vbroadcasti128 ymm7, xmmword ptr [rax]
+	vpmuldq ymm8, ymm7, [r9]
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, [r9+32]
+	vpaddq ymm1, ymm8, ymm1
+	vpmuldq ymm8, ymm7, [r9+64]
+	vpaddq ymm2, ymm8, ymm2
+	vpmuldq ymm8, ymm7, [r9+96]
+	vpaddq ymm3, ymm8, ymm3
+	vpmuldq ymm8, ymm7, [r9+128]
+	vpaddq ymm4, ymm8, ymm4
+	vpmuldq ymm8, ymm7, [r9+160]
+	vpaddq ymm5, ymm8, ymm5
+	add r9, 192
+	add rax, 16
+	cmp rax, rdx
+	jb .L269
+	vbroadcasti128 ymm7, xmmword ptr [rcx]
+	vpmuldq ymm8, ymm7, [r9]
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, [r9+32]
+	vpaddq ymm1, ymm8, ymm1
+	vpmuldq ymm8, ymm7, [r9+64]
+	vpaddq ymm2, ymm8, ymm2
+	vpmuldq ymm8, ymm7, [r9+96]
+	vpaddq ymm3, ymm8, ymm3
+	vpmuldq ymm8, ymm7, [r9+128]
+	vpaddq ymm4, ymm8, ymm4
+	vpmuldq ymm8, ymm7, [r9+160]
+	vpaddq ymm5, ymm8, ymm5
+	add r9, 192
+	call mlane_avx2_x2_tile6_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	add r11, 192
+	add r12, 192
+	dec rbx
+	jnz .L268
+	ret
+.L266:
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	/* q = t (-1/m) mod R */
@@ -8960,7 +9515,7 @@ mlane_avx2_x2_tile6_reduce:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L250:
+.L270:
 	vmovdqa ymm7, [rax]
 	vpmuldq ymm8, ymm7, [r9]
 	vpaddq ymm0, ymm8, ymm0
@@ -8994,7 +9549,7 @@ mlane_avx2_x2_tile6_reduce:
 	add rax, 192
 	add r9, 384
 	dec r10
-	jnz .L250
+	jnz .L270
 	vmovdqa ymm2, [r12-32]
 	vpmuldq ymm7, ymm2, [r9]
 	vpaddq ymm0, ymm7, ymm0
@@ -9011,7 +9566,7 @@ mlane_avx2_x2_tile6_reduce:
 	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L251:
+.L271:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -9030,7 +9585,7 @@ mlane_avx2_x2_tile6_reduce:
 	add r11, 192
 	add r12, 192
 	dec rbx
-	jnz .L251
+	jnz .L271
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile6_reduce, . - mlane_avx2_x2_tile6_reduce
@@ -9040,20 +9595,20 @@ mlane_avx2_x2_tile6_reduce:
 mlane_avx2_x2_tile6_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L252:
+.L272:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_avx2_x2_tile6_tail
 	mov r10, rbx
 	dec r10
-	jz .L253
+	jz .L273
 	call mlane_avx2_x2_tile6_full
-.L253:
+.L273:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L252
+	jb .L272
 	sub rdx, 32
 	add rcx, 64
 	ret
@@ -9065,31 +9620,31 @@ mlane_avx2_x2_tile6_high_tile:
 mlane_avx2_x2_tile6_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L254:
+.L274:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L255
+	jnz .L275
 	vmovdqa ymm11, [r9+64]
 	vmovdqa ymm12, [r9+128]
 	vmovdqa ymm13, [r9+192]
 	vmovdqa ymm14, [r9+256]
 	vmovdqa ymm15, [r9+320]
 	test r10, r10
-	jmp .L256
-.L255:
+	jmp .L276
+.L275:
 	call mlane_avx2_x2_tile6_tail
 	dec r10
-.L256:
-	jz .L257
+.L276:
+	jz .L277
 	call mlane_avx2_x2_tile6_full
-.L257:
+.L277:
 	test rbx, 1
-	jnz .L258
+	jnz .L278
 	cmp r13, 0
-	ja .L261
+	ja .L281
 	vmovdqa ymm10, [r9]
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14]
 	vpsllvq ymm7, ymm7, [rdi+r13+768]
@@ -9124,8 +9679,8 @@ mlane_avx2_x2_tile6_square_tile:
 	vbroadcasti128 ymm7, xmmword ptr [rax+64]
 	vpmuldq ymm8, ymm7, ymm13
 	vpaddq ymm5, ymm8, ymm5
-	jmp .L260
-.L261:
+	jmp .L280
+.L281:
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14]
 	vpsllvq ymm7, ymm7, [rdi+r13+768]
 	vpmuldq ymm8, ymm7, ymm11
@@ -9152,11 +9707,11 @@ mlane_avx2_x2_tile6_square_tile:
 	vpsllvq ymm7, ymm7, [rdi+r13+768]
 	vpmuldq ymm8, ymm7, ymm13
 	vpaddq ymm5, ymm8, ymm5
-.L260:
-	jmp .L259
-.L258:
+.L280:
+	jmp .L279
+.L278:
 	cmp r13, 0
-	ja .L263
+	ja .L283
 	vmovdqa ymm10, [r9]
 	vbroadcasti128 ymm7, xmmword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -9233,8 +9788,8 @@ mlane_avx2_x2_tile6_square_tile:
 	vbroadcasti128 ymm7, xmmword ptr [rax+160]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm5, ymm8, ymm5
-	jmp .L262
-.L263:
+	jmp .L282
+.L283:
 	vmovdqa ymm10, [r9]
 	vbroadcasti128 ymm7, xmmword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -9303,13 +9858,13 @@ mlane_avx2_x2_tile6_square_tile:
 	vpsllvq ymm7, ymm7, [rdi+r13+768]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm5, ymm8, ymm5
-.L262:
-.L259:
+.L282:
+.L279:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L254
+	jb .L274
 	sub rdx, 32
 	add rcx, 64
 	ret
@@ -9321,7 +9876,7 @@ mlane_avx2_x2_tile6_square_tile:
 mlane_avx2_x2_tile6_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L265
+	ja .L285
 	vmovdqa ymm15, [r9-64]
 	vbroadcasti128 ymm7, xmmword ptr [rax+32]
 	vpmuldq ymm8, ymm7, ymm15
@@ -9362,8 +9917,8 @@ mlane_avx2_x2_tile6_tail:
 	vpaddq ymm3, ymm8, ymm3
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm4, ymm8, ymm4
-	jmp .L264
-.L265:
+	jmp .L284
+.L285:
 	vmovdqa ymm10, [r9]
 	vbroadcasti128 ymm7, xmmword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -9418,7 +9973,7 @@ mlane_avx2_x2_tile6_tail:
 	vpaddq ymm4, ymm8, ymm4
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm5, ymm8, ymm5
-.L264:
+.L284:
 	add rax, 192
 	sub r9, 384
 	ret
@@ -9429,7 +9984,7 @@ mlane_avx2_x2_tile6_tail:
 	.type mlane_avx2_x2_tile6_full, %function
 mlane_avx2_x2_tile6_full:
 	.cfi_startproc
-.L266:
+.L286:
 	vmovdqa ymm10, [r9]
 	vbroadcasti128 ymm7, xmmword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -9517,7 +10072,7 @@ mlane_avx2_x2_tile6_full:
 	add rax, 192
 	sub r9, 384
 	dec r10
-	jnz .L266
+	jnz .L286
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile6_full, . - mlane_avx2_x2_tile6_full
@@ -9592,7 +10147,7 @@ mlane_avx2_x2_tile6_raw_low_half:
 	.cfi_startproc
 	mov r11, rsi
 	xor ebx, ebx
-.L268:
+.L288:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -9600,7 +10155,7 @@ mlane_avx2_x2_tile6_raw_low_half:
 	vpxor ymm4, ymm4, ymm4
 	vpxor ymm5, ymm5, ymm5
 	xor r13d, r13d
-.L269:
+.L289:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa ymm11, [r9+64]
@@ -9610,9 +10165,9 @@ mlane_avx2_x2_tile6_raw_low_half:
 	vmovdqa ymm15, [r9+320]
 	mov r10, rbx
 	test r10, r10
-	jz .L270
+	jz .L290
 	call mlane_avx2_x2_tile6_full
-.L270:
+.L290:
 	vmovdqa ymm10, [r9]
 	vbroadcasti128 ymm7, xmmword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -9666,7 +10221,7 @@ mlane_avx2_x2_tile6_raw_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L269
+	jb .L289
 	sub rdx, 32
 	add rcx, 64
 	vmovdqa [r11], ymm0
@@ -9679,7 +10234,7 @@ mlane_avx2_x2_tile6_raw_low_half:
 	add rcx, 384
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L268
+	jb .L288
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile6_raw_low_half, . - mlane_avx2_x2_tile6_raw_low_half
@@ -9713,7 +10268,7 @@ mlane_avx2_x2_tile6_part_mul:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L272:
+.L292:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm8, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm8
@@ -9741,13 +10296,13 @@ mlane_avx2_x2_tile6_part_mul:
 	add rax, 192
 	add r9, 384
 	dec r10
-	jnz .L272
+	jnz .L292
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm8, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm8
 	call mlane_avx2_x2_tile6_raw_low_half
 	mov rbx, [rdi]
-.L273:
+.L293:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -9764,7 +10319,7 @@ mlane_avx2_x2_tile6_part_mul:
 	add r11, 192
 	add rdx, 192
 	dec rbx
-	jnz .L273
+	jnz .L293
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -9818,7 +10373,7 @@ mlane_avx2_x2_tile6_part_sqr:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L274:
+.L294:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm8, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm8
@@ -9859,14 +10414,14 @@ mlane_avx2_x2_tile6_part_sqr:
 	add r9, 384
 	add r11, 192
 	dec r10
-	jnz .L274
+	jnz .L294
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm8, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm8
 	xor r12d, r12d
 	mov r11, rsi
 	xor ebx, ebx
-.L275:
+.L295:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -9884,10 +10439,10 @@ mlane_avx2_x2_tile6_part_sqr:
 	add rcx, 384
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L275
+	jb .L295
 	inc r12
 	mov rbx, [rdi]
-.L276:
+.L296:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -9895,16 +10450,16 @@ mlane_avx2_x2_tile6_part_sqr:
 	vpxor ymm4, ymm4, ymm4
 	vpxor ymm5, ymm5, ymm5
 	cmp rbx, 1
-	je .L277
+	je .L297
 	call mlane_avx2_x2_tile6_square_tile
-	jmp .L278
-.L277:
+	jmp .L298
+.L297:
 	xor r13d, r13d
-.L279:
+.L299:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L281
+	ja .L301
 	vmovdqa ymm15, [r9-64]
 	vbroadcasti128 ymm7, xmmword ptr [rax+32]
 	vpmuldq ymm8, ymm7, ymm15
@@ -9936,8 +10491,8 @@ mlane_avx2_x2_tile6_part_sqr:
 	vpsllvq ymm7, ymm7, [rdi+r13+768]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm4, ymm8, ymm4
-	jmp .L280
-.L281:
+	jmp .L300
+.L301:
 	vmovdqa ymm10, [r9]
 	vbroadcasti128 ymm7, xmmword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -9976,15 +10531,15 @@ mlane_avx2_x2_tile6_part_sqr:
 	vpsllvq ymm7, ymm7, [rdi+r13+768]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm5, ymm8, ymm5
-.L280:
+.L300:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L279
+	jb .L299
 	sub rdx, 32
 	add rcx, 64
-.L278:
+.L298:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -9994,7 +10549,7 @@ mlane_avx2_x2_tile6_part_sqr:
 	add r11, 192
 	add rdx, 192
 	dec rbx
-	jnz .L276
+	jnz .L296
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -10080,7 +10635,7 @@ mlane_avx2_x2_tile6_part_high:
 	.cfi_rel_offset r14, 0
 	mov r11, rsi
 	mov rbx, [rdi]
-.L282:
+.L302:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -10088,7 +10643,7 @@ mlane_avx2_x2_tile6_part_high:
 	vpxor ymm4, ymm4, ymm4
 	vpxor ymm5, ymm5, ymm5
 	xor r13d, r13d
-.L283:
+.L303:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa ymm10, [r9]
@@ -10149,14 +10704,14 @@ mlane_avx2_x2_tile6_part_high:
 	sub r9, 384
 	mov r10, rbx
 	dec r10
-	jz .L285
+	jz .L305
 	call mlane_avx2_x2_tile6_full
-.L285:
+.L305:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L283
+	jb .L303
 	sub rdx, 32
 	add rcx, 64
 	vmovdqa [r11], ymm0
@@ -10168,7 +10723,7 @@ mlane_avx2_x2_tile6_part_high:
 	add r11, 192
 	add rdx, 192
 	dec rbx
-	jnz .L282
+	jnz .L302
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14

@@ -541,6 +541,133 @@ mlane_avx2_x4_tile9_low_half:
 	.type mlane_avx2_x4_tile9_reduce, %function
 mlane_avx2_x4_tile9_reduce:
 	.cfi_startproc
+	mov r9, [rdi+56]
+	test r9, r9
+	jz .L18
+	mov rax, r8
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	mov r10, [rdi]
+.L19:
+	vmovdqa ymm10, [rax]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm0, ymm11, ymm0
+	vmovdqa ymm10, [rax+32]
+	vpmuldq ymm11, ymm10, [r9+32]
+	vpaddq ymm1, ymm11, ymm1
+	vmovdqa ymm10, [rax+64]
+	vpmuldq ymm11, ymm10, [r9+64]
+	vpaddq ymm0, ymm11, ymm0
+	vmovdqa ymm10, [rax+96]
+	vpmuldq ymm11, ymm10, [r9+96]
+	vpaddq ymm1, ymm11, ymm1
+	vmovdqa ymm10, [rax+128]
+	vpmuldq ymm11, ymm10, [r9+128]
+	vpaddq ymm0, ymm11, ymm0
+	vmovdqa ymm10, [rax+160]
+	vpmuldq ymm11, ymm10, [r9+160]
+	vpaddq ymm1, ymm11, ymm1
+	vmovdqa ymm10, [rax+192]
+	vpmuldq ymm11, ymm10, [r9+192]
+	vpaddq ymm0, ymm11, ymm0
+	vmovdqa ymm10, [rax+224]
+	vpmuldq ymm11, ymm10, [r9+224]
+	vpaddq ymm1, ymm11, ymm1
+	vmovdqa ymm10, [rax+256]
+	vpmuldq ymm11, ymm10, [r9+256]
+	vpaddq ymm0, ymm11, ymm0
+	add rax, 288
+	add r9, 288
+	dec r10
+	jnz .L19
+	imul rcx, qword ptr [rdi+24], 2
+	add rcx, r8
+	vpaddq ymm0, ymm0, ymm1
+	vpmuldq ymm1, ymm0, [rdi+576]
+	vpsubq ymm1, ymm1, [rdi+256]
+	vpand ymm1, ymm1, [rdi+128]
+	vpaddq ymm1, ymm1, [rdi+256]
+	vmovdqa [rcx], ymm1
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm0, ymm0, [rdi+384]
+	vpmuldq ymm10, ymm1, [rdi+512]
+	vpaddq ymm0, ymm10, ymm0
+	vpsrlvq ymm9, ymm0, [rdi+192]
+	mov r12, rax
+	lea rdx, [rax-32]
+	mov r11, rsi
+	mov rbx, [rdi]
+.L20:
+	vmovdqa ymm0, [r12]
+	vmovdqa ymm1, [r12+32]
+	vmovdqa ymm2, [r12+64]
+	vmovdqa ymm3, [r12+96]
+	vmovdqa ymm4, [r12+128]
+	vmovdqa ymm5, [r12+160]
+	vmovdqa ymm6, [r12+192]
+	vmovdqa ymm7, [r12+224]
+	vmovdqa ymm8, [r12+256]
+	mov rax, r8
+.L21:
+	vmovdqu ymm10, [rax]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9+32]
+	vpaddq ymm1, ymm11, ymm1
+	vpmuldq ymm11, ymm10, [r9+64]
+	vpaddq ymm2, ymm11, ymm2
+	vpmuldq ymm11, ymm10, [r9+96]
+	vpaddq ymm3, ymm11, ymm3
+	vpmuldq ymm11, ymm10, [r9+128]
+	vpaddq ymm4, ymm11, ymm4
+	vpmuldq ymm11, ymm10, [r9+160]
+	vpaddq ymm5, ymm11, ymm5
+	vpmuldq ymm11, ymm10, [r9+192]
+	vpaddq ymm6, ymm11, ymm6
+	vpmuldq ymm11, ymm10, [r9+224]
+	vpaddq ymm7, ymm11, ymm7
+	vpmuldq ymm11, ymm10, [r9+256]
+	vpaddq ymm8, ymm11, ymm8
+	add r9, 288
+	add rax, 32
+	cmp rax, rdx
+	jb .L21
+	vmovdqu ymm10, [rcx]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9+32]
+	vpaddq ymm1, ymm11, ymm1
+	vpmuldq ymm11, ymm10, [r9+64]
+	vpaddq ymm2, ymm11, ymm2
+	vpmuldq ymm11, ymm10, [r9+96]
+	vpaddq ymm3, ymm11, ymm3
+	vpmuldq ymm11, ymm10, [r9+128]
+	vpaddq ymm4, ymm11, ymm4
+	vpmuldq ymm11, ymm10, [r9+160]
+	vpaddq ymm5, ymm11, ymm5
+	vpmuldq ymm11, ymm10, [r9+192]
+	vpaddq ymm6, ymm11, ymm6
+	vpmuldq ymm11, ymm10, [r9+224]
+	vpaddq ymm7, ymm11, ymm7
+	vpmuldq ymm11, ymm10, [r9+256]
+	vpaddq ymm8, ymm11, ymm8
+	add r9, 288
+	call mlane_avx2_x4_tile9_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	vmovdqa [r11+224], ymm7
+	vmovdqa [r11+256], ymm8
+	add r11, 288
+	add r12, 288
+	dec rbx
+	jnz .L20
+	ret
+.L18:
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	/* q = t (-1/m) mod R */
@@ -557,7 +684,7 @@ mlane_avx2_x4_tile9_reduce:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L18:
+.L22:
 	vmovdqa ymm10, [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -606,7 +733,7 @@ mlane_avx2_x4_tile9_reduce:
 	add rax, 288
 	add r9, 576
 	dec r10
-	jnz .L18
+	jnz .L22
 	vmovdqa ymm2, [r12-32]
 	vpmuldq ymm10, ymm2, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -619,7 +746,7 @@ mlane_avx2_x4_tile9_reduce:
 	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L19:
+.L23:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -644,7 +771,7 @@ mlane_avx2_x4_tile9_reduce:
 	add r11, 288
 	add r12, 288
 	dec rbx
-	jnz .L19
+	jnz .L23
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile9_reduce, . - mlane_avx2_x4_tile9_reduce
@@ -658,9 +785,9 @@ mlane_avx2_x4_tile9_high_tile:
 	call mlane_avx2_x4_tile9_tail
 	mov r10, rbx
 	dec r10
-	jz .L20
+	jz .L24
 	call mlane_avx2_x4_tile9_full
-.L20:
+.L24:
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile9_high_tile, . - mlane_avx2_x4_tile9_high_tile
@@ -674,18 +801,18 @@ mlane_avx2_x4_tile9_square_tile:
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L21
+	jnz .L25
 	test r10, r10
-	jmp .L22
-.L21:
+	jmp .L26
+.L25:
 	call mlane_avx2_x4_tile9_tail
 	dec r10
-.L22:
-	jz .L23
+.L26:
+	jz .L27
 	call mlane_avx2_x4_tile9_full
-.L23:
+.L27:
 	test rbx, 1
-	jnz .L24
+	jnz .L28
 	vmovdqu ymm10, [rax+r14]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -745,8 +872,8 @@ mlane_avx2_x4_tile9_square_tile:
 	vmovdqu ymm10, [rax+r14+128]
 	vpmuldq ymm11, ymm10, [r9+128]
 	vpaddq ymm8, ymm11, ymm8
-	jmp .L25
-.L24:
+	jmp .L29
+.L28:
 	vmovdqu ymm10, [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -890,7 +1017,7 @@ mlane_avx2_x4_tile9_square_tile:
 	vmovdqu ymm10, [rax+256]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm8, ymm11, ymm8
-.L25:
+.L29:
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile9_square_tile, . - mlane_avx2_x4_tile9_square_tile
@@ -989,7 +1116,7 @@ mlane_avx2_x4_tile9_tail:
 	.type mlane_avx2_x4_tile9_full, %function
 mlane_avx2_x4_tile9_full:
 	.cfi_startproc
-.L29:
+.L33:
 	vmovdqu ymm10, [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -1164,7 +1291,7 @@ mlane_avx2_x4_tile9_full:
 	add rax, 288
 	sub r9, 288
 	dec r10
-	jnz .L29
+	jnz .L33
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile9_full, . - mlane_avx2_x4_tile9_full
@@ -1238,7 +1365,7 @@ mlane_avx2_x4_tile7_mul:
 	mov r11, r8
 	call mlane_avx2_x4_tile7_low_half
 	mov rbx, [rdi]
-.L31:
+.L35:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -1248,7 +1375,7 @@ mlane_avx2_x4_tile7_mul:
 	vmovdqa ymm6, ymm0
 	call mlane_avx2_x4_tile7_high_tile
 	cmp rbx, [rdi+8]
-	jbe .L32
+	jbe .L36
 	call mlane_avx2_x4_tile7_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -1257,12 +1384,12 @@ mlane_avx2_x4_tile7_mul:
 	vpaddq ymm4, ymm4, [rdi+320]
 	vpaddq ymm5, ymm5, [rdi+320]
 	vpaddq ymm6, ymm6, [rdi+320]
-	jmp .L33
-.L32:
+	jmp .L37
+.L36:
 	vpsubq ymm7, ymm7, [rdi+384]
 	vpaddq ymm0, ymm0, ymm7
 	vmovdqa ymm7, [rdi+384]
-.L33:
+.L37:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -1273,7 +1400,7 @@ mlane_avx2_x4_tile7_mul:
 	add r11, 224
 	add rdx, 224
 	dec rbx
-	jnz .L31
+	jnz .L35
 	call mlane_avx2_x4_tile7_reduce
 	vzeroupper
 	pop r14
@@ -1318,7 +1445,7 @@ mlane_avx2_x4_tile7_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L34:
+.L38:
 	mov rcx, rdx
 	mov rax, rdx
 	imul rdx, qword ptr [rdi+24], 2
@@ -1327,7 +1454,7 @@ mlane_avx2_x4_tile7_sqr:
 	mov r14, rax
 	sub r14, rdx
 	mov r10, [rdi]
-.L35:
+.L39:
 	vmovdqa ymm1, [rax]
 	vpaddq ymm8, ymm1, ymm1
 	vmovdqa [r11], ymm8
@@ -1352,12 +1479,12 @@ mlane_avx2_x4_tile7_sqr:
 	add rax, 224
 	add r11, 224
 	dec r10
-	jnz .L35
+	jnz .L39
 	mov r11, r8
 	xor r12d, r12d
 	vmovdqa ymm7, [rdi+384]
 	xor ebx, ebx
-.L36:
+.L40:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -1378,10 +1505,10 @@ mlane_avx2_x4_tile7_sqr:
 	add rcx, 224
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L36
+	jb .L40
 	inc r12
 	mov rbx, [rdi]
-.L37:
+.L41:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -1390,10 +1517,10 @@ mlane_avx2_x4_tile7_sqr:
 	vmovdqa ymm5, ymm0
 	vmovdqa ymm6, ymm0
 	cmp rbx, 1
-	je .L38
+	je .L42
 	call mlane_avx2_x4_tile7_square_tile
-	jmp .L39
-.L38:
+	jmp .L43
+.L42:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqu ymm8, [rax+32]
@@ -1428,9 +1555,9 @@ mlane_avx2_x4_tile7_sqr:
 	vmovdqu ymm8, [rax+r14+192]
 	vpmuldq ymm9, ymm8, [r9-32]
 	vpaddq ymm5, ymm9, ymm5
-.L39:
+.L43:
 	cmp rbx, [rdi+8]
-	jbe .L41
+	jbe .L45
 	call mlane_avx2_x4_tile7_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -1439,12 +1566,12 @@ mlane_avx2_x4_tile7_sqr:
 	vpaddq ymm4, ymm4, [rdi+320]
 	vpaddq ymm5, ymm5, [rdi+320]
 	vpaddq ymm6, ymm6, [rdi+320]
-	jmp .L42
-.L41:
+	jmp .L46
+.L45:
 	vpsubq ymm7, ymm7, [rdi+384]
 	vpaddq ymm0, ymm0, ymm7
 	vmovdqa ymm7, [rdi+384]
-.L42:
+.L46:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -1455,11 +1582,11 @@ mlane_avx2_x4_tile7_sqr:
 	add r11, 224
 	add rdx, 224
 	dec rbx
-	jnz .L37
+	jnz .L41
 	call mlane_avx2_x4_tile7_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L34
+	jnz .L38
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -1488,7 +1615,7 @@ mlane_avx2_x4_tile7_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L43:
+.L47:
 	vmovdqu ymm8, [r8]
 	vpshufd ymm8, ymm8, 160
 	vmovdqa ymm9, [rdi+448]
@@ -1503,7 +1630,7 @@ mlane_avx2_x4_tile7_select:
 	vpxor ymm6, ymm6, ymm6
 	mov r9, rdx
 	mov rax, rcx
-.L44:
+.L48:
 	vpcmpeqd ymm10, ymm8, ymm7
 	vpaddd ymm7, ymm7, ymm9
 	vpand ymm11, ymm10, [r9]
@@ -1522,7 +1649,7 @@ mlane_avx2_x4_tile7_select:
 	vpor ymm6, ymm11, ymm6
 	add r9, [rdi+24]
 	sub rax, 2
-	ja .L44
+	ja .L48
 	vpsrlq ymm7, ymm0, 32
 	vpor ymm0, ymm7, ymm0
 	vpsrlq ymm7, ymm1, 32
@@ -1547,7 +1674,7 @@ mlane_avx2_x4_tile7_select:
 	add rsi, 224
 	add rdx, 224
 	dec r10
-	jnz .L43
+	jnz .L47
 	vzeroupper
 	ret
 	.cfi_endproc
@@ -1559,7 +1686,7 @@ mlane_avx2_x4_tile7_low_half:
 	.cfi_startproc
 	vmovdqa ymm7, [rdi+384]
 	xor ebx, ebx
-.L45:
+.L49:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -1571,9 +1698,9 @@ mlane_avx2_x4_tile7_low_half:
 	mov r9, rcx
 	mov r10, rbx
 	test r10, r10
-	jz .L46
+	jz .L50
 	call mlane_avx2_x4_tile7_full
-.L46:
+.L50:
 	vmovdqu ymm8, [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -1649,7 +1776,7 @@ mlane_avx2_x4_tile7_low_half:
 	add rcx, 224
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L45
+	jb .L49
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile7_low_half, . - mlane_avx2_x4_tile7_low_half
@@ -1658,6 +1785,115 @@ mlane_avx2_x4_tile7_low_half:
 	.type mlane_avx2_x4_tile7_reduce, %function
 mlane_avx2_x4_tile7_reduce:
 	.cfi_startproc
+	mov r9, [rdi+56]
+	test r9, r9
+	jz .L52
+	mov rax, r8
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	mov r10, [rdi]
+.L53:
+	vmovdqa ymm8, [rax]
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm0, ymm9, ymm0
+	vmovdqa ymm8, [rax+32]
+	vpmuldq ymm9, ymm8, [r9+32]
+	vpaddq ymm1, ymm9, ymm1
+	vmovdqa ymm8, [rax+64]
+	vpmuldq ymm9, ymm8, [r9+64]
+	vpaddq ymm0, ymm9, ymm0
+	vmovdqa ymm8, [rax+96]
+	vpmuldq ymm9, ymm8, [r9+96]
+	vpaddq ymm1, ymm9, ymm1
+	vmovdqa ymm8, [rax+128]
+	vpmuldq ymm9, ymm8, [r9+128]
+	vpaddq ymm0, ymm9, ymm0
+	vmovdqa ymm8, [rax+160]
+	vpmuldq ymm9, ymm8, [r9+160]
+	vpaddq ymm1, ymm9, ymm1
+	vmovdqa ymm8, [rax+192]
+	vpmuldq ymm9, ymm8, [r9+192]
+	vpaddq ymm0, ymm9, ymm0
+	add rax, 224
+	add r9, 224
+	dec r10
+	jnz .L53
+	imul rcx, qword ptr [rdi+24], 2
+	add rcx, r8
+	vpaddq ymm0, ymm0, ymm1
+	vpmuldq ymm1, ymm0, [rdi+576]
+	vpsubq ymm1, ymm1, [rdi+256]
+	vpand ymm1, ymm1, [rdi+128]
+	vpaddq ymm1, ymm1, [rdi+256]
+	vmovdqa [rcx], ymm1
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm0, ymm0, [rdi+384]
+	vpmuldq ymm8, ymm1, [rdi+512]
+	vpaddq ymm0, ymm8, ymm0
+	vpsrlvq ymm7, ymm0, [rdi+192]
+	mov r12, rax
+	lea rdx, [rax-32]
+	mov r11, rsi
+	mov rbx, [rdi]
+.L54:
+	vmovdqa ymm0, [r12]
+	vmovdqa ymm1, [r12+32]
+	vmovdqa ymm2, [r12+64]
+	vmovdqa ymm3, [r12+96]
+	vmovdqa ymm4, [r12+128]
+	vmovdqa ymm5, [r12+160]
+	vmovdqa ymm6, [r12+192]
+	mov rax, r8
+.L55:
+	vmovdqu ymm8, [rax]
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9+32]
+	vpaddq ymm1, ymm9, ymm1
+	vpmuldq ymm9, ymm8, [r9+64]
+	vpaddq ymm2, ymm9, ymm2
+	vpmuldq ymm9, ymm8, [r9+96]
+	vpaddq ymm3, ymm9, ymm3
+	vpmuldq ymm9, ymm8, [r9+128]
+	vpaddq ymm4, ymm9, ymm4
+	vpmuldq ymm9, ymm8, [r9+160]
+	vpaddq ymm5, ymm9, ymm5
+	vpmuldq ymm9, ymm8, [r9+192]
+	vpaddq ymm6, ymm9, ymm6
+	add r9, 224
+	add rax, 32
+	cmp rax, rdx
+	jb .L55
+	vmovdqu ymm8, [rcx]
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9+32]
+	vpaddq ymm1, ymm9, ymm1
+	vpmuldq ymm9, ymm8, [r9+64]
+	vpaddq ymm2, ymm9, ymm2
+	vpmuldq ymm9, ymm8, [r9+96]
+	vpaddq ymm3, ymm9, ymm3
+	vpmuldq ymm9, ymm8, [r9+128]
+	vpaddq ymm4, ymm9, ymm4
+	vpmuldq ymm9, ymm8, [r9+160]
+	vpaddq ymm5, ymm9, ymm5
+	vpmuldq ymm9, ymm8, [r9+192]
+	vpaddq ymm6, ymm9, ymm6
+	add r9, 224
+	call mlane_avx2_x4_tile7_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	add r11, 224
+	add r12, 224
+	dec rbx
+	jnz .L54
+	ret
+.L52:
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	/* q = t (-1/m) mod R */
@@ -1674,7 +1910,7 @@ mlane_avx2_x4_tile7_reduce:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L48:
+.L56:
 	vmovdqa ymm8, [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -1713,7 +1949,7 @@ mlane_avx2_x4_tile7_reduce:
 	add rax, 224
 	add r9, 448
 	dec r10
-	jnz .L48
+	jnz .L56
 	vmovdqa ymm2, [r12-32]
 	vpmuldq ymm8, ymm2, [r9]
 	vpaddq ymm0, ymm8, ymm0
@@ -1726,7 +1962,7 @@ mlane_avx2_x4_tile7_reduce:
 	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L49:
+.L57:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -1747,7 +1983,7 @@ mlane_avx2_x4_tile7_reduce:
 	add r11, 224
 	add r12, 224
 	dec rbx
-	jnz .L49
+	jnz .L57
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile7_reduce, . - mlane_avx2_x4_tile7_reduce
@@ -1761,9 +1997,9 @@ mlane_avx2_x4_tile7_high_tile:
 	call mlane_avx2_x4_tile7_tail
 	mov r10, rbx
 	dec r10
-	jz .L50
+	jz .L58
 	call mlane_avx2_x4_tile7_full
-.L50:
+.L58:
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile7_high_tile, . - mlane_avx2_x4_tile7_high_tile
@@ -1777,18 +2013,18 @@ mlane_avx2_x4_tile7_square_tile:
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L51
+	jnz .L59
 	test r10, r10
-	jmp .L52
-.L51:
+	jmp .L60
+.L59:
 	call mlane_avx2_x4_tile7_tail
 	dec r10
-.L52:
-	jz .L53
+.L60:
+	jz .L61
 	call mlane_avx2_x4_tile7_full
-.L53:
+.L61:
 	test rbx, 1
-	jnz .L54
+	jnz .L62
 	vmovdqu ymm8, [rax+r14]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -1828,8 +2064,8 @@ mlane_avx2_x4_tile7_square_tile:
 	vmovdqu ymm8, [rax+r14+96]
 	vpmuldq ymm9, ymm8, [r9+96]
 	vpaddq ymm6, ymm9, ymm6
-	jmp .L55
-.L54:
+	jmp .L63
+.L62:
 	vmovdqu ymm8, [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -1920,7 +2156,7 @@ mlane_avx2_x4_tile7_square_tile:
 	vmovdqu ymm8, [rax+192]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm6, ymm9, ymm6
-.L55:
+.L63:
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile7_square_tile, . - mlane_avx2_x4_tile7_square_tile
@@ -1987,7 +2223,7 @@ mlane_avx2_x4_tile7_tail:
 	.type mlane_avx2_x4_tile7_full, %function
 mlane_avx2_x4_tile7_full:
 	.cfi_startproc
-.L59:
+.L67:
 	vmovdqu ymm8, [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -2096,7 +2332,7 @@ mlane_avx2_x4_tile7_full:
 	add rax, 224
 	sub r9, 224
 	dec r10
-	jnz .L59
+	jnz .L67
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile7_full, . - mlane_avx2_x4_tile7_full
@@ -2143,7 +2379,7 @@ mlane_avx2_x4_tile7_raw_low_half:
 	.cfi_startproc
 	mov r11, rsi
 	xor ebx, ebx
-.L61:
+.L69:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -2155,9 +2391,9 @@ mlane_avx2_x4_tile7_raw_low_half:
 	mov r9, rcx
 	mov r10, rbx
 	test r10, r10
-	jz .L62
+	jz .L70
 	call mlane_avx2_x4_tile7_full
-.L62:
+.L70:
 	vmovdqu ymm8, [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -2232,7 +2468,7 @@ mlane_avx2_x4_tile7_raw_low_half:
 	add rcx, 224
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L61
+	jb .L69
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile7_raw_low_half, . - mlane_avx2_x4_tile7_raw_low_half
@@ -2261,7 +2497,7 @@ mlane_avx2_x4_tile7_part_mul:
 	.cfi_rel_offset r14, 0
 	call mlane_avx2_x4_tile7_raw_low_half
 	mov rbx, [rdi]
-.L64:
+.L72:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -2280,7 +2516,7 @@ mlane_avx2_x4_tile7_part_mul:
 	add r11, 224
 	add rdx, 224
 	dec rbx
-	jnz .L64
+	jnz .L72
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -2330,7 +2566,7 @@ mlane_avx2_x4_tile7_part_sqr:
 	mov r14, rax
 	sub r14, rdx
 	mov r10, [rdi]
-.L65:
+.L73:
 	vmovdqa ymm1, [rax]
 	vpaddq ymm8, ymm1, ymm1
 	vmovdqa [r11], ymm8
@@ -2355,11 +2591,11 @@ mlane_avx2_x4_tile7_part_sqr:
 	add rax, 224
 	add r11, 224
 	dec r10
-	jnz .L65
+	jnz .L73
 	xor r12d, r12d
 	mov r11, rsi
 	xor ebx, ebx
-.L66:
+.L74:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -2379,10 +2615,10 @@ mlane_avx2_x4_tile7_part_sqr:
 	add rcx, 224
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L66
+	jb .L74
 	inc r12
 	mov rbx, [rdi]
-.L67:
+.L75:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -2391,10 +2627,10 @@ mlane_avx2_x4_tile7_part_sqr:
 	vpxor ymm5, ymm5, ymm5
 	vpxor ymm6, ymm6, ymm6
 	cmp rbx, 1
-	je .L68
+	je .L76
 	call mlane_avx2_x4_tile7_square_tile
-	jmp .L69
-.L68:
+	jmp .L77
+.L76:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqu ymm8, [rax+32]
@@ -2429,7 +2665,7 @@ mlane_avx2_x4_tile7_part_sqr:
 	vmovdqu ymm8, [rax+r14+192]
 	vpmuldq ymm9, ymm8, [r9-32]
 	vpaddq ymm5, ymm9, ymm5
-.L69:
+.L77:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -2440,7 +2676,7 @@ mlane_avx2_x4_tile7_part_sqr:
 	add r11, 224
 	add rdx, 224
 	dec rbx
-	jnz .L67
+	jnz .L75
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -2526,7 +2762,7 @@ mlane_avx2_x4_tile7_part_high:
 	.cfi_rel_offset r14, 0
 	mov r11, rsi
 	mov rbx, [rdi]
-.L71:
+.L79:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -2603,9 +2839,9 @@ mlane_avx2_x4_tile7_part_high:
 	sub r9, 224
 	mov r10, rbx
 	dec r10
-	jz .L73
+	jz .L81
 	call mlane_avx2_x4_tile7_full
-.L73:
+.L81:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -2616,7 +2852,7 @@ mlane_avx2_x4_tile7_part_high:
 	add r11, 224
 	add rdx, 224
 	dec rbx
-	jnz .L71
+	jnz .L79
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -2661,7 +2897,7 @@ mlane_avx2_x4_tile5_mul:
 	mov r11, r8
 	call mlane_avx2_x4_tile5_low_half
 	mov rbx, [rdi]
-.L74:
+.L82:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -2669,19 +2905,19 @@ mlane_avx2_x4_tile5_mul:
 	vmovdqa ymm4, ymm0
 	call mlane_avx2_x4_tile5_high_tile
 	cmp rbx, [rdi+8]
-	jbe .L75
+	jbe .L83
 	call mlane_avx2_x4_tile5_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
 	vpaddq ymm2, ymm2, [rdi+320]
 	vpaddq ymm3, ymm3, [rdi+320]
 	vpaddq ymm4, ymm4, [rdi+320]
-	jmp .L76
-.L75:
+	jmp .L84
+.L83:
 	vpsubq ymm5, ymm5, [rdi+384]
 	vpaddq ymm0, ymm0, ymm5
 	vmovdqa ymm5, [rdi+384]
-.L76:
+.L84:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -2690,7 +2926,7 @@ mlane_avx2_x4_tile5_mul:
 	add r11, 160
 	add rdx, 160
 	dec rbx
-	jnz .L74
+	jnz .L82
 	call mlane_avx2_x4_tile5_reduce
 	vzeroupper
 	pop r14
@@ -2735,7 +2971,7 @@ mlane_avx2_x4_tile5_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L77:
+.L85:
 	mov rcx, rdx
 	mov rax, rdx
 	imul rdx, qword ptr [rdi+24], 2
@@ -2744,7 +2980,7 @@ mlane_avx2_x4_tile5_sqr:
 	mov r14, rax
 	sub r14, rdx
 	mov r10, [rdi]
-.L78:
+.L86:
 	vmovdqa ymm1, [rax]
 	vpaddq ymm6, ymm1, ymm1
 	vmovdqa [r11], ymm6
@@ -2763,12 +2999,12 @@ mlane_avx2_x4_tile5_sqr:
 	add rax, 160
 	add r11, 160
 	dec r10
-	jnz .L78
+	jnz .L86
 	mov r11, r8
 	xor r12d, r12d
 	vmovdqa ymm5, [rdi+384]
 	xor ebx, ebx
-.L79:
+.L87:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -2785,20 +3021,20 @@ mlane_avx2_x4_tile5_sqr:
 	add rcx, 160
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L79
+	jb .L87
 	inc r12
 	mov rbx, [rdi]
-.L80:
+.L88:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
 	vmovdqa ymm4, ymm0
 	cmp rbx, 1
-	je .L81
+	je .L89
 	call mlane_avx2_x4_tile5_square_tile
-	jmp .L82
-.L81:
+	jmp .L90
+.L89:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa ymm15, [r9-32]
@@ -2820,21 +3056,21 @@ mlane_avx2_x4_tile5_sqr:
 	vmovdqu ymm6, [rax+r14+128]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm3, ymm7, ymm3
-.L82:
+.L90:
 	cmp rbx, [rdi+8]
-	jbe .L84
+	jbe .L92
 	call mlane_avx2_x4_tile5_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
 	vpaddq ymm2, ymm2, [rdi+320]
 	vpaddq ymm3, ymm3, [rdi+320]
 	vpaddq ymm4, ymm4, [rdi+320]
-	jmp .L85
-.L84:
+	jmp .L93
+.L92:
 	vpsubq ymm5, ymm5, [rdi+384]
 	vpaddq ymm0, ymm0, ymm5
 	vmovdqa ymm5, [rdi+384]
-.L85:
+.L93:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -2843,11 +3079,11 @@ mlane_avx2_x4_tile5_sqr:
 	add r11, 160
 	add rdx, 160
 	dec rbx
-	jnz .L80
+	jnz .L88
 	call mlane_avx2_x4_tile5_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L77
+	jnz .L85
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -2876,7 +3112,7 @@ mlane_avx2_x4_tile5_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L86:
+.L94:
 	vmovdqu ymm6, [r8]
 	vpshufd ymm6, ymm6, 160
 	vmovdqa ymm7, [rdi+448]
@@ -2889,7 +3125,7 @@ mlane_avx2_x4_tile5_select:
 	vpxor ymm4, ymm4, ymm4
 	mov r9, rdx
 	mov rax, rcx
-.L87:
+.L95:
 	vpcmpeqd ymm8, ymm6, ymm5
 	vpaddd ymm5, ymm5, ymm7
 	vpand ymm9, ymm8, [r9]
@@ -2904,7 +3140,7 @@ mlane_avx2_x4_tile5_select:
 	vpor ymm4, ymm9, ymm4
 	add r9, [rdi+24]
 	sub rax, 2
-	ja .L87
+	ja .L95
 	vpsrlq ymm5, ymm0, 32
 	vpor ymm0, ymm5, ymm0
 	vpsrlq ymm5, ymm1, 32
@@ -2923,7 +3159,7 @@ mlane_avx2_x4_tile5_select:
 	add rsi, 160
 	add rdx, 160
 	dec r10
-	jnz .L86
+	jnz .L94
 	vzeroupper
 	ret
 	.cfi_endproc
@@ -2935,7 +3171,7 @@ mlane_avx2_x4_tile5_low_half:
 	.cfi_startproc
 	vmovdqa ymm5, [rdi+384]
 	xor ebx, ebx
-.L88:
+.L96:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -2949,9 +3185,9 @@ mlane_avx2_x4_tile5_low_half:
 	vmovdqa ymm15, [r9+128]
 	mov r10, rbx
 	test r10, r10
-	jz .L89
+	jz .L97
 	call mlane_avx2_x4_tile5_full
-.L89:
+.L97:
 	vmovdqa ymm11, [r9]
 	vmovdqu ymm6, [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -2998,7 +3234,7 @@ mlane_avx2_x4_tile5_low_half:
 	add rcx, 160
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L88
+	jb .L96
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile5_low_half, . - mlane_avx2_x4_tile5_low_half
@@ -3007,6 +3243,97 @@ mlane_avx2_x4_tile5_low_half:
 	.type mlane_avx2_x4_tile5_reduce, %function
 mlane_avx2_x4_tile5_reduce:
 	.cfi_startproc
+	mov r9, [rdi+56]
+	test r9, r9
+	jz .L99
+	mov rax, r8
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	mov r10, [rdi]
+.L100:
+	vmovdqa ymm6, [rax]
+	vpmuldq ymm7, ymm6, [r9]
+	vpaddq ymm0, ymm7, ymm0
+	vmovdqa ymm6, [rax+32]
+	vpmuldq ymm7, ymm6, [r9+32]
+	vpaddq ymm1, ymm7, ymm1
+	vmovdqa ymm6, [rax+64]
+	vpmuldq ymm7, ymm6, [r9+64]
+	vpaddq ymm0, ymm7, ymm0
+	vmovdqa ymm6, [rax+96]
+	vpmuldq ymm7, ymm6, [r9+96]
+	vpaddq ymm1, ymm7, ymm1
+	vmovdqa ymm6, [rax+128]
+	vpmuldq ymm7, ymm6, [r9+128]
+	vpaddq ymm0, ymm7, ymm0
+	add rax, 160
+	add r9, 160
+	dec r10
+	jnz .L100
+	imul rcx, qword ptr [rdi+24], 2
+	add rcx, r8
+	vpaddq ymm0, ymm0, ymm1
+	vpmuldq ymm1, ymm0, [rdi+576]
+	vpsubq ymm1, ymm1, [rdi+256]
+	vpand ymm1, ymm1, [rdi+128]
+	vpaddq ymm1, ymm1, [rdi+256]
+	vmovdqa [rcx], ymm1
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm0, ymm0, [rdi+384]
+	vpmuldq ymm6, ymm1, [rdi+512]
+	vpaddq ymm0, ymm6, ymm0
+	vpsrlvq ymm5, ymm0, [rdi+192]
+	mov r12, rax
+	lea rdx, [rax-32]
+	mov r11, rsi
+	mov rbx, [rdi]
+.L101:
+	vmovdqa ymm0, [r12]
+	vmovdqa ymm1, [r12+32]
+	vmovdqa ymm2, [r12+64]
+	vmovdqa ymm3, [r12+96]
+	vmovdqa ymm4, [r12+128]
+	mov rax, r8
+.L102:
+	vmovdqu ymm6, [rax]
+	vpmuldq ymm7, ymm6, [r9]
+	vpaddq ymm0, ymm7, ymm0
+	vpmuldq ymm7, ymm6, [r9+32]
+	vpaddq ymm1, ymm7, ymm1
+	vpmuldq ymm7, ymm6, [r9+64]
+	vpaddq ymm2, ymm7, ymm2
+	vpmuldq ymm7, ymm6, [r9+96]
+	vpaddq ymm3, ymm7, ymm3
+	vpmuldq ymm7, ymm6, [r9+128]
+	vpaddq ymm4, ymm7, ymm4
+	add r9, 160
+	add rax, 32
+	cmp rax, rdx
+	jb .L102
+	vmovdqu ymm6, [rcx]
+	vpmuldq ymm7, ymm6, [r9]
+	vpaddq ymm0, ymm7, ymm0
+	vpmuldq ymm7, ymm6, [r9+32]
+	vpaddq ymm1, ymm7, ymm1
+	vpmuldq ymm7, ymm6, [r9+64]
+	vpaddq ymm2, ymm7, ymm2
+	vpmuldq ymm7, ymm6, [r9+96]
+	vpaddq ymm3, ymm7, ymm3
+	vpmuldq ymm7, ymm6, [r9+128]
+	vpaddq ymm4, ymm7, ymm4
+	add r9, 160
+	call mlane_avx2_x4_tile5_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	add r11, 160
+	add r12, 160
+	dec rbx
+	jnz .L101
+	ret
+.L99:
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	/* q = t (-1/m) mod R */
@@ -3023,7 +3350,7 @@ mlane_avx2_x4_tile5_reduce:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L91:
+.L103:
 	vmovdqa ymm6, [rax]
 	vpmuldq ymm7, ymm6, [r9]
 	vpaddq ymm0, ymm7, ymm0
@@ -3052,7 +3379,7 @@ mlane_avx2_x4_tile5_reduce:
 	add rax, 160
 	add r9, 320
 	dec r10
-	jnz .L91
+	jnz .L103
 	vmovdqa ymm2, [r12-32]
 	vpmuldq ymm6, ymm2, [r9]
 	vpaddq ymm0, ymm6, ymm0
@@ -3065,7 +3392,7 @@ mlane_avx2_x4_tile5_reduce:
 	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L92:
+.L104:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -3082,7 +3409,7 @@ mlane_avx2_x4_tile5_reduce:
 	add r11, 160
 	add r12, 160
 	dec rbx
-	jnz .L92
+	jnz .L104
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile5_reduce, . - mlane_avx2_x4_tile5_reduce
@@ -3096,9 +3423,9 @@ mlane_avx2_x4_tile5_high_tile:
 	call mlane_avx2_x4_tile5_tail
 	mov r10, rbx
 	dec r10
-	jz .L93
+	jz .L105
 	call mlane_avx2_x4_tile5_full
-.L93:
+.L105:
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile5_high_tile, . - mlane_avx2_x4_tile5_high_tile
@@ -3112,22 +3439,22 @@ mlane_avx2_x4_tile5_square_tile:
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L94
+	jnz .L106
 	vmovdqa ymm12, [r9+32]
 	vmovdqa ymm13, [r9+64]
 	vmovdqa ymm14, [r9+96]
 	vmovdqa ymm15, [r9+128]
 	test r10, r10
-	jmp .L95
-.L94:
+	jmp .L107
+.L106:
 	call mlane_avx2_x4_tile5_tail
 	dec r10
-.L95:
-	jz .L96
+.L107:
+	jz .L108
 	call mlane_avx2_x4_tile5_full
-.L96:
+.L108:
 	test rbx, 1
-	jnz .L97
+	jnz .L109
 	vmovdqa ymm11, [r9]
 	vmovdqu ymm6, [rax+r14]
 	vpmuldq ymm7, ymm6, ymm11
@@ -3152,8 +3479,8 @@ mlane_avx2_x4_tile5_square_tile:
 	vmovdqu ymm6, [rax+r14+64]
 	vpmuldq ymm7, ymm6, ymm13
 	vpaddq ymm4, ymm7, ymm4
-	jmp .L98
-.L97:
+	jmp .L110
+.L109:
 	vmovdqa ymm11, [r9]
 	vmovdqu ymm6, [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -3206,7 +3533,7 @@ mlane_avx2_x4_tile5_square_tile:
 	vmovdqu ymm6, [rax+128]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
-.L98:
+.L110:
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile5_square_tile, . - mlane_avx2_x4_tile5_square_tile
@@ -3253,7 +3580,7 @@ mlane_avx2_x4_tile5_tail:
 	.type mlane_avx2_x4_tile5_full, %function
 mlane_avx2_x4_tile5_full:
 	.cfi_startproc
-.L102:
+.L114:
 	vmovdqa ymm11, [r9]
 	vmovdqu ymm6, [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -3317,7 +3644,7 @@ mlane_avx2_x4_tile5_full:
 	add rax, 160
 	sub r9, 160
 	dec r10
-	jnz .L102
+	jnz .L114
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile5_full, . - mlane_avx2_x4_tile5_full
@@ -3356,7 +3683,7 @@ mlane_avx2_x4_tile5_raw_low_half:
 	.cfi_startproc
 	mov r11, rsi
 	xor ebx, ebx
-.L104:
+.L116:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -3370,9 +3697,9 @@ mlane_avx2_x4_tile5_raw_low_half:
 	vmovdqa ymm15, [r9+128]
 	mov r10, rbx
 	test r10, r10
-	jz .L105
+	jz .L117
 	call mlane_avx2_x4_tile5_full
-.L105:
+.L117:
 	vmovdqa ymm11, [r9]
 	vmovdqu ymm6, [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -3418,7 +3745,7 @@ mlane_avx2_x4_tile5_raw_low_half:
 	add rcx, 160
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L104
+	jb .L116
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile5_raw_low_half, . - mlane_avx2_x4_tile5_raw_low_half
@@ -3447,7 +3774,7 @@ mlane_avx2_x4_tile5_part_mul:
 	.cfi_rel_offset r14, 0
 	call mlane_avx2_x4_tile5_raw_low_half
 	mov rbx, [rdi]
-.L107:
+.L119:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -3462,7 +3789,7 @@ mlane_avx2_x4_tile5_part_mul:
 	add r11, 160
 	add rdx, 160
 	dec rbx
-	jnz .L107
+	jnz .L119
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -3512,7 +3839,7 @@ mlane_avx2_x4_tile5_part_sqr:
 	mov r14, rax
 	sub r14, rdx
 	mov r10, [rdi]
-.L108:
+.L120:
 	vmovdqa ymm1, [rax]
 	vpaddq ymm6, ymm1, ymm1
 	vmovdqa [r11], ymm6
@@ -3531,11 +3858,11 @@ mlane_avx2_x4_tile5_part_sqr:
 	add rax, 160
 	add r11, 160
 	dec r10
-	jnz .L108
+	jnz .L120
 	xor r12d, r12d
 	mov r11, rsi
 	xor ebx, ebx
-.L109:
+.L121:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -3551,20 +3878,20 @@ mlane_avx2_x4_tile5_part_sqr:
 	add rcx, 160
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L109
+	jb .L121
 	inc r12
 	mov rbx, [rdi]
-.L110:
+.L122:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
 	vpxor ymm3, ymm3, ymm3
 	vpxor ymm4, ymm4, ymm4
 	cmp rbx, 1
-	je .L111
+	je .L123
 	call mlane_avx2_x4_tile5_square_tile
-	jmp .L112
-.L111:
+	jmp .L124
+.L123:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa ymm15, [r9-32]
@@ -3586,7 +3913,7 @@ mlane_avx2_x4_tile5_part_sqr:
 	vmovdqu ymm6, [rax+r14+128]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm3, ymm7, ymm3
-.L112:
+.L124:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -3595,7 +3922,7 @@ mlane_avx2_x4_tile5_part_sqr:
 	add r11, 160
 	add rdx, 160
 	dec rbx
-	jnz .L110
+	jnz .L122
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -3681,7 +4008,7 @@ mlane_avx2_x4_tile5_part_high:
 	.cfi_rel_offset r14, 0
 	mov r11, rsi
 	mov rbx, [rdi]
-.L114:
+.L126:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -3733,9 +4060,9 @@ mlane_avx2_x4_tile5_part_high:
 	sub r9, 160
 	mov r10, rbx
 	dec r10
-	jz .L116
+	jz .L128
 	call mlane_avx2_x4_tile5_full
-.L116:
+.L128:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -3744,7 +4071,7 @@ mlane_avx2_x4_tile5_part_high:
 	add r11, 160
 	add rdx, 160
 	dec rbx
-	jnz .L114
+	jnz .L126
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -3789,7 +4116,7 @@ mlane_avx2_x4_tile6_mul:
 	mov r11, r8
 	call mlane_avx2_x4_tile6_low_half
 	mov rbx, [rdi]
-.L117:
+.L129:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -3798,7 +4125,7 @@ mlane_avx2_x4_tile6_mul:
 	vmovdqa ymm5, ymm0
 	call mlane_avx2_x4_tile6_high_tile
 	cmp rbx, [rdi+8]
-	jbe .L118
+	jbe .L130
 	call mlane_avx2_x4_tile6_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -3806,12 +4133,12 @@ mlane_avx2_x4_tile6_mul:
 	vpaddq ymm3, ymm3, [rdi+320]
 	vpaddq ymm4, ymm4, [rdi+320]
 	vpaddq ymm5, ymm5, [rdi+320]
-	jmp .L119
-.L118:
+	jmp .L131
+.L130:
 	vpsubq ymm6, ymm6, [rdi+384]
 	vpaddq ymm0, ymm0, ymm6
 	vmovdqa ymm6, [rdi+384]
-.L119:
+.L131:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -3821,7 +4148,7 @@ mlane_avx2_x4_tile6_mul:
 	add r11, 192
 	add rdx, 192
 	dec rbx
-	jnz .L117
+	jnz .L129
 	call mlane_avx2_x4_tile6_reduce
 	vzeroupper
 	pop r14
@@ -3866,7 +4193,7 @@ mlane_avx2_x4_tile6_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L120:
+.L132:
 	mov rcx, rdx
 	mov rax, rdx
 	imul rdx, qword ptr [rdi+24], 2
@@ -3875,7 +4202,7 @@ mlane_avx2_x4_tile6_sqr:
 	mov r14, rax
 	sub r14, rdx
 	mov r10, [rdi]
-.L121:
+.L133:
 	vmovdqa ymm1, [rax]
 	vpaddq ymm7, ymm1, ymm1
 	vmovdqa [r11], ymm7
@@ -3897,12 +4224,12 @@ mlane_avx2_x4_tile6_sqr:
 	add rax, 192
 	add r11, 192
 	dec r10
-	jnz .L121
+	jnz .L133
 	mov r11, r8
 	xor r12d, r12d
 	vmovdqa ymm6, [rdi+384]
 	xor ebx, ebx
-.L122:
+.L134:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -3921,10 +4248,10 @@ mlane_avx2_x4_tile6_sqr:
 	add rcx, 192
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L122
+	jb .L134
 	inc r12
 	mov rbx, [rdi]
-.L123:
+.L135:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -3932,10 +4259,10 @@ mlane_avx2_x4_tile6_sqr:
 	vmovdqa ymm4, ymm0
 	vmovdqa ymm5, ymm0
 	cmp rbx, 1
-	je .L124
+	je .L136
 	call mlane_avx2_x4_tile6_square_tile
-	jmp .L125
-.L124:
+	jmp .L137
+.L136:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa ymm15, [r9-32]
@@ -3966,9 +4293,9 @@ mlane_avx2_x4_tile6_sqr:
 	vmovdqu ymm7, [rax+r14+160]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm4, ymm8, ymm4
-.L125:
+.L137:
 	cmp rbx, [rdi+8]
-	jbe .L127
+	jbe .L139
 	call mlane_avx2_x4_tile6_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -3976,12 +4303,12 @@ mlane_avx2_x4_tile6_sqr:
 	vpaddq ymm3, ymm3, [rdi+320]
 	vpaddq ymm4, ymm4, [rdi+320]
 	vpaddq ymm5, ymm5, [rdi+320]
-	jmp .L128
-.L127:
+	jmp .L140
+.L139:
 	vpsubq ymm6, ymm6, [rdi+384]
 	vpaddq ymm0, ymm0, ymm6
 	vmovdqa ymm6, [rdi+384]
-.L128:
+.L140:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -3991,11 +4318,11 @@ mlane_avx2_x4_tile6_sqr:
 	add r11, 192
 	add rdx, 192
 	dec rbx
-	jnz .L123
+	jnz .L135
 	call mlane_avx2_x4_tile6_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L120
+	jnz .L132
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -4024,7 +4351,7 @@ mlane_avx2_x4_tile6_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L129:
+.L141:
 	vmovdqu ymm7, [r8]
 	vpshufd ymm7, ymm7, 160
 	vmovdqa ymm8, [rdi+448]
@@ -4038,7 +4365,7 @@ mlane_avx2_x4_tile6_select:
 	vpxor ymm5, ymm5, ymm5
 	mov r9, rdx
 	mov rax, rcx
-.L130:
+.L142:
 	vpcmpeqd ymm9, ymm7, ymm6
 	vpaddd ymm6, ymm6, ymm8
 	vpand ymm10, ymm9, [r9]
@@ -4055,7 +4382,7 @@ mlane_avx2_x4_tile6_select:
 	vpor ymm5, ymm10, ymm5
 	add r9, [rdi+24]
 	sub rax, 2
-	ja .L130
+	ja .L142
 	vpsrlq ymm6, ymm0, 32
 	vpor ymm0, ymm6, ymm0
 	vpsrlq ymm6, ymm1, 32
@@ -4077,7 +4404,7 @@ mlane_avx2_x4_tile6_select:
 	add rsi, 192
 	add rdx, 192
 	dec r10
-	jnz .L129
+	jnz .L141
 	vzeroupper
 	ret
 	.cfi_endproc
@@ -4089,7 +4416,7 @@ mlane_avx2_x4_tile6_low_half:
 	.cfi_startproc
 	vmovdqa ymm6, [rdi+384]
 	xor ebx, ebx
-.L131:
+.L143:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -4105,9 +4432,9 @@ mlane_avx2_x4_tile6_low_half:
 	vmovdqa ymm15, [r9+160]
 	mov r10, rbx
 	test r10, r10
-	jz .L132
+	jz .L144
 	call mlane_avx2_x4_tile6_full
-.L132:
+.L144:
 	vmovdqa ymm10, [r9]
 	vmovdqu ymm7, [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -4168,7 +4495,7 @@ mlane_avx2_x4_tile6_low_half:
 	add rcx, 192
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L131
+	jb .L143
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile6_low_half, . - mlane_avx2_x4_tile6_low_half
@@ -4177,6 +4504,106 @@ mlane_avx2_x4_tile6_low_half:
 	.type mlane_avx2_x4_tile6_reduce, %function
 mlane_avx2_x4_tile6_reduce:
 	.cfi_startproc
+	mov r9, [rdi+56]
+	test r9, r9
+	jz .L146
+	mov rax, r8
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	mov r10, [rdi]
+.L147:
+	vmovdqa ymm7, [rax]
+	vpmuldq ymm8, ymm7, [r9]
+	vpaddq ymm0, ymm8, ymm0
+	vmovdqa ymm7, [rax+32]
+	vpmuldq ymm8, ymm7, [r9+32]
+	vpaddq ymm1, ymm8, ymm1
+	vmovdqa ymm7, [rax+64]
+	vpmuldq ymm8, ymm7, [r9+64]
+	vpaddq ymm0, ymm8, ymm0
+	vmovdqa ymm7, [rax+96]
+	vpmuldq ymm8, ymm7, [r9+96]
+	vpaddq ymm1, ymm8, ymm1
+	vmovdqa ymm7, [rax+128]
+	vpmuldq ymm8, ymm7, [r9+128]
+	vpaddq ymm0, ymm8, ymm0
+	vmovdqa ymm7, [rax+160]
+	vpmuldq ymm8, ymm7, [r9+160]
+	vpaddq ymm1, ymm8, ymm1
+	add rax, 192
+	add r9, 192
+	dec r10
+	jnz .L147
+	imul rcx, qword ptr [rdi+24], 2
+	add rcx, r8
+	vpaddq ymm0, ymm0, ymm1
+	vpmuldq ymm1, ymm0, [rdi+576]
+	vpsubq ymm1, ymm1, [rdi+256]
+	vpand ymm1, ymm1, [rdi+128]
+	vpaddq ymm1, ymm1, [rdi+256]
+	vmovdqa [rcx], ymm1
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm0, ymm0, [rdi+384]
+	vpmuldq ymm7, ymm1, [rdi+512]
+	vpaddq ymm0, ymm7, ymm0
+	vpsrlvq ymm6, ymm0, [rdi+192]
+	mov r12, rax
+	lea rdx, [rax-32]
+	mov r11, rsi
+	mov rbx, [rdi]
+.L148:
+	vmovdqa ymm0, [r12]
+	vmovdqa ymm1, [r12+32]
+	vmovdqa ymm2, [r12+64]
+	vmovdqa ymm3, [r12+96]
+	vmovdqa ymm4, [r12+128]
+	vmovdqa ymm5, [r12+160]
+	mov rax, r8
+.L149:
+	vmovdqu ymm7, [rax]
+	vpmuldq ymm8, ymm7, [r9]
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, [r9+32]
+	vpaddq ymm1, ymm8, ymm1
+	vpmuldq ymm8, ymm7, [r9+64]
+	vpaddq ymm2, ymm8, ymm2
+	vpmuldq ymm8, ymm7, [r9+96]
+	vpaddq ymm3, ymm8, ymm3
+	vpmuldq ymm8, ymm7, [r9+128]
+	vpaddq ymm4, ymm8, ymm4
+	vpmuldq ymm8, ymm7, [r9+160]
+	vpaddq ymm5, ymm8, ymm5
+	add r9, 192
+	add rax, 32
+	cmp rax, rdx
+	jb .L149
+	vmovdqu ymm7, [rcx]
+	vpmuldq ymm8, ymm7, [r9]
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, [r9+32]
+	vpaddq ymm1, ymm8, ymm1
+	vpmuldq ymm8, ymm7, [r9+64]
+	vpaddq ymm2, ymm8, ymm2
+	vpmuldq ymm8, ymm7, [r9+96]
+	vpaddq ymm3, ymm8, ymm3
+	vpmuldq ymm8, ymm7, [r9+128]
+	vpaddq ymm4, ymm8, ymm4
+	vpmuldq ymm8, ymm7, [r9+160]
+	vpaddq ymm5, ymm8, ymm5
+	add r9, 192
+	call mlane_avx2_x4_tile6_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	add r11, 192
+	add r12, 192
+	dec rbx
+	jnz .L148
+	ret
+.L146:
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	/* q = t (-1/m) mod R */
@@ -4193,7 +4620,7 @@ mlane_avx2_x4_tile6_reduce:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L134:
+.L150:
 	vmovdqa ymm7, [rax]
 	vpmuldq ymm8, ymm7, [r9]
 	vpaddq ymm0, ymm8, ymm0
@@ -4227,7 +4654,7 @@ mlane_avx2_x4_tile6_reduce:
 	add rax, 192
 	add r9, 384
 	dec r10
-	jnz .L134
+	jnz .L150
 	vmovdqa ymm2, [r12-32]
 	vpmuldq ymm7, ymm2, [r9]
 	vpaddq ymm0, ymm7, ymm0
@@ -4240,7 +4667,7 @@ mlane_avx2_x4_tile6_reduce:
 	mov rcx, [rdi+32]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L135:
+.L151:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -4259,7 +4686,7 @@ mlane_avx2_x4_tile6_reduce:
 	add r11, 192
 	add r12, 192
 	dec rbx
-	jnz .L135
+	jnz .L151
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile6_reduce, . - mlane_avx2_x4_tile6_reduce
@@ -4273,9 +4700,9 @@ mlane_avx2_x4_tile6_high_tile:
 	call mlane_avx2_x4_tile6_tail
 	mov r10, rbx
 	dec r10
-	jz .L136
+	jz .L152
 	call mlane_avx2_x4_tile6_full
-.L136:
+.L152:
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile6_high_tile, . - mlane_avx2_x4_tile6_high_tile
@@ -4289,23 +4716,23 @@ mlane_avx2_x4_tile6_square_tile:
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L137
+	jnz .L153
 	vmovdqa ymm11, [r9+32]
 	vmovdqa ymm12, [r9+64]
 	vmovdqa ymm13, [r9+96]
 	vmovdqa ymm14, [r9+128]
 	vmovdqa ymm15, [r9+160]
 	test r10, r10
-	jmp .L138
-.L137:
+	jmp .L154
+.L153:
 	call mlane_avx2_x4_tile6_tail
 	dec r10
-.L138:
-	jz .L139
+.L154:
+	jz .L155
 	call mlane_avx2_x4_tile6_full
-.L139:
+.L155:
 	test rbx, 1
-	jnz .L140
+	jnz .L156
 	vmovdqa ymm10, [r9]
 	vmovdqu ymm7, [rax+r14]
 	vpmuldq ymm8, ymm7, ymm10
@@ -4337,8 +4764,8 @@ mlane_avx2_x4_tile6_square_tile:
 	vmovdqu ymm7, [rax+64]
 	vpmuldq ymm8, ymm7, ymm13
 	vpaddq ymm5, ymm8, ymm5
-	jmp .L141
-.L140:
+	jmp .L157
+.L156:
 	vmovdqa ymm10, [r9]
 	vmovdqu ymm7, [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -4412,7 +4839,7 @@ mlane_avx2_x4_tile6_square_tile:
 	vmovdqu ymm7, [rax+160]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm5, ymm8, ymm5
-.L141:
+.L157:
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile6_square_tile, . - mlane_avx2_x4_tile6_square_tile
@@ -4471,7 +4898,7 @@ mlane_avx2_x4_tile6_tail:
 	.type mlane_avx2_x4_tile6_full, %function
 mlane_avx2_x4_tile6_full:
 	.cfi_startproc
-.L145:
+.L161:
 	vmovdqa ymm10, [r9]
 	vmovdqu ymm7, [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -4559,7 +4986,7 @@ mlane_avx2_x4_tile6_full:
 	add rax, 192
 	sub r9, 192
 	dec r10
-	jnz .L145
+	jnz .L161
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile6_full, . - mlane_avx2_x4_tile6_full
@@ -4602,7 +5029,7 @@ mlane_avx2_x4_tile6_raw_low_half:
 	.cfi_startproc
 	mov r11, rsi
 	xor ebx, ebx
-.L147:
+.L163:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -4618,9 +5045,9 @@ mlane_avx2_x4_tile6_raw_low_half:
 	vmovdqa ymm15, [r9+160]
 	mov r10, rbx
 	test r10, r10
-	jz .L148
+	jz .L164
 	call mlane_avx2_x4_tile6_full
-.L148:
+.L164:
 	vmovdqa ymm10, [r9]
 	vmovdqu ymm7, [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -4680,7 +5107,7 @@ mlane_avx2_x4_tile6_raw_low_half:
 	add rcx, 192
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L147
+	jb .L163
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile6_raw_low_half, . - mlane_avx2_x4_tile6_raw_low_half
@@ -4709,7 +5136,7 @@ mlane_avx2_x4_tile6_part_mul:
 	.cfi_rel_offset r14, 0
 	call mlane_avx2_x4_tile6_raw_low_half
 	mov rbx, [rdi]
-.L150:
+.L166:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -4726,7 +5153,7 @@ mlane_avx2_x4_tile6_part_mul:
 	add r11, 192
 	add rdx, 192
 	dec rbx
-	jnz .L150
+	jnz .L166
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -4776,7 +5203,7 @@ mlane_avx2_x4_tile6_part_sqr:
 	mov r14, rax
 	sub r14, rdx
 	mov r10, [rdi]
-.L151:
+.L167:
 	vmovdqa ymm1, [rax]
 	vpaddq ymm7, ymm1, ymm1
 	vmovdqa [r11], ymm7
@@ -4798,11 +5225,11 @@ mlane_avx2_x4_tile6_part_sqr:
 	add rax, 192
 	add r11, 192
 	dec r10
-	jnz .L151
+	jnz .L167
 	xor r12d, r12d
 	mov r11, rsi
 	xor ebx, ebx
-.L152:
+.L168:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -4820,10 +5247,10 @@ mlane_avx2_x4_tile6_part_sqr:
 	add rcx, 192
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L152
+	jb .L168
 	inc r12
 	mov rbx, [rdi]
-.L153:
+.L169:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -4831,10 +5258,10 @@ mlane_avx2_x4_tile6_part_sqr:
 	vpxor ymm4, ymm4, ymm4
 	vpxor ymm5, ymm5, ymm5
 	cmp rbx, 1
-	je .L154
+	je .L170
 	call mlane_avx2_x4_tile6_square_tile
-	jmp .L155
-.L154:
+	jmp .L171
+.L170:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa ymm15, [r9-32]
@@ -4865,7 +5292,7 @@ mlane_avx2_x4_tile6_part_sqr:
 	vmovdqu ymm7, [rax+r14+160]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm4, ymm8, ymm4
-.L155:
+.L171:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -4875,7 +5302,7 @@ mlane_avx2_x4_tile6_part_sqr:
 	add r11, 192
 	add rdx, 192
 	dec rbx
-	jnz .L153
+	jnz .L169
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -4961,7 +5388,7 @@ mlane_avx2_x4_tile6_part_high:
 	.cfi_rel_offset r14, 0
 	mov r11, rsi
 	mov rbx, [rdi]
-.L157:
+.L173:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -5028,9 +5455,9 @@ mlane_avx2_x4_tile6_part_high:
 	sub r9, 192
 	mov r10, rbx
 	dec r10
-	jz .L159
+	jz .L175
 	call mlane_avx2_x4_tile6_full
-.L159:
+.L175:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -5040,7 +5467,7 @@ mlane_avx2_x4_tile6_part_high:
 	add r11, 192
 	add rdx, 192
 	dec rbx
-	jnz .L157
+	jnz .L173
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14

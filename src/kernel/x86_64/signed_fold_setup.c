@@ -1,0 +1,54 @@
+/* The table of gen/x86_64/signed_fold.py, which names X and F_i. It holds digit 0 of every F_i; and then, for each
+ * tile, its part of digits 1 to n of F_0 to F_(n-2), and of m.
+ *
+ * Each |F_i| <= m, and a digit of t or q is little over X/2, so |r| <= |a b| / R + (n/2 + 1) m. With n >= 4 and
+ * R >= 4 n m, all values stay within n m, and no product needs a subtraction. */
+#include <string.h>
+
+#include "kernel/x86_64/tiles.h"
+
+enum { LANES = 4 };
+
+/* f = (f + q m) / X for the signed digit q that makes it exact. Digits are `step` apart. A sum is below X^2. */
+static void divide_by_base(uint64_t *f, const uint64_t *m, size_t words, size_t step, unsigned radix,
+                           uint64_t inverse) {
+    int64_t half = (int64_t)1 << (radix - 1), mask = 2 * half - 1;
+    int64_t q = (int64_t)((f[0] * inverse + (uint64_t)half) & (uint64_t)mask) - half;
+    int64_t carry = ((int64_t)f[0] + q * (int64_t)m[0]) >> radix;
+    for (size_t i = step; i < words; i += step) {
+        int64_t sum = (int64_t)f[i] + q * (int64_t)m[i] + half + carry;
+        f[i - step] = (uint64_t)((sum & mask) - half);
+        carry = sum >> radix;
+    }
+    f[words - step] = (uint64_t)carry;
+}
+
+static void write_row(const mlane_tile_layout *layout, uint64_t *table, size_t row, const uint64_t *number) {
+    size_t words = layout->digits * layout->jobs, tile = layout->body->vectors * LANES;
+    uint64_t *out = table + words + row * tile;
+    for (size_t start = 0; start < words; start += tile, out += layout->digits * tile) {
+        for (size_t i = 0; i < tile; i += LANES)
+            memcpy(out + i, number + layout->jobs + start + i, LANES * sizeof *out);
+    }
+}
+
+void mlane_prepare_signed_fold(mlane_tile_state *state, const mlane_modulus *const *moduli, uint64_t *scratch) {
+    const mlane_tile_layout *layout = &state->layout;
+    size_t jobs = layout->jobs, n = layout->digits, words = n * jobs;
+    uint64_t *table = state->arrays, *m = scratch, *f = m + words + jobs;
+    memset(scratch, 0, 2 * (words + jobs) * sizeof *scratch);
+    for (size_t job = 0; job < jobs; job++) {
+        mlane_split_digits(layout, m + job, moduli[job]->value, moduli[job]->limbs);
+        mlane_set_lowest_digit(state, job, jobs, m[job]);
+        table[words - jobs + job] = f[job] = 1;
+    }
+    write_row(layout, table, n - 1, m);
+    for (size_t row = n - 1; row--;) {
+        for (size_t job = 0; job < jobs; job++) {
+            divide_by_base(f + job, m + job, words, jobs, layout->radix, state->m0_inverse[job]);
+            table[row * jobs + job] = f[job];
+        }
+        write_row(layout, table, row, f);
+    }
+    state->fold = table;
+}
