@@ -40,8 +40,10 @@ class FixedSize:
         self.name = f"mlane_adx_limbs{n}"
         self.columns: dict[int, str] = {}
         names = [name for name in CALLER_SAVED + CALLEE_SAVED if name != DIGIT]
-        # The sum, the two halves of a product, one limb in transit and two pointers.
-        self.usable = names[: max(n + 5, len(CALLER_SAVED) - 1)]
+        # A row needs the sum, the two halves of a product and two pointers. Spare registers keep limbs that the next
+        # step waits for out of memory.
+        self.usable = names[: max(2 * n + 4, len(CALLER_SAVED) - 1)]
+        self.spare = len(self.usable) - (n + 4)
         self.pool = Registers(self.usable)
         self.scratch = self.pool.take(ARGUMENTS[4])
         self.t = limbs(Mem(self.scratch), 2 * n)
@@ -80,8 +82,8 @@ class FixedSize:
         for i in range(self.n):
             self.asm("mov", DIGIT, b_slot)
             self.asm("mov", DIGIT, Mem(DIGIT, LIMB * i))
-            self._row(i, limbs(Mem(a), self.n), self._spill)
-        for column in sorted(self.columns):
+            self._row(i, limbs(Mem(a), self.n), self._spill if i >= self.spare - 1 else None)
+        for column in range(self.n, 2 * self.n):
             self._spill(column)
         self.pool.give(a)
 
@@ -90,8 +92,9 @@ class FixedSize:
         for i in range(n - 1):
             asm("mov", DIGIT, digits[i])
             self._row(2 * i + 1, digits[i + 1 :])
-            self._spill(2 * i + 1)
-            self._spill(2 * i + 2)
+            for column in (2 * i + 1, 2 * i + 2):
+                if column >= n or i >= self.spare:
+                    self._spill(column)
         asm.comment("CF doubles the products above the diagonal, and OF adds the diagonal")
         with self.pool.borrow(2) as halves:
             clear_flags(asm, halves[0])
@@ -99,8 +102,11 @@ class FixedSize:
                 if column % 2 == 0:
                     asm("mov", DIGIT, digits[column // 2])
                     asm("mulx", halves[1], halves[0], DIGIT)
-                value = self.columns[column] = self.pool.take()
-                asm("mov", value, self.t[column] if 0 < column < 2 * n - 1 else 0 if column else halves[0])
+                if column not in self.columns:
+                    self.columns[column] = self.pool.take()
+                    source = self.t[column] if 0 < column < 2 * n - 1 else 0 if column else halves[0]
+                    asm("mov", self.columns[column], source)
+                value = self.columns[column]
                 if column:
                     asm("adcx", value, value)
                     asm("adox", value, halves[column % 2])
@@ -143,19 +149,20 @@ class FixedSize:
             for i in range(n):
                 self._quotient_limb(i, state)
                 self._row(i, modulus, self._drop)
-            with self.pool.borrow(2) as (result, top):
+            with self.pool.borrow(2) as (result, top), self.pool.borrow(min(n, self.spare)) as spares:
                 values, out = [self.columns[n + i] for i in range(n)], limbs(Mem(result), n)
+                copies: list[Mem | str] = [*out[: n - len(spares)], *spares]
                 asm("mov", result, result_slot)
                 clear_flags(asm, top)
-                for value, high, place in zip(values, self.t[n:], out, strict=True):
+                for value, high, copy in zip(values, self.t[n:], copies, strict=True):
                     asm("adc", value, high)
-                    asm("mov", place, value)
+                    asm("mov", copy, value)
                 asm("adc", top, 0)
                 for i, value in enumerate(values):
                     asm("sbb" if i else "sub", value, modulus[i])
                 asm("sbb", top, 0)
-                for value, place in zip(values, out, strict=True):
-                    asm("cmovc", value, place)
+                for value, copy, place in zip(values, copies, out, strict=True):
+                    asm("cmovc", value, copy)
                     asm("mov", place, value)
         for column in sorted(self.columns):
             self._drop(column)
@@ -170,30 +177,30 @@ class FixedSize:
             yield a
 
     def _select(self) -> None:
-        """Entries are padded to whole 16-byte vectors."""
-        asm = self.asm
+        """Needs AVX2. Entries are padded to an even count of limbs, so the last vector may be half of one."""
+        asm, size = self.asm, LIMB * (self.n + self.n % 2)
         _, out, table, entries, wanted = ARGUMENTS[:5]
-        index, counter, minus_one, mask, kept, *rest = (f"xmm{i}" for i in range(16))
-        sums = rest[: (self.n + 1) // 2]
+        index, counter, minus_one, mask, kept, *rest = (f"ymm{i}" for i in range(16))
+        sums = dict(zip(range(0, size, 32), rest, strict=False))
+
+        def fit(register: str, offset: int) -> str:
+            return register if offset + 32 <= size else register.replace("y", "x")
+
         with asm.function(f"{self.name}_select"):
-            asm("movd", index, Mem(wanted).sized("dword"))
-            asm("pshufd", index, index, 0)
-            asm("pcmpeqd", minus_one, minus_one)
-            for register in (counter, *sums):
-                asm("pxor", register, register)
+            asm("vpbroadcastq", index, Mem(wanted).sized("qword"))
+            asm("vpcmpeqq", minus_one, minus_one, minus_one)
+            for register in (counter, *sums.values()):
+                asm("vpxor", register, register, register)
             with asm.count_down(entries):
-                asm("movdqa", mask, index)
-                asm("pcmpeqd", mask, counter)
-                asm("psubd", counter, minus_one)
-                for i, register in enumerate(sums):
-                    asm("movdqa", kept, Mem(table, 16 * i))
-                    asm("pand", kept, mask)
-                    asm("por", register, kept)
-                asm("add", table, 16 * len(sums))
-            for i, register in enumerate(sums):
-                asm("movdqa", Mem(out, 16 * i), register)
-            for register in (index, mask, kept, *sums):
-                asm("pxor", register, register)
+                asm("vpcmpeqq", mask, index, counter)
+                asm("vpsubq", counter, counter, minus_one)
+                for offset, register in sums.items():
+                    asm("vpand", fit(kept, offset), fit(mask, offset), Mem(table, offset))
+                    asm("vpor", register, register, kept)
+                asm("add", table, size)
+            for offset, register in sums.items():
+                asm("vmovdqu", Mem(out, offset), fit(register, offset))
+            asm("vzeroupper")
 
     def emit(self) -> None:
         state, result, fourth = limbs(Mem("rsp"), 3)

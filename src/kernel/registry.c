@@ -13,8 +13,18 @@ static const mlane_kernel *const KERNELS[] = {
 #undef KERNEL
 };
 
+static mlane_features visible;
+
+static void find_features(void) { visible = mlane_cpu_visible(); }
+
+/* Apart from the facts below, since a kernel may ask during its known-answer test. */
+mlane_features mlane_features_in_use(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, find_features);
+    return visible;
+}
+
 typedef struct {
-    mlane_features features;
     char cpu_name[80];
     bool usable[COUNT_OF(KERNELS)];
     const mlane_kernel *preferred;
@@ -23,12 +33,12 @@ typedef struct {
 static process_facts found;
 
 static void find_facts(void) {
-    found.features = mlane_cpu_visible();
+    mlane_features features = mlane_features_in_use();
     mlane_cpu_describe(found.cpu_name, sizeof found.cpu_name);
     const mlane_kernel *wanted = mlane_kernel_named(mlane_environment("MODLANE_KERNEL"));
     for (size_t i = 0; i < COUNT_OF(KERNELS); i++) {
         const mlane_kernel *kernel = KERNELS[i];
-        found.usable[i] = !(kernel->needs & ~found.features) && mlane_gives_known_answer(kernel, found.features);
+        found.usable[i] = !(kernel->needs & ~features) && mlane_gives_known_answer(kernel, features);
         if (found.usable[i] && kernel == wanted) found.preferred = kernel;
     }
 }
@@ -47,8 +57,6 @@ const mlane_kernel *mlane_kernel_named(const char *name) {
     }
     return NULL;
 }
-
-mlane_features mlane_features_in_use(void) { return facts()->features; }
 
 bool mlane_kernel_is_usable(const mlane_kernel *kernel) {
     for (size_t i = 0; i < COUNT_OF(KERNELS); i++) {
@@ -71,7 +79,7 @@ modlane_status modlane_kernel_describe(modlane_kernel_info *out, size_t index) {
         .name = kernel->name,
         .kind = kernel->product ? MODLANE_KERNEL_PRODUCT : MODLANE_KERNEL_MONTGOMERY,
         .available = facts()->usable[index],
-        .faulty = !facts()->usable[index] && !(kernel->needs & ~facts()->features),
+        .faulty = !facts()->usable[index] && !(kernel->needs & ~mlane_features_in_use()),
         .min_bits = kernel->min_bits,
         .max_bits = kernel->max_bits,
         .jobs = kernel->jobs,

@@ -27,7 +27,10 @@ static const mlane_product SCANNING = {.mul = product, .sqr = square};
 static void plan(mlane_shape *shape) {
     size_t n = limbs_for_bits(shape->bits);
     mlane_plan_separated(shape);
-    if (n <= COUNT_OF(FIXED_SIZES)) shape->run = FIXED_SIZES[n - 1];
+    if (n > COUNT_OF(FIXED_SIZES)) return;
+    mlane_select_fn *portable = shape->run.select;
+    shape->run = FIXED_SIZES[n - 1];
+    if (!(mlane_features_in_use() & MLANE_CPU_AVX2)) shape->run.select = portable;
 }
 
 const mlane_kernel mlane_kernel_adx_scanning = {

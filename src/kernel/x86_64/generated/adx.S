@@ -21,26 +21,24 @@ mlane_adx_limbs1_mul:
 	mov rdx, [rdx]
 	xor eax, eax
 	mulx r9, rcx, [rsi]
-	mov [r8], rcx
 	adc r9, 0
 	mov [r8+8], r9
-	mov rax, [r8]
-	mov rdi, [rsp]
-	mov rdx, [rdi]
-	imul rdx, rax
-	xor esi, esi
-	mulx r9, rsi, [rdi+56]
-	adcx rax, rsi
+	mov rax, [rsp]
+	mov rdx, [rax]
+	imul rdx, rcx
+	xor edi, edi
+	mulx r9, rdi, [rax+56]
+	adcx rcx, rdi
 	adc r9, 0
-	mov rax, [rsp+8]
+	mov rdi, [rsp+8]
 	xor esi, esi
 	adc r9, [r8+8]
-	mov [rax], r9
+	mov rcx, r9
 	adc rsi, 0
-	sub r9, [rdi+56]
+	sub r9, [rax+56]
 	sbb rsi, 0
-	cmovc r9, [rax]
-	mov [rax], r9
+	cmovc r9, rcx
+	mov [rdi], r9
 	pop rdi
 	.cfi_adjust_cfa_offset -8
 	pop rsi
@@ -85,11 +83,11 @@ mlane_adx_limbs1_sqr:
 	mov rdi, [rsp+8]
 	xor esi, esi
 	adc r9, [r8+8]
-	mov [rdi], r9
+	mov rcx, r9
 	adc rsi, 0
 	sub r9, [rax+56]
 	sbb rsi, 0
-	cmovc r9, [rdi]
+	cmovc r9, rcx
 	mov [rdi], r9
 	mov rsi, [rsp+8]
 	dec qword ptr [rsp+16]
@@ -111,26 +109,20 @@ mlane_adx_limbs1_sqr:
 mlane_adx_limbs1_select:
 	.cfi_startproc
 	_CET_ENDBR
-	movd xmm0, dword ptr [r8]
-	pshufd xmm0, xmm0, 0
-	pcmpeqd xmm2, xmm2
-	pxor xmm1, xmm1
-	pxor xmm5, xmm5
+	vpbroadcastq ymm0, qword ptr [r8]
+	vpcmpeqq ymm2, ymm2, ymm2
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm5, ymm5, ymm5
 .L2:
-	movdqa xmm3, xmm0
-	pcmpeqd xmm3, xmm1
-	psubd xmm1, xmm2
-	movdqa xmm4, [rdx]
-	pand xmm4, xmm3
-	por xmm5, xmm4
+	vpcmpeqq ymm3, ymm0, ymm1
+	vpsubq ymm1, ymm1, ymm2
+	vpand xmm4, xmm3, [rdx]
+	vpor ymm5, ymm5, ymm4
 	add rdx, 16
 	dec rcx
 	jnz .L2
-	movdqa [rsi], xmm5
-	pxor xmm0, xmm0
-	pxor xmm3, xmm3
-	pxor xmm4, xmm4
-	pxor xmm5, xmm5
+	vmovdqu [rsi], xmm5
+	vzeroupper
 	ret
 	.cfi_endproc
 	.size mlane_adx_limbs1_select, . - mlane_adx_limbs1_select
@@ -153,69 +145,67 @@ mlane_adx_limbs2_mul:
 	mov rdx, [rdx]
 	xor eax, eax
 	mulx r9, rcx, [rsi]
-	mov [r8], rcx
-	mulx rcx, rax, [rsi+8]
+	mulx r10, rax, [rsi+8]
 	adcx r9, rax
-	adc rcx, 0
+	adc r10, 0
 	mov rdx, [rsp+16]
 	mov rdx, [rdx+8]
 	xor eax, eax
 	mulx rdi, rax, [rsi]
 	adcx r9, rax
-	adox rcx, rdi
+	adox r10, rdi
 	mov [r8+8], r9
 	mulx r9, rax, [rsi+8]
-	adcx rcx, rax
+	adcx r10, rax
 	mov eax, 0
 	adox r9, rax
 	adc r9, 0
-	mov [r8+16], rcx
+	mov [r8+16], r10
 	mov [r8+24], r9
-	mov rax, [r8]
-	mov rdi, [r8+8]
-	mov rsi, [rsp]
-	mov rdx, rax
-	mov r9, [rsi+8]
+	mov rax, [r8+8]
+	mov rdi, [rsp]
+	mov rdx, rcx
+	mov r9, [rdi+8]
 	imul r9, rdx
-	mulx rcx, rdx, [rsi]
-	add rcx, r9
-	mov r9, [rsi]
-	imul r9, rdi
-	add rcx, r9
-	mov [r8], rcx
-	xor ecx, ecx
-	mulx r9, rcx, [rsi+56]
-	adcx rax, rcx
-	adox rdi, r9
-	mulx rax, rcx, [rsi+64]
-	adcx rdi, rcx
-	mov ecx, 0
-	adox rax, rcx
-	adc rax, 0
-	mov rdx, [r8]
-	xor ecx, ecx
-	mulx r9, rcx, [rsi+56]
-	adcx rdi, rcx
+	mulx rsi, rdx, [rdi]
+	add rsi, r9
+	mov r9, [rdi]
+	imul r9, rax
+	add rsi, r9
+	mov [r8], rsi
+	xor esi, esi
+	mulx r9, rsi, [rdi+56]
+	adcx rcx, rsi
 	adox rax, r9
-	mulx rdi, rcx, [rsi+64]
-	adcx rax, rcx
-	mov ecx, 0
-	adox rdi, rcx
-	adc rdi, 0
-	mov rcx, [rsp+8]
+	mulx rcx, rsi, [rdi+64]
+	adcx rax, rsi
+	mov esi, 0
+	adox rcx, rsi
+	adc rcx, 0
+	mov rdx, [r8]
+	xor esi, esi
+	mulx r9, rsi, [rdi+56]
+	adcx rax, rsi
+	adox rcx, r9
+	mulx rax, rsi, [rdi+64]
+	adcx rcx, rsi
+	mov esi, 0
+	adox rax, rsi
+	adc rax, 0
+	mov rsi, [rsp+8]
 	xor r9d, r9d
-	adc rax, [r8+16]
-	mov [rcx], rax
-	adc rdi, [r8+24]
-	mov [rcx+8], rdi
+	adc rcx, [r8+16]
+	mov r10, rcx
+	adc rax, [r8+24]
+	mov r11, rax
 	adc r9, 0
-	sub rax, [rsi+56]
-	sbb rdi, [rsi+64]
+	sub rcx, [rdi+56]
+	sbb rax, [rdi+64]
 	sbb r9, 0
-	cmovc rax, [rcx]
-	mov [rcx], rax
-	cmovc rdi, [rcx+8]
-	mov [rcx+8], rdi
+	cmovc rcx, r10
+	mov [rsi], rcx
+	cmovc rax, r11
+	mov [rsi+8], rax
 	pop rdi
 	.cfi_adjust_cfa_offset -8
 	pop rsi
@@ -245,16 +235,14 @@ mlane_adx_limbs2_sqr:
 	xor eax, eax
 	mulx r9, rcx, [rsi+8]
 	adc r9, 0
-	mov [r8+8], rcx
 	mov [r8+16], r9
 	/* CF doubles the products above the diagonal, and OF adds the diagonal */
 	xor eax, eax
 	mov rdx, [rsi]
 	mulx rdi, rax, rdx
-	mov rcx, rax
-	mov r9, [r8+8]
-	adcx r9, r9
-	adox r9, rdi
+	mov r9, rax
+	adcx rcx, rcx
+	adox rcx, rdi
 	mov rdx, [rsi+8]
 	mulx rdi, rax, rdx
 	mov r10, [r8+16]
@@ -266,25 +254,15 @@ mlane_adx_limbs2_sqr:
 	adox r10, rdi
 	mov [r8+24], r10
 	mov rax, [rsp]
-	mov rdx, rcx
+	mov rdx, r9
 	mov rsi, [rax+8]
 	imul rsi, rdx
 	mulx rdi, rdx, [rax]
 	add rdi, rsi
 	mov rsi, [rax]
-	imul rsi, r9
+	imul rsi, rcx
 	add rdi, rsi
 	mov [r8], rdi
-	xor edi, edi
-	mulx rsi, rdi, [rax+56]
-	adcx rcx, rdi
-	adox r9, rsi
-	mulx rcx, rdi, [rax+64]
-	adcx r9, rdi
-	mov edi, 0
-	adox rcx, rdi
-	adc rcx, 0
-	mov rdx, [r8]
 	xor edi, edi
 	mulx rsi, rdi, [rax+56]
 	adcx r9, rdi
@@ -294,20 +272,30 @@ mlane_adx_limbs2_sqr:
 	mov edi, 0
 	adox r9, rdi
 	adc r9, 0
+	mov rdx, [r8]
+	xor edi, edi
+	mulx rsi, rdi, [rax+56]
+	adcx rcx, rdi
+	adox r9, rsi
+	mulx rcx, rdi, [rax+64]
+	adcx r9, rdi
+	mov edi, 0
+	adox rcx, rdi
+	adc rcx, 0
 	mov rdi, [rsp+8]
 	xor esi, esi
-	adc rcx, [r8+16]
-	mov [rdi], rcx
-	adc r9, [r8+24]
-	mov [rdi+8], r9
+	adc r9, [r8+16]
+	mov r10, r9
+	adc rcx, [r8+24]
+	mov r11, rcx
 	adc rsi, 0
-	sub rcx, [rax+56]
-	sbb r9, [rax+64]
+	sub r9, [rax+56]
+	sbb rcx, [rax+64]
 	sbb rsi, 0
-	cmovc rcx, [rdi]
-	mov [rdi], rcx
-	cmovc r9, [rdi+8]
-	mov [rdi+8], r9
+	cmovc r9, r10
+	mov [rdi], r9
+	cmovc rcx, r11
+	mov [rdi+8], rcx
 	mov rsi, [rsp+8]
 	dec qword ptr [rsp+16]
 	jnz .L3
@@ -328,26 +316,20 @@ mlane_adx_limbs2_sqr:
 mlane_adx_limbs2_select:
 	.cfi_startproc
 	_CET_ENDBR
-	movd xmm0, dword ptr [r8]
-	pshufd xmm0, xmm0, 0
-	pcmpeqd xmm2, xmm2
-	pxor xmm1, xmm1
-	pxor xmm5, xmm5
+	vpbroadcastq ymm0, qword ptr [r8]
+	vpcmpeqq ymm2, ymm2, ymm2
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm5, ymm5, ymm5
 .L4:
-	movdqa xmm3, xmm0
-	pcmpeqd xmm3, xmm1
-	psubd xmm1, xmm2
-	movdqa xmm4, [rdx]
-	pand xmm4, xmm3
-	por xmm5, xmm4
+	vpcmpeqq ymm3, ymm0, ymm1
+	vpsubq ymm1, ymm1, ymm2
+	vpand xmm4, xmm3, [rdx]
+	vpor ymm5, ymm5, ymm4
 	add rdx, 16
 	dec rcx
 	jnz .L4
-	movdqa [rsi], xmm5
-	pxor xmm0, xmm0
-	pxor xmm3, xmm3
-	pxor xmm4, xmm4
-	pxor xmm5, xmm5
+	vmovdqu [rsi], xmm5
+	vzeroupper
 	ret
 	.cfi_endproc
 	.size mlane_adx_limbs2_select, . - mlane_adx_limbs2_select
@@ -359,6 +341,12 @@ mlane_adx_limbs2_select:
 mlane_adx_limbs3_mul:
 	.cfi_startproc
 	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
 	push rcx
 	.cfi_adjust_cfa_offset 8
 	push rsi
@@ -370,122 +358,124 @@ mlane_adx_limbs3_mul:
 	mov rdx, [rdx]
 	xor eax, eax
 	mulx r9, rcx, [rsi]
-	mov [r8], rcx
-	mulx rcx, rax, [rsi+8]
+	mulx r10, rax, [rsi+8]
 	adcx r9, rax
-	mulx r10, rax, [rsi+16]
-	adcx rcx, rax
-	adc r10, 0
+	mulx r11, rax, [rsi+16]
+	adcx r10, rax
+	adc r11, 0
 	mov rdx, [rsp+16]
 	mov rdx, [rdx+8]
 	xor eax, eax
 	mulx rdi, rax, [rsi]
 	adcx r9, rax
-	adox rcx, rdi
-	mov [r8+8], r9
-	mulx rdi, rax, [rsi+8]
-	adcx rcx, rax
 	adox r10, rdi
-	mulx r9, rax, [rsi+16]
+	mulx rdi, rax, [rsi+8]
 	adcx r10, rax
+	adox r11, rdi
+	mulx rbx, rax, [rsi+16]
+	adcx r11, rax
 	mov eax, 0
-	adox r9, rax
-	adc r9, 0
+	adox rbx, rax
+	adc rbx, 0
 	mov rdx, [rsp+16]
 	mov rdx, [rdx+16]
 	xor eax, eax
 	mulx rdi, rax, [rsi]
-	adcx rcx, rax
-	adox r10, rdi
-	mov [r8+16], rcx
-	mulx rdi, rax, [rsi+8]
 	adcx r10, rax
-	adox r9, rdi
-	mulx rcx, rax, [rsi+16]
-	adcx r9, rax
+	adox r11, rdi
+	mov [r8+16], r10
+	mulx rdi, rax, [rsi+8]
+	adcx r11, rax
+	adox rbx, rdi
+	mulx r10, rax, [rsi+16]
+	adcx rbx, rax
 	mov eax, 0
-	adox rcx, rax
-	adc rcx, 0
-	mov [r8+24], r10
-	mov [r8+32], r9
-	mov [r8+40], rcx
-	mov rax, [r8]
-	mov rdi, [r8+8]
-	mov rsi, [r8+16]
-	mov rcx, [rsp]
-	mov rdx, rax
-	mov r10, [rcx+8]
-	imul r10, rdx
-	mulx r9, rdx, [rcx]
-	add r9, r10
-	mov r10, [rcx]
-	imul r10, rdi
-	add r9, r10
-	mov [r8], r9
-	xor r9d, r9d
-	mulx r10, r9, [rcx+56]
-	adcx rax, r9
-	adox rdi, r10
-	mulx r10, r9, [rcx+64]
-	adcx rdi, r9
-	adox rsi, r10
-	mulx rax, r9, [rcx+72]
-	adcx rsi, r9
-	mov r9d, 0
-	adox rax, r9
-	adc rax, 0
-	mov rdx, [r8]
-	xor r9d, r9d
-	mulx r10, r9, [rcx+56]
-	adcx rdi, r9
-	adox rsi, r10
-	mulx r10, r9, [rcx+64]
-	adcx rsi, r9
-	adox rax, r10
-	mulx rdi, r9, [rcx+72]
-	adcx rax, r9
-	mov r9d, 0
-	adox rdi, r9
-	adc rdi, 0
-	mov rdx, [rcx]
-	imul rdx, rsi
-	xor r9d, r9d
-	mulx r10, r9, [rcx+56]
-	adcx rsi, r9
-	adox rax, r10
-	mulx r10, r9, [rcx+64]
-	adcx rax, r9
-	adox rdi, r10
-	mulx rsi, r9, [rcx+72]
-	adcx rdi, r9
-	mov r9d, 0
-	adox rsi, r9
-	adc rsi, 0
-	mov r9, [rsp+8]
-	xor r10d, r10d
-	adc rax, [r8+24]
-	mov [r9], rax
-	adc rdi, [r8+32]
-	mov [r9+8], rdi
-	adc rsi, [r8+40]
-	mov [r9+16], rsi
+	adox r10, rax
 	adc r10, 0
-	sub rax, [rcx+56]
-	sbb rdi, [rcx+64]
-	sbb rsi, [rcx+72]
+	mov [r8+24], r11
+	mov [r8+32], rbx
+	mov [r8+40], r10
+	mov rax, [r8+16]
+	mov rdi, [rsp]
+	mov rdx, rcx
+	mov r10, [rdi+8]
+	imul r10, rdx
+	mulx rsi, rdx, [rdi]
+	add rsi, r10
+	mov r10, [rdi]
+	imul r10, r9
+	add rsi, r10
+	mov [r8], rsi
+	xor esi, esi
+	mulx r10, rsi, [rdi+56]
+	adcx rcx, rsi
+	adox r9, r10
+	mulx r10, rsi, [rdi+64]
+	adcx r9, rsi
+	adox rax, r10
+	mulx rcx, rsi, [rdi+72]
+	adcx rax, rsi
+	mov esi, 0
+	adox rcx, rsi
+	adc rcx, 0
+	mov rdx, [r8]
+	xor esi, esi
+	mulx r10, rsi, [rdi+56]
+	adcx r9, rsi
+	adox rax, r10
+	mulx r10, rsi, [rdi+64]
+	adcx rax, rsi
+	adox rcx, r10
+	mulx r9, rsi, [rdi+72]
+	adcx rcx, rsi
+	mov esi, 0
+	adox r9, rsi
+	adc r9, 0
+	mov rdx, [rdi]
+	imul rdx, rax
+	xor esi, esi
+	mulx r10, rsi, [rdi+56]
+	adcx rax, rsi
+	adox rcx, r10
+	mulx r10, rsi, [rdi+64]
+	adcx rcx, rsi
+	adox r9, r10
+	mulx rax, rsi, [rdi+72]
+	adcx r9, rsi
+	mov esi, 0
+	adox rax, rsi
+	adc rax, 0
+	mov rsi, [rsp+8]
+	xor r10d, r10d
+	adc rcx, [r8+24]
+	mov r11, rcx
+	adc r9, [r8+32]
+	mov rbx, r9
+	adc rax, [r8+40]
+	mov rbp, rax
+	adc r10, 0
+	sub rcx, [rdi+56]
+	sbb r9, [rdi+64]
+	sbb rax, [rdi+72]
 	sbb r10, 0
-	cmovc rax, [r9]
-	mov [r9], rax
-	cmovc rdi, [r9+8]
-	mov [r9+8], rdi
-	cmovc rsi, [r9+16]
-	mov [r9+16], rsi
+	cmovc rcx, r11
+	mov [rsi], rcx
+	cmovc r9, rbx
+	mov [rsi+8], r9
+	cmovc rax, rbp
+	mov [rsi+16], rax
 	pop rdi
 	.cfi_adjust_cfa_offset -8
 	pop rsi
 	.cfi_adjust_cfa_offset -8
 	pop rcx
 	.cfi_adjust_cfa_offset -8
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
 	ret
 	.cfi_endproc
 	.size mlane_adx_limbs3_mul, . - mlane_adx_limbs3_mul
@@ -497,6 +487,12 @@ mlane_adx_limbs3_mul:
 mlane_adx_limbs3_sqr:
 	.cfi_startproc
 	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
 	push rcx
 	.cfi_adjust_cfa_offset 8
 	push rsi
@@ -511,28 +507,24 @@ mlane_adx_limbs3_sqr:
 	mulx r10, rax, [rsi+16]
 	adcx r9, rax
 	adc r10, 0
-	mov [r8+8], rcx
-	mov [r8+16], r9
 	mov rdx, [rsi+8]
 	xor eax, eax
-	mulx rcx, rax, [rsi+16]
+	mulx r11, rax, [rsi+16]
 	adcx r10, rax
-	adc rcx, 0
+	adc r11, 0
 	mov [r8+24], r10
-	mov [r8+32], rcx
+	mov [r8+32], r11
 	/* CF doubles the products above the diagonal, and OF adds the diagonal */
 	xor eax, eax
 	mov rdx, [rsi]
 	mulx rdi, rax, rdx
-	mov rcx, rax
-	mov r9, [r8+8]
-	adcx r9, r9
-	adox r9, rdi
+	mov r10, rax
+	adcx rcx, rcx
+	adox rcx, rdi
 	mov rdx, [rsi+8]
 	mulx rdi, rax, rdx
-	mov r10, [r8+16]
-	adcx r10, r10
-	adox r10, rax
+	adcx r9, r9
+	adox r9, rax
 	mov r11, [r8+24]
 	adcx r11, r11
 	adox r11, rdi
@@ -548,42 +540,15 @@ mlane_adx_limbs3_sqr:
 	adox r11, rdi
 	mov [r8+40], r11
 	mov rax, [rsp]
-	mov rdx, rcx
+	mov rdx, r10
 	mov rsi, [rax+8]
 	imul rsi, rdx
 	mulx rdi, rdx, [rax]
 	add rdi, rsi
 	mov rsi, [rax]
-	imul rsi, r9
+	imul rsi, rcx
 	add rdi, rsi
 	mov [r8], rdi
-	xor edi, edi
-	mulx rsi, rdi, [rax+56]
-	adcx rcx, rdi
-	adox r9, rsi
-	mulx rsi, rdi, [rax+64]
-	adcx r9, rdi
-	adox r10, rsi
-	mulx rcx, rdi, [rax+72]
-	adcx r10, rdi
-	mov edi, 0
-	adox rcx, rdi
-	adc rcx, 0
-	mov rdx, [r8]
-	xor edi, edi
-	mulx rsi, rdi, [rax+56]
-	adcx r9, rdi
-	adox r10, rsi
-	mulx rsi, rdi, [rax+64]
-	adcx r10, rdi
-	adox rcx, rsi
-	mulx r9, rdi, [rax+72]
-	adcx rcx, rdi
-	mov edi, 0
-	adox r9, rdi
-	adc r9, 0
-	mov rdx, [rax]
-	imul rdx, r10
 	xor edi, edi
 	mulx rsi, rdi, [rax+56]
 	adcx r10, rdi
@@ -596,25 +561,52 @@ mlane_adx_limbs3_sqr:
 	mov edi, 0
 	adox r10, rdi
 	adc r10, 0
+	mov rdx, [r8]
+	xor edi, edi
+	mulx rsi, rdi, [rax+56]
+	adcx rcx, rdi
+	adox r9, rsi
+	mulx rsi, rdi, [rax+64]
+	adcx r9, rdi
+	adox r10, rsi
+	mulx rcx, rdi, [rax+72]
+	adcx r10, rdi
+	mov edi, 0
+	adox rcx, rdi
+	adc rcx, 0
+	mov rdx, [rax]
+	imul rdx, r9
+	xor edi, edi
+	mulx rsi, rdi, [rax+56]
+	adcx r9, rdi
+	adox r10, rsi
+	mulx rsi, rdi, [rax+64]
+	adcx r10, rdi
+	adox rcx, rsi
+	mulx r9, rdi, [rax+72]
+	adcx rcx, rdi
+	mov edi, 0
+	adox r9, rdi
+	adc r9, 0
 	mov rdi, [rsp+8]
 	xor esi, esi
-	adc rcx, [r8+24]
-	mov [rdi], rcx
-	adc r9, [r8+32]
-	mov [rdi+8], r9
-	adc r10, [r8+40]
-	mov [rdi+16], r10
+	adc r10, [r8+24]
+	mov r11, r10
+	adc rcx, [r8+32]
+	mov rbx, rcx
+	adc r9, [r8+40]
+	mov rbp, r9
 	adc rsi, 0
-	sub rcx, [rax+56]
-	sbb r9, [rax+64]
-	sbb r10, [rax+72]
+	sub r10, [rax+56]
+	sbb rcx, [rax+64]
+	sbb r9, [rax+72]
 	sbb rsi, 0
-	cmovc rcx, [rdi]
-	mov [rdi], rcx
-	cmovc r9, [rdi+8]
-	mov [rdi+8], r9
-	cmovc r10, [rdi+16]
-	mov [rdi+16], r10
+	cmovc r10, r11
+	mov [rdi], r10
+	cmovc rcx, rbx
+	mov [rdi+8], rcx
+	cmovc r9, rbp
+	mov [rdi+16], r9
 	mov rsi, [rsp+8]
 	dec qword ptr [rsp+16]
 	jnz .L5
@@ -624,6 +616,12 @@ mlane_adx_limbs3_sqr:
 	.cfi_adjust_cfa_offset -8
 	pop rcx
 	.cfi_adjust_cfa_offset -8
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
 	ret
 	.cfi_endproc
 	.size mlane_adx_limbs3_sqr, . - mlane_adx_limbs3_sqr
@@ -635,32 +633,20 @@ mlane_adx_limbs3_sqr:
 mlane_adx_limbs3_select:
 	.cfi_startproc
 	_CET_ENDBR
-	movd xmm0, dword ptr [r8]
-	pshufd xmm0, xmm0, 0
-	pcmpeqd xmm2, xmm2
-	pxor xmm1, xmm1
-	pxor xmm5, xmm5
-	pxor xmm6, xmm6
+	vpbroadcastq ymm0, qword ptr [r8]
+	vpcmpeqq ymm2, ymm2, ymm2
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm5, ymm5, ymm5
 .L6:
-	movdqa xmm3, xmm0
-	pcmpeqd xmm3, xmm1
-	psubd xmm1, xmm2
-	movdqa xmm4, [rdx]
-	pand xmm4, xmm3
-	por xmm5, xmm4
-	movdqa xmm4, [rdx+16]
-	pand xmm4, xmm3
-	por xmm6, xmm4
+	vpcmpeqq ymm3, ymm0, ymm1
+	vpsubq ymm1, ymm1, ymm2
+	vpand ymm4, ymm3, [rdx]
+	vpor ymm5, ymm5, ymm4
 	add rdx, 32
 	dec rcx
 	jnz .L6
-	movdqa [rsi], xmm5
-	movdqa [rsi+16], xmm6
-	pxor xmm0, xmm0
-	pxor xmm3, xmm3
-	pxor xmm4, xmm4
-	pxor xmm5, xmm5
-	pxor xmm6, xmm6
+	vmovdqu [rsi], ymm5
+	vzeroupper
 	ret
 	.cfi_endproc
 	.size mlane_adx_limbs3_select, . - mlane_adx_limbs3_select
@@ -675,6 +661,15 @@ mlane_adx_limbs4_mul:
 	push rbx
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
 	push rcx
 	.cfi_adjust_cfa_offset 8
 	push rsi
@@ -686,187 +681,190 @@ mlane_adx_limbs4_mul:
 	mov rdx, [rdx]
 	xor eax, eax
 	mulx r9, rcx, [rsi]
-	mov [r8], rcx
-	mulx rcx, rax, [rsi+8]
+	mulx r10, rax, [rsi+8]
 	adcx r9, rax
-	mulx r10, rax, [rsi+16]
-	adcx rcx, rax
-	mulx r11, rax, [rsi+24]
+	mulx r11, rax, [rsi+16]
 	adcx r10, rax
-	adc r11, 0
+	mulx rbx, rax, [rsi+24]
+	adcx r11, rax
+	adc rbx, 0
 	mov rdx, [rsp+16]
 	mov rdx, [rdx+8]
 	xor eax, eax
 	mulx rdi, rax, [rsi]
 	adcx r9, rax
-	adox rcx, rdi
-	mov [r8+8], r9
-	mulx rdi, rax, [rsi+8]
-	adcx rcx, rax
 	adox r10, rdi
-	mulx rdi, rax, [rsi+16]
+	mulx rdi, rax, [rsi+8]
 	adcx r10, rax
 	adox r11, rdi
-	mulx r9, rax, [rsi+24]
+	mulx rdi, rax, [rsi+16]
 	adcx r11, rax
+	adox rbx, rdi
+	mulx rbp, rax, [rsi+24]
+	adcx rbx, rax
 	mov eax, 0
-	adox r9, rax
-	adc r9, 0
+	adox rbp, rax
+	adc rbp, 0
 	mov rdx, [rsp+16]
 	mov rdx, [rdx+16]
 	xor eax, eax
 	mulx rdi, rax, [rsi]
-	adcx rcx, rax
-	adox r10, rdi
-	mov [r8+16], rcx
-	mulx rdi, rax, [rsi+8]
 	adcx r10, rax
 	adox r11, rdi
-	mulx rdi, rax, [rsi+16]
+	mulx rdi, rax, [rsi+8]
 	adcx r11, rax
-	adox r9, rdi
-	mulx rcx, rax, [rsi+24]
-	adcx r9, rax
+	adox rbx, rdi
+	mulx rdi, rax, [rsi+16]
+	adcx rbx, rax
+	adox rbp, rdi
+	mulx r12, rax, [rsi+24]
+	adcx rbp, rax
 	mov eax, 0
-	adox rcx, rax
-	adc rcx, 0
+	adox r12, rax
+	adc r12, 0
 	mov rdx, [rsp+16]
 	mov rdx, [rdx+24]
 	xor eax, eax
 	mulx rdi, rax, [rsi]
-	adcx r10, rax
-	adox r11, rdi
-	mov [r8+24], r10
-	mulx rdi, rax, [rsi+8]
 	adcx r11, rax
-	adox r9, rdi
+	adox rbx, rdi
+	mov [r8+24], r11
+	mulx rdi, rax, [rsi+8]
+	adcx rbx, rax
+	adox rbp, rdi
 	mulx rdi, rax, [rsi+16]
-	adcx r9, rax
-	adox rcx, rdi
-	mulx r10, rax, [rsi+24]
-	adcx rcx, rax
+	adcx rbp, rax
+	adox r12, rdi
+	mulx r11, rax, [rsi+24]
+	adcx r12, rax
 	mov eax, 0
-	adox r10, rax
-	adc r10, 0
-	mov [r8+32], r11
-	mov [r8+40], r9
-	mov [r8+48], rcx
-	mov [r8+56], r10
-	mov rax, [r8]
-	mov rdi, [r8+8]
-	mov rsi, [r8+16]
-	mov rcx, [r8+24]
-	mov r9, [rsp]
-	mov rdx, rax
-	mov r11, [r9+8]
-	imul r11, rdx
-	mulx r10, rdx, [r9]
-	add r10, r11
-	mov r11, [r9]
-	imul r11, rdi
-	add r10, r11
-	mov [r8], r10
-	xor r10d, r10d
-	mulx r11, r10, [r9+56]
-	adcx rax, r10
-	adox rdi, r11
-	mulx r11, r10, [r9+64]
-	adcx rdi, r10
-	adox rsi, r11
-	mulx r11, r10, [r9+72]
-	adcx rsi, r10
-	adox rcx, r11
-	mulx rax, r10, [r9+80]
-	adcx rcx, r10
-	mov r10d, 0
-	adox rax, r10
-	adc rax, 0
-	mov rdx, [r8]
-	xor r10d, r10d
-	mulx r11, r10, [r9+56]
-	adcx rdi, r10
-	adox rsi, r11
-	mulx r11, r10, [r9+64]
-	adcx rsi, r10
-	adox rcx, r11
-	mulx r11, r10, [r9+72]
-	adcx rcx, r10
-	adox rax, r11
-	mulx rdi, r10, [r9+80]
-	adcx rax, r10
-	mov r10d, 0
-	adox rdi, r10
-	adc rdi, 0
-	mov rdx, rsi
-	mov r11, [r9+8]
-	imul r11, rdx
-	mulx r10, rdx, [r9]
-	add r10, r11
-	mov r11, [r9]
-	imul r11, rcx
-	add r10, r11
-	mov [r8], r10
-	xor r10d, r10d
-	mulx r11, r10, [r9+56]
-	adcx rsi, r10
-	adox rcx, r11
-	mulx r11, r10, [r9+64]
-	adcx rcx, r10
-	adox rax, r11
-	mulx r11, r10, [r9+72]
-	adcx rax, r10
-	adox rdi, r11
-	mulx rsi, r10, [r9+80]
-	adcx rdi, r10
-	mov r10d, 0
-	adox rsi, r10
-	adc rsi, 0
-	mov rdx, [r8]
-	xor r10d, r10d
-	mulx r11, r10, [r9+56]
-	adcx rcx, r10
-	adox rax, r11
-	mulx r11, r10, [r9+64]
-	adcx rax, r10
-	adox rdi, r11
-	mulx r11, r10, [r9+72]
-	adcx rdi, r10
-	adox rsi, r11
-	mulx rcx, r10, [r9+80]
-	adcx rsi, r10
-	mov r10d, 0
-	adox rcx, r10
-	adc rcx, 0
-	mov r10, [rsp+8]
-	xor r11d, r11d
-	adc rax, [r8+32]
-	mov [r10], rax
-	adc rdi, [r8+40]
-	mov [r10+8], rdi
-	adc rsi, [r8+48]
-	mov [r10+16], rsi
-	adc rcx, [r8+56]
-	mov [r10+24], rcx
+	adox r11, rax
 	adc r11, 0
-	sub rax, [r9+56]
-	sbb rdi, [r9+64]
-	sbb rsi, [r9+72]
-	sbb rcx, [r9+80]
+	mov [r8+32], rbx
+	mov [r8+40], rbp
+	mov [r8+48], r12
+	mov [r8+56], r11
+	mov rax, [r8+24]
+	mov rdi, [rsp]
+	mov rdx, rcx
+	mov r11, [rdi+8]
+	imul r11, rdx
+	mulx rsi, rdx, [rdi]
+	add rsi, r11
+	mov r11, [rdi]
+	imul r11, r9
+	add rsi, r11
+	mov [r8], rsi
+	xor esi, esi
+	mulx r11, rsi, [rdi+56]
+	adcx rcx, rsi
+	adox r9, r11
+	mulx r11, rsi, [rdi+64]
+	adcx r9, rsi
+	adox r10, r11
+	mulx r11, rsi, [rdi+72]
+	adcx r10, rsi
+	adox rax, r11
+	mulx rcx, rsi, [rdi+80]
+	adcx rax, rsi
+	mov esi, 0
+	adox rcx, rsi
+	adc rcx, 0
+	mov rdx, [r8]
+	xor esi, esi
+	mulx r11, rsi, [rdi+56]
+	adcx r9, rsi
+	adox r10, r11
+	mulx r11, rsi, [rdi+64]
+	adcx r10, rsi
+	adox rax, r11
+	mulx r11, rsi, [rdi+72]
+	adcx rax, rsi
+	adox rcx, r11
+	mulx r9, rsi, [rdi+80]
+	adcx rcx, rsi
+	mov esi, 0
+	adox r9, rsi
+	adc r9, 0
+	mov rdx, r10
+	mov r11, [rdi+8]
+	imul r11, rdx
+	mulx rsi, rdx, [rdi]
+	add rsi, r11
+	mov r11, [rdi]
+	imul r11, rax
+	add rsi, r11
+	mov [r8], rsi
+	xor esi, esi
+	mulx r11, rsi, [rdi+56]
+	adcx r10, rsi
+	adox rax, r11
+	mulx r11, rsi, [rdi+64]
+	adcx rax, rsi
+	adox rcx, r11
+	mulx r11, rsi, [rdi+72]
+	adcx rcx, rsi
+	adox r9, r11
+	mulx r10, rsi, [rdi+80]
+	adcx r9, rsi
+	mov esi, 0
+	adox r10, rsi
+	adc r10, 0
+	mov rdx, [r8]
+	xor esi, esi
+	mulx r11, rsi, [rdi+56]
+	adcx rax, rsi
+	adox rcx, r11
+	mulx r11, rsi, [rdi+64]
+	adcx rcx, rsi
+	adox r9, r11
+	mulx r11, rsi, [rdi+72]
+	adcx r9, rsi
+	adox r10, r11
+	mulx rax, rsi, [rdi+80]
+	adcx r10, rsi
+	mov esi, 0
+	adox rax, rsi
+	adc rax, 0
+	mov rsi, [rsp+8]
+	xor r11d, r11d
+	adc rcx, [r8+32]
+	mov rbx, rcx
+	adc r9, [r8+40]
+	mov rbp, r9
+	adc r10, [r8+48]
+	mov r12, r10
+	adc rax, [r8+56]
+	mov r13, rax
+	adc r11, 0
+	sub rcx, [rdi+56]
+	sbb r9, [rdi+64]
+	sbb r10, [rdi+72]
+	sbb rax, [rdi+80]
 	sbb r11, 0
-	cmovc rax, [r10]
-	mov [r10], rax
-	cmovc rdi, [r10+8]
-	mov [r10+8], rdi
-	cmovc rsi, [r10+16]
-	mov [r10+16], rsi
-	cmovc rcx, [r10+24]
-	mov [r10+24], rcx
+	cmovc rcx, rbx
+	mov [rsi], rcx
+	cmovc r9, rbp
+	mov [rsi+8], r9
+	cmovc r10, r12
+	mov [rsi+16], r10
+	cmovc rax, r13
+	mov [rsi+24], rax
 	pop rdi
 	.cfi_adjust_cfa_offset -8
 	pop rsi
 	.cfi_adjust_cfa_offset -8
 	pop rcx
 	.cfi_adjust_cfa_offset -8
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
 	pop rbx
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore rbx
@@ -884,6 +882,15 @@ mlane_adx_limbs4_sqr:
 	push rbx
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
 	push rcx
 	.cfi_adjust_cfa_offset 8
 	push rsi
@@ -900,43 +907,37 @@ mlane_adx_limbs4_sqr:
 	mulx r11, rax, [rsi+24]
 	adcx r10, rax
 	adc r11, 0
-	mov [r8+8], rcx
-	mov [r8+16], r9
 	mov rdx, [rsi+8]
 	xor eax, eax
 	mulx rdi, rax, [rsi+16]
 	adcx r10, rax
 	adox r11, rdi
-	mulx rcx, rax, [rsi+24]
+	mulx rbx, rax, [rsi+24]
 	adcx r11, rax
 	mov eax, 0
-	adox rcx, rax
-	adc rcx, 0
-	mov [r8+24], r10
+	adox rbx, rax
+	adc rbx, 0
 	mov [r8+32], r11
 	mov rdx, [rsi+16]
 	xor eax, eax
-	mulx r9, rax, [rsi+24]
-	adcx rcx, rax
-	adc r9, 0
-	mov [r8+40], rcx
-	mov [r8+48], r9
+	mulx r11, rax, [rsi+24]
+	adcx rbx, rax
+	adc r11, 0
+	mov [r8+40], rbx
+	mov [r8+48], r11
 	/* CF doubles the products above the diagonal, and OF adds the diagonal */
 	xor eax, eax
 	mov rdx, [rsi]
 	mulx rdi, rax, rdx
-	mov rcx, rax
-	mov r9, [r8+8]
-	adcx r9, r9
-	adox r9, rdi
+	mov r11, rax
+	adcx rcx, rcx
+	adox rcx, rdi
 	mov rdx, [rsi+8]
 	mulx rdi, rax, rdx
-	mov r10, [r8+16]
+	adcx r9, r9
+	adox r9, rax
 	adcx r10, r10
-	adox r10, rax
-	mov r11, [r8+24]
-	adcx r11, r11
-	adox r11, rdi
+	adox r10, rdi
 	mov rdx, [rsi+16]
 	mulx rdi, rax, rdx
 	mov rbx, [r8+32]
@@ -958,71 +959,15 @@ mlane_adx_limbs4_sqr:
 	adox rbx, rdi
 	mov [r8+56], rbx
 	mov rax, [rsp]
-	mov rdx, rcx
+	mov rdx, r11
 	mov rsi, [rax+8]
 	imul rsi, rdx
 	mulx rdi, rdx, [rax]
 	add rdi, rsi
 	mov rsi, [rax]
-	imul rsi, r9
+	imul rsi, rcx
 	add rdi, rsi
 	mov [r8], rdi
-	xor edi, edi
-	mulx rsi, rdi, [rax+56]
-	adcx rcx, rdi
-	adox r9, rsi
-	mulx rsi, rdi, [rax+64]
-	adcx r9, rdi
-	adox r10, rsi
-	mulx rsi, rdi, [rax+72]
-	adcx r10, rdi
-	adox r11, rsi
-	mulx rcx, rdi, [rax+80]
-	adcx r11, rdi
-	mov edi, 0
-	adox rcx, rdi
-	adc rcx, 0
-	mov rdx, [r8]
-	xor edi, edi
-	mulx rsi, rdi, [rax+56]
-	adcx r9, rdi
-	adox r10, rsi
-	mulx rsi, rdi, [rax+64]
-	adcx r10, rdi
-	adox r11, rsi
-	mulx rsi, rdi, [rax+72]
-	adcx r11, rdi
-	adox rcx, rsi
-	mulx r9, rdi, [rax+80]
-	adcx rcx, rdi
-	mov edi, 0
-	adox r9, rdi
-	adc r9, 0
-	mov rdx, r10
-	mov rsi, [rax+8]
-	imul rsi, rdx
-	mulx rdi, rdx, [rax]
-	add rdi, rsi
-	mov rsi, [rax]
-	imul rsi, r11
-	add rdi, rsi
-	mov [r8], rdi
-	xor edi, edi
-	mulx rsi, rdi, [rax+56]
-	adcx r10, rdi
-	adox r11, rsi
-	mulx rsi, rdi, [rax+64]
-	adcx r11, rdi
-	adox rcx, rsi
-	mulx rsi, rdi, [rax+72]
-	adcx rcx, rdi
-	adox r9, rsi
-	mulx r10, rdi, [rax+80]
-	adcx r9, rdi
-	mov edi, 0
-	adox r10, rdi
-	adc r10, 0
-	mov rdx, [r8]
 	xor edi, edi
 	mulx rsi, rdi, [rax+56]
 	adcx r11, rdi
@@ -1038,30 +983,86 @@ mlane_adx_limbs4_sqr:
 	mov edi, 0
 	adox r11, rdi
 	adc r11, 0
+	mov rdx, [r8]
+	xor edi, edi
+	mulx rsi, rdi, [rax+56]
+	adcx rcx, rdi
+	adox r9, rsi
+	mulx rsi, rdi, [rax+64]
+	adcx r9, rdi
+	adox r10, rsi
+	mulx rsi, rdi, [rax+72]
+	adcx r10, rdi
+	adox r11, rsi
+	mulx rcx, rdi, [rax+80]
+	adcx r11, rdi
+	mov edi, 0
+	adox rcx, rdi
+	adc rcx, 0
+	mov rdx, r9
+	mov rsi, [rax+8]
+	imul rsi, rdx
+	mulx rdi, rdx, [rax]
+	add rdi, rsi
+	mov rsi, [rax]
+	imul rsi, r10
+	add rdi, rsi
+	mov [r8], rdi
+	xor edi, edi
+	mulx rsi, rdi, [rax+56]
+	adcx r9, rdi
+	adox r10, rsi
+	mulx rsi, rdi, [rax+64]
+	adcx r10, rdi
+	adox r11, rsi
+	mulx rsi, rdi, [rax+72]
+	adcx r11, rdi
+	adox rcx, rsi
+	mulx r9, rdi, [rax+80]
+	adcx rcx, rdi
+	mov edi, 0
+	adox r9, rdi
+	adc r9, 0
+	mov rdx, [r8]
+	xor edi, edi
+	mulx rsi, rdi, [rax+56]
+	adcx r10, rdi
+	adox r11, rsi
+	mulx rsi, rdi, [rax+64]
+	adcx r11, rdi
+	adox rcx, rsi
+	mulx rsi, rdi, [rax+72]
+	adcx rcx, rdi
+	adox r9, rsi
+	mulx r10, rdi, [rax+80]
+	adcx r9, rdi
+	mov edi, 0
+	adox r10, rdi
+	adc r10, 0
 	mov rdi, [rsp+8]
 	xor esi, esi
-	adc rcx, [r8+32]
-	mov [rdi], rcx
-	adc r9, [r8+40]
-	mov [rdi+8], r9
-	adc r10, [r8+48]
-	mov [rdi+16], r10
-	adc r11, [r8+56]
-	mov [rdi+24], r11
+	adc r11, [r8+32]
+	mov rbx, r11
+	adc rcx, [r8+40]
+	mov rbp, rcx
+	adc r9, [r8+48]
+	mov r12, r9
+	adc r10, [r8+56]
+	mov r13, r10
 	adc rsi, 0
-	sub rcx, [rax+56]
-	sbb r9, [rax+64]
-	sbb r10, [rax+72]
-	sbb r11, [rax+80]
+	sub r11, [rax+56]
+	sbb rcx, [rax+64]
+	sbb r9, [rax+72]
+	sbb r10, [rax+80]
 	sbb rsi, 0
-	cmovc rcx, [rdi]
-	mov [rdi], rcx
-	cmovc r9, [rdi+8]
-	mov [rdi+8], r9
-	cmovc r10, [rdi+16]
-	mov [rdi+16], r10
-	cmovc r11, [rdi+24]
-	mov [rdi+24], r11
+	cmovc r11, rbx
+	mov [rdi], r11
+	cmovc rcx, rbp
+	mov [rdi+8], rcx
+	cmovc r9, r12
+	mov [rdi+16], r9
+	cmovc r10, r13
+	mov [rdi+24], r10
 	mov rsi, [rsp+8]
 	dec qword ptr [rsp+16]
 	jnz .L7
@@ -1071,6 +1072,15 @@ mlane_adx_limbs4_sqr:
 	.cfi_adjust_cfa_offset -8
 	pop rcx
 	.cfi_adjust_cfa_offset -8
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
 	pop rbx
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore rbx
@@ -1085,32 +1095,20 @@ mlane_adx_limbs4_sqr:
 mlane_adx_limbs4_select:
 	.cfi_startproc
 	_CET_ENDBR
-	movd xmm0, dword ptr [r8]
-	pshufd xmm0, xmm0, 0
-	pcmpeqd xmm2, xmm2
-	pxor xmm1, xmm1
-	pxor xmm5, xmm5
-	pxor xmm6, xmm6
+	vpbroadcastq ymm0, qword ptr [r8]
+	vpcmpeqq ymm2, ymm2, ymm2
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm5, ymm5, ymm5
 .L8:
-	movdqa xmm3, xmm0
-	pcmpeqd xmm3, xmm1
-	psubd xmm1, xmm2
-	movdqa xmm4, [rdx]
-	pand xmm4, xmm3
-	por xmm5, xmm4
-	movdqa xmm4, [rdx+16]
-	pand xmm4, xmm3
-	por xmm6, xmm4
+	vpcmpeqq ymm3, ymm0, ymm1
+	vpsubq ymm1, ymm1, ymm2
+	vpand ymm4, ymm3, [rdx]
+	vpor ymm5, ymm5, ymm4
 	add rdx, 32
 	dec rcx
 	jnz .L8
-	movdqa [rsi], xmm5
-	movdqa [rsi+16], xmm6
-	pxor xmm0, xmm0
-	pxor xmm3, xmm3
-	pxor xmm4, xmm4
-	pxor xmm5, xmm5
-	pxor xmm6, xmm6
+	vmovdqu [rsi], ymm5
+	vzeroupper
 	ret
 	.cfi_endproc
 	.size mlane_adx_limbs4_select, . - mlane_adx_limbs4_select
@@ -1128,6 +1126,18 @@ mlane_adx_limbs5_mul:
 	push rbp
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
 	push rcx
 	.cfi_adjust_cfa_offset 8
 	push rsi
@@ -1139,258 +1149,262 @@ mlane_adx_limbs5_mul:
 	mov rdx, [rdx]
 	xor eax, eax
 	mulx r9, rcx, [rsi]
-	mov [r8], rcx
-	mulx rcx, rax, [rsi+8]
+	mulx r10, rax, [rsi+8]
 	adcx r9, rax
-	mulx r10, rax, [rsi+16]
-	adcx rcx, rax
-	mulx r11, rax, [rsi+24]
+	mulx r11, rax, [rsi+16]
 	adcx r10, rax
-	mulx rbx, rax, [rsi+32]
+	mulx rbx, rax, [rsi+24]
 	adcx r11, rax
-	adc rbx, 0
+	mulx rbp, rax, [rsi+32]
+	adcx rbx, rax
+	adc rbp, 0
 	mov rdx, [rsp+16]
 	mov rdx, [rdx+8]
 	xor eax, eax
 	mulx rdi, rax, [rsi]
 	adcx r9, rax
-	adox rcx, rdi
-	mov [r8+8], r9
-	mulx rdi, rax, [rsi+8]
-	adcx rcx, rax
 	adox r10, rdi
-	mulx rdi, rax, [rsi+16]
+	mulx rdi, rax, [rsi+8]
 	adcx r10, rax
 	adox r11, rdi
-	mulx rdi, rax, [rsi+24]
+	mulx rdi, rax, [rsi+16]
 	adcx r11, rax
 	adox rbx, rdi
-	mulx r9, rax, [rsi+32]
+	mulx rdi, rax, [rsi+24]
 	adcx rbx, rax
+	adox rbp, rdi
+	mulx r12, rax, [rsi+32]
+	adcx rbp, rax
 	mov eax, 0
-	adox r9, rax
-	adc r9, 0
+	adox r12, rax
+	adc r12, 0
 	mov rdx, [rsp+16]
 	mov rdx, [rdx+16]
 	xor eax, eax
 	mulx rdi, rax, [rsi]
-	adcx rcx, rax
-	adox r10, rdi
-	mov [r8+16], rcx
-	mulx rdi, rax, [rsi+8]
 	adcx r10, rax
 	adox r11, rdi
-	mulx rdi, rax, [rsi+16]
+	mulx rdi, rax, [rsi+8]
 	adcx r11, rax
 	adox rbx, rdi
-	mulx rdi, rax, [rsi+24]
+	mulx rdi, rax, [rsi+16]
 	adcx rbx, rax
-	adox r9, rdi
-	mulx rcx, rax, [rsi+32]
-	adcx r9, rax
+	adox rbp, rdi
+	mulx rdi, rax, [rsi+24]
+	adcx rbp, rax
+	adox r12, rdi
+	mulx r13, rax, [rsi+32]
+	adcx r12, rax
 	mov eax, 0
-	adox rcx, rax
-	adc rcx, 0
+	adox r13, rax
+	adc r13, 0
 	mov rdx, [rsp+16]
 	mov rdx, [rdx+24]
 	xor eax, eax
 	mulx rdi, rax, [rsi]
-	adcx r10, rax
-	adox r11, rdi
-	mov [r8+24], r10
-	mulx rdi, rax, [rsi+8]
 	adcx r11, rax
 	adox rbx, rdi
-	mulx rdi, rax, [rsi+16]
+	mulx rdi, rax, [rsi+8]
 	adcx rbx, rax
-	adox r9, rdi
+	adox rbp, rdi
+	mulx rdi, rax, [rsi+16]
+	adcx rbp, rax
+	adox r12, rdi
 	mulx rdi, rax, [rsi+24]
-	adcx r9, rax
-	adox rcx, rdi
-	mulx r10, rax, [rsi+32]
-	adcx rcx, rax
+	adcx r12, rax
+	adox r13, rdi
+	mulx r14, rax, [rsi+32]
+	adcx r13, rax
 	mov eax, 0
-	adox r10, rax
-	adc r10, 0
+	adox r14, rax
+	adc r14, 0
 	mov rdx, [rsp+16]
 	mov rdx, [rdx+32]
 	xor eax, eax
 	mulx rdi, rax, [rsi]
-	adcx r11, rax
-	adox rbx, rdi
-	mov [r8+32], r11
-	mulx rdi, rax, [rsi+8]
 	adcx rbx, rax
-	adox r9, rdi
+	adox rbp, rdi
+	mov [r8+32], rbx
+	mulx rdi, rax, [rsi+8]
+	adcx rbp, rax
+	adox r12, rdi
 	mulx rdi, rax, [rsi+16]
-	adcx r9, rax
-	adox rcx, rdi
+	adcx r12, rax
+	adox r13, rdi
 	mulx rdi, rax, [rsi+24]
-	adcx rcx, rax
-	adox r10, rdi
-	mulx r11, rax, [rsi+32]
-	adcx r10, rax
+	adcx r13, rax
+	adox r14, rdi
+	mulx rbx, rax, [rsi+32]
+	adcx r14, rax
 	mov eax, 0
-	adox r11, rax
-	adc r11, 0
-	mov [r8+40], rbx
-	mov [r8+48], r9
-	mov [r8+56], rcx
-	mov [r8+64], r10
-	mov [r8+72], r11
-	mov rax, [r8]
-	mov rdi, [r8+8]
-	mov rsi, [r8+16]
-	mov rcx, [r8+24]
-	mov r9, [r8+32]
-	mov r10, [rsp]
-	mov rdx, rax
-	mov rbx, [r10+8]
-	imul rbx, rdx
-	mulx r11, rdx, [r10]
-	add r11, rbx
-	mov rbx, [r10]
-	imul rbx, rdi
-	add r11, rbx
-	mov [r8], r11
-	xor r11d, r11d
-	mulx rbx, r11, [r10+56]
-	adcx rax, r11
-	adox rdi, rbx
-	mulx rbx, r11, [r10+64]
-	adcx rdi, r11
-	adox rsi, rbx
-	mulx rbx, r11, [r10+72]
-	adcx rsi, r11
-	adox rcx, rbx
-	mulx rbx, r11, [r10+80]
-	adcx rcx, r11
-	adox r9, rbx
-	mulx rax, r11, [r10+88]
-	adcx r9, r11
-	mov r11d, 0
-	adox rax, r11
-	adc rax, 0
-	mov rdx, [r8]
-	xor r11d, r11d
-	mulx rbx, r11, [r10+56]
-	adcx rdi, r11
-	adox rsi, rbx
-	mulx rbx, r11, [r10+64]
-	adcx rsi, r11
-	adox rcx, rbx
-	mulx rbx, r11, [r10+72]
-	adcx rcx, r11
-	adox r9, rbx
-	mulx rbx, r11, [r10+80]
-	adcx r9, r11
-	adox rax, rbx
-	mulx rdi, r11, [r10+88]
-	adcx rax, r11
-	mov r11d, 0
-	adox rdi, r11
-	adc rdi, 0
-	mov rdx, rsi
-	mov rbx, [r10+8]
-	imul rbx, rdx
-	mulx r11, rdx, [r10]
-	add r11, rbx
-	mov rbx, [r10]
-	imul rbx, rcx
-	add r11, rbx
-	mov [r8], r11
-	xor r11d, r11d
-	mulx rbx, r11, [r10+56]
-	adcx rsi, r11
-	adox rcx, rbx
-	mulx rbx, r11, [r10+64]
-	adcx rcx, r11
-	adox r9, rbx
-	mulx rbx, r11, [r10+72]
-	adcx r9, r11
-	adox rax, rbx
-	mulx rbx, r11, [r10+80]
-	adcx rax, r11
-	adox rdi, rbx
-	mulx rsi, r11, [r10+88]
-	adcx rdi, r11
-	mov r11d, 0
-	adox rsi, r11
-	adc rsi, 0
-	mov rdx, [r8]
-	xor r11d, r11d
-	mulx rbx, r11, [r10+56]
-	adcx rcx, r11
-	adox r9, rbx
-	mulx rbx, r11, [r10+64]
-	adcx r9, r11
-	adox rax, rbx
-	mulx rbx, r11, [r10+72]
-	adcx rax, r11
-	adox rdi, rbx
-	mulx rbx, r11, [r10+80]
-	adcx rdi, r11
-	adox rsi, rbx
-	mulx rcx, r11, [r10+88]
-	adcx rsi, r11
-	mov r11d, 0
-	adox rcx, r11
-	adc rcx, 0
-	mov rdx, [r10]
-	imul rdx, r9
-	xor r11d, r11d
-	mulx rbx, r11, [r10+56]
-	adcx r9, r11
-	adox rax, rbx
-	mulx rbx, r11, [r10+64]
-	adcx rax, r11
-	adox rdi, rbx
-	mulx rbx, r11, [r10+72]
-	adcx rdi, r11
-	adox rsi, rbx
-	mulx rbx, r11, [r10+80]
-	adcx rsi, r11
-	adox rcx, rbx
-	mulx r9, r11, [r10+88]
-	adcx rcx, r11
-	mov r11d, 0
-	adox r9, r11
-	adc r9, 0
-	mov r11, [rsp+8]
-	xor ebx, ebx
-	adc rax, [r8+40]
-	mov [r11], rax
-	adc rdi, [r8+48]
-	mov [r11+8], rdi
-	adc rsi, [r8+56]
-	mov [r11+16], rsi
-	adc rcx, [r8+64]
-	mov [r11+24], rcx
-	adc r9, [r8+72]
-	mov [r11+32], r9
+	adox rbx, rax
 	adc rbx, 0
-	sub rax, [r10+56]
-	sbb rdi, [r10+64]
-	sbb rsi, [r10+72]
-	sbb rcx, [r10+80]
-	sbb r9, [r10+88]
+	mov [r8+40], rbp
+	mov [r8+48], r12
+	mov [r8+56], r13
+	mov [r8+64], r14
+	mov [r8+72], rbx
+	mov rax, [r8+32]
+	mov rdi, [rsp]
+	mov rdx, rcx
+	mov rbx, [rdi+8]
+	imul rbx, rdx
+	mulx rsi, rdx, [rdi]
+	add rsi, rbx
+	mov rbx, [rdi]
+	imul rbx, r9
+	add rsi, rbx
+	mov [r8], rsi
+	xor esi, esi
+	mulx rbx, rsi, [rdi+56]
+	adcx rcx, rsi
+	adox r9, rbx
+	mulx rbx, rsi, [rdi+64]
+	adcx r9, rsi
+	adox r10, rbx
+	mulx rbx, rsi, [rdi+72]
+	adcx r10, rsi
+	adox r11, rbx
+	mulx rbx, rsi, [rdi+80]
+	adcx r11, rsi
+	adox rax, rbx
+	mulx rcx, rsi, [rdi+88]
+	adcx rax, rsi
+	mov esi, 0
+	adox rcx, rsi
+	adc rcx, 0
+	mov rdx, [r8]
+	xor esi, esi
+	mulx rbx, rsi, [rdi+56]
+	adcx r9, rsi
+	adox r10, rbx
+	mulx rbx, rsi, [rdi+64]
+	adcx r10, rsi
+	adox r11, rbx
+	mulx rbx, rsi, [rdi+72]
+	adcx r11, rsi
+	adox rax, rbx
+	mulx rbx, rsi, [rdi+80]
+	adcx rax, rsi
+	adox rcx, rbx
+	mulx r9, rsi, [rdi+88]
+	adcx rcx, rsi
+	mov esi, 0
+	adox r9, rsi
+	adc r9, 0
+	mov rdx, r10
+	mov rbx, [rdi+8]
+	imul rbx, rdx
+	mulx rsi, rdx, [rdi]
+	add rsi, rbx
+	mov rbx, [rdi]
+	imul rbx, r11
+	add rsi, rbx
+	mov [r8], rsi
+	xor esi, esi
+	mulx rbx, rsi, [rdi+56]
+	adcx r10, rsi
+	adox r11, rbx
+	mulx rbx, rsi, [rdi+64]
+	adcx r11, rsi
+	adox rax, rbx
+	mulx rbx, rsi, [rdi+72]
+	adcx rax, rsi
+	adox rcx, rbx
+	mulx rbx, rsi, [rdi+80]
+	adcx rcx, rsi
+	adox r9, rbx
+	mulx r10, rsi, [rdi+88]
+	adcx r9, rsi
+	mov esi, 0
+	adox r10, rsi
+	adc r10, 0
+	mov rdx, [r8]
+	xor esi, esi
+	mulx rbx, rsi, [rdi+56]
+	adcx r11, rsi
+	adox rax, rbx
+	mulx rbx, rsi, [rdi+64]
+	adcx rax, rsi
+	adox rcx, rbx
+	mulx rbx, rsi, [rdi+72]
+	adcx rcx, rsi
+	adox r9, rbx
+	mulx rbx, rsi, [rdi+80]
+	adcx r9, rsi
+	adox r10, rbx
+	mulx r11, rsi, [rdi+88]
+	adcx r10, rsi
+	mov esi, 0
+	adox r11, rsi
+	adc r11, 0
+	mov rdx, [rdi]
+	imul rdx, rax
+	xor esi, esi
+	mulx rbx, rsi, [rdi+56]
+	adcx rax, rsi
+	adox rcx, rbx
+	mulx rbx, rsi, [rdi+64]
+	adcx rcx, rsi
+	adox r9, rbx
+	mulx rbx, rsi, [rdi+72]
+	adcx r9, rsi
+	adox r10, rbx
+	mulx rbx, rsi, [rdi+80]
+	adcx r10, rsi
+	adox r11, rbx
+	mulx rax, rsi, [rdi+88]
+	adcx r11, rsi
+	mov esi, 0
+	adox rax, rsi
+	adc rax, 0
+	mov rsi, [rsp+8]
+	xor ebx, ebx
+	adc rcx, [r8+40]
+	mov rbp, rcx
+	adc r9, [r8+48]
+	mov r12, r9
+	adc r10, [r8+56]
+	mov r13, r10
+	adc r11, [r8+64]
+	mov r14, r11
+	adc rax, [r8+72]
+	mov r15, rax
+	adc rbx, 0
+	sub rcx, [rdi+56]
+	sbb r9, [rdi+64]
+	sbb r10, [rdi+72]
+	sbb r11, [rdi+80]
+	sbb rax, [rdi+88]
 	sbb rbx, 0
-	cmovc rax, [r11]
-	mov [r11], rax
-	cmovc rdi, [r11+8]
-	mov [r11+8], rdi
-	cmovc rsi, [r11+16]
-	mov [r11+16], rsi
-	cmovc rcx, [r11+24]
-	mov [r11+24], rcx
-	cmovc r9, [r11+32]
-	mov [r11+32], r9
+	cmovc rcx, rbp
+	mov [rsi], rcx
+	cmovc r9, r12
+	mov [rsi+8], r9
+	cmovc r10, r13
+	mov [rsi+16], r10
+	cmovc r11, r14
+	mov [rsi+24], r11
+	cmovc rax, r15
+	mov [rsi+32], rax
 	pop rdi
 	.cfi_adjust_cfa_offset -8
 	pop rsi
 	.cfi_adjust_cfa_offset -8
 	pop rcx
 	.cfi_adjust_cfa_offset -8
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
 	pop rbp
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore rbp
@@ -1414,6 +1428,18 @@ mlane_adx_limbs5_sqr:
 	push rbp
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
 	push rcx
 	.cfi_adjust_cfa_offset 8
 	push rsi
@@ -1432,8 +1458,6 @@ mlane_adx_limbs5_sqr:
 	mulx rbx, rax, [rsi+32]
 	adcx r11, rax
 	adc rbx, 0
-	mov [r8+8], rcx
-	mov [r8+16], r9
 	mov rdx, [rsi+8]
 	xor eax, eax
 	mulx rdi, rax, [rsi+16]
@@ -1442,53 +1466,47 @@ mlane_adx_limbs5_sqr:
 	mulx rdi, rax, [rsi+24]
 	adcx r11, rax
 	adox rbx, rdi
-	mulx rcx, rax, [rsi+32]
+	mulx rbp, rax, [rsi+32]
 	adcx rbx, rax
 	mov eax, 0
-	adox rcx, rax
-	adc rcx, 0
-	mov [r8+24], r10
-	mov [r8+32], r11
+	adox rbp, rax
+	adc rbp, 0
 	mov rdx, [rsi+16]
 	xor eax, eax
 	mulx rdi, rax, [rsi+24]
 	adcx rbx, rax
-	adox rcx, rdi
-	mulx r9, rax, [rsi+32]
-	adcx rcx, rax
+	adox rbp, rdi
+	mulx r12, rax, [rsi+32]
+	adcx rbp, rax
 	mov eax, 0
-	adox r9, rax
-	adc r9, 0
+	adox r12, rax
+	adc r12, 0
 	mov [r8+40], rbx
-	mov [r8+48], rcx
+	mov [r8+48], rbp
 	mov rdx, [rsi+24]
 	xor eax, eax
-	mulx rcx, rax, [rsi+32]
-	adcx r9, rax
-	adc rcx, 0
-	mov [r8+56], r9
-	mov [r8+64], rcx
+	mulx rbx, rax, [rsi+32]
+	adcx r12, rax
+	adc rbx, 0
+	mov [r8+56], r12
+	mov [r8+64], rbx
 	/* CF doubles the products above the diagonal, and OF adds the diagonal */
 	xor eax, eax
 	mov rdx, [rsi]
 	mulx rdi, rax, rdx
-	mov rcx, rax
-	mov r9, [r8+8]
-	adcx r9, r9
-	adox r9, rdi
+	mov rbx, rax
+	adcx rcx, rcx
+	adox rcx, rdi
 	mov rdx, [rsi+8]
 	mulx rdi, rax, rdx
-	mov r10, [r8+16]
+	adcx r9, r9
+	adox r9, rax
 	adcx r10, r10
-	adox r10, rax
-	mov r11, [r8+24]
-	adcx r11, r11
-	adox r11, rdi
+	adox r10, rdi
 	mov rdx, [rsi+16]
 	mulx rdi, rax, rdx
-	mov rbx, [r8+32]
-	adcx rbx, rbx
-	adox rbx, rax
+	adcx r11, r11
+	adox r11, rax
 	mov rbp, [r8+40]
 	adcx rbp, rbp
 	adox rbp, rdi
@@ -1514,100 +1532,15 @@ mlane_adx_limbs5_sqr:
 	adox rbp, rdi
 	mov [r8+72], rbp
 	mov rax, [rsp]
-	mov rdx, rcx
+	mov rdx, rbx
 	mov rsi, [rax+8]
 	imul rsi, rdx
 	mulx rdi, rdx, [rax]
 	add rdi, rsi
 	mov rsi, [rax]
-	imul rsi, r9
+	imul rsi, rcx
 	add rdi, rsi
 	mov [r8], rdi
-	xor edi, edi
-	mulx rsi, rdi, [rax+56]
-	adcx rcx, rdi
-	adox r9, rsi
-	mulx rsi, rdi, [rax+64]
-	adcx r9, rdi
-	adox r10, rsi
-	mulx rsi, rdi, [rax+72]
-	adcx r10, rdi
-	adox r11, rsi
-	mulx rsi, rdi, [rax+80]
-	adcx r11, rdi
-	adox rbx, rsi
-	mulx rcx, rdi, [rax+88]
-	adcx rbx, rdi
-	mov edi, 0
-	adox rcx, rdi
-	adc rcx, 0
-	mov rdx, [r8]
-	xor edi, edi
-	mulx rsi, rdi, [rax+56]
-	adcx r9, rdi
-	adox r10, rsi
-	mulx rsi, rdi, [rax+64]
-	adcx r10, rdi
-	adox r11, rsi
-	mulx rsi, rdi, [rax+72]
-	adcx r11, rdi
-	adox rbx, rsi
-	mulx rsi, rdi, [rax+80]
-	adcx rbx, rdi
-	adox rcx, rsi
-	mulx r9, rdi, [rax+88]
-	adcx rcx, rdi
-	mov edi, 0
-	adox r9, rdi
-	adc r9, 0
-	mov rdx, r10
-	mov rsi, [rax+8]
-	imul rsi, rdx
-	mulx rdi, rdx, [rax]
-	add rdi, rsi
-	mov rsi, [rax]
-	imul rsi, r11
-	add rdi, rsi
-	mov [r8], rdi
-	xor edi, edi
-	mulx rsi, rdi, [rax+56]
-	adcx r10, rdi
-	adox r11, rsi
-	mulx rsi, rdi, [rax+64]
-	adcx r11, rdi
-	adox rbx, rsi
-	mulx rsi, rdi, [rax+72]
-	adcx rbx, rdi
-	adox rcx, rsi
-	mulx rsi, rdi, [rax+80]
-	adcx rcx, rdi
-	adox r9, rsi
-	mulx r10, rdi, [rax+88]
-	adcx r9, rdi
-	mov edi, 0
-	adox r10, rdi
-	adc r10, 0
-	mov rdx, [r8]
-	xor edi, edi
-	mulx rsi, rdi, [rax+56]
-	adcx r11, rdi
-	adox rbx, rsi
-	mulx rsi, rdi, [rax+64]
-	adcx rbx, rdi
-	adox rcx, rsi
-	mulx rsi, rdi, [rax+72]
-	adcx rcx, rdi
-	adox r9, rsi
-	mulx rsi, rdi, [rax+80]
-	adcx r9, rdi
-	adox r10, rsi
-	mulx r11, rdi, [rax+88]
-	adcx r10, rdi
-	mov edi, 0
-	adox r11, rdi
-	adc r11, 0
-	mov rdx, [rax]
-	imul rdx, rbx
 	xor edi, edi
 	mulx rsi, rdi, [rax+56]
 	adcx rbx, rdi
@@ -1626,35 +1559,120 @@ mlane_adx_limbs5_sqr:
 	mov edi, 0
 	adox rbx, rdi
 	adc rbx, 0
+	mov rdx, [r8]
+	xor edi, edi
+	mulx rsi, rdi, [rax+56]
+	adcx rcx, rdi
+	adox r9, rsi
+	mulx rsi, rdi, [rax+64]
+	adcx r9, rdi
+	adox r10, rsi
+	mulx rsi, rdi, [rax+72]
+	adcx r10, rdi
+	adox r11, rsi
+	mulx rsi, rdi, [rax+80]
+	adcx r11, rdi
+	adox rbx, rsi
+	mulx rcx, rdi, [rax+88]
+	adcx rbx, rdi
+	mov edi, 0
+	adox rcx, rdi
+	adc rcx, 0
+	mov rdx, r9
+	mov rsi, [rax+8]
+	imul rsi, rdx
+	mulx rdi, rdx, [rax]
+	add rdi, rsi
+	mov rsi, [rax]
+	imul rsi, r10
+	add rdi, rsi
+	mov [r8], rdi
+	xor edi, edi
+	mulx rsi, rdi, [rax+56]
+	adcx r9, rdi
+	adox r10, rsi
+	mulx rsi, rdi, [rax+64]
+	adcx r10, rdi
+	adox r11, rsi
+	mulx rsi, rdi, [rax+72]
+	adcx r11, rdi
+	adox rbx, rsi
+	mulx rsi, rdi, [rax+80]
+	adcx rbx, rdi
+	adox rcx, rsi
+	mulx r9, rdi, [rax+88]
+	adcx rcx, rdi
+	mov edi, 0
+	adox r9, rdi
+	adc r9, 0
+	mov rdx, [r8]
+	xor edi, edi
+	mulx rsi, rdi, [rax+56]
+	adcx r10, rdi
+	adox r11, rsi
+	mulx rsi, rdi, [rax+64]
+	adcx r11, rdi
+	adox rbx, rsi
+	mulx rsi, rdi, [rax+72]
+	adcx rbx, rdi
+	adox rcx, rsi
+	mulx rsi, rdi, [rax+80]
+	adcx rcx, rdi
+	adox r9, rsi
+	mulx r10, rdi, [rax+88]
+	adcx r9, rdi
+	mov edi, 0
+	adox r10, rdi
+	adc r10, 0
+	mov rdx, [rax]
+	imul rdx, r11
+	xor edi, edi
+	mulx rsi, rdi, [rax+56]
+	adcx r11, rdi
+	adox rbx, rsi
+	mulx rsi, rdi, [rax+64]
+	adcx rbx, rdi
+	adox rcx, rsi
+	mulx rsi, rdi, [rax+72]
+	adcx rcx, rdi
+	adox r9, rsi
+	mulx rsi, rdi, [rax+80]
+	adcx r9, rdi
+	adox r10, rsi
+	mulx r11, rdi, [rax+88]
+	adcx r10, rdi
+	mov edi, 0
+	adox r11, rdi
+	adc r11, 0
 	mov rdi, [rsp+8]
 	xor esi, esi
-	adc rcx, [r8+40]
-	mov [rdi], rcx
-	adc r9, [r8+48]
-	mov [rdi+8], r9
-	adc r10, [r8+56]
-	mov [rdi+16], r10
-	adc r11, [r8+64]
-	mov [rdi+24], r11
-	adc rbx, [r8+72]
-	mov [rdi+32], rbx
+	adc rbx, [r8+40]
+	mov rbp, rbx
+	adc rcx, [r8+48]
+	mov r12, rcx
+	adc r9, [r8+56]
+	mov r13, r9
+	adc r10, [r8+64]
+	mov r14, r10
+	adc r11, [r8+72]
+	mov r15, r11
 	adc rsi, 0
-	sub rcx, [rax+56]
-	sbb r9, [rax+64]
-	sbb r10, [rax+72]
-	sbb r11, [rax+80]
-	sbb rbx, [rax+88]
+	sub rbx, [rax+56]
+	sbb rcx, [rax+64]
+	sbb r9, [rax+72]
+	sbb r10, [rax+80]
+	sbb r11, [rax+88]
 	sbb rsi, 0
-	cmovc rcx, [rdi]
-	mov [rdi], rcx
-	cmovc r9, [rdi+8]
-	mov [rdi+8], r9
-	cmovc r10, [rdi+16]
-	mov [rdi+16], r10
-	cmovc r11, [rdi+24]
-	mov [rdi+24], r11
-	cmovc rbx, [rdi+32]
-	mov [rdi+32], rbx
+	cmovc rbx, rbp
+	mov [rdi], rbx
+	cmovc rcx, r12
+	mov [rdi+8], rcx
+	cmovc r9, r13
+	mov [rdi+16], r9
+	cmovc r10, r14
+	mov [rdi+24], r10
+	cmovc r11, r15
+	mov [rdi+32], r11
 	mov rsi, [rsp+8]
 	dec qword ptr [rsp+16]
 	jnz .L9
@@ -1664,6 +1682,18 @@ mlane_adx_limbs5_sqr:
 	.cfi_adjust_cfa_offset -8
 	pop rcx
 	.cfi_adjust_cfa_offset -8
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
 	pop rbp
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore rbp
@@ -1681,38 +1711,24 @@ mlane_adx_limbs5_sqr:
 mlane_adx_limbs5_select:
 	.cfi_startproc
 	_CET_ENDBR
-	movd xmm0, dword ptr [r8]
-	pshufd xmm0, xmm0, 0
-	pcmpeqd xmm2, xmm2
-	pxor xmm1, xmm1
-	pxor xmm5, xmm5
-	pxor xmm6, xmm6
-	pxor xmm7, xmm7
+	vpbroadcastq ymm0, qword ptr [r8]
+	vpcmpeqq ymm2, ymm2, ymm2
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
 .L10:
-	movdqa xmm3, xmm0
-	pcmpeqd xmm3, xmm1
-	psubd xmm1, xmm2
-	movdqa xmm4, [rdx]
-	pand xmm4, xmm3
-	por xmm5, xmm4
-	movdqa xmm4, [rdx+16]
-	pand xmm4, xmm3
-	por xmm6, xmm4
-	movdqa xmm4, [rdx+32]
-	pand xmm4, xmm3
-	por xmm7, xmm4
+	vpcmpeqq ymm3, ymm0, ymm1
+	vpsubq ymm1, ymm1, ymm2
+	vpand ymm4, ymm3, [rdx]
+	vpor ymm5, ymm5, ymm4
+	vpand xmm4, xmm3, [rdx+32]
+	vpor ymm6, ymm6, ymm4
 	add rdx, 48
 	dec rcx
 	jnz .L10
-	movdqa [rsi], xmm5
-	movdqa [rsi+16], xmm6
-	movdqa [rsi+32], xmm7
-	pxor xmm0, xmm0
-	pxor xmm3, xmm3
-	pxor xmm4, xmm4
-	pxor xmm5, xmm5
-	pxor xmm6, xmm6
-	pxor xmm7, xmm7
+	vmovdqu [rsi], ymm5
+	vmovdqu [rsi+32], xmm6
+	vzeroupper
 	ret
 	.cfi_endproc
 	.size mlane_adx_limbs5_select, . - mlane_adx_limbs5_select
@@ -1733,6 +1749,15 @@ mlane_adx_limbs6_mul:
 	push r12
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
 	push rcx
 	.cfi_adjust_cfa_offset 8
 	push rsi
@@ -1744,234 +1769,154 @@ mlane_adx_limbs6_mul:
 	mov rdx, [rdx]
 	xor eax, eax
 	mulx r9, rcx, [rsi]
-	mov [r8], rcx
-	mulx rcx, rax, [rsi+8]
+	mulx r10, rax, [rsi+8]
 	adcx r9, rax
-	mulx r10, rax, [rsi+16]
-	adcx rcx, rax
-	mulx r11, rax, [rsi+24]
+	mulx r11, rax, [rsi+16]
 	adcx r10, rax
-	mulx rbx, rax, [rsi+32]
+	mulx rbx, rax, [rsi+24]
 	adcx r11, rax
-	mulx rbp, rax, [rsi+40]
+	mulx rbp, rax, [rsi+32]
 	adcx rbx, rax
-	adc rbp, 0
+	mulx r12, rax, [rsi+40]
+	adcx rbp, rax
+	adc r12, 0
 	mov rdx, [rsp+16]
 	mov rdx, [rdx+8]
 	xor eax, eax
 	mulx rdi, rax, [rsi]
 	adcx r9, rax
-	adox rcx, rdi
-	mov [r8+8], r9
-	mulx rdi, rax, [rsi+8]
-	adcx rcx, rax
 	adox r10, rdi
-	mulx rdi, rax, [rsi+16]
+	mulx rdi, rax, [rsi+8]
 	adcx r10, rax
 	adox r11, rdi
-	mulx rdi, rax, [rsi+24]
+	mulx rdi, rax, [rsi+16]
 	adcx r11, rax
 	adox rbx, rdi
-	mulx rdi, rax, [rsi+32]
+	mulx rdi, rax, [rsi+24]
 	adcx rbx, rax
 	adox rbp, rdi
-	mulx r9, rax, [rsi+40]
+	mulx rdi, rax, [rsi+32]
 	adcx rbp, rax
+	adox r12, rdi
+	mulx r13, rax, [rsi+40]
+	adcx r12, rax
 	mov eax, 0
-	adox r9, rax
-	adc r9, 0
+	adox r13, rax
+	adc r13, 0
 	mov rdx, [rsp+16]
 	mov rdx, [rdx+16]
 	xor eax, eax
 	mulx rdi, rax, [rsi]
-	adcx rcx, rax
-	adox r10, rdi
-	mov [r8+16], rcx
-	mulx rdi, rax, [rsi+8]
 	adcx r10, rax
 	adox r11, rdi
-	mulx rdi, rax, [rsi+16]
+	mulx rdi, rax, [rsi+8]
 	adcx r11, rax
 	adox rbx, rdi
-	mulx rdi, rax, [rsi+24]
+	mulx rdi, rax, [rsi+16]
 	adcx rbx, rax
 	adox rbp, rdi
-	mulx rdi, rax, [rsi+32]
+	mulx rdi, rax, [rsi+24]
 	adcx rbp, rax
-	adox r9, rdi
-	mulx rcx, rax, [rsi+40]
-	adcx r9, rax
+	adox r12, rdi
+	mulx rdi, rax, [rsi+32]
+	adcx r12, rax
+	adox r13, rdi
+	mulx r14, rax, [rsi+40]
+	adcx r13, rax
 	mov eax, 0
-	adox rcx, rax
-	adc rcx, 0
+	adox r14, rax
+	adc r14, 0
 	mov rdx, [rsp+16]
 	mov rdx, [rdx+24]
 	xor eax, eax
 	mulx rdi, rax, [rsi]
-	adcx r10, rax
-	adox r11, rdi
-	mov [r8+24], r10
-	mulx rdi, rax, [rsi+8]
 	adcx r11, rax
 	adox rbx, rdi
-	mulx rdi, rax, [rsi+16]
-	adcx rbx, rax
-	adox rbp, rdi
-	mulx rdi, rax, [rsi+24]
-	adcx rbp, rax
-	adox r9, rdi
-	mulx rdi, rax, [rsi+32]
-	adcx r9, rax
-	adox rcx, rdi
-	mulx r10, rax, [rsi+40]
-	adcx rcx, rax
-	mov eax, 0
-	adox r10, rax
-	adc r10, 0
-	mov rdx, [rsp+16]
-	mov rdx, [rdx+32]
-	xor eax, eax
-	mulx rdi, rax, [rsi]
-	adcx r11, rax
-	adox rbx, rdi
-	mov [r8+32], r11
+	mov [r8+24], r11
 	mulx rdi, rax, [rsi+8]
 	adcx rbx, rax
 	adox rbp, rdi
 	mulx rdi, rax, [rsi+16]
 	adcx rbp, rax
-	adox r9, rdi
+	adox r12, rdi
 	mulx rdi, rax, [rsi+24]
-	adcx r9, rax
-	adox rcx, rdi
+	adcx r12, rax
+	adox r13, rdi
 	mulx rdi, rax, [rsi+32]
-	adcx rcx, rax
-	adox r10, rdi
+	adcx r13, rax
+	adox r14, rdi
 	mulx r11, rax, [rsi+40]
-	adcx r10, rax
+	adcx r14, rax
 	mov eax, 0
 	adox r11, rax
 	adc r11, 0
 	mov rdx, [rsp+16]
-	mov rdx, [rdx+40]
+	mov rdx, [rdx+32]
 	xor eax, eax
 	mulx rdi, rax, [rsi]
 	adcx rbx, rax
 	adox rbp, rdi
-	mov [r8+40], rbx
+	mov [r8+32], rbx
 	mulx rdi, rax, [rsi+8]
 	adcx rbp, rax
-	adox r9, rdi
+	adox r12, rdi
 	mulx rdi, rax, [rsi+16]
-	adcx r9, rax
-	adox rcx, rdi
+	adcx r12, rax
+	adox r13, rdi
 	mulx rdi, rax, [rsi+24]
-	adcx rcx, rax
-	adox r10, rdi
+	adcx r13, rax
+	adox r14, rdi
 	mulx rdi, rax, [rsi+32]
-	adcx r10, rax
+	adcx r14, rax
 	adox r11, rdi
 	mulx rbx, rax, [rsi+40]
 	adcx r11, rax
 	mov eax, 0
 	adox rbx, rax
 	adc rbx, 0
-	mov [r8+48], rbp
-	mov [r8+56], r9
-	mov [r8+64], rcx
-	mov [r8+72], r10
-	mov [r8+80], r11
-	mov [r8+88], rbx
-	mov rax, [r8]
-	mov rdi, [r8+8]
-	mov rsi, [r8+16]
-	mov rcx, [r8+24]
-	mov r9, [r8+32]
-	mov r10, [r8+40]
+	mov rdx, [rsp+16]
+	mov rdx, [rdx+40]
+	xor eax, eax
+	mulx rdi, rax, [rsi]
+	adcx rbp, rax
+	adox r12, rdi
+	mov [r8+40], rbp
+	mulx rdi, rax, [rsi+8]
+	adcx r12, rax
+	adox r13, rdi
+	mulx rdi, rax, [rsi+16]
+	adcx r13, rax
+	adox r14, rdi
+	mulx rdi, rax, [rsi+24]
+	adcx r14, rax
+	adox r11, rdi
+	mulx rdi, rax, [rsi+32]
+	adcx r11, rax
+	adox rbx, rdi
+	mulx rbp, rax, [rsi+40]
+	adcx rbx, rax
+	mov eax, 0
+	adox rbp, rax
+	adc rbp, 0
+	mov [r8+48], r12
+	mov [r8+56], r13
+	mov [r8+64], r14
+	mov [r8+72], r11
+	mov [r8+80], rbx
+	mov [r8+88], rbp
+	mov rax, [r8+24]
+	mov rdi, [r8+32]
+	mov rsi, [r8+40]
 	mov r11, [rsp]
-	mov rdx, rax
+	mov rdx, rcx
 	mov rbp, [r11+8]
 	imul rbp, rdx
 	mulx rbx, rdx, [r11]
 	add rbx, rbp
 	mov rbp, [r11]
-	imul rbp, rdi
+	imul rbp, r9
 	add rbx, rbp
 	mov [r8], rbx
-	xor ebx, ebx
-	mulx rbp, rbx, [r11+56]
-	adcx rax, rbx
-	adox rdi, rbp
-	mulx rbp, rbx, [r11+64]
-	adcx rdi, rbx
-	adox rsi, rbp
-	mulx rbp, rbx, [r11+72]
-	adcx rsi, rbx
-	adox rcx, rbp
-	mulx rbp, rbx, [r11+80]
-	adcx rcx, rbx
-	adox r9, rbp
-	mulx rbp, rbx, [r11+88]
-	adcx r9, rbx
-	adox r10, rbp
-	mulx rax, rbx, [r11+96]
-	adcx r10, rbx
-	mov ebx, 0
-	adox rax, rbx
-	adc rax, 0
-	mov rdx, [r8]
-	xor ebx, ebx
-	mulx rbp, rbx, [r11+56]
-	adcx rdi, rbx
-	adox rsi, rbp
-	mulx rbp, rbx, [r11+64]
-	adcx rsi, rbx
-	adox rcx, rbp
-	mulx rbp, rbx, [r11+72]
-	adcx rcx, rbx
-	adox r9, rbp
-	mulx rbp, rbx, [r11+80]
-	adcx r9, rbx
-	adox r10, rbp
-	mulx rbp, rbx, [r11+88]
-	adcx r10, rbx
-	adox rax, rbp
-	mulx rdi, rbx, [r11+96]
-	adcx rax, rbx
-	mov ebx, 0
-	adox rdi, rbx
-	adc rdi, 0
-	mov rdx, rsi
-	mov rbp, [r11+8]
-	imul rbp, rdx
-	mulx rbx, rdx, [r11]
-	add rbx, rbp
-	mov rbp, [r11]
-	imul rbp, rcx
-	add rbx, rbp
-	mov [r8], rbx
-	xor ebx, ebx
-	mulx rbp, rbx, [r11+56]
-	adcx rsi, rbx
-	adox rcx, rbp
-	mulx rbp, rbx, [r11+64]
-	adcx rcx, rbx
-	adox r9, rbp
-	mulx rbp, rbx, [r11+72]
-	adcx r9, rbx
-	adox r10, rbp
-	mulx rbp, rbx, [r11+80]
-	adcx r10, rbx
-	adox rax, rbp
-	mulx rbp, rbx, [r11+88]
-	adcx rax, rbx
-	adox rdi, rbp
-	mulx rsi, rbx, [r11+96]
-	adcx rdi, rbx
-	mov ebx, 0
-	adox rsi, rbx
-	adc rsi, 0
-	mov rdx, [r8]
 	xor ebx, ebx
 	mulx rbp, rbx, [r11+56]
 	adcx rcx, rbx
@@ -1993,15 +1938,7 @@ mlane_adx_limbs6_mul:
 	mov ebx, 0
 	adox rcx, rbx
 	adc rcx, 0
-	mov rdx, r9
-	mov rbp, [r11+8]
-	imul rbp, rdx
-	mulx rbx, rdx, [r11]
-	add rbx, rbp
-	mov rbp, [r11]
-	imul rbp, r10
-	add rbx, rbp
-	mov [r8], rbx
+	mov rdx, [r8]
 	xor ebx, ebx
 	mulx rbp, rbx, [r11+56]
 	adcx r9, rbx
@@ -2023,7 +1960,15 @@ mlane_adx_limbs6_mul:
 	mov ebx, 0
 	adox r9, rbx
 	adc r9, 0
-	mov rdx, [r8]
+	mov rdx, r10
+	mov rbp, [r11+8]
+	imul rbp, rdx
+	mulx rbx, rdx, [r11]
+	add rbx, rbp
+	mov rbp, [r11]
+	imul rbp, rax
+	add rbx, rbp
+	mov [r8], rbx
 	xor ebx, ebx
 	mulx rbp, rbx, [r11+56]
 	adcx r10, rbx
@@ -2045,46 +1990,129 @@ mlane_adx_limbs6_mul:
 	mov ebx, 0
 	adox r10, rbx
 	adc r10, 0
+	mov rdx, [r8]
+	xor ebx, ebx
+	mulx rbp, rbx, [r11+56]
+	adcx rax, rbx
+	adox rdi, rbp
+	mulx rbp, rbx, [r11+64]
+	adcx rdi, rbx
+	adox rsi, rbp
+	mulx rbp, rbx, [r11+72]
+	adcx rsi, rbx
+	adox rcx, rbp
+	mulx rbp, rbx, [r11+80]
+	adcx rcx, rbx
+	adox r9, rbp
+	mulx rbp, rbx, [r11+88]
+	adcx r9, rbx
+	adox r10, rbp
+	mulx rax, rbx, [r11+96]
+	adcx r10, rbx
+	mov ebx, 0
+	adox rax, rbx
+	adc rax, 0
+	mov rdx, rdi
+	mov rbp, [r11+8]
+	imul rbp, rdx
+	mulx rbx, rdx, [r11]
+	add rbx, rbp
+	mov rbp, [r11]
+	imul rbp, rsi
+	add rbx, rbp
+	mov [r8], rbx
+	xor ebx, ebx
+	mulx rbp, rbx, [r11+56]
+	adcx rdi, rbx
+	adox rsi, rbp
+	mulx rbp, rbx, [r11+64]
+	adcx rsi, rbx
+	adox rcx, rbp
+	mulx rbp, rbx, [r11+72]
+	adcx rcx, rbx
+	adox r9, rbp
+	mulx rbp, rbx, [r11+80]
+	adcx r9, rbx
+	adox r10, rbp
+	mulx rbp, rbx, [r11+88]
+	adcx r10, rbx
+	adox rax, rbp
+	mulx rdi, rbx, [r11+96]
+	adcx rax, rbx
+	mov ebx, 0
+	adox rdi, rbx
+	adc rdi, 0
+	mov rdx, [r8]
+	xor ebx, ebx
+	mulx rbp, rbx, [r11+56]
+	adcx rsi, rbx
+	adox rcx, rbp
+	mulx rbp, rbx, [r11+64]
+	adcx rcx, rbx
+	adox r9, rbp
+	mulx rbp, rbx, [r11+72]
+	adcx r9, rbx
+	adox r10, rbp
+	mulx rbp, rbx, [r11+80]
+	adcx r10, rbx
+	adox rax, rbp
+	mulx rbp, rbx, [r11+88]
+	adcx rax, rbx
+	adox rdi, rbp
+	mulx rsi, rbx, [r11+96]
+	adcx rdi, rbx
+	mov ebx, 0
+	adox rsi, rbx
+	adc rsi, 0
 	mov rbx, [rsp+8]
 	xor ebp, ebp
-	adc rax, [r8+48]
-	mov [rbx], rax
-	adc rdi, [r8+56]
-	mov [rbx+8], rdi
-	adc rsi, [r8+64]
-	mov [rbx+16], rsi
-	adc rcx, [r8+72]
-	mov [rbx+24], rcx
-	adc r9, [r8+80]
-	mov [rbx+32], r9
-	adc r10, [r8+88]
-	mov [rbx+40], r10
+	adc rcx, [r8+48]
+	mov [rbx], rcx
+	adc r9, [r8+56]
+	mov [rbx+8], r9
+	adc r10, [r8+64]
+	mov r12, r10
+	adc rax, [r8+72]
+	mov r13, rax
+	adc rdi, [r8+80]
+	mov r14, rdi
+	adc rsi, [r8+88]
+	mov r15, rsi
 	adc rbp, 0
-	sub rax, [r11+56]
-	sbb rdi, [r11+64]
-	sbb rsi, [r11+72]
-	sbb rcx, [r11+80]
-	sbb r9, [r11+88]
-	sbb r10, [r11+96]
+	sub rcx, [r11+56]
+	sbb r9, [r11+64]
+	sbb r10, [r11+72]
+	sbb rax, [r11+80]
+	sbb rdi, [r11+88]
+	sbb rsi, [r11+96]
 	sbb rbp, 0
-	cmovc rax, [rbx]
-	mov [rbx], rax
-	cmovc rdi, [rbx+8]
-	mov [rbx+8], rdi
-	cmovc rsi, [rbx+16]
-	mov [rbx+16], rsi
-	cmovc rcx, [rbx+24]
-	mov [rbx+24], rcx
-	cmovc r9, [rbx+32]
-	mov [rbx+32], r9
-	cmovc r10, [rbx+40]
-	mov [rbx+40], r10
+	cmovc rcx, [rbx]
+	mov [rbx], rcx
+	cmovc r9, [rbx+8]
+	mov [rbx+8], r9
+	cmovc r10, r12
+	mov [rbx+16], r10
+	cmovc rax, r13
+	mov [rbx+24], rax
+	cmovc rdi, r14
+	mov [rbx+32], rdi
+	cmovc rsi, r15
+	mov [rbx+40], rsi
 	pop rdi
 	.cfi_adjust_cfa_offset -8
 	pop rsi
 	.cfi_adjust_cfa_offset -8
 	pop rcx
 	.cfi_adjust_cfa_offset -8
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
 	pop r12
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r12
@@ -2114,6 +2142,15 @@ mlane_adx_limbs6_sqr:
 	push r12
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
 	push rcx
 	.cfi_adjust_cfa_offset 8
 	push rsi
@@ -2134,8 +2171,6 @@ mlane_adx_limbs6_sqr:
 	mulx rbp, rax, [rsi+40]
 	adcx rbx, rax
 	adc rbp, 0
-	mov [r8+8], rcx
-	mov [r8+16], r9
 	mov rdx, [rsi+8]
 	xor eax, eax
 	mulx rdi, rax, [rsi+16]
@@ -2147,13 +2182,11 @@ mlane_adx_limbs6_sqr:
 	mulx rdi, rax, [rsi+32]
 	adcx rbx, rax
 	adox rbp, rdi
-	mulx rcx, rax, [rsi+40]
+	mulx r12, rax, [rsi+40]
 	adcx rbp, rax
 	mov eax, 0
-	adox rcx, rax
-	adc rcx, 0
-	mov [r8+24], r10
-	mov [r8+32], r11
+	adox r12, rax
+	adc r12, 0
 	mov rdx, [rsi+16]
 	xor eax, eax
 	mulx rdi, rax, [rsi+24]
@@ -2161,57 +2194,51 @@ mlane_adx_limbs6_sqr:
 	adox rbp, rdi
 	mulx rdi, rax, [rsi+32]
 	adcx rbp, rax
-	adox rcx, rdi
-	mulx r9, rax, [rsi+40]
-	adcx rcx, rax
+	adox r12, rdi
+	mulx r13, rax, [rsi+40]
+	adcx r12, rax
 	mov eax, 0
-	adox r9, rax
-	adc r9, 0
-	mov [r8+40], rbx
+	adox r13, rax
+	adc r13, 0
 	mov [r8+48], rbp
 	mov rdx, [rsi+24]
 	xor eax, eax
 	mulx rdi, rax, [rsi+32]
-	adcx rcx, rax
-	adox r9, rdi
-	mulx r10, rax, [rsi+40]
-	adcx r9, rax
+	adcx r12, rax
+	adox r13, rdi
+	mulx rbp, rax, [rsi+40]
+	adcx r13, rax
 	mov eax, 0
-	adox r10, rax
-	adc r10, 0
-	mov [r8+56], rcx
-	mov [r8+64], r9
+	adox rbp, rax
+	adc rbp, 0
+	mov [r8+56], r12
+	mov [r8+64], r13
 	mov rdx, [rsi+32]
 	xor eax, eax
-	mulx rcx, rax, [rsi+40]
-	adcx r10, rax
-	adc rcx, 0
-	mov [r8+72], r10
-	mov [r8+80], rcx
+	mulx r12, rax, [rsi+40]
+	adcx rbp, rax
+	adc r12, 0
+	mov [r8+72], rbp
+	mov [r8+80], r12
 	/* CF doubles the products above the diagonal, and OF adds the diagonal */
 	xor eax, eax
 	mov rdx, [rsi]
 	mulx rdi, rax, rdx
-	mov rcx, rax
-	mov r9, [r8+8]
-	adcx r9, r9
-	adox r9, rdi
+	mov rbp, rax
+	adcx rcx, rcx
+	adox rcx, rdi
 	mov rdx, [rsi+8]
 	mulx rdi, rax, rdx
-	mov r10, [r8+16]
+	adcx r9, r9
+	adox r9, rax
 	adcx r10, r10
-	adox r10, rax
-	mov r11, [r8+24]
-	adcx r11, r11
-	adox r11, rdi
+	adox r10, rdi
 	mov rdx, [rsi+16]
 	mulx rdi, rax, rdx
-	mov rbx, [r8+32]
+	adcx r11, r11
+	adox r11, rax
 	adcx rbx, rbx
-	adox rbx, rax
-	mov rbp, [r8+40]
-	adcx rbp, rbp
-	adox rbp, rdi
+	adox rbx, rdi
 	mov rdx, [rsi+24]
 	mulx rdi, rax, rdx
 	mov r12, [r8+48]
@@ -2243,141 +2270,15 @@ mlane_adx_limbs6_sqr:
 	adox r12, rdi
 	mov [r8+88], r12
 	mov rax, [rsp]
-	mov rdx, rcx
+	mov rdx, rbp
 	mov rsi, [rax+8]
 	imul rsi, rdx
 	mulx rdi, rdx, [rax]
 	add rdi, rsi
 	mov rsi, [rax]
-	imul rsi, r9
+	imul rsi, rcx
 	add rdi, rsi
 	mov [r8], rdi
-	xor edi, edi
-	mulx rsi, rdi, [rax+56]
-	adcx rcx, rdi
-	adox r9, rsi
-	mulx rsi, rdi, [rax+64]
-	adcx r9, rdi
-	adox r10, rsi
-	mulx rsi, rdi, [rax+72]
-	adcx r10, rdi
-	adox r11, rsi
-	mulx rsi, rdi, [rax+80]
-	adcx r11, rdi
-	adox rbx, rsi
-	mulx rsi, rdi, [rax+88]
-	adcx rbx, rdi
-	adox rbp, rsi
-	mulx rcx, rdi, [rax+96]
-	adcx rbp, rdi
-	mov edi, 0
-	adox rcx, rdi
-	adc rcx, 0
-	mov rdx, [r8]
-	xor edi, edi
-	mulx rsi, rdi, [rax+56]
-	adcx r9, rdi
-	adox r10, rsi
-	mulx rsi, rdi, [rax+64]
-	adcx r10, rdi
-	adox r11, rsi
-	mulx rsi, rdi, [rax+72]
-	adcx r11, rdi
-	adox rbx, rsi
-	mulx rsi, rdi, [rax+80]
-	adcx rbx, rdi
-	adox rbp, rsi
-	mulx rsi, rdi, [rax+88]
-	adcx rbp, rdi
-	adox rcx, rsi
-	mulx r9, rdi, [rax+96]
-	adcx rcx, rdi
-	mov edi, 0
-	adox r9, rdi
-	adc r9, 0
-	mov rdx, r10
-	mov rsi, [rax+8]
-	imul rsi, rdx
-	mulx rdi, rdx, [rax]
-	add rdi, rsi
-	mov rsi, [rax]
-	imul rsi, r11
-	add rdi, rsi
-	mov [r8], rdi
-	xor edi, edi
-	mulx rsi, rdi, [rax+56]
-	adcx r10, rdi
-	adox r11, rsi
-	mulx rsi, rdi, [rax+64]
-	adcx r11, rdi
-	adox rbx, rsi
-	mulx rsi, rdi, [rax+72]
-	adcx rbx, rdi
-	adox rbp, rsi
-	mulx rsi, rdi, [rax+80]
-	adcx rbp, rdi
-	adox rcx, rsi
-	mulx rsi, rdi, [rax+88]
-	adcx rcx, rdi
-	adox r9, rsi
-	mulx r10, rdi, [rax+96]
-	adcx r9, rdi
-	mov edi, 0
-	adox r10, rdi
-	adc r10, 0
-	mov rdx, [r8]
-	xor edi, edi
-	mulx rsi, rdi, [rax+56]
-	adcx r11, rdi
-	adox rbx, rsi
-	mulx rsi, rdi, [rax+64]
-	adcx rbx, rdi
-	adox rbp, rsi
-	mulx rsi, rdi, [rax+72]
-	adcx rbp, rdi
-	adox rcx, rsi
-	mulx rsi, rdi, [rax+80]
-	adcx rcx, rdi
-	adox r9, rsi
-	mulx rsi, rdi, [rax+88]
-	adcx r9, rdi
-	adox r10, rsi
-	mulx r11, rdi, [rax+96]
-	adcx r10, rdi
-	mov edi, 0
-	adox r11, rdi
-	adc r11, 0
-	mov rdx, rbx
-	mov rsi, [rax+8]
-	imul rsi, rdx
-	mulx rdi, rdx, [rax]
-	add rdi, rsi
-	mov rsi, [rax]
-	imul rsi, rbp
-	add rdi, rsi
-	mov [r8], rdi
-	xor edi, edi
-	mulx rsi, rdi, [rax+56]
-	adcx rbx, rdi
-	adox rbp, rsi
-	mulx rsi, rdi, [rax+64]
-	adcx rbp, rdi
-	adox rcx, rsi
-	mulx rsi, rdi, [rax+72]
-	adcx rcx, rdi
-	adox r9, rsi
-	mulx rsi, rdi, [rax+80]
-	adcx r9, rdi
-	adox r10, rsi
-	mulx rsi, rdi, [rax+88]
-	adcx r10, rdi
-	adox r11, rsi
-	mulx rbx, rdi, [rax+96]
-	adcx r11, rdi
-	mov edi, 0
-	adox rbx, rdi
-	adc rbx, 0
-	mov rdx, [r8]
 	xor edi, edi
 	mulx rsi, rdi, [rax+56]
 	adcx rbp, rdi
@@ -2399,40 +2300,166 @@ mlane_adx_limbs6_sqr:
 	mov edi, 0
 	adox rbp, rdi
 	adc rbp, 0
+	mov rdx, [r8]
+	xor edi, edi
+	mulx rsi, rdi, [rax+56]
+	adcx rcx, rdi
+	adox r9, rsi
+	mulx rsi, rdi, [rax+64]
+	adcx r9, rdi
+	adox r10, rsi
+	mulx rsi, rdi, [rax+72]
+	adcx r10, rdi
+	adox r11, rsi
+	mulx rsi, rdi, [rax+80]
+	adcx r11, rdi
+	adox rbx, rsi
+	mulx rsi, rdi, [rax+88]
+	adcx rbx, rdi
+	adox rbp, rsi
+	mulx rcx, rdi, [rax+96]
+	adcx rbp, rdi
+	mov edi, 0
+	adox rcx, rdi
+	adc rcx, 0
+	mov rdx, r9
+	mov rsi, [rax+8]
+	imul rsi, rdx
+	mulx rdi, rdx, [rax]
+	add rdi, rsi
+	mov rsi, [rax]
+	imul rsi, r10
+	add rdi, rsi
+	mov [r8], rdi
+	xor edi, edi
+	mulx rsi, rdi, [rax+56]
+	adcx r9, rdi
+	adox r10, rsi
+	mulx rsi, rdi, [rax+64]
+	adcx r10, rdi
+	adox r11, rsi
+	mulx rsi, rdi, [rax+72]
+	adcx r11, rdi
+	adox rbx, rsi
+	mulx rsi, rdi, [rax+80]
+	adcx rbx, rdi
+	adox rbp, rsi
+	mulx rsi, rdi, [rax+88]
+	adcx rbp, rdi
+	adox rcx, rsi
+	mulx r9, rdi, [rax+96]
+	adcx rcx, rdi
+	mov edi, 0
+	adox r9, rdi
+	adc r9, 0
+	mov rdx, [r8]
+	xor edi, edi
+	mulx rsi, rdi, [rax+56]
+	adcx r10, rdi
+	adox r11, rsi
+	mulx rsi, rdi, [rax+64]
+	adcx r11, rdi
+	adox rbx, rsi
+	mulx rsi, rdi, [rax+72]
+	adcx rbx, rdi
+	adox rbp, rsi
+	mulx rsi, rdi, [rax+80]
+	adcx rbp, rdi
+	adox rcx, rsi
+	mulx rsi, rdi, [rax+88]
+	adcx rcx, rdi
+	adox r9, rsi
+	mulx r10, rdi, [rax+96]
+	adcx r9, rdi
+	mov edi, 0
+	adox r10, rdi
+	adc r10, 0
+	mov rdx, r11
+	mov rsi, [rax+8]
+	imul rsi, rdx
+	mulx rdi, rdx, [rax]
+	add rdi, rsi
+	mov rsi, [rax]
+	imul rsi, rbx
+	add rdi, rsi
+	mov [r8], rdi
+	xor edi, edi
+	mulx rsi, rdi, [rax+56]
+	adcx r11, rdi
+	adox rbx, rsi
+	mulx rsi, rdi, [rax+64]
+	adcx rbx, rdi
+	adox rbp, rsi
+	mulx rsi, rdi, [rax+72]
+	adcx rbp, rdi
+	adox rcx, rsi
+	mulx rsi, rdi, [rax+80]
+	adcx rcx, rdi
+	adox r9, rsi
+	mulx rsi, rdi, [rax+88]
+	adcx r9, rdi
+	adox r10, rsi
+	mulx r11, rdi, [rax+96]
+	adcx r10, rdi
+	mov edi, 0
+	adox r11, rdi
+	adc r11, 0
+	mov rdx, [r8]
+	xor edi, edi
+	mulx rsi, rdi, [rax+56]
+	adcx rbx, rdi
+	adox rbp, rsi
+	mulx rsi, rdi, [rax+64]
+	adcx rbp, rdi
+	adox rcx, rsi
+	mulx rsi, rdi, [rax+72]
+	adcx rcx, rdi
+	adox r9, rsi
+	mulx rsi, rdi, [rax+80]
+	adcx r9, rdi
+	adox r10, rsi
+	mulx rsi, rdi, [rax+88]
+	adcx r10, rdi
+	adox r11, rsi
+	mulx rbx, rdi, [rax+96]
+	adcx r11, rdi
+	mov edi, 0
+	adox rbx, rdi
+	adc rbx, 0
 	mov rdi, [rsp+8]
 	xor esi, esi
-	adc rcx, [r8+48]
-	mov [rdi], rcx
-	adc r9, [r8+56]
-	mov [rdi+8], r9
-	adc r10, [r8+64]
-	mov [rdi+16], r10
-	adc r11, [r8+72]
-	mov [rdi+24], r11
-	adc rbx, [r8+80]
-	mov [rdi+32], rbx
-	adc rbp, [r8+88]
-	mov [rdi+40], rbp
+	adc rbp, [r8+48]
+	mov [rdi], rbp
+	adc rcx, [r8+56]
+	mov [rdi+8], rcx
+	adc r9, [r8+64]
+	mov r12, r9
+	adc r10, [r8+72]
+	mov r13, r10
+	adc r11, [r8+80]
+	mov r14, r11
+	adc rbx, [r8+88]
+	mov r15, rbx
 	adc rsi, 0
-	sub rcx, [rax+56]
-	sbb r9, [rax+64]
-	sbb r10, [rax+72]
-	sbb r11, [rax+80]
-	sbb rbx, [rax+88]
-	sbb rbp, [rax+96]
+	sub rbp, [rax+56]
+	sbb rcx, [rax+64]
+	sbb r9, [rax+72]
+	sbb r10, [rax+80]
+	sbb r11, [rax+88]
+	sbb rbx, [rax+96]
 	sbb rsi, 0
-	cmovc rcx, [rdi]
-	mov [rdi], rcx
-	cmovc r9, [rdi+8]
-	mov [rdi+8], r9
-	cmovc r10, [rdi+16]
-	mov [rdi+16], r10
-	cmovc r11, [rdi+24]
-	mov [rdi+24], r11
-	cmovc rbx, [rdi+32]
-	mov [rdi+32], rbx
-	cmovc rbp, [rdi+40]
-	mov [rdi+40], rbp
+	cmovc rbp, [rdi]
+	mov [rdi], rbp
+	cmovc rcx, [rdi+8]
+	mov [rdi+8], rcx
+	cmovc r9, r12
+	mov [rdi+16], r9
+	cmovc r10, r13
+	mov [rdi+24], r10
+	cmovc r11, r14
+	mov [rdi+32], r11
+	cmovc rbx, r15
+	mov [rdi+40], rbx
 	mov rsi, [rsp+8]
 	dec qword ptr [rsp+16]
 	jnz .L11
@@ -2442,6 +2469,15 @@ mlane_adx_limbs6_sqr:
 	.cfi_adjust_cfa_offset -8
 	pop rcx
 	.cfi_adjust_cfa_offset -8
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
 	pop r12
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r12
@@ -2462,38 +2498,24 @@ mlane_adx_limbs6_sqr:
 mlane_adx_limbs6_select:
 	.cfi_startproc
 	_CET_ENDBR
-	movd xmm0, dword ptr [r8]
-	pshufd xmm0, xmm0, 0
-	pcmpeqd xmm2, xmm2
-	pxor xmm1, xmm1
-	pxor xmm5, xmm5
-	pxor xmm6, xmm6
-	pxor xmm7, xmm7
+	vpbroadcastq ymm0, qword ptr [r8]
+	vpcmpeqq ymm2, ymm2, ymm2
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
 .L12:
-	movdqa xmm3, xmm0
-	pcmpeqd xmm3, xmm1
-	psubd xmm1, xmm2
-	movdqa xmm4, [rdx]
-	pand xmm4, xmm3
-	por xmm5, xmm4
-	movdqa xmm4, [rdx+16]
-	pand xmm4, xmm3
-	por xmm6, xmm4
-	movdqa xmm4, [rdx+32]
-	pand xmm4, xmm3
-	por xmm7, xmm4
+	vpcmpeqq ymm3, ymm0, ymm1
+	vpsubq ymm1, ymm1, ymm2
+	vpand ymm4, ymm3, [rdx]
+	vpor ymm5, ymm5, ymm4
+	vpand xmm4, xmm3, [rdx+32]
+	vpor ymm6, ymm6, ymm4
 	add rdx, 48
 	dec rcx
 	jnz .L12
-	movdqa [rsi], xmm5
-	movdqa [rsi+16], xmm6
-	movdqa [rsi+32], xmm7
-	pxor xmm0, xmm0
-	pxor xmm3, xmm3
-	pxor xmm4, xmm4
-	pxor xmm5, xmm5
-	pxor xmm6, xmm6
-	pxor xmm7, xmm7
+	vmovdqu [rsi], ymm5
+	vmovdqu [rsi+32], xmm6
+	vzeroupper
 	ret
 	.cfi_endproc
 	.size mlane_adx_limbs6_select, . - mlane_adx_limbs6_select
@@ -2517,6 +2539,12 @@ mlane_adx_limbs7_mul:
 	push r13
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
 	push rcx
 	.cfi_adjust_cfa_offset 8
 	push rsi
@@ -2528,81 +2556,52 @@ mlane_adx_limbs7_mul:
 	mov rdx, [rdx]
 	xor eax, eax
 	mulx r9, rcx, [rsi]
-	mov [r8], rcx
-	mulx rcx, rax, [rsi+8]
+	mulx r10, rax, [rsi+8]
 	adcx r9, rax
-	mulx r10, rax, [rsi+16]
-	adcx rcx, rax
-	mulx r11, rax, [rsi+24]
+	mulx r11, rax, [rsi+16]
 	adcx r10, rax
-	mulx rbx, rax, [rsi+32]
+	mulx rbx, rax, [rsi+24]
 	adcx r11, rax
-	mulx rbp, rax, [rsi+40]
+	mulx rbp, rax, [rsi+32]
 	adcx rbx, rax
-	mulx r12, rax, [rsi+48]
+	mulx r12, rax, [rsi+40]
 	adcx rbp, rax
-	adc r12, 0
+	mulx r13, rax, [rsi+48]
+	adcx r12, rax
+	adc r13, 0
 	mov rdx, [rsp+16]
 	mov rdx, [rdx+8]
 	xor eax, eax
 	mulx rdi, rax, [rsi]
 	adcx r9, rax
-	adox rcx, rdi
-	mov [r8+8], r9
-	mulx rdi, rax, [rsi+8]
-	adcx rcx, rax
 	adox r10, rdi
-	mulx rdi, rax, [rsi+16]
+	mulx rdi, rax, [rsi+8]
 	adcx r10, rax
 	adox r11, rdi
-	mulx rdi, rax, [rsi+24]
+	mulx rdi, rax, [rsi+16]
 	adcx r11, rax
 	adox rbx, rdi
-	mulx rdi, rax, [rsi+32]
+	mulx rdi, rax, [rsi+24]
 	adcx rbx, rax
 	adox rbp, rdi
-	mulx rdi, rax, [rsi+40]
+	mulx rdi, rax, [rsi+32]
 	adcx rbp, rax
 	adox r12, rdi
-	mulx r9, rax, [rsi+48]
+	mulx rdi, rax, [rsi+40]
 	adcx r12, rax
+	adox r13, rdi
+	mulx r14, rax, [rsi+48]
+	adcx r13, rax
 	mov eax, 0
-	adox r9, rax
-	adc r9, 0
+	adox r14, rax
+	adc r14, 0
 	mov rdx, [rsp+16]
 	mov rdx, [rdx+16]
 	xor eax, eax
 	mulx rdi, rax, [rsi]
-	adcx rcx, rax
-	adox r10, rdi
-	mov [r8+16], rcx
-	mulx rdi, rax, [rsi+8]
 	adcx r10, rax
 	adox r11, rdi
-	mulx rdi, rax, [rsi+16]
-	adcx r11, rax
-	adox rbx, rdi
-	mulx rdi, rax, [rsi+24]
-	adcx rbx, rax
-	adox rbp, rdi
-	mulx rdi, rax, [rsi+32]
-	adcx rbp, rax
-	adox r12, rdi
-	mulx rdi, rax, [rsi+40]
-	adcx r12, rax
-	adox r9, rdi
-	mulx rcx, rax, [rsi+48]
-	adcx r9, rax
-	mov eax, 0
-	adox rcx, rax
-	adc rcx, 0
-	mov rdx, [rsp+16]
-	mov rdx, [rdx+24]
-	xor eax, eax
-	mulx rdi, rax, [rsi]
-	adcx r10, rax
-	adox r11, rdi
-	mov [r8+24], r10
+	mov [r8+16], r10
 	mulx rdi, rax, [rsi+8]
 	adcx r11, rax
 	adox rbx, rdi
@@ -2614,22 +2613,22 @@ mlane_adx_limbs7_mul:
 	adox r12, rdi
 	mulx rdi, rax, [rsi+32]
 	adcx r12, rax
-	adox r9, rdi
+	adox r13, rdi
 	mulx rdi, rax, [rsi+40]
-	adcx r9, rax
-	adox rcx, rdi
+	adcx r13, rax
+	adox r14, rdi
 	mulx r10, rax, [rsi+48]
-	adcx rcx, rax
+	adcx r14, rax
 	mov eax, 0
 	adox r10, rax
 	adc r10, 0
 	mov rdx, [rsp+16]
-	mov rdx, [rdx+32]
+	mov rdx, [rdx+24]
 	xor eax, eax
 	mulx rdi, rax, [rsi]
 	adcx r11, rax
 	adox rbx, rdi
-	mov [r8+32], r11
+	mov [r8+24], r11
 	mulx rdi, rax, [rsi+8]
 	adcx rbx, rax
 	adox rbp, rdi
@@ -2638,12 +2637,12 @@ mlane_adx_limbs7_mul:
 	adox r12, rdi
 	mulx rdi, rax, [rsi+24]
 	adcx r12, rax
-	adox r9, rdi
+	adox r13, rdi
 	mulx rdi, rax, [rsi+32]
-	adcx r9, rax
-	adox rcx, rdi
+	adcx r13, rax
+	adox r14, rdi
 	mulx rdi, rax, [rsi+40]
-	adcx rcx, rax
+	adcx r14, rax
 	adox r10, rdi
 	mulx r11, rax, [rsi+48]
 	adcx r10, rax
@@ -2651,23 +2650,23 @@ mlane_adx_limbs7_mul:
 	adox r11, rax
 	adc r11, 0
 	mov rdx, [rsp+16]
-	mov rdx, [rdx+40]
+	mov rdx, [rdx+32]
 	xor eax, eax
 	mulx rdi, rax, [rsi]
 	adcx rbx, rax
 	adox rbp, rdi
-	mov [r8+40], rbx
+	mov [r8+32], rbx
 	mulx rdi, rax, [rsi+8]
 	adcx rbp, rax
 	adox r12, rdi
 	mulx rdi, rax, [rsi+16]
 	adcx r12, rax
-	adox r9, rdi
+	adox r13, rdi
 	mulx rdi, rax, [rsi+24]
-	adcx r9, rax
-	adox rcx, rdi
+	adcx r13, rax
+	adox r14, rdi
 	mulx rdi, rax, [rsi+32]
-	adcx rcx, rax
+	adcx r14, rax
 	adox r10, rdi
 	mulx rdi, rax, [rsi+40]
 	adcx r10, rax
@@ -2678,20 +2677,20 @@ mlane_adx_limbs7_mul:
 	adox rbx, rax
 	adc rbx, 0
 	mov rdx, [rsp+16]
-	mov rdx, [rdx+48]
+	mov rdx, [rdx+40]
 	xor eax, eax
 	mulx rdi, rax, [rsi]
 	adcx rbp, rax
 	adox r12, rdi
-	mov [r8+48], rbp
+	mov [r8+40], rbp
 	mulx rdi, rax, [rsi+8]
 	adcx r12, rax
-	adox r9, rdi
+	adox r13, rdi
 	mulx rdi, rax, [rsi+16]
-	adcx r9, rax
-	adox rcx, rdi
+	adcx r13, rax
+	adox r14, rdi
 	mulx rdi, rax, [rsi+24]
-	adcx rcx, rax
+	adcx r14, rax
 	adox r10, rdi
 	mulx rdi, rax, [rsi+32]
 	adcx r10, rax
@@ -2704,21 +2703,104 @@ mlane_adx_limbs7_mul:
 	mov eax, 0
 	adox rbp, rax
 	adc rbp, 0
-	mov [r8+56], r12
-	mov [r8+64], r9
-	mov [r8+72], rcx
-	mov [r8+80], r10
-	mov [r8+88], r11
-	mov [r8+96], rbx
-	mov [r8+104], rbp
-	mov rax, [r8]
-	mov rdi, [r8+8]
-	mov rsi, [r8+16]
-	mov rcx, [r8+24]
-	mov r9, [r8+32]
+	mov rdx, [rsp+16]
+	mov rdx, [rdx+48]
+	xor eax, eax
+	mulx rdi, rax, [rsi]
+	adcx r12, rax
+	adox r13, rdi
+	mov [r8+48], r12
+	mulx rdi, rax, [rsi+8]
+	adcx r13, rax
+	adox r14, rdi
+	mulx rdi, rax, [rsi+16]
+	adcx r14, rax
+	adox r10, rdi
+	mulx rdi, rax, [rsi+24]
+	adcx r10, rax
+	adox r11, rdi
+	mulx rdi, rax, [rsi+32]
+	adcx r11, rax
+	adox rbx, rdi
+	mulx rdi, rax, [rsi+40]
+	adcx rbx, rax
+	adox rbp, rdi
+	mulx r12, rax, [rsi+48]
+	adcx rbp, rax
+	mov eax, 0
+	adox r12, rax
+	adc r12, 0
+	mov [r8+56], r13
+	mov [r8+64], r14
+	mov [r8+72], r10
+	mov [r8+80], r11
+	mov [r8+88], rbx
+	mov [r8+96], rbp
+	mov [r8+104], r12
+	mov rax, [r8+16]
+	mov rdi, [r8+24]
+	mov rsi, [r8+32]
 	mov r10, [r8+40]
 	mov r11, [r8+48]
 	mov rbx, [rsp]
+	mov rdx, rcx
+	mov r12, [rbx+8]
+	imul r12, rdx
+	mulx rbp, rdx, [rbx]
+	add rbp, r12
+	mov r12, [rbx]
+	imul r12, r9
+	add rbp, r12
+	mov [r8], rbp
+	xor ebp, ebp
+	mulx r12, rbp, [rbx+56]
+	adcx rcx, rbp
+	adox r9, r12
+	mulx r12, rbp, [rbx+64]
+	adcx r9, rbp
+	adox rax, r12
+	mulx r12, rbp, [rbx+72]
+	adcx rax, rbp
+	adox rdi, r12
+	mulx r12, rbp, [rbx+80]
+	adcx rdi, rbp
+	adox rsi, r12
+	mulx r12, rbp, [rbx+88]
+	adcx rsi, rbp
+	adox r10, r12
+	mulx r12, rbp, [rbx+96]
+	adcx r10, rbp
+	adox r11, r12
+	mulx rcx, rbp, [rbx+104]
+	adcx r11, rbp
+	mov ebp, 0
+	adox rcx, rbp
+	adc rcx, 0
+	mov rdx, [r8]
+	xor ebp, ebp
+	mulx r12, rbp, [rbx+56]
+	adcx r9, rbp
+	adox rax, r12
+	mulx r12, rbp, [rbx+64]
+	adcx rax, rbp
+	adox rdi, r12
+	mulx r12, rbp, [rbx+72]
+	adcx rdi, rbp
+	adox rsi, r12
+	mulx r12, rbp, [rbx+80]
+	adcx rsi, rbp
+	adox r10, r12
+	mulx r12, rbp, [rbx+88]
+	adcx r10, rbp
+	adox r11, r12
+	mulx r12, rbp, [rbx+96]
+	adcx r11, rbp
+	adox rcx, r12
+	mulx r9, rbp, [rbx+104]
+	adcx rcx, rbp
+	mov ebp, 0
+	adox r9, rbp
+	adc r9, 0
 	mov rdx, rax
 	mov r12, [rbx+8]
 	imul r12, rdx
@@ -2737,18 +2819,18 @@ mlane_adx_limbs7_mul:
 	adox rsi, r12
 	mulx r12, rbp, [rbx+72]
 	adcx rsi, rbp
-	adox rcx, r12
-	mulx r12, rbp, [rbx+80]
-	adcx rcx, rbp
-	adox r9, r12
-	mulx r12, rbp, [rbx+88]
-	adcx r9, rbp
 	adox r10, r12
-	mulx r12, rbp, [rbx+96]
+	mulx r12, rbp, [rbx+80]
 	adcx r10, rbp
 	adox r11, r12
-	mulx rax, rbp, [rbx+104]
+	mulx r12, rbp, [rbx+88]
 	adcx r11, rbp
+	adox rcx, r12
+	mulx r12, rbp, [rbx+96]
+	adcx rcx, rbp
+	adox r9, r12
+	mulx rax, rbp, [rbx+104]
+	adcx r9, rbp
 	mov ebp, 0
 	adox rax, rbp
 	adc rax, 0
@@ -2759,18 +2841,18 @@ mlane_adx_limbs7_mul:
 	adox rsi, r12
 	mulx r12, rbp, [rbx+64]
 	adcx rsi, rbp
-	adox rcx, r12
-	mulx r12, rbp, [rbx+72]
-	adcx rcx, rbp
-	adox r9, r12
-	mulx r12, rbp, [rbx+80]
-	adcx r9, rbp
 	adox r10, r12
-	mulx r12, rbp, [rbx+88]
+	mulx r12, rbp, [rbx+72]
 	adcx r10, rbp
 	adox r11, r12
-	mulx r12, rbp, [rbx+96]
+	mulx r12, rbp, [rbx+80]
 	adcx r11, rbp
+	adox rcx, r12
+	mulx r12, rbp, [rbx+88]
+	adcx rcx, rbp
+	adox r9, r12
+	mulx r12, rbp, [rbx+96]
+	adcx r9, rbp
 	adox rax, r12
 	mulx rdi, rbp, [rbx+104]
 	adcx rax, rbp
@@ -2783,24 +2865,24 @@ mlane_adx_limbs7_mul:
 	mulx rbp, rdx, [rbx]
 	add rbp, r12
 	mov r12, [rbx]
-	imul r12, rcx
+	imul r12, r10
 	add rbp, r12
 	mov [r8], rbp
 	xor ebp, ebp
 	mulx r12, rbp, [rbx+56]
 	adcx rsi, rbp
-	adox rcx, r12
-	mulx r12, rbp, [rbx+64]
-	adcx rcx, rbp
-	adox r9, r12
-	mulx r12, rbp, [rbx+72]
-	adcx r9, rbp
 	adox r10, r12
-	mulx r12, rbp, [rbx+80]
+	mulx r12, rbp, [rbx+64]
 	adcx r10, rbp
 	adox r11, r12
-	mulx r12, rbp, [rbx+88]
+	mulx r12, rbp, [rbx+72]
 	adcx r11, rbp
+	adox rcx, r12
+	mulx r12, rbp, [rbx+80]
+	adcx rcx, rbp
+	adox r9, r12
+	mulx r12, rbp, [rbx+88]
+	adcx r9, rbp
 	adox rax, r12
 	mulx r12, rbp, [rbx+96]
 	adcx rax, rbp
@@ -2813,16 +2895,16 @@ mlane_adx_limbs7_mul:
 	mov rdx, [r8]
 	xor ebp, ebp
 	mulx r12, rbp, [rbx+56]
+	adcx r10, rbp
+	adox r11, r12
+	mulx r12, rbp, [rbx+64]
+	adcx r11, rbp
+	adox rcx, r12
+	mulx r12, rbp, [rbx+72]
 	adcx rcx, rbp
 	adox r9, r12
-	mulx r12, rbp, [rbx+64]
+	mulx r12, rbp, [rbx+80]
 	adcx r9, rbp
-	adox r10, r12
-	mulx r12, rbp, [rbx+72]
-	adcx r10, rbp
-	adox r11, r12
-	mulx r12, rbp, [rbx+80]
-	adcx r11, rbp
 	adox rax, r12
 	mulx r12, rbp, [rbx+88]
 	adcx rax, rbp
@@ -2830,66 +2912,8 @@ mlane_adx_limbs7_mul:
 	mulx r12, rbp, [rbx+96]
 	adcx rdi, rbp
 	adox rsi, r12
-	mulx rcx, rbp, [rbx+104]
-	adcx rsi, rbp
-	mov ebp, 0
-	adox rcx, rbp
-	adc rcx, 0
-	mov rdx, r9
-	mov r12, [rbx+8]
-	imul r12, rdx
-	mulx rbp, rdx, [rbx]
-	add rbp, r12
-	mov r12, [rbx]
-	imul r12, r10
-	add rbp, r12
-	mov [r8], rbp
-	xor ebp, ebp
-	mulx r12, rbp, [rbx+56]
-	adcx r9, rbp
-	adox r10, r12
-	mulx r12, rbp, [rbx+64]
-	adcx r10, rbp
-	adox r11, r12
-	mulx r12, rbp, [rbx+72]
-	adcx r11, rbp
-	adox rax, r12
-	mulx r12, rbp, [rbx+80]
-	adcx rax, rbp
-	adox rdi, r12
-	mulx r12, rbp, [rbx+88]
-	adcx rdi, rbp
-	adox rsi, r12
-	mulx r12, rbp, [rbx+96]
-	adcx rsi, rbp
-	adox rcx, r12
-	mulx r9, rbp, [rbx+104]
-	adcx rcx, rbp
-	mov ebp, 0
-	adox r9, rbp
-	adc r9, 0
-	mov rdx, [r8]
-	xor ebp, ebp
-	mulx r12, rbp, [rbx+56]
-	adcx r10, rbp
-	adox r11, r12
-	mulx r12, rbp, [rbx+64]
-	adcx r11, rbp
-	adox rax, r12
-	mulx r12, rbp, [rbx+72]
-	adcx rax, rbp
-	adox rdi, r12
-	mulx r12, rbp, [rbx+80]
-	adcx rdi, rbp
-	adox rsi, r12
-	mulx r12, rbp, [rbx+88]
-	adcx rsi, rbp
-	adox rcx, r12
-	mulx r12, rbp, [rbx+96]
-	adcx rcx, rbp
-	adox r9, r12
 	mulx r10, rbp, [rbx+104]
-	adcx r9, rbp
+	adcx rsi, rbp
 	mov ebp, 0
 	adox r10, rbp
 	adc r10, 0
@@ -2898,21 +2922,21 @@ mlane_adx_limbs7_mul:
 	xor ebp, ebp
 	mulx r12, rbp, [rbx+56]
 	adcx r11, rbp
-	adox rax, r12
-	mulx r12, rbp, [rbx+64]
-	adcx rax, rbp
-	adox rdi, r12
-	mulx r12, rbp, [rbx+72]
-	adcx rdi, rbp
-	adox rsi, r12
-	mulx r12, rbp, [rbx+80]
-	adcx rsi, rbp
 	adox rcx, r12
-	mulx r12, rbp, [rbx+88]
+	mulx r12, rbp, [rbx+64]
 	adcx rcx, rbp
 	adox r9, r12
-	mulx r12, rbp, [rbx+96]
+	mulx r12, rbp, [rbx+72]
 	adcx r9, rbp
+	adox rax, r12
+	mulx r12, rbp, [rbx+80]
+	adcx rax, rbp
+	adox rdi, r12
+	mulx r12, rbp, [rbx+88]
+	adcx rdi, rbp
+	adox rsi, r12
+	mulx r12, rbp, [rbx+96]
+	adcx rsi, rbp
 	adox r10, r12
 	mulx r11, rbp, [rbx+104]
 	adcx r10, rbp
@@ -2921,42 +2945,42 @@ mlane_adx_limbs7_mul:
 	adc r11, 0
 	mov rbp, [rsp+8]
 	xor r12d, r12d
-	adc rax, [r8+56]
-	mov [rbp], rax
-	adc rdi, [r8+64]
-	mov [rbp+8], rdi
-	adc rsi, [r8+72]
-	mov [rbp+16], rsi
-	adc rcx, [r8+80]
-	mov [rbp+24], rcx
-	adc r9, [r8+88]
-	mov [rbp+32], r9
+	adc rcx, [r8+56]
+	mov [rbp], rcx
+	adc r9, [r8+64]
+	mov [rbp+8], r9
+	adc rax, [r8+72]
+	mov [rbp+16], rax
+	adc rdi, [r8+80]
+	mov [rbp+24], rdi
+	adc rsi, [r8+88]
+	mov r13, rsi
 	adc r10, [r8+96]
-	mov [rbp+40], r10
+	mov r14, r10
 	adc r11, [r8+104]
-	mov [rbp+48], r11
+	mov r15, r11
 	adc r12, 0
-	sub rax, [rbx+56]
-	sbb rdi, [rbx+64]
-	sbb rsi, [rbx+72]
-	sbb rcx, [rbx+80]
-	sbb r9, [rbx+88]
+	sub rcx, [rbx+56]
+	sbb r9, [rbx+64]
+	sbb rax, [rbx+72]
+	sbb rdi, [rbx+80]
+	sbb rsi, [rbx+88]
 	sbb r10, [rbx+96]
 	sbb r11, [rbx+104]
 	sbb r12, 0
-	cmovc rax, [rbp]
-	mov [rbp], rax
-	cmovc rdi, [rbp+8]
-	mov [rbp+8], rdi
-	cmovc rsi, [rbp+16]
-	mov [rbp+16], rsi
-	cmovc rcx, [rbp+24]
-	mov [rbp+24], rcx
-	cmovc r9, [rbp+32]
-	mov [rbp+32], r9
-	cmovc r10, [rbp+40]
+	cmovc rcx, [rbp]
+	mov [rbp], rcx
+	cmovc r9, [rbp+8]
+	mov [rbp+8], r9
+	cmovc rax, [rbp+16]
+	mov [rbp+16], rax
+	cmovc rdi, [rbp+24]
+	mov [rbp+24], rdi
+	cmovc rsi, r13
+	mov [rbp+32], rsi
+	cmovc r10, r14
 	mov [rbp+40], r10
-	cmovc r11, [rbp+48]
+	cmovc r11, r15
 	mov [rbp+48], r11
 	pop rdi
 	.cfi_adjust_cfa_offset -8
@@ -2964,6 +2988,12 @@ mlane_adx_limbs7_mul:
 	.cfi_adjust_cfa_offset -8
 	pop rcx
 	.cfi_adjust_cfa_offset -8
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
 	pop r13
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r13
@@ -2999,6 +3029,12 @@ mlane_adx_limbs7_sqr:
 	push r13
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
 	push rcx
 	.cfi_adjust_cfa_offset 8
 	push rsi
@@ -3021,8 +3057,6 @@ mlane_adx_limbs7_sqr:
 	mulx r12, rax, [rsi+48]
 	adcx rbp, rax
 	adc r12, 0
-	mov [r8+8], rcx
-	mov [r8+16], r9
 	mov rdx, [rsi+8]
 	xor eax, eax
 	mulx rdi, rax, [rsi+16]
@@ -3037,13 +3071,11 @@ mlane_adx_limbs7_sqr:
 	mulx rdi, rax, [rsi+40]
 	adcx rbp, rax
 	adox r12, rdi
-	mulx rcx, rax, [rsi+48]
+	mulx r13, rax, [rsi+48]
 	adcx r12, rax
 	mov eax, 0
-	adox rcx, rax
-	adc rcx, 0
-	mov [r8+24], r10
-	mov [r8+32], r11
+	adox r13, rax
+	adc r13, 0
 	mov rdx, [rsi+16]
 	xor eax, eax
 	mulx rdi, rax, [rsi+24]
@@ -3054,77 +3086,69 @@ mlane_adx_limbs7_sqr:
 	adox r12, rdi
 	mulx rdi, rax, [rsi+40]
 	adcx r12, rax
-	adox rcx, rdi
-	mulx r9, rax, [rsi+48]
-	adcx rcx, rax
+	adox r13, rdi
+	mulx r14, rax, [rsi+48]
+	adcx r13, rax
 	mov eax, 0
-	adox r9, rax
-	adc r9, 0
-	mov [r8+40], rbx
-	mov [r8+48], rbp
+	adox r14, rax
+	adc r14, 0
 	mov rdx, [rsi+24]
 	xor eax, eax
 	mulx rdi, rax, [rsi+32]
 	adcx r12, rax
-	adox rcx, rdi
+	adox r13, rdi
 	mulx rdi, rax, [rsi+40]
-	adcx rcx, rax
-	adox r9, rdi
-	mulx r10, rax, [rsi+48]
-	adcx r9, rax
+	adcx r13, rax
+	adox r14, rdi
+	mulx r15, rax, [rsi+48]
+	adcx r14, rax
 	mov eax, 0
-	adox r10, rax
-	adc r10, 0
+	adox r15, rax
+	adc r15, 0
 	mov [r8+56], r12
-	mov [r8+64], rcx
+	mov [r8+64], r13
 	mov rdx, [rsi+32]
 	xor eax, eax
 	mulx rdi, rax, [rsi+40]
-	adcx r9, rax
-	adox r10, rdi
-	mulx rcx, rax, [rsi+48]
-	adcx r10, rax
+	adcx r14, rax
+	adox r15, rdi
+	mulx r12, rax, [rsi+48]
+	adcx r15, rax
 	mov eax, 0
-	adox rcx, rax
-	adc rcx, 0
-	mov [r8+72], r9
-	mov [r8+80], r10
+	adox r12, rax
+	adc r12, 0
+	mov [r8+72], r14
+	mov [r8+80], r15
 	mov rdx, [rsi+40]
 	xor eax, eax
-	mulx r9, rax, [rsi+48]
-	adcx rcx, rax
-	adc r9, 0
-	mov [r8+88], rcx
-	mov [r8+96], r9
+	mulx r13, rax, [rsi+48]
+	adcx r12, rax
+	adc r13, 0
+	mov [r8+88], r12
+	mov [r8+96], r13
 	/* CF doubles the products above the diagonal, and OF adds the diagonal */
 	xor eax, eax
 	mov rdx, [rsi]
 	mulx rdi, rax, rdx
-	mov rcx, rax
-	mov r9, [r8+8]
-	adcx r9, r9
-	adox r9, rdi
+	mov r12, rax
+	adcx rcx, rcx
+	adox rcx, rdi
 	mov rdx, [rsi+8]
 	mulx rdi, rax, rdx
-	mov r10, [r8+16]
+	adcx r9, r9
+	adox r9, rax
 	adcx r10, r10
-	adox r10, rax
-	mov r11, [r8+24]
-	adcx r11, r11
-	adox r11, rdi
+	adox r10, rdi
 	mov rdx, [rsi+16]
 	mulx rdi, rax, rdx
-	mov rbx, [r8+32]
+	adcx r11, r11
+	adox r11, rax
 	adcx rbx, rbx
-	adox rbx, rax
-	mov rbp, [r8+40]
-	adcx rbp, rbp
-	adox rbp, rdi
+	adox rbx, rdi
 	mov rdx, [rsi+24]
 	mulx rdi, rax, rdx
-	mov r12, [r8+48]
-	adcx r12, r12
-	adox r12, rax
+	adcx rbp, rbp
+	adox rbp, rax
 	mov r13, [r8+56]
 	adcx r13, r13
 	adox r13, rdi
@@ -3160,182 +3184,15 @@ mlane_adx_limbs7_sqr:
 	adox r13, rdi
 	mov [r8+104], r13
 	mov rax, [rsp]
-	mov rdx, rcx
+	mov rdx, r12
 	mov rsi, [rax+8]
 	imul rsi, rdx
 	mulx rdi, rdx, [rax]
 	add rdi, rsi
 	mov rsi, [rax]
-	imul rsi, r9
+	imul rsi, rcx
 	add rdi, rsi
 	mov [r8], rdi
-	xor edi, edi
-	mulx rsi, rdi, [rax+56]
-	adcx rcx, rdi
-	adox r9, rsi
-	mulx rsi, rdi, [rax+64]
-	adcx r9, rdi
-	adox r10, rsi
-	mulx rsi, rdi, [rax+72]
-	adcx r10, rdi
-	adox r11, rsi
-	mulx rsi, rdi, [rax+80]
-	adcx r11, rdi
-	adox rbx, rsi
-	mulx rsi, rdi, [rax+88]
-	adcx rbx, rdi
-	adox rbp, rsi
-	mulx rsi, rdi, [rax+96]
-	adcx rbp, rdi
-	adox r12, rsi
-	mulx rcx, rdi, [rax+104]
-	adcx r12, rdi
-	mov edi, 0
-	adox rcx, rdi
-	adc rcx, 0
-	mov rdx, [r8]
-	xor edi, edi
-	mulx rsi, rdi, [rax+56]
-	adcx r9, rdi
-	adox r10, rsi
-	mulx rsi, rdi, [rax+64]
-	adcx r10, rdi
-	adox r11, rsi
-	mulx rsi, rdi, [rax+72]
-	adcx r11, rdi
-	adox rbx, rsi
-	mulx rsi, rdi, [rax+80]
-	adcx rbx, rdi
-	adox rbp, rsi
-	mulx rsi, rdi, [rax+88]
-	adcx rbp, rdi
-	adox r12, rsi
-	mulx rsi, rdi, [rax+96]
-	adcx r12, rdi
-	adox rcx, rsi
-	mulx r9, rdi, [rax+104]
-	adcx rcx, rdi
-	mov edi, 0
-	adox r9, rdi
-	adc r9, 0
-	mov rdx, r10
-	mov rsi, [rax+8]
-	imul rsi, rdx
-	mulx rdi, rdx, [rax]
-	add rdi, rsi
-	mov rsi, [rax]
-	imul rsi, r11
-	add rdi, rsi
-	mov [r8], rdi
-	xor edi, edi
-	mulx rsi, rdi, [rax+56]
-	adcx r10, rdi
-	adox r11, rsi
-	mulx rsi, rdi, [rax+64]
-	adcx r11, rdi
-	adox rbx, rsi
-	mulx rsi, rdi, [rax+72]
-	adcx rbx, rdi
-	adox rbp, rsi
-	mulx rsi, rdi, [rax+80]
-	adcx rbp, rdi
-	adox r12, rsi
-	mulx rsi, rdi, [rax+88]
-	adcx r12, rdi
-	adox rcx, rsi
-	mulx rsi, rdi, [rax+96]
-	adcx rcx, rdi
-	adox r9, rsi
-	mulx r10, rdi, [rax+104]
-	adcx r9, rdi
-	mov edi, 0
-	adox r10, rdi
-	adc r10, 0
-	mov rdx, [r8]
-	xor edi, edi
-	mulx rsi, rdi, [rax+56]
-	adcx r11, rdi
-	adox rbx, rsi
-	mulx rsi, rdi, [rax+64]
-	adcx rbx, rdi
-	adox rbp, rsi
-	mulx rsi, rdi, [rax+72]
-	adcx rbp, rdi
-	adox r12, rsi
-	mulx rsi, rdi, [rax+80]
-	adcx r12, rdi
-	adox rcx, rsi
-	mulx rsi, rdi, [rax+88]
-	adcx rcx, rdi
-	adox r9, rsi
-	mulx rsi, rdi, [rax+96]
-	adcx r9, rdi
-	adox r10, rsi
-	mulx r11, rdi, [rax+104]
-	adcx r10, rdi
-	mov edi, 0
-	adox r11, rdi
-	adc r11, 0
-	mov rdx, rbx
-	mov rsi, [rax+8]
-	imul rsi, rdx
-	mulx rdi, rdx, [rax]
-	add rdi, rsi
-	mov rsi, [rax]
-	imul rsi, rbp
-	add rdi, rsi
-	mov [r8], rdi
-	xor edi, edi
-	mulx rsi, rdi, [rax+56]
-	adcx rbx, rdi
-	adox rbp, rsi
-	mulx rsi, rdi, [rax+64]
-	adcx rbp, rdi
-	adox r12, rsi
-	mulx rsi, rdi, [rax+72]
-	adcx r12, rdi
-	adox rcx, rsi
-	mulx rsi, rdi, [rax+80]
-	adcx rcx, rdi
-	adox r9, rsi
-	mulx rsi, rdi, [rax+88]
-	adcx r9, rdi
-	adox r10, rsi
-	mulx rsi, rdi, [rax+96]
-	adcx r10, rdi
-	adox r11, rsi
-	mulx rbx, rdi, [rax+104]
-	adcx r11, rdi
-	mov edi, 0
-	adox rbx, rdi
-	adc rbx, 0
-	mov rdx, [r8]
-	xor edi, edi
-	mulx rsi, rdi, [rax+56]
-	adcx rbp, rdi
-	adox r12, rsi
-	mulx rsi, rdi, [rax+64]
-	adcx r12, rdi
-	adox rcx, rsi
-	mulx rsi, rdi, [rax+72]
-	adcx rcx, rdi
-	adox r9, rsi
-	mulx rsi, rdi, [rax+80]
-	adcx r9, rdi
-	adox r10, rsi
-	mulx rsi, rdi, [rax+88]
-	adcx r10, rdi
-	adox r11, rsi
-	mulx rsi, rdi, [rax+96]
-	adcx r11, rdi
-	adox rbx, rsi
-	mulx rbp, rdi, [rax+104]
-	adcx rbx, rdi
-	mov edi, 0
-	adox rbp, rdi
-	adc rbp, 0
-	mov rdx, [rax]
-	imul rdx, r12
 	xor edi, edi
 	mulx rsi, rdi, [rax+56]
 	adcx r12, rdi
@@ -3360,45 +3217,212 @@ mlane_adx_limbs7_sqr:
 	mov edi, 0
 	adox r12, rdi
 	adc r12, 0
+	mov rdx, [r8]
+	xor edi, edi
+	mulx rsi, rdi, [rax+56]
+	adcx rcx, rdi
+	adox r9, rsi
+	mulx rsi, rdi, [rax+64]
+	adcx r9, rdi
+	adox r10, rsi
+	mulx rsi, rdi, [rax+72]
+	adcx r10, rdi
+	adox r11, rsi
+	mulx rsi, rdi, [rax+80]
+	adcx r11, rdi
+	adox rbx, rsi
+	mulx rsi, rdi, [rax+88]
+	adcx rbx, rdi
+	adox rbp, rsi
+	mulx rsi, rdi, [rax+96]
+	adcx rbp, rdi
+	adox r12, rsi
+	mulx rcx, rdi, [rax+104]
+	adcx r12, rdi
+	mov edi, 0
+	adox rcx, rdi
+	adc rcx, 0
+	mov rdx, r9
+	mov rsi, [rax+8]
+	imul rsi, rdx
+	mulx rdi, rdx, [rax]
+	add rdi, rsi
+	mov rsi, [rax]
+	imul rsi, r10
+	add rdi, rsi
+	mov [r8], rdi
+	xor edi, edi
+	mulx rsi, rdi, [rax+56]
+	adcx r9, rdi
+	adox r10, rsi
+	mulx rsi, rdi, [rax+64]
+	adcx r10, rdi
+	adox r11, rsi
+	mulx rsi, rdi, [rax+72]
+	adcx r11, rdi
+	adox rbx, rsi
+	mulx rsi, rdi, [rax+80]
+	adcx rbx, rdi
+	adox rbp, rsi
+	mulx rsi, rdi, [rax+88]
+	adcx rbp, rdi
+	adox r12, rsi
+	mulx rsi, rdi, [rax+96]
+	adcx r12, rdi
+	adox rcx, rsi
+	mulx r9, rdi, [rax+104]
+	adcx rcx, rdi
+	mov edi, 0
+	adox r9, rdi
+	adc r9, 0
+	mov rdx, [r8]
+	xor edi, edi
+	mulx rsi, rdi, [rax+56]
+	adcx r10, rdi
+	adox r11, rsi
+	mulx rsi, rdi, [rax+64]
+	adcx r11, rdi
+	adox rbx, rsi
+	mulx rsi, rdi, [rax+72]
+	adcx rbx, rdi
+	adox rbp, rsi
+	mulx rsi, rdi, [rax+80]
+	adcx rbp, rdi
+	adox r12, rsi
+	mulx rsi, rdi, [rax+88]
+	adcx r12, rdi
+	adox rcx, rsi
+	mulx rsi, rdi, [rax+96]
+	adcx rcx, rdi
+	adox r9, rsi
+	mulx r10, rdi, [rax+104]
+	adcx r9, rdi
+	mov edi, 0
+	adox r10, rdi
+	adc r10, 0
+	mov rdx, r11
+	mov rsi, [rax+8]
+	imul rsi, rdx
+	mulx rdi, rdx, [rax]
+	add rdi, rsi
+	mov rsi, [rax]
+	imul rsi, rbx
+	add rdi, rsi
+	mov [r8], rdi
+	xor edi, edi
+	mulx rsi, rdi, [rax+56]
+	adcx r11, rdi
+	adox rbx, rsi
+	mulx rsi, rdi, [rax+64]
+	adcx rbx, rdi
+	adox rbp, rsi
+	mulx rsi, rdi, [rax+72]
+	adcx rbp, rdi
+	adox r12, rsi
+	mulx rsi, rdi, [rax+80]
+	adcx r12, rdi
+	adox rcx, rsi
+	mulx rsi, rdi, [rax+88]
+	adcx rcx, rdi
+	adox r9, rsi
+	mulx rsi, rdi, [rax+96]
+	adcx r9, rdi
+	adox r10, rsi
+	mulx r11, rdi, [rax+104]
+	adcx r10, rdi
+	mov edi, 0
+	adox r11, rdi
+	adc r11, 0
+	mov rdx, [r8]
+	xor edi, edi
+	mulx rsi, rdi, [rax+56]
+	adcx rbx, rdi
+	adox rbp, rsi
+	mulx rsi, rdi, [rax+64]
+	adcx rbp, rdi
+	adox r12, rsi
+	mulx rsi, rdi, [rax+72]
+	adcx r12, rdi
+	adox rcx, rsi
+	mulx rsi, rdi, [rax+80]
+	adcx rcx, rdi
+	adox r9, rsi
+	mulx rsi, rdi, [rax+88]
+	adcx r9, rdi
+	adox r10, rsi
+	mulx rsi, rdi, [rax+96]
+	adcx r10, rdi
+	adox r11, rsi
+	mulx rbx, rdi, [rax+104]
+	adcx r11, rdi
+	mov edi, 0
+	adox rbx, rdi
+	adc rbx, 0
+	mov rdx, [rax]
+	imul rdx, rbp
+	xor edi, edi
+	mulx rsi, rdi, [rax+56]
+	adcx rbp, rdi
+	adox r12, rsi
+	mulx rsi, rdi, [rax+64]
+	adcx r12, rdi
+	adox rcx, rsi
+	mulx rsi, rdi, [rax+72]
+	adcx rcx, rdi
+	adox r9, rsi
+	mulx rsi, rdi, [rax+80]
+	adcx r9, rdi
+	adox r10, rsi
+	mulx rsi, rdi, [rax+88]
+	adcx r10, rdi
+	adox r11, rsi
+	mulx rsi, rdi, [rax+96]
+	adcx r11, rdi
+	adox rbx, rsi
+	mulx rbp, rdi, [rax+104]
+	adcx rbx, rdi
+	mov edi, 0
+	adox rbp, rdi
+	adc rbp, 0
 	mov rdi, [rsp+8]
 	xor esi, esi
-	adc rcx, [r8+56]
-	mov [rdi], rcx
-	adc r9, [r8+64]
-	mov [rdi+8], r9
-	adc r10, [r8+72]
-	mov [rdi+16], r10
-	adc r11, [r8+80]
-	mov [rdi+24], r11
-	adc rbx, [r8+88]
-	mov [rdi+32], rbx
-	adc rbp, [r8+96]
-	mov [rdi+40], rbp
-	adc r12, [r8+104]
-	mov [rdi+48], r12
+	adc r12, [r8+56]
+	mov [rdi], r12
+	adc rcx, [r8+64]
+	mov [rdi+8], rcx
+	adc r9, [r8+72]
+	mov [rdi+16], r9
+	adc r10, [r8+80]
+	mov [rdi+24], r10
+	adc r11, [r8+88]
+	mov r13, r11
+	adc rbx, [r8+96]
+	mov r14, rbx
+	adc rbp, [r8+104]
+	mov r15, rbp
 	adc rsi, 0
-	sub rcx, [rax+56]
-	sbb r9, [rax+64]
-	sbb r10, [rax+72]
-	sbb r11, [rax+80]
-	sbb rbx, [rax+88]
-	sbb rbp, [rax+96]
-	sbb r12, [rax+104]
+	sub r12, [rax+56]
+	sbb rcx, [rax+64]
+	sbb r9, [rax+72]
+	sbb r10, [rax+80]
+	sbb r11, [rax+88]
+	sbb rbx, [rax+96]
+	sbb rbp, [rax+104]
 	sbb rsi, 0
-	cmovc rcx, [rdi]
-	mov [rdi], rcx
-	cmovc r9, [rdi+8]
-	mov [rdi+8], r9
-	cmovc r10, [rdi+16]
-	mov [rdi+16], r10
-	cmovc r11, [rdi+24]
-	mov [rdi+24], r11
-	cmovc rbx, [rdi+32]
-	mov [rdi+32], rbx
-	cmovc rbp, [rdi+40]
-	mov [rdi+40], rbp
-	cmovc r12, [rdi+48]
-	mov [rdi+48], r12
+	cmovc r12, [rdi]
+	mov [rdi], r12
+	cmovc rcx, [rdi+8]
+	mov [rdi+8], rcx
+	cmovc r9, [rdi+16]
+	mov [rdi+16], r9
+	cmovc r10, [rdi+24]
+	mov [rdi+24], r10
+	cmovc r11, r13
+	mov [rdi+32], r11
+	cmovc rbx, r14
+	mov [rdi+40], rbx
+	cmovc rbp, r15
+	mov [rdi+48], rbp
 	mov rsi, [rsp+8]
 	dec qword ptr [rsp+16]
 	jnz .L13
@@ -3408,6 +3432,12 @@ mlane_adx_limbs7_sqr:
 	.cfi_adjust_cfa_offset -8
 	pop rcx
 	.cfi_adjust_cfa_offset -8
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
 	pop r13
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r13
@@ -3431,44 +3461,24 @@ mlane_adx_limbs7_sqr:
 mlane_adx_limbs7_select:
 	.cfi_startproc
 	_CET_ENDBR
-	movd xmm0, dword ptr [r8]
-	pshufd xmm0, xmm0, 0
-	pcmpeqd xmm2, xmm2
-	pxor xmm1, xmm1
-	pxor xmm5, xmm5
-	pxor xmm6, xmm6
-	pxor xmm7, xmm7
-	pxor xmm8, xmm8
+	vpbroadcastq ymm0, qword ptr [r8]
+	vpcmpeqq ymm2, ymm2, ymm2
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
 .L14:
-	movdqa xmm3, xmm0
-	pcmpeqd xmm3, xmm1
-	psubd xmm1, xmm2
-	movdqa xmm4, [rdx]
-	pand xmm4, xmm3
-	por xmm5, xmm4
-	movdqa xmm4, [rdx+16]
-	pand xmm4, xmm3
-	por xmm6, xmm4
-	movdqa xmm4, [rdx+32]
-	pand xmm4, xmm3
-	por xmm7, xmm4
-	movdqa xmm4, [rdx+48]
-	pand xmm4, xmm3
-	por xmm8, xmm4
+	vpcmpeqq ymm3, ymm0, ymm1
+	vpsubq ymm1, ymm1, ymm2
+	vpand ymm4, ymm3, [rdx]
+	vpor ymm5, ymm5, ymm4
+	vpand ymm4, ymm3, [rdx+32]
+	vpor ymm6, ymm6, ymm4
 	add rdx, 64
 	dec rcx
 	jnz .L14
-	movdqa [rsi], xmm5
-	movdqa [rsi+16], xmm6
-	movdqa [rsi+32], xmm7
-	movdqa [rsi+48], xmm8
-	pxor xmm0, xmm0
-	pxor xmm3, xmm3
-	pxor xmm4, xmm4
-	pxor xmm5, xmm5
-	pxor xmm6, xmm6
-	pxor xmm7, xmm7
-	pxor xmm8, xmm8
+	vmovdqu [rsi], ymm5
+	vmovdqu [rsi+32], ymm6
+	vzeroupper
 	ret
 	.cfi_endproc
 	.size mlane_adx_limbs7_select, . - mlane_adx_limbs7_select
@@ -3495,6 +3505,9 @@ mlane_adx_limbs8_mul:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
 	push rcx
 	.cfi_adjust_cfa_offset 8
 	push rsi
@@ -3506,49 +3519,48 @@ mlane_adx_limbs8_mul:
 	mov rdx, [rdx]
 	xor eax, eax
 	mulx r9, rcx, [rsi]
-	mov [r8], rcx
-	mulx rcx, rax, [rsi+8]
+	mulx r10, rax, [rsi+8]
 	adcx r9, rax
-	mulx r10, rax, [rsi+16]
-	adcx rcx, rax
-	mulx r11, rax, [rsi+24]
+	mulx r11, rax, [rsi+16]
 	adcx r10, rax
-	mulx rbx, rax, [rsi+32]
+	mulx rbx, rax, [rsi+24]
 	adcx r11, rax
-	mulx rbp, rax, [rsi+40]
+	mulx rbp, rax, [rsi+32]
 	adcx rbx, rax
-	mulx r12, rax, [rsi+48]
+	mulx r12, rax, [rsi+40]
 	adcx rbp, rax
-	mulx r13, rax, [rsi+56]
+	mulx r13, rax, [rsi+48]
 	adcx r12, rax
-	adc r13, 0
+	mulx r14, rax, [rsi+56]
+	adcx r13, rax
+	adc r14, 0
 	mov rdx, [rsp+16]
 	mov rdx, [rdx+8]
 	xor eax, eax
 	mulx rdi, rax, [rsi]
 	adcx r9, rax
-	adox rcx, rdi
+	adox r10, rdi
 	mov [r8+8], r9
 	mulx rdi, rax, [rsi+8]
-	adcx rcx, rax
-	adox r10, rdi
-	mulx rdi, rax, [rsi+16]
 	adcx r10, rax
 	adox r11, rdi
-	mulx rdi, rax, [rsi+24]
+	mulx rdi, rax, [rsi+16]
 	adcx r11, rax
 	adox rbx, rdi
-	mulx rdi, rax, [rsi+32]
+	mulx rdi, rax, [rsi+24]
 	adcx rbx, rax
 	adox rbp, rdi
-	mulx rdi, rax, [rsi+40]
+	mulx rdi, rax, [rsi+32]
 	adcx rbp, rax
 	adox r12, rdi
-	mulx rdi, rax, [rsi+48]
+	mulx rdi, rax, [rsi+40]
 	adcx r12, rax
 	adox r13, rdi
-	mulx r9, rax, [rsi+56]
+	mulx rdi, rax, [rsi+48]
 	adcx r13, rax
+	adox r14, rdi
+	mulx r9, rax, [rsi+56]
+	adcx r14, rax
 	mov eax, 0
 	adox r9, rax
 	adc r9, 0
@@ -3556,39 +3568,9 @@ mlane_adx_limbs8_mul:
 	mov rdx, [rdx+16]
 	xor eax, eax
 	mulx rdi, rax, [rsi]
-	adcx rcx, rax
-	adox r10, rdi
-	mov [r8+16], rcx
-	mulx rdi, rax, [rsi+8]
 	adcx r10, rax
 	adox r11, rdi
-	mulx rdi, rax, [rsi+16]
-	adcx r11, rax
-	adox rbx, rdi
-	mulx rdi, rax, [rsi+24]
-	adcx rbx, rax
-	adox rbp, rdi
-	mulx rdi, rax, [rsi+32]
-	adcx rbp, rax
-	adox r12, rdi
-	mulx rdi, rax, [rsi+40]
-	adcx r12, rax
-	adox r13, rdi
-	mulx rdi, rax, [rsi+48]
-	adcx r13, rax
-	adox r9, rdi
-	mulx rcx, rax, [rsi+56]
-	adcx r9, rax
-	mov eax, 0
-	adox rcx, rax
-	adc rcx, 0
-	mov rdx, [rsp+16]
-	mov rdx, [rdx+24]
-	xor eax, eax
-	mulx rdi, rax, [rsi]
-	adcx r10, rax
-	adox r11, rdi
-	mov [r8+24], r10
+	mov [r8+16], r10
 	mulx rdi, rax, [rsi+8]
 	adcx r11, rax
 	adox rbx, rdi
@@ -3603,22 +3585,22 @@ mlane_adx_limbs8_mul:
 	adox r13, rdi
 	mulx rdi, rax, [rsi+40]
 	adcx r13, rax
-	adox r9, rdi
+	adox r14, rdi
 	mulx rdi, rax, [rsi+48]
-	adcx r9, rax
-	adox rcx, rdi
+	adcx r14, rax
+	adox r9, rdi
 	mulx r10, rax, [rsi+56]
-	adcx rcx, rax
+	adcx r9, rax
 	mov eax, 0
 	adox r10, rax
 	adc r10, 0
 	mov rdx, [rsp+16]
-	mov rdx, [rdx+32]
+	mov rdx, [rdx+24]
 	xor eax, eax
 	mulx rdi, rax, [rsi]
 	adcx r11, rax
 	adox rbx, rdi
-	mov [r8+32], r11
+	mov [r8+24], r11
 	mulx rdi, rax, [rsi+8]
 	adcx rbx, rax
 	adox rbp, rdi
@@ -3630,12 +3612,12 @@ mlane_adx_limbs8_mul:
 	adox r13, rdi
 	mulx rdi, rax, [rsi+32]
 	adcx r13, rax
-	adox r9, rdi
+	adox r14, rdi
 	mulx rdi, rax, [rsi+40]
-	adcx r9, rax
-	adox rcx, rdi
+	adcx r14, rax
+	adox r9, rdi
 	mulx rdi, rax, [rsi+48]
-	adcx rcx, rax
+	adcx r9, rax
 	adox r10, rdi
 	mulx r11, rax, [rsi+56]
 	adcx r10, rax
@@ -3643,12 +3625,12 @@ mlane_adx_limbs8_mul:
 	adox r11, rax
 	adc r11, 0
 	mov rdx, [rsp+16]
-	mov rdx, [rdx+40]
+	mov rdx, [rdx+32]
 	xor eax, eax
 	mulx rdi, rax, [rsi]
 	adcx rbx, rax
 	adox rbp, rdi
-	mov [r8+40], rbx
+	mov [r8+32], rbx
 	mulx rdi, rax, [rsi+8]
 	adcx rbp, rax
 	adox r12, rdi
@@ -3657,12 +3639,12 @@ mlane_adx_limbs8_mul:
 	adox r13, rdi
 	mulx rdi, rax, [rsi+24]
 	adcx r13, rax
-	adox r9, rdi
+	adox r14, rdi
 	mulx rdi, rax, [rsi+32]
-	adcx r9, rax
-	adox rcx, rdi
+	adcx r14, rax
+	adox r9, rdi
 	mulx rdi, rax, [rsi+40]
-	adcx rcx, rax
+	adcx r9, rax
 	adox r10, rdi
 	mulx rdi, rax, [rsi+48]
 	adcx r10, rax
@@ -3673,23 +3655,23 @@ mlane_adx_limbs8_mul:
 	adox rbx, rax
 	adc rbx, 0
 	mov rdx, [rsp+16]
-	mov rdx, [rdx+48]
+	mov rdx, [rdx+40]
 	xor eax, eax
 	mulx rdi, rax, [rsi]
 	adcx rbp, rax
 	adox r12, rdi
-	mov [r8+48], rbp
+	mov [r8+40], rbp
 	mulx rdi, rax, [rsi+8]
 	adcx r12, rax
 	adox r13, rdi
 	mulx rdi, rax, [rsi+16]
 	adcx r13, rax
-	adox r9, rdi
+	adox r14, rdi
 	mulx rdi, rax, [rsi+24]
-	adcx r9, rax
-	adox rcx, rdi
+	adcx r14, rax
+	adox r9, rdi
 	mulx rdi, rax, [rsi+32]
-	adcx rcx, rax
+	adcx r9, rax
 	adox r10, rdi
 	mulx rdi, rax, [rsi+40]
 	adcx r10, rax
@@ -3703,20 +3685,20 @@ mlane_adx_limbs8_mul:
 	adox rbp, rax
 	adc rbp, 0
 	mov rdx, [rsp+16]
-	mov rdx, [rdx+56]
+	mov rdx, [rdx+48]
 	xor eax, eax
 	mulx rdi, rax, [rsi]
 	adcx r12, rax
 	adox r13, rdi
-	mov [r8+56], r12
+	mov [r8+48], r12
 	mulx rdi, rax, [rsi+8]
 	adcx r13, rax
-	adox r9, rdi
+	adox r14, rdi
 	mulx rdi, rax, [rsi+16]
-	adcx r9, rax
-	adox rcx, rdi
+	adcx r14, rax
+	adox r9, rdi
 	mulx rdi, rax, [rsi+24]
-	adcx rcx, rax
+	adcx r9, rax
 	adox r10, rdi
 	mulx rdi, rax, [rsi+32]
 	adcx r10, rax
@@ -3732,32 +3714,89 @@ mlane_adx_limbs8_mul:
 	mov eax, 0
 	adox r12, rax
 	adc r12, 0
-	mov [r8+64], r13
+	mov rdx, [rsp+16]
+	mov rdx, [rdx+56]
+	xor eax, eax
+	mulx rdi, rax, [rsi]
+	adcx r13, rax
+	adox r14, rdi
+	mov [r8+56], r13
+	mulx rdi, rax, [rsi+8]
+	adcx r14, rax
+	adox r9, rdi
+	mulx rdi, rax, [rsi+16]
+	adcx r9, rax
+	adox r10, rdi
+	mulx rdi, rax, [rsi+24]
+	adcx r10, rax
+	adox r11, rdi
+	mulx rdi, rax, [rsi+32]
+	adcx r11, rax
+	adox rbx, rdi
+	mulx rdi, rax, [rsi+40]
+	adcx rbx, rax
+	adox rbp, rdi
+	mulx rdi, rax, [rsi+48]
+	adcx rbp, rax
+	adox r12, rdi
+	mulx r13, rax, [rsi+56]
+	adcx r12, rax
+	mov eax, 0
+	adox r13, rax
+	adc r13, 0
+	mov [r8+64], r14
 	mov [r8+72], r9
-	mov [r8+80], rcx
-	mov [r8+88], r10
-	mov [r8+96], r11
-	mov [r8+104], rbx
-	mov [r8+112], rbp
-	mov [r8+120], r12
-	mov rax, [r8]
-	mov rdi, [r8+8]
-	mov rsi, [r8+16]
-	mov rcx, [r8+24]
+	mov [r8+80], r10
+	mov [r8+88], r11
+	mov [r8+96], rbx
+	mov [r8+104], rbp
+	mov [r8+112], r12
+	mov [r8+120], r13
+	mov rax, [r8+8]
+	mov rdi, [r8+16]
+	mov rsi, [r8+24]
 	mov r9, [r8+32]
 	mov r10, [r8+40]
 	mov r11, [r8+48]
 	mov rbx, [r8+56]
 	mov rbp, [rsp]
-	mov rdx, rax
+	mov rdx, rcx
 	mov r13, [rbp+8]
 	imul r13, rdx
 	mulx r12, rdx, [rbp]
 	add r12, r13
 	mov r13, [rbp]
-	imul r13, rdi
+	imul r13, rax
 	add r12, r13
 	mov [r8], r12
+	xor r12d, r12d
+	mulx r13, r12, [rbp+56]
+	adcx rcx, r12
+	adox rax, r13
+	mulx r13, r12, [rbp+64]
+	adcx rax, r12
+	adox rdi, r13
+	mulx r13, r12, [rbp+72]
+	adcx rdi, r12
+	adox rsi, r13
+	mulx r13, r12, [rbp+80]
+	adcx rsi, r12
+	adox r9, r13
+	mulx r13, r12, [rbp+88]
+	adcx r9, r12
+	adox r10, r13
+	mulx r13, r12, [rbp+96]
+	adcx r10, r12
+	adox r11, r13
+	mulx r13, r12, [rbp+104]
+	adcx r11, r12
+	adox rbx, r13
+	mulx rcx, r12, [rbp+112]
+	adcx rbx, r12
+	mov r12d, 0
+	adox rcx, r12
+	adc rcx, 0
+	mov rdx, [r8]
 	xor r12d, r12d
 	mulx r13, r12, [rbp+56]
 	adcx rax, r12
@@ -3767,79 +3806,79 @@ mlane_adx_limbs8_mul:
 	adox rsi, r13
 	mulx r13, r12, [rbp+72]
 	adcx rsi, r12
-	adox rcx, r13
-	mulx r13, r12, [rbp+80]
-	adcx rcx, r12
 	adox r9, r13
-	mulx r13, r12, [rbp+88]
+	mulx r13, r12, [rbp+80]
 	adcx r9, r12
 	adox r10, r13
-	mulx r13, r12, [rbp+96]
+	mulx r13, r12, [rbp+88]
 	adcx r10, r12
 	adox r11, r13
-	mulx r13, r12, [rbp+104]
+	mulx r13, r12, [rbp+96]
 	adcx r11, r12
 	adox rbx, r13
-	mulx rax, r12, [rbp+112]
+	mulx r13, r12, [rbp+104]
 	adcx rbx, r12
+	adox rcx, r13
+	mulx rax, r12, [rbp+112]
+	adcx rcx, r12
 	mov r12d, 0
 	adox rax, r12
 	adc rax, 0
-	mov rdx, [r8]
+	mov rdx, rdi
+	mov r13, [rbp+8]
+	imul r13, rdx
+	mulx r12, rdx, [rbp]
+	add r12, r13
+	mov r13, [rbp]
+	imul r13, rsi
+	add r12, r13
+	mov [r8], r12
 	xor r12d, r12d
 	mulx r13, r12, [rbp+56]
 	adcx rdi, r12
 	adox rsi, r13
 	mulx r13, r12, [rbp+64]
 	adcx rsi, r12
-	adox rcx, r13
-	mulx r13, r12, [rbp+72]
-	adcx rcx, r12
 	adox r9, r13
-	mulx r13, r12, [rbp+80]
+	mulx r13, r12, [rbp+72]
 	adcx r9, r12
 	adox r10, r13
-	mulx r13, r12, [rbp+88]
+	mulx r13, r12, [rbp+80]
 	adcx r10, r12
 	adox r11, r13
-	mulx r13, r12, [rbp+96]
+	mulx r13, r12, [rbp+88]
 	adcx r11, r12
 	adox rbx, r13
-	mulx r13, r12, [rbp+104]
+	mulx r13, r12, [rbp+96]
 	adcx rbx, r12
+	adox rcx, r13
+	mulx r13, r12, [rbp+104]
+	adcx rcx, r12
 	adox rax, r13
 	mulx rdi, r12, [rbp+112]
 	adcx rax, r12
 	mov r12d, 0
 	adox rdi, r12
 	adc rdi, 0
-	mov rdx, rsi
-	mov r13, [rbp+8]
-	imul r13, rdx
-	mulx r12, rdx, [rbp]
-	add r12, r13
-	mov r13, [rbp]
-	imul r13, rcx
-	add r12, r13
-	mov [r8], r12
+	mov rdx, [r8]
 	xor r12d, r12d
 	mulx r13, r12, [rbp+56]
 	adcx rsi, r12
-	adox rcx, r13
-	mulx r13, r12, [rbp+64]
-	adcx rcx, r12
 	adox r9, r13
-	mulx r13, r12, [rbp+72]
+	mulx r13, r12, [rbp+64]
 	adcx r9, r12
 	adox r10, r13
-	mulx r13, r12, [rbp+80]
+	mulx r13, r12, [rbp+72]
 	adcx r10, r12
 	adox r11, r13
-	mulx r13, r12, [rbp+88]
+	mulx r13, r12, [rbp+80]
 	adcx r11, r12
 	adox rbx, r13
-	mulx r13, r12, [rbp+96]
+	mulx r13, r12, [rbp+88]
 	adcx rbx, r12
+	adox rcx, r13
+	mulx r13, r12, [rbp+96]
+	adcx rcx, r12
 	adox rax, r13
 	mulx r13, r12, [rbp+104]
 	adcx rax, r12
@@ -3849,34 +3888,6 @@ mlane_adx_limbs8_mul:
 	mov r12d, 0
 	adox rsi, r12
 	adc rsi, 0
-	mov rdx, [r8]
-	xor r12d, r12d
-	mulx r13, r12, [rbp+56]
-	adcx rcx, r12
-	adox r9, r13
-	mulx r13, r12, [rbp+64]
-	adcx r9, r12
-	adox r10, r13
-	mulx r13, r12, [rbp+72]
-	adcx r10, r12
-	adox r11, r13
-	mulx r13, r12, [rbp+80]
-	adcx r11, r12
-	adox rbx, r13
-	mulx r13, r12, [rbp+88]
-	adcx rbx, r12
-	adox rax, r13
-	mulx r13, r12, [rbp+96]
-	adcx rax, r12
-	adox rdi, r13
-	mulx r13, r12, [rbp+104]
-	adcx rdi, r12
-	adox rsi, r13
-	mulx rcx, r12, [rbp+112]
-	adcx rsi, r12
-	mov r12d, 0
-	adox rcx, r12
-	adc rcx, 0
 	mov rdx, r9
 	mov r13, [rbp+8]
 	imul r13, rdx
@@ -3898,18 +3909,18 @@ mlane_adx_limbs8_mul:
 	adox rbx, r13
 	mulx r13, r12, [rbp+80]
 	adcx rbx, r12
-	adox rax, r13
+	adox rcx, r13
 	mulx r13, r12, [rbp+88]
+	adcx rcx, r12
+	adox rax, r13
+	mulx r13, r12, [rbp+96]
 	adcx rax, r12
 	adox rdi, r13
-	mulx r13, r12, [rbp+96]
+	mulx r13, r12, [rbp+104]
 	adcx rdi, r12
 	adox rsi, r13
-	mulx r13, r12, [rbp+104]
-	adcx rsi, r12
-	adox rcx, r13
 	mulx r9, r12, [rbp+112]
-	adcx rcx, r12
+	adcx rsi, r12
 	mov r12d, 0
 	adox r9, r12
 	adc r9, 0
@@ -3923,18 +3934,18 @@ mlane_adx_limbs8_mul:
 	adox rbx, r13
 	mulx r13, r12, [rbp+72]
 	adcx rbx, r12
-	adox rax, r13
+	adox rcx, r13
 	mulx r13, r12, [rbp+80]
+	adcx rcx, r12
+	adox rax, r13
+	mulx r13, r12, [rbp+88]
 	adcx rax, r12
 	adox rdi, r13
-	mulx r13, r12, [rbp+88]
+	mulx r13, r12, [rbp+96]
 	adcx rdi, r12
 	adox rsi, r13
-	mulx r13, r12, [rbp+96]
-	adcx rsi, r12
-	adox rcx, r13
 	mulx r13, r12, [rbp+104]
-	adcx rcx, r12
+	adcx rsi, r12
 	adox r9, r13
 	mulx r10, r12, [rbp+112]
 	adcx r9, r12
@@ -3956,18 +3967,18 @@ mlane_adx_limbs8_mul:
 	adox rbx, r13
 	mulx r13, r12, [rbp+64]
 	adcx rbx, r12
-	adox rax, r13
+	adox rcx, r13
 	mulx r13, r12, [rbp+72]
+	adcx rcx, r12
+	adox rax, r13
+	mulx r13, r12, [rbp+80]
 	adcx rax, r12
 	adox rdi, r13
-	mulx r13, r12, [rbp+80]
+	mulx r13, r12, [rbp+88]
 	adcx rdi, r12
 	adox rsi, r13
-	mulx r13, r12, [rbp+88]
-	adcx rsi, r12
-	adox rcx, r13
 	mulx r13, r12, [rbp+96]
-	adcx rcx, r12
+	adcx rsi, r12
 	adox r9, r13
 	mulx r13, r12, [rbp+104]
 	adcx r9, r12
@@ -3981,18 +3992,18 @@ mlane_adx_limbs8_mul:
 	xor r12d, r12d
 	mulx r13, r12, [rbp+56]
 	adcx rbx, r12
-	adox rax, r13
+	adox rcx, r13
 	mulx r13, r12, [rbp+64]
+	adcx rcx, r12
+	adox rax, r13
+	mulx r13, r12, [rbp+72]
 	adcx rax, r12
 	adox rdi, r13
-	mulx r13, r12, [rbp+72]
+	mulx r13, r12, [rbp+80]
 	adcx rdi, r12
 	adox rsi, r13
-	mulx r13, r12, [rbp+80]
-	adcx rsi, r12
-	adox rcx, r13
 	mulx r13, r12, [rbp+88]
-	adcx rcx, r12
+	adcx rsi, r12
 	adox r9, r13
 	mulx r13, r12, [rbp+96]
 	adcx r9, r12
@@ -4007,47 +4018,47 @@ mlane_adx_limbs8_mul:
 	adc rbx, 0
 	mov r12, [rsp+8]
 	xor r13d, r13d
-	adc rax, [r8+64]
-	mov [r12], rax
-	adc rdi, [r8+72]
-	mov [r12+8], rdi
-	adc rsi, [r8+80]
-	mov [r12+16], rsi
-	adc rcx, [r8+88]
-	mov [r12+24], rcx
+	adc rcx, [r8+64]
+	mov [r12], rcx
+	adc rax, [r8+72]
+	mov [r12+8], rax
+	adc rdi, [r8+80]
+	mov [r12+16], rdi
+	adc rsi, [r8+88]
+	mov [r12+24], rsi
 	adc r9, [r8+96]
 	mov [r12+32], r9
 	adc r10, [r8+104]
 	mov [r12+40], r10
 	adc r11, [r8+112]
-	mov [r12+48], r11
+	mov r14, r11
 	adc rbx, [r8+120]
-	mov [r12+56], rbx
+	mov r15, rbx
 	adc r13, 0
-	sub rax, [rbp+56]
-	sbb rdi, [rbp+64]
-	sbb rsi, [rbp+72]
-	sbb rcx, [rbp+80]
+	sub rcx, [rbp+56]
+	sbb rax, [rbp+64]
+	sbb rdi, [rbp+72]
+	sbb rsi, [rbp+80]
 	sbb r9, [rbp+88]
 	sbb r10, [rbp+96]
 	sbb r11, [rbp+104]
 	sbb rbx, [rbp+112]
 	sbb r13, 0
-	cmovc rax, [r12]
-	mov [r12], rax
-	cmovc rdi, [r12+8]
-	mov [r12+8], rdi
-	cmovc rsi, [r12+16]
-	mov [r12+16], rsi
-	cmovc rcx, [r12+24]
-	mov [r12+24], rcx
+	cmovc rcx, [r12]
+	mov [r12], rcx
+	cmovc rax, [r12+8]
+	mov [r12+8], rax
+	cmovc rdi, [r12+16]
+	mov [r12+16], rdi
+	cmovc rsi, [r12+24]
+	mov [r12+24], rsi
 	cmovc r9, [r12+32]
 	mov [r12+32], r9
 	cmovc r10, [r12+40]
 	mov [r12+40], r10
-	cmovc r11, [r12+48]
+	cmovc r11, r14
 	mov [r12+48], r11
-	cmovc rbx, [r12+56]
+	cmovc rbx, r15
 	mov [r12+56], rbx
 	pop rdi
 	.cfi_adjust_cfa_offset -8
@@ -4055,6 +4066,9 @@ mlane_adx_limbs8_mul:
 	.cfi_adjust_cfa_offset -8
 	pop rcx
 	.cfi_adjust_cfa_offset -8
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -4096,6 +4110,9 @@ mlane_adx_limbs8_sqr:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
 	push rcx
 	.cfi_adjust_cfa_offset 8
 	push rsi
@@ -4120,8 +4137,6 @@ mlane_adx_limbs8_sqr:
 	mulx r13, rax, [rsi+56]
 	adcx r12, rax
 	adc r13, 0
-	mov [r8+8], rcx
-	mov [r8+16], r9
 	mov rdx, [rsi+8]
 	xor eax, eax
 	mulx rdi, rax, [rsi+16]
@@ -4139,13 +4154,11 @@ mlane_adx_limbs8_sqr:
 	mulx rdi, rax, [rsi+48]
 	adcx r12, rax
 	adox r13, rdi
-	mulx rcx, rax, [rsi+56]
+	mulx r14, rax, [rsi+56]
 	adcx r13, rax
 	mov eax, 0
-	adox rcx, rax
-	adc rcx, 0
-	mov [r8+24], r10
-	mov [r8+32], r11
+	adox r14, rax
+	adc r14, 0
 	mov rdx, [rsi+16]
 	xor eax, eax
 	mulx rdi, rax, [rsi+24]
@@ -4159,12 +4172,12 @@ mlane_adx_limbs8_sqr:
 	adox r13, rdi
 	mulx rdi, rax, [rsi+48]
 	adcx r13, rax
-	adox rcx, rdi
-	mulx r9, rax, [rsi+56]
-	adcx rcx, rax
+	adox r14, rdi
+	mulx r15, rax, [rsi+56]
+	adcx r14, rax
 	mov eax, 0
-	adox r9, rax
-	adc r9, 0
+	adox r15, rax
+	adc r15, 0
 	mov [r8+40], rbx
 	mov [r8+48], rbp
 	mov rdx, [rsi+24]
@@ -4174,72 +4187,68 @@ mlane_adx_limbs8_sqr:
 	adox r13, rdi
 	mulx rdi, rax, [rsi+40]
 	adcx r13, rax
-	adox rcx, rdi
+	adox r14, rdi
 	mulx rdi, rax, [rsi+48]
-	adcx rcx, rax
-	adox r9, rdi
-	mulx r10, rax, [rsi+56]
-	adcx r9, rax
+	adcx r14, rax
+	adox r15, rdi
+	mulx rbx, rax, [rsi+56]
+	adcx r15, rax
 	mov eax, 0
-	adox r10, rax
-	adc r10, 0
+	adox rbx, rax
+	adc rbx, 0
 	mov [r8+56], r12
 	mov [r8+64], r13
 	mov rdx, [rsi+32]
 	xor eax, eax
 	mulx rdi, rax, [rsi+40]
-	adcx rcx, rax
-	adox r9, rdi
+	adcx r14, rax
+	adox r15, rdi
 	mulx rdi, rax, [rsi+48]
-	adcx r9, rax
-	adox r10, rdi
-	mulx r11, rax, [rsi+56]
-	adcx r10, rax
+	adcx r15, rax
+	adox rbx, rdi
+	mulx rbp, rax, [rsi+56]
+	adcx rbx, rax
 	mov eax, 0
-	adox r11, rax
-	adc r11, 0
-	mov [r8+72], rcx
-	mov [r8+80], r9
+	adox rbp, rax
+	adc rbp, 0
+	mov [r8+72], r14
+	mov [r8+80], r15
 	mov rdx, [rsi+40]
 	xor eax, eax
 	mulx rdi, rax, [rsi+48]
-	adcx r10, rax
-	adox r11, rdi
-	mulx rcx, rax, [rsi+56]
-	adcx r11, rax
+	adcx rbx, rax
+	adox rbp, rdi
+	mulx r12, rax, [rsi+56]
+	adcx rbp, rax
 	mov eax, 0
-	adox rcx, rax
-	adc rcx, 0
-	mov [r8+88], r10
-	mov [r8+96], r11
+	adox r12, rax
+	adc r12, 0
+	mov [r8+88], rbx
+	mov [r8+96], rbp
 	mov rdx, [rsi+48]
 	xor eax, eax
-	mulx r9, rax, [rsi+56]
-	adcx rcx, rax
-	adc r9, 0
-	mov [r8+104], rcx
-	mov [r8+112], r9
+	mulx rbx, rax, [rsi+56]
+	adcx r12, rax
+	adc rbx, 0
+	mov [r8+104], r12
+	mov [r8+112], rbx
 	/* CF doubles the products above the diagonal, and OF adds the diagonal */
 	xor eax, eax
 	mov rdx, [rsi]
 	mulx rdi, rax, rdx
-	mov rcx, rax
-	mov r9, [r8+8]
-	adcx r9, r9
-	adox r9, rdi
+	mov rbx, rax
+	adcx rcx, rcx
+	adox rcx, rdi
 	mov rdx, [rsi+8]
 	mulx rdi, rax, rdx
-	mov r10, [r8+16]
+	adcx r9, r9
+	adox r9, rax
 	adcx r10, r10
-	adox r10, rax
-	mov r11, [r8+24]
-	adcx r11, r11
-	adox r11, rdi
+	adox r10, rdi
 	mov rdx, [rsi+16]
 	mulx rdi, rax, rdx
-	mov rbx, [r8+32]
-	adcx rbx, rbx
-	adox rbx, rax
+	adcx r11, r11
+	adox r11, rax
 	mov rbp, [r8+40]
 	adcx rbp, rbp
 	adox rbp, rdi
@@ -4292,15 +4301,43 @@ mlane_adx_limbs8_sqr:
 	adox r14, rdi
 	mov [r8+120], r14
 	mov rax, [rsp]
-	mov rdx, rcx
+	mov rdx, rbx
 	mov rsi, [rax+8]
 	imul rsi, rdx
 	mulx rdi, rdx, [rax]
 	add rdi, rsi
 	mov rsi, [rax]
-	imul rsi, r9
+	imul rsi, rcx
 	add rdi, rsi
 	mov [r8], rdi
+	xor edi, edi
+	mulx rsi, rdi, [rax+56]
+	adcx rbx, rdi
+	adox rcx, rsi
+	mulx rsi, rdi, [rax+64]
+	adcx rcx, rdi
+	adox r9, rsi
+	mulx rsi, rdi, [rax+72]
+	adcx r9, rdi
+	adox r10, rsi
+	mulx rsi, rdi, [rax+80]
+	adcx r10, rdi
+	adox r11, rsi
+	mulx rsi, rdi, [rax+88]
+	adcx r11, rdi
+	adox rbp, rsi
+	mulx rsi, rdi, [rax+96]
+	adcx rbp, rdi
+	adox r12, rsi
+	mulx rsi, rdi, [rax+104]
+	adcx r12, rdi
+	adox r13, rsi
+	mulx rbx, rdi, [rax+112]
+	adcx r13, rdi
+	mov edi, 0
+	adox rbx, rdi
+	adc rbx, 0
+	mov rdx, [r8]
 	xor edi, edi
 	mulx rsi, rdi, [rax+56]
 	adcx rcx, rdi
@@ -4313,22 +4350,30 @@ mlane_adx_limbs8_sqr:
 	adox r11, rsi
 	mulx rsi, rdi, [rax+80]
 	adcx r11, rdi
-	adox rbx, rsi
-	mulx rsi, rdi, [rax+88]
-	adcx rbx, rdi
 	adox rbp, rsi
-	mulx rsi, rdi, [rax+96]
+	mulx rsi, rdi, [rax+88]
 	adcx rbp, rdi
 	adox r12, rsi
-	mulx rsi, rdi, [rax+104]
+	mulx rsi, rdi, [rax+96]
 	adcx r12, rdi
 	adox r13, rsi
-	mulx rcx, rdi, [rax+112]
+	mulx rsi, rdi, [rax+104]
 	adcx r13, rdi
+	adox rbx, rsi
+	mulx rcx, rdi, [rax+112]
+	adcx rbx, rdi
 	mov edi, 0
 	adox rcx, rdi
 	adc rcx, 0
-	mov rdx, [r8]
+	mov rdx, r9
+	mov rsi, [rax+8]
+	imul rsi, rdx
+	mulx rdi, rdx, [rax]
+	add rdi, rsi
+	mov rsi, [rax]
+	imul rsi, r10
+	add rdi, rsi
+	mov [r8], rdi
 	xor edi, edi
 	mulx rsi, rdi, [rax+56]
 	adcx r9, rdi
@@ -4338,51 +4383,43 @@ mlane_adx_limbs8_sqr:
 	adox r11, rsi
 	mulx rsi, rdi, [rax+72]
 	adcx r11, rdi
-	adox rbx, rsi
-	mulx rsi, rdi, [rax+80]
-	adcx rbx, rdi
 	adox rbp, rsi
-	mulx rsi, rdi, [rax+88]
+	mulx rsi, rdi, [rax+80]
 	adcx rbp, rdi
 	adox r12, rsi
-	mulx rsi, rdi, [rax+96]
+	mulx rsi, rdi, [rax+88]
 	adcx r12, rdi
 	adox r13, rsi
-	mulx rsi, rdi, [rax+104]
+	mulx rsi, rdi, [rax+96]
 	adcx r13, rdi
+	adox rbx, rsi
+	mulx rsi, rdi, [rax+104]
+	adcx rbx, rdi
 	adox rcx, rsi
 	mulx r9, rdi, [rax+112]
 	adcx rcx, rdi
 	mov edi, 0
 	adox r9, rdi
 	adc r9, 0
-	mov rdx, r10
-	mov rsi, [rax+8]
-	imul rsi, rdx
-	mulx rdi, rdx, [rax]
-	add rdi, rsi
-	mov rsi, [rax]
-	imul rsi, r11
-	add rdi, rsi
-	mov [r8], rdi
+	mov rdx, [r8]
 	xor edi, edi
 	mulx rsi, rdi, [rax+56]
 	adcx r10, rdi
 	adox r11, rsi
 	mulx rsi, rdi, [rax+64]
 	adcx r11, rdi
-	adox rbx, rsi
-	mulx rsi, rdi, [rax+72]
-	adcx rbx, rdi
 	adox rbp, rsi
-	mulx rsi, rdi, [rax+80]
+	mulx rsi, rdi, [rax+72]
 	adcx rbp, rdi
 	adox r12, rsi
-	mulx rsi, rdi, [rax+88]
+	mulx rsi, rdi, [rax+80]
 	adcx r12, rdi
 	adox r13, rsi
-	mulx rsi, rdi, [rax+96]
+	mulx rsi, rdi, [rax+88]
 	adcx r13, rdi
+	adox rbx, rsi
+	mulx rsi, rdi, [rax+96]
+	adcx rbx, rdi
 	adox rcx, rsi
 	mulx rsi, rdi, [rax+104]
 	adcx rcx, rdi
@@ -4392,22 +4429,30 @@ mlane_adx_limbs8_sqr:
 	mov edi, 0
 	adox r10, rdi
 	adc r10, 0
-	mov rdx, [r8]
+	mov rdx, r11
+	mov rsi, [rax+8]
+	imul rsi, rdx
+	mulx rdi, rdx, [rax]
+	add rdi, rsi
+	mov rsi, [rax]
+	imul rsi, rbp
+	add rdi, rsi
+	mov [r8], rdi
 	xor edi, edi
 	mulx rsi, rdi, [rax+56]
 	adcx r11, rdi
-	adox rbx, rsi
-	mulx rsi, rdi, [rax+64]
-	adcx rbx, rdi
 	adox rbp, rsi
-	mulx rsi, rdi, [rax+72]
+	mulx rsi, rdi, [rax+64]
 	adcx rbp, rdi
 	adox r12, rsi
-	mulx rsi, rdi, [rax+80]
+	mulx rsi, rdi, [rax+72]
 	adcx r12, rdi
 	adox r13, rsi
-	mulx rsi, rdi, [rax+88]
+	mulx rsi, rdi, [rax+80]
 	adcx r13, rdi
+	adox rbx, rsi
+	mulx rsi, rdi, [rax+88]
+	adcx rbx, rdi
 	adox rcx, rsi
 	mulx rsi, rdi, [rax+96]
 	adcx rcx, rdi
@@ -4420,42 +4465,6 @@ mlane_adx_limbs8_sqr:
 	mov edi, 0
 	adox r11, rdi
 	adc r11, 0
-	mov rdx, rbx
-	mov rsi, [rax+8]
-	imul rsi, rdx
-	mulx rdi, rdx, [rax]
-	add rdi, rsi
-	mov rsi, [rax]
-	imul rsi, rbp
-	add rdi, rsi
-	mov [r8], rdi
-	xor edi, edi
-	mulx rsi, rdi, [rax+56]
-	adcx rbx, rdi
-	adox rbp, rsi
-	mulx rsi, rdi, [rax+64]
-	adcx rbp, rdi
-	adox r12, rsi
-	mulx rsi, rdi, [rax+72]
-	adcx r12, rdi
-	adox r13, rsi
-	mulx rsi, rdi, [rax+80]
-	adcx r13, rdi
-	adox rcx, rsi
-	mulx rsi, rdi, [rax+88]
-	adcx rcx, rdi
-	adox r9, rsi
-	mulx rsi, rdi, [rax+96]
-	adcx r9, rdi
-	adox r10, rsi
-	mulx rsi, rdi, [rax+104]
-	adcx r10, rdi
-	adox r11, rsi
-	mulx rbx, rdi, [rax+112]
-	adcx r11, rdi
-	mov edi, 0
-	adox rbx, rdi
-	adc rbx, 0
 	mov rdx, [r8]
 	xor edi, edi
 	mulx rsi, rdi, [rax+56]
@@ -4466,21 +4475,21 @@ mlane_adx_limbs8_sqr:
 	adox r13, rsi
 	mulx rsi, rdi, [rax+72]
 	adcx r13, rdi
-	adox rcx, rsi
+	adox rbx, rsi
 	mulx rsi, rdi, [rax+80]
+	adcx rbx, rdi
+	adox rcx, rsi
+	mulx rsi, rdi, [rax+88]
 	adcx rcx, rdi
 	adox r9, rsi
-	mulx rsi, rdi, [rax+88]
+	mulx rsi, rdi, [rax+96]
 	adcx r9, rdi
 	adox r10, rsi
-	mulx rsi, rdi, [rax+96]
+	mulx rsi, rdi, [rax+104]
 	adcx r10, rdi
 	adox r11, rsi
-	mulx rsi, rdi, [rax+104]
-	adcx r11, rdi
-	adox rbx, rsi
 	mulx rbp, rdi, [rax+112]
-	adcx rbx, rdi
+	adcx r11, rdi
 	mov edi, 0
 	adox rbp, rdi
 	adc rbp, 0
@@ -4499,21 +4508,21 @@ mlane_adx_limbs8_sqr:
 	adox r13, rsi
 	mulx rsi, rdi, [rax+64]
 	adcx r13, rdi
-	adox rcx, rsi
+	adox rbx, rsi
 	mulx rsi, rdi, [rax+72]
+	adcx rbx, rdi
+	adox rcx, rsi
+	mulx rsi, rdi, [rax+80]
 	adcx rcx, rdi
 	adox r9, rsi
-	mulx rsi, rdi, [rax+80]
+	mulx rsi, rdi, [rax+88]
 	adcx r9, rdi
 	adox r10, rsi
-	mulx rsi, rdi, [rax+88]
+	mulx rsi, rdi, [rax+96]
 	adcx r10, rdi
 	adox r11, rsi
-	mulx rsi, rdi, [rax+96]
-	adcx r11, rdi
-	adox rbx, rsi
 	mulx rsi, rdi, [rax+104]
-	adcx rbx, rdi
+	adcx r11, rdi
 	adox rbp, rsi
 	mulx r12, rdi, [rax+112]
 	adcx rbp, rdi
@@ -4524,21 +4533,21 @@ mlane_adx_limbs8_sqr:
 	xor edi, edi
 	mulx rsi, rdi, [rax+56]
 	adcx r13, rdi
-	adox rcx, rsi
+	adox rbx, rsi
 	mulx rsi, rdi, [rax+64]
+	adcx rbx, rdi
+	adox rcx, rsi
+	mulx rsi, rdi, [rax+72]
 	adcx rcx, rdi
 	adox r9, rsi
-	mulx rsi, rdi, [rax+72]
+	mulx rsi, rdi, [rax+80]
 	adcx r9, rdi
 	adox r10, rsi
-	mulx rsi, rdi, [rax+80]
+	mulx rsi, rdi, [rax+88]
 	adcx r10, rdi
 	adox r11, rsi
-	mulx rsi, rdi, [rax+88]
-	adcx r11, rdi
-	adox rbx, rsi
 	mulx rsi, rdi, [rax+96]
-	adcx rbx, rdi
+	adcx r11, rdi
 	adox rbp, rsi
 	mulx rsi, rdi, [rax+104]
 	adcx rbp, rdi
@@ -4550,47 +4559,47 @@ mlane_adx_limbs8_sqr:
 	adc r13, 0
 	mov rdi, [rsp+8]
 	xor esi, esi
-	adc rcx, [r8+64]
-	mov [rdi], rcx
-	adc r9, [r8+72]
-	mov [rdi+8], r9
-	adc r10, [r8+80]
-	mov [rdi+16], r10
-	adc r11, [r8+88]
-	mov [rdi+24], r11
-	adc rbx, [r8+96]
-	mov [rdi+32], rbx
+	adc rbx, [r8+64]
+	mov [rdi], rbx
+	adc rcx, [r8+72]
+	mov [rdi+8], rcx
+	adc r9, [r8+80]
+	mov [rdi+16], r9
+	adc r10, [r8+88]
+	mov [rdi+24], r10
+	adc r11, [r8+96]
+	mov [rdi+32], r11
 	adc rbp, [r8+104]
 	mov [rdi+40], rbp
 	adc r12, [r8+112]
-	mov [rdi+48], r12
+	mov r14, r12
 	adc r13, [r8+120]
-	mov [rdi+56], r13
+	mov r15, r13
 	adc rsi, 0
-	sub rcx, [rax+56]
-	sbb r9, [rax+64]
-	sbb r10, [rax+72]
-	sbb r11, [rax+80]
-	sbb rbx, [rax+88]
+	sub rbx, [rax+56]
+	sbb rcx, [rax+64]
+	sbb r9, [rax+72]
+	sbb r10, [rax+80]
+	sbb r11, [rax+88]
 	sbb rbp, [rax+96]
 	sbb r12, [rax+104]
 	sbb r13, [rax+112]
 	sbb rsi, 0
-	cmovc rcx, [rdi]
-	mov [rdi], rcx
-	cmovc r9, [rdi+8]
-	mov [rdi+8], r9
-	cmovc r10, [rdi+16]
-	mov [rdi+16], r10
-	cmovc r11, [rdi+24]
-	mov [rdi+24], r11
-	cmovc rbx, [rdi+32]
-	mov [rdi+32], rbx
+	cmovc rbx, [rdi]
+	mov [rdi], rbx
+	cmovc rcx, [rdi+8]
+	mov [rdi+8], rcx
+	cmovc r9, [rdi+16]
+	mov [rdi+16], r9
+	cmovc r10, [rdi+24]
+	mov [rdi+24], r10
+	cmovc r11, [rdi+32]
+	mov [rdi+32], r11
 	cmovc rbp, [rdi+40]
 	mov [rdi+40], rbp
-	cmovc r12, [rdi+48]
+	cmovc r12, r14
 	mov [rdi+48], r12
-	cmovc r13, [rdi+56]
+	cmovc r13, r15
 	mov [rdi+56], r13
 	mov rsi, [rsp+8]
 	dec qword ptr [rsp+16]
@@ -4601,6 +4610,9 @@ mlane_adx_limbs8_sqr:
 	.cfi_adjust_cfa_offset -8
 	pop rcx
 	.cfi_adjust_cfa_offset -8
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -4627,44 +4639,24 @@ mlane_adx_limbs8_sqr:
 mlane_adx_limbs8_select:
 	.cfi_startproc
 	_CET_ENDBR
-	movd xmm0, dword ptr [r8]
-	pshufd xmm0, xmm0, 0
-	pcmpeqd xmm2, xmm2
-	pxor xmm1, xmm1
-	pxor xmm5, xmm5
-	pxor xmm6, xmm6
-	pxor xmm7, xmm7
-	pxor xmm8, xmm8
+	vpbroadcastq ymm0, qword ptr [r8]
+	vpcmpeqq ymm2, ymm2, ymm2
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
 .L16:
-	movdqa xmm3, xmm0
-	pcmpeqd xmm3, xmm1
-	psubd xmm1, xmm2
-	movdqa xmm4, [rdx]
-	pand xmm4, xmm3
-	por xmm5, xmm4
-	movdqa xmm4, [rdx+16]
-	pand xmm4, xmm3
-	por xmm6, xmm4
-	movdqa xmm4, [rdx+32]
-	pand xmm4, xmm3
-	por xmm7, xmm4
-	movdqa xmm4, [rdx+48]
-	pand xmm4, xmm3
-	por xmm8, xmm4
+	vpcmpeqq ymm3, ymm0, ymm1
+	vpsubq ymm1, ymm1, ymm2
+	vpand ymm4, ymm3, [rdx]
+	vpor ymm5, ymm5, ymm4
+	vpand ymm4, ymm3, [rdx+32]
+	vpor ymm6, ymm6, ymm4
 	add rdx, 64
 	dec rcx
 	jnz .L16
-	movdqa [rsi], xmm5
-	movdqa [rsi+16], xmm6
-	movdqa [rsi+32], xmm7
-	movdqa [rsi+48], xmm8
-	pxor xmm0, xmm0
-	pxor xmm3, xmm3
-	pxor xmm4, xmm4
-	pxor xmm5, xmm5
-	pxor xmm6, xmm6
-	pxor xmm7, xmm7
-	pxor xmm8, xmm8
+	vmovdqu [rsi], ymm5
+	vmovdqu [rsi+32], ymm6
+	vzeroupper
 	ret
 	.cfi_endproc
 	.size mlane_adx_limbs8_select, . - mlane_adx_limbs8_select
@@ -5337,7 +5329,7 @@ mlane_adx_limbs9_mul:
 	adc rbx, [r8+128]
 	mov [r13+56], rbx
 	adc rbp, [r8+136]
-	mov [r13+64], rbp
+	mov r15, rbp
 	adc r14, 0
 	sub rax, [r12+56]
 	sbb rdi, [r12+64]
@@ -5365,7 +5357,7 @@ mlane_adx_limbs9_mul:
 	mov [r13+48], r11
 	cmovc rbx, [r13+56]
 	mov [r13+56], rbx
-	cmovc rbp, [r13+64]
+	cmovc rbp, r15
 	mov [r13+64], rbp
 	pop rdi
 	.cfi_adjust_cfa_offset -8
@@ -5446,8 +5438,6 @@ mlane_adx_limbs9_sqr:
 	mulx r14, rax, [rsi+64]
 	adcx r13, rax
 	adc r14, 0
-	mov [r8+8], rcx
-	mov [r8+16], r9
 	mov rdx, [rsi+8]
 	xor eax, eax
 	mulx rdi, rax, [rsi+16]
@@ -5468,11 +5458,11 @@ mlane_adx_limbs9_sqr:
 	mulx rdi, rax, [rsi+56]
 	adcx r13, rax
 	adox r14, rdi
-	mulx rcx, rax, [rsi+64]
+	mulx r15, rax, [rsi+64]
 	adcx r14, rax
 	mov eax, 0
-	adox rcx, rax
-	adc rcx, 0
+	adox r15, rax
+	adc r15, 0
 	mov [r8+24], r10
 	mov [r8+32], r11
 	mov rdx, [rsi+16]
@@ -5491,12 +5481,12 @@ mlane_adx_limbs9_sqr:
 	adox r14, rdi
 	mulx rdi, rax, [rsi+56]
 	adcx r14, rax
-	adox rcx, rdi
-	mulx r9, rax, [rsi+64]
-	adcx rcx, rax
+	adox r15, rdi
+	mulx r10, rax, [rsi+64]
+	adcx r15, rax
 	mov eax, 0
-	adox r9, rax
-	adc r9, 0
+	adox r10, rax
+	adc r10, 0
 	mov [r8+40], rbx
 	mov [r8+48], rbp
 	mov rdx, [rsi+24]
@@ -5509,82 +5499,80 @@ mlane_adx_limbs9_sqr:
 	adox r14, rdi
 	mulx rdi, rax, [rsi+48]
 	adcx r14, rax
-	adox rcx, rdi
+	adox r15, rdi
 	mulx rdi, rax, [rsi+56]
-	adcx rcx, rax
-	adox r9, rdi
-	mulx r10, rax, [rsi+64]
-	adcx r9, rax
-	mov eax, 0
-	adox r10, rax
-	adc r10, 0
-	mov [r8+56], r12
-	mov [r8+64], r13
-	mov rdx, [rsi+32]
-	xor eax, eax
-	mulx rdi, rax, [rsi+40]
-	adcx r14, rax
-	adox rcx, rdi
-	mulx rdi, rax, [rsi+48]
-	adcx rcx, rax
-	adox r9, rdi
-	mulx rdi, rax, [rsi+56]
-	adcx r9, rax
+	adcx r15, rax
 	adox r10, rdi
 	mulx r11, rax, [rsi+64]
 	adcx r10, rax
 	mov eax, 0
 	adox r11, rax
 	adc r11, 0
-	mov [r8+72], r14
-	mov [r8+80], rcx
-	mov rdx, [rsi+40]
+	mov [r8+56], r12
+	mov [r8+64], r13
+	mov rdx, [rsi+32]
 	xor eax, eax
+	mulx rdi, rax, [rsi+40]
+	adcx r14, rax
+	adox r15, rdi
 	mulx rdi, rax, [rsi+48]
-	adcx r9, rax
+	adcx r15, rax
 	adox r10, rdi
 	mulx rdi, rax, [rsi+56]
 	adcx r10, rax
 	adox r11, rdi
-	mulx rcx, rax, [rsi+64]
+	mulx rbx, rax, [rsi+64]
 	adcx r11, rax
 	mov eax, 0
-	adox rcx, rax
-	adc rcx, 0
-	mov [r8+88], r9
-	mov [r8+96], r10
+	adox rbx, rax
+	adc rbx, 0
+	mov [r8+72], r14
+	mov [r8+80], r15
+	mov rdx, [rsi+40]
+	xor eax, eax
+	mulx rdi, rax, [rsi+48]
+	adcx r10, rax
+	adox r11, rdi
+	mulx rdi, rax, [rsi+56]
+	adcx r11, rax
+	adox rbx, rdi
+	mulx rbp, rax, [rsi+64]
+	adcx rbx, rax
+	mov eax, 0
+	adox rbp, rax
+	adc rbp, 0
+	mov [r8+88], r10
+	mov [r8+96], r11
 	mov rdx, [rsi+48]
 	xor eax, eax
 	mulx rdi, rax, [rsi+56]
-	adcx r11, rax
-	adox rcx, rdi
-	mulx r9, rax, [rsi+64]
-	adcx rcx, rax
+	adcx rbx, rax
+	adox rbp, rdi
+	mulx r10, rax, [rsi+64]
+	adcx rbp, rax
 	mov eax, 0
-	adox r9, rax
-	adc r9, 0
-	mov [r8+104], r11
-	mov [r8+112], rcx
+	adox r10, rax
+	adc r10, 0
+	mov [r8+104], rbx
+	mov [r8+112], rbp
 	mov rdx, [rsi+56]
 	xor eax, eax
-	mulx rcx, rax, [rsi+64]
-	adcx r9, rax
-	adc rcx, 0
-	mov [r8+120], r9
-	mov [r8+128], rcx
+	mulx r11, rax, [rsi+64]
+	adcx r10, rax
+	adc r11, 0
+	mov [r8+120], r10
+	mov [r8+128], r11
 	/* CF doubles the products above the diagonal, and OF adds the diagonal */
 	xor eax, eax
 	mov rdx, [rsi]
 	mulx rdi, rax, rdx
-	mov rcx, rax
-	mov r9, [r8+8]
-	adcx r9, r9
-	adox r9, rdi
+	mov r10, rax
+	adcx rcx, rcx
+	adox rcx, rdi
 	mov rdx, [rsi+8]
 	mulx rdi, rax, rdx
-	mov r10, [r8+16]
-	adcx r10, r10
-	adox r10, rax
+	adcx r9, r9
+	adox r9, rax
 	mov r11, [r8+24]
 	adcx r11, r11
 	adox r11, rdi
@@ -5654,77 +5642,77 @@ mlane_adx_limbs9_sqr:
 	adox r15, rdi
 	mov [r8+136], r15
 	mov rax, [rsp]
-	mov rdx, rcx
+	mov rdx, r10
 	mov rsi, [rax+8]
 	imul rsi, rdx
 	mulx rdi, rdx, [rax]
 	add rdi, rsi
 	mov rsi, [rax]
-	imul rsi, r9
+	imul rsi, rcx
 	add rdi, rsi
 	mov [r8], rdi
+	xor edi, edi
+	mulx rsi, rdi, [rax+56]
+	adcx r10, rdi
+	adox rcx, rsi
+	mulx rsi, rdi, [rax+64]
+	adcx rcx, rdi
+	adox r9, rsi
+	mulx rsi, rdi, [rax+72]
+	adcx r9, rdi
+	adox r11, rsi
+	mulx rsi, rdi, [rax+80]
+	adcx r11, rdi
+	adox rbx, rsi
+	mulx rsi, rdi, [rax+88]
+	adcx rbx, rdi
+	adox rbp, rsi
+	mulx rsi, rdi, [rax+96]
+	adcx rbp, rdi
+	adox r12, rsi
+	mulx rsi, rdi, [rax+104]
+	adcx r12, rdi
+	adox r13, rsi
+	mulx rsi, rdi, [rax+112]
+	adcx r13, rdi
+	adox r14, rsi
+	mulx r10, rdi, [rax+120]
+	adcx r14, rdi
+	mov edi, 0
+	adox r10, rdi
+	adc r10, 0
+	mov rdx, [r8]
 	xor edi, edi
 	mulx rsi, rdi, [rax+56]
 	adcx rcx, rdi
 	adox r9, rsi
 	mulx rsi, rdi, [rax+64]
 	adcx r9, rdi
-	adox r10, rsi
-	mulx rsi, rdi, [rax+72]
-	adcx r10, rdi
 	adox r11, rsi
-	mulx rsi, rdi, [rax+80]
+	mulx rsi, rdi, [rax+72]
 	adcx r11, rdi
 	adox rbx, rsi
-	mulx rsi, rdi, [rax+88]
+	mulx rsi, rdi, [rax+80]
 	adcx rbx, rdi
 	adox rbp, rsi
-	mulx rsi, rdi, [rax+96]
+	mulx rsi, rdi, [rax+88]
 	adcx rbp, rdi
 	adox r12, rsi
-	mulx rsi, rdi, [rax+104]
+	mulx rsi, rdi, [rax+96]
 	adcx r12, rdi
 	adox r13, rsi
-	mulx rsi, rdi, [rax+112]
+	mulx rsi, rdi, [rax+104]
 	adcx r13, rdi
 	adox r14, rsi
-	mulx rcx, rdi, [rax+120]
+	mulx rsi, rdi, [rax+112]
 	adcx r14, rdi
+	adox r10, rsi
+	mulx rcx, rdi, [rax+120]
+	adcx r10, rdi
 	mov edi, 0
 	adox rcx, rdi
 	adc rcx, 0
-	mov rdx, [r8]
-	xor edi, edi
-	mulx rsi, rdi, [rax+56]
-	adcx r9, rdi
-	adox r10, rsi
-	mulx rsi, rdi, [rax+64]
-	adcx r10, rdi
-	adox r11, rsi
-	mulx rsi, rdi, [rax+72]
-	adcx r11, rdi
-	adox rbx, rsi
-	mulx rsi, rdi, [rax+80]
-	adcx rbx, rdi
-	adox rbp, rsi
-	mulx rsi, rdi, [rax+88]
-	adcx rbp, rdi
-	adox r12, rsi
-	mulx rsi, rdi, [rax+96]
-	adcx r12, rdi
-	adox r13, rsi
-	mulx rsi, rdi, [rax+104]
-	adcx r13, rdi
-	adox r14, rsi
-	mulx rsi, rdi, [rax+112]
-	adcx r14, rdi
-	adox rcx, rsi
-	mulx r9, rdi, [rax+120]
-	adcx rcx, rdi
-	mov edi, 0
-	adox r9, rdi
-	adc r9, 0
-	mov rdx, r10
+	mov rdx, r9
 	mov rsi, [rax+8]
 	imul rsi, rdx
 	mulx rdi, rdx, [rax]
@@ -5735,7 +5723,7 @@ mlane_adx_limbs9_sqr:
 	mov [r8], rdi
 	xor edi, edi
 	mulx rsi, rdi, [rax+56]
-	adcx r10, rdi
+	adcx r9, rdi
 	adox r11, rsi
 	mulx rsi, rdi, [rax+64]
 	adcx r11, rdi
@@ -5754,15 +5742,15 @@ mlane_adx_limbs9_sqr:
 	adox r14, rsi
 	mulx rsi, rdi, [rax+104]
 	adcx r14, rdi
-	adox rcx, rsi
+	adox r10, rsi
 	mulx rsi, rdi, [rax+112]
+	adcx r10, rdi
+	adox rcx, rsi
+	mulx r9, rdi, [rax+120]
 	adcx rcx, rdi
-	adox r9, rsi
-	mulx r10, rdi, [rax+120]
-	adcx r9, rdi
 	mov edi, 0
-	adox r10, rdi
-	adc r10, 0
+	adox r9, rdi
+	adc r9, 0
 	mov rdx, [r8]
 	xor edi, edi
 	mulx rsi, rdi, [rax+56]
@@ -5782,15 +5770,15 @@ mlane_adx_limbs9_sqr:
 	adox r14, rsi
 	mulx rsi, rdi, [rax+96]
 	adcx r14, rdi
-	adox rcx, rsi
+	adox r10, rsi
 	mulx rsi, rdi, [rax+104]
+	adcx r10, rdi
+	adox rcx, rsi
+	mulx rsi, rdi, [rax+112]
 	adcx rcx, rdi
 	adox r9, rsi
-	mulx rsi, rdi, [rax+112]
-	adcx r9, rdi
-	adox r10, rsi
 	mulx r11, rdi, [rax+120]
-	adcx r10, rdi
+	adcx r9, rdi
 	mov edi, 0
 	adox r11, rdi
 	adc r11, 0
@@ -5818,15 +5806,15 @@ mlane_adx_limbs9_sqr:
 	adox r14, rsi
 	mulx rsi, rdi, [rax+88]
 	adcx r14, rdi
-	adox rcx, rsi
+	adox r10, rsi
 	mulx rsi, rdi, [rax+96]
+	adcx r10, rdi
+	adox rcx, rsi
+	mulx rsi, rdi, [rax+104]
 	adcx rcx, rdi
 	adox r9, rsi
-	mulx rsi, rdi, [rax+104]
-	adcx r9, rdi
-	adox r10, rsi
 	mulx rsi, rdi, [rax+112]
-	adcx r10, rdi
+	adcx r9, rdi
 	adox r11, rsi
 	mulx rbx, rdi, [rax+120]
 	adcx r11, rdi
@@ -5846,15 +5834,15 @@ mlane_adx_limbs9_sqr:
 	adox r14, rsi
 	mulx rsi, rdi, [rax+80]
 	adcx r14, rdi
-	adox rcx, rsi
+	adox r10, rsi
 	mulx rsi, rdi, [rax+88]
+	adcx r10, rdi
+	adox rcx, rsi
+	mulx rsi, rdi, [rax+96]
 	adcx rcx, rdi
 	adox r9, rsi
-	mulx rsi, rdi, [rax+96]
-	adcx r9, rdi
-	adox r10, rsi
 	mulx rsi, rdi, [rax+104]
-	adcx r10, rdi
+	adcx r9, rdi
 	adox r11, rsi
 	mulx rsi, rdi, [rax+112]
 	adcx r11, rdi
@@ -5882,15 +5870,15 @@ mlane_adx_limbs9_sqr:
 	adox r14, rsi
 	mulx rsi, rdi, [rax+72]
 	adcx r14, rdi
-	adox rcx, rsi
+	adox r10, rsi
 	mulx rsi, rdi, [rax+80]
+	adcx r10, rdi
+	adox rcx, rsi
+	mulx rsi, rdi, [rax+88]
 	adcx rcx, rdi
 	adox r9, rsi
-	mulx rsi, rdi, [rax+88]
-	adcx r9, rdi
-	adox r10, rsi
 	mulx rsi, rdi, [rax+96]
-	adcx r10, rdi
+	adcx r9, rdi
 	adox r11, rsi
 	mulx rsi, rdi, [rax+104]
 	adcx r11, rdi
@@ -5910,15 +5898,15 @@ mlane_adx_limbs9_sqr:
 	adox r14, rsi
 	mulx rsi, rdi, [rax+64]
 	adcx r14, rdi
-	adox rcx, rsi
+	adox r10, rsi
 	mulx rsi, rdi, [rax+72]
+	adcx r10, rdi
+	adox rcx, rsi
+	mulx rsi, rdi, [rax+80]
 	adcx rcx, rdi
 	adox r9, rsi
-	mulx rsi, rdi, [rax+80]
-	adcx r9, rdi
-	adox r10, rsi
 	mulx rsi, rdi, [rax+88]
-	adcx r10, rdi
+	adcx r9, rdi
 	adox r11, rsi
 	mulx rsi, rdi, [rax+96]
 	adcx r11, rdi
@@ -5939,15 +5927,15 @@ mlane_adx_limbs9_sqr:
 	xor edi, edi
 	mulx rsi, rdi, [rax+56]
 	adcx r14, rdi
-	adox rcx, rsi
+	adox r10, rsi
 	mulx rsi, rdi, [rax+64]
+	adcx r10, rdi
+	adox rcx, rsi
+	mulx rsi, rdi, [rax+72]
 	adcx rcx, rdi
 	adox r9, rsi
-	mulx rsi, rdi, [rax+72]
-	adcx r9, rdi
-	adox r10, rsi
 	mulx rsi, rdi, [rax+80]
-	adcx r10, rdi
+	adcx r9, rdi
 	adox r11, rsi
 	mulx rsi, rdi, [rax+88]
 	adcx r11, rdi
@@ -5968,12 +5956,12 @@ mlane_adx_limbs9_sqr:
 	adc r14, 0
 	mov rdi, [rsp+8]
 	xor esi, esi
-	adc rcx, [r8+72]
-	mov [rdi], rcx
-	adc r9, [r8+80]
-	mov [rdi+8], r9
-	adc r10, [r8+88]
-	mov [rdi+16], r10
+	adc r10, [r8+72]
+	mov [rdi], r10
+	adc rcx, [r8+80]
+	mov [rdi+8], rcx
+	adc r9, [r8+88]
+	mov [rdi+16], r9
 	adc r11, [r8+96]
 	mov [rdi+24], r11
 	adc rbx, [r8+104]
@@ -5985,11 +5973,11 @@ mlane_adx_limbs9_sqr:
 	adc r13, [r8+128]
 	mov [rdi+56], r13
 	adc r14, [r8+136]
-	mov [rdi+64], r14
+	mov r15, r14
 	adc rsi, 0
-	sub rcx, [rax+56]
-	sbb r9, [rax+64]
-	sbb r10, [rax+72]
+	sub r10, [rax+56]
+	sbb rcx, [rax+64]
+	sbb r9, [rax+72]
 	sbb r11, [rax+80]
 	sbb rbx, [rax+88]
 	sbb rbp, [rax+96]
@@ -5997,12 +5985,12 @@ mlane_adx_limbs9_sqr:
 	sbb r13, [rax+112]
 	sbb r14, [rax+120]
 	sbb rsi, 0
-	cmovc rcx, [rdi]
-	mov [rdi], rcx
-	cmovc r9, [rdi+8]
-	mov [rdi+8], r9
-	cmovc r10, [rdi+16]
-	mov [rdi+16], r10
+	cmovc r10, [rdi]
+	mov [rdi], r10
+	cmovc rcx, [rdi+8]
+	mov [rdi+8], rcx
+	cmovc r9, [rdi+16]
+	mov [rdi+16], r9
 	cmovc r11, [rdi+24]
 	mov [rdi+24], r11
 	cmovc rbx, [rdi+32]
@@ -6013,7 +6001,7 @@ mlane_adx_limbs9_sqr:
 	mov [rdi+48], r12
 	cmovc r13, [rdi+56]
 	mov [rdi+56], r13
-	cmovc r14, [rdi+64]
+	cmovc r14, r15
 	mov [rdi+64], r14
 	mov rsi, [rsp+8]
 	dec qword ptr [rsp+16]
@@ -6053,50 +6041,28 @@ mlane_adx_limbs9_sqr:
 mlane_adx_limbs9_select:
 	.cfi_startproc
 	_CET_ENDBR
-	movd xmm0, dword ptr [r8]
-	pshufd xmm0, xmm0, 0
-	pcmpeqd xmm2, xmm2
-	pxor xmm1, xmm1
-	pxor xmm5, xmm5
-	pxor xmm6, xmm6
-	pxor xmm7, xmm7
-	pxor xmm8, xmm8
-	pxor xmm9, xmm9
+	vpbroadcastq ymm0, qword ptr [r8]
+	vpcmpeqq ymm2, ymm2, ymm2
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
 .L18:
-	movdqa xmm3, xmm0
-	pcmpeqd xmm3, xmm1
-	psubd xmm1, xmm2
-	movdqa xmm4, [rdx]
-	pand xmm4, xmm3
-	por xmm5, xmm4
-	movdqa xmm4, [rdx+16]
-	pand xmm4, xmm3
-	por xmm6, xmm4
-	movdqa xmm4, [rdx+32]
-	pand xmm4, xmm3
-	por xmm7, xmm4
-	movdqa xmm4, [rdx+48]
-	pand xmm4, xmm3
-	por xmm8, xmm4
-	movdqa xmm4, [rdx+64]
-	pand xmm4, xmm3
-	por xmm9, xmm4
+	vpcmpeqq ymm3, ymm0, ymm1
+	vpsubq ymm1, ymm1, ymm2
+	vpand ymm4, ymm3, [rdx]
+	vpor ymm5, ymm5, ymm4
+	vpand ymm4, ymm3, [rdx+32]
+	vpor ymm6, ymm6, ymm4
+	vpand xmm4, xmm3, [rdx+64]
+	vpor ymm7, ymm7, ymm4
 	add rdx, 80
 	dec rcx
 	jnz .L18
-	movdqa [rsi], xmm5
-	movdqa [rsi+16], xmm6
-	movdqa [rsi+32], xmm7
-	movdqa [rsi+48], xmm8
-	movdqa [rsi+64], xmm9
-	pxor xmm0, xmm0
-	pxor xmm3, xmm3
-	pxor xmm4, xmm4
-	pxor xmm5, xmm5
-	pxor xmm6, xmm6
-	pxor xmm7, xmm7
-	pxor xmm8, xmm8
-	pxor xmm9, xmm9
+	vmovdqu [rsi], ymm5
+	vmovdqu [rsi+32], ymm6
+	vmovdqu [rsi+64], xmm7
+	vzeroupper
 	ret
 	.cfi_endproc
 	.size mlane_adx_limbs9_select, . - mlane_adx_limbs9_select
@@ -7738,50 +7704,28 @@ mlane_adx_limbs10_sqr:
 mlane_adx_limbs10_select:
 	.cfi_startproc
 	_CET_ENDBR
-	movd xmm0, dword ptr [r8]
-	pshufd xmm0, xmm0, 0
-	pcmpeqd xmm2, xmm2
-	pxor xmm1, xmm1
-	pxor xmm5, xmm5
-	pxor xmm6, xmm6
-	pxor xmm7, xmm7
-	pxor xmm8, xmm8
-	pxor xmm9, xmm9
+	vpbroadcastq ymm0, qword ptr [r8]
+	vpcmpeqq ymm2, ymm2, ymm2
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
 .L20:
-	movdqa xmm3, xmm0
-	pcmpeqd xmm3, xmm1
-	psubd xmm1, xmm2
-	movdqa xmm4, [rdx]
-	pand xmm4, xmm3
-	por xmm5, xmm4
-	movdqa xmm4, [rdx+16]
-	pand xmm4, xmm3
-	por xmm6, xmm4
-	movdqa xmm4, [rdx+32]
-	pand xmm4, xmm3
-	por xmm7, xmm4
-	movdqa xmm4, [rdx+48]
-	pand xmm4, xmm3
-	por xmm8, xmm4
-	movdqa xmm4, [rdx+64]
-	pand xmm4, xmm3
-	por xmm9, xmm4
+	vpcmpeqq ymm3, ymm0, ymm1
+	vpsubq ymm1, ymm1, ymm2
+	vpand ymm4, ymm3, [rdx]
+	vpor ymm5, ymm5, ymm4
+	vpand ymm4, ymm3, [rdx+32]
+	vpor ymm6, ymm6, ymm4
+	vpand xmm4, xmm3, [rdx+64]
+	vpor ymm7, ymm7, ymm4
 	add rdx, 80
 	dec rcx
 	jnz .L20
-	movdqa [rsi], xmm5
-	movdqa [rsi+16], xmm6
-	movdqa [rsi+32], xmm7
-	movdqa [rsi+48], xmm8
-	movdqa [rsi+64], xmm9
-	pxor xmm0, xmm0
-	pxor xmm3, xmm3
-	pxor xmm4, xmm4
-	pxor xmm5, xmm5
-	pxor xmm6, xmm6
-	pxor xmm7, xmm7
-	pxor xmm8, xmm8
-	pxor xmm9, xmm9
+	vmovdqu [rsi], ymm5
+	vmovdqu [rsi+32], ymm6
+	vmovdqu [rsi+64], xmm7
+	vzeroupper
 	ret
 	.cfi_endproc
 	.size mlane_adx_limbs10_select, . - mlane_adx_limbs10_select
