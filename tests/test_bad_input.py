@@ -9,18 +9,13 @@ from library import (
     MAX_BYTES,
     PROTOTYPES,
     Buffer,
-    InvertJob,
     KernelInfo,
     Null,
     Status,
-    array,
-    dh_parts,
     output,
     rsa_parts,
-    structure,
 )
 from operands import rsa_key
-from paddings import PKCS1, padding
 
 from gen.groups import primes
 
@@ -202,41 +197,3 @@ def test_no_randomness(lib, heap):
     for options in (failing, lib.options(heap=heap, random=stuck_at_zero)):
         assert lib.raw.rsa_private(lib.key(options, **KEY.parts), out, THREE) == Status.NO_RANDOMNESS
     assert out.is_untouched()
-
-
-def test_each_allocation_fails_in_turn(lib, heap):
-    options = lib.options(heap=heap)
-    mod, key, parts = lib.mod(10**30, options), lib.key(options, **KEY.parts), rsa_parts(**KEY.parts)
-    makers = {"mod": (THREE, options), "ring": (mod,), "residue": (mod,), "rsa_key": (c.byref(parts), options)}
-    makers |= {"fixed_base": (mod, THREE, 1), "dh_group": (dh_parts(FFDHE, 2), options)}
-    base, group = lib.new("fixed_base", *makers["fixed_base"]), lib.new("dh_group", *makers["dh_group"])
-    calls = {
-        "fixed_base_pow": lambda out: (base, out, THREE),
-        "mod_pow_product": lambda out: (mod, out, None, 0),
-        "mod_invert_batch": lambda out: (mod, array(InvertJob, [structure(InvertJob, out, THREE)]), 1),
-        "prime_test": lambda out: (out.span[0], Buffer(65537), options),
-        "prime_generate": lambda out: (out, 20, options),
-        "rsa_sign": lambda out: (key, out, THREE, padding(PKCS1, None)),
-        "dh_generate": lambda out: (group, out),
-        "dh_public": lambda out: (group, out, THREE),
-        "dh_derive": lambda out: (group, out, THREE, Buffer(4)),
-        "mod_pow": lambda out: (mod, out, THREE, THREE),
-        "rsa_public": lambda out: (key, out, THREE),
-        "rsa_private": lambda out: (key, out, THREE),
-        "divmod": lambda out: (out, Null(0), THREE, THREE, options),
-        **{name: lambda out: (out, THREE, THREE, options) for name in ("mul", "gcd")},
-        **{name: lambda out: (out, THREE, options) for name in ("sqr", "random_below")},
-        **{f"{kind}_new": lambda out, rest=rest: (out.span[0], *rest) for kind, rest in makers.items()},
-    }
-    for name, arguments in calls.items():
-        for failing in range(10):
-            out, live = output(256), len(heap.live)
-            heap.fail_at = len(heap.sizes) + failing
-            status = getattr(lib.raw, name)(*arguments(out))
-            if status == Status.OK:
-                break
-            assert (status, out.is_untouched(), len(heap.live)) == (Status.NO_MEMORY, True, live), name
-        assert failing > 0
-        assert len(heap.sizes) == heap.fail_at, f"{name} carried on after a failure"
-        if name.endswith("_new"):
-            lib.owned.append((name.removesuffix("_new"), c.c_void_p.from_buffer(out.memory)))

@@ -24,6 +24,7 @@ def families(**settings):
         ("Haswell", {"portable", "sse2", "avx2"}),
         ("Haswell,-xsave", {"portable", "sse2"}),
         ("Broadwell", {"portable", "sse2", "avx2", "adx"}),
+        ("Broadwell,-xsave", {"portable", "sse2", "adx"}),
     ],
 )
 def test_older_cpus(cpu, expected):

@@ -186,7 +186,8 @@ OPCODES: dict[str, Translation] = {
     "clc": opaque(0, CARRY),
     "mulx": opaque(2),
     # Vectors. None has an address that a vector decides or masks.
-    **each("movd vmovdqa vmovdqu vmovdqa64 vmovdqu64 vbroadcasti128 vbroadcasti32x4 vpbroadcastq", opaque()),
+    **each("movd pand", opaque()),
+    **each("vmovdqa vmovdqu vmovdqa64 vmovdqu64 vbroadcasti128 vbroadcasti32x4 vpbroadcastq", opaque()),
     **each("valignq vpalignr vperm2i128 vpermq vpshufd", opaque()),
     **each("vpand vpandq vpor vpxor vpxorq vpternlogq kxorw", opaque()),
     **each("vpsllq vpsllvq vpsraq vpsrld vpsrlq vpsrlvq", opaque()),
