@@ -18,16 +18,18 @@ ROWS = [
     *((series, bits) for series in (rows.SIGNATURE, rows.SIGNATURES) for bits in (2048, 4096)),
     (rows.VERIFICATION, 2048),
 ]
-# By a kernel's instruction set: a digit's bits, and the cycles of one product of digits on Zen 5.
-MULTIPLIERS = {"ifma": (52, 1 / 8), "avx2": (29, 1 / 8), "adx": (64, 1)}
+# By a kernel's instruction set: a digit's bits, and the products of digits in one instruction. IFMA makes eight halves.
+MULTIPLIERS = {"ifma": (52, 4), "avx2": (29, 4), "adx": (64, 1)}
 # The first pattern that a function's name matches. Carries that a kernel makes in line count as multiplying.
 PARTS = {"Scan": "_select$", "Carries": "_(carry|retire)$|karatsuba", "Multiplying": r"_x\d_|adx_limbs", "The rest": ""}
 WINDOW = 5
 
 
-def schoolbook_cycles(operation: str, bits: int, kernel: str) -> float:
+def schoolbook_cycles(operation: str, bits: int, kernel: str, ifma_rate: float) -> float:
     """A Montgomery square is 1.5 n^2 products of digits, and any other product 2 n^2."""
-    digit_bits, cycles = MULTIPLIERS[kernel.split("-", maxsplit=1)[0]]
+    unit = kernel.split("-", maxsplit=1)[0]
+    digit_bits, products = MULTIPLIERS[unit]
+    cycles = 1 / (products * {"ifma": ifma_rate, "avx2": 2, "adx": 1}[unit])
     powers, bits = (2, bits // 2) if operation == "rsa-private" else (1, bits)
     squares, others = (16, 1) if operation == "rsa-public" else (bits, bits / WINDOW + 2**WINDOW)
     return powers * (1.5 * squares + 2 * others) * math.ceil(bits / digit_bits) ** 2 * cycles
@@ -42,6 +44,7 @@ def shares(samples: Path) -> Counter[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="make account ARGS=", description=__doc__)
     parser.add_argument("--ghz", type=float, required=True, help="the core's clock under load")
+    parser.add_argument("--ifma-rate", type=float, default=1, help="IFMA instructions a cycle: 1 on Zen 4, 2 on Zen 5")
     add_hide_ifma(parser)
     arguments = parser.parse_args()
     has_ifma_after(arguments)
@@ -52,7 +55,7 @@ def main() -> None:
             samples = Path(folder) / "samples"
             kernels, (result,) = race(series, bits, [peer], runner=["perf", "record", "-q", f"--output={samples}"])
             found = shares(samples)
-        limit = schoolbook_cycles(series.operation, bits, kernels[0]) / arguments.ghz / 1000
+        limit = schoolbook_cycles(series.operation, bits, kernels[0], arguments.ifma_rate) / arguments.ghz / 1000
         split = " | ".join(f"{found[part] / found.total():.0%}" for part in PARTS)
         print(f"| {series.title} | {bits} | {result.our_us:.1f} | {limit:.1f} | {split} |", flush=True)
 
