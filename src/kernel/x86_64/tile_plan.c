@@ -2,6 +2,8 @@
 #include "kernel/x86_64/tiles.h"
 
 enum { WIDEST_SIGNED_RADIX = 30, NARROWEST_SIGNED_RADIX = 27, SPARE_BITS = 2, SHORTEST_STRAND = 18 };
+/* Below this, Karatsuba's method gains nothing, and loses a tenth while the core's other thread is busy. */
+enum { FEWEST_DIGITS_FOR_STRANDS = 44 };
 /* Beyond this, the loads of a shared table cost more than its fewer carries save. */
 enum { MOST_SHARED_DIGITS = 30, FOLD_SPARE_BITS = 10 };
 /* An AVX2 fold pays while its table stays in a 32 KiB cache beside the table of powers. */
@@ -93,6 +95,7 @@ mlane_tile_layout mlane_tile_layout_for(const mlane_kernel *kernel, size_t bits)
     mlane_tile_layout folded = fit_signed(layout, family, bits);
     layout.folds = false;
     if (mlane_signed_fold_size(&folded) <= MOST_SIGNED_FOLD_BYTES) return folded;
+    if (best.digits < FEWEST_DIGITS_FOR_STRANDS) return best;
     size_t most = min_size(family->most_strands, best.digits / SHORTEST_STRAND);
     for (layout.strands = 2; layout.strands <= most; layout.strands++) {
         mlane_tile_layout other = fit_signed(layout, family, bits);
