@@ -59,12 +59,17 @@ static const void *look_up(const mlane_engine *e, const mlane_term *term, const 
     return w->selected;
 }
 
+static size_t most_windows(const mlane_engine *e) {
+    size_t most = 0;
+    for (size_t i = 0; i < e->term_count; i++) most = max_size(most, e->terms[i].window_count);
+    return most;
+}
+
 void mlane_run_engine(const mlane_engine *engine, void *r, void *scratch) {
     const mlane_context *c = engine->context;
     workspace w = lay_out(&c->shape, &(mlane_arena){.base = scratch});
     mlane_term *end = engine->terms + engine->term_count;
-    size_t window = 0, squarings = 0;
-    for (const mlane_term *term = engine->terms; term < end; term++) window = max_size(window, term->window_count);
+    size_t window = most_windows(engine), squarings = 0;
     bool must_leave = engine->plain_base;
     for (bool has_begun = false; window--;) {
         if (has_begun) squarings += engine->step;
