@@ -18,8 +18,6 @@ ROWS = [
     *((series, bits) for series in (rows.SIGNATURE, rows.SIGNATURES) for bits in (2048, 4096)),
     (rows.VERIFICATION, 2048),
 ]
-# By a kernel's instruction set: a digit's bits, and the products of digits in one instruction. IFMA makes eight halves.
-MULTIPLIERS = {"ifma": (52, 4), "avx2": (29, 4), "adx": (64, 1)}
 # The first pattern that a function's name matches. Carries that a kernel makes in line count as multiplying.
 PARTS = {"Scan": "_select$", "Carries": "_(carry|retire)$|karatsuba", "Multiplying": r"_x\d_|adx_limbs", "The rest": ""}
 WINDOW = 5
@@ -27,12 +25,12 @@ WINDOW = 5
 
 def schoolbook_cycles(operation: str, bits: int, kernel: str, ifma_rate: float) -> float:
     """A Montgomery square is 1.5 n^2 products of digits, and any other product 2 n^2."""
-    unit = kernel.split("-", maxsplit=1)[0]
-    digit_bits, products = MULTIPLIERS[unit]
-    cycles = 1 / (products * {"ifma": ifma_rate, "avx2": 2, "adx": 1}[unit])
+    # A digit's bits, and the products of digits in a cycle. An IFMA instruction makes eight halves.
+    multipliers = {"ifma": (52, 4 * ifma_rate), "avx2": (29, 8), "adx": (64, 1)}
+    digit_bits, per_cycle = multipliers[kernel.split("-", maxsplit=1)[0]]
     powers, bits = (2, bits // 2) if operation == "rsa-private" else (1, bits)
     squares, others = (16, 1) if operation == "rsa-public" else (bits, bits / WINDOW + 2**WINDOW)
-    return powers * (1.5 * squares + 2 * others) * math.ceil(bits / digit_bits) ** 2 * cycles
+    return powers * (1.5 * squares + 2 * others) * math.ceil(bits / digit_bits) ** 2 / per_cycle
 
 
 def shares(samples: Path) -> Counter[str]:
