@@ -27,7 +27,7 @@ compare-provider: build-compare .venv/compare build-openssl4
 
 # The provider against conda-forge's OpenSSL 4: built for it, and then as built for the system's.
 check-openssl4: build-openssl4 build-test .venv/test
-	$(WITH_OPENSSL4) MODLANE_TEST_BUILD=build/openssl4 $(VENV) -m pytest -n auto tests/provider/test_commands.py tests/provider/test_programs.py $(ARGS)
+	$(WITH_OPENSSL4) MODLANE_TEST_BUILD=build/openssl4 $(VENV) -m pytest -n auto $(patsubst %,tests/provider/test_%.py,commands programs configuration) $(ARGS)
 	$(WITH_OPENSSL4) $(VENV) -m pytest -n auto tests/provider/test_commands.py $(ARGS)
 
 WITH_OPENSSL4 := MODLANE_TEST_OPENSSL=$(CURDIR)/.peers/openssl/bin/openssl

@@ -15,8 +15,8 @@ typedef struct {
     int (*run)(int argc, char **argv);
 } command;
 
-extern const command POWMOD_COMMAND, PRIME_COMMAND, RSA_COMMAND, KERNELS_COMMAND, BENCH_COMMAND, TUNE_COMMAND,
-    SELFTEST_COMMAND, LEAKAGE_COMMAND;
+extern const command POWMOD_COMMAND, PRIME_COMMAND, RSA_COMMAND, PROVIDER_COMMAND, KERNELS_COMMAND, BENCH_COMMAND,
+    TUNE_COMMAND, SELFTEST_COMMAND, LEAKAGE_COMMAND;
 
 /* What MODLANE_TUNING asks for. */
 extern modlane_options *user_options;

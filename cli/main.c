@@ -6,12 +6,14 @@
 
 #ifndef HAS_LIBCRYPTO
 #define NO_LIBCRYPTO "needs libcrypto, which this build lacks; install OpenSSL 3's headers and build again"
-static int refuse_rsa(int argc, char **argv) { (void)argc, fail("%s " NO_LIBCRYPTO, argv[0]); }
-const command RSA_COMMAND = {"rsa", "Not in this build", "rsa " NO_LIBCRYPTO ".\n", refuse_rsa};
+static int refuse(int argc, char **argv) { (void)argc, fail("%s " NO_LIBCRYPTO, argv[0]); }
+const command RSA_COMMAND = {"rsa", "Not in this build", "rsa " NO_LIBCRYPTO ".\n", refuse};
+const command PROVIDER_COMMAND = {"provider", "Not in this build", "provider " NO_LIBCRYPTO ".\n", refuse};
 #endif
 
-static const command *const COMMANDS[] = {&POWMOD_COMMAND, &PRIME_COMMAND, &RSA_COMMAND,      &KERNELS_COMMAND,
-                                          &BENCH_COMMAND,  &TUNE_COMMAND,  &SELFTEST_COMMAND, &LEAKAGE_COMMAND};
+static const command *const COMMANDS[] = {&POWMOD_COMMAND,   &PRIME_COMMAND,    &RSA_COMMAND,
+                                          &PROVIDER_COMMAND, &KERNELS_COMMAND,  &BENCH_COMMAND,
+                                          &TUNE_COMMAND,     &SELFTEST_COMMAND, &LEAKAGE_COMMAND};
 
 static void print_help(FILE *stream) {
     fputs("Usage: modlane COMMAND [ARGUMENTS]\n\nConstant-time modular arithmetic, primes and RSA.\n\nCommands:\n",

@@ -29,10 +29,11 @@ endif()
 
 if(TARGET modlane_provider)
   install(TARGETS modlane_provider DESTINATION ${CMAKE_INSTALL_LIBDIR}/ossl-modules)
-  # The configuration names the module by its full path, under the prefix that `cmake --install` is given.
+  # The configuration names files by their full paths, under the prefix that `cmake --install` is given.
   install(CODE "
     get_filename_component(prefix \"\${CMAKE_INSTALL_PREFIX}/\" ABSOLUTE)
     get_filename_component(module \"${CMAKE_INSTALL_LIBDIR}/ossl-modules/modlane.so\" ABSOLUTE BASE_DIR \"\${prefix}\")
+    get_filename_component(config_folder \"${CMAKE_INSTALL_DATADIR}/modlane\" ABSOLUTE BASE_DIR \"\${prefix}\")
     configure_file(\"${PROJECT_BINARY_DIR}/provider/to_install.cnf.in\" \"${PROJECT_BINARY_DIR}/provider/openssl.cnf\" @ONLY)")
-  install(FILES ${PROJECT_BINARY_DIR}/provider/openssl.cnf DESTINATION ${CMAKE_INSTALL_DATADIR}/modlane)
+  install(FILES ${PROJECT_BINARY_DIR}/provider/openssl.cnf provider/default.cnf DESTINATION ${CMAKE_INSTALL_DATADIR}/modlane)
 endif()

@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* RSA_PSS_SALTLEN_AUTO_DIGEST_MAX, from OpenSSL 3.1. */
-enum { SALT_DIGEST_OR_LESS = -4, NAME_BYTES = 64 };
+enum { SALT_DIGEST_OR_LESS = -4 };
 
 /* Those whose DigestInfo is the regular one. The stock provider refuses some others, and has its own for the rest. */
 static const int SERVED_DIGESTS[] = {
@@ -15,16 +15,26 @@ static const int SERVED_DIGESTS[] = {
     NID_sha512_256, NID_sha3_224, NID_sha3_256, NID_sha3_384, NID_sha3_512, NID_md5,      NID_ripemd160,
 };
 
-static bool fetch_hash(modlane_hash **hash, const char *name, OSSL_LIB_CTX *library) {
-    EVP_MD *md = EVP_MD_fetch(library, name, NULL);
+EVP_MD *fetch_served_digest(const stock_operation *stock, const char *name) {
+    ERR_set_mark();
+    EVP_MD *md = EVP_MD_fetch(library_for_digests(&stock->provider->host), name, stock->properties);
+    ERR_pop_to_mark();
     for (size_t i = 0; md && i < sizeof SERVED_DIGESTS / sizeof *SERVED_DIGESTS; i++) {
-        if (EVP_MD_get_type(md) == SERVED_DIGESTS[i]) modlane_openssl_hash_import(hash, md);
+        if (EVP_MD_get_type(md) == SERVED_DIGESTS[i]) return md;
     }
     EVP_MD_free(md);
-    return *hash != NULL;
+    return NULL;
 }
 
-static bool convert_salt_len(method *m, int salt_len, bool signs) {
+static bool fetch_hash(modlane_hash **hash, const stock_operation *stock, const char *name) {
+    EVP_MD *md = fetch_served_digest(stock, name);
+    bool is_fetched = md && !modlane_openssl_hash_import(hash, md);
+    EVP_MD_free(md);
+    return is_fetched;
+}
+
+static bool convert_salt_len(method *m, bool signs) {
+    int salt_len = m->settings.salt_len;
     switch (salt_len) {
     case RSA_PSS_SALTLEN_DIGEST: m->padding.salt_len = m->hash->size; return true;
     case RSA_PSS_SALTLEN_AUTO:
@@ -36,36 +46,38 @@ static bool convert_salt_len(method *m, int salt_len, bool signs) {
     }
 }
 
-static bool read_pss(method *m, EVP_PKEY_CTX *stock, OSSL_LIB_CTX *library, const char *digest) {
-    char mask_digest[NAME_BYTES] = "";
-    int salt_len = 0;
-    OSSL_PARAM params[] = {OSSL_PARAM_utf8_string(OSSL_SIGNATURE_PARAM_MGF1_DIGEST, mask_digest, sizeof mask_digest),
-                           OSSL_PARAM_int(OSSL_SIGNATURE_PARAM_PSS_SALTLEN, &salt_len), OSSL_PARAM_END};
-    return m->hash && EVP_PKEY_CTX_get_params(stock, params) > 0 && OSSL_PARAM_modified(&params[1]) &&
-           (!strcmp(mask_digest, digest) || fetch_hash(&m->mask_hash, mask_digest, library)) &&
-           convert_salt_len(m, salt_len, EVP_PKEY_CTX_get_operation(stock) == EVP_PKEY_OP_SIGN);
+void describe_settings(OSSL_PARAM params[SETTING_PARAMS], settings *s, bool is_to_fill) {
+    size_t room = is_to_fill ? NAME_BYTES : 0; /* 0 stands for the text's own length */
+    params[0] = OSSL_PARAM_construct_utf8_string(OSSL_SIGNATURE_PARAM_DIGEST, s->digest, room);
+    params[1] = OSSL_PARAM_construct_int(OSSL_SIGNATURE_PARAM_PAD_MODE, &s->mode);
+    params[2] = OSSL_PARAM_construct_utf8_string(OSSL_SIGNATURE_PARAM_MGF1_DIGEST, s->mask_digest, room);
+    params[3] = OSSL_PARAM_construct_int(OSSL_SIGNATURE_PARAM_PSS_SALTLEN, &s->salt_len);
+    params[is_to_fill || s->mode == RSA_PKCS1_PSS_PADDING ? 4 : 2] = OSSL_PARAM_construct_end();
 }
 
-static void read_settings(method *m, EVP_PKEY_CTX *stock, OSSL_LIB_CTX *library) {
-    char digest[NAME_BYTES] = "";
-    int mode = 0;
-    OSSL_PARAM params[] = {OSSL_PARAM_utf8_string(OSSL_SIGNATURE_PARAM_DIGEST, digest, sizeof digest),
-                           OSSL_PARAM_int(OSSL_SIGNATURE_PARAM_PAD_MODE, &mode), OSSL_PARAM_END};
+bool read_settings(settings *s, const stock_operation *stock) {
+    OSSL_PARAM params[SETTING_PARAMS];
+    describe_settings(params, s, true);
+    return STOCK(stock, GET_CTX_PARAMS, get_ctx_params)(stock->context, params) > 0;
+}
+
+static bool read_pss(method *m, const stock_operation *stock) {
+    const settings *s = &m->settings;
+    return m->hash && (!strcmp(s->mask_digest, s->digest) || fetch_hash(&m->mask_hash, stock, s->mask_digest)) &&
+           convert_salt_len(m, stock->signs);
+}
+
+void read_method(method *m, const stock_operation *stock) {
+    if (m->kind != METHOD_UNKNOWN) return;
+    settings *s = &m->settings;
     m->kind = METHOD_STOCK;
-    if (EVP_PKEY_CTX_get_params(stock, params) <= 0 || (*digest && !fetch_hash(&m->hash, digest, library))) return;
-    if (mode == RSA_NO_PADDING && !m->hash) m->kind = METHOD_RAW;
-    if (mode == RSA_PKCS1_PADDING || (mode == RSA_PKCS1_PSS_PADDING && read_pss(m, stock, library, digest)))
+    if (!read_settings(s, stock) || (*s->digest && !fetch_hash(&m->hash, stock, s->digest))) return;
+    if (s->mode == RSA_NO_PADDING && !m->hash) m->kind = METHOD_RAW;
+    if (s->mode == RSA_PKCS1_PADDING || (s->mode == RSA_PKCS1_PSS_PADDING && read_pss(m, stock)))
         m->kind = METHOD_PADDED;
-    m->padding.scheme = mode == RSA_PKCS1_PADDING ? MODLANE_RSA_PKCS1 : MODLANE_RSA_PSS;
+    m->padding.scheme = s->mode == RSA_PKCS1_PADDING ? MODLANE_RSA_PKCS1 : MODLANE_RSA_PSS;
     m->padding.hash = m->hash;
     m->padding.mask_hash = m->mask_hash;
-}
-
-void read_method(method *m, EVP_PKEY_CTX *stock, OSSL_LIB_CTX *library) {
-    if (m->kind != METHOD_UNKNOWN) return;
-    ERR_set_mark();
-    read_settings(m, stock, library);
-    ERR_pop_to_mark();
 }
 
 void forget_method(method *m) {

@@ -4,15 +4,39 @@
 
 #include "provider.h"
 
+typedef struct {
+    provider *provider;
+    void *context;
+    char *properties; /* the query for its digests, or NULL */
+    bool signs;
+} stock_operation;
+
+#define STOCK(operation, id, type) FUNCTION((operation)->provider->stock_signature, SIGNATURE_##id, signature_##type)
+
+enum { NAME_BYTES = 64, SETTING_PARAMS = 5 };
+
+typedef struct {
+    char digest[NAME_BYTES], mask_digest[NAME_BYTES];
+    int mode, salt_len;
+} settings;
+
+bool read_settings(settings *s, const stock_operation *stock);
+/* As parameters: to be filled in, or else to set another operation. */
+void describe_settings(OSSL_PARAM params[SETTING_PARAMS], settings *s, bool is_to_fill);
+
+/* NULL for a digest that is left to the stock provider. */
+EVP_MD *fetch_served_digest(const stock_operation *stock, const char *name);
+
 /* All zeros means that the settings have not been read. */
 typedef struct {
     enum { METHOD_UNKNOWN, METHOD_STOCK, METHOD_RAW, METHOD_PADDED } kind;
+    settings settings;
     modlane_rsa_padding padding;
     modlane_hash *hash, *mask_hash;
 } method;
 
 /* Does nothing if they have been. */
-void read_method(method *m, EVP_PKEY_CTX *stock, OSSL_LIB_CTX *library);
+void read_method(method *m, const stock_operation *stock);
 void forget_method(method *m);
 
 /* `out` has the key's size. These fail with MODLANE_ERR_RSA_SCHEME for the stock method. */

@@ -3,8 +3,8 @@
 
 #include <openssl/core_names.h>
 #include <openssl/params.h>
-#include <stdarg.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define RSA_NAMES "RSA:rsaEncryption:1.2.840.113549.1.1.1"
 #define PSS_NAMES "RSA-PSS:RSASSA-PSS:1.2.840.113549.1.1.10"
@@ -14,43 +14,59 @@ static const OSSL_ALGORITHM SIGNATURES[] = {
     {RSA_NAMES, "provider=modlane,modlane.signature=yes", SIGNATURE_FUNCTIONS, "modlane's RSA signatures"},
     {NULL, NULL, NULL, NULL},
 };
-static const OSSL_ALGORITHM KEYS[] = {
-    {RSA_NAMES, "provider=modlane,modlane.keys=yes", RSA_KEY_FUNCTIONS, "modlane's copy of an RSA key"},
-    {PSS_NAMES, "provider=modlane,modlane.keys=yes", PSS_KEY_FUNCTIONS, "modlane's copy of an RSA-PSS key"},
-    {NULL, NULL, NULL, NULL},
+static const OSSL_ALGORITHM KEYS[KEY_TYPES] = {
+    [RSA_TYPE] = {RSA_NAMES, "provider=modlane,modlane.keys=yes", NULL, "modlane's copy of an RSA key"},
+    [PSS_TYPE] = {PSS_NAMES, "provider=modlane,modlane.keys=yes", NULL, "modlane's copy of an RSA-PSS key"},
 };
 
+/* The stock provider's functions for the algorithm with the same first name. */
+static const OSSL_DISPATCH *stock_functions(const host *h, void *stock, int operation, const char *names) {
+    const OSSL_DISPATCH *own = FUNCTION(h->core, PROVIDER_GET0_DISPATCH, provider_get0_dispatch)(h->default_provider);
+    const OSSL_ALGORITHM *a =
+        FUNCTION(own, PROVIDER_QUERY_OPERATION, provider_query_operation)(stock, operation, &(int){0});
+    for (; a && a->algorithm_names; a++) {
+        if (!strncmp(a->algorithm_names, names, strcspn(names, ":") + 1)) return a->implementation;
+    }
+    return NULL;
+}
+
+/* Not when the module is loaded, since the configuration may activate the stock provider after it. */
+static void find_stock(provider *p) {
+    host *h = &p->host;
+    search_providers(h);
+    if (!h->default_provider) return;
+    void *stock = FUNCTION(h->core, PROVIDER_GET0_PROVIDER_CTX, provider_get0_provider_ctx)(h->default_provider);
+    for (key_type type = 0; type < KEY_TYPES; type++) {
+        p->stock_keys[type] = stock_functions(h, stock, OSSL_OP_KEYMGMT, KEYS[type].algorithm_names);
+        if (!p->stock_keys[type]) return;
+        for (size_t i = 0; KEY_FUNCTIONS[type][i].function_id; i++) {
+            const OSSL_DISPATCH *row = &KEY_FUNCTIONS[type][i];
+            p->key_functions[type][i] = row->function ? *row : *find_row(p->stock_keys[type], row->function_id);
+        }
+        p->keys[type] = KEYS[type];
+        p->keys[type].implementation = p->key_functions[type];
+    }
+    p->stock_signature = stock_functions(h, stock, OSSL_OP_SIGNATURE, RSA_NAMES);
+    if (p->stock_signature) p->stock = stock;
+}
+
+static bool has_stock(provider *p) {
+    if (pthread_mutex_lock(&p->lock)) return false;
+    if (!p->stock) find_stock(p);
+    bool is_found = p->stock != NULL;
+    pthread_mutex_unlock(&p->lock);
+    return is_found;
+}
+
+/* To sign, OpenSSL fetches our key manager, and its cache answers any later fetch of "RSA" with the first that it got.
+ * It asks here before it adds to that cache, which is the moment to put the right answer in front of ours. */
 static const OSSL_ALGORITHM *query_operation(void *self, int operation, int *no_cache) {
-    (void)self;
-    *no_cache = 0;
-    return operation == OSSL_OP_SIGNATURE ? SIGNATURES : operation == OSSL_OP_KEYMGMT ? KEYS : NULL;
-}
-
-/* A reason's number is its status. */
-static const OSSL_ITEM *reason_strings(void *self) {
-    (void)self;
-    static const OSSL_ITEM REASONS[] = {
-        {MODLANE_ERR_NO_MEMORY, "no memory"},
-        {MODLANE_ERR_NO_RANDOMNESS, "no randomness"},
-        {MODLANE_ERR_RSA_CHECK_FAILED, "result check failed"},
-        {MODLANE_ERR_HASH_FAILED, "digest failed"},
-        {MODLANE_ERR_RSA_DIGEST_SIZE, "digest cannot change"},
-        {MODLANE_ERR_NULL, "operation not initialised"},
-        {0, NULL},
-    };
-    return REASONS;
-}
-
-static void set_error(const provider *p, modlane_status status, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    p->new_error(p->handle);
-    p->set_error(p->handle, (uint32_t)status, format, arguments);
-    va_end(arguments);
-}
-
-void raise_error(const provider *p, modlane_status status) {
-    set_error(p, status, "%s", modlane_status_message(status));
+    provider *p = self;
+    *no_cache = is_caching_key_managers();
+    if (*no_cache || (operation != OSSL_OP_SIGNATURE && operation != OSSL_OP_KEYMGMT) || !has_stock(p)) return NULL;
+    if (operation == OSSL_OP_SIGNATURE) return SIGNATURES;
+    cache_other_key_managers(&p->host);
+    return p->keys;
 }
 
 static const OSSL_PARAM *gettable_params(void *self) {
@@ -79,45 +95,35 @@ static int get_params(void *self, OSSL_PARAM *params) {
            (!status || OSSL_PARAM_set_int(status, 1));
 }
 
+/* This may come after the clean-up of either libcrypto, so it calls neither. */
 static void teardown(void *self) {
     provider *p = self;
-    OSSL_LIB_CTX_free(p->library);
-    OPENSSL_free(p->log_path);
-    OPENSSL_free(p);
+    pthread_mutex_destroy(&p->lock);
+    free(p->log_path);
+    free(p);
 }
 
 /* The environment is read now, since a server may clear it for its workers. */
-static bool choose_log(provider *p, OSSL_FUNC_core_get_params_fn *get_settings) {
-    char *configured = NULL;
-    OSSL_PARAM settings[] = {OSSL_PARAM_utf8_ptr("log", (void *)&configured, 0), OSSL_PARAM_END};
-    if (!get_settings(p->handle, settings)) return false;
+static bool choose_log(provider *p) {
     const char *path = secure_getenv("MODLANE_PROVIDER_LOG");
-    if (!path) path = configured;
-    return !path || !*path || (p->log_path = OPENSSL_strdup(path)) != NULL;
+    if (!path) path = host_setting(&p->host, "log");
+    return !path || !*path || (p->log_path = strdup(path)) != NULL;
 }
 
 __attribute__((visibility("default"))) int OSSL_provider_init(const OSSL_CORE_HANDLE *handle, const OSSL_DISPATCH *in,
                                                               const OSSL_DISPATCH **out, void **provctx) {
     static const OSSL_DISPATCH FUNCTIONS[] = {
         DISPATCH(PROVIDER_QUERY_OPERATION, provider_query_operation, query_operation),
-        DISPATCH(PROVIDER_GET_REASON_STRINGS, provider_get_reason_strings, reason_strings),
         DISPATCH(PROVIDER_GETTABLE_PARAMS, provider_gettable_params, gettable_params),
         DISPATCH(PROVIDER_GET_PARAMS, provider_get_params, get_params),
         DISPATCH(PROVIDER_TEARDOWN, provider_teardown, teardown),
         {0, NULL},
     };
-    /* If the program has another libcrypto than this module's, ours would otherwise be cleaned up before `teardown`. */
-    provider *p = OPENSSL_init_crypto(OPENSSL_INIT_NO_ATEXIT, NULL) ? OPENSSL_zalloc(sizeof *p) : NULL;
+    provider *p = malloc(sizeof *p);
     if (!p) return 0;
-    p->handle = handle;
-    OSSL_FUNC_core_get_params_fn *get_settings = NULL;
-    for (const OSSL_DISPATCH *f = in; f->function_id; f++) {
-        if (f->function_id == OSSL_FUNC_CORE_NEW_ERROR) p->new_error = OSSL_FUNC_core_new_error(f);
-        if (f->function_id == OSSL_FUNC_CORE_VSET_ERROR) p->set_error = OSSL_FUNC_core_vset_error(f);
-        if (f->function_id == OSSL_FUNC_CORE_GET_PARAMS) get_settings = OSSL_FUNC_core_get_params(f);
-    }
-    if (!p->new_error || !p->set_error || !get_settings || !choose_log(p, get_settings) ||
-        !(p->library = OSSL_LIB_CTX_new_child(handle, in))) {
+    *p = (provider){.lock = PTHREAD_MUTEX_INITIALIZER};
+    meet_host(&p->host, handle, in);
+    if (!choose_log(p)) {
         teardown(p);
         return 0;
     }

@@ -45,8 +45,10 @@ target_link_options(faults PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=fre
 add_library(stack_probe SHARED programs/stack_probe.c)
 add_library(scripted_clock SHARED programs/scripted_clock.c)
 if(TARGET modlane_provider)
-  add_test_program(provider_driver programs/provider_driver.c)
-  target_link_libraries(provider_driver PRIVATE OpenSSL::Crypto)
+  foreach(program provider_driver provider_sweep)
+    add_test_program(${program} programs/${program}.c)
+    target_link_libraries(${program} PRIVATE OpenSSL::Crypto)
+  endforeach()
 endif()
 
 # The same again with the IFMA kernels' machine code behind an interpreter.

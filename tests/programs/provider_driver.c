@@ -1,6 +1,7 @@
-/* provider_driver threads|fork|reuse|keys|fault KEY
+/* provider_driver threads|fork|reuse|method|method-with-d|default-method|secure-heap|exit|fault KEY
  * Uses libcrypto as a server would, with whatever OPENSSL_CONF loads. Signatures are checked in a library context
  * that has the default provider alone. */
+#define OPENSSL_SUPPRESS_DEPRECATED
 #include <openssl/core_names.h>
 #include <openssl/err.h>
 #include <openssl/pem.h>
@@ -20,6 +21,7 @@ static const unsigned char MESSAGE[] = "a message";
 static EVP_PKEY *key, *stock_key;
 static OSSL_LIB_CTX *stock;
 static unsigned char *heap_start;
+static const char *key_path;
 
 static EVP_PKEY *read_key(const char *path, OSSL_LIB_CTX *library) {
     BIO *file = BIO_new_file(path, "r");
@@ -82,10 +84,6 @@ static void reuse_contexts(void) {
     EXPECT(EVP_DigestSignUpdate(first, MESSAGE, 2) > 0 && EVP_MD_CTX_copy_ex(second, first));
     finish(first, RSA_PKCS1_PADDING, 2);
     EXPECT(EVP_DigestSignUpdate(second, MESSAGE + 2, 3) > 0);
-    /* The default provider of OpenSSL 4.0 does not refuse another digest in mid-message. */
-    EXPECT(!OSSL_PROVIDER_available(NULL, "modlane") ||
-           (EVP_PKEY_CTX_set_signature_md(EVP_MD_CTX_get_pkey_ctx(second), EVP_sha3_256()) <= 0 && ERR_get_error()));
-    ERR_clear_error();
     EXPECT(EVP_PKEY_CTX_set_rsa_padding(EVP_MD_CTX_get_pkey_ctx(second), RSA_X931_PADDING) > 0);
     finish(second, RSA_X931_PADDING, 5);
     EXPECT(EVP_DigestSignInit_ex(second, NULL, NULL, NULL, NULL, NULL, NULL) > 0);
@@ -106,51 +104,59 @@ static void reuse_contexts(void) {
     EVP_PKEY_CTX_free(signer);
 }
 
-static int count_progress(EVP_PKEY_CTX *maker) { return ++*(int *)EVP_PKEY_CTX_get_app_data(maker); }
-
-static EVP_PKEY *public_part(EVP_PKEY_CTX *maker, const EVP_PKEY *pair) {
-    OSSL_PARAM *parts = NULL;
-    EVP_PKEY *public = NULL;
-    EXPECT(EVP_PKEY_todata(pair, EVP_PKEY_PUBLIC_KEY, &parts) && EVP_PKEY_fromdata_init(maker) > 0 &&
-           EVP_PKEY_fromdata(maker, &public, EVP_PKEY_KEYPAIR, parts) > 0);
-    OSSL_PARAM_free(parts);
-    return public;
+/* Counts its calls. It has the private key, as a token would, whether or not the `RSA` that it serves does. */
+static int method_calls;
+static RSA *token;
+static int sign_in_token(int len, const unsigned char *in, unsigned char *out, RSA *rsa, int padding) {
+    (void)rsa;
+    method_calls++;
+    return RSA_meth_get_priv_enc(RSA_PKCS1_OpenSSL())(len, in, out, token, padding);
 }
 
-static void use_pair(EVP_PKEY *pair, EVP_PKEY *public) {
-    unsigned char sealed[SIZE], opened[SIZE];
-    size_t len = SIZE, opened_len = SIZE;
-    EVP_PKEY_CTX *owner = EVP_PKEY_CTX_new(pair, NULL), *other = EVP_PKEY_CTX_new(public, NULL);
-    EXPECT(EVP_PKEY_check(owner) > 0 && EVP_PKEY_public_check(other) > 0 && EVP_PKEY_private_check(other) <= 0);
-    EXPECT(EVP_PKEY_encrypt_init(other) > 0 && EVP_PKEY_encrypt(other, sealed, &len, MESSAGE, 5) > 0);
-    EXPECT(EVP_PKEY_decrypt_init(owner) > 0 && EVP_PKEY_decrypt(owner, opened, &opened_len, sealed, len) > 0);
-    EXPECT(opened_len == 5 && !memcmp(opened, MESSAGE, 5));
-    EXPECT(EVP_PKEY_sign_init(owner) > 0 && EVP_PKEY_sign(owner, sealed, &len, MESSAGE, 5) > 0);
-    EXPECT(EVP_PKEY_verify_init(other) > 0 && EVP_PKEY_verify(other, sealed, len, MESSAGE, 5) > 0 &&
-           EVP_PKEY_verify(other, sealed, len, MESSAGE, 4) <= 0);
-    EVP_PKEY_CTX_free(owner);
-    EVP_PKEY_CTX_free(other);
+static void sign_by_method(bool holds_d, bool is_default) {
+    sign_many(NULL); /* which puts modlane's key manager into OpenSSL's cache */
+    token = EVP_PKEY_get1_RSA(stock_key);
+    RSA_METHOD *method = RSA_meth_dup(RSA_PKCS1_OpenSSL());
+    EXPECT(RSA_meth_set_priv_enc(method, sign_in_token));
+    EVP_PKEY_free(key);
+    if (is_default) {
+        RSA_set_default_method(method);
+        key = read_key(key_path, NULL);
+    } else {
+        RSA *rsa = holds_d ? RSAPrivateKey_dup(token) : RSAPublicKey_dup(token);
+        EXPECT(RSA_set_method(rsa, method) && (key = EVP_PKEY_new()) != NULL && EVP_PKEY_assign_RSA(key, rsa));
+    }
+    sign_many(NULL);
+    printf("%d\n", method_calls);
 }
 
-/* After a signature, OpenSSL's cache hands out the signer's key management for the name "RSA". */
-static void make_keys_after_signing(void) {
-    EVP_MD_CTX_free(start(RSA_PKCS1_PADDING));
-    int steps = 0;
-    EVP_PKEY *pair = NULL;
-    EVP_PKEY_CTX *maker = EVP_PKEY_CTX_new_from_name(NULL, "RSA", NULL);
-    EXPECT(EVP_PKEY_keygen_init(maker) > 0 && EVP_PKEY_CTX_set_rsa_keygen_bits(maker, 512) > 0);
-    EVP_PKEY_CTX_set_app_data(maker, &steps);
-    EVP_PKEY_CTX_set_cb(maker, count_progress);
-    EXPECT(EVP_PKEY_generate(maker, &pair) > 0 && steps && EVP_PKEY_get_bits(pair) == 512);
-    EVP_PKEY *public = public_part(maker, pair), *copy = EVP_PKEY_dup(pair);
-    EXPECT(EVP_PKEY_eq(copy, public) == 1 && EVP_PKEY_eq(key, public) == 0);
-    use_pair(copy, public);
-    printf("%s\n", OSSL_PROVIDER_get0_name(EVP_PKEY_get0_provider(public)));
-    EXPECT(PEM_write_PrivateKey(stdout, pair, NULL, NULL, 0, NULL, NULL) && PEM_write_PUBKEY(stdout, public));
-    EVP_PKEY_free(copy);
-    EVP_PKEY_free(public);
-    EVP_PKEY_free(pair);
-    EVP_PKEY_CTX_free(maker);
+/* Damages each copy of the bytes on the ordinary heap, and counts them. */
+static size_t damage_copies(const unsigned char *bytes, size_t len) {
+    size_t count = 0;
+    unsigned char *end = sbrk(0);
+    for (unsigned char *at = heap_start; (at = memmem(at, (size_t)(end - at), bytes, len)) != NULL; count++) at[9] ^= 1;
+    return count;
+}
+
+/* Looks for the middle of d in either byte order, once the loading's own leftovers are gone. */
+static void look_outside_the_secure_heap(void) {
+    unsigned char d[2][SIZE], signature[SIZE];
+    BIGNUM *number = BN_secure_new();
+    EXPECT(EVP_PKEY_get_bn_param(key, OSSL_PKEY_PARAM_RSA_D, &number) && BN_bn2binpad(number, d[0], SIZE) > 0 &&
+           BN_bn2lebinpad(number, d[1], SIZE) > 0);
+    BN_clear_free(number);
+    for (size_t order = 0; order < 2; order++) damage_copies(d[order] + 64, 32);
+    EVP_MD_CTX *context = start(RSA_PKCS1_PADDING);
+    EXPECT(EVP_DigestSignFinal(context, signature, &(size_t){SIZE}) > 0);
+    puts(damage_copies(d[0] + 64, 32) + damage_copies(d[1] + 64, 32) ? "copied" : "kept");
+    EVP_MD_CTX_free(context);
+}
+
+/* As the destructor of a static object does, this runs after libcrypto's own clean-up. */
+static EVP_MD_CTX *kept_context;
+static void free_at_exit(void) {
+    EVP_MD_CTX_free(kept_context);
+    EVP_PKEY_free(key);
 }
 
 /* modlane alone keeps d mod (p - 1) as big-endian bytes, so this finds its copy on our own heap. */
@@ -160,9 +166,7 @@ static void flip_a_bit_of_the_exponent(void) {
     EXPECT(EVP_PKEY_get_bn_param(stock_key, OSSL_PKEY_PARAM_RSA_EXPONENT1, &number) &&
            BN_bn2binpad(number, exponent, sizeof exponent) > 0);
     BN_clear_free(number);
-    unsigned char *end = sbrk(0);
-    for (unsigned char *at = heap_start; (at = memmem(at, (size_t)(end - at), exponent, sizeof exponent)) != NULL;)
-        at[9] ^= 1;
+    damage_copies(exponent, sizeof exponent);
 }
 
 static void suffer_a_fault(void) {
@@ -179,15 +183,30 @@ static void suffer_a_fault(void) {
 int main(int argc, char **argv) {
     heap_start = sbrk(0);
     EXPECT(argc == 3);
-    stock = OSSL_LIB_CTX_new();
-    key = read_key(argv[2], NULL);
-    stock_key = read_key(argv[2], stock);
-    if (!strcmp(argv[1], "threads")) use_threads();
-    if (!strcmp(argv[1], "fork")) use_fork();
-    if (!strcmp(argv[1], "reuse")) reuse_contexts();
-    if (!strcmp(argv[1], "keys")) make_keys_after_signing();
-    if (!strcmp(argv[1], "fault")) suffer_a_fault();
-    EVP_PKEY_free(key);
+    const char *what = argv[1];
+    key_path = argv[2];
+    EXPECT(!atexit(free_at_exit));
+    if (!strcmp(what, "secure-heap")) {
+        EXPECT(CRYPTO_secure_malloc_init(1 << 20, 16));
+        key = read_key(key_path, NULL);
+        look_outside_the_secure_heap();
+    } else {
+        stock = OSSL_LIB_CTX_new();
+        key = read_key(key_path, NULL);
+        stock_key = read_key(key_path, stock);
+    }
+    if (!strcmp(what, "threads")) use_threads();
+    if (!strcmp(what, "fork")) use_fork();
+    if (!strcmp(what, "reuse")) reuse_contexts();
+    if (strstr(what, "method")) sign_by_method(strstr(what, "with-d"), strstr(what, "default"));
+    if (!strcmp(what, "fault")) suffer_a_fault();
+    if (!strcmp(what, "exit")) {
+        kept_context = start(RSA_PKCS1_PSS_PADDING);
+        finish(kept_context, RSA_PKCS1_PSS_PADDING, 0);
+    } else {
+        EVP_PKEY_free(key);
+        key = NULL;
+    }
     EVP_PKEY_free(stock_key);
     OSSL_LIB_CTX_free(stock);
     return 0;

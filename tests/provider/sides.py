@@ -5,10 +5,12 @@ import os
 import re
 import subprocess
 
-from places import BUILD, need
+from places import BUILD, need, run
 
 OPENSSL = os.environ.get("MODLANE_TEST_OPENSSL", "openssl")
 CONFIG = BUILD / "openssl.cnf"
+MODULE = BUILD / "ossl-modules" / "modlane.so"
+PREFERENCES = "?modlane.signature=yes,?modlane.keys=no"
 STOCK_ENVIRONMENT = {
     name: value for name, value in os.environ.items() if not name.startswith(("OPENSSL_CONF", "MODLANE"))
 }
@@ -44,6 +46,29 @@ class Sides:
     def save(self, content, name="file"):
         (self.folder / name).write_bytes(content)
         return self.folder / name
+
+    def configure(self, providers, properties=PREFERENCES):
+        """In place of the shipped configuration, one that activates these in this order."""
+        text = "openssl_conf = start\n[start]\nproviders = list\nalg_section = properties\n[properties]\n"
+        text += f"default_properties = {properties}\n" * bool(properties)
+        for name in providers.split():
+            text += f"[list]\n{name} = {name}_sect\n[{name}_sect]\nactivate = 1\n"
+        text += f"[modlane_sect]\nmodule = {MODULE}\n"
+        self.environment["OPENSSL_CONF"] = str(self.save(text.encode(), "own.cnf"))
+
+    def stand_on(self, system_config):
+        """The shipped configuration, on a system that has this one. Returns the latter's path."""
+        system = self.save(system_config.encode(), "system.cnf")
+        text, count = re.subn(r'(?m)^\.include ".*/openssl\.cnf"$', f".include {system}", CONFIG.read_text())
+        assert count == 1
+        self.environment["OPENSSL_CONF"] = str(self.save(text.encode(), "shipped.cnf"))
+        return str(system)
+
+    def verdict(self, *flags):
+        """The exit status of `modlane provider`, and all that it printed."""
+        done = run("modlane", "provider", *flags, env=self.environment)
+        self.events()
+        return done.returncode, done.stdout + done.stderr
 
     def key(self, *recipe):
         return self.save(new_key(*recipe), "key.pem")

@@ -8,7 +8,7 @@ import subprocess
 import operands
 import pytest
 from places import BUILD, needs_libcrypto, needs_vectors
-from sides import CONFIG, MESSAGE, attempt, new_key, options, stock
+from sides import MESSAGE, MODULE, attempt, new_key, options, stock
 from stanzas import evp_bytes, evp_file
 
 pytestmark = needs_libcrypto
@@ -185,22 +185,16 @@ def test_a_key_out_of_range_stays_stock(sides):
     assert (len(signature), events) == (128, {"left"})
 
 
-def test_the_order_of_the_providers_does_not_matter(sides):
-    text = "".join(line for line in CONFIG.read_text().splitlines(keepends=True) if not line.startswith(".include"))
-    swapped = text.replace(
-        "default = default_sect\nmodlane = modlane_sect", "modlane = modlane_sect\ndefault = default_sect"
-    )
-    assert swapped != text
-    sides.environment["OPENSSL_CONF"] = str(sides.save(swapped.encode(), "swapped.cnf"))
+@pytest.mark.parametrize("order", ["default modlane", "modlane default"])
+def test_the_order_of_the_providers_does_not_matter(sides, order):
+    sides.configure(order)
     assert sides.same("dgst", "-sign", sides.save(sides.ours("genpkey", "-algorithm", "RSA", events=())))[1] == {"made"}
 
 
 def test_it_never_claims_fips(sides):
     done = sides.attempt("pkeyutl", "-sign", "-inkey", sides.key(), "-propquery", "fips=yes")
     assert (done.returncode, sides.events()) == (1, set())
-    assert b"fips" not in (BUILD / "ossl-modules" / "modlane.so").read_bytes().replace(b"-fips", b"").replace(
-        b"_fips", b""
-    )
+    assert b"fips" not in MODULE.read_bytes().replace(b"-fips", b"").replace(b"_fips", b"")
 
 
 def test_async_jobs(sides):
@@ -216,6 +210,8 @@ def test_the_installed_configuration(sides):
     )
     config, module = prefix / "share" / "modlane" / "openssl.cnf", prefix / "lib" / "ossl-modules" / "modlane.so"
     assert str(module) in config.read_text()
+    assert f'"{config.parent}/default"' in config.read_text()
+    assert config.with_name("default.cnf").exists()
     assert subprocess.check_output(["nm", "-D", "--defined-only", module]).split()[2::3] == [b"OSSL_provider_init"]
     assert b"modlane" in attempt("list", "-providers", OPENSSL_CONF=str(config)).stdout
     assert (

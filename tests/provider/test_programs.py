@@ -1,9 +1,10 @@
-"""The provider under a program of its own, programs/provider_driver.c."""
+"""The provider under programs of its own, programs/provider_*.c."""
 
 import re
 
+import pytest
 from places import need, needs_libcrypto, output_of
-from sides import stock
+from sides import new_key
 
 pytestmark = needs_libcrypto
 VALGRIND = ["valgrind", "-q", "--error-exitcode=9", "--leak-check=full", "--errors-for-leak-kinds=definite"]
@@ -36,12 +37,52 @@ def test_contexts_are_copied_and_changed_as_the_stock_ones_are(sides):
     assert sides.events() == {"made", "passed on"}
 
 
-def test_keys_can_be_made_and_imported_after_a_signature(sides):
+@pytest.mark.parametrize("what", ["method", "method-with-d", "default-method"])
+def test_a_custom_method_makes_every_signature(sides, what):
+    assert drive(sides, what) == output_of("provider_driver", what, sides.key()) == "128\n"
+
+
+def test_a_key_stays_in_the_secure_heap(sides):
+    assert drive(sides, "secure-heap") == "kept\n"
+    assert "outside the secure heap" in sides.log.read_text()
+
+
+def test_a_key_may_outlive_libcrypto(sides):
+    drive(sides, "exit")
+    assert sides.events() == {"made"}
+
+
+def sweep(sides, query, **settings):
+    """The answers without the provider, and with it."""
+    size = "rsa_keygen_bits:1024"
+    limits = ("rsa_pss_keygen_md:sha256", "rsa_pss_keygen_mgf1_md:sha1", "rsa_pss_keygen_saltlen:0")
+    recipes = {"plain": ("RSA", size), "three": ("RSA", size, "rsa_keygen_primes:3"), "pss": ("RSA-PSS", size, *limits)}
+    keys = [sides.save(new_key(*recipe), name) for name, recipe in recipes.items()]
+    theirs = output_of("provider_sweep", query, *keys).splitlines()
+    ours = output_of("provider_sweep", query, *keys, env=sides.environment, **settings).splitlines()
+    assert len(theirs) > 1900
+    assert "made" in sides.events()
+    return theirs, ours
+
+
+@pytest.mark.parametrize("order", [None, "default modlane", "modlane default", "default base modlane"])
+def test_the_key_api_answers_as_it_does_without_us(sides, order):
+    if order:
+        sides.configure(order)
+    theirs, ours = sweep(sides, "")
+    assert ours == theirs
+
+
+def test_under_a_query_of_the_callers_own_only_partial_exports_fail_and_say_so(sides):
     need("valgrind")
-    assert output_of("provider_driver", "keys", sides.key()).startswith("default")
-    holder, pems = drive(sides, "keys", runner=VALGRIND).encode().split(b"\n", 1)
-    assert (holder, sides.events()) == (b"modlane", {"made"})
-    assert pems.endswith(stock("pkey", "-pubout", stdin=pems))
+    theirs, ours = sweep(sides, "?unknown=yes", runner=VALGRIND)
+    changed = {line.split(": ", 1)[1] for line, stock_line in zip(ours, theirs, strict=True) if line != stock_line}
+    assert {line.split(": 0 0 modlane: export refused")[0] for line in changed} == {
+        "held by modlane",
+        "print_params 0",
+        *(f"todata {selection:#x}" for selection in (0x84, 2, 3)),
+        *(f"encode {selection:#x}" for selection in (2, 3)),
+    }
 
 
 def test_a_failed_check_is_an_error_and_no_fall_back(sides):
