@@ -1,6 +1,5 @@
 #include "lines.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <poll.h>
 #include <string.h>
@@ -36,6 +35,12 @@ static size_t buffer_line(line_reader *r) {
     }
 }
 
+const char *drop_byte_order_mark(text *line) {
+    skip_prefix(line, BYTE_ORDER_MARK);
+    bool is_utf16 = skip_prefix(line, "\xff\xfe") || skip_prefix(line, "\xfe\xff");
+    return is_utf16 || memchr(line->start, 0, line->len) ? "the file is UTF-16 or binary; save it as UTF-8" : NULL;
+}
+
 bool next_line(line_reader *r, text *line) {
     r->line_number++;
     size_t len = buffer_line(r);
@@ -45,63 +50,6 @@ bool next_line(line_reader *r, text *line) {
     if (r->start < r->end) r->after_cr = r->buffer[r->start++] == '\r';
 
     /* On any line, since files get concatenated. */
-    skip_prefix(line, "\xef\xbb\xbf");
-    if (skip_prefix(line, "\xff\xfe") || skip_prefix(line, "\xfe\xff") || memchr(line->start, 0, line->len)) {
-        r->problem = "the file is UTF-16 or binary; save it as UTF-8";
-    }
+    r->problem = drop_byte_order_mark(line);
     return !r->problem;
-}
-
-static bool is_one_of(char c, const char *set) { return c && strchr(set, c); }
-
-/* Spreadsheets group digits with commas, so a comma before exactly three digits may be no separator. */
-static bool may_group_digits(text line, size_t comma) {
-    size_t digits = 0;
-    while (comma + 1 + digits < line.len && isdigit((unsigned char)line.start[comma + 1 + digits])) digits++;
-    return line.start[comma] == ',' && digits == 3 && comma && isdigit((unsigned char)line.start[comma - 1]);
-}
-
-static text unquoted(text field) {
-    bool is_quoted = field.len >= 2 && field.start[0] == '"' && field.start[field.len - 1] == '"';
-    return is_quoted ? (text){field.start + 1, field.len - 2} : field;
-}
-
-/* These would pass for comments, and their lines would go missing. */
-static bool is_spreadsheet_error(text comment) {
-    static const char *const ERRORS[] = {"#N/A",  "#DIV/0!", "#NAME?",  "#NULL!", "#NUM!",
-                                         "#REF!", "#SPILL!", "#VALUE!", "#ERROR!"};
-    for (size_t i = 0; i < COUNT_OF(ERRORS); i++) {
-        if (skip_prefix(&comment, ERRORS[i])) return true;
-    }
-    return false;
-}
-
-static const char *split_without_comment(text line, text *fields, size_t most, size_t *count) {
-    bool has_grouping = false, has_other_separator = false;
-    *count = 0;
-    for (size_t i = 0;;) {
-        size_t marks = 0, gap = i;
-        for (; i < line.len && is_one_of(line.start[i], " \t,;"); i++) marks += is_one_of(line.start[i], ",;");
-        if (i == line.len) break;
-        size_t first = i;
-        while (i < line.len && !is_one_of(line.start[i], " \t,;")) i++;
-        text field = unquoted((text){line.start + first, i - first});
-        if (marks > (*count > 0) || !field.len) return "a field is empty";
-        if (*count) {
-            has_grouping |= may_group_digits(line, first - 1);
-            has_other_separator |= first - gap > 1 || line.start[gap] != ',';
-        }
-        if (*count < most) fields[*count] = field;
-        ++*count;
-    }
-    return has_grouping && has_other_separator
-               ? "a comma may group digits or separate fields; write numbers without commas"
-               : NULL;
-}
-
-const char *split_fields(text line, text *fields, size_t most, size_t *count) {
-    const char *comment = memchr(line.start, '#', line.len);
-    size_t kept = comment ? (size_t)(comment - line.start) : line.len;
-    if (is_spreadsheet_error((text){line.start + kept, line.len - kept})) return "a cell holds a spreadsheet error";
-    return split_without_comment((text){line.start, kept}, fields, most, count);
 }

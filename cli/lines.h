@@ -1,4 +1,4 @@
-/* Reads lines of fields from a file of any size, in bounded memory. */
+/* Reads lines from a file of any size, in bounded memory. */
 #ifndef CLI_LINES_H
 #define CLI_LINES_H
 
@@ -21,12 +21,12 @@ typedef struct {
     bool at_end, after_cr;
 } line_reader;
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+/* Returns NULL, or why the line is not UTF-8. */
+const char *drop_byte_order_mark(text *line);
+
 /* The next line without its ending or a byte-order mark; it lasts until the next call. Lines end in LF, CRLF or CR.
  * False at the end of the file or on a problem. */
 bool next_line(line_reader *reader, text *line);
-
-/* Splits a line at blanks, commas and semicolons, and drops a comment and any double quotes around a field. Keeps
- * the first `most` fields and counts them all. Returns NULL, or what makes the line ambiguous. */
-const char *split_fields(text line, text *fields, size_t most, size_t *count);
 
 #endif

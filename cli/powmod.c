@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "fields.h"
 #include "lines.h"
 #include "progress.h"
 

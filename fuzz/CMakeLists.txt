@@ -11,7 +11,7 @@ add_link_options(${sanitizers})
 add_subdirectory(../src src EXCLUDE_FROM_ALL)
 add_subdirectory(../adapters/openssl openssl EXCLUDE_FROM_ALL)
 
-add_library(harness STATIC harness.c numbers.c ../cli/cli.c ../cli/lines.c ../cli/number.c ../cli/tuning_file.c)
+add_library(harness STATIC harness.c numbers.c ../cli/cli.c ../cli/fields.c ../cli/lines.c ../cli/number.c ../cli/tuning_file.c)
 target_include_directories(harness PUBLIC . ../cli)
 target_link_libraries(harness PUBLIC modlane_static ${GMP})
 
@@ -36,7 +36,7 @@ function(add_fuzzer name)
 endfunction()
 
 add_fuzzer(jobs SOURCES jobs.c
-  PLANT_IN cli/lines.c RIGHT "digits == 3" WRONG "digits >= 3")
+  PLANT_IN cli/fields.c RIGHT "digits == 3" WRONG "digits >= 3")
 add_fuzzer(tuning SOURCES tuning.c LINK modlane_internal -Wl,--wrap=modlane_cpu_name
   PLANT_IN src/kernel/tuning.c RIGHT "r->detail_len - used" WRONG "r->detail_len")
 file(GLOB sources CONFIGURE_DEPENDS padding/*.c)

@@ -7,17 +7,19 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "fields.h"
 #include "lines.h"
 #include "numbers.h"
 
 enum { FIELDS = 3, PIPE_BYTES = 4096, LONGEST_TO_SPLIT = 4096 };
-enum { SHEET_ERROR, EMPTY_FIELD, GROUPING, OTHER_SEPARATOR, DECIMAL, HEX, BARE_HEX, PATTERNS };
+enum { SHEET_ERROR, SURE_COMMENT, EMPTY_FIELD, GROUPING, OTHER_SEPARATOR, DECIMAL, HEX, BARE_HEX, PATTERNS };
 
 static regex_t patterns[PATTERNS];
 
 void set_up_fuzzer(void) {
     static const char *const SOURCES[PATTERNS] = {
-        [SHEET_ERROR] = "^[^#]*#(N/A|NAME[?]|(DIV/0|NULL|NUM|REF|SPILL|VALUE|ERROR)!)",
+        [SHEET_ERROR] = "^#[A-Za-z][^ \t,;]*([\t,;][0-9]+){2}$",
+        [SURE_COMMENT] = "^[^#]*($|#($|[ \t0-9]))",
         [EMPTY_FIELD] = "(^|[,;])[ \t]*[,;][ \t]*[^ \t,;]|(^|[ \t,;])\"\"($|[ \t,;])",
         [GROUPING] = "[0-9],[0-9]{3}($|[^0-9])",
         [OTHER_SEPARATOR] = "[^ \t,;]([ \t;]|,[ \t,;])[ \t,;]*[^ \t,;]",
@@ -80,9 +82,10 @@ static void check_number(text field, size_t most_bytes) {
 static void check_fields(text line, size_t most_bytes) {
     text fields[FIELDS];
     size_t count = 0, found = 0;
-    bool is_refused = split_fields(isolated(line), fields, FIELDS, &count);
+    const char *problem = split_fields(isolated(line), fields, FIELDS, &count);
+    bool is_refused = problem, has_error = problem && strstr(problem, "spreadsheet");
     char *string = string_of(line), *place = NULL;
-    bool has_error = matches(SHEET_ERROR, string);
+    CHECK(!matches(has_error ? SURE_COMMENT : SHEET_ERROR, string));
     string[strcspn(string, "#")] = 0;
     CHECK(is_refused == (has_error || matches(EMPTY_FIELD, string) ||
                          (matches(GROUPING, string) && matches(OTHER_SEPARATOR, string))));

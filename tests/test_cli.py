@@ -14,6 +14,20 @@ from places import BUILD, IS_INTERPRETED, RUNNER, output_of, run
 COMMANDS = ("powmod", "kernels", "bench", "tune", "selftest", "leakage")
 CLEAN = "4 13 497\n0xff 0x3 0x1ab\n2 100 1000\n"
 ANSWERS = f"445\n{pow(255, 3, 0x1AB)}\n376\n"
+ROWS_WITH_ERRORS = [
+    *(
+        f"{error};3;7"
+        for error in ("#WERT!", "#NV", "#¡VALOR!", "#ЗНАЧ!", "#DEĞER!", "#NOM ?", "#Fehler", "#####", "#名前?")
+    ),
+    *("#N/A,3,5", "#N/A 3 5", "#NV\t0x3\t7", '#NV,"3","7"', " #NV; 3; 7;;", "#NV;3;7 # a note", "#NV;3;1.2E+20"),
+    *("#NV;#NV;#NV", "#NV;3;#BEZUG!", "#WERT!;;", "2,3,#DIV/0!", "2;#NV;7", ";#NV;7"),
+]
+COMMENTS = [
+    *("#base;exp;mod", "#BASE,EXP,MOD", "#base\texp\tmod", "# base, exp, mod", "#base;#exp;#mod", "#JOBS;;"),
+    *("#2;3;7", "#0xff,3,7", "#2 3 7", "# 2 3 7", "##2;3;7", '#"2","3","7"', "#-2;3;7", "# WERT!;3;7", "### 3 7"),
+    *("#", "########", "#IMPORTANT!", "#bits;2048", "#case 3 7", "#sizes,1024,2048,4096", "#made;2026-01-02;10:00"),
+    *("#!/usr/bin/env modlane", "#TODO check 3 7", ",,#note"),
+]
 only_native = pytest.mark.skipif(bool(RUNNER) or "LD_PRELOAD" in os.environ, reason="needs a plain native build")
 
 getattr(sys, "set_int_max_str_digits", lambda _: None)(0)
@@ -63,6 +77,7 @@ def test_numbers_of_every_length(spell):
         "\ufeff# jobs\r\n\r\n" + CLEAN.replace("\n", " # née\n \t\n,,\n"),
         *(CLEAN.replace(" ", separator) for separator in ("\t", ",", ";", ", ", " ; ", "   ", "\t\t")),
         CLEAN.replace(" ", ",").replace("\n", ",\n"),
+        "\n".join([*COMMENTS, CLEAN.replace("\n", " #NOTE!\n")]),
         re.sub(r"(\w+)", r'"\1"', CLEAN).replace(" ", ","),
         "4,13;497\n0xff\t0x3, 0x1ab\n2; 100 1000",
     ],
@@ -83,8 +98,7 @@ def test_files_as_people_save_them(tmp_path, text):
         ("2,,3,5", "a field is empty"),
         (",2,3,5", "a field is empty"),
         ("1,000 7", "a comma may group digits"),
-        ("#N/A,3,5", "a cell holds a spreadsheet error"),
-        ("2,3,#DIV/0!", "a cell holds a spreadsheet error"),
+        *((row, "a cell holds a spreadsheet error") for row in ROWS_WITH_ERRORS),
         ("2 3 0", "the modulus is zero"),
         ("2 -3 5", "the exponent '-3' is negative"),
         ("2 3 ff", "hexadecimal needs 0x"),

@@ -4,8 +4,10 @@ import os
 import pty
 import re
 import resource
+import signal
 import stat
 import subprocess
+import time
 
 import pytest
 from operands import rsa_key
@@ -125,6 +127,42 @@ def test_a_new_key_is_private_and_replaces_nothing(tmp_path, save):
     openssl("pkey", "-passin", "pass:pä ss", "-noout", stdin=locked)
 
 
+def in_shell(folder, script, **settings):
+    """The script has the command as `modlane`."""
+    environment = os.environ | {"PATH": f"{BUILD}:{os.environ['PATH']}"}
+    return subprocess.run(
+        ["bash", "-c", script], cwd=folder, env=environment, capture_output=True, check=False, **settings
+    )
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "modlane rsa keygen --out key --public-out ./key",
+        "modlane rsa keygen --out key --public-out /dev/full",
+        "modlane rsa keygen --public-out public > /dev/full",
+        "ulimit -f 1; modlane rsa keygen --out key --public-out public",
+        "ulimit -f 1; modlane rsa keygen --public-out public > key; status=$?; test -s key || rm key; exit $status",
+    ],
+)
+def test_a_failed_key_generation_leaves_nothing(tmp_path, script):
+    done = in_shell(tmp_path, script)
+    assert (done.returncode, list(tmp_path.iterdir())) == (2, [])
+    assert b"cannot write" in done.stderr
+
+
+def test_an_interrupted_key_generation_leaves_nothing(tmp_path):
+    """Nobody reads the pipe, so the command waits with the private half in place."""
+    os.mkfifo(pipe := tmp_path / "pipe")
+    with subprocess.Popen(
+        [BUILD / "modlane", "rsa", "keygen", "--out", tmp_path / "key", "--public-out", pipe]
+    ) as maker:
+        while maker.poll() is None and sorted(tmp_path.iterdir()) != [tmp_path / "key", pipe]:
+            time.sleep(0.01)
+        maker.terminate()
+    assert (maker.returncode, list(tmp_path.iterdir())) == (-signal.SIGTERM, [pipe])
+
+
 def certificate(key):
     return openssl("req", "-x509", "-key", key, "-subj", "/CN=test", "-days", 1)
 
@@ -174,6 +212,49 @@ def test_encrypted_keys(save, key, pem):
                 "sign", "--key", locked, "--password-file", save(password, "password")
             )
     assert "UTF-16" in refusal("sign", "--key", locked, "--password-file", save("open".encode("utf-16"), "password"))
+
+
+@pytest.mark.parametrize("content", [b"sesame\r\n", b"sesame\r\nmore\r\n", b"\xef\xbb\xbfsesame\r\n", b"sesame\r"])
+def test_a_password_file_opens_what_either_command_locked_with_it(save, key, pem, content):
+    password = save(content, "password")
+    lock = ("-passout", f"file:{password}")
+    for locked in [
+        openssl("pkey", "-in", key, "-aes256", *lock),
+        openssl("pkcs12", "-export", *lock, stdin=pem + certificate(key)),
+    ]:
+        assert rsa("sign", "--key", save(locked), "--password-file", password) == rsa("sign", "--key", key)
+    assert rsa("sign", "--key", save(rsa("keygen", "--password-file", password)), "--password-file", password)
+
+
+def test_pkcs12_with_no_mac(save, key, pem):
+    expected, password = rsa("sign", "--key", key), save(b"sesame", "password")
+
+    def bundle(*options):
+        return save(openssl("pkcs12", "-export", "-nomac", *options, stdin=pem + certificate(key)))
+
+    for options in [("-keypbe", "NONE", "-certpbe", "NONE"), ()]:
+        assert rsa("sign", "--key", bundle("-passout", "pass:", *options)) == expected
+    for options in [("-certpbe", "NONE"), ("-certpbe", "aes-256-cbc")]:
+        locked = bundle("-passout", "pass:sesame", *options)
+        assert rsa("sign", "--key", locked, "--password-file", password) == expected
+        assert "--password-file" in refusal("sign", "--key", locked)
+        assert "password is wrong" in refusal("sign", "--key", locked, "--password-file", save(b"other", "other"))
+    assert "is public" in refusal("sign", "--key", bundle("-passout", "pass:", "-nokeys"))
+
+
+def test_long_files_cost_little(save, key, pem):
+    """They took minutes. The limit is far above what they take now, and only guards against that."""
+
+    def sign_with(piece, tail=b""):
+        path = save(piece * ((2**20 - len(tail)) // len(piece)) + tail)
+        return in_shell(path.parent, f"ulimit -t 20; modlane rsa sign --key {path.name}", input=MESSAGE)
+
+    damaged = b"-----BEGIN PRIVATE KEY-----\nMAA=\n-----END PRIVATE KEY-----\n"
+    for piece in [b"some text\n", b"0", b"\n", b"0\0", b"-----BEGIN ", b"-----BEGIN X-----\n", damaged]:
+        assert sign_with(piece).returncode == 2
+    for piece in [b"some text\n", certificate(key)]:
+        assert sign_with(piece, pem).stdout == rsa("sign", "--key", key)
+    assert rsa("sign", "--key", save(damaged * 100 + pem)) == rsa("sign", "--key", key)
 
 
 def test_files_that_hold_no_rsa_key(tmp_path, save, pem):
@@ -291,6 +372,56 @@ def test_output_files(tmp_path, save, key, pem):
     rsa("decrypt", "--key", key, "--out", out, stdin=rsa("encrypt", "--key", key, stdin=b""))
     assert (out.read_bytes(), stat.S_IMODE(out.stat().st_mode)) == (b"", 0o600)
     assert sorted(tmp_path.iterdir()) == [key, message, out]
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "sign --key - --in message --out key.pem < key.pem",
+        "sign --key /dev/stdin --in message --out link < key.pem",
+        "sign --key key.pem --out message < message",
+        "sign --key key.pem --in message >> key.pem",
+        "sign --key key.pem --in message --out /dev/stdout >> key.pem",
+        "sign --key key.pem --password-file - --in link --out message < message",
+        "keygen --password-file message --out new --public-out - >> message",
+    ],
+)
+def test_no_output_lands_on_an_input(tmp_path, save, key, pem, arguments):
+    message = save(b"text", "message")
+    (tmp_path / "link").symlink_to(key.name)
+    done = in_shell(tmp_path, f"modlane rsa {arguments}")
+    assert (done.returncode, key.read_bytes(), message.read_bytes()) == (2, pem, b"text")
+    assert b"would replace" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "echo old > file; chmod 640 file; mkdir a; ln -s ../file a/first; ln -s a/first link; $sign --out link"
+        " && test -L link -a -L a/first -a $(stat -c %a file) = 640 && cat file",
+        "ln -s absent link; $sign --out link && test -L link && cat absent",
+        "$sign --out /dev/stdout | cat",
+        "$sign --out /dev/stdout > file && cat file",
+        "echo old > file; $sign --out /dev/fd/3 3>> file && tail -c +5 file",
+        "mkfifo pipe; $sign --out pipe & cat pipe; test -p pipe",
+        "$sign --out >(cat)",
+        "$sign --out /dev/null && test -c /dev/null && $sign",
+    ],
+)
+def test_links_and_streams(tmp_path, key, script):
+    done = in_shell(tmp_path, f"sign='modlane rsa sign --key key.pem --in key.pem'; {script}")
+    assert (done.returncode, done.stdout, done.stderr) == (0, rsa("sign", "--key", key, "--in", key), b"")
+
+
+def test_outputs_that_cannot_be_written(tmp_path, key):
+    (tmp_path / "loop").symlink_to("loop")
+    for path, cause in [
+        (tmp_path / "loop", "symbolic links"),
+        (tmp_path, "not a plain file"),
+        ("/dev/fd/99", "Bad file"),
+    ]:
+        assert cause in refusal("sign", "--key", key, "--out", path)
+    assert b"PRIVATE KEY" in rsa("keygen", "--out", "/dev/stdout")
 
 
 def test_a_signature_in_text_is_invalid_and_explained(save, key):

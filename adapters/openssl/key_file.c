@@ -2,10 +2,13 @@
 #include <modlane/openssl.h>
 #include <openssl/err.h>
 #include <openssl/pem.h>
+#include <openssl/pkcs12.h>
 #include <openssl/store.h>
 #include <openssl/ui.h>
 #include <stdbool.h>
 #include <string.h>
+
+#define PEM_START "-----BEGIN "
 
 /* What a file that libcrypto cannot read may be. The first that occurs in it decides. */
 static const struct {
@@ -21,11 +24,15 @@ static const struct {
     {MARK("ecdsa-sha2-"), MODLANE_ERR_KEY_NOT_RSA},
     {MARK("\"kty\""), MODLANE_ERR_KEY_JWK},
     {MARK("B\0E\0G\0I\0N"), MODLANE_ERR_KEY_UTF16},
-    {MARK("-----BEGIN "), MODLANE_ERR_KEY_DAMAGED},
+    {MARK(PEM_START), MODLANE_ERR_KEY_DAMAGED},
 };
+
+/* libcrypto takes about a millisecond for each. */
+enum { MOST_ITEMS = 256 };
 
 typedef struct {
     const char *password;
+    size_t items;
     bool was_asked, has_other_key;
     EVP_PKEY *private_key, *public_key;
 } findings;
@@ -38,38 +45,93 @@ static int give_password(char *out, int size, int writes, void *context) {
                                                              : -1;
 }
 
-static void consider(findings *f, const OSSL_STORE_INFO *item) {
-    int type = OSSL_STORE_INFO_get_type(item);
-    EVP_PKEY *key = type == OSSL_STORE_INFO_PKEY     ? OSSL_STORE_INFO_get0_PKEY(item)
-                    : type == OSSL_STORE_INFO_PUBKEY ? OSSL_STORE_INFO_get0_PUBKEY(item)
-                    : type == OSSL_STORE_INFO_CERT   ? X509_get0_pubkey(OSSL_STORE_INFO_get0_CERT(item))
-                                                     : NULL;
+static void consider(findings *f, EVP_PKEY *key, bool is_private) {
     if (!key) return;
     bool is_rsa = EVP_PKEY_is_a(key, "RSA") || EVP_PKEY_is_a(key, "RSA-PSS");
-    EVP_PKEY **kept = type == OSSL_STORE_INFO_PKEY ? &f->private_key : &f->public_key;
+    EVP_PKEY **kept = is_private ? &f->private_key : &f->public_key;
     f->has_other_key |= !is_rsa;
     /* After a certificate with another kind of key come those of its issuers, which are not what the caller meant. */
-    if (f->has_other_key && kept == &f->public_key) return;
+    if (f->has_other_key && !is_private) return;
     if (is_rsa && !*kept && EVP_PKEY_up_ref(key)) *kept = key;
 }
 
-static bool search(findings *f, const uint8_t *file, size_t len) {
-    BIO *memory = BIO_new_mem_buf(file, (int)len);
+static void consider_item(findings *f, const OSSL_STORE_INFO *item) {
+    int type = OSSL_STORE_INFO_get_type(item);
+    if (type == OSSL_STORE_INFO_PKEY) consider(f, OSSL_STORE_INFO_get0_PKEY(item), true);
+    if (type == OSSL_STORE_INFO_PUBKEY) consider(f, OSSL_STORE_INFO_get0_PUBKEY(item), false);
+    if (type == OSSL_STORE_INFO_CERT) consider(f, X509_get0_pubkey(OSSL_STORE_INFO_get0_CERT(item)), false);
+}
+
+static bool goes_on(const findings *f) { return !f->private_key && f->items < MOST_ITEMS; }
+
+/* Up to the first item that fails, since each failure reads all that is left. False for a lack of memory. */
+static bool search_store(findings *f, const uint8_t *bytes, size_t len) {
+    BIO *memory = BIO_new_mem_buf(bytes, (int)len);
     UI_METHOD *asker = UI_UTIL_wrap_read_pem_callback(give_password, 0);
     OSSL_STORE_CTX *store =
         memory && asker ? OSSL_STORE_attach(memory, "file", NULL, NULL, asker, f, NULL, NULL, NULL) : NULL;
-    /* An item that fails may leave the store where it was. */
-    for (size_t left = len / 16 + 1; store && left && !f->private_key && !OSSL_STORE_eof(store); left--) {
+    for (bool has_item = store; has_item && goes_on(f) && !OSSL_STORE_eof(store); f->items++) {
         OSSL_STORE_INFO *item = OSSL_STORE_load(store);
-        if (item) consider(f, item);
+        if ((has_item = item)) consider_item(f, item);
         OSSL_STORE_INFO_free(item);
     }
-    /* The store takes a bare PKCS #1 public key for Diffie-Hellman parameters, which are two integers too. */
-    if (!f->private_key && !f->public_key) f->public_key = d2i_PublicKey(EVP_PKEY_RSA, NULL, &file, (long)len);
     OSSL_STORE_close(store);
     UI_destroy_method(asker);
     BIO_free(memory);
     return store != NULL;
+}
+
+/* The next line that starts with `mark`, or the end. `start` counts as the start of a line. */
+static const uint8_t *find_line(const uint8_t *start, const uint8_t *end, const char *mark) {
+    for (const uint8_t *at = start; (at = memmem(at, (size_t)(end - at), mark, strlen(mark))) != NULL; at++) {
+        if (at == start || at[-1] == '\n' || (at - start >= 3 && !memcmp(at - 3, "\xef\xbb\xbf", 3))) return at;
+    }
+    return end;
+}
+
+/* One block at a time, so that a bad one neither ends the search nor makes libcrypto read the rest again. */
+static bool search_pem(findings *f, const uint8_t *block, const uint8_t *end) {
+    for (const uint8_t *next = NULL; block < end && goes_on(f); block = next) {
+        next = find_line(block + strlen(PEM_START), end, PEM_START);
+        size_t len = (size_t)(next - block);
+        bool may_matter = memmem(block, len, "PRIVATE KEY-----", 16) || !(f->public_key || f->has_other_key);
+        if (may_matter && !search_store(f, block, len)) return false;
+    }
+    return true;
+}
+
+/* Only its MAC tells libcrypto whether a password fits a PKCS #12 file, so one that has none gets one here. */
+static bool opens_without_mac(findings *f, PKCS12 *bundle, const char *password) {
+    EVP_PKEY *key = NULL;
+    X509 *certificate = NULL;
+    STACK_OF(X509) *others = NULL;
+    bool opens = PKCS12_set_mac(bundle, password, -1, NULL, 0, 1, EVP_sha256()) &&
+                 PKCS12_parse(bundle, password, &key, &certificate, &others);
+    X509 *first = certificate ? certificate : sk_X509_value(others, 0);
+    consider(f, key, true);
+    if (first) consider(f, X509_get0_pubkey(first), false);
+    EVP_PKEY_free(key);
+    X509_free(certificate);
+    sk_X509_pop_free(others, X509_free);
+    return opens;
+}
+
+static bool search_binary(findings *f, const uint8_t *file, size_t len) {
+    PKCS12 *bundle = d2i_PKCS12(NULL, &(const uint8_t *){file}, (long)len);
+    bool lacks_mac = bundle && !PKCS12_mac_present(bundle);
+    if (lacks_mac && !opens_without_mac(f, bundle, "") && !opens_without_mac(f, bundle, NULL))
+        f->was_asked = !(f->password && opens_without_mac(f, bundle, f->password));
+    PKCS12_free(bundle);
+    if (lacks_mac) return true;
+    if (!search_store(f, file, len)) return false;
+    /* The store takes a bare PKCS #1 public key for Diffie-Hellman parameters, which are two integers too. */
+    if (!f->private_key && !f->public_key) f->public_key = d2i_PublicKey(EVP_PKEY_RSA, NULL, &file, (long)len);
+    return true;
+}
+
+static bool search(findings *f, const uint8_t *file, size_t len) {
+    const uint8_t *first_block = find_line(file, file + len, PEM_START);
+    return first_block < file + len ? search_pem(f, first_block, file + len) : search_binary(f, file, len);
 }
 
 static modlane_status explain(const findings *f, const uint8_t *file, size_t len) {

@@ -67,19 +67,27 @@ static void complete(request *r) {
     if (!settings[OUT]) settings[OUT] = "-";
 }
 
-static bool are_one_file(const char *a, const char *b) {
+static bool is_plain_file(struct stat *status, const char *path, int standard) {
+    return !(is_standard(path) ? fstat(standard, status) : stat(path, status)) && S_ISREG(status->st_mode);
+}
+
+static bool are_one_file(const char *input, const char *output) {
     struct stat first, second;
-    return !is_standard(a) && !is_standard(b) && !stat(a, &first) && !stat(b, &second) &&
+    return is_plain_file(&first, input, STDIN_FILENO) && is_plain_file(&second, output, STDOUT_FILENO) &&
            first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
 static void check_files(const request *r) {
-    static const setting INPUTS[] = {KEY, PASSWORD_FILE, SIGNATURE, IN};
+    static const setting INPUTS[] = {KEY, PASSWORD_FILE, SIGNATURE, IN}, OUTPUTS[] = {OUT, PUBLIC_OUT};
     const char *reader = NULL;
     for (size_t i = 0; i < COUNT_OF(INPUTS); i++) {
         const char *path = r->settings[INPUTS[i]], *name = OPTIONS[INPUTS[i]].name;
         if (!path) continue;
-        if (are_one_file(path, r->settings[OUT])) fail("the output would replace %s, the file of --%s", path, name);
+        for (size_t j = 0; j < COUNT_OF(OUTPUTS); j++) {
+            if (r->action != VERIFY && r->settings[OUTPUTS[j]] && are_one_file(path, r->settings[OUTPUTS[j]]))
+                fail("the output would replace %s, the file of --%s", is_standard(path) ? "standard input" : path,
+                     name);
+        }
         if (is_standard(path) && reader) fail("--%s and --%s cannot both be standard input", reader, name);
         if (is_standard(path)) reader = name;
     }

@@ -42,17 +42,28 @@ void discard(number bytes) {
     free(bytes.data);
 }
 
-number read_password(const request *r) {
+number read_password_line(const request *r) {
     const char *path = r->settings[PASSWORD_FILE];
     if (!path) return (number){NULL, 0};
-    line_reader reader = {.file = open_input(path)};
-    text line = {"", 0};
-    if (!next_line(&reader, &line) && reader.problem) fail("%s: %s", path, reader.problem);
-    if (line.len > MOST_PASSWORD_BYTES) fail("%s: a password has at most %d bytes", path, MOST_PASSWORD_BYTES);
-    number password = {memcpy(allocate(line.len + 1), line.start, line.len), line.len};
-    discard((number){(uint8_t *)reader.buffer, reader.end});
-    close(reader.file);
-    return password;
+    enum { MOST_BYTES = MOST_PASSWORD_BYTES + sizeof BYTE_ORDER_MARK };
+    int file = open_input(path);
+    number line = {allocate(MOST_BYTES + 1), 0};
+    while (line.len < MOST_BYTES && fill(line.data + line.len, 1, file, path) && line.data[line.len] != '\n')
+        line.len++;
+    line.data[line.len] = 0;
+    close(file);
+    return line;
+}
+
+number password_in(number line, const request *r) {
+    if (!line.data) return line;
+    const char *path = r->settings[PASSWORD_FILE], *start = (const char *)line.data,
+               *end = memchr(start, '\r', line.len);
+    text password = {start, end ? (size_t)(end - start) : line.len};
+    const char *problem = drop_byte_order_mark(&password);
+    if (problem) fail("%s: %s", path, problem);
+    if (password.len > MOST_PASSWORD_BYTES) fail("%s: a password has at most %d bytes", path, MOST_PASSWORD_BYTES);
+    return (number){memcpy(allocate(password.len + 1), password.start, password.len), password.len};
 }
 
 void hash_file(uint8_t *digest, const char *path, const char *hash_name) {

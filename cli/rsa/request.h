@@ -35,8 +35,10 @@ bool is_standard(const char *path);
 number read_some(const char *path, size_t most);
 void discard(number bytes);
 
-/* The first line of the password file, for `discard`; its data is NULL if there is no such file. */
-number read_password(const request *r);
+/* The password file up to its first line feed, and that line as a person sees it. Both end in a zero and are for
+ * `discard`; their data is NULL if there is no such file. */
+number read_password_line(const request *r);
+number password_in(number line, const request *r);
 
 void hash_file(uint8_t *digest, const char *path, const char *hash_name);
 
