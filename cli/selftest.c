@@ -52,50 +52,53 @@ static void compute(sample *s, modlane_kernel_info k, size_t bits, const modlane
     require(modlane_sqr(s->results + 2 * s->len, 2 * s->len, s->bases, s->len, options));
 }
 
-/* The first size at which the kernel is wrong, or 0. */
-static size_t first_wrong_size(modlane_kernel_info k, const modlane_options *options, const modlane_options *portable) {
+/* The first size at which the kernel is wrong, or 0. Where it fails its own test, another gives the results. */
+static size_t first_wrong_size(size_t index, const modlane_options *options, const modlane_options *reference_options) {
+    modlane_kernel_info k = kernel_at(index);
     for (size_t i = 0; i < COUNT_OF(MERSENNE_PRIMES); i++) {
         size_t bits = MERSENNE_PRIMES[i];
         bool (*is_known)(size_t, const modlane_options *) =
             k.kind == MODLANE_KERNEL_PRODUCT ? product_is_known : power_is_known;
-        if (kernel_serves(k, bits) && !is_known(bits, options)) return bits;
+        if (kernel_serves(k, bits) && (!is_known(bits, options) || kernel_at(index).faulty != k.faulty)) return bits;
     }
     for (size_t i = 0; i < COUNT_OF(SIZES); i++) {
         if (!kernel_serves(k, SIZES[i])) continue;
         sample ours, reference;
         compute(&ours, k, SIZES[i], options);
-        compute(&reference, k, SIZES[i], portable);
+        compute(&reference, k, SIZES[i], reference_options);
         bool same = !memcmp(ours.results, reference.results, 2 * ours.len * ours.count);
         free_sample(&ours);
         free_sample(&reference);
-        if (!same) return SIZES[i];
+        if (!same || kernel_at(index).faulty != k.faulty) return SIZES[i];
     }
     return 0;
 }
 
-static bool test_kernel(modlane_kernel_info k) {
+static bool test_kernel(size_t index) {
+    modlane_kernel_info k = kernel_at(index);
     if (!k.available) {
         printf("%-25s %s\n", k.name, k.faulty ? "FAILED its start-up test" : "skipped: not available on this CPU");
         return !k.faulty;
     }
     modlane_options *options = options_preferring(k.name);
-    modlane_options *portable =
-        options_preferring(k.kind == MODLANE_KERNEL_PRODUCT ? "portable-scanning" : "portable-cios");
-    size_t wrong = first_wrong_size(k, options, portable);
+    /* If that one is faulty, the default choice stands in. */
+    modlane_options *portable = options_preferring(NULL);
+    modlane_options_set_kernel(portable, k.kind == MODLANE_KERNEL_PRODUCT ? "portable-scanning" : "portable-cios");
+    size_t wrong = first_wrong_size(index, options, portable);
     modlane_options_free(options);
     modlane_options_free(portable);
     if (wrong) {
         printf("%-25s FAILED at %zu bits\n", k.name, wrong);
     } else {
-        printf("%-25s ok\n", k.name);
+        printf("%-25s %s\n", k.name, k.faulty ? "FAILED a known-answer test" : "ok");
     }
-    return !wrong;
+    return !wrong && !k.faulty;
 }
 
 static int run(int argc, char **argv) {
     next_option(argc, argv, (const struct option[]){{0}}, 0);
     bool passed = true;
-    for (size_t i = 0; i < modlane_kernel_count(); i++) passed &= test_kernel(kernel_at(i));
+    for (size_t i = 0; i < modlane_kernel_count(); i++) passed &= test_kernel(i);
     return passed ? EXIT_SUCCESS : EXIT_NEGATIVE;
 }
 

@@ -19,6 +19,7 @@ FILL = 0xEE  # of an output that has not been written
 ALLOCATE = c.CFUNCTYPE(c.c_void_p, c.c_void_p, c.c_size_t)
 RELEASE = c.CFUNCTYPE(None, c.c_void_p, c.c_void_p, c.c_size_t)
 RANDOM = c.CFUNCTYPE(c.c_int, c.c_void_p, c.c_void_p, c.c_size_t)
+PROGRESS = c.CFUNCTYPE(c.c_int, c.c_void_p)
 OBSERVER = c.CFUNCTYPE(None, c.c_void_p, c.c_char_p, c.c_size_t)
 
 
@@ -191,7 +192,7 @@ class Library:
             self.call("kernel_describe", c.byref(info), index)
         return {info.name.decode(): info for info in infos if info.available and info.kind == kind}
 
-    def options(self, kernel=None, heap=None, random=None, served=None):
+    def options(self, kernel=None, heap=None, random=None, served=None, progress=None):
         """`served` is a list that gets (kernel, jobs) for each group."""
         made = self.new("options")
         made.callbacks = []
@@ -204,6 +205,9 @@ class Library:
         if served is not None:
             made.callbacks.append(OBSERVER(lambda _, name, jobs: served.append((name.decode(), jobs))))
             self.call("options_set_observer", made, made.callbacks[-1], None)
+        if progress:
+            made.callbacks.append(PROGRESS(lambda _: progress()))
+            self.call("options_set_progress", made, made.callbacks[-1], None)
         return made
 
     def mod(self, m, options=None):

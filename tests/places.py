@@ -22,7 +22,7 @@ HAS_EMULATOR = (BUILD / "libmodlane_emulated.so").exists()
 HAS_LIBCRYPTO = (BUILD / "libmodlane-openssl.so").exists()
 
 needs_vectors = pytest.mark.skipif(
-    not VECTORS.is_dir(), reason="skipped the public vectors: ../shared/vectors is absent"
+    not VECTORS.is_dir() and not os.environ.get("CI"), reason="skipped the public vectors: ../shared/vectors is absent"
 )
 needs_libcrypto = pytest.mark.skipif(
     not HAS_LIBCRYPTO and not os.environ.get("CI"), reason="needs a build that has found libcrypto's headers"

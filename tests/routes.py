@@ -26,6 +26,14 @@ def kernels_of(driver="kernel_driver"):
     return {name: kind for name, kind, runs_here, _ in rows if runs_here == "1"}
 
 
+def paths_of(kernel, driver="kernel_driver", in_c_alone=False):
+    """A length of modulus, in bytes, for each piece of code that the kernel's own plan can choose."""
+    rows = [tuple(map(int, line.split())) for line in output_of(driver, kernel, "paths").splitlines()]
+    if in_c_alone:  # which is the same for every body of assembly
+        rows = {path: (length, path) for length, path in reversed(rows)}.values()
+    return sorted(max(4, length) for length, _ in rows)
+
+
 def on_each(kernels, **stops_by_kind):
     return [stop for name, kind in kernels.items() for stop in (f"kernel={name}", *stops_by_kind[kind])]
 

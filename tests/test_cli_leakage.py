@@ -1,5 +1,6 @@
 """`modlane leakage` on a scripted clock, so that no result depends on a real time."""
 
+import contextlib
 import ctypes as c
 import os
 import pty
@@ -104,7 +105,11 @@ def test_progress_on_a_terminal(clock, rng):
     env = os.environ | clock(*(times(rng, BLOCK, gap) for gap in (500, 500, 0)))
     done = subprocess.run(command, stdout=subprocess.PIPE, stderr=theirs, env=env, check=True)
     os.close(theirs)
-    assert b"1000 of 1000 samples of power" in os.read(ours, 4096)
+    shown = b""
+    with contextlib.suppress(OSError):  # which is how a terminal says that its other end has closed
+        while piece := os.read(ours, 4096):
+            shown += piece
+    assert b"1000 of 1000 samples of power" in shown
     assert b" of " not in done.stdout
     os.close(ours)
 

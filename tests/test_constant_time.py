@@ -2,10 +2,11 @@
 
 import pytest
 from places import BUILD, HAS_EMULATOR, need, run
-from routes import CRYPTOGRAPHY, EVERY_CALL, EVERYWHERE, kernels_of, keys
+from routes import CRYPTOGRAPHY, EVERY_CALL, EVERYWHERE, kernels_of, keys, paths_of
 
 VALGRIND = ["valgrind", "-q", "--error-exitcode=9", "--exit-on-first-error=yes"]
-KERNELS = kernels_of("kernel_driver_emulated" if HAS_EMULATOR else "kernel_driver")
+DRIVER = "kernel_driver_emulated" if HAS_EMULATOR else "kernel_driver"
+KERNELS = kernels_of(DRIVER)
 # The default would be IFMA, on which a new key takes the emulator half a minute.
 QUICK_KERNEL = next(name for name in ("avx2-x4", "portable-cios") if name in KERNELS)
 EVERYWHERE_QUICKLY = [stop.replace("default", QUICK_KERNEL) for stop in EVERYWHERE]
@@ -40,10 +41,12 @@ def test_the_cryptography_on_the_default_kernels():
 
 @pytest.mark.parametrize("kernel", ["default", *KERNELS])
 def test_no_secret_decides_a_branch_or_an_address(kernel):
-    """Every fixed size of the scalar kernels, and enough others for each tile and for each reduction."""
-    most = 540 if kernel == "ifma-x1" else 400  # which has tiles only past 4,121 bits
-    lengths = [4, *range(12, 132, 8), 130, *range(132, most + 1, 26), "104,even"]
-    moduli = [f"{stop}={length}" for length in lengths for stop in ("residues", "powers")]
+    """Each piece of code that the plan can choose, and sizes between for the loops' ends and Karatsuba's levels."""
+    planned = paths_of(kernel, DRIVER) if KERNELS.get(kernel) == "montgomery" else []
+    lengths = dict.fromkeys([*planned, 4, *range(12, 132, 8), 130, *range(132, 401, 26), "104,even"])
+    moduli = [f"residues={length}" for length in lengths]
+    # Batches have code of their own only for short moduli that the jobs share.
+    moduli += [f"powers={length}" for length in lengths if isinstance(length, str) or length <= 400]
     assert calls_without_leaks([f"kernel={kernel}", *moduli, "integers=5", "integers=123", "products=20", "rsa"])
 
 

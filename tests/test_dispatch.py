@@ -2,17 +2,19 @@
 
 import json
 import random
+import re
 import subprocess
 import sys
 
 import pytest
 from places import BUILD, HAS_EMULATOR, ROOT, need, output_of, run
+from routes import paths_of
 
 pytestmark = pytest.mark.skipif(not HAS_EMULATOR, reason="needs the x86-64 kernels")
 
 
-def families(**settings):
-    kernels = json.loads(output_of("modlane", "kernels", "--json", **settings))
+def families(program="modlane", **settings):
+    kernels = json.loads(output_of(program, "kernels", "--json", **settings))
     return {kernel["name"].split("-")[0] for kernel in kernels if kernel["available"]}
 
 
@@ -71,24 +73,73 @@ def test_the_environment_prefers_a_kernel():
     assert kernel_for_2048_bits("emulated", MODLANE_KERNEL="ifma-x1", MODLANE_HIDE_CPU="ifma") != "ifma-x1"
 
 
-def test_a_kernel_that_fails_its_known_answer_is_passed_over(tmp_path):
-    """Plants a fault in a copy of the command: each vpmuldq becomes a vpmulld."""
-    if "avx2" not in families():
-        pytest.skip("needs AVX2")
-    listing = subprocess.check_output(["objdump", "-d", BUILD / "modlane"], text=True)
-    program = (BUILD / "modlane").read_bytes()
-    for code in {bytes.fromhex(line.split("\t")[1])[:5] for line in listing.splitlines() if "\tvpmuldq" in line}:
-        program = program.replace(code, code[:3] + b"\x40" + code[4:])
-    broken = tmp_path / "modlane"
-    broken.write_bytes(program)
-    broken.chmod(0o755)
+def broken_command(folder, mnemonic, rewrite, is_chosen=lambda _name: True):
+    """A copy of the command, with that instruction rewritten in the chosen functions."""
+    program, listing = bytearray((BUILD / "modlane").read_bytes()), ["objdump", "-dF", "-w", BUILD / "modlane"]
+    for function in subprocess.check_output(listing, text=True).split("\n\n"):
+        head = re.match(r"(\w+) <(\S+)> \(File Offset: (\w+)\)", function)
+        if head and is_chosen(head[2]):
+            for address, code, *_ in re.findall(rf"(\w+):\t([\w ]+)\t{mnemonic}", function):
+                start, old = int(address, 16) - int(head[1], 16) + int(head[3], 16), bytes.fromhex(code)
+                program[start : start + len(old)] = rewrite(old)
+    (folder / "modlane").write_bytes(program)
+    (folder / "modlane").chmod(0o755)
+    return folder / "modlane"
 
-    done = run(broken, "selftest")
+
+def to_vpmulld(code):
+    return code[:3] + b"\x40" + code[4:]
+
+
+def to_nothing(code):
+    return b"\x90" * len(code)
+
+
+def failing_kernels(program):
+    done = run(program, "selftest")
     assert done.returncode == 1
-    assert [line.split()[0] for line in done.stdout.splitlines() if "FAILED" in line] == [
-        "avx2-x1",
-        "avx2-x2",
-        "avx2-x4",
-    ]
-    m = 2**2048 - 1557
-    assert int(output_of(broken, "powmod", 3, 2**100, m, env={"MODLANE_HIDE_CPU": "avx512"})) == pow(3, 2**100, m)
+    return [line.split()[0] for line in done.stdout.splitlines() if "FAILED" in line]
+
+
+def check_powers(program, lengths, **environment):
+    rng = random.Random(1)
+    jobs = [(rng.getrandbits(8 * n), 0x1B9D, rng.getrandbits(8 * n - 2) | 1 << 8 * n - 2 | 1) for n in lengths]
+    text = "".join(f"{base:#x} {exp} {m:#x}\n" for base, exp, m in jobs)
+    results = output_of(program, "powmod", "--hex", "--file", "-", stdin=text, env=environment)
+    assert [int(line, 16) for line in results.split()] == [pow(*job) for job in jobs]
+
+
+needs_avx2 = pytest.mark.skipif(not HAS_EMULATOR or "avx2" not in families(), reason="needs AVX2")
+AVX2 = ["avx2-x1", "avx2-x2", "avx2-x4"]
+
+
+@needs_avx2
+def test_a_kernel_that_fails_its_known_answer_is_passed_over(tmp_path):
+    broken = broken_command(tmp_path, "vpmuldq", to_vpmulld)
+    assert failing_kernels(broken) == AVX2
+    check_powers(broken, [256], MODLANE_HIDE_CPU="avx512")
+
+
+@needs_avx2
+@pytest.mark.parametrize("function", ["mul", "sqr", "select", "square_tile", "low_half", "part_low", "part_high"])
+def test_so_is_the_code_for_one_size(tmp_path, function):
+    """Every tile but the smallest is broken, so each kernel passes its first test."""
+    is_chosen = re.compile(rf"mlane_avx2_(x1_tile(?!5_)|x2_tile(?!5_)|x4_tile(?!5_))\d+_(\w+_)?{function}").fullmatch
+    broken = broken_command(tmp_path, r"v(mov\w+ +%ymm\d+,\S*\(|pmuldq)", to_nothing, is_chosen)
+    assert families(program=broken) == families()
+    for kernel in AVX2:
+        check_powers(broken, paths_of(kernel), MODLANE_KERNEL=kernel)
+    assert function.startswith("part") or failing_kernels(broken) == AVX2
+
+
+def test_so_is_the_portable_kernel_and_with_none_left_that_is_an_error(tmp_path):
+    hidden = {"MODLANE_HIDE_CPU": "sse2,adx"}
+    broken = broken_command(tmp_path, "mulq? ", to_nothing, {"mul", "sqr"}.__contains__)
+    assert "portable-cios" in failing_kernels(broken)
+    check_powers(broken, [32, 256], **hidden)
+
+    broken = broken_command(tmp_path, "(por|orps) ", to_nothing, lambda name: "select" in name)
+    for arguments in ["powmod 2 3 5", "prime 1000003", "prime --generate 99 --safe"]:
+        done = run(broken, *arguments.split(), env=hidden)
+        assert (done.returncode, done.stdout) == (2, "")
+        assert "every kernel for this size has failed" in done.stderr

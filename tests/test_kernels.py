@@ -167,3 +167,10 @@ def test_every_size_of_a_product_kernel(kernel):
     answers = kernel.answer([(bits, [str(other), as_hex(a), as_hex(b)]) for bits, other, a, b in cases])
     for (bits, _, a, b), answer in zip(cases, answers, strict=True):
         assert answer == [a * b, a * a], f"{bits} bits: a={a:#x} b={b:#x}"
+
+
+@pytest.mark.parametrize("kernel", KERNELS, ids=str)
+def test_the_known_answer_test_passes_and_fits_its_memory(kernel):
+    may_need_more_when_shorter = kernel.is_tiled and kernel.name.startswith("avx2")
+    sizes = [bits for bits in kernel.sizes() if bits < 1100 or may_need_more_when_shorter] + kernel.sizes()[-1:]
+    assert output_of(kernel.driver, kernel.name, "known", stdin=" ".join(map(str, sizes))) == ""

@@ -7,7 +7,7 @@ import math
 import operands
 import pytest
 from heap import Heap
-from library import Buffer, Null, Status, seeded
+from library import Buffer, Null, Status, dh_parts, output, seeded
 
 
 def generate(lib, bits, options=None, e=None):
@@ -92,3 +92,27 @@ def test_each_allocation_fails_in_turn(native):
     native.raw.rsa_key_free(made)
     assert failing > 2
     assert (heap.live, heap.faults) == ({}, [])
+
+
+def test_progress_can_stop_each_long_call(native, rng):
+    heap, made, out = Heap(), c.c_void_p(7), output(256)
+    for call in [
+        lambda options: native.raw.rsa_key_generate(c.byref(made), 2048, Null(0), options),
+        lambda options: native.raw.prime_generate(out, 2048, options),
+        lambda options: native.raw.prime_generate_safe(out, 2048, options),
+        lambda options: native.raw.prime_test(out.span[0], Buffer(2**521 - 1), options),
+        lambda options: native.raw.dh_group_new(c.byref(made), dh_parts(2**1024 - 1093337, 2), options),
+    ]:
+        steps = itertools.count(1)
+        options = native.options(heap=heap, random=seeded(rng), progress=lambda steps=steps: next(steps) == 5)
+        assert (call(options), next(steps)) == (Status.STOPPED, 6)
+        assert (made.value, out.is_untouched(), heap.live, heap.faults) == (7, True, {}, [])
+
+
+def test_a_new_key_does_not_call_the_progress_of_its_search(native):
+    steps, has_ended = [], False
+    key = generate(native, 2048, native.options(progress=lambda: steps.append(has_ended) or has_ended))
+    has_ended = True
+    assert native.rsa("public", key, native.rsa("private", key, 5)) == 5
+    assert steps
+    assert not any(steps)

@@ -10,6 +10,7 @@ import struct
 import pytest
 from library import FILL, Buffer, RsaJob, Status, array, output, replaying, size_of, structure
 from operands import rsa_key
+from paddings import DIGEST as DIGEST_FUNCTION
 from paddings import OAEP, PKCS1, PSS, SALT_LONGEST, new_hash, padding, prefix_of, run, run_batch
 
 DIGEST = hashlib.sha256(b"message").digest()
@@ -259,6 +260,12 @@ def test_no_randomness(native):
         assert run(native, operation, key, DIGEST, how=padding(scheme)) == Status.NO_RANDOMNESS
 
 
+def posing_as_sha256(name):
+    made = new_hash("sha256")
+    made.digest = DIGEST_FUNCTION(lambda _, out, *__: c.memmove(out, hashlib.new(name).digest(), 32) and 0)
+    return made
+
+
 def sized_hash(size):
     made = new_hash("sha256")
     made.size = size
@@ -286,6 +293,7 @@ def sized_hash(size):
         ("encrypt", b"", padding(OAEP), Status.RSA_KEY_TOO_SHORT),
         ("decrypt", bytes(64), padding(PKCS1, None), Status.RSA_NEEDS_SHA256),
         ("decrypt", bytes(64), padding(PKCS1, "sha1"), Status.RSA_NEEDS_SHA256),
+        ("decrypt", bytes(64), padding(PKCS1, posing_as_sha256("sha3_256")), Status.RSA_NEEDS_SHA256),
     ],
 )
 def test_refusals(native, operation, data, how, status):

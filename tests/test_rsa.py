@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import operands
 import pytest
-from library import Buffer, RsaJob, RsaParts, Status, array, output, size_of, structure
+from library import Buffer, RefusedError, RsaJob, RsaParts, Status, array, output, size_of, structure
 from operands import Key, rsa_key
 from paddings import OAEP, PKCS1, PSS, padding, run, run_batch
 
@@ -273,3 +273,17 @@ def test_a_flipped_bit_in_a_half_releases_nothing(lib, rng, heap, case, count):
         flipper.number, flipper.bit = half.to_bytes(40, "little"), bit
         assert results() == [*right[:job], refusal, *right[job + 1 :]]
     assert results() == right
+
+
+@pytest.mark.parametrize("part", [2, 3])
+def test_a_d_that_is_off_by_a_part_of_the_order_is_refused(native, rng, part):
+    """It works on some inputs, and with no primes nothing but trials can tell."""
+    tried = 0
+    while tried < 40:
+        key = operands.Key(65537, tuple(operands.prime(rng, 257, 65537) for _ in "pq"))
+        order = math.lcm(*(prime - 1 for prime in key.primes))
+        if order % part == 0:
+            tried += 1
+            native.key(n=key.n, e=key.e, d=key.d + order)
+            with pytest.raises(RefusedError, match="RSA_KEY_MISMATCH"):
+                native.key(n=key.n, e=key.e, d=key.d + order // part)

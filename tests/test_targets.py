@@ -12,6 +12,7 @@ from tools.papers import armv8
 
 REGISTRY = json.loads(output_of("modlane", "kernels", "--json"))
 AVAILABLE = {kernel["name"]: kernel["kind"] for kernel in REGISTRY if kernel["available"]}
+DECRYPTION_FAILED = 41
 TESTED = [name for name in AVAILABLE if is_tested_here(name)]
 
 
@@ -105,6 +106,15 @@ def test_traces_are_the_same_for_different_secrets(kernel):
     assert trace.startswith("trace ")
     assert not kernel or set(served) == {kernel}
     assert traces[0] == traces[1] == traces[2]
+
+
+def test_a_decryption_has_one_trace_whether_or_not_it_fails():
+    need(TRACER[0] if TARGET_NAME else "qemu-x86_64")
+    key = operands.rsa_key(256, 256)
+    numbers = (key.n, 64), (key.e, 3), *((prime, 32) for prime in key.primes)
+    outcomes = {0: b"\0message", 1: bytes([DECRYPTION_FAILED]) + bytes(7)}
+    first, second = (ask(None, [(request("o", *numbers, (x, 1)), out)], runner=TRACER) for x, out in outcomes.items())
+    assert first == second
 
 
 @pytest.mark.parametrize("leak", ["branch", "address"])

@@ -34,6 +34,7 @@
     <elf-symbol name='modlane_options_set_allocator' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='modlane_options_set_kernel' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='modlane_options_set_observer' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='modlane_options_set_progress' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='modlane_options_set_random' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='modlane_options_set_tuning' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='modlane_pow_batch' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -202,8 +203,10 @@
   <abi-instr address-size='64' path='options.c' language='LANG_C11'>
     <typedef-decl name='modlane_allocate_fn' type-id='0bc7c9b4' id='57e1fa91'/>
     <typedef-decl name='modlane_observer_fn' type-id='b06bf047' id='9d7d1a06'/>
+    <typedef-decl name='modlane_progress_fn' type-id='b9b212f5' id='87f48375'/>
     <typedef-decl name='modlane_random_fn' type-id='cb2b6514' id='0447ada5'/>
     <typedef-decl name='modlane_release_fn' type-id='1f6ac5aa' id='5d27a6d9'/>
+    <pointer-type-def type-id='9efbfb11' size-in-bits='64' id='b9b212f5'/>
     <pointer-type-def type-id='073e84f2' size-in-bits='64' id='cb2b6514'/>
     <pointer-type-def type-id='aedff653' size-in-bits='64' id='a1a297aa'/>
     <pointer-type-def type-id='a1a297aa' size-in-bits='64' id='f2f47e80'/>
@@ -243,6 +246,16 @@
       <parameter type-id='eaa32e2f'/>
       <return type-id='64fc2931'/>
     </function-decl>
+    <function-decl name='modlane_options_set_progress' mangled-name='modlane_options_set_progress' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='modlane_options_set_progress'>
+      <parameter type-id='a1a297aa'/>
+      <parameter type-id='87f48375'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='64fc2931'/>
+    </function-decl>
+    <function-type size-in-bits='64' id='9efbfb11'>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='95e97e5e'/>
+    </function-type>
     <function-type size-in-bits='64' id='073e84f2'>
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='ae3e8ca6'/>
@@ -604,10 +617,6 @@
       <parameter type-id='df2a566b'/>
       <parameter type-id='6ff4ec6d'/>
       <return type-id='64fc2931'/>
-    </function-decl>
-    <function-decl name='modlane_residue_free' mangled-name='modlane_residue_free' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='modlane_residue_free'>
-      <parameter type-id='2dcabee3'/>
-      <return type-id='48b5725f'/>
     </function-decl>
     <function-decl name='modlane_ring_enter' mangled-name='modlane_ring_enter' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='modlane_ring_enter'>
       <parameter type-id='5029361e'/>

@@ -7,14 +7,18 @@
 
 enum { DIGEST_BYTES = 32, PKCS1_OVERHEAD = 11 };
 
-/* Stands in for SHA-256, which a build for a board lacks, and whose timing is not this library's. It only mixes. */
+/* Stands in for SHA-256, which a build for a board lacks, and whose timing is not this library's. It only mixes its
+ * input into SHA-256's digest of nothing, by which the library recognises that hash. */
 static int mix(void *context, uint8_t *out, const modlane_bytes *pieces, size_t count) {
     (void)context;
-    uint32_t state = 1;
+    static const uint8_t OF_NOTHING[DIGEST_BYTES] = {0xe3, 0xb0, 0xc4, 0x42, 0x98, 0xfc, 0x1c, 0x14, 0x9a, 0xfb, 0xf4,
+                                                     0xc8, 0x99, 0x6f, 0xb9, 0x24, 0x27, 0xae, 0x41, 0xe4, 0x64, 0x9b,
+                                                     0x93, 0x4c, 0xa4, 0x95, 0x99, 0x1b, 0x78, 0x52, 0xb8, 0x55};
+    uint32_t state = 0;
     for (const modlane_bytes *piece = pieces; piece < pieces + count; piece++) {
-        for (size_t i = 0; i < piece->len; i++) state = (state << 5 | state >> 27) + piece->data[i];
+        for (size_t i = 0; i < piece->len; i++) state = (state << 5 | state >> 27) + piece->data[i] + 1;
     }
-    for (size_t i = 0; i < DIGEST_BYTES; i++) out[i] = (uint8_t)((state = state * 0x9e3779b1 + 1) >> 24);
+    for (size_t i = 0; i < DIGEST_BYTES; i++) out[i] = OF_NOTHING[i] ^ (uint8_t)((state *= 0x9e3779b1) >> 24);
     return 0;
 }
 

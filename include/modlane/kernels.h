@@ -9,8 +9,8 @@ enum { MODLANE_KERNEL_MONTGOMERY = 0, MODLANE_KERNEL_PRODUCT = 1 };
 typedef struct {
     const char *name;
     int32_t kind;
-    int32_t available; /* 1 if this CPU can run it and it passed its known-answer test */
-    int32_t faulty;    /* 1 if it failed that test */
+    int32_t available; /* 1 if this CPU can run it and it passed its first known-answer test */
+    int32_t faulty;    /* 1 if it has failed one, at any size so far; it serves no size at which it has */
     size_t min_bits, max_bits;
     size_t jobs; /* how many it works on at once */
 } modlane_kernel_info;

@@ -16,6 +16,9 @@ typedef void (*modlane_release_fn)(void *context, void *block, size_t size);
 typedef int (*modlane_random_fn)(void *context, uint8_t *out, size_t len);
 /* Hears that `kernel` has just computed `jobs` powers side by side, or one plain product. */
 typedef void (*modlane_observer_fn)(void *context, const char *kernel, size_t jobs);
+/* Hears that a search for primes, or the test of one, takes another step: a candidate, or a round on it. Returns 0 to
+ * go on, or anything else to end the call with MODLANE_ERR_STOPPED. An object never calls it once it has been made. */
+typedef int (*modlane_progress_fn)(void *context);
 
 MODLANE_API modlane_status modlane_options_new(modlane_options **out);
 MODLANE_API void modlane_options_free(modlane_options *options);
@@ -27,6 +30,8 @@ MODLANE_API modlane_status modlane_options_set_allocator(modlane_options *option
 MODLANE_API modlane_status modlane_options_set_random(modlane_options *options, modlane_random_fn random,
                                                       void *context);
 MODLANE_API modlane_status modlane_options_set_observer(modlane_options *options, modlane_observer_fn observer,
+                                                        void *context);
+MODLANE_API modlane_status modlane_options_set_progress(modlane_options *options, modlane_progress_fn progress,
                                                         void *context);
 
 #endif

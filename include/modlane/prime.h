@@ -1,7 +1,7 @@
 /* Primes of up to MODLANE_MAX_MODULUS_BITS. A prime stays secret, apart from its bit length. The time taken to
  * reject a composite shows which stage of the test rejected it.
  *
- * A search draws random bytes all the time, so a random source can report progress, or fail in order to stop it. */
+ * A search has no fixed length. To watch it or stop it, give the options a progress callback. */
 #ifndef MODLANE_PRIME_H
 #define MODLANE_PRIME_H
 

@@ -13,12 +13,14 @@ typedef struct {
     size_t prime_count;
 } modlane_rsa_parts;
 
-/* Checks that the parts agree, which takes one private operation. It does not test the primes for primality. */
+/* Checks that the parts agree, which takes one private operation, or a batch of 32 for a d with no primes. It does
+ * not test the primes for primality. */
 MODLANE_API modlane_status modlane_rsa_key_new(modlane_rsa_key **out, const modlane_rsa_parts *parts,
                                                const modlane_options *options);
 
 /* A new key of two primes, by FIPS 186-5, for an even number of bits from MODLANE_RSA_MIN_NEW_BITS. e is above 2^16,
- * and NULL means 65537. prime.h says how to watch or stop the search. */
+ * and NULL means 65537. A progress callback can watch or stop the search. The key keeps the options' random source,
+ * which blinds its private operations. */
 MODLANE_API modlane_status modlane_rsa_key_generate(modlane_rsa_key **out, size_t bits, const uint8_t *e, size_t e_len,
                                                     const modlane_options *options);
 MODLANE_API void modlane_rsa_key_free(modlane_rsa_key *key);

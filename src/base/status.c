@@ -79,6 +79,9 @@ static const char *const MESSAGES[] = {
     [MODLANE_ERR_KEY_WRONG_PASSWORD] =
         "the password is wrong, or the key's cipher is so old that it needs OpenSSL's legacy provider",
     [MODLANE_ERR_KEY_PSS_ONLY] = "the key is of type RSA-PSS, and allows PSS signatures alone",
+    [MODLANE_ERR_KERNELS_FAULTY] =
+        "every kernel for this size has failed its known-answer test; the build or the CPU is faulty",
+    [MODLANE_ERR_STOPPED] = "the progress callback has stopped the call",
 };
 
 const char *modlane_status_message(modlane_status status) {

@@ -22,8 +22,10 @@ typedef struct {
 } work;
 
 static bool can_do(const mlane_kernel *kernel, work w) {
-    return kernel && mlane_kernel_serves(kernel, w.bits) &&
-           (kernel->product ? !w.waiting && !(w.is_plain && kernel->product->step) : w.waiting > 0);
+    if (!kernel || !mlane_kernel_serves(kernel, w.bits)) return false;
+    if (kernel->product ? w.waiting || (w.is_plain && kernel->product->step) : !w.waiting) return false;
+    if (kernel == &mlane_kernel_low_bits) return true;
+    return w.is_plain ? mlane_kernel_is_usable(kernel) : mlane_kernel_is_right_at(kernel, w.bits);
 }
 
 static const mlane_kernel *look_up(const mlane_choice_row *row, work w) {
@@ -33,7 +35,7 @@ static const mlane_kernel *look_up(const mlane_choice_row *row, work w) {
         const mlane_kernel *kernel = !w.waiting                                    ? row->product
                                      : w.exponent_bits <= row->short_exponent_bits ? row->light
                                                                                    : row->by_waiting[w.waiting - 1];
-        if (can_do(kernel, w) && mlane_kernel_is_usable(kernel)) return kernel;
+        if (can_do(kernel, w)) return kernel;
     }
     return NULL;
 }
@@ -41,7 +43,20 @@ static const mlane_kernel *look_up(const mlane_choice_row *row, work w) {
 static const mlane_kernel *choose_kernel(mlane_preference preferred, work w) {
     const mlane_kernel *kernel = can_do(preferred.kernel, w) ? preferred.kernel : look_up(preferred.tuned, w);
     if (!kernel) kernel = look_up(BUILT_IN, w);
-    return kernel ? kernel : w.waiting ? K(portable_cios) : K(portable_scanning);
+    for (size_t i = 0; !kernel && mlane_kernel_at(i); i++) {
+        if (can_do(mlane_kernel_at(i), w)) kernel = mlane_kernel_at(i);
+    }
+    return kernel;
+}
+
+/* Such a kernel has one loop for every length. */
+static const mlane_kernel *choose_plain(size_t bits) {
+    return choose_kernel(MLANE_NO_PREFERENCE, (work){bits, 0, SIZE_MAX, true});
+}
+
+modlane_status mlane_check_kernels(mlane_preference preferred, size_t bits, size_t exponent_bits) {
+    bool has_kernels = mlane_choose_for_one_use(preferred, bits, exponent_bits) && choose_plain(MLANE_MAX_PRODUCT_BITS);
+    return has_kernels ? MODLANE_OK : MODLANE_ERR_KERNELS_FAULTY;
 }
 
 const mlane_kernel *mlane_choose_product(mlane_preference preferred, size_t bits) {
@@ -57,6 +72,5 @@ const mlane_kernel *mlane_choose_for_one_use(mlane_preference preferred, size_t 
 }
 
 void mlane_plain_mul(limb *r, const limb *a, size_t an, const limb *b, size_t bn) {
-    work w = {max_size(an, bn) * LIMB_BITS, 0, SIZE_MAX, true};
-    choose_kernel(MLANE_NO_PREFERENCE, w)->product->mul(r, a, an, b, bn);
+    choose_plain(max_size(an, bn) * LIMB_BITS)->product->mul(r, a, an, b, bn);
 }

@@ -30,12 +30,17 @@ static inline mlane_preference mlane_prefer(mlane_preference first, mlane_prefer
     return (mlane_preference){first.kernel ? first.kernel : second.kernel, first.tuned ? first.tuned : second.tuned};
 }
 
+/* Fails if every kernel has failed its known-answer test for a modulus of this size. Otherwise, `mlane_plain_mul` and
+ * the Montgomery choices for that size are sure to find one. The arguments are as for `mlane_choose_for_one_use`. */
+modlane_status mlane_check_kernels(mlane_preference preferred, size_t bits, size_t exponent_bits);
+
+/* NULL if every kernel has failed. */
 const mlane_kernel *mlane_choose_product(mlane_preference preferred, size_t bits);
 
 /* For the first of `waiting` >= 1 similar jobs. */
 const mlane_kernel *mlane_choose_montgomery(mlane_preference preferred, size_t bits, size_t waiting);
 
-/* For one power that has to pay for the kernel's set-up too. */
+/* For one power that has to pay for the kernel's set-up too. SIZE_MAX stands for many uses. */
 const mlane_kernel *mlane_choose_for_one_use(mlane_preference preferred, size_t bits, size_t exponent_bits);
 
 /* r[0..an + bn) = a b, for cold code: on a kernel that takes any lengths, and needs no scratch and no CPU mode. */

@@ -39,6 +39,7 @@ typedef struct {
     size_t entries_per_product; /* about how many table entries `select` reads in the time of one `mul` */
     bool packs_pairs;           /* `select` reads two entries from each value */
     bool has_strands;           /* its tiles run under Karatsuba's method, in C */
+    unsigned path;              /* tells apart the pieces of code that lie behind the same operations */
     mlane_operations run;
 } mlane_shape;
 

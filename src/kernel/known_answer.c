@@ -7,9 +7,15 @@
 #include "base/limbs.h"
 #include "kernel/context.h"
 
-enum { TABLE_ENTRIES = 2 };
+enum { TABLE_ENTRIES = 4 };
 
-static _Alignas(MLANE_ALIGNMENT) unsigned char memory[48 << 10];
+/* Enough for the largest shape, as a test checks. Only the pages that a size needs are ever touched. */
+#ifdef MLANE_X86_64_KERNELS
+enum { MEMORY_BYTES = 1536 << 10 };
+#else
+enum { MEMORY_BYTES = 96 << 10 };
+#endif
+static _Alignas(MLANE_ALIGNMENT) unsigned char memory[MEMORY_BYTES];
 
 /* An odd number of exactly `bits` bits that looks random. */
 static void fill(limb *r, size_t bits, uint64_t seed) {
@@ -24,78 +30,81 @@ static void fill(limb *r, size_t bits, uint64_t seed) {
 }
 
 /* With R = B^n: a (R - 1) + a = a R, and a (R - 1 - a) + a^2 = a (R - 1). */
-static bool product_is_right(const mlane_product *product, size_t n) {
+static bool product_is_right(const mlane_kernel *kernel, size_t n, mlane_features cpu) {
+    const mlane_product *product = kernel->product;
+    if ((8 * n + mlane_product_scratch(product, n)) * sizeof(limb) > sizeof memory) return false;
     limb *a = (limb *)memory, *b = a + n, *whole = b + n, *part = whole + 2 * n, *square = part + 2 * n;
     limb *scratch = square + 2 * n;
     fill(a, n * LIMB_BITS, 1);
     memset(b, 0xff, n * sizeof(limb));
+    uint32_t mode = mlane_begin_kernel(kernel, cpu);
     mlane_product_mul(product, whole, a, n, b, n, scratch);
     mlane_sub(b, b, a, n);
     mlane_product_mul(product, part, a, n, b, n, scratch);
     mlane_product_sqr(product, square, a, n, scratch);
+    mlane_end_kernel(kernel, cpu, mode);
     mlane_add(part, part, square, 2 * n);
     limb right = mlane_is_equal(part, whole, 2 * n);
     mlane_add_limb(whole + n, n, mlane_add(whole, whole, a, n));
     return right & mlane_is_zero(whole, n) & mlane_is_equal(whole + n, a, n);
 }
 
-/* (m - s)^3 = m - s^3, with its own m and s for each job. In Montgomery form the operands look random. */
-static bool montgomery_is_right(const mlane_kernel *kernel, size_t bits, mlane_features cpu) {
+/* So small that its fifth power is below any modulus of that length, or equal to the modulus 1. */
+static limb small_number(size_t job, size_t bits) { return bits > 20 ? (limb)job + 3 : 1; }
+
+/* (m - s)^5 = m - s^5, with its own s for each job, and `count` different moduli. In Montgomery form the operands look
+ * random. */
+static bool montgomery_is_right(const mlane_kernel *kernel, size_t bits, size_t count, mlane_features cpu) {
     size_t n = limbs_for_bits(bits), jobs = kernel->jobs;
     mlane_arena arena = {.base = memory};
-    mlane_context context;
-    mlane_context_lay_out(&context, kernel, bits, &arena);
-    size_t value_size = context.shape.value_size;
+    /* Off the stack, of which the first call for a size should need no more than the others. */
+    mlane_context *context = mlane_take(&arena, sizeof *context);
+    mlane_modulus *moduli = mlane_take(&arena, count * sizeof *moduli);
+    mlane_context_lay_out(context, kernel, bits, &arena);
+    size_t value_size = context->shape.value_size;
     unsigned char *table = mlane_take(&arena, TABLE_ENTRIES * value_size);
-    void *value = mlane_take(&arena, value_size), *scratch = mlane_take(&arena, context.shape.scratch_size);
-    limb *numbers = mlane_take_limbs(&arena, 2 * n * jobs), *x = mlane_take_limbs(&arena, n);
+    void *value = mlane_take(&arena, value_size), *scratch = mlane_take(&arena, context->shape.scratch_size);
+    limb *numbers = mlane_take_limbs(&arena, 2 * n * count), *x = mlane_take_limbs(&arena, n);
     if (arena.used > sizeof memory) return false;
 
-    mlane_modulus moduli[MLANE_MAX_JOBS];
     const mlane_modulus *bound[MLANE_MAX_JOBS];
-    uint64_t wanted[MLANE_MAX_JOBS];
-    for (size_t job = 0; job < jobs; job++) {
-        limb *m = numbers + 2 * n * job;
-        fill(m, bits, job);
-        mlane_modulus_init(&moduli[job], m, m + n, bits);
-        bound[job] = &moduli[job];
-        wanted[job] = ~job & 1;
+    for (size_t i = 0; i < count; i++) {
+        limb *m = numbers + 2 * n * i;
+        fill(m, bits, i);
+        mlane_modulus_init(&moduli[i], m, m + n, bits);
+        bound[i] = &moduli[i];
     }
-    mlane_context_bind(&context, bound, jobs, scratch);
-    memset(table, 0, TABLE_ENTRIES * value_size);
+    mlane_context_bind(context, bound, count, scratch);
+    uint64_t wanted[MLANE_MAX_JOBS];
+    for (size_t i = 0; i < TABLE_ENTRIES; i++) memcpy(table + i * value_size, context->one, value_size);
     for (size_t job = 0; job < jobs; job++) {
-        mlane_set_limb(x, n, (limb)job + 3);
-        mlane_sub(x, moduli[job].value, x, n);
-        mlane_load(&context, table + wanted[job] * value_size, job, x);
+        wanted[job] = ~job % TABLE_ENTRIES;
+        mlane_set_limb(x, n, small_number(job, bits));
+        mlane_sub(x, context->moduli[job]->value, x, n);
+        mlane_load(context, table + wanted[job] * value_size, job, x);
     }
 
-    uint32_t mode = mlane_begin(&context, cpu);
-    mlane_compact(&context, table, TABLE_ENTRIES);
-    mlane_select(&context, value, table, TABLE_ENTRIES, wanted);
-    mlane_enter(&context, table, value, scratch);
-    mlane_sqr(&context, table, table, 1, scratch);
-    mlane_mul(&context, value, value, table, scratch);
-    mlane_end(&context, cpu, mode);
+    uint32_t mode = mlane_begin(context, cpu);
+    mlane_compact(context, table, TABLE_ENTRIES);
+    mlane_select(context, value, table, TABLE_ENTRIES, wanted);
+    mlane_enter(context, table, value, scratch);
+    mlane_sqr(context, table, table, 2, scratch);
+    mlane_mul(context, value, value, table, scratch);
+    mlane_end(context, cpu, mode);
 
     limb right = ~(limb)0;
     for (size_t job = 0; job < jobs; job++) {
-        limb s = (limb)job + 3;
-        mlane_store(&context, x, value, job, scratch);
-        mlane_add_limb(x, n, s * s * s);
-        right &= mlane_is_equal(x, moduli[job].value, n);
+        limb s = small_number(job, bits);
+        mlane_store(context, x, value, job, scratch);
+        mlane_add_limb(x, n, s * s * s * s * s);
+        right &= mlane_is_equal(x, context->moduli[job]->value, n);
     }
     return right;
 }
 
-bool mlane_gives_known_answer(const mlane_kernel *kernel, mlane_features cpu) {
-    /* Kernels have other code for small sizes, so try one of those too. */
-    const size_t sizes[] = {256, 1088};
-    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
-        size_t bits = min_size(max_size(sizes[i], kernel->min_bits), kernel->max_bits);
-        if (kernel->product ? !product_is_right(kernel->product, bits / LIMB_BITS)
-                            : !montgomery_is_right(kernel, bits, cpu)) {
-            return false;
-        }
-    }
-    return true;
+bool mlane_gives_known_answer(const mlane_kernel *kernel, size_t bits, mlane_features cpu) {
+    if (kernel->product) return product_is_right(kernel, limbs_for_bits(bits), cpu);
+    /* A kernel may have other code for jobs with one modulus. */
+    return montgomery_is_right(kernel, bits, kernel->jobs, cpu) &&
+           (kernel->jobs == 1 || montgomery_is_right(kernel, bits, 1, cpu));
 }

@@ -12,6 +12,7 @@ modlane_options mlane_options_resolve(const modlane_options *options, const modl
     if (options->allocator.allocate) resolved.allocator = options->allocator;
     if (options->random.fill) resolved.random = options->random;
     if (options->observer.notify) resolved.observer = options->observer;
+    if (options->progress.notify) resolved.progress = options->progress;
     return resolved;
 }
 
@@ -51,5 +52,12 @@ modlane_status modlane_options_set_observer(modlane_options *options, modlane_ob
     if (!options) return MODLANE_ERR_NULL;
     options->observer.notify = observer;
     options->observer.context = context;
+    return MODLANE_OK;
+}
+
+modlane_status modlane_options_set_progress(modlane_options *options, modlane_progress_fn progress, void *context) {
+    if (!options) return MODLANE_ERR_NULL;
+    options->progress.notify = progress;
+    options->progress.context = context;
     return MODLANE_OK;
 }

@@ -14,6 +14,10 @@ struct modlane_options {
         modlane_observer_fn notify;
         void *context;
     } observer;
+    struct {
+        modlane_progress_fn notify;
+        void *context;
+    } progress;
 };
 
 /* What `options` sets, and otherwise what `inherited` does. Either may be NULL: `inherited` then comes from the
@@ -26,6 +30,11 @@ static inline mlane_preference mlane_preference_of(const modlane_options *option
 
 static inline void mlane_report(const modlane_options *options, const mlane_kernel *kernel, size_t jobs) {
     if (options->observer.notify) options->observer.notify(options->observer.context, kernel->name, jobs);
+}
+
+/* Reports a step of a long call. */
+static inline bool mlane_is_stopped(const modlane_options *options) {
+    return options->progress.notify && options->progress.notify(options->progress.context);
 }
 
 #endif

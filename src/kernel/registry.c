@@ -1,6 +1,7 @@
 #include "kernel/registry.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <string.h>
 
 #include "kernel/known_answer.h"
@@ -24,6 +25,41 @@ mlane_features mlane_features_in_use(void) {
     return visible;
 }
 
+/* What each kernel's test has shown at each size. A verdict never changes, so neither does a choice that rests on it:
+ * a call sizes its scratch for the kernels that it will choose again later. */
+enum { UNTESTED, PASSED, FAILED, VERDICT_BITS = 2, VERDICTS_IN_A_BYTE = 4 };
+static _Atomic unsigned char verdicts[COUNT_OF(KERNELS)][MODLANE_MAX_MODULUS_BITS / VERDICTS_IN_A_BYTE + 1];
+static atomic_bool has_failed[COUNT_OF(KERNELS)];
+
+static pthread_mutex_t testing = PTHREAD_MUTEX_INITIALIZER;
+static void begin_testing(void) { pthread_mutex_lock(&testing); }
+static void end_testing(void) { pthread_mutex_unlock(&testing); }
+
+/* A product longer than any modulus counts as one of the longest. */
+static bool passes_test(size_t index, size_t bits) {
+    bits = min_size(bits, MODLANE_MAX_MODULUS_BITS);
+    _Atomic unsigned char *byte = &verdicts[index][bits / VERDICTS_IN_A_BYTE];
+    size_t shift = bits % VERDICTS_IN_A_BYTE * VERDICT_BITS;
+    if (!(atomic_load_explicit(byte, memory_order_relaxed) >> shift & (PASSED | FAILED))) {
+        begin_testing();
+        unsigned known = atomic_load_explicit(byte, memory_order_relaxed);
+        if (!(known >> shift & (PASSED | FAILED))) {
+            bool is_right = mlane_gives_known_answer(KERNELS[index], bits, mlane_features_in_use());
+            if (!is_right) atomic_store_explicit(&has_failed[index], true, memory_order_relaxed);
+            known |= (unsigned)(is_right ? PASSED : FAILED) << shift;
+            atomic_store_explicit(byte, (unsigned char)known, memory_order_relaxed);
+        }
+        end_testing();
+    }
+    return atomic_load_explicit(byte, memory_order_relaxed) >> shift & PASSED;
+}
+
+/* A kernel that is wrong even here is not offered at all. */
+static bool passes_first_test(size_t index) {
+    enum { BITS = 256 };
+    return passes_test(index, min_size(max_size(BITS, KERNELS[index]->min_bits), KERNELS[index]->max_bits));
+}
+
 typedef struct {
     char cpu_name[80];
     bool usable[COUNT_OF(KERNELS)];
@@ -34,11 +70,13 @@ static process_facts found;
 
 static void find_facts(void) {
     mlane_features features = mlane_features_in_use();
+    /* So that no child starts with the lock held by a thread that it lacks. */
+    (void)pthread_atfork(begin_testing, end_testing, end_testing);
     mlane_cpu_describe(found.cpu_name, sizeof found.cpu_name);
     const mlane_kernel *wanted = mlane_kernel_named(mlane_environment("MODLANE_KERNEL"));
     for (size_t i = 0; i < COUNT_OF(KERNELS); i++) {
         const mlane_kernel *kernel = KERNELS[i];
-        found.usable[i] = !(kernel->needs & ~features) && mlane_gives_known_answer(kernel, features);
+        found.usable[i] = !(kernel->needs & ~features) && passes_first_test(i);
         if (found.usable[i] && kernel == wanted) found.preferred = kernel;
     }
 }
@@ -58,11 +96,20 @@ const mlane_kernel *mlane_kernel_named(const char *name) {
     return NULL;
 }
 
+static size_t index_of(const mlane_kernel *kernel) {
+    size_t index = 0;
+    while (index < COUNT_OF(KERNELS) && KERNELS[index] != kernel) index++;
+    return index;
+}
+
 bool mlane_kernel_is_usable(const mlane_kernel *kernel) {
-    for (size_t i = 0; i < COUNT_OF(KERNELS); i++) {
-        if (KERNELS[i] == kernel) return facts()->usable[i];
-    }
-    return false;
+    size_t index = index_of(kernel);
+    return index < COUNT_OF(KERNELS) && facts()->usable[index];
+}
+
+bool mlane_kernel_is_right_at(const mlane_kernel *kernel, size_t bits) {
+    size_t index = index_of(kernel);
+    return index < COUNT_OF(KERNELS) && facts()->usable[index] && passes_test(index, bits);
 }
 
 const mlane_kernel *mlane_kernel_from_environment(void) { return facts()->preferred; }
@@ -75,11 +122,12 @@ modlane_status modlane_kernel_describe(modlane_kernel_info *out, size_t index) {
     const mlane_kernel *kernel = mlane_kernel_at(index);
     if (!out) return MODLANE_ERR_NULL;
     if (!kernel) return MODLANE_ERR_KERNEL_UNKNOWN;
+    bool is_usable = facts()->usable[index];
     *out = (modlane_kernel_info){
         .name = kernel->name,
         .kind = kernel->product ? MODLANE_KERNEL_PRODUCT : MODLANE_KERNEL_MONTGOMERY,
-        .available = facts()->usable[index],
-        .faulty = !facts()->usable[index] && !(kernel->needs & ~mlane_features_in_use()),
+        .available = is_usable,
+        .faulty = atomic_load_explicit(&has_failed[index], memory_order_relaxed),
         .min_bits = kernel->min_bits,
         .max_bits = kernel->max_bits,
         .jobs = kernel->jobs,

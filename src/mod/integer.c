@@ -52,6 +52,7 @@ static modlane_status multiply(uint8_t *out, size_t out_len, modlane_bytes a, co
     size_t n = o.an + (b ? o.bn : o.an);
     o.options = mlane_options_resolve(options, NULL);
     const mlane_kernel *kernel = mlane_choose_product(o.options.preferred, max_size(o.an, o.bn) * LIMB_BITS);
+    if (!kernel) return MODLANE_ERR_KERNELS_FAULTY;
     size_t scratch = mlane_product_scratch(kernel->product, b ? min_size(o.an, o.bn) : o.an);
     if (!read_operands(&o, a, second, n + scratch, options)) return MODLANE_ERR_NO_MEMORY;
     uint32_t mode = mlane_begin_kernel(kernel, mlane_features_in_use());

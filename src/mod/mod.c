@@ -57,6 +57,8 @@ static void fill(modlane_mod *mod, modlane_bytes value, size_t twos, limb *array
 modlane_status mlane_mod_create(modlane_mod **out, modlane_bytes value, size_t bits, const modlane_options *options,
                                 size_t one_use_bits) {
     size_t twos = public_trailing_zeros(value);
+    modlane_status status = mlane_check_kernels(options->preferred, bits - twos, one_use_bits);
+    if (status) return status;
     modlane_mod draft = {
         .options = *options, .cpu = mlane_features_in_use(), .bits = bits, .limbs = limbs_for_bits(bits)};
     const mlane_kernel *kernel = mlane_choose_for_one_use(options->preferred, bits - twos, one_use_bits);

@@ -126,11 +126,12 @@ void mlane_run_tasks(mlane_task *tasks, size_t count, mlane_secrecy secrecy, con
 }
 
 modlane_status mlane_close_batch(modlane_status *statuses, size_t stride, size_t count, bool had_memory) {
-    modlane_status first_failure = MODLANE_OK;
+    /* With masks, since a decryption's time should not show even its status. */
+    limb first_failure = MODLANE_OK, instead_of_success = had_memory ? MODLANE_OK : MODLANE_ERR_NO_MEMORY;
     for (size_t i = 0; i < count; i++) {
         modlane_status *status = (void *)((unsigned char *)statuses + i * stride);
-        if (!had_memory && !*status) *status = MODLANE_ERR_NO_MEMORY;
-        if (!first_failure) first_failure = *status;
+        *status |= (modlane_status)(mask_if_zero((limb)*status) & instead_of_success);
+        first_failure |= mask_if_zero(first_failure) & (limb)*status;
     }
-    return first_failure;
+    return (modlane_status)first_failure;
 }

@@ -114,6 +114,7 @@ modlane_status mlane_miller_rabin(bool *passes, const mlane_modulus *n, size_t r
     prepare(&t);
     *passes = true;
     for (size_t done = 0; *passes && done < rounds; done += t.jobs) {
+        if (mlane_is_stopped(options)) return MODLANE_ERR_STOPPED;
         if (!draw_bases(&t, &options->random)) return MODLANE_ERR_NO_RANDOMNESS;
         *passes = run_rounds(&t);
         mlane_report(options, t.context.shape.kernel, t.jobs);

@@ -41,13 +41,15 @@ static modlane_status test_number(int32_t *is_prime, const uint8_t *n, size_t n_
         return MODLANE_OK;
     }
     modlane_options resolved = mlane_options_resolve(options, NULL);
+    modlane_status status = mlane_check_kernels(resolved.preferred, bits, SIZE_MAX);
+    if (status) return status;
     test t;
     mlane_arena arena = {0};
     lay_out(&t, bits, &resolved, &arena);
     if (!mlane_arena_allocate(&arena, &resolved.allocator)) return MODLANE_ERR_NO_MEMORY;
     lay_out(&t, bits, &resolved, &arena);
     bool passes = false;
-    modlane_status status = run_test(&t, &passes, number);
+    status = run_test(&t, &passes, number);
     mlane_release(arena.base);
     if (!status) *is_prime = passes;
     return status;
@@ -66,6 +68,7 @@ static modlane_status generate(uint8_t *out, size_t out_len, size_t bits, mlane_
     if (status) return status;
 
     modlane_options resolved = mlane_options_resolve(options, NULL);
+    if ((status = mlane_check_search(kind, bits, &resolved))) return status;
     mlane_search search;
     mlane_arena arena = {0};
     mlane_search_lay_out(&search, kind, bits, &resolved, &arena);

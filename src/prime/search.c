@@ -16,6 +16,11 @@ static size_t sieve_limit(size_t bits) {
     return bits > 16 ? limit : min_size(limit, (size_t)1 << (bits - 1));
 }
 
+modlane_status mlane_check_search(mlane_prime_kind kind, size_t bits, const modlane_options *options) {
+    modlane_status status = mlane_check_kernels(options->preferred, bits, SIZE_MAX);
+    return status || kind != MLANE_SAFE_PRIME ? status : mlane_check_kernels(options->preferred, bits - 1, SIZE_MAX);
+}
+
 void mlane_search_lay_out(mlane_search *search, mlane_prime_kind kind, size_t bits, const modlane_options *options,
                           mlane_arena *arena) {
     size_t confirmed_bits = bits - (kind == MLANE_SAFE_PRIME);
@@ -57,6 +62,7 @@ static bool survives_sieve(const mlane_search *s, const limb *candidate) {
 static modlane_status fill_screen(const mlane_search *s, uint64_t *draws_left) {
     for (size_t filled = 0; filled < s->screen.count; --*draws_left) {
         limb *candidate = s->screen.candidates[filled].value;
+        if (mlane_is_stopped(s->screen.options)) return MODLANE_ERR_STOPPED;
         if (!*draws_left || !draw(s, candidate)) return MODLANE_ERR_NO_RANDOMNESS;
         filled += survives_sieve(s, candidate);
     }

@@ -20,6 +20,9 @@ typedef struct {
     void *scratch;
 } mlane_search;
 
+/* Whether there are kernels for such a search. */
+modlane_status mlane_check_search(mlane_prime_kind kind, size_t bits, const modlane_options *options);
+
 /* The options must outlive the search. */
 void mlane_search_lay_out(mlane_search *search, mlane_prime_kind kind, size_t bits, const modlane_options *options,
                           mlane_arena *arena);

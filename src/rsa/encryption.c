@@ -86,7 +86,7 @@ static modlane_status check_to_decrypt(const mlane_rsa_operation *operation, con
     modlane_status status = operation->message_lens ? find_longest(&longest, padding, job->key) : MODLANE_ERR_NULL;
     if (!status) status = mlane_check_output(job->out, job->out_len, 8 * longest);
     if (status || padding->scheme == MODLANE_RSA_OAEP) return status;
-    return padding->hash && padding->hash->size == MLANE_SHA256_BYTES ? MODLANE_OK : MODLANE_ERR_RSA_NEEDS_SHA256;
+    return mlane_check_sha256(padding->hash);
 }
 
 /* A ciphertext that cannot be right gets the same work as any other, on zero. With v1.5 one may lack its leading
@@ -141,10 +141,14 @@ static modlane_status write_message(const mlane_rsa_operation *operation, mlane_
     mlane_from_bytes(slot->result, slot->limbs, slot->bytes, slot->size);
     mlane_shift_left_secret(slot->result, slot->limbs, 8 * ((limb)longest - len), 8 * longest, slot->input);
     mlane_to_bytes(slot->bytes, longest, slot->result, slot->limbs);
-    if (!mlane_declassify(slot->is_valid)) return MODLANE_ERR_RSA_DECRYPTION;
-    if (longest) memcpy(slot->job->out, slot->bytes, longest);
-    operation->message_lens[slot->index] = len;
-    return MODLANE_OK;
+    /* The status is public, but a caller may hide it, so it decides no branch here: a failure writes back what was
+     * there. With two masks, a memory checker sees that an output which starts undefined ends defined. */
+    limb takes = mlane_declassify(slot->is_valid), keeps = barrier(~takes);
+    uint8_t *out = slot->job->out;
+    for (size_t i = 0; i < longest; i++) out[i] = (uint8_t)((slot->bytes[i] & takes) | (out[i] & keeps));
+    size_t *out_len = &operation->message_lens[slot->index], keeps_len = 0 - (size_t)(keeps & 1);
+    *out_len = (size_t)(len & takes) | (*out_len & keeps_len);
+    return (modlane_status)(keeps & MODLANE_ERR_RSA_DECRYPTION);
 }
 
 modlane_status modlane_rsa_encrypt_batch(modlane_rsa_job *jobs, size_t count, const modlane_rsa_padding *padding,

@@ -111,11 +111,13 @@ static modlane_status generate_key(modlane_rsa_key **out, size_t bits, const uin
         return MODLANE_ERR_RSA_NEW_EXPONENT;
     mlane_modulus_init(&g.e, g.e_value, g.e_normal, e_bits);
 
+    modlane_status status = mlane_check_search(MLANE_RSA_PRIME, g.bits, &g.options);
+    if (status) return status;
     mlane_arena arena = {0};
     lay_out(&g, &arena);
     if (!mlane_arena_allocate(&arena, &g.options.allocator)) return MODLANE_ERR_NO_MEMORY;
     lay_out(&g, &arena);
-    modlane_status status = generate(&g, out);
+    status = generate(&g, out);
     mlane_release(arena.base);
     return status;
 }

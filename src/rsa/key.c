@@ -131,6 +131,9 @@ static modlane_status new_key(modlane_rsa_key **out, const modlane_rsa_parts *pa
     checked_parts p;
     modlane_mod *n = NULL;
     modlane_status status = check_parts(&p, parts);
+    mlane_preference preferred = mlane_options_resolve(options, NULL).preferred;
+    for (size_t i = 0; !status && i < p.factor_count; i++)
+        status = mlane_check_kernels(preferred, p.factor_bits[i], SIZE_MAX);
     if (!status) status = modlane_mod_new(&n, p.n.data, p.n.len, options);
     if (status) return status;
 

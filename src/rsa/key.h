@@ -35,7 +35,7 @@ static inline mlane_task mlane_rsa_public_task(const modlane_rsa_key *key, mlane
     return mlane_part_task(key->n, 0, preferred, value, key->e);
 }
 
-/* One private operation on a fixed input, with no blinding. */
+/* Private operations on fixed inputs, with no blinding. */
 modlane_status mlane_rsa_try_key(const modlane_rsa_key *key);
 
 #endif

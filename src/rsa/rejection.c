@@ -13,6 +13,17 @@ typedef struct {
     uint8_t candidates[2 * LENGTH_CANDIDATES];
 } generator;
 
+/* A hash is known only by its function, so it has to show what it is. */
+modlane_status mlane_check_sha256(const modlane_hash *hash) {
+    static const uint8_t OF_NOTHING[DIGEST] = {0xe3, 0xb0, 0xc4, 0x42, 0x98, 0xfc, 0x1c, 0x14, 0x9a, 0xfb, 0xf4,
+                                               0xc8, 0x99, 0x6f, 0xb9, 0x24, 0x27, 0xae, 0x41, 0xe4, 0x64, 0x9b,
+                                               0x93, 0x4c, 0xa4, 0x95, 0x99, 0x1b, 0x78, 0x52, 0xb8, 0x55};
+    uint8_t digest[DIGEST];
+    if (!hash || hash->size != DIGEST) return MODLANE_ERR_RSA_NEEDS_SHA256;
+    if (!mlane_hash(hash, digest, &(modlane_bytes){OF_NOTHING, 0}, 1)) return MODLANE_ERR_HASH_FAILED;
+    return memcmp(digest, OF_NOTHING, DIGEST) != 0 ? MODLANE_ERR_RSA_NEEDS_SHA256 : MODLANE_OK;
+}
+
 static modlane_bytes padded_key(generator *g, uint8_t pad) {
     for (size_t i = 0; i < BLOCK; i++) g->pad[i] = pad ^ (i < DIGEST ? g->key[i] : 0);
     return (modlane_bytes){g->pad, BLOCK};

@@ -11,4 +11,6 @@ enum { MLANE_SHA256_BYTES = 32 };
 bool mlane_synthesise_message(uint8_t *out, limb *len, size_t longest, const mlane_rsa_slot *slot,
                               const modlane_hash *sha256);
 
+modlane_status mlane_check_sha256(const modlane_hash *hash);
+
 #endif

@@ -6,7 +6,9 @@
  * A request is a letter and its numbers, each after a big-endian length of two bytes:
  *   m a b           a b and a^2
  *   p base exp m    the power; then, as residues, (base + 1) (base - 1)
- *   r n e p q x     x^d, and that to the power e */
+ *   r n e p q x     x^d, and that to the power e
+ *   o n e p q x     the status and the output of decrypting an OAEP ciphertext of 'message', with x added into its last
+ * byte */
 #include <stdio.h>
 #include <string.h>
 
@@ -73,15 +75,34 @@ static void power(const modlane_options *options) {
     modlane_mod_free(mod);
 }
 
-static void rsa(const modlane_options *options) {
+static modlane_rsa_key *next_key(const modlane_options *options) {
     modlane_bytes n = next_number(), e = next_number(), primes[2];
     for (size_t i = 0; i < 2; i++) primes[i] = next_number();
-    modlane_bytes x = next_number();
     modlane_rsa_key *key = NULL;
     EXPECT(
         !modlane_rsa_key_new(&key, &(modlane_rsa_parts){.n = n, .e = e, .primes = primes, .prime_count = 2}, options));
-    answer(modlane_rsa_private(key, result, n.len, x.data, x.len), n.len);
-    answer(modlane_rsa_public(key, result, n.len, result, n.len), n.len);
+    return key;
+}
+
+static void rsa(const modlane_options *options) {
+    modlane_rsa_key *key = next_key(options);
+    modlane_bytes x = next_number();
+    size_t len = modlane_rsa_key_size(key);
+    answer(modlane_rsa_private(key, result, len, x.data, x.len), len);
+    answer(modlane_rsa_public(key, result, len, result, len), len);
+    modlane_rsa_key_free(key);
+}
+
+static void oaep(const modlane_options *options) {
+    modlane_rsa_key *key = next_key(options);
+    modlane_hash hash = {.size = 20, .digest = stir, .context = &hash};
+    modlane_rsa_padding padding = {MODLANE_RSA_OAEP, .hash = &hash};
+    uint8_t *ciphertext = result + sizeof result / 2;
+    size_t len = modlane_rsa_key_size(key), message_len = 0;
+    EXPECT(!modlane_rsa_encrypt(key, ciphertext, len, (const uint8_t *)"message", 7, &padding));
+    ciphertext[len - 1] ^= *next_number().data;
+    result[0] = (uint8_t)modlane_rsa_decrypt(key, result + 1, len, &message_len, ciphertext, len, &padding);
+    answer(MODLANE_OK, 8);
     modlane_rsa_key_free(key);
 }
 
@@ -91,7 +112,7 @@ int main(int argc, char **argv) {
     EXPECT(!modlane_options_set_random(options, draw, NULL));
     for (const uint8_t *end = input + fread(input, 1, sizeof input, stdin); next < end; expect_dit(false)) {
         uint8_t letter = *next++;
-        (letter == 'm' ? multiply : letter == 'p' ? power : rsa)(options);
+        (letter == 'm' ? multiply : letter == 'p' ? power : letter == 'r' ? rsa : oaep)(options);
     }
     modlane_options_free(options);
 

@@ -2,6 +2,9 @@
  *
  *   kernel_driver              lists the registry: name, kind, whether this CPU can run it, jobs
  *   kernel_driver NAME sizes   lists the largest bit length of each of the kernel's shapes
+ *   kernel_driver NAME paths   lists the fewest bytes of a modulus, with its top bit clear, that reach each piece of
+ *                              code, and the shape's path there
+ *   kernel_driver NAME known   lists the sizes on standard input at which the known-answer test fails
  *   kernel_driver NAME run     answers each case on standard input with one line
  *
  * A case starts with its bits, and whether buffers end (1) or start (0) at a guard page. Inputs are read-only. Each
@@ -13,6 +16,7 @@
 #include "base/bytes.h"
 #include "base/limbs.h"
 #include "kernel/context.h"
+#include "kernel/known_answer.h"
 #include "kernel/registry.h"
 #include "support.h"
 
@@ -164,6 +168,35 @@ static void list_sizes(const mlane_kernel *kernel) {
     printf("%zu\n", last);
 }
 
+static void list_paths(const mlane_kernel *kernel) {
+    static mlane_shape seen[256];
+    size_t count = 0;
+    for (size_t bits = 7; bits < min_size(kernel->max_bits, MODLANE_MAX_MODULUS_BITS); bits += 8) {
+        mlane_shape shape = shape_at(kernel, bits), *other = seen;
+        while (other < seen + count &&
+               (other->path != shape.path || memcmp(&other->run, &shape.run, sizeof shape.run) != 0))
+            other++;
+        if (other < seen + count || bits < kernel->min_bits) continue;
+        EXPECT(count < COUNT_OF(seen));
+        seen[count++] = shape;
+        printf("%zu %u\n", bytes_for_bits(bits), shape.path);
+    }
+}
+
+static void list_failures(const mlane_kernel *kernel) {
+    for (size_t bits; (bits = read_size());) {
+        if (!mlane_gives_known_answer(kernel, bits, mlane_features_in_use())) printf("%zu\n", bits);
+    }
+}
+
+static void run_cases(const mlane_kernel *kernel) {
+    for (size_t bits; (bits = read_size()); release_guarded()) {
+        guard_the_end = read_size();
+        (kernel->product ? run_product : run_montgomery)(kernel, bits);
+        putchar('\n');
+    }
+}
+
 int main(int argc, char **argv) {
     const mlane_kernel *kernel = NULL;
     for (size_t i = 0; argc == 1 && (kernel = mlane_kernel_at(i)); i++) {
@@ -173,14 +206,9 @@ int main(int argc, char **argv) {
     if (argc == 1) return 0;
     kernel = mlane_kernel_named(argv[1]);
     EXPECT(kernel && argc == 3);
-    if (!strcmp(argv[2], "sizes")) {
-        list_sizes(kernel);
-        return 0;
-    }
-    for (size_t bits; (bits = read_size()); release_guarded()) {
-        guard_the_end = read_size();
-        (kernel->product ? run_product : run_montgomery)(kernel, bits);
-        putchar('\n');
-    }
+    if (!strcmp(argv[2], "sizes")) list_sizes(kernel);
+    if (!strcmp(argv[2], "paths")) list_paths(kernel);
+    if (!strcmp(argv[2], "known")) list_failures(kernel);
+    if (!strcmp(argv[2], "run")) run_cases(kernel);
     return 0;
 }

@@ -11,6 +11,10 @@ void expect(bool holds, const char *what, const char *file, int line);
 /* The next number on standard input, in an even count of hex digits. Its bytes are from malloc. */
 modlane_bytes read_number(void);
 
+/* No hash at all, but every byte of its result depends on every byte of its input, and nothing else does. It passes for
+ * SHA-256. The context is its own modlane_hash, of up to 32 bytes. */
+int stir(void *context, uint8_t *digest, const modlane_bytes *pieces, size_t count);
+
 /* Memory that ends at an inaccessible page, or starts at one, as `guard_the_end` says. It is full of junk. */
 extern bool guard_the_end;
 void *guarded(size_t size);

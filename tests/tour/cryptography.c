@@ -32,17 +32,6 @@ void use_rsa(void) {
     use_key(three_primes, 0);
 }
 
-/* No hash at all, but every byte of its result depends on every byte of its input, and nothing else does. */
-static int stir(void *context, uint8_t *digest, const modlane_bytes *pieces, size_t count) {
-    uint32_t state = 1;
-    for (size_t piece = 0; piece < count; piece++) {
-        for (size_t i = 0; i < pieces[piece].len; i++) state = state * 0x9e3779b1 + pieces[piece].data[i];
-    }
-    for (size_t i = 0; i < ((modlane_hash *)context)->size; i++)
-        digest[i] = (uint8_t)((state = state * 0x9e3779b1 + 1) >> 24);
-    return 0;
-}
-
 static uint8_t kept[RSA_JOBS][KEY_BYTES];
 
 /* The batch's results become its inputs. */

@@ -71,6 +71,7 @@ static void use_settings(void) {
     CALL(kernel_describe, &out.kernel, 0);
     CALL(options_set_allocator, options, NULL, NULL, NULL);
     CALL(options_set_observer, options, NULL, NULL);
+    CALL(options_set_progress, options, NULL, NULL);
     use_tuning();
 }
 

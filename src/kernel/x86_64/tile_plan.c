@@ -112,6 +112,7 @@ void mlane_plan_tiles(mlane_shape *shape) {
     shape->scratch_size = 3 * value + (layout.span > 1 && !layout.body->folded_vectors ? windows : 0);
     shape->entries_per_product = layout.radix == MLANE_NARROW_RADIX ? 3 * layout.digits / 2 : 3 * layout.digits;
     shape->packs_pairs = !layout.is_ifma;
+    shape->path = (unsigned)layout.strands << 2 | (unsigned)layout.folds << 1 | layout.can_share;
     shape->run = layout.body->run;
     shape->r_bits = layout.digits * layout.radix;
     if (layout.body->folded_vectors) {
