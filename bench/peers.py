@@ -7,6 +7,7 @@ import subprocess
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent / ".peers"
@@ -35,12 +36,12 @@ def require(*programs: str) -> None:
         raise InstallError(f"it needs {', '.join(missing)}")
 
 
-def install_openssl(folder: Path) -> None:
+def install_from_conda(package: str, folder: Path) -> None:
     import rattler  # noqa: PLC0415  (slow to import, and needed once)
 
     async def install() -> None:
         host = rattler.VirtualPackage.detect()
-        records = await rattler.solve(["conda-forge"], [f"openssl=={OPENSSL_VERSION}"], virtual_packages=host)
+        records = await rattler.solve(["conda-forge"], [package], virtual_packages=host)
         await rattler.install(records, folder, show_progress=False)
 
     try:
@@ -120,7 +121,7 @@ class Peer:
         return library
 
 
-OPENSSL = Peer("openssl", install_openssl, "lib/libcrypto.so.4")
+OPENSSL = Peer("openssl", partial(install_from_conda, f"openssl=={OPENSSL_VERSION}"), "lib/libcrypto.so.4")
 PEERS = [
     OPENSSL,
     Peer("aws-lc", install_aws_lc, "target/**/lib*crypto.so", f"aws_lc_{AWS_LC_VERSION.replace('.', '_')}_"),

@@ -5,10 +5,15 @@ add_custom_command(OUTPUT _native.c
     -I ${CMAKE_CURRENT_SOURCE_DIR}/native ${CMAKE_CURRENT_SOURCE_DIR}/native/module.pyx --output-file _native.c
   DEPENDS native/module.pyx native/c.pxd native/powers.pxi native/primes.pxi native/rsa.pxi native/dh.pxi VERBATIM)
 python_add_library(_native MODULE _native.c)
-# The stable ABI, without CMake 3.26's USE_SABI.
-target_compile_definitions(_native PRIVATE Py_LIMITED_API=0x030a0000)
+# The stable ABI, without CMake 3.26's USE_SABI. A free-threaded CPython has none.
+if(SKBUILD_SABI_COMPONENT)
+  target_compile_definitions(_native PRIVATE Py_LIMITED_API=0x030a0000)
+  set_target_properties(_native PROPERTIES SUFFIX .abi3.so)
+else()
+  set_target_properties(_native PROPERTIES SUFFIX .${SKBUILD_SOABI}.so)
+endif()
 # Cython's output is not written for our warnings.
-set_target_properties(_native PROPERTIES COMPILE_OPTIONS "" C_VISIBILITY_PRESET hidden SUFFIX .abi3.so)
+set_target_properties(_native PROPERTIES COMPILE_OPTIONS "" C_VISIBILITY_PRESET hidden)
 target_link_libraries(_native PRIVATE modlane_static)
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   target_link_options(_native PRIVATE LINKER:-z,now LINKER:--exclude-libs,ALL)

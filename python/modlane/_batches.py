@@ -2,21 +2,19 @@
 
 import collections
 import itertools
-import operator
-from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
-from typing import Any, Generic, NamedTuple, SupportsIndex, TypeVar
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Generic, TypeVar
 
+from modlane._columns import LANES, Chunk, Column, read_blocks
 from modlane._errors import at_index
 from modlane._operands import count
 
 T = TypeVar("T")
 
 Progress = Callable[[int], object]
-Integers = SupportsIndex | Iterable[SupportsIndex]
 
-BLOCK = 1024  # items that are read at a time
-LANES = 8  # of the widest kernel
 MAX_THREADS = 1024
+MOST_TO_MERGE = 64
 
 
 def cost_of_power(mod_bits: int, exp_bits: int) -> int:
@@ -27,51 +25,6 @@ def cost_of_power(mod_bits: int, exp_bits: int) -> int:
 CHUNK_COST = LANES * cost_of_power(2048, 2048)
 # Rather than a chunk that takes longer than this, lanes stay empty.
 MAX_CHUNK_COST = LANES * cost_of_power(6144, 6144)
-
-
-class Chunk(NamedTuple):
-    first_index: int
-    columns: Sequence[list[Any]]
-
-
-class Column(NamedTuple):
-    """One argument of a batch: an iterable, or else one value for every item."""
-
-    name: str
-    values: Any
-    check_each: Callable[[Sequence[Any], int], list[Any]]
-    is_shared: bool = False
-
-
-def integer_column(name: str, values: Integers, operand: Any) -> Column:
-    if isinstance(values, Iterable) and not isinstance(values, str | bytes | bytearray | memoryview):
-        try:
-            values = operator.index(values)  # type: ignore[arg-type]  # as a numpy array of no dimensions is
-        except TypeError:
-            return Column(name, values, operand.each)
-    return Column(name, operand(values), operand.each, is_shared=True)
-
-
-def read_blocks(columns: Sequence[Column]) -> Iterator[Chunk]:
-    varying = [column for column in columns if not column.is_shared]
-    mismatch = f"{' and '.join(column.name for column in varying)} have different lengths"
-    if len({len(column.values) for column in varying if isinstance(column.values, Sized)}) > 1:
-        raise ValueError(mismatch)
-    if not varying:
-        yield Chunk(0, [[column.values] for column in columns])
-        return
-    iterators = [iter(column.values) for column in varying]
-    for first_index in itertools.count(0, BLOCK):
-        parts = [list(itertools.islice(iterator, BLOCK)) for iterator in iterators]
-        size = len(parts[0])
-        if any(len(part) != size for part in parts):
-            raise ValueError(mismatch)
-        if not size:
-            return
-        yield Chunk(
-            first_index,
-            [[c.values] * size if c.is_shared else c.check_each(parts.pop(0), first_index) for c in columns],
-        )
 
 
 def slices(chunk: Chunk, size: int) -> Iterator[Chunk]:
@@ -88,12 +41,14 @@ def cut(blocks: Iterable[Chunk], cost_of_item: Callable[..., int]) -> Iterator[C
 
 
 class Collector(Generic[T]):
-    def __init__(self, progress: Progress | None) -> None:
+    def __init__(self, progress: Progress | None, merge: Callable[..., T] | None) -> None:
         self.results: list[T] = []
-        self.progress = progress
+        self.progress, self.merge = progress, merge
 
     def add(self, chunk: Chunk, results: Iterable[T]) -> None:
         self.results += results
+        if self.merge and len(self.results) >= MOST_TO_MERGE:
+            self.results = [self.merge(*self.results)]
         if self.progress is not None:
             self.progress(chunk.first_index + len(chunk.columns[0]))
 
@@ -120,12 +75,16 @@ def run(
     cost_of_item: Callable[..., int],
     threads: int,
     progress: Progress | None,
+    merge: Callable[..., T] | None = None,
 ) -> list[T]:
-    """Joins the results of `work(first_index, *lists)`. `cost_of_item(*lists)` bounds the cost of any one item."""
+    """Joins the results of `work(first_index, *lists)`. `cost_of_item(*lists)` bounds the cost of any one item.
+
+    `merge(*results)` may take the place of those results, so that they do not pile up.
+    """
     threads = count("threads", threads, 1, MAX_THREADS)
     if progress is not None and not callable(progress):
         raise TypeError(f"progress must be callable, not {type(progress).__name__}")
-    collector: Collector[T] = Collector(progress)
+    collector: Collector[T] = Collector(progress, merge)
     chunks = cut(read_blocks(columns), cost_of_item)
     if threads > 1:
         run_on_threads(work, chunks, threads, collector)

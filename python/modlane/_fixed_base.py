@@ -3,7 +3,8 @@
 from typing import SupportsIndex
 
 from modlane import _batches, _native
-from modlane._batches import Integers, Progress, cost_of_power, integer_column
+from modlane._batches import Progress, cost_of_power
+from modlane._columns import Integers, integer_column
 from modlane._modulus import as_modulus
 from modlane._operands import BASE, MAX_OPERAND_BITS, bounded_exponent, count
 from modlane._pickles import ByValue

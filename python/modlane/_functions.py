@@ -3,7 +3,8 @@
 from typing import NamedTuple, SupportsIndex
 
 from modlane import _native
-from modlane._batches import Integers, Progress, integer_column
+from modlane._batches import Progress
+from modlane._columns import Integers, integer_column
 from modlane._modulus import Modulus, as_modulus, run_powers
 from modlane._operands import BASE, MODULUS, Operand, bounded_exponent, count
 from modlane._signs import Prepared

@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from typing import SupportsIndex
 
 from modlane import _batches, _native
-from modlane._batches import Column, Integers, Progress, cost_of_power, integer_column
+from modlane._batches import Progress, cost_of_power
+from modlane._columns import Column, Integers, integer_column
 from modlane._operands import BASE, MAX_OPERAND_BITS, MODULUS, NUMBER, bounded_exponent, longest, natural
 from modlane._pickles import ByValue
 from modlane._signs import Prepared, any_negative, remove_signs, with_sign_of
@@ -128,7 +129,7 @@ class Modulus(ByValue):
             return cost_of_powers(bases, exps, self.bits, exp_size) // 2
 
         columns = [integer_column("bases", bases, BASE), integer_column("exps", exps, exponent)]
-        products = _batches.run(work, columns, cost, threads, progress)
+        products = _batches.run(work, columns, cost, threads, progress, m.multiply)
         return with_sign_of(m.value, products[0] if len(products) == 1 else m.multiply(*products))
 
     def square_chain(self, base: SupportsIndex, count: SupportsIndex, *, progress: Progress | None = None) -> int:

@@ -1,26 +1,13 @@
 """From what callers pass to plain integers within the library's limits."""
 
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, SupportsIndex, TypeVar
+from typing import Any, SupportsIndex
 
 from modlane import _native
-from modlane._errors import at_index
-
-T = TypeVar("T")
 
 MAX_OPERAND_BITS = 8 * _native.MAX_OPERAND_BYTES
-
-
-def convert_each(convert: Callable[[Any], T], items: Sequence[object], first_index: int) -> list[T]:
-    converted = []
-    for index, item in enumerate(items, first_index):
-        try:
-            converted.append(convert(item))
-        except (TypeError, ValueError) as error:
-            raise at_index(error, index) from None
-    return converted
 
 
 @dataclass(frozen=True)
@@ -46,15 +33,10 @@ class Operand:
             raise ValueError(f"{self.name} is negative")
         return number
 
-    def each(self, values: Sequence[Any], first_index: int) -> list[int]:
-        """The same for part of a batch, at a tenth of the cost while all is well."""
-        try:
-            numbers = list(map(operator.index, values))
-            if longest(numbers) <= self.max_bits and (self.may_be_zero or all(numbers)) and self.may_be_negative:
-                return numbers
-        except TypeError:
-            pass
-        return convert_each(self, values, first_index)
+    def takes_as_they_are(self, values: Sequence[Any]) -> bool:
+        """Whether all are good, and plain integers. False may also mean that only a look at each can tell."""
+        is_plain = self.may_be_negative and set(map(type, values)) <= {int}
+        return is_plain and longest(values) <= self.max_bits and (self.may_be_zero or all(values))
 
 
 def longest(numbers: Sequence[int]) -> int:

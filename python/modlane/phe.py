@@ -5,17 +5,20 @@ The rest of its arithmetic, which encodes numbers and finishes a decryption, sta
 
 import functools
 import importlib
+import math
 import numbers
+import sys
 from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
 from types import ModuleType
 from typing import Any
 
 from modlane import _batches
-from modlane._batches import Column, Progress, cost_of_power
+from modlane._batches import Progress, cost_of_power
+from modlane._columns import Column
 from modlane._errors import at_index
 from modlane._functions import generate_prime, invert, powmod
 from modlane._modulus import Modulus
-from modlane._operands import convert_each
 
 __all__ = ["decrypt_batch", "encrypt_batch", "install", "uninstall"]
 
@@ -70,6 +73,27 @@ def _check_key(key: object, kind: str) -> None:
         raise TypeError(f"expected a {kind}, not {type(key).__name__}")
 
 
+def _size_of(pair: tuple[int, int]) -> int:
+    return sys.getsizeof(pair[0])
+
+
+def _exactly(value: Any, precision: float | None) -> tuple[Any, float | None]:
+    """Arguments for python-paillier's encoder, which without a precision takes only Python's own int and float."""
+    if isinstance(value, numbers.Integral):
+        return int(value), precision
+    if isinstance(value, float) or not isinstance(value, numbers.Real):
+        return value, precision
+    if isinstance(value, numbers.Rational):
+        exact = Fraction(int(value.numerator), int(value.denominator))
+    else:
+        exact = Fraction(*map(int, (value if hasattr(value, "as_integer_ratio") else float(value)).as_integer_ratio()))
+    if precision is not None:
+        return exact, precision
+    if abs(exact) <= sys.float_info.max and float(exact) == exact:
+        return float(exact), None
+    return (int(exact), None) if exact.denominator == 1 else (exact, math.ulp(float(min(abs(exact), Fraction(2**52)))))
+
+
 def encrypt_batch(
     public_key: Any,
     values: Iterable[Any],
@@ -78,33 +102,30 @@ def encrypt_batch(
     threads: int = 1,
     progress: Progress | None = None,
 ) -> list[Any]:
-    """`public_key.encrypt(value, precision)` for each integer, float or `EncodedNumber`. numpy's own count too."""
+    """`public_key.encrypt(value, precision)` for each value that it takes, and for numpy's numbers and fractions."""
     _check_key(public_key, "PaillierPublicKey")
     paillier, n, n_square = _paillier(), public_key.n, Modulus(public_key.nsquare)
 
-    def encode(value: Any) -> Any:
-        if isinstance(value, paillier.EncodedNumber):
-            if value.public_key != public_key:
-                raise ValueError("the number was encoded for another key")
-            return value
-        if not isinstance(value, numbers.Real):
-            raise TypeError(f"expected an integer or a float, not {type(value).__name__}")
-        try:
-            plain = int(value) if isinstance(value, numbers.Integral) else float(value)
-            return paillier.EncodedNumber.encode(public_key, plain, precision)
-        except OverflowError as error:
-            raise ValueError(error) from None
+    def encode(value: Any) -> tuple[int, int]:
+        if not isinstance(value, paillier.EncodedNumber):
+            try:
+                value = paillier.EncodedNumber.encode(public_key, *_exactly(value, precision))
+            except OverflowError as error:
+                raise ValueError(error) from None
+        elif value.public_key != public_key:
+            raise ValueError("the number was encoded for another key")
+        return value.encoding, value.exponent
 
-    def work(_first_index: int, encoded: list[Any]) -> list[Any]:
+    def work(_first_index: int, encoded: list[tuple[int, int]]) -> list[Any]:
         masks = n_square.powmod_batch([public_key.get_random_lt_n() for _ in encoded], n, vartime=True)
         results = []
-        for number, mask in zip(encoded, masks, strict=True):
-            ciphertext = n_square.mulmod(n * number.encoding + 1, mask)
-            results.append(paillier.EncryptedNumber(public_key, ciphertext, number.exponent))
+        for (encoding, exponent), mask in zip(encoded, masks, strict=True):
+            ciphertext = n_square.mulmod(n * encoding + 1, mask)
+            results.append(paillier.EncryptedNumber(public_key, ciphertext, exponent))
             results[-1]._EncryptedNumber__is_obfuscated = True  # or ciphertext() would pay for a second mask
         return results
 
-    column = Column("values", values, functools.partial(convert_each, encode))
+    column = Column("values", values, encode, _size_of)
     return _batches.run(work, [column], lambda _: cost_of_power(n_square.bits, n.bit_length()), threads, progress)
 
 
@@ -119,26 +140,26 @@ def decrypt_batch(
         (key.q, Modulus(key.q), Modulus(key.qsquare), key.hq),
     ]
 
-    def check(number: Any) -> Any:
+    def take(number: Any) -> tuple[int, int]:
         if not isinstance(number, paillier.EncryptedNumber):
             raise TypeError(f"expected an EncryptedNumber, not {type(number).__name__}")
         if number.public_key != key.public_key:
             raise ValueError("the number was encrypted with another key")
-        return number
+        return number.ciphertext(be_secure=False), number.exponent
 
-    def work(first_index: int, encrypted: Sequence[Any]) -> list[int | float]:
-        ciphertexts = [number.ciphertext(be_secure=False) for number in encrypted]
+    def work(first_index: int, encrypted: Sequence[tuple[int, int]]) -> list[int | float]:
+        ciphertexts = [ciphertext for ciphertext, _ in encrypted]
         residues = [
             [modulus.mulmod(key.l_function(power, prime), h) for power in square.powmod_batch(ciphertexts, prime - 1)]
             for prime, modulus, square, h in halves
         ]
         results = []
-        for index, (number, mod_p, mod_q) in enumerate(zip(encrypted, *residues, strict=True), first_index):
+        for index, ((_, exponent), mod_p, mod_q) in enumerate(zip(encrypted, *residues, strict=True), first_index):
             try:
-                results.append(paillier.EncodedNumber(key.public_key, key.crt(mod_p, mod_q), number.exponent).decode())
+                results.append(paillier.EncodedNumber(key.public_key, key.crt(mod_p, mod_q), exponent).decode())
             except (OverflowError, ValueError) as error:
                 raise at_index(error, index) from None
         return results
 
-    column, bits = Column("numbers", numbers, functools.partial(convert_each, check)), key.public_key.n.bit_length()
+    column, bits = Column("numbers", numbers, take, _size_of), key.public_key.n.bit_length()
     return _batches.run(work, [column], lambda _: cost_of_power(bits, bits), threads, progress)

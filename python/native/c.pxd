@@ -10,6 +10,7 @@ cdef extern from "modlane.h" nogil:
         MODLANE_ERR_NO_MEMORY
         MODLANE_ERR_NO_RANDOMNESS
         MODLANE_ERR_NO_INVERSE
+        MODLANE_ERR_KERNELS_FAULTY
         MODLANE_ERR_HASH_FAILED
         MODLANE_ERR_RSA_CHECK_FAILED
         MODLANE_ERR_RSA_BAD_SIGNATURE
@@ -37,7 +38,7 @@ cdef extern from "modlane.h" nogil:
     ctypedef struct options "modlane_options"
     status modlane_options_new(options **)
     void modlane_options_free(options *)
-    status modlane_options_set_random(options *, int (*)(void *, uint8_t *, size_t) noexcept nogil, void *)
+    status modlane_options_set_progress(options *, int (*)(void *) noexcept nogil, void *)
 
     ctypedef struct mod "modlane_mod"
     ctypedef struct pow_job "modlane_pow_job":

@@ -1,4 +1,4 @@
-# cython: language_level=3, auto_pickle=False, autotestdict=False
+# cython: language_level=3, auto_pickle=False, autotestdict=False, freethreading_compatible=True
 """The C library on integers that are not negative, with the GIL released. _native.pyi has the types."""
 cimport c
 cimport cython
@@ -17,6 +17,7 @@ cdef dict ERRORS = {
     c.MODLANE_ERR_NO_MEMORY: MemoryError,
     c.MODLANE_ERR_NO_RANDOMNESS: OSError,
     c.MODLANE_ERR_NO_INVERSE: NotInvertibleError,
+    c.MODLANE_ERR_KERNELS_FAULTY: RuntimeError,
     c.MODLANE_ERR_HASH_FAILED: RuntimeError,
     c.MODLANE_ERR_RSA_CHECK_FAILED: RuntimeError,
 }

@@ -2,12 +2,7 @@
 from cpython.exc cimport PyErr_CheckSignals
 from posix.time cimport CLOCK_MONOTONIC, clock_gettime, timespec
 
-
-cdef extern from "<sys/random.h>" nogil:
-    int getentropy(void *, size_t)
-
 cdef double SECONDS_BETWEEN_CHECKS = 0.05
-cdef size_t MOST_ENTROPY_A_CALL = 256
 
 
 cdef double now() noexcept nogil:
@@ -19,7 +14,7 @@ cdef double now() noexcept nogil:
 @cython.final
 @cython.internal
 cdef class Search:
-    """Options whose random source runs Python's signal handlers now and then, and fails if one of them raises."""
+    """Options whose progress callback runs Python's signal handlers now and then, and stops if one of them raises."""
 
     cdef c.options *options
     cdef double next_check
@@ -28,7 +23,7 @@ cdef class Search:
     def __cinit__(self):
         self.next_check = now() + SECONDS_BETWEEN_CHECKS
         check(c.modlane_options_new(&self.options))
-        check(c.modlane_options_set_random(self.options, draw_unless_interrupted, <void *>self))
+        check(c.modlane_options_set_progress(self.options, is_stopped, <void *>self))
 
     def __dealloc__(self):
         c.modlane_options_free(self.options)
@@ -47,15 +42,8 @@ cdef class Search:
         return check(status)
 
 
-cdef int draw_unless_interrupted(void *search, uint8_t *out, size_t size) noexcept nogil:
-    cdef size_t done = 0
-    if now() > (<Search>search).next_check and (<Search>search).is_interrupted():
-        return -1
-    while done < size:
-        if getentropy(out + done, min(size - done, MOST_ENTROPY_A_CALL)):
-            return -1
-        done += MOST_ENTROPY_A_CALL
-    return 0
+cdef int is_stopped(void *search) noexcept nogil:
+    return now() > (<Search>search).next_check and (<Search>search).is_interrupted()
 
 
 def is_prime(number):

@@ -68,7 +68,13 @@ cdef class Key:
         cdef c.span exponent = call.number(d, size_of(n)) if d is not None else c.span(NULL, 0)
         for i in range(count):
             factors[i] = call.number(primes[i])
-        return key_from(c.rsa_parts(call.number(n), call.number(e), exponent, factors, count))
+        cdef c.rsa_parts parts = c.rsa_parts(call.number(n), call.number(e), exponent, factors, count)
+        cdef Key made = Key()
+        cdef c.status status
+        with nogil:
+            status = c.modlane_rsa_key_new(&made.key, &parts, NULL)
+        check(status)
+        return made
 
     @staticmethod
     def generate(size_t bits, e):
@@ -80,7 +86,7 @@ cdef class Key:
         with nogil:
             status = c.modlane_rsa_key_generate(&made.key, bits, exponent.data, exponent.len, search.options)
         search.finish(status)
-        return key_from(made.parts())  # since `made` would keep the search's random source
+        return made
 
     cdef c.rsa_parts parts(self) except *:
         cdef c.rsa_parts parts
@@ -132,12 +138,3 @@ cdef object outcome(const c.rsa_job *job, size_t size):
     if job.status == c.MODLANE_ERR_RSA_BAD_SIGNATURE or job.status == c.MODLANE_ERR_RSA_DECRYPTION:
         return None
     return error_for(job.status) if job.status else (<const char *>job.out)[:size]
-
-
-cdef Key key_from(c.rsa_parts parts):
-    cdef Key made = Key()
-    cdef c.status status
-    with nogil:
-        status = c.modlane_rsa_key_new(&made.key, &parts, NULL)
-    check(status)
-    return made

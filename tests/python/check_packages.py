@@ -4,9 +4,12 @@ import os
 import subprocess
 import sys
 import zipfile
+from functools import partial
 
 import pytest
 from places import ROOT
+
+from bench.peers import Peer, install_from_conda
 
 PROGRAM = """
 import importlib.metadata, modlane, sys
@@ -26,8 +29,8 @@ def sh(*command, cwd=None):
     return done.stdout
 
 
-def install_and_run(folder, source):
-    sh(sys.executable, "-m", "venv", folder / "venv")
+def install_and_run(folder, source, interpreter=sys.executable):
+    sh(interpreter, "-m", "venv", folder / "venv")
     python = folder / "venv" / "bin" / "python"
     sh(python, "-m", "pip", "install", "--no-cache-dir", source, cwd=folder)
     assert sh(python, "-c", PROGRAM, cwd=folder) == "modlane\n"
@@ -69,3 +72,20 @@ def test_sdist(tmp_path):
 @pytest.mark.skipif(not (ROOT / ".git").exists(), reason="not a git checkout")
 def test_git(tmp_path):
     install_and_run(tmp_path, f"git+{ROOT.as_uri()}")
+
+
+IN_THREADS = """
+import modlane, sys
+from concurrent.futures import ThreadPoolExecutor
+key, modulus = modlane.rsa.PrivateKey.generate(), modlane.Modulus(2**521 - 1)
+def work(n):
+    return modulus.powmod(3, n) == pow(3, n, 2**521 - 1) and key.decrypt(key.encrypt(b"%d" % n)) == b"%d" % n
+assert all(ThreadPoolExecutor(8).map(work, range(400)))
+print(sys._is_gil_enabled())
+"""
+
+
+def test_free_threaded_python(tmp_path):
+    installer = partial(install_from_conda, "python-freethreading=3.14")
+    python = install_and_run(tmp_path, ROOT, Peer("free-threaded", installer, "bin/python3").locate())
+    assert sh(python, "-c", IN_THREADS, cwd=tmp_path) == "False\n"

@@ -1,5 +1,9 @@
 """modlane.phe against the real python-paillier."""
 
+from decimal import Decimal
+from fractions import Fraction
+
+import gmpy2
 import numpy as np
 import operands
 import phe
@@ -89,6 +93,37 @@ def test_other_inputs():
     rounded, encoded = encrypt_batch(PUBLIC, [0.123456, phe.EncodedNumber.encode(PUBLIC, 0.1)], 1e-2)
     assert decrypt_batch(PRIVATE, [rounded, encoded]) == [PRIVATE.decrypt(PUBLIC.encrypt(0.123456, 1e-2)), 0.1]
     assert encrypt_batch(PUBLIC, []) == decrypt_batch(PRIVATE, []) == []
+
+
+@pytest.mark.parametrize("precision", [1, 1e-2, 2**-200, 1e5])
+def test_it_encodes_as_encrypt_does(precision):
+    values = [Fraction(10**20 + 1001), Fraction(-1, 3), Decimal("0.1000000000000000000001"), "1.25", 10**20 + 1001, 0.1]
+    ours, stock = encrypt_batch(PUBLIC, values, precision), [PUBLIC.encrypt(value, precision) for value in values]
+    assert list(map(encoding_of, ours)) == list(map(encoding_of, stock))
+
+
+def encoding_of(number):
+    return PRIVATE.decrypt_encoded(number).encoding, number.exponent
+
+
+def test_no_value_is_rounded_through_a_float():
+    whole = [Fraction(10**20 + 1001), gmpy2.mpq(10**20 + 1001), gmpy2.mpfr(10**20 + 1001, 100), np.uint64(2**64 - 1)]
+    assert decrypt_batch(PRIVATE, encrypt_batch(PUBLIC, whole)) == list(map(int, whole))
+    for value in [Fraction(1, 3), 10**20 + Fraction(1, 3)]:
+        encoding, exponent = encoding_of(*encrypt_batch(PUBLIC, [value]))
+        assert abs(encoding * Fraction(16) ** exponent - value) <= min(value / 2**53, Fraction(1, 2))
+
+
+def test_a_reused_number_counts_as_it_was_when_drawn():
+    def refilled(make):
+        number = make(0)
+        for value in (1, 2.5, 3):
+            vars(number).update(vars(make(value)))
+            yield number
+
+    encoded = refilled(lambda value: phe.EncodedNumber.encode(PUBLIC, value))
+    assert decrypt_batch(PRIVATE, encrypt_batch(PUBLIC, encoded)) == [1, 2.5, 3]
+    assert decrypt_batch(PRIVATE, refilled(PUBLIC.encrypt)) == [1, 2.5, 3]
 
 
 def test_refusals():

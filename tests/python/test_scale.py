@@ -1,5 +1,6 @@
 """Batches: their inputs, threads, progress, interruption and memory."""
 
+import functools
 import itertools
 import signal
 import subprocess
@@ -33,6 +34,59 @@ def test_each_argument_is_one_integer_or_any_iterable():
 def test_unequal_lengths(wrap, lengths):
     with pytest.raises(ValueError, match="bases and mods have different lengths"):
         powmod_batch(wrap([2] * lengths[0]), 3, wrap([5] * lengths[1]))
+
+
+class Cell:
+    """An integer that changes."""
+
+    def __index__(self):
+        if isinstance(self.value, Exception):
+            raise self.value
+        return self.value
+
+
+def refilling(cell, values):
+    for cell.value in values:
+        yield cell
+
+
+def in_one_buffer(records):
+    buffer = bytearray()
+    for buffer[:] in records:
+        yield buffer
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_each_item_counts_as_it_was_when_drawn(threads):
+    records = [b"EVIL", b"GOOD"]
+    assert KEY.verify_batch([KEY.sign(b"GOOD")] * 2, in_one_buffer(records), threads=threads) == [False, True]
+    assert KEY.sign_batch(in_one_buffer(records), threads=threads) == KEY.sign_batch(records)
+    sealed = KEY.encrypt_batch(in_one_buffer(records), threads=threads)
+    assert KEY.decrypt_batch(in_one_buffer(sealed), threads=threads) == records
+
+    numbers, cell = [2, 3, 4] * 400, Cell()
+    for call in [
+        lambda each, **k: powmod_batch(each(), each(), each(), **k),
+        lambda each, **k: powmod_batch(each(), [5, 6] * 600, 1001, **k),
+        lambda each, **k: modlane.powmod_product(each(), each(), 1001, **k),
+        lambda each, **k: Modulus(1001).invert_batch(each(), **k),
+        lambda each, **k: FixedBase(3, 1001, 8).powmod_batch(each(), **k),
+        lambda each, **k: KEY.raw_public_batch(each(), **k),
+    ]:
+        assert call(lambda: refilling(cell, numbers), threads=threads) == call(lambda: numbers)
+
+
+def test_arguments_are_drawn_as_zip_draws_them():
+    numbers = iter([2, 3, 5, 4, 2, 7])
+    assert powmod_batch(numbers, numbers, numbers) == [2**3 % 5, 4**2 % 7]
+
+
+@pytest.mark.parametrize("wrap", [list, iter])
+def test_a_stop_iteration_from_an_item_is_an_error(wrap):
+    cell = Cell()
+    cell.value = StopIteration()
+    with pytest.raises(RuntimeError, match="StopIteration"):
+        powmod_batch(wrap([2, cell, 3]), 2, 7)
 
 
 @pytest.mark.parametrize("threads", [1, 3])
@@ -166,3 +220,31 @@ print(peak() - before - 10**6 * (64 + 8))  # an integer of 256 bits, and its pla
         printed, errors = process.communicate()
     assert not errors
     assert int(printed) < 50e6
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+@pytest.mark.parametrize(
+    "call",
+    [
+        "key.sign_batch((bytes([i % 256]) * 2**18 for i in range(2500)), threads=threads)",
+        "key.verify_batch(itertools.repeat(b'', 40), (bytearray(b'x') * 2**22 for _ in range(40)), threads=threads)",
+        "modlane.powmod_batch((2**10**6 + i for i in range(1100)), 2, 7, threads=threads)",
+    ],
+)
+def test_large_items_need_little_memory(call, threads):
+    program = f"""
+import itertools, modlane, re
+peak = lambda: int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) * 1024
+key, threads, before = modlane.rsa.PrivateKey(**{operands.rsa_key(256, 256).parts}), {threads}, peak()
+{call}
+print(peak() - before)
+"""
+    with python(program) as process:
+        printed, errors = process.communicate()
+    assert not errors
+    assert int(printed) < 60e6
+
+
+def test_a_product_of_many_chunks(rng):
+    bases = [rng.getrandbits(64) | 1 for _ in range(70 * 1024)]
+    assert modlane.powmod_product(bases, 1, 2**64) == functools.reduce(lambda a, b: a * b % 2**64, bases)

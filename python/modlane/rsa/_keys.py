@@ -5,7 +5,8 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, NoReturn, SupportsIndex
 
 from modlane import _native
-from modlane._batches import Integers, Progress, integer_column
+from modlane._batches import Progress
+from modlane._columns import Integers, integer_column
 from modlane._functions import invert
 from modlane._operands import count, natural
 from modlane._pickles import ByValue, Immutable

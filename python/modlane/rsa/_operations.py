@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterable
 from typing import Any, TypeVar, cast
 
 from modlane import _batches, _native
-from modlane._batches import Column, Progress, cost_of_power, raise_first
-from modlane._operands import Operand, longest
-from modlane.rsa._paddings import OAEP, PSS, Padding, PKCS1v15, each_as_bytes
+from modlane._batches import Progress, cost_of_power, raise_first
+from modlane._columns import Column
+from modlane._operands import Operand
+from modlane.rsa._paddings import OAEP, PSS, Padding, PKCS1v15, as_bytes
 
 T = TypeVar("T")
 
@@ -27,7 +28,7 @@ def checked(padding: object, modern: type[PSS] | type[OAEP]) -> Padding:
 def bytes_column(name: str, items: Iterable[Any]) -> Column:
     if isinstance(items, str | bytes | bytearray | memoryview):
         raise TypeError(f"{name} must be an iterable of bytes objects, not one {type(items).__name__}")
-    return Column(name, items, each_as_bytes)
+    return Column(name, items, as_bytes, len)
 
 
 class Operations:
@@ -41,8 +42,8 @@ class Operations:
         return raise_first(outcomes, None if first_index is None else itertools.count(first_index))
 
     def raw(self, name: str, first_index: int | None, numbers: list[int]) -> list[int]:
-        size = max(self.size, (longest(numbers) + 7) // 8)
-        results = self._run(first_index, name, [number.to_bytes(size, "big") for number in numbers])
+        inputs = [number.to_bytes(max(self.size, (number.bit_length() + 7) // 8), "big") for number in numbers]
+        results = self._run(first_index, name, inputs)
         return [int.from_bytes(result, "big") for result in cast("list[bytes]", results)]
 
     def sign(self, padding: Padding, prehashed: bool, first_index: int | None, messages: list[bytes]) -> list[bytes]:

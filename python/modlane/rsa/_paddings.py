@@ -1,11 +1,10 @@
 """The padding schemes, on hashlib's hashes."""
 
 import hashlib
-from collections.abc import Sequence
 from typing import Any, Literal, SupportsIndex
 
 from modlane import _native
-from modlane._operands import convert_each, count
+from modlane._operands import count
 from modlane._pickles import ByValue
 
 # What precedes each digest in its DigestInfo: RFC 8017, section 9.2, and NIST's identifiers for SHA-3.
@@ -33,10 +32,6 @@ def as_bytes(data: Bytes) -> bytes:
     if not isinstance(data, Bytes):
         raise TypeError(f"expected bytes, not {type(data).__name__}")
     return bytes(data)
-
-
-def each_as_bytes(items: Sequence[Any], first_index: int) -> list[bytes]:
-    return convert_each(as_bytes, items, first_index)
 
 
 def hash_named(name: str) -> str:
