@@ -4,7 +4,7 @@ VENV := .venv/bin/python
 export PIP_DISABLE_PIP_VERSION_CHECK := 1
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all demo compare cliffs account compare-python compare-provider package check-packages check-levels check-openssl4 fuzz check-fuzz check-abi record-abi test lint format papers explore-sparc plots choices drop-carries generate clean
+.PHONY: all demo compare cliffs account compare-python compare-provider package check-packages check-builds check-levels check-openssl4 fuzz check-fuzz check-abi record-abi test lint format papers explore-sparc plots choices drop-carries generate clean
 all: build-release
 
 demo: build-compare .venv/demo
@@ -40,8 +40,12 @@ package: .venv/python
 	@echo "Building in build/python"
 	@$(VENV) -m pip install --quiet --no-build-isolation --no-deps --config-settings build-dir=build/python .
 
-check-packages: .venv/test
+check-packages: .venv/test .venv/demo
 	$(VENV) -m pytest -n 3 tests/python/check_packages.py $(ARGS)
+
+# The library as other projects, compilers and distributions build it.
+check-builds: .venv/test
+	$(VENV) -m pytest -n auto tests/check_builds.py $(ARGS)
 
 # The taint test and the wipes under gcc and clang at four levels, and ThreadSanitizer.
 check-levels: .venv/test

@@ -1,12 +1,9 @@
-if(NOT DEFINED CMAKE_INSTALL_LIBDIR)
-  set(CMAKE_INSTALL_LIBDIR lib) # never lib64 unless asked
-endif()
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
 install(TARGETS modlane modlane_static EXPORT modlane INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-if(TARGET modlane_cli)
+if(MODLANE_PROGRAMS AND TARGET modlane_cli)
   install(TARGETS modlane_cli)
 endif()
 
@@ -27,7 +24,7 @@ if(TARGET modlane_openssl)
   install(FILES ${PROJECT_BINARY_DIR}/modlane-openssl.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 endif()
 
-if(TARGET modlane_provider)
+if(MODLANE_PROGRAMS AND TARGET modlane_provider)
   install(TARGETS modlane_provider DESTINATION ${CMAKE_INSTALL_LIBDIR}/ossl-modules)
   # The configuration names files by their full paths, under the prefix that `cmake --install` is given.
   install(CODE "

@@ -12,6 +12,11 @@ target_compile_definitions(modlane_internal INTERFACE ${kernel_definitions})
 add_library(modlane_objects OBJECT ${sources} ${kernel_sources})
 target_link_libraries(modlane_objects PRIVATE modlane_internal)
 set_target_properties(modlane_objects PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+# The limit on the stack and the depths of its wipes hold only for optimised code, so every build type gets that.
+if(NOT CMAKE_C_FLAGS MATCHES "(^| )-O[123s]?( |$)")
+  target_compile_options(modlane_objects PRIVATE
+    $<$<AND:$<COMPILE_LANGUAGE:C>,$<NOT:$<CONFIG:Release,RelWithDebInfo,MinSizeRel>>>:-O3>)
+endif()
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   # So that our calls of libc are bound at load time, even in a program that links the static library.
   target_compile_options(modlane_objects PRIVATE $<$<COMPILE_LANGUAGE:C>:-fno-plt>)

@@ -16,22 +16,41 @@ LIMB = 8
 # How many steps before its use a product starts.
 LEAD = 3
 
-# Marks the object as fit for branch target identification, where the compiler does the same for C.
-BTI_NOTE = """#ifdef __ARM_FEATURE_BTI_DEFAULT
+# Where the compiler protects the C's branches, the assembly does the same and says so: one object without a mark
+# would take it from the whole program. The hints are bti c, paciasp and autiasp.
+BRANCH_PROTECTION = """#ifdef __ARM_FEATURE_BTI_DEFAULT
 #define LANDING_PAD hint 34
+#define BTI_MARK 1
+#else
+#define LANDING_PAD
+#define BTI_MARK 0
+#endif
+#ifdef __ARM_FEATURE_PAC_DEFAULT
+#define SIGN_RETURN hint 25; .cfi_negate_ra_state
+#define CHECK_RETURN hint 29; .cfi_negate_ra_state
+#define PAC_MARK 2
+#else
+#define SIGN_RETURN
+#define CHECK_RETURN
+#define PAC_MARK 0
+#endif
+#ifdef __ARM_FEATURE_GCS_DEFAULT
+#define GCS_MARK 4
+#else
+#define GCS_MARK 0
+#endif
+#if BTI_MARK | PAC_MARK | GCS_MARK
 \t.pushsection .note.gnu.property, "a"
 \t.p2align 3
 \t.long 4, 16, 5
 \t.asciz "GNU"
-\t.long 0xc0000000, 4, 1, 0
+\t.long 0xc0000000, 4, BTI_MARK | PAC_MARK | GCS_MARK, 0
 \t.popsection
-#else
-#define LANDING_PAD
 #endif"""
 
 
 class Assembly(Listing):
-    head = (BTI_NOTE,)
+    head = (BRANCH_PROTECTION,)
     alignment = 4
 
     def _move_saved(self, saved: Sequence[str], size: int, saving: bool) -> None:
@@ -56,9 +75,14 @@ class Assembly(Listing):
             del self._lines[start:]
             saved = [register for register in CALLEE_SAVED if any(register in line for line in body)]
             size = 2 * LIMB * -(-len(saved) // 2)
+            spills_return = "x30" in saved
+            if spills_return:
+                self("SIGN_RETURN")
             self._move_saved(saved, size, saving=True)
             self._lines += body
             self._move_saved(saved, size, saving=False)
+            if spills_return:
+                self("CHECK_RETURN")
             self("ret")
 
     @contextmanager

@@ -1,0 +1,21 @@
+# Sets MODLANE_LIBCRYPTO_WORKS. CMake finds the system's libcrypto even for a compiler with another C library.
+include(CheckCSourceCompiles)
+include(CheckCSourceRuns)
+include(CMakePushCheckState)
+
+find_package(OpenSSL 3 COMPONENTS Crypto)
+unset(MODLANE_LIBCRYPTO_WORKS CACHE) # since the one that is found may change
+if(OpenSSL_FOUND)
+  cmake_push_check_state(RESET)
+  set(CMAKE_REQUIRED_LIBRARIES OpenSSL::Crypto)
+  set(program "#include <openssl/crypto.h>\nint main(void) { return OPENSSL_version_major() < 3; }")
+  if(CMAKE_CROSSCOMPILING)
+    check_c_source_compiles("${program}" MODLANE_LIBCRYPTO_WORKS)
+  else()
+    check_c_source_runs("${program}" MODLANE_LIBCRYPTO_WORKS)
+  endif()
+  cmake_pop_check_state()
+  if(NOT MODLANE_LIBCRYPTO_WORKS)
+    message(STATUS "modlane: ${OPENSSL_CRYPTO_LIBRARY} does not work with this compiler, so what needs it is left out")
+  endif()
+endif()
