@@ -77,9 +77,9 @@ test-%: build-test .venv/test
 	MODLANE_TEST_TARGET=$* $(VENV) -m pytest -n auto --maxprocesses 4 $(CROSS_TESTS) $(ARGS)
 
 CROSS_TESTS := $(patsubst %,tests/test_%.py,kernels carries machine_code no_division targets leftovers curves cli cli_prime bench tuning)
-C_FILES = $(shell git ls-files -co --exclude-standard '*.c' '*.h' 'src/kernel/simd2/*.inc' src/kernel/columns.inc)
+C_FILES = $(shell git ls-files -co --exclude-standard '*.c' '*.h' 'src/kernel/simd2/*.inc' src/kernel/limbs/columns.inc)
 # Sources for one architecture are checked as its cross build compiles them.
-ARM_FILES := src/kernel/guard.c src/kernel/simd2/neon.c src/base/cpu_detect.c
+ARM_FILES := src/kernel/guard/guard.c src/kernel/simd2/neon.c src/base/cpu_detect.c
 CROSS_FILES := src/kernel/simd2/neon.c src/kernel/aarch64/% src/kernel/arm/% src/kernel/sparc/%
 tidy = printf '%s\n' $(2) | xargs -P "$$(nproc)" -n 1 clang-tidy-19 --quiet -p build/$(1) --extra-arg=-fno-caret-diagnostics
 
@@ -87,7 +87,7 @@ lint: build-clang build-fuzz build-aarch64 build-armv7 build-sparc .venv/lint
 	@clang-format-19 --dry-run --Werror $(C_FILES)
 	@$(call tidy,clang,$(filter-out $(CROSS_FILES) fuzz/%,$(filter %.c,$(C_FILES))))
 	@$(call tidy,fuzz,$(filter fuzz/%.c,$(C_FILES)))
-	@$(call tidy,aarch64,$(ARM_FILES) src/kernel/cpu_mode.c src/kernel/aarch64/*.c)
+	@$(call tidy,aarch64,$(ARM_FILES) src/kernel/guard/cpu_mode.c src/kernel/aarch64/*.c)
 	@$(call tidy,armv7,$(ARM_FILES) src/kernel/arm/*.c)
 	@$(call tidy,sparc,src/kernel/sparc/*.c)
 	$(VENV) -m ruff check

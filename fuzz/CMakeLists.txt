@@ -38,7 +38,7 @@ endfunction()
 add_fuzzer(jobs SOURCES jobs.c
   PLANT_IN cli/fields.c RIGHT "digits == 3" WRONG "digits >= 3")
 add_fuzzer(tuning SOURCES tuning.c LINK modlane_internal -Wl,--wrap=modlane_cpu_name
-  PLANT_IN src/kernel/tuning.c RIGHT "r->detail_len - used" WRONG "r->detail_len")
+  PLANT_IN src/kernel/choice/tuning.c RIGHT "r->detail_len - used" WRONG "r->detail_len")
 file(GLOB sources CONFIGURE_DEPENDS padding/*.c)
 add_fuzzer(padding SOURCES ${sources} LINK modlane_openssl_static OpenSSL::Crypto
   PLANT_IN src/rsa/encryption.c RIGHT "encoded[0] | (separator ^ 1)" WRONG "separator ^ 1")

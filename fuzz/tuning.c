@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "harness.h"
-#include "kernel/options.h"
+#include "kernel/choice/options.h"
 #include "kernel/registry.h"
 #include "tuning_file.h"
 

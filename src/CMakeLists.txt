@@ -1,4 +1,5 @@
-file(GLOB sources CONFIGURE_DEPENDS base/*.c kernel/*.c kernel/portable/*.c mod/*.c prime/*.c rsa/*.c dh/*.c)
+file(GLOB sources CONFIGURE_DEPENDS base/*.c kernel/*.c kernel/choice/*.c kernel/guard/*.c kernel/limbs/*.c
+  kernel/portable/*.c mod/*.c prime/*.c rsa/*.c dh/*.c)
 
 # What the core's own files need, and so do tests that look inside it.
 add_library(modlane_internal INTERFACE)

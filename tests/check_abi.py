@@ -72,7 +72,7 @@ def check(tree, *options):
 
 def test_a_private_change_passes(tree, plant):
     plant(
-        ("src/kernel/tuning.c", "struct modlane_tuning {", "struct modlane_tuning {\n    int extra;"),
+        ("src/kernel/choice/tuning.c", "struct modlane_tuning {", "struct modlane_tuning {\n    int extra;"),
         ("src/dh/group.h", "struct modlane_dh_group {", "struct modlane_dh_group {\n    int extra;"),
         ("src/base/status.c", "const char *modlane_version", "int mlane_extra;\nconst char *modlane_version"),
     )

@@ -1,6 +1,6 @@
 """Product scanning on umac, umac2 and shacr: Comba's product and square, FIPS, and KCM's reduction.
 
-src/kernel/columns.inc has the formulas. A column of 256 products and the carry from the one before is at most
+src/kernel/limbs/columns.inc has the formulas. A column of 256 products and the carry from the one before is at most
 256 (B - 1)^2 + 2^40 + B < 2^72, so it fits the accumulator; the kernels' largest sizes follow from that.
 
 A column's products are x[last - k] y[k], for k from 0 to `last`. In the lower half of the columns `last` grows; in

@@ -3,7 +3,7 @@
 #define MLANE_CONTEXT_H
 
 #include "base/memory.h"
-#include "kernel/guard.h"
+#include "kernel/guard/guard.h"
 
 typedef struct {
     mlane_shape shape; /* its scratch_size covers every function here */

@@ -5,7 +5,7 @@
 
 #include "base/cpu.h"
 #include "base/modulus.h"
-#include "kernel/product.h"
+#include "kernel/limbs/product.h"
 #include "modlane/base.h"
 
 enum { MLANE_MAX_JOBS = 8, MLANE_MAX_PRODUCT_BITS = 8 * MODLANE_MAX_OPERAND_BYTES };

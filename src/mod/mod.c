@@ -4,7 +4,7 @@
 #include "base/bytes.h"
 #include "base/gcd.h"
 #include "base/limbs.h"
-#include "kernel/choice.h"
+#include "kernel/choice/choice.h"
 #include "kernel/registry.h"
 
 modlane_status mlane_check_modulus(modlane_bytes *mod, size_t *bits) {

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "kernel/choice.h"
+#include "kernel/choice/choice.h"
 #include "kernel/registry.h"
 
 static int compare_preferences(const mlane_task *a, const mlane_task *b) {

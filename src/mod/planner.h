@@ -2,7 +2,7 @@
 #ifndef MLANE_PLANNER_H
 #define MLANE_PLANNER_H
 
-#include "kernel/options.h"
+#include "kernel/choice/options.h"
 #include "mod/engine.h"
 
 typedef struct {

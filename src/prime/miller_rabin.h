@@ -3,7 +3,7 @@
 #define MLANE_MILLER_RABIN_H
 
 #include "base/modulus.h"
-#include "kernel/options.h"
+#include "kernel/choice/options.h"
 
 /* A composite passes a round with a probability of at most 1/4. */
 enum { MLANE_ROUNDS_FOR_ANY_NUMBER = 64 };

@@ -3,7 +3,7 @@
 #ifndef MLANE_RSA_BLINDING_H
 #define MLANE_RSA_BLINDING_H
 
-#include "kernel/options.h"
+#include "kernel/choice/options.h"
 #include "modlane/rsa.h"
 
 typedef struct mlane_blinding mlane_blinding;

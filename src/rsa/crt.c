@@ -3,7 +3,7 @@
 #include "base/bytes.h"
 #include "base/gcd.h"
 #include "base/limbs.h"
-#include "kernel/choice.h"
+#include "kernel/choice/choice.h"
 
 enum { E_LIMBS = MODLANE_RSA_MAX_EXPONENT_BITS / LIMB_BITS };
 

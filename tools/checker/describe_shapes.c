@@ -8,7 +8,7 @@
 #include <string.h>
 
 #include "kernel/context.h"
-#include "kernel/limb_form.h"
+#include "kernel/limbs/limb_form.h"
 #include "kernel/registry.h"
 #include "kernel/x86_64/tiles.h"
 

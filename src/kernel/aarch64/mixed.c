@@ -1,7 +1,7 @@
 /* NEON and the scalar multiplier together, for cores whose multiplier is slow. See gen/aarch64/mixed.py. */
+#include "kernel/limbs/strips.h"
 #include "kernel/registry.h"
 #include "kernel/simd2/neon.h"
-#include "kernel/strips.h"
 
 extern const mlane_strips mlane_mixed_strips;
 

@@ -1,7 +1,7 @@
 /* The scalar kernels: operand scanning, and Liu, Järvinen, Liu and Seo's Karatsuba. Both have straight-line code for
  * 128, 256, 384 and 512 bits (gen/aarch64/fixed.py). Beyond those, scanning goes in strips, and Karatsuba halves. */
+#include "kernel/limbs/strips.h"
 #include "kernel/registry.h"
-#include "kernel/strips.h"
 
 enum { FIXED_STEP = 2, FIXED_SIZES = 4, LONGEST_FIXED = FIXED_STEP * FIXED_SIZES };
 

@@ -1,6 +1,6 @@
 /* Separated operand scanning on umaal, which every Arm core has from ARMv6 on. See gen/arm/strips.py. */
+#include "kernel/limbs/strips.h"
 #include "kernel/registry.h"
-#include "kernel/strips.h"
 
 static void mul(limb *r, const limb *a, size_t an, const limb *b, size_t bn) {
     mlane_strips_mul(&mlane_scalar_strips, r, a, an, b, bn);

@@ -1,4 +1,4 @@
-#include "kernel/chains.h"
+#include "kernel/limbs/chains.h"
 
 #include "base/limbs.h"
 

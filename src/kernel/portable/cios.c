@@ -1,7 +1,7 @@
 /* Coarsely integrated operand scanning, from Koç, Acar and Kaliski, "Analyzing and Comparing Montgomery
  * Multiplication Algorithms": each row of a b is followed at once by the row of m that clears its lowest limb. */
 #include "base/limbs.h"
-#include "kernel/limb_form.h"
+#include "kernel/limbs/limb_form.h"
 #include "kernel/registry.h"
 
 /* t[0..n] += the multiple of m that clears t[0], and `top` is added at t[n]. Returns what carries out. */

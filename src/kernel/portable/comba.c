@@ -99,4 +99,4 @@ static limb reduce(limb *z, const limb *t, const limb *m, size_t n, limb negated
 #define SET_CHAINS mlane_portable_chains
 #define COMBA_STEP 0
 #define MOST_PRODUCTS (2 * 8 * (size_t)MODLANE_MAX_OPERAND_BYTES / LIMB_BITS)
-#include "kernel/columns.inc"
+#include "kernel/limbs/columns.inc"

@@ -1,7 +1,7 @@
 /* Multiplication mod m = 2^k under the Montgomery contract, with R = 1, so that the one engine serves it too. */
 #include "base/bits.h"
 #include "base/limbs.h"
-#include "kernel/limb_form.h"
+#include "kernel/limbs/limb_form.h"
 #include "kernel/registry.h"
 
 static void mul(const void *memory, void *r, const void *a, const void *b, void *scratch) {

@@ -19,8 +19,8 @@
 #ifndef MLANE_SIMD_LAYER_H
 #define MLANE_SIMD_LAYER_H
 
+#include "kernel/limbs/separated.h"
 #include "kernel/registry.h"
-#include "kernel/separated.h"
 
 typedef uint32_t word __attribute__((may_alias));
 typedef uint64_t lane __attribute__((may_alias));

@@ -18,4 +18,4 @@ limb mlane_cis_reduce(limb *z, const limb *t, const limb *m, size_t n, limb nega
 #define SET_CHAINS mlane_native_chains
 #define COMBA_STEP 1
 #define MOST_PRODUCTS 256
-#include "kernel/columns.inc"
+#include "kernel/limbs/columns.inc"

@@ -1,8 +1,8 @@
 /* Operand scanning on mulx, adcx and adox, and separated operand scanning on top of it. See gen/x86_64/adx.py. */
 #include <string.h>
 
+#include "kernel/limbs/separated.h"
 #include "kernel/registry.h"
-#include "kernel/separated.h"
 #include "kernel/x86_64/generated/adx.inc"
 
 /* r[0..an + bn) = a b, given r[0..an) = 0. */

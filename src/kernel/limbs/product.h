@@ -3,7 +3,7 @@
 #ifndef MLANE_PRODUCT_H
 #define MLANE_PRODUCT_H
 
-#include "kernel/chains.h"
+#include "kernel/limbs/chains.h"
 
 enum { MLANE_ALL_LEVELS = 32 };
 

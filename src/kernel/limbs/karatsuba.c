@@ -8,7 +8,7 @@
  * X is n limbs and a top bit, which is counted mod B on the way and so may pass through -1. A level takes 2n limbs
  * of scratch, so all of them take less than 4n. Lengths alone decide the recursion, which is at most 15 deep. */
 #include "base/limbs.h"
-#include "kernel/product.h"
+#include "kernel/limbs/product.h"
 
 // NOLINTBEGIN(misc-no-recursion)
 

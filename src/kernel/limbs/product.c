@@ -1,5 +1,5 @@
 /* Fits operands of any length to a product that takes only some. */
-#include "kernel/product.h"
+#include "kernel/limbs/product.h"
 
 #include "base/limbs.h"
 

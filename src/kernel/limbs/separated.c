@@ -1,4 +1,4 @@
-#include "kernel/separated.h"
+#include "kernel/limbs/separated.h"
 
 static void mul(const void *memory, void *r, const void *a, const void *b, void *scratch) {
     const mlane_limb_state *state = memory;

@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "base/random.h"
-#include "kernel/choice.h"
+#include "kernel/choice/choice.h"
 
 /* A field that is zero is not set. */
 struct modlane_options {

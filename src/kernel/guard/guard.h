@@ -3,7 +3,7 @@
 #ifndef MLANE_GUARD_H
 #define MLANE_GUARD_H
 
-#include "kernel/cpu_mode.h"
+#include "kernel/guard/cpu_mode.h"
 
 /* How deep each class of call is wiped, in bytes. tests/test_leftovers.py measures how deep it reaches. */
 enum {

@@ -1,4 +1,4 @@
-#include "kernel/cpu_mode.h"
+#include "kernel/guard/cpu_mode.h"
 
 #include "kernel/registry.h"
 

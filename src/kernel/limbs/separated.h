@@ -2,7 +2,7 @@
 #ifndef MLANE_SEPARATED_H
 #define MLANE_SEPARATED_H
 
-#include "kernel/limb_form.h"
+#include "kernel/limbs/limb_form.h"
 
 /* The details of such a kernel. Its n is a padded length of the product. */
 struct mlane_separated {

@@ -1,4 +1,4 @@
-#include "kernel/options.h"
+#include "kernel/choice/options.h"
 
 #include <stdlib.h>
 

@@ -1,9 +1,9 @@
-#include "kernel/limb_form.h"
+#include "kernel/limbs/limb_form.h"
 
 #include <string.h>
 
 #include "base/limbs.h"
-#include "kernel/separated.h"
+#include "kernel/limbs/separated.h"
 
 /* Values are padded to a whole number of these, which is one register on most CPUs. */
 typedef limb chunk __attribute__((vector_size(16), may_alias));

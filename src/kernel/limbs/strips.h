@@ -3,7 +3,7 @@
 #ifndef MLANE_STRIPS_H
 #define MLANE_STRIPS_H
 
-#include "kernel/separated.h"
+#include "kernel/limbs/separated.h"
 
 enum { MLANE_WIDEST_STRIP = LIMB_BITS == 64 ? 8 : 4 };
 

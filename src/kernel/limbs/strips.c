@@ -1,4 +1,4 @@
-#include "kernel/strips.h"
+#include "kernel/limbs/strips.h"
 
 #include <string.h>
 

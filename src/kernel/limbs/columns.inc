@@ -5,7 +5,7 @@
  *                             below m R. z overlaps nothing, except that it may be t.
  * MOST_PRODUCTS:              how many a column holds.
  * SET_NEEDS, SET_CHAINS:      its CPU features and its mlane_chains. */
-#include "kernel/separated.h"
+#include "kernel/limbs/separated.h"
 
 /* Halving these, or anything shorter, costs more than it saves on the LEON-2 model. */
 enum { MUL_LEAF = 48, SQR_LEAF = 96 };

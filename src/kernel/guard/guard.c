@@ -1,4 +1,4 @@
-#include "kernel/guard.h"
+#include "kernel/guard/guard.h"
 
 #include <stdatomic.h>
 #include <string.h>

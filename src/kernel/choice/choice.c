@@ -1,4 +1,4 @@
-#include "kernel/choice.h"
+#include "kernel/choice/choice.h"
 
 #include "kernel/registry.h"
 

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "kernel/options.h"
+#include "kernel/choice/options.h"
 #include "kernel/registry.h"
 
 enum { VERSION = 1, MOST_BYTES = 1 << 17, MOST_ROWS = 256, ROW_WORDS = 3 + MLANE_MAX_JOBS, MOST_WORDS = 32 };
