@@ -56,24 +56,24 @@ check-levels: .venv/test
 
 # Ten minutes for each fuzzer, and then CI's short seeded run.
 fuzz: build-fuzz
-	$(PYTHON) -m fuzz $(ARGS)
+	$(PYTHON) -m verify.fuzz $(ARGS)
 
 check-fuzz: build-fuzz .venv/test
 	$(VENV) -m pytest -n auto tests/check_fuzzers.py $(ARGS)
 
 check-abi: .venv/test
-	$(VENV) -m abi
+	$(VENV) -m verify.abi
 	$(VENV) -m pytest tests/check_abi.py $(ARGS)
 
 record-abi:
-	$(PYTHON) -m abi --record
+	$(PYTHON) -m verify.abi --record
 
 test: build-test .venv/test package
 	$(VENV) -m pytest -n auto --maxprocesses 4 $(ARGS)
 
-# On a cross target of tools/targets.py, such as `make test-aarch64`.
+# On a cross target of verify/targets.py, such as `make test-aarch64`.
 test-%: build-test .venv/test
-	@$(MAKE) build-$$($(VENV) -c 'from tools.targets import TARGETS; print(TARGETS["$*"].preset)')
+	@$(MAKE) build-$$($(VENV) -c 'from verify.targets import TARGETS; print(TARGETS["$*"].preset)')
 	MODLANE_TEST_TARGET=$* $(VENV) -m pytest -n auto --maxprocesses 4 $(CROSS_TESTS) $(ARGS)
 
 CROSS_TESTS := $(patsubst %,tests/test_%.py,kernels carries machine_code no_division targets leftovers curves cli cli_prime bench tuning)
@@ -85,15 +85,15 @@ tidy = printf '%s\n' $(2) | xargs -P "$$(nproc)" -n 1 clang-tidy-19 --quiet -p b
 
 lint: build-clang build-fuzz build-aarch64 build-armv7 build-sparc .venv/lint
 	@clang-format-19 --dry-run --Werror $(C_FILES)
-	@$(call tidy,clang,$(filter-out $(CROSS_FILES) fuzz/%,$(filter %.c,$(C_FILES))))
-	@$(call tidy,fuzz,$(filter fuzz/%.c,$(C_FILES)))
+	@$(call tidy,clang,$(filter-out $(CROSS_FILES) verify/fuzz/%,$(filter %.c,$(C_FILES))))
+	@$(call tidy,fuzz,$(filter verify/fuzz/%.c,$(C_FILES)))
 	@$(call tidy,aarch64,$(ARM_FILES) src/kernel/guard/cpu_mode.c src/kernel/aarch64/*.c)
 	@$(call tidy,armv7,$(ARM_FILES) src/kernel/arm/*.c)
 	@$(call tidy,sparc,src/kernel/sparc/*.c)
 	$(VENV) -m ruff check
 	$(VENV) -m ruff format --check
 	$(VENV) -m mypy
-	PATH="$(CURDIR)/.venv/bin:$$PATH" cython-lint python/native/*
+	PATH="$(CURDIR)/.venv/bin:$$PATH" cython-lint bindings/python/native/*
 
 format: .venv/lint
 	@clang-format-19 -i $(C_FILES)
@@ -102,20 +102,20 @@ format: .venv/lint
 
 # The papers' experiments, into docs/papers.md.
 papers: build-test build-i686 build-armv7 build-aarch64
-	$(PYTHON) -m tools.papers $(ARGS)
+	$(PYTHON) -m papers $(ARGS)
 
 explore-sparc: build-test
-	@$(PYTHON) -m tools.explore_sparc $(ARGS)
+	@$(PYTHON) -m papers.explore_sparc $(ARGS)
 
 # From the output of `modlane bench --json`, such as `make plots ARGS=board.json`.
 plots: .venv/plots
 	@$(VENV) -m bench.plot_kernels $(ARGS)
 
 choices: build-test build-i686
-	$(PYTHON) -m tools.choices $(ARGS)
+	$(PYTHON) -m bench.choices $(ARGS)
 
 drop-carries: .venv/test
-	@$(VENV) -m tools.drop_carries $(ARGS)
+	@$(VENV) -m verify.drop_carries $(ARGS)
 
 generate:
 	$(PYTHON) -m gen

@@ -7,7 +7,7 @@ import sys
 import pytest
 from places import ROOT
 
-COPIED = ("CMakeLists.txt", "cmake", "include", "src", "adapters", "provider", "cli", "abi")
+COPIED = ("CMakeLists.txt", "cmake", "include", "src", "adapters", "cli", "verify")
 ADDED_FUNCTION = "MODLANE_API int modlane_extra(void);\nint modlane_extra(void) { return 0; }\n"
 ADDITIONS = (
     ("src/base/status.c", "const char *modlane_version", ADDED_FUNCTION + "const char *modlane_version"),
@@ -60,12 +60,12 @@ def plant(tree):
     yield edit
     for file in edited:
         shutil.copyfile(ROOT / file, tree / file)
-    shutil.copytree(ROOT / "abi/record", tree / "abi/record", dirs_exist_ok=True)
+    shutil.copytree(ROOT / "verify/abi/record", tree / "verify/abi/record", dirs_exist_ok=True)
 
 
 def check(tree, *options):
     done = subprocess.run(
-        [sys.executable, "-m", "abi", *options], cwd=tree, capture_output=True, text=True, check=False
+        [sys.executable, "-m", "verify.abi", *options], cwd=tree, capture_output=True, text=True, check=False
     )
     return done.returncode, done.stderr
 
@@ -88,10 +88,10 @@ def test_an_addition_has_to_be_recorded(tree, plant):
 
 
 def test_a_break_cannot_be_recorded(tree, plant):
-    plant(("abi/record/constants.json", '"MODLANE_OK"', '"MODLANE_FINE"'))
+    plant(("verify/abi/record/constants.json", '"MODLANE_OK"', '"MODLANE_FINE"'))
     status, report = check(tree, "--record")
     assert (status, "MODLANE_FINE was 0, and is gone" in report) == (1, True)
-    assert "MODLANE_FINE" in (tree / "abi/record/constants.json").read_text()
+    assert "MODLANE_FINE" in (tree / "verify/abi/record/constants.json").read_text()
 
 
 @pytest.mark.parametrize("name", BREAKS)
@@ -104,5 +104,5 @@ def test_a_break_fails(tree, plant, name):
 
 
 def test_the_record_has_nothing_private():
-    for file in (ROOT / "abi/record").iterdir():
+    for file in (ROOT / "verify/abi/record").iterdir():
         assert not any(words in file.read_text() for words in ("mlane_", "path='/"))

@@ -4,10 +4,10 @@ import subprocess
 
 import pytest
 
-from fuzz.running import prepare
+from verify.fuzz.running import prepare
 
 RUNS = {"api": 4000, "padding": 6000, "jobs": 8000, "tuning": 8000}
-# What exposes each fault that fuzz/CMakeLists.txt plants.
+# What exposes each fault that verify/fuzz/CMakeLists.txt plants.
 SYMPTOMS = {
     "api": "check failed: status",
     "padding": "check failed: status == MODLANE_ERR_RSA_DECRYPTION",

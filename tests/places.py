@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tools.targets import TARGETS, Target
+from verify.targets import TARGETS, Target
 
 ROOT = Path(__file__).resolve().parent.parent
 VECTORS = ROOT.parent / "shared" / "vectors"

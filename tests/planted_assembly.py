@@ -3,7 +3,7 @@
 A branch goes to `.Lon`, which follows them.
 """
 
-from tools.checker.faults import Fault
+from verify.checker.faults import Fault
 
 X86_64 = {
     None: [

@@ -1,7 +1,7 @@
 """Operands that steer what a Montgomery product makes on its way: t = x y, the quotient q, or the result.
 
 Where the true digits are all zero or all ones, lazy digits sit at their limit and one carry ripples through them all.
-Random operands get there once in 2^45 tries. tools/drop_carries.py shows that the harness misses no carry step.
+Random operands get there once in 2^45 tries. verify/drop_carries.py shows that the harness misses no carry step.
 """
 
 import math

@@ -1,4 +1,4 @@
-"""The generated kernels of the build's own target, under tools/checker. See docs/machine-code.md."""
+"""The generated kernels of the build's own target, under verify/checker. See docs/machine-code.md."""
 
 import re
 from dataclasses import replace
@@ -9,14 +9,14 @@ import pytest
 from places import BUILD, ROOT, TARGET, need
 from planted_assembly import PLANTED
 
-from tools.checker.calls import Buffer
-from tools.checker.check import architecture_of, check, contracts_of, generated_objects
-from tools.checker.contracts import Contracts
-from tools.checker.faults import CheckError, Fault
-from tools.checker.image import link
-from tools.checker.machine import Machine
-from tools.checker.program import Program
-from tools.targets import TARGETS
+from verify.checker.calls import Buffer
+from verify.checker.check import architecture_of, check, contracts_of, generated_objects
+from verify.checker.contracts import Contracts
+from verify.checker.faults import CheckError, Fault
+from verify.checker.image import link
+from verify.checker.machine import Machine
+from verify.checker.program import Program
+from verify.targets import TARGETS
 
 OBJECTS = generated_objects(BUILD)
 if not OBJECTS:

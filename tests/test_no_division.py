@@ -6,8 +6,8 @@ import subprocess
 import pytest
 from places import BUILD, ROOT, TARGET, need
 
-from tools.checker.divisions import DIVISION, FLOATING_POINT, findings
-from tools.checker.image import OBJDUMP, core_objects
+from verify.checker.divisions import DIVISION, FLOATING_POINT, findings
+from verify.checker.image import OBJDUMP, core_objects
 
 CACHE = dict(re.findall(r"^(\w+):\w+=(.*)$", (BUILD / "CMakeCache.txt").read_text(), re.MULTILINE))
 COMPILER = [CACHE["CMAKE_C_COMPILER"], *CACHE["CMAKE_C_FLAGS"].split(), *CACHE["CMAKE_C_FLAGS_RELEASE"].split()]

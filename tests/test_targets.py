@@ -8,7 +8,7 @@ import operands
 import pytest
 from places import BUILD, RUNNER, TARGET_NAME, TRACER, is_tested_here, need, output_of, run
 
-from tools.papers import armv8
+from papers import armv8
 
 REGISTRY = json.loads(output_of("modlane", "kernels", "--json"))
 AVAILABLE = {kernel["name"]: kernel["kind"] for kernel in REGISTRY if kernel["available"]}

@@ -1,1 +1,0 @@
-"""Scripts for maintainers. Run each as `python3 -m tools.NAME` from the root of the tree."""

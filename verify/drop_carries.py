@@ -1,0 +1,166 @@
+"""Drops each carry step of the generator in turn, in a copy of the tree, and expects the kernels' tests to fail.
+
+A step is the instructions that one line of `gen` emits into one file, by way of the same callers.
+"""
+
+import argparse
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+
+from gen.aarch64 import outputs as aarch64
+from gen.aarch64.asm import Block
+from gen.arm import outputs as arm
+from gen.listing import Listing
+from gen.sparc import outputs as sparc
+from gen.x86_64 import outputs as x86_64
+from verify.targets import TARGETS
+
+ROOT = Path(__file__).resolve().parent.parent
+GENERATORS = {"x86_64": x86_64.generate, "aarch64": aarch64.generate, "arm": arm.generate, "sparc": sparc.generate}
+TARGET_OF = {"aarch64": "aarch64", "arm": "armv7", "sparc": "leon"}
+CALLERS = 3
+
+# The same sum or difference with no carry in.
+WITHOUT_CARRY = {"adc": "add", "adcs": "adds", "sbb": "sub", "sbc": "sub", "sbcs": "subs"}
+WITHOUT_CARRY |= {"addx": "add", "addxcc": "addcc", "subxcc": "subcc"}
+# What clears the flag that these read, and leaves the other one.
+CLEARS = {"adcx": "clc", "adox": "pushfq; btr qword ptr [rsp], 11; popfq"}
+# These take a column's excess. Dropped, they leave it in the column, so that only a bound breaks, and no sum.
+CUTS = ("vpsrlq", "vpsraq", "vpsrlvq")
+MASKS = ("vpand", "vpandq")
+STEPS = (*WITHOUT_CARRY, *CLEARS, *CUTS, "vpcmpuq", "cset", "csetm", "usra")
+
+
+def step_here() -> str:
+    frames = [
+        frame
+        for frame in traceback.StackSummary.extract(traceback.walk_stack(None), limit=12, lookup_lines=False)
+        if "/gen/" in frame.filename
+    ]
+    return " < ".join(f"{Path(frame.filename).name}:{frame.lineno}" for frame in frames[:CALLERS])
+
+
+@contextmanager
+def dropping(is_dropped: Callable[[str], bool]) -> Iterator[None]:
+    emit, schedule = Listing.__call__, Block.__call__
+    uncut: set[object] = set()
+
+    def emit_without(listing: Listing, mnemonic: str, *operands: object) -> None:
+        if mnemonic in MASKS and operands[0] in uncut:
+            uncut.remove(operands[0])
+        elif mnemonic not in STEPS or not is_dropped(f"{mnemonic} at {step_here()}"):
+            emit(listing, mnemonic, *operands)
+        elif mnemonic in WITHOUT_CARRY:
+            emit(listing, WITHOUT_CARRY[mnemonic], *operands)
+        elif mnemonic in CLEARS:
+            emit(listing, f"{CLEARS[mnemonic]}; {mnemonic}", *operands)
+        elif mnemonic in CUTS:
+            uncut.clear()
+            uncut.update({operands[1]} - {operands[0]})
+            emit(listing, "vpsubq", operands[0], operands[1], operands[1])
+        elif mnemonic == "vpcmpuq":
+            emit(listing, "kxorw", *[operands[0]] * 3)
+        elif mnemonic != "usra":
+            emit(listing, "mov", operands[0], "xzr")
+
+    def schedule_without(code: Block, mnemonic: str, *reads: Any, **more: Any) -> Any:
+        is_gone = mnemonic in WITHOUT_CARRY and is_dropped(f"{mnemonic} at {step_here()}")
+        return schedule(code, WITHOUT_CARRY[mnemonic] if is_gone else mnemonic, *reads, **more)
+
+    with patch.object(Listing, "__call__", emit_without), patch.object(Block, "__call__", schedule_without):
+        yield
+
+
+def mutants(architecture: str) -> Iterator[tuple[str, str, str]]:
+    """Each step, with the name and the text of a file that lacks it."""
+    generate = GENERATORS[architecture]
+    steps: dict[str, None] = {}
+    with dropping(lambda step: bool(steps.setdefault(step))):
+        whole = generate()
+    for step in steps:
+        with dropping(step.__eq__):
+            files = generate()
+        yield from ((step, name, text) for name, text in files.items() if text != whole[name])
+
+
+class Copy:
+    def __init__(self, folder: Path, architecture: str) -> None:
+        self.folder = folder
+        self.controlled: set[str] = set()
+        self.target = TARGET_OF.get(architecture)
+        self.preset = TARGETS[self.target].preset if self.target else "test"
+        self.generated = folder / "src" / "kernel" / architecture / "generated"
+        subprocess.run(["make", "build-test", f"build-{self.preset}"], cwd=folder, check=True, stdout=sys.stderr)
+
+    def passes(self, name: str, text: str) -> bool:
+        path = self.generated / name
+        whole = path.read_text()
+        path.write_text(text)
+        drivers = ["kernel_driver", *["kernel_driver_emulated"] * (name.startswith("ifma") and not has_ifma())]
+        build = ["cmake", "--build", f"build/{self.preset}", "--target", *drivers]
+        subprocess.run(build, cwd=self.folder, check=True, stdout=subprocess.DEVNULL)
+        path.write_text(whole)
+        harness = [
+            sys.executable,
+            "-m",
+            "pytest",
+            "-xq",
+            "tests/test_carries.py",
+            "tests/test_kernels.py",
+            "-k",
+            self.users_of(name),
+        ]
+        environment = os.environ | ({"MODLANE_TEST_TARGET": self.target} if self.target else {})
+        status = subprocess.run(harness, cwd=self.folder, env=environment, capture_output=True, check=False).returncode
+        if status not in (0, 1):
+            sys.exit(f"The harness did not run: status {status}")
+        return status == 0
+
+    def require_control(self, name: str) -> None:
+        if name not in self.controlled and not self.passes(name, (self.generated / name).read_text()):
+            sys.exit(f"The tests of {name} fail with no step dropped")
+        self.controlled.add(name)
+
+    def users_of(self, name: str) -> str:
+        """The kernels that call a file, as pytest selects them."""
+        if "_x" in name:
+            return name.removesuffix(".S").replace("_", "-") + " and not emulated" * has_ifma()
+        if self.target:
+            return "aarch64 or armv7 or cis or neon"
+        return "adx" if name == "adx.S" else "sse2"
+
+
+def has_ifma() -> bool:
+    return "avx512ifma" in Path("/proc/cpuinfo").read_text()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="make drop-carries ARGS=", description=__doc__)
+    parser.add_argument("--architectures", nargs="+", choices=GENERATORS, default=GENERATORS)
+    parser.add_argument("--only", default="", help="the steps whose line of output would have this text")
+    arguments = parser.parse_args()
+    outcomes = []
+    with tempfile.TemporaryDirectory() as folder:
+        shutil.copytree(ROOT, folder, ignore=shutil.ignore_patterns(".*", "build"), dirs_exist_ok=True)
+        for architecture in arguments.architectures:
+            copy = Copy(Path(folder), architecture)
+            for step, name, text in mutants(architecture):
+                if arguments.only in (title := f"{architecture}/{name}: {step}"):
+                    copy.require_control(name)
+                    outcomes.append(copy.passes(name, text))
+                    print("MISSED" if outcomes[-1] else "caught", title, flush=True)
+    print(f"{outcomes.count(False)} of {len(outcomes)} dropped steps were caught")
+    sys.exit(any(outcomes))
+
+
+if __name__ == "__main__":
+    main()
