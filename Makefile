@@ -45,25 +45,25 @@ check-packages: .venv/test .venv/demo
 
 # The library as other projects, compilers and distributions build it.
 check-builds: .venv/test
-	$(VENV) -m pytest -n auto tests/check_builds.py $(ARGS)
+	$(VENV) -m pytest -n auto tests/builds/check_builds.py $(ARGS)
 
 # The taint test and the wipes under gcc and clang at four levels, and ThreadSanitizer.
 check-levels: .venv/test
 	@for preset in test clang; do cmake --preset $$preset > /dev/null; done
 	@cmake --build build/test --parallel "$$(nproc)" --target levels threads > /dev/null
 	@cmake --build build/clang --parallel "$$(nproc)" --target levels > /dev/null
-	$(VENV) -m pytest -n auto --maxprocesses 4 tests/check_levels.py $(ARGS)
+	$(VENV) -m pytest -n auto --maxprocesses 4 tests/safety/check_levels.py $(ARGS)
 
 # Ten minutes for each fuzzer, and then CI's short seeded run.
 fuzz: build-fuzz
 	$(PYTHON) -m verify.fuzz $(ARGS)
 
 check-fuzz: build-fuzz .venv/test
-	$(VENV) -m pytest -n auto tests/check_fuzzers.py $(ARGS)
+	$(VENV) -m pytest -n auto tests/safety/check_fuzzers.py $(ARGS)
 
 check-abi: .venv/test
 	$(VENV) -m verify.abi
-	$(VENV) -m pytest tests/check_abi.py $(ARGS)
+	$(VENV) -m pytest tests/builds/check_abi.py $(ARGS)
 
 record-abi:
 	$(PYTHON) -m verify.abi --record
@@ -76,7 +76,7 @@ test-%: build-test .venv/test
 	@$(MAKE) build-$$($(VENV) -c 'from verify.targets import TARGETS; print(TARGETS["$*"].preset)')
 	MODLANE_TEST_TARGET=$* $(VENV) -m pytest -n auto --maxprocesses 4 $(CROSS_TESTS) $(ARGS)
 
-CROSS_TESTS := $(patsubst %,tests/test_%.py,kernels carries machine_code no_division targets leftovers curves cli cli_prime bench tuning)
+CROSS_TESTS := $(foreach name,kernels carries machine_code no_division targets leftovers curves cli cli_prime bench tuning,tests/*/test_$(name).py)
 C_FILES = $(shell git ls-files -co --exclude-standard '*.c' '*.h' 'src/kernel/simd2/*.inc' src/kernel/limbs/columns.inc)
 # Sources for one architecture are checked as its cross build compiles them.
 ARM_FILES := src/kernel/guard/guard.c src/kernel/simd2/neon.c src/base/cpu_detect.c

@@ -114,8 +114,8 @@ class Copy:
             "-m",
             "pytest",
             "-xq",
-            "tests/test_carries.py",
-            "tests/test_kernels.py",
+            "tests/kernel/test_carries.py",
+            "tests/kernel/test_kernels.py",
             "-k",
             self.users_of(name),
         ]

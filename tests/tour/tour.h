@@ -1,5 +1,5 @@
 /* A tour makes public calls through one function, which each program here defines for its own purpose. A route is a
- * list of stops, such as `kernel=adx-sos modulus=32 rsa`; tests/routes.py has one that reaches every call. */
+ * list of stops, such as `kernel=adx-sos modulus=32 rsa`; tests/support/routes.py has one that reaches every call. */
 #ifndef TESTS_TOUR_H
 #define TESTS_TOUR_H
 

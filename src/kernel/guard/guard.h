@@ -5,7 +5,7 @@
 
 #include "kernel/guard/cpu_mode.h"
 
-/* How deep each class of call is wiped, in bytes. tests/test_leftovers.py measures how deep it reaches. */
+/* How deep each class of call is wiped, in bytes. tests/safety/test_leftovers.py measures how deep it reaches. */
 enum {
 #if defined(__x86_64__) || defined(__aarch64__)
     MLANE_SHALLOW_STACK = 640, /* one step on residues */

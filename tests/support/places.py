@@ -9,7 +9,7 @@ import pytest
 
 from verify.targets import TARGETS, Target
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 VECTORS = ROOT.parent / "shared" / "vectors"
 # One of the cross targets, or else a build for this machine.
 TARGET_NAME = os.environ.get("MODLANE_TEST_TARGET")

@@ -60,7 +60,7 @@ def test_hiding_features(hidden, gone):
 def kernel_for_2048_bits(library, **environment):
     """In a new process, since the environment is read once."""
     script = f"from library import *; l = LIBRARIES['{library}']; print(l.raw.mod_kernel(l.mod(2**2048 - 1)).decode())"
-    environment |= {"PYTHONPATH": str(ROOT / "tests"), "MODLANE_TEST_BUILD": str(BUILD)}
+    environment |= {"PYTHONPATH": str(ROOT / "tests" / "support"), "MODLANE_TEST_BUILD": str(BUILD)}
     return subprocess.check_output([sys.executable, "-c", script], env=environment, text=True).strip()
 
 
