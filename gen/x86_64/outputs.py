@@ -4,9 +4,9 @@ from gen.listing import BANNER
 from gen.x86_64 import adx, chains, tile_state
 from gen.x86_64.asm import Assembly
 from gen.x86_64.avx2 import Avx2
-from gen.x86_64.folded import MOST_VECTORS, FoldedKernel
+from gen.x86_64.fold import MOST_VECTORS, FoldedKernel
 from gen.x86_64.ifma import Ifma
-from gen.x86_64.parts import KernelWithParts
+from gen.x86_64.karatsuba import KernelWithParts
 from gen.x86_64.shared import SharingKernel
 from gen.x86_64.signed_fold import SignedFoldKernel
 from gen.x86_64.tiles import TiledKernel

@@ -1,6 +1,6 @@
 """Eight IFMA jobs with one modulus reduce by folding, against a table whose digits are broadcast.
 
-The method is one fold of folded.py, with K = n - 1 and neighbouring rows paired. It makes as many products as the two
+The method is one fold of fold.py, with K = n - 1 and neighbouring rows paired. It makes as many products as the two
 halves of paired.py, but in one rectangle, with no guard and half the carries. Those are exact and signed, so it needs
 no bias and no P. A column's bounds are those of paired.py, with one more row for q.
 """

@@ -1,4 +1,4 @@
-"""Short numbers on AVX2 reduce by folding against a table, if the state has one. signed_fold_setup.c has the bounds.
+"""Short numbers on AVX2 reduce by folding against a table, if the state has one. signed_fold.c has the bounds.
 
 With F_i = X^(i + 1 - n) mod m, and the digit q that makes the division exact,
 

@@ -48,7 +48,7 @@ def select(shape: Shape) -> Calls:
 
 
 def part(operation: str, shape: Shape) -> Calls:
-    """See gen/x86_64/parts.py."""
+    """See gen/x86_64/karatsuba.py."""
     tiles, scanned = (dict(shape.public)[OFFSETS[name] // 8] for name in ("tiles", "scanned_tiles"))
     assert isinstance(tiles, int) and isinstance(scanned, int)
     vector, span, size = 32, 4 // shape.jobs, shape.value_size * tiles // scanned

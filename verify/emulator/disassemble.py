@@ -13,22 +13,22 @@ ADDRESS = re.compile(r"(?:(\w+) (?:PTR|BCST) )?\[(\w+)(?:\+(\w+)\*(\d))?([+-]0x\
 PADDING = re.compile(r"\b(nop[wl]?|endbr64)\b|xchg +ax,ax")
 
 
-def operand(text):
+def operand(text: str) -> str:
     if text in GENERAL:
         number, size = GENERAL[text]
         return f"{{GENERAL, {size}, {number}, 0, 0, 0}}"
     if match := re.fullmatch(r"([xz]mm|k)(\d+)", text):
         return f"{{{'MASK, 8' if match[1] == 'k' else f'VECTOR, {SIZES[match[1]]}'}, {match[2]}, 0, 0, 0}}"
     if match := ADDRESS.fullmatch(text):
-        size, base, index, scale, offset = match.groups()
-        index = GENERAL[index][0] if index else 0
+        kind, base, indexed_by, scale, offset = match.groups()
+        index = GENERAL[indexed_by][0] if indexed_by else 0
         return (
-            f"{{MEMORY, {SIZES[size]}, {GENERAL[base][0]}, {index}, {scale or 0}, {int(offset or '0', 16) % 2**64}U}}"
+            f"{{MEMORY, {SIZES[kind]}, {GENERAL[base][0]}, {index}, {scale or 0}, {int(offset or '0', 16) % 2**64}U}}"
         )
     return f"{{IMMEDIATE, 8, 0, 0, 0, {int(text, 0)}U}}"
 
 
-def instruction(text, positions):
+def instruction(text: str, positions: dict[int, int]) -> str:
     if PADDING.search(text):
         return '{op_nop, 0, false, {{0}}, "nop"}'
     mnemonic, _, rest = " ".join(text.split()).partition(" ")
@@ -40,8 +40,9 @@ def instruction(text, positions):
     return f'{{{", ".join(fields)}, {{{", ".join(operands)}}}, "{text}"}}'
 
 
-def main(objdump, output, *objects):
-    program, entries = [], []
+def main(objdump: str, output: str, *objects: str) -> None:
+    program: list[str] = []
+    entries = []
     for path in objects:
         listing = subprocess.check_output([objdump, "-dt", "-Mintel", "--no-show-raw-insn", path], text=True)
         code = re.findall(r"^ +(\w+):\t(.*\S)", listing, re.MULTILINE)

@@ -2,7 +2,7 @@
  * gen/x86_64/ifma.py the bounds on a column. With R >= 4m, a product needs no subtraction:
  * - signed digits: |a|, |b| <= m gives |r| <= m/4 + (1/2 + 2^-15) m < m;
  * - unsigned digits: a, b < 2m gives r < m + m.
- * Short numbers fold instead, in the same form. fold_setup.c and signed_fold_setup.c have their bounds. */
+ * Short numbers fold instead, in the same form. fold.c and signed_fold.c have their bounds. */
 #ifndef MLANE_TILES_H
 #define MLANE_TILES_H
 
@@ -11,7 +11,7 @@
 enum { MLANE_MAX_LANES = 8, MLANE_IFMA_RADIX = 52, MLANE_NARROW_RADIX = 51, MLANE_MOST_STRANDS = 5 };
 typedef uint64_t mlane_lanes[MLANE_MAX_LANES];
 
-/* See gen/x86_64/parts.py. For `low` and `high`, b is a window. */
+/* See gen/x86_64/karatsuba.py. For `low` and `high`, b is a window. */
 typedef void mlane_part_fn(const void *state, uint64_t *columns, const uint64_t *a, const uint64_t *b, void *scratch);
 typedef struct {
     mlane_part_fn *mul, *sqr, *low, *high;
@@ -38,7 +38,7 @@ typedef struct {
     const mlane_tile_body *body;
     size_t lanes, jobs, span; /* span: digits of one job in a vector */
     size_t digits;
-    size_t strands, strand_digits; /* one strand for the schoolbook method; see tile_karatsuba.c */
+    size_t strands, strand_digits; /* one strand for the schoolbook method; see karatsuba_product.c */
     unsigned radix;
     bool is_ifma;
     bool folds;     /* on IFMA that takes a body of its own */

@@ -19,7 +19,7 @@ and digits f_i and f_j of F_i and F_j in one column,
 
 The sum of t_i t_j is the same for all columns, and that of f_i f_j is known at set-up.
 
-Bounds, for N <= 80 and K <= 56, which fold_setup.c continues.
+Bounds, for N <= 80 and K <= 56, which fold.c continues.
 - An operand's digit is at most X + 2^11, so a column of the product is below 81 (2X + X + 2^13) < 2^59.
 - A fold adds at most 29 (2X + 4X) < 2^59 to a column, and takes at most 56 (2X + X) < 2^59 - 2^57 from it. A bias of
   2^59, which the next column pays for, keeps it positive. After two folds it is below 2^62.
@@ -265,7 +265,7 @@ class FoldedKernel:
             self.unit.move_up(out, out, self._column(index), self.span - 1)
 
     def _fold(self, top: str) -> None:
-        """Leaves the first columns of T' in `lows` and `top`. Reads the arrays that fold_setup.c lists, in order."""
+        """Leaves the first columns of T' in `lows` and `top`. Reads the arrays that fold.c lists, in order."""
         asm, count = self.asm, self.vectors
         with self.registers.borrow(4) as (q, carry, pairs_low, pairs_high):
             asm("mov", TABLE, field("fold"))

@@ -1,4 +1,4 @@
-"""The tiled kernel, and its passes on their own, for the parts of Karatsuba's method in tile_karatsuba.c.
+"""The tiled kernel, and its passes on their own, for the parts of Karatsuba's method in karatsuba_product.c.
 
 A part has h digits, in `tiles` tiles. These leave its columns as they are, mod 2^64, with no bias and no carries:
 

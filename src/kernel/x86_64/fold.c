@@ -1,4 +1,4 @@
-/* The arrays of the IFMA kernels that fold. gen/x86_64/folded.py has the method, and names X, N, K, F_i and P.
+/* The arrays of the IFMA kernels that fold. gen/x86_64/fold.py has the method, and names X, N, K, F_i and P.
  *
  * Let M = max(2^bits, 2 X^N), so that m, P < M, and let R >= 2^10 M. For a, b < 64 M, the last fold leaves
  * r < 2^12 M^2 / R + (K + 2) m + P + M <= 64 M; the last M covers an earlier fold. So no product needs a subtraction.
