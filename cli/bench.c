@@ -35,7 +35,7 @@ static void parse(settings *s, int argc, char **argv) {
         if (option == 'j') s->results.json = true;
         if (option == 'b') parse_sizes(&s->results, optarg);
         if (option == 'e') s->exponent_bits = parse_count("--exponent-bits", optarg, MODLANE_MAX_MODULUS_BITS);
-        if (option == 'k' && (stray = keep_only(s->skips_kernel, modlane_kernel_count(), kernel_name, optarg))) {
+        if (option == 'k' && (stray = keep_only(s->skips_kernel, kernel_and_method_count(), kernel_name, optarg))) {
             fail("there is no such kernel as '%s' that this CPU can run; see 'modlane kernels'", stray);
         }
         if (option == 'o' && (stray = keep_only(s->skips_operation, OPERATIONS, operation_name, optarg))) {
@@ -46,7 +46,7 @@ static void parse(settings *s, int argc, char **argv) {
 
 static void time_kernels(settings *s, size_t size, operation op) {
     size_t bits = s->results.sizes[size], exponent_bits = s->exponent_bits ? s->exponent_bits : bits;
-    for (size_t i = 0; i < modlane_kernel_count(); i++) {
+    for (size_t i = 0; i < kernel_and_method_count(); i++) {
         if (s->skips_kernel[i] || !can_time(kernel_at(i), op, bits)) continue;
         *result_at(&s->results, size, op, i) = microseconds_for(kernel_at(i), op, bits, exponent_bits);
         print_result(&s->results, size, op, i);
@@ -55,7 +55,8 @@ static void time_kernels(settings *s, size_t size, operation op) {
 
 static int run(int argc, char **argv) {
     settings s = {.results = {.sizes = {256, 512, 1024, 2048, 3072, 4096}, .size_count = 6},
-                  .skips_kernel = allocate(modlane_kernel_count() * sizeof(bool))};
+                  .skips_kernel = allocate(kernel_and_method_count() * sizeof(bool))};
+    for (size_t i = modlane_kernel_count(); i < kernel_and_method_count(); i++) s.skips_kernel[i] = true;
     parse(&s, argc, argv);
     start_results(&s.results);
     for (size_t size = 0; size < s.results.size_count; size++) {
@@ -77,7 +78,7 @@ const command BENCH_COMMAND = {
             "kernel's jobs, each with its own modulus; every other operation is one job.\n\n"
             "Lists are split by commas, and a name may have wildcards, as in 'neon-*'.\n\n"
             "  --bits LIST        Sizes (256,512,1024,2048,3072,4096). RSA is timed from 512 to 16384\n"
-            "  --kernel LIST      Only these kernels\n"
+            "  --kernel LIST      Only these kernels, or these methods, as in 'avx2-x1/*'\n"
             "  --operation LIST   Only these of multiply, square, set-up, montgomery-multiply, montgomery-square,\n"
             "                     power, rsa-private, rsa-public\n"
             "  --exponent-bits N  The length of a power's exponent (that of the modulus)\n"

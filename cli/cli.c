@@ -72,7 +72,7 @@ const char *keep_only(bool *skips, size_t count, const char *(*name_of)(size_t),
         const char *pattern = strsep(&list, ",");
         bool matches_any = false;
         for (size_t i = 0; i < count; i++) {
-            if (name_of(i) && !fnmatch(pattern, name_of(i), 0)) skips[i] = false, matches_any = true;
+            if (name_of(i) && !fnmatch(pattern, name_of(i), FNM_PATHNAME)) skips[i] = false, matches_any = true;
         }
         if (!matches_any) return pattern;
     }
@@ -85,9 +85,23 @@ double seconds_now(void) {
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
+/* Gives the count of entries that it has passed. */
+static size_t describe(modlane_kernel_info *info, size_t index) {
+    size_t kernels = modlane_kernel_count(), passed = kernels;
+    if (!modlane_kernel_describe(info, index)) return index;
+    for (size_t kernel = 0; kernel < kernels; kernel++) {
+        for (size_t method = 0; !modlane_kernel_describe_method(info, kernel, method); method++, passed++) {
+            if (passed == index) return passed;
+        }
+    }
+    return passed;
+}
+
+size_t kernel_and_method_count(void) { return describe(&(modlane_kernel_info){0}, SIZE_MAX); }
+
 modlane_kernel_info kernel_at(size_t index) {
-    modlane_kernel_info info;
-    require(modlane_kernel_describe(&info, index));
+    modlane_kernel_info info = {0};
+    describe(&info, index);
     return info;
 }
 

@@ -44,6 +44,8 @@ const char *keep_only(bool *skips, size_t count, const char *(*name_of)(size_t),
 
 double seconds_now(void);
 
+/* The kernels come first, and then all their methods. */
+size_t kernel_and_method_count(void);
 modlane_kernel_info kernel_at(size_t index);
 static inline bool kernel_serves(modlane_kernel_info k, size_t bits) {
     return k.min_bits <= bits && bits <= k.max_bits;

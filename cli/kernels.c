@@ -4,14 +4,20 @@
 #include "cli.h"
 
 static int run(int argc, char **argv) {
-    static const struct option OPTIONS[] = {{"json", no_argument, NULL, 'j'}, {0}};
+    static const struct option OPTIONS[] = {{"json", no_argument, NULL, 'j'}, {"methods", no_argument, NULL, 'm'}, {0}};
     bool json = false;
-    while (next_option(argc, argv, OPTIONS, 0) != -1) json = true;
+    size_t count = modlane_kernel_count();
+    for (int option; (option = next_option(argc, argv, OPTIONS, 0)) != -1;) {
+        if (option == 'j') json = true;
+        if (option == 'm') count = kernel_and_method_count();
+    }
 
     puts(json ? "[" : "name                      kind        available  min_bits  max_bits  jobs");
-    for (size_t i = 0, count = modlane_kernel_count(); i < count; i++) {
+    for (size_t i = 0; i < count; i++) {
         modlane_kernel_info k = kernel_at(i);
-        const char *kind = k.kind == MODLANE_KERNEL_PRODUCT ? "product" : "montgomery";
+        const char *kind = k.kind == MODLANE_KERNEL_PRODUCT      ? "product"
+                           : k.kind == MODLANE_KERNEL_MONTGOMERY ? "montgomery"
+                                                                 : "one-modulus";
         if (json) {
             printf("  {\"name\": \"%s\", \"kind\": \"%s\", \"available\": %s, \"min_bits\": %zu, \"max_bits\": %zu, "
                    "\"jobs\": %zu}%s\n",
@@ -29,9 +35,11 @@ static int run(int argc, char **argv) {
 const command KERNELS_COMMAND = {
     .name = "kernels",
     .summary = "List the kernels, and which of them this CPU can run",
-    .help = "Usage: modlane kernels [--json]\n\n"
+    .help = "Usage: modlane kernels [--json] [--methods]\n\n"
             "Lists each kernel's name, its kind (montgomery or product), whether it is available on this CPU, the\n"
             "sizes that it serves, and how many jobs it works on at once. Names may change between versions.\n\n"
-            "  --json  Print a JSON list of {name, kind, available, min_bits, max_bits, jobs}\n",
+            "  --json     Print a JSON list of {name, kind, available, min_bits, max_bits, jobs}\n"
+            "  --methods  Also list the methods of the kernels that can reduce in several ways. One of the kind\n"
+            "             one-modulus serves jobs that all have the same modulus\n",
     .run = run,
 };

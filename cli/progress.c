@@ -1,5 +1,6 @@
 #include "progress.h"
 
+#include <stdarg.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -23,6 +24,15 @@ void advance_progress(progress *p, size_t count) {
     fprintf(stderr, "%zu %s, %.0f a second", p->done, p->unit, (double)p->done / (now - p->start));
     p->shown_at = now;
     p->is_shown = true;
+}
+
+void show_status(const char *format, ...) {
+    if (!isatty(STDERR_FILENO)) return;
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("\r\033[K", stderr);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
 }
 
 static void count_powers(void *context, const char *kernel, size_t jobs) {

@@ -15,6 +15,9 @@ progress start_progress(const char *unit);
 void advance_progress(progress *p, size_t count);
 void hide_progress(progress *p);
 
+/* Replaces the line at once. An empty text clears it. */
+__attribute__((format(printf, 1, 2))) void show_status(const char *format, ...);
+
 /* The user's options, with the powers of a search for primes counted in `p`. */
 const modlane_options *options_with_progress(progress *p);
 

@@ -6,7 +6,7 @@
 static const size_t NOBODY = SIZE_MAX;
 
 double *result_at(const results *r, size_t size, operation op, size_t kernel) {
-    return &r->microseconds[(size * OPERATIONS + op) * modlane_kernel_count() + kernel];
+    return &r->microseconds[(size * OPERATIONS + op) * kernel_and_method_count() + kernel];
 }
 
 static void start_list(results *r, const char *key, const char *heading) {
@@ -22,7 +22,7 @@ static void start_item(results *r) {
 }
 
 void start_results(results *r) {
-    r->microseconds = allocate(r->size_count * OPERATIONS * modlane_kernel_count() * sizeof *r->microseconds);
+    r->microseconds = allocate(r->size_count * OPERATIONS * kernel_and_method_count() * sizeof *r->microseconds);
     printf(r->json ? "{\n  \"cpu\": \"%s\"" : "%s\n", modlane_cpu_name());
     start_list(r, "results",
                "  bits  operation            kernel                    jobs    us per call     us per job");
@@ -47,7 +47,7 @@ void print_result(results *r, size_t size, operation op, size_t kernel) {
 static size_t winner(const results *r, size_t size, operation op, bool in_batch) {
     size_t best = NOBODY;
     double least = 0;
-    for (size_t kernel = 0; kernel < modlane_kernel_count(); kernel++) {
+    for (size_t kernel = 0; kernel < kernel_and_method_count(); kernel++) {
         double time = *result_at(r, size, op, kernel) / (double)(in_batch ? jobs_in(kernel_at(kernel), op) : 1);
         if (time > 0 && (best == NOBODY || time < least)) best = kernel, least = time;
     }

@@ -33,6 +33,10 @@ void make_sample(sample *s, size_t bits, size_t exponent_bits, size_t count, con
     }
 }
 
+void fit_sample(sample *s, modlane_kernel_info kernel) {
+    for (size_t i = 0; kernel.kind == MODLANE_KERNEL_ONE_MODULUS && i < s->count; i++) s->jobs[i].mod = s->mods[0];
+}
+
 void free_sample(sample *s) {
     for (size_t i = 0; i < s->count; i++) modlane_mod_free(s->mods[i]);
     free(s->moduli);

@@ -17,6 +17,8 @@ typedef struct {
 
 /* `results` has room for a product for each job. */
 void make_sample(sample *s, size_t bits, size_t exponent_bits, size_t count, const modlane_options *options);
+/* Gives every job the first modulus, if the kernel needs that. */
+void fit_sample(sample *s, modlane_kernel_info kernel);
 void free_sample(sample *s);
 
 /* With e = 65537. */

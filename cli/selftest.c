@@ -42,8 +42,9 @@ static bool product_is_known(size_t bits, const modlane_options *options) {
 }
 
 static void compute(sample *s, modlane_kernel_info k, size_t bits, const modlane_options *options) {
-    if (k.kind == MODLANE_KERNEL_MONTGOMERY) {
+    if (k.kind != MODLANE_KERNEL_PRODUCT) {
         make_sample(s, bits, bits > MOST_BITS_FOR_IT ? 16 : EXPONENT_BITS, k.jobs, options);
+        fit_sample(s, k);
         require(modlane_pow_batch(s->jobs, s->count, NULL));
         return;
     }
@@ -53,8 +54,8 @@ static void compute(sample *s, modlane_kernel_info k, size_t bits, const modlane
 }
 
 /* The first size at which the kernel is wrong, or 0. Where it fails its own test, another gives the results. */
-static size_t first_wrong_size(size_t index, const modlane_options *options, const modlane_options *reference_options) {
-    modlane_kernel_info k = kernel_at(index);
+static size_t first_wrong_size(size_t index, modlane_kernel_info k, const modlane_options *options,
+                               const modlane_options *reference_options) {
     for (size_t i = 0; i < COUNT_OF(MERSENNE_PRIMES); i++) {
         size_t bits = MERSENNE_PRIMES[i];
         bool (*is_known)(size_t, const modlane_options *) =
@@ -80,15 +81,19 @@ static bool test_kernel(size_t index) {
         printf("%-25s %s\n", k.name, k.faulty ? "FAILED its start-up test" : "skipped: not available on this CPU");
         return !k.faulty;
     }
-    modlane_options *options = options_preferring(k.name);
     /* If that one is faulty, the default choice stands in. */
     modlane_options *portable = options_preferring(NULL);
     modlane_options_set_kernel(portable, k.kind == MODLANE_KERNEL_PRODUCT ? "portable-scanning" : "portable-cios");
-    size_t wrong = first_wrong_size(index, options, portable);
-    modlane_options_free(options);
+    size_t wrong = 0;
+    modlane_kernel_info method = k; /* which it stays, if it has none */
+    for (size_t i = 0; !wrong && (!modlane_kernel_describe_method(&method, index, i) || !i); i++) {
+        modlane_options *options = options_preferring(method.name);
+        wrong = first_wrong_size(index, method, options, portable);
+        modlane_options_free(options);
+    }
     modlane_options_free(portable);
     if (wrong) {
-        printf("%-25s FAILED at %zu bits\n", k.name, wrong);
+        printf("%-25s FAILED at %zu bits, as %s\n", k.name, wrong, method.name);
     } else {
         printf("%-25s %s\n", k.name, k.faulty ? "FAILED a known-answer test" : "ok");
     }
@@ -106,7 +111,7 @@ const command SELFTEST_COMMAND = {
     .name = "selftest",
     .summary = "Check every available kernel",
     .help = "Usage: modlane selftest\n\n"
-            "Checks every kernel that this CPU can run against known answers, and against the portable kernel\n"
-            "at sizes from 1 to 8192 bits. Exits with 1 if any is wrong.\n",
+            "Checks every method of every kernel that this CPU can run against known answers, and against the\n"
+            "portable kernel at sizes from 1 to 8192 bits. Exits with 1 if any is wrong.\n",
     .run = run,
 };

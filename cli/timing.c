@@ -63,6 +63,7 @@ double microseconds_for(modlane_kernel_info kernel, operation op, size_t bits, s
     modlane_options *options = options_preferring(kernel.name);
     subject t = {.key = op >= RSA_PRIVATE ? make_sample_key(bits, options) : NULL};
     make_sample(&t.sample, bits, exponent_bits, jobs_in(kernel, op), options);
+    fit_sample(&t.sample, kernel);
     require(modlane_ring_new(&t.ring, t.sample.mods[0]));
     require(modlane_residue_new(&t.a, t.sample.mods[0]));
     require(modlane_residue_new(&t.b, t.sample.mods[0]));

@@ -20,7 +20,8 @@ extern const char *const OPERATION_NAMES[OPERATIONS];
 
 bool can_time(modlane_kernel_info kernel, operation op, size_t bits);
 
-/* A power fills all of the kernel's jobs, each with its own modulus. Every other operation is one job. */
+/* A power fills all of the kernel's jobs, each with its own modulus unless the method needs one. Every other operation
+ * is one job. */
 static inline size_t jobs_in(modlane_kernel_info kernel, operation op) { return op == POWER ? kernel.jobs : 1; }
 
 /* For one call. Only a power uses `exponent_bits`. */

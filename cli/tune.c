@@ -1,13 +1,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
+#include "history.h"
 #include "output_file.h"
+#include "progress.h"
 #include "timing.h"
-#include "tuning_file.h"
+#include "tune_methods.h"
 
-enum { MOST_SIZES = 96, EXPONENT_BITS = 2048, MOST_PASSES = 100 };
+enum { MOST_SIZES = 96 };
 
 /* A size keeps the choice of the size before unless another saves this share of its call, so noise makes no rows. */
 static const double WORTHWHILE = 0.04;
@@ -21,16 +22,10 @@ typedef struct {
 } choice;
 
 typedef struct {
-    size_t count;
-    double sorted[MOST_PASSES];
-} history;
-
-typedef struct {
     size_t sizes[MOST_SIZES], size_count, kernel_count;
-    /* For each size and kernel, a product or a power, as a multiple of the shortest of its kind in the same pass. A
-     * machine's speed changes from pass to pass, and those multiples much less. */
-    history *histories;
-    double *costs; /* the median, or 0 */
+    history *histories; /* for each size and kernel, of a product or a power */
+    double *costs;      /* their medians */
+    tuning_table table;
 } survey;
 
 /* Close together where kernels have code for each size. */
@@ -50,24 +45,15 @@ static bool is_hopeless(const survey *s, const double *times, size_t kernel) {
     return false;
 }
 
-static double add_and_take_median(history *h, double value) {
-    size_t place = h->count++;
-    for (; place && h->sorted[place - 1] > value; place--) h->sorted[place] = h->sorted[place - 1];
-    h->sorted[place] = value;
-    return h->sorted[(h->count - 1) / 2];
-}
-
 static void time_size(const survey *s, size_t size, operation op) {
     size_t bits = s->sizes[size], first = size * s->kernel_count;
-    double *times = allocate(s->kernel_count * sizeof *times), shortest = 0;
+    double *times = allocate(s->kernel_count * sizeof *times);
     for (size_t i = 0; i < s->kernel_count; i++) {
         if (!can_time(kernel_at(i), op, bits) || is_hopeless(s, s->costs + first, i)) continue;
-        times[i] = microseconds_for(kernel_at(i), op, bits, bits < EXPONENT_BITS ? bits : EXPONENT_BITS);
-        if (shortest <= 0 || times[i] < shortest) shortest = times[i];
+        times[i] = microseconds_for(method_for(&s->table, kernel_at(i), bits), op, bits, tuning_exponent_bits(bits));
     }
-    for (size_t i = 0; i < s->kernel_count; i++) {
-        if (times[i] > 0) s->costs[first + i] = add_and_take_median(&s->histories[first + i], times[i] / shortest);
-    }
+    add_pass(s->histories + first, times, s->kernel_count);
+    for (size_t i = first; i < first + s->kernel_count; i++) s->costs[i] = median_of(&s->histories[i]);
     free(times);
 }
 
@@ -99,8 +85,8 @@ static choice choose(const survey *s, const double *times, const choice *before)
     return made;
 }
 
-static void write_table(FILE *out, const survey *s) {
-    tuning_row rows[MOST_SIZES];
+static void add_rows(survey *s) {
+    tuning_row *rows = s->table.rows;
     size_t count = 0;
     choice before = {{0}};
     for (size_t size = 0; size < s->size_count; size++) {
@@ -110,14 +96,14 @@ static void write_table(FILE *out, const survey *s) {
         for (size_t i = 0; i <= MOST_WAITING; i++) rows[count - 1].kernels[i] = kernel_at(next.kernels[i]).name;
         before = next;
     }
-    write_tuning(out, rows, count);
+    s->table.row_count = count;
 }
 
-static void save_table(const char *path, const survey *s) {
+static void save_table(const char *path, const tuning_table *table) {
     char *text = NULL;
     size_t size = 0;
     FILE *memory = open_memstream(&text, &size);
-    if (memory) write_table(memory, s);
+    if (memory) write_tuning(memory, table);
     if (!memory || fclose(memory)) require(MODLANE_ERR_NO_MEMORY);
     write_output(path, text, size, 0);
     free(text);
@@ -141,19 +127,20 @@ static int run(int argc, char **argv) {
     list_sizes(&s, largest);
     s.histories = allocate(s.size_count * s.kernel_count * sizeof *s.histories);
     s.costs = allocate(s.size_count * s.kernel_count * sizeof *s.costs);
-    bool shows_progress = isatty(STDERR_FILENO);
+    find_methods(&s.table, largest, passes);
     for (size_t pass = 1; pass <= passes; pass++) {
         for (size_t size = 0; size < s.size_count; size++) {
-            if (shows_progress) fprintf(stderr, "\r\033[Kpass %zu of %zu, %zu bits", pass, passes, s.sizes[size]);
+            show_status("kernels, pass %zu of %zu, %zu bits", pass, passes, s.sizes[size]);
             time_size(&s, size, MULTIPLY);
             time_size(&s, size, POWER);
         }
     }
-    if (shows_progress) fputs("\r\033[K", stderr);
+    show_status("%s", "");
+    add_rows(&s);
     if (path) {
-        save_table(path, &s);
+        save_table(path, &s.table);
     } else {
-        write_table(stdout, &s);
+        write_tuning(stdout, &s.table);
     }
     free(s.histories);
     free(s.costs);
@@ -163,11 +150,13 @@ static int run(int argc, char **argv) {
 const command TUNE_COMMAND = {
     .name = "tune",
     .summary = "Find the fastest kernels for this CPU, and write a tuning file",
-    .help = "Usage: modlane tune [--out FILE] [--max-bits N] [--passes N]\n\n"
-            "Times every available kernel at many sizes, and writes the fastest to a tuning file. Run it on an idle\n"
-            "machine. MODLANE_TUNING=FILE then makes this command use the file, and modlane_tuning_load a program.\n\n"
-            "  --out FILE    Write there, and not to standard output\n"
-            "  --max-bits N  The largest size to time; larger ones get its choices (8192)\n"
-            "  --passes N    Take the median of this many (5)\n",
+    .help =
+        "Usage: modlane tune [--out FILE] [--max-bits N] [--passes N]\n\n"
+        "Times every available kernel and method at many sizes, and writes the fastest to a tuning file. Run it on\n"
+        "an idle machine. MODLANE_TUNING=FILE then makes this command use the file,\n"
+        "and modlane_tuning_load a program.\n\n"
+        "  --out FILE    Write there, and not to standard output\n"
+        "  --max-bits N  The largest size to time; larger ones get its kernels (8192)\n"
+        "  --passes N    Take the median of this many (5)\n",
     .run = run,
 };

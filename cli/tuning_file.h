@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-enum { MOST_WAITING = 8 };
+enum { MOST_WAITING = 8, MOST_ROWS = 256, MOST_METHOD_ROWS = 1024 };
 
 /* Names the product kernel, and then the Montgomery kernel for each count of jobs that wait. */
 typedef struct {
@@ -12,6 +12,18 @@ typedef struct {
     const char *kernels[1 + MOST_WAITING];
 } tuning_row;
 
-void write_tuning(FILE *out, const tuning_row *rows, size_t count);
+typedef struct {
+    size_t min_bits, max_bits;
+    const char *name;
+} method_row;
+
+/* With room for one row more than a file may have. */
+typedef struct {
+    size_t row_count, method_count;
+    tuning_row rows[MOST_ROWS + 1];
+    method_row methods[MOST_METHOD_ROWS];
+} tuning_table;
+
+void write_tuning(FILE *out, const tuning_table *table);
 
 #endif

@@ -33,14 +33,15 @@ class Listing:
         self.place(label)
         return label
 
-    def _declare(self, name: str, kind: str, is_global: bool, alignment: int) -> None:
-        self._lines += ["", *([f"\t.globl {name}", f"\t.hidden {name}"] if is_global else [])]
+    def _declare(self, name: str, kind: str, is_global: bool, alignment: int, banner: str = "") -> None:
+        self._lines += ["", f"/* {banner} */"] if banner else [""]
+        self._lines += [f"\t.globl {name}", f"\t.hidden {name}"] if is_global else []
         self._lines += [f"\t.p2align {alignment}", f"\t.type {name}, %{kind}", f"{name}:"]
 
     @contextmanager
-    def symbol(self, name: str, is_global: bool) -> Iterator[None]:
+    def symbol(self, name: str, is_global: bool, banner: str = "") -> Iterator[None]:
         """A function, whose body returns by itself."""
-        self._declare(name, "function", is_global, self.alignment)
+        self._declare(name, "function", is_global, self.alignment, banner)
         self(".cfi_startproc")
         yield
         self(".cfi_endproc")

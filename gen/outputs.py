@@ -1,6 +1,6 @@
 """Every generated file."""
 
-from gen import groups
+from gen import groups, tables
 from gen.aarch64 import outputs as aarch64
 from gen.arm import outputs as arm
 from gen.sparc import outputs as sparc
@@ -14,6 +14,7 @@ def generate() -> dict[str, str]:
         "aarch64": aarch64.generate(),
         "arm": arm.generate(),
         "sparc": sparc.generate(),
+        "choice": tables.generate(),
     }
     return {"src/dh/generated/groups.inc": groups.generate()} | {
         f"src/kernel/{target}/generated/{name}": text

@@ -11,7 +11,7 @@ static void print_instruction(const char *text) { puts(text); }
 
 int main(int argc, char **argv) {
     const mlane_kernel *kernel = argc == 3 ? mlane_kernel_named(argv[1]) : NULL;
-    if (!kernel) return 2;
+    if (!kernel || kernel->methods) return 2;
     static _Alignas(MLANE_ALIGNMENT) unsigned char memory[8 << 20];
     mlane_arena arena = {.base = memory};
     size_t bits = strtoul(argv[2], NULL, 10), n = limbs_for_bits(bits);

@@ -119,7 +119,9 @@ class Copy:
             "-k",
             self.users_of(name),
         ]
-        environment = os.environ | ({"MODLANE_TEST_TARGET": self.target} if self.target else {})
+        environment = (
+            os.environ | {"MODLANE_TEST_SWEEP": "1"} | ({"MODLANE_TEST_TARGET": self.target} if self.target else {})
+        )
         status = subprocess.run(harness, cwd=self.folder, env=environment, capture_output=True, check=False).returncode
         if status not in (0, 1):
             sys.exit(f"The harness did not run: status {status}")

@@ -1,4 +1,4 @@
-"""IFMA Montgomery multiplication for one or two jobs whose numbers fit the registers: reduction by folding.
+"""The method "fold", for one or two IFMA jobs whose numbers fit the registers.
 
 A number has N + 1 digits in base X = 2^51: `vectors` whole vectors, and a top digit in one more. Lanes and windows
 are those of tiles.py, but the windows slide through registers and are never stored. The multiplier splits a product
@@ -37,7 +37,7 @@ from gen.x86_64.asm import ARGUMENTS, Assembly, Mem, low32
 from gen.x86_64.ifma import ABOVE_DIAGONAL, EVEN_DIGITS, NARROW_RADIX, Ifma
 from gen.x86_64.scan import emit_scan
 from gen.x86_64.tile_state import VECTOR_SIZE, field
-from gen.x86_64.tiles import OPERATIONS
+from gen.x86_64.tiles import MUL, SQR
 
 MOST_VECTORS, MOST_ROWS, MOST_TABLE_BYTES = 10, 56, 28 << 10
 _, RESULT, A, B, SCRATCH, ROW = ARGUMENTS
@@ -45,9 +45,11 @@ TIMES, TABLE, FOLDS, COUNT = B, "r10", "r11d", "rax"
 ODD_DIGITS, ABOVE_LOWEST = "k5", "k6"
 
 
-class FoldedKernel:
-    def __init__(self, asm: Assembly, jobs: int, vectors: int, name: str) -> None:
-        self.asm, self.name, self.vectors = asm, name, vectors
+class Fold:
+    method = "fold"
+
+    def __init__(self, asm: Assembly, jobs: int, vectors: int, family: str) -> None:
+        self.asm, self.name, self.vectors = asm, f"{family}_{self.method}{vectors}", vectors
         self.unit = Ifma(asm, jobs, vectors + 1)
         self.span = self.unit.span
         self.folds = 1 if vectors * self.span * vectors * VECTOR_SIZE <= MOST_TABLE_BYTES else 2
@@ -60,28 +62,26 @@ class FoldedKernel:
         self.passed_up, self.carried_out = self._column(2 * vectors + 1), self._column(2 * vectors + 2)
 
     @property
-    def facts(self) -> dict[str, int]:
-        """For its mlane_tile_body."""
-        return {"vectors": self.vectors, "folded_vectors": self.row_vectors}
-
-    @property
-    def exports(self) -> dict[str, tuple[str, ...]]:
-        return {"run": OPERATIONS}
+    def fields(self) -> dict[str, int | tuple[str, ...]]:
+        """Of its mlane_tile_body."""
+        run = tuple(f"{self.name}_{operation}" for operation in ("mul", "sqr", "select"))
+        return {"vectors": self.vectors, "folded_vectors": self.row_vectors, "run": run}
 
     def emit(self) -> None:
-        with self._entry("mul"):
+        with self._entry("mul", MUL):
             self._product(is_square=False)
-        with self._entry("sqr"), self.asm.count_down(TIMES):
+        with self._entry("sqr", SQR), self.asm.count_down(TIMES):
             self._product(is_square=True)
             self.asm("mov", A, RESULT)
         emit_scan(self.unit, f"{self.name}_select")
-        for name, body in (("retire", self._retire), ("reduce", self._reduce)):
-            with self.asm.subroutine(f"{self.name}_{name}"):
-                body()
+        with self.asm.subroutine(f"{self.name}_retire", "Moves the product's lowest vector of columns to scratch."):
+            self._retire()
+        with self.asm.subroutine(f"{self.name}_reduce", "r = T / R mod m, as gen/x86_64/fold.py says."):
+            self._reduce()
 
     @contextmanager
-    def _entry(self, operation: str) -> Iterator[None]:
-        with self.asm.function(f"{self.name}_{operation}"):
+    def _entry(self, operation: str, banner: str) -> Iterator[None]:
+        with self.asm.function(f"{self.name}_{operation}", (), banner):
             masks = {ABOVE_LOWEST: range(1, self.span)}
             if operation == "sqr":
                 masks |= {EVEN_DIGITS: range(0, self.span, 2), ODD_DIGITS: range(1, self.span, 2)}
@@ -268,7 +268,7 @@ class FoldedKernel:
         """Leaves the first columns of T' in `lows` and `top`. Reads the arrays that fold.c lists, in order."""
         asm, count = self.asm, self.vectors
         with self.registers.borrow(4) as (q, carry, pairs_low, pairs_high):
-            asm("mov", TABLE, field("fold"))
+            asm("mov", TABLE, field("table"))
             self._clear_lowest_column(q, carry)
             self._sum_pairs(pairs_low, pairs_high)
             for index, low in enumerate([*self.lows, top], self.row_vectors):

@@ -1,4 +1,4 @@
-"""The tiled kernel, and its passes on their own, for the parts of Karatsuba's method in karatsuba_product.c.
+"""The passes of the tiles on their own, for the parts of the methods "karatsuba2" to 5 in karatsuba_product.c.
 
 A part has h digits, in `tiles` tiles. These leave its columns as they are, mod 2^64, with no bias and no carries:
 
@@ -11,55 +11,75 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 
 from gen.x86_64.asm import low32
+from gen.x86_64.avx2 import Avx2
 from gen.x86_64.blocks import Block
-from gen.x86_64.signed_fold import SignedFoldKernel
 from gen.x86_64.tile_registers import ADDEND, FIRST_ROW, FIRST_WINDOW, OUT, RESULT, SAVED, TILE
+from gen.x86_64.tiles import Tiles
 
-PART_OPERATIONS = ("part_mul", "part_sqr", "part_low", "part_high")
+BANNERS = {
+    "part_mul": "All the columns of a b.",
+    "part_sqr": "All the columns of a^2.",
+    "part_low": "The low columns of a times the windows b.",
+    "part_high": "The high columns of a times the windows b.",
+}
 
 
-class KernelWithParts(SignedFoldKernel):
+class Karatsuba:
+    method = "karatsuba"
+
+    def __init__(self, tiles: Tiles[Avx2]) -> None:
+        self.tiles, self.unit, self.asm = tiles, tiles.unit, tiles.asm
+        self.name = f"{tiles.family}_{self.method}{self.unit.tile}"
+
     @property
-    def exports(self) -> dict[str, tuple[str, ...]]:
-        return super().exports | {"parts": PART_OPERATIONS}
+    def fields(self) -> dict[str, int | tuple[str, ...]]:
+        """Of its mlane_tile_body."""
+        parts = tuple(f"{self.name}_{operation}" for operation in BANNERS)
+        return {
+            "vectors": self.unit.tile,
+            "run": ("mlane_karatsuba_mul", "mlane_karatsuba_sqr", self.tiles.select),
+            "parts": parts,
+        }
 
     def emit(self) -> None:
-        super().emit()
+        with self.asm.subroutine(f"{self.name}_raw_low_half", "The low half of a product, as columns."):
+            self._raw_low_half(self.tiles.low_rows)
         with self._part("part_mul"):
-            self._spread(FIRST_WINDOW, doubled=False)
-            self._call("raw_low_half")
-            self._raw_high_half(lambda: self._call("high_tile"))
+            self.tiles.spread(FIRST_WINDOW, doubled=False)
+            self.asm("call", f"{self.name}_raw_low_half")
+            self._raw_high_half(lambda: self.tiles.call("high_tile"))
         with self._part("part_sqr"):
-            self._spread(FIRST_ROW, doubled=self.unit.doubles_rows)
+            self.tiles.spread(FIRST_ROW, doubled=self.unit.doubles_rows)
             self.asm("xor", low32(ADDEND), low32(ADDEND))
-            self._raw_low_half(lambda: self._call("square_tile"))
+            self._raw_low_half(lambda: self.tiles.call("square_tile"))
             self.asm("inc", ADDEND)
-            self._raw_high_half(self._high_square_tile)
+            self._raw_high_half(self.tiles.high_square_tile)
         with self._part("part_low"):
-            self._call("raw_low_half")
+            self.asm("call", f"{self.name}_raw_low_half")
         with self._part("part_high"):
             self.asm("mov", OUT, RESULT)
-            self._raw_high_half(lambda: self._high_tile(lambda: self.blocks.advancing_block(Block(tail=True, last=1))))
+            self._raw_high_half(
+                lambda: self.tiles.high_tile(lambda: self.tiles.blocks.advancing_block(Block(tail=True, last=1)))
+            )
 
     def _part(self, operation: str) -> AbstractContextManager[None]:
         """Its caller is AVX2 code too, so it needs no vzeroupper."""
-        return self.asm.function(f"{self.name}_{operation}", SAVED)
-
-    def _subroutines(self) -> dict[str, Callable[[], None]]:
-        return super()._subroutines() | {"raw_low_half": lambda: self._raw_low_half(self._low_rows)}
+        return self.asm.function(
+            f"{self.name}_{operation}", SAVED, f"{BANNERS[operation]} Arguments: state, columns, a, b, scratch."
+        )
 
     def _raw_tile(self, rows: Callable[[], None]) -> None:
         for register in self.unit.sums:
             self.unit.zero(register)
         rows()
-        self._store_tile()
+        self.tiles.store_tile()
 
     def _raw_low_half(self, rows: Callable[[], None]) -> None:
         self.asm("mov", OUT, RESULT)
-        with self._each_low_tile():
+        with self.tiles.each_low_tile():
             self._raw_tile(rows)
 
     def _raw_high_half(self, rows: Callable[[], None]) -> None:
-        with self._each_tile(TILE):
+        with self.tiles.each_tile(TILE):
             self._raw_tile(rows)
-            self.asm("add", FIRST_ROW, self.row_step)
+            self.asm("add", FIRST_ROW, self.tiles.row_step)

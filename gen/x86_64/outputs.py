@@ -1,69 +1,104 @@
 """Which kernels exist, and the files that they go to."""
 
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from typing import Protocol
+
 from gen.listing import BANNER
 from gen.x86_64 import adx, chains, tile_state
 from gen.x86_64.asm import Assembly
 from gen.x86_64.avx2 import Avx2
-from gen.x86_64.fold import MOST_VECTORS, FoldedKernel
+from gen.x86_64.fold import MOST_VECTORS, Fold
+from gen.x86_64.halves import Halves
 from gen.x86_64.ifma import Ifma
-from gen.x86_64.karatsuba import KernelWithParts
-from gen.x86_64.shared import SharingKernel
-from gen.x86_64.signed_fold import SignedFoldKernel
-from gen.x86_64.tiles import TiledKernel
-from gen.x86_64.unit import VectorUnit
+from gen.x86_64.karatsuba import Karatsuba
+from gen.x86_64.paired import NarrowIfma, Paired
+from gen.x86_64.shared import Shared
+from gen.x86_64.signed_fold import SignedFold
+from gen.x86_64.tiles import Tiles
 
-# For each instruction set and count of jobs, the vectors in a tile. A number takes a whole count of tiles, so more
-# sizes here mean less padding and more code. Where two fit equally well, the later one serves.
-TILE_SIZES: dict[tuple[type[VectorUnit], int], tuple[int, ...]] = {
-    (Avx2, 1): (11, 9, 8, 7, 5, 6),
-    (Avx2, 2): (9, 8, 7, 5, 6),
-    (Avx2, 4): (9, 7, 5, 6),
-    (Ifma, 1): (4, 5, 6, 7),
-    (Ifma, 2): (4, 5, 6, 7),
-    (Ifma, 8): (4, 5, 6, 7),
-}
+# The vectors in a tile, for each count of jobs. A number takes a whole count of tiles, so more sizes here mean less
+# padding and more code. Where two fit equally well, the later one serves.
+AVX2_SIZES = {1: (11, 9, 8, 7, 5, 6), 2: (9, 8, 7, 5, 6), 4: (9, 7, 5, 6)}
+IFMA_SIZES, NARROW_SIZES = (4, 5, 6, 7), (5, 7, 6, 8)
 # Jobs and tiles for which more strands of a smaller tile always win.
 NEVER_IN_PARTS = ((4, 9),)
-# The counts of vectors for which one or two IFMA jobs fold. Tiles serve only longer numbers.
-FOLDED_SIZES = range(2, MOST_VECTORS + 1)
-# The tiles in which eight IFMA jobs pair their rows.
-PAIRED_SIZES = (5, 7, 6, 8)
 
 
-def record(kernel: FoldedKernel | TiledKernel) -> str:
-    fields = [f".{name} = {value}" for name, value in kernel.facts.items()]
-    for field, operations in kernel.exports.items():
-        fields.append(f".{field} = {{{', '.join(f'{kernel.name}_{op}' for op in operations)}}}")
-    return f"{{{', '.join(fields)}}}"
+class Body(Protocol):
+    """One method's code for one size of tile."""
+
+    @property
+    def method(self) -> str: ...
+
+    @property
+    def fields(self) -> dict[str, int | tuple[str, ...]]: ...
+
+    def emit(self) -> None: ...
+
+
+def avx2_bodies(asm: Assembly, jobs: int, family: str) -> Iterator[Body]:
+    for size in AVX2_SIZES[jobs]:
+        tiles = Tiles(Avx2(asm, jobs, size), family)
+        tiles.emit()
+        yield SignedFold(tiles)
+        yield Halves(tiles)
+        if (jobs, size) not in NEVER_IN_PARTS:
+            yield Karatsuba(tiles)
+
+
+def ifma_bodies(asm: Assembly, jobs: int, family: str) -> Iterator[Body]:
+    if jobs < Ifma.lanes:
+        yield from (Fold(asm, jobs, vectors, family) for vectors in range(2, MOST_VECTORS + 1))
+    for size in IFMA_SIZES:
+        tiles = Tiles(Ifma(asm, jobs, size), family)
+        tiles.emit()
+        yield Halves(tiles)
+    for size in NARROW_SIZES if jobs == Ifma.lanes else ():
+        narrow = Tiles(NarrowIfma(asm, size), family, "narrow")
+        narrow.emit()
+        yield Paired(narrow)
+        yield Shared(narrow)
+
+
+FAMILIES: tuple[tuple[type[Avx2 | Ifma], tuple[int, ...], Callable[[Assembly, int, str], Iterator[Body]]], ...] = (
+    (Avx2, (1, 2, 4), avx2_bodies),
+    (Ifma, (1, 2, 8), ifma_bodies),
+)
+
+
+def declare(family: str, bodies: list[Body]) -> list[str]:
+    """The functions, and an array of mlane_tile_body for each method."""
+    functions: dict[str, None] = {}
+    records = defaultdict(list)
+    for body in bodies:
+        fields = []
+        for name, value in body.fields.items():
+            fields.append(f".{name} = {value if isinstance(value, int) else '{' + ', '.join(value) + '}'}")
+            functions |= dict.fromkeys(() if isinstance(value, int) else value)
+        records[body.method].append(f"    {{{', '.join(fields)}}},")
+    own = [re.fullmatch(rf"{family}_\w+\d_([a-z]+)\w*", name) for name in functions]
+    lines = ["", f"void {family}_wipe(void);", *(f"mlane_{match[1]}_fn {match[0]};" for match in own if match)]
+    for method, rows in records.items():
+        lines += [f"static const mlane_tile_body {family.removeprefix('mlane_')}_{method}[] = {{", *rows, "};"]
+    return lines
 
 
 def generate() -> dict[str, str]:
     """The text of each generated file, by its name."""
     files = {"adx.S": adx.generate(), "chains.S": chains.generate()}
     declarations = [BANNER, *tile_state.assertions()]
-    for (unit, jobs), sizes in TILE_SIZES.items():
-        family = f"{unit.name}_x{jobs}"
-        asm = Assembly()
-        kernels: list[FoldedKernel | TiledKernel] = []
-        if unit is Ifma and jobs < unit.lanes:
-            kernels += [FoldedKernel(asm, jobs, size, f"mlane_{family}_fold{size}") for size in FOLDED_SIZES]
-        for size in sizes:
-            signed = SignedFoldKernel if (jobs, size) in NEVER_IN_PARTS else KernelWithParts
-            tiled = signed if unit is Avx2 else TiledKernel
-            kernels.append(tiled(unit(asm, jobs, size), f"mlane_{family}_tile{size}"))
-        if unit is Ifma and jobs == unit.lanes:
-            kernels += [SharingKernel(asm, size, f"mlane_{family}_paired{size}") for size in PAIRED_SIZES]
-        for kernel in kernels:
-            kernel.emit()
-        wipe = f"mlane_{family}_wipe"
-        with asm.function(wipe):
-            kernels[0].unit.wipe()
-        files[f"{family}.S"] = asm.text()
-        declarations += ["", f"void {wipe}(void);"]
-        entries = [(kernel.name, op) for kernel in kernels for found in kernel.exports.values() for op in found]
-        declarations += [f"mlane_{op.split('_')[0]}_fn {name}_{op};" for name, op in entries]
-        declarations += [f"static const mlane_tile_body {family.upper()}_BODIES[] = {{"]
-        declarations += [f"    {record(kernel)}," for kernel in kernels] + ["};"]
+    for unit, counts, bodies_of in FAMILIES:
+        for jobs in counts:
+            asm, family, bodies = Assembly(), f"mlane_{unit.name}_x{jobs}", []
+            for body in bodies_of(asm, jobs, family):
+                body.emit()
+                bodies.append(body)
+            with asm.function(f"{family}_wipe", (), "Clears the vector registers."):
+                unit(asm, jobs, 1).wipe()
+            files[f"{unit.name}_x{jobs}.S"] = asm.text()
+            declarations += declare(family, bodies)
     files["tiles.inc"] = "\n".join(declarations) + "\n"
     files["adx.inc"] = "\n".join([BANNER, *adx.declarations()]) + "\n"
     return files

@@ -1,4 +1,4 @@
-"""The tiled kernel for eight IFMA jobs, with Winograd's inner product in its reduction.
+"""The method "paired", for eight IFMA jobs: the two half products, with Winograd's inner product.
 
 Digits have 51 bits, so that the sum of two fits the multiplier. Each block pairs its rows 0 and 1, 2 and 3, and so on.
 Where both rows of a pair reach a column, one product does for two:
@@ -13,14 +13,15 @@ takes less than 4X, and its doubled high halves come to between -4 and 2X + 4. S
 too, and with n <= 660 and the carry, a column of t + q m is within 6nX + 2^14 < 2^63 of zero.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from gen.x86_64.asm import Assembly, Mem
 from gen.x86_64.blocks import Block, Blocks, Pattern
+from gen.x86_64.halves import Halves
 from gen.x86_64.ifma import NARROW_RADIX, Ifma
 from gen.x86_64.tile_registers import ADDEND, COUNT, FIRST_ROW, FIRST_WINDOW, PHASE, PLAIN, ROW, TILE, WINDOW
 from gen.x86_64.tile_state import field
-from gen.x86_64.tiles import TiledKernel
+from gen.x86_64.tiles import Tiles
 
 # One job to a lane has no phases and no doubled operand, which frees these.
 OFFSETS, EDGE_ROW = PHASE, PLAIN
@@ -80,26 +81,24 @@ class PairedBlocks(Blocks):
                     unit.add_product(column, digits[reaching[0]], windows[0])
 
 
-class PairedKernel(TiledKernel):
-    unit: NarrowIfma
+class Paired(Halves[NarrowIfma]):
+    method = "paired"
 
-    def __init__(self, asm: Assembly, tile: int, name: str) -> None:
-        super().__init__(NarrowIfma(asm, tile), name)
+    def __init__(self, tiles: Tiles[NarrowIfma]) -> None:
+        super().__init__(tiles)
         self.paired = PairedBlocks(self.unit)
-        self.first_rows = range(0, tile - 1, 2)
+        self.first_rows = range(0, self.unit.tile - 1, 2)
 
-    @property
-    def facts(self) -> dict[str, int]:
-        return super().facts | {"pairs_rows": 1}
-
-    def _subroutines(self) -> dict[str, Callable[[], None]]:
-        return super()._subroutines() | {"paired": self.paired.full_blocks}
+    def emit(self) -> None:
+        super().emit()
+        with self.asm.subroutine(f"{self.name}_blocks", "Whole blocks of paired rows."):
+            self.paired.full_blocks()
 
     def _paired_blocks(self, skipped: int) -> None:
         self.asm("mov", COUNT, TILE)
         self.asm("sub", COUNT, skipped)
         with self.asm.unless("jz"):
-            self._call("paired")
+            self.asm("call", f"{self.name}_blocks")
 
     def _start_tile(self, *, is_high: bool) -> None:
         """Each column starts from what its pairs will add too much. In a high half the running sum is negated."""
@@ -117,7 +116,7 @@ class PairedKernel(TiledKernel):
                 unit.zero(high)
                 asm("vpsubq", high, high, unit.pairs_high)
         for pointer in (OFFSETS, EDGE_ROW):
-            asm("add", pointer, self.row_step)
+            asm("add", pointer, self.tiles.row_step)
         asm("mov", ROW, FIRST_ROW)
         asm("mov", WINDOW, FIRST_WINDOW)
 
@@ -133,17 +132,17 @@ class PairedKernel(TiledKernel):
         self.paired.block(Block(head=True))
 
     def _quotient(self) -> None:
-        self.asm("mov", OFFSETS, field("offsets"))
+        self.asm("mov", OFFSETS, field("pair_offsets"))
         self._start_pairs()
-        self._low_half(self._quotient_tile)
+        self.tiles.low_half(self._quotient_tile)
 
     def _guard(self) -> None:
         asm, unit = self.asm, self.unit
         self._start_pairs()
-        with self._each_tile(COUNT):
+        with self.tiles.each_tile(COUNT):
             for row in self.first_rows:
                 unit.add_pair(Mem(EDGE_ROW), row)
-            asm("add", EDGE_ROW, self.row_step)
+            asm("add", EDGE_ROW, self.tiles.row_step)
         asm("mov", EDGE_ROW, FIRST_ROW)
         unit.zero(unit.carry)
         for total in (unit.pairs_low, unit.pairs_high):

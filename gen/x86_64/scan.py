@@ -11,7 +11,7 @@ TILES, COUNT = "r10", "rax"
 def emit_scan(unit: VectorUnit, name: str) -> None:
     """A tile at a time. Reads every entry, whatever the jobs want."""
     asm, step = unit.asm, unit.tile * unit.vector_size
-    with asm.function(name):
+    with asm.function(name, (), "r = the entry that each job wants. Arguments: state, r, table, entries, wanted."):
         asm("mov", TILES, field("scanned_tiles"))
         with asm.count_down(TILES):
             unit.start_select(Mem(WANTED))

@@ -1,12 +1,12 @@
-"""Eight IFMA jobs with one modulus reduce by folding, against a table whose digits are broadcast.
+"""The method "shared": eight IFMA jobs with one modulus fold against a table whose digits are broadcast.
 
-The method is one fold of fold.py, with K = n - 1 and neighbouring rows paired. It makes as many products as the two
+It is one fold of fold.py, with K = n - 1 and neighbouring rows paired. It makes as many products as the two
 halves of paired.py, but in one rectangle, with no guard and half the carries. Those are exact and signed, so it needs
 no bias and no P. A column's bounds are those of paired.py, with one more row for q.
 """
 
 from gen.x86_64.asm import Mem
-from gen.x86_64.paired import PairedKernel
+from gen.x86_64.paired import NarrowIfma
 from gen.x86_64.tile_registers import (
     ADDEND,
     COUNT,
@@ -22,6 +22,7 @@ from gen.x86_64.tile_registers import (
     WINDOW,
 )
 from gen.x86_64.tile_state import field
+from gen.x86_64.tiles import Method
 
 DIGIT = 8  # bytes in the table
 # The top digit of t's low half; this tile's place in a row of the table, and a row's size; the two rows of a pair.
@@ -33,16 +34,11 @@ def repeated(register: str, digit: int = 0) -> str:
     return f"{Mem(register, digit * DIGIT)}{{1to8}}"
 
 
-class SharingKernel(PairedKernel):
-    def _reduce(self) -> None:
-        self.asm("cmp", field("fold").sized("qword"), 0)
-        with self.asm.unless("je"):
-            self._fold()
-            self.asm("ret")
-        super()._reduce()
+class Shared(Method[NarrowIfma]):
+    method = "shared"
 
     def _start_rows(self) -> None:
-        self.asm("mov", FIRST, field("fold"))
+        self.asm("mov", FIRST, field("table"))
         self.asm("add", FIRST, PLACE)
         self.asm("lea", SECOND, Mem(f"{FIRST}+{STRIDE}"))
         self.asm("mov", ROW, SCRATCH)
@@ -57,9 +53,9 @@ class SharingKernel(PairedKernel):
         self.asm("add", ROW, 2 * self.unit.vector_size)
         self.asm("cmp", ROW, LAST_ROW)
 
-    def _fold(self) -> None:
+    def reduce(self) -> None:
         asm, unit = self.asm, self.unit
-        self._scratch_after(ADDEND, 1)
+        self.tiles.scratch_after(ADDEND, 1)
         asm("lea", LAST_ROW, unit.vector(Mem(ADDEND), -1))
         asm("mov", STRIDE, field("value_size"))
         asm("shr", STRIDE, 3)
@@ -70,11 +66,11 @@ class SharingKernel(PairedKernel):
         with unit.registers.borrow(2) as (first, second):
             self._clear_lowest_column(q, first, second)
             asm("add", PLACE, DIGIT)
-            with self._each_tile(TILE):
+            with self.tiles.each_tile(TILE):
                 self._fold_tile(q, first, second)
-                self._call("carry")
-                self._store_tile()
-                asm("add", ADDEND, self.row_step)
+                self.tiles.call("carry")
+                self.tiles.store_tile()
+                asm("add", ADDEND, self.tiles.row_step)
                 asm("add", PLACE, unit.tile * DIGIT)
         unit.registers.give(q)
 
@@ -98,7 +94,7 @@ class SharingKernel(PairedKernel):
 
     def _fold_tile(self, q: str, first: str, second: str) -> None:
         asm, unit = self.asm, self.unit
-        asm("mov", CONSTANTS, field("offsets"))
+        asm("mov", CONSTANTS, field("table_offsets"))
         asm("add", CONSTANTS, PLACE)
         unit.start_tile(Mem(ADDEND))
         for column, low in enumerate(unit.sums):

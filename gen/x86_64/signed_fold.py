@@ -1,10 +1,10 @@
-"""Short numbers on AVX2 reduce by folding against a table, if the state has one. signed_fold.c has the bounds.
+"""The method "signed-fold": AVX2 reduces by folding against a table. signed_fold.c has the bounds.
 
 With F_i = X^(i + 1 - n) mod m, and the digit q that makes the division exact,
 
     r = t_high + (t_0 F_0 + ... + t_(n-1) F_(n-1) + q m) / X.
 
-That is as many products as the two halves of tiles.py, but in one rectangle that wastes no lane, and the quotient needs
+That is as many products as the two of halves.py, but in one rectangle that wastes no lane, and the quotient needs
 no pass of carries. F_(n-1) = 1 touches only the lowest column, so q takes its row, and every column gets n products.
 """
 
@@ -12,47 +12,43 @@ from gen.x86_64.asm import Mem
 from gen.x86_64.avx2 import Avx2
 from gen.x86_64.tile_registers import ADDEND, COUNT, FIRST_ROW, FIRST_WINDOW, OUT, RESULT, ROW, SCRATCH, TILE, WINDOW
 from gen.x86_64.tile_state import field
-from gen.x86_64.tiles import TiledKernel
+from gen.x86_64.tiles import Method
 from gen.x86_64.unit import Term
 
 LAST_ROW, QUOTIENT, TABLE = FIRST_ROW, FIRST_WINDOW, WINDOW
 
 
-class SignedFoldKernel(TiledKernel):
-    unit: Avx2
+class SignedFold(Method[Avx2]):
+    method = "signed_fold"
 
-    def _reduce(self) -> None:
-        self.asm("mov", TABLE, field("fold"))
-        self.asm("test", TABLE, TABLE)
-        with self.asm.unless("jz"):
-            self._clear_lowest_column()
-            self._fold()
-            self.asm("ret")
-        super()._reduce()
+    def reduce(self) -> None:
+        self.asm("mov", TABLE, field("table"))
+        self._clear_lowest_column()
+        self._fold()
 
     def _clear_lowest_column(self) -> None:
         """Leaves ROW past the low half of t."""
         asm, unit = self.asm, self.unit
         asm("mov", ROW, SCRATCH)
         unit.start_guard()
-        with self._each_tile(COUNT):
+        with self.tiles.each_tile(COUNT):
             for index in range(unit.tile):
                 unit.add_to_lowest_column(index, unit.vector(Mem(ROW), index), unit.vector(Mem(TABLE), index))
-            asm("add", ROW, self.row_step)
-            asm("add", TABLE, self.row_step)
-        self._scratch_after(QUOTIENT, 2)
+            asm("add", ROW, self.tiles.row_step)
+            asm("add", TABLE, self.tiles.row_step)
+        self.tiles.scratch_after(QUOTIENT, 2)
         unit.clear_lowest_column(Mem(QUOTIENT))
 
     def _add_row(self, digit: Mem) -> None:
         self.unit.add_row(digit, [Term(c, self.unit.vector(Mem(TABLE), c)) for c in range(self.unit.tile)])
-        self.asm("add", TABLE, self.row_step)
+        self.asm("add", TABLE, self.tiles.row_step)
 
     def _fold(self) -> None:
         asm, unit = self.asm, self.unit
         asm("mov", ADDEND, ROW)
         asm("lea", LAST_ROW, Mem(ROW, -unit.digit_size))
         asm("mov", OUT, RESULT)
-        with self._each_tile(TILE):
+        with self.tiles.each_tile(TILE):
             unit.start_tile(Mem(ADDEND))
             asm("mov", ROW, SCRATCH)
             with asm.repeat("jb"):
@@ -60,6 +56,6 @@ class SignedFoldKernel(TiledKernel):
                 asm("add", ROW, unit.digit_size)
                 asm("cmp", ROW, LAST_ROW)
             self._add_row(Mem(QUOTIENT))
-            self._call("carry")
-            self._store_tile()
-            asm("add", ADDEND, self.row_step)
+            self.tiles.call("carry")
+            self.tiles.store_tile()
+            asm("add", ADDEND, self.tiles.row_step)

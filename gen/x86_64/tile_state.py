@@ -1,26 +1,29 @@
-"""Where the tiled kernels find the fields of `mlane_tile_state`, which tiles.h explains."""
+"""Where the tiled kernels find the fields of their states, which tiles.h, halves.h and folding.h explain."""
 
 from gen.x86_64.asm import ARGUMENTS, Mem
 
 STATE = ARGUMENTS[0]
 VECTOR_SIZE = 64  # of every vector field, whatever the instruction set reads of it
-WORDS = ("tiles", "raw_tiles", "scanned_tiles", "value_size", "modulus_end", "inverse", "guard", "fold", "offsets")
-VECTORS = (
-    "mask",
-    "radix",
-    "centre",
-    "column_bias",
-    "carry_bias",
-    "pair_step",
-    "m0",
-    "m0_inverse",
-    "low_digits_twice",
-    "high_digits_twice",
-    "diagonal",
-)
+SHARED_SIZE = 18 * VECTOR_SIZE  # of mlane_tile_state, with which every method's own state starts
 
-OFFSETS = {name: 8 * i for i, name in enumerate(WORDS)}
-OFFSETS |= {name: VECTOR_SIZE * i for i, name in enumerate(VECTORS, 2)}
+
+def laid_out(start: int, words: str, vectors: str = "") -> dict[str, int]:
+    """The words come first, and the vectors two vectors later."""
+    offsets = {name: start + 8 * i for i, name in enumerate(words.split())}
+    return offsets | {name: start + VECTOR_SIZE * i for i, name in enumerate(vectors.split(), 2)}
+
+
+STATES = {
+    "mlane_tile_state": laid_out(
+        0,
+        "tiles raw_tiles scanned_tiles value_size",
+        "mask radix centre column_bias carry_bias pair_step low_digits_twice high_digits_twice diagonal",
+    ),
+    "mlane_halves_state": laid_out(SHARED_SIZE, "modulus_end inverse guard pair_offsets"),
+    "mlane_fold_state": {"m0": SHARED_SIZE, "m0_inverse": SHARED_SIZE + VECTOR_SIZE}
+    | laid_out(SHARED_SIZE + 2 * VECTOR_SIZE, "table table_offsets"),
+}
+OFFSETS = {name: offset for fields in STATES.values() for name, offset in fields.items()}
 
 
 def field(name: str, index: str = "") -> Mem:
@@ -31,6 +34,7 @@ def field(name: str, index: str = "") -> Mem:
 def assertions() -> list[str]:
     """C that fails to compile if the structure moves."""
     return [
-        f'_Static_assert(offsetof(mlane_tile_state, {name}) == {offset}, "see gen/x86_64/tile_state.py");'
-        for name, offset in OFFSETS.items()
+        f'_Static_assert(offsetof({state}, {name}) == {offset}, "see gen/x86_64/tile_state.py");'
+        for state, fields in STATES.items()
+        for name, offset in fields.items()
     ]

@@ -4,7 +4,8 @@
 
 #include "base.h"
 
-enum { MODLANE_KERNEL_MONTGOMERY = 0, MODLANE_KERNEL_PRODUCT = 1 };
+/* Only a method has the last kind: it is a Montgomery method for jobs that all have one modulus. */
+enum { MODLANE_KERNEL_MONTGOMERY = 0, MODLANE_KERNEL_PRODUCT = 1, MODLANE_KERNEL_ONE_MODULUS = 2 };
 
 typedef struct {
     const char *name;
@@ -19,5 +20,9 @@ MODLANE_API size_t modlane_kernel_count(void);
 
 /* Fails with MODLANE_ERR_KERNEL_UNKNOWN unless index < modlane_kernel_count(). */
 MODLANE_API modlane_status modlane_kernel_describe(modlane_kernel_info *out, size_t index);
+
+/* The same for the methods of a kernel that can reduce in several ways, until `method` is past the last. A method's
+ * name, such as "avx2-x1/halves", can stand wherever a kernel's does. `available` and `faulty` are the kernel's. */
+MODLANE_API modlane_status modlane_kernel_describe_method(modlane_kernel_info *out, size_t index, size_t method);
 
 #endif

@@ -21,6 +21,12 @@ enum {
     MLANE_CPU_MXCSR_TIMING = 1 << 9,
     /* Nor this: an AArch64 core that takes seven cycles for both halves of a 64-bit product, with NEON idle. */
     MLANE_CPU_SLOW_MULTIPLIER = 1 << 10,
+    /* Nor these: the class of an x86 core, of which it has one. An AMD core counts as the nearest of the three, and any
+     * other maker's as Intel's. */
+    MLANE_CPU_ZEN3 = 1 << 11,
+    MLANE_CPU_ZEN4 = 1 << 12,
+    MLANE_CPU_ZEN5 = 1 << 13,
+    MLANE_CPU_INTEL = 1 << 14,
 };
 
 /* What the hardware and the operating system support. Kernels are chosen by the second, which an emulator replaces. */

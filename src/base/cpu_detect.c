@@ -27,6 +27,18 @@ static unsigned saved_state(void) {
 
 static bool has_all(unsigned bits, unsigned wanted) { return (bits & wanted) == wanted; }
 
+static unsigned family_of(unsigned id) { return (id >> 8 & 15) + (id >> 20 & 255); }
+static unsigned model_of(unsigned id) { return (id >> 4 & 15) | (id >> 12 & 240); }
+
+/* Family 25 has both Zen 3 and Zen 4. The model tells them apart even where a virtual machine hides AVX-512. */
+static mlane_features core_class(void) {
+    enum { HYGON = 0x6f677948, ZEN3_AND_4 = 25 };
+    unsigned vendor = read_leaf(0, 0).ebx, id = read_leaf(1, 0).eax, group = model_of(id) >> 4;
+    if (vendor != signature_AMD_ebx && vendor != HYGON) return MLANE_CPU_INTEL;
+    if (family_of(id) > ZEN3_AND_4) return MLANE_CPU_ZEN5;
+    return family_of(id) == ZEN3_AND_4 && (group == 1 || group >= 6) ? MLANE_CPU_ZEN4 : MLANE_CPU_ZEN3;
+}
+
 mlane_features mlane_cpu_hardware(void) {
     enum { YMM_STATE = 0x06, ZMM_STATE = 0xe6, MCDT_NO = 1 << 5 };
     cpuid_leaf extended = read_leaf(7, 0);
@@ -35,7 +47,7 @@ mlane_features mlane_cpu_hardware(void) {
     bool avx512 = avx2 && has_all(state, ZMM_STATE) && has_all(extended.ebx, bit_AVX512F | bit_AVX512VL);
     bool intel = read_leaf(0, 0).ebx == signature_INTEL_ebx;
 
-    mlane_features features = 0;
+    mlane_features features = core_class();
     if (read_leaf(1, 0).edx & bit_SSE2) features |= MLANE_CPU_SSE2;
     if (extended.ebx & bit_BMI2) features |= MLANE_CPU_BMI2;
     if (extended.ebx & bit_ADX) features |= MLANE_CPU_ADX;
@@ -55,8 +67,8 @@ void mlane_cpu_describe(char *out, size_t size) {
         if (*c < '0' || *c > 'z') *c = '_';
     }
     unsigned id = read_leaf(1, 0).eax;
-    snprintf(out, size, "%s %s family %u model %u", sizeof(void *) == 8 ? "x86-64" : "x86", vendor,
-             (id >> 8 & 15) + (id >> 20 & 255), (id >> 4 & 15) | (id >> 12 & 240));
+    snprintf(out, size, "%s %s family %u model %u", sizeof(void *) == 8 ? "x86-64" : "x86", vendor, family_of(id),
+             model_of(id));
 }
 
 #elif defined(__aarch64__) && defined(__linux__)

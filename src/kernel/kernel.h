@@ -39,23 +39,36 @@ typedef struct {
     size_t entries_per_product; /* about how many table entries `select` reads in the time of one `mul` */
     bool packs_pairs;           /* `select` reads two entries from each value */
     bool has_strands;           /* its tiles run under Karatsuba's method, in C */
-    unsigned path;              /* tells apart the pieces of code that lie behind the same operations */
     mlane_operations run;
 } mlane_shape;
 
+/* Fills the state from one odd modulus for each job. */
+typedef void mlane_setup_fn(void *state, const mlane_shape *shape, const mlane_modulus *const *moduli, void *scratch);
+/* One job of a value = a, which is below m and as long. */
+typedef void mlane_load_fn(const void *state, void *value, size_t job, const limb *a, const mlane_modulus *m);
+/* r = one job of a value, below m. */
+typedef void mlane_store_fn(const void *state, limb *r, const void *value, size_t job, const mlane_modulus *m,
+                            void *scratch);
+/* For a shape that packs pairs. Turns an even count of values, in place, into the table that `select` reads. */
+typedef void mlane_compact_fn(const void *state, void *table, size_t entries);
+
 /* A digit form, which kernels can share. */
 typedef struct {
-    /* Fills the state from one odd modulus for each job. */
-    void (*setup)(void *state, const mlane_shape *shape, const mlane_modulus *const *moduli, void *scratch);
-    /* One job of a value = a, which is below m and as long. */
-    void (*load)(const void *state, void *value, size_t job, const limb *a, const mlane_modulus *m);
-    /* r = one job of a value, below m. */
-    void (*store)(const void *state, limb *r, const void *value, size_t job, const mlane_modulus *m, void *scratch);
-    /* For a shape that packs pairs. Turns an even count of values, in place, into the table that `select` reads. */
-    void (*compact)(const void *state, void *table, size_t entries);
+    mlane_setup_fn *setup;
+    mlane_load_fn *load;
+    mlane_store_fn *store;
+    mlane_compact_fn *compact;
+    size_t fields_size; /* of the state, before its arrays */
     /* Values are limbs below m, so `load` and `store` only copy. */
     bool is_limbs;
 } mlane_form;
+
+/* Of all the kernels together. */
+#ifdef MLANE_X86_64_KERNELS
+enum { MLANE_MOST_METHODS = 32 };
+#else
+enum { MLANE_MOST_METHODS = 0 };
+#endif
 
 struct mlane_kernel {
     const char *name; /* instruction set, hyphen, method */
@@ -68,7 +81,28 @@ struct mlane_kernel {
     void (*plan)(mlane_shape *shape); /* completes a shape that has its kernel and bits */
     const void *details;              /* for its form's own use */
     void (*wipe)(void);               /* a vector kernel's: clears the registers that it uses */
+
+    /* A kernel that can reduce in several ways has no form and no plan, but a method for each way. A method is a whole
+     * record with the kernel's name, so whatever runs a kernel runs a method. */
+    const mlane_kernel *const *methods;
+    size_t method_count;
+    /* A method's own. */
+    const mlane_kernel *owner;
+    const char *method_name; /* the kernel's, a slash, and the way */
+    bool needs_one_modulus;  /* for all of its jobs */
 };
+
+/* The records that can run, which for a kernel with no methods is itself; NULL after the last. */
+static inline const mlane_kernel *mlane_method_at(const mlane_kernel *kernel, size_t index) {
+    return index < kernel->method_count ? kernel->methods[index] : index || kernel->methods ? NULL : kernel;
+}
+
+static inline const mlane_kernel *mlane_owner_of(const mlane_kernel *method) {
+    return method->owner ? method->owner : method;
+}
+static inline const char *mlane_full_name(const mlane_kernel *method) {
+    return method->owner ? method->method_name : method->name;
+}
 
 /* For kernels whose body serves several instruction sets: the definition, and its name. */
 #define MLANE_KERNEL(set, method) MLANE_KERNEL_OF(set, method)

@@ -104,7 +104,5 @@ static bool montgomery_is_right(const mlane_kernel *kernel, size_t bits, size_t 
 
 bool mlane_gives_known_answer(const mlane_kernel *kernel, size_t bits, mlane_features cpu) {
     if (kernel->product) return product_is_right(kernel, limbs_for_bits(bits), cpu);
-    /* A kernel may have other code for jobs with one modulus. */
-    return montgomery_is_right(kernel, bits, kernel->jobs, cpu) &&
-           (kernel->jobs == 1 || montgomery_is_right(kernel, bits, 1, cpu));
+    return montgomery_is_right(kernel, bits, kernel->needs_one_modulus ? 1 : kernel->jobs, cpu);
 }

@@ -54,6 +54,9 @@ mlane_group mlane_first_group(const mlane_task *tasks, size_t count) {
     }
     group.kernel = mlane_choose_montgomery(tasks->preferred, group.bits, waiting);
     group.count = min_size(waiting, group.kernel->jobs);
+    size_t alike = 1;
+    while (alike < group.count && group.moduli[alike] == group.moduli[0]) alike++;
+    if (alike == group.count) group.kernel = mlane_choose_for_one_modulus(tasks->preferred, group.bits, group.kernel);
     return group;
 }
 
@@ -65,19 +68,26 @@ static bool is_bound_to(const mlane_context *context, const mlane_group *group) 
     return true;
 }
 
+static size_t group_scratch(const mlane_task *task, const mlane_kernel *kernel, size_t count, mlane_secrecy secrecy) {
+    mlane_group group = {kernel, task->modulus->bits, .count = 1, .moduli = {task->modulus}};
+    mlane_arena arena = {0};
+    mlane_context own;
+    const mlane_context *context = count == 1 && is_bound_to(task->prepared, &group) ? task->prepared : &own;
+    if (context == &own) mlane_context_lay_out(&own, kernel, group.bits, &arena);
+    mlane_take(&arena, 2 * context->shape.value_size);
+    return arena.used + mlane_power_scratch(&context->shape, task->exponent.bits, 1, secrecy);
+}
+
 size_t mlane_task_scratch(const mlane_task *task, size_t count, mlane_secrecy secrecy) {
-    size_t most = 0;
-    mlane_group group = {.bits = task->modulus->bits, .count = 1, .moduli = {task->modulus}};
+    size_t most = 0, bits = task->modulus->bits;
+    const mlane_kernel *before = NULL;
     for (size_t waiting = 1; waiting <= min_size(count, MLANE_MAX_JOBS); waiting++) {
-        const mlane_kernel *kernel = mlane_choose_montgomery(task->preferred, group.bits, waiting);
-        if (kernel == group.kernel) continue;
-        group.kernel = kernel;
-        mlane_arena arena = {0};
-        mlane_context own;
-        const mlane_context *context = count == 1 && is_bound_to(task->prepared, &group) ? task->prepared : &own;
-        if (context == &own) mlane_context_lay_out(&own, kernel, group.bits, &arena);
-        mlane_take(&arena, 2 * context->shape.value_size);
-        most = max_size(most, arena.used + mlane_power_scratch(&context->shape, task->exponent.bits, 1, secrecy));
+        const mlane_kernel *kernel = mlane_choose_montgomery(task->preferred, bits, waiting);
+        if (kernel == before) continue;
+        before = kernel;
+        const mlane_kernel *for_one = mlane_choose_for_one_modulus(task->preferred, bits, kernel);
+        most = max_size(most, group_scratch(task, for_one, count, secrecy));
+        if (kernel != for_one && count > 1) most = max_size(most, group_scratch(task, kernel, count, secrecy));
     }
     return most;
 }

@@ -27,7 +27,8 @@ typedef struct {
 
 static void lay_out(test *t, size_t bits, const modlane_options *options, mlane_arena *arena) {
     size_t limbs = limbs_for_bits(bits);
-    mlane_context_lay_out(&t->context, mlane_choose_montgomery(options->preferred, bits, MLANE_MAX_JOBS), bits, arena);
+    const mlane_kernel *widest = mlane_choose_montgomery(options->preferred, bits, MLANE_MAX_JOBS);
+    mlane_context_lay_out(&t->context, mlane_choose_for_one_modulus(options->preferred, bits, widest), bits, arena);
     const mlane_shape *shape = &t->context.shape;
     t->jobs = shape->kernel->jobs;
     t->d = mlane_take(arena, bytes_for_bits(bits));

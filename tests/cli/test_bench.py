@@ -40,6 +40,15 @@ def test_every_kernel_is_timed_and_the_winners_are_the_fastest():
         assert jobs[winner["batch_kernel"]] == pytest.approx(min(jobs.values()), abs=1e-4)
 
 
+def test_methods_are_timed_where_a_pattern_names_them():
+    listed = json.loads(output_of("modlane", "kernels", "--json", "--methods"))
+    expected = {row["name"] for row in listed if row["name"].startswith("avx2-x1/") and row["available"]}
+    if not expected:
+        pytest.skip("needs the AVX2 kernels")
+    report = bench("--bits=256,4096", "--kernel=avx2-x1/*", "--operation=montgomery-square")
+    assert {row["kernel"] for row in report["results"]} == expected
+
+
 def test_rsa_at_a_size_whose_primes_have_to_be_found():
     (row,) = bench("--bits=521", "--kernel=portable-cios", "--operation=rsa-priv*")["results"]
     assert (row["operation"], row["bits"]) == ("rsa-private", 521)

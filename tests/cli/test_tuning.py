@@ -6,6 +6,7 @@ import json
 import re
 
 import pytest
+from heap import Heap
 from places import TARGET_NAME, output_of, run
 
 # Version 1 of the format. Whatever changes, this has to keep loading.
@@ -16,12 +17,22 @@ cpu {cpu}
   501 32768  portable-karatsuba-comba portable-kcm-recursive portable-cios portable-cios portable-cios portable-cios portable-cios portable-cios portable-cios
 end
 """  # noqa: E501
+# The same goes for version 2, which adds the light kernels and the methods.
+STORED_2 = """modlane-tuning 2
+cpu {cpu}
+    1   500  portable-comba avx2-x1 avx2-x2 avx2-x4 avx2-x4 avx2-x4 avx2-x4 avx2-x4 avx2-x4
+  501 32768  portable-comba portable-kcm avx2-x2 avx2-x4 avx2-x4 avx2-x4 avx2-x4 avx2-x4 avx2-x4  portable-fips 17
+method     1   300  avx2-x1/halves
+method   200   400  avx2-x1/signed-fold
+method   401   500  avx2-x1/karatsuba5
+end
+"""
 
 
 @functools.cache
-def stored():
+def stored(text=STORED):
     report = output_of("modlane", "bench", "--json", "--bits=64", "--kernel=portable-cios", "--operation=set-up")
-    return STORED.format(cpu=json.loads(report)["cpu"])
+    return text.format(cpu=json.loads(report)["cpu"])
 
 
 def with_tuning(path, content=None, **settings):
@@ -36,7 +47,10 @@ def test_tune_writes_a_file_that_loads(tmp_path):
     done = run("modlane", "tune", "--out", path, "--max-bits=128", "--passes=1", env={"MODLANE_TUNING": str(path)})
     assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
     assert list(tmp_path.iterdir()) == [path]
-    assert path.read_text().splitlines()[:3] == stored().splitlines()[:3]
+    assert path.read_text().splitlines()[:3] == ["modlane-tuning 2", *stored().splitlines()[1:3]]
+    listed = json.loads(output_of("modlane", "kernels", "--json", "--methods"))
+    with_methods = {row["name"].split("/")[0] for row in listed if row["available"] and "/" in row["name"]}
+    assert set(re.findall(r"^method .* (\S+)/", path.read_text(), re.MULTILINE)) == with_methods
     done = with_tuning(path)
     assert (done.returncode, done.stdout, done.stderr) == (0, "445\n", "")
     assert with_tuning(path, output_of("modlane", "tune", "--max-bits=1", "--passes=1")).returncode == 0
@@ -79,11 +93,17 @@ def test_a_file_as_an_editor_saves_it(tmp_path, save):
         (lambda _: '{"cpu": 1}', "damaged: it does not start with"),
         (lambda text: text.encode("utf-16"), "UTF-16"),
         (lambda text: text + "#" * 2**17, "longer than 131072 bytes"),
-        (lambda text: text.replace("tuning 1", "tuning 2"), "does not know: it has version 2"),
+        (lambda text: text.replace("tuning 1", "tuning 3"), "does not know: it has version 3"),
         (lambda text: text.replace("tuning 1", "tuning one"), "line 1: the version"),
         (lambda text: text.replace("cpu ", "cpu another "), "made on another CPU: it is for 'another "),
         (lambda text: text.replace("cpu ", "# "), "line 4: expected 'cpu'"),
         (lambda text: text.replace("end", ""), "cut short"),
+        (lambda text: text.replace("end", "method 1 2 x/y\nend"), "line 6: a row has"),
+        (lambda _: stored(STORED_2).replace("  300", ""), "line 5: 'method' takes two sizes and a name"),
+        (lambda _: stored(STORED_2).replace("200", "600"), "line 6: the sizes are not in order"),
+        (lambda _: stored(STORED_2).replace("avx2-x1/halves", "portable-cios"), "line 5: a kernel stands for one"),
+        (lambda _: stored(STORED_2).replace("fips 17", "fips many"), "line 4: a size is not a number"),
+        (lambda _: stored(STORED_2).replace("end", "method 1 2 x/y\n" * 1022 + "end"), "more than 1024 methods"),
         (lambda text: text[:-40], "line 5: a row has"),
         (lambda text: text + text, "line 7: there is text after 'end'"),
         (lambda text: text.replace("  500", "  400"), "line 5: the sizes do not follow"),
@@ -104,6 +124,11 @@ def test_a_bad_file_is_refused_with_its_cause(tmp_path, damage, cause):
     done = with_tuning(tmp_path / "file", damage(stored()))
     assert (done.returncode, done.stdout) == (2, "")
     assert cause in done.stderr
+
+
+def test_version_2(tmp_path):
+    done = with_tuning(tmp_path / "file", stored(STORED_2))
+    assert (done.returncode, done.stdout) == (0, "445\n")
 
 
 def test_a_file_that_cannot_be_read(tmp_path):
@@ -159,6 +184,24 @@ if not TARGET_NAME:
             "portable-comba",
             "portable-karatsuba-comba",
         ]
+
+    def test_the_library_follows_the_files_methods(native, tuned):
+        """A method shows in the size of its state. The first row that fits decides, if its method serves the size."""
+        if "avx2-x1" not in native.kernels():
+            pytest.skip("needs the AVX2 kernels")
+        heap = Heap()
+        options = tuned(stored(STORED_2), heap=heap)
+
+        def size_of(bits, options):
+            heap.sizes.clear()
+            native.mod(2**bits - 1, options)
+            return sum(heap.sizes)
+
+        for bits, method in [(300, "halves"), (301, "signed-fold"), (500, "signed-fold")]:
+            sizes = [size_of(bits, native.options(f"avx2-x1/{name}", heap=heap)) for name in ("halves", "signed-fold")]
+            assert sizes[0] != sizes[1]
+            assert size_of(bits, options) == sizes[method != "halves"]
+        native.free_all()
 
     def test_a_preferred_kernel_comes_first_and_a_skipped_one_gives_way(native, tuned):
         options = tuned(stored().replace("portable-kcm-recursive", "retired"))

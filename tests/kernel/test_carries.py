@@ -11,14 +11,13 @@ import operands
 import pytest
 from test_kernels import MONTGOMERY, check_montgomery
 
-# The tiled kernels change their method with the size: they fold once, twice or not at all, and use Karatsuba's or not.
+# A tiled kernel's methods change their digits with the size, and some fold twice.
 SIZES, TILED_SIZES = (256, 512, 1024), (2048, 3072, 4200)
-LONGEST_SIGNED_FOLD = 1700
 
 
 def sizes(kernel):
     """The ends of the shapes that serve those, where the columns are fullest."""
-    ends = kernel.sizes()
+    ends = kernel.ends()
     return sorted(
         {next((end for end in ends if end >= bits), ends[-1]) for bits in SIZES + TILED_SIZES * kernel.is_tiled}
     )
@@ -93,13 +92,13 @@ def along_the_table(m, size, digits):
         yield from (t, -t)
 
 
-if SIGNED := [kernel for kernel in MONTGOMERY if kernel.is_tiled and kernel.name.startswith("avx2")]:
+if SIGNED := [kernel for kernel in MONTGOMERY if kernel.name.endswith("/signed-fold")]:
 
     @pytest.mark.parametrize("kernel", SIGNED, ids=str)
     def test_folds_whose_products_all_have_one_sign(kernel):
         rng = random.Random(kernel.name)
         cases = []
-        for bits in [bits for bits in kernel.sizes() if 4 < bits < LONGEST_SIGNED_FOLD]:
+        for bits in [bits for bits in kernel.sizes() if bits > 4]:
             r_bits, m = r_bits_of(kernel, bits), operands.all_ones(rng, bits) - 2 * rng.getrandbits(bits - 4)
             for size in [size for size in range(27, 31) if r_bits % size == 0]:
                 ends = along_the_table(m, size, r_bits // size)

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 from places import BUILD, HAS_EMULATOR, ROOT, need, output_of, run
-from routes import paths_of
+from routes import bodies_of, methods_of
 
 pytestmark = pytest.mark.skipif(not HAS_EMULATOR, reason="needs the x86-64 kernels")
 
@@ -121,15 +121,15 @@ def test_a_kernel_that_fails_its_known_answer_is_passed_over(tmp_path):
 
 
 @needs_avx2
-@pytest.mark.parametrize("function", ["mul", "sqr", "select", "square_tile", "low_half", "part_low", "part_high"])
+@pytest.mark.parametrize("function", ["mul", "sqr", "select", "square_tile", "low_half", "part_high"])
 def test_so_is_the_code_for_one_size(tmp_path, function):
     """Every tile but the smallest is broken, so each kernel passes its first test."""
-    is_chosen = re.compile(rf"mlane_avx2_(x1_tile(?!5_)|x2_tile(?!5_)|x4_tile(?!5_))\d+_(\w+_)?{function}").fullmatch
+    is_chosen = re.compile(rf"mlane_avx2_x\d_[a-z_]+(?!5_)\d+_(\w+_)?{function}").fullmatch
     broken = broken_command(tmp_path, r"v(mov\w+ +%ymm\d+,\S*\(|pmuldq)", to_nothing, is_chosen)
     assert families(program=broken) == families()
-    for kernel in AVX2:
-        check_powers(broken, paths_of(kernel), MODLANE_KERNEL=kernel)
-    assert function.startswith("part") or failing_kernels(broken) == AVX2
+    for method in [method for kernel in AVX2 for method in methods_of(kernel)]:
+        check_powers(broken, bodies_of(method), MODLANE_KERNEL=method)
+    assert failing_kernels(broken) == AVX2
 
 
 def test_so_is_the_portable_kernel_and_with_none_left_that_is_an_error(tmp_path):

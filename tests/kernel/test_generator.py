@@ -10,7 +10,7 @@ def test_regenerating_changes_nothing():
     stale = [name for name, text in files.items() if (ROOT / name).read_text() != text]
     assert not stale, "run `make generate`"
     present = {str(path.relative_to(ROOT)) for path in ROOT.glob("src/**/generated/*")}
-    assert {name for name in present if not name.endswith("choices.inc")} == set(files)
+    assert present == set(files)
 
 
 def test_a_register_cannot_be_lent_twice():

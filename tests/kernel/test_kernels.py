@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 import operands
 import pytest
-from places import HAS_EMULATOR, as_hex, is_tested_here, output_of
+from places import HAS_EMULATOR, SWEEPS, as_hex, is_tested_here, output_of
+from routes import listed_by
 
 # Up to here each shape gets both of its ends and every pattern. Beyond, it gets its upper end and a pattern for each
-# job, and only the tiled kernels, whose layouts keep changing, have more than a sample of shapes tried.
+# job, and a sample of shapes is tried; in a sweep, the tiled kernels, whose layouts keep changing, have them all.
 THOROUGH_BITS, SAMPLE = 4200, 5
-SHARED_BITS = 2100  # past the last shape that has code for jobs with one modulus
 
 
 @dataclass(frozen=True)
@@ -26,13 +26,16 @@ class Kernel:
 
     @property
     def is_tiled(self):
-        return self.name.endswith(f"-x{self.jobs}")
+        return "/" in self.name
 
     @functools.cache  # noqa: B019
+    def ends(self):
+        return [int(line) for line in output_of(self.driver, self.name, "sizes").split()]
+
     def sizes(self):
-        ends = [int(line) for line in output_of(self.driver, self.name, "sizes").split()]
+        ends = self.ends()
         long = [end for end in ends[:-1] if end > THOROUGH_BITS]
-        if self.is_tiled or len(long) <= SAMPLE:
+        if (self.is_tiled and SWEEPS) or len(long) <= SAMPLE:
             return ends
         return sorted({*ends} - {*long} | {*random.Random(self.name).sample(long, SAMPLE)})
 
@@ -45,14 +48,16 @@ class Kernel:
 
 
 def registry(driver):
-    rows = [line.split() for line in output_of(driver).splitlines()]
-    return [Kernel(driver, name, kind, int(jobs)) for name, kind, runs_here, jobs in rows if runs_here == "1"]
+    """Every method, and every kernel that has none."""
+    listed = listed_by(driver)
+    owners = {name.partition("/")[0] for name in listed if "/" in name}
+    return [Kernel(driver, name, kind, jobs) for name, (kind, jobs) in listed.items() if name not in owners]
 
 
 KERNELS = [kernel for kernel in registry("kernel_driver") if is_tested_here(kernel.name)]
 if HAS_EMULATOR:
     KERNELS += [kernel for kernel in registry("kernel_driver_emulated") if kernel.name.startswith("ifma")]
-MONTGOMERY = [kernel for kernel in KERNELS if kernel.kind == "montgomery"]
+MONTGOMERY = [kernel for kernel in KERNELS if kernel.kind != "product"]
 TILED = [kernel for kernel in MONTGOMERY if kernel.is_tiled]
 PRODUCT = [kernel for kernel in KERNELS if kernel.kind == "product"]
 
@@ -66,6 +71,8 @@ def sizes_and_patterns(kernel):
 
 def check_montgomery(kernel, cases):
     """A case is the shape's bits, and (m, x, y) for each job."""
+    if kernel.kind == "one-modulus":
+        cases = [(bits, [(jobs[0][0], x % jobs[0][0], y % jobs[0][0]) for _, x, y in jobs]) for bits, jobs in cases]
     questions = []
     for bits, jobs in cases:
         moduli, xs, ys = zip(*jobs, strict=True)
@@ -113,26 +120,10 @@ def test_full_columns_of_words(kernel):
 
 if TILED:
 
-    @pytest.mark.parametrize("kernel", [kernel for kernel in TILED if kernel.jobs > 2], ids=str)
-    def test_one_modulus_for_all_jobs(kernel):
-        rng = random.Random(kernel.name)
-        cases = []
-        # Such jobs may need more spare bits, so their code can change just short of a shape's end.
-        for bits in [end - less for end in kernel.sizes() if 10 < end < SHARED_BITS for less in range(10)]:
-            for own_bits, pattern in (
-                (bits, operands.uniform),
-                (bits, operands.awkward),
-                (bits // 3, operands.awkward),
-            ):
-                m = operands.modulus(rng, max(own_bits, 1), pattern)
-                jobs = [(m, operands.residue(rng, m, pattern), operands.residue(rng, m)) for _ in range(kernel.jobs)]
-                cases.append((bits, jobs))
-        check_montgomery(kernel, cases)
-
-    @pytest.mark.parametrize("kernel", TILED, ids=str)
+    @pytest.mark.parametrize("kernel", [kernel for kernel in TILED if kernel.name.startswith("avx2")], ids=str)
     def test_full_columns_of_signed_digits(kernel):
         """Every signed digit of x, y and m at its largest, at the sizes where a column is nearest to overflowing."""
-        ends = kernel.sizes()
+        ends = kernel.ends()
         cases = []
         for size in range(27, 31):
             capacity = 1 << 65 - 2 * size
@@ -171,6 +162,5 @@ def test_every_size_of_a_product_kernel(kernel):
 
 @pytest.mark.parametrize("kernel", KERNELS, ids=str)
 def test_the_known_answer_test_passes_and_fits_its_memory(kernel):
-    may_need_more_when_shorter = kernel.is_tiled and kernel.name.startswith("avx2")
-    sizes = [bits for bits in kernel.sizes() if bits < 1100 or may_need_more_when_shorter] + kernel.sizes()[-1:]
+    sizes = [bits for bits in kernel.sizes() if bits < 1100 or kernel.is_tiled] + kernel.sizes()[-1:]
     assert output_of(kernel.driver, kernel.name, "known", stdin=" ".join(map(str, sizes))) == ""

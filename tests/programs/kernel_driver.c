@@ -1,14 +1,13 @@
 /* Runs one kernel through its contract, for test_kernels.py to judge. Needs no more than libc, so it runs under qemu.
  *
- *   kernel_driver              lists the registry: name, kind, whether this CPU can run it, jobs
+ *   kernel_driver              lists the kernels and their methods: name, kind, whether this CPU can run it, jobs
  *   kernel_driver NAME sizes   lists the largest bit length of each of the kernel's shapes
- *   kernel_driver NAME paths   lists the fewest bytes of a modulus, with its top bit clear, that reach each piece of
- *                              code, and the shape's path there
- *   kernel_driver NAME known   lists the sizes on standard input at which the known-answer test fails
- *   kernel_driver NAME run     answers each case on standard input with one line
+ *   kernel_driver NAME bodies  lists the fewest bytes of a modulus, with its top bit clear, that reach each body of
+ * code kernel_driver NAME known   lists the sizes on standard input at which the known-answer test fails kernel_driver
+ * NAME run     answers each case on standard input with one line
  *
- * A case starts with its bits, and whether buffers end (1) or start (0) at a guard page. Inputs are read-only. Each
- * overlap that the contract allows must give the same answer. */
+ * NAME is a method, or a kernel that has none. A case starts with its bits, and whether buffers end (1) or start (0) at
+ * a guard page. Inputs are read-only. Each overlap that the contract allows must give the same answer. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -85,9 +84,7 @@ static void bind_moduli(bench *b, const mlane_kernel *kernel, size_t bits) {
     for (size_t job = 0; job < b->jobs; job++) {
         size_t own_bits = read_size(), n = limbs_for_bits(own_bits);
         mlane_modulus_init(&b->moduli[job], read_limbs(n), guarded(n * sizeof(limb)), own_bits);
-        /* A kernel may do otherwise for jobs that have one modulus. */
-        bool repeats = job && moduli[0]->bits == own_bits && mlane_is_equal(moduli[0]->value, b->moduli[job].value, n);
-        moduli[job] = &b->moduli[repeats ? 0 : job];
+        moduli[job] = &b->moduli[job];
     }
     mlane_context *c = &b->context;
     mlane_context_lay_out(c, kernel, bits, &(mlane_arena){0});
@@ -168,18 +165,16 @@ static void list_sizes(const mlane_kernel *kernel) {
     printf("%zu\n", last);
 }
 
-static void list_paths(const mlane_kernel *kernel) {
-    static mlane_shape seen[256];
+static void list_bodies(const mlane_kernel *kernel) {
+    static mlane_operations seen[256];
     size_t count = 0;
-    for (size_t bits = 7; bits < min_size(kernel->max_bits, MODLANE_MAX_MODULUS_BITS); bits += 8) {
-        mlane_shape shape = shape_at(kernel, bits), *other = seen;
-        while (other < seen + count &&
-               (other->path != shape.path || memcmp(&other->run, &shape.run, sizeof shape.run) != 0))
-            other++;
-        if (other < seen + count || bits < kernel->min_bits) continue;
+    for (size_t bits = kernel->min_bits | 7; bits < min_size(kernel->max_bits, MODLANE_MAX_MODULUS_BITS); bits += 8) {
+        mlane_operations run = shape_at(kernel, bits).run, *other = seen;
+        while (other < seen + count && memcmp(other, &run, sizeof run) != 0) other++;
+        if (other < seen + count) continue;
         EXPECT(count < COUNT_OF(seen));
-        seen[count++] = shape;
-        printf("%zu %u\n", bytes_for_bits(bits), shape.path);
+        seen[count++] = run;
+        printf("%zu\n", bytes_for_bits(bits));
     }
 }
 
@@ -197,17 +192,22 @@ static void run_cases(const mlane_kernel *kernel) {
     }
 }
 
+static void list(const mlane_kernel *kernel) {
+    const char *kind = kernel->product ? "product" : kernel->needs_one_modulus ? "one-modulus" : "montgomery";
+    printf("%s %s %d %zu\n", mlane_full_name(kernel), kind, !(kernel->needs & ~mlane_features_in_use()), kernel->jobs);
+}
+
 int main(int argc, char **argv) {
     const mlane_kernel *kernel = NULL;
     for (size_t i = 0; argc == 1 && (kernel = mlane_kernel_at(i)); i++) {
-        bool runs_here = !(kernel->needs & ~mlane_features_in_use());
-        printf("%s %s %d %zu\n", kernel->name, kernel->product ? "product" : "montgomery", runs_here, kernel->jobs);
+        list(kernel);
+        for (size_t j = 0; j < kernel->method_count; j++) list(kernel->methods[j]);
     }
     if (argc == 1) return 0;
     kernel = mlane_kernel_named(argv[1]);
-    EXPECT(kernel && argc == 3);
+    EXPECT(kernel && !kernel->methods && argc == 3);
     if (!strcmp(argv[2], "sizes")) list_sizes(kernel);
-    if (!strcmp(argv[2], "paths")) list_paths(kernel);
+    if (!strcmp(argv[2], "bodies")) list_bodies(kernel);
     if (!strcmp(argv[2], "known")) list_failures(kernel);
     if (!strcmp(argv[2], "run")) run_cases(kernel);
     return 0;

@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from places import need, needs_libcrypto
+from places import need, needs_libcrypto, sweep
 from sides import CONFIG, STOCK_ENVIRONMENT, stock
 
 from bench.nginx import NGINX, Nginx, wait_until
@@ -83,6 +83,7 @@ def private_kib(worker):
     return int(re.search(r"RssAnon:\s*(\d+)", Path(f"/proc/{worker}/status").read_text())[1])
 
 
+@sweep
 def test_20000_handshakes_leave_the_workers_as_they_were(sides):
     with start(sides) as server:
         versions, workers = (ssl.TLSVersion.TLSv1_2, ssl.TLSVersion.TLSv1_3), server.workers()

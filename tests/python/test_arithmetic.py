@@ -9,6 +9,7 @@ import operands
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from places import SWEEPS
 
 import modlane
 from modlane import FixedBase, Modulus, NotInvertibleError
@@ -226,7 +227,7 @@ CALLABLES = [
 ]
 
 
-@settings(max_examples=4000)
+@settings(max_examples=4000 if SWEEPS else 800)
 @given(st.sampled_from(CALLABLES), st.lists(JUNK, max_size=4))
 def test_junk_gets_a_result_or_a_plain_error(function, arguments):
     try:

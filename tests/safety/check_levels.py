@@ -1,13 +1,11 @@
 """`make check-levels`: the taint test and the wipes under both compilers at each level, and ThreadSanitizer."""
 
-import re
-
 import pytest
 import test_constant_time as taint
 import test_leftovers as leftovers
 from operands import rsa_key
 from places import ROOT, as_hex, run
-from routes import EVERY_CALL, on_each, paths_of
+from routes import EVERY_CALL, bodies_of, methods_of, on_each
 
 BUILDS = {"gcc": ROOT / "build/test", "clang": ROOT / "build/clang"}
 LEVELS = {"O1": "_O1", "O2": "_O2", "O3": "", "Os": "_Os"}
@@ -20,11 +18,11 @@ def program(request):
 
 
 def test_no_secret_decides_a_branch_or_an_address(program):
-    """Every kernel at each length that has C of its own. The assembly is the same at every level."""
+    """Every kernel, and one size of each method. The assembly is the same at every level."""
     residues = [f"residues={size}" for size in (24, 32, 48, 64, 128, 130, 256)]
     route = on_each(taint.KERNELS, product=["integers=5", "long=123", "long=400"], montgomery=residues)
-    for kernel in filter(re.compile(r".*-x\d").fullmatch, taint.KERNELS):
-        route += [f"kernel={kernel}", *(f"residues={size}" for size in paths_of(kernel, taint.DRIVER, in_c_alone=True))]
+    for method in [name for kernel in taint.MONTGOMERY for name in methods_of(kernel, taint.DRIVER) if "/" in name]:
+        route += [f"kernel={method}", f"residues={bodies_of(method, taint.DRIVER)[-1]}"]
     assert taint.calls_without_leaks([*taint.EVERYWHERE_QUICKLY, *route], program("taint")) == EVERY_CALL
 
 

@@ -112,6 +112,22 @@ def test_kernel_names(native):
     assert native.raw.kernel_describe(c.byref(info), native.raw.kernel_count()) == Status.KERNEL_UNKNOWN
 
 
+def test_method_names(native):
+    options, kernel, info = native.options(), KernelInfo(), KernelInfo()
+    describe = native.raw.kernel_describe_method
+    for index in range(native.raw.kernel_count()):
+        native.call("kernel_describe", c.byref(kernel), index)
+        method = 0
+        while not (status := describe(c.byref(info), index, method)):
+            assert (info.name.partition(b"/")[0], info.jobs) == (kernel.name, kernel.jobs)
+            assert native.raw.options_set_kernel(options, info.name) == Status.KERNEL_UNAVAILABLE * (not info.available)
+            method += 1
+        assert status == Status.KERNEL_UNKNOWN
+        assert native.raw.options_set_kernel(options, kernel.name + b"/no-such") == Status.KERNEL_UNKNOWN
+    assert describe(c.byref(info), native.raw.kernel_count(), 0) == Status.KERNEL_UNKNOWN
+    assert describe(None, 0, 0) == Status.NULL
+
+
 def test_residues(native):
     mod, other = native.mod(2**16 + 1), native.mod(2**16 + 1)
     ring, a, foreign = native.new("ring", mod), native.new("residue", mod), native.new("residue", other)

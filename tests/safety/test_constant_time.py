@@ -1,24 +1,25 @@
 """valgrind follows marked secrets through the objects that ship. It sees the IFMA kernels through the emulator."""
 
 import pytest
-from places import BUILD, HAS_EMULATOR, need, run
-from routes import CRYPTOGRAPHY, EVERY_CALL, EVERYWHERE, kernels_of, keys, paths_of
+from places import BUILD, HAS_EMULATOR, SWEEPS, need, run
+from routes import CRYPTOGRAPHY, EVERY_CALL, EVERYWHERE, bodies_of, kernels_of, keys, methods_of
 
 VALGRIND = ["valgrind", "-q", "--error-exitcode=9", "--exit-on-first-error=yes"]
 DRIVER = "kernel_driver_emulated" if HAS_EMULATOR else "kernel_driver"
 KERNELS = kernels_of(DRIVER)
+MONTGOMERY = [name for name, kind in KERNELS.items() if kind == "montgomery"]
 # The default would be IFMA, on which a new key takes the emulator half a minute.
 QUICK_KERNEL = next(name for name in ("avx2-x4", "portable-cios") if name in KERNELS)
 EVERYWHERE_QUICKLY = [stop.replace("default", QUICK_KERNEL) for stop in EVERYWHERE]
 
 
-def under_valgrind(route, plant="none", program="taint"):
+def under_valgrind(route, plant="none", program="taint", hidden=""):
     need("valgrind", BUILD / program)
-    return run(program, plant, *route, stdin=keys(), runner=VALGRIND)
+    return run(program, plant, *route, stdin=keys(), runner=VALGRIND, env={"MODLANE_HIDE_CPU": hidden})
 
 
-def calls_without_leaks(route, program="taint"):
-    done = under_valgrind(route, program=program)
+def calls_without_leaks(route, program="taint", hidden=""):
+    done = under_valgrind(route, program=program, hidden=hidden)
     assert done.returncode == 0, done.stderr
     return set(done.stdout.split())
 
@@ -41,16 +42,21 @@ def test_the_cryptography_on_the_default_kernels():
 
 @pytest.mark.parametrize("kernel", ["default", *KERNELS])
 def test_no_secret_decides_a_branch_or_an_address(kernel):
-    """Each piece of code that the plan can choose, and sizes between for the loops' ends and Karatsuba's levels."""
-    planned = paths_of(kernel, DRIVER) if KERNELS.get(kernel) == "montgomery" else []
-    lengths = dict.fromkeys([*planned, 4, *range(12, 132, 8), 130, *range(132, 401, 26), "104,even"])
-    moduli = [f"residues={length}" for length in lengths]
-    # Batches have code of their own only for short moduli that the jobs share.
-    moduli += [f"powers={length}" for length in lengths if isinstance(length, str) or length <= 400]
-    assert calls_without_leaks([f"kernel={kernel}", *moduli, "integers=5", "integers=123", "products=20", "rsa"])
+    """Sizes for the loops' ends and Karatsuba's levels."""
+    is_emulated = HAS_EMULATOR and (kernel == "default" or "ifma" in kernel)
+    lengths = [4, *range(12, 132, 8), 130, *range(132, 401, 26)]
+    sample = [*lengths[:: 6 if is_emulated and not SWEEPS else 1], "104,even"]
+    moduli = [f"{stop}={length}" for stop in ("residues", "powers") for length in sample]
+    route = [f"kernel={kernel}", *moduli, "integers=5", "integers=123", "products=20", "rsa"]
+    assert calls_without_leaks(route, hidden="" if is_emulated else "ifma")
 
 
-@pytest.mark.parametrize("kernel", [name for name, kind in KERNELS.items() if kind == "montgomery"])
+@pytest.mark.parametrize("method", [method for kernel in MONTGOMERY for method in methods_of(kernel, DRIVER)])
+def test_each_body_of_each_method(method):
+    assert calls_without_leaks([f"kernel={method}", *(f"residues={length}" for length in bodies_of(method, DRIVER))])
+
+
+@pytest.mark.parametrize("kernel", MONTGOMERY)
 @pytest.mark.parametrize("leak", ["branch", "address"])
 def test_a_planted_leak_is_found(kernel, leak):
     check_planted_leak(kernel, leak)

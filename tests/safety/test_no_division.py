@@ -12,7 +12,7 @@ from verify.checker.image import OBJDUMP, core_objects
 CACHE = dict(re.findall(r"^(\w+):\w+=(.*)$", (BUILD / "CMakeCache.txt").read_text(), re.MULTILINE))
 COMPILER = [CACHE["CMAKE_C_COMPILER"], *CACHE["CMAKE_C_FLAGS"].split(), *CACHE["CMAKE_C_FLAGS_RELEASE"].split()]
 # The functions that divide public sizes, and their files. Any other calls the first, or divide_up.
-MAY_DIVIDE = {"mlane_divide_sizes": "sizes.c", "mlane_tile_layout_for": "tile_layout.c"}
+MAY_DIVIDE = {"mlane_divide_sizes": "sizes.c"}
 PLANTED = {
     "size_t f(size_t a, size_t b) { return a / b; }": DIVISION,
     "int f(int a, int b) { return a % b; }": DIVISION,

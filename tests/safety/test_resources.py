@@ -8,6 +8,7 @@ from adapter import libcrypto_hash
 from library import (
     MAX_BITS,
     MAX_BYTES,
+    NATIVE,
     Buffer,
     InvertJob,
     Power,
@@ -23,7 +24,7 @@ from library import (
 )
 from operands import rsa_key
 from paddings import OAEP, PKCS1, padding
-from places import BUILD, HAS_LIBCRYPTO, needs_libcrypto
+from places import BUILD, HAS_LIBCRYPTO, SWEEPS, needs_libcrypto
 
 STACK_LIMIT, SCRATCH_LIMIT = 12 << 10, 1 << 20
 
@@ -140,7 +141,8 @@ def test_scratch_for_powers(lib, kernel, heap):
 
 def test_scratch_for_rsa(lib, kernel, heap):
     key = rsa_key(*[1024] * 4)
-    for parts in (key.parts, key.parts | {"primes": ()}):
+    # A key with no primes is tried 32 times, which takes the emulator long.
+    for parts in (key.parts, key.parts | {"primes": ()})[: 1 + (SWEEPS or lib is NATIVE)]:
         job = structure(RsaJob, lib.key(**parts), output(512), Buffer(2))
         batches = [array(RsaJob, [job] * count) for count in (1, 64, 5000)]
         sizes = [scratch_of(lib, heap, "rsa_private_batch", jobs, lib.options(kernel, heap)) for jobs in batches]

@@ -18,9 +18,12 @@ BUILD = TARGET.build if TARGET else ROOT / os.environ.get("MODLANE_TEST_BUILD", 
 IS_INTERPRETED = bool(TARGET_NAME) and TARGET_NAME.startswith("leon")
 RUNNER = list(TARGET.runner) if TARGET else []
 TRACER = (TARGET or Target("", ("qemu-x86_64", "-cpu", "max"))).tracer
+# CI tries every case where `make test` takes a sample.
+SWEEPS = bool(os.environ.get("MODLANE_TEST_SWEEP"))
 HAS_EMULATOR = (BUILD / "libmodlane_emulated.so").exists()
 HAS_LIBCRYPTO = (BUILD / "libmodlane-openssl.so").exists()
 
+sweep = pytest.mark.skipif(not SWEEPS, reason="a long sweep: set MODLANE_TEST_SWEEP=1")
 needs_vectors = pytest.mark.skipif(
     not VECTORS.is_dir() and not os.environ.get("CI"), reason="skipped the public vectors: ../shared/vectors is absent"
 )

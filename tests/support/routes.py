@@ -20,18 +20,24 @@ CRYPTOGRAPHY = ["rsa", "paddings", "primes", "group"]
 EVERYWHERE = ["kernel=default", *ARITHMETIC, "integers=123", *EVEN, *CRYPTOGRAPHY, "new-key", "settings"]
 
 
-def kernels_of(driver="kernel_driver"):
-    """The kind of each kernel that runs here."""
+def listed_by(driver):
+    """The kind of each kernel and each method that runs here, and its count of jobs."""
     rows = map(str.split, output_of(driver).splitlines())
-    return {name: kind for name, kind, runs_here, _ in rows if runs_here == "1"}
+    return {name: (kind, int(jobs)) for name, kind, runs_here, jobs in rows if runs_here == "1"}
 
 
-def paths_of(kernel, driver="kernel_driver", in_c_alone=False):
-    """A length of modulus, in bytes, for each piece of code that the kernel's own plan can choose."""
-    rows = [tuple(map(int, line.split())) for line in output_of(driver, kernel, "paths").splitlines()]
-    if in_c_alone:  # which is the same for every body of assembly
-        rows = {path: (length, path) for length, path in reversed(rows)}.values()
-    return sorted(max(4, length) for length, _ in rows)
+def kernels_of(driver="kernel_driver"):
+    return {name: kind for name, (kind, _) in listed_by(driver).items() if "/" not in name}
+
+
+def methods_of(kernel, driver="kernel_driver"):
+    """A kernel that has no methods stands for itself."""
+    return [name for name in listed_by(driver) if name.startswith(f"{kernel}/")] or [kernel]
+
+
+def bodies_of(method, driver="kernel_driver"):
+    """A length of modulus, in bytes, for each body of code that the method's own plan can choose."""
+    return [max(4, int(line)) for line in output_of(driver, method, "bodies").split()]
 
 
 def on_each(kernels, **stops_by_kind):

@@ -69,6 +69,7 @@ static void use_settings(void) {
     CALL_WITH_NOTHING(kernel_count);
     EXPECT(VALUE(status_message, MODLANE_OK));
     CALL(kernel_describe, &out.kernel, 0);
+    EXPECT(VALUE(kernel_describe_method, &out.kernel, 0, SIZE_MAX));
     CALL(options_set_allocator, options, NULL, NULL, NULL);
     CALL(options_set_observer, options, NULL, NULL);
     CALL(options_set_progress, options, NULL, NULL);

@@ -8,11 +8,10 @@
 #include <string.h>
 
 #include "kernel/context.h"
-#include "kernel/limbs/limb_form.h"
 #include "kernel/registry.h"
 #include "kernel/x86_64/tiles.h"
 
-enum { MOST_LIMBS = MODLANE_MAX_MODULUS_BITS / LIMB_BITS, MOST_FIELDS = sizeof(mlane_tile_state) / sizeof(limb) };
+enum { MOST_LIMBS = MODLANE_MAX_MODULUS_BITS / LIMB_BITS, MOST_FIELDS = 256 };
 enum { OPERATIONS = (sizeof(mlane_operations) + sizeof(mlane_part_operations)) / sizeof(uintptr_t) };
 typedef enum { RANDOM, ALL_ONES, SPARSE, SHORT_AND_RANDOM, PATTERNS } pattern;
 
@@ -34,27 +33,27 @@ static void make_modulus(mlane_modulus *m, limb *arrays, size_t bits, pattern ki
     mlane_modulus_init(m, arrays, arrays + n, bits);
 }
 
-static void set_up(const mlane_context *context, pattern kind, bool is_shared, void *scratch) {
+static void set_up(const mlane_context *context, pattern kind, void *scratch) {
     static limb arrays[MLANE_MAX_JOBS][2 * MOST_LIMBS];
     static mlane_modulus each[MLANE_MAX_JOBS];
     const mlane_modulus *moduli[MLANE_MAX_JOBS];
     const mlane_shape *shape = &context->shape;
     for (size_t job = 0; job < shape->kernel->jobs; job++) {
         make_modulus(&each[job], arrays[job], shape->bits, kind);
-        moduli[job] = &each[is_shared ? 0 : job];
+        moduli[job] = &each[shape->kernel->needs_one_modulus ? 0 : job];
     }
     /* So that a field which set-up leaves alone differs too. */
     memset(context->state, (int)kind, shape->state_size);
     shape->kernel->form->setup(context->state, shape, moduli, scratch);
 }
 
-static void print_public_words(const mlane_context *context, bool is_shared, void *scratch) {
-    size_t fields = context->shape.kernel->form->is_limbs ? sizeof(mlane_limb_state) : sizeof(mlane_tile_state);
-    size_t count = min_size(fields, context->shape.state_size) / sizeof(limb);
+static void print_public_words(const mlane_context *context, void *scratch) {
+    size_t count = min_size(context->shape.kernel->form->fields_size, context->shape.state_size) / sizeof(limb);
+    if (count > MOST_FIELDS) abort();
     limb first[MOST_FIELDS] = {0}, differences[MOST_FIELDS] = {0};
     const limb *words = context->state;
     for (pattern kind = 0; kind < PATTERNS; kind++) {
-        set_up(context, kind, is_shared, scratch);
+        set_up(context, kind, scratch);
         if (!kind) memcpy(first, words, count * sizeof(limb));
         for (size_t i = 0; i < count; i++) differences[i] |= first[i] ^ words[i];
     }
@@ -63,13 +62,14 @@ static void print_public_words(const mlane_context *context, bool is_shared, voi
     puts("]}");
 }
 
-static void describe(const mlane_kernel *kernel, size_t bits, bool is_shared) {
+static void describe(const mlane_kernel *kernel, size_t bits) {
     mlane_context context;
     mlane_arena arena = {0};
     mlane_context_lay_out(&context, kernel, bits, &arena);
     mlane_take(&arena, context.shape.scratch_size);
     if (!mlane_arena_allocate(&arena, &(mlane_allocator){0})) abort();
     mlane_context_lay_out(&context, kernel, bits, &arena);
+    void *scratch = mlane_take(&arena, context.shape.scratch_size);
 
     /* The context adds scratch for its own use, to which a kernel has no claim. */
     mlane_shape shape = {.kernel = kernel, .bits = bits};
@@ -77,14 +77,15 @@ static void describe(const mlane_kernel *kernel, size_t bits, bool is_shared) {
     uintptr_t functions[OPERATIONS] = {0};
     memcpy(functions, &shape.run, sizeof shape.run);
     if (shape.has_strands) {
-        const mlane_part_operations *parts = &mlane_tile_layout_for(kernel, bits).body->parts;
+        set_up(&context, RANDOM, scratch);
+        const mlane_part_operations *parts = &((const mlane_tile_state *)context.state)->layout.body->parts;
         memcpy((char *)functions + sizeof shape.run, parts, sizeof *parts);
     }
     printf("{\"functions\": [");
     for (size_t i = 0; i < OPERATIONS; i++) printf("%s%td", i ? ", " : "", (ptrdiff_t)(functions[i] - (uintptr_t)main));
     printf("], \"jobs\": %zu, \"packs_pairs\": %d, \"value_size\": %zu, \"state_size\": %zu, \"scratch_size\": %zu, ",
            kernel->jobs, shape.packs_pairs, shape.value_size, shape.state_size, shape.scratch_size);
-    print_public_words(&context, is_shared, mlane_take(&arena, context.shape.scratch_size));
+    print_public_words(&context, scratch);
     mlane_release(arena.base);
 }
 
@@ -103,29 +104,14 @@ static bool ends_a_shape(const mlane_kernel *kernel, size_t bits) {
 
 static void describe_all(const mlane_kernel *kernel) {
     for (size_t bits = kernel->min_bits; bits <= kernel->max_bits; bits++) {
-        if (!ends_a_shape(kernel, bits)) continue;
-        describe(kernel, bits, false);
-        /* A kernel may do otherwise for jobs that have one modulus. */
-        if (kernel->jobs > 1) describe(kernel, bits, true);
+        if (ends_a_shape(kernel, bits)) describe(kernel, bits);
     }
 }
 
-/* A tile that Karatsuba's method leaves only short numbers still has its code for long ones. */
-static void describe_without_strands(mlane_kernel kernel) {
-    enum { LONG_ENOUGH = 16384 };
-    mlane_tile_family family = *(const mlane_tile_family *)kernel.details;
-    if (family.most_strands == 1) return;
-    family.most_strands = 1;
-    kernel.details = &family;
-    kernel.max_bits = LONG_ENOUGH;
-    describe_all(&kernel);
-}
-
 int main(void) {
-    const mlane_kernel *kernel = NULL;
+    const mlane_kernel *kernel = NULL, *method = NULL;
     for (size_t i = 0; (kernel = mlane_kernel_at(i)); i++) {
-        if (kernel->plan) describe_all(kernel);
-        if (kernel->plan == mlane_plan_tiles) describe_without_strands(*kernel);
+        for (size_t j = 0; !kernel->product && (method = mlane_method_at(kernel, j)); j++) describe_all(method);
     }
     return 0;
 }

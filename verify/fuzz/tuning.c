@@ -9,14 +9,11 @@
 #include "kernel/registry.h"
 #include "tuning_file.h"
 
-enum { MOST_ROWS = 256, MOST_FILE_BYTES = 1 << 17, FULL_DETAIL = 4096 };
+enum { MOST_FILE_BYTES = 1 << 17, FULL_DETAIL = 4096 };
 
 static const char RETIRED[] = "retired";
 
-typedef struct {
-    size_t count;
-    tuning_row rows[MOST_ROWS + 1];
-} table;
+typedef tuning_table table;
 
 static FILE *file;
 static char path[32];
@@ -36,24 +33,29 @@ static FILE *emptied_file(void) {
 }
 
 static const char *name_of(const mlane_kernel *kernel) {
-    return kernel && mlane_kernel_is_usable(kernel) ? kernel->name : RETIRED;
+    return kernel && mlane_kernel_is_usable(kernel) ? mlane_full_name(kernel) : RETIRED;
 }
 
 static void copy_rows(table *t, const modlane_tuning *tuning) {
     modlane_options options = {0};
     CHECK(!modlane_options_set_tuning(&options, tuning));
     size_t bits = 0;
-    for (const mlane_choice_row *row = options.preferred.tuned; row->max_bits; bits = row++->max_bits) {
-        CHECK(t->count < MOST_ROWS && row->max_bits > bits);
-        t->rows[t->count].max_bits = row->max_bits;
+    for (const mlane_choice_row *row = options.preferred.tuned->rows; row->max_bits; bits = row++->max_bits) {
+        CHECK(t->row_count < MOST_ROWS && row->max_bits > bits);
+        t->rows[t->row_count].max_bits = row->max_bits;
         for (size_t i = 0; i <= MOST_WAITING; i++) {
             const mlane_kernel *kernel = i ? row->by_waiting[i - 1] : row->product;
             CHECK(!kernel || (mlane_kernel_is_usable(kernel) && !kernel->product == (i > 0)));
-            t->rows[t->count].kernels[i] = name_of(kernel);
+            t->rows[t->row_count].kernels[i] = name_of(kernel);
         }
-        t->count++;
+        t->row_count++;
     }
     CHECK(bits == MODLANE_MAX_MODULUS_BITS);
+    for (const mlane_method_row *row = options.preferred.tuned->methods; row->max_bits; row++) {
+        CHECK(t->method_count < MOST_METHOD_ROWS && row->min_bits <= row->max_bits &&
+              (!row->method || row->method->owner));
+        t->methods[t->method_count++] = (method_row){row->min_bits, row->max_bits, name_of(row->method)};
+    }
 }
 
 /* A failure leaves the table empty. */
@@ -65,7 +67,7 @@ static modlane_status load(table *t, char *detail, size_t detail_len) {
     CHECK(!status || (MODLANE_ERR_TUNING_DAMAGED <= status && status <= MODLANE_ERR_TUNING_CPU));
     CHECK(!detail_len || strnlen(detail, detail_len) < detail_len);
     for (size_t i = 0; detail_len && detail[i]; i++) CHECK(' ' <= detail[i] && detail[i] <= '~');
-    t->count = 0;
+    t->row_count = t->method_count = 0;
     if (tuning) copy_rows(t, tuning);
     modlane_tuning_free(tuning);
     return status;
@@ -73,20 +75,22 @@ static modlane_status load(table *t, char *detail, size_t detail_len) {
 
 /* Each name has one address. */
 static bool are_equal(const table *a, const table *b) {
-    return a->count == b->count && !memcmp(a->rows, b->rows, a->count * sizeof *a->rows);
+    return a->row_count == b->row_count && !memcmp(a->rows, b->rows, a->row_count * sizeof *a->rows) &&
+           a->method_count == b->method_count && !memcmp(a->methods, b->methods, a->method_count * sizeof *a->methods);
 }
 
 static void check_round_trip(const table *saved) {
     table *loaded = borrow(sizeof *loaded);
     char detail[FULL_DETAIL];
-    write_tuning(emptied_file(), saved->rows, saved->count);
+    write_tuning(emptied_file(), saved);
     modlane_status status = load(loaded, detail, sizeof detail);
-    CHECK(saved->count > MOST_ROWS ? status == MODLANE_ERR_TUNING_DAMAGED : are_equal(saved, loaded));
+    CHECK(saved->row_count > MOST_ROWS ? status == MODLANE_ERR_TUNING_DAMAGED : are_equal(saved, loaded));
     if (status) return;
     bool skips = false;
-    for (size_t row = 0; row < saved->count; row++) {
+    for (size_t row = 0; row < saved->row_count; row++) {
         for (size_t i = 0; i <= MOST_WAITING; i++) skips |= saved->rows[row].kernels[i] == RETIRED;
     }
+    for (size_t row = 0; row < saved->method_count; row++) skips |= saved->methods[row].name == RETIRED;
     CHECK(!strcmp(detail, skips ? RETIRED : ""));
 }
 
@@ -100,7 +104,7 @@ static const char *take_kernel(bool is_product) {
 static void check_lost_line(const table *t, size_t lost) {
     char *text = borrow(MOST_FILE_BYTES), *place = NULL;
     FILE *memory = fmemopen(text, MOST_FILE_BYTES, "w");
-    write_tuning(memory, t->rows, t->count);
+    write_tuning(memory, t);
     fclose(memory);
     emptied_file();
     for (char *line = strtok_r(text, "\n", &place); line; line = strtok_r(NULL, "\n", &place)) {
@@ -111,7 +115,7 @@ static void check_lost_line(const table *t, size_t lost) {
 
 static void check_wrong_kind(table *t, size_t row, size_t column) {
     t->rows[row].kernels[column] = column ? "portable-scanning" : "portable-cios";
-    write_tuning(emptied_file(), t->rows, t->count);
+    write_tuning(emptied_file(), t);
     CHECK(load(t, NULL, 0) == MODLANE_ERR_TUNING_DAMAGED);
 }
 
@@ -120,12 +124,20 @@ static void check_made_up_table(void) {
     size_t wanted = rarely(50) ? MOST_ROWS + 1 - take(4) : 1 + take(8), bits = 0;
     size_t lost_line = take(wanted + 3); /* with the version, the CPU and the end */
     size_t wrong_row = take(wanted), wrong_column = take(1 + MOST_WAITING);
-    for (t->count = 0; t->count < wanted; t->count++) {
-        size_t later_rows = wanted - 1 - t->count, room = MODLANE_MAX_MODULUS_BITS - bits - later_rows;
-        t->rows[t->count].max_bits = bits += later_rows ? 1 + take(room) : room;
-        for (size_t i = 0; i <= MOST_WAITING; i++) t->rows[t->count].kernels[i] = take_kernel(!i);
+    for (t->row_count = 0; t->row_count < wanted; t->row_count++) {
+        size_t later_rows = wanted - 1 - t->row_count, room = MODLANE_MAX_MODULUS_BITS - bits - later_rows;
+        t->rows[t->row_count].max_bits = bits += later_rows ? 1 + take(room) : room;
+        for (size_t i = 0; i <= MOST_WAITING; i++) t->rows[t->row_count].kernels[i] = take_kernel(!i);
+    }
+    for (t->method_count = 0; t->method_count < 3 && take(2); t->method_count++) {
+        const mlane_kernel *kernel = mlane_kernel_at(take(modlane_kernel_count()));
+        size_t from = 1 + take(MODLANE_MAX_MODULUS_BITS);
+        t->methods[t->method_count] =
+            (method_row){from, from + take(MODLANE_MAX_MODULUS_BITS),
+                         name_of(kernel->methods ? kernel->methods[take(kernel->method_count)] : NULL)};
     }
     check_round_trip(t);
+    t->method_count = 0; /* a file is whole without them */
     check_lost_line(t, lost_line);
     check_wrong_kind(t, wrong_row, wrong_column);
 }

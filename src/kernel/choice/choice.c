@@ -2,73 +2,119 @@
 
 #include "kernel/registry.h"
 
-#define K(id) &mlane_kernel_##id
-/* The kernels of a row whose one Montgomery kernel is the fastest for any work. */
-#define ALWAYS(id) \
-    K(id), 0, { K(id), K(id), K(id), K(id), K(id), K(id), K(id), K(id) }
-static const mlane_choice_row BUILT_IN[] = {
-#ifdef MLANE_CHOICES
-#include MLANE_CHOICES
+/* A table serves a CPU that has all of `needs`, and whose core is one of `cores`. */
+typedef struct {
+    mlane_features needs, cores;
+    mlane_table table;
+} built_in;
+
+#ifndef MLANE_CHOICES
+#define MLANE_CHOICES "kernel/choice/generated/portable.inc"
 #endif
-    {0, SIZE_MAX, K(portable_scanning), ALWAYS(portable_cios)},
-    {0, 0, NULL, NULL, 0, {NULL}},
-};
+/* Defines BUILT_IN, from the most features to the fewest. */
+#include MLANE_CHOICES
 
 typedef struct {
     size_t bits;
     size_t waiting;       /* 0 for a product */
     size_t exponent_bits; /* SIZE_MAX if set-up does not count */
-    bool is_plain;
+    bool is_plain, has_one_modulus;
 } work;
 
-static bool can_do(const mlane_kernel *kernel, work w) {
-    if (!kernel || !mlane_kernel_serves(kernel, w.bits)) return false;
-    if (kernel->product ? w.waiting || (w.is_plain && kernel->product->step) : !w.waiting) return false;
-    if (kernel == &mlane_kernel_low_bits) return true;
-    return w.is_plain ? mlane_kernel_is_usable(kernel) : mlane_kernel_is_right_at(kernel, w.bits);
-}
-
-static const mlane_kernel *look_up(const mlane_choice_row *row, work w) {
-    mlane_features missing = ~mlane_features_in_use();
-    for (; row && row->max_bits; row++) {
-        if (row->needs & missing || w.bits > row->max_bits) continue;
-        const mlane_kernel *kernel = !w.waiting                                    ? row->product
-                                     : w.exponent_bits <= row->short_exponent_bits ? row->light
-                                                                                   : row->by_waiting[w.waiting - 1];
-        if (can_do(kernel, w)) return kernel;
+/* The tuned table comes first, and then the built-in ones. Gives the next that serves this CPU, or NULL. */
+static const mlane_table *next_table(mlane_preference preferred, size_t *place) {
+    if (!*place) {
+        *place = 1;
+        if (preferred.tuned) return preferred.tuned;
+    }
+    for (mlane_features cpu = mlane_features_in_use(); *place <= COUNT_OF(BUILT_IN);) {
+        const built_in *b = &BUILT_IN[(*place)++ - 1];
+        if (!(b->needs & ~cpu) && (!b->cores || b->cores & cpu)) return &b->table;
     }
     return NULL;
 }
 
-static const mlane_kernel *choose_kernel(mlane_preference preferred, work w) {
-    const mlane_kernel *kernel = can_do(preferred.kernel, w) ? preferred.kernel : look_up(preferred.tuned, w);
-    if (!kernel) kernel = look_up(BUILT_IN, w);
-    for (size_t i = 0; !kernel && mlane_kernel_at(i); i++) {
-        if (can_do(mlane_kernel_at(i), w)) kernel = mlane_kernel_at(i);
+static bool can_run(const mlane_kernel *method, work w) {
+    if (!mlane_kernel_serves(method, w.bits) || (method->needs_one_modulus && !w.has_one_modulus)) return false;
+    if (method->product ? w.waiting || (w.is_plain && method->product->step) : !w.waiting) return false;
+    if (method == &mlane_kernel_low_bits) return true;
+    return w.is_plain ? mlane_kernel_is_usable(method) : mlane_kernel_is_right_at(method, w.bits);
+}
+
+static const mlane_kernel *choose_method(const mlane_kernel *kernel, mlane_preference preferred, work w) {
+    const mlane_kernel *asked = preferred.kernel;
+    if (asked && asked->owner == kernel && can_run(asked, w)) return asked;
+    const mlane_table *table = NULL;
+    for (size_t place = 0; (table = next_table(preferred, &place));) {
+        for (const mlane_method_row *row = table->methods; row->max_bits; row++) {
+            bool fits = row->min_bits <= w.bits && w.bits <= row->max_bits;
+            if (fits && row->method && row->method->owner == kernel && can_run(row->method, w)) return row->method;
+        }
     }
-    return kernel;
+    for (size_t i = 0; i < kernel->method_count; i++) {
+        if (can_run(kernel->methods[i], w)) return kernel->methods[i];
+    }
+    return NULL;
+}
+
+/* The kernel's record that can do the work, or NULL. A method that cannot gives way to its kernel's others. */
+static const mlane_kernel *try_kernel(const mlane_kernel *kernel, mlane_preference preferred, work w) {
+    if (!kernel) return NULL;
+    if (!kernel->methods && can_run(kernel, w)) return kernel;
+    kernel = mlane_owner_of(kernel);
+    return kernel->methods && w.waiting ? choose_method(kernel, preferred, w) : NULL;
+}
+
+static const mlane_kernel *look_up(const mlane_choice_row *row, mlane_preference preferred, work w) {
+    const mlane_kernel *found = NULL;
+    for (; !found && row->max_bits; row++) {
+        if (w.bits > row->max_bits) continue;
+        const mlane_kernel *kernel = !w.waiting                                    ? row->product
+                                     : w.exponent_bits <= row->short_exponent_bits ? row->light
+                                                                                   : row->by_waiting[w.waiting - 1];
+        found = try_kernel(kernel, preferred, w);
+    }
+    return found;
+}
+
+static const mlane_kernel *choose_kernel(mlane_preference preferred, work w) {
+    const mlane_kernel *found = try_kernel(preferred.kernel, preferred, w);
+    const mlane_table *table = NULL;
+    for (size_t place = 0; !found && (table = next_table(preferred, &place));)
+        found = look_up(table->rows, preferred, w);
+    for (size_t i = 0; !found && mlane_kernel_at(i); i++) found = try_kernel(mlane_kernel_at(i), preferred, w);
+    return found;
+}
+
+const mlane_kernel *mlane_choose_for_one_modulus(mlane_preference preferred, size_t bits, const mlane_kernel *chosen) {
+    bool may_differ = false;
+    for (size_t i = 0; chosen->owner && i < chosen->owner->method_count; i++)
+        may_differ |= chosen->owner->methods[i]->needs_one_modulus;
+    return may_differ ? choose_method(chosen->owner, preferred, (work){bits, 1, SIZE_MAX, .has_one_modulus = true})
+                      : chosen;
 }
 
 /* Such a kernel has one loop for every length. */
 static const mlane_kernel *choose_plain(size_t bits) {
-    return choose_kernel(MLANE_NO_PREFERENCE, (work){bits, 0, SIZE_MAX, true});
+    return choose_kernel(MLANE_NO_PREFERENCE, (work){bits, 0, SIZE_MAX, .is_plain = true});
 }
 
 modlane_status mlane_check_kernels(mlane_preference preferred, size_t bits, size_t exponent_bits) {
-    bool has_kernels = mlane_choose_for_one_use(preferred, bits, exponent_bits) && choose_plain(MLANE_MAX_PRODUCT_BITS);
+    bool has_kernels = choose_kernel(preferred, (work){bits, 1, .exponent_bits = exponent_bits}) &&
+                       choose_plain(MLANE_MAX_PRODUCT_BITS);
     return has_kernels ? MODLANE_OK : MODLANE_ERR_KERNELS_FAULTY;
 }
 
 const mlane_kernel *mlane_choose_product(mlane_preference preferred, size_t bits) {
-    return choose_kernel(preferred, (work){bits, 0, SIZE_MAX, false});
+    return choose_kernel(preferred, (work){bits, .exponent_bits = SIZE_MAX});
 }
 
 const mlane_kernel *mlane_choose_montgomery(mlane_preference preferred, size_t bits, size_t waiting) {
-    return choose_kernel(preferred, (work){bits, min_size(waiting, MLANE_MAX_JOBS), SIZE_MAX, false});
+    return choose_kernel(preferred, (work){bits, min_size(waiting, MLANE_MAX_JOBS), .exponent_bits = SIZE_MAX});
 }
 
 const mlane_kernel *mlane_choose_for_one_use(mlane_preference preferred, size_t bits, size_t exponent_bits) {
-    return choose_kernel(preferred, (work){bits, 1, exponent_bits, false});
+    return choose_kernel(preferred, (work){bits, 1, exponent_bits, .has_one_modulus = true});
 }
 
 void mlane_plain_mul(limb *r, const limb *a, size_t an, const limb *b, size_t bn) {

@@ -4,10 +4,9 @@
 
 #include "kernel/kernel.h"
 
-/* In a table, the first row that fits the CPU and the size decides. If its kernel is NULL or cannot do the work, the
- * next such row does. A row with no bits ends the table. */
+/* The first row that fits the size decides. If its kernel is NULL or cannot do the work, the next such row does. A row
+ * with no bits is the end. */
 typedef struct {
-    mlane_features needs;
     size_t max_bits;
     const mlane_kernel *product;
     /* The kernel with the least set-up, and the longest exponent for which that makes it the fastest. */
@@ -16,11 +15,24 @@ typedef struct {
     const mlane_kernel *by_waiting[MLANE_MAX_JOBS];
 } mlane_choice_row;
 
-/* The kernel is usable and wins wherever it serves. Then comes the tuned table, and then the built-in one. Either
- * may be NULL. */
+/* For a kernel that has methods, the first row that names one of them and fits the work decides. A row with no bits is
+ * the end. */
+typedef struct {
+    size_t min_bits, max_bits;
+    const mlane_kernel *method; /* or NULL */
+} mlane_method_row;
+
+/* What a tuning file holds. */
+typedef struct {
+    const mlane_choice_row *rows;
+    const mlane_method_row *methods;
+} mlane_table;
+
+/* The kernel, which may be a method, is usable and wins wherever it serves. Then comes the tuned table, and then the
+ * built-in one. Either may be NULL. */
 typedef struct {
     const mlane_kernel *kernel;
-    const mlane_choice_row *tuned;
+    const mlane_table *tuned;
 } mlane_preference;
 
 #define MLANE_NO_PREFERENCE ((mlane_preference){NULL, NULL})
@@ -37,8 +49,11 @@ modlane_status mlane_check_kernels(mlane_preference preferred, size_t bits, size
 /* NULL if every kernel has failed. */
 const mlane_kernel *mlane_choose_product(mlane_preference preferred, size_t bits);
 
-/* For the first of `waiting` >= 1 similar jobs. */
+/* These give a record that can run. The first is for the first of `waiting` >= 1 similar jobs. */
 const mlane_kernel *mlane_choose_montgomery(mlane_preference preferred, size_t bits, size_t waiting);
+
+/* What takes the place of that choice if all of its jobs have one modulus. It has as many jobs. */
+const mlane_kernel *mlane_choose_for_one_modulus(mlane_preference preferred, size_t bits, const mlane_kernel *chosen);
 
 /* For one power that has to pay for the kernel's set-up too. SIZE_MAX stands for many uses. */
 const mlane_kernel *mlane_choose_for_one_use(mlane_preference preferred, size_t bits, size_t exponent_bits);

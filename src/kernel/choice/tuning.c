@@ -10,15 +10,18 @@
 #include "kernel/choice/options.h"
 #include "kernel/registry.h"
 
-enum { VERSION = 1, MOST_BYTES = 1 << 17, MOST_ROWS = 256, ROW_WORDS = 3 + MLANE_MAX_JOBS, MOST_WORDS = 32 };
+enum { VERSION = 2, MOST_BYTES = 1 << 17, MOST_ROWS = 256, ROW_WORDS = 3 + MLANE_MAX_JOBS, MOST_WORDS = 32 };
+enum { MOST_METHOD_ROWS = 1024 };
 
 struct modlane_tuning {
+    mlane_table table;
     mlane_choice_row rows[MOST_ROWS + 1];
+    mlane_method_row methods[MOST_METHOD_ROWS + 1];
 };
 
 typedef struct {
     char *rest; /* of the file, or NULL */
-    size_t line_number;
+    size_t version, line_number;
     char *words[MOST_WORDS];
     size_t count;
     char *detail;
@@ -62,14 +65,13 @@ static bool read_number(const char *word, size_t *out) {
 }
 
 static modlane_status read_version(reader *r) {
-    size_t version = 0;
     if (next_line(r) || !r->count || strcmp(r->words[0], "modlane-tuning") != 0) {
         return explain(r, MODLANE_ERR_TUNING_DAMAGED, "it does not start with 'modlane-tuning'");
     }
-    if (r->count != 2 || !read_number(r->words[1], &version)) return damaged(r, "the version is not one number");
-    if (version == VERSION) return MODLANE_OK;
-    return explain(r, MODLANE_ERR_TUNING_VERSION, "it has version %u, and this library reads %d", (unsigned)version,
-                   VERSION);
+    if (r->count != 2 || !read_number(r->words[1], &r->version)) return damaged(r, "the version is not one number");
+    if (r->version && r->version <= VERSION) return MODLANE_OK;
+    return explain(r, MODLANE_ERR_TUNING_VERSION, "it has version %u, and this library reads 1 to %d",
+                   (unsigned)r->version, VERSION);
 }
 
 static modlane_status read_cpu(reader *r) {
@@ -108,24 +110,44 @@ static bool read_kernel(const reader *r, size_t word, bool is_product, const mla
 
 static modlane_status read_row(const reader *r, mlane_choice_row *row, size_t bits_before) {
     size_t from = 0;
-    if (r->count != ROW_WORDS) return damaged(r, "a row has two sizes and nine kernels");
-    if (!read_number(r->words[0], &from) || !read_number(r->words[1], &row->max_bits)) {
+    bool has_light = r->version > 1 && r->count == ROW_WORDS + 2;
+    if (r->count != ROW_WORDS && !has_light) return damaged(r, "a row has two sizes and nine kernels");
+    if (!read_number(r->words[0], &from) || !read_number(r->words[1], &row->max_bits) ||
+        (has_light && !read_number(r->words[ROW_WORDS + 1], &row->short_exponent_bits))) {
         return damaged(r, "a size is not a number");
     }
     if (from != bits_before + 1 || from > row->max_bits) return damaged(r, "the sizes do not follow those before");
     bool fits = read_kernel(r, 2, true, &row->product);
     for (size_t i = 0; i < MLANE_MAX_JOBS; i++) fits = fits && read_kernel(r, 3 + i, false, &row->by_waiting[i]);
+    if (has_light) fits = fits && read_kernel(r, ROW_WORDS, false, &row->light);
     return fits ? MODLANE_OK : damaged(r, "a product kernel stands for a Montgomery kernel, or the reverse");
+}
+
+static modlane_status read_method(const reader *r, mlane_method_row *row) {
+    if (r->count != 4 || !read_number(r->words[1], &row->min_bits) || !read_number(r->words[2], &row->max_bits))
+        return damaged(r, "'method' takes two sizes and a name");
+    if (!row->min_bits || row->min_bits > row->max_bits) return damaged(r, "the sizes are not in order, from 1 up");
+    const mlane_kernel *named = mlane_kernel_named(r->words[3]);
+    if (named && !named->owner) return damaged(r, "a kernel stands for one of its methods");
+    read_kernel(r, 3, false, &row->method);
+    return MODLANE_OK;
 }
 
 static modlane_status read_rows(reader *r, modlane_tuning *tuning) {
     size_t bits = 0;
-    for (mlane_choice_row *row = tuning->rows;; bits = row++->max_bits) {
+    for (size_t rows = 0, methods = 0;;) {
         modlane_status status = next_line(r);
         if (status) return status;
         if (!r->count) return explain(r, MODLANE_ERR_TUNING_DAMAGED, "it is cut short: there is no 'end'");
         if (r->count == 1 && !strcmp(r->words[0], "end")) break;
-        status = row < tuning->rows + MOST_ROWS ? read_row(r, row, bits) : damaged(r, "there are more than 256 rows");
+        if (r->version > 1 && !strcmp(r->words[0], "method")) {
+            status = methods < MOST_METHOD_ROWS ? read_method(r, &tuning->methods[methods++])
+                                                : damaged(r, "there are more than 1024 methods");
+        } else {
+            status =
+                rows < MOST_ROWS ? read_row(r, &tuning->rows[rows], bits) : damaged(r, "there are more than 256 rows");
+            bits = tuning->rows[rows++].max_bits;
+        }
         if (status) return status;
     }
     if (bits != MODLANE_MAX_MODULUS_BITS) return damaged(r, "the rows do not end at 32768 bits");
@@ -158,6 +180,7 @@ modlane_status modlane_tuning_load(modlane_tuning **out, const char *path, char 
     if (status) {
         free(tuning);
     } else {
+        tuning->table = (mlane_table){tuning->rows, tuning->methods};
         *out = tuning;
     }
     return status;
@@ -167,6 +190,6 @@ void modlane_tuning_free(modlane_tuning *tuning) { free(tuning); }
 
 modlane_status modlane_options_set_tuning(modlane_options *options, const modlane_tuning *tuning) {
     if (!options) return MODLANE_ERR_NULL;
-    options->preferred.tuned = tuning ? tuning->rows : NULL;
+    options->preferred.tuned = tuning ? &tuning->table : NULL;
     return MODLANE_OK;
 }

@@ -37,7 +37,8 @@ static void store(const void *state, limb *r, const void *value, size_t job, con
     memcpy(r, value, m->limbs * sizeof(limb));
 }
 
-const mlane_form mlane_limb_form = {.setup = setup, .load = load, .store = store, .is_limbs = true};
+const mlane_form mlane_limb_form = {
+    .setup = setup, .load = load, .store = store, .fields_size = sizeof(mlane_limb_state), .is_limbs = true};
 
 /* `count` is a constant, so that the sums stay in registers. */
 static ALWAYS_INLINE void select_chunks(chunk *r, const chunk *table, size_t stride, size_t entries, limb wanted,

@@ -1,4 +1,4 @@
-/* The arrays of the IFMA kernels that fold. gen/x86_64/fold.py has the method, and names X, N, K, F_i and P.
+/* The method "fold", for one or two IFMA jobs. gen/x86_64/fold.py has the reduction, and names X, N, K, F_i and P.
  *
  * Let M = max(2^bits, 2 X^N), so that m, P < M, and let R >= 2^10 M. For a, b < 64 M, the last fold leaves
  * r < 2^12 M^2 / R + (K + 2) m + P + M <= 64 M; the last M covers an earlier fold. So no product needs a subtraction.
@@ -8,12 +8,12 @@
 
 #include "base/bits.h"
 #include "base/limbs.h"
-#include "kernel/x86_64/tiles.h"
+#include "kernel/x86_64/folding.h"
+#include "kernel/x86_64/methods.h"
 
 enum { RADIX = MLANE_NARROW_RADIX, BIAS_BITS = 59 };
-static const uint64_t MASK = ((uint64_t)1 << RADIX) - 1;
 
-/* In the order of the state's `fold`. Digits are `jobs` apart. */
+/* In the order of the state's `table`. Digits are `jobs` apart. */
 typedef struct {
     uint64_t *lowest;  /* digit 0 of each F_i */
     uint64_t *offsets; /* a value: P and the bias, less the sums of f_i f_j */
@@ -22,32 +22,16 @@ typedef struct {
 
 static size_t row_words(const mlane_tile_layout *layout) { return layout->body->vectors * layout->lanes; }
 
-size_t mlane_fold_size(const mlane_tile_layout *layout) {
-    size_t rows = mlane_fold_rows(layout);
-    return ((rows + layout->digits) * layout->jobs + (rows + 1) * row_words(layout)) * sizeof(uint64_t);
-}
+static size_t row_count(const mlane_tile_layout *layout) { return layout->body->folded_vectors * layout->span; }
 
-/* f = (f + q m) / X for the digit q that makes it exact, which keeps f <= m. Digits are `step` apart, up to `last`. */
-static void divide_by_base(uint64_t *f, const uint64_t *m, size_t last, size_t step, uint64_t m0_inverse) {
-    uint64_t q = f[0] * m0_inverse & MASK, carry = 0;
-    for (size_t i = 0; i <= last; i += step) {
-        /* With q at the top of its limb, the product splits between its halves at the digit's boundary. */
-        wide product = (wide)(q << (LIMB_BITS - RADIX)) * m[i];
-        uint64_t sum = f[i] + ((uint64_t)product >> (LIMB_BITS - RADIX)) + carry;
-        if (i) f[i - step] = sum & MASK;
-        carry = (uint64_t)(product >> LIMB_BITS) + (sum >> RADIX);
-    }
-    f[last] = carry;
-}
-
-static void write_rows(const mlane_tile_state *state, arrays out, const uint64_t *m, uint64_t *f) {
-    const mlane_tile_layout *layout = &state->layout;
-    size_t jobs = layout->jobs, rows = mlane_fold_rows(layout), words = row_words(layout);
-    memset(f, 0, state->value_size);
+static void write_rows(const mlane_fold_state *state, arrays out, const uint64_t *m, uint64_t *f) {
+    const mlane_tile_layout *layout = &state->tiles.layout;
+    size_t jobs = layout->jobs, rows = row_count(layout), words = row_words(layout);
+    memset(f, 0, state->tiles.value_size);
     for (size_t job = 0; job < jobs; job++) f[job] = 1;
     for (size_t i = rows; i--;) {
         for (size_t job = 0; job < jobs; job++) {
-            divide_by_base(f + job, m + job, words, jobs, state->m0_inverse[job]);
+            mlane_divide_by_base(f + job, m + job, words, jobs, state->m0_inverse[job]);
             out.lowest[i * jobs + job] = f[job];
         }
         size_t place = 2 * i < rows ? 2 * i : 2 * i - rows + 1;
@@ -56,17 +40,9 @@ static void write_rows(const mlane_tile_state *state, arrays out, const uint64_t
     memcpy(out.rows + rows * words, m + jobs, words * sizeof *m);
 }
 
-/* Takes the products of digits `stride` apart, two by two, from a column and the one `step` above it. */
-static void subtract_pairs(uint64_t *column, size_t step, const uint64_t *f, size_t pairs, size_t stride) {
-    wide sum = 0;
-    for (size_t i = 0; i < pairs; i++) sum += (wide)f[2 * i * stride] * f[(2 * i + 1) * stride];
-    column[0] -= (uint64_t)sum & MASK;
-    column[step] -= (uint64_t)(sum >> RADIX);
-}
-
 static void write_offsets(const mlane_tile_layout *layout, arrays out, const mlane_modulus *const *moduli,
                           limb *multiple) {
-    size_t jobs = layout->jobs, rows = mlane_fold_rows(layout), words = row_words(layout);
+    size_t jobs = layout->jobs, rows = row_count(layout), words = row_words(layout);
     size_t least_bits = layout->body->vectors * layout->span * RADIX + 1, limbs = limbs_for_bits(least_bits + RADIX);
     for (size_t job = 0; job < jobs; job++) {
         const mlane_modulus *m = moduli[job];
@@ -74,51 +50,56 @@ static void write_offsets(const mlane_tile_layout *layout, arrays out, const mla
         mlane_split_digits(layout, out.offsets + job, multiple, limbs);
     }
     for (size_t i = 0; i < words; i++) {
-        subtract_pairs(out.offsets + i, jobs, out.rows + i, rows / 2, words);
+        mlane_subtract_pairs(out.offsets + i, jobs, out.rows + i, rows / 2, words);
         out.offsets[i] += (uint64_t)1 << BIAS_BITS;
         out.offsets[i + jobs] -= (uint64_t)1 << (BIAS_BITS - RADIX);
     }
 }
 
-void mlane_set_lowest_digit(mlane_tile_state *state, size_t first_lane, size_t step, uint64_t m0) {
-    for (size_t lane = first_lane; lane < state->layout.lanes; lane += step) {
-        state->m0[lane] = m0;
-        state->m0_inverse[lane] = 0 - mlane_invert_limb(m0);
-    }
+/* The bodies go from the shortest. A number fills only one digit of its last vector. */
+static mlane_tile_layout layout_of(const mlane_shape *shape) {
+    mlane_tile_layout layout = mlane_start_layout(shape);
+    layout.radix = RADIX;
+    layout.body = ((const mlane_tile_code *)shape->kernel->details)->bodies;
+    while (shape->bits > MLANE_FOLD_BITS(layout.body->vectors, layout.span)) layout.body++;
+    layout.digits = layout.strand_digits = (layout.body->vectors + 1) * layout.span;
+    return layout;
 }
 
-void mlane_prepare_folding(mlane_tile_state *state, const mlane_modulus *const *moduli, uint64_t *scratch) {
-    const mlane_tile_layout *layout = &state->layout;
-    size_t jobs = layout->jobs, words = layout->digits * jobs;
-    uint64_t *m = scratch, *offsets = state->arrays + mlane_fold_rows(layout) * jobs;
+void mlane_plan_fold(mlane_shape *shape) {
+    mlane_tile_layout layout = layout_of(shape);
+    size_t rows = row_count(&layout), folds = divide_up(layout.body->vectors, layout.body->folded_vectors);
+    mlane_plan_tiles(shape, &layout);
+    shape->r_bits = folds * (rows + 1) * RADIX;
+    shape->scratch_size = 3 * shape->value_size; /* its windows stay in registers */
+    shape->state_size = sizeof(mlane_fold_state) +
+                        ((rows + layout.digits) * layout.jobs + (rows + 1) * row_words(&layout)) * sizeof(uint64_t);
+}
+
+static void setup(void *memory, const mlane_shape *shape, const mlane_modulus *const *moduli, void *scratch) {
+    mlane_fold_state *state = memory;
+    mlane_tile_layout layout = layout_of(shape);
+    mlane_start_tile_state(&state->tiles, &layout, 0);
+    state->tiles.scanned_tiles = 1;
+    size_t jobs = layout.jobs, words = mlane_value_words(&layout);
+    uint64_t *m = scratch, *offsets = state->arrays + row_count(&layout) * jobs;
     arrays out = {.lowest = state->arrays, .offsets = offsets, .rows = offsets + words};
     for (size_t job = 0; job < jobs; job++) {
-        mlane_split_digits(layout, m + job, moduli[job]->value, moduli[job]->limbs);
+        mlane_split_digits(&layout, m + job, moduli[job]->value, moduli[job]->limbs);
         mlane_set_lowest_digit(state, job, jobs, m[job]);
     }
     write_rows(state, out, m, m + words);
-    write_offsets(layout, out, moduli, m);
-    state->scanned_tiles = 1;
-    state->fold = state->arrays;
+    write_offsets(&layout, out, moduli, m);
+    state->table = state->arrays;
 }
 
-/* Each row is n digits and a zero. Rows 0 to n - 2 are the F_i; then come zeros, the offsets, and m. A fold leaves
- * r < a b / R + (n + 1) m, so with R >= 4 (n + 1) m all values stay below 2 (n + 1) m. */
-void mlane_prepare_sharing(mlane_tile_state *state, const mlane_modulus *modulus) {
-    mlane_tile_layout alone = state->layout;
-    alone.jobs = 1;
-    size_t n = alone.digits, stride = n + 1;
-    uint64_t *table = state->arrays, *offsets = table + n * stride, *m = offsets + stride;
-    memset(table, 0, mlane_shared_size(&alone));
-    mlane_split_digits(&alone, m, modulus->value, modulus->limbs);
-    mlane_set_lowest_digit(state, 0, 1, m[0]);
-    table[(n - 2) * stride] = 1;
-    for (size_t i = n - 1; i--;) {
-        uint64_t *f = table + i * stride;
-        divide_by_base(f, m, n - 1, 1, state->m0_inverse[0]);
-        if (i) memcpy(f - stride, f, n * sizeof *f);
-    }
-    for (size_t i = 1; i < n; i++) subtract_pairs(offsets + i, 1, table + i, n / 2, stride);
-    state->fold = table;
-    state->offsets = offsets;
+/* P may make a value far longer than a short modulus. */
+static void store(const void *state, limb *r, const void *value, size_t job, const mlane_modulus *m, void *scratch) {
+    const mlane_tile_layout *layout = &((const mlane_tile_state *)state)->layout;
+    size_t length = limbs_for_bits((layout->digits - layout->span + 1) * RADIX);
+    limb *whole = scratch;
+    mlane_join_digits(layout, whole, length, (const uint64_t *)value + job);
+    mlane_divide(NULL, r, whole, length, m, whole + length);
 }
+
+const mlane_form mlane_fold_form = {setup, mlane_load_digits, store, .fields_size = sizeof(mlane_fold_state)};

@@ -10,7 +10,7 @@
  * bounds those. Digits have at most 29 bits, so twice a difference fits the multiplier's 32. */
 #include <immintrin.h>
 
-#include "kernel/x86_64/tiles.h"
+#include "kernel/x86_64/karatsuba.h"
 
 enum { LANES = 4 };
 typedef uint64_t vector __attribute__((vector_size(8 * LANES), may_alias));
@@ -21,7 +21,7 @@ static ALWAYS_INLINE void store(uint64_t *out, vector value) { *(vector *)out = 
 
 /* Lengths are in words. The assembly uses the start of scratch. */
 typedef struct {
-    const mlane_tile_state *state;
+    const mlane_karatsuba_state *state;
     size_t k, parts, jobs;
     size_t strand, stride;  /* of a part's digits, and of its columns with a vector of zeros */
     uint64_t *a, *b, *high; /* two numbers with their differences, and the high half of t */
@@ -29,8 +29,8 @@ typedef struct {
     void *scratch;
 } work;
 
-static ALWAYS_INLINE work lay_out(const mlane_tile_state *state, uint64_t *scratch, size_t k) {
-    work w = {state, k, mlane_part_count(k), state->layout.jobs, state->strand_words, .scratch = scratch};
+static ALWAYS_INLINE work lay_out(const mlane_karatsuba_state *state, uint64_t *scratch, size_t k) {
+    work w = {state, k, mlane_part_count(k), state->tiles.layout.jobs, state->strand_words, .scratch = scratch};
     w.stride = 2 * w.strand + LANES;
     w.high = scratch;
     w.a = scratch + state->parts_start;
@@ -79,9 +79,10 @@ static ALWAYS_INLINE void add_columns(const work *w, vector *sums, const uint64_
  * little that is left. `carry` comes and goes in the lowest digit. */
 static ALWAYS_INLINE void make_digits(const work *w, uint64_t *out, bool has_differences, const uint64_t *columns,
                                       const uint64_t *addend, size_t words, vector *carry) {
-    const mlane_tile_state *s = w->state;
-    vector mask = load(s->mask), radix = load(s->radix), centre = load(s->centre), carry_bias = load(s->carry_bias);
-    vector bias = load(s->column_bias), second_centre = centre - (carry_bias >> radix), below = *carry;
+    const mlane_karatsuba_state *s = w->state;
+    vector mask = load(s->tiles.mask), radix = load(s->tiles.radix), centre = load(s->tiles.centre),
+           carry_bias = load(s->tiles.carry_bias);
+    vector bias = load(s->tiles.column_bias), second_centre = centre - (carry_bias >> radix), below = *carry;
     __m256i rotation = (__m256i)load(s->rotation), is_lowest = (__m256i)load(s->lowest_digit);
     for (size_t x = 0; x < words; x += LANES) {
         vector digits[MLANE_MOST_STRANDS], excess = carry_bias;
@@ -110,9 +111,9 @@ static ALWAYS_INLINE void make_digits(const work *w, uint64_t *out, bool has_dif
 
 /* The high half of t. Only the columns that have no room for those of q m are carried. */
 static ALWAYS_INLINE void keep_high_half(const work *w, const uint64_t *columns, vector carry) {
-    const mlane_tile_state *s = w->state;
+    const mlane_karatsuba_state *s = w->state;
     make_digits(w, w->high, false, columns, NULL, s->carried_words, &carry);
-    carry = (carry - load(s->carry_bias)) & load(s->lowest_digit);
+    carry = (carry - load(s->tiles.carry_bias)) & load(s->lowest_digit);
     for (size_t x = s->carried_words; x < w->strand; x += LANES) {
         vector sums[MLANE_MOST_STRANDS];
         add_columns(w, sums, columns + x, (vector){0});
@@ -124,8 +125,8 @@ static ALWAYS_INLINE void keep_high_half(const work *w, const uint64_t *columns,
 /* The carry out of the low half of t + q m, in the lowest digit, as in Avx2.finish_guard. `columns` start at h - 1,
  * which makes all of the top column, and of the next all but column h - 2 of the last P. */
 static ALWAYS_INLINE vector guard(const work *w, const uint64_t *columns, const uint64_t *t, const uint64_t *q) {
-    const mlane_tile_state *s = w->state;
-    vector next = {0}, top = load(s->column_bias), radix = load(s->radix);
+    const mlane_karatsuba_state *s = w->state;
+    vector next = {0}, top = load(s->tiles.column_bias), radix = load(s->tiles.radix);
     size_t last = (w->k - 1) * w->strand;
     for (size_t x = 0; x < w->strand; x += LANES) {
         next += (vector)_mm256_mul_epi32((__m256i)load(q + last + x), (__m256i)load(s->guard + x));
@@ -153,15 +154,15 @@ static ALWAYS_INLINE void each_part(const work *w, mlane_part_fn *multiply, uint
 
 /* From the columns of the parts of t. */
 static ALWAYS_INLINE void reduce(const work *w, uint64_t *r) {
-    const mlane_tile_state *s = w->state;
-    const mlane_part_operations *run = &s->layout.body->parts;
+    const mlane_karatsuba_state *s = w->state;
+    const mlane_part_operations *run = &s->tiles.layout.body->parts;
     uint64_t *t = w->a, *q = w->b, *high_columns = w->columns + w->strand;
-    vector carry = load(s->carry_bias);
+    vector carry = load(s->tiles.carry_bias);
     make_digits(w, t, true, w->columns, NULL, w->strand, &carry);
     keep_high_half(w, high_columns, carry);
 
     each_part(w, run->low, w->columns, t, s->inverse, s->window_words);
-    carry = load(s->carry_bias);
+    carry = load(s->tiles.carry_bias);
     make_digits(w, q, true, w->columns, NULL, w->strand, &carry);
 
     each_part(w, run->high, high_columns, q, s->modulus_end - LANES, s->window_words);
@@ -170,18 +171,18 @@ static ALWAYS_INLINE void reduce(const work *w, uint64_t *r) {
 }
 
 /* A square if b is NULL. */
-static ALWAYS_INLINE void multiply(const mlane_tile_state *s, uint64_t *r, const uint64_t *a, const uint64_t *b,
+static ALWAYS_INLINE void multiply(const mlane_karatsuba_state *s, uint64_t *r, const uint64_t *a, const uint64_t *b,
                                    uint64_t *scratch, size_t k) {
     work w = lay_out(s, scratch, k);
     add_differences(&w, w.a, a);
     if (b) add_differences(&w, w.b, b);
-    each_part(&w, b ? s->layout.body->parts.mul : s->layout.body->parts.sqr, w.columns, w.a, w.b, w.strand);
+    each_part(&w, b ? s->tiles.layout.body->parts.mul : s->tiles.layout.body->parts.sqr, w.columns, w.a, w.b, w.strand);
     reduce(&w, r);
 }
 
 /* A constant count of strands keeps them in registers. */
 void mlane_karatsuba_mul(const void *state, void *r, const void *a, const void *b, void *scratch) {
-    switch (((const mlane_tile_state *)state)->layout.strands) {
+    switch (((const mlane_karatsuba_state *)state)->tiles.layout.strands) {
     case 2: multiply(state, r, a, b, scratch, 2); break;
     case 3: multiply(state, r, a, b, scratch, 3); break;
     case 4: multiply(state, r, a, b, scratch, 4); break;

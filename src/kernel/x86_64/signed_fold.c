@@ -1,13 +1,16 @@
-/* The table of gen/x86_64/signed_fold.py, which names X and F_i. It holds digit 0 of every F_i; and then, for each
- * tile, its part of digits 1 to n of F_0 to F_(n-2), and of m.
+/* The method "signed-fold". gen/x86_64/signed_fold.py has the reduction, and names X and F_i. The table holds digit 0
+ * of every F_i; and then, for each tile, its part of digits 1 to n of F_0 to F_(n-2), and of m.
  *
  * Each |F_i| <= m, and a digit of t or q is little over X/2, so |r| <= |a b| / R + (n/2 + 1) m. With n >= 4 and
  * R >= 4 n m, all values stay within n m, and no product needs a subtraction. */
 #include <string.h>
 
-#include "kernel/x86_64/tiles.h"
+#include "base/limbs.h"
+#include "kernel/x86_64/folding.h"
+#include "kernel/x86_64/methods.h"
 
-enum { LANES = 4 };
+enum { LANES = 4, MOST_DIGITS = MLANE_SIGNED_FOLD_BITS / 27 + 44 };
+_Static_assert(4 * MOST_DIGITS <= 1 << MLANE_FOLD_SPARE_BITS, "a fold may outgrow R");
 
 /* f = (f + q m) / X for the signed digit q that makes it exact. Digits are `step` apart. A sum is below X^2. */
 static void divide_by_base(uint64_t *f, const uint64_t *m, size_t words, size_t step, unsigned radix,
@@ -32,8 +35,8 @@ static void write_row(const mlane_tile_layout *layout, uint64_t *table, size_t r
     }
 }
 
-void mlane_prepare_signed_fold(mlane_tile_state *state, const mlane_modulus *const *moduli, uint64_t *scratch) {
-    const mlane_tile_layout *layout = &state->layout;
+static void write_table(mlane_fold_state *state, const mlane_modulus *const *moduli, uint64_t *scratch) {
+    const mlane_tile_layout *layout = &state->tiles.layout;
     size_t jobs = layout->jobs, n = layout->digits, words = n * jobs;
     uint64_t *table = state->arrays, *m = scratch, *f = m + words + jobs;
     memset(scratch, 0, 2 * (words + jobs) * sizeof *scratch);
@@ -50,5 +53,34 @@ void mlane_prepare_signed_fold(mlane_tile_state *state, const mlane_modulus *con
         }
         write_row(layout, table, row, f);
     }
-    state->fold = table;
+    state->table = table;
 }
+
+static mlane_tile_layout layout_of(const mlane_shape *shape) {
+    return mlane_fit_signed(shape, MLANE_FOLD_SPARE_BITS, MLANE_WIDEST_SIGNED_RADIX);
+}
+
+void mlane_plan_signed_fold(mlane_shape *shape) {
+    mlane_tile_layout layout = layout_of(shape);
+    mlane_plan_tiles(shape, &layout);
+    shape->state_size = sizeof(mlane_fold_state) + (layout.digits + 1) * shape->value_size;
+}
+
+static void setup(void *memory, const mlane_shape *shape, const mlane_modulus *const *moduli, void *scratch) {
+    mlane_fold_state *state = memory;
+    mlane_tile_layout layout = layout_of(shape);
+    mlane_start_tile_state(&state->tiles, &layout, layout.digits);
+    write_table(state, moduli, scratch);
+}
+
+static void store(const void *state, limb *r, const void *value, size_t job, const mlane_modulus *m, void *scratch) {
+    limb *whole = scratch;
+    size_t n = m->limbs;
+    mlane_join_digits(&((const mlane_tile_state *)state)->layout, whole, n + 1, (const uint64_t *)value + job);
+    /* The value is above -2^64 m. */
+    mlane_add_masked(whole + 1, whole + 1, m->value, mask_if_top_bit(whole[n]), n);
+    mlane_divide(NULL, r, whole, n + 1, m, whole + n + 1);
+}
+
+const mlane_form mlane_signed_fold_form = {setup, mlane_load_digits, store, mlane_pack_pairs,
+                                           .fields_size = sizeof(mlane_fold_state)};

@@ -1,7 +1,6 @@
 /* Between limbs and the tiled kernels' digits. */
 #include <string.h>
 
-#include "base/limbs.h"
 #include "kernel/x86_64/tiles.h"
 
 /* The places of a job's digits, in rising order. */
@@ -40,7 +39,7 @@ static ALWAYS_INLINE void split(const mlane_tile_layout *layout, uint64_t *out, 
 }
 
 void mlane_split_digits(const mlane_tile_layout *layout, uint64_t *out, const limb *a, size_t n) {
-    layout->is_ifma ? split(layout, out, a, n, true) : split(layout, out, a, n, false);
+    layout->is_signed ? split(layout, out, a, n, false) : split(layout, out, a, n, true);
 }
 
 /* r[0..n) = the digits' sum in two's complement, and r[n] is spoilt. The digits reach as far as the value does. */
@@ -59,36 +58,17 @@ static ALWAYS_INLINE void join(const mlane_tile_layout *layout, limb *r, size_t 
     }
 }
 
-static void join_digits(const mlane_tile_layout *layout, limb *r, size_t n, const uint64_t *in) {
-    layout->is_ifma ? join(layout, r, n, in, true) : join(layout, r, n, in, false);
+void mlane_join_digits(const mlane_tile_layout *layout, limb *r, size_t n, const uint64_t *in) {
+    layout->is_signed ? join(layout, r, n, in, false) : join(layout, r, n, in, true);
 }
 
-static void load(const void *memory, void *value, size_t job, const limb *a, const mlane_modulus *m) {
+void mlane_load_digits(const void *memory, void *value, size_t job, const limb *a, const mlane_modulus *m) {
     const mlane_tile_state *state = memory;
     mlane_split_digits(&state->layout, (uint64_t *)value + job, a, m->limbs);
 }
 
-static void store(const void *memory, limb *r, const void *value, size_t job, const mlane_modulus *m, void *scratch) {
-    const mlane_tile_state *state = memory;
-    const mlane_tile_layout *layout = &state->layout;
-    limb *whole = scratch;
-    size_t n = m->limbs, length = n + 1;
-    if (layout->body->folded_vectors) length = limbs_for_bits((layout->digits - layout->span + 1) * layout->radix);
-    join_digits(layout, whole, length, (const uint64_t *)value + job);
-    if (state->fold) {
-        /* A signed value is above -2^64 m. */
-        if (!layout->is_ifma) mlane_add_masked(whole + 1, whole + 1, m->value, mask_if_top_bit(whole[n]), n);
-        mlane_divide(NULL, r, whole, length, m, whole + length);
-    } else if (layout->is_ifma) {
-        mlane_copy(r, n, whole, n);
-        mlane_reduce_once(r, whole[n], m->value, n);
-    } else {
-        mlane_add_masked(r, whole, m->value, mask_if_top_bit(whole[n]), n);
-    }
-}
-
 /* AVX2 reads half of each lane, so two entries can share a value, and a scan takes half the time. */
-static void compact(const void *memory, void *table, size_t entries) {
+void mlane_pack_pairs(const void *memory, void *table, size_t entries) {
     const mlane_tile_state *state = memory;
     size_t words = state->value_size / sizeof(uint64_t);
     uint64_t *out = table;
@@ -97,5 +77,3 @@ static void compact(const void *memory, void *table, size_t entries) {
         for (size_t i = 0; i < words; i++) out[i] = odd[i] << 32 | (uint32_t)even[i];
     }
 }
-
-const mlane_form mlane_tile_form = {.setup = mlane_tile_setup, .load = load, .store = store, .compact = compact};

@@ -1,28 +1,70 @@
-/* The tiled kernels: AVX2 for one, two and four jobs, and AVX-512 IFMA for one, two and eight. */
+/* The tiled kernels, AVX2 for one, two and four jobs and AVX-512 IFMA for one, two and eight, and the sizes that each
+ * of their methods serves. Which method is the fastest is a matter for the tables of choices. */
 #include "kernel/registry.h"
-#include "kernel/x86_64/tiles.h"
+#include "kernel/x86_64/halves.h"
+#include "kernel/x86_64/karatsuba.h"
+#include "kernel/x86_64/methods.h"
 
-/* After tiles.h, whose types it uses. */
+/* After the headers whose types it uses. */
 #include "kernel/x86_64/generated/tiles.inc"
 
-enum { NEEDS_avx2 = MLANE_CPU_AVX2, NEEDS_ifma = MLANE_CPU_AVX512 | MLANE_CPU_IFMA };
+enum { NEEDS_avx2 = MLANE_CPU_AVX2, NEEDS_ifma = MLANE_CPU_AVX512 | MLANE_CPU_IFMA, LANES_avx2 = 4, LANES_ifma = 8 };
+enum { LONGEST = MODLANE_MAX_MODULUS_BITS };
 
-#define TILED_KERNEL(set, count, lanes, is_ifma, bodies) \
-    const mlane_kernel mlane_kernel_##set##_x##count = { \
-        .name = #set "-x" #count, \
-        .needs = NEEDS_##set, \
-        MLANE_EVERY_MODULUS, \
-        .jobs = (count), \
-        .form = &mlane_tile_form, \
-        .plan = mlane_plan_tiles, \
-        .details = \
-            &(const mlane_tile_family){lanes, is_ifma, bodies, COUNT_OF(bodies), (is_ifma) ? 1 : MLANE_MOST_STRANDS}, \
-        .wipe = mlane_##set##_x##count##_wipe, \
-    }
+#define IDENTITY(set, count) \
+    .name = #set "-x" #count, .needs = NEEDS_##set, .jobs = (count), .wipe = mlane_##set##_x##count##_wipe
 
-TILED_KERNEL(avx2, 1, 4, false, AVX2_X1_BODIES);
-TILED_KERNEL(avx2, 2, 4, false, AVX2_X2_BODIES);
-TILED_KERNEL(avx2, 4, 4, false, AVX2_X4_BODIES);
-TILED_KERNEL(ifma, 1, 8, true, IFMA_X1_BODIES);
-TILED_KERNEL(ifma, 2, 8, true, IFMA_X2_BODIES);
-TILED_KERNEL(ifma, 8, 8, true, IFMA_X8_BODIES);
+/* `code` names both the plan and the generated bodies. */
+#define DEFINE_METHOD(set, count, id, title, code, digits, strands, least, most, is_for_one_modulus) \
+    const mlane_kernel mlane_method_##set##_x##count##_##id = { \
+        IDENTITY(set, count), \
+        .method_name = #set "-x" #count "/" title, \
+        .owner = &mlane_kernel_##set##_x##count, \
+        .min_bits = (least), \
+        .max_bits = (most), \
+        .needs_one_modulus = (is_for_one_modulus), \
+        .plan = mlane_plan_##code, \
+        .form = &mlane_##digits##code##_form, \
+        .details = &(const mlane_tile_code){LANES_##set, set##_x##count##_##code, COUNT_OF(set##_x##count##_##code), \
+                                            strands}};
+#define POINT_TO_METHOD(set, count, id, ...) &mlane_method_##set##_x##count##_##id,
+
+#define TILED_KERNEL(set, count, METHODS) \
+    METHODS(DEFINE_METHOD, count) \
+    static const mlane_kernel *const set##_x##count##_methods[] = {METHODS(POINT_TO_METHOD, count)}; \
+    MLANE_KERNEL(set, x##count) = {IDENTITY(set, count), MLANE_EVERY_MODULUS, .methods = set##_x##count##_methods, \
+                                   .method_count = COUNT_OF(set##_x##count##_methods)};
+#define METHOD_COUNT(set, count, METHODS) +COUNT_OF(set##_x##count##_methods) // NOLINT(bugprone-macro-parentheses)
+
+/* A fold's table grows with the count of jobs. A strand has at least about 16 digits, and the schoolbook method is far
+ * behind long before it stops. */
+#define SIGNED_FOLD_BITS(count) (MLANE_SIGNED_FOLD_BITS * ((count) == 1 ? 4 : (count) == 2 ? 3 : 2) / 4)
+#define AVX2_METHODS(METHOD, count) \
+    METHOD(avx2, count, signed_fold, "signed-fold", signed_fold, , 1, 1, SIGNED_FOLD_BITS(count), false) \
+    METHOD(avx2, count, halves, "halves", halves, signed_, 1, 1, 16384, false) \
+    METHOD(avx2, count, karatsuba2, "karatsuba2", karatsuba, , 2, 1024, 8192, false) \
+    METHOD(avx2, count, karatsuba3, "karatsuba3", karatsuba, , 3, 1400, LONGEST, false) \
+    METHOD(avx2, count, karatsuba4, "karatsuba4", karatsuba, , 4, 2000, LONGEST, false) \
+    METHOD(avx2, count, karatsuba5, "karatsuba5", karatsuba, , 5, 2500, LONGEST, false)
+
+/* The shortest fold has two vectors, and each later body one more. */
+#define FOLD_BITS(count) MLANE_FOLD_BITS(COUNT_OF(ifma_x##count##_fold) + 1, LANES_ifma / (count))
+#define IFMA_METHODS(METHOD, count) \
+    METHOD(ifma, count, fold, "fold", fold, , 1, 1, FOLD_BITS(count), false) \
+    METHOD(ifma, count, halves, "halves", halves, unsigned_, 1, 1, LONGEST, false)
+
+#define IFMA_LANE_METHODS(METHOD, count) \
+    METHOD(ifma, count, halves, "halves", halves, unsigned_, 1, 1, LONGEST, false) \
+    METHOD(ifma, count, paired, "paired", paired, , 1, 512, LONGEST, false) \
+    METHOD(ifma, count, shared, "shared", shared, , 1, 512, MLANE_SHARED_BITS, true)
+
+#define EACH_KERNEL(DO) \
+    DO(avx2, 1, AVX2_METHODS) \
+    DO(avx2, 2, AVX2_METHODS) \
+    DO(avx2, 4, AVX2_METHODS) \
+    DO(ifma, 1, IFMA_METHODS) \
+    DO(ifma, 2, IFMA_METHODS) \
+    DO(ifma, 8, IFMA_LANE_METHODS)
+
+EACH_KERNEL(TILED_KERNEL)
+_Static_assert(EACH_KERNEL(METHOD_COUNT) <= MLANE_MOST_METHODS, "the registry has no room for so many methods");

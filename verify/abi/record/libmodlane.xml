@@ -18,6 +18,7 @@
     <elf-symbol name='modlane_gcd' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='modlane_kernel_count' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='modlane_kernel_describe' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='modlane_kernel_describe_method' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='modlane_mod_bits' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='modlane_mod_free' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='modlane_mod_invert_batch' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -280,6 +281,31 @@
       <return type-id='eaa32e2f'/>
     </function-type>
   </abi-instr>
+  <abi-instr address-size='64' path='tuning.c' language='LANG_C11'>
+    <typedef-decl name='modlane_tuning' type-id='b7ceea1f' id='1178d8e2'/>
+    <pointer-type-def type-id='a84c031d' size-in-bits='64' id='26a90f95'/>
+    <qualified-type-def type-id='1178d8e2' const='yes' id='d0e0b252'/>
+    <pointer-type-def type-id='d0e0b252' size-in-bits='64' id='49b8f2e8'/>
+    <pointer-type-def type-id='1178d8e2' size-in-bits='64' id='e60620c7'/>
+    <pointer-type-def type-id='e60620c7' size-in-bits='64' id='08a5d517'/>
+    <class-decl name='modlane_tuning' is-struct='yes' visibility='default' is-declaration-only='yes' id='b7ceea1f'/>
+    <function-decl name='modlane_tuning_load' mangled-name='modlane_tuning_load' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='modlane_tuning_load'>
+      <parameter type-id='08a5d517'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='26a90f95'/>
+      <parameter type-id='b59d7dce'/>
+      <return type-id='64fc2931'/>
+    </function-decl>
+    <function-decl name='modlane_tuning_free' mangled-name='modlane_tuning_free' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='modlane_tuning_free'>
+      <parameter type-id='e60620c7'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='modlane_options_set_tuning' mangled-name='modlane_options_set_tuning' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='modlane_options_set_tuning'>
+      <parameter type-id='a1a297aa'/>
+      <parameter type-id='49b8f2e8'/>
+      <return type-id='64fc2931'/>
+    </function-decl>
+  </abi-instr>
   <abi-instr address-size='64' path='registry.c' language='LANG_C11'>
     <class-decl name='modlane_kernel_info' size-in-bits='384' is-struct='yes' naming-typedef-id='9ad6c227' visibility='default' id='955b0d70'>
       <data-member access='public' layout-offset-in-bits='0'>
@@ -317,29 +343,10 @@
       <parameter type-id='b59d7dce'/>
       <return type-id='64fc2931'/>
     </function-decl>
-  </abi-instr>
-  <abi-instr address-size='64' path='tuning.c' language='LANG_C11'>
-    <typedef-decl name='modlane_tuning' type-id='b7ceea1f' id='1178d8e2'/>
-    <pointer-type-def type-id='a84c031d' size-in-bits='64' id='26a90f95'/>
-    <qualified-type-def type-id='1178d8e2' const='yes' id='d0e0b252'/>
-    <pointer-type-def type-id='d0e0b252' size-in-bits='64' id='49b8f2e8'/>
-    <pointer-type-def type-id='1178d8e2' size-in-bits='64' id='e60620c7'/>
-    <pointer-type-def type-id='e60620c7' size-in-bits='64' id='08a5d517'/>
-    <class-decl name='modlane_tuning' is-struct='yes' visibility='default' is-declaration-only='yes' id='b7ceea1f'/>
-    <function-decl name='modlane_tuning_load' mangled-name='modlane_tuning_load' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='modlane_tuning_load'>
-      <parameter type-id='08a5d517'/>
-      <parameter type-id='80f4b756'/>
-      <parameter type-id='26a90f95'/>
+    <function-decl name='modlane_kernel_describe_method' mangled-name='modlane_kernel_describe_method' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='modlane_kernel_describe_method'>
+      <parameter type-id='9d1a6716'/>
       <parameter type-id='b59d7dce'/>
-      <return type-id='64fc2931'/>
-    </function-decl>
-    <function-decl name='modlane_tuning_free' mangled-name='modlane_tuning_free' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='modlane_tuning_free'>
-      <parameter type-id='e60620c7'/>
-      <return type-id='48b5725f'/>
-    </function-decl>
-    <function-decl name='modlane_options_set_tuning' mangled-name='modlane_options_set_tuning' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='modlane_options_set_tuning'>
-      <parameter type-id='a1a297aa'/>
-      <parameter type-id='49b8f2e8'/>
+      <parameter type-id='b59d7dce'/>
       <return type-id='64fc2931'/>
     </function-decl>
   </abi-instr>

@@ -3,28 +3,11 @@
 	.intel_syntax noprefix
 	.text
 
-	.globl mlane_avx2_x1_tile11_mul
-	.hidden mlane_avx2_x1_tile11_mul
+/* t = a b, at the start of scratch. */
 	.p2align 5
-	.type mlane_avx2_x1_tile11_mul, %function
-mlane_avx2_x1_tile11_mul:
+	.type mlane_avx2_x1_tile11_product, %function
+mlane_avx2_x1_tile11_product:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
 	mov rax, rcx
 	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
@@ -186,51 +169,15 @@ mlane_avx2_x1_tile11_mul:
 	add rdx, 352
 	dec rbx
 	jnz .L2
-	call mlane_avx2_x1_tile11_reduce
-	vzeroupper
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile11_mul, . - mlane_avx2_x1_tile11_mul
+	.size mlane_avx2_x1_tile11_product, . - mlane_avx2_x1_tile11_product
 
-	.globl mlane_avx2_x1_tile11_sqr
-	.hidden mlane_avx2_x1_tile11_sqr
+/* t = a^2, at the start of scratch. */
 	.p2align 5
-	.type mlane_avx2_x1_tile11_sqr, %function
-mlane_avx2_x1_tile11_sqr:
+	.type mlane_avx2_x1_tile11_square, %function
+mlane_avx2_x1_tile11_square:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	mov rbp, rcx
-.L5:
 	mov rax, rdx
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
@@ -243,7 +190,7 @@ mlane_avx2_x1_tile11_sqr:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L6:
+.L5:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm13, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm13
@@ -358,7 +305,7 @@ mlane_avx2_x1_tile11_sqr:
 	add r9, 1408
 	add r11, 352
 	dec r10
-	jnz .L6
+	jnz .L5
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm13, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm13
@@ -370,6 +317,38 @@ mlane_avx2_x1_tile11_sqr:
 	xor r12d, r12d
 	vmovdqa ymm11, [rdi+384]
 	xor ebx, ebx
+.L6:
+	vmovdqa ymm0, [rdi+320]
+	vmovdqa ymm1, ymm0
+	vmovdqa ymm2, ymm0
+	vmovdqa ymm3, ymm0
+	vmovdqa ymm4, ymm0
+	vmovdqa ymm5, ymm0
+	vmovdqa ymm6, ymm0
+	vmovdqa ymm7, ymm0
+	vmovdqa ymm8, ymm0
+	vmovdqa ymm9, ymm0
+	vmovdqa ymm10, ymm0
+	call mlane_avx2_x1_tile11_square_tile
+	call mlane_avx2_x1_tile11_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	vmovdqa [r11+224], ymm7
+	vmovdqa [r11+256], ymm8
+	vmovdqa [r11+288], ymm9
+	vmovdqa [r11+320], ymm10
+	add r11, 352
+	add rcx, 1408
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L6
+	inc r12
+	mov rbx, [rdi]
 .L7:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
@@ -382,49 +361,17 @@ mlane_avx2_x1_tile11_sqr:
 	vmovdqa ymm8, ymm0
 	vmovdqa ymm9, ymm0
 	vmovdqa ymm10, ymm0
-	call mlane_avx2_x1_tile11_square_tile
-	call mlane_avx2_x1_tile11_carry
-	vmovdqa [r11], ymm0
-	vmovdqa [r11+32], ymm1
-	vmovdqa [r11+64], ymm2
-	vmovdqa [r11+96], ymm3
-	vmovdqa [r11+128], ymm4
-	vmovdqa [r11+160], ymm5
-	vmovdqa [r11+192], ymm6
-	vmovdqa [r11+224], ymm7
-	vmovdqa [r11+256], ymm8
-	vmovdqa [r11+288], ymm9
-	vmovdqa [r11+320], ymm10
-	add r11, 352
-	add rcx, 1408
-	inc rbx
-	cmp rbx, [rdi]
-	jb .L7
-	inc r12
-	mov rbx, [rdi]
-.L8:
-	vmovdqa ymm0, [rdi+320]
-	vmovdqa ymm1, ymm0
-	vmovdqa ymm2, ymm0
-	vmovdqa ymm3, ymm0
-	vmovdqa ymm4, ymm0
-	vmovdqa ymm5, ymm0
-	vmovdqa ymm6, ymm0
-	vmovdqa ymm7, ymm0
-	vmovdqa ymm8, ymm0
-	vmovdqa ymm9, ymm0
-	vmovdqa ymm10, ymm0
 	cmp rbx, 1
-	je .L9
+	je .L8
 	call mlane_avx2_x1_tile11_square_tile
-	jmp .L10
-.L9:
+	jmp .L9
+.L8:
 	xor r13d, r13d
-.L11:
+.L10:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L13
+	ja .L12
 	vpbroadcastq ymm12, qword ptr [rax+32]
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm0, ymm13, ymm0
@@ -461,7 +408,7 @@ mlane_avx2_x1_tile11_sqr:
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm4, ymm13, ymm4
 	vpbroadcastq ymm12, qword ptr [rax+r14+192]
-	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9-640]
 	vpaddq ymm1, ymm13, ymm1
 	vpbroadcastq ymm12, qword ptr [rax+192]
@@ -474,7 +421,7 @@ mlane_avx2_x1_tile11_sqr:
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm5, ymm13, ymm5
 	vpbroadcastq ymm12, qword ptr [rax+r14+224]
-	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9-512]
 	vpaddq ymm3, ymm13, ymm3
 	vpbroadcastq ymm12, qword ptr [rax+224]
@@ -485,7 +432,7 @@ mlane_avx2_x1_tile11_sqr:
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm6, ymm13, ymm6
 	vpbroadcastq ymm12, qword ptr [rax+r14+256]
-	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9-384]
 	vpaddq ymm5, ymm13, ymm5
 	vpbroadcastq ymm12, qword ptr [rax+256]
@@ -494,20 +441,20 @@ mlane_avx2_x1_tile11_sqr:
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm7, ymm13, ymm7
 	vpbroadcastq ymm12, qword ptr [rax+r14+288]
-	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9-256]
 	vpaddq ymm7, ymm13, ymm7
 	vpbroadcastq ymm12, qword ptr [rax+288]
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm8, ymm13, ymm8
 	vpbroadcastq ymm12, qword ptr [rax+r14+320]
-	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm9, ymm13, ymm9
-	jmp .L12
-.L13:
+	jmp .L11
+.L12:
 	cmp r13, 64
-	ja .L14
+	ja .L13
 	vpbroadcastq ymm12, qword ptr [rax]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm0, ymm13, ymm0
@@ -557,7 +504,7 @@ mlane_avx2_x1_tile11_sqr:
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm5, ymm13, ymm5
 	vpbroadcastq ymm12, qword ptr [rax+r14+192]
-	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9-640]
 	vpaddq ymm1, ymm13, ymm1
 	vpbroadcastq ymm12, qword ptr [rax+192]
@@ -572,7 +519,7 @@ mlane_avx2_x1_tile11_sqr:
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm6, ymm13, ymm6
 	vpbroadcastq ymm12, qword ptr [rax+r14+224]
-	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9-512]
 	vpaddq ymm3, ymm13, ymm3
 	vpbroadcastq ymm12, qword ptr [rax+224]
@@ -585,7 +532,7 @@ mlane_avx2_x1_tile11_sqr:
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm7, ymm13, ymm7
 	vpbroadcastq ymm12, qword ptr [rax+r14+256]
-	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9-384]
 	vpaddq ymm5, ymm13, ymm5
 	vpbroadcastq ymm12, qword ptr [rax+256]
@@ -596,7 +543,7 @@ mlane_avx2_x1_tile11_sqr:
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm8, ymm13, ymm8
 	vpbroadcastq ymm12, qword ptr [rax+r14+288]
-	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9-256]
 	vpaddq ymm7, ymm13, ymm7
 	vpbroadcastq ymm12, qword ptr [rax+288]
@@ -605,14 +552,14 @@ mlane_avx2_x1_tile11_sqr:
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm9, ymm13, ymm9
 	vpbroadcastq ymm12, qword ptr [rax+r14+320]
-	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm9, ymm13, ymm9
 	vpbroadcastq ymm12, qword ptr [rax+320]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm10, ymm13, ymm10
-	jmp .L12
-.L14:
+	jmp .L11
+.L13:
 	vpbroadcastq ymm12, qword ptr [rax]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm0, ymm13, ymm0
@@ -649,7 +596,7 @@ mlane_avx2_x1_tile11_sqr:
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm4, ymm13, ymm4
 	vpbroadcastq ymm12, qword ptr [rax+r14+160]
-	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9-640]
 	vpaddq ymm0, ymm13, ymm0
 	vpbroadcastq ymm12, qword ptr [rax+160]
@@ -664,7 +611,7 @@ mlane_avx2_x1_tile11_sqr:
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm5, ymm13, ymm5
 	vpbroadcastq ymm12, qword ptr [rax+r14+192]
-	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9-512]
 	vpaddq ymm2, ymm13, ymm2
 	vpbroadcastq ymm12, qword ptr [rax+192]
@@ -677,7 +624,7 @@ mlane_avx2_x1_tile11_sqr:
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm6, ymm13, ymm6
 	vpbroadcastq ymm12, qword ptr [rax+r14+224]
-	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9-384]
 	vpaddq ymm4, ymm13, ymm4
 	vpbroadcastq ymm12, qword ptr [rax+224]
@@ -688,7 +635,7 @@ mlane_avx2_x1_tile11_sqr:
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm7, ymm13, ymm7
 	vpbroadcastq ymm12, qword ptr [rax+r14+256]
-	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9-256]
 	vpaddq ymm6, ymm13, ymm6
 	vpbroadcastq ymm12, qword ptr [rax+256]
@@ -697,27 +644,27 @@ mlane_avx2_x1_tile11_sqr:
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm8, ymm13, ymm8
 	vpbroadcastq ymm12, qword ptr [rax+r14+288]
-	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm8, ymm13, ymm8
 	vpbroadcastq ymm12, qword ptr [rax+288]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm9, ymm13, ymm9
 	vpbroadcastq ymm12, qword ptr [rax+r14+320]
-	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm10, ymm13, ymm10
-.L12:
+.L11:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L11
+	jb .L10
 	sub rdx, 32
 	add rcx, 128
-.L10:
+.L9:
 	cmp rbx, [rdi+8]
-	jbe .L15
+	jbe .L14
 	call mlane_avx2_x1_tile11_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -730,15 +677,15 @@ mlane_avx2_x1_tile11_sqr:
 	vpaddq ymm8, ymm8, [rdi+320]
 	vpaddq ymm9, ymm9, [rdi+320]
 	vpaddq ymm10, ymm10, [rdi+320]
-	jmp .L16
-.L15:
+	jmp .L15
+.L14:
 	vpsubq ymm11, ymm11, [rdi+384]
 	vpxor ymm12, ymm12, ymm12
 	vperm2i128 ymm11, ymm11, ymm12, 33
 	vpalignr ymm11, ymm12, ymm11, 8
 	vpaddq ymm0, ymm0, ymm11
 	vmovdqa ymm11, [rdi+384]
-.L16:
+.L15:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -753,135 +700,19 @@ mlane_avx2_x1_tile11_sqr:
 	add r11, 352
 	add rdx, 352
 	dec rbx
-	jnz .L8
-	call mlane_avx2_x1_tile11_reduce
-	mov rdx, rsi
-	dec rbp
-	jnz .L5
-	vzeroupper
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	jnz .L7
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile11_sqr, . - mlane_avx2_x1_tile11_sqr
+	.size mlane_avx2_x1_tile11_square, . - mlane_avx2_x1_tile11_square
 
-	.globl mlane_avx2_x1_tile11_select
-	.hidden mlane_avx2_x1_tile11_select
-	.p2align 5
-	.type mlane_avx2_x1_tile11_select, %function
-mlane_avx2_x1_tile11_select:
-	.cfi_startproc
-	_CET_ENDBR
-	mov r10, [rdi+16]
-.L17:
-	vpbroadcastq ymm12, qword ptr [r8]
-	vpshufd ymm12, ymm12, 160
-	vmovdqa ymm13, [rdi+448]
-	vpsllq ymm11, ymm13, 32
-	vpsrld ymm11, ymm11, 1
-	vpxor ymm0, ymm0, ymm0
-	vpxor ymm1, ymm1, ymm1
-	vpxor ymm2, ymm2, ymm2
-	vpxor ymm3, ymm3, ymm3
-	vpxor ymm4, ymm4, ymm4
-	vpxor ymm5, ymm5, ymm5
-	vpxor ymm6, ymm6, ymm6
-	vpxor ymm7, ymm7, ymm7
-	vpxor ymm8, ymm8, ymm8
-	vpxor ymm9, ymm9, ymm9
-	vpxor ymm10, ymm10, ymm10
-	mov r9, rdx
-	mov rax, rcx
-.L18:
-	vpcmpeqd ymm14, ymm12, ymm11
-	vpaddd ymm11, ymm11, ymm13
-	vpand ymm15, ymm14, [r9]
-	vpor ymm0, ymm15, ymm0
-	vpand ymm15, ymm14, [r9+32]
-	vpor ymm1, ymm15, ymm1
-	vpand ymm15, ymm14, [r9+64]
-	vpor ymm2, ymm15, ymm2
-	vpand ymm15, ymm14, [r9+96]
-	vpor ymm3, ymm15, ymm3
-	vpand ymm15, ymm14, [r9+128]
-	vpor ymm4, ymm15, ymm4
-	vpand ymm15, ymm14, [r9+160]
-	vpor ymm5, ymm15, ymm5
-	vpand ymm15, ymm14, [r9+192]
-	vpor ymm6, ymm15, ymm6
-	vpand ymm15, ymm14, [r9+224]
-	vpor ymm7, ymm15, ymm7
-	vpand ymm15, ymm14, [r9+256]
-	vpor ymm8, ymm15, ymm8
-	vpand ymm15, ymm14, [r9+288]
-	vpor ymm9, ymm15, ymm9
-	vpand ymm15, ymm14, [r9+320]
-	vpor ymm10, ymm15, ymm10
-	add r9, [rdi+24]
-	sub rax, 2
-	ja .L18
-	vpsrlq ymm11, ymm0, 32
-	vpor ymm0, ymm11, ymm0
-	vpsrlq ymm11, ymm1, 32
-	vpor ymm1, ymm11, ymm1
-	vpsrlq ymm11, ymm2, 32
-	vpor ymm2, ymm11, ymm2
-	vpsrlq ymm11, ymm3, 32
-	vpor ymm3, ymm11, ymm3
-	vpsrlq ymm11, ymm4, 32
-	vpor ymm4, ymm11, ymm4
-	vpsrlq ymm11, ymm5, 32
-	vpor ymm5, ymm11, ymm5
-	vpsrlq ymm11, ymm6, 32
-	vpor ymm6, ymm11, ymm6
-	vpsrlq ymm11, ymm7, 32
-	vpor ymm7, ymm11, ymm7
-	vpsrlq ymm11, ymm8, 32
-	vpor ymm8, ymm11, ymm8
-	vpsrlq ymm11, ymm9, 32
-	vpor ymm9, ymm11, ymm9
-	vpsrlq ymm11, ymm10, 32
-	vpor ymm10, ymm11, ymm10
-	vmovdqa [rsi], ymm0
-	vmovdqa [rsi+32], ymm1
-	vmovdqa [rsi+64], ymm2
-	vmovdqa [rsi+96], ymm3
-	vmovdqa [rsi+128], ymm4
-	vmovdqa [rsi+160], ymm5
-	vmovdqa [rsi+192], ymm6
-	vmovdqa [rsi+224], ymm7
-	vmovdqa [rsi+256], ymm8
-	vmovdqa [rsi+288], ymm9
-	vmovdqa [rsi+320], ymm10
-	add rsi, 352
-	add rdx, 352
-	dec r10
-	jnz .L17
-	vzeroupper
-	ret
-	.cfi_endproc
-	.size mlane_avx2_x1_tile11_select, . - mlane_avx2_x1_tile11_select
-
+/* The low half of a product, as digits. */
 	.p2align 5
 	.type mlane_avx2_x1_tile11_low_half, %function
 mlane_avx2_x1_tile11_low_half:
 	.cfi_startproc
 	vmovdqa ymm11, [rdi+384]
 	xor ebx, ebx
-.L19:
+.L16:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -894,14 +725,14 @@ mlane_avx2_x1_tile11_low_half:
 	vmovdqa ymm9, ymm0
 	vmovdqa ymm10, ymm0
 	xor r13d, r13d
-.L20:
+.L17:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	test r10, r10
-	jz .L21
+	jz .L18
 	call mlane_avx2_x1_tile11_full
-.L21:
+.L18:
 	vpbroadcastq ymm12, qword ptr [rax]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm0, ymm13, ymm0
@@ -1049,7 +880,7 @@ mlane_avx2_x1_tile11_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L20
+	jb .L17
 	sub rdx, 32
 	add rcx, 128
 	call mlane_avx2_x1_tile11_carry
@@ -1068,346 +899,65 @@ mlane_avx2_x1_tile11_low_half:
 	add rcx, 1408
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L19
+	jb .L16
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile11_low_half, . - mlane_avx2_x1_tile11_low_half
 
-	.p2align 5
-	.type mlane_avx2_x1_tile11_reduce, %function
-mlane_avx2_x1_tile11_reduce:
-	.cfi_startproc
-	mov r9, [rdi+56]
-	test r9, r9
-	jz .L23
-	mov rax, r8
-	vpxor ymm0, ymm0, ymm0
-	vpxor ymm1, ymm1, ymm1
-	mov r10, [rdi]
-.L24:
-	vmovdqa ymm12, [rax]
-	vpmuldq ymm13, ymm12, [r9]
-	vpaddq ymm0, ymm13, ymm0
-	vmovdqa ymm12, [rax+32]
-	vpmuldq ymm13, ymm12, [r9+32]
-	vpaddq ymm1, ymm13, ymm1
-	vmovdqa ymm12, [rax+64]
-	vpmuldq ymm13, ymm12, [r9+64]
-	vpaddq ymm0, ymm13, ymm0
-	vmovdqa ymm12, [rax+96]
-	vpmuldq ymm13, ymm12, [r9+96]
-	vpaddq ymm1, ymm13, ymm1
-	vmovdqa ymm12, [rax+128]
-	vpmuldq ymm13, ymm12, [r9+128]
-	vpaddq ymm0, ymm13, ymm0
-	vmovdqa ymm12, [rax+160]
-	vpmuldq ymm13, ymm12, [r9+160]
-	vpaddq ymm1, ymm13, ymm1
-	vmovdqa ymm12, [rax+192]
-	vpmuldq ymm13, ymm12, [r9+192]
-	vpaddq ymm0, ymm13, ymm0
-	vmovdqa ymm12, [rax+224]
-	vpmuldq ymm13, ymm12, [r9+224]
-	vpaddq ymm1, ymm13, ymm1
-	vmovdqa ymm12, [rax+256]
-	vpmuldq ymm13, ymm12, [r9+256]
-	vpaddq ymm0, ymm13, ymm0
-	vmovdqa ymm12, [rax+288]
-	vpmuldq ymm13, ymm12, [r9+288]
-	vpaddq ymm1, ymm13, ymm1
-	vmovdqa ymm12, [rax+320]
-	vpmuldq ymm13, ymm12, [r9+320]
-	vpaddq ymm0, ymm13, ymm0
-	add rax, 352
-	add r9, 352
-	dec r10
-	jnz .L24
-	imul rcx, qword ptr [rdi+24], 2
-	add rcx, r8
-	vpaddq ymm0, ymm0, ymm1
-	vperm2i128 ymm1, ymm0, ymm0, 1
-	vpaddq ymm0, ymm0, ymm1
-	vpshufd ymm1, ymm0, 78
-	vpaddq ymm0, ymm0, ymm1
-	vpmuldq ymm1, ymm0, [rdi+576]
-	vpsubq ymm1, ymm1, [rdi+256]
-	vpand ymm1, ymm1, [rdi+128]
-	vpaddq ymm1, ymm1, [rdi+256]
-	vmovdqa [rcx], ymm1
-	vpaddq ymm0, ymm0, [rdi+320]
-	vpaddq ymm0, ymm0, [rdi+384]
-	vpmuldq ymm12, ymm1, [rdi+512]
-	vpaddq ymm0, ymm12, ymm0
-	vpsrlvq ymm11, ymm0, [rdi+192]
-	mov r12, rax
-	lea rdx, [rax-8]
-	mov r11, rsi
-	mov rbx, [rdi]
-.L25:
-	vmovdqa ymm0, [r12]
-	vmovdqa ymm1, [r12+32]
-	vmovdqa ymm2, [r12+64]
-	vmovdqa ymm3, [r12+96]
-	vmovdqa ymm4, [r12+128]
-	vmovdqa ymm5, [r12+160]
-	vmovdqa ymm6, [r12+192]
-	vmovdqa ymm7, [r12+224]
-	vmovdqa ymm8, [r12+256]
-	vmovdqa ymm9, [r12+288]
-	vmovdqa ymm10, [r12+320]
-	mov rax, r8
-.L26:
-	vpbroadcastq ymm12, qword ptr [rax]
-	vpmuldq ymm13, ymm12, [r9]
-	vpaddq ymm0, ymm13, ymm0
-	vpmuldq ymm13, ymm12, [r9+32]
-	vpaddq ymm1, ymm13, ymm1
-	vpmuldq ymm13, ymm12, [r9+64]
-	vpaddq ymm2, ymm13, ymm2
-	vpmuldq ymm13, ymm12, [r9+96]
-	vpaddq ymm3, ymm13, ymm3
-	vpmuldq ymm13, ymm12, [r9+128]
-	vpaddq ymm4, ymm13, ymm4
-	vpmuldq ymm13, ymm12, [r9+160]
-	vpaddq ymm5, ymm13, ymm5
-	vpmuldq ymm13, ymm12, [r9+192]
-	vpaddq ymm6, ymm13, ymm6
-	vpmuldq ymm13, ymm12, [r9+224]
-	vpaddq ymm7, ymm13, ymm7
-	vpmuldq ymm13, ymm12, [r9+256]
-	vpaddq ymm8, ymm13, ymm8
-	vpmuldq ymm13, ymm12, [r9+288]
-	vpaddq ymm9, ymm13, ymm9
-	vpmuldq ymm13, ymm12, [r9+320]
-	vpaddq ymm10, ymm13, ymm10
-	add r9, 352
-	add rax, 8
-	cmp rax, rdx
-	jb .L26
-	vpbroadcastq ymm12, qword ptr [rcx]
-	vpmuldq ymm13, ymm12, [r9]
-	vpaddq ymm0, ymm13, ymm0
-	vpmuldq ymm13, ymm12, [r9+32]
-	vpaddq ymm1, ymm13, ymm1
-	vpmuldq ymm13, ymm12, [r9+64]
-	vpaddq ymm2, ymm13, ymm2
-	vpmuldq ymm13, ymm12, [r9+96]
-	vpaddq ymm3, ymm13, ymm3
-	vpmuldq ymm13, ymm12, [r9+128]
-	vpaddq ymm4, ymm13, ymm4
-	vpmuldq ymm13, ymm12, [r9+160]
-	vpaddq ymm5, ymm13, ymm5
-	vpmuldq ymm13, ymm12, [r9+192]
-	vpaddq ymm6, ymm13, ymm6
-	vpmuldq ymm13, ymm12, [r9+224]
-	vpaddq ymm7, ymm13, ymm7
-	vpmuldq ymm13, ymm12, [r9+256]
-	vpaddq ymm8, ymm13, ymm8
-	vpmuldq ymm13, ymm12, [r9+288]
-	vpaddq ymm9, ymm13, ymm9
-	vpmuldq ymm13, ymm12, [r9+320]
-	vpaddq ymm10, ymm13, ymm10
-	add r9, 352
-	call mlane_avx2_x1_tile11_carry
-	vmovdqa [r11], ymm0
-	vmovdqa [r11+32], ymm1
-	vmovdqa [r11+64], ymm2
-	vmovdqa [r11+96], ymm3
-	vmovdqa [r11+128], ymm4
-	vmovdqa [r11+160], ymm5
-	vmovdqa [r11+192], ymm6
-	vmovdqa [r11+224], ymm7
-	vmovdqa [r11+256], ymm8
-	vmovdqa [r11+288], ymm9
-	vmovdqa [r11+320], ymm10
-	add r11, 352
-	add r12, 352
-	dec rbx
-	jnz .L25
-	ret
-.L23:
-	imul r12, qword ptr [rdi+24], 1
-	add r12, r8
-	/* q = t (-1/m) mod R */
-	mov rdx, r8
-	mov rcx, [rdi+40]
-	imul r11, qword ptr [rdi+24], 2
-	add r11, r8
-	call mlane_avx2_x1_tile11_low_half
-	/* the carry out of the low half of t + q m */
-	imul rdx, qword ptr [rdi+24], 2
-	add rdx, r8
-	mov rax, rdx
-	mov r9, [rdi+48]
-	vpxor ymm0, ymm0, ymm0
-	vpxor ymm1, ymm1, ymm1
-	mov r10, [rdi]
-.L27:
-	vmovdqa ymm12, [rax]
-	vpmuldq ymm13, ymm12, [r9]
-	vpaddq ymm0, ymm13, ymm0
-	vpmuldq ymm13, ymm12, [r9+32]
-	vpaddq ymm1, ymm13, ymm1
-	vmovdqa ymm12, [rax+32]
-	vpmuldq ymm13, ymm12, [r9+64]
-	vpaddq ymm0, ymm13, ymm0
-	vpmuldq ymm13, ymm12, [r9+96]
-	vpaddq ymm1, ymm13, ymm1
-	vmovdqa ymm12, [rax+64]
-	vpmuldq ymm13, ymm12, [r9+128]
-	vpaddq ymm0, ymm13, ymm0
-	vpmuldq ymm13, ymm12, [r9+160]
-	vpaddq ymm1, ymm13, ymm1
-	vmovdqa ymm12, [rax+96]
-	vpmuldq ymm13, ymm12, [r9+192]
-	vpaddq ymm0, ymm13, ymm0
-	vpmuldq ymm13, ymm12, [r9+224]
-	vpaddq ymm1, ymm13, ymm1
-	vmovdqa ymm12, [rax+128]
-	vpmuldq ymm13, ymm12, [r9+256]
-	vpaddq ymm0, ymm13, ymm0
-	vpmuldq ymm13, ymm12, [r9+288]
-	vpaddq ymm1, ymm13, ymm1
-	vmovdqa ymm12, [rax+160]
-	vpmuldq ymm13, ymm12, [r9+320]
-	vpaddq ymm0, ymm13, ymm0
-	vpmuldq ymm13, ymm12, [r9+352]
-	vpaddq ymm1, ymm13, ymm1
-	vmovdqa ymm12, [rax+192]
-	vpmuldq ymm13, ymm12, [r9+384]
-	vpaddq ymm0, ymm13, ymm0
-	vpmuldq ymm13, ymm12, [r9+416]
-	vpaddq ymm1, ymm13, ymm1
-	vmovdqa ymm12, [rax+224]
-	vpmuldq ymm13, ymm12, [r9+448]
-	vpaddq ymm0, ymm13, ymm0
-	vpmuldq ymm13, ymm12, [r9+480]
-	vpaddq ymm1, ymm13, ymm1
-	vmovdqa ymm12, [rax+256]
-	vpmuldq ymm13, ymm12, [r9+512]
-	vpaddq ymm0, ymm13, ymm0
-	vpmuldq ymm13, ymm12, [r9+544]
-	vpaddq ymm1, ymm13, ymm1
-	vmovdqa ymm12, [rax+288]
-	vpmuldq ymm13, ymm12, [r9+576]
-	vpaddq ymm0, ymm13, ymm0
-	vpmuldq ymm13, ymm12, [r9+608]
-	vpaddq ymm1, ymm13, ymm1
-	vmovdqa ymm12, [rax+320]
-	vpmuldq ymm13, ymm12, [r9+640]
-	vpaddq ymm0, ymm13, ymm0
-	vpmuldq ymm13, ymm12, [r9+672]
-	vpaddq ymm1, ymm13, ymm1
-	add rax, 352
-	add r9, 704
-	dec r10
-	jnz .L27
-	vmovdqa ymm2, [r12-32]
-	vpmuldq ymm12, ymm2, [r9]
-	vpaddq ymm0, ymm12, ymm0
-	vperm2i128 ymm2, ymm0, ymm0, 1
-	vpaddq ymm0, ymm0, ymm2
-	vpshufd ymm2, ymm0, 78
-	vpaddq ymm0, ymm0, ymm2
-	vpaddq ymm0, ymm0, [rdi+320]
-	vperm2i128 ymm2, ymm1, ymm1, 1
-	vpaddq ymm1, ymm1, ymm2
-	vpshufd ymm2, ymm1, 78
-	vpaddq ymm1, ymm1, ymm2
-	vpaddq ymm1, ymm1, [rdi+320]
-	vpsrlvq ymm1, ymm1, [rdi+192]
-	vpaddq ymm0, ymm0, ymm1
-	vpsrlvq ymm11, ymm0, [rdi+192]
-	/* its high half */
-	mov rcx, [rdi+32]
-	mov r11, rsi
-	mov rbx, [rdi]
-.L28:
-	vmovdqa ymm0, [r12]
-	vmovdqa ymm1, [r12+32]
-	vmovdqa ymm2, [r12+64]
-	vmovdqa ymm3, [r12+96]
-	vmovdqa ymm4, [r12+128]
-	vmovdqa ymm5, [r12+160]
-	vmovdqa ymm6, [r12+192]
-	vmovdqa ymm7, [r12+224]
-	vmovdqa ymm8, [r12+256]
-	vmovdqa ymm9, [r12+288]
-	vmovdqa ymm10, [r12+320]
-	call mlane_avx2_x1_tile11_high_tile
-	add rdx, 352
-	call mlane_avx2_x1_tile11_carry
-	vmovdqa [r11], ymm0
-	vmovdqa [r11+32], ymm1
-	vmovdqa [r11+64], ymm2
-	vmovdqa [r11+96], ymm3
-	vmovdqa [r11+128], ymm4
-	vmovdqa [r11+160], ymm5
-	vmovdqa [r11+192], ymm6
-	vmovdqa [r11+224], ymm7
-	vmovdqa [r11+256], ymm8
-	vmovdqa [r11+288], ymm9
-	vmovdqa [r11+320], ymm10
-	add r11, 352
-	add r12, 352
-	dec rbx
-	jnz .L28
-	ret
-	.cfi_endproc
-	.size mlane_avx2_x1_tile11_reduce, . - mlane_avx2_x1_tile11_reduce
-
+/* One tile of a high half. */
 	.p2align 5
 	.type mlane_avx2_x1_tile11_high_tile, %function
 mlane_avx2_x1_tile11_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L29:
+.L20:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_avx2_x1_tile11_tail
 	mov r10, rbx
 	dec r10
-	jz .L30
+	jz .L21
 	call mlane_avx2_x1_tile11_full
-.L30:
+.L21:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L29
+	jb .L20
 	sub rdx, 32
 	add rcx, 128
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile11_high_tile, . - mlane_avx2_x1_tile11_high_tile
 
+/* One tile of a square, but for the last. */
 	.p2align 5
 	.type mlane_avx2_x1_tile11_square_tile, %function
 mlane_avx2_x1_tile11_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L31:
+.L22:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L32
+	jnz .L23
 	test r10, r10
-	jmp .L33
-.L32:
+	jmp .L24
+.L23:
 	call mlane_avx2_x1_tile11_tail
 	dec r10
-.L33:
-	jz .L34
+.L24:
+	jz .L25
 	call mlane_avx2_x1_tile11_full
-.L34:
+.L25:
 	test rbx, 1
-	jnz .L35
+	jnz .L26
 	cmp r13, 64
-	ja .L38
+	ja .L29
 	vpbroadcastq ymm12, qword ptr [rax+r14]
-	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm0, ymm13, ymm0
 	vpbroadcastq ymm12, qword ptr [rax]
@@ -1432,7 +982,7 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+1280]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+32]
-	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9+128]
 	vpaddq ymm2, ymm13, ymm2
 	vpbroadcastq ymm12, qword ptr [rax+32]
@@ -1453,7 +1003,7 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+1152]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+64]
-	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9+256]
 	vpaddq ymm4, ymm13, ymm4
 	vpbroadcastq ymm12, qword ptr [rax+64]
@@ -1470,7 +1020,7 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+1024]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+96]
-	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9+384]
 	vpaddq ymm6, ymm13, ymm6
 	vpbroadcastq ymm12, qword ptr [rax+96]
@@ -1483,7 +1033,7 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+896]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+128]
-	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9+512]
 	vpaddq ymm8, ymm13, ymm8
 	vpbroadcastq ymm12, qword ptr [rax+128]
@@ -1492,13 +1042,13 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+768]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+160]
-	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9+640]
 	vpaddq ymm10, ymm13, ymm10
-	jmp .L37
-.L38:
+	jmp .L28
+.L29:
 	vpbroadcastq ymm12, qword ptr [rax+r14]
-	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9+128]
 	vpaddq ymm1, ymm13, ymm1
 	vpbroadcastq ymm12, qword ptr [rax]
@@ -1521,7 +1071,7 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+1280]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+32]
-	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9+256]
 	vpaddq ymm3, ymm13, ymm3
 	vpbroadcastq ymm12, qword ptr [rax+32]
@@ -1540,7 +1090,7 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+1152]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+64]
-	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9+384]
 	vpaddq ymm5, ymm13, ymm5
 	vpbroadcastq ymm12, qword ptr [rax+64]
@@ -1555,7 +1105,7 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+1024]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+96]
-	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9+512]
 	vpaddq ymm7, ymm13, ymm7
 	vpbroadcastq ymm12, qword ptr [rax+96]
@@ -1566,17 +1116,17 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+896]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+128]
-	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9+640]
 	vpaddq ymm9, ymm13, ymm9
 	vpbroadcastq ymm12, qword ptr [rax+128]
 	vpmuldq ymm13, ymm12, [r9+768]
 	vpaddq ymm10, ymm13, ymm10
-.L37:
-	jmp .L36
-.L35:
+.L28:
+	jmp .L27
+.L26:
 	cmp r13, 64
-	ja .L40
+	ja .L31
 	vpbroadcastq ymm12, qword ptr [rax]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm0, ymm13, ymm0
@@ -1716,7 +1266,7 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+640]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+192]
-	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9-640]
 	vpaddq ymm1, ymm13, ymm1
 	vpbroadcastq ymm12, qword ptr [rax+192]
@@ -1739,7 +1289,7 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+512]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+224]
-	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9-512]
 	vpaddq ymm3, ymm13, ymm3
 	vpbroadcastq ymm12, qword ptr [rax+224]
@@ -1758,7 +1308,7 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+384]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+256]
-	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9-384]
 	vpaddq ymm5, ymm13, ymm5
 	vpbroadcastq ymm12, qword ptr [rax+256]
@@ -1773,7 +1323,7 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+256]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+288]
-	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9-256]
 	vpaddq ymm7, ymm13, ymm7
 	vpbroadcastq ymm12, qword ptr [rax+288]
@@ -1784,14 +1334,14 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+128]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+320]
-	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm9, ymm13, ymm9
 	vpbroadcastq ymm12, qword ptr [rax+320]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm10, ymm13, ymm10
-	jmp .L39
-.L40:
+	jmp .L30
+.L31:
 	vpbroadcastq ymm12, qword ptr [rax]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm0, ymm13, ymm0
@@ -1908,7 +1458,7 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+768]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+160]
-	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9-640]
 	vpaddq ymm0, ymm13, ymm0
 	vpbroadcastq ymm12, qword ptr [rax+160]
@@ -1933,7 +1483,7 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+640]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+192]
-	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9-512]
 	vpaddq ymm2, ymm13, ymm2
 	vpbroadcastq ymm12, qword ptr [rax+192]
@@ -1954,7 +1504,7 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+512]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+224]
-	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9-384]
 	vpaddq ymm4, ymm13, ymm4
 	vpbroadcastq ymm12, qword ptr [rax+224]
@@ -1971,7 +1521,7 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+384]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+256]
-	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9-256]
 	vpaddq ymm6, ymm13, ymm6
 	vpbroadcastq ymm12, qword ptr [rax+256]
@@ -1984,7 +1534,7 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+256]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+288]
-	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm8, ymm13, ymm8
 	vpbroadcastq ymm12, qword ptr [rax+288]
@@ -1993,28 +1543,29 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+128]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+320]
-	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm10, ymm13, ymm10
-.L39:
-.L36:
+.L30:
+.L27:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L31
+	jb .L22
 	sub rdx, 32
 	add rcx, 128
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile11_square_tile, . - mlane_avx2_x1_tile11_square_tile
 
+/* The triangle that starts a tile of a high half. */
 	.p2align 5
 	.type mlane_avx2_x1_tile11_tail, %function
 mlane_avx2_x1_tile11_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L42
+	ja .L33
 	vpbroadcastq ymm12, qword ptr [rax+32]
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm0, ymm13, ymm0
@@ -2135,8 +1686,8 @@ mlane_avx2_x1_tile11_tail:
 	vpaddq ymm8, ymm13, ymm8
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm9, ymm13, ymm9
-	jmp .L41
-.L42:
+	jmp .L32
+.L33:
 	vpbroadcastq ymm12, qword ptr [rax]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm0, ymm13, ymm0
@@ -2280,18 +1831,19 @@ mlane_avx2_x1_tile11_tail:
 	vpaddq ymm9, ymm13, ymm9
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm10, ymm13, ymm10
-.L41:
+.L32:
 	add rax, 352
 	sub r9, 1408
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile11_tail, . - mlane_avx2_x1_tile11_tail
 
+/* Whole blocks of rows. */
 	.p2align 5
 	.type mlane_avx2_x1_tile11_full, %function
 mlane_avx2_x1_tile11_full:
 	.cfi_startproc
-.L43:
+.L34:
 	vpbroadcastq ymm12, qword ptr [rax]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm0, ymm13, ymm0
@@ -2548,11 +2100,12 @@ mlane_avx2_x1_tile11_full:
 	add rax, 352
 	sub r9, 1408
 	dec r10
-	jnz .L43
+	jnz .L34
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile11_full, . - mlane_avx2_x1_tile11_full
 
+/* Turns a tile's sums into digits. */
 	.p2align 5
 	.type mlane_avx2_x1_tile11_carry, %function
 mlane_avx2_x1_tile11_carry:
@@ -2684,9 +2237,587 @@ mlane_avx2_x1_tile11_carry:
 	.cfi_endproc
 	.size mlane_avx2_x1_tile11_carry, . - mlane_avx2_x1_tile11_carry
 
+/* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
+	.globl mlane_avx2_x1_tile11_select
+	.hidden mlane_avx2_x1_tile11_select
 	.p2align 5
-	.type mlane_avx2_x1_tile11_raw_low_half, %function
-mlane_avx2_x1_tile11_raw_low_half:
+	.type mlane_avx2_x1_tile11_select, %function
+mlane_avx2_x1_tile11_select:
+	.cfi_startproc
+	_CET_ENDBR
+	mov r10, [rdi+16]
+.L36:
+	vpbroadcastq ymm12, qword ptr [r8]
+	vpshufd ymm12, ymm12, 160
+	vmovdqa ymm13, [rdi+448]
+	vpsllq ymm11, ymm13, 32
+	vpsrld ymm11, ymm11, 1
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	vpxor ymm9, ymm9, ymm9
+	vpxor ymm10, ymm10, ymm10
+	mov r9, rdx
+	mov rax, rcx
+.L37:
+	vpcmpeqd ymm14, ymm12, ymm11
+	vpaddd ymm11, ymm11, ymm13
+	vpand ymm15, ymm14, [r9]
+	vpor ymm0, ymm15, ymm0
+	vpand ymm15, ymm14, [r9+32]
+	vpor ymm1, ymm15, ymm1
+	vpand ymm15, ymm14, [r9+64]
+	vpor ymm2, ymm15, ymm2
+	vpand ymm15, ymm14, [r9+96]
+	vpor ymm3, ymm15, ymm3
+	vpand ymm15, ymm14, [r9+128]
+	vpor ymm4, ymm15, ymm4
+	vpand ymm15, ymm14, [r9+160]
+	vpor ymm5, ymm15, ymm5
+	vpand ymm15, ymm14, [r9+192]
+	vpor ymm6, ymm15, ymm6
+	vpand ymm15, ymm14, [r9+224]
+	vpor ymm7, ymm15, ymm7
+	vpand ymm15, ymm14, [r9+256]
+	vpor ymm8, ymm15, ymm8
+	vpand ymm15, ymm14, [r9+288]
+	vpor ymm9, ymm15, ymm9
+	vpand ymm15, ymm14, [r9+320]
+	vpor ymm10, ymm15, ymm10
+	add r9, [rdi+24]
+	sub rax, 2
+	ja .L37
+	vpsrlq ymm11, ymm0, 32
+	vpor ymm0, ymm11, ymm0
+	vpsrlq ymm11, ymm1, 32
+	vpor ymm1, ymm11, ymm1
+	vpsrlq ymm11, ymm2, 32
+	vpor ymm2, ymm11, ymm2
+	vpsrlq ymm11, ymm3, 32
+	vpor ymm3, ymm11, ymm3
+	vpsrlq ymm11, ymm4, 32
+	vpor ymm4, ymm11, ymm4
+	vpsrlq ymm11, ymm5, 32
+	vpor ymm5, ymm11, ymm5
+	vpsrlq ymm11, ymm6, 32
+	vpor ymm6, ymm11, ymm6
+	vpsrlq ymm11, ymm7, 32
+	vpor ymm7, ymm11, ymm7
+	vpsrlq ymm11, ymm8, 32
+	vpor ymm8, ymm11, ymm8
+	vpsrlq ymm11, ymm9, 32
+	vpor ymm9, ymm11, ymm9
+	vpsrlq ymm11, ymm10, 32
+	vpor ymm10, ymm11, ymm10
+	vmovdqa [rsi], ymm0
+	vmovdqa [rsi+32], ymm1
+	vmovdqa [rsi+64], ymm2
+	vmovdqa [rsi+96], ymm3
+	vmovdqa [rsi+128], ymm4
+	vmovdqa [rsi+160], ymm5
+	vmovdqa [rsi+192], ymm6
+	vmovdqa [rsi+224], ymm7
+	vmovdqa [rsi+256], ymm8
+	vmovdqa [rsi+288], ymm9
+	vmovdqa [rsi+320], ymm10
+	add rsi, 352
+	add rdx, 352
+	dec r10
+	jnz .L36
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_tile11_select, . - mlane_avx2_x1_tile11_select
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x1_signed_fold11_mul
+	.hidden mlane_avx2_x1_signed_fold11_mul
+	.p2align 5
+	.type mlane_avx2_x1_signed_fold11_mul, %function
+mlane_avx2_x1_signed_fold11_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	call mlane_avx2_x1_tile11_product
+	call mlane_avx2_x1_signed_fold11_reduce
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_signed_fold11_mul, . - mlane_avx2_x1_signed_fold11_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x1_signed_fold11_sqr
+	.hidden mlane_avx2_x1_signed_fold11_sqr
+	.p2align 5
+	.type mlane_avx2_x1_signed_fold11_sqr, %function
+mlane_avx2_x1_signed_fold11_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rbp, rcx
+.L38:
+	call mlane_avx2_x1_tile11_square
+	call mlane_avx2_x1_signed_fold11_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L38
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_signed_fold11_sqr, . - mlane_avx2_x1_signed_fold11_sqr
+
+/* r = t / R mod m, as gen/x86_64/signed_fold.py says. */
+	.p2align 5
+	.type mlane_avx2_x1_signed_fold11_reduce, %function
+mlane_avx2_x1_signed_fold11_reduce:
+	.cfi_startproc
+	mov r9, [rdi+1280]
+	mov rax, r8
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	mov r10, [rdi]
+.L39:
+	vmovdqa ymm12, [rax]
+	vpmuldq ymm13, ymm12, [r9]
+	vpaddq ymm0, ymm13, ymm0
+	vmovdqa ymm12, [rax+32]
+	vpmuldq ymm13, ymm12, [r9+32]
+	vpaddq ymm1, ymm13, ymm1
+	vmovdqa ymm12, [rax+64]
+	vpmuldq ymm13, ymm12, [r9+64]
+	vpaddq ymm0, ymm13, ymm0
+	vmovdqa ymm12, [rax+96]
+	vpmuldq ymm13, ymm12, [r9+96]
+	vpaddq ymm1, ymm13, ymm1
+	vmovdqa ymm12, [rax+128]
+	vpmuldq ymm13, ymm12, [r9+128]
+	vpaddq ymm0, ymm13, ymm0
+	vmovdqa ymm12, [rax+160]
+	vpmuldq ymm13, ymm12, [r9+160]
+	vpaddq ymm1, ymm13, ymm1
+	vmovdqa ymm12, [rax+192]
+	vpmuldq ymm13, ymm12, [r9+192]
+	vpaddq ymm0, ymm13, ymm0
+	vmovdqa ymm12, [rax+224]
+	vpmuldq ymm13, ymm12, [r9+224]
+	vpaddq ymm1, ymm13, ymm1
+	vmovdqa ymm12, [rax+256]
+	vpmuldq ymm13, ymm12, [r9+256]
+	vpaddq ymm0, ymm13, ymm0
+	vmovdqa ymm12, [rax+288]
+	vpmuldq ymm13, ymm12, [r9+288]
+	vpaddq ymm1, ymm13, ymm1
+	vmovdqa ymm12, [rax+320]
+	vpmuldq ymm13, ymm12, [r9+320]
+	vpaddq ymm0, ymm13, ymm0
+	add rax, 352
+	add r9, 352
+	dec r10
+	jnz .L39
+	imul rcx, qword ptr [rdi+24], 2
+	add rcx, r8
+	vpaddq ymm0, ymm0, ymm1
+	vperm2i128 ymm1, ymm0, ymm0, 1
+	vpaddq ymm0, ymm0, ymm1
+	vpshufd ymm1, ymm0, 78
+	vpaddq ymm0, ymm0, ymm1
+	vpmuldq ymm1, ymm0, [rdi+1216]
+	vpsubq ymm1, ymm1, [rdi+256]
+	vpand ymm1, ymm1, [rdi+128]
+	vpaddq ymm1, ymm1, [rdi+256]
+	vmovdqa [rcx], ymm1
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm0, ymm0, [rdi+384]
+	vpmuldq ymm12, ymm1, [rdi+1152]
+	vpaddq ymm0, ymm12, ymm0
+	vpsrlvq ymm11, ymm0, [rdi+192]
+	mov r12, rax
+	lea rdx, [rax-8]
+	mov r11, rsi
+	mov rbx, [rdi]
+.L40:
+	vmovdqa ymm0, [r12]
+	vmovdqa ymm1, [r12+32]
+	vmovdqa ymm2, [r12+64]
+	vmovdqa ymm3, [r12+96]
+	vmovdqa ymm4, [r12+128]
+	vmovdqa ymm5, [r12+160]
+	vmovdqa ymm6, [r12+192]
+	vmovdqa ymm7, [r12+224]
+	vmovdqa ymm8, [r12+256]
+	vmovdqa ymm9, [r12+288]
+	vmovdqa ymm10, [r12+320]
+	mov rax, r8
+.L41:
+	vpbroadcastq ymm12, qword ptr [rax]
+	vpmuldq ymm13, ymm12, [r9]
+	vpaddq ymm0, ymm13, ymm0
+	vpmuldq ymm13, ymm12, [r9+32]
+	vpaddq ymm1, ymm13, ymm1
+	vpmuldq ymm13, ymm12, [r9+64]
+	vpaddq ymm2, ymm13, ymm2
+	vpmuldq ymm13, ymm12, [r9+96]
+	vpaddq ymm3, ymm13, ymm3
+	vpmuldq ymm13, ymm12, [r9+128]
+	vpaddq ymm4, ymm13, ymm4
+	vpmuldq ymm13, ymm12, [r9+160]
+	vpaddq ymm5, ymm13, ymm5
+	vpmuldq ymm13, ymm12, [r9+192]
+	vpaddq ymm6, ymm13, ymm6
+	vpmuldq ymm13, ymm12, [r9+224]
+	vpaddq ymm7, ymm13, ymm7
+	vpmuldq ymm13, ymm12, [r9+256]
+	vpaddq ymm8, ymm13, ymm8
+	vpmuldq ymm13, ymm12, [r9+288]
+	vpaddq ymm9, ymm13, ymm9
+	vpmuldq ymm13, ymm12, [r9+320]
+	vpaddq ymm10, ymm13, ymm10
+	add r9, 352
+	add rax, 8
+	cmp rax, rdx
+	jb .L41
+	vpbroadcastq ymm12, qword ptr [rcx]
+	vpmuldq ymm13, ymm12, [r9]
+	vpaddq ymm0, ymm13, ymm0
+	vpmuldq ymm13, ymm12, [r9+32]
+	vpaddq ymm1, ymm13, ymm1
+	vpmuldq ymm13, ymm12, [r9+64]
+	vpaddq ymm2, ymm13, ymm2
+	vpmuldq ymm13, ymm12, [r9+96]
+	vpaddq ymm3, ymm13, ymm3
+	vpmuldq ymm13, ymm12, [r9+128]
+	vpaddq ymm4, ymm13, ymm4
+	vpmuldq ymm13, ymm12, [r9+160]
+	vpaddq ymm5, ymm13, ymm5
+	vpmuldq ymm13, ymm12, [r9+192]
+	vpaddq ymm6, ymm13, ymm6
+	vpmuldq ymm13, ymm12, [r9+224]
+	vpaddq ymm7, ymm13, ymm7
+	vpmuldq ymm13, ymm12, [r9+256]
+	vpaddq ymm8, ymm13, ymm8
+	vpmuldq ymm13, ymm12, [r9+288]
+	vpaddq ymm9, ymm13, ymm9
+	vpmuldq ymm13, ymm12, [r9+320]
+	vpaddq ymm10, ymm13, ymm10
+	add r9, 352
+	call mlane_avx2_x1_tile11_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	vmovdqa [r11+224], ymm7
+	vmovdqa [r11+256], ymm8
+	vmovdqa [r11+288], ymm9
+	vmovdqa [r11+320], ymm10
+	add r11, 352
+	add r12, 352
+	dec rbx
+	jnz .L40
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_signed_fold11_reduce, . - mlane_avx2_x1_signed_fold11_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x1_halves11_mul
+	.hidden mlane_avx2_x1_halves11_mul
+	.p2align 5
+	.type mlane_avx2_x1_halves11_mul, %function
+mlane_avx2_x1_halves11_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	call mlane_avx2_x1_tile11_product
+	call mlane_avx2_x1_halves11_reduce
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_halves11_mul, . - mlane_avx2_x1_halves11_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x1_halves11_sqr
+	.hidden mlane_avx2_x1_halves11_sqr
+	.p2align 5
+	.type mlane_avx2_x1_halves11_sqr, %function
+mlane_avx2_x1_halves11_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rbp, rcx
+.L42:
+	call mlane_avx2_x1_tile11_square
+	call mlane_avx2_x1_halves11_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L42
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_halves11_sqr, . - mlane_avx2_x1_halves11_sqr
+
+/* r = t / R mod m, as gen/x86_64/halves.py says. */
+	.p2align 5
+	.type mlane_avx2_x1_halves11_reduce, %function
+mlane_avx2_x1_halves11_reduce:
+	.cfi_startproc
+	imul r12, qword ptr [rdi+24], 1
+	add r12, r8
+	/* q = t (-1/m) mod R */
+	mov rdx, r8
+	mov rcx, [rdi+1160]
+	imul r11, qword ptr [rdi+24], 2
+	add r11, r8
+	call mlane_avx2_x1_tile11_low_half
+	/* the carry out of the low half of t + q m */
+	imul rdx, qword ptr [rdi+24], 2
+	add rdx, r8
+	mov rax, rdx
+	mov r9, [rdi+1168]
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	mov r10, [rdi]
+.L43:
+	vmovdqa ymm12, [rax]
+	vpmuldq ymm13, ymm12, [r9]
+	vpaddq ymm0, ymm13, ymm0
+	vpmuldq ymm13, ymm12, [r9+32]
+	vpaddq ymm1, ymm13, ymm1
+	vmovdqa ymm12, [rax+32]
+	vpmuldq ymm13, ymm12, [r9+64]
+	vpaddq ymm0, ymm13, ymm0
+	vpmuldq ymm13, ymm12, [r9+96]
+	vpaddq ymm1, ymm13, ymm1
+	vmovdqa ymm12, [rax+64]
+	vpmuldq ymm13, ymm12, [r9+128]
+	vpaddq ymm0, ymm13, ymm0
+	vpmuldq ymm13, ymm12, [r9+160]
+	vpaddq ymm1, ymm13, ymm1
+	vmovdqa ymm12, [rax+96]
+	vpmuldq ymm13, ymm12, [r9+192]
+	vpaddq ymm0, ymm13, ymm0
+	vpmuldq ymm13, ymm12, [r9+224]
+	vpaddq ymm1, ymm13, ymm1
+	vmovdqa ymm12, [rax+128]
+	vpmuldq ymm13, ymm12, [r9+256]
+	vpaddq ymm0, ymm13, ymm0
+	vpmuldq ymm13, ymm12, [r9+288]
+	vpaddq ymm1, ymm13, ymm1
+	vmovdqa ymm12, [rax+160]
+	vpmuldq ymm13, ymm12, [r9+320]
+	vpaddq ymm0, ymm13, ymm0
+	vpmuldq ymm13, ymm12, [r9+352]
+	vpaddq ymm1, ymm13, ymm1
+	vmovdqa ymm12, [rax+192]
+	vpmuldq ymm13, ymm12, [r9+384]
+	vpaddq ymm0, ymm13, ymm0
+	vpmuldq ymm13, ymm12, [r9+416]
+	vpaddq ymm1, ymm13, ymm1
+	vmovdqa ymm12, [rax+224]
+	vpmuldq ymm13, ymm12, [r9+448]
+	vpaddq ymm0, ymm13, ymm0
+	vpmuldq ymm13, ymm12, [r9+480]
+	vpaddq ymm1, ymm13, ymm1
+	vmovdqa ymm12, [rax+256]
+	vpmuldq ymm13, ymm12, [r9+512]
+	vpaddq ymm0, ymm13, ymm0
+	vpmuldq ymm13, ymm12, [r9+544]
+	vpaddq ymm1, ymm13, ymm1
+	vmovdqa ymm12, [rax+288]
+	vpmuldq ymm13, ymm12, [r9+576]
+	vpaddq ymm0, ymm13, ymm0
+	vpmuldq ymm13, ymm12, [r9+608]
+	vpaddq ymm1, ymm13, ymm1
+	vmovdqa ymm12, [rax+320]
+	vpmuldq ymm13, ymm12, [r9+640]
+	vpaddq ymm0, ymm13, ymm0
+	vpmuldq ymm13, ymm12, [r9+672]
+	vpaddq ymm1, ymm13, ymm1
+	add rax, 352
+	add r9, 704
+	dec r10
+	jnz .L43
+	vmovdqa ymm2, [r12-32]
+	vpmuldq ymm12, ymm2, [r9]
+	vpaddq ymm0, ymm12, ymm0
+	vperm2i128 ymm2, ymm0, ymm0, 1
+	vpaddq ymm0, ymm0, ymm2
+	vpshufd ymm2, ymm0, 78
+	vpaddq ymm0, ymm0, ymm2
+	vpaddq ymm0, ymm0, [rdi+320]
+	vperm2i128 ymm2, ymm1, ymm1, 1
+	vpaddq ymm1, ymm1, ymm2
+	vpshufd ymm2, ymm1, 78
+	vpaddq ymm1, ymm1, ymm2
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpsrlvq ymm1, ymm1, [rdi+192]
+	vpaddq ymm0, ymm0, ymm1
+	vpsrlvq ymm11, ymm0, [rdi+192]
+	/* its high half */
+	mov rcx, [rdi+1152]
+	mov r11, rsi
+	mov rbx, [rdi]
+.L44:
+	vmovdqa ymm0, [r12]
+	vmovdqa ymm1, [r12+32]
+	vmovdqa ymm2, [r12+64]
+	vmovdqa ymm3, [r12+96]
+	vmovdqa ymm4, [r12+128]
+	vmovdqa ymm5, [r12+160]
+	vmovdqa ymm6, [r12+192]
+	vmovdqa ymm7, [r12+224]
+	vmovdqa ymm8, [r12+256]
+	vmovdqa ymm9, [r12+288]
+	vmovdqa ymm10, [r12+320]
+	call mlane_avx2_x1_tile11_high_tile
+	add rdx, 352
+	call mlane_avx2_x1_tile11_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	vmovdqa [r11+224], ymm7
+	vmovdqa [r11+256], ymm8
+	vmovdqa [r11+288], ymm9
+	vmovdqa [r11+320], ymm10
+	add r11, 352
+	add r12, 352
+	dec rbx
+	jnz .L44
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_halves11_reduce, . - mlane_avx2_x1_halves11_reduce
+
+/* The low half of a product, as columns. */
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba11_raw_low_half, %function
+mlane_avx2_x1_karatsuba11_raw_low_half:
 	.cfi_startproc
 	mov r11, rsi
 	xor ebx, ebx
@@ -2879,13 +3010,14 @@ mlane_avx2_x1_tile11_raw_low_half:
 	jb .L45
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile11_raw_low_half, . - mlane_avx2_x1_tile11_raw_low_half
+	.size mlane_avx2_x1_karatsuba11_raw_low_half, . - mlane_avx2_x1_karatsuba11_raw_low_half
 
-	.globl mlane_avx2_x1_tile11_part_mul
-	.hidden mlane_avx2_x1_tile11_part_mul
+/* All the columns of a b. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x1_karatsuba11_part_mul
+	.hidden mlane_avx2_x1_karatsuba11_part_mul
 	.p2align 5
-	.type mlane_avx2_x1_tile11_part_mul, %function
-mlane_avx2_x1_tile11_part_mul:
+	.type mlane_avx2_x1_karatsuba11_part_mul, %function
+mlane_avx2_x1_karatsuba11_part_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -3010,7 +3142,7 @@ mlane_avx2_x1_tile11_part_mul:
 	vmovdqa [r9-96], ymm14
 	vpalignr ymm14, ymm1, ymm13, 8
 	vmovdqa [r9-32], ymm14
-	call mlane_avx2_x1_tile11_raw_low_half
+	call mlane_avx2_x1_karatsuba11_raw_low_half
 	mov rbx, [rdi]
 .L50:
 	vpxor ymm0, ymm0, ymm0
@@ -3057,13 +3189,14 @@ mlane_avx2_x1_tile11_part_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile11_part_mul, . - mlane_avx2_x1_tile11_part_mul
+	.size mlane_avx2_x1_karatsuba11_part_mul, . - mlane_avx2_x1_karatsuba11_part_mul
 
-	.globl mlane_avx2_x1_tile11_part_sqr
-	.hidden mlane_avx2_x1_tile11_part_sqr
+/* All the columns of a^2. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x1_karatsuba11_part_sqr
+	.hidden mlane_avx2_x1_karatsuba11_part_sqr
 	.p2align 5
-	.type mlane_avx2_x1_tile11_part_sqr, %function
-mlane_avx2_x1_tile11_part_sqr:
+	.type mlane_avx2_x1_karatsuba11_part_sqr, %function
+mlane_avx2_x1_karatsuba11_part_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -3309,7 +3442,7 @@ mlane_avx2_x1_tile11_part_sqr:
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm4, ymm13, ymm4
 	vpbroadcastq ymm12, qword ptr [rax+r14+192]
-	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9-640]
 	vpaddq ymm1, ymm13, ymm1
 	vpbroadcastq ymm12, qword ptr [rax+192]
@@ -3322,7 +3455,7 @@ mlane_avx2_x1_tile11_part_sqr:
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm5, ymm13, ymm5
 	vpbroadcastq ymm12, qword ptr [rax+r14+224]
-	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9-512]
 	vpaddq ymm3, ymm13, ymm3
 	vpbroadcastq ymm12, qword ptr [rax+224]
@@ -3333,7 +3466,7 @@ mlane_avx2_x1_tile11_part_sqr:
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm6, ymm13, ymm6
 	vpbroadcastq ymm12, qword ptr [rax+r14+256]
-	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9-384]
 	vpaddq ymm5, ymm13, ymm5
 	vpbroadcastq ymm12, qword ptr [rax+256]
@@ -3342,14 +3475,14 @@ mlane_avx2_x1_tile11_part_sqr:
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm7, ymm13, ymm7
 	vpbroadcastq ymm12, qword ptr [rax+r14+288]
-	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9-256]
 	vpaddq ymm7, ymm13, ymm7
 	vpbroadcastq ymm12, qword ptr [rax+288]
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm8, ymm13, ymm8
 	vpbroadcastq ymm12, qword ptr [rax+r14+320]
-	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm9, ymm13, ymm9
 	jmp .L57
@@ -3405,7 +3538,7 @@ mlane_avx2_x1_tile11_part_sqr:
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm5, ymm13, ymm5
 	vpbroadcastq ymm12, qword ptr [rax+r14+192]
-	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9-640]
 	vpaddq ymm1, ymm13, ymm1
 	vpbroadcastq ymm12, qword ptr [rax+192]
@@ -3420,7 +3553,7 @@ mlane_avx2_x1_tile11_part_sqr:
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm6, ymm13, ymm6
 	vpbroadcastq ymm12, qword ptr [rax+r14+224]
-	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9-512]
 	vpaddq ymm3, ymm13, ymm3
 	vpbroadcastq ymm12, qword ptr [rax+224]
@@ -3433,7 +3566,7 @@ mlane_avx2_x1_tile11_part_sqr:
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm7, ymm13, ymm7
 	vpbroadcastq ymm12, qword ptr [rax+r14+256]
-	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9-384]
 	vpaddq ymm5, ymm13, ymm5
 	vpbroadcastq ymm12, qword ptr [rax+256]
@@ -3444,7 +3577,7 @@ mlane_avx2_x1_tile11_part_sqr:
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm8, ymm13, ymm8
 	vpbroadcastq ymm12, qword ptr [rax+r14+288]
-	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9-256]
 	vpaddq ymm7, ymm13, ymm7
 	vpbroadcastq ymm12, qword ptr [rax+288]
@@ -3453,7 +3586,7 @@ mlane_avx2_x1_tile11_part_sqr:
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm9, ymm13, ymm9
 	vpbroadcastq ymm12, qword ptr [rax+r14+320]
-	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm9, ymm13, ymm9
 	vpbroadcastq ymm12, qword ptr [rax+320]
@@ -3497,7 +3630,7 @@ mlane_avx2_x1_tile11_part_sqr:
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm4, ymm13, ymm4
 	vpbroadcastq ymm12, qword ptr [rax+r14+160]
-	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9-640]
 	vpaddq ymm0, ymm13, ymm0
 	vpbroadcastq ymm12, qword ptr [rax+160]
@@ -3512,7 +3645,7 @@ mlane_avx2_x1_tile11_part_sqr:
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm5, ymm13, ymm5
 	vpbroadcastq ymm12, qword ptr [rax+r14+192]
-	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9-512]
 	vpaddq ymm2, ymm13, ymm2
 	vpbroadcastq ymm12, qword ptr [rax+192]
@@ -3525,7 +3658,7 @@ mlane_avx2_x1_tile11_part_sqr:
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm6, ymm13, ymm6
 	vpbroadcastq ymm12, qword ptr [rax+r14+224]
-	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9-384]
 	vpaddq ymm4, ymm13, ymm4
 	vpbroadcastq ymm12, qword ptr [rax+224]
@@ -3536,7 +3669,7 @@ mlane_avx2_x1_tile11_part_sqr:
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm7, ymm13, ymm7
 	vpbroadcastq ymm12, qword ptr [rax+r14+256]
-	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9-256]
 	vpaddq ymm6, ymm13, ymm6
 	vpbroadcastq ymm12, qword ptr [rax+256]
@@ -3545,14 +3678,14 @@ mlane_avx2_x1_tile11_part_sqr:
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm8, ymm13, ymm8
 	vpbroadcastq ymm12, qword ptr [rax+r14+288]
-	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm8, ymm13, ymm8
 	vpbroadcastq ymm12, qword ptr [rax+288]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm9, ymm13, ymm9
 	vpbroadcastq ymm12, qword ptr [rax+r14+320]
-	vpsllvq ymm12, ymm12, [rdi+r13+768]
+	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm10, ymm13, ymm10
 .L57:
@@ -3596,13 +3729,14 @@ mlane_avx2_x1_tile11_part_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile11_part_sqr, . - mlane_avx2_x1_tile11_part_sqr
+	.size mlane_avx2_x1_karatsuba11_part_sqr, . - mlane_avx2_x1_karatsuba11_part_sqr
 
-	.globl mlane_avx2_x1_tile11_part_low
-	.hidden mlane_avx2_x1_tile11_part_low
+/* The low columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x1_karatsuba11_part_low
+	.hidden mlane_avx2_x1_karatsuba11_part_low
 	.p2align 5
-	.type mlane_avx2_x1_tile11_part_low, %function
-mlane_avx2_x1_tile11_part_low:
+	.type mlane_avx2_x1_karatsuba11_part_low, %function
+mlane_avx2_x1_karatsuba11_part_low:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -3620,7 +3754,7 @@ mlane_avx2_x1_tile11_part_low:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	call mlane_avx2_x1_tile11_raw_low_half
+	call mlane_avx2_x1_karatsuba11_raw_low_half
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -3638,13 +3772,14 @@ mlane_avx2_x1_tile11_part_low:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile11_part_low, . - mlane_avx2_x1_tile11_part_low
+	.size mlane_avx2_x1_karatsuba11_part_low, . - mlane_avx2_x1_karatsuba11_part_low
 
-	.globl mlane_avx2_x1_tile11_part_high
-	.hidden mlane_avx2_x1_tile11_part_high
+/* The high columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x1_karatsuba11_part_high
+	.hidden mlane_avx2_x1_karatsuba11_part_high
 	.p2align 5
-	.type mlane_avx2_x1_tile11_part_high, %function
-mlane_avx2_x1_tile11_part_high:
+	.type mlane_avx2_x1_karatsuba11_part_high, %function
+mlane_avx2_x1_karatsuba11_part_high:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -3869,30 +4004,13 @@ mlane_avx2_x1_tile11_part_high:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile11_part_high, . - mlane_avx2_x1_tile11_part_high
+	.size mlane_avx2_x1_karatsuba11_part_high, . - mlane_avx2_x1_karatsuba11_part_high
 
-	.globl mlane_avx2_x1_tile9_mul
-	.hidden mlane_avx2_x1_tile9_mul
+/* t = a b, at the start of scratch. */
 	.p2align 5
-	.type mlane_avx2_x1_tile9_mul, %function
-mlane_avx2_x1_tile9_mul:
+	.type mlane_avx2_x1_tile9_product, %function
+mlane_avx2_x1_tile9_product:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
 	mov rax, rcx
 	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
@@ -4032,51 +4150,15 @@ mlane_avx2_x1_tile9_mul:
 	add rdx, 288
 	dec rbx
 	jnz .L65
-	call mlane_avx2_x1_tile9_reduce
-	vzeroupper
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile9_mul, . - mlane_avx2_x1_tile9_mul
+	.size mlane_avx2_x1_tile9_product, . - mlane_avx2_x1_tile9_product
 
-	.globl mlane_avx2_x1_tile9_sqr
-	.hidden mlane_avx2_x1_tile9_sqr
+/* t = a^2, at the start of scratch. */
 	.p2align 5
-	.type mlane_avx2_x1_tile9_sqr, %function
-mlane_avx2_x1_tile9_sqr:
+	.type mlane_avx2_x1_tile9_square, %function
+mlane_avx2_x1_tile9_square:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	mov rbp, rcx
-.L68:
 	mov rax, rdx
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
@@ -4089,7 +4171,7 @@ mlane_avx2_x1_tile9_sqr:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L69:
+.L68:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm11, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm11
@@ -4184,7 +4266,7 @@ mlane_avx2_x1_tile9_sqr:
 	add r9, 1152
 	add r11, 288
 	dec r10
-	jnz .L69
+	jnz .L68
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm11, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm11
@@ -4196,6 +4278,34 @@ mlane_avx2_x1_tile9_sqr:
 	xor r12d, r12d
 	vmovdqa ymm9, [rdi+384]
 	xor ebx, ebx
+.L69:
+	vmovdqa ymm0, [rdi+320]
+	vmovdqa ymm1, ymm0
+	vmovdqa ymm2, ymm0
+	vmovdqa ymm3, ymm0
+	vmovdqa ymm4, ymm0
+	vmovdqa ymm5, ymm0
+	vmovdqa ymm6, ymm0
+	vmovdqa ymm7, ymm0
+	vmovdqa ymm8, ymm0
+	call mlane_avx2_x1_tile9_square_tile
+	call mlane_avx2_x1_tile9_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	vmovdqa [r11+224], ymm7
+	vmovdqa [r11+256], ymm8
+	add r11, 288
+	add rcx, 1152
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L69
+	inc r12
+	mov rbx, [rdi]
 .L70:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
@@ -4206,45 +4316,17 @@ mlane_avx2_x1_tile9_sqr:
 	vmovdqa ymm6, ymm0
 	vmovdqa ymm7, ymm0
 	vmovdqa ymm8, ymm0
-	call mlane_avx2_x1_tile9_square_tile
-	call mlane_avx2_x1_tile9_carry
-	vmovdqa [r11], ymm0
-	vmovdqa [r11+32], ymm1
-	vmovdqa [r11+64], ymm2
-	vmovdqa [r11+96], ymm3
-	vmovdqa [r11+128], ymm4
-	vmovdqa [r11+160], ymm5
-	vmovdqa [r11+192], ymm6
-	vmovdqa [r11+224], ymm7
-	vmovdqa [r11+256], ymm8
-	add r11, 288
-	add rcx, 1152
-	inc rbx
-	cmp rbx, [rdi]
-	jb .L70
-	inc r12
-	mov rbx, [rdi]
-.L71:
-	vmovdqa ymm0, [rdi+320]
-	vmovdqa ymm1, ymm0
-	vmovdqa ymm2, ymm0
-	vmovdqa ymm3, ymm0
-	vmovdqa ymm4, ymm0
-	vmovdqa ymm5, ymm0
-	vmovdqa ymm6, ymm0
-	vmovdqa ymm7, ymm0
-	vmovdqa ymm8, ymm0
 	cmp rbx, 1
-	je .L72
+	je .L71
 	call mlane_avx2_x1_tile9_square_tile
-	jmp .L73
-.L72:
+	jmp .L72
+.L71:
 	xor r13d, r13d
-.L74:
+.L73:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L76
+	ja .L75
 	vpbroadcastq ymm10, qword ptr [rax+32]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm0, ymm11, ymm0
@@ -4270,7 +4352,7 @@ mlane_avx2_x1_tile9_sqr:
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm3, ymm11, ymm3
 	vpbroadcastq ymm10, qword ptr [rax+r14+160]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-512]
 	vpaddq ymm1, ymm11, ymm1
 	vpbroadcastq ymm10, qword ptr [rax+160]
@@ -4281,7 +4363,7 @@ mlane_avx2_x1_tile9_sqr:
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm4, ymm11, ymm4
 	vpbroadcastq ymm10, qword ptr [rax+r14+192]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-384]
 	vpaddq ymm3, ymm11, ymm3
 	vpbroadcastq ymm10, qword ptr [rax+192]
@@ -4290,20 +4372,20 @@ mlane_avx2_x1_tile9_sqr:
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm5, ymm11, ymm5
 	vpbroadcastq ymm10, qword ptr [rax+r14+224]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-256]
 	vpaddq ymm5, ymm11, ymm5
 	vpbroadcastq ymm10, qword ptr [rax+224]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm6, ymm11, ymm6
 	vpbroadcastq ymm10, qword ptr [rax+r14+256]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm7, ymm11, ymm7
-	jmp .L75
-.L76:
+	jmp .L74
+.L75:
 	cmp r13, 64
-	ja .L77
+	ja .L76
 	vpbroadcastq ymm10, qword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -4340,7 +4422,7 @@ mlane_avx2_x1_tile9_sqr:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm4, ymm11, ymm4
 	vpbroadcastq ymm10, qword ptr [rax+r14+160]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-512]
 	vpaddq ymm1, ymm11, ymm1
 	vpbroadcastq ymm10, qword ptr [rax+160]
@@ -4353,7 +4435,7 @@ mlane_avx2_x1_tile9_sqr:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm5, ymm11, ymm5
 	vpbroadcastq ymm10, qword ptr [rax+r14+192]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-384]
 	vpaddq ymm3, ymm11, ymm3
 	vpbroadcastq ymm10, qword ptr [rax+192]
@@ -4364,7 +4446,7 @@ mlane_avx2_x1_tile9_sqr:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm6, ymm11, ymm6
 	vpbroadcastq ymm10, qword ptr [rax+r14+224]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-256]
 	vpaddq ymm5, ymm11, ymm5
 	vpbroadcastq ymm10, qword ptr [rax+224]
@@ -4373,14 +4455,14 @@ mlane_avx2_x1_tile9_sqr:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm7, ymm11, ymm7
 	vpbroadcastq ymm10, qword ptr [rax+r14+256]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm7, ymm11, ymm7
 	vpbroadcastq ymm10, qword ptr [rax+256]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm8, ymm11, ymm8
-	jmp .L75
-.L77:
+	jmp .L74
+.L76:
 	vpbroadcastq ymm10, qword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -4406,7 +4488,7 @@ mlane_avx2_x1_tile9_sqr:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm3, ymm11, ymm3
 	vpbroadcastq ymm10, qword ptr [rax+r14+128]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-512]
 	vpaddq ymm0, ymm11, ymm0
 	vpbroadcastq ymm10, qword ptr [rax+128]
@@ -4419,7 +4501,7 @@ mlane_avx2_x1_tile9_sqr:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm4, ymm11, ymm4
 	vpbroadcastq ymm10, qword ptr [rax+r14+160]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-384]
 	vpaddq ymm2, ymm11, ymm2
 	vpbroadcastq ymm10, qword ptr [rax+160]
@@ -4430,7 +4512,7 @@ mlane_avx2_x1_tile9_sqr:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm5, ymm11, ymm5
 	vpbroadcastq ymm10, qword ptr [rax+r14+192]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-256]
 	vpaddq ymm4, ymm11, ymm4
 	vpbroadcastq ymm10, qword ptr [rax+192]
@@ -4439,27 +4521,27 @@ mlane_avx2_x1_tile9_sqr:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm6, ymm11, ymm6
 	vpbroadcastq ymm10, qword ptr [rax+r14+224]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm6, ymm11, ymm6
 	vpbroadcastq ymm10, qword ptr [rax+224]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm7, ymm11, ymm7
 	vpbroadcastq ymm10, qword ptr [rax+r14+256]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm8, ymm11, ymm8
-.L75:
+.L74:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L74
+	jb .L73
 	sub rdx, 32
 	add rcx, 128
-.L73:
+.L72:
 	cmp rbx, [rdi+8]
-	jbe .L78
+	jbe .L77
 	call mlane_avx2_x1_tile9_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -4470,15 +4552,15 @@ mlane_avx2_x1_tile9_sqr:
 	vpaddq ymm6, ymm6, [rdi+320]
 	vpaddq ymm7, ymm7, [rdi+320]
 	vpaddq ymm8, ymm8, [rdi+320]
-	jmp .L79
-.L78:
+	jmp .L78
+.L77:
 	vpsubq ymm9, ymm9, [rdi+384]
 	vpxor ymm10, ymm10, ymm10
 	vperm2i128 ymm9, ymm9, ymm10, 33
 	vpalignr ymm9, ymm10, ymm9, 8
 	vpaddq ymm0, ymm0, ymm9
 	vmovdqa ymm9, [rdi+384]
-.L79:
+.L78:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -4491,123 +4573,19 @@ mlane_avx2_x1_tile9_sqr:
 	add r11, 288
 	add rdx, 288
 	dec rbx
-	jnz .L71
-	call mlane_avx2_x1_tile9_reduce
-	mov rdx, rsi
-	dec rbp
-	jnz .L68
-	vzeroupper
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	jnz .L70
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile9_sqr, . - mlane_avx2_x1_tile9_sqr
+	.size mlane_avx2_x1_tile9_square, . - mlane_avx2_x1_tile9_square
 
-	.globl mlane_avx2_x1_tile9_select
-	.hidden mlane_avx2_x1_tile9_select
-	.p2align 5
-	.type mlane_avx2_x1_tile9_select, %function
-mlane_avx2_x1_tile9_select:
-	.cfi_startproc
-	_CET_ENDBR
-	mov r10, [rdi+16]
-.L80:
-	vpbroadcastq ymm10, qword ptr [r8]
-	vpshufd ymm10, ymm10, 160
-	vmovdqa ymm11, [rdi+448]
-	vpsllq ymm9, ymm11, 32
-	vpsrld ymm9, ymm9, 1
-	vpxor ymm0, ymm0, ymm0
-	vpxor ymm1, ymm1, ymm1
-	vpxor ymm2, ymm2, ymm2
-	vpxor ymm3, ymm3, ymm3
-	vpxor ymm4, ymm4, ymm4
-	vpxor ymm5, ymm5, ymm5
-	vpxor ymm6, ymm6, ymm6
-	vpxor ymm7, ymm7, ymm7
-	vpxor ymm8, ymm8, ymm8
-	mov r9, rdx
-	mov rax, rcx
-.L81:
-	vpcmpeqd ymm12, ymm10, ymm9
-	vpaddd ymm9, ymm9, ymm11
-	vpand ymm13, ymm12, [r9]
-	vpor ymm0, ymm13, ymm0
-	vpand ymm13, ymm12, [r9+32]
-	vpor ymm1, ymm13, ymm1
-	vpand ymm13, ymm12, [r9+64]
-	vpor ymm2, ymm13, ymm2
-	vpand ymm13, ymm12, [r9+96]
-	vpor ymm3, ymm13, ymm3
-	vpand ymm13, ymm12, [r9+128]
-	vpor ymm4, ymm13, ymm4
-	vpand ymm13, ymm12, [r9+160]
-	vpor ymm5, ymm13, ymm5
-	vpand ymm13, ymm12, [r9+192]
-	vpor ymm6, ymm13, ymm6
-	vpand ymm13, ymm12, [r9+224]
-	vpor ymm7, ymm13, ymm7
-	vpand ymm13, ymm12, [r9+256]
-	vpor ymm8, ymm13, ymm8
-	add r9, [rdi+24]
-	sub rax, 2
-	ja .L81
-	vpsrlq ymm9, ymm0, 32
-	vpor ymm0, ymm9, ymm0
-	vpsrlq ymm9, ymm1, 32
-	vpor ymm1, ymm9, ymm1
-	vpsrlq ymm9, ymm2, 32
-	vpor ymm2, ymm9, ymm2
-	vpsrlq ymm9, ymm3, 32
-	vpor ymm3, ymm9, ymm3
-	vpsrlq ymm9, ymm4, 32
-	vpor ymm4, ymm9, ymm4
-	vpsrlq ymm9, ymm5, 32
-	vpor ymm5, ymm9, ymm5
-	vpsrlq ymm9, ymm6, 32
-	vpor ymm6, ymm9, ymm6
-	vpsrlq ymm9, ymm7, 32
-	vpor ymm7, ymm9, ymm7
-	vpsrlq ymm9, ymm8, 32
-	vpor ymm8, ymm9, ymm8
-	vmovdqa [rsi], ymm0
-	vmovdqa [rsi+32], ymm1
-	vmovdqa [rsi+64], ymm2
-	vmovdqa [rsi+96], ymm3
-	vmovdqa [rsi+128], ymm4
-	vmovdqa [rsi+160], ymm5
-	vmovdqa [rsi+192], ymm6
-	vmovdqa [rsi+224], ymm7
-	vmovdqa [rsi+256], ymm8
-	add rsi, 288
-	add rdx, 288
-	dec r10
-	jnz .L80
-	vzeroupper
-	ret
-	.cfi_endproc
-	.size mlane_avx2_x1_tile9_select, . - mlane_avx2_x1_tile9_select
-
+/* The low half of a product, as digits. */
 	.p2align 5
 	.type mlane_avx2_x1_tile9_low_half, %function
 mlane_avx2_x1_tile9_low_half:
 	.cfi_startproc
 	vmovdqa ymm9, [rdi+384]
 	xor ebx, ebx
-.L82:
+.L79:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -4618,14 +4596,14 @@ mlane_avx2_x1_tile9_low_half:
 	vmovdqa ymm7, ymm0
 	vmovdqa ymm8, ymm0
 	xor r13d, r13d
-.L83:
+.L80:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	test r10, r10
-	jz .L84
+	jz .L81
 	call mlane_avx2_x1_tile9_full
-.L84:
+.L81:
 	vpbroadcastq ymm10, qword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -4729,7 +4707,7 @@ mlane_avx2_x1_tile9_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L83
+	jb .L80
 	sub rdx, 32
 	add rcx, 128
 	call mlane_avx2_x1_tile9_carry
@@ -4746,314 +4724,65 @@ mlane_avx2_x1_tile9_low_half:
 	add rcx, 1152
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L82
+	jb .L79
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile9_low_half, . - mlane_avx2_x1_tile9_low_half
 
-	.p2align 5
-	.type mlane_avx2_x1_tile9_reduce, %function
-mlane_avx2_x1_tile9_reduce:
-	.cfi_startproc
-	mov r9, [rdi+56]
-	test r9, r9
-	jz .L86
-	mov rax, r8
-	vpxor ymm0, ymm0, ymm0
-	vpxor ymm1, ymm1, ymm1
-	mov r10, [rdi]
-.L87:
-	vmovdqa ymm10, [rax]
-	vpmuldq ymm11, ymm10, [r9]
-	vpaddq ymm0, ymm11, ymm0
-	vmovdqa ymm10, [rax+32]
-	vpmuldq ymm11, ymm10, [r9+32]
-	vpaddq ymm1, ymm11, ymm1
-	vmovdqa ymm10, [rax+64]
-	vpmuldq ymm11, ymm10, [r9+64]
-	vpaddq ymm0, ymm11, ymm0
-	vmovdqa ymm10, [rax+96]
-	vpmuldq ymm11, ymm10, [r9+96]
-	vpaddq ymm1, ymm11, ymm1
-	vmovdqa ymm10, [rax+128]
-	vpmuldq ymm11, ymm10, [r9+128]
-	vpaddq ymm0, ymm11, ymm0
-	vmovdqa ymm10, [rax+160]
-	vpmuldq ymm11, ymm10, [r9+160]
-	vpaddq ymm1, ymm11, ymm1
-	vmovdqa ymm10, [rax+192]
-	vpmuldq ymm11, ymm10, [r9+192]
-	vpaddq ymm0, ymm11, ymm0
-	vmovdqa ymm10, [rax+224]
-	vpmuldq ymm11, ymm10, [r9+224]
-	vpaddq ymm1, ymm11, ymm1
-	vmovdqa ymm10, [rax+256]
-	vpmuldq ymm11, ymm10, [r9+256]
-	vpaddq ymm0, ymm11, ymm0
-	add rax, 288
-	add r9, 288
-	dec r10
-	jnz .L87
-	imul rcx, qword ptr [rdi+24], 2
-	add rcx, r8
-	vpaddq ymm0, ymm0, ymm1
-	vperm2i128 ymm1, ymm0, ymm0, 1
-	vpaddq ymm0, ymm0, ymm1
-	vpshufd ymm1, ymm0, 78
-	vpaddq ymm0, ymm0, ymm1
-	vpmuldq ymm1, ymm0, [rdi+576]
-	vpsubq ymm1, ymm1, [rdi+256]
-	vpand ymm1, ymm1, [rdi+128]
-	vpaddq ymm1, ymm1, [rdi+256]
-	vmovdqa [rcx], ymm1
-	vpaddq ymm0, ymm0, [rdi+320]
-	vpaddq ymm0, ymm0, [rdi+384]
-	vpmuldq ymm10, ymm1, [rdi+512]
-	vpaddq ymm0, ymm10, ymm0
-	vpsrlvq ymm9, ymm0, [rdi+192]
-	mov r12, rax
-	lea rdx, [rax-8]
-	mov r11, rsi
-	mov rbx, [rdi]
-.L88:
-	vmovdqa ymm0, [r12]
-	vmovdqa ymm1, [r12+32]
-	vmovdqa ymm2, [r12+64]
-	vmovdqa ymm3, [r12+96]
-	vmovdqa ymm4, [r12+128]
-	vmovdqa ymm5, [r12+160]
-	vmovdqa ymm6, [r12+192]
-	vmovdqa ymm7, [r12+224]
-	vmovdqa ymm8, [r12+256]
-	mov rax, r8
-.L89:
-	vpbroadcastq ymm10, qword ptr [rax]
-	vpmuldq ymm11, ymm10, [r9]
-	vpaddq ymm0, ymm11, ymm0
-	vpmuldq ymm11, ymm10, [r9+32]
-	vpaddq ymm1, ymm11, ymm1
-	vpmuldq ymm11, ymm10, [r9+64]
-	vpaddq ymm2, ymm11, ymm2
-	vpmuldq ymm11, ymm10, [r9+96]
-	vpaddq ymm3, ymm11, ymm3
-	vpmuldq ymm11, ymm10, [r9+128]
-	vpaddq ymm4, ymm11, ymm4
-	vpmuldq ymm11, ymm10, [r9+160]
-	vpaddq ymm5, ymm11, ymm5
-	vpmuldq ymm11, ymm10, [r9+192]
-	vpaddq ymm6, ymm11, ymm6
-	vpmuldq ymm11, ymm10, [r9+224]
-	vpaddq ymm7, ymm11, ymm7
-	vpmuldq ymm11, ymm10, [r9+256]
-	vpaddq ymm8, ymm11, ymm8
-	add r9, 288
-	add rax, 8
-	cmp rax, rdx
-	jb .L89
-	vpbroadcastq ymm10, qword ptr [rcx]
-	vpmuldq ymm11, ymm10, [r9]
-	vpaddq ymm0, ymm11, ymm0
-	vpmuldq ymm11, ymm10, [r9+32]
-	vpaddq ymm1, ymm11, ymm1
-	vpmuldq ymm11, ymm10, [r9+64]
-	vpaddq ymm2, ymm11, ymm2
-	vpmuldq ymm11, ymm10, [r9+96]
-	vpaddq ymm3, ymm11, ymm3
-	vpmuldq ymm11, ymm10, [r9+128]
-	vpaddq ymm4, ymm11, ymm4
-	vpmuldq ymm11, ymm10, [r9+160]
-	vpaddq ymm5, ymm11, ymm5
-	vpmuldq ymm11, ymm10, [r9+192]
-	vpaddq ymm6, ymm11, ymm6
-	vpmuldq ymm11, ymm10, [r9+224]
-	vpaddq ymm7, ymm11, ymm7
-	vpmuldq ymm11, ymm10, [r9+256]
-	vpaddq ymm8, ymm11, ymm8
-	add r9, 288
-	call mlane_avx2_x1_tile9_carry
-	vmovdqa [r11], ymm0
-	vmovdqa [r11+32], ymm1
-	vmovdqa [r11+64], ymm2
-	vmovdqa [r11+96], ymm3
-	vmovdqa [r11+128], ymm4
-	vmovdqa [r11+160], ymm5
-	vmovdqa [r11+192], ymm6
-	vmovdqa [r11+224], ymm7
-	vmovdqa [r11+256], ymm8
-	add r11, 288
-	add r12, 288
-	dec rbx
-	jnz .L88
-	ret
-.L86:
-	imul r12, qword ptr [rdi+24], 1
-	add r12, r8
-	/* q = t (-1/m) mod R */
-	mov rdx, r8
-	mov rcx, [rdi+40]
-	imul r11, qword ptr [rdi+24], 2
-	add r11, r8
-	call mlane_avx2_x1_tile9_low_half
-	/* the carry out of the low half of t + q m */
-	imul rdx, qword ptr [rdi+24], 2
-	add rdx, r8
-	mov rax, rdx
-	mov r9, [rdi+48]
-	vpxor ymm0, ymm0, ymm0
-	vpxor ymm1, ymm1, ymm1
-	mov r10, [rdi]
-.L90:
-	vmovdqa ymm10, [rax]
-	vpmuldq ymm11, ymm10, [r9]
-	vpaddq ymm0, ymm11, ymm0
-	vpmuldq ymm11, ymm10, [r9+32]
-	vpaddq ymm1, ymm11, ymm1
-	vmovdqa ymm10, [rax+32]
-	vpmuldq ymm11, ymm10, [r9+64]
-	vpaddq ymm0, ymm11, ymm0
-	vpmuldq ymm11, ymm10, [r9+96]
-	vpaddq ymm1, ymm11, ymm1
-	vmovdqa ymm10, [rax+64]
-	vpmuldq ymm11, ymm10, [r9+128]
-	vpaddq ymm0, ymm11, ymm0
-	vpmuldq ymm11, ymm10, [r9+160]
-	vpaddq ymm1, ymm11, ymm1
-	vmovdqa ymm10, [rax+96]
-	vpmuldq ymm11, ymm10, [r9+192]
-	vpaddq ymm0, ymm11, ymm0
-	vpmuldq ymm11, ymm10, [r9+224]
-	vpaddq ymm1, ymm11, ymm1
-	vmovdqa ymm10, [rax+128]
-	vpmuldq ymm11, ymm10, [r9+256]
-	vpaddq ymm0, ymm11, ymm0
-	vpmuldq ymm11, ymm10, [r9+288]
-	vpaddq ymm1, ymm11, ymm1
-	vmovdqa ymm10, [rax+160]
-	vpmuldq ymm11, ymm10, [r9+320]
-	vpaddq ymm0, ymm11, ymm0
-	vpmuldq ymm11, ymm10, [r9+352]
-	vpaddq ymm1, ymm11, ymm1
-	vmovdqa ymm10, [rax+192]
-	vpmuldq ymm11, ymm10, [r9+384]
-	vpaddq ymm0, ymm11, ymm0
-	vpmuldq ymm11, ymm10, [r9+416]
-	vpaddq ymm1, ymm11, ymm1
-	vmovdqa ymm10, [rax+224]
-	vpmuldq ymm11, ymm10, [r9+448]
-	vpaddq ymm0, ymm11, ymm0
-	vpmuldq ymm11, ymm10, [r9+480]
-	vpaddq ymm1, ymm11, ymm1
-	vmovdqa ymm10, [rax+256]
-	vpmuldq ymm11, ymm10, [r9+512]
-	vpaddq ymm0, ymm11, ymm0
-	vpmuldq ymm11, ymm10, [r9+544]
-	vpaddq ymm1, ymm11, ymm1
-	add rax, 288
-	add r9, 576
-	dec r10
-	jnz .L90
-	vmovdqa ymm2, [r12-32]
-	vpmuldq ymm10, ymm2, [r9]
-	vpaddq ymm0, ymm10, ymm0
-	vperm2i128 ymm2, ymm0, ymm0, 1
-	vpaddq ymm0, ymm0, ymm2
-	vpshufd ymm2, ymm0, 78
-	vpaddq ymm0, ymm0, ymm2
-	vpaddq ymm0, ymm0, [rdi+320]
-	vperm2i128 ymm2, ymm1, ymm1, 1
-	vpaddq ymm1, ymm1, ymm2
-	vpshufd ymm2, ymm1, 78
-	vpaddq ymm1, ymm1, ymm2
-	vpaddq ymm1, ymm1, [rdi+320]
-	vpsrlvq ymm1, ymm1, [rdi+192]
-	vpaddq ymm0, ymm0, ymm1
-	vpsrlvq ymm9, ymm0, [rdi+192]
-	/* its high half */
-	mov rcx, [rdi+32]
-	mov r11, rsi
-	mov rbx, [rdi]
-.L91:
-	vmovdqa ymm0, [r12]
-	vmovdqa ymm1, [r12+32]
-	vmovdqa ymm2, [r12+64]
-	vmovdqa ymm3, [r12+96]
-	vmovdqa ymm4, [r12+128]
-	vmovdqa ymm5, [r12+160]
-	vmovdqa ymm6, [r12+192]
-	vmovdqa ymm7, [r12+224]
-	vmovdqa ymm8, [r12+256]
-	call mlane_avx2_x1_tile9_high_tile
-	add rdx, 288
-	call mlane_avx2_x1_tile9_carry
-	vmovdqa [r11], ymm0
-	vmovdqa [r11+32], ymm1
-	vmovdqa [r11+64], ymm2
-	vmovdqa [r11+96], ymm3
-	vmovdqa [r11+128], ymm4
-	vmovdqa [r11+160], ymm5
-	vmovdqa [r11+192], ymm6
-	vmovdqa [r11+224], ymm7
-	vmovdqa [r11+256], ymm8
-	add r11, 288
-	add r12, 288
-	dec rbx
-	jnz .L91
-	ret
-	.cfi_endproc
-	.size mlane_avx2_x1_tile9_reduce, . - mlane_avx2_x1_tile9_reduce
-
+/* One tile of a high half. */
 	.p2align 5
 	.type mlane_avx2_x1_tile9_high_tile, %function
 mlane_avx2_x1_tile9_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L92:
+.L83:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_avx2_x1_tile9_tail
 	mov r10, rbx
 	dec r10
-	jz .L93
+	jz .L84
 	call mlane_avx2_x1_tile9_full
-.L93:
+.L84:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L92
+	jb .L83
 	sub rdx, 32
 	add rcx, 128
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile9_high_tile, . - mlane_avx2_x1_tile9_high_tile
 
+/* One tile of a square, but for the last. */
 	.p2align 5
 	.type mlane_avx2_x1_tile9_square_tile, %function
 mlane_avx2_x1_tile9_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L94:
+.L85:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L95
+	jnz .L86
 	test r10, r10
-	jmp .L96
-.L95:
+	jmp .L87
+.L86:
 	call mlane_avx2_x1_tile9_tail
 	dec r10
-.L96:
-	jz .L97
+.L87:
+	jz .L88
 	call mlane_avx2_x1_tile9_full
-.L97:
+.L88:
 	test rbx, 1
-	jnz .L98
+	jnz .L89
 	cmp r13, 64
-	ja .L101
+	ja .L92
 	vpbroadcastq ymm10, qword ptr [rax+r14]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
 	vpbroadcastq ymm10, qword ptr [rax]
@@ -5074,7 +4803,7 @@ mlane_avx2_x1_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+1024]
 	vpaddq ymm8, ymm11, ymm8
 	vpbroadcastq ymm10, qword ptr [rax+r14+32]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9+128]
 	vpaddq ymm2, ymm11, ymm2
 	vpbroadcastq ymm10, qword ptr [rax+32]
@@ -5091,7 +4820,7 @@ mlane_avx2_x1_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+896]
 	vpaddq ymm8, ymm11, ymm8
 	vpbroadcastq ymm10, qword ptr [rax+r14+64]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9+256]
 	vpaddq ymm4, ymm11, ymm4
 	vpbroadcastq ymm10, qword ptr [rax+64]
@@ -5104,7 +4833,7 @@ mlane_avx2_x1_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+768]
 	vpaddq ymm8, ymm11, ymm8
 	vpbroadcastq ymm10, qword ptr [rax+r14+96]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9+384]
 	vpaddq ymm6, ymm11, ymm6
 	vpbroadcastq ymm10, qword ptr [rax+96]
@@ -5113,13 +4842,13 @@ mlane_avx2_x1_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+640]
 	vpaddq ymm8, ymm11, ymm8
 	vpbroadcastq ymm10, qword ptr [rax+r14+128]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9+512]
 	vpaddq ymm8, ymm11, ymm8
-	jmp .L100
-.L101:
+	jmp .L91
+.L92:
 	vpbroadcastq ymm10, qword ptr [rax+r14]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9+128]
 	vpaddq ymm1, ymm11, ymm1
 	vpbroadcastq ymm10, qword ptr [rax]
@@ -5138,7 +4867,7 @@ mlane_avx2_x1_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+1024]
 	vpaddq ymm8, ymm11, ymm8
 	vpbroadcastq ymm10, qword ptr [rax+r14+32]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9+256]
 	vpaddq ymm3, ymm11, ymm3
 	vpbroadcastq ymm10, qword ptr [rax+32]
@@ -5153,7 +4882,7 @@ mlane_avx2_x1_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+896]
 	vpaddq ymm8, ymm11, ymm8
 	vpbroadcastq ymm10, qword ptr [rax+r14+64]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9+384]
 	vpaddq ymm5, ymm11, ymm5
 	vpbroadcastq ymm10, qword ptr [rax+64]
@@ -5164,17 +4893,17 @@ mlane_avx2_x1_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+768]
 	vpaddq ymm8, ymm11, ymm8
 	vpbroadcastq ymm10, qword ptr [rax+r14+96]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9+512]
 	vpaddq ymm7, ymm11, ymm7
 	vpbroadcastq ymm10, qword ptr [rax+96]
 	vpmuldq ymm11, ymm10, [r9+640]
 	vpaddq ymm8, ymm11, ymm8
-.L100:
-	jmp .L99
-.L98:
+.L91:
+	jmp .L90
+.L89:
 	cmp r13, 64
-	ja .L103
+	ja .L94
 	vpbroadcastq ymm10, qword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -5271,7 +5000,7 @@ mlane_avx2_x1_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+512]
 	vpaddq ymm8, ymm11, ymm8
 	vpbroadcastq ymm10, qword ptr [rax+r14+160]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-512]
 	vpaddq ymm1, ymm11, ymm1
 	vpbroadcastq ymm10, qword ptr [rax+160]
@@ -5290,7 +5019,7 @@ mlane_avx2_x1_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+384]
 	vpaddq ymm8, ymm11, ymm8
 	vpbroadcastq ymm10, qword ptr [rax+r14+192]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-384]
 	vpaddq ymm3, ymm11, ymm3
 	vpbroadcastq ymm10, qword ptr [rax+192]
@@ -5305,7 +5034,7 @@ mlane_avx2_x1_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+256]
 	vpaddq ymm8, ymm11, ymm8
 	vpbroadcastq ymm10, qword ptr [rax+r14+224]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-256]
 	vpaddq ymm5, ymm11, ymm5
 	vpbroadcastq ymm10, qword ptr [rax+224]
@@ -5316,14 +5045,14 @@ mlane_avx2_x1_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+128]
 	vpaddq ymm8, ymm11, ymm8
 	vpbroadcastq ymm10, qword ptr [rax+r14+256]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm7, ymm11, ymm7
 	vpbroadcastq ymm10, qword ptr [rax+256]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm8, ymm11, ymm8
-	jmp .L102
-.L103:
+	jmp .L93
+.L94:
 	vpbroadcastq ymm10, qword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -5401,7 +5130,7 @@ mlane_avx2_x1_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+640]
 	vpaddq ymm8, ymm11, ymm8
 	vpbroadcastq ymm10, qword ptr [rax+r14+128]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-512]
 	vpaddq ymm0, ymm11, ymm0
 	vpbroadcastq ymm10, qword ptr [rax+128]
@@ -5422,7 +5151,7 @@ mlane_avx2_x1_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+512]
 	vpaddq ymm8, ymm11, ymm8
 	vpbroadcastq ymm10, qword ptr [rax+r14+160]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-384]
 	vpaddq ymm2, ymm11, ymm2
 	vpbroadcastq ymm10, qword ptr [rax+160]
@@ -5439,7 +5168,7 @@ mlane_avx2_x1_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+384]
 	vpaddq ymm8, ymm11, ymm8
 	vpbroadcastq ymm10, qword ptr [rax+r14+192]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-256]
 	vpaddq ymm4, ymm11, ymm4
 	vpbroadcastq ymm10, qword ptr [rax+192]
@@ -5452,7 +5181,7 @@ mlane_avx2_x1_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+256]
 	vpaddq ymm8, ymm11, ymm8
 	vpbroadcastq ymm10, qword ptr [rax+r14+224]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm6, ymm11, ymm6
 	vpbroadcastq ymm10, qword ptr [rax+224]
@@ -5461,28 +5190,29 @@ mlane_avx2_x1_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+128]
 	vpaddq ymm8, ymm11, ymm8
 	vpbroadcastq ymm10, qword ptr [rax+r14+256]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm8, ymm11, ymm8
-.L102:
-.L99:
+.L93:
+.L90:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L94
+	jb .L85
 	sub rdx, 32
 	add rcx, 128
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile9_square_tile, . - mlane_avx2_x1_tile9_square_tile
 
+/* The triangle that starts a tile of a high half. */
 	.p2align 5
 	.type mlane_avx2_x1_tile9_tail, %function
 mlane_avx2_x1_tile9_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L105
+	ja .L96
 	vpbroadcastq ymm10, qword ptr [rax+32]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm0, ymm11, ymm0
@@ -5563,8 +5293,8 @@ mlane_avx2_x1_tile9_tail:
 	vpaddq ymm6, ymm11, ymm6
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm7, ymm11, ymm7
-	jmp .L104
-.L105:
+	jmp .L95
+.L96:
 	vpbroadcastq ymm10, qword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -5664,18 +5394,19 @@ mlane_avx2_x1_tile9_tail:
 	vpaddq ymm7, ymm11, ymm7
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm8, ymm11, ymm8
-.L104:
+.L95:
 	add rax, 288
 	sub r9, 1152
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile9_tail, . - mlane_avx2_x1_tile9_tail
 
+/* Whole blocks of rows. */
 	.p2align 5
 	.type mlane_avx2_x1_tile9_full, %function
 mlane_avx2_x1_tile9_full:
 	.cfi_startproc
-.L106:
+.L97:
 	vpbroadcastq ymm10, qword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -5850,11 +5581,12 @@ mlane_avx2_x1_tile9_full:
 	add rax, 288
 	sub r9, 1152
 	dec r10
-	jnz .L106
+	jnz .L97
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile9_full, . - mlane_avx2_x1_tile9_full
 
+/* Turns a tile's sums into digits. */
 	.p2align 5
 	.type mlane_avx2_x1_tile9_carry, %function
 mlane_avx2_x1_tile9_carry:
@@ -5964,9 +5696,543 @@ mlane_avx2_x1_tile9_carry:
 	.cfi_endproc
 	.size mlane_avx2_x1_tile9_carry, . - mlane_avx2_x1_tile9_carry
 
+/* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
+	.globl mlane_avx2_x1_tile9_select
+	.hidden mlane_avx2_x1_tile9_select
 	.p2align 5
-	.type mlane_avx2_x1_tile9_raw_low_half, %function
-mlane_avx2_x1_tile9_raw_low_half:
+	.type mlane_avx2_x1_tile9_select, %function
+mlane_avx2_x1_tile9_select:
+	.cfi_startproc
+	_CET_ENDBR
+	mov r10, [rdi+16]
+.L99:
+	vpbroadcastq ymm10, qword ptr [r8]
+	vpshufd ymm10, ymm10, 160
+	vmovdqa ymm11, [rdi+448]
+	vpsllq ymm9, ymm11, 32
+	vpsrld ymm9, ymm9, 1
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	mov r9, rdx
+	mov rax, rcx
+.L100:
+	vpcmpeqd ymm12, ymm10, ymm9
+	vpaddd ymm9, ymm9, ymm11
+	vpand ymm13, ymm12, [r9]
+	vpor ymm0, ymm13, ymm0
+	vpand ymm13, ymm12, [r9+32]
+	vpor ymm1, ymm13, ymm1
+	vpand ymm13, ymm12, [r9+64]
+	vpor ymm2, ymm13, ymm2
+	vpand ymm13, ymm12, [r9+96]
+	vpor ymm3, ymm13, ymm3
+	vpand ymm13, ymm12, [r9+128]
+	vpor ymm4, ymm13, ymm4
+	vpand ymm13, ymm12, [r9+160]
+	vpor ymm5, ymm13, ymm5
+	vpand ymm13, ymm12, [r9+192]
+	vpor ymm6, ymm13, ymm6
+	vpand ymm13, ymm12, [r9+224]
+	vpor ymm7, ymm13, ymm7
+	vpand ymm13, ymm12, [r9+256]
+	vpor ymm8, ymm13, ymm8
+	add r9, [rdi+24]
+	sub rax, 2
+	ja .L100
+	vpsrlq ymm9, ymm0, 32
+	vpor ymm0, ymm9, ymm0
+	vpsrlq ymm9, ymm1, 32
+	vpor ymm1, ymm9, ymm1
+	vpsrlq ymm9, ymm2, 32
+	vpor ymm2, ymm9, ymm2
+	vpsrlq ymm9, ymm3, 32
+	vpor ymm3, ymm9, ymm3
+	vpsrlq ymm9, ymm4, 32
+	vpor ymm4, ymm9, ymm4
+	vpsrlq ymm9, ymm5, 32
+	vpor ymm5, ymm9, ymm5
+	vpsrlq ymm9, ymm6, 32
+	vpor ymm6, ymm9, ymm6
+	vpsrlq ymm9, ymm7, 32
+	vpor ymm7, ymm9, ymm7
+	vpsrlq ymm9, ymm8, 32
+	vpor ymm8, ymm9, ymm8
+	vmovdqa [rsi], ymm0
+	vmovdqa [rsi+32], ymm1
+	vmovdqa [rsi+64], ymm2
+	vmovdqa [rsi+96], ymm3
+	vmovdqa [rsi+128], ymm4
+	vmovdqa [rsi+160], ymm5
+	vmovdqa [rsi+192], ymm6
+	vmovdqa [rsi+224], ymm7
+	vmovdqa [rsi+256], ymm8
+	add rsi, 288
+	add rdx, 288
+	dec r10
+	jnz .L99
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_tile9_select, . - mlane_avx2_x1_tile9_select
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x1_signed_fold9_mul
+	.hidden mlane_avx2_x1_signed_fold9_mul
+	.p2align 5
+	.type mlane_avx2_x1_signed_fold9_mul, %function
+mlane_avx2_x1_signed_fold9_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	call mlane_avx2_x1_tile9_product
+	call mlane_avx2_x1_signed_fold9_reduce
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_signed_fold9_mul, . - mlane_avx2_x1_signed_fold9_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x1_signed_fold9_sqr
+	.hidden mlane_avx2_x1_signed_fold9_sqr
+	.p2align 5
+	.type mlane_avx2_x1_signed_fold9_sqr, %function
+mlane_avx2_x1_signed_fold9_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rbp, rcx
+.L101:
+	call mlane_avx2_x1_tile9_square
+	call mlane_avx2_x1_signed_fold9_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L101
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_signed_fold9_sqr, . - mlane_avx2_x1_signed_fold9_sqr
+
+/* r = t / R mod m, as gen/x86_64/signed_fold.py says. */
+	.p2align 5
+	.type mlane_avx2_x1_signed_fold9_reduce, %function
+mlane_avx2_x1_signed_fold9_reduce:
+	.cfi_startproc
+	mov r9, [rdi+1280]
+	mov rax, r8
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	mov r10, [rdi]
+.L102:
+	vmovdqa ymm10, [rax]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm0, ymm11, ymm0
+	vmovdqa ymm10, [rax+32]
+	vpmuldq ymm11, ymm10, [r9+32]
+	vpaddq ymm1, ymm11, ymm1
+	vmovdqa ymm10, [rax+64]
+	vpmuldq ymm11, ymm10, [r9+64]
+	vpaddq ymm0, ymm11, ymm0
+	vmovdqa ymm10, [rax+96]
+	vpmuldq ymm11, ymm10, [r9+96]
+	vpaddq ymm1, ymm11, ymm1
+	vmovdqa ymm10, [rax+128]
+	vpmuldq ymm11, ymm10, [r9+128]
+	vpaddq ymm0, ymm11, ymm0
+	vmovdqa ymm10, [rax+160]
+	vpmuldq ymm11, ymm10, [r9+160]
+	vpaddq ymm1, ymm11, ymm1
+	vmovdqa ymm10, [rax+192]
+	vpmuldq ymm11, ymm10, [r9+192]
+	vpaddq ymm0, ymm11, ymm0
+	vmovdqa ymm10, [rax+224]
+	vpmuldq ymm11, ymm10, [r9+224]
+	vpaddq ymm1, ymm11, ymm1
+	vmovdqa ymm10, [rax+256]
+	vpmuldq ymm11, ymm10, [r9+256]
+	vpaddq ymm0, ymm11, ymm0
+	add rax, 288
+	add r9, 288
+	dec r10
+	jnz .L102
+	imul rcx, qword ptr [rdi+24], 2
+	add rcx, r8
+	vpaddq ymm0, ymm0, ymm1
+	vperm2i128 ymm1, ymm0, ymm0, 1
+	vpaddq ymm0, ymm0, ymm1
+	vpshufd ymm1, ymm0, 78
+	vpaddq ymm0, ymm0, ymm1
+	vpmuldq ymm1, ymm0, [rdi+1216]
+	vpsubq ymm1, ymm1, [rdi+256]
+	vpand ymm1, ymm1, [rdi+128]
+	vpaddq ymm1, ymm1, [rdi+256]
+	vmovdqa [rcx], ymm1
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm0, ymm0, [rdi+384]
+	vpmuldq ymm10, ymm1, [rdi+1152]
+	vpaddq ymm0, ymm10, ymm0
+	vpsrlvq ymm9, ymm0, [rdi+192]
+	mov r12, rax
+	lea rdx, [rax-8]
+	mov r11, rsi
+	mov rbx, [rdi]
+.L103:
+	vmovdqa ymm0, [r12]
+	vmovdqa ymm1, [r12+32]
+	vmovdqa ymm2, [r12+64]
+	vmovdqa ymm3, [r12+96]
+	vmovdqa ymm4, [r12+128]
+	vmovdqa ymm5, [r12+160]
+	vmovdqa ymm6, [r12+192]
+	vmovdqa ymm7, [r12+224]
+	vmovdqa ymm8, [r12+256]
+	mov rax, r8
+.L104:
+	vpbroadcastq ymm10, qword ptr [rax]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9+32]
+	vpaddq ymm1, ymm11, ymm1
+	vpmuldq ymm11, ymm10, [r9+64]
+	vpaddq ymm2, ymm11, ymm2
+	vpmuldq ymm11, ymm10, [r9+96]
+	vpaddq ymm3, ymm11, ymm3
+	vpmuldq ymm11, ymm10, [r9+128]
+	vpaddq ymm4, ymm11, ymm4
+	vpmuldq ymm11, ymm10, [r9+160]
+	vpaddq ymm5, ymm11, ymm5
+	vpmuldq ymm11, ymm10, [r9+192]
+	vpaddq ymm6, ymm11, ymm6
+	vpmuldq ymm11, ymm10, [r9+224]
+	vpaddq ymm7, ymm11, ymm7
+	vpmuldq ymm11, ymm10, [r9+256]
+	vpaddq ymm8, ymm11, ymm8
+	add r9, 288
+	add rax, 8
+	cmp rax, rdx
+	jb .L104
+	vpbroadcastq ymm10, qword ptr [rcx]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9+32]
+	vpaddq ymm1, ymm11, ymm1
+	vpmuldq ymm11, ymm10, [r9+64]
+	vpaddq ymm2, ymm11, ymm2
+	vpmuldq ymm11, ymm10, [r9+96]
+	vpaddq ymm3, ymm11, ymm3
+	vpmuldq ymm11, ymm10, [r9+128]
+	vpaddq ymm4, ymm11, ymm4
+	vpmuldq ymm11, ymm10, [r9+160]
+	vpaddq ymm5, ymm11, ymm5
+	vpmuldq ymm11, ymm10, [r9+192]
+	vpaddq ymm6, ymm11, ymm6
+	vpmuldq ymm11, ymm10, [r9+224]
+	vpaddq ymm7, ymm11, ymm7
+	vpmuldq ymm11, ymm10, [r9+256]
+	vpaddq ymm8, ymm11, ymm8
+	add r9, 288
+	call mlane_avx2_x1_tile9_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	vmovdqa [r11+224], ymm7
+	vmovdqa [r11+256], ymm8
+	add r11, 288
+	add r12, 288
+	dec rbx
+	jnz .L103
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_signed_fold9_reduce, . - mlane_avx2_x1_signed_fold9_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x1_halves9_mul
+	.hidden mlane_avx2_x1_halves9_mul
+	.p2align 5
+	.type mlane_avx2_x1_halves9_mul, %function
+mlane_avx2_x1_halves9_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	call mlane_avx2_x1_tile9_product
+	call mlane_avx2_x1_halves9_reduce
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_halves9_mul, . - mlane_avx2_x1_halves9_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x1_halves9_sqr
+	.hidden mlane_avx2_x1_halves9_sqr
+	.p2align 5
+	.type mlane_avx2_x1_halves9_sqr, %function
+mlane_avx2_x1_halves9_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rbp, rcx
+.L105:
+	call mlane_avx2_x1_tile9_square
+	call mlane_avx2_x1_halves9_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L105
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_halves9_sqr, . - mlane_avx2_x1_halves9_sqr
+
+/* r = t / R mod m, as gen/x86_64/halves.py says. */
+	.p2align 5
+	.type mlane_avx2_x1_halves9_reduce, %function
+mlane_avx2_x1_halves9_reduce:
+	.cfi_startproc
+	imul r12, qword ptr [rdi+24], 1
+	add r12, r8
+	/* q = t (-1/m) mod R */
+	mov rdx, r8
+	mov rcx, [rdi+1160]
+	imul r11, qword ptr [rdi+24], 2
+	add r11, r8
+	call mlane_avx2_x1_tile9_low_half
+	/* the carry out of the low half of t + q m */
+	imul rdx, qword ptr [rdi+24], 2
+	add rdx, r8
+	mov rax, rdx
+	mov r9, [rdi+1168]
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	mov r10, [rdi]
+.L106:
+	vmovdqa ymm10, [rax]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9+32]
+	vpaddq ymm1, ymm11, ymm1
+	vmovdqa ymm10, [rax+32]
+	vpmuldq ymm11, ymm10, [r9+64]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9+96]
+	vpaddq ymm1, ymm11, ymm1
+	vmovdqa ymm10, [rax+64]
+	vpmuldq ymm11, ymm10, [r9+128]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9+160]
+	vpaddq ymm1, ymm11, ymm1
+	vmovdqa ymm10, [rax+96]
+	vpmuldq ymm11, ymm10, [r9+192]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9+224]
+	vpaddq ymm1, ymm11, ymm1
+	vmovdqa ymm10, [rax+128]
+	vpmuldq ymm11, ymm10, [r9+256]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9+288]
+	vpaddq ymm1, ymm11, ymm1
+	vmovdqa ymm10, [rax+160]
+	vpmuldq ymm11, ymm10, [r9+320]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9+352]
+	vpaddq ymm1, ymm11, ymm1
+	vmovdqa ymm10, [rax+192]
+	vpmuldq ymm11, ymm10, [r9+384]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9+416]
+	vpaddq ymm1, ymm11, ymm1
+	vmovdqa ymm10, [rax+224]
+	vpmuldq ymm11, ymm10, [r9+448]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9+480]
+	vpaddq ymm1, ymm11, ymm1
+	vmovdqa ymm10, [rax+256]
+	vpmuldq ymm11, ymm10, [r9+512]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9+544]
+	vpaddq ymm1, ymm11, ymm1
+	add rax, 288
+	add r9, 576
+	dec r10
+	jnz .L106
+	vmovdqa ymm2, [r12-32]
+	vpmuldq ymm10, ymm2, [r9]
+	vpaddq ymm0, ymm10, ymm0
+	vperm2i128 ymm2, ymm0, ymm0, 1
+	vpaddq ymm0, ymm0, ymm2
+	vpshufd ymm2, ymm0, 78
+	vpaddq ymm0, ymm0, ymm2
+	vpaddq ymm0, ymm0, [rdi+320]
+	vperm2i128 ymm2, ymm1, ymm1, 1
+	vpaddq ymm1, ymm1, ymm2
+	vpshufd ymm2, ymm1, 78
+	vpaddq ymm1, ymm1, ymm2
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpsrlvq ymm1, ymm1, [rdi+192]
+	vpaddq ymm0, ymm0, ymm1
+	vpsrlvq ymm9, ymm0, [rdi+192]
+	/* its high half */
+	mov rcx, [rdi+1152]
+	mov r11, rsi
+	mov rbx, [rdi]
+.L107:
+	vmovdqa ymm0, [r12]
+	vmovdqa ymm1, [r12+32]
+	vmovdqa ymm2, [r12+64]
+	vmovdqa ymm3, [r12+96]
+	vmovdqa ymm4, [r12+128]
+	vmovdqa ymm5, [r12+160]
+	vmovdqa ymm6, [r12+192]
+	vmovdqa ymm7, [r12+224]
+	vmovdqa ymm8, [r12+256]
+	call mlane_avx2_x1_tile9_high_tile
+	add rdx, 288
+	call mlane_avx2_x1_tile9_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	vmovdqa [r11+224], ymm7
+	vmovdqa [r11+256], ymm8
+	add r11, 288
+	add r12, 288
+	dec rbx
+	jnz .L107
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_halves9_reduce, . - mlane_avx2_x1_halves9_reduce
+
+/* The low half of a product, as columns. */
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba9_raw_low_half, %function
+mlane_avx2_x1_karatsuba9_raw_low_half:
 	.cfi_startproc
 	mov r11, rsi
 	xor ebx, ebx
@@ -6111,13 +6377,14 @@ mlane_avx2_x1_tile9_raw_low_half:
 	jb .L108
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile9_raw_low_half, . - mlane_avx2_x1_tile9_raw_low_half
+	.size mlane_avx2_x1_karatsuba9_raw_low_half, . - mlane_avx2_x1_karatsuba9_raw_low_half
 
-	.globl mlane_avx2_x1_tile9_part_mul
-	.hidden mlane_avx2_x1_tile9_part_mul
+/* All the columns of a b. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x1_karatsuba9_part_mul
+	.hidden mlane_avx2_x1_karatsuba9_part_mul
 	.p2align 5
-	.type mlane_avx2_x1_tile9_part_mul, %function
-mlane_avx2_x1_tile9_part_mul:
+	.type mlane_avx2_x1_karatsuba9_part_mul, %function
+mlane_avx2_x1_karatsuba9_part_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -6226,7 +6493,7 @@ mlane_avx2_x1_tile9_part_mul:
 	vmovdqa [r9-96], ymm12
 	vpalignr ymm12, ymm1, ymm11, 8
 	vmovdqa [r9-32], ymm12
-	call mlane_avx2_x1_tile9_raw_low_half
+	call mlane_avx2_x1_karatsuba9_raw_low_half
 	mov rbx, [rdi]
 .L113:
 	vpxor ymm0, ymm0, ymm0
@@ -6269,13 +6536,14 @@ mlane_avx2_x1_tile9_part_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile9_part_mul, . - mlane_avx2_x1_tile9_part_mul
+	.size mlane_avx2_x1_karatsuba9_part_mul, . - mlane_avx2_x1_karatsuba9_part_mul
 
-	.globl mlane_avx2_x1_tile9_part_sqr
-	.hidden mlane_avx2_x1_tile9_part_sqr
+/* All the columns of a^2. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x1_karatsuba9_part_sqr
+	.hidden mlane_avx2_x1_karatsuba9_part_sqr
 	.p2align 5
-	.type mlane_avx2_x1_tile9_part_sqr, %function
-mlane_avx2_x1_tile9_part_sqr:
+	.type mlane_avx2_x1_karatsuba9_part_sqr, %function
+mlane_avx2_x1_karatsuba9_part_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -6484,7 +6752,7 @@ mlane_avx2_x1_tile9_part_sqr:
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm3, ymm11, ymm3
 	vpbroadcastq ymm10, qword ptr [rax+r14+160]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-512]
 	vpaddq ymm1, ymm11, ymm1
 	vpbroadcastq ymm10, qword ptr [rax+160]
@@ -6495,7 +6763,7 @@ mlane_avx2_x1_tile9_part_sqr:
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm4, ymm11, ymm4
 	vpbroadcastq ymm10, qword ptr [rax+r14+192]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-384]
 	vpaddq ymm3, ymm11, ymm3
 	vpbroadcastq ymm10, qword ptr [rax+192]
@@ -6504,14 +6772,14 @@ mlane_avx2_x1_tile9_part_sqr:
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm5, ymm11, ymm5
 	vpbroadcastq ymm10, qword ptr [rax+r14+224]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-256]
 	vpaddq ymm5, ymm11, ymm5
 	vpbroadcastq ymm10, qword ptr [rax+224]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm6, ymm11, ymm6
 	vpbroadcastq ymm10, qword ptr [rax+r14+256]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm7, ymm11, ymm7
 	jmp .L120
@@ -6554,7 +6822,7 @@ mlane_avx2_x1_tile9_part_sqr:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm4, ymm11, ymm4
 	vpbroadcastq ymm10, qword ptr [rax+r14+160]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-512]
 	vpaddq ymm1, ymm11, ymm1
 	vpbroadcastq ymm10, qword ptr [rax+160]
@@ -6567,7 +6835,7 @@ mlane_avx2_x1_tile9_part_sqr:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm5, ymm11, ymm5
 	vpbroadcastq ymm10, qword ptr [rax+r14+192]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-384]
 	vpaddq ymm3, ymm11, ymm3
 	vpbroadcastq ymm10, qword ptr [rax+192]
@@ -6578,7 +6846,7 @@ mlane_avx2_x1_tile9_part_sqr:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm6, ymm11, ymm6
 	vpbroadcastq ymm10, qword ptr [rax+r14+224]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-256]
 	vpaddq ymm5, ymm11, ymm5
 	vpbroadcastq ymm10, qword ptr [rax+224]
@@ -6587,7 +6855,7 @@ mlane_avx2_x1_tile9_part_sqr:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm7, ymm11, ymm7
 	vpbroadcastq ymm10, qword ptr [rax+r14+256]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm7, ymm11, ymm7
 	vpbroadcastq ymm10, qword ptr [rax+256]
@@ -6620,7 +6888,7 @@ mlane_avx2_x1_tile9_part_sqr:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm3, ymm11, ymm3
 	vpbroadcastq ymm10, qword ptr [rax+r14+128]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-512]
 	vpaddq ymm0, ymm11, ymm0
 	vpbroadcastq ymm10, qword ptr [rax+128]
@@ -6633,7 +6901,7 @@ mlane_avx2_x1_tile9_part_sqr:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm4, ymm11, ymm4
 	vpbroadcastq ymm10, qword ptr [rax+r14+160]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-384]
 	vpaddq ymm2, ymm11, ymm2
 	vpbroadcastq ymm10, qword ptr [rax+160]
@@ -6644,7 +6912,7 @@ mlane_avx2_x1_tile9_part_sqr:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm5, ymm11, ymm5
 	vpbroadcastq ymm10, qword ptr [rax+r14+192]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-256]
 	vpaddq ymm4, ymm11, ymm4
 	vpbroadcastq ymm10, qword ptr [rax+192]
@@ -6653,14 +6921,14 @@ mlane_avx2_x1_tile9_part_sqr:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm6, ymm11, ymm6
 	vpbroadcastq ymm10, qword ptr [rax+r14+224]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm6, ymm11, ymm6
 	vpbroadcastq ymm10, qword ptr [rax+224]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm7, ymm11, ymm7
 	vpbroadcastq ymm10, qword ptr [rax+r14+256]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm8, ymm11, ymm8
 .L120:
@@ -6702,13 +6970,14 @@ mlane_avx2_x1_tile9_part_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile9_part_sqr, . - mlane_avx2_x1_tile9_part_sqr
+	.size mlane_avx2_x1_karatsuba9_part_sqr, . - mlane_avx2_x1_karatsuba9_part_sqr
 
-	.globl mlane_avx2_x1_tile9_part_low
-	.hidden mlane_avx2_x1_tile9_part_low
+/* The low columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x1_karatsuba9_part_low
+	.hidden mlane_avx2_x1_karatsuba9_part_low
 	.p2align 5
-	.type mlane_avx2_x1_tile9_part_low, %function
-mlane_avx2_x1_tile9_part_low:
+	.type mlane_avx2_x1_karatsuba9_part_low, %function
+mlane_avx2_x1_karatsuba9_part_low:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -6726,7 +6995,7 @@ mlane_avx2_x1_tile9_part_low:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	call mlane_avx2_x1_tile9_raw_low_half
+	call mlane_avx2_x1_karatsuba9_raw_low_half
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -6744,13 +7013,14 @@ mlane_avx2_x1_tile9_part_low:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile9_part_low, . - mlane_avx2_x1_tile9_part_low
+	.size mlane_avx2_x1_karatsuba9_part_low, . - mlane_avx2_x1_karatsuba9_part_low
 
-	.globl mlane_avx2_x1_tile9_part_high
-	.hidden mlane_avx2_x1_tile9_part_high
+/* The high columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x1_karatsuba9_part_high
+	.hidden mlane_avx2_x1_karatsuba9_part_high
 	.p2align 5
-	.type mlane_avx2_x1_tile9_part_high, %function
-mlane_avx2_x1_tile9_part_high:
+	.type mlane_avx2_x1_karatsuba9_part_high, %function
+mlane_avx2_x1_karatsuba9_part_high:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -6927,30 +7197,13 @@ mlane_avx2_x1_tile9_part_high:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile9_part_high, . - mlane_avx2_x1_tile9_part_high
+	.size mlane_avx2_x1_karatsuba9_part_high, . - mlane_avx2_x1_karatsuba9_part_high
 
-	.globl mlane_avx2_x1_tile8_mul
-	.hidden mlane_avx2_x1_tile8_mul
+/* t = a b, at the start of scratch. */
 	.p2align 5
-	.type mlane_avx2_x1_tile8_mul, %function
-mlane_avx2_x1_tile8_mul:
+	.type mlane_avx2_x1_tile8_product, %function
+mlane_avx2_x1_tile8_product:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
 	mov rax, rcx
 	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
@@ -7079,51 +7332,15 @@ mlane_avx2_x1_tile8_mul:
 	add rdx, 256
 	dec rbx
 	jnz .L128
-	call mlane_avx2_x1_tile8_reduce
-	vzeroupper
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile8_mul, . - mlane_avx2_x1_tile8_mul
+	.size mlane_avx2_x1_tile8_product, . - mlane_avx2_x1_tile8_product
 
-	.globl mlane_avx2_x1_tile8_sqr
-	.hidden mlane_avx2_x1_tile8_sqr
+/* t = a^2, at the start of scratch. */
 	.p2align 5
-	.type mlane_avx2_x1_tile8_sqr, %function
-mlane_avx2_x1_tile8_sqr:
+	.type mlane_avx2_x1_tile8_square, %function
+mlane_avx2_x1_tile8_square:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	mov rbp, rcx
-.L131:
 	mov rax, rdx
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
@@ -7136,7 +7353,7 @@ mlane_avx2_x1_tile8_sqr:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L132:
+.L131:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm10, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm10
@@ -7221,7 +7438,7 @@ mlane_avx2_x1_tile8_sqr:
 	add r9, 1024
 	add r11, 256
 	dec r10
-	jnz .L132
+	jnz .L131
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm10, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm10
@@ -7233,6 +7450,32 @@ mlane_avx2_x1_tile8_sqr:
 	xor r12d, r12d
 	vmovdqa ymm8, [rdi+384]
 	xor ebx, ebx
+.L132:
+	vmovdqa ymm0, [rdi+320]
+	vmovdqa ymm1, ymm0
+	vmovdqa ymm2, ymm0
+	vmovdqa ymm3, ymm0
+	vmovdqa ymm4, ymm0
+	vmovdqa ymm5, ymm0
+	vmovdqa ymm6, ymm0
+	vmovdqa ymm7, ymm0
+	call mlane_avx2_x1_tile8_square_tile
+	call mlane_avx2_x1_tile8_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	vmovdqa [r11+224], ymm7
+	add r11, 256
+	add rcx, 1024
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L132
+	inc r12
+	mov rbx, [rdi]
 .L133:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
@@ -7242,43 +7485,17 @@ mlane_avx2_x1_tile8_sqr:
 	vmovdqa ymm5, ymm0
 	vmovdqa ymm6, ymm0
 	vmovdqa ymm7, ymm0
-	call mlane_avx2_x1_tile8_square_tile
-	call mlane_avx2_x1_tile8_carry
-	vmovdqa [r11], ymm0
-	vmovdqa [r11+32], ymm1
-	vmovdqa [r11+64], ymm2
-	vmovdqa [r11+96], ymm3
-	vmovdqa [r11+128], ymm4
-	vmovdqa [r11+160], ymm5
-	vmovdqa [r11+192], ymm6
-	vmovdqa [r11+224], ymm7
-	add r11, 256
-	add rcx, 1024
-	inc rbx
-	cmp rbx, [rdi]
-	jb .L133
-	inc r12
-	mov rbx, [rdi]
-.L134:
-	vmovdqa ymm0, [rdi+320]
-	vmovdqa ymm1, ymm0
-	vmovdqa ymm2, ymm0
-	vmovdqa ymm3, ymm0
-	vmovdqa ymm4, ymm0
-	vmovdqa ymm5, ymm0
-	vmovdqa ymm6, ymm0
-	vmovdqa ymm7, ymm0
 	cmp rbx, 1
-	je .L135
+	je .L134
 	call mlane_avx2_x1_tile8_square_tile
-	jmp .L136
-.L135:
+	jmp .L135
+.L134:
 	xor r13d, r13d
-.L137:
+.L136:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L139
+	ja .L138
 	vpbroadcastq ymm9, qword ptr [rax+32]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm0, ymm10, ymm0
@@ -7295,7 +7512,7 @@ mlane_avx2_x1_tile8_sqr:
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm2, ymm10, ymm2
 	vpbroadcastq ymm9, qword ptr [rax+r14+128]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9-512]
 	vpaddq ymm0, ymm10, ymm0
 	vpbroadcastq ymm9, qword ptr [rax+128]
@@ -7306,7 +7523,7 @@ mlane_avx2_x1_tile8_sqr:
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm3, ymm10, ymm3
 	vpbroadcastq ymm9, qword ptr [rax+r14+160]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9-384]
 	vpaddq ymm2, ymm10, ymm2
 	vpbroadcastq ymm9, qword ptr [rax+160]
@@ -7315,20 +7532,20 @@ mlane_avx2_x1_tile8_sqr:
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm4, ymm10, ymm4
 	vpbroadcastq ymm9, qword ptr [rax+r14+192]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9-256]
 	vpaddq ymm4, ymm10, ymm4
 	vpbroadcastq ymm9, qword ptr [rax+192]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm5, ymm10, ymm5
 	vpbroadcastq ymm9, qword ptr [rax+r14+224]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm6, ymm10, ymm6
-	jmp .L138
-.L139:
+	jmp .L137
+.L138:
 	cmp r13, 64
-	ja .L140
+	ja .L139
 	vpbroadcastq ymm9, qword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -7354,7 +7571,7 @@ mlane_avx2_x1_tile8_sqr:
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm3, ymm10, ymm3
 	vpbroadcastq ymm9, qword ptr [rax+r14+128]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9-512]
 	vpaddq ymm0, ymm10, ymm0
 	vpbroadcastq ymm9, qword ptr [rax+128]
@@ -7367,7 +7584,7 @@ mlane_avx2_x1_tile8_sqr:
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm4, ymm10, ymm4
 	vpbroadcastq ymm9, qword ptr [rax+r14+160]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9-384]
 	vpaddq ymm2, ymm10, ymm2
 	vpbroadcastq ymm9, qword ptr [rax+160]
@@ -7378,7 +7595,7 @@ mlane_avx2_x1_tile8_sqr:
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm5, ymm10, ymm5
 	vpbroadcastq ymm9, qword ptr [rax+r14+192]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9-256]
 	vpaddq ymm4, ymm10, ymm4
 	vpbroadcastq ymm9, qword ptr [rax+192]
@@ -7387,14 +7604,14 @@ mlane_avx2_x1_tile8_sqr:
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm6, ymm10, ymm6
 	vpbroadcastq ymm9, qword ptr [rax+r14+224]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm6, ymm10, ymm6
 	vpbroadcastq ymm9, qword ptr [rax+224]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm7, ymm10, ymm7
-	jmp .L138
-.L140:
+	jmp .L137
+.L139:
 	vpbroadcastq ymm9, qword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -7420,7 +7637,7 @@ mlane_avx2_x1_tile8_sqr:
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm3, ymm10, ymm3
 	vpbroadcastq ymm9, qword ptr [rax+r14+128]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9-384]
 	vpaddq ymm1, ymm10, ymm1
 	vpbroadcastq ymm9, qword ptr [rax+128]
@@ -7431,7 +7648,7 @@ mlane_avx2_x1_tile8_sqr:
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm4, ymm10, ymm4
 	vpbroadcastq ymm9, qword ptr [rax+r14+160]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9-256]
 	vpaddq ymm3, ymm10, ymm3
 	vpbroadcastq ymm9, qword ptr [rax+160]
@@ -7440,27 +7657,27 @@ mlane_avx2_x1_tile8_sqr:
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm5, ymm10, ymm5
 	vpbroadcastq ymm9, qword ptr [rax+r14+192]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm5, ymm10, ymm5
 	vpbroadcastq ymm9, qword ptr [rax+192]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm6, ymm10, ymm6
 	vpbroadcastq ymm9, qword ptr [rax+r14+224]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm7, ymm10, ymm7
-.L138:
+.L137:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L137
+	jb .L136
 	sub rdx, 32
 	add rcx, 128
-.L136:
+.L135:
 	cmp rbx, [rdi+8]
-	jbe .L141
+	jbe .L140
 	call mlane_avx2_x1_tile8_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -7470,15 +7687,15 @@ mlane_avx2_x1_tile8_sqr:
 	vpaddq ymm5, ymm5, [rdi+320]
 	vpaddq ymm6, ymm6, [rdi+320]
 	vpaddq ymm7, ymm7, [rdi+320]
-	jmp .L142
-.L141:
+	jmp .L141
+.L140:
 	vpsubq ymm8, ymm8, [rdi+384]
 	vpxor ymm9, ymm9, ymm9
 	vperm2i128 ymm8, ymm8, ymm9, 33
 	vpalignr ymm8, ymm9, ymm8, 8
 	vpaddq ymm0, ymm0, ymm8
 	vmovdqa ymm8, [rdi+384]
-.L142:
+.L141:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -7490,117 +7707,19 @@ mlane_avx2_x1_tile8_sqr:
 	add r11, 256
 	add rdx, 256
 	dec rbx
-	jnz .L134
-	call mlane_avx2_x1_tile8_reduce
-	mov rdx, rsi
-	dec rbp
-	jnz .L131
-	vzeroupper
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	jnz .L133
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile8_sqr, . - mlane_avx2_x1_tile8_sqr
+	.size mlane_avx2_x1_tile8_square, . - mlane_avx2_x1_tile8_square
 
-	.globl mlane_avx2_x1_tile8_select
-	.hidden mlane_avx2_x1_tile8_select
-	.p2align 5
-	.type mlane_avx2_x1_tile8_select, %function
-mlane_avx2_x1_tile8_select:
-	.cfi_startproc
-	_CET_ENDBR
-	mov r10, [rdi+16]
-.L143:
-	vpbroadcastq ymm9, qword ptr [r8]
-	vpshufd ymm9, ymm9, 160
-	vmovdqa ymm10, [rdi+448]
-	vpsllq ymm8, ymm10, 32
-	vpsrld ymm8, ymm8, 1
-	vpxor ymm0, ymm0, ymm0
-	vpxor ymm1, ymm1, ymm1
-	vpxor ymm2, ymm2, ymm2
-	vpxor ymm3, ymm3, ymm3
-	vpxor ymm4, ymm4, ymm4
-	vpxor ymm5, ymm5, ymm5
-	vpxor ymm6, ymm6, ymm6
-	vpxor ymm7, ymm7, ymm7
-	mov r9, rdx
-	mov rax, rcx
-.L144:
-	vpcmpeqd ymm11, ymm9, ymm8
-	vpaddd ymm8, ymm8, ymm10
-	vpand ymm12, ymm11, [r9]
-	vpor ymm0, ymm12, ymm0
-	vpand ymm12, ymm11, [r9+32]
-	vpor ymm1, ymm12, ymm1
-	vpand ymm12, ymm11, [r9+64]
-	vpor ymm2, ymm12, ymm2
-	vpand ymm12, ymm11, [r9+96]
-	vpor ymm3, ymm12, ymm3
-	vpand ymm12, ymm11, [r9+128]
-	vpor ymm4, ymm12, ymm4
-	vpand ymm12, ymm11, [r9+160]
-	vpor ymm5, ymm12, ymm5
-	vpand ymm12, ymm11, [r9+192]
-	vpor ymm6, ymm12, ymm6
-	vpand ymm12, ymm11, [r9+224]
-	vpor ymm7, ymm12, ymm7
-	add r9, [rdi+24]
-	sub rax, 2
-	ja .L144
-	vpsrlq ymm8, ymm0, 32
-	vpor ymm0, ymm8, ymm0
-	vpsrlq ymm8, ymm1, 32
-	vpor ymm1, ymm8, ymm1
-	vpsrlq ymm8, ymm2, 32
-	vpor ymm2, ymm8, ymm2
-	vpsrlq ymm8, ymm3, 32
-	vpor ymm3, ymm8, ymm3
-	vpsrlq ymm8, ymm4, 32
-	vpor ymm4, ymm8, ymm4
-	vpsrlq ymm8, ymm5, 32
-	vpor ymm5, ymm8, ymm5
-	vpsrlq ymm8, ymm6, 32
-	vpor ymm6, ymm8, ymm6
-	vpsrlq ymm8, ymm7, 32
-	vpor ymm7, ymm8, ymm7
-	vmovdqa [rsi], ymm0
-	vmovdqa [rsi+32], ymm1
-	vmovdqa [rsi+64], ymm2
-	vmovdqa [rsi+96], ymm3
-	vmovdqa [rsi+128], ymm4
-	vmovdqa [rsi+160], ymm5
-	vmovdqa [rsi+192], ymm6
-	vmovdqa [rsi+224], ymm7
-	add rsi, 256
-	add rdx, 256
-	dec r10
-	jnz .L143
-	vzeroupper
-	ret
-	.cfi_endproc
-	.size mlane_avx2_x1_tile8_select, . - mlane_avx2_x1_tile8_select
-
+/* The low half of a product, as digits. */
 	.p2align 5
 	.type mlane_avx2_x1_tile8_low_half, %function
 mlane_avx2_x1_tile8_low_half:
 	.cfi_startproc
 	vmovdqa ymm8, [rdi+384]
 	xor ebx, ebx
-.L145:
+.L142:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -7610,14 +7729,14 @@ mlane_avx2_x1_tile8_low_half:
 	vmovdqa ymm6, ymm0
 	vmovdqa ymm7, ymm0
 	xor r13d, r13d
-.L146:
+.L143:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	test r10, r10
-	jz .L147
+	jz .L144
 	call mlane_avx2_x1_tile8_full
-.L147:
+.L144:
 	vpbroadcastq ymm9, qword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -7702,7 +7821,7 @@ mlane_avx2_x1_tile8_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L146
+	jb .L143
 	sub rdx, 32
 	add rcx, 128
 	call mlane_avx2_x1_tile8_carry
@@ -7718,298 +7837,65 @@ mlane_avx2_x1_tile8_low_half:
 	add rcx, 1024
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L145
+	jb .L142
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile8_low_half, . - mlane_avx2_x1_tile8_low_half
 
-	.p2align 5
-	.type mlane_avx2_x1_tile8_reduce, %function
-mlane_avx2_x1_tile8_reduce:
-	.cfi_startproc
-	mov r9, [rdi+56]
-	test r9, r9
-	jz .L149
-	mov rax, r8
-	vpxor ymm0, ymm0, ymm0
-	vpxor ymm1, ymm1, ymm1
-	mov r10, [rdi]
-.L150:
-	vmovdqa ymm9, [rax]
-	vpmuldq ymm10, ymm9, [r9]
-	vpaddq ymm0, ymm10, ymm0
-	vmovdqa ymm9, [rax+32]
-	vpmuldq ymm10, ymm9, [r9+32]
-	vpaddq ymm1, ymm10, ymm1
-	vmovdqa ymm9, [rax+64]
-	vpmuldq ymm10, ymm9, [r9+64]
-	vpaddq ymm0, ymm10, ymm0
-	vmovdqa ymm9, [rax+96]
-	vpmuldq ymm10, ymm9, [r9+96]
-	vpaddq ymm1, ymm10, ymm1
-	vmovdqa ymm9, [rax+128]
-	vpmuldq ymm10, ymm9, [r9+128]
-	vpaddq ymm0, ymm10, ymm0
-	vmovdqa ymm9, [rax+160]
-	vpmuldq ymm10, ymm9, [r9+160]
-	vpaddq ymm1, ymm10, ymm1
-	vmovdqa ymm9, [rax+192]
-	vpmuldq ymm10, ymm9, [r9+192]
-	vpaddq ymm0, ymm10, ymm0
-	vmovdqa ymm9, [rax+224]
-	vpmuldq ymm10, ymm9, [r9+224]
-	vpaddq ymm1, ymm10, ymm1
-	add rax, 256
-	add r9, 256
-	dec r10
-	jnz .L150
-	imul rcx, qword ptr [rdi+24], 2
-	add rcx, r8
-	vpaddq ymm0, ymm0, ymm1
-	vperm2i128 ymm1, ymm0, ymm0, 1
-	vpaddq ymm0, ymm0, ymm1
-	vpshufd ymm1, ymm0, 78
-	vpaddq ymm0, ymm0, ymm1
-	vpmuldq ymm1, ymm0, [rdi+576]
-	vpsubq ymm1, ymm1, [rdi+256]
-	vpand ymm1, ymm1, [rdi+128]
-	vpaddq ymm1, ymm1, [rdi+256]
-	vmovdqa [rcx], ymm1
-	vpaddq ymm0, ymm0, [rdi+320]
-	vpaddq ymm0, ymm0, [rdi+384]
-	vpmuldq ymm9, ymm1, [rdi+512]
-	vpaddq ymm0, ymm9, ymm0
-	vpsrlvq ymm8, ymm0, [rdi+192]
-	mov r12, rax
-	lea rdx, [rax-8]
-	mov r11, rsi
-	mov rbx, [rdi]
-.L151:
-	vmovdqa ymm0, [r12]
-	vmovdqa ymm1, [r12+32]
-	vmovdqa ymm2, [r12+64]
-	vmovdqa ymm3, [r12+96]
-	vmovdqa ymm4, [r12+128]
-	vmovdqa ymm5, [r12+160]
-	vmovdqa ymm6, [r12+192]
-	vmovdqa ymm7, [r12+224]
-	mov rax, r8
-.L152:
-	vpbroadcastq ymm9, qword ptr [rax]
-	vpmuldq ymm10, ymm9, [r9]
-	vpaddq ymm0, ymm10, ymm0
-	vpmuldq ymm10, ymm9, [r9+32]
-	vpaddq ymm1, ymm10, ymm1
-	vpmuldq ymm10, ymm9, [r9+64]
-	vpaddq ymm2, ymm10, ymm2
-	vpmuldq ymm10, ymm9, [r9+96]
-	vpaddq ymm3, ymm10, ymm3
-	vpmuldq ymm10, ymm9, [r9+128]
-	vpaddq ymm4, ymm10, ymm4
-	vpmuldq ymm10, ymm9, [r9+160]
-	vpaddq ymm5, ymm10, ymm5
-	vpmuldq ymm10, ymm9, [r9+192]
-	vpaddq ymm6, ymm10, ymm6
-	vpmuldq ymm10, ymm9, [r9+224]
-	vpaddq ymm7, ymm10, ymm7
-	add r9, 256
-	add rax, 8
-	cmp rax, rdx
-	jb .L152
-	vpbroadcastq ymm9, qword ptr [rcx]
-	vpmuldq ymm10, ymm9, [r9]
-	vpaddq ymm0, ymm10, ymm0
-	vpmuldq ymm10, ymm9, [r9+32]
-	vpaddq ymm1, ymm10, ymm1
-	vpmuldq ymm10, ymm9, [r9+64]
-	vpaddq ymm2, ymm10, ymm2
-	vpmuldq ymm10, ymm9, [r9+96]
-	vpaddq ymm3, ymm10, ymm3
-	vpmuldq ymm10, ymm9, [r9+128]
-	vpaddq ymm4, ymm10, ymm4
-	vpmuldq ymm10, ymm9, [r9+160]
-	vpaddq ymm5, ymm10, ymm5
-	vpmuldq ymm10, ymm9, [r9+192]
-	vpaddq ymm6, ymm10, ymm6
-	vpmuldq ymm10, ymm9, [r9+224]
-	vpaddq ymm7, ymm10, ymm7
-	add r9, 256
-	call mlane_avx2_x1_tile8_carry
-	vmovdqa [r11], ymm0
-	vmovdqa [r11+32], ymm1
-	vmovdqa [r11+64], ymm2
-	vmovdqa [r11+96], ymm3
-	vmovdqa [r11+128], ymm4
-	vmovdqa [r11+160], ymm5
-	vmovdqa [r11+192], ymm6
-	vmovdqa [r11+224], ymm7
-	add r11, 256
-	add r12, 256
-	dec rbx
-	jnz .L151
-	ret
-.L149:
-	imul r12, qword ptr [rdi+24], 1
-	add r12, r8
-	/* q = t (-1/m) mod R */
-	mov rdx, r8
-	mov rcx, [rdi+40]
-	imul r11, qword ptr [rdi+24], 2
-	add r11, r8
-	call mlane_avx2_x1_tile8_low_half
-	/* the carry out of the low half of t + q m */
-	imul rdx, qword ptr [rdi+24], 2
-	add rdx, r8
-	mov rax, rdx
-	mov r9, [rdi+48]
-	vpxor ymm0, ymm0, ymm0
-	vpxor ymm1, ymm1, ymm1
-	mov r10, [rdi]
-.L153:
-	vmovdqa ymm9, [rax]
-	vpmuldq ymm10, ymm9, [r9]
-	vpaddq ymm0, ymm10, ymm0
-	vpmuldq ymm10, ymm9, [r9+32]
-	vpaddq ymm1, ymm10, ymm1
-	vmovdqa ymm9, [rax+32]
-	vpmuldq ymm10, ymm9, [r9+64]
-	vpaddq ymm0, ymm10, ymm0
-	vpmuldq ymm10, ymm9, [r9+96]
-	vpaddq ymm1, ymm10, ymm1
-	vmovdqa ymm9, [rax+64]
-	vpmuldq ymm10, ymm9, [r9+128]
-	vpaddq ymm0, ymm10, ymm0
-	vpmuldq ymm10, ymm9, [r9+160]
-	vpaddq ymm1, ymm10, ymm1
-	vmovdqa ymm9, [rax+96]
-	vpmuldq ymm10, ymm9, [r9+192]
-	vpaddq ymm0, ymm10, ymm0
-	vpmuldq ymm10, ymm9, [r9+224]
-	vpaddq ymm1, ymm10, ymm1
-	vmovdqa ymm9, [rax+128]
-	vpmuldq ymm10, ymm9, [r9+256]
-	vpaddq ymm0, ymm10, ymm0
-	vpmuldq ymm10, ymm9, [r9+288]
-	vpaddq ymm1, ymm10, ymm1
-	vmovdqa ymm9, [rax+160]
-	vpmuldq ymm10, ymm9, [r9+320]
-	vpaddq ymm0, ymm10, ymm0
-	vpmuldq ymm10, ymm9, [r9+352]
-	vpaddq ymm1, ymm10, ymm1
-	vmovdqa ymm9, [rax+192]
-	vpmuldq ymm10, ymm9, [r9+384]
-	vpaddq ymm0, ymm10, ymm0
-	vpmuldq ymm10, ymm9, [r9+416]
-	vpaddq ymm1, ymm10, ymm1
-	vmovdqa ymm9, [rax+224]
-	vpmuldq ymm10, ymm9, [r9+448]
-	vpaddq ymm0, ymm10, ymm0
-	vpmuldq ymm10, ymm9, [r9+480]
-	vpaddq ymm1, ymm10, ymm1
-	add rax, 256
-	add r9, 512
-	dec r10
-	jnz .L153
-	vmovdqa ymm2, [r12-32]
-	vpmuldq ymm9, ymm2, [r9]
-	vpaddq ymm0, ymm9, ymm0
-	vperm2i128 ymm2, ymm0, ymm0, 1
-	vpaddq ymm0, ymm0, ymm2
-	vpshufd ymm2, ymm0, 78
-	vpaddq ymm0, ymm0, ymm2
-	vpaddq ymm0, ymm0, [rdi+320]
-	vperm2i128 ymm2, ymm1, ymm1, 1
-	vpaddq ymm1, ymm1, ymm2
-	vpshufd ymm2, ymm1, 78
-	vpaddq ymm1, ymm1, ymm2
-	vpaddq ymm1, ymm1, [rdi+320]
-	vpsrlvq ymm1, ymm1, [rdi+192]
-	vpaddq ymm0, ymm0, ymm1
-	vpsrlvq ymm8, ymm0, [rdi+192]
-	/* its high half */
-	mov rcx, [rdi+32]
-	mov r11, rsi
-	mov rbx, [rdi]
-.L154:
-	vmovdqa ymm0, [r12]
-	vmovdqa ymm1, [r12+32]
-	vmovdqa ymm2, [r12+64]
-	vmovdqa ymm3, [r12+96]
-	vmovdqa ymm4, [r12+128]
-	vmovdqa ymm5, [r12+160]
-	vmovdqa ymm6, [r12+192]
-	vmovdqa ymm7, [r12+224]
-	call mlane_avx2_x1_tile8_high_tile
-	add rdx, 256
-	call mlane_avx2_x1_tile8_carry
-	vmovdqa [r11], ymm0
-	vmovdqa [r11+32], ymm1
-	vmovdqa [r11+64], ymm2
-	vmovdqa [r11+96], ymm3
-	vmovdqa [r11+128], ymm4
-	vmovdqa [r11+160], ymm5
-	vmovdqa [r11+192], ymm6
-	vmovdqa [r11+224], ymm7
-	add r11, 256
-	add r12, 256
-	dec rbx
-	jnz .L154
-	ret
-	.cfi_endproc
-	.size mlane_avx2_x1_tile8_reduce, . - mlane_avx2_x1_tile8_reduce
-
+/* One tile of a high half. */
 	.p2align 5
 	.type mlane_avx2_x1_tile8_high_tile, %function
 mlane_avx2_x1_tile8_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L155:
+.L146:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_avx2_x1_tile8_tail
 	mov r10, rbx
 	dec r10
-	jz .L156
+	jz .L147
 	call mlane_avx2_x1_tile8_full
-.L156:
+.L147:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L155
+	jb .L146
 	sub rdx, 32
 	add rcx, 128
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile8_high_tile, . - mlane_avx2_x1_tile8_high_tile
 
+/* One tile of a square, but for the last. */
 	.p2align 5
 	.type mlane_avx2_x1_tile8_square_tile, %function
 mlane_avx2_x1_tile8_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L157:
+.L148:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L158
+	jnz .L149
 	test r10, r10
-	jmp .L159
-.L158:
+	jmp .L150
+.L149:
 	call mlane_avx2_x1_tile8_tail
 	dec r10
-.L159:
-	jz .L160
+.L150:
+	jz .L151
 	call mlane_avx2_x1_tile8_full
-.L160:
+.L151:
 	test rbx, 1
-	jnz .L161
+	jnz .L152
 	cmp r13, 64
-	ja .L164
+	ja .L155
 	vpbroadcastq ymm9, qword ptr [rax+r14]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
 	vpbroadcastq ymm9, qword ptr [rax]
@@ -8028,7 +7914,7 @@ mlane_avx2_x1_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+896]
 	vpaddq ymm7, ymm10, ymm7
 	vpbroadcastq ymm9, qword ptr [rax+r14+32]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9+128]
 	vpaddq ymm2, ymm10, ymm2
 	vpbroadcastq ymm9, qword ptr [rax+32]
@@ -8043,7 +7929,7 @@ mlane_avx2_x1_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+768]
 	vpaddq ymm7, ymm10, ymm7
 	vpbroadcastq ymm9, qword ptr [rax+r14+64]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9+256]
 	vpaddq ymm4, ymm10, ymm4
 	vpbroadcastq ymm9, qword ptr [rax+64]
@@ -8054,16 +7940,16 @@ mlane_avx2_x1_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+640]
 	vpaddq ymm7, ymm10, ymm7
 	vpbroadcastq ymm9, qword ptr [rax+r14+96]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9+384]
 	vpaddq ymm6, ymm10, ymm6
 	vpbroadcastq ymm9, qword ptr [rax+96]
 	vpmuldq ymm10, ymm9, [r9+512]
 	vpaddq ymm7, ymm10, ymm7
-	jmp .L163
-.L164:
+	jmp .L154
+.L155:
 	vpbroadcastq ymm9, qword ptr [rax+r14]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9+128]
 	vpaddq ymm1, ymm10, ymm1
 	vpbroadcastq ymm9, qword ptr [rax]
@@ -8080,7 +7966,7 @@ mlane_avx2_x1_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+896]
 	vpaddq ymm7, ymm10, ymm7
 	vpbroadcastq ymm9, qword ptr [rax+r14+32]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9+256]
 	vpaddq ymm3, ymm10, ymm3
 	vpbroadcastq ymm9, qword ptr [rax+32]
@@ -8093,7 +7979,7 @@ mlane_avx2_x1_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+768]
 	vpaddq ymm7, ymm10, ymm7
 	vpbroadcastq ymm9, qword ptr [rax+r14+64]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9+384]
 	vpaddq ymm5, ymm10, ymm5
 	vpbroadcastq ymm9, qword ptr [rax+64]
@@ -8102,14 +7988,14 @@ mlane_avx2_x1_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+640]
 	vpaddq ymm7, ymm10, ymm7
 	vpbroadcastq ymm9, qword ptr [rax+r14+96]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9+512]
 	vpaddq ymm7, ymm10, ymm7
-.L163:
-	jmp .L162
-.L161:
+.L154:
+	jmp .L153
+.L152:
 	cmp r13, 64
-	ja .L166
+	ja .L157
 	vpbroadcastq ymm9, qword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -8179,7 +8065,7 @@ mlane_avx2_x1_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+512]
 	vpaddq ymm7, ymm10, ymm7
 	vpbroadcastq ymm9, qword ptr [rax+r14+128]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9-512]
 	vpaddq ymm0, ymm10, ymm0
 	vpbroadcastq ymm9, qword ptr [rax+128]
@@ -8198,7 +8084,7 @@ mlane_avx2_x1_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+384]
 	vpaddq ymm7, ymm10, ymm7
 	vpbroadcastq ymm9, qword ptr [rax+r14+160]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9-384]
 	vpaddq ymm2, ymm10, ymm2
 	vpbroadcastq ymm9, qword ptr [rax+160]
@@ -8213,7 +8099,7 @@ mlane_avx2_x1_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+256]
 	vpaddq ymm7, ymm10, ymm7
 	vpbroadcastq ymm9, qword ptr [rax+r14+192]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9-256]
 	vpaddq ymm4, ymm10, ymm4
 	vpbroadcastq ymm9, qword ptr [rax+192]
@@ -8224,14 +8110,14 @@ mlane_avx2_x1_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+128]
 	vpaddq ymm7, ymm10, ymm7
 	vpbroadcastq ymm9, qword ptr [rax+r14+224]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm6, ymm10, ymm6
 	vpbroadcastq ymm9, qword ptr [rax+224]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm7, ymm10, ymm7
-	jmp .L165
-.L166:
+	jmp .L156
+.L157:
 	vpbroadcastq ymm9, qword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -8301,7 +8187,7 @@ mlane_avx2_x1_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+512]
 	vpaddq ymm7, ymm10, ymm7
 	vpbroadcastq ymm9, qword ptr [rax+r14+128]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9-384]
 	vpaddq ymm1, ymm10, ymm1
 	vpbroadcastq ymm9, qword ptr [rax+128]
@@ -8318,7 +8204,7 @@ mlane_avx2_x1_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+384]
 	vpaddq ymm7, ymm10, ymm7
 	vpbroadcastq ymm9, qword ptr [rax+r14+160]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9-256]
 	vpaddq ymm3, ymm10, ymm3
 	vpbroadcastq ymm9, qword ptr [rax+160]
@@ -8331,7 +8217,7 @@ mlane_avx2_x1_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+256]
 	vpaddq ymm7, ymm10, ymm7
 	vpbroadcastq ymm9, qword ptr [rax+r14+192]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm5, ymm10, ymm5
 	vpbroadcastq ymm9, qword ptr [rax+192]
@@ -8340,28 +8226,29 @@ mlane_avx2_x1_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+128]
 	vpaddq ymm7, ymm10, ymm7
 	vpbroadcastq ymm9, qword ptr [rax+r14+224]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm7, ymm10, ymm7
-.L165:
-.L162:
+.L156:
+.L153:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L157
+	jb .L148
 	sub rdx, 32
 	add rcx, 128
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile8_square_tile, . - mlane_avx2_x1_tile8_square_tile
 
+/* The triangle that starts a tile of a high half. */
 	.p2align 5
 	.type mlane_avx2_x1_tile8_tail, %function
 mlane_avx2_x1_tile8_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L168
+	ja .L159
 	vpbroadcastq ymm9, qword ptr [rax+32]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm0, ymm10, ymm0
@@ -8425,8 +8312,8 @@ mlane_avx2_x1_tile8_tail:
 	vpaddq ymm5, ymm10, ymm5
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm6, ymm10, ymm6
-	jmp .L167
-.L168:
+	jmp .L158
+.L159:
 	vpbroadcastq ymm9, qword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -8507,18 +8394,19 @@ mlane_avx2_x1_tile8_tail:
 	vpaddq ymm6, ymm10, ymm6
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm7, ymm10, ymm7
-.L167:
+.L158:
 	add rax, 256
 	sub r9, 1024
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile8_tail, . - mlane_avx2_x1_tile8_tail
 
+/* Whole blocks of rows. */
 	.p2align 5
 	.type mlane_avx2_x1_tile8_full, %function
 mlane_avx2_x1_tile8_full:
 	.cfi_startproc
-.L169:
+.L160:
 	vpbroadcastq ymm9, qword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -8658,11 +8546,12 @@ mlane_avx2_x1_tile8_full:
 	add rax, 256
 	sub r9, 1024
 	dec r10
-	jnz .L169
+	jnz .L160
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile8_full, . - mlane_avx2_x1_tile8_full
 
+/* Turns a tile's sums into digits. */
 	.p2align 5
 	.type mlane_avx2_x1_tile8_carry, %function
 mlane_avx2_x1_tile8_carry:
@@ -8761,9 +8650,521 @@ mlane_avx2_x1_tile8_carry:
 	.cfi_endproc
 	.size mlane_avx2_x1_tile8_carry, . - mlane_avx2_x1_tile8_carry
 
+/* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
+	.globl mlane_avx2_x1_tile8_select
+	.hidden mlane_avx2_x1_tile8_select
 	.p2align 5
-	.type mlane_avx2_x1_tile8_raw_low_half, %function
-mlane_avx2_x1_tile8_raw_low_half:
+	.type mlane_avx2_x1_tile8_select, %function
+mlane_avx2_x1_tile8_select:
+	.cfi_startproc
+	_CET_ENDBR
+	mov r10, [rdi+16]
+.L162:
+	vpbroadcastq ymm9, qword ptr [r8]
+	vpshufd ymm9, ymm9, 160
+	vmovdqa ymm10, [rdi+448]
+	vpsllq ymm8, ymm10, 32
+	vpsrld ymm8, ymm8, 1
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
+	mov r9, rdx
+	mov rax, rcx
+.L163:
+	vpcmpeqd ymm11, ymm9, ymm8
+	vpaddd ymm8, ymm8, ymm10
+	vpand ymm12, ymm11, [r9]
+	vpor ymm0, ymm12, ymm0
+	vpand ymm12, ymm11, [r9+32]
+	vpor ymm1, ymm12, ymm1
+	vpand ymm12, ymm11, [r9+64]
+	vpor ymm2, ymm12, ymm2
+	vpand ymm12, ymm11, [r9+96]
+	vpor ymm3, ymm12, ymm3
+	vpand ymm12, ymm11, [r9+128]
+	vpor ymm4, ymm12, ymm4
+	vpand ymm12, ymm11, [r9+160]
+	vpor ymm5, ymm12, ymm5
+	vpand ymm12, ymm11, [r9+192]
+	vpor ymm6, ymm12, ymm6
+	vpand ymm12, ymm11, [r9+224]
+	vpor ymm7, ymm12, ymm7
+	add r9, [rdi+24]
+	sub rax, 2
+	ja .L163
+	vpsrlq ymm8, ymm0, 32
+	vpor ymm0, ymm8, ymm0
+	vpsrlq ymm8, ymm1, 32
+	vpor ymm1, ymm8, ymm1
+	vpsrlq ymm8, ymm2, 32
+	vpor ymm2, ymm8, ymm2
+	vpsrlq ymm8, ymm3, 32
+	vpor ymm3, ymm8, ymm3
+	vpsrlq ymm8, ymm4, 32
+	vpor ymm4, ymm8, ymm4
+	vpsrlq ymm8, ymm5, 32
+	vpor ymm5, ymm8, ymm5
+	vpsrlq ymm8, ymm6, 32
+	vpor ymm6, ymm8, ymm6
+	vpsrlq ymm8, ymm7, 32
+	vpor ymm7, ymm8, ymm7
+	vmovdqa [rsi], ymm0
+	vmovdqa [rsi+32], ymm1
+	vmovdqa [rsi+64], ymm2
+	vmovdqa [rsi+96], ymm3
+	vmovdqa [rsi+128], ymm4
+	vmovdqa [rsi+160], ymm5
+	vmovdqa [rsi+192], ymm6
+	vmovdqa [rsi+224], ymm7
+	add rsi, 256
+	add rdx, 256
+	dec r10
+	jnz .L162
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_tile8_select, . - mlane_avx2_x1_tile8_select
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x1_signed_fold8_mul
+	.hidden mlane_avx2_x1_signed_fold8_mul
+	.p2align 5
+	.type mlane_avx2_x1_signed_fold8_mul, %function
+mlane_avx2_x1_signed_fold8_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	call mlane_avx2_x1_tile8_product
+	call mlane_avx2_x1_signed_fold8_reduce
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_signed_fold8_mul, . - mlane_avx2_x1_signed_fold8_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x1_signed_fold8_sqr
+	.hidden mlane_avx2_x1_signed_fold8_sqr
+	.p2align 5
+	.type mlane_avx2_x1_signed_fold8_sqr, %function
+mlane_avx2_x1_signed_fold8_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rbp, rcx
+.L164:
+	call mlane_avx2_x1_tile8_square
+	call mlane_avx2_x1_signed_fold8_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L164
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_signed_fold8_sqr, . - mlane_avx2_x1_signed_fold8_sqr
+
+/* r = t / R mod m, as gen/x86_64/signed_fold.py says. */
+	.p2align 5
+	.type mlane_avx2_x1_signed_fold8_reduce, %function
+mlane_avx2_x1_signed_fold8_reduce:
+	.cfi_startproc
+	mov r9, [rdi+1280]
+	mov rax, r8
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	mov r10, [rdi]
+.L165:
+	vmovdqa ymm9, [rax]
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm0, ymm10, ymm0
+	vmovdqa ymm9, [rax+32]
+	vpmuldq ymm10, ymm9, [r9+32]
+	vpaddq ymm1, ymm10, ymm1
+	vmovdqa ymm9, [rax+64]
+	vpmuldq ymm10, ymm9, [r9+64]
+	vpaddq ymm0, ymm10, ymm0
+	vmovdqa ymm9, [rax+96]
+	vpmuldq ymm10, ymm9, [r9+96]
+	vpaddq ymm1, ymm10, ymm1
+	vmovdqa ymm9, [rax+128]
+	vpmuldq ymm10, ymm9, [r9+128]
+	vpaddq ymm0, ymm10, ymm0
+	vmovdqa ymm9, [rax+160]
+	vpmuldq ymm10, ymm9, [r9+160]
+	vpaddq ymm1, ymm10, ymm1
+	vmovdqa ymm9, [rax+192]
+	vpmuldq ymm10, ymm9, [r9+192]
+	vpaddq ymm0, ymm10, ymm0
+	vmovdqa ymm9, [rax+224]
+	vpmuldq ymm10, ymm9, [r9+224]
+	vpaddq ymm1, ymm10, ymm1
+	add rax, 256
+	add r9, 256
+	dec r10
+	jnz .L165
+	imul rcx, qword ptr [rdi+24], 2
+	add rcx, r8
+	vpaddq ymm0, ymm0, ymm1
+	vperm2i128 ymm1, ymm0, ymm0, 1
+	vpaddq ymm0, ymm0, ymm1
+	vpshufd ymm1, ymm0, 78
+	vpaddq ymm0, ymm0, ymm1
+	vpmuldq ymm1, ymm0, [rdi+1216]
+	vpsubq ymm1, ymm1, [rdi+256]
+	vpand ymm1, ymm1, [rdi+128]
+	vpaddq ymm1, ymm1, [rdi+256]
+	vmovdqa [rcx], ymm1
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm0, ymm0, [rdi+384]
+	vpmuldq ymm9, ymm1, [rdi+1152]
+	vpaddq ymm0, ymm9, ymm0
+	vpsrlvq ymm8, ymm0, [rdi+192]
+	mov r12, rax
+	lea rdx, [rax-8]
+	mov r11, rsi
+	mov rbx, [rdi]
+.L166:
+	vmovdqa ymm0, [r12]
+	vmovdqa ymm1, [r12+32]
+	vmovdqa ymm2, [r12+64]
+	vmovdqa ymm3, [r12+96]
+	vmovdqa ymm4, [r12+128]
+	vmovdqa ymm5, [r12+160]
+	vmovdqa ymm6, [r12+192]
+	vmovdqa ymm7, [r12+224]
+	mov rax, r8
+.L167:
+	vpbroadcastq ymm9, qword ptr [rax]
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm0, ymm10, ymm0
+	vpmuldq ymm10, ymm9, [r9+32]
+	vpaddq ymm1, ymm10, ymm1
+	vpmuldq ymm10, ymm9, [r9+64]
+	vpaddq ymm2, ymm10, ymm2
+	vpmuldq ymm10, ymm9, [r9+96]
+	vpaddq ymm3, ymm10, ymm3
+	vpmuldq ymm10, ymm9, [r9+128]
+	vpaddq ymm4, ymm10, ymm4
+	vpmuldq ymm10, ymm9, [r9+160]
+	vpaddq ymm5, ymm10, ymm5
+	vpmuldq ymm10, ymm9, [r9+192]
+	vpaddq ymm6, ymm10, ymm6
+	vpmuldq ymm10, ymm9, [r9+224]
+	vpaddq ymm7, ymm10, ymm7
+	add r9, 256
+	add rax, 8
+	cmp rax, rdx
+	jb .L167
+	vpbroadcastq ymm9, qword ptr [rcx]
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm0, ymm10, ymm0
+	vpmuldq ymm10, ymm9, [r9+32]
+	vpaddq ymm1, ymm10, ymm1
+	vpmuldq ymm10, ymm9, [r9+64]
+	vpaddq ymm2, ymm10, ymm2
+	vpmuldq ymm10, ymm9, [r9+96]
+	vpaddq ymm3, ymm10, ymm3
+	vpmuldq ymm10, ymm9, [r9+128]
+	vpaddq ymm4, ymm10, ymm4
+	vpmuldq ymm10, ymm9, [r9+160]
+	vpaddq ymm5, ymm10, ymm5
+	vpmuldq ymm10, ymm9, [r9+192]
+	vpaddq ymm6, ymm10, ymm6
+	vpmuldq ymm10, ymm9, [r9+224]
+	vpaddq ymm7, ymm10, ymm7
+	add r9, 256
+	call mlane_avx2_x1_tile8_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	vmovdqa [r11+224], ymm7
+	add r11, 256
+	add r12, 256
+	dec rbx
+	jnz .L166
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_signed_fold8_reduce, . - mlane_avx2_x1_signed_fold8_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x1_halves8_mul
+	.hidden mlane_avx2_x1_halves8_mul
+	.p2align 5
+	.type mlane_avx2_x1_halves8_mul, %function
+mlane_avx2_x1_halves8_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	call mlane_avx2_x1_tile8_product
+	call mlane_avx2_x1_halves8_reduce
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_halves8_mul, . - mlane_avx2_x1_halves8_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x1_halves8_sqr
+	.hidden mlane_avx2_x1_halves8_sqr
+	.p2align 5
+	.type mlane_avx2_x1_halves8_sqr, %function
+mlane_avx2_x1_halves8_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rbp, rcx
+.L168:
+	call mlane_avx2_x1_tile8_square
+	call mlane_avx2_x1_halves8_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L168
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_halves8_sqr, . - mlane_avx2_x1_halves8_sqr
+
+/* r = t / R mod m, as gen/x86_64/halves.py says. */
+	.p2align 5
+	.type mlane_avx2_x1_halves8_reduce, %function
+mlane_avx2_x1_halves8_reduce:
+	.cfi_startproc
+	imul r12, qword ptr [rdi+24], 1
+	add r12, r8
+	/* q = t (-1/m) mod R */
+	mov rdx, r8
+	mov rcx, [rdi+1160]
+	imul r11, qword ptr [rdi+24], 2
+	add r11, r8
+	call mlane_avx2_x1_tile8_low_half
+	/* the carry out of the low half of t + q m */
+	imul rdx, qword ptr [rdi+24], 2
+	add rdx, r8
+	mov rax, rdx
+	mov r9, [rdi+1168]
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	mov r10, [rdi]
+.L169:
+	vmovdqa ymm9, [rax]
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm0, ymm10, ymm0
+	vpmuldq ymm10, ymm9, [r9+32]
+	vpaddq ymm1, ymm10, ymm1
+	vmovdqa ymm9, [rax+32]
+	vpmuldq ymm10, ymm9, [r9+64]
+	vpaddq ymm0, ymm10, ymm0
+	vpmuldq ymm10, ymm9, [r9+96]
+	vpaddq ymm1, ymm10, ymm1
+	vmovdqa ymm9, [rax+64]
+	vpmuldq ymm10, ymm9, [r9+128]
+	vpaddq ymm0, ymm10, ymm0
+	vpmuldq ymm10, ymm9, [r9+160]
+	vpaddq ymm1, ymm10, ymm1
+	vmovdqa ymm9, [rax+96]
+	vpmuldq ymm10, ymm9, [r9+192]
+	vpaddq ymm0, ymm10, ymm0
+	vpmuldq ymm10, ymm9, [r9+224]
+	vpaddq ymm1, ymm10, ymm1
+	vmovdqa ymm9, [rax+128]
+	vpmuldq ymm10, ymm9, [r9+256]
+	vpaddq ymm0, ymm10, ymm0
+	vpmuldq ymm10, ymm9, [r9+288]
+	vpaddq ymm1, ymm10, ymm1
+	vmovdqa ymm9, [rax+160]
+	vpmuldq ymm10, ymm9, [r9+320]
+	vpaddq ymm0, ymm10, ymm0
+	vpmuldq ymm10, ymm9, [r9+352]
+	vpaddq ymm1, ymm10, ymm1
+	vmovdqa ymm9, [rax+192]
+	vpmuldq ymm10, ymm9, [r9+384]
+	vpaddq ymm0, ymm10, ymm0
+	vpmuldq ymm10, ymm9, [r9+416]
+	vpaddq ymm1, ymm10, ymm1
+	vmovdqa ymm9, [rax+224]
+	vpmuldq ymm10, ymm9, [r9+448]
+	vpaddq ymm0, ymm10, ymm0
+	vpmuldq ymm10, ymm9, [r9+480]
+	vpaddq ymm1, ymm10, ymm1
+	add rax, 256
+	add r9, 512
+	dec r10
+	jnz .L169
+	vmovdqa ymm2, [r12-32]
+	vpmuldq ymm9, ymm2, [r9]
+	vpaddq ymm0, ymm9, ymm0
+	vperm2i128 ymm2, ymm0, ymm0, 1
+	vpaddq ymm0, ymm0, ymm2
+	vpshufd ymm2, ymm0, 78
+	vpaddq ymm0, ymm0, ymm2
+	vpaddq ymm0, ymm0, [rdi+320]
+	vperm2i128 ymm2, ymm1, ymm1, 1
+	vpaddq ymm1, ymm1, ymm2
+	vpshufd ymm2, ymm1, 78
+	vpaddq ymm1, ymm1, ymm2
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpsrlvq ymm1, ymm1, [rdi+192]
+	vpaddq ymm0, ymm0, ymm1
+	vpsrlvq ymm8, ymm0, [rdi+192]
+	/* its high half */
+	mov rcx, [rdi+1152]
+	mov r11, rsi
+	mov rbx, [rdi]
+.L170:
+	vmovdqa ymm0, [r12]
+	vmovdqa ymm1, [r12+32]
+	vmovdqa ymm2, [r12+64]
+	vmovdqa ymm3, [r12+96]
+	vmovdqa ymm4, [r12+128]
+	vmovdqa ymm5, [r12+160]
+	vmovdqa ymm6, [r12+192]
+	vmovdqa ymm7, [r12+224]
+	call mlane_avx2_x1_tile8_high_tile
+	add rdx, 256
+	call mlane_avx2_x1_tile8_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	vmovdqa [r11+224], ymm7
+	add r11, 256
+	add r12, 256
+	dec rbx
+	jnz .L170
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_halves8_reduce, . - mlane_avx2_x1_halves8_reduce
+
+/* The low half of a product, as columns. */
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba8_raw_low_half, %function
+mlane_avx2_x1_karatsuba8_raw_low_half:
 	.cfi_startproc
 	mov r11, rsi
 	xor ebx, ebx
@@ -8887,13 +9288,14 @@ mlane_avx2_x1_tile8_raw_low_half:
 	jb .L171
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile8_raw_low_half, . - mlane_avx2_x1_tile8_raw_low_half
+	.size mlane_avx2_x1_karatsuba8_raw_low_half, . - mlane_avx2_x1_karatsuba8_raw_low_half
 
-	.globl mlane_avx2_x1_tile8_part_mul
-	.hidden mlane_avx2_x1_tile8_part_mul
+/* All the columns of a b. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x1_karatsuba8_part_mul
+	.hidden mlane_avx2_x1_karatsuba8_part_mul
 	.p2align 5
-	.type mlane_avx2_x1_tile8_part_mul, %function
-mlane_avx2_x1_tile8_part_mul:
+	.type mlane_avx2_x1_karatsuba8_part_mul, %function
+mlane_avx2_x1_karatsuba8_part_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -8994,7 +9396,7 @@ mlane_avx2_x1_tile8_part_mul:
 	vmovdqa [r9-96], ymm11
 	vpalignr ymm11, ymm1, ymm10, 8
 	vmovdqa [r9-32], ymm11
-	call mlane_avx2_x1_tile8_raw_low_half
+	call mlane_avx2_x1_karatsuba8_raw_low_half
 	mov rbx, [rdi]
 .L176:
 	vpxor ymm0, ymm0, ymm0
@@ -9035,13 +9437,14 @@ mlane_avx2_x1_tile8_part_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile8_part_mul, . - mlane_avx2_x1_tile8_part_mul
+	.size mlane_avx2_x1_karatsuba8_part_mul, . - mlane_avx2_x1_karatsuba8_part_mul
 
-	.globl mlane_avx2_x1_tile8_part_sqr
-	.hidden mlane_avx2_x1_tile8_part_sqr
+/* All the columns of a^2. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x1_karatsuba8_part_sqr
+	.hidden mlane_avx2_x1_karatsuba8_part_sqr
 	.p2align 5
-	.type mlane_avx2_x1_tile8_part_sqr, %function
-mlane_avx2_x1_tile8_part_sqr:
+	.type mlane_avx2_x1_karatsuba8_part_sqr, %function
+mlane_avx2_x1_karatsuba8_part_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -9228,7 +9631,7 @@ mlane_avx2_x1_tile8_part_sqr:
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm2, ymm10, ymm2
 	vpbroadcastq ymm9, qword ptr [rax+r14+128]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9-512]
 	vpaddq ymm0, ymm10, ymm0
 	vpbroadcastq ymm9, qword ptr [rax+128]
@@ -9239,7 +9642,7 @@ mlane_avx2_x1_tile8_part_sqr:
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm3, ymm10, ymm3
 	vpbroadcastq ymm9, qword ptr [rax+r14+160]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9-384]
 	vpaddq ymm2, ymm10, ymm2
 	vpbroadcastq ymm9, qword ptr [rax+160]
@@ -9248,14 +9651,14 @@ mlane_avx2_x1_tile8_part_sqr:
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm4, ymm10, ymm4
 	vpbroadcastq ymm9, qword ptr [rax+r14+192]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9-256]
 	vpaddq ymm4, ymm10, ymm4
 	vpbroadcastq ymm9, qword ptr [rax+192]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm5, ymm10, ymm5
 	vpbroadcastq ymm9, qword ptr [rax+r14+224]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm6, ymm10, ymm6
 	jmp .L183
@@ -9287,7 +9690,7 @@ mlane_avx2_x1_tile8_part_sqr:
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm3, ymm10, ymm3
 	vpbroadcastq ymm9, qword ptr [rax+r14+128]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9-512]
 	vpaddq ymm0, ymm10, ymm0
 	vpbroadcastq ymm9, qword ptr [rax+128]
@@ -9300,7 +9703,7 @@ mlane_avx2_x1_tile8_part_sqr:
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm4, ymm10, ymm4
 	vpbroadcastq ymm9, qword ptr [rax+r14+160]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9-384]
 	vpaddq ymm2, ymm10, ymm2
 	vpbroadcastq ymm9, qword ptr [rax+160]
@@ -9311,7 +9714,7 @@ mlane_avx2_x1_tile8_part_sqr:
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm5, ymm10, ymm5
 	vpbroadcastq ymm9, qword ptr [rax+r14+192]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9-256]
 	vpaddq ymm4, ymm10, ymm4
 	vpbroadcastq ymm9, qword ptr [rax+192]
@@ -9320,7 +9723,7 @@ mlane_avx2_x1_tile8_part_sqr:
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm6, ymm10, ymm6
 	vpbroadcastq ymm9, qword ptr [rax+r14+224]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm6, ymm10, ymm6
 	vpbroadcastq ymm9, qword ptr [rax+224]
@@ -9353,7 +9756,7 @@ mlane_avx2_x1_tile8_part_sqr:
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm3, ymm10, ymm3
 	vpbroadcastq ymm9, qword ptr [rax+r14+128]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9-384]
 	vpaddq ymm1, ymm10, ymm1
 	vpbroadcastq ymm9, qword ptr [rax+128]
@@ -9364,7 +9767,7 @@ mlane_avx2_x1_tile8_part_sqr:
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm4, ymm10, ymm4
 	vpbroadcastq ymm9, qword ptr [rax+r14+160]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9-256]
 	vpaddq ymm3, ymm10, ymm3
 	vpbroadcastq ymm9, qword ptr [rax+160]
@@ -9373,14 +9776,14 @@ mlane_avx2_x1_tile8_part_sqr:
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm5, ymm10, ymm5
 	vpbroadcastq ymm9, qword ptr [rax+r14+192]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm5, ymm10, ymm5
 	vpbroadcastq ymm9, qword ptr [rax+192]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm6, ymm10, ymm6
 	vpbroadcastq ymm9, qword ptr [rax+r14+224]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm7, ymm10, ymm7
 .L183:
@@ -9421,13 +9824,14 @@ mlane_avx2_x1_tile8_part_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile8_part_sqr, . - mlane_avx2_x1_tile8_part_sqr
+	.size mlane_avx2_x1_karatsuba8_part_sqr, . - mlane_avx2_x1_karatsuba8_part_sqr
 
-	.globl mlane_avx2_x1_tile8_part_low
-	.hidden mlane_avx2_x1_tile8_part_low
+/* The low columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x1_karatsuba8_part_low
+	.hidden mlane_avx2_x1_karatsuba8_part_low
 	.p2align 5
-	.type mlane_avx2_x1_tile8_part_low, %function
-mlane_avx2_x1_tile8_part_low:
+	.type mlane_avx2_x1_karatsuba8_part_low, %function
+mlane_avx2_x1_karatsuba8_part_low:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -9445,7 +9849,7 @@ mlane_avx2_x1_tile8_part_low:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	call mlane_avx2_x1_tile8_raw_low_half
+	call mlane_avx2_x1_karatsuba8_raw_low_half
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -9463,13 +9867,14 @@ mlane_avx2_x1_tile8_part_low:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile8_part_low, . - mlane_avx2_x1_tile8_part_low
+	.size mlane_avx2_x1_karatsuba8_part_low, . - mlane_avx2_x1_karatsuba8_part_low
 
-	.globl mlane_avx2_x1_tile8_part_high
-	.hidden mlane_avx2_x1_tile8_part_high
+/* The high columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x1_karatsuba8_part_high
+	.hidden mlane_avx2_x1_karatsuba8_part_high
 	.p2align 5
-	.type mlane_avx2_x1_tile8_part_high, %function
-mlane_avx2_x1_tile8_part_high:
+	.type mlane_avx2_x1_karatsuba8_part_high, %function
+mlane_avx2_x1_karatsuba8_part_high:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -9625,30 +10030,13 @@ mlane_avx2_x1_tile8_part_high:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile8_part_high, . - mlane_avx2_x1_tile8_part_high
+	.size mlane_avx2_x1_karatsuba8_part_high, . - mlane_avx2_x1_karatsuba8_part_high
 
-	.globl mlane_avx2_x1_tile7_mul
-	.hidden mlane_avx2_x1_tile7_mul
+/* t = a b, at the start of scratch. */
 	.p2align 5
-	.type mlane_avx2_x1_tile7_mul, %function
-mlane_avx2_x1_tile7_mul:
+	.type mlane_avx2_x1_tile7_product, %function
+mlane_avx2_x1_tile7_product:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
 	mov rax, rcx
 	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
@@ -9766,51 +10154,15 @@ mlane_avx2_x1_tile7_mul:
 	add rdx, 224
 	dec rbx
 	jnz .L191
-	call mlane_avx2_x1_tile7_reduce
-	vzeroupper
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile7_mul, . - mlane_avx2_x1_tile7_mul
+	.size mlane_avx2_x1_tile7_product, . - mlane_avx2_x1_tile7_product
 
-	.globl mlane_avx2_x1_tile7_sqr
-	.hidden mlane_avx2_x1_tile7_sqr
+/* t = a^2, at the start of scratch. */
 	.p2align 5
-	.type mlane_avx2_x1_tile7_sqr, %function
-mlane_avx2_x1_tile7_sqr:
+	.type mlane_avx2_x1_tile7_square, %function
+mlane_avx2_x1_tile7_square:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	mov rbp, rcx
-.L194:
 	mov rax, rdx
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
@@ -9823,7 +10175,7 @@ mlane_avx2_x1_tile7_sqr:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L195:
+.L194:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm9, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm9
@@ -9898,7 +10250,7 @@ mlane_avx2_x1_tile7_sqr:
 	add r9, 896
 	add r11, 224
 	dec r10
-	jnz .L195
+	jnz .L194
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm9, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm9
@@ -9910,6 +10262,30 @@ mlane_avx2_x1_tile7_sqr:
 	xor r12d, r12d
 	vmovdqa ymm7, [rdi+384]
 	xor ebx, ebx
+.L195:
+	vmovdqa ymm0, [rdi+320]
+	vmovdqa ymm1, ymm0
+	vmovdqa ymm2, ymm0
+	vmovdqa ymm3, ymm0
+	vmovdqa ymm4, ymm0
+	vmovdqa ymm5, ymm0
+	vmovdqa ymm6, ymm0
+	call mlane_avx2_x1_tile7_square_tile
+	call mlane_avx2_x1_tile7_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	add r11, 224
+	add rcx, 896
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L195
+	inc r12
+	mov rbx, [rdi]
 .L196:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
@@ -9918,41 +10294,17 @@ mlane_avx2_x1_tile7_sqr:
 	vmovdqa ymm4, ymm0
 	vmovdqa ymm5, ymm0
 	vmovdqa ymm6, ymm0
-	call mlane_avx2_x1_tile7_square_tile
-	call mlane_avx2_x1_tile7_carry
-	vmovdqa [r11], ymm0
-	vmovdqa [r11+32], ymm1
-	vmovdqa [r11+64], ymm2
-	vmovdqa [r11+96], ymm3
-	vmovdqa [r11+128], ymm4
-	vmovdqa [r11+160], ymm5
-	vmovdqa [r11+192], ymm6
-	add r11, 224
-	add rcx, 896
-	inc rbx
-	cmp rbx, [rdi]
-	jb .L196
-	inc r12
-	mov rbx, [rdi]
-.L197:
-	vmovdqa ymm0, [rdi+320]
-	vmovdqa ymm1, ymm0
-	vmovdqa ymm2, ymm0
-	vmovdqa ymm3, ymm0
-	vmovdqa ymm4, ymm0
-	vmovdqa ymm5, ymm0
-	vmovdqa ymm6, ymm0
 	cmp rbx, 1
-	je .L198
+	je .L197
 	call mlane_avx2_x1_tile7_square_tile
-	jmp .L199
-.L198:
+	jmp .L198
+.L197:
 	xor r13d, r13d
-.L200:
+.L199:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L202
+	ja .L201
 	vpbroadcastq ymm8, qword ptr [rax+32]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm0, ymm9, ymm0
@@ -9969,7 +10321,7 @@ mlane_avx2_x1_tile7_sqr:
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm2, ymm9, ymm2
 	vpbroadcastq ymm8, qword ptr [rax+r14+128]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9-384]
 	vpaddq ymm1, ymm9, ymm1
 	vpbroadcastq ymm8, qword ptr [rax+128]
@@ -9978,20 +10330,20 @@ mlane_avx2_x1_tile7_sqr:
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm3, ymm9, ymm3
 	vpbroadcastq ymm8, qword ptr [rax+r14+160]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9-256]
 	vpaddq ymm3, ymm9, ymm3
 	vpbroadcastq ymm8, qword ptr [rax+160]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm4, ymm9, ymm4
 	vpbroadcastq ymm8, qword ptr [rax+r14+192]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm5, ymm9, ymm5
-	jmp .L201
-.L202:
+	jmp .L200
+.L201:
 	cmp r13, 64
-	ja .L203
+	ja .L202
 	vpbroadcastq ymm8, qword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -10017,7 +10369,7 @@ mlane_avx2_x1_tile7_sqr:
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm3, ymm9, ymm3
 	vpbroadcastq ymm8, qword ptr [rax+r14+128]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9-384]
 	vpaddq ymm1, ymm9, ymm1
 	vpbroadcastq ymm8, qword ptr [rax+128]
@@ -10028,7 +10380,7 @@ mlane_avx2_x1_tile7_sqr:
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm4, ymm9, ymm4
 	vpbroadcastq ymm8, qword ptr [rax+r14+160]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9-256]
 	vpaddq ymm3, ymm9, ymm3
 	vpbroadcastq ymm8, qword ptr [rax+160]
@@ -10037,14 +10389,14 @@ mlane_avx2_x1_tile7_sqr:
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm5, ymm9, ymm5
 	vpbroadcastq ymm8, qword ptr [rax+r14+192]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm5, ymm9, ymm5
 	vpbroadcastq ymm8, qword ptr [rax+192]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm6, ymm9, ymm6
-	jmp .L201
-.L203:
+	jmp .L200
+.L202:
 	vpbroadcastq ymm8, qword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -10061,7 +10413,7 @@ mlane_avx2_x1_tile7_sqr:
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm2, ymm9, ymm2
 	vpbroadcastq ymm8, qword ptr [rax+r14+96]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9-384]
 	vpaddq ymm0, ymm9, ymm0
 	vpbroadcastq ymm8, qword ptr [rax+96]
@@ -10072,7 +10424,7 @@ mlane_avx2_x1_tile7_sqr:
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm3, ymm9, ymm3
 	vpbroadcastq ymm8, qword ptr [rax+r14+128]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9-256]
 	vpaddq ymm2, ymm9, ymm2
 	vpbroadcastq ymm8, qword ptr [rax+128]
@@ -10081,27 +10433,27 @@ mlane_avx2_x1_tile7_sqr:
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm4, ymm9, ymm4
 	vpbroadcastq ymm8, qword ptr [rax+r14+160]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm4, ymm9, ymm4
 	vpbroadcastq ymm8, qword ptr [rax+160]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm5, ymm9, ymm5
 	vpbroadcastq ymm8, qword ptr [rax+r14+192]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm6, ymm9, ymm6
-.L201:
+.L200:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L200
+	jb .L199
 	sub rdx, 32
 	add rcx, 128
-.L199:
+.L198:
 	cmp rbx, [rdi+8]
-	jbe .L204
+	jbe .L203
 	call mlane_avx2_x1_tile7_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -10110,15 +10462,15 @@ mlane_avx2_x1_tile7_sqr:
 	vpaddq ymm4, ymm4, [rdi+320]
 	vpaddq ymm5, ymm5, [rdi+320]
 	vpaddq ymm6, ymm6, [rdi+320]
-	jmp .L205
-.L204:
+	jmp .L204
+.L203:
 	vpsubq ymm7, ymm7, [rdi+384]
 	vpxor ymm8, ymm8, ymm8
 	vperm2i128 ymm7, ymm7, ymm8, 33
 	vpalignr ymm7, ymm8, ymm7, 8
 	vpaddq ymm0, ymm0, ymm7
 	vmovdqa ymm7, [rdi+384]
-.L205:
+.L204:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -10129,111 +10481,19 @@ mlane_avx2_x1_tile7_sqr:
 	add r11, 224
 	add rdx, 224
 	dec rbx
-	jnz .L197
-	call mlane_avx2_x1_tile7_reduce
-	mov rdx, rsi
-	dec rbp
-	jnz .L194
-	vzeroupper
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	jnz .L196
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile7_sqr, . - mlane_avx2_x1_tile7_sqr
+	.size mlane_avx2_x1_tile7_square, . - mlane_avx2_x1_tile7_square
 
-	.globl mlane_avx2_x1_tile7_select
-	.hidden mlane_avx2_x1_tile7_select
-	.p2align 5
-	.type mlane_avx2_x1_tile7_select, %function
-mlane_avx2_x1_tile7_select:
-	.cfi_startproc
-	_CET_ENDBR
-	mov r10, [rdi+16]
-.L206:
-	vpbroadcastq ymm8, qword ptr [r8]
-	vpshufd ymm8, ymm8, 160
-	vmovdqa ymm9, [rdi+448]
-	vpsllq ymm7, ymm9, 32
-	vpsrld ymm7, ymm7, 1
-	vpxor ymm0, ymm0, ymm0
-	vpxor ymm1, ymm1, ymm1
-	vpxor ymm2, ymm2, ymm2
-	vpxor ymm3, ymm3, ymm3
-	vpxor ymm4, ymm4, ymm4
-	vpxor ymm5, ymm5, ymm5
-	vpxor ymm6, ymm6, ymm6
-	mov r9, rdx
-	mov rax, rcx
-.L207:
-	vpcmpeqd ymm10, ymm8, ymm7
-	vpaddd ymm7, ymm7, ymm9
-	vpand ymm11, ymm10, [r9]
-	vpor ymm0, ymm11, ymm0
-	vpand ymm11, ymm10, [r9+32]
-	vpor ymm1, ymm11, ymm1
-	vpand ymm11, ymm10, [r9+64]
-	vpor ymm2, ymm11, ymm2
-	vpand ymm11, ymm10, [r9+96]
-	vpor ymm3, ymm11, ymm3
-	vpand ymm11, ymm10, [r9+128]
-	vpor ymm4, ymm11, ymm4
-	vpand ymm11, ymm10, [r9+160]
-	vpor ymm5, ymm11, ymm5
-	vpand ymm11, ymm10, [r9+192]
-	vpor ymm6, ymm11, ymm6
-	add r9, [rdi+24]
-	sub rax, 2
-	ja .L207
-	vpsrlq ymm7, ymm0, 32
-	vpor ymm0, ymm7, ymm0
-	vpsrlq ymm7, ymm1, 32
-	vpor ymm1, ymm7, ymm1
-	vpsrlq ymm7, ymm2, 32
-	vpor ymm2, ymm7, ymm2
-	vpsrlq ymm7, ymm3, 32
-	vpor ymm3, ymm7, ymm3
-	vpsrlq ymm7, ymm4, 32
-	vpor ymm4, ymm7, ymm4
-	vpsrlq ymm7, ymm5, 32
-	vpor ymm5, ymm7, ymm5
-	vpsrlq ymm7, ymm6, 32
-	vpor ymm6, ymm7, ymm6
-	vmovdqa [rsi], ymm0
-	vmovdqa [rsi+32], ymm1
-	vmovdqa [rsi+64], ymm2
-	vmovdqa [rsi+96], ymm3
-	vmovdqa [rsi+128], ymm4
-	vmovdqa [rsi+160], ymm5
-	vmovdqa [rsi+192], ymm6
-	add rsi, 224
-	add rdx, 224
-	dec r10
-	jnz .L206
-	vzeroupper
-	ret
-	.cfi_endproc
-	.size mlane_avx2_x1_tile7_select, . - mlane_avx2_x1_tile7_select
-
+/* The low half of a product, as digits. */
 	.p2align 5
 	.type mlane_avx2_x1_tile7_low_half, %function
 mlane_avx2_x1_tile7_low_half:
 	.cfi_startproc
 	vmovdqa ymm7, [rdi+384]
 	xor ebx, ebx
-.L208:
+.L205:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -10242,14 +10502,14 @@ mlane_avx2_x1_tile7_low_half:
 	vmovdqa ymm5, ymm0
 	vmovdqa ymm6, ymm0
 	xor r13d, r13d
-.L209:
+.L206:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	test r10, r10
-	jz .L210
+	jz .L207
 	call mlane_avx2_x1_tile7_full
-.L210:
+.L207:
 	vpbroadcastq ymm8, qword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -10317,7 +10577,7 @@ mlane_avx2_x1_tile7_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L209
+	jb .L206
 	sub rdx, 32
 	add rcx, 128
 	call mlane_avx2_x1_tile7_carry
@@ -10332,282 +10592,65 @@ mlane_avx2_x1_tile7_low_half:
 	add rcx, 896
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L208
+	jb .L205
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile7_low_half, . - mlane_avx2_x1_tile7_low_half
 
-	.p2align 5
-	.type mlane_avx2_x1_tile7_reduce, %function
-mlane_avx2_x1_tile7_reduce:
-	.cfi_startproc
-	mov r9, [rdi+56]
-	test r9, r9
-	jz .L212
-	mov rax, r8
-	vpxor ymm0, ymm0, ymm0
-	vpxor ymm1, ymm1, ymm1
-	mov r10, [rdi]
-.L213:
-	vmovdqa ymm8, [rax]
-	vpmuldq ymm9, ymm8, [r9]
-	vpaddq ymm0, ymm9, ymm0
-	vmovdqa ymm8, [rax+32]
-	vpmuldq ymm9, ymm8, [r9+32]
-	vpaddq ymm1, ymm9, ymm1
-	vmovdqa ymm8, [rax+64]
-	vpmuldq ymm9, ymm8, [r9+64]
-	vpaddq ymm0, ymm9, ymm0
-	vmovdqa ymm8, [rax+96]
-	vpmuldq ymm9, ymm8, [r9+96]
-	vpaddq ymm1, ymm9, ymm1
-	vmovdqa ymm8, [rax+128]
-	vpmuldq ymm9, ymm8, [r9+128]
-	vpaddq ymm0, ymm9, ymm0
-	vmovdqa ymm8, [rax+160]
-	vpmuldq ymm9, ymm8, [r9+160]
-	vpaddq ymm1, ymm9, ymm1
-	vmovdqa ymm8, [rax+192]
-	vpmuldq ymm9, ymm8, [r9+192]
-	vpaddq ymm0, ymm9, ymm0
-	add rax, 224
-	add r9, 224
-	dec r10
-	jnz .L213
-	imul rcx, qword ptr [rdi+24], 2
-	add rcx, r8
-	vpaddq ymm0, ymm0, ymm1
-	vperm2i128 ymm1, ymm0, ymm0, 1
-	vpaddq ymm0, ymm0, ymm1
-	vpshufd ymm1, ymm0, 78
-	vpaddq ymm0, ymm0, ymm1
-	vpmuldq ymm1, ymm0, [rdi+576]
-	vpsubq ymm1, ymm1, [rdi+256]
-	vpand ymm1, ymm1, [rdi+128]
-	vpaddq ymm1, ymm1, [rdi+256]
-	vmovdqa [rcx], ymm1
-	vpaddq ymm0, ymm0, [rdi+320]
-	vpaddq ymm0, ymm0, [rdi+384]
-	vpmuldq ymm8, ymm1, [rdi+512]
-	vpaddq ymm0, ymm8, ymm0
-	vpsrlvq ymm7, ymm0, [rdi+192]
-	mov r12, rax
-	lea rdx, [rax-8]
-	mov r11, rsi
-	mov rbx, [rdi]
-.L214:
-	vmovdqa ymm0, [r12]
-	vmovdqa ymm1, [r12+32]
-	vmovdqa ymm2, [r12+64]
-	vmovdqa ymm3, [r12+96]
-	vmovdqa ymm4, [r12+128]
-	vmovdqa ymm5, [r12+160]
-	vmovdqa ymm6, [r12+192]
-	mov rax, r8
-.L215:
-	vpbroadcastq ymm8, qword ptr [rax]
-	vpmuldq ymm9, ymm8, [r9]
-	vpaddq ymm0, ymm9, ymm0
-	vpmuldq ymm9, ymm8, [r9+32]
-	vpaddq ymm1, ymm9, ymm1
-	vpmuldq ymm9, ymm8, [r9+64]
-	vpaddq ymm2, ymm9, ymm2
-	vpmuldq ymm9, ymm8, [r9+96]
-	vpaddq ymm3, ymm9, ymm3
-	vpmuldq ymm9, ymm8, [r9+128]
-	vpaddq ymm4, ymm9, ymm4
-	vpmuldq ymm9, ymm8, [r9+160]
-	vpaddq ymm5, ymm9, ymm5
-	vpmuldq ymm9, ymm8, [r9+192]
-	vpaddq ymm6, ymm9, ymm6
-	add r9, 224
-	add rax, 8
-	cmp rax, rdx
-	jb .L215
-	vpbroadcastq ymm8, qword ptr [rcx]
-	vpmuldq ymm9, ymm8, [r9]
-	vpaddq ymm0, ymm9, ymm0
-	vpmuldq ymm9, ymm8, [r9+32]
-	vpaddq ymm1, ymm9, ymm1
-	vpmuldq ymm9, ymm8, [r9+64]
-	vpaddq ymm2, ymm9, ymm2
-	vpmuldq ymm9, ymm8, [r9+96]
-	vpaddq ymm3, ymm9, ymm3
-	vpmuldq ymm9, ymm8, [r9+128]
-	vpaddq ymm4, ymm9, ymm4
-	vpmuldq ymm9, ymm8, [r9+160]
-	vpaddq ymm5, ymm9, ymm5
-	vpmuldq ymm9, ymm8, [r9+192]
-	vpaddq ymm6, ymm9, ymm6
-	add r9, 224
-	call mlane_avx2_x1_tile7_carry
-	vmovdqa [r11], ymm0
-	vmovdqa [r11+32], ymm1
-	vmovdqa [r11+64], ymm2
-	vmovdqa [r11+96], ymm3
-	vmovdqa [r11+128], ymm4
-	vmovdqa [r11+160], ymm5
-	vmovdqa [r11+192], ymm6
-	add r11, 224
-	add r12, 224
-	dec rbx
-	jnz .L214
-	ret
-.L212:
-	imul r12, qword ptr [rdi+24], 1
-	add r12, r8
-	/* q = t (-1/m) mod R */
-	mov rdx, r8
-	mov rcx, [rdi+40]
-	imul r11, qword ptr [rdi+24], 2
-	add r11, r8
-	call mlane_avx2_x1_tile7_low_half
-	/* the carry out of the low half of t + q m */
-	imul rdx, qword ptr [rdi+24], 2
-	add rdx, r8
-	mov rax, rdx
-	mov r9, [rdi+48]
-	vpxor ymm0, ymm0, ymm0
-	vpxor ymm1, ymm1, ymm1
-	mov r10, [rdi]
-.L216:
-	vmovdqa ymm8, [rax]
-	vpmuldq ymm9, ymm8, [r9]
-	vpaddq ymm0, ymm9, ymm0
-	vpmuldq ymm9, ymm8, [r9+32]
-	vpaddq ymm1, ymm9, ymm1
-	vmovdqa ymm8, [rax+32]
-	vpmuldq ymm9, ymm8, [r9+64]
-	vpaddq ymm0, ymm9, ymm0
-	vpmuldq ymm9, ymm8, [r9+96]
-	vpaddq ymm1, ymm9, ymm1
-	vmovdqa ymm8, [rax+64]
-	vpmuldq ymm9, ymm8, [r9+128]
-	vpaddq ymm0, ymm9, ymm0
-	vpmuldq ymm9, ymm8, [r9+160]
-	vpaddq ymm1, ymm9, ymm1
-	vmovdqa ymm8, [rax+96]
-	vpmuldq ymm9, ymm8, [r9+192]
-	vpaddq ymm0, ymm9, ymm0
-	vpmuldq ymm9, ymm8, [r9+224]
-	vpaddq ymm1, ymm9, ymm1
-	vmovdqa ymm8, [rax+128]
-	vpmuldq ymm9, ymm8, [r9+256]
-	vpaddq ymm0, ymm9, ymm0
-	vpmuldq ymm9, ymm8, [r9+288]
-	vpaddq ymm1, ymm9, ymm1
-	vmovdqa ymm8, [rax+160]
-	vpmuldq ymm9, ymm8, [r9+320]
-	vpaddq ymm0, ymm9, ymm0
-	vpmuldq ymm9, ymm8, [r9+352]
-	vpaddq ymm1, ymm9, ymm1
-	vmovdqa ymm8, [rax+192]
-	vpmuldq ymm9, ymm8, [r9+384]
-	vpaddq ymm0, ymm9, ymm0
-	vpmuldq ymm9, ymm8, [r9+416]
-	vpaddq ymm1, ymm9, ymm1
-	add rax, 224
-	add r9, 448
-	dec r10
-	jnz .L216
-	vmovdqa ymm2, [r12-32]
-	vpmuldq ymm8, ymm2, [r9]
-	vpaddq ymm0, ymm8, ymm0
-	vperm2i128 ymm2, ymm0, ymm0, 1
-	vpaddq ymm0, ymm0, ymm2
-	vpshufd ymm2, ymm0, 78
-	vpaddq ymm0, ymm0, ymm2
-	vpaddq ymm0, ymm0, [rdi+320]
-	vperm2i128 ymm2, ymm1, ymm1, 1
-	vpaddq ymm1, ymm1, ymm2
-	vpshufd ymm2, ymm1, 78
-	vpaddq ymm1, ymm1, ymm2
-	vpaddq ymm1, ymm1, [rdi+320]
-	vpsrlvq ymm1, ymm1, [rdi+192]
-	vpaddq ymm0, ymm0, ymm1
-	vpsrlvq ymm7, ymm0, [rdi+192]
-	/* its high half */
-	mov rcx, [rdi+32]
-	mov r11, rsi
-	mov rbx, [rdi]
-.L217:
-	vmovdqa ymm0, [r12]
-	vmovdqa ymm1, [r12+32]
-	vmovdqa ymm2, [r12+64]
-	vmovdqa ymm3, [r12+96]
-	vmovdqa ymm4, [r12+128]
-	vmovdqa ymm5, [r12+160]
-	vmovdqa ymm6, [r12+192]
-	call mlane_avx2_x1_tile7_high_tile
-	add rdx, 224
-	call mlane_avx2_x1_tile7_carry
-	vmovdqa [r11], ymm0
-	vmovdqa [r11+32], ymm1
-	vmovdqa [r11+64], ymm2
-	vmovdqa [r11+96], ymm3
-	vmovdqa [r11+128], ymm4
-	vmovdqa [r11+160], ymm5
-	vmovdqa [r11+192], ymm6
-	add r11, 224
-	add r12, 224
-	dec rbx
-	jnz .L217
-	ret
-	.cfi_endproc
-	.size mlane_avx2_x1_tile7_reduce, . - mlane_avx2_x1_tile7_reduce
-
+/* One tile of a high half. */
 	.p2align 5
 	.type mlane_avx2_x1_tile7_high_tile, %function
 mlane_avx2_x1_tile7_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L218:
+.L209:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_avx2_x1_tile7_tail
 	mov r10, rbx
 	dec r10
-	jz .L219
+	jz .L210
 	call mlane_avx2_x1_tile7_full
-.L219:
+.L210:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L218
+	jb .L209
 	sub rdx, 32
 	add rcx, 128
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile7_high_tile, . - mlane_avx2_x1_tile7_high_tile
 
+/* One tile of a square, but for the last. */
 	.p2align 5
 	.type mlane_avx2_x1_tile7_square_tile, %function
 mlane_avx2_x1_tile7_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L220:
+.L211:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L221
+	jnz .L212
 	test r10, r10
-	jmp .L222
-.L221:
+	jmp .L213
+.L212:
 	call mlane_avx2_x1_tile7_tail
 	dec r10
-.L222:
-	jz .L223
+.L213:
+	jz .L214
 	call mlane_avx2_x1_tile7_full
-.L223:
+.L214:
 	test rbx, 1
-	jnz .L224
+	jnz .L215
 	cmp r13, 64
-	ja .L227
+	ja .L218
 	vpbroadcastq ymm8, qword ptr [rax+r14]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
 	vpbroadcastq ymm8, qword ptr [rax]
@@ -10624,7 +10667,7 @@ mlane_avx2_x1_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+768]
 	vpaddq ymm6, ymm9, ymm6
 	vpbroadcastq ymm8, qword ptr [rax+r14+32]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9+128]
 	vpaddq ymm2, ymm9, ymm2
 	vpbroadcastq ymm8, qword ptr [rax+32]
@@ -10637,7 +10680,7 @@ mlane_avx2_x1_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+640]
 	vpaddq ymm6, ymm9, ymm6
 	vpbroadcastq ymm8, qword ptr [rax+r14+64]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9+256]
 	vpaddq ymm4, ymm9, ymm4
 	vpbroadcastq ymm8, qword ptr [rax+64]
@@ -10646,13 +10689,13 @@ mlane_avx2_x1_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+512]
 	vpaddq ymm6, ymm9, ymm6
 	vpbroadcastq ymm8, qword ptr [rax+r14+96]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9+384]
 	vpaddq ymm6, ymm9, ymm6
-	jmp .L226
-.L227:
+	jmp .L217
+.L218:
 	vpbroadcastq ymm8, qword ptr [rax+r14]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9+128]
 	vpaddq ymm1, ymm9, ymm1
 	vpbroadcastq ymm8, qword ptr [rax]
@@ -10667,7 +10710,7 @@ mlane_avx2_x1_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+768]
 	vpaddq ymm6, ymm9, ymm6
 	vpbroadcastq ymm8, qword ptr [rax+r14+32]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9+256]
 	vpaddq ymm3, ymm9, ymm3
 	vpbroadcastq ymm8, qword ptr [rax+32]
@@ -10678,17 +10721,17 @@ mlane_avx2_x1_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+640]
 	vpaddq ymm6, ymm9, ymm6
 	vpbroadcastq ymm8, qword ptr [rax+r14+64]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9+384]
 	vpaddq ymm5, ymm9, ymm5
 	vpbroadcastq ymm8, qword ptr [rax+64]
 	vpmuldq ymm9, ymm8, [r9+512]
 	vpaddq ymm6, ymm9, ymm6
-.L226:
-	jmp .L225
-.L224:
+.L217:
+	jmp .L216
+.L215:
 	cmp r13, 64
-	ja .L229
+	ja .L220
 	vpbroadcastq ymm8, qword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -10750,7 +10793,7 @@ mlane_avx2_x1_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+384]
 	vpaddq ymm6, ymm9, ymm6
 	vpbroadcastq ymm8, qword ptr [rax+r14+128]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9-384]
 	vpaddq ymm1, ymm9, ymm1
 	vpbroadcastq ymm8, qword ptr [rax+128]
@@ -10765,7 +10808,7 @@ mlane_avx2_x1_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+256]
 	vpaddq ymm6, ymm9, ymm6
 	vpbroadcastq ymm8, qword ptr [rax+r14+160]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9-256]
 	vpaddq ymm3, ymm9, ymm3
 	vpbroadcastq ymm8, qword ptr [rax+160]
@@ -10776,14 +10819,14 @@ mlane_avx2_x1_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+128]
 	vpaddq ymm6, ymm9, ymm6
 	vpbroadcastq ymm8, qword ptr [rax+r14+192]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm5, ymm9, ymm5
 	vpbroadcastq ymm8, qword ptr [rax+192]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm6, ymm9, ymm6
-	jmp .L228
-.L229:
+	jmp .L219
+.L220:
 	vpbroadcastq ymm8, qword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -10830,7 +10873,7 @@ mlane_avx2_x1_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+512]
 	vpaddq ymm6, ymm9, ymm6
 	vpbroadcastq ymm8, qword ptr [rax+r14+96]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9-384]
 	vpaddq ymm0, ymm9, ymm0
 	vpbroadcastq ymm8, qword ptr [rax+96]
@@ -10847,7 +10890,7 @@ mlane_avx2_x1_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+384]
 	vpaddq ymm6, ymm9, ymm6
 	vpbroadcastq ymm8, qword ptr [rax+r14+128]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9-256]
 	vpaddq ymm2, ymm9, ymm2
 	vpbroadcastq ymm8, qword ptr [rax+128]
@@ -10860,7 +10903,7 @@ mlane_avx2_x1_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+256]
 	vpaddq ymm6, ymm9, ymm6
 	vpbroadcastq ymm8, qword ptr [rax+r14+160]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm4, ymm9, ymm4
 	vpbroadcastq ymm8, qword ptr [rax+160]
@@ -10869,28 +10912,29 @@ mlane_avx2_x1_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+128]
 	vpaddq ymm6, ymm9, ymm6
 	vpbroadcastq ymm8, qword ptr [rax+r14+192]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm6, ymm9, ymm6
-.L228:
-.L225:
+.L219:
+.L216:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L220
+	jb .L211
 	sub rdx, 32
 	add rcx, 128
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile7_square_tile, . - mlane_avx2_x1_tile7_square_tile
 
+/* The triangle that starts a tile of a high half. */
 	.p2align 5
 	.type mlane_avx2_x1_tile7_tail, %function
 mlane_avx2_x1_tile7_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L231
+	ja .L222
 	vpbroadcastq ymm8, qword ptr [rax+32]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm0, ymm9, ymm0
@@ -10939,8 +10983,8 @@ mlane_avx2_x1_tile7_tail:
 	vpaddq ymm4, ymm9, ymm4
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm5, ymm9, ymm5
-	jmp .L230
-.L231:
+	jmp .L221
+.L222:
 	vpbroadcastq ymm8, qword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -11004,18 +11048,19 @@ mlane_avx2_x1_tile7_tail:
 	vpaddq ymm5, ymm9, ymm5
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm6, ymm9, ymm6
-.L230:
+.L221:
 	add rax, 224
 	sub r9, 896
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile7_tail, . - mlane_avx2_x1_tile7_tail
 
+/* Whole blocks of rows. */
 	.p2align 5
 	.type mlane_avx2_x1_tile7_full, %function
 mlane_avx2_x1_tile7_full:
 	.cfi_startproc
-.L232:
+.L223:
 	vpbroadcastq ymm8, qword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -11124,11 +11169,12 @@ mlane_avx2_x1_tile7_full:
 	add rax, 224
 	sub r9, 896
 	dec r10
-	jnz .L232
+	jnz .L223
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile7_full, . - mlane_avx2_x1_tile7_full
 
+/* Turns a tile's sums into digits. */
 	.p2align 5
 	.type mlane_avx2_x1_tile7_carry, %function
 mlane_avx2_x1_tile7_carry:
@@ -11216,9 +11262,499 @@ mlane_avx2_x1_tile7_carry:
 	.cfi_endproc
 	.size mlane_avx2_x1_tile7_carry, . - mlane_avx2_x1_tile7_carry
 
+/* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
+	.globl mlane_avx2_x1_tile7_select
+	.hidden mlane_avx2_x1_tile7_select
 	.p2align 5
-	.type mlane_avx2_x1_tile7_raw_low_half, %function
-mlane_avx2_x1_tile7_raw_low_half:
+	.type mlane_avx2_x1_tile7_select, %function
+mlane_avx2_x1_tile7_select:
+	.cfi_startproc
+	_CET_ENDBR
+	mov r10, [rdi+16]
+.L225:
+	vpbroadcastq ymm8, qword ptr [r8]
+	vpshufd ymm8, ymm8, 160
+	vmovdqa ymm9, [rdi+448]
+	vpsllq ymm7, ymm9, 32
+	vpsrld ymm7, ymm7, 1
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	mov r9, rdx
+	mov rax, rcx
+.L226:
+	vpcmpeqd ymm10, ymm8, ymm7
+	vpaddd ymm7, ymm7, ymm9
+	vpand ymm11, ymm10, [r9]
+	vpor ymm0, ymm11, ymm0
+	vpand ymm11, ymm10, [r9+32]
+	vpor ymm1, ymm11, ymm1
+	vpand ymm11, ymm10, [r9+64]
+	vpor ymm2, ymm11, ymm2
+	vpand ymm11, ymm10, [r9+96]
+	vpor ymm3, ymm11, ymm3
+	vpand ymm11, ymm10, [r9+128]
+	vpor ymm4, ymm11, ymm4
+	vpand ymm11, ymm10, [r9+160]
+	vpor ymm5, ymm11, ymm5
+	vpand ymm11, ymm10, [r9+192]
+	vpor ymm6, ymm11, ymm6
+	add r9, [rdi+24]
+	sub rax, 2
+	ja .L226
+	vpsrlq ymm7, ymm0, 32
+	vpor ymm0, ymm7, ymm0
+	vpsrlq ymm7, ymm1, 32
+	vpor ymm1, ymm7, ymm1
+	vpsrlq ymm7, ymm2, 32
+	vpor ymm2, ymm7, ymm2
+	vpsrlq ymm7, ymm3, 32
+	vpor ymm3, ymm7, ymm3
+	vpsrlq ymm7, ymm4, 32
+	vpor ymm4, ymm7, ymm4
+	vpsrlq ymm7, ymm5, 32
+	vpor ymm5, ymm7, ymm5
+	vpsrlq ymm7, ymm6, 32
+	vpor ymm6, ymm7, ymm6
+	vmovdqa [rsi], ymm0
+	vmovdqa [rsi+32], ymm1
+	vmovdqa [rsi+64], ymm2
+	vmovdqa [rsi+96], ymm3
+	vmovdqa [rsi+128], ymm4
+	vmovdqa [rsi+160], ymm5
+	vmovdqa [rsi+192], ymm6
+	add rsi, 224
+	add rdx, 224
+	dec r10
+	jnz .L225
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_tile7_select, . - mlane_avx2_x1_tile7_select
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x1_signed_fold7_mul
+	.hidden mlane_avx2_x1_signed_fold7_mul
+	.p2align 5
+	.type mlane_avx2_x1_signed_fold7_mul, %function
+mlane_avx2_x1_signed_fold7_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	call mlane_avx2_x1_tile7_product
+	call mlane_avx2_x1_signed_fold7_reduce
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_signed_fold7_mul, . - mlane_avx2_x1_signed_fold7_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x1_signed_fold7_sqr
+	.hidden mlane_avx2_x1_signed_fold7_sqr
+	.p2align 5
+	.type mlane_avx2_x1_signed_fold7_sqr, %function
+mlane_avx2_x1_signed_fold7_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rbp, rcx
+.L227:
+	call mlane_avx2_x1_tile7_square
+	call mlane_avx2_x1_signed_fold7_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L227
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_signed_fold7_sqr, . - mlane_avx2_x1_signed_fold7_sqr
+
+/* r = t / R mod m, as gen/x86_64/signed_fold.py says. */
+	.p2align 5
+	.type mlane_avx2_x1_signed_fold7_reduce, %function
+mlane_avx2_x1_signed_fold7_reduce:
+	.cfi_startproc
+	mov r9, [rdi+1280]
+	mov rax, r8
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	mov r10, [rdi]
+.L228:
+	vmovdqa ymm8, [rax]
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm0, ymm9, ymm0
+	vmovdqa ymm8, [rax+32]
+	vpmuldq ymm9, ymm8, [r9+32]
+	vpaddq ymm1, ymm9, ymm1
+	vmovdqa ymm8, [rax+64]
+	vpmuldq ymm9, ymm8, [r9+64]
+	vpaddq ymm0, ymm9, ymm0
+	vmovdqa ymm8, [rax+96]
+	vpmuldq ymm9, ymm8, [r9+96]
+	vpaddq ymm1, ymm9, ymm1
+	vmovdqa ymm8, [rax+128]
+	vpmuldq ymm9, ymm8, [r9+128]
+	vpaddq ymm0, ymm9, ymm0
+	vmovdqa ymm8, [rax+160]
+	vpmuldq ymm9, ymm8, [r9+160]
+	vpaddq ymm1, ymm9, ymm1
+	vmovdqa ymm8, [rax+192]
+	vpmuldq ymm9, ymm8, [r9+192]
+	vpaddq ymm0, ymm9, ymm0
+	add rax, 224
+	add r9, 224
+	dec r10
+	jnz .L228
+	imul rcx, qword ptr [rdi+24], 2
+	add rcx, r8
+	vpaddq ymm0, ymm0, ymm1
+	vperm2i128 ymm1, ymm0, ymm0, 1
+	vpaddq ymm0, ymm0, ymm1
+	vpshufd ymm1, ymm0, 78
+	vpaddq ymm0, ymm0, ymm1
+	vpmuldq ymm1, ymm0, [rdi+1216]
+	vpsubq ymm1, ymm1, [rdi+256]
+	vpand ymm1, ymm1, [rdi+128]
+	vpaddq ymm1, ymm1, [rdi+256]
+	vmovdqa [rcx], ymm1
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm0, ymm0, [rdi+384]
+	vpmuldq ymm8, ymm1, [rdi+1152]
+	vpaddq ymm0, ymm8, ymm0
+	vpsrlvq ymm7, ymm0, [rdi+192]
+	mov r12, rax
+	lea rdx, [rax-8]
+	mov r11, rsi
+	mov rbx, [rdi]
+.L229:
+	vmovdqa ymm0, [r12]
+	vmovdqa ymm1, [r12+32]
+	vmovdqa ymm2, [r12+64]
+	vmovdqa ymm3, [r12+96]
+	vmovdqa ymm4, [r12+128]
+	vmovdqa ymm5, [r12+160]
+	vmovdqa ymm6, [r12+192]
+	mov rax, r8
+.L230:
+	vpbroadcastq ymm8, qword ptr [rax]
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9+32]
+	vpaddq ymm1, ymm9, ymm1
+	vpmuldq ymm9, ymm8, [r9+64]
+	vpaddq ymm2, ymm9, ymm2
+	vpmuldq ymm9, ymm8, [r9+96]
+	vpaddq ymm3, ymm9, ymm3
+	vpmuldq ymm9, ymm8, [r9+128]
+	vpaddq ymm4, ymm9, ymm4
+	vpmuldq ymm9, ymm8, [r9+160]
+	vpaddq ymm5, ymm9, ymm5
+	vpmuldq ymm9, ymm8, [r9+192]
+	vpaddq ymm6, ymm9, ymm6
+	add r9, 224
+	add rax, 8
+	cmp rax, rdx
+	jb .L230
+	vpbroadcastq ymm8, qword ptr [rcx]
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9+32]
+	vpaddq ymm1, ymm9, ymm1
+	vpmuldq ymm9, ymm8, [r9+64]
+	vpaddq ymm2, ymm9, ymm2
+	vpmuldq ymm9, ymm8, [r9+96]
+	vpaddq ymm3, ymm9, ymm3
+	vpmuldq ymm9, ymm8, [r9+128]
+	vpaddq ymm4, ymm9, ymm4
+	vpmuldq ymm9, ymm8, [r9+160]
+	vpaddq ymm5, ymm9, ymm5
+	vpmuldq ymm9, ymm8, [r9+192]
+	vpaddq ymm6, ymm9, ymm6
+	add r9, 224
+	call mlane_avx2_x1_tile7_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	add r11, 224
+	add r12, 224
+	dec rbx
+	jnz .L229
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_signed_fold7_reduce, . - mlane_avx2_x1_signed_fold7_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x1_halves7_mul
+	.hidden mlane_avx2_x1_halves7_mul
+	.p2align 5
+	.type mlane_avx2_x1_halves7_mul, %function
+mlane_avx2_x1_halves7_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	call mlane_avx2_x1_tile7_product
+	call mlane_avx2_x1_halves7_reduce
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_halves7_mul, . - mlane_avx2_x1_halves7_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x1_halves7_sqr
+	.hidden mlane_avx2_x1_halves7_sqr
+	.p2align 5
+	.type mlane_avx2_x1_halves7_sqr, %function
+mlane_avx2_x1_halves7_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rbp, rcx
+.L231:
+	call mlane_avx2_x1_tile7_square
+	call mlane_avx2_x1_halves7_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L231
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_halves7_sqr, . - mlane_avx2_x1_halves7_sqr
+
+/* r = t / R mod m, as gen/x86_64/halves.py says. */
+	.p2align 5
+	.type mlane_avx2_x1_halves7_reduce, %function
+mlane_avx2_x1_halves7_reduce:
+	.cfi_startproc
+	imul r12, qword ptr [rdi+24], 1
+	add r12, r8
+	/* q = t (-1/m) mod R */
+	mov rdx, r8
+	mov rcx, [rdi+1160]
+	imul r11, qword ptr [rdi+24], 2
+	add r11, r8
+	call mlane_avx2_x1_tile7_low_half
+	/* the carry out of the low half of t + q m */
+	imul rdx, qword ptr [rdi+24], 2
+	add rdx, r8
+	mov rax, rdx
+	mov r9, [rdi+1168]
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	mov r10, [rdi]
+.L232:
+	vmovdqa ymm8, [rax]
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9+32]
+	vpaddq ymm1, ymm9, ymm1
+	vmovdqa ymm8, [rax+32]
+	vpmuldq ymm9, ymm8, [r9+64]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9+96]
+	vpaddq ymm1, ymm9, ymm1
+	vmovdqa ymm8, [rax+64]
+	vpmuldq ymm9, ymm8, [r9+128]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9+160]
+	vpaddq ymm1, ymm9, ymm1
+	vmovdqa ymm8, [rax+96]
+	vpmuldq ymm9, ymm8, [r9+192]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9+224]
+	vpaddq ymm1, ymm9, ymm1
+	vmovdqa ymm8, [rax+128]
+	vpmuldq ymm9, ymm8, [r9+256]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9+288]
+	vpaddq ymm1, ymm9, ymm1
+	vmovdqa ymm8, [rax+160]
+	vpmuldq ymm9, ymm8, [r9+320]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9+352]
+	vpaddq ymm1, ymm9, ymm1
+	vmovdqa ymm8, [rax+192]
+	vpmuldq ymm9, ymm8, [r9+384]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9+416]
+	vpaddq ymm1, ymm9, ymm1
+	add rax, 224
+	add r9, 448
+	dec r10
+	jnz .L232
+	vmovdqa ymm2, [r12-32]
+	vpmuldq ymm8, ymm2, [r9]
+	vpaddq ymm0, ymm8, ymm0
+	vperm2i128 ymm2, ymm0, ymm0, 1
+	vpaddq ymm0, ymm0, ymm2
+	vpshufd ymm2, ymm0, 78
+	vpaddq ymm0, ymm0, ymm2
+	vpaddq ymm0, ymm0, [rdi+320]
+	vperm2i128 ymm2, ymm1, ymm1, 1
+	vpaddq ymm1, ymm1, ymm2
+	vpshufd ymm2, ymm1, 78
+	vpaddq ymm1, ymm1, ymm2
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpsrlvq ymm1, ymm1, [rdi+192]
+	vpaddq ymm0, ymm0, ymm1
+	vpsrlvq ymm7, ymm0, [rdi+192]
+	/* its high half */
+	mov rcx, [rdi+1152]
+	mov r11, rsi
+	mov rbx, [rdi]
+.L233:
+	vmovdqa ymm0, [r12]
+	vmovdqa ymm1, [r12+32]
+	vmovdqa ymm2, [r12+64]
+	vmovdqa ymm3, [r12+96]
+	vmovdqa ymm4, [r12+128]
+	vmovdqa ymm5, [r12+160]
+	vmovdqa ymm6, [r12+192]
+	call mlane_avx2_x1_tile7_high_tile
+	add rdx, 224
+	call mlane_avx2_x1_tile7_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	add r11, 224
+	add r12, 224
+	dec rbx
+	jnz .L233
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_halves7_reduce, . - mlane_avx2_x1_halves7_reduce
+
+/* The low half of a product, as columns. */
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba7_raw_low_half, %function
+mlane_avx2_x1_karatsuba7_raw_low_half:
 	.cfi_startproc
 	mov r11, rsi
 	xor ebx, ebx
@@ -11323,13 +11859,14 @@ mlane_avx2_x1_tile7_raw_low_half:
 	jb .L234
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile7_raw_low_half, . - mlane_avx2_x1_tile7_raw_low_half
+	.size mlane_avx2_x1_karatsuba7_raw_low_half, . - mlane_avx2_x1_karatsuba7_raw_low_half
 
-	.globl mlane_avx2_x1_tile7_part_mul
-	.hidden mlane_avx2_x1_tile7_part_mul
+/* All the columns of a b. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x1_karatsuba7_part_mul
+	.hidden mlane_avx2_x1_karatsuba7_part_mul
 	.p2align 5
-	.type mlane_avx2_x1_tile7_part_mul, %function
-mlane_avx2_x1_tile7_part_mul:
+	.type mlane_avx2_x1_karatsuba7_part_mul, %function
+mlane_avx2_x1_karatsuba7_part_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -11422,7 +11959,7 @@ mlane_avx2_x1_tile7_part_mul:
 	vmovdqa [r9-96], ymm10
 	vpalignr ymm10, ymm1, ymm9, 8
 	vmovdqa [r9-32], ymm10
-	call mlane_avx2_x1_tile7_raw_low_half
+	call mlane_avx2_x1_karatsuba7_raw_low_half
 	mov rbx, [rdi]
 .L239:
 	vpxor ymm0, ymm0, ymm0
@@ -11461,13 +11998,14 @@ mlane_avx2_x1_tile7_part_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile7_part_mul, . - mlane_avx2_x1_tile7_part_mul
+	.size mlane_avx2_x1_karatsuba7_part_mul, . - mlane_avx2_x1_karatsuba7_part_mul
 
-	.globl mlane_avx2_x1_tile7_part_sqr
-	.hidden mlane_avx2_x1_tile7_part_sqr
+/* All the columns of a^2. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x1_karatsuba7_part_sqr
+	.hidden mlane_avx2_x1_karatsuba7_part_sqr
 	.p2align 5
-	.type mlane_avx2_x1_tile7_part_sqr, %function
-mlane_avx2_x1_tile7_part_sqr:
+	.type mlane_avx2_x1_karatsuba7_part_sqr, %function
+mlane_avx2_x1_karatsuba7_part_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -11641,7 +12179,7 @@ mlane_avx2_x1_tile7_part_sqr:
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm2, ymm9, ymm2
 	vpbroadcastq ymm8, qword ptr [rax+r14+128]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9-384]
 	vpaddq ymm1, ymm9, ymm1
 	vpbroadcastq ymm8, qword ptr [rax+128]
@@ -11650,14 +12188,14 @@ mlane_avx2_x1_tile7_part_sqr:
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm3, ymm9, ymm3
 	vpbroadcastq ymm8, qword ptr [rax+r14+160]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9-256]
 	vpaddq ymm3, ymm9, ymm3
 	vpbroadcastq ymm8, qword ptr [rax+160]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm4, ymm9, ymm4
 	vpbroadcastq ymm8, qword ptr [rax+r14+192]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm5, ymm9, ymm5
 	jmp .L246
@@ -11689,7 +12227,7 @@ mlane_avx2_x1_tile7_part_sqr:
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm3, ymm9, ymm3
 	vpbroadcastq ymm8, qword ptr [rax+r14+128]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9-384]
 	vpaddq ymm1, ymm9, ymm1
 	vpbroadcastq ymm8, qword ptr [rax+128]
@@ -11700,7 +12238,7 @@ mlane_avx2_x1_tile7_part_sqr:
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm4, ymm9, ymm4
 	vpbroadcastq ymm8, qword ptr [rax+r14+160]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9-256]
 	vpaddq ymm3, ymm9, ymm3
 	vpbroadcastq ymm8, qword ptr [rax+160]
@@ -11709,7 +12247,7 @@ mlane_avx2_x1_tile7_part_sqr:
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm5, ymm9, ymm5
 	vpbroadcastq ymm8, qword ptr [rax+r14+192]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm5, ymm9, ymm5
 	vpbroadcastq ymm8, qword ptr [rax+192]
@@ -11733,7 +12271,7 @@ mlane_avx2_x1_tile7_part_sqr:
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm2, ymm9, ymm2
 	vpbroadcastq ymm8, qword ptr [rax+r14+96]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9-384]
 	vpaddq ymm0, ymm9, ymm0
 	vpbroadcastq ymm8, qword ptr [rax+96]
@@ -11744,7 +12282,7 @@ mlane_avx2_x1_tile7_part_sqr:
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm3, ymm9, ymm3
 	vpbroadcastq ymm8, qword ptr [rax+r14+128]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9-256]
 	vpaddq ymm2, ymm9, ymm2
 	vpbroadcastq ymm8, qword ptr [rax+128]
@@ -11753,14 +12291,14 @@ mlane_avx2_x1_tile7_part_sqr:
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm4, ymm9, ymm4
 	vpbroadcastq ymm8, qword ptr [rax+r14+160]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm4, ymm9, ymm4
 	vpbroadcastq ymm8, qword ptr [rax+160]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm5, ymm9, ymm5
 	vpbroadcastq ymm8, qword ptr [rax+r14+192]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm6, ymm9, ymm6
 .L246:
@@ -11800,13 +12338,14 @@ mlane_avx2_x1_tile7_part_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile7_part_sqr, . - mlane_avx2_x1_tile7_part_sqr
+	.size mlane_avx2_x1_karatsuba7_part_sqr, . - mlane_avx2_x1_karatsuba7_part_sqr
 
-	.globl mlane_avx2_x1_tile7_part_low
-	.hidden mlane_avx2_x1_tile7_part_low
+/* The low columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x1_karatsuba7_part_low
+	.hidden mlane_avx2_x1_karatsuba7_part_low
 	.p2align 5
-	.type mlane_avx2_x1_tile7_part_low, %function
-mlane_avx2_x1_tile7_part_low:
+	.type mlane_avx2_x1_karatsuba7_part_low, %function
+mlane_avx2_x1_karatsuba7_part_low:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -11824,7 +12363,7 @@ mlane_avx2_x1_tile7_part_low:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	call mlane_avx2_x1_tile7_raw_low_half
+	call mlane_avx2_x1_karatsuba7_raw_low_half
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -11842,13 +12381,14 @@ mlane_avx2_x1_tile7_part_low:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile7_part_low, . - mlane_avx2_x1_tile7_part_low
+	.size mlane_avx2_x1_karatsuba7_part_low, . - mlane_avx2_x1_karatsuba7_part_low
 
-	.globl mlane_avx2_x1_tile7_part_high
-	.hidden mlane_avx2_x1_tile7_part_high
+/* The high columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x1_karatsuba7_part_high
+	.hidden mlane_avx2_x1_karatsuba7_part_high
 	.p2align 5
-	.type mlane_avx2_x1_tile7_part_high, %function
-mlane_avx2_x1_tile7_part_high:
+	.type mlane_avx2_x1_karatsuba7_part_high, %function
+mlane_avx2_x1_karatsuba7_part_high:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -11985,30 +12525,13 @@ mlane_avx2_x1_tile7_part_high:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile7_part_high, . - mlane_avx2_x1_tile7_part_high
+	.size mlane_avx2_x1_karatsuba7_part_high, . - mlane_avx2_x1_karatsuba7_part_high
 
-	.globl mlane_avx2_x1_tile5_mul
-	.hidden mlane_avx2_x1_tile5_mul
+/* t = a b, at the start of scratch. */
 	.p2align 5
-	.type mlane_avx2_x1_tile5_mul, %function
-mlane_avx2_x1_tile5_mul:
+	.type mlane_avx2_x1_tile5_product, %function
+mlane_avx2_x1_tile5_product:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
 	mov rax, rcx
 	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
@@ -12104,51 +12627,15 @@ mlane_avx2_x1_tile5_mul:
 	add rdx, 160
 	dec rbx
 	jnz .L254
-	call mlane_avx2_x1_tile5_reduce
-	vzeroupper
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile5_mul, . - mlane_avx2_x1_tile5_mul
+	.size mlane_avx2_x1_tile5_product, . - mlane_avx2_x1_tile5_product
 
-	.globl mlane_avx2_x1_tile5_sqr
-	.hidden mlane_avx2_x1_tile5_sqr
+/* t = a^2, at the start of scratch. */
 	.p2align 5
-	.type mlane_avx2_x1_tile5_sqr, %function
-mlane_avx2_x1_tile5_sqr:
+	.type mlane_avx2_x1_tile5_square, %function
+mlane_avx2_x1_tile5_square:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	mov rbp, rcx
-.L257:
 	mov rax, rdx
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
@@ -12161,7 +12648,7 @@ mlane_avx2_x1_tile5_sqr:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L258:
+.L257:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm7, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm7
@@ -12216,7 +12703,7 @@ mlane_avx2_x1_tile5_sqr:
 	add r9, 640
 	add r11, 160
 	dec r10
-	jnz .L258
+	jnz .L257
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm7, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm7
@@ -12228,7 +12715,7 @@ mlane_avx2_x1_tile5_sqr:
 	xor r12d, r12d
 	vmovdqa ymm5, [rdi+384]
 	xor ebx, ebx
-.L259:
+.L258:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -12245,26 +12732,26 @@ mlane_avx2_x1_tile5_sqr:
 	add rcx, 640
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L259
+	jb .L258
 	inc r12
 	mov rbx, [rdi]
-.L260:
+.L259:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
 	vmovdqa ymm4, ymm0
 	cmp rbx, 1
-	je .L261
+	je .L260
 	call mlane_avx2_x1_tile5_square_tile
-	jmp .L262
-.L261:
+	jmp .L261
+.L260:
 	xor r13d, r13d
-.L263:
+.L262:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L265
+	ja .L264
 	vmovdqa ymm15, [r9-128]
 	vpbroadcastq ymm6, qword ptr [rax+32]
 	vpmuldq ymm7, ymm6, ymm15
@@ -12276,20 +12763,20 @@ mlane_avx2_x1_tile5_sqr:
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm1, ymm7, ymm1
 	vpbroadcastq ymm6, qword ptr [rax+r14+96]
-	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm14
 	vpaddq ymm1, ymm7, ymm1
 	vpbroadcastq ymm6, qword ptr [rax+96]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm2, ymm7, ymm2
 	vpbroadcastq ymm6, qword ptr [rax+r14+128]
-	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm3, ymm7, ymm3
-	jmp .L264
-.L265:
+	jmp .L263
+.L264:
 	cmp r13, 64
-	ja .L266
+	ja .L265
 	vmovdqa ymm11, [r9]
 	vpbroadcastq ymm6, qword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -12309,7 +12796,7 @@ mlane_avx2_x1_tile5_sqr:
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm2, ymm7, ymm2
 	vpbroadcastq ymm6, qword ptr [rax+r14+96]
-	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm14
 	vpaddq ymm1, ymm7, ymm1
 	vpbroadcastq ymm6, qword ptr [rax+96]
@@ -12318,14 +12805,14 @@ mlane_avx2_x1_tile5_sqr:
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm3, ymm7, ymm3
 	vpbroadcastq ymm6, qword ptr [rax+r14+128]
-	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm3, ymm7, ymm3
 	vpbroadcastq ymm6, qword ptr [rax+128]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
-	jmp .L264
-.L266:
+	jmp .L263
+.L265:
 	vmovdqa ymm11, [r9]
 	vpbroadcastq ymm6, qword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -12338,7 +12825,7 @@ mlane_avx2_x1_tile5_sqr:
 	vpaddq ymm1, ymm7, ymm1
 	vmovdqa ymm14, [r9-256]
 	vpbroadcastq ymm6, qword ptr [rax+r14+64]
-	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm14
 	vpaddq ymm0, ymm7, ymm0
 	vpbroadcastq ymm6, qword ptr [rax+64]
@@ -12347,42 +12834,42 @@ mlane_avx2_x1_tile5_sqr:
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm2, ymm7, ymm2
 	vpbroadcastq ymm6, qword ptr [rax+r14+96]
-	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm2, ymm7, ymm2
 	vpbroadcastq ymm6, qword ptr [rax+96]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm3, ymm7, ymm3
 	vpbroadcastq ymm6, qword ptr [rax+r14+128]
-	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
-.L264:
+.L263:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L263
+	jb .L262
 	sub rdx, 32
 	add rcx, 128
-.L262:
+.L261:
 	cmp rbx, [rdi+8]
-	jbe .L267
+	jbe .L266
 	call mlane_avx2_x1_tile5_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
 	vpaddq ymm2, ymm2, [rdi+320]
 	vpaddq ymm3, ymm3, [rdi+320]
 	vpaddq ymm4, ymm4, [rdi+320]
-	jmp .L268
-.L267:
+	jmp .L267
+.L266:
 	vpsubq ymm5, ymm5, [rdi+384]
 	vpxor ymm6, ymm6, ymm6
 	vperm2i128 ymm5, ymm5, ymm6, 33
 	vpalignr ymm5, ymm6, ymm5, 8
 	vpaddq ymm0, ymm0, ymm5
 	vmovdqa ymm5, [rdi+384]
-.L268:
+.L267:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -12391,106 +12878,26 @@ mlane_avx2_x1_tile5_sqr:
 	add r11, 160
 	add rdx, 160
 	dec rbx
-	jnz .L260
-	call mlane_avx2_x1_tile5_reduce
-	mov rdx, rsi
-	dec rbp
-	jnz .L257
-	vzeroupper
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	jnz .L259
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile5_sqr, . - mlane_avx2_x1_tile5_sqr
+	.size mlane_avx2_x1_tile5_square, . - mlane_avx2_x1_tile5_square
 
-	.globl mlane_avx2_x1_tile5_select
-	.hidden mlane_avx2_x1_tile5_select
-	.p2align 5
-	.type mlane_avx2_x1_tile5_select, %function
-mlane_avx2_x1_tile5_select:
-	.cfi_startproc
-	_CET_ENDBR
-	mov r10, [rdi+16]
-.L269:
-	vpbroadcastq ymm6, qword ptr [r8]
-	vpshufd ymm6, ymm6, 160
-	vmovdqa ymm7, [rdi+448]
-	vpsllq ymm5, ymm7, 32
-	vpsrld ymm5, ymm5, 1
-	vpxor ymm0, ymm0, ymm0
-	vpxor ymm1, ymm1, ymm1
-	vpxor ymm2, ymm2, ymm2
-	vpxor ymm3, ymm3, ymm3
-	vpxor ymm4, ymm4, ymm4
-	mov r9, rdx
-	mov rax, rcx
-.L270:
-	vpcmpeqd ymm8, ymm6, ymm5
-	vpaddd ymm5, ymm5, ymm7
-	vpand ymm9, ymm8, [r9]
-	vpor ymm0, ymm9, ymm0
-	vpand ymm9, ymm8, [r9+32]
-	vpor ymm1, ymm9, ymm1
-	vpand ymm9, ymm8, [r9+64]
-	vpor ymm2, ymm9, ymm2
-	vpand ymm9, ymm8, [r9+96]
-	vpor ymm3, ymm9, ymm3
-	vpand ymm9, ymm8, [r9+128]
-	vpor ymm4, ymm9, ymm4
-	add r9, [rdi+24]
-	sub rax, 2
-	ja .L270
-	vpsrlq ymm5, ymm0, 32
-	vpor ymm0, ymm5, ymm0
-	vpsrlq ymm5, ymm1, 32
-	vpor ymm1, ymm5, ymm1
-	vpsrlq ymm5, ymm2, 32
-	vpor ymm2, ymm5, ymm2
-	vpsrlq ymm5, ymm3, 32
-	vpor ymm3, ymm5, ymm3
-	vpsrlq ymm5, ymm4, 32
-	vpor ymm4, ymm5, ymm4
-	vmovdqa [rsi], ymm0
-	vmovdqa [rsi+32], ymm1
-	vmovdqa [rsi+64], ymm2
-	vmovdqa [rsi+96], ymm3
-	vmovdqa [rsi+128], ymm4
-	add rsi, 160
-	add rdx, 160
-	dec r10
-	jnz .L269
-	vzeroupper
-	ret
-	.cfi_endproc
-	.size mlane_avx2_x1_tile5_select, . - mlane_avx2_x1_tile5_select
-
+/* The low half of a product, as digits. */
 	.p2align 5
 	.type mlane_avx2_x1_tile5_low_half, %function
 mlane_avx2_x1_tile5_low_half:
 	.cfi_startproc
 	vmovdqa ymm5, [rdi+384]
 	xor ebx, ebx
-.L271:
+.L268:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
 	vmovdqa ymm4, ymm0
 	xor r13d, r13d
-.L272:
+.L269:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa ymm12, [r9+128]
@@ -12499,9 +12906,9 @@ mlane_avx2_x1_tile5_low_half:
 	vmovdqa ymm15, [r9+512]
 	mov r10, rbx
 	test r10, r10
-	jz .L273
+	jz .L270
 	call mlane_avx2_x1_tile5_full
-.L273:
+.L270:
 	vmovdqa ymm11, [r9]
 	vpbroadcastq ymm6, qword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -12538,6 +12945,43 @@ mlane_avx2_x1_tile5_low_half:
 	vpbroadcastq ymm6, qword ptr [rax+128]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
+	add rdx, 8
+	sub rcx, 32
+	add r13, 64
+	cmp r13, 256
+	jb .L269
+	sub rdx, 32
+	add rcx, 128
+	call mlane_avx2_x1_tile5_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	add r11, 160
+	add rcx, 640
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L268
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_tile5_low_half, . - mlane_avx2_x1_tile5_low_half
+
+/* One tile of a high half. */
+	.p2align 5
+	.type mlane_avx2_x1_tile5_high_tile, %function
+mlane_avx2_x1_tile5_high_tile:
+	.cfi_startproc
+	xor r13d, r13d
+.L272:
+	mov rax, rdx
+	mov r9, rcx
+	call mlane_avx2_x1_tile5_tail
+	mov r10, rbx
+	dec r10
+	jz .L273
+	call mlane_avx2_x1_tile5_full
+.L273:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
@@ -12545,265 +12989,43 @@ mlane_avx2_x1_tile5_low_half:
 	jb .L272
 	sub rdx, 32
 	add rcx, 128
-	call mlane_avx2_x1_tile5_carry
-	vmovdqa [r11], ymm0
-	vmovdqa [r11+32], ymm1
-	vmovdqa [r11+64], ymm2
-	vmovdqa [r11+96], ymm3
-	vmovdqa [r11+128], ymm4
-	add r11, 160
-	add rcx, 640
-	inc rbx
-	cmp rbx, [rdi]
-	jb .L271
-	ret
-	.cfi_endproc
-	.size mlane_avx2_x1_tile5_low_half, . - mlane_avx2_x1_tile5_low_half
-
-	.p2align 5
-	.type mlane_avx2_x1_tile5_reduce, %function
-mlane_avx2_x1_tile5_reduce:
-	.cfi_startproc
-	mov r9, [rdi+56]
-	test r9, r9
-	jz .L275
-	mov rax, r8
-	vpxor ymm0, ymm0, ymm0
-	vpxor ymm1, ymm1, ymm1
-	mov r10, [rdi]
-.L276:
-	vmovdqa ymm6, [rax]
-	vpmuldq ymm7, ymm6, [r9]
-	vpaddq ymm0, ymm7, ymm0
-	vmovdqa ymm6, [rax+32]
-	vpmuldq ymm7, ymm6, [r9+32]
-	vpaddq ymm1, ymm7, ymm1
-	vmovdqa ymm6, [rax+64]
-	vpmuldq ymm7, ymm6, [r9+64]
-	vpaddq ymm0, ymm7, ymm0
-	vmovdqa ymm6, [rax+96]
-	vpmuldq ymm7, ymm6, [r9+96]
-	vpaddq ymm1, ymm7, ymm1
-	vmovdqa ymm6, [rax+128]
-	vpmuldq ymm7, ymm6, [r9+128]
-	vpaddq ymm0, ymm7, ymm0
-	add rax, 160
-	add r9, 160
-	dec r10
-	jnz .L276
-	imul rcx, qword ptr [rdi+24], 2
-	add rcx, r8
-	vpaddq ymm0, ymm0, ymm1
-	vperm2i128 ymm1, ymm0, ymm0, 1
-	vpaddq ymm0, ymm0, ymm1
-	vpshufd ymm1, ymm0, 78
-	vpaddq ymm0, ymm0, ymm1
-	vpmuldq ymm1, ymm0, [rdi+576]
-	vpsubq ymm1, ymm1, [rdi+256]
-	vpand ymm1, ymm1, [rdi+128]
-	vpaddq ymm1, ymm1, [rdi+256]
-	vmovdqa [rcx], ymm1
-	vpaddq ymm0, ymm0, [rdi+320]
-	vpaddq ymm0, ymm0, [rdi+384]
-	vpmuldq ymm6, ymm1, [rdi+512]
-	vpaddq ymm0, ymm6, ymm0
-	vpsrlvq ymm5, ymm0, [rdi+192]
-	mov r12, rax
-	lea rdx, [rax-8]
-	mov r11, rsi
-	mov rbx, [rdi]
-.L277:
-	vmovdqa ymm0, [r12]
-	vmovdqa ymm1, [r12+32]
-	vmovdqa ymm2, [r12+64]
-	vmovdqa ymm3, [r12+96]
-	vmovdqa ymm4, [r12+128]
-	mov rax, r8
-.L278:
-	vpbroadcastq ymm6, qword ptr [rax]
-	vpmuldq ymm7, ymm6, [r9]
-	vpaddq ymm0, ymm7, ymm0
-	vpmuldq ymm7, ymm6, [r9+32]
-	vpaddq ymm1, ymm7, ymm1
-	vpmuldq ymm7, ymm6, [r9+64]
-	vpaddq ymm2, ymm7, ymm2
-	vpmuldq ymm7, ymm6, [r9+96]
-	vpaddq ymm3, ymm7, ymm3
-	vpmuldq ymm7, ymm6, [r9+128]
-	vpaddq ymm4, ymm7, ymm4
-	add r9, 160
-	add rax, 8
-	cmp rax, rdx
-	jb .L278
-	vpbroadcastq ymm6, qword ptr [rcx]
-	vpmuldq ymm7, ymm6, [r9]
-	vpaddq ymm0, ymm7, ymm0
-	vpmuldq ymm7, ymm6, [r9+32]
-	vpaddq ymm1, ymm7, ymm1
-	vpmuldq ymm7, ymm6, [r9+64]
-	vpaddq ymm2, ymm7, ymm2
-	vpmuldq ymm7, ymm6, [r9+96]
-	vpaddq ymm3, ymm7, ymm3
-	vpmuldq ymm7, ymm6, [r9+128]
-	vpaddq ymm4, ymm7, ymm4
-	add r9, 160
-	call mlane_avx2_x1_tile5_carry
-	vmovdqa [r11], ymm0
-	vmovdqa [r11+32], ymm1
-	vmovdqa [r11+64], ymm2
-	vmovdqa [r11+96], ymm3
-	vmovdqa [r11+128], ymm4
-	add r11, 160
-	add r12, 160
-	dec rbx
-	jnz .L277
-	ret
-.L275:
-	imul r12, qword ptr [rdi+24], 1
-	add r12, r8
-	/* q = t (-1/m) mod R */
-	mov rdx, r8
-	mov rcx, [rdi+40]
-	imul r11, qword ptr [rdi+24], 2
-	add r11, r8
-	call mlane_avx2_x1_tile5_low_half
-	/* the carry out of the low half of t + q m */
-	imul rdx, qword ptr [rdi+24], 2
-	add rdx, r8
-	mov rax, rdx
-	mov r9, [rdi+48]
-	vpxor ymm0, ymm0, ymm0
-	vpxor ymm1, ymm1, ymm1
-	mov r10, [rdi]
-.L279:
-	vmovdqa ymm6, [rax]
-	vpmuldq ymm7, ymm6, [r9]
-	vpaddq ymm0, ymm7, ymm0
-	vpmuldq ymm7, ymm6, [r9+32]
-	vpaddq ymm1, ymm7, ymm1
-	vmovdqa ymm6, [rax+32]
-	vpmuldq ymm7, ymm6, [r9+64]
-	vpaddq ymm0, ymm7, ymm0
-	vpmuldq ymm7, ymm6, [r9+96]
-	vpaddq ymm1, ymm7, ymm1
-	vmovdqa ymm6, [rax+64]
-	vpmuldq ymm7, ymm6, [r9+128]
-	vpaddq ymm0, ymm7, ymm0
-	vpmuldq ymm7, ymm6, [r9+160]
-	vpaddq ymm1, ymm7, ymm1
-	vmovdqa ymm6, [rax+96]
-	vpmuldq ymm7, ymm6, [r9+192]
-	vpaddq ymm0, ymm7, ymm0
-	vpmuldq ymm7, ymm6, [r9+224]
-	vpaddq ymm1, ymm7, ymm1
-	vmovdqa ymm6, [rax+128]
-	vpmuldq ymm7, ymm6, [r9+256]
-	vpaddq ymm0, ymm7, ymm0
-	vpmuldq ymm7, ymm6, [r9+288]
-	vpaddq ymm1, ymm7, ymm1
-	add rax, 160
-	add r9, 320
-	dec r10
-	jnz .L279
-	vmovdqa ymm2, [r12-32]
-	vpmuldq ymm6, ymm2, [r9]
-	vpaddq ymm0, ymm6, ymm0
-	vperm2i128 ymm2, ymm0, ymm0, 1
-	vpaddq ymm0, ymm0, ymm2
-	vpshufd ymm2, ymm0, 78
-	vpaddq ymm0, ymm0, ymm2
-	vpaddq ymm0, ymm0, [rdi+320]
-	vperm2i128 ymm2, ymm1, ymm1, 1
-	vpaddq ymm1, ymm1, ymm2
-	vpshufd ymm2, ymm1, 78
-	vpaddq ymm1, ymm1, ymm2
-	vpaddq ymm1, ymm1, [rdi+320]
-	vpsrlvq ymm1, ymm1, [rdi+192]
-	vpaddq ymm0, ymm0, ymm1
-	vpsrlvq ymm5, ymm0, [rdi+192]
-	/* its high half */
-	mov rcx, [rdi+32]
-	mov r11, rsi
-	mov rbx, [rdi]
-.L280:
-	vmovdqa ymm0, [r12]
-	vmovdqa ymm1, [r12+32]
-	vmovdqa ymm2, [r12+64]
-	vmovdqa ymm3, [r12+96]
-	vmovdqa ymm4, [r12+128]
-	call mlane_avx2_x1_tile5_high_tile
-	add rdx, 160
-	call mlane_avx2_x1_tile5_carry
-	vmovdqa [r11], ymm0
-	vmovdqa [r11+32], ymm1
-	vmovdqa [r11+64], ymm2
-	vmovdqa [r11+96], ymm3
-	vmovdqa [r11+128], ymm4
-	add r11, 160
-	add r12, 160
-	dec rbx
-	jnz .L280
-	ret
-	.cfi_endproc
-	.size mlane_avx2_x1_tile5_reduce, . - mlane_avx2_x1_tile5_reduce
-
-	.p2align 5
-	.type mlane_avx2_x1_tile5_high_tile, %function
-mlane_avx2_x1_tile5_high_tile:
-	.cfi_startproc
-	xor r13d, r13d
-.L281:
-	mov rax, rdx
-	mov r9, rcx
-	call mlane_avx2_x1_tile5_tail
-	mov r10, rbx
-	dec r10
-	jz .L282
-	call mlane_avx2_x1_tile5_full
-.L282:
-	add rdx, 8
-	sub rcx, 32
-	add r13, 64
-	cmp r13, 256
-	jb .L281
-	sub rdx, 32
-	add rcx, 128
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile5_high_tile, . - mlane_avx2_x1_tile5_high_tile
 
+/* One tile of a square, but for the last. */
 	.p2align 5
 	.type mlane_avx2_x1_tile5_square_tile, %function
 mlane_avx2_x1_tile5_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L283:
+.L274:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L284
+	jnz .L275
 	vmovdqa ymm12, [r9+128]
 	vmovdqa ymm13, [r9+256]
 	vmovdqa ymm14, [r9+384]
 	vmovdqa ymm15, [r9+512]
 	test r10, r10
-	jmp .L285
-.L284:
+	jmp .L276
+.L275:
 	call mlane_avx2_x1_tile5_tail
 	dec r10
-.L285:
-	jz .L286
+.L276:
+	jz .L277
 	call mlane_avx2_x1_tile5_full
-.L286:
+.L277:
 	test rbx, 1
-	jnz .L287
+	jnz .L278
 	cmp r13, 64
-	ja .L290
+	ja .L281
 	vmovdqa ymm11, [r9]
 	vpbroadcastq ymm6, qword ptr [rax+r14]
-	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm0, ymm7, ymm0
 	vpbroadcastq ymm6, qword ptr [rax]
@@ -12816,7 +13038,7 @@ mlane_avx2_x1_tile5_square_tile:
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm4, ymm7, ymm4
 	vpbroadcastq ymm6, qword ptr [rax+r14+32]
-	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm12
 	vpaddq ymm2, ymm7, ymm2
 	vpbroadcastq ymm6, qword ptr [rax+32]
@@ -12825,13 +13047,13 @@ mlane_avx2_x1_tile5_square_tile:
 	vpmuldq ymm7, ymm6, ymm14
 	vpaddq ymm4, ymm7, ymm4
 	vpbroadcastq ymm6, qword ptr [rax+r14+64]
-	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm13
 	vpaddq ymm4, ymm7, ymm4
-	jmp .L289
-.L290:
+	jmp .L280
+.L281:
 	vpbroadcastq ymm6, qword ptr [rax+r14]
-	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm12
 	vpaddq ymm1, ymm7, ymm1
 	vpbroadcastq ymm6, qword ptr [rax]
@@ -12842,17 +13064,17 @@ mlane_avx2_x1_tile5_square_tile:
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm4, ymm7, ymm4
 	vpbroadcastq ymm6, qword ptr [rax+r14+32]
-	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm13
 	vpaddq ymm3, ymm7, ymm3
 	vpbroadcastq ymm6, qword ptr [rax+32]
 	vpmuldq ymm7, ymm6, ymm14
 	vpaddq ymm4, ymm7, ymm4
-.L289:
-	jmp .L288
-.L287:
+.L280:
+	jmp .L279
+.L278:
 	cmp r13, 64
-	ja .L292
+	ja .L283
 	vmovdqa ymm11, [r9]
 	vpbroadcastq ymm6, qword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -12890,7 +13112,7 @@ mlane_avx2_x1_tile5_square_tile:
 	vpmuldq ymm7, ymm6, ymm13
 	vpaddq ymm4, ymm7, ymm4
 	vpbroadcastq ymm6, qword ptr [rax+r14+96]
-	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm14
 	vpaddq ymm1, ymm7, ymm1
 	vpbroadcastq ymm6, qword ptr [rax+96]
@@ -12901,14 +13123,14 @@ mlane_avx2_x1_tile5_square_tile:
 	vpmuldq ymm7, ymm6, ymm12
 	vpaddq ymm4, ymm7, ymm4
 	vpbroadcastq ymm6, qword ptr [rax+r14+128]
-	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm3, ymm7, ymm3
 	vpbroadcastq ymm6, qword ptr [rax+128]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
-	jmp .L291
-.L292:
+	jmp .L282
+.L283:
 	vmovdqa ymm11, [r9]
 	vpbroadcastq ymm6, qword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -12935,7 +13157,7 @@ mlane_avx2_x1_tile5_square_tile:
 	vpaddq ymm4, ymm7, ymm4
 	vmovdqa ymm14, [r9-256]
 	vpbroadcastq ymm6, qword ptr [rax+r14+64]
-	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm14
 	vpaddq ymm0, ymm7, ymm0
 	vpbroadcastq ymm6, qword ptr [rax+64]
@@ -12948,7 +13170,7 @@ mlane_avx2_x1_tile5_square_tile:
 	vpmuldq ymm7, ymm6, ymm13
 	vpaddq ymm4, ymm7, ymm4
 	vpbroadcastq ymm6, qword ptr [rax+r14+96]
-	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm2, ymm7, ymm2
 	vpbroadcastq ymm6, qword ptr [rax+96]
@@ -12957,28 +13179,29 @@ mlane_avx2_x1_tile5_square_tile:
 	vpmuldq ymm7, ymm6, ymm12
 	vpaddq ymm4, ymm7, ymm4
 	vpbroadcastq ymm6, qword ptr [rax+r14+128]
-	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
-.L291:
-.L288:
+.L282:
+.L279:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L283
+	jb .L274
 	sub rdx, 32
 	add rcx, 128
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile5_square_tile, . - mlane_avx2_x1_tile5_square_tile
 
+/* The triangle that starts a tile of a high half. */
 	.p2align 5
 	.type mlane_avx2_x1_tile5_tail, %function
 mlane_avx2_x1_tile5_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L294
+	ja .L285
 	vmovdqa ymm15, [r9-128]
 	vpbroadcastq ymm6, qword ptr [rax+32]
 	vpmuldq ymm7, ymm6, ymm15
@@ -13007,8 +13230,8 @@ mlane_avx2_x1_tile5_tail:
 	vpaddq ymm2, ymm7, ymm2
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm3, ymm7, ymm3
-	jmp .L293
-.L294:
+	jmp .L284
+.L285:
 	vmovdqa ymm11, [r9]
 	vpbroadcastq ymm6, qword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -13049,18 +13272,19 @@ mlane_avx2_x1_tile5_tail:
 	vpaddq ymm3, ymm7, ymm3
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
-.L293:
+.L284:
 	add rax, 160
 	sub r9, 640
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile5_tail, . - mlane_avx2_x1_tile5_tail
 
+/* Whole blocks of rows. */
 	.p2align 5
 	.type mlane_avx2_x1_tile5_full, %function
 mlane_avx2_x1_tile5_full:
 	.cfi_startproc
-.L295:
+.L286:
 	vmovdqa ymm11, [r9]
 	vpbroadcastq ymm6, qword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -13124,11 +13348,12 @@ mlane_avx2_x1_tile5_full:
 	add rax, 160
 	sub r9, 640
 	dec r10
-	jnz .L295
+	jnz .L286
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile5_full, . - mlane_avx2_x1_tile5_full
 
+/* Turns a tile's sums into digits. */
 	.p2align 5
 	.type mlane_avx2_x1_tile5_carry, %function
 mlane_avx2_x1_tile5_carry:
@@ -13194,9 +13419,455 @@ mlane_avx2_x1_tile5_carry:
 	.cfi_endproc
 	.size mlane_avx2_x1_tile5_carry, . - mlane_avx2_x1_tile5_carry
 
+/* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
+	.globl mlane_avx2_x1_tile5_select
+	.hidden mlane_avx2_x1_tile5_select
 	.p2align 5
-	.type mlane_avx2_x1_tile5_raw_low_half, %function
-mlane_avx2_x1_tile5_raw_low_half:
+	.type mlane_avx2_x1_tile5_select, %function
+mlane_avx2_x1_tile5_select:
+	.cfi_startproc
+	_CET_ENDBR
+	mov r10, [rdi+16]
+.L288:
+	vpbroadcastq ymm6, qword ptr [r8]
+	vpshufd ymm6, ymm6, 160
+	vmovdqa ymm7, [rdi+448]
+	vpsllq ymm5, ymm7, 32
+	vpsrld ymm5, ymm5, 1
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	mov r9, rdx
+	mov rax, rcx
+.L289:
+	vpcmpeqd ymm8, ymm6, ymm5
+	vpaddd ymm5, ymm5, ymm7
+	vpand ymm9, ymm8, [r9]
+	vpor ymm0, ymm9, ymm0
+	vpand ymm9, ymm8, [r9+32]
+	vpor ymm1, ymm9, ymm1
+	vpand ymm9, ymm8, [r9+64]
+	vpor ymm2, ymm9, ymm2
+	vpand ymm9, ymm8, [r9+96]
+	vpor ymm3, ymm9, ymm3
+	vpand ymm9, ymm8, [r9+128]
+	vpor ymm4, ymm9, ymm4
+	add r9, [rdi+24]
+	sub rax, 2
+	ja .L289
+	vpsrlq ymm5, ymm0, 32
+	vpor ymm0, ymm5, ymm0
+	vpsrlq ymm5, ymm1, 32
+	vpor ymm1, ymm5, ymm1
+	vpsrlq ymm5, ymm2, 32
+	vpor ymm2, ymm5, ymm2
+	vpsrlq ymm5, ymm3, 32
+	vpor ymm3, ymm5, ymm3
+	vpsrlq ymm5, ymm4, 32
+	vpor ymm4, ymm5, ymm4
+	vmovdqa [rsi], ymm0
+	vmovdqa [rsi+32], ymm1
+	vmovdqa [rsi+64], ymm2
+	vmovdqa [rsi+96], ymm3
+	vmovdqa [rsi+128], ymm4
+	add rsi, 160
+	add rdx, 160
+	dec r10
+	jnz .L288
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_tile5_select, . - mlane_avx2_x1_tile5_select
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x1_signed_fold5_mul
+	.hidden mlane_avx2_x1_signed_fold5_mul
+	.p2align 5
+	.type mlane_avx2_x1_signed_fold5_mul, %function
+mlane_avx2_x1_signed_fold5_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	call mlane_avx2_x1_tile5_product
+	call mlane_avx2_x1_signed_fold5_reduce
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_signed_fold5_mul, . - mlane_avx2_x1_signed_fold5_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x1_signed_fold5_sqr
+	.hidden mlane_avx2_x1_signed_fold5_sqr
+	.p2align 5
+	.type mlane_avx2_x1_signed_fold5_sqr, %function
+mlane_avx2_x1_signed_fold5_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rbp, rcx
+.L290:
+	call mlane_avx2_x1_tile5_square
+	call mlane_avx2_x1_signed_fold5_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L290
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_signed_fold5_sqr, . - mlane_avx2_x1_signed_fold5_sqr
+
+/* r = t / R mod m, as gen/x86_64/signed_fold.py says. */
+	.p2align 5
+	.type mlane_avx2_x1_signed_fold5_reduce, %function
+mlane_avx2_x1_signed_fold5_reduce:
+	.cfi_startproc
+	mov r9, [rdi+1280]
+	mov rax, r8
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	mov r10, [rdi]
+.L291:
+	vmovdqa ymm6, [rax]
+	vpmuldq ymm7, ymm6, [r9]
+	vpaddq ymm0, ymm7, ymm0
+	vmovdqa ymm6, [rax+32]
+	vpmuldq ymm7, ymm6, [r9+32]
+	vpaddq ymm1, ymm7, ymm1
+	vmovdqa ymm6, [rax+64]
+	vpmuldq ymm7, ymm6, [r9+64]
+	vpaddq ymm0, ymm7, ymm0
+	vmovdqa ymm6, [rax+96]
+	vpmuldq ymm7, ymm6, [r9+96]
+	vpaddq ymm1, ymm7, ymm1
+	vmovdqa ymm6, [rax+128]
+	vpmuldq ymm7, ymm6, [r9+128]
+	vpaddq ymm0, ymm7, ymm0
+	add rax, 160
+	add r9, 160
+	dec r10
+	jnz .L291
+	imul rcx, qword ptr [rdi+24], 2
+	add rcx, r8
+	vpaddq ymm0, ymm0, ymm1
+	vperm2i128 ymm1, ymm0, ymm0, 1
+	vpaddq ymm0, ymm0, ymm1
+	vpshufd ymm1, ymm0, 78
+	vpaddq ymm0, ymm0, ymm1
+	vpmuldq ymm1, ymm0, [rdi+1216]
+	vpsubq ymm1, ymm1, [rdi+256]
+	vpand ymm1, ymm1, [rdi+128]
+	vpaddq ymm1, ymm1, [rdi+256]
+	vmovdqa [rcx], ymm1
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm0, ymm0, [rdi+384]
+	vpmuldq ymm6, ymm1, [rdi+1152]
+	vpaddq ymm0, ymm6, ymm0
+	vpsrlvq ymm5, ymm0, [rdi+192]
+	mov r12, rax
+	lea rdx, [rax-8]
+	mov r11, rsi
+	mov rbx, [rdi]
+.L292:
+	vmovdqa ymm0, [r12]
+	vmovdqa ymm1, [r12+32]
+	vmovdqa ymm2, [r12+64]
+	vmovdqa ymm3, [r12+96]
+	vmovdqa ymm4, [r12+128]
+	mov rax, r8
+.L293:
+	vpbroadcastq ymm6, qword ptr [rax]
+	vpmuldq ymm7, ymm6, [r9]
+	vpaddq ymm0, ymm7, ymm0
+	vpmuldq ymm7, ymm6, [r9+32]
+	vpaddq ymm1, ymm7, ymm1
+	vpmuldq ymm7, ymm6, [r9+64]
+	vpaddq ymm2, ymm7, ymm2
+	vpmuldq ymm7, ymm6, [r9+96]
+	vpaddq ymm3, ymm7, ymm3
+	vpmuldq ymm7, ymm6, [r9+128]
+	vpaddq ymm4, ymm7, ymm4
+	add r9, 160
+	add rax, 8
+	cmp rax, rdx
+	jb .L293
+	vpbroadcastq ymm6, qword ptr [rcx]
+	vpmuldq ymm7, ymm6, [r9]
+	vpaddq ymm0, ymm7, ymm0
+	vpmuldq ymm7, ymm6, [r9+32]
+	vpaddq ymm1, ymm7, ymm1
+	vpmuldq ymm7, ymm6, [r9+64]
+	vpaddq ymm2, ymm7, ymm2
+	vpmuldq ymm7, ymm6, [r9+96]
+	vpaddq ymm3, ymm7, ymm3
+	vpmuldq ymm7, ymm6, [r9+128]
+	vpaddq ymm4, ymm7, ymm4
+	add r9, 160
+	call mlane_avx2_x1_tile5_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	add r11, 160
+	add r12, 160
+	dec rbx
+	jnz .L292
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_signed_fold5_reduce, . - mlane_avx2_x1_signed_fold5_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x1_halves5_mul
+	.hidden mlane_avx2_x1_halves5_mul
+	.p2align 5
+	.type mlane_avx2_x1_halves5_mul, %function
+mlane_avx2_x1_halves5_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	call mlane_avx2_x1_tile5_product
+	call mlane_avx2_x1_halves5_reduce
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_halves5_mul, . - mlane_avx2_x1_halves5_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x1_halves5_sqr
+	.hidden mlane_avx2_x1_halves5_sqr
+	.p2align 5
+	.type mlane_avx2_x1_halves5_sqr, %function
+mlane_avx2_x1_halves5_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rbp, rcx
+.L294:
+	call mlane_avx2_x1_tile5_square
+	call mlane_avx2_x1_halves5_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L294
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_halves5_sqr, . - mlane_avx2_x1_halves5_sqr
+
+/* r = t / R mod m, as gen/x86_64/halves.py says. */
+	.p2align 5
+	.type mlane_avx2_x1_halves5_reduce, %function
+mlane_avx2_x1_halves5_reduce:
+	.cfi_startproc
+	imul r12, qword ptr [rdi+24], 1
+	add r12, r8
+	/* q = t (-1/m) mod R */
+	mov rdx, r8
+	mov rcx, [rdi+1160]
+	imul r11, qword ptr [rdi+24], 2
+	add r11, r8
+	call mlane_avx2_x1_tile5_low_half
+	/* the carry out of the low half of t + q m */
+	imul rdx, qword ptr [rdi+24], 2
+	add rdx, r8
+	mov rax, rdx
+	mov r9, [rdi+1168]
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	mov r10, [rdi]
+.L295:
+	vmovdqa ymm6, [rax]
+	vpmuldq ymm7, ymm6, [r9]
+	vpaddq ymm0, ymm7, ymm0
+	vpmuldq ymm7, ymm6, [r9+32]
+	vpaddq ymm1, ymm7, ymm1
+	vmovdqa ymm6, [rax+32]
+	vpmuldq ymm7, ymm6, [r9+64]
+	vpaddq ymm0, ymm7, ymm0
+	vpmuldq ymm7, ymm6, [r9+96]
+	vpaddq ymm1, ymm7, ymm1
+	vmovdqa ymm6, [rax+64]
+	vpmuldq ymm7, ymm6, [r9+128]
+	vpaddq ymm0, ymm7, ymm0
+	vpmuldq ymm7, ymm6, [r9+160]
+	vpaddq ymm1, ymm7, ymm1
+	vmovdqa ymm6, [rax+96]
+	vpmuldq ymm7, ymm6, [r9+192]
+	vpaddq ymm0, ymm7, ymm0
+	vpmuldq ymm7, ymm6, [r9+224]
+	vpaddq ymm1, ymm7, ymm1
+	vmovdqa ymm6, [rax+128]
+	vpmuldq ymm7, ymm6, [r9+256]
+	vpaddq ymm0, ymm7, ymm0
+	vpmuldq ymm7, ymm6, [r9+288]
+	vpaddq ymm1, ymm7, ymm1
+	add rax, 160
+	add r9, 320
+	dec r10
+	jnz .L295
+	vmovdqa ymm2, [r12-32]
+	vpmuldq ymm6, ymm2, [r9]
+	vpaddq ymm0, ymm6, ymm0
+	vperm2i128 ymm2, ymm0, ymm0, 1
+	vpaddq ymm0, ymm0, ymm2
+	vpshufd ymm2, ymm0, 78
+	vpaddq ymm0, ymm0, ymm2
+	vpaddq ymm0, ymm0, [rdi+320]
+	vperm2i128 ymm2, ymm1, ymm1, 1
+	vpaddq ymm1, ymm1, ymm2
+	vpshufd ymm2, ymm1, 78
+	vpaddq ymm1, ymm1, ymm2
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpsrlvq ymm1, ymm1, [rdi+192]
+	vpaddq ymm0, ymm0, ymm1
+	vpsrlvq ymm5, ymm0, [rdi+192]
+	/* its high half */
+	mov rcx, [rdi+1152]
+	mov r11, rsi
+	mov rbx, [rdi]
+.L296:
+	vmovdqa ymm0, [r12]
+	vmovdqa ymm1, [r12+32]
+	vmovdqa ymm2, [r12+64]
+	vmovdqa ymm3, [r12+96]
+	vmovdqa ymm4, [r12+128]
+	call mlane_avx2_x1_tile5_high_tile
+	add rdx, 160
+	call mlane_avx2_x1_tile5_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	add r11, 160
+	add r12, 160
+	dec rbx
+	jnz .L296
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_halves5_reduce, . - mlane_avx2_x1_halves5_reduce
+
+/* The low half of a product, as columns. */
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba5_raw_low_half, %function
+mlane_avx2_x1_karatsuba5_raw_low_half:
 	.cfi_startproc
 	mov r11, rsi
 	xor ebx, ebx
@@ -13274,13 +13945,14 @@ mlane_avx2_x1_tile5_raw_low_half:
 	jb .L297
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile5_raw_low_half, . - mlane_avx2_x1_tile5_raw_low_half
+	.size mlane_avx2_x1_karatsuba5_raw_low_half, . - mlane_avx2_x1_karatsuba5_raw_low_half
 
-	.globl mlane_avx2_x1_tile5_part_mul
-	.hidden mlane_avx2_x1_tile5_part_mul
+/* All the columns of a b. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x1_karatsuba5_part_mul
+	.hidden mlane_avx2_x1_karatsuba5_part_mul
 	.p2align 5
-	.type mlane_avx2_x1_tile5_part_mul, %function
-mlane_avx2_x1_tile5_part_mul:
+	.type mlane_avx2_x1_karatsuba5_part_mul, %function
+mlane_avx2_x1_karatsuba5_part_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -13357,7 +14029,7 @@ mlane_avx2_x1_tile5_part_mul:
 	vmovdqa [r9-96], ymm8
 	vpalignr ymm8, ymm1, ymm7, 8
 	vmovdqa [r9-32], ymm8
-	call mlane_avx2_x1_tile5_raw_low_half
+	call mlane_avx2_x1_karatsuba5_raw_low_half
 	mov rbx, [rdi]
 .L302:
 	vpxor ymm0, ymm0, ymm0
@@ -13392,13 +14064,14 @@ mlane_avx2_x1_tile5_part_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile5_part_mul, . - mlane_avx2_x1_tile5_part_mul
+	.size mlane_avx2_x1_karatsuba5_part_mul, . - mlane_avx2_x1_karatsuba5_part_mul
 
-	.globl mlane_avx2_x1_tile5_part_sqr
-	.hidden mlane_avx2_x1_tile5_part_sqr
+/* All the columns of a^2. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x1_karatsuba5_part_sqr
+	.hidden mlane_avx2_x1_karatsuba5_part_sqr
 	.p2align 5
-	.type mlane_avx2_x1_tile5_part_sqr, %function
-mlane_avx2_x1_tile5_part_sqr:
+	.type mlane_avx2_x1_karatsuba5_part_sqr, %function
+mlane_avx2_x1_karatsuba5_part_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -13541,14 +14214,14 @@ mlane_avx2_x1_tile5_part_sqr:
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm1, ymm7, ymm1
 	vpbroadcastq ymm6, qword ptr [rax+r14+96]
-	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm14
 	vpaddq ymm1, ymm7, ymm1
 	vpbroadcastq ymm6, qword ptr [rax+96]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm2, ymm7, ymm2
 	vpbroadcastq ymm6, qword ptr [rax+r14+128]
-	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm3, ymm7, ymm3
 	jmp .L309
@@ -13574,7 +14247,7 @@ mlane_avx2_x1_tile5_part_sqr:
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm2, ymm7, ymm2
 	vpbroadcastq ymm6, qword ptr [rax+r14+96]
-	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm14
 	vpaddq ymm1, ymm7, ymm1
 	vpbroadcastq ymm6, qword ptr [rax+96]
@@ -13583,7 +14256,7 @@ mlane_avx2_x1_tile5_part_sqr:
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm3, ymm7, ymm3
 	vpbroadcastq ymm6, qword ptr [rax+r14+128]
-	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm3, ymm7, ymm3
 	vpbroadcastq ymm6, qword ptr [rax+128]
@@ -13603,7 +14276,7 @@ mlane_avx2_x1_tile5_part_sqr:
 	vpaddq ymm1, ymm7, ymm1
 	vmovdqa ymm14, [r9-256]
 	vpbroadcastq ymm6, qword ptr [rax+r14+64]
-	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm14
 	vpaddq ymm0, ymm7, ymm0
 	vpbroadcastq ymm6, qword ptr [rax+64]
@@ -13612,14 +14285,14 @@ mlane_avx2_x1_tile5_part_sqr:
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm2, ymm7, ymm2
 	vpbroadcastq ymm6, qword ptr [rax+r14+96]
-	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm2, ymm7, ymm2
 	vpbroadcastq ymm6, qword ptr [rax+96]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm3, ymm7, ymm3
 	vpbroadcastq ymm6, qword ptr [rax+r14+128]
-	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
 .L309:
@@ -13657,13 +14330,14 @@ mlane_avx2_x1_tile5_part_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile5_part_sqr, . - mlane_avx2_x1_tile5_part_sqr
+	.size mlane_avx2_x1_karatsuba5_part_sqr, . - mlane_avx2_x1_karatsuba5_part_sqr
 
-	.globl mlane_avx2_x1_tile5_part_low
-	.hidden mlane_avx2_x1_tile5_part_low
+/* The low columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x1_karatsuba5_part_low
+	.hidden mlane_avx2_x1_karatsuba5_part_low
 	.p2align 5
-	.type mlane_avx2_x1_tile5_part_low, %function
-mlane_avx2_x1_tile5_part_low:
+	.type mlane_avx2_x1_karatsuba5_part_low, %function
+mlane_avx2_x1_karatsuba5_part_low:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -13681,7 +14355,7 @@ mlane_avx2_x1_tile5_part_low:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	call mlane_avx2_x1_tile5_raw_low_half
+	call mlane_avx2_x1_karatsuba5_raw_low_half
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -13699,13 +14373,14 @@ mlane_avx2_x1_tile5_part_low:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile5_part_low, . - mlane_avx2_x1_tile5_part_low
+	.size mlane_avx2_x1_karatsuba5_part_low, . - mlane_avx2_x1_karatsuba5_part_low
 
-	.globl mlane_avx2_x1_tile5_part_high
-	.hidden mlane_avx2_x1_tile5_part_high
+/* The high columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x1_karatsuba5_part_high
+	.hidden mlane_avx2_x1_karatsuba5_part_high
 	.p2align 5
-	.type mlane_avx2_x1_tile5_part_high, %function
-mlane_avx2_x1_tile5_part_high:
+	.type mlane_avx2_x1_karatsuba5_part_high, %function
+mlane_avx2_x1_karatsuba5_part_high:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -13815,30 +14490,13 @@ mlane_avx2_x1_tile5_part_high:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile5_part_high, . - mlane_avx2_x1_tile5_part_high
+	.size mlane_avx2_x1_karatsuba5_part_high, . - mlane_avx2_x1_karatsuba5_part_high
 
-	.globl mlane_avx2_x1_tile6_mul
-	.hidden mlane_avx2_x1_tile6_mul
+/* t = a b, at the start of scratch. */
 	.p2align 5
-	.type mlane_avx2_x1_tile6_mul, %function
-mlane_avx2_x1_tile6_mul:
+	.type mlane_avx2_x1_tile6_product, %function
+mlane_avx2_x1_tile6_product:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
 	mov rax, rcx
 	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
@@ -13945,51 +14603,15 @@ mlane_avx2_x1_tile6_mul:
 	add rdx, 192
 	dec rbx
 	jnz .L317
-	call mlane_avx2_x1_tile6_reduce
-	vzeroupper
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile6_mul, . - mlane_avx2_x1_tile6_mul
+	.size mlane_avx2_x1_tile6_product, . - mlane_avx2_x1_tile6_product
 
-	.globl mlane_avx2_x1_tile6_sqr
-	.hidden mlane_avx2_x1_tile6_sqr
+/* t = a^2, at the start of scratch. */
 	.p2align 5
-	.type mlane_avx2_x1_tile6_sqr, %function
-mlane_avx2_x1_tile6_sqr:
+	.type mlane_avx2_x1_tile6_square, %function
+mlane_avx2_x1_tile6_square:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	mov rbp, rcx
-.L320:
 	mov rax, rdx
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
@@ -14002,7 +14624,7 @@ mlane_avx2_x1_tile6_sqr:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L321:
+.L320:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm8, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm8
@@ -14067,7 +14689,7 @@ mlane_avx2_x1_tile6_sqr:
 	add r9, 768
 	add r11, 192
 	dec r10
-	jnz .L321
+	jnz .L320
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm8, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm8
@@ -14079,6 +14701,28 @@ mlane_avx2_x1_tile6_sqr:
 	xor r12d, r12d
 	vmovdqa ymm6, [rdi+384]
 	xor ebx, ebx
+.L321:
+	vmovdqa ymm0, [rdi+320]
+	vmovdqa ymm1, ymm0
+	vmovdqa ymm2, ymm0
+	vmovdqa ymm3, ymm0
+	vmovdqa ymm4, ymm0
+	vmovdqa ymm5, ymm0
+	call mlane_avx2_x1_tile6_square_tile
+	call mlane_avx2_x1_tile6_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	add r11, 192
+	add rcx, 768
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L321
+	inc r12
+	mov rbx, [rdi]
 .L322:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
@@ -14086,39 +14730,17 @@ mlane_avx2_x1_tile6_sqr:
 	vmovdqa ymm3, ymm0
 	vmovdqa ymm4, ymm0
 	vmovdqa ymm5, ymm0
-	call mlane_avx2_x1_tile6_square_tile
-	call mlane_avx2_x1_tile6_carry
-	vmovdqa [r11], ymm0
-	vmovdqa [r11+32], ymm1
-	vmovdqa [r11+64], ymm2
-	vmovdqa [r11+96], ymm3
-	vmovdqa [r11+128], ymm4
-	vmovdqa [r11+160], ymm5
-	add r11, 192
-	add rcx, 768
-	inc rbx
-	cmp rbx, [rdi]
-	jb .L322
-	inc r12
-	mov rbx, [rdi]
-.L323:
-	vmovdqa ymm0, [rdi+320]
-	vmovdqa ymm1, ymm0
-	vmovdqa ymm2, ymm0
-	vmovdqa ymm3, ymm0
-	vmovdqa ymm4, ymm0
-	vmovdqa ymm5, ymm0
 	cmp rbx, 1
-	je .L324
+	je .L323
 	call mlane_avx2_x1_tile6_square_tile
-	jmp .L325
-.L324:
+	jmp .L324
+.L323:
 	xor r13d, r13d
-.L326:
+.L325:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L328
+	ja .L327
 	vmovdqa ymm15, [r9-128]
 	vpbroadcastq ymm7, qword ptr [rax+32]
 	vpmuldq ymm8, ymm7, ymm15
@@ -14131,7 +14753,7 @@ mlane_avx2_x1_tile6_sqr:
 	vpaddq ymm1, ymm8, ymm1
 	vmovdqa ymm13, [r9-384]
 	vpbroadcastq ymm7, qword ptr [rax+r14+96]
-	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm13
 	vpaddq ymm0, ymm8, ymm0
 	vpbroadcastq ymm7, qword ptr [rax+96]
@@ -14140,20 +14762,20 @@ mlane_avx2_x1_tile6_sqr:
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm2, ymm8, ymm2
 	vpbroadcastq ymm7, qword ptr [rax+r14+128]
-	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm14
 	vpaddq ymm2, ymm8, ymm2
 	vpbroadcastq ymm7, qword ptr [rax+128]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm3, ymm8, ymm3
 	vpbroadcastq ymm7, qword ptr [rax+r14+160]
-	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm4, ymm8, ymm4
-	jmp .L327
-.L328:
+	jmp .L326
+.L327:
 	cmp r13, 64
-	ja .L329
+	ja .L328
 	vmovdqa ymm10, [r9]
 	vpbroadcastq ymm7, qword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -14174,7 +14796,7 @@ mlane_avx2_x1_tile6_sqr:
 	vpaddq ymm2, ymm8, ymm2
 	vmovdqa ymm13, [r9-384]
 	vpbroadcastq ymm7, qword ptr [rax+r14+96]
-	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm13
 	vpaddq ymm0, ymm8, ymm0
 	vpbroadcastq ymm7, qword ptr [rax+96]
@@ -14185,7 +14807,7 @@ mlane_avx2_x1_tile6_sqr:
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm3, ymm8, ymm3
 	vpbroadcastq ymm7, qword ptr [rax+r14+128]
-	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm14
 	vpaddq ymm2, ymm8, ymm2
 	vpbroadcastq ymm7, qword ptr [rax+128]
@@ -14194,14 +14816,14 @@ mlane_avx2_x1_tile6_sqr:
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm4, ymm8, ymm4
 	vpbroadcastq ymm7, qword ptr [rax+r14+160]
-	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm4, ymm8, ymm4
 	vpbroadcastq ymm7, qword ptr [rax+160]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm5, ymm8, ymm5
-	jmp .L327
-.L329:
+	jmp .L326
+.L328:
 	vmovdqa ymm10, [r9]
 	vpbroadcastq ymm7, qword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -14221,7 +14843,7 @@ mlane_avx2_x1_tile6_sqr:
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm2, ymm8, ymm2
 	vpbroadcastq ymm7, qword ptr [rax+r14+96]
-	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm14
 	vpaddq ymm1, ymm8, ymm1
 	vpbroadcastq ymm7, qword ptr [rax+96]
@@ -14230,27 +14852,27 @@ mlane_avx2_x1_tile6_sqr:
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm3, ymm8, ymm3
 	vpbroadcastq ymm7, qword ptr [rax+r14+128]
-	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm3, ymm8, ymm3
 	vpbroadcastq ymm7, qword ptr [rax+128]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm4, ymm8, ymm4
 	vpbroadcastq ymm7, qword ptr [rax+r14+160]
-	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm5, ymm8, ymm5
-.L327:
+.L326:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L326
+	jb .L325
 	sub rdx, 32
 	add rcx, 128
-.L325:
+.L324:
 	cmp rbx, [rdi+8]
-	jbe .L330
+	jbe .L329
 	call mlane_avx2_x1_tile6_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -14258,15 +14880,15 @@ mlane_avx2_x1_tile6_sqr:
 	vpaddq ymm3, ymm3, [rdi+320]
 	vpaddq ymm4, ymm4, [rdi+320]
 	vpaddq ymm5, ymm5, [rdi+320]
-	jmp .L331
-.L330:
+	jmp .L330
+.L329:
 	vpsubq ymm6, ymm6, [rdi+384]
 	vpxor ymm7, ymm7, ymm7
 	vperm2i128 ymm6, ymm6, ymm7, 33
 	vpalignr ymm6, ymm7, ymm6, 8
 	vpaddq ymm0, ymm0, ymm6
 	vmovdqa ymm6, [rdi+384]
-.L331:
+.L330:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -14276,105 +14898,19 @@ mlane_avx2_x1_tile6_sqr:
 	add r11, 192
 	add rdx, 192
 	dec rbx
-	jnz .L323
-	call mlane_avx2_x1_tile6_reduce
-	mov rdx, rsi
-	dec rbp
-	jnz .L320
-	vzeroupper
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	jnz .L322
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile6_sqr, . - mlane_avx2_x1_tile6_sqr
+	.size mlane_avx2_x1_tile6_square, . - mlane_avx2_x1_tile6_square
 
-	.globl mlane_avx2_x1_tile6_select
-	.hidden mlane_avx2_x1_tile6_select
-	.p2align 5
-	.type mlane_avx2_x1_tile6_select, %function
-mlane_avx2_x1_tile6_select:
-	.cfi_startproc
-	_CET_ENDBR
-	mov r10, [rdi+16]
-.L332:
-	vpbroadcastq ymm7, qword ptr [r8]
-	vpshufd ymm7, ymm7, 160
-	vmovdqa ymm8, [rdi+448]
-	vpsllq ymm6, ymm8, 32
-	vpsrld ymm6, ymm6, 1
-	vpxor ymm0, ymm0, ymm0
-	vpxor ymm1, ymm1, ymm1
-	vpxor ymm2, ymm2, ymm2
-	vpxor ymm3, ymm3, ymm3
-	vpxor ymm4, ymm4, ymm4
-	vpxor ymm5, ymm5, ymm5
-	mov r9, rdx
-	mov rax, rcx
-.L333:
-	vpcmpeqd ymm9, ymm7, ymm6
-	vpaddd ymm6, ymm6, ymm8
-	vpand ymm10, ymm9, [r9]
-	vpor ymm0, ymm10, ymm0
-	vpand ymm10, ymm9, [r9+32]
-	vpor ymm1, ymm10, ymm1
-	vpand ymm10, ymm9, [r9+64]
-	vpor ymm2, ymm10, ymm2
-	vpand ymm10, ymm9, [r9+96]
-	vpor ymm3, ymm10, ymm3
-	vpand ymm10, ymm9, [r9+128]
-	vpor ymm4, ymm10, ymm4
-	vpand ymm10, ymm9, [r9+160]
-	vpor ymm5, ymm10, ymm5
-	add r9, [rdi+24]
-	sub rax, 2
-	ja .L333
-	vpsrlq ymm6, ymm0, 32
-	vpor ymm0, ymm6, ymm0
-	vpsrlq ymm6, ymm1, 32
-	vpor ymm1, ymm6, ymm1
-	vpsrlq ymm6, ymm2, 32
-	vpor ymm2, ymm6, ymm2
-	vpsrlq ymm6, ymm3, 32
-	vpor ymm3, ymm6, ymm3
-	vpsrlq ymm6, ymm4, 32
-	vpor ymm4, ymm6, ymm4
-	vpsrlq ymm6, ymm5, 32
-	vpor ymm5, ymm6, ymm5
-	vmovdqa [rsi], ymm0
-	vmovdqa [rsi+32], ymm1
-	vmovdqa [rsi+64], ymm2
-	vmovdqa [rsi+96], ymm3
-	vmovdqa [rsi+128], ymm4
-	vmovdqa [rsi+160], ymm5
-	add rsi, 192
-	add rdx, 192
-	dec r10
-	jnz .L332
-	vzeroupper
-	ret
-	.cfi_endproc
-	.size mlane_avx2_x1_tile6_select, . - mlane_avx2_x1_tile6_select
-
+/* The low half of a product, as digits. */
 	.p2align 5
 	.type mlane_avx2_x1_tile6_low_half, %function
 mlane_avx2_x1_tile6_low_half:
 	.cfi_startproc
 	vmovdqa ymm6, [rdi+384]
 	xor ebx, ebx
-.L334:
+.L331:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -14382,7 +14918,7 @@ mlane_avx2_x1_tile6_low_half:
 	vmovdqa ymm4, ymm0
 	vmovdqa ymm5, ymm0
 	xor r13d, r13d
-.L335:
+.L332:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa ymm11, [r9+128]
@@ -14392,9 +14928,9 @@ mlane_avx2_x1_tile6_low_half:
 	vmovdqa ymm15, [r9+640]
 	mov r10, rbx
 	test r10, r10
-	jz .L336
+	jz .L333
 	call mlane_avx2_x1_tile6_full
-.L336:
+.L333:
 	vmovdqa ymm10, [r9]
 	vpbroadcastq ymm7, qword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -14448,7 +14984,7 @@ mlane_avx2_x1_tile6_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L335
+	jb .L332
 	sub rdx, 32
 	add rcx, 128
 	call mlane_avx2_x1_tile6_carry
@@ -14462,272 +14998,71 @@ mlane_avx2_x1_tile6_low_half:
 	add rcx, 768
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L334
+	jb .L331
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile6_low_half, . - mlane_avx2_x1_tile6_low_half
 
-	.p2align 5
-	.type mlane_avx2_x1_tile6_reduce, %function
-mlane_avx2_x1_tile6_reduce:
-	.cfi_startproc
-	mov r9, [rdi+56]
-	test r9, r9
-	jz .L338
-	mov rax, r8
-	vpxor ymm0, ymm0, ymm0
-	vpxor ymm1, ymm1, ymm1
-	mov r10, [rdi]
-.L339:
-	vmovdqa ymm7, [rax]
-	vpmuldq ymm8, ymm7, [r9]
-	vpaddq ymm0, ymm8, ymm0
-	vmovdqa ymm7, [rax+32]
-	vpmuldq ymm8, ymm7, [r9+32]
-	vpaddq ymm1, ymm8, ymm1
-	vmovdqa ymm7, [rax+64]
-	vpmuldq ymm8, ymm7, [r9+64]
-	vpaddq ymm0, ymm8, ymm0
-	vmovdqa ymm7, [rax+96]
-	vpmuldq ymm8, ymm7, [r9+96]
-	vpaddq ymm1, ymm8, ymm1
-	vmovdqa ymm7, [rax+128]
-	vpmuldq ymm8, ymm7, [r9+128]
-	vpaddq ymm0, ymm8, ymm0
-	vmovdqa ymm7, [rax+160]
-	vpmuldq ymm8, ymm7, [r9+160]
-	vpaddq ymm1, ymm8, ymm1
-	add rax, 192
-	add r9, 192
-	dec r10
-	jnz .L339
-	imul rcx, qword ptr [rdi+24], 2
-	add rcx, r8
-	vpaddq ymm0, ymm0, ymm1
-	vperm2i128 ymm1, ymm0, ymm0, 1
-	vpaddq ymm0, ymm0, ymm1
-	vpshufd ymm1, ymm0, 78
-	vpaddq ymm0, ymm0, ymm1
-	vpmuldq ymm1, ymm0, [rdi+576]
-	vpsubq ymm1, ymm1, [rdi+256]
-	vpand ymm1, ymm1, [rdi+128]
-	vpaddq ymm1, ymm1, [rdi+256]
-	vmovdqa [rcx], ymm1
-	vpaddq ymm0, ymm0, [rdi+320]
-	vpaddq ymm0, ymm0, [rdi+384]
-	vpmuldq ymm7, ymm1, [rdi+512]
-	vpaddq ymm0, ymm7, ymm0
-	vpsrlvq ymm6, ymm0, [rdi+192]
-	mov r12, rax
-	lea rdx, [rax-8]
-	mov r11, rsi
-	mov rbx, [rdi]
-.L340:
-	vmovdqa ymm0, [r12]
-	vmovdqa ymm1, [r12+32]
-	vmovdqa ymm2, [r12+64]
-	vmovdqa ymm3, [r12+96]
-	vmovdqa ymm4, [r12+128]
-	vmovdqa ymm5, [r12+160]
-	mov rax, r8
-.L341:
-	vpbroadcastq ymm7, qword ptr [rax]
-	vpmuldq ymm8, ymm7, [r9]
-	vpaddq ymm0, ymm8, ymm0
-	vpmuldq ymm8, ymm7, [r9+32]
-	vpaddq ymm1, ymm8, ymm1
-	vpmuldq ymm8, ymm7, [r9+64]
-	vpaddq ymm2, ymm8, ymm2
-	vpmuldq ymm8, ymm7, [r9+96]
-	vpaddq ymm3, ymm8, ymm3
-	vpmuldq ymm8, ymm7, [r9+128]
-	vpaddq ymm4, ymm8, ymm4
-	vpmuldq ymm8, ymm7, [r9+160]
-	vpaddq ymm5, ymm8, ymm5
-	add r9, 192
-	add rax, 8
-	cmp rax, rdx
-	jb .L341
-	vpbroadcastq ymm7, qword ptr [rcx]
-	vpmuldq ymm8, ymm7, [r9]
-	vpaddq ymm0, ymm8, ymm0
-	vpmuldq ymm8, ymm7, [r9+32]
-	vpaddq ymm1, ymm8, ymm1
-	vpmuldq ymm8, ymm7, [r9+64]
-	vpaddq ymm2, ymm8, ymm2
-	vpmuldq ymm8, ymm7, [r9+96]
-	vpaddq ymm3, ymm8, ymm3
-	vpmuldq ymm8, ymm7, [r9+128]
-	vpaddq ymm4, ymm8, ymm4
-	vpmuldq ymm8, ymm7, [r9+160]
-	vpaddq ymm5, ymm8, ymm5
-	add r9, 192
-	call mlane_avx2_x1_tile6_carry
-	vmovdqa [r11], ymm0
-	vmovdqa [r11+32], ymm1
-	vmovdqa [r11+64], ymm2
-	vmovdqa [r11+96], ymm3
-	vmovdqa [r11+128], ymm4
-	vmovdqa [r11+160], ymm5
-	add r11, 192
-	add r12, 192
-	dec rbx
-	jnz .L340
-	ret
-.L338:
-	imul r12, qword ptr [rdi+24], 1
-	add r12, r8
-	/* q = t (-1/m) mod R */
-	mov rdx, r8
-	mov rcx, [rdi+40]
-	imul r11, qword ptr [rdi+24], 2
-	add r11, r8
-	call mlane_avx2_x1_tile6_low_half
-	/* the carry out of the low half of t + q m */
-	imul rdx, qword ptr [rdi+24], 2
-	add rdx, r8
-	mov rax, rdx
-	mov r9, [rdi+48]
-	vpxor ymm0, ymm0, ymm0
-	vpxor ymm1, ymm1, ymm1
-	mov r10, [rdi]
-.L342:
-	vmovdqa ymm7, [rax]
-	vpmuldq ymm8, ymm7, [r9]
-	vpaddq ymm0, ymm8, ymm0
-	vpmuldq ymm8, ymm7, [r9+32]
-	vpaddq ymm1, ymm8, ymm1
-	vmovdqa ymm7, [rax+32]
-	vpmuldq ymm8, ymm7, [r9+64]
-	vpaddq ymm0, ymm8, ymm0
-	vpmuldq ymm8, ymm7, [r9+96]
-	vpaddq ymm1, ymm8, ymm1
-	vmovdqa ymm7, [rax+64]
-	vpmuldq ymm8, ymm7, [r9+128]
-	vpaddq ymm0, ymm8, ymm0
-	vpmuldq ymm8, ymm7, [r9+160]
-	vpaddq ymm1, ymm8, ymm1
-	vmovdqa ymm7, [rax+96]
-	vpmuldq ymm8, ymm7, [r9+192]
-	vpaddq ymm0, ymm8, ymm0
-	vpmuldq ymm8, ymm7, [r9+224]
-	vpaddq ymm1, ymm8, ymm1
-	vmovdqa ymm7, [rax+128]
-	vpmuldq ymm8, ymm7, [r9+256]
-	vpaddq ymm0, ymm8, ymm0
-	vpmuldq ymm8, ymm7, [r9+288]
-	vpaddq ymm1, ymm8, ymm1
-	vmovdqa ymm7, [rax+160]
-	vpmuldq ymm8, ymm7, [r9+320]
-	vpaddq ymm0, ymm8, ymm0
-	vpmuldq ymm8, ymm7, [r9+352]
-	vpaddq ymm1, ymm8, ymm1
-	add rax, 192
-	add r9, 384
-	dec r10
-	jnz .L342
-	vmovdqa ymm2, [r12-32]
-	vpmuldq ymm7, ymm2, [r9]
-	vpaddq ymm0, ymm7, ymm0
-	vperm2i128 ymm2, ymm0, ymm0, 1
-	vpaddq ymm0, ymm0, ymm2
-	vpshufd ymm2, ymm0, 78
-	vpaddq ymm0, ymm0, ymm2
-	vpaddq ymm0, ymm0, [rdi+320]
-	vperm2i128 ymm2, ymm1, ymm1, 1
-	vpaddq ymm1, ymm1, ymm2
-	vpshufd ymm2, ymm1, 78
-	vpaddq ymm1, ymm1, ymm2
-	vpaddq ymm1, ymm1, [rdi+320]
-	vpsrlvq ymm1, ymm1, [rdi+192]
-	vpaddq ymm0, ymm0, ymm1
-	vpsrlvq ymm6, ymm0, [rdi+192]
-	/* its high half */
-	mov rcx, [rdi+32]
-	mov r11, rsi
-	mov rbx, [rdi]
-.L343:
-	vmovdqa ymm0, [r12]
-	vmovdqa ymm1, [r12+32]
-	vmovdqa ymm2, [r12+64]
-	vmovdqa ymm3, [r12+96]
-	vmovdqa ymm4, [r12+128]
-	vmovdqa ymm5, [r12+160]
-	call mlane_avx2_x1_tile6_high_tile
-	add rdx, 192
-	call mlane_avx2_x1_tile6_carry
-	vmovdqa [r11], ymm0
-	vmovdqa [r11+32], ymm1
-	vmovdqa [r11+64], ymm2
-	vmovdqa [r11+96], ymm3
-	vmovdqa [r11+128], ymm4
-	vmovdqa [r11+160], ymm5
-	add r11, 192
-	add r12, 192
-	dec rbx
-	jnz .L343
-	ret
-	.cfi_endproc
-	.size mlane_avx2_x1_tile6_reduce, . - mlane_avx2_x1_tile6_reduce
-
+/* One tile of a high half. */
 	.p2align 5
 	.type mlane_avx2_x1_tile6_high_tile, %function
 mlane_avx2_x1_tile6_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L344:
+.L335:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_avx2_x1_tile6_tail
 	mov r10, rbx
 	dec r10
-	jz .L345
+	jz .L336
 	call mlane_avx2_x1_tile6_full
-.L345:
+.L336:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L344
+	jb .L335
 	sub rdx, 32
 	add rcx, 128
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile6_high_tile, . - mlane_avx2_x1_tile6_high_tile
 
+/* One tile of a square, but for the last. */
 	.p2align 5
 	.type mlane_avx2_x1_tile6_square_tile, %function
 mlane_avx2_x1_tile6_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L346:
+.L337:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L347
+	jnz .L338
 	vmovdqa ymm11, [r9+128]
 	vmovdqa ymm12, [r9+256]
 	vmovdqa ymm13, [r9+384]
 	vmovdqa ymm14, [r9+512]
 	vmovdqa ymm15, [r9+640]
 	test r10, r10
-	jmp .L348
-.L347:
+	jmp .L339
+.L338:
 	call mlane_avx2_x1_tile6_tail
 	dec r10
-.L348:
-	jz .L349
+.L339:
+	jz .L340
 	call mlane_avx2_x1_tile6_full
-.L349:
+.L340:
 	test rbx, 1
-	jnz .L350
+	jnz .L341
 	cmp r13, 64
-	ja .L353
+	ja .L344
 	vmovdqa ymm10, [r9]
 	vpbroadcastq ymm7, qword ptr [rax+r14]
-	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm0, ymm8, ymm0
 	vpbroadcastq ymm7, qword ptr [rax]
@@ -14742,7 +15077,7 @@ mlane_avx2_x1_tile6_square_tile:
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm5, ymm8, ymm5
 	vpbroadcastq ymm7, qword ptr [rax+r14+32]
-	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm11
 	vpaddq ymm2, ymm8, ymm2
 	vpbroadcastq ymm7, qword ptr [rax+32]
@@ -14753,16 +15088,16 @@ mlane_avx2_x1_tile6_square_tile:
 	vpmuldq ymm8, ymm7, ymm14
 	vpaddq ymm5, ymm8, ymm5
 	vpbroadcastq ymm7, qword ptr [rax+r14+64]
-	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm12
 	vpaddq ymm4, ymm8, ymm4
 	vpbroadcastq ymm7, qword ptr [rax+64]
 	vpmuldq ymm8, ymm7, ymm13
 	vpaddq ymm5, ymm8, ymm5
-	jmp .L352
-.L353:
+	jmp .L343
+.L344:
 	vpbroadcastq ymm7, qword ptr [rax+r14]
-	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm11
 	vpaddq ymm1, ymm8, ymm1
 	vpbroadcastq ymm7, qword ptr [rax]
@@ -14775,7 +15110,7 @@ mlane_avx2_x1_tile6_square_tile:
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm5, ymm8, ymm5
 	vpbroadcastq ymm7, qword ptr [rax+r14+32]
-	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm12
 	vpaddq ymm3, ymm8, ymm3
 	vpbroadcastq ymm7, qword ptr [rax+32]
@@ -14784,14 +15119,14 @@ mlane_avx2_x1_tile6_square_tile:
 	vpmuldq ymm8, ymm7, ymm14
 	vpaddq ymm5, ymm8, ymm5
 	vpbroadcastq ymm7, qword ptr [rax+r14+64]
-	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm13
 	vpaddq ymm5, ymm8, ymm5
-.L352:
-	jmp .L351
-.L350:
+.L343:
+	jmp .L342
+.L341:
 	cmp r13, 64
-	ja .L355
+	ja .L346
 	vmovdqa ymm10, [r9]
 	vpbroadcastq ymm7, qword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -14836,7 +15171,7 @@ mlane_avx2_x1_tile6_square_tile:
 	vpaddq ymm5, ymm8, ymm5
 	vmovdqa ymm13, [r9-384]
 	vpbroadcastq ymm7, qword ptr [rax+r14+96]
-	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm13
 	vpaddq ymm0, ymm8, ymm0
 	vpbroadcastq ymm7, qword ptr [rax+96]
@@ -14851,7 +15186,7 @@ mlane_avx2_x1_tile6_square_tile:
 	vpmuldq ymm8, ymm7, ymm12
 	vpaddq ymm5, ymm8, ymm5
 	vpbroadcastq ymm7, qword ptr [rax+r14+128]
-	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm14
 	vpaddq ymm2, ymm8, ymm2
 	vpbroadcastq ymm7, qword ptr [rax+128]
@@ -14862,14 +15197,14 @@ mlane_avx2_x1_tile6_square_tile:
 	vpmuldq ymm8, ymm7, ymm11
 	vpaddq ymm5, ymm8, ymm5
 	vpbroadcastq ymm7, qword ptr [rax+r14+160]
-	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm4, ymm8, ymm4
 	vpbroadcastq ymm7, qword ptr [rax+160]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm5, ymm8, ymm5
-	jmp .L354
-.L355:
+	jmp .L345
+.L346:
 	vmovdqa ymm10, [r9]
 	vpbroadcastq ymm7, qword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -14913,7 +15248,7 @@ mlane_avx2_x1_tile6_square_tile:
 	vpmuldq ymm8, ymm7, ymm13
 	vpaddq ymm5, ymm8, ymm5
 	vpbroadcastq ymm7, qword ptr [rax+r14+96]
-	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm14
 	vpaddq ymm1, ymm8, ymm1
 	vpbroadcastq ymm7, qword ptr [rax+96]
@@ -14926,7 +15261,7 @@ mlane_avx2_x1_tile6_square_tile:
 	vpmuldq ymm8, ymm7, ymm12
 	vpaddq ymm5, ymm8, ymm5
 	vpbroadcastq ymm7, qword ptr [rax+r14+128]
-	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm3, ymm8, ymm3
 	vpbroadcastq ymm7, qword ptr [rax+128]
@@ -14935,28 +15270,29 @@ mlane_avx2_x1_tile6_square_tile:
 	vpmuldq ymm8, ymm7, ymm11
 	vpaddq ymm5, ymm8, ymm5
 	vpbroadcastq ymm7, qword ptr [rax+r14+160]
-	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm5, ymm8, ymm5
-.L354:
-.L351:
+.L345:
+.L342:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L346
+	jb .L337
 	sub rdx, 32
 	add rcx, 128
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile6_square_tile, . - mlane_avx2_x1_tile6_square_tile
 
+/* The triangle that starts a tile of a high half. */
 	.p2align 5
 	.type mlane_avx2_x1_tile6_tail, %function
 mlane_avx2_x1_tile6_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L357
+	ja .L348
 	vmovdqa ymm15, [r9-128]
 	vpbroadcastq ymm7, qword ptr [rax+32]
 	vpmuldq ymm8, ymm7, ymm15
@@ -14997,8 +15333,8 @@ mlane_avx2_x1_tile6_tail:
 	vpaddq ymm3, ymm8, ymm3
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm4, ymm8, ymm4
-	jmp .L356
-.L357:
+	jmp .L347
+.L348:
 	vmovdqa ymm10, [r9]
 	vpbroadcastq ymm7, qword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -15053,18 +15389,19 @@ mlane_avx2_x1_tile6_tail:
 	vpaddq ymm4, ymm8, ymm4
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm5, ymm8, ymm5
-.L356:
+.L347:
 	add rax, 192
 	sub r9, 768
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile6_tail, . - mlane_avx2_x1_tile6_tail
 
+/* Whole blocks of rows. */
 	.p2align 5
 	.type mlane_avx2_x1_tile6_full, %function
 mlane_avx2_x1_tile6_full:
 	.cfi_startproc
-.L358:
+.L349:
 	vmovdqa ymm10, [r9]
 	vpbroadcastq ymm7, qword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -15152,11 +15489,12 @@ mlane_avx2_x1_tile6_full:
 	add rax, 192
 	sub r9, 768
 	dec r10
-	jnz .L358
+	jnz .L349
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile6_full, . - mlane_avx2_x1_tile6_full
 
+/* Turns a tile's sums into digits. */
 	.p2align 5
 	.type mlane_avx2_x1_tile6_carry, %function
 mlane_avx2_x1_tile6_carry:
@@ -15233,9 +15571,477 @@ mlane_avx2_x1_tile6_carry:
 	.cfi_endproc
 	.size mlane_avx2_x1_tile6_carry, . - mlane_avx2_x1_tile6_carry
 
+/* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
+	.globl mlane_avx2_x1_tile6_select
+	.hidden mlane_avx2_x1_tile6_select
 	.p2align 5
-	.type mlane_avx2_x1_tile6_raw_low_half, %function
-mlane_avx2_x1_tile6_raw_low_half:
+	.type mlane_avx2_x1_tile6_select, %function
+mlane_avx2_x1_tile6_select:
+	.cfi_startproc
+	_CET_ENDBR
+	mov r10, [rdi+16]
+.L351:
+	vpbroadcastq ymm7, qword ptr [r8]
+	vpshufd ymm7, ymm7, 160
+	vmovdqa ymm8, [rdi+448]
+	vpsllq ymm6, ymm8, 32
+	vpsrld ymm6, ymm6, 1
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	mov r9, rdx
+	mov rax, rcx
+.L352:
+	vpcmpeqd ymm9, ymm7, ymm6
+	vpaddd ymm6, ymm6, ymm8
+	vpand ymm10, ymm9, [r9]
+	vpor ymm0, ymm10, ymm0
+	vpand ymm10, ymm9, [r9+32]
+	vpor ymm1, ymm10, ymm1
+	vpand ymm10, ymm9, [r9+64]
+	vpor ymm2, ymm10, ymm2
+	vpand ymm10, ymm9, [r9+96]
+	vpor ymm3, ymm10, ymm3
+	vpand ymm10, ymm9, [r9+128]
+	vpor ymm4, ymm10, ymm4
+	vpand ymm10, ymm9, [r9+160]
+	vpor ymm5, ymm10, ymm5
+	add r9, [rdi+24]
+	sub rax, 2
+	ja .L352
+	vpsrlq ymm6, ymm0, 32
+	vpor ymm0, ymm6, ymm0
+	vpsrlq ymm6, ymm1, 32
+	vpor ymm1, ymm6, ymm1
+	vpsrlq ymm6, ymm2, 32
+	vpor ymm2, ymm6, ymm2
+	vpsrlq ymm6, ymm3, 32
+	vpor ymm3, ymm6, ymm3
+	vpsrlq ymm6, ymm4, 32
+	vpor ymm4, ymm6, ymm4
+	vpsrlq ymm6, ymm5, 32
+	vpor ymm5, ymm6, ymm5
+	vmovdqa [rsi], ymm0
+	vmovdqa [rsi+32], ymm1
+	vmovdqa [rsi+64], ymm2
+	vmovdqa [rsi+96], ymm3
+	vmovdqa [rsi+128], ymm4
+	vmovdqa [rsi+160], ymm5
+	add rsi, 192
+	add rdx, 192
+	dec r10
+	jnz .L351
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_tile6_select, . - mlane_avx2_x1_tile6_select
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x1_signed_fold6_mul
+	.hidden mlane_avx2_x1_signed_fold6_mul
+	.p2align 5
+	.type mlane_avx2_x1_signed_fold6_mul, %function
+mlane_avx2_x1_signed_fold6_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	call mlane_avx2_x1_tile6_product
+	call mlane_avx2_x1_signed_fold6_reduce
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_signed_fold6_mul, . - mlane_avx2_x1_signed_fold6_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x1_signed_fold6_sqr
+	.hidden mlane_avx2_x1_signed_fold6_sqr
+	.p2align 5
+	.type mlane_avx2_x1_signed_fold6_sqr, %function
+mlane_avx2_x1_signed_fold6_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rbp, rcx
+.L353:
+	call mlane_avx2_x1_tile6_square
+	call mlane_avx2_x1_signed_fold6_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L353
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_signed_fold6_sqr, . - mlane_avx2_x1_signed_fold6_sqr
+
+/* r = t / R mod m, as gen/x86_64/signed_fold.py says. */
+	.p2align 5
+	.type mlane_avx2_x1_signed_fold6_reduce, %function
+mlane_avx2_x1_signed_fold6_reduce:
+	.cfi_startproc
+	mov r9, [rdi+1280]
+	mov rax, r8
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	mov r10, [rdi]
+.L354:
+	vmovdqa ymm7, [rax]
+	vpmuldq ymm8, ymm7, [r9]
+	vpaddq ymm0, ymm8, ymm0
+	vmovdqa ymm7, [rax+32]
+	vpmuldq ymm8, ymm7, [r9+32]
+	vpaddq ymm1, ymm8, ymm1
+	vmovdqa ymm7, [rax+64]
+	vpmuldq ymm8, ymm7, [r9+64]
+	vpaddq ymm0, ymm8, ymm0
+	vmovdqa ymm7, [rax+96]
+	vpmuldq ymm8, ymm7, [r9+96]
+	vpaddq ymm1, ymm8, ymm1
+	vmovdqa ymm7, [rax+128]
+	vpmuldq ymm8, ymm7, [r9+128]
+	vpaddq ymm0, ymm8, ymm0
+	vmovdqa ymm7, [rax+160]
+	vpmuldq ymm8, ymm7, [r9+160]
+	vpaddq ymm1, ymm8, ymm1
+	add rax, 192
+	add r9, 192
+	dec r10
+	jnz .L354
+	imul rcx, qword ptr [rdi+24], 2
+	add rcx, r8
+	vpaddq ymm0, ymm0, ymm1
+	vperm2i128 ymm1, ymm0, ymm0, 1
+	vpaddq ymm0, ymm0, ymm1
+	vpshufd ymm1, ymm0, 78
+	vpaddq ymm0, ymm0, ymm1
+	vpmuldq ymm1, ymm0, [rdi+1216]
+	vpsubq ymm1, ymm1, [rdi+256]
+	vpand ymm1, ymm1, [rdi+128]
+	vpaddq ymm1, ymm1, [rdi+256]
+	vmovdqa [rcx], ymm1
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm0, ymm0, [rdi+384]
+	vpmuldq ymm7, ymm1, [rdi+1152]
+	vpaddq ymm0, ymm7, ymm0
+	vpsrlvq ymm6, ymm0, [rdi+192]
+	mov r12, rax
+	lea rdx, [rax-8]
+	mov r11, rsi
+	mov rbx, [rdi]
+.L355:
+	vmovdqa ymm0, [r12]
+	vmovdqa ymm1, [r12+32]
+	vmovdqa ymm2, [r12+64]
+	vmovdqa ymm3, [r12+96]
+	vmovdqa ymm4, [r12+128]
+	vmovdqa ymm5, [r12+160]
+	mov rax, r8
+.L356:
+	vpbroadcastq ymm7, qword ptr [rax]
+	vpmuldq ymm8, ymm7, [r9]
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, [r9+32]
+	vpaddq ymm1, ymm8, ymm1
+	vpmuldq ymm8, ymm7, [r9+64]
+	vpaddq ymm2, ymm8, ymm2
+	vpmuldq ymm8, ymm7, [r9+96]
+	vpaddq ymm3, ymm8, ymm3
+	vpmuldq ymm8, ymm7, [r9+128]
+	vpaddq ymm4, ymm8, ymm4
+	vpmuldq ymm8, ymm7, [r9+160]
+	vpaddq ymm5, ymm8, ymm5
+	add r9, 192
+	add rax, 8
+	cmp rax, rdx
+	jb .L356
+	vpbroadcastq ymm7, qword ptr [rcx]
+	vpmuldq ymm8, ymm7, [r9]
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, [r9+32]
+	vpaddq ymm1, ymm8, ymm1
+	vpmuldq ymm8, ymm7, [r9+64]
+	vpaddq ymm2, ymm8, ymm2
+	vpmuldq ymm8, ymm7, [r9+96]
+	vpaddq ymm3, ymm8, ymm3
+	vpmuldq ymm8, ymm7, [r9+128]
+	vpaddq ymm4, ymm8, ymm4
+	vpmuldq ymm8, ymm7, [r9+160]
+	vpaddq ymm5, ymm8, ymm5
+	add r9, 192
+	call mlane_avx2_x1_tile6_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	add r11, 192
+	add r12, 192
+	dec rbx
+	jnz .L355
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_signed_fold6_reduce, . - mlane_avx2_x1_signed_fold6_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x1_halves6_mul
+	.hidden mlane_avx2_x1_halves6_mul
+	.p2align 5
+	.type mlane_avx2_x1_halves6_mul, %function
+mlane_avx2_x1_halves6_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	call mlane_avx2_x1_tile6_product
+	call mlane_avx2_x1_halves6_reduce
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_halves6_mul, . - mlane_avx2_x1_halves6_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x1_halves6_sqr
+	.hidden mlane_avx2_x1_halves6_sqr
+	.p2align 5
+	.type mlane_avx2_x1_halves6_sqr, %function
+mlane_avx2_x1_halves6_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rbp, rcx
+.L357:
+	call mlane_avx2_x1_tile6_square
+	call mlane_avx2_x1_halves6_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L357
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_halves6_sqr, . - mlane_avx2_x1_halves6_sqr
+
+/* r = t / R mod m, as gen/x86_64/halves.py says. */
+	.p2align 5
+	.type mlane_avx2_x1_halves6_reduce, %function
+mlane_avx2_x1_halves6_reduce:
+	.cfi_startproc
+	imul r12, qword ptr [rdi+24], 1
+	add r12, r8
+	/* q = t (-1/m) mod R */
+	mov rdx, r8
+	mov rcx, [rdi+1160]
+	imul r11, qword ptr [rdi+24], 2
+	add r11, r8
+	call mlane_avx2_x1_tile6_low_half
+	/* the carry out of the low half of t + q m */
+	imul rdx, qword ptr [rdi+24], 2
+	add rdx, r8
+	mov rax, rdx
+	mov r9, [rdi+1168]
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	mov r10, [rdi]
+.L358:
+	vmovdqa ymm7, [rax]
+	vpmuldq ymm8, ymm7, [r9]
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, [r9+32]
+	vpaddq ymm1, ymm8, ymm1
+	vmovdqa ymm7, [rax+32]
+	vpmuldq ymm8, ymm7, [r9+64]
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, [r9+96]
+	vpaddq ymm1, ymm8, ymm1
+	vmovdqa ymm7, [rax+64]
+	vpmuldq ymm8, ymm7, [r9+128]
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, [r9+160]
+	vpaddq ymm1, ymm8, ymm1
+	vmovdqa ymm7, [rax+96]
+	vpmuldq ymm8, ymm7, [r9+192]
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, [r9+224]
+	vpaddq ymm1, ymm8, ymm1
+	vmovdqa ymm7, [rax+128]
+	vpmuldq ymm8, ymm7, [r9+256]
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, [r9+288]
+	vpaddq ymm1, ymm8, ymm1
+	vmovdqa ymm7, [rax+160]
+	vpmuldq ymm8, ymm7, [r9+320]
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, [r9+352]
+	vpaddq ymm1, ymm8, ymm1
+	add rax, 192
+	add r9, 384
+	dec r10
+	jnz .L358
+	vmovdqa ymm2, [r12-32]
+	vpmuldq ymm7, ymm2, [r9]
+	vpaddq ymm0, ymm7, ymm0
+	vperm2i128 ymm2, ymm0, ymm0, 1
+	vpaddq ymm0, ymm0, ymm2
+	vpshufd ymm2, ymm0, 78
+	vpaddq ymm0, ymm0, ymm2
+	vpaddq ymm0, ymm0, [rdi+320]
+	vperm2i128 ymm2, ymm1, ymm1, 1
+	vpaddq ymm1, ymm1, ymm2
+	vpshufd ymm2, ymm1, 78
+	vpaddq ymm1, ymm1, ymm2
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpsrlvq ymm1, ymm1, [rdi+192]
+	vpaddq ymm0, ymm0, ymm1
+	vpsrlvq ymm6, ymm0, [rdi+192]
+	/* its high half */
+	mov rcx, [rdi+1152]
+	mov r11, rsi
+	mov rbx, [rdi]
+.L359:
+	vmovdqa ymm0, [r12]
+	vmovdqa ymm1, [r12+32]
+	vmovdqa ymm2, [r12+64]
+	vmovdqa ymm3, [r12+96]
+	vmovdqa ymm4, [r12+128]
+	vmovdqa ymm5, [r12+160]
+	call mlane_avx2_x1_tile6_high_tile
+	add rdx, 192
+	call mlane_avx2_x1_tile6_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	add r11, 192
+	add r12, 192
+	dec rbx
+	jnz .L359
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_halves6_reduce, . - mlane_avx2_x1_halves6_reduce
+
+/* The low half of a product, as columns. */
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba6_raw_low_half, %function
+mlane_avx2_x1_karatsuba6_raw_low_half:
 	.cfi_startproc
 	mov r11, rsi
 	xor ebx, ebx
@@ -15329,13 +16135,14 @@ mlane_avx2_x1_tile6_raw_low_half:
 	jb .L360
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile6_raw_low_half, . - mlane_avx2_x1_tile6_raw_low_half
+	.size mlane_avx2_x1_karatsuba6_raw_low_half, . - mlane_avx2_x1_karatsuba6_raw_low_half
 
-	.globl mlane_avx2_x1_tile6_part_mul
-	.hidden mlane_avx2_x1_tile6_part_mul
+/* All the columns of a b. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x1_karatsuba6_part_mul
+	.hidden mlane_avx2_x1_karatsuba6_part_mul
 	.p2align 5
-	.type mlane_avx2_x1_tile6_part_mul, %function
-mlane_avx2_x1_tile6_part_mul:
+	.type mlane_avx2_x1_karatsuba6_part_mul, %function
+mlane_avx2_x1_karatsuba6_part_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -15420,7 +16227,7 @@ mlane_avx2_x1_tile6_part_mul:
 	vmovdqa [r9-96], ymm9
 	vpalignr ymm9, ymm1, ymm8, 8
 	vmovdqa [r9-32], ymm9
-	call mlane_avx2_x1_tile6_raw_low_half
+	call mlane_avx2_x1_karatsuba6_raw_low_half
 	mov rbx, [rdi]
 .L365:
 	vpxor ymm0, ymm0, ymm0
@@ -15457,13 +16264,14 @@ mlane_avx2_x1_tile6_part_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile6_part_mul, . - mlane_avx2_x1_tile6_part_mul
+	.size mlane_avx2_x1_karatsuba6_part_mul, . - mlane_avx2_x1_karatsuba6_part_mul
 
-	.globl mlane_avx2_x1_tile6_part_sqr
-	.hidden mlane_avx2_x1_tile6_part_sqr
+/* All the columns of a^2. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x1_karatsuba6_part_sqr
+	.hidden mlane_avx2_x1_karatsuba6_part_sqr
 	.p2align 5
-	.type mlane_avx2_x1_tile6_part_sqr, %function
-mlane_avx2_x1_tile6_part_sqr:
+	.type mlane_avx2_x1_karatsuba6_part_sqr, %function
+mlane_avx2_x1_karatsuba6_part_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -15620,7 +16428,7 @@ mlane_avx2_x1_tile6_part_sqr:
 	vpaddq ymm1, ymm8, ymm1
 	vmovdqa ymm13, [r9-384]
 	vpbroadcastq ymm7, qword ptr [rax+r14+96]
-	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm13
 	vpaddq ymm0, ymm8, ymm0
 	vpbroadcastq ymm7, qword ptr [rax+96]
@@ -15629,14 +16437,14 @@ mlane_avx2_x1_tile6_part_sqr:
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm2, ymm8, ymm2
 	vpbroadcastq ymm7, qword ptr [rax+r14+128]
-	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm14
 	vpaddq ymm2, ymm8, ymm2
 	vpbroadcastq ymm7, qword ptr [rax+128]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm3, ymm8, ymm3
 	vpbroadcastq ymm7, qword ptr [rax+r14+160]
-	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm4, ymm8, ymm4
 	jmp .L372
@@ -15663,7 +16471,7 @@ mlane_avx2_x1_tile6_part_sqr:
 	vpaddq ymm2, ymm8, ymm2
 	vmovdqa ymm13, [r9-384]
 	vpbroadcastq ymm7, qword ptr [rax+r14+96]
-	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm13
 	vpaddq ymm0, ymm8, ymm0
 	vpbroadcastq ymm7, qword ptr [rax+96]
@@ -15674,7 +16482,7 @@ mlane_avx2_x1_tile6_part_sqr:
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm3, ymm8, ymm3
 	vpbroadcastq ymm7, qword ptr [rax+r14+128]
-	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm14
 	vpaddq ymm2, ymm8, ymm2
 	vpbroadcastq ymm7, qword ptr [rax+128]
@@ -15683,7 +16491,7 @@ mlane_avx2_x1_tile6_part_sqr:
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm4, ymm8, ymm4
 	vpbroadcastq ymm7, qword ptr [rax+r14+160]
-	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm4, ymm8, ymm4
 	vpbroadcastq ymm7, qword ptr [rax+160]
@@ -15710,7 +16518,7 @@ mlane_avx2_x1_tile6_part_sqr:
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm2, ymm8, ymm2
 	vpbroadcastq ymm7, qword ptr [rax+r14+96]
-	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm14
 	vpaddq ymm1, ymm8, ymm1
 	vpbroadcastq ymm7, qword ptr [rax+96]
@@ -15719,14 +16527,14 @@ mlane_avx2_x1_tile6_part_sqr:
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm3, ymm8, ymm3
 	vpbroadcastq ymm7, qword ptr [rax+r14+128]
-	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm3, ymm8, ymm3
 	vpbroadcastq ymm7, qword ptr [rax+128]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm4, ymm8, ymm4
 	vpbroadcastq ymm7, qword ptr [rax+r14+160]
-	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm5, ymm8, ymm5
 .L372:
@@ -15765,13 +16573,14 @@ mlane_avx2_x1_tile6_part_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile6_part_sqr, . - mlane_avx2_x1_tile6_part_sqr
+	.size mlane_avx2_x1_karatsuba6_part_sqr, . - mlane_avx2_x1_karatsuba6_part_sqr
 
-	.globl mlane_avx2_x1_tile6_part_low
-	.hidden mlane_avx2_x1_tile6_part_low
+/* The low columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x1_karatsuba6_part_low
+	.hidden mlane_avx2_x1_karatsuba6_part_low
 	.p2align 5
-	.type mlane_avx2_x1_tile6_part_low, %function
-mlane_avx2_x1_tile6_part_low:
+	.type mlane_avx2_x1_karatsuba6_part_low, %function
+mlane_avx2_x1_karatsuba6_part_low:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -15789,7 +16598,7 @@ mlane_avx2_x1_tile6_part_low:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	call mlane_avx2_x1_tile6_raw_low_half
+	call mlane_avx2_x1_karatsuba6_raw_low_half
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -15807,13 +16616,14 @@ mlane_avx2_x1_tile6_part_low:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile6_part_low, . - mlane_avx2_x1_tile6_part_low
+	.size mlane_avx2_x1_karatsuba6_part_low, . - mlane_avx2_x1_karatsuba6_part_low
 
-	.globl mlane_avx2_x1_tile6_part_high
-	.hidden mlane_avx2_x1_tile6_part_high
+/* The high columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x1_karatsuba6_part_high
+	.hidden mlane_avx2_x1_karatsuba6_part_high
 	.p2align 5
-	.type mlane_avx2_x1_tile6_part_high, %function
-mlane_avx2_x1_tile6_part_high:
+	.type mlane_avx2_x1_karatsuba6_part_high, %function
+mlane_avx2_x1_karatsuba6_part_high:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -15939,8 +16749,9 @@ mlane_avx2_x1_tile6_part_high:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile6_part_high, . - mlane_avx2_x1_tile6_part_high
+	.size mlane_avx2_x1_karatsuba6_part_high, . - mlane_avx2_x1_karatsuba6_part_high
 
+/* Clears the vector registers. */
 	.globl mlane_avx2_x1_wipe
 	.hidden mlane_avx2_x1_wipe
 	.p2align 5

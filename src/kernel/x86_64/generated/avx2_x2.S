@@ -3,28 +3,11 @@
 	.intel_syntax noprefix
 	.text
 
-	.globl mlane_avx2_x2_tile9_mul
-	.hidden mlane_avx2_x2_tile9_mul
+/* t = a b, at the start of scratch. */
 	.p2align 5
-	.type mlane_avx2_x2_tile9_mul, %function
-mlane_avx2_x2_tile9_mul:
+	.type mlane_avx2_x2_tile9_product, %function
+mlane_avx2_x2_tile9_product:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
 	mov rax, rcx
 	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
@@ -123,51 +106,15 @@ mlane_avx2_x2_tile9_mul:
 	add rdx, 288
 	dec rbx
 	jnz .L2
-	call mlane_avx2_x2_tile9_reduce
-	vzeroupper
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile9_mul, . - mlane_avx2_x2_tile9_mul
+	.size mlane_avx2_x2_tile9_product, . - mlane_avx2_x2_tile9_product
 
-	.globl mlane_avx2_x2_tile9_sqr
-	.hidden mlane_avx2_x2_tile9_sqr
+/* t = a^2, at the start of scratch. */
 	.p2align 5
-	.type mlane_avx2_x2_tile9_sqr, %function
-mlane_avx2_x2_tile9_sqr:
+	.type mlane_avx2_x2_tile9_square, %function
+mlane_avx2_x2_tile9_square:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	mov rbp, rcx
-.L5:
 	mov rax, rdx
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
@@ -180,7 +127,7 @@ mlane_avx2_x2_tile9_sqr:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L6:
+.L5:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm11, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm11
@@ -239,7 +186,7 @@ mlane_avx2_x2_tile9_sqr:
 	add r9, 576
 	add r11, 288
 	dec r10
-	jnz .L6
+	jnz .L5
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm11, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm11
@@ -247,6 +194,34 @@ mlane_avx2_x2_tile9_sqr:
 	xor r12d, r12d
 	vmovdqa ymm9, [rdi+384]
 	xor ebx, ebx
+.L6:
+	vmovdqa ymm0, [rdi+320]
+	vmovdqa ymm1, ymm0
+	vmovdqa ymm2, ymm0
+	vmovdqa ymm3, ymm0
+	vmovdqa ymm4, ymm0
+	vmovdqa ymm5, ymm0
+	vmovdqa ymm6, ymm0
+	vmovdqa ymm7, ymm0
+	vmovdqa ymm8, ymm0
+	call mlane_avx2_x2_tile9_square_tile
+	call mlane_avx2_x2_tile9_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	vmovdqa [r11+224], ymm7
+	vmovdqa [r11+256], ymm8
+	add r11, 288
+	add rcx, 576
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L6
+	inc r12
+	mov rbx, [rdi]
 .L7:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
@@ -257,45 +232,17 @@ mlane_avx2_x2_tile9_sqr:
 	vmovdqa ymm6, ymm0
 	vmovdqa ymm7, ymm0
 	vmovdqa ymm8, ymm0
-	call mlane_avx2_x2_tile9_square_tile
-	call mlane_avx2_x2_tile9_carry
-	vmovdqa [r11], ymm0
-	vmovdqa [r11+32], ymm1
-	vmovdqa [r11+64], ymm2
-	vmovdqa [r11+96], ymm3
-	vmovdqa [r11+128], ymm4
-	vmovdqa [r11+160], ymm5
-	vmovdqa [r11+192], ymm6
-	vmovdqa [r11+224], ymm7
-	vmovdqa [r11+256], ymm8
-	add r11, 288
-	add rcx, 576
-	inc rbx
-	cmp rbx, [rdi]
-	jb .L7
-	inc r12
-	mov rbx, [rdi]
-.L8:
-	vmovdqa ymm0, [rdi+320]
-	vmovdqa ymm1, ymm0
-	vmovdqa ymm2, ymm0
-	vmovdqa ymm3, ymm0
-	vmovdqa ymm4, ymm0
-	vmovdqa ymm5, ymm0
-	vmovdqa ymm6, ymm0
-	vmovdqa ymm7, ymm0
-	vmovdqa ymm8, ymm0
 	cmp rbx, 1
-	je .L9
+	je .L8
 	call mlane_avx2_x2_tile9_square_tile
-	jmp .L10
-.L9:
+	jmp .L9
+.L8:
 	xor r13d, r13d
-.L11:
+.L10:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L13
+	ja .L12
 	vbroadcasti128 ymm10, xmmword ptr [rax+32]
 	vpmuldq ymm11, ymm10, [r9-64]
 	vpaddq ymm0, ymm11, ymm0
@@ -321,7 +268,7 @@ mlane_avx2_x2_tile9_sqr:
 	vpmuldq ymm11, ymm10, [r9-64]
 	vpaddq ymm3, ymm11, ymm3
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+160]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-256]
 	vpaddq ymm1, ymm11, ymm1
 	vbroadcasti128 ymm10, xmmword ptr [rax+160]
@@ -332,7 +279,7 @@ mlane_avx2_x2_tile9_sqr:
 	vpmuldq ymm11, ymm10, [r9-64]
 	vpaddq ymm4, ymm11, ymm4
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+192]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-192]
 	vpaddq ymm3, ymm11, ymm3
 	vbroadcasti128 ymm10, xmmword ptr [rax+192]
@@ -341,18 +288,18 @@ mlane_avx2_x2_tile9_sqr:
 	vpmuldq ymm11, ymm10, [r9-64]
 	vpaddq ymm5, ymm11, ymm5
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+224]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm5, ymm11, ymm5
 	vbroadcasti128 ymm10, xmmword ptr [rax+224]
 	vpmuldq ymm11, ymm10, [r9-64]
 	vpaddq ymm6, ymm11, ymm6
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+256]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-64]
 	vpaddq ymm7, ymm11, ymm7
-	jmp .L12
-.L13:
+	jmp .L11
+.L12:
 	vbroadcasti128 ymm10, xmmword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -378,7 +325,7 @@ mlane_avx2_x2_tile9_sqr:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm3, ymm11, ymm3
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+128]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-256]
 	vpaddq ymm0, ymm11, ymm0
 	vbroadcasti128 ymm10, xmmword ptr [rax+128]
@@ -391,7 +338,7 @@ mlane_avx2_x2_tile9_sqr:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm4, ymm11, ymm4
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+160]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-192]
 	vpaddq ymm2, ymm11, ymm2
 	vbroadcasti128 ymm10, xmmword ptr [rax+160]
@@ -402,7 +349,7 @@ mlane_avx2_x2_tile9_sqr:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm5, ymm11, ymm5
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+192]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm4, ymm11, ymm4
 	vbroadcasti128 ymm10, xmmword ptr [rax+192]
@@ -411,27 +358,27 @@ mlane_avx2_x2_tile9_sqr:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm6, ymm11, ymm6
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+224]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-64]
 	vpaddq ymm6, ymm11, ymm6
 	vbroadcasti128 ymm10, xmmword ptr [rax+224]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm7, ymm11, ymm7
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+256]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm8, ymm11, ymm8
-.L12:
+.L11:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L11
+	jb .L10
 	sub rdx, 32
 	add rcx, 64
-.L10:
+.L9:
 	cmp rbx, [rdi+8]
-	jbe .L14
+	jbe .L13
 	call mlane_avx2_x2_tile9_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -442,14 +389,14 @@ mlane_avx2_x2_tile9_sqr:
 	vpaddq ymm6, ymm6, [rdi+320]
 	vpaddq ymm7, ymm7, [rdi+320]
 	vpaddq ymm8, ymm8, [rdi+320]
-	jmp .L15
-.L14:
+	jmp .L14
+.L13:
 	vpsubq ymm9, ymm9, [rdi+384]
 	vpxor ymm10, ymm10, ymm10
 	vperm2i128 ymm9, ymm9, ymm10, 33
 	vpaddq ymm0, ymm0, ymm9
 	vmovdqa ymm9, [rdi+384]
-.L15:
+.L14:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -462,123 +409,19 @@ mlane_avx2_x2_tile9_sqr:
 	add r11, 288
 	add rdx, 288
 	dec rbx
-	jnz .L8
-	call mlane_avx2_x2_tile9_reduce
-	mov rdx, rsi
-	dec rbp
-	jnz .L5
-	vzeroupper
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	jnz .L7
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile9_sqr, . - mlane_avx2_x2_tile9_sqr
+	.size mlane_avx2_x2_tile9_square, . - mlane_avx2_x2_tile9_square
 
-	.globl mlane_avx2_x2_tile9_select
-	.hidden mlane_avx2_x2_tile9_select
-	.p2align 5
-	.type mlane_avx2_x2_tile9_select, %function
-mlane_avx2_x2_tile9_select:
-	.cfi_startproc
-	_CET_ENDBR
-	mov r10, [rdi+16]
-.L16:
-	vbroadcasti128 ymm10, xmmword ptr [r8]
-	vpshufd ymm10, ymm10, 160
-	vmovdqa ymm11, [rdi+448]
-	vpsllq ymm9, ymm11, 32
-	vpsrld ymm9, ymm9, 1
-	vpxor ymm0, ymm0, ymm0
-	vpxor ymm1, ymm1, ymm1
-	vpxor ymm2, ymm2, ymm2
-	vpxor ymm3, ymm3, ymm3
-	vpxor ymm4, ymm4, ymm4
-	vpxor ymm5, ymm5, ymm5
-	vpxor ymm6, ymm6, ymm6
-	vpxor ymm7, ymm7, ymm7
-	vpxor ymm8, ymm8, ymm8
-	mov r9, rdx
-	mov rax, rcx
-.L17:
-	vpcmpeqd ymm12, ymm10, ymm9
-	vpaddd ymm9, ymm9, ymm11
-	vpand ymm13, ymm12, [r9]
-	vpor ymm0, ymm13, ymm0
-	vpand ymm13, ymm12, [r9+32]
-	vpor ymm1, ymm13, ymm1
-	vpand ymm13, ymm12, [r9+64]
-	vpor ymm2, ymm13, ymm2
-	vpand ymm13, ymm12, [r9+96]
-	vpor ymm3, ymm13, ymm3
-	vpand ymm13, ymm12, [r9+128]
-	vpor ymm4, ymm13, ymm4
-	vpand ymm13, ymm12, [r9+160]
-	vpor ymm5, ymm13, ymm5
-	vpand ymm13, ymm12, [r9+192]
-	vpor ymm6, ymm13, ymm6
-	vpand ymm13, ymm12, [r9+224]
-	vpor ymm7, ymm13, ymm7
-	vpand ymm13, ymm12, [r9+256]
-	vpor ymm8, ymm13, ymm8
-	add r9, [rdi+24]
-	sub rax, 2
-	ja .L17
-	vpsrlq ymm9, ymm0, 32
-	vpor ymm0, ymm9, ymm0
-	vpsrlq ymm9, ymm1, 32
-	vpor ymm1, ymm9, ymm1
-	vpsrlq ymm9, ymm2, 32
-	vpor ymm2, ymm9, ymm2
-	vpsrlq ymm9, ymm3, 32
-	vpor ymm3, ymm9, ymm3
-	vpsrlq ymm9, ymm4, 32
-	vpor ymm4, ymm9, ymm4
-	vpsrlq ymm9, ymm5, 32
-	vpor ymm5, ymm9, ymm5
-	vpsrlq ymm9, ymm6, 32
-	vpor ymm6, ymm9, ymm6
-	vpsrlq ymm9, ymm7, 32
-	vpor ymm7, ymm9, ymm7
-	vpsrlq ymm9, ymm8, 32
-	vpor ymm8, ymm9, ymm8
-	vmovdqa [rsi], ymm0
-	vmovdqa [rsi+32], ymm1
-	vmovdqa [rsi+64], ymm2
-	vmovdqa [rsi+96], ymm3
-	vmovdqa [rsi+128], ymm4
-	vmovdqa [rsi+160], ymm5
-	vmovdqa [rsi+192], ymm6
-	vmovdqa [rsi+224], ymm7
-	vmovdqa [rsi+256], ymm8
-	add rsi, 288
-	add rdx, 288
-	dec r10
-	jnz .L16
-	vzeroupper
-	ret
-	.cfi_endproc
-	.size mlane_avx2_x2_tile9_select, . - mlane_avx2_x2_tile9_select
-
+/* The low half of a product, as digits. */
 	.p2align 5
 	.type mlane_avx2_x2_tile9_low_half, %function
 mlane_avx2_x2_tile9_low_half:
 	.cfi_startproc
 	vmovdqa ymm9, [rdi+384]
 	xor ebx, ebx
-.L18:
+.L15:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -589,14 +432,14 @@ mlane_avx2_x2_tile9_low_half:
 	vmovdqa ymm7, ymm0
 	vmovdqa ymm8, ymm0
 	xor r13d, r13d
-.L19:
+.L16:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	test r10, r10
-	jz .L20
+	jz .L17
 	call mlane_avx2_x2_tile9_full
-.L20:
+.L17:
 	vbroadcasti128 ymm10, xmmword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -700,7 +543,7 @@ mlane_avx2_x2_tile9_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L19
+	jb .L16
 	sub rdx, 32
 	add rcx, 64
 	call mlane_avx2_x2_tile9_carry
@@ -717,308 +560,65 @@ mlane_avx2_x2_tile9_low_half:
 	add rcx, 576
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L18
+	jb .L15
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile9_low_half, . - mlane_avx2_x2_tile9_low_half
 
-	.p2align 5
-	.type mlane_avx2_x2_tile9_reduce, %function
-mlane_avx2_x2_tile9_reduce:
-	.cfi_startproc
-	mov r9, [rdi+56]
-	test r9, r9
-	jz .L22
-	mov rax, r8
-	vpxor ymm0, ymm0, ymm0
-	vpxor ymm1, ymm1, ymm1
-	mov r10, [rdi]
-.L23:
-	vmovdqa ymm10, [rax]
-	vpmuldq ymm11, ymm10, [r9]
-	vpaddq ymm0, ymm11, ymm0
-	vmovdqa ymm10, [rax+32]
-	vpmuldq ymm11, ymm10, [r9+32]
-	vpaddq ymm1, ymm11, ymm1
-	vmovdqa ymm10, [rax+64]
-	vpmuldq ymm11, ymm10, [r9+64]
-	vpaddq ymm0, ymm11, ymm0
-	vmovdqa ymm10, [rax+96]
-	vpmuldq ymm11, ymm10, [r9+96]
-	vpaddq ymm1, ymm11, ymm1
-	vmovdqa ymm10, [rax+128]
-	vpmuldq ymm11, ymm10, [r9+128]
-	vpaddq ymm0, ymm11, ymm0
-	vmovdqa ymm10, [rax+160]
-	vpmuldq ymm11, ymm10, [r9+160]
-	vpaddq ymm1, ymm11, ymm1
-	vmovdqa ymm10, [rax+192]
-	vpmuldq ymm11, ymm10, [r9+192]
-	vpaddq ymm0, ymm11, ymm0
-	vmovdqa ymm10, [rax+224]
-	vpmuldq ymm11, ymm10, [r9+224]
-	vpaddq ymm1, ymm11, ymm1
-	vmovdqa ymm10, [rax+256]
-	vpmuldq ymm11, ymm10, [r9+256]
-	vpaddq ymm0, ymm11, ymm0
-	add rax, 288
-	add r9, 288
-	dec r10
-	jnz .L23
-	imul rcx, qword ptr [rdi+24], 2
-	add rcx, r8
-	vpaddq ymm0, ymm0, ymm1
-	vperm2i128 ymm1, ymm0, ymm0, 1
-	vpaddq ymm0, ymm0, ymm1
-	vpmuldq ymm1, ymm0, [rdi+576]
-	vpsubq ymm1, ymm1, [rdi+256]
-	vpand ymm1, ymm1, [rdi+128]
-	vpaddq ymm1, ymm1, [rdi+256]
-	vmovdqa [rcx], ymm1
-	vpaddq ymm0, ymm0, [rdi+320]
-	vpaddq ymm0, ymm0, [rdi+384]
-	vpmuldq ymm10, ymm1, [rdi+512]
-	vpaddq ymm0, ymm10, ymm0
-	vpsrlvq ymm9, ymm0, [rdi+192]
-	mov r12, rax
-	lea rdx, [rax-16]
-	mov r11, rsi
-	mov rbx, [rdi]
-.L24:
-	vmovdqa ymm0, [r12]
-	vmovdqa ymm1, [r12+32]
-	vmovdqa ymm2, [r12+64]
-	vmovdqa ymm3, [r12+96]
-	vmovdqa ymm4, [r12+128]
-	vmovdqa ymm5, [r12+160]
-	vmovdqa ymm6, [r12+192]
-	vmovdqa ymm7, [r12+224]
-	vmovdqa ymm8, [r12+256]
-	mov rax, r8
-.L25:
-	vbroadcasti128 ymm10, xmmword ptr [rax]
-	vpmuldq ymm11, ymm10, [r9]
-	vpaddq ymm0, ymm11, ymm0
-	vpmuldq ymm11, ymm10, [r9+32]
-	vpaddq ymm1, ymm11, ymm1
-	vpmuldq ymm11, ymm10, [r9+64]
-	vpaddq ymm2, ymm11, ymm2
-	vpmuldq ymm11, ymm10, [r9+96]
-	vpaddq ymm3, ymm11, ymm3
-	vpmuldq ymm11, ymm10, [r9+128]
-	vpaddq ymm4, ymm11, ymm4
-	vpmuldq ymm11, ymm10, [r9+160]
-	vpaddq ymm5, ymm11, ymm5
-	vpmuldq ymm11, ymm10, [r9+192]
-	vpaddq ymm6, ymm11, ymm6
-	vpmuldq ymm11, ymm10, [r9+224]
-	vpaddq ymm7, ymm11, ymm7
-	vpmuldq ymm11, ymm10, [r9+256]
-	vpaddq ymm8, ymm11, ymm8
-	add r9, 288
-	add rax, 16
-	cmp rax, rdx
-	jb .L25
-	vbroadcasti128 ymm10, xmmword ptr [rcx]
-	vpmuldq ymm11, ymm10, [r9]
-	vpaddq ymm0, ymm11, ymm0
-	vpmuldq ymm11, ymm10, [r9+32]
-	vpaddq ymm1, ymm11, ymm1
-	vpmuldq ymm11, ymm10, [r9+64]
-	vpaddq ymm2, ymm11, ymm2
-	vpmuldq ymm11, ymm10, [r9+96]
-	vpaddq ymm3, ymm11, ymm3
-	vpmuldq ymm11, ymm10, [r9+128]
-	vpaddq ymm4, ymm11, ymm4
-	vpmuldq ymm11, ymm10, [r9+160]
-	vpaddq ymm5, ymm11, ymm5
-	vpmuldq ymm11, ymm10, [r9+192]
-	vpaddq ymm6, ymm11, ymm6
-	vpmuldq ymm11, ymm10, [r9+224]
-	vpaddq ymm7, ymm11, ymm7
-	vpmuldq ymm11, ymm10, [r9+256]
-	vpaddq ymm8, ymm11, ymm8
-	add r9, 288
-	call mlane_avx2_x2_tile9_carry
-	vmovdqa [r11], ymm0
-	vmovdqa [r11+32], ymm1
-	vmovdqa [r11+64], ymm2
-	vmovdqa [r11+96], ymm3
-	vmovdqa [r11+128], ymm4
-	vmovdqa [r11+160], ymm5
-	vmovdqa [r11+192], ymm6
-	vmovdqa [r11+224], ymm7
-	vmovdqa [r11+256], ymm8
-	add r11, 288
-	add r12, 288
-	dec rbx
-	jnz .L24
-	ret
-.L22:
-	imul r12, qword ptr [rdi+24], 1
-	add r12, r8
-	/* q = t (-1/m) mod R */
-	mov rdx, r8
-	mov rcx, [rdi+40]
-	imul r11, qword ptr [rdi+24], 2
-	add r11, r8
-	call mlane_avx2_x2_tile9_low_half
-	/* the carry out of the low half of t + q m */
-	imul rdx, qword ptr [rdi+24], 2
-	add rdx, r8
-	mov rax, rdx
-	mov r9, [rdi+48]
-	vpxor ymm0, ymm0, ymm0
-	vpxor ymm1, ymm1, ymm1
-	mov r10, [rdi]
-.L26:
-	vmovdqa ymm10, [rax]
-	vpmuldq ymm11, ymm10, [r9]
-	vpaddq ymm0, ymm11, ymm0
-	vpmuldq ymm11, ymm10, [r9+32]
-	vpaddq ymm1, ymm11, ymm1
-	vmovdqa ymm10, [rax+32]
-	vpmuldq ymm11, ymm10, [r9+64]
-	vpaddq ymm0, ymm11, ymm0
-	vpmuldq ymm11, ymm10, [r9+96]
-	vpaddq ymm1, ymm11, ymm1
-	vmovdqa ymm10, [rax+64]
-	vpmuldq ymm11, ymm10, [r9+128]
-	vpaddq ymm0, ymm11, ymm0
-	vpmuldq ymm11, ymm10, [r9+160]
-	vpaddq ymm1, ymm11, ymm1
-	vmovdqa ymm10, [rax+96]
-	vpmuldq ymm11, ymm10, [r9+192]
-	vpaddq ymm0, ymm11, ymm0
-	vpmuldq ymm11, ymm10, [r9+224]
-	vpaddq ymm1, ymm11, ymm1
-	vmovdqa ymm10, [rax+128]
-	vpmuldq ymm11, ymm10, [r9+256]
-	vpaddq ymm0, ymm11, ymm0
-	vpmuldq ymm11, ymm10, [r9+288]
-	vpaddq ymm1, ymm11, ymm1
-	vmovdqa ymm10, [rax+160]
-	vpmuldq ymm11, ymm10, [r9+320]
-	vpaddq ymm0, ymm11, ymm0
-	vpmuldq ymm11, ymm10, [r9+352]
-	vpaddq ymm1, ymm11, ymm1
-	vmovdqa ymm10, [rax+192]
-	vpmuldq ymm11, ymm10, [r9+384]
-	vpaddq ymm0, ymm11, ymm0
-	vpmuldq ymm11, ymm10, [r9+416]
-	vpaddq ymm1, ymm11, ymm1
-	vmovdqa ymm10, [rax+224]
-	vpmuldq ymm11, ymm10, [r9+448]
-	vpaddq ymm0, ymm11, ymm0
-	vpmuldq ymm11, ymm10, [r9+480]
-	vpaddq ymm1, ymm11, ymm1
-	vmovdqa ymm10, [rax+256]
-	vpmuldq ymm11, ymm10, [r9+512]
-	vpaddq ymm0, ymm11, ymm0
-	vpmuldq ymm11, ymm10, [r9+544]
-	vpaddq ymm1, ymm11, ymm1
-	add rax, 288
-	add r9, 576
-	dec r10
-	jnz .L26
-	vmovdqa ymm2, [r12-32]
-	vpmuldq ymm10, ymm2, [r9]
-	vpaddq ymm0, ymm10, ymm0
-	vperm2i128 ymm2, ymm0, ymm0, 1
-	vpaddq ymm0, ymm0, ymm2
-	vpaddq ymm0, ymm0, [rdi+320]
-	vperm2i128 ymm2, ymm1, ymm1, 1
-	vpaddq ymm1, ymm1, ymm2
-	vpaddq ymm1, ymm1, [rdi+320]
-	vpsrlvq ymm1, ymm1, [rdi+192]
-	vpaddq ymm0, ymm0, ymm1
-	vpsrlvq ymm9, ymm0, [rdi+192]
-	/* its high half */
-	mov rcx, [rdi+32]
-	mov r11, rsi
-	mov rbx, [rdi]
-.L27:
-	vmovdqa ymm0, [r12]
-	vmovdqa ymm1, [r12+32]
-	vmovdqa ymm2, [r12+64]
-	vmovdqa ymm3, [r12+96]
-	vmovdqa ymm4, [r12+128]
-	vmovdqa ymm5, [r12+160]
-	vmovdqa ymm6, [r12+192]
-	vmovdqa ymm7, [r12+224]
-	vmovdqa ymm8, [r12+256]
-	call mlane_avx2_x2_tile9_high_tile
-	add rdx, 288
-	call mlane_avx2_x2_tile9_carry
-	vmovdqa [r11], ymm0
-	vmovdqa [r11+32], ymm1
-	vmovdqa [r11+64], ymm2
-	vmovdqa [r11+96], ymm3
-	vmovdqa [r11+128], ymm4
-	vmovdqa [r11+160], ymm5
-	vmovdqa [r11+192], ymm6
-	vmovdqa [r11+224], ymm7
-	vmovdqa [r11+256], ymm8
-	add r11, 288
-	add r12, 288
-	dec rbx
-	jnz .L27
-	ret
-	.cfi_endproc
-	.size mlane_avx2_x2_tile9_reduce, . - mlane_avx2_x2_tile9_reduce
-
+/* One tile of a high half. */
 	.p2align 5
 	.type mlane_avx2_x2_tile9_high_tile, %function
 mlane_avx2_x2_tile9_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L28:
+.L19:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_avx2_x2_tile9_tail
 	mov r10, rbx
 	dec r10
-	jz .L29
+	jz .L20
 	call mlane_avx2_x2_tile9_full
-.L29:
+.L20:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L28
+	jb .L19
 	sub rdx, 32
 	add rcx, 64
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile9_high_tile, . - mlane_avx2_x2_tile9_high_tile
 
+/* One tile of a square, but for the last. */
 	.p2align 5
 	.type mlane_avx2_x2_tile9_square_tile, %function
 mlane_avx2_x2_tile9_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L30:
+.L21:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L31
+	jnz .L22
 	test r10, r10
-	jmp .L32
-.L31:
+	jmp .L23
+.L22:
 	call mlane_avx2_x2_tile9_tail
 	dec r10
-.L32:
-	jz .L33
+.L23:
+	jz .L24
 	call mlane_avx2_x2_tile9_full
-.L33:
+.L24:
 	test rbx, 1
-	jnz .L34
+	jnz .L25
 	cmp r13, 0
-	ja .L37
+	ja .L28
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
 	vbroadcasti128 ymm10, xmmword ptr [rax]
@@ -1039,7 +639,7 @@ mlane_avx2_x2_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+512]
 	vpaddq ymm8, ymm11, ymm8
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+32]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9+64]
 	vpaddq ymm2, ymm11, ymm2
 	vbroadcasti128 ymm10, xmmword ptr [rax+32]
@@ -1056,7 +656,7 @@ mlane_avx2_x2_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+448]
 	vpaddq ymm8, ymm11, ymm8
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+64]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9+128]
 	vpaddq ymm4, ymm11, ymm4
 	vbroadcasti128 ymm10, xmmword ptr [rax+64]
@@ -1069,7 +669,7 @@ mlane_avx2_x2_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+384]
 	vpaddq ymm8, ymm11, ymm8
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+96]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9+192]
 	vpaddq ymm6, ymm11, ymm6
 	vbroadcasti128 ymm10, xmmword ptr [rax+96]
@@ -1078,13 +678,13 @@ mlane_avx2_x2_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+320]
 	vpaddq ymm8, ymm11, ymm8
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+128]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9+256]
 	vpaddq ymm8, ymm11, ymm8
-	jmp .L36
-.L37:
+	jmp .L27
+.L28:
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9+64]
 	vpaddq ymm1, ymm11, ymm1
 	vbroadcasti128 ymm10, xmmword ptr [rax]
@@ -1103,7 +703,7 @@ mlane_avx2_x2_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+512]
 	vpaddq ymm8, ymm11, ymm8
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+32]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9+128]
 	vpaddq ymm3, ymm11, ymm3
 	vbroadcasti128 ymm10, xmmword ptr [rax+32]
@@ -1118,7 +718,7 @@ mlane_avx2_x2_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+448]
 	vpaddq ymm8, ymm11, ymm8
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+64]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9+192]
 	vpaddq ymm5, ymm11, ymm5
 	vbroadcasti128 ymm10, xmmword ptr [rax+64]
@@ -1129,17 +729,17 @@ mlane_avx2_x2_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+384]
 	vpaddq ymm8, ymm11, ymm8
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+96]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9+256]
 	vpaddq ymm7, ymm11, ymm7
 	vbroadcasti128 ymm10, xmmword ptr [rax+96]
 	vpmuldq ymm11, ymm10, [r9+320]
 	vpaddq ymm8, ymm11, ymm8
-.L36:
-	jmp .L35
-.L34:
+.L27:
+	jmp .L26
+.L25:
 	cmp r13, 0
-	ja .L39
+	ja .L30
 	vbroadcasti128 ymm10, xmmword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -1236,7 +836,7 @@ mlane_avx2_x2_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+256]
 	vpaddq ymm8, ymm11, ymm8
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+160]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-256]
 	vpaddq ymm1, ymm11, ymm1
 	vbroadcasti128 ymm10, xmmword ptr [rax+160]
@@ -1255,7 +855,7 @@ mlane_avx2_x2_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+192]
 	vpaddq ymm8, ymm11, ymm8
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+192]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-192]
 	vpaddq ymm3, ymm11, ymm3
 	vbroadcasti128 ymm10, xmmword ptr [rax+192]
@@ -1270,7 +870,7 @@ mlane_avx2_x2_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+128]
 	vpaddq ymm8, ymm11, ymm8
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+224]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm5, ymm11, ymm5
 	vbroadcasti128 ymm10, xmmword ptr [rax+224]
@@ -1281,14 +881,14 @@ mlane_avx2_x2_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+64]
 	vpaddq ymm8, ymm11, ymm8
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+256]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-64]
 	vpaddq ymm7, ymm11, ymm7
 	vbroadcasti128 ymm10, xmmword ptr [rax+256]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm8, ymm11, ymm8
-	jmp .L38
-.L39:
+	jmp .L29
+.L30:
 	vbroadcasti128 ymm10, xmmword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -1366,7 +966,7 @@ mlane_avx2_x2_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+320]
 	vpaddq ymm8, ymm11, ymm8
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+128]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-256]
 	vpaddq ymm0, ymm11, ymm0
 	vbroadcasti128 ymm10, xmmword ptr [rax+128]
@@ -1387,7 +987,7 @@ mlane_avx2_x2_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+256]
 	vpaddq ymm8, ymm11, ymm8
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+160]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-192]
 	vpaddq ymm2, ymm11, ymm2
 	vbroadcasti128 ymm10, xmmword ptr [rax+160]
@@ -1404,7 +1004,7 @@ mlane_avx2_x2_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+192]
 	vpaddq ymm8, ymm11, ymm8
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+192]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm4, ymm11, ymm4
 	vbroadcasti128 ymm10, xmmword ptr [rax+192]
@@ -1417,7 +1017,7 @@ mlane_avx2_x2_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+128]
 	vpaddq ymm8, ymm11, ymm8
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+224]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-64]
 	vpaddq ymm6, ymm11, ymm6
 	vbroadcasti128 ymm10, xmmword ptr [rax+224]
@@ -1426,28 +1026,29 @@ mlane_avx2_x2_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+64]
 	vpaddq ymm8, ymm11, ymm8
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+256]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm8, ymm11, ymm8
-.L38:
-.L35:
+.L29:
+.L26:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L30
+	jb .L21
 	sub rdx, 32
 	add rcx, 64
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile9_square_tile, . - mlane_avx2_x2_tile9_square_tile
 
+/* The triangle that starts a tile of a high half. */
 	.p2align 5
 	.type mlane_avx2_x2_tile9_tail, %function
 mlane_avx2_x2_tile9_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L41
+	ja .L32
 	vbroadcasti128 ymm10, xmmword ptr [rax+32]
 	vpmuldq ymm11, ymm10, [r9-64]
 	vpaddq ymm0, ymm11, ymm0
@@ -1528,8 +1129,8 @@ mlane_avx2_x2_tile9_tail:
 	vpaddq ymm6, ymm11, ymm6
 	vpmuldq ymm11, ymm10, [r9-64]
 	vpaddq ymm7, ymm11, ymm7
-	jmp .L40
-.L41:
+	jmp .L31
+.L32:
 	vbroadcasti128 ymm10, xmmword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -1629,18 +1230,19 @@ mlane_avx2_x2_tile9_tail:
 	vpaddq ymm7, ymm11, ymm7
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm8, ymm11, ymm8
-.L40:
+.L31:
 	add rax, 288
 	sub r9, 576
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile9_tail, . - mlane_avx2_x2_tile9_tail
 
+/* Whole blocks of rows. */
 	.p2align 5
 	.type mlane_avx2_x2_tile9_full, %function
 mlane_avx2_x2_tile9_full:
 	.cfi_startproc
-.L42:
+.L33:
 	vbroadcasti128 ymm10, xmmword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -1815,11 +1417,12 @@ mlane_avx2_x2_tile9_full:
 	add rax, 288
 	sub r9, 576
 	dec r10
-	jnz .L42
+	jnz .L33
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile9_full, . - mlane_avx2_x2_tile9_full
 
+/* Turns a tile's sums into digits. */
 	.p2align 5
 	.type mlane_avx2_x2_tile9_carry, %function
 mlane_avx2_x2_tile9_carry:
@@ -1911,9 +1514,537 @@ mlane_avx2_x2_tile9_carry:
 	.cfi_endproc
 	.size mlane_avx2_x2_tile9_carry, . - mlane_avx2_x2_tile9_carry
 
+/* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
+	.globl mlane_avx2_x2_tile9_select
+	.hidden mlane_avx2_x2_tile9_select
 	.p2align 5
-	.type mlane_avx2_x2_tile9_raw_low_half, %function
-mlane_avx2_x2_tile9_raw_low_half:
+	.type mlane_avx2_x2_tile9_select, %function
+mlane_avx2_x2_tile9_select:
+	.cfi_startproc
+	_CET_ENDBR
+	mov r10, [rdi+16]
+.L35:
+	vbroadcasti128 ymm10, xmmword ptr [r8]
+	vpshufd ymm10, ymm10, 160
+	vmovdqa ymm11, [rdi+448]
+	vpsllq ymm9, ymm11, 32
+	vpsrld ymm9, ymm9, 1
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	mov r9, rdx
+	mov rax, rcx
+.L36:
+	vpcmpeqd ymm12, ymm10, ymm9
+	vpaddd ymm9, ymm9, ymm11
+	vpand ymm13, ymm12, [r9]
+	vpor ymm0, ymm13, ymm0
+	vpand ymm13, ymm12, [r9+32]
+	vpor ymm1, ymm13, ymm1
+	vpand ymm13, ymm12, [r9+64]
+	vpor ymm2, ymm13, ymm2
+	vpand ymm13, ymm12, [r9+96]
+	vpor ymm3, ymm13, ymm3
+	vpand ymm13, ymm12, [r9+128]
+	vpor ymm4, ymm13, ymm4
+	vpand ymm13, ymm12, [r9+160]
+	vpor ymm5, ymm13, ymm5
+	vpand ymm13, ymm12, [r9+192]
+	vpor ymm6, ymm13, ymm6
+	vpand ymm13, ymm12, [r9+224]
+	vpor ymm7, ymm13, ymm7
+	vpand ymm13, ymm12, [r9+256]
+	vpor ymm8, ymm13, ymm8
+	add r9, [rdi+24]
+	sub rax, 2
+	ja .L36
+	vpsrlq ymm9, ymm0, 32
+	vpor ymm0, ymm9, ymm0
+	vpsrlq ymm9, ymm1, 32
+	vpor ymm1, ymm9, ymm1
+	vpsrlq ymm9, ymm2, 32
+	vpor ymm2, ymm9, ymm2
+	vpsrlq ymm9, ymm3, 32
+	vpor ymm3, ymm9, ymm3
+	vpsrlq ymm9, ymm4, 32
+	vpor ymm4, ymm9, ymm4
+	vpsrlq ymm9, ymm5, 32
+	vpor ymm5, ymm9, ymm5
+	vpsrlq ymm9, ymm6, 32
+	vpor ymm6, ymm9, ymm6
+	vpsrlq ymm9, ymm7, 32
+	vpor ymm7, ymm9, ymm7
+	vpsrlq ymm9, ymm8, 32
+	vpor ymm8, ymm9, ymm8
+	vmovdqa [rsi], ymm0
+	vmovdqa [rsi+32], ymm1
+	vmovdqa [rsi+64], ymm2
+	vmovdqa [rsi+96], ymm3
+	vmovdqa [rsi+128], ymm4
+	vmovdqa [rsi+160], ymm5
+	vmovdqa [rsi+192], ymm6
+	vmovdqa [rsi+224], ymm7
+	vmovdqa [rsi+256], ymm8
+	add rsi, 288
+	add rdx, 288
+	dec r10
+	jnz .L35
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_tile9_select, . - mlane_avx2_x2_tile9_select
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x2_signed_fold9_mul
+	.hidden mlane_avx2_x2_signed_fold9_mul
+	.p2align 5
+	.type mlane_avx2_x2_signed_fold9_mul, %function
+mlane_avx2_x2_signed_fold9_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	call mlane_avx2_x2_tile9_product
+	call mlane_avx2_x2_signed_fold9_reduce
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_signed_fold9_mul, . - mlane_avx2_x2_signed_fold9_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x2_signed_fold9_sqr
+	.hidden mlane_avx2_x2_signed_fold9_sqr
+	.p2align 5
+	.type mlane_avx2_x2_signed_fold9_sqr, %function
+mlane_avx2_x2_signed_fold9_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rbp, rcx
+.L37:
+	call mlane_avx2_x2_tile9_square
+	call mlane_avx2_x2_signed_fold9_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L37
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_signed_fold9_sqr, . - mlane_avx2_x2_signed_fold9_sqr
+
+/* r = t / R mod m, as gen/x86_64/signed_fold.py says. */
+	.p2align 5
+	.type mlane_avx2_x2_signed_fold9_reduce, %function
+mlane_avx2_x2_signed_fold9_reduce:
+	.cfi_startproc
+	mov r9, [rdi+1280]
+	mov rax, r8
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	mov r10, [rdi]
+.L38:
+	vmovdqa ymm10, [rax]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm0, ymm11, ymm0
+	vmovdqa ymm10, [rax+32]
+	vpmuldq ymm11, ymm10, [r9+32]
+	vpaddq ymm1, ymm11, ymm1
+	vmovdqa ymm10, [rax+64]
+	vpmuldq ymm11, ymm10, [r9+64]
+	vpaddq ymm0, ymm11, ymm0
+	vmovdqa ymm10, [rax+96]
+	vpmuldq ymm11, ymm10, [r9+96]
+	vpaddq ymm1, ymm11, ymm1
+	vmovdqa ymm10, [rax+128]
+	vpmuldq ymm11, ymm10, [r9+128]
+	vpaddq ymm0, ymm11, ymm0
+	vmovdqa ymm10, [rax+160]
+	vpmuldq ymm11, ymm10, [r9+160]
+	vpaddq ymm1, ymm11, ymm1
+	vmovdqa ymm10, [rax+192]
+	vpmuldq ymm11, ymm10, [r9+192]
+	vpaddq ymm0, ymm11, ymm0
+	vmovdqa ymm10, [rax+224]
+	vpmuldq ymm11, ymm10, [r9+224]
+	vpaddq ymm1, ymm11, ymm1
+	vmovdqa ymm10, [rax+256]
+	vpmuldq ymm11, ymm10, [r9+256]
+	vpaddq ymm0, ymm11, ymm0
+	add rax, 288
+	add r9, 288
+	dec r10
+	jnz .L38
+	imul rcx, qword ptr [rdi+24], 2
+	add rcx, r8
+	vpaddq ymm0, ymm0, ymm1
+	vperm2i128 ymm1, ymm0, ymm0, 1
+	vpaddq ymm0, ymm0, ymm1
+	vpmuldq ymm1, ymm0, [rdi+1216]
+	vpsubq ymm1, ymm1, [rdi+256]
+	vpand ymm1, ymm1, [rdi+128]
+	vpaddq ymm1, ymm1, [rdi+256]
+	vmovdqa [rcx], ymm1
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm0, ymm0, [rdi+384]
+	vpmuldq ymm10, ymm1, [rdi+1152]
+	vpaddq ymm0, ymm10, ymm0
+	vpsrlvq ymm9, ymm0, [rdi+192]
+	mov r12, rax
+	lea rdx, [rax-16]
+	mov r11, rsi
+	mov rbx, [rdi]
+.L39:
+	vmovdqa ymm0, [r12]
+	vmovdqa ymm1, [r12+32]
+	vmovdqa ymm2, [r12+64]
+	vmovdqa ymm3, [r12+96]
+	vmovdqa ymm4, [r12+128]
+	vmovdqa ymm5, [r12+160]
+	vmovdqa ymm6, [r12+192]
+	vmovdqa ymm7, [r12+224]
+	vmovdqa ymm8, [r12+256]
+	mov rax, r8
+.L40:
+	vbroadcasti128 ymm10, xmmword ptr [rax]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9+32]
+	vpaddq ymm1, ymm11, ymm1
+	vpmuldq ymm11, ymm10, [r9+64]
+	vpaddq ymm2, ymm11, ymm2
+	vpmuldq ymm11, ymm10, [r9+96]
+	vpaddq ymm3, ymm11, ymm3
+	vpmuldq ymm11, ymm10, [r9+128]
+	vpaddq ymm4, ymm11, ymm4
+	vpmuldq ymm11, ymm10, [r9+160]
+	vpaddq ymm5, ymm11, ymm5
+	vpmuldq ymm11, ymm10, [r9+192]
+	vpaddq ymm6, ymm11, ymm6
+	vpmuldq ymm11, ymm10, [r9+224]
+	vpaddq ymm7, ymm11, ymm7
+	vpmuldq ymm11, ymm10, [r9+256]
+	vpaddq ymm8, ymm11, ymm8
+	add r9, 288
+	add rax, 16
+	cmp rax, rdx
+	jb .L40
+	vbroadcasti128 ymm10, xmmword ptr [rcx]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9+32]
+	vpaddq ymm1, ymm11, ymm1
+	vpmuldq ymm11, ymm10, [r9+64]
+	vpaddq ymm2, ymm11, ymm2
+	vpmuldq ymm11, ymm10, [r9+96]
+	vpaddq ymm3, ymm11, ymm3
+	vpmuldq ymm11, ymm10, [r9+128]
+	vpaddq ymm4, ymm11, ymm4
+	vpmuldq ymm11, ymm10, [r9+160]
+	vpaddq ymm5, ymm11, ymm5
+	vpmuldq ymm11, ymm10, [r9+192]
+	vpaddq ymm6, ymm11, ymm6
+	vpmuldq ymm11, ymm10, [r9+224]
+	vpaddq ymm7, ymm11, ymm7
+	vpmuldq ymm11, ymm10, [r9+256]
+	vpaddq ymm8, ymm11, ymm8
+	add r9, 288
+	call mlane_avx2_x2_tile9_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	vmovdqa [r11+224], ymm7
+	vmovdqa [r11+256], ymm8
+	add r11, 288
+	add r12, 288
+	dec rbx
+	jnz .L39
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_signed_fold9_reduce, . - mlane_avx2_x2_signed_fold9_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x2_halves9_mul
+	.hidden mlane_avx2_x2_halves9_mul
+	.p2align 5
+	.type mlane_avx2_x2_halves9_mul, %function
+mlane_avx2_x2_halves9_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	call mlane_avx2_x2_tile9_product
+	call mlane_avx2_x2_halves9_reduce
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_halves9_mul, . - mlane_avx2_x2_halves9_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x2_halves9_sqr
+	.hidden mlane_avx2_x2_halves9_sqr
+	.p2align 5
+	.type mlane_avx2_x2_halves9_sqr, %function
+mlane_avx2_x2_halves9_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rbp, rcx
+.L41:
+	call mlane_avx2_x2_tile9_square
+	call mlane_avx2_x2_halves9_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L41
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_halves9_sqr, . - mlane_avx2_x2_halves9_sqr
+
+/* r = t / R mod m, as gen/x86_64/halves.py says. */
+	.p2align 5
+	.type mlane_avx2_x2_halves9_reduce, %function
+mlane_avx2_x2_halves9_reduce:
+	.cfi_startproc
+	imul r12, qword ptr [rdi+24], 1
+	add r12, r8
+	/* q = t (-1/m) mod R */
+	mov rdx, r8
+	mov rcx, [rdi+1160]
+	imul r11, qword ptr [rdi+24], 2
+	add r11, r8
+	call mlane_avx2_x2_tile9_low_half
+	/* the carry out of the low half of t + q m */
+	imul rdx, qword ptr [rdi+24], 2
+	add rdx, r8
+	mov rax, rdx
+	mov r9, [rdi+1168]
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	mov r10, [rdi]
+.L42:
+	vmovdqa ymm10, [rax]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9+32]
+	vpaddq ymm1, ymm11, ymm1
+	vmovdqa ymm10, [rax+32]
+	vpmuldq ymm11, ymm10, [r9+64]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9+96]
+	vpaddq ymm1, ymm11, ymm1
+	vmovdqa ymm10, [rax+64]
+	vpmuldq ymm11, ymm10, [r9+128]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9+160]
+	vpaddq ymm1, ymm11, ymm1
+	vmovdqa ymm10, [rax+96]
+	vpmuldq ymm11, ymm10, [r9+192]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9+224]
+	vpaddq ymm1, ymm11, ymm1
+	vmovdqa ymm10, [rax+128]
+	vpmuldq ymm11, ymm10, [r9+256]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9+288]
+	vpaddq ymm1, ymm11, ymm1
+	vmovdqa ymm10, [rax+160]
+	vpmuldq ymm11, ymm10, [r9+320]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9+352]
+	vpaddq ymm1, ymm11, ymm1
+	vmovdqa ymm10, [rax+192]
+	vpmuldq ymm11, ymm10, [r9+384]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9+416]
+	vpaddq ymm1, ymm11, ymm1
+	vmovdqa ymm10, [rax+224]
+	vpmuldq ymm11, ymm10, [r9+448]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9+480]
+	vpaddq ymm1, ymm11, ymm1
+	vmovdqa ymm10, [rax+256]
+	vpmuldq ymm11, ymm10, [r9+512]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9+544]
+	vpaddq ymm1, ymm11, ymm1
+	add rax, 288
+	add r9, 576
+	dec r10
+	jnz .L42
+	vmovdqa ymm2, [r12-32]
+	vpmuldq ymm10, ymm2, [r9]
+	vpaddq ymm0, ymm10, ymm0
+	vperm2i128 ymm2, ymm0, ymm0, 1
+	vpaddq ymm0, ymm0, ymm2
+	vpaddq ymm0, ymm0, [rdi+320]
+	vperm2i128 ymm2, ymm1, ymm1, 1
+	vpaddq ymm1, ymm1, ymm2
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpsrlvq ymm1, ymm1, [rdi+192]
+	vpaddq ymm0, ymm0, ymm1
+	vpsrlvq ymm9, ymm0, [rdi+192]
+	/* its high half */
+	mov rcx, [rdi+1152]
+	mov r11, rsi
+	mov rbx, [rdi]
+.L43:
+	vmovdqa ymm0, [r12]
+	vmovdqa ymm1, [r12+32]
+	vmovdqa ymm2, [r12+64]
+	vmovdqa ymm3, [r12+96]
+	vmovdqa ymm4, [r12+128]
+	vmovdqa ymm5, [r12+160]
+	vmovdqa ymm6, [r12+192]
+	vmovdqa ymm7, [r12+224]
+	vmovdqa ymm8, [r12+256]
+	call mlane_avx2_x2_tile9_high_tile
+	add rdx, 288
+	call mlane_avx2_x2_tile9_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	vmovdqa [r11+224], ymm7
+	vmovdqa [r11+256], ymm8
+	add r11, 288
+	add r12, 288
+	dec rbx
+	jnz .L43
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_halves9_reduce, . - mlane_avx2_x2_halves9_reduce
+
+/* The low half of a product, as columns. */
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba9_raw_low_half, %function
+mlane_avx2_x2_karatsuba9_raw_low_half:
 	.cfi_startproc
 	mov r11, rsi
 	xor ebx, ebx
@@ -2058,13 +2189,14 @@ mlane_avx2_x2_tile9_raw_low_half:
 	jb .L44
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile9_raw_low_half, . - mlane_avx2_x2_tile9_raw_low_half
+	.size mlane_avx2_x2_karatsuba9_raw_low_half, . - mlane_avx2_x2_karatsuba9_raw_low_half
 
-	.globl mlane_avx2_x2_tile9_part_mul
-	.hidden mlane_avx2_x2_tile9_part_mul
+/* All the columns of a b. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x2_karatsuba9_part_mul
+	.hidden mlane_avx2_x2_karatsuba9_part_mul
 	.p2align 5
-	.type mlane_avx2_x2_tile9_part_mul, %function
-mlane_avx2_x2_tile9_part_mul:
+	.type mlane_avx2_x2_karatsuba9_part_mul, %function
+mlane_avx2_x2_karatsuba9_part_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -2133,7 +2265,7 @@ mlane_avx2_x2_tile9_part_mul:
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm11, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm11
-	call mlane_avx2_x2_tile9_raw_low_half
+	call mlane_avx2_x2_karatsuba9_raw_low_half
 	mov rbx, [rdi]
 .L49:
 	vpxor ymm0, ymm0, ymm0
@@ -2176,13 +2308,14 @@ mlane_avx2_x2_tile9_part_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile9_part_mul, . - mlane_avx2_x2_tile9_part_mul
+	.size mlane_avx2_x2_karatsuba9_part_mul, . - mlane_avx2_x2_karatsuba9_part_mul
 
-	.globl mlane_avx2_x2_tile9_part_sqr
-	.hidden mlane_avx2_x2_tile9_part_sqr
+/* All the columns of a^2. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x2_karatsuba9_part_sqr
+	.hidden mlane_avx2_x2_karatsuba9_part_sqr
 	.p2align 5
-	.type mlane_avx2_x2_tile9_part_sqr, %function
-mlane_avx2_x2_tile9_part_sqr:
+	.type mlane_avx2_x2_karatsuba9_part_sqr, %function
+mlane_avx2_x2_karatsuba9_part_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -2351,7 +2484,7 @@ mlane_avx2_x2_tile9_part_sqr:
 	vpmuldq ymm11, ymm10, [r9-64]
 	vpaddq ymm3, ymm11, ymm3
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+160]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-256]
 	vpaddq ymm1, ymm11, ymm1
 	vbroadcasti128 ymm10, xmmword ptr [rax+160]
@@ -2362,7 +2495,7 @@ mlane_avx2_x2_tile9_part_sqr:
 	vpmuldq ymm11, ymm10, [r9-64]
 	vpaddq ymm4, ymm11, ymm4
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+192]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-192]
 	vpaddq ymm3, ymm11, ymm3
 	vbroadcasti128 ymm10, xmmword ptr [rax+192]
@@ -2371,14 +2504,14 @@ mlane_avx2_x2_tile9_part_sqr:
 	vpmuldq ymm11, ymm10, [r9-64]
 	vpaddq ymm5, ymm11, ymm5
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+224]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm5, ymm11, ymm5
 	vbroadcasti128 ymm10, xmmword ptr [rax+224]
 	vpmuldq ymm11, ymm10, [r9-64]
 	vpaddq ymm6, ymm11, ymm6
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+256]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-64]
 	vpaddq ymm7, ymm11, ymm7
 	jmp .L56
@@ -2408,7 +2541,7 @@ mlane_avx2_x2_tile9_part_sqr:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm3, ymm11, ymm3
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+128]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-256]
 	vpaddq ymm0, ymm11, ymm0
 	vbroadcasti128 ymm10, xmmword ptr [rax+128]
@@ -2421,7 +2554,7 @@ mlane_avx2_x2_tile9_part_sqr:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm4, ymm11, ymm4
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+160]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-192]
 	vpaddq ymm2, ymm11, ymm2
 	vbroadcasti128 ymm10, xmmword ptr [rax+160]
@@ -2432,7 +2565,7 @@ mlane_avx2_x2_tile9_part_sqr:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm5, ymm11, ymm5
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+192]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm4, ymm11, ymm4
 	vbroadcasti128 ymm10, xmmword ptr [rax+192]
@@ -2441,14 +2574,14 @@ mlane_avx2_x2_tile9_part_sqr:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm6, ymm11, ymm6
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+224]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-64]
 	vpaddq ymm6, ymm11, ymm6
 	vbroadcasti128 ymm10, xmmword ptr [rax+224]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm7, ymm11, ymm7
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+256]
-	vpsllvq ymm10, ymm10, [rdi+r13+768]
+	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm8, ymm11, ymm8
 .L56:
@@ -2490,13 +2623,14 @@ mlane_avx2_x2_tile9_part_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile9_part_sqr, . - mlane_avx2_x2_tile9_part_sqr
+	.size mlane_avx2_x2_karatsuba9_part_sqr, . - mlane_avx2_x2_karatsuba9_part_sqr
 
-	.globl mlane_avx2_x2_tile9_part_low
-	.hidden mlane_avx2_x2_tile9_part_low
+/* The low columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x2_karatsuba9_part_low
+	.hidden mlane_avx2_x2_karatsuba9_part_low
 	.p2align 5
-	.type mlane_avx2_x2_tile9_part_low, %function
-mlane_avx2_x2_tile9_part_low:
+	.type mlane_avx2_x2_karatsuba9_part_low, %function
+mlane_avx2_x2_karatsuba9_part_low:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -2514,7 +2648,7 @@ mlane_avx2_x2_tile9_part_low:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	call mlane_avx2_x2_tile9_raw_low_half
+	call mlane_avx2_x2_karatsuba9_raw_low_half
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -2532,13 +2666,14 @@ mlane_avx2_x2_tile9_part_low:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile9_part_low, . - mlane_avx2_x2_tile9_part_low
+	.size mlane_avx2_x2_karatsuba9_part_low, . - mlane_avx2_x2_karatsuba9_part_low
 
-	.globl mlane_avx2_x2_tile9_part_high
-	.hidden mlane_avx2_x2_tile9_part_high
+/* The high columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x2_karatsuba9_part_high
+	.hidden mlane_avx2_x2_karatsuba9_part_high
 	.p2align 5
-	.type mlane_avx2_x2_tile9_part_high, %function
-mlane_avx2_x2_tile9_part_high:
+	.type mlane_avx2_x2_karatsuba9_part_high, %function
+mlane_avx2_x2_karatsuba9_part_high:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -2715,30 +2850,13 @@ mlane_avx2_x2_tile9_part_high:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile9_part_high, . - mlane_avx2_x2_tile9_part_high
+	.size mlane_avx2_x2_karatsuba9_part_high, . - mlane_avx2_x2_karatsuba9_part_high
 
-	.globl mlane_avx2_x2_tile8_mul
-	.hidden mlane_avx2_x2_tile8_mul
+/* t = a b, at the start of scratch. */
 	.p2align 5
-	.type mlane_avx2_x2_tile8_mul, %function
-mlane_avx2_x2_tile8_mul:
+	.type mlane_avx2_x2_tile8_product, %function
+mlane_avx2_x2_tile8_product:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
 	mov rax, rcx
 	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
@@ -2830,51 +2948,15 @@ mlane_avx2_x2_tile8_mul:
 	add rdx, 256
 	dec rbx
 	jnz .L63
-	call mlane_avx2_x2_tile8_reduce
-	vzeroupper
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile8_mul, . - mlane_avx2_x2_tile8_mul
+	.size mlane_avx2_x2_tile8_product, . - mlane_avx2_x2_tile8_product
 
-	.globl mlane_avx2_x2_tile8_sqr
-	.hidden mlane_avx2_x2_tile8_sqr
+/* t = a^2, at the start of scratch. */
 	.p2align 5
-	.type mlane_avx2_x2_tile8_sqr, %function
-mlane_avx2_x2_tile8_sqr:
+	.type mlane_avx2_x2_tile8_square, %function
+mlane_avx2_x2_tile8_square:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	mov rbp, rcx
-.L66:
 	mov rax, rdx
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
@@ -2887,7 +2969,7 @@ mlane_avx2_x2_tile8_sqr:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L67:
+.L66:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm10, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm10
@@ -2940,7 +3022,7 @@ mlane_avx2_x2_tile8_sqr:
 	add r9, 512
 	add r11, 256
 	dec r10
-	jnz .L67
+	jnz .L66
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm10, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm10
@@ -2948,6 +3030,32 @@ mlane_avx2_x2_tile8_sqr:
 	xor r12d, r12d
 	vmovdqa ymm8, [rdi+384]
 	xor ebx, ebx
+.L67:
+	vmovdqa ymm0, [rdi+320]
+	vmovdqa ymm1, ymm0
+	vmovdqa ymm2, ymm0
+	vmovdqa ymm3, ymm0
+	vmovdqa ymm4, ymm0
+	vmovdqa ymm5, ymm0
+	vmovdqa ymm6, ymm0
+	vmovdqa ymm7, ymm0
+	call mlane_avx2_x2_tile8_square_tile
+	call mlane_avx2_x2_tile8_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	vmovdqa [r11+224], ymm7
+	add r11, 256
+	add rcx, 512
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L67
+	inc r12
+	mov rbx, [rdi]
 .L68:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
@@ -2957,43 +3065,17 @@ mlane_avx2_x2_tile8_sqr:
 	vmovdqa ymm5, ymm0
 	vmovdqa ymm6, ymm0
 	vmovdqa ymm7, ymm0
-	call mlane_avx2_x2_tile8_square_tile
-	call mlane_avx2_x2_tile8_carry
-	vmovdqa [r11], ymm0
-	vmovdqa [r11+32], ymm1
-	vmovdqa [r11+64], ymm2
-	vmovdqa [r11+96], ymm3
-	vmovdqa [r11+128], ymm4
-	vmovdqa [r11+160], ymm5
-	vmovdqa [r11+192], ymm6
-	vmovdqa [r11+224], ymm7
-	add r11, 256
-	add rcx, 512
-	inc rbx
-	cmp rbx, [rdi]
-	jb .L68
-	inc r12
-	mov rbx, [rdi]
-.L69:
-	vmovdqa ymm0, [rdi+320]
-	vmovdqa ymm1, ymm0
-	vmovdqa ymm2, ymm0
-	vmovdqa ymm3, ymm0
-	vmovdqa ymm4, ymm0
-	vmovdqa ymm5, ymm0
-	vmovdqa ymm6, ymm0
-	vmovdqa ymm7, ymm0
 	cmp rbx, 1
-	je .L70
+	je .L69
 	call mlane_avx2_x2_tile8_square_tile
-	jmp .L71
-.L70:
+	jmp .L70
+.L69:
 	xor r13d, r13d
-.L72:
+.L71:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L74
+	ja .L73
 	vbroadcasti128 ymm9, xmmword ptr [rax+32]
 	vpmuldq ymm10, ymm9, [r9-64]
 	vpaddq ymm0, ymm10, ymm0
@@ -3010,7 +3092,7 @@ mlane_avx2_x2_tile8_sqr:
 	vpmuldq ymm10, ymm9, [r9-64]
 	vpaddq ymm2, ymm10, ymm2
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+128]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9-256]
 	vpaddq ymm0, ymm10, ymm0
 	vbroadcasti128 ymm9, xmmword ptr [rax+128]
@@ -3021,7 +3103,7 @@ mlane_avx2_x2_tile8_sqr:
 	vpmuldq ymm10, ymm9, [r9-64]
 	vpaddq ymm3, ymm10, ymm3
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+160]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9-192]
 	vpaddq ymm2, ymm10, ymm2
 	vbroadcasti128 ymm9, xmmword ptr [rax+160]
@@ -3030,18 +3112,18 @@ mlane_avx2_x2_tile8_sqr:
 	vpmuldq ymm10, ymm9, [r9-64]
 	vpaddq ymm4, ymm10, ymm4
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+192]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm4, ymm10, ymm4
 	vbroadcasti128 ymm9, xmmword ptr [rax+192]
 	vpmuldq ymm10, ymm9, [r9-64]
 	vpaddq ymm5, ymm10, ymm5
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+224]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9-64]
 	vpaddq ymm6, ymm10, ymm6
-	jmp .L73
-.L74:
+	jmp .L72
+.L73:
 	vbroadcasti128 ymm9, xmmword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -3067,7 +3149,7 @@ mlane_avx2_x2_tile8_sqr:
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm3, ymm10, ymm3
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+128]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9-192]
 	vpaddq ymm1, ymm10, ymm1
 	vbroadcasti128 ymm9, xmmword ptr [rax+128]
@@ -3078,7 +3160,7 @@ mlane_avx2_x2_tile8_sqr:
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm4, ymm10, ymm4
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+160]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm3, ymm10, ymm3
 	vbroadcasti128 ymm9, xmmword ptr [rax+160]
@@ -3087,27 +3169,27 @@ mlane_avx2_x2_tile8_sqr:
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm5, ymm10, ymm5
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+192]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9-64]
 	vpaddq ymm5, ymm10, ymm5
 	vbroadcasti128 ymm9, xmmword ptr [rax+192]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm6, ymm10, ymm6
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+224]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm7, ymm10, ymm7
-.L73:
+.L72:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L72
+	jb .L71
 	sub rdx, 32
 	add rcx, 64
-.L71:
+.L70:
 	cmp rbx, [rdi+8]
-	jbe .L75
+	jbe .L74
 	call mlane_avx2_x2_tile8_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -3117,14 +3199,14 @@ mlane_avx2_x2_tile8_sqr:
 	vpaddq ymm5, ymm5, [rdi+320]
 	vpaddq ymm6, ymm6, [rdi+320]
 	vpaddq ymm7, ymm7, [rdi+320]
-	jmp .L76
-.L75:
+	jmp .L75
+.L74:
 	vpsubq ymm8, ymm8, [rdi+384]
 	vpxor ymm9, ymm9, ymm9
 	vperm2i128 ymm8, ymm8, ymm9, 33
 	vpaddq ymm0, ymm0, ymm8
 	vmovdqa ymm8, [rdi+384]
-.L76:
+.L75:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -3136,117 +3218,19 @@ mlane_avx2_x2_tile8_sqr:
 	add r11, 256
 	add rdx, 256
 	dec rbx
-	jnz .L69
-	call mlane_avx2_x2_tile8_reduce
-	mov rdx, rsi
-	dec rbp
-	jnz .L66
-	vzeroupper
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	jnz .L68
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile8_sqr, . - mlane_avx2_x2_tile8_sqr
+	.size mlane_avx2_x2_tile8_square, . - mlane_avx2_x2_tile8_square
 
-	.globl mlane_avx2_x2_tile8_select
-	.hidden mlane_avx2_x2_tile8_select
-	.p2align 5
-	.type mlane_avx2_x2_tile8_select, %function
-mlane_avx2_x2_tile8_select:
-	.cfi_startproc
-	_CET_ENDBR
-	mov r10, [rdi+16]
-.L77:
-	vbroadcasti128 ymm9, xmmword ptr [r8]
-	vpshufd ymm9, ymm9, 160
-	vmovdqa ymm10, [rdi+448]
-	vpsllq ymm8, ymm10, 32
-	vpsrld ymm8, ymm8, 1
-	vpxor ymm0, ymm0, ymm0
-	vpxor ymm1, ymm1, ymm1
-	vpxor ymm2, ymm2, ymm2
-	vpxor ymm3, ymm3, ymm3
-	vpxor ymm4, ymm4, ymm4
-	vpxor ymm5, ymm5, ymm5
-	vpxor ymm6, ymm6, ymm6
-	vpxor ymm7, ymm7, ymm7
-	mov r9, rdx
-	mov rax, rcx
-.L78:
-	vpcmpeqd ymm11, ymm9, ymm8
-	vpaddd ymm8, ymm8, ymm10
-	vpand ymm12, ymm11, [r9]
-	vpor ymm0, ymm12, ymm0
-	vpand ymm12, ymm11, [r9+32]
-	vpor ymm1, ymm12, ymm1
-	vpand ymm12, ymm11, [r9+64]
-	vpor ymm2, ymm12, ymm2
-	vpand ymm12, ymm11, [r9+96]
-	vpor ymm3, ymm12, ymm3
-	vpand ymm12, ymm11, [r9+128]
-	vpor ymm4, ymm12, ymm4
-	vpand ymm12, ymm11, [r9+160]
-	vpor ymm5, ymm12, ymm5
-	vpand ymm12, ymm11, [r9+192]
-	vpor ymm6, ymm12, ymm6
-	vpand ymm12, ymm11, [r9+224]
-	vpor ymm7, ymm12, ymm7
-	add r9, [rdi+24]
-	sub rax, 2
-	ja .L78
-	vpsrlq ymm8, ymm0, 32
-	vpor ymm0, ymm8, ymm0
-	vpsrlq ymm8, ymm1, 32
-	vpor ymm1, ymm8, ymm1
-	vpsrlq ymm8, ymm2, 32
-	vpor ymm2, ymm8, ymm2
-	vpsrlq ymm8, ymm3, 32
-	vpor ymm3, ymm8, ymm3
-	vpsrlq ymm8, ymm4, 32
-	vpor ymm4, ymm8, ymm4
-	vpsrlq ymm8, ymm5, 32
-	vpor ymm5, ymm8, ymm5
-	vpsrlq ymm8, ymm6, 32
-	vpor ymm6, ymm8, ymm6
-	vpsrlq ymm8, ymm7, 32
-	vpor ymm7, ymm8, ymm7
-	vmovdqa [rsi], ymm0
-	vmovdqa [rsi+32], ymm1
-	vmovdqa [rsi+64], ymm2
-	vmovdqa [rsi+96], ymm3
-	vmovdqa [rsi+128], ymm4
-	vmovdqa [rsi+160], ymm5
-	vmovdqa [rsi+192], ymm6
-	vmovdqa [rsi+224], ymm7
-	add rsi, 256
-	add rdx, 256
-	dec r10
-	jnz .L77
-	vzeroupper
-	ret
-	.cfi_endproc
-	.size mlane_avx2_x2_tile8_select, . - mlane_avx2_x2_tile8_select
-
+/* The low half of a product, as digits. */
 	.p2align 5
 	.type mlane_avx2_x2_tile8_low_half, %function
 mlane_avx2_x2_tile8_low_half:
 	.cfi_startproc
 	vmovdqa ymm8, [rdi+384]
 	xor ebx, ebx
-.L79:
+.L76:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -3256,14 +3240,14 @@ mlane_avx2_x2_tile8_low_half:
 	vmovdqa ymm6, ymm0
 	vmovdqa ymm7, ymm0
 	xor r13d, r13d
-.L80:
+.L77:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	test r10, r10
-	jz .L81
+	jz .L78
 	call mlane_avx2_x2_tile8_full
-.L81:
+.L78:
 	vbroadcasti128 ymm9, xmmword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -3348,7 +3332,7 @@ mlane_avx2_x2_tile8_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L80
+	jb .L77
 	sub rdx, 32
 	add rcx, 64
 	call mlane_avx2_x2_tile8_carry
@@ -3364,292 +3348,65 @@ mlane_avx2_x2_tile8_low_half:
 	add rcx, 512
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L79
+	jb .L76
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile8_low_half, . - mlane_avx2_x2_tile8_low_half
 
-	.p2align 5
-	.type mlane_avx2_x2_tile8_reduce, %function
-mlane_avx2_x2_tile8_reduce:
-	.cfi_startproc
-	mov r9, [rdi+56]
-	test r9, r9
-	jz .L83
-	mov rax, r8
-	vpxor ymm0, ymm0, ymm0
-	vpxor ymm1, ymm1, ymm1
-	mov r10, [rdi]
-.L84:
-	vmovdqa ymm9, [rax]
-	vpmuldq ymm10, ymm9, [r9]
-	vpaddq ymm0, ymm10, ymm0
-	vmovdqa ymm9, [rax+32]
-	vpmuldq ymm10, ymm9, [r9+32]
-	vpaddq ymm1, ymm10, ymm1
-	vmovdqa ymm9, [rax+64]
-	vpmuldq ymm10, ymm9, [r9+64]
-	vpaddq ymm0, ymm10, ymm0
-	vmovdqa ymm9, [rax+96]
-	vpmuldq ymm10, ymm9, [r9+96]
-	vpaddq ymm1, ymm10, ymm1
-	vmovdqa ymm9, [rax+128]
-	vpmuldq ymm10, ymm9, [r9+128]
-	vpaddq ymm0, ymm10, ymm0
-	vmovdqa ymm9, [rax+160]
-	vpmuldq ymm10, ymm9, [r9+160]
-	vpaddq ymm1, ymm10, ymm1
-	vmovdqa ymm9, [rax+192]
-	vpmuldq ymm10, ymm9, [r9+192]
-	vpaddq ymm0, ymm10, ymm0
-	vmovdqa ymm9, [rax+224]
-	vpmuldq ymm10, ymm9, [r9+224]
-	vpaddq ymm1, ymm10, ymm1
-	add rax, 256
-	add r9, 256
-	dec r10
-	jnz .L84
-	imul rcx, qword ptr [rdi+24], 2
-	add rcx, r8
-	vpaddq ymm0, ymm0, ymm1
-	vperm2i128 ymm1, ymm0, ymm0, 1
-	vpaddq ymm0, ymm0, ymm1
-	vpmuldq ymm1, ymm0, [rdi+576]
-	vpsubq ymm1, ymm1, [rdi+256]
-	vpand ymm1, ymm1, [rdi+128]
-	vpaddq ymm1, ymm1, [rdi+256]
-	vmovdqa [rcx], ymm1
-	vpaddq ymm0, ymm0, [rdi+320]
-	vpaddq ymm0, ymm0, [rdi+384]
-	vpmuldq ymm9, ymm1, [rdi+512]
-	vpaddq ymm0, ymm9, ymm0
-	vpsrlvq ymm8, ymm0, [rdi+192]
-	mov r12, rax
-	lea rdx, [rax-16]
-	mov r11, rsi
-	mov rbx, [rdi]
-.L85:
-	vmovdqa ymm0, [r12]
-	vmovdqa ymm1, [r12+32]
-	vmovdqa ymm2, [r12+64]
-	vmovdqa ymm3, [r12+96]
-	vmovdqa ymm4, [r12+128]
-	vmovdqa ymm5, [r12+160]
-	vmovdqa ymm6, [r12+192]
-	vmovdqa ymm7, [r12+224]
-	mov rax, r8
-.L86:
-	vbroadcasti128 ymm9, xmmword ptr [rax]
-	vpmuldq ymm10, ymm9, [r9]
-	vpaddq ymm0, ymm10, ymm0
-	vpmuldq ymm10, ymm9, [r9+32]
-	vpaddq ymm1, ymm10, ymm1
-	vpmuldq ymm10, ymm9, [r9+64]
-	vpaddq ymm2, ymm10, ymm2
-	vpmuldq ymm10, ymm9, [r9+96]
-	vpaddq ymm3, ymm10, ymm3
-	vpmuldq ymm10, ymm9, [r9+128]
-	vpaddq ymm4, ymm10, ymm4
-	vpmuldq ymm10, ymm9, [r9+160]
-	vpaddq ymm5, ymm10, ymm5
-	vpmuldq ymm10, ymm9, [r9+192]
-	vpaddq ymm6, ymm10, ymm6
-	vpmuldq ymm10, ymm9, [r9+224]
-	vpaddq ymm7, ymm10, ymm7
-	add r9, 256
-	add rax, 16
-	cmp rax, rdx
-	jb .L86
-	vbroadcasti128 ymm9, xmmword ptr [rcx]
-	vpmuldq ymm10, ymm9, [r9]
-	vpaddq ymm0, ymm10, ymm0
-	vpmuldq ymm10, ymm9, [r9+32]
-	vpaddq ymm1, ymm10, ymm1
-	vpmuldq ymm10, ymm9, [r9+64]
-	vpaddq ymm2, ymm10, ymm2
-	vpmuldq ymm10, ymm9, [r9+96]
-	vpaddq ymm3, ymm10, ymm3
-	vpmuldq ymm10, ymm9, [r9+128]
-	vpaddq ymm4, ymm10, ymm4
-	vpmuldq ymm10, ymm9, [r9+160]
-	vpaddq ymm5, ymm10, ymm5
-	vpmuldq ymm10, ymm9, [r9+192]
-	vpaddq ymm6, ymm10, ymm6
-	vpmuldq ymm10, ymm9, [r9+224]
-	vpaddq ymm7, ymm10, ymm7
-	add r9, 256
-	call mlane_avx2_x2_tile8_carry
-	vmovdqa [r11], ymm0
-	vmovdqa [r11+32], ymm1
-	vmovdqa [r11+64], ymm2
-	vmovdqa [r11+96], ymm3
-	vmovdqa [r11+128], ymm4
-	vmovdqa [r11+160], ymm5
-	vmovdqa [r11+192], ymm6
-	vmovdqa [r11+224], ymm7
-	add r11, 256
-	add r12, 256
-	dec rbx
-	jnz .L85
-	ret
-.L83:
-	imul r12, qword ptr [rdi+24], 1
-	add r12, r8
-	/* q = t (-1/m) mod R */
-	mov rdx, r8
-	mov rcx, [rdi+40]
-	imul r11, qword ptr [rdi+24], 2
-	add r11, r8
-	call mlane_avx2_x2_tile8_low_half
-	/* the carry out of the low half of t + q m */
-	imul rdx, qword ptr [rdi+24], 2
-	add rdx, r8
-	mov rax, rdx
-	mov r9, [rdi+48]
-	vpxor ymm0, ymm0, ymm0
-	vpxor ymm1, ymm1, ymm1
-	mov r10, [rdi]
-.L87:
-	vmovdqa ymm9, [rax]
-	vpmuldq ymm10, ymm9, [r9]
-	vpaddq ymm0, ymm10, ymm0
-	vpmuldq ymm10, ymm9, [r9+32]
-	vpaddq ymm1, ymm10, ymm1
-	vmovdqa ymm9, [rax+32]
-	vpmuldq ymm10, ymm9, [r9+64]
-	vpaddq ymm0, ymm10, ymm0
-	vpmuldq ymm10, ymm9, [r9+96]
-	vpaddq ymm1, ymm10, ymm1
-	vmovdqa ymm9, [rax+64]
-	vpmuldq ymm10, ymm9, [r9+128]
-	vpaddq ymm0, ymm10, ymm0
-	vpmuldq ymm10, ymm9, [r9+160]
-	vpaddq ymm1, ymm10, ymm1
-	vmovdqa ymm9, [rax+96]
-	vpmuldq ymm10, ymm9, [r9+192]
-	vpaddq ymm0, ymm10, ymm0
-	vpmuldq ymm10, ymm9, [r9+224]
-	vpaddq ymm1, ymm10, ymm1
-	vmovdqa ymm9, [rax+128]
-	vpmuldq ymm10, ymm9, [r9+256]
-	vpaddq ymm0, ymm10, ymm0
-	vpmuldq ymm10, ymm9, [r9+288]
-	vpaddq ymm1, ymm10, ymm1
-	vmovdqa ymm9, [rax+160]
-	vpmuldq ymm10, ymm9, [r9+320]
-	vpaddq ymm0, ymm10, ymm0
-	vpmuldq ymm10, ymm9, [r9+352]
-	vpaddq ymm1, ymm10, ymm1
-	vmovdqa ymm9, [rax+192]
-	vpmuldq ymm10, ymm9, [r9+384]
-	vpaddq ymm0, ymm10, ymm0
-	vpmuldq ymm10, ymm9, [r9+416]
-	vpaddq ymm1, ymm10, ymm1
-	vmovdqa ymm9, [rax+224]
-	vpmuldq ymm10, ymm9, [r9+448]
-	vpaddq ymm0, ymm10, ymm0
-	vpmuldq ymm10, ymm9, [r9+480]
-	vpaddq ymm1, ymm10, ymm1
-	add rax, 256
-	add r9, 512
-	dec r10
-	jnz .L87
-	vmovdqa ymm2, [r12-32]
-	vpmuldq ymm9, ymm2, [r9]
-	vpaddq ymm0, ymm9, ymm0
-	vperm2i128 ymm2, ymm0, ymm0, 1
-	vpaddq ymm0, ymm0, ymm2
-	vpaddq ymm0, ymm0, [rdi+320]
-	vperm2i128 ymm2, ymm1, ymm1, 1
-	vpaddq ymm1, ymm1, ymm2
-	vpaddq ymm1, ymm1, [rdi+320]
-	vpsrlvq ymm1, ymm1, [rdi+192]
-	vpaddq ymm0, ymm0, ymm1
-	vpsrlvq ymm8, ymm0, [rdi+192]
-	/* its high half */
-	mov rcx, [rdi+32]
-	mov r11, rsi
-	mov rbx, [rdi]
-.L88:
-	vmovdqa ymm0, [r12]
-	vmovdqa ymm1, [r12+32]
-	vmovdqa ymm2, [r12+64]
-	vmovdqa ymm3, [r12+96]
-	vmovdqa ymm4, [r12+128]
-	vmovdqa ymm5, [r12+160]
-	vmovdqa ymm6, [r12+192]
-	vmovdqa ymm7, [r12+224]
-	call mlane_avx2_x2_tile8_high_tile
-	add rdx, 256
-	call mlane_avx2_x2_tile8_carry
-	vmovdqa [r11], ymm0
-	vmovdqa [r11+32], ymm1
-	vmovdqa [r11+64], ymm2
-	vmovdqa [r11+96], ymm3
-	vmovdqa [r11+128], ymm4
-	vmovdqa [r11+160], ymm5
-	vmovdqa [r11+192], ymm6
-	vmovdqa [r11+224], ymm7
-	add r11, 256
-	add r12, 256
-	dec rbx
-	jnz .L88
-	ret
-	.cfi_endproc
-	.size mlane_avx2_x2_tile8_reduce, . - mlane_avx2_x2_tile8_reduce
-
+/* One tile of a high half. */
 	.p2align 5
 	.type mlane_avx2_x2_tile8_high_tile, %function
 mlane_avx2_x2_tile8_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L89:
+.L80:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_avx2_x2_tile8_tail
 	mov r10, rbx
 	dec r10
-	jz .L90
+	jz .L81
 	call mlane_avx2_x2_tile8_full
-.L90:
+.L81:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L89
+	jb .L80
 	sub rdx, 32
 	add rcx, 64
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile8_high_tile, . - mlane_avx2_x2_tile8_high_tile
 
+/* One tile of a square, but for the last. */
 	.p2align 5
 	.type mlane_avx2_x2_tile8_square_tile, %function
 mlane_avx2_x2_tile8_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L91:
+.L82:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L92
+	jnz .L83
 	test r10, r10
-	jmp .L93
-.L92:
+	jmp .L84
+.L83:
 	call mlane_avx2_x2_tile8_tail
 	dec r10
-.L93:
-	jz .L94
+.L84:
+	jz .L85
 	call mlane_avx2_x2_tile8_full
-.L94:
+.L85:
 	test rbx, 1
-	jnz .L95
+	jnz .L86
 	cmp r13, 0
-	ja .L98
+	ja .L89
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
 	vbroadcasti128 ymm9, xmmword ptr [rax]
@@ -3668,7 +3425,7 @@ mlane_avx2_x2_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+448]
 	vpaddq ymm7, ymm10, ymm7
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+32]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9+64]
 	vpaddq ymm2, ymm10, ymm2
 	vbroadcasti128 ymm9, xmmword ptr [rax+32]
@@ -3683,7 +3440,7 @@ mlane_avx2_x2_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+384]
 	vpaddq ymm7, ymm10, ymm7
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+64]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9+128]
 	vpaddq ymm4, ymm10, ymm4
 	vbroadcasti128 ymm9, xmmword ptr [rax+64]
@@ -3694,16 +3451,16 @@ mlane_avx2_x2_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+320]
 	vpaddq ymm7, ymm10, ymm7
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+96]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9+192]
 	vpaddq ymm6, ymm10, ymm6
 	vbroadcasti128 ymm9, xmmword ptr [rax+96]
 	vpmuldq ymm10, ymm9, [r9+256]
 	vpaddq ymm7, ymm10, ymm7
-	jmp .L97
-.L98:
+	jmp .L88
+.L89:
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9+64]
 	vpaddq ymm1, ymm10, ymm1
 	vbroadcasti128 ymm9, xmmword ptr [rax]
@@ -3720,7 +3477,7 @@ mlane_avx2_x2_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+448]
 	vpaddq ymm7, ymm10, ymm7
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+32]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9+128]
 	vpaddq ymm3, ymm10, ymm3
 	vbroadcasti128 ymm9, xmmword ptr [rax+32]
@@ -3733,7 +3490,7 @@ mlane_avx2_x2_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+384]
 	vpaddq ymm7, ymm10, ymm7
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+64]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9+192]
 	vpaddq ymm5, ymm10, ymm5
 	vbroadcasti128 ymm9, xmmword ptr [rax+64]
@@ -3742,14 +3499,14 @@ mlane_avx2_x2_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+320]
 	vpaddq ymm7, ymm10, ymm7
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+96]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9+256]
 	vpaddq ymm7, ymm10, ymm7
-.L97:
-	jmp .L96
-.L95:
+.L88:
+	jmp .L87
+.L86:
 	cmp r13, 0
-	ja .L100
+	ja .L91
 	vbroadcasti128 ymm9, xmmword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -3819,7 +3576,7 @@ mlane_avx2_x2_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+256]
 	vpaddq ymm7, ymm10, ymm7
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+128]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9-256]
 	vpaddq ymm0, ymm10, ymm0
 	vbroadcasti128 ymm9, xmmword ptr [rax+128]
@@ -3838,7 +3595,7 @@ mlane_avx2_x2_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+192]
 	vpaddq ymm7, ymm10, ymm7
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+160]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9-192]
 	vpaddq ymm2, ymm10, ymm2
 	vbroadcasti128 ymm9, xmmword ptr [rax+160]
@@ -3853,7 +3610,7 @@ mlane_avx2_x2_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+128]
 	vpaddq ymm7, ymm10, ymm7
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+192]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm4, ymm10, ymm4
 	vbroadcasti128 ymm9, xmmword ptr [rax+192]
@@ -3864,14 +3621,14 @@ mlane_avx2_x2_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+64]
 	vpaddq ymm7, ymm10, ymm7
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+224]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9-64]
 	vpaddq ymm6, ymm10, ymm6
 	vbroadcasti128 ymm9, xmmword ptr [rax+224]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm7, ymm10, ymm7
-	jmp .L99
-.L100:
+	jmp .L90
+.L91:
 	vbroadcasti128 ymm9, xmmword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -3941,7 +3698,7 @@ mlane_avx2_x2_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+256]
 	vpaddq ymm7, ymm10, ymm7
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+128]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9-192]
 	vpaddq ymm1, ymm10, ymm1
 	vbroadcasti128 ymm9, xmmword ptr [rax+128]
@@ -3958,7 +3715,7 @@ mlane_avx2_x2_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+192]
 	vpaddq ymm7, ymm10, ymm7
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+160]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm3, ymm10, ymm3
 	vbroadcasti128 ymm9, xmmword ptr [rax+160]
@@ -3971,7 +3728,7 @@ mlane_avx2_x2_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+128]
 	vpaddq ymm7, ymm10, ymm7
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+192]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9-64]
 	vpaddq ymm5, ymm10, ymm5
 	vbroadcasti128 ymm9, xmmword ptr [rax+192]
@@ -3980,28 +3737,29 @@ mlane_avx2_x2_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+64]
 	vpaddq ymm7, ymm10, ymm7
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+224]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm7, ymm10, ymm7
-.L99:
-.L96:
+.L90:
+.L87:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L91
+	jb .L82
 	sub rdx, 32
 	add rcx, 64
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile8_square_tile, . - mlane_avx2_x2_tile8_square_tile
 
+/* The triangle that starts a tile of a high half. */
 	.p2align 5
 	.type mlane_avx2_x2_tile8_tail, %function
 mlane_avx2_x2_tile8_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L102
+	ja .L93
 	vbroadcasti128 ymm9, xmmword ptr [rax+32]
 	vpmuldq ymm10, ymm9, [r9-64]
 	vpaddq ymm0, ymm10, ymm0
@@ -4065,8 +3823,8 @@ mlane_avx2_x2_tile8_tail:
 	vpaddq ymm5, ymm10, ymm5
 	vpmuldq ymm10, ymm9, [r9-64]
 	vpaddq ymm6, ymm10, ymm6
-	jmp .L101
-.L102:
+	jmp .L92
+.L93:
 	vbroadcasti128 ymm9, xmmword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -4147,18 +3905,19 @@ mlane_avx2_x2_tile8_tail:
 	vpaddq ymm6, ymm10, ymm6
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm7, ymm10, ymm7
-.L101:
+.L92:
 	add rax, 256
 	sub r9, 512
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile8_tail, . - mlane_avx2_x2_tile8_tail
 
+/* Whole blocks of rows. */
 	.p2align 5
 	.type mlane_avx2_x2_tile8_full, %function
 mlane_avx2_x2_tile8_full:
 	.cfi_startproc
-.L103:
+.L94:
 	vbroadcasti128 ymm9, xmmword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -4298,11 +4057,12 @@ mlane_avx2_x2_tile8_full:
 	add rax, 256
 	sub r9, 512
 	dec r10
-	jnz .L103
+	jnz .L94
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile8_full, . - mlane_avx2_x2_tile8_full
 
+/* Turns a tile's sums into digits. */
 	.p2align 5
 	.type mlane_avx2_x2_tile8_carry, %function
 mlane_avx2_x2_tile8_carry:
@@ -4385,9 +4145,515 @@ mlane_avx2_x2_tile8_carry:
 	.cfi_endproc
 	.size mlane_avx2_x2_tile8_carry, . - mlane_avx2_x2_tile8_carry
 
+/* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
+	.globl mlane_avx2_x2_tile8_select
+	.hidden mlane_avx2_x2_tile8_select
 	.p2align 5
-	.type mlane_avx2_x2_tile8_raw_low_half, %function
-mlane_avx2_x2_tile8_raw_low_half:
+	.type mlane_avx2_x2_tile8_select, %function
+mlane_avx2_x2_tile8_select:
+	.cfi_startproc
+	_CET_ENDBR
+	mov r10, [rdi+16]
+.L96:
+	vbroadcasti128 ymm9, xmmword ptr [r8]
+	vpshufd ymm9, ymm9, 160
+	vmovdqa ymm10, [rdi+448]
+	vpsllq ymm8, ymm10, 32
+	vpsrld ymm8, ymm8, 1
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
+	mov r9, rdx
+	mov rax, rcx
+.L97:
+	vpcmpeqd ymm11, ymm9, ymm8
+	vpaddd ymm8, ymm8, ymm10
+	vpand ymm12, ymm11, [r9]
+	vpor ymm0, ymm12, ymm0
+	vpand ymm12, ymm11, [r9+32]
+	vpor ymm1, ymm12, ymm1
+	vpand ymm12, ymm11, [r9+64]
+	vpor ymm2, ymm12, ymm2
+	vpand ymm12, ymm11, [r9+96]
+	vpor ymm3, ymm12, ymm3
+	vpand ymm12, ymm11, [r9+128]
+	vpor ymm4, ymm12, ymm4
+	vpand ymm12, ymm11, [r9+160]
+	vpor ymm5, ymm12, ymm5
+	vpand ymm12, ymm11, [r9+192]
+	vpor ymm6, ymm12, ymm6
+	vpand ymm12, ymm11, [r9+224]
+	vpor ymm7, ymm12, ymm7
+	add r9, [rdi+24]
+	sub rax, 2
+	ja .L97
+	vpsrlq ymm8, ymm0, 32
+	vpor ymm0, ymm8, ymm0
+	vpsrlq ymm8, ymm1, 32
+	vpor ymm1, ymm8, ymm1
+	vpsrlq ymm8, ymm2, 32
+	vpor ymm2, ymm8, ymm2
+	vpsrlq ymm8, ymm3, 32
+	vpor ymm3, ymm8, ymm3
+	vpsrlq ymm8, ymm4, 32
+	vpor ymm4, ymm8, ymm4
+	vpsrlq ymm8, ymm5, 32
+	vpor ymm5, ymm8, ymm5
+	vpsrlq ymm8, ymm6, 32
+	vpor ymm6, ymm8, ymm6
+	vpsrlq ymm8, ymm7, 32
+	vpor ymm7, ymm8, ymm7
+	vmovdqa [rsi], ymm0
+	vmovdqa [rsi+32], ymm1
+	vmovdqa [rsi+64], ymm2
+	vmovdqa [rsi+96], ymm3
+	vmovdqa [rsi+128], ymm4
+	vmovdqa [rsi+160], ymm5
+	vmovdqa [rsi+192], ymm6
+	vmovdqa [rsi+224], ymm7
+	add rsi, 256
+	add rdx, 256
+	dec r10
+	jnz .L96
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_tile8_select, . - mlane_avx2_x2_tile8_select
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x2_signed_fold8_mul
+	.hidden mlane_avx2_x2_signed_fold8_mul
+	.p2align 5
+	.type mlane_avx2_x2_signed_fold8_mul, %function
+mlane_avx2_x2_signed_fold8_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	call mlane_avx2_x2_tile8_product
+	call mlane_avx2_x2_signed_fold8_reduce
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_signed_fold8_mul, . - mlane_avx2_x2_signed_fold8_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x2_signed_fold8_sqr
+	.hidden mlane_avx2_x2_signed_fold8_sqr
+	.p2align 5
+	.type mlane_avx2_x2_signed_fold8_sqr, %function
+mlane_avx2_x2_signed_fold8_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rbp, rcx
+.L98:
+	call mlane_avx2_x2_tile8_square
+	call mlane_avx2_x2_signed_fold8_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L98
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_signed_fold8_sqr, . - mlane_avx2_x2_signed_fold8_sqr
+
+/* r = t / R mod m, as gen/x86_64/signed_fold.py says. */
+	.p2align 5
+	.type mlane_avx2_x2_signed_fold8_reduce, %function
+mlane_avx2_x2_signed_fold8_reduce:
+	.cfi_startproc
+	mov r9, [rdi+1280]
+	mov rax, r8
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	mov r10, [rdi]
+.L99:
+	vmovdqa ymm9, [rax]
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm0, ymm10, ymm0
+	vmovdqa ymm9, [rax+32]
+	vpmuldq ymm10, ymm9, [r9+32]
+	vpaddq ymm1, ymm10, ymm1
+	vmovdqa ymm9, [rax+64]
+	vpmuldq ymm10, ymm9, [r9+64]
+	vpaddq ymm0, ymm10, ymm0
+	vmovdqa ymm9, [rax+96]
+	vpmuldq ymm10, ymm9, [r9+96]
+	vpaddq ymm1, ymm10, ymm1
+	vmovdqa ymm9, [rax+128]
+	vpmuldq ymm10, ymm9, [r9+128]
+	vpaddq ymm0, ymm10, ymm0
+	vmovdqa ymm9, [rax+160]
+	vpmuldq ymm10, ymm9, [r9+160]
+	vpaddq ymm1, ymm10, ymm1
+	vmovdqa ymm9, [rax+192]
+	vpmuldq ymm10, ymm9, [r9+192]
+	vpaddq ymm0, ymm10, ymm0
+	vmovdqa ymm9, [rax+224]
+	vpmuldq ymm10, ymm9, [r9+224]
+	vpaddq ymm1, ymm10, ymm1
+	add rax, 256
+	add r9, 256
+	dec r10
+	jnz .L99
+	imul rcx, qword ptr [rdi+24], 2
+	add rcx, r8
+	vpaddq ymm0, ymm0, ymm1
+	vperm2i128 ymm1, ymm0, ymm0, 1
+	vpaddq ymm0, ymm0, ymm1
+	vpmuldq ymm1, ymm0, [rdi+1216]
+	vpsubq ymm1, ymm1, [rdi+256]
+	vpand ymm1, ymm1, [rdi+128]
+	vpaddq ymm1, ymm1, [rdi+256]
+	vmovdqa [rcx], ymm1
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm0, ymm0, [rdi+384]
+	vpmuldq ymm9, ymm1, [rdi+1152]
+	vpaddq ymm0, ymm9, ymm0
+	vpsrlvq ymm8, ymm0, [rdi+192]
+	mov r12, rax
+	lea rdx, [rax-16]
+	mov r11, rsi
+	mov rbx, [rdi]
+.L100:
+	vmovdqa ymm0, [r12]
+	vmovdqa ymm1, [r12+32]
+	vmovdqa ymm2, [r12+64]
+	vmovdqa ymm3, [r12+96]
+	vmovdqa ymm4, [r12+128]
+	vmovdqa ymm5, [r12+160]
+	vmovdqa ymm6, [r12+192]
+	vmovdqa ymm7, [r12+224]
+	mov rax, r8
+.L101:
+	vbroadcasti128 ymm9, xmmword ptr [rax]
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm0, ymm10, ymm0
+	vpmuldq ymm10, ymm9, [r9+32]
+	vpaddq ymm1, ymm10, ymm1
+	vpmuldq ymm10, ymm9, [r9+64]
+	vpaddq ymm2, ymm10, ymm2
+	vpmuldq ymm10, ymm9, [r9+96]
+	vpaddq ymm3, ymm10, ymm3
+	vpmuldq ymm10, ymm9, [r9+128]
+	vpaddq ymm4, ymm10, ymm4
+	vpmuldq ymm10, ymm9, [r9+160]
+	vpaddq ymm5, ymm10, ymm5
+	vpmuldq ymm10, ymm9, [r9+192]
+	vpaddq ymm6, ymm10, ymm6
+	vpmuldq ymm10, ymm9, [r9+224]
+	vpaddq ymm7, ymm10, ymm7
+	add r9, 256
+	add rax, 16
+	cmp rax, rdx
+	jb .L101
+	vbroadcasti128 ymm9, xmmword ptr [rcx]
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm0, ymm10, ymm0
+	vpmuldq ymm10, ymm9, [r9+32]
+	vpaddq ymm1, ymm10, ymm1
+	vpmuldq ymm10, ymm9, [r9+64]
+	vpaddq ymm2, ymm10, ymm2
+	vpmuldq ymm10, ymm9, [r9+96]
+	vpaddq ymm3, ymm10, ymm3
+	vpmuldq ymm10, ymm9, [r9+128]
+	vpaddq ymm4, ymm10, ymm4
+	vpmuldq ymm10, ymm9, [r9+160]
+	vpaddq ymm5, ymm10, ymm5
+	vpmuldq ymm10, ymm9, [r9+192]
+	vpaddq ymm6, ymm10, ymm6
+	vpmuldq ymm10, ymm9, [r9+224]
+	vpaddq ymm7, ymm10, ymm7
+	add r9, 256
+	call mlane_avx2_x2_tile8_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	vmovdqa [r11+224], ymm7
+	add r11, 256
+	add r12, 256
+	dec rbx
+	jnz .L100
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_signed_fold8_reduce, . - mlane_avx2_x2_signed_fold8_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x2_halves8_mul
+	.hidden mlane_avx2_x2_halves8_mul
+	.p2align 5
+	.type mlane_avx2_x2_halves8_mul, %function
+mlane_avx2_x2_halves8_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	call mlane_avx2_x2_tile8_product
+	call mlane_avx2_x2_halves8_reduce
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_halves8_mul, . - mlane_avx2_x2_halves8_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x2_halves8_sqr
+	.hidden mlane_avx2_x2_halves8_sqr
+	.p2align 5
+	.type mlane_avx2_x2_halves8_sqr, %function
+mlane_avx2_x2_halves8_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rbp, rcx
+.L102:
+	call mlane_avx2_x2_tile8_square
+	call mlane_avx2_x2_halves8_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L102
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_halves8_sqr, . - mlane_avx2_x2_halves8_sqr
+
+/* r = t / R mod m, as gen/x86_64/halves.py says. */
+	.p2align 5
+	.type mlane_avx2_x2_halves8_reduce, %function
+mlane_avx2_x2_halves8_reduce:
+	.cfi_startproc
+	imul r12, qword ptr [rdi+24], 1
+	add r12, r8
+	/* q = t (-1/m) mod R */
+	mov rdx, r8
+	mov rcx, [rdi+1160]
+	imul r11, qword ptr [rdi+24], 2
+	add r11, r8
+	call mlane_avx2_x2_tile8_low_half
+	/* the carry out of the low half of t + q m */
+	imul rdx, qword ptr [rdi+24], 2
+	add rdx, r8
+	mov rax, rdx
+	mov r9, [rdi+1168]
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	mov r10, [rdi]
+.L103:
+	vmovdqa ymm9, [rax]
+	vpmuldq ymm10, ymm9, [r9]
+	vpaddq ymm0, ymm10, ymm0
+	vpmuldq ymm10, ymm9, [r9+32]
+	vpaddq ymm1, ymm10, ymm1
+	vmovdqa ymm9, [rax+32]
+	vpmuldq ymm10, ymm9, [r9+64]
+	vpaddq ymm0, ymm10, ymm0
+	vpmuldq ymm10, ymm9, [r9+96]
+	vpaddq ymm1, ymm10, ymm1
+	vmovdqa ymm9, [rax+64]
+	vpmuldq ymm10, ymm9, [r9+128]
+	vpaddq ymm0, ymm10, ymm0
+	vpmuldq ymm10, ymm9, [r9+160]
+	vpaddq ymm1, ymm10, ymm1
+	vmovdqa ymm9, [rax+96]
+	vpmuldq ymm10, ymm9, [r9+192]
+	vpaddq ymm0, ymm10, ymm0
+	vpmuldq ymm10, ymm9, [r9+224]
+	vpaddq ymm1, ymm10, ymm1
+	vmovdqa ymm9, [rax+128]
+	vpmuldq ymm10, ymm9, [r9+256]
+	vpaddq ymm0, ymm10, ymm0
+	vpmuldq ymm10, ymm9, [r9+288]
+	vpaddq ymm1, ymm10, ymm1
+	vmovdqa ymm9, [rax+160]
+	vpmuldq ymm10, ymm9, [r9+320]
+	vpaddq ymm0, ymm10, ymm0
+	vpmuldq ymm10, ymm9, [r9+352]
+	vpaddq ymm1, ymm10, ymm1
+	vmovdqa ymm9, [rax+192]
+	vpmuldq ymm10, ymm9, [r9+384]
+	vpaddq ymm0, ymm10, ymm0
+	vpmuldq ymm10, ymm9, [r9+416]
+	vpaddq ymm1, ymm10, ymm1
+	vmovdqa ymm9, [rax+224]
+	vpmuldq ymm10, ymm9, [r9+448]
+	vpaddq ymm0, ymm10, ymm0
+	vpmuldq ymm10, ymm9, [r9+480]
+	vpaddq ymm1, ymm10, ymm1
+	add rax, 256
+	add r9, 512
+	dec r10
+	jnz .L103
+	vmovdqa ymm2, [r12-32]
+	vpmuldq ymm9, ymm2, [r9]
+	vpaddq ymm0, ymm9, ymm0
+	vperm2i128 ymm2, ymm0, ymm0, 1
+	vpaddq ymm0, ymm0, ymm2
+	vpaddq ymm0, ymm0, [rdi+320]
+	vperm2i128 ymm2, ymm1, ymm1, 1
+	vpaddq ymm1, ymm1, ymm2
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpsrlvq ymm1, ymm1, [rdi+192]
+	vpaddq ymm0, ymm0, ymm1
+	vpsrlvq ymm8, ymm0, [rdi+192]
+	/* its high half */
+	mov rcx, [rdi+1152]
+	mov r11, rsi
+	mov rbx, [rdi]
+.L104:
+	vmovdqa ymm0, [r12]
+	vmovdqa ymm1, [r12+32]
+	vmovdqa ymm2, [r12+64]
+	vmovdqa ymm3, [r12+96]
+	vmovdqa ymm4, [r12+128]
+	vmovdqa ymm5, [r12+160]
+	vmovdqa ymm6, [r12+192]
+	vmovdqa ymm7, [r12+224]
+	call mlane_avx2_x2_tile8_high_tile
+	add rdx, 256
+	call mlane_avx2_x2_tile8_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	vmovdqa [r11+224], ymm7
+	add r11, 256
+	add r12, 256
+	dec rbx
+	jnz .L104
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_halves8_reduce, . - mlane_avx2_x2_halves8_reduce
+
+/* The low half of a product, as columns. */
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba8_raw_low_half, %function
+mlane_avx2_x2_karatsuba8_raw_low_half:
 	.cfi_startproc
 	mov r11, rsi
 	xor ebx, ebx
@@ -4511,13 +4777,14 @@ mlane_avx2_x2_tile8_raw_low_half:
 	jb .L105
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile8_raw_low_half, . - mlane_avx2_x2_tile8_raw_low_half
+	.size mlane_avx2_x2_karatsuba8_raw_low_half, . - mlane_avx2_x2_karatsuba8_raw_low_half
 
-	.globl mlane_avx2_x2_tile8_part_mul
-	.hidden mlane_avx2_x2_tile8_part_mul
+/* All the columns of a b. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x2_karatsuba8_part_mul
+	.hidden mlane_avx2_x2_karatsuba8_part_mul
 	.p2align 5
-	.type mlane_avx2_x2_tile8_part_mul, %function
-mlane_avx2_x2_tile8_part_mul:
+	.type mlane_avx2_x2_karatsuba8_part_mul, %function
+mlane_avx2_x2_karatsuba8_part_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -4582,7 +4849,7 @@ mlane_avx2_x2_tile8_part_mul:
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm10, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm10
-	call mlane_avx2_x2_tile8_raw_low_half
+	call mlane_avx2_x2_karatsuba8_raw_low_half
 	mov rbx, [rdi]
 .L110:
 	vpxor ymm0, ymm0, ymm0
@@ -4623,13 +4890,14 @@ mlane_avx2_x2_tile8_part_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile8_part_mul, . - mlane_avx2_x2_tile8_part_mul
+	.size mlane_avx2_x2_karatsuba8_part_mul, . - mlane_avx2_x2_karatsuba8_part_mul
 
-	.globl mlane_avx2_x2_tile8_part_sqr
-	.hidden mlane_avx2_x2_tile8_part_sqr
+/* All the columns of a^2. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x2_karatsuba8_part_sqr
+	.hidden mlane_avx2_x2_karatsuba8_part_sqr
 	.p2align 5
-	.type mlane_avx2_x2_tile8_part_sqr, %function
-mlane_avx2_x2_tile8_part_sqr:
+	.type mlane_avx2_x2_karatsuba8_part_sqr, %function
+mlane_avx2_x2_karatsuba8_part_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -4780,7 +5048,7 @@ mlane_avx2_x2_tile8_part_sqr:
 	vpmuldq ymm10, ymm9, [r9-64]
 	vpaddq ymm2, ymm10, ymm2
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+128]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9-256]
 	vpaddq ymm0, ymm10, ymm0
 	vbroadcasti128 ymm9, xmmword ptr [rax+128]
@@ -4791,7 +5059,7 @@ mlane_avx2_x2_tile8_part_sqr:
 	vpmuldq ymm10, ymm9, [r9-64]
 	vpaddq ymm3, ymm10, ymm3
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+160]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9-192]
 	vpaddq ymm2, ymm10, ymm2
 	vbroadcasti128 ymm9, xmmword ptr [rax+160]
@@ -4800,14 +5068,14 @@ mlane_avx2_x2_tile8_part_sqr:
 	vpmuldq ymm10, ymm9, [r9-64]
 	vpaddq ymm4, ymm10, ymm4
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+192]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm4, ymm10, ymm4
 	vbroadcasti128 ymm9, xmmword ptr [rax+192]
 	vpmuldq ymm10, ymm9, [r9-64]
 	vpaddq ymm5, ymm10, ymm5
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+224]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9-64]
 	vpaddq ymm6, ymm10, ymm6
 	jmp .L117
@@ -4837,7 +5105,7 @@ mlane_avx2_x2_tile8_part_sqr:
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm3, ymm10, ymm3
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+128]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9-192]
 	vpaddq ymm1, ymm10, ymm1
 	vbroadcasti128 ymm9, xmmword ptr [rax+128]
@@ -4848,7 +5116,7 @@ mlane_avx2_x2_tile8_part_sqr:
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm4, ymm10, ymm4
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+160]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm3, ymm10, ymm3
 	vbroadcasti128 ymm9, xmmword ptr [rax+160]
@@ -4857,14 +5125,14 @@ mlane_avx2_x2_tile8_part_sqr:
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm5, ymm10, ymm5
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+192]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9-64]
 	vpaddq ymm5, ymm10, ymm5
 	vbroadcasti128 ymm9, xmmword ptr [rax+192]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm6, ymm10, ymm6
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+224]
-	vpsllvq ymm9, ymm9, [rdi+r13+768]
+	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm7, ymm10, ymm7
 .L117:
@@ -4905,13 +5173,14 @@ mlane_avx2_x2_tile8_part_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile8_part_sqr, . - mlane_avx2_x2_tile8_part_sqr
+	.size mlane_avx2_x2_karatsuba8_part_sqr, . - mlane_avx2_x2_karatsuba8_part_sqr
 
-	.globl mlane_avx2_x2_tile8_part_low
-	.hidden mlane_avx2_x2_tile8_part_low
+/* The low columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x2_karatsuba8_part_low
+	.hidden mlane_avx2_x2_karatsuba8_part_low
 	.p2align 5
-	.type mlane_avx2_x2_tile8_part_low, %function
-mlane_avx2_x2_tile8_part_low:
+	.type mlane_avx2_x2_karatsuba8_part_low, %function
+mlane_avx2_x2_karatsuba8_part_low:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -4929,7 +5198,7 @@ mlane_avx2_x2_tile8_part_low:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	call mlane_avx2_x2_tile8_raw_low_half
+	call mlane_avx2_x2_karatsuba8_raw_low_half
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -4947,13 +5216,14 @@ mlane_avx2_x2_tile8_part_low:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile8_part_low, . - mlane_avx2_x2_tile8_part_low
+	.size mlane_avx2_x2_karatsuba8_part_low, . - mlane_avx2_x2_karatsuba8_part_low
 
-	.globl mlane_avx2_x2_tile8_part_high
-	.hidden mlane_avx2_x2_tile8_part_high
+/* The high columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x2_karatsuba8_part_high
+	.hidden mlane_avx2_x2_karatsuba8_part_high
 	.p2align 5
-	.type mlane_avx2_x2_tile8_part_high, %function
-mlane_avx2_x2_tile8_part_high:
+	.type mlane_avx2_x2_karatsuba8_part_high, %function
+mlane_avx2_x2_karatsuba8_part_high:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -5109,30 +5379,13 @@ mlane_avx2_x2_tile8_part_high:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile8_part_high, . - mlane_avx2_x2_tile8_part_high
+	.size mlane_avx2_x2_karatsuba8_part_high, . - mlane_avx2_x2_karatsuba8_part_high
 
-	.globl mlane_avx2_x2_tile7_mul
-	.hidden mlane_avx2_x2_tile7_mul
+/* t = a b, at the start of scratch. */
 	.p2align 5
-	.type mlane_avx2_x2_tile7_mul, %function
-mlane_avx2_x2_tile7_mul:
+	.type mlane_avx2_x2_tile7_product, %function
+mlane_avx2_x2_tile7_product:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
 	mov rax, rcx
 	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
@@ -5217,51 +5470,15 @@ mlane_avx2_x2_tile7_mul:
 	add rdx, 224
 	dec rbx
 	jnz .L124
-	call mlane_avx2_x2_tile7_reduce
-	vzeroupper
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile7_mul, . - mlane_avx2_x2_tile7_mul
+	.size mlane_avx2_x2_tile7_product, . - mlane_avx2_x2_tile7_product
 
-	.globl mlane_avx2_x2_tile7_sqr
-	.hidden mlane_avx2_x2_tile7_sqr
+/* t = a^2, at the start of scratch. */
 	.p2align 5
-	.type mlane_avx2_x2_tile7_sqr, %function
-mlane_avx2_x2_tile7_sqr:
+	.type mlane_avx2_x2_tile7_square, %function
+mlane_avx2_x2_tile7_square:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	mov rbp, rcx
-.L127:
 	mov rax, rdx
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
@@ -5274,7 +5491,7 @@ mlane_avx2_x2_tile7_sqr:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L128:
+.L127:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm9, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm9
@@ -5321,7 +5538,7 @@ mlane_avx2_x2_tile7_sqr:
 	add r9, 448
 	add r11, 224
 	dec r10
-	jnz .L128
+	jnz .L127
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm9, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm9
@@ -5329,6 +5546,30 @@ mlane_avx2_x2_tile7_sqr:
 	xor r12d, r12d
 	vmovdqa ymm7, [rdi+384]
 	xor ebx, ebx
+.L128:
+	vmovdqa ymm0, [rdi+320]
+	vmovdqa ymm1, ymm0
+	vmovdqa ymm2, ymm0
+	vmovdqa ymm3, ymm0
+	vmovdqa ymm4, ymm0
+	vmovdqa ymm5, ymm0
+	vmovdqa ymm6, ymm0
+	call mlane_avx2_x2_tile7_square_tile
+	call mlane_avx2_x2_tile7_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	add r11, 224
+	add rcx, 448
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L128
+	inc r12
+	mov rbx, [rdi]
 .L129:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
@@ -5337,41 +5578,17 @@ mlane_avx2_x2_tile7_sqr:
 	vmovdqa ymm4, ymm0
 	vmovdqa ymm5, ymm0
 	vmovdqa ymm6, ymm0
-	call mlane_avx2_x2_tile7_square_tile
-	call mlane_avx2_x2_tile7_carry
-	vmovdqa [r11], ymm0
-	vmovdqa [r11+32], ymm1
-	vmovdqa [r11+64], ymm2
-	vmovdqa [r11+96], ymm3
-	vmovdqa [r11+128], ymm4
-	vmovdqa [r11+160], ymm5
-	vmovdqa [r11+192], ymm6
-	add r11, 224
-	add rcx, 448
-	inc rbx
-	cmp rbx, [rdi]
-	jb .L129
-	inc r12
-	mov rbx, [rdi]
-.L130:
-	vmovdqa ymm0, [rdi+320]
-	vmovdqa ymm1, ymm0
-	vmovdqa ymm2, ymm0
-	vmovdqa ymm3, ymm0
-	vmovdqa ymm4, ymm0
-	vmovdqa ymm5, ymm0
-	vmovdqa ymm6, ymm0
 	cmp rbx, 1
-	je .L131
+	je .L130
 	call mlane_avx2_x2_tile7_square_tile
-	jmp .L132
-.L131:
+	jmp .L131
+.L130:
 	xor r13d, r13d
-.L133:
+.L132:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L135
+	ja .L134
 	vbroadcasti128 ymm8, xmmword ptr [rax+32]
 	vpmuldq ymm9, ymm8, [r9-64]
 	vpaddq ymm0, ymm9, ymm0
@@ -5388,7 +5605,7 @@ mlane_avx2_x2_tile7_sqr:
 	vpmuldq ymm9, ymm8, [r9-64]
 	vpaddq ymm2, ymm9, ymm2
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+128]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9-192]
 	vpaddq ymm1, ymm9, ymm1
 	vbroadcasti128 ymm8, xmmword ptr [rax+128]
@@ -5397,18 +5614,18 @@ mlane_avx2_x2_tile7_sqr:
 	vpmuldq ymm9, ymm8, [r9-64]
 	vpaddq ymm3, ymm9, ymm3
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+160]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm3, ymm9, ymm3
 	vbroadcasti128 ymm8, xmmword ptr [rax+160]
 	vpmuldq ymm9, ymm8, [r9-64]
 	vpaddq ymm4, ymm9, ymm4
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+192]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9-64]
 	vpaddq ymm5, ymm9, ymm5
-	jmp .L134
-.L135:
+	jmp .L133
+.L134:
 	vbroadcasti128 ymm8, xmmword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -5425,7 +5642,7 @@ mlane_avx2_x2_tile7_sqr:
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm2, ymm9, ymm2
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+96]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9-192]
 	vpaddq ymm0, ymm9, ymm0
 	vbroadcasti128 ymm8, xmmword ptr [rax+96]
@@ -5436,7 +5653,7 @@ mlane_avx2_x2_tile7_sqr:
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm3, ymm9, ymm3
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+128]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm2, ymm9, ymm2
 	vbroadcasti128 ymm8, xmmword ptr [rax+128]
@@ -5445,27 +5662,27 @@ mlane_avx2_x2_tile7_sqr:
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm4, ymm9, ymm4
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+160]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9-64]
 	vpaddq ymm4, ymm9, ymm4
 	vbroadcasti128 ymm8, xmmword ptr [rax+160]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm5, ymm9, ymm5
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+192]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm6, ymm9, ymm6
-.L134:
+.L133:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L133
+	jb .L132
 	sub rdx, 32
 	add rcx, 64
-.L132:
+.L131:
 	cmp rbx, [rdi+8]
-	jbe .L136
+	jbe .L135
 	call mlane_avx2_x2_tile7_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -5474,14 +5691,14 @@ mlane_avx2_x2_tile7_sqr:
 	vpaddq ymm4, ymm4, [rdi+320]
 	vpaddq ymm5, ymm5, [rdi+320]
 	vpaddq ymm6, ymm6, [rdi+320]
-	jmp .L137
-.L136:
+	jmp .L136
+.L135:
 	vpsubq ymm7, ymm7, [rdi+384]
 	vpxor ymm8, ymm8, ymm8
 	vperm2i128 ymm7, ymm7, ymm8, 33
 	vpaddq ymm0, ymm0, ymm7
 	vmovdqa ymm7, [rdi+384]
-.L137:
+.L136:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -5492,111 +5709,19 @@ mlane_avx2_x2_tile7_sqr:
 	add r11, 224
 	add rdx, 224
 	dec rbx
-	jnz .L130
-	call mlane_avx2_x2_tile7_reduce
-	mov rdx, rsi
-	dec rbp
-	jnz .L127
-	vzeroupper
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	jnz .L129
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile7_sqr, . - mlane_avx2_x2_tile7_sqr
+	.size mlane_avx2_x2_tile7_square, . - mlane_avx2_x2_tile7_square
 
-	.globl mlane_avx2_x2_tile7_select
-	.hidden mlane_avx2_x2_tile7_select
-	.p2align 5
-	.type mlane_avx2_x2_tile7_select, %function
-mlane_avx2_x2_tile7_select:
-	.cfi_startproc
-	_CET_ENDBR
-	mov r10, [rdi+16]
-.L138:
-	vbroadcasti128 ymm8, xmmword ptr [r8]
-	vpshufd ymm8, ymm8, 160
-	vmovdqa ymm9, [rdi+448]
-	vpsllq ymm7, ymm9, 32
-	vpsrld ymm7, ymm7, 1
-	vpxor ymm0, ymm0, ymm0
-	vpxor ymm1, ymm1, ymm1
-	vpxor ymm2, ymm2, ymm2
-	vpxor ymm3, ymm3, ymm3
-	vpxor ymm4, ymm4, ymm4
-	vpxor ymm5, ymm5, ymm5
-	vpxor ymm6, ymm6, ymm6
-	mov r9, rdx
-	mov rax, rcx
-.L139:
-	vpcmpeqd ymm10, ymm8, ymm7
-	vpaddd ymm7, ymm7, ymm9
-	vpand ymm11, ymm10, [r9]
-	vpor ymm0, ymm11, ymm0
-	vpand ymm11, ymm10, [r9+32]
-	vpor ymm1, ymm11, ymm1
-	vpand ymm11, ymm10, [r9+64]
-	vpor ymm2, ymm11, ymm2
-	vpand ymm11, ymm10, [r9+96]
-	vpor ymm3, ymm11, ymm3
-	vpand ymm11, ymm10, [r9+128]
-	vpor ymm4, ymm11, ymm4
-	vpand ymm11, ymm10, [r9+160]
-	vpor ymm5, ymm11, ymm5
-	vpand ymm11, ymm10, [r9+192]
-	vpor ymm6, ymm11, ymm6
-	add r9, [rdi+24]
-	sub rax, 2
-	ja .L139
-	vpsrlq ymm7, ymm0, 32
-	vpor ymm0, ymm7, ymm0
-	vpsrlq ymm7, ymm1, 32
-	vpor ymm1, ymm7, ymm1
-	vpsrlq ymm7, ymm2, 32
-	vpor ymm2, ymm7, ymm2
-	vpsrlq ymm7, ymm3, 32
-	vpor ymm3, ymm7, ymm3
-	vpsrlq ymm7, ymm4, 32
-	vpor ymm4, ymm7, ymm4
-	vpsrlq ymm7, ymm5, 32
-	vpor ymm5, ymm7, ymm5
-	vpsrlq ymm7, ymm6, 32
-	vpor ymm6, ymm7, ymm6
-	vmovdqa [rsi], ymm0
-	vmovdqa [rsi+32], ymm1
-	vmovdqa [rsi+64], ymm2
-	vmovdqa [rsi+96], ymm3
-	vmovdqa [rsi+128], ymm4
-	vmovdqa [rsi+160], ymm5
-	vmovdqa [rsi+192], ymm6
-	add rsi, 224
-	add rdx, 224
-	dec r10
-	jnz .L138
-	vzeroupper
-	ret
-	.cfi_endproc
-	.size mlane_avx2_x2_tile7_select, . - mlane_avx2_x2_tile7_select
-
+/* The low half of a product, as digits. */
 	.p2align 5
 	.type mlane_avx2_x2_tile7_low_half, %function
 mlane_avx2_x2_tile7_low_half:
 	.cfi_startproc
 	vmovdqa ymm7, [rdi+384]
 	xor ebx, ebx
-.L140:
+.L137:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -5605,14 +5730,14 @@ mlane_avx2_x2_tile7_low_half:
 	vmovdqa ymm5, ymm0
 	vmovdqa ymm6, ymm0
 	xor r13d, r13d
-.L141:
+.L138:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	test r10, r10
-	jz .L142
+	jz .L139
 	call mlane_avx2_x2_tile7_full
-.L142:
+.L139:
 	vbroadcasti128 ymm8, xmmword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -5680,7 +5805,7 @@ mlane_avx2_x2_tile7_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L141
+	jb .L138
 	sub rdx, 32
 	add rcx, 64
 	call mlane_avx2_x2_tile7_carry
@@ -5695,276 +5820,65 @@ mlane_avx2_x2_tile7_low_half:
 	add rcx, 448
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L140
+	jb .L137
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile7_low_half, . - mlane_avx2_x2_tile7_low_half
 
-	.p2align 5
-	.type mlane_avx2_x2_tile7_reduce, %function
-mlane_avx2_x2_tile7_reduce:
-	.cfi_startproc
-	mov r9, [rdi+56]
-	test r9, r9
-	jz .L144
-	mov rax, r8
-	vpxor ymm0, ymm0, ymm0
-	vpxor ymm1, ymm1, ymm1
-	mov r10, [rdi]
-.L145:
-	vmovdqa ymm8, [rax]
-	vpmuldq ymm9, ymm8, [r9]
-	vpaddq ymm0, ymm9, ymm0
-	vmovdqa ymm8, [rax+32]
-	vpmuldq ymm9, ymm8, [r9+32]
-	vpaddq ymm1, ymm9, ymm1
-	vmovdqa ymm8, [rax+64]
-	vpmuldq ymm9, ymm8, [r9+64]
-	vpaddq ymm0, ymm9, ymm0
-	vmovdqa ymm8, [rax+96]
-	vpmuldq ymm9, ymm8, [r9+96]
-	vpaddq ymm1, ymm9, ymm1
-	vmovdqa ymm8, [rax+128]
-	vpmuldq ymm9, ymm8, [r9+128]
-	vpaddq ymm0, ymm9, ymm0
-	vmovdqa ymm8, [rax+160]
-	vpmuldq ymm9, ymm8, [r9+160]
-	vpaddq ymm1, ymm9, ymm1
-	vmovdqa ymm8, [rax+192]
-	vpmuldq ymm9, ymm8, [r9+192]
-	vpaddq ymm0, ymm9, ymm0
-	add rax, 224
-	add r9, 224
-	dec r10
-	jnz .L145
-	imul rcx, qword ptr [rdi+24], 2
-	add rcx, r8
-	vpaddq ymm0, ymm0, ymm1
-	vperm2i128 ymm1, ymm0, ymm0, 1
-	vpaddq ymm0, ymm0, ymm1
-	vpmuldq ymm1, ymm0, [rdi+576]
-	vpsubq ymm1, ymm1, [rdi+256]
-	vpand ymm1, ymm1, [rdi+128]
-	vpaddq ymm1, ymm1, [rdi+256]
-	vmovdqa [rcx], ymm1
-	vpaddq ymm0, ymm0, [rdi+320]
-	vpaddq ymm0, ymm0, [rdi+384]
-	vpmuldq ymm8, ymm1, [rdi+512]
-	vpaddq ymm0, ymm8, ymm0
-	vpsrlvq ymm7, ymm0, [rdi+192]
-	mov r12, rax
-	lea rdx, [rax-16]
-	mov r11, rsi
-	mov rbx, [rdi]
-.L146:
-	vmovdqa ymm0, [r12]
-	vmovdqa ymm1, [r12+32]
-	vmovdqa ymm2, [r12+64]
-	vmovdqa ymm3, [r12+96]
-	vmovdqa ymm4, [r12+128]
-	vmovdqa ymm5, [r12+160]
-	vmovdqa ymm6, [r12+192]
-	mov rax, r8
-.L147:
-	vbroadcasti128 ymm8, xmmword ptr [rax]
-	vpmuldq ymm9, ymm8, [r9]
-	vpaddq ymm0, ymm9, ymm0
-	vpmuldq ymm9, ymm8, [r9+32]
-	vpaddq ymm1, ymm9, ymm1
-	vpmuldq ymm9, ymm8, [r9+64]
-	vpaddq ymm2, ymm9, ymm2
-	vpmuldq ymm9, ymm8, [r9+96]
-	vpaddq ymm3, ymm9, ymm3
-	vpmuldq ymm9, ymm8, [r9+128]
-	vpaddq ymm4, ymm9, ymm4
-	vpmuldq ymm9, ymm8, [r9+160]
-	vpaddq ymm5, ymm9, ymm5
-	vpmuldq ymm9, ymm8, [r9+192]
-	vpaddq ymm6, ymm9, ymm6
-	add r9, 224
-	add rax, 16
-	cmp rax, rdx
-	jb .L147
-	vbroadcasti128 ymm8, xmmword ptr [rcx]
-	vpmuldq ymm9, ymm8, [r9]
-	vpaddq ymm0, ymm9, ymm0
-	vpmuldq ymm9, ymm8, [r9+32]
-	vpaddq ymm1, ymm9, ymm1
-	vpmuldq ymm9, ymm8, [r9+64]
-	vpaddq ymm2, ymm9, ymm2
-	vpmuldq ymm9, ymm8, [r9+96]
-	vpaddq ymm3, ymm9, ymm3
-	vpmuldq ymm9, ymm8, [r9+128]
-	vpaddq ymm4, ymm9, ymm4
-	vpmuldq ymm9, ymm8, [r9+160]
-	vpaddq ymm5, ymm9, ymm5
-	vpmuldq ymm9, ymm8, [r9+192]
-	vpaddq ymm6, ymm9, ymm6
-	add r9, 224
-	call mlane_avx2_x2_tile7_carry
-	vmovdqa [r11], ymm0
-	vmovdqa [r11+32], ymm1
-	vmovdqa [r11+64], ymm2
-	vmovdqa [r11+96], ymm3
-	vmovdqa [r11+128], ymm4
-	vmovdqa [r11+160], ymm5
-	vmovdqa [r11+192], ymm6
-	add r11, 224
-	add r12, 224
-	dec rbx
-	jnz .L146
-	ret
-.L144:
-	imul r12, qword ptr [rdi+24], 1
-	add r12, r8
-	/* q = t (-1/m) mod R */
-	mov rdx, r8
-	mov rcx, [rdi+40]
-	imul r11, qword ptr [rdi+24], 2
-	add r11, r8
-	call mlane_avx2_x2_tile7_low_half
-	/* the carry out of the low half of t + q m */
-	imul rdx, qword ptr [rdi+24], 2
-	add rdx, r8
-	mov rax, rdx
-	mov r9, [rdi+48]
-	vpxor ymm0, ymm0, ymm0
-	vpxor ymm1, ymm1, ymm1
-	mov r10, [rdi]
-.L148:
-	vmovdqa ymm8, [rax]
-	vpmuldq ymm9, ymm8, [r9]
-	vpaddq ymm0, ymm9, ymm0
-	vpmuldq ymm9, ymm8, [r9+32]
-	vpaddq ymm1, ymm9, ymm1
-	vmovdqa ymm8, [rax+32]
-	vpmuldq ymm9, ymm8, [r9+64]
-	vpaddq ymm0, ymm9, ymm0
-	vpmuldq ymm9, ymm8, [r9+96]
-	vpaddq ymm1, ymm9, ymm1
-	vmovdqa ymm8, [rax+64]
-	vpmuldq ymm9, ymm8, [r9+128]
-	vpaddq ymm0, ymm9, ymm0
-	vpmuldq ymm9, ymm8, [r9+160]
-	vpaddq ymm1, ymm9, ymm1
-	vmovdqa ymm8, [rax+96]
-	vpmuldq ymm9, ymm8, [r9+192]
-	vpaddq ymm0, ymm9, ymm0
-	vpmuldq ymm9, ymm8, [r9+224]
-	vpaddq ymm1, ymm9, ymm1
-	vmovdqa ymm8, [rax+128]
-	vpmuldq ymm9, ymm8, [r9+256]
-	vpaddq ymm0, ymm9, ymm0
-	vpmuldq ymm9, ymm8, [r9+288]
-	vpaddq ymm1, ymm9, ymm1
-	vmovdqa ymm8, [rax+160]
-	vpmuldq ymm9, ymm8, [r9+320]
-	vpaddq ymm0, ymm9, ymm0
-	vpmuldq ymm9, ymm8, [r9+352]
-	vpaddq ymm1, ymm9, ymm1
-	vmovdqa ymm8, [rax+192]
-	vpmuldq ymm9, ymm8, [r9+384]
-	vpaddq ymm0, ymm9, ymm0
-	vpmuldq ymm9, ymm8, [r9+416]
-	vpaddq ymm1, ymm9, ymm1
-	add rax, 224
-	add r9, 448
-	dec r10
-	jnz .L148
-	vmovdqa ymm2, [r12-32]
-	vpmuldq ymm8, ymm2, [r9]
-	vpaddq ymm0, ymm8, ymm0
-	vperm2i128 ymm2, ymm0, ymm0, 1
-	vpaddq ymm0, ymm0, ymm2
-	vpaddq ymm0, ymm0, [rdi+320]
-	vperm2i128 ymm2, ymm1, ymm1, 1
-	vpaddq ymm1, ymm1, ymm2
-	vpaddq ymm1, ymm1, [rdi+320]
-	vpsrlvq ymm1, ymm1, [rdi+192]
-	vpaddq ymm0, ymm0, ymm1
-	vpsrlvq ymm7, ymm0, [rdi+192]
-	/* its high half */
-	mov rcx, [rdi+32]
-	mov r11, rsi
-	mov rbx, [rdi]
-.L149:
-	vmovdqa ymm0, [r12]
-	vmovdqa ymm1, [r12+32]
-	vmovdqa ymm2, [r12+64]
-	vmovdqa ymm3, [r12+96]
-	vmovdqa ymm4, [r12+128]
-	vmovdqa ymm5, [r12+160]
-	vmovdqa ymm6, [r12+192]
-	call mlane_avx2_x2_tile7_high_tile
-	add rdx, 224
-	call mlane_avx2_x2_tile7_carry
-	vmovdqa [r11], ymm0
-	vmovdqa [r11+32], ymm1
-	vmovdqa [r11+64], ymm2
-	vmovdqa [r11+96], ymm3
-	vmovdqa [r11+128], ymm4
-	vmovdqa [r11+160], ymm5
-	vmovdqa [r11+192], ymm6
-	add r11, 224
-	add r12, 224
-	dec rbx
-	jnz .L149
-	ret
-	.cfi_endproc
-	.size mlane_avx2_x2_tile7_reduce, . - mlane_avx2_x2_tile7_reduce
-
+/* One tile of a high half. */
 	.p2align 5
 	.type mlane_avx2_x2_tile7_high_tile, %function
 mlane_avx2_x2_tile7_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L150:
+.L141:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_avx2_x2_tile7_tail
 	mov r10, rbx
 	dec r10
-	jz .L151
+	jz .L142
 	call mlane_avx2_x2_tile7_full
-.L151:
+.L142:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L150
+	jb .L141
 	sub rdx, 32
 	add rcx, 64
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile7_high_tile, . - mlane_avx2_x2_tile7_high_tile
 
+/* One tile of a square, but for the last. */
 	.p2align 5
 	.type mlane_avx2_x2_tile7_square_tile, %function
 mlane_avx2_x2_tile7_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L152:
+.L143:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L153
+	jnz .L144
 	test r10, r10
-	jmp .L154
-.L153:
+	jmp .L145
+.L144:
 	call mlane_avx2_x2_tile7_tail
 	dec r10
-.L154:
-	jz .L155
+.L145:
+	jz .L146
 	call mlane_avx2_x2_tile7_full
-.L155:
+.L146:
 	test rbx, 1
-	jnz .L156
+	jnz .L147
 	cmp r13, 0
-	ja .L159
+	ja .L150
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
 	vbroadcasti128 ymm8, xmmword ptr [rax]
@@ -5981,7 +5895,7 @@ mlane_avx2_x2_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+384]
 	vpaddq ymm6, ymm9, ymm6
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+32]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9+64]
 	vpaddq ymm2, ymm9, ymm2
 	vbroadcasti128 ymm8, xmmword ptr [rax+32]
@@ -5994,7 +5908,7 @@ mlane_avx2_x2_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+320]
 	vpaddq ymm6, ymm9, ymm6
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+64]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9+128]
 	vpaddq ymm4, ymm9, ymm4
 	vbroadcasti128 ymm8, xmmword ptr [rax+64]
@@ -6003,13 +5917,13 @@ mlane_avx2_x2_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+256]
 	vpaddq ymm6, ymm9, ymm6
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+96]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9+192]
 	vpaddq ymm6, ymm9, ymm6
-	jmp .L158
-.L159:
+	jmp .L149
+.L150:
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9+64]
 	vpaddq ymm1, ymm9, ymm1
 	vbroadcasti128 ymm8, xmmword ptr [rax]
@@ -6024,7 +5938,7 @@ mlane_avx2_x2_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+384]
 	vpaddq ymm6, ymm9, ymm6
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+32]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9+128]
 	vpaddq ymm3, ymm9, ymm3
 	vbroadcasti128 ymm8, xmmword ptr [rax+32]
@@ -6035,17 +5949,17 @@ mlane_avx2_x2_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+320]
 	vpaddq ymm6, ymm9, ymm6
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+64]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9+192]
 	vpaddq ymm5, ymm9, ymm5
 	vbroadcasti128 ymm8, xmmword ptr [rax+64]
 	vpmuldq ymm9, ymm8, [r9+256]
 	vpaddq ymm6, ymm9, ymm6
-.L158:
-	jmp .L157
-.L156:
+.L149:
+	jmp .L148
+.L147:
 	cmp r13, 0
-	ja .L161
+	ja .L152
 	vbroadcasti128 ymm8, xmmword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -6107,7 +6021,7 @@ mlane_avx2_x2_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+192]
 	vpaddq ymm6, ymm9, ymm6
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+128]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9-192]
 	vpaddq ymm1, ymm9, ymm1
 	vbroadcasti128 ymm8, xmmword ptr [rax+128]
@@ -6122,7 +6036,7 @@ mlane_avx2_x2_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+128]
 	vpaddq ymm6, ymm9, ymm6
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+160]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm3, ymm9, ymm3
 	vbroadcasti128 ymm8, xmmword ptr [rax+160]
@@ -6133,14 +6047,14 @@ mlane_avx2_x2_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+64]
 	vpaddq ymm6, ymm9, ymm6
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+192]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9-64]
 	vpaddq ymm5, ymm9, ymm5
 	vbroadcasti128 ymm8, xmmword ptr [rax+192]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm6, ymm9, ymm6
-	jmp .L160
-.L161:
+	jmp .L151
+.L152:
 	vbroadcasti128 ymm8, xmmword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -6187,7 +6101,7 @@ mlane_avx2_x2_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+256]
 	vpaddq ymm6, ymm9, ymm6
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+96]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9-192]
 	vpaddq ymm0, ymm9, ymm0
 	vbroadcasti128 ymm8, xmmword ptr [rax+96]
@@ -6204,7 +6118,7 @@ mlane_avx2_x2_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+192]
 	vpaddq ymm6, ymm9, ymm6
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+128]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm2, ymm9, ymm2
 	vbroadcasti128 ymm8, xmmword ptr [rax+128]
@@ -6217,7 +6131,7 @@ mlane_avx2_x2_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+128]
 	vpaddq ymm6, ymm9, ymm6
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+160]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9-64]
 	vpaddq ymm4, ymm9, ymm4
 	vbroadcasti128 ymm8, xmmword ptr [rax+160]
@@ -6226,28 +6140,29 @@ mlane_avx2_x2_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+64]
 	vpaddq ymm6, ymm9, ymm6
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+192]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm6, ymm9, ymm6
-.L160:
-.L157:
+.L151:
+.L148:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L152
+	jb .L143
 	sub rdx, 32
 	add rcx, 64
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile7_square_tile, . - mlane_avx2_x2_tile7_square_tile
 
+/* The triangle that starts a tile of a high half. */
 	.p2align 5
 	.type mlane_avx2_x2_tile7_tail, %function
 mlane_avx2_x2_tile7_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L163
+	ja .L154
 	vbroadcasti128 ymm8, xmmword ptr [rax+32]
 	vpmuldq ymm9, ymm8, [r9-64]
 	vpaddq ymm0, ymm9, ymm0
@@ -6296,8 +6211,8 @@ mlane_avx2_x2_tile7_tail:
 	vpaddq ymm4, ymm9, ymm4
 	vpmuldq ymm9, ymm8, [r9-64]
 	vpaddq ymm5, ymm9, ymm5
-	jmp .L162
-.L163:
+	jmp .L153
+.L154:
 	vbroadcasti128 ymm8, xmmword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -6361,18 +6276,19 @@ mlane_avx2_x2_tile7_tail:
 	vpaddq ymm5, ymm9, ymm5
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm6, ymm9, ymm6
-.L162:
+.L153:
 	add rax, 224
 	sub r9, 448
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile7_tail, . - mlane_avx2_x2_tile7_tail
 
+/* Whole blocks of rows. */
 	.p2align 5
 	.type mlane_avx2_x2_tile7_full, %function
 mlane_avx2_x2_tile7_full:
 	.cfi_startproc
-.L164:
+.L155:
 	vbroadcasti128 ymm8, xmmword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -6481,11 +6397,12 @@ mlane_avx2_x2_tile7_full:
 	add rax, 224
 	sub r9, 448
 	dec r10
-	jnz .L164
+	jnz .L155
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile7_full, . - mlane_avx2_x2_tile7_full
 
+/* Turns a tile's sums into digits. */
 	.p2align 5
 	.type mlane_avx2_x2_tile7_carry, %function
 mlane_avx2_x2_tile7_carry:
@@ -6559,9 +6476,493 @@ mlane_avx2_x2_tile7_carry:
 	.cfi_endproc
 	.size mlane_avx2_x2_tile7_carry, . - mlane_avx2_x2_tile7_carry
 
+/* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
+	.globl mlane_avx2_x2_tile7_select
+	.hidden mlane_avx2_x2_tile7_select
 	.p2align 5
-	.type mlane_avx2_x2_tile7_raw_low_half, %function
-mlane_avx2_x2_tile7_raw_low_half:
+	.type mlane_avx2_x2_tile7_select, %function
+mlane_avx2_x2_tile7_select:
+	.cfi_startproc
+	_CET_ENDBR
+	mov r10, [rdi+16]
+.L157:
+	vbroadcasti128 ymm8, xmmword ptr [r8]
+	vpshufd ymm8, ymm8, 160
+	vmovdqa ymm9, [rdi+448]
+	vpsllq ymm7, ymm9, 32
+	vpsrld ymm7, ymm7, 1
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	mov r9, rdx
+	mov rax, rcx
+.L158:
+	vpcmpeqd ymm10, ymm8, ymm7
+	vpaddd ymm7, ymm7, ymm9
+	vpand ymm11, ymm10, [r9]
+	vpor ymm0, ymm11, ymm0
+	vpand ymm11, ymm10, [r9+32]
+	vpor ymm1, ymm11, ymm1
+	vpand ymm11, ymm10, [r9+64]
+	vpor ymm2, ymm11, ymm2
+	vpand ymm11, ymm10, [r9+96]
+	vpor ymm3, ymm11, ymm3
+	vpand ymm11, ymm10, [r9+128]
+	vpor ymm4, ymm11, ymm4
+	vpand ymm11, ymm10, [r9+160]
+	vpor ymm5, ymm11, ymm5
+	vpand ymm11, ymm10, [r9+192]
+	vpor ymm6, ymm11, ymm6
+	add r9, [rdi+24]
+	sub rax, 2
+	ja .L158
+	vpsrlq ymm7, ymm0, 32
+	vpor ymm0, ymm7, ymm0
+	vpsrlq ymm7, ymm1, 32
+	vpor ymm1, ymm7, ymm1
+	vpsrlq ymm7, ymm2, 32
+	vpor ymm2, ymm7, ymm2
+	vpsrlq ymm7, ymm3, 32
+	vpor ymm3, ymm7, ymm3
+	vpsrlq ymm7, ymm4, 32
+	vpor ymm4, ymm7, ymm4
+	vpsrlq ymm7, ymm5, 32
+	vpor ymm5, ymm7, ymm5
+	vpsrlq ymm7, ymm6, 32
+	vpor ymm6, ymm7, ymm6
+	vmovdqa [rsi], ymm0
+	vmovdqa [rsi+32], ymm1
+	vmovdqa [rsi+64], ymm2
+	vmovdqa [rsi+96], ymm3
+	vmovdqa [rsi+128], ymm4
+	vmovdqa [rsi+160], ymm5
+	vmovdqa [rsi+192], ymm6
+	add rsi, 224
+	add rdx, 224
+	dec r10
+	jnz .L157
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_tile7_select, . - mlane_avx2_x2_tile7_select
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x2_signed_fold7_mul
+	.hidden mlane_avx2_x2_signed_fold7_mul
+	.p2align 5
+	.type mlane_avx2_x2_signed_fold7_mul, %function
+mlane_avx2_x2_signed_fold7_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	call mlane_avx2_x2_tile7_product
+	call mlane_avx2_x2_signed_fold7_reduce
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_signed_fold7_mul, . - mlane_avx2_x2_signed_fold7_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x2_signed_fold7_sqr
+	.hidden mlane_avx2_x2_signed_fold7_sqr
+	.p2align 5
+	.type mlane_avx2_x2_signed_fold7_sqr, %function
+mlane_avx2_x2_signed_fold7_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rbp, rcx
+.L159:
+	call mlane_avx2_x2_tile7_square
+	call mlane_avx2_x2_signed_fold7_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L159
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_signed_fold7_sqr, . - mlane_avx2_x2_signed_fold7_sqr
+
+/* r = t / R mod m, as gen/x86_64/signed_fold.py says. */
+	.p2align 5
+	.type mlane_avx2_x2_signed_fold7_reduce, %function
+mlane_avx2_x2_signed_fold7_reduce:
+	.cfi_startproc
+	mov r9, [rdi+1280]
+	mov rax, r8
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	mov r10, [rdi]
+.L160:
+	vmovdqa ymm8, [rax]
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm0, ymm9, ymm0
+	vmovdqa ymm8, [rax+32]
+	vpmuldq ymm9, ymm8, [r9+32]
+	vpaddq ymm1, ymm9, ymm1
+	vmovdqa ymm8, [rax+64]
+	vpmuldq ymm9, ymm8, [r9+64]
+	vpaddq ymm0, ymm9, ymm0
+	vmovdqa ymm8, [rax+96]
+	vpmuldq ymm9, ymm8, [r9+96]
+	vpaddq ymm1, ymm9, ymm1
+	vmovdqa ymm8, [rax+128]
+	vpmuldq ymm9, ymm8, [r9+128]
+	vpaddq ymm0, ymm9, ymm0
+	vmovdqa ymm8, [rax+160]
+	vpmuldq ymm9, ymm8, [r9+160]
+	vpaddq ymm1, ymm9, ymm1
+	vmovdqa ymm8, [rax+192]
+	vpmuldq ymm9, ymm8, [r9+192]
+	vpaddq ymm0, ymm9, ymm0
+	add rax, 224
+	add r9, 224
+	dec r10
+	jnz .L160
+	imul rcx, qword ptr [rdi+24], 2
+	add rcx, r8
+	vpaddq ymm0, ymm0, ymm1
+	vperm2i128 ymm1, ymm0, ymm0, 1
+	vpaddq ymm0, ymm0, ymm1
+	vpmuldq ymm1, ymm0, [rdi+1216]
+	vpsubq ymm1, ymm1, [rdi+256]
+	vpand ymm1, ymm1, [rdi+128]
+	vpaddq ymm1, ymm1, [rdi+256]
+	vmovdqa [rcx], ymm1
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm0, ymm0, [rdi+384]
+	vpmuldq ymm8, ymm1, [rdi+1152]
+	vpaddq ymm0, ymm8, ymm0
+	vpsrlvq ymm7, ymm0, [rdi+192]
+	mov r12, rax
+	lea rdx, [rax-16]
+	mov r11, rsi
+	mov rbx, [rdi]
+.L161:
+	vmovdqa ymm0, [r12]
+	vmovdqa ymm1, [r12+32]
+	vmovdqa ymm2, [r12+64]
+	vmovdqa ymm3, [r12+96]
+	vmovdqa ymm4, [r12+128]
+	vmovdqa ymm5, [r12+160]
+	vmovdqa ymm6, [r12+192]
+	mov rax, r8
+.L162:
+	vbroadcasti128 ymm8, xmmword ptr [rax]
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9+32]
+	vpaddq ymm1, ymm9, ymm1
+	vpmuldq ymm9, ymm8, [r9+64]
+	vpaddq ymm2, ymm9, ymm2
+	vpmuldq ymm9, ymm8, [r9+96]
+	vpaddq ymm3, ymm9, ymm3
+	vpmuldq ymm9, ymm8, [r9+128]
+	vpaddq ymm4, ymm9, ymm4
+	vpmuldq ymm9, ymm8, [r9+160]
+	vpaddq ymm5, ymm9, ymm5
+	vpmuldq ymm9, ymm8, [r9+192]
+	vpaddq ymm6, ymm9, ymm6
+	add r9, 224
+	add rax, 16
+	cmp rax, rdx
+	jb .L162
+	vbroadcasti128 ymm8, xmmword ptr [rcx]
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9+32]
+	vpaddq ymm1, ymm9, ymm1
+	vpmuldq ymm9, ymm8, [r9+64]
+	vpaddq ymm2, ymm9, ymm2
+	vpmuldq ymm9, ymm8, [r9+96]
+	vpaddq ymm3, ymm9, ymm3
+	vpmuldq ymm9, ymm8, [r9+128]
+	vpaddq ymm4, ymm9, ymm4
+	vpmuldq ymm9, ymm8, [r9+160]
+	vpaddq ymm5, ymm9, ymm5
+	vpmuldq ymm9, ymm8, [r9+192]
+	vpaddq ymm6, ymm9, ymm6
+	add r9, 224
+	call mlane_avx2_x2_tile7_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	add r11, 224
+	add r12, 224
+	dec rbx
+	jnz .L161
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_signed_fold7_reduce, . - mlane_avx2_x2_signed_fold7_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x2_halves7_mul
+	.hidden mlane_avx2_x2_halves7_mul
+	.p2align 5
+	.type mlane_avx2_x2_halves7_mul, %function
+mlane_avx2_x2_halves7_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	call mlane_avx2_x2_tile7_product
+	call mlane_avx2_x2_halves7_reduce
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_halves7_mul, . - mlane_avx2_x2_halves7_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x2_halves7_sqr
+	.hidden mlane_avx2_x2_halves7_sqr
+	.p2align 5
+	.type mlane_avx2_x2_halves7_sqr, %function
+mlane_avx2_x2_halves7_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rbp, rcx
+.L163:
+	call mlane_avx2_x2_tile7_square
+	call mlane_avx2_x2_halves7_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L163
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_halves7_sqr, . - mlane_avx2_x2_halves7_sqr
+
+/* r = t / R mod m, as gen/x86_64/halves.py says. */
+	.p2align 5
+	.type mlane_avx2_x2_halves7_reduce, %function
+mlane_avx2_x2_halves7_reduce:
+	.cfi_startproc
+	imul r12, qword ptr [rdi+24], 1
+	add r12, r8
+	/* q = t (-1/m) mod R */
+	mov rdx, r8
+	mov rcx, [rdi+1160]
+	imul r11, qword ptr [rdi+24], 2
+	add r11, r8
+	call mlane_avx2_x2_tile7_low_half
+	/* the carry out of the low half of t + q m */
+	imul rdx, qword ptr [rdi+24], 2
+	add rdx, r8
+	mov rax, rdx
+	mov r9, [rdi+1168]
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	mov r10, [rdi]
+.L164:
+	vmovdqa ymm8, [rax]
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9+32]
+	vpaddq ymm1, ymm9, ymm1
+	vmovdqa ymm8, [rax+32]
+	vpmuldq ymm9, ymm8, [r9+64]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9+96]
+	vpaddq ymm1, ymm9, ymm1
+	vmovdqa ymm8, [rax+64]
+	vpmuldq ymm9, ymm8, [r9+128]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9+160]
+	vpaddq ymm1, ymm9, ymm1
+	vmovdqa ymm8, [rax+96]
+	vpmuldq ymm9, ymm8, [r9+192]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9+224]
+	vpaddq ymm1, ymm9, ymm1
+	vmovdqa ymm8, [rax+128]
+	vpmuldq ymm9, ymm8, [r9+256]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9+288]
+	vpaddq ymm1, ymm9, ymm1
+	vmovdqa ymm8, [rax+160]
+	vpmuldq ymm9, ymm8, [r9+320]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9+352]
+	vpaddq ymm1, ymm9, ymm1
+	vmovdqa ymm8, [rax+192]
+	vpmuldq ymm9, ymm8, [r9+384]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9+416]
+	vpaddq ymm1, ymm9, ymm1
+	add rax, 224
+	add r9, 448
+	dec r10
+	jnz .L164
+	vmovdqa ymm2, [r12-32]
+	vpmuldq ymm8, ymm2, [r9]
+	vpaddq ymm0, ymm8, ymm0
+	vperm2i128 ymm2, ymm0, ymm0, 1
+	vpaddq ymm0, ymm0, ymm2
+	vpaddq ymm0, ymm0, [rdi+320]
+	vperm2i128 ymm2, ymm1, ymm1, 1
+	vpaddq ymm1, ymm1, ymm2
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpsrlvq ymm1, ymm1, [rdi+192]
+	vpaddq ymm0, ymm0, ymm1
+	vpsrlvq ymm7, ymm0, [rdi+192]
+	/* its high half */
+	mov rcx, [rdi+1152]
+	mov r11, rsi
+	mov rbx, [rdi]
+.L165:
+	vmovdqa ymm0, [r12]
+	vmovdqa ymm1, [r12+32]
+	vmovdqa ymm2, [r12+64]
+	vmovdqa ymm3, [r12+96]
+	vmovdqa ymm4, [r12+128]
+	vmovdqa ymm5, [r12+160]
+	vmovdqa ymm6, [r12+192]
+	call mlane_avx2_x2_tile7_high_tile
+	add rdx, 224
+	call mlane_avx2_x2_tile7_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	add r11, 224
+	add r12, 224
+	dec rbx
+	jnz .L165
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_halves7_reduce, . - mlane_avx2_x2_halves7_reduce
+
+/* The low half of a product, as columns. */
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba7_raw_low_half, %function
+mlane_avx2_x2_karatsuba7_raw_low_half:
 	.cfi_startproc
 	mov r11, rsi
 	xor ebx, ebx
@@ -6666,13 +7067,14 @@ mlane_avx2_x2_tile7_raw_low_half:
 	jb .L166
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile7_raw_low_half, . - mlane_avx2_x2_tile7_raw_low_half
+	.size mlane_avx2_x2_karatsuba7_raw_low_half, . - mlane_avx2_x2_karatsuba7_raw_low_half
 
-	.globl mlane_avx2_x2_tile7_part_mul
-	.hidden mlane_avx2_x2_tile7_part_mul
+/* All the columns of a b. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x2_karatsuba7_part_mul
+	.hidden mlane_avx2_x2_karatsuba7_part_mul
 	.p2align 5
-	.type mlane_avx2_x2_tile7_part_mul, %function
-mlane_avx2_x2_tile7_part_mul:
+	.type mlane_avx2_x2_karatsuba7_part_mul, %function
+mlane_avx2_x2_karatsuba7_part_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -6733,7 +7135,7 @@ mlane_avx2_x2_tile7_part_mul:
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm9, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm9
-	call mlane_avx2_x2_tile7_raw_low_half
+	call mlane_avx2_x2_karatsuba7_raw_low_half
 	mov rbx, [rdi]
 .L171:
 	vpxor ymm0, ymm0, ymm0
@@ -6772,13 +7174,14 @@ mlane_avx2_x2_tile7_part_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile7_part_mul, . - mlane_avx2_x2_tile7_part_mul
+	.size mlane_avx2_x2_karatsuba7_part_mul, . - mlane_avx2_x2_karatsuba7_part_mul
 
-	.globl mlane_avx2_x2_tile7_part_sqr
-	.hidden mlane_avx2_x2_tile7_part_sqr
+/* All the columns of a^2. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x2_karatsuba7_part_sqr
+	.hidden mlane_avx2_x2_karatsuba7_part_sqr
 	.p2align 5
-	.type mlane_avx2_x2_tile7_part_sqr, %function
-mlane_avx2_x2_tile7_part_sqr:
+	.type mlane_avx2_x2_karatsuba7_part_sqr, %function
+mlane_avx2_x2_karatsuba7_part_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -6920,7 +7323,7 @@ mlane_avx2_x2_tile7_part_sqr:
 	vpmuldq ymm9, ymm8, [r9-64]
 	vpaddq ymm2, ymm9, ymm2
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+128]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9-192]
 	vpaddq ymm1, ymm9, ymm1
 	vbroadcasti128 ymm8, xmmword ptr [rax+128]
@@ -6929,14 +7332,14 @@ mlane_avx2_x2_tile7_part_sqr:
 	vpmuldq ymm9, ymm8, [r9-64]
 	vpaddq ymm3, ymm9, ymm3
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+160]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm3, ymm9, ymm3
 	vbroadcasti128 ymm8, xmmword ptr [rax+160]
 	vpmuldq ymm9, ymm8, [r9-64]
 	vpaddq ymm4, ymm9, ymm4
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+192]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9-64]
 	vpaddq ymm5, ymm9, ymm5
 	jmp .L178
@@ -6957,7 +7360,7 @@ mlane_avx2_x2_tile7_part_sqr:
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm2, ymm9, ymm2
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+96]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9-192]
 	vpaddq ymm0, ymm9, ymm0
 	vbroadcasti128 ymm8, xmmword ptr [rax+96]
@@ -6968,7 +7371,7 @@ mlane_avx2_x2_tile7_part_sqr:
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm3, ymm9, ymm3
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+128]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm2, ymm9, ymm2
 	vbroadcasti128 ymm8, xmmword ptr [rax+128]
@@ -6977,14 +7380,14 @@ mlane_avx2_x2_tile7_part_sqr:
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm4, ymm9, ymm4
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+160]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9-64]
 	vpaddq ymm4, ymm9, ymm4
 	vbroadcasti128 ymm8, xmmword ptr [rax+160]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm5, ymm9, ymm5
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+192]
-	vpsllvq ymm8, ymm8, [rdi+r13+768]
+	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm6, ymm9, ymm6
 .L178:
@@ -7024,13 +7427,14 @@ mlane_avx2_x2_tile7_part_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile7_part_sqr, . - mlane_avx2_x2_tile7_part_sqr
+	.size mlane_avx2_x2_karatsuba7_part_sqr, . - mlane_avx2_x2_karatsuba7_part_sqr
 
-	.globl mlane_avx2_x2_tile7_part_low
-	.hidden mlane_avx2_x2_tile7_part_low
+/* The low columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x2_karatsuba7_part_low
+	.hidden mlane_avx2_x2_karatsuba7_part_low
 	.p2align 5
-	.type mlane_avx2_x2_tile7_part_low, %function
-mlane_avx2_x2_tile7_part_low:
+	.type mlane_avx2_x2_karatsuba7_part_low, %function
+mlane_avx2_x2_karatsuba7_part_low:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -7048,7 +7452,7 @@ mlane_avx2_x2_tile7_part_low:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	call mlane_avx2_x2_tile7_raw_low_half
+	call mlane_avx2_x2_karatsuba7_raw_low_half
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -7066,13 +7470,14 @@ mlane_avx2_x2_tile7_part_low:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile7_part_low, . - mlane_avx2_x2_tile7_part_low
+	.size mlane_avx2_x2_karatsuba7_part_low, . - mlane_avx2_x2_karatsuba7_part_low
 
-	.globl mlane_avx2_x2_tile7_part_high
-	.hidden mlane_avx2_x2_tile7_part_high
+/* The high columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x2_karatsuba7_part_high
+	.hidden mlane_avx2_x2_karatsuba7_part_high
 	.p2align 5
-	.type mlane_avx2_x2_tile7_part_high, %function
-mlane_avx2_x2_tile7_part_high:
+	.type mlane_avx2_x2_karatsuba7_part_high, %function
+mlane_avx2_x2_karatsuba7_part_high:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -7209,30 +7614,13 @@ mlane_avx2_x2_tile7_part_high:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile7_part_high, . - mlane_avx2_x2_tile7_part_high
+	.size mlane_avx2_x2_karatsuba7_part_high, . - mlane_avx2_x2_karatsuba7_part_high
 
-	.globl mlane_avx2_x2_tile5_mul
-	.hidden mlane_avx2_x2_tile5_mul
+/* t = a b, at the start of scratch. */
 	.p2align 5
-	.type mlane_avx2_x2_tile5_mul, %function
-mlane_avx2_x2_tile5_mul:
+	.type mlane_avx2_x2_tile5_product, %function
+mlane_avx2_x2_tile5_product:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
 	mov rax, rcx
 	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
@@ -7303,51 +7691,15 @@ mlane_avx2_x2_tile5_mul:
 	add rdx, 160
 	dec rbx
 	jnz .L185
-	call mlane_avx2_x2_tile5_reduce
-	vzeroupper
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile5_mul, . - mlane_avx2_x2_tile5_mul
+	.size mlane_avx2_x2_tile5_product, . - mlane_avx2_x2_tile5_product
 
-	.globl mlane_avx2_x2_tile5_sqr
-	.hidden mlane_avx2_x2_tile5_sqr
+/* t = a^2, at the start of scratch. */
 	.p2align 5
-	.type mlane_avx2_x2_tile5_sqr, %function
-mlane_avx2_x2_tile5_sqr:
+	.type mlane_avx2_x2_tile5_square, %function
+mlane_avx2_x2_tile5_square:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	mov rbp, rcx
-.L188:
 	mov rax, rdx
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
@@ -7360,7 +7712,7 @@ mlane_avx2_x2_tile5_sqr:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L189:
+.L188:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm7, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm7
@@ -7395,7 +7747,7 @@ mlane_avx2_x2_tile5_sqr:
 	add r9, 320
 	add r11, 160
 	dec r10
-	jnz .L189
+	jnz .L188
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm7, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm7
@@ -7403,7 +7755,7 @@ mlane_avx2_x2_tile5_sqr:
 	xor r12d, r12d
 	vmovdqa ymm5, [rdi+384]
 	xor ebx, ebx
-.L190:
+.L189:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -7420,26 +7772,26 @@ mlane_avx2_x2_tile5_sqr:
 	add rcx, 320
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L190
+	jb .L189
 	inc r12
 	mov rbx, [rdi]
-.L191:
+.L190:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
 	vmovdqa ymm4, ymm0
 	cmp rbx, 1
-	je .L192
+	je .L191
 	call mlane_avx2_x2_tile5_square_tile
-	jmp .L193
-.L192:
+	jmp .L192
+.L191:
 	xor r13d, r13d
-.L194:
+.L193:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L196
+	ja .L195
 	vmovdqa ymm15, [r9-64]
 	vbroadcasti128 ymm6, xmmword ptr [rax+32]
 	vpmuldq ymm7, ymm6, ymm15
@@ -7451,18 +7803,18 @@ mlane_avx2_x2_tile5_sqr:
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm1, ymm7, ymm1
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14+96]
-	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm14
 	vpaddq ymm1, ymm7, ymm1
 	vbroadcasti128 ymm6, xmmword ptr [rax+96]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm2, ymm7, ymm2
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14+128]
-	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm3, ymm7, ymm3
-	jmp .L195
-.L196:
+	jmp .L194
+.L195:
 	vmovdqa ymm11, [r9]
 	vbroadcasti128 ymm6, xmmword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -7475,7 +7827,7 @@ mlane_avx2_x2_tile5_sqr:
 	vpaddq ymm1, ymm7, ymm1
 	vmovdqa ymm14, [r9-128]
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14+64]
-	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm14
 	vpaddq ymm0, ymm7, ymm0
 	vbroadcasti128 ymm6, xmmword ptr [rax+64]
@@ -7484,41 +7836,41 @@ mlane_avx2_x2_tile5_sqr:
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm2, ymm7, ymm2
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14+96]
-	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm2, ymm7, ymm2
 	vbroadcasti128 ymm6, xmmword ptr [rax+96]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm3, ymm7, ymm3
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14+128]
-	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
-.L195:
+.L194:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L194
+	jb .L193
 	sub rdx, 32
 	add rcx, 64
-.L193:
+.L192:
 	cmp rbx, [rdi+8]
-	jbe .L197
+	jbe .L196
 	call mlane_avx2_x2_tile5_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
 	vpaddq ymm2, ymm2, [rdi+320]
 	vpaddq ymm3, ymm3, [rdi+320]
 	vpaddq ymm4, ymm4, [rdi+320]
-	jmp .L198
-.L197:
+	jmp .L197
+.L196:
 	vpsubq ymm5, ymm5, [rdi+384]
 	vpxor ymm6, ymm6, ymm6
 	vperm2i128 ymm5, ymm5, ymm6, 33
 	vpaddq ymm0, ymm0, ymm5
 	vmovdqa ymm5, [rdi+384]
-.L198:
+.L197:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -7527,106 +7879,26 @@ mlane_avx2_x2_tile5_sqr:
 	add r11, 160
 	add rdx, 160
 	dec rbx
-	jnz .L191
-	call mlane_avx2_x2_tile5_reduce
-	mov rdx, rsi
-	dec rbp
-	jnz .L188
-	vzeroupper
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	jnz .L190
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile5_sqr, . - mlane_avx2_x2_tile5_sqr
+	.size mlane_avx2_x2_tile5_square, . - mlane_avx2_x2_tile5_square
 
-	.globl mlane_avx2_x2_tile5_select
-	.hidden mlane_avx2_x2_tile5_select
-	.p2align 5
-	.type mlane_avx2_x2_tile5_select, %function
-mlane_avx2_x2_tile5_select:
-	.cfi_startproc
-	_CET_ENDBR
-	mov r10, [rdi+16]
-.L199:
-	vbroadcasti128 ymm6, xmmword ptr [r8]
-	vpshufd ymm6, ymm6, 160
-	vmovdqa ymm7, [rdi+448]
-	vpsllq ymm5, ymm7, 32
-	vpsrld ymm5, ymm5, 1
-	vpxor ymm0, ymm0, ymm0
-	vpxor ymm1, ymm1, ymm1
-	vpxor ymm2, ymm2, ymm2
-	vpxor ymm3, ymm3, ymm3
-	vpxor ymm4, ymm4, ymm4
-	mov r9, rdx
-	mov rax, rcx
-.L200:
-	vpcmpeqd ymm8, ymm6, ymm5
-	vpaddd ymm5, ymm5, ymm7
-	vpand ymm9, ymm8, [r9]
-	vpor ymm0, ymm9, ymm0
-	vpand ymm9, ymm8, [r9+32]
-	vpor ymm1, ymm9, ymm1
-	vpand ymm9, ymm8, [r9+64]
-	vpor ymm2, ymm9, ymm2
-	vpand ymm9, ymm8, [r9+96]
-	vpor ymm3, ymm9, ymm3
-	vpand ymm9, ymm8, [r9+128]
-	vpor ymm4, ymm9, ymm4
-	add r9, [rdi+24]
-	sub rax, 2
-	ja .L200
-	vpsrlq ymm5, ymm0, 32
-	vpor ymm0, ymm5, ymm0
-	vpsrlq ymm5, ymm1, 32
-	vpor ymm1, ymm5, ymm1
-	vpsrlq ymm5, ymm2, 32
-	vpor ymm2, ymm5, ymm2
-	vpsrlq ymm5, ymm3, 32
-	vpor ymm3, ymm5, ymm3
-	vpsrlq ymm5, ymm4, 32
-	vpor ymm4, ymm5, ymm4
-	vmovdqa [rsi], ymm0
-	vmovdqa [rsi+32], ymm1
-	vmovdqa [rsi+64], ymm2
-	vmovdqa [rsi+96], ymm3
-	vmovdqa [rsi+128], ymm4
-	add rsi, 160
-	add rdx, 160
-	dec r10
-	jnz .L199
-	vzeroupper
-	ret
-	.cfi_endproc
-	.size mlane_avx2_x2_tile5_select, . - mlane_avx2_x2_tile5_select
-
+/* The low half of a product, as digits. */
 	.p2align 5
 	.type mlane_avx2_x2_tile5_low_half, %function
 mlane_avx2_x2_tile5_low_half:
 	.cfi_startproc
 	vmovdqa ymm5, [rdi+384]
 	xor ebx, ebx
-.L201:
+.L198:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
 	vmovdqa ymm4, ymm0
 	xor r13d, r13d
-.L202:
+.L199:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa ymm12, [r9+64]
@@ -7635,9 +7907,9 @@ mlane_avx2_x2_tile5_low_half:
 	vmovdqa ymm15, [r9+256]
 	mov r10, rbx
 	test r10, r10
-	jz .L203
+	jz .L200
 	call mlane_avx2_x2_tile5_full
-.L203:
+.L200:
 	vmovdqa ymm11, [r9]
 	vbroadcasti128 ymm6, xmmword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -7674,6 +7946,43 @@ mlane_avx2_x2_tile5_low_half:
 	vbroadcasti128 ymm6, xmmword ptr [rax+128]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
+	add rdx, 16
+	sub rcx, 32
+	add r13, 64
+	cmp r13, 128
+	jb .L199
+	sub rdx, 32
+	add rcx, 64
+	call mlane_avx2_x2_tile5_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	add r11, 160
+	add rcx, 320
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L198
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_tile5_low_half, . - mlane_avx2_x2_tile5_low_half
+
+/* One tile of a high half. */
+	.p2align 5
+	.type mlane_avx2_x2_tile5_high_tile, %function
+mlane_avx2_x2_tile5_high_tile:
+	.cfi_startproc
+	xor r13d, r13d
+.L202:
+	mov rax, rdx
+	mov r9, rcx
+	call mlane_avx2_x2_tile5_tail
+	mov r10, rbx
+	dec r10
+	jz .L203
+	call mlane_avx2_x2_tile5_full
+.L203:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
@@ -7681,259 +7990,43 @@ mlane_avx2_x2_tile5_low_half:
 	jb .L202
 	sub rdx, 32
 	add rcx, 64
-	call mlane_avx2_x2_tile5_carry
-	vmovdqa [r11], ymm0
-	vmovdqa [r11+32], ymm1
-	vmovdqa [r11+64], ymm2
-	vmovdqa [r11+96], ymm3
-	vmovdqa [r11+128], ymm4
-	add r11, 160
-	add rcx, 320
-	inc rbx
-	cmp rbx, [rdi]
-	jb .L201
-	ret
-	.cfi_endproc
-	.size mlane_avx2_x2_tile5_low_half, . - mlane_avx2_x2_tile5_low_half
-
-	.p2align 5
-	.type mlane_avx2_x2_tile5_reduce, %function
-mlane_avx2_x2_tile5_reduce:
-	.cfi_startproc
-	mov r9, [rdi+56]
-	test r9, r9
-	jz .L205
-	mov rax, r8
-	vpxor ymm0, ymm0, ymm0
-	vpxor ymm1, ymm1, ymm1
-	mov r10, [rdi]
-.L206:
-	vmovdqa ymm6, [rax]
-	vpmuldq ymm7, ymm6, [r9]
-	vpaddq ymm0, ymm7, ymm0
-	vmovdqa ymm6, [rax+32]
-	vpmuldq ymm7, ymm6, [r9+32]
-	vpaddq ymm1, ymm7, ymm1
-	vmovdqa ymm6, [rax+64]
-	vpmuldq ymm7, ymm6, [r9+64]
-	vpaddq ymm0, ymm7, ymm0
-	vmovdqa ymm6, [rax+96]
-	vpmuldq ymm7, ymm6, [r9+96]
-	vpaddq ymm1, ymm7, ymm1
-	vmovdqa ymm6, [rax+128]
-	vpmuldq ymm7, ymm6, [r9+128]
-	vpaddq ymm0, ymm7, ymm0
-	add rax, 160
-	add r9, 160
-	dec r10
-	jnz .L206
-	imul rcx, qword ptr [rdi+24], 2
-	add rcx, r8
-	vpaddq ymm0, ymm0, ymm1
-	vperm2i128 ymm1, ymm0, ymm0, 1
-	vpaddq ymm0, ymm0, ymm1
-	vpmuldq ymm1, ymm0, [rdi+576]
-	vpsubq ymm1, ymm1, [rdi+256]
-	vpand ymm1, ymm1, [rdi+128]
-	vpaddq ymm1, ymm1, [rdi+256]
-	vmovdqa [rcx], ymm1
-	vpaddq ymm0, ymm0, [rdi+320]
-	vpaddq ymm0, ymm0, [rdi+384]
-	vpmuldq ymm6, ymm1, [rdi+512]
-	vpaddq ymm0, ymm6, ymm0
-	vpsrlvq ymm5, ymm0, [rdi+192]
-	mov r12, rax
-	lea rdx, [rax-16]
-	mov r11, rsi
-	mov rbx, [rdi]
-.L207:
-	vmovdqa ymm0, [r12]
-	vmovdqa ymm1, [r12+32]
-	vmovdqa ymm2, [r12+64]
-	vmovdqa ymm3, [r12+96]
-	vmovdqa ymm4, [r12+128]
-	mov rax, r8
-.L208:
-	vbroadcasti128 ymm6, xmmword ptr [rax]
-	vpmuldq ymm7, ymm6, [r9]
-	vpaddq ymm0, ymm7, ymm0
-	vpmuldq ymm7, ymm6, [r9+32]
-	vpaddq ymm1, ymm7, ymm1
-	vpmuldq ymm7, ymm6, [r9+64]
-	vpaddq ymm2, ymm7, ymm2
-	vpmuldq ymm7, ymm6, [r9+96]
-	vpaddq ymm3, ymm7, ymm3
-	vpmuldq ymm7, ymm6, [r9+128]
-	vpaddq ymm4, ymm7, ymm4
-	add r9, 160
-	add rax, 16
-	cmp rax, rdx
-	jb .L208
-	vbroadcasti128 ymm6, xmmword ptr [rcx]
-	vpmuldq ymm7, ymm6, [r9]
-	vpaddq ymm0, ymm7, ymm0
-	vpmuldq ymm7, ymm6, [r9+32]
-	vpaddq ymm1, ymm7, ymm1
-	vpmuldq ymm7, ymm6, [r9+64]
-	vpaddq ymm2, ymm7, ymm2
-	vpmuldq ymm7, ymm6, [r9+96]
-	vpaddq ymm3, ymm7, ymm3
-	vpmuldq ymm7, ymm6, [r9+128]
-	vpaddq ymm4, ymm7, ymm4
-	add r9, 160
-	call mlane_avx2_x2_tile5_carry
-	vmovdqa [r11], ymm0
-	vmovdqa [r11+32], ymm1
-	vmovdqa [r11+64], ymm2
-	vmovdqa [r11+96], ymm3
-	vmovdqa [r11+128], ymm4
-	add r11, 160
-	add r12, 160
-	dec rbx
-	jnz .L207
-	ret
-.L205:
-	imul r12, qword ptr [rdi+24], 1
-	add r12, r8
-	/* q = t (-1/m) mod R */
-	mov rdx, r8
-	mov rcx, [rdi+40]
-	imul r11, qword ptr [rdi+24], 2
-	add r11, r8
-	call mlane_avx2_x2_tile5_low_half
-	/* the carry out of the low half of t + q m */
-	imul rdx, qword ptr [rdi+24], 2
-	add rdx, r8
-	mov rax, rdx
-	mov r9, [rdi+48]
-	vpxor ymm0, ymm0, ymm0
-	vpxor ymm1, ymm1, ymm1
-	mov r10, [rdi]
-.L209:
-	vmovdqa ymm6, [rax]
-	vpmuldq ymm7, ymm6, [r9]
-	vpaddq ymm0, ymm7, ymm0
-	vpmuldq ymm7, ymm6, [r9+32]
-	vpaddq ymm1, ymm7, ymm1
-	vmovdqa ymm6, [rax+32]
-	vpmuldq ymm7, ymm6, [r9+64]
-	vpaddq ymm0, ymm7, ymm0
-	vpmuldq ymm7, ymm6, [r9+96]
-	vpaddq ymm1, ymm7, ymm1
-	vmovdqa ymm6, [rax+64]
-	vpmuldq ymm7, ymm6, [r9+128]
-	vpaddq ymm0, ymm7, ymm0
-	vpmuldq ymm7, ymm6, [r9+160]
-	vpaddq ymm1, ymm7, ymm1
-	vmovdqa ymm6, [rax+96]
-	vpmuldq ymm7, ymm6, [r9+192]
-	vpaddq ymm0, ymm7, ymm0
-	vpmuldq ymm7, ymm6, [r9+224]
-	vpaddq ymm1, ymm7, ymm1
-	vmovdqa ymm6, [rax+128]
-	vpmuldq ymm7, ymm6, [r9+256]
-	vpaddq ymm0, ymm7, ymm0
-	vpmuldq ymm7, ymm6, [r9+288]
-	vpaddq ymm1, ymm7, ymm1
-	add rax, 160
-	add r9, 320
-	dec r10
-	jnz .L209
-	vmovdqa ymm2, [r12-32]
-	vpmuldq ymm6, ymm2, [r9]
-	vpaddq ymm0, ymm6, ymm0
-	vperm2i128 ymm2, ymm0, ymm0, 1
-	vpaddq ymm0, ymm0, ymm2
-	vpaddq ymm0, ymm0, [rdi+320]
-	vperm2i128 ymm2, ymm1, ymm1, 1
-	vpaddq ymm1, ymm1, ymm2
-	vpaddq ymm1, ymm1, [rdi+320]
-	vpsrlvq ymm1, ymm1, [rdi+192]
-	vpaddq ymm0, ymm0, ymm1
-	vpsrlvq ymm5, ymm0, [rdi+192]
-	/* its high half */
-	mov rcx, [rdi+32]
-	mov r11, rsi
-	mov rbx, [rdi]
-.L210:
-	vmovdqa ymm0, [r12]
-	vmovdqa ymm1, [r12+32]
-	vmovdqa ymm2, [r12+64]
-	vmovdqa ymm3, [r12+96]
-	vmovdqa ymm4, [r12+128]
-	call mlane_avx2_x2_tile5_high_tile
-	add rdx, 160
-	call mlane_avx2_x2_tile5_carry
-	vmovdqa [r11], ymm0
-	vmovdqa [r11+32], ymm1
-	vmovdqa [r11+64], ymm2
-	vmovdqa [r11+96], ymm3
-	vmovdqa [r11+128], ymm4
-	add r11, 160
-	add r12, 160
-	dec rbx
-	jnz .L210
-	ret
-	.cfi_endproc
-	.size mlane_avx2_x2_tile5_reduce, . - mlane_avx2_x2_tile5_reduce
-
-	.p2align 5
-	.type mlane_avx2_x2_tile5_high_tile, %function
-mlane_avx2_x2_tile5_high_tile:
-	.cfi_startproc
-	xor r13d, r13d
-.L211:
-	mov rax, rdx
-	mov r9, rcx
-	call mlane_avx2_x2_tile5_tail
-	mov r10, rbx
-	dec r10
-	jz .L212
-	call mlane_avx2_x2_tile5_full
-.L212:
-	add rdx, 16
-	sub rcx, 32
-	add r13, 64
-	cmp r13, 128
-	jb .L211
-	sub rdx, 32
-	add rcx, 64
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile5_high_tile, . - mlane_avx2_x2_tile5_high_tile
 
+/* One tile of a square, but for the last. */
 	.p2align 5
 	.type mlane_avx2_x2_tile5_square_tile, %function
 mlane_avx2_x2_tile5_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L213:
+.L204:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L214
+	jnz .L205
 	vmovdqa ymm12, [r9+64]
 	vmovdqa ymm13, [r9+128]
 	vmovdqa ymm14, [r9+192]
 	vmovdqa ymm15, [r9+256]
 	test r10, r10
-	jmp .L215
-.L214:
+	jmp .L206
+.L205:
 	call mlane_avx2_x2_tile5_tail
 	dec r10
-.L215:
-	jz .L216
+.L206:
+	jz .L207
 	call mlane_avx2_x2_tile5_full
-.L216:
+.L207:
 	test rbx, 1
-	jnz .L217
+	jnz .L208
 	cmp r13, 0
-	ja .L220
+	ja .L211
 	vmovdqa ymm11, [r9]
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14]
-	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm0, ymm7, ymm0
 	vbroadcasti128 ymm6, xmmword ptr [rax]
@@ -7946,7 +8039,7 @@ mlane_avx2_x2_tile5_square_tile:
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm4, ymm7, ymm4
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14+32]
-	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm12
 	vpaddq ymm2, ymm7, ymm2
 	vbroadcasti128 ymm6, xmmword ptr [rax+32]
@@ -7955,13 +8048,13 @@ mlane_avx2_x2_tile5_square_tile:
 	vpmuldq ymm7, ymm6, ymm14
 	vpaddq ymm4, ymm7, ymm4
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14+64]
-	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm13
 	vpaddq ymm4, ymm7, ymm4
-	jmp .L219
-.L220:
+	jmp .L210
+.L211:
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14]
-	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm12
 	vpaddq ymm1, ymm7, ymm1
 	vbroadcasti128 ymm6, xmmword ptr [rax]
@@ -7972,17 +8065,17 @@ mlane_avx2_x2_tile5_square_tile:
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm4, ymm7, ymm4
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14+32]
-	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm13
 	vpaddq ymm3, ymm7, ymm3
 	vbroadcasti128 ymm6, xmmword ptr [rax+32]
 	vpmuldq ymm7, ymm6, ymm14
 	vpaddq ymm4, ymm7, ymm4
-.L219:
-	jmp .L218
-.L217:
+.L210:
+	jmp .L209
+.L208:
 	cmp r13, 0
-	ja .L222
+	ja .L213
 	vmovdqa ymm11, [r9]
 	vbroadcasti128 ymm6, xmmword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -8020,7 +8113,7 @@ mlane_avx2_x2_tile5_square_tile:
 	vpmuldq ymm7, ymm6, ymm13
 	vpaddq ymm4, ymm7, ymm4
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14+96]
-	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm14
 	vpaddq ymm1, ymm7, ymm1
 	vbroadcasti128 ymm6, xmmword ptr [rax+96]
@@ -8031,14 +8124,14 @@ mlane_avx2_x2_tile5_square_tile:
 	vpmuldq ymm7, ymm6, ymm12
 	vpaddq ymm4, ymm7, ymm4
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14+128]
-	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm3, ymm7, ymm3
 	vbroadcasti128 ymm6, xmmword ptr [rax+128]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
-	jmp .L221
-.L222:
+	jmp .L212
+.L213:
 	vmovdqa ymm11, [r9]
 	vbroadcasti128 ymm6, xmmword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -8065,7 +8158,7 @@ mlane_avx2_x2_tile5_square_tile:
 	vpaddq ymm4, ymm7, ymm4
 	vmovdqa ymm14, [r9-128]
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14+64]
-	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm14
 	vpaddq ymm0, ymm7, ymm0
 	vbroadcasti128 ymm6, xmmword ptr [rax+64]
@@ -8078,7 +8171,7 @@ mlane_avx2_x2_tile5_square_tile:
 	vpmuldq ymm7, ymm6, ymm13
 	vpaddq ymm4, ymm7, ymm4
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14+96]
-	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm2, ymm7, ymm2
 	vbroadcasti128 ymm6, xmmword ptr [rax+96]
@@ -8087,28 +8180,29 @@ mlane_avx2_x2_tile5_square_tile:
 	vpmuldq ymm7, ymm6, ymm12
 	vpaddq ymm4, ymm7, ymm4
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14+128]
-	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
-.L221:
-.L218:
+.L212:
+.L209:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L213
+	jb .L204
 	sub rdx, 32
 	add rcx, 64
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile5_square_tile, . - mlane_avx2_x2_tile5_square_tile
 
+/* The triangle that starts a tile of a high half. */
 	.p2align 5
 	.type mlane_avx2_x2_tile5_tail, %function
 mlane_avx2_x2_tile5_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L224
+	ja .L215
 	vmovdqa ymm15, [r9-64]
 	vbroadcasti128 ymm6, xmmword ptr [rax+32]
 	vpmuldq ymm7, ymm6, ymm15
@@ -8137,8 +8231,8 @@ mlane_avx2_x2_tile5_tail:
 	vpaddq ymm2, ymm7, ymm2
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm3, ymm7, ymm3
-	jmp .L223
-.L224:
+	jmp .L214
+.L215:
 	vmovdqa ymm11, [r9]
 	vbroadcasti128 ymm6, xmmword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -8179,18 +8273,19 @@ mlane_avx2_x2_tile5_tail:
 	vpaddq ymm3, ymm7, ymm3
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
-.L223:
+.L214:
 	add rax, 160
 	sub r9, 320
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile5_tail, . - mlane_avx2_x2_tile5_tail
 
+/* Whole blocks of rows. */
 	.p2align 5
 	.type mlane_avx2_x2_tile5_full, %function
 mlane_avx2_x2_tile5_full:
 	.cfi_startproc
-.L225:
+.L216:
 	vmovdqa ymm11, [r9]
 	vbroadcasti128 ymm6, xmmword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -8254,11 +8349,12 @@ mlane_avx2_x2_tile5_full:
 	add rax, 160
 	sub r9, 320
 	dec r10
-	jnz .L225
+	jnz .L216
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile5_full, . - mlane_avx2_x2_tile5_full
 
+/* Turns a tile's sums into digits. */
 	.p2align 5
 	.type mlane_avx2_x2_tile5_carry, %function
 mlane_avx2_x2_tile5_carry:
@@ -8314,9 +8410,449 @@ mlane_avx2_x2_tile5_carry:
 	.cfi_endproc
 	.size mlane_avx2_x2_tile5_carry, . - mlane_avx2_x2_tile5_carry
 
+/* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
+	.globl mlane_avx2_x2_tile5_select
+	.hidden mlane_avx2_x2_tile5_select
 	.p2align 5
-	.type mlane_avx2_x2_tile5_raw_low_half, %function
-mlane_avx2_x2_tile5_raw_low_half:
+	.type mlane_avx2_x2_tile5_select, %function
+mlane_avx2_x2_tile5_select:
+	.cfi_startproc
+	_CET_ENDBR
+	mov r10, [rdi+16]
+.L218:
+	vbroadcasti128 ymm6, xmmword ptr [r8]
+	vpshufd ymm6, ymm6, 160
+	vmovdqa ymm7, [rdi+448]
+	vpsllq ymm5, ymm7, 32
+	vpsrld ymm5, ymm5, 1
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	mov r9, rdx
+	mov rax, rcx
+.L219:
+	vpcmpeqd ymm8, ymm6, ymm5
+	vpaddd ymm5, ymm5, ymm7
+	vpand ymm9, ymm8, [r9]
+	vpor ymm0, ymm9, ymm0
+	vpand ymm9, ymm8, [r9+32]
+	vpor ymm1, ymm9, ymm1
+	vpand ymm9, ymm8, [r9+64]
+	vpor ymm2, ymm9, ymm2
+	vpand ymm9, ymm8, [r9+96]
+	vpor ymm3, ymm9, ymm3
+	vpand ymm9, ymm8, [r9+128]
+	vpor ymm4, ymm9, ymm4
+	add r9, [rdi+24]
+	sub rax, 2
+	ja .L219
+	vpsrlq ymm5, ymm0, 32
+	vpor ymm0, ymm5, ymm0
+	vpsrlq ymm5, ymm1, 32
+	vpor ymm1, ymm5, ymm1
+	vpsrlq ymm5, ymm2, 32
+	vpor ymm2, ymm5, ymm2
+	vpsrlq ymm5, ymm3, 32
+	vpor ymm3, ymm5, ymm3
+	vpsrlq ymm5, ymm4, 32
+	vpor ymm4, ymm5, ymm4
+	vmovdqa [rsi], ymm0
+	vmovdqa [rsi+32], ymm1
+	vmovdqa [rsi+64], ymm2
+	vmovdqa [rsi+96], ymm3
+	vmovdqa [rsi+128], ymm4
+	add rsi, 160
+	add rdx, 160
+	dec r10
+	jnz .L218
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_tile5_select, . - mlane_avx2_x2_tile5_select
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x2_signed_fold5_mul
+	.hidden mlane_avx2_x2_signed_fold5_mul
+	.p2align 5
+	.type mlane_avx2_x2_signed_fold5_mul, %function
+mlane_avx2_x2_signed_fold5_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	call mlane_avx2_x2_tile5_product
+	call mlane_avx2_x2_signed_fold5_reduce
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_signed_fold5_mul, . - mlane_avx2_x2_signed_fold5_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x2_signed_fold5_sqr
+	.hidden mlane_avx2_x2_signed_fold5_sqr
+	.p2align 5
+	.type mlane_avx2_x2_signed_fold5_sqr, %function
+mlane_avx2_x2_signed_fold5_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rbp, rcx
+.L220:
+	call mlane_avx2_x2_tile5_square
+	call mlane_avx2_x2_signed_fold5_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L220
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_signed_fold5_sqr, . - mlane_avx2_x2_signed_fold5_sqr
+
+/* r = t / R mod m, as gen/x86_64/signed_fold.py says. */
+	.p2align 5
+	.type mlane_avx2_x2_signed_fold5_reduce, %function
+mlane_avx2_x2_signed_fold5_reduce:
+	.cfi_startproc
+	mov r9, [rdi+1280]
+	mov rax, r8
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	mov r10, [rdi]
+.L221:
+	vmovdqa ymm6, [rax]
+	vpmuldq ymm7, ymm6, [r9]
+	vpaddq ymm0, ymm7, ymm0
+	vmovdqa ymm6, [rax+32]
+	vpmuldq ymm7, ymm6, [r9+32]
+	vpaddq ymm1, ymm7, ymm1
+	vmovdqa ymm6, [rax+64]
+	vpmuldq ymm7, ymm6, [r9+64]
+	vpaddq ymm0, ymm7, ymm0
+	vmovdqa ymm6, [rax+96]
+	vpmuldq ymm7, ymm6, [r9+96]
+	vpaddq ymm1, ymm7, ymm1
+	vmovdqa ymm6, [rax+128]
+	vpmuldq ymm7, ymm6, [r9+128]
+	vpaddq ymm0, ymm7, ymm0
+	add rax, 160
+	add r9, 160
+	dec r10
+	jnz .L221
+	imul rcx, qword ptr [rdi+24], 2
+	add rcx, r8
+	vpaddq ymm0, ymm0, ymm1
+	vperm2i128 ymm1, ymm0, ymm0, 1
+	vpaddq ymm0, ymm0, ymm1
+	vpmuldq ymm1, ymm0, [rdi+1216]
+	vpsubq ymm1, ymm1, [rdi+256]
+	vpand ymm1, ymm1, [rdi+128]
+	vpaddq ymm1, ymm1, [rdi+256]
+	vmovdqa [rcx], ymm1
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm0, ymm0, [rdi+384]
+	vpmuldq ymm6, ymm1, [rdi+1152]
+	vpaddq ymm0, ymm6, ymm0
+	vpsrlvq ymm5, ymm0, [rdi+192]
+	mov r12, rax
+	lea rdx, [rax-16]
+	mov r11, rsi
+	mov rbx, [rdi]
+.L222:
+	vmovdqa ymm0, [r12]
+	vmovdqa ymm1, [r12+32]
+	vmovdqa ymm2, [r12+64]
+	vmovdqa ymm3, [r12+96]
+	vmovdqa ymm4, [r12+128]
+	mov rax, r8
+.L223:
+	vbroadcasti128 ymm6, xmmword ptr [rax]
+	vpmuldq ymm7, ymm6, [r9]
+	vpaddq ymm0, ymm7, ymm0
+	vpmuldq ymm7, ymm6, [r9+32]
+	vpaddq ymm1, ymm7, ymm1
+	vpmuldq ymm7, ymm6, [r9+64]
+	vpaddq ymm2, ymm7, ymm2
+	vpmuldq ymm7, ymm6, [r9+96]
+	vpaddq ymm3, ymm7, ymm3
+	vpmuldq ymm7, ymm6, [r9+128]
+	vpaddq ymm4, ymm7, ymm4
+	add r9, 160
+	add rax, 16
+	cmp rax, rdx
+	jb .L223
+	vbroadcasti128 ymm6, xmmword ptr [rcx]
+	vpmuldq ymm7, ymm6, [r9]
+	vpaddq ymm0, ymm7, ymm0
+	vpmuldq ymm7, ymm6, [r9+32]
+	vpaddq ymm1, ymm7, ymm1
+	vpmuldq ymm7, ymm6, [r9+64]
+	vpaddq ymm2, ymm7, ymm2
+	vpmuldq ymm7, ymm6, [r9+96]
+	vpaddq ymm3, ymm7, ymm3
+	vpmuldq ymm7, ymm6, [r9+128]
+	vpaddq ymm4, ymm7, ymm4
+	add r9, 160
+	call mlane_avx2_x2_tile5_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	add r11, 160
+	add r12, 160
+	dec rbx
+	jnz .L222
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_signed_fold5_reduce, . - mlane_avx2_x2_signed_fold5_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x2_halves5_mul
+	.hidden mlane_avx2_x2_halves5_mul
+	.p2align 5
+	.type mlane_avx2_x2_halves5_mul, %function
+mlane_avx2_x2_halves5_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	call mlane_avx2_x2_tile5_product
+	call mlane_avx2_x2_halves5_reduce
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_halves5_mul, . - mlane_avx2_x2_halves5_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x2_halves5_sqr
+	.hidden mlane_avx2_x2_halves5_sqr
+	.p2align 5
+	.type mlane_avx2_x2_halves5_sqr, %function
+mlane_avx2_x2_halves5_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rbp, rcx
+.L224:
+	call mlane_avx2_x2_tile5_square
+	call mlane_avx2_x2_halves5_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L224
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_halves5_sqr, . - mlane_avx2_x2_halves5_sqr
+
+/* r = t / R mod m, as gen/x86_64/halves.py says. */
+	.p2align 5
+	.type mlane_avx2_x2_halves5_reduce, %function
+mlane_avx2_x2_halves5_reduce:
+	.cfi_startproc
+	imul r12, qword ptr [rdi+24], 1
+	add r12, r8
+	/* q = t (-1/m) mod R */
+	mov rdx, r8
+	mov rcx, [rdi+1160]
+	imul r11, qword ptr [rdi+24], 2
+	add r11, r8
+	call mlane_avx2_x2_tile5_low_half
+	/* the carry out of the low half of t + q m */
+	imul rdx, qword ptr [rdi+24], 2
+	add rdx, r8
+	mov rax, rdx
+	mov r9, [rdi+1168]
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	mov r10, [rdi]
+.L225:
+	vmovdqa ymm6, [rax]
+	vpmuldq ymm7, ymm6, [r9]
+	vpaddq ymm0, ymm7, ymm0
+	vpmuldq ymm7, ymm6, [r9+32]
+	vpaddq ymm1, ymm7, ymm1
+	vmovdqa ymm6, [rax+32]
+	vpmuldq ymm7, ymm6, [r9+64]
+	vpaddq ymm0, ymm7, ymm0
+	vpmuldq ymm7, ymm6, [r9+96]
+	vpaddq ymm1, ymm7, ymm1
+	vmovdqa ymm6, [rax+64]
+	vpmuldq ymm7, ymm6, [r9+128]
+	vpaddq ymm0, ymm7, ymm0
+	vpmuldq ymm7, ymm6, [r9+160]
+	vpaddq ymm1, ymm7, ymm1
+	vmovdqa ymm6, [rax+96]
+	vpmuldq ymm7, ymm6, [r9+192]
+	vpaddq ymm0, ymm7, ymm0
+	vpmuldq ymm7, ymm6, [r9+224]
+	vpaddq ymm1, ymm7, ymm1
+	vmovdqa ymm6, [rax+128]
+	vpmuldq ymm7, ymm6, [r9+256]
+	vpaddq ymm0, ymm7, ymm0
+	vpmuldq ymm7, ymm6, [r9+288]
+	vpaddq ymm1, ymm7, ymm1
+	add rax, 160
+	add r9, 320
+	dec r10
+	jnz .L225
+	vmovdqa ymm2, [r12-32]
+	vpmuldq ymm6, ymm2, [r9]
+	vpaddq ymm0, ymm6, ymm0
+	vperm2i128 ymm2, ymm0, ymm0, 1
+	vpaddq ymm0, ymm0, ymm2
+	vpaddq ymm0, ymm0, [rdi+320]
+	vperm2i128 ymm2, ymm1, ymm1, 1
+	vpaddq ymm1, ymm1, ymm2
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpsrlvq ymm1, ymm1, [rdi+192]
+	vpaddq ymm0, ymm0, ymm1
+	vpsrlvq ymm5, ymm0, [rdi+192]
+	/* its high half */
+	mov rcx, [rdi+1152]
+	mov r11, rsi
+	mov rbx, [rdi]
+.L226:
+	vmovdqa ymm0, [r12]
+	vmovdqa ymm1, [r12+32]
+	vmovdqa ymm2, [r12+64]
+	vmovdqa ymm3, [r12+96]
+	vmovdqa ymm4, [r12+128]
+	call mlane_avx2_x2_tile5_high_tile
+	add rdx, 160
+	call mlane_avx2_x2_tile5_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	add r11, 160
+	add r12, 160
+	dec rbx
+	jnz .L226
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_halves5_reduce, . - mlane_avx2_x2_halves5_reduce
+
+/* The low half of a product, as columns. */
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba5_raw_low_half, %function
+mlane_avx2_x2_karatsuba5_raw_low_half:
 	.cfi_startproc
 	mov r11, rsi
 	xor ebx, ebx
@@ -8394,13 +8930,14 @@ mlane_avx2_x2_tile5_raw_low_half:
 	jb .L227
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile5_raw_low_half, . - mlane_avx2_x2_tile5_raw_low_half
+	.size mlane_avx2_x2_karatsuba5_raw_low_half, . - mlane_avx2_x2_karatsuba5_raw_low_half
 
-	.globl mlane_avx2_x2_tile5_part_mul
-	.hidden mlane_avx2_x2_tile5_part_mul
+/* All the columns of a b. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x2_karatsuba5_part_mul
+	.hidden mlane_avx2_x2_karatsuba5_part_mul
 	.p2align 5
-	.type mlane_avx2_x2_tile5_part_mul, %function
-mlane_avx2_x2_tile5_part_mul:
+	.type mlane_avx2_x2_karatsuba5_part_mul, %function
+mlane_avx2_x2_karatsuba5_part_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -8453,7 +8990,7 @@ mlane_avx2_x2_tile5_part_mul:
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm7, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm7
-	call mlane_avx2_x2_tile5_raw_low_half
+	call mlane_avx2_x2_karatsuba5_raw_low_half
 	mov rbx, [rdi]
 .L232:
 	vpxor ymm0, ymm0, ymm0
@@ -8488,13 +9025,14 @@ mlane_avx2_x2_tile5_part_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile5_part_mul, . - mlane_avx2_x2_tile5_part_mul
+	.size mlane_avx2_x2_karatsuba5_part_mul, . - mlane_avx2_x2_karatsuba5_part_mul
 
-	.globl mlane_avx2_x2_tile5_part_sqr
-	.hidden mlane_avx2_x2_tile5_part_sqr
+/* All the columns of a^2. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x2_karatsuba5_part_sqr
+	.hidden mlane_avx2_x2_karatsuba5_part_sqr
 	.p2align 5
-	.type mlane_avx2_x2_tile5_part_sqr, %function
-mlane_avx2_x2_tile5_part_sqr:
+	.type mlane_avx2_x2_karatsuba5_part_sqr, %function
+mlane_avx2_x2_karatsuba5_part_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -8613,14 +9151,14 @@ mlane_avx2_x2_tile5_part_sqr:
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm1, ymm7, ymm1
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14+96]
-	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm14
 	vpaddq ymm1, ymm7, ymm1
 	vbroadcasti128 ymm6, xmmword ptr [rax+96]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm2, ymm7, ymm2
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14+128]
-	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm3, ymm7, ymm3
 	jmp .L239
@@ -8637,7 +9175,7 @@ mlane_avx2_x2_tile5_part_sqr:
 	vpaddq ymm1, ymm7, ymm1
 	vmovdqa ymm14, [r9-128]
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14+64]
-	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm14
 	vpaddq ymm0, ymm7, ymm0
 	vbroadcasti128 ymm6, xmmword ptr [rax+64]
@@ -8646,14 +9184,14 @@ mlane_avx2_x2_tile5_part_sqr:
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm2, ymm7, ymm2
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14+96]
-	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm2, ymm7, ymm2
 	vbroadcasti128 ymm6, xmmword ptr [rax+96]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm3, ymm7, ymm3
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14+128]
-	vpsllvq ymm6, ymm6, [rdi+r13+768]
+	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
 .L239:
@@ -8691,13 +9229,14 @@ mlane_avx2_x2_tile5_part_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile5_part_sqr, . - mlane_avx2_x2_tile5_part_sqr
+	.size mlane_avx2_x2_karatsuba5_part_sqr, . - mlane_avx2_x2_karatsuba5_part_sqr
 
-	.globl mlane_avx2_x2_tile5_part_low
-	.hidden mlane_avx2_x2_tile5_part_low
+/* The low columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x2_karatsuba5_part_low
+	.hidden mlane_avx2_x2_karatsuba5_part_low
 	.p2align 5
-	.type mlane_avx2_x2_tile5_part_low, %function
-mlane_avx2_x2_tile5_part_low:
+	.type mlane_avx2_x2_karatsuba5_part_low, %function
+mlane_avx2_x2_karatsuba5_part_low:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -8715,7 +9254,7 @@ mlane_avx2_x2_tile5_part_low:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	call mlane_avx2_x2_tile5_raw_low_half
+	call mlane_avx2_x2_karatsuba5_raw_low_half
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -8733,13 +9272,14 @@ mlane_avx2_x2_tile5_part_low:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile5_part_low, . - mlane_avx2_x2_tile5_part_low
+	.size mlane_avx2_x2_karatsuba5_part_low, . - mlane_avx2_x2_karatsuba5_part_low
 
-	.globl mlane_avx2_x2_tile5_part_high
-	.hidden mlane_avx2_x2_tile5_part_high
+/* The high columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x2_karatsuba5_part_high
+	.hidden mlane_avx2_x2_karatsuba5_part_high
 	.p2align 5
-	.type mlane_avx2_x2_tile5_part_high, %function
-mlane_avx2_x2_tile5_part_high:
+	.type mlane_avx2_x2_karatsuba5_part_high, %function
+mlane_avx2_x2_karatsuba5_part_high:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -8849,30 +9389,13 @@ mlane_avx2_x2_tile5_part_high:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile5_part_high, . - mlane_avx2_x2_tile5_part_high
+	.size mlane_avx2_x2_karatsuba5_part_high, . - mlane_avx2_x2_karatsuba5_part_high
 
-	.globl mlane_avx2_x2_tile6_mul
-	.hidden mlane_avx2_x2_tile6_mul
+/* t = a b, at the start of scratch. */
 	.p2align 5
-	.type mlane_avx2_x2_tile6_mul, %function
-mlane_avx2_x2_tile6_mul:
+	.type mlane_avx2_x2_tile6_product, %function
+mlane_avx2_x2_tile6_product:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
 	mov rax, rcx
 	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
@@ -8950,51 +9473,15 @@ mlane_avx2_x2_tile6_mul:
 	add rdx, 192
 	dec rbx
 	jnz .L246
-	call mlane_avx2_x2_tile6_reduce
-	vzeroupper
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile6_mul, . - mlane_avx2_x2_tile6_mul
+	.size mlane_avx2_x2_tile6_product, . - mlane_avx2_x2_tile6_product
 
-	.globl mlane_avx2_x2_tile6_sqr
-	.hidden mlane_avx2_x2_tile6_sqr
+/* t = a^2, at the start of scratch. */
 	.p2align 5
-	.type mlane_avx2_x2_tile6_sqr, %function
-mlane_avx2_x2_tile6_sqr:
+	.type mlane_avx2_x2_tile6_square, %function
+mlane_avx2_x2_tile6_square:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	mov rbp, rcx
-.L249:
 	mov rax, rdx
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
@@ -9007,7 +9494,7 @@ mlane_avx2_x2_tile6_sqr:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L250:
+.L249:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm8, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm8
@@ -9048,7 +9535,7 @@ mlane_avx2_x2_tile6_sqr:
 	add r9, 384
 	add r11, 192
 	dec r10
-	jnz .L250
+	jnz .L249
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm8, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm8
@@ -9056,6 +9543,28 @@ mlane_avx2_x2_tile6_sqr:
 	xor r12d, r12d
 	vmovdqa ymm6, [rdi+384]
 	xor ebx, ebx
+.L250:
+	vmovdqa ymm0, [rdi+320]
+	vmovdqa ymm1, ymm0
+	vmovdqa ymm2, ymm0
+	vmovdqa ymm3, ymm0
+	vmovdqa ymm4, ymm0
+	vmovdqa ymm5, ymm0
+	call mlane_avx2_x2_tile6_square_tile
+	call mlane_avx2_x2_tile6_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	add r11, 192
+	add rcx, 384
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L250
+	inc r12
+	mov rbx, [rdi]
 .L251:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
@@ -9063,39 +9572,17 @@ mlane_avx2_x2_tile6_sqr:
 	vmovdqa ymm3, ymm0
 	vmovdqa ymm4, ymm0
 	vmovdqa ymm5, ymm0
-	call mlane_avx2_x2_tile6_square_tile
-	call mlane_avx2_x2_tile6_carry
-	vmovdqa [r11], ymm0
-	vmovdqa [r11+32], ymm1
-	vmovdqa [r11+64], ymm2
-	vmovdqa [r11+96], ymm3
-	vmovdqa [r11+128], ymm4
-	vmovdqa [r11+160], ymm5
-	add r11, 192
-	add rcx, 384
-	inc rbx
-	cmp rbx, [rdi]
-	jb .L251
-	inc r12
-	mov rbx, [rdi]
-.L252:
-	vmovdqa ymm0, [rdi+320]
-	vmovdqa ymm1, ymm0
-	vmovdqa ymm2, ymm0
-	vmovdqa ymm3, ymm0
-	vmovdqa ymm4, ymm0
-	vmovdqa ymm5, ymm0
 	cmp rbx, 1
-	je .L253
+	je .L252
 	call mlane_avx2_x2_tile6_square_tile
-	jmp .L254
-.L253:
+	jmp .L253
+.L252:
 	xor r13d, r13d
-.L255:
+.L254:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L257
+	ja .L256
 	vmovdqa ymm15, [r9-64]
 	vbroadcasti128 ymm7, xmmword ptr [rax+32]
 	vpmuldq ymm8, ymm7, ymm15
@@ -9108,7 +9595,7 @@ mlane_avx2_x2_tile6_sqr:
 	vpaddq ymm1, ymm8, ymm1
 	vmovdqa ymm13, [r9-192]
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+96]
-	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm13
 	vpaddq ymm0, ymm8, ymm0
 	vbroadcasti128 ymm7, xmmword ptr [rax+96]
@@ -9117,18 +9604,18 @@ mlane_avx2_x2_tile6_sqr:
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm2, ymm8, ymm2
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+128]
-	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm14
 	vpaddq ymm2, ymm8, ymm2
 	vbroadcasti128 ymm7, xmmword ptr [rax+128]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm3, ymm8, ymm3
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+160]
-	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm4, ymm8, ymm4
-	jmp .L256
-.L257:
+	jmp .L255
+.L256:
 	vmovdqa ymm10, [r9]
 	vbroadcasti128 ymm7, xmmword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -9148,7 +9635,7 @@ mlane_avx2_x2_tile6_sqr:
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm2, ymm8, ymm2
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+96]
-	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm14
 	vpaddq ymm1, ymm8, ymm1
 	vbroadcasti128 ymm7, xmmword ptr [rax+96]
@@ -9157,27 +9644,27 @@ mlane_avx2_x2_tile6_sqr:
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm3, ymm8, ymm3
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+128]
-	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm3, ymm8, ymm3
 	vbroadcasti128 ymm7, xmmword ptr [rax+128]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm4, ymm8, ymm4
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+160]
-	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm5, ymm8, ymm5
-.L256:
+.L255:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L255
+	jb .L254
 	sub rdx, 32
 	add rcx, 64
-.L254:
+.L253:
 	cmp rbx, [rdi+8]
-	jbe .L258
+	jbe .L257
 	call mlane_avx2_x2_tile6_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -9185,14 +9672,14 @@ mlane_avx2_x2_tile6_sqr:
 	vpaddq ymm3, ymm3, [rdi+320]
 	vpaddq ymm4, ymm4, [rdi+320]
 	vpaddq ymm5, ymm5, [rdi+320]
-	jmp .L259
-.L258:
+	jmp .L258
+.L257:
 	vpsubq ymm6, ymm6, [rdi+384]
 	vpxor ymm7, ymm7, ymm7
 	vperm2i128 ymm6, ymm6, ymm7, 33
 	vpaddq ymm0, ymm0, ymm6
 	vmovdqa ymm6, [rdi+384]
-.L259:
+.L258:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -9202,105 +9689,19 @@ mlane_avx2_x2_tile6_sqr:
 	add r11, 192
 	add rdx, 192
 	dec rbx
-	jnz .L252
-	call mlane_avx2_x2_tile6_reduce
-	mov rdx, rsi
-	dec rbp
-	jnz .L249
-	vzeroupper
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	jnz .L251
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile6_sqr, . - mlane_avx2_x2_tile6_sqr
+	.size mlane_avx2_x2_tile6_square, . - mlane_avx2_x2_tile6_square
 
-	.globl mlane_avx2_x2_tile6_select
-	.hidden mlane_avx2_x2_tile6_select
-	.p2align 5
-	.type mlane_avx2_x2_tile6_select, %function
-mlane_avx2_x2_tile6_select:
-	.cfi_startproc
-	_CET_ENDBR
-	mov r10, [rdi+16]
-.L260:
-	vbroadcasti128 ymm7, xmmword ptr [r8]
-	vpshufd ymm7, ymm7, 160
-	vmovdqa ymm8, [rdi+448]
-	vpsllq ymm6, ymm8, 32
-	vpsrld ymm6, ymm6, 1
-	vpxor ymm0, ymm0, ymm0
-	vpxor ymm1, ymm1, ymm1
-	vpxor ymm2, ymm2, ymm2
-	vpxor ymm3, ymm3, ymm3
-	vpxor ymm4, ymm4, ymm4
-	vpxor ymm5, ymm5, ymm5
-	mov r9, rdx
-	mov rax, rcx
-.L261:
-	vpcmpeqd ymm9, ymm7, ymm6
-	vpaddd ymm6, ymm6, ymm8
-	vpand ymm10, ymm9, [r9]
-	vpor ymm0, ymm10, ymm0
-	vpand ymm10, ymm9, [r9+32]
-	vpor ymm1, ymm10, ymm1
-	vpand ymm10, ymm9, [r9+64]
-	vpor ymm2, ymm10, ymm2
-	vpand ymm10, ymm9, [r9+96]
-	vpor ymm3, ymm10, ymm3
-	vpand ymm10, ymm9, [r9+128]
-	vpor ymm4, ymm10, ymm4
-	vpand ymm10, ymm9, [r9+160]
-	vpor ymm5, ymm10, ymm5
-	add r9, [rdi+24]
-	sub rax, 2
-	ja .L261
-	vpsrlq ymm6, ymm0, 32
-	vpor ymm0, ymm6, ymm0
-	vpsrlq ymm6, ymm1, 32
-	vpor ymm1, ymm6, ymm1
-	vpsrlq ymm6, ymm2, 32
-	vpor ymm2, ymm6, ymm2
-	vpsrlq ymm6, ymm3, 32
-	vpor ymm3, ymm6, ymm3
-	vpsrlq ymm6, ymm4, 32
-	vpor ymm4, ymm6, ymm4
-	vpsrlq ymm6, ymm5, 32
-	vpor ymm5, ymm6, ymm5
-	vmovdqa [rsi], ymm0
-	vmovdqa [rsi+32], ymm1
-	vmovdqa [rsi+64], ymm2
-	vmovdqa [rsi+96], ymm3
-	vmovdqa [rsi+128], ymm4
-	vmovdqa [rsi+160], ymm5
-	add rsi, 192
-	add rdx, 192
-	dec r10
-	jnz .L260
-	vzeroupper
-	ret
-	.cfi_endproc
-	.size mlane_avx2_x2_tile6_select, . - mlane_avx2_x2_tile6_select
-
+/* The low half of a product, as digits. */
 	.p2align 5
 	.type mlane_avx2_x2_tile6_low_half, %function
 mlane_avx2_x2_tile6_low_half:
 	.cfi_startproc
 	vmovdqa ymm6, [rdi+384]
 	xor ebx, ebx
-.L262:
+.L259:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -9308,7 +9709,7 @@ mlane_avx2_x2_tile6_low_half:
 	vmovdqa ymm4, ymm0
 	vmovdqa ymm5, ymm0
 	xor r13d, r13d
-.L263:
+.L260:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa ymm11, [r9+64]
@@ -9318,9 +9719,9 @@ mlane_avx2_x2_tile6_low_half:
 	vmovdqa ymm15, [r9+320]
 	mov r10, rbx
 	test r10, r10
-	jz .L264
+	jz .L261
 	call mlane_avx2_x2_tile6_full
-.L264:
+.L261:
 	vmovdqa ymm10, [r9]
 	vbroadcasti128 ymm7, xmmword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -9374,7 +9775,7 @@ mlane_avx2_x2_tile6_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L263
+	jb .L260
 	sub rdx, 32
 	add rcx, 64
 	call mlane_avx2_x2_tile6_carry
@@ -9388,266 +9789,71 @@ mlane_avx2_x2_tile6_low_half:
 	add rcx, 384
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L262
+	jb .L259
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile6_low_half, . - mlane_avx2_x2_tile6_low_half
 
-	.p2align 5
-	.type mlane_avx2_x2_tile6_reduce, %function
-mlane_avx2_x2_tile6_reduce:
-	.cfi_startproc
-	mov r9, [rdi+56]
-	test r9, r9
-	jz .L266
-	mov rax, r8
-	vpxor ymm0, ymm0, ymm0
-	vpxor ymm1, ymm1, ymm1
-	mov r10, [rdi]
-.L267:
-	vmovdqa ymm7, [rax]
-	vpmuldq ymm8, ymm7, [r9]
-	vpaddq ymm0, ymm8, ymm0
-	vmovdqa ymm7, [rax+32]
-	vpmuldq ymm8, ymm7, [r9+32]
-	vpaddq ymm1, ymm8, ymm1
-	vmovdqa ymm7, [rax+64]
-	vpmuldq ymm8, ymm7, [r9+64]
-	vpaddq ymm0, ymm8, ymm0
-	vmovdqa ymm7, [rax+96]
-	vpmuldq ymm8, ymm7, [r9+96]
-	vpaddq ymm1, ymm8, ymm1
-	vmovdqa ymm7, [rax+128]
-	vpmuldq ymm8, ymm7, [r9+128]
-	vpaddq ymm0, ymm8, ymm0
-	vmovdqa ymm7, [rax+160]
-	vpmuldq ymm8, ymm7, [r9+160]
-	vpaddq ymm1, ymm8, ymm1
-	add rax, 192
-	add r9, 192
-	dec r10
-	jnz .L267
-	imul rcx, qword ptr [rdi+24], 2
-	add rcx, r8
-	vpaddq ymm0, ymm0, ymm1
-	vperm2i128 ymm1, ymm0, ymm0, 1
-	vpaddq ymm0, ymm0, ymm1
-	vpmuldq ymm1, ymm0, [rdi+576]
-	vpsubq ymm1, ymm1, [rdi+256]
-	vpand ymm1, ymm1, [rdi+128]
-	vpaddq ymm1, ymm1, [rdi+256]
-	vmovdqa [rcx], ymm1
-	vpaddq ymm0, ymm0, [rdi+320]
-	vpaddq ymm0, ymm0, [rdi+384]
-	vpmuldq ymm7, ymm1, [rdi+512]
-	vpaddq ymm0, ymm7, ymm0
-	vpsrlvq ymm6, ymm0, [rdi+192]
-	mov r12, rax
-	lea rdx, [rax-16]
-	mov r11, rsi
-	mov rbx, [rdi]
-.L268:
-	vmovdqa ymm0, [r12]
-	vmovdqa ymm1, [r12+32]
-	vmovdqa ymm2, [r12+64]
-	vmovdqa ymm3, [r12+96]
-	vmovdqa ymm4, [r12+128]
-	vmovdqa ymm5, [r12+160]
-	mov rax, r8
-.L269:
-	vbroadcasti128 ymm7, xmmword ptr [rax]
-	vpmuldq ymm8, ymm7, [r9]
-	vpaddq ymm0, ymm8, ymm0
-	vpmuldq ymm8, ymm7, [r9+32]
-	vpaddq ymm1, ymm8, ymm1
-	vpmuldq ymm8, ymm7, [r9+64]
-	vpaddq ymm2, ymm8, ymm2
-	vpmuldq ymm8, ymm7, [r9+96]
-	vpaddq ymm3, ymm8, ymm3
-	vpmuldq ymm8, ymm7, [r9+128]
-	vpaddq ymm4, ymm8, ymm4
-	vpmuldq ymm8, ymm7, [r9+160]
-	vpaddq ymm5, ymm8, ymm5
-	add r9, 192
-	add rax, 16
-	cmp rax, rdx
-	jb .L269
-	vbroadcasti128 ymm7, xmmword ptr [rcx]
-	vpmuldq ymm8, ymm7, [r9]
-	vpaddq ymm0, ymm8, ymm0
-	vpmuldq ymm8, ymm7, [r9+32]
-	vpaddq ymm1, ymm8, ymm1
-	vpmuldq ymm8, ymm7, [r9+64]
-	vpaddq ymm2, ymm8, ymm2
-	vpmuldq ymm8, ymm7, [r9+96]
-	vpaddq ymm3, ymm8, ymm3
-	vpmuldq ymm8, ymm7, [r9+128]
-	vpaddq ymm4, ymm8, ymm4
-	vpmuldq ymm8, ymm7, [r9+160]
-	vpaddq ymm5, ymm8, ymm5
-	add r9, 192
-	call mlane_avx2_x2_tile6_carry
-	vmovdqa [r11], ymm0
-	vmovdqa [r11+32], ymm1
-	vmovdqa [r11+64], ymm2
-	vmovdqa [r11+96], ymm3
-	vmovdqa [r11+128], ymm4
-	vmovdqa [r11+160], ymm5
-	add r11, 192
-	add r12, 192
-	dec rbx
-	jnz .L268
-	ret
-.L266:
-	imul r12, qword ptr [rdi+24], 1
-	add r12, r8
-	/* q = t (-1/m) mod R */
-	mov rdx, r8
-	mov rcx, [rdi+40]
-	imul r11, qword ptr [rdi+24], 2
-	add r11, r8
-	call mlane_avx2_x2_tile6_low_half
-	/* the carry out of the low half of t + q m */
-	imul rdx, qword ptr [rdi+24], 2
-	add rdx, r8
-	mov rax, rdx
-	mov r9, [rdi+48]
-	vpxor ymm0, ymm0, ymm0
-	vpxor ymm1, ymm1, ymm1
-	mov r10, [rdi]
-.L270:
-	vmovdqa ymm7, [rax]
-	vpmuldq ymm8, ymm7, [r9]
-	vpaddq ymm0, ymm8, ymm0
-	vpmuldq ymm8, ymm7, [r9+32]
-	vpaddq ymm1, ymm8, ymm1
-	vmovdqa ymm7, [rax+32]
-	vpmuldq ymm8, ymm7, [r9+64]
-	vpaddq ymm0, ymm8, ymm0
-	vpmuldq ymm8, ymm7, [r9+96]
-	vpaddq ymm1, ymm8, ymm1
-	vmovdqa ymm7, [rax+64]
-	vpmuldq ymm8, ymm7, [r9+128]
-	vpaddq ymm0, ymm8, ymm0
-	vpmuldq ymm8, ymm7, [r9+160]
-	vpaddq ymm1, ymm8, ymm1
-	vmovdqa ymm7, [rax+96]
-	vpmuldq ymm8, ymm7, [r9+192]
-	vpaddq ymm0, ymm8, ymm0
-	vpmuldq ymm8, ymm7, [r9+224]
-	vpaddq ymm1, ymm8, ymm1
-	vmovdqa ymm7, [rax+128]
-	vpmuldq ymm8, ymm7, [r9+256]
-	vpaddq ymm0, ymm8, ymm0
-	vpmuldq ymm8, ymm7, [r9+288]
-	vpaddq ymm1, ymm8, ymm1
-	vmovdqa ymm7, [rax+160]
-	vpmuldq ymm8, ymm7, [r9+320]
-	vpaddq ymm0, ymm8, ymm0
-	vpmuldq ymm8, ymm7, [r9+352]
-	vpaddq ymm1, ymm8, ymm1
-	add rax, 192
-	add r9, 384
-	dec r10
-	jnz .L270
-	vmovdqa ymm2, [r12-32]
-	vpmuldq ymm7, ymm2, [r9]
-	vpaddq ymm0, ymm7, ymm0
-	vperm2i128 ymm2, ymm0, ymm0, 1
-	vpaddq ymm0, ymm0, ymm2
-	vpaddq ymm0, ymm0, [rdi+320]
-	vperm2i128 ymm2, ymm1, ymm1, 1
-	vpaddq ymm1, ymm1, ymm2
-	vpaddq ymm1, ymm1, [rdi+320]
-	vpsrlvq ymm1, ymm1, [rdi+192]
-	vpaddq ymm0, ymm0, ymm1
-	vpsrlvq ymm6, ymm0, [rdi+192]
-	/* its high half */
-	mov rcx, [rdi+32]
-	mov r11, rsi
-	mov rbx, [rdi]
-.L271:
-	vmovdqa ymm0, [r12]
-	vmovdqa ymm1, [r12+32]
-	vmovdqa ymm2, [r12+64]
-	vmovdqa ymm3, [r12+96]
-	vmovdqa ymm4, [r12+128]
-	vmovdqa ymm5, [r12+160]
-	call mlane_avx2_x2_tile6_high_tile
-	add rdx, 192
-	call mlane_avx2_x2_tile6_carry
-	vmovdqa [r11], ymm0
-	vmovdqa [r11+32], ymm1
-	vmovdqa [r11+64], ymm2
-	vmovdqa [r11+96], ymm3
-	vmovdqa [r11+128], ymm4
-	vmovdqa [r11+160], ymm5
-	add r11, 192
-	add r12, 192
-	dec rbx
-	jnz .L271
-	ret
-	.cfi_endproc
-	.size mlane_avx2_x2_tile6_reduce, . - mlane_avx2_x2_tile6_reduce
-
+/* One tile of a high half. */
 	.p2align 5
 	.type mlane_avx2_x2_tile6_high_tile, %function
 mlane_avx2_x2_tile6_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L272:
+.L263:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_avx2_x2_tile6_tail
 	mov r10, rbx
 	dec r10
-	jz .L273
+	jz .L264
 	call mlane_avx2_x2_tile6_full
-.L273:
+.L264:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L272
+	jb .L263
 	sub rdx, 32
 	add rcx, 64
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile6_high_tile, . - mlane_avx2_x2_tile6_high_tile
 
+/* One tile of a square, but for the last. */
 	.p2align 5
 	.type mlane_avx2_x2_tile6_square_tile, %function
 mlane_avx2_x2_tile6_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L274:
+.L265:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L275
+	jnz .L266
 	vmovdqa ymm11, [r9+64]
 	vmovdqa ymm12, [r9+128]
 	vmovdqa ymm13, [r9+192]
 	vmovdqa ymm14, [r9+256]
 	vmovdqa ymm15, [r9+320]
 	test r10, r10
-	jmp .L276
-.L275:
+	jmp .L267
+.L266:
 	call mlane_avx2_x2_tile6_tail
 	dec r10
-.L276:
-	jz .L277
+.L267:
+	jz .L268
 	call mlane_avx2_x2_tile6_full
-.L277:
+.L268:
 	test rbx, 1
-	jnz .L278
+	jnz .L269
 	cmp r13, 0
-	ja .L281
+	ja .L272
 	vmovdqa ymm10, [r9]
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14]
-	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm0, ymm8, ymm0
 	vbroadcasti128 ymm7, xmmword ptr [rax]
@@ -9662,7 +9868,7 @@ mlane_avx2_x2_tile6_square_tile:
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm5, ymm8, ymm5
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+32]
-	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm11
 	vpaddq ymm2, ymm8, ymm2
 	vbroadcasti128 ymm7, xmmword ptr [rax+32]
@@ -9673,16 +9879,16 @@ mlane_avx2_x2_tile6_square_tile:
 	vpmuldq ymm8, ymm7, ymm14
 	vpaddq ymm5, ymm8, ymm5
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+64]
-	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm12
 	vpaddq ymm4, ymm8, ymm4
 	vbroadcasti128 ymm7, xmmword ptr [rax+64]
 	vpmuldq ymm8, ymm7, ymm13
 	vpaddq ymm5, ymm8, ymm5
-	jmp .L280
-.L281:
+	jmp .L271
+.L272:
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14]
-	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm11
 	vpaddq ymm1, ymm8, ymm1
 	vbroadcasti128 ymm7, xmmword ptr [rax]
@@ -9695,7 +9901,7 @@ mlane_avx2_x2_tile6_square_tile:
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm5, ymm8, ymm5
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+32]
-	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm12
 	vpaddq ymm3, ymm8, ymm3
 	vbroadcasti128 ymm7, xmmword ptr [rax+32]
@@ -9704,14 +9910,14 @@ mlane_avx2_x2_tile6_square_tile:
 	vpmuldq ymm8, ymm7, ymm14
 	vpaddq ymm5, ymm8, ymm5
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+64]
-	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm13
 	vpaddq ymm5, ymm8, ymm5
-.L280:
-	jmp .L279
-.L278:
+.L271:
+	jmp .L270
+.L269:
 	cmp r13, 0
-	ja .L283
+	ja .L274
 	vmovdqa ymm10, [r9]
 	vbroadcasti128 ymm7, xmmword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -9756,7 +9962,7 @@ mlane_avx2_x2_tile6_square_tile:
 	vpaddq ymm5, ymm8, ymm5
 	vmovdqa ymm13, [r9-192]
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+96]
-	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm13
 	vpaddq ymm0, ymm8, ymm0
 	vbroadcasti128 ymm7, xmmword ptr [rax+96]
@@ -9771,7 +9977,7 @@ mlane_avx2_x2_tile6_square_tile:
 	vpmuldq ymm8, ymm7, ymm12
 	vpaddq ymm5, ymm8, ymm5
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+128]
-	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm14
 	vpaddq ymm2, ymm8, ymm2
 	vbroadcasti128 ymm7, xmmword ptr [rax+128]
@@ -9782,14 +9988,14 @@ mlane_avx2_x2_tile6_square_tile:
 	vpmuldq ymm8, ymm7, ymm11
 	vpaddq ymm5, ymm8, ymm5
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+160]
-	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm4, ymm8, ymm4
 	vbroadcasti128 ymm7, xmmword ptr [rax+160]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm5, ymm8, ymm5
-	jmp .L282
-.L283:
+	jmp .L273
+.L274:
 	vmovdqa ymm10, [r9]
 	vbroadcasti128 ymm7, xmmword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -9833,7 +10039,7 @@ mlane_avx2_x2_tile6_square_tile:
 	vpmuldq ymm8, ymm7, ymm13
 	vpaddq ymm5, ymm8, ymm5
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+96]
-	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm14
 	vpaddq ymm1, ymm8, ymm1
 	vbroadcasti128 ymm7, xmmword ptr [rax+96]
@@ -9846,7 +10052,7 @@ mlane_avx2_x2_tile6_square_tile:
 	vpmuldq ymm8, ymm7, ymm12
 	vpaddq ymm5, ymm8, ymm5
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+128]
-	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm3, ymm8, ymm3
 	vbroadcasti128 ymm7, xmmword ptr [rax+128]
@@ -9855,28 +10061,29 @@ mlane_avx2_x2_tile6_square_tile:
 	vpmuldq ymm8, ymm7, ymm11
 	vpaddq ymm5, ymm8, ymm5
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+160]
-	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm5, ymm8, ymm5
-.L282:
-.L279:
+.L273:
+.L270:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L274
+	jb .L265
 	sub rdx, 32
 	add rcx, 64
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile6_square_tile, . - mlane_avx2_x2_tile6_square_tile
 
+/* The triangle that starts a tile of a high half. */
 	.p2align 5
 	.type mlane_avx2_x2_tile6_tail, %function
 mlane_avx2_x2_tile6_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L285
+	ja .L276
 	vmovdqa ymm15, [r9-64]
 	vbroadcasti128 ymm7, xmmword ptr [rax+32]
 	vpmuldq ymm8, ymm7, ymm15
@@ -9917,8 +10124,8 @@ mlane_avx2_x2_tile6_tail:
 	vpaddq ymm3, ymm8, ymm3
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm4, ymm8, ymm4
-	jmp .L284
-.L285:
+	jmp .L275
+.L276:
 	vmovdqa ymm10, [r9]
 	vbroadcasti128 ymm7, xmmword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -9973,18 +10180,19 @@ mlane_avx2_x2_tile6_tail:
 	vpaddq ymm4, ymm8, ymm4
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm5, ymm8, ymm5
-.L284:
+.L275:
 	add rax, 192
 	sub r9, 384
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile6_tail, . - mlane_avx2_x2_tile6_tail
 
+/* Whole blocks of rows. */
 	.p2align 5
 	.type mlane_avx2_x2_tile6_full, %function
 mlane_avx2_x2_tile6_full:
 	.cfi_startproc
-.L286:
+.L277:
 	vmovdqa ymm10, [r9]
 	vbroadcasti128 ymm7, xmmword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -10072,11 +10280,12 @@ mlane_avx2_x2_tile6_full:
 	add rax, 192
 	sub r9, 384
 	dec r10
-	jnz .L286
+	jnz .L277
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile6_full, . - mlane_avx2_x2_tile6_full
 
+/* Turns a tile's sums into digits. */
 	.p2align 5
 	.type mlane_avx2_x2_tile6_carry, %function
 mlane_avx2_x2_tile6_carry:
@@ -10141,9 +10350,471 @@ mlane_avx2_x2_tile6_carry:
 	.cfi_endproc
 	.size mlane_avx2_x2_tile6_carry, . - mlane_avx2_x2_tile6_carry
 
+/* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
+	.globl mlane_avx2_x2_tile6_select
+	.hidden mlane_avx2_x2_tile6_select
 	.p2align 5
-	.type mlane_avx2_x2_tile6_raw_low_half, %function
-mlane_avx2_x2_tile6_raw_low_half:
+	.type mlane_avx2_x2_tile6_select, %function
+mlane_avx2_x2_tile6_select:
+	.cfi_startproc
+	_CET_ENDBR
+	mov r10, [rdi+16]
+.L279:
+	vbroadcasti128 ymm7, xmmword ptr [r8]
+	vpshufd ymm7, ymm7, 160
+	vmovdqa ymm8, [rdi+448]
+	vpsllq ymm6, ymm8, 32
+	vpsrld ymm6, ymm6, 1
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	mov r9, rdx
+	mov rax, rcx
+.L280:
+	vpcmpeqd ymm9, ymm7, ymm6
+	vpaddd ymm6, ymm6, ymm8
+	vpand ymm10, ymm9, [r9]
+	vpor ymm0, ymm10, ymm0
+	vpand ymm10, ymm9, [r9+32]
+	vpor ymm1, ymm10, ymm1
+	vpand ymm10, ymm9, [r9+64]
+	vpor ymm2, ymm10, ymm2
+	vpand ymm10, ymm9, [r9+96]
+	vpor ymm3, ymm10, ymm3
+	vpand ymm10, ymm9, [r9+128]
+	vpor ymm4, ymm10, ymm4
+	vpand ymm10, ymm9, [r9+160]
+	vpor ymm5, ymm10, ymm5
+	add r9, [rdi+24]
+	sub rax, 2
+	ja .L280
+	vpsrlq ymm6, ymm0, 32
+	vpor ymm0, ymm6, ymm0
+	vpsrlq ymm6, ymm1, 32
+	vpor ymm1, ymm6, ymm1
+	vpsrlq ymm6, ymm2, 32
+	vpor ymm2, ymm6, ymm2
+	vpsrlq ymm6, ymm3, 32
+	vpor ymm3, ymm6, ymm3
+	vpsrlq ymm6, ymm4, 32
+	vpor ymm4, ymm6, ymm4
+	vpsrlq ymm6, ymm5, 32
+	vpor ymm5, ymm6, ymm5
+	vmovdqa [rsi], ymm0
+	vmovdqa [rsi+32], ymm1
+	vmovdqa [rsi+64], ymm2
+	vmovdqa [rsi+96], ymm3
+	vmovdqa [rsi+128], ymm4
+	vmovdqa [rsi+160], ymm5
+	add rsi, 192
+	add rdx, 192
+	dec r10
+	jnz .L279
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_tile6_select, . - mlane_avx2_x2_tile6_select
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x2_signed_fold6_mul
+	.hidden mlane_avx2_x2_signed_fold6_mul
+	.p2align 5
+	.type mlane_avx2_x2_signed_fold6_mul, %function
+mlane_avx2_x2_signed_fold6_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	call mlane_avx2_x2_tile6_product
+	call mlane_avx2_x2_signed_fold6_reduce
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_signed_fold6_mul, . - mlane_avx2_x2_signed_fold6_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x2_signed_fold6_sqr
+	.hidden mlane_avx2_x2_signed_fold6_sqr
+	.p2align 5
+	.type mlane_avx2_x2_signed_fold6_sqr, %function
+mlane_avx2_x2_signed_fold6_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rbp, rcx
+.L281:
+	call mlane_avx2_x2_tile6_square
+	call mlane_avx2_x2_signed_fold6_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L281
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_signed_fold6_sqr, . - mlane_avx2_x2_signed_fold6_sqr
+
+/* r = t / R mod m, as gen/x86_64/signed_fold.py says. */
+	.p2align 5
+	.type mlane_avx2_x2_signed_fold6_reduce, %function
+mlane_avx2_x2_signed_fold6_reduce:
+	.cfi_startproc
+	mov r9, [rdi+1280]
+	mov rax, r8
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	mov r10, [rdi]
+.L282:
+	vmovdqa ymm7, [rax]
+	vpmuldq ymm8, ymm7, [r9]
+	vpaddq ymm0, ymm8, ymm0
+	vmovdqa ymm7, [rax+32]
+	vpmuldq ymm8, ymm7, [r9+32]
+	vpaddq ymm1, ymm8, ymm1
+	vmovdqa ymm7, [rax+64]
+	vpmuldq ymm8, ymm7, [r9+64]
+	vpaddq ymm0, ymm8, ymm0
+	vmovdqa ymm7, [rax+96]
+	vpmuldq ymm8, ymm7, [r9+96]
+	vpaddq ymm1, ymm8, ymm1
+	vmovdqa ymm7, [rax+128]
+	vpmuldq ymm8, ymm7, [r9+128]
+	vpaddq ymm0, ymm8, ymm0
+	vmovdqa ymm7, [rax+160]
+	vpmuldq ymm8, ymm7, [r9+160]
+	vpaddq ymm1, ymm8, ymm1
+	add rax, 192
+	add r9, 192
+	dec r10
+	jnz .L282
+	imul rcx, qword ptr [rdi+24], 2
+	add rcx, r8
+	vpaddq ymm0, ymm0, ymm1
+	vperm2i128 ymm1, ymm0, ymm0, 1
+	vpaddq ymm0, ymm0, ymm1
+	vpmuldq ymm1, ymm0, [rdi+1216]
+	vpsubq ymm1, ymm1, [rdi+256]
+	vpand ymm1, ymm1, [rdi+128]
+	vpaddq ymm1, ymm1, [rdi+256]
+	vmovdqa [rcx], ymm1
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm0, ymm0, [rdi+384]
+	vpmuldq ymm7, ymm1, [rdi+1152]
+	vpaddq ymm0, ymm7, ymm0
+	vpsrlvq ymm6, ymm0, [rdi+192]
+	mov r12, rax
+	lea rdx, [rax-16]
+	mov r11, rsi
+	mov rbx, [rdi]
+.L283:
+	vmovdqa ymm0, [r12]
+	vmovdqa ymm1, [r12+32]
+	vmovdqa ymm2, [r12+64]
+	vmovdqa ymm3, [r12+96]
+	vmovdqa ymm4, [r12+128]
+	vmovdqa ymm5, [r12+160]
+	mov rax, r8
+.L284:
+	vbroadcasti128 ymm7, xmmword ptr [rax]
+	vpmuldq ymm8, ymm7, [r9]
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, [r9+32]
+	vpaddq ymm1, ymm8, ymm1
+	vpmuldq ymm8, ymm7, [r9+64]
+	vpaddq ymm2, ymm8, ymm2
+	vpmuldq ymm8, ymm7, [r9+96]
+	vpaddq ymm3, ymm8, ymm3
+	vpmuldq ymm8, ymm7, [r9+128]
+	vpaddq ymm4, ymm8, ymm4
+	vpmuldq ymm8, ymm7, [r9+160]
+	vpaddq ymm5, ymm8, ymm5
+	add r9, 192
+	add rax, 16
+	cmp rax, rdx
+	jb .L284
+	vbroadcasti128 ymm7, xmmword ptr [rcx]
+	vpmuldq ymm8, ymm7, [r9]
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, [r9+32]
+	vpaddq ymm1, ymm8, ymm1
+	vpmuldq ymm8, ymm7, [r9+64]
+	vpaddq ymm2, ymm8, ymm2
+	vpmuldq ymm8, ymm7, [r9+96]
+	vpaddq ymm3, ymm8, ymm3
+	vpmuldq ymm8, ymm7, [r9+128]
+	vpaddq ymm4, ymm8, ymm4
+	vpmuldq ymm8, ymm7, [r9+160]
+	vpaddq ymm5, ymm8, ymm5
+	add r9, 192
+	call mlane_avx2_x2_tile6_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	add r11, 192
+	add r12, 192
+	dec rbx
+	jnz .L283
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_signed_fold6_reduce, . - mlane_avx2_x2_signed_fold6_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x2_halves6_mul
+	.hidden mlane_avx2_x2_halves6_mul
+	.p2align 5
+	.type mlane_avx2_x2_halves6_mul, %function
+mlane_avx2_x2_halves6_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	call mlane_avx2_x2_tile6_product
+	call mlane_avx2_x2_halves6_reduce
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_halves6_mul, . - mlane_avx2_x2_halves6_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x2_halves6_sqr
+	.hidden mlane_avx2_x2_halves6_sqr
+	.p2align 5
+	.type mlane_avx2_x2_halves6_sqr, %function
+mlane_avx2_x2_halves6_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rbp, rcx
+.L285:
+	call mlane_avx2_x2_tile6_square
+	call mlane_avx2_x2_halves6_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L285
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_halves6_sqr, . - mlane_avx2_x2_halves6_sqr
+
+/* r = t / R mod m, as gen/x86_64/halves.py says. */
+	.p2align 5
+	.type mlane_avx2_x2_halves6_reduce, %function
+mlane_avx2_x2_halves6_reduce:
+	.cfi_startproc
+	imul r12, qword ptr [rdi+24], 1
+	add r12, r8
+	/* q = t (-1/m) mod R */
+	mov rdx, r8
+	mov rcx, [rdi+1160]
+	imul r11, qword ptr [rdi+24], 2
+	add r11, r8
+	call mlane_avx2_x2_tile6_low_half
+	/* the carry out of the low half of t + q m */
+	imul rdx, qword ptr [rdi+24], 2
+	add rdx, r8
+	mov rax, rdx
+	mov r9, [rdi+1168]
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	mov r10, [rdi]
+.L286:
+	vmovdqa ymm7, [rax]
+	vpmuldq ymm8, ymm7, [r9]
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, [r9+32]
+	vpaddq ymm1, ymm8, ymm1
+	vmovdqa ymm7, [rax+32]
+	vpmuldq ymm8, ymm7, [r9+64]
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, [r9+96]
+	vpaddq ymm1, ymm8, ymm1
+	vmovdqa ymm7, [rax+64]
+	vpmuldq ymm8, ymm7, [r9+128]
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, [r9+160]
+	vpaddq ymm1, ymm8, ymm1
+	vmovdqa ymm7, [rax+96]
+	vpmuldq ymm8, ymm7, [r9+192]
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, [r9+224]
+	vpaddq ymm1, ymm8, ymm1
+	vmovdqa ymm7, [rax+128]
+	vpmuldq ymm8, ymm7, [r9+256]
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, [r9+288]
+	vpaddq ymm1, ymm8, ymm1
+	vmovdqa ymm7, [rax+160]
+	vpmuldq ymm8, ymm7, [r9+320]
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, [r9+352]
+	vpaddq ymm1, ymm8, ymm1
+	add rax, 192
+	add r9, 384
+	dec r10
+	jnz .L286
+	vmovdqa ymm2, [r12-32]
+	vpmuldq ymm7, ymm2, [r9]
+	vpaddq ymm0, ymm7, ymm0
+	vperm2i128 ymm2, ymm0, ymm0, 1
+	vpaddq ymm0, ymm0, ymm2
+	vpaddq ymm0, ymm0, [rdi+320]
+	vperm2i128 ymm2, ymm1, ymm1, 1
+	vpaddq ymm1, ymm1, ymm2
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpsrlvq ymm1, ymm1, [rdi+192]
+	vpaddq ymm0, ymm0, ymm1
+	vpsrlvq ymm6, ymm0, [rdi+192]
+	/* its high half */
+	mov rcx, [rdi+1152]
+	mov r11, rsi
+	mov rbx, [rdi]
+.L287:
+	vmovdqa ymm0, [r12]
+	vmovdqa ymm1, [r12+32]
+	vmovdqa ymm2, [r12+64]
+	vmovdqa ymm3, [r12+96]
+	vmovdqa ymm4, [r12+128]
+	vmovdqa ymm5, [r12+160]
+	call mlane_avx2_x2_tile6_high_tile
+	add rdx, 192
+	call mlane_avx2_x2_tile6_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	add r11, 192
+	add r12, 192
+	dec rbx
+	jnz .L287
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_halves6_reduce, . - mlane_avx2_x2_halves6_reduce
+
+/* The low half of a product, as columns. */
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba6_raw_low_half, %function
+mlane_avx2_x2_karatsuba6_raw_low_half:
 	.cfi_startproc
 	mov r11, rsi
 	xor ebx, ebx
@@ -10237,13 +10908,14 @@ mlane_avx2_x2_tile6_raw_low_half:
 	jb .L288
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile6_raw_low_half, . - mlane_avx2_x2_tile6_raw_low_half
+	.size mlane_avx2_x2_karatsuba6_raw_low_half, . - mlane_avx2_x2_karatsuba6_raw_low_half
 
-	.globl mlane_avx2_x2_tile6_part_mul
-	.hidden mlane_avx2_x2_tile6_part_mul
+/* All the columns of a b. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x2_karatsuba6_part_mul
+	.hidden mlane_avx2_x2_karatsuba6_part_mul
 	.p2align 5
-	.type mlane_avx2_x2_tile6_part_mul, %function
-mlane_avx2_x2_tile6_part_mul:
+	.type mlane_avx2_x2_karatsuba6_part_mul, %function
+mlane_avx2_x2_karatsuba6_part_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -10300,7 +10972,7 @@ mlane_avx2_x2_tile6_part_mul:
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm8, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm8
-	call mlane_avx2_x2_tile6_raw_low_half
+	call mlane_avx2_x2_karatsuba6_raw_low_half
 	mov rbx, [rdi]
 .L293:
 	vpxor ymm0, ymm0, ymm0
@@ -10337,13 +11009,14 @@ mlane_avx2_x2_tile6_part_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile6_part_mul, . - mlane_avx2_x2_tile6_part_mul
+	.size mlane_avx2_x2_karatsuba6_part_mul, . - mlane_avx2_x2_karatsuba6_part_mul
 
-	.globl mlane_avx2_x2_tile6_part_sqr
-	.hidden mlane_avx2_x2_tile6_part_sqr
+/* All the columns of a^2. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x2_karatsuba6_part_sqr
+	.hidden mlane_avx2_x2_karatsuba6_part_sqr
 	.p2align 5
-	.type mlane_avx2_x2_tile6_part_sqr, %function
-mlane_avx2_x2_tile6_part_sqr:
+	.type mlane_avx2_x2_karatsuba6_part_sqr, %function
+mlane_avx2_x2_karatsuba6_part_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -10472,7 +11145,7 @@ mlane_avx2_x2_tile6_part_sqr:
 	vpaddq ymm1, ymm8, ymm1
 	vmovdqa ymm13, [r9-192]
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+96]
-	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm13
 	vpaddq ymm0, ymm8, ymm0
 	vbroadcasti128 ymm7, xmmword ptr [rax+96]
@@ -10481,14 +11154,14 @@ mlane_avx2_x2_tile6_part_sqr:
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm2, ymm8, ymm2
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+128]
-	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm14
 	vpaddq ymm2, ymm8, ymm2
 	vbroadcasti128 ymm7, xmmword ptr [rax+128]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm3, ymm8, ymm3
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+160]
-	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm4, ymm8, ymm4
 	jmp .L300
@@ -10512,7 +11185,7 @@ mlane_avx2_x2_tile6_part_sqr:
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm2, ymm8, ymm2
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+96]
-	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm14
 	vpaddq ymm1, ymm8, ymm1
 	vbroadcasti128 ymm7, xmmword ptr [rax+96]
@@ -10521,14 +11194,14 @@ mlane_avx2_x2_tile6_part_sqr:
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm3, ymm8, ymm3
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+128]
-	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm3, ymm8, ymm3
 	vbroadcasti128 ymm7, xmmword ptr [rax+128]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm4, ymm8, ymm4
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+160]
-	vpsllvq ymm7, ymm7, [rdi+r13+768]
+	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm5, ymm8, ymm5
 .L300:
@@ -10567,13 +11240,14 @@ mlane_avx2_x2_tile6_part_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile6_part_sqr, . - mlane_avx2_x2_tile6_part_sqr
+	.size mlane_avx2_x2_karatsuba6_part_sqr, . - mlane_avx2_x2_karatsuba6_part_sqr
 
-	.globl mlane_avx2_x2_tile6_part_low
-	.hidden mlane_avx2_x2_tile6_part_low
+/* The low columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x2_karatsuba6_part_low
+	.hidden mlane_avx2_x2_karatsuba6_part_low
 	.p2align 5
-	.type mlane_avx2_x2_tile6_part_low, %function
-mlane_avx2_x2_tile6_part_low:
+	.type mlane_avx2_x2_karatsuba6_part_low, %function
+mlane_avx2_x2_karatsuba6_part_low:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -10591,7 +11265,7 @@ mlane_avx2_x2_tile6_part_low:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	call mlane_avx2_x2_tile6_raw_low_half
+	call mlane_avx2_x2_karatsuba6_raw_low_half
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -10609,13 +11283,14 @@ mlane_avx2_x2_tile6_part_low:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile6_part_low, . - mlane_avx2_x2_tile6_part_low
+	.size mlane_avx2_x2_karatsuba6_part_low, . - mlane_avx2_x2_karatsuba6_part_low
 
-	.globl mlane_avx2_x2_tile6_part_high
-	.hidden mlane_avx2_x2_tile6_part_high
+/* The high columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x2_karatsuba6_part_high
+	.hidden mlane_avx2_x2_karatsuba6_part_high
 	.p2align 5
-	.type mlane_avx2_x2_tile6_part_high, %function
-mlane_avx2_x2_tile6_part_high:
+	.type mlane_avx2_x2_karatsuba6_part_high, %function
+mlane_avx2_x2_karatsuba6_part_high:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -10741,8 +11416,9 @@ mlane_avx2_x2_tile6_part_high:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile6_part_high, . - mlane_avx2_x2_tile6_part_high
+	.size mlane_avx2_x2_karatsuba6_part_high, . - mlane_avx2_x2_karatsuba6_part_high
 
+/* Clears the vector registers. */
 	.globl mlane_avx2_x2_wipe
 	.hidden mlane_avx2_x2_wipe
 	.p2align 5

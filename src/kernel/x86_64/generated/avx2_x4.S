@@ -3,28 +3,11 @@
 	.intel_syntax noprefix
 	.text
 
-	.globl mlane_avx2_x4_tile9_mul
-	.hidden mlane_avx2_x4_tile9_mul
+/* t = a b, at the start of scratch. */
 	.p2align 5
-	.type mlane_avx2_x4_tile9_mul, %function
-mlane_avx2_x4_tile9_mul:
+	.type mlane_avx2_x4_tile9_product, %function
+mlane_avx2_x4_tile9_product:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
 	mov r11, r8
 	call mlane_avx2_x4_tile9_low_half
 	mov rbx, [rdi]
@@ -70,51 +53,15 @@ mlane_avx2_x4_tile9_mul:
 	add rdx, 288
 	dec rbx
 	jnz .L1
-	call mlane_avx2_x4_tile9_reduce
-	vzeroupper
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_tile9_mul, . - mlane_avx2_x4_tile9_mul
+	.size mlane_avx2_x4_tile9_product, . - mlane_avx2_x4_tile9_product
 
-	.globl mlane_avx2_x4_tile9_sqr
-	.hidden mlane_avx2_x4_tile9_sqr
+/* t = a^2, at the start of scratch. */
 	.p2align 5
-	.type mlane_avx2_x4_tile9_sqr, %function
-mlane_avx2_x4_tile9_sqr:
+	.type mlane_avx2_x4_tile9_square, %function
+mlane_avx2_x4_tile9_square:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	mov rbp, rcx
-.L4:
 	mov rcx, rdx
 	mov rax, rdx
 	imul rdx, qword ptr [rdi+24], 2
@@ -123,7 +70,7 @@ mlane_avx2_x4_tile9_sqr:
 	mov r14, rax
 	sub r14, rdx
 	mov r10, [rdi]
-.L5:
+.L4:
 	vmovdqa ymm1, [rax]
 	vpaddq ymm10, ymm1, ymm1
 	vmovdqa [r11], ymm10
@@ -154,12 +101,12 @@ mlane_avx2_x4_tile9_sqr:
 	add rax, 288
 	add r11, 288
 	dec r10
-	jnz .L5
+	jnz .L4
 	mov r11, r8
 	xor r12d, r12d
 	vmovdqa ymm9, [rdi+384]
 	xor ebx, ebx
-.L6:
+.L5:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -184,10 +131,10 @@ mlane_avx2_x4_tile9_sqr:
 	add rcx, 288
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L6
+	jb .L5
 	inc r12
 	mov rbx, [rdi]
-.L7:
+.L6:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -198,10 +145,10 @@ mlane_avx2_x4_tile9_sqr:
 	vmovdqa ymm7, ymm0
 	vmovdqa ymm8, ymm0
 	cmp rbx, 1
-	je .L8
+	je .L7
 	call mlane_avx2_x4_tile9_square_tile
-	jmp .L9
-.L8:
+	jmp .L8
+.L7:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqu ymm10, [rax+32]
@@ -255,9 +202,9 @@ mlane_avx2_x4_tile9_sqr:
 	vmovdqu ymm10, [rax+r14+256]
 	vpmuldq ymm11, ymm10, [r9-32]
 	vpaddq ymm7, ymm11, ymm7
-.L9:
+.L8:
 	cmp rbx, [rdi+8]
-	jbe .L11
+	jbe .L10
 	call mlane_avx2_x4_tile9_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -268,12 +215,12 @@ mlane_avx2_x4_tile9_sqr:
 	vpaddq ymm6, ymm6, [rdi+320]
 	vpaddq ymm7, ymm7, [rdi+320]
 	vpaddq ymm8, ymm8, [rdi+320]
-	jmp .L12
-.L11:
+	jmp .L11
+.L10:
 	vpsubq ymm9, ymm9, [rdi+384]
 	vpaddq ymm0, ymm0, ymm9
 	vmovdqa ymm9, [rdi+384]
-.L12:
+.L11:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -286,123 +233,19 @@ mlane_avx2_x4_tile9_sqr:
 	add r11, 288
 	add rdx, 288
 	dec rbx
-	jnz .L7
-	call mlane_avx2_x4_tile9_reduce
-	mov rdx, rsi
-	dec rbp
-	jnz .L4
-	vzeroupper
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	jnz .L6
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_tile9_sqr, . - mlane_avx2_x4_tile9_sqr
+	.size mlane_avx2_x4_tile9_square, . - mlane_avx2_x4_tile9_square
 
-	.globl mlane_avx2_x4_tile9_select
-	.hidden mlane_avx2_x4_tile9_select
-	.p2align 5
-	.type mlane_avx2_x4_tile9_select, %function
-mlane_avx2_x4_tile9_select:
-	.cfi_startproc
-	_CET_ENDBR
-	mov r10, [rdi+16]
-.L13:
-	vmovdqu ymm10, [r8]
-	vpshufd ymm10, ymm10, 160
-	vmovdqa ymm11, [rdi+448]
-	vpsllq ymm9, ymm11, 32
-	vpsrld ymm9, ymm9, 1
-	vpxor ymm0, ymm0, ymm0
-	vpxor ymm1, ymm1, ymm1
-	vpxor ymm2, ymm2, ymm2
-	vpxor ymm3, ymm3, ymm3
-	vpxor ymm4, ymm4, ymm4
-	vpxor ymm5, ymm5, ymm5
-	vpxor ymm6, ymm6, ymm6
-	vpxor ymm7, ymm7, ymm7
-	vpxor ymm8, ymm8, ymm8
-	mov r9, rdx
-	mov rax, rcx
-.L14:
-	vpcmpeqd ymm12, ymm10, ymm9
-	vpaddd ymm9, ymm9, ymm11
-	vpand ymm13, ymm12, [r9]
-	vpor ymm0, ymm13, ymm0
-	vpand ymm13, ymm12, [r9+32]
-	vpor ymm1, ymm13, ymm1
-	vpand ymm13, ymm12, [r9+64]
-	vpor ymm2, ymm13, ymm2
-	vpand ymm13, ymm12, [r9+96]
-	vpor ymm3, ymm13, ymm3
-	vpand ymm13, ymm12, [r9+128]
-	vpor ymm4, ymm13, ymm4
-	vpand ymm13, ymm12, [r9+160]
-	vpor ymm5, ymm13, ymm5
-	vpand ymm13, ymm12, [r9+192]
-	vpor ymm6, ymm13, ymm6
-	vpand ymm13, ymm12, [r9+224]
-	vpor ymm7, ymm13, ymm7
-	vpand ymm13, ymm12, [r9+256]
-	vpor ymm8, ymm13, ymm8
-	add r9, [rdi+24]
-	sub rax, 2
-	ja .L14
-	vpsrlq ymm9, ymm0, 32
-	vpor ymm0, ymm9, ymm0
-	vpsrlq ymm9, ymm1, 32
-	vpor ymm1, ymm9, ymm1
-	vpsrlq ymm9, ymm2, 32
-	vpor ymm2, ymm9, ymm2
-	vpsrlq ymm9, ymm3, 32
-	vpor ymm3, ymm9, ymm3
-	vpsrlq ymm9, ymm4, 32
-	vpor ymm4, ymm9, ymm4
-	vpsrlq ymm9, ymm5, 32
-	vpor ymm5, ymm9, ymm5
-	vpsrlq ymm9, ymm6, 32
-	vpor ymm6, ymm9, ymm6
-	vpsrlq ymm9, ymm7, 32
-	vpor ymm7, ymm9, ymm7
-	vpsrlq ymm9, ymm8, 32
-	vpor ymm8, ymm9, ymm8
-	vmovdqa [rsi], ymm0
-	vmovdqa [rsi+32], ymm1
-	vmovdqa [rsi+64], ymm2
-	vmovdqa [rsi+96], ymm3
-	vmovdqa [rsi+128], ymm4
-	vmovdqa [rsi+160], ymm5
-	vmovdqa [rsi+192], ymm6
-	vmovdqa [rsi+224], ymm7
-	vmovdqa [rsi+256], ymm8
-	add rsi, 288
-	add rdx, 288
-	dec r10
-	jnz .L13
-	vzeroupper
-	ret
-	.cfi_endproc
-	.size mlane_avx2_x4_tile9_select, . - mlane_avx2_x4_tile9_select
-
+/* The low half of a product, as digits. */
 	.p2align 5
 	.type mlane_avx2_x4_tile9_low_half, %function
 mlane_avx2_x4_tile9_low_half:
 	.cfi_startproc
 	vmovdqa ymm9, [rdi+384]
 	xor ebx, ebx
-.L15:
+.L12:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -416,9 +259,9 @@ mlane_avx2_x4_tile9_low_half:
 	mov r9, rcx
 	mov r10, rbx
 	test r10, r10
-	jz .L16
+	jz .L13
 	call mlane_avx2_x4_tile9_full
-.L16:
+.L13:
 	vmovdqu ymm10, [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -532,250 +375,12 @@ mlane_avx2_x4_tile9_low_half:
 	add rcx, 288
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L15
+	jb .L12
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile9_low_half, . - mlane_avx2_x4_tile9_low_half
 
-	.p2align 5
-	.type mlane_avx2_x4_tile9_reduce, %function
-mlane_avx2_x4_tile9_reduce:
-	.cfi_startproc
-	mov r9, [rdi+56]
-	test r9, r9
-	jz .L18
-	mov rax, r8
-	vpxor ymm0, ymm0, ymm0
-	vpxor ymm1, ymm1, ymm1
-	mov r10, [rdi]
-.L19:
-	vmovdqa ymm10, [rax]
-	vpmuldq ymm11, ymm10, [r9]
-	vpaddq ymm0, ymm11, ymm0
-	vmovdqa ymm10, [rax+32]
-	vpmuldq ymm11, ymm10, [r9+32]
-	vpaddq ymm1, ymm11, ymm1
-	vmovdqa ymm10, [rax+64]
-	vpmuldq ymm11, ymm10, [r9+64]
-	vpaddq ymm0, ymm11, ymm0
-	vmovdqa ymm10, [rax+96]
-	vpmuldq ymm11, ymm10, [r9+96]
-	vpaddq ymm1, ymm11, ymm1
-	vmovdqa ymm10, [rax+128]
-	vpmuldq ymm11, ymm10, [r9+128]
-	vpaddq ymm0, ymm11, ymm0
-	vmovdqa ymm10, [rax+160]
-	vpmuldq ymm11, ymm10, [r9+160]
-	vpaddq ymm1, ymm11, ymm1
-	vmovdqa ymm10, [rax+192]
-	vpmuldq ymm11, ymm10, [r9+192]
-	vpaddq ymm0, ymm11, ymm0
-	vmovdqa ymm10, [rax+224]
-	vpmuldq ymm11, ymm10, [r9+224]
-	vpaddq ymm1, ymm11, ymm1
-	vmovdqa ymm10, [rax+256]
-	vpmuldq ymm11, ymm10, [r9+256]
-	vpaddq ymm0, ymm11, ymm0
-	add rax, 288
-	add r9, 288
-	dec r10
-	jnz .L19
-	imul rcx, qword ptr [rdi+24], 2
-	add rcx, r8
-	vpaddq ymm0, ymm0, ymm1
-	vpmuldq ymm1, ymm0, [rdi+576]
-	vpsubq ymm1, ymm1, [rdi+256]
-	vpand ymm1, ymm1, [rdi+128]
-	vpaddq ymm1, ymm1, [rdi+256]
-	vmovdqa [rcx], ymm1
-	vpaddq ymm0, ymm0, [rdi+320]
-	vpaddq ymm0, ymm0, [rdi+384]
-	vpmuldq ymm10, ymm1, [rdi+512]
-	vpaddq ymm0, ymm10, ymm0
-	vpsrlvq ymm9, ymm0, [rdi+192]
-	mov r12, rax
-	lea rdx, [rax-32]
-	mov r11, rsi
-	mov rbx, [rdi]
-.L20:
-	vmovdqa ymm0, [r12]
-	vmovdqa ymm1, [r12+32]
-	vmovdqa ymm2, [r12+64]
-	vmovdqa ymm3, [r12+96]
-	vmovdqa ymm4, [r12+128]
-	vmovdqa ymm5, [r12+160]
-	vmovdqa ymm6, [r12+192]
-	vmovdqa ymm7, [r12+224]
-	vmovdqa ymm8, [r12+256]
-	mov rax, r8
-.L21:
-	vmovdqu ymm10, [rax]
-	vpmuldq ymm11, ymm10, [r9]
-	vpaddq ymm0, ymm11, ymm0
-	vpmuldq ymm11, ymm10, [r9+32]
-	vpaddq ymm1, ymm11, ymm1
-	vpmuldq ymm11, ymm10, [r9+64]
-	vpaddq ymm2, ymm11, ymm2
-	vpmuldq ymm11, ymm10, [r9+96]
-	vpaddq ymm3, ymm11, ymm3
-	vpmuldq ymm11, ymm10, [r9+128]
-	vpaddq ymm4, ymm11, ymm4
-	vpmuldq ymm11, ymm10, [r9+160]
-	vpaddq ymm5, ymm11, ymm5
-	vpmuldq ymm11, ymm10, [r9+192]
-	vpaddq ymm6, ymm11, ymm6
-	vpmuldq ymm11, ymm10, [r9+224]
-	vpaddq ymm7, ymm11, ymm7
-	vpmuldq ymm11, ymm10, [r9+256]
-	vpaddq ymm8, ymm11, ymm8
-	add r9, 288
-	add rax, 32
-	cmp rax, rdx
-	jb .L21
-	vmovdqu ymm10, [rcx]
-	vpmuldq ymm11, ymm10, [r9]
-	vpaddq ymm0, ymm11, ymm0
-	vpmuldq ymm11, ymm10, [r9+32]
-	vpaddq ymm1, ymm11, ymm1
-	vpmuldq ymm11, ymm10, [r9+64]
-	vpaddq ymm2, ymm11, ymm2
-	vpmuldq ymm11, ymm10, [r9+96]
-	vpaddq ymm3, ymm11, ymm3
-	vpmuldq ymm11, ymm10, [r9+128]
-	vpaddq ymm4, ymm11, ymm4
-	vpmuldq ymm11, ymm10, [r9+160]
-	vpaddq ymm5, ymm11, ymm5
-	vpmuldq ymm11, ymm10, [r9+192]
-	vpaddq ymm6, ymm11, ymm6
-	vpmuldq ymm11, ymm10, [r9+224]
-	vpaddq ymm7, ymm11, ymm7
-	vpmuldq ymm11, ymm10, [r9+256]
-	vpaddq ymm8, ymm11, ymm8
-	add r9, 288
-	call mlane_avx2_x4_tile9_carry
-	vmovdqa [r11], ymm0
-	vmovdqa [r11+32], ymm1
-	vmovdqa [r11+64], ymm2
-	vmovdqa [r11+96], ymm3
-	vmovdqa [r11+128], ymm4
-	vmovdqa [r11+160], ymm5
-	vmovdqa [r11+192], ymm6
-	vmovdqa [r11+224], ymm7
-	vmovdqa [r11+256], ymm8
-	add r11, 288
-	add r12, 288
-	dec rbx
-	jnz .L20
-	ret
-.L18:
-	imul r12, qword ptr [rdi+24], 1
-	add r12, r8
-	/* q = t (-1/m) mod R */
-	mov rdx, r8
-	mov rcx, [rdi+40]
-	imul r11, qword ptr [rdi+24], 2
-	add r11, r8
-	call mlane_avx2_x4_tile9_low_half
-	/* the carry out of the low half of t + q m */
-	imul rdx, qword ptr [rdi+24], 2
-	add rdx, r8
-	mov rax, rdx
-	mov r9, [rdi+48]
-	vpxor ymm0, ymm0, ymm0
-	vpxor ymm1, ymm1, ymm1
-	mov r10, [rdi]
-.L22:
-	vmovdqa ymm10, [rax]
-	vpmuldq ymm11, ymm10, [r9]
-	vpaddq ymm0, ymm11, ymm0
-	vpmuldq ymm11, ymm10, [r9+32]
-	vpaddq ymm1, ymm11, ymm1
-	vmovdqa ymm10, [rax+32]
-	vpmuldq ymm11, ymm10, [r9+64]
-	vpaddq ymm0, ymm11, ymm0
-	vpmuldq ymm11, ymm10, [r9+96]
-	vpaddq ymm1, ymm11, ymm1
-	vmovdqa ymm10, [rax+64]
-	vpmuldq ymm11, ymm10, [r9+128]
-	vpaddq ymm0, ymm11, ymm0
-	vpmuldq ymm11, ymm10, [r9+160]
-	vpaddq ymm1, ymm11, ymm1
-	vmovdqa ymm10, [rax+96]
-	vpmuldq ymm11, ymm10, [r9+192]
-	vpaddq ymm0, ymm11, ymm0
-	vpmuldq ymm11, ymm10, [r9+224]
-	vpaddq ymm1, ymm11, ymm1
-	vmovdqa ymm10, [rax+128]
-	vpmuldq ymm11, ymm10, [r9+256]
-	vpaddq ymm0, ymm11, ymm0
-	vpmuldq ymm11, ymm10, [r9+288]
-	vpaddq ymm1, ymm11, ymm1
-	vmovdqa ymm10, [rax+160]
-	vpmuldq ymm11, ymm10, [r9+320]
-	vpaddq ymm0, ymm11, ymm0
-	vpmuldq ymm11, ymm10, [r9+352]
-	vpaddq ymm1, ymm11, ymm1
-	vmovdqa ymm10, [rax+192]
-	vpmuldq ymm11, ymm10, [r9+384]
-	vpaddq ymm0, ymm11, ymm0
-	vpmuldq ymm11, ymm10, [r9+416]
-	vpaddq ymm1, ymm11, ymm1
-	vmovdqa ymm10, [rax+224]
-	vpmuldq ymm11, ymm10, [r9+448]
-	vpaddq ymm0, ymm11, ymm0
-	vpmuldq ymm11, ymm10, [r9+480]
-	vpaddq ymm1, ymm11, ymm1
-	vmovdqa ymm10, [rax+256]
-	vpmuldq ymm11, ymm10, [r9+512]
-	vpaddq ymm0, ymm11, ymm0
-	vpmuldq ymm11, ymm10, [r9+544]
-	vpaddq ymm1, ymm11, ymm1
-	add rax, 288
-	add r9, 576
-	dec r10
-	jnz .L22
-	vmovdqa ymm2, [r12-32]
-	vpmuldq ymm10, ymm2, [r9]
-	vpaddq ymm0, ymm10, ymm0
-	vpaddq ymm0, ymm0, [rdi+320]
-	vpaddq ymm1, ymm1, [rdi+320]
-	vpsrlvq ymm1, ymm1, [rdi+192]
-	vpaddq ymm0, ymm0, ymm1
-	vpsrlvq ymm9, ymm0, [rdi+192]
-	/* its high half */
-	mov rcx, [rdi+32]
-	mov r11, rsi
-	mov rbx, [rdi]
-.L23:
-	vmovdqa ymm0, [r12]
-	vmovdqa ymm1, [r12+32]
-	vmovdqa ymm2, [r12+64]
-	vmovdqa ymm3, [r12+96]
-	vmovdqa ymm4, [r12+128]
-	vmovdqa ymm5, [r12+160]
-	vmovdqa ymm6, [r12+192]
-	vmovdqa ymm7, [r12+224]
-	vmovdqa ymm8, [r12+256]
-	call mlane_avx2_x4_tile9_high_tile
-	add rdx, 288
-	call mlane_avx2_x4_tile9_carry
-	vmovdqa [r11], ymm0
-	vmovdqa [r11+32], ymm1
-	vmovdqa [r11+64], ymm2
-	vmovdqa [r11+96], ymm3
-	vmovdqa [r11+128], ymm4
-	vmovdqa [r11+160], ymm5
-	vmovdqa [r11+192], ymm6
-	vmovdqa [r11+224], ymm7
-	vmovdqa [r11+256], ymm8
-	add r11, 288
-	add r12, 288
-	dec rbx
-	jnz .L23
-	ret
-	.cfi_endproc
-	.size mlane_avx2_x4_tile9_reduce, . - mlane_avx2_x4_tile9_reduce
-
+/* One tile of a high half. */
 	.p2align 5
 	.type mlane_avx2_x4_tile9_high_tile, %function
 mlane_avx2_x4_tile9_high_tile:
@@ -785,13 +390,14 @@ mlane_avx2_x4_tile9_high_tile:
 	call mlane_avx2_x4_tile9_tail
 	mov r10, rbx
 	dec r10
-	jz .L24
+	jz .L15
 	call mlane_avx2_x4_tile9_full
-.L24:
+.L15:
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile9_high_tile, . - mlane_avx2_x4_tile9_high_tile
 
+/* One tile of a square, but for the last. */
 	.p2align 5
 	.type mlane_avx2_x4_tile9_square_tile, %function
 mlane_avx2_x4_tile9_square_tile:
@@ -801,18 +407,18 @@ mlane_avx2_x4_tile9_square_tile:
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L25
+	jnz .L16
 	test r10, r10
-	jmp .L26
-.L25:
+	jmp .L17
+.L16:
 	call mlane_avx2_x4_tile9_tail
 	dec r10
-.L26:
-	jz .L27
+.L17:
+	jz .L18
 	call mlane_avx2_x4_tile9_full
-.L27:
+.L18:
 	test rbx, 1
-	jnz .L28
+	jnz .L19
 	vmovdqu ymm10, [rax+r14]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -872,8 +478,8 @@ mlane_avx2_x4_tile9_square_tile:
 	vmovdqu ymm10, [rax+r14+128]
 	vpmuldq ymm11, ymm10, [r9+128]
 	vpaddq ymm8, ymm11, ymm8
-	jmp .L29
-.L28:
+	jmp .L20
+.L19:
 	vmovdqu ymm10, [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -1017,11 +623,12 @@ mlane_avx2_x4_tile9_square_tile:
 	vmovdqu ymm10, [rax+256]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm8, ymm11, ymm8
-.L29:
+.L20:
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile9_square_tile, . - mlane_avx2_x4_tile9_square_tile
 
+/* The triangle that starts a tile of a high half. */
 	.p2align 5
 	.type mlane_avx2_x4_tile9_tail, %function
 mlane_avx2_x4_tile9_tail:
@@ -1112,11 +719,12 @@ mlane_avx2_x4_tile9_tail:
 	.cfi_endproc
 	.size mlane_avx2_x4_tile9_tail, . - mlane_avx2_x4_tile9_tail
 
+/* Whole blocks of rows. */
 	.p2align 5
 	.type mlane_avx2_x4_tile9_full, %function
 mlane_avx2_x4_tile9_full:
 	.cfi_startproc
-.L33:
+.L24:
 	vmovdqu ymm10, [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -1291,11 +899,12 @@ mlane_avx2_x4_tile9_full:
 	add rax, 288
 	sub r9, 288
 	dec r10
-	jnz .L33
+	jnz .L24
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile9_full, . - mlane_avx2_x4_tile9_full
 
+/* Turns a tile's sums into digits. */
 	.p2align 5
 	.type mlane_avx2_x4_tile9_carry, %function
 mlane_avx2_x4_tile9_carry:
@@ -1340,11 +949,98 @@ mlane_avx2_x4_tile9_carry:
 	.cfi_endproc
 	.size mlane_avx2_x4_tile9_carry, . - mlane_avx2_x4_tile9_carry
 
-	.globl mlane_avx2_x4_tile7_mul
-	.hidden mlane_avx2_x4_tile7_mul
+/* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
+	.globl mlane_avx2_x4_tile9_select
+	.hidden mlane_avx2_x4_tile9_select
 	.p2align 5
-	.type mlane_avx2_x4_tile7_mul, %function
-mlane_avx2_x4_tile7_mul:
+	.type mlane_avx2_x4_tile9_select, %function
+mlane_avx2_x4_tile9_select:
+	.cfi_startproc
+	_CET_ENDBR
+	mov r10, [rdi+16]
+.L26:
+	vmovdqu ymm10, [r8]
+	vpshufd ymm10, ymm10, 160
+	vmovdqa ymm11, [rdi+448]
+	vpsllq ymm9, ymm11, 32
+	vpsrld ymm9, ymm9, 1
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	mov r9, rdx
+	mov rax, rcx
+.L27:
+	vpcmpeqd ymm12, ymm10, ymm9
+	vpaddd ymm9, ymm9, ymm11
+	vpand ymm13, ymm12, [r9]
+	vpor ymm0, ymm13, ymm0
+	vpand ymm13, ymm12, [r9+32]
+	vpor ymm1, ymm13, ymm1
+	vpand ymm13, ymm12, [r9+64]
+	vpor ymm2, ymm13, ymm2
+	vpand ymm13, ymm12, [r9+96]
+	vpor ymm3, ymm13, ymm3
+	vpand ymm13, ymm12, [r9+128]
+	vpor ymm4, ymm13, ymm4
+	vpand ymm13, ymm12, [r9+160]
+	vpor ymm5, ymm13, ymm5
+	vpand ymm13, ymm12, [r9+192]
+	vpor ymm6, ymm13, ymm6
+	vpand ymm13, ymm12, [r9+224]
+	vpor ymm7, ymm13, ymm7
+	vpand ymm13, ymm12, [r9+256]
+	vpor ymm8, ymm13, ymm8
+	add r9, [rdi+24]
+	sub rax, 2
+	ja .L27
+	vpsrlq ymm9, ymm0, 32
+	vpor ymm0, ymm9, ymm0
+	vpsrlq ymm9, ymm1, 32
+	vpor ymm1, ymm9, ymm1
+	vpsrlq ymm9, ymm2, 32
+	vpor ymm2, ymm9, ymm2
+	vpsrlq ymm9, ymm3, 32
+	vpor ymm3, ymm9, ymm3
+	vpsrlq ymm9, ymm4, 32
+	vpor ymm4, ymm9, ymm4
+	vpsrlq ymm9, ymm5, 32
+	vpor ymm5, ymm9, ymm5
+	vpsrlq ymm9, ymm6, 32
+	vpor ymm6, ymm9, ymm6
+	vpsrlq ymm9, ymm7, 32
+	vpor ymm7, ymm9, ymm7
+	vpsrlq ymm9, ymm8, 32
+	vpor ymm8, ymm9, ymm8
+	vmovdqa [rsi], ymm0
+	vmovdqa [rsi+32], ymm1
+	vmovdqa [rsi+64], ymm2
+	vmovdqa [rsi+96], ymm3
+	vmovdqa [rsi+128], ymm4
+	vmovdqa [rsi+160], ymm5
+	vmovdqa [rsi+192], ymm6
+	vmovdqa [rsi+224], ymm7
+	vmovdqa [rsi+256], ymm8
+	add rsi, 288
+	add rdx, 288
+	dec r10
+	jnz .L26
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_tile9_select, . - mlane_avx2_x4_tile9_select
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x4_signed_fold9_mul
+	.hidden mlane_avx2_x4_signed_fold9_mul
+	.p2align 5
+	.type mlane_avx2_x4_signed_fold9_mul, %function
+mlane_avx2_x4_signed_fold9_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -1362,6 +1058,423 @@ mlane_avx2_x4_tile7_mul:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
+	call mlane_avx2_x4_tile9_product
+	call mlane_avx2_x4_signed_fold9_reduce
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_signed_fold9_mul, . - mlane_avx2_x4_signed_fold9_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x4_signed_fold9_sqr
+	.hidden mlane_avx2_x4_signed_fold9_sqr
+	.p2align 5
+	.type mlane_avx2_x4_signed_fold9_sqr, %function
+mlane_avx2_x4_signed_fold9_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rbp, rcx
+.L28:
+	call mlane_avx2_x4_tile9_square
+	call mlane_avx2_x4_signed_fold9_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L28
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_signed_fold9_sqr, . - mlane_avx2_x4_signed_fold9_sqr
+
+/* r = t / R mod m, as gen/x86_64/signed_fold.py says. */
+	.p2align 5
+	.type mlane_avx2_x4_signed_fold9_reduce, %function
+mlane_avx2_x4_signed_fold9_reduce:
+	.cfi_startproc
+	mov r9, [rdi+1280]
+	mov rax, r8
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	mov r10, [rdi]
+.L29:
+	vmovdqa ymm10, [rax]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm0, ymm11, ymm0
+	vmovdqa ymm10, [rax+32]
+	vpmuldq ymm11, ymm10, [r9+32]
+	vpaddq ymm1, ymm11, ymm1
+	vmovdqa ymm10, [rax+64]
+	vpmuldq ymm11, ymm10, [r9+64]
+	vpaddq ymm0, ymm11, ymm0
+	vmovdqa ymm10, [rax+96]
+	vpmuldq ymm11, ymm10, [r9+96]
+	vpaddq ymm1, ymm11, ymm1
+	vmovdqa ymm10, [rax+128]
+	vpmuldq ymm11, ymm10, [r9+128]
+	vpaddq ymm0, ymm11, ymm0
+	vmovdqa ymm10, [rax+160]
+	vpmuldq ymm11, ymm10, [r9+160]
+	vpaddq ymm1, ymm11, ymm1
+	vmovdqa ymm10, [rax+192]
+	vpmuldq ymm11, ymm10, [r9+192]
+	vpaddq ymm0, ymm11, ymm0
+	vmovdqa ymm10, [rax+224]
+	vpmuldq ymm11, ymm10, [r9+224]
+	vpaddq ymm1, ymm11, ymm1
+	vmovdqa ymm10, [rax+256]
+	vpmuldq ymm11, ymm10, [r9+256]
+	vpaddq ymm0, ymm11, ymm0
+	add rax, 288
+	add r9, 288
+	dec r10
+	jnz .L29
+	imul rcx, qword ptr [rdi+24], 2
+	add rcx, r8
+	vpaddq ymm0, ymm0, ymm1
+	vpmuldq ymm1, ymm0, [rdi+1216]
+	vpsubq ymm1, ymm1, [rdi+256]
+	vpand ymm1, ymm1, [rdi+128]
+	vpaddq ymm1, ymm1, [rdi+256]
+	vmovdqa [rcx], ymm1
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm0, ymm0, [rdi+384]
+	vpmuldq ymm10, ymm1, [rdi+1152]
+	vpaddq ymm0, ymm10, ymm0
+	vpsrlvq ymm9, ymm0, [rdi+192]
+	mov r12, rax
+	lea rdx, [rax-32]
+	mov r11, rsi
+	mov rbx, [rdi]
+.L30:
+	vmovdqa ymm0, [r12]
+	vmovdqa ymm1, [r12+32]
+	vmovdqa ymm2, [r12+64]
+	vmovdqa ymm3, [r12+96]
+	vmovdqa ymm4, [r12+128]
+	vmovdqa ymm5, [r12+160]
+	vmovdqa ymm6, [r12+192]
+	vmovdqa ymm7, [r12+224]
+	vmovdqa ymm8, [r12+256]
+	mov rax, r8
+.L31:
+	vmovdqu ymm10, [rax]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9+32]
+	vpaddq ymm1, ymm11, ymm1
+	vpmuldq ymm11, ymm10, [r9+64]
+	vpaddq ymm2, ymm11, ymm2
+	vpmuldq ymm11, ymm10, [r9+96]
+	vpaddq ymm3, ymm11, ymm3
+	vpmuldq ymm11, ymm10, [r9+128]
+	vpaddq ymm4, ymm11, ymm4
+	vpmuldq ymm11, ymm10, [r9+160]
+	vpaddq ymm5, ymm11, ymm5
+	vpmuldq ymm11, ymm10, [r9+192]
+	vpaddq ymm6, ymm11, ymm6
+	vpmuldq ymm11, ymm10, [r9+224]
+	vpaddq ymm7, ymm11, ymm7
+	vpmuldq ymm11, ymm10, [r9+256]
+	vpaddq ymm8, ymm11, ymm8
+	add r9, 288
+	add rax, 32
+	cmp rax, rdx
+	jb .L31
+	vmovdqu ymm10, [rcx]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9+32]
+	vpaddq ymm1, ymm11, ymm1
+	vpmuldq ymm11, ymm10, [r9+64]
+	vpaddq ymm2, ymm11, ymm2
+	vpmuldq ymm11, ymm10, [r9+96]
+	vpaddq ymm3, ymm11, ymm3
+	vpmuldq ymm11, ymm10, [r9+128]
+	vpaddq ymm4, ymm11, ymm4
+	vpmuldq ymm11, ymm10, [r9+160]
+	vpaddq ymm5, ymm11, ymm5
+	vpmuldq ymm11, ymm10, [r9+192]
+	vpaddq ymm6, ymm11, ymm6
+	vpmuldq ymm11, ymm10, [r9+224]
+	vpaddq ymm7, ymm11, ymm7
+	vpmuldq ymm11, ymm10, [r9+256]
+	vpaddq ymm8, ymm11, ymm8
+	add r9, 288
+	call mlane_avx2_x4_tile9_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	vmovdqa [r11+224], ymm7
+	vmovdqa [r11+256], ymm8
+	add r11, 288
+	add r12, 288
+	dec rbx
+	jnz .L30
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_signed_fold9_reduce, . - mlane_avx2_x4_signed_fold9_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x4_halves9_mul
+	.hidden mlane_avx2_x4_halves9_mul
+	.p2align 5
+	.type mlane_avx2_x4_halves9_mul, %function
+mlane_avx2_x4_halves9_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	call mlane_avx2_x4_tile9_product
+	call mlane_avx2_x4_halves9_reduce
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_halves9_mul, . - mlane_avx2_x4_halves9_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x4_halves9_sqr
+	.hidden mlane_avx2_x4_halves9_sqr
+	.p2align 5
+	.type mlane_avx2_x4_halves9_sqr, %function
+mlane_avx2_x4_halves9_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rbp, rcx
+.L32:
+	call mlane_avx2_x4_tile9_square
+	call mlane_avx2_x4_halves9_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L32
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_halves9_sqr, . - mlane_avx2_x4_halves9_sqr
+
+/* r = t / R mod m, as gen/x86_64/halves.py says. */
+	.p2align 5
+	.type mlane_avx2_x4_halves9_reduce, %function
+mlane_avx2_x4_halves9_reduce:
+	.cfi_startproc
+	imul r12, qword ptr [rdi+24], 1
+	add r12, r8
+	/* q = t (-1/m) mod R */
+	mov rdx, r8
+	mov rcx, [rdi+1160]
+	imul r11, qword ptr [rdi+24], 2
+	add r11, r8
+	call mlane_avx2_x4_tile9_low_half
+	/* the carry out of the low half of t + q m */
+	imul rdx, qword ptr [rdi+24], 2
+	add rdx, r8
+	mov rax, rdx
+	mov r9, [rdi+1168]
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	mov r10, [rdi]
+.L33:
+	vmovdqa ymm10, [rax]
+	vpmuldq ymm11, ymm10, [r9]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9+32]
+	vpaddq ymm1, ymm11, ymm1
+	vmovdqa ymm10, [rax+32]
+	vpmuldq ymm11, ymm10, [r9+64]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9+96]
+	vpaddq ymm1, ymm11, ymm1
+	vmovdqa ymm10, [rax+64]
+	vpmuldq ymm11, ymm10, [r9+128]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9+160]
+	vpaddq ymm1, ymm11, ymm1
+	vmovdqa ymm10, [rax+96]
+	vpmuldq ymm11, ymm10, [r9+192]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9+224]
+	vpaddq ymm1, ymm11, ymm1
+	vmovdqa ymm10, [rax+128]
+	vpmuldq ymm11, ymm10, [r9+256]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9+288]
+	vpaddq ymm1, ymm11, ymm1
+	vmovdqa ymm10, [rax+160]
+	vpmuldq ymm11, ymm10, [r9+320]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9+352]
+	vpaddq ymm1, ymm11, ymm1
+	vmovdqa ymm10, [rax+192]
+	vpmuldq ymm11, ymm10, [r9+384]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9+416]
+	vpaddq ymm1, ymm11, ymm1
+	vmovdqa ymm10, [rax+224]
+	vpmuldq ymm11, ymm10, [r9+448]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9+480]
+	vpaddq ymm1, ymm11, ymm1
+	vmovdqa ymm10, [rax+256]
+	vpmuldq ymm11, ymm10, [r9+512]
+	vpaddq ymm0, ymm11, ymm0
+	vpmuldq ymm11, ymm10, [r9+544]
+	vpaddq ymm1, ymm11, ymm1
+	add rax, 288
+	add r9, 576
+	dec r10
+	jnz .L33
+	vmovdqa ymm2, [r12-32]
+	vpmuldq ymm10, ymm2, [r9]
+	vpaddq ymm0, ymm10, ymm0
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpsrlvq ymm1, ymm1, [rdi+192]
+	vpaddq ymm0, ymm0, ymm1
+	vpsrlvq ymm9, ymm0, [rdi+192]
+	/* its high half */
+	mov rcx, [rdi+1152]
+	mov r11, rsi
+	mov rbx, [rdi]
+.L34:
+	vmovdqa ymm0, [r12]
+	vmovdqa ymm1, [r12+32]
+	vmovdqa ymm2, [r12+64]
+	vmovdqa ymm3, [r12+96]
+	vmovdqa ymm4, [r12+128]
+	vmovdqa ymm5, [r12+160]
+	vmovdqa ymm6, [r12+192]
+	vmovdqa ymm7, [r12+224]
+	vmovdqa ymm8, [r12+256]
+	call mlane_avx2_x4_tile9_high_tile
+	add rdx, 288
+	call mlane_avx2_x4_tile9_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	vmovdqa [r11+224], ymm7
+	vmovdqa [r11+256], ymm8
+	add r11, 288
+	add r12, 288
+	dec rbx
+	jnz .L34
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_halves9_reduce, . - mlane_avx2_x4_halves9_reduce
+
+/* t = a b, at the start of scratch. */
+	.p2align 5
+	.type mlane_avx2_x4_tile7_product, %function
+mlane_avx2_x4_tile7_product:
+	.cfi_startproc
 	mov r11, r8
 	call mlane_avx2_x4_tile7_low_half
 	mov rbx, [rdi]
@@ -1401,51 +1514,15 @@ mlane_avx2_x4_tile7_mul:
 	add rdx, 224
 	dec rbx
 	jnz .L35
-	call mlane_avx2_x4_tile7_reduce
-	vzeroupper
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_tile7_mul, . - mlane_avx2_x4_tile7_mul
+	.size mlane_avx2_x4_tile7_product, . - mlane_avx2_x4_tile7_product
 
-	.globl mlane_avx2_x4_tile7_sqr
-	.hidden mlane_avx2_x4_tile7_sqr
+/* t = a^2, at the start of scratch. */
 	.p2align 5
-	.type mlane_avx2_x4_tile7_sqr, %function
-mlane_avx2_x4_tile7_sqr:
+	.type mlane_avx2_x4_tile7_square, %function
+mlane_avx2_x4_tile7_square:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	mov rbp, rcx
-.L38:
 	mov rcx, rdx
 	mov rax, rdx
 	imul rdx, qword ptr [rdi+24], 2
@@ -1454,7 +1531,7 @@ mlane_avx2_x4_tile7_sqr:
 	mov r14, rax
 	sub r14, rdx
 	mov r10, [rdi]
-.L39:
+.L38:
 	vmovdqa ymm1, [rax]
 	vpaddq ymm8, ymm1, ymm1
 	vmovdqa [r11], ymm8
@@ -1479,12 +1556,12 @@ mlane_avx2_x4_tile7_sqr:
 	add rax, 224
 	add r11, 224
 	dec r10
-	jnz .L39
+	jnz .L38
 	mov r11, r8
 	xor r12d, r12d
 	vmovdqa ymm7, [rdi+384]
 	xor ebx, ebx
-.L40:
+.L39:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -1505,10 +1582,10 @@ mlane_avx2_x4_tile7_sqr:
 	add rcx, 224
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L40
+	jb .L39
 	inc r12
 	mov rbx, [rdi]
-.L41:
+.L40:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -1517,10 +1594,10 @@ mlane_avx2_x4_tile7_sqr:
 	vmovdqa ymm5, ymm0
 	vmovdqa ymm6, ymm0
 	cmp rbx, 1
-	je .L42
+	je .L41
 	call mlane_avx2_x4_tile7_square_tile
-	jmp .L43
-.L42:
+	jmp .L42
+.L41:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqu ymm8, [rax+32]
@@ -1555,9 +1632,9 @@ mlane_avx2_x4_tile7_sqr:
 	vmovdqu ymm8, [rax+r14+192]
 	vpmuldq ymm9, ymm8, [r9-32]
 	vpaddq ymm5, ymm9, ymm5
-.L43:
+.L42:
 	cmp rbx, [rdi+8]
-	jbe .L45
+	jbe .L44
 	call mlane_avx2_x4_tile7_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -1566,12 +1643,12 @@ mlane_avx2_x4_tile7_sqr:
 	vpaddq ymm4, ymm4, [rdi+320]
 	vpaddq ymm5, ymm5, [rdi+320]
 	vpaddq ymm6, ymm6, [rdi+320]
-	jmp .L46
-.L45:
+	jmp .L45
+.L44:
 	vpsubq ymm7, ymm7, [rdi+384]
 	vpaddq ymm0, ymm0, ymm7
 	vmovdqa ymm7, [rdi+384]
-.L46:
+.L45:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -1582,111 +1659,19 @@ mlane_avx2_x4_tile7_sqr:
 	add r11, 224
 	add rdx, 224
 	dec rbx
-	jnz .L41
-	call mlane_avx2_x4_tile7_reduce
-	mov rdx, rsi
-	dec rbp
-	jnz .L38
-	vzeroupper
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	jnz .L40
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_tile7_sqr, . - mlane_avx2_x4_tile7_sqr
+	.size mlane_avx2_x4_tile7_square, . - mlane_avx2_x4_tile7_square
 
-	.globl mlane_avx2_x4_tile7_select
-	.hidden mlane_avx2_x4_tile7_select
-	.p2align 5
-	.type mlane_avx2_x4_tile7_select, %function
-mlane_avx2_x4_tile7_select:
-	.cfi_startproc
-	_CET_ENDBR
-	mov r10, [rdi+16]
-.L47:
-	vmovdqu ymm8, [r8]
-	vpshufd ymm8, ymm8, 160
-	vmovdqa ymm9, [rdi+448]
-	vpsllq ymm7, ymm9, 32
-	vpsrld ymm7, ymm7, 1
-	vpxor ymm0, ymm0, ymm0
-	vpxor ymm1, ymm1, ymm1
-	vpxor ymm2, ymm2, ymm2
-	vpxor ymm3, ymm3, ymm3
-	vpxor ymm4, ymm4, ymm4
-	vpxor ymm5, ymm5, ymm5
-	vpxor ymm6, ymm6, ymm6
-	mov r9, rdx
-	mov rax, rcx
-.L48:
-	vpcmpeqd ymm10, ymm8, ymm7
-	vpaddd ymm7, ymm7, ymm9
-	vpand ymm11, ymm10, [r9]
-	vpor ymm0, ymm11, ymm0
-	vpand ymm11, ymm10, [r9+32]
-	vpor ymm1, ymm11, ymm1
-	vpand ymm11, ymm10, [r9+64]
-	vpor ymm2, ymm11, ymm2
-	vpand ymm11, ymm10, [r9+96]
-	vpor ymm3, ymm11, ymm3
-	vpand ymm11, ymm10, [r9+128]
-	vpor ymm4, ymm11, ymm4
-	vpand ymm11, ymm10, [r9+160]
-	vpor ymm5, ymm11, ymm5
-	vpand ymm11, ymm10, [r9+192]
-	vpor ymm6, ymm11, ymm6
-	add r9, [rdi+24]
-	sub rax, 2
-	ja .L48
-	vpsrlq ymm7, ymm0, 32
-	vpor ymm0, ymm7, ymm0
-	vpsrlq ymm7, ymm1, 32
-	vpor ymm1, ymm7, ymm1
-	vpsrlq ymm7, ymm2, 32
-	vpor ymm2, ymm7, ymm2
-	vpsrlq ymm7, ymm3, 32
-	vpor ymm3, ymm7, ymm3
-	vpsrlq ymm7, ymm4, 32
-	vpor ymm4, ymm7, ymm4
-	vpsrlq ymm7, ymm5, 32
-	vpor ymm5, ymm7, ymm5
-	vpsrlq ymm7, ymm6, 32
-	vpor ymm6, ymm7, ymm6
-	vmovdqa [rsi], ymm0
-	vmovdqa [rsi+32], ymm1
-	vmovdqa [rsi+64], ymm2
-	vmovdqa [rsi+96], ymm3
-	vmovdqa [rsi+128], ymm4
-	vmovdqa [rsi+160], ymm5
-	vmovdqa [rsi+192], ymm6
-	add rsi, 224
-	add rdx, 224
-	dec r10
-	jnz .L47
-	vzeroupper
-	ret
-	.cfi_endproc
-	.size mlane_avx2_x4_tile7_select, . - mlane_avx2_x4_tile7_select
-
+/* The low half of a product, as digits. */
 	.p2align 5
 	.type mlane_avx2_x4_tile7_low_half, %function
 mlane_avx2_x4_tile7_low_half:
 	.cfi_startproc
 	vmovdqa ymm7, [rdi+384]
 	xor ebx, ebx
-.L49:
+.L46:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -1698,9 +1683,9 @@ mlane_avx2_x4_tile7_low_half:
 	mov r9, rcx
 	mov r10, rbx
 	test r10, r10
-	jz .L50
+	jz .L47
 	call mlane_avx2_x4_tile7_full
-.L50:
+.L47:
 	vmovdqu ymm8, [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -1776,218 +1761,12 @@ mlane_avx2_x4_tile7_low_half:
 	add rcx, 224
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L49
+	jb .L46
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile7_low_half, . - mlane_avx2_x4_tile7_low_half
 
-	.p2align 5
-	.type mlane_avx2_x4_tile7_reduce, %function
-mlane_avx2_x4_tile7_reduce:
-	.cfi_startproc
-	mov r9, [rdi+56]
-	test r9, r9
-	jz .L52
-	mov rax, r8
-	vpxor ymm0, ymm0, ymm0
-	vpxor ymm1, ymm1, ymm1
-	mov r10, [rdi]
-.L53:
-	vmovdqa ymm8, [rax]
-	vpmuldq ymm9, ymm8, [r9]
-	vpaddq ymm0, ymm9, ymm0
-	vmovdqa ymm8, [rax+32]
-	vpmuldq ymm9, ymm8, [r9+32]
-	vpaddq ymm1, ymm9, ymm1
-	vmovdqa ymm8, [rax+64]
-	vpmuldq ymm9, ymm8, [r9+64]
-	vpaddq ymm0, ymm9, ymm0
-	vmovdqa ymm8, [rax+96]
-	vpmuldq ymm9, ymm8, [r9+96]
-	vpaddq ymm1, ymm9, ymm1
-	vmovdqa ymm8, [rax+128]
-	vpmuldq ymm9, ymm8, [r9+128]
-	vpaddq ymm0, ymm9, ymm0
-	vmovdqa ymm8, [rax+160]
-	vpmuldq ymm9, ymm8, [r9+160]
-	vpaddq ymm1, ymm9, ymm1
-	vmovdqa ymm8, [rax+192]
-	vpmuldq ymm9, ymm8, [r9+192]
-	vpaddq ymm0, ymm9, ymm0
-	add rax, 224
-	add r9, 224
-	dec r10
-	jnz .L53
-	imul rcx, qword ptr [rdi+24], 2
-	add rcx, r8
-	vpaddq ymm0, ymm0, ymm1
-	vpmuldq ymm1, ymm0, [rdi+576]
-	vpsubq ymm1, ymm1, [rdi+256]
-	vpand ymm1, ymm1, [rdi+128]
-	vpaddq ymm1, ymm1, [rdi+256]
-	vmovdqa [rcx], ymm1
-	vpaddq ymm0, ymm0, [rdi+320]
-	vpaddq ymm0, ymm0, [rdi+384]
-	vpmuldq ymm8, ymm1, [rdi+512]
-	vpaddq ymm0, ymm8, ymm0
-	vpsrlvq ymm7, ymm0, [rdi+192]
-	mov r12, rax
-	lea rdx, [rax-32]
-	mov r11, rsi
-	mov rbx, [rdi]
-.L54:
-	vmovdqa ymm0, [r12]
-	vmovdqa ymm1, [r12+32]
-	vmovdqa ymm2, [r12+64]
-	vmovdqa ymm3, [r12+96]
-	vmovdqa ymm4, [r12+128]
-	vmovdqa ymm5, [r12+160]
-	vmovdqa ymm6, [r12+192]
-	mov rax, r8
-.L55:
-	vmovdqu ymm8, [rax]
-	vpmuldq ymm9, ymm8, [r9]
-	vpaddq ymm0, ymm9, ymm0
-	vpmuldq ymm9, ymm8, [r9+32]
-	vpaddq ymm1, ymm9, ymm1
-	vpmuldq ymm9, ymm8, [r9+64]
-	vpaddq ymm2, ymm9, ymm2
-	vpmuldq ymm9, ymm8, [r9+96]
-	vpaddq ymm3, ymm9, ymm3
-	vpmuldq ymm9, ymm8, [r9+128]
-	vpaddq ymm4, ymm9, ymm4
-	vpmuldq ymm9, ymm8, [r9+160]
-	vpaddq ymm5, ymm9, ymm5
-	vpmuldq ymm9, ymm8, [r9+192]
-	vpaddq ymm6, ymm9, ymm6
-	add r9, 224
-	add rax, 32
-	cmp rax, rdx
-	jb .L55
-	vmovdqu ymm8, [rcx]
-	vpmuldq ymm9, ymm8, [r9]
-	vpaddq ymm0, ymm9, ymm0
-	vpmuldq ymm9, ymm8, [r9+32]
-	vpaddq ymm1, ymm9, ymm1
-	vpmuldq ymm9, ymm8, [r9+64]
-	vpaddq ymm2, ymm9, ymm2
-	vpmuldq ymm9, ymm8, [r9+96]
-	vpaddq ymm3, ymm9, ymm3
-	vpmuldq ymm9, ymm8, [r9+128]
-	vpaddq ymm4, ymm9, ymm4
-	vpmuldq ymm9, ymm8, [r9+160]
-	vpaddq ymm5, ymm9, ymm5
-	vpmuldq ymm9, ymm8, [r9+192]
-	vpaddq ymm6, ymm9, ymm6
-	add r9, 224
-	call mlane_avx2_x4_tile7_carry
-	vmovdqa [r11], ymm0
-	vmovdqa [r11+32], ymm1
-	vmovdqa [r11+64], ymm2
-	vmovdqa [r11+96], ymm3
-	vmovdqa [r11+128], ymm4
-	vmovdqa [r11+160], ymm5
-	vmovdqa [r11+192], ymm6
-	add r11, 224
-	add r12, 224
-	dec rbx
-	jnz .L54
-	ret
-.L52:
-	imul r12, qword ptr [rdi+24], 1
-	add r12, r8
-	/* q = t (-1/m) mod R */
-	mov rdx, r8
-	mov rcx, [rdi+40]
-	imul r11, qword ptr [rdi+24], 2
-	add r11, r8
-	call mlane_avx2_x4_tile7_low_half
-	/* the carry out of the low half of t + q m */
-	imul rdx, qword ptr [rdi+24], 2
-	add rdx, r8
-	mov rax, rdx
-	mov r9, [rdi+48]
-	vpxor ymm0, ymm0, ymm0
-	vpxor ymm1, ymm1, ymm1
-	mov r10, [rdi]
-.L56:
-	vmovdqa ymm8, [rax]
-	vpmuldq ymm9, ymm8, [r9]
-	vpaddq ymm0, ymm9, ymm0
-	vpmuldq ymm9, ymm8, [r9+32]
-	vpaddq ymm1, ymm9, ymm1
-	vmovdqa ymm8, [rax+32]
-	vpmuldq ymm9, ymm8, [r9+64]
-	vpaddq ymm0, ymm9, ymm0
-	vpmuldq ymm9, ymm8, [r9+96]
-	vpaddq ymm1, ymm9, ymm1
-	vmovdqa ymm8, [rax+64]
-	vpmuldq ymm9, ymm8, [r9+128]
-	vpaddq ymm0, ymm9, ymm0
-	vpmuldq ymm9, ymm8, [r9+160]
-	vpaddq ymm1, ymm9, ymm1
-	vmovdqa ymm8, [rax+96]
-	vpmuldq ymm9, ymm8, [r9+192]
-	vpaddq ymm0, ymm9, ymm0
-	vpmuldq ymm9, ymm8, [r9+224]
-	vpaddq ymm1, ymm9, ymm1
-	vmovdqa ymm8, [rax+128]
-	vpmuldq ymm9, ymm8, [r9+256]
-	vpaddq ymm0, ymm9, ymm0
-	vpmuldq ymm9, ymm8, [r9+288]
-	vpaddq ymm1, ymm9, ymm1
-	vmovdqa ymm8, [rax+160]
-	vpmuldq ymm9, ymm8, [r9+320]
-	vpaddq ymm0, ymm9, ymm0
-	vpmuldq ymm9, ymm8, [r9+352]
-	vpaddq ymm1, ymm9, ymm1
-	vmovdqa ymm8, [rax+192]
-	vpmuldq ymm9, ymm8, [r9+384]
-	vpaddq ymm0, ymm9, ymm0
-	vpmuldq ymm9, ymm8, [r9+416]
-	vpaddq ymm1, ymm9, ymm1
-	add rax, 224
-	add r9, 448
-	dec r10
-	jnz .L56
-	vmovdqa ymm2, [r12-32]
-	vpmuldq ymm8, ymm2, [r9]
-	vpaddq ymm0, ymm8, ymm0
-	vpaddq ymm0, ymm0, [rdi+320]
-	vpaddq ymm1, ymm1, [rdi+320]
-	vpsrlvq ymm1, ymm1, [rdi+192]
-	vpaddq ymm0, ymm0, ymm1
-	vpsrlvq ymm7, ymm0, [rdi+192]
-	/* its high half */
-	mov rcx, [rdi+32]
-	mov r11, rsi
-	mov rbx, [rdi]
-.L57:
-	vmovdqa ymm0, [r12]
-	vmovdqa ymm1, [r12+32]
-	vmovdqa ymm2, [r12+64]
-	vmovdqa ymm3, [r12+96]
-	vmovdqa ymm4, [r12+128]
-	vmovdqa ymm5, [r12+160]
-	vmovdqa ymm6, [r12+192]
-	call mlane_avx2_x4_tile7_high_tile
-	add rdx, 224
-	call mlane_avx2_x4_tile7_carry
-	vmovdqa [r11], ymm0
-	vmovdqa [r11+32], ymm1
-	vmovdqa [r11+64], ymm2
-	vmovdqa [r11+96], ymm3
-	vmovdqa [r11+128], ymm4
-	vmovdqa [r11+160], ymm5
-	vmovdqa [r11+192], ymm6
-	add r11, 224
-	add r12, 224
-	dec rbx
-	jnz .L57
-	ret
-	.cfi_endproc
-	.size mlane_avx2_x4_tile7_reduce, . - mlane_avx2_x4_tile7_reduce
-
+/* One tile of a high half. */
 	.p2align 5
 	.type mlane_avx2_x4_tile7_high_tile, %function
 mlane_avx2_x4_tile7_high_tile:
@@ -1997,13 +1776,14 @@ mlane_avx2_x4_tile7_high_tile:
 	call mlane_avx2_x4_tile7_tail
 	mov r10, rbx
 	dec r10
-	jz .L58
+	jz .L49
 	call mlane_avx2_x4_tile7_full
-.L58:
+.L49:
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile7_high_tile, . - mlane_avx2_x4_tile7_high_tile
 
+/* One tile of a square, but for the last. */
 	.p2align 5
 	.type mlane_avx2_x4_tile7_square_tile, %function
 mlane_avx2_x4_tile7_square_tile:
@@ -2013,18 +1793,18 @@ mlane_avx2_x4_tile7_square_tile:
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L59
+	jnz .L50
 	test r10, r10
-	jmp .L60
-.L59:
+	jmp .L51
+.L50:
 	call mlane_avx2_x4_tile7_tail
 	dec r10
-.L60:
-	jz .L61
+.L51:
+	jz .L52
 	call mlane_avx2_x4_tile7_full
-.L61:
+.L52:
 	test rbx, 1
-	jnz .L62
+	jnz .L53
 	vmovdqu ymm8, [rax+r14]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -2064,8 +1844,8 @@ mlane_avx2_x4_tile7_square_tile:
 	vmovdqu ymm8, [rax+r14+96]
 	vpmuldq ymm9, ymm8, [r9+96]
 	vpaddq ymm6, ymm9, ymm6
-	jmp .L63
-.L62:
+	jmp .L54
+.L53:
 	vmovdqu ymm8, [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -2156,11 +1936,12 @@ mlane_avx2_x4_tile7_square_tile:
 	vmovdqu ymm8, [rax+192]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm6, ymm9, ymm6
-.L63:
+.L54:
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile7_square_tile, . - mlane_avx2_x4_tile7_square_tile
 
+/* The triangle that starts a tile of a high half. */
 	.p2align 5
 	.type mlane_avx2_x4_tile7_tail, %function
 mlane_avx2_x4_tile7_tail:
@@ -2219,11 +2000,12 @@ mlane_avx2_x4_tile7_tail:
 	.cfi_endproc
 	.size mlane_avx2_x4_tile7_tail, . - mlane_avx2_x4_tile7_tail
 
+/* Whole blocks of rows. */
 	.p2align 5
 	.type mlane_avx2_x4_tile7_full, %function
 mlane_avx2_x4_tile7_full:
 	.cfi_startproc
-.L67:
+.L58:
 	vmovdqu ymm8, [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -2332,11 +2114,12 @@ mlane_avx2_x4_tile7_full:
 	add rax, 224
 	sub r9, 224
 	dec r10
-	jnz .L67
+	jnz .L58
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile7_full, . - mlane_avx2_x4_tile7_full
 
+/* Turns a tile's sums into digits. */
 	.p2align 5
 	.type mlane_avx2_x4_tile7_carry, %function
 mlane_avx2_x4_tile7_carry:
@@ -2373,9 +2156,487 @@ mlane_avx2_x4_tile7_carry:
 	.cfi_endproc
 	.size mlane_avx2_x4_tile7_carry, . - mlane_avx2_x4_tile7_carry
 
+/* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
+	.globl mlane_avx2_x4_tile7_select
+	.hidden mlane_avx2_x4_tile7_select
 	.p2align 5
-	.type mlane_avx2_x4_tile7_raw_low_half, %function
-mlane_avx2_x4_tile7_raw_low_half:
+	.type mlane_avx2_x4_tile7_select, %function
+mlane_avx2_x4_tile7_select:
+	.cfi_startproc
+	_CET_ENDBR
+	mov r10, [rdi+16]
+.L60:
+	vmovdqu ymm8, [r8]
+	vpshufd ymm8, ymm8, 160
+	vmovdqa ymm9, [rdi+448]
+	vpsllq ymm7, ymm9, 32
+	vpsrld ymm7, ymm7, 1
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	mov r9, rdx
+	mov rax, rcx
+.L61:
+	vpcmpeqd ymm10, ymm8, ymm7
+	vpaddd ymm7, ymm7, ymm9
+	vpand ymm11, ymm10, [r9]
+	vpor ymm0, ymm11, ymm0
+	vpand ymm11, ymm10, [r9+32]
+	vpor ymm1, ymm11, ymm1
+	vpand ymm11, ymm10, [r9+64]
+	vpor ymm2, ymm11, ymm2
+	vpand ymm11, ymm10, [r9+96]
+	vpor ymm3, ymm11, ymm3
+	vpand ymm11, ymm10, [r9+128]
+	vpor ymm4, ymm11, ymm4
+	vpand ymm11, ymm10, [r9+160]
+	vpor ymm5, ymm11, ymm5
+	vpand ymm11, ymm10, [r9+192]
+	vpor ymm6, ymm11, ymm6
+	add r9, [rdi+24]
+	sub rax, 2
+	ja .L61
+	vpsrlq ymm7, ymm0, 32
+	vpor ymm0, ymm7, ymm0
+	vpsrlq ymm7, ymm1, 32
+	vpor ymm1, ymm7, ymm1
+	vpsrlq ymm7, ymm2, 32
+	vpor ymm2, ymm7, ymm2
+	vpsrlq ymm7, ymm3, 32
+	vpor ymm3, ymm7, ymm3
+	vpsrlq ymm7, ymm4, 32
+	vpor ymm4, ymm7, ymm4
+	vpsrlq ymm7, ymm5, 32
+	vpor ymm5, ymm7, ymm5
+	vpsrlq ymm7, ymm6, 32
+	vpor ymm6, ymm7, ymm6
+	vmovdqa [rsi], ymm0
+	vmovdqa [rsi+32], ymm1
+	vmovdqa [rsi+64], ymm2
+	vmovdqa [rsi+96], ymm3
+	vmovdqa [rsi+128], ymm4
+	vmovdqa [rsi+160], ymm5
+	vmovdqa [rsi+192], ymm6
+	add rsi, 224
+	add rdx, 224
+	dec r10
+	jnz .L60
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_tile7_select, . - mlane_avx2_x4_tile7_select
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x4_signed_fold7_mul
+	.hidden mlane_avx2_x4_signed_fold7_mul
+	.p2align 5
+	.type mlane_avx2_x4_signed_fold7_mul, %function
+mlane_avx2_x4_signed_fold7_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	call mlane_avx2_x4_tile7_product
+	call mlane_avx2_x4_signed_fold7_reduce
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_signed_fold7_mul, . - mlane_avx2_x4_signed_fold7_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x4_signed_fold7_sqr
+	.hidden mlane_avx2_x4_signed_fold7_sqr
+	.p2align 5
+	.type mlane_avx2_x4_signed_fold7_sqr, %function
+mlane_avx2_x4_signed_fold7_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rbp, rcx
+.L62:
+	call mlane_avx2_x4_tile7_square
+	call mlane_avx2_x4_signed_fold7_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L62
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_signed_fold7_sqr, . - mlane_avx2_x4_signed_fold7_sqr
+
+/* r = t / R mod m, as gen/x86_64/signed_fold.py says. */
+	.p2align 5
+	.type mlane_avx2_x4_signed_fold7_reduce, %function
+mlane_avx2_x4_signed_fold7_reduce:
+	.cfi_startproc
+	mov r9, [rdi+1280]
+	mov rax, r8
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	mov r10, [rdi]
+.L63:
+	vmovdqa ymm8, [rax]
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm0, ymm9, ymm0
+	vmovdqa ymm8, [rax+32]
+	vpmuldq ymm9, ymm8, [r9+32]
+	vpaddq ymm1, ymm9, ymm1
+	vmovdqa ymm8, [rax+64]
+	vpmuldq ymm9, ymm8, [r9+64]
+	vpaddq ymm0, ymm9, ymm0
+	vmovdqa ymm8, [rax+96]
+	vpmuldq ymm9, ymm8, [r9+96]
+	vpaddq ymm1, ymm9, ymm1
+	vmovdqa ymm8, [rax+128]
+	vpmuldq ymm9, ymm8, [r9+128]
+	vpaddq ymm0, ymm9, ymm0
+	vmovdqa ymm8, [rax+160]
+	vpmuldq ymm9, ymm8, [r9+160]
+	vpaddq ymm1, ymm9, ymm1
+	vmovdqa ymm8, [rax+192]
+	vpmuldq ymm9, ymm8, [r9+192]
+	vpaddq ymm0, ymm9, ymm0
+	add rax, 224
+	add r9, 224
+	dec r10
+	jnz .L63
+	imul rcx, qword ptr [rdi+24], 2
+	add rcx, r8
+	vpaddq ymm0, ymm0, ymm1
+	vpmuldq ymm1, ymm0, [rdi+1216]
+	vpsubq ymm1, ymm1, [rdi+256]
+	vpand ymm1, ymm1, [rdi+128]
+	vpaddq ymm1, ymm1, [rdi+256]
+	vmovdqa [rcx], ymm1
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm0, ymm0, [rdi+384]
+	vpmuldq ymm8, ymm1, [rdi+1152]
+	vpaddq ymm0, ymm8, ymm0
+	vpsrlvq ymm7, ymm0, [rdi+192]
+	mov r12, rax
+	lea rdx, [rax-32]
+	mov r11, rsi
+	mov rbx, [rdi]
+.L64:
+	vmovdqa ymm0, [r12]
+	vmovdqa ymm1, [r12+32]
+	vmovdqa ymm2, [r12+64]
+	vmovdqa ymm3, [r12+96]
+	vmovdqa ymm4, [r12+128]
+	vmovdqa ymm5, [r12+160]
+	vmovdqa ymm6, [r12+192]
+	mov rax, r8
+.L65:
+	vmovdqu ymm8, [rax]
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9+32]
+	vpaddq ymm1, ymm9, ymm1
+	vpmuldq ymm9, ymm8, [r9+64]
+	vpaddq ymm2, ymm9, ymm2
+	vpmuldq ymm9, ymm8, [r9+96]
+	vpaddq ymm3, ymm9, ymm3
+	vpmuldq ymm9, ymm8, [r9+128]
+	vpaddq ymm4, ymm9, ymm4
+	vpmuldq ymm9, ymm8, [r9+160]
+	vpaddq ymm5, ymm9, ymm5
+	vpmuldq ymm9, ymm8, [r9+192]
+	vpaddq ymm6, ymm9, ymm6
+	add r9, 224
+	add rax, 32
+	cmp rax, rdx
+	jb .L65
+	vmovdqu ymm8, [rcx]
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9+32]
+	vpaddq ymm1, ymm9, ymm1
+	vpmuldq ymm9, ymm8, [r9+64]
+	vpaddq ymm2, ymm9, ymm2
+	vpmuldq ymm9, ymm8, [r9+96]
+	vpaddq ymm3, ymm9, ymm3
+	vpmuldq ymm9, ymm8, [r9+128]
+	vpaddq ymm4, ymm9, ymm4
+	vpmuldq ymm9, ymm8, [r9+160]
+	vpaddq ymm5, ymm9, ymm5
+	vpmuldq ymm9, ymm8, [r9+192]
+	vpaddq ymm6, ymm9, ymm6
+	add r9, 224
+	call mlane_avx2_x4_tile7_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	add r11, 224
+	add r12, 224
+	dec rbx
+	jnz .L64
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_signed_fold7_reduce, . - mlane_avx2_x4_signed_fold7_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x4_halves7_mul
+	.hidden mlane_avx2_x4_halves7_mul
+	.p2align 5
+	.type mlane_avx2_x4_halves7_mul, %function
+mlane_avx2_x4_halves7_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	call mlane_avx2_x4_tile7_product
+	call mlane_avx2_x4_halves7_reduce
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_halves7_mul, . - mlane_avx2_x4_halves7_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x4_halves7_sqr
+	.hidden mlane_avx2_x4_halves7_sqr
+	.p2align 5
+	.type mlane_avx2_x4_halves7_sqr, %function
+mlane_avx2_x4_halves7_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rbp, rcx
+.L66:
+	call mlane_avx2_x4_tile7_square
+	call mlane_avx2_x4_halves7_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L66
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_halves7_sqr, . - mlane_avx2_x4_halves7_sqr
+
+/* r = t / R mod m, as gen/x86_64/halves.py says. */
+	.p2align 5
+	.type mlane_avx2_x4_halves7_reduce, %function
+mlane_avx2_x4_halves7_reduce:
+	.cfi_startproc
+	imul r12, qword ptr [rdi+24], 1
+	add r12, r8
+	/* q = t (-1/m) mod R */
+	mov rdx, r8
+	mov rcx, [rdi+1160]
+	imul r11, qword ptr [rdi+24], 2
+	add r11, r8
+	call mlane_avx2_x4_tile7_low_half
+	/* the carry out of the low half of t + q m */
+	imul rdx, qword ptr [rdi+24], 2
+	add rdx, r8
+	mov rax, rdx
+	mov r9, [rdi+1168]
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	mov r10, [rdi]
+.L67:
+	vmovdqa ymm8, [rax]
+	vpmuldq ymm9, ymm8, [r9]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9+32]
+	vpaddq ymm1, ymm9, ymm1
+	vmovdqa ymm8, [rax+32]
+	vpmuldq ymm9, ymm8, [r9+64]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9+96]
+	vpaddq ymm1, ymm9, ymm1
+	vmovdqa ymm8, [rax+64]
+	vpmuldq ymm9, ymm8, [r9+128]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9+160]
+	vpaddq ymm1, ymm9, ymm1
+	vmovdqa ymm8, [rax+96]
+	vpmuldq ymm9, ymm8, [r9+192]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9+224]
+	vpaddq ymm1, ymm9, ymm1
+	vmovdqa ymm8, [rax+128]
+	vpmuldq ymm9, ymm8, [r9+256]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9+288]
+	vpaddq ymm1, ymm9, ymm1
+	vmovdqa ymm8, [rax+160]
+	vpmuldq ymm9, ymm8, [r9+320]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9+352]
+	vpaddq ymm1, ymm9, ymm1
+	vmovdqa ymm8, [rax+192]
+	vpmuldq ymm9, ymm8, [r9+384]
+	vpaddq ymm0, ymm9, ymm0
+	vpmuldq ymm9, ymm8, [r9+416]
+	vpaddq ymm1, ymm9, ymm1
+	add rax, 224
+	add r9, 448
+	dec r10
+	jnz .L67
+	vmovdqa ymm2, [r12-32]
+	vpmuldq ymm8, ymm2, [r9]
+	vpaddq ymm0, ymm8, ymm0
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpsrlvq ymm1, ymm1, [rdi+192]
+	vpaddq ymm0, ymm0, ymm1
+	vpsrlvq ymm7, ymm0, [rdi+192]
+	/* its high half */
+	mov rcx, [rdi+1152]
+	mov r11, rsi
+	mov rbx, [rdi]
+.L68:
+	vmovdqa ymm0, [r12]
+	vmovdqa ymm1, [r12+32]
+	vmovdqa ymm2, [r12+64]
+	vmovdqa ymm3, [r12+96]
+	vmovdqa ymm4, [r12+128]
+	vmovdqa ymm5, [r12+160]
+	vmovdqa ymm6, [r12+192]
+	call mlane_avx2_x4_tile7_high_tile
+	add rdx, 224
+	call mlane_avx2_x4_tile7_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	vmovdqa [r11+192], ymm6
+	add r11, 224
+	add r12, 224
+	dec rbx
+	jnz .L68
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_halves7_reduce, . - mlane_avx2_x4_halves7_reduce
+
+/* The low half of a product, as columns. */
+	.p2align 5
+	.type mlane_avx2_x4_karatsuba7_raw_low_half, %function
+mlane_avx2_x4_karatsuba7_raw_low_half:
 	.cfi_startproc
 	mov r11, rsi
 	xor ebx, ebx
@@ -2471,13 +2732,14 @@ mlane_avx2_x4_tile7_raw_low_half:
 	jb .L69
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_tile7_raw_low_half, . - mlane_avx2_x4_tile7_raw_low_half
+	.size mlane_avx2_x4_karatsuba7_raw_low_half, . - mlane_avx2_x4_karatsuba7_raw_low_half
 
-	.globl mlane_avx2_x4_tile7_part_mul
-	.hidden mlane_avx2_x4_tile7_part_mul
+/* All the columns of a b. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x4_karatsuba7_part_mul
+	.hidden mlane_avx2_x4_karatsuba7_part_mul
 	.p2align 5
-	.type mlane_avx2_x4_tile7_part_mul, %function
-mlane_avx2_x4_tile7_part_mul:
+	.type mlane_avx2_x4_karatsuba7_part_mul, %function
+mlane_avx2_x4_karatsuba7_part_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -2495,7 +2757,7 @@ mlane_avx2_x4_tile7_part_mul:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	call mlane_avx2_x4_tile7_raw_low_half
+	call mlane_avx2_x4_karatsuba7_raw_low_half
 	mov rbx, [rdi]
 .L72:
 	vpxor ymm0, ymm0, ymm0
@@ -2534,13 +2796,14 @@ mlane_avx2_x4_tile7_part_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_tile7_part_mul, . - mlane_avx2_x4_tile7_part_mul
+	.size mlane_avx2_x4_karatsuba7_part_mul, . - mlane_avx2_x4_karatsuba7_part_mul
 
-	.globl mlane_avx2_x4_tile7_part_sqr
-	.hidden mlane_avx2_x4_tile7_part_sqr
+/* All the columns of a^2. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x4_karatsuba7_part_sqr
+	.hidden mlane_avx2_x4_karatsuba7_part_sqr
 	.p2align 5
-	.type mlane_avx2_x4_tile7_part_sqr, %function
-mlane_avx2_x4_tile7_part_sqr:
+	.type mlane_avx2_x4_karatsuba7_part_sqr, %function
+mlane_avx2_x4_karatsuba7_part_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -2694,13 +2957,14 @@ mlane_avx2_x4_tile7_part_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_tile7_part_sqr, . - mlane_avx2_x4_tile7_part_sqr
+	.size mlane_avx2_x4_karatsuba7_part_sqr, . - mlane_avx2_x4_karatsuba7_part_sqr
 
-	.globl mlane_avx2_x4_tile7_part_low
-	.hidden mlane_avx2_x4_tile7_part_low
+/* The low columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x4_karatsuba7_part_low
+	.hidden mlane_avx2_x4_karatsuba7_part_low
 	.p2align 5
-	.type mlane_avx2_x4_tile7_part_low, %function
-mlane_avx2_x4_tile7_part_low:
+	.type mlane_avx2_x4_karatsuba7_part_low, %function
+mlane_avx2_x4_karatsuba7_part_low:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -2718,7 +2982,7 @@ mlane_avx2_x4_tile7_part_low:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	call mlane_avx2_x4_tile7_raw_low_half
+	call mlane_avx2_x4_karatsuba7_raw_low_half
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -2736,13 +3000,14 @@ mlane_avx2_x4_tile7_part_low:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_tile7_part_low, . - mlane_avx2_x4_tile7_part_low
+	.size mlane_avx2_x4_karatsuba7_part_low, . - mlane_avx2_x4_karatsuba7_part_low
 
-	.globl mlane_avx2_x4_tile7_part_high
-	.hidden mlane_avx2_x4_tile7_part_high
+/* The high columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x4_karatsuba7_part_high
+	.hidden mlane_avx2_x4_karatsuba7_part_high
 	.p2align 5
-	.type mlane_avx2_x4_tile7_part_high, %function
-mlane_avx2_x4_tile7_part_high:
+	.type mlane_avx2_x4_karatsuba7_part_high, %function
+mlane_avx2_x4_karatsuba7_part_high:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -2870,30 +3135,13 @@ mlane_avx2_x4_tile7_part_high:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_tile7_part_high, . - mlane_avx2_x4_tile7_part_high
+	.size mlane_avx2_x4_karatsuba7_part_high, . - mlane_avx2_x4_karatsuba7_part_high
 
-	.globl mlane_avx2_x4_tile5_mul
-	.hidden mlane_avx2_x4_tile5_mul
+/* t = a b, at the start of scratch. */
 	.p2align 5
-	.type mlane_avx2_x4_tile5_mul, %function
-mlane_avx2_x4_tile5_mul:
+	.type mlane_avx2_x4_tile5_product, %function
+mlane_avx2_x4_tile5_product:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
 	mov r11, r8
 	call mlane_avx2_x4_tile5_low_half
 	mov rbx, [rdi]
@@ -2927,51 +3175,15 @@ mlane_avx2_x4_tile5_mul:
 	add rdx, 160
 	dec rbx
 	jnz .L82
-	call mlane_avx2_x4_tile5_reduce
-	vzeroupper
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_tile5_mul, . - mlane_avx2_x4_tile5_mul
+	.size mlane_avx2_x4_tile5_product, . - mlane_avx2_x4_tile5_product
 
-	.globl mlane_avx2_x4_tile5_sqr
-	.hidden mlane_avx2_x4_tile5_sqr
+/* t = a^2, at the start of scratch. */
 	.p2align 5
-	.type mlane_avx2_x4_tile5_sqr, %function
-mlane_avx2_x4_tile5_sqr:
+	.type mlane_avx2_x4_tile5_square, %function
+mlane_avx2_x4_tile5_square:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	mov rbp, rcx
-.L85:
 	mov rcx, rdx
 	mov rax, rdx
 	imul rdx, qword ptr [rdi+24], 2
@@ -2980,7 +3192,7 @@ mlane_avx2_x4_tile5_sqr:
 	mov r14, rax
 	sub r14, rdx
 	mov r10, [rdi]
-.L86:
+.L85:
 	vmovdqa ymm1, [rax]
 	vpaddq ymm6, ymm1, ymm1
 	vmovdqa [r11], ymm6
@@ -2999,12 +3211,12 @@ mlane_avx2_x4_tile5_sqr:
 	add rax, 160
 	add r11, 160
 	dec r10
-	jnz .L86
+	jnz .L85
 	mov r11, r8
 	xor r12d, r12d
 	vmovdqa ymm5, [rdi+384]
 	xor ebx, ebx
-.L87:
+.L86:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -3021,20 +3233,20 @@ mlane_avx2_x4_tile5_sqr:
 	add rcx, 160
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L87
+	jb .L86
 	inc r12
 	mov rbx, [rdi]
-.L88:
+.L87:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
 	vmovdqa ymm4, ymm0
 	cmp rbx, 1
-	je .L89
+	je .L88
 	call mlane_avx2_x4_tile5_square_tile
-	jmp .L90
-.L89:
+	jmp .L89
+.L88:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa ymm15, [r9-32]
@@ -3056,21 +3268,21 @@ mlane_avx2_x4_tile5_sqr:
 	vmovdqu ymm6, [rax+r14+128]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm3, ymm7, ymm3
-.L90:
+.L89:
 	cmp rbx, [rdi+8]
-	jbe .L92
+	jbe .L91
 	call mlane_avx2_x4_tile5_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
 	vpaddq ymm2, ymm2, [rdi+320]
 	vpaddq ymm3, ymm3, [rdi+320]
 	vpaddq ymm4, ymm4, [rdi+320]
-	jmp .L93
-.L92:
+	jmp .L92
+.L91:
 	vpsubq ymm5, ymm5, [rdi+384]
 	vpaddq ymm0, ymm0, ymm5
 	vmovdqa ymm5, [rdi+384]
-.L93:
+.L92:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -3079,99 +3291,19 @@ mlane_avx2_x4_tile5_sqr:
 	add r11, 160
 	add rdx, 160
 	dec rbx
-	jnz .L88
-	call mlane_avx2_x4_tile5_reduce
-	mov rdx, rsi
-	dec rbp
-	jnz .L85
-	vzeroupper
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	jnz .L87
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_tile5_sqr, . - mlane_avx2_x4_tile5_sqr
+	.size mlane_avx2_x4_tile5_square, . - mlane_avx2_x4_tile5_square
 
-	.globl mlane_avx2_x4_tile5_select
-	.hidden mlane_avx2_x4_tile5_select
-	.p2align 5
-	.type mlane_avx2_x4_tile5_select, %function
-mlane_avx2_x4_tile5_select:
-	.cfi_startproc
-	_CET_ENDBR
-	mov r10, [rdi+16]
-.L94:
-	vmovdqu ymm6, [r8]
-	vpshufd ymm6, ymm6, 160
-	vmovdqa ymm7, [rdi+448]
-	vpsllq ymm5, ymm7, 32
-	vpsrld ymm5, ymm5, 1
-	vpxor ymm0, ymm0, ymm0
-	vpxor ymm1, ymm1, ymm1
-	vpxor ymm2, ymm2, ymm2
-	vpxor ymm3, ymm3, ymm3
-	vpxor ymm4, ymm4, ymm4
-	mov r9, rdx
-	mov rax, rcx
-.L95:
-	vpcmpeqd ymm8, ymm6, ymm5
-	vpaddd ymm5, ymm5, ymm7
-	vpand ymm9, ymm8, [r9]
-	vpor ymm0, ymm9, ymm0
-	vpand ymm9, ymm8, [r9+32]
-	vpor ymm1, ymm9, ymm1
-	vpand ymm9, ymm8, [r9+64]
-	vpor ymm2, ymm9, ymm2
-	vpand ymm9, ymm8, [r9+96]
-	vpor ymm3, ymm9, ymm3
-	vpand ymm9, ymm8, [r9+128]
-	vpor ymm4, ymm9, ymm4
-	add r9, [rdi+24]
-	sub rax, 2
-	ja .L95
-	vpsrlq ymm5, ymm0, 32
-	vpor ymm0, ymm5, ymm0
-	vpsrlq ymm5, ymm1, 32
-	vpor ymm1, ymm5, ymm1
-	vpsrlq ymm5, ymm2, 32
-	vpor ymm2, ymm5, ymm2
-	vpsrlq ymm5, ymm3, 32
-	vpor ymm3, ymm5, ymm3
-	vpsrlq ymm5, ymm4, 32
-	vpor ymm4, ymm5, ymm4
-	vmovdqa [rsi], ymm0
-	vmovdqa [rsi+32], ymm1
-	vmovdqa [rsi+64], ymm2
-	vmovdqa [rsi+96], ymm3
-	vmovdqa [rsi+128], ymm4
-	add rsi, 160
-	add rdx, 160
-	dec r10
-	jnz .L94
-	vzeroupper
-	ret
-	.cfi_endproc
-	.size mlane_avx2_x4_tile5_select, . - mlane_avx2_x4_tile5_select
-
+/* The low half of a product, as digits. */
 	.p2align 5
 	.type mlane_avx2_x4_tile5_low_half, %function
 mlane_avx2_x4_tile5_low_half:
 	.cfi_startproc
 	vmovdqa ymm5, [rdi+384]
 	xor ebx, ebx
-.L96:
+.L93:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -3185,9 +3317,9 @@ mlane_avx2_x4_tile5_low_half:
 	vmovdqa ymm15, [r9+128]
 	mov r10, rbx
 	test r10, r10
-	jz .L97
+	jz .L94
 	call mlane_avx2_x4_tile5_full
-.L97:
+.L94:
 	vmovdqa ymm11, [r9]
 	vmovdqu ymm6, [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -3234,186 +3366,12 @@ mlane_avx2_x4_tile5_low_half:
 	add rcx, 160
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L96
+	jb .L93
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile5_low_half, . - mlane_avx2_x4_tile5_low_half
 
-	.p2align 5
-	.type mlane_avx2_x4_tile5_reduce, %function
-mlane_avx2_x4_tile5_reduce:
-	.cfi_startproc
-	mov r9, [rdi+56]
-	test r9, r9
-	jz .L99
-	mov rax, r8
-	vpxor ymm0, ymm0, ymm0
-	vpxor ymm1, ymm1, ymm1
-	mov r10, [rdi]
-.L100:
-	vmovdqa ymm6, [rax]
-	vpmuldq ymm7, ymm6, [r9]
-	vpaddq ymm0, ymm7, ymm0
-	vmovdqa ymm6, [rax+32]
-	vpmuldq ymm7, ymm6, [r9+32]
-	vpaddq ymm1, ymm7, ymm1
-	vmovdqa ymm6, [rax+64]
-	vpmuldq ymm7, ymm6, [r9+64]
-	vpaddq ymm0, ymm7, ymm0
-	vmovdqa ymm6, [rax+96]
-	vpmuldq ymm7, ymm6, [r9+96]
-	vpaddq ymm1, ymm7, ymm1
-	vmovdqa ymm6, [rax+128]
-	vpmuldq ymm7, ymm6, [r9+128]
-	vpaddq ymm0, ymm7, ymm0
-	add rax, 160
-	add r9, 160
-	dec r10
-	jnz .L100
-	imul rcx, qword ptr [rdi+24], 2
-	add rcx, r8
-	vpaddq ymm0, ymm0, ymm1
-	vpmuldq ymm1, ymm0, [rdi+576]
-	vpsubq ymm1, ymm1, [rdi+256]
-	vpand ymm1, ymm1, [rdi+128]
-	vpaddq ymm1, ymm1, [rdi+256]
-	vmovdqa [rcx], ymm1
-	vpaddq ymm0, ymm0, [rdi+320]
-	vpaddq ymm0, ymm0, [rdi+384]
-	vpmuldq ymm6, ymm1, [rdi+512]
-	vpaddq ymm0, ymm6, ymm0
-	vpsrlvq ymm5, ymm0, [rdi+192]
-	mov r12, rax
-	lea rdx, [rax-32]
-	mov r11, rsi
-	mov rbx, [rdi]
-.L101:
-	vmovdqa ymm0, [r12]
-	vmovdqa ymm1, [r12+32]
-	vmovdqa ymm2, [r12+64]
-	vmovdqa ymm3, [r12+96]
-	vmovdqa ymm4, [r12+128]
-	mov rax, r8
-.L102:
-	vmovdqu ymm6, [rax]
-	vpmuldq ymm7, ymm6, [r9]
-	vpaddq ymm0, ymm7, ymm0
-	vpmuldq ymm7, ymm6, [r9+32]
-	vpaddq ymm1, ymm7, ymm1
-	vpmuldq ymm7, ymm6, [r9+64]
-	vpaddq ymm2, ymm7, ymm2
-	vpmuldq ymm7, ymm6, [r9+96]
-	vpaddq ymm3, ymm7, ymm3
-	vpmuldq ymm7, ymm6, [r9+128]
-	vpaddq ymm4, ymm7, ymm4
-	add r9, 160
-	add rax, 32
-	cmp rax, rdx
-	jb .L102
-	vmovdqu ymm6, [rcx]
-	vpmuldq ymm7, ymm6, [r9]
-	vpaddq ymm0, ymm7, ymm0
-	vpmuldq ymm7, ymm6, [r9+32]
-	vpaddq ymm1, ymm7, ymm1
-	vpmuldq ymm7, ymm6, [r9+64]
-	vpaddq ymm2, ymm7, ymm2
-	vpmuldq ymm7, ymm6, [r9+96]
-	vpaddq ymm3, ymm7, ymm3
-	vpmuldq ymm7, ymm6, [r9+128]
-	vpaddq ymm4, ymm7, ymm4
-	add r9, 160
-	call mlane_avx2_x4_tile5_carry
-	vmovdqa [r11], ymm0
-	vmovdqa [r11+32], ymm1
-	vmovdqa [r11+64], ymm2
-	vmovdqa [r11+96], ymm3
-	vmovdqa [r11+128], ymm4
-	add r11, 160
-	add r12, 160
-	dec rbx
-	jnz .L101
-	ret
-.L99:
-	imul r12, qword ptr [rdi+24], 1
-	add r12, r8
-	/* q = t (-1/m) mod R */
-	mov rdx, r8
-	mov rcx, [rdi+40]
-	imul r11, qword ptr [rdi+24], 2
-	add r11, r8
-	call mlane_avx2_x4_tile5_low_half
-	/* the carry out of the low half of t + q m */
-	imul rdx, qword ptr [rdi+24], 2
-	add rdx, r8
-	mov rax, rdx
-	mov r9, [rdi+48]
-	vpxor ymm0, ymm0, ymm0
-	vpxor ymm1, ymm1, ymm1
-	mov r10, [rdi]
-.L103:
-	vmovdqa ymm6, [rax]
-	vpmuldq ymm7, ymm6, [r9]
-	vpaddq ymm0, ymm7, ymm0
-	vpmuldq ymm7, ymm6, [r9+32]
-	vpaddq ymm1, ymm7, ymm1
-	vmovdqa ymm6, [rax+32]
-	vpmuldq ymm7, ymm6, [r9+64]
-	vpaddq ymm0, ymm7, ymm0
-	vpmuldq ymm7, ymm6, [r9+96]
-	vpaddq ymm1, ymm7, ymm1
-	vmovdqa ymm6, [rax+64]
-	vpmuldq ymm7, ymm6, [r9+128]
-	vpaddq ymm0, ymm7, ymm0
-	vpmuldq ymm7, ymm6, [r9+160]
-	vpaddq ymm1, ymm7, ymm1
-	vmovdqa ymm6, [rax+96]
-	vpmuldq ymm7, ymm6, [r9+192]
-	vpaddq ymm0, ymm7, ymm0
-	vpmuldq ymm7, ymm6, [r9+224]
-	vpaddq ymm1, ymm7, ymm1
-	vmovdqa ymm6, [rax+128]
-	vpmuldq ymm7, ymm6, [r9+256]
-	vpaddq ymm0, ymm7, ymm0
-	vpmuldq ymm7, ymm6, [r9+288]
-	vpaddq ymm1, ymm7, ymm1
-	add rax, 160
-	add r9, 320
-	dec r10
-	jnz .L103
-	vmovdqa ymm2, [r12-32]
-	vpmuldq ymm6, ymm2, [r9]
-	vpaddq ymm0, ymm6, ymm0
-	vpaddq ymm0, ymm0, [rdi+320]
-	vpaddq ymm1, ymm1, [rdi+320]
-	vpsrlvq ymm1, ymm1, [rdi+192]
-	vpaddq ymm0, ymm0, ymm1
-	vpsrlvq ymm5, ymm0, [rdi+192]
-	/* its high half */
-	mov rcx, [rdi+32]
-	mov r11, rsi
-	mov rbx, [rdi]
-.L104:
-	vmovdqa ymm0, [r12]
-	vmovdqa ymm1, [r12+32]
-	vmovdqa ymm2, [r12+64]
-	vmovdqa ymm3, [r12+96]
-	vmovdqa ymm4, [r12+128]
-	call mlane_avx2_x4_tile5_high_tile
-	add rdx, 160
-	call mlane_avx2_x4_tile5_carry
-	vmovdqa [r11], ymm0
-	vmovdqa [r11+32], ymm1
-	vmovdqa [r11+64], ymm2
-	vmovdqa [r11+96], ymm3
-	vmovdqa [r11+128], ymm4
-	add r11, 160
-	add r12, 160
-	dec rbx
-	jnz .L104
-	ret
-	.cfi_endproc
-	.size mlane_avx2_x4_tile5_reduce, . - mlane_avx2_x4_tile5_reduce
-
+/* One tile of a high half. */
 	.p2align 5
 	.type mlane_avx2_x4_tile5_high_tile, %function
 mlane_avx2_x4_tile5_high_tile:
@@ -3423,13 +3381,14 @@ mlane_avx2_x4_tile5_high_tile:
 	call mlane_avx2_x4_tile5_tail
 	mov r10, rbx
 	dec r10
-	jz .L105
+	jz .L96
 	call mlane_avx2_x4_tile5_full
-.L105:
+.L96:
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile5_high_tile, . - mlane_avx2_x4_tile5_high_tile
 
+/* One tile of a square, but for the last. */
 	.p2align 5
 	.type mlane_avx2_x4_tile5_square_tile, %function
 mlane_avx2_x4_tile5_square_tile:
@@ -3439,22 +3398,22 @@ mlane_avx2_x4_tile5_square_tile:
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L106
+	jnz .L97
 	vmovdqa ymm12, [r9+32]
 	vmovdqa ymm13, [r9+64]
 	vmovdqa ymm14, [r9+96]
 	vmovdqa ymm15, [r9+128]
 	test r10, r10
-	jmp .L107
-.L106:
+	jmp .L98
+.L97:
 	call mlane_avx2_x4_tile5_tail
 	dec r10
-.L107:
-	jz .L108
+.L98:
+	jz .L99
 	call mlane_avx2_x4_tile5_full
-.L108:
+.L99:
 	test rbx, 1
-	jnz .L109
+	jnz .L100
 	vmovdqa ymm11, [r9]
 	vmovdqu ymm6, [rax+r14]
 	vpmuldq ymm7, ymm6, ymm11
@@ -3479,8 +3438,8 @@ mlane_avx2_x4_tile5_square_tile:
 	vmovdqu ymm6, [rax+r14+64]
 	vpmuldq ymm7, ymm6, ymm13
 	vpaddq ymm4, ymm7, ymm4
-	jmp .L110
-.L109:
+	jmp .L101
+.L100:
 	vmovdqa ymm11, [r9]
 	vmovdqu ymm6, [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -3533,11 +3492,12 @@ mlane_avx2_x4_tile5_square_tile:
 	vmovdqu ymm6, [rax+128]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
-.L110:
+.L101:
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile5_square_tile, . - mlane_avx2_x4_tile5_square_tile
 
+/* The triangle that starts a tile of a high half. */
 	.p2align 5
 	.type mlane_avx2_x4_tile5_tail, %function
 mlane_avx2_x4_tile5_tail:
@@ -3576,11 +3536,12 @@ mlane_avx2_x4_tile5_tail:
 	.cfi_endproc
 	.size mlane_avx2_x4_tile5_tail, . - mlane_avx2_x4_tile5_tail
 
+/* Whole blocks of rows. */
 	.p2align 5
 	.type mlane_avx2_x4_tile5_full, %function
 mlane_avx2_x4_tile5_full:
 	.cfi_startproc
-.L114:
+.L105:
 	vmovdqa ymm11, [r9]
 	vmovdqu ymm6, [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -3644,11 +3605,12 @@ mlane_avx2_x4_tile5_full:
 	add rax, 160
 	sub r9, 160
 	dec r10
-	jnz .L114
+	jnz .L105
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile5_full, . - mlane_avx2_x4_tile5_full
 
+/* Turns a tile's sums into digits. */
 	.p2align 5
 	.type mlane_avx2_x4_tile5_carry, %function
 mlane_avx2_x4_tile5_carry:
@@ -3677,9 +3639,443 @@ mlane_avx2_x4_tile5_carry:
 	.cfi_endproc
 	.size mlane_avx2_x4_tile5_carry, . - mlane_avx2_x4_tile5_carry
 
+/* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
+	.globl mlane_avx2_x4_tile5_select
+	.hidden mlane_avx2_x4_tile5_select
 	.p2align 5
-	.type mlane_avx2_x4_tile5_raw_low_half, %function
-mlane_avx2_x4_tile5_raw_low_half:
+	.type mlane_avx2_x4_tile5_select, %function
+mlane_avx2_x4_tile5_select:
+	.cfi_startproc
+	_CET_ENDBR
+	mov r10, [rdi+16]
+.L107:
+	vmovdqu ymm6, [r8]
+	vpshufd ymm6, ymm6, 160
+	vmovdqa ymm7, [rdi+448]
+	vpsllq ymm5, ymm7, 32
+	vpsrld ymm5, ymm5, 1
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	mov r9, rdx
+	mov rax, rcx
+.L108:
+	vpcmpeqd ymm8, ymm6, ymm5
+	vpaddd ymm5, ymm5, ymm7
+	vpand ymm9, ymm8, [r9]
+	vpor ymm0, ymm9, ymm0
+	vpand ymm9, ymm8, [r9+32]
+	vpor ymm1, ymm9, ymm1
+	vpand ymm9, ymm8, [r9+64]
+	vpor ymm2, ymm9, ymm2
+	vpand ymm9, ymm8, [r9+96]
+	vpor ymm3, ymm9, ymm3
+	vpand ymm9, ymm8, [r9+128]
+	vpor ymm4, ymm9, ymm4
+	add r9, [rdi+24]
+	sub rax, 2
+	ja .L108
+	vpsrlq ymm5, ymm0, 32
+	vpor ymm0, ymm5, ymm0
+	vpsrlq ymm5, ymm1, 32
+	vpor ymm1, ymm5, ymm1
+	vpsrlq ymm5, ymm2, 32
+	vpor ymm2, ymm5, ymm2
+	vpsrlq ymm5, ymm3, 32
+	vpor ymm3, ymm5, ymm3
+	vpsrlq ymm5, ymm4, 32
+	vpor ymm4, ymm5, ymm4
+	vmovdqa [rsi], ymm0
+	vmovdqa [rsi+32], ymm1
+	vmovdqa [rsi+64], ymm2
+	vmovdqa [rsi+96], ymm3
+	vmovdqa [rsi+128], ymm4
+	add rsi, 160
+	add rdx, 160
+	dec r10
+	jnz .L107
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_tile5_select, . - mlane_avx2_x4_tile5_select
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x4_signed_fold5_mul
+	.hidden mlane_avx2_x4_signed_fold5_mul
+	.p2align 5
+	.type mlane_avx2_x4_signed_fold5_mul, %function
+mlane_avx2_x4_signed_fold5_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	call mlane_avx2_x4_tile5_product
+	call mlane_avx2_x4_signed_fold5_reduce
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_signed_fold5_mul, . - mlane_avx2_x4_signed_fold5_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x4_signed_fold5_sqr
+	.hidden mlane_avx2_x4_signed_fold5_sqr
+	.p2align 5
+	.type mlane_avx2_x4_signed_fold5_sqr, %function
+mlane_avx2_x4_signed_fold5_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rbp, rcx
+.L109:
+	call mlane_avx2_x4_tile5_square
+	call mlane_avx2_x4_signed_fold5_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L109
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_signed_fold5_sqr, . - mlane_avx2_x4_signed_fold5_sqr
+
+/* r = t / R mod m, as gen/x86_64/signed_fold.py says. */
+	.p2align 5
+	.type mlane_avx2_x4_signed_fold5_reduce, %function
+mlane_avx2_x4_signed_fold5_reduce:
+	.cfi_startproc
+	mov r9, [rdi+1280]
+	mov rax, r8
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	mov r10, [rdi]
+.L110:
+	vmovdqa ymm6, [rax]
+	vpmuldq ymm7, ymm6, [r9]
+	vpaddq ymm0, ymm7, ymm0
+	vmovdqa ymm6, [rax+32]
+	vpmuldq ymm7, ymm6, [r9+32]
+	vpaddq ymm1, ymm7, ymm1
+	vmovdqa ymm6, [rax+64]
+	vpmuldq ymm7, ymm6, [r9+64]
+	vpaddq ymm0, ymm7, ymm0
+	vmovdqa ymm6, [rax+96]
+	vpmuldq ymm7, ymm6, [r9+96]
+	vpaddq ymm1, ymm7, ymm1
+	vmovdqa ymm6, [rax+128]
+	vpmuldq ymm7, ymm6, [r9+128]
+	vpaddq ymm0, ymm7, ymm0
+	add rax, 160
+	add r9, 160
+	dec r10
+	jnz .L110
+	imul rcx, qword ptr [rdi+24], 2
+	add rcx, r8
+	vpaddq ymm0, ymm0, ymm1
+	vpmuldq ymm1, ymm0, [rdi+1216]
+	vpsubq ymm1, ymm1, [rdi+256]
+	vpand ymm1, ymm1, [rdi+128]
+	vpaddq ymm1, ymm1, [rdi+256]
+	vmovdqa [rcx], ymm1
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm0, ymm0, [rdi+384]
+	vpmuldq ymm6, ymm1, [rdi+1152]
+	vpaddq ymm0, ymm6, ymm0
+	vpsrlvq ymm5, ymm0, [rdi+192]
+	mov r12, rax
+	lea rdx, [rax-32]
+	mov r11, rsi
+	mov rbx, [rdi]
+.L111:
+	vmovdqa ymm0, [r12]
+	vmovdqa ymm1, [r12+32]
+	vmovdqa ymm2, [r12+64]
+	vmovdqa ymm3, [r12+96]
+	vmovdqa ymm4, [r12+128]
+	mov rax, r8
+.L112:
+	vmovdqu ymm6, [rax]
+	vpmuldq ymm7, ymm6, [r9]
+	vpaddq ymm0, ymm7, ymm0
+	vpmuldq ymm7, ymm6, [r9+32]
+	vpaddq ymm1, ymm7, ymm1
+	vpmuldq ymm7, ymm6, [r9+64]
+	vpaddq ymm2, ymm7, ymm2
+	vpmuldq ymm7, ymm6, [r9+96]
+	vpaddq ymm3, ymm7, ymm3
+	vpmuldq ymm7, ymm6, [r9+128]
+	vpaddq ymm4, ymm7, ymm4
+	add r9, 160
+	add rax, 32
+	cmp rax, rdx
+	jb .L112
+	vmovdqu ymm6, [rcx]
+	vpmuldq ymm7, ymm6, [r9]
+	vpaddq ymm0, ymm7, ymm0
+	vpmuldq ymm7, ymm6, [r9+32]
+	vpaddq ymm1, ymm7, ymm1
+	vpmuldq ymm7, ymm6, [r9+64]
+	vpaddq ymm2, ymm7, ymm2
+	vpmuldq ymm7, ymm6, [r9+96]
+	vpaddq ymm3, ymm7, ymm3
+	vpmuldq ymm7, ymm6, [r9+128]
+	vpaddq ymm4, ymm7, ymm4
+	add r9, 160
+	call mlane_avx2_x4_tile5_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	add r11, 160
+	add r12, 160
+	dec rbx
+	jnz .L111
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_signed_fold5_reduce, . - mlane_avx2_x4_signed_fold5_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x4_halves5_mul
+	.hidden mlane_avx2_x4_halves5_mul
+	.p2align 5
+	.type mlane_avx2_x4_halves5_mul, %function
+mlane_avx2_x4_halves5_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	call mlane_avx2_x4_tile5_product
+	call mlane_avx2_x4_halves5_reduce
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_halves5_mul, . - mlane_avx2_x4_halves5_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x4_halves5_sqr
+	.hidden mlane_avx2_x4_halves5_sqr
+	.p2align 5
+	.type mlane_avx2_x4_halves5_sqr, %function
+mlane_avx2_x4_halves5_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rbp, rcx
+.L113:
+	call mlane_avx2_x4_tile5_square
+	call mlane_avx2_x4_halves5_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L113
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_halves5_sqr, . - mlane_avx2_x4_halves5_sqr
+
+/* r = t / R mod m, as gen/x86_64/halves.py says. */
+	.p2align 5
+	.type mlane_avx2_x4_halves5_reduce, %function
+mlane_avx2_x4_halves5_reduce:
+	.cfi_startproc
+	imul r12, qword ptr [rdi+24], 1
+	add r12, r8
+	/* q = t (-1/m) mod R */
+	mov rdx, r8
+	mov rcx, [rdi+1160]
+	imul r11, qword ptr [rdi+24], 2
+	add r11, r8
+	call mlane_avx2_x4_tile5_low_half
+	/* the carry out of the low half of t + q m */
+	imul rdx, qword ptr [rdi+24], 2
+	add rdx, r8
+	mov rax, rdx
+	mov r9, [rdi+1168]
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	mov r10, [rdi]
+.L114:
+	vmovdqa ymm6, [rax]
+	vpmuldq ymm7, ymm6, [r9]
+	vpaddq ymm0, ymm7, ymm0
+	vpmuldq ymm7, ymm6, [r9+32]
+	vpaddq ymm1, ymm7, ymm1
+	vmovdqa ymm6, [rax+32]
+	vpmuldq ymm7, ymm6, [r9+64]
+	vpaddq ymm0, ymm7, ymm0
+	vpmuldq ymm7, ymm6, [r9+96]
+	vpaddq ymm1, ymm7, ymm1
+	vmovdqa ymm6, [rax+64]
+	vpmuldq ymm7, ymm6, [r9+128]
+	vpaddq ymm0, ymm7, ymm0
+	vpmuldq ymm7, ymm6, [r9+160]
+	vpaddq ymm1, ymm7, ymm1
+	vmovdqa ymm6, [rax+96]
+	vpmuldq ymm7, ymm6, [r9+192]
+	vpaddq ymm0, ymm7, ymm0
+	vpmuldq ymm7, ymm6, [r9+224]
+	vpaddq ymm1, ymm7, ymm1
+	vmovdqa ymm6, [rax+128]
+	vpmuldq ymm7, ymm6, [r9+256]
+	vpaddq ymm0, ymm7, ymm0
+	vpmuldq ymm7, ymm6, [r9+288]
+	vpaddq ymm1, ymm7, ymm1
+	add rax, 160
+	add r9, 320
+	dec r10
+	jnz .L114
+	vmovdqa ymm2, [r12-32]
+	vpmuldq ymm6, ymm2, [r9]
+	vpaddq ymm0, ymm6, ymm0
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpsrlvq ymm1, ymm1, [rdi+192]
+	vpaddq ymm0, ymm0, ymm1
+	vpsrlvq ymm5, ymm0, [rdi+192]
+	/* its high half */
+	mov rcx, [rdi+1152]
+	mov r11, rsi
+	mov rbx, [rdi]
+.L115:
+	vmovdqa ymm0, [r12]
+	vmovdqa ymm1, [r12+32]
+	vmovdqa ymm2, [r12+64]
+	vmovdqa ymm3, [r12+96]
+	vmovdqa ymm4, [r12+128]
+	call mlane_avx2_x4_tile5_high_tile
+	add rdx, 160
+	call mlane_avx2_x4_tile5_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	add r11, 160
+	add r12, 160
+	dec rbx
+	jnz .L115
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_halves5_reduce, . - mlane_avx2_x4_halves5_reduce
+
+/* The low half of a product, as columns. */
+	.p2align 5
+	.type mlane_avx2_x4_karatsuba5_raw_low_half, %function
+mlane_avx2_x4_karatsuba5_raw_low_half:
 	.cfi_startproc
 	mov r11, rsi
 	xor ebx, ebx
@@ -3748,13 +4144,14 @@ mlane_avx2_x4_tile5_raw_low_half:
 	jb .L116
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_tile5_raw_low_half, . - mlane_avx2_x4_tile5_raw_low_half
+	.size mlane_avx2_x4_karatsuba5_raw_low_half, . - mlane_avx2_x4_karatsuba5_raw_low_half
 
-	.globl mlane_avx2_x4_tile5_part_mul
-	.hidden mlane_avx2_x4_tile5_part_mul
+/* All the columns of a b. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x4_karatsuba5_part_mul
+	.hidden mlane_avx2_x4_karatsuba5_part_mul
 	.p2align 5
-	.type mlane_avx2_x4_tile5_part_mul, %function
-mlane_avx2_x4_tile5_part_mul:
+	.type mlane_avx2_x4_karatsuba5_part_mul, %function
+mlane_avx2_x4_karatsuba5_part_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -3772,7 +4169,7 @@ mlane_avx2_x4_tile5_part_mul:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	call mlane_avx2_x4_tile5_raw_low_half
+	call mlane_avx2_x4_karatsuba5_raw_low_half
 	mov rbx, [rdi]
 .L119:
 	vpxor ymm0, ymm0, ymm0
@@ -3807,13 +4204,14 @@ mlane_avx2_x4_tile5_part_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_tile5_part_mul, . - mlane_avx2_x4_tile5_part_mul
+	.size mlane_avx2_x4_karatsuba5_part_mul, . - mlane_avx2_x4_karatsuba5_part_mul
 
-	.globl mlane_avx2_x4_tile5_part_sqr
-	.hidden mlane_avx2_x4_tile5_part_sqr
+/* All the columns of a^2. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x4_karatsuba5_part_sqr
+	.hidden mlane_avx2_x4_karatsuba5_part_sqr
 	.p2align 5
-	.type mlane_avx2_x4_tile5_part_sqr, %function
-mlane_avx2_x4_tile5_part_sqr:
+	.type mlane_avx2_x4_karatsuba5_part_sqr, %function
+mlane_avx2_x4_karatsuba5_part_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -3940,13 +4338,14 @@ mlane_avx2_x4_tile5_part_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_tile5_part_sqr, . - mlane_avx2_x4_tile5_part_sqr
+	.size mlane_avx2_x4_karatsuba5_part_sqr, . - mlane_avx2_x4_karatsuba5_part_sqr
 
-	.globl mlane_avx2_x4_tile5_part_low
-	.hidden mlane_avx2_x4_tile5_part_low
+/* The low columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x4_karatsuba5_part_low
+	.hidden mlane_avx2_x4_karatsuba5_part_low
 	.p2align 5
-	.type mlane_avx2_x4_tile5_part_low, %function
-mlane_avx2_x4_tile5_part_low:
+	.type mlane_avx2_x4_karatsuba5_part_low, %function
+mlane_avx2_x4_karatsuba5_part_low:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -3964,7 +4363,7 @@ mlane_avx2_x4_tile5_part_low:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	call mlane_avx2_x4_tile5_raw_low_half
+	call mlane_avx2_x4_karatsuba5_raw_low_half
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -3982,13 +4381,14 @@ mlane_avx2_x4_tile5_part_low:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_tile5_part_low, . - mlane_avx2_x4_tile5_part_low
+	.size mlane_avx2_x4_karatsuba5_part_low, . - mlane_avx2_x4_karatsuba5_part_low
 
-	.globl mlane_avx2_x4_tile5_part_high
-	.hidden mlane_avx2_x4_tile5_part_high
+/* The high columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x4_karatsuba5_part_high
+	.hidden mlane_avx2_x4_karatsuba5_part_high
 	.p2align 5
-	.type mlane_avx2_x4_tile5_part_high, %function
-mlane_avx2_x4_tile5_part_high:
+	.type mlane_avx2_x4_karatsuba5_part_high, %function
+mlane_avx2_x4_karatsuba5_part_high:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -4089,30 +4489,13 @@ mlane_avx2_x4_tile5_part_high:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_tile5_part_high, . - mlane_avx2_x4_tile5_part_high
+	.size mlane_avx2_x4_karatsuba5_part_high, . - mlane_avx2_x4_karatsuba5_part_high
 
-	.globl mlane_avx2_x4_tile6_mul
-	.hidden mlane_avx2_x4_tile6_mul
+/* t = a b, at the start of scratch. */
 	.p2align 5
-	.type mlane_avx2_x4_tile6_mul, %function
-mlane_avx2_x4_tile6_mul:
+	.type mlane_avx2_x4_tile6_product, %function
+mlane_avx2_x4_tile6_product:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
 	mov r11, r8
 	call mlane_avx2_x4_tile6_low_half
 	mov rbx, [rdi]
@@ -4149,51 +4532,15 @@ mlane_avx2_x4_tile6_mul:
 	add rdx, 192
 	dec rbx
 	jnz .L129
-	call mlane_avx2_x4_tile6_reduce
-	vzeroupper
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_tile6_mul, . - mlane_avx2_x4_tile6_mul
+	.size mlane_avx2_x4_tile6_product, . - mlane_avx2_x4_tile6_product
 
-	.globl mlane_avx2_x4_tile6_sqr
-	.hidden mlane_avx2_x4_tile6_sqr
+/* t = a^2, at the start of scratch. */
 	.p2align 5
-	.type mlane_avx2_x4_tile6_sqr, %function
-mlane_avx2_x4_tile6_sqr:
+	.type mlane_avx2_x4_tile6_square, %function
+mlane_avx2_x4_tile6_square:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	mov rbp, rcx
-.L132:
 	mov rcx, rdx
 	mov rax, rdx
 	imul rdx, qword ptr [rdi+24], 2
@@ -4202,7 +4549,7 @@ mlane_avx2_x4_tile6_sqr:
 	mov r14, rax
 	sub r14, rdx
 	mov r10, [rdi]
-.L133:
+.L132:
 	vmovdqa ymm1, [rax]
 	vpaddq ymm7, ymm1, ymm1
 	vmovdqa [r11], ymm7
@@ -4224,12 +4571,12 @@ mlane_avx2_x4_tile6_sqr:
 	add rax, 192
 	add r11, 192
 	dec r10
-	jnz .L133
+	jnz .L132
 	mov r11, r8
 	xor r12d, r12d
 	vmovdqa ymm6, [rdi+384]
 	xor ebx, ebx
-.L134:
+.L133:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -4248,10 +4595,10 @@ mlane_avx2_x4_tile6_sqr:
 	add rcx, 192
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L134
+	jb .L133
 	inc r12
 	mov rbx, [rdi]
-.L135:
+.L134:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -4259,10 +4606,10 @@ mlane_avx2_x4_tile6_sqr:
 	vmovdqa ymm4, ymm0
 	vmovdqa ymm5, ymm0
 	cmp rbx, 1
-	je .L136
+	je .L135
 	call mlane_avx2_x4_tile6_square_tile
-	jmp .L137
-.L136:
+	jmp .L136
+.L135:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa ymm15, [r9-32]
@@ -4293,9 +4640,9 @@ mlane_avx2_x4_tile6_sqr:
 	vmovdqu ymm7, [rax+r14+160]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm4, ymm8, ymm4
-.L137:
+.L136:
 	cmp rbx, [rdi+8]
-	jbe .L139
+	jbe .L138
 	call mlane_avx2_x4_tile6_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -4303,12 +4650,12 @@ mlane_avx2_x4_tile6_sqr:
 	vpaddq ymm3, ymm3, [rdi+320]
 	vpaddq ymm4, ymm4, [rdi+320]
 	vpaddq ymm5, ymm5, [rdi+320]
-	jmp .L140
-.L139:
+	jmp .L139
+.L138:
 	vpsubq ymm6, ymm6, [rdi+384]
 	vpaddq ymm0, ymm0, ymm6
 	vmovdqa ymm6, [rdi+384]
-.L140:
+.L139:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -4318,105 +4665,19 @@ mlane_avx2_x4_tile6_sqr:
 	add r11, 192
 	add rdx, 192
 	dec rbx
-	jnz .L135
-	call mlane_avx2_x4_tile6_reduce
-	mov rdx, rsi
-	dec rbp
-	jnz .L132
-	vzeroupper
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	jnz .L134
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_tile6_sqr, . - mlane_avx2_x4_tile6_sqr
+	.size mlane_avx2_x4_tile6_square, . - mlane_avx2_x4_tile6_square
 
-	.globl mlane_avx2_x4_tile6_select
-	.hidden mlane_avx2_x4_tile6_select
-	.p2align 5
-	.type mlane_avx2_x4_tile6_select, %function
-mlane_avx2_x4_tile6_select:
-	.cfi_startproc
-	_CET_ENDBR
-	mov r10, [rdi+16]
-.L141:
-	vmovdqu ymm7, [r8]
-	vpshufd ymm7, ymm7, 160
-	vmovdqa ymm8, [rdi+448]
-	vpsllq ymm6, ymm8, 32
-	vpsrld ymm6, ymm6, 1
-	vpxor ymm0, ymm0, ymm0
-	vpxor ymm1, ymm1, ymm1
-	vpxor ymm2, ymm2, ymm2
-	vpxor ymm3, ymm3, ymm3
-	vpxor ymm4, ymm4, ymm4
-	vpxor ymm5, ymm5, ymm5
-	mov r9, rdx
-	mov rax, rcx
-.L142:
-	vpcmpeqd ymm9, ymm7, ymm6
-	vpaddd ymm6, ymm6, ymm8
-	vpand ymm10, ymm9, [r9]
-	vpor ymm0, ymm10, ymm0
-	vpand ymm10, ymm9, [r9+32]
-	vpor ymm1, ymm10, ymm1
-	vpand ymm10, ymm9, [r9+64]
-	vpor ymm2, ymm10, ymm2
-	vpand ymm10, ymm9, [r9+96]
-	vpor ymm3, ymm10, ymm3
-	vpand ymm10, ymm9, [r9+128]
-	vpor ymm4, ymm10, ymm4
-	vpand ymm10, ymm9, [r9+160]
-	vpor ymm5, ymm10, ymm5
-	add r9, [rdi+24]
-	sub rax, 2
-	ja .L142
-	vpsrlq ymm6, ymm0, 32
-	vpor ymm0, ymm6, ymm0
-	vpsrlq ymm6, ymm1, 32
-	vpor ymm1, ymm6, ymm1
-	vpsrlq ymm6, ymm2, 32
-	vpor ymm2, ymm6, ymm2
-	vpsrlq ymm6, ymm3, 32
-	vpor ymm3, ymm6, ymm3
-	vpsrlq ymm6, ymm4, 32
-	vpor ymm4, ymm6, ymm4
-	vpsrlq ymm6, ymm5, 32
-	vpor ymm5, ymm6, ymm5
-	vmovdqa [rsi], ymm0
-	vmovdqa [rsi+32], ymm1
-	vmovdqa [rsi+64], ymm2
-	vmovdqa [rsi+96], ymm3
-	vmovdqa [rsi+128], ymm4
-	vmovdqa [rsi+160], ymm5
-	add rsi, 192
-	add rdx, 192
-	dec r10
-	jnz .L141
-	vzeroupper
-	ret
-	.cfi_endproc
-	.size mlane_avx2_x4_tile6_select, . - mlane_avx2_x4_tile6_select
-
+/* The low half of a product, as digits. */
 	.p2align 5
 	.type mlane_avx2_x4_tile6_low_half, %function
 mlane_avx2_x4_tile6_low_half:
 	.cfi_startproc
 	vmovdqa ymm6, [rdi+384]
 	xor ebx, ebx
-.L143:
+.L140:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -4432,9 +4693,9 @@ mlane_avx2_x4_tile6_low_half:
 	vmovdqa ymm15, [r9+160]
 	mov r10, rbx
 	test r10, r10
-	jz .L144
+	jz .L141
 	call mlane_avx2_x4_tile6_full
-.L144:
+.L141:
 	vmovdqa ymm10, [r9]
 	vmovdqu ymm7, [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -4495,202 +4756,12 @@ mlane_avx2_x4_tile6_low_half:
 	add rcx, 192
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L143
+	jb .L140
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile6_low_half, . - mlane_avx2_x4_tile6_low_half
 
-	.p2align 5
-	.type mlane_avx2_x4_tile6_reduce, %function
-mlane_avx2_x4_tile6_reduce:
-	.cfi_startproc
-	mov r9, [rdi+56]
-	test r9, r9
-	jz .L146
-	mov rax, r8
-	vpxor ymm0, ymm0, ymm0
-	vpxor ymm1, ymm1, ymm1
-	mov r10, [rdi]
-.L147:
-	vmovdqa ymm7, [rax]
-	vpmuldq ymm8, ymm7, [r9]
-	vpaddq ymm0, ymm8, ymm0
-	vmovdqa ymm7, [rax+32]
-	vpmuldq ymm8, ymm7, [r9+32]
-	vpaddq ymm1, ymm8, ymm1
-	vmovdqa ymm7, [rax+64]
-	vpmuldq ymm8, ymm7, [r9+64]
-	vpaddq ymm0, ymm8, ymm0
-	vmovdqa ymm7, [rax+96]
-	vpmuldq ymm8, ymm7, [r9+96]
-	vpaddq ymm1, ymm8, ymm1
-	vmovdqa ymm7, [rax+128]
-	vpmuldq ymm8, ymm7, [r9+128]
-	vpaddq ymm0, ymm8, ymm0
-	vmovdqa ymm7, [rax+160]
-	vpmuldq ymm8, ymm7, [r9+160]
-	vpaddq ymm1, ymm8, ymm1
-	add rax, 192
-	add r9, 192
-	dec r10
-	jnz .L147
-	imul rcx, qword ptr [rdi+24], 2
-	add rcx, r8
-	vpaddq ymm0, ymm0, ymm1
-	vpmuldq ymm1, ymm0, [rdi+576]
-	vpsubq ymm1, ymm1, [rdi+256]
-	vpand ymm1, ymm1, [rdi+128]
-	vpaddq ymm1, ymm1, [rdi+256]
-	vmovdqa [rcx], ymm1
-	vpaddq ymm0, ymm0, [rdi+320]
-	vpaddq ymm0, ymm0, [rdi+384]
-	vpmuldq ymm7, ymm1, [rdi+512]
-	vpaddq ymm0, ymm7, ymm0
-	vpsrlvq ymm6, ymm0, [rdi+192]
-	mov r12, rax
-	lea rdx, [rax-32]
-	mov r11, rsi
-	mov rbx, [rdi]
-.L148:
-	vmovdqa ymm0, [r12]
-	vmovdqa ymm1, [r12+32]
-	vmovdqa ymm2, [r12+64]
-	vmovdqa ymm3, [r12+96]
-	vmovdqa ymm4, [r12+128]
-	vmovdqa ymm5, [r12+160]
-	mov rax, r8
-.L149:
-	vmovdqu ymm7, [rax]
-	vpmuldq ymm8, ymm7, [r9]
-	vpaddq ymm0, ymm8, ymm0
-	vpmuldq ymm8, ymm7, [r9+32]
-	vpaddq ymm1, ymm8, ymm1
-	vpmuldq ymm8, ymm7, [r9+64]
-	vpaddq ymm2, ymm8, ymm2
-	vpmuldq ymm8, ymm7, [r9+96]
-	vpaddq ymm3, ymm8, ymm3
-	vpmuldq ymm8, ymm7, [r9+128]
-	vpaddq ymm4, ymm8, ymm4
-	vpmuldq ymm8, ymm7, [r9+160]
-	vpaddq ymm5, ymm8, ymm5
-	add r9, 192
-	add rax, 32
-	cmp rax, rdx
-	jb .L149
-	vmovdqu ymm7, [rcx]
-	vpmuldq ymm8, ymm7, [r9]
-	vpaddq ymm0, ymm8, ymm0
-	vpmuldq ymm8, ymm7, [r9+32]
-	vpaddq ymm1, ymm8, ymm1
-	vpmuldq ymm8, ymm7, [r9+64]
-	vpaddq ymm2, ymm8, ymm2
-	vpmuldq ymm8, ymm7, [r9+96]
-	vpaddq ymm3, ymm8, ymm3
-	vpmuldq ymm8, ymm7, [r9+128]
-	vpaddq ymm4, ymm8, ymm4
-	vpmuldq ymm8, ymm7, [r9+160]
-	vpaddq ymm5, ymm8, ymm5
-	add r9, 192
-	call mlane_avx2_x4_tile6_carry
-	vmovdqa [r11], ymm0
-	vmovdqa [r11+32], ymm1
-	vmovdqa [r11+64], ymm2
-	vmovdqa [r11+96], ymm3
-	vmovdqa [r11+128], ymm4
-	vmovdqa [r11+160], ymm5
-	add r11, 192
-	add r12, 192
-	dec rbx
-	jnz .L148
-	ret
-.L146:
-	imul r12, qword ptr [rdi+24], 1
-	add r12, r8
-	/* q = t (-1/m) mod R */
-	mov rdx, r8
-	mov rcx, [rdi+40]
-	imul r11, qword ptr [rdi+24], 2
-	add r11, r8
-	call mlane_avx2_x4_tile6_low_half
-	/* the carry out of the low half of t + q m */
-	imul rdx, qword ptr [rdi+24], 2
-	add rdx, r8
-	mov rax, rdx
-	mov r9, [rdi+48]
-	vpxor ymm0, ymm0, ymm0
-	vpxor ymm1, ymm1, ymm1
-	mov r10, [rdi]
-.L150:
-	vmovdqa ymm7, [rax]
-	vpmuldq ymm8, ymm7, [r9]
-	vpaddq ymm0, ymm8, ymm0
-	vpmuldq ymm8, ymm7, [r9+32]
-	vpaddq ymm1, ymm8, ymm1
-	vmovdqa ymm7, [rax+32]
-	vpmuldq ymm8, ymm7, [r9+64]
-	vpaddq ymm0, ymm8, ymm0
-	vpmuldq ymm8, ymm7, [r9+96]
-	vpaddq ymm1, ymm8, ymm1
-	vmovdqa ymm7, [rax+64]
-	vpmuldq ymm8, ymm7, [r9+128]
-	vpaddq ymm0, ymm8, ymm0
-	vpmuldq ymm8, ymm7, [r9+160]
-	vpaddq ymm1, ymm8, ymm1
-	vmovdqa ymm7, [rax+96]
-	vpmuldq ymm8, ymm7, [r9+192]
-	vpaddq ymm0, ymm8, ymm0
-	vpmuldq ymm8, ymm7, [r9+224]
-	vpaddq ymm1, ymm8, ymm1
-	vmovdqa ymm7, [rax+128]
-	vpmuldq ymm8, ymm7, [r9+256]
-	vpaddq ymm0, ymm8, ymm0
-	vpmuldq ymm8, ymm7, [r9+288]
-	vpaddq ymm1, ymm8, ymm1
-	vmovdqa ymm7, [rax+160]
-	vpmuldq ymm8, ymm7, [r9+320]
-	vpaddq ymm0, ymm8, ymm0
-	vpmuldq ymm8, ymm7, [r9+352]
-	vpaddq ymm1, ymm8, ymm1
-	add rax, 192
-	add r9, 384
-	dec r10
-	jnz .L150
-	vmovdqa ymm2, [r12-32]
-	vpmuldq ymm7, ymm2, [r9]
-	vpaddq ymm0, ymm7, ymm0
-	vpaddq ymm0, ymm0, [rdi+320]
-	vpaddq ymm1, ymm1, [rdi+320]
-	vpsrlvq ymm1, ymm1, [rdi+192]
-	vpaddq ymm0, ymm0, ymm1
-	vpsrlvq ymm6, ymm0, [rdi+192]
-	/* its high half */
-	mov rcx, [rdi+32]
-	mov r11, rsi
-	mov rbx, [rdi]
-.L151:
-	vmovdqa ymm0, [r12]
-	vmovdqa ymm1, [r12+32]
-	vmovdqa ymm2, [r12+64]
-	vmovdqa ymm3, [r12+96]
-	vmovdqa ymm4, [r12+128]
-	vmovdqa ymm5, [r12+160]
-	call mlane_avx2_x4_tile6_high_tile
-	add rdx, 192
-	call mlane_avx2_x4_tile6_carry
-	vmovdqa [r11], ymm0
-	vmovdqa [r11+32], ymm1
-	vmovdqa [r11+64], ymm2
-	vmovdqa [r11+96], ymm3
-	vmovdqa [r11+128], ymm4
-	vmovdqa [r11+160], ymm5
-	add r11, 192
-	add r12, 192
-	dec rbx
-	jnz .L151
-	ret
-	.cfi_endproc
-	.size mlane_avx2_x4_tile6_reduce, . - mlane_avx2_x4_tile6_reduce
-
+/* One tile of a high half. */
 	.p2align 5
 	.type mlane_avx2_x4_tile6_high_tile, %function
 mlane_avx2_x4_tile6_high_tile:
@@ -4700,13 +4771,14 @@ mlane_avx2_x4_tile6_high_tile:
 	call mlane_avx2_x4_tile6_tail
 	mov r10, rbx
 	dec r10
-	jz .L152
+	jz .L143
 	call mlane_avx2_x4_tile6_full
-.L152:
+.L143:
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile6_high_tile, . - mlane_avx2_x4_tile6_high_tile
 
+/* One tile of a square, but for the last. */
 	.p2align 5
 	.type mlane_avx2_x4_tile6_square_tile, %function
 mlane_avx2_x4_tile6_square_tile:
@@ -4716,23 +4788,23 @@ mlane_avx2_x4_tile6_square_tile:
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L153
+	jnz .L144
 	vmovdqa ymm11, [r9+32]
 	vmovdqa ymm12, [r9+64]
 	vmovdqa ymm13, [r9+96]
 	vmovdqa ymm14, [r9+128]
 	vmovdqa ymm15, [r9+160]
 	test r10, r10
-	jmp .L154
-.L153:
+	jmp .L145
+.L144:
 	call mlane_avx2_x4_tile6_tail
 	dec r10
-.L154:
-	jz .L155
+.L145:
+	jz .L146
 	call mlane_avx2_x4_tile6_full
-.L155:
+.L146:
 	test rbx, 1
-	jnz .L156
+	jnz .L147
 	vmovdqa ymm10, [r9]
 	vmovdqu ymm7, [rax+r14]
 	vpmuldq ymm8, ymm7, ymm10
@@ -4764,8 +4836,8 @@ mlane_avx2_x4_tile6_square_tile:
 	vmovdqu ymm7, [rax+64]
 	vpmuldq ymm8, ymm7, ymm13
 	vpaddq ymm5, ymm8, ymm5
-	jmp .L157
-.L156:
+	jmp .L148
+.L147:
 	vmovdqa ymm10, [r9]
 	vmovdqu ymm7, [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -4839,11 +4911,12 @@ mlane_avx2_x4_tile6_square_tile:
 	vmovdqu ymm7, [rax+160]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm5, ymm8, ymm5
-.L157:
+.L148:
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile6_square_tile, . - mlane_avx2_x4_tile6_square_tile
 
+/* The triangle that starts a tile of a high half. */
 	.p2align 5
 	.type mlane_avx2_x4_tile6_tail, %function
 mlane_avx2_x4_tile6_tail:
@@ -4894,11 +4967,12 @@ mlane_avx2_x4_tile6_tail:
 	.cfi_endproc
 	.size mlane_avx2_x4_tile6_tail, . - mlane_avx2_x4_tile6_tail
 
+/* Whole blocks of rows. */
 	.p2align 5
 	.type mlane_avx2_x4_tile6_full, %function
 mlane_avx2_x4_tile6_full:
 	.cfi_startproc
-.L161:
+.L152:
 	vmovdqa ymm10, [r9]
 	vmovdqu ymm7, [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -4986,11 +5060,12 @@ mlane_avx2_x4_tile6_full:
 	add rax, 192
 	sub r9, 192
 	dec r10
-	jnz .L161
+	jnz .L152
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile6_full, . - mlane_avx2_x4_tile6_full
 
+/* Turns a tile's sums into digits. */
 	.p2align 5
 	.type mlane_avx2_x4_tile6_carry, %function
 mlane_avx2_x4_tile6_carry:
@@ -5023,9 +5098,465 @@ mlane_avx2_x4_tile6_carry:
 	.cfi_endproc
 	.size mlane_avx2_x4_tile6_carry, . - mlane_avx2_x4_tile6_carry
 
+/* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
+	.globl mlane_avx2_x4_tile6_select
+	.hidden mlane_avx2_x4_tile6_select
 	.p2align 5
-	.type mlane_avx2_x4_tile6_raw_low_half, %function
-mlane_avx2_x4_tile6_raw_low_half:
+	.type mlane_avx2_x4_tile6_select, %function
+mlane_avx2_x4_tile6_select:
+	.cfi_startproc
+	_CET_ENDBR
+	mov r10, [rdi+16]
+.L154:
+	vmovdqu ymm7, [r8]
+	vpshufd ymm7, ymm7, 160
+	vmovdqa ymm8, [rdi+448]
+	vpsllq ymm6, ymm8, 32
+	vpsrld ymm6, ymm6, 1
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	vpxor ymm2, ymm2, ymm2
+	vpxor ymm3, ymm3, ymm3
+	vpxor ymm4, ymm4, ymm4
+	vpxor ymm5, ymm5, ymm5
+	mov r9, rdx
+	mov rax, rcx
+.L155:
+	vpcmpeqd ymm9, ymm7, ymm6
+	vpaddd ymm6, ymm6, ymm8
+	vpand ymm10, ymm9, [r9]
+	vpor ymm0, ymm10, ymm0
+	vpand ymm10, ymm9, [r9+32]
+	vpor ymm1, ymm10, ymm1
+	vpand ymm10, ymm9, [r9+64]
+	vpor ymm2, ymm10, ymm2
+	vpand ymm10, ymm9, [r9+96]
+	vpor ymm3, ymm10, ymm3
+	vpand ymm10, ymm9, [r9+128]
+	vpor ymm4, ymm10, ymm4
+	vpand ymm10, ymm9, [r9+160]
+	vpor ymm5, ymm10, ymm5
+	add r9, [rdi+24]
+	sub rax, 2
+	ja .L155
+	vpsrlq ymm6, ymm0, 32
+	vpor ymm0, ymm6, ymm0
+	vpsrlq ymm6, ymm1, 32
+	vpor ymm1, ymm6, ymm1
+	vpsrlq ymm6, ymm2, 32
+	vpor ymm2, ymm6, ymm2
+	vpsrlq ymm6, ymm3, 32
+	vpor ymm3, ymm6, ymm3
+	vpsrlq ymm6, ymm4, 32
+	vpor ymm4, ymm6, ymm4
+	vpsrlq ymm6, ymm5, 32
+	vpor ymm5, ymm6, ymm5
+	vmovdqa [rsi], ymm0
+	vmovdqa [rsi+32], ymm1
+	vmovdqa [rsi+64], ymm2
+	vmovdqa [rsi+96], ymm3
+	vmovdqa [rsi+128], ymm4
+	vmovdqa [rsi+160], ymm5
+	add rsi, 192
+	add rdx, 192
+	dec r10
+	jnz .L154
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_tile6_select, . - mlane_avx2_x4_tile6_select
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x4_signed_fold6_mul
+	.hidden mlane_avx2_x4_signed_fold6_mul
+	.p2align 5
+	.type mlane_avx2_x4_signed_fold6_mul, %function
+mlane_avx2_x4_signed_fold6_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	call mlane_avx2_x4_tile6_product
+	call mlane_avx2_x4_signed_fold6_reduce
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_signed_fold6_mul, . - mlane_avx2_x4_signed_fold6_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x4_signed_fold6_sqr
+	.hidden mlane_avx2_x4_signed_fold6_sqr
+	.p2align 5
+	.type mlane_avx2_x4_signed_fold6_sqr, %function
+mlane_avx2_x4_signed_fold6_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rbp, rcx
+.L156:
+	call mlane_avx2_x4_tile6_square
+	call mlane_avx2_x4_signed_fold6_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L156
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_signed_fold6_sqr, . - mlane_avx2_x4_signed_fold6_sqr
+
+/* r = t / R mod m, as gen/x86_64/signed_fold.py says. */
+	.p2align 5
+	.type mlane_avx2_x4_signed_fold6_reduce, %function
+mlane_avx2_x4_signed_fold6_reduce:
+	.cfi_startproc
+	mov r9, [rdi+1280]
+	mov rax, r8
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	mov r10, [rdi]
+.L157:
+	vmovdqa ymm7, [rax]
+	vpmuldq ymm8, ymm7, [r9]
+	vpaddq ymm0, ymm8, ymm0
+	vmovdqa ymm7, [rax+32]
+	vpmuldq ymm8, ymm7, [r9+32]
+	vpaddq ymm1, ymm8, ymm1
+	vmovdqa ymm7, [rax+64]
+	vpmuldq ymm8, ymm7, [r9+64]
+	vpaddq ymm0, ymm8, ymm0
+	vmovdqa ymm7, [rax+96]
+	vpmuldq ymm8, ymm7, [r9+96]
+	vpaddq ymm1, ymm8, ymm1
+	vmovdqa ymm7, [rax+128]
+	vpmuldq ymm8, ymm7, [r9+128]
+	vpaddq ymm0, ymm8, ymm0
+	vmovdqa ymm7, [rax+160]
+	vpmuldq ymm8, ymm7, [r9+160]
+	vpaddq ymm1, ymm8, ymm1
+	add rax, 192
+	add r9, 192
+	dec r10
+	jnz .L157
+	imul rcx, qword ptr [rdi+24], 2
+	add rcx, r8
+	vpaddq ymm0, ymm0, ymm1
+	vpmuldq ymm1, ymm0, [rdi+1216]
+	vpsubq ymm1, ymm1, [rdi+256]
+	vpand ymm1, ymm1, [rdi+128]
+	vpaddq ymm1, ymm1, [rdi+256]
+	vmovdqa [rcx], ymm1
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm0, ymm0, [rdi+384]
+	vpmuldq ymm7, ymm1, [rdi+1152]
+	vpaddq ymm0, ymm7, ymm0
+	vpsrlvq ymm6, ymm0, [rdi+192]
+	mov r12, rax
+	lea rdx, [rax-32]
+	mov r11, rsi
+	mov rbx, [rdi]
+.L158:
+	vmovdqa ymm0, [r12]
+	vmovdqa ymm1, [r12+32]
+	vmovdqa ymm2, [r12+64]
+	vmovdqa ymm3, [r12+96]
+	vmovdqa ymm4, [r12+128]
+	vmovdqa ymm5, [r12+160]
+	mov rax, r8
+.L159:
+	vmovdqu ymm7, [rax]
+	vpmuldq ymm8, ymm7, [r9]
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, [r9+32]
+	vpaddq ymm1, ymm8, ymm1
+	vpmuldq ymm8, ymm7, [r9+64]
+	vpaddq ymm2, ymm8, ymm2
+	vpmuldq ymm8, ymm7, [r9+96]
+	vpaddq ymm3, ymm8, ymm3
+	vpmuldq ymm8, ymm7, [r9+128]
+	vpaddq ymm4, ymm8, ymm4
+	vpmuldq ymm8, ymm7, [r9+160]
+	vpaddq ymm5, ymm8, ymm5
+	add r9, 192
+	add rax, 32
+	cmp rax, rdx
+	jb .L159
+	vmovdqu ymm7, [rcx]
+	vpmuldq ymm8, ymm7, [r9]
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, [r9+32]
+	vpaddq ymm1, ymm8, ymm1
+	vpmuldq ymm8, ymm7, [r9+64]
+	vpaddq ymm2, ymm8, ymm2
+	vpmuldq ymm8, ymm7, [r9+96]
+	vpaddq ymm3, ymm8, ymm3
+	vpmuldq ymm8, ymm7, [r9+128]
+	vpaddq ymm4, ymm8, ymm4
+	vpmuldq ymm8, ymm7, [r9+160]
+	vpaddq ymm5, ymm8, ymm5
+	add r9, 192
+	call mlane_avx2_x4_tile6_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	add r11, 192
+	add r12, 192
+	dec rbx
+	jnz .L158
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_signed_fold6_reduce, . - mlane_avx2_x4_signed_fold6_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x4_halves6_mul
+	.hidden mlane_avx2_x4_halves6_mul
+	.p2align 5
+	.type mlane_avx2_x4_halves6_mul, %function
+mlane_avx2_x4_halves6_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	call mlane_avx2_x4_tile6_product
+	call mlane_avx2_x4_halves6_reduce
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_halves6_mul, . - mlane_avx2_x4_halves6_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x4_halves6_sqr
+	.hidden mlane_avx2_x4_halves6_sqr
+	.p2align 5
+	.type mlane_avx2_x4_halves6_sqr, %function
+mlane_avx2_x4_halves6_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	mov rbp, rcx
+.L160:
+	call mlane_avx2_x4_tile6_square
+	call mlane_avx2_x4_halves6_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L160
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_halves6_sqr, . - mlane_avx2_x4_halves6_sqr
+
+/* r = t / R mod m, as gen/x86_64/halves.py says. */
+	.p2align 5
+	.type mlane_avx2_x4_halves6_reduce, %function
+mlane_avx2_x4_halves6_reduce:
+	.cfi_startproc
+	imul r12, qword ptr [rdi+24], 1
+	add r12, r8
+	/* q = t (-1/m) mod R */
+	mov rdx, r8
+	mov rcx, [rdi+1160]
+	imul r11, qword ptr [rdi+24], 2
+	add r11, r8
+	call mlane_avx2_x4_tile6_low_half
+	/* the carry out of the low half of t + q m */
+	imul rdx, qword ptr [rdi+24], 2
+	add rdx, r8
+	mov rax, rdx
+	mov r9, [rdi+1168]
+	vpxor ymm0, ymm0, ymm0
+	vpxor ymm1, ymm1, ymm1
+	mov r10, [rdi]
+.L161:
+	vmovdqa ymm7, [rax]
+	vpmuldq ymm8, ymm7, [r9]
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, [r9+32]
+	vpaddq ymm1, ymm8, ymm1
+	vmovdqa ymm7, [rax+32]
+	vpmuldq ymm8, ymm7, [r9+64]
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, [r9+96]
+	vpaddq ymm1, ymm8, ymm1
+	vmovdqa ymm7, [rax+64]
+	vpmuldq ymm8, ymm7, [r9+128]
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, [r9+160]
+	vpaddq ymm1, ymm8, ymm1
+	vmovdqa ymm7, [rax+96]
+	vpmuldq ymm8, ymm7, [r9+192]
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, [r9+224]
+	vpaddq ymm1, ymm8, ymm1
+	vmovdqa ymm7, [rax+128]
+	vpmuldq ymm8, ymm7, [r9+256]
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, [r9+288]
+	vpaddq ymm1, ymm8, ymm1
+	vmovdqa ymm7, [rax+160]
+	vpmuldq ymm8, ymm7, [r9+320]
+	vpaddq ymm0, ymm8, ymm0
+	vpmuldq ymm8, ymm7, [r9+352]
+	vpaddq ymm1, ymm8, ymm1
+	add rax, 192
+	add r9, 384
+	dec r10
+	jnz .L161
+	vmovdqa ymm2, [r12-32]
+	vpmuldq ymm7, ymm2, [r9]
+	vpaddq ymm0, ymm7, ymm0
+	vpaddq ymm0, ymm0, [rdi+320]
+	vpaddq ymm1, ymm1, [rdi+320]
+	vpsrlvq ymm1, ymm1, [rdi+192]
+	vpaddq ymm0, ymm0, ymm1
+	vpsrlvq ymm6, ymm0, [rdi+192]
+	/* its high half */
+	mov rcx, [rdi+1152]
+	mov r11, rsi
+	mov rbx, [rdi]
+.L162:
+	vmovdqa ymm0, [r12]
+	vmovdqa ymm1, [r12+32]
+	vmovdqa ymm2, [r12+64]
+	vmovdqa ymm3, [r12+96]
+	vmovdqa ymm4, [r12+128]
+	vmovdqa ymm5, [r12+160]
+	call mlane_avx2_x4_tile6_high_tile
+	add rdx, 192
+	call mlane_avx2_x4_tile6_carry
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+32], ymm1
+	vmovdqa [r11+64], ymm2
+	vmovdqa [r11+96], ymm3
+	vmovdqa [r11+128], ymm4
+	vmovdqa [r11+160], ymm5
+	add r11, 192
+	add r12, 192
+	dec rbx
+	jnz .L162
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_halves6_reduce, . - mlane_avx2_x4_halves6_reduce
+
+/* The low half of a product, as columns. */
+	.p2align 5
+	.type mlane_avx2_x4_karatsuba6_raw_low_half, %function
+mlane_avx2_x4_karatsuba6_raw_low_half:
 	.cfi_startproc
 	mov r11, rsi
 	xor ebx, ebx
@@ -5110,13 +5641,14 @@ mlane_avx2_x4_tile6_raw_low_half:
 	jb .L163
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_tile6_raw_low_half, . - mlane_avx2_x4_tile6_raw_low_half
+	.size mlane_avx2_x4_karatsuba6_raw_low_half, . - mlane_avx2_x4_karatsuba6_raw_low_half
 
-	.globl mlane_avx2_x4_tile6_part_mul
-	.hidden mlane_avx2_x4_tile6_part_mul
+/* All the columns of a b. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x4_karatsuba6_part_mul
+	.hidden mlane_avx2_x4_karatsuba6_part_mul
 	.p2align 5
-	.type mlane_avx2_x4_tile6_part_mul, %function
-mlane_avx2_x4_tile6_part_mul:
+	.type mlane_avx2_x4_karatsuba6_part_mul, %function
+mlane_avx2_x4_karatsuba6_part_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -5134,7 +5666,7 @@ mlane_avx2_x4_tile6_part_mul:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	call mlane_avx2_x4_tile6_raw_low_half
+	call mlane_avx2_x4_karatsuba6_raw_low_half
 	mov rbx, [rdi]
 .L166:
 	vpxor ymm0, ymm0, ymm0
@@ -5171,13 +5703,14 @@ mlane_avx2_x4_tile6_part_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_tile6_part_mul, . - mlane_avx2_x4_tile6_part_mul
+	.size mlane_avx2_x4_karatsuba6_part_mul, . - mlane_avx2_x4_karatsuba6_part_mul
 
-	.globl mlane_avx2_x4_tile6_part_sqr
-	.hidden mlane_avx2_x4_tile6_part_sqr
+/* All the columns of a^2. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x4_karatsuba6_part_sqr
+	.hidden mlane_avx2_x4_karatsuba6_part_sqr
 	.p2align 5
-	.type mlane_avx2_x4_tile6_part_sqr, %function
-mlane_avx2_x4_tile6_part_sqr:
+	.type mlane_avx2_x4_karatsuba6_part_sqr, %function
+mlane_avx2_x4_karatsuba6_part_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -5320,13 +5853,14 @@ mlane_avx2_x4_tile6_part_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_tile6_part_sqr, . - mlane_avx2_x4_tile6_part_sqr
+	.size mlane_avx2_x4_karatsuba6_part_sqr, . - mlane_avx2_x4_karatsuba6_part_sqr
 
-	.globl mlane_avx2_x4_tile6_part_low
-	.hidden mlane_avx2_x4_tile6_part_low
+/* The low columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x4_karatsuba6_part_low
+	.hidden mlane_avx2_x4_karatsuba6_part_low
 	.p2align 5
-	.type mlane_avx2_x4_tile6_part_low, %function
-mlane_avx2_x4_tile6_part_low:
+	.type mlane_avx2_x4_karatsuba6_part_low, %function
+mlane_avx2_x4_karatsuba6_part_low:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -5344,7 +5878,7 @@ mlane_avx2_x4_tile6_part_low:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	call mlane_avx2_x4_tile6_raw_low_half
+	call mlane_avx2_x4_karatsuba6_raw_low_half
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -5362,13 +5896,14 @@ mlane_avx2_x4_tile6_part_low:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_tile6_part_low, . - mlane_avx2_x4_tile6_part_low
+	.size mlane_avx2_x4_karatsuba6_part_low, . - mlane_avx2_x4_karatsuba6_part_low
 
-	.globl mlane_avx2_x4_tile6_part_high
-	.hidden mlane_avx2_x4_tile6_part_high
+/* The high columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
+	.globl mlane_avx2_x4_karatsuba6_part_high
+	.hidden mlane_avx2_x4_karatsuba6_part_high
 	.p2align 5
-	.type mlane_avx2_x4_tile6_part_high, %function
-mlane_avx2_x4_tile6_part_high:
+	.type mlane_avx2_x4_karatsuba6_part_high, %function
+mlane_avx2_x4_karatsuba6_part_high:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -5485,8 +6020,9 @@ mlane_avx2_x4_tile6_part_high:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_tile6_part_high, . - mlane_avx2_x4_tile6_part_high
+	.size mlane_avx2_x4_karatsuba6_part_high, . - mlane_avx2_x4_karatsuba6_part_high
 
+/* Clears the vector registers. */
 	.globl mlane_avx2_x4_wipe
 	.hidden mlane_avx2_x4_wipe
 	.p2align 5

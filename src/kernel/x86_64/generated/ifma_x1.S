@@ -3,6 +3,7 @@
 	.intel_syntax noprefix
 	.text
 
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
 	.globl mlane_ifma_x1_fold2_mul
 	.hidden mlane_ifma_x1_fold2_mul
 	.p2align 5
@@ -98,6 +99,7 @@ mlane_ifma_x1_fold2_mul:
 	.cfi_endproc
 	.size mlane_ifma_x1_fold2_mul, . - mlane_ifma_x1_fold2_mul
 
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
 	.globl mlane_ifma_x1_fold2_sqr
 	.hidden mlane_ifma_x1_fold2_sqr
 	.p2align 5
@@ -119,7 +121,7 @@ mlane_ifma_x1_fold2_sqr:
 	vpxorq xmm2, xmm2, xmm2
 	vpxorq xmm3, xmm3, xmm3
 	mov r9, rdx
-	lea r10, [rdi+768]
+	lea r10, [rdi+640]
 	mov eax, 4
 	jmp .L6
 .L7:
@@ -149,8 +151,8 @@ mlane_ifma_x1_fold2_sqr:
 	vpmadd52huq zmm3{k1}, zmm4, zmm6
 	dec eax
 	jnz .L9
-	vmovdqa64 zmm5, [rdi+640]
-	vmovdqa64 zmm6, [rdi+704]
+	vmovdqa64 zmm5, [rdi+512]
+	vmovdqa64 zmm6, [rdi+576]
 	vpermq zmm4, zmm5, [rdx]
 	vpmadd52huq zmm0{k5}, zmm4, zmm4
 	vpaddq zmm0, zmm0, zmm0
@@ -175,7 +177,7 @@ mlane_ifma_x1_fold2_sqr:
 	vpxorq xmm2, xmm2, xmm2
 	vpxorq xmm3, xmm3, xmm3
 	mov r9, rdx
-	lea r10, [rdi+768]
+	lea r10, [rdi+640]
 	mov eax, 4
 	jmp .L10
 .L11:
@@ -213,8 +215,8 @@ mlane_ifma_x1_fold2_sqr:
 	vpmadd52huq zmm3{k1}, zmm4, zmm7
 	dec eax
 	jnz .L13
-	vmovdqa64 zmm5, [rdi+640]
-	vmovdqa64 zmm6, [rdi+704]
+	vmovdqa64 zmm5, [rdi+512]
+	vmovdqa64 zmm6, [rdi+576]
 	vpermq zmm4, zmm5, [rdx+64]
 	vpmadd52huq zmm0{k5}, zmm4, zmm4
 	vpaddq zmm0, zmm0, zmm0
@@ -249,6 +251,7 @@ mlane_ifma_x1_fold2_sqr:
 	.cfi_endproc
 	.size mlane_ifma_x1_fold2_sqr, . - mlane_ifma_x1_fold2_sqr
 
+/* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
 	.globl mlane_ifma_x1_fold2_select
 	.hidden mlane_ifma_x1_fold2_select
 	.p2align 5
@@ -288,6 +291,7 @@ mlane_ifma_x1_fold2_select:
 	.cfi_endproc
 	.size mlane_ifma_x1_fold2_select, . - mlane_ifma_x1_fold2_select
 
+/* Moves the product's lowest vector of columns to scratch. */
 	.p2align 5
 	.type mlane_ifma_x1_fold2_retire, %function
 mlane_ifma_x1_fold2_retire:
@@ -317,11 +321,12 @@ mlane_ifma_x1_fold2_retire:
 	.cfi_endproc
 	.size mlane_ifma_x1_fold2_retire, . - mlane_ifma_x1_fold2_retire
 
+/* r = T / R mod m, as gen/x86_64/fold.py says. */
 	.p2align 5
 	.type mlane_ifma_x1_fold2_reduce, %function
 mlane_ifma_x1_fold2_reduce:
 	.cfi_startproc
-	mov r10, [rdi+56]
+	mov r10, [rdi+1280]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm5, xmm5, xmm5
@@ -347,9 +352,9 @@ mlane_ifma_x1_fold2_reduce:
 	vpbroadcastq zmm3, qword ptr [r8+440]
 	vpaddq zmm2, zmm2, zmm3
 	vpaddq zmm0, zmm0, zmm2
-	vpmadd52luq zmm5, zmm0, [rdi+576]
-	vpmadd52luq zmm0, zmm5, [rdi+512]
-	vpmadd52huq zmm6, zmm5, [rdi+512]
+	vpmadd52luq zmm5, zmm0, [rdi+1216]
+	vpmadd52luq zmm0, zmm5, [rdi+1152]
+	vpmadd52huq zmm6, zmm5, [rdi+1152]
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm6, zmm6, zmm0
 	vpaddq zmm6, zmm6, zmm6
@@ -449,6 +454,7 @@ mlane_ifma_x1_fold2_reduce:
 	.cfi_endproc
 	.size mlane_ifma_x1_fold2_reduce, . - mlane_ifma_x1_fold2_reduce
 
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
 	.globl mlane_ifma_x1_fold3_mul
 	.hidden mlane_ifma_x1_fold3_mul
 	.p2align 5
@@ -575,6 +581,7 @@ mlane_ifma_x1_fold3_mul:
 	.cfi_endproc
 	.size mlane_ifma_x1_fold3_mul, . - mlane_ifma_x1_fold3_mul
 
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
 	.globl mlane_ifma_x1_fold3_sqr
 	.hidden mlane_ifma_x1_fold3_sqr
 	.p2align 5
@@ -599,7 +606,7 @@ mlane_ifma_x1_fold3_sqr:
 	vpxorq xmm4, xmm4, xmm4
 	vpxorq xmm5, xmm5, xmm5
 	mov r9, rdx
-	lea r10, [rdi+768]
+	lea r10, [rdi+640]
 	mov eax, 4
 	jmp .L24
 .L25:
@@ -638,8 +645,8 @@ mlane_ifma_x1_fold3_sqr:
 	vpmadd52huq zmm5, zmm6, zmm9
 	dec eax
 	jnz .L27
-	vmovdqa64 zmm7, [rdi+640]
-	vmovdqa64 zmm8, [rdi+704]
+	vmovdqa64 zmm7, [rdi+512]
+	vmovdqa64 zmm8, [rdi+576]
 	vpermq zmm6, zmm7, [rdx]
 	vpmadd52huq zmm0{k5}, zmm6, zmm6
 	vpaddq zmm0, zmm0, zmm0
@@ -673,7 +680,7 @@ mlane_ifma_x1_fold3_sqr:
 	vpxorq xmm4, xmm4, xmm4
 	vpxorq xmm5, xmm5, xmm5
 	mov r9, rdx
-	lea r10, [rdi+768]
+	lea r10, [rdi+640]
 	mov eax, 4
 	jmp .L28
 .L29:
@@ -721,8 +728,8 @@ mlane_ifma_x1_fold3_sqr:
 	vpmadd52huq zmm5{k1}, zmm6, zmm9
 	dec eax
 	jnz .L31
-	vmovdqa64 zmm7, [rdi+640]
-	vmovdqa64 zmm8, [rdi+704]
+	vmovdqa64 zmm7, [rdi+512]
+	vmovdqa64 zmm8, [rdi+576]
 	vpermq zmm6, zmm8, [rdx+64]
 	vpmadd52huq zmm0{k5}, zmm6, zmm6
 	vpaddq zmm0, zmm0, zmm0
@@ -765,6 +772,7 @@ mlane_ifma_x1_fold3_sqr:
 	.cfi_endproc
 	.size mlane_ifma_x1_fold3_sqr, . - mlane_ifma_x1_fold3_sqr
 
+/* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
 	.globl mlane_ifma_x1_fold3_select
 	.hidden mlane_ifma_x1_fold3_select
 	.p2align 5
@@ -807,6 +815,7 @@ mlane_ifma_x1_fold3_select:
 	.cfi_endproc
 	.size mlane_ifma_x1_fold3_select, . - mlane_ifma_x1_fold3_select
 
+/* Moves the product's lowest vector of columns to scratch. */
 	.p2align 5
 	.type mlane_ifma_x1_fold3_retire, %function
 mlane_ifma_x1_fold3_retire:
@@ -845,11 +854,12 @@ mlane_ifma_x1_fold3_retire:
 	.cfi_endproc
 	.size mlane_ifma_x1_fold3_retire, . - mlane_ifma_x1_fold3_retire
 
+/* r = T / R mod m, as gen/x86_64/fold.py says. */
 	.p2align 5
 	.type mlane_ifma_x1_fold3_reduce, %function
 mlane_ifma_x1_fold3_reduce:
 	.cfi_startproc
-	mov r10, [rdi+56]
+	mov r10, [rdi+1280]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm7, xmm7, xmm7
@@ -878,9 +888,9 @@ mlane_ifma_x1_fold3_reduce:
 	vpbroadcastq zmm4, qword ptr [r8+568]
 	vpaddq zmm3, zmm3, zmm4
 	vpaddq zmm0, zmm0, zmm3
-	vpmadd52luq zmm7, zmm0, [rdi+576]
-	vpmadd52luq zmm0, zmm7, [rdi+512]
-	vpmadd52huq zmm8, zmm7, [rdi+512]
+	vpmadd52luq zmm7, zmm0, [rdi+1216]
+	vpmadd52luq zmm0, zmm7, [rdi+1152]
+	vpmadd52huq zmm8, zmm7, [rdi+1152]
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm8, zmm8, zmm0
 	vpaddq zmm8, zmm8, zmm8
@@ -1011,6 +1021,7 @@ mlane_ifma_x1_fold3_reduce:
 	.cfi_endproc
 	.size mlane_ifma_x1_fold3_reduce, . - mlane_ifma_x1_fold3_reduce
 
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
 	.globl mlane_ifma_x1_fold4_mul
 	.hidden mlane_ifma_x1_fold4_mul
 	.p2align 5
@@ -1172,6 +1183,7 @@ mlane_ifma_x1_fold4_mul:
 	.cfi_endproc
 	.size mlane_ifma_x1_fold4_mul, . - mlane_ifma_x1_fold4_mul
 
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
 	.globl mlane_ifma_x1_fold4_sqr
 	.hidden mlane_ifma_x1_fold4_sqr
 	.p2align 5
@@ -1199,7 +1211,7 @@ mlane_ifma_x1_fold4_sqr:
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm7, xmm7, xmm7
 	mov r9, rdx
-	lea r10, [rdi+768]
+	lea r10, [rdi+640]
 	mov eax, 4
 	jmp .L42
 .L43:
@@ -1249,8 +1261,8 @@ mlane_ifma_x1_fold4_sqr:
 	vpmadd52huq zmm7{k1}, zmm8, zmm11
 	dec eax
 	jnz .L45
-	vmovdqa64 zmm9, [rdi+640]
-	vmovdqa64 zmm10, [rdi+704]
+	vmovdqa64 zmm9, [rdi+512]
+	vmovdqa64 zmm10, [rdi+576]
 	vpermq zmm8, zmm9, [rdx]
 	vpmadd52huq zmm0{k5}, zmm8, zmm8
 	vpaddq zmm0, zmm0, zmm0
@@ -1294,7 +1306,7 @@ mlane_ifma_x1_fold4_sqr:
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm7, xmm7, xmm7
 	mov r9, rdx
-	lea r10, [rdi+768]
+	lea r10, [rdi+640]
 	mov eax, 4
 	jmp .L46
 .L47:
@@ -1356,8 +1368,8 @@ mlane_ifma_x1_fold4_sqr:
 	vpmadd52huq zmm7{k1}, zmm8, zmm12
 	dec eax
 	jnz .L49
-	vmovdqa64 zmm9, [rdi+640]
-	vmovdqa64 zmm10, [rdi+704]
+	vmovdqa64 zmm9, [rdi+512]
+	vmovdqa64 zmm10, [rdi+576]
 	vpermq zmm8, zmm9, [rdx+128]
 	vpmadd52huq zmm0{k5}, zmm8, zmm8
 	vpaddq zmm0, zmm0, zmm0
@@ -1408,6 +1420,7 @@ mlane_ifma_x1_fold4_sqr:
 	.cfi_endproc
 	.size mlane_ifma_x1_fold4_sqr, . - mlane_ifma_x1_fold4_sqr
 
+/* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
 	.globl mlane_ifma_x1_fold4_select
 	.hidden mlane_ifma_x1_fold4_select
 	.p2align 5
@@ -1453,6 +1466,7 @@ mlane_ifma_x1_fold4_select:
 	.cfi_endproc
 	.size mlane_ifma_x1_fold4_select, . - mlane_ifma_x1_fold4_select
 
+/* Moves the product's lowest vector of columns to scratch. */
 	.p2align 5
 	.type mlane_ifma_x1_fold4_retire, %function
 mlane_ifma_x1_fold4_retire:
@@ -1500,11 +1514,12 @@ mlane_ifma_x1_fold4_retire:
 	.cfi_endproc
 	.size mlane_ifma_x1_fold4_retire, . - mlane_ifma_x1_fold4_retire
 
+/* r = T / R mod m, as gen/x86_64/fold.py says. */
 	.p2align 5
 	.type mlane_ifma_x1_fold4_reduce, %function
 mlane_ifma_x1_fold4_reduce:
 	.cfi_startproc
-	mov r10, [rdi+56]
+	mov r10, [rdi+1280]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm9, xmm9, xmm9
@@ -1536,9 +1551,9 @@ mlane_ifma_x1_fold4_reduce:
 	vpbroadcastq zmm5, qword ptr [r8+696]
 	vpaddq zmm4, zmm4, zmm5
 	vpaddq zmm0, zmm0, zmm4
-	vpmadd52luq zmm9, zmm0, [rdi+576]
-	vpmadd52luq zmm0, zmm9, [rdi+512]
-	vpmadd52huq zmm10, zmm9, [rdi+512]
+	vpmadd52luq zmm9, zmm0, [rdi+1216]
+	vpmadd52luq zmm0, zmm9, [rdi+1152]
+	vpmadd52huq zmm10, zmm9, [rdi+1152]
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm10, zmm10, zmm0
 	vpaddq zmm10, zmm10, zmm10
@@ -1693,6 +1708,7 @@ mlane_ifma_x1_fold4_reduce:
 	.cfi_endproc
 	.size mlane_ifma_x1_fold4_reduce, . - mlane_ifma_x1_fold4_reduce
 
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
 	.globl mlane_ifma_x1_fold5_mul
 	.hidden mlane_ifma_x1_fold5_mul
 	.p2align 5
@@ -1893,6 +1909,7 @@ mlane_ifma_x1_fold5_mul:
 	.cfi_endproc
 	.size mlane_ifma_x1_fold5_mul, . - mlane_ifma_x1_fold5_mul
 
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
 	.globl mlane_ifma_x1_fold5_sqr
 	.hidden mlane_ifma_x1_fold5_sqr
 	.p2align 5
@@ -1923,7 +1940,7 @@ mlane_ifma_x1_fold5_sqr:
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm9, xmm9, xmm9
 	mov r9, rdx
-	lea r10, [rdi+768]
+	lea r10, [rdi+640]
 	mov eax, 4
 	jmp .L60
 .L61:
@@ -1986,8 +2003,8 @@ mlane_ifma_x1_fold5_sqr:
 	vpmadd52huq zmm9, zmm10, zmm14
 	dec eax
 	jnz .L63
-	vmovdqa64 zmm11, [rdi+640]
-	vmovdqa64 zmm12, [rdi+704]
+	vmovdqa64 zmm11, [rdi+512]
+	vmovdqa64 zmm12, [rdi+576]
 	vpermq zmm10, zmm11, [rdx]
 	vpmadd52huq zmm0{k5}, zmm10, zmm10
 	vpaddq zmm0, zmm0, zmm0
@@ -2040,7 +2057,7 @@ mlane_ifma_x1_fold5_sqr:
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm9, xmm9, xmm9
 	mov r9, rdx
-	lea r10, [rdi+768]
+	lea r10, [rdi+640]
 	mov eax, 4
 	jmp .L64
 .L65:
@@ -2116,8 +2133,8 @@ mlane_ifma_x1_fold5_sqr:
 	vpmadd52huq zmm9{k1}, zmm10, zmm14
 	dec eax
 	jnz .L67
-	vmovdqa64 zmm11, [rdi+640]
-	vmovdqa64 zmm12, [rdi+704]
+	vmovdqa64 zmm11, [rdi+512]
+	vmovdqa64 zmm12, [rdi+576]
 	vpermq zmm10, zmm12, [rdx+128]
 	vpmadd52huq zmm0{k5}, zmm10, zmm10
 	vpaddq zmm0, zmm0, zmm0
@@ -2176,6 +2193,7 @@ mlane_ifma_x1_fold5_sqr:
 	.cfi_endproc
 	.size mlane_ifma_x1_fold5_sqr, . - mlane_ifma_x1_fold5_sqr
 
+/* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
 	.globl mlane_ifma_x1_fold5_select
 	.hidden mlane_ifma_x1_fold5_select
 	.p2align 5
@@ -2224,6 +2242,7 @@ mlane_ifma_x1_fold5_select:
 	.cfi_endproc
 	.size mlane_ifma_x1_fold5_select, . - mlane_ifma_x1_fold5_select
 
+/* Moves the product's lowest vector of columns to scratch. */
 	.p2align 5
 	.type mlane_ifma_x1_fold5_retire, %function
 mlane_ifma_x1_fold5_retire:
@@ -2280,11 +2299,12 @@ mlane_ifma_x1_fold5_retire:
 	.cfi_endproc
 	.size mlane_ifma_x1_fold5_retire, . - mlane_ifma_x1_fold5_retire
 
+/* r = T / R mod m, as gen/x86_64/fold.py says. */
 	.p2align 5
 	.type mlane_ifma_x1_fold5_reduce, %function
 mlane_ifma_x1_fold5_reduce:
 	.cfi_startproc
-	mov r10, [rdi+56]
+	mov r10, [rdi+1280]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm12, xmm12, xmm12
 	vpxorq xmm11, xmm11, xmm11
@@ -2319,9 +2339,9 @@ mlane_ifma_x1_fold5_reduce:
 	vpbroadcastq zmm6, qword ptr [r8+824]
 	vpaddq zmm5, zmm5, zmm6
 	vpaddq zmm0, zmm0, zmm5
-	vpmadd52luq zmm11, zmm0, [rdi+576]
-	vpmadd52luq zmm0, zmm11, [rdi+512]
-	vpmadd52huq zmm12, zmm11, [rdi+512]
+	vpmadd52luq zmm11, zmm0, [rdi+1216]
+	vpmadd52luq zmm0, zmm11, [rdi+1152]
+	vpmadd52huq zmm12, zmm11, [rdi+1152]
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm12, zmm12, zmm0
 	vpaddq zmm12, zmm12, zmm12
@@ -2508,6 +2528,7 @@ mlane_ifma_x1_fold5_reduce:
 	.cfi_endproc
 	.size mlane_ifma_x1_fold5_reduce, . - mlane_ifma_x1_fold5_reduce
 
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
 	.globl mlane_ifma_x1_fold6_mul
 	.hidden mlane_ifma_x1_fold6_mul
 	.p2align 5
@@ -2751,6 +2772,7 @@ mlane_ifma_x1_fold6_mul:
 	.cfi_endproc
 	.size mlane_ifma_x1_fold6_mul, . - mlane_ifma_x1_fold6_mul
 
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
 	.globl mlane_ifma_x1_fold6_sqr
 	.hidden mlane_ifma_x1_fold6_sqr
 	.p2align 5
@@ -2784,7 +2806,7 @@ mlane_ifma_x1_fold6_sqr:
 	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm11, xmm11, xmm11
 	mov r9, rdx
-	lea r10, [rdi+768]
+	lea r10, [rdi+640]
 	mov eax, 4
 	jmp .L78
 .L79:
@@ -2862,8 +2884,8 @@ mlane_ifma_x1_fold6_sqr:
 	vpmadd52huq zmm11{k1}, zmm12, zmm16
 	dec eax
 	jnz .L81
-	vmovdqa64 zmm13, [rdi+640]
-	vmovdqa64 zmm14, [rdi+704]
+	vmovdqa64 zmm13, [rdi+512]
+	vmovdqa64 zmm14, [rdi+576]
 	vpermq zmm12, zmm13, [rdx]
 	vpmadd52huq zmm0{k5}, zmm12, zmm12
 	vpaddq zmm0, zmm0, zmm0
@@ -2926,7 +2948,7 @@ mlane_ifma_x1_fold6_sqr:
 	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm11, xmm11, xmm11
 	mov r9, rdx
-	lea r10, [rdi+768]
+	lea r10, [rdi+640]
 	mov eax, 4
 	jmp .L82
 .L83:
@@ -3020,8 +3042,8 @@ mlane_ifma_x1_fold6_sqr:
 	vpmadd52huq zmm11{k1}, zmm12, zmm17
 	dec eax
 	jnz .L85
-	vmovdqa64 zmm13, [rdi+640]
-	vmovdqa64 zmm14, [rdi+704]
+	vmovdqa64 zmm13, [rdi+512]
+	vmovdqa64 zmm14, [rdi+576]
 	vpermq zmm12, zmm13, [rdx+192]
 	vpmadd52huq zmm0{k5}, zmm12, zmm12
 	vpaddq zmm0, zmm0, zmm0
@@ -3088,6 +3110,7 @@ mlane_ifma_x1_fold6_sqr:
 	.cfi_endproc
 	.size mlane_ifma_x1_fold6_sqr, . - mlane_ifma_x1_fold6_sqr
 
+/* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
 	.globl mlane_ifma_x1_fold6_select
 	.hidden mlane_ifma_x1_fold6_select
 	.p2align 5
@@ -3139,6 +3162,7 @@ mlane_ifma_x1_fold6_select:
 	.cfi_endproc
 	.size mlane_ifma_x1_fold6_select, . - mlane_ifma_x1_fold6_select
 
+/* Moves the product's lowest vector of columns to scratch. */
 	.p2align 5
 	.type mlane_ifma_x1_fold6_retire, %function
 mlane_ifma_x1_fold6_retire:
@@ -3204,11 +3228,12 @@ mlane_ifma_x1_fold6_retire:
 	.cfi_endproc
 	.size mlane_ifma_x1_fold6_retire, . - mlane_ifma_x1_fold6_retire
 
+/* r = T / R mod m, as gen/x86_64/fold.py says. */
 	.p2align 5
 	.type mlane_ifma_x1_fold6_reduce, %function
 mlane_ifma_x1_fold6_reduce:
 	.cfi_startproc
-	mov r10, [rdi+56]
+	mov r10, [rdi+1280]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm14, xmm14, xmm14
 	vpxorq xmm13, xmm13, xmm13
@@ -3246,9 +3271,9 @@ mlane_ifma_x1_fold6_reduce:
 	vpbroadcastq zmm7, qword ptr [r8+952]
 	vpaddq zmm6, zmm6, zmm7
 	vpaddq zmm0, zmm0, zmm6
-	vpmadd52luq zmm13, zmm0, [rdi+576]
-	vpmadd52luq zmm0, zmm13, [rdi+512]
-	vpmadd52huq zmm14, zmm13, [rdi+512]
+	vpmadd52luq zmm13, zmm0, [rdi+1216]
+	vpmadd52luq zmm0, zmm13, [rdi+1152]
+	vpmadd52huq zmm14, zmm13, [rdi+1152]
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm14, zmm14, zmm0
 	vpaddq zmm14, zmm14, zmm14
@@ -3458,6 +3483,7 @@ mlane_ifma_x1_fold6_reduce:
 	.cfi_endproc
 	.size mlane_ifma_x1_fold6_reduce, . - mlane_ifma_x1_fold6_reduce
 
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
 	.globl mlane_ifma_x1_fold7_mul
 	.hidden mlane_ifma_x1_fold7_mul
 	.p2align 5
@@ -3748,6 +3774,7 @@ mlane_ifma_x1_fold7_mul:
 	.cfi_endproc
 	.size mlane_ifma_x1_fold7_mul, . - mlane_ifma_x1_fold7_mul
 
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
 	.globl mlane_ifma_x1_fold7_sqr
 	.hidden mlane_ifma_x1_fold7_sqr
 	.p2align 5
@@ -3784,7 +3811,7 @@ mlane_ifma_x1_fold7_sqr:
 	vpxorq xmm12, xmm12, xmm12
 	vpxorq xmm13, xmm13, xmm13
 	mov r9, rdx
-	lea r10, [rdi+768]
+	lea r10, [rdi+640]
 	mov eax, 4
 	jmp .L96
 .L97:
@@ -3879,8 +3906,8 @@ mlane_ifma_x1_fold7_sqr:
 	vpmadd52huq zmm13, zmm14, zmm19
 	dec eax
 	jnz .L99
-	vmovdqa64 zmm15, [rdi+640]
-	vmovdqa64 zmm16, [rdi+704]
+	vmovdqa64 zmm15, [rdi+512]
+	vmovdqa64 zmm16, [rdi+576]
 	vpermq zmm14, zmm15, [rdx]
 	vpmadd52huq zmm0{k5}, zmm14, zmm14
 	vpaddq zmm0, zmm0, zmm0
@@ -3952,7 +3979,7 @@ mlane_ifma_x1_fold7_sqr:
 	vpxorq xmm12, xmm12, xmm12
 	vpxorq xmm13, xmm13, xmm13
 	mov r9, rdx
-	lea r10, [rdi+768]
+	lea r10, [rdi+640]
 	mov eax, 4
 	jmp .L100
 .L101:
@@ -4064,8 +4091,8 @@ mlane_ifma_x1_fold7_sqr:
 	vpmadd52huq zmm13{k1}, zmm14, zmm19
 	dec eax
 	jnz .L103
-	vmovdqa64 zmm15, [rdi+640]
-	vmovdqa64 zmm16, [rdi+704]
+	vmovdqa64 zmm15, [rdi+512]
+	vmovdqa64 zmm16, [rdi+576]
 	vpermq zmm14, zmm16, [rdx+192]
 	vpmadd52huq zmm0{k5}, zmm14, zmm14
 	vpaddq zmm0, zmm0, zmm0
@@ -4140,6 +4167,7 @@ mlane_ifma_x1_fold7_sqr:
 	.cfi_endproc
 	.size mlane_ifma_x1_fold7_sqr, . - mlane_ifma_x1_fold7_sqr
 
+/* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
 	.globl mlane_ifma_x1_fold7_select
 	.hidden mlane_ifma_x1_fold7_select
 	.p2align 5
@@ -4194,6 +4222,7 @@ mlane_ifma_x1_fold7_select:
 	.cfi_endproc
 	.size mlane_ifma_x1_fold7_select, . - mlane_ifma_x1_fold7_select
 
+/* Moves the product's lowest vector of columns to scratch. */
 	.p2align 5
 	.type mlane_ifma_x1_fold7_retire, %function
 mlane_ifma_x1_fold7_retire:
@@ -4268,11 +4297,12 @@ mlane_ifma_x1_fold7_retire:
 	.cfi_endproc
 	.size mlane_ifma_x1_fold7_retire, . - mlane_ifma_x1_fold7_retire
 
+/* r = T / R mod m, as gen/x86_64/fold.py says. */
 	.p2align 5
 	.type mlane_ifma_x1_fold7_reduce, %function
 mlane_ifma_x1_fold7_reduce:
 	.cfi_startproc
-	mov r10, [rdi+56]
+	mov r10, [rdi+1280]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm16, xmm16, xmm16
 	vpxorq xmm15, xmm15, xmm15
@@ -4313,9 +4343,9 @@ mlane_ifma_x1_fold7_reduce:
 	vpbroadcastq zmm8, qword ptr [r8+1080]
 	vpaddq zmm7, zmm7, zmm8
 	vpaddq zmm0, zmm0, zmm7
-	vpmadd52luq zmm15, zmm0, [rdi+576]
-	vpmadd52luq zmm0, zmm15, [rdi+512]
-	vpmadd52huq zmm16, zmm15, [rdi+512]
+	vpmadd52luq zmm15, zmm0, [rdi+1216]
+	vpmadd52luq zmm0, zmm15, [rdi+1152]
+	vpmadd52huq zmm16, zmm15, [rdi+1152]
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm16, zmm16, zmm0
 	vpaddq zmm16, zmm16, zmm16
@@ -4558,6 +4588,7 @@ mlane_ifma_x1_fold7_reduce:
 	.cfi_endproc
 	.size mlane_ifma_x1_fold7_reduce, . - mlane_ifma_x1_fold7_reduce
 
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
 	.globl mlane_ifma_x1_fold8_mul
 	.hidden mlane_ifma_x1_fold8_mul
 	.p2align 5
@@ -4899,6 +4930,7 @@ mlane_ifma_x1_fold8_mul:
 	.cfi_endproc
 	.size mlane_ifma_x1_fold8_mul, . - mlane_ifma_x1_fold8_mul
 
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
 	.globl mlane_ifma_x1_fold8_sqr
 	.hidden mlane_ifma_x1_fold8_sqr
 	.p2align 5
@@ -4938,7 +4970,7 @@ mlane_ifma_x1_fold8_sqr:
 	vpxorq xmm14, xmm14, xmm14
 	vpxorq xmm15, xmm15, xmm15
 	mov r9, rdx
-	lea r10, [rdi+768]
+	lea r10, [rdi+640]
 	mov eax, 4
 	jmp .L114
 .L115:
@@ -5052,8 +5084,8 @@ mlane_ifma_x1_fold8_sqr:
 	vpmadd52huq zmm15{k1}, zmm16, zmm21
 	dec eax
 	jnz .L117
-	vmovdqa64 zmm17, [rdi+640]
-	vmovdqa64 zmm18, [rdi+704]
+	vmovdqa64 zmm17, [rdi+512]
+	vmovdqa64 zmm18, [rdi+576]
 	vpermq zmm16, zmm17, [rdx]
 	vpmadd52huq zmm0{k5}, zmm16, zmm16
 	vpaddq zmm0, zmm0, zmm0
@@ -5135,7 +5167,7 @@ mlane_ifma_x1_fold8_sqr:
 	vpxorq xmm14, xmm14, xmm14
 	vpxorq xmm15, xmm15, xmm15
 	mov r9, rdx
-	lea r10, [rdi+768]
+	lea r10, [rdi+640]
 	mov eax, 4
 	jmp .L118
 .L119:
@@ -5269,8 +5301,8 @@ mlane_ifma_x1_fold8_sqr:
 	vpmadd52huq zmm15{k1}, zmm16, zmm22
 	dec eax
 	jnz .L121
-	vmovdqa64 zmm17, [rdi+640]
-	vmovdqa64 zmm18, [rdi+704]
+	vmovdqa64 zmm17, [rdi+512]
+	vmovdqa64 zmm18, [rdi+576]
 	vpermq zmm16, zmm17, [rdx+256]
 	vpmadd52huq zmm0{k5}, zmm16, zmm16
 	vpaddq zmm0, zmm0, zmm0
@@ -5353,6 +5385,7 @@ mlane_ifma_x1_fold8_sqr:
 	.cfi_endproc
 	.size mlane_ifma_x1_fold8_sqr, . - mlane_ifma_x1_fold8_sqr
 
+/* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
 	.globl mlane_ifma_x1_fold8_select
 	.hidden mlane_ifma_x1_fold8_select
 	.p2align 5
@@ -5410,6 +5443,7 @@ mlane_ifma_x1_fold8_select:
 	.cfi_endproc
 	.size mlane_ifma_x1_fold8_select, . - mlane_ifma_x1_fold8_select
 
+/* Moves the product's lowest vector of columns to scratch. */
 	.p2align 5
 	.type mlane_ifma_x1_fold8_retire, %function
 mlane_ifma_x1_fold8_retire:
@@ -5461,13 +5495,14 @@ mlane_ifma_x1_fold8_retire:
 	.cfi_endproc
 	.size mlane_ifma_x1_fold8_retire, . - mlane_ifma_x1_fold8_retire
 
+/* r = T / R mod m, as gen/x86_64/fold.py says. */
 	.p2align 5
 	.type mlane_ifma_x1_fold8_reduce, %function
 mlane_ifma_x1_fold8_reduce:
 	.cfi_startproc
 	mov r11d, 2
 .L125:
-	mov r10, [rdi+56]
+	mov r10, [rdi+1280]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm18, xmm18, xmm18
 	vpxorq xmm17, xmm17, xmm17
@@ -5499,9 +5534,9 @@ mlane_ifma_x1_fold8_reduce:
 	vpbroadcastq zmm9, qword ptr [r8+1208]
 	vpaddq zmm8, zmm8, zmm9
 	vpaddq zmm0, zmm0, zmm8
-	vpmadd52luq zmm17, zmm0, [rdi+576]
-	vpmadd52luq zmm0, zmm17, [rdi+512]
-	vpmadd52huq zmm18, zmm17, [rdi+512]
+	vpmadd52luq zmm17, zmm0, [rdi+1216]
+	vpmadd52luq zmm0, zmm17, [rdi+1152]
+	vpmadd52huq zmm18, zmm17, [rdi+1152]
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm18, zmm18, zmm0
 	vpaddq zmm18, zmm18, zmm18
@@ -5780,6 +5815,7 @@ mlane_ifma_x1_fold8_reduce:
 	.cfi_endproc
 	.size mlane_ifma_x1_fold8_reduce, . - mlane_ifma_x1_fold8_reduce
 
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
 	.globl mlane_ifma_x1_fold9_mul
 	.hidden mlane_ifma_x1_fold9_mul
 	.p2align 5
@@ -6176,6 +6212,7 @@ mlane_ifma_x1_fold9_mul:
 	.cfi_endproc
 	.size mlane_ifma_x1_fold9_mul, . - mlane_ifma_x1_fold9_mul
 
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
 	.globl mlane_ifma_x1_fold9_sqr
 	.hidden mlane_ifma_x1_fold9_sqr
 	.p2align 5
@@ -6218,7 +6255,7 @@ mlane_ifma_x1_fold9_sqr:
 	vpxorq xmm16, xmm16, xmm16
 	vpxorq xmm17, xmm17, xmm17
 	mov r9, rdx
-	lea r10, [rdi+768]
+	lea r10, [rdi+640]
 	mov eax, 4
 	jmp .L132
 .L133:
@@ -6353,8 +6390,8 @@ mlane_ifma_x1_fold9_sqr:
 	vpmadd52huq zmm17, zmm18, zmm24
 	dec eax
 	jnz .L135
-	vmovdqa64 zmm19, [rdi+640]
-	vmovdqa64 zmm20, [rdi+704]
+	vmovdqa64 zmm19, [rdi+512]
+	vmovdqa64 zmm20, [rdi+576]
 	vpermq zmm18, zmm19, [rdx]
 	vpmadd52huq zmm0{k5}, zmm18, zmm18
 	vpaddq zmm0, zmm0, zmm0
@@ -6445,7 +6482,7 @@ mlane_ifma_x1_fold9_sqr:
 	vpxorq xmm16, xmm16, xmm16
 	vpxorq xmm17, xmm17, xmm17
 	mov r9, rdx
-	lea r10, [rdi+768]
+	lea r10, [rdi+640]
 	mov eax, 4
 	jmp .L136
 .L137:
@@ -6601,8 +6638,8 @@ mlane_ifma_x1_fold9_sqr:
 	vpmadd52huq zmm17{k1}, zmm18, zmm24
 	dec eax
 	jnz .L139
-	vmovdqa64 zmm19, [rdi+640]
-	vmovdqa64 zmm20, [rdi+704]
+	vmovdqa64 zmm19, [rdi+512]
+	vmovdqa64 zmm20, [rdi+576]
 	vpermq zmm18, zmm20, [rdx+256]
 	vpmadd52huq zmm0{k5}, zmm18, zmm18
 	vpaddq zmm0, zmm0, zmm0
@@ -6693,6 +6730,7 @@ mlane_ifma_x1_fold9_sqr:
 	.cfi_endproc
 	.size mlane_ifma_x1_fold9_sqr, . - mlane_ifma_x1_fold9_sqr
 
+/* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
 	.globl mlane_ifma_x1_fold9_select
 	.hidden mlane_ifma_x1_fold9_select
 	.p2align 5
@@ -6753,6 +6791,7 @@ mlane_ifma_x1_fold9_select:
 	.cfi_endproc
 	.size mlane_ifma_x1_fold9_select, . - mlane_ifma_x1_fold9_select
 
+/* Moves the product's lowest vector of columns to scratch. */
 	.p2align 5
 	.type mlane_ifma_x1_fold9_retire, %function
 mlane_ifma_x1_fold9_retire:
@@ -6813,13 +6852,14 @@ mlane_ifma_x1_fold9_retire:
 	.cfi_endproc
 	.size mlane_ifma_x1_fold9_retire, . - mlane_ifma_x1_fold9_retire
 
+/* r = T / R mod m, as gen/x86_64/fold.py says. */
 	.p2align 5
 	.type mlane_ifma_x1_fold9_reduce, %function
 mlane_ifma_x1_fold9_reduce:
 	.cfi_startproc
 	mov r11d, 2
 .L143:
-	mov r10, [rdi+56]
+	mov r10, [rdi+1280]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm20, xmm20, xmm20
 	vpxorq xmm19, xmm19, xmm19
@@ -6854,9 +6894,9 @@ mlane_ifma_x1_fold9_reduce:
 	vpbroadcastq zmm10, qword ptr [r8+1336]
 	vpaddq zmm9, zmm9, zmm10
 	vpaddq zmm0, zmm0, zmm9
-	vpmadd52luq zmm19, zmm0, [rdi+576]
-	vpmadd52luq zmm0, zmm19, [rdi+512]
-	vpmadd52huq zmm20, zmm19, [rdi+512]
+	vpmadd52luq zmm19, zmm0, [rdi+1216]
+	vpmadd52luq zmm0, zmm19, [rdi+1152]
+	vpmadd52huq zmm20, zmm19, [rdi+1152]
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm20, zmm20, zmm0
 	vpaddq zmm20, zmm20, zmm20
@@ -7169,6 +7209,7 @@ mlane_ifma_x1_fold9_reduce:
 	.cfi_endproc
 	.size mlane_ifma_x1_fold9_reduce, . - mlane_ifma_x1_fold9_reduce
 
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
 	.globl mlane_ifma_x1_fold10_mul
 	.hidden mlane_ifma_x1_fold10_mul
 	.p2align 5
@@ -7624,6 +7665,7 @@ mlane_ifma_x1_fold10_mul:
 	.cfi_endproc
 	.size mlane_ifma_x1_fold10_mul, . - mlane_ifma_x1_fold10_mul
 
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
 	.globl mlane_ifma_x1_fold10_sqr
 	.hidden mlane_ifma_x1_fold10_sqr
 	.p2align 5
@@ -7669,7 +7711,7 @@ mlane_ifma_x1_fold10_sqr:
 	vpxorq xmm18, xmm18, xmm18
 	vpxorq xmm19, xmm19, xmm19
 	mov r9, rdx
-	lea r10, [rdi+768]
+	lea r10, [rdi+640]
 	mov eax, 4
 	jmp .L150
 .L151:
@@ -7827,8 +7869,8 @@ mlane_ifma_x1_fold10_sqr:
 	vpmadd52huq zmm19{k1}, zmm20, zmm26
 	dec eax
 	jnz .L153
-	vmovdqa64 zmm21, [rdi+640]
-	vmovdqa64 zmm22, [rdi+704]
+	vmovdqa64 zmm21, [rdi+512]
+	vmovdqa64 zmm22, [rdi+576]
 	vpermq zmm20, zmm21, [rdx]
 	vpmadd52huq zmm0{k5}, zmm20, zmm20
 	vpaddq zmm0, zmm0, zmm0
@@ -7929,7 +7971,7 @@ mlane_ifma_x1_fold10_sqr:
 	vpxorq xmm18, xmm18, xmm18
 	vpxorq xmm19, xmm19, xmm19
 	mov r9, rdx
-	lea r10, [rdi+768]
+	lea r10, [rdi+640]
 	mov eax, 4
 	jmp .L154
 .L155:
@@ -8111,8 +8153,8 @@ mlane_ifma_x1_fold10_sqr:
 	vpmadd52huq zmm19{k1}, zmm20, zmm27
 	dec eax
 	jnz .L157
-	vmovdqa64 zmm21, [rdi+640]
-	vmovdqa64 zmm22, [rdi+704]
+	vmovdqa64 zmm21, [rdi+512]
+	vmovdqa64 zmm22, [rdi+576]
 	vpermq zmm20, zmm21, [rdx+320]
 	vpmadd52huq zmm0{k5}, zmm20, zmm20
 	vpaddq zmm0, zmm0, zmm0
@@ -8211,6 +8253,7 @@ mlane_ifma_x1_fold10_sqr:
 	.cfi_endproc
 	.size mlane_ifma_x1_fold10_sqr, . - mlane_ifma_x1_fold10_sqr
 
+/* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
 	.globl mlane_ifma_x1_fold10_select
 	.hidden mlane_ifma_x1_fold10_select
 	.p2align 5
@@ -8274,6 +8317,7 @@ mlane_ifma_x1_fold10_select:
 	.cfi_endproc
 	.size mlane_ifma_x1_fold10_select, . - mlane_ifma_x1_fold10_select
 
+/* Moves the product's lowest vector of columns to scratch. */
 	.p2align 5
 	.type mlane_ifma_x1_fold10_retire, %function
 mlane_ifma_x1_fold10_retire:
@@ -8335,13 +8379,14 @@ mlane_ifma_x1_fold10_retire:
 	.cfi_endproc
 	.size mlane_ifma_x1_fold10_retire, . - mlane_ifma_x1_fold10_retire
 
+/* r = T / R mod m, as gen/x86_64/fold.py says. */
 	.p2align 5
 	.type mlane_ifma_x1_fold10_reduce, %function
 mlane_ifma_x1_fold10_reduce:
 	.cfi_startproc
 	mov r11d, 2
 .L161:
-	mov r10, [rdi+56]
+	mov r10, [rdi+1280]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm22, xmm22, xmm22
 	vpxorq xmm21, xmm21, xmm21
@@ -8376,9 +8421,9 @@ mlane_ifma_x1_fold10_reduce:
 	vpbroadcastq zmm11, qword ptr [r8+1464]
 	vpaddq zmm10, zmm10, zmm11
 	vpaddq zmm0, zmm0, zmm10
-	vpmadd52luq zmm21, zmm0, [rdi+576]
-	vpmadd52luq zmm0, zmm21, [rdi+512]
-	vpmadd52huq zmm22, zmm21, [rdi+512]
+	vpmadd52luq zmm21, zmm0, [rdi+1216]
+	vpmadd52luq zmm0, zmm21, [rdi+1152]
+	vpmadd52huq zmm22, zmm21, [rdi+1152]
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm22, zmm22, zmm0
 	vpaddq zmm22, zmm22, zmm22
@@ -8718,33 +8763,11 @@ mlane_ifma_x1_fold10_reduce:
 	.cfi_endproc
 	.size mlane_ifma_x1_fold10_reduce, . - mlane_ifma_x1_fold10_reduce
 
-	.globl mlane_ifma_x1_tile4_mul
-	.hidden mlane_ifma_x1_tile4_mul
+/* t = a b, at the start of scratch. */
 	.p2align 5
-	.type mlane_ifma_x1_tile4_mul, %function
-mlane_ifma_x1_tile4_mul:
+	.type mlane_ifma_x1_tile4_product, %function
+mlane_ifma_x1_tile4_product:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm9, [rdi+128]
-	vpxorq xmm10, xmm10, xmm10
-	vpternlogq zmm11, zmm9, zmm9, 255
-	mov eax, 85
-	kmovw k2, eax
 	mov rax, rcx
 	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
@@ -8866,56 +8889,15 @@ mlane_ifma_x1_tile4_mul:
 	add rdx, 256
 	dec rbx
 	jnz .L164
-	call mlane_ifma_x1_tile4_reduce
-	vzeroupper
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x1_tile4_mul, . - mlane_ifma_x1_tile4_mul
+	.size mlane_ifma_x1_tile4_product, . - mlane_ifma_x1_tile4_product
 
-	.globl mlane_ifma_x1_tile4_sqr
-	.hidden mlane_ifma_x1_tile4_sqr
+/* t = a^2, at the start of scratch. */
 	.p2align 5
-	.type mlane_ifma_x1_tile4_sqr, %function
-mlane_ifma_x1_tile4_sqr:
+	.type mlane_ifma_x1_tile4_square, %function
+mlane_ifma_x1_tile4_square:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm9, [rdi+128]
-	vpxorq xmm10, xmm10, xmm10
-	vpternlogq zmm11, zmm9, zmm9, 255
-	mov eax, 85
-	kmovw k2, eax
-	mov rbp, rcx
-.L165:
 	mov rax, rdx
 	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
@@ -8923,7 +8905,7 @@ mlane_ifma_x1_tile4_sqr:
 	mov r9, rcx
 	vpxorq xmm0, xmm0, xmm0
 	mov r10, [rdi]
-.L166:
+.L165:
 	vmovdqa64 zmm1, [rax]
 	valignq zmm13, zmm1, zmm0, 7
 	vmovdqa64 [r9-64], zmm13
@@ -8991,7 +8973,7 @@ mlane_ifma_x1_tile4_sqr:
 	add rax, 256
 	add r9, 2048
 	dec r10
-	jnz .L166
+	jnz .L165
 	vpxorq xmm1, xmm1, xmm1
 	valignq zmm13, zmm1, zmm0, 7
 	vmovdqa64 [r9-64], zmm13
@@ -9011,7 +8993,7 @@ mlane_ifma_x1_tile4_sqr:
 	xor r12d, r12d
 	vpxorq xmm4, xmm4, xmm4
 	xor ebx, ebx
-.L167:
+.L166:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm1, xmm1, xmm1
@@ -9030,10 +9012,10 @@ mlane_ifma_x1_tile4_sqr:
 	add rcx, 2048
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L167
+	jb .L166
 	inc r12
 	mov rbx, [rdi]
-.L168:
+.L167:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm1, xmm1, xmm1
@@ -9043,17 +9025,17 @@ mlane_ifma_x1_tile4_sqr:
 	vpxorq xmm3, xmm3, xmm3
 	vpxorq xmm8, xmm8, xmm8
 	cmp rbx, 1
-	je .L169
+	je .L168
 	call mlane_ifma_x1_tile4_square_tile
-	jmp .L170
-.L169:
+	jmp .L169
+.L168:
 	xor r13d, r13d
-.L171:
+.L170:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L173
-	kmovw k1, word ptr [rdi+r13+768]
+	ja .L172
+	kmovw k1, word ptr [rdi+r13+640]
 	vmovdqa64 zmm31, [r9-512]
 	vpbroadcastq zmm12, qword ptr [rax+64]
 	vpmadd52luq zmm0, zmm12, zmm31
@@ -9067,11 +9049,11 @@ mlane_ifma_x1_tile4_sqr:
 	vpbroadcastq zmm12, qword ptr [rax+192]
 	vpmadd52luq zmm2{k1}, zmm12, zmm31
 	vpmadd52huq zmm7{k1}, zmm12, zmm31
-	jmp .L172
-.L173:
+	jmp .L171
+.L172:
 	cmp r13, 192
-	ja .L174
-	kmovw k1, word ptr [rdi+r13+768]
+	ja .L173
+	kmovw k1, word ptr [rdi+r13+640]
 	vmovdqa64 zmm28, [r9]
 	vpbroadcastq zmm12, qword ptr [rax]
 	vpmadd52luq zmm0, zmm12, zmm28
@@ -9095,9 +9077,9 @@ mlane_ifma_x1_tile4_sqr:
 	vpmadd52huq zmm7{k1}, zmm12, zmm31
 	vpmadd52luq zmm3, zmm12, zmm28
 	vpmadd52huq zmm8, zmm12, zmm28
-	jmp .L172
-.L174:
-	kmovw k1, word ptr [rdi+r13+768]
+	jmp .L171
+.L173:
+	kmovw k1, word ptr [rdi+r13+640]
 	vmovdqa64 zmm28, [r9]
 	vpbroadcastq zmm12, qword ptr [rax]
 	vpmadd52luq zmm0, zmm12, zmm28
@@ -9116,12 +9098,12 @@ mlane_ifma_x1_tile4_sqr:
 	vpbroadcastq zmm12, qword ptr [rax+192]
 	vpmadd52luq zmm3{k1}, zmm12, zmm28
 	vpmadd52huq zmm8{k1}, zmm12, zmm28
-.L172:
+.L171:
 	add rdx, 8
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 512
-	jb .L171
+	jb .L170
 	sub rdx, 64
 	add rcx, 512
 	vpaddq zmm0, zmm0, zmm0
@@ -9132,8 +9114,8 @@ mlane_ifma_x1_tile4_sqr:
 	vpaddq zmm6, zmm6, zmm6
 	vpaddq zmm7, zmm7, zmm7
 	vpaddq zmm8, zmm8, zmm8
-	vmovdqa64 zmm13, [rdi+640]
-	vmovdqa64 zmm14, [rdi+704]
+	vmovdqa64 zmm13, [rdi+512]
+	vmovdqa64 zmm14, [rdi+576]
 	vpermq zmm12, zmm13, [rax+72]
 	vpmadd52luq zmm0{k2}, zmm12, zmm12
 	vpmadd52huq zmm5{k2}, zmm12, zmm12
@@ -9146,7 +9128,7 @@ mlane_ifma_x1_tile4_sqr:
 	vpermq zmm12, zmm14, [rax+136]
 	vpmadd52luq zmm3{k2}, zmm12, zmm12
 	vpmadd52huq zmm8{k2}, zmm12, zmm12
-.L170:
+.L169:
 	valignq zmm12, zmm5, zmm4, 7
 	vpaddq zmm0, zmm0, zmm12
 	valignq zmm12, zmm6, zmm5, 7
@@ -9163,80 +9145,19 @@ mlane_ifma_x1_tile4_sqr:
 	add r11, 256
 	add rdx, 256
 	dec rbx
-	jnz .L168
-	call mlane_ifma_x1_tile4_reduce
-	mov rdx, rsi
-	dec rbp
-	jnz .L165
-	vzeroupper
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	jnz .L167
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x1_tile4_sqr, . - mlane_ifma_x1_tile4_sqr
+	.size mlane_ifma_x1_tile4_square, . - mlane_ifma_x1_tile4_square
 
-	.globl mlane_ifma_x1_tile4_select
-	.hidden mlane_ifma_x1_tile4_select
-	.p2align 5
-	.type mlane_ifma_x1_tile4_select, %function
-mlane_ifma_x1_tile4_select:
-	.cfi_startproc
-	_CET_ENDBR
-	mov r10, [rdi+16]
-.L175:
-	vpbroadcastq zmm5, qword ptr [r8]
-	vpxorq xmm4, xmm4, xmm4
-	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm3, xmm3, xmm3
-	vpternlogq zmm11, zmm4, zmm4, 255
-	mov r9, rdx
-	mov rax, rcx
-.L176:
-	vpcmpuq k3, zmm5, zmm4, 0
-	vmovdqa64 zmm12{k3}{z}, zmm11
-	vpternlogq zmm0, zmm12, [r9], 248
-	vpternlogq zmm1, zmm12, [r9+64], 248
-	vpternlogq zmm2, zmm12, [r9+128], 248
-	vpternlogq zmm3, zmm12, [r9+192], 248
-	vpsubq zmm4, zmm4, zmm11
-	add r9, [rdi+24]
-	sub rax, 1
-	ja .L176
-	vmovdqa64 [rsi], zmm0
-	vmovdqa64 [rsi+64], zmm1
-	vmovdqa64 [rsi+128], zmm2
-	vmovdqa64 [rsi+192], zmm3
-	add rsi, 256
-	add rdx, 256
-	dec r10
-	jnz .L175
-	vzeroupper
-	ret
-	.cfi_endproc
-	.size mlane_ifma_x1_tile4_select, . - mlane_ifma_x1_tile4_select
-
+/* The low half of a product, as digits. */
 	.p2align 5
 	.type mlane_ifma_x1_tile4_low_half, %function
 mlane_ifma_x1_tile4_low_half:
 	.cfi_startproc
 	vpxorq xmm4, xmm4, xmm4
 	xor ebx, ebx
-.L177:
+.L174:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm1, xmm1, xmm1
@@ -9246,7 +9167,7 @@ mlane_ifma_x1_tile4_low_half:
 	vpxorq xmm3, xmm3, xmm3
 	vpxorq xmm8, xmm8, xmm8
 	xor r13d, r13d
-.L178:
+.L175:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa64 zmm29, [r9+512]
@@ -9254,9 +9175,9 @@ mlane_ifma_x1_tile4_low_half:
 	vmovdqa64 zmm31, [r9+1536]
 	mov r10, rbx
 	test r10, r10
-	jz .L179
+	jz .L176
 	call mlane_ifma_x1_tile4_full
-.L179:
+.L176:
 	vmovdqa64 zmm28, [r9]
 	vpbroadcastq zmm12, qword ptr [rax]
 	vpmadd52luq zmm0, zmm12, zmm28
@@ -9286,7 +9207,7 @@ mlane_ifma_x1_tile4_low_half:
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 512
-	jb .L178
+	jb .L175
 	sub rdx, 64
 	add rcx, 512
 	call mlane_ifma_x1_tile4_carry
@@ -9298,167 +9219,67 @@ mlane_ifma_x1_tile4_low_half:
 	add rcx, 2048
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L177
+	jb .L174
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x1_tile4_low_half, . - mlane_ifma_x1_tile4_low_half
 
-	.p2align 5
-	.type mlane_ifma_x1_tile4_reduce, %function
-mlane_ifma_x1_tile4_reduce:
-	.cfi_startproc
-	imul r12, qword ptr [rdi+24], 1
-	add r12, r8
-	/* q = t (-1/m) mod R */
-	mov rdx, r8
-	mov rcx, [rdi+40]
-	imul r11, qword ptr [rdi+24], 2
-	add r11, r8
-	call mlane_ifma_x1_tile4_low_half
-	/* the carry out of the low half of t + q m */
-	imul rdx, qword ptr [rdi+24], 2
-	add rdx, r8
-	mov rax, rdx
-	mov r9, [rdi+48]
-	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm5, xmm5, xmm5
-	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm6, xmm6, xmm6
-	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm7, xmm7, xmm7
-	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm8, xmm8, xmm8
-	mov r10, [rdi]
-.L181:
-	vmovdqa64 zmm12, [rax]
-	vmovdqa64 zmm13, [r9]
-	vpmadd52luq zmm0, zmm12, zmm13
-	vpmadd52huq zmm5, zmm12, zmm13
-	vpmadd52huq zmm1, zmm12, [r9+64]
-	vmovdqa64 zmm12, [rax+64]
-	vmovdqa64 zmm13, [r9+128]
-	vpmadd52luq zmm1, zmm12, zmm13
-	vpmadd52huq zmm6, zmm12, zmm13
-	vpmadd52huq zmm2, zmm12, [r9+192]
-	vmovdqa64 zmm12, [rax+128]
-	vmovdqa64 zmm13, [r9+256]
-	vpmadd52luq zmm2, zmm12, zmm13
-	vpmadd52huq zmm7, zmm12, zmm13
-	vpmadd52huq zmm3, zmm12, [r9+320]
-	vmovdqa64 zmm12, [rax+192]
-	vmovdqa64 zmm13, [r9+384]
-	vpmadd52luq zmm3, zmm12, zmm13
-	vpmadd52huq zmm8, zmm12, zmm13
-	vpmadd52huq zmm0, zmm12, [r9+448]
-	add rax, 256
-	add r9, 512
-	dec r10
-	jnz .L181
-	vmovdqa64 zmm12, [r12-64]
-	vpmadd52luq zmm0, zmm12, [r9]
-	vpaddq zmm0, zmm0, zmm1
-	vpaddq zmm0, zmm0, zmm2
-	vpaddq zmm0, zmm0, zmm3
-	valignq zmm12, zmm0, zmm0, 7
-	vpaddq zmm0, zmm0, zmm12
-	valignq zmm12, zmm0, zmm0, 6
-	vpaddq zmm0, zmm0, zmm12
-	valignq zmm12, zmm0, zmm0, 4
-	vpaddq zmm0, zmm0, zmm12
-	vpaddq zmm5, zmm5, zmm6
-	vpaddq zmm5, zmm5, zmm7
-	vpaddq zmm5, zmm5, zmm8
-	valignq zmm12, zmm5, zmm5, 7
-	vpaddq zmm5, zmm5, zmm12
-	valignq zmm12, zmm5, zmm5, 6
-	vpaddq zmm5, zmm5, zmm12
-	valignq zmm12, zmm5, zmm5, 4
-	vpaddq zmm5, zmm5, zmm12
-	vpaddq zmm0, zmm0, zmm9
-	vpsrlq zmm0, zmm0, 52
-	vpaddq zmm4, zmm0, zmm5
-	/* its high half */
-	mov rcx, [rdi+32]
-	mov r11, rsi
-	mov rbx, [rdi]
-.L182:
-	vmovdqa64 zmm0, [r12]
-	vpxorq xmm5, xmm5, xmm5
-	vmovdqa64 zmm1, [r12+64]
-	vpxorq xmm6, xmm6, xmm6
-	vmovdqa64 zmm2, [r12+128]
-	vpxorq xmm7, xmm7, xmm7
-	vmovdqa64 zmm3, [r12+192]
-	vpxorq xmm8, xmm8, xmm8
-	call mlane_ifma_x1_tile4_high_tile
-	add rdx, 256
-	call mlane_ifma_x1_tile4_carry
-	vmovdqa64 [r11], zmm0
-	vmovdqa64 [r11+64], zmm1
-	vmovdqa64 [r11+128], zmm2
-	vmovdqa64 [r11+192], zmm3
-	add r11, 256
-	add r12, 256
-	dec rbx
-	jnz .L182
-	ret
-	.cfi_endproc
-	.size mlane_ifma_x1_tile4_reduce, . - mlane_ifma_x1_tile4_reduce
-
+/* One tile of a high half. */
 	.p2align 5
 	.type mlane_ifma_x1_tile4_high_tile, %function
 mlane_ifma_x1_tile4_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L183:
+.L178:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_ifma_x1_tile4_tail
 	mov r10, rbx
 	dec r10
-	jz .L184
+	jz .L179
 	call mlane_ifma_x1_tile4_full
-.L184:
+.L179:
 	add rdx, 8
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 512
-	jb .L183
+	jb .L178
 	sub rdx, 64
 	add rcx, 512
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x1_tile4_high_tile, . - mlane_ifma_x1_tile4_high_tile
 
+/* One tile of a square, but for the last. */
 	.p2align 5
 	.type mlane_ifma_x1_tile4_square_tile, %function
 mlane_ifma_x1_tile4_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L185:
+.L180:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L186
+	jnz .L181
 	vmovdqa64 zmm29, [r9+512]
 	vmovdqa64 zmm30, [r9+1024]
 	vmovdqa64 zmm31, [r9+1536]
 	test r10, r10
-	jmp .L187
-.L186:
+	jmp .L182
+.L181:
 	call mlane_ifma_x1_tile4_tail
 	dec r10
-.L187:
-	jz .L188
+.L182:
+	jz .L183
 	call mlane_ifma_x1_tile4_full
-.L188:
+.L183:
 	test rbx, 1
-	jnz .L189
+	jnz .L184
 	cmp r13, 192
-	ja .L192
-	kmovw k1, word ptr [rdi+r13+768]
+	ja .L187
+	kmovw k1, word ptr [rdi+r13+640]
 	vmovdqa64 zmm28, [r9]
 	vpbroadcastq zmm12, qword ptr [rax]
 	vpmadd52luq zmm0{k1}, zmm12, zmm28
@@ -9474,9 +9295,9 @@ mlane_ifma_x1_tile4_square_tile:
 	vpmadd52huq zmm7{k1}, zmm12, zmm29
 	vpmadd52luq zmm3, zmm12, zmm30
 	vpmadd52huq zmm8, zmm12, zmm30
-	jmp .L191
-.L192:
-	kmovw k1, word ptr [rdi+r13+768]
+	jmp .L186
+.L187:
+	kmovw k1, word ptr [rdi+r13+640]
 	vpbroadcastq zmm12, qword ptr [rax]
 	vpmadd52luq zmm1{k1}, zmm12, zmm29
 	vpmadd52huq zmm6{k1}, zmm12, zmm29
@@ -9487,12 +9308,12 @@ mlane_ifma_x1_tile4_square_tile:
 	vpbroadcastq zmm12, qword ptr [rax+64]
 	vpmadd52luq zmm3{k1}, zmm12, zmm30
 	vpmadd52huq zmm8{k1}, zmm12, zmm30
-.L191:
-	jmp .L190
-.L189:
+.L186:
+	jmp .L185
+.L184:
 	cmp r13, 192
-	ja .L194
-	kmovw k1, word ptr [rdi+r13+768]
+	ja .L189
+	kmovw k1, word ptr [rdi+r13+640]
 	vmovdqa64 zmm28, [r9]
 	vpbroadcastq zmm12, qword ptr [rax]
 	vpmadd52luq zmm0, zmm12, zmm28
@@ -9528,9 +9349,9 @@ mlane_ifma_x1_tile4_square_tile:
 	vpmadd52huq zmm7{k1}, zmm12, zmm31
 	vpmadd52luq zmm3, zmm12, zmm28
 	vpmadd52huq zmm8, zmm12, zmm28
-	jmp .L193
-.L194:
-	kmovw k1, word ptr [rdi+r13+768]
+	jmp .L188
+.L189:
+	kmovw k1, word ptr [rdi+r13+640]
 	vmovdqa64 zmm28, [r9]
 	vpbroadcastq zmm12, qword ptr [rax]
 	vpmadd52luq zmm0, zmm12, zmm28
@@ -9561,17 +9382,17 @@ mlane_ifma_x1_tile4_square_tile:
 	vpbroadcastq zmm12, qword ptr [rax+192]
 	vpmadd52luq zmm3{k1}, zmm12, zmm28
 	vpmadd52huq zmm8{k1}, zmm12, zmm28
-.L193:
-.L190:
+.L188:
+.L185:
 	add rdx, 8
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 512
-	jb .L185
+	jb .L180
 	sub rdx, 64
 	add rcx, 512
 	test rbx, 1
-	jnz .L195
+	jnz .L190
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -9580,8 +9401,8 @@ mlane_ifma_x1_tile4_square_tile:
 	vpaddq zmm6, zmm6, zmm6
 	vpaddq zmm7, zmm7, zmm7
 	vpaddq zmm8, zmm8, zmm8
-	vmovdqa64 zmm13, [rdi+640]
-	vmovdqa64 zmm14, [rdi+704]
+	vmovdqa64 zmm13, [rdi+512]
+	vmovdqa64 zmm14, [rdi+576]
 	vpermq zmm12, zmm13, [rax-56]
 	vpmadd52luq zmm0{k2}, zmm12, zmm12
 	vpmadd52huq zmm5{k2}, zmm12, zmm12
@@ -9594,8 +9415,8 @@ mlane_ifma_x1_tile4_square_tile:
 	vpermq zmm12, zmm14, [rax+8]
 	vpmadd52luq zmm3{k2}, zmm12, zmm12
 	vpmadd52huq zmm8{k2}, zmm12, zmm12
-	jmp .L196
-.L195:
+	jmp .L191
+.L190:
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -9604,8 +9425,8 @@ mlane_ifma_x1_tile4_square_tile:
 	vpaddq zmm6, zmm6, zmm6
 	vpaddq zmm7, zmm7, zmm7
 	vpaddq zmm8, zmm8, zmm8
-	vmovdqa64 zmm13, [rdi+640]
-	vmovdqa64 zmm14, [rdi+704]
+	vmovdqa64 zmm13, [rdi+512]
+	vmovdqa64 zmm14, [rdi+576]
 	vpermq zmm12, zmm13, [rax+72]
 	vpmadd52luq zmm0{k2}, zmm12, zmm12
 	vpmadd52huq zmm5{k2}, zmm12, zmm12
@@ -9618,17 +9439,18 @@ mlane_ifma_x1_tile4_square_tile:
 	vpermq zmm12, zmm14, [rax+136]
 	vpmadd52luq zmm3{k2}, zmm12, zmm12
 	vpmadd52huq zmm8{k2}, zmm12, zmm12
-.L196:
+.L191:
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x1_tile4_square_tile, . - mlane_ifma_x1_tile4_square_tile
 
+/* The triangle that starts a tile of a high half. */
 	.p2align 5
 	.type mlane_ifma_x1_tile4_tail, %function
 mlane_ifma_x1_tile4_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L198
+	ja .L193
 	vmovdqa64 zmm31, [r9-512]
 	vpbroadcastq zmm12, qword ptr [rax+64]
 	vpmadd52luq zmm0, zmm12, zmm31
@@ -9647,8 +9469,8 @@ mlane_ifma_x1_tile4_tail:
 	vpmadd52huq zmm6, zmm12, zmm30
 	vpmadd52luq zmm2, zmm12, zmm31
 	vpmadd52huq zmm7, zmm12, zmm31
-	jmp .L197
-.L198:
+	jmp .L192
+.L193:
 	vmovdqa64 zmm28, [r9]
 	vpbroadcastq zmm12, qword ptr [rax]
 	vpmadd52luq zmm0, zmm12, zmm28
@@ -9677,18 +9499,19 @@ mlane_ifma_x1_tile4_tail:
 	vpmadd52huq zmm7, zmm12, zmm31
 	vpmadd52luq zmm3, zmm12, zmm28
 	vpmadd52huq zmm8, zmm12, zmm28
-.L197:
+.L192:
 	add rax, 256
 	sub r9, 2048
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x1_tile4_tail, . - mlane_ifma_x1_tile4_tail
 
+/* Whole blocks of rows. */
 	.p2align 5
 	.type mlane_ifma_x1_tile4_full, %function
 mlane_ifma_x1_tile4_full:
 	.cfi_startproc
-.L199:
+.L194:
 	vmovdqa64 zmm28, [r9]
 	vpbroadcastq zmm12, qword ptr [rax]
 	vpmadd52luq zmm0, zmm12, zmm28
@@ -9732,11 +9555,12 @@ mlane_ifma_x1_tile4_full:
 	add rax, 256
 	sub r9, 2048
 	dec r10
-	jnz .L199
+	jnz .L194
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x1_tile4_full, . - mlane_ifma_x1_tile4_full
 
+/* Turns a tile's sums into digits. */
 	.p2align 5
 	.type mlane_ifma_x1_tile4_carry, %function
 mlane_ifma_x1_tile4_carry:
@@ -9820,11 +9644,55 @@ mlane_ifma_x1_tile4_carry:
 	.cfi_endproc
 	.size mlane_ifma_x1_tile4_carry, . - mlane_ifma_x1_tile4_carry
 
-	.globl mlane_ifma_x1_tile5_mul
-	.hidden mlane_ifma_x1_tile5_mul
+/* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
+	.globl mlane_ifma_x1_tile4_select
+	.hidden mlane_ifma_x1_tile4_select
 	.p2align 5
-	.type mlane_ifma_x1_tile5_mul, %function
-mlane_ifma_x1_tile5_mul:
+	.type mlane_ifma_x1_tile4_select, %function
+mlane_ifma_x1_tile4_select:
+	.cfi_startproc
+	_CET_ENDBR
+	mov r10, [rdi+16]
+.L196:
+	vpbroadcastq zmm5, qword ptr [r8]
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpternlogq zmm11, zmm4, zmm4, 255
+	mov r9, rdx
+	mov rax, rcx
+.L197:
+	vpcmpuq k3, zmm5, zmm4, 0
+	vmovdqa64 zmm12{k3}{z}, zmm11
+	vpternlogq zmm0, zmm12, [r9], 248
+	vpternlogq zmm1, zmm12, [r9+64], 248
+	vpternlogq zmm2, zmm12, [r9+128], 248
+	vpternlogq zmm3, zmm12, [r9+192], 248
+	vpsubq zmm4, zmm4, zmm11
+	add r9, [rdi+24]
+	sub rax, 1
+	ja .L197
+	vmovdqa64 [rsi], zmm0
+	vmovdqa64 [rsi+64], zmm1
+	vmovdqa64 [rsi+128], zmm2
+	vmovdqa64 [rsi+192], zmm3
+	add rsi, 256
+	add rdx, 256
+	dec r10
+	jnz .L196
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x1_tile4_select, . - mlane_ifma_x1_tile4_select
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_ifma_x1_halves4_mul
+	.hidden mlane_ifma_x1_halves4_mul
+	.p2align 5
+	.type mlane_ifma_x1_halves4_mul, %function
+mlane_ifma_x1_halves4_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -9842,11 +9710,196 @@ mlane_ifma_x1_tile5_mul:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm11, [rdi+128]
-	vpxorq xmm12, xmm12, xmm12
-	vpternlogq zmm13, zmm11, zmm11, 255
+	vmovdqa64 zmm9, [rdi+128]
+	vpxorq xmm10, xmm10, xmm10
+	vpternlogq zmm11, zmm9, zmm9, 255
 	mov eax, 85
 	kmovw k2, eax
+	call mlane_ifma_x1_tile4_product
+	call mlane_ifma_x1_halves4_reduce
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x1_halves4_mul, . - mlane_ifma_x1_halves4_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_ifma_x1_halves4_sqr
+	.hidden mlane_ifma_x1_halves4_sqr
+	.p2align 5
+	.type mlane_ifma_x1_halves4_sqr, %function
+mlane_ifma_x1_halves4_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	vmovdqa64 zmm9, [rdi+128]
+	vpxorq xmm10, xmm10, xmm10
+	vpternlogq zmm11, zmm9, zmm9, 255
+	mov eax, 85
+	kmovw k2, eax
+	mov rbp, rcx
+.L198:
+	call mlane_ifma_x1_tile4_square
+	call mlane_ifma_x1_halves4_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L198
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x1_halves4_sqr, . - mlane_ifma_x1_halves4_sqr
+
+/* r = t / R mod m, as gen/x86_64/halves.py says. */
+	.p2align 5
+	.type mlane_ifma_x1_halves4_reduce, %function
+mlane_ifma_x1_halves4_reduce:
+	.cfi_startproc
+	imul r12, qword ptr [rdi+24], 1
+	add r12, r8
+	/* q = t (-1/m) mod R */
+	mov rdx, r8
+	mov rcx, [rdi+1160]
+	imul r11, qword ptr [rdi+24], 2
+	add r11, r8
+	call mlane_ifma_x1_tile4_low_half
+	/* the carry out of the low half of t + q m */
+	imul rdx, qword ptr [rdi+24], 2
+	add rdx, r8
+	mov rax, rdx
+	mov r9, [rdi+1168]
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm8, xmm8, xmm8
+	mov r10, [rdi]
+.L199:
+	vmovdqa64 zmm12, [rax]
+	vmovdqa64 zmm13, [r9]
+	vpmadd52luq zmm0, zmm12, zmm13
+	vpmadd52huq zmm5, zmm12, zmm13
+	vpmadd52huq zmm1, zmm12, [r9+64]
+	vmovdqa64 zmm12, [rax+64]
+	vmovdqa64 zmm13, [r9+128]
+	vpmadd52luq zmm1, zmm12, zmm13
+	vpmadd52huq zmm6, zmm12, zmm13
+	vpmadd52huq zmm2, zmm12, [r9+192]
+	vmovdqa64 zmm12, [rax+128]
+	vmovdqa64 zmm13, [r9+256]
+	vpmadd52luq zmm2, zmm12, zmm13
+	vpmadd52huq zmm7, zmm12, zmm13
+	vpmadd52huq zmm3, zmm12, [r9+320]
+	vmovdqa64 zmm12, [rax+192]
+	vmovdqa64 zmm13, [r9+384]
+	vpmadd52luq zmm3, zmm12, zmm13
+	vpmadd52huq zmm8, zmm12, zmm13
+	vpmadd52huq zmm0, zmm12, [r9+448]
+	add rax, 256
+	add r9, 512
+	dec r10
+	jnz .L199
+	vmovdqa64 zmm12, [r12-64]
+	vpmadd52luq zmm0, zmm12, [r9]
+	vpaddq zmm0, zmm0, zmm1
+	vpaddq zmm0, zmm0, zmm2
+	vpaddq zmm0, zmm0, zmm3
+	valignq zmm12, zmm0, zmm0, 7
+	vpaddq zmm0, zmm0, zmm12
+	valignq zmm12, zmm0, zmm0, 6
+	vpaddq zmm0, zmm0, zmm12
+	valignq zmm12, zmm0, zmm0, 4
+	vpaddq zmm0, zmm0, zmm12
+	vpaddq zmm5, zmm5, zmm6
+	vpaddq zmm5, zmm5, zmm7
+	vpaddq zmm5, zmm5, zmm8
+	valignq zmm12, zmm5, zmm5, 7
+	vpaddq zmm5, zmm5, zmm12
+	valignq zmm12, zmm5, zmm5, 6
+	vpaddq zmm5, zmm5, zmm12
+	valignq zmm12, zmm5, zmm5, 4
+	vpaddq zmm5, zmm5, zmm12
+	vpaddq zmm0, zmm0, zmm9
+	vpsrlq zmm0, zmm0, 52
+	vpaddq zmm4, zmm0, zmm5
+	/* its high half */
+	mov rcx, [rdi+1152]
+	mov r11, rsi
+	mov rbx, [rdi]
+.L200:
+	vmovdqa64 zmm0, [r12]
+	vpxorq xmm5, xmm5, xmm5
+	vmovdqa64 zmm1, [r12+64]
+	vpxorq xmm6, xmm6, xmm6
+	vmovdqa64 zmm2, [r12+128]
+	vpxorq xmm7, xmm7, xmm7
+	vmovdqa64 zmm3, [r12+192]
+	vpxorq xmm8, xmm8, xmm8
+	call mlane_ifma_x1_tile4_high_tile
+	add rdx, 256
+	call mlane_ifma_x1_tile4_carry
+	vmovdqa64 [r11], zmm0
+	vmovdqa64 [r11+64], zmm1
+	vmovdqa64 [r11+128], zmm2
+	vmovdqa64 [r11+192], zmm3
+	add r11, 256
+	add r12, 256
+	dec rbx
+	jnz .L200
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x1_halves4_reduce, . - mlane_ifma_x1_halves4_reduce
+
+/* t = a b, at the start of scratch. */
+	.p2align 5
+	.type mlane_ifma_x1_tile5_product, %function
+mlane_ifma_x1_tile5_product:
+	.cfi_startproc
 	mov rax, rcx
 	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
@@ -9989,56 +10042,15 @@ mlane_ifma_x1_tile5_mul:
 	add rdx, 320
 	dec rbx
 	jnz .L202
-	call mlane_ifma_x1_tile5_reduce
-	vzeroupper
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x1_tile5_mul, . - mlane_ifma_x1_tile5_mul
+	.size mlane_ifma_x1_tile5_product, . - mlane_ifma_x1_tile5_product
 
-	.globl mlane_ifma_x1_tile5_sqr
-	.hidden mlane_ifma_x1_tile5_sqr
+/* t = a^2, at the start of scratch. */
 	.p2align 5
-	.type mlane_ifma_x1_tile5_sqr, %function
-mlane_ifma_x1_tile5_sqr:
+	.type mlane_ifma_x1_tile5_square, %function
+mlane_ifma_x1_tile5_square:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm11, [rdi+128]
-	vpxorq xmm12, xmm12, xmm12
-	vpternlogq zmm13, zmm11, zmm11, 255
-	mov eax, 85
-	kmovw k2, eax
-	mov rbp, rcx
-.L203:
 	mov rax, rdx
 	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
@@ -10046,7 +10058,7 @@ mlane_ifma_x1_tile5_sqr:
 	mov r9, rcx
 	vpxorq xmm0, xmm0, xmm0
 	mov r10, [rdi]
-.L204:
+.L203:
 	vmovdqa64 zmm1, [rax]
 	valignq zmm15, zmm1, zmm0, 7
 	vmovdqa64 [r9-64], zmm15
@@ -10130,7 +10142,7 @@ mlane_ifma_x1_tile5_sqr:
 	add rax, 320
 	add r9, 2560
 	dec r10
-	jnz .L204
+	jnz .L203
 	vpxorq xmm1, xmm1, xmm1
 	valignq zmm15, zmm1, zmm0, 7
 	vmovdqa64 [r9-64], zmm15
@@ -10150,7 +10162,7 @@ mlane_ifma_x1_tile5_sqr:
 	xor r12d, r12d
 	vpxorq xmm5, xmm5, xmm5
 	xor ebx, ebx
-.L205:
+.L204:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm1, xmm1, xmm1
@@ -10172,10 +10184,10 @@ mlane_ifma_x1_tile5_sqr:
 	add rcx, 2560
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L205
+	jb .L204
 	inc r12
 	mov rbx, [rdi]
-.L206:
+.L205:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm1, xmm1, xmm1
@@ -10187,17 +10199,17 @@ mlane_ifma_x1_tile5_sqr:
 	vpxorq xmm4, xmm4, xmm4
 	vpxorq xmm10, xmm10, xmm10
 	cmp rbx, 1
-	je .L207
+	je .L206
 	call mlane_ifma_x1_tile5_square_tile
-	jmp .L208
-.L207:
+	jmp .L207
+.L206:
 	xor r13d, r13d
-.L209:
+.L208:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L211
-	kmovw k1, word ptr [rdi+r13+768]
+	ja .L210
+	kmovw k1, word ptr [rdi+r13+640]
 	vmovdqa64 zmm31, [r9-512]
 	vpbroadcastq zmm14, qword ptr [rax+64]
 	vpmadd52luq zmm0, zmm14, zmm31
@@ -10216,11 +10228,11 @@ mlane_ifma_x1_tile5_sqr:
 	vpbroadcastq zmm14, qword ptr [rax+256]
 	vpmadd52luq zmm3{k1}, zmm14, zmm31
 	vpmadd52huq zmm9{k1}, zmm14, zmm31
-	jmp .L210
-.L211:
+	jmp .L209
+.L210:
 	cmp r13, 192
-	ja .L212
-	kmovw k1, word ptr [rdi+r13+768]
+	ja .L211
+	kmovw k1, word ptr [rdi+r13+640]
 	vmovdqa64 zmm27, [r9]
 	vpbroadcastq zmm14, qword ptr [rax]
 	vpmadd52luq zmm0, zmm14, zmm27
@@ -10251,9 +10263,9 @@ mlane_ifma_x1_tile5_sqr:
 	vpmadd52huq zmm9{k1}, zmm14, zmm31
 	vpmadd52luq zmm4, zmm14, zmm27
 	vpmadd52huq zmm10, zmm14, zmm27
-	jmp .L210
-.L212:
-	kmovw k1, word ptr [rdi+r13+768]
+	jmp .L209
+.L211:
+	kmovw k1, word ptr [rdi+r13+640]
 	vmovdqa64 zmm27, [r9]
 	vpbroadcastq zmm14, qword ptr [rax]
 	vpmadd52luq zmm0, zmm14, zmm27
@@ -10280,12 +10292,12 @@ mlane_ifma_x1_tile5_sqr:
 	vpbroadcastq zmm14, qword ptr [rax+256]
 	vpmadd52luq zmm4{k1}, zmm14, zmm27
 	vpmadd52huq zmm10{k1}, zmm14, zmm27
-.L210:
+.L209:
 	add rdx, 8
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 512
-	jb .L209
+	jb .L208
 	sub rdx, 64
 	add rcx, 512
 	vpaddq zmm0, zmm0, zmm0
@@ -10298,8 +10310,8 @@ mlane_ifma_x1_tile5_sqr:
 	vpaddq zmm8, zmm8, zmm8
 	vpaddq zmm9, zmm9, zmm9
 	vpaddq zmm10, zmm10, zmm10
-	vmovdqa64 zmm15, [rdi+640]
-	vmovdqa64 zmm16, [rdi+704]
+	vmovdqa64 zmm15, [rdi+512]
+	vmovdqa64 zmm16, [rdi+576]
 	vpermq zmm14, zmm16, [rax+72]
 	vpmadd52luq zmm0{k2}, zmm14, zmm14
 	vpmadd52huq zmm6{k2}, zmm14, zmm14
@@ -10315,7 +10327,7 @@ mlane_ifma_x1_tile5_sqr:
 	vpermq zmm14, zmm16, [rax+200]
 	vpmadd52luq zmm4{k2}, zmm14, zmm14
 	vpmadd52huq zmm10{k2}, zmm14, zmm14
-.L208:
+.L207:
 	valignq zmm14, zmm6, zmm5, 7
 	vpaddq zmm0, zmm0, zmm14
 	valignq zmm14, zmm7, zmm6, 7
@@ -10335,83 +10347,19 @@ mlane_ifma_x1_tile5_sqr:
 	add r11, 320
 	add rdx, 320
 	dec rbx
-	jnz .L206
-	call mlane_ifma_x1_tile5_reduce
-	mov rdx, rsi
-	dec rbp
-	jnz .L203
-	vzeroupper
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	jnz .L205
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x1_tile5_sqr, . - mlane_ifma_x1_tile5_sqr
+	.size mlane_ifma_x1_tile5_square, . - mlane_ifma_x1_tile5_square
 
-	.globl mlane_ifma_x1_tile5_select
-	.hidden mlane_ifma_x1_tile5_select
-	.p2align 5
-	.type mlane_ifma_x1_tile5_select, %function
-mlane_ifma_x1_tile5_select:
-	.cfi_startproc
-	_CET_ENDBR
-	mov r10, [rdi+16]
-.L213:
-	vpbroadcastq zmm6, qword ptr [r8]
-	vpxorq xmm5, xmm5, xmm5
-	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm4, xmm4, xmm4
-	vpternlogq zmm13, zmm5, zmm5, 255
-	mov r9, rdx
-	mov rax, rcx
-.L214:
-	vpcmpuq k3, zmm6, zmm5, 0
-	vmovdqa64 zmm14{k3}{z}, zmm13
-	vpternlogq zmm0, zmm14, [r9], 248
-	vpternlogq zmm1, zmm14, [r9+64], 248
-	vpternlogq zmm2, zmm14, [r9+128], 248
-	vpternlogq zmm3, zmm14, [r9+192], 248
-	vpternlogq zmm4, zmm14, [r9+256], 248
-	vpsubq zmm5, zmm5, zmm13
-	add r9, [rdi+24]
-	sub rax, 1
-	ja .L214
-	vmovdqa64 [rsi], zmm0
-	vmovdqa64 [rsi+64], zmm1
-	vmovdqa64 [rsi+128], zmm2
-	vmovdqa64 [rsi+192], zmm3
-	vmovdqa64 [rsi+256], zmm4
-	add rsi, 320
-	add rdx, 320
-	dec r10
-	jnz .L213
-	vzeroupper
-	ret
-	.cfi_endproc
-	.size mlane_ifma_x1_tile5_select, . - mlane_ifma_x1_tile5_select
-
+/* The low half of a product, as digits. */
 	.p2align 5
 	.type mlane_ifma_x1_tile5_low_half, %function
 mlane_ifma_x1_tile5_low_half:
 	.cfi_startproc
 	vpxorq xmm5, xmm5, xmm5
 	xor ebx, ebx
-.L215:
+.L212:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm1, xmm1, xmm1
@@ -10423,7 +10371,7 @@ mlane_ifma_x1_tile5_low_half:
 	vpxorq xmm4, xmm4, xmm4
 	vpxorq xmm10, xmm10, xmm10
 	xor r13d, r13d
-.L216:
+.L213:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa64 zmm28, [r9+512]
@@ -10432,9 +10380,9 @@ mlane_ifma_x1_tile5_low_half:
 	vmovdqa64 zmm31, [r9+2048]
 	mov r10, rbx
 	test r10, r10
-	jz .L217
+	jz .L214
 	call mlane_ifma_x1_tile5_full
-.L217:
+.L214:
 	vmovdqa64 zmm27, [r9]
 	vpbroadcastq zmm14, qword ptr [rax]
 	vpmadd52luq zmm0, zmm14, zmm27
@@ -10475,7 +10423,7 @@ mlane_ifma_x1_tile5_low_half:
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 512
-	jb .L216
+	jb .L213
 	sub rdx, 64
 	add rcx, 512
 	call mlane_ifma_x1_tile5_carry
@@ -10488,180 +10436,68 @@ mlane_ifma_x1_tile5_low_half:
 	add rcx, 2560
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L215
+	jb .L212
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x1_tile5_low_half, . - mlane_ifma_x1_tile5_low_half
 
-	.p2align 5
-	.type mlane_ifma_x1_tile5_reduce, %function
-mlane_ifma_x1_tile5_reduce:
-	.cfi_startproc
-	imul r12, qword ptr [rdi+24], 1
-	add r12, r8
-	/* q = t (-1/m) mod R */
-	mov rdx, r8
-	mov rcx, [rdi+40]
-	imul r11, qword ptr [rdi+24], 2
-	add r11, r8
-	call mlane_ifma_x1_tile5_low_half
-	/* the carry out of the low half of t + q m */
-	imul rdx, qword ptr [rdi+24], 2
-	add rdx, r8
-	mov rax, rdx
-	mov r9, [rdi+48]
-	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm6, xmm6, xmm6
-	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm7, xmm7, xmm7
-	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm8, xmm8, xmm8
-	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm9, xmm9, xmm9
-	vpxorq xmm4, xmm4, xmm4
-	vpxorq xmm10, xmm10, xmm10
-	mov r10, [rdi]
-.L219:
-	vmovdqa64 zmm14, [rax]
-	vmovdqa64 zmm15, [r9]
-	vpmadd52luq zmm0, zmm14, zmm15
-	vpmadd52huq zmm6, zmm14, zmm15
-	vpmadd52huq zmm1, zmm14, [r9+64]
-	vmovdqa64 zmm14, [rax+64]
-	vmovdqa64 zmm15, [r9+128]
-	vpmadd52luq zmm1, zmm14, zmm15
-	vpmadd52huq zmm7, zmm14, zmm15
-	vpmadd52huq zmm2, zmm14, [r9+192]
-	vmovdqa64 zmm14, [rax+128]
-	vmovdqa64 zmm15, [r9+256]
-	vpmadd52luq zmm2, zmm14, zmm15
-	vpmadd52huq zmm8, zmm14, zmm15
-	vpmadd52huq zmm3, zmm14, [r9+320]
-	vmovdqa64 zmm14, [rax+192]
-	vmovdqa64 zmm15, [r9+384]
-	vpmadd52luq zmm3, zmm14, zmm15
-	vpmadd52huq zmm9, zmm14, zmm15
-	vpmadd52huq zmm4, zmm14, [r9+448]
-	vmovdqa64 zmm14, [rax+256]
-	vmovdqa64 zmm15, [r9+512]
-	vpmadd52luq zmm4, zmm14, zmm15
-	vpmadd52huq zmm10, zmm14, zmm15
-	vpmadd52huq zmm0, zmm14, [r9+576]
-	add rax, 320
-	add r9, 640
-	dec r10
-	jnz .L219
-	vmovdqa64 zmm14, [r12-64]
-	vpmadd52luq zmm0, zmm14, [r9]
-	vpaddq zmm0, zmm0, zmm1
-	vpaddq zmm0, zmm0, zmm2
-	vpaddq zmm0, zmm0, zmm3
-	vpaddq zmm0, zmm0, zmm4
-	valignq zmm14, zmm0, zmm0, 7
-	vpaddq zmm0, zmm0, zmm14
-	valignq zmm14, zmm0, zmm0, 6
-	vpaddq zmm0, zmm0, zmm14
-	valignq zmm14, zmm0, zmm0, 4
-	vpaddq zmm0, zmm0, zmm14
-	vpaddq zmm6, zmm6, zmm7
-	vpaddq zmm6, zmm6, zmm8
-	vpaddq zmm6, zmm6, zmm9
-	vpaddq zmm6, zmm6, zmm10
-	valignq zmm14, zmm6, zmm6, 7
-	vpaddq zmm6, zmm6, zmm14
-	valignq zmm14, zmm6, zmm6, 6
-	vpaddq zmm6, zmm6, zmm14
-	valignq zmm14, zmm6, zmm6, 4
-	vpaddq zmm6, zmm6, zmm14
-	vpaddq zmm0, zmm0, zmm11
-	vpsrlq zmm0, zmm0, 52
-	vpaddq zmm5, zmm0, zmm6
-	/* its high half */
-	mov rcx, [rdi+32]
-	mov r11, rsi
-	mov rbx, [rdi]
-.L220:
-	vmovdqa64 zmm0, [r12]
-	vpxorq xmm6, xmm6, xmm6
-	vmovdqa64 zmm1, [r12+64]
-	vpxorq xmm7, xmm7, xmm7
-	vmovdqa64 zmm2, [r12+128]
-	vpxorq xmm8, xmm8, xmm8
-	vmovdqa64 zmm3, [r12+192]
-	vpxorq xmm9, xmm9, xmm9
-	vmovdqa64 zmm4, [r12+256]
-	vpxorq xmm10, xmm10, xmm10
-	call mlane_ifma_x1_tile5_high_tile
-	add rdx, 320
-	call mlane_ifma_x1_tile5_carry
-	vmovdqa64 [r11], zmm0
-	vmovdqa64 [r11+64], zmm1
-	vmovdqa64 [r11+128], zmm2
-	vmovdqa64 [r11+192], zmm3
-	vmovdqa64 [r11+256], zmm4
-	add r11, 320
-	add r12, 320
-	dec rbx
-	jnz .L220
-	ret
-	.cfi_endproc
-	.size mlane_ifma_x1_tile5_reduce, . - mlane_ifma_x1_tile5_reduce
-
+/* One tile of a high half. */
 	.p2align 5
 	.type mlane_ifma_x1_tile5_high_tile, %function
 mlane_ifma_x1_tile5_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L221:
+.L216:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_ifma_x1_tile5_tail
 	mov r10, rbx
 	dec r10
-	jz .L222
+	jz .L217
 	call mlane_ifma_x1_tile5_full
-.L222:
+.L217:
 	add rdx, 8
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 512
-	jb .L221
+	jb .L216
 	sub rdx, 64
 	add rcx, 512
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x1_tile5_high_tile, . - mlane_ifma_x1_tile5_high_tile
 
+/* One tile of a square, but for the last. */
 	.p2align 5
 	.type mlane_ifma_x1_tile5_square_tile, %function
 mlane_ifma_x1_tile5_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L223:
+.L218:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L224
+	jnz .L219
 	vmovdqa64 zmm28, [r9+512]
 	vmovdqa64 zmm29, [r9+1024]
 	vmovdqa64 zmm30, [r9+1536]
 	vmovdqa64 zmm31, [r9+2048]
 	test r10, r10
-	jmp .L225
-.L224:
+	jmp .L220
+.L219:
 	call mlane_ifma_x1_tile5_tail
 	dec r10
-.L225:
-	jz .L226
+.L220:
+	jz .L221
 	call mlane_ifma_x1_tile5_full
-.L226:
+.L221:
 	test rbx, 1
-	jnz .L227
+	jnz .L222
 	cmp r13, 192
-	ja .L230
-	kmovw k1, word ptr [rdi+r13+768]
+	ja .L225
+	kmovw k1, word ptr [rdi+r13+640]
 	vmovdqa64 zmm27, [r9]
 	vpbroadcastq zmm14, qword ptr [rax]
 	vpmadd52luq zmm0{k1}, zmm14, zmm27
@@ -10684,9 +10520,9 @@ mlane_ifma_x1_tile5_square_tile:
 	vpbroadcastq zmm14, qword ptr [rax+128]
 	vpmadd52luq zmm4{k1}, zmm14, zmm29
 	vpmadd52huq zmm10{k1}, zmm14, zmm29
-	jmp .L229
-.L230:
-	kmovw k1, word ptr [rdi+r13+768]
+	jmp .L224
+.L225:
+	kmovw k1, word ptr [rdi+r13+640]
 	vpbroadcastq zmm14, qword ptr [rax]
 	vpmadd52luq zmm1{k1}, zmm14, zmm28
 	vpmadd52huq zmm7{k1}, zmm14, zmm28
@@ -10701,12 +10537,12 @@ mlane_ifma_x1_tile5_square_tile:
 	vpmadd52huq zmm9{k1}, zmm14, zmm29
 	vpmadd52luq zmm4, zmm14, zmm30
 	vpmadd52huq zmm10, zmm14, zmm30
-.L229:
-	jmp .L228
-.L227:
+.L224:
+	jmp .L223
+.L222:
 	cmp r13, 192
-	ja .L232
-	kmovw k1, word ptr [rdi+r13+768]
+	ja .L227
+	kmovw k1, word ptr [rdi+r13+640]
 	vmovdqa64 zmm27, [r9]
 	vpbroadcastq zmm14, qword ptr [rax]
 	vpmadd52luq zmm0, zmm14, zmm27
@@ -10757,9 +10593,9 @@ mlane_ifma_x1_tile5_square_tile:
 	vpmadd52huq zmm9{k1}, zmm14, zmm31
 	vpmadd52luq zmm4, zmm14, zmm27
 	vpmadd52huq zmm10, zmm14, zmm27
-	jmp .L231
-.L232:
-	kmovw k1, word ptr [rdi+r13+768]
+	jmp .L226
+.L227:
+	kmovw k1, word ptr [rdi+r13+640]
 	vmovdqa64 zmm27, [r9]
 	vpbroadcastq zmm14, qword ptr [rax]
 	vpmadd52luq zmm0, zmm14, zmm27
@@ -10806,17 +10642,17 @@ mlane_ifma_x1_tile5_square_tile:
 	vpbroadcastq zmm14, qword ptr [rax+256]
 	vpmadd52luq zmm4{k1}, zmm14, zmm27
 	vpmadd52huq zmm10{k1}, zmm14, zmm27
-.L231:
-.L228:
+.L226:
+.L223:
 	add rdx, 8
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 512
-	jb .L223
+	jb .L218
 	sub rdx, 64
 	add rcx, 512
 	test rbx, 1
-	jnz .L233
+	jnz .L228
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -10827,8 +10663,8 @@ mlane_ifma_x1_tile5_square_tile:
 	vpaddq zmm8, zmm8, zmm8
 	vpaddq zmm9, zmm9, zmm9
 	vpaddq zmm10, zmm10, zmm10
-	vmovdqa64 zmm15, [rdi+640]
-	vmovdqa64 zmm16, [rdi+704]
+	vmovdqa64 zmm15, [rdi+512]
+	vmovdqa64 zmm16, [rdi+576]
 	vpermq zmm14, zmm15, [rax-56]
 	vpmadd52luq zmm0{k2}, zmm14, zmm14
 	vpmadd52huq zmm6{k2}, zmm14, zmm14
@@ -10844,8 +10680,8 @@ mlane_ifma_x1_tile5_square_tile:
 	vpermq zmm14, zmm15, [rax+72]
 	vpmadd52luq zmm4{k2}, zmm14, zmm14
 	vpmadd52huq zmm10{k2}, zmm14, zmm14
-	jmp .L234
-.L233:
+	jmp .L229
+.L228:
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -10856,8 +10692,8 @@ mlane_ifma_x1_tile5_square_tile:
 	vpaddq zmm8, zmm8, zmm8
 	vpaddq zmm9, zmm9, zmm9
 	vpaddq zmm10, zmm10, zmm10
-	vmovdqa64 zmm15, [rdi+640]
-	vmovdqa64 zmm16, [rdi+704]
+	vmovdqa64 zmm15, [rdi+512]
+	vmovdqa64 zmm16, [rdi+576]
 	vpermq zmm14, zmm16, [rax+72]
 	vpmadd52luq zmm0{k2}, zmm14, zmm14
 	vpmadd52huq zmm6{k2}, zmm14, zmm14
@@ -10873,17 +10709,18 @@ mlane_ifma_x1_tile5_square_tile:
 	vpermq zmm14, zmm16, [rax+200]
 	vpmadd52luq zmm4{k2}, zmm14, zmm14
 	vpmadd52huq zmm10{k2}, zmm14, zmm14
-.L234:
+.L229:
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x1_tile5_square_tile, . - mlane_ifma_x1_tile5_square_tile
 
+/* The triangle that starts a tile of a high half. */
 	.p2align 5
 	.type mlane_ifma_x1_tile5_tail, %function
 mlane_ifma_x1_tile5_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L236
+	ja .L231
 	vmovdqa64 zmm31, [r9-512]
 	vpbroadcastq zmm14, qword ptr [rax+64]
 	vpmadd52luq zmm0, zmm14, zmm31
@@ -10912,8 +10749,8 @@ mlane_ifma_x1_tile5_tail:
 	vpmadd52huq zmm8, zmm14, zmm30
 	vpmadd52luq zmm3, zmm14, zmm31
 	vpmadd52huq zmm9, zmm14, zmm31
-	jmp .L235
-.L236:
+	jmp .L230
+.L231:
 	vmovdqa64 zmm27, [r9]
 	vpbroadcastq zmm14, qword ptr [rax]
 	vpmadd52luq zmm0, zmm14, zmm27
@@ -10954,18 +10791,19 @@ mlane_ifma_x1_tile5_tail:
 	vpmadd52huq zmm9, zmm14, zmm31
 	vpmadd52luq zmm4, zmm14, zmm27
 	vpmadd52huq zmm10, zmm14, zmm27
-.L235:
+.L230:
 	add rax, 320
 	sub r9, 2560
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x1_tile5_tail, . - mlane_ifma_x1_tile5_tail
 
+/* Whole blocks of rows. */
 	.p2align 5
 	.type mlane_ifma_x1_tile5_full, %function
 mlane_ifma_x1_tile5_full:
 	.cfi_startproc
-.L237:
+.L232:
 	vmovdqa64 zmm27, [r9]
 	vpbroadcastq zmm14, qword ptr [rax]
 	vpmadd52luq zmm0, zmm14, zmm27
@@ -11029,11 +10867,12 @@ mlane_ifma_x1_tile5_full:
 	add rax, 320
 	sub r9, 2560
 	dec r10
-	jnz .L237
+	jnz .L232
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x1_tile5_full, . - mlane_ifma_x1_tile5_full
 
+/* Turns a tile's sums into digits. */
 	.p2align 5
 	.type mlane_ifma_x1_tile5_carry, %function
 mlane_ifma_x1_tile5_carry:
@@ -11135,11 +10974,58 @@ mlane_ifma_x1_tile5_carry:
 	.cfi_endproc
 	.size mlane_ifma_x1_tile5_carry, . - mlane_ifma_x1_tile5_carry
 
-	.globl mlane_ifma_x1_tile6_mul
-	.hidden mlane_ifma_x1_tile6_mul
+/* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
+	.globl mlane_ifma_x1_tile5_select
+	.hidden mlane_ifma_x1_tile5_select
 	.p2align 5
-	.type mlane_ifma_x1_tile6_mul, %function
-mlane_ifma_x1_tile6_mul:
+	.type mlane_ifma_x1_tile5_select, %function
+mlane_ifma_x1_tile5_select:
+	.cfi_startproc
+	_CET_ENDBR
+	mov r10, [rdi+16]
+.L234:
+	vpbroadcastq zmm6, qword ptr [r8]
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpternlogq zmm13, zmm5, zmm5, 255
+	mov r9, rdx
+	mov rax, rcx
+.L235:
+	vpcmpuq k3, zmm6, zmm5, 0
+	vmovdqa64 zmm14{k3}{z}, zmm13
+	vpternlogq zmm0, zmm14, [r9], 248
+	vpternlogq zmm1, zmm14, [r9+64], 248
+	vpternlogq zmm2, zmm14, [r9+128], 248
+	vpternlogq zmm3, zmm14, [r9+192], 248
+	vpternlogq zmm4, zmm14, [r9+256], 248
+	vpsubq zmm5, zmm5, zmm13
+	add r9, [rdi+24]
+	sub rax, 1
+	ja .L235
+	vmovdqa64 [rsi], zmm0
+	vmovdqa64 [rsi+64], zmm1
+	vmovdqa64 [rsi+128], zmm2
+	vmovdqa64 [rsi+192], zmm3
+	vmovdqa64 [rsi+256], zmm4
+	add rsi, 320
+	add rdx, 320
+	dec r10
+	jnz .L234
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x1_tile5_select, . - mlane_ifma_x1_tile5_select
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_ifma_x1_halves5_mul
+	.hidden mlane_ifma_x1_halves5_mul
+	.p2align 5
+	.type mlane_ifma_x1_halves5_mul, %function
+mlane_ifma_x1_halves5_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -11157,11 +11043,208 @@ mlane_ifma_x1_tile6_mul:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm13, [rdi+128]
-	vpxorq xmm14, xmm14, xmm14
-	vpternlogq zmm15, zmm13, zmm13, 255
+	vmovdqa64 zmm11, [rdi+128]
+	vpxorq xmm12, xmm12, xmm12
+	vpternlogq zmm13, zmm11, zmm11, 255
 	mov eax, 85
 	kmovw k2, eax
+	call mlane_ifma_x1_tile5_product
+	call mlane_ifma_x1_halves5_reduce
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x1_halves5_mul, . - mlane_ifma_x1_halves5_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_ifma_x1_halves5_sqr
+	.hidden mlane_ifma_x1_halves5_sqr
+	.p2align 5
+	.type mlane_ifma_x1_halves5_sqr, %function
+mlane_ifma_x1_halves5_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	vmovdqa64 zmm11, [rdi+128]
+	vpxorq xmm12, xmm12, xmm12
+	vpternlogq zmm13, zmm11, zmm11, 255
+	mov eax, 85
+	kmovw k2, eax
+	mov rbp, rcx
+.L236:
+	call mlane_ifma_x1_tile5_square
+	call mlane_ifma_x1_halves5_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L236
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x1_halves5_sqr, . - mlane_ifma_x1_halves5_sqr
+
+/* r = t / R mod m, as gen/x86_64/halves.py says. */
+	.p2align 5
+	.type mlane_ifma_x1_halves5_reduce, %function
+mlane_ifma_x1_halves5_reduce:
+	.cfi_startproc
+	imul r12, qword ptr [rdi+24], 1
+	add r12, r8
+	/* q = t (-1/m) mod R */
+	mov rdx, r8
+	mov rcx, [rdi+1160]
+	imul r11, qword ptr [rdi+24], 2
+	add r11, r8
+	call mlane_ifma_x1_tile5_low_half
+	/* the carry out of the low half of t + q m */
+	imul rdx, qword ptr [rdi+24], 2
+	add rdx, r8
+	mov rax, rdx
+	mov r9, [rdi+1168]
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm10, xmm10, xmm10
+	mov r10, [rdi]
+.L237:
+	vmovdqa64 zmm14, [rax]
+	vmovdqa64 zmm15, [r9]
+	vpmadd52luq zmm0, zmm14, zmm15
+	vpmadd52huq zmm6, zmm14, zmm15
+	vpmadd52huq zmm1, zmm14, [r9+64]
+	vmovdqa64 zmm14, [rax+64]
+	vmovdqa64 zmm15, [r9+128]
+	vpmadd52luq zmm1, zmm14, zmm15
+	vpmadd52huq zmm7, zmm14, zmm15
+	vpmadd52huq zmm2, zmm14, [r9+192]
+	vmovdqa64 zmm14, [rax+128]
+	vmovdqa64 zmm15, [r9+256]
+	vpmadd52luq zmm2, zmm14, zmm15
+	vpmadd52huq zmm8, zmm14, zmm15
+	vpmadd52huq zmm3, zmm14, [r9+320]
+	vmovdqa64 zmm14, [rax+192]
+	vmovdqa64 zmm15, [r9+384]
+	vpmadd52luq zmm3, zmm14, zmm15
+	vpmadd52huq zmm9, zmm14, zmm15
+	vpmadd52huq zmm4, zmm14, [r9+448]
+	vmovdqa64 zmm14, [rax+256]
+	vmovdqa64 zmm15, [r9+512]
+	vpmadd52luq zmm4, zmm14, zmm15
+	vpmadd52huq zmm10, zmm14, zmm15
+	vpmadd52huq zmm0, zmm14, [r9+576]
+	add rax, 320
+	add r9, 640
+	dec r10
+	jnz .L237
+	vmovdqa64 zmm14, [r12-64]
+	vpmadd52luq zmm0, zmm14, [r9]
+	vpaddq zmm0, zmm0, zmm1
+	vpaddq zmm0, zmm0, zmm2
+	vpaddq zmm0, zmm0, zmm3
+	vpaddq zmm0, zmm0, zmm4
+	valignq zmm14, zmm0, zmm0, 7
+	vpaddq zmm0, zmm0, zmm14
+	valignq zmm14, zmm0, zmm0, 6
+	vpaddq zmm0, zmm0, zmm14
+	valignq zmm14, zmm0, zmm0, 4
+	vpaddq zmm0, zmm0, zmm14
+	vpaddq zmm6, zmm6, zmm7
+	vpaddq zmm6, zmm6, zmm8
+	vpaddq zmm6, zmm6, zmm9
+	vpaddq zmm6, zmm6, zmm10
+	valignq zmm14, zmm6, zmm6, 7
+	vpaddq zmm6, zmm6, zmm14
+	valignq zmm14, zmm6, zmm6, 6
+	vpaddq zmm6, zmm6, zmm14
+	valignq zmm14, zmm6, zmm6, 4
+	vpaddq zmm6, zmm6, zmm14
+	vpaddq zmm0, zmm0, zmm11
+	vpsrlq zmm0, zmm0, 52
+	vpaddq zmm5, zmm0, zmm6
+	/* its high half */
+	mov rcx, [rdi+1152]
+	mov r11, rsi
+	mov rbx, [rdi]
+.L238:
+	vmovdqa64 zmm0, [r12]
+	vpxorq xmm6, xmm6, xmm6
+	vmovdqa64 zmm1, [r12+64]
+	vpxorq xmm7, xmm7, xmm7
+	vmovdqa64 zmm2, [r12+128]
+	vpxorq xmm8, xmm8, xmm8
+	vmovdqa64 zmm3, [r12+192]
+	vpxorq xmm9, xmm9, xmm9
+	vmovdqa64 zmm4, [r12+256]
+	vpxorq xmm10, xmm10, xmm10
+	call mlane_ifma_x1_tile5_high_tile
+	add rdx, 320
+	call mlane_ifma_x1_tile5_carry
+	vmovdqa64 [r11], zmm0
+	vmovdqa64 [r11+64], zmm1
+	vmovdqa64 [r11+128], zmm2
+	vmovdqa64 [r11+192], zmm3
+	vmovdqa64 [r11+256], zmm4
+	add r11, 320
+	add r12, 320
+	dec rbx
+	jnz .L238
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x1_halves5_reduce, . - mlane_ifma_x1_halves5_reduce
+
+/* t = a b, at the start of scratch. */
+	.p2align 5
+	.type mlane_ifma_x1_tile6_product, %function
+mlane_ifma_x1_tile6_product:
+	.cfi_startproc
 	mov rax, rcx
 	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
@@ -11325,56 +11408,15 @@ mlane_ifma_x1_tile6_mul:
 	add rdx, 384
 	dec rbx
 	jnz .L240
-	call mlane_ifma_x1_tile6_reduce
-	vzeroupper
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x1_tile6_mul, . - mlane_ifma_x1_tile6_mul
+	.size mlane_ifma_x1_tile6_product, . - mlane_ifma_x1_tile6_product
 
-	.globl mlane_ifma_x1_tile6_sqr
-	.hidden mlane_ifma_x1_tile6_sqr
+/* t = a^2, at the start of scratch. */
 	.p2align 5
-	.type mlane_ifma_x1_tile6_sqr, %function
-mlane_ifma_x1_tile6_sqr:
+	.type mlane_ifma_x1_tile6_square, %function
+mlane_ifma_x1_tile6_square:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm13, [rdi+128]
-	vpxorq xmm14, xmm14, xmm14
-	vpternlogq zmm15, zmm13, zmm13, 255
-	mov eax, 85
-	kmovw k2, eax
-	mov rbp, rcx
-.L241:
 	mov rax, rdx
 	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
@@ -11382,7 +11424,7 @@ mlane_ifma_x1_tile6_sqr:
 	mov r9, rcx
 	vpxorq xmm0, xmm0, xmm0
 	mov r10, [rdi]
-.L242:
+.L241:
 	vmovdqa64 zmm1, [rax]
 	valignq zmm17, zmm1, zmm0, 7
 	vmovdqa64 [r9-64], zmm17
@@ -11482,7 +11524,7 @@ mlane_ifma_x1_tile6_sqr:
 	add rax, 384
 	add r9, 3072
 	dec r10
-	jnz .L242
+	jnz .L241
 	vpxorq xmm1, xmm1, xmm1
 	valignq zmm17, zmm1, zmm0, 7
 	vmovdqa64 [r9-64], zmm17
@@ -11502,7 +11544,7 @@ mlane_ifma_x1_tile6_sqr:
 	xor r12d, r12d
 	vpxorq xmm6, xmm6, xmm6
 	xor ebx, ebx
-.L243:
+.L242:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm1, xmm1, xmm1
@@ -11527,10 +11569,10 @@ mlane_ifma_x1_tile6_sqr:
 	add rcx, 3072
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L243
+	jb .L242
 	inc r12
 	mov rbx, [rdi]
-.L244:
+.L243:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm1, xmm1, xmm1
@@ -11544,17 +11586,17 @@ mlane_ifma_x1_tile6_sqr:
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm12, xmm12, xmm12
 	cmp rbx, 1
-	je .L245
+	je .L244
 	call mlane_ifma_x1_tile6_square_tile
-	jmp .L246
-.L245:
+	jmp .L245
+.L244:
 	xor r13d, r13d
-.L247:
+.L246:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L249
-	kmovw k1, word ptr [rdi+r13+768]
+	ja .L248
+	kmovw k1, word ptr [rdi+r13+640]
 	vmovdqa64 zmm31, [r9-512]
 	vpbroadcastq zmm16, qword ptr [rax+64]
 	vpmadd52luq zmm0, zmm16, zmm31
@@ -11581,11 +11623,11 @@ mlane_ifma_x1_tile6_sqr:
 	vpbroadcastq zmm16, qword ptr [rax+320]
 	vpmadd52luq zmm4{k1}, zmm16, zmm31
 	vpmadd52huq zmm11{k1}, zmm16, zmm31
-	jmp .L248
-.L249:
+	jmp .L247
+.L248:
 	cmp r13, 192
-	ja .L250
-	kmovw k1, word ptr [rdi+r13+768]
+	ja .L249
+	kmovw k1, word ptr [rdi+r13+640]
 	vmovdqa64 zmm26, [r9]
 	vpbroadcastq zmm16, qword ptr [rax]
 	vpmadd52luq zmm0, zmm16, zmm26
@@ -11626,9 +11668,9 @@ mlane_ifma_x1_tile6_sqr:
 	vpmadd52huq zmm11{k1}, zmm16, zmm31
 	vpmadd52luq zmm5, zmm16, zmm26
 	vpmadd52huq zmm12, zmm16, zmm26
-	jmp .L248
-.L250:
-	kmovw k1, word ptr [rdi+r13+768]
+	jmp .L247
+.L249:
+	kmovw k1, word ptr [rdi+r13+640]
 	vmovdqa64 zmm26, [r9]
 	vpbroadcastq zmm16, qword ptr [rax]
 	vpmadd52luq zmm0, zmm16, zmm26
@@ -11662,12 +11704,12 @@ mlane_ifma_x1_tile6_sqr:
 	vpbroadcastq zmm16, qword ptr [rax+320]
 	vpmadd52luq zmm5{k1}, zmm16, zmm26
 	vpmadd52huq zmm12{k1}, zmm16, zmm26
-.L248:
+.L247:
 	add rdx, 8
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 512
-	jb .L247
+	jb .L246
 	sub rdx, 64
 	add rcx, 512
 	vpaddq zmm0, zmm0, zmm0
@@ -11682,8 +11724,8 @@ mlane_ifma_x1_tile6_sqr:
 	vpaddq zmm10, zmm10, zmm10
 	vpaddq zmm11, zmm11, zmm11
 	vpaddq zmm12, zmm12, zmm12
-	vmovdqa64 zmm17, [rdi+640]
-	vmovdqa64 zmm18, [rdi+704]
+	vmovdqa64 zmm17, [rdi+512]
+	vmovdqa64 zmm18, [rdi+576]
 	vpermq zmm16, zmm17, [rax+136]
 	vpmadd52luq zmm0{k2}, zmm16, zmm16
 	vpmadd52huq zmm7{k2}, zmm16, zmm16
@@ -11702,7 +11744,7 @@ mlane_ifma_x1_tile6_sqr:
 	vpermq zmm16, zmm18, [rax+264]
 	vpmadd52luq zmm5{k2}, zmm16, zmm16
 	vpmadd52huq zmm12{k2}, zmm16, zmm16
-.L246:
+.L245:
 	valignq zmm16, zmm7, zmm6, 7
 	vpaddq zmm0, zmm0, zmm16
 	valignq zmm16, zmm8, zmm7, 7
@@ -11725,86 +11767,19 @@ mlane_ifma_x1_tile6_sqr:
 	add r11, 384
 	add rdx, 384
 	dec rbx
-	jnz .L244
-	call mlane_ifma_x1_tile6_reduce
-	mov rdx, rsi
-	dec rbp
-	jnz .L241
-	vzeroupper
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	jnz .L243
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x1_tile6_sqr, . - mlane_ifma_x1_tile6_sqr
+	.size mlane_ifma_x1_tile6_square, . - mlane_ifma_x1_tile6_square
 
-	.globl mlane_ifma_x1_tile6_select
-	.hidden mlane_ifma_x1_tile6_select
-	.p2align 5
-	.type mlane_ifma_x1_tile6_select, %function
-mlane_ifma_x1_tile6_select:
-	.cfi_startproc
-	_CET_ENDBR
-	mov r10, [rdi+16]
-.L251:
-	vpbroadcastq zmm7, qword ptr [r8]
-	vpxorq xmm6, xmm6, xmm6
-	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm4, xmm4, xmm4
-	vpxorq xmm5, xmm5, xmm5
-	vpternlogq zmm15, zmm6, zmm6, 255
-	mov r9, rdx
-	mov rax, rcx
-.L252:
-	vpcmpuq k3, zmm7, zmm6, 0
-	vmovdqa64 zmm16{k3}{z}, zmm15
-	vpternlogq zmm0, zmm16, [r9], 248
-	vpternlogq zmm1, zmm16, [r9+64], 248
-	vpternlogq zmm2, zmm16, [r9+128], 248
-	vpternlogq zmm3, zmm16, [r9+192], 248
-	vpternlogq zmm4, zmm16, [r9+256], 248
-	vpternlogq zmm5, zmm16, [r9+320], 248
-	vpsubq zmm6, zmm6, zmm15
-	add r9, [rdi+24]
-	sub rax, 1
-	ja .L252
-	vmovdqa64 [rsi], zmm0
-	vmovdqa64 [rsi+64], zmm1
-	vmovdqa64 [rsi+128], zmm2
-	vmovdqa64 [rsi+192], zmm3
-	vmovdqa64 [rsi+256], zmm4
-	vmovdqa64 [rsi+320], zmm5
-	add rsi, 384
-	add rdx, 384
-	dec r10
-	jnz .L251
-	vzeroupper
-	ret
-	.cfi_endproc
-	.size mlane_ifma_x1_tile6_select, . - mlane_ifma_x1_tile6_select
-
+/* The low half of a product, as digits. */
 	.p2align 5
 	.type mlane_ifma_x1_tile6_low_half, %function
 mlane_ifma_x1_tile6_low_half:
 	.cfi_startproc
 	vpxorq xmm6, xmm6, xmm6
 	xor ebx, ebx
-.L253:
+.L250:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm1, xmm1, xmm1
@@ -11818,7 +11793,7 @@ mlane_ifma_x1_tile6_low_half:
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm12, xmm12, xmm12
 	xor r13d, r13d
-.L254:
+.L251:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa64 zmm27, [r9+512]
@@ -11828,9 +11803,9 @@ mlane_ifma_x1_tile6_low_half:
 	vmovdqa64 zmm31, [r9+2560]
 	mov r10, rbx
 	test r10, r10
-	jz .L255
+	jz .L252
 	call mlane_ifma_x1_tile6_full
-.L255:
+.L252:
 	vmovdqa64 zmm26, [r9]
 	vpbroadcastq zmm16, qword ptr [rax]
 	vpmadd52luq zmm0, zmm16, zmm26
@@ -11884,7 +11859,7 @@ mlane_ifma_x1_tile6_low_half:
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 512
-	jb .L254
+	jb .L251
 	sub rdx, 64
 	add rcx, 512
 	call mlane_ifma_x1_tile6_carry
@@ -11898,193 +11873,69 @@ mlane_ifma_x1_tile6_low_half:
 	add rcx, 3072
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L253
+	jb .L250
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x1_tile6_low_half, . - mlane_ifma_x1_tile6_low_half
 
-	.p2align 5
-	.type mlane_ifma_x1_tile6_reduce, %function
-mlane_ifma_x1_tile6_reduce:
-	.cfi_startproc
-	imul r12, qword ptr [rdi+24], 1
-	add r12, r8
-	/* q = t (-1/m) mod R */
-	mov rdx, r8
-	mov rcx, [rdi+40]
-	imul r11, qword ptr [rdi+24], 2
-	add r11, r8
-	call mlane_ifma_x1_tile6_low_half
-	/* the carry out of the low half of t + q m */
-	imul rdx, qword ptr [rdi+24], 2
-	add rdx, r8
-	mov rax, rdx
-	mov r9, [rdi+48]
-	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm7, xmm7, xmm7
-	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm8, xmm8, xmm8
-	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm9, xmm9, xmm9
-	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm10, xmm10, xmm10
-	vpxorq xmm4, xmm4, xmm4
-	vpxorq xmm11, xmm11, xmm11
-	vpxorq xmm5, xmm5, xmm5
-	vpxorq xmm12, xmm12, xmm12
-	mov r10, [rdi]
-.L257:
-	vmovdqa64 zmm16, [rax]
-	vmovdqa64 zmm17, [r9]
-	vpmadd52luq zmm0, zmm16, zmm17
-	vpmadd52huq zmm7, zmm16, zmm17
-	vpmadd52huq zmm1, zmm16, [r9+64]
-	vmovdqa64 zmm16, [rax+64]
-	vmovdqa64 zmm17, [r9+128]
-	vpmadd52luq zmm1, zmm16, zmm17
-	vpmadd52huq zmm8, zmm16, zmm17
-	vpmadd52huq zmm2, zmm16, [r9+192]
-	vmovdqa64 zmm16, [rax+128]
-	vmovdqa64 zmm17, [r9+256]
-	vpmadd52luq zmm2, zmm16, zmm17
-	vpmadd52huq zmm9, zmm16, zmm17
-	vpmadd52huq zmm3, zmm16, [r9+320]
-	vmovdqa64 zmm16, [rax+192]
-	vmovdqa64 zmm17, [r9+384]
-	vpmadd52luq zmm3, zmm16, zmm17
-	vpmadd52huq zmm10, zmm16, zmm17
-	vpmadd52huq zmm4, zmm16, [r9+448]
-	vmovdqa64 zmm16, [rax+256]
-	vmovdqa64 zmm17, [r9+512]
-	vpmadd52luq zmm4, zmm16, zmm17
-	vpmadd52huq zmm11, zmm16, zmm17
-	vpmadd52huq zmm5, zmm16, [r9+576]
-	vmovdqa64 zmm16, [rax+320]
-	vmovdqa64 zmm17, [r9+640]
-	vpmadd52luq zmm5, zmm16, zmm17
-	vpmadd52huq zmm12, zmm16, zmm17
-	vpmadd52huq zmm0, zmm16, [r9+704]
-	add rax, 384
-	add r9, 768
-	dec r10
-	jnz .L257
-	vmovdqa64 zmm16, [r12-64]
-	vpmadd52luq zmm0, zmm16, [r9]
-	vpaddq zmm0, zmm0, zmm1
-	vpaddq zmm0, zmm0, zmm2
-	vpaddq zmm0, zmm0, zmm3
-	vpaddq zmm0, zmm0, zmm4
-	vpaddq zmm0, zmm0, zmm5
-	valignq zmm16, zmm0, zmm0, 7
-	vpaddq zmm0, zmm0, zmm16
-	valignq zmm16, zmm0, zmm0, 6
-	vpaddq zmm0, zmm0, zmm16
-	valignq zmm16, zmm0, zmm0, 4
-	vpaddq zmm0, zmm0, zmm16
-	vpaddq zmm7, zmm7, zmm8
-	vpaddq zmm7, zmm7, zmm9
-	vpaddq zmm7, zmm7, zmm10
-	vpaddq zmm7, zmm7, zmm11
-	vpaddq zmm7, zmm7, zmm12
-	valignq zmm16, zmm7, zmm7, 7
-	vpaddq zmm7, zmm7, zmm16
-	valignq zmm16, zmm7, zmm7, 6
-	vpaddq zmm7, zmm7, zmm16
-	valignq zmm16, zmm7, zmm7, 4
-	vpaddq zmm7, zmm7, zmm16
-	vpaddq zmm0, zmm0, zmm13
-	vpsrlq zmm0, zmm0, 52
-	vpaddq zmm6, zmm0, zmm7
-	/* its high half */
-	mov rcx, [rdi+32]
-	mov r11, rsi
-	mov rbx, [rdi]
-.L258:
-	vmovdqa64 zmm0, [r12]
-	vpxorq xmm7, xmm7, xmm7
-	vmovdqa64 zmm1, [r12+64]
-	vpxorq xmm8, xmm8, xmm8
-	vmovdqa64 zmm2, [r12+128]
-	vpxorq xmm9, xmm9, xmm9
-	vmovdqa64 zmm3, [r12+192]
-	vpxorq xmm10, xmm10, xmm10
-	vmovdqa64 zmm4, [r12+256]
-	vpxorq xmm11, xmm11, xmm11
-	vmovdqa64 zmm5, [r12+320]
-	vpxorq xmm12, xmm12, xmm12
-	call mlane_ifma_x1_tile6_high_tile
-	add rdx, 384
-	call mlane_ifma_x1_tile6_carry
-	vmovdqa64 [r11], zmm0
-	vmovdqa64 [r11+64], zmm1
-	vmovdqa64 [r11+128], zmm2
-	vmovdqa64 [r11+192], zmm3
-	vmovdqa64 [r11+256], zmm4
-	vmovdqa64 [r11+320], zmm5
-	add r11, 384
-	add r12, 384
-	dec rbx
-	jnz .L258
-	ret
-	.cfi_endproc
-	.size mlane_ifma_x1_tile6_reduce, . - mlane_ifma_x1_tile6_reduce
-
+/* One tile of a high half. */
 	.p2align 5
 	.type mlane_ifma_x1_tile6_high_tile, %function
 mlane_ifma_x1_tile6_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L259:
+.L254:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_ifma_x1_tile6_tail
 	mov r10, rbx
 	dec r10
-	jz .L260
+	jz .L255
 	call mlane_ifma_x1_tile6_full
-.L260:
+.L255:
 	add rdx, 8
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 512
-	jb .L259
+	jb .L254
 	sub rdx, 64
 	add rcx, 512
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x1_tile6_high_tile, . - mlane_ifma_x1_tile6_high_tile
 
+/* One tile of a square, but for the last. */
 	.p2align 5
 	.type mlane_ifma_x1_tile6_square_tile, %function
 mlane_ifma_x1_tile6_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L261:
+.L256:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L262
+	jnz .L257
 	vmovdqa64 zmm27, [r9+512]
 	vmovdqa64 zmm28, [r9+1024]
 	vmovdqa64 zmm29, [r9+1536]
 	vmovdqa64 zmm30, [r9+2048]
 	vmovdqa64 zmm31, [r9+2560]
 	test r10, r10
-	jmp .L263
-.L262:
+	jmp .L258
+.L257:
 	call mlane_ifma_x1_tile6_tail
 	dec r10
-.L263:
-	jz .L264
+.L258:
+	jz .L259
 	call mlane_ifma_x1_tile6_full
-.L264:
+.L259:
 	test rbx, 1
-	jnz .L265
+	jnz .L260
 	cmp r13, 192
-	ja .L268
-	kmovw k1, word ptr [rdi+r13+768]
+	ja .L263
+	kmovw k1, word ptr [rdi+r13+640]
 	vmovdqa64 zmm26, [r9]
 	vpbroadcastq zmm16, qword ptr [rax]
 	vpmadd52luq zmm0{k1}, zmm16, zmm26
@@ -12113,9 +11964,9 @@ mlane_ifma_x1_tile6_square_tile:
 	vpmadd52huq zmm11{k1}, zmm16, zmm28
 	vpmadd52luq zmm5, zmm16, zmm29
 	vpmadd52huq zmm12, zmm16, zmm29
-	jmp .L267
-.L268:
-	kmovw k1, word ptr [rdi+r13+768]
+	jmp .L262
+.L263:
+	kmovw k1, word ptr [rdi+r13+640]
 	vpbroadcastq zmm16, qword ptr [rax]
 	vpmadd52luq zmm1{k1}, zmm16, zmm27
 	vpmadd52huq zmm8{k1}, zmm16, zmm27
@@ -12137,12 +11988,12 @@ mlane_ifma_x1_tile6_square_tile:
 	vpbroadcastq zmm16, qword ptr [rax+128]
 	vpmadd52luq zmm5{k1}, zmm16, zmm29
 	vpmadd52huq zmm12{k1}, zmm16, zmm29
-.L267:
-	jmp .L266
-.L265:
+.L262:
+	jmp .L261
+.L260:
 	cmp r13, 192
-	ja .L270
-	kmovw k1, word ptr [rdi+r13+768]
+	ja .L265
+	kmovw k1, word ptr [rdi+r13+640]
 	vmovdqa64 zmm26, [r9]
 	vpbroadcastq zmm16, qword ptr [rax]
 	vpmadd52luq zmm0, zmm16, zmm26
@@ -12213,9 +12064,9 @@ mlane_ifma_x1_tile6_square_tile:
 	vpmadd52huq zmm11{k1}, zmm16, zmm31
 	vpmadd52luq zmm5, zmm16, zmm26
 	vpmadd52huq zmm12, zmm16, zmm26
-	jmp .L269
-.L270:
-	kmovw k1, word ptr [rdi+r13+768]
+	jmp .L264
+.L265:
+	kmovw k1, word ptr [rdi+r13+640]
 	vmovdqa64 zmm26, [r9]
 	vpbroadcastq zmm16, qword ptr [rax]
 	vpmadd52luq zmm0, zmm16, zmm26
@@ -12279,17 +12130,17 @@ mlane_ifma_x1_tile6_square_tile:
 	vpbroadcastq zmm16, qword ptr [rax+320]
 	vpmadd52luq zmm5{k1}, zmm16, zmm26
 	vpmadd52huq zmm12{k1}, zmm16, zmm26
-.L269:
-.L266:
+.L264:
+.L261:
 	add rdx, 8
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 512
-	jb .L261
+	jb .L256
 	sub rdx, 64
 	add rcx, 512
 	test rbx, 1
-	jnz .L271
+	jnz .L266
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -12302,8 +12153,8 @@ mlane_ifma_x1_tile6_square_tile:
 	vpaddq zmm10, zmm10, zmm10
 	vpaddq zmm11, zmm11, zmm11
 	vpaddq zmm12, zmm12, zmm12
-	vmovdqa64 zmm17, [rdi+640]
-	vmovdqa64 zmm18, [rdi+704]
+	vmovdqa64 zmm17, [rdi+512]
+	vmovdqa64 zmm18, [rdi+576]
 	vpermq zmm16, zmm17, [rax-56]
 	vpmadd52luq zmm0{k2}, zmm16, zmm16
 	vpmadd52huq zmm7{k2}, zmm16, zmm16
@@ -12322,8 +12173,8 @@ mlane_ifma_x1_tile6_square_tile:
 	vpermq zmm16, zmm18, [rax+72]
 	vpmadd52luq zmm5{k2}, zmm16, zmm16
 	vpmadd52huq zmm12{k2}, zmm16, zmm16
-	jmp .L272
-.L271:
+	jmp .L267
+.L266:
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -12336,8 +12187,8 @@ mlane_ifma_x1_tile6_square_tile:
 	vpaddq zmm10, zmm10, zmm10
 	vpaddq zmm11, zmm11, zmm11
 	vpaddq zmm12, zmm12, zmm12
-	vmovdqa64 zmm17, [rdi+640]
-	vmovdqa64 zmm18, [rdi+704]
+	vmovdqa64 zmm17, [rdi+512]
+	vmovdqa64 zmm18, [rdi+576]
 	vpermq zmm16, zmm17, [rax+136]
 	vpmadd52luq zmm0{k2}, zmm16, zmm16
 	vpmadd52huq zmm7{k2}, zmm16, zmm16
@@ -12356,17 +12207,18 @@ mlane_ifma_x1_tile6_square_tile:
 	vpermq zmm16, zmm18, [rax+264]
 	vpmadd52luq zmm5{k2}, zmm16, zmm16
 	vpmadd52huq zmm12{k2}, zmm16, zmm16
-.L272:
+.L267:
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x1_tile6_square_tile, . - mlane_ifma_x1_tile6_square_tile
 
+/* The triangle that starts a tile of a high half. */
 	.p2align 5
 	.type mlane_ifma_x1_tile6_tail, %function
 mlane_ifma_x1_tile6_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L274
+	ja .L269
 	vmovdqa64 zmm31, [r9-512]
 	vpbroadcastq zmm16, qword ptr [rax+64]
 	vpmadd52luq zmm0, zmm16, zmm31
@@ -12407,8 +12259,8 @@ mlane_ifma_x1_tile6_tail:
 	vpmadd52huq zmm10, zmm16, zmm30
 	vpmadd52luq zmm4, zmm16, zmm31
 	vpmadd52huq zmm11, zmm16, zmm31
-	jmp .L273
-.L274:
+	jmp .L268
+.L269:
 	vmovdqa64 zmm26, [r9]
 	vpbroadcastq zmm16, qword ptr [rax]
 	vpmadd52luq zmm0, zmm16, zmm26
@@ -12463,18 +12315,19 @@ mlane_ifma_x1_tile6_tail:
 	vpmadd52huq zmm11, zmm16, zmm31
 	vpmadd52luq zmm5, zmm16, zmm26
 	vpmadd52huq zmm12, zmm16, zmm26
-.L273:
+.L268:
 	add rax, 384
 	sub r9, 3072
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x1_tile6_tail, . - mlane_ifma_x1_tile6_tail
 
+/* Whole blocks of rows. */
 	.p2align 5
 	.type mlane_ifma_x1_tile6_full, %function
 mlane_ifma_x1_tile6_full:
 	.cfi_startproc
-.L275:
+.L270:
 	vmovdqa64 zmm26, [r9]
 	vpbroadcastq zmm16, qword ptr [rax]
 	vpmadd52luq zmm0, zmm16, zmm26
@@ -12562,11 +12415,12 @@ mlane_ifma_x1_tile6_full:
 	add rax, 384
 	sub r9, 3072
 	dec r10
-	jnz .L275
+	jnz .L270
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x1_tile6_full, . - mlane_ifma_x1_tile6_full
 
+/* Turns a tile's sums into digits. */
 	.p2align 5
 	.type mlane_ifma_x1_tile6_carry, %function
 mlane_ifma_x1_tile6_carry:
@@ -12686,11 +12540,61 @@ mlane_ifma_x1_tile6_carry:
 	.cfi_endproc
 	.size mlane_ifma_x1_tile6_carry, . - mlane_ifma_x1_tile6_carry
 
-	.globl mlane_ifma_x1_tile7_mul
-	.hidden mlane_ifma_x1_tile7_mul
+/* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
+	.globl mlane_ifma_x1_tile6_select
+	.hidden mlane_ifma_x1_tile6_select
 	.p2align 5
-	.type mlane_ifma_x1_tile7_mul, %function
-mlane_ifma_x1_tile7_mul:
+	.type mlane_ifma_x1_tile6_select, %function
+mlane_ifma_x1_tile6_select:
+	.cfi_startproc
+	_CET_ENDBR
+	mov r10, [rdi+16]
+.L272:
+	vpbroadcastq zmm7, qword ptr [r8]
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm5, xmm5, xmm5
+	vpternlogq zmm15, zmm6, zmm6, 255
+	mov r9, rdx
+	mov rax, rcx
+.L273:
+	vpcmpuq k3, zmm7, zmm6, 0
+	vmovdqa64 zmm16{k3}{z}, zmm15
+	vpternlogq zmm0, zmm16, [r9], 248
+	vpternlogq zmm1, zmm16, [r9+64], 248
+	vpternlogq zmm2, zmm16, [r9+128], 248
+	vpternlogq zmm3, zmm16, [r9+192], 248
+	vpternlogq zmm4, zmm16, [r9+256], 248
+	vpternlogq zmm5, zmm16, [r9+320], 248
+	vpsubq zmm6, zmm6, zmm15
+	add r9, [rdi+24]
+	sub rax, 1
+	ja .L273
+	vmovdqa64 [rsi], zmm0
+	vmovdqa64 [rsi+64], zmm1
+	vmovdqa64 [rsi+128], zmm2
+	vmovdqa64 [rsi+192], zmm3
+	vmovdqa64 [rsi+256], zmm4
+	vmovdqa64 [rsi+320], zmm5
+	add rsi, 384
+	add rdx, 384
+	dec r10
+	jnz .L272
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x1_tile6_select, . - mlane_ifma_x1_tile6_select
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_ifma_x1_halves6_mul
+	.hidden mlane_ifma_x1_halves6_mul
+	.p2align 5
+	.type mlane_ifma_x1_halves6_mul, %function
+mlane_ifma_x1_halves6_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -12708,11 +12612,220 @@ mlane_ifma_x1_tile7_mul:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm15, [rdi+128]
-	vpxorq xmm16, xmm16, xmm16
-	vpternlogq zmm17, zmm15, zmm15, 255
+	vmovdqa64 zmm13, [rdi+128]
+	vpxorq xmm14, xmm14, xmm14
+	vpternlogq zmm15, zmm13, zmm13, 255
 	mov eax, 85
 	kmovw k2, eax
+	call mlane_ifma_x1_tile6_product
+	call mlane_ifma_x1_halves6_reduce
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x1_halves6_mul, . - mlane_ifma_x1_halves6_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_ifma_x1_halves6_sqr
+	.hidden mlane_ifma_x1_halves6_sqr
+	.p2align 5
+	.type mlane_ifma_x1_halves6_sqr, %function
+mlane_ifma_x1_halves6_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	vmovdqa64 zmm13, [rdi+128]
+	vpxorq xmm14, xmm14, xmm14
+	vpternlogq zmm15, zmm13, zmm13, 255
+	mov eax, 85
+	kmovw k2, eax
+	mov rbp, rcx
+.L274:
+	call mlane_ifma_x1_tile6_square
+	call mlane_ifma_x1_halves6_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L274
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x1_halves6_sqr, . - mlane_ifma_x1_halves6_sqr
+
+/* r = t / R mod m, as gen/x86_64/halves.py says. */
+	.p2align 5
+	.type mlane_ifma_x1_halves6_reduce, %function
+mlane_ifma_x1_halves6_reduce:
+	.cfi_startproc
+	imul r12, qword ptr [rdi+24], 1
+	add r12, r8
+	/* q = t (-1/m) mod R */
+	mov rdx, r8
+	mov rcx, [rdi+1160]
+	imul r11, qword ptr [rdi+24], 2
+	add r11, r8
+	call mlane_ifma_x1_tile6_low_half
+	/* the carry out of the low half of t + q m */
+	imul rdx, qword ptr [rdi+24], 2
+	add rdx, r8
+	mov rax, rdx
+	mov r9, [rdi+1168]
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm11, xmm11, xmm11
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm12, xmm12, xmm12
+	mov r10, [rdi]
+.L275:
+	vmovdqa64 zmm16, [rax]
+	vmovdqa64 zmm17, [r9]
+	vpmadd52luq zmm0, zmm16, zmm17
+	vpmadd52huq zmm7, zmm16, zmm17
+	vpmadd52huq zmm1, zmm16, [r9+64]
+	vmovdqa64 zmm16, [rax+64]
+	vmovdqa64 zmm17, [r9+128]
+	vpmadd52luq zmm1, zmm16, zmm17
+	vpmadd52huq zmm8, zmm16, zmm17
+	vpmadd52huq zmm2, zmm16, [r9+192]
+	vmovdqa64 zmm16, [rax+128]
+	vmovdqa64 zmm17, [r9+256]
+	vpmadd52luq zmm2, zmm16, zmm17
+	vpmadd52huq zmm9, zmm16, zmm17
+	vpmadd52huq zmm3, zmm16, [r9+320]
+	vmovdqa64 zmm16, [rax+192]
+	vmovdqa64 zmm17, [r9+384]
+	vpmadd52luq zmm3, zmm16, zmm17
+	vpmadd52huq zmm10, zmm16, zmm17
+	vpmadd52huq zmm4, zmm16, [r9+448]
+	vmovdqa64 zmm16, [rax+256]
+	vmovdqa64 zmm17, [r9+512]
+	vpmadd52luq zmm4, zmm16, zmm17
+	vpmadd52huq zmm11, zmm16, zmm17
+	vpmadd52huq zmm5, zmm16, [r9+576]
+	vmovdqa64 zmm16, [rax+320]
+	vmovdqa64 zmm17, [r9+640]
+	vpmadd52luq zmm5, zmm16, zmm17
+	vpmadd52huq zmm12, zmm16, zmm17
+	vpmadd52huq zmm0, zmm16, [r9+704]
+	add rax, 384
+	add r9, 768
+	dec r10
+	jnz .L275
+	vmovdqa64 zmm16, [r12-64]
+	vpmadd52luq zmm0, zmm16, [r9]
+	vpaddq zmm0, zmm0, zmm1
+	vpaddq zmm0, zmm0, zmm2
+	vpaddq zmm0, zmm0, zmm3
+	vpaddq zmm0, zmm0, zmm4
+	vpaddq zmm0, zmm0, zmm5
+	valignq zmm16, zmm0, zmm0, 7
+	vpaddq zmm0, zmm0, zmm16
+	valignq zmm16, zmm0, zmm0, 6
+	vpaddq zmm0, zmm0, zmm16
+	valignq zmm16, zmm0, zmm0, 4
+	vpaddq zmm0, zmm0, zmm16
+	vpaddq zmm7, zmm7, zmm8
+	vpaddq zmm7, zmm7, zmm9
+	vpaddq zmm7, zmm7, zmm10
+	vpaddq zmm7, zmm7, zmm11
+	vpaddq zmm7, zmm7, zmm12
+	valignq zmm16, zmm7, zmm7, 7
+	vpaddq zmm7, zmm7, zmm16
+	valignq zmm16, zmm7, zmm7, 6
+	vpaddq zmm7, zmm7, zmm16
+	valignq zmm16, zmm7, zmm7, 4
+	vpaddq zmm7, zmm7, zmm16
+	vpaddq zmm0, zmm0, zmm13
+	vpsrlq zmm0, zmm0, 52
+	vpaddq zmm6, zmm0, zmm7
+	/* its high half */
+	mov rcx, [rdi+1152]
+	mov r11, rsi
+	mov rbx, [rdi]
+.L276:
+	vmovdqa64 zmm0, [r12]
+	vpxorq xmm7, xmm7, xmm7
+	vmovdqa64 zmm1, [r12+64]
+	vpxorq xmm8, xmm8, xmm8
+	vmovdqa64 zmm2, [r12+128]
+	vpxorq xmm9, xmm9, xmm9
+	vmovdqa64 zmm3, [r12+192]
+	vpxorq xmm10, xmm10, xmm10
+	vmovdqa64 zmm4, [r12+256]
+	vpxorq xmm11, xmm11, xmm11
+	vmovdqa64 zmm5, [r12+320]
+	vpxorq xmm12, xmm12, xmm12
+	call mlane_ifma_x1_tile6_high_tile
+	add rdx, 384
+	call mlane_ifma_x1_tile6_carry
+	vmovdqa64 [r11], zmm0
+	vmovdqa64 [r11+64], zmm1
+	vmovdqa64 [r11+128], zmm2
+	vmovdqa64 [r11+192], zmm3
+	vmovdqa64 [r11+256], zmm4
+	vmovdqa64 [r11+320], zmm5
+	add r11, 384
+	add r12, 384
+	dec rbx
+	jnz .L276
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x1_halves6_reduce, . - mlane_ifma_x1_halves6_reduce
+
+/* t = a b, at the start of scratch. */
+	.p2align 5
+	.type mlane_ifma_x1_tile7_product, %function
+mlane_ifma_x1_tile7_product:
+	.cfi_startproc
 	mov rax, rcx
 	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
@@ -12897,56 +13010,15 @@ mlane_ifma_x1_tile7_mul:
 	add rdx, 448
 	dec rbx
 	jnz .L278
-	call mlane_ifma_x1_tile7_reduce
-	vzeroupper
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x1_tile7_mul, . - mlane_ifma_x1_tile7_mul
+	.size mlane_ifma_x1_tile7_product, . - mlane_ifma_x1_tile7_product
 
-	.globl mlane_ifma_x1_tile7_sqr
-	.hidden mlane_ifma_x1_tile7_sqr
+/* t = a^2, at the start of scratch. */
 	.p2align 5
-	.type mlane_ifma_x1_tile7_sqr, %function
-mlane_ifma_x1_tile7_sqr:
+	.type mlane_ifma_x1_tile7_square, %function
+mlane_ifma_x1_tile7_square:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm15, [rdi+128]
-	vpxorq xmm16, xmm16, xmm16
-	vpternlogq zmm17, zmm15, zmm15, 255
-	mov eax, 85
-	kmovw k2, eax
-	mov rbp, rcx
-.L279:
 	mov rax, rdx
 	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
@@ -12954,7 +13026,7 @@ mlane_ifma_x1_tile7_sqr:
 	mov r9, rcx
 	vpxorq xmm0, xmm0, xmm0
 	mov r10, [rdi]
-.L280:
+.L279:
 	vmovdqa64 zmm1, [rax]
 	valignq zmm19, zmm1, zmm0, 7
 	vmovdqa64 [r9-64], zmm19
@@ -13070,7 +13142,7 @@ mlane_ifma_x1_tile7_sqr:
 	add rax, 448
 	add r9, 3584
 	dec r10
-	jnz .L280
+	jnz .L279
 	vpxorq xmm1, xmm1, xmm1
 	valignq zmm19, zmm1, zmm0, 7
 	vmovdqa64 [r9-64], zmm19
@@ -13090,7 +13162,7 @@ mlane_ifma_x1_tile7_sqr:
 	xor r12d, r12d
 	vpxorq xmm7, xmm7, xmm7
 	xor ebx, ebx
-.L281:
+.L280:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm1, xmm1, xmm1
@@ -13118,10 +13190,10 @@ mlane_ifma_x1_tile7_sqr:
 	add rcx, 3584
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L281
+	jb .L280
 	inc r12
 	mov rbx, [rdi]
-.L282:
+.L281:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm1, xmm1, xmm1
@@ -13137,17 +13209,17 @@ mlane_ifma_x1_tile7_sqr:
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm14, xmm14, xmm14
 	cmp rbx, 1
-	je .L283
+	je .L282
 	call mlane_ifma_x1_tile7_square_tile
-	jmp .L284
-.L283:
+	jmp .L283
+.L282:
 	xor r13d, r13d
-.L285:
+.L284:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L287
-	kmovw k1, word ptr [rdi+r13+768]
+	ja .L286
+	kmovw k1, word ptr [rdi+r13+640]
 	vmovdqa64 zmm31, [r9-512]
 	vpbroadcastq zmm18, qword ptr [rax+64]
 	vpmadd52luq zmm0, zmm18, zmm31
@@ -13181,11 +13253,11 @@ mlane_ifma_x1_tile7_sqr:
 	vpbroadcastq zmm18, qword ptr [rax+384]
 	vpmadd52luq zmm5{k1}, zmm18, zmm31
 	vpmadd52huq zmm13{k1}, zmm18, zmm31
-	jmp .L286
-.L287:
+	jmp .L285
+.L286:
 	cmp r13, 192
-	ja .L288
-	kmovw k1, word ptr [rdi+r13+768]
+	ja .L287
+	kmovw k1, word ptr [rdi+r13+640]
 	vmovdqa64 zmm25, [r9]
 	vpbroadcastq zmm18, qword ptr [rax]
 	vpmadd52luq zmm0, zmm18, zmm25
@@ -13235,9 +13307,9 @@ mlane_ifma_x1_tile7_sqr:
 	vpmadd52huq zmm13{k1}, zmm18, zmm31
 	vpmadd52luq zmm6, zmm18, zmm25
 	vpmadd52huq zmm14, zmm18, zmm25
-	jmp .L286
-.L288:
-	kmovw k1, word ptr [rdi+r13+768]
+	jmp .L285
+.L287:
+	kmovw k1, word ptr [rdi+r13+640]
 	vmovdqa64 zmm25, [r9]
 	vpbroadcastq zmm18, qword ptr [rax]
 	vpmadd52luq zmm0, zmm18, zmm25
@@ -13281,12 +13353,12 @@ mlane_ifma_x1_tile7_sqr:
 	vpbroadcastq zmm18, qword ptr [rax+384]
 	vpmadd52luq zmm6{k1}, zmm18, zmm25
 	vpmadd52huq zmm14{k1}, zmm18, zmm25
-.L286:
+.L285:
 	add rdx, 8
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 512
-	jb .L285
+	jb .L284
 	sub rdx, 64
 	add rcx, 512
 	vpaddq zmm0, zmm0, zmm0
@@ -13303,8 +13375,8 @@ mlane_ifma_x1_tile7_sqr:
 	vpaddq zmm12, zmm12, zmm12
 	vpaddq zmm13, zmm13, zmm13
 	vpaddq zmm14, zmm14, zmm14
-	vmovdqa64 zmm19, [rdi+640]
-	vmovdqa64 zmm20, [rdi+704]
+	vmovdqa64 zmm19, [rdi+512]
+	vmovdqa64 zmm20, [rdi+576]
 	vpermq zmm18, zmm20, [rax+136]
 	vpmadd52luq zmm0{k2}, zmm18, zmm18
 	vpmadd52huq zmm8{k2}, zmm18, zmm18
@@ -13326,7 +13398,7 @@ mlane_ifma_x1_tile7_sqr:
 	vpermq zmm18, zmm20, [rax+328]
 	vpmadd52luq zmm6{k2}, zmm18, zmm18
 	vpmadd52huq zmm14{k2}, zmm18, zmm18
-.L284:
+.L283:
 	valignq zmm18, zmm8, zmm7, 7
 	vpaddq zmm0, zmm0, zmm18
 	valignq zmm18, zmm9, zmm8, 7
@@ -13352,89 +13424,19 @@ mlane_ifma_x1_tile7_sqr:
 	add r11, 448
 	add rdx, 448
 	dec rbx
-	jnz .L282
-	call mlane_ifma_x1_tile7_reduce
-	mov rdx, rsi
-	dec rbp
-	jnz .L279
-	vzeroupper
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	jnz .L281
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x1_tile7_sqr, . - mlane_ifma_x1_tile7_sqr
+	.size mlane_ifma_x1_tile7_square, . - mlane_ifma_x1_tile7_square
 
-	.globl mlane_ifma_x1_tile7_select
-	.hidden mlane_ifma_x1_tile7_select
-	.p2align 5
-	.type mlane_ifma_x1_tile7_select, %function
-mlane_ifma_x1_tile7_select:
-	.cfi_startproc
-	_CET_ENDBR
-	mov r10, [rdi+16]
-.L289:
-	vpbroadcastq zmm8, qword ptr [r8]
-	vpxorq xmm7, xmm7, xmm7
-	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm4, xmm4, xmm4
-	vpxorq xmm5, xmm5, xmm5
-	vpxorq xmm6, xmm6, xmm6
-	vpternlogq zmm17, zmm7, zmm7, 255
-	mov r9, rdx
-	mov rax, rcx
-.L290:
-	vpcmpuq k3, zmm8, zmm7, 0
-	vmovdqa64 zmm18{k3}{z}, zmm17
-	vpternlogq zmm0, zmm18, [r9], 248
-	vpternlogq zmm1, zmm18, [r9+64], 248
-	vpternlogq zmm2, zmm18, [r9+128], 248
-	vpternlogq zmm3, zmm18, [r9+192], 248
-	vpternlogq zmm4, zmm18, [r9+256], 248
-	vpternlogq zmm5, zmm18, [r9+320], 248
-	vpternlogq zmm6, zmm18, [r9+384], 248
-	vpsubq zmm7, zmm7, zmm17
-	add r9, [rdi+24]
-	sub rax, 1
-	ja .L290
-	vmovdqa64 [rsi], zmm0
-	vmovdqa64 [rsi+64], zmm1
-	vmovdqa64 [rsi+128], zmm2
-	vmovdqa64 [rsi+192], zmm3
-	vmovdqa64 [rsi+256], zmm4
-	vmovdqa64 [rsi+320], zmm5
-	vmovdqa64 [rsi+384], zmm6
-	add rsi, 448
-	add rdx, 448
-	dec r10
-	jnz .L289
-	vzeroupper
-	ret
-	.cfi_endproc
-	.size mlane_ifma_x1_tile7_select, . - mlane_ifma_x1_tile7_select
-
+/* The low half of a product, as digits. */
 	.p2align 5
 	.type mlane_ifma_x1_tile7_low_half, %function
 mlane_ifma_x1_tile7_low_half:
 	.cfi_startproc
 	vpxorq xmm7, xmm7, xmm7
 	xor ebx, ebx
-.L291:
+.L288:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm1, xmm1, xmm1
@@ -13450,7 +13452,7 @@ mlane_ifma_x1_tile7_low_half:
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm14, xmm14, xmm14
 	xor r13d, r13d
-.L292:
+.L289:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa64 zmm26, [r9+512]
@@ -13461,9 +13463,9 @@ mlane_ifma_x1_tile7_low_half:
 	vmovdqa64 zmm31, [r9+3072]
 	mov r10, rbx
 	test r10, r10
-	jz .L293
+	jz .L290
 	call mlane_ifma_x1_tile7_full
-.L293:
+.L290:
 	vmovdqa64 zmm25, [r9]
 	vpbroadcastq zmm18, qword ptr [rax]
 	vpmadd52luq zmm0, zmm18, zmm25
@@ -13532,7 +13534,7 @@ mlane_ifma_x1_tile7_low_half:
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 512
-	jb .L292
+	jb .L289
 	sub rdx, 64
 	add rcx, 512
 	call mlane_ifma_x1_tile7_carry
@@ -13547,186 +13549,50 @@ mlane_ifma_x1_tile7_low_half:
 	add rcx, 3584
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L291
+	jb .L288
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x1_tile7_low_half, . - mlane_ifma_x1_tile7_low_half
 
-	.p2align 5
-	.type mlane_ifma_x1_tile7_reduce, %function
-mlane_ifma_x1_tile7_reduce:
-	.cfi_startproc
-	imul r12, qword ptr [rdi+24], 1
-	add r12, r8
-	/* q = t (-1/m) mod R */
-	mov rdx, r8
-	mov rcx, [rdi+40]
-	imul r11, qword ptr [rdi+24], 2
-	add r11, r8
-	call mlane_ifma_x1_tile7_low_half
-	/* the carry out of the low half of t + q m */
-	imul rdx, qword ptr [rdi+24], 2
-	add rdx, r8
-	mov rax, rdx
-	mov r9, [rdi+48]
-	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm8, xmm8, xmm8
-	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm9, xmm9, xmm9
-	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm10, xmm10, xmm10
-	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm11, xmm11, xmm11
-	vpxorq xmm4, xmm4, xmm4
-	vpxorq xmm12, xmm12, xmm12
-	vpxorq xmm5, xmm5, xmm5
-	vpxorq xmm13, xmm13, xmm13
-	vpxorq xmm6, xmm6, xmm6
-	vpxorq xmm14, xmm14, xmm14
-	mov r10, [rdi]
-.L295:
-	vmovdqa64 zmm18, [rax]
-	vmovdqa64 zmm19, [r9]
-	vpmadd52luq zmm0, zmm18, zmm19
-	vpmadd52huq zmm8, zmm18, zmm19
-	vpmadd52huq zmm1, zmm18, [r9+64]
-	vmovdqa64 zmm18, [rax+64]
-	vmovdqa64 zmm19, [r9+128]
-	vpmadd52luq zmm1, zmm18, zmm19
-	vpmadd52huq zmm9, zmm18, zmm19
-	vpmadd52huq zmm2, zmm18, [r9+192]
-	vmovdqa64 zmm18, [rax+128]
-	vmovdqa64 zmm19, [r9+256]
-	vpmadd52luq zmm2, zmm18, zmm19
-	vpmadd52huq zmm10, zmm18, zmm19
-	vpmadd52huq zmm3, zmm18, [r9+320]
-	vmovdqa64 zmm18, [rax+192]
-	vmovdqa64 zmm19, [r9+384]
-	vpmadd52luq zmm3, zmm18, zmm19
-	vpmadd52huq zmm11, zmm18, zmm19
-	vpmadd52huq zmm4, zmm18, [r9+448]
-	vmovdqa64 zmm18, [rax+256]
-	vmovdqa64 zmm19, [r9+512]
-	vpmadd52luq zmm4, zmm18, zmm19
-	vpmadd52huq zmm12, zmm18, zmm19
-	vpmadd52huq zmm5, zmm18, [r9+576]
-	vmovdqa64 zmm18, [rax+320]
-	vmovdqa64 zmm19, [r9+640]
-	vpmadd52luq zmm5, zmm18, zmm19
-	vpmadd52huq zmm13, zmm18, zmm19
-	vpmadd52huq zmm6, zmm18, [r9+704]
-	vmovdqa64 zmm18, [rax+384]
-	vmovdqa64 zmm19, [r9+768]
-	vpmadd52luq zmm6, zmm18, zmm19
-	vpmadd52huq zmm14, zmm18, zmm19
-	vpmadd52huq zmm0, zmm18, [r9+832]
-	add rax, 448
-	add r9, 896
-	dec r10
-	jnz .L295
-	vmovdqa64 zmm18, [r12-64]
-	vpmadd52luq zmm0, zmm18, [r9]
-	vpaddq zmm0, zmm0, zmm1
-	vpaddq zmm0, zmm0, zmm2
-	vpaddq zmm0, zmm0, zmm3
-	vpaddq zmm0, zmm0, zmm4
-	vpaddq zmm0, zmm0, zmm5
-	vpaddq zmm0, zmm0, zmm6
-	valignq zmm18, zmm0, zmm0, 7
-	vpaddq zmm0, zmm0, zmm18
-	valignq zmm18, zmm0, zmm0, 6
-	vpaddq zmm0, zmm0, zmm18
-	valignq zmm18, zmm0, zmm0, 4
-	vpaddq zmm0, zmm0, zmm18
-	vpaddq zmm8, zmm8, zmm9
-	vpaddq zmm8, zmm8, zmm10
-	vpaddq zmm8, zmm8, zmm11
-	vpaddq zmm8, zmm8, zmm12
-	vpaddq zmm8, zmm8, zmm13
-	vpaddq zmm8, zmm8, zmm14
-	valignq zmm18, zmm8, zmm8, 7
-	vpaddq zmm8, zmm8, zmm18
-	valignq zmm18, zmm8, zmm8, 6
-	vpaddq zmm8, zmm8, zmm18
-	valignq zmm18, zmm8, zmm8, 4
-	vpaddq zmm8, zmm8, zmm18
-	vpaddq zmm0, zmm0, zmm15
-	vpsrlq zmm0, zmm0, 52
-	vpaddq zmm7, zmm0, zmm8
-	/* its high half */
-	mov rcx, [rdi+32]
-	mov r11, rsi
-	mov rbx, [rdi]
-.L296:
-	vmovdqa64 zmm0, [r12]
-	vpxorq xmm8, xmm8, xmm8
-	vmovdqa64 zmm1, [r12+64]
-	vpxorq xmm9, xmm9, xmm9
-	vmovdqa64 zmm2, [r12+128]
-	vpxorq xmm10, xmm10, xmm10
-	vmovdqa64 zmm3, [r12+192]
-	vpxorq xmm11, xmm11, xmm11
-	vmovdqa64 zmm4, [r12+256]
-	vpxorq xmm12, xmm12, xmm12
-	vmovdqa64 zmm5, [r12+320]
-	vpxorq xmm13, xmm13, xmm13
-	vmovdqa64 zmm6, [r12+384]
-	vpxorq xmm14, xmm14, xmm14
-	call mlane_ifma_x1_tile7_high_tile
-	add rdx, 448
-	call mlane_ifma_x1_tile7_carry
-	vmovdqa64 [r11], zmm0
-	vmovdqa64 [r11+64], zmm1
-	vmovdqa64 [r11+128], zmm2
-	vmovdqa64 [r11+192], zmm3
-	vmovdqa64 [r11+256], zmm4
-	vmovdqa64 [r11+320], zmm5
-	vmovdqa64 [r11+384], zmm6
-	add r11, 448
-	add r12, 448
-	dec rbx
-	jnz .L296
-	ret
-	.cfi_endproc
-	.size mlane_ifma_x1_tile7_reduce, . - mlane_ifma_x1_tile7_reduce
-
+/* One tile of a high half. */
 	.p2align 5
 	.type mlane_ifma_x1_tile7_high_tile, %function
 mlane_ifma_x1_tile7_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L297:
+.L292:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_ifma_x1_tile7_tail
 	mov r10, rbx
 	dec r10
-	jz .L298
+	jz .L293
 	call mlane_ifma_x1_tile7_full
-.L298:
+.L293:
 	add rdx, 8
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 512
-	jb .L297
+	jb .L292
 	sub rdx, 64
 	add rcx, 512
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x1_tile7_high_tile, . - mlane_ifma_x1_tile7_high_tile
 
+/* One tile of a square, but for the last. */
 	.p2align 5
 	.type mlane_ifma_x1_tile7_square_tile, %function
 mlane_ifma_x1_tile7_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L299:
+.L294:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L300
+	jnz .L295
 	vmovdqa64 zmm26, [r9+512]
 	vmovdqa64 zmm27, [r9+1024]
 	vmovdqa64 zmm28, [r9+1536]
@@ -13734,19 +13600,19 @@ mlane_ifma_x1_tile7_square_tile:
 	vmovdqa64 zmm30, [r9+2560]
 	vmovdqa64 zmm31, [r9+3072]
 	test r10, r10
-	jmp .L301
-.L300:
+	jmp .L296
+.L295:
 	call mlane_ifma_x1_tile7_tail
 	dec r10
-.L301:
-	jz .L302
+.L296:
+	jz .L297
 	call mlane_ifma_x1_tile7_full
-.L302:
+.L297:
 	test rbx, 1
-	jnz .L303
+	jnz .L298
 	cmp r13, 192
-	ja .L306
-	kmovw k1, word ptr [rdi+r13+768]
+	ja .L301
+	kmovw k1, word ptr [rdi+r13+640]
 	vmovdqa64 zmm25, [r9]
 	vpbroadcastq zmm18, qword ptr [rax]
 	vpmadd52luq zmm0{k1}, zmm18, zmm25
@@ -13784,9 +13650,9 @@ mlane_ifma_x1_tile7_square_tile:
 	vpbroadcastq zmm18, qword ptr [rax+192]
 	vpmadd52luq zmm6{k1}, zmm18, zmm28
 	vpmadd52huq zmm14{k1}, zmm18, zmm28
-	jmp .L305
-.L306:
-	kmovw k1, word ptr [rdi+r13+768]
+	jmp .L300
+.L301:
+	kmovw k1, word ptr [rdi+r13+640]
 	vpbroadcastq zmm18, qword ptr [rax]
 	vpmadd52luq zmm1{k1}, zmm18, zmm26
 	vpmadd52huq zmm9{k1}, zmm18, zmm26
@@ -13814,12 +13680,12 @@ mlane_ifma_x1_tile7_square_tile:
 	vpmadd52huq zmm13{k1}, zmm18, zmm28
 	vpmadd52luq zmm6, zmm18, zmm29
 	vpmadd52huq zmm14, zmm18, zmm29
-.L305:
-	jmp .L304
-.L303:
+.L300:
+	jmp .L299
+.L298:
 	cmp r13, 192
-	ja .L308
-	kmovw k1, word ptr [rdi+r13+768]
+	ja .L303
+	kmovw k1, word ptr [rdi+r13+640]
 	vmovdqa64 zmm25, [r9]
 	vpbroadcastq zmm18, qword ptr [rax]
 	vpmadd52luq zmm0, zmm18, zmm25
@@ -13911,9 +13777,9 @@ mlane_ifma_x1_tile7_square_tile:
 	vpmadd52huq zmm13{k1}, zmm18, zmm31
 	vpmadd52luq zmm6, zmm18, zmm25
 	vpmadd52huq zmm14, zmm18, zmm25
-	jmp .L307
-.L308:
-	kmovw k1, word ptr [rdi+r13+768]
+	jmp .L302
+.L303:
+	kmovw k1, word ptr [rdi+r13+640]
 	vmovdqa64 zmm25, [r9]
 	vpbroadcastq zmm18, qword ptr [rax]
 	vpmadd52luq zmm0, zmm18, zmm25
@@ -13999,17 +13865,17 @@ mlane_ifma_x1_tile7_square_tile:
 	vpbroadcastq zmm18, qword ptr [rax+384]
 	vpmadd52luq zmm6{k1}, zmm18, zmm25
 	vpmadd52huq zmm14{k1}, zmm18, zmm25
-.L307:
-.L304:
+.L302:
+.L299:
 	add rdx, 8
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 512
-	jb .L299
+	jb .L294
 	sub rdx, 64
 	add rcx, 512
 	test rbx, 1
-	jnz .L309
+	jnz .L304
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -14024,8 +13890,8 @@ mlane_ifma_x1_tile7_square_tile:
 	vpaddq zmm12, zmm12, zmm12
 	vpaddq zmm13, zmm13, zmm13
 	vpaddq zmm14, zmm14, zmm14
-	vmovdqa64 zmm19, [rdi+640]
-	vmovdqa64 zmm20, [rdi+704]
+	vmovdqa64 zmm19, [rdi+512]
+	vmovdqa64 zmm20, [rdi+576]
 	vpermq zmm18, zmm19, [rax-56]
 	vpmadd52luq zmm0{k2}, zmm18, zmm18
 	vpmadd52huq zmm8{k2}, zmm18, zmm18
@@ -14047,8 +13913,8 @@ mlane_ifma_x1_tile7_square_tile:
 	vpermq zmm18, zmm19, [rax+136]
 	vpmadd52luq zmm6{k2}, zmm18, zmm18
 	vpmadd52huq zmm14{k2}, zmm18, zmm18
-	jmp .L310
-.L309:
+	jmp .L305
+.L304:
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -14063,8 +13929,8 @@ mlane_ifma_x1_tile7_square_tile:
 	vpaddq zmm12, zmm12, zmm12
 	vpaddq zmm13, zmm13, zmm13
 	vpaddq zmm14, zmm14, zmm14
-	vmovdqa64 zmm19, [rdi+640]
-	vmovdqa64 zmm20, [rdi+704]
+	vmovdqa64 zmm19, [rdi+512]
+	vmovdqa64 zmm20, [rdi+576]
 	vpermq zmm18, zmm20, [rax+136]
 	vpmadd52luq zmm0{k2}, zmm18, zmm18
 	vpmadd52huq zmm8{k2}, zmm18, zmm18
@@ -14086,17 +13952,18 @@ mlane_ifma_x1_tile7_square_tile:
 	vpermq zmm18, zmm20, [rax+328]
 	vpmadd52luq zmm6{k2}, zmm18, zmm18
 	vpmadd52huq zmm14{k2}, zmm18, zmm18
-.L310:
+.L305:
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x1_tile7_square_tile, . - mlane_ifma_x1_tile7_square_tile
 
+/* The triangle that starts a tile of a high half. */
 	.p2align 5
 	.type mlane_ifma_x1_tile7_tail, %function
 mlane_ifma_x1_tile7_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L312
+	ja .L307
 	vmovdqa64 zmm31, [r9-512]
 	vpbroadcastq zmm18, qword ptr [rax+64]
 	vpmadd52luq zmm0, zmm18, zmm31
@@ -14151,8 +14018,8 @@ mlane_ifma_x1_tile7_tail:
 	vpmadd52huq zmm12, zmm18, zmm30
 	vpmadd52luq zmm5, zmm18, zmm31
 	vpmadd52huq zmm13, zmm18, zmm31
-	jmp .L311
-.L312:
+	jmp .L306
+.L307:
 	vmovdqa64 zmm25, [r9]
 	vpbroadcastq zmm18, qword ptr [rax]
 	vpmadd52luq zmm0, zmm18, zmm25
@@ -14223,18 +14090,19 @@ mlane_ifma_x1_tile7_tail:
 	vpmadd52huq zmm13, zmm18, zmm31
 	vpmadd52luq zmm6, zmm18, zmm25
 	vpmadd52huq zmm14, zmm18, zmm25
-.L311:
+.L306:
 	add rax, 448
 	sub r9, 3584
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x1_tile7_tail, . - mlane_ifma_x1_tile7_tail
 
+/* Whole blocks of rows. */
 	.p2align 5
 	.type mlane_ifma_x1_tile7_full, %function
 mlane_ifma_x1_tile7_full:
 	.cfi_startproc
-.L313:
+.L308:
 	vmovdqa64 zmm25, [r9]
 	vpbroadcastq zmm18, qword ptr [rax]
 	vpmadd52luq zmm0, zmm18, zmm25
@@ -14350,11 +14218,12 @@ mlane_ifma_x1_tile7_full:
 	add rax, 448
 	sub r9, 3584
 	dec r10
-	jnz .L313
+	jnz .L308
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x1_tile7_full, . - mlane_ifma_x1_tile7_full
 
+/* Turns a tile's sums into digits. */
 	.p2align 5
 	.type mlane_ifma_x1_tile7_carry, %function
 mlane_ifma_x1_tile7_carry:
@@ -14492,6 +14361,303 @@ mlane_ifma_x1_tile7_carry:
 	.cfi_endproc
 	.size mlane_ifma_x1_tile7_carry, . - mlane_ifma_x1_tile7_carry
 
+/* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
+	.globl mlane_ifma_x1_tile7_select
+	.hidden mlane_ifma_x1_tile7_select
+	.p2align 5
+	.type mlane_ifma_x1_tile7_select, %function
+mlane_ifma_x1_tile7_select:
+	.cfi_startproc
+	_CET_ENDBR
+	mov r10, [rdi+16]
+.L310:
+	vpbroadcastq zmm8, qword ptr [r8]
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm6, xmm6, xmm6
+	vpternlogq zmm17, zmm7, zmm7, 255
+	mov r9, rdx
+	mov rax, rcx
+.L311:
+	vpcmpuq k3, zmm8, zmm7, 0
+	vmovdqa64 zmm18{k3}{z}, zmm17
+	vpternlogq zmm0, zmm18, [r9], 248
+	vpternlogq zmm1, zmm18, [r9+64], 248
+	vpternlogq zmm2, zmm18, [r9+128], 248
+	vpternlogq zmm3, zmm18, [r9+192], 248
+	vpternlogq zmm4, zmm18, [r9+256], 248
+	vpternlogq zmm5, zmm18, [r9+320], 248
+	vpternlogq zmm6, zmm18, [r9+384], 248
+	vpsubq zmm7, zmm7, zmm17
+	add r9, [rdi+24]
+	sub rax, 1
+	ja .L311
+	vmovdqa64 [rsi], zmm0
+	vmovdqa64 [rsi+64], zmm1
+	vmovdqa64 [rsi+128], zmm2
+	vmovdqa64 [rsi+192], zmm3
+	vmovdqa64 [rsi+256], zmm4
+	vmovdqa64 [rsi+320], zmm5
+	vmovdqa64 [rsi+384], zmm6
+	add rsi, 448
+	add rdx, 448
+	dec r10
+	jnz .L310
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x1_tile7_select, . - mlane_ifma_x1_tile7_select
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_ifma_x1_halves7_mul
+	.hidden mlane_ifma_x1_halves7_mul
+	.p2align 5
+	.type mlane_ifma_x1_halves7_mul, %function
+mlane_ifma_x1_halves7_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	vmovdqa64 zmm15, [rdi+128]
+	vpxorq xmm16, xmm16, xmm16
+	vpternlogq zmm17, zmm15, zmm15, 255
+	mov eax, 85
+	kmovw k2, eax
+	call mlane_ifma_x1_tile7_product
+	call mlane_ifma_x1_halves7_reduce
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x1_halves7_mul, . - mlane_ifma_x1_halves7_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_ifma_x1_halves7_sqr
+	.hidden mlane_ifma_x1_halves7_sqr
+	.p2align 5
+	.type mlane_ifma_x1_halves7_sqr, %function
+mlane_ifma_x1_halves7_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	vmovdqa64 zmm15, [rdi+128]
+	vpxorq xmm16, xmm16, xmm16
+	vpternlogq zmm17, zmm15, zmm15, 255
+	mov eax, 85
+	kmovw k2, eax
+	mov rbp, rcx
+.L312:
+	call mlane_ifma_x1_tile7_square
+	call mlane_ifma_x1_halves7_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L312
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x1_halves7_sqr, . - mlane_ifma_x1_halves7_sqr
+
+/* r = t / R mod m, as gen/x86_64/halves.py says. */
+	.p2align 5
+	.type mlane_ifma_x1_halves7_reduce, %function
+mlane_ifma_x1_halves7_reduce:
+	.cfi_startproc
+	imul r12, qword ptr [rdi+24], 1
+	add r12, r8
+	/* q = t (-1/m) mod R */
+	mov rdx, r8
+	mov rcx, [rdi+1160]
+	imul r11, qword ptr [rdi+24], 2
+	add r11, r8
+	call mlane_ifma_x1_tile7_low_half
+	/* the carry out of the low half of t + q m */
+	imul rdx, qword ptr [rdi+24], 2
+	add rdx, r8
+	mov rax, rdx
+	mov r9, [rdi+1168]
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm11, xmm11, xmm11
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm12, xmm12, xmm12
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm13, xmm13, xmm13
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm14, xmm14, xmm14
+	mov r10, [rdi]
+.L313:
+	vmovdqa64 zmm18, [rax]
+	vmovdqa64 zmm19, [r9]
+	vpmadd52luq zmm0, zmm18, zmm19
+	vpmadd52huq zmm8, zmm18, zmm19
+	vpmadd52huq zmm1, zmm18, [r9+64]
+	vmovdqa64 zmm18, [rax+64]
+	vmovdqa64 zmm19, [r9+128]
+	vpmadd52luq zmm1, zmm18, zmm19
+	vpmadd52huq zmm9, zmm18, zmm19
+	vpmadd52huq zmm2, zmm18, [r9+192]
+	vmovdqa64 zmm18, [rax+128]
+	vmovdqa64 zmm19, [r9+256]
+	vpmadd52luq zmm2, zmm18, zmm19
+	vpmadd52huq zmm10, zmm18, zmm19
+	vpmadd52huq zmm3, zmm18, [r9+320]
+	vmovdqa64 zmm18, [rax+192]
+	vmovdqa64 zmm19, [r9+384]
+	vpmadd52luq zmm3, zmm18, zmm19
+	vpmadd52huq zmm11, zmm18, zmm19
+	vpmadd52huq zmm4, zmm18, [r9+448]
+	vmovdqa64 zmm18, [rax+256]
+	vmovdqa64 zmm19, [r9+512]
+	vpmadd52luq zmm4, zmm18, zmm19
+	vpmadd52huq zmm12, zmm18, zmm19
+	vpmadd52huq zmm5, zmm18, [r9+576]
+	vmovdqa64 zmm18, [rax+320]
+	vmovdqa64 zmm19, [r9+640]
+	vpmadd52luq zmm5, zmm18, zmm19
+	vpmadd52huq zmm13, zmm18, zmm19
+	vpmadd52huq zmm6, zmm18, [r9+704]
+	vmovdqa64 zmm18, [rax+384]
+	vmovdqa64 zmm19, [r9+768]
+	vpmadd52luq zmm6, zmm18, zmm19
+	vpmadd52huq zmm14, zmm18, zmm19
+	vpmadd52huq zmm0, zmm18, [r9+832]
+	add rax, 448
+	add r9, 896
+	dec r10
+	jnz .L313
+	vmovdqa64 zmm18, [r12-64]
+	vpmadd52luq zmm0, zmm18, [r9]
+	vpaddq zmm0, zmm0, zmm1
+	vpaddq zmm0, zmm0, zmm2
+	vpaddq zmm0, zmm0, zmm3
+	vpaddq zmm0, zmm0, zmm4
+	vpaddq zmm0, zmm0, zmm5
+	vpaddq zmm0, zmm0, zmm6
+	valignq zmm18, zmm0, zmm0, 7
+	vpaddq zmm0, zmm0, zmm18
+	valignq zmm18, zmm0, zmm0, 6
+	vpaddq zmm0, zmm0, zmm18
+	valignq zmm18, zmm0, zmm0, 4
+	vpaddq zmm0, zmm0, zmm18
+	vpaddq zmm8, zmm8, zmm9
+	vpaddq zmm8, zmm8, zmm10
+	vpaddq zmm8, zmm8, zmm11
+	vpaddq zmm8, zmm8, zmm12
+	vpaddq zmm8, zmm8, zmm13
+	vpaddq zmm8, zmm8, zmm14
+	valignq zmm18, zmm8, zmm8, 7
+	vpaddq zmm8, zmm8, zmm18
+	valignq zmm18, zmm8, zmm8, 6
+	vpaddq zmm8, zmm8, zmm18
+	valignq zmm18, zmm8, zmm8, 4
+	vpaddq zmm8, zmm8, zmm18
+	vpaddq zmm0, zmm0, zmm15
+	vpsrlq zmm0, zmm0, 52
+	vpaddq zmm7, zmm0, zmm8
+	/* its high half */
+	mov rcx, [rdi+1152]
+	mov r11, rsi
+	mov rbx, [rdi]
+.L314:
+	vmovdqa64 zmm0, [r12]
+	vpxorq xmm8, xmm8, xmm8
+	vmovdqa64 zmm1, [r12+64]
+	vpxorq xmm9, xmm9, xmm9
+	vmovdqa64 zmm2, [r12+128]
+	vpxorq xmm10, xmm10, xmm10
+	vmovdqa64 zmm3, [r12+192]
+	vpxorq xmm11, xmm11, xmm11
+	vmovdqa64 zmm4, [r12+256]
+	vpxorq xmm12, xmm12, xmm12
+	vmovdqa64 zmm5, [r12+320]
+	vpxorq xmm13, xmm13, xmm13
+	vmovdqa64 zmm6, [r12+384]
+	vpxorq xmm14, xmm14, xmm14
+	call mlane_ifma_x1_tile7_high_tile
+	add rdx, 448
+	call mlane_ifma_x1_tile7_carry
+	vmovdqa64 [r11], zmm0
+	vmovdqa64 [r11+64], zmm1
+	vmovdqa64 [r11+128], zmm2
+	vmovdqa64 [r11+192], zmm3
+	vmovdqa64 [r11+256], zmm4
+	vmovdqa64 [r11+320], zmm5
+	vmovdqa64 [r11+384], zmm6
+	add r11, 448
+	add r12, 448
+	dec rbx
+	jnz .L314
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x1_halves7_reduce, . - mlane_ifma_x1_halves7_reduce
+
+/* Clears the vector registers. */
 	.globl mlane_ifma_x1_wipe
 	.hidden mlane_ifma_x1_wipe
 	.p2align 5

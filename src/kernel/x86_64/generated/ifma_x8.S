@@ -3,29 +3,11 @@
 	.intel_syntax noprefix
 	.text
 
-	.globl mlane_ifma_x8_tile4_mul
-	.hidden mlane_ifma_x8_tile4_mul
+/* t = a b, at the start of scratch. */
 	.p2align 5
-	.type mlane_ifma_x8_tile4_mul, %function
-mlane_ifma_x8_tile4_mul:
+	.type mlane_ifma_x8_tile4_product, %function
+mlane_ifma_x8_tile4_product:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm9, [rdi+128]
 	mov r11, r8
 	call mlane_ifma_x8_tile4_low_half
 	mov rbx, [rdi]
@@ -52,58 +34,21 @@ mlane_ifma_x8_tile4_mul:
 	add rdx, 256
 	dec rbx
 	jnz .L1
-	call mlane_ifma_x8_tile4_reduce
-	vzeroupper
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_tile4_mul, . - mlane_ifma_x8_tile4_mul
+	.size mlane_ifma_x8_tile4_product, . - mlane_ifma_x8_tile4_product
 
-	.globl mlane_ifma_x8_tile4_sqr
-	.hidden mlane_ifma_x8_tile4_sqr
+/* t = a^2, at the start of scratch. */
 	.p2align 5
-	.type mlane_ifma_x8_tile4_sqr, %function
-mlane_ifma_x8_tile4_sqr:
+	.type mlane_ifma_x8_tile4_square, %function
+mlane_ifma_x8_tile4_square:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm9, [rdi+128]
-	mov rbp, rcx
-.L2:
 	mov rcx, rdx
 	mov r11, r8
 	xor r12d, r12d
 	vpxorq xmm4, xmm4, xmm4
 	xor ebx, ebx
-.L3:
+.L2:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm1, xmm1, xmm1
@@ -122,10 +67,10 @@ mlane_ifma_x8_tile4_sqr:
 	add rcx, 256
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L3
+	jb .L2
 	inc r12
 	mov rbx, [rdi]
-.L4:
+.L3:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm1, xmm1, xmm1
@@ -135,10 +80,10 @@ mlane_ifma_x8_tile4_sqr:
 	vpxorq xmm3, xmm3, xmm3
 	vpxorq xmm8, xmm8, xmm8
 	cmp rbx, 1
-	je .L5
+	je .L4
 	call mlane_ifma_x8_tile4_square_tile
-	jmp .L6
-.L5:
+	jmp .L5
+.L4:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa64 zmm31, [r9-64]
@@ -163,7 +108,7 @@ mlane_ifma_x8_tile4_sqr:
 	vmovdqa64 zmm12, [rax+192]
 	vpmadd52luq zmm2, zmm12, zmm12
 	vpmadd52huq zmm7, zmm12, zmm12
-.L6:
+.L5:
 	vpaddq zmm0, zmm0, zmm4
 	vpaddq zmm1, zmm1, zmm5
 	vpaddq zmm2, zmm2, zmm6
@@ -176,80 +121,19 @@ mlane_ifma_x8_tile4_sqr:
 	add r11, 256
 	add rdx, 256
 	dec rbx
-	jnz .L4
-	call mlane_ifma_x8_tile4_reduce
-	mov rdx, rsi
-	dec rbp
-	jnz .L2
-	vzeroupper
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	jnz .L3
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_tile4_sqr, . - mlane_ifma_x8_tile4_sqr
+	.size mlane_ifma_x8_tile4_square, . - mlane_ifma_x8_tile4_square
 
-	.globl mlane_ifma_x8_tile4_select
-	.hidden mlane_ifma_x8_tile4_select
-	.p2align 5
-	.type mlane_ifma_x8_tile4_select, %function
-mlane_ifma_x8_tile4_select:
-	.cfi_startproc
-	_CET_ENDBR
-	mov r10, [rdi+16]
-.L8:
-	vmovdqu64 zmm5, [r8]
-	vpxorq xmm4, xmm4, xmm4
-	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm3, xmm3, xmm3
-	vpternlogq zmm11, zmm4, zmm4, 255
-	mov r9, rdx
-	mov rax, rcx
-.L9:
-	vpcmpuq k3, zmm5, zmm4, 0
-	vmovdqa64 zmm12{k3}{z}, zmm11
-	vpternlogq zmm0, zmm12, [r9], 248
-	vpternlogq zmm1, zmm12, [r9+64], 248
-	vpternlogq zmm2, zmm12, [r9+128], 248
-	vpternlogq zmm3, zmm12, [r9+192], 248
-	vpsubq zmm4, zmm4, zmm11
-	add r9, [rdi+24]
-	sub rax, 1
-	ja .L9
-	vmovdqa64 [rsi], zmm0
-	vmovdqa64 [rsi+64], zmm1
-	vmovdqa64 [rsi+128], zmm2
-	vmovdqa64 [rsi+192], zmm3
-	add rsi, 256
-	add rdx, 256
-	dec r10
-	jnz .L8
-	vzeroupper
-	ret
-	.cfi_endproc
-	.size mlane_ifma_x8_tile4_select, . - mlane_ifma_x8_tile4_select
-
+/* The low half of a product, as digits. */
 	.p2align 5
 	.type mlane_ifma_x8_tile4_low_half, %function
 mlane_ifma_x8_tile4_low_half:
 	.cfi_startproc
 	vpxorq xmm4, xmm4, xmm4
 	xor ebx, ebx
-.L10:
+.L7:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm1, xmm1, xmm1
@@ -265,9 +149,9 @@ mlane_ifma_x8_tile4_low_half:
 	vmovdqa64 zmm31, [r9+192]
 	mov r10, rbx
 	test r10, r10
-	jz .L11
+	jz .L8
 	call mlane_ifma_x8_tile4_full
-.L11:
+.L8:
 	vmovdqa64 zmm28, [r9]
 	vmovdqu64 zmm12, [rax]
 	vpmadd52luq zmm0, zmm12, zmm28
@@ -302,101 +186,12 @@ mlane_ifma_x8_tile4_low_half:
 	add rcx, 256
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L10
+	jb .L7
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_tile4_low_half, . - mlane_ifma_x8_tile4_low_half
 
-	.p2align 5
-	.type mlane_ifma_x8_tile4_reduce, %function
-mlane_ifma_x8_tile4_reduce:
-	.cfi_startproc
-	imul r12, qword ptr [rdi+24], 1
-	add r12, r8
-	/* q = t (-1/m) mod R */
-	mov rdx, r8
-	mov rcx, [rdi+40]
-	imul r11, qword ptr [rdi+24], 2
-	add r11, r8
-	call mlane_ifma_x8_tile4_low_half
-	/* the carry out of the low half of t + q m */
-	imul rdx, qword ptr [rdi+24], 2
-	add rdx, r8
-	mov rax, rdx
-	mov r9, [rdi+48]
-	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm5, xmm5, xmm5
-	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm6, xmm6, xmm6
-	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm7, xmm7, xmm7
-	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm8, xmm8, xmm8
-	mov r10, [rdi]
-.L13:
-	vmovdqa64 zmm12, [rax]
-	vmovdqa64 zmm13, [r9]
-	vpmadd52luq zmm0, zmm12, zmm13
-	vpmadd52huq zmm5, zmm12, zmm13
-	vpmadd52huq zmm1, zmm12, [r9+64]
-	vmovdqa64 zmm12, [rax+64]
-	vmovdqa64 zmm13, [r9+128]
-	vpmadd52luq zmm1, zmm12, zmm13
-	vpmadd52huq zmm6, zmm12, zmm13
-	vpmadd52huq zmm2, zmm12, [r9+192]
-	vmovdqa64 zmm12, [rax+128]
-	vmovdqa64 zmm13, [r9+256]
-	vpmadd52luq zmm2, zmm12, zmm13
-	vpmadd52huq zmm7, zmm12, zmm13
-	vpmadd52huq zmm3, zmm12, [r9+320]
-	vmovdqa64 zmm12, [rax+192]
-	vmovdqa64 zmm13, [r9+384]
-	vpmadd52luq zmm3, zmm12, zmm13
-	vpmadd52huq zmm8, zmm12, zmm13
-	vpmadd52huq zmm0, zmm12, [r9+448]
-	add rax, 256
-	add r9, 512
-	dec r10
-	jnz .L13
-	vmovdqa64 zmm12, [r12-64]
-	vpmadd52luq zmm0, zmm12, [r9]
-	vpaddq zmm0, zmm0, zmm1
-	vpaddq zmm0, zmm0, zmm2
-	vpaddq zmm0, zmm0, zmm3
-	vpaddq zmm5, zmm5, zmm6
-	vpaddq zmm5, zmm5, zmm7
-	vpaddq zmm5, zmm5, zmm8
-	vpaddq zmm0, zmm0, zmm9
-	vpsrlq zmm0, zmm0, 52
-	vpaddq zmm4, zmm0, zmm5
-	/* its high half */
-	mov rcx, [rdi+32]
-	mov r11, rsi
-	mov rbx, [rdi]
-.L14:
-	vmovdqa64 zmm0, [r12]
-	vpxorq xmm5, xmm5, xmm5
-	vmovdqa64 zmm1, [r12+64]
-	vpxorq xmm6, xmm6, xmm6
-	vmovdqa64 zmm2, [r12+128]
-	vpxorq xmm7, xmm7, xmm7
-	vmovdqa64 zmm3, [r12+192]
-	vpxorq xmm8, xmm8, xmm8
-	call mlane_ifma_x8_tile4_high_tile
-	add rdx, 256
-	call mlane_ifma_x8_tile4_carry
-	vmovdqa64 [r11], zmm0
-	vmovdqa64 [r11+64], zmm1
-	vmovdqa64 [r11+128], zmm2
-	vmovdqa64 [r11+192], zmm3
-	add r11, 256
-	add r12, 256
-	dec rbx
-	jnz .L14
-	ret
-	.cfi_endproc
-	.size mlane_ifma_x8_tile4_reduce, . - mlane_ifma_x8_tile4_reduce
-
+/* One tile of a high half. */
 	.p2align 5
 	.type mlane_ifma_x8_tile4_high_tile, %function
 mlane_ifma_x8_tile4_high_tile:
@@ -406,13 +201,14 @@ mlane_ifma_x8_tile4_high_tile:
 	call mlane_ifma_x8_tile4_tail
 	mov r10, rbx
 	dec r10
-	jz .L15
+	jz .L10
 	call mlane_ifma_x8_tile4_full
-.L15:
+.L10:
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_tile4_high_tile, . - mlane_ifma_x8_tile4_high_tile
 
+/* One tile of a square, but for the last. */
 	.p2align 5
 	.type mlane_ifma_x8_tile4_square_tile, %function
 mlane_ifma_x8_tile4_square_tile:
@@ -422,21 +218,21 @@ mlane_ifma_x8_tile4_square_tile:
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L16
+	jnz .L11
 	vmovdqa64 zmm29, [r9+64]
 	vmovdqa64 zmm30, [r9+128]
 	vmovdqa64 zmm31, [r9+192]
 	test r10, r10
-	jmp .L17
-.L16:
+	jmp .L12
+.L11:
 	call mlane_ifma_x8_tile4_tail
 	dec r10
-.L17:
-	jz .L18
+.L12:
+	jz .L13
 	call mlane_ifma_x8_tile4_full
-.L18:
+.L13:
 	test rbx, 1
-	jnz .L19
+	jnz .L14
 	vmovdqa64 zmm28, [r9]
 	vmovdqu64 zmm12, [rax]
 	vpmadd52luq zmm1, zmm12, zmm29
@@ -448,8 +244,8 @@ mlane_ifma_x8_tile4_square_tile:
 	vmovdqu64 zmm12, [rax+64]
 	vpmadd52luq zmm3, zmm12, zmm30
 	vpmadd52huq zmm8, zmm12, zmm30
-	jmp .L20
-.L19:
+	jmp .L15
+.L14:
 	vmovdqa64 zmm28, [r9]
 	vmovdqu64 zmm12, [rax]
 	vpmadd52luq zmm0, zmm12, zmm28
@@ -481,9 +277,9 @@ mlane_ifma_x8_tile4_square_tile:
 	vmovdqu64 zmm12, [rax+192]
 	vpmadd52luq zmm3, zmm12, zmm28
 	vpmadd52huq zmm8, zmm12, zmm28
-.L20:
+.L15:
 	test rbx, 1
-	jnz .L23
+	jnz .L18
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -498,8 +294,8 @@ mlane_ifma_x8_tile4_square_tile:
 	vmovdqa64 zmm12, [rax+64]
 	vpmadd52luq zmm2, zmm12, zmm12
 	vpmadd52huq zmm7, zmm12, zmm12
-	jmp .L24
-.L23:
+	jmp .L19
+.L18:
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -514,11 +310,12 @@ mlane_ifma_x8_tile4_square_tile:
 	vmovdqa64 zmm12, [rax+192]
 	vpmadd52luq zmm2, zmm12, zmm12
 	vpmadd52huq zmm7, zmm12, zmm12
-.L24:
+.L19:
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_tile4_square_tile, . - mlane_ifma_x8_tile4_square_tile
 
+/* The triangle that starts a tile of a high half. */
 	.p2align 5
 	.type mlane_ifma_x8_tile4_tail, %function
 mlane_ifma_x8_tile4_tail:
@@ -547,11 +344,12 @@ mlane_ifma_x8_tile4_tail:
 	.cfi_endproc
 	.size mlane_ifma_x8_tile4_tail, . - mlane_ifma_x8_tile4_tail
 
+/* Whole blocks of rows. */
 	.p2align 5
 	.type mlane_ifma_x8_tile4_full, %function
 mlane_ifma_x8_tile4_full:
 	.cfi_startproc
-.L26:
+.L21:
 	vmovdqa64 zmm28, [r9]
 	vmovdqu64 zmm12, [rax]
 	vpmadd52luq zmm0, zmm12, zmm28
@@ -595,11 +393,12 @@ mlane_ifma_x8_tile4_full:
 	add rax, 256
 	sub r9, 256
 	dec r10
-	jnz .L26
+	jnz .L21
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_tile4_full, . - mlane_ifma_x8_tile4_full
 
+/* Turns a tile's sums into digits. */
 	.p2align 5
 	.type mlane_ifma_x8_tile4_carry, %function
 mlane_ifma_x8_tile4_carry:
@@ -621,11 +420,55 @@ mlane_ifma_x8_tile4_carry:
 	.cfi_endproc
 	.size mlane_ifma_x8_tile4_carry, . - mlane_ifma_x8_tile4_carry
 
-	.globl mlane_ifma_x8_tile5_mul
-	.hidden mlane_ifma_x8_tile5_mul
+/* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
+	.globl mlane_ifma_x8_tile4_select
+	.hidden mlane_ifma_x8_tile4_select
 	.p2align 5
-	.type mlane_ifma_x8_tile5_mul, %function
-mlane_ifma_x8_tile5_mul:
+	.type mlane_ifma_x8_tile4_select, %function
+mlane_ifma_x8_tile4_select:
+	.cfi_startproc
+	_CET_ENDBR
+	mov r10, [rdi+16]
+.L23:
+	vmovdqu64 zmm5, [r8]
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpternlogq zmm11, zmm4, zmm4, 255
+	mov r9, rdx
+	mov rax, rcx
+.L24:
+	vpcmpuq k3, zmm5, zmm4, 0
+	vmovdqa64 zmm12{k3}{z}, zmm11
+	vpternlogq zmm0, zmm12, [r9], 248
+	vpternlogq zmm1, zmm12, [r9+64], 248
+	vpternlogq zmm2, zmm12, [r9+128], 248
+	vpternlogq zmm3, zmm12, [r9+192], 248
+	vpsubq zmm4, zmm4, zmm11
+	add r9, [rdi+24]
+	sub rax, 1
+	ja .L24
+	vmovdqa64 [rsi], zmm0
+	vmovdqa64 [rsi+64], zmm1
+	vmovdqa64 [rsi+128], zmm2
+	vmovdqa64 [rsi+192], zmm3
+	add rsi, 256
+	add rdx, 256
+	dec r10
+	jnz .L23
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_tile4_select, . - mlane_ifma_x8_tile4_select
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_ifma_x8_halves4_mul
+	.hidden mlane_ifma_x8_halves4_mul
+	.p2align 5
+	.type mlane_ifma_x8_halves4_mul, %function
+mlane_ifma_x8_halves4_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -643,7 +486,176 @@ mlane_ifma_x8_tile5_mul:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm11, [rdi+128]
+	vmovdqa64 zmm9, [rdi+128]
+	call mlane_ifma_x8_tile4_product
+	call mlane_ifma_x8_halves4_reduce
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_halves4_mul, . - mlane_ifma_x8_halves4_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_ifma_x8_halves4_sqr
+	.hidden mlane_ifma_x8_halves4_sqr
+	.p2align 5
+	.type mlane_ifma_x8_halves4_sqr, %function
+mlane_ifma_x8_halves4_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	vmovdqa64 zmm9, [rdi+128]
+	mov rbp, rcx
+.L25:
+	call mlane_ifma_x8_tile4_square
+	call mlane_ifma_x8_halves4_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L25
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_halves4_sqr, . - mlane_ifma_x8_halves4_sqr
+
+/* r = t / R mod m, as gen/x86_64/halves.py says. */
+	.p2align 5
+	.type mlane_ifma_x8_halves4_reduce, %function
+mlane_ifma_x8_halves4_reduce:
+	.cfi_startproc
+	imul r12, qword ptr [rdi+24], 1
+	add r12, r8
+	/* q = t (-1/m) mod R */
+	mov rdx, r8
+	mov rcx, [rdi+1160]
+	imul r11, qword ptr [rdi+24], 2
+	add r11, r8
+	call mlane_ifma_x8_tile4_low_half
+	/* the carry out of the low half of t + q m */
+	imul rdx, qword ptr [rdi+24], 2
+	add rdx, r8
+	mov rax, rdx
+	mov r9, [rdi+1168]
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm8, xmm8, xmm8
+	mov r10, [rdi]
+.L26:
+	vmovdqa64 zmm12, [rax]
+	vmovdqa64 zmm13, [r9]
+	vpmadd52luq zmm0, zmm12, zmm13
+	vpmadd52huq zmm5, zmm12, zmm13
+	vpmadd52huq zmm1, zmm12, [r9+64]
+	vmovdqa64 zmm12, [rax+64]
+	vmovdqa64 zmm13, [r9+128]
+	vpmadd52luq zmm1, zmm12, zmm13
+	vpmadd52huq zmm6, zmm12, zmm13
+	vpmadd52huq zmm2, zmm12, [r9+192]
+	vmovdqa64 zmm12, [rax+128]
+	vmovdqa64 zmm13, [r9+256]
+	vpmadd52luq zmm2, zmm12, zmm13
+	vpmadd52huq zmm7, zmm12, zmm13
+	vpmadd52huq zmm3, zmm12, [r9+320]
+	vmovdqa64 zmm12, [rax+192]
+	vmovdqa64 zmm13, [r9+384]
+	vpmadd52luq zmm3, zmm12, zmm13
+	vpmadd52huq zmm8, zmm12, zmm13
+	vpmadd52huq zmm0, zmm12, [r9+448]
+	add rax, 256
+	add r9, 512
+	dec r10
+	jnz .L26
+	vmovdqa64 zmm12, [r12-64]
+	vpmadd52luq zmm0, zmm12, [r9]
+	vpaddq zmm0, zmm0, zmm1
+	vpaddq zmm0, zmm0, zmm2
+	vpaddq zmm0, zmm0, zmm3
+	vpaddq zmm5, zmm5, zmm6
+	vpaddq zmm5, zmm5, zmm7
+	vpaddq zmm5, zmm5, zmm8
+	vpaddq zmm0, zmm0, zmm9
+	vpsrlq zmm0, zmm0, 52
+	vpaddq zmm4, zmm0, zmm5
+	/* its high half */
+	mov rcx, [rdi+1152]
+	mov r11, rsi
+	mov rbx, [rdi]
+.L27:
+	vmovdqa64 zmm0, [r12]
+	vpxorq xmm5, xmm5, xmm5
+	vmovdqa64 zmm1, [r12+64]
+	vpxorq xmm6, xmm6, xmm6
+	vmovdqa64 zmm2, [r12+128]
+	vpxorq xmm7, xmm7, xmm7
+	vmovdqa64 zmm3, [r12+192]
+	vpxorq xmm8, xmm8, xmm8
+	call mlane_ifma_x8_tile4_high_tile
+	add rdx, 256
+	call mlane_ifma_x8_tile4_carry
+	vmovdqa64 [r11], zmm0
+	vmovdqa64 [r11+64], zmm1
+	vmovdqa64 [r11+128], zmm2
+	vmovdqa64 [r11+192], zmm3
+	add r11, 256
+	add r12, 256
+	dec rbx
+	jnz .L27
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_halves4_reduce, . - mlane_ifma_x8_halves4_reduce
+
+/* t = a b, at the start of scratch. */
+	.p2align 5
+	.type mlane_ifma_x8_tile5_product, %function
+mlane_ifma_x8_tile5_product:
+	.cfi_startproc
 	mov r11, r8
 	call mlane_ifma_x8_tile5_low_half
 	mov rbx, [rdi]
@@ -674,58 +686,21 @@ mlane_ifma_x8_tile5_mul:
 	add rdx, 320
 	dec rbx
 	jnz .L28
-	call mlane_ifma_x8_tile5_reduce
-	vzeroupper
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_tile5_mul, . - mlane_ifma_x8_tile5_mul
+	.size mlane_ifma_x8_tile5_product, . - mlane_ifma_x8_tile5_product
 
-	.globl mlane_ifma_x8_tile5_sqr
-	.hidden mlane_ifma_x8_tile5_sqr
+/* t = a^2, at the start of scratch. */
 	.p2align 5
-	.type mlane_ifma_x8_tile5_sqr, %function
-mlane_ifma_x8_tile5_sqr:
+	.type mlane_ifma_x8_tile5_square, %function
+mlane_ifma_x8_tile5_square:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm11, [rdi+128]
-	mov rbp, rcx
-.L29:
 	mov rcx, rdx
 	mov r11, r8
 	xor r12d, r12d
 	vpxorq xmm5, xmm5, xmm5
 	xor ebx, ebx
-.L30:
+.L29:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm1, xmm1, xmm1
@@ -747,10 +722,10 @@ mlane_ifma_x8_tile5_sqr:
 	add rcx, 320
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L30
+	jb .L29
 	inc r12
 	mov rbx, [rdi]
-.L31:
+.L30:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm1, xmm1, xmm1
@@ -762,10 +737,10 @@ mlane_ifma_x8_tile5_sqr:
 	vpxorq xmm4, xmm4, xmm4
 	vpxorq xmm10, xmm10, xmm10
 	cmp rbx, 1
-	je .L32
+	je .L31
 	call mlane_ifma_x8_tile5_square_tile
-	jmp .L33
-.L32:
+	jmp .L32
+.L31:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa64 zmm31, [r9-64]
@@ -797,7 +772,7 @@ mlane_ifma_x8_tile5_sqr:
 	vmovdqa64 zmm14, [rax+256]
 	vpmadd52luq zmm3, zmm14, zmm14
 	vpmadd52huq zmm9, zmm14, zmm14
-.L33:
+.L32:
 	vpaddq zmm0, zmm0, zmm5
 	vpaddq zmm1, zmm1, zmm6
 	vpaddq zmm2, zmm2, zmm7
@@ -812,83 +787,19 @@ mlane_ifma_x8_tile5_sqr:
 	add r11, 320
 	add rdx, 320
 	dec rbx
-	jnz .L31
-	call mlane_ifma_x8_tile5_reduce
-	mov rdx, rsi
-	dec rbp
-	jnz .L29
-	vzeroupper
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	jnz .L30
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_tile5_sqr, . - mlane_ifma_x8_tile5_sqr
+	.size mlane_ifma_x8_tile5_square, . - mlane_ifma_x8_tile5_square
 
-	.globl mlane_ifma_x8_tile5_select
-	.hidden mlane_ifma_x8_tile5_select
-	.p2align 5
-	.type mlane_ifma_x8_tile5_select, %function
-mlane_ifma_x8_tile5_select:
-	.cfi_startproc
-	_CET_ENDBR
-	mov r10, [rdi+16]
-.L35:
-	vmovdqu64 zmm6, [r8]
-	vpxorq xmm5, xmm5, xmm5
-	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm4, xmm4, xmm4
-	vpternlogq zmm13, zmm5, zmm5, 255
-	mov r9, rdx
-	mov rax, rcx
-.L36:
-	vpcmpuq k3, zmm6, zmm5, 0
-	vmovdqa64 zmm14{k3}{z}, zmm13
-	vpternlogq zmm0, zmm14, [r9], 248
-	vpternlogq zmm1, zmm14, [r9+64], 248
-	vpternlogq zmm2, zmm14, [r9+128], 248
-	vpternlogq zmm3, zmm14, [r9+192], 248
-	vpternlogq zmm4, zmm14, [r9+256], 248
-	vpsubq zmm5, zmm5, zmm13
-	add r9, [rdi+24]
-	sub rax, 1
-	ja .L36
-	vmovdqa64 [rsi], zmm0
-	vmovdqa64 [rsi+64], zmm1
-	vmovdqa64 [rsi+128], zmm2
-	vmovdqa64 [rsi+192], zmm3
-	vmovdqa64 [rsi+256], zmm4
-	add rsi, 320
-	add rdx, 320
-	dec r10
-	jnz .L35
-	vzeroupper
-	ret
-	.cfi_endproc
-	.size mlane_ifma_x8_tile5_select, . - mlane_ifma_x8_tile5_select
-
+/* The low half of a product, as digits. */
 	.p2align 5
 	.type mlane_ifma_x8_tile5_low_half, %function
 mlane_ifma_x8_tile5_low_half:
 	.cfi_startproc
 	vpxorq xmm5, xmm5, xmm5
 	xor ebx, ebx
-.L37:
+.L34:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm1, xmm1, xmm1
@@ -907,9 +818,9 @@ mlane_ifma_x8_tile5_low_half:
 	vmovdqa64 zmm31, [r9+256]
 	mov r10, rbx
 	test r10, r10
-	jz .L38
+	jz .L35
 	call mlane_ifma_x8_tile5_full
-.L38:
+.L35:
 	vmovdqa64 zmm27, [r9]
 	vmovdqu64 zmm14, [rax]
 	vpmadd52luq zmm0, zmm14, zmm27
@@ -956,113 +867,12 @@ mlane_ifma_x8_tile5_low_half:
 	add rcx, 320
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L37
+	jb .L34
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_tile5_low_half, . - mlane_ifma_x8_tile5_low_half
 
-	.p2align 5
-	.type mlane_ifma_x8_tile5_reduce, %function
-mlane_ifma_x8_tile5_reduce:
-	.cfi_startproc
-	imul r12, qword ptr [rdi+24], 1
-	add r12, r8
-	/* q = t (-1/m) mod R */
-	mov rdx, r8
-	mov rcx, [rdi+40]
-	imul r11, qword ptr [rdi+24], 2
-	add r11, r8
-	call mlane_ifma_x8_tile5_low_half
-	/* the carry out of the low half of t + q m */
-	imul rdx, qword ptr [rdi+24], 2
-	add rdx, r8
-	mov rax, rdx
-	mov r9, [rdi+48]
-	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm6, xmm6, xmm6
-	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm7, xmm7, xmm7
-	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm8, xmm8, xmm8
-	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm9, xmm9, xmm9
-	vpxorq xmm4, xmm4, xmm4
-	vpxorq xmm10, xmm10, xmm10
-	mov r10, [rdi]
-.L40:
-	vmovdqa64 zmm14, [rax]
-	vmovdqa64 zmm15, [r9]
-	vpmadd52luq zmm0, zmm14, zmm15
-	vpmadd52huq zmm6, zmm14, zmm15
-	vpmadd52huq zmm1, zmm14, [r9+64]
-	vmovdqa64 zmm14, [rax+64]
-	vmovdqa64 zmm15, [r9+128]
-	vpmadd52luq zmm1, zmm14, zmm15
-	vpmadd52huq zmm7, zmm14, zmm15
-	vpmadd52huq zmm2, zmm14, [r9+192]
-	vmovdqa64 zmm14, [rax+128]
-	vmovdqa64 zmm15, [r9+256]
-	vpmadd52luq zmm2, zmm14, zmm15
-	vpmadd52huq zmm8, zmm14, zmm15
-	vpmadd52huq zmm3, zmm14, [r9+320]
-	vmovdqa64 zmm14, [rax+192]
-	vmovdqa64 zmm15, [r9+384]
-	vpmadd52luq zmm3, zmm14, zmm15
-	vpmadd52huq zmm9, zmm14, zmm15
-	vpmadd52huq zmm4, zmm14, [r9+448]
-	vmovdqa64 zmm14, [rax+256]
-	vmovdqa64 zmm15, [r9+512]
-	vpmadd52luq zmm4, zmm14, zmm15
-	vpmadd52huq zmm10, zmm14, zmm15
-	vpmadd52huq zmm0, zmm14, [r9+576]
-	add rax, 320
-	add r9, 640
-	dec r10
-	jnz .L40
-	vmovdqa64 zmm14, [r12-64]
-	vpmadd52luq zmm0, zmm14, [r9]
-	vpaddq zmm0, zmm0, zmm1
-	vpaddq zmm0, zmm0, zmm2
-	vpaddq zmm0, zmm0, zmm3
-	vpaddq zmm0, zmm0, zmm4
-	vpaddq zmm6, zmm6, zmm7
-	vpaddq zmm6, zmm6, zmm8
-	vpaddq zmm6, zmm6, zmm9
-	vpaddq zmm6, zmm6, zmm10
-	vpaddq zmm0, zmm0, zmm11
-	vpsrlq zmm0, zmm0, 52
-	vpaddq zmm5, zmm0, zmm6
-	/* its high half */
-	mov rcx, [rdi+32]
-	mov r11, rsi
-	mov rbx, [rdi]
-.L41:
-	vmovdqa64 zmm0, [r12]
-	vpxorq xmm6, xmm6, xmm6
-	vmovdqa64 zmm1, [r12+64]
-	vpxorq xmm7, xmm7, xmm7
-	vmovdqa64 zmm2, [r12+128]
-	vpxorq xmm8, xmm8, xmm8
-	vmovdqa64 zmm3, [r12+192]
-	vpxorq xmm9, xmm9, xmm9
-	vmovdqa64 zmm4, [r12+256]
-	vpxorq xmm10, xmm10, xmm10
-	call mlane_ifma_x8_tile5_high_tile
-	add rdx, 320
-	call mlane_ifma_x8_tile5_carry
-	vmovdqa64 [r11], zmm0
-	vmovdqa64 [r11+64], zmm1
-	vmovdqa64 [r11+128], zmm2
-	vmovdqa64 [r11+192], zmm3
-	vmovdqa64 [r11+256], zmm4
-	add r11, 320
-	add r12, 320
-	dec rbx
-	jnz .L41
-	ret
-	.cfi_endproc
-	.size mlane_ifma_x8_tile5_reduce, . - mlane_ifma_x8_tile5_reduce
-
+/* One tile of a high half. */
 	.p2align 5
 	.type mlane_ifma_x8_tile5_high_tile, %function
 mlane_ifma_x8_tile5_high_tile:
@@ -1072,13 +882,14 @@ mlane_ifma_x8_tile5_high_tile:
 	call mlane_ifma_x8_tile5_tail
 	mov r10, rbx
 	dec r10
-	jz .L42
+	jz .L37
 	call mlane_ifma_x8_tile5_full
-.L42:
+.L37:
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_tile5_high_tile, . - mlane_ifma_x8_tile5_high_tile
 
+/* One tile of a square, but for the last. */
 	.p2align 5
 	.type mlane_ifma_x8_tile5_square_tile, %function
 mlane_ifma_x8_tile5_square_tile:
@@ -1088,22 +899,22 @@ mlane_ifma_x8_tile5_square_tile:
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L43
+	jnz .L38
 	vmovdqa64 zmm28, [r9+64]
 	vmovdqa64 zmm29, [r9+128]
 	vmovdqa64 zmm30, [r9+192]
 	vmovdqa64 zmm31, [r9+256]
 	test r10, r10
-	jmp .L44
-.L43:
+	jmp .L39
+.L38:
 	call mlane_ifma_x8_tile5_tail
 	dec r10
-.L44:
-	jz .L45
+.L39:
+	jz .L40
 	call mlane_ifma_x8_tile5_full
-.L45:
+.L40:
 	test rbx, 1
-	jnz .L46
+	jnz .L41
 	vmovdqa64 zmm27, [r9]
 	vmovdqu64 zmm14, [rax]
 	vpmadd52luq zmm1, zmm14, zmm28
@@ -1119,8 +930,8 @@ mlane_ifma_x8_tile5_square_tile:
 	vpmadd52huq zmm9, zmm14, zmm29
 	vpmadd52luq zmm4, zmm14, zmm30
 	vpmadd52huq zmm10, zmm14, zmm30
-	jmp .L47
-.L46:
+	jmp .L42
+.L41:
 	vmovdqa64 zmm27, [r9]
 	vmovdqu64 zmm14, [rax]
 	vpmadd52luq zmm0, zmm14, zmm27
@@ -1167,9 +978,9 @@ mlane_ifma_x8_tile5_square_tile:
 	vmovdqu64 zmm14, [rax+256]
 	vpmadd52luq zmm4, zmm14, zmm27
 	vpmadd52huq zmm10, zmm14, zmm27
-.L47:
+.L42:
 	test rbx, 1
-	jnz .L50
+	jnz .L45
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -1189,8 +1000,8 @@ mlane_ifma_x8_tile5_square_tile:
 	vmovdqa64 zmm14, [rax+128]
 	vpmadd52luq zmm4, zmm14, zmm14
 	vpmadd52huq zmm10, zmm14, zmm14
-	jmp .L51
-.L50:
+	jmp .L46
+.L45:
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -1207,11 +1018,12 @@ mlane_ifma_x8_tile5_square_tile:
 	vmovdqa64 zmm14, [rax+256]
 	vpmadd52luq zmm3, zmm14, zmm14
 	vpmadd52huq zmm9, zmm14, zmm14
-.L51:
+.L46:
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_tile5_square_tile, . - mlane_ifma_x8_tile5_square_tile
 
+/* The triangle that starts a tile of a high half. */
 	.p2align 5
 	.type mlane_ifma_x8_tile5_tail, %function
 mlane_ifma_x8_tile5_tail:
@@ -1250,11 +1062,12 @@ mlane_ifma_x8_tile5_tail:
 	.cfi_endproc
 	.size mlane_ifma_x8_tile5_tail, . - mlane_ifma_x8_tile5_tail
 
+/* Whole blocks of rows. */
 	.p2align 5
 	.type mlane_ifma_x8_tile5_full, %function
 mlane_ifma_x8_tile5_full:
 	.cfi_startproc
-.L53:
+.L48:
 	vmovdqa64 zmm27, [r9]
 	vmovdqu64 zmm14, [rax]
 	vpmadd52luq zmm0, zmm14, zmm27
@@ -1318,11 +1131,12 @@ mlane_ifma_x8_tile5_full:
 	add rax, 320
 	sub r9, 320
 	dec r10
-	jnz .L53
+	jnz .L48
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_tile5_full, . - mlane_ifma_x8_tile5_full
 
+/* Turns a tile's sums into digits. */
 	.p2align 5
 	.type mlane_ifma_x8_tile5_carry, %function
 mlane_ifma_x8_tile5_carry:
@@ -1347,11 +1161,58 @@ mlane_ifma_x8_tile5_carry:
 	.cfi_endproc
 	.size mlane_ifma_x8_tile5_carry, . - mlane_ifma_x8_tile5_carry
 
-	.globl mlane_ifma_x8_tile6_mul
-	.hidden mlane_ifma_x8_tile6_mul
+/* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
+	.globl mlane_ifma_x8_tile5_select
+	.hidden mlane_ifma_x8_tile5_select
 	.p2align 5
-	.type mlane_ifma_x8_tile6_mul, %function
-mlane_ifma_x8_tile6_mul:
+	.type mlane_ifma_x8_tile5_select, %function
+mlane_ifma_x8_tile5_select:
+	.cfi_startproc
+	_CET_ENDBR
+	mov r10, [rdi+16]
+.L50:
+	vmovdqu64 zmm6, [r8]
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpternlogq zmm13, zmm5, zmm5, 255
+	mov r9, rdx
+	mov rax, rcx
+.L51:
+	vpcmpuq k3, zmm6, zmm5, 0
+	vmovdqa64 zmm14{k3}{z}, zmm13
+	vpternlogq zmm0, zmm14, [r9], 248
+	vpternlogq zmm1, zmm14, [r9+64], 248
+	vpternlogq zmm2, zmm14, [r9+128], 248
+	vpternlogq zmm3, zmm14, [r9+192], 248
+	vpternlogq zmm4, zmm14, [r9+256], 248
+	vpsubq zmm5, zmm5, zmm13
+	add r9, [rdi+24]
+	sub rax, 1
+	ja .L51
+	vmovdqa64 [rsi], zmm0
+	vmovdqa64 [rsi+64], zmm1
+	vmovdqa64 [rsi+128], zmm2
+	vmovdqa64 [rsi+192], zmm3
+	vmovdqa64 [rsi+256], zmm4
+	add rsi, 320
+	add rdx, 320
+	dec r10
+	jnz .L50
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_tile5_select, . - mlane_ifma_x8_tile5_select
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_ifma_x8_halves5_mul
+	.hidden mlane_ifma_x8_halves5_mul
+	.p2align 5
+	.type mlane_ifma_x8_halves5_mul, %function
+mlane_ifma_x8_halves5_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -1369,7 +1230,188 @@ mlane_ifma_x8_tile6_mul:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm13, [rdi+128]
+	vmovdqa64 zmm11, [rdi+128]
+	call mlane_ifma_x8_tile5_product
+	call mlane_ifma_x8_halves5_reduce
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_halves5_mul, . - mlane_ifma_x8_halves5_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_ifma_x8_halves5_sqr
+	.hidden mlane_ifma_x8_halves5_sqr
+	.p2align 5
+	.type mlane_ifma_x8_halves5_sqr, %function
+mlane_ifma_x8_halves5_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	vmovdqa64 zmm11, [rdi+128]
+	mov rbp, rcx
+.L52:
+	call mlane_ifma_x8_tile5_square
+	call mlane_ifma_x8_halves5_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L52
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_halves5_sqr, . - mlane_ifma_x8_halves5_sqr
+
+/* r = t / R mod m, as gen/x86_64/halves.py says. */
+	.p2align 5
+	.type mlane_ifma_x8_halves5_reduce, %function
+mlane_ifma_x8_halves5_reduce:
+	.cfi_startproc
+	imul r12, qword ptr [rdi+24], 1
+	add r12, r8
+	/* q = t (-1/m) mod R */
+	mov rdx, r8
+	mov rcx, [rdi+1160]
+	imul r11, qword ptr [rdi+24], 2
+	add r11, r8
+	call mlane_ifma_x8_tile5_low_half
+	/* the carry out of the low half of t + q m */
+	imul rdx, qword ptr [rdi+24], 2
+	add rdx, r8
+	mov rax, rdx
+	mov r9, [rdi+1168]
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm10, xmm10, xmm10
+	mov r10, [rdi]
+.L53:
+	vmovdqa64 zmm14, [rax]
+	vmovdqa64 zmm15, [r9]
+	vpmadd52luq zmm0, zmm14, zmm15
+	vpmadd52huq zmm6, zmm14, zmm15
+	vpmadd52huq zmm1, zmm14, [r9+64]
+	vmovdqa64 zmm14, [rax+64]
+	vmovdqa64 zmm15, [r9+128]
+	vpmadd52luq zmm1, zmm14, zmm15
+	vpmadd52huq zmm7, zmm14, zmm15
+	vpmadd52huq zmm2, zmm14, [r9+192]
+	vmovdqa64 zmm14, [rax+128]
+	vmovdqa64 zmm15, [r9+256]
+	vpmadd52luq zmm2, zmm14, zmm15
+	vpmadd52huq zmm8, zmm14, zmm15
+	vpmadd52huq zmm3, zmm14, [r9+320]
+	vmovdqa64 zmm14, [rax+192]
+	vmovdqa64 zmm15, [r9+384]
+	vpmadd52luq zmm3, zmm14, zmm15
+	vpmadd52huq zmm9, zmm14, zmm15
+	vpmadd52huq zmm4, zmm14, [r9+448]
+	vmovdqa64 zmm14, [rax+256]
+	vmovdqa64 zmm15, [r9+512]
+	vpmadd52luq zmm4, zmm14, zmm15
+	vpmadd52huq zmm10, zmm14, zmm15
+	vpmadd52huq zmm0, zmm14, [r9+576]
+	add rax, 320
+	add r9, 640
+	dec r10
+	jnz .L53
+	vmovdqa64 zmm14, [r12-64]
+	vpmadd52luq zmm0, zmm14, [r9]
+	vpaddq zmm0, zmm0, zmm1
+	vpaddq zmm0, zmm0, zmm2
+	vpaddq zmm0, zmm0, zmm3
+	vpaddq zmm0, zmm0, zmm4
+	vpaddq zmm6, zmm6, zmm7
+	vpaddq zmm6, zmm6, zmm8
+	vpaddq zmm6, zmm6, zmm9
+	vpaddq zmm6, zmm6, zmm10
+	vpaddq zmm0, zmm0, zmm11
+	vpsrlq zmm0, zmm0, 52
+	vpaddq zmm5, zmm0, zmm6
+	/* its high half */
+	mov rcx, [rdi+1152]
+	mov r11, rsi
+	mov rbx, [rdi]
+.L54:
+	vmovdqa64 zmm0, [r12]
+	vpxorq xmm6, xmm6, xmm6
+	vmovdqa64 zmm1, [r12+64]
+	vpxorq xmm7, xmm7, xmm7
+	vmovdqa64 zmm2, [r12+128]
+	vpxorq xmm8, xmm8, xmm8
+	vmovdqa64 zmm3, [r12+192]
+	vpxorq xmm9, xmm9, xmm9
+	vmovdqa64 zmm4, [r12+256]
+	vpxorq xmm10, xmm10, xmm10
+	call mlane_ifma_x8_tile5_high_tile
+	add rdx, 320
+	call mlane_ifma_x8_tile5_carry
+	vmovdqa64 [r11], zmm0
+	vmovdqa64 [r11+64], zmm1
+	vmovdqa64 [r11+128], zmm2
+	vmovdqa64 [r11+192], zmm3
+	vmovdqa64 [r11+256], zmm4
+	add r11, 320
+	add r12, 320
+	dec rbx
+	jnz .L54
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_halves5_reduce, . - mlane_ifma_x8_halves5_reduce
+
+/* t = a b, at the start of scratch. */
+	.p2align 5
+	.type mlane_ifma_x8_tile6_product, %function
+mlane_ifma_x8_tile6_product:
+	.cfi_startproc
 	mov r11, r8
 	call mlane_ifma_x8_tile6_low_half
 	mov rbx, [rdi]
@@ -1404,58 +1446,21 @@ mlane_ifma_x8_tile6_mul:
 	add rdx, 384
 	dec rbx
 	jnz .L55
-	call mlane_ifma_x8_tile6_reduce
-	vzeroupper
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_tile6_mul, . - mlane_ifma_x8_tile6_mul
+	.size mlane_ifma_x8_tile6_product, . - mlane_ifma_x8_tile6_product
 
-	.globl mlane_ifma_x8_tile6_sqr
-	.hidden mlane_ifma_x8_tile6_sqr
+/* t = a^2, at the start of scratch. */
 	.p2align 5
-	.type mlane_ifma_x8_tile6_sqr, %function
-mlane_ifma_x8_tile6_sqr:
+	.type mlane_ifma_x8_tile6_square, %function
+mlane_ifma_x8_tile6_square:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm13, [rdi+128]
-	mov rbp, rcx
-.L56:
 	mov rcx, rdx
 	mov r11, r8
 	xor r12d, r12d
 	vpxorq xmm6, xmm6, xmm6
 	xor ebx, ebx
-.L57:
+.L56:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm1, xmm1, xmm1
@@ -1480,10 +1485,10 @@ mlane_ifma_x8_tile6_sqr:
 	add rcx, 384
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L57
+	jb .L56
 	inc r12
 	mov rbx, [rdi]
-.L58:
+.L57:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm1, xmm1, xmm1
@@ -1497,10 +1502,10 @@ mlane_ifma_x8_tile6_sqr:
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm12, xmm12, xmm12
 	cmp rbx, 1
-	je .L59
+	je .L58
 	call mlane_ifma_x8_tile6_square_tile
-	jmp .L60
-.L59:
+	jmp .L59
+.L58:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa64 zmm31, [r9-64]
@@ -1543,7 +1548,7 @@ mlane_ifma_x8_tile6_sqr:
 	vmovdqa64 zmm16, [rax+320]
 	vpmadd52luq zmm4, zmm16, zmm16
 	vpmadd52huq zmm11, zmm16, zmm16
-.L60:
+.L59:
 	vpaddq zmm0, zmm0, zmm6
 	vpaddq zmm1, zmm1, zmm7
 	vpaddq zmm2, zmm2, zmm8
@@ -1560,86 +1565,19 @@ mlane_ifma_x8_tile6_sqr:
 	add r11, 384
 	add rdx, 384
 	dec rbx
-	jnz .L58
-	call mlane_ifma_x8_tile6_reduce
-	mov rdx, rsi
-	dec rbp
-	jnz .L56
-	vzeroupper
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	jnz .L57
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_tile6_sqr, . - mlane_ifma_x8_tile6_sqr
+	.size mlane_ifma_x8_tile6_square, . - mlane_ifma_x8_tile6_square
 
-	.globl mlane_ifma_x8_tile6_select
-	.hidden mlane_ifma_x8_tile6_select
-	.p2align 5
-	.type mlane_ifma_x8_tile6_select, %function
-mlane_ifma_x8_tile6_select:
-	.cfi_startproc
-	_CET_ENDBR
-	mov r10, [rdi+16]
-.L62:
-	vmovdqu64 zmm7, [r8]
-	vpxorq xmm6, xmm6, xmm6
-	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm4, xmm4, xmm4
-	vpxorq xmm5, xmm5, xmm5
-	vpternlogq zmm15, zmm6, zmm6, 255
-	mov r9, rdx
-	mov rax, rcx
-.L63:
-	vpcmpuq k3, zmm7, zmm6, 0
-	vmovdqa64 zmm16{k3}{z}, zmm15
-	vpternlogq zmm0, zmm16, [r9], 248
-	vpternlogq zmm1, zmm16, [r9+64], 248
-	vpternlogq zmm2, zmm16, [r9+128], 248
-	vpternlogq zmm3, zmm16, [r9+192], 248
-	vpternlogq zmm4, zmm16, [r9+256], 248
-	vpternlogq zmm5, zmm16, [r9+320], 248
-	vpsubq zmm6, zmm6, zmm15
-	add r9, [rdi+24]
-	sub rax, 1
-	ja .L63
-	vmovdqa64 [rsi], zmm0
-	vmovdqa64 [rsi+64], zmm1
-	vmovdqa64 [rsi+128], zmm2
-	vmovdqa64 [rsi+192], zmm3
-	vmovdqa64 [rsi+256], zmm4
-	vmovdqa64 [rsi+320], zmm5
-	add rsi, 384
-	add rdx, 384
-	dec r10
-	jnz .L62
-	vzeroupper
-	ret
-	.cfi_endproc
-	.size mlane_ifma_x8_tile6_select, . - mlane_ifma_x8_tile6_select
-
+/* The low half of a product, as digits. */
 	.p2align 5
 	.type mlane_ifma_x8_tile6_low_half, %function
 mlane_ifma_x8_tile6_low_half:
 	.cfi_startproc
 	vpxorq xmm6, xmm6, xmm6
 	xor ebx, ebx
-.L64:
+.L61:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm1, xmm1, xmm1
@@ -1661,9 +1599,9 @@ mlane_ifma_x8_tile6_low_half:
 	vmovdqa64 zmm31, [r9+320]
 	mov r10, rbx
 	test r10, r10
-	jz .L65
+	jz .L62
 	call mlane_ifma_x8_tile6_full
-.L65:
+.L62:
 	vmovdqa64 zmm26, [r9]
 	vmovdqu64 zmm16, [rax]
 	vpmadd52luq zmm0, zmm16, zmm26
@@ -1724,125 +1662,12 @@ mlane_ifma_x8_tile6_low_half:
 	add rcx, 384
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L64
+	jb .L61
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_tile6_low_half, . - mlane_ifma_x8_tile6_low_half
 
-	.p2align 5
-	.type mlane_ifma_x8_tile6_reduce, %function
-mlane_ifma_x8_tile6_reduce:
-	.cfi_startproc
-	imul r12, qword ptr [rdi+24], 1
-	add r12, r8
-	/* q = t (-1/m) mod R */
-	mov rdx, r8
-	mov rcx, [rdi+40]
-	imul r11, qword ptr [rdi+24], 2
-	add r11, r8
-	call mlane_ifma_x8_tile6_low_half
-	/* the carry out of the low half of t + q m */
-	imul rdx, qword ptr [rdi+24], 2
-	add rdx, r8
-	mov rax, rdx
-	mov r9, [rdi+48]
-	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm7, xmm7, xmm7
-	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm8, xmm8, xmm8
-	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm9, xmm9, xmm9
-	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm10, xmm10, xmm10
-	vpxorq xmm4, xmm4, xmm4
-	vpxorq xmm11, xmm11, xmm11
-	vpxorq xmm5, xmm5, xmm5
-	vpxorq xmm12, xmm12, xmm12
-	mov r10, [rdi]
-.L67:
-	vmovdqa64 zmm16, [rax]
-	vmovdqa64 zmm17, [r9]
-	vpmadd52luq zmm0, zmm16, zmm17
-	vpmadd52huq zmm7, zmm16, zmm17
-	vpmadd52huq zmm1, zmm16, [r9+64]
-	vmovdqa64 zmm16, [rax+64]
-	vmovdqa64 zmm17, [r9+128]
-	vpmadd52luq zmm1, zmm16, zmm17
-	vpmadd52huq zmm8, zmm16, zmm17
-	vpmadd52huq zmm2, zmm16, [r9+192]
-	vmovdqa64 zmm16, [rax+128]
-	vmovdqa64 zmm17, [r9+256]
-	vpmadd52luq zmm2, zmm16, zmm17
-	vpmadd52huq zmm9, zmm16, zmm17
-	vpmadd52huq zmm3, zmm16, [r9+320]
-	vmovdqa64 zmm16, [rax+192]
-	vmovdqa64 zmm17, [r9+384]
-	vpmadd52luq zmm3, zmm16, zmm17
-	vpmadd52huq zmm10, zmm16, zmm17
-	vpmadd52huq zmm4, zmm16, [r9+448]
-	vmovdqa64 zmm16, [rax+256]
-	vmovdqa64 zmm17, [r9+512]
-	vpmadd52luq zmm4, zmm16, zmm17
-	vpmadd52huq zmm11, zmm16, zmm17
-	vpmadd52huq zmm5, zmm16, [r9+576]
-	vmovdqa64 zmm16, [rax+320]
-	vmovdqa64 zmm17, [r9+640]
-	vpmadd52luq zmm5, zmm16, zmm17
-	vpmadd52huq zmm12, zmm16, zmm17
-	vpmadd52huq zmm0, zmm16, [r9+704]
-	add rax, 384
-	add r9, 768
-	dec r10
-	jnz .L67
-	vmovdqa64 zmm16, [r12-64]
-	vpmadd52luq zmm0, zmm16, [r9]
-	vpaddq zmm0, zmm0, zmm1
-	vpaddq zmm0, zmm0, zmm2
-	vpaddq zmm0, zmm0, zmm3
-	vpaddq zmm0, zmm0, zmm4
-	vpaddq zmm0, zmm0, zmm5
-	vpaddq zmm7, zmm7, zmm8
-	vpaddq zmm7, zmm7, zmm9
-	vpaddq zmm7, zmm7, zmm10
-	vpaddq zmm7, zmm7, zmm11
-	vpaddq zmm7, zmm7, zmm12
-	vpaddq zmm0, zmm0, zmm13
-	vpsrlq zmm0, zmm0, 52
-	vpaddq zmm6, zmm0, zmm7
-	/* its high half */
-	mov rcx, [rdi+32]
-	mov r11, rsi
-	mov rbx, [rdi]
-.L68:
-	vmovdqa64 zmm0, [r12]
-	vpxorq xmm7, xmm7, xmm7
-	vmovdqa64 zmm1, [r12+64]
-	vpxorq xmm8, xmm8, xmm8
-	vmovdqa64 zmm2, [r12+128]
-	vpxorq xmm9, xmm9, xmm9
-	vmovdqa64 zmm3, [r12+192]
-	vpxorq xmm10, xmm10, xmm10
-	vmovdqa64 zmm4, [r12+256]
-	vpxorq xmm11, xmm11, xmm11
-	vmovdqa64 zmm5, [r12+320]
-	vpxorq xmm12, xmm12, xmm12
-	call mlane_ifma_x8_tile6_high_tile
-	add rdx, 384
-	call mlane_ifma_x8_tile6_carry
-	vmovdqa64 [r11], zmm0
-	vmovdqa64 [r11+64], zmm1
-	vmovdqa64 [r11+128], zmm2
-	vmovdqa64 [r11+192], zmm3
-	vmovdqa64 [r11+256], zmm4
-	vmovdqa64 [r11+320], zmm5
-	add r11, 384
-	add r12, 384
-	dec rbx
-	jnz .L68
-	ret
-	.cfi_endproc
-	.size mlane_ifma_x8_tile6_reduce, . - mlane_ifma_x8_tile6_reduce
-
+/* One tile of a high half. */
 	.p2align 5
 	.type mlane_ifma_x8_tile6_high_tile, %function
 mlane_ifma_x8_tile6_high_tile:
@@ -1852,13 +1677,14 @@ mlane_ifma_x8_tile6_high_tile:
 	call mlane_ifma_x8_tile6_tail
 	mov r10, rbx
 	dec r10
-	jz .L69
+	jz .L64
 	call mlane_ifma_x8_tile6_full
-.L69:
+.L64:
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_tile6_high_tile, . - mlane_ifma_x8_tile6_high_tile
 
+/* One tile of a square, but for the last. */
 	.p2align 5
 	.type mlane_ifma_x8_tile6_square_tile, %function
 mlane_ifma_x8_tile6_square_tile:
@@ -1868,23 +1694,23 @@ mlane_ifma_x8_tile6_square_tile:
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L70
+	jnz .L65
 	vmovdqa64 zmm27, [r9+64]
 	vmovdqa64 zmm28, [r9+128]
 	vmovdqa64 zmm29, [r9+192]
 	vmovdqa64 zmm30, [r9+256]
 	vmovdqa64 zmm31, [r9+320]
 	test r10, r10
-	jmp .L71
-.L70:
+	jmp .L66
+.L65:
 	call mlane_ifma_x8_tile6_tail
 	dec r10
-.L71:
-	jz .L72
+.L66:
+	jz .L67
 	call mlane_ifma_x8_tile6_full
-.L72:
+.L67:
 	test rbx, 1
-	jnz .L73
+	jnz .L68
 	vmovdqa64 zmm26, [r9]
 	vmovdqu64 zmm16, [rax]
 	vpmadd52luq zmm1, zmm16, zmm27
@@ -1907,8 +1733,8 @@ mlane_ifma_x8_tile6_square_tile:
 	vmovdqu64 zmm16, [rax+128]
 	vpmadd52luq zmm5, zmm16, zmm29
 	vpmadd52huq zmm12, zmm16, zmm29
-	jmp .L74
-.L73:
+	jmp .L69
+.L68:
 	vmovdqa64 zmm26, [r9]
 	vmovdqu64 zmm16, [rax]
 	vpmadd52luq zmm0, zmm16, zmm26
@@ -1973,9 +1799,9 @@ mlane_ifma_x8_tile6_square_tile:
 	vmovdqu64 zmm16, [rax+320]
 	vpmadd52luq zmm5, zmm16, zmm26
 	vpmadd52huq zmm12, zmm16, zmm26
-.L74:
+.L69:
 	test rbx, 1
-	jnz .L77
+	jnz .L72
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -1997,8 +1823,8 @@ mlane_ifma_x8_tile6_square_tile:
 	vmovdqa64 zmm16, [rax+128]
 	vpmadd52luq zmm4, zmm16, zmm16
 	vpmadd52huq zmm11, zmm16, zmm16
-	jmp .L78
-.L77:
+	jmp .L73
+.L72:
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -2020,11 +1846,12 @@ mlane_ifma_x8_tile6_square_tile:
 	vmovdqa64 zmm16, [rax+320]
 	vpmadd52luq zmm4, zmm16, zmm16
 	vpmadd52huq zmm11, zmm16, zmm16
-.L78:
+.L73:
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_tile6_square_tile, . - mlane_ifma_x8_tile6_square_tile
 
+/* The triangle that starts a tile of a high half. */
 	.p2align 5
 	.type mlane_ifma_x8_tile6_tail, %function
 mlane_ifma_x8_tile6_tail:
@@ -2075,11 +1902,12 @@ mlane_ifma_x8_tile6_tail:
 	.cfi_endproc
 	.size mlane_ifma_x8_tile6_tail, . - mlane_ifma_x8_tile6_tail
 
+/* Whole blocks of rows. */
 	.p2align 5
 	.type mlane_ifma_x8_tile6_full, %function
 mlane_ifma_x8_tile6_full:
 	.cfi_startproc
-.L80:
+.L75:
 	vmovdqa64 zmm26, [r9]
 	vmovdqu64 zmm16, [rax]
 	vpmadd52luq zmm0, zmm16, zmm26
@@ -2167,11 +1995,12 @@ mlane_ifma_x8_tile6_full:
 	add rax, 384
 	sub r9, 384
 	dec r10
-	jnz .L80
+	jnz .L75
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_tile6_full, . - mlane_ifma_x8_tile6_full
 
+/* Turns a tile's sums into digits. */
 	.p2align 5
 	.type mlane_ifma_x8_tile6_carry, %function
 mlane_ifma_x8_tile6_carry:
@@ -2199,11 +2028,61 @@ mlane_ifma_x8_tile6_carry:
 	.cfi_endproc
 	.size mlane_ifma_x8_tile6_carry, . - mlane_ifma_x8_tile6_carry
 
-	.globl mlane_ifma_x8_tile7_mul
-	.hidden mlane_ifma_x8_tile7_mul
+/* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
+	.globl mlane_ifma_x8_tile6_select
+	.hidden mlane_ifma_x8_tile6_select
 	.p2align 5
-	.type mlane_ifma_x8_tile7_mul, %function
-mlane_ifma_x8_tile7_mul:
+	.type mlane_ifma_x8_tile6_select, %function
+mlane_ifma_x8_tile6_select:
+	.cfi_startproc
+	_CET_ENDBR
+	mov r10, [rdi+16]
+.L77:
+	vmovdqu64 zmm7, [r8]
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm5, xmm5, xmm5
+	vpternlogq zmm15, zmm6, zmm6, 255
+	mov r9, rdx
+	mov rax, rcx
+.L78:
+	vpcmpuq k3, zmm7, zmm6, 0
+	vmovdqa64 zmm16{k3}{z}, zmm15
+	vpternlogq zmm0, zmm16, [r9], 248
+	vpternlogq zmm1, zmm16, [r9+64], 248
+	vpternlogq zmm2, zmm16, [r9+128], 248
+	vpternlogq zmm3, zmm16, [r9+192], 248
+	vpternlogq zmm4, zmm16, [r9+256], 248
+	vpternlogq zmm5, zmm16, [r9+320], 248
+	vpsubq zmm6, zmm6, zmm15
+	add r9, [rdi+24]
+	sub rax, 1
+	ja .L78
+	vmovdqa64 [rsi], zmm0
+	vmovdqa64 [rsi+64], zmm1
+	vmovdqa64 [rsi+128], zmm2
+	vmovdqa64 [rsi+192], zmm3
+	vmovdqa64 [rsi+256], zmm4
+	vmovdqa64 [rsi+320], zmm5
+	add rsi, 384
+	add rdx, 384
+	dec r10
+	jnz .L77
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_tile6_select, . - mlane_ifma_x8_tile6_select
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_ifma_x8_halves6_mul
+	.hidden mlane_ifma_x8_halves6_mul
+	.p2align 5
+	.type mlane_ifma_x8_halves6_mul, %function
+mlane_ifma_x8_halves6_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -2221,7 +2100,200 @@ mlane_ifma_x8_tile7_mul:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm15, [rdi+128]
+	vmovdqa64 zmm13, [rdi+128]
+	call mlane_ifma_x8_tile6_product
+	call mlane_ifma_x8_halves6_reduce
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_halves6_mul, . - mlane_ifma_x8_halves6_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_ifma_x8_halves6_sqr
+	.hidden mlane_ifma_x8_halves6_sqr
+	.p2align 5
+	.type mlane_ifma_x8_halves6_sqr, %function
+mlane_ifma_x8_halves6_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	vmovdqa64 zmm13, [rdi+128]
+	mov rbp, rcx
+.L79:
+	call mlane_ifma_x8_tile6_square
+	call mlane_ifma_x8_halves6_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L79
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_halves6_sqr, . - mlane_ifma_x8_halves6_sqr
+
+/* r = t / R mod m, as gen/x86_64/halves.py says. */
+	.p2align 5
+	.type mlane_ifma_x8_halves6_reduce, %function
+mlane_ifma_x8_halves6_reduce:
+	.cfi_startproc
+	imul r12, qword ptr [rdi+24], 1
+	add r12, r8
+	/* q = t (-1/m) mod R */
+	mov rdx, r8
+	mov rcx, [rdi+1160]
+	imul r11, qword ptr [rdi+24], 2
+	add r11, r8
+	call mlane_ifma_x8_tile6_low_half
+	/* the carry out of the low half of t + q m */
+	imul rdx, qword ptr [rdi+24], 2
+	add rdx, r8
+	mov rax, rdx
+	mov r9, [rdi+1168]
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm11, xmm11, xmm11
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm12, xmm12, xmm12
+	mov r10, [rdi]
+.L80:
+	vmovdqa64 zmm16, [rax]
+	vmovdqa64 zmm17, [r9]
+	vpmadd52luq zmm0, zmm16, zmm17
+	vpmadd52huq zmm7, zmm16, zmm17
+	vpmadd52huq zmm1, zmm16, [r9+64]
+	vmovdqa64 zmm16, [rax+64]
+	vmovdqa64 zmm17, [r9+128]
+	vpmadd52luq zmm1, zmm16, zmm17
+	vpmadd52huq zmm8, zmm16, zmm17
+	vpmadd52huq zmm2, zmm16, [r9+192]
+	vmovdqa64 zmm16, [rax+128]
+	vmovdqa64 zmm17, [r9+256]
+	vpmadd52luq zmm2, zmm16, zmm17
+	vpmadd52huq zmm9, zmm16, zmm17
+	vpmadd52huq zmm3, zmm16, [r9+320]
+	vmovdqa64 zmm16, [rax+192]
+	vmovdqa64 zmm17, [r9+384]
+	vpmadd52luq zmm3, zmm16, zmm17
+	vpmadd52huq zmm10, zmm16, zmm17
+	vpmadd52huq zmm4, zmm16, [r9+448]
+	vmovdqa64 zmm16, [rax+256]
+	vmovdqa64 zmm17, [r9+512]
+	vpmadd52luq zmm4, zmm16, zmm17
+	vpmadd52huq zmm11, zmm16, zmm17
+	vpmadd52huq zmm5, zmm16, [r9+576]
+	vmovdqa64 zmm16, [rax+320]
+	vmovdqa64 zmm17, [r9+640]
+	vpmadd52luq zmm5, zmm16, zmm17
+	vpmadd52huq zmm12, zmm16, zmm17
+	vpmadd52huq zmm0, zmm16, [r9+704]
+	add rax, 384
+	add r9, 768
+	dec r10
+	jnz .L80
+	vmovdqa64 zmm16, [r12-64]
+	vpmadd52luq zmm0, zmm16, [r9]
+	vpaddq zmm0, zmm0, zmm1
+	vpaddq zmm0, zmm0, zmm2
+	vpaddq zmm0, zmm0, zmm3
+	vpaddq zmm0, zmm0, zmm4
+	vpaddq zmm0, zmm0, zmm5
+	vpaddq zmm7, zmm7, zmm8
+	vpaddq zmm7, zmm7, zmm9
+	vpaddq zmm7, zmm7, zmm10
+	vpaddq zmm7, zmm7, zmm11
+	vpaddq zmm7, zmm7, zmm12
+	vpaddq zmm0, zmm0, zmm13
+	vpsrlq zmm0, zmm0, 52
+	vpaddq zmm6, zmm0, zmm7
+	/* its high half */
+	mov rcx, [rdi+1152]
+	mov r11, rsi
+	mov rbx, [rdi]
+.L81:
+	vmovdqa64 zmm0, [r12]
+	vpxorq xmm7, xmm7, xmm7
+	vmovdqa64 zmm1, [r12+64]
+	vpxorq xmm8, xmm8, xmm8
+	vmovdqa64 zmm2, [r12+128]
+	vpxorq xmm9, xmm9, xmm9
+	vmovdqa64 zmm3, [r12+192]
+	vpxorq xmm10, xmm10, xmm10
+	vmovdqa64 zmm4, [r12+256]
+	vpxorq xmm11, xmm11, xmm11
+	vmovdqa64 zmm5, [r12+320]
+	vpxorq xmm12, xmm12, xmm12
+	call mlane_ifma_x8_tile6_high_tile
+	add rdx, 384
+	call mlane_ifma_x8_tile6_carry
+	vmovdqa64 [r11], zmm0
+	vmovdqa64 [r11+64], zmm1
+	vmovdqa64 [r11+128], zmm2
+	vmovdqa64 [r11+192], zmm3
+	vmovdqa64 [r11+256], zmm4
+	vmovdqa64 [r11+320], zmm5
+	add r11, 384
+	add r12, 384
+	dec rbx
+	jnz .L81
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_halves6_reduce, . - mlane_ifma_x8_halves6_reduce
+
+/* t = a b, at the start of scratch. */
+	.p2align 5
+	.type mlane_ifma_x8_tile7_product, %function
+mlane_ifma_x8_tile7_product:
+	.cfi_startproc
 	mov r11, r8
 	call mlane_ifma_x8_tile7_low_half
 	mov rbx, [rdi]
@@ -2260,58 +2332,21 @@ mlane_ifma_x8_tile7_mul:
 	add rdx, 448
 	dec rbx
 	jnz .L82
-	call mlane_ifma_x8_tile7_reduce
-	vzeroupper
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_tile7_mul, . - mlane_ifma_x8_tile7_mul
+	.size mlane_ifma_x8_tile7_product, . - mlane_ifma_x8_tile7_product
 
-	.globl mlane_ifma_x8_tile7_sqr
-	.hidden mlane_ifma_x8_tile7_sqr
+/* t = a^2, at the start of scratch. */
 	.p2align 5
-	.type mlane_ifma_x8_tile7_sqr, %function
-mlane_ifma_x8_tile7_sqr:
+	.type mlane_ifma_x8_tile7_square, %function
+mlane_ifma_x8_tile7_square:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm15, [rdi+128]
-	mov rbp, rcx
-.L83:
 	mov rcx, rdx
 	mov r11, r8
 	xor r12d, r12d
 	vpxorq xmm7, xmm7, xmm7
 	xor ebx, ebx
-.L84:
+.L83:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm1, xmm1, xmm1
@@ -2339,10 +2374,10 @@ mlane_ifma_x8_tile7_sqr:
 	add rcx, 448
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L84
+	jb .L83
 	inc r12
 	mov rbx, [rdi]
-.L85:
+.L84:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm1, xmm1, xmm1
@@ -2358,10 +2393,10 @@ mlane_ifma_x8_tile7_sqr:
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm14, xmm14, xmm14
 	cmp rbx, 1
-	je .L86
+	je .L85
 	call mlane_ifma_x8_tile7_square_tile
-	jmp .L87
-.L86:
+	jmp .L86
+.L85:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa64 zmm31, [r9-64]
@@ -2413,7 +2448,7 @@ mlane_ifma_x8_tile7_sqr:
 	vmovdqa64 zmm18, [rax+384]
 	vpmadd52luq zmm5, zmm18, zmm18
 	vpmadd52huq zmm13, zmm18, zmm18
-.L87:
+.L86:
 	vpaddq zmm0, zmm0, zmm7
 	vpaddq zmm1, zmm1, zmm8
 	vpaddq zmm2, zmm2, zmm9
@@ -2432,89 +2467,19 @@ mlane_ifma_x8_tile7_sqr:
 	add r11, 448
 	add rdx, 448
 	dec rbx
-	jnz .L85
-	call mlane_ifma_x8_tile7_reduce
-	mov rdx, rsi
-	dec rbp
-	jnz .L83
-	vzeroupper
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	jnz .L84
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_tile7_sqr, . - mlane_ifma_x8_tile7_sqr
+	.size mlane_ifma_x8_tile7_square, . - mlane_ifma_x8_tile7_square
 
-	.globl mlane_ifma_x8_tile7_select
-	.hidden mlane_ifma_x8_tile7_select
-	.p2align 5
-	.type mlane_ifma_x8_tile7_select, %function
-mlane_ifma_x8_tile7_select:
-	.cfi_startproc
-	_CET_ENDBR
-	mov r10, [rdi+16]
-.L89:
-	vmovdqu64 zmm8, [r8]
-	vpxorq xmm7, xmm7, xmm7
-	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm4, xmm4, xmm4
-	vpxorq xmm5, xmm5, xmm5
-	vpxorq xmm6, xmm6, xmm6
-	vpternlogq zmm17, zmm7, zmm7, 255
-	mov r9, rdx
-	mov rax, rcx
-.L90:
-	vpcmpuq k3, zmm8, zmm7, 0
-	vmovdqa64 zmm18{k3}{z}, zmm17
-	vpternlogq zmm0, zmm18, [r9], 248
-	vpternlogq zmm1, zmm18, [r9+64], 248
-	vpternlogq zmm2, zmm18, [r9+128], 248
-	vpternlogq zmm3, zmm18, [r9+192], 248
-	vpternlogq zmm4, zmm18, [r9+256], 248
-	vpternlogq zmm5, zmm18, [r9+320], 248
-	vpternlogq zmm6, zmm18, [r9+384], 248
-	vpsubq zmm7, zmm7, zmm17
-	add r9, [rdi+24]
-	sub rax, 1
-	ja .L90
-	vmovdqa64 [rsi], zmm0
-	vmovdqa64 [rsi+64], zmm1
-	vmovdqa64 [rsi+128], zmm2
-	vmovdqa64 [rsi+192], zmm3
-	vmovdqa64 [rsi+256], zmm4
-	vmovdqa64 [rsi+320], zmm5
-	vmovdqa64 [rsi+384], zmm6
-	add rsi, 448
-	add rdx, 448
-	dec r10
-	jnz .L89
-	vzeroupper
-	ret
-	.cfi_endproc
-	.size mlane_ifma_x8_tile7_select, . - mlane_ifma_x8_tile7_select
-
+/* The low half of a product, as digits. */
 	.p2align 5
 	.type mlane_ifma_x8_tile7_low_half, %function
 mlane_ifma_x8_tile7_low_half:
 	.cfi_startproc
 	vpxorq xmm7, xmm7, xmm7
 	xor ebx, ebx
-.L91:
+.L88:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm1, xmm1, xmm1
@@ -2539,9 +2504,9 @@ mlane_ifma_x8_tile7_low_half:
 	vmovdqa64 zmm31, [r9+384]
 	mov r10, rbx
 	test r10, r10
-	jz .L92
+	jz .L89
 	call mlane_ifma_x8_tile7_full
-.L92:
+.L89:
 	vmovdqa64 zmm25, [r9]
 	vmovdqu64 zmm18, [rax]
 	vpmadd52luq zmm0, zmm18, zmm25
@@ -2618,137 +2583,12 @@ mlane_ifma_x8_tile7_low_half:
 	add rcx, 448
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L91
+	jb .L88
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_tile7_low_half, . - mlane_ifma_x8_tile7_low_half
 
-	.p2align 5
-	.type mlane_ifma_x8_tile7_reduce, %function
-mlane_ifma_x8_tile7_reduce:
-	.cfi_startproc
-	imul r12, qword ptr [rdi+24], 1
-	add r12, r8
-	/* q = t (-1/m) mod R */
-	mov rdx, r8
-	mov rcx, [rdi+40]
-	imul r11, qword ptr [rdi+24], 2
-	add r11, r8
-	call mlane_ifma_x8_tile7_low_half
-	/* the carry out of the low half of t + q m */
-	imul rdx, qword ptr [rdi+24], 2
-	add rdx, r8
-	mov rax, rdx
-	mov r9, [rdi+48]
-	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm8, xmm8, xmm8
-	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm9, xmm9, xmm9
-	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm10, xmm10, xmm10
-	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm11, xmm11, xmm11
-	vpxorq xmm4, xmm4, xmm4
-	vpxorq xmm12, xmm12, xmm12
-	vpxorq xmm5, xmm5, xmm5
-	vpxorq xmm13, xmm13, xmm13
-	vpxorq xmm6, xmm6, xmm6
-	vpxorq xmm14, xmm14, xmm14
-	mov r10, [rdi]
-.L94:
-	vmovdqa64 zmm18, [rax]
-	vmovdqa64 zmm19, [r9]
-	vpmadd52luq zmm0, zmm18, zmm19
-	vpmadd52huq zmm8, zmm18, zmm19
-	vpmadd52huq zmm1, zmm18, [r9+64]
-	vmovdqa64 zmm18, [rax+64]
-	vmovdqa64 zmm19, [r9+128]
-	vpmadd52luq zmm1, zmm18, zmm19
-	vpmadd52huq zmm9, zmm18, zmm19
-	vpmadd52huq zmm2, zmm18, [r9+192]
-	vmovdqa64 zmm18, [rax+128]
-	vmovdqa64 zmm19, [r9+256]
-	vpmadd52luq zmm2, zmm18, zmm19
-	vpmadd52huq zmm10, zmm18, zmm19
-	vpmadd52huq zmm3, zmm18, [r9+320]
-	vmovdqa64 zmm18, [rax+192]
-	vmovdqa64 zmm19, [r9+384]
-	vpmadd52luq zmm3, zmm18, zmm19
-	vpmadd52huq zmm11, zmm18, zmm19
-	vpmadd52huq zmm4, zmm18, [r9+448]
-	vmovdqa64 zmm18, [rax+256]
-	vmovdqa64 zmm19, [r9+512]
-	vpmadd52luq zmm4, zmm18, zmm19
-	vpmadd52huq zmm12, zmm18, zmm19
-	vpmadd52huq zmm5, zmm18, [r9+576]
-	vmovdqa64 zmm18, [rax+320]
-	vmovdqa64 zmm19, [r9+640]
-	vpmadd52luq zmm5, zmm18, zmm19
-	vpmadd52huq zmm13, zmm18, zmm19
-	vpmadd52huq zmm6, zmm18, [r9+704]
-	vmovdqa64 zmm18, [rax+384]
-	vmovdqa64 zmm19, [r9+768]
-	vpmadd52luq zmm6, zmm18, zmm19
-	vpmadd52huq zmm14, zmm18, zmm19
-	vpmadd52huq zmm0, zmm18, [r9+832]
-	add rax, 448
-	add r9, 896
-	dec r10
-	jnz .L94
-	vmovdqa64 zmm18, [r12-64]
-	vpmadd52luq zmm0, zmm18, [r9]
-	vpaddq zmm0, zmm0, zmm1
-	vpaddq zmm0, zmm0, zmm2
-	vpaddq zmm0, zmm0, zmm3
-	vpaddq zmm0, zmm0, zmm4
-	vpaddq zmm0, zmm0, zmm5
-	vpaddq zmm0, zmm0, zmm6
-	vpaddq zmm8, zmm8, zmm9
-	vpaddq zmm8, zmm8, zmm10
-	vpaddq zmm8, zmm8, zmm11
-	vpaddq zmm8, zmm8, zmm12
-	vpaddq zmm8, zmm8, zmm13
-	vpaddq zmm8, zmm8, zmm14
-	vpaddq zmm0, zmm0, zmm15
-	vpsrlq zmm0, zmm0, 52
-	vpaddq zmm7, zmm0, zmm8
-	/* its high half */
-	mov rcx, [rdi+32]
-	mov r11, rsi
-	mov rbx, [rdi]
-.L95:
-	vmovdqa64 zmm0, [r12]
-	vpxorq xmm8, xmm8, xmm8
-	vmovdqa64 zmm1, [r12+64]
-	vpxorq xmm9, xmm9, xmm9
-	vmovdqa64 zmm2, [r12+128]
-	vpxorq xmm10, xmm10, xmm10
-	vmovdqa64 zmm3, [r12+192]
-	vpxorq xmm11, xmm11, xmm11
-	vmovdqa64 zmm4, [r12+256]
-	vpxorq xmm12, xmm12, xmm12
-	vmovdqa64 zmm5, [r12+320]
-	vpxorq xmm13, xmm13, xmm13
-	vmovdqa64 zmm6, [r12+384]
-	vpxorq xmm14, xmm14, xmm14
-	call mlane_ifma_x8_tile7_high_tile
-	add rdx, 448
-	call mlane_ifma_x8_tile7_carry
-	vmovdqa64 [r11], zmm0
-	vmovdqa64 [r11+64], zmm1
-	vmovdqa64 [r11+128], zmm2
-	vmovdqa64 [r11+192], zmm3
-	vmovdqa64 [r11+256], zmm4
-	vmovdqa64 [r11+320], zmm5
-	vmovdqa64 [r11+384], zmm6
-	add r11, 448
-	add r12, 448
-	dec rbx
-	jnz .L95
-	ret
-	.cfi_endproc
-	.size mlane_ifma_x8_tile7_reduce, . - mlane_ifma_x8_tile7_reduce
-
+/* One tile of a high half. */
 	.p2align 5
 	.type mlane_ifma_x8_tile7_high_tile, %function
 mlane_ifma_x8_tile7_high_tile:
@@ -2758,13 +2598,14 @@ mlane_ifma_x8_tile7_high_tile:
 	call mlane_ifma_x8_tile7_tail
 	mov r10, rbx
 	dec r10
-	jz .L96
+	jz .L91
 	call mlane_ifma_x8_tile7_full
-.L96:
+.L91:
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_tile7_high_tile, . - mlane_ifma_x8_tile7_high_tile
 
+/* One tile of a square, but for the last. */
 	.p2align 5
 	.type mlane_ifma_x8_tile7_square_tile, %function
 mlane_ifma_x8_tile7_square_tile:
@@ -2774,7 +2615,7 @@ mlane_ifma_x8_tile7_square_tile:
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L97
+	jnz .L92
 	vmovdqa64 zmm26, [r9+64]
 	vmovdqa64 zmm27, [r9+128]
 	vmovdqa64 zmm28, [r9+192]
@@ -2782,16 +2623,16 @@ mlane_ifma_x8_tile7_square_tile:
 	vmovdqa64 zmm30, [r9+320]
 	vmovdqa64 zmm31, [r9+384]
 	test r10, r10
-	jmp .L98
-.L97:
+	jmp .L93
+.L92:
 	call mlane_ifma_x8_tile7_tail
 	dec r10
-.L98:
-	jz .L99
+.L93:
+	jz .L94
 	call mlane_ifma_x8_tile7_full
-.L99:
+.L94:
 	test rbx, 1
-	jnz .L100
+	jnz .L95
 	vmovdqa64 zmm25, [r9]
 	vmovdqu64 zmm18, [rax]
 	vpmadd52luq zmm1, zmm18, zmm26
@@ -2820,8 +2661,8 @@ mlane_ifma_x8_tile7_square_tile:
 	vpmadd52huq zmm13, zmm18, zmm28
 	vpmadd52luq zmm6, zmm18, zmm29
 	vpmadd52huq zmm14, zmm18, zmm29
-	jmp .L101
-.L100:
+	jmp .L96
+.L95:
 	vmovdqa64 zmm25, [r9]
 	vmovdqu64 zmm18, [rax]
 	vpmadd52luq zmm0, zmm18, zmm25
@@ -2907,9 +2748,9 @@ mlane_ifma_x8_tile7_square_tile:
 	vmovdqu64 zmm18, [rax+384]
 	vpmadd52luq zmm6, zmm18, zmm25
 	vpmadd52huq zmm14, zmm18, zmm25
-.L101:
+.L96:
 	test rbx, 1
-	jnz .L104
+	jnz .L99
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -2936,8 +2777,8 @@ mlane_ifma_x8_tile7_square_tile:
 	vmovdqa64 zmm18, [rax+192]
 	vpmadd52luq zmm6, zmm18, zmm18
 	vpmadd52huq zmm14, zmm18, zmm18
-	jmp .L105
-.L104:
+	jmp .L100
+.L99:
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -2961,11 +2802,12 @@ mlane_ifma_x8_tile7_square_tile:
 	vmovdqa64 zmm18, [rax+384]
 	vpmadd52luq zmm5, zmm18, zmm18
 	vpmadd52huq zmm13, zmm18, zmm18
-.L105:
+.L100:
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_tile7_square_tile, . - mlane_ifma_x8_tile7_square_tile
 
+/* The triangle that starts a tile of a high half. */
 	.p2align 5
 	.type mlane_ifma_x8_tile7_tail, %function
 mlane_ifma_x8_tile7_tail:
@@ -3030,11 +2872,12 @@ mlane_ifma_x8_tile7_tail:
 	.cfi_endproc
 	.size mlane_ifma_x8_tile7_tail, . - mlane_ifma_x8_tile7_tail
 
+/* Whole blocks of rows. */
 	.p2align 5
 	.type mlane_ifma_x8_tile7_full, %function
 mlane_ifma_x8_tile7_full:
 	.cfi_startproc
-.L107:
+.L102:
 	vmovdqa64 zmm25, [r9]
 	vmovdqu64 zmm18, [rax]
 	vpmadd52luq zmm0, zmm18, zmm25
@@ -3150,11 +2993,12 @@ mlane_ifma_x8_tile7_full:
 	add rax, 448
 	sub r9, 448
 	dec r10
-	jnz .L107
+	jnz .L102
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_tile7_full, . - mlane_ifma_x8_tile7_full
 
+/* Turns a tile's sums into digits. */
 	.p2align 5
 	.type mlane_ifma_x8_tile7_carry, %function
 mlane_ifma_x8_tile7_carry:
@@ -3185,11 +3029,64 @@ mlane_ifma_x8_tile7_carry:
 	.cfi_endproc
 	.size mlane_ifma_x8_tile7_carry, . - mlane_ifma_x8_tile7_carry
 
-	.globl mlane_ifma_x8_paired5_mul
-	.hidden mlane_ifma_x8_paired5_mul
+/* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
+	.globl mlane_ifma_x8_tile7_select
+	.hidden mlane_ifma_x8_tile7_select
 	.p2align 5
-	.type mlane_ifma_x8_paired5_mul, %function
-mlane_ifma_x8_paired5_mul:
+	.type mlane_ifma_x8_tile7_select, %function
+mlane_ifma_x8_tile7_select:
+	.cfi_startproc
+	_CET_ENDBR
+	mov r10, [rdi+16]
+.L104:
+	vmovdqu64 zmm8, [r8]
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm6, xmm6, xmm6
+	vpternlogq zmm17, zmm7, zmm7, 255
+	mov r9, rdx
+	mov rax, rcx
+.L105:
+	vpcmpuq k3, zmm8, zmm7, 0
+	vmovdqa64 zmm18{k3}{z}, zmm17
+	vpternlogq zmm0, zmm18, [r9], 248
+	vpternlogq zmm1, zmm18, [r9+64], 248
+	vpternlogq zmm2, zmm18, [r9+128], 248
+	vpternlogq zmm3, zmm18, [r9+192], 248
+	vpternlogq zmm4, zmm18, [r9+256], 248
+	vpternlogq zmm5, zmm18, [r9+320], 248
+	vpternlogq zmm6, zmm18, [r9+384], 248
+	vpsubq zmm7, zmm7, zmm17
+	add r9, [rdi+24]
+	sub rax, 1
+	ja .L105
+	vmovdqa64 [rsi], zmm0
+	vmovdqa64 [rsi+64], zmm1
+	vmovdqa64 [rsi+128], zmm2
+	vmovdqa64 [rsi+192], zmm3
+	vmovdqa64 [rsi+256], zmm4
+	vmovdqa64 [rsi+320], zmm5
+	vmovdqa64 [rsi+384], zmm6
+	add rsi, 448
+	add rdx, 448
+	dec r10
+	jnz .L104
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_tile7_select, . - mlane_ifma_x8_tile7_select
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_ifma_x8_halves7_mul
+	.hidden mlane_ifma_x8_halves7_mul
+	.p2align 5
+	.type mlane_ifma_x8_halves7_mul, %function
+mlane_ifma_x8_halves7_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -3207,9 +3104,214 @@ mlane_ifma_x8_paired5_mul:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm11, [rdi+128]
+	vmovdqa64 zmm15, [rdi+128]
+	call mlane_ifma_x8_tile7_product
+	call mlane_ifma_x8_halves7_reduce
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_halves7_mul, . - mlane_ifma_x8_halves7_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_ifma_x8_halves7_sqr
+	.hidden mlane_ifma_x8_halves7_sqr
+	.p2align 5
+	.type mlane_ifma_x8_halves7_sqr, %function
+mlane_ifma_x8_halves7_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	vmovdqa64 zmm15, [rdi+128]
+	mov rbp, rcx
+.L106:
+	call mlane_ifma_x8_tile7_square
+	call mlane_ifma_x8_halves7_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L106
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_halves7_sqr, . - mlane_ifma_x8_halves7_sqr
+
+/* r = t / R mod m, as gen/x86_64/halves.py says. */
+	.p2align 5
+	.type mlane_ifma_x8_halves7_reduce, %function
+mlane_ifma_x8_halves7_reduce:
+	.cfi_startproc
+	imul r12, qword ptr [rdi+24], 1
+	add r12, r8
+	/* q = t (-1/m) mod R */
+	mov rdx, r8
+	mov rcx, [rdi+1160]
+	imul r11, qword ptr [rdi+24], 2
+	add r11, r8
+	call mlane_ifma_x8_tile7_low_half
+	/* the carry out of the low half of t + q m */
+	imul rdx, qword ptr [rdi+24], 2
+	add rdx, r8
+	mov rax, rdx
+	mov r9, [rdi+1168]
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm11, xmm11, xmm11
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm12, xmm12, xmm12
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm13, xmm13, xmm13
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm14, xmm14, xmm14
+	mov r10, [rdi]
+.L107:
+	vmovdqa64 zmm18, [rax]
+	vmovdqa64 zmm19, [r9]
+	vpmadd52luq zmm0, zmm18, zmm19
+	vpmadd52huq zmm8, zmm18, zmm19
+	vpmadd52huq zmm1, zmm18, [r9+64]
+	vmovdqa64 zmm18, [rax+64]
+	vmovdqa64 zmm19, [r9+128]
+	vpmadd52luq zmm1, zmm18, zmm19
+	vpmadd52huq zmm9, zmm18, zmm19
+	vpmadd52huq zmm2, zmm18, [r9+192]
+	vmovdqa64 zmm18, [rax+128]
+	vmovdqa64 zmm19, [r9+256]
+	vpmadd52luq zmm2, zmm18, zmm19
+	vpmadd52huq zmm10, zmm18, zmm19
+	vpmadd52huq zmm3, zmm18, [r9+320]
+	vmovdqa64 zmm18, [rax+192]
+	vmovdqa64 zmm19, [r9+384]
+	vpmadd52luq zmm3, zmm18, zmm19
+	vpmadd52huq zmm11, zmm18, zmm19
+	vpmadd52huq zmm4, zmm18, [r9+448]
+	vmovdqa64 zmm18, [rax+256]
+	vmovdqa64 zmm19, [r9+512]
+	vpmadd52luq zmm4, zmm18, zmm19
+	vpmadd52huq zmm12, zmm18, zmm19
+	vpmadd52huq zmm5, zmm18, [r9+576]
+	vmovdqa64 zmm18, [rax+320]
+	vmovdqa64 zmm19, [r9+640]
+	vpmadd52luq zmm5, zmm18, zmm19
+	vpmadd52huq zmm13, zmm18, zmm19
+	vpmadd52huq zmm6, zmm18, [r9+704]
+	vmovdqa64 zmm18, [rax+384]
+	vmovdqa64 zmm19, [r9+768]
+	vpmadd52luq zmm6, zmm18, zmm19
+	vpmadd52huq zmm14, zmm18, zmm19
+	vpmadd52huq zmm0, zmm18, [r9+832]
+	add rax, 448
+	add r9, 896
+	dec r10
+	jnz .L107
+	vmovdqa64 zmm18, [r12-64]
+	vpmadd52luq zmm0, zmm18, [r9]
+	vpaddq zmm0, zmm0, zmm1
+	vpaddq zmm0, zmm0, zmm2
+	vpaddq zmm0, zmm0, zmm3
+	vpaddq zmm0, zmm0, zmm4
+	vpaddq zmm0, zmm0, zmm5
+	vpaddq zmm0, zmm0, zmm6
+	vpaddq zmm8, zmm8, zmm9
+	vpaddq zmm8, zmm8, zmm10
+	vpaddq zmm8, zmm8, zmm11
+	vpaddq zmm8, zmm8, zmm12
+	vpaddq zmm8, zmm8, zmm13
+	vpaddq zmm8, zmm8, zmm14
+	vpaddq zmm0, zmm0, zmm15
+	vpsrlq zmm0, zmm0, 52
+	vpaddq zmm7, zmm0, zmm8
+	/* its high half */
+	mov rcx, [rdi+1152]
+	mov r11, rsi
+	mov rbx, [rdi]
+.L108:
+	vmovdqa64 zmm0, [r12]
+	vpxorq xmm8, xmm8, xmm8
+	vmovdqa64 zmm1, [r12+64]
+	vpxorq xmm9, xmm9, xmm9
+	vmovdqa64 zmm2, [r12+128]
+	vpxorq xmm10, xmm10, xmm10
+	vmovdqa64 zmm3, [r12+192]
+	vpxorq xmm11, xmm11, xmm11
+	vmovdqa64 zmm4, [r12+256]
+	vpxorq xmm12, xmm12, xmm12
+	vmovdqa64 zmm5, [r12+320]
+	vpxorq xmm13, xmm13, xmm13
+	vmovdqa64 zmm6, [r12+384]
+	vpxorq xmm14, xmm14, xmm14
+	call mlane_ifma_x8_tile7_high_tile
+	add rdx, 448
+	call mlane_ifma_x8_tile7_carry
+	vmovdqa64 [r11], zmm0
+	vmovdqa64 [r11+64], zmm1
+	vmovdqa64 [r11+128], zmm2
+	vmovdqa64 [r11+192], zmm3
+	vmovdqa64 [r11+256], zmm4
+	vmovdqa64 [r11+320], zmm5
+	vmovdqa64 [r11+384], zmm6
+	add r11, 448
+	add r12, 448
+	dec rbx
+	jnz .L108
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_halves7_reduce, . - mlane_ifma_x8_halves7_reduce
+
+/* t = a b, at the start of scratch. */
+	.p2align 5
+	.type mlane_ifma_x8_narrow5_product, %function
+mlane_ifma_x8_narrow5_product:
+	.cfi_startproc
 	mov r11, r8
-	call mlane_ifma_x8_paired5_low_half
+	call mlane_ifma_x8_narrow5_low_half
 	mov rbx, [rdi]
 .L109:
 	vpxorq xmm0, xmm0, xmm0
@@ -3222,7 +3324,7 @@ mlane_ifma_x8_paired5_mul:
 	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm4, xmm4, xmm4
 	vpxorq xmm10, xmm10, xmm10
-	call mlane_ifma_x8_paired5_high_tile
+	call mlane_ifma_x8_narrow5_high_tile
 	vpaddq zmm6, zmm6, zmm6
 	vpaddq zmm7, zmm7, zmm7
 	vpaddq zmm8, zmm8, zmm8
@@ -3243,57 +3345,45 @@ mlane_ifma_x8_paired5_mul:
 	add rdx, 320
 	dec rbx
 	jnz .L109
-	call mlane_ifma_x8_paired5_reduce
-	vzeroupper
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_paired5_mul, . - mlane_ifma_x8_paired5_mul
+	.size mlane_ifma_x8_narrow5_product, . - mlane_ifma_x8_narrow5_product
 
-	.globl mlane_ifma_x8_paired5_sqr
-	.hidden mlane_ifma_x8_paired5_sqr
+/* t = a^2, at the start of scratch. */
 	.p2align 5
-	.type mlane_ifma_x8_paired5_sqr, %function
-mlane_ifma_x8_paired5_sqr:
+	.type mlane_ifma_x8_narrow5_square, %function
+mlane_ifma_x8_narrow5_square:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm11, [rdi+128]
-	mov rbp, rcx
-.L110:
 	mov rcx, rdx
 	mov r11, r8
 	xor r12d, r12d
 	vpxorq xmm5, xmm5, xmm5
 	xor ebx, ebx
+.L110:
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm10, xmm10, xmm10
+	call mlane_ifma_x8_narrow5_square_tile
+	call mlane_ifma_x8_narrow5_carry
+	vmovdqa64 [r11], zmm0
+	vmovdqa64 [r11+64], zmm1
+	vmovdqa64 [r11+128], zmm2
+	vmovdqa64 [r11+192], zmm3
+	vmovdqa64 [r11+256], zmm4
+	add r11, 320
+	add rcx, 320
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L110
+	inc r12
+	mov rbx, [rdi]
 .L111:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm6, xmm6, xmm6
@@ -3305,36 +3395,11 @@ mlane_ifma_x8_paired5_sqr:
 	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm4, xmm4, xmm4
 	vpxorq xmm10, xmm10, xmm10
-	call mlane_ifma_x8_paired5_square_tile
-	call mlane_ifma_x8_paired5_carry
-	vmovdqa64 [r11], zmm0
-	vmovdqa64 [r11+64], zmm1
-	vmovdqa64 [r11+128], zmm2
-	vmovdqa64 [r11+192], zmm3
-	vmovdqa64 [r11+256], zmm4
-	add r11, 320
-	add rcx, 320
-	inc rbx
-	cmp rbx, [rdi]
-	jb .L111
-	inc r12
-	mov rbx, [rdi]
-.L112:
-	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm6, xmm6, xmm6
-	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm7, xmm7, xmm7
-	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm8, xmm8, xmm8
-	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm9, xmm9, xmm9
-	vpxorq xmm4, xmm4, xmm4
-	vpxorq xmm10, xmm10, xmm10
 	cmp rbx, 1
-	je .L113
-	call mlane_ifma_x8_paired5_square_tile
-	jmp .L114
-.L113:
+	je .L112
+	call mlane_ifma_x8_narrow5_square_tile
+	jmp .L113
+.L112:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa64 zmm31, [r9-64]
@@ -3366,7 +3431,7 @@ mlane_ifma_x8_paired5_sqr:
 	vmovdqa64 zmm14, [rax+256]
 	vpmadd52luq zmm3, zmm14, zmm14
 	vpmadd52huq zmm9, zmm14, zmm14
-.L114:
+.L113:
 	vpaddq zmm6, zmm6, zmm6
 	vpaddq zmm7, zmm7, zmm7
 	vpaddq zmm8, zmm8, zmm8
@@ -3386,83 +3451,19 @@ mlane_ifma_x8_paired5_sqr:
 	add r11, 320
 	add rdx, 320
 	dec rbx
-	jnz .L112
-	call mlane_ifma_x8_paired5_reduce
-	mov rdx, rsi
-	dec rbp
-	jnz .L110
-	vzeroupper
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	jnz .L111
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_paired5_sqr, . - mlane_ifma_x8_paired5_sqr
+	.size mlane_ifma_x8_narrow5_square, . - mlane_ifma_x8_narrow5_square
 
-	.globl mlane_ifma_x8_paired5_select
-	.hidden mlane_ifma_x8_paired5_select
+/* The low half of a product, as digits. */
 	.p2align 5
-	.type mlane_ifma_x8_paired5_select, %function
-mlane_ifma_x8_paired5_select:
-	.cfi_startproc
-	_CET_ENDBR
-	mov r10, [rdi+16]
-.L116:
-	vmovdqu64 zmm6, [r8]
-	vpxorq xmm5, xmm5, xmm5
-	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm4, xmm4, xmm4
-	vpternlogq zmm13, zmm5, zmm5, 255
-	mov r9, rdx
-	mov rax, rcx
-.L117:
-	vpcmpuq k3, zmm6, zmm5, 0
-	vmovdqa64 zmm14{k3}{z}, zmm13
-	vpternlogq zmm0, zmm14, [r9], 248
-	vpternlogq zmm1, zmm14, [r9+64], 248
-	vpternlogq zmm2, zmm14, [r9+128], 248
-	vpternlogq zmm3, zmm14, [r9+192], 248
-	vpternlogq zmm4, zmm14, [r9+256], 248
-	vpsubq zmm5, zmm5, zmm13
-	add r9, [rdi+24]
-	sub rax, 1
-	ja .L117
-	vmovdqa64 [rsi], zmm0
-	vmovdqa64 [rsi+64], zmm1
-	vmovdqa64 [rsi+128], zmm2
-	vmovdqa64 [rsi+192], zmm3
-	vmovdqa64 [rsi+256], zmm4
-	add rsi, 320
-	add rdx, 320
-	dec r10
-	jnz .L116
-	vzeroupper
-	ret
-	.cfi_endproc
-	.size mlane_ifma_x8_paired5_select, . - mlane_ifma_x8_paired5_select
-
-	.p2align 5
-	.type mlane_ifma_x8_paired5_low_half, %function
-mlane_ifma_x8_paired5_low_half:
+	.type mlane_ifma_x8_narrow5_low_half, %function
+mlane_ifma_x8_narrow5_low_half:
 	.cfi_startproc
 	vpxorq xmm5, xmm5, xmm5
 	xor ebx, ebx
-.L118:
+.L115:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm1, xmm1, xmm1
@@ -3481,9 +3482,9 @@ mlane_ifma_x8_paired5_low_half:
 	vmovdqa64 zmm31, [r9+256]
 	mov r10, rbx
 	test r10, r10
-	jz .L119
-	call mlane_ifma_x8_paired5_full
-.L119:
+	jz .L116
+	call mlane_ifma_x8_narrow5_full
+.L116:
 	vmovdqa64 zmm27, [r9]
 	vmovdqu64 zmm14, [rax]
 	vpmadd52luq zmm0, zmm14, zmm27
@@ -3520,7 +3521,7 @@ mlane_ifma_x8_paired5_low_half:
 	vmovdqu64 zmm14, [rax+256]
 	vpmadd52luq zmm4, zmm14, zmm27
 	vpmadd52huq zmm10, zmm14, zmm27
-	call mlane_ifma_x8_paired5_carry
+	call mlane_ifma_x8_narrow5_carry
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
 	vmovdqa64 [r11+128], zmm2
@@ -3530,158 +3531,472 @@ mlane_ifma_x8_paired5_low_half:
 	add rcx, 320
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L118
+	jb .L115
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_paired5_low_half, . - mlane_ifma_x8_paired5_low_half
+	.size mlane_ifma_x8_narrow5_low_half, . - mlane_ifma_x8_narrow5_low_half
 
+/* One tile of a high half. */
+	.p2align 5
+	.type mlane_ifma_x8_narrow5_high_tile, %function
+mlane_ifma_x8_narrow5_high_tile:
+	.cfi_startproc
+	mov rax, rdx
+	mov r9, rcx
+	call mlane_ifma_x8_narrow5_tail
+	mov r10, rbx
+	dec r10
+	jz .L118
+	call mlane_ifma_x8_narrow5_full
+.L118:
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_narrow5_high_tile, . - mlane_ifma_x8_narrow5_high_tile
+
+/* One tile of a square, but for the last. */
+	.p2align 5
+	.type mlane_ifma_x8_narrow5_square_tile, %function
+mlane_ifma_x8_narrow5_square_tile:
+	.cfi_startproc
+	mov rax, rdx
+	mov r9, rcx
+	mov r10, rbx
+	shr r10, 1
+	test r12, r12
+	jnz .L119
+	vmovdqa64 zmm28, [r9+64]
+	vmovdqa64 zmm29, [r9+128]
+	vmovdqa64 zmm30, [r9+192]
+	vmovdqa64 zmm31, [r9+256]
+	test r10, r10
+	jmp .L120
+.L119:
+	call mlane_ifma_x8_narrow5_tail
+	dec r10
+.L120:
+	jz .L121
+	call mlane_ifma_x8_narrow5_full
+.L121:
+	test rbx, 1
+	jnz .L122
+	vmovdqa64 zmm27, [r9]
+	vmovdqu64 zmm14, [rax]
+	vpmadd52luq zmm1, zmm14, zmm28
+	vpmadd52huq zmm7, zmm14, zmm28
+	vpmadd52luq zmm2, zmm14, zmm29
+	vpmadd52huq zmm8, zmm14, zmm29
+	vpmadd52luq zmm3, zmm14, zmm30
+	vpmadd52huq zmm9, zmm14, zmm30
+	vpmadd52luq zmm4, zmm14, zmm31
+	vpmadd52huq zmm10, zmm14, zmm31
+	vmovdqu64 zmm14, [rax+64]
+	vpmadd52luq zmm3, zmm14, zmm29
+	vpmadd52huq zmm9, zmm14, zmm29
+	vpmadd52luq zmm4, zmm14, zmm30
+	vpmadd52huq zmm10, zmm14, zmm30
+	jmp .L123
+.L122:
+	vmovdqa64 zmm27, [r9]
+	vmovdqu64 zmm14, [rax]
+	vpmadd52luq zmm0, zmm14, zmm27
+	vpmadd52huq zmm6, zmm14, zmm27
+	vpmadd52luq zmm1, zmm14, zmm28
+	vpmadd52huq zmm7, zmm14, zmm28
+	vpmadd52luq zmm2, zmm14, zmm29
+	vpmadd52huq zmm8, zmm14, zmm29
+	vpmadd52luq zmm3, zmm14, zmm30
+	vpmadd52huq zmm9, zmm14, zmm30
+	vpmadd52luq zmm4, zmm14, zmm31
+	vpmadd52huq zmm10, zmm14, zmm31
+	vmovdqa64 zmm31, [r9-64]
+	vmovdqu64 zmm14, [rax+64]
+	vpmadd52luq zmm0, zmm14, zmm31
+	vpmadd52huq zmm6, zmm14, zmm31
+	vpmadd52luq zmm1, zmm14, zmm27
+	vpmadd52huq zmm7, zmm14, zmm27
+	vpmadd52luq zmm2, zmm14, zmm28
+	vpmadd52huq zmm8, zmm14, zmm28
+	vpmadd52luq zmm3, zmm14, zmm29
+	vpmadd52huq zmm9, zmm14, zmm29
+	vpmadd52luq zmm4, zmm14, zmm30
+	vpmadd52huq zmm10, zmm14, zmm30
+	vmovdqa64 zmm30, [r9-128]
+	vmovdqu64 zmm14, [rax+128]
+	vpmadd52luq zmm0, zmm14, zmm30
+	vpmadd52huq zmm6, zmm14, zmm30
+	vpmadd52luq zmm1, zmm14, zmm31
+	vpmadd52huq zmm7, zmm14, zmm31
+	vpmadd52luq zmm2, zmm14, zmm27
+	vpmadd52huq zmm8, zmm14, zmm27
+	vpmadd52luq zmm3, zmm14, zmm28
+	vpmadd52huq zmm9, zmm14, zmm28
+	vpmadd52luq zmm4, zmm14, zmm29
+	vpmadd52huq zmm10, zmm14, zmm29
+	vmovdqu64 zmm14, [rax+192]
+	vpmadd52luq zmm2, zmm14, zmm31
+	vpmadd52huq zmm8, zmm14, zmm31
+	vpmadd52luq zmm3, zmm14, zmm27
+	vpmadd52huq zmm9, zmm14, zmm27
+	vpmadd52luq zmm4, zmm14, zmm28
+	vpmadd52huq zmm10, zmm14, zmm28
+	vmovdqu64 zmm14, [rax+256]
+	vpmadd52luq zmm4, zmm14, zmm27
+	vpmadd52huq zmm10, zmm14, zmm27
+.L123:
+	test rbx, 1
+	jnz .L126
+	vpaddq zmm0, zmm0, zmm0
+	vpaddq zmm1, zmm1, zmm1
+	vpaddq zmm2, zmm2, zmm2
+	vpaddq zmm3, zmm3, zmm3
+	vpaddq zmm4, zmm4, zmm4
+	vpaddq zmm6, zmm6, zmm6
+	vpaddq zmm7, zmm7, zmm7
+	vpaddq zmm8, zmm8, zmm8
+	vpaddq zmm9, zmm9, zmm9
+	vpaddq zmm10, zmm10, zmm10
+	vmovdqa64 zmm14, [rax]
+	vpmadd52luq zmm0, zmm14, zmm14
+	vpmadd52huq zmm6, zmm14, zmm14
+	vmovdqa64 zmm14, [rax+64]
+	vpmadd52luq zmm2, zmm14, zmm14
+	vpmadd52huq zmm8, zmm14, zmm14
+	vmovdqa64 zmm14, [rax+128]
+	vpmadd52luq zmm4, zmm14, zmm14
+	vpmadd52huq zmm10, zmm14, zmm14
+	jmp .L127
+.L126:
+	vpaddq zmm0, zmm0, zmm0
+	vpaddq zmm1, zmm1, zmm1
+	vpaddq zmm2, zmm2, zmm2
+	vpaddq zmm3, zmm3, zmm3
+	vpaddq zmm4, zmm4, zmm4
+	vpaddq zmm6, zmm6, zmm6
+	vpaddq zmm7, zmm7, zmm7
+	vpaddq zmm8, zmm8, zmm8
+	vpaddq zmm9, zmm9, zmm9
+	vpaddq zmm10, zmm10, zmm10
+	vmovdqa64 zmm14, [rax+192]
+	vpmadd52luq zmm1, zmm14, zmm14
+	vpmadd52huq zmm7, zmm14, zmm14
+	vmovdqa64 zmm14, [rax+256]
+	vpmadd52luq zmm3, zmm14, zmm14
+	vpmadd52huq zmm9, zmm14, zmm14
+.L127:
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_narrow5_square_tile, . - mlane_ifma_x8_narrow5_square_tile
+
+/* The triangle that starts a tile of a high half. */
+	.p2align 5
+	.type mlane_ifma_x8_narrow5_tail, %function
+mlane_ifma_x8_narrow5_tail:
+	.cfi_startproc
+	vmovdqa64 zmm31, [r9-64]
+	vmovdqu64 zmm14, [rax+64]
+	vpmadd52luq zmm0, zmm14, zmm31
+	vpmadd52huq zmm6, zmm14, zmm31
+	vmovdqa64 zmm30, [r9-128]
+	vmovdqu64 zmm14, [rax+128]
+	vpmadd52luq zmm0, zmm14, zmm30
+	vpmadd52huq zmm6, zmm14, zmm30
+	vpmadd52luq zmm1, zmm14, zmm31
+	vpmadd52huq zmm7, zmm14, zmm31
+	vmovdqa64 zmm29, [r9-192]
+	vmovdqu64 zmm14, [rax+192]
+	vpmadd52luq zmm0, zmm14, zmm29
+	vpmadd52huq zmm6, zmm14, zmm29
+	vpmadd52luq zmm1, zmm14, zmm30
+	vpmadd52huq zmm7, zmm14, zmm30
+	vpmadd52luq zmm2, zmm14, zmm31
+	vpmadd52huq zmm8, zmm14, zmm31
+	vmovdqa64 zmm28, [r9-256]
+	vmovdqu64 zmm14, [rax+256]
+	vpmadd52luq zmm0, zmm14, zmm28
+	vpmadd52huq zmm6, zmm14, zmm28
+	vpmadd52luq zmm1, zmm14, zmm29
+	vpmadd52huq zmm7, zmm14, zmm29
+	vpmadd52luq zmm2, zmm14, zmm30
+	vpmadd52huq zmm8, zmm14, zmm30
+	vpmadd52luq zmm3, zmm14, zmm31
+	vpmadd52huq zmm9, zmm14, zmm31
+	add rax, 320
+	sub r9, 320
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_narrow5_tail, . - mlane_ifma_x8_narrow5_tail
+
+/* Whole blocks of rows. */
+	.p2align 5
+	.type mlane_ifma_x8_narrow5_full, %function
+mlane_ifma_x8_narrow5_full:
+	.cfi_startproc
+.L129:
+	vmovdqa64 zmm27, [r9]
+	vmovdqu64 zmm14, [rax]
+	vpmadd52luq zmm0, zmm14, zmm27
+	vpmadd52huq zmm6, zmm14, zmm27
+	vpmadd52luq zmm1, zmm14, zmm28
+	vpmadd52huq zmm7, zmm14, zmm28
+	vpmadd52luq zmm2, zmm14, zmm29
+	vpmadd52huq zmm8, zmm14, zmm29
+	vpmadd52luq zmm3, zmm14, zmm30
+	vpmadd52huq zmm9, zmm14, zmm30
+	vpmadd52luq zmm4, zmm14, zmm31
+	vpmadd52huq zmm10, zmm14, zmm31
+	vmovdqa64 zmm31, [r9-64]
+	vmovdqu64 zmm14, [rax+64]
+	vpmadd52luq zmm0, zmm14, zmm31
+	vpmadd52huq zmm6, zmm14, zmm31
+	vpmadd52luq zmm1, zmm14, zmm27
+	vpmadd52huq zmm7, zmm14, zmm27
+	vpmadd52luq zmm2, zmm14, zmm28
+	vpmadd52huq zmm8, zmm14, zmm28
+	vpmadd52luq zmm3, zmm14, zmm29
+	vpmadd52huq zmm9, zmm14, zmm29
+	vpmadd52luq zmm4, zmm14, zmm30
+	vpmadd52huq zmm10, zmm14, zmm30
+	vmovdqa64 zmm30, [r9-128]
+	vmovdqu64 zmm14, [rax+128]
+	vpmadd52luq zmm0, zmm14, zmm30
+	vpmadd52huq zmm6, zmm14, zmm30
+	vpmadd52luq zmm1, zmm14, zmm31
+	vpmadd52huq zmm7, zmm14, zmm31
+	vpmadd52luq zmm2, zmm14, zmm27
+	vpmadd52huq zmm8, zmm14, zmm27
+	vpmadd52luq zmm3, zmm14, zmm28
+	vpmadd52huq zmm9, zmm14, zmm28
+	vpmadd52luq zmm4, zmm14, zmm29
+	vpmadd52huq zmm10, zmm14, zmm29
+	vmovdqa64 zmm29, [r9-192]
+	vmovdqu64 zmm14, [rax+192]
+	vpmadd52luq zmm0, zmm14, zmm29
+	vpmadd52huq zmm6, zmm14, zmm29
+	vpmadd52luq zmm1, zmm14, zmm30
+	vpmadd52huq zmm7, zmm14, zmm30
+	vpmadd52luq zmm2, zmm14, zmm31
+	vpmadd52huq zmm8, zmm14, zmm31
+	vpmadd52luq zmm3, zmm14, zmm27
+	vpmadd52huq zmm9, zmm14, zmm27
+	vpmadd52luq zmm4, zmm14, zmm28
+	vpmadd52huq zmm10, zmm14, zmm28
+	vmovdqa64 zmm28, [r9-256]
+	vmovdqu64 zmm14, [rax+256]
+	vpmadd52luq zmm0, zmm14, zmm28
+	vpmadd52huq zmm6, zmm14, zmm28
+	vpmadd52luq zmm1, zmm14, zmm29
+	vpmadd52huq zmm7, zmm14, zmm29
+	vpmadd52luq zmm2, zmm14, zmm30
+	vpmadd52huq zmm8, zmm14, zmm30
+	vpmadd52luq zmm3, zmm14, zmm31
+	vpmadd52huq zmm9, zmm14, zmm31
+	vpmadd52luq zmm4, zmm14, zmm27
+	vpmadd52huq zmm10, zmm14, zmm27
+	add rax, 320
+	sub r9, 320
+	dec r10
+	jnz .L129
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_narrow5_full, . - mlane_ifma_x8_narrow5_full
+
+/* Turns a tile's sums into digits. */
+	.p2align 5
+	.type mlane_ifma_x8_narrow5_carry, %function
+mlane_ifma_x8_narrow5_carry:
+	.cfi_startproc
+	vpaddq zmm6, zmm6, zmm6
+	vpaddq zmm7, zmm7, zmm7
+	vpaddq zmm8, zmm8, zmm8
+	vpaddq zmm9, zmm9, zmm9
+	vpaddq zmm10, zmm10, zmm10
+	vpaddq zmm0, zmm0, zmm5
+	vpaddq zmm1, zmm1, zmm6
+	vpaddq zmm2, zmm2, zmm7
+	vpaddq zmm3, zmm3, zmm8
+	vpaddq zmm4, zmm4, zmm9
+	vmovdqa64 zmm5, zmm10
+	vpsraq zmm14, zmm0, 51
+	vpaddq zmm1, zmm1, zmm14
+	vpsraq zmm14, zmm1, 51
+	vpaddq zmm2, zmm2, zmm14
+	vpsraq zmm14, zmm2, 51
+	vpaddq zmm3, zmm3, zmm14
+	vpsraq zmm14, zmm3, 51
+	vpaddq zmm4, zmm4, zmm14
+	vpsraq zmm14, zmm4, 51
+	vpaddq zmm5, zmm5, zmm14
+	vpandq zmm0, zmm0, zmm11
+	vpandq zmm1, zmm1, zmm11
+	vpandq zmm2, zmm2, zmm11
+	vpandq zmm3, zmm3, zmm11
+	vpandq zmm4, zmm4, zmm11
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_narrow5_carry, . - mlane_ifma_x8_narrow5_carry
+
+/* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
+	.globl mlane_ifma_x8_narrow5_select
+	.hidden mlane_ifma_x8_narrow5_select
+	.p2align 5
+	.type mlane_ifma_x8_narrow5_select, %function
+mlane_ifma_x8_narrow5_select:
+	.cfi_startproc
+	_CET_ENDBR
+	mov r10, [rdi+16]
+.L131:
+	vmovdqu64 zmm6, [r8]
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpternlogq zmm13, zmm5, zmm5, 255
+	mov r9, rdx
+	mov rax, rcx
+.L132:
+	vpcmpuq k3, zmm6, zmm5, 0
+	vmovdqa64 zmm14{k3}{z}, zmm13
+	vpternlogq zmm0, zmm14, [r9], 248
+	vpternlogq zmm1, zmm14, [r9+64], 248
+	vpternlogq zmm2, zmm14, [r9+128], 248
+	vpternlogq zmm3, zmm14, [r9+192], 248
+	vpternlogq zmm4, zmm14, [r9+256], 248
+	vpsubq zmm5, zmm5, zmm13
+	add r9, [rdi+24]
+	sub rax, 1
+	ja .L132
+	vmovdqa64 [rsi], zmm0
+	vmovdqa64 [rsi+64], zmm1
+	vmovdqa64 [rsi+128], zmm2
+	vmovdqa64 [rsi+192], zmm3
+	vmovdqa64 [rsi+256], zmm4
+	add rsi, 320
+	add rdx, 320
+	dec r10
+	jnz .L131
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_narrow5_select, . - mlane_ifma_x8_narrow5_select
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_ifma_x8_paired5_mul
+	.hidden mlane_ifma_x8_paired5_mul
+	.p2align 5
+	.type mlane_ifma_x8_paired5_mul, %function
+mlane_ifma_x8_paired5_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	vmovdqa64 zmm11, [rdi+128]
+	call mlane_ifma_x8_narrow5_product
+	call mlane_ifma_x8_paired5_reduce
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_paired5_mul, . - mlane_ifma_x8_paired5_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_ifma_x8_paired5_sqr
+	.hidden mlane_ifma_x8_paired5_sqr
+	.p2align 5
+	.type mlane_ifma_x8_paired5_sqr, %function
+mlane_ifma_x8_paired5_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	vmovdqa64 zmm11, [rdi+128]
+	mov rbp, rcx
+.L133:
+	call mlane_ifma_x8_narrow5_square
+	call mlane_ifma_x8_paired5_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L133
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_paired5_sqr, . - mlane_ifma_x8_paired5_sqr
+
+/* r = t / R mod m, as gen/x86_64/paired.py says. */
 	.p2align 5
 	.type mlane_ifma_x8_paired5_reduce, %function
 mlane_ifma_x8_paired5_reduce:
 	.cfi_startproc
-	cmp qword ptr [rdi+56], 0
-	je .L121
-	imul r12, qword ptr [rdi+24], 1
-	add r12, r8
-	lea rdx, [r12-64]
-	mov r10, [rdi+24]
-	shr r10, 3
-	add r10, 8
-	mov rcx, 0
-	mov r11, rsi
-	vpxorq xmm31, xmm31, xmm31
-	vpxorq xmm6, xmm6, xmm6
-	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm7, xmm7, xmm7
-	vpxorq xmm12, xmm12, xmm12
-	vpxorq xmm13, xmm13, xmm13
-	vmovdqa64 zmm0, [rdx]
-	mov r9, [rdi+56]
-	add r9, rcx
-	lea r13, [r9+r10]
-	mov rax, r8
-.L122:
-	vmovdqa64 zmm14, [rax]
-	vmovdqa64 zmm15, [rax+64]
-	vpmadd52luq zmm12, zmm14, zmm15
-	vpmadd52huq zmm13, zmm14, zmm15
-	vpmadd52luq zmm0, zmm14, [r9]{1to8}
-	vpmadd52huq zmm6, zmm14, [r9]{1to8}
-	vpmadd52luq zmm1, zmm15, [r13]{1to8}
-	vpmadd52huq zmm7, zmm15, [r13]{1to8}
-	lea r9, [r9+2*r10]
-	lea r13, [r13+2*r10]
-	add rax, 128
-	cmp rax, rdx
-	jb .L122
-	vpaddq zmm0, zmm0, zmm1
-	vpaddq zmm6, zmm6, zmm7
-	vpmadd52luq zmm31, zmm0, [rdi+576]
-	vpmadd52luq zmm0, zmm31, [rdi+512]
-	vpmadd52huq zmm6, zmm31, [rdi+512]
-	vpsrlq zmm0, zmm0, 52
-	vpaddq zmm5, zmm6, zmm0
-	vpaddq zmm5, zmm5, zmm5
-	add rcx, 8
-	mov rbx, [rdi]
-.L123:
-	mov r14, [rdi+64]
-	add r14, rcx
-	vmovdqa64 zmm0, [r12]
-	vpxorq xmm6, xmm6, xmm6
-	vmovdqa64 zmm1, [r12+64]
-	vpxorq xmm7, xmm7, xmm7
-	vmovdqa64 zmm2, [r12+128]
-	vpxorq xmm8, xmm8, xmm8
-	vmovdqa64 zmm3, [r12+192]
-	vpxorq xmm9, xmm9, xmm9
-	vmovdqa64 zmm4, [r12+256]
-	vpxorq xmm10, xmm10, xmm10
-	vpaddq zmm0, zmm0, [r14]{1to8}
-	vpaddq zmm1, zmm1, [r14+8]{1to8}
-	vpaddq zmm2, zmm2, [r14+16]{1to8}
-	vpaddq zmm3, zmm3, [r14+24]{1to8}
-	vpaddq zmm4, zmm4, [r14+32]{1to8}
-	mov r9, [rdi+56]
-	add r9, rcx
-	lea r13, [r9+r10]
-	mov rax, r8
-.L124:
-	vmovdqa64 zmm14, [rax]
-	vmovdqa64 zmm15, [rax+64]
-	vpaddq zmm16, zmm14, [r13]{1to8}
-	vpaddq zmm17, zmm15, [r9]{1to8}
-	vpmadd52luq zmm0, zmm16, zmm17
-	vpmadd52huq zmm6, zmm16, zmm17
-	vpaddq zmm16, zmm14, [r13+8]{1to8}
-	vpaddq zmm17, zmm15, [r9+8]{1to8}
-	vpmadd52luq zmm1, zmm16, zmm17
-	vpmadd52huq zmm7, zmm16, zmm17
-	vpaddq zmm16, zmm14, [r13+16]{1to8}
-	vpaddq zmm17, zmm15, [r9+16]{1to8}
-	vpmadd52luq zmm2, zmm16, zmm17
-	vpmadd52huq zmm8, zmm16, zmm17
-	vpaddq zmm16, zmm14, [r13+24]{1to8}
-	vpaddq zmm17, zmm15, [r9+24]{1to8}
-	vpmadd52luq zmm3, zmm16, zmm17
-	vpmadd52huq zmm9, zmm16, zmm17
-	vpaddq zmm16, zmm14, [r13+32]{1to8}
-	vpaddq zmm17, zmm15, [r9+32]{1to8}
-	vpmadd52luq zmm4, zmm16, zmm17
-	vpmadd52huq zmm10, zmm16, zmm17
-	lea r9, [r9+2*r10]
-	lea r13, [r13+2*r10]
-	add rax, 128
-	cmp rax, rdx
-	jb .L124
-	add r14, r10
-	vpmadd52luq zmm0, zmm31, [r14]{1to8}
-	vpmadd52huq zmm6, zmm31, [r14]{1to8}
-	vpsubq zmm0, zmm0, zmm12
-	vpsubq zmm6, zmm6, zmm13
-	vpmadd52luq zmm1, zmm31, [r14+8]{1to8}
-	vpmadd52huq zmm7, zmm31, [r14+8]{1to8}
-	vpsubq zmm1, zmm1, zmm12
-	vpsubq zmm7, zmm7, zmm13
-	vpmadd52luq zmm2, zmm31, [r14+16]{1to8}
-	vpmadd52huq zmm8, zmm31, [r14+16]{1to8}
-	vpsubq zmm2, zmm2, zmm12
-	vpsubq zmm8, zmm8, zmm13
-	vpmadd52luq zmm3, zmm31, [r14+24]{1to8}
-	vpmadd52huq zmm9, zmm31, [r14+24]{1to8}
-	vpsubq zmm3, zmm3, zmm12
-	vpsubq zmm9, zmm9, zmm13
-	vpmadd52luq zmm4, zmm31, [r14+32]{1to8}
-	vpmadd52huq zmm10, zmm31, [r14+32]{1to8}
-	vpsubq zmm4, zmm4, zmm12
-	vpsubq zmm10, zmm10, zmm13
-	call mlane_ifma_x8_paired5_carry
-	vmovdqa64 [r11], zmm0
-	vmovdqa64 [r11+64], zmm1
-	vmovdqa64 [r11+128], zmm2
-	vmovdqa64 [r11+192], zmm3
-	vmovdqa64 [r11+256], zmm4
-	add r11, 320
-	add r12, 320
-	add rcx, 40
-	dec rbx
-	jnz .L123
-	ret
-.L121:
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+40]
+	mov rcx, [rdi+1160]
 	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
-	mov r13, [rdi+64]
+	mov r13, [rdi+1176]
 	mov r14, rdx
 	vpxorq xmm12, xmm12, xmm12
 	vpxorq xmm13, xmm13, xmm13
 	vpxorq xmm5, xmm5, xmm5
 	xor ebx, ebx
-.L125:
+.L134:
 	vmovdqa64 zmm0, [r13]
 	vpsubq zmm0, zmm0, zmm12
 	vpxorq xmm6, xmm6, xmm6
@@ -3718,9 +4033,9 @@ mlane_ifma_x8_paired5_reduce:
 	vmovdqa64 zmm31, [r9+256]
 	mov r10, rbx
 	sub r10, 0
-	jz .L126
-	call mlane_ifma_x8_paired5_paired
-.L126:
+	jz .L135
+	call mlane_ifma_x8_paired5_blocks
+.L135:
 	vmovdqa64 zmm16, [rax]
 	vmovdqa64 zmm17, [rax+64]
 	vmovdqa64 zmm27, [r9]
@@ -3757,7 +4072,7 @@ mlane_ifma_x8_paired5_reduce:
 	vmovdqa64 zmm16, [rax+256]
 	vpmadd52luq zmm4, zmm16, zmm27
 	vpmadd52huq zmm10, zmm16, zmm27
-	call mlane_ifma_x8_paired5_carry
+	call mlane_ifma_x8_narrow5_carry
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
 	vmovdqa64 [r11+128], zmm2
@@ -3767,7 +4082,7 @@ mlane_ifma_x8_paired5_reduce:
 	add rcx, 320
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L125
+	jb .L134
 	/* the carry out of the low half of t + q m */
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
@@ -3775,7 +4090,7 @@ mlane_ifma_x8_paired5_reduce:
 	vpxorq xmm12, xmm12, xmm12
 	vpxorq xmm13, xmm13, xmm13
 	mov r10, [rdi]
-.L128:
+.L137:
 	vmovdqa64 zmm14, [r14]
 	vpmadd52luq zmm12, zmm14, [r14+64]
 	vpmadd52huq zmm13, zmm14, [r14+64]
@@ -3784,13 +4099,13 @@ mlane_ifma_x8_paired5_reduce:
 	vpmadd52huq zmm13, zmm14, [r14+192]
 	add r14, 320
 	dec r10
-	jnz .L128
+	jnz .L137
 	mov r14, rdx
 	vpxorq xmm5, xmm5, xmm5
 	vpsubq zmm12, zmm5, zmm12
 	vpsubq zmm13, zmm5, zmm13
 	mov rax, rdx
-	mov r9, [rdi+48]
+	mov r9, [rdi+1168]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm1, xmm1, xmm1
@@ -3802,7 +4117,7 @@ mlane_ifma_x8_paired5_reduce:
 	vpxorq xmm4, xmm4, xmm4
 	vpxorq xmm10, xmm10, xmm10
 	mov r10, [rdi]
-.L129:
+.L138:
 	vmovdqa64 zmm14, [rax]
 	vmovdqa64 zmm15, [r9]
 	vpmadd52luq zmm0, zmm14, zmm15
@@ -3831,7 +4146,7 @@ mlane_ifma_x8_paired5_reduce:
 	add rax, 320
 	add r9, 640
 	dec r10
-	jnz .L129
+	jnz .L138
 	vmovdqa64 zmm14, [r12-64]
 	vpmadd52luq zmm0, zmm14, [r9]
 	vpaddq zmm0, zmm0, zmm1
@@ -3847,10 +4162,10 @@ mlane_ifma_x8_paired5_reduce:
 	vpsrlq zmm0, zmm0, 51
 	vpaddq zmm5, zmm0, zmm6
 	/* its high half */
-	mov rcx, [rdi+32]
+	mov rcx, [rdi+1152]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L130:
+.L139:
 	vmovdqa64 zmm14, [r14]
 	vpmadd52luq zmm12, zmm14, [r14+64]
 	vpmadd52huq zmm13, zmm14, [r14+64]
@@ -3913,11 +4228,11 @@ mlane_ifma_x8_paired5_reduce:
 	sub r9, 320
 	mov r10, rbx
 	sub r10, 1
-	jz .L132
-	call mlane_ifma_x8_paired5_paired
-.L132:
+	jz .L141
+	call mlane_ifma_x8_paired5_blocks
+.L141:
 	add rdx, 320
-	call mlane_ifma_x8_paired5_carry
+	call mlane_ifma_x8_narrow5_carry
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
 	vmovdqa64 [r11+128], zmm2
@@ -3926,310 +4241,17 @@ mlane_ifma_x8_paired5_reduce:
 	add r11, 320
 	add r12, 320
 	dec rbx
-	jnz .L130
+	jnz .L139
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_paired5_reduce, . - mlane_ifma_x8_paired5_reduce
 
+/* Whole blocks of paired rows. */
 	.p2align 5
-	.type mlane_ifma_x8_paired5_high_tile, %function
-mlane_ifma_x8_paired5_high_tile:
+	.type mlane_ifma_x8_paired5_blocks, %function
+mlane_ifma_x8_paired5_blocks:
 	.cfi_startproc
-	mov rax, rdx
-	mov r9, rcx
-	call mlane_ifma_x8_paired5_tail
-	mov r10, rbx
-	dec r10
-	jz .L133
-	call mlane_ifma_x8_paired5_full
-.L133:
-	ret
-	.cfi_endproc
-	.size mlane_ifma_x8_paired5_high_tile, . - mlane_ifma_x8_paired5_high_tile
-
-	.p2align 5
-	.type mlane_ifma_x8_paired5_square_tile, %function
-mlane_ifma_x8_paired5_square_tile:
-	.cfi_startproc
-	mov rax, rdx
-	mov r9, rcx
-	mov r10, rbx
-	shr r10, 1
-	test r12, r12
-	jnz .L134
-	vmovdqa64 zmm28, [r9+64]
-	vmovdqa64 zmm29, [r9+128]
-	vmovdqa64 zmm30, [r9+192]
-	vmovdqa64 zmm31, [r9+256]
-	test r10, r10
-	jmp .L135
-.L134:
-	call mlane_ifma_x8_paired5_tail
-	dec r10
-.L135:
-	jz .L136
-	call mlane_ifma_x8_paired5_full
-.L136:
-	test rbx, 1
-	jnz .L137
-	vmovdqa64 zmm27, [r9]
-	vmovdqu64 zmm14, [rax]
-	vpmadd52luq zmm1, zmm14, zmm28
-	vpmadd52huq zmm7, zmm14, zmm28
-	vpmadd52luq zmm2, zmm14, zmm29
-	vpmadd52huq zmm8, zmm14, zmm29
-	vpmadd52luq zmm3, zmm14, zmm30
-	vpmadd52huq zmm9, zmm14, zmm30
-	vpmadd52luq zmm4, zmm14, zmm31
-	vpmadd52huq zmm10, zmm14, zmm31
-	vmovdqu64 zmm14, [rax+64]
-	vpmadd52luq zmm3, zmm14, zmm29
-	vpmadd52huq zmm9, zmm14, zmm29
-	vpmadd52luq zmm4, zmm14, zmm30
-	vpmadd52huq zmm10, zmm14, zmm30
-	jmp .L138
-.L137:
-	vmovdqa64 zmm27, [r9]
-	vmovdqu64 zmm14, [rax]
-	vpmadd52luq zmm0, zmm14, zmm27
-	vpmadd52huq zmm6, zmm14, zmm27
-	vpmadd52luq zmm1, zmm14, zmm28
-	vpmadd52huq zmm7, zmm14, zmm28
-	vpmadd52luq zmm2, zmm14, zmm29
-	vpmadd52huq zmm8, zmm14, zmm29
-	vpmadd52luq zmm3, zmm14, zmm30
-	vpmadd52huq zmm9, zmm14, zmm30
-	vpmadd52luq zmm4, zmm14, zmm31
-	vpmadd52huq zmm10, zmm14, zmm31
-	vmovdqa64 zmm31, [r9-64]
-	vmovdqu64 zmm14, [rax+64]
-	vpmadd52luq zmm0, zmm14, zmm31
-	vpmadd52huq zmm6, zmm14, zmm31
-	vpmadd52luq zmm1, zmm14, zmm27
-	vpmadd52huq zmm7, zmm14, zmm27
-	vpmadd52luq zmm2, zmm14, zmm28
-	vpmadd52huq zmm8, zmm14, zmm28
-	vpmadd52luq zmm3, zmm14, zmm29
-	vpmadd52huq zmm9, zmm14, zmm29
-	vpmadd52luq zmm4, zmm14, zmm30
-	vpmadd52huq zmm10, zmm14, zmm30
-	vmovdqa64 zmm30, [r9-128]
-	vmovdqu64 zmm14, [rax+128]
-	vpmadd52luq zmm0, zmm14, zmm30
-	vpmadd52huq zmm6, zmm14, zmm30
-	vpmadd52luq zmm1, zmm14, zmm31
-	vpmadd52huq zmm7, zmm14, zmm31
-	vpmadd52luq zmm2, zmm14, zmm27
-	vpmadd52huq zmm8, zmm14, zmm27
-	vpmadd52luq zmm3, zmm14, zmm28
-	vpmadd52huq zmm9, zmm14, zmm28
-	vpmadd52luq zmm4, zmm14, zmm29
-	vpmadd52huq zmm10, zmm14, zmm29
-	vmovdqu64 zmm14, [rax+192]
-	vpmadd52luq zmm2, zmm14, zmm31
-	vpmadd52huq zmm8, zmm14, zmm31
-	vpmadd52luq zmm3, zmm14, zmm27
-	vpmadd52huq zmm9, zmm14, zmm27
-	vpmadd52luq zmm4, zmm14, zmm28
-	vpmadd52huq zmm10, zmm14, zmm28
-	vmovdqu64 zmm14, [rax+256]
-	vpmadd52luq zmm4, zmm14, zmm27
-	vpmadd52huq zmm10, zmm14, zmm27
-.L138:
-	test rbx, 1
-	jnz .L141
-	vpaddq zmm0, zmm0, zmm0
-	vpaddq zmm1, zmm1, zmm1
-	vpaddq zmm2, zmm2, zmm2
-	vpaddq zmm3, zmm3, zmm3
-	vpaddq zmm4, zmm4, zmm4
-	vpaddq zmm6, zmm6, zmm6
-	vpaddq zmm7, zmm7, zmm7
-	vpaddq zmm8, zmm8, zmm8
-	vpaddq zmm9, zmm9, zmm9
-	vpaddq zmm10, zmm10, zmm10
-	vmovdqa64 zmm14, [rax]
-	vpmadd52luq zmm0, zmm14, zmm14
-	vpmadd52huq zmm6, zmm14, zmm14
-	vmovdqa64 zmm14, [rax+64]
-	vpmadd52luq zmm2, zmm14, zmm14
-	vpmadd52huq zmm8, zmm14, zmm14
-	vmovdqa64 zmm14, [rax+128]
-	vpmadd52luq zmm4, zmm14, zmm14
-	vpmadd52huq zmm10, zmm14, zmm14
-	jmp .L142
-.L141:
-	vpaddq zmm0, zmm0, zmm0
-	vpaddq zmm1, zmm1, zmm1
-	vpaddq zmm2, zmm2, zmm2
-	vpaddq zmm3, zmm3, zmm3
-	vpaddq zmm4, zmm4, zmm4
-	vpaddq zmm6, zmm6, zmm6
-	vpaddq zmm7, zmm7, zmm7
-	vpaddq zmm8, zmm8, zmm8
-	vpaddq zmm9, zmm9, zmm9
-	vpaddq zmm10, zmm10, zmm10
-	vmovdqa64 zmm14, [rax+192]
-	vpmadd52luq zmm1, zmm14, zmm14
-	vpmadd52huq zmm7, zmm14, zmm14
-	vmovdqa64 zmm14, [rax+256]
-	vpmadd52luq zmm3, zmm14, zmm14
-	vpmadd52huq zmm9, zmm14, zmm14
 .L142:
-	ret
-	.cfi_endproc
-	.size mlane_ifma_x8_paired5_square_tile, . - mlane_ifma_x8_paired5_square_tile
-
-	.p2align 5
-	.type mlane_ifma_x8_paired5_tail, %function
-mlane_ifma_x8_paired5_tail:
-	.cfi_startproc
-	vmovdqa64 zmm31, [r9-64]
-	vmovdqu64 zmm14, [rax+64]
-	vpmadd52luq zmm0, zmm14, zmm31
-	vpmadd52huq zmm6, zmm14, zmm31
-	vmovdqa64 zmm30, [r9-128]
-	vmovdqu64 zmm14, [rax+128]
-	vpmadd52luq zmm0, zmm14, zmm30
-	vpmadd52huq zmm6, zmm14, zmm30
-	vpmadd52luq zmm1, zmm14, zmm31
-	vpmadd52huq zmm7, zmm14, zmm31
-	vmovdqa64 zmm29, [r9-192]
-	vmovdqu64 zmm14, [rax+192]
-	vpmadd52luq zmm0, zmm14, zmm29
-	vpmadd52huq zmm6, zmm14, zmm29
-	vpmadd52luq zmm1, zmm14, zmm30
-	vpmadd52huq zmm7, zmm14, zmm30
-	vpmadd52luq zmm2, zmm14, zmm31
-	vpmadd52huq zmm8, zmm14, zmm31
-	vmovdqa64 zmm28, [r9-256]
-	vmovdqu64 zmm14, [rax+256]
-	vpmadd52luq zmm0, zmm14, zmm28
-	vpmadd52huq zmm6, zmm14, zmm28
-	vpmadd52luq zmm1, zmm14, zmm29
-	vpmadd52huq zmm7, zmm14, zmm29
-	vpmadd52luq zmm2, zmm14, zmm30
-	vpmadd52huq zmm8, zmm14, zmm30
-	vpmadd52luq zmm3, zmm14, zmm31
-	vpmadd52huq zmm9, zmm14, zmm31
-	add rax, 320
-	sub r9, 320
-	ret
-	.cfi_endproc
-	.size mlane_ifma_x8_paired5_tail, . - mlane_ifma_x8_paired5_tail
-
-	.p2align 5
-	.type mlane_ifma_x8_paired5_full, %function
-mlane_ifma_x8_paired5_full:
-	.cfi_startproc
-.L144:
-	vmovdqa64 zmm27, [r9]
-	vmovdqu64 zmm14, [rax]
-	vpmadd52luq zmm0, zmm14, zmm27
-	vpmadd52huq zmm6, zmm14, zmm27
-	vpmadd52luq zmm1, zmm14, zmm28
-	vpmadd52huq zmm7, zmm14, zmm28
-	vpmadd52luq zmm2, zmm14, zmm29
-	vpmadd52huq zmm8, zmm14, zmm29
-	vpmadd52luq zmm3, zmm14, zmm30
-	vpmadd52huq zmm9, zmm14, zmm30
-	vpmadd52luq zmm4, zmm14, zmm31
-	vpmadd52huq zmm10, zmm14, zmm31
-	vmovdqa64 zmm31, [r9-64]
-	vmovdqu64 zmm14, [rax+64]
-	vpmadd52luq zmm0, zmm14, zmm31
-	vpmadd52huq zmm6, zmm14, zmm31
-	vpmadd52luq zmm1, zmm14, zmm27
-	vpmadd52huq zmm7, zmm14, zmm27
-	vpmadd52luq zmm2, zmm14, zmm28
-	vpmadd52huq zmm8, zmm14, zmm28
-	vpmadd52luq zmm3, zmm14, zmm29
-	vpmadd52huq zmm9, zmm14, zmm29
-	vpmadd52luq zmm4, zmm14, zmm30
-	vpmadd52huq zmm10, zmm14, zmm30
-	vmovdqa64 zmm30, [r9-128]
-	vmovdqu64 zmm14, [rax+128]
-	vpmadd52luq zmm0, zmm14, zmm30
-	vpmadd52huq zmm6, zmm14, zmm30
-	vpmadd52luq zmm1, zmm14, zmm31
-	vpmadd52huq zmm7, zmm14, zmm31
-	vpmadd52luq zmm2, zmm14, zmm27
-	vpmadd52huq zmm8, zmm14, zmm27
-	vpmadd52luq zmm3, zmm14, zmm28
-	vpmadd52huq zmm9, zmm14, zmm28
-	vpmadd52luq zmm4, zmm14, zmm29
-	vpmadd52huq zmm10, zmm14, zmm29
-	vmovdqa64 zmm29, [r9-192]
-	vmovdqu64 zmm14, [rax+192]
-	vpmadd52luq zmm0, zmm14, zmm29
-	vpmadd52huq zmm6, zmm14, zmm29
-	vpmadd52luq zmm1, zmm14, zmm30
-	vpmadd52huq zmm7, zmm14, zmm30
-	vpmadd52luq zmm2, zmm14, zmm31
-	vpmadd52huq zmm8, zmm14, zmm31
-	vpmadd52luq zmm3, zmm14, zmm27
-	vpmadd52huq zmm9, zmm14, zmm27
-	vpmadd52luq zmm4, zmm14, zmm28
-	vpmadd52huq zmm10, zmm14, zmm28
-	vmovdqa64 zmm28, [r9-256]
-	vmovdqu64 zmm14, [rax+256]
-	vpmadd52luq zmm0, zmm14, zmm28
-	vpmadd52huq zmm6, zmm14, zmm28
-	vpmadd52luq zmm1, zmm14, zmm29
-	vpmadd52huq zmm7, zmm14, zmm29
-	vpmadd52luq zmm2, zmm14, zmm30
-	vpmadd52huq zmm8, zmm14, zmm30
-	vpmadd52luq zmm3, zmm14, zmm31
-	vpmadd52huq zmm9, zmm14, zmm31
-	vpmadd52luq zmm4, zmm14, zmm27
-	vpmadd52huq zmm10, zmm14, zmm27
-	add rax, 320
-	sub r9, 320
-	dec r10
-	jnz .L144
-	ret
-	.cfi_endproc
-	.size mlane_ifma_x8_paired5_full, . - mlane_ifma_x8_paired5_full
-
-	.p2align 5
-	.type mlane_ifma_x8_paired5_carry, %function
-mlane_ifma_x8_paired5_carry:
-	.cfi_startproc
-	vpaddq zmm6, zmm6, zmm6
-	vpaddq zmm7, zmm7, zmm7
-	vpaddq zmm8, zmm8, zmm8
-	vpaddq zmm9, zmm9, zmm9
-	vpaddq zmm10, zmm10, zmm10
-	vpaddq zmm0, zmm0, zmm5
-	vpaddq zmm1, zmm1, zmm6
-	vpaddq zmm2, zmm2, zmm7
-	vpaddq zmm3, zmm3, zmm8
-	vpaddq zmm4, zmm4, zmm9
-	vmovdqa64 zmm5, zmm10
-	vpsraq zmm14, zmm0, 51
-	vpaddq zmm1, zmm1, zmm14
-	vpsraq zmm14, zmm1, 51
-	vpaddq zmm2, zmm2, zmm14
-	vpsraq zmm14, zmm2, 51
-	vpaddq zmm3, zmm3, zmm14
-	vpsraq zmm14, zmm3, 51
-	vpaddq zmm4, zmm4, zmm14
-	vpsraq zmm14, zmm4, 51
-	vpaddq zmm5, zmm5, zmm14
-	vpandq zmm0, zmm0, zmm11
-	vpandq zmm1, zmm1, zmm11
-	vpandq zmm2, zmm2, zmm11
-	vpandq zmm3, zmm3, zmm11
-	vpandq zmm4, zmm4, zmm11
-	ret
-	.cfi_endproc
-	.size mlane_ifma_x8_paired5_carry, . - mlane_ifma_x8_paired5_carry
-
-	.p2align 5
-	.type mlane_ifma_x8_paired5_paired, %function
-mlane_ifma_x8_paired5_paired:
-	.cfi_startproc
-.L146:
 	vmovdqa64 zmm16, [rax]
 	vmovdqa64 zmm17, [rax+64]
 	vmovdqa64 zmm27, [r9]
@@ -4293,16 +4315,17 @@ mlane_ifma_x8_paired5_paired:
 	add rax, 320
 	sub r9, 320
 	dec r10
-	jnz .L146
+	jnz .L142
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_paired5_paired, . - mlane_ifma_x8_paired5_paired
+	.size mlane_ifma_x8_paired5_blocks, . - mlane_ifma_x8_paired5_blocks
 
-	.globl mlane_ifma_x8_paired7_mul
-	.hidden mlane_ifma_x8_paired7_mul
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_ifma_x8_shared5_mul
+	.hidden mlane_ifma_x8_shared5_mul
 	.p2align 5
-	.type mlane_ifma_x8_paired7_mul, %function
-mlane_ifma_x8_paired7_mul:
+	.type mlane_ifma_x8_shared5_mul, %function
+mlane_ifma_x8_shared5_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -4320,9 +4343,221 @@ mlane_ifma_x8_paired7_mul:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm15, [rdi+128]
+	vmovdqa64 zmm11, [rdi+128]
+	call mlane_ifma_x8_narrow5_product
+	call mlane_ifma_x8_shared5_reduce
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_shared5_mul, . - mlane_ifma_x8_shared5_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_ifma_x8_shared5_sqr
+	.hidden mlane_ifma_x8_shared5_sqr
+	.p2align 5
+	.type mlane_ifma_x8_shared5_sqr, %function
+mlane_ifma_x8_shared5_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	vmovdqa64 zmm11, [rdi+128]
+	mov rbp, rcx
+.L144:
+	call mlane_ifma_x8_narrow5_square
+	call mlane_ifma_x8_shared5_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L144
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_shared5_sqr, . - mlane_ifma_x8_shared5_sqr
+
+/* r = t / R mod m, as gen/x86_64/shared.py says. */
+	.p2align 5
+	.type mlane_ifma_x8_shared5_reduce, %function
+mlane_ifma_x8_shared5_reduce:
+	.cfi_startproc
+	imul r12, qword ptr [rdi+24], 1
+	add r12, r8
+	lea rdx, [r12-64]
+	mov r10, [rdi+24]
+	shr r10, 3
+	add r10, 8
+	mov rcx, 0
+	mov r11, rsi
+	vpxorq xmm31, xmm31, xmm31
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm12, xmm12, xmm12
+	vpxorq xmm13, xmm13, xmm13
+	vmovdqa64 zmm0, [rdx]
+	mov r9, [rdi+1280]
+	add r9, rcx
+	lea r13, [r9+r10]
+	mov rax, r8
+.L145:
+	vmovdqa64 zmm14, [rax]
+	vmovdqa64 zmm15, [rax+64]
+	vpmadd52luq zmm12, zmm14, zmm15
+	vpmadd52huq zmm13, zmm14, zmm15
+	vpmadd52luq zmm0, zmm14, [r9]{1to8}
+	vpmadd52huq zmm6, zmm14, [r9]{1to8}
+	vpmadd52luq zmm1, zmm15, [r13]{1to8}
+	vpmadd52huq zmm7, zmm15, [r13]{1to8}
+	lea r9, [r9+2*r10]
+	lea r13, [r13+2*r10]
+	add rax, 128
+	cmp rax, rdx
+	jb .L145
+	vpaddq zmm0, zmm0, zmm1
+	vpaddq zmm6, zmm6, zmm7
+	vpmadd52luq zmm31, zmm0, [rdi+1216]
+	vpmadd52luq zmm0, zmm31, [rdi+1152]
+	vpmadd52huq zmm6, zmm31, [rdi+1152]
+	vpsrlq zmm0, zmm0, 52
+	vpaddq zmm5, zmm6, zmm0
+	vpaddq zmm5, zmm5, zmm5
+	add rcx, 8
+	mov rbx, [rdi]
+.L146:
+	mov r14, [rdi+1288]
+	add r14, rcx
+	vmovdqa64 zmm0, [r12]
+	vpxorq xmm6, xmm6, xmm6
+	vmovdqa64 zmm1, [r12+64]
+	vpxorq xmm7, xmm7, xmm7
+	vmovdqa64 zmm2, [r12+128]
+	vpxorq xmm8, xmm8, xmm8
+	vmovdqa64 zmm3, [r12+192]
+	vpxorq xmm9, xmm9, xmm9
+	vmovdqa64 zmm4, [r12+256]
+	vpxorq xmm10, xmm10, xmm10
+	vpaddq zmm0, zmm0, [r14]{1to8}
+	vpaddq zmm1, zmm1, [r14+8]{1to8}
+	vpaddq zmm2, zmm2, [r14+16]{1to8}
+	vpaddq zmm3, zmm3, [r14+24]{1to8}
+	vpaddq zmm4, zmm4, [r14+32]{1to8}
+	mov r9, [rdi+1280]
+	add r9, rcx
+	lea r13, [r9+r10]
+	mov rax, r8
+.L147:
+	vmovdqa64 zmm14, [rax]
+	vmovdqa64 zmm15, [rax+64]
+	vpaddq zmm16, zmm14, [r13]{1to8}
+	vpaddq zmm17, zmm15, [r9]{1to8}
+	vpmadd52luq zmm0, zmm16, zmm17
+	vpmadd52huq zmm6, zmm16, zmm17
+	vpaddq zmm16, zmm14, [r13+8]{1to8}
+	vpaddq zmm17, zmm15, [r9+8]{1to8}
+	vpmadd52luq zmm1, zmm16, zmm17
+	vpmadd52huq zmm7, zmm16, zmm17
+	vpaddq zmm16, zmm14, [r13+16]{1to8}
+	vpaddq zmm17, zmm15, [r9+16]{1to8}
+	vpmadd52luq zmm2, zmm16, zmm17
+	vpmadd52huq zmm8, zmm16, zmm17
+	vpaddq zmm16, zmm14, [r13+24]{1to8}
+	vpaddq zmm17, zmm15, [r9+24]{1to8}
+	vpmadd52luq zmm3, zmm16, zmm17
+	vpmadd52huq zmm9, zmm16, zmm17
+	vpaddq zmm16, zmm14, [r13+32]{1to8}
+	vpaddq zmm17, zmm15, [r9+32]{1to8}
+	vpmadd52luq zmm4, zmm16, zmm17
+	vpmadd52huq zmm10, zmm16, zmm17
+	lea r9, [r9+2*r10]
+	lea r13, [r13+2*r10]
+	add rax, 128
+	cmp rax, rdx
+	jb .L147
+	add r14, r10
+	vpmadd52luq zmm0, zmm31, [r14]{1to8}
+	vpmadd52huq zmm6, zmm31, [r14]{1to8}
+	vpsubq zmm0, zmm0, zmm12
+	vpsubq zmm6, zmm6, zmm13
+	vpmadd52luq zmm1, zmm31, [r14+8]{1to8}
+	vpmadd52huq zmm7, zmm31, [r14+8]{1to8}
+	vpsubq zmm1, zmm1, zmm12
+	vpsubq zmm7, zmm7, zmm13
+	vpmadd52luq zmm2, zmm31, [r14+16]{1to8}
+	vpmadd52huq zmm8, zmm31, [r14+16]{1to8}
+	vpsubq zmm2, zmm2, zmm12
+	vpsubq zmm8, zmm8, zmm13
+	vpmadd52luq zmm3, zmm31, [r14+24]{1to8}
+	vpmadd52huq zmm9, zmm31, [r14+24]{1to8}
+	vpsubq zmm3, zmm3, zmm12
+	vpsubq zmm9, zmm9, zmm13
+	vpmadd52luq zmm4, zmm31, [r14+32]{1to8}
+	vpmadd52huq zmm10, zmm31, [r14+32]{1to8}
+	vpsubq zmm4, zmm4, zmm12
+	vpsubq zmm10, zmm10, zmm13
+	call mlane_ifma_x8_narrow5_carry
+	vmovdqa64 [r11], zmm0
+	vmovdqa64 [r11+64], zmm1
+	vmovdqa64 [r11+128], zmm2
+	vmovdqa64 [r11+192], zmm3
+	vmovdqa64 [r11+256], zmm4
+	add r11, 320
+	add r12, 320
+	add rcx, 40
+	dec rbx
+	jnz .L146
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_shared5_reduce, . - mlane_ifma_x8_shared5_reduce
+
+/* t = a b, at the start of scratch. */
+	.p2align 5
+	.type mlane_ifma_x8_narrow7_product, %function
+mlane_ifma_x8_narrow7_product:
+	.cfi_startproc
 	mov r11, r8
-	call mlane_ifma_x8_paired7_low_half
+	call mlane_ifma_x8_narrow7_low_half
 	mov rbx, [rdi]
 .L148:
 	vpxorq xmm0, xmm0, xmm0
@@ -4339,7 +4574,7 @@ mlane_ifma_x8_paired7_mul:
 	vpxorq xmm13, xmm13, xmm13
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm14, xmm14, xmm14
-	call mlane_ifma_x8_paired7_high_tile
+	call mlane_ifma_x8_narrow7_high_tile
 	vpaddq zmm8, zmm8, zmm8
 	vpaddq zmm9, zmm9, zmm9
 	vpaddq zmm10, zmm10, zmm10
@@ -4366,57 +4601,51 @@ mlane_ifma_x8_paired7_mul:
 	add rdx, 448
 	dec rbx
 	jnz .L148
-	call mlane_ifma_x8_paired7_reduce
-	vzeroupper
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_paired7_mul, . - mlane_ifma_x8_paired7_mul
+	.size mlane_ifma_x8_narrow7_product, . - mlane_ifma_x8_narrow7_product
 
-	.globl mlane_ifma_x8_paired7_sqr
-	.hidden mlane_ifma_x8_paired7_sqr
+/* t = a^2, at the start of scratch. */
 	.p2align 5
-	.type mlane_ifma_x8_paired7_sqr, %function
-mlane_ifma_x8_paired7_sqr:
+	.type mlane_ifma_x8_narrow7_square, %function
+mlane_ifma_x8_narrow7_square:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm15, [rdi+128]
-	mov rbp, rcx
-.L149:
 	mov rcx, rdx
 	mov r11, r8
 	xor r12d, r12d
 	vpxorq xmm7, xmm7, xmm7
 	xor ebx, ebx
+.L149:
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm11, xmm11, xmm11
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm12, xmm12, xmm12
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm13, xmm13, xmm13
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm14, xmm14, xmm14
+	call mlane_ifma_x8_narrow7_square_tile
+	call mlane_ifma_x8_narrow7_carry
+	vmovdqa64 [r11], zmm0
+	vmovdqa64 [r11+64], zmm1
+	vmovdqa64 [r11+128], zmm2
+	vmovdqa64 [r11+192], zmm3
+	vmovdqa64 [r11+256], zmm4
+	vmovdqa64 [r11+320], zmm5
+	vmovdqa64 [r11+384], zmm6
+	add r11, 448
+	add rcx, 448
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L149
+	inc r12
+	mov rbx, [rdi]
 .L150:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm8, xmm8, xmm8
@@ -4432,42 +4661,11 @@ mlane_ifma_x8_paired7_sqr:
 	vpxorq xmm13, xmm13, xmm13
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm14, xmm14, xmm14
-	call mlane_ifma_x8_paired7_square_tile
-	call mlane_ifma_x8_paired7_carry
-	vmovdqa64 [r11], zmm0
-	vmovdqa64 [r11+64], zmm1
-	vmovdqa64 [r11+128], zmm2
-	vmovdqa64 [r11+192], zmm3
-	vmovdqa64 [r11+256], zmm4
-	vmovdqa64 [r11+320], zmm5
-	vmovdqa64 [r11+384], zmm6
-	add r11, 448
-	add rcx, 448
-	inc rbx
-	cmp rbx, [rdi]
-	jb .L150
-	inc r12
-	mov rbx, [rdi]
-.L151:
-	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm8, xmm8, xmm8
-	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm9, xmm9, xmm9
-	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm10, xmm10, xmm10
-	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm11, xmm11, xmm11
-	vpxorq xmm4, xmm4, xmm4
-	vpxorq xmm12, xmm12, xmm12
-	vpxorq xmm5, xmm5, xmm5
-	vpxorq xmm13, xmm13, xmm13
-	vpxorq xmm6, xmm6, xmm6
-	vpxorq xmm14, xmm14, xmm14
 	cmp rbx, 1
-	je .L152
-	call mlane_ifma_x8_paired7_square_tile
-	jmp .L153
-.L152:
+	je .L151
+	call mlane_ifma_x8_narrow7_square_tile
+	jmp .L152
+.L151:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa64 zmm31, [r9-64]
@@ -4519,7 +4717,7 @@ mlane_ifma_x8_paired7_sqr:
 	vmovdqa64 zmm18, [rax+384]
 	vpmadd52luq zmm5, zmm18, zmm18
 	vpmadd52huq zmm13, zmm18, zmm18
-.L153:
+.L152:
 	vpaddq zmm8, zmm8, zmm8
 	vpaddq zmm9, zmm9, zmm9
 	vpaddq zmm10, zmm10, zmm10
@@ -4545,89 +4743,19 @@ mlane_ifma_x8_paired7_sqr:
 	add r11, 448
 	add rdx, 448
 	dec rbx
-	jnz .L151
-	call mlane_ifma_x8_paired7_reduce
-	mov rdx, rsi
-	dec rbp
-	jnz .L149
-	vzeroupper
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	jnz .L150
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_paired7_sqr, . - mlane_ifma_x8_paired7_sqr
+	.size mlane_ifma_x8_narrow7_square, . - mlane_ifma_x8_narrow7_square
 
-	.globl mlane_ifma_x8_paired7_select
-	.hidden mlane_ifma_x8_paired7_select
+/* The low half of a product, as digits. */
 	.p2align 5
-	.type mlane_ifma_x8_paired7_select, %function
-mlane_ifma_x8_paired7_select:
-	.cfi_startproc
-	_CET_ENDBR
-	mov r10, [rdi+16]
-.L155:
-	vmovdqu64 zmm8, [r8]
-	vpxorq xmm7, xmm7, xmm7
-	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm4, xmm4, xmm4
-	vpxorq xmm5, xmm5, xmm5
-	vpxorq xmm6, xmm6, xmm6
-	vpternlogq zmm17, zmm7, zmm7, 255
-	mov r9, rdx
-	mov rax, rcx
-.L156:
-	vpcmpuq k3, zmm8, zmm7, 0
-	vmovdqa64 zmm18{k3}{z}, zmm17
-	vpternlogq zmm0, zmm18, [r9], 248
-	vpternlogq zmm1, zmm18, [r9+64], 248
-	vpternlogq zmm2, zmm18, [r9+128], 248
-	vpternlogq zmm3, zmm18, [r9+192], 248
-	vpternlogq zmm4, zmm18, [r9+256], 248
-	vpternlogq zmm5, zmm18, [r9+320], 248
-	vpternlogq zmm6, zmm18, [r9+384], 248
-	vpsubq zmm7, zmm7, zmm17
-	add r9, [rdi+24]
-	sub rax, 1
-	ja .L156
-	vmovdqa64 [rsi], zmm0
-	vmovdqa64 [rsi+64], zmm1
-	vmovdqa64 [rsi+128], zmm2
-	vmovdqa64 [rsi+192], zmm3
-	vmovdqa64 [rsi+256], zmm4
-	vmovdqa64 [rsi+320], zmm5
-	vmovdqa64 [rsi+384], zmm6
-	add rsi, 448
-	add rdx, 448
-	dec r10
-	jnz .L155
-	vzeroupper
-	ret
-	.cfi_endproc
-	.size mlane_ifma_x8_paired7_select, . - mlane_ifma_x8_paired7_select
-
-	.p2align 5
-	.type mlane_ifma_x8_paired7_low_half, %function
-mlane_ifma_x8_paired7_low_half:
+	.type mlane_ifma_x8_narrow7_low_half, %function
+mlane_ifma_x8_narrow7_low_half:
 	.cfi_startproc
 	vpxorq xmm7, xmm7, xmm7
 	xor ebx, ebx
-.L157:
+.L154:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm1, xmm1, xmm1
@@ -4652,9 +4780,9 @@ mlane_ifma_x8_paired7_low_half:
 	vmovdqa64 zmm31, [r9+384]
 	mov r10, rbx
 	test r10, r10
-	jz .L158
-	call mlane_ifma_x8_paired7_full
-.L158:
+	jz .L155
+	call mlane_ifma_x8_narrow7_full
+.L155:
 	vmovdqa64 zmm25, [r9]
 	vmovdqu64 zmm18, [rax]
 	vpmadd52luq zmm0, zmm18, zmm25
@@ -4719,7 +4847,7 @@ mlane_ifma_x8_paired7_low_half:
 	vmovdqu64 zmm18, [rax+384]
 	vpmadd52luq zmm6, zmm18, zmm25
 	vpmadd52huq zmm14, zmm18, zmm25
-	call mlane_ifma_x8_paired7_carry
+	call mlane_ifma_x8_narrow7_carry
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
 	vmovdqa64 [r11+128], zmm2
@@ -4731,182 +4859,634 @@ mlane_ifma_x8_paired7_low_half:
 	add rcx, 448
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L157
+	jb .L154
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_paired7_low_half, . - mlane_ifma_x8_paired7_low_half
+	.size mlane_ifma_x8_narrow7_low_half, . - mlane_ifma_x8_narrow7_low_half
 
+/* One tile of a high half. */
+	.p2align 5
+	.type mlane_ifma_x8_narrow7_high_tile, %function
+mlane_ifma_x8_narrow7_high_tile:
+	.cfi_startproc
+	mov rax, rdx
+	mov r9, rcx
+	call mlane_ifma_x8_narrow7_tail
+	mov r10, rbx
+	dec r10
+	jz .L157
+	call mlane_ifma_x8_narrow7_full
+.L157:
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_narrow7_high_tile, . - mlane_ifma_x8_narrow7_high_tile
+
+/* One tile of a square, but for the last. */
+	.p2align 5
+	.type mlane_ifma_x8_narrow7_square_tile, %function
+mlane_ifma_x8_narrow7_square_tile:
+	.cfi_startproc
+	mov rax, rdx
+	mov r9, rcx
+	mov r10, rbx
+	shr r10, 1
+	test r12, r12
+	jnz .L158
+	vmovdqa64 zmm26, [r9+64]
+	vmovdqa64 zmm27, [r9+128]
+	vmovdqa64 zmm28, [r9+192]
+	vmovdqa64 zmm29, [r9+256]
+	vmovdqa64 zmm30, [r9+320]
+	vmovdqa64 zmm31, [r9+384]
+	test r10, r10
+	jmp .L159
+.L158:
+	call mlane_ifma_x8_narrow7_tail
+	dec r10
+.L159:
+	jz .L160
+	call mlane_ifma_x8_narrow7_full
+.L160:
+	test rbx, 1
+	jnz .L161
+	vmovdqa64 zmm25, [r9]
+	vmovdqu64 zmm18, [rax]
+	vpmadd52luq zmm1, zmm18, zmm26
+	vpmadd52huq zmm9, zmm18, zmm26
+	vpmadd52luq zmm2, zmm18, zmm27
+	vpmadd52huq zmm10, zmm18, zmm27
+	vpmadd52luq zmm3, zmm18, zmm28
+	vpmadd52huq zmm11, zmm18, zmm28
+	vpmadd52luq zmm4, zmm18, zmm29
+	vpmadd52huq zmm12, zmm18, zmm29
+	vpmadd52luq zmm5, zmm18, zmm30
+	vpmadd52huq zmm13, zmm18, zmm30
+	vpmadd52luq zmm6, zmm18, zmm31
+	vpmadd52huq zmm14, zmm18, zmm31
+	vmovdqu64 zmm18, [rax+64]
+	vpmadd52luq zmm3, zmm18, zmm27
+	vpmadd52huq zmm11, zmm18, zmm27
+	vpmadd52luq zmm4, zmm18, zmm28
+	vpmadd52huq zmm12, zmm18, zmm28
+	vpmadd52luq zmm5, zmm18, zmm29
+	vpmadd52huq zmm13, zmm18, zmm29
+	vpmadd52luq zmm6, zmm18, zmm30
+	vpmadd52huq zmm14, zmm18, zmm30
+	vmovdqu64 zmm18, [rax+128]
+	vpmadd52luq zmm5, zmm18, zmm28
+	vpmadd52huq zmm13, zmm18, zmm28
+	vpmadd52luq zmm6, zmm18, zmm29
+	vpmadd52huq zmm14, zmm18, zmm29
+	jmp .L162
+.L161:
+	vmovdqa64 zmm25, [r9]
+	vmovdqu64 zmm18, [rax]
+	vpmadd52luq zmm0, zmm18, zmm25
+	vpmadd52huq zmm8, zmm18, zmm25
+	vpmadd52luq zmm1, zmm18, zmm26
+	vpmadd52huq zmm9, zmm18, zmm26
+	vpmadd52luq zmm2, zmm18, zmm27
+	vpmadd52huq zmm10, zmm18, zmm27
+	vpmadd52luq zmm3, zmm18, zmm28
+	vpmadd52huq zmm11, zmm18, zmm28
+	vpmadd52luq zmm4, zmm18, zmm29
+	vpmadd52huq zmm12, zmm18, zmm29
+	vpmadd52luq zmm5, zmm18, zmm30
+	vpmadd52huq zmm13, zmm18, zmm30
+	vpmadd52luq zmm6, zmm18, zmm31
+	vpmadd52huq zmm14, zmm18, zmm31
+	vmovdqa64 zmm31, [r9-64]
+	vmovdqu64 zmm18, [rax+64]
+	vpmadd52luq zmm0, zmm18, zmm31
+	vpmadd52huq zmm8, zmm18, zmm31
+	vpmadd52luq zmm1, zmm18, zmm25
+	vpmadd52huq zmm9, zmm18, zmm25
+	vpmadd52luq zmm2, zmm18, zmm26
+	vpmadd52huq zmm10, zmm18, zmm26
+	vpmadd52luq zmm3, zmm18, zmm27
+	vpmadd52huq zmm11, zmm18, zmm27
+	vpmadd52luq zmm4, zmm18, zmm28
+	vpmadd52huq zmm12, zmm18, zmm28
+	vpmadd52luq zmm5, zmm18, zmm29
+	vpmadd52huq zmm13, zmm18, zmm29
+	vpmadd52luq zmm6, zmm18, zmm30
+	vpmadd52huq zmm14, zmm18, zmm30
+	vmovdqa64 zmm30, [r9-128]
+	vmovdqu64 zmm18, [rax+128]
+	vpmadd52luq zmm0, zmm18, zmm30
+	vpmadd52huq zmm8, zmm18, zmm30
+	vpmadd52luq zmm1, zmm18, zmm31
+	vpmadd52huq zmm9, zmm18, zmm31
+	vpmadd52luq zmm2, zmm18, zmm25
+	vpmadd52huq zmm10, zmm18, zmm25
+	vpmadd52luq zmm3, zmm18, zmm26
+	vpmadd52huq zmm11, zmm18, zmm26
+	vpmadd52luq zmm4, zmm18, zmm27
+	vpmadd52huq zmm12, zmm18, zmm27
+	vpmadd52luq zmm5, zmm18, zmm28
+	vpmadd52huq zmm13, zmm18, zmm28
+	vpmadd52luq zmm6, zmm18, zmm29
+	vpmadd52huq zmm14, zmm18, zmm29
+	vmovdqa64 zmm29, [r9-192]
+	vmovdqu64 zmm18, [rax+192]
+	vpmadd52luq zmm0, zmm18, zmm29
+	vpmadd52huq zmm8, zmm18, zmm29
+	vpmadd52luq zmm1, zmm18, zmm30
+	vpmadd52huq zmm9, zmm18, zmm30
+	vpmadd52luq zmm2, zmm18, zmm31
+	vpmadd52huq zmm10, zmm18, zmm31
+	vpmadd52luq zmm3, zmm18, zmm25
+	vpmadd52huq zmm11, zmm18, zmm25
+	vpmadd52luq zmm4, zmm18, zmm26
+	vpmadd52huq zmm12, zmm18, zmm26
+	vpmadd52luq zmm5, zmm18, zmm27
+	vpmadd52huq zmm13, zmm18, zmm27
+	vpmadd52luq zmm6, zmm18, zmm28
+	vpmadd52huq zmm14, zmm18, zmm28
+	vmovdqu64 zmm18, [rax+256]
+	vpmadd52luq zmm2, zmm18, zmm30
+	vpmadd52huq zmm10, zmm18, zmm30
+	vpmadd52luq zmm3, zmm18, zmm31
+	vpmadd52huq zmm11, zmm18, zmm31
+	vpmadd52luq zmm4, zmm18, zmm25
+	vpmadd52huq zmm12, zmm18, zmm25
+	vpmadd52luq zmm5, zmm18, zmm26
+	vpmadd52huq zmm13, zmm18, zmm26
+	vpmadd52luq zmm6, zmm18, zmm27
+	vpmadd52huq zmm14, zmm18, zmm27
+	vmovdqu64 zmm18, [rax+320]
+	vpmadd52luq zmm4, zmm18, zmm31
+	vpmadd52huq zmm12, zmm18, zmm31
+	vpmadd52luq zmm5, zmm18, zmm25
+	vpmadd52huq zmm13, zmm18, zmm25
+	vpmadd52luq zmm6, zmm18, zmm26
+	vpmadd52huq zmm14, zmm18, zmm26
+	vmovdqu64 zmm18, [rax+384]
+	vpmadd52luq zmm6, zmm18, zmm25
+	vpmadd52huq zmm14, zmm18, zmm25
+.L162:
+	test rbx, 1
+	jnz .L165
+	vpaddq zmm0, zmm0, zmm0
+	vpaddq zmm1, zmm1, zmm1
+	vpaddq zmm2, zmm2, zmm2
+	vpaddq zmm3, zmm3, zmm3
+	vpaddq zmm4, zmm4, zmm4
+	vpaddq zmm5, zmm5, zmm5
+	vpaddq zmm6, zmm6, zmm6
+	vpaddq zmm8, zmm8, zmm8
+	vpaddq zmm9, zmm9, zmm9
+	vpaddq zmm10, zmm10, zmm10
+	vpaddq zmm11, zmm11, zmm11
+	vpaddq zmm12, zmm12, zmm12
+	vpaddq zmm13, zmm13, zmm13
+	vpaddq zmm14, zmm14, zmm14
+	vmovdqa64 zmm18, [rax]
+	vpmadd52luq zmm0, zmm18, zmm18
+	vpmadd52huq zmm8, zmm18, zmm18
+	vmovdqa64 zmm18, [rax+64]
+	vpmadd52luq zmm2, zmm18, zmm18
+	vpmadd52huq zmm10, zmm18, zmm18
+	vmovdqa64 zmm18, [rax+128]
+	vpmadd52luq zmm4, zmm18, zmm18
+	vpmadd52huq zmm12, zmm18, zmm18
+	vmovdqa64 zmm18, [rax+192]
+	vpmadd52luq zmm6, zmm18, zmm18
+	vpmadd52huq zmm14, zmm18, zmm18
+	jmp .L166
+.L165:
+	vpaddq zmm0, zmm0, zmm0
+	vpaddq zmm1, zmm1, zmm1
+	vpaddq zmm2, zmm2, zmm2
+	vpaddq zmm3, zmm3, zmm3
+	vpaddq zmm4, zmm4, zmm4
+	vpaddq zmm5, zmm5, zmm5
+	vpaddq zmm6, zmm6, zmm6
+	vpaddq zmm8, zmm8, zmm8
+	vpaddq zmm9, zmm9, zmm9
+	vpaddq zmm10, zmm10, zmm10
+	vpaddq zmm11, zmm11, zmm11
+	vpaddq zmm12, zmm12, zmm12
+	vpaddq zmm13, zmm13, zmm13
+	vpaddq zmm14, zmm14, zmm14
+	vmovdqa64 zmm18, [rax+256]
+	vpmadd52luq zmm1, zmm18, zmm18
+	vpmadd52huq zmm9, zmm18, zmm18
+	vmovdqa64 zmm18, [rax+320]
+	vpmadd52luq zmm3, zmm18, zmm18
+	vpmadd52huq zmm11, zmm18, zmm18
+	vmovdqa64 zmm18, [rax+384]
+	vpmadd52luq zmm5, zmm18, zmm18
+	vpmadd52huq zmm13, zmm18, zmm18
+.L166:
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_narrow7_square_tile, . - mlane_ifma_x8_narrow7_square_tile
+
+/* The triangle that starts a tile of a high half. */
+	.p2align 5
+	.type mlane_ifma_x8_narrow7_tail, %function
+mlane_ifma_x8_narrow7_tail:
+	.cfi_startproc
+	vmovdqa64 zmm31, [r9-64]
+	vmovdqu64 zmm18, [rax+64]
+	vpmadd52luq zmm0, zmm18, zmm31
+	vpmadd52huq zmm8, zmm18, zmm31
+	vmovdqa64 zmm30, [r9-128]
+	vmovdqu64 zmm18, [rax+128]
+	vpmadd52luq zmm0, zmm18, zmm30
+	vpmadd52huq zmm8, zmm18, zmm30
+	vpmadd52luq zmm1, zmm18, zmm31
+	vpmadd52huq zmm9, zmm18, zmm31
+	vmovdqa64 zmm29, [r9-192]
+	vmovdqu64 zmm18, [rax+192]
+	vpmadd52luq zmm0, zmm18, zmm29
+	vpmadd52huq zmm8, zmm18, zmm29
+	vpmadd52luq zmm1, zmm18, zmm30
+	vpmadd52huq zmm9, zmm18, zmm30
+	vpmadd52luq zmm2, zmm18, zmm31
+	vpmadd52huq zmm10, zmm18, zmm31
+	vmovdqa64 zmm28, [r9-256]
+	vmovdqu64 zmm18, [rax+256]
+	vpmadd52luq zmm0, zmm18, zmm28
+	vpmadd52huq zmm8, zmm18, zmm28
+	vpmadd52luq zmm1, zmm18, zmm29
+	vpmadd52huq zmm9, zmm18, zmm29
+	vpmadd52luq zmm2, zmm18, zmm30
+	vpmadd52huq zmm10, zmm18, zmm30
+	vpmadd52luq zmm3, zmm18, zmm31
+	vpmadd52huq zmm11, zmm18, zmm31
+	vmovdqa64 zmm27, [r9-320]
+	vmovdqu64 zmm18, [rax+320]
+	vpmadd52luq zmm0, zmm18, zmm27
+	vpmadd52huq zmm8, zmm18, zmm27
+	vpmadd52luq zmm1, zmm18, zmm28
+	vpmadd52huq zmm9, zmm18, zmm28
+	vpmadd52luq zmm2, zmm18, zmm29
+	vpmadd52huq zmm10, zmm18, zmm29
+	vpmadd52luq zmm3, zmm18, zmm30
+	vpmadd52huq zmm11, zmm18, zmm30
+	vpmadd52luq zmm4, zmm18, zmm31
+	vpmadd52huq zmm12, zmm18, zmm31
+	vmovdqa64 zmm26, [r9-384]
+	vmovdqu64 zmm18, [rax+384]
+	vpmadd52luq zmm0, zmm18, zmm26
+	vpmadd52huq zmm8, zmm18, zmm26
+	vpmadd52luq zmm1, zmm18, zmm27
+	vpmadd52huq zmm9, zmm18, zmm27
+	vpmadd52luq zmm2, zmm18, zmm28
+	vpmadd52huq zmm10, zmm18, zmm28
+	vpmadd52luq zmm3, zmm18, zmm29
+	vpmadd52huq zmm11, zmm18, zmm29
+	vpmadd52luq zmm4, zmm18, zmm30
+	vpmadd52huq zmm12, zmm18, zmm30
+	vpmadd52luq zmm5, zmm18, zmm31
+	vpmadd52huq zmm13, zmm18, zmm31
+	add rax, 448
+	sub r9, 448
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_narrow7_tail, . - mlane_ifma_x8_narrow7_tail
+
+/* Whole blocks of rows. */
+	.p2align 5
+	.type mlane_ifma_x8_narrow7_full, %function
+mlane_ifma_x8_narrow7_full:
+	.cfi_startproc
+.L168:
+	vmovdqa64 zmm25, [r9]
+	vmovdqu64 zmm18, [rax]
+	vpmadd52luq zmm0, zmm18, zmm25
+	vpmadd52huq zmm8, zmm18, zmm25
+	vpmadd52luq zmm1, zmm18, zmm26
+	vpmadd52huq zmm9, zmm18, zmm26
+	vpmadd52luq zmm2, zmm18, zmm27
+	vpmadd52huq zmm10, zmm18, zmm27
+	vpmadd52luq zmm3, zmm18, zmm28
+	vpmadd52huq zmm11, zmm18, zmm28
+	vpmadd52luq zmm4, zmm18, zmm29
+	vpmadd52huq zmm12, zmm18, zmm29
+	vpmadd52luq zmm5, zmm18, zmm30
+	vpmadd52huq zmm13, zmm18, zmm30
+	vpmadd52luq zmm6, zmm18, zmm31
+	vpmadd52huq zmm14, zmm18, zmm31
+	vmovdqa64 zmm31, [r9-64]
+	vmovdqu64 zmm18, [rax+64]
+	vpmadd52luq zmm0, zmm18, zmm31
+	vpmadd52huq zmm8, zmm18, zmm31
+	vpmadd52luq zmm1, zmm18, zmm25
+	vpmadd52huq zmm9, zmm18, zmm25
+	vpmadd52luq zmm2, zmm18, zmm26
+	vpmadd52huq zmm10, zmm18, zmm26
+	vpmadd52luq zmm3, zmm18, zmm27
+	vpmadd52huq zmm11, zmm18, zmm27
+	vpmadd52luq zmm4, zmm18, zmm28
+	vpmadd52huq zmm12, zmm18, zmm28
+	vpmadd52luq zmm5, zmm18, zmm29
+	vpmadd52huq zmm13, zmm18, zmm29
+	vpmadd52luq zmm6, zmm18, zmm30
+	vpmadd52huq zmm14, zmm18, zmm30
+	vmovdqa64 zmm30, [r9-128]
+	vmovdqu64 zmm18, [rax+128]
+	vpmadd52luq zmm0, zmm18, zmm30
+	vpmadd52huq zmm8, zmm18, zmm30
+	vpmadd52luq zmm1, zmm18, zmm31
+	vpmadd52huq zmm9, zmm18, zmm31
+	vpmadd52luq zmm2, zmm18, zmm25
+	vpmadd52huq zmm10, zmm18, zmm25
+	vpmadd52luq zmm3, zmm18, zmm26
+	vpmadd52huq zmm11, zmm18, zmm26
+	vpmadd52luq zmm4, zmm18, zmm27
+	vpmadd52huq zmm12, zmm18, zmm27
+	vpmadd52luq zmm5, zmm18, zmm28
+	vpmadd52huq zmm13, zmm18, zmm28
+	vpmadd52luq zmm6, zmm18, zmm29
+	vpmadd52huq zmm14, zmm18, zmm29
+	vmovdqa64 zmm29, [r9-192]
+	vmovdqu64 zmm18, [rax+192]
+	vpmadd52luq zmm0, zmm18, zmm29
+	vpmadd52huq zmm8, zmm18, zmm29
+	vpmadd52luq zmm1, zmm18, zmm30
+	vpmadd52huq zmm9, zmm18, zmm30
+	vpmadd52luq zmm2, zmm18, zmm31
+	vpmadd52huq zmm10, zmm18, zmm31
+	vpmadd52luq zmm3, zmm18, zmm25
+	vpmadd52huq zmm11, zmm18, zmm25
+	vpmadd52luq zmm4, zmm18, zmm26
+	vpmadd52huq zmm12, zmm18, zmm26
+	vpmadd52luq zmm5, zmm18, zmm27
+	vpmadd52huq zmm13, zmm18, zmm27
+	vpmadd52luq zmm6, zmm18, zmm28
+	vpmadd52huq zmm14, zmm18, zmm28
+	vmovdqa64 zmm28, [r9-256]
+	vmovdqu64 zmm18, [rax+256]
+	vpmadd52luq zmm0, zmm18, zmm28
+	vpmadd52huq zmm8, zmm18, zmm28
+	vpmadd52luq zmm1, zmm18, zmm29
+	vpmadd52huq zmm9, zmm18, zmm29
+	vpmadd52luq zmm2, zmm18, zmm30
+	vpmadd52huq zmm10, zmm18, zmm30
+	vpmadd52luq zmm3, zmm18, zmm31
+	vpmadd52huq zmm11, zmm18, zmm31
+	vpmadd52luq zmm4, zmm18, zmm25
+	vpmadd52huq zmm12, zmm18, zmm25
+	vpmadd52luq zmm5, zmm18, zmm26
+	vpmadd52huq zmm13, zmm18, zmm26
+	vpmadd52luq zmm6, zmm18, zmm27
+	vpmadd52huq zmm14, zmm18, zmm27
+	vmovdqa64 zmm27, [r9-320]
+	vmovdqu64 zmm18, [rax+320]
+	vpmadd52luq zmm0, zmm18, zmm27
+	vpmadd52huq zmm8, zmm18, zmm27
+	vpmadd52luq zmm1, zmm18, zmm28
+	vpmadd52huq zmm9, zmm18, zmm28
+	vpmadd52luq zmm2, zmm18, zmm29
+	vpmadd52huq zmm10, zmm18, zmm29
+	vpmadd52luq zmm3, zmm18, zmm30
+	vpmadd52huq zmm11, zmm18, zmm30
+	vpmadd52luq zmm4, zmm18, zmm31
+	vpmadd52huq zmm12, zmm18, zmm31
+	vpmadd52luq zmm5, zmm18, zmm25
+	vpmadd52huq zmm13, zmm18, zmm25
+	vpmadd52luq zmm6, zmm18, zmm26
+	vpmadd52huq zmm14, zmm18, zmm26
+	vmovdqa64 zmm26, [r9-384]
+	vmovdqu64 zmm18, [rax+384]
+	vpmadd52luq zmm0, zmm18, zmm26
+	vpmadd52huq zmm8, zmm18, zmm26
+	vpmadd52luq zmm1, zmm18, zmm27
+	vpmadd52huq zmm9, zmm18, zmm27
+	vpmadd52luq zmm2, zmm18, zmm28
+	vpmadd52huq zmm10, zmm18, zmm28
+	vpmadd52luq zmm3, zmm18, zmm29
+	vpmadd52huq zmm11, zmm18, zmm29
+	vpmadd52luq zmm4, zmm18, zmm30
+	vpmadd52huq zmm12, zmm18, zmm30
+	vpmadd52luq zmm5, zmm18, zmm31
+	vpmadd52huq zmm13, zmm18, zmm31
+	vpmadd52luq zmm6, zmm18, zmm25
+	vpmadd52huq zmm14, zmm18, zmm25
+	add rax, 448
+	sub r9, 448
+	dec r10
+	jnz .L168
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_narrow7_full, . - mlane_ifma_x8_narrow7_full
+
+/* Turns a tile's sums into digits. */
+	.p2align 5
+	.type mlane_ifma_x8_narrow7_carry, %function
+mlane_ifma_x8_narrow7_carry:
+	.cfi_startproc
+	vpaddq zmm8, zmm8, zmm8
+	vpaddq zmm9, zmm9, zmm9
+	vpaddq zmm10, zmm10, zmm10
+	vpaddq zmm11, zmm11, zmm11
+	vpaddq zmm12, zmm12, zmm12
+	vpaddq zmm13, zmm13, zmm13
+	vpaddq zmm14, zmm14, zmm14
+	vpaddq zmm0, zmm0, zmm7
+	vpaddq zmm1, zmm1, zmm8
+	vpaddq zmm2, zmm2, zmm9
+	vpaddq zmm3, zmm3, zmm10
+	vpaddq zmm4, zmm4, zmm11
+	vpaddq zmm5, zmm5, zmm12
+	vpaddq zmm6, zmm6, zmm13
+	vmovdqa64 zmm7, zmm14
+	vpsraq zmm18, zmm0, 51
+	vpaddq zmm1, zmm1, zmm18
+	vpsraq zmm18, zmm1, 51
+	vpaddq zmm2, zmm2, zmm18
+	vpsraq zmm18, zmm2, 51
+	vpaddq zmm3, zmm3, zmm18
+	vpsraq zmm18, zmm3, 51
+	vpaddq zmm4, zmm4, zmm18
+	vpsraq zmm18, zmm4, 51
+	vpaddq zmm5, zmm5, zmm18
+	vpsraq zmm18, zmm5, 51
+	vpaddq zmm6, zmm6, zmm18
+	vpsraq zmm18, zmm6, 51
+	vpaddq zmm7, zmm7, zmm18
+	vpandq zmm0, zmm0, zmm15
+	vpandq zmm1, zmm1, zmm15
+	vpandq zmm2, zmm2, zmm15
+	vpandq zmm3, zmm3, zmm15
+	vpandq zmm4, zmm4, zmm15
+	vpandq zmm5, zmm5, zmm15
+	vpandq zmm6, zmm6, zmm15
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_narrow7_carry, . - mlane_ifma_x8_narrow7_carry
+
+/* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
+	.globl mlane_ifma_x8_narrow7_select
+	.hidden mlane_ifma_x8_narrow7_select
+	.p2align 5
+	.type mlane_ifma_x8_narrow7_select, %function
+mlane_ifma_x8_narrow7_select:
+	.cfi_startproc
+	_CET_ENDBR
+	mov r10, [rdi+16]
+.L170:
+	vmovdqu64 zmm8, [r8]
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm6, xmm6, xmm6
+	vpternlogq zmm17, zmm7, zmm7, 255
+	mov r9, rdx
+	mov rax, rcx
+.L171:
+	vpcmpuq k3, zmm8, zmm7, 0
+	vmovdqa64 zmm18{k3}{z}, zmm17
+	vpternlogq zmm0, zmm18, [r9], 248
+	vpternlogq zmm1, zmm18, [r9+64], 248
+	vpternlogq zmm2, zmm18, [r9+128], 248
+	vpternlogq zmm3, zmm18, [r9+192], 248
+	vpternlogq zmm4, zmm18, [r9+256], 248
+	vpternlogq zmm5, zmm18, [r9+320], 248
+	vpternlogq zmm6, zmm18, [r9+384], 248
+	vpsubq zmm7, zmm7, zmm17
+	add r9, [rdi+24]
+	sub rax, 1
+	ja .L171
+	vmovdqa64 [rsi], zmm0
+	vmovdqa64 [rsi+64], zmm1
+	vmovdqa64 [rsi+128], zmm2
+	vmovdqa64 [rsi+192], zmm3
+	vmovdqa64 [rsi+256], zmm4
+	vmovdqa64 [rsi+320], zmm5
+	vmovdqa64 [rsi+384], zmm6
+	add rsi, 448
+	add rdx, 448
+	dec r10
+	jnz .L170
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_narrow7_select, . - mlane_ifma_x8_narrow7_select
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_ifma_x8_paired7_mul
+	.hidden mlane_ifma_x8_paired7_mul
+	.p2align 5
+	.type mlane_ifma_x8_paired7_mul, %function
+mlane_ifma_x8_paired7_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	vmovdqa64 zmm15, [rdi+128]
+	call mlane_ifma_x8_narrow7_product
+	call mlane_ifma_x8_paired7_reduce
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_paired7_mul, . - mlane_ifma_x8_paired7_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_ifma_x8_paired7_sqr
+	.hidden mlane_ifma_x8_paired7_sqr
+	.p2align 5
+	.type mlane_ifma_x8_paired7_sqr, %function
+mlane_ifma_x8_paired7_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	vmovdqa64 zmm15, [rdi+128]
+	mov rbp, rcx
+.L172:
+	call mlane_ifma_x8_narrow7_square
+	call mlane_ifma_x8_paired7_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L172
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_paired7_sqr, . - mlane_ifma_x8_paired7_sqr
+
+/* r = t / R mod m, as gen/x86_64/paired.py says. */
 	.p2align 5
 	.type mlane_ifma_x8_paired7_reduce, %function
 mlane_ifma_x8_paired7_reduce:
 	.cfi_startproc
-	cmp qword ptr [rdi+56], 0
-	je .L160
-	imul r12, qword ptr [rdi+24], 1
-	add r12, r8
-	lea rdx, [r12-64]
-	mov r10, [rdi+24]
-	shr r10, 3
-	add r10, 8
-	mov rcx, 0
-	mov r11, rsi
-	vpxorq xmm31, xmm31, xmm31
-	vpxorq xmm8, xmm8, xmm8
-	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm9, xmm9, xmm9
-	vpxorq xmm16, xmm16, xmm16
-	vpxorq xmm17, xmm17, xmm17
-	vmovdqa64 zmm0, [rdx]
-	mov r9, [rdi+56]
-	add r9, rcx
-	lea r13, [r9+r10]
-	mov rax, r8
-.L161:
-	vmovdqa64 zmm18, [rax]
-	vmovdqa64 zmm19, [rax+64]
-	vpmadd52luq zmm16, zmm18, zmm19
-	vpmadd52huq zmm17, zmm18, zmm19
-	vpmadd52luq zmm0, zmm18, [r9]{1to8}
-	vpmadd52huq zmm8, zmm18, [r9]{1to8}
-	vpmadd52luq zmm1, zmm19, [r13]{1to8}
-	vpmadd52huq zmm9, zmm19, [r13]{1to8}
-	lea r9, [r9+2*r10]
-	lea r13, [r13+2*r10]
-	add rax, 128
-	cmp rax, rdx
-	jb .L161
-	vpaddq zmm0, zmm0, zmm1
-	vpaddq zmm8, zmm8, zmm9
-	vpmadd52luq zmm31, zmm0, [rdi+576]
-	vpmadd52luq zmm0, zmm31, [rdi+512]
-	vpmadd52huq zmm8, zmm31, [rdi+512]
-	vpsrlq zmm0, zmm0, 52
-	vpaddq zmm7, zmm8, zmm0
-	vpaddq zmm7, zmm7, zmm7
-	add rcx, 8
-	mov rbx, [rdi]
-.L162:
-	mov r14, [rdi+64]
-	add r14, rcx
-	vmovdqa64 zmm0, [r12]
-	vpxorq xmm8, xmm8, xmm8
-	vmovdqa64 zmm1, [r12+64]
-	vpxorq xmm9, xmm9, xmm9
-	vmovdqa64 zmm2, [r12+128]
-	vpxorq xmm10, xmm10, xmm10
-	vmovdqa64 zmm3, [r12+192]
-	vpxorq xmm11, xmm11, xmm11
-	vmovdqa64 zmm4, [r12+256]
-	vpxorq xmm12, xmm12, xmm12
-	vmovdqa64 zmm5, [r12+320]
-	vpxorq xmm13, xmm13, xmm13
-	vmovdqa64 zmm6, [r12+384]
-	vpxorq xmm14, xmm14, xmm14
-	vpaddq zmm0, zmm0, [r14]{1to8}
-	vpaddq zmm1, zmm1, [r14+8]{1to8}
-	vpaddq zmm2, zmm2, [r14+16]{1to8}
-	vpaddq zmm3, zmm3, [r14+24]{1to8}
-	vpaddq zmm4, zmm4, [r14+32]{1to8}
-	vpaddq zmm5, zmm5, [r14+40]{1to8}
-	vpaddq zmm6, zmm6, [r14+48]{1to8}
-	mov r9, [rdi+56]
-	add r9, rcx
-	lea r13, [r9+r10]
-	mov rax, r8
-.L163:
-	vmovdqa64 zmm18, [rax]
-	vmovdqa64 zmm19, [rax+64]
-	vpaddq zmm20, zmm18, [r13]{1to8}
-	vpaddq zmm21, zmm19, [r9]{1to8}
-	vpmadd52luq zmm0, zmm20, zmm21
-	vpmadd52huq zmm8, zmm20, zmm21
-	vpaddq zmm20, zmm18, [r13+8]{1to8}
-	vpaddq zmm21, zmm19, [r9+8]{1to8}
-	vpmadd52luq zmm1, zmm20, zmm21
-	vpmadd52huq zmm9, zmm20, zmm21
-	vpaddq zmm20, zmm18, [r13+16]{1to8}
-	vpaddq zmm21, zmm19, [r9+16]{1to8}
-	vpmadd52luq zmm2, zmm20, zmm21
-	vpmadd52huq zmm10, zmm20, zmm21
-	vpaddq zmm20, zmm18, [r13+24]{1to8}
-	vpaddq zmm21, zmm19, [r9+24]{1to8}
-	vpmadd52luq zmm3, zmm20, zmm21
-	vpmadd52huq zmm11, zmm20, zmm21
-	vpaddq zmm20, zmm18, [r13+32]{1to8}
-	vpaddq zmm21, zmm19, [r9+32]{1to8}
-	vpmadd52luq zmm4, zmm20, zmm21
-	vpmadd52huq zmm12, zmm20, zmm21
-	vpaddq zmm20, zmm18, [r13+40]{1to8}
-	vpaddq zmm21, zmm19, [r9+40]{1to8}
-	vpmadd52luq zmm5, zmm20, zmm21
-	vpmadd52huq zmm13, zmm20, zmm21
-	vpaddq zmm20, zmm18, [r13+48]{1to8}
-	vpaddq zmm21, zmm19, [r9+48]{1to8}
-	vpmadd52luq zmm6, zmm20, zmm21
-	vpmadd52huq zmm14, zmm20, zmm21
-	lea r9, [r9+2*r10]
-	lea r13, [r13+2*r10]
-	add rax, 128
-	cmp rax, rdx
-	jb .L163
-	add r14, r10
-	vpmadd52luq zmm0, zmm31, [r14]{1to8}
-	vpmadd52huq zmm8, zmm31, [r14]{1to8}
-	vpsubq zmm0, zmm0, zmm16
-	vpsubq zmm8, zmm8, zmm17
-	vpmadd52luq zmm1, zmm31, [r14+8]{1to8}
-	vpmadd52huq zmm9, zmm31, [r14+8]{1to8}
-	vpsubq zmm1, zmm1, zmm16
-	vpsubq zmm9, zmm9, zmm17
-	vpmadd52luq zmm2, zmm31, [r14+16]{1to8}
-	vpmadd52huq zmm10, zmm31, [r14+16]{1to8}
-	vpsubq zmm2, zmm2, zmm16
-	vpsubq zmm10, zmm10, zmm17
-	vpmadd52luq zmm3, zmm31, [r14+24]{1to8}
-	vpmadd52huq zmm11, zmm31, [r14+24]{1to8}
-	vpsubq zmm3, zmm3, zmm16
-	vpsubq zmm11, zmm11, zmm17
-	vpmadd52luq zmm4, zmm31, [r14+32]{1to8}
-	vpmadd52huq zmm12, zmm31, [r14+32]{1to8}
-	vpsubq zmm4, zmm4, zmm16
-	vpsubq zmm12, zmm12, zmm17
-	vpmadd52luq zmm5, zmm31, [r14+40]{1to8}
-	vpmadd52huq zmm13, zmm31, [r14+40]{1to8}
-	vpsubq zmm5, zmm5, zmm16
-	vpsubq zmm13, zmm13, zmm17
-	vpmadd52luq zmm6, zmm31, [r14+48]{1to8}
-	vpmadd52huq zmm14, zmm31, [r14+48]{1to8}
-	vpsubq zmm6, zmm6, zmm16
-	vpsubq zmm14, zmm14, zmm17
-	call mlane_ifma_x8_paired7_carry
-	vmovdqa64 [r11], zmm0
-	vmovdqa64 [r11+64], zmm1
-	vmovdqa64 [r11+128], zmm2
-	vmovdqa64 [r11+192], zmm3
-	vmovdqa64 [r11+256], zmm4
-	vmovdqa64 [r11+320], zmm5
-	vmovdqa64 [r11+384], zmm6
-	add r11, 448
-	add r12, 448
-	add rcx, 56
-	dec rbx
-	jnz .L162
-	ret
-.L160:
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+40]
+	mov rcx, [rdi+1160]
 	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
-	mov r13, [rdi+64]
+	mov r13, [rdi+1176]
 	mov r14, rdx
 	vpxorq xmm16, xmm16, xmm16
 	vpxorq xmm17, xmm17, xmm17
 	vpxorq xmm7, xmm7, xmm7
 	xor ebx, ebx
-.L164:
+.L173:
 	vmovdqa64 zmm0, [r13]
 	vpsubq zmm0, zmm0, zmm16
 	vpxorq xmm8, xmm8, xmm8
@@ -4956,9 +5536,9 @@ mlane_ifma_x8_paired7_reduce:
 	vmovdqa64 zmm31, [r9+384]
 	mov r10, rbx
 	sub r10, 0
-	jz .L165
-	call mlane_ifma_x8_paired7_paired
-.L165:
+	jz .L174
+	call mlane_ifma_x8_paired7_blocks
+.L174:
 	vmovdqa64 zmm20, [rax]
 	vmovdqa64 zmm21, [rax+64]
 	vmovdqa64 zmm25, [r9]
@@ -5023,7 +5603,7 @@ mlane_ifma_x8_paired7_reduce:
 	vmovdqa64 zmm20, [rax+384]
 	vpmadd52luq zmm6, zmm20, zmm25
 	vpmadd52huq zmm14, zmm20, zmm25
-	call mlane_ifma_x8_paired7_carry
+	call mlane_ifma_x8_narrow7_carry
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
 	vmovdqa64 [r11+128], zmm2
@@ -5035,7 +5615,7 @@ mlane_ifma_x8_paired7_reduce:
 	add rcx, 448
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L164
+	jb .L173
 	/* the carry out of the low half of t + q m */
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
@@ -5043,7 +5623,7 @@ mlane_ifma_x8_paired7_reduce:
 	vpxorq xmm16, xmm16, xmm16
 	vpxorq xmm17, xmm17, xmm17
 	mov r10, [rdi]
-.L167:
+.L176:
 	vmovdqa64 zmm18, [r14]
 	vpmadd52luq zmm16, zmm18, [r14+64]
 	vpmadd52huq zmm17, zmm18, [r14+64]
@@ -5055,13 +5635,13 @@ mlane_ifma_x8_paired7_reduce:
 	vpmadd52huq zmm17, zmm18, [r14+320]
 	add r14, 448
 	dec r10
-	jnz .L167
+	jnz .L176
 	mov r14, rdx
 	vpxorq xmm7, xmm7, xmm7
 	vpsubq zmm16, zmm7, zmm16
 	vpsubq zmm17, zmm7, zmm17
 	mov rax, rdx
-	mov r9, [rdi+48]
+	mov r9, [rdi+1168]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm1, xmm1, xmm1
@@ -5077,7 +5657,7 @@ mlane_ifma_x8_paired7_reduce:
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm14, xmm14, xmm14
 	mov r10, [rdi]
-.L168:
+.L177:
 	vmovdqa64 zmm18, [rax]
 	vmovdqa64 zmm19, [r9]
 	vpmadd52luq zmm0, zmm18, zmm19
@@ -5116,7 +5696,7 @@ mlane_ifma_x8_paired7_reduce:
 	add rax, 448
 	add r9, 896
 	dec r10
-	jnz .L168
+	jnz .L177
 	vmovdqa64 zmm18, [r12-64]
 	vpmadd52luq zmm0, zmm18, [r9]
 	vpaddq zmm0, zmm0, zmm1
@@ -5136,10 +5716,10 @@ mlane_ifma_x8_paired7_reduce:
 	vpsrlq zmm0, zmm0, 51
 	vpaddq zmm7, zmm0, zmm8
 	/* its high half */
-	mov rcx, [rdi+32]
+	mov rcx, [rdi+1152]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L169:
+.L178:
 	vmovdqa64 zmm18, [r14]
 	vpmadd52luq zmm16, zmm18, [r14+64]
 	vpmadd52huq zmm17, zmm18, [r14+64]
@@ -5239,11 +5819,11 @@ mlane_ifma_x8_paired7_reduce:
 	sub r9, 448
 	mov r10, rbx
 	sub r10, 1
-	jz .L171
-	call mlane_ifma_x8_paired7_paired
-.L171:
+	jz .L180
+	call mlane_ifma_x8_paired7_blocks
+.L180:
 	add rdx, 448
-	call mlane_ifma_x8_paired7_carry
+	call mlane_ifma_x8_narrow7_carry
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
 	vmovdqa64 [r11+128], zmm2
@@ -5254,466 +5834,17 @@ mlane_ifma_x8_paired7_reduce:
 	add r11, 448
 	add r12, 448
 	dec rbx
-	jnz .L169
+	jnz .L178
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_paired7_reduce, . - mlane_ifma_x8_paired7_reduce
 
+/* Whole blocks of paired rows. */
 	.p2align 5
-	.type mlane_ifma_x8_paired7_high_tile, %function
-mlane_ifma_x8_paired7_high_tile:
+	.type mlane_ifma_x8_paired7_blocks, %function
+mlane_ifma_x8_paired7_blocks:
 	.cfi_startproc
-	mov rax, rdx
-	mov r9, rcx
-	call mlane_ifma_x8_paired7_tail
-	mov r10, rbx
-	dec r10
-	jz .L172
-	call mlane_ifma_x8_paired7_full
-.L172:
-	ret
-	.cfi_endproc
-	.size mlane_ifma_x8_paired7_high_tile, . - mlane_ifma_x8_paired7_high_tile
-
-	.p2align 5
-	.type mlane_ifma_x8_paired7_square_tile, %function
-mlane_ifma_x8_paired7_square_tile:
-	.cfi_startproc
-	mov rax, rdx
-	mov r9, rcx
-	mov r10, rbx
-	shr r10, 1
-	test r12, r12
-	jnz .L173
-	vmovdqa64 zmm26, [r9+64]
-	vmovdqa64 zmm27, [r9+128]
-	vmovdqa64 zmm28, [r9+192]
-	vmovdqa64 zmm29, [r9+256]
-	vmovdqa64 zmm30, [r9+320]
-	vmovdqa64 zmm31, [r9+384]
-	test r10, r10
-	jmp .L174
-.L173:
-	call mlane_ifma_x8_paired7_tail
-	dec r10
-.L174:
-	jz .L175
-	call mlane_ifma_x8_paired7_full
-.L175:
-	test rbx, 1
-	jnz .L176
-	vmovdqa64 zmm25, [r9]
-	vmovdqu64 zmm18, [rax]
-	vpmadd52luq zmm1, zmm18, zmm26
-	vpmadd52huq zmm9, zmm18, zmm26
-	vpmadd52luq zmm2, zmm18, zmm27
-	vpmadd52huq zmm10, zmm18, zmm27
-	vpmadd52luq zmm3, zmm18, zmm28
-	vpmadd52huq zmm11, zmm18, zmm28
-	vpmadd52luq zmm4, zmm18, zmm29
-	vpmadd52huq zmm12, zmm18, zmm29
-	vpmadd52luq zmm5, zmm18, zmm30
-	vpmadd52huq zmm13, zmm18, zmm30
-	vpmadd52luq zmm6, zmm18, zmm31
-	vpmadd52huq zmm14, zmm18, zmm31
-	vmovdqu64 zmm18, [rax+64]
-	vpmadd52luq zmm3, zmm18, zmm27
-	vpmadd52huq zmm11, zmm18, zmm27
-	vpmadd52luq zmm4, zmm18, zmm28
-	vpmadd52huq zmm12, zmm18, zmm28
-	vpmadd52luq zmm5, zmm18, zmm29
-	vpmadd52huq zmm13, zmm18, zmm29
-	vpmadd52luq zmm6, zmm18, zmm30
-	vpmadd52huq zmm14, zmm18, zmm30
-	vmovdqu64 zmm18, [rax+128]
-	vpmadd52luq zmm5, zmm18, zmm28
-	vpmadd52huq zmm13, zmm18, zmm28
-	vpmadd52luq zmm6, zmm18, zmm29
-	vpmadd52huq zmm14, zmm18, zmm29
-	jmp .L177
-.L176:
-	vmovdqa64 zmm25, [r9]
-	vmovdqu64 zmm18, [rax]
-	vpmadd52luq zmm0, zmm18, zmm25
-	vpmadd52huq zmm8, zmm18, zmm25
-	vpmadd52luq zmm1, zmm18, zmm26
-	vpmadd52huq zmm9, zmm18, zmm26
-	vpmadd52luq zmm2, zmm18, zmm27
-	vpmadd52huq zmm10, zmm18, zmm27
-	vpmadd52luq zmm3, zmm18, zmm28
-	vpmadd52huq zmm11, zmm18, zmm28
-	vpmadd52luq zmm4, zmm18, zmm29
-	vpmadd52huq zmm12, zmm18, zmm29
-	vpmadd52luq zmm5, zmm18, zmm30
-	vpmadd52huq zmm13, zmm18, zmm30
-	vpmadd52luq zmm6, zmm18, zmm31
-	vpmadd52huq zmm14, zmm18, zmm31
-	vmovdqa64 zmm31, [r9-64]
-	vmovdqu64 zmm18, [rax+64]
-	vpmadd52luq zmm0, zmm18, zmm31
-	vpmadd52huq zmm8, zmm18, zmm31
-	vpmadd52luq zmm1, zmm18, zmm25
-	vpmadd52huq zmm9, zmm18, zmm25
-	vpmadd52luq zmm2, zmm18, zmm26
-	vpmadd52huq zmm10, zmm18, zmm26
-	vpmadd52luq zmm3, zmm18, zmm27
-	vpmadd52huq zmm11, zmm18, zmm27
-	vpmadd52luq zmm4, zmm18, zmm28
-	vpmadd52huq zmm12, zmm18, zmm28
-	vpmadd52luq zmm5, zmm18, zmm29
-	vpmadd52huq zmm13, zmm18, zmm29
-	vpmadd52luq zmm6, zmm18, zmm30
-	vpmadd52huq zmm14, zmm18, zmm30
-	vmovdqa64 zmm30, [r9-128]
-	vmovdqu64 zmm18, [rax+128]
-	vpmadd52luq zmm0, zmm18, zmm30
-	vpmadd52huq zmm8, zmm18, zmm30
-	vpmadd52luq zmm1, zmm18, zmm31
-	vpmadd52huq zmm9, zmm18, zmm31
-	vpmadd52luq zmm2, zmm18, zmm25
-	vpmadd52huq zmm10, zmm18, zmm25
-	vpmadd52luq zmm3, zmm18, zmm26
-	vpmadd52huq zmm11, zmm18, zmm26
-	vpmadd52luq zmm4, zmm18, zmm27
-	vpmadd52huq zmm12, zmm18, zmm27
-	vpmadd52luq zmm5, zmm18, zmm28
-	vpmadd52huq zmm13, zmm18, zmm28
-	vpmadd52luq zmm6, zmm18, zmm29
-	vpmadd52huq zmm14, zmm18, zmm29
-	vmovdqa64 zmm29, [r9-192]
-	vmovdqu64 zmm18, [rax+192]
-	vpmadd52luq zmm0, zmm18, zmm29
-	vpmadd52huq zmm8, zmm18, zmm29
-	vpmadd52luq zmm1, zmm18, zmm30
-	vpmadd52huq zmm9, zmm18, zmm30
-	vpmadd52luq zmm2, zmm18, zmm31
-	vpmadd52huq zmm10, zmm18, zmm31
-	vpmadd52luq zmm3, zmm18, zmm25
-	vpmadd52huq zmm11, zmm18, zmm25
-	vpmadd52luq zmm4, zmm18, zmm26
-	vpmadd52huq zmm12, zmm18, zmm26
-	vpmadd52luq zmm5, zmm18, zmm27
-	vpmadd52huq zmm13, zmm18, zmm27
-	vpmadd52luq zmm6, zmm18, zmm28
-	vpmadd52huq zmm14, zmm18, zmm28
-	vmovdqu64 zmm18, [rax+256]
-	vpmadd52luq zmm2, zmm18, zmm30
-	vpmadd52huq zmm10, zmm18, zmm30
-	vpmadd52luq zmm3, zmm18, zmm31
-	vpmadd52huq zmm11, zmm18, zmm31
-	vpmadd52luq zmm4, zmm18, zmm25
-	vpmadd52huq zmm12, zmm18, zmm25
-	vpmadd52luq zmm5, zmm18, zmm26
-	vpmadd52huq zmm13, zmm18, zmm26
-	vpmadd52luq zmm6, zmm18, zmm27
-	vpmadd52huq zmm14, zmm18, zmm27
-	vmovdqu64 zmm18, [rax+320]
-	vpmadd52luq zmm4, zmm18, zmm31
-	vpmadd52huq zmm12, zmm18, zmm31
-	vpmadd52luq zmm5, zmm18, zmm25
-	vpmadd52huq zmm13, zmm18, zmm25
-	vpmadd52luq zmm6, zmm18, zmm26
-	vpmadd52huq zmm14, zmm18, zmm26
-	vmovdqu64 zmm18, [rax+384]
-	vpmadd52luq zmm6, zmm18, zmm25
-	vpmadd52huq zmm14, zmm18, zmm25
-.L177:
-	test rbx, 1
-	jnz .L180
-	vpaddq zmm0, zmm0, zmm0
-	vpaddq zmm1, zmm1, zmm1
-	vpaddq zmm2, zmm2, zmm2
-	vpaddq zmm3, zmm3, zmm3
-	vpaddq zmm4, zmm4, zmm4
-	vpaddq zmm5, zmm5, zmm5
-	vpaddq zmm6, zmm6, zmm6
-	vpaddq zmm8, zmm8, zmm8
-	vpaddq zmm9, zmm9, zmm9
-	vpaddq zmm10, zmm10, zmm10
-	vpaddq zmm11, zmm11, zmm11
-	vpaddq zmm12, zmm12, zmm12
-	vpaddq zmm13, zmm13, zmm13
-	vpaddq zmm14, zmm14, zmm14
-	vmovdqa64 zmm18, [rax]
-	vpmadd52luq zmm0, zmm18, zmm18
-	vpmadd52huq zmm8, zmm18, zmm18
-	vmovdqa64 zmm18, [rax+64]
-	vpmadd52luq zmm2, zmm18, zmm18
-	vpmadd52huq zmm10, zmm18, zmm18
-	vmovdqa64 zmm18, [rax+128]
-	vpmadd52luq zmm4, zmm18, zmm18
-	vpmadd52huq zmm12, zmm18, zmm18
-	vmovdqa64 zmm18, [rax+192]
-	vpmadd52luq zmm6, zmm18, zmm18
-	vpmadd52huq zmm14, zmm18, zmm18
-	jmp .L181
-.L180:
-	vpaddq zmm0, zmm0, zmm0
-	vpaddq zmm1, zmm1, zmm1
-	vpaddq zmm2, zmm2, zmm2
-	vpaddq zmm3, zmm3, zmm3
-	vpaddq zmm4, zmm4, zmm4
-	vpaddq zmm5, zmm5, zmm5
-	vpaddq zmm6, zmm6, zmm6
-	vpaddq zmm8, zmm8, zmm8
-	vpaddq zmm9, zmm9, zmm9
-	vpaddq zmm10, zmm10, zmm10
-	vpaddq zmm11, zmm11, zmm11
-	vpaddq zmm12, zmm12, zmm12
-	vpaddq zmm13, zmm13, zmm13
-	vpaddq zmm14, zmm14, zmm14
-	vmovdqa64 zmm18, [rax+256]
-	vpmadd52luq zmm1, zmm18, zmm18
-	vpmadd52huq zmm9, zmm18, zmm18
-	vmovdqa64 zmm18, [rax+320]
-	vpmadd52luq zmm3, zmm18, zmm18
-	vpmadd52huq zmm11, zmm18, zmm18
-	vmovdqa64 zmm18, [rax+384]
-	vpmadd52luq zmm5, zmm18, zmm18
-	vpmadd52huq zmm13, zmm18, zmm18
 .L181:
-	ret
-	.cfi_endproc
-	.size mlane_ifma_x8_paired7_square_tile, . - mlane_ifma_x8_paired7_square_tile
-
-	.p2align 5
-	.type mlane_ifma_x8_paired7_tail, %function
-mlane_ifma_x8_paired7_tail:
-	.cfi_startproc
-	vmovdqa64 zmm31, [r9-64]
-	vmovdqu64 zmm18, [rax+64]
-	vpmadd52luq zmm0, zmm18, zmm31
-	vpmadd52huq zmm8, zmm18, zmm31
-	vmovdqa64 zmm30, [r9-128]
-	vmovdqu64 zmm18, [rax+128]
-	vpmadd52luq zmm0, zmm18, zmm30
-	vpmadd52huq zmm8, zmm18, zmm30
-	vpmadd52luq zmm1, zmm18, zmm31
-	vpmadd52huq zmm9, zmm18, zmm31
-	vmovdqa64 zmm29, [r9-192]
-	vmovdqu64 zmm18, [rax+192]
-	vpmadd52luq zmm0, zmm18, zmm29
-	vpmadd52huq zmm8, zmm18, zmm29
-	vpmadd52luq zmm1, zmm18, zmm30
-	vpmadd52huq zmm9, zmm18, zmm30
-	vpmadd52luq zmm2, zmm18, zmm31
-	vpmadd52huq zmm10, zmm18, zmm31
-	vmovdqa64 zmm28, [r9-256]
-	vmovdqu64 zmm18, [rax+256]
-	vpmadd52luq zmm0, zmm18, zmm28
-	vpmadd52huq zmm8, zmm18, zmm28
-	vpmadd52luq zmm1, zmm18, zmm29
-	vpmadd52huq zmm9, zmm18, zmm29
-	vpmadd52luq zmm2, zmm18, zmm30
-	vpmadd52huq zmm10, zmm18, zmm30
-	vpmadd52luq zmm3, zmm18, zmm31
-	vpmadd52huq zmm11, zmm18, zmm31
-	vmovdqa64 zmm27, [r9-320]
-	vmovdqu64 zmm18, [rax+320]
-	vpmadd52luq zmm0, zmm18, zmm27
-	vpmadd52huq zmm8, zmm18, zmm27
-	vpmadd52luq zmm1, zmm18, zmm28
-	vpmadd52huq zmm9, zmm18, zmm28
-	vpmadd52luq zmm2, zmm18, zmm29
-	vpmadd52huq zmm10, zmm18, zmm29
-	vpmadd52luq zmm3, zmm18, zmm30
-	vpmadd52huq zmm11, zmm18, zmm30
-	vpmadd52luq zmm4, zmm18, zmm31
-	vpmadd52huq zmm12, zmm18, zmm31
-	vmovdqa64 zmm26, [r9-384]
-	vmovdqu64 zmm18, [rax+384]
-	vpmadd52luq zmm0, zmm18, zmm26
-	vpmadd52huq zmm8, zmm18, zmm26
-	vpmadd52luq zmm1, zmm18, zmm27
-	vpmadd52huq zmm9, zmm18, zmm27
-	vpmadd52luq zmm2, zmm18, zmm28
-	vpmadd52huq zmm10, zmm18, zmm28
-	vpmadd52luq zmm3, zmm18, zmm29
-	vpmadd52huq zmm11, zmm18, zmm29
-	vpmadd52luq zmm4, zmm18, zmm30
-	vpmadd52huq zmm12, zmm18, zmm30
-	vpmadd52luq zmm5, zmm18, zmm31
-	vpmadd52huq zmm13, zmm18, zmm31
-	add rax, 448
-	sub r9, 448
-	ret
-	.cfi_endproc
-	.size mlane_ifma_x8_paired7_tail, . - mlane_ifma_x8_paired7_tail
-
-	.p2align 5
-	.type mlane_ifma_x8_paired7_full, %function
-mlane_ifma_x8_paired7_full:
-	.cfi_startproc
-.L183:
-	vmovdqa64 zmm25, [r9]
-	vmovdqu64 zmm18, [rax]
-	vpmadd52luq zmm0, zmm18, zmm25
-	vpmadd52huq zmm8, zmm18, zmm25
-	vpmadd52luq zmm1, zmm18, zmm26
-	vpmadd52huq zmm9, zmm18, zmm26
-	vpmadd52luq zmm2, zmm18, zmm27
-	vpmadd52huq zmm10, zmm18, zmm27
-	vpmadd52luq zmm3, zmm18, zmm28
-	vpmadd52huq zmm11, zmm18, zmm28
-	vpmadd52luq zmm4, zmm18, zmm29
-	vpmadd52huq zmm12, zmm18, zmm29
-	vpmadd52luq zmm5, zmm18, zmm30
-	vpmadd52huq zmm13, zmm18, zmm30
-	vpmadd52luq zmm6, zmm18, zmm31
-	vpmadd52huq zmm14, zmm18, zmm31
-	vmovdqa64 zmm31, [r9-64]
-	vmovdqu64 zmm18, [rax+64]
-	vpmadd52luq zmm0, zmm18, zmm31
-	vpmadd52huq zmm8, zmm18, zmm31
-	vpmadd52luq zmm1, zmm18, zmm25
-	vpmadd52huq zmm9, zmm18, zmm25
-	vpmadd52luq zmm2, zmm18, zmm26
-	vpmadd52huq zmm10, zmm18, zmm26
-	vpmadd52luq zmm3, zmm18, zmm27
-	vpmadd52huq zmm11, zmm18, zmm27
-	vpmadd52luq zmm4, zmm18, zmm28
-	vpmadd52huq zmm12, zmm18, zmm28
-	vpmadd52luq zmm5, zmm18, zmm29
-	vpmadd52huq zmm13, zmm18, zmm29
-	vpmadd52luq zmm6, zmm18, zmm30
-	vpmadd52huq zmm14, zmm18, zmm30
-	vmovdqa64 zmm30, [r9-128]
-	vmovdqu64 zmm18, [rax+128]
-	vpmadd52luq zmm0, zmm18, zmm30
-	vpmadd52huq zmm8, zmm18, zmm30
-	vpmadd52luq zmm1, zmm18, zmm31
-	vpmadd52huq zmm9, zmm18, zmm31
-	vpmadd52luq zmm2, zmm18, zmm25
-	vpmadd52huq zmm10, zmm18, zmm25
-	vpmadd52luq zmm3, zmm18, zmm26
-	vpmadd52huq zmm11, zmm18, zmm26
-	vpmadd52luq zmm4, zmm18, zmm27
-	vpmadd52huq zmm12, zmm18, zmm27
-	vpmadd52luq zmm5, zmm18, zmm28
-	vpmadd52huq zmm13, zmm18, zmm28
-	vpmadd52luq zmm6, zmm18, zmm29
-	vpmadd52huq zmm14, zmm18, zmm29
-	vmovdqa64 zmm29, [r9-192]
-	vmovdqu64 zmm18, [rax+192]
-	vpmadd52luq zmm0, zmm18, zmm29
-	vpmadd52huq zmm8, zmm18, zmm29
-	vpmadd52luq zmm1, zmm18, zmm30
-	vpmadd52huq zmm9, zmm18, zmm30
-	vpmadd52luq zmm2, zmm18, zmm31
-	vpmadd52huq zmm10, zmm18, zmm31
-	vpmadd52luq zmm3, zmm18, zmm25
-	vpmadd52huq zmm11, zmm18, zmm25
-	vpmadd52luq zmm4, zmm18, zmm26
-	vpmadd52huq zmm12, zmm18, zmm26
-	vpmadd52luq zmm5, zmm18, zmm27
-	vpmadd52huq zmm13, zmm18, zmm27
-	vpmadd52luq zmm6, zmm18, zmm28
-	vpmadd52huq zmm14, zmm18, zmm28
-	vmovdqa64 zmm28, [r9-256]
-	vmovdqu64 zmm18, [rax+256]
-	vpmadd52luq zmm0, zmm18, zmm28
-	vpmadd52huq zmm8, zmm18, zmm28
-	vpmadd52luq zmm1, zmm18, zmm29
-	vpmadd52huq zmm9, zmm18, zmm29
-	vpmadd52luq zmm2, zmm18, zmm30
-	vpmadd52huq zmm10, zmm18, zmm30
-	vpmadd52luq zmm3, zmm18, zmm31
-	vpmadd52huq zmm11, zmm18, zmm31
-	vpmadd52luq zmm4, zmm18, zmm25
-	vpmadd52huq zmm12, zmm18, zmm25
-	vpmadd52luq zmm5, zmm18, zmm26
-	vpmadd52huq zmm13, zmm18, zmm26
-	vpmadd52luq zmm6, zmm18, zmm27
-	vpmadd52huq zmm14, zmm18, zmm27
-	vmovdqa64 zmm27, [r9-320]
-	vmovdqu64 zmm18, [rax+320]
-	vpmadd52luq zmm0, zmm18, zmm27
-	vpmadd52huq zmm8, zmm18, zmm27
-	vpmadd52luq zmm1, zmm18, zmm28
-	vpmadd52huq zmm9, zmm18, zmm28
-	vpmadd52luq zmm2, zmm18, zmm29
-	vpmadd52huq zmm10, zmm18, zmm29
-	vpmadd52luq zmm3, zmm18, zmm30
-	vpmadd52huq zmm11, zmm18, zmm30
-	vpmadd52luq zmm4, zmm18, zmm31
-	vpmadd52huq zmm12, zmm18, zmm31
-	vpmadd52luq zmm5, zmm18, zmm25
-	vpmadd52huq zmm13, zmm18, zmm25
-	vpmadd52luq zmm6, zmm18, zmm26
-	vpmadd52huq zmm14, zmm18, zmm26
-	vmovdqa64 zmm26, [r9-384]
-	vmovdqu64 zmm18, [rax+384]
-	vpmadd52luq zmm0, zmm18, zmm26
-	vpmadd52huq zmm8, zmm18, zmm26
-	vpmadd52luq zmm1, zmm18, zmm27
-	vpmadd52huq zmm9, zmm18, zmm27
-	vpmadd52luq zmm2, zmm18, zmm28
-	vpmadd52huq zmm10, zmm18, zmm28
-	vpmadd52luq zmm3, zmm18, zmm29
-	vpmadd52huq zmm11, zmm18, zmm29
-	vpmadd52luq zmm4, zmm18, zmm30
-	vpmadd52huq zmm12, zmm18, zmm30
-	vpmadd52luq zmm5, zmm18, zmm31
-	vpmadd52huq zmm13, zmm18, zmm31
-	vpmadd52luq zmm6, zmm18, zmm25
-	vpmadd52huq zmm14, zmm18, zmm25
-	add rax, 448
-	sub r9, 448
-	dec r10
-	jnz .L183
-	ret
-	.cfi_endproc
-	.size mlane_ifma_x8_paired7_full, . - mlane_ifma_x8_paired7_full
-
-	.p2align 5
-	.type mlane_ifma_x8_paired7_carry, %function
-mlane_ifma_x8_paired7_carry:
-	.cfi_startproc
-	vpaddq zmm8, zmm8, zmm8
-	vpaddq zmm9, zmm9, zmm9
-	vpaddq zmm10, zmm10, zmm10
-	vpaddq zmm11, zmm11, zmm11
-	vpaddq zmm12, zmm12, zmm12
-	vpaddq zmm13, zmm13, zmm13
-	vpaddq zmm14, zmm14, zmm14
-	vpaddq zmm0, zmm0, zmm7
-	vpaddq zmm1, zmm1, zmm8
-	vpaddq zmm2, zmm2, zmm9
-	vpaddq zmm3, zmm3, zmm10
-	vpaddq zmm4, zmm4, zmm11
-	vpaddq zmm5, zmm5, zmm12
-	vpaddq zmm6, zmm6, zmm13
-	vmovdqa64 zmm7, zmm14
-	vpsraq zmm18, zmm0, 51
-	vpaddq zmm1, zmm1, zmm18
-	vpsraq zmm18, zmm1, 51
-	vpaddq zmm2, zmm2, zmm18
-	vpsraq zmm18, zmm2, 51
-	vpaddq zmm3, zmm3, zmm18
-	vpsraq zmm18, zmm3, 51
-	vpaddq zmm4, zmm4, zmm18
-	vpsraq zmm18, zmm4, 51
-	vpaddq zmm5, zmm5, zmm18
-	vpsraq zmm18, zmm5, 51
-	vpaddq zmm6, zmm6, zmm18
-	vpsraq zmm18, zmm6, 51
-	vpaddq zmm7, zmm7, zmm18
-	vpandq zmm0, zmm0, zmm15
-	vpandq zmm1, zmm1, zmm15
-	vpandq zmm2, zmm2, zmm15
-	vpandq zmm3, zmm3, zmm15
-	vpandq zmm4, zmm4, zmm15
-	vpandq zmm5, zmm5, zmm15
-	vpandq zmm6, zmm6, zmm15
-	ret
-	.cfi_endproc
-	.size mlane_ifma_x8_paired7_carry, . - mlane_ifma_x8_paired7_carry
-
-	.p2align 5
-	.type mlane_ifma_x8_paired7_paired, %function
-mlane_ifma_x8_paired7_paired:
-	.cfi_startproc
-.L185:
 	vmovdqa64 zmm20, [rax]
 	vmovdqa64 zmm21, [rax+64]
 	vmovdqa64 zmm25, [r9]
@@ -5829,16 +5960,17 @@ mlane_ifma_x8_paired7_paired:
 	add rax, 448
 	sub r9, 448
 	dec r10
-	jnz .L185
+	jnz .L181
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_paired7_paired, . - mlane_ifma_x8_paired7_paired
+	.size mlane_ifma_x8_paired7_blocks, . - mlane_ifma_x8_paired7_blocks
 
-	.globl mlane_ifma_x8_paired6_mul
-	.hidden mlane_ifma_x8_paired6_mul
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_ifma_x8_shared7_mul
+	.hidden mlane_ifma_x8_shared7_mul
 	.p2align 5
-	.type mlane_ifma_x8_paired6_mul, %function
-mlane_ifma_x8_paired6_mul:
+	.type mlane_ifma_x8_shared7_mul, %function
+mlane_ifma_x8_shared7_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -5856,9 +5988,245 @@ mlane_ifma_x8_paired6_mul:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm13, [rdi+128]
+	vmovdqa64 zmm15, [rdi+128]
+	call mlane_ifma_x8_narrow7_product
+	call mlane_ifma_x8_shared7_reduce
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_shared7_mul, . - mlane_ifma_x8_shared7_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_ifma_x8_shared7_sqr
+	.hidden mlane_ifma_x8_shared7_sqr
+	.p2align 5
+	.type mlane_ifma_x8_shared7_sqr, %function
+mlane_ifma_x8_shared7_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	vmovdqa64 zmm15, [rdi+128]
+	mov rbp, rcx
+.L183:
+	call mlane_ifma_x8_narrow7_square
+	call mlane_ifma_x8_shared7_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L183
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_shared7_sqr, . - mlane_ifma_x8_shared7_sqr
+
+/* r = t / R mod m, as gen/x86_64/shared.py says. */
+	.p2align 5
+	.type mlane_ifma_x8_shared7_reduce, %function
+mlane_ifma_x8_shared7_reduce:
+	.cfi_startproc
+	imul r12, qword ptr [rdi+24], 1
+	add r12, r8
+	lea rdx, [r12-64]
+	mov r10, [rdi+24]
+	shr r10, 3
+	add r10, 8
+	mov rcx, 0
+	mov r11, rsi
+	vpxorq xmm31, xmm31, xmm31
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm16, xmm16, xmm16
+	vpxorq xmm17, xmm17, xmm17
+	vmovdqa64 zmm0, [rdx]
+	mov r9, [rdi+1280]
+	add r9, rcx
+	lea r13, [r9+r10]
+	mov rax, r8
+.L184:
+	vmovdqa64 zmm18, [rax]
+	vmovdqa64 zmm19, [rax+64]
+	vpmadd52luq zmm16, zmm18, zmm19
+	vpmadd52huq zmm17, zmm18, zmm19
+	vpmadd52luq zmm0, zmm18, [r9]{1to8}
+	vpmadd52huq zmm8, zmm18, [r9]{1to8}
+	vpmadd52luq zmm1, zmm19, [r13]{1to8}
+	vpmadd52huq zmm9, zmm19, [r13]{1to8}
+	lea r9, [r9+2*r10]
+	lea r13, [r13+2*r10]
+	add rax, 128
+	cmp rax, rdx
+	jb .L184
+	vpaddq zmm0, zmm0, zmm1
+	vpaddq zmm8, zmm8, zmm9
+	vpmadd52luq zmm31, zmm0, [rdi+1216]
+	vpmadd52luq zmm0, zmm31, [rdi+1152]
+	vpmadd52huq zmm8, zmm31, [rdi+1152]
+	vpsrlq zmm0, zmm0, 52
+	vpaddq zmm7, zmm8, zmm0
+	vpaddq zmm7, zmm7, zmm7
+	add rcx, 8
+	mov rbx, [rdi]
+.L185:
+	mov r14, [rdi+1288]
+	add r14, rcx
+	vmovdqa64 zmm0, [r12]
+	vpxorq xmm8, xmm8, xmm8
+	vmovdqa64 zmm1, [r12+64]
+	vpxorq xmm9, xmm9, xmm9
+	vmovdqa64 zmm2, [r12+128]
+	vpxorq xmm10, xmm10, xmm10
+	vmovdqa64 zmm3, [r12+192]
+	vpxorq xmm11, xmm11, xmm11
+	vmovdqa64 zmm4, [r12+256]
+	vpxorq xmm12, xmm12, xmm12
+	vmovdqa64 zmm5, [r12+320]
+	vpxorq xmm13, xmm13, xmm13
+	vmovdqa64 zmm6, [r12+384]
+	vpxorq xmm14, xmm14, xmm14
+	vpaddq zmm0, zmm0, [r14]{1to8}
+	vpaddq zmm1, zmm1, [r14+8]{1to8}
+	vpaddq zmm2, zmm2, [r14+16]{1to8}
+	vpaddq zmm3, zmm3, [r14+24]{1to8}
+	vpaddq zmm4, zmm4, [r14+32]{1to8}
+	vpaddq zmm5, zmm5, [r14+40]{1to8}
+	vpaddq zmm6, zmm6, [r14+48]{1to8}
+	mov r9, [rdi+1280]
+	add r9, rcx
+	lea r13, [r9+r10]
+	mov rax, r8
+.L186:
+	vmovdqa64 zmm18, [rax]
+	vmovdqa64 zmm19, [rax+64]
+	vpaddq zmm20, zmm18, [r13]{1to8}
+	vpaddq zmm21, zmm19, [r9]{1to8}
+	vpmadd52luq zmm0, zmm20, zmm21
+	vpmadd52huq zmm8, zmm20, zmm21
+	vpaddq zmm20, zmm18, [r13+8]{1to8}
+	vpaddq zmm21, zmm19, [r9+8]{1to8}
+	vpmadd52luq zmm1, zmm20, zmm21
+	vpmadd52huq zmm9, zmm20, zmm21
+	vpaddq zmm20, zmm18, [r13+16]{1to8}
+	vpaddq zmm21, zmm19, [r9+16]{1to8}
+	vpmadd52luq zmm2, zmm20, zmm21
+	vpmadd52huq zmm10, zmm20, zmm21
+	vpaddq zmm20, zmm18, [r13+24]{1to8}
+	vpaddq zmm21, zmm19, [r9+24]{1to8}
+	vpmadd52luq zmm3, zmm20, zmm21
+	vpmadd52huq zmm11, zmm20, zmm21
+	vpaddq zmm20, zmm18, [r13+32]{1to8}
+	vpaddq zmm21, zmm19, [r9+32]{1to8}
+	vpmadd52luq zmm4, zmm20, zmm21
+	vpmadd52huq zmm12, zmm20, zmm21
+	vpaddq zmm20, zmm18, [r13+40]{1to8}
+	vpaddq zmm21, zmm19, [r9+40]{1to8}
+	vpmadd52luq zmm5, zmm20, zmm21
+	vpmadd52huq zmm13, zmm20, zmm21
+	vpaddq zmm20, zmm18, [r13+48]{1to8}
+	vpaddq zmm21, zmm19, [r9+48]{1to8}
+	vpmadd52luq zmm6, zmm20, zmm21
+	vpmadd52huq zmm14, zmm20, zmm21
+	lea r9, [r9+2*r10]
+	lea r13, [r13+2*r10]
+	add rax, 128
+	cmp rax, rdx
+	jb .L186
+	add r14, r10
+	vpmadd52luq zmm0, zmm31, [r14]{1to8}
+	vpmadd52huq zmm8, zmm31, [r14]{1to8}
+	vpsubq zmm0, zmm0, zmm16
+	vpsubq zmm8, zmm8, zmm17
+	vpmadd52luq zmm1, zmm31, [r14+8]{1to8}
+	vpmadd52huq zmm9, zmm31, [r14+8]{1to8}
+	vpsubq zmm1, zmm1, zmm16
+	vpsubq zmm9, zmm9, zmm17
+	vpmadd52luq zmm2, zmm31, [r14+16]{1to8}
+	vpmadd52huq zmm10, zmm31, [r14+16]{1to8}
+	vpsubq zmm2, zmm2, zmm16
+	vpsubq zmm10, zmm10, zmm17
+	vpmadd52luq zmm3, zmm31, [r14+24]{1to8}
+	vpmadd52huq zmm11, zmm31, [r14+24]{1to8}
+	vpsubq zmm3, zmm3, zmm16
+	vpsubq zmm11, zmm11, zmm17
+	vpmadd52luq zmm4, zmm31, [r14+32]{1to8}
+	vpmadd52huq zmm12, zmm31, [r14+32]{1to8}
+	vpsubq zmm4, zmm4, zmm16
+	vpsubq zmm12, zmm12, zmm17
+	vpmadd52luq zmm5, zmm31, [r14+40]{1to8}
+	vpmadd52huq zmm13, zmm31, [r14+40]{1to8}
+	vpsubq zmm5, zmm5, zmm16
+	vpsubq zmm13, zmm13, zmm17
+	vpmadd52luq zmm6, zmm31, [r14+48]{1to8}
+	vpmadd52huq zmm14, zmm31, [r14+48]{1to8}
+	vpsubq zmm6, zmm6, zmm16
+	vpsubq zmm14, zmm14, zmm17
+	call mlane_ifma_x8_narrow7_carry
+	vmovdqa64 [r11], zmm0
+	vmovdqa64 [r11+64], zmm1
+	vmovdqa64 [r11+128], zmm2
+	vmovdqa64 [r11+192], zmm3
+	vmovdqa64 [r11+256], zmm4
+	vmovdqa64 [r11+320], zmm5
+	vmovdqa64 [r11+384], zmm6
+	add r11, 448
+	add r12, 448
+	add rcx, 56
+	dec rbx
+	jnz .L185
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_shared7_reduce, . - mlane_ifma_x8_shared7_reduce
+
+/* t = a b, at the start of scratch. */
+	.p2align 5
+	.type mlane_ifma_x8_narrow6_product, %function
+mlane_ifma_x8_narrow6_product:
+	.cfi_startproc
 	mov r11, r8
-	call mlane_ifma_x8_paired6_low_half
+	call mlane_ifma_x8_narrow6_low_half
 	mov rbx, [rdi]
 .L187:
 	vpxorq xmm0, xmm0, xmm0
@@ -5873,7 +6241,7 @@ mlane_ifma_x8_paired6_mul:
 	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm12, xmm12, xmm12
-	call mlane_ifma_x8_paired6_high_tile
+	call mlane_ifma_x8_narrow6_high_tile
 	vpaddq zmm7, zmm7, zmm7
 	vpaddq zmm8, zmm8, zmm8
 	vpaddq zmm9, zmm9, zmm9
@@ -5897,57 +6265,48 @@ mlane_ifma_x8_paired6_mul:
 	add rdx, 384
 	dec rbx
 	jnz .L187
-	call mlane_ifma_x8_paired6_reduce
-	vzeroupper
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_paired6_mul, . - mlane_ifma_x8_paired6_mul
+	.size mlane_ifma_x8_narrow6_product, . - mlane_ifma_x8_narrow6_product
 
-	.globl mlane_ifma_x8_paired6_sqr
-	.hidden mlane_ifma_x8_paired6_sqr
+/* t = a^2, at the start of scratch. */
 	.p2align 5
-	.type mlane_ifma_x8_paired6_sqr, %function
-mlane_ifma_x8_paired6_sqr:
+	.type mlane_ifma_x8_narrow6_square, %function
+mlane_ifma_x8_narrow6_square:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm13, [rdi+128]
-	mov rbp, rcx
-.L188:
 	mov rcx, rdx
 	mov r11, r8
 	xor r12d, r12d
 	vpxorq xmm6, xmm6, xmm6
 	xor ebx, ebx
+.L188:
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm11, xmm11, xmm11
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm12, xmm12, xmm12
+	call mlane_ifma_x8_narrow6_square_tile
+	call mlane_ifma_x8_narrow6_carry
+	vmovdqa64 [r11], zmm0
+	vmovdqa64 [r11+64], zmm1
+	vmovdqa64 [r11+128], zmm2
+	vmovdqa64 [r11+192], zmm3
+	vmovdqa64 [r11+256], zmm4
+	vmovdqa64 [r11+320], zmm5
+	add r11, 384
+	add rcx, 384
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L188
+	inc r12
+	mov rbx, [rdi]
 .L189:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm7, xmm7, xmm7
@@ -5961,39 +6320,11 @@ mlane_ifma_x8_paired6_sqr:
 	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm12, xmm12, xmm12
-	call mlane_ifma_x8_paired6_square_tile
-	call mlane_ifma_x8_paired6_carry
-	vmovdqa64 [r11], zmm0
-	vmovdqa64 [r11+64], zmm1
-	vmovdqa64 [r11+128], zmm2
-	vmovdqa64 [r11+192], zmm3
-	vmovdqa64 [r11+256], zmm4
-	vmovdqa64 [r11+320], zmm5
-	add r11, 384
-	add rcx, 384
-	inc rbx
-	cmp rbx, [rdi]
-	jb .L189
-	inc r12
-	mov rbx, [rdi]
-.L190:
-	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm7, xmm7, xmm7
-	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm8, xmm8, xmm8
-	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm9, xmm9, xmm9
-	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm10, xmm10, xmm10
-	vpxorq xmm4, xmm4, xmm4
-	vpxorq xmm11, xmm11, xmm11
-	vpxorq xmm5, xmm5, xmm5
-	vpxorq xmm12, xmm12, xmm12
 	cmp rbx, 1
-	je .L191
-	call mlane_ifma_x8_paired6_square_tile
-	jmp .L192
-.L191:
+	je .L190
+	call mlane_ifma_x8_narrow6_square_tile
+	jmp .L191
+.L190:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa64 zmm31, [r9-64]
@@ -6036,7 +6367,7 @@ mlane_ifma_x8_paired6_sqr:
 	vmovdqa64 zmm16, [rax+320]
 	vpmadd52luq zmm4, zmm16, zmm16
 	vpmadd52huq zmm11, zmm16, zmm16
-.L192:
+.L191:
 	vpaddq zmm7, zmm7, zmm7
 	vpaddq zmm8, zmm8, zmm8
 	vpaddq zmm9, zmm9, zmm9
@@ -6059,86 +6390,19 @@ mlane_ifma_x8_paired6_sqr:
 	add r11, 384
 	add rdx, 384
 	dec rbx
-	jnz .L190
-	call mlane_ifma_x8_paired6_reduce
-	mov rdx, rsi
-	dec rbp
-	jnz .L188
-	vzeroupper
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	jnz .L189
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_paired6_sqr, . - mlane_ifma_x8_paired6_sqr
+	.size mlane_ifma_x8_narrow6_square, . - mlane_ifma_x8_narrow6_square
 
-	.globl mlane_ifma_x8_paired6_select
-	.hidden mlane_ifma_x8_paired6_select
+/* The low half of a product, as digits. */
 	.p2align 5
-	.type mlane_ifma_x8_paired6_select, %function
-mlane_ifma_x8_paired6_select:
-	.cfi_startproc
-	_CET_ENDBR
-	mov r10, [rdi+16]
-.L194:
-	vmovdqu64 zmm7, [r8]
-	vpxorq xmm6, xmm6, xmm6
-	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm4, xmm4, xmm4
-	vpxorq xmm5, xmm5, xmm5
-	vpternlogq zmm15, zmm6, zmm6, 255
-	mov r9, rdx
-	mov rax, rcx
-.L195:
-	vpcmpuq k3, zmm7, zmm6, 0
-	vmovdqa64 zmm16{k3}{z}, zmm15
-	vpternlogq zmm0, zmm16, [r9], 248
-	vpternlogq zmm1, zmm16, [r9+64], 248
-	vpternlogq zmm2, zmm16, [r9+128], 248
-	vpternlogq zmm3, zmm16, [r9+192], 248
-	vpternlogq zmm4, zmm16, [r9+256], 248
-	vpternlogq zmm5, zmm16, [r9+320], 248
-	vpsubq zmm6, zmm6, zmm15
-	add r9, [rdi+24]
-	sub rax, 1
-	ja .L195
-	vmovdqa64 [rsi], zmm0
-	vmovdqa64 [rsi+64], zmm1
-	vmovdqa64 [rsi+128], zmm2
-	vmovdqa64 [rsi+192], zmm3
-	vmovdqa64 [rsi+256], zmm4
-	vmovdqa64 [rsi+320], zmm5
-	add rsi, 384
-	add rdx, 384
-	dec r10
-	jnz .L194
-	vzeroupper
-	ret
-	.cfi_endproc
-	.size mlane_ifma_x8_paired6_select, . - mlane_ifma_x8_paired6_select
-
-	.p2align 5
-	.type mlane_ifma_x8_paired6_low_half, %function
-mlane_ifma_x8_paired6_low_half:
+	.type mlane_ifma_x8_narrow6_low_half, %function
+mlane_ifma_x8_narrow6_low_half:
 	.cfi_startproc
 	vpxorq xmm6, xmm6, xmm6
 	xor ebx, ebx
-.L196:
+.L193:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm1, xmm1, xmm1
@@ -6160,9 +6424,9 @@ mlane_ifma_x8_paired6_low_half:
 	vmovdqa64 zmm31, [r9+320]
 	mov r10, rbx
 	test r10, r10
-	jz .L197
-	call mlane_ifma_x8_paired6_full
-.L197:
+	jz .L194
+	call mlane_ifma_x8_narrow6_full
+.L194:
 	vmovdqa64 zmm26, [r9]
 	vmovdqu64 zmm16, [rax]
 	vpmadd52luq zmm0, zmm16, zmm26
@@ -6212,7 +6476,7 @@ mlane_ifma_x8_paired6_low_half:
 	vmovdqu64 zmm16, [rax+320]
 	vpmadd52luq zmm5, zmm16, zmm26
 	vpmadd52huq zmm12, zmm16, zmm26
-	call mlane_ifma_x8_paired6_carry
+	call mlane_ifma_x8_narrow6_carry
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
 	vmovdqa64 [r11+128], zmm2
@@ -6223,170 +6487,549 @@ mlane_ifma_x8_paired6_low_half:
 	add rcx, 384
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L196
+	jb .L193
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_paired6_low_half, . - mlane_ifma_x8_paired6_low_half
+	.size mlane_ifma_x8_narrow6_low_half, . - mlane_ifma_x8_narrow6_low_half
 
+/* One tile of a high half. */
+	.p2align 5
+	.type mlane_ifma_x8_narrow6_high_tile, %function
+mlane_ifma_x8_narrow6_high_tile:
+	.cfi_startproc
+	mov rax, rdx
+	mov r9, rcx
+	call mlane_ifma_x8_narrow6_tail
+	mov r10, rbx
+	dec r10
+	jz .L196
+	call mlane_ifma_x8_narrow6_full
+.L196:
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_narrow6_high_tile, . - mlane_ifma_x8_narrow6_high_tile
+
+/* One tile of a square, but for the last. */
+	.p2align 5
+	.type mlane_ifma_x8_narrow6_square_tile, %function
+mlane_ifma_x8_narrow6_square_tile:
+	.cfi_startproc
+	mov rax, rdx
+	mov r9, rcx
+	mov r10, rbx
+	shr r10, 1
+	test r12, r12
+	jnz .L197
+	vmovdqa64 zmm27, [r9+64]
+	vmovdqa64 zmm28, [r9+128]
+	vmovdqa64 zmm29, [r9+192]
+	vmovdqa64 zmm30, [r9+256]
+	vmovdqa64 zmm31, [r9+320]
+	test r10, r10
+	jmp .L198
+.L197:
+	call mlane_ifma_x8_narrow6_tail
+	dec r10
+.L198:
+	jz .L199
+	call mlane_ifma_x8_narrow6_full
+.L199:
+	test rbx, 1
+	jnz .L200
+	vmovdqa64 zmm26, [r9]
+	vmovdqu64 zmm16, [rax]
+	vpmadd52luq zmm1, zmm16, zmm27
+	vpmadd52huq zmm8, zmm16, zmm27
+	vpmadd52luq zmm2, zmm16, zmm28
+	vpmadd52huq zmm9, zmm16, zmm28
+	vpmadd52luq zmm3, zmm16, zmm29
+	vpmadd52huq zmm10, zmm16, zmm29
+	vpmadd52luq zmm4, zmm16, zmm30
+	vpmadd52huq zmm11, zmm16, zmm30
+	vpmadd52luq zmm5, zmm16, zmm31
+	vpmadd52huq zmm12, zmm16, zmm31
+	vmovdqu64 zmm16, [rax+64]
+	vpmadd52luq zmm3, zmm16, zmm28
+	vpmadd52huq zmm10, zmm16, zmm28
+	vpmadd52luq zmm4, zmm16, zmm29
+	vpmadd52huq zmm11, zmm16, zmm29
+	vpmadd52luq zmm5, zmm16, zmm30
+	vpmadd52huq zmm12, zmm16, zmm30
+	vmovdqu64 zmm16, [rax+128]
+	vpmadd52luq zmm5, zmm16, zmm29
+	vpmadd52huq zmm12, zmm16, zmm29
+	jmp .L201
+.L200:
+	vmovdqa64 zmm26, [r9]
+	vmovdqu64 zmm16, [rax]
+	vpmadd52luq zmm0, zmm16, zmm26
+	vpmadd52huq zmm7, zmm16, zmm26
+	vpmadd52luq zmm1, zmm16, zmm27
+	vpmadd52huq zmm8, zmm16, zmm27
+	vpmadd52luq zmm2, zmm16, zmm28
+	vpmadd52huq zmm9, zmm16, zmm28
+	vpmadd52luq zmm3, zmm16, zmm29
+	vpmadd52huq zmm10, zmm16, zmm29
+	vpmadd52luq zmm4, zmm16, zmm30
+	vpmadd52huq zmm11, zmm16, zmm30
+	vpmadd52luq zmm5, zmm16, zmm31
+	vpmadd52huq zmm12, zmm16, zmm31
+	vmovdqa64 zmm31, [r9-64]
+	vmovdqu64 zmm16, [rax+64]
+	vpmadd52luq zmm0, zmm16, zmm31
+	vpmadd52huq zmm7, zmm16, zmm31
+	vpmadd52luq zmm1, zmm16, zmm26
+	vpmadd52huq zmm8, zmm16, zmm26
+	vpmadd52luq zmm2, zmm16, zmm27
+	vpmadd52huq zmm9, zmm16, zmm27
+	vpmadd52luq zmm3, zmm16, zmm28
+	vpmadd52huq zmm10, zmm16, zmm28
+	vpmadd52luq zmm4, zmm16, zmm29
+	vpmadd52huq zmm11, zmm16, zmm29
+	vpmadd52luq zmm5, zmm16, zmm30
+	vpmadd52huq zmm12, zmm16, zmm30
+	vmovdqa64 zmm30, [r9-128]
+	vmovdqu64 zmm16, [rax+128]
+	vpmadd52luq zmm0, zmm16, zmm30
+	vpmadd52huq zmm7, zmm16, zmm30
+	vpmadd52luq zmm1, zmm16, zmm31
+	vpmadd52huq zmm8, zmm16, zmm31
+	vpmadd52luq zmm2, zmm16, zmm26
+	vpmadd52huq zmm9, zmm16, zmm26
+	vpmadd52luq zmm3, zmm16, zmm27
+	vpmadd52huq zmm10, zmm16, zmm27
+	vpmadd52luq zmm4, zmm16, zmm28
+	vpmadd52huq zmm11, zmm16, zmm28
+	vpmadd52luq zmm5, zmm16, zmm29
+	vpmadd52huq zmm12, zmm16, zmm29
+	vmovdqa64 zmm29, [r9-192]
+	vmovdqu64 zmm16, [rax+192]
+	vpmadd52luq zmm1, zmm16, zmm30
+	vpmadd52huq zmm8, zmm16, zmm30
+	vpmadd52luq zmm2, zmm16, zmm31
+	vpmadd52huq zmm9, zmm16, zmm31
+	vpmadd52luq zmm3, zmm16, zmm26
+	vpmadd52huq zmm10, zmm16, zmm26
+	vpmadd52luq zmm4, zmm16, zmm27
+	vpmadd52huq zmm11, zmm16, zmm27
+	vpmadd52luq zmm5, zmm16, zmm28
+	vpmadd52huq zmm12, zmm16, zmm28
+	vmovdqu64 zmm16, [rax+256]
+	vpmadd52luq zmm3, zmm16, zmm31
+	vpmadd52huq zmm10, zmm16, zmm31
+	vpmadd52luq zmm4, zmm16, zmm26
+	vpmadd52huq zmm11, zmm16, zmm26
+	vpmadd52luq zmm5, zmm16, zmm27
+	vpmadd52huq zmm12, zmm16, zmm27
+	vmovdqu64 zmm16, [rax+320]
+	vpmadd52luq zmm5, zmm16, zmm26
+	vpmadd52huq zmm12, zmm16, zmm26
+.L201:
+	test rbx, 1
+	jnz .L204
+	vpaddq zmm0, zmm0, zmm0
+	vpaddq zmm1, zmm1, zmm1
+	vpaddq zmm2, zmm2, zmm2
+	vpaddq zmm3, zmm3, zmm3
+	vpaddq zmm4, zmm4, zmm4
+	vpaddq zmm5, zmm5, zmm5
+	vpaddq zmm7, zmm7, zmm7
+	vpaddq zmm8, zmm8, zmm8
+	vpaddq zmm9, zmm9, zmm9
+	vpaddq zmm10, zmm10, zmm10
+	vpaddq zmm11, zmm11, zmm11
+	vpaddq zmm12, zmm12, zmm12
+	vmovdqa64 zmm16, [rax]
+	vpmadd52luq zmm0, zmm16, zmm16
+	vpmadd52huq zmm7, zmm16, zmm16
+	vmovdqa64 zmm16, [rax+64]
+	vpmadd52luq zmm2, zmm16, zmm16
+	vpmadd52huq zmm9, zmm16, zmm16
+	vmovdqa64 zmm16, [rax+128]
+	vpmadd52luq zmm4, zmm16, zmm16
+	vpmadd52huq zmm11, zmm16, zmm16
+	jmp .L205
+.L204:
+	vpaddq zmm0, zmm0, zmm0
+	vpaddq zmm1, zmm1, zmm1
+	vpaddq zmm2, zmm2, zmm2
+	vpaddq zmm3, zmm3, zmm3
+	vpaddq zmm4, zmm4, zmm4
+	vpaddq zmm5, zmm5, zmm5
+	vpaddq zmm7, zmm7, zmm7
+	vpaddq zmm8, zmm8, zmm8
+	vpaddq zmm9, zmm9, zmm9
+	vpaddq zmm10, zmm10, zmm10
+	vpaddq zmm11, zmm11, zmm11
+	vpaddq zmm12, zmm12, zmm12
+	vmovdqa64 zmm16, [rax+192]
+	vpmadd52luq zmm0, zmm16, zmm16
+	vpmadd52huq zmm7, zmm16, zmm16
+	vmovdqa64 zmm16, [rax+256]
+	vpmadd52luq zmm2, zmm16, zmm16
+	vpmadd52huq zmm9, zmm16, zmm16
+	vmovdqa64 zmm16, [rax+320]
+	vpmadd52luq zmm4, zmm16, zmm16
+	vpmadd52huq zmm11, zmm16, zmm16
+.L205:
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_narrow6_square_tile, . - mlane_ifma_x8_narrow6_square_tile
+
+/* The triangle that starts a tile of a high half. */
+	.p2align 5
+	.type mlane_ifma_x8_narrow6_tail, %function
+mlane_ifma_x8_narrow6_tail:
+	.cfi_startproc
+	vmovdqa64 zmm31, [r9-64]
+	vmovdqu64 zmm16, [rax+64]
+	vpmadd52luq zmm0, zmm16, zmm31
+	vpmadd52huq zmm7, zmm16, zmm31
+	vmovdqa64 zmm30, [r9-128]
+	vmovdqu64 zmm16, [rax+128]
+	vpmadd52luq zmm0, zmm16, zmm30
+	vpmadd52huq zmm7, zmm16, zmm30
+	vpmadd52luq zmm1, zmm16, zmm31
+	vpmadd52huq zmm8, zmm16, zmm31
+	vmovdqa64 zmm29, [r9-192]
+	vmovdqu64 zmm16, [rax+192]
+	vpmadd52luq zmm0, zmm16, zmm29
+	vpmadd52huq zmm7, zmm16, zmm29
+	vpmadd52luq zmm1, zmm16, zmm30
+	vpmadd52huq zmm8, zmm16, zmm30
+	vpmadd52luq zmm2, zmm16, zmm31
+	vpmadd52huq zmm9, zmm16, zmm31
+	vmovdqa64 zmm28, [r9-256]
+	vmovdqu64 zmm16, [rax+256]
+	vpmadd52luq zmm0, zmm16, zmm28
+	vpmadd52huq zmm7, zmm16, zmm28
+	vpmadd52luq zmm1, zmm16, zmm29
+	vpmadd52huq zmm8, zmm16, zmm29
+	vpmadd52luq zmm2, zmm16, zmm30
+	vpmadd52huq zmm9, zmm16, zmm30
+	vpmadd52luq zmm3, zmm16, zmm31
+	vpmadd52huq zmm10, zmm16, zmm31
+	vmovdqa64 zmm27, [r9-320]
+	vmovdqu64 zmm16, [rax+320]
+	vpmadd52luq zmm0, zmm16, zmm27
+	vpmadd52huq zmm7, zmm16, zmm27
+	vpmadd52luq zmm1, zmm16, zmm28
+	vpmadd52huq zmm8, zmm16, zmm28
+	vpmadd52luq zmm2, zmm16, zmm29
+	vpmadd52huq zmm9, zmm16, zmm29
+	vpmadd52luq zmm3, zmm16, zmm30
+	vpmadd52huq zmm10, zmm16, zmm30
+	vpmadd52luq zmm4, zmm16, zmm31
+	vpmadd52huq zmm11, zmm16, zmm31
+	add rax, 384
+	sub r9, 384
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_narrow6_tail, . - mlane_ifma_x8_narrow6_tail
+
+/* Whole blocks of rows. */
+	.p2align 5
+	.type mlane_ifma_x8_narrow6_full, %function
+mlane_ifma_x8_narrow6_full:
+	.cfi_startproc
+.L207:
+	vmovdqa64 zmm26, [r9]
+	vmovdqu64 zmm16, [rax]
+	vpmadd52luq zmm0, zmm16, zmm26
+	vpmadd52huq zmm7, zmm16, zmm26
+	vpmadd52luq zmm1, zmm16, zmm27
+	vpmadd52huq zmm8, zmm16, zmm27
+	vpmadd52luq zmm2, zmm16, zmm28
+	vpmadd52huq zmm9, zmm16, zmm28
+	vpmadd52luq zmm3, zmm16, zmm29
+	vpmadd52huq zmm10, zmm16, zmm29
+	vpmadd52luq zmm4, zmm16, zmm30
+	vpmadd52huq zmm11, zmm16, zmm30
+	vpmadd52luq zmm5, zmm16, zmm31
+	vpmadd52huq zmm12, zmm16, zmm31
+	vmovdqa64 zmm31, [r9-64]
+	vmovdqu64 zmm16, [rax+64]
+	vpmadd52luq zmm0, zmm16, zmm31
+	vpmadd52huq zmm7, zmm16, zmm31
+	vpmadd52luq zmm1, zmm16, zmm26
+	vpmadd52huq zmm8, zmm16, zmm26
+	vpmadd52luq zmm2, zmm16, zmm27
+	vpmadd52huq zmm9, zmm16, zmm27
+	vpmadd52luq zmm3, zmm16, zmm28
+	vpmadd52huq zmm10, zmm16, zmm28
+	vpmadd52luq zmm4, zmm16, zmm29
+	vpmadd52huq zmm11, zmm16, zmm29
+	vpmadd52luq zmm5, zmm16, zmm30
+	vpmadd52huq zmm12, zmm16, zmm30
+	vmovdqa64 zmm30, [r9-128]
+	vmovdqu64 zmm16, [rax+128]
+	vpmadd52luq zmm0, zmm16, zmm30
+	vpmadd52huq zmm7, zmm16, zmm30
+	vpmadd52luq zmm1, zmm16, zmm31
+	vpmadd52huq zmm8, zmm16, zmm31
+	vpmadd52luq zmm2, zmm16, zmm26
+	vpmadd52huq zmm9, zmm16, zmm26
+	vpmadd52luq zmm3, zmm16, zmm27
+	vpmadd52huq zmm10, zmm16, zmm27
+	vpmadd52luq zmm4, zmm16, zmm28
+	vpmadd52huq zmm11, zmm16, zmm28
+	vpmadd52luq zmm5, zmm16, zmm29
+	vpmadd52huq zmm12, zmm16, zmm29
+	vmovdqa64 zmm29, [r9-192]
+	vmovdqu64 zmm16, [rax+192]
+	vpmadd52luq zmm0, zmm16, zmm29
+	vpmadd52huq zmm7, zmm16, zmm29
+	vpmadd52luq zmm1, zmm16, zmm30
+	vpmadd52huq zmm8, zmm16, zmm30
+	vpmadd52luq zmm2, zmm16, zmm31
+	vpmadd52huq zmm9, zmm16, zmm31
+	vpmadd52luq zmm3, zmm16, zmm26
+	vpmadd52huq zmm10, zmm16, zmm26
+	vpmadd52luq zmm4, zmm16, zmm27
+	vpmadd52huq zmm11, zmm16, zmm27
+	vpmadd52luq zmm5, zmm16, zmm28
+	vpmadd52huq zmm12, zmm16, zmm28
+	vmovdqa64 zmm28, [r9-256]
+	vmovdqu64 zmm16, [rax+256]
+	vpmadd52luq zmm0, zmm16, zmm28
+	vpmadd52huq zmm7, zmm16, zmm28
+	vpmadd52luq zmm1, zmm16, zmm29
+	vpmadd52huq zmm8, zmm16, zmm29
+	vpmadd52luq zmm2, zmm16, zmm30
+	vpmadd52huq zmm9, zmm16, zmm30
+	vpmadd52luq zmm3, zmm16, zmm31
+	vpmadd52huq zmm10, zmm16, zmm31
+	vpmadd52luq zmm4, zmm16, zmm26
+	vpmadd52huq zmm11, zmm16, zmm26
+	vpmadd52luq zmm5, zmm16, zmm27
+	vpmadd52huq zmm12, zmm16, zmm27
+	vmovdqa64 zmm27, [r9-320]
+	vmovdqu64 zmm16, [rax+320]
+	vpmadd52luq zmm0, zmm16, zmm27
+	vpmadd52huq zmm7, zmm16, zmm27
+	vpmadd52luq zmm1, zmm16, zmm28
+	vpmadd52huq zmm8, zmm16, zmm28
+	vpmadd52luq zmm2, zmm16, zmm29
+	vpmadd52huq zmm9, zmm16, zmm29
+	vpmadd52luq zmm3, zmm16, zmm30
+	vpmadd52huq zmm10, zmm16, zmm30
+	vpmadd52luq zmm4, zmm16, zmm31
+	vpmadd52huq zmm11, zmm16, zmm31
+	vpmadd52luq zmm5, zmm16, zmm26
+	vpmadd52huq zmm12, zmm16, zmm26
+	add rax, 384
+	sub r9, 384
+	dec r10
+	jnz .L207
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_narrow6_full, . - mlane_ifma_x8_narrow6_full
+
+/* Turns a tile's sums into digits. */
+	.p2align 5
+	.type mlane_ifma_x8_narrow6_carry, %function
+mlane_ifma_x8_narrow6_carry:
+	.cfi_startproc
+	vpaddq zmm7, zmm7, zmm7
+	vpaddq zmm8, zmm8, zmm8
+	vpaddq zmm9, zmm9, zmm9
+	vpaddq zmm10, zmm10, zmm10
+	vpaddq zmm11, zmm11, zmm11
+	vpaddq zmm12, zmm12, zmm12
+	vpaddq zmm0, zmm0, zmm6
+	vpaddq zmm1, zmm1, zmm7
+	vpaddq zmm2, zmm2, zmm8
+	vpaddq zmm3, zmm3, zmm9
+	vpaddq zmm4, zmm4, zmm10
+	vpaddq zmm5, zmm5, zmm11
+	vmovdqa64 zmm6, zmm12
+	vpsraq zmm16, zmm0, 51
+	vpaddq zmm1, zmm1, zmm16
+	vpsraq zmm16, zmm1, 51
+	vpaddq zmm2, zmm2, zmm16
+	vpsraq zmm16, zmm2, 51
+	vpaddq zmm3, zmm3, zmm16
+	vpsraq zmm16, zmm3, 51
+	vpaddq zmm4, zmm4, zmm16
+	vpsraq zmm16, zmm4, 51
+	vpaddq zmm5, zmm5, zmm16
+	vpsraq zmm16, zmm5, 51
+	vpaddq zmm6, zmm6, zmm16
+	vpandq zmm0, zmm0, zmm13
+	vpandq zmm1, zmm1, zmm13
+	vpandq zmm2, zmm2, zmm13
+	vpandq zmm3, zmm3, zmm13
+	vpandq zmm4, zmm4, zmm13
+	vpandq zmm5, zmm5, zmm13
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_narrow6_carry, . - mlane_ifma_x8_narrow6_carry
+
+/* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
+	.globl mlane_ifma_x8_narrow6_select
+	.hidden mlane_ifma_x8_narrow6_select
+	.p2align 5
+	.type mlane_ifma_x8_narrow6_select, %function
+mlane_ifma_x8_narrow6_select:
+	.cfi_startproc
+	_CET_ENDBR
+	mov r10, [rdi+16]
+.L209:
+	vmovdqu64 zmm7, [r8]
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm5, xmm5, xmm5
+	vpternlogq zmm15, zmm6, zmm6, 255
+	mov r9, rdx
+	mov rax, rcx
+.L210:
+	vpcmpuq k3, zmm7, zmm6, 0
+	vmovdqa64 zmm16{k3}{z}, zmm15
+	vpternlogq zmm0, zmm16, [r9], 248
+	vpternlogq zmm1, zmm16, [r9+64], 248
+	vpternlogq zmm2, zmm16, [r9+128], 248
+	vpternlogq zmm3, zmm16, [r9+192], 248
+	vpternlogq zmm4, zmm16, [r9+256], 248
+	vpternlogq zmm5, zmm16, [r9+320], 248
+	vpsubq zmm6, zmm6, zmm15
+	add r9, [rdi+24]
+	sub rax, 1
+	ja .L210
+	vmovdqa64 [rsi], zmm0
+	vmovdqa64 [rsi+64], zmm1
+	vmovdqa64 [rsi+128], zmm2
+	vmovdqa64 [rsi+192], zmm3
+	vmovdqa64 [rsi+256], zmm4
+	vmovdqa64 [rsi+320], zmm5
+	add rsi, 384
+	add rdx, 384
+	dec r10
+	jnz .L209
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_narrow6_select, . - mlane_ifma_x8_narrow6_select
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_ifma_x8_paired6_mul
+	.hidden mlane_ifma_x8_paired6_mul
+	.p2align 5
+	.type mlane_ifma_x8_paired6_mul, %function
+mlane_ifma_x8_paired6_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	vmovdqa64 zmm13, [rdi+128]
+	call mlane_ifma_x8_narrow6_product
+	call mlane_ifma_x8_paired6_reduce
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_paired6_mul, . - mlane_ifma_x8_paired6_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_ifma_x8_paired6_sqr
+	.hidden mlane_ifma_x8_paired6_sqr
+	.p2align 5
+	.type mlane_ifma_x8_paired6_sqr, %function
+mlane_ifma_x8_paired6_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	vmovdqa64 zmm13, [rdi+128]
+	mov rbp, rcx
+.L211:
+	call mlane_ifma_x8_narrow6_square
+	call mlane_ifma_x8_paired6_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L211
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_paired6_sqr, . - mlane_ifma_x8_paired6_sqr
+
+/* r = t / R mod m, as gen/x86_64/paired.py says. */
 	.p2align 5
 	.type mlane_ifma_x8_paired6_reduce, %function
 mlane_ifma_x8_paired6_reduce:
 	.cfi_startproc
-	cmp qword ptr [rdi+56], 0
-	je .L199
-	imul r12, qword ptr [rdi+24], 1
-	add r12, r8
-	lea rdx, [r12-64]
-	mov r10, [rdi+24]
-	shr r10, 3
-	add r10, 8
-	mov rcx, 0
-	mov r11, rsi
-	vpxorq xmm31, xmm31, xmm31
-	vpxorq xmm7, xmm7, xmm7
-	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm8, xmm8, xmm8
-	vpxorq xmm14, xmm14, xmm14
-	vpxorq xmm15, xmm15, xmm15
-	vmovdqa64 zmm0, [rdx]
-	mov r9, [rdi+56]
-	add r9, rcx
-	lea r13, [r9+r10]
-	mov rax, r8
-.L200:
-	vmovdqa64 zmm16, [rax]
-	vmovdqa64 zmm17, [rax+64]
-	vpmadd52luq zmm14, zmm16, zmm17
-	vpmadd52huq zmm15, zmm16, zmm17
-	vpmadd52luq zmm0, zmm16, [r9]{1to8}
-	vpmadd52huq zmm7, zmm16, [r9]{1to8}
-	vpmadd52luq zmm1, zmm17, [r13]{1to8}
-	vpmadd52huq zmm8, zmm17, [r13]{1to8}
-	lea r9, [r9+2*r10]
-	lea r13, [r13+2*r10]
-	add rax, 128
-	cmp rax, rdx
-	jb .L200
-	vpaddq zmm0, zmm0, zmm1
-	vpaddq zmm7, zmm7, zmm8
-	vpmadd52luq zmm31, zmm0, [rdi+576]
-	vpmadd52luq zmm0, zmm31, [rdi+512]
-	vpmadd52huq zmm7, zmm31, [rdi+512]
-	vpsrlq zmm0, zmm0, 52
-	vpaddq zmm6, zmm7, zmm0
-	vpaddq zmm6, zmm6, zmm6
-	add rcx, 8
-	mov rbx, [rdi]
-.L201:
-	mov r14, [rdi+64]
-	add r14, rcx
-	vmovdqa64 zmm0, [r12]
-	vpxorq xmm7, xmm7, xmm7
-	vmovdqa64 zmm1, [r12+64]
-	vpxorq xmm8, xmm8, xmm8
-	vmovdqa64 zmm2, [r12+128]
-	vpxorq xmm9, xmm9, xmm9
-	vmovdqa64 zmm3, [r12+192]
-	vpxorq xmm10, xmm10, xmm10
-	vmovdqa64 zmm4, [r12+256]
-	vpxorq xmm11, xmm11, xmm11
-	vmovdqa64 zmm5, [r12+320]
-	vpxorq xmm12, xmm12, xmm12
-	vpaddq zmm0, zmm0, [r14]{1to8}
-	vpaddq zmm1, zmm1, [r14+8]{1to8}
-	vpaddq zmm2, zmm2, [r14+16]{1to8}
-	vpaddq zmm3, zmm3, [r14+24]{1to8}
-	vpaddq zmm4, zmm4, [r14+32]{1to8}
-	vpaddq zmm5, zmm5, [r14+40]{1to8}
-	mov r9, [rdi+56]
-	add r9, rcx
-	lea r13, [r9+r10]
-	mov rax, r8
-.L202:
-	vmovdqa64 zmm16, [rax]
-	vmovdqa64 zmm17, [rax+64]
-	vpaddq zmm18, zmm16, [r13]{1to8}
-	vpaddq zmm19, zmm17, [r9]{1to8}
-	vpmadd52luq zmm0, zmm18, zmm19
-	vpmadd52huq zmm7, zmm18, zmm19
-	vpaddq zmm18, zmm16, [r13+8]{1to8}
-	vpaddq zmm19, zmm17, [r9+8]{1to8}
-	vpmadd52luq zmm1, zmm18, zmm19
-	vpmadd52huq zmm8, zmm18, zmm19
-	vpaddq zmm18, zmm16, [r13+16]{1to8}
-	vpaddq zmm19, zmm17, [r9+16]{1to8}
-	vpmadd52luq zmm2, zmm18, zmm19
-	vpmadd52huq zmm9, zmm18, zmm19
-	vpaddq zmm18, zmm16, [r13+24]{1to8}
-	vpaddq zmm19, zmm17, [r9+24]{1to8}
-	vpmadd52luq zmm3, zmm18, zmm19
-	vpmadd52huq zmm10, zmm18, zmm19
-	vpaddq zmm18, zmm16, [r13+32]{1to8}
-	vpaddq zmm19, zmm17, [r9+32]{1to8}
-	vpmadd52luq zmm4, zmm18, zmm19
-	vpmadd52huq zmm11, zmm18, zmm19
-	vpaddq zmm18, zmm16, [r13+40]{1to8}
-	vpaddq zmm19, zmm17, [r9+40]{1to8}
-	vpmadd52luq zmm5, zmm18, zmm19
-	vpmadd52huq zmm12, zmm18, zmm19
-	lea r9, [r9+2*r10]
-	lea r13, [r13+2*r10]
-	add rax, 128
-	cmp rax, rdx
-	jb .L202
-	add r14, r10
-	vpmadd52luq zmm0, zmm31, [r14]{1to8}
-	vpmadd52huq zmm7, zmm31, [r14]{1to8}
-	vpsubq zmm0, zmm0, zmm14
-	vpsubq zmm7, zmm7, zmm15
-	vpmadd52luq zmm1, zmm31, [r14+8]{1to8}
-	vpmadd52huq zmm8, zmm31, [r14+8]{1to8}
-	vpsubq zmm1, zmm1, zmm14
-	vpsubq zmm8, zmm8, zmm15
-	vpmadd52luq zmm2, zmm31, [r14+16]{1to8}
-	vpmadd52huq zmm9, zmm31, [r14+16]{1to8}
-	vpsubq zmm2, zmm2, zmm14
-	vpsubq zmm9, zmm9, zmm15
-	vpmadd52luq zmm3, zmm31, [r14+24]{1to8}
-	vpmadd52huq zmm10, zmm31, [r14+24]{1to8}
-	vpsubq zmm3, zmm3, zmm14
-	vpsubq zmm10, zmm10, zmm15
-	vpmadd52luq zmm4, zmm31, [r14+32]{1to8}
-	vpmadd52huq zmm11, zmm31, [r14+32]{1to8}
-	vpsubq zmm4, zmm4, zmm14
-	vpsubq zmm11, zmm11, zmm15
-	vpmadd52luq zmm5, zmm31, [r14+40]{1to8}
-	vpmadd52huq zmm12, zmm31, [r14+40]{1to8}
-	vpsubq zmm5, zmm5, zmm14
-	vpsubq zmm12, zmm12, zmm15
-	call mlane_ifma_x8_paired6_carry
-	vmovdqa64 [r11], zmm0
-	vmovdqa64 [r11+64], zmm1
-	vmovdqa64 [r11+128], zmm2
-	vmovdqa64 [r11+192], zmm3
-	vmovdqa64 [r11+256], zmm4
-	vmovdqa64 [r11+320], zmm5
-	add r11, 384
-	add r12, 384
-	add rcx, 48
-	dec rbx
-	jnz .L201
-	ret
-.L199:
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+40]
+	mov rcx, [rdi+1160]
 	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
-	mov r13, [rdi+64]
+	mov r13, [rdi+1176]
 	mov r14, rdx
 	vpxorq xmm14, xmm14, xmm14
 	vpxorq xmm15, xmm15, xmm15
 	vpxorq xmm6, xmm6, xmm6
 	xor ebx, ebx
-.L203:
+.L212:
 	vmovdqa64 zmm0, [r13]
 	vpsubq zmm0, zmm0, zmm14
 	vpxorq xmm7, xmm7, xmm7
@@ -6431,9 +7074,9 @@ mlane_ifma_x8_paired6_reduce:
 	vmovdqa64 zmm31, [r9+320]
 	mov r10, rbx
 	sub r10, 0
-	jz .L204
-	call mlane_ifma_x8_paired6_paired
-.L204:
+	jz .L213
+	call mlane_ifma_x8_paired6_blocks
+.L213:
 	vmovdqa64 zmm18, [rax]
 	vmovdqa64 zmm19, [rax+64]
 	vmovdqa64 zmm26, [r9]
@@ -6483,7 +7126,7 @@ mlane_ifma_x8_paired6_reduce:
 	vpmadd52huq zmm12, zmm16, zmm17
 	vpmadd52luq zmm4, zmm18, zmm26
 	vpmadd52huq zmm11, zmm18, zmm26
-	call mlane_ifma_x8_paired6_carry
+	call mlane_ifma_x8_narrow6_carry
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
 	vmovdqa64 [r11+128], zmm2
@@ -6494,7 +7137,7 @@ mlane_ifma_x8_paired6_reduce:
 	add rcx, 384
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L203
+	jb .L212
 	/* the carry out of the low half of t + q m */
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
@@ -6502,7 +7145,7 @@ mlane_ifma_x8_paired6_reduce:
 	vpxorq xmm14, xmm14, xmm14
 	vpxorq xmm15, xmm15, xmm15
 	mov r10, [rdi]
-.L206:
+.L215:
 	vmovdqa64 zmm16, [r14]
 	vpmadd52luq zmm14, zmm16, [r14+64]
 	vpmadd52huq zmm15, zmm16, [r14+64]
@@ -6514,13 +7157,13 @@ mlane_ifma_x8_paired6_reduce:
 	vpmadd52huq zmm15, zmm16, [r14+320]
 	add r14, 384
 	dec r10
-	jnz .L206
+	jnz .L215
 	mov r14, rdx
 	vpxorq xmm6, xmm6, xmm6
 	vpsubq zmm14, zmm6, zmm14
 	vpsubq zmm15, zmm6, zmm15
 	mov rax, rdx
-	mov r9, [rdi+48]
+	mov r9, [rdi+1168]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm1, xmm1, xmm1
@@ -6534,7 +7177,7 @@ mlane_ifma_x8_paired6_reduce:
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm12, xmm12, xmm12
 	mov r10, [rdi]
-.L207:
+.L216:
 	vmovdqa64 zmm16, [rax]
 	vmovdqa64 zmm17, [r9]
 	vpmadd52luq zmm0, zmm16, zmm17
@@ -6568,7 +7211,7 @@ mlane_ifma_x8_paired6_reduce:
 	add rax, 384
 	add r9, 768
 	dec r10
-	jnz .L207
+	jnz .L216
 	vmovdqa64 zmm16, [r12-64]
 	vpmadd52luq zmm0, zmm16, [r9]
 	vpaddq zmm0, zmm0, zmm1
@@ -6586,10 +7229,10 @@ mlane_ifma_x8_paired6_reduce:
 	vpsrlq zmm0, zmm0, 51
 	vpaddq zmm6, zmm0, zmm7
 	/* its high half */
-	mov rcx, [rdi+32]
+	mov rcx, [rdi+1152]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L208:
+.L217:
 	vmovdqa64 zmm16, [r14]
 	vpmadd52luq zmm14, zmm16, [r14+64]
 	vpmadd52huq zmm15, zmm16, [r14+64]
@@ -6671,11 +7314,11 @@ mlane_ifma_x8_paired6_reduce:
 	sub r9, 384
 	mov r10, rbx
 	sub r10, 1
-	jz .L210
-	call mlane_ifma_x8_paired6_paired
-.L210:
+	jz .L219
+	call mlane_ifma_x8_paired6_blocks
+.L219:
 	add rdx, 384
-	call mlane_ifma_x8_paired6_carry
+	call mlane_ifma_x8_narrow6_carry
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
 	vmovdqa64 [r11+128], zmm2
@@ -6685,384 +7328,17 @@ mlane_ifma_x8_paired6_reduce:
 	add r11, 384
 	add r12, 384
 	dec rbx
-	jnz .L208
+	jnz .L217
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_paired6_reduce, . - mlane_ifma_x8_paired6_reduce
 
+/* Whole blocks of paired rows. */
 	.p2align 5
-	.type mlane_ifma_x8_paired6_high_tile, %function
-mlane_ifma_x8_paired6_high_tile:
+	.type mlane_ifma_x8_paired6_blocks, %function
+mlane_ifma_x8_paired6_blocks:
 	.cfi_startproc
-	mov rax, rdx
-	mov r9, rcx
-	call mlane_ifma_x8_paired6_tail
-	mov r10, rbx
-	dec r10
-	jz .L211
-	call mlane_ifma_x8_paired6_full
-.L211:
-	ret
-	.cfi_endproc
-	.size mlane_ifma_x8_paired6_high_tile, . - mlane_ifma_x8_paired6_high_tile
-
-	.p2align 5
-	.type mlane_ifma_x8_paired6_square_tile, %function
-mlane_ifma_x8_paired6_square_tile:
-	.cfi_startproc
-	mov rax, rdx
-	mov r9, rcx
-	mov r10, rbx
-	shr r10, 1
-	test r12, r12
-	jnz .L212
-	vmovdqa64 zmm27, [r9+64]
-	vmovdqa64 zmm28, [r9+128]
-	vmovdqa64 zmm29, [r9+192]
-	vmovdqa64 zmm30, [r9+256]
-	vmovdqa64 zmm31, [r9+320]
-	test r10, r10
-	jmp .L213
-.L212:
-	call mlane_ifma_x8_paired6_tail
-	dec r10
-.L213:
-	jz .L214
-	call mlane_ifma_x8_paired6_full
-.L214:
-	test rbx, 1
-	jnz .L215
-	vmovdqa64 zmm26, [r9]
-	vmovdqu64 zmm16, [rax]
-	vpmadd52luq zmm1, zmm16, zmm27
-	vpmadd52huq zmm8, zmm16, zmm27
-	vpmadd52luq zmm2, zmm16, zmm28
-	vpmadd52huq zmm9, zmm16, zmm28
-	vpmadd52luq zmm3, zmm16, zmm29
-	vpmadd52huq zmm10, zmm16, zmm29
-	vpmadd52luq zmm4, zmm16, zmm30
-	vpmadd52huq zmm11, zmm16, zmm30
-	vpmadd52luq zmm5, zmm16, zmm31
-	vpmadd52huq zmm12, zmm16, zmm31
-	vmovdqu64 zmm16, [rax+64]
-	vpmadd52luq zmm3, zmm16, zmm28
-	vpmadd52huq zmm10, zmm16, zmm28
-	vpmadd52luq zmm4, zmm16, zmm29
-	vpmadd52huq zmm11, zmm16, zmm29
-	vpmadd52luq zmm5, zmm16, zmm30
-	vpmadd52huq zmm12, zmm16, zmm30
-	vmovdqu64 zmm16, [rax+128]
-	vpmadd52luq zmm5, zmm16, zmm29
-	vpmadd52huq zmm12, zmm16, zmm29
-	jmp .L216
-.L215:
-	vmovdqa64 zmm26, [r9]
-	vmovdqu64 zmm16, [rax]
-	vpmadd52luq zmm0, zmm16, zmm26
-	vpmadd52huq zmm7, zmm16, zmm26
-	vpmadd52luq zmm1, zmm16, zmm27
-	vpmadd52huq zmm8, zmm16, zmm27
-	vpmadd52luq zmm2, zmm16, zmm28
-	vpmadd52huq zmm9, zmm16, zmm28
-	vpmadd52luq zmm3, zmm16, zmm29
-	vpmadd52huq zmm10, zmm16, zmm29
-	vpmadd52luq zmm4, zmm16, zmm30
-	vpmadd52huq zmm11, zmm16, zmm30
-	vpmadd52luq zmm5, zmm16, zmm31
-	vpmadd52huq zmm12, zmm16, zmm31
-	vmovdqa64 zmm31, [r9-64]
-	vmovdqu64 zmm16, [rax+64]
-	vpmadd52luq zmm0, zmm16, zmm31
-	vpmadd52huq zmm7, zmm16, zmm31
-	vpmadd52luq zmm1, zmm16, zmm26
-	vpmadd52huq zmm8, zmm16, zmm26
-	vpmadd52luq zmm2, zmm16, zmm27
-	vpmadd52huq zmm9, zmm16, zmm27
-	vpmadd52luq zmm3, zmm16, zmm28
-	vpmadd52huq zmm10, zmm16, zmm28
-	vpmadd52luq zmm4, zmm16, zmm29
-	vpmadd52huq zmm11, zmm16, zmm29
-	vpmadd52luq zmm5, zmm16, zmm30
-	vpmadd52huq zmm12, zmm16, zmm30
-	vmovdqa64 zmm30, [r9-128]
-	vmovdqu64 zmm16, [rax+128]
-	vpmadd52luq zmm0, zmm16, zmm30
-	vpmadd52huq zmm7, zmm16, zmm30
-	vpmadd52luq zmm1, zmm16, zmm31
-	vpmadd52huq zmm8, zmm16, zmm31
-	vpmadd52luq zmm2, zmm16, zmm26
-	vpmadd52huq zmm9, zmm16, zmm26
-	vpmadd52luq zmm3, zmm16, zmm27
-	vpmadd52huq zmm10, zmm16, zmm27
-	vpmadd52luq zmm4, zmm16, zmm28
-	vpmadd52huq zmm11, zmm16, zmm28
-	vpmadd52luq zmm5, zmm16, zmm29
-	vpmadd52huq zmm12, zmm16, zmm29
-	vmovdqa64 zmm29, [r9-192]
-	vmovdqu64 zmm16, [rax+192]
-	vpmadd52luq zmm1, zmm16, zmm30
-	vpmadd52huq zmm8, zmm16, zmm30
-	vpmadd52luq zmm2, zmm16, zmm31
-	vpmadd52huq zmm9, zmm16, zmm31
-	vpmadd52luq zmm3, zmm16, zmm26
-	vpmadd52huq zmm10, zmm16, zmm26
-	vpmadd52luq zmm4, zmm16, zmm27
-	vpmadd52huq zmm11, zmm16, zmm27
-	vpmadd52luq zmm5, zmm16, zmm28
-	vpmadd52huq zmm12, zmm16, zmm28
-	vmovdqu64 zmm16, [rax+256]
-	vpmadd52luq zmm3, zmm16, zmm31
-	vpmadd52huq zmm10, zmm16, zmm31
-	vpmadd52luq zmm4, zmm16, zmm26
-	vpmadd52huq zmm11, zmm16, zmm26
-	vpmadd52luq zmm5, zmm16, zmm27
-	vpmadd52huq zmm12, zmm16, zmm27
-	vmovdqu64 zmm16, [rax+320]
-	vpmadd52luq zmm5, zmm16, zmm26
-	vpmadd52huq zmm12, zmm16, zmm26
-.L216:
-	test rbx, 1
-	jnz .L219
-	vpaddq zmm0, zmm0, zmm0
-	vpaddq zmm1, zmm1, zmm1
-	vpaddq zmm2, zmm2, zmm2
-	vpaddq zmm3, zmm3, zmm3
-	vpaddq zmm4, zmm4, zmm4
-	vpaddq zmm5, zmm5, zmm5
-	vpaddq zmm7, zmm7, zmm7
-	vpaddq zmm8, zmm8, zmm8
-	vpaddq zmm9, zmm9, zmm9
-	vpaddq zmm10, zmm10, zmm10
-	vpaddq zmm11, zmm11, zmm11
-	vpaddq zmm12, zmm12, zmm12
-	vmovdqa64 zmm16, [rax]
-	vpmadd52luq zmm0, zmm16, zmm16
-	vpmadd52huq zmm7, zmm16, zmm16
-	vmovdqa64 zmm16, [rax+64]
-	vpmadd52luq zmm2, zmm16, zmm16
-	vpmadd52huq zmm9, zmm16, zmm16
-	vmovdqa64 zmm16, [rax+128]
-	vpmadd52luq zmm4, zmm16, zmm16
-	vpmadd52huq zmm11, zmm16, zmm16
-	jmp .L220
-.L219:
-	vpaddq zmm0, zmm0, zmm0
-	vpaddq zmm1, zmm1, zmm1
-	vpaddq zmm2, zmm2, zmm2
-	vpaddq zmm3, zmm3, zmm3
-	vpaddq zmm4, zmm4, zmm4
-	vpaddq zmm5, zmm5, zmm5
-	vpaddq zmm7, zmm7, zmm7
-	vpaddq zmm8, zmm8, zmm8
-	vpaddq zmm9, zmm9, zmm9
-	vpaddq zmm10, zmm10, zmm10
-	vpaddq zmm11, zmm11, zmm11
-	vpaddq zmm12, zmm12, zmm12
-	vmovdqa64 zmm16, [rax+192]
-	vpmadd52luq zmm0, zmm16, zmm16
-	vpmadd52huq zmm7, zmm16, zmm16
-	vmovdqa64 zmm16, [rax+256]
-	vpmadd52luq zmm2, zmm16, zmm16
-	vpmadd52huq zmm9, zmm16, zmm16
-	vmovdqa64 zmm16, [rax+320]
-	vpmadd52luq zmm4, zmm16, zmm16
-	vpmadd52huq zmm11, zmm16, zmm16
 .L220:
-	ret
-	.cfi_endproc
-	.size mlane_ifma_x8_paired6_square_tile, . - mlane_ifma_x8_paired6_square_tile
-
-	.p2align 5
-	.type mlane_ifma_x8_paired6_tail, %function
-mlane_ifma_x8_paired6_tail:
-	.cfi_startproc
-	vmovdqa64 zmm31, [r9-64]
-	vmovdqu64 zmm16, [rax+64]
-	vpmadd52luq zmm0, zmm16, zmm31
-	vpmadd52huq zmm7, zmm16, zmm31
-	vmovdqa64 zmm30, [r9-128]
-	vmovdqu64 zmm16, [rax+128]
-	vpmadd52luq zmm0, zmm16, zmm30
-	vpmadd52huq zmm7, zmm16, zmm30
-	vpmadd52luq zmm1, zmm16, zmm31
-	vpmadd52huq zmm8, zmm16, zmm31
-	vmovdqa64 zmm29, [r9-192]
-	vmovdqu64 zmm16, [rax+192]
-	vpmadd52luq zmm0, zmm16, zmm29
-	vpmadd52huq zmm7, zmm16, zmm29
-	vpmadd52luq zmm1, zmm16, zmm30
-	vpmadd52huq zmm8, zmm16, zmm30
-	vpmadd52luq zmm2, zmm16, zmm31
-	vpmadd52huq zmm9, zmm16, zmm31
-	vmovdqa64 zmm28, [r9-256]
-	vmovdqu64 zmm16, [rax+256]
-	vpmadd52luq zmm0, zmm16, zmm28
-	vpmadd52huq zmm7, zmm16, zmm28
-	vpmadd52luq zmm1, zmm16, zmm29
-	vpmadd52huq zmm8, zmm16, zmm29
-	vpmadd52luq zmm2, zmm16, zmm30
-	vpmadd52huq zmm9, zmm16, zmm30
-	vpmadd52luq zmm3, zmm16, zmm31
-	vpmadd52huq zmm10, zmm16, zmm31
-	vmovdqa64 zmm27, [r9-320]
-	vmovdqu64 zmm16, [rax+320]
-	vpmadd52luq zmm0, zmm16, zmm27
-	vpmadd52huq zmm7, zmm16, zmm27
-	vpmadd52luq zmm1, zmm16, zmm28
-	vpmadd52huq zmm8, zmm16, zmm28
-	vpmadd52luq zmm2, zmm16, zmm29
-	vpmadd52huq zmm9, zmm16, zmm29
-	vpmadd52luq zmm3, zmm16, zmm30
-	vpmadd52huq zmm10, zmm16, zmm30
-	vpmadd52luq zmm4, zmm16, zmm31
-	vpmadd52huq zmm11, zmm16, zmm31
-	add rax, 384
-	sub r9, 384
-	ret
-	.cfi_endproc
-	.size mlane_ifma_x8_paired6_tail, . - mlane_ifma_x8_paired6_tail
-
-	.p2align 5
-	.type mlane_ifma_x8_paired6_full, %function
-mlane_ifma_x8_paired6_full:
-	.cfi_startproc
-.L222:
-	vmovdqa64 zmm26, [r9]
-	vmovdqu64 zmm16, [rax]
-	vpmadd52luq zmm0, zmm16, zmm26
-	vpmadd52huq zmm7, zmm16, zmm26
-	vpmadd52luq zmm1, zmm16, zmm27
-	vpmadd52huq zmm8, zmm16, zmm27
-	vpmadd52luq zmm2, zmm16, zmm28
-	vpmadd52huq zmm9, zmm16, zmm28
-	vpmadd52luq zmm3, zmm16, zmm29
-	vpmadd52huq zmm10, zmm16, zmm29
-	vpmadd52luq zmm4, zmm16, zmm30
-	vpmadd52huq zmm11, zmm16, zmm30
-	vpmadd52luq zmm5, zmm16, zmm31
-	vpmadd52huq zmm12, zmm16, zmm31
-	vmovdqa64 zmm31, [r9-64]
-	vmovdqu64 zmm16, [rax+64]
-	vpmadd52luq zmm0, zmm16, zmm31
-	vpmadd52huq zmm7, zmm16, zmm31
-	vpmadd52luq zmm1, zmm16, zmm26
-	vpmadd52huq zmm8, zmm16, zmm26
-	vpmadd52luq zmm2, zmm16, zmm27
-	vpmadd52huq zmm9, zmm16, zmm27
-	vpmadd52luq zmm3, zmm16, zmm28
-	vpmadd52huq zmm10, zmm16, zmm28
-	vpmadd52luq zmm4, zmm16, zmm29
-	vpmadd52huq zmm11, zmm16, zmm29
-	vpmadd52luq zmm5, zmm16, zmm30
-	vpmadd52huq zmm12, zmm16, zmm30
-	vmovdqa64 zmm30, [r9-128]
-	vmovdqu64 zmm16, [rax+128]
-	vpmadd52luq zmm0, zmm16, zmm30
-	vpmadd52huq zmm7, zmm16, zmm30
-	vpmadd52luq zmm1, zmm16, zmm31
-	vpmadd52huq zmm8, zmm16, zmm31
-	vpmadd52luq zmm2, zmm16, zmm26
-	vpmadd52huq zmm9, zmm16, zmm26
-	vpmadd52luq zmm3, zmm16, zmm27
-	vpmadd52huq zmm10, zmm16, zmm27
-	vpmadd52luq zmm4, zmm16, zmm28
-	vpmadd52huq zmm11, zmm16, zmm28
-	vpmadd52luq zmm5, zmm16, zmm29
-	vpmadd52huq zmm12, zmm16, zmm29
-	vmovdqa64 zmm29, [r9-192]
-	vmovdqu64 zmm16, [rax+192]
-	vpmadd52luq zmm0, zmm16, zmm29
-	vpmadd52huq zmm7, zmm16, zmm29
-	vpmadd52luq zmm1, zmm16, zmm30
-	vpmadd52huq zmm8, zmm16, zmm30
-	vpmadd52luq zmm2, zmm16, zmm31
-	vpmadd52huq zmm9, zmm16, zmm31
-	vpmadd52luq zmm3, zmm16, zmm26
-	vpmadd52huq zmm10, zmm16, zmm26
-	vpmadd52luq zmm4, zmm16, zmm27
-	vpmadd52huq zmm11, zmm16, zmm27
-	vpmadd52luq zmm5, zmm16, zmm28
-	vpmadd52huq zmm12, zmm16, zmm28
-	vmovdqa64 zmm28, [r9-256]
-	vmovdqu64 zmm16, [rax+256]
-	vpmadd52luq zmm0, zmm16, zmm28
-	vpmadd52huq zmm7, zmm16, zmm28
-	vpmadd52luq zmm1, zmm16, zmm29
-	vpmadd52huq zmm8, zmm16, zmm29
-	vpmadd52luq zmm2, zmm16, zmm30
-	vpmadd52huq zmm9, zmm16, zmm30
-	vpmadd52luq zmm3, zmm16, zmm31
-	vpmadd52huq zmm10, zmm16, zmm31
-	vpmadd52luq zmm4, zmm16, zmm26
-	vpmadd52huq zmm11, zmm16, zmm26
-	vpmadd52luq zmm5, zmm16, zmm27
-	vpmadd52huq zmm12, zmm16, zmm27
-	vmovdqa64 zmm27, [r9-320]
-	vmovdqu64 zmm16, [rax+320]
-	vpmadd52luq zmm0, zmm16, zmm27
-	vpmadd52huq zmm7, zmm16, zmm27
-	vpmadd52luq zmm1, zmm16, zmm28
-	vpmadd52huq zmm8, zmm16, zmm28
-	vpmadd52luq zmm2, zmm16, zmm29
-	vpmadd52huq zmm9, zmm16, zmm29
-	vpmadd52luq zmm3, zmm16, zmm30
-	vpmadd52huq zmm10, zmm16, zmm30
-	vpmadd52luq zmm4, zmm16, zmm31
-	vpmadd52huq zmm11, zmm16, zmm31
-	vpmadd52luq zmm5, zmm16, zmm26
-	vpmadd52huq zmm12, zmm16, zmm26
-	add rax, 384
-	sub r9, 384
-	dec r10
-	jnz .L222
-	ret
-	.cfi_endproc
-	.size mlane_ifma_x8_paired6_full, . - mlane_ifma_x8_paired6_full
-
-	.p2align 5
-	.type mlane_ifma_x8_paired6_carry, %function
-mlane_ifma_x8_paired6_carry:
-	.cfi_startproc
-	vpaddq zmm7, zmm7, zmm7
-	vpaddq zmm8, zmm8, zmm8
-	vpaddq zmm9, zmm9, zmm9
-	vpaddq zmm10, zmm10, zmm10
-	vpaddq zmm11, zmm11, zmm11
-	vpaddq zmm12, zmm12, zmm12
-	vpaddq zmm0, zmm0, zmm6
-	vpaddq zmm1, zmm1, zmm7
-	vpaddq zmm2, zmm2, zmm8
-	vpaddq zmm3, zmm3, zmm9
-	vpaddq zmm4, zmm4, zmm10
-	vpaddq zmm5, zmm5, zmm11
-	vmovdqa64 zmm6, zmm12
-	vpsraq zmm16, zmm0, 51
-	vpaddq zmm1, zmm1, zmm16
-	vpsraq zmm16, zmm1, 51
-	vpaddq zmm2, zmm2, zmm16
-	vpsraq zmm16, zmm2, 51
-	vpaddq zmm3, zmm3, zmm16
-	vpsraq zmm16, zmm3, 51
-	vpaddq zmm4, zmm4, zmm16
-	vpsraq zmm16, zmm4, 51
-	vpaddq zmm5, zmm5, zmm16
-	vpsraq zmm16, zmm5, 51
-	vpaddq zmm6, zmm6, zmm16
-	vpandq zmm0, zmm0, zmm13
-	vpandq zmm1, zmm1, zmm13
-	vpandq zmm2, zmm2, zmm13
-	vpandq zmm3, zmm3, zmm13
-	vpandq zmm4, zmm4, zmm13
-	vpandq zmm5, zmm5, zmm13
-	ret
-	.cfi_endproc
-	.size mlane_ifma_x8_paired6_carry, . - mlane_ifma_x8_paired6_carry
-
-	.p2align 5
-	.type mlane_ifma_x8_paired6_paired, %function
-mlane_ifma_x8_paired6_paired:
-	.cfi_startproc
-.L224:
 	vmovdqa64 zmm18, [rax]
 	vmovdqa64 zmm19, [rax+64]
 	vmovdqa64 zmm26, [r9]
@@ -7150,16 +7426,17 @@ mlane_ifma_x8_paired6_paired:
 	add rax, 384
 	sub r9, 384
 	dec r10
-	jnz .L224
+	jnz .L220
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_paired6_paired, . - mlane_ifma_x8_paired6_paired
+	.size mlane_ifma_x8_paired6_blocks, . - mlane_ifma_x8_paired6_blocks
 
-	.globl mlane_ifma_x8_paired8_mul
-	.hidden mlane_ifma_x8_paired8_mul
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_ifma_x8_shared6_mul
+	.hidden mlane_ifma_x8_shared6_mul
 	.p2align 5
-	.type mlane_ifma_x8_paired8_mul, %function
-mlane_ifma_x8_paired8_mul:
+	.type mlane_ifma_x8_shared6_mul, %function
+mlane_ifma_x8_shared6_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -7177,9 +7454,233 @@ mlane_ifma_x8_paired8_mul:
 	push r14
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm17, [rdi+128]
+	vmovdqa64 zmm13, [rdi+128]
+	call mlane_ifma_x8_narrow6_product
+	call mlane_ifma_x8_shared6_reduce
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_shared6_mul, . - mlane_ifma_x8_shared6_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_ifma_x8_shared6_sqr
+	.hidden mlane_ifma_x8_shared6_sqr
+	.p2align 5
+	.type mlane_ifma_x8_shared6_sqr, %function
+mlane_ifma_x8_shared6_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	vmovdqa64 zmm13, [rdi+128]
+	mov rbp, rcx
+.L222:
+	call mlane_ifma_x8_narrow6_square
+	call mlane_ifma_x8_shared6_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L222
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_shared6_sqr, . - mlane_ifma_x8_shared6_sqr
+
+/* r = t / R mod m, as gen/x86_64/shared.py says. */
+	.p2align 5
+	.type mlane_ifma_x8_shared6_reduce, %function
+mlane_ifma_x8_shared6_reduce:
+	.cfi_startproc
+	imul r12, qword ptr [rdi+24], 1
+	add r12, r8
+	lea rdx, [r12-64]
+	mov r10, [rdi+24]
+	shr r10, 3
+	add r10, 8
+	mov rcx, 0
+	mov r11, rsi
+	vpxorq xmm31, xmm31, xmm31
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm14, xmm14, xmm14
+	vpxorq xmm15, xmm15, xmm15
+	vmovdqa64 zmm0, [rdx]
+	mov r9, [rdi+1280]
+	add r9, rcx
+	lea r13, [r9+r10]
+	mov rax, r8
+.L223:
+	vmovdqa64 zmm16, [rax]
+	vmovdqa64 zmm17, [rax+64]
+	vpmadd52luq zmm14, zmm16, zmm17
+	vpmadd52huq zmm15, zmm16, zmm17
+	vpmadd52luq zmm0, zmm16, [r9]{1to8}
+	vpmadd52huq zmm7, zmm16, [r9]{1to8}
+	vpmadd52luq zmm1, zmm17, [r13]{1to8}
+	vpmadd52huq zmm8, zmm17, [r13]{1to8}
+	lea r9, [r9+2*r10]
+	lea r13, [r13+2*r10]
+	add rax, 128
+	cmp rax, rdx
+	jb .L223
+	vpaddq zmm0, zmm0, zmm1
+	vpaddq zmm7, zmm7, zmm8
+	vpmadd52luq zmm31, zmm0, [rdi+1216]
+	vpmadd52luq zmm0, zmm31, [rdi+1152]
+	vpmadd52huq zmm7, zmm31, [rdi+1152]
+	vpsrlq zmm0, zmm0, 52
+	vpaddq zmm6, zmm7, zmm0
+	vpaddq zmm6, zmm6, zmm6
+	add rcx, 8
+	mov rbx, [rdi]
+.L224:
+	mov r14, [rdi+1288]
+	add r14, rcx
+	vmovdqa64 zmm0, [r12]
+	vpxorq xmm7, xmm7, xmm7
+	vmovdqa64 zmm1, [r12+64]
+	vpxorq xmm8, xmm8, xmm8
+	vmovdqa64 zmm2, [r12+128]
+	vpxorq xmm9, xmm9, xmm9
+	vmovdqa64 zmm3, [r12+192]
+	vpxorq xmm10, xmm10, xmm10
+	vmovdqa64 zmm4, [r12+256]
+	vpxorq xmm11, xmm11, xmm11
+	vmovdqa64 zmm5, [r12+320]
+	vpxorq xmm12, xmm12, xmm12
+	vpaddq zmm0, zmm0, [r14]{1to8}
+	vpaddq zmm1, zmm1, [r14+8]{1to8}
+	vpaddq zmm2, zmm2, [r14+16]{1to8}
+	vpaddq zmm3, zmm3, [r14+24]{1to8}
+	vpaddq zmm4, zmm4, [r14+32]{1to8}
+	vpaddq zmm5, zmm5, [r14+40]{1to8}
+	mov r9, [rdi+1280]
+	add r9, rcx
+	lea r13, [r9+r10]
+	mov rax, r8
+.L225:
+	vmovdqa64 zmm16, [rax]
+	vmovdqa64 zmm17, [rax+64]
+	vpaddq zmm18, zmm16, [r13]{1to8}
+	vpaddq zmm19, zmm17, [r9]{1to8}
+	vpmadd52luq zmm0, zmm18, zmm19
+	vpmadd52huq zmm7, zmm18, zmm19
+	vpaddq zmm18, zmm16, [r13+8]{1to8}
+	vpaddq zmm19, zmm17, [r9+8]{1to8}
+	vpmadd52luq zmm1, zmm18, zmm19
+	vpmadd52huq zmm8, zmm18, zmm19
+	vpaddq zmm18, zmm16, [r13+16]{1to8}
+	vpaddq zmm19, zmm17, [r9+16]{1to8}
+	vpmadd52luq zmm2, zmm18, zmm19
+	vpmadd52huq zmm9, zmm18, zmm19
+	vpaddq zmm18, zmm16, [r13+24]{1to8}
+	vpaddq zmm19, zmm17, [r9+24]{1to8}
+	vpmadd52luq zmm3, zmm18, zmm19
+	vpmadd52huq zmm10, zmm18, zmm19
+	vpaddq zmm18, zmm16, [r13+32]{1to8}
+	vpaddq zmm19, zmm17, [r9+32]{1to8}
+	vpmadd52luq zmm4, zmm18, zmm19
+	vpmadd52huq zmm11, zmm18, zmm19
+	vpaddq zmm18, zmm16, [r13+40]{1to8}
+	vpaddq zmm19, zmm17, [r9+40]{1to8}
+	vpmadd52luq zmm5, zmm18, zmm19
+	vpmadd52huq zmm12, zmm18, zmm19
+	lea r9, [r9+2*r10]
+	lea r13, [r13+2*r10]
+	add rax, 128
+	cmp rax, rdx
+	jb .L225
+	add r14, r10
+	vpmadd52luq zmm0, zmm31, [r14]{1to8}
+	vpmadd52huq zmm7, zmm31, [r14]{1to8}
+	vpsubq zmm0, zmm0, zmm14
+	vpsubq zmm7, zmm7, zmm15
+	vpmadd52luq zmm1, zmm31, [r14+8]{1to8}
+	vpmadd52huq zmm8, zmm31, [r14+8]{1to8}
+	vpsubq zmm1, zmm1, zmm14
+	vpsubq zmm8, zmm8, zmm15
+	vpmadd52luq zmm2, zmm31, [r14+16]{1to8}
+	vpmadd52huq zmm9, zmm31, [r14+16]{1to8}
+	vpsubq zmm2, zmm2, zmm14
+	vpsubq zmm9, zmm9, zmm15
+	vpmadd52luq zmm3, zmm31, [r14+24]{1to8}
+	vpmadd52huq zmm10, zmm31, [r14+24]{1to8}
+	vpsubq zmm3, zmm3, zmm14
+	vpsubq zmm10, zmm10, zmm15
+	vpmadd52luq zmm4, zmm31, [r14+32]{1to8}
+	vpmadd52huq zmm11, zmm31, [r14+32]{1to8}
+	vpsubq zmm4, zmm4, zmm14
+	vpsubq zmm11, zmm11, zmm15
+	vpmadd52luq zmm5, zmm31, [r14+40]{1to8}
+	vpmadd52huq zmm12, zmm31, [r14+40]{1to8}
+	vpsubq zmm5, zmm5, zmm14
+	vpsubq zmm12, zmm12, zmm15
+	call mlane_ifma_x8_narrow6_carry
+	vmovdqa64 [r11], zmm0
+	vmovdqa64 [r11+64], zmm1
+	vmovdqa64 [r11+128], zmm2
+	vmovdqa64 [r11+192], zmm3
+	vmovdqa64 [r11+256], zmm4
+	vmovdqa64 [r11+320], zmm5
+	add r11, 384
+	add r12, 384
+	add rcx, 48
+	dec rbx
+	jnz .L224
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_shared6_reduce, . - mlane_ifma_x8_shared6_reduce
+
+/* t = a b, at the start of scratch. */
+	.p2align 5
+	.type mlane_ifma_x8_narrow8_product, %function
+mlane_ifma_x8_narrow8_product:
+	.cfi_startproc
 	mov r11, r8
-	call mlane_ifma_x8_paired8_low_half
+	call mlane_ifma_x8_narrow8_low_half
 	mov rbx, [rdi]
 .L226:
 	vpxorq xmm0, xmm0, xmm0
@@ -7198,7 +7699,7 @@ mlane_ifma_x8_paired8_mul:
 	vpxorq xmm15, xmm15, xmm15
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm16, xmm16, xmm16
-	call mlane_ifma_x8_paired8_high_tile
+	call mlane_ifma_x8_narrow8_high_tile
 	vpaddq zmm9, zmm9, zmm9
 	vpaddq zmm10, zmm10, zmm10
 	vpaddq zmm11, zmm11, zmm11
@@ -7228,57 +7729,54 @@ mlane_ifma_x8_paired8_mul:
 	add rdx, 512
 	dec rbx
 	jnz .L226
-	call mlane_ifma_x8_paired8_reduce
-	vzeroupper
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_paired8_mul, . - mlane_ifma_x8_paired8_mul
+	.size mlane_ifma_x8_narrow8_product, . - mlane_ifma_x8_narrow8_product
 
-	.globl mlane_ifma_x8_paired8_sqr
-	.hidden mlane_ifma_x8_paired8_sqr
+/* t = a^2, at the start of scratch. */
 	.p2align 5
-	.type mlane_ifma_x8_paired8_sqr, %function
-mlane_ifma_x8_paired8_sqr:
+	.type mlane_ifma_x8_narrow8_square, %function
+mlane_ifma_x8_narrow8_square:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	vmovdqa64 zmm17, [rdi+128]
-	mov rbp, rcx
-.L227:
 	mov rcx, rdx
 	mov r11, r8
 	xor r12d, r12d
 	vpxorq xmm8, xmm8, xmm8
 	xor ebx, ebx
+.L227:
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm11, xmm11, xmm11
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm12, xmm12, xmm12
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm13, xmm13, xmm13
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm14, xmm14, xmm14
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm15, xmm15, xmm15
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm16, xmm16, xmm16
+	call mlane_ifma_x8_narrow8_square_tile
+	call mlane_ifma_x8_narrow8_carry
+	vmovdqa64 [r11], zmm0
+	vmovdqa64 [r11+64], zmm1
+	vmovdqa64 [r11+128], zmm2
+	vmovdqa64 [r11+192], zmm3
+	vmovdqa64 [r11+256], zmm4
+	vmovdqa64 [r11+320], zmm5
+	vmovdqa64 [r11+384], zmm6
+	vmovdqa64 [r11+448], zmm7
+	add r11, 512
+	add rcx, 512
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L227
+	inc r12
+	mov rbx, [rdi]
 .L228:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm9, xmm9, xmm9
@@ -7296,45 +7794,11 @@ mlane_ifma_x8_paired8_sqr:
 	vpxorq xmm15, xmm15, xmm15
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm16, xmm16, xmm16
-	call mlane_ifma_x8_paired8_square_tile
-	call mlane_ifma_x8_paired8_carry
-	vmovdqa64 [r11], zmm0
-	vmovdqa64 [r11+64], zmm1
-	vmovdqa64 [r11+128], zmm2
-	vmovdqa64 [r11+192], zmm3
-	vmovdqa64 [r11+256], zmm4
-	vmovdqa64 [r11+320], zmm5
-	vmovdqa64 [r11+384], zmm6
-	vmovdqa64 [r11+448], zmm7
-	add r11, 512
-	add rcx, 512
-	inc rbx
-	cmp rbx, [rdi]
-	jb .L228
-	inc r12
-	mov rbx, [rdi]
-.L229:
-	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm9, xmm9, xmm9
-	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm10, xmm10, xmm10
-	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm11, xmm11, xmm11
-	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm12, xmm12, xmm12
-	vpxorq xmm4, xmm4, xmm4
-	vpxorq xmm13, xmm13, xmm13
-	vpxorq xmm5, xmm5, xmm5
-	vpxorq xmm14, xmm14, xmm14
-	vpxorq xmm6, xmm6, xmm6
-	vpxorq xmm15, xmm15, xmm15
-	vpxorq xmm7, xmm7, xmm7
-	vpxorq xmm16, xmm16, xmm16
 	cmp rbx, 1
-	je .L230
-	call mlane_ifma_x8_paired8_square_tile
-	jmp .L231
-.L230:
+	je .L229
+	call mlane_ifma_x8_narrow8_square_tile
+	jmp .L230
+.L229:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa64 zmm31, [r9-64]
@@ -7399,7 +7863,7 @@ mlane_ifma_x8_paired8_sqr:
 	vmovdqa64 zmm20, [rax+448]
 	vpmadd52luq zmm6, zmm20, zmm20
 	vpmadd52huq zmm15, zmm20, zmm20
-.L231:
+.L230:
 	vpaddq zmm9, zmm9, zmm9
 	vpaddq zmm10, zmm10, zmm10
 	vpaddq zmm11, zmm11, zmm11
@@ -7428,92 +7892,19 @@ mlane_ifma_x8_paired8_sqr:
 	add r11, 512
 	add rdx, 512
 	dec rbx
-	jnz .L229
-	call mlane_ifma_x8_paired8_reduce
-	mov rdx, rsi
-	dec rbp
-	jnz .L227
-	vzeroupper
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	jnz .L228
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_paired8_sqr, . - mlane_ifma_x8_paired8_sqr
+	.size mlane_ifma_x8_narrow8_square, . - mlane_ifma_x8_narrow8_square
 
-	.globl mlane_ifma_x8_paired8_select
-	.hidden mlane_ifma_x8_paired8_select
+/* The low half of a product, as digits. */
 	.p2align 5
-	.type mlane_ifma_x8_paired8_select, %function
-mlane_ifma_x8_paired8_select:
-	.cfi_startproc
-	_CET_ENDBR
-	mov r10, [rdi+16]
-.L233:
-	vmovdqu64 zmm9, [r8]
-	vpxorq xmm8, xmm8, xmm8
-	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm4, xmm4, xmm4
-	vpxorq xmm5, xmm5, xmm5
-	vpxorq xmm6, xmm6, xmm6
-	vpxorq xmm7, xmm7, xmm7
-	vpternlogq zmm19, zmm8, zmm8, 255
-	mov r9, rdx
-	mov rax, rcx
-.L234:
-	vpcmpuq k3, zmm9, zmm8, 0
-	vmovdqa64 zmm20{k3}{z}, zmm19
-	vpternlogq zmm0, zmm20, [r9], 248
-	vpternlogq zmm1, zmm20, [r9+64], 248
-	vpternlogq zmm2, zmm20, [r9+128], 248
-	vpternlogq zmm3, zmm20, [r9+192], 248
-	vpternlogq zmm4, zmm20, [r9+256], 248
-	vpternlogq zmm5, zmm20, [r9+320], 248
-	vpternlogq zmm6, zmm20, [r9+384], 248
-	vpternlogq zmm7, zmm20, [r9+448], 248
-	vpsubq zmm8, zmm8, zmm19
-	add r9, [rdi+24]
-	sub rax, 1
-	ja .L234
-	vmovdqa64 [rsi], zmm0
-	vmovdqa64 [rsi+64], zmm1
-	vmovdqa64 [rsi+128], zmm2
-	vmovdqa64 [rsi+192], zmm3
-	vmovdqa64 [rsi+256], zmm4
-	vmovdqa64 [rsi+320], zmm5
-	vmovdqa64 [rsi+384], zmm6
-	vmovdqa64 [rsi+448], zmm7
-	add rsi, 512
-	add rdx, 512
-	dec r10
-	jnz .L233
-	vzeroupper
-	ret
-	.cfi_endproc
-	.size mlane_ifma_x8_paired8_select, . - mlane_ifma_x8_paired8_select
-
-	.p2align 5
-	.type mlane_ifma_x8_paired8_low_half, %function
-mlane_ifma_x8_paired8_low_half:
+	.type mlane_ifma_x8_narrow8_low_half, %function
+mlane_ifma_x8_narrow8_low_half:
 	.cfi_startproc
 	vpxorq xmm8, xmm8, xmm8
 	xor ebx, ebx
-.L235:
+.L232:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm1, xmm1, xmm1
@@ -7541,9 +7932,9 @@ mlane_ifma_x8_paired8_low_half:
 	vmovdqa64 zmm31, [r9+448]
 	mov r10, rbx
 	test r10, r10
-	jz .L236
-	call mlane_ifma_x8_paired8_full
-.L236:
+	jz .L233
+	call mlane_ifma_x8_narrow8_full
+.L233:
 	vmovdqa64 zmm24, [r9]
 	vmovdqu64 zmm20, [rax]
 	vpmadd52luq zmm0, zmm20, zmm24
@@ -7625,7 +8016,7 @@ mlane_ifma_x8_paired8_low_half:
 	vmovdqu64 zmm20, [rax+448]
 	vpmadd52luq zmm7, zmm20, zmm24
 	vpmadd52huq zmm16, zmm20, zmm24
-	call mlane_ifma_x8_paired8_carry
+	call mlane_ifma_x8_narrow8_carry
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
 	vmovdqa64 [r11+128], zmm2
@@ -7638,194 +8029,731 @@ mlane_ifma_x8_paired8_low_half:
 	add rcx, 512
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L235
+	jb .L232
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_paired8_low_half, . - mlane_ifma_x8_paired8_low_half
+	.size mlane_ifma_x8_narrow8_low_half, . - mlane_ifma_x8_narrow8_low_half
 
+/* One tile of a high half. */
+	.p2align 5
+	.type mlane_ifma_x8_narrow8_high_tile, %function
+mlane_ifma_x8_narrow8_high_tile:
+	.cfi_startproc
+	mov rax, rdx
+	mov r9, rcx
+	call mlane_ifma_x8_narrow8_tail
+	mov r10, rbx
+	dec r10
+	jz .L235
+	call mlane_ifma_x8_narrow8_full
+.L235:
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_narrow8_high_tile, . - mlane_ifma_x8_narrow8_high_tile
+
+/* One tile of a square, but for the last. */
+	.p2align 5
+	.type mlane_ifma_x8_narrow8_square_tile, %function
+mlane_ifma_x8_narrow8_square_tile:
+	.cfi_startproc
+	mov rax, rdx
+	mov r9, rcx
+	mov r10, rbx
+	shr r10, 1
+	test r12, r12
+	jnz .L236
+	vmovdqa64 zmm25, [r9+64]
+	vmovdqa64 zmm26, [r9+128]
+	vmovdqa64 zmm27, [r9+192]
+	vmovdqa64 zmm28, [r9+256]
+	vmovdqa64 zmm29, [r9+320]
+	vmovdqa64 zmm30, [r9+384]
+	vmovdqa64 zmm31, [r9+448]
+	test r10, r10
+	jmp .L237
+.L236:
+	call mlane_ifma_x8_narrow8_tail
+	dec r10
+.L237:
+	jz .L238
+	call mlane_ifma_x8_narrow8_full
+.L238:
+	test rbx, 1
+	jnz .L239
+	vmovdqa64 zmm24, [r9]
+	vmovdqu64 zmm20, [rax]
+	vpmadd52luq zmm1, zmm20, zmm25
+	vpmadd52huq zmm10, zmm20, zmm25
+	vpmadd52luq zmm2, zmm20, zmm26
+	vpmadd52huq zmm11, zmm20, zmm26
+	vpmadd52luq zmm3, zmm20, zmm27
+	vpmadd52huq zmm12, zmm20, zmm27
+	vpmadd52luq zmm4, zmm20, zmm28
+	vpmadd52huq zmm13, zmm20, zmm28
+	vpmadd52luq zmm5, zmm20, zmm29
+	vpmadd52huq zmm14, zmm20, zmm29
+	vpmadd52luq zmm6, zmm20, zmm30
+	vpmadd52huq zmm15, zmm20, zmm30
+	vpmadd52luq zmm7, zmm20, zmm31
+	vpmadd52huq zmm16, zmm20, zmm31
+	vmovdqu64 zmm20, [rax+64]
+	vpmadd52luq zmm3, zmm20, zmm26
+	vpmadd52huq zmm12, zmm20, zmm26
+	vpmadd52luq zmm4, zmm20, zmm27
+	vpmadd52huq zmm13, zmm20, zmm27
+	vpmadd52luq zmm5, zmm20, zmm28
+	vpmadd52huq zmm14, zmm20, zmm28
+	vpmadd52luq zmm6, zmm20, zmm29
+	vpmadd52huq zmm15, zmm20, zmm29
+	vpmadd52luq zmm7, zmm20, zmm30
+	vpmadd52huq zmm16, zmm20, zmm30
+	vmovdqu64 zmm20, [rax+128]
+	vpmadd52luq zmm5, zmm20, zmm27
+	vpmadd52huq zmm14, zmm20, zmm27
+	vpmadd52luq zmm6, zmm20, zmm28
+	vpmadd52huq zmm15, zmm20, zmm28
+	vpmadd52luq zmm7, zmm20, zmm29
+	vpmadd52huq zmm16, zmm20, zmm29
+	vmovdqu64 zmm20, [rax+192]
+	vpmadd52luq zmm7, zmm20, zmm28
+	vpmadd52huq zmm16, zmm20, zmm28
+	jmp .L240
+.L239:
+	vmovdqa64 zmm24, [r9]
+	vmovdqu64 zmm20, [rax]
+	vpmadd52luq zmm0, zmm20, zmm24
+	vpmadd52huq zmm9, zmm20, zmm24
+	vpmadd52luq zmm1, zmm20, zmm25
+	vpmadd52huq zmm10, zmm20, zmm25
+	vpmadd52luq zmm2, zmm20, zmm26
+	vpmadd52huq zmm11, zmm20, zmm26
+	vpmadd52luq zmm3, zmm20, zmm27
+	vpmadd52huq zmm12, zmm20, zmm27
+	vpmadd52luq zmm4, zmm20, zmm28
+	vpmadd52huq zmm13, zmm20, zmm28
+	vpmadd52luq zmm5, zmm20, zmm29
+	vpmadd52huq zmm14, zmm20, zmm29
+	vpmadd52luq zmm6, zmm20, zmm30
+	vpmadd52huq zmm15, zmm20, zmm30
+	vpmadd52luq zmm7, zmm20, zmm31
+	vpmadd52huq zmm16, zmm20, zmm31
+	vmovdqa64 zmm31, [r9-64]
+	vmovdqu64 zmm20, [rax+64]
+	vpmadd52luq zmm0, zmm20, zmm31
+	vpmadd52huq zmm9, zmm20, zmm31
+	vpmadd52luq zmm1, zmm20, zmm24
+	vpmadd52huq zmm10, zmm20, zmm24
+	vpmadd52luq zmm2, zmm20, zmm25
+	vpmadd52huq zmm11, zmm20, zmm25
+	vpmadd52luq zmm3, zmm20, zmm26
+	vpmadd52huq zmm12, zmm20, zmm26
+	vpmadd52luq zmm4, zmm20, zmm27
+	vpmadd52huq zmm13, zmm20, zmm27
+	vpmadd52luq zmm5, zmm20, zmm28
+	vpmadd52huq zmm14, zmm20, zmm28
+	vpmadd52luq zmm6, zmm20, zmm29
+	vpmadd52huq zmm15, zmm20, zmm29
+	vpmadd52luq zmm7, zmm20, zmm30
+	vpmadd52huq zmm16, zmm20, zmm30
+	vmovdqa64 zmm30, [r9-128]
+	vmovdqu64 zmm20, [rax+128]
+	vpmadd52luq zmm0, zmm20, zmm30
+	vpmadd52huq zmm9, zmm20, zmm30
+	vpmadd52luq zmm1, zmm20, zmm31
+	vpmadd52huq zmm10, zmm20, zmm31
+	vpmadd52luq zmm2, zmm20, zmm24
+	vpmadd52huq zmm11, zmm20, zmm24
+	vpmadd52luq zmm3, zmm20, zmm25
+	vpmadd52huq zmm12, zmm20, zmm25
+	vpmadd52luq zmm4, zmm20, zmm26
+	vpmadd52huq zmm13, zmm20, zmm26
+	vpmadd52luq zmm5, zmm20, zmm27
+	vpmadd52huq zmm14, zmm20, zmm27
+	vpmadd52luq zmm6, zmm20, zmm28
+	vpmadd52huq zmm15, zmm20, zmm28
+	vpmadd52luq zmm7, zmm20, zmm29
+	vpmadd52huq zmm16, zmm20, zmm29
+	vmovdqa64 zmm29, [r9-192]
+	vmovdqu64 zmm20, [rax+192]
+	vpmadd52luq zmm0, zmm20, zmm29
+	vpmadd52huq zmm9, zmm20, zmm29
+	vpmadd52luq zmm1, zmm20, zmm30
+	vpmadd52huq zmm10, zmm20, zmm30
+	vpmadd52luq zmm2, zmm20, zmm31
+	vpmadd52huq zmm11, zmm20, zmm31
+	vpmadd52luq zmm3, zmm20, zmm24
+	vpmadd52huq zmm12, zmm20, zmm24
+	vpmadd52luq zmm4, zmm20, zmm25
+	vpmadd52huq zmm13, zmm20, zmm25
+	vpmadd52luq zmm5, zmm20, zmm26
+	vpmadd52huq zmm14, zmm20, zmm26
+	vpmadd52luq zmm6, zmm20, zmm27
+	vpmadd52huq zmm15, zmm20, zmm27
+	vpmadd52luq zmm7, zmm20, zmm28
+	vpmadd52huq zmm16, zmm20, zmm28
+	vmovdqa64 zmm28, [r9-256]
+	vmovdqu64 zmm20, [rax+256]
+	vpmadd52luq zmm1, zmm20, zmm29
+	vpmadd52huq zmm10, zmm20, zmm29
+	vpmadd52luq zmm2, zmm20, zmm30
+	vpmadd52huq zmm11, zmm20, zmm30
+	vpmadd52luq zmm3, zmm20, zmm31
+	vpmadd52huq zmm12, zmm20, zmm31
+	vpmadd52luq zmm4, zmm20, zmm24
+	vpmadd52huq zmm13, zmm20, zmm24
+	vpmadd52luq zmm5, zmm20, zmm25
+	vpmadd52huq zmm14, zmm20, zmm25
+	vpmadd52luq zmm6, zmm20, zmm26
+	vpmadd52huq zmm15, zmm20, zmm26
+	vpmadd52luq zmm7, zmm20, zmm27
+	vpmadd52huq zmm16, zmm20, zmm27
+	vmovdqu64 zmm20, [rax+320]
+	vpmadd52luq zmm3, zmm20, zmm30
+	vpmadd52huq zmm12, zmm20, zmm30
+	vpmadd52luq zmm4, zmm20, zmm31
+	vpmadd52huq zmm13, zmm20, zmm31
+	vpmadd52luq zmm5, zmm20, zmm24
+	vpmadd52huq zmm14, zmm20, zmm24
+	vpmadd52luq zmm6, zmm20, zmm25
+	vpmadd52huq zmm15, zmm20, zmm25
+	vpmadd52luq zmm7, zmm20, zmm26
+	vpmadd52huq zmm16, zmm20, zmm26
+	vmovdqu64 zmm20, [rax+384]
+	vpmadd52luq zmm5, zmm20, zmm31
+	vpmadd52huq zmm14, zmm20, zmm31
+	vpmadd52luq zmm6, zmm20, zmm24
+	vpmadd52huq zmm15, zmm20, zmm24
+	vpmadd52luq zmm7, zmm20, zmm25
+	vpmadd52huq zmm16, zmm20, zmm25
+	vmovdqu64 zmm20, [rax+448]
+	vpmadd52luq zmm7, zmm20, zmm24
+	vpmadd52huq zmm16, zmm20, zmm24
+.L240:
+	test rbx, 1
+	jnz .L243
+	vpaddq zmm0, zmm0, zmm0
+	vpaddq zmm1, zmm1, zmm1
+	vpaddq zmm2, zmm2, zmm2
+	vpaddq zmm3, zmm3, zmm3
+	vpaddq zmm4, zmm4, zmm4
+	vpaddq zmm5, zmm5, zmm5
+	vpaddq zmm6, zmm6, zmm6
+	vpaddq zmm7, zmm7, zmm7
+	vpaddq zmm9, zmm9, zmm9
+	vpaddq zmm10, zmm10, zmm10
+	vpaddq zmm11, zmm11, zmm11
+	vpaddq zmm12, zmm12, zmm12
+	vpaddq zmm13, zmm13, zmm13
+	vpaddq zmm14, zmm14, zmm14
+	vpaddq zmm15, zmm15, zmm15
+	vpaddq zmm16, zmm16, zmm16
+	vmovdqa64 zmm20, [rax]
+	vpmadd52luq zmm0, zmm20, zmm20
+	vpmadd52huq zmm9, zmm20, zmm20
+	vmovdqa64 zmm20, [rax+64]
+	vpmadd52luq zmm2, zmm20, zmm20
+	vpmadd52huq zmm11, zmm20, zmm20
+	vmovdqa64 zmm20, [rax+128]
+	vpmadd52luq zmm4, zmm20, zmm20
+	vpmadd52huq zmm13, zmm20, zmm20
+	vmovdqa64 zmm20, [rax+192]
+	vpmadd52luq zmm6, zmm20, zmm20
+	vpmadd52huq zmm15, zmm20, zmm20
+	jmp .L244
+.L243:
+	vpaddq zmm0, zmm0, zmm0
+	vpaddq zmm1, zmm1, zmm1
+	vpaddq zmm2, zmm2, zmm2
+	vpaddq zmm3, zmm3, zmm3
+	vpaddq zmm4, zmm4, zmm4
+	vpaddq zmm5, zmm5, zmm5
+	vpaddq zmm6, zmm6, zmm6
+	vpaddq zmm7, zmm7, zmm7
+	vpaddq zmm9, zmm9, zmm9
+	vpaddq zmm10, zmm10, zmm10
+	vpaddq zmm11, zmm11, zmm11
+	vpaddq zmm12, zmm12, zmm12
+	vpaddq zmm13, zmm13, zmm13
+	vpaddq zmm14, zmm14, zmm14
+	vpaddq zmm15, zmm15, zmm15
+	vpaddq zmm16, zmm16, zmm16
+	vmovdqa64 zmm20, [rax+256]
+	vpmadd52luq zmm0, zmm20, zmm20
+	vpmadd52huq zmm9, zmm20, zmm20
+	vmovdqa64 zmm20, [rax+320]
+	vpmadd52luq zmm2, zmm20, zmm20
+	vpmadd52huq zmm11, zmm20, zmm20
+	vmovdqa64 zmm20, [rax+384]
+	vpmadd52luq zmm4, zmm20, zmm20
+	vpmadd52huq zmm13, zmm20, zmm20
+	vmovdqa64 zmm20, [rax+448]
+	vpmadd52luq zmm6, zmm20, zmm20
+	vpmadd52huq zmm15, zmm20, zmm20
+.L244:
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_narrow8_square_tile, . - mlane_ifma_x8_narrow8_square_tile
+
+/* The triangle that starts a tile of a high half. */
+	.p2align 5
+	.type mlane_ifma_x8_narrow8_tail, %function
+mlane_ifma_x8_narrow8_tail:
+	.cfi_startproc
+	vmovdqa64 zmm31, [r9-64]
+	vmovdqu64 zmm20, [rax+64]
+	vpmadd52luq zmm0, zmm20, zmm31
+	vpmadd52huq zmm9, zmm20, zmm31
+	vmovdqa64 zmm30, [r9-128]
+	vmovdqu64 zmm20, [rax+128]
+	vpmadd52luq zmm0, zmm20, zmm30
+	vpmadd52huq zmm9, zmm20, zmm30
+	vpmadd52luq zmm1, zmm20, zmm31
+	vpmadd52huq zmm10, zmm20, zmm31
+	vmovdqa64 zmm29, [r9-192]
+	vmovdqu64 zmm20, [rax+192]
+	vpmadd52luq zmm0, zmm20, zmm29
+	vpmadd52huq zmm9, zmm20, zmm29
+	vpmadd52luq zmm1, zmm20, zmm30
+	vpmadd52huq zmm10, zmm20, zmm30
+	vpmadd52luq zmm2, zmm20, zmm31
+	vpmadd52huq zmm11, zmm20, zmm31
+	vmovdqa64 zmm28, [r9-256]
+	vmovdqu64 zmm20, [rax+256]
+	vpmadd52luq zmm0, zmm20, zmm28
+	vpmadd52huq zmm9, zmm20, zmm28
+	vpmadd52luq zmm1, zmm20, zmm29
+	vpmadd52huq zmm10, zmm20, zmm29
+	vpmadd52luq zmm2, zmm20, zmm30
+	vpmadd52huq zmm11, zmm20, zmm30
+	vpmadd52luq zmm3, zmm20, zmm31
+	vpmadd52huq zmm12, zmm20, zmm31
+	vmovdqa64 zmm27, [r9-320]
+	vmovdqu64 zmm20, [rax+320]
+	vpmadd52luq zmm0, zmm20, zmm27
+	vpmadd52huq zmm9, zmm20, zmm27
+	vpmadd52luq zmm1, zmm20, zmm28
+	vpmadd52huq zmm10, zmm20, zmm28
+	vpmadd52luq zmm2, zmm20, zmm29
+	vpmadd52huq zmm11, zmm20, zmm29
+	vpmadd52luq zmm3, zmm20, zmm30
+	vpmadd52huq zmm12, zmm20, zmm30
+	vpmadd52luq zmm4, zmm20, zmm31
+	vpmadd52huq zmm13, zmm20, zmm31
+	vmovdqa64 zmm26, [r9-384]
+	vmovdqu64 zmm20, [rax+384]
+	vpmadd52luq zmm0, zmm20, zmm26
+	vpmadd52huq zmm9, zmm20, zmm26
+	vpmadd52luq zmm1, zmm20, zmm27
+	vpmadd52huq zmm10, zmm20, zmm27
+	vpmadd52luq zmm2, zmm20, zmm28
+	vpmadd52huq zmm11, zmm20, zmm28
+	vpmadd52luq zmm3, zmm20, zmm29
+	vpmadd52huq zmm12, zmm20, zmm29
+	vpmadd52luq zmm4, zmm20, zmm30
+	vpmadd52huq zmm13, zmm20, zmm30
+	vpmadd52luq zmm5, zmm20, zmm31
+	vpmadd52huq zmm14, zmm20, zmm31
+	vmovdqa64 zmm25, [r9-448]
+	vmovdqu64 zmm20, [rax+448]
+	vpmadd52luq zmm0, zmm20, zmm25
+	vpmadd52huq zmm9, zmm20, zmm25
+	vpmadd52luq zmm1, zmm20, zmm26
+	vpmadd52huq zmm10, zmm20, zmm26
+	vpmadd52luq zmm2, zmm20, zmm27
+	vpmadd52huq zmm11, zmm20, zmm27
+	vpmadd52luq zmm3, zmm20, zmm28
+	vpmadd52huq zmm12, zmm20, zmm28
+	vpmadd52luq zmm4, zmm20, zmm29
+	vpmadd52huq zmm13, zmm20, zmm29
+	vpmadd52luq zmm5, zmm20, zmm30
+	vpmadd52huq zmm14, zmm20, zmm30
+	vpmadd52luq zmm6, zmm20, zmm31
+	vpmadd52huq zmm15, zmm20, zmm31
+	add rax, 512
+	sub r9, 512
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_narrow8_tail, . - mlane_ifma_x8_narrow8_tail
+
+/* Whole blocks of rows. */
+	.p2align 5
+	.type mlane_ifma_x8_narrow8_full, %function
+mlane_ifma_x8_narrow8_full:
+	.cfi_startproc
+.L246:
+	vmovdqa64 zmm24, [r9]
+	vmovdqu64 zmm20, [rax]
+	vpmadd52luq zmm0, zmm20, zmm24
+	vpmadd52huq zmm9, zmm20, zmm24
+	vpmadd52luq zmm1, zmm20, zmm25
+	vpmadd52huq zmm10, zmm20, zmm25
+	vpmadd52luq zmm2, zmm20, zmm26
+	vpmadd52huq zmm11, zmm20, zmm26
+	vpmadd52luq zmm3, zmm20, zmm27
+	vpmadd52huq zmm12, zmm20, zmm27
+	vpmadd52luq zmm4, zmm20, zmm28
+	vpmadd52huq zmm13, zmm20, zmm28
+	vpmadd52luq zmm5, zmm20, zmm29
+	vpmadd52huq zmm14, zmm20, zmm29
+	vpmadd52luq zmm6, zmm20, zmm30
+	vpmadd52huq zmm15, zmm20, zmm30
+	vpmadd52luq zmm7, zmm20, zmm31
+	vpmadd52huq zmm16, zmm20, zmm31
+	vmovdqa64 zmm31, [r9-64]
+	vmovdqu64 zmm20, [rax+64]
+	vpmadd52luq zmm0, zmm20, zmm31
+	vpmadd52huq zmm9, zmm20, zmm31
+	vpmadd52luq zmm1, zmm20, zmm24
+	vpmadd52huq zmm10, zmm20, zmm24
+	vpmadd52luq zmm2, zmm20, zmm25
+	vpmadd52huq zmm11, zmm20, zmm25
+	vpmadd52luq zmm3, zmm20, zmm26
+	vpmadd52huq zmm12, zmm20, zmm26
+	vpmadd52luq zmm4, zmm20, zmm27
+	vpmadd52huq zmm13, zmm20, zmm27
+	vpmadd52luq zmm5, zmm20, zmm28
+	vpmadd52huq zmm14, zmm20, zmm28
+	vpmadd52luq zmm6, zmm20, zmm29
+	vpmadd52huq zmm15, zmm20, zmm29
+	vpmadd52luq zmm7, zmm20, zmm30
+	vpmadd52huq zmm16, zmm20, zmm30
+	vmovdqa64 zmm30, [r9-128]
+	vmovdqu64 zmm20, [rax+128]
+	vpmadd52luq zmm0, zmm20, zmm30
+	vpmadd52huq zmm9, zmm20, zmm30
+	vpmadd52luq zmm1, zmm20, zmm31
+	vpmadd52huq zmm10, zmm20, zmm31
+	vpmadd52luq zmm2, zmm20, zmm24
+	vpmadd52huq zmm11, zmm20, zmm24
+	vpmadd52luq zmm3, zmm20, zmm25
+	vpmadd52huq zmm12, zmm20, zmm25
+	vpmadd52luq zmm4, zmm20, zmm26
+	vpmadd52huq zmm13, zmm20, zmm26
+	vpmadd52luq zmm5, zmm20, zmm27
+	vpmadd52huq zmm14, zmm20, zmm27
+	vpmadd52luq zmm6, zmm20, zmm28
+	vpmadd52huq zmm15, zmm20, zmm28
+	vpmadd52luq zmm7, zmm20, zmm29
+	vpmadd52huq zmm16, zmm20, zmm29
+	vmovdqa64 zmm29, [r9-192]
+	vmovdqu64 zmm20, [rax+192]
+	vpmadd52luq zmm0, zmm20, zmm29
+	vpmadd52huq zmm9, zmm20, zmm29
+	vpmadd52luq zmm1, zmm20, zmm30
+	vpmadd52huq zmm10, zmm20, zmm30
+	vpmadd52luq zmm2, zmm20, zmm31
+	vpmadd52huq zmm11, zmm20, zmm31
+	vpmadd52luq zmm3, zmm20, zmm24
+	vpmadd52huq zmm12, zmm20, zmm24
+	vpmadd52luq zmm4, zmm20, zmm25
+	vpmadd52huq zmm13, zmm20, zmm25
+	vpmadd52luq zmm5, zmm20, zmm26
+	vpmadd52huq zmm14, zmm20, zmm26
+	vpmadd52luq zmm6, zmm20, zmm27
+	vpmadd52huq zmm15, zmm20, zmm27
+	vpmadd52luq zmm7, zmm20, zmm28
+	vpmadd52huq zmm16, zmm20, zmm28
+	vmovdqa64 zmm28, [r9-256]
+	vmovdqu64 zmm20, [rax+256]
+	vpmadd52luq zmm0, zmm20, zmm28
+	vpmadd52huq zmm9, zmm20, zmm28
+	vpmadd52luq zmm1, zmm20, zmm29
+	vpmadd52huq zmm10, zmm20, zmm29
+	vpmadd52luq zmm2, zmm20, zmm30
+	vpmadd52huq zmm11, zmm20, zmm30
+	vpmadd52luq zmm3, zmm20, zmm31
+	vpmadd52huq zmm12, zmm20, zmm31
+	vpmadd52luq zmm4, zmm20, zmm24
+	vpmadd52huq zmm13, zmm20, zmm24
+	vpmadd52luq zmm5, zmm20, zmm25
+	vpmadd52huq zmm14, zmm20, zmm25
+	vpmadd52luq zmm6, zmm20, zmm26
+	vpmadd52huq zmm15, zmm20, zmm26
+	vpmadd52luq zmm7, zmm20, zmm27
+	vpmadd52huq zmm16, zmm20, zmm27
+	vmovdqa64 zmm27, [r9-320]
+	vmovdqu64 zmm20, [rax+320]
+	vpmadd52luq zmm0, zmm20, zmm27
+	vpmadd52huq zmm9, zmm20, zmm27
+	vpmadd52luq zmm1, zmm20, zmm28
+	vpmadd52huq zmm10, zmm20, zmm28
+	vpmadd52luq zmm2, zmm20, zmm29
+	vpmadd52huq zmm11, zmm20, zmm29
+	vpmadd52luq zmm3, zmm20, zmm30
+	vpmadd52huq zmm12, zmm20, zmm30
+	vpmadd52luq zmm4, zmm20, zmm31
+	vpmadd52huq zmm13, zmm20, zmm31
+	vpmadd52luq zmm5, zmm20, zmm24
+	vpmadd52huq zmm14, zmm20, zmm24
+	vpmadd52luq zmm6, zmm20, zmm25
+	vpmadd52huq zmm15, zmm20, zmm25
+	vpmadd52luq zmm7, zmm20, zmm26
+	vpmadd52huq zmm16, zmm20, zmm26
+	vmovdqa64 zmm26, [r9-384]
+	vmovdqu64 zmm20, [rax+384]
+	vpmadd52luq zmm0, zmm20, zmm26
+	vpmadd52huq zmm9, zmm20, zmm26
+	vpmadd52luq zmm1, zmm20, zmm27
+	vpmadd52huq zmm10, zmm20, zmm27
+	vpmadd52luq zmm2, zmm20, zmm28
+	vpmadd52huq zmm11, zmm20, zmm28
+	vpmadd52luq zmm3, zmm20, zmm29
+	vpmadd52huq zmm12, zmm20, zmm29
+	vpmadd52luq zmm4, zmm20, zmm30
+	vpmadd52huq zmm13, zmm20, zmm30
+	vpmadd52luq zmm5, zmm20, zmm31
+	vpmadd52huq zmm14, zmm20, zmm31
+	vpmadd52luq zmm6, zmm20, zmm24
+	vpmadd52huq zmm15, zmm20, zmm24
+	vpmadd52luq zmm7, zmm20, zmm25
+	vpmadd52huq zmm16, zmm20, zmm25
+	vmovdqa64 zmm25, [r9-448]
+	vmovdqu64 zmm20, [rax+448]
+	vpmadd52luq zmm0, zmm20, zmm25
+	vpmadd52huq zmm9, zmm20, zmm25
+	vpmadd52luq zmm1, zmm20, zmm26
+	vpmadd52huq zmm10, zmm20, zmm26
+	vpmadd52luq zmm2, zmm20, zmm27
+	vpmadd52huq zmm11, zmm20, zmm27
+	vpmadd52luq zmm3, zmm20, zmm28
+	vpmadd52huq zmm12, zmm20, zmm28
+	vpmadd52luq zmm4, zmm20, zmm29
+	vpmadd52huq zmm13, zmm20, zmm29
+	vpmadd52luq zmm5, zmm20, zmm30
+	vpmadd52huq zmm14, zmm20, zmm30
+	vpmadd52luq zmm6, zmm20, zmm31
+	vpmadd52huq zmm15, zmm20, zmm31
+	vpmadd52luq zmm7, zmm20, zmm24
+	vpmadd52huq zmm16, zmm20, zmm24
+	add rax, 512
+	sub r9, 512
+	dec r10
+	jnz .L246
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_narrow8_full, . - mlane_ifma_x8_narrow8_full
+
+/* Turns a tile's sums into digits. */
+	.p2align 5
+	.type mlane_ifma_x8_narrow8_carry, %function
+mlane_ifma_x8_narrow8_carry:
+	.cfi_startproc
+	vpaddq zmm9, zmm9, zmm9
+	vpaddq zmm10, zmm10, zmm10
+	vpaddq zmm11, zmm11, zmm11
+	vpaddq zmm12, zmm12, zmm12
+	vpaddq zmm13, zmm13, zmm13
+	vpaddq zmm14, zmm14, zmm14
+	vpaddq zmm15, zmm15, zmm15
+	vpaddq zmm16, zmm16, zmm16
+	vpaddq zmm0, zmm0, zmm8
+	vpaddq zmm1, zmm1, zmm9
+	vpaddq zmm2, zmm2, zmm10
+	vpaddq zmm3, zmm3, zmm11
+	vpaddq zmm4, zmm4, zmm12
+	vpaddq zmm5, zmm5, zmm13
+	vpaddq zmm6, zmm6, zmm14
+	vpaddq zmm7, zmm7, zmm15
+	vmovdqa64 zmm8, zmm16
+	vpsraq zmm20, zmm0, 51
+	vpaddq zmm1, zmm1, zmm20
+	vpsraq zmm20, zmm1, 51
+	vpaddq zmm2, zmm2, zmm20
+	vpsraq zmm20, zmm2, 51
+	vpaddq zmm3, zmm3, zmm20
+	vpsraq zmm20, zmm3, 51
+	vpaddq zmm4, zmm4, zmm20
+	vpsraq zmm20, zmm4, 51
+	vpaddq zmm5, zmm5, zmm20
+	vpsraq zmm20, zmm5, 51
+	vpaddq zmm6, zmm6, zmm20
+	vpsraq zmm20, zmm6, 51
+	vpaddq zmm7, zmm7, zmm20
+	vpsraq zmm20, zmm7, 51
+	vpaddq zmm8, zmm8, zmm20
+	vpandq zmm0, zmm0, zmm17
+	vpandq zmm1, zmm1, zmm17
+	vpandq zmm2, zmm2, zmm17
+	vpandq zmm3, zmm3, zmm17
+	vpandq zmm4, zmm4, zmm17
+	vpandq zmm5, zmm5, zmm17
+	vpandq zmm6, zmm6, zmm17
+	vpandq zmm7, zmm7, zmm17
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_narrow8_carry, . - mlane_ifma_x8_narrow8_carry
+
+/* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
+	.globl mlane_ifma_x8_narrow8_select
+	.hidden mlane_ifma_x8_narrow8_select
+	.p2align 5
+	.type mlane_ifma_x8_narrow8_select, %function
+mlane_ifma_x8_narrow8_select:
+	.cfi_startproc
+	_CET_ENDBR
+	mov r10, [rdi+16]
+.L248:
+	vmovdqu64 zmm9, [r8]
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
+	vpternlogq zmm19, zmm8, zmm8, 255
+	mov r9, rdx
+	mov rax, rcx
+.L249:
+	vpcmpuq k3, zmm9, zmm8, 0
+	vmovdqa64 zmm20{k3}{z}, zmm19
+	vpternlogq zmm0, zmm20, [r9], 248
+	vpternlogq zmm1, zmm20, [r9+64], 248
+	vpternlogq zmm2, zmm20, [r9+128], 248
+	vpternlogq zmm3, zmm20, [r9+192], 248
+	vpternlogq zmm4, zmm20, [r9+256], 248
+	vpternlogq zmm5, zmm20, [r9+320], 248
+	vpternlogq zmm6, zmm20, [r9+384], 248
+	vpternlogq zmm7, zmm20, [r9+448], 248
+	vpsubq zmm8, zmm8, zmm19
+	add r9, [rdi+24]
+	sub rax, 1
+	ja .L249
+	vmovdqa64 [rsi], zmm0
+	vmovdqa64 [rsi+64], zmm1
+	vmovdqa64 [rsi+128], zmm2
+	vmovdqa64 [rsi+192], zmm3
+	vmovdqa64 [rsi+256], zmm4
+	vmovdqa64 [rsi+320], zmm5
+	vmovdqa64 [rsi+384], zmm6
+	vmovdqa64 [rsi+448], zmm7
+	add rsi, 512
+	add rdx, 512
+	dec r10
+	jnz .L248
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_narrow8_select, . - mlane_ifma_x8_narrow8_select
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_ifma_x8_paired8_mul
+	.hidden mlane_ifma_x8_paired8_mul
+	.p2align 5
+	.type mlane_ifma_x8_paired8_mul, %function
+mlane_ifma_x8_paired8_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	vmovdqa64 zmm17, [rdi+128]
+	call mlane_ifma_x8_narrow8_product
+	call mlane_ifma_x8_paired8_reduce
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_paired8_mul, . - mlane_ifma_x8_paired8_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_ifma_x8_paired8_sqr
+	.hidden mlane_ifma_x8_paired8_sqr
+	.p2align 5
+	.type mlane_ifma_x8_paired8_sqr, %function
+mlane_ifma_x8_paired8_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	vmovdqa64 zmm17, [rdi+128]
+	mov rbp, rcx
+.L250:
+	call mlane_ifma_x8_narrow8_square
+	call mlane_ifma_x8_paired8_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L250
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_paired8_sqr, . - mlane_ifma_x8_paired8_sqr
+
+/* r = t / R mod m, as gen/x86_64/paired.py says. */
 	.p2align 5
 	.type mlane_ifma_x8_paired8_reduce, %function
 mlane_ifma_x8_paired8_reduce:
 	.cfi_startproc
-	cmp qword ptr [rdi+56], 0
-	je .L238
-	imul r12, qword ptr [rdi+24], 1
-	add r12, r8
-	lea rdx, [r12-64]
-	mov r10, [rdi+24]
-	shr r10, 3
-	add r10, 8
-	mov rcx, 0
-	mov r11, rsi
-	vpxorq xmm31, xmm31, xmm31
-	vpxorq xmm9, xmm9, xmm9
-	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm10, xmm10, xmm10
-	vpxorq xmm18, xmm18, xmm18
-	vpxorq xmm19, xmm19, xmm19
-	vmovdqa64 zmm0, [rdx]
-	mov r9, [rdi+56]
-	add r9, rcx
-	lea r13, [r9+r10]
-	mov rax, r8
-.L239:
-	vmovdqa64 zmm20, [rax]
-	vmovdqa64 zmm21, [rax+64]
-	vpmadd52luq zmm18, zmm20, zmm21
-	vpmadd52huq zmm19, zmm20, zmm21
-	vpmadd52luq zmm0, zmm20, [r9]{1to8}
-	vpmadd52huq zmm9, zmm20, [r9]{1to8}
-	vpmadd52luq zmm1, zmm21, [r13]{1to8}
-	vpmadd52huq zmm10, zmm21, [r13]{1to8}
-	lea r9, [r9+2*r10]
-	lea r13, [r13+2*r10]
-	add rax, 128
-	cmp rax, rdx
-	jb .L239
-	vpaddq zmm0, zmm0, zmm1
-	vpaddq zmm9, zmm9, zmm10
-	vpmadd52luq zmm31, zmm0, [rdi+576]
-	vpmadd52luq zmm0, zmm31, [rdi+512]
-	vpmadd52huq zmm9, zmm31, [rdi+512]
-	vpsrlq zmm0, zmm0, 52
-	vpaddq zmm8, zmm9, zmm0
-	vpaddq zmm8, zmm8, zmm8
-	add rcx, 8
-	mov rbx, [rdi]
-.L240:
-	mov r14, [rdi+64]
-	add r14, rcx
-	vmovdqa64 zmm0, [r12]
-	vpxorq xmm9, xmm9, xmm9
-	vmovdqa64 zmm1, [r12+64]
-	vpxorq xmm10, xmm10, xmm10
-	vmovdqa64 zmm2, [r12+128]
-	vpxorq xmm11, xmm11, xmm11
-	vmovdqa64 zmm3, [r12+192]
-	vpxorq xmm12, xmm12, xmm12
-	vmovdqa64 zmm4, [r12+256]
-	vpxorq xmm13, xmm13, xmm13
-	vmovdqa64 zmm5, [r12+320]
-	vpxorq xmm14, xmm14, xmm14
-	vmovdqa64 zmm6, [r12+384]
-	vpxorq xmm15, xmm15, xmm15
-	vmovdqa64 zmm7, [r12+448]
-	vpxorq xmm16, xmm16, xmm16
-	vpaddq zmm0, zmm0, [r14]{1to8}
-	vpaddq zmm1, zmm1, [r14+8]{1to8}
-	vpaddq zmm2, zmm2, [r14+16]{1to8}
-	vpaddq zmm3, zmm3, [r14+24]{1to8}
-	vpaddq zmm4, zmm4, [r14+32]{1to8}
-	vpaddq zmm5, zmm5, [r14+40]{1to8}
-	vpaddq zmm6, zmm6, [r14+48]{1to8}
-	vpaddq zmm7, zmm7, [r14+56]{1to8}
-	mov r9, [rdi+56]
-	add r9, rcx
-	lea r13, [r9+r10]
-	mov rax, r8
-.L241:
-	vmovdqa64 zmm20, [rax]
-	vmovdqa64 zmm21, [rax+64]
-	vpaddq zmm22, zmm20, [r13]{1to8}
-	vpaddq zmm23, zmm21, [r9]{1to8}
-	vpmadd52luq zmm0, zmm22, zmm23
-	vpmadd52huq zmm9, zmm22, zmm23
-	vpaddq zmm22, zmm20, [r13+8]{1to8}
-	vpaddq zmm23, zmm21, [r9+8]{1to8}
-	vpmadd52luq zmm1, zmm22, zmm23
-	vpmadd52huq zmm10, zmm22, zmm23
-	vpaddq zmm22, zmm20, [r13+16]{1to8}
-	vpaddq zmm23, zmm21, [r9+16]{1to8}
-	vpmadd52luq zmm2, zmm22, zmm23
-	vpmadd52huq zmm11, zmm22, zmm23
-	vpaddq zmm22, zmm20, [r13+24]{1to8}
-	vpaddq zmm23, zmm21, [r9+24]{1to8}
-	vpmadd52luq zmm3, zmm22, zmm23
-	vpmadd52huq zmm12, zmm22, zmm23
-	vpaddq zmm22, zmm20, [r13+32]{1to8}
-	vpaddq zmm23, zmm21, [r9+32]{1to8}
-	vpmadd52luq zmm4, zmm22, zmm23
-	vpmadd52huq zmm13, zmm22, zmm23
-	vpaddq zmm22, zmm20, [r13+40]{1to8}
-	vpaddq zmm23, zmm21, [r9+40]{1to8}
-	vpmadd52luq zmm5, zmm22, zmm23
-	vpmadd52huq zmm14, zmm22, zmm23
-	vpaddq zmm22, zmm20, [r13+48]{1to8}
-	vpaddq zmm23, zmm21, [r9+48]{1to8}
-	vpmadd52luq zmm6, zmm22, zmm23
-	vpmadd52huq zmm15, zmm22, zmm23
-	vpaddq zmm22, zmm20, [r13+56]{1to8}
-	vpaddq zmm23, zmm21, [r9+56]{1to8}
-	vpmadd52luq zmm7, zmm22, zmm23
-	vpmadd52huq zmm16, zmm22, zmm23
-	lea r9, [r9+2*r10]
-	lea r13, [r13+2*r10]
-	add rax, 128
-	cmp rax, rdx
-	jb .L241
-	add r14, r10
-	vpmadd52luq zmm0, zmm31, [r14]{1to8}
-	vpmadd52huq zmm9, zmm31, [r14]{1to8}
-	vpsubq zmm0, zmm0, zmm18
-	vpsubq zmm9, zmm9, zmm19
-	vpmadd52luq zmm1, zmm31, [r14+8]{1to8}
-	vpmadd52huq zmm10, zmm31, [r14+8]{1to8}
-	vpsubq zmm1, zmm1, zmm18
-	vpsubq zmm10, zmm10, zmm19
-	vpmadd52luq zmm2, zmm31, [r14+16]{1to8}
-	vpmadd52huq zmm11, zmm31, [r14+16]{1to8}
-	vpsubq zmm2, zmm2, zmm18
-	vpsubq zmm11, zmm11, zmm19
-	vpmadd52luq zmm3, zmm31, [r14+24]{1to8}
-	vpmadd52huq zmm12, zmm31, [r14+24]{1to8}
-	vpsubq zmm3, zmm3, zmm18
-	vpsubq zmm12, zmm12, zmm19
-	vpmadd52luq zmm4, zmm31, [r14+32]{1to8}
-	vpmadd52huq zmm13, zmm31, [r14+32]{1to8}
-	vpsubq zmm4, zmm4, zmm18
-	vpsubq zmm13, zmm13, zmm19
-	vpmadd52luq zmm5, zmm31, [r14+40]{1to8}
-	vpmadd52huq zmm14, zmm31, [r14+40]{1to8}
-	vpsubq zmm5, zmm5, zmm18
-	vpsubq zmm14, zmm14, zmm19
-	vpmadd52luq zmm6, zmm31, [r14+48]{1to8}
-	vpmadd52huq zmm15, zmm31, [r14+48]{1to8}
-	vpsubq zmm6, zmm6, zmm18
-	vpsubq zmm15, zmm15, zmm19
-	vpmadd52luq zmm7, zmm31, [r14+56]{1to8}
-	vpmadd52huq zmm16, zmm31, [r14+56]{1to8}
-	vpsubq zmm7, zmm7, zmm18
-	vpsubq zmm16, zmm16, zmm19
-	call mlane_ifma_x8_paired8_carry
-	vmovdqa64 [r11], zmm0
-	vmovdqa64 [r11+64], zmm1
-	vmovdqa64 [r11+128], zmm2
-	vmovdqa64 [r11+192], zmm3
-	vmovdqa64 [r11+256], zmm4
-	vmovdqa64 [r11+320], zmm5
-	vmovdqa64 [r11+384], zmm6
-	vmovdqa64 [r11+448], zmm7
-	add r11, 512
-	add r12, 512
-	add rcx, 64
-	dec rbx
-	jnz .L240
-	ret
-.L238:
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+40]
+	mov rcx, [rdi+1160]
 	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
-	mov r13, [rdi+64]
+	mov r13, [rdi+1176]
 	mov r14, rdx
 	vpxorq xmm18, xmm18, xmm18
 	vpxorq xmm19, xmm19, xmm19
 	vpxorq xmm8, xmm8, xmm8
 	xor ebx, ebx
-.L242:
+.L251:
 	vmovdqa64 zmm0, [r13]
 	vpsubq zmm0, zmm0, zmm18
 	vpxorq xmm9, xmm9, xmm9
@@ -7883,9 +8811,9 @@ mlane_ifma_x8_paired8_reduce:
 	vmovdqa64 zmm31, [r9+448]
 	mov r10, rbx
 	sub r10, 0
-	jz .L243
-	call mlane_ifma_x8_paired8_paired
-.L243:
+	jz .L252
+	call mlane_ifma_x8_paired8_blocks
+.L252:
 	vmovdqa64 zmm22, [rax]
 	vmovdqa64 zmm23, [rax+64]
 	vmovdqa64 zmm24, [r9]
@@ -7967,7 +8895,7 @@ mlane_ifma_x8_paired8_reduce:
 	vpmadd52huq zmm16, zmm20, zmm21
 	vpmadd52luq zmm6, zmm22, zmm24
 	vpmadd52huq zmm15, zmm22, zmm24
-	call mlane_ifma_x8_paired8_carry
+	call mlane_ifma_x8_narrow8_carry
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
 	vmovdqa64 [r11+128], zmm2
@@ -7980,7 +8908,7 @@ mlane_ifma_x8_paired8_reduce:
 	add rcx, 512
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L242
+	jb .L251
 	/* the carry out of the low half of t + q m */
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
@@ -7988,7 +8916,7 @@ mlane_ifma_x8_paired8_reduce:
 	vpxorq xmm18, xmm18, xmm18
 	vpxorq xmm19, xmm19, xmm19
 	mov r10, [rdi]
-.L245:
+.L254:
 	vmovdqa64 zmm20, [r14]
 	vpmadd52luq zmm18, zmm20, [r14+64]
 	vpmadd52huq zmm19, zmm20, [r14+64]
@@ -8003,13 +8931,13 @@ mlane_ifma_x8_paired8_reduce:
 	vpmadd52huq zmm19, zmm20, [r14+448]
 	add r14, 512
 	dec r10
-	jnz .L245
+	jnz .L254
 	mov r14, rdx
 	vpxorq xmm8, xmm8, xmm8
 	vpsubq zmm18, zmm8, zmm18
 	vpsubq zmm19, zmm8, zmm19
 	mov rax, rdx
-	mov r9, [rdi+48]
+	mov r9, [rdi+1168]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm1, xmm1, xmm1
@@ -8027,7 +8955,7 @@ mlane_ifma_x8_paired8_reduce:
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm16, xmm16, xmm16
 	mov r10, [rdi]
-.L246:
+.L255:
 	vmovdqa64 zmm20, [rax]
 	vmovdqa64 zmm21, [r9]
 	vpmadd52luq zmm0, zmm20, zmm21
@@ -8071,7 +8999,7 @@ mlane_ifma_x8_paired8_reduce:
 	add rax, 512
 	add r9, 1024
 	dec r10
-	jnz .L246
+	jnz .L255
 	vmovdqa64 zmm20, [r12-64]
 	vpmadd52luq zmm0, zmm20, [r9]
 	vpaddq zmm0, zmm0, zmm1
@@ -8093,10 +9021,10 @@ mlane_ifma_x8_paired8_reduce:
 	vpsrlq zmm0, zmm0, 51
 	vpaddq zmm8, zmm0, zmm9
 	/* its high half */
-	mov rcx, [rdi+32]
+	mov rcx, [rdi+1152]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L247:
+.L256:
 	vmovdqa64 zmm20, [r14]
 	vpmadd52luq zmm18, zmm20, [r14+64]
 	vpmadd52huq zmm19, zmm20, [r14+64]
@@ -8219,11 +9147,11 @@ mlane_ifma_x8_paired8_reduce:
 	sub r9, 512
 	mov r10, rbx
 	sub r10, 1
-	jz .L249
-	call mlane_ifma_x8_paired8_paired
-.L249:
+	jz .L258
+	call mlane_ifma_x8_paired8_blocks
+.L258:
 	add rdx, 512
-	call mlane_ifma_x8_paired8_carry
+	call mlane_ifma_x8_narrow8_carry
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
 	vmovdqa64 [r11+128], zmm2
@@ -8235,560 +9163,17 @@ mlane_ifma_x8_paired8_reduce:
 	add r11, 512
 	add r12, 512
 	dec rbx
-	jnz .L247
+	jnz .L256
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_paired8_reduce, . - mlane_ifma_x8_paired8_reduce
 
+/* Whole blocks of paired rows. */
 	.p2align 5
-	.type mlane_ifma_x8_paired8_high_tile, %function
-mlane_ifma_x8_paired8_high_tile:
+	.type mlane_ifma_x8_paired8_blocks, %function
+mlane_ifma_x8_paired8_blocks:
 	.cfi_startproc
-	mov rax, rdx
-	mov r9, rcx
-	call mlane_ifma_x8_paired8_tail
-	mov r10, rbx
-	dec r10
-	jz .L250
-	call mlane_ifma_x8_paired8_full
-.L250:
-	ret
-	.cfi_endproc
-	.size mlane_ifma_x8_paired8_high_tile, . - mlane_ifma_x8_paired8_high_tile
-
-	.p2align 5
-	.type mlane_ifma_x8_paired8_square_tile, %function
-mlane_ifma_x8_paired8_square_tile:
-	.cfi_startproc
-	mov rax, rdx
-	mov r9, rcx
-	mov r10, rbx
-	shr r10, 1
-	test r12, r12
-	jnz .L251
-	vmovdqa64 zmm25, [r9+64]
-	vmovdqa64 zmm26, [r9+128]
-	vmovdqa64 zmm27, [r9+192]
-	vmovdqa64 zmm28, [r9+256]
-	vmovdqa64 zmm29, [r9+320]
-	vmovdqa64 zmm30, [r9+384]
-	vmovdqa64 zmm31, [r9+448]
-	test r10, r10
-	jmp .L252
-.L251:
-	call mlane_ifma_x8_paired8_tail
-	dec r10
-.L252:
-	jz .L253
-	call mlane_ifma_x8_paired8_full
-.L253:
-	test rbx, 1
-	jnz .L254
-	vmovdqa64 zmm24, [r9]
-	vmovdqu64 zmm20, [rax]
-	vpmadd52luq zmm1, zmm20, zmm25
-	vpmadd52huq zmm10, zmm20, zmm25
-	vpmadd52luq zmm2, zmm20, zmm26
-	vpmadd52huq zmm11, zmm20, zmm26
-	vpmadd52luq zmm3, zmm20, zmm27
-	vpmadd52huq zmm12, zmm20, zmm27
-	vpmadd52luq zmm4, zmm20, zmm28
-	vpmadd52huq zmm13, zmm20, zmm28
-	vpmadd52luq zmm5, zmm20, zmm29
-	vpmadd52huq zmm14, zmm20, zmm29
-	vpmadd52luq zmm6, zmm20, zmm30
-	vpmadd52huq zmm15, zmm20, zmm30
-	vpmadd52luq zmm7, zmm20, zmm31
-	vpmadd52huq zmm16, zmm20, zmm31
-	vmovdqu64 zmm20, [rax+64]
-	vpmadd52luq zmm3, zmm20, zmm26
-	vpmadd52huq zmm12, zmm20, zmm26
-	vpmadd52luq zmm4, zmm20, zmm27
-	vpmadd52huq zmm13, zmm20, zmm27
-	vpmadd52luq zmm5, zmm20, zmm28
-	vpmadd52huq zmm14, zmm20, zmm28
-	vpmadd52luq zmm6, zmm20, zmm29
-	vpmadd52huq zmm15, zmm20, zmm29
-	vpmadd52luq zmm7, zmm20, zmm30
-	vpmadd52huq zmm16, zmm20, zmm30
-	vmovdqu64 zmm20, [rax+128]
-	vpmadd52luq zmm5, zmm20, zmm27
-	vpmadd52huq zmm14, zmm20, zmm27
-	vpmadd52luq zmm6, zmm20, zmm28
-	vpmadd52huq zmm15, zmm20, zmm28
-	vpmadd52luq zmm7, zmm20, zmm29
-	vpmadd52huq zmm16, zmm20, zmm29
-	vmovdqu64 zmm20, [rax+192]
-	vpmadd52luq zmm7, zmm20, zmm28
-	vpmadd52huq zmm16, zmm20, zmm28
-	jmp .L255
-.L254:
-	vmovdqa64 zmm24, [r9]
-	vmovdqu64 zmm20, [rax]
-	vpmadd52luq zmm0, zmm20, zmm24
-	vpmadd52huq zmm9, zmm20, zmm24
-	vpmadd52luq zmm1, zmm20, zmm25
-	vpmadd52huq zmm10, zmm20, zmm25
-	vpmadd52luq zmm2, zmm20, zmm26
-	vpmadd52huq zmm11, zmm20, zmm26
-	vpmadd52luq zmm3, zmm20, zmm27
-	vpmadd52huq zmm12, zmm20, zmm27
-	vpmadd52luq zmm4, zmm20, zmm28
-	vpmadd52huq zmm13, zmm20, zmm28
-	vpmadd52luq zmm5, zmm20, zmm29
-	vpmadd52huq zmm14, zmm20, zmm29
-	vpmadd52luq zmm6, zmm20, zmm30
-	vpmadd52huq zmm15, zmm20, zmm30
-	vpmadd52luq zmm7, zmm20, zmm31
-	vpmadd52huq zmm16, zmm20, zmm31
-	vmovdqa64 zmm31, [r9-64]
-	vmovdqu64 zmm20, [rax+64]
-	vpmadd52luq zmm0, zmm20, zmm31
-	vpmadd52huq zmm9, zmm20, zmm31
-	vpmadd52luq zmm1, zmm20, zmm24
-	vpmadd52huq zmm10, zmm20, zmm24
-	vpmadd52luq zmm2, zmm20, zmm25
-	vpmadd52huq zmm11, zmm20, zmm25
-	vpmadd52luq zmm3, zmm20, zmm26
-	vpmadd52huq zmm12, zmm20, zmm26
-	vpmadd52luq zmm4, zmm20, zmm27
-	vpmadd52huq zmm13, zmm20, zmm27
-	vpmadd52luq zmm5, zmm20, zmm28
-	vpmadd52huq zmm14, zmm20, zmm28
-	vpmadd52luq zmm6, zmm20, zmm29
-	vpmadd52huq zmm15, zmm20, zmm29
-	vpmadd52luq zmm7, zmm20, zmm30
-	vpmadd52huq zmm16, zmm20, zmm30
-	vmovdqa64 zmm30, [r9-128]
-	vmovdqu64 zmm20, [rax+128]
-	vpmadd52luq zmm0, zmm20, zmm30
-	vpmadd52huq zmm9, zmm20, zmm30
-	vpmadd52luq zmm1, zmm20, zmm31
-	vpmadd52huq zmm10, zmm20, zmm31
-	vpmadd52luq zmm2, zmm20, zmm24
-	vpmadd52huq zmm11, zmm20, zmm24
-	vpmadd52luq zmm3, zmm20, zmm25
-	vpmadd52huq zmm12, zmm20, zmm25
-	vpmadd52luq zmm4, zmm20, zmm26
-	vpmadd52huq zmm13, zmm20, zmm26
-	vpmadd52luq zmm5, zmm20, zmm27
-	vpmadd52huq zmm14, zmm20, zmm27
-	vpmadd52luq zmm6, zmm20, zmm28
-	vpmadd52huq zmm15, zmm20, zmm28
-	vpmadd52luq zmm7, zmm20, zmm29
-	vpmadd52huq zmm16, zmm20, zmm29
-	vmovdqa64 zmm29, [r9-192]
-	vmovdqu64 zmm20, [rax+192]
-	vpmadd52luq zmm0, zmm20, zmm29
-	vpmadd52huq zmm9, zmm20, zmm29
-	vpmadd52luq zmm1, zmm20, zmm30
-	vpmadd52huq zmm10, zmm20, zmm30
-	vpmadd52luq zmm2, zmm20, zmm31
-	vpmadd52huq zmm11, zmm20, zmm31
-	vpmadd52luq zmm3, zmm20, zmm24
-	vpmadd52huq zmm12, zmm20, zmm24
-	vpmadd52luq zmm4, zmm20, zmm25
-	vpmadd52huq zmm13, zmm20, zmm25
-	vpmadd52luq zmm5, zmm20, zmm26
-	vpmadd52huq zmm14, zmm20, zmm26
-	vpmadd52luq zmm6, zmm20, zmm27
-	vpmadd52huq zmm15, zmm20, zmm27
-	vpmadd52luq zmm7, zmm20, zmm28
-	vpmadd52huq zmm16, zmm20, zmm28
-	vmovdqa64 zmm28, [r9-256]
-	vmovdqu64 zmm20, [rax+256]
-	vpmadd52luq zmm1, zmm20, zmm29
-	vpmadd52huq zmm10, zmm20, zmm29
-	vpmadd52luq zmm2, zmm20, zmm30
-	vpmadd52huq zmm11, zmm20, zmm30
-	vpmadd52luq zmm3, zmm20, zmm31
-	vpmadd52huq zmm12, zmm20, zmm31
-	vpmadd52luq zmm4, zmm20, zmm24
-	vpmadd52huq zmm13, zmm20, zmm24
-	vpmadd52luq zmm5, zmm20, zmm25
-	vpmadd52huq zmm14, zmm20, zmm25
-	vpmadd52luq zmm6, zmm20, zmm26
-	vpmadd52huq zmm15, zmm20, zmm26
-	vpmadd52luq zmm7, zmm20, zmm27
-	vpmadd52huq zmm16, zmm20, zmm27
-	vmovdqu64 zmm20, [rax+320]
-	vpmadd52luq zmm3, zmm20, zmm30
-	vpmadd52huq zmm12, zmm20, zmm30
-	vpmadd52luq zmm4, zmm20, zmm31
-	vpmadd52huq zmm13, zmm20, zmm31
-	vpmadd52luq zmm5, zmm20, zmm24
-	vpmadd52huq zmm14, zmm20, zmm24
-	vpmadd52luq zmm6, zmm20, zmm25
-	vpmadd52huq zmm15, zmm20, zmm25
-	vpmadd52luq zmm7, zmm20, zmm26
-	vpmadd52huq zmm16, zmm20, zmm26
-	vmovdqu64 zmm20, [rax+384]
-	vpmadd52luq zmm5, zmm20, zmm31
-	vpmadd52huq zmm14, zmm20, zmm31
-	vpmadd52luq zmm6, zmm20, zmm24
-	vpmadd52huq zmm15, zmm20, zmm24
-	vpmadd52luq zmm7, zmm20, zmm25
-	vpmadd52huq zmm16, zmm20, zmm25
-	vmovdqu64 zmm20, [rax+448]
-	vpmadd52luq zmm7, zmm20, zmm24
-	vpmadd52huq zmm16, zmm20, zmm24
-.L255:
-	test rbx, 1
-	jnz .L258
-	vpaddq zmm0, zmm0, zmm0
-	vpaddq zmm1, zmm1, zmm1
-	vpaddq zmm2, zmm2, zmm2
-	vpaddq zmm3, zmm3, zmm3
-	vpaddq zmm4, zmm4, zmm4
-	vpaddq zmm5, zmm5, zmm5
-	vpaddq zmm6, zmm6, zmm6
-	vpaddq zmm7, zmm7, zmm7
-	vpaddq zmm9, zmm9, zmm9
-	vpaddq zmm10, zmm10, zmm10
-	vpaddq zmm11, zmm11, zmm11
-	vpaddq zmm12, zmm12, zmm12
-	vpaddq zmm13, zmm13, zmm13
-	vpaddq zmm14, zmm14, zmm14
-	vpaddq zmm15, zmm15, zmm15
-	vpaddq zmm16, zmm16, zmm16
-	vmovdqa64 zmm20, [rax]
-	vpmadd52luq zmm0, zmm20, zmm20
-	vpmadd52huq zmm9, zmm20, zmm20
-	vmovdqa64 zmm20, [rax+64]
-	vpmadd52luq zmm2, zmm20, zmm20
-	vpmadd52huq zmm11, zmm20, zmm20
-	vmovdqa64 zmm20, [rax+128]
-	vpmadd52luq zmm4, zmm20, zmm20
-	vpmadd52huq zmm13, zmm20, zmm20
-	vmovdqa64 zmm20, [rax+192]
-	vpmadd52luq zmm6, zmm20, zmm20
-	vpmadd52huq zmm15, zmm20, zmm20
-	jmp .L259
-.L258:
-	vpaddq zmm0, zmm0, zmm0
-	vpaddq zmm1, zmm1, zmm1
-	vpaddq zmm2, zmm2, zmm2
-	vpaddq zmm3, zmm3, zmm3
-	vpaddq zmm4, zmm4, zmm4
-	vpaddq zmm5, zmm5, zmm5
-	vpaddq zmm6, zmm6, zmm6
-	vpaddq zmm7, zmm7, zmm7
-	vpaddq zmm9, zmm9, zmm9
-	vpaddq zmm10, zmm10, zmm10
-	vpaddq zmm11, zmm11, zmm11
-	vpaddq zmm12, zmm12, zmm12
-	vpaddq zmm13, zmm13, zmm13
-	vpaddq zmm14, zmm14, zmm14
-	vpaddq zmm15, zmm15, zmm15
-	vpaddq zmm16, zmm16, zmm16
-	vmovdqa64 zmm20, [rax+256]
-	vpmadd52luq zmm0, zmm20, zmm20
-	vpmadd52huq zmm9, zmm20, zmm20
-	vmovdqa64 zmm20, [rax+320]
-	vpmadd52luq zmm2, zmm20, zmm20
-	vpmadd52huq zmm11, zmm20, zmm20
-	vmovdqa64 zmm20, [rax+384]
-	vpmadd52luq zmm4, zmm20, zmm20
-	vpmadd52huq zmm13, zmm20, zmm20
-	vmovdqa64 zmm20, [rax+448]
-	vpmadd52luq zmm6, zmm20, zmm20
-	vpmadd52huq zmm15, zmm20, zmm20
 .L259:
-	ret
-	.cfi_endproc
-	.size mlane_ifma_x8_paired8_square_tile, . - mlane_ifma_x8_paired8_square_tile
-
-	.p2align 5
-	.type mlane_ifma_x8_paired8_tail, %function
-mlane_ifma_x8_paired8_tail:
-	.cfi_startproc
-	vmovdqa64 zmm31, [r9-64]
-	vmovdqu64 zmm20, [rax+64]
-	vpmadd52luq zmm0, zmm20, zmm31
-	vpmadd52huq zmm9, zmm20, zmm31
-	vmovdqa64 zmm30, [r9-128]
-	vmovdqu64 zmm20, [rax+128]
-	vpmadd52luq zmm0, zmm20, zmm30
-	vpmadd52huq zmm9, zmm20, zmm30
-	vpmadd52luq zmm1, zmm20, zmm31
-	vpmadd52huq zmm10, zmm20, zmm31
-	vmovdqa64 zmm29, [r9-192]
-	vmovdqu64 zmm20, [rax+192]
-	vpmadd52luq zmm0, zmm20, zmm29
-	vpmadd52huq zmm9, zmm20, zmm29
-	vpmadd52luq zmm1, zmm20, zmm30
-	vpmadd52huq zmm10, zmm20, zmm30
-	vpmadd52luq zmm2, zmm20, zmm31
-	vpmadd52huq zmm11, zmm20, zmm31
-	vmovdqa64 zmm28, [r9-256]
-	vmovdqu64 zmm20, [rax+256]
-	vpmadd52luq zmm0, zmm20, zmm28
-	vpmadd52huq zmm9, zmm20, zmm28
-	vpmadd52luq zmm1, zmm20, zmm29
-	vpmadd52huq zmm10, zmm20, zmm29
-	vpmadd52luq zmm2, zmm20, zmm30
-	vpmadd52huq zmm11, zmm20, zmm30
-	vpmadd52luq zmm3, zmm20, zmm31
-	vpmadd52huq zmm12, zmm20, zmm31
-	vmovdqa64 zmm27, [r9-320]
-	vmovdqu64 zmm20, [rax+320]
-	vpmadd52luq zmm0, zmm20, zmm27
-	vpmadd52huq zmm9, zmm20, zmm27
-	vpmadd52luq zmm1, zmm20, zmm28
-	vpmadd52huq zmm10, zmm20, zmm28
-	vpmadd52luq zmm2, zmm20, zmm29
-	vpmadd52huq zmm11, zmm20, zmm29
-	vpmadd52luq zmm3, zmm20, zmm30
-	vpmadd52huq zmm12, zmm20, zmm30
-	vpmadd52luq zmm4, zmm20, zmm31
-	vpmadd52huq zmm13, zmm20, zmm31
-	vmovdqa64 zmm26, [r9-384]
-	vmovdqu64 zmm20, [rax+384]
-	vpmadd52luq zmm0, zmm20, zmm26
-	vpmadd52huq zmm9, zmm20, zmm26
-	vpmadd52luq zmm1, zmm20, zmm27
-	vpmadd52huq zmm10, zmm20, zmm27
-	vpmadd52luq zmm2, zmm20, zmm28
-	vpmadd52huq zmm11, zmm20, zmm28
-	vpmadd52luq zmm3, zmm20, zmm29
-	vpmadd52huq zmm12, zmm20, zmm29
-	vpmadd52luq zmm4, zmm20, zmm30
-	vpmadd52huq zmm13, zmm20, zmm30
-	vpmadd52luq zmm5, zmm20, zmm31
-	vpmadd52huq zmm14, zmm20, zmm31
-	vmovdqa64 zmm25, [r9-448]
-	vmovdqu64 zmm20, [rax+448]
-	vpmadd52luq zmm0, zmm20, zmm25
-	vpmadd52huq zmm9, zmm20, zmm25
-	vpmadd52luq zmm1, zmm20, zmm26
-	vpmadd52huq zmm10, zmm20, zmm26
-	vpmadd52luq zmm2, zmm20, zmm27
-	vpmadd52huq zmm11, zmm20, zmm27
-	vpmadd52luq zmm3, zmm20, zmm28
-	vpmadd52huq zmm12, zmm20, zmm28
-	vpmadd52luq zmm4, zmm20, zmm29
-	vpmadd52huq zmm13, zmm20, zmm29
-	vpmadd52luq zmm5, zmm20, zmm30
-	vpmadd52huq zmm14, zmm20, zmm30
-	vpmadd52luq zmm6, zmm20, zmm31
-	vpmadd52huq zmm15, zmm20, zmm31
-	add rax, 512
-	sub r9, 512
-	ret
-	.cfi_endproc
-	.size mlane_ifma_x8_paired8_tail, . - mlane_ifma_x8_paired8_tail
-
-	.p2align 5
-	.type mlane_ifma_x8_paired8_full, %function
-mlane_ifma_x8_paired8_full:
-	.cfi_startproc
-.L261:
-	vmovdqa64 zmm24, [r9]
-	vmovdqu64 zmm20, [rax]
-	vpmadd52luq zmm0, zmm20, zmm24
-	vpmadd52huq zmm9, zmm20, zmm24
-	vpmadd52luq zmm1, zmm20, zmm25
-	vpmadd52huq zmm10, zmm20, zmm25
-	vpmadd52luq zmm2, zmm20, zmm26
-	vpmadd52huq zmm11, zmm20, zmm26
-	vpmadd52luq zmm3, zmm20, zmm27
-	vpmadd52huq zmm12, zmm20, zmm27
-	vpmadd52luq zmm4, zmm20, zmm28
-	vpmadd52huq zmm13, zmm20, zmm28
-	vpmadd52luq zmm5, zmm20, zmm29
-	vpmadd52huq zmm14, zmm20, zmm29
-	vpmadd52luq zmm6, zmm20, zmm30
-	vpmadd52huq zmm15, zmm20, zmm30
-	vpmadd52luq zmm7, zmm20, zmm31
-	vpmadd52huq zmm16, zmm20, zmm31
-	vmovdqa64 zmm31, [r9-64]
-	vmovdqu64 zmm20, [rax+64]
-	vpmadd52luq zmm0, zmm20, zmm31
-	vpmadd52huq zmm9, zmm20, zmm31
-	vpmadd52luq zmm1, zmm20, zmm24
-	vpmadd52huq zmm10, zmm20, zmm24
-	vpmadd52luq zmm2, zmm20, zmm25
-	vpmadd52huq zmm11, zmm20, zmm25
-	vpmadd52luq zmm3, zmm20, zmm26
-	vpmadd52huq zmm12, zmm20, zmm26
-	vpmadd52luq zmm4, zmm20, zmm27
-	vpmadd52huq zmm13, zmm20, zmm27
-	vpmadd52luq zmm5, zmm20, zmm28
-	vpmadd52huq zmm14, zmm20, zmm28
-	vpmadd52luq zmm6, zmm20, zmm29
-	vpmadd52huq zmm15, zmm20, zmm29
-	vpmadd52luq zmm7, zmm20, zmm30
-	vpmadd52huq zmm16, zmm20, zmm30
-	vmovdqa64 zmm30, [r9-128]
-	vmovdqu64 zmm20, [rax+128]
-	vpmadd52luq zmm0, zmm20, zmm30
-	vpmadd52huq zmm9, zmm20, zmm30
-	vpmadd52luq zmm1, zmm20, zmm31
-	vpmadd52huq zmm10, zmm20, zmm31
-	vpmadd52luq zmm2, zmm20, zmm24
-	vpmadd52huq zmm11, zmm20, zmm24
-	vpmadd52luq zmm3, zmm20, zmm25
-	vpmadd52huq zmm12, zmm20, zmm25
-	vpmadd52luq zmm4, zmm20, zmm26
-	vpmadd52huq zmm13, zmm20, zmm26
-	vpmadd52luq zmm5, zmm20, zmm27
-	vpmadd52huq zmm14, zmm20, zmm27
-	vpmadd52luq zmm6, zmm20, zmm28
-	vpmadd52huq zmm15, zmm20, zmm28
-	vpmadd52luq zmm7, zmm20, zmm29
-	vpmadd52huq zmm16, zmm20, zmm29
-	vmovdqa64 zmm29, [r9-192]
-	vmovdqu64 zmm20, [rax+192]
-	vpmadd52luq zmm0, zmm20, zmm29
-	vpmadd52huq zmm9, zmm20, zmm29
-	vpmadd52luq zmm1, zmm20, zmm30
-	vpmadd52huq zmm10, zmm20, zmm30
-	vpmadd52luq zmm2, zmm20, zmm31
-	vpmadd52huq zmm11, zmm20, zmm31
-	vpmadd52luq zmm3, zmm20, zmm24
-	vpmadd52huq zmm12, zmm20, zmm24
-	vpmadd52luq zmm4, zmm20, zmm25
-	vpmadd52huq zmm13, zmm20, zmm25
-	vpmadd52luq zmm5, zmm20, zmm26
-	vpmadd52huq zmm14, zmm20, zmm26
-	vpmadd52luq zmm6, zmm20, zmm27
-	vpmadd52huq zmm15, zmm20, zmm27
-	vpmadd52luq zmm7, zmm20, zmm28
-	vpmadd52huq zmm16, zmm20, zmm28
-	vmovdqa64 zmm28, [r9-256]
-	vmovdqu64 zmm20, [rax+256]
-	vpmadd52luq zmm0, zmm20, zmm28
-	vpmadd52huq zmm9, zmm20, zmm28
-	vpmadd52luq zmm1, zmm20, zmm29
-	vpmadd52huq zmm10, zmm20, zmm29
-	vpmadd52luq zmm2, zmm20, zmm30
-	vpmadd52huq zmm11, zmm20, zmm30
-	vpmadd52luq zmm3, zmm20, zmm31
-	vpmadd52huq zmm12, zmm20, zmm31
-	vpmadd52luq zmm4, zmm20, zmm24
-	vpmadd52huq zmm13, zmm20, zmm24
-	vpmadd52luq zmm5, zmm20, zmm25
-	vpmadd52huq zmm14, zmm20, zmm25
-	vpmadd52luq zmm6, zmm20, zmm26
-	vpmadd52huq zmm15, zmm20, zmm26
-	vpmadd52luq zmm7, zmm20, zmm27
-	vpmadd52huq zmm16, zmm20, zmm27
-	vmovdqa64 zmm27, [r9-320]
-	vmovdqu64 zmm20, [rax+320]
-	vpmadd52luq zmm0, zmm20, zmm27
-	vpmadd52huq zmm9, zmm20, zmm27
-	vpmadd52luq zmm1, zmm20, zmm28
-	vpmadd52huq zmm10, zmm20, zmm28
-	vpmadd52luq zmm2, zmm20, zmm29
-	vpmadd52huq zmm11, zmm20, zmm29
-	vpmadd52luq zmm3, zmm20, zmm30
-	vpmadd52huq zmm12, zmm20, zmm30
-	vpmadd52luq zmm4, zmm20, zmm31
-	vpmadd52huq zmm13, zmm20, zmm31
-	vpmadd52luq zmm5, zmm20, zmm24
-	vpmadd52huq zmm14, zmm20, zmm24
-	vpmadd52luq zmm6, zmm20, zmm25
-	vpmadd52huq zmm15, zmm20, zmm25
-	vpmadd52luq zmm7, zmm20, zmm26
-	vpmadd52huq zmm16, zmm20, zmm26
-	vmovdqa64 zmm26, [r9-384]
-	vmovdqu64 zmm20, [rax+384]
-	vpmadd52luq zmm0, zmm20, zmm26
-	vpmadd52huq zmm9, zmm20, zmm26
-	vpmadd52luq zmm1, zmm20, zmm27
-	vpmadd52huq zmm10, zmm20, zmm27
-	vpmadd52luq zmm2, zmm20, zmm28
-	vpmadd52huq zmm11, zmm20, zmm28
-	vpmadd52luq zmm3, zmm20, zmm29
-	vpmadd52huq zmm12, zmm20, zmm29
-	vpmadd52luq zmm4, zmm20, zmm30
-	vpmadd52huq zmm13, zmm20, zmm30
-	vpmadd52luq zmm5, zmm20, zmm31
-	vpmadd52huq zmm14, zmm20, zmm31
-	vpmadd52luq zmm6, zmm20, zmm24
-	vpmadd52huq zmm15, zmm20, zmm24
-	vpmadd52luq zmm7, zmm20, zmm25
-	vpmadd52huq zmm16, zmm20, zmm25
-	vmovdqa64 zmm25, [r9-448]
-	vmovdqu64 zmm20, [rax+448]
-	vpmadd52luq zmm0, zmm20, zmm25
-	vpmadd52huq zmm9, zmm20, zmm25
-	vpmadd52luq zmm1, zmm20, zmm26
-	vpmadd52huq zmm10, zmm20, zmm26
-	vpmadd52luq zmm2, zmm20, zmm27
-	vpmadd52huq zmm11, zmm20, zmm27
-	vpmadd52luq zmm3, zmm20, zmm28
-	vpmadd52huq zmm12, zmm20, zmm28
-	vpmadd52luq zmm4, zmm20, zmm29
-	vpmadd52huq zmm13, zmm20, zmm29
-	vpmadd52luq zmm5, zmm20, zmm30
-	vpmadd52huq zmm14, zmm20, zmm30
-	vpmadd52luq zmm6, zmm20, zmm31
-	vpmadd52huq zmm15, zmm20, zmm31
-	vpmadd52luq zmm7, zmm20, zmm24
-	vpmadd52huq zmm16, zmm20, zmm24
-	add rax, 512
-	sub r9, 512
-	dec r10
-	jnz .L261
-	ret
-	.cfi_endproc
-	.size mlane_ifma_x8_paired8_full, . - mlane_ifma_x8_paired8_full
-
-	.p2align 5
-	.type mlane_ifma_x8_paired8_carry, %function
-mlane_ifma_x8_paired8_carry:
-	.cfi_startproc
-	vpaddq zmm9, zmm9, zmm9
-	vpaddq zmm10, zmm10, zmm10
-	vpaddq zmm11, zmm11, zmm11
-	vpaddq zmm12, zmm12, zmm12
-	vpaddq zmm13, zmm13, zmm13
-	vpaddq zmm14, zmm14, zmm14
-	vpaddq zmm15, zmm15, zmm15
-	vpaddq zmm16, zmm16, zmm16
-	vpaddq zmm0, zmm0, zmm8
-	vpaddq zmm1, zmm1, zmm9
-	vpaddq zmm2, zmm2, zmm10
-	vpaddq zmm3, zmm3, zmm11
-	vpaddq zmm4, zmm4, zmm12
-	vpaddq zmm5, zmm5, zmm13
-	vpaddq zmm6, zmm6, zmm14
-	vpaddq zmm7, zmm7, zmm15
-	vmovdqa64 zmm8, zmm16
-	vpsraq zmm20, zmm0, 51
-	vpaddq zmm1, zmm1, zmm20
-	vpsraq zmm20, zmm1, 51
-	vpaddq zmm2, zmm2, zmm20
-	vpsraq zmm20, zmm2, 51
-	vpaddq zmm3, zmm3, zmm20
-	vpsraq zmm20, zmm3, 51
-	vpaddq zmm4, zmm4, zmm20
-	vpsraq zmm20, zmm4, 51
-	vpaddq zmm5, zmm5, zmm20
-	vpsraq zmm20, zmm5, 51
-	vpaddq zmm6, zmm6, zmm20
-	vpsraq zmm20, zmm6, 51
-	vpaddq zmm7, zmm7, zmm20
-	vpsraq zmm20, zmm7, 51
-	vpaddq zmm8, zmm8, zmm20
-	vpandq zmm0, zmm0, zmm17
-	vpandq zmm1, zmm1, zmm17
-	vpandq zmm2, zmm2, zmm17
-	vpandq zmm3, zmm3, zmm17
-	vpandq zmm4, zmm4, zmm17
-	vpandq zmm5, zmm5, zmm17
-	vpandq zmm6, zmm6, zmm17
-	vpandq zmm7, zmm7, zmm17
-	ret
-	.cfi_endproc
-	.size mlane_ifma_x8_paired8_carry, . - mlane_ifma_x8_paired8_carry
-
-	.p2align 5
-	.type mlane_ifma_x8_paired8_paired, %function
-mlane_ifma_x8_paired8_paired:
-	.cfi_startproc
-.L263:
 	vmovdqa64 zmm22, [rax]
 	vmovdqa64 zmm23, [rax+64]
 	vmovdqa64 zmm24, [r9]
@@ -8936,11 +9321,279 @@ mlane_ifma_x8_paired8_paired:
 	add rax, 512
 	sub r9, 512
 	dec r10
+	jnz .L259
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_paired8_blocks, . - mlane_ifma_x8_paired8_blocks
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_ifma_x8_shared8_mul
+	.hidden mlane_ifma_x8_shared8_mul
+	.p2align 5
+	.type mlane_ifma_x8_shared8_mul, %function
+mlane_ifma_x8_shared8_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	vmovdqa64 zmm17, [rdi+128]
+	call mlane_ifma_x8_narrow8_product
+	call mlane_ifma_x8_shared8_reduce
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_shared8_mul, . - mlane_ifma_x8_shared8_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_ifma_x8_shared8_sqr
+	.hidden mlane_ifma_x8_shared8_sqr
+	.p2align 5
+	.type mlane_ifma_x8_shared8_sqr, %function
+mlane_ifma_x8_shared8_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	vmovdqa64 zmm17, [rdi+128]
+	mov rbp, rcx
+.L261:
+	call mlane_ifma_x8_narrow8_square
+	call mlane_ifma_x8_shared8_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L261
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_shared8_sqr, . - mlane_ifma_x8_shared8_sqr
+
+/* r = t / R mod m, as gen/x86_64/shared.py says. */
+	.p2align 5
+	.type mlane_ifma_x8_shared8_reduce, %function
+mlane_ifma_x8_shared8_reduce:
+	.cfi_startproc
+	imul r12, qword ptr [rdi+24], 1
+	add r12, r8
+	lea rdx, [r12-64]
+	mov r10, [rdi+24]
+	shr r10, 3
+	add r10, 8
+	mov rcx, 0
+	mov r11, rsi
+	vpxorq xmm31, xmm31, xmm31
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm18, xmm18, xmm18
+	vpxorq xmm19, xmm19, xmm19
+	vmovdqa64 zmm0, [rdx]
+	mov r9, [rdi+1280]
+	add r9, rcx
+	lea r13, [r9+r10]
+	mov rax, r8
+.L262:
+	vmovdqa64 zmm20, [rax]
+	vmovdqa64 zmm21, [rax+64]
+	vpmadd52luq zmm18, zmm20, zmm21
+	vpmadd52huq zmm19, zmm20, zmm21
+	vpmadd52luq zmm0, zmm20, [r9]{1to8}
+	vpmadd52huq zmm9, zmm20, [r9]{1to8}
+	vpmadd52luq zmm1, zmm21, [r13]{1to8}
+	vpmadd52huq zmm10, zmm21, [r13]{1to8}
+	lea r9, [r9+2*r10]
+	lea r13, [r13+2*r10]
+	add rax, 128
+	cmp rax, rdx
+	jb .L262
+	vpaddq zmm0, zmm0, zmm1
+	vpaddq zmm9, zmm9, zmm10
+	vpmadd52luq zmm31, zmm0, [rdi+1216]
+	vpmadd52luq zmm0, zmm31, [rdi+1152]
+	vpmadd52huq zmm9, zmm31, [rdi+1152]
+	vpsrlq zmm0, zmm0, 52
+	vpaddq zmm8, zmm9, zmm0
+	vpaddq zmm8, zmm8, zmm8
+	add rcx, 8
+	mov rbx, [rdi]
+.L263:
+	mov r14, [rdi+1288]
+	add r14, rcx
+	vmovdqa64 zmm0, [r12]
+	vpxorq xmm9, xmm9, xmm9
+	vmovdqa64 zmm1, [r12+64]
+	vpxorq xmm10, xmm10, xmm10
+	vmovdqa64 zmm2, [r12+128]
+	vpxorq xmm11, xmm11, xmm11
+	vmovdqa64 zmm3, [r12+192]
+	vpxorq xmm12, xmm12, xmm12
+	vmovdqa64 zmm4, [r12+256]
+	vpxorq xmm13, xmm13, xmm13
+	vmovdqa64 zmm5, [r12+320]
+	vpxorq xmm14, xmm14, xmm14
+	vmovdqa64 zmm6, [r12+384]
+	vpxorq xmm15, xmm15, xmm15
+	vmovdqa64 zmm7, [r12+448]
+	vpxorq xmm16, xmm16, xmm16
+	vpaddq zmm0, zmm0, [r14]{1to8}
+	vpaddq zmm1, zmm1, [r14+8]{1to8}
+	vpaddq zmm2, zmm2, [r14+16]{1to8}
+	vpaddq zmm3, zmm3, [r14+24]{1to8}
+	vpaddq zmm4, zmm4, [r14+32]{1to8}
+	vpaddq zmm5, zmm5, [r14+40]{1to8}
+	vpaddq zmm6, zmm6, [r14+48]{1to8}
+	vpaddq zmm7, zmm7, [r14+56]{1to8}
+	mov r9, [rdi+1280]
+	add r9, rcx
+	lea r13, [r9+r10]
+	mov rax, r8
+.L264:
+	vmovdqa64 zmm20, [rax]
+	vmovdqa64 zmm21, [rax+64]
+	vpaddq zmm22, zmm20, [r13]{1to8}
+	vpaddq zmm23, zmm21, [r9]{1to8}
+	vpmadd52luq zmm0, zmm22, zmm23
+	vpmadd52huq zmm9, zmm22, zmm23
+	vpaddq zmm22, zmm20, [r13+8]{1to8}
+	vpaddq zmm23, zmm21, [r9+8]{1to8}
+	vpmadd52luq zmm1, zmm22, zmm23
+	vpmadd52huq zmm10, zmm22, zmm23
+	vpaddq zmm22, zmm20, [r13+16]{1to8}
+	vpaddq zmm23, zmm21, [r9+16]{1to8}
+	vpmadd52luq zmm2, zmm22, zmm23
+	vpmadd52huq zmm11, zmm22, zmm23
+	vpaddq zmm22, zmm20, [r13+24]{1to8}
+	vpaddq zmm23, zmm21, [r9+24]{1to8}
+	vpmadd52luq zmm3, zmm22, zmm23
+	vpmadd52huq zmm12, zmm22, zmm23
+	vpaddq zmm22, zmm20, [r13+32]{1to8}
+	vpaddq zmm23, zmm21, [r9+32]{1to8}
+	vpmadd52luq zmm4, zmm22, zmm23
+	vpmadd52huq zmm13, zmm22, zmm23
+	vpaddq zmm22, zmm20, [r13+40]{1to8}
+	vpaddq zmm23, zmm21, [r9+40]{1to8}
+	vpmadd52luq zmm5, zmm22, zmm23
+	vpmadd52huq zmm14, zmm22, zmm23
+	vpaddq zmm22, zmm20, [r13+48]{1to8}
+	vpaddq zmm23, zmm21, [r9+48]{1to8}
+	vpmadd52luq zmm6, zmm22, zmm23
+	vpmadd52huq zmm15, zmm22, zmm23
+	vpaddq zmm22, zmm20, [r13+56]{1to8}
+	vpaddq zmm23, zmm21, [r9+56]{1to8}
+	vpmadd52luq zmm7, zmm22, zmm23
+	vpmadd52huq zmm16, zmm22, zmm23
+	lea r9, [r9+2*r10]
+	lea r13, [r13+2*r10]
+	add rax, 128
+	cmp rax, rdx
+	jb .L264
+	add r14, r10
+	vpmadd52luq zmm0, zmm31, [r14]{1to8}
+	vpmadd52huq zmm9, zmm31, [r14]{1to8}
+	vpsubq zmm0, zmm0, zmm18
+	vpsubq zmm9, zmm9, zmm19
+	vpmadd52luq zmm1, zmm31, [r14+8]{1to8}
+	vpmadd52huq zmm10, zmm31, [r14+8]{1to8}
+	vpsubq zmm1, zmm1, zmm18
+	vpsubq zmm10, zmm10, zmm19
+	vpmadd52luq zmm2, zmm31, [r14+16]{1to8}
+	vpmadd52huq zmm11, zmm31, [r14+16]{1to8}
+	vpsubq zmm2, zmm2, zmm18
+	vpsubq zmm11, zmm11, zmm19
+	vpmadd52luq zmm3, zmm31, [r14+24]{1to8}
+	vpmadd52huq zmm12, zmm31, [r14+24]{1to8}
+	vpsubq zmm3, zmm3, zmm18
+	vpsubq zmm12, zmm12, zmm19
+	vpmadd52luq zmm4, zmm31, [r14+32]{1to8}
+	vpmadd52huq zmm13, zmm31, [r14+32]{1to8}
+	vpsubq zmm4, zmm4, zmm18
+	vpsubq zmm13, zmm13, zmm19
+	vpmadd52luq zmm5, zmm31, [r14+40]{1to8}
+	vpmadd52huq zmm14, zmm31, [r14+40]{1to8}
+	vpsubq zmm5, zmm5, zmm18
+	vpsubq zmm14, zmm14, zmm19
+	vpmadd52luq zmm6, zmm31, [r14+48]{1to8}
+	vpmadd52huq zmm15, zmm31, [r14+48]{1to8}
+	vpsubq zmm6, zmm6, zmm18
+	vpsubq zmm15, zmm15, zmm19
+	vpmadd52luq zmm7, zmm31, [r14+56]{1to8}
+	vpmadd52huq zmm16, zmm31, [r14+56]{1to8}
+	vpsubq zmm7, zmm7, zmm18
+	vpsubq zmm16, zmm16, zmm19
+	call mlane_ifma_x8_narrow8_carry
+	vmovdqa64 [r11], zmm0
+	vmovdqa64 [r11+64], zmm1
+	vmovdqa64 [r11+128], zmm2
+	vmovdqa64 [r11+192], zmm3
+	vmovdqa64 [r11+256], zmm4
+	vmovdqa64 [r11+320], zmm5
+	vmovdqa64 [r11+384], zmm6
+	vmovdqa64 [r11+448], zmm7
+	add r11, 512
+	add r12, 512
+	add rcx, 64
+	dec rbx
 	jnz .L263
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_paired8_paired, . - mlane_ifma_x8_paired8_paired
+	.size mlane_ifma_x8_shared8_reduce, . - mlane_ifma_x8_shared8_reduce
 
+/* Clears the vector registers. */
 	.globl mlane_ifma_x8_wipe
 	.hidden mlane_ifma_x8_wipe
 	.p2align 5

@@ -3,149 +3,221 @@ _Static_assert(offsetof(mlane_tile_state, tiles) == 0, "see gen/x86_64/tile_stat
 _Static_assert(offsetof(mlane_tile_state, raw_tiles) == 8, "see gen/x86_64/tile_state.py");
 _Static_assert(offsetof(mlane_tile_state, scanned_tiles) == 16, "see gen/x86_64/tile_state.py");
 _Static_assert(offsetof(mlane_tile_state, value_size) == 24, "see gen/x86_64/tile_state.py");
-_Static_assert(offsetof(mlane_tile_state, modulus_end) == 32, "see gen/x86_64/tile_state.py");
-_Static_assert(offsetof(mlane_tile_state, inverse) == 40, "see gen/x86_64/tile_state.py");
-_Static_assert(offsetof(mlane_tile_state, guard) == 48, "see gen/x86_64/tile_state.py");
-_Static_assert(offsetof(mlane_tile_state, fold) == 56, "see gen/x86_64/tile_state.py");
-_Static_assert(offsetof(mlane_tile_state, offsets) == 64, "see gen/x86_64/tile_state.py");
 _Static_assert(offsetof(mlane_tile_state, mask) == 128, "see gen/x86_64/tile_state.py");
 _Static_assert(offsetof(mlane_tile_state, radix) == 192, "see gen/x86_64/tile_state.py");
 _Static_assert(offsetof(mlane_tile_state, centre) == 256, "see gen/x86_64/tile_state.py");
 _Static_assert(offsetof(mlane_tile_state, column_bias) == 320, "see gen/x86_64/tile_state.py");
 _Static_assert(offsetof(mlane_tile_state, carry_bias) == 384, "see gen/x86_64/tile_state.py");
 _Static_assert(offsetof(mlane_tile_state, pair_step) == 448, "see gen/x86_64/tile_state.py");
-_Static_assert(offsetof(mlane_tile_state, m0) == 512, "see gen/x86_64/tile_state.py");
-_Static_assert(offsetof(mlane_tile_state, m0_inverse) == 576, "see gen/x86_64/tile_state.py");
-_Static_assert(offsetof(mlane_tile_state, low_digits_twice) == 640, "see gen/x86_64/tile_state.py");
-_Static_assert(offsetof(mlane_tile_state, high_digits_twice) == 704, "see gen/x86_64/tile_state.py");
-_Static_assert(offsetof(mlane_tile_state, diagonal) == 768, "see gen/x86_64/tile_state.py");
+_Static_assert(offsetof(mlane_tile_state, low_digits_twice) == 512, "see gen/x86_64/tile_state.py");
+_Static_assert(offsetof(mlane_tile_state, high_digits_twice) == 576, "see gen/x86_64/tile_state.py");
+_Static_assert(offsetof(mlane_tile_state, diagonal) == 640, "see gen/x86_64/tile_state.py");
+_Static_assert(offsetof(mlane_halves_state, modulus_end) == 1152, "see gen/x86_64/tile_state.py");
+_Static_assert(offsetof(mlane_halves_state, inverse) == 1160, "see gen/x86_64/tile_state.py");
+_Static_assert(offsetof(mlane_halves_state, guard) == 1168, "see gen/x86_64/tile_state.py");
+_Static_assert(offsetof(mlane_halves_state, pair_offsets) == 1176, "see gen/x86_64/tile_state.py");
+_Static_assert(offsetof(mlane_fold_state, m0) == 1152, "see gen/x86_64/tile_state.py");
+_Static_assert(offsetof(mlane_fold_state, m0_inverse) == 1216, "see gen/x86_64/tile_state.py");
+_Static_assert(offsetof(mlane_fold_state, table) == 1280, "see gen/x86_64/tile_state.py");
+_Static_assert(offsetof(mlane_fold_state, table_offsets) == 1288, "see gen/x86_64/tile_state.py");
 
 void mlane_avx2_x1_wipe(void);
-mlane_mul_fn mlane_avx2_x1_tile11_mul;
-mlane_sqr_fn mlane_avx2_x1_tile11_sqr;
+mlane_mul_fn mlane_avx2_x1_signed_fold11_mul;
+mlane_sqr_fn mlane_avx2_x1_signed_fold11_sqr;
 mlane_select_fn mlane_avx2_x1_tile11_select;
-mlane_part_fn mlane_avx2_x1_tile11_part_mul;
-mlane_part_fn mlane_avx2_x1_tile11_part_sqr;
-mlane_part_fn mlane_avx2_x1_tile11_part_low;
-mlane_part_fn mlane_avx2_x1_tile11_part_high;
-mlane_mul_fn mlane_avx2_x1_tile9_mul;
-mlane_sqr_fn mlane_avx2_x1_tile9_sqr;
+mlane_mul_fn mlane_avx2_x1_halves11_mul;
+mlane_sqr_fn mlane_avx2_x1_halves11_sqr;
+mlane_part_fn mlane_avx2_x1_karatsuba11_part_mul;
+mlane_part_fn mlane_avx2_x1_karatsuba11_part_sqr;
+mlane_part_fn mlane_avx2_x1_karatsuba11_part_low;
+mlane_part_fn mlane_avx2_x1_karatsuba11_part_high;
+mlane_mul_fn mlane_avx2_x1_signed_fold9_mul;
+mlane_sqr_fn mlane_avx2_x1_signed_fold9_sqr;
 mlane_select_fn mlane_avx2_x1_tile9_select;
-mlane_part_fn mlane_avx2_x1_tile9_part_mul;
-mlane_part_fn mlane_avx2_x1_tile9_part_sqr;
-mlane_part_fn mlane_avx2_x1_tile9_part_low;
-mlane_part_fn mlane_avx2_x1_tile9_part_high;
-mlane_mul_fn mlane_avx2_x1_tile8_mul;
-mlane_sqr_fn mlane_avx2_x1_tile8_sqr;
+mlane_mul_fn mlane_avx2_x1_halves9_mul;
+mlane_sqr_fn mlane_avx2_x1_halves9_sqr;
+mlane_part_fn mlane_avx2_x1_karatsuba9_part_mul;
+mlane_part_fn mlane_avx2_x1_karatsuba9_part_sqr;
+mlane_part_fn mlane_avx2_x1_karatsuba9_part_low;
+mlane_part_fn mlane_avx2_x1_karatsuba9_part_high;
+mlane_mul_fn mlane_avx2_x1_signed_fold8_mul;
+mlane_sqr_fn mlane_avx2_x1_signed_fold8_sqr;
 mlane_select_fn mlane_avx2_x1_tile8_select;
-mlane_part_fn mlane_avx2_x1_tile8_part_mul;
-mlane_part_fn mlane_avx2_x1_tile8_part_sqr;
-mlane_part_fn mlane_avx2_x1_tile8_part_low;
-mlane_part_fn mlane_avx2_x1_tile8_part_high;
-mlane_mul_fn mlane_avx2_x1_tile7_mul;
-mlane_sqr_fn mlane_avx2_x1_tile7_sqr;
+mlane_mul_fn mlane_avx2_x1_halves8_mul;
+mlane_sqr_fn mlane_avx2_x1_halves8_sqr;
+mlane_part_fn mlane_avx2_x1_karatsuba8_part_mul;
+mlane_part_fn mlane_avx2_x1_karatsuba8_part_sqr;
+mlane_part_fn mlane_avx2_x1_karatsuba8_part_low;
+mlane_part_fn mlane_avx2_x1_karatsuba8_part_high;
+mlane_mul_fn mlane_avx2_x1_signed_fold7_mul;
+mlane_sqr_fn mlane_avx2_x1_signed_fold7_sqr;
 mlane_select_fn mlane_avx2_x1_tile7_select;
-mlane_part_fn mlane_avx2_x1_tile7_part_mul;
-mlane_part_fn mlane_avx2_x1_tile7_part_sqr;
-mlane_part_fn mlane_avx2_x1_tile7_part_low;
-mlane_part_fn mlane_avx2_x1_tile7_part_high;
-mlane_mul_fn mlane_avx2_x1_tile5_mul;
-mlane_sqr_fn mlane_avx2_x1_tile5_sqr;
+mlane_mul_fn mlane_avx2_x1_halves7_mul;
+mlane_sqr_fn mlane_avx2_x1_halves7_sqr;
+mlane_part_fn mlane_avx2_x1_karatsuba7_part_mul;
+mlane_part_fn mlane_avx2_x1_karatsuba7_part_sqr;
+mlane_part_fn mlane_avx2_x1_karatsuba7_part_low;
+mlane_part_fn mlane_avx2_x1_karatsuba7_part_high;
+mlane_mul_fn mlane_avx2_x1_signed_fold5_mul;
+mlane_sqr_fn mlane_avx2_x1_signed_fold5_sqr;
 mlane_select_fn mlane_avx2_x1_tile5_select;
-mlane_part_fn mlane_avx2_x1_tile5_part_mul;
-mlane_part_fn mlane_avx2_x1_tile5_part_sqr;
-mlane_part_fn mlane_avx2_x1_tile5_part_low;
-mlane_part_fn mlane_avx2_x1_tile5_part_high;
-mlane_mul_fn mlane_avx2_x1_tile6_mul;
-mlane_sqr_fn mlane_avx2_x1_tile6_sqr;
+mlane_mul_fn mlane_avx2_x1_halves5_mul;
+mlane_sqr_fn mlane_avx2_x1_halves5_sqr;
+mlane_part_fn mlane_avx2_x1_karatsuba5_part_mul;
+mlane_part_fn mlane_avx2_x1_karatsuba5_part_sqr;
+mlane_part_fn mlane_avx2_x1_karatsuba5_part_low;
+mlane_part_fn mlane_avx2_x1_karatsuba5_part_high;
+mlane_mul_fn mlane_avx2_x1_signed_fold6_mul;
+mlane_sqr_fn mlane_avx2_x1_signed_fold6_sqr;
 mlane_select_fn mlane_avx2_x1_tile6_select;
-mlane_part_fn mlane_avx2_x1_tile6_part_mul;
-mlane_part_fn mlane_avx2_x1_tile6_part_sqr;
-mlane_part_fn mlane_avx2_x1_tile6_part_low;
-mlane_part_fn mlane_avx2_x1_tile6_part_high;
-static const mlane_tile_body AVX2_X1_BODIES[] = {
-    {.vectors = 11, .run = {mlane_avx2_x1_tile11_mul, mlane_avx2_x1_tile11_sqr, mlane_avx2_x1_tile11_select}, .parts = {mlane_avx2_x1_tile11_part_mul, mlane_avx2_x1_tile11_part_sqr, mlane_avx2_x1_tile11_part_low, mlane_avx2_x1_tile11_part_high}},
-    {.vectors = 9, .run = {mlane_avx2_x1_tile9_mul, mlane_avx2_x1_tile9_sqr, mlane_avx2_x1_tile9_select}, .parts = {mlane_avx2_x1_tile9_part_mul, mlane_avx2_x1_tile9_part_sqr, mlane_avx2_x1_tile9_part_low, mlane_avx2_x1_tile9_part_high}},
-    {.vectors = 8, .run = {mlane_avx2_x1_tile8_mul, mlane_avx2_x1_tile8_sqr, mlane_avx2_x1_tile8_select}, .parts = {mlane_avx2_x1_tile8_part_mul, mlane_avx2_x1_tile8_part_sqr, mlane_avx2_x1_tile8_part_low, mlane_avx2_x1_tile8_part_high}},
-    {.vectors = 7, .run = {mlane_avx2_x1_tile7_mul, mlane_avx2_x1_tile7_sqr, mlane_avx2_x1_tile7_select}, .parts = {mlane_avx2_x1_tile7_part_mul, mlane_avx2_x1_tile7_part_sqr, mlane_avx2_x1_tile7_part_low, mlane_avx2_x1_tile7_part_high}},
-    {.vectors = 5, .run = {mlane_avx2_x1_tile5_mul, mlane_avx2_x1_tile5_sqr, mlane_avx2_x1_tile5_select}, .parts = {mlane_avx2_x1_tile5_part_mul, mlane_avx2_x1_tile5_part_sqr, mlane_avx2_x1_tile5_part_low, mlane_avx2_x1_tile5_part_high}},
-    {.vectors = 6, .run = {mlane_avx2_x1_tile6_mul, mlane_avx2_x1_tile6_sqr, mlane_avx2_x1_tile6_select}, .parts = {mlane_avx2_x1_tile6_part_mul, mlane_avx2_x1_tile6_part_sqr, mlane_avx2_x1_tile6_part_low, mlane_avx2_x1_tile6_part_high}},
+mlane_mul_fn mlane_avx2_x1_halves6_mul;
+mlane_sqr_fn mlane_avx2_x1_halves6_sqr;
+mlane_part_fn mlane_avx2_x1_karatsuba6_part_mul;
+mlane_part_fn mlane_avx2_x1_karatsuba6_part_sqr;
+mlane_part_fn mlane_avx2_x1_karatsuba6_part_low;
+mlane_part_fn mlane_avx2_x1_karatsuba6_part_high;
+static const mlane_tile_body avx2_x1_signed_fold[] = {
+    {.vectors = 11, .run = {mlane_avx2_x1_signed_fold11_mul, mlane_avx2_x1_signed_fold11_sqr, mlane_avx2_x1_tile11_select}},
+    {.vectors = 9, .run = {mlane_avx2_x1_signed_fold9_mul, mlane_avx2_x1_signed_fold9_sqr, mlane_avx2_x1_tile9_select}},
+    {.vectors = 8, .run = {mlane_avx2_x1_signed_fold8_mul, mlane_avx2_x1_signed_fold8_sqr, mlane_avx2_x1_tile8_select}},
+    {.vectors = 7, .run = {mlane_avx2_x1_signed_fold7_mul, mlane_avx2_x1_signed_fold7_sqr, mlane_avx2_x1_tile7_select}},
+    {.vectors = 5, .run = {mlane_avx2_x1_signed_fold5_mul, mlane_avx2_x1_signed_fold5_sqr, mlane_avx2_x1_tile5_select}},
+    {.vectors = 6, .run = {mlane_avx2_x1_signed_fold6_mul, mlane_avx2_x1_signed_fold6_sqr, mlane_avx2_x1_tile6_select}},
+};
+static const mlane_tile_body avx2_x1_halves[] = {
+    {.vectors = 11, .run = {mlane_avx2_x1_halves11_mul, mlane_avx2_x1_halves11_sqr, mlane_avx2_x1_tile11_select}},
+    {.vectors = 9, .run = {mlane_avx2_x1_halves9_mul, mlane_avx2_x1_halves9_sqr, mlane_avx2_x1_tile9_select}},
+    {.vectors = 8, .run = {mlane_avx2_x1_halves8_mul, mlane_avx2_x1_halves8_sqr, mlane_avx2_x1_tile8_select}},
+    {.vectors = 7, .run = {mlane_avx2_x1_halves7_mul, mlane_avx2_x1_halves7_sqr, mlane_avx2_x1_tile7_select}},
+    {.vectors = 5, .run = {mlane_avx2_x1_halves5_mul, mlane_avx2_x1_halves5_sqr, mlane_avx2_x1_tile5_select}},
+    {.vectors = 6, .run = {mlane_avx2_x1_halves6_mul, mlane_avx2_x1_halves6_sqr, mlane_avx2_x1_tile6_select}},
+};
+static const mlane_tile_body avx2_x1_karatsuba[] = {
+    {.vectors = 11, .run = {mlane_karatsuba_mul, mlane_karatsuba_sqr, mlane_avx2_x1_tile11_select}, .parts = {mlane_avx2_x1_karatsuba11_part_mul, mlane_avx2_x1_karatsuba11_part_sqr, mlane_avx2_x1_karatsuba11_part_low, mlane_avx2_x1_karatsuba11_part_high}},
+    {.vectors = 9, .run = {mlane_karatsuba_mul, mlane_karatsuba_sqr, mlane_avx2_x1_tile9_select}, .parts = {mlane_avx2_x1_karatsuba9_part_mul, mlane_avx2_x1_karatsuba9_part_sqr, mlane_avx2_x1_karatsuba9_part_low, mlane_avx2_x1_karatsuba9_part_high}},
+    {.vectors = 8, .run = {mlane_karatsuba_mul, mlane_karatsuba_sqr, mlane_avx2_x1_tile8_select}, .parts = {mlane_avx2_x1_karatsuba8_part_mul, mlane_avx2_x1_karatsuba8_part_sqr, mlane_avx2_x1_karatsuba8_part_low, mlane_avx2_x1_karatsuba8_part_high}},
+    {.vectors = 7, .run = {mlane_karatsuba_mul, mlane_karatsuba_sqr, mlane_avx2_x1_tile7_select}, .parts = {mlane_avx2_x1_karatsuba7_part_mul, mlane_avx2_x1_karatsuba7_part_sqr, mlane_avx2_x1_karatsuba7_part_low, mlane_avx2_x1_karatsuba7_part_high}},
+    {.vectors = 5, .run = {mlane_karatsuba_mul, mlane_karatsuba_sqr, mlane_avx2_x1_tile5_select}, .parts = {mlane_avx2_x1_karatsuba5_part_mul, mlane_avx2_x1_karatsuba5_part_sqr, mlane_avx2_x1_karatsuba5_part_low, mlane_avx2_x1_karatsuba5_part_high}},
+    {.vectors = 6, .run = {mlane_karatsuba_mul, mlane_karatsuba_sqr, mlane_avx2_x1_tile6_select}, .parts = {mlane_avx2_x1_karatsuba6_part_mul, mlane_avx2_x1_karatsuba6_part_sqr, mlane_avx2_x1_karatsuba6_part_low, mlane_avx2_x1_karatsuba6_part_high}},
 };
 
 void mlane_avx2_x2_wipe(void);
-mlane_mul_fn mlane_avx2_x2_tile9_mul;
-mlane_sqr_fn mlane_avx2_x2_tile9_sqr;
+mlane_mul_fn mlane_avx2_x2_signed_fold9_mul;
+mlane_sqr_fn mlane_avx2_x2_signed_fold9_sqr;
 mlane_select_fn mlane_avx2_x2_tile9_select;
-mlane_part_fn mlane_avx2_x2_tile9_part_mul;
-mlane_part_fn mlane_avx2_x2_tile9_part_sqr;
-mlane_part_fn mlane_avx2_x2_tile9_part_low;
-mlane_part_fn mlane_avx2_x2_tile9_part_high;
-mlane_mul_fn mlane_avx2_x2_tile8_mul;
-mlane_sqr_fn mlane_avx2_x2_tile8_sqr;
+mlane_mul_fn mlane_avx2_x2_halves9_mul;
+mlane_sqr_fn mlane_avx2_x2_halves9_sqr;
+mlane_part_fn mlane_avx2_x2_karatsuba9_part_mul;
+mlane_part_fn mlane_avx2_x2_karatsuba9_part_sqr;
+mlane_part_fn mlane_avx2_x2_karatsuba9_part_low;
+mlane_part_fn mlane_avx2_x2_karatsuba9_part_high;
+mlane_mul_fn mlane_avx2_x2_signed_fold8_mul;
+mlane_sqr_fn mlane_avx2_x2_signed_fold8_sqr;
 mlane_select_fn mlane_avx2_x2_tile8_select;
-mlane_part_fn mlane_avx2_x2_tile8_part_mul;
-mlane_part_fn mlane_avx2_x2_tile8_part_sqr;
-mlane_part_fn mlane_avx2_x2_tile8_part_low;
-mlane_part_fn mlane_avx2_x2_tile8_part_high;
-mlane_mul_fn mlane_avx2_x2_tile7_mul;
-mlane_sqr_fn mlane_avx2_x2_tile7_sqr;
+mlane_mul_fn mlane_avx2_x2_halves8_mul;
+mlane_sqr_fn mlane_avx2_x2_halves8_sqr;
+mlane_part_fn mlane_avx2_x2_karatsuba8_part_mul;
+mlane_part_fn mlane_avx2_x2_karatsuba8_part_sqr;
+mlane_part_fn mlane_avx2_x2_karatsuba8_part_low;
+mlane_part_fn mlane_avx2_x2_karatsuba8_part_high;
+mlane_mul_fn mlane_avx2_x2_signed_fold7_mul;
+mlane_sqr_fn mlane_avx2_x2_signed_fold7_sqr;
 mlane_select_fn mlane_avx2_x2_tile7_select;
-mlane_part_fn mlane_avx2_x2_tile7_part_mul;
-mlane_part_fn mlane_avx2_x2_tile7_part_sqr;
-mlane_part_fn mlane_avx2_x2_tile7_part_low;
-mlane_part_fn mlane_avx2_x2_tile7_part_high;
-mlane_mul_fn mlane_avx2_x2_tile5_mul;
-mlane_sqr_fn mlane_avx2_x2_tile5_sqr;
+mlane_mul_fn mlane_avx2_x2_halves7_mul;
+mlane_sqr_fn mlane_avx2_x2_halves7_sqr;
+mlane_part_fn mlane_avx2_x2_karatsuba7_part_mul;
+mlane_part_fn mlane_avx2_x2_karatsuba7_part_sqr;
+mlane_part_fn mlane_avx2_x2_karatsuba7_part_low;
+mlane_part_fn mlane_avx2_x2_karatsuba7_part_high;
+mlane_mul_fn mlane_avx2_x2_signed_fold5_mul;
+mlane_sqr_fn mlane_avx2_x2_signed_fold5_sqr;
 mlane_select_fn mlane_avx2_x2_tile5_select;
-mlane_part_fn mlane_avx2_x2_tile5_part_mul;
-mlane_part_fn mlane_avx2_x2_tile5_part_sqr;
-mlane_part_fn mlane_avx2_x2_tile5_part_low;
-mlane_part_fn mlane_avx2_x2_tile5_part_high;
-mlane_mul_fn mlane_avx2_x2_tile6_mul;
-mlane_sqr_fn mlane_avx2_x2_tile6_sqr;
+mlane_mul_fn mlane_avx2_x2_halves5_mul;
+mlane_sqr_fn mlane_avx2_x2_halves5_sqr;
+mlane_part_fn mlane_avx2_x2_karatsuba5_part_mul;
+mlane_part_fn mlane_avx2_x2_karatsuba5_part_sqr;
+mlane_part_fn mlane_avx2_x2_karatsuba5_part_low;
+mlane_part_fn mlane_avx2_x2_karatsuba5_part_high;
+mlane_mul_fn mlane_avx2_x2_signed_fold6_mul;
+mlane_sqr_fn mlane_avx2_x2_signed_fold6_sqr;
 mlane_select_fn mlane_avx2_x2_tile6_select;
-mlane_part_fn mlane_avx2_x2_tile6_part_mul;
-mlane_part_fn mlane_avx2_x2_tile6_part_sqr;
-mlane_part_fn mlane_avx2_x2_tile6_part_low;
-mlane_part_fn mlane_avx2_x2_tile6_part_high;
-static const mlane_tile_body AVX2_X2_BODIES[] = {
-    {.vectors = 9, .run = {mlane_avx2_x2_tile9_mul, mlane_avx2_x2_tile9_sqr, mlane_avx2_x2_tile9_select}, .parts = {mlane_avx2_x2_tile9_part_mul, mlane_avx2_x2_tile9_part_sqr, mlane_avx2_x2_tile9_part_low, mlane_avx2_x2_tile9_part_high}},
-    {.vectors = 8, .run = {mlane_avx2_x2_tile8_mul, mlane_avx2_x2_tile8_sqr, mlane_avx2_x2_tile8_select}, .parts = {mlane_avx2_x2_tile8_part_mul, mlane_avx2_x2_tile8_part_sqr, mlane_avx2_x2_tile8_part_low, mlane_avx2_x2_tile8_part_high}},
-    {.vectors = 7, .run = {mlane_avx2_x2_tile7_mul, mlane_avx2_x2_tile7_sqr, mlane_avx2_x2_tile7_select}, .parts = {mlane_avx2_x2_tile7_part_mul, mlane_avx2_x2_tile7_part_sqr, mlane_avx2_x2_tile7_part_low, mlane_avx2_x2_tile7_part_high}},
-    {.vectors = 5, .run = {mlane_avx2_x2_tile5_mul, mlane_avx2_x2_tile5_sqr, mlane_avx2_x2_tile5_select}, .parts = {mlane_avx2_x2_tile5_part_mul, mlane_avx2_x2_tile5_part_sqr, mlane_avx2_x2_tile5_part_low, mlane_avx2_x2_tile5_part_high}},
-    {.vectors = 6, .run = {mlane_avx2_x2_tile6_mul, mlane_avx2_x2_tile6_sqr, mlane_avx2_x2_tile6_select}, .parts = {mlane_avx2_x2_tile6_part_mul, mlane_avx2_x2_tile6_part_sqr, mlane_avx2_x2_tile6_part_low, mlane_avx2_x2_tile6_part_high}},
+mlane_mul_fn mlane_avx2_x2_halves6_mul;
+mlane_sqr_fn mlane_avx2_x2_halves6_sqr;
+mlane_part_fn mlane_avx2_x2_karatsuba6_part_mul;
+mlane_part_fn mlane_avx2_x2_karatsuba6_part_sqr;
+mlane_part_fn mlane_avx2_x2_karatsuba6_part_low;
+mlane_part_fn mlane_avx2_x2_karatsuba6_part_high;
+static const mlane_tile_body avx2_x2_signed_fold[] = {
+    {.vectors = 9, .run = {mlane_avx2_x2_signed_fold9_mul, mlane_avx2_x2_signed_fold9_sqr, mlane_avx2_x2_tile9_select}},
+    {.vectors = 8, .run = {mlane_avx2_x2_signed_fold8_mul, mlane_avx2_x2_signed_fold8_sqr, mlane_avx2_x2_tile8_select}},
+    {.vectors = 7, .run = {mlane_avx2_x2_signed_fold7_mul, mlane_avx2_x2_signed_fold7_sqr, mlane_avx2_x2_tile7_select}},
+    {.vectors = 5, .run = {mlane_avx2_x2_signed_fold5_mul, mlane_avx2_x2_signed_fold5_sqr, mlane_avx2_x2_tile5_select}},
+    {.vectors = 6, .run = {mlane_avx2_x2_signed_fold6_mul, mlane_avx2_x2_signed_fold6_sqr, mlane_avx2_x2_tile6_select}},
+};
+static const mlane_tile_body avx2_x2_halves[] = {
+    {.vectors = 9, .run = {mlane_avx2_x2_halves9_mul, mlane_avx2_x2_halves9_sqr, mlane_avx2_x2_tile9_select}},
+    {.vectors = 8, .run = {mlane_avx2_x2_halves8_mul, mlane_avx2_x2_halves8_sqr, mlane_avx2_x2_tile8_select}},
+    {.vectors = 7, .run = {mlane_avx2_x2_halves7_mul, mlane_avx2_x2_halves7_sqr, mlane_avx2_x2_tile7_select}},
+    {.vectors = 5, .run = {mlane_avx2_x2_halves5_mul, mlane_avx2_x2_halves5_sqr, mlane_avx2_x2_tile5_select}},
+    {.vectors = 6, .run = {mlane_avx2_x2_halves6_mul, mlane_avx2_x2_halves6_sqr, mlane_avx2_x2_tile6_select}},
+};
+static const mlane_tile_body avx2_x2_karatsuba[] = {
+    {.vectors = 9, .run = {mlane_karatsuba_mul, mlane_karatsuba_sqr, mlane_avx2_x2_tile9_select}, .parts = {mlane_avx2_x2_karatsuba9_part_mul, mlane_avx2_x2_karatsuba9_part_sqr, mlane_avx2_x2_karatsuba9_part_low, mlane_avx2_x2_karatsuba9_part_high}},
+    {.vectors = 8, .run = {mlane_karatsuba_mul, mlane_karatsuba_sqr, mlane_avx2_x2_tile8_select}, .parts = {mlane_avx2_x2_karatsuba8_part_mul, mlane_avx2_x2_karatsuba8_part_sqr, mlane_avx2_x2_karatsuba8_part_low, mlane_avx2_x2_karatsuba8_part_high}},
+    {.vectors = 7, .run = {mlane_karatsuba_mul, mlane_karatsuba_sqr, mlane_avx2_x2_tile7_select}, .parts = {mlane_avx2_x2_karatsuba7_part_mul, mlane_avx2_x2_karatsuba7_part_sqr, mlane_avx2_x2_karatsuba7_part_low, mlane_avx2_x2_karatsuba7_part_high}},
+    {.vectors = 5, .run = {mlane_karatsuba_mul, mlane_karatsuba_sqr, mlane_avx2_x2_tile5_select}, .parts = {mlane_avx2_x2_karatsuba5_part_mul, mlane_avx2_x2_karatsuba5_part_sqr, mlane_avx2_x2_karatsuba5_part_low, mlane_avx2_x2_karatsuba5_part_high}},
+    {.vectors = 6, .run = {mlane_karatsuba_mul, mlane_karatsuba_sqr, mlane_avx2_x2_tile6_select}, .parts = {mlane_avx2_x2_karatsuba6_part_mul, mlane_avx2_x2_karatsuba6_part_sqr, mlane_avx2_x2_karatsuba6_part_low, mlane_avx2_x2_karatsuba6_part_high}},
 };
 
 void mlane_avx2_x4_wipe(void);
-mlane_mul_fn mlane_avx2_x4_tile9_mul;
-mlane_sqr_fn mlane_avx2_x4_tile9_sqr;
+mlane_mul_fn mlane_avx2_x4_signed_fold9_mul;
+mlane_sqr_fn mlane_avx2_x4_signed_fold9_sqr;
 mlane_select_fn mlane_avx2_x4_tile9_select;
-mlane_mul_fn mlane_avx2_x4_tile7_mul;
-mlane_sqr_fn mlane_avx2_x4_tile7_sqr;
+mlane_mul_fn mlane_avx2_x4_halves9_mul;
+mlane_sqr_fn mlane_avx2_x4_halves9_sqr;
+mlane_mul_fn mlane_avx2_x4_signed_fold7_mul;
+mlane_sqr_fn mlane_avx2_x4_signed_fold7_sqr;
 mlane_select_fn mlane_avx2_x4_tile7_select;
-mlane_part_fn mlane_avx2_x4_tile7_part_mul;
-mlane_part_fn mlane_avx2_x4_tile7_part_sqr;
-mlane_part_fn mlane_avx2_x4_tile7_part_low;
-mlane_part_fn mlane_avx2_x4_tile7_part_high;
-mlane_mul_fn mlane_avx2_x4_tile5_mul;
-mlane_sqr_fn mlane_avx2_x4_tile5_sqr;
+mlane_mul_fn mlane_avx2_x4_halves7_mul;
+mlane_sqr_fn mlane_avx2_x4_halves7_sqr;
+mlane_part_fn mlane_avx2_x4_karatsuba7_part_mul;
+mlane_part_fn mlane_avx2_x4_karatsuba7_part_sqr;
+mlane_part_fn mlane_avx2_x4_karatsuba7_part_low;
+mlane_part_fn mlane_avx2_x4_karatsuba7_part_high;
+mlane_mul_fn mlane_avx2_x4_signed_fold5_mul;
+mlane_sqr_fn mlane_avx2_x4_signed_fold5_sqr;
 mlane_select_fn mlane_avx2_x4_tile5_select;
-mlane_part_fn mlane_avx2_x4_tile5_part_mul;
-mlane_part_fn mlane_avx2_x4_tile5_part_sqr;
-mlane_part_fn mlane_avx2_x4_tile5_part_low;
-mlane_part_fn mlane_avx2_x4_tile5_part_high;
-mlane_mul_fn mlane_avx2_x4_tile6_mul;
-mlane_sqr_fn mlane_avx2_x4_tile6_sqr;
+mlane_mul_fn mlane_avx2_x4_halves5_mul;
+mlane_sqr_fn mlane_avx2_x4_halves5_sqr;
+mlane_part_fn mlane_avx2_x4_karatsuba5_part_mul;
+mlane_part_fn mlane_avx2_x4_karatsuba5_part_sqr;
+mlane_part_fn mlane_avx2_x4_karatsuba5_part_low;
+mlane_part_fn mlane_avx2_x4_karatsuba5_part_high;
+mlane_mul_fn mlane_avx2_x4_signed_fold6_mul;
+mlane_sqr_fn mlane_avx2_x4_signed_fold6_sqr;
 mlane_select_fn mlane_avx2_x4_tile6_select;
-mlane_part_fn mlane_avx2_x4_tile6_part_mul;
-mlane_part_fn mlane_avx2_x4_tile6_part_sqr;
-mlane_part_fn mlane_avx2_x4_tile6_part_low;
-mlane_part_fn mlane_avx2_x4_tile6_part_high;
-static const mlane_tile_body AVX2_X4_BODIES[] = {
-    {.vectors = 9, .run = {mlane_avx2_x4_tile9_mul, mlane_avx2_x4_tile9_sqr, mlane_avx2_x4_tile9_select}},
-    {.vectors = 7, .run = {mlane_avx2_x4_tile7_mul, mlane_avx2_x4_tile7_sqr, mlane_avx2_x4_tile7_select}, .parts = {mlane_avx2_x4_tile7_part_mul, mlane_avx2_x4_tile7_part_sqr, mlane_avx2_x4_tile7_part_low, mlane_avx2_x4_tile7_part_high}},
-    {.vectors = 5, .run = {mlane_avx2_x4_tile5_mul, mlane_avx2_x4_tile5_sqr, mlane_avx2_x4_tile5_select}, .parts = {mlane_avx2_x4_tile5_part_mul, mlane_avx2_x4_tile5_part_sqr, mlane_avx2_x4_tile5_part_low, mlane_avx2_x4_tile5_part_high}},
-    {.vectors = 6, .run = {mlane_avx2_x4_tile6_mul, mlane_avx2_x4_tile6_sqr, mlane_avx2_x4_tile6_select}, .parts = {mlane_avx2_x4_tile6_part_mul, mlane_avx2_x4_tile6_part_sqr, mlane_avx2_x4_tile6_part_low, mlane_avx2_x4_tile6_part_high}},
+mlane_mul_fn mlane_avx2_x4_halves6_mul;
+mlane_sqr_fn mlane_avx2_x4_halves6_sqr;
+mlane_part_fn mlane_avx2_x4_karatsuba6_part_mul;
+mlane_part_fn mlane_avx2_x4_karatsuba6_part_sqr;
+mlane_part_fn mlane_avx2_x4_karatsuba6_part_low;
+mlane_part_fn mlane_avx2_x4_karatsuba6_part_high;
+static const mlane_tile_body avx2_x4_signed_fold[] = {
+    {.vectors = 9, .run = {mlane_avx2_x4_signed_fold9_mul, mlane_avx2_x4_signed_fold9_sqr, mlane_avx2_x4_tile9_select}},
+    {.vectors = 7, .run = {mlane_avx2_x4_signed_fold7_mul, mlane_avx2_x4_signed_fold7_sqr, mlane_avx2_x4_tile7_select}},
+    {.vectors = 5, .run = {mlane_avx2_x4_signed_fold5_mul, mlane_avx2_x4_signed_fold5_sqr, mlane_avx2_x4_tile5_select}},
+    {.vectors = 6, .run = {mlane_avx2_x4_signed_fold6_mul, mlane_avx2_x4_signed_fold6_sqr, mlane_avx2_x4_tile6_select}},
+};
+static const mlane_tile_body avx2_x4_halves[] = {
+    {.vectors = 9, .run = {mlane_avx2_x4_halves9_mul, mlane_avx2_x4_halves9_sqr, mlane_avx2_x4_tile9_select}},
+    {.vectors = 7, .run = {mlane_avx2_x4_halves7_mul, mlane_avx2_x4_halves7_sqr, mlane_avx2_x4_tile7_select}},
+    {.vectors = 5, .run = {mlane_avx2_x4_halves5_mul, mlane_avx2_x4_halves5_sqr, mlane_avx2_x4_tile5_select}},
+    {.vectors = 6, .run = {mlane_avx2_x4_halves6_mul, mlane_avx2_x4_halves6_sqr, mlane_avx2_x4_tile6_select}},
+};
+static const mlane_tile_body avx2_x4_karatsuba[] = {
+    {.vectors = 7, .run = {mlane_karatsuba_mul, mlane_karatsuba_sqr, mlane_avx2_x4_tile7_select}, .parts = {mlane_avx2_x4_karatsuba7_part_mul, mlane_avx2_x4_karatsuba7_part_sqr, mlane_avx2_x4_karatsuba7_part_low, mlane_avx2_x4_karatsuba7_part_high}},
+    {.vectors = 5, .run = {mlane_karatsuba_mul, mlane_karatsuba_sqr, mlane_avx2_x4_tile5_select}, .parts = {mlane_avx2_x4_karatsuba5_part_mul, mlane_avx2_x4_karatsuba5_part_sqr, mlane_avx2_x4_karatsuba5_part_low, mlane_avx2_x4_karatsuba5_part_high}},
+    {.vectors = 6, .run = {mlane_karatsuba_mul, mlane_karatsuba_sqr, mlane_avx2_x4_tile6_select}, .parts = {mlane_avx2_x4_karatsuba6_part_mul, mlane_avx2_x4_karatsuba6_part_sqr, mlane_avx2_x4_karatsuba6_part_low, mlane_avx2_x4_karatsuba6_part_high}},
 };
 
 void mlane_ifma_x1_wipe(void);
@@ -176,19 +248,19 @@ mlane_select_fn mlane_ifma_x1_fold9_select;
 mlane_mul_fn mlane_ifma_x1_fold10_mul;
 mlane_sqr_fn mlane_ifma_x1_fold10_sqr;
 mlane_select_fn mlane_ifma_x1_fold10_select;
-mlane_mul_fn mlane_ifma_x1_tile4_mul;
-mlane_sqr_fn mlane_ifma_x1_tile4_sqr;
+mlane_mul_fn mlane_ifma_x1_halves4_mul;
+mlane_sqr_fn mlane_ifma_x1_halves4_sqr;
 mlane_select_fn mlane_ifma_x1_tile4_select;
-mlane_mul_fn mlane_ifma_x1_tile5_mul;
-mlane_sqr_fn mlane_ifma_x1_tile5_sqr;
+mlane_mul_fn mlane_ifma_x1_halves5_mul;
+mlane_sqr_fn mlane_ifma_x1_halves5_sqr;
 mlane_select_fn mlane_ifma_x1_tile5_select;
-mlane_mul_fn mlane_ifma_x1_tile6_mul;
-mlane_sqr_fn mlane_ifma_x1_tile6_sqr;
+mlane_mul_fn mlane_ifma_x1_halves6_mul;
+mlane_sqr_fn mlane_ifma_x1_halves6_sqr;
 mlane_select_fn mlane_ifma_x1_tile6_select;
-mlane_mul_fn mlane_ifma_x1_tile7_mul;
-mlane_sqr_fn mlane_ifma_x1_tile7_sqr;
+mlane_mul_fn mlane_ifma_x1_halves7_mul;
+mlane_sqr_fn mlane_ifma_x1_halves7_sqr;
 mlane_select_fn mlane_ifma_x1_tile7_select;
-static const mlane_tile_body IFMA_X1_BODIES[] = {
+static const mlane_tile_body ifma_x1_fold[] = {
     {.vectors = 2, .folded_vectors = 2, .run = {mlane_ifma_x1_fold2_mul, mlane_ifma_x1_fold2_sqr, mlane_ifma_x1_fold2_select}},
     {.vectors = 3, .folded_vectors = 3, .run = {mlane_ifma_x1_fold3_mul, mlane_ifma_x1_fold3_sqr, mlane_ifma_x1_fold3_select}},
     {.vectors = 4, .folded_vectors = 4, .run = {mlane_ifma_x1_fold4_mul, mlane_ifma_x1_fold4_sqr, mlane_ifma_x1_fold4_select}},
@@ -198,10 +270,12 @@ static const mlane_tile_body IFMA_X1_BODIES[] = {
     {.vectors = 8, .folded_vectors = 4, .run = {mlane_ifma_x1_fold8_mul, mlane_ifma_x1_fold8_sqr, mlane_ifma_x1_fold8_select}},
     {.vectors = 9, .folded_vectors = 5, .run = {mlane_ifma_x1_fold9_mul, mlane_ifma_x1_fold9_sqr, mlane_ifma_x1_fold9_select}},
     {.vectors = 10, .folded_vectors = 5, .run = {mlane_ifma_x1_fold10_mul, mlane_ifma_x1_fold10_sqr, mlane_ifma_x1_fold10_select}},
-    {.vectors = 4, .run = {mlane_ifma_x1_tile4_mul, mlane_ifma_x1_tile4_sqr, mlane_ifma_x1_tile4_select}},
-    {.vectors = 5, .run = {mlane_ifma_x1_tile5_mul, mlane_ifma_x1_tile5_sqr, mlane_ifma_x1_tile5_select}},
-    {.vectors = 6, .run = {mlane_ifma_x1_tile6_mul, mlane_ifma_x1_tile6_sqr, mlane_ifma_x1_tile6_select}},
-    {.vectors = 7, .run = {mlane_ifma_x1_tile7_mul, mlane_ifma_x1_tile7_sqr, mlane_ifma_x1_tile7_select}},
+};
+static const mlane_tile_body ifma_x1_halves[] = {
+    {.vectors = 4, .run = {mlane_ifma_x1_halves4_mul, mlane_ifma_x1_halves4_sqr, mlane_ifma_x1_tile4_select}},
+    {.vectors = 5, .run = {mlane_ifma_x1_halves5_mul, mlane_ifma_x1_halves5_sqr, mlane_ifma_x1_tile5_select}},
+    {.vectors = 6, .run = {mlane_ifma_x1_halves6_mul, mlane_ifma_x1_halves6_sqr, mlane_ifma_x1_tile6_select}},
+    {.vectors = 7, .run = {mlane_ifma_x1_halves7_mul, mlane_ifma_x1_halves7_sqr, mlane_ifma_x1_tile7_select}},
 };
 
 void mlane_ifma_x2_wipe(void);
@@ -232,19 +306,19 @@ mlane_select_fn mlane_ifma_x2_fold9_select;
 mlane_mul_fn mlane_ifma_x2_fold10_mul;
 mlane_sqr_fn mlane_ifma_x2_fold10_sqr;
 mlane_select_fn mlane_ifma_x2_fold10_select;
-mlane_mul_fn mlane_ifma_x2_tile4_mul;
-mlane_sqr_fn mlane_ifma_x2_tile4_sqr;
+mlane_mul_fn mlane_ifma_x2_halves4_mul;
+mlane_sqr_fn mlane_ifma_x2_halves4_sqr;
 mlane_select_fn mlane_ifma_x2_tile4_select;
-mlane_mul_fn mlane_ifma_x2_tile5_mul;
-mlane_sqr_fn mlane_ifma_x2_tile5_sqr;
+mlane_mul_fn mlane_ifma_x2_halves5_mul;
+mlane_sqr_fn mlane_ifma_x2_halves5_sqr;
 mlane_select_fn mlane_ifma_x2_tile5_select;
-mlane_mul_fn mlane_ifma_x2_tile6_mul;
-mlane_sqr_fn mlane_ifma_x2_tile6_sqr;
+mlane_mul_fn mlane_ifma_x2_halves6_mul;
+mlane_sqr_fn mlane_ifma_x2_halves6_sqr;
 mlane_select_fn mlane_ifma_x2_tile6_select;
-mlane_mul_fn mlane_ifma_x2_tile7_mul;
-mlane_sqr_fn mlane_ifma_x2_tile7_sqr;
+mlane_mul_fn mlane_ifma_x2_halves7_mul;
+mlane_sqr_fn mlane_ifma_x2_halves7_sqr;
 mlane_select_fn mlane_ifma_x2_tile7_select;
-static const mlane_tile_body IFMA_X2_BODIES[] = {
+static const mlane_tile_body ifma_x2_fold[] = {
     {.vectors = 2, .folded_vectors = 2, .run = {mlane_ifma_x2_fold2_mul, mlane_ifma_x2_fold2_sqr, mlane_ifma_x2_fold2_select}},
     {.vectors = 3, .folded_vectors = 3, .run = {mlane_ifma_x2_fold3_mul, mlane_ifma_x2_fold3_sqr, mlane_ifma_x2_fold3_select}},
     {.vectors = 4, .folded_vectors = 4, .run = {mlane_ifma_x2_fold4_mul, mlane_ifma_x2_fold4_sqr, mlane_ifma_x2_fold4_select}},
@@ -254,44 +328,62 @@ static const mlane_tile_body IFMA_X2_BODIES[] = {
     {.vectors = 8, .folded_vectors = 8, .run = {mlane_ifma_x2_fold8_mul, mlane_ifma_x2_fold8_sqr, mlane_ifma_x2_fold8_select}},
     {.vectors = 9, .folded_vectors = 9, .run = {mlane_ifma_x2_fold9_mul, mlane_ifma_x2_fold9_sqr, mlane_ifma_x2_fold9_select}},
     {.vectors = 10, .folded_vectors = 10, .run = {mlane_ifma_x2_fold10_mul, mlane_ifma_x2_fold10_sqr, mlane_ifma_x2_fold10_select}},
-    {.vectors = 4, .run = {mlane_ifma_x2_tile4_mul, mlane_ifma_x2_tile4_sqr, mlane_ifma_x2_tile4_select}},
-    {.vectors = 5, .run = {mlane_ifma_x2_tile5_mul, mlane_ifma_x2_tile5_sqr, mlane_ifma_x2_tile5_select}},
-    {.vectors = 6, .run = {mlane_ifma_x2_tile6_mul, mlane_ifma_x2_tile6_sqr, mlane_ifma_x2_tile6_select}},
-    {.vectors = 7, .run = {mlane_ifma_x2_tile7_mul, mlane_ifma_x2_tile7_sqr, mlane_ifma_x2_tile7_select}},
+};
+static const mlane_tile_body ifma_x2_halves[] = {
+    {.vectors = 4, .run = {mlane_ifma_x2_halves4_mul, mlane_ifma_x2_halves4_sqr, mlane_ifma_x2_tile4_select}},
+    {.vectors = 5, .run = {mlane_ifma_x2_halves5_mul, mlane_ifma_x2_halves5_sqr, mlane_ifma_x2_tile5_select}},
+    {.vectors = 6, .run = {mlane_ifma_x2_halves6_mul, mlane_ifma_x2_halves6_sqr, mlane_ifma_x2_tile6_select}},
+    {.vectors = 7, .run = {mlane_ifma_x2_halves7_mul, mlane_ifma_x2_halves7_sqr, mlane_ifma_x2_tile7_select}},
 };
 
 void mlane_ifma_x8_wipe(void);
-mlane_mul_fn mlane_ifma_x8_tile4_mul;
-mlane_sqr_fn mlane_ifma_x8_tile4_sqr;
+mlane_mul_fn mlane_ifma_x8_halves4_mul;
+mlane_sqr_fn mlane_ifma_x8_halves4_sqr;
 mlane_select_fn mlane_ifma_x8_tile4_select;
-mlane_mul_fn mlane_ifma_x8_tile5_mul;
-mlane_sqr_fn mlane_ifma_x8_tile5_sqr;
+mlane_mul_fn mlane_ifma_x8_halves5_mul;
+mlane_sqr_fn mlane_ifma_x8_halves5_sqr;
 mlane_select_fn mlane_ifma_x8_tile5_select;
-mlane_mul_fn mlane_ifma_x8_tile6_mul;
-mlane_sqr_fn mlane_ifma_x8_tile6_sqr;
+mlane_mul_fn mlane_ifma_x8_halves6_mul;
+mlane_sqr_fn mlane_ifma_x8_halves6_sqr;
 mlane_select_fn mlane_ifma_x8_tile6_select;
-mlane_mul_fn mlane_ifma_x8_tile7_mul;
-mlane_sqr_fn mlane_ifma_x8_tile7_sqr;
+mlane_mul_fn mlane_ifma_x8_halves7_mul;
+mlane_sqr_fn mlane_ifma_x8_halves7_sqr;
 mlane_select_fn mlane_ifma_x8_tile7_select;
 mlane_mul_fn mlane_ifma_x8_paired5_mul;
 mlane_sqr_fn mlane_ifma_x8_paired5_sqr;
-mlane_select_fn mlane_ifma_x8_paired5_select;
+mlane_select_fn mlane_ifma_x8_narrow5_select;
+mlane_mul_fn mlane_ifma_x8_shared5_mul;
+mlane_sqr_fn mlane_ifma_x8_shared5_sqr;
 mlane_mul_fn mlane_ifma_x8_paired7_mul;
 mlane_sqr_fn mlane_ifma_x8_paired7_sqr;
-mlane_select_fn mlane_ifma_x8_paired7_select;
+mlane_select_fn mlane_ifma_x8_narrow7_select;
+mlane_mul_fn mlane_ifma_x8_shared7_mul;
+mlane_sqr_fn mlane_ifma_x8_shared7_sqr;
 mlane_mul_fn mlane_ifma_x8_paired6_mul;
 mlane_sqr_fn mlane_ifma_x8_paired6_sqr;
-mlane_select_fn mlane_ifma_x8_paired6_select;
+mlane_select_fn mlane_ifma_x8_narrow6_select;
+mlane_mul_fn mlane_ifma_x8_shared6_mul;
+mlane_sqr_fn mlane_ifma_x8_shared6_sqr;
 mlane_mul_fn mlane_ifma_x8_paired8_mul;
 mlane_sqr_fn mlane_ifma_x8_paired8_sqr;
-mlane_select_fn mlane_ifma_x8_paired8_select;
-static const mlane_tile_body IFMA_X8_BODIES[] = {
-    {.vectors = 4, .run = {mlane_ifma_x8_tile4_mul, mlane_ifma_x8_tile4_sqr, mlane_ifma_x8_tile4_select}},
-    {.vectors = 5, .run = {mlane_ifma_x8_tile5_mul, mlane_ifma_x8_tile5_sqr, mlane_ifma_x8_tile5_select}},
-    {.vectors = 6, .run = {mlane_ifma_x8_tile6_mul, mlane_ifma_x8_tile6_sqr, mlane_ifma_x8_tile6_select}},
-    {.vectors = 7, .run = {mlane_ifma_x8_tile7_mul, mlane_ifma_x8_tile7_sqr, mlane_ifma_x8_tile7_select}},
-    {.vectors = 5, .pairs_rows = 1, .run = {mlane_ifma_x8_paired5_mul, mlane_ifma_x8_paired5_sqr, mlane_ifma_x8_paired5_select}},
-    {.vectors = 7, .pairs_rows = 1, .run = {mlane_ifma_x8_paired7_mul, mlane_ifma_x8_paired7_sqr, mlane_ifma_x8_paired7_select}},
-    {.vectors = 6, .pairs_rows = 1, .run = {mlane_ifma_x8_paired6_mul, mlane_ifma_x8_paired6_sqr, mlane_ifma_x8_paired6_select}},
-    {.vectors = 8, .pairs_rows = 1, .run = {mlane_ifma_x8_paired8_mul, mlane_ifma_x8_paired8_sqr, mlane_ifma_x8_paired8_select}},
+mlane_select_fn mlane_ifma_x8_narrow8_select;
+mlane_mul_fn mlane_ifma_x8_shared8_mul;
+mlane_sqr_fn mlane_ifma_x8_shared8_sqr;
+static const mlane_tile_body ifma_x8_halves[] = {
+    {.vectors = 4, .run = {mlane_ifma_x8_halves4_mul, mlane_ifma_x8_halves4_sqr, mlane_ifma_x8_tile4_select}},
+    {.vectors = 5, .run = {mlane_ifma_x8_halves5_mul, mlane_ifma_x8_halves5_sqr, mlane_ifma_x8_tile5_select}},
+    {.vectors = 6, .run = {mlane_ifma_x8_halves6_mul, mlane_ifma_x8_halves6_sqr, mlane_ifma_x8_tile6_select}},
+    {.vectors = 7, .run = {mlane_ifma_x8_halves7_mul, mlane_ifma_x8_halves7_sqr, mlane_ifma_x8_tile7_select}},
+};
+static const mlane_tile_body ifma_x8_paired[] = {
+    {.vectors = 5, .run = {mlane_ifma_x8_paired5_mul, mlane_ifma_x8_paired5_sqr, mlane_ifma_x8_narrow5_select}},
+    {.vectors = 7, .run = {mlane_ifma_x8_paired7_mul, mlane_ifma_x8_paired7_sqr, mlane_ifma_x8_narrow7_select}},
+    {.vectors = 6, .run = {mlane_ifma_x8_paired6_mul, mlane_ifma_x8_paired6_sqr, mlane_ifma_x8_narrow6_select}},
+    {.vectors = 8, .run = {mlane_ifma_x8_paired8_mul, mlane_ifma_x8_paired8_sqr, mlane_ifma_x8_narrow8_select}},
+};
+static const mlane_tile_body ifma_x8_shared[] = {
+    {.vectors = 5, .run = {mlane_ifma_x8_shared5_mul, mlane_ifma_x8_shared5_sqr, mlane_ifma_x8_narrow5_select}},
+    {.vectors = 7, .run = {mlane_ifma_x8_shared7_mul, mlane_ifma_x8_shared7_sqr, mlane_ifma_x8_narrow7_select}},
+    {.vectors = 6, .run = {mlane_ifma_x8_shared6_mul, mlane_ifma_x8_shared6_sqr, mlane_ifma_x8_narrow6_select}},
+    {.vectors = 8, .run = {mlane_ifma_x8_shared8_mul, mlane_ifma_x8_shared8_sqr, mlane_ifma_x8_narrow8_select}},
 };

@@ -1,0 +1,77 @@
+/* The methods "karatsuba2" to "karatsuba5": their plan and their set-up. halves.h has the bounds on their result. */
+#include "kernel/x86_64/karatsuba.h"
+
+#include <string.h>
+
+#include "kernel/x86_64/halves.h"
+#include "kernel/x86_64/methods.h"
+
+/* The windows of each strand of a value, and then of each difference. `part` has zeros on either side. */
+static uint64_t *write_parts(const mlane_tile_layout *layout, uint64_t *out, const uint64_t *value, uint64_t *part) {
+    size_t words = layout->strand_digits * layout->jobs;
+    const uint64_t *end = value + layout->strands * words;
+    for (const uint64_t *a = value; a < end; a += words) {
+        out = mlane_write_windows(layout, out, memcpy(part, a, words * sizeof *a));
+    }
+    for (const uint64_t *a = value; a < end; a += words) {
+        for (const uint64_t *b = a + words; b < end; b += words) {
+            for (size_t i = 0; i < words; i++) part[i] = a[i] - b[i];
+            out = mlane_write_windows(layout, out, part);
+        }
+    }
+    return out;
+}
+
+static void prepare_parts(mlane_karatsuba_state *state, const mlane_modulus *const *moduli, uint64_t *scratch) {
+    const mlane_tile_layout *layout = &state->tiles.layout;
+    size_t jobs = layout->jobs, words = layout->digits * jobs, strand = layout->strand_digits * jobs;
+    uint64_t *part = scratch + layout->lanes, *value = part + strand + layout->lanes;
+    memset(scratch, 0, (size_t)(value - scratch) * sizeof *scratch);
+    state->strand_words = strand;
+    state->window_words = mlane_window_words(layout);
+    size_t crowded = layout->digits - 1 - min_size(layout->digits - 1, mlane_column_capacity(layout->radix) / 2);
+    state->carried_words = divide_up(crowded, layout->strands * layout->span) * layout->lanes;
+    state->parts_start = 3 * words + (layout->span > 1 ? state->window_words : 0);
+
+    mlane_split_moduli(layout, value, moduli, true, value + words);
+    state->inverse = state->arrays + (layout->span - 1) * layout->lanes;
+    uint64_t *next = write_parts(layout, state->arrays, value, part);
+
+    mlane_split_moduli(layout, value, moduli, false, NULL);
+    state->modulus_end = next + state->window_words;
+    state->guard = next = write_parts(layout, next, value, part);
+    for (size_t i = 0; i < strand; i += jobs) {
+        for (size_t job = 0; job < jobs; job++)
+            next[i + job] = i + jobs < strand ? value[words - 2 * jobs - i + job] : 0;
+    }
+}
+
+/* The differences take a bit. */
+static mlane_tile_layout layout_of(const mlane_shape *shape) {
+    return mlane_fit_signed(shape, MLANE_HALVES_SPARE_BITS, MLANE_WIDEST_SIGNED_RADIX - 1);
+}
+
+void mlane_plan_karatsuba(mlane_shape *shape) {
+    mlane_tile_layout layout = layout_of(shape);
+    size_t parts = mlane_part_count(layout.strands), strand = layout.strand_digits * layout.jobs;
+    mlane_plan_tiles(shape, &layout);
+    shape->state_size =
+        sizeof(mlane_karatsuba_state) + (2 * parts * mlane_window_words(&layout) + strand) * sizeof(uint64_t);
+    shape->scratch_size += (parts * (4 * strand + layout.lanes) + layout.lanes) * sizeof(uint64_t);
+    shape->has_strands = true;
+}
+
+static void setup(void *memory, const mlane_shape *shape, const mlane_modulus *const *moduli, void *scratch) {
+    mlane_karatsuba_state *state = memory;
+    mlane_tile_layout layout = layout_of(shape);
+    mlane_start_tile_state(&state->tiles, &layout, 0);
+    for (size_t lane = 0; lane < layout.lanes; lane++) {
+        uint64_t from = 2 * ((lane - layout.jobs) & (layout.lanes - 1));
+        state->rotation[lane] = (from + 1) << 32 | from;
+        state->lowest_digit[lane] = lane < layout.jobs ? UINT64_MAX : 0;
+    }
+    prepare_parts(state, moduli, scratch);
+}
+
+const mlane_form mlane_karatsuba_form = {setup, mlane_load_digits, mlane_store_signed_halves, mlane_pack_pairs,
+                                         .fields_size = sizeof(mlane_karatsuba_state)};
