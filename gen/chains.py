@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
 
+from gen.banners import banner
 from gen.listing import Listing
 
 AnyListing = TypeVar("AnyListing", bound=Listing)
@@ -15,6 +16,7 @@ AnyListing = TypeVar("AnyListing", bound=Listing)
 @dataclass(frozen=True)
 class Chain:
     name: str
+    formula: str
     arguments: tuple[str, ...]
     left: str | None  # an array, or zero
     right: str | None  # an array, or the argument `value` for the first limb and zero after it
@@ -25,14 +27,18 @@ class Chain:
     def arrays(self) -> list[str]:
         return [name for name in self.arguments if name in "rab"]
 
+    @property
+    def banner(self) -> str:
+        return banner(f"{self.formula}, on n limbs. Returns the bit that leaves the top", ", ".join(self.arguments))
+
 
 CHAINS = (
-    Chain("add", ("r", "a", "b", "n"), "a", "b"),
-    Chain("sub", ("r", "a", "b", "n"), "a", "b", subtracts=True),
-    Chain("add_masked", ("r", "b", "n", "value"), "r", "b", masking="and"),
-    Chain("add_negated", ("r", "b", "n", "value"), "r", "b", masking="xor"),
-    Chain("negate", ("r", "n", "value"), None, "r", masking="xor"),
-    Chain("add_limb", ("r", "n", "value"), "r", None),
+    Chain("add", "r = a + b", ("r", "a", "b", "n"), "a", "b"),
+    Chain("sub", "r = a - b", ("r", "a", "b", "n"), "a", "b", subtracts=True),
+    Chain("add_masked", "r += b & value", ("r", "b", "n", "value"), "r", "b", masking="and"),
+    Chain("add_negated", "r += (b ^ value) + (value & 1)", ("r", "b", "n", "value"), "r", "b", masking="xor"),
+    Chain("negate", "r = (r ^ value) + (value & 1)", ("r", "n", "value"), None, "r", masking="xor"),
+    Chain("add_limb", "r += value", ("r", "n", "value"), "r", None),
 )
 
 

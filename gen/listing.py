@@ -39,8 +39,8 @@ class Listing:
         self._lines += [f"\t.p2align {alignment}", f"\t.type {name}, %{kind}", f"{name}:"]
 
     @contextmanager
-    def symbol(self, name: str, is_global: bool, banner: str = "") -> Iterator[None]:
-        """A function, whose body returns by itself."""
+    def symbol(self, name: str, is_global: bool, banner: str) -> Iterator[None]:
+        """A function, whose body returns by itself. The banner says what it computes, and from which arguments."""
         self._declare(name, "function", is_global, self.alignment, banner)
         self(".cfi_startproc")
         yield

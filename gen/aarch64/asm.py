@@ -65,9 +65,9 @@ class Assembly(Listing):
                 self(f".cfi_rel_offset {register}, {offset + LIMB * i}" if saving else f".cfi_restore {register}")
 
     @contextmanager
-    def function(self, name: str) -> Iterator[None]:
+    def function(self, name: str, banner: str) -> Iterator[None]:
         """Callable from C through a table. It saves the callee-saved registers that the body names."""
-        with self.symbol(name, is_global=False):
+        with self.symbol(name, is_global=False, banner=banner):
             self("LANDING_PAD")
             start = len(self._lines)
             yield

@@ -25,7 +25,7 @@ def step(asm: Assembly, chain: Chain, register: dict[str, str], count: int) -> N
 def write(asm: Assembly, name: str, chain: Chain) -> None:
     register = dict(zip(chain.arguments, ARGUMENTS, strict=False))
     n = register["n"]
-    with asm.function(name):
+    with asm.function(name, chain.banner):
         # A set carry flag is a carry of one, or no borrow.
         asm("cmp" if chain.subtracts else "cmn", *((register["value"], 1) if chain.masking == "xor" else (ZERO, ZERO)))
         asm("and", ODD, n, 3)

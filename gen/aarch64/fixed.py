@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain as joined
 
 from gen.aarch64.asm import ARGUMENTS, ZERO, Assembly, Block, Operand, free_registers
+from gen.banners import banner
 
 SIZES = (2, 4, 6, 8)
 R, A, _, B = ARGUMENTS[:4]
@@ -166,6 +167,11 @@ TABLES: dict[str, dict[Callable[[Block, int], None], tuple[str, ...]]] = {
     "karatsuba": {karatsuba_mul: (R, A, B), karatsuba_sqr: (R, A)},
     "reductions": {reduce: ARGUMENTS[:4]},
 }
+BANNERS = {
+    "mul": banner("r = a b", "r, a, unused, b"),
+    "sqr": banner("r = a^2", "r, a"),
+    "reduce": banner("r = t / R mod m", "r, t, m, -1/m"),
+}
 
 
 def generate() -> str:
@@ -179,7 +185,7 @@ def generate() -> str:
                 for argument in arguments:
                     pool.take(argument)
                 write(code, n)
-                with asm.function(names[-1]):
+                with asm.function(names[-1], BANNERS[write.__name__.rpartition("_")[2]]):
                     code.emit(asm, pool)
         asm.table(f"mlane_fixed_{table}", names)
     return asm.text()

@@ -7,6 +7,7 @@ with one carry chain. A second adds t and the high halves, retires the lowest li
 from collections.abc import Callable, Iterator, Sequence
 
 from gen.aarch64.asm import ARGUMENTS, LIMB, ZERO, Assembly, Block, Operand, free_registers
+from gen.banners import DIAGONAL, STRIPS
 
 WIDEST = 8
 T, SOURCE = ARGUMENTS[:2]
@@ -139,7 +140,7 @@ def generate(kinds: dict[type[Strip], int]) -> str:
     """Each kind comes with its narrowest width; below that, its table has the first kind's functions."""
     asm = Assembly()
     diagonal = "mlane_add_diagonal"
-    with asm.function(diagonal):
+    with asm.function(diagonal, DIAGONAL):
         add_diagonal(asm)
     for kind, narrowest in kinds.items():
         names = [diagonal]
@@ -147,7 +148,7 @@ def generate(kinds: dict[type[Strip], int]) -> str:
             for write in (add_product, add_triangle, clear):
                 names.append(f"mlane_{kind.family if width >= narrowest else Strip.family}_{write.__name__}_{width}")
                 if width >= narrowest:
-                    with asm.function(names[-1]):
+                    with asm.function(names[-1], STRIPS[write.__name__]):
                         write(kind, asm, width)
         asm.table(f"mlane_{kind.family}_strips", names)
     return asm.text()

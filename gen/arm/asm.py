@@ -19,9 +19,9 @@ class Assembly(Listing):
     alignment = 3
 
     @contextmanager
-    def function(self, name: str, saved: Sequence[str]) -> Iterator[None]:
+    def function(self, name: str, saved: Sequence[str], banner: str) -> Iterator[None]:
         """Callable from C through a table. The body may use lr, and finds a fifth argument above what is saved."""
-        with self.symbol(name, is_global=False):
+        with self.symbol(name, is_global=False, banner=banner):
             self("push", listed([*saved, "lr"]))
             self(".cfi_def_cfa_offset", LIMB * (len(saved) + 1))
             for i, register in enumerate([*saved, "lr"]):

@@ -5,6 +5,7 @@ before and the next limb of the sum, so the sum moves down a limb with no flags 
 """
 
 from gen.arm.asm import ARGUMENTS, CALLEE_SAVED, LIMB, Assembly, listed
+from gen.banners import DIAGONAL, STRIPS
 
 WIDEST = 4
 T, SOURCE = ARGUMENTS[:2]
@@ -73,7 +74,7 @@ class Strip:
 def add_diagonal(asm: Assembly, name: str) -> None:
     """The flags double, and umaal adds: (carry, low) = a^2 + low + carry, then (carry, high) = high + carry."""
     low, high, carry, zero = CALLEE_SAVED[:4]
-    with asm.function(name, CALLEE_SAVED[:4]):
+    with asm.function(name, CALLEE_SAVED[:4], DIAGONAL):
         asm("mov", zero, "#0")
         asm("adds", carry, zero, zero)
         with asm.count_down(ARGUMENTS[2], keeps_carry=True):
@@ -94,7 +95,7 @@ def generate() -> str:
         strip = Strip(asm, width)
         for write in (strip.add_product, strip.add_triangle, strip.clear):
             names.append(f"mlane_scalar_{write.__name__}_{width}")
-            with asm.function(names[-1], strip.saved):
+            with asm.function(names[-1], strip.saved, STRIPS[write.__name__]):
                 write()
     asm.table("mlane_scalar_strips", names)
     return asm.text()

@@ -33,9 +33,9 @@ class Assembly(Listing):
         self(f"{self._extension('shacr', ZERO, ZERO, rd)} /* shacr {rd} */")
 
     @contextmanager
-    def function(self, name: str) -> Iterator[None]:
+    def function(self, name: str, banner: str) -> Iterator[None]:
         """Callable from C, with a register window of its own: the arguments are %i0 to %i5, and the result %i0."""
-        with self.symbol(name, is_global=True):
+        with self.symbol(name, is_global=True, banner=banner):
             self("save", "%sp", -96, "%sp")
             self(".cfi_def_cfa_register %fp")
             self(".cfi_window_save")

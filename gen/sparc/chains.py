@@ -11,7 +11,7 @@ def write(asm: Assembly, name: str, chain: Chain) -> None:
     """A leaf, in its caller's window. The index counts up to zero from the arrays' ends."""
     register = dict(zip(chain.arguments, ARGUMENTS, strict=False))
     index = register["n"]
-    with asm.symbol(name, is_global=False):
+    with asm.symbol(name, is_global=False, banner=chain.banner):
         asm("sll", index, 2, index)
         for end in map(register.get, chain.arrays):
             asm("add", end, index, end)

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from gen.banners import banner
 from gen.registers import Registers
 from gen.sparc.asm import LIMB, ZERO, Assembly
 
@@ -246,18 +247,19 @@ def reduce(c: Columns) -> None:
     divide_by_r(c, add_column, [])
 
 
+QUOTIENT = "z and the returned bit = ({} + q m) / R"
 FUNCTIONS = {
-    comba_mul: "r a n b",
-    comba_sqr: "r a n",
-    fips_mul: "z a m n inverse b",
-    fips_sqr: "z a m n inverse",
-    reduce: "z t m n inverse",
+    comba_mul: ("r = a b", "r a n b"),
+    comba_sqr: ("r = a^2", "r a n"),
+    fips_mul: (QUOTIENT.format("a b"), "z a m n inverse b"),
+    fips_sqr: (QUOTIENT.format("a^2"), "z a m n inverse"),
+    reduce: (QUOTIENT.format("t"), "z t m n inverse"),
 }
 
 
 def generate(unroll: int = 1) -> str:
     asm = Assembly()
-    for write, arguments in FUNCTIONS.items():
-        with asm.function(f"mlane_cis_{write.__name__}"):
+    for write, (formula, arguments) in FUNCTIONS.items():
+        with asm.function(f"mlane_cis_{write.__name__}", banner(formula, arguments.replace(" ", ", "))):
             write(Columns(asm, unroll, arguments))
     return asm.text()

@@ -8,6 +8,7 @@ that each clear one limb of t. For a, b < m they leave less than 2m, and one mas
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
+from gen.banners import OPERATIONS, banner
 from gen.registers import Registers
 from gen.x86_64.asm import ARGUMENTS, CALLEE_SAVED, CALLER_SAVED, Assembly, Mem, low32
 
@@ -79,6 +80,7 @@ class FixedSize:
             asm("adc", top, 0)
 
     def _product(self, a: str, b_slot: Mem) -> None:
+        self.asm.comment("t = a b")
         for i in range(self.n):
             self.asm("mov", DIGIT, b_slot)
             self.asm("mov", DIGIT, Mem(DIGIT, LIMB * i))
@@ -140,6 +142,7 @@ class FixedSize:
     def _reduce(self, state_slot: Mem, result_slot: Mem) -> None:
         """What `columns` does not hold of t is in scratch."""
         asm, n = self.asm, self.n
+        asm.comment("each row clears one limb of t")
         for column in range(len(self.columns), n):
             self.columns[column] = self.pool.take()
             asm("mov", self.columns[column], self.t[column])
@@ -152,6 +155,7 @@ class FixedSize:
             with self.pool.borrow(2) as (result, top), self.pool.borrow(min(n, self.spare)) as spares:
                 values, out = [self.columns[n + i] for i in range(n)], limbs(Mem(result), n)
                 copies: list[Mem | str] = [*out[: n - len(spares)], *spares]
+                asm.comment("add the high half of t, and take m off if that leaves no borrow")
                 asm("mov", result, result_slot)
                 clear_flags(asm, top)
                 for value, high, copy in zip(values, self.t[n:], copies, strict=True):
@@ -171,7 +175,9 @@ class FixedSize:
     def _entry(self, operation: str) -> Iterator[str]:
         """Yields a register with the first operand. The state, the result and the fourth argument are on the stack."""
         saved = [name for name in self.usable if name in CALLEE_SAVED]
-        with self.asm.function(f"{self.name}_{operation}", [*saved, ARGUMENTS[3], ARGUMENTS[1], ARGUMENTS[0]]):
+        with self.asm.function(
+            f"{self.name}_{operation}", [*saved, ARGUMENTS[3], ARGUMENTS[1], ARGUMENTS[0]], OPERATIONS[operation]
+        ):
             a = self.pool.take(ARGUMENTS[1])
             self.asm("mov", a, ARGUMENTS[2])
             yield a
@@ -186,7 +192,7 @@ class FixedSize:
         def fit(register: str, offset: int) -> str:
             return register if offset + 32 <= size else register.replace("y", "x")
 
-        with asm.function(f"{self.name}_select"):
+        with asm.function(f"{self.name}_select", (), OPERATIONS["select"]):
             asm("vpbroadcastq", index, Mem(wanted).sized("qword"))
             asm("vpcmpeqq", minus_one, minus_one, minus_one)
             for register in (counter, *sums.values()):
@@ -259,7 +265,7 @@ class AnySize:
     def _add_product(self) -> None:
         asm = self.asm
         r, a, _, b, rows = ARGUMENTS[:5]
-        with asm.function("mlane_adx_add_product", CALLEE_SAVED):
+        with asm.function("mlane_adx_add_product", CALLEE_SAVED, banner("r = r[0..an) + a b", "r, a, an, b, bn")):
             asm("mov", self.ROWS, ARGUMENTS[2])
             with asm.count_down(rows):
                 asm("mov", DIGIT, Mem(b))
@@ -271,7 +277,7 @@ class AnySize:
     def _add_square(self) -> None:
         asm = self.asm
         r, a, _, count, total = ARGUMENTS[:5]  # count is rcx, for jrcxz
-        with asm.function("mlane_adx_add_square", CALLEE_SAVED):
+        with asm.function("mlane_adx_add_square", CALLEE_SAVED, banner("r = a^2, given r = 0", "r, a, n")):
             asm("mov", count, ARGUMENTS[2])
             asm("mov", total, r)
             asm("mov", self.DIGITS, a)
@@ -311,7 +317,7 @@ class AnySize:
     def _reduce(self) -> None:
         asm, value = self.asm, self.LOW
         state, r, _, t, n, high = ARGUMENTS
-        with asm.function("mlane_adx_reduce", CALLEE_SAVED):
+        with asm.function("mlane_adx_reduce", CALLEE_SAVED, banner("r = t / R mod m. Overwrites t", "state, r, t")):
             asm("mov", t, ARGUMENTS[2])
             asm("mov", n, field(state, "limbs"))
             asm("mov", self.ROWS, n)

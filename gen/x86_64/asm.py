@@ -80,14 +80,14 @@ class Assembly(Listing):
             self(f".cfi_rel_offset {register}, 0" if change > 0 else f".cfi_restore {register}")
 
     @contextmanager
-    def subroutine(self, name: str, banner: str = "", is_global: bool = False) -> Iterator[None]:
+    def subroutine(self, name: str, banner: str, is_global: bool = False) -> Iterator[None]:
         """Unless it is global, it has a calling convention of its own."""
         with self.symbol(name, is_global, banner):
             yield
             self("ret")
 
     @contextmanager
-    def function(self, name: str, saved: Sequence[str] = (), banner: str = "") -> Iterator[None]:
+    def function(self, name: str, saved: Sequence[str], banner: str) -> Iterator[None]:
         """Callable from C. The body finds saved[-1] at [rsp], saved[-2] at [rsp + 8], and so on."""
         with self.subroutine(name, banner, is_global=True):
             self("_CET_ENDBR")

@@ -33,7 +33,7 @@ def turn(asm: Assembly, chain: Chain, register: dict[str, str], limbs: tuple[str
 def write(asm: Assembly, name: str, chain: Chain) -> None:
     register = dict(zip(chain.arguments, ARGUMENTS, strict=False))
     n = register["n"]
-    with asm.function(name):
+    with asm.function(name, (), chain.banner):
         asm("mov", CARRY, register["value"] if chain.masking == "xor" else 0)
         asm("test", n, len(LIMBS) - 1)
         with asm.unless("jz"), asm.repeat("jnz"):

@@ -32,12 +32,12 @@ operand. No branch or address depends on anything but the count of squarings.
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from gen.banners import OPERATIONS
 from gen.registers import Registers
 from gen.x86_64.asm import ARGUMENTS, Assembly, Mem, low32
 from gen.x86_64.ifma import ABOVE_DIAGONAL, EVEN_DIGITS, NARROW_RADIX, Ifma
 from gen.x86_64.scan import emit_scan
 from gen.x86_64.tile_state import VECTOR_SIZE, field
-from gen.x86_64.tiles import MUL, SQR
 
 MOST_VECTORS, MOST_ROWS, MOST_TABLE_BYTES = 10, 56, 28 << 10
 _, RESULT, A, B, SCRATCH, ROW = ARGUMENTS
@@ -68,9 +68,9 @@ class Fold:
         return {"vectors": self.vectors, "folded_vectors": self.row_vectors, "run": run}
 
     def emit(self) -> None:
-        with self._entry("mul", MUL):
+        with self._entry("mul"):
             self._product(is_square=False)
-        with self._entry("sqr", SQR), self.asm.count_down(TIMES):
+        with self._entry("sqr"), self.asm.count_down(TIMES):
             self._product(is_square=True)
             self.asm("mov", A, RESULT)
         emit_scan(self.unit, f"{self.name}_select")
@@ -80,8 +80,8 @@ class Fold:
             self._reduce()
 
     @contextmanager
-    def _entry(self, operation: str, banner: str) -> Iterator[None]:
-        with self.asm.function(f"{self.name}_{operation}", (), banner):
+    def _entry(self, operation: str) -> Iterator[None]:
+        with self.asm.function(f"{self.name}_{operation}", (), OPERATIONS[operation]):
             masks = {ABOVE_LOWEST: range(1, self.span)}
             if operation == "sqr":
                 masks |= {EVEN_DIGITS: range(0, self.span, 2), ODD_DIGITS: range(1, self.span, 2)}

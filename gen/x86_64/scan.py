@@ -1,5 +1,6 @@
 """The table scan of the vector kernels: kernel.h's `select`."""
 
+from gen.banners import OPERATIONS
 from gen.x86_64.asm import ARGUMENTS, Mem
 from gen.x86_64.tile_state import field
 from gen.x86_64.unit import VectorUnit
@@ -11,7 +12,7 @@ TILES, COUNT = "r10", "rax"
 def emit_scan(unit: VectorUnit, name: str) -> None:
     """A tile at a time. Reads every entry, whatever the jobs want."""
     asm, step = unit.asm, unit.tile * unit.vector_size
-    with asm.function(name, (), "r = the entry that each job wants. Arguments: state, r, table, entries, wanted."):
+    with asm.function(name, (), OPERATIONS["select"]):
         asm("mov", TILES, field("scanned_tiles"))
         with asm.count_down(TILES):
             unit.start_select(Mem(WANTED))

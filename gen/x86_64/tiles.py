@@ -17,6 +17,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import ClassVar, Generic, TypeVar
 
+from gen.banners import OPERATIONS
 from gen.x86_64.asm import ARGUMENTS, Mem, low32
 from gen.x86_64.blocks import Block, Blocks
 from gen.x86_64.scan import emit_scan
@@ -39,8 +40,6 @@ from gen.x86_64.tile_registers import (
 from gen.x86_64.tile_state import field
 from gen.x86_64.unit import VectorUnit
 
-MUL = "r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch."
-SQR = "r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch."
 Unit = TypeVar("Unit", bound=VectorUnit, covariant=True)
 
 
@@ -268,17 +267,17 @@ class Method(ABC, Generic[Unit]):
         """From t at the start of scratch to RESULT."""
 
     @contextmanager
-    def _entry(self, operation: str, banner: str) -> Iterator[None]:
-        with self.asm.function(f"{self.name}_{operation}", SAVED, banner):
+    def _entry(self, operation: str) -> Iterator[None]:
+        with self.asm.function(f"{self.name}_{operation}", SAVED, OPERATIONS[operation]):
             self.unit.load_constants(ROW)
             yield
             self.asm("vzeroupper")
 
     def emit(self) -> None:
-        with self._entry("mul", MUL):
+        with self._entry("mul"):
             self.tiles.call("product")
             self.asm("call", f"{self.name}_reduce")
-        with self._entry("sqr", SQR):
+        with self._entry("sqr"):
             self.asm("mov", TIMES, ARGUMENTS[3])
             with self.asm.count_down(TIMES):
                 self.tiles.call("square")

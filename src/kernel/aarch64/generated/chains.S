@@ -30,6 +30,7 @@
 #endif
 	.text
 
+/* r = a + b, on n limbs. Returns the bit that leaves the top. Arguments: r, a, b, n. */
 	.p2align 4
 	.type mlane_chain_add, %function
 mlane_chain_add:
@@ -67,6 +68,7 @@ mlane_chain_add:
 	.cfi_endproc
 	.size mlane_chain_add, . - mlane_chain_add
 
+/* r = a - b, on n limbs. Returns the bit that leaves the top. Arguments: r, a, b, n. */
 	.p2align 4
 	.type mlane_chain_sub, %function
 mlane_chain_sub:
@@ -104,6 +106,7 @@ mlane_chain_sub:
 	.cfi_endproc
 	.size mlane_chain_sub, . - mlane_chain_sub
 
+/* r += b & value, on n limbs. Returns the bit that leaves the top. Arguments: r, b, n, value. */
 	.p2align 4
 	.type mlane_chain_add_masked, %function
 mlane_chain_add_masked:
@@ -146,6 +149,7 @@ mlane_chain_add_masked:
 	.cfi_endproc
 	.size mlane_chain_add_masked, . - mlane_chain_add_masked
 
+/* r += (b ^ value) + (value & 1), on n limbs. Returns the bit that leaves the top. Arguments: r, b, n, value. */
 	.p2align 4
 	.type mlane_chain_add_negated, %function
 mlane_chain_add_negated:
@@ -188,6 +192,7 @@ mlane_chain_add_negated:
 	.cfi_endproc
 	.size mlane_chain_add_negated, . - mlane_chain_add_negated
 
+/* r = (r ^ value) + (value & 1), on n limbs. Returns the bit that leaves the top. Arguments: r, n, value. */
 	.p2align 4
 	.type mlane_chain_negate, %function
 mlane_chain_negate:
@@ -227,6 +232,7 @@ mlane_chain_negate:
 	.cfi_endproc
 	.size mlane_chain_negate, . - mlane_chain_negate
 
+/* r += value, on n limbs. Returns the bit that leaves the top. Arguments: r, n, value. */
 	.p2align 4
 	.type mlane_chain_add_limb, %function
 mlane_chain_add_limb:

@@ -30,6 +30,7 @@
 #endif
 	.text
 
+/* r = a b. Arguments: r, a, unused, b. */
 	.p2align 4
 	.type mlane_scanning_mul_128, %function
 mlane_scanning_mul_128:
@@ -58,6 +59,7 @@ mlane_scanning_mul_128:
 	.cfi_endproc
 	.size mlane_scanning_mul_128, . - mlane_scanning_mul_128
 
+/* r = a^2. Arguments: r, a. */
 	.p2align 4
 	.type mlane_scanning_sqr_128, %function
 mlane_scanning_sqr_128:
@@ -82,6 +84,7 @@ mlane_scanning_sqr_128:
 	.cfi_endproc
 	.size mlane_scanning_sqr_128, . - mlane_scanning_sqr_128
 
+/* r = a b. Arguments: r, a, unused, b. */
 	.p2align 4
 	.type mlane_scanning_mul_256, %function
 mlane_scanning_mul_256:
@@ -162,6 +165,7 @@ mlane_scanning_mul_256:
 	.cfi_endproc
 	.size mlane_scanning_mul_256, . - mlane_scanning_mul_256
 
+/* r = a^2. Arguments: r, a. */
 	.p2align 4
 	.type mlane_scanning_sqr_256, %function
 mlane_scanning_sqr_256:
@@ -223,6 +227,7 @@ mlane_scanning_sqr_256:
 	.cfi_endproc
 	.size mlane_scanning_sqr_256, . - mlane_scanning_sqr_256
 
+/* r = a b. Arguments: r, a, unused, b. */
 	.p2align 4
 	.type mlane_scanning_mul_384, %function
 mlane_scanning_mul_384:
@@ -401,6 +406,7 @@ mlane_scanning_mul_384:
 	.cfi_endproc
 	.size mlane_scanning_mul_384, . - mlane_scanning_mul_384
 
+/* r = a^2. Arguments: r, a. */
 	.p2align 4
 	.type mlane_scanning_sqr_384, %function
 mlane_scanning_sqr_384:
@@ -529,6 +535,7 @@ mlane_scanning_sqr_384:
 	.cfi_endproc
 	.size mlane_scanning_sqr_384, . - mlane_scanning_sqr_384
 
+/* r = a b. Arguments: r, a, unused, b. */
 	.p2align 4
 	.type mlane_scanning_mul_512, %function
 mlane_scanning_mul_512:
@@ -835,6 +842,7 @@ mlane_scanning_mul_512:
 	.cfi_endproc
 	.size mlane_scanning_mul_512, . - mlane_scanning_mul_512
 
+/* r = a^2. Arguments: r, a. */
 	.p2align 4
 	.type mlane_scanning_sqr_512, %function
 mlane_scanning_sqr_512:
@@ -1067,6 +1075,7 @@ mlane_fixed_scanning:
 	.size mlane_fixed_scanning, . - mlane_fixed_scanning
 	.popsection
 
+/* r = a b. Arguments: r, a, unused, b. */
 	.p2align 4
 	.type mlane_karatsuba_mul_128, %function
 mlane_karatsuba_mul_128:
@@ -1105,6 +1114,7 @@ mlane_karatsuba_mul_128:
 	.cfi_endproc
 	.size mlane_karatsuba_mul_128, . - mlane_karatsuba_mul_128
 
+/* r = a^2. Arguments: r, a. */
 	.p2align 4
 	.type mlane_karatsuba_sqr_128, %function
 mlane_karatsuba_sqr_128:
@@ -1134,6 +1144,7 @@ mlane_karatsuba_sqr_128:
 	.cfi_endproc
 	.size mlane_karatsuba_sqr_128, . - mlane_karatsuba_sqr_128
 
+/* r = a b. Arguments: r, a, unused, b. */
 	.p2align 4
 	.type mlane_karatsuba_mul_256, %function
 mlane_karatsuba_mul_256:
@@ -1244,6 +1255,7 @@ mlane_karatsuba_mul_256:
 	.cfi_endproc
 	.size mlane_karatsuba_mul_256, . - mlane_karatsuba_mul_256
 
+/* r = a^2. Arguments: r, a. */
 	.p2align 4
 	.type mlane_karatsuba_sqr_256, %function
 mlane_karatsuba_sqr_256:
@@ -1318,6 +1330,7 @@ mlane_karatsuba_sqr_256:
 	.cfi_endproc
 	.size mlane_karatsuba_sqr_256, . - mlane_karatsuba_sqr_256
 
+/* r = a b. Arguments: r, a, unused, b. */
 	.p2align 4
 	.type mlane_karatsuba_mul_384, %function
 mlane_karatsuba_mul_384:
@@ -1533,6 +1546,7 @@ mlane_karatsuba_mul_384:
 	.cfi_endproc
 	.size mlane_karatsuba_mul_384, . - mlane_karatsuba_mul_384
 
+/* r = a^2. Arguments: r, a. */
 	.p2align 4
 	.type mlane_karatsuba_sqr_384, %function
 mlane_karatsuba_sqr_384:
@@ -1689,6 +1703,7 @@ mlane_karatsuba_sqr_384:
 	.cfi_endproc
 	.size mlane_karatsuba_sqr_384, . - mlane_karatsuba_sqr_384
 
+/* r = a b. Arguments: r, a, unused, b. */
 	.p2align 4
 	.type mlane_karatsuba_mul_512, %function
 mlane_karatsuba_mul_512:
@@ -2077,6 +2092,7 @@ mlane_karatsuba_mul_512:
 	.cfi_endproc
 	.size mlane_karatsuba_mul_512, . - mlane_karatsuba_mul_512
 
+/* r = a^2. Arguments: r, a. */
 	.p2align 4
 	.type mlane_karatsuba_sqr_512, %function
 mlane_karatsuba_sqr_512:
@@ -2371,6 +2387,7 @@ mlane_fixed_karatsuba:
 	.size mlane_fixed_karatsuba, . - mlane_fixed_karatsuba
 	.popsection
 
+/* r = t / R mod m. Arguments: r, t, m, -1/m. */
 	.p2align 4
 	.type mlane_reduce_128, %function
 mlane_reduce_128:
@@ -2410,6 +2427,7 @@ mlane_reduce_128:
 	.cfi_endproc
 	.size mlane_reduce_128, . - mlane_reduce_128
 
+/* r = t / R mod m. Arguments: r, t, m, -1/m. */
 	.p2align 4
 	.type mlane_reduce_256, %function
 mlane_reduce_256:
@@ -2509,6 +2527,7 @@ mlane_reduce_256:
 	.cfi_endproc
 	.size mlane_reduce_256, . - mlane_reduce_256
 
+/* r = t / R mod m. Arguments: r, t, m, -1/m. */
 	.p2align 4
 	.type mlane_reduce_384, %function
 mlane_reduce_384:
@@ -2712,6 +2731,7 @@ mlane_reduce_384:
 	.cfi_endproc
 	.size mlane_reduce_384, . - mlane_reduce_384
 
+/* r = t / R mod m. Arguments: r, t, m, -1/m. */
 	.p2align 4
 	.type mlane_reduce_512, %function
 mlane_reduce_512:

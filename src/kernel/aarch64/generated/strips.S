@@ -30,6 +30,7 @@
 #endif
 	.text
 
+/* r = 2r + the square of each limb of a. Arguments: r, a, n. */
 	.p2align 4
 	.type mlane_add_diagonal, %function
 mlane_add_diagonal:
@@ -54,6 +55,7 @@ mlane_add_diagonal:
 	.cfi_endproc
 	.size mlane_add_diagonal, . - mlane_add_diagonal
 
+/* t += a x, for a strip of a. Arguments: t, a, x, count. */
 	.p2align 4
 	.type mlane_scalar_add_product_1, %function
 mlane_scalar_add_product_1:
@@ -80,6 +82,7 @@ mlane_scalar_add_product_1:
 	.cfi_endproc
 	.size mlane_scalar_add_product_1, . - mlane_scalar_add_product_1
 
+/* t += each limb of a strip of a, times the limbs of a above it. Arguments: t, a, count. */
 	.p2align 4
 	.type mlane_scalar_add_triangle_1, %function
 mlane_scalar_add_triangle_1:
@@ -107,6 +110,7 @@ mlane_scalar_add_triangle_1:
 	.cfi_endproc
 	.size mlane_scalar_add_triangle_1, . - mlane_scalar_add_triangle_1
 
+/* t += the multiple of m that clears a strip. Returns the carry. Arguments: t, m, count, -1/m, carry. */
 	.p2align 4
 	.type mlane_scalar_clear_1, %function
 mlane_scalar_clear_1:
@@ -152,6 +156,7 @@ mlane_scalar_clear_1:
 	.cfi_endproc
 	.size mlane_scalar_clear_1, . - mlane_scalar_clear_1
 
+/* t += a x, for a strip of a. Arguments: t, a, x, count. */
 	.p2align 4
 	.type mlane_scalar_add_product_2, %function
 mlane_scalar_add_product_2:
@@ -183,6 +188,7 @@ mlane_scalar_add_product_2:
 	.cfi_endproc
 	.size mlane_scalar_add_product_2, . - mlane_scalar_add_product_2
 
+/* t += each limb of a strip of a, times the limbs of a above it. Arguments: t, a, count. */
 	.p2align 4
 	.type mlane_scalar_add_triangle_2, %function
 mlane_scalar_add_triangle_2:
@@ -223,6 +229,7 @@ mlane_scalar_add_triangle_2:
 	.cfi_endproc
 	.size mlane_scalar_add_triangle_2, . - mlane_scalar_add_triangle_2
 
+/* t += the multiple of m that clears a strip. Returns the carry. Arguments: t, m, count, -1/m, carry. */
 	.p2align 4
 	.type mlane_scalar_clear_2, %function
 mlane_scalar_clear_2:
@@ -277,6 +284,7 @@ mlane_scalar_clear_2:
 	.cfi_endproc
 	.size mlane_scalar_clear_2, . - mlane_scalar_clear_2
 
+/* t += a x, for a strip of a. Arguments: t, a, x, count. */
 	.p2align 4
 	.type mlane_scalar_add_product_3, %function
 mlane_scalar_add_product_3:
@@ -315,6 +323,7 @@ mlane_scalar_add_product_3:
 	.cfi_endproc
 	.size mlane_scalar_add_product_3, . - mlane_scalar_add_product_3
 
+/* t += each limb of a strip of a, times the limbs of a above it. Arguments: t, a, count. */
 	.p2align 4
 	.type mlane_scalar_add_triangle_3, %function
 mlane_scalar_add_triangle_3:
@@ -374,6 +383,7 @@ mlane_scalar_add_triangle_3:
 	.cfi_endproc
 	.size mlane_scalar_add_triangle_3, . - mlane_scalar_add_triangle_3
 
+/* t += the multiple of m that clears a strip. Returns the carry. Arguments: t, m, count, -1/m, carry. */
 	.p2align 4
 	.type mlane_scalar_clear_3, %function
 mlane_scalar_clear_3:
@@ -442,6 +452,7 @@ mlane_scalar_clear_3:
 	.cfi_endproc
 	.size mlane_scalar_clear_3, . - mlane_scalar_clear_3
 
+/* t += a x, for a strip of a. Arguments: t, a, x, count. */
 	.p2align 4
 	.type mlane_scalar_add_product_4, %function
 mlane_scalar_add_product_4:
@@ -485,6 +496,7 @@ mlane_scalar_add_product_4:
 	.cfi_endproc
 	.size mlane_scalar_add_product_4, . - mlane_scalar_add_product_4
 
+/* t += each limb of a strip of a, times the limbs of a above it. Arguments: t, a, count. */
 	.p2align 4
 	.type mlane_scalar_add_triangle_4, %function
 mlane_scalar_add_triangle_4:
@@ -565,6 +577,7 @@ mlane_scalar_add_triangle_4:
 	.cfi_endproc
 	.size mlane_scalar_add_triangle_4, . - mlane_scalar_add_triangle_4
 
+/* t += the multiple of m that clears a strip. Returns the carry. Arguments: t, m, count, -1/m, carry. */
 	.p2align 4
 	.type mlane_scalar_clear_4, %function
 mlane_scalar_clear_4:
@@ -650,6 +663,7 @@ mlane_scalar_clear_4:
 	.cfi_endproc
 	.size mlane_scalar_clear_4, . - mlane_scalar_clear_4
 
+/* t += a x, for a strip of a. Arguments: t, a, x, count. */
 	.p2align 4
 	.type mlane_scalar_add_product_5, %function
 mlane_scalar_add_product_5:
@@ -708,6 +722,7 @@ mlane_scalar_add_product_5:
 	.cfi_endproc
 	.size mlane_scalar_add_product_5, . - mlane_scalar_add_product_5
 
+/* t += each limb of a strip of a, times the limbs of a above it. Arguments: t, a, count. */
 	.p2align 4
 	.type mlane_scalar_add_triangle_5, %function
 mlane_scalar_add_triangle_5:
@@ -821,6 +836,7 @@ mlane_scalar_add_triangle_5:
 	.cfi_endproc
 	.size mlane_scalar_add_triangle_5, . - mlane_scalar_add_triangle_5
 
+/* t += the multiple of m that clears a strip. Returns the carry. Arguments: t, m, count, -1/m, carry. */
 	.p2align 4
 	.type mlane_scalar_clear_5, %function
 mlane_scalar_clear_5:
@@ -926,6 +942,7 @@ mlane_scalar_clear_5:
 	.cfi_endproc
 	.size mlane_scalar_clear_5, . - mlane_scalar_clear_5
 
+/* t += a x, for a strip of a. Arguments: t, a, x, count. */
 	.p2align 4
 	.type mlane_scalar_add_product_6, %function
 mlane_scalar_add_product_6:
@@ -995,6 +1012,7 @@ mlane_scalar_add_product_6:
 	.cfi_endproc
 	.size mlane_scalar_add_product_6, . - mlane_scalar_add_product_6
 
+/* t += each limb of a strip of a, times the limbs of a above it. Arguments: t, a, count. */
 	.p2align 4
 	.type mlane_scalar_add_triangle_6, %function
 mlane_scalar_add_triangle_6:
@@ -1143,6 +1161,7 @@ mlane_scalar_add_triangle_6:
 	.cfi_endproc
 	.size mlane_scalar_add_triangle_6, . - mlane_scalar_add_triangle_6
 
+/* t += the multiple of m that clears a strip. Returns the carry. Arguments: t, m, count, -1/m, carry. */
 	.p2align 4
 	.type mlane_scalar_clear_6, %function
 mlane_scalar_clear_6:
@@ -1263,6 +1282,7 @@ mlane_scalar_clear_6:
 	.cfi_endproc
 	.size mlane_scalar_clear_6, . - mlane_scalar_clear_6
 
+/* t += a x, for a strip of a. Arguments: t, a, x, count. */
 	.p2align 4
 	.type mlane_scalar_add_product_7, %function
 mlane_scalar_add_product_7:
@@ -1345,6 +1365,7 @@ mlane_scalar_add_product_7:
 	.cfi_endproc
 	.size mlane_scalar_add_product_7, . - mlane_scalar_add_product_7
 
+/* t += each limb of a strip of a, times the limbs of a above it. Arguments: t, a, count. */
 	.p2align 4
 	.type mlane_scalar_add_triangle_7, %function
 mlane_scalar_add_triangle_7:
@@ -1534,6 +1555,7 @@ mlane_scalar_add_triangle_7:
 	.cfi_endproc
 	.size mlane_scalar_add_triangle_7, . - mlane_scalar_add_triangle_7
 
+/* t += the multiple of m that clears a strip. Returns the carry. Arguments: t, m, count, -1/m, carry. */
 	.p2align 4
 	.type mlane_scalar_clear_7, %function
 mlane_scalar_clear_7:
@@ -1674,6 +1696,7 @@ mlane_scalar_clear_7:
 	.cfi_endproc
 	.size mlane_scalar_clear_7, . - mlane_scalar_clear_7
 
+/* t += a x, for a strip of a. Arguments: t, a, x, count. */
 	.p2align 4
 	.type mlane_scalar_add_product_8, %function
 mlane_scalar_add_product_8:
@@ -1767,6 +1790,7 @@ mlane_scalar_add_product_8:
 	.cfi_endproc
 	.size mlane_scalar_add_product_8, . - mlane_scalar_add_product_8
 
+/* t += each limb of a strip of a, times the limbs of a above it. Arguments: t, a, count. */
 	.p2align 4
 	.type mlane_scalar_add_triangle_8, %function
 mlane_scalar_add_triangle_8:
@@ -1999,6 +2023,7 @@ mlane_scalar_add_triangle_8:
 	.cfi_endproc
 	.size mlane_scalar_add_triangle_8, . - mlane_scalar_add_triangle_8
 
+/* t += the multiple of m that clears a strip. Returns the carry. Arguments: t, m, count, -1/m, carry. */
 	.p2align 4
 	.type mlane_scalar_clear_8, %function
 mlane_scalar_clear_8:
@@ -2188,6 +2213,7 @@ mlane_scalar_strips:
 	.size mlane_scalar_strips, . - mlane_scalar_strips
 	.popsection
 
+/* t += a x, for a strip of a. Arguments: t, a, x, count. */
 	.p2align 4
 	.type mlane_mixed_add_product_4, %function
 mlane_mixed_add_product_4:
@@ -2285,6 +2311,7 @@ mlane_mixed_add_product_4:
 	.cfi_endproc
 	.size mlane_mixed_add_product_4, . - mlane_mixed_add_product_4
 
+/* t += each limb of a strip of a, times the limbs of a above it. Arguments: t, a, count. */
 	.p2align 4
 	.type mlane_mixed_add_triangle_4, %function
 mlane_mixed_add_triangle_4:
@@ -2413,6 +2440,7 @@ mlane_mixed_add_triangle_4:
 	.cfi_endproc
 	.size mlane_mixed_add_triangle_4, . - mlane_mixed_add_triangle_4
 
+/* t += the multiple of m that clears a strip. Returns the carry. Arguments: t, m, count, -1/m, carry. */
 	.p2align 4
 	.type mlane_mixed_clear_4, %function
 mlane_mixed_clear_4:
@@ -2594,6 +2622,7 @@ mlane_mixed_clear_4:
 	.cfi_endproc
 	.size mlane_mixed_clear_4, . - mlane_mixed_clear_4
 
+/* t += a x, for a strip of a. Arguments: t, a, x, count. */
 	.p2align 4
 	.type mlane_mixed_add_product_5, %function
 mlane_mixed_add_product_5:
@@ -2708,6 +2737,7 @@ mlane_mixed_add_product_5:
 	.cfi_endproc
 	.size mlane_mixed_add_product_5, . - mlane_mixed_add_product_5
 
+/* t += each limb of a strip of a, times the limbs of a above it. Arguments: t, a, count. */
 	.p2align 4
 	.type mlane_mixed_add_triangle_5, %function
 mlane_mixed_add_triangle_5:
@@ -2875,6 +2905,7 @@ mlane_mixed_add_triangle_5:
 	.cfi_endproc
 	.size mlane_mixed_add_triangle_5, . - mlane_mixed_add_triangle_5
 
+/* t += the multiple of m that clears a strip. Returns the carry. Arguments: t, m, count, -1/m, carry. */
 	.p2align 4
 	.type mlane_mixed_clear_5, %function
 mlane_mixed_clear_5:
@@ -3084,6 +3115,7 @@ mlane_mixed_clear_5:
 	.cfi_endproc
 	.size mlane_mixed_clear_5, . - mlane_mixed_clear_5
 
+/* t += a x, for a strip of a. Arguments: t, a, x, count. */
 	.p2align 4
 	.type mlane_mixed_add_product_6, %function
 mlane_mixed_add_product_6:
@@ -3233,6 +3265,7 @@ mlane_mixed_add_product_6:
 	.cfi_endproc
 	.size mlane_mixed_add_product_6, . - mlane_mixed_add_product_6
 
+/* t += each limb of a strip of a, times the limbs of a above it. Arguments: t, a, count. */
 	.p2align 4
 	.type mlane_mixed_add_triangle_6, %function
 mlane_mixed_add_triangle_6:
@@ -3479,6 +3512,7 @@ mlane_mixed_add_triangle_6:
 	.cfi_endproc
 	.size mlane_mixed_add_triangle_6, . - mlane_mixed_add_triangle_6
 
+/* t += the multiple of m that clears a strip. Returns the carry. Arguments: t, m, count, -1/m, carry. */
 	.p2align 4
 	.type mlane_mixed_clear_6, %function
 mlane_mixed_clear_6:
@@ -3751,6 +3785,7 @@ mlane_mixed_clear_6:
 	.cfi_endproc
 	.size mlane_mixed_clear_6, . - mlane_mixed_clear_6
 
+/* t += a x, for a strip of a. Arguments: t, a, x, count. */
 	.p2align 4
 	.type mlane_mixed_add_product_7, %function
 mlane_mixed_add_product_7:
@@ -3917,6 +3952,7 @@ mlane_mixed_add_product_7:
 	.cfi_endproc
 	.size mlane_mixed_add_product_7, . - mlane_mixed_add_product_7
 
+/* t += each limb of a strip of a, times the limbs of a above it. Arguments: t, a, count. */
 	.p2align 4
 	.type mlane_mixed_add_triangle_7, %function
 mlane_mixed_add_triangle_7:
@@ -4208,6 +4244,7 @@ mlane_mixed_add_triangle_7:
 	.cfi_endproc
 	.size mlane_mixed_add_triangle_7, . - mlane_mixed_add_triangle_7
 
+/* t += the multiple of m that clears a strip. Returns the carry. Arguments: t, m, count, -1/m, carry. */
 	.p2align 4
 	.type mlane_mixed_clear_7, %function
 mlane_mixed_clear_7:
@@ -4508,6 +4545,7 @@ mlane_mixed_clear_7:
 	.cfi_endproc
 	.size mlane_mixed_clear_7, . - mlane_mixed_clear_7
 
+/* t += a x, for a strip of a. Arguments: t, a, x, count. */
 	.p2align 4
 	.type mlane_mixed_add_product_8, %function
 mlane_mixed_add_product_8:
@@ -4709,6 +4747,7 @@ mlane_mixed_add_product_8:
 	.cfi_endproc
 	.size mlane_mixed_add_product_8, . - mlane_mixed_add_product_8
 
+/* t += each limb of a strip of a, times the limbs of a above it. Arguments: t, a, count. */
 	.p2align 4
 	.type mlane_mixed_add_triangle_8, %function
 mlane_mixed_add_triangle_8:
@@ -5105,6 +5144,7 @@ mlane_mixed_add_triangle_8:
 	.cfi_endproc
 	.size mlane_mixed_add_triangle_8, . - mlane_mixed_add_triangle_8
 
+/* t += the multiple of m that clears a strip. Returns the carry. Arguments: t, m, count, -1/m, carry. */
 	.p2align 4
 	.type mlane_mixed_clear_8, %function
 mlane_mixed_clear_8:

@@ -4,6 +4,7 @@
 	.arm
 	.text
 
+/* r = 2r + the square of each limb of a. Arguments: r, a, n. */
 	.p2align 3
 	.type mlane_add_diagonal, %function
 mlane_add_diagonal:
@@ -35,6 +36,7 @@ mlane_add_diagonal:
 	.cfi_endproc
 	.size mlane_add_diagonal, . - mlane_add_diagonal
 
+/* t += a x, for a strip of a. Arguments: t, a, x, count. */
 	.p2align 3
 	.type mlane_scalar_add_product_1, %function
 mlane_scalar_add_product_1:
@@ -61,6 +63,7 @@ mlane_scalar_add_product_1:
 	.cfi_endproc
 	.size mlane_scalar_add_product_1, . - mlane_scalar_add_product_1
 
+/* t += each limb of a strip of a, times the limbs of a above it. Arguments: t, a, count. */
 	.p2align 3
 	.type mlane_scalar_add_triangle_1, %function
 mlane_scalar_add_triangle_1:
@@ -87,6 +90,7 @@ mlane_scalar_add_triangle_1:
 	.cfi_endproc
 	.size mlane_scalar_add_triangle_1, . - mlane_scalar_add_triangle_1
 
+/* t += the multiple of m that clears a strip. Returns the carry. Arguments: t, m, count, -1/m, carry. */
 	.p2align 3
 	.type mlane_scalar_clear_1, %function
 mlane_scalar_clear_1:
@@ -124,6 +128,7 @@ mlane_scalar_clear_1:
 	.cfi_endproc
 	.size mlane_scalar_clear_1, . - mlane_scalar_clear_1
 
+/* t += a x, for a strip of a. Arguments: t, a, x, count. */
 	.p2align 3
 	.type mlane_scalar_add_product_2, %function
 mlane_scalar_add_product_2:
@@ -154,6 +159,7 @@ mlane_scalar_add_product_2:
 	.cfi_endproc
 	.size mlane_scalar_add_product_2, . - mlane_scalar_add_product_2
 
+/* t += each limb of a strip of a, times the limbs of a above it. Arguments: t, a, count. */
 	.p2align 3
 	.type mlane_scalar_add_triangle_2, %function
 mlane_scalar_add_triangle_2:
@@ -187,6 +193,7 @@ mlane_scalar_add_triangle_2:
 	.cfi_endproc
 	.size mlane_scalar_add_triangle_2, . - mlane_scalar_add_triangle_2
 
+/* t += the multiple of m that clears a strip. Returns the carry. Arguments: t, m, count, -1/m, carry. */
 	.p2align 3
 	.type mlane_scalar_clear_2, %function
 mlane_scalar_clear_2:
@@ -234,6 +241,7 @@ mlane_scalar_clear_2:
 	.cfi_endproc
 	.size mlane_scalar_clear_2, . - mlane_scalar_clear_2
 
+/* t += a x, for a strip of a. Arguments: t, a, x, count. */
 	.p2align 3
 	.type mlane_scalar_add_product_3, %function
 mlane_scalar_add_product_3:
@@ -268,6 +276,7 @@ mlane_scalar_add_product_3:
 	.cfi_endproc
 	.size mlane_scalar_add_product_3, . - mlane_scalar_add_product_3
 
+/* t += each limb of a strip of a, times the limbs of a above it. Arguments: t, a, count. */
 	.p2align 3
 	.type mlane_scalar_add_triangle_3, %function
 mlane_scalar_add_triangle_3:
@@ -309,6 +318,7 @@ mlane_scalar_add_triangle_3:
 	.cfi_endproc
 	.size mlane_scalar_add_triangle_3, . - mlane_scalar_add_triangle_3
 
+/* t += the multiple of m that clears a strip. Returns the carry. Arguments: t, m, count, -1/m, carry. */
 	.p2align 3
 	.type mlane_scalar_clear_3, %function
 mlane_scalar_clear_3:
@@ -368,6 +378,7 @@ mlane_scalar_clear_3:
 	.cfi_endproc
 	.size mlane_scalar_clear_3, . - mlane_scalar_clear_3
 
+/* t += a x, for a strip of a. Arguments: t, a, x, count. */
 	.p2align 3
 	.type mlane_scalar_add_product_4, %function
 mlane_scalar_add_product_4:
@@ -406,6 +417,7 @@ mlane_scalar_add_product_4:
 	.cfi_endproc
 	.size mlane_scalar_add_product_4, . - mlane_scalar_add_product_4
 
+/* t += each limb of a strip of a, times the limbs of a above it. Arguments: t, a, count. */
 	.p2align 3
 	.type mlane_scalar_add_triangle_4, %function
 mlane_scalar_add_triangle_4:
@@ -456,6 +468,7 @@ mlane_scalar_add_triangle_4:
 	.cfi_endproc
 	.size mlane_scalar_add_triangle_4, . - mlane_scalar_add_triangle_4
 
+/* t += the multiple of m that clears a strip. Returns the carry. Arguments: t, m, count, -1/m, carry. */
 	.p2align 3
 	.type mlane_scalar_clear_4, %function
 mlane_scalar_clear_4:

@@ -3,6 +3,7 @@
 	.intel_syntax noprefix
 	.text
 
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
 	.globl mlane_adx_limbs1_mul
 	.hidden mlane_adx_limbs1_mul
 	.p2align 5
@@ -17,12 +18,14 @@ mlane_adx_limbs1_mul:
 	push rdi
 	.cfi_adjust_cfa_offset 8
 	mov rsi, rdx
+	/* t = a b */
 	mov rdx, [rsp+16]
 	mov rdx, [rdx]
 	xor eax, eax
 	mulx r9, rcx, [rsi]
 	adc r9, 0
 	mov [r8+8], r9
+	/* each row clears one limb of t */
 	mov rax, [rsp]
 	mov rdx, [rax]
 	imul rdx, rcx
@@ -30,6 +33,7 @@ mlane_adx_limbs1_mul:
 	mulx r9, rdi, [rax+56]
 	adcx rcx, rdi
 	adc r9, 0
+	/* add the high half of t, and take m off if that leaves no borrow */
 	mov rdi, [rsp+8]
 	xor esi, esi
 	adc r9, [r8+8]
@@ -49,6 +53,7 @@ mlane_adx_limbs1_mul:
 	.cfi_endproc
 	.size mlane_adx_limbs1_mul, . - mlane_adx_limbs1_mul
 
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
 	.globl mlane_adx_limbs1_sqr
 	.hidden mlane_adx_limbs1_sqr
 	.p2align 5
@@ -73,6 +78,7 @@ mlane_adx_limbs1_sqr:
 	adcx r9, r9
 	adox r9, rdi
 	mov [r8+8], r9
+	/* each row clears one limb of t */
 	mov rax, [rsp]
 	mov rdx, [rax]
 	imul rdx, rcx
@@ -80,6 +86,7 @@ mlane_adx_limbs1_sqr:
 	mulx r9, rdi, [rax+56]
 	adcx rcx, rdi
 	adc r9, 0
+	/* add the high half of t, and take m off if that leaves no borrow */
 	mov rdi, [rsp+8]
 	xor esi, esi
 	adc r9, [r8+8]
@@ -102,6 +109,7 @@ mlane_adx_limbs1_sqr:
 	.cfi_endproc
 	.size mlane_adx_limbs1_sqr, . - mlane_adx_limbs1_sqr
 
+/* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
 	.globl mlane_adx_limbs1_select
 	.hidden mlane_adx_limbs1_select
 	.p2align 5
@@ -127,6 +135,7 @@ mlane_adx_limbs1_select:
 	.cfi_endproc
 	.size mlane_adx_limbs1_select, . - mlane_adx_limbs1_select
 
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
 	.globl mlane_adx_limbs2_mul
 	.hidden mlane_adx_limbs2_mul
 	.p2align 5
@@ -141,6 +150,7 @@ mlane_adx_limbs2_mul:
 	push rdi
 	.cfi_adjust_cfa_offset 8
 	mov rsi, rdx
+	/* t = a b */
 	mov rdx, [rsp+16]
 	mov rdx, [rdx]
 	xor eax, eax
@@ -162,6 +172,7 @@ mlane_adx_limbs2_mul:
 	adc r9, 0
 	mov [r8+16], r10
 	mov [r8+24], r9
+	/* each row clears one limb of t */
 	mov rax, [r8+8]
 	mov rdi, [rsp]
 	mov rdx, rcx
@@ -192,6 +203,7 @@ mlane_adx_limbs2_mul:
 	mov esi, 0
 	adox rax, rsi
 	adc rax, 0
+	/* add the high half of t, and take m off if that leaves no borrow */
 	mov rsi, [rsp+8]
 	xor r9d, r9d
 	adc rcx, [r8+16]
@@ -216,6 +228,7 @@ mlane_adx_limbs2_mul:
 	.cfi_endproc
 	.size mlane_adx_limbs2_mul, . - mlane_adx_limbs2_mul
 
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
 	.globl mlane_adx_limbs2_sqr
 	.hidden mlane_adx_limbs2_sqr
 	.p2align 5
@@ -253,6 +266,7 @@ mlane_adx_limbs2_sqr:
 	adcx r10, r10
 	adox r10, rdi
 	mov [r8+24], r10
+	/* each row clears one limb of t */
 	mov rax, [rsp]
 	mov rdx, r9
 	mov rsi, [rax+8]
@@ -282,6 +296,7 @@ mlane_adx_limbs2_sqr:
 	mov edi, 0
 	adox rcx, rdi
 	adc rcx, 0
+	/* add the high half of t, and take m off if that leaves no borrow */
 	mov rdi, [rsp+8]
 	xor esi, esi
 	adc r9, [r8+16]
@@ -309,6 +324,7 @@ mlane_adx_limbs2_sqr:
 	.cfi_endproc
 	.size mlane_adx_limbs2_sqr, . - mlane_adx_limbs2_sqr
 
+/* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
 	.globl mlane_adx_limbs2_select
 	.hidden mlane_adx_limbs2_select
 	.p2align 5
@@ -334,6 +350,7 @@ mlane_adx_limbs2_select:
 	.cfi_endproc
 	.size mlane_adx_limbs2_select, . - mlane_adx_limbs2_select
 
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
 	.globl mlane_adx_limbs3_mul
 	.hidden mlane_adx_limbs3_mul
 	.p2align 5
@@ -354,6 +371,7 @@ mlane_adx_limbs3_mul:
 	push rdi
 	.cfi_adjust_cfa_offset 8
 	mov rsi, rdx
+	/* t = a b */
 	mov rdx, [rsp+16]
 	mov rdx, [rdx]
 	xor eax, eax
@@ -395,6 +413,7 @@ mlane_adx_limbs3_mul:
 	mov [r8+24], r11
 	mov [r8+32], rbx
 	mov [r8+40], r10
+	/* each row clears one limb of t */
 	mov rax, [r8+16]
 	mov rdi, [rsp]
 	mov rdx, rcx
@@ -445,6 +464,7 @@ mlane_adx_limbs3_mul:
 	mov esi, 0
 	adox rax, rsi
 	adc rax, 0
+	/* add the high half of t, and take m off if that leaves no borrow */
 	mov rsi, [rsp+8]
 	xor r10d, r10d
 	adc rcx, [r8+24]
@@ -480,6 +500,7 @@ mlane_adx_limbs3_mul:
 	.cfi_endproc
 	.size mlane_adx_limbs3_mul, . - mlane_adx_limbs3_mul
 
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
 	.globl mlane_adx_limbs3_sqr
 	.hidden mlane_adx_limbs3_sqr
 	.p2align 5
@@ -539,6 +560,7 @@ mlane_adx_limbs3_sqr:
 	adcx r11, r11
 	adox r11, rdi
 	mov [r8+40], r11
+	/* each row clears one limb of t */
 	mov rax, [rsp]
 	mov rdx, r10
 	mov rsi, [rax+8]
@@ -588,6 +610,7 @@ mlane_adx_limbs3_sqr:
 	mov edi, 0
 	adox r9, rdi
 	adc r9, 0
+	/* add the high half of t, and take m off if that leaves no borrow */
 	mov rdi, [rsp+8]
 	xor esi, esi
 	adc r10, [r8+24]
@@ -626,6 +649,7 @@ mlane_adx_limbs3_sqr:
 	.cfi_endproc
 	.size mlane_adx_limbs3_sqr, . - mlane_adx_limbs3_sqr
 
+/* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
 	.globl mlane_adx_limbs3_select
 	.hidden mlane_adx_limbs3_select
 	.p2align 5
@@ -651,6 +675,7 @@ mlane_adx_limbs3_select:
 	.cfi_endproc
 	.size mlane_adx_limbs3_select, . - mlane_adx_limbs3_select
 
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
 	.globl mlane_adx_limbs4_mul
 	.hidden mlane_adx_limbs4_mul
 	.p2align 5
@@ -677,6 +702,7 @@ mlane_adx_limbs4_mul:
 	push rdi
 	.cfi_adjust_cfa_offset 8
 	mov rsi, rdx
+	/* t = a b */
 	mov rdx, [rsp+16]
 	mov rdx, [rdx]
 	xor eax, eax
@@ -744,6 +770,7 @@ mlane_adx_limbs4_mul:
 	mov [r8+40], rbp
 	mov [r8+48], r12
 	mov [r8+56], r11
+	/* each row clears one limb of t */
 	mov rax, [r8+24]
 	mov rdi, [rsp]
 	mov rdx, rcx
@@ -826,6 +853,7 @@ mlane_adx_limbs4_mul:
 	mov esi, 0
 	adox rax, rsi
 	adc rax, 0
+	/* add the high half of t, and take m off if that leaves no borrow */
 	mov rsi, [rsp+8]
 	xor r11d, r11d
 	adc rcx, [r8+32]
@@ -872,6 +900,7 @@ mlane_adx_limbs4_mul:
 	.cfi_endproc
 	.size mlane_adx_limbs4_mul, . - mlane_adx_limbs4_mul
 
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
 	.globl mlane_adx_limbs4_sqr
 	.hidden mlane_adx_limbs4_sqr
 	.p2align 5
@@ -958,6 +987,7 @@ mlane_adx_limbs4_sqr:
 	adcx rbx, rbx
 	adox rbx, rdi
 	mov [r8+56], rbx
+	/* each row clears one limb of t */
 	mov rax, [rsp]
 	mov rdx, r11
 	mov rsi, [rax+8]
@@ -1039,6 +1069,7 @@ mlane_adx_limbs4_sqr:
 	mov edi, 0
 	adox r10, rdi
 	adc r10, 0
+	/* add the high half of t, and take m off if that leaves no borrow */
 	mov rdi, [rsp+8]
 	xor esi, esi
 	adc r11, [r8+32]
@@ -1088,6 +1119,7 @@ mlane_adx_limbs4_sqr:
 	.cfi_endproc
 	.size mlane_adx_limbs4_sqr, . - mlane_adx_limbs4_sqr
 
+/* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
 	.globl mlane_adx_limbs4_select
 	.hidden mlane_adx_limbs4_select
 	.p2align 5
@@ -1113,6 +1145,7 @@ mlane_adx_limbs4_select:
 	.cfi_endproc
 	.size mlane_adx_limbs4_select, . - mlane_adx_limbs4_select
 
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
 	.globl mlane_adx_limbs5_mul
 	.hidden mlane_adx_limbs5_mul
 	.p2align 5
@@ -1145,6 +1178,7 @@ mlane_adx_limbs5_mul:
 	push rdi
 	.cfi_adjust_cfa_offset 8
 	mov rsi, rdx
+	/* t = a b */
 	mov rdx, [rsp+16]
 	mov rdx, [rdx]
 	xor eax, eax
@@ -1244,6 +1278,7 @@ mlane_adx_limbs5_mul:
 	mov [r8+56], r13
 	mov [r8+64], r14
 	mov [r8+72], rbx
+	/* each row clears one limb of t */
 	mov rax, [r8+32]
 	mov rdi, [rsp]
 	mov rdx, rcx
@@ -1358,6 +1393,7 @@ mlane_adx_limbs5_mul:
 	mov esi, 0
 	adox rax, rsi
 	adc rax, 0
+	/* add the high half of t, and take m off if that leaves no borrow */
 	mov rsi, [rsp+8]
 	xor ebx, ebx
 	adc rcx, [r8+40]
@@ -1415,6 +1451,7 @@ mlane_adx_limbs5_mul:
 	.cfi_endproc
 	.size mlane_adx_limbs5_mul, . - mlane_adx_limbs5_mul
 
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
 	.globl mlane_adx_limbs5_sqr
 	.hidden mlane_adx_limbs5_sqr
 	.p2align 5
@@ -1531,6 +1568,7 @@ mlane_adx_limbs5_sqr:
 	adcx rbp, rbp
 	adox rbp, rdi
 	mov [r8+72], rbp
+	/* each row clears one limb of t */
 	mov rax, [rsp]
 	mov rdx, rbx
 	mov rsi, [rax+8]
@@ -1644,6 +1682,7 @@ mlane_adx_limbs5_sqr:
 	mov edi, 0
 	adox r11, rdi
 	adc r11, 0
+	/* add the high half of t, and take m off if that leaves no borrow */
 	mov rdi, [rsp+8]
 	xor esi, esi
 	adc rbx, [r8+40]
@@ -1704,6 +1743,7 @@ mlane_adx_limbs5_sqr:
 	.cfi_endproc
 	.size mlane_adx_limbs5_sqr, . - mlane_adx_limbs5_sqr
 
+/* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
 	.globl mlane_adx_limbs5_select
 	.hidden mlane_adx_limbs5_select
 	.p2align 5
@@ -1733,6 +1773,7 @@ mlane_adx_limbs5_select:
 	.cfi_endproc
 	.size mlane_adx_limbs5_select, . - mlane_adx_limbs5_select
 
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
 	.globl mlane_adx_limbs6_mul
 	.hidden mlane_adx_limbs6_mul
 	.p2align 5
@@ -1765,6 +1806,7 @@ mlane_adx_limbs6_mul:
 	push rdi
 	.cfi_adjust_cfa_offset 8
 	mov rsi, rdx
+	/* t = a b */
 	mov rdx, [rsp+16]
 	mov rdx, [rdx]
 	xor eax, eax
@@ -1904,6 +1946,7 @@ mlane_adx_limbs6_mul:
 	mov [r8+72], r11
 	mov [r8+80], rbx
 	mov [r8+88], rbp
+	/* each row clears one limb of t */
 	mov rax, [r8+24]
 	mov rdi, [r8+32]
 	mov rsi, [r8+40]
@@ -2064,6 +2107,7 @@ mlane_adx_limbs6_mul:
 	mov ebx, 0
 	adox rsi, rbx
 	adc rsi, 0
+	/* add the high half of t, and take m off if that leaves no borrow */
 	mov rbx, [rsp+8]
 	xor ebp, ebp
 	adc rcx, [r8+48]
@@ -2126,6 +2170,7 @@ mlane_adx_limbs6_mul:
 	.cfi_endproc
 	.size mlane_adx_limbs6_mul, . - mlane_adx_limbs6_mul
 
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
 	.globl mlane_adx_limbs6_sqr
 	.hidden mlane_adx_limbs6_sqr
 	.p2align 5
@@ -2269,6 +2314,7 @@ mlane_adx_limbs6_sqr:
 	adcx r12, r12
 	adox r12, rdi
 	mov [r8+88], r12
+	/* each row clears one limb of t */
 	mov rax, [rsp]
 	mov rdx, rbp
 	mov rsi, [rax+8]
@@ -2426,6 +2472,7 @@ mlane_adx_limbs6_sqr:
 	mov edi, 0
 	adox rbx, rdi
 	adc rbx, 0
+	/* add the high half of t, and take m off if that leaves no borrow */
 	mov rdi, [rsp+8]
 	xor esi, esi
 	adc rbp, [r8+48]
@@ -2491,6 +2538,7 @@ mlane_adx_limbs6_sqr:
 	.cfi_endproc
 	.size mlane_adx_limbs6_sqr, . - mlane_adx_limbs6_sqr
 
+/* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
 	.globl mlane_adx_limbs6_select
 	.hidden mlane_adx_limbs6_select
 	.p2align 5
@@ -2520,6 +2568,7 @@ mlane_adx_limbs6_select:
 	.cfi_endproc
 	.size mlane_adx_limbs6_select, . - mlane_adx_limbs6_select
 
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
 	.globl mlane_adx_limbs7_mul
 	.hidden mlane_adx_limbs7_mul
 	.p2align 5
@@ -2552,6 +2601,7 @@ mlane_adx_limbs7_mul:
 	push rdi
 	.cfi_adjust_cfa_offset 8
 	mov rsi, rdx
+	/* t = a b */
 	mov rdx, [rsp+16]
 	mov rdx, [rdx]
 	xor eax, eax
@@ -2737,6 +2787,7 @@ mlane_adx_limbs7_mul:
 	mov [r8+88], rbx
 	mov [r8+96], rbp
 	mov [r8+104], r12
+	/* each row clears one limb of t */
 	mov rax, [r8+16]
 	mov rdi, [r8+24]
 	mov rsi, [r8+32]
@@ -2943,6 +2994,7 @@ mlane_adx_limbs7_mul:
 	mov ebp, 0
 	adox r11, rbp
 	adc r11, 0
+	/* add the high half of t, and take m off if that leaves no borrow */
 	mov rbp, [rsp+8]
 	xor r12d, r12d
 	adc rcx, [r8+56]
@@ -3010,6 +3062,7 @@ mlane_adx_limbs7_mul:
 	.cfi_endproc
 	.size mlane_adx_limbs7_mul, . - mlane_adx_limbs7_mul
 
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
 	.globl mlane_adx_limbs7_sqr
 	.hidden mlane_adx_limbs7_sqr
 	.p2align 5
@@ -3183,6 +3236,7 @@ mlane_adx_limbs7_sqr:
 	adcx r13, r13
 	adox r13, rdi
 	mov [r8+104], r13
+	/* each row clears one limb of t */
 	mov rax, [rsp]
 	mov rdx, r12
 	mov rsi, [rax+8]
@@ -3384,6 +3438,7 @@ mlane_adx_limbs7_sqr:
 	mov edi, 0
 	adox rbp, rdi
 	adc rbp, 0
+	/* add the high half of t, and take m off if that leaves no borrow */
 	mov rdi, [rsp+8]
 	xor esi, esi
 	adc r12, [r8+56]
@@ -3454,6 +3509,7 @@ mlane_adx_limbs7_sqr:
 	.cfi_endproc
 	.size mlane_adx_limbs7_sqr, . - mlane_adx_limbs7_sqr
 
+/* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
 	.globl mlane_adx_limbs7_select
 	.hidden mlane_adx_limbs7_select
 	.p2align 5
@@ -3483,6 +3539,7 @@ mlane_adx_limbs7_select:
 	.cfi_endproc
 	.size mlane_adx_limbs7_select, . - mlane_adx_limbs7_select
 
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
 	.globl mlane_adx_limbs8_mul
 	.hidden mlane_adx_limbs8_mul
 	.p2align 5
@@ -3515,6 +3572,7 @@ mlane_adx_limbs8_mul:
 	push rdi
 	.cfi_adjust_cfa_offset 8
 	mov rsi, rdx
+	/* t = a b */
 	mov rdx, [rsp+16]
 	mov rdx, [rdx]
 	xor eax, eax
@@ -3752,6 +3810,7 @@ mlane_adx_limbs8_mul:
 	mov [r8+104], rbp
 	mov [r8+112], r12
 	mov [r8+120], r13
+	/* each row clears one limb of t */
 	mov rax, [r8+8]
 	mov rdi, [r8+16]
 	mov rsi, [r8+24]
@@ -4016,6 +4075,7 @@ mlane_adx_limbs8_mul:
 	mov r12d, 0
 	adox rbx, r12
 	adc rbx, 0
+	/* add the high half of t, and take m off if that leaves no borrow */
 	mov r12, [rsp+8]
 	xor r13d, r13d
 	adc rcx, [r8+64]
@@ -4088,6 +4148,7 @@ mlane_adx_limbs8_mul:
 	.cfi_endproc
 	.size mlane_adx_limbs8_mul, . - mlane_adx_limbs8_mul
 
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
 	.globl mlane_adx_limbs8_sqr
 	.hidden mlane_adx_limbs8_sqr
 	.p2align 5
@@ -4300,6 +4361,7 @@ mlane_adx_limbs8_sqr:
 	adcx r14, r14
 	adox r14, rdi
 	mov [r8+120], r14
+	/* each row clears one limb of t */
 	mov rax, [rsp]
 	mov rdx, rbx
 	mov rsi, [rax+8]
@@ -4557,6 +4619,7 @@ mlane_adx_limbs8_sqr:
 	mov edi, 0
 	adox r13, rdi
 	adc r13, 0
+	/* add the high half of t, and take m off if that leaves no borrow */
 	mov rdi, [rsp+8]
 	xor esi, esi
 	adc rbx, [r8+64]
@@ -4632,6 +4695,7 @@ mlane_adx_limbs8_sqr:
 	.cfi_endproc
 	.size mlane_adx_limbs8_sqr, . - mlane_adx_limbs8_sqr
 
+/* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
 	.globl mlane_adx_limbs8_select
 	.hidden mlane_adx_limbs8_select
 	.p2align 5
@@ -4661,6 +4725,7 @@ mlane_adx_limbs8_select:
 	.cfi_endproc
 	.size mlane_adx_limbs8_select, . - mlane_adx_limbs8_select
 
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
 	.globl mlane_adx_limbs9_mul
 	.hidden mlane_adx_limbs9_mul
 	.p2align 5
@@ -4693,6 +4758,7 @@ mlane_adx_limbs9_mul:
 	push rdi
 	.cfi_adjust_cfa_offset 8
 	mov rsi, rdx
+	/* t = a b */
 	mov rdx, [rsp+16]
 	mov rdx, [rdx]
 	xor eax, eax
@@ -4988,6 +5054,7 @@ mlane_adx_limbs9_mul:
 	mov [r8+120], rbp
 	mov [r8+128], r12
 	mov [r8+136], r13
+	/* each row clears one limb of t */
 	mov rax, [r8]
 	mov rdi, [r8+8]
 	mov rsi, [r8+16]
@@ -5310,6 +5377,7 @@ mlane_adx_limbs9_mul:
 	mov r13d, 0
 	adox rbp, r13
 	adc rbp, 0
+	/* add the high half of t, and take m off if that leaves no borrow */
 	mov r13, [rsp+8]
 	xor r14d, r14d
 	adc rax, [r8+72]
@@ -5387,6 +5455,7 @@ mlane_adx_limbs9_mul:
 	.cfi_endproc
 	.size mlane_adx_limbs9_mul, . - mlane_adx_limbs9_mul
 
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
 	.globl mlane_adx_limbs9_sqr
 	.hidden mlane_adx_limbs9_sqr
 	.p2align 5
@@ -5641,6 +5710,7 @@ mlane_adx_limbs9_sqr:
 	adcx r15, r15
 	adox r15, rdi
 	mov [r8+136], r15
+	/* each row clears one limb of t */
 	mov rax, [rsp]
 	mov rdx, r10
 	mov rsi, [rax+8]
@@ -5954,6 +6024,7 @@ mlane_adx_limbs9_sqr:
 	mov edi, 0
 	adox r14, rdi
 	adc r14, 0
+	/* add the high half of t, and take m off if that leaves no borrow */
 	mov rdi, [rsp+8]
 	xor esi, esi
 	adc r10, [r8+72]
@@ -6034,6 +6105,7 @@ mlane_adx_limbs9_sqr:
 	.cfi_endproc
 	.size mlane_adx_limbs9_sqr, . - mlane_adx_limbs9_sqr
 
+/* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
 	.globl mlane_adx_limbs9_select
 	.hidden mlane_adx_limbs9_select
 	.p2align 5
@@ -6067,6 +6139,7 @@ mlane_adx_limbs9_select:
 	.cfi_endproc
 	.size mlane_adx_limbs9_select, . - mlane_adx_limbs9_select
 
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
 	.globl mlane_adx_limbs10_mul
 	.hidden mlane_adx_limbs10_mul
 	.p2align 5
@@ -6099,6 +6172,7 @@ mlane_adx_limbs10_mul:
 	push rdi
 	.cfi_adjust_cfa_offset 8
 	mov rsi, rdx
+	/* t = a b */
 	mov rdx, [rsp+16]
 	mov rdx, [rdx]
 	xor eax, eax
@@ -6457,6 +6531,7 @@ mlane_adx_limbs10_mul:
 	mov [r8+136], r12
 	mov [r8+144], r13
 	mov [r8+152], r14
+	/* each row clears one limb of t */
 	mov rax, [r8]
 	mov rdi, [r8+8]
 	mov rsi, [r8+16]
@@ -6848,6 +6923,7 @@ mlane_adx_limbs10_mul:
 	mov r14d, 0
 	adox r12, r14
 	adc r12, 0
+	/* add the high half of t, and take m off if that leaves no borrow */
 	mov r14, [rsp+8]
 	xor r15d, r15d
 	adc rax, [r8+80]
@@ -6930,6 +7006,7 @@ mlane_adx_limbs10_mul:
 	.cfi_endproc
 	.size mlane_adx_limbs10_mul, . - mlane_adx_limbs10_mul
 
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
 	.globl mlane_adx_limbs10_sqr
 	.hidden mlane_adx_limbs10_sqr
 	.p2align 5
@@ -7230,6 +7307,7 @@ mlane_adx_limbs10_sqr:
 	adcx r15, r15
 	adox r15, rdi
 	mov [r8+152], r15
+	/* each row clears one limb of t */
 	mov rax, [r8+72]
 	mov rdi, [rsp]
 	mov rdx, rcx
@@ -7612,6 +7690,7 @@ mlane_adx_limbs10_sqr:
 	mov esi, 0
 	adox rax, rsi
 	adc rax, 0
+	/* add the high half of t, and take m off if that leaves no borrow */
 	mov rsi, [rsp+8]
 	xor r15d, r15d
 	adc rcx, [r8+80]
@@ -7697,6 +7776,7 @@ mlane_adx_limbs10_sqr:
 	.cfi_endproc
 	.size mlane_adx_limbs10_sqr, . - mlane_adx_limbs10_sqr
 
+/* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
 	.globl mlane_adx_limbs10_select
 	.hidden mlane_adx_limbs10_select
 	.p2align 5
@@ -7730,6 +7810,7 @@ mlane_adx_limbs10_select:
 	.cfi_endproc
 	.size mlane_adx_limbs10_select, . - mlane_adx_limbs10_select
 
+/* r = r[0..an) + a b. Arguments: r, a, an, b, bn. */
 	.globl mlane_adx_add_product
 	.hidden mlane_adx_add_product
 	.p2align 5
@@ -7885,6 +7966,7 @@ mlane_adx_add_product:
 	.cfi_endproc
 	.size mlane_adx_add_product, . - mlane_adx_add_product
 
+/* r = a^2, given r = 0. Arguments: r, a, n. */
 	.globl mlane_adx_add_square
 	.hidden mlane_adx_add_square
 	.p2align 5
@@ -8065,6 +8147,7 @@ mlane_adx_add_square:
 	.cfi_endproc
 	.size mlane_adx_add_square, . - mlane_adx_add_square
 
+/* r = t / R mod m. Overwrites t. Arguments: state, r, t. */
 	.globl mlane_adx_reduce
 	.hidden mlane_adx_reduce
 	.p2align 5

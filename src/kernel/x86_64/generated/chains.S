@@ -3,6 +3,7 @@
 	.intel_syntax noprefix
 	.text
 
+/* r = a + b, on n limbs. Returns the bit that leaves the top. Arguments: r, a, b, n. */
 	.globl mlane_chain_add
 	.hidden mlane_chain_add
 	.p2align 5
@@ -54,6 +55,7 @@ mlane_chain_add:
 	.cfi_endproc
 	.size mlane_chain_add, . - mlane_chain_add
 
+/* r = a - b, on n limbs. Returns the bit that leaves the top. Arguments: r, a, b, n. */
 	.globl mlane_chain_sub
 	.hidden mlane_chain_sub
 	.p2align 5
@@ -105,6 +107,7 @@ mlane_chain_sub:
 	.cfi_endproc
 	.size mlane_chain_sub, . - mlane_chain_sub
 
+/* r += b & value, on n limbs. Returns the bit that leaves the top. Arguments: r, b, n, value. */
 	.globl mlane_chain_add_masked
 	.hidden mlane_chain_add_masked
 	.p2align 5
@@ -159,6 +162,7 @@ mlane_chain_add_masked:
 	.cfi_endproc
 	.size mlane_chain_add_masked, . - mlane_chain_add_masked
 
+/* r += (b ^ value) + (value & 1), on n limbs. Returns the bit that leaves the top. Arguments: r, b, n, value. */
 	.globl mlane_chain_add_negated
 	.hidden mlane_chain_add_negated
 	.p2align 5
@@ -213,6 +217,7 @@ mlane_chain_add_negated:
 	.cfi_endproc
 	.size mlane_chain_add_negated, . - mlane_chain_add_negated
 
+/* r = (r ^ value) + (value & 1), on n limbs. Returns the bit that leaves the top. Arguments: r, n, value. */
 	.globl mlane_chain_negate
 	.hidden mlane_chain_negate
 	.p2align 5
@@ -265,6 +270,7 @@ mlane_chain_negate:
 	.cfi_endproc
 	.size mlane_chain_negate, . - mlane_chain_negate
 
+/* r += value, on n limbs. Returns the bit that leaves the top. Arguments: r, n, value. */
 	.globl mlane_chain_add_limb
 	.hidden mlane_chain_add_limb
 	.p2align 5
