@@ -55,8 +55,6 @@ foreach(target X86_64 AARCH64 ARM SPARC)
   endif()
 endforeach()
 
-set_source_files_properties(kernel/x86_64/karatsuba_product.c PROPERTIES COMPILE_OPTIONS "-mavx2;-mno-vzeroupper")
-
 if(MODLANE_SPARC_HAS_CIS)
   list(APPEND kernel_definitions MLANE_SPARC_HAS_CIS)
 endif()

@@ -44,9 +44,10 @@ class Avx2(VectorUnit):
     def wipe(self) -> None:
         self.asm("vzeroall")
 
-    def _move_up(self, below: str, current: str) -> None:
-        """below = current moved up a digit, with the top digit of below under it. Only for span > 1."""
-        self.asm("vperm2i128", below, below, current, HIGH_THEN_LOW)
+    def move_up(self, below: str, current: str) -> None:
+        """below = current moved up a digit, with the top digit of below under it."""
+        if self.span > 1:
+            self.asm("vperm2i128", below, below, current, HIGH_THEN_LOW)
         if self.span == self.lanes:
             self.asm("vpalignr", below, current, below, 8)
 
@@ -107,7 +108,7 @@ class Avx2(VectorUnit):
             for column, value in enumerate(self.sums):
                 high = incoming if column == self.tile - 1 else spares[column % 2]
                 self._split(high, value)
-                self._move_up(below, high)
+                self.move_up(below, high)
                 self.asm("vpaddq", value, value, below)
                 below = high
 
@@ -131,7 +132,7 @@ class Avx2(VectorUnit):
         if self.span > 1:
             with self.registers.borrow(1) as (nothing,):
                 self.zero(nothing)
-                self._move_up(self.carry, nothing)
+                self.move_up(self.carry, nothing)
         self.asm("vpaddq", self.sums[0], self.sums[0], self.carry)
         self.start_carry()
 
@@ -149,7 +150,7 @@ class Avx2(VectorUnit):
             self._add_product(self.sums[0], q, weights)
             self._add_product(self.sums[1], q, self.vector(weights, 1))
 
-    def _sum_digits(self, value: str, spare: str) -> None:
+    def sum_digits(self, value: str, spare: str) -> None:
         """Each job's sum, in all of its lanes."""
         if self.span > 1:
             self.asm("vperm2i128", spare, value, value, SWAP_HALVES)
@@ -164,7 +165,7 @@ class Avx2(VectorUnit):
         self.asm(self.move, other, top_digits)
         self._add_product(top, other, weight)
         for value in (top, following):
-            self._sum_digits(value, other)
+            self.sum_digits(value, other)
             self.asm("vpaddq", value, value, field("column_bias"))
         self.asm("vpsrlvq", following, following, field("radix"))
         self.asm("vpaddq", top, top, following)
@@ -180,7 +181,7 @@ class Avx2(VectorUnit):
         """Stores the digit q for which q m0 clears it, and leaves its carry."""
         column, q = self.sums[:2]
         self.asm("vpaddq", column, column, q)
-        self._sum_digits(column, q)
+        self.sum_digits(column, q)
         self.asm("vpmuldq", q, column, field("m0_inverse"))
         for step, operand in (("vpsubq", "centre"), ("vpand", "mask"), ("vpaddq", "centre")):
             self.asm(step, q, q, field(operand))

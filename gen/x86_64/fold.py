@@ -46,10 +46,10 @@ ODD_DIGITS, ABOVE_LOWEST = "k5", "k6"
 
 
 class Fold:
-    method = "fold"
+    title = "fold"
 
     def __init__(self, asm: Assembly, jobs: int, vectors: int, family: str) -> None:
-        self.asm, self.name, self.vectors = asm, f"{family}_{self.method}{vectors}", vectors
+        self.asm, self.name, self.vectors = asm, f"{family}_{self.title}{vectors}", vectors
         self.unit = Ifma(asm, jobs, vectors + 1)
         self.span = self.unit.span
         self.folds = 1 if vectors * self.span * vectors * VECTOR_SIZE <= MOST_TABLE_BYTES else 2

@@ -1,85 +1,129 @@
-"""The passes of the tiles on their own, for the parts of the methods "karatsuba2" to 5 in karatsuba_product.c.
+"""The methods "karatsuba2" to "karatsuba5": Karatsuba's method over the AVX2 tiles, k ways at once.
 
-A part has h digits, in `tiles` tiles. These leave its columns as they are, mod 2^64, with no bias and no carries:
+Digit k x + p of a number is digit x of its strand p, and a value is its k strands of h digits, one after another. A
+part is a strand, or the difference of two. A product then needs only k (k + 1) / 2 products of parts:
 
-    part_mul, part_sqr   all 2h columns of a b or a^2
-    part_low             columns 0 to h - 1, of a number and the windows from 0 on
-    part_high            columns h - 1 to 2h - 2, of a number and the windows up to h - 1
+    P_i = a_i b_i for each strand,   D_ij = (a_i - a_j)(b_i - b_j) for i < j,   a_i b_j + a_j b_i = P_i + P_j - D_ij.
+
+The reduction is that of halves.py. Interleaved strands keep a triangle a triangle, so a square and both half products
+save as much as a whole product. `Parts` makes the parts' columns, and strands.py turns them into digits.
+
+The parts' columns may wrap, but their sums are the schoolbook's columns mod 2^64, which avx2.py bounds.
+
+Scratch starts with the high half of t, and with what the tiles need. Then come the parts of a or of t, those of b or of
+q, and the 2h columns of each product of parts, with a vector of zeros on either side.
 """
 
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from gen.x86_64.asm import low32
 from gen.x86_64.avx2 import Avx2
 from gen.x86_64.blocks import Block
-from gen.x86_64.tile_registers import ADDEND, FIRST_ROW, FIRST_WINDOW, OUT, RESULT, SAVED, TILE
-from gen.x86_64.tiles import Tiles
-
-BANNERS = {
-    "part_mul": "All the columns of a b.",
-    "part_sqr": "All the columns of a^2.",
-    "part_low": "The low columns of a times the windows b.",
-    "part_high": "The high columns of a times the windows b.",
-}
+from gen.x86_64.strands import Strands
+from gen.x86_64.tile_registers import ADDEND, FIRST_ROW, FIRST_WINDOW, OUT, PART, SAVED, SCRATCH, TILE
+from gen.x86_64.tile_state import field
+from gen.x86_64.tiles import Method, Tiles
 
 
-class Karatsuba:
-    method = "karatsuba"
+class Parts:
+    """The passes of one size of tile over every part. They leave columns as they are, with no bias and no carries."""
 
     def __init__(self, tiles: Tiles[Avx2]) -> None:
         self.tiles, self.unit, self.asm = tiles, tiles.unit, tiles.asm
-        self.name = f"{tiles.family}_{self.method}{self.unit.tile}"
+        self.name = f"{tiles.name}_parts"
 
-    @property
-    def fields(self) -> dict[str, int | tuple[str, ...]]:
-        """Of its mlane_tile_body."""
-        parts = tuple(f"{self.name}_{operation}" for operation in BANNERS)
-        return {
-            "vectors": self.unit.tile,
-            "run": ("mlane_karatsuba_mul", "mlane_karatsuba_sqr", self.tiles.select),
-            "parts": parts,
-        }
+    def call(self, subroutine: str) -> None:
+        self.asm("call", f"{self.name}_{subroutine}")
 
     def emit(self) -> None:
-        with self.asm.subroutine(f"{self.name}_raw_low_half", "The low half of a product, as columns."):
-            self._raw_low_half(self.tiles.low_rows)
-        with self._part("part_mul"):
-            self.tiles.spread(FIRST_WINDOW, doubled=False)
-            self.asm("call", f"{self.name}_raw_low_half")
-            self._raw_high_half(lambda: self.tiles.call("high_tile"))
-        with self._part("part_sqr"):
-            self.tiles.spread(FIRST_ROW, doubled=self.unit.doubles_rows)
-            self.asm("xor", low32(ADDEND), low32(ADDEND))
-            self._raw_low_half(lambda: self.tiles.call("square_tile"))
-            self.asm("inc", ADDEND)
-            self._raw_high_half(self.tiles.high_square_tile)
-        with self._part("part_low"):
-            self.asm("call", f"{self.name}_raw_low_half")
-        with self._part("part_high"):
-            self.asm("mov", OUT, RESULT)
-            self._raw_high_half(
-                lambda: self.tiles.high_tile(lambda: self.tiles.blocks.advancing_block(Block(tail=True, last=1)))
-            )
+        asm, tiles = self.asm, self.tiles
+        with asm.subroutine(f"{self.name}_low_half", "The low half of one product of parts."):
+            self._low_half(tiles.low_rows)
+        with self._each_part("product", "All 2h columns of each part of a times that of b.", "first_parts"):
+            self._find_in_scratch(FIRST_WINDOW, "second_parts", "strand_size")
+            tiles.spread(FIRST_WINDOW, doubled=False)
+            self.call("low_half")
+            self._high_half(lambda: tiles.call("high_tile"))
+        with self._each_part("square", "All 2h columns of the square of each part of a.", "first_parts"):
+            tiles.spread(FIRST_ROW, doubled=True)
+            asm("xor", low32(ADDEND), low32(ADDEND))
+            self._low_half(lambda: tiles.call("square_tile"))
+            asm("inc", ADDEND)
+            self._high_half(tiles.high_square_tile)
+        with self._each_part("quotient", "Columns 0 to h - 1 of each part of t times that of -1/m.", "first_parts"):
+            self._find(FIRST_WINDOW, "inverse", "windows_size")
+            self.call("low_half")
+        with self._each_part("multiple", "Columns h - 1 to 2h - 2 of each part of q times that of m.", "second_parts"):
+            self._find(FIRST_WINDOW, "last_window", "windows_size")
+            self._find_in_scratch(OUT, "high_columns", "columns_size")
+            self._high_half(lambda: tiles.high_tile(lambda: tiles.blocks.advancing_block(Block(tail=True, last=1))))
 
-    def _part(self, operation: str) -> AbstractContextManager[None]:
-        """Its caller is AVX2 code too, so it needs no vzeroupper."""
-        return self.asm.function(
-            f"{self.name}_{operation}", SAVED, f"{BANNERS[operation]} Arguments: state, columns, a, b, scratch."
-        )
+    def _find(self, register: str, first: str, step: str) -> None:
+        self.asm("mov", register, PART)
+        self.asm("imul", register, field(step))
+        self.asm("add", register, field(first))
 
-    def _raw_tile(self, rows: Callable[[], None]) -> None:
+    def _find_in_scratch(self, register: str, first: str, step: str) -> None:
+        self._find(register, first, step)
+        self.asm("add", register, SCRATCH)
+
+    @contextmanager
+    def _each_part(self, name: str, banner: str, rows: str) -> Iterator[None]:
+        with self.asm.subroutine(f"{self.name}_{name}", banner):
+            self.asm("xor", low32(PART), low32(PART))
+            with self.asm.repeat("jb"):
+                self._find_in_scratch(FIRST_ROW, rows, "strand_size")
+                yield
+                self.asm("inc", PART)
+                self.asm("cmp", PART, field("parts"))
+
+    def _tile(self, rows: Callable[[], None]) -> None:
         for register in self.unit.sums:
             self.unit.zero(register)
         rows()
         self.tiles.store_tile()
 
-    def _raw_low_half(self, rows: Callable[[], None]) -> None:
-        self.asm("mov", OUT, RESULT)
+    def _low_half(self, rows: Callable[[], None]) -> None:
+        self._find_in_scratch(OUT, "columns", "columns_size")
         with self.tiles.each_low_tile():
-            self._raw_tile(rows)
+            self._tile(rows)
 
-    def _raw_high_half(self, rows: Callable[[], None]) -> None:
+    def _high_half(self, rows: Callable[[], None]) -> None:
         with self.tiles.each_tile(TILE):
-            self._raw_tile(rows)
+            self._tile(rows)
             self.asm("add", FIRST_ROW, self.tiles.row_step)
+
+
+class Karatsuba(Method[Avx2]):
+    method = "karatsuba"
+    saved = (*SAVED, PART)
+
+    def __init__(self, parts: Parts, strands: Strands) -> None:
+        super().__init__(parts.tiles)
+        self.parts, self.strands = parts, strands
+        self.title = f"{self.method}{strands.count}"
+        self.name = f"{self.tiles.family}_{self.title}_tile{self.unit.tile}"
+
+    def start(self) -> None:
+        self.strands.call("clear_edges")
+
+    def product(self) -> None:
+        self.strands.spread(FIRST_ROW, "first_parts")
+        self.strands.spread(FIRST_WINDOW, "second_parts")
+        self.parts.call("product")
+
+    def square(self) -> None:
+        self.strands.spread(FIRST_ROW, "first_parts")
+        self.parts.call("square")
+
+    def reduce(self) -> None:
+        self.asm.comment("the parts of the low half of t, and its high half")
+        self.strands.make_parts("first_parts")
+        self.strands.call("keep_high_half")
+        self.asm.comment("q = t (-1/m) mod R")
+        self.parts.call("quotient")
+        self.strands.make_parts("second_parts")
+        self.asm.comment("the high half of t + q m")
+        self.parts.call("multiple")
+        self.strands.call("result")

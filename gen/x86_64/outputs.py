@@ -1,6 +1,5 @@
 """Which kernels exist, and the files that they go to."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import Protocol
@@ -12,16 +11,18 @@ from gen.x86_64.avx2 import Avx2
 from gen.x86_64.fold import MOST_VECTORS, Fold
 from gen.x86_64.halves import Halves
 from gen.x86_64.ifma import Ifma
-from gen.x86_64.karatsuba import Karatsuba
+from gen.x86_64.karatsuba import Karatsuba, Parts
 from gen.x86_64.paired import NarrowIfma, Paired
 from gen.x86_64.shared import Shared
 from gen.x86_64.signed_fold import SignedFold
+from gen.x86_64.strands import Strands
 from gen.x86_64.tiles import Tiles
 
 # The vectors in a tile, for each count of jobs. A number takes a whole count of tiles, so more sizes here mean less
 # padding and more code. Where two fit equally well, the later one serves.
 AVX2_SIZES = {1: (11, 9, 8, 7, 5, 6), 2: (9, 8, 7, 5, 6), 4: (9, 7, 5, 6)}
 IFMA_SIZES, NARROW_SIZES = (4, 5, 6, 7), (5, 7, 6, 8)
+STRANDS = (2, 3, 4, 5)
 # Jobs and tiles for which more strands of a smaller tile always win.
 NEVER_IN_PARTS = ((4, 9),)
 
@@ -30,7 +31,7 @@ class Body(Protocol):
     """One method's code for one size of tile."""
 
     @property
-    def method(self) -> str: ...
+    def title(self) -> str: ...
 
     @property
     def fields(self) -> dict[str, int | tuple[str, ...]]: ...
@@ -39,13 +40,18 @@ class Body(Protocol):
 
 
 def avx2_bodies(asm: Assembly, jobs: int, family: str) -> Iterator[Body]:
+    all_strands = [Strands(asm, jobs, count, family) for count in STRANDS]
+    for strands in all_strands:
+        strands.emit()
     for size in AVX2_SIZES[jobs]:
         tiles = Tiles(Avx2(asm, jobs, size), family)
         tiles.emit()
         yield SignedFold(tiles)
         yield Halves(tiles)
         if (jobs, size) not in NEVER_IN_PARTS:
-            yield Karatsuba(tiles)
+            parts = Parts(tiles)
+            parts.emit()
+            yield from (Karatsuba(parts, strands) for strands in all_strands)
 
 
 def ifma_bodies(asm: Assembly, jobs: int, family: str) -> Iterator[Body]:
@@ -77,9 +83,8 @@ def declare(family: str, bodies: list[Body]) -> list[str]:
         for name, value in body.fields.items():
             fields.append(f".{name} = {value if isinstance(value, int) else '{' + ', '.join(value) + '}'}")
             functions |= dict.fromkeys(() if isinstance(value, int) else value)
-        records[body.method].append(f"    {{{', '.join(fields)}}},")
-    own = [re.fullmatch(rf"{family}_\w+\d_([a-z]+)\w*", name) for name in functions]
-    lines = ["", f"void {family}_wipe(void);", *(f"mlane_{match[1]}_fn {match[0]};" for match in own if match)]
+        records[body.title].append(f"    {{{', '.join(fields)}}},")
+    lines = ["", f"void {family}_wipe(void);", *(f"mlane_{name.rpartition('_')[2]}_fn {name};" for name in functions)]
     for method, rows in records.items():
         lines += [f"static const mlane_tile_body {family.removeprefix('mlane_')}_{method}[] = {{", *rows, "};"]
     return lines

@@ -11,5 +11,6 @@ RESULT, FIRST_ROW, FIRST_WINDOW, SCRATCH = (_pool.take(name) for name in ARGUMEN
 ROW, WINDOW, COUNT, OUT, TILE, TIMES, ADDEND, PHASE = _pool.take_many(8)
 # From a doubled number to the plain one. A unit that needs spares for its carries does not double.
 PLAIN = _pool.take()
+PART = _pool.take()  # of Karatsuba's method
 SPARES = (ROW, WINDOW, COUNT, PHASE, PLAIN)
-SAVED = [name for name in CALLEE_SAVED if name in (TILE, TIMES, ADDEND, PHASE, PLAIN)]
+SAVED = tuple(name for name in CALLEE_SAVED if name in (TILE, TIMES, ADDEND, PHASE, PLAIN))

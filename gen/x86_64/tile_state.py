@@ -1,4 +1,4 @@
-"""Where the tiled kernels find the fields of their states, which tiles.h, halves.h and folding.h explain."""
+"""Where the tiled kernels find the fields of their states, which the headers of src/kernel/x86_64 explain."""
 
 from gen.x86_64.asm import ARGUMENTS, Mem
 
@@ -20,6 +20,11 @@ STATES = {
         "mask radix centre column_bias carry_bias pair_step low_digits_twice high_digits_twice diagonal",
     ),
     "mlane_halves_state": laid_out(SHARED_SIZE, "modulus_end inverse guard pair_offsets"),
+    "mlane_karatsuba_state": laid_out(
+        SHARED_SIZE,
+        "last_window inverse guard parts strand_size windows_size columns_size carried_size first_parts second_parts"
+        " columns high_columns",
+    ),
     "mlane_fold_state": {"m0": SHARED_SIZE, "m0_inverse": SHARED_SIZE + VECTOR_SIZE}
     | laid_out(SHARED_SIZE + 2 * VECTOR_SIZE, "table table_offsets"),
 }

@@ -251,16 +251,28 @@ class Tiles(Generic[Unit]):
 class Method(ABC, Generic[Unit]):
     """A way to reduce the product of one size of tile. It has the entry points that kernel.h declares."""
 
-    method: ClassVar[str]
+    method: ClassVar[str]  # and its file
+    saved: ClassVar[tuple[str, ...]] = SAVED
 
     def __init__(self, tiles: Tiles[Unit]) -> None:
         self.tiles, self.unit, self.asm = tiles, tiles.unit, tiles.asm
-        self.name = f"{tiles.family}_{self.method}{self.unit.tile}"
+        self.title = self.method
+        self.name = f"{tiles.family}_{self.method}_tile{self.unit.tile}"
 
     @property
     def fields(self) -> dict[str, int | tuple[str, ...]]:
         """Of its mlane_tile_body."""
         return {"vectors": self.unit.tile, "run": (f"{self.name}_mul", f"{self.name}_sqr", self.tiles.select)}
+
+    def start(self) -> None:
+        """Once in each call."""
+        self.unit.load_constants(ROW)
+
+    def product(self) -> None:
+        self.tiles.call("product")
+
+    def square(self) -> None:
+        self.tiles.call("square")
 
     @abstractmethod
     def reduce(self) -> None:
@@ -268,19 +280,19 @@ class Method(ABC, Generic[Unit]):
 
     @contextmanager
     def _entry(self, operation: str) -> Iterator[None]:
-        with self.asm.function(f"{self.name}_{operation}", SAVED, OPERATIONS[operation]):
-            self.unit.load_constants(ROW)
+        with self.asm.function(f"{self.name}_{operation}", self.saved, OPERATIONS[operation]):
+            self.start()
             yield
             self.asm("vzeroupper")
 
     def emit(self) -> None:
         with self._entry("mul"):
-            self.tiles.call("product")
+            self.product()
             self.asm("call", f"{self.name}_reduce")
         with self._entry("sqr"):
             self.asm("mov", TIMES, ARGUMENTS[3])
             with self.asm.count_down(TIMES):
-                self.tiles.call("square")
+                self.square()
                 self.asm("call", f"{self.name}_reduce")
                 self.asm("mov", FIRST_ROW, RESULT)
         with self.asm.subroutine(f"{self.name}_reduce", f"r = t / R mod m, as gen/x86_64/{self.method}.py says."):

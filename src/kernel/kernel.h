@@ -38,7 +38,6 @@ typedef struct {
     size_t value_size, state_size, scratch_size;
     size_t entries_per_product; /* about how many table entries `select` reads in the time of one `mul` */
     bool packs_pairs;           /* `select` reads two entries from each value */
-    bool has_strands;           /* its tiles run under Karatsuba's method, in C */
     mlane_operations run;
 } mlane_shape;
 

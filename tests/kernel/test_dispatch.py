@@ -121,10 +121,12 @@ def test_a_kernel_that_fails_its_known_answer_is_passed_over(tmp_path):
 
 
 @needs_avx2
-@pytest.mark.parametrize("function", ["mul", "sqr", "select", "square_tile", "low_half", "part_high"])
+@pytest.mark.parametrize(
+    "function", ["product", "square", "reduce", "select", "square_tile", "low_half", "parts_multiple"]
+)
 def test_so_is_the_code_for_one_size(tmp_path, function):
     """Every tile but the smallest is broken, so each kernel passes its first test."""
-    is_chosen = re.compile(rf"mlane_avx2_x\d_[a-z_]+(?!5_)\d+_(\w+_)?{function}").fullmatch
+    is_chosen = re.compile(rf"mlane_avx2_x\d_\w*tile(?!5_)\d+_(\w+_)?{function}").fullmatch
     broken = broken_command(tmp_path, r"v(mov\w+ +%ymm\d+,\S*\(|pmuldq)", to_nothing, is_chosen)
     assert families(program=broken) == families()
     for method in [method for kernel in AVX2 for method in methods_of(kernel)]:

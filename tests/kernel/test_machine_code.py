@@ -71,7 +71,7 @@ def test_each_call_runs_to_the_end_of_its_operands():
     for name, address in image.exported.items():
         *_, arguments = islice(contracts().calls_of(name), 20)
         for i, whole in enumerate(arguments):
-            if isinstance(whole, Buffer) and whole.name not in ("state", "scratch", "windows"):
+            if isinstance(whole, Buffer) and whole.name not in ("state", "scratch"):
                 cut = replace(whole, size=max(whole.size - 2 * ARCHITECTURE.word, 0))
                 with pytest.raises(CheckError, match=f"leaves its buffer: byte \\d+ of {whole.name} "):
                     machine.call(name, address, (*arguments[:i], cut, *arguments[i + 1 :]))

@@ -5,11 +5,9 @@ No call overlaps its buffers. An input is read-only and secret already, so it ma
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import partial
 
 from gen.x86_64.adx import STATE_OFFSETS
-from gen.x86_64.tile_state import OFFSETS
-from verify.checker.calls import ALIGNMENT, SECRET_WORD, Argument, Arguments, Buffer
+from verify.checker.calls import ALIGNMENT, SECRET_WORD, Arguments, Buffer
 from verify.checker.shapes import Shape
 
 MOST_BITS = 32768
@@ -47,25 +45,8 @@ def select(shape: Shape) -> Calls:
         yield state(shape), values(shape, "r"), table, entries, Buffer("wanted", 8 * shape.jobs, 8)
 
 
-def part(operation: str, shape: Shape) -> Calls:
-    """See gen/x86_64/karatsuba.py."""
-    tiles, scanned = (dict(shape.public)[OFFSETS[name] // 8] for name in ("tiles", "scanned_tiles"))
-    assert isinstance(tiles, int) and isinstance(scanned, int)
-    vector, span, size = 32, 4 // shape.jobs, shape.value_size * tiles // scanned
-    windows = (size // (8 * shape.jobs) + span - 1) * vector
-    second: Argument = {
-        "mul": Buffer("b", size, vector),
-        "low": Buffer("windows", windows, vector, entry=(span - 1) * vector),
-        "high": Buffer("windows", windows, vector, entry=windows - vector),
-    }.get(operation, SECRET_WORD)
-    columns = Buffer("columns", size * (2 if operation in ("mul", "sqr") else 1), vector, is_writable=True)
-    own = Buffer("scratch", 3 * shape.value_size + windows * (span > 1), ALIGNMENT, is_writable=True)
-    yield state(shape), columns, Buffer("a", size, vector), second, own
-
-
 # The members of mlane_operations, by what follows the size in a function's name. Their sizes come from the library.
 OPERATIONS: dict[str, Callable[[Shape], Calls]] = {"mul": mul, "sqr": sqr, "select": select}
-OPERATIONS |= {f"part_{name}": partial(part, name) for name in ("mul", "sqr", "low", "high")}
 
 
 class Contracts:

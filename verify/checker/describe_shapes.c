@@ -9,10 +9,9 @@
 
 #include "kernel/context.h"
 #include "kernel/registry.h"
-#include "kernel/x86_64/tiles.h"
 
 enum { MOST_LIMBS = MODLANE_MAX_MODULUS_BITS / LIMB_BITS, MOST_FIELDS = 256 };
-enum { OPERATIONS = (sizeof(mlane_operations) + sizeof(mlane_part_operations)) / sizeof(uintptr_t) };
+enum { OPERATIONS = sizeof(mlane_operations) / sizeof(uintptr_t) };
 typedef enum { RANDOM, ALL_ONES, SPARSE, SHORT_AND_RANDOM, PATTERNS } pattern;
 
 int main(void);
@@ -76,11 +75,6 @@ static void describe(const mlane_kernel *kernel, size_t bits) {
     kernel->plan(&shape);
     uintptr_t functions[OPERATIONS] = {0};
     memcpy(functions, &shape.run, sizeof shape.run);
-    if (shape.has_strands) {
-        set_up(&context, RANDOM, scratch);
-        const mlane_part_operations *parts = &((const mlane_tile_state *)context.state)->layout.body->parts;
-        memcpy((char *)functions + sizeof shape.run, parts, sizeof *parts);
-    }
     printf("{\"functions\": [");
     for (size_t i = 0; i < OPERATIONS; i++) printf("%s%td", i ? ", " : "", (ptrdiff_t)(functions[i] - (uintptr_t)main));
     printf("], \"jobs\": %zu, \"packs_pairs\": %d, \"value_size\": %zu, \"state_size\": %zu, \"scratch_size\": %zu, ",

@@ -17,9 +17,10 @@ enum {
     MLANE_DEEPEST_STACK = 9 << 10, /* calls that keep numbers on the stack, or that make calls of the other classes */
 };
 
-/* Only Karatsuba's method and the SIMD layer take more than a few frames, and beside them the wipe costs little. */
+/* Only the SIMD layer, and Karatsuba's method on limbs, take more than a few frames, and beside them the wipe costs
+ * little. */
 static inline size_t mlane_stack_of_one_step(const mlane_shape *shape) {
-    bool may_be_deep = shape->kernel->form->is_limbs ? shape->kernel->wipe || shape->bits > 2048 : shape->has_strands;
+    bool may_be_deep = shape->kernel->form->is_limbs && (shape->kernel->wipe || shape->bits > 2048);
     return may_be_deep ? MLANE_KERNEL_STACK : MLANE_SHALLOW_STACK;
 }
 

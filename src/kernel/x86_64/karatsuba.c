@@ -27,18 +27,13 @@ static void prepare_parts(mlane_karatsuba_state *state, const mlane_modulus *con
     size_t jobs = layout->jobs, words = layout->digits * jobs, strand = layout->strand_digits * jobs;
     uint64_t *part = scratch + layout->lanes, *value = part + strand + layout->lanes;
     memset(scratch, 0, (size_t)(value - scratch) * sizeof *scratch);
-    state->strand_words = strand;
-    state->window_words = mlane_window_words(layout);
-    size_t crowded = layout->digits - 1 - min_size(layout->digits - 1, mlane_column_capacity(layout->radix) / 2);
-    state->carried_words = divide_up(crowded, layout->strands * layout->span) * layout->lanes;
-    state->parts_start = 3 * words + (layout->span > 1 ? state->window_words : 0);
 
     mlane_split_moduli(layout, value, moduli, true, value + words);
     state->inverse = state->arrays + (layout->span - 1) * layout->lanes;
     uint64_t *next = write_parts(layout, state->arrays, value, part);
 
     mlane_split_moduli(layout, value, moduli, false, NULL);
-    state->modulus_end = next + state->window_words;
+    state->last_window = next + mlane_window_words(layout) - layout->lanes;
     state->guard = next = write_parts(layout, next, value, part);
     for (size_t i = 0; i < strand; i += jobs) {
         for (size_t job = 0; job < jobs; job++)
@@ -51,25 +46,37 @@ static mlane_tile_layout layout_of(const mlane_shape *shape) {
     return mlane_fit_signed(shape, MLANE_HALVES_SPARE_BITS, MLANE_WIDEST_SIGNED_RADIX - 1);
 }
 
+static size_t part_count(const mlane_tile_layout *layout) { return layout->strands * (layout->strands + 1) / 2; }
+
 void mlane_plan_karatsuba(mlane_shape *shape) {
     mlane_tile_layout layout = layout_of(shape);
-    size_t parts = mlane_part_count(layout.strands), strand = layout.strand_digits * layout.jobs;
+    size_t parts = part_count(&layout), strand = layout.strand_digits * layout.jobs;
     mlane_plan_tiles(shape, &layout);
     shape->state_size =
         sizeof(mlane_karatsuba_state) + (2 * parts * mlane_window_words(&layout) + strand) * sizeof(uint64_t);
     shape->scratch_size += (parts * (4 * strand + layout.lanes) + layout.lanes) * sizeof(uint64_t);
-    shape->has_strands = true;
+}
+
+static void set_sizes(mlane_karatsuba_state *s) {
+    const mlane_tile_layout *layout = &s->tiles.layout;
+    size_t vector = layout->lanes * sizeof(uint64_t);
+    size_t crowded = layout->digits - 1 - min_size(layout->digits - 1, mlane_column_capacity(layout->radix) / 2);
+    s->parts = part_count(layout);
+    s->strand_size = layout->strand_digits * layout->jobs * sizeof(uint64_t);
+    s->windows_size = mlane_window_words(layout) * sizeof(uint64_t);
+    s->columns_size = 2 * s->strand_size + vector;
+    s->carried_size = divide_up(crowded, layout->strands * layout->span) * vector;
+    s->first_parts = 3 * s->tiles.value_size + (layout->span > 1 ? s->windows_size : 0);
+    s->second_parts = s->first_parts + s->parts * s->strand_size;
+    s->columns = s->second_parts + s->parts * s->strand_size + vector;
+    s->high_columns = s->columns + s->strand_size;
 }
 
 static void setup(void *memory, const mlane_shape *shape, const mlane_modulus *const *moduli, void *scratch) {
     mlane_karatsuba_state *state = memory;
     mlane_tile_layout layout = layout_of(shape);
     mlane_start_tile_state(&state->tiles, &layout, 0);
-    for (size_t lane = 0; lane < layout.lanes; lane++) {
-        uint64_t from = 2 * ((lane - layout.jobs) & (layout.lanes - 1));
-        state->rotation[lane] = (from + 1) << 32 | from;
-        state->lowest_digit[lane] = lane < layout.jobs ? UINT64_MAX : 0;
-    }
+    set_sizes(state);
     prepare_parts(state, moduli, scratch);
 }
 

@@ -14,7 +14,7 @@ enum { LONGEST = MODLANE_MAX_MODULUS_BITS };
 #define IDENTITY(set, count) \
     .name = #set "-x" #count, .needs = NEEDS_##set, .jobs = (count), .wipe = mlane_##set##_x##count##_wipe
 
-/* `code` names both the plan and the generated bodies. */
+/* `id` names the generated bodies, and `code` the plan and the form. */
 #define DEFINE_METHOD(set, count, id, title, code, digits, strands, least, most, is_for_one_modulus) \
     const mlane_kernel mlane_method_##set##_x##count##_##id = { \
         IDENTITY(set, count), \
@@ -25,8 +25,8 @@ enum { LONGEST = MODLANE_MAX_MODULUS_BITS };
         .needs_one_modulus = (is_for_one_modulus), \
         .plan = mlane_plan_##code, \
         .form = &mlane_##digits##code##_form, \
-        .details = &(const mlane_tile_code){LANES_##set, set##_x##count##_##code, COUNT_OF(set##_x##count##_##code), \
-                                            strands}};
+        .details = \
+            &(const mlane_tile_code){LANES_##set, set##_x##count##_##id, COUNT_OF(set##_x##count##_##id), strands}};
 #define POINT_TO_METHOD(set, count, id, ...) &mlane_method_##set##_x##count##_##id,
 
 #define TILED_KERNEL(set, count, METHODS) \

@@ -8,18 +8,11 @@
 enum { MLANE_MAX_LANES = 8, MLANE_IFMA_RADIX = 52, MLANE_NARROW_RADIX = 51 };
 typedef uint64_t mlane_lanes[MLANE_MAX_LANES];
 
-/* See gen/x86_64/karatsuba.py. For `low` and `high`, b is a window. */
-typedef void mlane_part_fn(const void *state, uint64_t *columns, const uint64_t *a, const uint64_t *b, void *scratch);
-typedef struct {
-    mlane_part_fn *mul, *sqr, *low, *high;
-} mlane_part_operations;
-
 /* A method's code for one size of tile. */
 typedef struct {
     size_t vectors;
     mlane_operations run;
-    size_t folded_vectors;       /* at a time, for the method "fold" */
-    mlane_part_operations parts; /* for Karatsuba's method */
+    size_t folded_vectors; /* at a time, for the method "fold" */
 } mlane_tile_body;
 
 /* A method's `details`. */

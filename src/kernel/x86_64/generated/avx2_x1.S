@@ -3,6 +3,1334 @@
 	.intel_syntax noprefix
 	.text
 
+/* The zeros between the columns of the parts. */
+	.p2align 5
+	.type mlane_avx2_x1_strands2_clear_edges, %function
+mlane_avx2_x1_strands2_clear_edges:
+	.cfi_startproc
+	mov r11, [rdi+1232]
+	add r11, r8
+	vpxor ymm3, ymm3, ymm3
+	mov r10, 4
+.L1:
+	vmovdqa [r11-32], ymm3
+	add r11, [rdi+1200]
+	dec r10
+	jnz .L1
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_strands2_clear_edges, . - mlane_avx2_x1_strands2_clear_edges
+
+/* The parts of a value. */
+	.p2align 5
+	.type mlane_avx2_x1_strands2_spread, %function
+mlane_avx2_x1_strands2_spread:
+	.cfi_startproc
+	mov r14, [rdi+1184]
+	lea r15, [r14+2*r14]
+	mov r10, r14
+.L2:
+	vmovdqa ymm0, [rax]
+	vmovdqa ymm1, [rax+r14]
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	vpsubq ymm3, ymm0, ymm1
+	vmovdqa [r11+2*r14], ymm3
+	add rax, 32
+	add r11, 32
+	sub r10, 32
+	jnz .L2
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_strands2_spread, . - mlane_avx2_x1_strands2_spread
+
+/* The parts of a low half, from its columns. */
+	.p2align 5
+	.type mlane_avx2_x1_strands2_make_parts, %function
+mlane_avx2_x1_strands2_make_parts:
+	.cfi_startproc
+	mov rax, [rdi+1232]
+	add rax, r8
+	mov r14, [rdi+1184]
+	lea r15, [r14+2*r14]
+	mov r13, [rdi+1200]
+	lea rbx, [r13+2*r13]
+	vmovdqa ymm4, [rdi+128]
+	vmovdqa ymm5, [rdi+192]
+	vmovdqa ymm6, [rdi+256]
+	vmovdqa ymm8, [rdi+320]
+	vmovdqa ymm9, [rdi+384]
+	vpsrlvq ymm3, ymm9, ymm5
+	vpsubq ymm7, ymm6, ymm3
+	vmovdqa ymm2, ymm9
+	mov r10, r14
+.L3:
+	vpaddq ymm0, ymm8, [rax]
+	vpaddq ymm1, ymm0, [rax+r13]
+	vmovdqu ymm3, [rax+r13-8]
+	vpaddq ymm0, ymm0, ymm3
+	vpsubq ymm1, ymm1, [rax+2*r13]
+	vpaddq ymm0, ymm0, ymm9
+	vpsrlvq ymm3, ymm0, ymm5
+	vpand ymm0, ymm0, ymm4
+	vpaddq ymm1, ymm1, ymm3
+	vpsrlvq ymm3, ymm1, ymm5
+	vpand ymm1, ymm1, ymm4
+	vperm2i128 ymm2, ymm2, ymm3, 33
+	vpalignr ymm2, ymm3, ymm2, 8
+	vpaddq ymm0, ymm0, ymm2
+	vmovdqa ymm2, ymm3
+	vpsrlvq ymm3, ymm0, ymm5
+	vpand ymm0, ymm0, ymm4
+	vpaddq ymm1, ymm1, ymm3
+	vpaddq ymm0, ymm0, ymm6
+	vpaddq ymm1, ymm1, ymm7
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	vpsubq ymm3, ymm0, ymm1
+	vmovdqa [r11+2*r14], ymm3
+	add rax, 32
+	add r11, 32
+	sub r10, 32
+	jnz .L3
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_strands2_make_parts, . - mlane_avx2_x1_strands2_make_parts
+
+/* The high half of t, from its columns and that carry. */
+	.p2align 5
+	.type mlane_avx2_x1_strands2_keep_high_half, %function
+mlane_avx2_x1_strands2_keep_high_half:
+	.cfi_startproc
+	mov r11, r8
+	mov r10, [rdi+1208]
+	test r10, r10
+	jz .L4
+.L5:
+	vpaddq ymm0, ymm8, [rax]
+	vpaddq ymm1, ymm0, [rax+r13]
+	vmovdqu ymm3, [rax+r13-8]
+	vpaddq ymm0, ymm0, ymm3
+	vpsubq ymm1, ymm1, [rax+2*r13]
+	vpaddq ymm0, ymm0, ymm9
+	vpsrlvq ymm3, ymm0, ymm5
+	vpand ymm0, ymm0, ymm4
+	vpaddq ymm1, ymm1, ymm3
+	vpsrlvq ymm3, ymm1, ymm5
+	vpand ymm1, ymm1, ymm4
+	vperm2i128 ymm2, ymm2, ymm3, 33
+	vpalignr ymm2, ymm3, ymm2, 8
+	vpaddq ymm0, ymm0, ymm2
+	vmovdqa ymm2, ymm3
+	vpsrlvq ymm3, ymm0, ymm5
+	vpand ymm0, ymm0, ymm4
+	vpaddq ymm1, ymm1, ymm3
+	vpaddq ymm0, ymm0, ymm6
+	vpaddq ymm1, ymm1, ymm7
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	add rax, 32
+	add r11, 32
+	sub r10, 32
+	jnz .L5
+.L4:
+	vpsubq ymm2, ymm2, ymm9
+	vpxor ymm3, ymm3, ymm3
+	vperm2i128 ymm2, ymm2, ymm3, 33
+	vpalignr ymm2, ymm3, ymm2, 8
+	mov r10, r14
+	sub r10, [rdi+1208]
+.L6:
+	vmovdqu ymm0, [rax]
+	vpaddq ymm1, ymm0, [rax+r13]
+	vmovdqu ymm3, [rax+r13-8]
+	vpaddq ymm0, ymm0, ymm3
+	vpsubq ymm1, ymm1, [rax+2*r13]
+	vpaddq ymm0, ymm0, ymm2
+	vpxor ymm2, ymm2, ymm2
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	add rax, 32
+	add r11, 32
+	sub r10, 32
+	jnz .L6
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_strands2_keep_high_half, . - mlane_avx2_x1_strands2_keep_high_half
+
+/* The high half of t + q m, from the columns of q m. */
+	.p2align 5
+	.type mlane_avx2_x1_strands2_result, %function
+mlane_avx2_x1_strands2_result:
+	.cfi_startproc
+	mov rax, [rdi+1240]
+	add rax, r8
+	mov r14, [rdi+1184]
+	lea r15, [r14+2*r14]
+	mov r13, [rdi+1200]
+	lea rbx, [r13+2*r13]
+	vmovdqa ymm4, [rdi+128]
+	vmovdqa ymm5, [rdi+192]
+	vmovdqa ymm6, [rdi+256]
+	vmovdqa ymm8, [rdi+320]
+	vmovdqa ymm9, [rdi+384]
+	vpsrlvq ymm3, ymm9, ymm5
+	vpsubq ymm7, ymm6, ymm3
+	mov r11, [rdi+1224]
+	add r11, r8
+	lea r11, [r11+r14]
+	mov r12, [rdi+1168]
+	mov r10, r14
+	vpxor ymm1, ymm1, ymm1
+.L7:
+	vmovdqa ymm3, [r11]
+	vpmuldq ymm3, ymm3, [r12]
+	vpaddq ymm1, ymm1, ymm3
+	add r11, 32
+	add r12, 32
+	sub r10, 32
+	jnz .L7
+	vperm2i128 ymm3, ymm1, ymm1, 1
+	vpaddq ymm1, ymm1, ymm3
+	vpshufd ymm3, ymm1, 78
+	vpaddq ymm1, ymm1, ymm3
+	vpaddq ymm0, ymm8, [rax-24]
+	vpaddq ymm1, ymm1, ymm0
+	vpaddq ymm0, ymm0, [rax+r13-24]
+	vpsubq ymm0, ymm0, [rax+2*r13-24]
+	mov r11, [rdi+1216]
+	add r11, r8
+	add r11, r14
+	vpaddq ymm0, ymm0, [r11+r14-32]
+	vpsrlvq ymm1, ymm1, ymm5
+	vpaddq ymm0, ymm0, ymm1
+	vpsrlvq ymm2, ymm0, ymm5
+	add rax, 8
+	mov r12, r8
+	mov r11, rsi
+	mov r10, r14
+.L8:
+	vpaddq ymm0, ymm8, [rax]
+	vpaddq ymm1, ymm0, [rax+r13]
+	vmovdqu ymm3, [rax+r13-8]
+	vpaddq ymm0, ymm0, ymm3
+	vpsubq ymm1, ymm1, [rax+2*r13]
+	vpaddq ymm0, ymm0, [r12]
+	vpaddq ymm1, ymm1, [r12+r14]
+	vpaddq ymm0, ymm0, ymm9
+	vpsrlvq ymm3, ymm0, ymm5
+	vpand ymm0, ymm0, ymm4
+	vpaddq ymm1, ymm1, ymm3
+	vpsrlvq ymm3, ymm1, ymm5
+	vpand ymm1, ymm1, ymm4
+	vperm2i128 ymm2, ymm2, ymm3, 33
+	vpalignr ymm2, ymm3, ymm2, 8
+	vpaddq ymm0, ymm0, ymm2
+	vmovdqa ymm2, ymm3
+	vpsrlvq ymm3, ymm0, ymm5
+	vpand ymm0, ymm0, ymm4
+	vpaddq ymm1, ymm1, ymm3
+	vpaddq ymm0, ymm0, ymm6
+	vpaddq ymm1, ymm1, ymm7
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	add rax, 32
+	add r11, 32
+	add r12, 32
+	sub r10, 32
+	jnz .L8
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_strands2_result, . - mlane_avx2_x1_strands2_result
+
+/* The zeros between the columns of the parts. */
+	.p2align 5
+	.type mlane_avx2_x1_strands3_clear_edges, %function
+mlane_avx2_x1_strands3_clear_edges:
+	.cfi_startproc
+	mov r11, [rdi+1232]
+	add r11, r8
+	vpxor ymm4, ymm4, ymm4
+	mov r10, 7
+.L9:
+	vmovdqa [r11-32], ymm4
+	add r11, [rdi+1200]
+	dec r10
+	jnz .L9
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_strands3_clear_edges, . - mlane_avx2_x1_strands3_clear_edges
+
+/* The parts of a value. */
+	.p2align 5
+	.type mlane_avx2_x1_strands3_spread, %function
+mlane_avx2_x1_strands3_spread:
+	.cfi_startproc
+	mov r14, [rdi+1184]
+	lea r15, [r14+2*r14]
+	mov r10, r14
+.L10:
+	vmovdqa ymm0, [rax]
+	vmovdqa ymm1, [rax+r14]
+	vmovdqa ymm2, [rax+2*r14]
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	vmovdqa [r11+2*r14], ymm2
+	vpsubq ymm4, ymm0, ymm1
+	vmovdqa [r11+r15], ymm4
+	vpsubq ymm4, ymm0, ymm2
+	vmovdqa [r11+4*r14], ymm4
+	vpsubq ymm4, ymm1, ymm2
+	lea r9, [r11+4*r14]
+	vmovdqa [r9+r14], ymm4
+	add rax, 32
+	add r11, 32
+	sub r10, 32
+	jnz .L10
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_strands3_spread, . - mlane_avx2_x1_strands3_spread
+
+/* The parts of a low half, from its columns. */
+	.p2align 5
+	.type mlane_avx2_x1_strands3_make_parts, %function
+mlane_avx2_x1_strands3_make_parts:
+	.cfi_startproc
+	mov rax, [rdi+1232]
+	add rax, r8
+	mov r14, [rdi+1184]
+	lea r15, [r14+2*r14]
+	mov r13, [rdi+1200]
+	lea rbx, [r13+2*r13]
+	vmovdqa ymm5, [rdi+128]
+	vmovdqa ymm6, [rdi+192]
+	vmovdqa ymm7, [rdi+256]
+	vmovdqa ymm9, [rdi+320]
+	vmovdqa ymm10, [rdi+384]
+	vpsrlvq ymm4, ymm10, ymm6
+	vpsubq ymm8, ymm7, ymm4
+	vmovdqa ymm3, ymm10
+	mov r10, r14
+.L11:
+	vpaddq ymm0, ymm9, [rax]
+	vpaddq ymm1, ymm0, [rax+r13]
+	vpaddq ymm2, ymm1, [rax+2*r13]
+	vmovdqu ymm4, [rax+2*r13-8]
+	vpaddq ymm1, ymm1, ymm4
+	vpaddq ymm4, ymm4, [rax+r13-8]
+	vpaddq ymm0, ymm0, ymm4
+	vpsubq ymm1, ymm1, [rax+rbx]
+	vpsubq ymm2, ymm2, [rax+4*r13]
+	lea r9, [rax+4*r13]
+	vpsubq ymm0, ymm0, [r9+r13-8]
+	vpaddq ymm0, ymm0, ymm10
+	vpsrlvq ymm4, ymm0, ymm6
+	vpand ymm0, ymm0, ymm5
+	vpaddq ymm1, ymm1, ymm4
+	vpsrlvq ymm4, ymm1, ymm6
+	vpand ymm1, ymm1, ymm5
+	vpaddq ymm2, ymm2, ymm4
+	vpsrlvq ymm4, ymm2, ymm6
+	vpand ymm2, ymm2, ymm5
+	vperm2i128 ymm3, ymm3, ymm4, 33
+	vpalignr ymm3, ymm4, ymm3, 8
+	vpaddq ymm0, ymm0, ymm3
+	vmovdqa ymm3, ymm4
+	vpsrlvq ymm4, ymm0, ymm6
+	vpand ymm0, ymm0, ymm5
+	vpaddq ymm1, ymm1, ymm4
+	vpaddq ymm0, ymm0, ymm7
+	vpaddq ymm1, ymm1, ymm8
+	vpaddq ymm2, ymm2, ymm7
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	vmovdqa [r11+2*r14], ymm2
+	vpsubq ymm4, ymm0, ymm1
+	vmovdqa [r11+r15], ymm4
+	vpsubq ymm4, ymm0, ymm2
+	vmovdqa [r11+4*r14], ymm4
+	vpsubq ymm4, ymm1, ymm2
+	lea r9, [r11+4*r14]
+	vmovdqa [r9+r14], ymm4
+	add rax, 32
+	add r11, 32
+	sub r10, 32
+	jnz .L11
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_strands3_make_parts, . - mlane_avx2_x1_strands3_make_parts
+
+/* The high half of t, from its columns and that carry. */
+	.p2align 5
+	.type mlane_avx2_x1_strands3_keep_high_half, %function
+mlane_avx2_x1_strands3_keep_high_half:
+	.cfi_startproc
+	mov r11, r8
+	mov r10, [rdi+1208]
+	test r10, r10
+	jz .L12
+.L13:
+	vpaddq ymm0, ymm9, [rax]
+	vpaddq ymm1, ymm0, [rax+r13]
+	vpaddq ymm2, ymm1, [rax+2*r13]
+	vmovdqu ymm4, [rax+2*r13-8]
+	vpaddq ymm1, ymm1, ymm4
+	vpaddq ymm4, ymm4, [rax+r13-8]
+	vpaddq ymm0, ymm0, ymm4
+	vpsubq ymm1, ymm1, [rax+rbx]
+	vpsubq ymm2, ymm2, [rax+4*r13]
+	lea r9, [rax+4*r13]
+	vpsubq ymm0, ymm0, [r9+r13-8]
+	vpaddq ymm0, ymm0, ymm10
+	vpsrlvq ymm4, ymm0, ymm6
+	vpand ymm0, ymm0, ymm5
+	vpaddq ymm1, ymm1, ymm4
+	vpsrlvq ymm4, ymm1, ymm6
+	vpand ymm1, ymm1, ymm5
+	vpaddq ymm2, ymm2, ymm4
+	vpsrlvq ymm4, ymm2, ymm6
+	vpand ymm2, ymm2, ymm5
+	vperm2i128 ymm3, ymm3, ymm4, 33
+	vpalignr ymm3, ymm4, ymm3, 8
+	vpaddq ymm0, ymm0, ymm3
+	vmovdqa ymm3, ymm4
+	vpsrlvq ymm4, ymm0, ymm6
+	vpand ymm0, ymm0, ymm5
+	vpaddq ymm1, ymm1, ymm4
+	vpaddq ymm0, ymm0, ymm7
+	vpaddq ymm1, ymm1, ymm8
+	vpaddq ymm2, ymm2, ymm7
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	vmovdqa [r11+2*r14], ymm2
+	add rax, 32
+	add r11, 32
+	sub r10, 32
+	jnz .L13
+.L12:
+	vpsubq ymm3, ymm3, ymm10
+	vpxor ymm4, ymm4, ymm4
+	vperm2i128 ymm3, ymm3, ymm4, 33
+	vpalignr ymm3, ymm4, ymm3, 8
+	mov r10, r14
+	sub r10, [rdi+1208]
+.L14:
+	vmovdqu ymm0, [rax]
+	vpaddq ymm1, ymm0, [rax+r13]
+	vpaddq ymm2, ymm1, [rax+2*r13]
+	vmovdqu ymm4, [rax+2*r13-8]
+	vpaddq ymm1, ymm1, ymm4
+	vpaddq ymm4, ymm4, [rax+r13-8]
+	vpaddq ymm0, ymm0, ymm4
+	vpsubq ymm1, ymm1, [rax+rbx]
+	vpsubq ymm2, ymm2, [rax+4*r13]
+	lea r9, [rax+4*r13]
+	vpsubq ymm0, ymm0, [r9+r13-8]
+	vpaddq ymm0, ymm0, ymm3
+	vpxor ymm3, ymm3, ymm3
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	vmovdqa [r11+2*r14], ymm2
+	add rax, 32
+	add r11, 32
+	sub r10, 32
+	jnz .L14
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_strands3_keep_high_half, . - mlane_avx2_x1_strands3_keep_high_half
+
+/* The high half of t + q m, from the columns of q m. */
+	.p2align 5
+	.type mlane_avx2_x1_strands3_result, %function
+mlane_avx2_x1_strands3_result:
+	.cfi_startproc
+	mov rax, [rdi+1240]
+	add rax, r8
+	mov r14, [rdi+1184]
+	lea r15, [r14+2*r14]
+	mov r13, [rdi+1200]
+	lea rbx, [r13+2*r13]
+	vmovdqa ymm5, [rdi+128]
+	vmovdqa ymm6, [rdi+192]
+	vmovdqa ymm7, [rdi+256]
+	vmovdqa ymm9, [rdi+320]
+	vmovdqa ymm10, [rdi+384]
+	vpsrlvq ymm4, ymm10, ymm6
+	vpsubq ymm8, ymm7, ymm4
+	mov r11, [rdi+1224]
+	add r11, r8
+	lea r11, [r11+2*r14]
+	mov r12, [rdi+1168]
+	mov r10, r14
+	vpxor ymm1, ymm1, ymm1
+.L15:
+	vmovdqa ymm4, [r11]
+	vpmuldq ymm4, ymm4, [r12]
+	vpaddq ymm1, ymm1, ymm4
+	add r11, 32
+	add r12, 32
+	sub r10, 32
+	jnz .L15
+	vperm2i128 ymm4, ymm1, ymm1, 1
+	vpaddq ymm1, ymm1, ymm4
+	vpshufd ymm4, ymm1, 78
+	vpaddq ymm1, ymm1, ymm4
+	vpaddq ymm0, ymm9, [rax-24]
+	vpaddq ymm0, ymm0, [rax+r13-24]
+	vpaddq ymm1, ymm1, ymm0
+	vpaddq ymm0, ymm0, [rax+2*r13-24]
+	vpsubq ymm1, ymm1, [rax+rbx-24]
+	vpsubq ymm0, ymm0, [rax+4*r13-24]
+	lea r9, [rax+4*r13]
+	mov r11, [rdi+1216]
+	add r11, r8
+	add r11, r14
+	vpaddq ymm0, ymm0, [r11+2*r14-32]
+	vpsrlvq ymm1, ymm1, ymm6
+	vpaddq ymm0, ymm0, ymm1
+	vpsrlvq ymm3, ymm0, ymm6
+	add rax, 8
+	mov r12, r8
+	mov r11, rsi
+	mov r10, r14
+.L16:
+	vpaddq ymm0, ymm9, [rax]
+	vpaddq ymm1, ymm0, [rax+r13]
+	vpaddq ymm2, ymm1, [rax+2*r13]
+	vmovdqu ymm4, [rax+2*r13-8]
+	vpaddq ymm1, ymm1, ymm4
+	vpaddq ymm4, ymm4, [rax+r13-8]
+	vpaddq ymm0, ymm0, ymm4
+	vpsubq ymm1, ymm1, [rax+rbx]
+	vpsubq ymm2, ymm2, [rax+4*r13]
+	lea r9, [rax+4*r13]
+	vpsubq ymm0, ymm0, [r9+r13-8]
+	vpaddq ymm0, ymm0, [r12]
+	vpaddq ymm1, ymm1, [r12+r14]
+	vpaddq ymm2, ymm2, [r12+2*r14]
+	vpaddq ymm0, ymm0, ymm10
+	vpsrlvq ymm4, ymm0, ymm6
+	vpand ymm0, ymm0, ymm5
+	vpaddq ymm1, ymm1, ymm4
+	vpsrlvq ymm4, ymm1, ymm6
+	vpand ymm1, ymm1, ymm5
+	vpaddq ymm2, ymm2, ymm4
+	vpsrlvq ymm4, ymm2, ymm6
+	vpand ymm2, ymm2, ymm5
+	vperm2i128 ymm3, ymm3, ymm4, 33
+	vpalignr ymm3, ymm4, ymm3, 8
+	vpaddq ymm0, ymm0, ymm3
+	vmovdqa ymm3, ymm4
+	vpsrlvq ymm4, ymm0, ymm6
+	vpand ymm0, ymm0, ymm5
+	vpaddq ymm1, ymm1, ymm4
+	vpaddq ymm0, ymm0, ymm7
+	vpaddq ymm1, ymm1, ymm8
+	vpaddq ymm2, ymm2, ymm7
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	vmovdqa [r11+2*r14], ymm2
+	add rax, 32
+	add r11, 32
+	add r12, 32
+	sub r10, 32
+	jnz .L16
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_strands3_result, . - mlane_avx2_x1_strands3_result
+
+/* The zeros between the columns of the parts. */
+	.p2align 5
+	.type mlane_avx2_x1_strands4_clear_edges, %function
+mlane_avx2_x1_strands4_clear_edges:
+	.cfi_startproc
+	mov r11, [rdi+1232]
+	add r11, r8
+	vpxor ymm5, ymm5, ymm5
+	mov r10, 11
+.L17:
+	vmovdqa [r11-32], ymm5
+	add r11, [rdi+1200]
+	dec r10
+	jnz .L17
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_strands4_clear_edges, . - mlane_avx2_x1_strands4_clear_edges
+
+/* The parts of a value. */
+	.p2align 5
+	.type mlane_avx2_x1_strands4_spread, %function
+mlane_avx2_x1_strands4_spread:
+	.cfi_startproc
+	mov r14, [rdi+1184]
+	lea r15, [r14+2*r14]
+	mov r10, r14
+.L18:
+	vmovdqa ymm0, [rax]
+	vmovdqa ymm1, [rax+r14]
+	vmovdqa ymm2, [rax+2*r14]
+	vmovdqa ymm3, [rax+r15]
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	vmovdqa [r11+2*r14], ymm2
+	vmovdqa [r11+r15], ymm3
+	vpsubq ymm5, ymm0, ymm1
+	vmovdqa [r11+4*r14], ymm5
+	vpsubq ymm5, ymm0, ymm2
+	lea r9, [r11+4*r14]
+	vmovdqa [r9+r14], ymm5
+	vpsubq ymm5, ymm0, ymm3
+	vmovdqa [r9+2*r14], ymm5
+	vpsubq ymm5, ymm1, ymm2
+	vmovdqa [r9+r15], ymm5
+	vpsubq ymm5, ymm1, ymm3
+	vmovdqa [r9+4*r14], ymm5
+	vpsubq ymm5, ymm2, ymm3
+	lea r9, [r9+4*r14]
+	vmovdqa [r9+r14], ymm5
+	add rax, 32
+	add r11, 32
+	sub r10, 32
+	jnz .L18
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_strands4_spread, . - mlane_avx2_x1_strands4_spread
+
+/* The parts of a low half, from its columns. */
+	.p2align 5
+	.type mlane_avx2_x1_strands4_make_parts, %function
+mlane_avx2_x1_strands4_make_parts:
+	.cfi_startproc
+	mov rax, [rdi+1232]
+	add rax, r8
+	mov r14, [rdi+1184]
+	lea r15, [r14+2*r14]
+	mov r13, [rdi+1200]
+	lea rbx, [r13+2*r13]
+	vmovdqa ymm6, [rdi+128]
+	vmovdqa ymm7, [rdi+192]
+	vmovdqa ymm8, [rdi+256]
+	vmovdqa ymm10, [rdi+320]
+	vmovdqa ymm11, [rdi+384]
+	vpsrlvq ymm5, ymm11, ymm7
+	vpsubq ymm9, ymm8, ymm5
+	vmovdqa ymm4, ymm11
+	mov r10, r14
+.L19:
+	vpaddq ymm0, ymm10, [rax]
+	vpaddq ymm1, ymm0, [rax+r13]
+	vpaddq ymm2, ymm1, [rax+2*r13]
+	vpaddq ymm3, ymm2, [rax+rbx]
+	vmovdqu ymm5, [rax+rbx-8]
+	vpaddq ymm2, ymm2, ymm5
+	vpaddq ymm5, ymm5, [rax+2*r13-8]
+	vpaddq ymm1, ymm1, ymm5
+	vpaddq ymm5, ymm5, [rax+r13-8]
+	vpaddq ymm0, ymm0, ymm5
+	vpsubq ymm1, ymm1, [rax+4*r13]
+	lea r9, [rax+4*r13]
+	vpsubq ymm2, ymm2, [r9+r13]
+	vpsubq ymm3, ymm3, [r9+2*r13]
+	vpsubq ymm3, ymm3, [r9+rbx]
+	vpsubq ymm0, ymm0, [r9+4*r13-8]
+	lea r9, [r9+4*r13]
+	vpsubq ymm1, ymm1, [r9+r13-8]
+	vpaddq ymm0, ymm0, ymm11
+	vpsrlvq ymm5, ymm0, ymm7
+	vpand ymm0, ymm0, ymm6
+	vpaddq ymm1, ymm1, ymm5
+	vpsrlvq ymm5, ymm1, ymm7
+	vpand ymm1, ymm1, ymm6
+	vpaddq ymm2, ymm2, ymm5
+	vpsrlvq ymm5, ymm2, ymm7
+	vpand ymm2, ymm2, ymm6
+	vpaddq ymm3, ymm3, ymm5
+	vpsrlvq ymm5, ymm3, ymm7
+	vpand ymm3, ymm3, ymm6
+	vperm2i128 ymm4, ymm4, ymm5, 33
+	vpalignr ymm4, ymm5, ymm4, 8
+	vpaddq ymm0, ymm0, ymm4
+	vmovdqa ymm4, ymm5
+	vpsrlvq ymm5, ymm0, ymm7
+	vpand ymm0, ymm0, ymm6
+	vpaddq ymm1, ymm1, ymm5
+	vpaddq ymm0, ymm0, ymm8
+	vpaddq ymm1, ymm1, ymm9
+	vpaddq ymm2, ymm2, ymm8
+	vpaddq ymm3, ymm3, ymm8
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	vmovdqa [r11+2*r14], ymm2
+	vmovdqa [r11+r15], ymm3
+	vpsubq ymm5, ymm0, ymm1
+	vmovdqa [r11+4*r14], ymm5
+	vpsubq ymm5, ymm0, ymm2
+	lea r9, [r11+4*r14]
+	vmovdqa [r9+r14], ymm5
+	vpsubq ymm5, ymm0, ymm3
+	vmovdqa [r9+2*r14], ymm5
+	vpsubq ymm5, ymm1, ymm2
+	vmovdqa [r9+r15], ymm5
+	vpsubq ymm5, ymm1, ymm3
+	vmovdqa [r9+4*r14], ymm5
+	vpsubq ymm5, ymm2, ymm3
+	lea r9, [r9+4*r14]
+	vmovdqa [r9+r14], ymm5
+	add rax, 32
+	add r11, 32
+	sub r10, 32
+	jnz .L19
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_strands4_make_parts, . - mlane_avx2_x1_strands4_make_parts
+
+/* The high half of t, from its columns and that carry. */
+	.p2align 5
+	.type mlane_avx2_x1_strands4_keep_high_half, %function
+mlane_avx2_x1_strands4_keep_high_half:
+	.cfi_startproc
+	mov r11, r8
+	mov r10, [rdi+1208]
+	test r10, r10
+	jz .L20
+.L21:
+	vpaddq ymm0, ymm10, [rax]
+	vpaddq ymm1, ymm0, [rax+r13]
+	vpaddq ymm2, ymm1, [rax+2*r13]
+	vpaddq ymm3, ymm2, [rax+rbx]
+	vmovdqu ymm5, [rax+rbx-8]
+	vpaddq ymm2, ymm2, ymm5
+	vpaddq ymm5, ymm5, [rax+2*r13-8]
+	vpaddq ymm1, ymm1, ymm5
+	vpaddq ymm5, ymm5, [rax+r13-8]
+	vpaddq ymm0, ymm0, ymm5
+	vpsubq ymm1, ymm1, [rax+4*r13]
+	lea r9, [rax+4*r13]
+	vpsubq ymm2, ymm2, [r9+r13]
+	vpsubq ymm3, ymm3, [r9+2*r13]
+	vpsubq ymm3, ymm3, [r9+rbx]
+	vpsubq ymm0, ymm0, [r9+4*r13-8]
+	lea r9, [r9+4*r13]
+	vpsubq ymm1, ymm1, [r9+r13-8]
+	vpaddq ymm0, ymm0, ymm11
+	vpsrlvq ymm5, ymm0, ymm7
+	vpand ymm0, ymm0, ymm6
+	vpaddq ymm1, ymm1, ymm5
+	vpsrlvq ymm5, ymm1, ymm7
+	vpand ymm1, ymm1, ymm6
+	vpaddq ymm2, ymm2, ymm5
+	vpsrlvq ymm5, ymm2, ymm7
+	vpand ymm2, ymm2, ymm6
+	vpaddq ymm3, ymm3, ymm5
+	vpsrlvq ymm5, ymm3, ymm7
+	vpand ymm3, ymm3, ymm6
+	vperm2i128 ymm4, ymm4, ymm5, 33
+	vpalignr ymm4, ymm5, ymm4, 8
+	vpaddq ymm0, ymm0, ymm4
+	vmovdqa ymm4, ymm5
+	vpsrlvq ymm5, ymm0, ymm7
+	vpand ymm0, ymm0, ymm6
+	vpaddq ymm1, ymm1, ymm5
+	vpaddq ymm0, ymm0, ymm8
+	vpaddq ymm1, ymm1, ymm9
+	vpaddq ymm2, ymm2, ymm8
+	vpaddq ymm3, ymm3, ymm8
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	vmovdqa [r11+2*r14], ymm2
+	vmovdqa [r11+r15], ymm3
+	add rax, 32
+	add r11, 32
+	sub r10, 32
+	jnz .L21
+.L20:
+	vpsubq ymm4, ymm4, ymm11
+	vpxor ymm5, ymm5, ymm5
+	vperm2i128 ymm4, ymm4, ymm5, 33
+	vpalignr ymm4, ymm5, ymm4, 8
+	mov r10, r14
+	sub r10, [rdi+1208]
+.L22:
+	vmovdqu ymm0, [rax]
+	vpaddq ymm1, ymm0, [rax+r13]
+	vpaddq ymm2, ymm1, [rax+2*r13]
+	vpaddq ymm3, ymm2, [rax+rbx]
+	vmovdqu ymm5, [rax+rbx-8]
+	vpaddq ymm2, ymm2, ymm5
+	vpaddq ymm5, ymm5, [rax+2*r13-8]
+	vpaddq ymm1, ymm1, ymm5
+	vpaddq ymm5, ymm5, [rax+r13-8]
+	vpaddq ymm0, ymm0, ymm5
+	vpsubq ymm1, ymm1, [rax+4*r13]
+	lea r9, [rax+4*r13]
+	vpsubq ymm2, ymm2, [r9+r13]
+	vpsubq ymm3, ymm3, [r9+2*r13]
+	vpsubq ymm3, ymm3, [r9+rbx]
+	vpsubq ymm0, ymm0, [r9+4*r13-8]
+	lea r9, [r9+4*r13]
+	vpsubq ymm1, ymm1, [r9+r13-8]
+	vpaddq ymm0, ymm0, ymm4
+	vpxor ymm4, ymm4, ymm4
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	vmovdqa [r11+2*r14], ymm2
+	vmovdqa [r11+r15], ymm3
+	add rax, 32
+	add r11, 32
+	sub r10, 32
+	jnz .L22
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_strands4_keep_high_half, . - mlane_avx2_x1_strands4_keep_high_half
+
+/* The high half of t + q m, from the columns of q m. */
+	.p2align 5
+	.type mlane_avx2_x1_strands4_result, %function
+mlane_avx2_x1_strands4_result:
+	.cfi_startproc
+	mov rax, [rdi+1240]
+	add rax, r8
+	mov r14, [rdi+1184]
+	lea r15, [r14+2*r14]
+	mov r13, [rdi+1200]
+	lea rbx, [r13+2*r13]
+	vmovdqa ymm6, [rdi+128]
+	vmovdqa ymm7, [rdi+192]
+	vmovdqa ymm8, [rdi+256]
+	vmovdqa ymm10, [rdi+320]
+	vmovdqa ymm11, [rdi+384]
+	vpsrlvq ymm5, ymm11, ymm7
+	vpsubq ymm9, ymm8, ymm5
+	mov r11, [rdi+1224]
+	add r11, r8
+	lea r11, [r11+r15]
+	mov r12, [rdi+1168]
+	mov r10, r14
+	vpxor ymm1, ymm1, ymm1
+.L23:
+	vmovdqa ymm5, [r11]
+	vpmuldq ymm5, ymm5, [r12]
+	vpaddq ymm1, ymm1, ymm5
+	add r11, 32
+	add r12, 32
+	sub r10, 32
+	jnz .L23
+	vperm2i128 ymm5, ymm1, ymm1, 1
+	vpaddq ymm1, ymm1, ymm5
+	vpshufd ymm5, ymm1, 78
+	vpaddq ymm1, ymm1, ymm5
+	vpaddq ymm0, ymm10, [rax-24]
+	vpaddq ymm0, ymm0, [rax+r13-24]
+	vpaddq ymm0, ymm0, [rax+2*r13-24]
+	vpaddq ymm1, ymm1, ymm0
+	vpaddq ymm0, ymm0, [rax+rbx-24]
+	lea r9, [rax+4*r13]
+	vpsubq ymm1, ymm1, [r9+r13-24]
+	vpsubq ymm0, ymm0, [r9+2*r13-24]
+	vpsubq ymm0, ymm0, [r9+rbx-24]
+	lea r9, [r9+4*r13]
+	mov r11, [rdi+1216]
+	add r11, r8
+	add r11, r14
+	vpaddq ymm0, ymm0, [r11+r15-32]
+	vpsrlvq ymm1, ymm1, ymm7
+	vpaddq ymm0, ymm0, ymm1
+	vpsrlvq ymm4, ymm0, ymm7
+	add rax, 8
+	mov r12, r8
+	mov r11, rsi
+	mov r10, r14
+.L24:
+	vpaddq ymm0, ymm10, [rax]
+	vpaddq ymm1, ymm0, [rax+r13]
+	vpaddq ymm2, ymm1, [rax+2*r13]
+	vpaddq ymm3, ymm2, [rax+rbx]
+	vmovdqu ymm5, [rax+rbx-8]
+	vpaddq ymm2, ymm2, ymm5
+	vpaddq ymm5, ymm5, [rax+2*r13-8]
+	vpaddq ymm1, ymm1, ymm5
+	vpaddq ymm5, ymm5, [rax+r13-8]
+	vpaddq ymm0, ymm0, ymm5
+	vpsubq ymm1, ymm1, [rax+4*r13]
+	lea r9, [rax+4*r13]
+	vpsubq ymm2, ymm2, [r9+r13]
+	vpsubq ymm3, ymm3, [r9+2*r13]
+	vpsubq ymm3, ymm3, [r9+rbx]
+	vpsubq ymm0, ymm0, [r9+4*r13-8]
+	lea r9, [r9+4*r13]
+	vpsubq ymm1, ymm1, [r9+r13-8]
+	vpaddq ymm0, ymm0, [r12]
+	vpaddq ymm1, ymm1, [r12+r14]
+	vpaddq ymm2, ymm2, [r12+2*r14]
+	vpaddq ymm3, ymm3, [r12+r15]
+	vpaddq ymm0, ymm0, ymm11
+	vpsrlvq ymm5, ymm0, ymm7
+	vpand ymm0, ymm0, ymm6
+	vpaddq ymm1, ymm1, ymm5
+	vpsrlvq ymm5, ymm1, ymm7
+	vpand ymm1, ymm1, ymm6
+	vpaddq ymm2, ymm2, ymm5
+	vpsrlvq ymm5, ymm2, ymm7
+	vpand ymm2, ymm2, ymm6
+	vpaddq ymm3, ymm3, ymm5
+	vpsrlvq ymm5, ymm3, ymm7
+	vpand ymm3, ymm3, ymm6
+	vperm2i128 ymm4, ymm4, ymm5, 33
+	vpalignr ymm4, ymm5, ymm4, 8
+	vpaddq ymm0, ymm0, ymm4
+	vmovdqa ymm4, ymm5
+	vpsrlvq ymm5, ymm0, ymm7
+	vpand ymm0, ymm0, ymm6
+	vpaddq ymm1, ymm1, ymm5
+	vpaddq ymm0, ymm0, ymm8
+	vpaddq ymm1, ymm1, ymm9
+	vpaddq ymm2, ymm2, ymm8
+	vpaddq ymm3, ymm3, ymm8
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	vmovdqa [r11+2*r14], ymm2
+	vmovdqa [r11+r15], ymm3
+	add rax, 32
+	add r11, 32
+	add r12, 32
+	sub r10, 32
+	jnz .L24
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_strands4_result, . - mlane_avx2_x1_strands4_result
+
+/* The zeros between the columns of the parts. */
+	.p2align 5
+	.type mlane_avx2_x1_strands5_clear_edges, %function
+mlane_avx2_x1_strands5_clear_edges:
+	.cfi_startproc
+	mov r11, [rdi+1232]
+	add r11, r8
+	vpxor ymm6, ymm6, ymm6
+	mov r10, 16
+.L25:
+	vmovdqa [r11-32], ymm6
+	add r11, [rdi+1200]
+	dec r10
+	jnz .L25
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_strands5_clear_edges, . - mlane_avx2_x1_strands5_clear_edges
+
+/* The parts of a value. */
+	.p2align 5
+	.type mlane_avx2_x1_strands5_spread, %function
+mlane_avx2_x1_strands5_spread:
+	.cfi_startproc
+	mov r14, [rdi+1184]
+	lea r15, [r14+2*r14]
+	mov r10, r14
+.L26:
+	vmovdqa ymm0, [rax]
+	vmovdqa ymm1, [rax+r14]
+	vmovdqa ymm2, [rax+2*r14]
+	vmovdqa ymm3, [rax+r15]
+	vmovdqa ymm4, [rax+4*r14]
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	vmovdqa [r11+2*r14], ymm2
+	vmovdqa [r11+r15], ymm3
+	vmovdqa [r11+4*r14], ymm4
+	vpsubq ymm6, ymm0, ymm1
+	lea r9, [r11+4*r14]
+	vmovdqa [r9+r14], ymm6
+	vpsubq ymm6, ymm0, ymm2
+	vmovdqa [r9+2*r14], ymm6
+	vpsubq ymm6, ymm0, ymm3
+	vmovdqa [r9+r15], ymm6
+	vpsubq ymm6, ymm0, ymm4
+	vmovdqa [r9+4*r14], ymm6
+	vpsubq ymm6, ymm1, ymm2
+	lea r9, [r9+4*r14]
+	vmovdqa [r9+r14], ymm6
+	vpsubq ymm6, ymm1, ymm3
+	vmovdqa [r9+2*r14], ymm6
+	vpsubq ymm6, ymm1, ymm4
+	vmovdqa [r9+r15], ymm6
+	vpsubq ymm6, ymm2, ymm3
+	vmovdqa [r9+4*r14], ymm6
+	vpsubq ymm6, ymm2, ymm4
+	lea r9, [r9+4*r14]
+	vmovdqa [r9+r14], ymm6
+	vpsubq ymm6, ymm3, ymm4
+	vmovdqa [r9+2*r14], ymm6
+	add rax, 32
+	add r11, 32
+	sub r10, 32
+	jnz .L26
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_strands5_spread, . - mlane_avx2_x1_strands5_spread
+
+/* The parts of a low half, from its columns. */
+	.p2align 5
+	.type mlane_avx2_x1_strands5_make_parts, %function
+mlane_avx2_x1_strands5_make_parts:
+	.cfi_startproc
+	mov rax, [rdi+1232]
+	add rax, r8
+	mov r14, [rdi+1184]
+	lea r15, [r14+2*r14]
+	mov r13, [rdi+1200]
+	lea rbx, [r13+2*r13]
+	vmovdqa ymm7, [rdi+128]
+	vmovdqa ymm8, [rdi+192]
+	vmovdqa ymm9, [rdi+256]
+	vmovdqa ymm11, [rdi+320]
+	vmovdqa ymm12, [rdi+384]
+	vpsrlvq ymm6, ymm12, ymm8
+	vpsubq ymm10, ymm9, ymm6
+	vmovdqa ymm5, ymm12
+	mov r10, r14
+.L27:
+	vpaddq ymm0, ymm11, [rax]
+	vpaddq ymm1, ymm0, [rax+r13]
+	vpaddq ymm2, ymm1, [rax+2*r13]
+	vpaddq ymm3, ymm2, [rax+rbx]
+	vpaddq ymm4, ymm3, [rax+4*r13]
+	vmovdqu ymm6, [rax+4*r13-8]
+	vpaddq ymm3, ymm3, ymm6
+	vpaddq ymm6, ymm6, [rax+rbx-8]
+	vpaddq ymm2, ymm2, ymm6
+	vpaddq ymm6, ymm6, [rax+2*r13-8]
+	vpaddq ymm1, ymm1, ymm6
+	vpaddq ymm6, ymm6, [rax+r13-8]
+	vpaddq ymm0, ymm0, ymm6
+	lea r9, [rax+4*r13]
+	vpsubq ymm1, ymm1, [r9+r13]
+	vpsubq ymm2, ymm2, [r9+2*r13]
+	vpsubq ymm3, ymm3, [r9+rbx]
+	vpsubq ymm4, ymm4, [r9+4*r13]
+	lea r9, [r9+4*r13]
+	vpsubq ymm3, ymm3, [r9+r13]
+	vpsubq ymm4, ymm4, [r9+2*r13]
+	vpsubq ymm0, ymm0, [r9+rbx-8]
+	vpsubq ymm0, ymm0, [r9+4*r13-8]
+	lea r9, [r9+4*r13]
+	vpsubq ymm1, ymm1, [r9+r13-8]
+	vpsubq ymm2, ymm2, [r9+2*r13-8]
+	vpaddq ymm0, ymm0, ymm12
+	vpsrlvq ymm6, ymm0, ymm8
+	vpand ymm0, ymm0, ymm7
+	vpaddq ymm1, ymm1, ymm6
+	vpsrlvq ymm6, ymm1, ymm8
+	vpand ymm1, ymm1, ymm7
+	vpaddq ymm2, ymm2, ymm6
+	vpsrlvq ymm6, ymm2, ymm8
+	vpand ymm2, ymm2, ymm7
+	vpaddq ymm3, ymm3, ymm6
+	vpsrlvq ymm6, ymm3, ymm8
+	vpand ymm3, ymm3, ymm7
+	vpaddq ymm4, ymm4, ymm6
+	vpsrlvq ymm6, ymm4, ymm8
+	vpand ymm4, ymm4, ymm7
+	vperm2i128 ymm5, ymm5, ymm6, 33
+	vpalignr ymm5, ymm6, ymm5, 8
+	vpaddq ymm0, ymm0, ymm5
+	vmovdqa ymm5, ymm6
+	vpsrlvq ymm6, ymm0, ymm8
+	vpand ymm0, ymm0, ymm7
+	vpaddq ymm1, ymm1, ymm6
+	vpaddq ymm0, ymm0, ymm9
+	vpaddq ymm1, ymm1, ymm10
+	vpaddq ymm2, ymm2, ymm9
+	vpaddq ymm3, ymm3, ymm9
+	vpaddq ymm4, ymm4, ymm9
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	vmovdqa [r11+2*r14], ymm2
+	vmovdqa [r11+r15], ymm3
+	vmovdqa [r11+4*r14], ymm4
+	vpsubq ymm6, ymm0, ymm1
+	lea r9, [r11+4*r14]
+	vmovdqa [r9+r14], ymm6
+	vpsubq ymm6, ymm0, ymm2
+	vmovdqa [r9+2*r14], ymm6
+	vpsubq ymm6, ymm0, ymm3
+	vmovdqa [r9+r15], ymm6
+	vpsubq ymm6, ymm0, ymm4
+	vmovdqa [r9+4*r14], ymm6
+	vpsubq ymm6, ymm1, ymm2
+	lea r9, [r9+4*r14]
+	vmovdqa [r9+r14], ymm6
+	vpsubq ymm6, ymm1, ymm3
+	vmovdqa [r9+2*r14], ymm6
+	vpsubq ymm6, ymm1, ymm4
+	vmovdqa [r9+r15], ymm6
+	vpsubq ymm6, ymm2, ymm3
+	vmovdqa [r9+4*r14], ymm6
+	vpsubq ymm6, ymm2, ymm4
+	lea r9, [r9+4*r14]
+	vmovdqa [r9+r14], ymm6
+	vpsubq ymm6, ymm3, ymm4
+	vmovdqa [r9+2*r14], ymm6
+	add rax, 32
+	add r11, 32
+	sub r10, 32
+	jnz .L27
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_strands5_make_parts, . - mlane_avx2_x1_strands5_make_parts
+
+/* The high half of t, from its columns and that carry. */
+	.p2align 5
+	.type mlane_avx2_x1_strands5_keep_high_half, %function
+mlane_avx2_x1_strands5_keep_high_half:
+	.cfi_startproc
+	mov r11, r8
+	mov r10, [rdi+1208]
+	test r10, r10
+	jz .L28
+.L29:
+	vpaddq ymm0, ymm11, [rax]
+	vpaddq ymm1, ymm0, [rax+r13]
+	vpaddq ymm2, ymm1, [rax+2*r13]
+	vpaddq ymm3, ymm2, [rax+rbx]
+	vpaddq ymm4, ymm3, [rax+4*r13]
+	vmovdqu ymm6, [rax+4*r13-8]
+	vpaddq ymm3, ymm3, ymm6
+	vpaddq ymm6, ymm6, [rax+rbx-8]
+	vpaddq ymm2, ymm2, ymm6
+	vpaddq ymm6, ymm6, [rax+2*r13-8]
+	vpaddq ymm1, ymm1, ymm6
+	vpaddq ymm6, ymm6, [rax+r13-8]
+	vpaddq ymm0, ymm0, ymm6
+	lea r9, [rax+4*r13]
+	vpsubq ymm1, ymm1, [r9+r13]
+	vpsubq ymm2, ymm2, [r9+2*r13]
+	vpsubq ymm3, ymm3, [r9+rbx]
+	vpsubq ymm4, ymm4, [r9+4*r13]
+	lea r9, [r9+4*r13]
+	vpsubq ymm3, ymm3, [r9+r13]
+	vpsubq ymm4, ymm4, [r9+2*r13]
+	vpsubq ymm0, ymm0, [r9+rbx-8]
+	vpsubq ymm0, ymm0, [r9+4*r13-8]
+	lea r9, [r9+4*r13]
+	vpsubq ymm1, ymm1, [r9+r13-8]
+	vpsubq ymm2, ymm2, [r9+2*r13-8]
+	vpaddq ymm0, ymm0, ymm12
+	vpsrlvq ymm6, ymm0, ymm8
+	vpand ymm0, ymm0, ymm7
+	vpaddq ymm1, ymm1, ymm6
+	vpsrlvq ymm6, ymm1, ymm8
+	vpand ymm1, ymm1, ymm7
+	vpaddq ymm2, ymm2, ymm6
+	vpsrlvq ymm6, ymm2, ymm8
+	vpand ymm2, ymm2, ymm7
+	vpaddq ymm3, ymm3, ymm6
+	vpsrlvq ymm6, ymm3, ymm8
+	vpand ymm3, ymm3, ymm7
+	vpaddq ymm4, ymm4, ymm6
+	vpsrlvq ymm6, ymm4, ymm8
+	vpand ymm4, ymm4, ymm7
+	vperm2i128 ymm5, ymm5, ymm6, 33
+	vpalignr ymm5, ymm6, ymm5, 8
+	vpaddq ymm0, ymm0, ymm5
+	vmovdqa ymm5, ymm6
+	vpsrlvq ymm6, ymm0, ymm8
+	vpand ymm0, ymm0, ymm7
+	vpaddq ymm1, ymm1, ymm6
+	vpaddq ymm0, ymm0, ymm9
+	vpaddq ymm1, ymm1, ymm10
+	vpaddq ymm2, ymm2, ymm9
+	vpaddq ymm3, ymm3, ymm9
+	vpaddq ymm4, ymm4, ymm9
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	vmovdqa [r11+2*r14], ymm2
+	vmovdqa [r11+r15], ymm3
+	vmovdqa [r11+4*r14], ymm4
+	add rax, 32
+	add r11, 32
+	sub r10, 32
+	jnz .L29
+.L28:
+	vpsubq ymm5, ymm5, ymm12
+	vpxor ymm6, ymm6, ymm6
+	vperm2i128 ymm5, ymm5, ymm6, 33
+	vpalignr ymm5, ymm6, ymm5, 8
+	mov r10, r14
+	sub r10, [rdi+1208]
+.L30:
+	vmovdqu ymm0, [rax]
+	vpaddq ymm1, ymm0, [rax+r13]
+	vpaddq ymm2, ymm1, [rax+2*r13]
+	vpaddq ymm3, ymm2, [rax+rbx]
+	vpaddq ymm4, ymm3, [rax+4*r13]
+	vmovdqu ymm6, [rax+4*r13-8]
+	vpaddq ymm3, ymm3, ymm6
+	vpaddq ymm6, ymm6, [rax+rbx-8]
+	vpaddq ymm2, ymm2, ymm6
+	vpaddq ymm6, ymm6, [rax+2*r13-8]
+	vpaddq ymm1, ymm1, ymm6
+	vpaddq ymm6, ymm6, [rax+r13-8]
+	vpaddq ymm0, ymm0, ymm6
+	lea r9, [rax+4*r13]
+	vpsubq ymm1, ymm1, [r9+r13]
+	vpsubq ymm2, ymm2, [r9+2*r13]
+	vpsubq ymm3, ymm3, [r9+rbx]
+	vpsubq ymm4, ymm4, [r9+4*r13]
+	lea r9, [r9+4*r13]
+	vpsubq ymm3, ymm3, [r9+r13]
+	vpsubq ymm4, ymm4, [r9+2*r13]
+	vpsubq ymm0, ymm0, [r9+rbx-8]
+	vpsubq ymm0, ymm0, [r9+4*r13-8]
+	lea r9, [r9+4*r13]
+	vpsubq ymm1, ymm1, [r9+r13-8]
+	vpsubq ymm2, ymm2, [r9+2*r13-8]
+	vpaddq ymm0, ymm0, ymm5
+	vpxor ymm5, ymm5, ymm5
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	vmovdqa [r11+2*r14], ymm2
+	vmovdqa [r11+r15], ymm3
+	vmovdqa [r11+4*r14], ymm4
+	add rax, 32
+	add r11, 32
+	sub r10, 32
+	jnz .L30
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_strands5_keep_high_half, . - mlane_avx2_x1_strands5_keep_high_half
+
+/* The high half of t + q m, from the columns of q m. */
+	.p2align 5
+	.type mlane_avx2_x1_strands5_result, %function
+mlane_avx2_x1_strands5_result:
+	.cfi_startproc
+	mov rax, [rdi+1240]
+	add rax, r8
+	mov r14, [rdi+1184]
+	lea r15, [r14+2*r14]
+	mov r13, [rdi+1200]
+	lea rbx, [r13+2*r13]
+	vmovdqa ymm7, [rdi+128]
+	vmovdqa ymm8, [rdi+192]
+	vmovdqa ymm9, [rdi+256]
+	vmovdqa ymm11, [rdi+320]
+	vmovdqa ymm12, [rdi+384]
+	vpsrlvq ymm6, ymm12, ymm8
+	vpsubq ymm10, ymm9, ymm6
+	mov r11, [rdi+1224]
+	add r11, r8
+	lea r11, [r11+4*r14]
+	mov r12, [rdi+1168]
+	mov r10, r14
+	vpxor ymm1, ymm1, ymm1
+.L31:
+	vmovdqa ymm6, [r11]
+	vpmuldq ymm6, ymm6, [r12]
+	vpaddq ymm1, ymm1, ymm6
+	add r11, 32
+	add r12, 32
+	sub r10, 32
+	jnz .L31
+	vperm2i128 ymm6, ymm1, ymm1, 1
+	vpaddq ymm1, ymm1, ymm6
+	vpshufd ymm6, ymm1, 78
+	vpaddq ymm1, ymm1, ymm6
+	vpaddq ymm0, ymm11, [rax-24]
+	vpaddq ymm0, ymm0, [rax+r13-24]
+	vpaddq ymm0, ymm0, [rax+2*r13-24]
+	vpaddq ymm0, ymm0, [rax+rbx-24]
+	vpaddq ymm1, ymm1, ymm0
+	vpaddq ymm0, ymm0, [rax+4*r13-24]
+	lea r9, [rax+4*r13]
+	vpsubq ymm1, ymm1, [r9+rbx-24]
+	vpsubq ymm0, ymm0, [r9+4*r13-24]
+	lea r9, [r9+4*r13]
+	vpsubq ymm1, ymm1, [r9+r13-24]
+	vpsubq ymm0, ymm0, [r9+2*r13-24]
+	lea r9, [r9+4*r13]
+	mov r11, [rdi+1216]
+	add r11, r8
+	add r11, r14
+	vpaddq ymm0, ymm0, [r11+4*r14-32]
+	vpsrlvq ymm1, ymm1, ymm8
+	vpaddq ymm0, ymm0, ymm1
+	vpsrlvq ymm5, ymm0, ymm8
+	add rax, 8
+	mov r12, r8
+	mov r11, rsi
+	mov r10, r14
+.L32:
+	vpaddq ymm0, ymm11, [rax]
+	vpaddq ymm1, ymm0, [rax+r13]
+	vpaddq ymm2, ymm1, [rax+2*r13]
+	vpaddq ymm3, ymm2, [rax+rbx]
+	vpaddq ymm4, ymm3, [rax+4*r13]
+	vmovdqu ymm6, [rax+4*r13-8]
+	vpaddq ymm3, ymm3, ymm6
+	vpaddq ymm6, ymm6, [rax+rbx-8]
+	vpaddq ymm2, ymm2, ymm6
+	vpaddq ymm6, ymm6, [rax+2*r13-8]
+	vpaddq ymm1, ymm1, ymm6
+	vpaddq ymm6, ymm6, [rax+r13-8]
+	vpaddq ymm0, ymm0, ymm6
+	lea r9, [rax+4*r13]
+	vpsubq ymm1, ymm1, [r9+r13]
+	vpsubq ymm2, ymm2, [r9+2*r13]
+	vpsubq ymm3, ymm3, [r9+rbx]
+	vpsubq ymm4, ymm4, [r9+4*r13]
+	lea r9, [r9+4*r13]
+	vpsubq ymm3, ymm3, [r9+r13]
+	vpsubq ymm4, ymm4, [r9+2*r13]
+	vpsubq ymm0, ymm0, [r9+rbx-8]
+	vpsubq ymm0, ymm0, [r9+4*r13-8]
+	lea r9, [r9+4*r13]
+	vpsubq ymm1, ymm1, [r9+r13-8]
+	vpsubq ymm2, ymm2, [r9+2*r13-8]
+	vpaddq ymm0, ymm0, [r12]
+	vpaddq ymm1, ymm1, [r12+r14]
+	vpaddq ymm2, ymm2, [r12+2*r14]
+	vpaddq ymm3, ymm3, [r12+r15]
+	vpaddq ymm4, ymm4, [r12+4*r14]
+	vpaddq ymm0, ymm0, ymm12
+	vpsrlvq ymm6, ymm0, ymm8
+	vpand ymm0, ymm0, ymm7
+	vpaddq ymm1, ymm1, ymm6
+	vpsrlvq ymm6, ymm1, ymm8
+	vpand ymm1, ymm1, ymm7
+	vpaddq ymm2, ymm2, ymm6
+	vpsrlvq ymm6, ymm2, ymm8
+	vpand ymm2, ymm2, ymm7
+	vpaddq ymm3, ymm3, ymm6
+	vpsrlvq ymm6, ymm3, ymm8
+	vpand ymm3, ymm3, ymm7
+	vpaddq ymm4, ymm4, ymm6
+	vpsrlvq ymm6, ymm4, ymm8
+	vpand ymm4, ymm4, ymm7
+	vperm2i128 ymm5, ymm5, ymm6, 33
+	vpalignr ymm5, ymm6, ymm5, 8
+	vpaddq ymm0, ymm0, ymm5
+	vmovdqa ymm5, ymm6
+	vpsrlvq ymm6, ymm0, ymm8
+	vpand ymm0, ymm0, ymm7
+	vpaddq ymm1, ymm1, ymm6
+	vpaddq ymm0, ymm0, ymm9
+	vpaddq ymm1, ymm1, ymm10
+	vpaddq ymm2, ymm2, ymm9
+	vpaddq ymm3, ymm3, ymm9
+	vpaddq ymm4, ymm4, ymm9
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	vmovdqa [r11+2*r14], ymm2
+	vmovdqa [r11+r15], ymm3
+	vmovdqa [r11+4*r14], ymm4
+	add rax, 32
+	add r11, 32
+	add r12, 32
+	sub r10, 32
+	jnz .L32
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_strands5_result, . - mlane_avx2_x1_strands5_result
+
 /* t = a b, at the start of scratch. */
 	.p2align 5
 	.type mlane_avx2_x1_tile11_product, %function
@@ -15,7 +1343,7 @@ mlane_avx2_x1_tile11_product:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L1:
+.L33:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm13, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm13
@@ -107,7 +1435,7 @@ mlane_avx2_x1_tile11_product:
 	add rax, 352
 	add r9, 1408
 	dec r10
-	jnz .L1
+	jnz .L33
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm13, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm13
@@ -118,7 +1446,7 @@ mlane_avx2_x1_tile11_product:
 	mov r11, r8
 	call mlane_avx2_x1_tile11_low_half
 	mov rbx, [rdi]
-.L2:
+.L34:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -132,7 +1460,7 @@ mlane_avx2_x1_tile11_product:
 	vmovdqa ymm10, ymm0
 	call mlane_avx2_x1_tile11_high_tile
 	cmp rbx, [rdi+8]
-	jbe .L3
+	jbe .L35
 	call mlane_avx2_x1_tile11_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -145,15 +1473,15 @@ mlane_avx2_x1_tile11_product:
 	vpaddq ymm8, ymm8, [rdi+320]
 	vpaddq ymm9, ymm9, [rdi+320]
 	vpaddq ymm10, ymm10, [rdi+320]
-	jmp .L4
-.L3:
+	jmp .L36
+.L35:
 	vpsubq ymm11, ymm11, [rdi+384]
 	vpxor ymm12, ymm12, ymm12
 	vperm2i128 ymm11, ymm11, ymm12, 33
 	vpalignr ymm11, ymm12, ymm11, 8
 	vpaddq ymm0, ymm0, ymm11
 	vmovdqa ymm11, [rdi+384]
-.L4:
+.L36:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -168,7 +1496,7 @@ mlane_avx2_x1_tile11_product:
 	add r11, 352
 	add rdx, 352
 	dec rbx
-	jnz .L2
+	jnz .L34
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile11_product, . - mlane_avx2_x1_tile11_product
@@ -190,7 +1518,7 @@ mlane_avx2_x1_tile11_square:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L5:
+.L37:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm13, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm13
@@ -305,7 +1633,7 @@ mlane_avx2_x1_tile11_square:
 	add r9, 1408
 	add r11, 352
 	dec r10
-	jnz .L5
+	jnz .L37
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm13, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm13
@@ -317,7 +1645,7 @@ mlane_avx2_x1_tile11_square:
 	xor r12d, r12d
 	vmovdqa ymm11, [rdi+384]
 	xor ebx, ebx
-.L6:
+.L38:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -346,10 +1674,10 @@ mlane_avx2_x1_tile11_square:
 	add rcx, 1408
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L6
+	jb .L38
 	inc r12
 	mov rbx, [rdi]
-.L7:
+.L39:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -362,16 +1690,16 @@ mlane_avx2_x1_tile11_square:
 	vmovdqa ymm9, ymm0
 	vmovdqa ymm10, ymm0
 	cmp rbx, 1
-	je .L8
+	je .L40
 	call mlane_avx2_x1_tile11_square_tile
-	jmp .L9
-.L8:
+	jmp .L41
+.L40:
 	xor r13d, r13d
-.L10:
+.L42:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L12
+	ja .L44
 	vpbroadcastq ymm12, qword ptr [rax+32]
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm0, ymm13, ymm0
@@ -451,10 +1779,10 @@ mlane_avx2_x1_tile11_square:
 	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm9, ymm13, ymm9
-	jmp .L11
-.L12:
+	jmp .L43
+.L44:
 	cmp r13, 64
-	ja .L13
+	ja .L45
 	vpbroadcastq ymm12, qword ptr [rax]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm0, ymm13, ymm0
@@ -558,8 +1886,8 @@ mlane_avx2_x1_tile11_square:
 	vpbroadcastq ymm12, qword ptr [rax+320]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm10, ymm13, ymm10
-	jmp .L11
-.L13:
+	jmp .L43
+.L45:
 	vpbroadcastq ymm12, qword ptr [rax]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm0, ymm13, ymm0
@@ -654,17 +1982,17 @@ mlane_avx2_x1_tile11_square:
 	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm10, ymm13, ymm10
-.L11:
+.L43:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L10
+	jb .L42
 	sub rdx, 32
 	add rcx, 128
-.L9:
+.L41:
 	cmp rbx, [rdi+8]
-	jbe .L14
+	jbe .L46
 	call mlane_avx2_x1_tile11_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -677,15 +2005,15 @@ mlane_avx2_x1_tile11_square:
 	vpaddq ymm8, ymm8, [rdi+320]
 	vpaddq ymm9, ymm9, [rdi+320]
 	vpaddq ymm10, ymm10, [rdi+320]
-	jmp .L15
-.L14:
+	jmp .L47
+.L46:
 	vpsubq ymm11, ymm11, [rdi+384]
 	vpxor ymm12, ymm12, ymm12
 	vperm2i128 ymm11, ymm11, ymm12, 33
 	vpalignr ymm11, ymm12, ymm11, 8
 	vpaddq ymm0, ymm0, ymm11
 	vmovdqa ymm11, [rdi+384]
-.L15:
+.L47:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -700,7 +2028,7 @@ mlane_avx2_x1_tile11_square:
 	add r11, 352
 	add rdx, 352
 	dec rbx
-	jnz .L7
+	jnz .L39
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile11_square, . - mlane_avx2_x1_tile11_square
@@ -712,7 +2040,7 @@ mlane_avx2_x1_tile11_low_half:
 	.cfi_startproc
 	vmovdqa ymm11, [rdi+384]
 	xor ebx, ebx
-.L16:
+.L48:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -725,14 +2053,14 @@ mlane_avx2_x1_tile11_low_half:
 	vmovdqa ymm9, ymm0
 	vmovdqa ymm10, ymm0
 	xor r13d, r13d
-.L17:
+.L49:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	test r10, r10
-	jz .L18
+	jz .L50
 	call mlane_avx2_x1_tile11_full
-.L18:
+.L50:
 	vpbroadcastq ymm12, qword ptr [rax]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm0, ymm13, ymm0
@@ -880,7 +2208,7 @@ mlane_avx2_x1_tile11_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L17
+	jb .L49
 	sub rdx, 32
 	add rcx, 128
 	call mlane_avx2_x1_tile11_carry
@@ -899,7 +2227,7 @@ mlane_avx2_x1_tile11_low_half:
 	add rcx, 1408
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L16
+	jb .L48
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile11_low_half, . - mlane_avx2_x1_tile11_low_half
@@ -910,20 +2238,20 @@ mlane_avx2_x1_tile11_low_half:
 mlane_avx2_x1_tile11_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L20:
+.L52:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_avx2_x1_tile11_tail
 	mov r10, rbx
 	dec r10
-	jz .L21
+	jz .L53
 	call mlane_avx2_x1_tile11_full
-.L21:
+.L53:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L20
+	jb .L52
 	sub rdx, 32
 	add rcx, 128
 	ret
@@ -936,26 +2264,26 @@ mlane_avx2_x1_tile11_high_tile:
 mlane_avx2_x1_tile11_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L22:
+.L54:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L23
+	jnz .L55
 	test r10, r10
-	jmp .L24
-.L23:
+	jmp .L56
+.L55:
 	call mlane_avx2_x1_tile11_tail
 	dec r10
-.L24:
-	jz .L25
+.L56:
+	jz .L57
 	call mlane_avx2_x1_tile11_full
-.L25:
+.L57:
 	test rbx, 1
-	jnz .L26
+	jnz .L58
 	cmp r13, 64
-	ja .L29
+	ja .L61
 	vpbroadcastq ymm12, qword ptr [rax+r14]
 	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9]
@@ -1045,8 +2373,8 @@ mlane_avx2_x1_tile11_square_tile:
 	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9+640]
 	vpaddq ymm10, ymm13, ymm10
-	jmp .L28
-.L29:
+	jmp .L60
+.L61:
 	vpbroadcastq ymm12, qword ptr [rax+r14]
 	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9+128]
@@ -1122,11 +2450,11 @@ mlane_avx2_x1_tile11_square_tile:
 	vpbroadcastq ymm12, qword ptr [rax+128]
 	vpmuldq ymm13, ymm12, [r9+768]
 	vpaddq ymm10, ymm13, ymm10
-.L28:
-	jmp .L27
-.L26:
+.L60:
+	jmp .L59
+.L58:
 	cmp r13, 64
-	ja .L31
+	ja .L63
 	vpbroadcastq ymm12, qword ptr [rax]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm0, ymm13, ymm0
@@ -1340,8 +2668,8 @@ mlane_avx2_x1_tile11_square_tile:
 	vpbroadcastq ymm12, qword ptr [rax+320]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm10, ymm13, ymm10
-	jmp .L30
-.L31:
+	jmp .L62
+.L63:
 	vpbroadcastq ymm12, qword ptr [rax]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm0, ymm13, ymm0
@@ -1546,13 +2874,13 @@ mlane_avx2_x1_tile11_square_tile:
 	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm10, ymm13, ymm10
-.L30:
-.L27:
+.L62:
+.L59:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L22
+	jb .L54
 	sub rdx, 32
 	add rcx, 128
 	ret
@@ -1565,7 +2893,7 @@ mlane_avx2_x1_tile11_square_tile:
 mlane_avx2_x1_tile11_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L33
+	ja .L65
 	vpbroadcastq ymm12, qword ptr [rax+32]
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm0, ymm13, ymm0
@@ -1686,8 +3014,8 @@ mlane_avx2_x1_tile11_tail:
 	vpaddq ymm8, ymm13, ymm8
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm9, ymm13, ymm9
-	jmp .L32
-.L33:
+	jmp .L64
+.L65:
 	vpbroadcastq ymm12, qword ptr [rax]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm0, ymm13, ymm0
@@ -1831,7 +3159,7 @@ mlane_avx2_x1_tile11_tail:
 	vpaddq ymm9, ymm13, ymm9
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm10, ymm13, ymm10
-.L32:
+.L64:
 	add rax, 352
 	sub r9, 1408
 	ret
@@ -1843,7 +3171,7 @@ mlane_avx2_x1_tile11_tail:
 	.type mlane_avx2_x1_tile11_full, %function
 mlane_avx2_x1_tile11_full:
 	.cfi_startproc
-.L34:
+.L66:
 	vpbroadcastq ymm12, qword ptr [rax]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm0, ymm13, ymm0
@@ -2100,7 +3428,7 @@ mlane_avx2_x1_tile11_full:
 	add rax, 352
 	sub r9, 1408
 	dec r10
-	jnz .L34
+	jnz .L66
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile11_full, . - mlane_avx2_x1_tile11_full
@@ -2246,7 +3574,7 @@ mlane_avx2_x1_tile11_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L36:
+.L68:
 	vpbroadcastq ymm12, qword ptr [r8]
 	vpshufd ymm12, ymm12, 160
 	vmovdqa ymm13, [rdi+448]
@@ -2265,7 +3593,7 @@ mlane_avx2_x1_tile11_select:
 	vpxor ymm10, ymm10, ymm10
 	mov r9, rdx
 	mov rax, rcx
-.L37:
+.L69:
 	vpcmpeqd ymm14, ymm12, ymm11
 	vpaddd ymm11, ymm11, ymm13
 	vpand ymm15, ymm14, [r9]
@@ -2292,7 +3620,7 @@ mlane_avx2_x1_tile11_select:
 	vpor ymm10, ymm15, ymm10
 	add r9, [rdi+24]
 	sub rax, 2
-	ja .L37
+	ja .L69
 	vpsrlq ymm11, ymm0, 32
 	vpor ymm0, ymm11, ymm0
 	vpsrlq ymm11, ymm1, 32
@@ -2329,18 +3657,18 @@ mlane_avx2_x1_tile11_select:
 	add rsi, 352
 	add rdx, 352
 	dec r10
-	jnz .L36
+	jnz .L68
 	vzeroupper
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile11_select, . - mlane_avx2_x1_tile11_select
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
-	.globl mlane_avx2_x1_signed_fold11_mul
-	.hidden mlane_avx2_x1_signed_fold11_mul
+	.globl mlane_avx2_x1_signed_fold_tile11_mul
+	.hidden mlane_avx2_x1_signed_fold_tile11_mul
 	.p2align 5
-	.type mlane_avx2_x1_signed_fold11_mul, %function
-mlane_avx2_x1_signed_fold11_mul:
+	.type mlane_avx2_x1_signed_fold_tile11_mul, %function
+mlane_avx2_x1_signed_fold_tile11_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -2359,7 +3687,7 @@ mlane_avx2_x1_signed_fold11_mul:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	call mlane_avx2_x1_tile11_product
-	call mlane_avx2_x1_signed_fold11_reduce
+	call mlane_avx2_x1_signed_fold_tile11_reduce
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -2378,14 +3706,14 @@ mlane_avx2_x1_signed_fold11_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_signed_fold11_mul, . - mlane_avx2_x1_signed_fold11_mul
+	.size mlane_avx2_x1_signed_fold_tile11_mul, . - mlane_avx2_x1_signed_fold_tile11_mul
 
 /* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
-	.globl mlane_avx2_x1_signed_fold11_sqr
-	.hidden mlane_avx2_x1_signed_fold11_sqr
+	.globl mlane_avx2_x1_signed_fold_tile11_sqr
+	.hidden mlane_avx2_x1_signed_fold_tile11_sqr
 	.p2align 5
-	.type mlane_avx2_x1_signed_fold11_sqr, %function
-mlane_avx2_x1_signed_fold11_sqr:
+	.type mlane_avx2_x1_signed_fold_tile11_sqr, %function
+mlane_avx2_x1_signed_fold_tile11_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -2404,12 +3732,12 @@ mlane_avx2_x1_signed_fold11_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L38:
+.L70:
 	call mlane_avx2_x1_tile11_square
-	call mlane_avx2_x1_signed_fold11_reduce
+	call mlane_avx2_x1_signed_fold_tile11_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L38
+	jnz .L70
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -2428,19 +3756,19 @@ mlane_avx2_x1_signed_fold11_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_signed_fold11_sqr, . - mlane_avx2_x1_signed_fold11_sqr
+	.size mlane_avx2_x1_signed_fold_tile11_sqr, . - mlane_avx2_x1_signed_fold_tile11_sqr
 
 /* r = t / R mod m, as gen/x86_64/signed_fold.py says. */
 	.p2align 5
-	.type mlane_avx2_x1_signed_fold11_reduce, %function
-mlane_avx2_x1_signed_fold11_reduce:
+	.type mlane_avx2_x1_signed_fold_tile11_reduce, %function
+mlane_avx2_x1_signed_fold_tile11_reduce:
 	.cfi_startproc
 	mov r9, [rdi+1280]
 	mov rax, r8
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L39:
+.L71:
 	vmovdqa ymm12, [rax]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm0, ymm13, ymm0
@@ -2477,7 +3805,7 @@ mlane_avx2_x1_signed_fold11_reduce:
 	add rax, 352
 	add r9, 352
 	dec r10
-	jnz .L39
+	jnz .L71
 	imul rcx, qword ptr [rdi+24], 2
 	add rcx, r8
 	vpaddq ymm0, ymm0, ymm1
@@ -2499,7 +3827,7 @@ mlane_avx2_x1_signed_fold11_reduce:
 	lea rdx, [rax-8]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L40:
+.L72:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -2512,7 +3840,7 @@ mlane_avx2_x1_signed_fold11_reduce:
 	vmovdqa ymm9, [r12+288]
 	vmovdqa ymm10, [r12+320]
 	mov rax, r8
-.L41:
+.L73:
 	vpbroadcastq ymm12, qword ptr [rax]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm0, ymm13, ymm0
@@ -2539,7 +3867,7 @@ mlane_avx2_x1_signed_fold11_reduce:
 	add r9, 352
 	add rax, 8
 	cmp rax, rdx
-	jb .L41
+	jb .L73
 	vpbroadcastq ymm12, qword ptr [rcx]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm0, ymm13, ymm0
@@ -2579,17 +3907,17 @@ mlane_avx2_x1_signed_fold11_reduce:
 	add r11, 352
 	add r12, 352
 	dec rbx
-	jnz .L40
+	jnz .L72
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_signed_fold11_reduce, . - mlane_avx2_x1_signed_fold11_reduce
+	.size mlane_avx2_x1_signed_fold_tile11_reduce, . - mlane_avx2_x1_signed_fold_tile11_reduce
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
-	.globl mlane_avx2_x1_halves11_mul
-	.hidden mlane_avx2_x1_halves11_mul
+	.globl mlane_avx2_x1_halves_tile11_mul
+	.hidden mlane_avx2_x1_halves_tile11_mul
 	.p2align 5
-	.type mlane_avx2_x1_halves11_mul, %function
-mlane_avx2_x1_halves11_mul:
+	.type mlane_avx2_x1_halves_tile11_mul, %function
+mlane_avx2_x1_halves_tile11_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -2608,7 +3936,7 @@ mlane_avx2_x1_halves11_mul:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	call mlane_avx2_x1_tile11_product
-	call mlane_avx2_x1_halves11_reduce
+	call mlane_avx2_x1_halves_tile11_reduce
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -2627,14 +3955,14 @@ mlane_avx2_x1_halves11_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_halves11_mul, . - mlane_avx2_x1_halves11_mul
+	.size mlane_avx2_x1_halves_tile11_mul, . - mlane_avx2_x1_halves_tile11_mul
 
 /* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
-	.globl mlane_avx2_x1_halves11_sqr
-	.hidden mlane_avx2_x1_halves11_sqr
+	.globl mlane_avx2_x1_halves_tile11_sqr
+	.hidden mlane_avx2_x1_halves_tile11_sqr
 	.p2align 5
-	.type mlane_avx2_x1_halves11_sqr, %function
-mlane_avx2_x1_halves11_sqr:
+	.type mlane_avx2_x1_halves_tile11_sqr, %function
+mlane_avx2_x1_halves_tile11_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -2653,12 +3981,12 @@ mlane_avx2_x1_halves11_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L42:
+.L74:
 	call mlane_avx2_x1_tile11_square
-	call mlane_avx2_x1_halves11_reduce
+	call mlane_avx2_x1_halves_tile11_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L42
+	jnz .L74
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -2677,12 +4005,12 @@ mlane_avx2_x1_halves11_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_halves11_sqr, . - mlane_avx2_x1_halves11_sqr
+	.size mlane_avx2_x1_halves_tile11_sqr, . - mlane_avx2_x1_halves_tile11_sqr
 
 /* r = t / R mod m, as gen/x86_64/halves.py says. */
 	.p2align 5
-	.type mlane_avx2_x1_halves11_reduce, %function
-mlane_avx2_x1_halves11_reduce:
+	.type mlane_avx2_x1_halves_tile11_reduce, %function
+mlane_avx2_x1_halves_tile11_reduce:
 	.cfi_startproc
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
@@ -2700,7 +4028,7 @@ mlane_avx2_x1_halves11_reduce:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L43:
+.L75:
 	vmovdqa ymm12, [rax]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm0, ymm13, ymm0
@@ -2759,7 +4087,7 @@ mlane_avx2_x1_halves11_reduce:
 	add rax, 352
 	add r9, 704
 	dec r10
-	jnz .L43
+	jnz .L75
 	vmovdqa ymm2, [r12-32]
 	vpmuldq ymm12, ymm2, [r9]
 	vpaddq ymm0, ymm12, ymm0
@@ -2780,7 +4108,7 @@ mlane_avx2_x1_halves11_reduce:
 	mov rcx, [rdi+1152]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L44:
+.L76:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -2809,19 +4137,22 @@ mlane_avx2_x1_halves11_reduce:
 	add r11, 352
 	add r12, 352
 	dec rbx
-	jnz .L44
+	jnz .L76
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_halves11_reduce, . - mlane_avx2_x1_halves11_reduce
+	.size mlane_avx2_x1_halves_tile11_reduce, . - mlane_avx2_x1_halves_tile11_reduce
 
-/* The low half of a product, as columns. */
+/* The low half of one product of parts. */
 	.p2align 5
-	.type mlane_avx2_x1_karatsuba11_raw_low_half, %function
-mlane_avx2_x1_karatsuba11_raw_low_half:
+	.type mlane_avx2_x1_tile11_parts_low_half, %function
+mlane_avx2_x1_tile11_parts_low_half:
 	.cfi_startproc
-	mov r11, rsi
+	mov r11, r15
+	imul r11, [rdi+1200]
+	add r11, [rdi+1232]
+	add r11, r8
 	xor ebx, ebx
-.L45:
+.L77:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -2834,14 +4165,14 @@ mlane_avx2_x1_karatsuba11_raw_low_half:
 	vpxor ymm9, ymm9, ymm9
 	vpxor ymm10, ymm10, ymm10
 	xor r13d, r13d
-.L46:
+.L78:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	test r10, r10
-	jz .L47
+	jz .L79
 	call mlane_avx2_x1_tile11_full
-.L47:
+.L79:
 	vpbroadcastq ymm12, qword ptr [rax]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm0, ymm13, ymm0
@@ -2989,7 +4320,7 @@ mlane_avx2_x1_karatsuba11_raw_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L46
+	jb .L78
 	sub rdx, 32
 	add rcx, 128
 	vmovdqa [r11], ymm0
@@ -3007,34 +4338,26 @@ mlane_avx2_x1_karatsuba11_raw_low_half:
 	add rcx, 1408
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L45
+	jb .L77
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_karatsuba11_raw_low_half, . - mlane_avx2_x1_karatsuba11_raw_low_half
+	.size mlane_avx2_x1_tile11_parts_low_half, . - mlane_avx2_x1_tile11_parts_low_half
 
-/* All the columns of a b. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x1_karatsuba11_part_mul
-	.hidden mlane_avx2_x1_karatsuba11_part_mul
+/* All 2h columns of each part of a times that of b. */
 	.p2align 5
-	.type mlane_avx2_x1_karatsuba11_part_mul, %function
-mlane_avx2_x1_karatsuba11_part_mul:
+	.type mlane_avx2_x1_tile11_parts_product, %function
+mlane_avx2_x1_tile11_parts_product:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
+	xor r15d, r15d
+.L81:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1216]
+	add rdx, r8
+	mov rcx, r15
+	imul rcx, [rdi+1184]
+	add rcx, [rdi+1224]
+	add rcx, r8
 	mov rax, rcx
 	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
@@ -3042,7 +4365,7 @@ mlane_avx2_x1_karatsuba11_part_mul:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L49:
+.L82:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm13, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm13
@@ -3134,7 +4457,7 @@ mlane_avx2_x1_karatsuba11_part_mul:
 	add rax, 352
 	add r9, 1408
 	dec r10
-	jnz .L49
+	jnz .L82
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm13, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm13
@@ -3142,9 +4465,9 @@ mlane_avx2_x1_karatsuba11_part_mul:
 	vmovdqa [r9-96], ymm14
 	vpalignr ymm14, ymm1, ymm13, 8
 	vmovdqa [r9-32], ymm14
-	call mlane_avx2_x1_karatsuba11_raw_low_half
+	call mlane_avx2_x1_tile11_parts_low_half
 	mov rbx, [rdi]
-.L50:
+.L83:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -3171,49 +4494,25 @@ mlane_avx2_x1_karatsuba11_part_mul:
 	add r11, 352
 	add rdx, 352
 	dec rbx
-	jnz .L50
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	jnz .L83
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L81
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_karatsuba11_part_mul, . - mlane_avx2_x1_karatsuba11_part_mul
+	.size mlane_avx2_x1_tile11_parts_product, . - mlane_avx2_x1_tile11_parts_product
 
-/* All the columns of a^2. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x1_karatsuba11_part_sqr
-	.hidden mlane_avx2_x1_karatsuba11_part_sqr
+/* All 2h columns of the square of each part of a. */
 	.p2align 5
-	.type mlane_avx2_x1_karatsuba11_part_sqr, %function
-mlane_avx2_x1_karatsuba11_part_sqr:
+	.type mlane_avx2_x1_tile11_parts_square, %function
+mlane_avx2_x1_tile11_parts_square:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
+	xor r15d, r15d
+.L84:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1216]
+	add rdx, r8
 	mov rax, rdx
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
@@ -3226,7 +4525,7 @@ mlane_avx2_x1_karatsuba11_part_sqr:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L51:
+.L85:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm13, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm13
@@ -3341,7 +4640,7 @@ mlane_avx2_x1_karatsuba11_part_sqr:
 	add r9, 1408
 	add r11, 352
 	dec r10
-	jnz .L51
+	jnz .L85
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm13, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm13
@@ -3350,9 +4649,12 @@ mlane_avx2_x1_karatsuba11_part_sqr:
 	vpalignr ymm14, ymm1, ymm13, 8
 	vmovdqa [r9-32], ymm14
 	xor r12d, r12d
-	mov r11, rsi
+	mov r11, r15
+	imul r11, [rdi+1200]
+	add r11, [rdi+1232]
+	add r11, r8
 	xor ebx, ebx
-.L52:
+.L86:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -3380,10 +4682,10 @@ mlane_avx2_x1_karatsuba11_part_sqr:
 	add rcx, 1408
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L52
+	jb .L86
 	inc r12
 	mov rbx, [rdi]
-.L53:
+.L87:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -3396,16 +4698,16 @@ mlane_avx2_x1_karatsuba11_part_sqr:
 	vpxor ymm9, ymm9, ymm9
 	vpxor ymm10, ymm10, ymm10
 	cmp rbx, 1
-	je .L54
+	je .L88
 	call mlane_avx2_x1_tile11_square_tile
-	jmp .L55
-.L54:
+	jmp .L89
+.L88:
 	xor r13d, r13d
-.L56:
+.L90:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L58
+	ja .L92
 	vpbroadcastq ymm12, qword ptr [rax+32]
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm0, ymm13, ymm0
@@ -3485,10 +4787,10 @@ mlane_avx2_x1_karatsuba11_part_sqr:
 	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm9, ymm13, ymm9
-	jmp .L57
-.L58:
+	jmp .L91
+.L92:
 	cmp r13, 64
-	ja .L59
+	ja .L93
 	vpbroadcastq ymm12, qword ptr [rax]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm0, ymm13, ymm0
@@ -3592,8 +4894,8 @@ mlane_avx2_x1_karatsuba11_part_sqr:
 	vpbroadcastq ymm12, qword ptr [rax+320]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm10, ymm13, ymm10
-	jmp .L57
-.L59:
+	jmp .L91
+.L93:
 	vpbroadcastq ymm12, qword ptr [rax]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm0, ymm13, ymm0
@@ -3688,15 +4990,15 @@ mlane_avx2_x1_karatsuba11_part_sqr:
 	vpsllvq ymm12, ymm12, [rdi+r13+640]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm10, ymm13, ymm10
-.L57:
+.L91:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L56
+	jb .L90
 	sub rdx, 32
 	add rcx, 128
-.L55:
+.L89:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -3711,95 +5013,56 @@ mlane_avx2_x1_karatsuba11_part_sqr:
 	add r11, 352
 	add rdx, 352
 	dec rbx
-	jnz .L53
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	jnz .L87
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L84
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_karatsuba11_part_sqr, . - mlane_avx2_x1_karatsuba11_part_sqr
+	.size mlane_avx2_x1_tile11_parts_square, . - mlane_avx2_x1_tile11_parts_square
 
-/* The low columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x1_karatsuba11_part_low
-	.hidden mlane_avx2_x1_karatsuba11_part_low
+/* Columns 0 to h - 1 of each part of t times that of -1/m. */
 	.p2align 5
-	.type mlane_avx2_x1_karatsuba11_part_low, %function
-mlane_avx2_x1_karatsuba11_part_low:
+	.type mlane_avx2_x1_tile11_parts_quotient, %function
+mlane_avx2_x1_tile11_parts_quotient:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	call mlane_avx2_x1_karatsuba11_raw_low_half
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	xor r15d, r15d
+.L94:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1216]
+	add rdx, r8
+	mov rcx, r15
+	imul rcx, [rdi+1192]
+	add rcx, [rdi+1160]
+	call mlane_avx2_x1_tile11_parts_low_half
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L94
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_karatsuba11_part_low, . - mlane_avx2_x1_karatsuba11_part_low
+	.size mlane_avx2_x1_tile11_parts_quotient, . - mlane_avx2_x1_tile11_parts_quotient
 
-/* The high columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x1_karatsuba11_part_high
-	.hidden mlane_avx2_x1_karatsuba11_part_high
+/* Columns h - 1 to 2h - 2 of each part of q times that of m. */
 	.p2align 5
-	.type mlane_avx2_x1_karatsuba11_part_high, %function
-mlane_avx2_x1_karatsuba11_part_high:
+	.type mlane_avx2_x1_tile11_parts_multiple, %function
+mlane_avx2_x1_tile11_parts_multiple:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	mov r11, rsi
+	xor r15d, r15d
+.L95:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1224]
+	add rdx, r8
+	mov rcx, r15
+	imul rcx, [rdi+1192]
+	add rcx, [rdi+1152]
+	mov r11, r15
+	imul r11, [rdi+1200]
+	add r11, [rdi+1240]
+	add r11, r8
 	mov rbx, [rdi]
-.L60:
+.L96:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -3812,7 +5075,7 @@ mlane_avx2_x1_karatsuba11_part_high:
 	vpxor ymm9, ymm9, ymm9
 	vpxor ymm10, ymm10, ymm10
 	xor r13d, r13d
-.L61:
+.L97:
 	mov rax, rdx
 	mov r9, rcx
 	vpbroadcastq ymm12, qword ptr [rax]
@@ -3962,14 +5225,14 @@ mlane_avx2_x1_karatsuba11_part_high:
 	sub r9, 1408
 	mov r10, rbx
 	dec r10
-	jz .L63
+	jz .L99
 	call mlane_avx2_x1_tile11_full
-.L63:
+.L99:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L61
+	jb .L97
 	sub rdx, 32
 	add rcx, 128
 	vmovdqa [r11], ymm0
@@ -3986,7 +5249,55 @@ mlane_avx2_x1_karatsuba11_part_high:
 	add r11, 352
 	add rdx, 352
 	dec rbx
-	jnz .L60
+	jnz .L96
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L95
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_tile11_parts_multiple, . - mlane_avx2_x1_tile11_parts_multiple
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x1_karatsuba2_tile11_mul
+	.hidden mlane_avx2_x1_karatsuba2_tile11_mul
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba2_tile11_mul, %function
+mlane_avx2_x1_karatsuba2_tile11_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x1_strands2_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands2_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x1_strands2_spread
+	call mlane_avx2_x1_tile11_parts_product
+	call mlane_avx2_x1_karatsuba2_tile11_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -4004,7 +5315,519 @@ mlane_avx2_x1_karatsuba11_part_high:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_karatsuba11_part_high, . - mlane_avx2_x1_karatsuba11_part_high
+	.size mlane_avx2_x1_karatsuba2_tile11_mul, . - mlane_avx2_x1_karatsuba2_tile11_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x1_karatsuba2_tile11_sqr
+	.hidden mlane_avx2_x1_karatsuba2_tile11_sqr
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba2_tile11_sqr, %function
+mlane_avx2_x1_karatsuba2_tile11_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x1_strands2_clear_edges
+	mov rbp, rcx
+.L100:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands2_spread
+	call mlane_avx2_x1_tile11_parts_square
+	call mlane_avx2_x1_karatsuba2_tile11_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L100
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba2_tile11_sqr, . - mlane_avx2_x1_karatsuba2_tile11_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba2_tile11_reduce, %function
+mlane_avx2_x1_karatsuba2_tile11_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands2_make_parts
+	call mlane_avx2_x1_strands2_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x1_tile11_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x1_strands2_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x1_tile11_parts_multiple
+	call mlane_avx2_x1_strands2_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba2_tile11_reduce, . - mlane_avx2_x1_karatsuba2_tile11_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x1_karatsuba3_tile11_mul
+	.hidden mlane_avx2_x1_karatsuba3_tile11_mul
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba3_tile11_mul, %function
+mlane_avx2_x1_karatsuba3_tile11_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x1_strands3_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands3_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x1_strands3_spread
+	call mlane_avx2_x1_tile11_parts_product
+	call mlane_avx2_x1_karatsuba3_tile11_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba3_tile11_mul, . - mlane_avx2_x1_karatsuba3_tile11_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x1_karatsuba3_tile11_sqr
+	.hidden mlane_avx2_x1_karatsuba3_tile11_sqr
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba3_tile11_sqr, %function
+mlane_avx2_x1_karatsuba3_tile11_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x1_strands3_clear_edges
+	mov rbp, rcx
+.L101:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands3_spread
+	call mlane_avx2_x1_tile11_parts_square
+	call mlane_avx2_x1_karatsuba3_tile11_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L101
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba3_tile11_sqr, . - mlane_avx2_x1_karatsuba3_tile11_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba3_tile11_reduce, %function
+mlane_avx2_x1_karatsuba3_tile11_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands3_make_parts
+	call mlane_avx2_x1_strands3_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x1_tile11_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x1_strands3_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x1_tile11_parts_multiple
+	call mlane_avx2_x1_strands3_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba3_tile11_reduce, . - mlane_avx2_x1_karatsuba3_tile11_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x1_karatsuba4_tile11_mul
+	.hidden mlane_avx2_x1_karatsuba4_tile11_mul
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba4_tile11_mul, %function
+mlane_avx2_x1_karatsuba4_tile11_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x1_strands4_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands4_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x1_strands4_spread
+	call mlane_avx2_x1_tile11_parts_product
+	call mlane_avx2_x1_karatsuba4_tile11_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba4_tile11_mul, . - mlane_avx2_x1_karatsuba4_tile11_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x1_karatsuba4_tile11_sqr
+	.hidden mlane_avx2_x1_karatsuba4_tile11_sqr
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba4_tile11_sqr, %function
+mlane_avx2_x1_karatsuba4_tile11_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x1_strands4_clear_edges
+	mov rbp, rcx
+.L102:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands4_spread
+	call mlane_avx2_x1_tile11_parts_square
+	call mlane_avx2_x1_karatsuba4_tile11_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L102
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba4_tile11_sqr, . - mlane_avx2_x1_karatsuba4_tile11_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba4_tile11_reduce, %function
+mlane_avx2_x1_karatsuba4_tile11_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands4_make_parts
+	call mlane_avx2_x1_strands4_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x1_tile11_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x1_strands4_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x1_tile11_parts_multiple
+	call mlane_avx2_x1_strands4_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba4_tile11_reduce, . - mlane_avx2_x1_karatsuba4_tile11_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x1_karatsuba5_tile11_mul
+	.hidden mlane_avx2_x1_karatsuba5_tile11_mul
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba5_tile11_mul, %function
+mlane_avx2_x1_karatsuba5_tile11_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x1_strands5_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands5_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x1_strands5_spread
+	call mlane_avx2_x1_tile11_parts_product
+	call mlane_avx2_x1_karatsuba5_tile11_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba5_tile11_mul, . - mlane_avx2_x1_karatsuba5_tile11_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x1_karatsuba5_tile11_sqr
+	.hidden mlane_avx2_x1_karatsuba5_tile11_sqr
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba5_tile11_sqr, %function
+mlane_avx2_x1_karatsuba5_tile11_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x1_strands5_clear_edges
+	mov rbp, rcx
+.L103:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands5_spread
+	call mlane_avx2_x1_tile11_parts_square
+	call mlane_avx2_x1_karatsuba5_tile11_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L103
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba5_tile11_sqr, . - mlane_avx2_x1_karatsuba5_tile11_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba5_tile11_reduce, %function
+mlane_avx2_x1_karatsuba5_tile11_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands5_make_parts
+	call mlane_avx2_x1_strands5_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x1_tile11_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x1_strands5_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x1_tile11_parts_multiple
+	call mlane_avx2_x1_strands5_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba5_tile11_reduce, . - mlane_avx2_x1_karatsuba5_tile11_reduce
 
 /* t = a b, at the start of scratch. */
 	.p2align 5
@@ -4018,7 +5841,7 @@ mlane_avx2_x1_tile9_product:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L64:
+.L104:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm11, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm11
@@ -4094,7 +5917,7 @@ mlane_avx2_x1_tile9_product:
 	add rax, 288
 	add r9, 1152
 	dec r10
-	jnz .L64
+	jnz .L104
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm11, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm11
@@ -4105,7 +5928,7 @@ mlane_avx2_x1_tile9_product:
 	mov r11, r8
 	call mlane_avx2_x1_tile9_low_half
 	mov rbx, [rdi]
-.L65:
+.L105:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -4117,7 +5940,7 @@ mlane_avx2_x1_tile9_product:
 	vmovdqa ymm8, ymm0
 	call mlane_avx2_x1_tile9_high_tile
 	cmp rbx, [rdi+8]
-	jbe .L66
+	jbe .L106
 	call mlane_avx2_x1_tile9_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -4128,15 +5951,15 @@ mlane_avx2_x1_tile9_product:
 	vpaddq ymm6, ymm6, [rdi+320]
 	vpaddq ymm7, ymm7, [rdi+320]
 	vpaddq ymm8, ymm8, [rdi+320]
-	jmp .L67
-.L66:
+	jmp .L107
+.L106:
 	vpsubq ymm9, ymm9, [rdi+384]
 	vpxor ymm10, ymm10, ymm10
 	vperm2i128 ymm9, ymm9, ymm10, 33
 	vpalignr ymm9, ymm10, ymm9, 8
 	vpaddq ymm0, ymm0, ymm9
 	vmovdqa ymm9, [rdi+384]
-.L67:
+.L107:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -4149,7 +5972,7 @@ mlane_avx2_x1_tile9_product:
 	add r11, 288
 	add rdx, 288
 	dec rbx
-	jnz .L65
+	jnz .L105
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile9_product, . - mlane_avx2_x1_tile9_product
@@ -4171,7 +5994,7 @@ mlane_avx2_x1_tile9_square:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L68:
+.L108:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm11, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm11
@@ -4266,7 +6089,7 @@ mlane_avx2_x1_tile9_square:
 	add r9, 1152
 	add r11, 288
 	dec r10
-	jnz .L68
+	jnz .L108
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm11, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm11
@@ -4278,7 +6101,7 @@ mlane_avx2_x1_tile9_square:
 	xor r12d, r12d
 	vmovdqa ymm9, [rdi+384]
 	xor ebx, ebx
-.L69:
+.L109:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -4303,10 +6126,10 @@ mlane_avx2_x1_tile9_square:
 	add rcx, 1152
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L69
+	jb .L109
 	inc r12
 	mov rbx, [rdi]
-.L70:
+.L110:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -4317,16 +6140,16 @@ mlane_avx2_x1_tile9_square:
 	vmovdqa ymm7, ymm0
 	vmovdqa ymm8, ymm0
 	cmp rbx, 1
-	je .L71
+	je .L111
 	call mlane_avx2_x1_tile9_square_tile
-	jmp .L72
-.L71:
+	jmp .L112
+.L111:
 	xor r13d, r13d
-.L73:
+.L113:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L75
+	ja .L115
 	vpbroadcastq ymm10, qword ptr [rax+32]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm0, ymm11, ymm0
@@ -4382,10 +6205,10 @@ mlane_avx2_x1_tile9_square:
 	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm7, ymm11, ymm7
-	jmp .L74
-.L75:
+	jmp .L114
+.L115:
 	cmp r13, 64
-	ja .L76
+	ja .L116
 	vpbroadcastq ymm10, qword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -4461,8 +6284,8 @@ mlane_avx2_x1_tile9_square:
 	vpbroadcastq ymm10, qword ptr [rax+256]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm8, ymm11, ymm8
-	jmp .L74
-.L76:
+	jmp .L114
+.L116:
 	vpbroadcastq ymm10, qword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -4531,17 +6354,17 @@ mlane_avx2_x1_tile9_square:
 	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm8, ymm11, ymm8
-.L74:
+.L114:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L73
+	jb .L113
 	sub rdx, 32
 	add rcx, 128
-.L72:
+.L112:
 	cmp rbx, [rdi+8]
-	jbe .L77
+	jbe .L117
 	call mlane_avx2_x1_tile9_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -4552,15 +6375,15 @@ mlane_avx2_x1_tile9_square:
 	vpaddq ymm6, ymm6, [rdi+320]
 	vpaddq ymm7, ymm7, [rdi+320]
 	vpaddq ymm8, ymm8, [rdi+320]
-	jmp .L78
-.L77:
+	jmp .L118
+.L117:
 	vpsubq ymm9, ymm9, [rdi+384]
 	vpxor ymm10, ymm10, ymm10
 	vperm2i128 ymm9, ymm9, ymm10, 33
 	vpalignr ymm9, ymm10, ymm9, 8
 	vpaddq ymm0, ymm0, ymm9
 	vmovdqa ymm9, [rdi+384]
-.L78:
+.L118:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -4573,7 +6396,7 @@ mlane_avx2_x1_tile9_square:
 	add r11, 288
 	add rdx, 288
 	dec rbx
-	jnz .L70
+	jnz .L110
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile9_square, . - mlane_avx2_x1_tile9_square
@@ -4585,7 +6408,7 @@ mlane_avx2_x1_tile9_low_half:
 	.cfi_startproc
 	vmovdqa ymm9, [rdi+384]
 	xor ebx, ebx
-.L79:
+.L119:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -4596,14 +6419,14 @@ mlane_avx2_x1_tile9_low_half:
 	vmovdqa ymm7, ymm0
 	vmovdqa ymm8, ymm0
 	xor r13d, r13d
-.L80:
+.L120:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	test r10, r10
-	jz .L81
+	jz .L121
 	call mlane_avx2_x1_tile9_full
-.L81:
+.L121:
 	vpbroadcastq ymm10, qword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -4707,7 +6530,7 @@ mlane_avx2_x1_tile9_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L80
+	jb .L120
 	sub rdx, 32
 	add rcx, 128
 	call mlane_avx2_x1_tile9_carry
@@ -4724,7 +6547,7 @@ mlane_avx2_x1_tile9_low_half:
 	add rcx, 1152
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L79
+	jb .L119
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile9_low_half, . - mlane_avx2_x1_tile9_low_half
@@ -4735,20 +6558,20 @@ mlane_avx2_x1_tile9_low_half:
 mlane_avx2_x1_tile9_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L83:
+.L123:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_avx2_x1_tile9_tail
 	mov r10, rbx
 	dec r10
-	jz .L84
+	jz .L124
 	call mlane_avx2_x1_tile9_full
-.L84:
+.L124:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L83
+	jb .L123
 	sub rdx, 32
 	add rcx, 128
 	ret
@@ -4761,26 +6584,26 @@ mlane_avx2_x1_tile9_high_tile:
 mlane_avx2_x1_tile9_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L85:
+.L125:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L86
+	jnz .L126
 	test r10, r10
-	jmp .L87
-.L86:
+	jmp .L127
+.L126:
 	call mlane_avx2_x1_tile9_tail
 	dec r10
-.L87:
-	jz .L88
+.L127:
+	jz .L128
 	call mlane_avx2_x1_tile9_full
-.L88:
+.L128:
 	test rbx, 1
-	jnz .L89
+	jnz .L129
 	cmp r13, 64
-	ja .L92
+	ja .L132
 	vpbroadcastq ymm10, qword ptr [rax+r14]
 	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9]
@@ -4845,8 +6668,8 @@ mlane_avx2_x1_tile9_square_tile:
 	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9+512]
 	vpaddq ymm8, ymm11, ymm8
-	jmp .L91
-.L92:
+	jmp .L131
+.L132:
 	vpbroadcastq ymm10, qword ptr [rax+r14]
 	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9+128]
@@ -4899,11 +6722,11 @@ mlane_avx2_x1_tile9_square_tile:
 	vpbroadcastq ymm10, qword ptr [rax+96]
 	vpmuldq ymm11, ymm10, [r9+640]
 	vpaddq ymm8, ymm11, ymm8
-.L91:
-	jmp .L90
-.L89:
+.L131:
+	jmp .L130
+.L129:
 	cmp r13, 64
-	ja .L94
+	ja .L134
 	vpbroadcastq ymm10, qword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -5051,8 +6874,8 @@ mlane_avx2_x1_tile9_square_tile:
 	vpbroadcastq ymm10, qword ptr [rax+256]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm8, ymm11, ymm8
-	jmp .L93
-.L94:
+	jmp .L133
+.L134:
 	vpbroadcastq ymm10, qword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -5193,13 +7016,13 @@ mlane_avx2_x1_tile9_square_tile:
 	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm8, ymm11, ymm8
-.L93:
-.L90:
+.L133:
+.L130:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L85
+	jb .L125
 	sub rdx, 32
 	add rcx, 128
 	ret
@@ -5212,7 +7035,7 @@ mlane_avx2_x1_tile9_square_tile:
 mlane_avx2_x1_tile9_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L96
+	ja .L136
 	vpbroadcastq ymm10, qword ptr [rax+32]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm0, ymm11, ymm0
@@ -5293,8 +7116,8 @@ mlane_avx2_x1_tile9_tail:
 	vpaddq ymm6, ymm11, ymm6
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm7, ymm11, ymm7
-	jmp .L95
-.L96:
+	jmp .L135
+.L136:
 	vpbroadcastq ymm10, qword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -5394,7 +7217,7 @@ mlane_avx2_x1_tile9_tail:
 	vpaddq ymm7, ymm11, ymm7
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm8, ymm11, ymm8
-.L95:
+.L135:
 	add rax, 288
 	sub r9, 1152
 	ret
@@ -5406,7 +7229,7 @@ mlane_avx2_x1_tile9_tail:
 	.type mlane_avx2_x1_tile9_full, %function
 mlane_avx2_x1_tile9_full:
 	.cfi_startproc
-.L97:
+.L137:
 	vpbroadcastq ymm10, qword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -5581,7 +7404,7 @@ mlane_avx2_x1_tile9_full:
 	add rax, 288
 	sub r9, 1152
 	dec r10
-	jnz .L97
+	jnz .L137
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile9_full, . - mlane_avx2_x1_tile9_full
@@ -5705,7 +7528,7 @@ mlane_avx2_x1_tile9_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L99:
+.L139:
 	vpbroadcastq ymm10, qword ptr [r8]
 	vpshufd ymm10, ymm10, 160
 	vmovdqa ymm11, [rdi+448]
@@ -5722,7 +7545,7 @@ mlane_avx2_x1_tile9_select:
 	vpxor ymm8, ymm8, ymm8
 	mov r9, rdx
 	mov rax, rcx
-.L100:
+.L140:
 	vpcmpeqd ymm12, ymm10, ymm9
 	vpaddd ymm9, ymm9, ymm11
 	vpand ymm13, ymm12, [r9]
@@ -5745,7 +7568,7 @@ mlane_avx2_x1_tile9_select:
 	vpor ymm8, ymm13, ymm8
 	add r9, [rdi+24]
 	sub rax, 2
-	ja .L100
+	ja .L140
 	vpsrlq ymm9, ymm0, 32
 	vpor ymm0, ymm9, ymm0
 	vpsrlq ymm9, ymm1, 32
@@ -5776,18 +7599,18 @@ mlane_avx2_x1_tile9_select:
 	add rsi, 288
 	add rdx, 288
 	dec r10
-	jnz .L99
+	jnz .L139
 	vzeroupper
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile9_select, . - mlane_avx2_x1_tile9_select
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
-	.globl mlane_avx2_x1_signed_fold9_mul
-	.hidden mlane_avx2_x1_signed_fold9_mul
+	.globl mlane_avx2_x1_signed_fold_tile9_mul
+	.hidden mlane_avx2_x1_signed_fold_tile9_mul
 	.p2align 5
-	.type mlane_avx2_x1_signed_fold9_mul, %function
-mlane_avx2_x1_signed_fold9_mul:
+	.type mlane_avx2_x1_signed_fold_tile9_mul, %function
+mlane_avx2_x1_signed_fold_tile9_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -5806,7 +7629,7 @@ mlane_avx2_x1_signed_fold9_mul:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	call mlane_avx2_x1_tile9_product
-	call mlane_avx2_x1_signed_fold9_reduce
+	call mlane_avx2_x1_signed_fold_tile9_reduce
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -5825,14 +7648,14 @@ mlane_avx2_x1_signed_fold9_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_signed_fold9_mul, . - mlane_avx2_x1_signed_fold9_mul
+	.size mlane_avx2_x1_signed_fold_tile9_mul, . - mlane_avx2_x1_signed_fold_tile9_mul
 
 /* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
-	.globl mlane_avx2_x1_signed_fold9_sqr
-	.hidden mlane_avx2_x1_signed_fold9_sqr
+	.globl mlane_avx2_x1_signed_fold_tile9_sqr
+	.hidden mlane_avx2_x1_signed_fold_tile9_sqr
 	.p2align 5
-	.type mlane_avx2_x1_signed_fold9_sqr, %function
-mlane_avx2_x1_signed_fold9_sqr:
+	.type mlane_avx2_x1_signed_fold_tile9_sqr, %function
+mlane_avx2_x1_signed_fold_tile9_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -5851,12 +7674,12 @@ mlane_avx2_x1_signed_fold9_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L101:
+.L141:
 	call mlane_avx2_x1_tile9_square
-	call mlane_avx2_x1_signed_fold9_reduce
+	call mlane_avx2_x1_signed_fold_tile9_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L101
+	jnz .L141
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -5875,19 +7698,19 @@ mlane_avx2_x1_signed_fold9_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_signed_fold9_sqr, . - mlane_avx2_x1_signed_fold9_sqr
+	.size mlane_avx2_x1_signed_fold_tile9_sqr, . - mlane_avx2_x1_signed_fold_tile9_sqr
 
 /* r = t / R mod m, as gen/x86_64/signed_fold.py says. */
 	.p2align 5
-	.type mlane_avx2_x1_signed_fold9_reduce, %function
-mlane_avx2_x1_signed_fold9_reduce:
+	.type mlane_avx2_x1_signed_fold_tile9_reduce, %function
+mlane_avx2_x1_signed_fold_tile9_reduce:
 	.cfi_startproc
 	mov r9, [rdi+1280]
 	mov rax, r8
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L102:
+.L142:
 	vmovdqa ymm10, [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -5918,7 +7741,7 @@ mlane_avx2_x1_signed_fold9_reduce:
 	add rax, 288
 	add r9, 288
 	dec r10
-	jnz .L102
+	jnz .L142
 	imul rcx, qword ptr [rdi+24], 2
 	add rcx, r8
 	vpaddq ymm0, ymm0, ymm1
@@ -5940,7 +7763,7 @@ mlane_avx2_x1_signed_fold9_reduce:
 	lea rdx, [rax-8]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L103:
+.L143:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -5951,7 +7774,7 @@ mlane_avx2_x1_signed_fold9_reduce:
 	vmovdqa ymm7, [r12+224]
 	vmovdqa ymm8, [r12+256]
 	mov rax, r8
-.L104:
+.L144:
 	vpbroadcastq ymm10, qword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -5974,7 +7797,7 @@ mlane_avx2_x1_signed_fold9_reduce:
 	add r9, 288
 	add rax, 8
 	cmp rax, rdx
-	jb .L104
+	jb .L144
 	vpbroadcastq ymm10, qword ptr [rcx]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -6008,17 +7831,17 @@ mlane_avx2_x1_signed_fold9_reduce:
 	add r11, 288
 	add r12, 288
 	dec rbx
-	jnz .L103
+	jnz .L143
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_signed_fold9_reduce, . - mlane_avx2_x1_signed_fold9_reduce
+	.size mlane_avx2_x1_signed_fold_tile9_reduce, . - mlane_avx2_x1_signed_fold_tile9_reduce
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
-	.globl mlane_avx2_x1_halves9_mul
-	.hidden mlane_avx2_x1_halves9_mul
+	.globl mlane_avx2_x1_halves_tile9_mul
+	.hidden mlane_avx2_x1_halves_tile9_mul
 	.p2align 5
-	.type mlane_avx2_x1_halves9_mul, %function
-mlane_avx2_x1_halves9_mul:
+	.type mlane_avx2_x1_halves_tile9_mul, %function
+mlane_avx2_x1_halves_tile9_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -6037,7 +7860,7 @@ mlane_avx2_x1_halves9_mul:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	call mlane_avx2_x1_tile9_product
-	call mlane_avx2_x1_halves9_reduce
+	call mlane_avx2_x1_halves_tile9_reduce
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -6056,14 +7879,14 @@ mlane_avx2_x1_halves9_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_halves9_mul, . - mlane_avx2_x1_halves9_mul
+	.size mlane_avx2_x1_halves_tile9_mul, . - mlane_avx2_x1_halves_tile9_mul
 
 /* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
-	.globl mlane_avx2_x1_halves9_sqr
-	.hidden mlane_avx2_x1_halves9_sqr
+	.globl mlane_avx2_x1_halves_tile9_sqr
+	.hidden mlane_avx2_x1_halves_tile9_sqr
 	.p2align 5
-	.type mlane_avx2_x1_halves9_sqr, %function
-mlane_avx2_x1_halves9_sqr:
+	.type mlane_avx2_x1_halves_tile9_sqr, %function
+mlane_avx2_x1_halves_tile9_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -6082,12 +7905,12 @@ mlane_avx2_x1_halves9_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L105:
+.L145:
 	call mlane_avx2_x1_tile9_square
-	call mlane_avx2_x1_halves9_reduce
+	call mlane_avx2_x1_halves_tile9_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L105
+	jnz .L145
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -6106,12 +7929,12 @@ mlane_avx2_x1_halves9_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_halves9_sqr, . - mlane_avx2_x1_halves9_sqr
+	.size mlane_avx2_x1_halves_tile9_sqr, . - mlane_avx2_x1_halves_tile9_sqr
 
 /* r = t / R mod m, as gen/x86_64/halves.py says. */
 	.p2align 5
-	.type mlane_avx2_x1_halves9_reduce, %function
-mlane_avx2_x1_halves9_reduce:
+	.type mlane_avx2_x1_halves_tile9_reduce, %function
+mlane_avx2_x1_halves_tile9_reduce:
 	.cfi_startproc
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
@@ -6129,7 +7952,7 @@ mlane_avx2_x1_halves9_reduce:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L106:
+.L146:
 	vmovdqa ymm10, [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -6178,7 +8001,7 @@ mlane_avx2_x1_halves9_reduce:
 	add rax, 288
 	add r9, 576
 	dec r10
-	jnz .L106
+	jnz .L146
 	vmovdqa ymm2, [r12-32]
 	vpmuldq ymm10, ymm2, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -6199,7 +8022,7 @@ mlane_avx2_x1_halves9_reduce:
 	mov rcx, [rdi+1152]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L107:
+.L147:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -6224,19 +8047,22 @@ mlane_avx2_x1_halves9_reduce:
 	add r11, 288
 	add r12, 288
 	dec rbx
-	jnz .L107
+	jnz .L147
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_halves9_reduce, . - mlane_avx2_x1_halves9_reduce
+	.size mlane_avx2_x1_halves_tile9_reduce, . - mlane_avx2_x1_halves_tile9_reduce
 
-/* The low half of a product, as columns. */
+/* The low half of one product of parts. */
 	.p2align 5
-	.type mlane_avx2_x1_karatsuba9_raw_low_half, %function
-mlane_avx2_x1_karatsuba9_raw_low_half:
+	.type mlane_avx2_x1_tile9_parts_low_half, %function
+mlane_avx2_x1_tile9_parts_low_half:
 	.cfi_startproc
-	mov r11, rsi
+	mov r11, r15
+	imul r11, [rdi+1200]
+	add r11, [rdi+1232]
+	add r11, r8
 	xor ebx, ebx
-.L108:
+.L148:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -6247,14 +8073,14 @@ mlane_avx2_x1_karatsuba9_raw_low_half:
 	vpxor ymm7, ymm7, ymm7
 	vpxor ymm8, ymm8, ymm8
 	xor r13d, r13d
-.L109:
+.L149:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	test r10, r10
-	jz .L110
+	jz .L150
 	call mlane_avx2_x1_tile9_full
-.L110:
+.L150:
 	vpbroadcastq ymm10, qword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -6358,7 +8184,7 @@ mlane_avx2_x1_karatsuba9_raw_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L109
+	jb .L149
 	sub rdx, 32
 	add rcx, 128
 	vmovdqa [r11], ymm0
@@ -6374,34 +8200,26 @@ mlane_avx2_x1_karatsuba9_raw_low_half:
 	add rcx, 1152
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L108
+	jb .L148
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_karatsuba9_raw_low_half, . - mlane_avx2_x1_karatsuba9_raw_low_half
+	.size mlane_avx2_x1_tile9_parts_low_half, . - mlane_avx2_x1_tile9_parts_low_half
 
-/* All the columns of a b. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x1_karatsuba9_part_mul
-	.hidden mlane_avx2_x1_karatsuba9_part_mul
+/* All 2h columns of each part of a times that of b. */
 	.p2align 5
-	.type mlane_avx2_x1_karatsuba9_part_mul, %function
-mlane_avx2_x1_karatsuba9_part_mul:
+	.type mlane_avx2_x1_tile9_parts_product, %function
+mlane_avx2_x1_tile9_parts_product:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
+	xor r15d, r15d
+.L152:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1216]
+	add rdx, r8
+	mov rcx, r15
+	imul rcx, [rdi+1184]
+	add rcx, [rdi+1224]
+	add rcx, r8
 	mov rax, rcx
 	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
@@ -6409,7 +8227,7 @@ mlane_avx2_x1_karatsuba9_part_mul:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L112:
+.L153:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm11, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm11
@@ -6485,7 +8303,7 @@ mlane_avx2_x1_karatsuba9_part_mul:
 	add rax, 288
 	add r9, 1152
 	dec r10
-	jnz .L112
+	jnz .L153
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm11, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm11
@@ -6493,9 +8311,9 @@ mlane_avx2_x1_karatsuba9_part_mul:
 	vmovdqa [r9-96], ymm12
 	vpalignr ymm12, ymm1, ymm11, 8
 	vmovdqa [r9-32], ymm12
-	call mlane_avx2_x1_karatsuba9_raw_low_half
+	call mlane_avx2_x1_tile9_parts_low_half
 	mov rbx, [rdi]
-.L113:
+.L154:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -6518,49 +8336,25 @@ mlane_avx2_x1_karatsuba9_part_mul:
 	add r11, 288
 	add rdx, 288
 	dec rbx
-	jnz .L113
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	jnz .L154
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L152
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_karatsuba9_part_mul, . - mlane_avx2_x1_karatsuba9_part_mul
+	.size mlane_avx2_x1_tile9_parts_product, . - mlane_avx2_x1_tile9_parts_product
 
-/* All the columns of a^2. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x1_karatsuba9_part_sqr
-	.hidden mlane_avx2_x1_karatsuba9_part_sqr
+/* All 2h columns of the square of each part of a. */
 	.p2align 5
-	.type mlane_avx2_x1_karatsuba9_part_sqr, %function
-mlane_avx2_x1_karatsuba9_part_sqr:
+	.type mlane_avx2_x1_tile9_parts_square, %function
+mlane_avx2_x1_tile9_parts_square:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
+	xor r15d, r15d
+.L155:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1216]
+	add rdx, r8
 	mov rax, rdx
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
@@ -6573,7 +8367,7 @@ mlane_avx2_x1_karatsuba9_part_sqr:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L114:
+.L156:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm11, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm11
@@ -6668,7 +8462,7 @@ mlane_avx2_x1_karatsuba9_part_sqr:
 	add r9, 1152
 	add r11, 288
 	dec r10
-	jnz .L114
+	jnz .L156
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm11, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm11
@@ -6677,9 +8471,12 @@ mlane_avx2_x1_karatsuba9_part_sqr:
 	vpalignr ymm12, ymm1, ymm11, 8
 	vmovdqa [r9-32], ymm12
 	xor r12d, r12d
-	mov r11, rsi
+	mov r11, r15
+	imul r11, [rdi+1200]
+	add r11, [rdi+1232]
+	add r11, r8
 	xor ebx, ebx
-.L115:
+.L157:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -6703,10 +8500,10 @@ mlane_avx2_x1_karatsuba9_part_sqr:
 	add rcx, 1152
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L115
+	jb .L157
 	inc r12
 	mov rbx, [rdi]
-.L116:
+.L158:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -6717,16 +8514,16 @@ mlane_avx2_x1_karatsuba9_part_sqr:
 	vpxor ymm7, ymm7, ymm7
 	vpxor ymm8, ymm8, ymm8
 	cmp rbx, 1
-	je .L117
+	je .L159
 	call mlane_avx2_x1_tile9_square_tile
-	jmp .L118
-.L117:
+	jmp .L160
+.L159:
 	xor r13d, r13d
-.L119:
+.L161:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L121
+	ja .L163
 	vpbroadcastq ymm10, qword ptr [rax+32]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm0, ymm11, ymm0
@@ -6782,10 +8579,10 @@ mlane_avx2_x1_karatsuba9_part_sqr:
 	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm7, ymm11, ymm7
-	jmp .L120
-.L121:
+	jmp .L162
+.L163:
 	cmp r13, 64
-	ja .L122
+	ja .L164
 	vpbroadcastq ymm10, qword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -6861,8 +8658,8 @@ mlane_avx2_x1_karatsuba9_part_sqr:
 	vpbroadcastq ymm10, qword ptr [rax+256]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm8, ymm11, ymm8
-	jmp .L120
-.L122:
+	jmp .L162
+.L164:
 	vpbroadcastq ymm10, qword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -6931,15 +8728,15 @@ mlane_avx2_x1_karatsuba9_part_sqr:
 	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm8, ymm11, ymm8
-.L120:
+.L162:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L119
+	jb .L161
 	sub rdx, 32
 	add rcx, 128
-.L118:
+.L160:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -6952,95 +8749,56 @@ mlane_avx2_x1_karatsuba9_part_sqr:
 	add r11, 288
 	add rdx, 288
 	dec rbx
-	jnz .L116
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	jnz .L158
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L155
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_karatsuba9_part_sqr, . - mlane_avx2_x1_karatsuba9_part_sqr
+	.size mlane_avx2_x1_tile9_parts_square, . - mlane_avx2_x1_tile9_parts_square
 
-/* The low columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x1_karatsuba9_part_low
-	.hidden mlane_avx2_x1_karatsuba9_part_low
+/* Columns 0 to h - 1 of each part of t times that of -1/m. */
 	.p2align 5
-	.type mlane_avx2_x1_karatsuba9_part_low, %function
-mlane_avx2_x1_karatsuba9_part_low:
+	.type mlane_avx2_x1_tile9_parts_quotient, %function
+mlane_avx2_x1_tile9_parts_quotient:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	call mlane_avx2_x1_karatsuba9_raw_low_half
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	xor r15d, r15d
+.L165:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1216]
+	add rdx, r8
+	mov rcx, r15
+	imul rcx, [rdi+1192]
+	add rcx, [rdi+1160]
+	call mlane_avx2_x1_tile9_parts_low_half
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L165
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_karatsuba9_part_low, . - mlane_avx2_x1_karatsuba9_part_low
+	.size mlane_avx2_x1_tile9_parts_quotient, . - mlane_avx2_x1_tile9_parts_quotient
 
-/* The high columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x1_karatsuba9_part_high
-	.hidden mlane_avx2_x1_karatsuba9_part_high
+/* Columns h - 1 to 2h - 2 of each part of q times that of m. */
 	.p2align 5
-	.type mlane_avx2_x1_karatsuba9_part_high, %function
-mlane_avx2_x1_karatsuba9_part_high:
+	.type mlane_avx2_x1_tile9_parts_multiple, %function
+mlane_avx2_x1_tile9_parts_multiple:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	mov r11, rsi
+	xor r15d, r15d
+.L166:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1224]
+	add rdx, r8
+	mov rcx, r15
+	imul rcx, [rdi+1192]
+	add rcx, [rdi+1152]
+	mov r11, r15
+	imul r11, [rdi+1200]
+	add r11, [rdi+1240]
+	add r11, r8
 	mov rbx, [rdi]
-.L123:
+.L167:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -7051,7 +8809,7 @@ mlane_avx2_x1_karatsuba9_part_high:
 	vpxor ymm7, ymm7, ymm7
 	vpxor ymm8, ymm8, ymm8
 	xor r13d, r13d
-.L124:
+.L168:
 	mov rax, rdx
 	mov r9, rcx
 	vpbroadcastq ymm10, qword ptr [rax]
@@ -7157,14 +8915,14 @@ mlane_avx2_x1_karatsuba9_part_high:
 	sub r9, 1152
 	mov r10, rbx
 	dec r10
-	jz .L126
+	jz .L170
 	call mlane_avx2_x1_tile9_full
-.L126:
+.L170:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L124
+	jb .L168
 	sub rdx, 32
 	add rcx, 128
 	vmovdqa [r11], ymm0
@@ -7179,7 +8937,55 @@ mlane_avx2_x1_karatsuba9_part_high:
 	add r11, 288
 	add rdx, 288
 	dec rbx
-	jnz .L123
+	jnz .L167
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L166
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_tile9_parts_multiple, . - mlane_avx2_x1_tile9_parts_multiple
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x1_karatsuba2_tile9_mul
+	.hidden mlane_avx2_x1_karatsuba2_tile9_mul
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba2_tile9_mul, %function
+mlane_avx2_x1_karatsuba2_tile9_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x1_strands2_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands2_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x1_strands2_spread
+	call mlane_avx2_x1_tile9_parts_product
+	call mlane_avx2_x1_karatsuba2_tile9_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -7197,7 +9003,519 @@ mlane_avx2_x1_karatsuba9_part_high:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_karatsuba9_part_high, . - mlane_avx2_x1_karatsuba9_part_high
+	.size mlane_avx2_x1_karatsuba2_tile9_mul, . - mlane_avx2_x1_karatsuba2_tile9_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x1_karatsuba2_tile9_sqr
+	.hidden mlane_avx2_x1_karatsuba2_tile9_sqr
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba2_tile9_sqr, %function
+mlane_avx2_x1_karatsuba2_tile9_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x1_strands2_clear_edges
+	mov rbp, rcx
+.L171:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands2_spread
+	call mlane_avx2_x1_tile9_parts_square
+	call mlane_avx2_x1_karatsuba2_tile9_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L171
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba2_tile9_sqr, . - mlane_avx2_x1_karatsuba2_tile9_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba2_tile9_reduce, %function
+mlane_avx2_x1_karatsuba2_tile9_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands2_make_parts
+	call mlane_avx2_x1_strands2_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x1_tile9_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x1_strands2_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x1_tile9_parts_multiple
+	call mlane_avx2_x1_strands2_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba2_tile9_reduce, . - mlane_avx2_x1_karatsuba2_tile9_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x1_karatsuba3_tile9_mul
+	.hidden mlane_avx2_x1_karatsuba3_tile9_mul
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba3_tile9_mul, %function
+mlane_avx2_x1_karatsuba3_tile9_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x1_strands3_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands3_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x1_strands3_spread
+	call mlane_avx2_x1_tile9_parts_product
+	call mlane_avx2_x1_karatsuba3_tile9_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba3_tile9_mul, . - mlane_avx2_x1_karatsuba3_tile9_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x1_karatsuba3_tile9_sqr
+	.hidden mlane_avx2_x1_karatsuba3_tile9_sqr
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba3_tile9_sqr, %function
+mlane_avx2_x1_karatsuba3_tile9_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x1_strands3_clear_edges
+	mov rbp, rcx
+.L172:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands3_spread
+	call mlane_avx2_x1_tile9_parts_square
+	call mlane_avx2_x1_karatsuba3_tile9_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L172
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba3_tile9_sqr, . - mlane_avx2_x1_karatsuba3_tile9_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba3_tile9_reduce, %function
+mlane_avx2_x1_karatsuba3_tile9_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands3_make_parts
+	call mlane_avx2_x1_strands3_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x1_tile9_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x1_strands3_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x1_tile9_parts_multiple
+	call mlane_avx2_x1_strands3_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba3_tile9_reduce, . - mlane_avx2_x1_karatsuba3_tile9_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x1_karatsuba4_tile9_mul
+	.hidden mlane_avx2_x1_karatsuba4_tile9_mul
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba4_tile9_mul, %function
+mlane_avx2_x1_karatsuba4_tile9_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x1_strands4_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands4_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x1_strands4_spread
+	call mlane_avx2_x1_tile9_parts_product
+	call mlane_avx2_x1_karatsuba4_tile9_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba4_tile9_mul, . - mlane_avx2_x1_karatsuba4_tile9_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x1_karatsuba4_tile9_sqr
+	.hidden mlane_avx2_x1_karatsuba4_tile9_sqr
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba4_tile9_sqr, %function
+mlane_avx2_x1_karatsuba4_tile9_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x1_strands4_clear_edges
+	mov rbp, rcx
+.L173:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands4_spread
+	call mlane_avx2_x1_tile9_parts_square
+	call mlane_avx2_x1_karatsuba4_tile9_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L173
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba4_tile9_sqr, . - mlane_avx2_x1_karatsuba4_tile9_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba4_tile9_reduce, %function
+mlane_avx2_x1_karatsuba4_tile9_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands4_make_parts
+	call mlane_avx2_x1_strands4_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x1_tile9_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x1_strands4_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x1_tile9_parts_multiple
+	call mlane_avx2_x1_strands4_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba4_tile9_reduce, . - mlane_avx2_x1_karatsuba4_tile9_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x1_karatsuba5_tile9_mul
+	.hidden mlane_avx2_x1_karatsuba5_tile9_mul
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba5_tile9_mul, %function
+mlane_avx2_x1_karatsuba5_tile9_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x1_strands5_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands5_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x1_strands5_spread
+	call mlane_avx2_x1_tile9_parts_product
+	call mlane_avx2_x1_karatsuba5_tile9_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba5_tile9_mul, . - mlane_avx2_x1_karatsuba5_tile9_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x1_karatsuba5_tile9_sqr
+	.hidden mlane_avx2_x1_karatsuba5_tile9_sqr
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba5_tile9_sqr, %function
+mlane_avx2_x1_karatsuba5_tile9_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x1_strands5_clear_edges
+	mov rbp, rcx
+.L174:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands5_spread
+	call mlane_avx2_x1_tile9_parts_square
+	call mlane_avx2_x1_karatsuba5_tile9_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L174
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba5_tile9_sqr, . - mlane_avx2_x1_karatsuba5_tile9_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba5_tile9_reduce, %function
+mlane_avx2_x1_karatsuba5_tile9_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands5_make_parts
+	call mlane_avx2_x1_strands5_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x1_tile9_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x1_strands5_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x1_tile9_parts_multiple
+	call mlane_avx2_x1_strands5_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba5_tile9_reduce, . - mlane_avx2_x1_karatsuba5_tile9_reduce
 
 /* t = a b, at the start of scratch. */
 	.p2align 5
@@ -7211,7 +9529,7 @@ mlane_avx2_x1_tile8_product:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L127:
+.L175:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm10, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm10
@@ -7279,7 +9597,7 @@ mlane_avx2_x1_tile8_product:
 	add rax, 256
 	add r9, 1024
 	dec r10
-	jnz .L127
+	jnz .L175
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm10, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm10
@@ -7290,7 +9608,7 @@ mlane_avx2_x1_tile8_product:
 	mov r11, r8
 	call mlane_avx2_x1_tile8_low_half
 	mov rbx, [rdi]
-.L128:
+.L176:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -7301,7 +9619,7 @@ mlane_avx2_x1_tile8_product:
 	vmovdqa ymm7, ymm0
 	call mlane_avx2_x1_tile8_high_tile
 	cmp rbx, [rdi+8]
-	jbe .L129
+	jbe .L177
 	call mlane_avx2_x1_tile8_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -7311,15 +9629,15 @@ mlane_avx2_x1_tile8_product:
 	vpaddq ymm5, ymm5, [rdi+320]
 	vpaddq ymm6, ymm6, [rdi+320]
 	vpaddq ymm7, ymm7, [rdi+320]
-	jmp .L130
-.L129:
+	jmp .L178
+.L177:
 	vpsubq ymm8, ymm8, [rdi+384]
 	vpxor ymm9, ymm9, ymm9
 	vperm2i128 ymm8, ymm8, ymm9, 33
 	vpalignr ymm8, ymm9, ymm8, 8
 	vpaddq ymm0, ymm0, ymm8
 	vmovdqa ymm8, [rdi+384]
-.L130:
+.L178:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -7331,7 +9649,7 @@ mlane_avx2_x1_tile8_product:
 	add r11, 256
 	add rdx, 256
 	dec rbx
-	jnz .L128
+	jnz .L176
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile8_product, . - mlane_avx2_x1_tile8_product
@@ -7353,7 +9671,7 @@ mlane_avx2_x1_tile8_square:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L131:
+.L179:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm10, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm10
@@ -7438,7 +9756,7 @@ mlane_avx2_x1_tile8_square:
 	add r9, 1024
 	add r11, 256
 	dec r10
-	jnz .L131
+	jnz .L179
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm10, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm10
@@ -7450,7 +9768,7 @@ mlane_avx2_x1_tile8_square:
 	xor r12d, r12d
 	vmovdqa ymm8, [rdi+384]
 	xor ebx, ebx
-.L132:
+.L180:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -7473,10 +9791,10 @@ mlane_avx2_x1_tile8_square:
 	add rcx, 1024
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L132
+	jb .L180
 	inc r12
 	mov rbx, [rdi]
-.L133:
+.L181:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -7486,16 +9804,16 @@ mlane_avx2_x1_tile8_square:
 	vmovdqa ymm6, ymm0
 	vmovdqa ymm7, ymm0
 	cmp rbx, 1
-	je .L134
+	je .L182
 	call mlane_avx2_x1_tile8_square_tile
-	jmp .L135
-.L134:
+	jmp .L183
+.L182:
 	xor r13d, r13d
-.L136:
+.L184:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L138
+	ja .L186
 	vpbroadcastq ymm9, qword ptr [rax+32]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm0, ymm10, ymm0
@@ -7542,10 +9860,10 @@ mlane_avx2_x1_tile8_square:
 	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm6, ymm10, ymm6
-	jmp .L137
-.L138:
+	jmp .L185
+.L186:
 	cmp r13, 64
-	ja .L139
+	ja .L187
 	vpbroadcastq ymm9, qword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -7610,8 +9928,8 @@ mlane_avx2_x1_tile8_square:
 	vpbroadcastq ymm9, qword ptr [rax+224]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm7, ymm10, ymm7
-	jmp .L137
-.L139:
+	jmp .L185
+.L187:
 	vpbroadcastq ymm9, qword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -7667,17 +9985,17 @@ mlane_avx2_x1_tile8_square:
 	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm7, ymm10, ymm7
-.L137:
+.L185:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L136
+	jb .L184
 	sub rdx, 32
 	add rcx, 128
-.L135:
+.L183:
 	cmp rbx, [rdi+8]
-	jbe .L140
+	jbe .L188
 	call mlane_avx2_x1_tile8_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -7687,15 +10005,15 @@ mlane_avx2_x1_tile8_square:
 	vpaddq ymm5, ymm5, [rdi+320]
 	vpaddq ymm6, ymm6, [rdi+320]
 	vpaddq ymm7, ymm7, [rdi+320]
-	jmp .L141
-.L140:
+	jmp .L189
+.L188:
 	vpsubq ymm8, ymm8, [rdi+384]
 	vpxor ymm9, ymm9, ymm9
 	vperm2i128 ymm8, ymm8, ymm9, 33
 	vpalignr ymm8, ymm9, ymm8, 8
 	vpaddq ymm0, ymm0, ymm8
 	vmovdqa ymm8, [rdi+384]
-.L141:
+.L189:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -7707,7 +10025,7 @@ mlane_avx2_x1_tile8_square:
 	add r11, 256
 	add rdx, 256
 	dec rbx
-	jnz .L133
+	jnz .L181
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile8_square, . - mlane_avx2_x1_tile8_square
@@ -7719,7 +10037,7 @@ mlane_avx2_x1_tile8_low_half:
 	.cfi_startproc
 	vmovdqa ymm8, [rdi+384]
 	xor ebx, ebx
-.L142:
+.L190:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -7729,14 +10047,14 @@ mlane_avx2_x1_tile8_low_half:
 	vmovdqa ymm6, ymm0
 	vmovdqa ymm7, ymm0
 	xor r13d, r13d
-.L143:
+.L191:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	test r10, r10
-	jz .L144
+	jz .L192
 	call mlane_avx2_x1_tile8_full
-.L144:
+.L192:
 	vpbroadcastq ymm9, qword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -7821,7 +10139,7 @@ mlane_avx2_x1_tile8_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L143
+	jb .L191
 	sub rdx, 32
 	add rcx, 128
 	call mlane_avx2_x1_tile8_carry
@@ -7837,7 +10155,7 @@ mlane_avx2_x1_tile8_low_half:
 	add rcx, 1024
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L142
+	jb .L190
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile8_low_half, . - mlane_avx2_x1_tile8_low_half
@@ -7848,20 +10166,20 @@ mlane_avx2_x1_tile8_low_half:
 mlane_avx2_x1_tile8_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L146:
+.L194:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_avx2_x1_tile8_tail
 	mov r10, rbx
 	dec r10
-	jz .L147
+	jz .L195
 	call mlane_avx2_x1_tile8_full
-.L147:
+.L195:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L146
+	jb .L194
 	sub rdx, 32
 	add rcx, 128
 	ret
@@ -7874,26 +10192,26 @@ mlane_avx2_x1_tile8_high_tile:
 mlane_avx2_x1_tile8_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L148:
+.L196:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L149
+	jnz .L197
 	test r10, r10
-	jmp .L150
-.L149:
+	jmp .L198
+.L197:
 	call mlane_avx2_x1_tile8_tail
 	dec r10
-.L150:
-	jz .L151
+.L198:
+	jz .L199
 	call mlane_avx2_x1_tile8_full
-.L151:
+.L199:
 	test rbx, 1
-	jnz .L152
+	jnz .L200
 	cmp r13, 64
-	ja .L155
+	ja .L203
 	vpbroadcastq ymm9, qword ptr [rax+r14]
 	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9]
@@ -7946,8 +10264,8 @@ mlane_avx2_x1_tile8_square_tile:
 	vpbroadcastq ymm9, qword ptr [rax+96]
 	vpmuldq ymm10, ymm9, [r9+512]
 	vpaddq ymm7, ymm10, ymm7
-	jmp .L154
-.L155:
+	jmp .L202
+.L203:
 	vpbroadcastq ymm9, qword ptr [rax+r14]
 	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9+128]
@@ -7991,11 +10309,11 @@ mlane_avx2_x1_tile8_square_tile:
 	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9+512]
 	vpaddq ymm7, ymm10, ymm7
-.L154:
-	jmp .L153
-.L152:
+.L202:
+	jmp .L201
+.L200:
 	cmp r13, 64
-	ja .L157
+	ja .L205
 	vpbroadcastq ymm9, qword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -8116,8 +10434,8 @@ mlane_avx2_x1_tile8_square_tile:
 	vpbroadcastq ymm9, qword ptr [rax+224]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm7, ymm10, ymm7
-	jmp .L156
-.L157:
+	jmp .L204
+.L205:
 	vpbroadcastq ymm9, qword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -8229,13 +10547,13 @@ mlane_avx2_x1_tile8_square_tile:
 	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm7, ymm10, ymm7
-.L156:
-.L153:
+.L204:
+.L201:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L148
+	jb .L196
 	sub rdx, 32
 	add rcx, 128
 	ret
@@ -8248,7 +10566,7 @@ mlane_avx2_x1_tile8_square_tile:
 mlane_avx2_x1_tile8_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L159
+	ja .L207
 	vpbroadcastq ymm9, qword ptr [rax+32]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm0, ymm10, ymm0
@@ -8312,8 +10630,8 @@ mlane_avx2_x1_tile8_tail:
 	vpaddq ymm5, ymm10, ymm5
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm6, ymm10, ymm6
-	jmp .L158
-.L159:
+	jmp .L206
+.L207:
 	vpbroadcastq ymm9, qword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -8394,7 +10712,7 @@ mlane_avx2_x1_tile8_tail:
 	vpaddq ymm6, ymm10, ymm6
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm7, ymm10, ymm7
-.L158:
+.L206:
 	add rax, 256
 	sub r9, 1024
 	ret
@@ -8406,7 +10724,7 @@ mlane_avx2_x1_tile8_tail:
 	.type mlane_avx2_x1_tile8_full, %function
 mlane_avx2_x1_tile8_full:
 	.cfi_startproc
-.L160:
+.L208:
 	vpbroadcastq ymm9, qword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -8546,7 +10864,7 @@ mlane_avx2_x1_tile8_full:
 	add rax, 256
 	sub r9, 1024
 	dec r10
-	jnz .L160
+	jnz .L208
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile8_full, . - mlane_avx2_x1_tile8_full
@@ -8659,7 +10977,7 @@ mlane_avx2_x1_tile8_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L162:
+.L210:
 	vpbroadcastq ymm9, qword ptr [r8]
 	vpshufd ymm9, ymm9, 160
 	vmovdqa ymm10, [rdi+448]
@@ -8675,7 +10993,7 @@ mlane_avx2_x1_tile8_select:
 	vpxor ymm7, ymm7, ymm7
 	mov r9, rdx
 	mov rax, rcx
-.L163:
+.L211:
 	vpcmpeqd ymm11, ymm9, ymm8
 	vpaddd ymm8, ymm8, ymm10
 	vpand ymm12, ymm11, [r9]
@@ -8696,7 +11014,7 @@ mlane_avx2_x1_tile8_select:
 	vpor ymm7, ymm12, ymm7
 	add r9, [rdi+24]
 	sub rax, 2
-	ja .L163
+	ja .L211
 	vpsrlq ymm8, ymm0, 32
 	vpor ymm0, ymm8, ymm0
 	vpsrlq ymm8, ymm1, 32
@@ -8724,18 +11042,18 @@ mlane_avx2_x1_tile8_select:
 	add rsi, 256
 	add rdx, 256
 	dec r10
-	jnz .L162
+	jnz .L210
 	vzeroupper
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile8_select, . - mlane_avx2_x1_tile8_select
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
-	.globl mlane_avx2_x1_signed_fold8_mul
-	.hidden mlane_avx2_x1_signed_fold8_mul
+	.globl mlane_avx2_x1_signed_fold_tile8_mul
+	.hidden mlane_avx2_x1_signed_fold_tile8_mul
 	.p2align 5
-	.type mlane_avx2_x1_signed_fold8_mul, %function
-mlane_avx2_x1_signed_fold8_mul:
+	.type mlane_avx2_x1_signed_fold_tile8_mul, %function
+mlane_avx2_x1_signed_fold_tile8_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -8754,7 +11072,7 @@ mlane_avx2_x1_signed_fold8_mul:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	call mlane_avx2_x1_tile8_product
-	call mlane_avx2_x1_signed_fold8_reduce
+	call mlane_avx2_x1_signed_fold_tile8_reduce
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -8773,14 +11091,14 @@ mlane_avx2_x1_signed_fold8_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_signed_fold8_mul, . - mlane_avx2_x1_signed_fold8_mul
+	.size mlane_avx2_x1_signed_fold_tile8_mul, . - mlane_avx2_x1_signed_fold_tile8_mul
 
 /* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
-	.globl mlane_avx2_x1_signed_fold8_sqr
-	.hidden mlane_avx2_x1_signed_fold8_sqr
+	.globl mlane_avx2_x1_signed_fold_tile8_sqr
+	.hidden mlane_avx2_x1_signed_fold_tile8_sqr
 	.p2align 5
-	.type mlane_avx2_x1_signed_fold8_sqr, %function
-mlane_avx2_x1_signed_fold8_sqr:
+	.type mlane_avx2_x1_signed_fold_tile8_sqr, %function
+mlane_avx2_x1_signed_fold_tile8_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -8799,12 +11117,12 @@ mlane_avx2_x1_signed_fold8_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L164:
+.L212:
 	call mlane_avx2_x1_tile8_square
-	call mlane_avx2_x1_signed_fold8_reduce
+	call mlane_avx2_x1_signed_fold_tile8_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L164
+	jnz .L212
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -8823,19 +11141,19 @@ mlane_avx2_x1_signed_fold8_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_signed_fold8_sqr, . - mlane_avx2_x1_signed_fold8_sqr
+	.size mlane_avx2_x1_signed_fold_tile8_sqr, . - mlane_avx2_x1_signed_fold_tile8_sqr
 
 /* r = t / R mod m, as gen/x86_64/signed_fold.py says. */
 	.p2align 5
-	.type mlane_avx2_x1_signed_fold8_reduce, %function
-mlane_avx2_x1_signed_fold8_reduce:
+	.type mlane_avx2_x1_signed_fold_tile8_reduce, %function
+mlane_avx2_x1_signed_fold_tile8_reduce:
 	.cfi_startproc
 	mov r9, [rdi+1280]
 	mov rax, r8
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L165:
+.L213:
 	vmovdqa ymm9, [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -8863,7 +11181,7 @@ mlane_avx2_x1_signed_fold8_reduce:
 	add rax, 256
 	add r9, 256
 	dec r10
-	jnz .L165
+	jnz .L213
 	imul rcx, qword ptr [rdi+24], 2
 	add rcx, r8
 	vpaddq ymm0, ymm0, ymm1
@@ -8885,7 +11203,7 @@ mlane_avx2_x1_signed_fold8_reduce:
 	lea rdx, [rax-8]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L166:
+.L214:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -8895,7 +11213,7 @@ mlane_avx2_x1_signed_fold8_reduce:
 	vmovdqa ymm6, [r12+192]
 	vmovdqa ymm7, [r12+224]
 	mov rax, r8
-.L167:
+.L215:
 	vpbroadcastq ymm9, qword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -8916,7 +11234,7 @@ mlane_avx2_x1_signed_fold8_reduce:
 	add r9, 256
 	add rax, 8
 	cmp rax, rdx
-	jb .L167
+	jb .L215
 	vpbroadcastq ymm9, qword ptr [rcx]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -8947,17 +11265,17 @@ mlane_avx2_x1_signed_fold8_reduce:
 	add r11, 256
 	add r12, 256
 	dec rbx
-	jnz .L166
+	jnz .L214
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_signed_fold8_reduce, . - mlane_avx2_x1_signed_fold8_reduce
+	.size mlane_avx2_x1_signed_fold_tile8_reduce, . - mlane_avx2_x1_signed_fold_tile8_reduce
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
-	.globl mlane_avx2_x1_halves8_mul
-	.hidden mlane_avx2_x1_halves8_mul
+	.globl mlane_avx2_x1_halves_tile8_mul
+	.hidden mlane_avx2_x1_halves_tile8_mul
 	.p2align 5
-	.type mlane_avx2_x1_halves8_mul, %function
-mlane_avx2_x1_halves8_mul:
+	.type mlane_avx2_x1_halves_tile8_mul, %function
+mlane_avx2_x1_halves_tile8_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -8976,7 +11294,7 @@ mlane_avx2_x1_halves8_mul:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	call mlane_avx2_x1_tile8_product
-	call mlane_avx2_x1_halves8_reduce
+	call mlane_avx2_x1_halves_tile8_reduce
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -8995,14 +11313,14 @@ mlane_avx2_x1_halves8_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_halves8_mul, . - mlane_avx2_x1_halves8_mul
+	.size mlane_avx2_x1_halves_tile8_mul, . - mlane_avx2_x1_halves_tile8_mul
 
 /* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
-	.globl mlane_avx2_x1_halves8_sqr
-	.hidden mlane_avx2_x1_halves8_sqr
+	.globl mlane_avx2_x1_halves_tile8_sqr
+	.hidden mlane_avx2_x1_halves_tile8_sqr
 	.p2align 5
-	.type mlane_avx2_x1_halves8_sqr, %function
-mlane_avx2_x1_halves8_sqr:
+	.type mlane_avx2_x1_halves_tile8_sqr, %function
+mlane_avx2_x1_halves_tile8_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -9021,12 +11339,12 @@ mlane_avx2_x1_halves8_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L168:
+.L216:
 	call mlane_avx2_x1_tile8_square
-	call mlane_avx2_x1_halves8_reduce
+	call mlane_avx2_x1_halves_tile8_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L168
+	jnz .L216
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -9045,12 +11363,12 @@ mlane_avx2_x1_halves8_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_halves8_sqr, . - mlane_avx2_x1_halves8_sqr
+	.size mlane_avx2_x1_halves_tile8_sqr, . - mlane_avx2_x1_halves_tile8_sqr
 
 /* r = t / R mod m, as gen/x86_64/halves.py says. */
 	.p2align 5
-	.type mlane_avx2_x1_halves8_reduce, %function
-mlane_avx2_x1_halves8_reduce:
+	.type mlane_avx2_x1_halves_tile8_reduce, %function
+mlane_avx2_x1_halves_tile8_reduce:
 	.cfi_startproc
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
@@ -9068,7 +11386,7 @@ mlane_avx2_x1_halves8_reduce:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L169:
+.L217:
 	vmovdqa ymm9, [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -9112,7 +11430,7 @@ mlane_avx2_x1_halves8_reduce:
 	add rax, 256
 	add r9, 512
 	dec r10
-	jnz .L169
+	jnz .L217
 	vmovdqa ymm2, [r12-32]
 	vpmuldq ymm9, ymm2, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -9133,7 +11451,7 @@ mlane_avx2_x1_halves8_reduce:
 	mov rcx, [rdi+1152]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L170:
+.L218:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -9156,19 +11474,22 @@ mlane_avx2_x1_halves8_reduce:
 	add r11, 256
 	add r12, 256
 	dec rbx
-	jnz .L170
+	jnz .L218
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_halves8_reduce, . - mlane_avx2_x1_halves8_reduce
+	.size mlane_avx2_x1_halves_tile8_reduce, . - mlane_avx2_x1_halves_tile8_reduce
 
-/* The low half of a product, as columns. */
+/* The low half of one product of parts. */
 	.p2align 5
-	.type mlane_avx2_x1_karatsuba8_raw_low_half, %function
-mlane_avx2_x1_karatsuba8_raw_low_half:
+	.type mlane_avx2_x1_tile8_parts_low_half, %function
+mlane_avx2_x1_tile8_parts_low_half:
 	.cfi_startproc
-	mov r11, rsi
+	mov r11, r15
+	imul r11, [rdi+1200]
+	add r11, [rdi+1232]
+	add r11, r8
 	xor ebx, ebx
-.L171:
+.L219:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -9178,14 +11499,14 @@ mlane_avx2_x1_karatsuba8_raw_low_half:
 	vpxor ymm6, ymm6, ymm6
 	vpxor ymm7, ymm7, ymm7
 	xor r13d, r13d
-.L172:
+.L220:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	test r10, r10
-	jz .L173
+	jz .L221
 	call mlane_avx2_x1_tile8_full
-.L173:
+.L221:
 	vpbroadcastq ymm9, qword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -9270,7 +11591,7 @@ mlane_avx2_x1_karatsuba8_raw_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L172
+	jb .L220
 	sub rdx, 32
 	add rcx, 128
 	vmovdqa [r11], ymm0
@@ -9285,34 +11606,26 @@ mlane_avx2_x1_karatsuba8_raw_low_half:
 	add rcx, 1024
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L171
+	jb .L219
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_karatsuba8_raw_low_half, . - mlane_avx2_x1_karatsuba8_raw_low_half
+	.size mlane_avx2_x1_tile8_parts_low_half, . - mlane_avx2_x1_tile8_parts_low_half
 
-/* All the columns of a b. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x1_karatsuba8_part_mul
-	.hidden mlane_avx2_x1_karatsuba8_part_mul
+/* All 2h columns of each part of a times that of b. */
 	.p2align 5
-	.type mlane_avx2_x1_karatsuba8_part_mul, %function
-mlane_avx2_x1_karatsuba8_part_mul:
+	.type mlane_avx2_x1_tile8_parts_product, %function
+mlane_avx2_x1_tile8_parts_product:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
+	xor r15d, r15d
+.L223:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1216]
+	add rdx, r8
+	mov rcx, r15
+	imul rcx, [rdi+1184]
+	add rcx, [rdi+1224]
+	add rcx, r8
 	mov rax, rcx
 	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
@@ -9320,7 +11633,7 @@ mlane_avx2_x1_karatsuba8_part_mul:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L175:
+.L224:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm10, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm10
@@ -9388,7 +11701,7 @@ mlane_avx2_x1_karatsuba8_part_mul:
 	add rax, 256
 	add r9, 1024
 	dec r10
-	jnz .L175
+	jnz .L224
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm10, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm10
@@ -9396,9 +11709,9 @@ mlane_avx2_x1_karatsuba8_part_mul:
 	vmovdqa [r9-96], ymm11
 	vpalignr ymm11, ymm1, ymm10, 8
 	vmovdqa [r9-32], ymm11
-	call mlane_avx2_x1_karatsuba8_raw_low_half
+	call mlane_avx2_x1_tile8_parts_low_half
 	mov rbx, [rdi]
-.L176:
+.L225:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -9419,49 +11732,25 @@ mlane_avx2_x1_karatsuba8_part_mul:
 	add r11, 256
 	add rdx, 256
 	dec rbx
-	jnz .L176
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	jnz .L225
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L223
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_karatsuba8_part_mul, . - mlane_avx2_x1_karatsuba8_part_mul
+	.size mlane_avx2_x1_tile8_parts_product, . - mlane_avx2_x1_tile8_parts_product
 
-/* All the columns of a^2. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x1_karatsuba8_part_sqr
-	.hidden mlane_avx2_x1_karatsuba8_part_sqr
+/* All 2h columns of the square of each part of a. */
 	.p2align 5
-	.type mlane_avx2_x1_karatsuba8_part_sqr, %function
-mlane_avx2_x1_karatsuba8_part_sqr:
+	.type mlane_avx2_x1_tile8_parts_square, %function
+mlane_avx2_x1_tile8_parts_square:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
+	xor r15d, r15d
+.L226:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1216]
+	add rdx, r8
 	mov rax, rdx
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
@@ -9474,7 +11763,7 @@ mlane_avx2_x1_karatsuba8_part_sqr:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L177:
+.L227:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm10, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm10
@@ -9559,7 +11848,7 @@ mlane_avx2_x1_karatsuba8_part_sqr:
 	add r9, 1024
 	add r11, 256
 	dec r10
-	jnz .L177
+	jnz .L227
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm10, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm10
@@ -9568,9 +11857,12 @@ mlane_avx2_x1_karatsuba8_part_sqr:
 	vpalignr ymm11, ymm1, ymm10, 8
 	vmovdqa [r9-32], ymm11
 	xor r12d, r12d
-	mov r11, rsi
+	mov r11, r15
+	imul r11, [rdi+1200]
+	add r11, [rdi+1232]
+	add r11, r8
 	xor ebx, ebx
-.L178:
+.L228:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -9592,10 +11884,10 @@ mlane_avx2_x1_karatsuba8_part_sqr:
 	add rcx, 1024
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L178
+	jb .L228
 	inc r12
 	mov rbx, [rdi]
-.L179:
+.L229:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -9605,16 +11897,16 @@ mlane_avx2_x1_karatsuba8_part_sqr:
 	vpxor ymm6, ymm6, ymm6
 	vpxor ymm7, ymm7, ymm7
 	cmp rbx, 1
-	je .L180
+	je .L230
 	call mlane_avx2_x1_tile8_square_tile
-	jmp .L181
-.L180:
+	jmp .L231
+.L230:
 	xor r13d, r13d
-.L182:
+.L232:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L184
+	ja .L234
 	vpbroadcastq ymm9, qword ptr [rax+32]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm0, ymm10, ymm0
@@ -9661,10 +11953,10 @@ mlane_avx2_x1_karatsuba8_part_sqr:
 	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm6, ymm10, ymm6
-	jmp .L183
-.L184:
+	jmp .L233
+.L234:
 	cmp r13, 64
-	ja .L185
+	ja .L235
 	vpbroadcastq ymm9, qword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -9729,8 +12021,8 @@ mlane_avx2_x1_karatsuba8_part_sqr:
 	vpbroadcastq ymm9, qword ptr [rax+224]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm7, ymm10, ymm7
-	jmp .L183
-.L185:
+	jmp .L233
+.L235:
 	vpbroadcastq ymm9, qword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -9786,15 +12078,15 @@ mlane_avx2_x1_karatsuba8_part_sqr:
 	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm7, ymm10, ymm7
-.L183:
+.L233:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L182
+	jb .L232
 	sub rdx, 32
 	add rcx, 128
-.L181:
+.L231:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -9806,95 +12098,56 @@ mlane_avx2_x1_karatsuba8_part_sqr:
 	add r11, 256
 	add rdx, 256
 	dec rbx
-	jnz .L179
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	jnz .L229
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L226
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_karatsuba8_part_sqr, . - mlane_avx2_x1_karatsuba8_part_sqr
+	.size mlane_avx2_x1_tile8_parts_square, . - mlane_avx2_x1_tile8_parts_square
 
-/* The low columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x1_karatsuba8_part_low
-	.hidden mlane_avx2_x1_karatsuba8_part_low
+/* Columns 0 to h - 1 of each part of t times that of -1/m. */
 	.p2align 5
-	.type mlane_avx2_x1_karatsuba8_part_low, %function
-mlane_avx2_x1_karatsuba8_part_low:
+	.type mlane_avx2_x1_tile8_parts_quotient, %function
+mlane_avx2_x1_tile8_parts_quotient:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	call mlane_avx2_x1_karatsuba8_raw_low_half
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	xor r15d, r15d
+.L236:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1216]
+	add rdx, r8
+	mov rcx, r15
+	imul rcx, [rdi+1192]
+	add rcx, [rdi+1160]
+	call mlane_avx2_x1_tile8_parts_low_half
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L236
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_karatsuba8_part_low, . - mlane_avx2_x1_karatsuba8_part_low
+	.size mlane_avx2_x1_tile8_parts_quotient, . - mlane_avx2_x1_tile8_parts_quotient
 
-/* The high columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x1_karatsuba8_part_high
-	.hidden mlane_avx2_x1_karatsuba8_part_high
+/* Columns h - 1 to 2h - 2 of each part of q times that of m. */
 	.p2align 5
-	.type mlane_avx2_x1_karatsuba8_part_high, %function
-mlane_avx2_x1_karatsuba8_part_high:
+	.type mlane_avx2_x1_tile8_parts_multiple, %function
+mlane_avx2_x1_tile8_parts_multiple:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	mov r11, rsi
+	xor r15d, r15d
+.L237:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1224]
+	add rdx, r8
+	mov rcx, r15
+	imul rcx, [rdi+1192]
+	add rcx, [rdi+1152]
+	mov r11, r15
+	imul r11, [rdi+1200]
+	add r11, [rdi+1240]
+	add r11, r8
 	mov rbx, [rdi]
-.L186:
+.L238:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -9904,7 +12157,7 @@ mlane_avx2_x1_karatsuba8_part_high:
 	vpxor ymm6, ymm6, ymm6
 	vpxor ymm7, ymm7, ymm7
 	xor r13d, r13d
-.L187:
+.L239:
 	mov rax, rdx
 	mov r9, rcx
 	vpbroadcastq ymm9, qword ptr [rax]
@@ -9991,14 +12244,14 @@ mlane_avx2_x1_karatsuba8_part_high:
 	sub r9, 1024
 	mov r10, rbx
 	dec r10
-	jz .L189
+	jz .L241
 	call mlane_avx2_x1_tile8_full
-.L189:
+.L241:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L187
+	jb .L239
 	sub rdx, 32
 	add rcx, 128
 	vmovdqa [r11], ymm0
@@ -10012,7 +12265,55 @@ mlane_avx2_x1_karatsuba8_part_high:
 	add r11, 256
 	add rdx, 256
 	dec rbx
-	jnz .L186
+	jnz .L238
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L237
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_tile8_parts_multiple, . - mlane_avx2_x1_tile8_parts_multiple
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x1_karatsuba2_tile8_mul
+	.hidden mlane_avx2_x1_karatsuba2_tile8_mul
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba2_tile8_mul, %function
+mlane_avx2_x1_karatsuba2_tile8_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x1_strands2_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands2_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x1_strands2_spread
+	call mlane_avx2_x1_tile8_parts_product
+	call mlane_avx2_x1_karatsuba2_tile8_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -10030,7 +12331,519 @@ mlane_avx2_x1_karatsuba8_part_high:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_karatsuba8_part_high, . - mlane_avx2_x1_karatsuba8_part_high
+	.size mlane_avx2_x1_karatsuba2_tile8_mul, . - mlane_avx2_x1_karatsuba2_tile8_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x1_karatsuba2_tile8_sqr
+	.hidden mlane_avx2_x1_karatsuba2_tile8_sqr
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba2_tile8_sqr, %function
+mlane_avx2_x1_karatsuba2_tile8_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x1_strands2_clear_edges
+	mov rbp, rcx
+.L242:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands2_spread
+	call mlane_avx2_x1_tile8_parts_square
+	call mlane_avx2_x1_karatsuba2_tile8_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L242
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba2_tile8_sqr, . - mlane_avx2_x1_karatsuba2_tile8_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba2_tile8_reduce, %function
+mlane_avx2_x1_karatsuba2_tile8_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands2_make_parts
+	call mlane_avx2_x1_strands2_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x1_tile8_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x1_strands2_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x1_tile8_parts_multiple
+	call mlane_avx2_x1_strands2_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba2_tile8_reduce, . - mlane_avx2_x1_karatsuba2_tile8_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x1_karatsuba3_tile8_mul
+	.hidden mlane_avx2_x1_karatsuba3_tile8_mul
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba3_tile8_mul, %function
+mlane_avx2_x1_karatsuba3_tile8_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x1_strands3_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands3_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x1_strands3_spread
+	call mlane_avx2_x1_tile8_parts_product
+	call mlane_avx2_x1_karatsuba3_tile8_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba3_tile8_mul, . - mlane_avx2_x1_karatsuba3_tile8_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x1_karatsuba3_tile8_sqr
+	.hidden mlane_avx2_x1_karatsuba3_tile8_sqr
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba3_tile8_sqr, %function
+mlane_avx2_x1_karatsuba3_tile8_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x1_strands3_clear_edges
+	mov rbp, rcx
+.L243:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands3_spread
+	call mlane_avx2_x1_tile8_parts_square
+	call mlane_avx2_x1_karatsuba3_tile8_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L243
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba3_tile8_sqr, . - mlane_avx2_x1_karatsuba3_tile8_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba3_tile8_reduce, %function
+mlane_avx2_x1_karatsuba3_tile8_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands3_make_parts
+	call mlane_avx2_x1_strands3_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x1_tile8_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x1_strands3_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x1_tile8_parts_multiple
+	call mlane_avx2_x1_strands3_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba3_tile8_reduce, . - mlane_avx2_x1_karatsuba3_tile8_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x1_karatsuba4_tile8_mul
+	.hidden mlane_avx2_x1_karatsuba4_tile8_mul
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba4_tile8_mul, %function
+mlane_avx2_x1_karatsuba4_tile8_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x1_strands4_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands4_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x1_strands4_spread
+	call mlane_avx2_x1_tile8_parts_product
+	call mlane_avx2_x1_karatsuba4_tile8_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba4_tile8_mul, . - mlane_avx2_x1_karatsuba4_tile8_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x1_karatsuba4_tile8_sqr
+	.hidden mlane_avx2_x1_karatsuba4_tile8_sqr
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba4_tile8_sqr, %function
+mlane_avx2_x1_karatsuba4_tile8_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x1_strands4_clear_edges
+	mov rbp, rcx
+.L244:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands4_spread
+	call mlane_avx2_x1_tile8_parts_square
+	call mlane_avx2_x1_karatsuba4_tile8_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L244
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba4_tile8_sqr, . - mlane_avx2_x1_karatsuba4_tile8_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba4_tile8_reduce, %function
+mlane_avx2_x1_karatsuba4_tile8_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands4_make_parts
+	call mlane_avx2_x1_strands4_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x1_tile8_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x1_strands4_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x1_tile8_parts_multiple
+	call mlane_avx2_x1_strands4_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba4_tile8_reduce, . - mlane_avx2_x1_karatsuba4_tile8_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x1_karatsuba5_tile8_mul
+	.hidden mlane_avx2_x1_karatsuba5_tile8_mul
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba5_tile8_mul, %function
+mlane_avx2_x1_karatsuba5_tile8_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x1_strands5_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands5_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x1_strands5_spread
+	call mlane_avx2_x1_tile8_parts_product
+	call mlane_avx2_x1_karatsuba5_tile8_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba5_tile8_mul, . - mlane_avx2_x1_karatsuba5_tile8_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x1_karatsuba5_tile8_sqr
+	.hidden mlane_avx2_x1_karatsuba5_tile8_sqr
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba5_tile8_sqr, %function
+mlane_avx2_x1_karatsuba5_tile8_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x1_strands5_clear_edges
+	mov rbp, rcx
+.L245:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands5_spread
+	call mlane_avx2_x1_tile8_parts_square
+	call mlane_avx2_x1_karatsuba5_tile8_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L245
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba5_tile8_sqr, . - mlane_avx2_x1_karatsuba5_tile8_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba5_tile8_reduce, %function
+mlane_avx2_x1_karatsuba5_tile8_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands5_make_parts
+	call mlane_avx2_x1_strands5_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x1_tile8_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x1_strands5_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x1_tile8_parts_multiple
+	call mlane_avx2_x1_strands5_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba5_tile8_reduce, . - mlane_avx2_x1_karatsuba5_tile8_reduce
 
 /* t = a b, at the start of scratch. */
 	.p2align 5
@@ -10044,7 +12857,7 @@ mlane_avx2_x1_tile7_product:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L190:
+.L246:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm9, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm9
@@ -10104,7 +12917,7 @@ mlane_avx2_x1_tile7_product:
 	add rax, 224
 	add r9, 896
 	dec r10
-	jnz .L190
+	jnz .L246
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm9, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm9
@@ -10115,7 +12928,7 @@ mlane_avx2_x1_tile7_product:
 	mov r11, r8
 	call mlane_avx2_x1_tile7_low_half
 	mov rbx, [rdi]
-.L191:
+.L247:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -10125,7 +12938,7 @@ mlane_avx2_x1_tile7_product:
 	vmovdqa ymm6, ymm0
 	call mlane_avx2_x1_tile7_high_tile
 	cmp rbx, [rdi+8]
-	jbe .L192
+	jbe .L248
 	call mlane_avx2_x1_tile7_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -10134,15 +12947,15 @@ mlane_avx2_x1_tile7_product:
 	vpaddq ymm4, ymm4, [rdi+320]
 	vpaddq ymm5, ymm5, [rdi+320]
 	vpaddq ymm6, ymm6, [rdi+320]
-	jmp .L193
-.L192:
+	jmp .L249
+.L248:
 	vpsubq ymm7, ymm7, [rdi+384]
 	vpxor ymm8, ymm8, ymm8
 	vperm2i128 ymm7, ymm7, ymm8, 33
 	vpalignr ymm7, ymm8, ymm7, 8
 	vpaddq ymm0, ymm0, ymm7
 	vmovdqa ymm7, [rdi+384]
-.L193:
+.L249:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -10153,7 +12966,7 @@ mlane_avx2_x1_tile7_product:
 	add r11, 224
 	add rdx, 224
 	dec rbx
-	jnz .L191
+	jnz .L247
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile7_product, . - mlane_avx2_x1_tile7_product
@@ -10175,7 +12988,7 @@ mlane_avx2_x1_tile7_square:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L194:
+.L250:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm9, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm9
@@ -10250,7 +13063,7 @@ mlane_avx2_x1_tile7_square:
 	add r9, 896
 	add r11, 224
 	dec r10
-	jnz .L194
+	jnz .L250
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm9, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm9
@@ -10262,7 +13075,7 @@ mlane_avx2_x1_tile7_square:
 	xor r12d, r12d
 	vmovdqa ymm7, [rdi+384]
 	xor ebx, ebx
-.L195:
+.L251:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -10283,10 +13096,10 @@ mlane_avx2_x1_tile7_square:
 	add rcx, 896
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L195
+	jb .L251
 	inc r12
 	mov rbx, [rdi]
-.L196:
+.L252:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -10295,16 +13108,16 @@ mlane_avx2_x1_tile7_square:
 	vmovdqa ymm5, ymm0
 	vmovdqa ymm6, ymm0
 	cmp rbx, 1
-	je .L197
+	je .L253
 	call mlane_avx2_x1_tile7_square_tile
-	jmp .L198
-.L197:
+	jmp .L254
+.L253:
 	xor r13d, r13d
-.L199:
+.L255:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L201
+	ja .L257
 	vpbroadcastq ymm8, qword ptr [rax+32]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm0, ymm9, ymm0
@@ -10340,10 +13153,10 @@ mlane_avx2_x1_tile7_square:
 	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm5, ymm9, ymm5
-	jmp .L200
-.L201:
+	jmp .L256
+.L257:
 	cmp r13, 64
-	ja .L202
+	ja .L258
 	vpbroadcastq ymm8, qword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -10395,8 +13208,8 @@ mlane_avx2_x1_tile7_square:
 	vpbroadcastq ymm8, qword ptr [rax+192]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm6, ymm9, ymm6
-	jmp .L200
-.L202:
+	jmp .L256
+.L258:
 	vpbroadcastq ymm8, qword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -10443,17 +13256,17 @@ mlane_avx2_x1_tile7_square:
 	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm6, ymm9, ymm6
-.L200:
+.L256:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L199
+	jb .L255
 	sub rdx, 32
 	add rcx, 128
-.L198:
+.L254:
 	cmp rbx, [rdi+8]
-	jbe .L203
+	jbe .L259
 	call mlane_avx2_x1_tile7_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -10462,15 +13275,15 @@ mlane_avx2_x1_tile7_square:
 	vpaddq ymm4, ymm4, [rdi+320]
 	vpaddq ymm5, ymm5, [rdi+320]
 	vpaddq ymm6, ymm6, [rdi+320]
-	jmp .L204
-.L203:
+	jmp .L260
+.L259:
 	vpsubq ymm7, ymm7, [rdi+384]
 	vpxor ymm8, ymm8, ymm8
 	vperm2i128 ymm7, ymm7, ymm8, 33
 	vpalignr ymm7, ymm8, ymm7, 8
 	vpaddq ymm0, ymm0, ymm7
 	vmovdqa ymm7, [rdi+384]
-.L204:
+.L260:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -10481,7 +13294,7 @@ mlane_avx2_x1_tile7_square:
 	add r11, 224
 	add rdx, 224
 	dec rbx
-	jnz .L196
+	jnz .L252
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile7_square, . - mlane_avx2_x1_tile7_square
@@ -10493,7 +13306,7 @@ mlane_avx2_x1_tile7_low_half:
 	.cfi_startproc
 	vmovdqa ymm7, [rdi+384]
 	xor ebx, ebx
-.L205:
+.L261:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -10502,14 +13315,14 @@ mlane_avx2_x1_tile7_low_half:
 	vmovdqa ymm5, ymm0
 	vmovdqa ymm6, ymm0
 	xor r13d, r13d
-.L206:
+.L262:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	test r10, r10
-	jz .L207
+	jz .L263
 	call mlane_avx2_x1_tile7_full
-.L207:
+.L263:
 	vpbroadcastq ymm8, qword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -10577,7 +13390,7 @@ mlane_avx2_x1_tile7_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L206
+	jb .L262
 	sub rdx, 32
 	add rcx, 128
 	call mlane_avx2_x1_tile7_carry
@@ -10592,7 +13405,7 @@ mlane_avx2_x1_tile7_low_half:
 	add rcx, 896
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L205
+	jb .L261
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile7_low_half, . - mlane_avx2_x1_tile7_low_half
@@ -10603,20 +13416,20 @@ mlane_avx2_x1_tile7_low_half:
 mlane_avx2_x1_tile7_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L209:
+.L265:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_avx2_x1_tile7_tail
 	mov r10, rbx
 	dec r10
-	jz .L210
+	jz .L266
 	call mlane_avx2_x1_tile7_full
-.L210:
+.L266:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L209
+	jb .L265
 	sub rdx, 32
 	add rcx, 128
 	ret
@@ -10629,26 +13442,26 @@ mlane_avx2_x1_tile7_high_tile:
 mlane_avx2_x1_tile7_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L211:
+.L267:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L212
+	jnz .L268
 	test r10, r10
-	jmp .L213
-.L212:
+	jmp .L269
+.L268:
 	call mlane_avx2_x1_tile7_tail
 	dec r10
-.L213:
-	jz .L214
+.L269:
+	jz .L270
 	call mlane_avx2_x1_tile7_full
-.L214:
+.L270:
 	test rbx, 1
-	jnz .L215
+	jnz .L271
 	cmp r13, 64
-	ja .L218
+	ja .L274
 	vpbroadcastq ymm8, qword ptr [rax+r14]
 	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9]
@@ -10692,8 +13505,8 @@ mlane_avx2_x1_tile7_square_tile:
 	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9+384]
 	vpaddq ymm6, ymm9, ymm6
-	jmp .L217
-.L218:
+	jmp .L273
+.L274:
 	vpbroadcastq ymm8, qword ptr [rax+r14]
 	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9+128]
@@ -10727,11 +13540,11 @@ mlane_avx2_x1_tile7_square_tile:
 	vpbroadcastq ymm8, qword ptr [rax+64]
 	vpmuldq ymm9, ymm8, [r9+512]
 	vpaddq ymm6, ymm9, ymm6
-.L217:
-	jmp .L216
-.L215:
+.L273:
+	jmp .L272
+.L271:
 	cmp r13, 64
-	ja .L220
+	ja .L276
 	vpbroadcastq ymm8, qword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -10825,8 +13638,8 @@ mlane_avx2_x1_tile7_square_tile:
 	vpbroadcastq ymm8, qword ptr [rax+192]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm6, ymm9, ymm6
-	jmp .L219
-.L220:
+	jmp .L275
+.L276:
 	vpbroadcastq ymm8, qword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -10915,13 +13728,13 @@ mlane_avx2_x1_tile7_square_tile:
 	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm6, ymm9, ymm6
-.L219:
-.L216:
+.L275:
+.L272:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L211
+	jb .L267
 	sub rdx, 32
 	add rcx, 128
 	ret
@@ -10934,7 +13747,7 @@ mlane_avx2_x1_tile7_square_tile:
 mlane_avx2_x1_tile7_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L222
+	ja .L278
 	vpbroadcastq ymm8, qword ptr [rax+32]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm0, ymm9, ymm0
@@ -10983,8 +13796,8 @@ mlane_avx2_x1_tile7_tail:
 	vpaddq ymm4, ymm9, ymm4
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm5, ymm9, ymm5
-	jmp .L221
-.L222:
+	jmp .L277
+.L278:
 	vpbroadcastq ymm8, qword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -11048,7 +13861,7 @@ mlane_avx2_x1_tile7_tail:
 	vpaddq ymm5, ymm9, ymm5
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm6, ymm9, ymm6
-.L221:
+.L277:
 	add rax, 224
 	sub r9, 896
 	ret
@@ -11060,7 +13873,7 @@ mlane_avx2_x1_tile7_tail:
 	.type mlane_avx2_x1_tile7_full, %function
 mlane_avx2_x1_tile7_full:
 	.cfi_startproc
-.L223:
+.L279:
 	vpbroadcastq ymm8, qword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -11169,7 +13982,7 @@ mlane_avx2_x1_tile7_full:
 	add rax, 224
 	sub r9, 896
 	dec r10
-	jnz .L223
+	jnz .L279
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile7_full, . - mlane_avx2_x1_tile7_full
@@ -11271,7 +14084,7 @@ mlane_avx2_x1_tile7_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L225:
+.L281:
 	vpbroadcastq ymm8, qword ptr [r8]
 	vpshufd ymm8, ymm8, 160
 	vmovdqa ymm9, [rdi+448]
@@ -11286,7 +14099,7 @@ mlane_avx2_x1_tile7_select:
 	vpxor ymm6, ymm6, ymm6
 	mov r9, rdx
 	mov rax, rcx
-.L226:
+.L282:
 	vpcmpeqd ymm10, ymm8, ymm7
 	vpaddd ymm7, ymm7, ymm9
 	vpand ymm11, ymm10, [r9]
@@ -11305,7 +14118,7 @@ mlane_avx2_x1_tile7_select:
 	vpor ymm6, ymm11, ymm6
 	add r9, [rdi+24]
 	sub rax, 2
-	ja .L226
+	ja .L282
 	vpsrlq ymm7, ymm0, 32
 	vpor ymm0, ymm7, ymm0
 	vpsrlq ymm7, ymm1, 32
@@ -11330,18 +14143,18 @@ mlane_avx2_x1_tile7_select:
 	add rsi, 224
 	add rdx, 224
 	dec r10
-	jnz .L225
+	jnz .L281
 	vzeroupper
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile7_select, . - mlane_avx2_x1_tile7_select
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
-	.globl mlane_avx2_x1_signed_fold7_mul
-	.hidden mlane_avx2_x1_signed_fold7_mul
+	.globl mlane_avx2_x1_signed_fold_tile7_mul
+	.hidden mlane_avx2_x1_signed_fold_tile7_mul
 	.p2align 5
-	.type mlane_avx2_x1_signed_fold7_mul, %function
-mlane_avx2_x1_signed_fold7_mul:
+	.type mlane_avx2_x1_signed_fold_tile7_mul, %function
+mlane_avx2_x1_signed_fold_tile7_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -11360,7 +14173,7 @@ mlane_avx2_x1_signed_fold7_mul:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	call mlane_avx2_x1_tile7_product
-	call mlane_avx2_x1_signed_fold7_reduce
+	call mlane_avx2_x1_signed_fold_tile7_reduce
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -11379,14 +14192,14 @@ mlane_avx2_x1_signed_fold7_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_signed_fold7_mul, . - mlane_avx2_x1_signed_fold7_mul
+	.size mlane_avx2_x1_signed_fold_tile7_mul, . - mlane_avx2_x1_signed_fold_tile7_mul
 
 /* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
-	.globl mlane_avx2_x1_signed_fold7_sqr
-	.hidden mlane_avx2_x1_signed_fold7_sqr
+	.globl mlane_avx2_x1_signed_fold_tile7_sqr
+	.hidden mlane_avx2_x1_signed_fold_tile7_sqr
 	.p2align 5
-	.type mlane_avx2_x1_signed_fold7_sqr, %function
-mlane_avx2_x1_signed_fold7_sqr:
+	.type mlane_avx2_x1_signed_fold_tile7_sqr, %function
+mlane_avx2_x1_signed_fold_tile7_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -11405,12 +14218,12 @@ mlane_avx2_x1_signed_fold7_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L227:
+.L283:
 	call mlane_avx2_x1_tile7_square
-	call mlane_avx2_x1_signed_fold7_reduce
+	call mlane_avx2_x1_signed_fold_tile7_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L227
+	jnz .L283
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -11429,19 +14242,19 @@ mlane_avx2_x1_signed_fold7_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_signed_fold7_sqr, . - mlane_avx2_x1_signed_fold7_sqr
+	.size mlane_avx2_x1_signed_fold_tile7_sqr, . - mlane_avx2_x1_signed_fold_tile7_sqr
 
 /* r = t / R mod m, as gen/x86_64/signed_fold.py says. */
 	.p2align 5
-	.type mlane_avx2_x1_signed_fold7_reduce, %function
-mlane_avx2_x1_signed_fold7_reduce:
+	.type mlane_avx2_x1_signed_fold_tile7_reduce, %function
+mlane_avx2_x1_signed_fold_tile7_reduce:
 	.cfi_startproc
 	mov r9, [rdi+1280]
 	mov rax, r8
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L228:
+.L284:
 	vmovdqa ymm8, [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -11466,7 +14279,7 @@ mlane_avx2_x1_signed_fold7_reduce:
 	add rax, 224
 	add r9, 224
 	dec r10
-	jnz .L228
+	jnz .L284
 	imul rcx, qword ptr [rdi+24], 2
 	add rcx, r8
 	vpaddq ymm0, ymm0, ymm1
@@ -11488,7 +14301,7 @@ mlane_avx2_x1_signed_fold7_reduce:
 	lea rdx, [rax-8]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L229:
+.L285:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -11497,7 +14310,7 @@ mlane_avx2_x1_signed_fold7_reduce:
 	vmovdqa ymm5, [r12+160]
 	vmovdqa ymm6, [r12+192]
 	mov rax, r8
-.L230:
+.L286:
 	vpbroadcastq ymm8, qword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -11516,7 +14329,7 @@ mlane_avx2_x1_signed_fold7_reduce:
 	add r9, 224
 	add rax, 8
 	cmp rax, rdx
-	jb .L230
+	jb .L286
 	vpbroadcastq ymm8, qword ptr [rcx]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -11544,17 +14357,17 @@ mlane_avx2_x1_signed_fold7_reduce:
 	add r11, 224
 	add r12, 224
 	dec rbx
-	jnz .L229
+	jnz .L285
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_signed_fold7_reduce, . - mlane_avx2_x1_signed_fold7_reduce
+	.size mlane_avx2_x1_signed_fold_tile7_reduce, . - mlane_avx2_x1_signed_fold_tile7_reduce
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
-	.globl mlane_avx2_x1_halves7_mul
-	.hidden mlane_avx2_x1_halves7_mul
+	.globl mlane_avx2_x1_halves_tile7_mul
+	.hidden mlane_avx2_x1_halves_tile7_mul
 	.p2align 5
-	.type mlane_avx2_x1_halves7_mul, %function
-mlane_avx2_x1_halves7_mul:
+	.type mlane_avx2_x1_halves_tile7_mul, %function
+mlane_avx2_x1_halves_tile7_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -11573,7 +14386,7 @@ mlane_avx2_x1_halves7_mul:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	call mlane_avx2_x1_tile7_product
-	call mlane_avx2_x1_halves7_reduce
+	call mlane_avx2_x1_halves_tile7_reduce
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -11592,14 +14405,14 @@ mlane_avx2_x1_halves7_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_halves7_mul, . - mlane_avx2_x1_halves7_mul
+	.size mlane_avx2_x1_halves_tile7_mul, . - mlane_avx2_x1_halves_tile7_mul
 
 /* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
-	.globl mlane_avx2_x1_halves7_sqr
-	.hidden mlane_avx2_x1_halves7_sqr
+	.globl mlane_avx2_x1_halves_tile7_sqr
+	.hidden mlane_avx2_x1_halves_tile7_sqr
 	.p2align 5
-	.type mlane_avx2_x1_halves7_sqr, %function
-mlane_avx2_x1_halves7_sqr:
+	.type mlane_avx2_x1_halves_tile7_sqr, %function
+mlane_avx2_x1_halves_tile7_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -11618,12 +14431,12 @@ mlane_avx2_x1_halves7_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L231:
+.L287:
 	call mlane_avx2_x1_tile7_square
-	call mlane_avx2_x1_halves7_reduce
+	call mlane_avx2_x1_halves_tile7_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L231
+	jnz .L287
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -11642,12 +14455,12 @@ mlane_avx2_x1_halves7_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_halves7_sqr, . - mlane_avx2_x1_halves7_sqr
+	.size mlane_avx2_x1_halves_tile7_sqr, . - mlane_avx2_x1_halves_tile7_sqr
 
 /* r = t / R mod m, as gen/x86_64/halves.py says. */
 	.p2align 5
-	.type mlane_avx2_x1_halves7_reduce, %function
-mlane_avx2_x1_halves7_reduce:
+	.type mlane_avx2_x1_halves_tile7_reduce, %function
+mlane_avx2_x1_halves_tile7_reduce:
 	.cfi_startproc
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
@@ -11665,7 +14478,7 @@ mlane_avx2_x1_halves7_reduce:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L232:
+.L288:
 	vmovdqa ymm8, [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -11704,7 +14517,7 @@ mlane_avx2_x1_halves7_reduce:
 	add rax, 224
 	add r9, 448
 	dec r10
-	jnz .L232
+	jnz .L288
 	vmovdqa ymm2, [r12-32]
 	vpmuldq ymm8, ymm2, [r9]
 	vpaddq ymm0, ymm8, ymm0
@@ -11725,7 +14538,7 @@ mlane_avx2_x1_halves7_reduce:
 	mov rcx, [rdi+1152]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L233:
+.L289:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -11746,19 +14559,22 @@ mlane_avx2_x1_halves7_reduce:
 	add r11, 224
 	add r12, 224
 	dec rbx
-	jnz .L233
+	jnz .L289
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_halves7_reduce, . - mlane_avx2_x1_halves7_reduce
+	.size mlane_avx2_x1_halves_tile7_reduce, . - mlane_avx2_x1_halves_tile7_reduce
 
-/* The low half of a product, as columns. */
+/* The low half of one product of parts. */
 	.p2align 5
-	.type mlane_avx2_x1_karatsuba7_raw_low_half, %function
-mlane_avx2_x1_karatsuba7_raw_low_half:
+	.type mlane_avx2_x1_tile7_parts_low_half, %function
+mlane_avx2_x1_tile7_parts_low_half:
 	.cfi_startproc
-	mov r11, rsi
+	mov r11, r15
+	imul r11, [rdi+1200]
+	add r11, [rdi+1232]
+	add r11, r8
 	xor ebx, ebx
-.L234:
+.L290:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -11767,14 +14583,14 @@ mlane_avx2_x1_karatsuba7_raw_low_half:
 	vpxor ymm5, ymm5, ymm5
 	vpxor ymm6, ymm6, ymm6
 	xor r13d, r13d
-.L235:
+.L291:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	test r10, r10
-	jz .L236
+	jz .L292
 	call mlane_avx2_x1_tile7_full
-.L236:
+.L292:
 	vpbroadcastq ymm8, qword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -11842,7 +14658,7 @@ mlane_avx2_x1_karatsuba7_raw_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L235
+	jb .L291
 	sub rdx, 32
 	add rcx, 128
 	vmovdqa [r11], ymm0
@@ -11856,34 +14672,26 @@ mlane_avx2_x1_karatsuba7_raw_low_half:
 	add rcx, 896
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L234
+	jb .L290
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_karatsuba7_raw_low_half, . - mlane_avx2_x1_karatsuba7_raw_low_half
+	.size mlane_avx2_x1_tile7_parts_low_half, . - mlane_avx2_x1_tile7_parts_low_half
 
-/* All the columns of a b. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x1_karatsuba7_part_mul
-	.hidden mlane_avx2_x1_karatsuba7_part_mul
+/* All 2h columns of each part of a times that of b. */
 	.p2align 5
-	.type mlane_avx2_x1_karatsuba7_part_mul, %function
-mlane_avx2_x1_karatsuba7_part_mul:
+	.type mlane_avx2_x1_tile7_parts_product, %function
+mlane_avx2_x1_tile7_parts_product:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
+	xor r15d, r15d
+.L294:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1216]
+	add rdx, r8
+	mov rcx, r15
+	imul rcx, [rdi+1184]
+	add rcx, [rdi+1224]
+	add rcx, r8
 	mov rax, rcx
 	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
@@ -11891,7 +14699,7 @@ mlane_avx2_x1_karatsuba7_part_mul:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L238:
+.L295:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm9, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm9
@@ -11951,7 +14759,7 @@ mlane_avx2_x1_karatsuba7_part_mul:
 	add rax, 224
 	add r9, 896
 	dec r10
-	jnz .L238
+	jnz .L295
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm9, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm9
@@ -11959,9 +14767,9 @@ mlane_avx2_x1_karatsuba7_part_mul:
 	vmovdqa [r9-96], ymm10
 	vpalignr ymm10, ymm1, ymm9, 8
 	vmovdqa [r9-32], ymm10
-	call mlane_avx2_x1_karatsuba7_raw_low_half
+	call mlane_avx2_x1_tile7_parts_low_half
 	mov rbx, [rdi]
-.L239:
+.L296:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -11980,49 +14788,25 @@ mlane_avx2_x1_karatsuba7_part_mul:
 	add r11, 224
 	add rdx, 224
 	dec rbx
-	jnz .L239
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	jnz .L296
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L294
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_karatsuba7_part_mul, . - mlane_avx2_x1_karatsuba7_part_mul
+	.size mlane_avx2_x1_tile7_parts_product, . - mlane_avx2_x1_tile7_parts_product
 
-/* All the columns of a^2. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x1_karatsuba7_part_sqr
-	.hidden mlane_avx2_x1_karatsuba7_part_sqr
+/* All 2h columns of the square of each part of a. */
 	.p2align 5
-	.type mlane_avx2_x1_karatsuba7_part_sqr, %function
-mlane_avx2_x1_karatsuba7_part_sqr:
+	.type mlane_avx2_x1_tile7_parts_square, %function
+mlane_avx2_x1_tile7_parts_square:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
+	xor r15d, r15d
+.L297:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1216]
+	add rdx, r8
 	mov rax, rdx
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
@@ -12035,7 +14819,7 @@ mlane_avx2_x1_karatsuba7_part_sqr:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L240:
+.L298:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm9, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm9
@@ -12110,7 +14894,7 @@ mlane_avx2_x1_karatsuba7_part_sqr:
 	add r9, 896
 	add r11, 224
 	dec r10
-	jnz .L240
+	jnz .L298
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm9, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm9
@@ -12119,9 +14903,12 @@ mlane_avx2_x1_karatsuba7_part_sqr:
 	vpalignr ymm10, ymm1, ymm9, 8
 	vmovdqa [r9-32], ymm10
 	xor r12d, r12d
-	mov r11, rsi
+	mov r11, r15
+	imul r11, [rdi+1200]
+	add r11, [rdi+1232]
+	add r11, r8
 	xor ebx, ebx
-.L241:
+.L299:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -12141,10 +14928,10 @@ mlane_avx2_x1_karatsuba7_part_sqr:
 	add rcx, 896
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L241
+	jb .L299
 	inc r12
 	mov rbx, [rdi]
-.L242:
+.L300:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -12153,16 +14940,16 @@ mlane_avx2_x1_karatsuba7_part_sqr:
 	vpxor ymm5, ymm5, ymm5
 	vpxor ymm6, ymm6, ymm6
 	cmp rbx, 1
-	je .L243
+	je .L301
 	call mlane_avx2_x1_tile7_square_tile
-	jmp .L244
-.L243:
+	jmp .L302
+.L301:
 	xor r13d, r13d
-.L245:
+.L303:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L247
+	ja .L305
 	vpbroadcastq ymm8, qword ptr [rax+32]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm0, ymm9, ymm0
@@ -12198,10 +14985,10 @@ mlane_avx2_x1_karatsuba7_part_sqr:
 	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm5, ymm9, ymm5
-	jmp .L246
-.L247:
+	jmp .L304
+.L305:
 	cmp r13, 64
-	ja .L248
+	ja .L306
 	vpbroadcastq ymm8, qword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -12253,8 +15040,8 @@ mlane_avx2_x1_karatsuba7_part_sqr:
 	vpbroadcastq ymm8, qword ptr [rax+192]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm6, ymm9, ymm6
-	jmp .L246
-.L248:
+	jmp .L304
+.L306:
 	vpbroadcastq ymm8, qword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -12301,15 +15088,15 @@ mlane_avx2_x1_karatsuba7_part_sqr:
 	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm6, ymm9, ymm6
-.L246:
+.L304:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L245
+	jb .L303
 	sub rdx, 32
 	add rcx, 128
-.L244:
+.L302:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -12320,95 +15107,56 @@ mlane_avx2_x1_karatsuba7_part_sqr:
 	add r11, 224
 	add rdx, 224
 	dec rbx
-	jnz .L242
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	jnz .L300
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L297
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_karatsuba7_part_sqr, . - mlane_avx2_x1_karatsuba7_part_sqr
+	.size mlane_avx2_x1_tile7_parts_square, . - mlane_avx2_x1_tile7_parts_square
 
-/* The low columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x1_karatsuba7_part_low
-	.hidden mlane_avx2_x1_karatsuba7_part_low
+/* Columns 0 to h - 1 of each part of t times that of -1/m. */
 	.p2align 5
-	.type mlane_avx2_x1_karatsuba7_part_low, %function
-mlane_avx2_x1_karatsuba7_part_low:
+	.type mlane_avx2_x1_tile7_parts_quotient, %function
+mlane_avx2_x1_tile7_parts_quotient:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	call mlane_avx2_x1_karatsuba7_raw_low_half
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	xor r15d, r15d
+.L307:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1216]
+	add rdx, r8
+	mov rcx, r15
+	imul rcx, [rdi+1192]
+	add rcx, [rdi+1160]
+	call mlane_avx2_x1_tile7_parts_low_half
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L307
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_karatsuba7_part_low, . - mlane_avx2_x1_karatsuba7_part_low
+	.size mlane_avx2_x1_tile7_parts_quotient, . - mlane_avx2_x1_tile7_parts_quotient
 
-/* The high columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x1_karatsuba7_part_high
-	.hidden mlane_avx2_x1_karatsuba7_part_high
+/* Columns h - 1 to 2h - 2 of each part of q times that of m. */
 	.p2align 5
-	.type mlane_avx2_x1_karatsuba7_part_high, %function
-mlane_avx2_x1_karatsuba7_part_high:
+	.type mlane_avx2_x1_tile7_parts_multiple, %function
+mlane_avx2_x1_tile7_parts_multiple:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	mov r11, rsi
+	xor r15d, r15d
+.L308:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1224]
+	add rdx, r8
+	mov rcx, r15
+	imul rcx, [rdi+1192]
+	add rcx, [rdi+1152]
+	mov r11, r15
+	imul r11, [rdi+1200]
+	add r11, [rdi+1240]
+	add r11, r8
 	mov rbx, [rdi]
-.L249:
+.L309:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -12417,7 +15165,7 @@ mlane_avx2_x1_karatsuba7_part_high:
 	vpxor ymm5, ymm5, ymm5
 	vpxor ymm6, ymm6, ymm6
 	xor r13d, r13d
-.L250:
+.L310:
 	mov rax, rdx
 	mov r9, rcx
 	vpbroadcastq ymm8, qword ptr [rax]
@@ -12487,14 +15235,14 @@ mlane_avx2_x1_karatsuba7_part_high:
 	sub r9, 896
 	mov r10, rbx
 	dec r10
-	jz .L252
+	jz .L312
 	call mlane_avx2_x1_tile7_full
-.L252:
+.L312:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L250
+	jb .L310
 	sub rdx, 32
 	add rcx, 128
 	vmovdqa [r11], ymm0
@@ -12507,7 +15255,55 @@ mlane_avx2_x1_karatsuba7_part_high:
 	add r11, 224
 	add rdx, 224
 	dec rbx
-	jnz .L249
+	jnz .L309
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L308
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_tile7_parts_multiple, . - mlane_avx2_x1_tile7_parts_multiple
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x1_karatsuba2_tile7_mul
+	.hidden mlane_avx2_x1_karatsuba2_tile7_mul
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba2_tile7_mul, %function
+mlane_avx2_x1_karatsuba2_tile7_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x1_strands2_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands2_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x1_strands2_spread
+	call mlane_avx2_x1_tile7_parts_product
+	call mlane_avx2_x1_karatsuba2_tile7_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -12525,7 +15321,519 @@ mlane_avx2_x1_karatsuba7_part_high:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_karatsuba7_part_high, . - mlane_avx2_x1_karatsuba7_part_high
+	.size mlane_avx2_x1_karatsuba2_tile7_mul, . - mlane_avx2_x1_karatsuba2_tile7_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x1_karatsuba2_tile7_sqr
+	.hidden mlane_avx2_x1_karatsuba2_tile7_sqr
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba2_tile7_sqr, %function
+mlane_avx2_x1_karatsuba2_tile7_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x1_strands2_clear_edges
+	mov rbp, rcx
+.L313:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands2_spread
+	call mlane_avx2_x1_tile7_parts_square
+	call mlane_avx2_x1_karatsuba2_tile7_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L313
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba2_tile7_sqr, . - mlane_avx2_x1_karatsuba2_tile7_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba2_tile7_reduce, %function
+mlane_avx2_x1_karatsuba2_tile7_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands2_make_parts
+	call mlane_avx2_x1_strands2_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x1_tile7_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x1_strands2_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x1_tile7_parts_multiple
+	call mlane_avx2_x1_strands2_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba2_tile7_reduce, . - mlane_avx2_x1_karatsuba2_tile7_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x1_karatsuba3_tile7_mul
+	.hidden mlane_avx2_x1_karatsuba3_tile7_mul
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba3_tile7_mul, %function
+mlane_avx2_x1_karatsuba3_tile7_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x1_strands3_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands3_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x1_strands3_spread
+	call mlane_avx2_x1_tile7_parts_product
+	call mlane_avx2_x1_karatsuba3_tile7_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba3_tile7_mul, . - mlane_avx2_x1_karatsuba3_tile7_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x1_karatsuba3_tile7_sqr
+	.hidden mlane_avx2_x1_karatsuba3_tile7_sqr
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba3_tile7_sqr, %function
+mlane_avx2_x1_karatsuba3_tile7_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x1_strands3_clear_edges
+	mov rbp, rcx
+.L314:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands3_spread
+	call mlane_avx2_x1_tile7_parts_square
+	call mlane_avx2_x1_karatsuba3_tile7_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L314
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba3_tile7_sqr, . - mlane_avx2_x1_karatsuba3_tile7_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba3_tile7_reduce, %function
+mlane_avx2_x1_karatsuba3_tile7_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands3_make_parts
+	call mlane_avx2_x1_strands3_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x1_tile7_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x1_strands3_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x1_tile7_parts_multiple
+	call mlane_avx2_x1_strands3_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba3_tile7_reduce, . - mlane_avx2_x1_karatsuba3_tile7_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x1_karatsuba4_tile7_mul
+	.hidden mlane_avx2_x1_karatsuba4_tile7_mul
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba4_tile7_mul, %function
+mlane_avx2_x1_karatsuba4_tile7_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x1_strands4_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands4_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x1_strands4_spread
+	call mlane_avx2_x1_tile7_parts_product
+	call mlane_avx2_x1_karatsuba4_tile7_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba4_tile7_mul, . - mlane_avx2_x1_karatsuba4_tile7_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x1_karatsuba4_tile7_sqr
+	.hidden mlane_avx2_x1_karatsuba4_tile7_sqr
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba4_tile7_sqr, %function
+mlane_avx2_x1_karatsuba4_tile7_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x1_strands4_clear_edges
+	mov rbp, rcx
+.L315:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands4_spread
+	call mlane_avx2_x1_tile7_parts_square
+	call mlane_avx2_x1_karatsuba4_tile7_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L315
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba4_tile7_sqr, . - mlane_avx2_x1_karatsuba4_tile7_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba4_tile7_reduce, %function
+mlane_avx2_x1_karatsuba4_tile7_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands4_make_parts
+	call mlane_avx2_x1_strands4_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x1_tile7_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x1_strands4_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x1_tile7_parts_multiple
+	call mlane_avx2_x1_strands4_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba4_tile7_reduce, . - mlane_avx2_x1_karatsuba4_tile7_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x1_karatsuba5_tile7_mul
+	.hidden mlane_avx2_x1_karatsuba5_tile7_mul
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba5_tile7_mul, %function
+mlane_avx2_x1_karatsuba5_tile7_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x1_strands5_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands5_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x1_strands5_spread
+	call mlane_avx2_x1_tile7_parts_product
+	call mlane_avx2_x1_karatsuba5_tile7_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba5_tile7_mul, . - mlane_avx2_x1_karatsuba5_tile7_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x1_karatsuba5_tile7_sqr
+	.hidden mlane_avx2_x1_karatsuba5_tile7_sqr
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba5_tile7_sqr, %function
+mlane_avx2_x1_karatsuba5_tile7_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x1_strands5_clear_edges
+	mov rbp, rcx
+.L316:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands5_spread
+	call mlane_avx2_x1_tile7_parts_square
+	call mlane_avx2_x1_karatsuba5_tile7_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L316
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba5_tile7_sqr, . - mlane_avx2_x1_karatsuba5_tile7_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba5_tile7_reduce, %function
+mlane_avx2_x1_karatsuba5_tile7_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands5_make_parts
+	call mlane_avx2_x1_strands5_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x1_tile7_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x1_strands5_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x1_tile7_parts_multiple
+	call mlane_avx2_x1_strands5_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba5_tile7_reduce, . - mlane_avx2_x1_karatsuba5_tile7_reduce
 
 /* t = a b, at the start of scratch. */
 	.p2align 5
@@ -12539,7 +15847,7 @@ mlane_avx2_x1_tile5_product:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L253:
+.L317:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm7, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm7
@@ -12583,7 +15891,7 @@ mlane_avx2_x1_tile5_product:
 	add rax, 160
 	add r9, 640
 	dec r10
-	jnz .L253
+	jnz .L317
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm7, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm7
@@ -12594,7 +15902,7 @@ mlane_avx2_x1_tile5_product:
 	mov r11, r8
 	call mlane_avx2_x1_tile5_low_half
 	mov rbx, [rdi]
-.L254:
+.L318:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -12602,22 +15910,22 @@ mlane_avx2_x1_tile5_product:
 	vmovdqa ymm4, ymm0
 	call mlane_avx2_x1_tile5_high_tile
 	cmp rbx, [rdi+8]
-	jbe .L255
+	jbe .L319
 	call mlane_avx2_x1_tile5_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
 	vpaddq ymm2, ymm2, [rdi+320]
 	vpaddq ymm3, ymm3, [rdi+320]
 	vpaddq ymm4, ymm4, [rdi+320]
-	jmp .L256
-.L255:
+	jmp .L320
+.L319:
 	vpsubq ymm5, ymm5, [rdi+384]
 	vpxor ymm6, ymm6, ymm6
 	vperm2i128 ymm5, ymm5, ymm6, 33
 	vpalignr ymm5, ymm6, ymm5, 8
 	vpaddq ymm0, ymm0, ymm5
 	vmovdqa ymm5, [rdi+384]
-.L256:
+.L320:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -12626,7 +15934,7 @@ mlane_avx2_x1_tile5_product:
 	add r11, 160
 	add rdx, 160
 	dec rbx
-	jnz .L254
+	jnz .L318
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile5_product, . - mlane_avx2_x1_tile5_product
@@ -12648,7 +15956,7 @@ mlane_avx2_x1_tile5_square:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L257:
+.L321:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm7, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm7
@@ -12703,7 +16011,7 @@ mlane_avx2_x1_tile5_square:
 	add r9, 640
 	add r11, 160
 	dec r10
-	jnz .L257
+	jnz .L321
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm7, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm7
@@ -12715,7 +16023,7 @@ mlane_avx2_x1_tile5_square:
 	xor r12d, r12d
 	vmovdqa ymm5, [rdi+384]
 	xor ebx, ebx
-.L258:
+.L322:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -12732,26 +16040,26 @@ mlane_avx2_x1_tile5_square:
 	add rcx, 640
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L258
+	jb .L322
 	inc r12
 	mov rbx, [rdi]
-.L259:
+.L323:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
 	vmovdqa ymm4, ymm0
 	cmp rbx, 1
-	je .L260
+	je .L324
 	call mlane_avx2_x1_tile5_square_tile
-	jmp .L261
-.L260:
+	jmp .L325
+.L324:
 	xor r13d, r13d
-.L262:
+.L326:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L264
+	ja .L328
 	vmovdqa ymm15, [r9-128]
 	vpbroadcastq ymm6, qword ptr [rax+32]
 	vpmuldq ymm7, ymm6, ymm15
@@ -12773,10 +16081,10 @@ mlane_avx2_x1_tile5_square:
 	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm3, ymm7, ymm3
-	jmp .L263
-.L264:
+	jmp .L327
+.L328:
 	cmp r13, 64
-	ja .L265
+	ja .L329
 	vmovdqa ymm11, [r9]
 	vpbroadcastq ymm6, qword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -12811,8 +16119,8 @@ mlane_avx2_x1_tile5_square:
 	vpbroadcastq ymm6, qword ptr [rax+128]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
-	jmp .L263
-.L265:
+	jmp .L327
+.L329:
 	vmovdqa ymm11, [r9]
 	vpbroadcastq ymm6, qword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -12844,32 +16152,32 @@ mlane_avx2_x1_tile5_square:
 	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
-.L263:
+.L327:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L262
+	jb .L326
 	sub rdx, 32
 	add rcx, 128
-.L261:
+.L325:
 	cmp rbx, [rdi+8]
-	jbe .L266
+	jbe .L330
 	call mlane_avx2_x1_tile5_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
 	vpaddq ymm2, ymm2, [rdi+320]
 	vpaddq ymm3, ymm3, [rdi+320]
 	vpaddq ymm4, ymm4, [rdi+320]
-	jmp .L267
-.L266:
+	jmp .L331
+.L330:
 	vpsubq ymm5, ymm5, [rdi+384]
 	vpxor ymm6, ymm6, ymm6
 	vperm2i128 ymm5, ymm5, ymm6, 33
 	vpalignr ymm5, ymm6, ymm5, 8
 	vpaddq ymm0, ymm0, ymm5
 	vmovdqa ymm5, [rdi+384]
-.L267:
+.L331:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -12878,7 +16186,7 @@ mlane_avx2_x1_tile5_square:
 	add r11, 160
 	add rdx, 160
 	dec rbx
-	jnz .L259
+	jnz .L323
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile5_square, . - mlane_avx2_x1_tile5_square
@@ -12890,14 +16198,14 @@ mlane_avx2_x1_tile5_low_half:
 	.cfi_startproc
 	vmovdqa ymm5, [rdi+384]
 	xor ebx, ebx
-.L268:
+.L332:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
 	vmovdqa ymm4, ymm0
 	xor r13d, r13d
-.L269:
+.L333:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa ymm12, [r9+128]
@@ -12906,9 +16214,9 @@ mlane_avx2_x1_tile5_low_half:
 	vmovdqa ymm15, [r9+512]
 	mov r10, rbx
 	test r10, r10
-	jz .L270
+	jz .L334
 	call mlane_avx2_x1_tile5_full
-.L270:
+.L334:
 	vmovdqa ymm11, [r9]
 	vpbroadcastq ymm6, qword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -12949,7 +16257,7 @@ mlane_avx2_x1_tile5_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L269
+	jb .L333
 	sub rdx, 32
 	add rcx, 128
 	call mlane_avx2_x1_tile5_carry
@@ -12962,7 +16270,7 @@ mlane_avx2_x1_tile5_low_half:
 	add rcx, 640
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L268
+	jb .L332
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile5_low_half, . - mlane_avx2_x1_tile5_low_half
@@ -12973,20 +16281,20 @@ mlane_avx2_x1_tile5_low_half:
 mlane_avx2_x1_tile5_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L272:
+.L336:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_avx2_x1_tile5_tail
 	mov r10, rbx
 	dec r10
-	jz .L273
+	jz .L337
 	call mlane_avx2_x1_tile5_full
-.L273:
+.L337:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L272
+	jb .L336
 	sub rdx, 32
 	add rcx, 128
 	ret
@@ -12999,30 +16307,30 @@ mlane_avx2_x1_tile5_high_tile:
 mlane_avx2_x1_tile5_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L274:
+.L338:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L275
+	jnz .L339
 	vmovdqa ymm12, [r9+128]
 	vmovdqa ymm13, [r9+256]
 	vmovdqa ymm14, [r9+384]
 	vmovdqa ymm15, [r9+512]
 	test r10, r10
-	jmp .L276
-.L275:
+	jmp .L340
+.L339:
 	call mlane_avx2_x1_tile5_tail
 	dec r10
-.L276:
-	jz .L277
+.L340:
+	jz .L341
 	call mlane_avx2_x1_tile5_full
-.L277:
+.L341:
 	test rbx, 1
-	jnz .L278
+	jnz .L342
 	cmp r13, 64
-	ja .L281
+	ja .L345
 	vmovdqa ymm11, [r9]
 	vpbroadcastq ymm6, qword ptr [rax+r14]
 	vpsllvq ymm6, ymm6, [rdi+r13+640]
@@ -13050,8 +16358,8 @@ mlane_avx2_x1_tile5_square_tile:
 	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm13
 	vpaddq ymm4, ymm7, ymm4
-	jmp .L280
-.L281:
+	jmp .L344
+.L345:
 	vpbroadcastq ymm6, qword ptr [rax+r14]
 	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm12
@@ -13070,11 +16378,11 @@ mlane_avx2_x1_tile5_square_tile:
 	vpbroadcastq ymm6, qword ptr [rax+32]
 	vpmuldq ymm7, ymm6, ymm14
 	vpaddq ymm4, ymm7, ymm4
-.L280:
-	jmp .L279
-.L278:
+.L344:
+	jmp .L343
+.L342:
 	cmp r13, 64
-	ja .L283
+	ja .L347
 	vmovdqa ymm11, [r9]
 	vpbroadcastq ymm6, qword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -13129,8 +16437,8 @@ mlane_avx2_x1_tile5_square_tile:
 	vpbroadcastq ymm6, qword ptr [rax+128]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
-	jmp .L282
-.L283:
+	jmp .L346
+.L347:
 	vmovdqa ymm11, [r9]
 	vpbroadcastq ymm6, qword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -13182,13 +16490,13 @@ mlane_avx2_x1_tile5_square_tile:
 	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
-.L282:
-.L279:
+.L346:
+.L343:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L274
+	jb .L338
 	sub rdx, 32
 	add rcx, 128
 	ret
@@ -13201,7 +16509,7 @@ mlane_avx2_x1_tile5_square_tile:
 mlane_avx2_x1_tile5_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L285
+	ja .L349
 	vmovdqa ymm15, [r9-128]
 	vpbroadcastq ymm6, qword ptr [rax+32]
 	vpmuldq ymm7, ymm6, ymm15
@@ -13230,8 +16538,8 @@ mlane_avx2_x1_tile5_tail:
 	vpaddq ymm2, ymm7, ymm2
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm3, ymm7, ymm3
-	jmp .L284
-.L285:
+	jmp .L348
+.L349:
 	vmovdqa ymm11, [r9]
 	vpbroadcastq ymm6, qword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -13272,7 +16580,7 @@ mlane_avx2_x1_tile5_tail:
 	vpaddq ymm3, ymm7, ymm3
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
-.L284:
+.L348:
 	add rax, 160
 	sub r9, 640
 	ret
@@ -13284,7 +16592,7 @@ mlane_avx2_x1_tile5_tail:
 	.type mlane_avx2_x1_tile5_full, %function
 mlane_avx2_x1_tile5_full:
 	.cfi_startproc
-.L286:
+.L350:
 	vmovdqa ymm11, [r9]
 	vpbroadcastq ymm6, qword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -13348,7 +16656,7 @@ mlane_avx2_x1_tile5_full:
 	add rax, 160
 	sub r9, 640
 	dec r10
-	jnz .L286
+	jnz .L350
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile5_full, . - mlane_avx2_x1_tile5_full
@@ -13428,7 +16736,7 @@ mlane_avx2_x1_tile5_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L288:
+.L352:
 	vpbroadcastq ymm6, qword ptr [r8]
 	vpshufd ymm6, ymm6, 160
 	vmovdqa ymm7, [rdi+448]
@@ -13441,7 +16749,7 @@ mlane_avx2_x1_tile5_select:
 	vpxor ymm4, ymm4, ymm4
 	mov r9, rdx
 	mov rax, rcx
-.L289:
+.L353:
 	vpcmpeqd ymm8, ymm6, ymm5
 	vpaddd ymm5, ymm5, ymm7
 	vpand ymm9, ymm8, [r9]
@@ -13456,7 +16764,7 @@ mlane_avx2_x1_tile5_select:
 	vpor ymm4, ymm9, ymm4
 	add r9, [rdi+24]
 	sub rax, 2
-	ja .L289
+	ja .L353
 	vpsrlq ymm5, ymm0, 32
 	vpor ymm0, ymm5, ymm0
 	vpsrlq ymm5, ymm1, 32
@@ -13475,18 +16783,18 @@ mlane_avx2_x1_tile5_select:
 	add rsi, 160
 	add rdx, 160
 	dec r10
-	jnz .L288
+	jnz .L352
 	vzeroupper
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile5_select, . - mlane_avx2_x1_tile5_select
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
-	.globl mlane_avx2_x1_signed_fold5_mul
-	.hidden mlane_avx2_x1_signed_fold5_mul
+	.globl mlane_avx2_x1_signed_fold_tile5_mul
+	.hidden mlane_avx2_x1_signed_fold_tile5_mul
 	.p2align 5
-	.type mlane_avx2_x1_signed_fold5_mul, %function
-mlane_avx2_x1_signed_fold5_mul:
+	.type mlane_avx2_x1_signed_fold_tile5_mul, %function
+mlane_avx2_x1_signed_fold_tile5_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -13505,7 +16813,7 @@ mlane_avx2_x1_signed_fold5_mul:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	call mlane_avx2_x1_tile5_product
-	call mlane_avx2_x1_signed_fold5_reduce
+	call mlane_avx2_x1_signed_fold_tile5_reduce
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -13524,14 +16832,14 @@ mlane_avx2_x1_signed_fold5_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_signed_fold5_mul, . - mlane_avx2_x1_signed_fold5_mul
+	.size mlane_avx2_x1_signed_fold_tile5_mul, . - mlane_avx2_x1_signed_fold_tile5_mul
 
 /* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
-	.globl mlane_avx2_x1_signed_fold5_sqr
-	.hidden mlane_avx2_x1_signed_fold5_sqr
+	.globl mlane_avx2_x1_signed_fold_tile5_sqr
+	.hidden mlane_avx2_x1_signed_fold_tile5_sqr
 	.p2align 5
-	.type mlane_avx2_x1_signed_fold5_sqr, %function
-mlane_avx2_x1_signed_fold5_sqr:
+	.type mlane_avx2_x1_signed_fold_tile5_sqr, %function
+mlane_avx2_x1_signed_fold_tile5_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -13550,12 +16858,12 @@ mlane_avx2_x1_signed_fold5_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L290:
+.L354:
 	call mlane_avx2_x1_tile5_square
-	call mlane_avx2_x1_signed_fold5_reduce
+	call mlane_avx2_x1_signed_fold_tile5_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L290
+	jnz .L354
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -13574,19 +16882,19 @@ mlane_avx2_x1_signed_fold5_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_signed_fold5_sqr, . - mlane_avx2_x1_signed_fold5_sqr
+	.size mlane_avx2_x1_signed_fold_tile5_sqr, . - mlane_avx2_x1_signed_fold_tile5_sqr
 
 /* r = t / R mod m, as gen/x86_64/signed_fold.py says. */
 	.p2align 5
-	.type mlane_avx2_x1_signed_fold5_reduce, %function
-mlane_avx2_x1_signed_fold5_reduce:
+	.type mlane_avx2_x1_signed_fold_tile5_reduce, %function
+mlane_avx2_x1_signed_fold_tile5_reduce:
 	.cfi_startproc
 	mov r9, [rdi+1280]
 	mov rax, r8
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L291:
+.L355:
 	vmovdqa ymm6, [rax]
 	vpmuldq ymm7, ymm6, [r9]
 	vpaddq ymm0, ymm7, ymm0
@@ -13605,7 +16913,7 @@ mlane_avx2_x1_signed_fold5_reduce:
 	add rax, 160
 	add r9, 160
 	dec r10
-	jnz .L291
+	jnz .L355
 	imul rcx, qword ptr [rdi+24], 2
 	add rcx, r8
 	vpaddq ymm0, ymm0, ymm1
@@ -13627,14 +16935,14 @@ mlane_avx2_x1_signed_fold5_reduce:
 	lea rdx, [rax-8]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L292:
+.L356:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
 	vmovdqa ymm3, [r12+96]
 	vmovdqa ymm4, [r12+128]
 	mov rax, r8
-.L293:
+.L357:
 	vpbroadcastq ymm6, qword ptr [rax]
 	vpmuldq ymm7, ymm6, [r9]
 	vpaddq ymm0, ymm7, ymm0
@@ -13649,7 +16957,7 @@ mlane_avx2_x1_signed_fold5_reduce:
 	add r9, 160
 	add rax, 8
 	cmp rax, rdx
-	jb .L293
+	jb .L357
 	vpbroadcastq ymm6, qword ptr [rcx]
 	vpmuldq ymm7, ymm6, [r9]
 	vpaddq ymm0, ymm7, ymm0
@@ -13671,17 +16979,17 @@ mlane_avx2_x1_signed_fold5_reduce:
 	add r11, 160
 	add r12, 160
 	dec rbx
-	jnz .L292
+	jnz .L356
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_signed_fold5_reduce, . - mlane_avx2_x1_signed_fold5_reduce
+	.size mlane_avx2_x1_signed_fold_tile5_reduce, . - mlane_avx2_x1_signed_fold_tile5_reduce
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
-	.globl mlane_avx2_x1_halves5_mul
-	.hidden mlane_avx2_x1_halves5_mul
+	.globl mlane_avx2_x1_halves_tile5_mul
+	.hidden mlane_avx2_x1_halves_tile5_mul
 	.p2align 5
-	.type mlane_avx2_x1_halves5_mul, %function
-mlane_avx2_x1_halves5_mul:
+	.type mlane_avx2_x1_halves_tile5_mul, %function
+mlane_avx2_x1_halves_tile5_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -13700,7 +17008,7 @@ mlane_avx2_x1_halves5_mul:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	call mlane_avx2_x1_tile5_product
-	call mlane_avx2_x1_halves5_reduce
+	call mlane_avx2_x1_halves_tile5_reduce
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -13719,14 +17027,14 @@ mlane_avx2_x1_halves5_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_halves5_mul, . - mlane_avx2_x1_halves5_mul
+	.size mlane_avx2_x1_halves_tile5_mul, . - mlane_avx2_x1_halves_tile5_mul
 
 /* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
-	.globl mlane_avx2_x1_halves5_sqr
-	.hidden mlane_avx2_x1_halves5_sqr
+	.globl mlane_avx2_x1_halves_tile5_sqr
+	.hidden mlane_avx2_x1_halves_tile5_sqr
 	.p2align 5
-	.type mlane_avx2_x1_halves5_sqr, %function
-mlane_avx2_x1_halves5_sqr:
+	.type mlane_avx2_x1_halves_tile5_sqr, %function
+mlane_avx2_x1_halves_tile5_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -13745,12 +17053,12 @@ mlane_avx2_x1_halves5_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L294:
+.L358:
 	call mlane_avx2_x1_tile5_square
-	call mlane_avx2_x1_halves5_reduce
+	call mlane_avx2_x1_halves_tile5_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L294
+	jnz .L358
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -13769,12 +17077,12 @@ mlane_avx2_x1_halves5_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_halves5_sqr, . - mlane_avx2_x1_halves5_sqr
+	.size mlane_avx2_x1_halves_tile5_sqr, . - mlane_avx2_x1_halves_tile5_sqr
 
 /* r = t / R mod m, as gen/x86_64/halves.py says. */
 	.p2align 5
-	.type mlane_avx2_x1_halves5_reduce, %function
-mlane_avx2_x1_halves5_reduce:
+	.type mlane_avx2_x1_halves_tile5_reduce, %function
+mlane_avx2_x1_halves_tile5_reduce:
 	.cfi_startproc
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
@@ -13792,7 +17100,7 @@ mlane_avx2_x1_halves5_reduce:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L295:
+.L359:
 	vmovdqa ymm6, [rax]
 	vpmuldq ymm7, ymm6, [r9]
 	vpaddq ymm0, ymm7, ymm0
@@ -13821,7 +17129,7 @@ mlane_avx2_x1_halves5_reduce:
 	add rax, 160
 	add r9, 320
 	dec r10
-	jnz .L295
+	jnz .L359
 	vmovdqa ymm2, [r12-32]
 	vpmuldq ymm6, ymm2, [r9]
 	vpaddq ymm0, ymm6, ymm0
@@ -13842,7 +17150,7 @@ mlane_avx2_x1_halves5_reduce:
 	mov rcx, [rdi+1152]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L296:
+.L360:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -13859,26 +17167,29 @@ mlane_avx2_x1_halves5_reduce:
 	add r11, 160
 	add r12, 160
 	dec rbx
-	jnz .L296
+	jnz .L360
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_halves5_reduce, . - mlane_avx2_x1_halves5_reduce
+	.size mlane_avx2_x1_halves_tile5_reduce, . - mlane_avx2_x1_halves_tile5_reduce
 
-/* The low half of a product, as columns. */
+/* The low half of one product of parts. */
 	.p2align 5
-	.type mlane_avx2_x1_karatsuba5_raw_low_half, %function
-mlane_avx2_x1_karatsuba5_raw_low_half:
+	.type mlane_avx2_x1_tile5_parts_low_half, %function
+mlane_avx2_x1_tile5_parts_low_half:
 	.cfi_startproc
-	mov r11, rsi
+	mov r11, r15
+	imul r11, [rdi+1200]
+	add r11, [rdi+1232]
+	add r11, r8
 	xor ebx, ebx
-.L297:
+.L361:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
 	vpxor ymm3, ymm3, ymm3
 	vpxor ymm4, ymm4, ymm4
 	xor r13d, r13d
-.L298:
+.L362:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa ymm12, [r9+128]
@@ -13887,9 +17198,9 @@ mlane_avx2_x1_karatsuba5_raw_low_half:
 	vmovdqa ymm15, [r9+512]
 	mov r10, rbx
 	test r10, r10
-	jz .L299
+	jz .L363
 	call mlane_avx2_x1_tile5_full
-.L299:
+.L363:
 	vmovdqa ymm11, [r9]
 	vpbroadcastq ymm6, qword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -13930,7 +17241,7 @@ mlane_avx2_x1_karatsuba5_raw_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L298
+	jb .L362
 	sub rdx, 32
 	add rcx, 128
 	vmovdqa [r11], ymm0
@@ -13942,34 +17253,26 @@ mlane_avx2_x1_karatsuba5_raw_low_half:
 	add rcx, 640
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L297
+	jb .L361
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_karatsuba5_raw_low_half, . - mlane_avx2_x1_karatsuba5_raw_low_half
+	.size mlane_avx2_x1_tile5_parts_low_half, . - mlane_avx2_x1_tile5_parts_low_half
 
-/* All the columns of a b. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x1_karatsuba5_part_mul
-	.hidden mlane_avx2_x1_karatsuba5_part_mul
+/* All 2h columns of each part of a times that of b. */
 	.p2align 5
-	.type mlane_avx2_x1_karatsuba5_part_mul, %function
-mlane_avx2_x1_karatsuba5_part_mul:
+	.type mlane_avx2_x1_tile5_parts_product, %function
+mlane_avx2_x1_tile5_parts_product:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
+	xor r15d, r15d
+.L365:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1216]
+	add rdx, r8
+	mov rcx, r15
+	imul rcx, [rdi+1184]
+	add rcx, [rdi+1224]
+	add rcx, r8
 	mov rax, rcx
 	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
@@ -13977,7 +17280,7 @@ mlane_avx2_x1_karatsuba5_part_mul:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L301:
+.L366:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm7, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm7
@@ -14021,7 +17324,7 @@ mlane_avx2_x1_karatsuba5_part_mul:
 	add rax, 160
 	add r9, 640
 	dec r10
-	jnz .L301
+	jnz .L366
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm7, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm7
@@ -14029,9 +17332,9 @@ mlane_avx2_x1_karatsuba5_part_mul:
 	vmovdqa [r9-96], ymm8
 	vpalignr ymm8, ymm1, ymm7, 8
 	vmovdqa [r9-32], ymm8
-	call mlane_avx2_x1_karatsuba5_raw_low_half
+	call mlane_avx2_x1_tile5_parts_low_half
 	mov rbx, [rdi]
-.L302:
+.L367:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -14046,49 +17349,25 @@ mlane_avx2_x1_karatsuba5_part_mul:
 	add r11, 160
 	add rdx, 160
 	dec rbx
-	jnz .L302
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	jnz .L367
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L365
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_karatsuba5_part_mul, . - mlane_avx2_x1_karatsuba5_part_mul
+	.size mlane_avx2_x1_tile5_parts_product, . - mlane_avx2_x1_tile5_parts_product
 
-/* All the columns of a^2. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x1_karatsuba5_part_sqr
-	.hidden mlane_avx2_x1_karatsuba5_part_sqr
+/* All 2h columns of the square of each part of a. */
 	.p2align 5
-	.type mlane_avx2_x1_karatsuba5_part_sqr, %function
-mlane_avx2_x1_karatsuba5_part_sqr:
+	.type mlane_avx2_x1_tile5_parts_square, %function
+mlane_avx2_x1_tile5_parts_square:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
+	xor r15d, r15d
+.L368:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1216]
+	add rdx, r8
 	mov rax, rdx
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
@@ -14101,7 +17380,7 @@ mlane_avx2_x1_karatsuba5_part_sqr:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L303:
+.L369:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm7, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm7
@@ -14156,7 +17435,7 @@ mlane_avx2_x1_karatsuba5_part_sqr:
 	add r9, 640
 	add r11, 160
 	dec r10
-	jnz .L303
+	jnz .L369
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm7, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm7
@@ -14165,9 +17444,12 @@ mlane_avx2_x1_karatsuba5_part_sqr:
 	vpalignr ymm8, ymm1, ymm7, 8
 	vmovdqa [r9-32], ymm8
 	xor r12d, r12d
-	mov r11, rsi
+	mov r11, r15
+	imul r11, [rdi+1200]
+	add r11, [rdi+1232]
+	add r11, r8
 	xor ebx, ebx
-.L304:
+.L370:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -14183,26 +17465,26 @@ mlane_avx2_x1_karatsuba5_part_sqr:
 	add rcx, 640
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L304
+	jb .L370
 	inc r12
 	mov rbx, [rdi]
-.L305:
+.L371:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
 	vpxor ymm3, ymm3, ymm3
 	vpxor ymm4, ymm4, ymm4
 	cmp rbx, 1
-	je .L306
+	je .L372
 	call mlane_avx2_x1_tile5_square_tile
-	jmp .L307
-.L306:
+	jmp .L373
+.L372:
 	xor r13d, r13d
-.L308:
+.L374:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L310
+	ja .L376
 	vmovdqa ymm15, [r9-128]
 	vpbroadcastq ymm6, qword ptr [rax+32]
 	vpmuldq ymm7, ymm6, ymm15
@@ -14224,10 +17506,10 @@ mlane_avx2_x1_karatsuba5_part_sqr:
 	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm3, ymm7, ymm3
-	jmp .L309
-.L310:
+	jmp .L375
+.L376:
 	cmp r13, 64
-	ja .L311
+	ja .L377
 	vmovdqa ymm11, [r9]
 	vpbroadcastq ymm6, qword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -14262,8 +17544,8 @@ mlane_avx2_x1_karatsuba5_part_sqr:
 	vpbroadcastq ymm6, qword ptr [rax+128]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
-	jmp .L309
-.L311:
+	jmp .L375
+.L377:
 	vmovdqa ymm11, [r9]
 	vpbroadcastq ymm6, qword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -14295,15 +17577,15 @@ mlane_avx2_x1_karatsuba5_part_sqr:
 	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
-.L309:
+.L375:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L308
+	jb .L374
 	sub rdx, 32
 	add rcx, 128
-.L307:
+.L373:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -14312,102 +17594,63 @@ mlane_avx2_x1_karatsuba5_part_sqr:
 	add r11, 160
 	add rdx, 160
 	dec rbx
-	jnz .L305
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	jnz .L371
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L368
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_karatsuba5_part_sqr, . - mlane_avx2_x1_karatsuba5_part_sqr
+	.size mlane_avx2_x1_tile5_parts_square, . - mlane_avx2_x1_tile5_parts_square
 
-/* The low columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x1_karatsuba5_part_low
-	.hidden mlane_avx2_x1_karatsuba5_part_low
+/* Columns 0 to h - 1 of each part of t times that of -1/m. */
 	.p2align 5
-	.type mlane_avx2_x1_karatsuba5_part_low, %function
-mlane_avx2_x1_karatsuba5_part_low:
+	.type mlane_avx2_x1_tile5_parts_quotient, %function
+mlane_avx2_x1_tile5_parts_quotient:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	call mlane_avx2_x1_karatsuba5_raw_low_half
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	xor r15d, r15d
+.L378:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1216]
+	add rdx, r8
+	mov rcx, r15
+	imul rcx, [rdi+1192]
+	add rcx, [rdi+1160]
+	call mlane_avx2_x1_tile5_parts_low_half
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L378
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_karatsuba5_part_low, . - mlane_avx2_x1_karatsuba5_part_low
+	.size mlane_avx2_x1_tile5_parts_quotient, . - mlane_avx2_x1_tile5_parts_quotient
 
-/* The high columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x1_karatsuba5_part_high
-	.hidden mlane_avx2_x1_karatsuba5_part_high
+/* Columns h - 1 to 2h - 2 of each part of q times that of m. */
 	.p2align 5
-	.type mlane_avx2_x1_karatsuba5_part_high, %function
-mlane_avx2_x1_karatsuba5_part_high:
+	.type mlane_avx2_x1_tile5_parts_multiple, %function
+mlane_avx2_x1_tile5_parts_multiple:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	mov r11, rsi
+	xor r15d, r15d
+.L379:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1224]
+	add rdx, r8
+	mov rcx, r15
+	imul rcx, [rdi+1192]
+	add rcx, [rdi+1152]
+	mov r11, r15
+	imul r11, [rdi+1200]
+	add r11, [rdi+1240]
+	add r11, r8
 	mov rbx, [rdi]
-.L312:
+.L380:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
 	vpxor ymm3, ymm3, ymm3
 	vpxor ymm4, ymm4, ymm4
 	xor r13d, r13d
-.L313:
+.L381:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa ymm11, [r9]
@@ -14454,14 +17697,14 @@ mlane_avx2_x1_karatsuba5_part_high:
 	sub r9, 640
 	mov r10, rbx
 	dec r10
-	jz .L315
+	jz .L383
 	call mlane_avx2_x1_tile5_full
-.L315:
+.L383:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L313
+	jb .L381
 	sub rdx, 32
 	add rcx, 128
 	vmovdqa [r11], ymm0
@@ -14472,7 +17715,55 @@ mlane_avx2_x1_karatsuba5_part_high:
 	add r11, 160
 	add rdx, 160
 	dec rbx
-	jnz .L312
+	jnz .L380
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L379
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_tile5_parts_multiple, . - mlane_avx2_x1_tile5_parts_multiple
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x1_karatsuba2_tile5_mul
+	.hidden mlane_avx2_x1_karatsuba2_tile5_mul
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba2_tile5_mul, %function
+mlane_avx2_x1_karatsuba2_tile5_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x1_strands2_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands2_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x1_strands2_spread
+	call mlane_avx2_x1_tile5_parts_product
+	call mlane_avx2_x1_karatsuba2_tile5_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -14490,7 +17781,519 @@ mlane_avx2_x1_karatsuba5_part_high:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_karatsuba5_part_high, . - mlane_avx2_x1_karatsuba5_part_high
+	.size mlane_avx2_x1_karatsuba2_tile5_mul, . - mlane_avx2_x1_karatsuba2_tile5_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x1_karatsuba2_tile5_sqr
+	.hidden mlane_avx2_x1_karatsuba2_tile5_sqr
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba2_tile5_sqr, %function
+mlane_avx2_x1_karatsuba2_tile5_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x1_strands2_clear_edges
+	mov rbp, rcx
+.L384:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands2_spread
+	call mlane_avx2_x1_tile5_parts_square
+	call mlane_avx2_x1_karatsuba2_tile5_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L384
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba2_tile5_sqr, . - mlane_avx2_x1_karatsuba2_tile5_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba2_tile5_reduce, %function
+mlane_avx2_x1_karatsuba2_tile5_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands2_make_parts
+	call mlane_avx2_x1_strands2_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x1_tile5_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x1_strands2_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x1_tile5_parts_multiple
+	call mlane_avx2_x1_strands2_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba2_tile5_reduce, . - mlane_avx2_x1_karatsuba2_tile5_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x1_karatsuba3_tile5_mul
+	.hidden mlane_avx2_x1_karatsuba3_tile5_mul
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba3_tile5_mul, %function
+mlane_avx2_x1_karatsuba3_tile5_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x1_strands3_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands3_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x1_strands3_spread
+	call mlane_avx2_x1_tile5_parts_product
+	call mlane_avx2_x1_karatsuba3_tile5_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba3_tile5_mul, . - mlane_avx2_x1_karatsuba3_tile5_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x1_karatsuba3_tile5_sqr
+	.hidden mlane_avx2_x1_karatsuba3_tile5_sqr
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba3_tile5_sqr, %function
+mlane_avx2_x1_karatsuba3_tile5_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x1_strands3_clear_edges
+	mov rbp, rcx
+.L385:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands3_spread
+	call mlane_avx2_x1_tile5_parts_square
+	call mlane_avx2_x1_karatsuba3_tile5_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L385
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba3_tile5_sqr, . - mlane_avx2_x1_karatsuba3_tile5_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba3_tile5_reduce, %function
+mlane_avx2_x1_karatsuba3_tile5_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands3_make_parts
+	call mlane_avx2_x1_strands3_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x1_tile5_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x1_strands3_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x1_tile5_parts_multiple
+	call mlane_avx2_x1_strands3_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba3_tile5_reduce, . - mlane_avx2_x1_karatsuba3_tile5_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x1_karatsuba4_tile5_mul
+	.hidden mlane_avx2_x1_karatsuba4_tile5_mul
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba4_tile5_mul, %function
+mlane_avx2_x1_karatsuba4_tile5_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x1_strands4_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands4_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x1_strands4_spread
+	call mlane_avx2_x1_tile5_parts_product
+	call mlane_avx2_x1_karatsuba4_tile5_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba4_tile5_mul, . - mlane_avx2_x1_karatsuba4_tile5_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x1_karatsuba4_tile5_sqr
+	.hidden mlane_avx2_x1_karatsuba4_tile5_sqr
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba4_tile5_sqr, %function
+mlane_avx2_x1_karatsuba4_tile5_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x1_strands4_clear_edges
+	mov rbp, rcx
+.L386:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands4_spread
+	call mlane_avx2_x1_tile5_parts_square
+	call mlane_avx2_x1_karatsuba4_tile5_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L386
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba4_tile5_sqr, . - mlane_avx2_x1_karatsuba4_tile5_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba4_tile5_reduce, %function
+mlane_avx2_x1_karatsuba4_tile5_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands4_make_parts
+	call mlane_avx2_x1_strands4_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x1_tile5_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x1_strands4_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x1_tile5_parts_multiple
+	call mlane_avx2_x1_strands4_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba4_tile5_reduce, . - mlane_avx2_x1_karatsuba4_tile5_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x1_karatsuba5_tile5_mul
+	.hidden mlane_avx2_x1_karatsuba5_tile5_mul
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba5_tile5_mul, %function
+mlane_avx2_x1_karatsuba5_tile5_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x1_strands5_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands5_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x1_strands5_spread
+	call mlane_avx2_x1_tile5_parts_product
+	call mlane_avx2_x1_karatsuba5_tile5_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba5_tile5_mul, . - mlane_avx2_x1_karatsuba5_tile5_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x1_karatsuba5_tile5_sqr
+	.hidden mlane_avx2_x1_karatsuba5_tile5_sqr
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba5_tile5_sqr, %function
+mlane_avx2_x1_karatsuba5_tile5_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x1_strands5_clear_edges
+	mov rbp, rcx
+.L387:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands5_spread
+	call mlane_avx2_x1_tile5_parts_square
+	call mlane_avx2_x1_karatsuba5_tile5_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L387
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba5_tile5_sqr, . - mlane_avx2_x1_karatsuba5_tile5_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba5_tile5_reduce, %function
+mlane_avx2_x1_karatsuba5_tile5_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands5_make_parts
+	call mlane_avx2_x1_strands5_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x1_tile5_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x1_strands5_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x1_tile5_parts_multiple
+	call mlane_avx2_x1_strands5_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba5_tile5_reduce, . - mlane_avx2_x1_karatsuba5_tile5_reduce
 
 /* t = a b, at the start of scratch. */
 	.p2align 5
@@ -14504,7 +18307,7 @@ mlane_avx2_x1_tile6_product:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L316:
+.L388:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm8, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm8
@@ -14556,7 +18359,7 @@ mlane_avx2_x1_tile6_product:
 	add rax, 192
 	add r9, 768
 	dec r10
-	jnz .L316
+	jnz .L388
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm8, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm8
@@ -14567,7 +18370,7 @@ mlane_avx2_x1_tile6_product:
 	mov r11, r8
 	call mlane_avx2_x1_tile6_low_half
 	mov rbx, [rdi]
-.L317:
+.L389:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -14576,7 +18379,7 @@ mlane_avx2_x1_tile6_product:
 	vmovdqa ymm5, ymm0
 	call mlane_avx2_x1_tile6_high_tile
 	cmp rbx, [rdi+8]
-	jbe .L318
+	jbe .L390
 	call mlane_avx2_x1_tile6_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -14584,15 +18387,15 @@ mlane_avx2_x1_tile6_product:
 	vpaddq ymm3, ymm3, [rdi+320]
 	vpaddq ymm4, ymm4, [rdi+320]
 	vpaddq ymm5, ymm5, [rdi+320]
-	jmp .L319
-.L318:
+	jmp .L391
+.L390:
 	vpsubq ymm6, ymm6, [rdi+384]
 	vpxor ymm7, ymm7, ymm7
 	vperm2i128 ymm6, ymm6, ymm7, 33
 	vpalignr ymm6, ymm7, ymm6, 8
 	vpaddq ymm0, ymm0, ymm6
 	vmovdqa ymm6, [rdi+384]
-.L319:
+.L391:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -14602,7 +18405,7 @@ mlane_avx2_x1_tile6_product:
 	add r11, 192
 	add rdx, 192
 	dec rbx
-	jnz .L317
+	jnz .L389
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile6_product, . - mlane_avx2_x1_tile6_product
@@ -14624,7 +18427,7 @@ mlane_avx2_x1_tile6_square:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L320:
+.L392:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm8, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm8
@@ -14689,7 +18492,7 @@ mlane_avx2_x1_tile6_square:
 	add r9, 768
 	add r11, 192
 	dec r10
-	jnz .L320
+	jnz .L392
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm8, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm8
@@ -14701,7 +18504,7 @@ mlane_avx2_x1_tile6_square:
 	xor r12d, r12d
 	vmovdqa ymm6, [rdi+384]
 	xor ebx, ebx
-.L321:
+.L393:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -14720,10 +18523,10 @@ mlane_avx2_x1_tile6_square:
 	add rcx, 768
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L321
+	jb .L393
 	inc r12
 	mov rbx, [rdi]
-.L322:
+.L394:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -14731,16 +18534,16 @@ mlane_avx2_x1_tile6_square:
 	vmovdqa ymm4, ymm0
 	vmovdqa ymm5, ymm0
 	cmp rbx, 1
-	je .L323
+	je .L395
 	call mlane_avx2_x1_tile6_square_tile
-	jmp .L324
-.L323:
+	jmp .L396
+.L395:
 	xor r13d, r13d
-.L325:
+.L397:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L327
+	ja .L399
 	vmovdqa ymm15, [r9-128]
 	vpbroadcastq ymm7, qword ptr [rax+32]
 	vpmuldq ymm8, ymm7, ymm15
@@ -14772,10 +18575,10 @@ mlane_avx2_x1_tile6_square:
 	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm4, ymm8, ymm4
-	jmp .L326
-.L327:
+	jmp .L398
+.L399:
 	cmp r13, 64
-	ja .L328
+	ja .L400
 	vmovdqa ymm10, [r9]
 	vpbroadcastq ymm7, qword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -14822,8 +18625,8 @@ mlane_avx2_x1_tile6_square:
 	vpbroadcastq ymm7, qword ptr [rax+160]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm5, ymm8, ymm5
-	jmp .L326
-.L328:
+	jmp .L398
+.L400:
 	vmovdqa ymm10, [r9]
 	vpbroadcastq ymm7, qword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -14862,17 +18665,17 @@ mlane_avx2_x1_tile6_square:
 	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm5, ymm8, ymm5
-.L326:
+.L398:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L325
+	jb .L397
 	sub rdx, 32
 	add rcx, 128
-.L324:
+.L396:
 	cmp rbx, [rdi+8]
-	jbe .L329
+	jbe .L401
 	call mlane_avx2_x1_tile6_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -14880,15 +18683,15 @@ mlane_avx2_x1_tile6_square:
 	vpaddq ymm3, ymm3, [rdi+320]
 	vpaddq ymm4, ymm4, [rdi+320]
 	vpaddq ymm5, ymm5, [rdi+320]
-	jmp .L330
-.L329:
+	jmp .L402
+.L401:
 	vpsubq ymm6, ymm6, [rdi+384]
 	vpxor ymm7, ymm7, ymm7
 	vperm2i128 ymm6, ymm6, ymm7, 33
 	vpalignr ymm6, ymm7, ymm6, 8
 	vpaddq ymm0, ymm0, ymm6
 	vmovdqa ymm6, [rdi+384]
-.L330:
+.L402:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -14898,7 +18701,7 @@ mlane_avx2_x1_tile6_square:
 	add r11, 192
 	add rdx, 192
 	dec rbx
-	jnz .L322
+	jnz .L394
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile6_square, . - mlane_avx2_x1_tile6_square
@@ -14910,7 +18713,7 @@ mlane_avx2_x1_tile6_low_half:
 	.cfi_startproc
 	vmovdqa ymm6, [rdi+384]
 	xor ebx, ebx
-.L331:
+.L403:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -14918,7 +18721,7 @@ mlane_avx2_x1_tile6_low_half:
 	vmovdqa ymm4, ymm0
 	vmovdqa ymm5, ymm0
 	xor r13d, r13d
-.L332:
+.L404:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa ymm11, [r9+128]
@@ -14928,9 +18731,9 @@ mlane_avx2_x1_tile6_low_half:
 	vmovdqa ymm15, [r9+640]
 	mov r10, rbx
 	test r10, r10
-	jz .L333
+	jz .L405
 	call mlane_avx2_x1_tile6_full
-.L333:
+.L405:
 	vmovdqa ymm10, [r9]
 	vpbroadcastq ymm7, qword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -14984,7 +18787,7 @@ mlane_avx2_x1_tile6_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L332
+	jb .L404
 	sub rdx, 32
 	add rcx, 128
 	call mlane_avx2_x1_tile6_carry
@@ -14998,7 +18801,7 @@ mlane_avx2_x1_tile6_low_half:
 	add rcx, 768
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L331
+	jb .L403
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile6_low_half, . - mlane_avx2_x1_tile6_low_half
@@ -15009,20 +18812,20 @@ mlane_avx2_x1_tile6_low_half:
 mlane_avx2_x1_tile6_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L335:
+.L407:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_avx2_x1_tile6_tail
 	mov r10, rbx
 	dec r10
-	jz .L336
+	jz .L408
 	call mlane_avx2_x1_tile6_full
-.L336:
+.L408:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L335
+	jb .L407
 	sub rdx, 32
 	add rcx, 128
 	ret
@@ -15035,31 +18838,31 @@ mlane_avx2_x1_tile6_high_tile:
 mlane_avx2_x1_tile6_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L337:
+.L409:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L338
+	jnz .L410
 	vmovdqa ymm11, [r9+128]
 	vmovdqa ymm12, [r9+256]
 	vmovdqa ymm13, [r9+384]
 	vmovdqa ymm14, [r9+512]
 	vmovdqa ymm15, [r9+640]
 	test r10, r10
-	jmp .L339
-.L338:
+	jmp .L411
+.L410:
 	call mlane_avx2_x1_tile6_tail
 	dec r10
-.L339:
-	jz .L340
+.L411:
+	jz .L412
 	call mlane_avx2_x1_tile6_full
-.L340:
+.L412:
 	test rbx, 1
-	jnz .L341
+	jnz .L413
 	cmp r13, 64
-	ja .L344
+	ja .L416
 	vmovdqa ymm10, [r9]
 	vpbroadcastq ymm7, qword ptr [rax+r14]
 	vpsllvq ymm7, ymm7, [rdi+r13+640]
@@ -15094,8 +18897,8 @@ mlane_avx2_x1_tile6_square_tile:
 	vpbroadcastq ymm7, qword ptr [rax+64]
 	vpmuldq ymm8, ymm7, ymm13
 	vpaddq ymm5, ymm8, ymm5
-	jmp .L343
-.L344:
+	jmp .L415
+.L416:
 	vpbroadcastq ymm7, qword ptr [rax+r14]
 	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm11
@@ -15122,11 +18925,11 @@ mlane_avx2_x1_tile6_square_tile:
 	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm13
 	vpaddq ymm5, ymm8, ymm5
-.L343:
-	jmp .L342
-.L341:
+.L415:
+	jmp .L414
+.L413:
 	cmp r13, 64
-	ja .L346
+	ja .L418
 	vmovdqa ymm10, [r9]
 	vpbroadcastq ymm7, qword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -15203,8 +19006,8 @@ mlane_avx2_x1_tile6_square_tile:
 	vpbroadcastq ymm7, qword ptr [rax+160]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm5, ymm8, ymm5
-	jmp .L345
-.L346:
+	jmp .L417
+.L418:
 	vmovdqa ymm10, [r9]
 	vpbroadcastq ymm7, qword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -15273,13 +19076,13 @@ mlane_avx2_x1_tile6_square_tile:
 	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm5, ymm8, ymm5
-.L345:
-.L342:
+.L417:
+.L414:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L337
+	jb .L409
 	sub rdx, 32
 	add rcx, 128
 	ret
@@ -15292,7 +19095,7 @@ mlane_avx2_x1_tile6_square_tile:
 mlane_avx2_x1_tile6_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L348
+	ja .L420
 	vmovdqa ymm15, [r9-128]
 	vpbroadcastq ymm7, qword ptr [rax+32]
 	vpmuldq ymm8, ymm7, ymm15
@@ -15333,8 +19136,8 @@ mlane_avx2_x1_tile6_tail:
 	vpaddq ymm3, ymm8, ymm3
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm4, ymm8, ymm4
-	jmp .L347
-.L348:
+	jmp .L419
+.L420:
 	vmovdqa ymm10, [r9]
 	vpbroadcastq ymm7, qword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -15389,7 +19192,7 @@ mlane_avx2_x1_tile6_tail:
 	vpaddq ymm4, ymm8, ymm4
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm5, ymm8, ymm5
-.L347:
+.L419:
 	add rax, 192
 	sub r9, 768
 	ret
@@ -15401,7 +19204,7 @@ mlane_avx2_x1_tile6_tail:
 	.type mlane_avx2_x1_tile6_full, %function
 mlane_avx2_x1_tile6_full:
 	.cfi_startproc
-.L349:
+.L421:
 	vmovdqa ymm10, [r9]
 	vpbroadcastq ymm7, qword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -15489,7 +19292,7 @@ mlane_avx2_x1_tile6_full:
 	add rax, 192
 	sub r9, 768
 	dec r10
-	jnz .L349
+	jnz .L421
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile6_full, . - mlane_avx2_x1_tile6_full
@@ -15580,7 +19383,7 @@ mlane_avx2_x1_tile6_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L351:
+.L423:
 	vpbroadcastq ymm7, qword ptr [r8]
 	vpshufd ymm7, ymm7, 160
 	vmovdqa ymm8, [rdi+448]
@@ -15594,7 +19397,7 @@ mlane_avx2_x1_tile6_select:
 	vpxor ymm5, ymm5, ymm5
 	mov r9, rdx
 	mov rax, rcx
-.L352:
+.L424:
 	vpcmpeqd ymm9, ymm7, ymm6
 	vpaddd ymm6, ymm6, ymm8
 	vpand ymm10, ymm9, [r9]
@@ -15611,7 +19414,7 @@ mlane_avx2_x1_tile6_select:
 	vpor ymm5, ymm10, ymm5
 	add r9, [rdi+24]
 	sub rax, 2
-	ja .L352
+	ja .L424
 	vpsrlq ymm6, ymm0, 32
 	vpor ymm0, ymm6, ymm0
 	vpsrlq ymm6, ymm1, 32
@@ -15633,18 +19436,18 @@ mlane_avx2_x1_tile6_select:
 	add rsi, 192
 	add rdx, 192
 	dec r10
-	jnz .L351
+	jnz .L423
 	vzeroupper
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x1_tile6_select, . - mlane_avx2_x1_tile6_select
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
-	.globl mlane_avx2_x1_signed_fold6_mul
-	.hidden mlane_avx2_x1_signed_fold6_mul
+	.globl mlane_avx2_x1_signed_fold_tile6_mul
+	.hidden mlane_avx2_x1_signed_fold_tile6_mul
 	.p2align 5
-	.type mlane_avx2_x1_signed_fold6_mul, %function
-mlane_avx2_x1_signed_fold6_mul:
+	.type mlane_avx2_x1_signed_fold_tile6_mul, %function
+mlane_avx2_x1_signed_fold_tile6_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -15663,7 +19466,7 @@ mlane_avx2_x1_signed_fold6_mul:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	call mlane_avx2_x1_tile6_product
-	call mlane_avx2_x1_signed_fold6_reduce
+	call mlane_avx2_x1_signed_fold_tile6_reduce
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -15682,14 +19485,14 @@ mlane_avx2_x1_signed_fold6_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_signed_fold6_mul, . - mlane_avx2_x1_signed_fold6_mul
+	.size mlane_avx2_x1_signed_fold_tile6_mul, . - mlane_avx2_x1_signed_fold_tile6_mul
 
 /* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
-	.globl mlane_avx2_x1_signed_fold6_sqr
-	.hidden mlane_avx2_x1_signed_fold6_sqr
+	.globl mlane_avx2_x1_signed_fold_tile6_sqr
+	.hidden mlane_avx2_x1_signed_fold_tile6_sqr
 	.p2align 5
-	.type mlane_avx2_x1_signed_fold6_sqr, %function
-mlane_avx2_x1_signed_fold6_sqr:
+	.type mlane_avx2_x1_signed_fold_tile6_sqr, %function
+mlane_avx2_x1_signed_fold_tile6_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -15708,12 +19511,12 @@ mlane_avx2_x1_signed_fold6_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L353:
+.L425:
 	call mlane_avx2_x1_tile6_square
-	call mlane_avx2_x1_signed_fold6_reduce
+	call mlane_avx2_x1_signed_fold_tile6_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L353
+	jnz .L425
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -15732,19 +19535,19 @@ mlane_avx2_x1_signed_fold6_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_signed_fold6_sqr, . - mlane_avx2_x1_signed_fold6_sqr
+	.size mlane_avx2_x1_signed_fold_tile6_sqr, . - mlane_avx2_x1_signed_fold_tile6_sqr
 
 /* r = t / R mod m, as gen/x86_64/signed_fold.py says. */
 	.p2align 5
-	.type mlane_avx2_x1_signed_fold6_reduce, %function
-mlane_avx2_x1_signed_fold6_reduce:
+	.type mlane_avx2_x1_signed_fold_tile6_reduce, %function
+mlane_avx2_x1_signed_fold_tile6_reduce:
 	.cfi_startproc
 	mov r9, [rdi+1280]
 	mov rax, r8
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L354:
+.L426:
 	vmovdqa ymm7, [rax]
 	vpmuldq ymm8, ymm7, [r9]
 	vpaddq ymm0, ymm8, ymm0
@@ -15766,7 +19569,7 @@ mlane_avx2_x1_signed_fold6_reduce:
 	add rax, 192
 	add r9, 192
 	dec r10
-	jnz .L354
+	jnz .L426
 	imul rcx, qword ptr [rdi+24], 2
 	add rcx, r8
 	vpaddq ymm0, ymm0, ymm1
@@ -15788,7 +19591,7 @@ mlane_avx2_x1_signed_fold6_reduce:
 	lea rdx, [rax-8]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L355:
+.L427:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -15796,7 +19599,7 @@ mlane_avx2_x1_signed_fold6_reduce:
 	vmovdqa ymm4, [r12+128]
 	vmovdqa ymm5, [r12+160]
 	mov rax, r8
-.L356:
+.L428:
 	vpbroadcastq ymm7, qword ptr [rax]
 	vpmuldq ymm8, ymm7, [r9]
 	vpaddq ymm0, ymm8, ymm0
@@ -15813,7 +19616,7 @@ mlane_avx2_x1_signed_fold6_reduce:
 	add r9, 192
 	add rax, 8
 	cmp rax, rdx
-	jb .L356
+	jb .L428
 	vpbroadcastq ymm7, qword ptr [rcx]
 	vpmuldq ymm8, ymm7, [r9]
 	vpaddq ymm0, ymm8, ymm0
@@ -15838,17 +19641,17 @@ mlane_avx2_x1_signed_fold6_reduce:
 	add r11, 192
 	add r12, 192
 	dec rbx
-	jnz .L355
+	jnz .L427
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_signed_fold6_reduce, . - mlane_avx2_x1_signed_fold6_reduce
+	.size mlane_avx2_x1_signed_fold_tile6_reduce, . - mlane_avx2_x1_signed_fold_tile6_reduce
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
-	.globl mlane_avx2_x1_halves6_mul
-	.hidden mlane_avx2_x1_halves6_mul
+	.globl mlane_avx2_x1_halves_tile6_mul
+	.hidden mlane_avx2_x1_halves_tile6_mul
 	.p2align 5
-	.type mlane_avx2_x1_halves6_mul, %function
-mlane_avx2_x1_halves6_mul:
+	.type mlane_avx2_x1_halves_tile6_mul, %function
+mlane_avx2_x1_halves_tile6_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -15867,7 +19670,7 @@ mlane_avx2_x1_halves6_mul:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	call mlane_avx2_x1_tile6_product
-	call mlane_avx2_x1_halves6_reduce
+	call mlane_avx2_x1_halves_tile6_reduce
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -15886,14 +19689,14 @@ mlane_avx2_x1_halves6_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_halves6_mul, . - mlane_avx2_x1_halves6_mul
+	.size mlane_avx2_x1_halves_tile6_mul, . - mlane_avx2_x1_halves_tile6_mul
 
 /* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
-	.globl mlane_avx2_x1_halves6_sqr
-	.hidden mlane_avx2_x1_halves6_sqr
+	.globl mlane_avx2_x1_halves_tile6_sqr
+	.hidden mlane_avx2_x1_halves_tile6_sqr
 	.p2align 5
-	.type mlane_avx2_x1_halves6_sqr, %function
-mlane_avx2_x1_halves6_sqr:
+	.type mlane_avx2_x1_halves_tile6_sqr, %function
+mlane_avx2_x1_halves_tile6_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -15912,12 +19715,12 @@ mlane_avx2_x1_halves6_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L357:
+.L429:
 	call mlane_avx2_x1_tile6_square
-	call mlane_avx2_x1_halves6_reduce
+	call mlane_avx2_x1_halves_tile6_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L357
+	jnz .L429
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -15936,12 +19739,12 @@ mlane_avx2_x1_halves6_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_halves6_sqr, . - mlane_avx2_x1_halves6_sqr
+	.size mlane_avx2_x1_halves_tile6_sqr, . - mlane_avx2_x1_halves_tile6_sqr
 
 /* r = t / R mod m, as gen/x86_64/halves.py says. */
 	.p2align 5
-	.type mlane_avx2_x1_halves6_reduce, %function
-mlane_avx2_x1_halves6_reduce:
+	.type mlane_avx2_x1_halves_tile6_reduce, %function
+mlane_avx2_x1_halves_tile6_reduce:
 	.cfi_startproc
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
@@ -15959,7 +19762,7 @@ mlane_avx2_x1_halves6_reduce:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L358:
+.L430:
 	vmovdqa ymm7, [rax]
 	vpmuldq ymm8, ymm7, [r9]
 	vpaddq ymm0, ymm8, ymm0
@@ -15993,7 +19796,7 @@ mlane_avx2_x1_halves6_reduce:
 	add rax, 192
 	add r9, 384
 	dec r10
-	jnz .L358
+	jnz .L430
 	vmovdqa ymm2, [r12-32]
 	vpmuldq ymm7, ymm2, [r9]
 	vpaddq ymm0, ymm7, ymm0
@@ -16014,7 +19817,7 @@ mlane_avx2_x1_halves6_reduce:
 	mov rcx, [rdi+1152]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L359:
+.L431:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -16033,19 +19836,22 @@ mlane_avx2_x1_halves6_reduce:
 	add r11, 192
 	add r12, 192
 	dec rbx
-	jnz .L359
+	jnz .L431
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_halves6_reduce, . - mlane_avx2_x1_halves6_reduce
+	.size mlane_avx2_x1_halves_tile6_reduce, . - mlane_avx2_x1_halves_tile6_reduce
 
-/* The low half of a product, as columns. */
+/* The low half of one product of parts. */
 	.p2align 5
-	.type mlane_avx2_x1_karatsuba6_raw_low_half, %function
-mlane_avx2_x1_karatsuba6_raw_low_half:
+	.type mlane_avx2_x1_tile6_parts_low_half, %function
+mlane_avx2_x1_tile6_parts_low_half:
 	.cfi_startproc
-	mov r11, rsi
+	mov r11, r15
+	imul r11, [rdi+1200]
+	add r11, [rdi+1232]
+	add r11, r8
 	xor ebx, ebx
-.L360:
+.L432:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -16053,7 +19859,7 @@ mlane_avx2_x1_karatsuba6_raw_low_half:
 	vpxor ymm4, ymm4, ymm4
 	vpxor ymm5, ymm5, ymm5
 	xor r13d, r13d
-.L361:
+.L433:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa ymm11, [r9+128]
@@ -16063,9 +19869,9 @@ mlane_avx2_x1_karatsuba6_raw_low_half:
 	vmovdqa ymm15, [r9+640]
 	mov r10, rbx
 	test r10, r10
-	jz .L362
+	jz .L434
 	call mlane_avx2_x1_tile6_full
-.L362:
+.L434:
 	vmovdqa ymm10, [r9]
 	vpbroadcastq ymm7, qword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -16119,7 +19925,7 @@ mlane_avx2_x1_karatsuba6_raw_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L361
+	jb .L433
 	sub rdx, 32
 	add rcx, 128
 	vmovdqa [r11], ymm0
@@ -16132,34 +19938,26 @@ mlane_avx2_x1_karatsuba6_raw_low_half:
 	add rcx, 768
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L360
+	jb .L432
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_karatsuba6_raw_low_half, . - mlane_avx2_x1_karatsuba6_raw_low_half
+	.size mlane_avx2_x1_tile6_parts_low_half, . - mlane_avx2_x1_tile6_parts_low_half
 
-/* All the columns of a b. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x1_karatsuba6_part_mul
-	.hidden mlane_avx2_x1_karatsuba6_part_mul
+/* All 2h columns of each part of a times that of b. */
 	.p2align 5
-	.type mlane_avx2_x1_karatsuba6_part_mul, %function
-mlane_avx2_x1_karatsuba6_part_mul:
+	.type mlane_avx2_x1_tile6_parts_product, %function
+mlane_avx2_x1_tile6_parts_product:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
+	xor r15d, r15d
+.L436:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1216]
+	add rdx, r8
+	mov rcx, r15
+	imul rcx, [rdi+1184]
+	add rcx, [rdi+1224]
+	add rcx, r8
 	mov rax, rcx
 	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
@@ -16167,7 +19965,7 @@ mlane_avx2_x1_karatsuba6_part_mul:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L364:
+.L437:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm8, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm8
@@ -16219,7 +20017,7 @@ mlane_avx2_x1_karatsuba6_part_mul:
 	add rax, 192
 	add r9, 768
 	dec r10
-	jnz .L364
+	jnz .L437
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm8, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm8
@@ -16227,9 +20025,9 @@ mlane_avx2_x1_karatsuba6_part_mul:
 	vmovdqa [r9-96], ymm9
 	vpalignr ymm9, ymm1, ymm8, 8
 	vmovdqa [r9-32], ymm9
-	call mlane_avx2_x1_karatsuba6_raw_low_half
+	call mlane_avx2_x1_tile6_parts_low_half
 	mov rbx, [rdi]
-.L365:
+.L438:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -16246,49 +20044,25 @@ mlane_avx2_x1_karatsuba6_part_mul:
 	add r11, 192
 	add rdx, 192
 	dec rbx
-	jnz .L365
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	jnz .L438
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L436
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_karatsuba6_part_mul, . - mlane_avx2_x1_karatsuba6_part_mul
+	.size mlane_avx2_x1_tile6_parts_product, . - mlane_avx2_x1_tile6_parts_product
 
-/* All the columns of a^2. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x1_karatsuba6_part_sqr
-	.hidden mlane_avx2_x1_karatsuba6_part_sqr
+/* All 2h columns of the square of each part of a. */
 	.p2align 5
-	.type mlane_avx2_x1_karatsuba6_part_sqr, %function
-mlane_avx2_x1_karatsuba6_part_sqr:
+	.type mlane_avx2_x1_tile6_parts_square, %function
+mlane_avx2_x1_tile6_parts_square:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
+	xor r15d, r15d
+.L439:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1216]
+	add rdx, r8
 	mov rax, rdx
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
@@ -16301,7 +20075,7 @@ mlane_avx2_x1_karatsuba6_part_sqr:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L366:
+.L440:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm8, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm8
@@ -16366,7 +20140,7 @@ mlane_avx2_x1_karatsuba6_part_sqr:
 	add r9, 768
 	add r11, 192
 	dec r10
-	jnz .L366
+	jnz .L440
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm8, ymm0, ymm1, 33
 	vmovdqa [r9-64], ymm8
@@ -16375,9 +20149,12 @@ mlane_avx2_x1_karatsuba6_part_sqr:
 	vpalignr ymm9, ymm1, ymm8, 8
 	vmovdqa [r9-32], ymm9
 	xor r12d, r12d
-	mov r11, rsi
+	mov r11, r15
+	imul r11, [rdi+1200]
+	add r11, [rdi+1232]
+	add r11, r8
 	xor ebx, ebx
-.L367:
+.L441:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -16395,10 +20172,10 @@ mlane_avx2_x1_karatsuba6_part_sqr:
 	add rcx, 768
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L367
+	jb .L441
 	inc r12
 	mov rbx, [rdi]
-.L368:
+.L442:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -16406,16 +20183,16 @@ mlane_avx2_x1_karatsuba6_part_sqr:
 	vpxor ymm4, ymm4, ymm4
 	vpxor ymm5, ymm5, ymm5
 	cmp rbx, 1
-	je .L369
+	je .L443
 	call mlane_avx2_x1_tile6_square_tile
-	jmp .L370
-.L369:
+	jmp .L444
+.L443:
 	xor r13d, r13d
-.L371:
+.L445:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L373
+	ja .L447
 	vmovdqa ymm15, [r9-128]
 	vpbroadcastq ymm7, qword ptr [rax+32]
 	vpmuldq ymm8, ymm7, ymm15
@@ -16447,10 +20224,10 @@ mlane_avx2_x1_karatsuba6_part_sqr:
 	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm4, ymm8, ymm4
-	jmp .L372
-.L373:
+	jmp .L446
+.L447:
 	cmp r13, 64
-	ja .L374
+	ja .L448
 	vmovdqa ymm10, [r9]
 	vpbroadcastq ymm7, qword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -16497,8 +20274,8 @@ mlane_avx2_x1_karatsuba6_part_sqr:
 	vpbroadcastq ymm7, qword ptr [rax+160]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm5, ymm8, ymm5
-	jmp .L372
-.L374:
+	jmp .L446
+.L448:
 	vmovdqa ymm10, [r9]
 	vpbroadcastq ymm7, qword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -16537,15 +20314,15 @@ mlane_avx2_x1_karatsuba6_part_sqr:
 	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm5, ymm8, ymm5
-.L372:
+.L446:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L371
+	jb .L445
 	sub rdx, 32
 	add rcx, 128
-.L370:
+.L444:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -16555,95 +20332,56 @@ mlane_avx2_x1_karatsuba6_part_sqr:
 	add r11, 192
 	add rdx, 192
 	dec rbx
-	jnz .L368
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	jnz .L442
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L439
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_karatsuba6_part_sqr, . - mlane_avx2_x1_karatsuba6_part_sqr
+	.size mlane_avx2_x1_tile6_parts_square, . - mlane_avx2_x1_tile6_parts_square
 
-/* The low columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x1_karatsuba6_part_low
-	.hidden mlane_avx2_x1_karatsuba6_part_low
+/* Columns 0 to h - 1 of each part of t times that of -1/m. */
 	.p2align 5
-	.type mlane_avx2_x1_karatsuba6_part_low, %function
-mlane_avx2_x1_karatsuba6_part_low:
+	.type mlane_avx2_x1_tile6_parts_quotient, %function
+mlane_avx2_x1_tile6_parts_quotient:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	call mlane_avx2_x1_karatsuba6_raw_low_half
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	xor r15d, r15d
+.L449:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1216]
+	add rdx, r8
+	mov rcx, r15
+	imul rcx, [rdi+1192]
+	add rcx, [rdi+1160]
+	call mlane_avx2_x1_tile6_parts_low_half
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L449
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_karatsuba6_part_low, . - mlane_avx2_x1_karatsuba6_part_low
+	.size mlane_avx2_x1_tile6_parts_quotient, . - mlane_avx2_x1_tile6_parts_quotient
 
-/* The high columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x1_karatsuba6_part_high
-	.hidden mlane_avx2_x1_karatsuba6_part_high
+/* Columns h - 1 to 2h - 2 of each part of q times that of m. */
 	.p2align 5
-	.type mlane_avx2_x1_karatsuba6_part_high, %function
-mlane_avx2_x1_karatsuba6_part_high:
+	.type mlane_avx2_x1_tile6_parts_multiple, %function
+mlane_avx2_x1_tile6_parts_multiple:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	mov r11, rsi
+	xor r15d, r15d
+.L450:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1224]
+	add rdx, r8
+	mov rcx, r15
+	imul rcx, [rdi+1192]
+	add rcx, [rdi+1152]
+	mov r11, r15
+	imul r11, [rdi+1200]
+	add r11, [rdi+1240]
+	add r11, r8
 	mov rbx, [rdi]
-.L375:
+.L451:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -16651,7 +20389,7 @@ mlane_avx2_x1_karatsuba6_part_high:
 	vpxor ymm4, ymm4, ymm4
 	vpxor ymm5, ymm5, ymm5
 	xor r13d, r13d
-.L376:
+.L452:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa ymm10, [r9]
@@ -16712,14 +20450,14 @@ mlane_avx2_x1_karatsuba6_part_high:
 	sub r9, 768
 	mov r10, rbx
 	dec r10
-	jz .L378
+	jz .L454
 	call mlane_avx2_x1_tile6_full
-.L378:
+.L454:
 	add rdx, 8
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 256
-	jb .L376
+	jb .L452
 	sub rdx, 32
 	add rcx, 128
 	vmovdqa [r11], ymm0
@@ -16731,7 +20469,55 @@ mlane_avx2_x1_karatsuba6_part_high:
 	add r11, 192
 	add rdx, 192
 	dec rbx
-	jnz .L375
+	jnz .L451
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L450
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_tile6_parts_multiple, . - mlane_avx2_x1_tile6_parts_multiple
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x1_karatsuba2_tile6_mul
+	.hidden mlane_avx2_x1_karatsuba2_tile6_mul
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba2_tile6_mul, %function
+mlane_avx2_x1_karatsuba2_tile6_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x1_strands2_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands2_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x1_strands2_spread
+	call mlane_avx2_x1_tile6_parts_product
+	call mlane_avx2_x1_karatsuba2_tile6_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -16749,7 +20535,519 @@ mlane_avx2_x1_karatsuba6_part_high:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_karatsuba6_part_high, . - mlane_avx2_x1_karatsuba6_part_high
+	.size mlane_avx2_x1_karatsuba2_tile6_mul, . - mlane_avx2_x1_karatsuba2_tile6_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x1_karatsuba2_tile6_sqr
+	.hidden mlane_avx2_x1_karatsuba2_tile6_sqr
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba2_tile6_sqr, %function
+mlane_avx2_x1_karatsuba2_tile6_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x1_strands2_clear_edges
+	mov rbp, rcx
+.L455:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands2_spread
+	call mlane_avx2_x1_tile6_parts_square
+	call mlane_avx2_x1_karatsuba2_tile6_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L455
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba2_tile6_sqr, . - mlane_avx2_x1_karatsuba2_tile6_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba2_tile6_reduce, %function
+mlane_avx2_x1_karatsuba2_tile6_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands2_make_parts
+	call mlane_avx2_x1_strands2_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x1_tile6_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x1_strands2_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x1_tile6_parts_multiple
+	call mlane_avx2_x1_strands2_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba2_tile6_reduce, . - mlane_avx2_x1_karatsuba2_tile6_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x1_karatsuba3_tile6_mul
+	.hidden mlane_avx2_x1_karatsuba3_tile6_mul
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba3_tile6_mul, %function
+mlane_avx2_x1_karatsuba3_tile6_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x1_strands3_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands3_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x1_strands3_spread
+	call mlane_avx2_x1_tile6_parts_product
+	call mlane_avx2_x1_karatsuba3_tile6_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba3_tile6_mul, . - mlane_avx2_x1_karatsuba3_tile6_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x1_karatsuba3_tile6_sqr
+	.hidden mlane_avx2_x1_karatsuba3_tile6_sqr
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba3_tile6_sqr, %function
+mlane_avx2_x1_karatsuba3_tile6_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x1_strands3_clear_edges
+	mov rbp, rcx
+.L456:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands3_spread
+	call mlane_avx2_x1_tile6_parts_square
+	call mlane_avx2_x1_karatsuba3_tile6_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L456
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba3_tile6_sqr, . - mlane_avx2_x1_karatsuba3_tile6_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba3_tile6_reduce, %function
+mlane_avx2_x1_karatsuba3_tile6_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands3_make_parts
+	call mlane_avx2_x1_strands3_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x1_tile6_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x1_strands3_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x1_tile6_parts_multiple
+	call mlane_avx2_x1_strands3_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba3_tile6_reduce, . - mlane_avx2_x1_karatsuba3_tile6_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x1_karatsuba4_tile6_mul
+	.hidden mlane_avx2_x1_karatsuba4_tile6_mul
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba4_tile6_mul, %function
+mlane_avx2_x1_karatsuba4_tile6_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x1_strands4_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands4_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x1_strands4_spread
+	call mlane_avx2_x1_tile6_parts_product
+	call mlane_avx2_x1_karatsuba4_tile6_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba4_tile6_mul, . - mlane_avx2_x1_karatsuba4_tile6_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x1_karatsuba4_tile6_sqr
+	.hidden mlane_avx2_x1_karatsuba4_tile6_sqr
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba4_tile6_sqr, %function
+mlane_avx2_x1_karatsuba4_tile6_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x1_strands4_clear_edges
+	mov rbp, rcx
+.L457:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands4_spread
+	call mlane_avx2_x1_tile6_parts_square
+	call mlane_avx2_x1_karatsuba4_tile6_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L457
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba4_tile6_sqr, . - mlane_avx2_x1_karatsuba4_tile6_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba4_tile6_reduce, %function
+mlane_avx2_x1_karatsuba4_tile6_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands4_make_parts
+	call mlane_avx2_x1_strands4_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x1_tile6_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x1_strands4_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x1_tile6_parts_multiple
+	call mlane_avx2_x1_strands4_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba4_tile6_reduce, . - mlane_avx2_x1_karatsuba4_tile6_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x1_karatsuba5_tile6_mul
+	.hidden mlane_avx2_x1_karatsuba5_tile6_mul
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba5_tile6_mul, %function
+mlane_avx2_x1_karatsuba5_tile6_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x1_strands5_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands5_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x1_strands5_spread
+	call mlane_avx2_x1_tile6_parts_product
+	call mlane_avx2_x1_karatsuba5_tile6_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba5_tile6_mul, . - mlane_avx2_x1_karatsuba5_tile6_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x1_karatsuba5_tile6_sqr
+	.hidden mlane_avx2_x1_karatsuba5_tile6_sqr
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba5_tile6_sqr, %function
+mlane_avx2_x1_karatsuba5_tile6_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x1_strands5_clear_edges
+	mov rbp, rcx
+.L458:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands5_spread
+	call mlane_avx2_x1_tile6_parts_square
+	call mlane_avx2_x1_karatsuba5_tile6_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L458
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba5_tile6_sqr, . - mlane_avx2_x1_karatsuba5_tile6_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x1_karatsuba5_tile6_reduce, %function
+mlane_avx2_x1_karatsuba5_tile6_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x1_strands5_make_parts
+	call mlane_avx2_x1_strands5_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x1_tile6_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x1_strands5_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x1_tile6_parts_multiple
+	call mlane_avx2_x1_strands5_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x1_karatsuba5_tile6_reduce, . - mlane_avx2_x1_karatsuba5_tile6_reduce
 
 /* Clears the vector registers. */
 	.globl mlane_avx2_x1_wipe

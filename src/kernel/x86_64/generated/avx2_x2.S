@@ -3,6 +3,1310 @@
 	.intel_syntax noprefix
 	.text
 
+/* The zeros between the columns of the parts. */
+	.p2align 5
+	.type mlane_avx2_x2_strands2_clear_edges, %function
+mlane_avx2_x2_strands2_clear_edges:
+	.cfi_startproc
+	mov r11, [rdi+1232]
+	add r11, r8
+	vpxor ymm3, ymm3, ymm3
+	mov r10, 4
+.L1:
+	vmovdqa [r11-32], ymm3
+	add r11, [rdi+1200]
+	dec r10
+	jnz .L1
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_strands2_clear_edges, . - mlane_avx2_x2_strands2_clear_edges
+
+/* The parts of a value. */
+	.p2align 5
+	.type mlane_avx2_x2_strands2_spread, %function
+mlane_avx2_x2_strands2_spread:
+	.cfi_startproc
+	mov r14, [rdi+1184]
+	lea r15, [r14+2*r14]
+	mov r10, r14
+.L2:
+	vmovdqa ymm0, [rax]
+	vmovdqa ymm1, [rax+r14]
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	vpsubq ymm3, ymm0, ymm1
+	vmovdqa [r11+2*r14], ymm3
+	add rax, 32
+	add r11, 32
+	sub r10, 32
+	jnz .L2
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_strands2_spread, . - mlane_avx2_x2_strands2_spread
+
+/* The parts of a low half, from its columns. */
+	.p2align 5
+	.type mlane_avx2_x2_strands2_make_parts, %function
+mlane_avx2_x2_strands2_make_parts:
+	.cfi_startproc
+	mov rax, [rdi+1232]
+	add rax, r8
+	mov r14, [rdi+1184]
+	lea r15, [r14+2*r14]
+	mov r13, [rdi+1200]
+	lea rbx, [r13+2*r13]
+	vmovdqa ymm4, [rdi+128]
+	vmovdqa ymm5, [rdi+192]
+	vmovdqa ymm6, [rdi+256]
+	vmovdqa ymm8, [rdi+320]
+	vmovdqa ymm9, [rdi+384]
+	vpsrlvq ymm3, ymm9, ymm5
+	vpsubq ymm7, ymm6, ymm3
+	vmovdqa ymm2, ymm9
+	mov r10, r14
+.L3:
+	vpaddq ymm0, ymm8, [rax]
+	vpaddq ymm1, ymm0, [rax+r13]
+	vmovdqu ymm3, [rax+r13-16]
+	vpaddq ymm0, ymm0, ymm3
+	vpsubq ymm1, ymm1, [rax+2*r13]
+	vpaddq ymm0, ymm0, ymm9
+	vpsrlvq ymm3, ymm0, ymm5
+	vpand ymm0, ymm0, ymm4
+	vpaddq ymm1, ymm1, ymm3
+	vpsrlvq ymm3, ymm1, ymm5
+	vpand ymm1, ymm1, ymm4
+	vperm2i128 ymm2, ymm2, ymm3, 33
+	vpaddq ymm0, ymm0, ymm2
+	vmovdqa ymm2, ymm3
+	vpsrlvq ymm3, ymm0, ymm5
+	vpand ymm0, ymm0, ymm4
+	vpaddq ymm1, ymm1, ymm3
+	vpaddq ymm0, ymm0, ymm6
+	vpaddq ymm1, ymm1, ymm7
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	vpsubq ymm3, ymm0, ymm1
+	vmovdqa [r11+2*r14], ymm3
+	add rax, 32
+	add r11, 32
+	sub r10, 32
+	jnz .L3
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_strands2_make_parts, . - mlane_avx2_x2_strands2_make_parts
+
+/* The high half of t, from its columns and that carry. */
+	.p2align 5
+	.type mlane_avx2_x2_strands2_keep_high_half, %function
+mlane_avx2_x2_strands2_keep_high_half:
+	.cfi_startproc
+	mov r11, r8
+	mov r10, [rdi+1208]
+	test r10, r10
+	jz .L4
+.L5:
+	vpaddq ymm0, ymm8, [rax]
+	vpaddq ymm1, ymm0, [rax+r13]
+	vmovdqu ymm3, [rax+r13-16]
+	vpaddq ymm0, ymm0, ymm3
+	vpsubq ymm1, ymm1, [rax+2*r13]
+	vpaddq ymm0, ymm0, ymm9
+	vpsrlvq ymm3, ymm0, ymm5
+	vpand ymm0, ymm0, ymm4
+	vpaddq ymm1, ymm1, ymm3
+	vpsrlvq ymm3, ymm1, ymm5
+	vpand ymm1, ymm1, ymm4
+	vperm2i128 ymm2, ymm2, ymm3, 33
+	vpaddq ymm0, ymm0, ymm2
+	vmovdqa ymm2, ymm3
+	vpsrlvq ymm3, ymm0, ymm5
+	vpand ymm0, ymm0, ymm4
+	vpaddq ymm1, ymm1, ymm3
+	vpaddq ymm0, ymm0, ymm6
+	vpaddq ymm1, ymm1, ymm7
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	add rax, 32
+	add r11, 32
+	sub r10, 32
+	jnz .L5
+.L4:
+	vpsubq ymm2, ymm2, ymm9
+	vpxor ymm3, ymm3, ymm3
+	vperm2i128 ymm2, ymm2, ymm3, 33
+	mov r10, r14
+	sub r10, [rdi+1208]
+.L6:
+	vmovdqu ymm0, [rax]
+	vpaddq ymm1, ymm0, [rax+r13]
+	vmovdqu ymm3, [rax+r13-16]
+	vpaddq ymm0, ymm0, ymm3
+	vpsubq ymm1, ymm1, [rax+2*r13]
+	vpaddq ymm0, ymm0, ymm2
+	vpxor ymm2, ymm2, ymm2
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	add rax, 32
+	add r11, 32
+	sub r10, 32
+	jnz .L6
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_strands2_keep_high_half, . - mlane_avx2_x2_strands2_keep_high_half
+
+/* The high half of t + q m, from the columns of q m. */
+	.p2align 5
+	.type mlane_avx2_x2_strands2_result, %function
+mlane_avx2_x2_strands2_result:
+	.cfi_startproc
+	mov rax, [rdi+1240]
+	add rax, r8
+	mov r14, [rdi+1184]
+	lea r15, [r14+2*r14]
+	mov r13, [rdi+1200]
+	lea rbx, [r13+2*r13]
+	vmovdqa ymm4, [rdi+128]
+	vmovdqa ymm5, [rdi+192]
+	vmovdqa ymm6, [rdi+256]
+	vmovdqa ymm8, [rdi+320]
+	vmovdqa ymm9, [rdi+384]
+	vpsrlvq ymm3, ymm9, ymm5
+	vpsubq ymm7, ymm6, ymm3
+	mov r11, [rdi+1224]
+	add r11, r8
+	lea r11, [r11+r14]
+	mov r12, [rdi+1168]
+	mov r10, r14
+	vpxor ymm1, ymm1, ymm1
+.L7:
+	vmovdqa ymm3, [r11]
+	vpmuldq ymm3, ymm3, [r12]
+	vpaddq ymm1, ymm1, ymm3
+	add r11, 32
+	add r12, 32
+	sub r10, 32
+	jnz .L7
+	vperm2i128 ymm3, ymm1, ymm1, 1
+	vpaddq ymm1, ymm1, ymm3
+	vpaddq ymm0, ymm8, [rax-16]
+	vpaddq ymm1, ymm1, ymm0
+	vpaddq ymm0, ymm0, [rax+r13-16]
+	vpsubq ymm0, ymm0, [rax+2*r13-16]
+	mov r11, [rdi+1216]
+	add r11, r8
+	add r11, r14
+	vpaddq ymm0, ymm0, [r11+r14-32]
+	vpsrlvq ymm1, ymm1, ymm5
+	vpaddq ymm0, ymm0, ymm1
+	vpsrlvq ymm2, ymm0, ymm5
+	add rax, 16
+	mov r12, r8
+	mov r11, rsi
+	mov r10, r14
+.L8:
+	vpaddq ymm0, ymm8, [rax]
+	vpaddq ymm1, ymm0, [rax+r13]
+	vmovdqu ymm3, [rax+r13-16]
+	vpaddq ymm0, ymm0, ymm3
+	vpsubq ymm1, ymm1, [rax+2*r13]
+	vpaddq ymm0, ymm0, [r12]
+	vpaddq ymm1, ymm1, [r12+r14]
+	vpaddq ymm0, ymm0, ymm9
+	vpsrlvq ymm3, ymm0, ymm5
+	vpand ymm0, ymm0, ymm4
+	vpaddq ymm1, ymm1, ymm3
+	vpsrlvq ymm3, ymm1, ymm5
+	vpand ymm1, ymm1, ymm4
+	vperm2i128 ymm2, ymm2, ymm3, 33
+	vpaddq ymm0, ymm0, ymm2
+	vmovdqa ymm2, ymm3
+	vpsrlvq ymm3, ymm0, ymm5
+	vpand ymm0, ymm0, ymm4
+	vpaddq ymm1, ymm1, ymm3
+	vpaddq ymm0, ymm0, ymm6
+	vpaddq ymm1, ymm1, ymm7
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	add rax, 32
+	add r11, 32
+	add r12, 32
+	sub r10, 32
+	jnz .L8
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_strands2_result, . - mlane_avx2_x2_strands2_result
+
+/* The zeros between the columns of the parts. */
+	.p2align 5
+	.type mlane_avx2_x2_strands3_clear_edges, %function
+mlane_avx2_x2_strands3_clear_edges:
+	.cfi_startproc
+	mov r11, [rdi+1232]
+	add r11, r8
+	vpxor ymm4, ymm4, ymm4
+	mov r10, 7
+.L9:
+	vmovdqa [r11-32], ymm4
+	add r11, [rdi+1200]
+	dec r10
+	jnz .L9
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_strands3_clear_edges, . - mlane_avx2_x2_strands3_clear_edges
+
+/* The parts of a value. */
+	.p2align 5
+	.type mlane_avx2_x2_strands3_spread, %function
+mlane_avx2_x2_strands3_spread:
+	.cfi_startproc
+	mov r14, [rdi+1184]
+	lea r15, [r14+2*r14]
+	mov r10, r14
+.L10:
+	vmovdqa ymm0, [rax]
+	vmovdqa ymm1, [rax+r14]
+	vmovdqa ymm2, [rax+2*r14]
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	vmovdqa [r11+2*r14], ymm2
+	vpsubq ymm4, ymm0, ymm1
+	vmovdqa [r11+r15], ymm4
+	vpsubq ymm4, ymm0, ymm2
+	vmovdqa [r11+4*r14], ymm4
+	vpsubq ymm4, ymm1, ymm2
+	lea r9, [r11+4*r14]
+	vmovdqa [r9+r14], ymm4
+	add rax, 32
+	add r11, 32
+	sub r10, 32
+	jnz .L10
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_strands3_spread, . - mlane_avx2_x2_strands3_spread
+
+/* The parts of a low half, from its columns. */
+	.p2align 5
+	.type mlane_avx2_x2_strands3_make_parts, %function
+mlane_avx2_x2_strands3_make_parts:
+	.cfi_startproc
+	mov rax, [rdi+1232]
+	add rax, r8
+	mov r14, [rdi+1184]
+	lea r15, [r14+2*r14]
+	mov r13, [rdi+1200]
+	lea rbx, [r13+2*r13]
+	vmovdqa ymm5, [rdi+128]
+	vmovdqa ymm6, [rdi+192]
+	vmovdqa ymm7, [rdi+256]
+	vmovdqa ymm9, [rdi+320]
+	vmovdqa ymm10, [rdi+384]
+	vpsrlvq ymm4, ymm10, ymm6
+	vpsubq ymm8, ymm7, ymm4
+	vmovdqa ymm3, ymm10
+	mov r10, r14
+.L11:
+	vpaddq ymm0, ymm9, [rax]
+	vpaddq ymm1, ymm0, [rax+r13]
+	vpaddq ymm2, ymm1, [rax+2*r13]
+	vmovdqu ymm4, [rax+2*r13-16]
+	vpaddq ymm1, ymm1, ymm4
+	vpaddq ymm4, ymm4, [rax+r13-16]
+	vpaddq ymm0, ymm0, ymm4
+	vpsubq ymm1, ymm1, [rax+rbx]
+	vpsubq ymm2, ymm2, [rax+4*r13]
+	lea r9, [rax+4*r13]
+	vpsubq ymm0, ymm0, [r9+r13-16]
+	vpaddq ymm0, ymm0, ymm10
+	vpsrlvq ymm4, ymm0, ymm6
+	vpand ymm0, ymm0, ymm5
+	vpaddq ymm1, ymm1, ymm4
+	vpsrlvq ymm4, ymm1, ymm6
+	vpand ymm1, ymm1, ymm5
+	vpaddq ymm2, ymm2, ymm4
+	vpsrlvq ymm4, ymm2, ymm6
+	vpand ymm2, ymm2, ymm5
+	vperm2i128 ymm3, ymm3, ymm4, 33
+	vpaddq ymm0, ymm0, ymm3
+	vmovdqa ymm3, ymm4
+	vpsrlvq ymm4, ymm0, ymm6
+	vpand ymm0, ymm0, ymm5
+	vpaddq ymm1, ymm1, ymm4
+	vpaddq ymm0, ymm0, ymm7
+	vpaddq ymm1, ymm1, ymm8
+	vpaddq ymm2, ymm2, ymm7
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	vmovdqa [r11+2*r14], ymm2
+	vpsubq ymm4, ymm0, ymm1
+	vmovdqa [r11+r15], ymm4
+	vpsubq ymm4, ymm0, ymm2
+	vmovdqa [r11+4*r14], ymm4
+	vpsubq ymm4, ymm1, ymm2
+	lea r9, [r11+4*r14]
+	vmovdqa [r9+r14], ymm4
+	add rax, 32
+	add r11, 32
+	sub r10, 32
+	jnz .L11
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_strands3_make_parts, . - mlane_avx2_x2_strands3_make_parts
+
+/* The high half of t, from its columns and that carry. */
+	.p2align 5
+	.type mlane_avx2_x2_strands3_keep_high_half, %function
+mlane_avx2_x2_strands3_keep_high_half:
+	.cfi_startproc
+	mov r11, r8
+	mov r10, [rdi+1208]
+	test r10, r10
+	jz .L12
+.L13:
+	vpaddq ymm0, ymm9, [rax]
+	vpaddq ymm1, ymm0, [rax+r13]
+	vpaddq ymm2, ymm1, [rax+2*r13]
+	vmovdqu ymm4, [rax+2*r13-16]
+	vpaddq ymm1, ymm1, ymm4
+	vpaddq ymm4, ymm4, [rax+r13-16]
+	vpaddq ymm0, ymm0, ymm4
+	vpsubq ymm1, ymm1, [rax+rbx]
+	vpsubq ymm2, ymm2, [rax+4*r13]
+	lea r9, [rax+4*r13]
+	vpsubq ymm0, ymm0, [r9+r13-16]
+	vpaddq ymm0, ymm0, ymm10
+	vpsrlvq ymm4, ymm0, ymm6
+	vpand ymm0, ymm0, ymm5
+	vpaddq ymm1, ymm1, ymm4
+	vpsrlvq ymm4, ymm1, ymm6
+	vpand ymm1, ymm1, ymm5
+	vpaddq ymm2, ymm2, ymm4
+	vpsrlvq ymm4, ymm2, ymm6
+	vpand ymm2, ymm2, ymm5
+	vperm2i128 ymm3, ymm3, ymm4, 33
+	vpaddq ymm0, ymm0, ymm3
+	vmovdqa ymm3, ymm4
+	vpsrlvq ymm4, ymm0, ymm6
+	vpand ymm0, ymm0, ymm5
+	vpaddq ymm1, ymm1, ymm4
+	vpaddq ymm0, ymm0, ymm7
+	vpaddq ymm1, ymm1, ymm8
+	vpaddq ymm2, ymm2, ymm7
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	vmovdqa [r11+2*r14], ymm2
+	add rax, 32
+	add r11, 32
+	sub r10, 32
+	jnz .L13
+.L12:
+	vpsubq ymm3, ymm3, ymm10
+	vpxor ymm4, ymm4, ymm4
+	vperm2i128 ymm3, ymm3, ymm4, 33
+	mov r10, r14
+	sub r10, [rdi+1208]
+.L14:
+	vmovdqu ymm0, [rax]
+	vpaddq ymm1, ymm0, [rax+r13]
+	vpaddq ymm2, ymm1, [rax+2*r13]
+	vmovdqu ymm4, [rax+2*r13-16]
+	vpaddq ymm1, ymm1, ymm4
+	vpaddq ymm4, ymm4, [rax+r13-16]
+	vpaddq ymm0, ymm0, ymm4
+	vpsubq ymm1, ymm1, [rax+rbx]
+	vpsubq ymm2, ymm2, [rax+4*r13]
+	lea r9, [rax+4*r13]
+	vpsubq ymm0, ymm0, [r9+r13-16]
+	vpaddq ymm0, ymm0, ymm3
+	vpxor ymm3, ymm3, ymm3
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	vmovdqa [r11+2*r14], ymm2
+	add rax, 32
+	add r11, 32
+	sub r10, 32
+	jnz .L14
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_strands3_keep_high_half, . - mlane_avx2_x2_strands3_keep_high_half
+
+/* The high half of t + q m, from the columns of q m. */
+	.p2align 5
+	.type mlane_avx2_x2_strands3_result, %function
+mlane_avx2_x2_strands3_result:
+	.cfi_startproc
+	mov rax, [rdi+1240]
+	add rax, r8
+	mov r14, [rdi+1184]
+	lea r15, [r14+2*r14]
+	mov r13, [rdi+1200]
+	lea rbx, [r13+2*r13]
+	vmovdqa ymm5, [rdi+128]
+	vmovdqa ymm6, [rdi+192]
+	vmovdqa ymm7, [rdi+256]
+	vmovdqa ymm9, [rdi+320]
+	vmovdqa ymm10, [rdi+384]
+	vpsrlvq ymm4, ymm10, ymm6
+	vpsubq ymm8, ymm7, ymm4
+	mov r11, [rdi+1224]
+	add r11, r8
+	lea r11, [r11+2*r14]
+	mov r12, [rdi+1168]
+	mov r10, r14
+	vpxor ymm1, ymm1, ymm1
+.L15:
+	vmovdqa ymm4, [r11]
+	vpmuldq ymm4, ymm4, [r12]
+	vpaddq ymm1, ymm1, ymm4
+	add r11, 32
+	add r12, 32
+	sub r10, 32
+	jnz .L15
+	vperm2i128 ymm4, ymm1, ymm1, 1
+	vpaddq ymm1, ymm1, ymm4
+	vpaddq ymm0, ymm9, [rax-16]
+	vpaddq ymm0, ymm0, [rax+r13-16]
+	vpaddq ymm1, ymm1, ymm0
+	vpaddq ymm0, ymm0, [rax+2*r13-16]
+	vpsubq ymm1, ymm1, [rax+rbx-16]
+	vpsubq ymm0, ymm0, [rax+4*r13-16]
+	lea r9, [rax+4*r13]
+	mov r11, [rdi+1216]
+	add r11, r8
+	add r11, r14
+	vpaddq ymm0, ymm0, [r11+2*r14-32]
+	vpsrlvq ymm1, ymm1, ymm6
+	vpaddq ymm0, ymm0, ymm1
+	vpsrlvq ymm3, ymm0, ymm6
+	add rax, 16
+	mov r12, r8
+	mov r11, rsi
+	mov r10, r14
+.L16:
+	vpaddq ymm0, ymm9, [rax]
+	vpaddq ymm1, ymm0, [rax+r13]
+	vpaddq ymm2, ymm1, [rax+2*r13]
+	vmovdqu ymm4, [rax+2*r13-16]
+	vpaddq ymm1, ymm1, ymm4
+	vpaddq ymm4, ymm4, [rax+r13-16]
+	vpaddq ymm0, ymm0, ymm4
+	vpsubq ymm1, ymm1, [rax+rbx]
+	vpsubq ymm2, ymm2, [rax+4*r13]
+	lea r9, [rax+4*r13]
+	vpsubq ymm0, ymm0, [r9+r13-16]
+	vpaddq ymm0, ymm0, [r12]
+	vpaddq ymm1, ymm1, [r12+r14]
+	vpaddq ymm2, ymm2, [r12+2*r14]
+	vpaddq ymm0, ymm0, ymm10
+	vpsrlvq ymm4, ymm0, ymm6
+	vpand ymm0, ymm0, ymm5
+	vpaddq ymm1, ymm1, ymm4
+	vpsrlvq ymm4, ymm1, ymm6
+	vpand ymm1, ymm1, ymm5
+	vpaddq ymm2, ymm2, ymm4
+	vpsrlvq ymm4, ymm2, ymm6
+	vpand ymm2, ymm2, ymm5
+	vperm2i128 ymm3, ymm3, ymm4, 33
+	vpaddq ymm0, ymm0, ymm3
+	vmovdqa ymm3, ymm4
+	vpsrlvq ymm4, ymm0, ymm6
+	vpand ymm0, ymm0, ymm5
+	vpaddq ymm1, ymm1, ymm4
+	vpaddq ymm0, ymm0, ymm7
+	vpaddq ymm1, ymm1, ymm8
+	vpaddq ymm2, ymm2, ymm7
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	vmovdqa [r11+2*r14], ymm2
+	add rax, 32
+	add r11, 32
+	add r12, 32
+	sub r10, 32
+	jnz .L16
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_strands3_result, . - mlane_avx2_x2_strands3_result
+
+/* The zeros between the columns of the parts. */
+	.p2align 5
+	.type mlane_avx2_x2_strands4_clear_edges, %function
+mlane_avx2_x2_strands4_clear_edges:
+	.cfi_startproc
+	mov r11, [rdi+1232]
+	add r11, r8
+	vpxor ymm5, ymm5, ymm5
+	mov r10, 11
+.L17:
+	vmovdqa [r11-32], ymm5
+	add r11, [rdi+1200]
+	dec r10
+	jnz .L17
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_strands4_clear_edges, . - mlane_avx2_x2_strands4_clear_edges
+
+/* The parts of a value. */
+	.p2align 5
+	.type mlane_avx2_x2_strands4_spread, %function
+mlane_avx2_x2_strands4_spread:
+	.cfi_startproc
+	mov r14, [rdi+1184]
+	lea r15, [r14+2*r14]
+	mov r10, r14
+.L18:
+	vmovdqa ymm0, [rax]
+	vmovdqa ymm1, [rax+r14]
+	vmovdqa ymm2, [rax+2*r14]
+	vmovdqa ymm3, [rax+r15]
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	vmovdqa [r11+2*r14], ymm2
+	vmovdqa [r11+r15], ymm3
+	vpsubq ymm5, ymm0, ymm1
+	vmovdqa [r11+4*r14], ymm5
+	vpsubq ymm5, ymm0, ymm2
+	lea r9, [r11+4*r14]
+	vmovdqa [r9+r14], ymm5
+	vpsubq ymm5, ymm0, ymm3
+	vmovdqa [r9+2*r14], ymm5
+	vpsubq ymm5, ymm1, ymm2
+	vmovdqa [r9+r15], ymm5
+	vpsubq ymm5, ymm1, ymm3
+	vmovdqa [r9+4*r14], ymm5
+	vpsubq ymm5, ymm2, ymm3
+	lea r9, [r9+4*r14]
+	vmovdqa [r9+r14], ymm5
+	add rax, 32
+	add r11, 32
+	sub r10, 32
+	jnz .L18
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_strands4_spread, . - mlane_avx2_x2_strands4_spread
+
+/* The parts of a low half, from its columns. */
+	.p2align 5
+	.type mlane_avx2_x2_strands4_make_parts, %function
+mlane_avx2_x2_strands4_make_parts:
+	.cfi_startproc
+	mov rax, [rdi+1232]
+	add rax, r8
+	mov r14, [rdi+1184]
+	lea r15, [r14+2*r14]
+	mov r13, [rdi+1200]
+	lea rbx, [r13+2*r13]
+	vmovdqa ymm6, [rdi+128]
+	vmovdqa ymm7, [rdi+192]
+	vmovdqa ymm8, [rdi+256]
+	vmovdqa ymm10, [rdi+320]
+	vmovdqa ymm11, [rdi+384]
+	vpsrlvq ymm5, ymm11, ymm7
+	vpsubq ymm9, ymm8, ymm5
+	vmovdqa ymm4, ymm11
+	mov r10, r14
+.L19:
+	vpaddq ymm0, ymm10, [rax]
+	vpaddq ymm1, ymm0, [rax+r13]
+	vpaddq ymm2, ymm1, [rax+2*r13]
+	vpaddq ymm3, ymm2, [rax+rbx]
+	vmovdqu ymm5, [rax+rbx-16]
+	vpaddq ymm2, ymm2, ymm5
+	vpaddq ymm5, ymm5, [rax+2*r13-16]
+	vpaddq ymm1, ymm1, ymm5
+	vpaddq ymm5, ymm5, [rax+r13-16]
+	vpaddq ymm0, ymm0, ymm5
+	vpsubq ymm1, ymm1, [rax+4*r13]
+	lea r9, [rax+4*r13]
+	vpsubq ymm2, ymm2, [r9+r13]
+	vpsubq ymm3, ymm3, [r9+2*r13]
+	vpsubq ymm3, ymm3, [r9+rbx]
+	vpsubq ymm0, ymm0, [r9+4*r13-16]
+	lea r9, [r9+4*r13]
+	vpsubq ymm1, ymm1, [r9+r13-16]
+	vpaddq ymm0, ymm0, ymm11
+	vpsrlvq ymm5, ymm0, ymm7
+	vpand ymm0, ymm0, ymm6
+	vpaddq ymm1, ymm1, ymm5
+	vpsrlvq ymm5, ymm1, ymm7
+	vpand ymm1, ymm1, ymm6
+	vpaddq ymm2, ymm2, ymm5
+	vpsrlvq ymm5, ymm2, ymm7
+	vpand ymm2, ymm2, ymm6
+	vpaddq ymm3, ymm3, ymm5
+	vpsrlvq ymm5, ymm3, ymm7
+	vpand ymm3, ymm3, ymm6
+	vperm2i128 ymm4, ymm4, ymm5, 33
+	vpaddq ymm0, ymm0, ymm4
+	vmovdqa ymm4, ymm5
+	vpsrlvq ymm5, ymm0, ymm7
+	vpand ymm0, ymm0, ymm6
+	vpaddq ymm1, ymm1, ymm5
+	vpaddq ymm0, ymm0, ymm8
+	vpaddq ymm1, ymm1, ymm9
+	vpaddq ymm2, ymm2, ymm8
+	vpaddq ymm3, ymm3, ymm8
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	vmovdqa [r11+2*r14], ymm2
+	vmovdqa [r11+r15], ymm3
+	vpsubq ymm5, ymm0, ymm1
+	vmovdqa [r11+4*r14], ymm5
+	vpsubq ymm5, ymm0, ymm2
+	lea r9, [r11+4*r14]
+	vmovdqa [r9+r14], ymm5
+	vpsubq ymm5, ymm0, ymm3
+	vmovdqa [r9+2*r14], ymm5
+	vpsubq ymm5, ymm1, ymm2
+	vmovdqa [r9+r15], ymm5
+	vpsubq ymm5, ymm1, ymm3
+	vmovdqa [r9+4*r14], ymm5
+	vpsubq ymm5, ymm2, ymm3
+	lea r9, [r9+4*r14]
+	vmovdqa [r9+r14], ymm5
+	add rax, 32
+	add r11, 32
+	sub r10, 32
+	jnz .L19
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_strands4_make_parts, . - mlane_avx2_x2_strands4_make_parts
+
+/* The high half of t, from its columns and that carry. */
+	.p2align 5
+	.type mlane_avx2_x2_strands4_keep_high_half, %function
+mlane_avx2_x2_strands4_keep_high_half:
+	.cfi_startproc
+	mov r11, r8
+	mov r10, [rdi+1208]
+	test r10, r10
+	jz .L20
+.L21:
+	vpaddq ymm0, ymm10, [rax]
+	vpaddq ymm1, ymm0, [rax+r13]
+	vpaddq ymm2, ymm1, [rax+2*r13]
+	vpaddq ymm3, ymm2, [rax+rbx]
+	vmovdqu ymm5, [rax+rbx-16]
+	vpaddq ymm2, ymm2, ymm5
+	vpaddq ymm5, ymm5, [rax+2*r13-16]
+	vpaddq ymm1, ymm1, ymm5
+	vpaddq ymm5, ymm5, [rax+r13-16]
+	vpaddq ymm0, ymm0, ymm5
+	vpsubq ymm1, ymm1, [rax+4*r13]
+	lea r9, [rax+4*r13]
+	vpsubq ymm2, ymm2, [r9+r13]
+	vpsubq ymm3, ymm3, [r9+2*r13]
+	vpsubq ymm3, ymm3, [r9+rbx]
+	vpsubq ymm0, ymm0, [r9+4*r13-16]
+	lea r9, [r9+4*r13]
+	vpsubq ymm1, ymm1, [r9+r13-16]
+	vpaddq ymm0, ymm0, ymm11
+	vpsrlvq ymm5, ymm0, ymm7
+	vpand ymm0, ymm0, ymm6
+	vpaddq ymm1, ymm1, ymm5
+	vpsrlvq ymm5, ymm1, ymm7
+	vpand ymm1, ymm1, ymm6
+	vpaddq ymm2, ymm2, ymm5
+	vpsrlvq ymm5, ymm2, ymm7
+	vpand ymm2, ymm2, ymm6
+	vpaddq ymm3, ymm3, ymm5
+	vpsrlvq ymm5, ymm3, ymm7
+	vpand ymm3, ymm3, ymm6
+	vperm2i128 ymm4, ymm4, ymm5, 33
+	vpaddq ymm0, ymm0, ymm4
+	vmovdqa ymm4, ymm5
+	vpsrlvq ymm5, ymm0, ymm7
+	vpand ymm0, ymm0, ymm6
+	vpaddq ymm1, ymm1, ymm5
+	vpaddq ymm0, ymm0, ymm8
+	vpaddq ymm1, ymm1, ymm9
+	vpaddq ymm2, ymm2, ymm8
+	vpaddq ymm3, ymm3, ymm8
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	vmovdqa [r11+2*r14], ymm2
+	vmovdqa [r11+r15], ymm3
+	add rax, 32
+	add r11, 32
+	sub r10, 32
+	jnz .L21
+.L20:
+	vpsubq ymm4, ymm4, ymm11
+	vpxor ymm5, ymm5, ymm5
+	vperm2i128 ymm4, ymm4, ymm5, 33
+	mov r10, r14
+	sub r10, [rdi+1208]
+.L22:
+	vmovdqu ymm0, [rax]
+	vpaddq ymm1, ymm0, [rax+r13]
+	vpaddq ymm2, ymm1, [rax+2*r13]
+	vpaddq ymm3, ymm2, [rax+rbx]
+	vmovdqu ymm5, [rax+rbx-16]
+	vpaddq ymm2, ymm2, ymm5
+	vpaddq ymm5, ymm5, [rax+2*r13-16]
+	vpaddq ymm1, ymm1, ymm5
+	vpaddq ymm5, ymm5, [rax+r13-16]
+	vpaddq ymm0, ymm0, ymm5
+	vpsubq ymm1, ymm1, [rax+4*r13]
+	lea r9, [rax+4*r13]
+	vpsubq ymm2, ymm2, [r9+r13]
+	vpsubq ymm3, ymm3, [r9+2*r13]
+	vpsubq ymm3, ymm3, [r9+rbx]
+	vpsubq ymm0, ymm0, [r9+4*r13-16]
+	lea r9, [r9+4*r13]
+	vpsubq ymm1, ymm1, [r9+r13-16]
+	vpaddq ymm0, ymm0, ymm4
+	vpxor ymm4, ymm4, ymm4
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	vmovdqa [r11+2*r14], ymm2
+	vmovdqa [r11+r15], ymm3
+	add rax, 32
+	add r11, 32
+	sub r10, 32
+	jnz .L22
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_strands4_keep_high_half, . - mlane_avx2_x2_strands4_keep_high_half
+
+/* The high half of t + q m, from the columns of q m. */
+	.p2align 5
+	.type mlane_avx2_x2_strands4_result, %function
+mlane_avx2_x2_strands4_result:
+	.cfi_startproc
+	mov rax, [rdi+1240]
+	add rax, r8
+	mov r14, [rdi+1184]
+	lea r15, [r14+2*r14]
+	mov r13, [rdi+1200]
+	lea rbx, [r13+2*r13]
+	vmovdqa ymm6, [rdi+128]
+	vmovdqa ymm7, [rdi+192]
+	vmovdqa ymm8, [rdi+256]
+	vmovdqa ymm10, [rdi+320]
+	vmovdqa ymm11, [rdi+384]
+	vpsrlvq ymm5, ymm11, ymm7
+	vpsubq ymm9, ymm8, ymm5
+	mov r11, [rdi+1224]
+	add r11, r8
+	lea r11, [r11+r15]
+	mov r12, [rdi+1168]
+	mov r10, r14
+	vpxor ymm1, ymm1, ymm1
+.L23:
+	vmovdqa ymm5, [r11]
+	vpmuldq ymm5, ymm5, [r12]
+	vpaddq ymm1, ymm1, ymm5
+	add r11, 32
+	add r12, 32
+	sub r10, 32
+	jnz .L23
+	vperm2i128 ymm5, ymm1, ymm1, 1
+	vpaddq ymm1, ymm1, ymm5
+	vpaddq ymm0, ymm10, [rax-16]
+	vpaddq ymm0, ymm0, [rax+r13-16]
+	vpaddq ymm0, ymm0, [rax+2*r13-16]
+	vpaddq ymm1, ymm1, ymm0
+	vpaddq ymm0, ymm0, [rax+rbx-16]
+	lea r9, [rax+4*r13]
+	vpsubq ymm1, ymm1, [r9+r13-16]
+	vpsubq ymm0, ymm0, [r9+2*r13-16]
+	vpsubq ymm0, ymm0, [r9+rbx-16]
+	lea r9, [r9+4*r13]
+	mov r11, [rdi+1216]
+	add r11, r8
+	add r11, r14
+	vpaddq ymm0, ymm0, [r11+r15-32]
+	vpsrlvq ymm1, ymm1, ymm7
+	vpaddq ymm0, ymm0, ymm1
+	vpsrlvq ymm4, ymm0, ymm7
+	add rax, 16
+	mov r12, r8
+	mov r11, rsi
+	mov r10, r14
+.L24:
+	vpaddq ymm0, ymm10, [rax]
+	vpaddq ymm1, ymm0, [rax+r13]
+	vpaddq ymm2, ymm1, [rax+2*r13]
+	vpaddq ymm3, ymm2, [rax+rbx]
+	vmovdqu ymm5, [rax+rbx-16]
+	vpaddq ymm2, ymm2, ymm5
+	vpaddq ymm5, ymm5, [rax+2*r13-16]
+	vpaddq ymm1, ymm1, ymm5
+	vpaddq ymm5, ymm5, [rax+r13-16]
+	vpaddq ymm0, ymm0, ymm5
+	vpsubq ymm1, ymm1, [rax+4*r13]
+	lea r9, [rax+4*r13]
+	vpsubq ymm2, ymm2, [r9+r13]
+	vpsubq ymm3, ymm3, [r9+2*r13]
+	vpsubq ymm3, ymm3, [r9+rbx]
+	vpsubq ymm0, ymm0, [r9+4*r13-16]
+	lea r9, [r9+4*r13]
+	vpsubq ymm1, ymm1, [r9+r13-16]
+	vpaddq ymm0, ymm0, [r12]
+	vpaddq ymm1, ymm1, [r12+r14]
+	vpaddq ymm2, ymm2, [r12+2*r14]
+	vpaddq ymm3, ymm3, [r12+r15]
+	vpaddq ymm0, ymm0, ymm11
+	vpsrlvq ymm5, ymm0, ymm7
+	vpand ymm0, ymm0, ymm6
+	vpaddq ymm1, ymm1, ymm5
+	vpsrlvq ymm5, ymm1, ymm7
+	vpand ymm1, ymm1, ymm6
+	vpaddq ymm2, ymm2, ymm5
+	vpsrlvq ymm5, ymm2, ymm7
+	vpand ymm2, ymm2, ymm6
+	vpaddq ymm3, ymm3, ymm5
+	vpsrlvq ymm5, ymm3, ymm7
+	vpand ymm3, ymm3, ymm6
+	vperm2i128 ymm4, ymm4, ymm5, 33
+	vpaddq ymm0, ymm0, ymm4
+	vmovdqa ymm4, ymm5
+	vpsrlvq ymm5, ymm0, ymm7
+	vpand ymm0, ymm0, ymm6
+	vpaddq ymm1, ymm1, ymm5
+	vpaddq ymm0, ymm0, ymm8
+	vpaddq ymm1, ymm1, ymm9
+	vpaddq ymm2, ymm2, ymm8
+	vpaddq ymm3, ymm3, ymm8
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	vmovdqa [r11+2*r14], ymm2
+	vmovdqa [r11+r15], ymm3
+	add rax, 32
+	add r11, 32
+	add r12, 32
+	sub r10, 32
+	jnz .L24
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_strands4_result, . - mlane_avx2_x2_strands4_result
+
+/* The zeros between the columns of the parts. */
+	.p2align 5
+	.type mlane_avx2_x2_strands5_clear_edges, %function
+mlane_avx2_x2_strands5_clear_edges:
+	.cfi_startproc
+	mov r11, [rdi+1232]
+	add r11, r8
+	vpxor ymm6, ymm6, ymm6
+	mov r10, 16
+.L25:
+	vmovdqa [r11-32], ymm6
+	add r11, [rdi+1200]
+	dec r10
+	jnz .L25
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_strands5_clear_edges, . - mlane_avx2_x2_strands5_clear_edges
+
+/* The parts of a value. */
+	.p2align 5
+	.type mlane_avx2_x2_strands5_spread, %function
+mlane_avx2_x2_strands5_spread:
+	.cfi_startproc
+	mov r14, [rdi+1184]
+	lea r15, [r14+2*r14]
+	mov r10, r14
+.L26:
+	vmovdqa ymm0, [rax]
+	vmovdqa ymm1, [rax+r14]
+	vmovdqa ymm2, [rax+2*r14]
+	vmovdqa ymm3, [rax+r15]
+	vmovdqa ymm4, [rax+4*r14]
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	vmovdqa [r11+2*r14], ymm2
+	vmovdqa [r11+r15], ymm3
+	vmovdqa [r11+4*r14], ymm4
+	vpsubq ymm6, ymm0, ymm1
+	lea r9, [r11+4*r14]
+	vmovdqa [r9+r14], ymm6
+	vpsubq ymm6, ymm0, ymm2
+	vmovdqa [r9+2*r14], ymm6
+	vpsubq ymm6, ymm0, ymm3
+	vmovdqa [r9+r15], ymm6
+	vpsubq ymm6, ymm0, ymm4
+	vmovdqa [r9+4*r14], ymm6
+	vpsubq ymm6, ymm1, ymm2
+	lea r9, [r9+4*r14]
+	vmovdqa [r9+r14], ymm6
+	vpsubq ymm6, ymm1, ymm3
+	vmovdqa [r9+2*r14], ymm6
+	vpsubq ymm6, ymm1, ymm4
+	vmovdqa [r9+r15], ymm6
+	vpsubq ymm6, ymm2, ymm3
+	vmovdqa [r9+4*r14], ymm6
+	vpsubq ymm6, ymm2, ymm4
+	lea r9, [r9+4*r14]
+	vmovdqa [r9+r14], ymm6
+	vpsubq ymm6, ymm3, ymm4
+	vmovdqa [r9+2*r14], ymm6
+	add rax, 32
+	add r11, 32
+	sub r10, 32
+	jnz .L26
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_strands5_spread, . - mlane_avx2_x2_strands5_spread
+
+/* The parts of a low half, from its columns. */
+	.p2align 5
+	.type mlane_avx2_x2_strands5_make_parts, %function
+mlane_avx2_x2_strands5_make_parts:
+	.cfi_startproc
+	mov rax, [rdi+1232]
+	add rax, r8
+	mov r14, [rdi+1184]
+	lea r15, [r14+2*r14]
+	mov r13, [rdi+1200]
+	lea rbx, [r13+2*r13]
+	vmovdqa ymm7, [rdi+128]
+	vmovdqa ymm8, [rdi+192]
+	vmovdqa ymm9, [rdi+256]
+	vmovdqa ymm11, [rdi+320]
+	vmovdqa ymm12, [rdi+384]
+	vpsrlvq ymm6, ymm12, ymm8
+	vpsubq ymm10, ymm9, ymm6
+	vmovdqa ymm5, ymm12
+	mov r10, r14
+.L27:
+	vpaddq ymm0, ymm11, [rax]
+	vpaddq ymm1, ymm0, [rax+r13]
+	vpaddq ymm2, ymm1, [rax+2*r13]
+	vpaddq ymm3, ymm2, [rax+rbx]
+	vpaddq ymm4, ymm3, [rax+4*r13]
+	vmovdqu ymm6, [rax+4*r13-16]
+	vpaddq ymm3, ymm3, ymm6
+	vpaddq ymm6, ymm6, [rax+rbx-16]
+	vpaddq ymm2, ymm2, ymm6
+	vpaddq ymm6, ymm6, [rax+2*r13-16]
+	vpaddq ymm1, ymm1, ymm6
+	vpaddq ymm6, ymm6, [rax+r13-16]
+	vpaddq ymm0, ymm0, ymm6
+	lea r9, [rax+4*r13]
+	vpsubq ymm1, ymm1, [r9+r13]
+	vpsubq ymm2, ymm2, [r9+2*r13]
+	vpsubq ymm3, ymm3, [r9+rbx]
+	vpsubq ymm4, ymm4, [r9+4*r13]
+	lea r9, [r9+4*r13]
+	vpsubq ymm3, ymm3, [r9+r13]
+	vpsubq ymm4, ymm4, [r9+2*r13]
+	vpsubq ymm0, ymm0, [r9+rbx-16]
+	vpsubq ymm0, ymm0, [r9+4*r13-16]
+	lea r9, [r9+4*r13]
+	vpsubq ymm1, ymm1, [r9+r13-16]
+	vpsubq ymm2, ymm2, [r9+2*r13-16]
+	vpaddq ymm0, ymm0, ymm12
+	vpsrlvq ymm6, ymm0, ymm8
+	vpand ymm0, ymm0, ymm7
+	vpaddq ymm1, ymm1, ymm6
+	vpsrlvq ymm6, ymm1, ymm8
+	vpand ymm1, ymm1, ymm7
+	vpaddq ymm2, ymm2, ymm6
+	vpsrlvq ymm6, ymm2, ymm8
+	vpand ymm2, ymm2, ymm7
+	vpaddq ymm3, ymm3, ymm6
+	vpsrlvq ymm6, ymm3, ymm8
+	vpand ymm3, ymm3, ymm7
+	vpaddq ymm4, ymm4, ymm6
+	vpsrlvq ymm6, ymm4, ymm8
+	vpand ymm4, ymm4, ymm7
+	vperm2i128 ymm5, ymm5, ymm6, 33
+	vpaddq ymm0, ymm0, ymm5
+	vmovdqa ymm5, ymm6
+	vpsrlvq ymm6, ymm0, ymm8
+	vpand ymm0, ymm0, ymm7
+	vpaddq ymm1, ymm1, ymm6
+	vpaddq ymm0, ymm0, ymm9
+	vpaddq ymm1, ymm1, ymm10
+	vpaddq ymm2, ymm2, ymm9
+	vpaddq ymm3, ymm3, ymm9
+	vpaddq ymm4, ymm4, ymm9
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	vmovdqa [r11+2*r14], ymm2
+	vmovdqa [r11+r15], ymm3
+	vmovdqa [r11+4*r14], ymm4
+	vpsubq ymm6, ymm0, ymm1
+	lea r9, [r11+4*r14]
+	vmovdqa [r9+r14], ymm6
+	vpsubq ymm6, ymm0, ymm2
+	vmovdqa [r9+2*r14], ymm6
+	vpsubq ymm6, ymm0, ymm3
+	vmovdqa [r9+r15], ymm6
+	vpsubq ymm6, ymm0, ymm4
+	vmovdqa [r9+4*r14], ymm6
+	vpsubq ymm6, ymm1, ymm2
+	lea r9, [r9+4*r14]
+	vmovdqa [r9+r14], ymm6
+	vpsubq ymm6, ymm1, ymm3
+	vmovdqa [r9+2*r14], ymm6
+	vpsubq ymm6, ymm1, ymm4
+	vmovdqa [r9+r15], ymm6
+	vpsubq ymm6, ymm2, ymm3
+	vmovdqa [r9+4*r14], ymm6
+	vpsubq ymm6, ymm2, ymm4
+	lea r9, [r9+4*r14]
+	vmovdqa [r9+r14], ymm6
+	vpsubq ymm6, ymm3, ymm4
+	vmovdqa [r9+2*r14], ymm6
+	add rax, 32
+	add r11, 32
+	sub r10, 32
+	jnz .L27
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_strands5_make_parts, . - mlane_avx2_x2_strands5_make_parts
+
+/* The high half of t, from its columns and that carry. */
+	.p2align 5
+	.type mlane_avx2_x2_strands5_keep_high_half, %function
+mlane_avx2_x2_strands5_keep_high_half:
+	.cfi_startproc
+	mov r11, r8
+	mov r10, [rdi+1208]
+	test r10, r10
+	jz .L28
+.L29:
+	vpaddq ymm0, ymm11, [rax]
+	vpaddq ymm1, ymm0, [rax+r13]
+	vpaddq ymm2, ymm1, [rax+2*r13]
+	vpaddq ymm3, ymm2, [rax+rbx]
+	vpaddq ymm4, ymm3, [rax+4*r13]
+	vmovdqu ymm6, [rax+4*r13-16]
+	vpaddq ymm3, ymm3, ymm6
+	vpaddq ymm6, ymm6, [rax+rbx-16]
+	vpaddq ymm2, ymm2, ymm6
+	vpaddq ymm6, ymm6, [rax+2*r13-16]
+	vpaddq ymm1, ymm1, ymm6
+	vpaddq ymm6, ymm6, [rax+r13-16]
+	vpaddq ymm0, ymm0, ymm6
+	lea r9, [rax+4*r13]
+	vpsubq ymm1, ymm1, [r9+r13]
+	vpsubq ymm2, ymm2, [r9+2*r13]
+	vpsubq ymm3, ymm3, [r9+rbx]
+	vpsubq ymm4, ymm4, [r9+4*r13]
+	lea r9, [r9+4*r13]
+	vpsubq ymm3, ymm3, [r9+r13]
+	vpsubq ymm4, ymm4, [r9+2*r13]
+	vpsubq ymm0, ymm0, [r9+rbx-16]
+	vpsubq ymm0, ymm0, [r9+4*r13-16]
+	lea r9, [r9+4*r13]
+	vpsubq ymm1, ymm1, [r9+r13-16]
+	vpsubq ymm2, ymm2, [r9+2*r13-16]
+	vpaddq ymm0, ymm0, ymm12
+	vpsrlvq ymm6, ymm0, ymm8
+	vpand ymm0, ymm0, ymm7
+	vpaddq ymm1, ymm1, ymm6
+	vpsrlvq ymm6, ymm1, ymm8
+	vpand ymm1, ymm1, ymm7
+	vpaddq ymm2, ymm2, ymm6
+	vpsrlvq ymm6, ymm2, ymm8
+	vpand ymm2, ymm2, ymm7
+	vpaddq ymm3, ymm3, ymm6
+	vpsrlvq ymm6, ymm3, ymm8
+	vpand ymm3, ymm3, ymm7
+	vpaddq ymm4, ymm4, ymm6
+	vpsrlvq ymm6, ymm4, ymm8
+	vpand ymm4, ymm4, ymm7
+	vperm2i128 ymm5, ymm5, ymm6, 33
+	vpaddq ymm0, ymm0, ymm5
+	vmovdqa ymm5, ymm6
+	vpsrlvq ymm6, ymm0, ymm8
+	vpand ymm0, ymm0, ymm7
+	vpaddq ymm1, ymm1, ymm6
+	vpaddq ymm0, ymm0, ymm9
+	vpaddq ymm1, ymm1, ymm10
+	vpaddq ymm2, ymm2, ymm9
+	vpaddq ymm3, ymm3, ymm9
+	vpaddq ymm4, ymm4, ymm9
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	vmovdqa [r11+2*r14], ymm2
+	vmovdqa [r11+r15], ymm3
+	vmovdqa [r11+4*r14], ymm4
+	add rax, 32
+	add r11, 32
+	sub r10, 32
+	jnz .L29
+.L28:
+	vpsubq ymm5, ymm5, ymm12
+	vpxor ymm6, ymm6, ymm6
+	vperm2i128 ymm5, ymm5, ymm6, 33
+	mov r10, r14
+	sub r10, [rdi+1208]
+.L30:
+	vmovdqu ymm0, [rax]
+	vpaddq ymm1, ymm0, [rax+r13]
+	vpaddq ymm2, ymm1, [rax+2*r13]
+	vpaddq ymm3, ymm2, [rax+rbx]
+	vpaddq ymm4, ymm3, [rax+4*r13]
+	vmovdqu ymm6, [rax+4*r13-16]
+	vpaddq ymm3, ymm3, ymm6
+	vpaddq ymm6, ymm6, [rax+rbx-16]
+	vpaddq ymm2, ymm2, ymm6
+	vpaddq ymm6, ymm6, [rax+2*r13-16]
+	vpaddq ymm1, ymm1, ymm6
+	vpaddq ymm6, ymm6, [rax+r13-16]
+	vpaddq ymm0, ymm0, ymm6
+	lea r9, [rax+4*r13]
+	vpsubq ymm1, ymm1, [r9+r13]
+	vpsubq ymm2, ymm2, [r9+2*r13]
+	vpsubq ymm3, ymm3, [r9+rbx]
+	vpsubq ymm4, ymm4, [r9+4*r13]
+	lea r9, [r9+4*r13]
+	vpsubq ymm3, ymm3, [r9+r13]
+	vpsubq ymm4, ymm4, [r9+2*r13]
+	vpsubq ymm0, ymm0, [r9+rbx-16]
+	vpsubq ymm0, ymm0, [r9+4*r13-16]
+	lea r9, [r9+4*r13]
+	vpsubq ymm1, ymm1, [r9+r13-16]
+	vpsubq ymm2, ymm2, [r9+2*r13-16]
+	vpaddq ymm0, ymm0, ymm5
+	vpxor ymm5, ymm5, ymm5
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	vmovdqa [r11+2*r14], ymm2
+	vmovdqa [r11+r15], ymm3
+	vmovdqa [r11+4*r14], ymm4
+	add rax, 32
+	add r11, 32
+	sub r10, 32
+	jnz .L30
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_strands5_keep_high_half, . - mlane_avx2_x2_strands5_keep_high_half
+
+/* The high half of t + q m, from the columns of q m. */
+	.p2align 5
+	.type mlane_avx2_x2_strands5_result, %function
+mlane_avx2_x2_strands5_result:
+	.cfi_startproc
+	mov rax, [rdi+1240]
+	add rax, r8
+	mov r14, [rdi+1184]
+	lea r15, [r14+2*r14]
+	mov r13, [rdi+1200]
+	lea rbx, [r13+2*r13]
+	vmovdqa ymm7, [rdi+128]
+	vmovdqa ymm8, [rdi+192]
+	vmovdqa ymm9, [rdi+256]
+	vmovdqa ymm11, [rdi+320]
+	vmovdqa ymm12, [rdi+384]
+	vpsrlvq ymm6, ymm12, ymm8
+	vpsubq ymm10, ymm9, ymm6
+	mov r11, [rdi+1224]
+	add r11, r8
+	lea r11, [r11+4*r14]
+	mov r12, [rdi+1168]
+	mov r10, r14
+	vpxor ymm1, ymm1, ymm1
+.L31:
+	vmovdqa ymm6, [r11]
+	vpmuldq ymm6, ymm6, [r12]
+	vpaddq ymm1, ymm1, ymm6
+	add r11, 32
+	add r12, 32
+	sub r10, 32
+	jnz .L31
+	vperm2i128 ymm6, ymm1, ymm1, 1
+	vpaddq ymm1, ymm1, ymm6
+	vpaddq ymm0, ymm11, [rax-16]
+	vpaddq ymm0, ymm0, [rax+r13-16]
+	vpaddq ymm0, ymm0, [rax+2*r13-16]
+	vpaddq ymm0, ymm0, [rax+rbx-16]
+	vpaddq ymm1, ymm1, ymm0
+	vpaddq ymm0, ymm0, [rax+4*r13-16]
+	lea r9, [rax+4*r13]
+	vpsubq ymm1, ymm1, [r9+rbx-16]
+	vpsubq ymm0, ymm0, [r9+4*r13-16]
+	lea r9, [r9+4*r13]
+	vpsubq ymm1, ymm1, [r9+r13-16]
+	vpsubq ymm0, ymm0, [r9+2*r13-16]
+	lea r9, [r9+4*r13]
+	mov r11, [rdi+1216]
+	add r11, r8
+	add r11, r14
+	vpaddq ymm0, ymm0, [r11+4*r14-32]
+	vpsrlvq ymm1, ymm1, ymm8
+	vpaddq ymm0, ymm0, ymm1
+	vpsrlvq ymm5, ymm0, ymm8
+	add rax, 16
+	mov r12, r8
+	mov r11, rsi
+	mov r10, r14
+.L32:
+	vpaddq ymm0, ymm11, [rax]
+	vpaddq ymm1, ymm0, [rax+r13]
+	vpaddq ymm2, ymm1, [rax+2*r13]
+	vpaddq ymm3, ymm2, [rax+rbx]
+	vpaddq ymm4, ymm3, [rax+4*r13]
+	vmovdqu ymm6, [rax+4*r13-16]
+	vpaddq ymm3, ymm3, ymm6
+	vpaddq ymm6, ymm6, [rax+rbx-16]
+	vpaddq ymm2, ymm2, ymm6
+	vpaddq ymm6, ymm6, [rax+2*r13-16]
+	vpaddq ymm1, ymm1, ymm6
+	vpaddq ymm6, ymm6, [rax+r13-16]
+	vpaddq ymm0, ymm0, ymm6
+	lea r9, [rax+4*r13]
+	vpsubq ymm1, ymm1, [r9+r13]
+	vpsubq ymm2, ymm2, [r9+2*r13]
+	vpsubq ymm3, ymm3, [r9+rbx]
+	vpsubq ymm4, ymm4, [r9+4*r13]
+	lea r9, [r9+4*r13]
+	vpsubq ymm3, ymm3, [r9+r13]
+	vpsubq ymm4, ymm4, [r9+2*r13]
+	vpsubq ymm0, ymm0, [r9+rbx-16]
+	vpsubq ymm0, ymm0, [r9+4*r13-16]
+	lea r9, [r9+4*r13]
+	vpsubq ymm1, ymm1, [r9+r13-16]
+	vpsubq ymm2, ymm2, [r9+2*r13-16]
+	vpaddq ymm0, ymm0, [r12]
+	vpaddq ymm1, ymm1, [r12+r14]
+	vpaddq ymm2, ymm2, [r12+2*r14]
+	vpaddq ymm3, ymm3, [r12+r15]
+	vpaddq ymm4, ymm4, [r12+4*r14]
+	vpaddq ymm0, ymm0, ymm12
+	vpsrlvq ymm6, ymm0, ymm8
+	vpand ymm0, ymm0, ymm7
+	vpaddq ymm1, ymm1, ymm6
+	vpsrlvq ymm6, ymm1, ymm8
+	vpand ymm1, ymm1, ymm7
+	vpaddq ymm2, ymm2, ymm6
+	vpsrlvq ymm6, ymm2, ymm8
+	vpand ymm2, ymm2, ymm7
+	vpaddq ymm3, ymm3, ymm6
+	vpsrlvq ymm6, ymm3, ymm8
+	vpand ymm3, ymm3, ymm7
+	vpaddq ymm4, ymm4, ymm6
+	vpsrlvq ymm6, ymm4, ymm8
+	vpand ymm4, ymm4, ymm7
+	vperm2i128 ymm5, ymm5, ymm6, 33
+	vpaddq ymm0, ymm0, ymm5
+	vmovdqa ymm5, ymm6
+	vpsrlvq ymm6, ymm0, ymm8
+	vpand ymm0, ymm0, ymm7
+	vpaddq ymm1, ymm1, ymm6
+	vpaddq ymm0, ymm0, ymm9
+	vpaddq ymm1, ymm1, ymm10
+	vpaddq ymm2, ymm2, ymm9
+	vpaddq ymm3, ymm3, ymm9
+	vpaddq ymm4, ymm4, ymm9
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	vmovdqa [r11+2*r14], ymm2
+	vmovdqa [r11+r15], ymm3
+	vmovdqa [r11+4*r14], ymm4
+	add rax, 32
+	add r11, 32
+	add r12, 32
+	sub r10, 32
+	jnz .L32
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_strands5_result, . - mlane_avx2_x2_strands5_result
+
 /* t = a b, at the start of scratch. */
 	.p2align 5
 	.type mlane_avx2_x2_tile9_product, %function
@@ -15,7 +1319,7 @@ mlane_avx2_x2_tile9_product:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L1:
+.L33:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm11, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm11
@@ -55,14 +1359,14 @@ mlane_avx2_x2_tile9_product:
 	add rax, 288
 	add r9, 576
 	dec r10
-	jnz .L1
+	jnz .L33
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm11, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm11
 	mov r11, r8
 	call mlane_avx2_x2_tile9_low_half
 	mov rbx, [rdi]
-.L2:
+.L34:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -74,7 +1378,7 @@ mlane_avx2_x2_tile9_product:
 	vmovdqa ymm8, ymm0
 	call mlane_avx2_x2_tile9_high_tile
 	cmp rbx, [rdi+8]
-	jbe .L3
+	jbe .L35
 	call mlane_avx2_x2_tile9_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -85,14 +1389,14 @@ mlane_avx2_x2_tile9_product:
 	vpaddq ymm6, ymm6, [rdi+320]
 	vpaddq ymm7, ymm7, [rdi+320]
 	vpaddq ymm8, ymm8, [rdi+320]
-	jmp .L4
-.L3:
+	jmp .L36
+.L35:
 	vpsubq ymm9, ymm9, [rdi+384]
 	vpxor ymm10, ymm10, ymm10
 	vperm2i128 ymm9, ymm9, ymm10, 33
 	vpaddq ymm0, ymm0, ymm9
 	vmovdqa ymm9, [rdi+384]
-.L4:
+.L36:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -105,7 +1409,7 @@ mlane_avx2_x2_tile9_product:
 	add r11, 288
 	add rdx, 288
 	dec rbx
-	jnz .L2
+	jnz .L34
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile9_product, . - mlane_avx2_x2_tile9_product
@@ -127,7 +1431,7 @@ mlane_avx2_x2_tile9_square:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L5:
+.L37:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm11, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm11
@@ -186,7 +1490,7 @@ mlane_avx2_x2_tile9_square:
 	add r9, 576
 	add r11, 288
 	dec r10
-	jnz .L5
+	jnz .L37
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm11, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm11
@@ -194,7 +1498,7 @@ mlane_avx2_x2_tile9_square:
 	xor r12d, r12d
 	vmovdqa ymm9, [rdi+384]
 	xor ebx, ebx
-.L6:
+.L38:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -219,10 +1523,10 @@ mlane_avx2_x2_tile9_square:
 	add rcx, 576
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L6
+	jb .L38
 	inc r12
 	mov rbx, [rdi]
-.L7:
+.L39:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -233,16 +1537,16 @@ mlane_avx2_x2_tile9_square:
 	vmovdqa ymm7, ymm0
 	vmovdqa ymm8, ymm0
 	cmp rbx, 1
-	je .L8
+	je .L40
 	call mlane_avx2_x2_tile9_square_tile
-	jmp .L9
-.L8:
+	jmp .L41
+.L40:
 	xor r13d, r13d
-.L10:
+.L42:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L12
+	ja .L44
 	vbroadcasti128 ymm10, xmmword ptr [rax+32]
 	vpmuldq ymm11, ymm10, [r9-64]
 	vpaddq ymm0, ymm11, ymm0
@@ -298,8 +1602,8 @@ mlane_avx2_x2_tile9_square:
 	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-64]
 	vpaddq ymm7, ymm11, ymm7
-	jmp .L11
-.L12:
+	jmp .L43
+.L44:
 	vbroadcasti128 ymm10, xmmword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -368,17 +1672,17 @@ mlane_avx2_x2_tile9_square:
 	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm8, ymm11, ymm8
-.L11:
+.L43:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L10
+	jb .L42
 	sub rdx, 32
 	add rcx, 64
-.L9:
+.L41:
 	cmp rbx, [rdi+8]
-	jbe .L13
+	jbe .L45
 	call mlane_avx2_x2_tile9_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -389,14 +1693,14 @@ mlane_avx2_x2_tile9_square:
 	vpaddq ymm6, ymm6, [rdi+320]
 	vpaddq ymm7, ymm7, [rdi+320]
 	vpaddq ymm8, ymm8, [rdi+320]
-	jmp .L14
-.L13:
+	jmp .L46
+.L45:
 	vpsubq ymm9, ymm9, [rdi+384]
 	vpxor ymm10, ymm10, ymm10
 	vperm2i128 ymm9, ymm9, ymm10, 33
 	vpaddq ymm0, ymm0, ymm9
 	vmovdqa ymm9, [rdi+384]
-.L14:
+.L46:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -409,7 +1713,7 @@ mlane_avx2_x2_tile9_square:
 	add r11, 288
 	add rdx, 288
 	dec rbx
-	jnz .L7
+	jnz .L39
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile9_square, . - mlane_avx2_x2_tile9_square
@@ -421,7 +1725,7 @@ mlane_avx2_x2_tile9_low_half:
 	.cfi_startproc
 	vmovdqa ymm9, [rdi+384]
 	xor ebx, ebx
-.L15:
+.L47:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -432,14 +1736,14 @@ mlane_avx2_x2_tile9_low_half:
 	vmovdqa ymm7, ymm0
 	vmovdqa ymm8, ymm0
 	xor r13d, r13d
-.L16:
+.L48:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	test r10, r10
-	jz .L17
+	jz .L49
 	call mlane_avx2_x2_tile9_full
-.L17:
+.L49:
 	vbroadcasti128 ymm10, xmmword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -543,7 +1847,7 @@ mlane_avx2_x2_tile9_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L16
+	jb .L48
 	sub rdx, 32
 	add rcx, 64
 	call mlane_avx2_x2_tile9_carry
@@ -560,7 +1864,7 @@ mlane_avx2_x2_tile9_low_half:
 	add rcx, 576
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L15
+	jb .L47
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile9_low_half, . - mlane_avx2_x2_tile9_low_half
@@ -571,20 +1875,20 @@ mlane_avx2_x2_tile9_low_half:
 mlane_avx2_x2_tile9_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L19:
+.L51:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_avx2_x2_tile9_tail
 	mov r10, rbx
 	dec r10
-	jz .L20
+	jz .L52
 	call mlane_avx2_x2_tile9_full
-.L20:
+.L52:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L19
+	jb .L51
 	sub rdx, 32
 	add rcx, 64
 	ret
@@ -597,26 +1901,26 @@ mlane_avx2_x2_tile9_high_tile:
 mlane_avx2_x2_tile9_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L21:
+.L53:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L22
+	jnz .L54
 	test r10, r10
-	jmp .L23
-.L22:
+	jmp .L55
+.L54:
 	call mlane_avx2_x2_tile9_tail
 	dec r10
-.L23:
-	jz .L24
+.L55:
+	jz .L56
 	call mlane_avx2_x2_tile9_full
-.L24:
+.L56:
 	test rbx, 1
-	jnz .L25
+	jnz .L57
 	cmp r13, 0
-	ja .L28
+	ja .L60
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14]
 	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9]
@@ -681,8 +1985,8 @@ mlane_avx2_x2_tile9_square_tile:
 	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9+256]
 	vpaddq ymm8, ymm11, ymm8
-	jmp .L27
-.L28:
+	jmp .L59
+.L60:
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14]
 	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9+64]
@@ -735,11 +2039,11 @@ mlane_avx2_x2_tile9_square_tile:
 	vbroadcasti128 ymm10, xmmword ptr [rax+96]
 	vpmuldq ymm11, ymm10, [r9+320]
 	vpaddq ymm8, ymm11, ymm8
-.L27:
-	jmp .L26
-.L25:
+.L59:
+	jmp .L58
+.L57:
 	cmp r13, 0
-	ja .L30
+	ja .L62
 	vbroadcasti128 ymm10, xmmword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -887,8 +2191,8 @@ mlane_avx2_x2_tile9_square_tile:
 	vbroadcasti128 ymm10, xmmword ptr [rax+256]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm8, ymm11, ymm8
-	jmp .L29
-.L30:
+	jmp .L61
+.L62:
 	vbroadcasti128 ymm10, xmmword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -1029,13 +2333,13 @@ mlane_avx2_x2_tile9_square_tile:
 	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm8, ymm11, ymm8
-.L29:
-.L26:
+.L61:
+.L58:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L21
+	jb .L53
 	sub rdx, 32
 	add rcx, 64
 	ret
@@ -1048,7 +2352,7 @@ mlane_avx2_x2_tile9_square_tile:
 mlane_avx2_x2_tile9_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L32
+	ja .L64
 	vbroadcasti128 ymm10, xmmword ptr [rax+32]
 	vpmuldq ymm11, ymm10, [r9-64]
 	vpaddq ymm0, ymm11, ymm0
@@ -1129,8 +2433,8 @@ mlane_avx2_x2_tile9_tail:
 	vpaddq ymm6, ymm11, ymm6
 	vpmuldq ymm11, ymm10, [r9-64]
 	vpaddq ymm7, ymm11, ymm7
-	jmp .L31
-.L32:
+	jmp .L63
+.L64:
 	vbroadcasti128 ymm10, xmmword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -1230,7 +2534,7 @@ mlane_avx2_x2_tile9_tail:
 	vpaddq ymm7, ymm11, ymm7
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm8, ymm11, ymm8
-.L31:
+.L63:
 	add rax, 288
 	sub r9, 576
 	ret
@@ -1242,7 +2546,7 @@ mlane_avx2_x2_tile9_tail:
 	.type mlane_avx2_x2_tile9_full, %function
 mlane_avx2_x2_tile9_full:
 	.cfi_startproc
-.L33:
+.L65:
 	vbroadcasti128 ymm10, xmmword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -1417,7 +2721,7 @@ mlane_avx2_x2_tile9_full:
 	add rax, 288
 	sub r9, 576
 	dec r10
-	jnz .L33
+	jnz .L65
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile9_full, . - mlane_avx2_x2_tile9_full
@@ -1523,7 +2827,7 @@ mlane_avx2_x2_tile9_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L35:
+.L67:
 	vbroadcasti128 ymm10, xmmword ptr [r8]
 	vpshufd ymm10, ymm10, 160
 	vmovdqa ymm11, [rdi+448]
@@ -1540,7 +2844,7 @@ mlane_avx2_x2_tile9_select:
 	vpxor ymm8, ymm8, ymm8
 	mov r9, rdx
 	mov rax, rcx
-.L36:
+.L68:
 	vpcmpeqd ymm12, ymm10, ymm9
 	vpaddd ymm9, ymm9, ymm11
 	vpand ymm13, ymm12, [r9]
@@ -1563,7 +2867,7 @@ mlane_avx2_x2_tile9_select:
 	vpor ymm8, ymm13, ymm8
 	add r9, [rdi+24]
 	sub rax, 2
-	ja .L36
+	ja .L68
 	vpsrlq ymm9, ymm0, 32
 	vpor ymm0, ymm9, ymm0
 	vpsrlq ymm9, ymm1, 32
@@ -1594,18 +2898,18 @@ mlane_avx2_x2_tile9_select:
 	add rsi, 288
 	add rdx, 288
 	dec r10
-	jnz .L35
+	jnz .L67
 	vzeroupper
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile9_select, . - mlane_avx2_x2_tile9_select
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
-	.globl mlane_avx2_x2_signed_fold9_mul
-	.hidden mlane_avx2_x2_signed_fold9_mul
+	.globl mlane_avx2_x2_signed_fold_tile9_mul
+	.hidden mlane_avx2_x2_signed_fold_tile9_mul
 	.p2align 5
-	.type mlane_avx2_x2_signed_fold9_mul, %function
-mlane_avx2_x2_signed_fold9_mul:
+	.type mlane_avx2_x2_signed_fold_tile9_mul, %function
+mlane_avx2_x2_signed_fold_tile9_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -1624,7 +2928,7 @@ mlane_avx2_x2_signed_fold9_mul:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	call mlane_avx2_x2_tile9_product
-	call mlane_avx2_x2_signed_fold9_reduce
+	call mlane_avx2_x2_signed_fold_tile9_reduce
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -1643,14 +2947,14 @@ mlane_avx2_x2_signed_fold9_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_signed_fold9_mul, . - mlane_avx2_x2_signed_fold9_mul
+	.size mlane_avx2_x2_signed_fold_tile9_mul, . - mlane_avx2_x2_signed_fold_tile9_mul
 
 /* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
-	.globl mlane_avx2_x2_signed_fold9_sqr
-	.hidden mlane_avx2_x2_signed_fold9_sqr
+	.globl mlane_avx2_x2_signed_fold_tile9_sqr
+	.hidden mlane_avx2_x2_signed_fold_tile9_sqr
 	.p2align 5
-	.type mlane_avx2_x2_signed_fold9_sqr, %function
-mlane_avx2_x2_signed_fold9_sqr:
+	.type mlane_avx2_x2_signed_fold_tile9_sqr, %function
+mlane_avx2_x2_signed_fold_tile9_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -1669,12 +2973,12 @@ mlane_avx2_x2_signed_fold9_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L37:
+.L69:
 	call mlane_avx2_x2_tile9_square
-	call mlane_avx2_x2_signed_fold9_reduce
+	call mlane_avx2_x2_signed_fold_tile9_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L37
+	jnz .L69
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -1693,19 +2997,19 @@ mlane_avx2_x2_signed_fold9_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_signed_fold9_sqr, . - mlane_avx2_x2_signed_fold9_sqr
+	.size mlane_avx2_x2_signed_fold_tile9_sqr, . - mlane_avx2_x2_signed_fold_tile9_sqr
 
 /* r = t / R mod m, as gen/x86_64/signed_fold.py says. */
 	.p2align 5
-	.type mlane_avx2_x2_signed_fold9_reduce, %function
-mlane_avx2_x2_signed_fold9_reduce:
+	.type mlane_avx2_x2_signed_fold_tile9_reduce, %function
+mlane_avx2_x2_signed_fold_tile9_reduce:
 	.cfi_startproc
 	mov r9, [rdi+1280]
 	mov rax, r8
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L38:
+.L70:
 	vmovdqa ymm10, [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -1736,7 +3040,7 @@ mlane_avx2_x2_signed_fold9_reduce:
 	add rax, 288
 	add r9, 288
 	dec r10
-	jnz .L38
+	jnz .L70
 	imul rcx, qword ptr [rdi+24], 2
 	add rcx, r8
 	vpaddq ymm0, ymm0, ymm1
@@ -1756,7 +3060,7 @@ mlane_avx2_x2_signed_fold9_reduce:
 	lea rdx, [rax-16]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L39:
+.L71:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -1767,7 +3071,7 @@ mlane_avx2_x2_signed_fold9_reduce:
 	vmovdqa ymm7, [r12+224]
 	vmovdqa ymm8, [r12+256]
 	mov rax, r8
-.L40:
+.L72:
 	vbroadcasti128 ymm10, xmmword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -1790,7 +3094,7 @@ mlane_avx2_x2_signed_fold9_reduce:
 	add r9, 288
 	add rax, 16
 	cmp rax, rdx
-	jb .L40
+	jb .L72
 	vbroadcasti128 ymm10, xmmword ptr [rcx]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -1824,17 +3128,17 @@ mlane_avx2_x2_signed_fold9_reduce:
 	add r11, 288
 	add r12, 288
 	dec rbx
-	jnz .L39
+	jnz .L71
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_signed_fold9_reduce, . - mlane_avx2_x2_signed_fold9_reduce
+	.size mlane_avx2_x2_signed_fold_tile9_reduce, . - mlane_avx2_x2_signed_fold_tile9_reduce
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
-	.globl mlane_avx2_x2_halves9_mul
-	.hidden mlane_avx2_x2_halves9_mul
+	.globl mlane_avx2_x2_halves_tile9_mul
+	.hidden mlane_avx2_x2_halves_tile9_mul
 	.p2align 5
-	.type mlane_avx2_x2_halves9_mul, %function
-mlane_avx2_x2_halves9_mul:
+	.type mlane_avx2_x2_halves_tile9_mul, %function
+mlane_avx2_x2_halves_tile9_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -1853,7 +3157,7 @@ mlane_avx2_x2_halves9_mul:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	call mlane_avx2_x2_tile9_product
-	call mlane_avx2_x2_halves9_reduce
+	call mlane_avx2_x2_halves_tile9_reduce
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -1872,14 +3176,14 @@ mlane_avx2_x2_halves9_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_halves9_mul, . - mlane_avx2_x2_halves9_mul
+	.size mlane_avx2_x2_halves_tile9_mul, . - mlane_avx2_x2_halves_tile9_mul
 
 /* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
-	.globl mlane_avx2_x2_halves9_sqr
-	.hidden mlane_avx2_x2_halves9_sqr
+	.globl mlane_avx2_x2_halves_tile9_sqr
+	.hidden mlane_avx2_x2_halves_tile9_sqr
 	.p2align 5
-	.type mlane_avx2_x2_halves9_sqr, %function
-mlane_avx2_x2_halves9_sqr:
+	.type mlane_avx2_x2_halves_tile9_sqr, %function
+mlane_avx2_x2_halves_tile9_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -1898,12 +3202,12 @@ mlane_avx2_x2_halves9_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L41:
+.L73:
 	call mlane_avx2_x2_tile9_square
-	call mlane_avx2_x2_halves9_reduce
+	call mlane_avx2_x2_halves_tile9_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L41
+	jnz .L73
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -1922,12 +3226,12 @@ mlane_avx2_x2_halves9_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_halves9_sqr, . - mlane_avx2_x2_halves9_sqr
+	.size mlane_avx2_x2_halves_tile9_sqr, . - mlane_avx2_x2_halves_tile9_sqr
 
 /* r = t / R mod m, as gen/x86_64/halves.py says. */
 	.p2align 5
-	.type mlane_avx2_x2_halves9_reduce, %function
-mlane_avx2_x2_halves9_reduce:
+	.type mlane_avx2_x2_halves_tile9_reduce, %function
+mlane_avx2_x2_halves_tile9_reduce:
 	.cfi_startproc
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
@@ -1945,7 +3249,7 @@ mlane_avx2_x2_halves9_reduce:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L42:
+.L74:
 	vmovdqa ymm10, [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -1994,7 +3298,7 @@ mlane_avx2_x2_halves9_reduce:
 	add rax, 288
 	add r9, 576
 	dec r10
-	jnz .L42
+	jnz .L74
 	vmovdqa ymm2, [r12-32]
 	vpmuldq ymm10, ymm2, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -2011,7 +3315,7 @@ mlane_avx2_x2_halves9_reduce:
 	mov rcx, [rdi+1152]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L43:
+.L75:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -2036,19 +3340,22 @@ mlane_avx2_x2_halves9_reduce:
 	add r11, 288
 	add r12, 288
 	dec rbx
-	jnz .L43
+	jnz .L75
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_halves9_reduce, . - mlane_avx2_x2_halves9_reduce
+	.size mlane_avx2_x2_halves_tile9_reduce, . - mlane_avx2_x2_halves_tile9_reduce
 
-/* The low half of a product, as columns. */
+/* The low half of one product of parts. */
 	.p2align 5
-	.type mlane_avx2_x2_karatsuba9_raw_low_half, %function
-mlane_avx2_x2_karatsuba9_raw_low_half:
+	.type mlane_avx2_x2_tile9_parts_low_half, %function
+mlane_avx2_x2_tile9_parts_low_half:
 	.cfi_startproc
-	mov r11, rsi
+	mov r11, r15
+	imul r11, [rdi+1200]
+	add r11, [rdi+1232]
+	add r11, r8
 	xor ebx, ebx
-.L44:
+.L76:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -2059,14 +3366,14 @@ mlane_avx2_x2_karatsuba9_raw_low_half:
 	vpxor ymm7, ymm7, ymm7
 	vpxor ymm8, ymm8, ymm8
 	xor r13d, r13d
-.L45:
+.L77:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	test r10, r10
-	jz .L46
+	jz .L78
 	call mlane_avx2_x2_tile9_full
-.L46:
+.L78:
 	vbroadcasti128 ymm10, xmmword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -2170,7 +3477,7 @@ mlane_avx2_x2_karatsuba9_raw_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L45
+	jb .L77
 	sub rdx, 32
 	add rcx, 64
 	vmovdqa [r11], ymm0
@@ -2186,34 +3493,26 @@ mlane_avx2_x2_karatsuba9_raw_low_half:
 	add rcx, 576
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L44
+	jb .L76
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_karatsuba9_raw_low_half, . - mlane_avx2_x2_karatsuba9_raw_low_half
+	.size mlane_avx2_x2_tile9_parts_low_half, . - mlane_avx2_x2_tile9_parts_low_half
 
-/* All the columns of a b. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x2_karatsuba9_part_mul
-	.hidden mlane_avx2_x2_karatsuba9_part_mul
+/* All 2h columns of each part of a times that of b. */
 	.p2align 5
-	.type mlane_avx2_x2_karatsuba9_part_mul, %function
-mlane_avx2_x2_karatsuba9_part_mul:
+	.type mlane_avx2_x2_tile9_parts_product, %function
+mlane_avx2_x2_tile9_parts_product:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
+	xor r15d, r15d
+.L80:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1216]
+	add rdx, r8
+	mov rcx, r15
+	imul rcx, [rdi+1184]
+	add rcx, [rdi+1224]
+	add rcx, r8
 	mov rax, rcx
 	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
@@ -2221,7 +3520,7 @@ mlane_avx2_x2_karatsuba9_part_mul:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L48:
+.L81:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm11, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm11
@@ -2261,13 +3560,13 @@ mlane_avx2_x2_karatsuba9_part_mul:
 	add rax, 288
 	add r9, 576
 	dec r10
-	jnz .L48
+	jnz .L81
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm11, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm11
-	call mlane_avx2_x2_karatsuba9_raw_low_half
+	call mlane_avx2_x2_tile9_parts_low_half
 	mov rbx, [rdi]
-.L49:
+.L82:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -2290,49 +3589,25 @@ mlane_avx2_x2_karatsuba9_part_mul:
 	add r11, 288
 	add rdx, 288
 	dec rbx
-	jnz .L49
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	jnz .L82
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L80
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_karatsuba9_part_mul, . - mlane_avx2_x2_karatsuba9_part_mul
+	.size mlane_avx2_x2_tile9_parts_product, . - mlane_avx2_x2_tile9_parts_product
 
-/* All the columns of a^2. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x2_karatsuba9_part_sqr
-	.hidden mlane_avx2_x2_karatsuba9_part_sqr
+/* All 2h columns of the square of each part of a. */
 	.p2align 5
-	.type mlane_avx2_x2_karatsuba9_part_sqr, %function
-mlane_avx2_x2_karatsuba9_part_sqr:
+	.type mlane_avx2_x2_tile9_parts_square, %function
+mlane_avx2_x2_tile9_parts_square:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
+	xor r15d, r15d
+.L83:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1216]
+	add rdx, r8
 	mov rax, rdx
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
@@ -2345,7 +3620,7 @@ mlane_avx2_x2_karatsuba9_part_sqr:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L50:
+.L84:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm11, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm11
@@ -2404,14 +3679,17 @@ mlane_avx2_x2_karatsuba9_part_sqr:
 	add r9, 576
 	add r11, 288
 	dec r10
-	jnz .L50
+	jnz .L84
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm11, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm11
 	xor r12d, r12d
-	mov r11, rsi
+	mov r11, r15
+	imul r11, [rdi+1200]
+	add r11, [rdi+1232]
+	add r11, r8
 	xor ebx, ebx
-.L51:
+.L85:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -2435,10 +3713,10 @@ mlane_avx2_x2_karatsuba9_part_sqr:
 	add rcx, 576
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L51
+	jb .L85
 	inc r12
 	mov rbx, [rdi]
-.L52:
+.L86:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -2449,16 +3727,16 @@ mlane_avx2_x2_karatsuba9_part_sqr:
 	vpxor ymm7, ymm7, ymm7
 	vpxor ymm8, ymm8, ymm8
 	cmp rbx, 1
-	je .L53
+	je .L87
 	call mlane_avx2_x2_tile9_square_tile
-	jmp .L54
-.L53:
+	jmp .L88
+.L87:
 	xor r13d, r13d
-.L55:
+.L89:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L57
+	ja .L91
 	vbroadcasti128 ymm10, xmmword ptr [rax+32]
 	vpmuldq ymm11, ymm10, [r9-64]
 	vpaddq ymm0, ymm11, ymm0
@@ -2514,8 +3792,8 @@ mlane_avx2_x2_karatsuba9_part_sqr:
 	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9-64]
 	vpaddq ymm7, ymm11, ymm7
-	jmp .L56
-.L57:
+	jmp .L90
+.L91:
 	vbroadcasti128 ymm10, xmmword ptr [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -2584,15 +3862,15 @@ mlane_avx2_x2_karatsuba9_part_sqr:
 	vpsllvq ymm10, ymm10, [rdi+r13+640]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm8, ymm11, ymm8
-.L56:
+.L90:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L55
+	jb .L89
 	sub rdx, 32
 	add rcx, 64
-.L54:
+.L88:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -2605,95 +3883,56 @@ mlane_avx2_x2_karatsuba9_part_sqr:
 	add r11, 288
 	add rdx, 288
 	dec rbx
-	jnz .L52
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	jnz .L86
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L83
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_karatsuba9_part_sqr, . - mlane_avx2_x2_karatsuba9_part_sqr
+	.size mlane_avx2_x2_tile9_parts_square, . - mlane_avx2_x2_tile9_parts_square
 
-/* The low columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x2_karatsuba9_part_low
-	.hidden mlane_avx2_x2_karatsuba9_part_low
+/* Columns 0 to h - 1 of each part of t times that of -1/m. */
 	.p2align 5
-	.type mlane_avx2_x2_karatsuba9_part_low, %function
-mlane_avx2_x2_karatsuba9_part_low:
+	.type mlane_avx2_x2_tile9_parts_quotient, %function
+mlane_avx2_x2_tile9_parts_quotient:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	call mlane_avx2_x2_karatsuba9_raw_low_half
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	xor r15d, r15d
+.L92:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1216]
+	add rdx, r8
+	mov rcx, r15
+	imul rcx, [rdi+1192]
+	add rcx, [rdi+1160]
+	call mlane_avx2_x2_tile9_parts_low_half
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L92
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_karatsuba9_part_low, . - mlane_avx2_x2_karatsuba9_part_low
+	.size mlane_avx2_x2_tile9_parts_quotient, . - mlane_avx2_x2_tile9_parts_quotient
 
-/* The high columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x2_karatsuba9_part_high
-	.hidden mlane_avx2_x2_karatsuba9_part_high
+/* Columns h - 1 to 2h - 2 of each part of q times that of m. */
 	.p2align 5
-	.type mlane_avx2_x2_karatsuba9_part_high, %function
-mlane_avx2_x2_karatsuba9_part_high:
+	.type mlane_avx2_x2_tile9_parts_multiple, %function
+mlane_avx2_x2_tile9_parts_multiple:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	mov r11, rsi
+	xor r15d, r15d
+.L93:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1224]
+	add rdx, r8
+	mov rcx, r15
+	imul rcx, [rdi+1192]
+	add rcx, [rdi+1152]
+	mov r11, r15
+	imul r11, [rdi+1200]
+	add r11, [rdi+1240]
+	add r11, r8
 	mov rbx, [rdi]
-.L58:
+.L94:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -2704,7 +3943,7 @@ mlane_avx2_x2_karatsuba9_part_high:
 	vpxor ymm7, ymm7, ymm7
 	vpxor ymm8, ymm8, ymm8
 	xor r13d, r13d
-.L59:
+.L95:
 	mov rax, rdx
 	mov r9, rcx
 	vbroadcasti128 ymm10, xmmword ptr [rax]
@@ -2810,14 +4049,14 @@ mlane_avx2_x2_karatsuba9_part_high:
 	sub r9, 576
 	mov r10, rbx
 	dec r10
-	jz .L61
+	jz .L97
 	call mlane_avx2_x2_tile9_full
-.L61:
+.L97:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L59
+	jb .L95
 	sub rdx, 32
 	add rcx, 64
 	vmovdqa [r11], ymm0
@@ -2832,7 +4071,55 @@ mlane_avx2_x2_karatsuba9_part_high:
 	add r11, 288
 	add rdx, 288
 	dec rbx
-	jnz .L58
+	jnz .L94
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L93
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_tile9_parts_multiple, . - mlane_avx2_x2_tile9_parts_multiple
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x2_karatsuba2_tile9_mul
+	.hidden mlane_avx2_x2_karatsuba2_tile9_mul
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba2_tile9_mul, %function
+mlane_avx2_x2_karatsuba2_tile9_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x2_strands2_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands2_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x2_strands2_spread
+	call mlane_avx2_x2_tile9_parts_product
+	call mlane_avx2_x2_karatsuba2_tile9_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -2850,7 +4137,519 @@ mlane_avx2_x2_karatsuba9_part_high:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_karatsuba9_part_high, . - mlane_avx2_x2_karatsuba9_part_high
+	.size mlane_avx2_x2_karatsuba2_tile9_mul, . - mlane_avx2_x2_karatsuba2_tile9_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x2_karatsuba2_tile9_sqr
+	.hidden mlane_avx2_x2_karatsuba2_tile9_sqr
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba2_tile9_sqr, %function
+mlane_avx2_x2_karatsuba2_tile9_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x2_strands2_clear_edges
+	mov rbp, rcx
+.L98:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands2_spread
+	call mlane_avx2_x2_tile9_parts_square
+	call mlane_avx2_x2_karatsuba2_tile9_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L98
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_karatsuba2_tile9_sqr, . - mlane_avx2_x2_karatsuba2_tile9_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba2_tile9_reduce, %function
+mlane_avx2_x2_karatsuba2_tile9_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands2_make_parts
+	call mlane_avx2_x2_strands2_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x2_tile9_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x2_strands2_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x2_tile9_parts_multiple
+	call mlane_avx2_x2_strands2_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_karatsuba2_tile9_reduce, . - mlane_avx2_x2_karatsuba2_tile9_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x2_karatsuba3_tile9_mul
+	.hidden mlane_avx2_x2_karatsuba3_tile9_mul
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba3_tile9_mul, %function
+mlane_avx2_x2_karatsuba3_tile9_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x2_strands3_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands3_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x2_strands3_spread
+	call mlane_avx2_x2_tile9_parts_product
+	call mlane_avx2_x2_karatsuba3_tile9_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_karatsuba3_tile9_mul, . - mlane_avx2_x2_karatsuba3_tile9_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x2_karatsuba3_tile9_sqr
+	.hidden mlane_avx2_x2_karatsuba3_tile9_sqr
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba3_tile9_sqr, %function
+mlane_avx2_x2_karatsuba3_tile9_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x2_strands3_clear_edges
+	mov rbp, rcx
+.L99:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands3_spread
+	call mlane_avx2_x2_tile9_parts_square
+	call mlane_avx2_x2_karatsuba3_tile9_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L99
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_karatsuba3_tile9_sqr, . - mlane_avx2_x2_karatsuba3_tile9_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba3_tile9_reduce, %function
+mlane_avx2_x2_karatsuba3_tile9_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands3_make_parts
+	call mlane_avx2_x2_strands3_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x2_tile9_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x2_strands3_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x2_tile9_parts_multiple
+	call mlane_avx2_x2_strands3_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_karatsuba3_tile9_reduce, . - mlane_avx2_x2_karatsuba3_tile9_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x2_karatsuba4_tile9_mul
+	.hidden mlane_avx2_x2_karatsuba4_tile9_mul
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba4_tile9_mul, %function
+mlane_avx2_x2_karatsuba4_tile9_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x2_strands4_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands4_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x2_strands4_spread
+	call mlane_avx2_x2_tile9_parts_product
+	call mlane_avx2_x2_karatsuba4_tile9_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_karatsuba4_tile9_mul, . - mlane_avx2_x2_karatsuba4_tile9_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x2_karatsuba4_tile9_sqr
+	.hidden mlane_avx2_x2_karatsuba4_tile9_sqr
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba4_tile9_sqr, %function
+mlane_avx2_x2_karatsuba4_tile9_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x2_strands4_clear_edges
+	mov rbp, rcx
+.L100:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands4_spread
+	call mlane_avx2_x2_tile9_parts_square
+	call mlane_avx2_x2_karatsuba4_tile9_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L100
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_karatsuba4_tile9_sqr, . - mlane_avx2_x2_karatsuba4_tile9_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba4_tile9_reduce, %function
+mlane_avx2_x2_karatsuba4_tile9_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands4_make_parts
+	call mlane_avx2_x2_strands4_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x2_tile9_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x2_strands4_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x2_tile9_parts_multiple
+	call mlane_avx2_x2_strands4_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_karatsuba4_tile9_reduce, . - mlane_avx2_x2_karatsuba4_tile9_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x2_karatsuba5_tile9_mul
+	.hidden mlane_avx2_x2_karatsuba5_tile9_mul
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba5_tile9_mul, %function
+mlane_avx2_x2_karatsuba5_tile9_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x2_strands5_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands5_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x2_strands5_spread
+	call mlane_avx2_x2_tile9_parts_product
+	call mlane_avx2_x2_karatsuba5_tile9_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_karatsuba5_tile9_mul, . - mlane_avx2_x2_karatsuba5_tile9_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x2_karatsuba5_tile9_sqr
+	.hidden mlane_avx2_x2_karatsuba5_tile9_sqr
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba5_tile9_sqr, %function
+mlane_avx2_x2_karatsuba5_tile9_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x2_strands5_clear_edges
+	mov rbp, rcx
+.L101:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands5_spread
+	call mlane_avx2_x2_tile9_parts_square
+	call mlane_avx2_x2_karatsuba5_tile9_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L101
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_karatsuba5_tile9_sqr, . - mlane_avx2_x2_karatsuba5_tile9_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba5_tile9_reduce, %function
+mlane_avx2_x2_karatsuba5_tile9_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands5_make_parts
+	call mlane_avx2_x2_strands5_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x2_tile9_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x2_strands5_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x2_tile9_parts_multiple
+	call mlane_avx2_x2_strands5_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_karatsuba5_tile9_reduce, . - mlane_avx2_x2_karatsuba5_tile9_reduce
 
 /* t = a b, at the start of scratch. */
 	.p2align 5
@@ -2864,7 +4663,7 @@ mlane_avx2_x2_tile8_product:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L62:
+.L102:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm10, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm10
@@ -2900,14 +4699,14 @@ mlane_avx2_x2_tile8_product:
 	add rax, 256
 	add r9, 512
 	dec r10
-	jnz .L62
+	jnz .L102
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm10, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm10
 	mov r11, r8
 	call mlane_avx2_x2_tile8_low_half
 	mov rbx, [rdi]
-.L63:
+.L103:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -2918,7 +4717,7 @@ mlane_avx2_x2_tile8_product:
 	vmovdqa ymm7, ymm0
 	call mlane_avx2_x2_tile8_high_tile
 	cmp rbx, [rdi+8]
-	jbe .L64
+	jbe .L104
 	call mlane_avx2_x2_tile8_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -2928,14 +4727,14 @@ mlane_avx2_x2_tile8_product:
 	vpaddq ymm5, ymm5, [rdi+320]
 	vpaddq ymm6, ymm6, [rdi+320]
 	vpaddq ymm7, ymm7, [rdi+320]
-	jmp .L65
-.L64:
+	jmp .L105
+.L104:
 	vpsubq ymm8, ymm8, [rdi+384]
 	vpxor ymm9, ymm9, ymm9
 	vperm2i128 ymm8, ymm8, ymm9, 33
 	vpaddq ymm0, ymm0, ymm8
 	vmovdqa ymm8, [rdi+384]
-.L65:
+.L105:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -2947,7 +4746,7 @@ mlane_avx2_x2_tile8_product:
 	add r11, 256
 	add rdx, 256
 	dec rbx
-	jnz .L63
+	jnz .L103
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile8_product, . - mlane_avx2_x2_tile8_product
@@ -2969,7 +4768,7 @@ mlane_avx2_x2_tile8_square:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L66:
+.L106:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm10, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm10
@@ -3022,7 +4821,7 @@ mlane_avx2_x2_tile8_square:
 	add r9, 512
 	add r11, 256
 	dec r10
-	jnz .L66
+	jnz .L106
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm10, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm10
@@ -3030,7 +4829,7 @@ mlane_avx2_x2_tile8_square:
 	xor r12d, r12d
 	vmovdqa ymm8, [rdi+384]
 	xor ebx, ebx
-.L67:
+.L107:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -3053,10 +4852,10 @@ mlane_avx2_x2_tile8_square:
 	add rcx, 512
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L67
+	jb .L107
 	inc r12
 	mov rbx, [rdi]
-.L68:
+.L108:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -3066,16 +4865,16 @@ mlane_avx2_x2_tile8_square:
 	vmovdqa ymm6, ymm0
 	vmovdqa ymm7, ymm0
 	cmp rbx, 1
-	je .L69
+	je .L109
 	call mlane_avx2_x2_tile8_square_tile
-	jmp .L70
-.L69:
+	jmp .L110
+.L109:
 	xor r13d, r13d
-.L71:
+.L111:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L73
+	ja .L113
 	vbroadcasti128 ymm9, xmmword ptr [rax+32]
 	vpmuldq ymm10, ymm9, [r9-64]
 	vpaddq ymm0, ymm10, ymm0
@@ -3122,8 +4921,8 @@ mlane_avx2_x2_tile8_square:
 	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9-64]
 	vpaddq ymm6, ymm10, ymm6
-	jmp .L72
-.L73:
+	jmp .L112
+.L113:
 	vbroadcasti128 ymm9, xmmword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -3179,17 +4978,17 @@ mlane_avx2_x2_tile8_square:
 	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm7, ymm10, ymm7
-.L72:
+.L112:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L71
+	jb .L111
 	sub rdx, 32
 	add rcx, 64
-.L70:
+.L110:
 	cmp rbx, [rdi+8]
-	jbe .L74
+	jbe .L114
 	call mlane_avx2_x2_tile8_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -3199,14 +4998,14 @@ mlane_avx2_x2_tile8_square:
 	vpaddq ymm5, ymm5, [rdi+320]
 	vpaddq ymm6, ymm6, [rdi+320]
 	vpaddq ymm7, ymm7, [rdi+320]
-	jmp .L75
-.L74:
+	jmp .L115
+.L114:
 	vpsubq ymm8, ymm8, [rdi+384]
 	vpxor ymm9, ymm9, ymm9
 	vperm2i128 ymm8, ymm8, ymm9, 33
 	vpaddq ymm0, ymm0, ymm8
 	vmovdqa ymm8, [rdi+384]
-.L75:
+.L115:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -3218,7 +5017,7 @@ mlane_avx2_x2_tile8_square:
 	add r11, 256
 	add rdx, 256
 	dec rbx
-	jnz .L68
+	jnz .L108
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile8_square, . - mlane_avx2_x2_tile8_square
@@ -3230,7 +5029,7 @@ mlane_avx2_x2_tile8_low_half:
 	.cfi_startproc
 	vmovdqa ymm8, [rdi+384]
 	xor ebx, ebx
-.L76:
+.L116:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -3240,14 +5039,14 @@ mlane_avx2_x2_tile8_low_half:
 	vmovdqa ymm6, ymm0
 	vmovdqa ymm7, ymm0
 	xor r13d, r13d
-.L77:
+.L117:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	test r10, r10
-	jz .L78
+	jz .L118
 	call mlane_avx2_x2_tile8_full
-.L78:
+.L118:
 	vbroadcasti128 ymm9, xmmword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -3332,7 +5131,7 @@ mlane_avx2_x2_tile8_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L77
+	jb .L117
 	sub rdx, 32
 	add rcx, 64
 	call mlane_avx2_x2_tile8_carry
@@ -3348,7 +5147,7 @@ mlane_avx2_x2_tile8_low_half:
 	add rcx, 512
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L76
+	jb .L116
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile8_low_half, . - mlane_avx2_x2_tile8_low_half
@@ -3359,20 +5158,20 @@ mlane_avx2_x2_tile8_low_half:
 mlane_avx2_x2_tile8_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L80:
+.L120:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_avx2_x2_tile8_tail
 	mov r10, rbx
 	dec r10
-	jz .L81
+	jz .L121
 	call mlane_avx2_x2_tile8_full
-.L81:
+.L121:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L80
+	jb .L120
 	sub rdx, 32
 	add rcx, 64
 	ret
@@ -3385,26 +5184,26 @@ mlane_avx2_x2_tile8_high_tile:
 mlane_avx2_x2_tile8_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L82:
+.L122:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L83
+	jnz .L123
 	test r10, r10
-	jmp .L84
-.L83:
+	jmp .L124
+.L123:
 	call mlane_avx2_x2_tile8_tail
 	dec r10
-.L84:
-	jz .L85
+.L124:
+	jz .L125
 	call mlane_avx2_x2_tile8_full
-.L85:
+.L125:
 	test rbx, 1
-	jnz .L86
+	jnz .L126
 	cmp r13, 0
-	ja .L89
+	ja .L129
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14]
 	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9]
@@ -3457,8 +5256,8 @@ mlane_avx2_x2_tile8_square_tile:
 	vbroadcasti128 ymm9, xmmword ptr [rax+96]
 	vpmuldq ymm10, ymm9, [r9+256]
 	vpaddq ymm7, ymm10, ymm7
-	jmp .L88
-.L89:
+	jmp .L128
+.L129:
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14]
 	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9+64]
@@ -3502,11 +5301,11 @@ mlane_avx2_x2_tile8_square_tile:
 	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9+256]
 	vpaddq ymm7, ymm10, ymm7
-.L88:
-	jmp .L87
-.L86:
+.L128:
+	jmp .L127
+.L126:
 	cmp r13, 0
-	ja .L91
+	ja .L131
 	vbroadcasti128 ymm9, xmmword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -3627,8 +5426,8 @@ mlane_avx2_x2_tile8_square_tile:
 	vbroadcasti128 ymm9, xmmword ptr [rax+224]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm7, ymm10, ymm7
-	jmp .L90
-.L91:
+	jmp .L130
+.L131:
 	vbroadcasti128 ymm9, xmmword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -3740,13 +5539,13 @@ mlane_avx2_x2_tile8_square_tile:
 	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm7, ymm10, ymm7
-.L90:
-.L87:
+.L130:
+.L127:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L82
+	jb .L122
 	sub rdx, 32
 	add rcx, 64
 	ret
@@ -3759,7 +5558,7 @@ mlane_avx2_x2_tile8_square_tile:
 mlane_avx2_x2_tile8_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L93
+	ja .L133
 	vbroadcasti128 ymm9, xmmword ptr [rax+32]
 	vpmuldq ymm10, ymm9, [r9-64]
 	vpaddq ymm0, ymm10, ymm0
@@ -3823,8 +5622,8 @@ mlane_avx2_x2_tile8_tail:
 	vpaddq ymm5, ymm10, ymm5
 	vpmuldq ymm10, ymm9, [r9-64]
 	vpaddq ymm6, ymm10, ymm6
-	jmp .L92
-.L93:
+	jmp .L132
+.L133:
 	vbroadcasti128 ymm9, xmmword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -3905,7 +5704,7 @@ mlane_avx2_x2_tile8_tail:
 	vpaddq ymm6, ymm10, ymm6
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm7, ymm10, ymm7
-.L92:
+.L132:
 	add rax, 256
 	sub r9, 512
 	ret
@@ -3917,7 +5716,7 @@ mlane_avx2_x2_tile8_tail:
 	.type mlane_avx2_x2_tile8_full, %function
 mlane_avx2_x2_tile8_full:
 	.cfi_startproc
-.L94:
+.L134:
 	vbroadcasti128 ymm9, xmmword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -4057,7 +5856,7 @@ mlane_avx2_x2_tile8_full:
 	add rax, 256
 	sub r9, 512
 	dec r10
-	jnz .L94
+	jnz .L134
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile8_full, . - mlane_avx2_x2_tile8_full
@@ -4154,7 +5953,7 @@ mlane_avx2_x2_tile8_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L96:
+.L136:
 	vbroadcasti128 ymm9, xmmword ptr [r8]
 	vpshufd ymm9, ymm9, 160
 	vmovdqa ymm10, [rdi+448]
@@ -4170,7 +5969,7 @@ mlane_avx2_x2_tile8_select:
 	vpxor ymm7, ymm7, ymm7
 	mov r9, rdx
 	mov rax, rcx
-.L97:
+.L137:
 	vpcmpeqd ymm11, ymm9, ymm8
 	vpaddd ymm8, ymm8, ymm10
 	vpand ymm12, ymm11, [r9]
@@ -4191,7 +5990,7 @@ mlane_avx2_x2_tile8_select:
 	vpor ymm7, ymm12, ymm7
 	add r9, [rdi+24]
 	sub rax, 2
-	ja .L97
+	ja .L137
 	vpsrlq ymm8, ymm0, 32
 	vpor ymm0, ymm8, ymm0
 	vpsrlq ymm8, ymm1, 32
@@ -4219,18 +6018,18 @@ mlane_avx2_x2_tile8_select:
 	add rsi, 256
 	add rdx, 256
 	dec r10
-	jnz .L96
+	jnz .L136
 	vzeroupper
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile8_select, . - mlane_avx2_x2_tile8_select
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
-	.globl mlane_avx2_x2_signed_fold8_mul
-	.hidden mlane_avx2_x2_signed_fold8_mul
+	.globl mlane_avx2_x2_signed_fold_tile8_mul
+	.hidden mlane_avx2_x2_signed_fold_tile8_mul
 	.p2align 5
-	.type mlane_avx2_x2_signed_fold8_mul, %function
-mlane_avx2_x2_signed_fold8_mul:
+	.type mlane_avx2_x2_signed_fold_tile8_mul, %function
+mlane_avx2_x2_signed_fold_tile8_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -4249,7 +6048,7 @@ mlane_avx2_x2_signed_fold8_mul:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	call mlane_avx2_x2_tile8_product
-	call mlane_avx2_x2_signed_fold8_reduce
+	call mlane_avx2_x2_signed_fold_tile8_reduce
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -4268,14 +6067,14 @@ mlane_avx2_x2_signed_fold8_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_signed_fold8_mul, . - mlane_avx2_x2_signed_fold8_mul
+	.size mlane_avx2_x2_signed_fold_tile8_mul, . - mlane_avx2_x2_signed_fold_tile8_mul
 
 /* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
-	.globl mlane_avx2_x2_signed_fold8_sqr
-	.hidden mlane_avx2_x2_signed_fold8_sqr
+	.globl mlane_avx2_x2_signed_fold_tile8_sqr
+	.hidden mlane_avx2_x2_signed_fold_tile8_sqr
 	.p2align 5
-	.type mlane_avx2_x2_signed_fold8_sqr, %function
-mlane_avx2_x2_signed_fold8_sqr:
+	.type mlane_avx2_x2_signed_fold_tile8_sqr, %function
+mlane_avx2_x2_signed_fold_tile8_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -4294,12 +6093,12 @@ mlane_avx2_x2_signed_fold8_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L98:
+.L138:
 	call mlane_avx2_x2_tile8_square
-	call mlane_avx2_x2_signed_fold8_reduce
+	call mlane_avx2_x2_signed_fold_tile8_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L98
+	jnz .L138
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -4318,19 +6117,19 @@ mlane_avx2_x2_signed_fold8_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_signed_fold8_sqr, . - mlane_avx2_x2_signed_fold8_sqr
+	.size mlane_avx2_x2_signed_fold_tile8_sqr, . - mlane_avx2_x2_signed_fold_tile8_sqr
 
 /* r = t / R mod m, as gen/x86_64/signed_fold.py says. */
 	.p2align 5
-	.type mlane_avx2_x2_signed_fold8_reduce, %function
-mlane_avx2_x2_signed_fold8_reduce:
+	.type mlane_avx2_x2_signed_fold_tile8_reduce, %function
+mlane_avx2_x2_signed_fold_tile8_reduce:
 	.cfi_startproc
 	mov r9, [rdi+1280]
 	mov rax, r8
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L99:
+.L139:
 	vmovdqa ymm9, [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -4358,7 +6157,7 @@ mlane_avx2_x2_signed_fold8_reduce:
 	add rax, 256
 	add r9, 256
 	dec r10
-	jnz .L99
+	jnz .L139
 	imul rcx, qword ptr [rdi+24], 2
 	add rcx, r8
 	vpaddq ymm0, ymm0, ymm1
@@ -4378,7 +6177,7 @@ mlane_avx2_x2_signed_fold8_reduce:
 	lea rdx, [rax-16]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L100:
+.L140:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -4388,7 +6187,7 @@ mlane_avx2_x2_signed_fold8_reduce:
 	vmovdqa ymm6, [r12+192]
 	vmovdqa ymm7, [r12+224]
 	mov rax, r8
-.L101:
+.L141:
 	vbroadcasti128 ymm9, xmmword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -4409,7 +6208,7 @@ mlane_avx2_x2_signed_fold8_reduce:
 	add r9, 256
 	add rax, 16
 	cmp rax, rdx
-	jb .L101
+	jb .L141
 	vbroadcasti128 ymm9, xmmword ptr [rcx]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -4440,17 +6239,17 @@ mlane_avx2_x2_signed_fold8_reduce:
 	add r11, 256
 	add r12, 256
 	dec rbx
-	jnz .L100
+	jnz .L140
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_signed_fold8_reduce, . - mlane_avx2_x2_signed_fold8_reduce
+	.size mlane_avx2_x2_signed_fold_tile8_reduce, . - mlane_avx2_x2_signed_fold_tile8_reduce
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
-	.globl mlane_avx2_x2_halves8_mul
-	.hidden mlane_avx2_x2_halves8_mul
+	.globl mlane_avx2_x2_halves_tile8_mul
+	.hidden mlane_avx2_x2_halves_tile8_mul
 	.p2align 5
-	.type mlane_avx2_x2_halves8_mul, %function
-mlane_avx2_x2_halves8_mul:
+	.type mlane_avx2_x2_halves_tile8_mul, %function
+mlane_avx2_x2_halves_tile8_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -4469,7 +6268,7 @@ mlane_avx2_x2_halves8_mul:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	call mlane_avx2_x2_tile8_product
-	call mlane_avx2_x2_halves8_reduce
+	call mlane_avx2_x2_halves_tile8_reduce
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -4488,14 +6287,14 @@ mlane_avx2_x2_halves8_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_halves8_mul, . - mlane_avx2_x2_halves8_mul
+	.size mlane_avx2_x2_halves_tile8_mul, . - mlane_avx2_x2_halves_tile8_mul
 
 /* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
-	.globl mlane_avx2_x2_halves8_sqr
-	.hidden mlane_avx2_x2_halves8_sqr
+	.globl mlane_avx2_x2_halves_tile8_sqr
+	.hidden mlane_avx2_x2_halves_tile8_sqr
 	.p2align 5
-	.type mlane_avx2_x2_halves8_sqr, %function
-mlane_avx2_x2_halves8_sqr:
+	.type mlane_avx2_x2_halves_tile8_sqr, %function
+mlane_avx2_x2_halves_tile8_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -4514,12 +6313,12 @@ mlane_avx2_x2_halves8_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L102:
+.L142:
 	call mlane_avx2_x2_tile8_square
-	call mlane_avx2_x2_halves8_reduce
+	call mlane_avx2_x2_halves_tile8_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L102
+	jnz .L142
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -4538,12 +6337,12 @@ mlane_avx2_x2_halves8_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_halves8_sqr, . - mlane_avx2_x2_halves8_sqr
+	.size mlane_avx2_x2_halves_tile8_sqr, . - mlane_avx2_x2_halves_tile8_sqr
 
 /* r = t / R mod m, as gen/x86_64/halves.py says. */
 	.p2align 5
-	.type mlane_avx2_x2_halves8_reduce, %function
-mlane_avx2_x2_halves8_reduce:
+	.type mlane_avx2_x2_halves_tile8_reduce, %function
+mlane_avx2_x2_halves_tile8_reduce:
 	.cfi_startproc
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
@@ -4561,7 +6360,7 @@ mlane_avx2_x2_halves8_reduce:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L103:
+.L143:
 	vmovdqa ymm9, [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -4605,7 +6404,7 @@ mlane_avx2_x2_halves8_reduce:
 	add rax, 256
 	add r9, 512
 	dec r10
-	jnz .L103
+	jnz .L143
 	vmovdqa ymm2, [r12-32]
 	vpmuldq ymm9, ymm2, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -4622,7 +6421,7 @@ mlane_avx2_x2_halves8_reduce:
 	mov rcx, [rdi+1152]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L104:
+.L144:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -4645,19 +6444,22 @@ mlane_avx2_x2_halves8_reduce:
 	add r11, 256
 	add r12, 256
 	dec rbx
-	jnz .L104
+	jnz .L144
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_halves8_reduce, . - mlane_avx2_x2_halves8_reduce
+	.size mlane_avx2_x2_halves_tile8_reduce, . - mlane_avx2_x2_halves_tile8_reduce
 
-/* The low half of a product, as columns. */
+/* The low half of one product of parts. */
 	.p2align 5
-	.type mlane_avx2_x2_karatsuba8_raw_low_half, %function
-mlane_avx2_x2_karatsuba8_raw_low_half:
+	.type mlane_avx2_x2_tile8_parts_low_half, %function
+mlane_avx2_x2_tile8_parts_low_half:
 	.cfi_startproc
-	mov r11, rsi
+	mov r11, r15
+	imul r11, [rdi+1200]
+	add r11, [rdi+1232]
+	add r11, r8
 	xor ebx, ebx
-.L105:
+.L145:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -4667,14 +6469,14 @@ mlane_avx2_x2_karatsuba8_raw_low_half:
 	vpxor ymm6, ymm6, ymm6
 	vpxor ymm7, ymm7, ymm7
 	xor r13d, r13d
-.L106:
+.L146:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	test r10, r10
-	jz .L107
+	jz .L147
 	call mlane_avx2_x2_tile8_full
-.L107:
+.L147:
 	vbroadcasti128 ymm9, xmmword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -4759,7 +6561,7 @@ mlane_avx2_x2_karatsuba8_raw_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L106
+	jb .L146
 	sub rdx, 32
 	add rcx, 64
 	vmovdqa [r11], ymm0
@@ -4774,34 +6576,26 @@ mlane_avx2_x2_karatsuba8_raw_low_half:
 	add rcx, 512
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L105
+	jb .L145
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_karatsuba8_raw_low_half, . - mlane_avx2_x2_karatsuba8_raw_low_half
+	.size mlane_avx2_x2_tile8_parts_low_half, . - mlane_avx2_x2_tile8_parts_low_half
 
-/* All the columns of a b. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x2_karatsuba8_part_mul
-	.hidden mlane_avx2_x2_karatsuba8_part_mul
+/* All 2h columns of each part of a times that of b. */
 	.p2align 5
-	.type mlane_avx2_x2_karatsuba8_part_mul, %function
-mlane_avx2_x2_karatsuba8_part_mul:
+	.type mlane_avx2_x2_tile8_parts_product, %function
+mlane_avx2_x2_tile8_parts_product:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
+	xor r15d, r15d
+.L149:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1216]
+	add rdx, r8
+	mov rcx, r15
+	imul rcx, [rdi+1184]
+	add rcx, [rdi+1224]
+	add rcx, r8
 	mov rax, rcx
 	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
@@ -4809,7 +6603,7 @@ mlane_avx2_x2_karatsuba8_part_mul:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L109:
+.L150:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm10, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm10
@@ -4845,13 +6639,13 @@ mlane_avx2_x2_karatsuba8_part_mul:
 	add rax, 256
 	add r9, 512
 	dec r10
-	jnz .L109
+	jnz .L150
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm10, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm10
-	call mlane_avx2_x2_karatsuba8_raw_low_half
+	call mlane_avx2_x2_tile8_parts_low_half
 	mov rbx, [rdi]
-.L110:
+.L151:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -4872,49 +6666,25 @@ mlane_avx2_x2_karatsuba8_part_mul:
 	add r11, 256
 	add rdx, 256
 	dec rbx
-	jnz .L110
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	jnz .L151
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L149
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_karatsuba8_part_mul, . - mlane_avx2_x2_karatsuba8_part_mul
+	.size mlane_avx2_x2_tile8_parts_product, . - mlane_avx2_x2_tile8_parts_product
 
-/* All the columns of a^2. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x2_karatsuba8_part_sqr
-	.hidden mlane_avx2_x2_karatsuba8_part_sqr
+/* All 2h columns of the square of each part of a. */
 	.p2align 5
-	.type mlane_avx2_x2_karatsuba8_part_sqr, %function
-mlane_avx2_x2_karatsuba8_part_sqr:
+	.type mlane_avx2_x2_tile8_parts_square, %function
+mlane_avx2_x2_tile8_parts_square:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
+	xor r15d, r15d
+.L152:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1216]
+	add rdx, r8
 	mov rax, rdx
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
@@ -4927,7 +6697,7 @@ mlane_avx2_x2_karatsuba8_part_sqr:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L111:
+.L153:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm10, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm10
@@ -4980,14 +6750,17 @@ mlane_avx2_x2_karatsuba8_part_sqr:
 	add r9, 512
 	add r11, 256
 	dec r10
-	jnz .L111
+	jnz .L153
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm10, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm10
 	xor r12d, r12d
-	mov r11, rsi
+	mov r11, r15
+	imul r11, [rdi+1200]
+	add r11, [rdi+1232]
+	add r11, r8
 	xor ebx, ebx
-.L112:
+.L154:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -5009,10 +6782,10 @@ mlane_avx2_x2_karatsuba8_part_sqr:
 	add rcx, 512
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L112
+	jb .L154
 	inc r12
 	mov rbx, [rdi]
-.L113:
+.L155:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -5022,16 +6795,16 @@ mlane_avx2_x2_karatsuba8_part_sqr:
 	vpxor ymm6, ymm6, ymm6
 	vpxor ymm7, ymm7, ymm7
 	cmp rbx, 1
-	je .L114
+	je .L156
 	call mlane_avx2_x2_tile8_square_tile
-	jmp .L115
-.L114:
+	jmp .L157
+.L156:
 	xor r13d, r13d
-.L116:
+.L158:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L118
+	ja .L160
 	vbroadcasti128 ymm9, xmmword ptr [rax+32]
 	vpmuldq ymm10, ymm9, [r9-64]
 	vpaddq ymm0, ymm10, ymm0
@@ -5078,8 +6851,8 @@ mlane_avx2_x2_karatsuba8_part_sqr:
 	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9-64]
 	vpaddq ymm6, ymm10, ymm6
-	jmp .L117
-.L118:
+	jmp .L159
+.L160:
 	vbroadcasti128 ymm9, xmmword ptr [rax]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -5135,15 +6908,15 @@ mlane_avx2_x2_karatsuba8_part_sqr:
 	vpsllvq ymm9, ymm9, [rdi+r13+640]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm7, ymm10, ymm7
-.L117:
+.L159:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L116
+	jb .L158
 	sub rdx, 32
 	add rcx, 64
-.L115:
+.L157:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -5155,95 +6928,56 @@ mlane_avx2_x2_karatsuba8_part_sqr:
 	add r11, 256
 	add rdx, 256
 	dec rbx
-	jnz .L113
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	jnz .L155
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L152
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_karatsuba8_part_sqr, . - mlane_avx2_x2_karatsuba8_part_sqr
+	.size mlane_avx2_x2_tile8_parts_square, . - mlane_avx2_x2_tile8_parts_square
 
-/* The low columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x2_karatsuba8_part_low
-	.hidden mlane_avx2_x2_karatsuba8_part_low
+/* Columns 0 to h - 1 of each part of t times that of -1/m. */
 	.p2align 5
-	.type mlane_avx2_x2_karatsuba8_part_low, %function
-mlane_avx2_x2_karatsuba8_part_low:
+	.type mlane_avx2_x2_tile8_parts_quotient, %function
+mlane_avx2_x2_tile8_parts_quotient:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	call mlane_avx2_x2_karatsuba8_raw_low_half
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	xor r15d, r15d
+.L161:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1216]
+	add rdx, r8
+	mov rcx, r15
+	imul rcx, [rdi+1192]
+	add rcx, [rdi+1160]
+	call mlane_avx2_x2_tile8_parts_low_half
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L161
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_karatsuba8_part_low, . - mlane_avx2_x2_karatsuba8_part_low
+	.size mlane_avx2_x2_tile8_parts_quotient, . - mlane_avx2_x2_tile8_parts_quotient
 
-/* The high columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x2_karatsuba8_part_high
-	.hidden mlane_avx2_x2_karatsuba8_part_high
+/* Columns h - 1 to 2h - 2 of each part of q times that of m. */
 	.p2align 5
-	.type mlane_avx2_x2_karatsuba8_part_high, %function
-mlane_avx2_x2_karatsuba8_part_high:
+	.type mlane_avx2_x2_tile8_parts_multiple, %function
+mlane_avx2_x2_tile8_parts_multiple:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	mov r11, rsi
+	xor r15d, r15d
+.L162:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1224]
+	add rdx, r8
+	mov rcx, r15
+	imul rcx, [rdi+1192]
+	add rcx, [rdi+1152]
+	mov r11, r15
+	imul r11, [rdi+1200]
+	add r11, [rdi+1240]
+	add r11, r8
 	mov rbx, [rdi]
-.L119:
+.L163:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -5253,7 +6987,7 @@ mlane_avx2_x2_karatsuba8_part_high:
 	vpxor ymm6, ymm6, ymm6
 	vpxor ymm7, ymm7, ymm7
 	xor r13d, r13d
-.L120:
+.L164:
 	mov rax, rdx
 	mov r9, rcx
 	vbroadcasti128 ymm9, xmmword ptr [rax]
@@ -5340,14 +7074,14 @@ mlane_avx2_x2_karatsuba8_part_high:
 	sub r9, 512
 	mov r10, rbx
 	dec r10
-	jz .L122
+	jz .L166
 	call mlane_avx2_x2_tile8_full
-.L122:
+.L166:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L120
+	jb .L164
 	sub rdx, 32
 	add rcx, 64
 	vmovdqa [r11], ymm0
@@ -5361,7 +7095,55 @@ mlane_avx2_x2_karatsuba8_part_high:
 	add r11, 256
 	add rdx, 256
 	dec rbx
-	jnz .L119
+	jnz .L163
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L162
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_tile8_parts_multiple, . - mlane_avx2_x2_tile8_parts_multiple
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x2_karatsuba2_tile8_mul
+	.hidden mlane_avx2_x2_karatsuba2_tile8_mul
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba2_tile8_mul, %function
+mlane_avx2_x2_karatsuba2_tile8_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x2_strands2_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands2_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x2_strands2_spread
+	call mlane_avx2_x2_tile8_parts_product
+	call mlane_avx2_x2_karatsuba2_tile8_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -5379,7 +7161,519 @@ mlane_avx2_x2_karatsuba8_part_high:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_karatsuba8_part_high, . - mlane_avx2_x2_karatsuba8_part_high
+	.size mlane_avx2_x2_karatsuba2_tile8_mul, . - mlane_avx2_x2_karatsuba2_tile8_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x2_karatsuba2_tile8_sqr
+	.hidden mlane_avx2_x2_karatsuba2_tile8_sqr
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba2_tile8_sqr, %function
+mlane_avx2_x2_karatsuba2_tile8_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x2_strands2_clear_edges
+	mov rbp, rcx
+.L167:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands2_spread
+	call mlane_avx2_x2_tile8_parts_square
+	call mlane_avx2_x2_karatsuba2_tile8_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L167
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_karatsuba2_tile8_sqr, . - mlane_avx2_x2_karatsuba2_tile8_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba2_tile8_reduce, %function
+mlane_avx2_x2_karatsuba2_tile8_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands2_make_parts
+	call mlane_avx2_x2_strands2_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x2_tile8_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x2_strands2_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x2_tile8_parts_multiple
+	call mlane_avx2_x2_strands2_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_karatsuba2_tile8_reduce, . - mlane_avx2_x2_karatsuba2_tile8_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x2_karatsuba3_tile8_mul
+	.hidden mlane_avx2_x2_karatsuba3_tile8_mul
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba3_tile8_mul, %function
+mlane_avx2_x2_karatsuba3_tile8_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x2_strands3_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands3_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x2_strands3_spread
+	call mlane_avx2_x2_tile8_parts_product
+	call mlane_avx2_x2_karatsuba3_tile8_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_karatsuba3_tile8_mul, . - mlane_avx2_x2_karatsuba3_tile8_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x2_karatsuba3_tile8_sqr
+	.hidden mlane_avx2_x2_karatsuba3_tile8_sqr
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba3_tile8_sqr, %function
+mlane_avx2_x2_karatsuba3_tile8_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x2_strands3_clear_edges
+	mov rbp, rcx
+.L168:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands3_spread
+	call mlane_avx2_x2_tile8_parts_square
+	call mlane_avx2_x2_karatsuba3_tile8_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L168
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_karatsuba3_tile8_sqr, . - mlane_avx2_x2_karatsuba3_tile8_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba3_tile8_reduce, %function
+mlane_avx2_x2_karatsuba3_tile8_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands3_make_parts
+	call mlane_avx2_x2_strands3_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x2_tile8_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x2_strands3_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x2_tile8_parts_multiple
+	call mlane_avx2_x2_strands3_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_karatsuba3_tile8_reduce, . - mlane_avx2_x2_karatsuba3_tile8_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x2_karatsuba4_tile8_mul
+	.hidden mlane_avx2_x2_karatsuba4_tile8_mul
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba4_tile8_mul, %function
+mlane_avx2_x2_karatsuba4_tile8_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x2_strands4_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands4_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x2_strands4_spread
+	call mlane_avx2_x2_tile8_parts_product
+	call mlane_avx2_x2_karatsuba4_tile8_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_karatsuba4_tile8_mul, . - mlane_avx2_x2_karatsuba4_tile8_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x2_karatsuba4_tile8_sqr
+	.hidden mlane_avx2_x2_karatsuba4_tile8_sqr
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba4_tile8_sqr, %function
+mlane_avx2_x2_karatsuba4_tile8_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x2_strands4_clear_edges
+	mov rbp, rcx
+.L169:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands4_spread
+	call mlane_avx2_x2_tile8_parts_square
+	call mlane_avx2_x2_karatsuba4_tile8_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L169
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_karatsuba4_tile8_sqr, . - mlane_avx2_x2_karatsuba4_tile8_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba4_tile8_reduce, %function
+mlane_avx2_x2_karatsuba4_tile8_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands4_make_parts
+	call mlane_avx2_x2_strands4_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x2_tile8_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x2_strands4_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x2_tile8_parts_multiple
+	call mlane_avx2_x2_strands4_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_karatsuba4_tile8_reduce, . - mlane_avx2_x2_karatsuba4_tile8_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x2_karatsuba5_tile8_mul
+	.hidden mlane_avx2_x2_karatsuba5_tile8_mul
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba5_tile8_mul, %function
+mlane_avx2_x2_karatsuba5_tile8_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x2_strands5_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands5_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x2_strands5_spread
+	call mlane_avx2_x2_tile8_parts_product
+	call mlane_avx2_x2_karatsuba5_tile8_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_karatsuba5_tile8_mul, . - mlane_avx2_x2_karatsuba5_tile8_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x2_karatsuba5_tile8_sqr
+	.hidden mlane_avx2_x2_karatsuba5_tile8_sqr
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba5_tile8_sqr, %function
+mlane_avx2_x2_karatsuba5_tile8_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x2_strands5_clear_edges
+	mov rbp, rcx
+.L170:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands5_spread
+	call mlane_avx2_x2_tile8_parts_square
+	call mlane_avx2_x2_karatsuba5_tile8_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L170
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_karatsuba5_tile8_sqr, . - mlane_avx2_x2_karatsuba5_tile8_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba5_tile8_reduce, %function
+mlane_avx2_x2_karatsuba5_tile8_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands5_make_parts
+	call mlane_avx2_x2_strands5_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x2_tile8_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x2_strands5_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x2_tile8_parts_multiple
+	call mlane_avx2_x2_strands5_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_karatsuba5_tile8_reduce, . - mlane_avx2_x2_karatsuba5_tile8_reduce
 
 /* t = a b, at the start of scratch. */
 	.p2align 5
@@ -5393,7 +7687,7 @@ mlane_avx2_x2_tile7_product:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L123:
+.L171:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm9, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm9
@@ -5425,14 +7719,14 @@ mlane_avx2_x2_tile7_product:
 	add rax, 224
 	add r9, 448
 	dec r10
-	jnz .L123
+	jnz .L171
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm9, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm9
 	mov r11, r8
 	call mlane_avx2_x2_tile7_low_half
 	mov rbx, [rdi]
-.L124:
+.L172:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -5442,7 +7736,7 @@ mlane_avx2_x2_tile7_product:
 	vmovdqa ymm6, ymm0
 	call mlane_avx2_x2_tile7_high_tile
 	cmp rbx, [rdi+8]
-	jbe .L125
+	jbe .L173
 	call mlane_avx2_x2_tile7_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -5451,14 +7745,14 @@ mlane_avx2_x2_tile7_product:
 	vpaddq ymm4, ymm4, [rdi+320]
 	vpaddq ymm5, ymm5, [rdi+320]
 	vpaddq ymm6, ymm6, [rdi+320]
-	jmp .L126
-.L125:
+	jmp .L174
+.L173:
 	vpsubq ymm7, ymm7, [rdi+384]
 	vpxor ymm8, ymm8, ymm8
 	vperm2i128 ymm7, ymm7, ymm8, 33
 	vpaddq ymm0, ymm0, ymm7
 	vmovdqa ymm7, [rdi+384]
-.L126:
+.L174:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -5469,7 +7763,7 @@ mlane_avx2_x2_tile7_product:
 	add r11, 224
 	add rdx, 224
 	dec rbx
-	jnz .L124
+	jnz .L172
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile7_product, . - mlane_avx2_x2_tile7_product
@@ -5491,7 +7785,7 @@ mlane_avx2_x2_tile7_square:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L127:
+.L175:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm9, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm9
@@ -5538,7 +7832,7 @@ mlane_avx2_x2_tile7_square:
 	add r9, 448
 	add r11, 224
 	dec r10
-	jnz .L127
+	jnz .L175
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm9, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm9
@@ -5546,7 +7840,7 @@ mlane_avx2_x2_tile7_square:
 	xor r12d, r12d
 	vmovdqa ymm7, [rdi+384]
 	xor ebx, ebx
-.L128:
+.L176:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -5567,10 +7861,10 @@ mlane_avx2_x2_tile7_square:
 	add rcx, 448
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L128
+	jb .L176
 	inc r12
 	mov rbx, [rdi]
-.L129:
+.L177:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -5579,16 +7873,16 @@ mlane_avx2_x2_tile7_square:
 	vmovdqa ymm5, ymm0
 	vmovdqa ymm6, ymm0
 	cmp rbx, 1
-	je .L130
+	je .L178
 	call mlane_avx2_x2_tile7_square_tile
-	jmp .L131
-.L130:
+	jmp .L179
+.L178:
 	xor r13d, r13d
-.L132:
+.L180:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L134
+	ja .L182
 	vbroadcasti128 ymm8, xmmword ptr [rax+32]
 	vpmuldq ymm9, ymm8, [r9-64]
 	vpaddq ymm0, ymm9, ymm0
@@ -5624,8 +7918,8 @@ mlane_avx2_x2_tile7_square:
 	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9-64]
 	vpaddq ymm5, ymm9, ymm5
-	jmp .L133
-.L134:
+	jmp .L181
+.L182:
 	vbroadcasti128 ymm8, xmmword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -5672,17 +7966,17 @@ mlane_avx2_x2_tile7_square:
 	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm6, ymm9, ymm6
-.L133:
+.L181:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L132
+	jb .L180
 	sub rdx, 32
 	add rcx, 64
-.L131:
+.L179:
 	cmp rbx, [rdi+8]
-	jbe .L135
+	jbe .L183
 	call mlane_avx2_x2_tile7_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -5691,14 +7985,14 @@ mlane_avx2_x2_tile7_square:
 	vpaddq ymm4, ymm4, [rdi+320]
 	vpaddq ymm5, ymm5, [rdi+320]
 	vpaddq ymm6, ymm6, [rdi+320]
-	jmp .L136
-.L135:
+	jmp .L184
+.L183:
 	vpsubq ymm7, ymm7, [rdi+384]
 	vpxor ymm8, ymm8, ymm8
 	vperm2i128 ymm7, ymm7, ymm8, 33
 	vpaddq ymm0, ymm0, ymm7
 	vmovdqa ymm7, [rdi+384]
-.L136:
+.L184:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -5709,7 +8003,7 @@ mlane_avx2_x2_tile7_square:
 	add r11, 224
 	add rdx, 224
 	dec rbx
-	jnz .L129
+	jnz .L177
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile7_square, . - mlane_avx2_x2_tile7_square
@@ -5721,7 +8015,7 @@ mlane_avx2_x2_tile7_low_half:
 	.cfi_startproc
 	vmovdqa ymm7, [rdi+384]
 	xor ebx, ebx
-.L137:
+.L185:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -5730,14 +8024,14 @@ mlane_avx2_x2_tile7_low_half:
 	vmovdqa ymm5, ymm0
 	vmovdqa ymm6, ymm0
 	xor r13d, r13d
-.L138:
+.L186:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	test r10, r10
-	jz .L139
+	jz .L187
 	call mlane_avx2_x2_tile7_full
-.L139:
+.L187:
 	vbroadcasti128 ymm8, xmmword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -5805,7 +8099,7 @@ mlane_avx2_x2_tile7_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L138
+	jb .L186
 	sub rdx, 32
 	add rcx, 64
 	call mlane_avx2_x2_tile7_carry
@@ -5820,7 +8114,7 @@ mlane_avx2_x2_tile7_low_half:
 	add rcx, 448
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L137
+	jb .L185
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile7_low_half, . - mlane_avx2_x2_tile7_low_half
@@ -5831,20 +8125,20 @@ mlane_avx2_x2_tile7_low_half:
 mlane_avx2_x2_tile7_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L141:
+.L189:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_avx2_x2_tile7_tail
 	mov r10, rbx
 	dec r10
-	jz .L142
+	jz .L190
 	call mlane_avx2_x2_tile7_full
-.L142:
+.L190:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L141
+	jb .L189
 	sub rdx, 32
 	add rcx, 64
 	ret
@@ -5857,26 +8151,26 @@ mlane_avx2_x2_tile7_high_tile:
 mlane_avx2_x2_tile7_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L143:
+.L191:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L144
+	jnz .L192
 	test r10, r10
-	jmp .L145
-.L144:
+	jmp .L193
+.L192:
 	call mlane_avx2_x2_tile7_tail
 	dec r10
-.L145:
-	jz .L146
+.L193:
+	jz .L194
 	call mlane_avx2_x2_tile7_full
-.L146:
+.L194:
 	test rbx, 1
-	jnz .L147
+	jnz .L195
 	cmp r13, 0
-	ja .L150
+	ja .L198
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14]
 	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9]
@@ -5920,8 +8214,8 @@ mlane_avx2_x2_tile7_square_tile:
 	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9+192]
 	vpaddq ymm6, ymm9, ymm6
-	jmp .L149
-.L150:
+	jmp .L197
+.L198:
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14]
 	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9+64]
@@ -5955,11 +8249,11 @@ mlane_avx2_x2_tile7_square_tile:
 	vbroadcasti128 ymm8, xmmword ptr [rax+64]
 	vpmuldq ymm9, ymm8, [r9+256]
 	vpaddq ymm6, ymm9, ymm6
-.L149:
-	jmp .L148
-.L147:
+.L197:
+	jmp .L196
+.L195:
 	cmp r13, 0
-	ja .L152
+	ja .L200
 	vbroadcasti128 ymm8, xmmword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -6053,8 +8347,8 @@ mlane_avx2_x2_tile7_square_tile:
 	vbroadcasti128 ymm8, xmmword ptr [rax+192]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm6, ymm9, ymm6
-	jmp .L151
-.L152:
+	jmp .L199
+.L200:
 	vbroadcasti128 ymm8, xmmword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -6143,13 +8437,13 @@ mlane_avx2_x2_tile7_square_tile:
 	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm6, ymm9, ymm6
-.L151:
-.L148:
+.L199:
+.L196:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L143
+	jb .L191
 	sub rdx, 32
 	add rcx, 64
 	ret
@@ -6162,7 +8456,7 @@ mlane_avx2_x2_tile7_square_tile:
 mlane_avx2_x2_tile7_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L154
+	ja .L202
 	vbroadcasti128 ymm8, xmmword ptr [rax+32]
 	vpmuldq ymm9, ymm8, [r9-64]
 	vpaddq ymm0, ymm9, ymm0
@@ -6211,8 +8505,8 @@ mlane_avx2_x2_tile7_tail:
 	vpaddq ymm4, ymm9, ymm4
 	vpmuldq ymm9, ymm8, [r9-64]
 	vpaddq ymm5, ymm9, ymm5
-	jmp .L153
-.L154:
+	jmp .L201
+.L202:
 	vbroadcasti128 ymm8, xmmword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -6276,7 +8570,7 @@ mlane_avx2_x2_tile7_tail:
 	vpaddq ymm5, ymm9, ymm5
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm6, ymm9, ymm6
-.L153:
+.L201:
 	add rax, 224
 	sub r9, 448
 	ret
@@ -6288,7 +8582,7 @@ mlane_avx2_x2_tile7_tail:
 	.type mlane_avx2_x2_tile7_full, %function
 mlane_avx2_x2_tile7_full:
 	.cfi_startproc
-.L155:
+.L203:
 	vbroadcasti128 ymm8, xmmword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -6397,7 +8691,7 @@ mlane_avx2_x2_tile7_full:
 	add rax, 224
 	sub r9, 448
 	dec r10
-	jnz .L155
+	jnz .L203
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile7_full, . - mlane_avx2_x2_tile7_full
@@ -6485,7 +8779,7 @@ mlane_avx2_x2_tile7_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L157:
+.L205:
 	vbroadcasti128 ymm8, xmmword ptr [r8]
 	vpshufd ymm8, ymm8, 160
 	vmovdqa ymm9, [rdi+448]
@@ -6500,7 +8794,7 @@ mlane_avx2_x2_tile7_select:
 	vpxor ymm6, ymm6, ymm6
 	mov r9, rdx
 	mov rax, rcx
-.L158:
+.L206:
 	vpcmpeqd ymm10, ymm8, ymm7
 	vpaddd ymm7, ymm7, ymm9
 	vpand ymm11, ymm10, [r9]
@@ -6519,7 +8813,7 @@ mlane_avx2_x2_tile7_select:
 	vpor ymm6, ymm11, ymm6
 	add r9, [rdi+24]
 	sub rax, 2
-	ja .L158
+	ja .L206
 	vpsrlq ymm7, ymm0, 32
 	vpor ymm0, ymm7, ymm0
 	vpsrlq ymm7, ymm1, 32
@@ -6544,18 +8838,18 @@ mlane_avx2_x2_tile7_select:
 	add rsi, 224
 	add rdx, 224
 	dec r10
-	jnz .L157
+	jnz .L205
 	vzeroupper
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile7_select, . - mlane_avx2_x2_tile7_select
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
-	.globl mlane_avx2_x2_signed_fold7_mul
-	.hidden mlane_avx2_x2_signed_fold7_mul
+	.globl mlane_avx2_x2_signed_fold_tile7_mul
+	.hidden mlane_avx2_x2_signed_fold_tile7_mul
 	.p2align 5
-	.type mlane_avx2_x2_signed_fold7_mul, %function
-mlane_avx2_x2_signed_fold7_mul:
+	.type mlane_avx2_x2_signed_fold_tile7_mul, %function
+mlane_avx2_x2_signed_fold_tile7_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -6574,7 +8868,7 @@ mlane_avx2_x2_signed_fold7_mul:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	call mlane_avx2_x2_tile7_product
-	call mlane_avx2_x2_signed_fold7_reduce
+	call mlane_avx2_x2_signed_fold_tile7_reduce
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -6593,14 +8887,14 @@ mlane_avx2_x2_signed_fold7_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_signed_fold7_mul, . - mlane_avx2_x2_signed_fold7_mul
+	.size mlane_avx2_x2_signed_fold_tile7_mul, . - mlane_avx2_x2_signed_fold_tile7_mul
 
 /* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
-	.globl mlane_avx2_x2_signed_fold7_sqr
-	.hidden mlane_avx2_x2_signed_fold7_sqr
+	.globl mlane_avx2_x2_signed_fold_tile7_sqr
+	.hidden mlane_avx2_x2_signed_fold_tile7_sqr
 	.p2align 5
-	.type mlane_avx2_x2_signed_fold7_sqr, %function
-mlane_avx2_x2_signed_fold7_sqr:
+	.type mlane_avx2_x2_signed_fold_tile7_sqr, %function
+mlane_avx2_x2_signed_fold_tile7_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -6619,12 +8913,12 @@ mlane_avx2_x2_signed_fold7_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L159:
+.L207:
 	call mlane_avx2_x2_tile7_square
-	call mlane_avx2_x2_signed_fold7_reduce
+	call mlane_avx2_x2_signed_fold_tile7_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L159
+	jnz .L207
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -6643,19 +8937,19 @@ mlane_avx2_x2_signed_fold7_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_signed_fold7_sqr, . - mlane_avx2_x2_signed_fold7_sqr
+	.size mlane_avx2_x2_signed_fold_tile7_sqr, . - mlane_avx2_x2_signed_fold_tile7_sqr
 
 /* r = t / R mod m, as gen/x86_64/signed_fold.py says. */
 	.p2align 5
-	.type mlane_avx2_x2_signed_fold7_reduce, %function
-mlane_avx2_x2_signed_fold7_reduce:
+	.type mlane_avx2_x2_signed_fold_tile7_reduce, %function
+mlane_avx2_x2_signed_fold_tile7_reduce:
 	.cfi_startproc
 	mov r9, [rdi+1280]
 	mov rax, r8
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L160:
+.L208:
 	vmovdqa ymm8, [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -6680,7 +8974,7 @@ mlane_avx2_x2_signed_fold7_reduce:
 	add rax, 224
 	add r9, 224
 	dec r10
-	jnz .L160
+	jnz .L208
 	imul rcx, qword ptr [rdi+24], 2
 	add rcx, r8
 	vpaddq ymm0, ymm0, ymm1
@@ -6700,7 +8994,7 @@ mlane_avx2_x2_signed_fold7_reduce:
 	lea rdx, [rax-16]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L161:
+.L209:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -6709,7 +9003,7 @@ mlane_avx2_x2_signed_fold7_reduce:
 	vmovdqa ymm5, [r12+160]
 	vmovdqa ymm6, [r12+192]
 	mov rax, r8
-.L162:
+.L210:
 	vbroadcasti128 ymm8, xmmword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -6728,7 +9022,7 @@ mlane_avx2_x2_signed_fold7_reduce:
 	add r9, 224
 	add rax, 16
 	cmp rax, rdx
-	jb .L162
+	jb .L210
 	vbroadcasti128 ymm8, xmmword ptr [rcx]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -6756,17 +9050,17 @@ mlane_avx2_x2_signed_fold7_reduce:
 	add r11, 224
 	add r12, 224
 	dec rbx
-	jnz .L161
+	jnz .L209
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_signed_fold7_reduce, . - mlane_avx2_x2_signed_fold7_reduce
+	.size mlane_avx2_x2_signed_fold_tile7_reduce, . - mlane_avx2_x2_signed_fold_tile7_reduce
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
-	.globl mlane_avx2_x2_halves7_mul
-	.hidden mlane_avx2_x2_halves7_mul
+	.globl mlane_avx2_x2_halves_tile7_mul
+	.hidden mlane_avx2_x2_halves_tile7_mul
 	.p2align 5
-	.type mlane_avx2_x2_halves7_mul, %function
-mlane_avx2_x2_halves7_mul:
+	.type mlane_avx2_x2_halves_tile7_mul, %function
+mlane_avx2_x2_halves_tile7_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -6785,7 +9079,7 @@ mlane_avx2_x2_halves7_mul:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	call mlane_avx2_x2_tile7_product
-	call mlane_avx2_x2_halves7_reduce
+	call mlane_avx2_x2_halves_tile7_reduce
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -6804,14 +9098,14 @@ mlane_avx2_x2_halves7_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_halves7_mul, . - mlane_avx2_x2_halves7_mul
+	.size mlane_avx2_x2_halves_tile7_mul, . - mlane_avx2_x2_halves_tile7_mul
 
 /* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
-	.globl mlane_avx2_x2_halves7_sqr
-	.hidden mlane_avx2_x2_halves7_sqr
+	.globl mlane_avx2_x2_halves_tile7_sqr
+	.hidden mlane_avx2_x2_halves_tile7_sqr
 	.p2align 5
-	.type mlane_avx2_x2_halves7_sqr, %function
-mlane_avx2_x2_halves7_sqr:
+	.type mlane_avx2_x2_halves_tile7_sqr, %function
+mlane_avx2_x2_halves_tile7_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -6830,12 +9124,12 @@ mlane_avx2_x2_halves7_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L163:
+.L211:
 	call mlane_avx2_x2_tile7_square
-	call mlane_avx2_x2_halves7_reduce
+	call mlane_avx2_x2_halves_tile7_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L163
+	jnz .L211
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -6854,12 +9148,12 @@ mlane_avx2_x2_halves7_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_halves7_sqr, . - mlane_avx2_x2_halves7_sqr
+	.size mlane_avx2_x2_halves_tile7_sqr, . - mlane_avx2_x2_halves_tile7_sqr
 
 /* r = t / R mod m, as gen/x86_64/halves.py says. */
 	.p2align 5
-	.type mlane_avx2_x2_halves7_reduce, %function
-mlane_avx2_x2_halves7_reduce:
+	.type mlane_avx2_x2_halves_tile7_reduce, %function
+mlane_avx2_x2_halves_tile7_reduce:
 	.cfi_startproc
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
@@ -6877,7 +9171,7 @@ mlane_avx2_x2_halves7_reduce:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L164:
+.L212:
 	vmovdqa ymm8, [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -6916,7 +9210,7 @@ mlane_avx2_x2_halves7_reduce:
 	add rax, 224
 	add r9, 448
 	dec r10
-	jnz .L164
+	jnz .L212
 	vmovdqa ymm2, [r12-32]
 	vpmuldq ymm8, ymm2, [r9]
 	vpaddq ymm0, ymm8, ymm0
@@ -6933,7 +9227,7 @@ mlane_avx2_x2_halves7_reduce:
 	mov rcx, [rdi+1152]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L165:
+.L213:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -6954,19 +9248,22 @@ mlane_avx2_x2_halves7_reduce:
 	add r11, 224
 	add r12, 224
 	dec rbx
-	jnz .L165
+	jnz .L213
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_halves7_reduce, . - mlane_avx2_x2_halves7_reduce
+	.size mlane_avx2_x2_halves_tile7_reduce, . - mlane_avx2_x2_halves_tile7_reduce
 
-/* The low half of a product, as columns. */
+/* The low half of one product of parts. */
 	.p2align 5
-	.type mlane_avx2_x2_karatsuba7_raw_low_half, %function
-mlane_avx2_x2_karatsuba7_raw_low_half:
+	.type mlane_avx2_x2_tile7_parts_low_half, %function
+mlane_avx2_x2_tile7_parts_low_half:
 	.cfi_startproc
-	mov r11, rsi
+	mov r11, r15
+	imul r11, [rdi+1200]
+	add r11, [rdi+1232]
+	add r11, r8
 	xor ebx, ebx
-.L166:
+.L214:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -6975,14 +9272,14 @@ mlane_avx2_x2_karatsuba7_raw_low_half:
 	vpxor ymm5, ymm5, ymm5
 	vpxor ymm6, ymm6, ymm6
 	xor r13d, r13d
-.L167:
+.L215:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	test r10, r10
-	jz .L168
+	jz .L216
 	call mlane_avx2_x2_tile7_full
-.L168:
+.L216:
 	vbroadcasti128 ymm8, xmmword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -7050,7 +9347,7 @@ mlane_avx2_x2_karatsuba7_raw_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L167
+	jb .L215
 	sub rdx, 32
 	add rcx, 64
 	vmovdqa [r11], ymm0
@@ -7064,34 +9361,26 @@ mlane_avx2_x2_karatsuba7_raw_low_half:
 	add rcx, 448
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L166
+	jb .L214
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_karatsuba7_raw_low_half, . - mlane_avx2_x2_karatsuba7_raw_low_half
+	.size mlane_avx2_x2_tile7_parts_low_half, . - mlane_avx2_x2_tile7_parts_low_half
 
-/* All the columns of a b. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x2_karatsuba7_part_mul
-	.hidden mlane_avx2_x2_karatsuba7_part_mul
+/* All 2h columns of each part of a times that of b. */
 	.p2align 5
-	.type mlane_avx2_x2_karatsuba7_part_mul, %function
-mlane_avx2_x2_karatsuba7_part_mul:
+	.type mlane_avx2_x2_tile7_parts_product, %function
+mlane_avx2_x2_tile7_parts_product:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
+	xor r15d, r15d
+.L218:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1216]
+	add rdx, r8
+	mov rcx, r15
+	imul rcx, [rdi+1184]
+	add rcx, [rdi+1224]
+	add rcx, r8
 	mov rax, rcx
 	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
@@ -7099,7 +9388,7 @@ mlane_avx2_x2_karatsuba7_part_mul:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L170:
+.L219:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm9, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm9
@@ -7131,13 +9420,13 @@ mlane_avx2_x2_karatsuba7_part_mul:
 	add rax, 224
 	add r9, 448
 	dec r10
-	jnz .L170
+	jnz .L219
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm9, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm9
-	call mlane_avx2_x2_karatsuba7_raw_low_half
+	call mlane_avx2_x2_tile7_parts_low_half
 	mov rbx, [rdi]
-.L171:
+.L220:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -7156,49 +9445,25 @@ mlane_avx2_x2_karatsuba7_part_mul:
 	add r11, 224
 	add rdx, 224
 	dec rbx
-	jnz .L171
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	jnz .L220
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L218
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_karatsuba7_part_mul, . - mlane_avx2_x2_karatsuba7_part_mul
+	.size mlane_avx2_x2_tile7_parts_product, . - mlane_avx2_x2_tile7_parts_product
 
-/* All the columns of a^2. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x2_karatsuba7_part_sqr
-	.hidden mlane_avx2_x2_karatsuba7_part_sqr
+/* All 2h columns of the square of each part of a. */
 	.p2align 5
-	.type mlane_avx2_x2_karatsuba7_part_sqr, %function
-mlane_avx2_x2_karatsuba7_part_sqr:
+	.type mlane_avx2_x2_tile7_parts_square, %function
+mlane_avx2_x2_tile7_parts_square:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
+	xor r15d, r15d
+.L221:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1216]
+	add rdx, r8
 	mov rax, rdx
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
@@ -7211,7 +9476,7 @@ mlane_avx2_x2_karatsuba7_part_sqr:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L172:
+.L222:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm9, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm9
@@ -7258,14 +9523,17 @@ mlane_avx2_x2_karatsuba7_part_sqr:
 	add r9, 448
 	add r11, 224
 	dec r10
-	jnz .L172
+	jnz .L222
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm9, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm9
 	xor r12d, r12d
-	mov r11, rsi
+	mov r11, r15
+	imul r11, [rdi+1200]
+	add r11, [rdi+1232]
+	add r11, r8
 	xor ebx, ebx
-.L173:
+.L223:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -7285,10 +9553,10 @@ mlane_avx2_x2_karatsuba7_part_sqr:
 	add rcx, 448
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L173
+	jb .L223
 	inc r12
 	mov rbx, [rdi]
-.L174:
+.L224:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -7297,16 +9565,16 @@ mlane_avx2_x2_karatsuba7_part_sqr:
 	vpxor ymm5, ymm5, ymm5
 	vpxor ymm6, ymm6, ymm6
 	cmp rbx, 1
-	je .L175
+	je .L225
 	call mlane_avx2_x2_tile7_square_tile
-	jmp .L176
-.L175:
+	jmp .L226
+.L225:
 	xor r13d, r13d
-.L177:
+.L227:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L179
+	ja .L229
 	vbroadcasti128 ymm8, xmmword ptr [rax+32]
 	vpmuldq ymm9, ymm8, [r9-64]
 	vpaddq ymm0, ymm9, ymm0
@@ -7342,8 +9610,8 @@ mlane_avx2_x2_karatsuba7_part_sqr:
 	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9-64]
 	vpaddq ymm5, ymm9, ymm5
-	jmp .L178
-.L179:
+	jmp .L228
+.L229:
 	vbroadcasti128 ymm8, xmmword ptr [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -7390,15 +9658,15 @@ mlane_avx2_x2_karatsuba7_part_sqr:
 	vpsllvq ymm8, ymm8, [rdi+r13+640]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm6, ymm9, ymm6
-.L178:
+.L228:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L177
+	jb .L227
 	sub rdx, 32
 	add rcx, 64
-.L176:
+.L226:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -7409,95 +9677,56 @@ mlane_avx2_x2_karatsuba7_part_sqr:
 	add r11, 224
 	add rdx, 224
 	dec rbx
-	jnz .L174
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	jnz .L224
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L221
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_karatsuba7_part_sqr, . - mlane_avx2_x2_karatsuba7_part_sqr
+	.size mlane_avx2_x2_tile7_parts_square, . - mlane_avx2_x2_tile7_parts_square
 
-/* The low columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x2_karatsuba7_part_low
-	.hidden mlane_avx2_x2_karatsuba7_part_low
+/* Columns 0 to h - 1 of each part of t times that of -1/m. */
 	.p2align 5
-	.type mlane_avx2_x2_karatsuba7_part_low, %function
-mlane_avx2_x2_karatsuba7_part_low:
+	.type mlane_avx2_x2_tile7_parts_quotient, %function
+mlane_avx2_x2_tile7_parts_quotient:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	call mlane_avx2_x2_karatsuba7_raw_low_half
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	xor r15d, r15d
+.L230:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1216]
+	add rdx, r8
+	mov rcx, r15
+	imul rcx, [rdi+1192]
+	add rcx, [rdi+1160]
+	call mlane_avx2_x2_tile7_parts_low_half
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L230
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_karatsuba7_part_low, . - mlane_avx2_x2_karatsuba7_part_low
+	.size mlane_avx2_x2_tile7_parts_quotient, . - mlane_avx2_x2_tile7_parts_quotient
 
-/* The high columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x2_karatsuba7_part_high
-	.hidden mlane_avx2_x2_karatsuba7_part_high
+/* Columns h - 1 to 2h - 2 of each part of q times that of m. */
 	.p2align 5
-	.type mlane_avx2_x2_karatsuba7_part_high, %function
-mlane_avx2_x2_karatsuba7_part_high:
+	.type mlane_avx2_x2_tile7_parts_multiple, %function
+mlane_avx2_x2_tile7_parts_multiple:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	mov r11, rsi
+	xor r15d, r15d
+.L231:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1224]
+	add rdx, r8
+	mov rcx, r15
+	imul rcx, [rdi+1192]
+	add rcx, [rdi+1152]
+	mov r11, r15
+	imul r11, [rdi+1200]
+	add r11, [rdi+1240]
+	add r11, r8
 	mov rbx, [rdi]
-.L180:
+.L232:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -7506,7 +9735,7 @@ mlane_avx2_x2_karatsuba7_part_high:
 	vpxor ymm5, ymm5, ymm5
 	vpxor ymm6, ymm6, ymm6
 	xor r13d, r13d
-.L181:
+.L233:
 	mov rax, rdx
 	mov r9, rcx
 	vbroadcasti128 ymm8, xmmword ptr [rax]
@@ -7576,14 +9805,14 @@ mlane_avx2_x2_karatsuba7_part_high:
 	sub r9, 448
 	mov r10, rbx
 	dec r10
-	jz .L183
+	jz .L235
 	call mlane_avx2_x2_tile7_full
-.L183:
+.L235:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L181
+	jb .L233
 	sub rdx, 32
 	add rcx, 64
 	vmovdqa [r11], ymm0
@@ -7596,7 +9825,55 @@ mlane_avx2_x2_karatsuba7_part_high:
 	add r11, 224
 	add rdx, 224
 	dec rbx
-	jnz .L180
+	jnz .L232
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L231
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_tile7_parts_multiple, . - mlane_avx2_x2_tile7_parts_multiple
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x2_karatsuba2_tile7_mul
+	.hidden mlane_avx2_x2_karatsuba2_tile7_mul
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba2_tile7_mul, %function
+mlane_avx2_x2_karatsuba2_tile7_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x2_strands2_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands2_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x2_strands2_spread
+	call mlane_avx2_x2_tile7_parts_product
+	call mlane_avx2_x2_karatsuba2_tile7_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -7614,7 +9891,519 @@ mlane_avx2_x2_karatsuba7_part_high:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_karatsuba7_part_high, . - mlane_avx2_x2_karatsuba7_part_high
+	.size mlane_avx2_x2_karatsuba2_tile7_mul, . - mlane_avx2_x2_karatsuba2_tile7_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x2_karatsuba2_tile7_sqr
+	.hidden mlane_avx2_x2_karatsuba2_tile7_sqr
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba2_tile7_sqr, %function
+mlane_avx2_x2_karatsuba2_tile7_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x2_strands2_clear_edges
+	mov rbp, rcx
+.L236:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands2_spread
+	call mlane_avx2_x2_tile7_parts_square
+	call mlane_avx2_x2_karatsuba2_tile7_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L236
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_karatsuba2_tile7_sqr, . - mlane_avx2_x2_karatsuba2_tile7_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba2_tile7_reduce, %function
+mlane_avx2_x2_karatsuba2_tile7_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands2_make_parts
+	call mlane_avx2_x2_strands2_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x2_tile7_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x2_strands2_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x2_tile7_parts_multiple
+	call mlane_avx2_x2_strands2_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_karatsuba2_tile7_reduce, . - mlane_avx2_x2_karatsuba2_tile7_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x2_karatsuba3_tile7_mul
+	.hidden mlane_avx2_x2_karatsuba3_tile7_mul
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba3_tile7_mul, %function
+mlane_avx2_x2_karatsuba3_tile7_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x2_strands3_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands3_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x2_strands3_spread
+	call mlane_avx2_x2_tile7_parts_product
+	call mlane_avx2_x2_karatsuba3_tile7_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_karatsuba3_tile7_mul, . - mlane_avx2_x2_karatsuba3_tile7_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x2_karatsuba3_tile7_sqr
+	.hidden mlane_avx2_x2_karatsuba3_tile7_sqr
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba3_tile7_sqr, %function
+mlane_avx2_x2_karatsuba3_tile7_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x2_strands3_clear_edges
+	mov rbp, rcx
+.L237:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands3_spread
+	call mlane_avx2_x2_tile7_parts_square
+	call mlane_avx2_x2_karatsuba3_tile7_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L237
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_karatsuba3_tile7_sqr, . - mlane_avx2_x2_karatsuba3_tile7_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba3_tile7_reduce, %function
+mlane_avx2_x2_karatsuba3_tile7_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands3_make_parts
+	call mlane_avx2_x2_strands3_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x2_tile7_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x2_strands3_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x2_tile7_parts_multiple
+	call mlane_avx2_x2_strands3_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_karatsuba3_tile7_reduce, . - mlane_avx2_x2_karatsuba3_tile7_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x2_karatsuba4_tile7_mul
+	.hidden mlane_avx2_x2_karatsuba4_tile7_mul
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba4_tile7_mul, %function
+mlane_avx2_x2_karatsuba4_tile7_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x2_strands4_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands4_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x2_strands4_spread
+	call mlane_avx2_x2_tile7_parts_product
+	call mlane_avx2_x2_karatsuba4_tile7_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_karatsuba4_tile7_mul, . - mlane_avx2_x2_karatsuba4_tile7_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x2_karatsuba4_tile7_sqr
+	.hidden mlane_avx2_x2_karatsuba4_tile7_sqr
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba4_tile7_sqr, %function
+mlane_avx2_x2_karatsuba4_tile7_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x2_strands4_clear_edges
+	mov rbp, rcx
+.L238:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands4_spread
+	call mlane_avx2_x2_tile7_parts_square
+	call mlane_avx2_x2_karatsuba4_tile7_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L238
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_karatsuba4_tile7_sqr, . - mlane_avx2_x2_karatsuba4_tile7_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba4_tile7_reduce, %function
+mlane_avx2_x2_karatsuba4_tile7_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands4_make_parts
+	call mlane_avx2_x2_strands4_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x2_tile7_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x2_strands4_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x2_tile7_parts_multiple
+	call mlane_avx2_x2_strands4_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_karatsuba4_tile7_reduce, . - mlane_avx2_x2_karatsuba4_tile7_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x2_karatsuba5_tile7_mul
+	.hidden mlane_avx2_x2_karatsuba5_tile7_mul
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba5_tile7_mul, %function
+mlane_avx2_x2_karatsuba5_tile7_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x2_strands5_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands5_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x2_strands5_spread
+	call mlane_avx2_x2_tile7_parts_product
+	call mlane_avx2_x2_karatsuba5_tile7_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_karatsuba5_tile7_mul, . - mlane_avx2_x2_karatsuba5_tile7_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x2_karatsuba5_tile7_sqr
+	.hidden mlane_avx2_x2_karatsuba5_tile7_sqr
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba5_tile7_sqr, %function
+mlane_avx2_x2_karatsuba5_tile7_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x2_strands5_clear_edges
+	mov rbp, rcx
+.L239:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands5_spread
+	call mlane_avx2_x2_tile7_parts_square
+	call mlane_avx2_x2_karatsuba5_tile7_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L239
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_karatsuba5_tile7_sqr, . - mlane_avx2_x2_karatsuba5_tile7_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba5_tile7_reduce, %function
+mlane_avx2_x2_karatsuba5_tile7_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands5_make_parts
+	call mlane_avx2_x2_strands5_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x2_tile7_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x2_strands5_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x2_tile7_parts_multiple
+	call mlane_avx2_x2_strands5_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_karatsuba5_tile7_reduce, . - mlane_avx2_x2_karatsuba5_tile7_reduce
 
 /* t = a b, at the start of scratch. */
 	.p2align 5
@@ -7628,7 +10417,7 @@ mlane_avx2_x2_tile5_product:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L184:
+.L240:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm7, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm7
@@ -7652,14 +10441,14 @@ mlane_avx2_x2_tile5_product:
 	add rax, 160
 	add r9, 320
 	dec r10
-	jnz .L184
+	jnz .L240
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm7, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm7
 	mov r11, r8
 	call mlane_avx2_x2_tile5_low_half
 	mov rbx, [rdi]
-.L185:
+.L241:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -7667,21 +10456,21 @@ mlane_avx2_x2_tile5_product:
 	vmovdqa ymm4, ymm0
 	call mlane_avx2_x2_tile5_high_tile
 	cmp rbx, [rdi+8]
-	jbe .L186
+	jbe .L242
 	call mlane_avx2_x2_tile5_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
 	vpaddq ymm2, ymm2, [rdi+320]
 	vpaddq ymm3, ymm3, [rdi+320]
 	vpaddq ymm4, ymm4, [rdi+320]
-	jmp .L187
-.L186:
+	jmp .L243
+.L242:
 	vpsubq ymm5, ymm5, [rdi+384]
 	vpxor ymm6, ymm6, ymm6
 	vperm2i128 ymm5, ymm5, ymm6, 33
 	vpaddq ymm0, ymm0, ymm5
 	vmovdqa ymm5, [rdi+384]
-.L187:
+.L243:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -7690,7 +10479,7 @@ mlane_avx2_x2_tile5_product:
 	add r11, 160
 	add rdx, 160
 	dec rbx
-	jnz .L185
+	jnz .L241
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile5_product, . - mlane_avx2_x2_tile5_product
@@ -7712,7 +10501,7 @@ mlane_avx2_x2_tile5_square:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L188:
+.L244:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm7, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm7
@@ -7747,7 +10536,7 @@ mlane_avx2_x2_tile5_square:
 	add r9, 320
 	add r11, 160
 	dec r10
-	jnz .L188
+	jnz .L244
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm7, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm7
@@ -7755,7 +10544,7 @@ mlane_avx2_x2_tile5_square:
 	xor r12d, r12d
 	vmovdqa ymm5, [rdi+384]
 	xor ebx, ebx
-.L189:
+.L245:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -7772,26 +10561,26 @@ mlane_avx2_x2_tile5_square:
 	add rcx, 320
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L189
+	jb .L245
 	inc r12
 	mov rbx, [rdi]
-.L190:
+.L246:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
 	vmovdqa ymm4, ymm0
 	cmp rbx, 1
-	je .L191
+	je .L247
 	call mlane_avx2_x2_tile5_square_tile
-	jmp .L192
-.L191:
+	jmp .L248
+.L247:
 	xor r13d, r13d
-.L193:
+.L249:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L195
+	ja .L251
 	vmovdqa ymm15, [r9-64]
 	vbroadcasti128 ymm6, xmmword ptr [rax+32]
 	vpmuldq ymm7, ymm6, ymm15
@@ -7813,8 +10602,8 @@ mlane_avx2_x2_tile5_square:
 	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm3, ymm7, ymm3
-	jmp .L194
-.L195:
+	jmp .L250
+.L251:
 	vmovdqa ymm11, [r9]
 	vbroadcasti128 ymm6, xmmword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -7846,31 +10635,31 @@ mlane_avx2_x2_tile5_square:
 	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
-.L194:
+.L250:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L193
+	jb .L249
 	sub rdx, 32
 	add rcx, 64
-.L192:
+.L248:
 	cmp rbx, [rdi+8]
-	jbe .L196
+	jbe .L252
 	call mlane_avx2_x2_tile5_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
 	vpaddq ymm2, ymm2, [rdi+320]
 	vpaddq ymm3, ymm3, [rdi+320]
 	vpaddq ymm4, ymm4, [rdi+320]
-	jmp .L197
-.L196:
+	jmp .L253
+.L252:
 	vpsubq ymm5, ymm5, [rdi+384]
 	vpxor ymm6, ymm6, ymm6
 	vperm2i128 ymm5, ymm5, ymm6, 33
 	vpaddq ymm0, ymm0, ymm5
 	vmovdqa ymm5, [rdi+384]
-.L197:
+.L253:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -7879,7 +10668,7 @@ mlane_avx2_x2_tile5_square:
 	add r11, 160
 	add rdx, 160
 	dec rbx
-	jnz .L190
+	jnz .L246
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile5_square, . - mlane_avx2_x2_tile5_square
@@ -7891,14 +10680,14 @@ mlane_avx2_x2_tile5_low_half:
 	.cfi_startproc
 	vmovdqa ymm5, [rdi+384]
 	xor ebx, ebx
-.L198:
+.L254:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
 	vmovdqa ymm4, ymm0
 	xor r13d, r13d
-.L199:
+.L255:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa ymm12, [r9+64]
@@ -7907,9 +10696,9 @@ mlane_avx2_x2_tile5_low_half:
 	vmovdqa ymm15, [r9+256]
 	mov r10, rbx
 	test r10, r10
-	jz .L200
+	jz .L256
 	call mlane_avx2_x2_tile5_full
-.L200:
+.L256:
 	vmovdqa ymm11, [r9]
 	vbroadcasti128 ymm6, xmmword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -7950,7 +10739,7 @@ mlane_avx2_x2_tile5_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L199
+	jb .L255
 	sub rdx, 32
 	add rcx, 64
 	call mlane_avx2_x2_tile5_carry
@@ -7963,7 +10752,7 @@ mlane_avx2_x2_tile5_low_half:
 	add rcx, 320
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L198
+	jb .L254
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile5_low_half, . - mlane_avx2_x2_tile5_low_half
@@ -7974,20 +10763,20 @@ mlane_avx2_x2_tile5_low_half:
 mlane_avx2_x2_tile5_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L202:
+.L258:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_avx2_x2_tile5_tail
 	mov r10, rbx
 	dec r10
-	jz .L203
+	jz .L259
 	call mlane_avx2_x2_tile5_full
-.L203:
+.L259:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L202
+	jb .L258
 	sub rdx, 32
 	add rcx, 64
 	ret
@@ -8000,30 +10789,30 @@ mlane_avx2_x2_tile5_high_tile:
 mlane_avx2_x2_tile5_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L204:
+.L260:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L205
+	jnz .L261
 	vmovdqa ymm12, [r9+64]
 	vmovdqa ymm13, [r9+128]
 	vmovdqa ymm14, [r9+192]
 	vmovdqa ymm15, [r9+256]
 	test r10, r10
-	jmp .L206
-.L205:
+	jmp .L262
+.L261:
 	call mlane_avx2_x2_tile5_tail
 	dec r10
-.L206:
-	jz .L207
+.L262:
+	jz .L263
 	call mlane_avx2_x2_tile5_full
-.L207:
+.L263:
 	test rbx, 1
-	jnz .L208
+	jnz .L264
 	cmp r13, 0
-	ja .L211
+	ja .L267
 	vmovdqa ymm11, [r9]
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14]
 	vpsllvq ymm6, ymm6, [rdi+r13+640]
@@ -8051,8 +10840,8 @@ mlane_avx2_x2_tile5_square_tile:
 	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm13
 	vpaddq ymm4, ymm7, ymm4
-	jmp .L210
-.L211:
+	jmp .L266
+.L267:
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14]
 	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm12
@@ -8071,11 +10860,11 @@ mlane_avx2_x2_tile5_square_tile:
 	vbroadcasti128 ymm6, xmmword ptr [rax+32]
 	vpmuldq ymm7, ymm6, ymm14
 	vpaddq ymm4, ymm7, ymm4
-.L210:
-	jmp .L209
-.L208:
+.L266:
+	jmp .L265
+.L264:
 	cmp r13, 0
-	ja .L213
+	ja .L269
 	vmovdqa ymm11, [r9]
 	vbroadcasti128 ymm6, xmmword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -8130,8 +10919,8 @@ mlane_avx2_x2_tile5_square_tile:
 	vbroadcasti128 ymm6, xmmword ptr [rax+128]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
-	jmp .L212
-.L213:
+	jmp .L268
+.L269:
 	vmovdqa ymm11, [r9]
 	vbroadcasti128 ymm6, xmmword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -8183,13 +10972,13 @@ mlane_avx2_x2_tile5_square_tile:
 	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
-.L212:
-.L209:
+.L268:
+.L265:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L204
+	jb .L260
 	sub rdx, 32
 	add rcx, 64
 	ret
@@ -8202,7 +10991,7 @@ mlane_avx2_x2_tile5_square_tile:
 mlane_avx2_x2_tile5_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L215
+	ja .L271
 	vmovdqa ymm15, [r9-64]
 	vbroadcasti128 ymm6, xmmword ptr [rax+32]
 	vpmuldq ymm7, ymm6, ymm15
@@ -8231,8 +11020,8 @@ mlane_avx2_x2_tile5_tail:
 	vpaddq ymm2, ymm7, ymm2
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm3, ymm7, ymm3
-	jmp .L214
-.L215:
+	jmp .L270
+.L271:
 	vmovdqa ymm11, [r9]
 	vbroadcasti128 ymm6, xmmword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -8273,7 +11062,7 @@ mlane_avx2_x2_tile5_tail:
 	vpaddq ymm3, ymm7, ymm3
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
-.L214:
+.L270:
 	add rax, 160
 	sub r9, 320
 	ret
@@ -8285,7 +11074,7 @@ mlane_avx2_x2_tile5_tail:
 	.type mlane_avx2_x2_tile5_full, %function
 mlane_avx2_x2_tile5_full:
 	.cfi_startproc
-.L216:
+.L272:
 	vmovdqa ymm11, [r9]
 	vbroadcasti128 ymm6, xmmword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -8349,7 +11138,7 @@ mlane_avx2_x2_tile5_full:
 	add rax, 160
 	sub r9, 320
 	dec r10
-	jnz .L216
+	jnz .L272
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile5_full, . - mlane_avx2_x2_tile5_full
@@ -8419,7 +11208,7 @@ mlane_avx2_x2_tile5_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L218:
+.L274:
 	vbroadcasti128 ymm6, xmmword ptr [r8]
 	vpshufd ymm6, ymm6, 160
 	vmovdqa ymm7, [rdi+448]
@@ -8432,7 +11221,7 @@ mlane_avx2_x2_tile5_select:
 	vpxor ymm4, ymm4, ymm4
 	mov r9, rdx
 	mov rax, rcx
-.L219:
+.L275:
 	vpcmpeqd ymm8, ymm6, ymm5
 	vpaddd ymm5, ymm5, ymm7
 	vpand ymm9, ymm8, [r9]
@@ -8447,7 +11236,7 @@ mlane_avx2_x2_tile5_select:
 	vpor ymm4, ymm9, ymm4
 	add r9, [rdi+24]
 	sub rax, 2
-	ja .L219
+	ja .L275
 	vpsrlq ymm5, ymm0, 32
 	vpor ymm0, ymm5, ymm0
 	vpsrlq ymm5, ymm1, 32
@@ -8466,18 +11255,18 @@ mlane_avx2_x2_tile5_select:
 	add rsi, 160
 	add rdx, 160
 	dec r10
-	jnz .L218
+	jnz .L274
 	vzeroupper
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile5_select, . - mlane_avx2_x2_tile5_select
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
-	.globl mlane_avx2_x2_signed_fold5_mul
-	.hidden mlane_avx2_x2_signed_fold5_mul
+	.globl mlane_avx2_x2_signed_fold_tile5_mul
+	.hidden mlane_avx2_x2_signed_fold_tile5_mul
 	.p2align 5
-	.type mlane_avx2_x2_signed_fold5_mul, %function
-mlane_avx2_x2_signed_fold5_mul:
+	.type mlane_avx2_x2_signed_fold_tile5_mul, %function
+mlane_avx2_x2_signed_fold_tile5_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -8496,7 +11285,7 @@ mlane_avx2_x2_signed_fold5_mul:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	call mlane_avx2_x2_tile5_product
-	call mlane_avx2_x2_signed_fold5_reduce
+	call mlane_avx2_x2_signed_fold_tile5_reduce
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -8515,14 +11304,14 @@ mlane_avx2_x2_signed_fold5_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_signed_fold5_mul, . - mlane_avx2_x2_signed_fold5_mul
+	.size mlane_avx2_x2_signed_fold_tile5_mul, . - mlane_avx2_x2_signed_fold_tile5_mul
 
 /* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
-	.globl mlane_avx2_x2_signed_fold5_sqr
-	.hidden mlane_avx2_x2_signed_fold5_sqr
+	.globl mlane_avx2_x2_signed_fold_tile5_sqr
+	.hidden mlane_avx2_x2_signed_fold_tile5_sqr
 	.p2align 5
-	.type mlane_avx2_x2_signed_fold5_sqr, %function
-mlane_avx2_x2_signed_fold5_sqr:
+	.type mlane_avx2_x2_signed_fold_tile5_sqr, %function
+mlane_avx2_x2_signed_fold_tile5_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -8541,12 +11330,12 @@ mlane_avx2_x2_signed_fold5_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L220:
+.L276:
 	call mlane_avx2_x2_tile5_square
-	call mlane_avx2_x2_signed_fold5_reduce
+	call mlane_avx2_x2_signed_fold_tile5_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L220
+	jnz .L276
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -8565,19 +11354,19 @@ mlane_avx2_x2_signed_fold5_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_signed_fold5_sqr, . - mlane_avx2_x2_signed_fold5_sqr
+	.size mlane_avx2_x2_signed_fold_tile5_sqr, . - mlane_avx2_x2_signed_fold_tile5_sqr
 
 /* r = t / R mod m, as gen/x86_64/signed_fold.py says. */
 	.p2align 5
-	.type mlane_avx2_x2_signed_fold5_reduce, %function
-mlane_avx2_x2_signed_fold5_reduce:
+	.type mlane_avx2_x2_signed_fold_tile5_reduce, %function
+mlane_avx2_x2_signed_fold_tile5_reduce:
 	.cfi_startproc
 	mov r9, [rdi+1280]
 	mov rax, r8
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L221:
+.L277:
 	vmovdqa ymm6, [rax]
 	vpmuldq ymm7, ymm6, [r9]
 	vpaddq ymm0, ymm7, ymm0
@@ -8596,7 +11385,7 @@ mlane_avx2_x2_signed_fold5_reduce:
 	add rax, 160
 	add r9, 160
 	dec r10
-	jnz .L221
+	jnz .L277
 	imul rcx, qword ptr [rdi+24], 2
 	add rcx, r8
 	vpaddq ymm0, ymm0, ymm1
@@ -8616,14 +11405,14 @@ mlane_avx2_x2_signed_fold5_reduce:
 	lea rdx, [rax-16]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L222:
+.L278:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
 	vmovdqa ymm3, [r12+96]
 	vmovdqa ymm4, [r12+128]
 	mov rax, r8
-.L223:
+.L279:
 	vbroadcasti128 ymm6, xmmword ptr [rax]
 	vpmuldq ymm7, ymm6, [r9]
 	vpaddq ymm0, ymm7, ymm0
@@ -8638,7 +11427,7 @@ mlane_avx2_x2_signed_fold5_reduce:
 	add r9, 160
 	add rax, 16
 	cmp rax, rdx
-	jb .L223
+	jb .L279
 	vbroadcasti128 ymm6, xmmword ptr [rcx]
 	vpmuldq ymm7, ymm6, [r9]
 	vpaddq ymm0, ymm7, ymm0
@@ -8660,17 +11449,17 @@ mlane_avx2_x2_signed_fold5_reduce:
 	add r11, 160
 	add r12, 160
 	dec rbx
-	jnz .L222
+	jnz .L278
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_signed_fold5_reduce, . - mlane_avx2_x2_signed_fold5_reduce
+	.size mlane_avx2_x2_signed_fold_tile5_reduce, . - mlane_avx2_x2_signed_fold_tile5_reduce
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
-	.globl mlane_avx2_x2_halves5_mul
-	.hidden mlane_avx2_x2_halves5_mul
+	.globl mlane_avx2_x2_halves_tile5_mul
+	.hidden mlane_avx2_x2_halves_tile5_mul
 	.p2align 5
-	.type mlane_avx2_x2_halves5_mul, %function
-mlane_avx2_x2_halves5_mul:
+	.type mlane_avx2_x2_halves_tile5_mul, %function
+mlane_avx2_x2_halves_tile5_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -8689,7 +11478,7 @@ mlane_avx2_x2_halves5_mul:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	call mlane_avx2_x2_tile5_product
-	call mlane_avx2_x2_halves5_reduce
+	call mlane_avx2_x2_halves_tile5_reduce
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -8708,14 +11497,14 @@ mlane_avx2_x2_halves5_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_halves5_mul, . - mlane_avx2_x2_halves5_mul
+	.size mlane_avx2_x2_halves_tile5_mul, . - mlane_avx2_x2_halves_tile5_mul
 
 /* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
-	.globl mlane_avx2_x2_halves5_sqr
-	.hidden mlane_avx2_x2_halves5_sqr
+	.globl mlane_avx2_x2_halves_tile5_sqr
+	.hidden mlane_avx2_x2_halves_tile5_sqr
 	.p2align 5
-	.type mlane_avx2_x2_halves5_sqr, %function
-mlane_avx2_x2_halves5_sqr:
+	.type mlane_avx2_x2_halves_tile5_sqr, %function
+mlane_avx2_x2_halves_tile5_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -8734,12 +11523,12 @@ mlane_avx2_x2_halves5_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L224:
+.L280:
 	call mlane_avx2_x2_tile5_square
-	call mlane_avx2_x2_halves5_reduce
+	call mlane_avx2_x2_halves_tile5_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L224
+	jnz .L280
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -8758,12 +11547,12 @@ mlane_avx2_x2_halves5_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_halves5_sqr, . - mlane_avx2_x2_halves5_sqr
+	.size mlane_avx2_x2_halves_tile5_sqr, . - mlane_avx2_x2_halves_tile5_sqr
 
 /* r = t / R mod m, as gen/x86_64/halves.py says. */
 	.p2align 5
-	.type mlane_avx2_x2_halves5_reduce, %function
-mlane_avx2_x2_halves5_reduce:
+	.type mlane_avx2_x2_halves_tile5_reduce, %function
+mlane_avx2_x2_halves_tile5_reduce:
 	.cfi_startproc
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
@@ -8781,7 +11570,7 @@ mlane_avx2_x2_halves5_reduce:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L225:
+.L281:
 	vmovdqa ymm6, [rax]
 	vpmuldq ymm7, ymm6, [r9]
 	vpaddq ymm0, ymm7, ymm0
@@ -8810,7 +11599,7 @@ mlane_avx2_x2_halves5_reduce:
 	add rax, 160
 	add r9, 320
 	dec r10
-	jnz .L225
+	jnz .L281
 	vmovdqa ymm2, [r12-32]
 	vpmuldq ymm6, ymm2, [r9]
 	vpaddq ymm0, ymm6, ymm0
@@ -8827,7 +11616,7 @@ mlane_avx2_x2_halves5_reduce:
 	mov rcx, [rdi+1152]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L226:
+.L282:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -8844,26 +11633,29 @@ mlane_avx2_x2_halves5_reduce:
 	add r11, 160
 	add r12, 160
 	dec rbx
-	jnz .L226
+	jnz .L282
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_halves5_reduce, . - mlane_avx2_x2_halves5_reduce
+	.size mlane_avx2_x2_halves_tile5_reduce, . - mlane_avx2_x2_halves_tile5_reduce
 
-/* The low half of a product, as columns. */
+/* The low half of one product of parts. */
 	.p2align 5
-	.type mlane_avx2_x2_karatsuba5_raw_low_half, %function
-mlane_avx2_x2_karatsuba5_raw_low_half:
+	.type mlane_avx2_x2_tile5_parts_low_half, %function
+mlane_avx2_x2_tile5_parts_low_half:
 	.cfi_startproc
-	mov r11, rsi
+	mov r11, r15
+	imul r11, [rdi+1200]
+	add r11, [rdi+1232]
+	add r11, r8
 	xor ebx, ebx
-.L227:
+.L283:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
 	vpxor ymm3, ymm3, ymm3
 	vpxor ymm4, ymm4, ymm4
 	xor r13d, r13d
-.L228:
+.L284:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa ymm12, [r9+64]
@@ -8872,9 +11664,9 @@ mlane_avx2_x2_karatsuba5_raw_low_half:
 	vmovdqa ymm15, [r9+256]
 	mov r10, rbx
 	test r10, r10
-	jz .L229
+	jz .L285
 	call mlane_avx2_x2_tile5_full
-.L229:
+.L285:
 	vmovdqa ymm11, [r9]
 	vbroadcasti128 ymm6, xmmword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -8915,7 +11707,7 @@ mlane_avx2_x2_karatsuba5_raw_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L228
+	jb .L284
 	sub rdx, 32
 	add rcx, 64
 	vmovdqa [r11], ymm0
@@ -8927,34 +11719,26 @@ mlane_avx2_x2_karatsuba5_raw_low_half:
 	add rcx, 320
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L227
+	jb .L283
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_karatsuba5_raw_low_half, . - mlane_avx2_x2_karatsuba5_raw_low_half
+	.size mlane_avx2_x2_tile5_parts_low_half, . - mlane_avx2_x2_tile5_parts_low_half
 
-/* All the columns of a b. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x2_karatsuba5_part_mul
-	.hidden mlane_avx2_x2_karatsuba5_part_mul
+/* All 2h columns of each part of a times that of b. */
 	.p2align 5
-	.type mlane_avx2_x2_karatsuba5_part_mul, %function
-mlane_avx2_x2_karatsuba5_part_mul:
+	.type mlane_avx2_x2_tile5_parts_product, %function
+mlane_avx2_x2_tile5_parts_product:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
+	xor r15d, r15d
+.L287:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1216]
+	add rdx, r8
+	mov rcx, r15
+	imul rcx, [rdi+1184]
+	add rcx, [rdi+1224]
+	add rcx, r8
 	mov rax, rcx
 	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
@@ -8962,7 +11746,7 @@ mlane_avx2_x2_karatsuba5_part_mul:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L231:
+.L288:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm7, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm7
@@ -8986,13 +11770,13 @@ mlane_avx2_x2_karatsuba5_part_mul:
 	add rax, 160
 	add r9, 320
 	dec r10
-	jnz .L231
+	jnz .L288
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm7, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm7
-	call mlane_avx2_x2_karatsuba5_raw_low_half
+	call mlane_avx2_x2_tile5_parts_low_half
 	mov rbx, [rdi]
-.L232:
+.L289:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -9007,49 +11791,25 @@ mlane_avx2_x2_karatsuba5_part_mul:
 	add r11, 160
 	add rdx, 160
 	dec rbx
-	jnz .L232
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	jnz .L289
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L287
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_karatsuba5_part_mul, . - mlane_avx2_x2_karatsuba5_part_mul
+	.size mlane_avx2_x2_tile5_parts_product, . - mlane_avx2_x2_tile5_parts_product
 
-/* All the columns of a^2. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x2_karatsuba5_part_sqr
-	.hidden mlane_avx2_x2_karatsuba5_part_sqr
+/* All 2h columns of the square of each part of a. */
 	.p2align 5
-	.type mlane_avx2_x2_karatsuba5_part_sqr, %function
-mlane_avx2_x2_karatsuba5_part_sqr:
+	.type mlane_avx2_x2_tile5_parts_square, %function
+mlane_avx2_x2_tile5_parts_square:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
+	xor r15d, r15d
+.L290:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1216]
+	add rdx, r8
 	mov rax, rdx
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
@@ -9062,7 +11822,7 @@ mlane_avx2_x2_karatsuba5_part_sqr:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L233:
+.L291:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm7, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm7
@@ -9097,14 +11857,17 @@ mlane_avx2_x2_karatsuba5_part_sqr:
 	add r9, 320
 	add r11, 160
 	dec r10
-	jnz .L233
+	jnz .L291
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm7, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm7
 	xor r12d, r12d
-	mov r11, rsi
+	mov r11, r15
+	imul r11, [rdi+1200]
+	add r11, [rdi+1232]
+	add r11, r8
 	xor ebx, ebx
-.L234:
+.L292:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -9120,26 +11883,26 @@ mlane_avx2_x2_karatsuba5_part_sqr:
 	add rcx, 320
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L234
+	jb .L292
 	inc r12
 	mov rbx, [rdi]
-.L235:
+.L293:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
 	vpxor ymm3, ymm3, ymm3
 	vpxor ymm4, ymm4, ymm4
 	cmp rbx, 1
-	je .L236
+	je .L294
 	call mlane_avx2_x2_tile5_square_tile
-	jmp .L237
-.L236:
+	jmp .L295
+.L294:
 	xor r13d, r13d
-.L238:
+.L296:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L240
+	ja .L298
 	vmovdqa ymm15, [r9-64]
 	vbroadcasti128 ymm6, xmmword ptr [rax+32]
 	vpmuldq ymm7, ymm6, ymm15
@@ -9161,8 +11924,8 @@ mlane_avx2_x2_karatsuba5_part_sqr:
 	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm3, ymm7, ymm3
-	jmp .L239
-.L240:
+	jmp .L297
+.L298:
 	vmovdqa ymm11, [r9]
 	vbroadcasti128 ymm6, xmmword ptr [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -9194,15 +11957,15 @@ mlane_avx2_x2_karatsuba5_part_sqr:
 	vpsllvq ymm6, ymm6, [rdi+r13+640]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
-.L239:
+.L297:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L238
+	jb .L296
 	sub rdx, 32
 	add rcx, 64
-.L237:
+.L295:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -9211,102 +11974,63 @@ mlane_avx2_x2_karatsuba5_part_sqr:
 	add r11, 160
 	add rdx, 160
 	dec rbx
-	jnz .L235
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	jnz .L293
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L290
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_karatsuba5_part_sqr, . - mlane_avx2_x2_karatsuba5_part_sqr
+	.size mlane_avx2_x2_tile5_parts_square, . - mlane_avx2_x2_tile5_parts_square
 
-/* The low columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x2_karatsuba5_part_low
-	.hidden mlane_avx2_x2_karatsuba5_part_low
+/* Columns 0 to h - 1 of each part of t times that of -1/m. */
 	.p2align 5
-	.type mlane_avx2_x2_karatsuba5_part_low, %function
-mlane_avx2_x2_karatsuba5_part_low:
+	.type mlane_avx2_x2_tile5_parts_quotient, %function
+mlane_avx2_x2_tile5_parts_quotient:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	call mlane_avx2_x2_karatsuba5_raw_low_half
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	xor r15d, r15d
+.L299:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1216]
+	add rdx, r8
+	mov rcx, r15
+	imul rcx, [rdi+1192]
+	add rcx, [rdi+1160]
+	call mlane_avx2_x2_tile5_parts_low_half
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L299
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_karatsuba5_part_low, . - mlane_avx2_x2_karatsuba5_part_low
+	.size mlane_avx2_x2_tile5_parts_quotient, . - mlane_avx2_x2_tile5_parts_quotient
 
-/* The high columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x2_karatsuba5_part_high
-	.hidden mlane_avx2_x2_karatsuba5_part_high
+/* Columns h - 1 to 2h - 2 of each part of q times that of m. */
 	.p2align 5
-	.type mlane_avx2_x2_karatsuba5_part_high, %function
-mlane_avx2_x2_karatsuba5_part_high:
+	.type mlane_avx2_x2_tile5_parts_multiple, %function
+mlane_avx2_x2_tile5_parts_multiple:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	mov r11, rsi
+	xor r15d, r15d
+.L300:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1224]
+	add rdx, r8
+	mov rcx, r15
+	imul rcx, [rdi+1192]
+	add rcx, [rdi+1152]
+	mov r11, r15
+	imul r11, [rdi+1200]
+	add r11, [rdi+1240]
+	add r11, r8
 	mov rbx, [rdi]
-.L241:
+.L301:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
 	vpxor ymm3, ymm3, ymm3
 	vpxor ymm4, ymm4, ymm4
 	xor r13d, r13d
-.L242:
+.L302:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa ymm11, [r9]
@@ -9353,14 +12077,14 @@ mlane_avx2_x2_karatsuba5_part_high:
 	sub r9, 320
 	mov r10, rbx
 	dec r10
-	jz .L244
+	jz .L304
 	call mlane_avx2_x2_tile5_full
-.L244:
+.L304:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L242
+	jb .L302
 	sub rdx, 32
 	add rcx, 64
 	vmovdqa [r11], ymm0
@@ -9371,7 +12095,55 @@ mlane_avx2_x2_karatsuba5_part_high:
 	add r11, 160
 	add rdx, 160
 	dec rbx
-	jnz .L241
+	jnz .L301
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L300
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_tile5_parts_multiple, . - mlane_avx2_x2_tile5_parts_multiple
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x2_karatsuba2_tile5_mul
+	.hidden mlane_avx2_x2_karatsuba2_tile5_mul
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba2_tile5_mul, %function
+mlane_avx2_x2_karatsuba2_tile5_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x2_strands2_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands2_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x2_strands2_spread
+	call mlane_avx2_x2_tile5_parts_product
+	call mlane_avx2_x2_karatsuba2_tile5_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -9389,7 +12161,519 @@ mlane_avx2_x2_karatsuba5_part_high:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_karatsuba5_part_high, . - mlane_avx2_x2_karatsuba5_part_high
+	.size mlane_avx2_x2_karatsuba2_tile5_mul, . - mlane_avx2_x2_karatsuba2_tile5_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x2_karatsuba2_tile5_sqr
+	.hidden mlane_avx2_x2_karatsuba2_tile5_sqr
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba2_tile5_sqr, %function
+mlane_avx2_x2_karatsuba2_tile5_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x2_strands2_clear_edges
+	mov rbp, rcx
+.L305:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands2_spread
+	call mlane_avx2_x2_tile5_parts_square
+	call mlane_avx2_x2_karatsuba2_tile5_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L305
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_karatsuba2_tile5_sqr, . - mlane_avx2_x2_karatsuba2_tile5_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba2_tile5_reduce, %function
+mlane_avx2_x2_karatsuba2_tile5_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands2_make_parts
+	call mlane_avx2_x2_strands2_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x2_tile5_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x2_strands2_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x2_tile5_parts_multiple
+	call mlane_avx2_x2_strands2_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_karatsuba2_tile5_reduce, . - mlane_avx2_x2_karatsuba2_tile5_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x2_karatsuba3_tile5_mul
+	.hidden mlane_avx2_x2_karatsuba3_tile5_mul
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba3_tile5_mul, %function
+mlane_avx2_x2_karatsuba3_tile5_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x2_strands3_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands3_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x2_strands3_spread
+	call mlane_avx2_x2_tile5_parts_product
+	call mlane_avx2_x2_karatsuba3_tile5_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_karatsuba3_tile5_mul, . - mlane_avx2_x2_karatsuba3_tile5_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x2_karatsuba3_tile5_sqr
+	.hidden mlane_avx2_x2_karatsuba3_tile5_sqr
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba3_tile5_sqr, %function
+mlane_avx2_x2_karatsuba3_tile5_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x2_strands3_clear_edges
+	mov rbp, rcx
+.L306:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands3_spread
+	call mlane_avx2_x2_tile5_parts_square
+	call mlane_avx2_x2_karatsuba3_tile5_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L306
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_karatsuba3_tile5_sqr, . - mlane_avx2_x2_karatsuba3_tile5_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba3_tile5_reduce, %function
+mlane_avx2_x2_karatsuba3_tile5_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands3_make_parts
+	call mlane_avx2_x2_strands3_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x2_tile5_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x2_strands3_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x2_tile5_parts_multiple
+	call mlane_avx2_x2_strands3_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_karatsuba3_tile5_reduce, . - mlane_avx2_x2_karatsuba3_tile5_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x2_karatsuba4_tile5_mul
+	.hidden mlane_avx2_x2_karatsuba4_tile5_mul
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba4_tile5_mul, %function
+mlane_avx2_x2_karatsuba4_tile5_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x2_strands4_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands4_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x2_strands4_spread
+	call mlane_avx2_x2_tile5_parts_product
+	call mlane_avx2_x2_karatsuba4_tile5_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_karatsuba4_tile5_mul, . - mlane_avx2_x2_karatsuba4_tile5_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x2_karatsuba4_tile5_sqr
+	.hidden mlane_avx2_x2_karatsuba4_tile5_sqr
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba4_tile5_sqr, %function
+mlane_avx2_x2_karatsuba4_tile5_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x2_strands4_clear_edges
+	mov rbp, rcx
+.L307:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands4_spread
+	call mlane_avx2_x2_tile5_parts_square
+	call mlane_avx2_x2_karatsuba4_tile5_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L307
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_karatsuba4_tile5_sqr, . - mlane_avx2_x2_karatsuba4_tile5_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba4_tile5_reduce, %function
+mlane_avx2_x2_karatsuba4_tile5_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands4_make_parts
+	call mlane_avx2_x2_strands4_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x2_tile5_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x2_strands4_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x2_tile5_parts_multiple
+	call mlane_avx2_x2_strands4_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_karatsuba4_tile5_reduce, . - mlane_avx2_x2_karatsuba4_tile5_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x2_karatsuba5_tile5_mul
+	.hidden mlane_avx2_x2_karatsuba5_tile5_mul
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba5_tile5_mul, %function
+mlane_avx2_x2_karatsuba5_tile5_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x2_strands5_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands5_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x2_strands5_spread
+	call mlane_avx2_x2_tile5_parts_product
+	call mlane_avx2_x2_karatsuba5_tile5_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_karatsuba5_tile5_mul, . - mlane_avx2_x2_karatsuba5_tile5_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x2_karatsuba5_tile5_sqr
+	.hidden mlane_avx2_x2_karatsuba5_tile5_sqr
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba5_tile5_sqr, %function
+mlane_avx2_x2_karatsuba5_tile5_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x2_strands5_clear_edges
+	mov rbp, rcx
+.L308:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands5_spread
+	call mlane_avx2_x2_tile5_parts_square
+	call mlane_avx2_x2_karatsuba5_tile5_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L308
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_karatsuba5_tile5_sqr, . - mlane_avx2_x2_karatsuba5_tile5_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba5_tile5_reduce, %function
+mlane_avx2_x2_karatsuba5_tile5_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands5_make_parts
+	call mlane_avx2_x2_strands5_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x2_tile5_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x2_strands5_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x2_tile5_parts_multiple
+	call mlane_avx2_x2_strands5_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_karatsuba5_tile5_reduce, . - mlane_avx2_x2_karatsuba5_tile5_reduce
 
 /* t = a b, at the start of scratch. */
 	.p2align 5
@@ -9403,7 +12687,7 @@ mlane_avx2_x2_tile6_product:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L245:
+.L309:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm8, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm8
@@ -9431,14 +12715,14 @@ mlane_avx2_x2_tile6_product:
 	add rax, 192
 	add r9, 384
 	dec r10
-	jnz .L245
+	jnz .L309
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm8, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm8
 	mov r11, r8
 	call mlane_avx2_x2_tile6_low_half
 	mov rbx, [rdi]
-.L246:
+.L310:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -9447,7 +12731,7 @@ mlane_avx2_x2_tile6_product:
 	vmovdqa ymm5, ymm0
 	call mlane_avx2_x2_tile6_high_tile
 	cmp rbx, [rdi+8]
-	jbe .L247
+	jbe .L311
 	call mlane_avx2_x2_tile6_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -9455,14 +12739,14 @@ mlane_avx2_x2_tile6_product:
 	vpaddq ymm3, ymm3, [rdi+320]
 	vpaddq ymm4, ymm4, [rdi+320]
 	vpaddq ymm5, ymm5, [rdi+320]
-	jmp .L248
-.L247:
+	jmp .L312
+.L311:
 	vpsubq ymm6, ymm6, [rdi+384]
 	vpxor ymm7, ymm7, ymm7
 	vperm2i128 ymm6, ymm6, ymm7, 33
 	vpaddq ymm0, ymm0, ymm6
 	vmovdqa ymm6, [rdi+384]
-.L248:
+.L312:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -9472,7 +12756,7 @@ mlane_avx2_x2_tile6_product:
 	add r11, 192
 	add rdx, 192
 	dec rbx
-	jnz .L246
+	jnz .L310
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile6_product, . - mlane_avx2_x2_tile6_product
@@ -9494,7 +12778,7 @@ mlane_avx2_x2_tile6_square:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L249:
+.L313:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm8, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm8
@@ -9535,7 +12819,7 @@ mlane_avx2_x2_tile6_square:
 	add r9, 384
 	add r11, 192
 	dec r10
-	jnz .L249
+	jnz .L313
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm8, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm8
@@ -9543,7 +12827,7 @@ mlane_avx2_x2_tile6_square:
 	xor r12d, r12d
 	vmovdqa ymm6, [rdi+384]
 	xor ebx, ebx
-.L250:
+.L314:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -9562,10 +12846,10 @@ mlane_avx2_x2_tile6_square:
 	add rcx, 384
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L250
+	jb .L314
 	inc r12
 	mov rbx, [rdi]
-.L251:
+.L315:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -9573,16 +12857,16 @@ mlane_avx2_x2_tile6_square:
 	vmovdqa ymm4, ymm0
 	vmovdqa ymm5, ymm0
 	cmp rbx, 1
-	je .L252
+	je .L316
 	call mlane_avx2_x2_tile6_square_tile
-	jmp .L253
-.L252:
+	jmp .L317
+.L316:
 	xor r13d, r13d
-.L254:
+.L318:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L256
+	ja .L320
 	vmovdqa ymm15, [r9-64]
 	vbroadcasti128 ymm7, xmmword ptr [rax+32]
 	vpmuldq ymm8, ymm7, ymm15
@@ -9614,8 +12898,8 @@ mlane_avx2_x2_tile6_square:
 	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm4, ymm8, ymm4
-	jmp .L255
-.L256:
+	jmp .L319
+.L320:
 	vmovdqa ymm10, [r9]
 	vbroadcasti128 ymm7, xmmword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -9654,17 +12938,17 @@ mlane_avx2_x2_tile6_square:
 	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm5, ymm8, ymm5
-.L255:
+.L319:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L254
+	jb .L318
 	sub rdx, 32
 	add rcx, 64
-.L253:
+.L317:
 	cmp rbx, [rdi+8]
-	jbe .L257
+	jbe .L321
 	call mlane_avx2_x2_tile6_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -9672,14 +12956,14 @@ mlane_avx2_x2_tile6_square:
 	vpaddq ymm3, ymm3, [rdi+320]
 	vpaddq ymm4, ymm4, [rdi+320]
 	vpaddq ymm5, ymm5, [rdi+320]
-	jmp .L258
-.L257:
+	jmp .L322
+.L321:
 	vpsubq ymm6, ymm6, [rdi+384]
 	vpxor ymm7, ymm7, ymm7
 	vperm2i128 ymm6, ymm6, ymm7, 33
 	vpaddq ymm0, ymm0, ymm6
 	vmovdqa ymm6, [rdi+384]
-.L258:
+.L322:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -9689,7 +12973,7 @@ mlane_avx2_x2_tile6_square:
 	add r11, 192
 	add rdx, 192
 	dec rbx
-	jnz .L251
+	jnz .L315
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile6_square, . - mlane_avx2_x2_tile6_square
@@ -9701,7 +12985,7 @@ mlane_avx2_x2_tile6_low_half:
 	.cfi_startproc
 	vmovdqa ymm6, [rdi+384]
 	xor ebx, ebx
-.L259:
+.L323:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -9709,7 +12993,7 @@ mlane_avx2_x2_tile6_low_half:
 	vmovdqa ymm4, ymm0
 	vmovdqa ymm5, ymm0
 	xor r13d, r13d
-.L260:
+.L324:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa ymm11, [r9+64]
@@ -9719,9 +13003,9 @@ mlane_avx2_x2_tile6_low_half:
 	vmovdqa ymm15, [r9+320]
 	mov r10, rbx
 	test r10, r10
-	jz .L261
+	jz .L325
 	call mlane_avx2_x2_tile6_full
-.L261:
+.L325:
 	vmovdqa ymm10, [r9]
 	vbroadcasti128 ymm7, xmmword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -9775,7 +13059,7 @@ mlane_avx2_x2_tile6_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L260
+	jb .L324
 	sub rdx, 32
 	add rcx, 64
 	call mlane_avx2_x2_tile6_carry
@@ -9789,7 +13073,7 @@ mlane_avx2_x2_tile6_low_half:
 	add rcx, 384
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L259
+	jb .L323
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile6_low_half, . - mlane_avx2_x2_tile6_low_half
@@ -9800,20 +13084,20 @@ mlane_avx2_x2_tile6_low_half:
 mlane_avx2_x2_tile6_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L263:
+.L327:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_avx2_x2_tile6_tail
 	mov r10, rbx
 	dec r10
-	jz .L264
+	jz .L328
 	call mlane_avx2_x2_tile6_full
-.L264:
+.L328:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L263
+	jb .L327
 	sub rdx, 32
 	add rcx, 64
 	ret
@@ -9826,31 +13110,31 @@ mlane_avx2_x2_tile6_high_tile:
 mlane_avx2_x2_tile6_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L265:
+.L329:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L266
+	jnz .L330
 	vmovdqa ymm11, [r9+64]
 	vmovdqa ymm12, [r9+128]
 	vmovdqa ymm13, [r9+192]
 	vmovdqa ymm14, [r9+256]
 	vmovdqa ymm15, [r9+320]
 	test r10, r10
-	jmp .L267
-.L266:
+	jmp .L331
+.L330:
 	call mlane_avx2_x2_tile6_tail
 	dec r10
-.L267:
-	jz .L268
+.L331:
+	jz .L332
 	call mlane_avx2_x2_tile6_full
-.L268:
+.L332:
 	test rbx, 1
-	jnz .L269
+	jnz .L333
 	cmp r13, 0
-	ja .L272
+	ja .L336
 	vmovdqa ymm10, [r9]
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14]
 	vpsllvq ymm7, ymm7, [rdi+r13+640]
@@ -9885,8 +13169,8 @@ mlane_avx2_x2_tile6_square_tile:
 	vbroadcasti128 ymm7, xmmword ptr [rax+64]
 	vpmuldq ymm8, ymm7, ymm13
 	vpaddq ymm5, ymm8, ymm5
-	jmp .L271
-.L272:
+	jmp .L335
+.L336:
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14]
 	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm11
@@ -9913,11 +13197,11 @@ mlane_avx2_x2_tile6_square_tile:
 	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm13
 	vpaddq ymm5, ymm8, ymm5
-.L271:
-	jmp .L270
-.L269:
+.L335:
+	jmp .L334
+.L333:
 	cmp r13, 0
-	ja .L274
+	ja .L338
 	vmovdqa ymm10, [r9]
 	vbroadcasti128 ymm7, xmmword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -9994,8 +13278,8 @@ mlane_avx2_x2_tile6_square_tile:
 	vbroadcasti128 ymm7, xmmword ptr [rax+160]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm5, ymm8, ymm5
-	jmp .L273
-.L274:
+	jmp .L337
+.L338:
 	vmovdqa ymm10, [r9]
 	vbroadcasti128 ymm7, xmmword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -10064,13 +13348,13 @@ mlane_avx2_x2_tile6_square_tile:
 	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm5, ymm8, ymm5
-.L273:
-.L270:
+.L337:
+.L334:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L265
+	jb .L329
 	sub rdx, 32
 	add rcx, 64
 	ret
@@ -10083,7 +13367,7 @@ mlane_avx2_x2_tile6_square_tile:
 mlane_avx2_x2_tile6_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L276
+	ja .L340
 	vmovdqa ymm15, [r9-64]
 	vbroadcasti128 ymm7, xmmword ptr [rax+32]
 	vpmuldq ymm8, ymm7, ymm15
@@ -10124,8 +13408,8 @@ mlane_avx2_x2_tile6_tail:
 	vpaddq ymm3, ymm8, ymm3
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm4, ymm8, ymm4
-	jmp .L275
-.L276:
+	jmp .L339
+.L340:
 	vmovdqa ymm10, [r9]
 	vbroadcasti128 ymm7, xmmword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -10180,7 +13464,7 @@ mlane_avx2_x2_tile6_tail:
 	vpaddq ymm4, ymm8, ymm4
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm5, ymm8, ymm5
-.L275:
+.L339:
 	add rax, 192
 	sub r9, 384
 	ret
@@ -10192,7 +13476,7 @@ mlane_avx2_x2_tile6_tail:
 	.type mlane_avx2_x2_tile6_full, %function
 mlane_avx2_x2_tile6_full:
 	.cfi_startproc
-.L277:
+.L341:
 	vmovdqa ymm10, [r9]
 	vbroadcasti128 ymm7, xmmword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -10280,7 +13564,7 @@ mlane_avx2_x2_tile6_full:
 	add rax, 192
 	sub r9, 384
 	dec r10
-	jnz .L277
+	jnz .L341
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile6_full, . - mlane_avx2_x2_tile6_full
@@ -10359,7 +13643,7 @@ mlane_avx2_x2_tile6_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L279:
+.L343:
 	vbroadcasti128 ymm7, xmmword ptr [r8]
 	vpshufd ymm7, ymm7, 160
 	vmovdqa ymm8, [rdi+448]
@@ -10373,7 +13657,7 @@ mlane_avx2_x2_tile6_select:
 	vpxor ymm5, ymm5, ymm5
 	mov r9, rdx
 	mov rax, rcx
-.L280:
+.L344:
 	vpcmpeqd ymm9, ymm7, ymm6
 	vpaddd ymm6, ymm6, ymm8
 	vpand ymm10, ymm9, [r9]
@@ -10390,7 +13674,7 @@ mlane_avx2_x2_tile6_select:
 	vpor ymm5, ymm10, ymm5
 	add r9, [rdi+24]
 	sub rax, 2
-	ja .L280
+	ja .L344
 	vpsrlq ymm6, ymm0, 32
 	vpor ymm0, ymm6, ymm0
 	vpsrlq ymm6, ymm1, 32
@@ -10412,18 +13696,18 @@ mlane_avx2_x2_tile6_select:
 	add rsi, 192
 	add rdx, 192
 	dec r10
-	jnz .L279
+	jnz .L343
 	vzeroupper
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x2_tile6_select, . - mlane_avx2_x2_tile6_select
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
-	.globl mlane_avx2_x2_signed_fold6_mul
-	.hidden mlane_avx2_x2_signed_fold6_mul
+	.globl mlane_avx2_x2_signed_fold_tile6_mul
+	.hidden mlane_avx2_x2_signed_fold_tile6_mul
 	.p2align 5
-	.type mlane_avx2_x2_signed_fold6_mul, %function
-mlane_avx2_x2_signed_fold6_mul:
+	.type mlane_avx2_x2_signed_fold_tile6_mul, %function
+mlane_avx2_x2_signed_fold_tile6_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -10442,7 +13726,7 @@ mlane_avx2_x2_signed_fold6_mul:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	call mlane_avx2_x2_tile6_product
-	call mlane_avx2_x2_signed_fold6_reduce
+	call mlane_avx2_x2_signed_fold_tile6_reduce
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -10461,14 +13745,14 @@ mlane_avx2_x2_signed_fold6_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_signed_fold6_mul, . - mlane_avx2_x2_signed_fold6_mul
+	.size mlane_avx2_x2_signed_fold_tile6_mul, . - mlane_avx2_x2_signed_fold_tile6_mul
 
 /* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
-	.globl mlane_avx2_x2_signed_fold6_sqr
-	.hidden mlane_avx2_x2_signed_fold6_sqr
+	.globl mlane_avx2_x2_signed_fold_tile6_sqr
+	.hidden mlane_avx2_x2_signed_fold_tile6_sqr
 	.p2align 5
-	.type mlane_avx2_x2_signed_fold6_sqr, %function
-mlane_avx2_x2_signed_fold6_sqr:
+	.type mlane_avx2_x2_signed_fold_tile6_sqr, %function
+mlane_avx2_x2_signed_fold_tile6_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -10487,12 +13771,12 @@ mlane_avx2_x2_signed_fold6_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L281:
+.L345:
 	call mlane_avx2_x2_tile6_square
-	call mlane_avx2_x2_signed_fold6_reduce
+	call mlane_avx2_x2_signed_fold_tile6_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L281
+	jnz .L345
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -10511,19 +13795,19 @@ mlane_avx2_x2_signed_fold6_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_signed_fold6_sqr, . - mlane_avx2_x2_signed_fold6_sqr
+	.size mlane_avx2_x2_signed_fold_tile6_sqr, . - mlane_avx2_x2_signed_fold_tile6_sqr
 
 /* r = t / R mod m, as gen/x86_64/signed_fold.py says. */
 	.p2align 5
-	.type mlane_avx2_x2_signed_fold6_reduce, %function
-mlane_avx2_x2_signed_fold6_reduce:
+	.type mlane_avx2_x2_signed_fold_tile6_reduce, %function
+mlane_avx2_x2_signed_fold_tile6_reduce:
 	.cfi_startproc
 	mov r9, [rdi+1280]
 	mov rax, r8
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L282:
+.L346:
 	vmovdqa ymm7, [rax]
 	vpmuldq ymm8, ymm7, [r9]
 	vpaddq ymm0, ymm8, ymm0
@@ -10545,7 +13829,7 @@ mlane_avx2_x2_signed_fold6_reduce:
 	add rax, 192
 	add r9, 192
 	dec r10
-	jnz .L282
+	jnz .L346
 	imul rcx, qword ptr [rdi+24], 2
 	add rcx, r8
 	vpaddq ymm0, ymm0, ymm1
@@ -10565,7 +13849,7 @@ mlane_avx2_x2_signed_fold6_reduce:
 	lea rdx, [rax-16]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L283:
+.L347:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -10573,7 +13857,7 @@ mlane_avx2_x2_signed_fold6_reduce:
 	vmovdqa ymm4, [r12+128]
 	vmovdqa ymm5, [r12+160]
 	mov rax, r8
-.L284:
+.L348:
 	vbroadcasti128 ymm7, xmmword ptr [rax]
 	vpmuldq ymm8, ymm7, [r9]
 	vpaddq ymm0, ymm8, ymm0
@@ -10590,7 +13874,7 @@ mlane_avx2_x2_signed_fold6_reduce:
 	add r9, 192
 	add rax, 16
 	cmp rax, rdx
-	jb .L284
+	jb .L348
 	vbroadcasti128 ymm7, xmmword ptr [rcx]
 	vpmuldq ymm8, ymm7, [r9]
 	vpaddq ymm0, ymm8, ymm0
@@ -10615,17 +13899,17 @@ mlane_avx2_x2_signed_fold6_reduce:
 	add r11, 192
 	add r12, 192
 	dec rbx
-	jnz .L283
+	jnz .L347
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_signed_fold6_reduce, . - mlane_avx2_x2_signed_fold6_reduce
+	.size mlane_avx2_x2_signed_fold_tile6_reduce, . - mlane_avx2_x2_signed_fold_tile6_reduce
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
-	.globl mlane_avx2_x2_halves6_mul
-	.hidden mlane_avx2_x2_halves6_mul
+	.globl mlane_avx2_x2_halves_tile6_mul
+	.hidden mlane_avx2_x2_halves_tile6_mul
 	.p2align 5
-	.type mlane_avx2_x2_halves6_mul, %function
-mlane_avx2_x2_halves6_mul:
+	.type mlane_avx2_x2_halves_tile6_mul, %function
+mlane_avx2_x2_halves_tile6_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -10644,7 +13928,7 @@ mlane_avx2_x2_halves6_mul:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	call mlane_avx2_x2_tile6_product
-	call mlane_avx2_x2_halves6_reduce
+	call mlane_avx2_x2_halves_tile6_reduce
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -10663,14 +13947,14 @@ mlane_avx2_x2_halves6_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_halves6_mul, . - mlane_avx2_x2_halves6_mul
+	.size mlane_avx2_x2_halves_tile6_mul, . - mlane_avx2_x2_halves_tile6_mul
 
 /* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
-	.globl mlane_avx2_x2_halves6_sqr
-	.hidden mlane_avx2_x2_halves6_sqr
+	.globl mlane_avx2_x2_halves_tile6_sqr
+	.hidden mlane_avx2_x2_halves_tile6_sqr
 	.p2align 5
-	.type mlane_avx2_x2_halves6_sqr, %function
-mlane_avx2_x2_halves6_sqr:
+	.type mlane_avx2_x2_halves_tile6_sqr, %function
+mlane_avx2_x2_halves_tile6_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -10689,12 +13973,12 @@ mlane_avx2_x2_halves6_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L285:
+.L349:
 	call mlane_avx2_x2_tile6_square
-	call mlane_avx2_x2_halves6_reduce
+	call mlane_avx2_x2_halves_tile6_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L285
+	jnz .L349
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -10713,12 +13997,12 @@ mlane_avx2_x2_halves6_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_halves6_sqr, . - mlane_avx2_x2_halves6_sqr
+	.size mlane_avx2_x2_halves_tile6_sqr, . - mlane_avx2_x2_halves_tile6_sqr
 
 /* r = t / R mod m, as gen/x86_64/halves.py says. */
 	.p2align 5
-	.type mlane_avx2_x2_halves6_reduce, %function
-mlane_avx2_x2_halves6_reduce:
+	.type mlane_avx2_x2_halves_tile6_reduce, %function
+mlane_avx2_x2_halves_tile6_reduce:
 	.cfi_startproc
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
@@ -10736,7 +14020,7 @@ mlane_avx2_x2_halves6_reduce:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L286:
+.L350:
 	vmovdqa ymm7, [rax]
 	vpmuldq ymm8, ymm7, [r9]
 	vpaddq ymm0, ymm8, ymm0
@@ -10770,7 +14054,7 @@ mlane_avx2_x2_halves6_reduce:
 	add rax, 192
 	add r9, 384
 	dec r10
-	jnz .L286
+	jnz .L350
 	vmovdqa ymm2, [r12-32]
 	vpmuldq ymm7, ymm2, [r9]
 	vpaddq ymm0, ymm7, ymm0
@@ -10787,7 +14071,7 @@ mlane_avx2_x2_halves6_reduce:
 	mov rcx, [rdi+1152]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L287:
+.L351:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -10806,19 +14090,22 @@ mlane_avx2_x2_halves6_reduce:
 	add r11, 192
 	add r12, 192
 	dec rbx
-	jnz .L287
+	jnz .L351
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_halves6_reduce, . - mlane_avx2_x2_halves6_reduce
+	.size mlane_avx2_x2_halves_tile6_reduce, . - mlane_avx2_x2_halves_tile6_reduce
 
-/* The low half of a product, as columns. */
+/* The low half of one product of parts. */
 	.p2align 5
-	.type mlane_avx2_x2_karatsuba6_raw_low_half, %function
-mlane_avx2_x2_karatsuba6_raw_low_half:
+	.type mlane_avx2_x2_tile6_parts_low_half, %function
+mlane_avx2_x2_tile6_parts_low_half:
 	.cfi_startproc
-	mov r11, rsi
+	mov r11, r15
+	imul r11, [rdi+1200]
+	add r11, [rdi+1232]
+	add r11, r8
 	xor ebx, ebx
-.L288:
+.L352:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -10826,7 +14113,7 @@ mlane_avx2_x2_karatsuba6_raw_low_half:
 	vpxor ymm4, ymm4, ymm4
 	vpxor ymm5, ymm5, ymm5
 	xor r13d, r13d
-.L289:
+.L353:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa ymm11, [r9+64]
@@ -10836,9 +14123,9 @@ mlane_avx2_x2_karatsuba6_raw_low_half:
 	vmovdqa ymm15, [r9+320]
 	mov r10, rbx
 	test r10, r10
-	jz .L290
+	jz .L354
 	call mlane_avx2_x2_tile6_full
-.L290:
+.L354:
 	vmovdqa ymm10, [r9]
 	vbroadcasti128 ymm7, xmmword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -10892,7 +14179,7 @@ mlane_avx2_x2_karatsuba6_raw_low_half:
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L289
+	jb .L353
 	sub rdx, 32
 	add rcx, 64
 	vmovdqa [r11], ymm0
@@ -10905,34 +14192,26 @@ mlane_avx2_x2_karatsuba6_raw_low_half:
 	add rcx, 384
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L288
+	jb .L352
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_karatsuba6_raw_low_half, . - mlane_avx2_x2_karatsuba6_raw_low_half
+	.size mlane_avx2_x2_tile6_parts_low_half, . - mlane_avx2_x2_tile6_parts_low_half
 
-/* All the columns of a b. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x2_karatsuba6_part_mul
-	.hidden mlane_avx2_x2_karatsuba6_part_mul
+/* All 2h columns of each part of a times that of b. */
 	.p2align 5
-	.type mlane_avx2_x2_karatsuba6_part_mul, %function
-mlane_avx2_x2_karatsuba6_part_mul:
+	.type mlane_avx2_x2_tile6_parts_product, %function
+mlane_avx2_x2_tile6_parts_product:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
+	xor r15d, r15d
+.L356:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1216]
+	add rdx, r8
+	mov rcx, r15
+	imul rcx, [rdi+1184]
+	add rcx, [rdi+1224]
+	add rcx, r8
 	mov rax, rcx
 	imul rcx, qword ptr [rdi+24], 3
 	add rcx, r8
@@ -10940,7 +14219,7 @@ mlane_avx2_x2_karatsuba6_part_mul:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L292:
+.L357:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm8, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm8
@@ -10968,13 +14247,13 @@ mlane_avx2_x2_karatsuba6_part_mul:
 	add rax, 192
 	add r9, 384
 	dec r10
-	jnz .L292
+	jnz .L357
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm8, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm8
-	call mlane_avx2_x2_karatsuba6_raw_low_half
+	call mlane_avx2_x2_tile6_parts_low_half
 	mov rbx, [rdi]
-.L293:
+.L358:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -10991,49 +14270,25 @@ mlane_avx2_x2_karatsuba6_part_mul:
 	add r11, 192
 	add rdx, 192
 	dec rbx
-	jnz .L293
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	jnz .L358
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L356
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_karatsuba6_part_mul, . - mlane_avx2_x2_karatsuba6_part_mul
+	.size mlane_avx2_x2_tile6_parts_product, . - mlane_avx2_x2_tile6_parts_product
 
-/* All the columns of a^2. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x2_karatsuba6_part_sqr
-	.hidden mlane_avx2_x2_karatsuba6_part_sqr
+/* All 2h columns of the square of each part of a. */
 	.p2align 5
-	.type mlane_avx2_x2_karatsuba6_part_sqr, %function
-mlane_avx2_x2_karatsuba6_part_sqr:
+	.type mlane_avx2_x2_tile6_parts_square, %function
+mlane_avx2_x2_tile6_parts_square:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
+	xor r15d, r15d
+.L359:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1216]
+	add rdx, r8
 	mov rax, rdx
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
@@ -11046,7 +14301,7 @@ mlane_avx2_x2_karatsuba6_part_sqr:
 	mov r9, rcx
 	vpxor ymm0, ymm0, ymm0
 	mov r10, [rdi]
-.L294:
+.L360:
 	vmovdqa ymm1, [rax]
 	vperm2i128 ymm8, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm8
@@ -11087,14 +14342,17 @@ mlane_avx2_x2_karatsuba6_part_sqr:
 	add r9, 384
 	add r11, 192
 	dec r10
-	jnz .L294
+	jnz .L360
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm8, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm8
 	xor r12d, r12d
-	mov r11, rsi
+	mov r11, r15
+	imul r11, [rdi+1200]
+	add r11, [rdi+1232]
+	add r11, r8
 	xor ebx, ebx
-.L295:
+.L361:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -11112,10 +14370,10 @@ mlane_avx2_x2_karatsuba6_part_sqr:
 	add rcx, 384
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L295
+	jb .L361
 	inc r12
 	mov rbx, [rdi]
-.L296:
+.L362:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -11123,16 +14381,16 @@ mlane_avx2_x2_karatsuba6_part_sqr:
 	vpxor ymm4, ymm4, ymm4
 	vpxor ymm5, ymm5, ymm5
 	cmp rbx, 1
-	je .L297
+	je .L363
 	call mlane_avx2_x2_tile6_square_tile
-	jmp .L298
-.L297:
+	jmp .L364
+.L363:
 	xor r13d, r13d
-.L299:
+.L365:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L301
+	ja .L367
 	vmovdqa ymm15, [r9-64]
 	vbroadcasti128 ymm7, xmmword ptr [rax+32]
 	vpmuldq ymm8, ymm7, ymm15
@@ -11164,8 +14422,8 @@ mlane_avx2_x2_karatsuba6_part_sqr:
 	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm4, ymm8, ymm4
-	jmp .L300
-.L301:
+	jmp .L366
+.L367:
 	vmovdqa ymm10, [r9]
 	vbroadcasti128 ymm7, xmmword ptr [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -11204,15 +14462,15 @@ mlane_avx2_x2_karatsuba6_part_sqr:
 	vpsllvq ymm7, ymm7, [rdi+r13+640]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm5, ymm8, ymm5
-.L300:
+.L366:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L299
+	jb .L365
 	sub rdx, 32
 	add rcx, 64
-.L298:
+.L364:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -11222,95 +14480,56 @@ mlane_avx2_x2_karatsuba6_part_sqr:
 	add r11, 192
 	add rdx, 192
 	dec rbx
-	jnz .L296
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	jnz .L362
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L359
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_karatsuba6_part_sqr, . - mlane_avx2_x2_karatsuba6_part_sqr
+	.size mlane_avx2_x2_tile6_parts_square, . - mlane_avx2_x2_tile6_parts_square
 
-/* The low columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x2_karatsuba6_part_low
-	.hidden mlane_avx2_x2_karatsuba6_part_low
+/* Columns 0 to h - 1 of each part of t times that of -1/m. */
 	.p2align 5
-	.type mlane_avx2_x2_karatsuba6_part_low, %function
-mlane_avx2_x2_karatsuba6_part_low:
+	.type mlane_avx2_x2_tile6_parts_quotient, %function
+mlane_avx2_x2_tile6_parts_quotient:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	call mlane_avx2_x2_karatsuba6_raw_low_half
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	xor r15d, r15d
+.L368:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1216]
+	add rdx, r8
+	mov rcx, r15
+	imul rcx, [rdi+1192]
+	add rcx, [rdi+1160]
+	call mlane_avx2_x2_tile6_parts_low_half
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L368
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_karatsuba6_part_low, . - mlane_avx2_x2_karatsuba6_part_low
+	.size mlane_avx2_x2_tile6_parts_quotient, . - mlane_avx2_x2_tile6_parts_quotient
 
-/* The high columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x2_karatsuba6_part_high
-	.hidden mlane_avx2_x2_karatsuba6_part_high
+/* Columns h - 1 to 2h - 2 of each part of q times that of m. */
 	.p2align 5
-	.type mlane_avx2_x2_karatsuba6_part_high, %function
-mlane_avx2_x2_karatsuba6_part_high:
+	.type mlane_avx2_x2_tile6_parts_multiple, %function
+mlane_avx2_x2_tile6_parts_multiple:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	mov r11, rsi
+	xor r15d, r15d
+.L369:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1224]
+	add rdx, r8
+	mov rcx, r15
+	imul rcx, [rdi+1192]
+	add rcx, [rdi+1152]
+	mov r11, r15
+	imul r11, [rdi+1200]
+	add r11, [rdi+1240]
+	add r11, r8
 	mov rbx, [rdi]
-.L302:
+.L370:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -11318,7 +14537,7 @@ mlane_avx2_x2_karatsuba6_part_high:
 	vpxor ymm4, ymm4, ymm4
 	vpxor ymm5, ymm5, ymm5
 	xor r13d, r13d
-.L303:
+.L371:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa ymm10, [r9]
@@ -11379,14 +14598,14 @@ mlane_avx2_x2_karatsuba6_part_high:
 	sub r9, 384
 	mov r10, rbx
 	dec r10
-	jz .L305
+	jz .L373
 	call mlane_avx2_x2_tile6_full
-.L305:
+.L373:
 	add rdx, 16
 	sub rcx, 32
 	add r13, 64
 	cmp r13, 128
-	jb .L303
+	jb .L371
 	sub rdx, 32
 	add rcx, 64
 	vmovdqa [r11], ymm0
@@ -11398,7 +14617,55 @@ mlane_avx2_x2_karatsuba6_part_high:
 	add r11, 192
 	add rdx, 192
 	dec rbx
-	jnz .L302
+	jnz .L370
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L369
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_tile6_parts_multiple, . - mlane_avx2_x2_tile6_parts_multiple
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x2_karatsuba2_tile6_mul
+	.hidden mlane_avx2_x2_karatsuba2_tile6_mul
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba2_tile6_mul, %function
+mlane_avx2_x2_karatsuba2_tile6_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x2_strands2_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands2_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x2_strands2_spread
+	call mlane_avx2_x2_tile6_parts_product
+	call mlane_avx2_x2_karatsuba2_tile6_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -11416,7 +14683,519 @@ mlane_avx2_x2_karatsuba6_part_high:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_karatsuba6_part_high, . - mlane_avx2_x2_karatsuba6_part_high
+	.size mlane_avx2_x2_karatsuba2_tile6_mul, . - mlane_avx2_x2_karatsuba2_tile6_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x2_karatsuba2_tile6_sqr
+	.hidden mlane_avx2_x2_karatsuba2_tile6_sqr
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba2_tile6_sqr, %function
+mlane_avx2_x2_karatsuba2_tile6_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x2_strands2_clear_edges
+	mov rbp, rcx
+.L374:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands2_spread
+	call mlane_avx2_x2_tile6_parts_square
+	call mlane_avx2_x2_karatsuba2_tile6_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L374
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_karatsuba2_tile6_sqr, . - mlane_avx2_x2_karatsuba2_tile6_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba2_tile6_reduce, %function
+mlane_avx2_x2_karatsuba2_tile6_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands2_make_parts
+	call mlane_avx2_x2_strands2_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x2_tile6_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x2_strands2_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x2_tile6_parts_multiple
+	call mlane_avx2_x2_strands2_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_karatsuba2_tile6_reduce, . - mlane_avx2_x2_karatsuba2_tile6_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x2_karatsuba3_tile6_mul
+	.hidden mlane_avx2_x2_karatsuba3_tile6_mul
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba3_tile6_mul, %function
+mlane_avx2_x2_karatsuba3_tile6_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x2_strands3_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands3_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x2_strands3_spread
+	call mlane_avx2_x2_tile6_parts_product
+	call mlane_avx2_x2_karatsuba3_tile6_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_karatsuba3_tile6_mul, . - mlane_avx2_x2_karatsuba3_tile6_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x2_karatsuba3_tile6_sqr
+	.hidden mlane_avx2_x2_karatsuba3_tile6_sqr
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba3_tile6_sqr, %function
+mlane_avx2_x2_karatsuba3_tile6_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x2_strands3_clear_edges
+	mov rbp, rcx
+.L375:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands3_spread
+	call mlane_avx2_x2_tile6_parts_square
+	call mlane_avx2_x2_karatsuba3_tile6_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L375
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_karatsuba3_tile6_sqr, . - mlane_avx2_x2_karatsuba3_tile6_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba3_tile6_reduce, %function
+mlane_avx2_x2_karatsuba3_tile6_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands3_make_parts
+	call mlane_avx2_x2_strands3_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x2_tile6_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x2_strands3_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x2_tile6_parts_multiple
+	call mlane_avx2_x2_strands3_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_karatsuba3_tile6_reduce, . - mlane_avx2_x2_karatsuba3_tile6_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x2_karatsuba4_tile6_mul
+	.hidden mlane_avx2_x2_karatsuba4_tile6_mul
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba4_tile6_mul, %function
+mlane_avx2_x2_karatsuba4_tile6_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x2_strands4_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands4_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x2_strands4_spread
+	call mlane_avx2_x2_tile6_parts_product
+	call mlane_avx2_x2_karatsuba4_tile6_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_karatsuba4_tile6_mul, . - mlane_avx2_x2_karatsuba4_tile6_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x2_karatsuba4_tile6_sqr
+	.hidden mlane_avx2_x2_karatsuba4_tile6_sqr
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba4_tile6_sqr, %function
+mlane_avx2_x2_karatsuba4_tile6_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x2_strands4_clear_edges
+	mov rbp, rcx
+.L376:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands4_spread
+	call mlane_avx2_x2_tile6_parts_square
+	call mlane_avx2_x2_karatsuba4_tile6_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L376
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_karatsuba4_tile6_sqr, . - mlane_avx2_x2_karatsuba4_tile6_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba4_tile6_reduce, %function
+mlane_avx2_x2_karatsuba4_tile6_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands4_make_parts
+	call mlane_avx2_x2_strands4_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x2_tile6_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x2_strands4_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x2_tile6_parts_multiple
+	call mlane_avx2_x2_strands4_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_karatsuba4_tile6_reduce, . - mlane_avx2_x2_karatsuba4_tile6_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x2_karatsuba5_tile6_mul
+	.hidden mlane_avx2_x2_karatsuba5_tile6_mul
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba5_tile6_mul, %function
+mlane_avx2_x2_karatsuba5_tile6_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x2_strands5_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands5_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x2_strands5_spread
+	call mlane_avx2_x2_tile6_parts_product
+	call mlane_avx2_x2_karatsuba5_tile6_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_karatsuba5_tile6_mul, . - mlane_avx2_x2_karatsuba5_tile6_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x2_karatsuba5_tile6_sqr
+	.hidden mlane_avx2_x2_karatsuba5_tile6_sqr
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba5_tile6_sqr, %function
+mlane_avx2_x2_karatsuba5_tile6_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x2_strands5_clear_edges
+	mov rbp, rcx
+.L377:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands5_spread
+	call mlane_avx2_x2_tile6_parts_square
+	call mlane_avx2_x2_karatsuba5_tile6_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L377
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_karatsuba5_tile6_sqr, . - mlane_avx2_x2_karatsuba5_tile6_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x2_karatsuba5_tile6_reduce, %function
+mlane_avx2_x2_karatsuba5_tile6_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x2_strands5_make_parts
+	call mlane_avx2_x2_strands5_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x2_tile6_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x2_strands5_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x2_tile6_parts_multiple
+	call mlane_avx2_x2_strands5_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x2_karatsuba5_tile6_reduce, . - mlane_avx2_x2_karatsuba5_tile6_reduce
 
 /* Clears the vector registers. */
 	.globl mlane_avx2_x2_wipe

@@ -3,6 +3,1286 @@
 	.intel_syntax noprefix
 	.text
 
+/* The zeros between the columns of the parts. */
+	.p2align 5
+	.type mlane_avx2_x4_strands2_clear_edges, %function
+mlane_avx2_x4_strands2_clear_edges:
+	.cfi_startproc
+	mov r11, [rdi+1232]
+	add r11, r8
+	vpxor ymm3, ymm3, ymm3
+	mov r10, 4
+.L1:
+	vmovdqa [r11-32], ymm3
+	add r11, [rdi+1200]
+	dec r10
+	jnz .L1
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_strands2_clear_edges, . - mlane_avx2_x4_strands2_clear_edges
+
+/* The parts of a value. */
+	.p2align 5
+	.type mlane_avx2_x4_strands2_spread, %function
+mlane_avx2_x4_strands2_spread:
+	.cfi_startproc
+	mov r14, [rdi+1184]
+	lea r15, [r14+2*r14]
+	mov r10, r14
+.L2:
+	vmovdqa ymm0, [rax]
+	vmovdqa ymm1, [rax+r14]
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	vpsubq ymm3, ymm0, ymm1
+	vmovdqa [r11+2*r14], ymm3
+	add rax, 32
+	add r11, 32
+	sub r10, 32
+	jnz .L2
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_strands2_spread, . - mlane_avx2_x4_strands2_spread
+
+/* The parts of a low half, from its columns. */
+	.p2align 5
+	.type mlane_avx2_x4_strands2_make_parts, %function
+mlane_avx2_x4_strands2_make_parts:
+	.cfi_startproc
+	mov rax, [rdi+1232]
+	add rax, r8
+	mov r14, [rdi+1184]
+	lea r15, [r14+2*r14]
+	mov r13, [rdi+1200]
+	lea rbx, [r13+2*r13]
+	vmovdqa ymm4, [rdi+128]
+	vmovdqa ymm5, [rdi+192]
+	vmovdqa ymm6, [rdi+256]
+	vmovdqa ymm8, [rdi+320]
+	vmovdqa ymm9, [rdi+384]
+	vpsrlvq ymm3, ymm9, ymm5
+	vpsubq ymm7, ymm6, ymm3
+	vmovdqa ymm2, ymm9
+	mov r10, r14
+.L3:
+	vpaddq ymm0, ymm8, [rax]
+	vpaddq ymm1, ymm0, [rax+r13]
+	vmovdqu ymm3, [rax+r13-32]
+	vpaddq ymm0, ymm0, ymm3
+	vpsubq ymm1, ymm1, [rax+2*r13]
+	vpaddq ymm0, ymm0, ymm9
+	vpsrlvq ymm3, ymm0, ymm5
+	vpand ymm0, ymm0, ymm4
+	vpaddq ymm1, ymm1, ymm3
+	vpsrlvq ymm3, ymm1, ymm5
+	vpand ymm1, ymm1, ymm4
+	vpaddq ymm0, ymm0, ymm2
+	vmovdqa ymm2, ymm3
+	vpsrlvq ymm3, ymm0, ymm5
+	vpand ymm0, ymm0, ymm4
+	vpaddq ymm1, ymm1, ymm3
+	vpaddq ymm0, ymm0, ymm6
+	vpaddq ymm1, ymm1, ymm7
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	vpsubq ymm3, ymm0, ymm1
+	vmovdqa [r11+2*r14], ymm3
+	add rax, 32
+	add r11, 32
+	sub r10, 32
+	jnz .L3
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_strands2_make_parts, . - mlane_avx2_x4_strands2_make_parts
+
+/* The high half of t, from its columns and that carry. */
+	.p2align 5
+	.type mlane_avx2_x4_strands2_keep_high_half, %function
+mlane_avx2_x4_strands2_keep_high_half:
+	.cfi_startproc
+	mov r11, r8
+	mov r10, [rdi+1208]
+	test r10, r10
+	jz .L4
+.L5:
+	vpaddq ymm0, ymm8, [rax]
+	vpaddq ymm1, ymm0, [rax+r13]
+	vmovdqu ymm3, [rax+r13-32]
+	vpaddq ymm0, ymm0, ymm3
+	vpsubq ymm1, ymm1, [rax+2*r13]
+	vpaddq ymm0, ymm0, ymm9
+	vpsrlvq ymm3, ymm0, ymm5
+	vpand ymm0, ymm0, ymm4
+	vpaddq ymm1, ymm1, ymm3
+	vpsrlvq ymm3, ymm1, ymm5
+	vpand ymm1, ymm1, ymm4
+	vpaddq ymm0, ymm0, ymm2
+	vmovdqa ymm2, ymm3
+	vpsrlvq ymm3, ymm0, ymm5
+	vpand ymm0, ymm0, ymm4
+	vpaddq ymm1, ymm1, ymm3
+	vpaddq ymm0, ymm0, ymm6
+	vpaddq ymm1, ymm1, ymm7
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	add rax, 32
+	add r11, 32
+	sub r10, 32
+	jnz .L5
+.L4:
+	vpsubq ymm2, ymm2, ymm9
+	vpxor ymm3, ymm3, ymm3
+	mov r10, r14
+	sub r10, [rdi+1208]
+.L6:
+	vmovdqu ymm0, [rax]
+	vpaddq ymm1, ymm0, [rax+r13]
+	vmovdqu ymm3, [rax+r13-32]
+	vpaddq ymm0, ymm0, ymm3
+	vpsubq ymm1, ymm1, [rax+2*r13]
+	vpaddq ymm0, ymm0, ymm2
+	vpxor ymm2, ymm2, ymm2
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	add rax, 32
+	add r11, 32
+	sub r10, 32
+	jnz .L6
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_strands2_keep_high_half, . - mlane_avx2_x4_strands2_keep_high_half
+
+/* The high half of t + q m, from the columns of q m. */
+	.p2align 5
+	.type mlane_avx2_x4_strands2_result, %function
+mlane_avx2_x4_strands2_result:
+	.cfi_startproc
+	mov rax, [rdi+1240]
+	add rax, r8
+	mov r14, [rdi+1184]
+	lea r15, [r14+2*r14]
+	mov r13, [rdi+1200]
+	lea rbx, [r13+2*r13]
+	vmovdqa ymm4, [rdi+128]
+	vmovdqa ymm5, [rdi+192]
+	vmovdqa ymm6, [rdi+256]
+	vmovdqa ymm8, [rdi+320]
+	vmovdqa ymm9, [rdi+384]
+	vpsrlvq ymm3, ymm9, ymm5
+	vpsubq ymm7, ymm6, ymm3
+	mov r11, [rdi+1224]
+	add r11, r8
+	lea r11, [r11+r14]
+	mov r12, [rdi+1168]
+	mov r10, r14
+	vpxor ymm1, ymm1, ymm1
+.L7:
+	vmovdqa ymm3, [r11]
+	vpmuldq ymm3, ymm3, [r12]
+	vpaddq ymm1, ymm1, ymm3
+	add r11, 32
+	add r12, 32
+	sub r10, 32
+	jnz .L7
+	vpaddq ymm0, ymm8, [rax]
+	vpaddq ymm1, ymm1, ymm0
+	vpaddq ymm0, ymm0, [rax+r13]
+	vpsubq ymm0, ymm0, [rax+2*r13]
+	mov r11, [rdi+1216]
+	add r11, r8
+	add r11, r14
+	vpaddq ymm0, ymm0, [r11+r14-32]
+	vpsrlvq ymm1, ymm1, ymm5
+	vpaddq ymm0, ymm0, ymm1
+	vpsrlvq ymm2, ymm0, ymm5
+	add rax, 32
+	mov r12, r8
+	mov r11, rsi
+	mov r10, r14
+.L8:
+	vpaddq ymm0, ymm8, [rax]
+	vpaddq ymm1, ymm0, [rax+r13]
+	vmovdqu ymm3, [rax+r13-32]
+	vpaddq ymm0, ymm0, ymm3
+	vpsubq ymm1, ymm1, [rax+2*r13]
+	vpaddq ymm0, ymm0, [r12]
+	vpaddq ymm1, ymm1, [r12+r14]
+	vpaddq ymm0, ymm0, ymm9
+	vpsrlvq ymm3, ymm0, ymm5
+	vpand ymm0, ymm0, ymm4
+	vpaddq ymm1, ymm1, ymm3
+	vpsrlvq ymm3, ymm1, ymm5
+	vpand ymm1, ymm1, ymm4
+	vpaddq ymm0, ymm0, ymm2
+	vmovdqa ymm2, ymm3
+	vpsrlvq ymm3, ymm0, ymm5
+	vpand ymm0, ymm0, ymm4
+	vpaddq ymm1, ymm1, ymm3
+	vpaddq ymm0, ymm0, ymm6
+	vpaddq ymm1, ymm1, ymm7
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	add rax, 32
+	add r11, 32
+	add r12, 32
+	sub r10, 32
+	jnz .L8
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_strands2_result, . - mlane_avx2_x4_strands2_result
+
+/* The zeros between the columns of the parts. */
+	.p2align 5
+	.type mlane_avx2_x4_strands3_clear_edges, %function
+mlane_avx2_x4_strands3_clear_edges:
+	.cfi_startproc
+	mov r11, [rdi+1232]
+	add r11, r8
+	vpxor ymm4, ymm4, ymm4
+	mov r10, 7
+.L9:
+	vmovdqa [r11-32], ymm4
+	add r11, [rdi+1200]
+	dec r10
+	jnz .L9
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_strands3_clear_edges, . - mlane_avx2_x4_strands3_clear_edges
+
+/* The parts of a value. */
+	.p2align 5
+	.type mlane_avx2_x4_strands3_spread, %function
+mlane_avx2_x4_strands3_spread:
+	.cfi_startproc
+	mov r14, [rdi+1184]
+	lea r15, [r14+2*r14]
+	mov r10, r14
+.L10:
+	vmovdqa ymm0, [rax]
+	vmovdqa ymm1, [rax+r14]
+	vmovdqa ymm2, [rax+2*r14]
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	vmovdqa [r11+2*r14], ymm2
+	vpsubq ymm4, ymm0, ymm1
+	vmovdqa [r11+r15], ymm4
+	vpsubq ymm4, ymm0, ymm2
+	vmovdqa [r11+4*r14], ymm4
+	vpsubq ymm4, ymm1, ymm2
+	lea r9, [r11+4*r14]
+	vmovdqa [r9+r14], ymm4
+	add rax, 32
+	add r11, 32
+	sub r10, 32
+	jnz .L10
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_strands3_spread, . - mlane_avx2_x4_strands3_spread
+
+/* The parts of a low half, from its columns. */
+	.p2align 5
+	.type mlane_avx2_x4_strands3_make_parts, %function
+mlane_avx2_x4_strands3_make_parts:
+	.cfi_startproc
+	mov rax, [rdi+1232]
+	add rax, r8
+	mov r14, [rdi+1184]
+	lea r15, [r14+2*r14]
+	mov r13, [rdi+1200]
+	lea rbx, [r13+2*r13]
+	vmovdqa ymm5, [rdi+128]
+	vmovdqa ymm6, [rdi+192]
+	vmovdqa ymm7, [rdi+256]
+	vmovdqa ymm9, [rdi+320]
+	vmovdqa ymm10, [rdi+384]
+	vpsrlvq ymm4, ymm10, ymm6
+	vpsubq ymm8, ymm7, ymm4
+	vmovdqa ymm3, ymm10
+	mov r10, r14
+.L11:
+	vpaddq ymm0, ymm9, [rax]
+	vpaddq ymm1, ymm0, [rax+r13]
+	vpaddq ymm2, ymm1, [rax+2*r13]
+	vmovdqu ymm4, [rax+2*r13-32]
+	vpaddq ymm1, ymm1, ymm4
+	vpaddq ymm4, ymm4, [rax+r13-32]
+	vpaddq ymm0, ymm0, ymm4
+	vpsubq ymm1, ymm1, [rax+rbx]
+	vpsubq ymm2, ymm2, [rax+4*r13]
+	lea r9, [rax+4*r13]
+	vpsubq ymm0, ymm0, [r9+r13-32]
+	vpaddq ymm0, ymm0, ymm10
+	vpsrlvq ymm4, ymm0, ymm6
+	vpand ymm0, ymm0, ymm5
+	vpaddq ymm1, ymm1, ymm4
+	vpsrlvq ymm4, ymm1, ymm6
+	vpand ymm1, ymm1, ymm5
+	vpaddq ymm2, ymm2, ymm4
+	vpsrlvq ymm4, ymm2, ymm6
+	vpand ymm2, ymm2, ymm5
+	vpaddq ymm0, ymm0, ymm3
+	vmovdqa ymm3, ymm4
+	vpsrlvq ymm4, ymm0, ymm6
+	vpand ymm0, ymm0, ymm5
+	vpaddq ymm1, ymm1, ymm4
+	vpaddq ymm0, ymm0, ymm7
+	vpaddq ymm1, ymm1, ymm8
+	vpaddq ymm2, ymm2, ymm7
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	vmovdqa [r11+2*r14], ymm2
+	vpsubq ymm4, ymm0, ymm1
+	vmovdqa [r11+r15], ymm4
+	vpsubq ymm4, ymm0, ymm2
+	vmovdqa [r11+4*r14], ymm4
+	vpsubq ymm4, ymm1, ymm2
+	lea r9, [r11+4*r14]
+	vmovdqa [r9+r14], ymm4
+	add rax, 32
+	add r11, 32
+	sub r10, 32
+	jnz .L11
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_strands3_make_parts, . - mlane_avx2_x4_strands3_make_parts
+
+/* The high half of t, from its columns and that carry. */
+	.p2align 5
+	.type mlane_avx2_x4_strands3_keep_high_half, %function
+mlane_avx2_x4_strands3_keep_high_half:
+	.cfi_startproc
+	mov r11, r8
+	mov r10, [rdi+1208]
+	test r10, r10
+	jz .L12
+.L13:
+	vpaddq ymm0, ymm9, [rax]
+	vpaddq ymm1, ymm0, [rax+r13]
+	vpaddq ymm2, ymm1, [rax+2*r13]
+	vmovdqu ymm4, [rax+2*r13-32]
+	vpaddq ymm1, ymm1, ymm4
+	vpaddq ymm4, ymm4, [rax+r13-32]
+	vpaddq ymm0, ymm0, ymm4
+	vpsubq ymm1, ymm1, [rax+rbx]
+	vpsubq ymm2, ymm2, [rax+4*r13]
+	lea r9, [rax+4*r13]
+	vpsubq ymm0, ymm0, [r9+r13-32]
+	vpaddq ymm0, ymm0, ymm10
+	vpsrlvq ymm4, ymm0, ymm6
+	vpand ymm0, ymm0, ymm5
+	vpaddq ymm1, ymm1, ymm4
+	vpsrlvq ymm4, ymm1, ymm6
+	vpand ymm1, ymm1, ymm5
+	vpaddq ymm2, ymm2, ymm4
+	vpsrlvq ymm4, ymm2, ymm6
+	vpand ymm2, ymm2, ymm5
+	vpaddq ymm0, ymm0, ymm3
+	vmovdqa ymm3, ymm4
+	vpsrlvq ymm4, ymm0, ymm6
+	vpand ymm0, ymm0, ymm5
+	vpaddq ymm1, ymm1, ymm4
+	vpaddq ymm0, ymm0, ymm7
+	vpaddq ymm1, ymm1, ymm8
+	vpaddq ymm2, ymm2, ymm7
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	vmovdqa [r11+2*r14], ymm2
+	add rax, 32
+	add r11, 32
+	sub r10, 32
+	jnz .L13
+.L12:
+	vpsubq ymm3, ymm3, ymm10
+	vpxor ymm4, ymm4, ymm4
+	mov r10, r14
+	sub r10, [rdi+1208]
+.L14:
+	vmovdqu ymm0, [rax]
+	vpaddq ymm1, ymm0, [rax+r13]
+	vpaddq ymm2, ymm1, [rax+2*r13]
+	vmovdqu ymm4, [rax+2*r13-32]
+	vpaddq ymm1, ymm1, ymm4
+	vpaddq ymm4, ymm4, [rax+r13-32]
+	vpaddq ymm0, ymm0, ymm4
+	vpsubq ymm1, ymm1, [rax+rbx]
+	vpsubq ymm2, ymm2, [rax+4*r13]
+	lea r9, [rax+4*r13]
+	vpsubq ymm0, ymm0, [r9+r13-32]
+	vpaddq ymm0, ymm0, ymm3
+	vpxor ymm3, ymm3, ymm3
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	vmovdqa [r11+2*r14], ymm2
+	add rax, 32
+	add r11, 32
+	sub r10, 32
+	jnz .L14
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_strands3_keep_high_half, . - mlane_avx2_x4_strands3_keep_high_half
+
+/* The high half of t + q m, from the columns of q m. */
+	.p2align 5
+	.type mlane_avx2_x4_strands3_result, %function
+mlane_avx2_x4_strands3_result:
+	.cfi_startproc
+	mov rax, [rdi+1240]
+	add rax, r8
+	mov r14, [rdi+1184]
+	lea r15, [r14+2*r14]
+	mov r13, [rdi+1200]
+	lea rbx, [r13+2*r13]
+	vmovdqa ymm5, [rdi+128]
+	vmovdqa ymm6, [rdi+192]
+	vmovdqa ymm7, [rdi+256]
+	vmovdqa ymm9, [rdi+320]
+	vmovdqa ymm10, [rdi+384]
+	vpsrlvq ymm4, ymm10, ymm6
+	vpsubq ymm8, ymm7, ymm4
+	mov r11, [rdi+1224]
+	add r11, r8
+	lea r11, [r11+2*r14]
+	mov r12, [rdi+1168]
+	mov r10, r14
+	vpxor ymm1, ymm1, ymm1
+.L15:
+	vmovdqa ymm4, [r11]
+	vpmuldq ymm4, ymm4, [r12]
+	vpaddq ymm1, ymm1, ymm4
+	add r11, 32
+	add r12, 32
+	sub r10, 32
+	jnz .L15
+	vpaddq ymm0, ymm9, [rax]
+	vpaddq ymm0, ymm0, [rax+r13]
+	vpaddq ymm1, ymm1, ymm0
+	vpaddq ymm0, ymm0, [rax+2*r13]
+	vpsubq ymm1, ymm1, [rax+rbx]
+	vpsubq ymm0, ymm0, [rax+4*r13]
+	lea r9, [rax+4*r13]
+	mov r11, [rdi+1216]
+	add r11, r8
+	add r11, r14
+	vpaddq ymm0, ymm0, [r11+2*r14-32]
+	vpsrlvq ymm1, ymm1, ymm6
+	vpaddq ymm0, ymm0, ymm1
+	vpsrlvq ymm3, ymm0, ymm6
+	add rax, 32
+	mov r12, r8
+	mov r11, rsi
+	mov r10, r14
+.L16:
+	vpaddq ymm0, ymm9, [rax]
+	vpaddq ymm1, ymm0, [rax+r13]
+	vpaddq ymm2, ymm1, [rax+2*r13]
+	vmovdqu ymm4, [rax+2*r13-32]
+	vpaddq ymm1, ymm1, ymm4
+	vpaddq ymm4, ymm4, [rax+r13-32]
+	vpaddq ymm0, ymm0, ymm4
+	vpsubq ymm1, ymm1, [rax+rbx]
+	vpsubq ymm2, ymm2, [rax+4*r13]
+	lea r9, [rax+4*r13]
+	vpsubq ymm0, ymm0, [r9+r13-32]
+	vpaddq ymm0, ymm0, [r12]
+	vpaddq ymm1, ymm1, [r12+r14]
+	vpaddq ymm2, ymm2, [r12+2*r14]
+	vpaddq ymm0, ymm0, ymm10
+	vpsrlvq ymm4, ymm0, ymm6
+	vpand ymm0, ymm0, ymm5
+	vpaddq ymm1, ymm1, ymm4
+	vpsrlvq ymm4, ymm1, ymm6
+	vpand ymm1, ymm1, ymm5
+	vpaddq ymm2, ymm2, ymm4
+	vpsrlvq ymm4, ymm2, ymm6
+	vpand ymm2, ymm2, ymm5
+	vpaddq ymm0, ymm0, ymm3
+	vmovdqa ymm3, ymm4
+	vpsrlvq ymm4, ymm0, ymm6
+	vpand ymm0, ymm0, ymm5
+	vpaddq ymm1, ymm1, ymm4
+	vpaddq ymm0, ymm0, ymm7
+	vpaddq ymm1, ymm1, ymm8
+	vpaddq ymm2, ymm2, ymm7
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	vmovdqa [r11+2*r14], ymm2
+	add rax, 32
+	add r11, 32
+	add r12, 32
+	sub r10, 32
+	jnz .L16
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_strands3_result, . - mlane_avx2_x4_strands3_result
+
+/* The zeros between the columns of the parts. */
+	.p2align 5
+	.type mlane_avx2_x4_strands4_clear_edges, %function
+mlane_avx2_x4_strands4_clear_edges:
+	.cfi_startproc
+	mov r11, [rdi+1232]
+	add r11, r8
+	vpxor ymm5, ymm5, ymm5
+	mov r10, 11
+.L17:
+	vmovdqa [r11-32], ymm5
+	add r11, [rdi+1200]
+	dec r10
+	jnz .L17
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_strands4_clear_edges, . - mlane_avx2_x4_strands4_clear_edges
+
+/* The parts of a value. */
+	.p2align 5
+	.type mlane_avx2_x4_strands4_spread, %function
+mlane_avx2_x4_strands4_spread:
+	.cfi_startproc
+	mov r14, [rdi+1184]
+	lea r15, [r14+2*r14]
+	mov r10, r14
+.L18:
+	vmovdqa ymm0, [rax]
+	vmovdqa ymm1, [rax+r14]
+	vmovdqa ymm2, [rax+2*r14]
+	vmovdqa ymm3, [rax+r15]
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	vmovdqa [r11+2*r14], ymm2
+	vmovdqa [r11+r15], ymm3
+	vpsubq ymm5, ymm0, ymm1
+	vmovdqa [r11+4*r14], ymm5
+	vpsubq ymm5, ymm0, ymm2
+	lea r9, [r11+4*r14]
+	vmovdqa [r9+r14], ymm5
+	vpsubq ymm5, ymm0, ymm3
+	vmovdqa [r9+2*r14], ymm5
+	vpsubq ymm5, ymm1, ymm2
+	vmovdqa [r9+r15], ymm5
+	vpsubq ymm5, ymm1, ymm3
+	vmovdqa [r9+4*r14], ymm5
+	vpsubq ymm5, ymm2, ymm3
+	lea r9, [r9+4*r14]
+	vmovdqa [r9+r14], ymm5
+	add rax, 32
+	add r11, 32
+	sub r10, 32
+	jnz .L18
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_strands4_spread, . - mlane_avx2_x4_strands4_spread
+
+/* The parts of a low half, from its columns. */
+	.p2align 5
+	.type mlane_avx2_x4_strands4_make_parts, %function
+mlane_avx2_x4_strands4_make_parts:
+	.cfi_startproc
+	mov rax, [rdi+1232]
+	add rax, r8
+	mov r14, [rdi+1184]
+	lea r15, [r14+2*r14]
+	mov r13, [rdi+1200]
+	lea rbx, [r13+2*r13]
+	vmovdqa ymm6, [rdi+128]
+	vmovdqa ymm7, [rdi+192]
+	vmovdqa ymm8, [rdi+256]
+	vmovdqa ymm10, [rdi+320]
+	vmovdqa ymm11, [rdi+384]
+	vpsrlvq ymm5, ymm11, ymm7
+	vpsubq ymm9, ymm8, ymm5
+	vmovdqa ymm4, ymm11
+	mov r10, r14
+.L19:
+	vpaddq ymm0, ymm10, [rax]
+	vpaddq ymm1, ymm0, [rax+r13]
+	vpaddq ymm2, ymm1, [rax+2*r13]
+	vpaddq ymm3, ymm2, [rax+rbx]
+	vmovdqu ymm5, [rax+rbx-32]
+	vpaddq ymm2, ymm2, ymm5
+	vpaddq ymm5, ymm5, [rax+2*r13-32]
+	vpaddq ymm1, ymm1, ymm5
+	vpaddq ymm5, ymm5, [rax+r13-32]
+	vpaddq ymm0, ymm0, ymm5
+	vpsubq ymm1, ymm1, [rax+4*r13]
+	lea r9, [rax+4*r13]
+	vpsubq ymm2, ymm2, [r9+r13]
+	vpsubq ymm3, ymm3, [r9+2*r13]
+	vpsubq ymm3, ymm3, [r9+rbx]
+	vpsubq ymm0, ymm0, [r9+4*r13-32]
+	lea r9, [r9+4*r13]
+	vpsubq ymm1, ymm1, [r9+r13-32]
+	vpaddq ymm0, ymm0, ymm11
+	vpsrlvq ymm5, ymm0, ymm7
+	vpand ymm0, ymm0, ymm6
+	vpaddq ymm1, ymm1, ymm5
+	vpsrlvq ymm5, ymm1, ymm7
+	vpand ymm1, ymm1, ymm6
+	vpaddq ymm2, ymm2, ymm5
+	vpsrlvq ymm5, ymm2, ymm7
+	vpand ymm2, ymm2, ymm6
+	vpaddq ymm3, ymm3, ymm5
+	vpsrlvq ymm5, ymm3, ymm7
+	vpand ymm3, ymm3, ymm6
+	vpaddq ymm0, ymm0, ymm4
+	vmovdqa ymm4, ymm5
+	vpsrlvq ymm5, ymm0, ymm7
+	vpand ymm0, ymm0, ymm6
+	vpaddq ymm1, ymm1, ymm5
+	vpaddq ymm0, ymm0, ymm8
+	vpaddq ymm1, ymm1, ymm9
+	vpaddq ymm2, ymm2, ymm8
+	vpaddq ymm3, ymm3, ymm8
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	vmovdqa [r11+2*r14], ymm2
+	vmovdqa [r11+r15], ymm3
+	vpsubq ymm5, ymm0, ymm1
+	vmovdqa [r11+4*r14], ymm5
+	vpsubq ymm5, ymm0, ymm2
+	lea r9, [r11+4*r14]
+	vmovdqa [r9+r14], ymm5
+	vpsubq ymm5, ymm0, ymm3
+	vmovdqa [r9+2*r14], ymm5
+	vpsubq ymm5, ymm1, ymm2
+	vmovdqa [r9+r15], ymm5
+	vpsubq ymm5, ymm1, ymm3
+	vmovdqa [r9+4*r14], ymm5
+	vpsubq ymm5, ymm2, ymm3
+	lea r9, [r9+4*r14]
+	vmovdqa [r9+r14], ymm5
+	add rax, 32
+	add r11, 32
+	sub r10, 32
+	jnz .L19
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_strands4_make_parts, . - mlane_avx2_x4_strands4_make_parts
+
+/* The high half of t, from its columns and that carry. */
+	.p2align 5
+	.type mlane_avx2_x4_strands4_keep_high_half, %function
+mlane_avx2_x4_strands4_keep_high_half:
+	.cfi_startproc
+	mov r11, r8
+	mov r10, [rdi+1208]
+	test r10, r10
+	jz .L20
+.L21:
+	vpaddq ymm0, ymm10, [rax]
+	vpaddq ymm1, ymm0, [rax+r13]
+	vpaddq ymm2, ymm1, [rax+2*r13]
+	vpaddq ymm3, ymm2, [rax+rbx]
+	vmovdqu ymm5, [rax+rbx-32]
+	vpaddq ymm2, ymm2, ymm5
+	vpaddq ymm5, ymm5, [rax+2*r13-32]
+	vpaddq ymm1, ymm1, ymm5
+	vpaddq ymm5, ymm5, [rax+r13-32]
+	vpaddq ymm0, ymm0, ymm5
+	vpsubq ymm1, ymm1, [rax+4*r13]
+	lea r9, [rax+4*r13]
+	vpsubq ymm2, ymm2, [r9+r13]
+	vpsubq ymm3, ymm3, [r9+2*r13]
+	vpsubq ymm3, ymm3, [r9+rbx]
+	vpsubq ymm0, ymm0, [r9+4*r13-32]
+	lea r9, [r9+4*r13]
+	vpsubq ymm1, ymm1, [r9+r13-32]
+	vpaddq ymm0, ymm0, ymm11
+	vpsrlvq ymm5, ymm0, ymm7
+	vpand ymm0, ymm0, ymm6
+	vpaddq ymm1, ymm1, ymm5
+	vpsrlvq ymm5, ymm1, ymm7
+	vpand ymm1, ymm1, ymm6
+	vpaddq ymm2, ymm2, ymm5
+	vpsrlvq ymm5, ymm2, ymm7
+	vpand ymm2, ymm2, ymm6
+	vpaddq ymm3, ymm3, ymm5
+	vpsrlvq ymm5, ymm3, ymm7
+	vpand ymm3, ymm3, ymm6
+	vpaddq ymm0, ymm0, ymm4
+	vmovdqa ymm4, ymm5
+	vpsrlvq ymm5, ymm0, ymm7
+	vpand ymm0, ymm0, ymm6
+	vpaddq ymm1, ymm1, ymm5
+	vpaddq ymm0, ymm0, ymm8
+	vpaddq ymm1, ymm1, ymm9
+	vpaddq ymm2, ymm2, ymm8
+	vpaddq ymm3, ymm3, ymm8
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	vmovdqa [r11+2*r14], ymm2
+	vmovdqa [r11+r15], ymm3
+	add rax, 32
+	add r11, 32
+	sub r10, 32
+	jnz .L21
+.L20:
+	vpsubq ymm4, ymm4, ymm11
+	vpxor ymm5, ymm5, ymm5
+	mov r10, r14
+	sub r10, [rdi+1208]
+.L22:
+	vmovdqu ymm0, [rax]
+	vpaddq ymm1, ymm0, [rax+r13]
+	vpaddq ymm2, ymm1, [rax+2*r13]
+	vpaddq ymm3, ymm2, [rax+rbx]
+	vmovdqu ymm5, [rax+rbx-32]
+	vpaddq ymm2, ymm2, ymm5
+	vpaddq ymm5, ymm5, [rax+2*r13-32]
+	vpaddq ymm1, ymm1, ymm5
+	vpaddq ymm5, ymm5, [rax+r13-32]
+	vpaddq ymm0, ymm0, ymm5
+	vpsubq ymm1, ymm1, [rax+4*r13]
+	lea r9, [rax+4*r13]
+	vpsubq ymm2, ymm2, [r9+r13]
+	vpsubq ymm3, ymm3, [r9+2*r13]
+	vpsubq ymm3, ymm3, [r9+rbx]
+	vpsubq ymm0, ymm0, [r9+4*r13-32]
+	lea r9, [r9+4*r13]
+	vpsubq ymm1, ymm1, [r9+r13-32]
+	vpaddq ymm0, ymm0, ymm4
+	vpxor ymm4, ymm4, ymm4
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	vmovdqa [r11+2*r14], ymm2
+	vmovdqa [r11+r15], ymm3
+	add rax, 32
+	add r11, 32
+	sub r10, 32
+	jnz .L22
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_strands4_keep_high_half, . - mlane_avx2_x4_strands4_keep_high_half
+
+/* The high half of t + q m, from the columns of q m. */
+	.p2align 5
+	.type mlane_avx2_x4_strands4_result, %function
+mlane_avx2_x4_strands4_result:
+	.cfi_startproc
+	mov rax, [rdi+1240]
+	add rax, r8
+	mov r14, [rdi+1184]
+	lea r15, [r14+2*r14]
+	mov r13, [rdi+1200]
+	lea rbx, [r13+2*r13]
+	vmovdqa ymm6, [rdi+128]
+	vmovdqa ymm7, [rdi+192]
+	vmovdqa ymm8, [rdi+256]
+	vmovdqa ymm10, [rdi+320]
+	vmovdqa ymm11, [rdi+384]
+	vpsrlvq ymm5, ymm11, ymm7
+	vpsubq ymm9, ymm8, ymm5
+	mov r11, [rdi+1224]
+	add r11, r8
+	lea r11, [r11+r15]
+	mov r12, [rdi+1168]
+	mov r10, r14
+	vpxor ymm1, ymm1, ymm1
+.L23:
+	vmovdqa ymm5, [r11]
+	vpmuldq ymm5, ymm5, [r12]
+	vpaddq ymm1, ymm1, ymm5
+	add r11, 32
+	add r12, 32
+	sub r10, 32
+	jnz .L23
+	vpaddq ymm0, ymm10, [rax]
+	vpaddq ymm0, ymm0, [rax+r13]
+	vpaddq ymm0, ymm0, [rax+2*r13]
+	vpaddq ymm1, ymm1, ymm0
+	vpaddq ymm0, ymm0, [rax+rbx]
+	lea r9, [rax+4*r13]
+	vpsubq ymm1, ymm1, [r9+r13]
+	vpsubq ymm0, ymm0, [r9+2*r13]
+	vpsubq ymm0, ymm0, [r9+rbx]
+	lea r9, [r9+4*r13]
+	mov r11, [rdi+1216]
+	add r11, r8
+	add r11, r14
+	vpaddq ymm0, ymm0, [r11+r15-32]
+	vpsrlvq ymm1, ymm1, ymm7
+	vpaddq ymm0, ymm0, ymm1
+	vpsrlvq ymm4, ymm0, ymm7
+	add rax, 32
+	mov r12, r8
+	mov r11, rsi
+	mov r10, r14
+.L24:
+	vpaddq ymm0, ymm10, [rax]
+	vpaddq ymm1, ymm0, [rax+r13]
+	vpaddq ymm2, ymm1, [rax+2*r13]
+	vpaddq ymm3, ymm2, [rax+rbx]
+	vmovdqu ymm5, [rax+rbx-32]
+	vpaddq ymm2, ymm2, ymm5
+	vpaddq ymm5, ymm5, [rax+2*r13-32]
+	vpaddq ymm1, ymm1, ymm5
+	vpaddq ymm5, ymm5, [rax+r13-32]
+	vpaddq ymm0, ymm0, ymm5
+	vpsubq ymm1, ymm1, [rax+4*r13]
+	lea r9, [rax+4*r13]
+	vpsubq ymm2, ymm2, [r9+r13]
+	vpsubq ymm3, ymm3, [r9+2*r13]
+	vpsubq ymm3, ymm3, [r9+rbx]
+	vpsubq ymm0, ymm0, [r9+4*r13-32]
+	lea r9, [r9+4*r13]
+	vpsubq ymm1, ymm1, [r9+r13-32]
+	vpaddq ymm0, ymm0, [r12]
+	vpaddq ymm1, ymm1, [r12+r14]
+	vpaddq ymm2, ymm2, [r12+2*r14]
+	vpaddq ymm3, ymm3, [r12+r15]
+	vpaddq ymm0, ymm0, ymm11
+	vpsrlvq ymm5, ymm0, ymm7
+	vpand ymm0, ymm0, ymm6
+	vpaddq ymm1, ymm1, ymm5
+	vpsrlvq ymm5, ymm1, ymm7
+	vpand ymm1, ymm1, ymm6
+	vpaddq ymm2, ymm2, ymm5
+	vpsrlvq ymm5, ymm2, ymm7
+	vpand ymm2, ymm2, ymm6
+	vpaddq ymm3, ymm3, ymm5
+	vpsrlvq ymm5, ymm3, ymm7
+	vpand ymm3, ymm3, ymm6
+	vpaddq ymm0, ymm0, ymm4
+	vmovdqa ymm4, ymm5
+	vpsrlvq ymm5, ymm0, ymm7
+	vpand ymm0, ymm0, ymm6
+	vpaddq ymm1, ymm1, ymm5
+	vpaddq ymm0, ymm0, ymm8
+	vpaddq ymm1, ymm1, ymm9
+	vpaddq ymm2, ymm2, ymm8
+	vpaddq ymm3, ymm3, ymm8
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	vmovdqa [r11+2*r14], ymm2
+	vmovdqa [r11+r15], ymm3
+	add rax, 32
+	add r11, 32
+	add r12, 32
+	sub r10, 32
+	jnz .L24
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_strands4_result, . - mlane_avx2_x4_strands4_result
+
+/* The zeros between the columns of the parts. */
+	.p2align 5
+	.type mlane_avx2_x4_strands5_clear_edges, %function
+mlane_avx2_x4_strands5_clear_edges:
+	.cfi_startproc
+	mov r11, [rdi+1232]
+	add r11, r8
+	vpxor ymm6, ymm6, ymm6
+	mov r10, 16
+.L25:
+	vmovdqa [r11-32], ymm6
+	add r11, [rdi+1200]
+	dec r10
+	jnz .L25
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_strands5_clear_edges, . - mlane_avx2_x4_strands5_clear_edges
+
+/* The parts of a value. */
+	.p2align 5
+	.type mlane_avx2_x4_strands5_spread, %function
+mlane_avx2_x4_strands5_spread:
+	.cfi_startproc
+	mov r14, [rdi+1184]
+	lea r15, [r14+2*r14]
+	mov r10, r14
+.L26:
+	vmovdqa ymm0, [rax]
+	vmovdqa ymm1, [rax+r14]
+	vmovdqa ymm2, [rax+2*r14]
+	vmovdqa ymm3, [rax+r15]
+	vmovdqa ymm4, [rax+4*r14]
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	vmovdqa [r11+2*r14], ymm2
+	vmovdqa [r11+r15], ymm3
+	vmovdqa [r11+4*r14], ymm4
+	vpsubq ymm6, ymm0, ymm1
+	lea r9, [r11+4*r14]
+	vmovdqa [r9+r14], ymm6
+	vpsubq ymm6, ymm0, ymm2
+	vmovdqa [r9+2*r14], ymm6
+	vpsubq ymm6, ymm0, ymm3
+	vmovdqa [r9+r15], ymm6
+	vpsubq ymm6, ymm0, ymm4
+	vmovdqa [r9+4*r14], ymm6
+	vpsubq ymm6, ymm1, ymm2
+	lea r9, [r9+4*r14]
+	vmovdqa [r9+r14], ymm6
+	vpsubq ymm6, ymm1, ymm3
+	vmovdqa [r9+2*r14], ymm6
+	vpsubq ymm6, ymm1, ymm4
+	vmovdqa [r9+r15], ymm6
+	vpsubq ymm6, ymm2, ymm3
+	vmovdqa [r9+4*r14], ymm6
+	vpsubq ymm6, ymm2, ymm4
+	lea r9, [r9+4*r14]
+	vmovdqa [r9+r14], ymm6
+	vpsubq ymm6, ymm3, ymm4
+	vmovdqa [r9+2*r14], ymm6
+	add rax, 32
+	add r11, 32
+	sub r10, 32
+	jnz .L26
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_strands5_spread, . - mlane_avx2_x4_strands5_spread
+
+/* The parts of a low half, from its columns. */
+	.p2align 5
+	.type mlane_avx2_x4_strands5_make_parts, %function
+mlane_avx2_x4_strands5_make_parts:
+	.cfi_startproc
+	mov rax, [rdi+1232]
+	add rax, r8
+	mov r14, [rdi+1184]
+	lea r15, [r14+2*r14]
+	mov r13, [rdi+1200]
+	lea rbx, [r13+2*r13]
+	vmovdqa ymm7, [rdi+128]
+	vmovdqa ymm8, [rdi+192]
+	vmovdqa ymm9, [rdi+256]
+	vmovdqa ymm11, [rdi+320]
+	vmovdqa ymm12, [rdi+384]
+	vpsrlvq ymm6, ymm12, ymm8
+	vpsubq ymm10, ymm9, ymm6
+	vmovdqa ymm5, ymm12
+	mov r10, r14
+.L27:
+	vpaddq ymm0, ymm11, [rax]
+	vpaddq ymm1, ymm0, [rax+r13]
+	vpaddq ymm2, ymm1, [rax+2*r13]
+	vpaddq ymm3, ymm2, [rax+rbx]
+	vpaddq ymm4, ymm3, [rax+4*r13]
+	vmovdqu ymm6, [rax+4*r13-32]
+	vpaddq ymm3, ymm3, ymm6
+	vpaddq ymm6, ymm6, [rax+rbx-32]
+	vpaddq ymm2, ymm2, ymm6
+	vpaddq ymm6, ymm6, [rax+2*r13-32]
+	vpaddq ymm1, ymm1, ymm6
+	vpaddq ymm6, ymm6, [rax+r13-32]
+	vpaddq ymm0, ymm0, ymm6
+	lea r9, [rax+4*r13]
+	vpsubq ymm1, ymm1, [r9+r13]
+	vpsubq ymm2, ymm2, [r9+2*r13]
+	vpsubq ymm3, ymm3, [r9+rbx]
+	vpsubq ymm4, ymm4, [r9+4*r13]
+	lea r9, [r9+4*r13]
+	vpsubq ymm3, ymm3, [r9+r13]
+	vpsubq ymm4, ymm4, [r9+2*r13]
+	vpsubq ymm0, ymm0, [r9+rbx-32]
+	vpsubq ymm0, ymm0, [r9+4*r13-32]
+	lea r9, [r9+4*r13]
+	vpsubq ymm1, ymm1, [r9+r13-32]
+	vpsubq ymm2, ymm2, [r9+2*r13-32]
+	vpaddq ymm0, ymm0, ymm12
+	vpsrlvq ymm6, ymm0, ymm8
+	vpand ymm0, ymm0, ymm7
+	vpaddq ymm1, ymm1, ymm6
+	vpsrlvq ymm6, ymm1, ymm8
+	vpand ymm1, ymm1, ymm7
+	vpaddq ymm2, ymm2, ymm6
+	vpsrlvq ymm6, ymm2, ymm8
+	vpand ymm2, ymm2, ymm7
+	vpaddq ymm3, ymm3, ymm6
+	vpsrlvq ymm6, ymm3, ymm8
+	vpand ymm3, ymm3, ymm7
+	vpaddq ymm4, ymm4, ymm6
+	vpsrlvq ymm6, ymm4, ymm8
+	vpand ymm4, ymm4, ymm7
+	vpaddq ymm0, ymm0, ymm5
+	vmovdqa ymm5, ymm6
+	vpsrlvq ymm6, ymm0, ymm8
+	vpand ymm0, ymm0, ymm7
+	vpaddq ymm1, ymm1, ymm6
+	vpaddq ymm0, ymm0, ymm9
+	vpaddq ymm1, ymm1, ymm10
+	vpaddq ymm2, ymm2, ymm9
+	vpaddq ymm3, ymm3, ymm9
+	vpaddq ymm4, ymm4, ymm9
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	vmovdqa [r11+2*r14], ymm2
+	vmovdqa [r11+r15], ymm3
+	vmovdqa [r11+4*r14], ymm4
+	vpsubq ymm6, ymm0, ymm1
+	lea r9, [r11+4*r14]
+	vmovdqa [r9+r14], ymm6
+	vpsubq ymm6, ymm0, ymm2
+	vmovdqa [r9+2*r14], ymm6
+	vpsubq ymm6, ymm0, ymm3
+	vmovdqa [r9+r15], ymm6
+	vpsubq ymm6, ymm0, ymm4
+	vmovdqa [r9+4*r14], ymm6
+	vpsubq ymm6, ymm1, ymm2
+	lea r9, [r9+4*r14]
+	vmovdqa [r9+r14], ymm6
+	vpsubq ymm6, ymm1, ymm3
+	vmovdqa [r9+2*r14], ymm6
+	vpsubq ymm6, ymm1, ymm4
+	vmovdqa [r9+r15], ymm6
+	vpsubq ymm6, ymm2, ymm3
+	vmovdqa [r9+4*r14], ymm6
+	vpsubq ymm6, ymm2, ymm4
+	lea r9, [r9+4*r14]
+	vmovdqa [r9+r14], ymm6
+	vpsubq ymm6, ymm3, ymm4
+	vmovdqa [r9+2*r14], ymm6
+	add rax, 32
+	add r11, 32
+	sub r10, 32
+	jnz .L27
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_strands5_make_parts, . - mlane_avx2_x4_strands5_make_parts
+
+/* The high half of t, from its columns and that carry. */
+	.p2align 5
+	.type mlane_avx2_x4_strands5_keep_high_half, %function
+mlane_avx2_x4_strands5_keep_high_half:
+	.cfi_startproc
+	mov r11, r8
+	mov r10, [rdi+1208]
+	test r10, r10
+	jz .L28
+.L29:
+	vpaddq ymm0, ymm11, [rax]
+	vpaddq ymm1, ymm0, [rax+r13]
+	vpaddq ymm2, ymm1, [rax+2*r13]
+	vpaddq ymm3, ymm2, [rax+rbx]
+	vpaddq ymm4, ymm3, [rax+4*r13]
+	vmovdqu ymm6, [rax+4*r13-32]
+	vpaddq ymm3, ymm3, ymm6
+	vpaddq ymm6, ymm6, [rax+rbx-32]
+	vpaddq ymm2, ymm2, ymm6
+	vpaddq ymm6, ymm6, [rax+2*r13-32]
+	vpaddq ymm1, ymm1, ymm6
+	vpaddq ymm6, ymm6, [rax+r13-32]
+	vpaddq ymm0, ymm0, ymm6
+	lea r9, [rax+4*r13]
+	vpsubq ymm1, ymm1, [r9+r13]
+	vpsubq ymm2, ymm2, [r9+2*r13]
+	vpsubq ymm3, ymm3, [r9+rbx]
+	vpsubq ymm4, ymm4, [r9+4*r13]
+	lea r9, [r9+4*r13]
+	vpsubq ymm3, ymm3, [r9+r13]
+	vpsubq ymm4, ymm4, [r9+2*r13]
+	vpsubq ymm0, ymm0, [r9+rbx-32]
+	vpsubq ymm0, ymm0, [r9+4*r13-32]
+	lea r9, [r9+4*r13]
+	vpsubq ymm1, ymm1, [r9+r13-32]
+	vpsubq ymm2, ymm2, [r9+2*r13-32]
+	vpaddq ymm0, ymm0, ymm12
+	vpsrlvq ymm6, ymm0, ymm8
+	vpand ymm0, ymm0, ymm7
+	vpaddq ymm1, ymm1, ymm6
+	vpsrlvq ymm6, ymm1, ymm8
+	vpand ymm1, ymm1, ymm7
+	vpaddq ymm2, ymm2, ymm6
+	vpsrlvq ymm6, ymm2, ymm8
+	vpand ymm2, ymm2, ymm7
+	vpaddq ymm3, ymm3, ymm6
+	vpsrlvq ymm6, ymm3, ymm8
+	vpand ymm3, ymm3, ymm7
+	vpaddq ymm4, ymm4, ymm6
+	vpsrlvq ymm6, ymm4, ymm8
+	vpand ymm4, ymm4, ymm7
+	vpaddq ymm0, ymm0, ymm5
+	vmovdqa ymm5, ymm6
+	vpsrlvq ymm6, ymm0, ymm8
+	vpand ymm0, ymm0, ymm7
+	vpaddq ymm1, ymm1, ymm6
+	vpaddq ymm0, ymm0, ymm9
+	vpaddq ymm1, ymm1, ymm10
+	vpaddq ymm2, ymm2, ymm9
+	vpaddq ymm3, ymm3, ymm9
+	vpaddq ymm4, ymm4, ymm9
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	vmovdqa [r11+2*r14], ymm2
+	vmovdqa [r11+r15], ymm3
+	vmovdqa [r11+4*r14], ymm4
+	add rax, 32
+	add r11, 32
+	sub r10, 32
+	jnz .L29
+.L28:
+	vpsubq ymm5, ymm5, ymm12
+	vpxor ymm6, ymm6, ymm6
+	mov r10, r14
+	sub r10, [rdi+1208]
+.L30:
+	vmovdqu ymm0, [rax]
+	vpaddq ymm1, ymm0, [rax+r13]
+	vpaddq ymm2, ymm1, [rax+2*r13]
+	vpaddq ymm3, ymm2, [rax+rbx]
+	vpaddq ymm4, ymm3, [rax+4*r13]
+	vmovdqu ymm6, [rax+4*r13-32]
+	vpaddq ymm3, ymm3, ymm6
+	vpaddq ymm6, ymm6, [rax+rbx-32]
+	vpaddq ymm2, ymm2, ymm6
+	vpaddq ymm6, ymm6, [rax+2*r13-32]
+	vpaddq ymm1, ymm1, ymm6
+	vpaddq ymm6, ymm6, [rax+r13-32]
+	vpaddq ymm0, ymm0, ymm6
+	lea r9, [rax+4*r13]
+	vpsubq ymm1, ymm1, [r9+r13]
+	vpsubq ymm2, ymm2, [r9+2*r13]
+	vpsubq ymm3, ymm3, [r9+rbx]
+	vpsubq ymm4, ymm4, [r9+4*r13]
+	lea r9, [r9+4*r13]
+	vpsubq ymm3, ymm3, [r9+r13]
+	vpsubq ymm4, ymm4, [r9+2*r13]
+	vpsubq ymm0, ymm0, [r9+rbx-32]
+	vpsubq ymm0, ymm0, [r9+4*r13-32]
+	lea r9, [r9+4*r13]
+	vpsubq ymm1, ymm1, [r9+r13-32]
+	vpsubq ymm2, ymm2, [r9+2*r13-32]
+	vpaddq ymm0, ymm0, ymm5
+	vpxor ymm5, ymm5, ymm5
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	vmovdqa [r11+2*r14], ymm2
+	vmovdqa [r11+r15], ymm3
+	vmovdqa [r11+4*r14], ymm4
+	add rax, 32
+	add r11, 32
+	sub r10, 32
+	jnz .L30
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_strands5_keep_high_half, . - mlane_avx2_x4_strands5_keep_high_half
+
+/* The high half of t + q m, from the columns of q m. */
+	.p2align 5
+	.type mlane_avx2_x4_strands5_result, %function
+mlane_avx2_x4_strands5_result:
+	.cfi_startproc
+	mov rax, [rdi+1240]
+	add rax, r8
+	mov r14, [rdi+1184]
+	lea r15, [r14+2*r14]
+	mov r13, [rdi+1200]
+	lea rbx, [r13+2*r13]
+	vmovdqa ymm7, [rdi+128]
+	vmovdqa ymm8, [rdi+192]
+	vmovdqa ymm9, [rdi+256]
+	vmovdqa ymm11, [rdi+320]
+	vmovdqa ymm12, [rdi+384]
+	vpsrlvq ymm6, ymm12, ymm8
+	vpsubq ymm10, ymm9, ymm6
+	mov r11, [rdi+1224]
+	add r11, r8
+	lea r11, [r11+4*r14]
+	mov r12, [rdi+1168]
+	mov r10, r14
+	vpxor ymm1, ymm1, ymm1
+.L31:
+	vmovdqa ymm6, [r11]
+	vpmuldq ymm6, ymm6, [r12]
+	vpaddq ymm1, ymm1, ymm6
+	add r11, 32
+	add r12, 32
+	sub r10, 32
+	jnz .L31
+	vpaddq ymm0, ymm11, [rax]
+	vpaddq ymm0, ymm0, [rax+r13]
+	vpaddq ymm0, ymm0, [rax+2*r13]
+	vpaddq ymm0, ymm0, [rax+rbx]
+	vpaddq ymm1, ymm1, ymm0
+	vpaddq ymm0, ymm0, [rax+4*r13]
+	lea r9, [rax+4*r13]
+	vpsubq ymm1, ymm1, [r9+rbx]
+	vpsubq ymm0, ymm0, [r9+4*r13]
+	lea r9, [r9+4*r13]
+	vpsubq ymm1, ymm1, [r9+r13]
+	vpsubq ymm0, ymm0, [r9+2*r13]
+	lea r9, [r9+4*r13]
+	mov r11, [rdi+1216]
+	add r11, r8
+	add r11, r14
+	vpaddq ymm0, ymm0, [r11+4*r14-32]
+	vpsrlvq ymm1, ymm1, ymm8
+	vpaddq ymm0, ymm0, ymm1
+	vpsrlvq ymm5, ymm0, ymm8
+	add rax, 32
+	mov r12, r8
+	mov r11, rsi
+	mov r10, r14
+.L32:
+	vpaddq ymm0, ymm11, [rax]
+	vpaddq ymm1, ymm0, [rax+r13]
+	vpaddq ymm2, ymm1, [rax+2*r13]
+	vpaddq ymm3, ymm2, [rax+rbx]
+	vpaddq ymm4, ymm3, [rax+4*r13]
+	vmovdqu ymm6, [rax+4*r13-32]
+	vpaddq ymm3, ymm3, ymm6
+	vpaddq ymm6, ymm6, [rax+rbx-32]
+	vpaddq ymm2, ymm2, ymm6
+	vpaddq ymm6, ymm6, [rax+2*r13-32]
+	vpaddq ymm1, ymm1, ymm6
+	vpaddq ymm6, ymm6, [rax+r13-32]
+	vpaddq ymm0, ymm0, ymm6
+	lea r9, [rax+4*r13]
+	vpsubq ymm1, ymm1, [r9+r13]
+	vpsubq ymm2, ymm2, [r9+2*r13]
+	vpsubq ymm3, ymm3, [r9+rbx]
+	vpsubq ymm4, ymm4, [r9+4*r13]
+	lea r9, [r9+4*r13]
+	vpsubq ymm3, ymm3, [r9+r13]
+	vpsubq ymm4, ymm4, [r9+2*r13]
+	vpsubq ymm0, ymm0, [r9+rbx-32]
+	vpsubq ymm0, ymm0, [r9+4*r13-32]
+	lea r9, [r9+4*r13]
+	vpsubq ymm1, ymm1, [r9+r13-32]
+	vpsubq ymm2, ymm2, [r9+2*r13-32]
+	vpaddq ymm0, ymm0, [r12]
+	vpaddq ymm1, ymm1, [r12+r14]
+	vpaddq ymm2, ymm2, [r12+2*r14]
+	vpaddq ymm3, ymm3, [r12+r15]
+	vpaddq ymm4, ymm4, [r12+4*r14]
+	vpaddq ymm0, ymm0, ymm12
+	vpsrlvq ymm6, ymm0, ymm8
+	vpand ymm0, ymm0, ymm7
+	vpaddq ymm1, ymm1, ymm6
+	vpsrlvq ymm6, ymm1, ymm8
+	vpand ymm1, ymm1, ymm7
+	vpaddq ymm2, ymm2, ymm6
+	vpsrlvq ymm6, ymm2, ymm8
+	vpand ymm2, ymm2, ymm7
+	vpaddq ymm3, ymm3, ymm6
+	vpsrlvq ymm6, ymm3, ymm8
+	vpand ymm3, ymm3, ymm7
+	vpaddq ymm4, ymm4, ymm6
+	vpsrlvq ymm6, ymm4, ymm8
+	vpand ymm4, ymm4, ymm7
+	vpaddq ymm0, ymm0, ymm5
+	vmovdqa ymm5, ymm6
+	vpsrlvq ymm6, ymm0, ymm8
+	vpand ymm0, ymm0, ymm7
+	vpaddq ymm1, ymm1, ymm6
+	vpaddq ymm0, ymm0, ymm9
+	vpaddq ymm1, ymm1, ymm10
+	vpaddq ymm2, ymm2, ymm9
+	vpaddq ymm3, ymm3, ymm9
+	vpaddq ymm4, ymm4, ymm9
+	vmovdqa [r11], ymm0
+	vmovdqa [r11+r14], ymm1
+	vmovdqa [r11+2*r14], ymm2
+	vmovdqa [r11+r15], ymm3
+	vmovdqa [r11+4*r14], ymm4
+	add rax, 32
+	add r11, 32
+	add r12, 32
+	sub r10, 32
+	jnz .L32
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_strands5_result, . - mlane_avx2_x4_strands5_result
+
 /* t = a b, at the start of scratch. */
 	.p2align 5
 	.type mlane_avx2_x4_tile9_product, %function
@@ -11,7 +1291,7 @@ mlane_avx2_x4_tile9_product:
 	mov r11, r8
 	call mlane_avx2_x4_tile9_low_half
 	mov rbx, [rdi]
-.L1:
+.L33:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -23,7 +1303,7 @@ mlane_avx2_x4_tile9_product:
 	vmovdqa ymm8, ymm0
 	call mlane_avx2_x4_tile9_high_tile
 	cmp rbx, [rdi+8]
-	jbe .L2
+	jbe .L34
 	call mlane_avx2_x4_tile9_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -34,12 +1314,12 @@ mlane_avx2_x4_tile9_product:
 	vpaddq ymm6, ymm6, [rdi+320]
 	vpaddq ymm7, ymm7, [rdi+320]
 	vpaddq ymm8, ymm8, [rdi+320]
-	jmp .L3
-.L2:
+	jmp .L35
+.L34:
 	vpsubq ymm9, ymm9, [rdi+384]
 	vpaddq ymm0, ymm0, ymm9
 	vmovdqa ymm9, [rdi+384]
-.L3:
+.L35:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -52,7 +1332,7 @@ mlane_avx2_x4_tile9_product:
 	add r11, 288
 	add rdx, 288
 	dec rbx
-	jnz .L1
+	jnz .L33
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile9_product, . - mlane_avx2_x4_tile9_product
@@ -70,7 +1350,7 @@ mlane_avx2_x4_tile9_square:
 	mov r14, rax
 	sub r14, rdx
 	mov r10, [rdi]
-.L4:
+.L36:
 	vmovdqa ymm1, [rax]
 	vpaddq ymm10, ymm1, ymm1
 	vmovdqa [r11], ymm10
@@ -101,12 +1381,12 @@ mlane_avx2_x4_tile9_square:
 	add rax, 288
 	add r11, 288
 	dec r10
-	jnz .L4
+	jnz .L36
 	mov r11, r8
 	xor r12d, r12d
 	vmovdqa ymm9, [rdi+384]
 	xor ebx, ebx
-.L5:
+.L37:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -131,10 +1411,10 @@ mlane_avx2_x4_tile9_square:
 	add rcx, 288
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L5
+	jb .L37
 	inc r12
 	mov rbx, [rdi]
-.L6:
+.L38:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -145,10 +1425,10 @@ mlane_avx2_x4_tile9_square:
 	vmovdqa ymm7, ymm0
 	vmovdqa ymm8, ymm0
 	cmp rbx, 1
-	je .L7
+	je .L39
 	call mlane_avx2_x4_tile9_square_tile
-	jmp .L8
-.L7:
+	jmp .L40
+.L39:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqu ymm10, [rax+32]
@@ -202,9 +1482,9 @@ mlane_avx2_x4_tile9_square:
 	vmovdqu ymm10, [rax+r14+256]
 	vpmuldq ymm11, ymm10, [r9-32]
 	vpaddq ymm7, ymm11, ymm7
-.L8:
+.L40:
 	cmp rbx, [rdi+8]
-	jbe .L10
+	jbe .L42
 	call mlane_avx2_x4_tile9_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -215,12 +1495,12 @@ mlane_avx2_x4_tile9_square:
 	vpaddq ymm6, ymm6, [rdi+320]
 	vpaddq ymm7, ymm7, [rdi+320]
 	vpaddq ymm8, ymm8, [rdi+320]
-	jmp .L11
-.L10:
+	jmp .L43
+.L42:
 	vpsubq ymm9, ymm9, [rdi+384]
 	vpaddq ymm0, ymm0, ymm9
 	vmovdqa ymm9, [rdi+384]
-.L11:
+.L43:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -233,7 +1513,7 @@ mlane_avx2_x4_tile9_square:
 	add r11, 288
 	add rdx, 288
 	dec rbx
-	jnz .L6
+	jnz .L38
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile9_square, . - mlane_avx2_x4_tile9_square
@@ -245,7 +1525,7 @@ mlane_avx2_x4_tile9_low_half:
 	.cfi_startproc
 	vmovdqa ymm9, [rdi+384]
 	xor ebx, ebx
-.L12:
+.L44:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -259,9 +1539,9 @@ mlane_avx2_x4_tile9_low_half:
 	mov r9, rcx
 	mov r10, rbx
 	test r10, r10
-	jz .L13
+	jz .L45
 	call mlane_avx2_x4_tile9_full
-.L13:
+.L45:
 	vmovdqu ymm10, [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -375,7 +1655,7 @@ mlane_avx2_x4_tile9_low_half:
 	add rcx, 288
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L12
+	jb .L44
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile9_low_half, . - mlane_avx2_x4_tile9_low_half
@@ -390,9 +1670,9 @@ mlane_avx2_x4_tile9_high_tile:
 	call mlane_avx2_x4_tile9_tail
 	mov r10, rbx
 	dec r10
-	jz .L15
+	jz .L47
 	call mlane_avx2_x4_tile9_full
-.L15:
+.L47:
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile9_high_tile, . - mlane_avx2_x4_tile9_high_tile
@@ -407,18 +1687,18 @@ mlane_avx2_x4_tile9_square_tile:
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L16
+	jnz .L48
 	test r10, r10
-	jmp .L17
-.L16:
+	jmp .L49
+.L48:
 	call mlane_avx2_x4_tile9_tail
 	dec r10
-.L17:
-	jz .L18
+.L49:
+	jz .L50
 	call mlane_avx2_x4_tile9_full
-.L18:
+.L50:
 	test rbx, 1
-	jnz .L19
+	jnz .L51
 	vmovdqu ymm10, [rax+r14]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -478,8 +1758,8 @@ mlane_avx2_x4_tile9_square_tile:
 	vmovdqu ymm10, [rax+r14+128]
 	vpmuldq ymm11, ymm10, [r9+128]
 	vpaddq ymm8, ymm11, ymm8
-	jmp .L20
-.L19:
+	jmp .L52
+.L51:
 	vmovdqu ymm10, [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -623,7 +1903,7 @@ mlane_avx2_x4_tile9_square_tile:
 	vmovdqu ymm10, [rax+256]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm8, ymm11, ymm8
-.L20:
+.L52:
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile9_square_tile, . - mlane_avx2_x4_tile9_square_tile
@@ -724,7 +2004,7 @@ mlane_avx2_x4_tile9_tail:
 	.type mlane_avx2_x4_tile9_full, %function
 mlane_avx2_x4_tile9_full:
 	.cfi_startproc
-.L24:
+.L56:
 	vmovdqu ymm10, [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -899,7 +2179,7 @@ mlane_avx2_x4_tile9_full:
 	add rax, 288
 	sub r9, 288
 	dec r10
-	jnz .L24
+	jnz .L56
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile9_full, . - mlane_avx2_x4_tile9_full
@@ -958,7 +2238,7 @@ mlane_avx2_x4_tile9_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L26:
+.L58:
 	vmovdqu ymm10, [r8]
 	vpshufd ymm10, ymm10, 160
 	vmovdqa ymm11, [rdi+448]
@@ -975,7 +2255,7 @@ mlane_avx2_x4_tile9_select:
 	vpxor ymm8, ymm8, ymm8
 	mov r9, rdx
 	mov rax, rcx
-.L27:
+.L59:
 	vpcmpeqd ymm12, ymm10, ymm9
 	vpaddd ymm9, ymm9, ymm11
 	vpand ymm13, ymm12, [r9]
@@ -998,7 +2278,7 @@ mlane_avx2_x4_tile9_select:
 	vpor ymm8, ymm13, ymm8
 	add r9, [rdi+24]
 	sub rax, 2
-	ja .L27
+	ja .L59
 	vpsrlq ymm9, ymm0, 32
 	vpor ymm0, ymm9, ymm0
 	vpsrlq ymm9, ymm1, 32
@@ -1029,18 +2309,18 @@ mlane_avx2_x4_tile9_select:
 	add rsi, 288
 	add rdx, 288
 	dec r10
-	jnz .L26
+	jnz .L58
 	vzeroupper
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile9_select, . - mlane_avx2_x4_tile9_select
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
-	.globl mlane_avx2_x4_signed_fold9_mul
-	.hidden mlane_avx2_x4_signed_fold9_mul
+	.globl mlane_avx2_x4_signed_fold_tile9_mul
+	.hidden mlane_avx2_x4_signed_fold_tile9_mul
 	.p2align 5
-	.type mlane_avx2_x4_signed_fold9_mul, %function
-mlane_avx2_x4_signed_fold9_mul:
+	.type mlane_avx2_x4_signed_fold_tile9_mul, %function
+mlane_avx2_x4_signed_fold_tile9_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -1059,7 +2339,7 @@ mlane_avx2_x4_signed_fold9_mul:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	call mlane_avx2_x4_tile9_product
-	call mlane_avx2_x4_signed_fold9_reduce
+	call mlane_avx2_x4_signed_fold_tile9_reduce
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -1078,14 +2358,14 @@ mlane_avx2_x4_signed_fold9_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_signed_fold9_mul, . - mlane_avx2_x4_signed_fold9_mul
+	.size mlane_avx2_x4_signed_fold_tile9_mul, . - mlane_avx2_x4_signed_fold_tile9_mul
 
 /* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
-	.globl mlane_avx2_x4_signed_fold9_sqr
-	.hidden mlane_avx2_x4_signed_fold9_sqr
+	.globl mlane_avx2_x4_signed_fold_tile9_sqr
+	.hidden mlane_avx2_x4_signed_fold_tile9_sqr
 	.p2align 5
-	.type mlane_avx2_x4_signed_fold9_sqr, %function
-mlane_avx2_x4_signed_fold9_sqr:
+	.type mlane_avx2_x4_signed_fold_tile9_sqr, %function
+mlane_avx2_x4_signed_fold_tile9_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -1104,12 +2384,12 @@ mlane_avx2_x4_signed_fold9_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L28:
+.L60:
 	call mlane_avx2_x4_tile9_square
-	call mlane_avx2_x4_signed_fold9_reduce
+	call mlane_avx2_x4_signed_fold_tile9_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L28
+	jnz .L60
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -1128,19 +2408,19 @@ mlane_avx2_x4_signed_fold9_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_signed_fold9_sqr, . - mlane_avx2_x4_signed_fold9_sqr
+	.size mlane_avx2_x4_signed_fold_tile9_sqr, . - mlane_avx2_x4_signed_fold_tile9_sqr
 
 /* r = t / R mod m, as gen/x86_64/signed_fold.py says. */
 	.p2align 5
-	.type mlane_avx2_x4_signed_fold9_reduce, %function
-mlane_avx2_x4_signed_fold9_reduce:
+	.type mlane_avx2_x4_signed_fold_tile9_reduce, %function
+mlane_avx2_x4_signed_fold_tile9_reduce:
 	.cfi_startproc
 	mov r9, [rdi+1280]
 	mov rax, r8
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L29:
+.L61:
 	vmovdqa ymm10, [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -1171,7 +2451,7 @@ mlane_avx2_x4_signed_fold9_reduce:
 	add rax, 288
 	add r9, 288
 	dec r10
-	jnz .L29
+	jnz .L61
 	imul rcx, qword ptr [rdi+24], 2
 	add rcx, r8
 	vpaddq ymm0, ymm0, ymm1
@@ -1189,7 +2469,7 @@ mlane_avx2_x4_signed_fold9_reduce:
 	lea rdx, [rax-32]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L30:
+.L62:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -1200,7 +2480,7 @@ mlane_avx2_x4_signed_fold9_reduce:
 	vmovdqa ymm7, [r12+224]
 	vmovdqa ymm8, [r12+256]
 	mov rax, r8
-.L31:
+.L63:
 	vmovdqu ymm10, [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -1223,7 +2503,7 @@ mlane_avx2_x4_signed_fold9_reduce:
 	add r9, 288
 	add rax, 32
 	cmp rax, rdx
-	jb .L31
+	jb .L63
 	vmovdqu ymm10, [rcx]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -1257,17 +2537,17 @@ mlane_avx2_x4_signed_fold9_reduce:
 	add r11, 288
 	add r12, 288
 	dec rbx
-	jnz .L30
+	jnz .L62
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_signed_fold9_reduce, . - mlane_avx2_x4_signed_fold9_reduce
+	.size mlane_avx2_x4_signed_fold_tile9_reduce, . - mlane_avx2_x4_signed_fold_tile9_reduce
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
-	.globl mlane_avx2_x4_halves9_mul
-	.hidden mlane_avx2_x4_halves9_mul
+	.globl mlane_avx2_x4_halves_tile9_mul
+	.hidden mlane_avx2_x4_halves_tile9_mul
 	.p2align 5
-	.type mlane_avx2_x4_halves9_mul, %function
-mlane_avx2_x4_halves9_mul:
+	.type mlane_avx2_x4_halves_tile9_mul, %function
+mlane_avx2_x4_halves_tile9_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -1286,7 +2566,7 @@ mlane_avx2_x4_halves9_mul:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	call mlane_avx2_x4_tile9_product
-	call mlane_avx2_x4_halves9_reduce
+	call mlane_avx2_x4_halves_tile9_reduce
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -1305,14 +2585,14 @@ mlane_avx2_x4_halves9_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_halves9_mul, . - mlane_avx2_x4_halves9_mul
+	.size mlane_avx2_x4_halves_tile9_mul, . - mlane_avx2_x4_halves_tile9_mul
 
 /* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
-	.globl mlane_avx2_x4_halves9_sqr
-	.hidden mlane_avx2_x4_halves9_sqr
+	.globl mlane_avx2_x4_halves_tile9_sqr
+	.hidden mlane_avx2_x4_halves_tile9_sqr
 	.p2align 5
-	.type mlane_avx2_x4_halves9_sqr, %function
-mlane_avx2_x4_halves9_sqr:
+	.type mlane_avx2_x4_halves_tile9_sqr, %function
+mlane_avx2_x4_halves_tile9_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -1331,12 +2611,12 @@ mlane_avx2_x4_halves9_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L32:
+.L64:
 	call mlane_avx2_x4_tile9_square
-	call mlane_avx2_x4_halves9_reduce
+	call mlane_avx2_x4_halves_tile9_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L32
+	jnz .L64
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -1355,12 +2635,12 @@ mlane_avx2_x4_halves9_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_halves9_sqr, . - mlane_avx2_x4_halves9_sqr
+	.size mlane_avx2_x4_halves_tile9_sqr, . - mlane_avx2_x4_halves_tile9_sqr
 
 /* r = t / R mod m, as gen/x86_64/halves.py says. */
 	.p2align 5
-	.type mlane_avx2_x4_halves9_reduce, %function
-mlane_avx2_x4_halves9_reduce:
+	.type mlane_avx2_x4_halves_tile9_reduce, %function
+mlane_avx2_x4_halves_tile9_reduce:
 	.cfi_startproc
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
@@ -1378,7 +2658,7 @@ mlane_avx2_x4_halves9_reduce:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L33:
+.L65:
 	vmovdqa ymm10, [rax]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
@@ -1427,7 +2707,7 @@ mlane_avx2_x4_halves9_reduce:
 	add rax, 288
 	add r9, 576
 	dec r10
-	jnz .L33
+	jnz .L65
 	vmovdqa ymm2, [r12-32]
 	vpmuldq ymm10, ymm2, [r9]
 	vpaddq ymm0, ymm10, ymm0
@@ -1440,7 +2720,7 @@ mlane_avx2_x4_halves9_reduce:
 	mov rcx, [rdi+1152]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L34:
+.L66:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -1465,10 +2745,10 @@ mlane_avx2_x4_halves9_reduce:
 	add r11, 288
 	add r12, 288
 	dec rbx
-	jnz .L34
+	jnz .L66
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_halves9_reduce, . - mlane_avx2_x4_halves9_reduce
+	.size mlane_avx2_x4_halves_tile9_reduce, . - mlane_avx2_x4_halves_tile9_reduce
 
 /* t = a b, at the start of scratch. */
 	.p2align 5
@@ -1478,7 +2758,7 @@ mlane_avx2_x4_tile7_product:
 	mov r11, r8
 	call mlane_avx2_x4_tile7_low_half
 	mov rbx, [rdi]
-.L35:
+.L67:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -1488,7 +2768,7 @@ mlane_avx2_x4_tile7_product:
 	vmovdqa ymm6, ymm0
 	call mlane_avx2_x4_tile7_high_tile
 	cmp rbx, [rdi+8]
-	jbe .L36
+	jbe .L68
 	call mlane_avx2_x4_tile7_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -1497,12 +2777,12 @@ mlane_avx2_x4_tile7_product:
 	vpaddq ymm4, ymm4, [rdi+320]
 	vpaddq ymm5, ymm5, [rdi+320]
 	vpaddq ymm6, ymm6, [rdi+320]
-	jmp .L37
-.L36:
+	jmp .L69
+.L68:
 	vpsubq ymm7, ymm7, [rdi+384]
 	vpaddq ymm0, ymm0, ymm7
 	vmovdqa ymm7, [rdi+384]
-.L37:
+.L69:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -1513,7 +2793,7 @@ mlane_avx2_x4_tile7_product:
 	add r11, 224
 	add rdx, 224
 	dec rbx
-	jnz .L35
+	jnz .L67
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile7_product, . - mlane_avx2_x4_tile7_product
@@ -1531,7 +2811,7 @@ mlane_avx2_x4_tile7_square:
 	mov r14, rax
 	sub r14, rdx
 	mov r10, [rdi]
-.L38:
+.L70:
 	vmovdqa ymm1, [rax]
 	vpaddq ymm8, ymm1, ymm1
 	vmovdqa [r11], ymm8
@@ -1556,12 +2836,12 @@ mlane_avx2_x4_tile7_square:
 	add rax, 224
 	add r11, 224
 	dec r10
-	jnz .L38
+	jnz .L70
 	mov r11, r8
 	xor r12d, r12d
 	vmovdqa ymm7, [rdi+384]
 	xor ebx, ebx
-.L39:
+.L71:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -1582,10 +2862,10 @@ mlane_avx2_x4_tile7_square:
 	add rcx, 224
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L39
+	jb .L71
 	inc r12
 	mov rbx, [rdi]
-.L40:
+.L72:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -1594,10 +2874,10 @@ mlane_avx2_x4_tile7_square:
 	vmovdqa ymm5, ymm0
 	vmovdqa ymm6, ymm0
 	cmp rbx, 1
-	je .L41
+	je .L73
 	call mlane_avx2_x4_tile7_square_tile
-	jmp .L42
-.L41:
+	jmp .L74
+.L73:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqu ymm8, [rax+32]
@@ -1632,9 +2912,9 @@ mlane_avx2_x4_tile7_square:
 	vmovdqu ymm8, [rax+r14+192]
 	vpmuldq ymm9, ymm8, [r9-32]
 	vpaddq ymm5, ymm9, ymm5
-.L42:
+.L74:
 	cmp rbx, [rdi+8]
-	jbe .L44
+	jbe .L76
 	call mlane_avx2_x4_tile7_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -1643,12 +2923,12 @@ mlane_avx2_x4_tile7_square:
 	vpaddq ymm4, ymm4, [rdi+320]
 	vpaddq ymm5, ymm5, [rdi+320]
 	vpaddq ymm6, ymm6, [rdi+320]
-	jmp .L45
-.L44:
+	jmp .L77
+.L76:
 	vpsubq ymm7, ymm7, [rdi+384]
 	vpaddq ymm0, ymm0, ymm7
 	vmovdqa ymm7, [rdi+384]
-.L45:
+.L77:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -1659,7 +2939,7 @@ mlane_avx2_x4_tile7_square:
 	add r11, 224
 	add rdx, 224
 	dec rbx
-	jnz .L40
+	jnz .L72
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile7_square, . - mlane_avx2_x4_tile7_square
@@ -1671,7 +2951,7 @@ mlane_avx2_x4_tile7_low_half:
 	.cfi_startproc
 	vmovdqa ymm7, [rdi+384]
 	xor ebx, ebx
-.L46:
+.L78:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -1683,9 +2963,9 @@ mlane_avx2_x4_tile7_low_half:
 	mov r9, rcx
 	mov r10, rbx
 	test r10, r10
-	jz .L47
+	jz .L79
 	call mlane_avx2_x4_tile7_full
-.L47:
+.L79:
 	vmovdqu ymm8, [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -1761,7 +3041,7 @@ mlane_avx2_x4_tile7_low_half:
 	add rcx, 224
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L46
+	jb .L78
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile7_low_half, . - mlane_avx2_x4_tile7_low_half
@@ -1776,9 +3056,9 @@ mlane_avx2_x4_tile7_high_tile:
 	call mlane_avx2_x4_tile7_tail
 	mov r10, rbx
 	dec r10
-	jz .L49
+	jz .L81
 	call mlane_avx2_x4_tile7_full
-.L49:
+.L81:
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile7_high_tile, . - mlane_avx2_x4_tile7_high_tile
@@ -1793,18 +3073,18 @@ mlane_avx2_x4_tile7_square_tile:
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L50
+	jnz .L82
 	test r10, r10
-	jmp .L51
-.L50:
+	jmp .L83
+.L82:
 	call mlane_avx2_x4_tile7_tail
 	dec r10
-.L51:
-	jz .L52
+.L83:
+	jz .L84
 	call mlane_avx2_x4_tile7_full
-.L52:
+.L84:
 	test rbx, 1
-	jnz .L53
+	jnz .L85
 	vmovdqu ymm8, [rax+r14]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -1844,8 +3124,8 @@ mlane_avx2_x4_tile7_square_tile:
 	vmovdqu ymm8, [rax+r14+96]
 	vpmuldq ymm9, ymm8, [r9+96]
 	vpaddq ymm6, ymm9, ymm6
-	jmp .L54
-.L53:
+	jmp .L86
+.L85:
 	vmovdqu ymm8, [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -1936,7 +3216,7 @@ mlane_avx2_x4_tile7_square_tile:
 	vmovdqu ymm8, [rax+192]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm6, ymm9, ymm6
-.L54:
+.L86:
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile7_square_tile, . - mlane_avx2_x4_tile7_square_tile
@@ -2005,7 +3285,7 @@ mlane_avx2_x4_tile7_tail:
 	.type mlane_avx2_x4_tile7_full, %function
 mlane_avx2_x4_tile7_full:
 	.cfi_startproc
-.L58:
+.L90:
 	vmovdqu ymm8, [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -2114,7 +3394,7 @@ mlane_avx2_x4_tile7_full:
 	add rax, 224
 	sub r9, 224
 	dec r10
-	jnz .L58
+	jnz .L90
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile7_full, . - mlane_avx2_x4_tile7_full
@@ -2165,7 +3445,7 @@ mlane_avx2_x4_tile7_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L60:
+.L92:
 	vmovdqu ymm8, [r8]
 	vpshufd ymm8, ymm8, 160
 	vmovdqa ymm9, [rdi+448]
@@ -2180,7 +3460,7 @@ mlane_avx2_x4_tile7_select:
 	vpxor ymm6, ymm6, ymm6
 	mov r9, rdx
 	mov rax, rcx
-.L61:
+.L93:
 	vpcmpeqd ymm10, ymm8, ymm7
 	vpaddd ymm7, ymm7, ymm9
 	vpand ymm11, ymm10, [r9]
@@ -2199,7 +3479,7 @@ mlane_avx2_x4_tile7_select:
 	vpor ymm6, ymm11, ymm6
 	add r9, [rdi+24]
 	sub rax, 2
-	ja .L61
+	ja .L93
 	vpsrlq ymm7, ymm0, 32
 	vpor ymm0, ymm7, ymm0
 	vpsrlq ymm7, ymm1, 32
@@ -2224,18 +3504,18 @@ mlane_avx2_x4_tile7_select:
 	add rsi, 224
 	add rdx, 224
 	dec r10
-	jnz .L60
+	jnz .L92
 	vzeroupper
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile7_select, . - mlane_avx2_x4_tile7_select
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
-	.globl mlane_avx2_x4_signed_fold7_mul
-	.hidden mlane_avx2_x4_signed_fold7_mul
+	.globl mlane_avx2_x4_signed_fold_tile7_mul
+	.hidden mlane_avx2_x4_signed_fold_tile7_mul
 	.p2align 5
-	.type mlane_avx2_x4_signed_fold7_mul, %function
-mlane_avx2_x4_signed_fold7_mul:
+	.type mlane_avx2_x4_signed_fold_tile7_mul, %function
+mlane_avx2_x4_signed_fold_tile7_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -2254,7 +3534,7 @@ mlane_avx2_x4_signed_fold7_mul:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	call mlane_avx2_x4_tile7_product
-	call mlane_avx2_x4_signed_fold7_reduce
+	call mlane_avx2_x4_signed_fold_tile7_reduce
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -2273,14 +3553,14 @@ mlane_avx2_x4_signed_fold7_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_signed_fold7_mul, . - mlane_avx2_x4_signed_fold7_mul
+	.size mlane_avx2_x4_signed_fold_tile7_mul, . - mlane_avx2_x4_signed_fold_tile7_mul
 
 /* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
-	.globl mlane_avx2_x4_signed_fold7_sqr
-	.hidden mlane_avx2_x4_signed_fold7_sqr
+	.globl mlane_avx2_x4_signed_fold_tile7_sqr
+	.hidden mlane_avx2_x4_signed_fold_tile7_sqr
 	.p2align 5
-	.type mlane_avx2_x4_signed_fold7_sqr, %function
-mlane_avx2_x4_signed_fold7_sqr:
+	.type mlane_avx2_x4_signed_fold_tile7_sqr, %function
+mlane_avx2_x4_signed_fold_tile7_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -2299,12 +3579,12 @@ mlane_avx2_x4_signed_fold7_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L62:
+.L94:
 	call mlane_avx2_x4_tile7_square
-	call mlane_avx2_x4_signed_fold7_reduce
+	call mlane_avx2_x4_signed_fold_tile7_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L62
+	jnz .L94
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -2323,19 +3603,19 @@ mlane_avx2_x4_signed_fold7_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_signed_fold7_sqr, . - mlane_avx2_x4_signed_fold7_sqr
+	.size mlane_avx2_x4_signed_fold_tile7_sqr, . - mlane_avx2_x4_signed_fold_tile7_sqr
 
 /* r = t / R mod m, as gen/x86_64/signed_fold.py says. */
 	.p2align 5
-	.type mlane_avx2_x4_signed_fold7_reduce, %function
-mlane_avx2_x4_signed_fold7_reduce:
+	.type mlane_avx2_x4_signed_fold_tile7_reduce, %function
+mlane_avx2_x4_signed_fold_tile7_reduce:
 	.cfi_startproc
 	mov r9, [rdi+1280]
 	mov rax, r8
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L63:
+.L95:
 	vmovdqa ymm8, [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -2360,7 +3640,7 @@ mlane_avx2_x4_signed_fold7_reduce:
 	add rax, 224
 	add r9, 224
 	dec r10
-	jnz .L63
+	jnz .L95
 	imul rcx, qword ptr [rdi+24], 2
 	add rcx, r8
 	vpaddq ymm0, ymm0, ymm1
@@ -2378,7 +3658,7 @@ mlane_avx2_x4_signed_fold7_reduce:
 	lea rdx, [rax-32]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L64:
+.L96:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -2387,7 +3667,7 @@ mlane_avx2_x4_signed_fold7_reduce:
 	vmovdqa ymm5, [r12+160]
 	vmovdqa ymm6, [r12+192]
 	mov rax, r8
-.L65:
+.L97:
 	vmovdqu ymm8, [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -2406,7 +3686,7 @@ mlane_avx2_x4_signed_fold7_reduce:
 	add r9, 224
 	add rax, 32
 	cmp rax, rdx
-	jb .L65
+	jb .L97
 	vmovdqu ymm8, [rcx]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -2434,17 +3714,17 @@ mlane_avx2_x4_signed_fold7_reduce:
 	add r11, 224
 	add r12, 224
 	dec rbx
-	jnz .L64
+	jnz .L96
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_signed_fold7_reduce, . - mlane_avx2_x4_signed_fold7_reduce
+	.size mlane_avx2_x4_signed_fold_tile7_reduce, . - mlane_avx2_x4_signed_fold_tile7_reduce
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
-	.globl mlane_avx2_x4_halves7_mul
-	.hidden mlane_avx2_x4_halves7_mul
+	.globl mlane_avx2_x4_halves_tile7_mul
+	.hidden mlane_avx2_x4_halves_tile7_mul
 	.p2align 5
-	.type mlane_avx2_x4_halves7_mul, %function
-mlane_avx2_x4_halves7_mul:
+	.type mlane_avx2_x4_halves_tile7_mul, %function
+mlane_avx2_x4_halves_tile7_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -2463,7 +3743,7 @@ mlane_avx2_x4_halves7_mul:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	call mlane_avx2_x4_tile7_product
-	call mlane_avx2_x4_halves7_reduce
+	call mlane_avx2_x4_halves_tile7_reduce
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -2482,14 +3762,14 @@ mlane_avx2_x4_halves7_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_halves7_mul, . - mlane_avx2_x4_halves7_mul
+	.size mlane_avx2_x4_halves_tile7_mul, . - mlane_avx2_x4_halves_tile7_mul
 
 /* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
-	.globl mlane_avx2_x4_halves7_sqr
-	.hidden mlane_avx2_x4_halves7_sqr
+	.globl mlane_avx2_x4_halves_tile7_sqr
+	.hidden mlane_avx2_x4_halves_tile7_sqr
 	.p2align 5
-	.type mlane_avx2_x4_halves7_sqr, %function
-mlane_avx2_x4_halves7_sqr:
+	.type mlane_avx2_x4_halves_tile7_sqr, %function
+mlane_avx2_x4_halves_tile7_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -2508,12 +3788,12 @@ mlane_avx2_x4_halves7_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L66:
+.L98:
 	call mlane_avx2_x4_tile7_square
-	call mlane_avx2_x4_halves7_reduce
+	call mlane_avx2_x4_halves_tile7_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L66
+	jnz .L98
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -2532,12 +3812,12 @@ mlane_avx2_x4_halves7_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_halves7_sqr, . - mlane_avx2_x4_halves7_sqr
+	.size mlane_avx2_x4_halves_tile7_sqr, . - mlane_avx2_x4_halves_tile7_sqr
 
 /* r = t / R mod m, as gen/x86_64/halves.py says. */
 	.p2align 5
-	.type mlane_avx2_x4_halves7_reduce, %function
-mlane_avx2_x4_halves7_reduce:
+	.type mlane_avx2_x4_halves_tile7_reduce, %function
+mlane_avx2_x4_halves_tile7_reduce:
 	.cfi_startproc
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
@@ -2555,7 +3835,7 @@ mlane_avx2_x4_halves7_reduce:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L67:
+.L99:
 	vmovdqa ymm8, [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -2594,7 +3874,7 @@ mlane_avx2_x4_halves7_reduce:
 	add rax, 224
 	add r9, 448
 	dec r10
-	jnz .L67
+	jnz .L99
 	vmovdqa ymm2, [r12-32]
 	vpmuldq ymm8, ymm2, [r9]
 	vpaddq ymm0, ymm8, ymm0
@@ -2607,7 +3887,7 @@ mlane_avx2_x4_halves7_reduce:
 	mov rcx, [rdi+1152]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L68:
+.L100:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -2628,19 +3908,22 @@ mlane_avx2_x4_halves7_reduce:
 	add r11, 224
 	add r12, 224
 	dec rbx
-	jnz .L68
+	jnz .L100
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_halves7_reduce, . - mlane_avx2_x4_halves7_reduce
+	.size mlane_avx2_x4_halves_tile7_reduce, . - mlane_avx2_x4_halves_tile7_reduce
 
-/* The low half of a product, as columns. */
+/* The low half of one product of parts. */
 	.p2align 5
-	.type mlane_avx2_x4_karatsuba7_raw_low_half, %function
-mlane_avx2_x4_karatsuba7_raw_low_half:
+	.type mlane_avx2_x4_tile7_parts_low_half, %function
+mlane_avx2_x4_tile7_parts_low_half:
 	.cfi_startproc
-	mov r11, rsi
+	mov r11, r15
+	imul r11, [rdi+1200]
+	add r11, [rdi+1232]
+	add r11, r8
 	xor ebx, ebx
-.L69:
+.L101:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -2652,9 +3935,9 @@ mlane_avx2_x4_karatsuba7_raw_low_half:
 	mov r9, rcx
 	mov r10, rbx
 	test r10, r10
-	jz .L70
+	jz .L102
 	call mlane_avx2_x4_tile7_full
-.L70:
+.L102:
 	vmovdqu ymm8, [rax]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
@@ -2729,37 +4012,29 @@ mlane_avx2_x4_karatsuba7_raw_low_half:
 	add rcx, 224
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L69
+	jb .L101
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_karatsuba7_raw_low_half, . - mlane_avx2_x4_karatsuba7_raw_low_half
+	.size mlane_avx2_x4_tile7_parts_low_half, . - mlane_avx2_x4_tile7_parts_low_half
 
-/* All the columns of a b. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x4_karatsuba7_part_mul
-	.hidden mlane_avx2_x4_karatsuba7_part_mul
+/* All 2h columns of each part of a times that of b. */
 	.p2align 5
-	.type mlane_avx2_x4_karatsuba7_part_mul, %function
-mlane_avx2_x4_karatsuba7_part_mul:
+	.type mlane_avx2_x4_tile7_parts_product, %function
+mlane_avx2_x4_tile7_parts_product:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	call mlane_avx2_x4_karatsuba7_raw_low_half
+	xor r15d, r15d
+.L104:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1216]
+	add rdx, r8
+	mov rcx, r15
+	imul rcx, [rdi+1184]
+	add rcx, [rdi+1224]
+	add rcx, r8
+	call mlane_avx2_x4_tile7_parts_low_half
 	mov rbx, [rdi]
-.L72:
+.L105:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -2778,49 +4053,25 @@ mlane_avx2_x4_karatsuba7_part_mul:
 	add r11, 224
 	add rdx, 224
 	dec rbx
-	jnz .L72
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	jnz .L105
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L104
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_karatsuba7_part_mul, . - mlane_avx2_x4_karatsuba7_part_mul
+	.size mlane_avx2_x4_tile7_parts_product, . - mlane_avx2_x4_tile7_parts_product
 
-/* All the columns of a^2. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x4_karatsuba7_part_sqr
-	.hidden mlane_avx2_x4_karatsuba7_part_sqr
+/* All 2h columns of the square of each part of a. */
 	.p2align 5
-	.type mlane_avx2_x4_karatsuba7_part_sqr, %function
-mlane_avx2_x4_karatsuba7_part_sqr:
+	.type mlane_avx2_x4_tile7_parts_square, %function
+mlane_avx2_x4_tile7_parts_square:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
+	xor r15d, r15d
+.L106:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1216]
+	add rdx, r8
 	mov rcx, rdx
 	mov rax, rdx
 	imul rdx, qword ptr [rdi+24], 2
@@ -2829,7 +4080,7 @@ mlane_avx2_x4_karatsuba7_part_sqr:
 	mov r14, rax
 	sub r14, rdx
 	mov r10, [rdi]
-.L73:
+.L107:
 	vmovdqa ymm1, [rax]
 	vpaddq ymm8, ymm1, ymm1
 	vmovdqa [r11], ymm8
@@ -2854,11 +4105,14 @@ mlane_avx2_x4_karatsuba7_part_sqr:
 	add rax, 224
 	add r11, 224
 	dec r10
-	jnz .L73
+	jnz .L107
 	xor r12d, r12d
-	mov r11, rsi
+	mov r11, r15
+	imul r11, [rdi+1200]
+	add r11, [rdi+1232]
+	add r11, r8
 	xor ebx, ebx
-.L74:
+.L108:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -2878,10 +4132,10 @@ mlane_avx2_x4_karatsuba7_part_sqr:
 	add rcx, 224
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L74
+	jb .L108
 	inc r12
 	mov rbx, [rdi]
-.L75:
+.L109:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -2890,10 +4144,10 @@ mlane_avx2_x4_karatsuba7_part_sqr:
 	vpxor ymm5, ymm5, ymm5
 	vpxor ymm6, ymm6, ymm6
 	cmp rbx, 1
-	je .L76
+	je .L110
 	call mlane_avx2_x4_tile7_square_tile
-	jmp .L77
-.L76:
+	jmp .L111
+.L110:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqu ymm8, [rax+32]
@@ -2928,7 +4182,7 @@ mlane_avx2_x4_karatsuba7_part_sqr:
 	vmovdqu ymm8, [rax+r14+192]
 	vpmuldq ymm9, ymm8, [r9-32]
 	vpaddq ymm5, ymm9, ymm5
-.L77:
+.L111:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -2939,95 +4193,56 @@ mlane_avx2_x4_karatsuba7_part_sqr:
 	add r11, 224
 	add rdx, 224
 	dec rbx
-	jnz .L75
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	jnz .L109
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L106
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_karatsuba7_part_sqr, . - mlane_avx2_x4_karatsuba7_part_sqr
+	.size mlane_avx2_x4_tile7_parts_square, . - mlane_avx2_x4_tile7_parts_square
 
-/* The low columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x4_karatsuba7_part_low
-	.hidden mlane_avx2_x4_karatsuba7_part_low
+/* Columns 0 to h - 1 of each part of t times that of -1/m. */
 	.p2align 5
-	.type mlane_avx2_x4_karatsuba7_part_low, %function
-mlane_avx2_x4_karatsuba7_part_low:
+	.type mlane_avx2_x4_tile7_parts_quotient, %function
+mlane_avx2_x4_tile7_parts_quotient:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	call mlane_avx2_x4_karatsuba7_raw_low_half
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	xor r15d, r15d
+.L113:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1216]
+	add rdx, r8
+	mov rcx, r15
+	imul rcx, [rdi+1192]
+	add rcx, [rdi+1160]
+	call mlane_avx2_x4_tile7_parts_low_half
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L113
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_karatsuba7_part_low, . - mlane_avx2_x4_karatsuba7_part_low
+	.size mlane_avx2_x4_tile7_parts_quotient, . - mlane_avx2_x4_tile7_parts_quotient
 
-/* The high columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x4_karatsuba7_part_high
-	.hidden mlane_avx2_x4_karatsuba7_part_high
+/* Columns h - 1 to 2h - 2 of each part of q times that of m. */
 	.p2align 5
-	.type mlane_avx2_x4_karatsuba7_part_high, %function
-mlane_avx2_x4_karatsuba7_part_high:
+	.type mlane_avx2_x4_tile7_parts_multiple, %function
+mlane_avx2_x4_tile7_parts_multiple:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	mov r11, rsi
+	xor r15d, r15d
+.L114:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1224]
+	add rdx, r8
+	mov rcx, r15
+	imul rcx, [rdi+1192]
+	add rcx, [rdi+1152]
+	mov r11, r15
+	imul r11, [rdi+1200]
+	add r11, [rdi+1240]
+	add r11, r8
 	mov rbx, [rdi]
-.L79:
+.L115:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -3104,9 +4319,9 @@ mlane_avx2_x4_karatsuba7_part_high:
 	sub r9, 224
 	mov r10, rbx
 	dec r10
-	jz .L81
+	jz .L117
 	call mlane_avx2_x4_tile7_full
-.L81:
+.L117:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -3117,7 +4332,55 @@ mlane_avx2_x4_karatsuba7_part_high:
 	add r11, 224
 	add rdx, 224
 	dec rbx
-	jnz .L79
+	jnz .L115
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L114
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_tile7_parts_multiple, . - mlane_avx2_x4_tile7_parts_multiple
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x4_karatsuba2_tile7_mul
+	.hidden mlane_avx2_x4_karatsuba2_tile7_mul
+	.p2align 5
+	.type mlane_avx2_x4_karatsuba2_tile7_mul, %function
+mlane_avx2_x4_karatsuba2_tile7_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x4_strands2_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x4_strands2_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x4_strands2_spread
+	call mlane_avx2_x4_tile7_parts_product
+	call mlane_avx2_x4_karatsuba2_tile7_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -3135,7 +4398,519 @@ mlane_avx2_x4_karatsuba7_part_high:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_karatsuba7_part_high, . - mlane_avx2_x4_karatsuba7_part_high
+	.size mlane_avx2_x4_karatsuba2_tile7_mul, . - mlane_avx2_x4_karatsuba2_tile7_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x4_karatsuba2_tile7_sqr
+	.hidden mlane_avx2_x4_karatsuba2_tile7_sqr
+	.p2align 5
+	.type mlane_avx2_x4_karatsuba2_tile7_sqr, %function
+mlane_avx2_x4_karatsuba2_tile7_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x4_strands2_clear_edges
+	mov rbp, rcx
+.L118:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x4_strands2_spread
+	call mlane_avx2_x4_tile7_parts_square
+	call mlane_avx2_x4_karatsuba2_tile7_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L118
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_karatsuba2_tile7_sqr, . - mlane_avx2_x4_karatsuba2_tile7_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x4_karatsuba2_tile7_reduce, %function
+mlane_avx2_x4_karatsuba2_tile7_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x4_strands2_make_parts
+	call mlane_avx2_x4_strands2_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x4_tile7_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x4_strands2_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x4_tile7_parts_multiple
+	call mlane_avx2_x4_strands2_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_karatsuba2_tile7_reduce, . - mlane_avx2_x4_karatsuba2_tile7_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x4_karatsuba3_tile7_mul
+	.hidden mlane_avx2_x4_karatsuba3_tile7_mul
+	.p2align 5
+	.type mlane_avx2_x4_karatsuba3_tile7_mul, %function
+mlane_avx2_x4_karatsuba3_tile7_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x4_strands3_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x4_strands3_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x4_strands3_spread
+	call mlane_avx2_x4_tile7_parts_product
+	call mlane_avx2_x4_karatsuba3_tile7_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_karatsuba3_tile7_mul, . - mlane_avx2_x4_karatsuba3_tile7_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x4_karatsuba3_tile7_sqr
+	.hidden mlane_avx2_x4_karatsuba3_tile7_sqr
+	.p2align 5
+	.type mlane_avx2_x4_karatsuba3_tile7_sqr, %function
+mlane_avx2_x4_karatsuba3_tile7_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x4_strands3_clear_edges
+	mov rbp, rcx
+.L119:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x4_strands3_spread
+	call mlane_avx2_x4_tile7_parts_square
+	call mlane_avx2_x4_karatsuba3_tile7_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L119
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_karatsuba3_tile7_sqr, . - mlane_avx2_x4_karatsuba3_tile7_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x4_karatsuba3_tile7_reduce, %function
+mlane_avx2_x4_karatsuba3_tile7_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x4_strands3_make_parts
+	call mlane_avx2_x4_strands3_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x4_tile7_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x4_strands3_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x4_tile7_parts_multiple
+	call mlane_avx2_x4_strands3_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_karatsuba3_tile7_reduce, . - mlane_avx2_x4_karatsuba3_tile7_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x4_karatsuba4_tile7_mul
+	.hidden mlane_avx2_x4_karatsuba4_tile7_mul
+	.p2align 5
+	.type mlane_avx2_x4_karatsuba4_tile7_mul, %function
+mlane_avx2_x4_karatsuba4_tile7_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x4_strands4_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x4_strands4_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x4_strands4_spread
+	call mlane_avx2_x4_tile7_parts_product
+	call mlane_avx2_x4_karatsuba4_tile7_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_karatsuba4_tile7_mul, . - mlane_avx2_x4_karatsuba4_tile7_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x4_karatsuba4_tile7_sqr
+	.hidden mlane_avx2_x4_karatsuba4_tile7_sqr
+	.p2align 5
+	.type mlane_avx2_x4_karatsuba4_tile7_sqr, %function
+mlane_avx2_x4_karatsuba4_tile7_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x4_strands4_clear_edges
+	mov rbp, rcx
+.L120:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x4_strands4_spread
+	call mlane_avx2_x4_tile7_parts_square
+	call mlane_avx2_x4_karatsuba4_tile7_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L120
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_karatsuba4_tile7_sqr, . - mlane_avx2_x4_karatsuba4_tile7_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x4_karatsuba4_tile7_reduce, %function
+mlane_avx2_x4_karatsuba4_tile7_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x4_strands4_make_parts
+	call mlane_avx2_x4_strands4_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x4_tile7_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x4_strands4_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x4_tile7_parts_multiple
+	call mlane_avx2_x4_strands4_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_karatsuba4_tile7_reduce, . - mlane_avx2_x4_karatsuba4_tile7_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x4_karatsuba5_tile7_mul
+	.hidden mlane_avx2_x4_karatsuba5_tile7_mul
+	.p2align 5
+	.type mlane_avx2_x4_karatsuba5_tile7_mul, %function
+mlane_avx2_x4_karatsuba5_tile7_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x4_strands5_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x4_strands5_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x4_strands5_spread
+	call mlane_avx2_x4_tile7_parts_product
+	call mlane_avx2_x4_karatsuba5_tile7_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_karatsuba5_tile7_mul, . - mlane_avx2_x4_karatsuba5_tile7_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x4_karatsuba5_tile7_sqr
+	.hidden mlane_avx2_x4_karatsuba5_tile7_sqr
+	.p2align 5
+	.type mlane_avx2_x4_karatsuba5_tile7_sqr, %function
+mlane_avx2_x4_karatsuba5_tile7_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x4_strands5_clear_edges
+	mov rbp, rcx
+.L121:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x4_strands5_spread
+	call mlane_avx2_x4_tile7_parts_square
+	call mlane_avx2_x4_karatsuba5_tile7_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L121
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_karatsuba5_tile7_sqr, . - mlane_avx2_x4_karatsuba5_tile7_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x4_karatsuba5_tile7_reduce, %function
+mlane_avx2_x4_karatsuba5_tile7_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x4_strands5_make_parts
+	call mlane_avx2_x4_strands5_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x4_tile7_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x4_strands5_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x4_tile7_parts_multiple
+	call mlane_avx2_x4_strands5_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_karatsuba5_tile7_reduce, . - mlane_avx2_x4_karatsuba5_tile7_reduce
 
 /* t = a b, at the start of scratch. */
 	.p2align 5
@@ -3145,7 +4920,7 @@ mlane_avx2_x4_tile5_product:
 	mov r11, r8
 	call mlane_avx2_x4_tile5_low_half
 	mov rbx, [rdi]
-.L82:
+.L122:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -3153,19 +4928,19 @@ mlane_avx2_x4_tile5_product:
 	vmovdqa ymm4, ymm0
 	call mlane_avx2_x4_tile5_high_tile
 	cmp rbx, [rdi+8]
-	jbe .L83
+	jbe .L123
 	call mlane_avx2_x4_tile5_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
 	vpaddq ymm2, ymm2, [rdi+320]
 	vpaddq ymm3, ymm3, [rdi+320]
 	vpaddq ymm4, ymm4, [rdi+320]
-	jmp .L84
-.L83:
+	jmp .L124
+.L123:
 	vpsubq ymm5, ymm5, [rdi+384]
 	vpaddq ymm0, ymm0, ymm5
 	vmovdqa ymm5, [rdi+384]
-.L84:
+.L124:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -3174,7 +4949,7 @@ mlane_avx2_x4_tile5_product:
 	add r11, 160
 	add rdx, 160
 	dec rbx
-	jnz .L82
+	jnz .L122
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile5_product, . - mlane_avx2_x4_tile5_product
@@ -3192,7 +4967,7 @@ mlane_avx2_x4_tile5_square:
 	mov r14, rax
 	sub r14, rdx
 	mov r10, [rdi]
-.L85:
+.L125:
 	vmovdqa ymm1, [rax]
 	vpaddq ymm6, ymm1, ymm1
 	vmovdqa [r11], ymm6
@@ -3211,12 +4986,12 @@ mlane_avx2_x4_tile5_square:
 	add rax, 160
 	add r11, 160
 	dec r10
-	jnz .L85
+	jnz .L125
 	mov r11, r8
 	xor r12d, r12d
 	vmovdqa ymm5, [rdi+384]
 	xor ebx, ebx
-.L86:
+.L126:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -3233,20 +5008,20 @@ mlane_avx2_x4_tile5_square:
 	add rcx, 160
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L86
+	jb .L126
 	inc r12
 	mov rbx, [rdi]
-.L87:
+.L127:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
 	vmovdqa ymm3, ymm0
 	vmovdqa ymm4, ymm0
 	cmp rbx, 1
-	je .L88
+	je .L128
 	call mlane_avx2_x4_tile5_square_tile
-	jmp .L89
-.L88:
+	jmp .L129
+.L128:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa ymm15, [r9-32]
@@ -3268,21 +5043,21 @@ mlane_avx2_x4_tile5_square:
 	vmovdqu ymm6, [rax+r14+128]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm3, ymm7, ymm3
-.L89:
+.L129:
 	cmp rbx, [rdi+8]
-	jbe .L91
+	jbe .L131
 	call mlane_avx2_x4_tile5_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
 	vpaddq ymm2, ymm2, [rdi+320]
 	vpaddq ymm3, ymm3, [rdi+320]
 	vpaddq ymm4, ymm4, [rdi+320]
-	jmp .L92
-.L91:
+	jmp .L132
+.L131:
 	vpsubq ymm5, ymm5, [rdi+384]
 	vpaddq ymm0, ymm0, ymm5
 	vmovdqa ymm5, [rdi+384]
-.L92:
+.L132:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -3291,7 +5066,7 @@ mlane_avx2_x4_tile5_square:
 	add r11, 160
 	add rdx, 160
 	dec rbx
-	jnz .L87
+	jnz .L127
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile5_square, . - mlane_avx2_x4_tile5_square
@@ -3303,7 +5078,7 @@ mlane_avx2_x4_tile5_low_half:
 	.cfi_startproc
 	vmovdqa ymm5, [rdi+384]
 	xor ebx, ebx
-.L93:
+.L133:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -3317,9 +5092,9 @@ mlane_avx2_x4_tile5_low_half:
 	vmovdqa ymm15, [r9+128]
 	mov r10, rbx
 	test r10, r10
-	jz .L94
+	jz .L134
 	call mlane_avx2_x4_tile5_full
-.L94:
+.L134:
 	vmovdqa ymm11, [r9]
 	vmovdqu ymm6, [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -3366,7 +5141,7 @@ mlane_avx2_x4_tile5_low_half:
 	add rcx, 160
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L93
+	jb .L133
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile5_low_half, . - mlane_avx2_x4_tile5_low_half
@@ -3381,9 +5156,9 @@ mlane_avx2_x4_tile5_high_tile:
 	call mlane_avx2_x4_tile5_tail
 	mov r10, rbx
 	dec r10
-	jz .L96
+	jz .L136
 	call mlane_avx2_x4_tile5_full
-.L96:
+.L136:
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile5_high_tile, . - mlane_avx2_x4_tile5_high_tile
@@ -3398,22 +5173,22 @@ mlane_avx2_x4_tile5_square_tile:
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L97
+	jnz .L137
 	vmovdqa ymm12, [r9+32]
 	vmovdqa ymm13, [r9+64]
 	vmovdqa ymm14, [r9+96]
 	vmovdqa ymm15, [r9+128]
 	test r10, r10
-	jmp .L98
-.L97:
+	jmp .L138
+.L137:
 	call mlane_avx2_x4_tile5_tail
 	dec r10
-.L98:
-	jz .L99
+.L138:
+	jz .L139
 	call mlane_avx2_x4_tile5_full
-.L99:
+.L139:
 	test rbx, 1
-	jnz .L100
+	jnz .L140
 	vmovdqa ymm11, [r9]
 	vmovdqu ymm6, [rax+r14]
 	vpmuldq ymm7, ymm6, ymm11
@@ -3438,8 +5213,8 @@ mlane_avx2_x4_tile5_square_tile:
 	vmovdqu ymm6, [rax+r14+64]
 	vpmuldq ymm7, ymm6, ymm13
 	vpaddq ymm4, ymm7, ymm4
-	jmp .L101
-.L100:
+	jmp .L141
+.L140:
 	vmovdqa ymm11, [r9]
 	vmovdqu ymm6, [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -3492,7 +5267,7 @@ mlane_avx2_x4_tile5_square_tile:
 	vmovdqu ymm6, [rax+128]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
-.L101:
+.L141:
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile5_square_tile, . - mlane_avx2_x4_tile5_square_tile
@@ -3541,7 +5316,7 @@ mlane_avx2_x4_tile5_tail:
 	.type mlane_avx2_x4_tile5_full, %function
 mlane_avx2_x4_tile5_full:
 	.cfi_startproc
-.L105:
+.L145:
 	vmovdqa ymm11, [r9]
 	vmovdqu ymm6, [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -3605,7 +5380,7 @@ mlane_avx2_x4_tile5_full:
 	add rax, 160
 	sub r9, 160
 	dec r10
-	jnz .L105
+	jnz .L145
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile5_full, . - mlane_avx2_x4_tile5_full
@@ -3648,7 +5423,7 @@ mlane_avx2_x4_tile5_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L107:
+.L147:
 	vmovdqu ymm6, [r8]
 	vpshufd ymm6, ymm6, 160
 	vmovdqa ymm7, [rdi+448]
@@ -3661,7 +5436,7 @@ mlane_avx2_x4_tile5_select:
 	vpxor ymm4, ymm4, ymm4
 	mov r9, rdx
 	mov rax, rcx
-.L108:
+.L148:
 	vpcmpeqd ymm8, ymm6, ymm5
 	vpaddd ymm5, ymm5, ymm7
 	vpand ymm9, ymm8, [r9]
@@ -3676,7 +5451,7 @@ mlane_avx2_x4_tile5_select:
 	vpor ymm4, ymm9, ymm4
 	add r9, [rdi+24]
 	sub rax, 2
-	ja .L108
+	ja .L148
 	vpsrlq ymm5, ymm0, 32
 	vpor ymm0, ymm5, ymm0
 	vpsrlq ymm5, ymm1, 32
@@ -3695,18 +5470,18 @@ mlane_avx2_x4_tile5_select:
 	add rsi, 160
 	add rdx, 160
 	dec r10
-	jnz .L107
+	jnz .L147
 	vzeroupper
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile5_select, . - mlane_avx2_x4_tile5_select
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
-	.globl mlane_avx2_x4_signed_fold5_mul
-	.hidden mlane_avx2_x4_signed_fold5_mul
+	.globl mlane_avx2_x4_signed_fold_tile5_mul
+	.hidden mlane_avx2_x4_signed_fold_tile5_mul
 	.p2align 5
-	.type mlane_avx2_x4_signed_fold5_mul, %function
-mlane_avx2_x4_signed_fold5_mul:
+	.type mlane_avx2_x4_signed_fold_tile5_mul, %function
+mlane_avx2_x4_signed_fold_tile5_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -3725,7 +5500,7 @@ mlane_avx2_x4_signed_fold5_mul:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	call mlane_avx2_x4_tile5_product
-	call mlane_avx2_x4_signed_fold5_reduce
+	call mlane_avx2_x4_signed_fold_tile5_reduce
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -3744,14 +5519,14 @@ mlane_avx2_x4_signed_fold5_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_signed_fold5_mul, . - mlane_avx2_x4_signed_fold5_mul
+	.size mlane_avx2_x4_signed_fold_tile5_mul, . - mlane_avx2_x4_signed_fold_tile5_mul
 
 /* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
-	.globl mlane_avx2_x4_signed_fold5_sqr
-	.hidden mlane_avx2_x4_signed_fold5_sqr
+	.globl mlane_avx2_x4_signed_fold_tile5_sqr
+	.hidden mlane_avx2_x4_signed_fold_tile5_sqr
 	.p2align 5
-	.type mlane_avx2_x4_signed_fold5_sqr, %function
-mlane_avx2_x4_signed_fold5_sqr:
+	.type mlane_avx2_x4_signed_fold_tile5_sqr, %function
+mlane_avx2_x4_signed_fold_tile5_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -3770,12 +5545,12 @@ mlane_avx2_x4_signed_fold5_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L109:
+.L149:
 	call mlane_avx2_x4_tile5_square
-	call mlane_avx2_x4_signed_fold5_reduce
+	call mlane_avx2_x4_signed_fold_tile5_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L109
+	jnz .L149
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -3794,19 +5569,19 @@ mlane_avx2_x4_signed_fold5_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_signed_fold5_sqr, . - mlane_avx2_x4_signed_fold5_sqr
+	.size mlane_avx2_x4_signed_fold_tile5_sqr, . - mlane_avx2_x4_signed_fold_tile5_sqr
 
 /* r = t / R mod m, as gen/x86_64/signed_fold.py says. */
 	.p2align 5
-	.type mlane_avx2_x4_signed_fold5_reduce, %function
-mlane_avx2_x4_signed_fold5_reduce:
+	.type mlane_avx2_x4_signed_fold_tile5_reduce, %function
+mlane_avx2_x4_signed_fold_tile5_reduce:
 	.cfi_startproc
 	mov r9, [rdi+1280]
 	mov rax, r8
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L110:
+.L150:
 	vmovdqa ymm6, [rax]
 	vpmuldq ymm7, ymm6, [r9]
 	vpaddq ymm0, ymm7, ymm0
@@ -3825,7 +5600,7 @@ mlane_avx2_x4_signed_fold5_reduce:
 	add rax, 160
 	add r9, 160
 	dec r10
-	jnz .L110
+	jnz .L150
 	imul rcx, qword ptr [rdi+24], 2
 	add rcx, r8
 	vpaddq ymm0, ymm0, ymm1
@@ -3843,14 +5618,14 @@ mlane_avx2_x4_signed_fold5_reduce:
 	lea rdx, [rax-32]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L111:
+.L151:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
 	vmovdqa ymm3, [r12+96]
 	vmovdqa ymm4, [r12+128]
 	mov rax, r8
-.L112:
+.L152:
 	vmovdqu ymm6, [rax]
 	vpmuldq ymm7, ymm6, [r9]
 	vpaddq ymm0, ymm7, ymm0
@@ -3865,7 +5640,7 @@ mlane_avx2_x4_signed_fold5_reduce:
 	add r9, 160
 	add rax, 32
 	cmp rax, rdx
-	jb .L112
+	jb .L152
 	vmovdqu ymm6, [rcx]
 	vpmuldq ymm7, ymm6, [r9]
 	vpaddq ymm0, ymm7, ymm0
@@ -3887,17 +5662,17 @@ mlane_avx2_x4_signed_fold5_reduce:
 	add r11, 160
 	add r12, 160
 	dec rbx
-	jnz .L111
+	jnz .L151
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_signed_fold5_reduce, . - mlane_avx2_x4_signed_fold5_reduce
+	.size mlane_avx2_x4_signed_fold_tile5_reduce, . - mlane_avx2_x4_signed_fold_tile5_reduce
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
-	.globl mlane_avx2_x4_halves5_mul
-	.hidden mlane_avx2_x4_halves5_mul
+	.globl mlane_avx2_x4_halves_tile5_mul
+	.hidden mlane_avx2_x4_halves_tile5_mul
 	.p2align 5
-	.type mlane_avx2_x4_halves5_mul, %function
-mlane_avx2_x4_halves5_mul:
+	.type mlane_avx2_x4_halves_tile5_mul, %function
+mlane_avx2_x4_halves_tile5_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -3916,7 +5691,7 @@ mlane_avx2_x4_halves5_mul:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	call mlane_avx2_x4_tile5_product
-	call mlane_avx2_x4_halves5_reduce
+	call mlane_avx2_x4_halves_tile5_reduce
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -3935,14 +5710,14 @@ mlane_avx2_x4_halves5_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_halves5_mul, . - mlane_avx2_x4_halves5_mul
+	.size mlane_avx2_x4_halves_tile5_mul, . - mlane_avx2_x4_halves_tile5_mul
 
 /* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
-	.globl mlane_avx2_x4_halves5_sqr
-	.hidden mlane_avx2_x4_halves5_sqr
+	.globl mlane_avx2_x4_halves_tile5_sqr
+	.hidden mlane_avx2_x4_halves_tile5_sqr
 	.p2align 5
-	.type mlane_avx2_x4_halves5_sqr, %function
-mlane_avx2_x4_halves5_sqr:
+	.type mlane_avx2_x4_halves_tile5_sqr, %function
+mlane_avx2_x4_halves_tile5_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -3961,12 +5736,12 @@ mlane_avx2_x4_halves5_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L113:
+.L153:
 	call mlane_avx2_x4_tile5_square
-	call mlane_avx2_x4_halves5_reduce
+	call mlane_avx2_x4_halves_tile5_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L113
+	jnz .L153
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -3985,12 +5760,12 @@ mlane_avx2_x4_halves5_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_halves5_sqr, . - mlane_avx2_x4_halves5_sqr
+	.size mlane_avx2_x4_halves_tile5_sqr, . - mlane_avx2_x4_halves_tile5_sqr
 
 /* r = t / R mod m, as gen/x86_64/halves.py says. */
 	.p2align 5
-	.type mlane_avx2_x4_halves5_reduce, %function
-mlane_avx2_x4_halves5_reduce:
+	.type mlane_avx2_x4_halves_tile5_reduce, %function
+mlane_avx2_x4_halves_tile5_reduce:
 	.cfi_startproc
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
@@ -4008,7 +5783,7 @@ mlane_avx2_x4_halves5_reduce:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L114:
+.L154:
 	vmovdqa ymm6, [rax]
 	vpmuldq ymm7, ymm6, [r9]
 	vpaddq ymm0, ymm7, ymm0
@@ -4037,7 +5812,7 @@ mlane_avx2_x4_halves5_reduce:
 	add rax, 160
 	add r9, 320
 	dec r10
-	jnz .L114
+	jnz .L154
 	vmovdqa ymm2, [r12-32]
 	vpmuldq ymm6, ymm2, [r9]
 	vpaddq ymm0, ymm6, ymm0
@@ -4050,7 +5825,7 @@ mlane_avx2_x4_halves5_reduce:
 	mov rcx, [rdi+1152]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L115:
+.L155:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -4067,19 +5842,22 @@ mlane_avx2_x4_halves5_reduce:
 	add r11, 160
 	add r12, 160
 	dec rbx
-	jnz .L115
+	jnz .L155
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_halves5_reduce, . - mlane_avx2_x4_halves5_reduce
+	.size mlane_avx2_x4_halves_tile5_reduce, . - mlane_avx2_x4_halves_tile5_reduce
 
-/* The low half of a product, as columns. */
+/* The low half of one product of parts. */
 	.p2align 5
-	.type mlane_avx2_x4_karatsuba5_raw_low_half, %function
-mlane_avx2_x4_karatsuba5_raw_low_half:
+	.type mlane_avx2_x4_tile5_parts_low_half, %function
+mlane_avx2_x4_tile5_parts_low_half:
 	.cfi_startproc
-	mov r11, rsi
+	mov r11, r15
+	imul r11, [rdi+1200]
+	add r11, [rdi+1232]
+	add r11, r8
 	xor ebx, ebx
-.L116:
+.L156:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -4093,9 +5871,9 @@ mlane_avx2_x4_karatsuba5_raw_low_half:
 	vmovdqa ymm15, [r9+128]
 	mov r10, rbx
 	test r10, r10
-	jz .L117
+	jz .L157
 	call mlane_avx2_x4_tile5_full
-.L117:
+.L157:
 	vmovdqa ymm11, [r9]
 	vmovdqu ymm6, [rax]
 	vpmuldq ymm7, ymm6, ymm11
@@ -4141,37 +5919,29 @@ mlane_avx2_x4_karatsuba5_raw_low_half:
 	add rcx, 160
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L116
+	jb .L156
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_karatsuba5_raw_low_half, . - mlane_avx2_x4_karatsuba5_raw_low_half
+	.size mlane_avx2_x4_tile5_parts_low_half, . - mlane_avx2_x4_tile5_parts_low_half
 
-/* All the columns of a b. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x4_karatsuba5_part_mul
-	.hidden mlane_avx2_x4_karatsuba5_part_mul
+/* All 2h columns of each part of a times that of b. */
 	.p2align 5
-	.type mlane_avx2_x4_karatsuba5_part_mul, %function
-mlane_avx2_x4_karatsuba5_part_mul:
+	.type mlane_avx2_x4_tile5_parts_product, %function
+mlane_avx2_x4_tile5_parts_product:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	call mlane_avx2_x4_karatsuba5_raw_low_half
+	xor r15d, r15d
+.L159:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1216]
+	add rdx, r8
+	mov rcx, r15
+	imul rcx, [rdi+1184]
+	add rcx, [rdi+1224]
+	add rcx, r8
+	call mlane_avx2_x4_tile5_parts_low_half
 	mov rbx, [rdi]
-.L119:
+.L160:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -4186,49 +5956,25 @@ mlane_avx2_x4_karatsuba5_part_mul:
 	add r11, 160
 	add rdx, 160
 	dec rbx
-	jnz .L119
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	jnz .L160
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L159
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_karatsuba5_part_mul, . - mlane_avx2_x4_karatsuba5_part_mul
+	.size mlane_avx2_x4_tile5_parts_product, . - mlane_avx2_x4_tile5_parts_product
 
-/* All the columns of a^2. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x4_karatsuba5_part_sqr
-	.hidden mlane_avx2_x4_karatsuba5_part_sqr
+/* All 2h columns of the square of each part of a. */
 	.p2align 5
-	.type mlane_avx2_x4_karatsuba5_part_sqr, %function
-mlane_avx2_x4_karatsuba5_part_sqr:
+	.type mlane_avx2_x4_tile5_parts_square, %function
+mlane_avx2_x4_tile5_parts_square:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
+	xor r15d, r15d
+.L161:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1216]
+	add rdx, r8
 	mov rcx, rdx
 	mov rax, rdx
 	imul rdx, qword ptr [rdi+24], 2
@@ -4237,7 +5983,7 @@ mlane_avx2_x4_karatsuba5_part_sqr:
 	mov r14, rax
 	sub r14, rdx
 	mov r10, [rdi]
-.L120:
+.L162:
 	vmovdqa ymm1, [rax]
 	vpaddq ymm6, ymm1, ymm1
 	vmovdqa [r11], ymm6
@@ -4256,11 +6002,14 @@ mlane_avx2_x4_karatsuba5_part_sqr:
 	add rax, 160
 	add r11, 160
 	dec r10
-	jnz .L120
+	jnz .L162
 	xor r12d, r12d
-	mov r11, rsi
+	mov r11, r15
+	imul r11, [rdi+1200]
+	add r11, [rdi+1232]
+	add r11, r8
 	xor ebx, ebx
-.L121:
+.L163:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -4276,20 +6025,20 @@ mlane_avx2_x4_karatsuba5_part_sqr:
 	add rcx, 160
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L121
+	jb .L163
 	inc r12
 	mov rbx, [rdi]
-.L122:
+.L164:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
 	vpxor ymm3, ymm3, ymm3
 	vpxor ymm4, ymm4, ymm4
 	cmp rbx, 1
-	je .L123
+	je .L165
 	call mlane_avx2_x4_tile5_square_tile
-	jmp .L124
-.L123:
+	jmp .L166
+.L165:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa ymm15, [r9-32]
@@ -4311,7 +6060,7 @@ mlane_avx2_x4_karatsuba5_part_sqr:
 	vmovdqu ymm6, [rax+r14+128]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm3, ymm7, ymm3
-.L124:
+.L166:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -4320,95 +6069,56 @@ mlane_avx2_x4_karatsuba5_part_sqr:
 	add r11, 160
 	add rdx, 160
 	dec rbx
-	jnz .L122
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	jnz .L164
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L161
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_karatsuba5_part_sqr, . - mlane_avx2_x4_karatsuba5_part_sqr
+	.size mlane_avx2_x4_tile5_parts_square, . - mlane_avx2_x4_tile5_parts_square
 
-/* The low columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x4_karatsuba5_part_low
-	.hidden mlane_avx2_x4_karatsuba5_part_low
+/* Columns 0 to h - 1 of each part of t times that of -1/m. */
 	.p2align 5
-	.type mlane_avx2_x4_karatsuba5_part_low, %function
-mlane_avx2_x4_karatsuba5_part_low:
+	.type mlane_avx2_x4_tile5_parts_quotient, %function
+mlane_avx2_x4_tile5_parts_quotient:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	call mlane_avx2_x4_karatsuba5_raw_low_half
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	xor r15d, r15d
+.L168:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1216]
+	add rdx, r8
+	mov rcx, r15
+	imul rcx, [rdi+1192]
+	add rcx, [rdi+1160]
+	call mlane_avx2_x4_tile5_parts_low_half
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L168
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_karatsuba5_part_low, . - mlane_avx2_x4_karatsuba5_part_low
+	.size mlane_avx2_x4_tile5_parts_quotient, . - mlane_avx2_x4_tile5_parts_quotient
 
-/* The high columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x4_karatsuba5_part_high
-	.hidden mlane_avx2_x4_karatsuba5_part_high
+/* Columns h - 1 to 2h - 2 of each part of q times that of m. */
 	.p2align 5
-	.type mlane_avx2_x4_karatsuba5_part_high, %function
-mlane_avx2_x4_karatsuba5_part_high:
+	.type mlane_avx2_x4_tile5_parts_multiple, %function
+mlane_avx2_x4_tile5_parts_multiple:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	mov r11, rsi
+	xor r15d, r15d
+.L169:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1224]
+	add rdx, r8
+	mov rcx, r15
+	imul rcx, [rdi+1192]
+	add rcx, [rdi+1152]
+	mov r11, r15
+	imul r11, [rdi+1200]
+	add r11, [rdi+1240]
+	add r11, r8
 	mov rbx, [rdi]
-.L126:
+.L170:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -4460,9 +6170,9 @@ mlane_avx2_x4_karatsuba5_part_high:
 	sub r9, 160
 	mov r10, rbx
 	dec r10
-	jz .L128
+	jz .L172
 	call mlane_avx2_x4_tile5_full
-.L128:
+.L172:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -4471,7 +6181,55 @@ mlane_avx2_x4_karatsuba5_part_high:
 	add r11, 160
 	add rdx, 160
 	dec rbx
-	jnz .L126
+	jnz .L170
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L169
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_tile5_parts_multiple, . - mlane_avx2_x4_tile5_parts_multiple
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x4_karatsuba2_tile5_mul
+	.hidden mlane_avx2_x4_karatsuba2_tile5_mul
+	.p2align 5
+	.type mlane_avx2_x4_karatsuba2_tile5_mul, %function
+mlane_avx2_x4_karatsuba2_tile5_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x4_strands2_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x4_strands2_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x4_strands2_spread
+	call mlane_avx2_x4_tile5_parts_product
+	call mlane_avx2_x4_karatsuba2_tile5_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -4489,7 +6247,519 @@ mlane_avx2_x4_karatsuba5_part_high:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_karatsuba5_part_high, . - mlane_avx2_x4_karatsuba5_part_high
+	.size mlane_avx2_x4_karatsuba2_tile5_mul, . - mlane_avx2_x4_karatsuba2_tile5_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x4_karatsuba2_tile5_sqr
+	.hidden mlane_avx2_x4_karatsuba2_tile5_sqr
+	.p2align 5
+	.type mlane_avx2_x4_karatsuba2_tile5_sqr, %function
+mlane_avx2_x4_karatsuba2_tile5_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x4_strands2_clear_edges
+	mov rbp, rcx
+.L173:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x4_strands2_spread
+	call mlane_avx2_x4_tile5_parts_square
+	call mlane_avx2_x4_karatsuba2_tile5_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L173
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_karatsuba2_tile5_sqr, . - mlane_avx2_x4_karatsuba2_tile5_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x4_karatsuba2_tile5_reduce, %function
+mlane_avx2_x4_karatsuba2_tile5_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x4_strands2_make_parts
+	call mlane_avx2_x4_strands2_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x4_tile5_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x4_strands2_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x4_tile5_parts_multiple
+	call mlane_avx2_x4_strands2_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_karatsuba2_tile5_reduce, . - mlane_avx2_x4_karatsuba2_tile5_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x4_karatsuba3_tile5_mul
+	.hidden mlane_avx2_x4_karatsuba3_tile5_mul
+	.p2align 5
+	.type mlane_avx2_x4_karatsuba3_tile5_mul, %function
+mlane_avx2_x4_karatsuba3_tile5_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x4_strands3_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x4_strands3_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x4_strands3_spread
+	call mlane_avx2_x4_tile5_parts_product
+	call mlane_avx2_x4_karatsuba3_tile5_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_karatsuba3_tile5_mul, . - mlane_avx2_x4_karatsuba3_tile5_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x4_karatsuba3_tile5_sqr
+	.hidden mlane_avx2_x4_karatsuba3_tile5_sqr
+	.p2align 5
+	.type mlane_avx2_x4_karatsuba3_tile5_sqr, %function
+mlane_avx2_x4_karatsuba3_tile5_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x4_strands3_clear_edges
+	mov rbp, rcx
+.L174:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x4_strands3_spread
+	call mlane_avx2_x4_tile5_parts_square
+	call mlane_avx2_x4_karatsuba3_tile5_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L174
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_karatsuba3_tile5_sqr, . - mlane_avx2_x4_karatsuba3_tile5_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x4_karatsuba3_tile5_reduce, %function
+mlane_avx2_x4_karatsuba3_tile5_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x4_strands3_make_parts
+	call mlane_avx2_x4_strands3_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x4_tile5_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x4_strands3_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x4_tile5_parts_multiple
+	call mlane_avx2_x4_strands3_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_karatsuba3_tile5_reduce, . - mlane_avx2_x4_karatsuba3_tile5_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x4_karatsuba4_tile5_mul
+	.hidden mlane_avx2_x4_karatsuba4_tile5_mul
+	.p2align 5
+	.type mlane_avx2_x4_karatsuba4_tile5_mul, %function
+mlane_avx2_x4_karatsuba4_tile5_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x4_strands4_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x4_strands4_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x4_strands4_spread
+	call mlane_avx2_x4_tile5_parts_product
+	call mlane_avx2_x4_karatsuba4_tile5_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_karatsuba4_tile5_mul, . - mlane_avx2_x4_karatsuba4_tile5_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x4_karatsuba4_tile5_sqr
+	.hidden mlane_avx2_x4_karatsuba4_tile5_sqr
+	.p2align 5
+	.type mlane_avx2_x4_karatsuba4_tile5_sqr, %function
+mlane_avx2_x4_karatsuba4_tile5_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x4_strands4_clear_edges
+	mov rbp, rcx
+.L175:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x4_strands4_spread
+	call mlane_avx2_x4_tile5_parts_square
+	call mlane_avx2_x4_karatsuba4_tile5_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L175
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_karatsuba4_tile5_sqr, . - mlane_avx2_x4_karatsuba4_tile5_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x4_karatsuba4_tile5_reduce, %function
+mlane_avx2_x4_karatsuba4_tile5_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x4_strands4_make_parts
+	call mlane_avx2_x4_strands4_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x4_tile5_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x4_strands4_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x4_tile5_parts_multiple
+	call mlane_avx2_x4_strands4_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_karatsuba4_tile5_reduce, . - mlane_avx2_x4_karatsuba4_tile5_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x4_karatsuba5_tile5_mul
+	.hidden mlane_avx2_x4_karatsuba5_tile5_mul
+	.p2align 5
+	.type mlane_avx2_x4_karatsuba5_tile5_mul, %function
+mlane_avx2_x4_karatsuba5_tile5_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x4_strands5_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x4_strands5_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x4_strands5_spread
+	call mlane_avx2_x4_tile5_parts_product
+	call mlane_avx2_x4_karatsuba5_tile5_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_karatsuba5_tile5_mul, . - mlane_avx2_x4_karatsuba5_tile5_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x4_karatsuba5_tile5_sqr
+	.hidden mlane_avx2_x4_karatsuba5_tile5_sqr
+	.p2align 5
+	.type mlane_avx2_x4_karatsuba5_tile5_sqr, %function
+mlane_avx2_x4_karatsuba5_tile5_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x4_strands5_clear_edges
+	mov rbp, rcx
+.L176:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x4_strands5_spread
+	call mlane_avx2_x4_tile5_parts_square
+	call mlane_avx2_x4_karatsuba5_tile5_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L176
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_karatsuba5_tile5_sqr, . - mlane_avx2_x4_karatsuba5_tile5_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x4_karatsuba5_tile5_reduce, %function
+mlane_avx2_x4_karatsuba5_tile5_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x4_strands5_make_parts
+	call mlane_avx2_x4_strands5_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x4_tile5_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x4_strands5_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x4_tile5_parts_multiple
+	call mlane_avx2_x4_strands5_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_karatsuba5_tile5_reduce, . - mlane_avx2_x4_karatsuba5_tile5_reduce
 
 /* t = a b, at the start of scratch. */
 	.p2align 5
@@ -4499,7 +6769,7 @@ mlane_avx2_x4_tile6_product:
 	mov r11, r8
 	call mlane_avx2_x4_tile6_low_half
 	mov rbx, [rdi]
-.L129:
+.L177:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -4508,7 +6778,7 @@ mlane_avx2_x4_tile6_product:
 	vmovdqa ymm5, ymm0
 	call mlane_avx2_x4_tile6_high_tile
 	cmp rbx, [rdi+8]
-	jbe .L130
+	jbe .L178
 	call mlane_avx2_x4_tile6_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -4516,12 +6786,12 @@ mlane_avx2_x4_tile6_product:
 	vpaddq ymm3, ymm3, [rdi+320]
 	vpaddq ymm4, ymm4, [rdi+320]
 	vpaddq ymm5, ymm5, [rdi+320]
-	jmp .L131
-.L130:
+	jmp .L179
+.L178:
 	vpsubq ymm6, ymm6, [rdi+384]
 	vpaddq ymm0, ymm0, ymm6
 	vmovdqa ymm6, [rdi+384]
-.L131:
+.L179:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -4531,7 +6801,7 @@ mlane_avx2_x4_tile6_product:
 	add r11, 192
 	add rdx, 192
 	dec rbx
-	jnz .L129
+	jnz .L177
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile6_product, . - mlane_avx2_x4_tile6_product
@@ -4549,7 +6819,7 @@ mlane_avx2_x4_tile6_square:
 	mov r14, rax
 	sub r14, rdx
 	mov r10, [rdi]
-.L132:
+.L180:
 	vmovdqa ymm1, [rax]
 	vpaddq ymm7, ymm1, ymm1
 	vmovdqa [r11], ymm7
@@ -4571,12 +6841,12 @@ mlane_avx2_x4_tile6_square:
 	add rax, 192
 	add r11, 192
 	dec r10
-	jnz .L132
+	jnz .L180
 	mov r11, r8
 	xor r12d, r12d
 	vmovdqa ymm6, [rdi+384]
 	xor ebx, ebx
-.L133:
+.L181:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -4595,10 +6865,10 @@ mlane_avx2_x4_tile6_square:
 	add rcx, 192
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L133
+	jb .L181
 	inc r12
 	mov rbx, [rdi]
-.L134:
+.L182:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -4606,10 +6876,10 @@ mlane_avx2_x4_tile6_square:
 	vmovdqa ymm4, ymm0
 	vmovdqa ymm5, ymm0
 	cmp rbx, 1
-	je .L135
+	je .L183
 	call mlane_avx2_x4_tile6_square_tile
-	jmp .L136
-.L135:
+	jmp .L184
+.L183:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa ymm15, [r9-32]
@@ -4640,9 +6910,9 @@ mlane_avx2_x4_tile6_square:
 	vmovdqu ymm7, [rax+r14+160]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm4, ymm8, ymm4
-.L136:
+.L184:
 	cmp rbx, [rdi+8]
-	jbe .L138
+	jbe .L186
 	call mlane_avx2_x4_tile6_carry
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm1, ymm1, [rdi+320]
@@ -4650,12 +6920,12 @@ mlane_avx2_x4_tile6_square:
 	vpaddq ymm3, ymm3, [rdi+320]
 	vpaddq ymm4, ymm4, [rdi+320]
 	vpaddq ymm5, ymm5, [rdi+320]
-	jmp .L139
-.L138:
+	jmp .L187
+.L186:
 	vpsubq ymm6, ymm6, [rdi+384]
 	vpaddq ymm0, ymm0, ymm6
 	vmovdqa ymm6, [rdi+384]
-.L139:
+.L187:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -4665,7 +6935,7 @@ mlane_avx2_x4_tile6_square:
 	add r11, 192
 	add rdx, 192
 	dec rbx
-	jnz .L134
+	jnz .L182
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile6_square, . - mlane_avx2_x4_tile6_square
@@ -4677,7 +6947,7 @@ mlane_avx2_x4_tile6_low_half:
 	.cfi_startproc
 	vmovdqa ymm6, [rdi+384]
 	xor ebx, ebx
-.L140:
+.L188:
 	vmovdqa ymm0, [rdi+320]
 	vmovdqa ymm1, ymm0
 	vmovdqa ymm2, ymm0
@@ -4693,9 +6963,9 @@ mlane_avx2_x4_tile6_low_half:
 	vmovdqa ymm15, [r9+160]
 	mov r10, rbx
 	test r10, r10
-	jz .L141
+	jz .L189
 	call mlane_avx2_x4_tile6_full
-.L141:
+.L189:
 	vmovdqa ymm10, [r9]
 	vmovdqu ymm7, [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -4756,7 +7026,7 @@ mlane_avx2_x4_tile6_low_half:
 	add rcx, 192
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L140
+	jb .L188
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile6_low_half, . - mlane_avx2_x4_tile6_low_half
@@ -4771,9 +7041,9 @@ mlane_avx2_x4_tile6_high_tile:
 	call mlane_avx2_x4_tile6_tail
 	mov r10, rbx
 	dec r10
-	jz .L143
+	jz .L191
 	call mlane_avx2_x4_tile6_full
-.L143:
+.L191:
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile6_high_tile, . - mlane_avx2_x4_tile6_high_tile
@@ -4788,23 +7058,23 @@ mlane_avx2_x4_tile6_square_tile:
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L144
+	jnz .L192
 	vmovdqa ymm11, [r9+32]
 	vmovdqa ymm12, [r9+64]
 	vmovdqa ymm13, [r9+96]
 	vmovdqa ymm14, [r9+128]
 	vmovdqa ymm15, [r9+160]
 	test r10, r10
-	jmp .L145
-.L144:
+	jmp .L193
+.L192:
 	call mlane_avx2_x4_tile6_tail
 	dec r10
-.L145:
-	jz .L146
+.L193:
+	jz .L194
 	call mlane_avx2_x4_tile6_full
-.L146:
+.L194:
 	test rbx, 1
-	jnz .L147
+	jnz .L195
 	vmovdqa ymm10, [r9]
 	vmovdqu ymm7, [rax+r14]
 	vpmuldq ymm8, ymm7, ymm10
@@ -4836,8 +7106,8 @@ mlane_avx2_x4_tile6_square_tile:
 	vmovdqu ymm7, [rax+64]
 	vpmuldq ymm8, ymm7, ymm13
 	vpaddq ymm5, ymm8, ymm5
-	jmp .L148
-.L147:
+	jmp .L196
+.L195:
 	vmovdqa ymm10, [r9]
 	vmovdqu ymm7, [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -4911,7 +7181,7 @@ mlane_avx2_x4_tile6_square_tile:
 	vmovdqu ymm7, [rax+160]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm5, ymm8, ymm5
-.L148:
+.L196:
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile6_square_tile, . - mlane_avx2_x4_tile6_square_tile
@@ -4972,7 +7242,7 @@ mlane_avx2_x4_tile6_tail:
 	.type mlane_avx2_x4_tile6_full, %function
 mlane_avx2_x4_tile6_full:
 	.cfi_startproc
-.L152:
+.L200:
 	vmovdqa ymm10, [r9]
 	vmovdqu ymm7, [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -5060,7 +7330,7 @@ mlane_avx2_x4_tile6_full:
 	add rax, 192
 	sub r9, 192
 	dec r10
-	jnz .L152
+	jnz .L200
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile6_full, . - mlane_avx2_x4_tile6_full
@@ -5107,7 +7377,7 @@ mlane_avx2_x4_tile6_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L154:
+.L202:
 	vmovdqu ymm7, [r8]
 	vpshufd ymm7, ymm7, 160
 	vmovdqa ymm8, [rdi+448]
@@ -5121,7 +7391,7 @@ mlane_avx2_x4_tile6_select:
 	vpxor ymm5, ymm5, ymm5
 	mov r9, rdx
 	mov rax, rcx
-.L155:
+.L203:
 	vpcmpeqd ymm9, ymm7, ymm6
 	vpaddd ymm6, ymm6, ymm8
 	vpand ymm10, ymm9, [r9]
@@ -5138,7 +7408,7 @@ mlane_avx2_x4_tile6_select:
 	vpor ymm5, ymm10, ymm5
 	add r9, [rdi+24]
 	sub rax, 2
-	ja .L155
+	ja .L203
 	vpsrlq ymm6, ymm0, 32
 	vpor ymm0, ymm6, ymm0
 	vpsrlq ymm6, ymm1, 32
@@ -5160,18 +7430,18 @@ mlane_avx2_x4_tile6_select:
 	add rsi, 192
 	add rdx, 192
 	dec r10
-	jnz .L154
+	jnz .L202
 	vzeroupper
 	ret
 	.cfi_endproc
 	.size mlane_avx2_x4_tile6_select, . - mlane_avx2_x4_tile6_select
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
-	.globl mlane_avx2_x4_signed_fold6_mul
-	.hidden mlane_avx2_x4_signed_fold6_mul
+	.globl mlane_avx2_x4_signed_fold_tile6_mul
+	.hidden mlane_avx2_x4_signed_fold_tile6_mul
 	.p2align 5
-	.type mlane_avx2_x4_signed_fold6_mul, %function
-mlane_avx2_x4_signed_fold6_mul:
+	.type mlane_avx2_x4_signed_fold_tile6_mul, %function
+mlane_avx2_x4_signed_fold_tile6_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -5190,7 +7460,7 @@ mlane_avx2_x4_signed_fold6_mul:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	call mlane_avx2_x4_tile6_product
-	call mlane_avx2_x4_signed_fold6_reduce
+	call mlane_avx2_x4_signed_fold_tile6_reduce
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -5209,14 +7479,14 @@ mlane_avx2_x4_signed_fold6_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_signed_fold6_mul, . - mlane_avx2_x4_signed_fold6_mul
+	.size mlane_avx2_x4_signed_fold_tile6_mul, . - mlane_avx2_x4_signed_fold_tile6_mul
 
 /* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
-	.globl mlane_avx2_x4_signed_fold6_sqr
-	.hidden mlane_avx2_x4_signed_fold6_sqr
+	.globl mlane_avx2_x4_signed_fold_tile6_sqr
+	.hidden mlane_avx2_x4_signed_fold_tile6_sqr
 	.p2align 5
-	.type mlane_avx2_x4_signed_fold6_sqr, %function
-mlane_avx2_x4_signed_fold6_sqr:
+	.type mlane_avx2_x4_signed_fold_tile6_sqr, %function
+mlane_avx2_x4_signed_fold_tile6_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -5235,12 +7505,12 @@ mlane_avx2_x4_signed_fold6_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L156:
+.L204:
 	call mlane_avx2_x4_tile6_square
-	call mlane_avx2_x4_signed_fold6_reduce
+	call mlane_avx2_x4_signed_fold_tile6_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L156
+	jnz .L204
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -5259,19 +7529,19 @@ mlane_avx2_x4_signed_fold6_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_signed_fold6_sqr, . - mlane_avx2_x4_signed_fold6_sqr
+	.size mlane_avx2_x4_signed_fold_tile6_sqr, . - mlane_avx2_x4_signed_fold_tile6_sqr
 
 /* r = t / R mod m, as gen/x86_64/signed_fold.py says. */
 	.p2align 5
-	.type mlane_avx2_x4_signed_fold6_reduce, %function
-mlane_avx2_x4_signed_fold6_reduce:
+	.type mlane_avx2_x4_signed_fold_tile6_reduce, %function
+mlane_avx2_x4_signed_fold_tile6_reduce:
 	.cfi_startproc
 	mov r9, [rdi+1280]
 	mov rax, r8
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L157:
+.L205:
 	vmovdqa ymm7, [rax]
 	vpmuldq ymm8, ymm7, [r9]
 	vpaddq ymm0, ymm8, ymm0
@@ -5293,7 +7563,7 @@ mlane_avx2_x4_signed_fold6_reduce:
 	add rax, 192
 	add r9, 192
 	dec r10
-	jnz .L157
+	jnz .L205
 	imul rcx, qword ptr [rdi+24], 2
 	add rcx, r8
 	vpaddq ymm0, ymm0, ymm1
@@ -5311,7 +7581,7 @@ mlane_avx2_x4_signed_fold6_reduce:
 	lea rdx, [rax-32]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L158:
+.L206:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -5319,7 +7589,7 @@ mlane_avx2_x4_signed_fold6_reduce:
 	vmovdqa ymm4, [r12+128]
 	vmovdqa ymm5, [r12+160]
 	mov rax, r8
-.L159:
+.L207:
 	vmovdqu ymm7, [rax]
 	vpmuldq ymm8, ymm7, [r9]
 	vpaddq ymm0, ymm8, ymm0
@@ -5336,7 +7606,7 @@ mlane_avx2_x4_signed_fold6_reduce:
 	add r9, 192
 	add rax, 32
 	cmp rax, rdx
-	jb .L159
+	jb .L207
 	vmovdqu ymm7, [rcx]
 	vpmuldq ymm8, ymm7, [r9]
 	vpaddq ymm0, ymm8, ymm0
@@ -5361,17 +7631,17 @@ mlane_avx2_x4_signed_fold6_reduce:
 	add r11, 192
 	add r12, 192
 	dec rbx
-	jnz .L158
+	jnz .L206
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_signed_fold6_reduce, . - mlane_avx2_x4_signed_fold6_reduce
+	.size mlane_avx2_x4_signed_fold_tile6_reduce, . - mlane_avx2_x4_signed_fold_tile6_reduce
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
-	.globl mlane_avx2_x4_halves6_mul
-	.hidden mlane_avx2_x4_halves6_mul
+	.globl mlane_avx2_x4_halves_tile6_mul
+	.hidden mlane_avx2_x4_halves_tile6_mul
 	.p2align 5
-	.type mlane_avx2_x4_halves6_mul, %function
-mlane_avx2_x4_halves6_mul:
+	.type mlane_avx2_x4_halves_tile6_mul, %function
+mlane_avx2_x4_halves_tile6_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -5390,7 +7660,7 @@ mlane_avx2_x4_halves6_mul:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	call mlane_avx2_x4_tile6_product
-	call mlane_avx2_x4_halves6_reduce
+	call mlane_avx2_x4_halves_tile6_reduce
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -5409,14 +7679,14 @@ mlane_avx2_x4_halves6_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_halves6_mul, . - mlane_avx2_x4_halves6_mul
+	.size mlane_avx2_x4_halves_tile6_mul, . - mlane_avx2_x4_halves_tile6_mul
 
 /* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
-	.globl mlane_avx2_x4_halves6_sqr
-	.hidden mlane_avx2_x4_halves6_sqr
+	.globl mlane_avx2_x4_halves_tile6_sqr
+	.hidden mlane_avx2_x4_halves_tile6_sqr
 	.p2align 5
-	.type mlane_avx2_x4_halves6_sqr, %function
-mlane_avx2_x4_halves6_sqr:
+	.type mlane_avx2_x4_halves_tile6_sqr, %function
+mlane_avx2_x4_halves_tile6_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -5435,12 +7705,12 @@ mlane_avx2_x4_halves6_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	mov rbp, rcx
-.L160:
+.L208:
 	call mlane_avx2_x4_tile6_square
-	call mlane_avx2_x4_halves6_reduce
+	call mlane_avx2_x4_halves_tile6_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L160
+	jnz .L208
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -5459,12 +7729,12 @@ mlane_avx2_x4_halves6_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_halves6_sqr, . - mlane_avx2_x4_halves6_sqr
+	.size mlane_avx2_x4_halves_tile6_sqr, . - mlane_avx2_x4_halves_tile6_sqr
 
 /* r = t / R mod m, as gen/x86_64/halves.py says. */
 	.p2align 5
-	.type mlane_avx2_x4_halves6_reduce, %function
-mlane_avx2_x4_halves6_reduce:
+	.type mlane_avx2_x4_halves_tile6_reduce, %function
+mlane_avx2_x4_halves_tile6_reduce:
 	.cfi_startproc
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
@@ -5482,7 +7752,7 @@ mlane_avx2_x4_halves6_reduce:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
-.L161:
+.L209:
 	vmovdqa ymm7, [rax]
 	vpmuldq ymm8, ymm7, [r9]
 	vpaddq ymm0, ymm8, ymm0
@@ -5516,7 +7786,7 @@ mlane_avx2_x4_halves6_reduce:
 	add rax, 192
 	add r9, 384
 	dec r10
-	jnz .L161
+	jnz .L209
 	vmovdqa ymm2, [r12-32]
 	vpmuldq ymm7, ymm2, [r9]
 	vpaddq ymm0, ymm7, ymm0
@@ -5529,7 +7799,7 @@ mlane_avx2_x4_halves6_reduce:
 	mov rcx, [rdi+1152]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L162:
+.L210:
 	vmovdqa ymm0, [r12]
 	vmovdqa ymm1, [r12+32]
 	vmovdqa ymm2, [r12+64]
@@ -5548,19 +7818,22 @@ mlane_avx2_x4_halves6_reduce:
 	add r11, 192
 	add r12, 192
 	dec rbx
-	jnz .L162
+	jnz .L210
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_halves6_reduce, . - mlane_avx2_x4_halves6_reduce
+	.size mlane_avx2_x4_halves_tile6_reduce, . - mlane_avx2_x4_halves_tile6_reduce
 
-/* The low half of a product, as columns. */
+/* The low half of one product of parts. */
 	.p2align 5
-	.type mlane_avx2_x4_karatsuba6_raw_low_half, %function
-mlane_avx2_x4_karatsuba6_raw_low_half:
+	.type mlane_avx2_x4_tile6_parts_low_half, %function
+mlane_avx2_x4_tile6_parts_low_half:
 	.cfi_startproc
-	mov r11, rsi
+	mov r11, r15
+	imul r11, [rdi+1200]
+	add r11, [rdi+1232]
+	add r11, r8
 	xor ebx, ebx
-.L163:
+.L211:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -5576,9 +7849,9 @@ mlane_avx2_x4_karatsuba6_raw_low_half:
 	vmovdqa ymm15, [r9+160]
 	mov r10, rbx
 	test r10, r10
-	jz .L164
+	jz .L212
 	call mlane_avx2_x4_tile6_full
-.L164:
+.L212:
 	vmovdqa ymm10, [r9]
 	vmovdqu ymm7, [rax]
 	vpmuldq ymm8, ymm7, ymm10
@@ -5638,37 +7911,29 @@ mlane_avx2_x4_karatsuba6_raw_low_half:
 	add rcx, 192
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L163
+	jb .L211
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_karatsuba6_raw_low_half, . - mlane_avx2_x4_karatsuba6_raw_low_half
+	.size mlane_avx2_x4_tile6_parts_low_half, . - mlane_avx2_x4_tile6_parts_low_half
 
-/* All the columns of a b. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x4_karatsuba6_part_mul
-	.hidden mlane_avx2_x4_karatsuba6_part_mul
+/* All 2h columns of each part of a times that of b. */
 	.p2align 5
-	.type mlane_avx2_x4_karatsuba6_part_mul, %function
-mlane_avx2_x4_karatsuba6_part_mul:
+	.type mlane_avx2_x4_tile6_parts_product, %function
+mlane_avx2_x4_tile6_parts_product:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	call mlane_avx2_x4_karatsuba6_raw_low_half
+	xor r15d, r15d
+.L214:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1216]
+	add rdx, r8
+	mov rcx, r15
+	imul rcx, [rdi+1184]
+	add rcx, [rdi+1224]
+	add rcx, r8
+	call mlane_avx2_x4_tile6_parts_low_half
 	mov rbx, [rdi]
-.L166:
+.L215:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -5685,49 +7950,25 @@ mlane_avx2_x4_karatsuba6_part_mul:
 	add r11, 192
 	add rdx, 192
 	dec rbx
-	jnz .L166
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	jnz .L215
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L214
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_karatsuba6_part_mul, . - mlane_avx2_x4_karatsuba6_part_mul
+	.size mlane_avx2_x4_tile6_parts_product, . - mlane_avx2_x4_tile6_parts_product
 
-/* All the columns of a^2. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x4_karatsuba6_part_sqr
-	.hidden mlane_avx2_x4_karatsuba6_part_sqr
+/* All 2h columns of the square of each part of a. */
 	.p2align 5
-	.type mlane_avx2_x4_karatsuba6_part_sqr, %function
-mlane_avx2_x4_karatsuba6_part_sqr:
+	.type mlane_avx2_x4_tile6_parts_square, %function
+mlane_avx2_x4_tile6_parts_square:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
+	xor r15d, r15d
+.L216:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1216]
+	add rdx, r8
 	mov rcx, rdx
 	mov rax, rdx
 	imul rdx, qword ptr [rdi+24], 2
@@ -5736,7 +7977,7 @@ mlane_avx2_x4_karatsuba6_part_sqr:
 	mov r14, rax
 	sub r14, rdx
 	mov r10, [rdi]
-.L167:
+.L217:
 	vmovdqa ymm1, [rax]
 	vpaddq ymm7, ymm1, ymm1
 	vmovdqa [r11], ymm7
@@ -5758,11 +7999,14 @@ mlane_avx2_x4_karatsuba6_part_sqr:
 	add rax, 192
 	add r11, 192
 	dec r10
-	jnz .L167
+	jnz .L217
 	xor r12d, r12d
-	mov r11, rsi
+	mov r11, r15
+	imul r11, [rdi+1200]
+	add r11, [rdi+1232]
+	add r11, r8
 	xor ebx, ebx
-.L168:
+.L218:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -5780,10 +8024,10 @@ mlane_avx2_x4_karatsuba6_part_sqr:
 	add rcx, 192
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L168
+	jb .L218
 	inc r12
 	mov rbx, [rdi]
-.L169:
+.L219:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -5791,10 +8035,10 @@ mlane_avx2_x4_karatsuba6_part_sqr:
 	vpxor ymm4, ymm4, ymm4
 	vpxor ymm5, ymm5, ymm5
 	cmp rbx, 1
-	je .L170
+	je .L220
 	call mlane_avx2_x4_tile6_square_tile
-	jmp .L171
-.L170:
+	jmp .L221
+.L220:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa ymm15, [r9-32]
@@ -5825,7 +8069,7 @@ mlane_avx2_x4_karatsuba6_part_sqr:
 	vmovdqu ymm7, [rax+r14+160]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm4, ymm8, ymm4
-.L171:
+.L221:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -5835,95 +8079,56 @@ mlane_avx2_x4_karatsuba6_part_sqr:
 	add r11, 192
 	add rdx, 192
 	dec rbx
-	jnz .L169
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	jnz .L219
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L216
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_karatsuba6_part_sqr, . - mlane_avx2_x4_karatsuba6_part_sqr
+	.size mlane_avx2_x4_tile6_parts_square, . - mlane_avx2_x4_tile6_parts_square
 
-/* The low columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x4_karatsuba6_part_low
-	.hidden mlane_avx2_x4_karatsuba6_part_low
+/* Columns 0 to h - 1 of each part of t times that of -1/m. */
 	.p2align 5
-	.type mlane_avx2_x4_karatsuba6_part_low, %function
-mlane_avx2_x4_karatsuba6_part_low:
+	.type mlane_avx2_x4_tile6_parts_quotient, %function
+mlane_avx2_x4_tile6_parts_quotient:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	call mlane_avx2_x4_karatsuba6_raw_low_half
-	pop r14
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r14
-	pop r13
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r13
-	pop r12
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore r12
-	pop rbp
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbp
-	pop rbx
-	.cfi_adjust_cfa_offset -8
-	.cfi_restore rbx
+	xor r15d, r15d
+.L223:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1216]
+	add rdx, r8
+	mov rcx, r15
+	imul rcx, [rdi+1192]
+	add rcx, [rdi+1160]
+	call mlane_avx2_x4_tile6_parts_low_half
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L223
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_karatsuba6_part_low, . - mlane_avx2_x4_karatsuba6_part_low
+	.size mlane_avx2_x4_tile6_parts_quotient, . - mlane_avx2_x4_tile6_parts_quotient
 
-/* The high columns of a times the windows b. Arguments: state, columns, a, b, scratch. */
-	.globl mlane_avx2_x4_karatsuba6_part_high
-	.hidden mlane_avx2_x4_karatsuba6_part_high
+/* Columns h - 1 to 2h - 2 of each part of q times that of m. */
 	.p2align 5
-	.type mlane_avx2_x4_karatsuba6_part_high, %function
-mlane_avx2_x4_karatsuba6_part_high:
+	.type mlane_avx2_x4_tile6_parts_multiple, %function
+mlane_avx2_x4_tile6_parts_multiple:
 	.cfi_startproc
-	_CET_ENDBR
-	push rbx
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbx, 0
-	push rbp
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset rbp, 0
-	push r12
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r12, 0
-	push r13
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r13, 0
-	push r14
-	.cfi_adjust_cfa_offset 8
-	.cfi_rel_offset r14, 0
-	mov r11, rsi
+	xor r15d, r15d
+.L224:
+	mov rdx, r15
+	imul rdx, [rdi+1184]
+	add rdx, [rdi+1224]
+	add rdx, r8
+	mov rcx, r15
+	imul rcx, [rdi+1192]
+	add rcx, [rdi+1152]
+	mov r11, r15
+	imul r11, [rdi+1200]
+	add r11, [rdi+1240]
+	add r11, r8
 	mov rbx, [rdi]
-.L173:
+.L225:
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	vpxor ymm2, ymm2, ymm2
@@ -5990,9 +8195,9 @@ mlane_avx2_x4_karatsuba6_part_high:
 	sub r9, 192
 	mov r10, rbx
 	dec r10
-	jz .L175
+	jz .L227
 	call mlane_avx2_x4_tile6_full
-.L175:
+.L227:
 	vmovdqa [r11], ymm0
 	vmovdqa [r11+32], ymm1
 	vmovdqa [r11+64], ymm2
@@ -6002,7 +8207,55 @@ mlane_avx2_x4_karatsuba6_part_high:
 	add r11, 192
 	add rdx, 192
 	dec rbx
-	jnz .L173
+	jnz .L225
+	inc r15
+	cmp r15, [rdi+1176]
+	jb .L224
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_tile6_parts_multiple, . - mlane_avx2_x4_tile6_parts_multiple
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x4_karatsuba2_tile6_mul
+	.hidden mlane_avx2_x4_karatsuba2_tile6_mul
+	.p2align 5
+	.type mlane_avx2_x4_karatsuba2_tile6_mul, %function
+mlane_avx2_x4_karatsuba2_tile6_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x4_strands2_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x4_strands2_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x4_strands2_spread
+	call mlane_avx2_x4_tile6_parts_product
+	call mlane_avx2_x4_karatsuba2_tile6_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
 	pop r14
 	.cfi_adjust_cfa_offset -8
 	.cfi_restore r14
@@ -6020,7 +8273,519 @@ mlane_avx2_x4_karatsuba6_part_high:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_karatsuba6_part_high, . - mlane_avx2_x4_karatsuba6_part_high
+	.size mlane_avx2_x4_karatsuba2_tile6_mul, . - mlane_avx2_x4_karatsuba2_tile6_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x4_karatsuba2_tile6_sqr
+	.hidden mlane_avx2_x4_karatsuba2_tile6_sqr
+	.p2align 5
+	.type mlane_avx2_x4_karatsuba2_tile6_sqr, %function
+mlane_avx2_x4_karatsuba2_tile6_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x4_strands2_clear_edges
+	mov rbp, rcx
+.L228:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x4_strands2_spread
+	call mlane_avx2_x4_tile6_parts_square
+	call mlane_avx2_x4_karatsuba2_tile6_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L228
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_karatsuba2_tile6_sqr, . - mlane_avx2_x4_karatsuba2_tile6_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x4_karatsuba2_tile6_reduce, %function
+mlane_avx2_x4_karatsuba2_tile6_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x4_strands2_make_parts
+	call mlane_avx2_x4_strands2_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x4_tile6_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x4_strands2_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x4_tile6_parts_multiple
+	call mlane_avx2_x4_strands2_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_karatsuba2_tile6_reduce, . - mlane_avx2_x4_karatsuba2_tile6_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x4_karatsuba3_tile6_mul
+	.hidden mlane_avx2_x4_karatsuba3_tile6_mul
+	.p2align 5
+	.type mlane_avx2_x4_karatsuba3_tile6_mul, %function
+mlane_avx2_x4_karatsuba3_tile6_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x4_strands3_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x4_strands3_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x4_strands3_spread
+	call mlane_avx2_x4_tile6_parts_product
+	call mlane_avx2_x4_karatsuba3_tile6_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_karatsuba3_tile6_mul, . - mlane_avx2_x4_karatsuba3_tile6_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x4_karatsuba3_tile6_sqr
+	.hidden mlane_avx2_x4_karatsuba3_tile6_sqr
+	.p2align 5
+	.type mlane_avx2_x4_karatsuba3_tile6_sqr, %function
+mlane_avx2_x4_karatsuba3_tile6_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x4_strands3_clear_edges
+	mov rbp, rcx
+.L229:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x4_strands3_spread
+	call mlane_avx2_x4_tile6_parts_square
+	call mlane_avx2_x4_karatsuba3_tile6_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L229
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_karatsuba3_tile6_sqr, . - mlane_avx2_x4_karatsuba3_tile6_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x4_karatsuba3_tile6_reduce, %function
+mlane_avx2_x4_karatsuba3_tile6_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x4_strands3_make_parts
+	call mlane_avx2_x4_strands3_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x4_tile6_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x4_strands3_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x4_tile6_parts_multiple
+	call mlane_avx2_x4_strands3_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_karatsuba3_tile6_reduce, . - mlane_avx2_x4_karatsuba3_tile6_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x4_karatsuba4_tile6_mul
+	.hidden mlane_avx2_x4_karatsuba4_tile6_mul
+	.p2align 5
+	.type mlane_avx2_x4_karatsuba4_tile6_mul, %function
+mlane_avx2_x4_karatsuba4_tile6_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x4_strands4_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x4_strands4_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x4_strands4_spread
+	call mlane_avx2_x4_tile6_parts_product
+	call mlane_avx2_x4_karatsuba4_tile6_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_karatsuba4_tile6_mul, . - mlane_avx2_x4_karatsuba4_tile6_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x4_karatsuba4_tile6_sqr
+	.hidden mlane_avx2_x4_karatsuba4_tile6_sqr
+	.p2align 5
+	.type mlane_avx2_x4_karatsuba4_tile6_sqr, %function
+mlane_avx2_x4_karatsuba4_tile6_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x4_strands4_clear_edges
+	mov rbp, rcx
+.L230:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x4_strands4_spread
+	call mlane_avx2_x4_tile6_parts_square
+	call mlane_avx2_x4_karatsuba4_tile6_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L230
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_karatsuba4_tile6_sqr, . - mlane_avx2_x4_karatsuba4_tile6_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x4_karatsuba4_tile6_reduce, %function
+mlane_avx2_x4_karatsuba4_tile6_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x4_strands4_make_parts
+	call mlane_avx2_x4_strands4_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x4_tile6_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x4_strands4_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x4_tile6_parts_multiple
+	call mlane_avx2_x4_strands4_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_karatsuba4_tile6_reduce, . - mlane_avx2_x4_karatsuba4_tile6_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_avx2_x4_karatsuba5_tile6_mul
+	.hidden mlane_avx2_x4_karatsuba5_tile6_mul
+	.p2align 5
+	.type mlane_avx2_x4_karatsuba5_tile6_mul, %function
+mlane_avx2_x4_karatsuba5_tile6_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x4_strands5_clear_edges
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x4_strands5_spread
+	mov rax, rcx
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x4_strands5_spread
+	call mlane_avx2_x4_tile6_parts_product
+	call mlane_avx2_x4_karatsuba5_tile6_reduce
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_karatsuba5_tile6_mul, . - mlane_avx2_x4_karatsuba5_tile6_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_avx2_x4_karatsuba5_tile6_sqr
+	.hidden mlane_avx2_x4_karatsuba5_tile6_sqr
+	.p2align 5
+	.type mlane_avx2_x4_karatsuba5_tile6_sqr, %function
+mlane_avx2_x4_karatsuba5_tile6_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	push r15
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r15, 0
+	call mlane_avx2_x4_strands5_clear_edges
+	mov rbp, rcx
+.L231:
+	mov rax, rdx
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x4_strands5_spread
+	call mlane_avx2_x4_tile6_parts_square
+	call mlane_avx2_x4_karatsuba5_tile6_reduce
+	mov rdx, rsi
+	dec rbp
+	jnz .L231
+	vzeroupper
+	pop r15
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r15
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_karatsuba5_tile6_sqr, . - mlane_avx2_x4_karatsuba5_tile6_sqr
+
+/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+	.p2align 5
+	.type mlane_avx2_x4_karatsuba5_tile6_reduce, %function
+mlane_avx2_x4_karatsuba5_tile6_reduce:
+	.cfi_startproc
+	/* the parts of the low half of t, and its high half */
+	mov r11, [rdi+1216]
+	add r11, r8
+	call mlane_avx2_x4_strands5_make_parts
+	call mlane_avx2_x4_strands5_keep_high_half
+	/* q = t (-1/m) mod R */
+	call mlane_avx2_x4_tile6_parts_quotient
+	mov r11, [rdi+1224]
+	add r11, r8
+	call mlane_avx2_x4_strands5_make_parts
+	/* the high half of t + q m */
+	call mlane_avx2_x4_tile6_parts_multiple
+	call mlane_avx2_x4_strands5_result
+	ret
+	.cfi_endproc
+	.size mlane_avx2_x4_karatsuba5_tile6_reduce, . - mlane_avx2_x4_karatsuba5_tile6_reduce
 
 /* Clears the vector registers. */
 	.globl mlane_avx2_x4_wipe

@@ -9688,11 +9688,11 @@ mlane_ifma_x1_tile4_select:
 	.size mlane_ifma_x1_tile4_select, . - mlane_ifma_x1_tile4_select
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
-	.globl mlane_ifma_x1_halves4_mul
-	.hidden mlane_ifma_x1_halves4_mul
+	.globl mlane_ifma_x1_halves_tile4_mul
+	.hidden mlane_ifma_x1_halves_tile4_mul
 	.p2align 5
-	.type mlane_ifma_x1_halves4_mul, %function
-mlane_ifma_x1_halves4_mul:
+	.type mlane_ifma_x1_halves_tile4_mul, %function
+mlane_ifma_x1_halves_tile4_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -9716,7 +9716,7 @@ mlane_ifma_x1_halves4_mul:
 	mov eax, 85
 	kmovw k2, eax
 	call mlane_ifma_x1_tile4_product
-	call mlane_ifma_x1_halves4_reduce
+	call mlane_ifma_x1_halves_tile4_reduce
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -9735,14 +9735,14 @@ mlane_ifma_x1_halves4_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x1_halves4_mul, . - mlane_ifma_x1_halves4_mul
+	.size mlane_ifma_x1_halves_tile4_mul, . - mlane_ifma_x1_halves_tile4_mul
 
 /* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
-	.globl mlane_ifma_x1_halves4_sqr
-	.hidden mlane_ifma_x1_halves4_sqr
+	.globl mlane_ifma_x1_halves_tile4_sqr
+	.hidden mlane_ifma_x1_halves_tile4_sqr
 	.p2align 5
-	.type mlane_ifma_x1_halves4_sqr, %function
-mlane_ifma_x1_halves4_sqr:
+	.type mlane_ifma_x1_halves_tile4_sqr, %function
+mlane_ifma_x1_halves_tile4_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -9768,7 +9768,7 @@ mlane_ifma_x1_halves4_sqr:
 	mov rbp, rcx
 .L198:
 	call mlane_ifma_x1_tile4_square
-	call mlane_ifma_x1_halves4_reduce
+	call mlane_ifma_x1_halves_tile4_reduce
 	mov rdx, rsi
 	dec rbp
 	jnz .L198
@@ -9790,12 +9790,12 @@ mlane_ifma_x1_halves4_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x1_halves4_sqr, . - mlane_ifma_x1_halves4_sqr
+	.size mlane_ifma_x1_halves_tile4_sqr, . - mlane_ifma_x1_halves_tile4_sqr
 
 /* r = t / R mod m, as gen/x86_64/halves.py says. */
 	.p2align 5
-	.type mlane_ifma_x1_halves4_reduce, %function
-mlane_ifma_x1_halves4_reduce:
+	.type mlane_ifma_x1_halves_tile4_reduce, %function
+mlane_ifma_x1_halves_tile4_reduce:
 	.cfi_startproc
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
@@ -9893,7 +9893,7 @@ mlane_ifma_x1_halves4_reduce:
 	jnz .L200
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x1_halves4_reduce, . - mlane_ifma_x1_halves4_reduce
+	.size mlane_ifma_x1_halves_tile4_reduce, . - mlane_ifma_x1_halves_tile4_reduce
 
 /* t = a b, at the start of scratch. */
 	.p2align 5
@@ -11021,11 +11021,11 @@ mlane_ifma_x1_tile5_select:
 	.size mlane_ifma_x1_tile5_select, . - mlane_ifma_x1_tile5_select
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
-	.globl mlane_ifma_x1_halves5_mul
-	.hidden mlane_ifma_x1_halves5_mul
+	.globl mlane_ifma_x1_halves_tile5_mul
+	.hidden mlane_ifma_x1_halves_tile5_mul
 	.p2align 5
-	.type mlane_ifma_x1_halves5_mul, %function
-mlane_ifma_x1_halves5_mul:
+	.type mlane_ifma_x1_halves_tile5_mul, %function
+mlane_ifma_x1_halves_tile5_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -11049,7 +11049,7 @@ mlane_ifma_x1_halves5_mul:
 	mov eax, 85
 	kmovw k2, eax
 	call mlane_ifma_x1_tile5_product
-	call mlane_ifma_x1_halves5_reduce
+	call mlane_ifma_x1_halves_tile5_reduce
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -11068,14 +11068,14 @@ mlane_ifma_x1_halves5_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x1_halves5_mul, . - mlane_ifma_x1_halves5_mul
+	.size mlane_ifma_x1_halves_tile5_mul, . - mlane_ifma_x1_halves_tile5_mul
 
 /* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
-	.globl mlane_ifma_x1_halves5_sqr
-	.hidden mlane_ifma_x1_halves5_sqr
+	.globl mlane_ifma_x1_halves_tile5_sqr
+	.hidden mlane_ifma_x1_halves_tile5_sqr
 	.p2align 5
-	.type mlane_ifma_x1_halves5_sqr, %function
-mlane_ifma_x1_halves5_sqr:
+	.type mlane_ifma_x1_halves_tile5_sqr, %function
+mlane_ifma_x1_halves_tile5_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -11101,7 +11101,7 @@ mlane_ifma_x1_halves5_sqr:
 	mov rbp, rcx
 .L236:
 	call mlane_ifma_x1_tile5_square
-	call mlane_ifma_x1_halves5_reduce
+	call mlane_ifma_x1_halves_tile5_reduce
 	mov rdx, rsi
 	dec rbp
 	jnz .L236
@@ -11123,12 +11123,12 @@ mlane_ifma_x1_halves5_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x1_halves5_sqr, . - mlane_ifma_x1_halves5_sqr
+	.size mlane_ifma_x1_halves_tile5_sqr, . - mlane_ifma_x1_halves_tile5_sqr
 
 /* r = t / R mod m, as gen/x86_64/halves.py says. */
 	.p2align 5
-	.type mlane_ifma_x1_halves5_reduce, %function
-mlane_ifma_x1_halves5_reduce:
+	.type mlane_ifma_x1_halves_tile5_reduce, %function
+mlane_ifma_x1_halves_tile5_reduce:
 	.cfi_startproc
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
@@ -11238,7 +11238,7 @@ mlane_ifma_x1_halves5_reduce:
 	jnz .L238
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x1_halves5_reduce, . - mlane_ifma_x1_halves5_reduce
+	.size mlane_ifma_x1_halves_tile5_reduce, . - mlane_ifma_x1_halves_tile5_reduce
 
 /* t = a b, at the start of scratch. */
 	.p2align 5
@@ -12590,11 +12590,11 @@ mlane_ifma_x1_tile6_select:
 	.size mlane_ifma_x1_tile6_select, . - mlane_ifma_x1_tile6_select
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
-	.globl mlane_ifma_x1_halves6_mul
-	.hidden mlane_ifma_x1_halves6_mul
+	.globl mlane_ifma_x1_halves_tile6_mul
+	.hidden mlane_ifma_x1_halves_tile6_mul
 	.p2align 5
-	.type mlane_ifma_x1_halves6_mul, %function
-mlane_ifma_x1_halves6_mul:
+	.type mlane_ifma_x1_halves_tile6_mul, %function
+mlane_ifma_x1_halves_tile6_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -12618,7 +12618,7 @@ mlane_ifma_x1_halves6_mul:
 	mov eax, 85
 	kmovw k2, eax
 	call mlane_ifma_x1_tile6_product
-	call mlane_ifma_x1_halves6_reduce
+	call mlane_ifma_x1_halves_tile6_reduce
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -12637,14 +12637,14 @@ mlane_ifma_x1_halves6_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x1_halves6_mul, . - mlane_ifma_x1_halves6_mul
+	.size mlane_ifma_x1_halves_tile6_mul, . - mlane_ifma_x1_halves_tile6_mul
 
 /* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
-	.globl mlane_ifma_x1_halves6_sqr
-	.hidden mlane_ifma_x1_halves6_sqr
+	.globl mlane_ifma_x1_halves_tile6_sqr
+	.hidden mlane_ifma_x1_halves_tile6_sqr
 	.p2align 5
-	.type mlane_ifma_x1_halves6_sqr, %function
-mlane_ifma_x1_halves6_sqr:
+	.type mlane_ifma_x1_halves_tile6_sqr, %function
+mlane_ifma_x1_halves_tile6_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -12670,7 +12670,7 @@ mlane_ifma_x1_halves6_sqr:
 	mov rbp, rcx
 .L274:
 	call mlane_ifma_x1_tile6_square
-	call mlane_ifma_x1_halves6_reduce
+	call mlane_ifma_x1_halves_tile6_reduce
 	mov rdx, rsi
 	dec rbp
 	jnz .L274
@@ -12692,12 +12692,12 @@ mlane_ifma_x1_halves6_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x1_halves6_sqr, . - mlane_ifma_x1_halves6_sqr
+	.size mlane_ifma_x1_halves_tile6_sqr, . - mlane_ifma_x1_halves_tile6_sqr
 
 /* r = t / R mod m, as gen/x86_64/halves.py says. */
 	.p2align 5
-	.type mlane_ifma_x1_halves6_reduce, %function
-mlane_ifma_x1_halves6_reduce:
+	.type mlane_ifma_x1_halves_tile6_reduce, %function
+mlane_ifma_x1_halves_tile6_reduce:
 	.cfi_startproc
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
@@ -12819,7 +12819,7 @@ mlane_ifma_x1_halves6_reduce:
 	jnz .L276
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x1_halves6_reduce, . - mlane_ifma_x1_halves6_reduce
+	.size mlane_ifma_x1_halves_tile6_reduce, . - mlane_ifma_x1_halves_tile6_reduce
 
 /* t = a b, at the start of scratch. */
 	.p2align 5
@@ -14414,11 +14414,11 @@ mlane_ifma_x1_tile7_select:
 	.size mlane_ifma_x1_tile7_select, . - mlane_ifma_x1_tile7_select
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
-	.globl mlane_ifma_x1_halves7_mul
-	.hidden mlane_ifma_x1_halves7_mul
+	.globl mlane_ifma_x1_halves_tile7_mul
+	.hidden mlane_ifma_x1_halves_tile7_mul
 	.p2align 5
-	.type mlane_ifma_x1_halves7_mul, %function
-mlane_ifma_x1_halves7_mul:
+	.type mlane_ifma_x1_halves_tile7_mul, %function
+mlane_ifma_x1_halves_tile7_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -14442,7 +14442,7 @@ mlane_ifma_x1_halves7_mul:
 	mov eax, 85
 	kmovw k2, eax
 	call mlane_ifma_x1_tile7_product
-	call mlane_ifma_x1_halves7_reduce
+	call mlane_ifma_x1_halves_tile7_reduce
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -14461,14 +14461,14 @@ mlane_ifma_x1_halves7_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x1_halves7_mul, . - mlane_ifma_x1_halves7_mul
+	.size mlane_ifma_x1_halves_tile7_mul, . - mlane_ifma_x1_halves_tile7_mul
 
 /* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
-	.globl mlane_ifma_x1_halves7_sqr
-	.hidden mlane_ifma_x1_halves7_sqr
+	.globl mlane_ifma_x1_halves_tile7_sqr
+	.hidden mlane_ifma_x1_halves_tile7_sqr
 	.p2align 5
-	.type mlane_ifma_x1_halves7_sqr, %function
-mlane_ifma_x1_halves7_sqr:
+	.type mlane_ifma_x1_halves_tile7_sqr, %function
+mlane_ifma_x1_halves_tile7_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -14494,7 +14494,7 @@ mlane_ifma_x1_halves7_sqr:
 	mov rbp, rcx
 .L312:
 	call mlane_ifma_x1_tile7_square
-	call mlane_ifma_x1_halves7_reduce
+	call mlane_ifma_x1_halves_tile7_reduce
 	mov rdx, rsi
 	dec rbp
 	jnz .L312
@@ -14516,12 +14516,12 @@ mlane_ifma_x1_halves7_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x1_halves7_sqr, . - mlane_ifma_x1_halves7_sqr
+	.size mlane_ifma_x1_halves_tile7_sqr, . - mlane_ifma_x1_halves_tile7_sqr
 
 /* r = t / R mod m, as gen/x86_64/halves.py says. */
 	.p2align 5
-	.type mlane_ifma_x1_halves7_reduce, %function
-mlane_ifma_x1_halves7_reduce:
+	.type mlane_ifma_x1_halves_tile7_reduce, %function
+mlane_ifma_x1_halves_tile7_reduce:
 	.cfi_startproc
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
@@ -14655,7 +14655,7 @@ mlane_ifma_x1_halves7_reduce:
 	jnz .L314
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x1_halves7_reduce, . - mlane_ifma_x1_halves7_reduce
+	.size mlane_ifma_x1_halves_tile7_reduce, . - mlane_ifma_x1_halves_tile7_reduce
 
 /* Clears the vector registers. */
 	.globl mlane_ifma_x1_wipe

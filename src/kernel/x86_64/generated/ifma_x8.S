@@ -464,11 +464,11 @@ mlane_ifma_x8_tile4_select:
 	.size mlane_ifma_x8_tile4_select, . - mlane_ifma_x8_tile4_select
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
-	.globl mlane_ifma_x8_halves4_mul
-	.hidden mlane_ifma_x8_halves4_mul
+	.globl mlane_ifma_x8_halves_tile4_mul
+	.hidden mlane_ifma_x8_halves_tile4_mul
 	.p2align 5
-	.type mlane_ifma_x8_halves4_mul, %function
-mlane_ifma_x8_halves4_mul:
+	.type mlane_ifma_x8_halves_tile4_mul, %function
+mlane_ifma_x8_halves_tile4_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -488,7 +488,7 @@ mlane_ifma_x8_halves4_mul:
 	.cfi_rel_offset r14, 0
 	vmovdqa64 zmm9, [rdi+128]
 	call mlane_ifma_x8_tile4_product
-	call mlane_ifma_x8_halves4_reduce
+	call mlane_ifma_x8_halves_tile4_reduce
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -507,14 +507,14 @@ mlane_ifma_x8_halves4_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_halves4_mul, . - mlane_ifma_x8_halves4_mul
+	.size mlane_ifma_x8_halves_tile4_mul, . - mlane_ifma_x8_halves_tile4_mul
 
 /* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
-	.globl mlane_ifma_x8_halves4_sqr
-	.hidden mlane_ifma_x8_halves4_sqr
+	.globl mlane_ifma_x8_halves_tile4_sqr
+	.hidden mlane_ifma_x8_halves_tile4_sqr
 	.p2align 5
-	.type mlane_ifma_x8_halves4_sqr, %function
-mlane_ifma_x8_halves4_sqr:
+	.type mlane_ifma_x8_halves_tile4_sqr, %function
+mlane_ifma_x8_halves_tile4_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -536,7 +536,7 @@ mlane_ifma_x8_halves4_sqr:
 	mov rbp, rcx
 .L25:
 	call mlane_ifma_x8_tile4_square
-	call mlane_ifma_x8_halves4_reduce
+	call mlane_ifma_x8_halves_tile4_reduce
 	mov rdx, rsi
 	dec rbp
 	jnz .L25
@@ -558,12 +558,12 @@ mlane_ifma_x8_halves4_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_halves4_sqr, . - mlane_ifma_x8_halves4_sqr
+	.size mlane_ifma_x8_halves_tile4_sqr, . - mlane_ifma_x8_halves_tile4_sqr
 
 /* r = t / R mod m, as gen/x86_64/halves.py says. */
 	.p2align 5
-	.type mlane_ifma_x8_halves4_reduce, %function
-mlane_ifma_x8_halves4_reduce:
+	.type mlane_ifma_x8_halves_tile4_reduce, %function
+mlane_ifma_x8_halves_tile4_reduce:
 	.cfi_startproc
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
@@ -649,7 +649,7 @@ mlane_ifma_x8_halves4_reduce:
 	jnz .L27
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_halves4_reduce, . - mlane_ifma_x8_halves4_reduce
+	.size mlane_ifma_x8_halves_tile4_reduce, . - mlane_ifma_x8_halves_tile4_reduce
 
 /* t = a b, at the start of scratch. */
 	.p2align 5
@@ -1208,11 +1208,11 @@ mlane_ifma_x8_tile5_select:
 	.size mlane_ifma_x8_tile5_select, . - mlane_ifma_x8_tile5_select
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
-	.globl mlane_ifma_x8_halves5_mul
-	.hidden mlane_ifma_x8_halves5_mul
+	.globl mlane_ifma_x8_halves_tile5_mul
+	.hidden mlane_ifma_x8_halves_tile5_mul
 	.p2align 5
-	.type mlane_ifma_x8_halves5_mul, %function
-mlane_ifma_x8_halves5_mul:
+	.type mlane_ifma_x8_halves_tile5_mul, %function
+mlane_ifma_x8_halves_tile5_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -1232,7 +1232,7 @@ mlane_ifma_x8_halves5_mul:
 	.cfi_rel_offset r14, 0
 	vmovdqa64 zmm11, [rdi+128]
 	call mlane_ifma_x8_tile5_product
-	call mlane_ifma_x8_halves5_reduce
+	call mlane_ifma_x8_halves_tile5_reduce
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -1251,14 +1251,14 @@ mlane_ifma_x8_halves5_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_halves5_mul, . - mlane_ifma_x8_halves5_mul
+	.size mlane_ifma_x8_halves_tile5_mul, . - mlane_ifma_x8_halves_tile5_mul
 
 /* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
-	.globl mlane_ifma_x8_halves5_sqr
-	.hidden mlane_ifma_x8_halves5_sqr
+	.globl mlane_ifma_x8_halves_tile5_sqr
+	.hidden mlane_ifma_x8_halves_tile5_sqr
 	.p2align 5
-	.type mlane_ifma_x8_halves5_sqr, %function
-mlane_ifma_x8_halves5_sqr:
+	.type mlane_ifma_x8_halves_tile5_sqr, %function
+mlane_ifma_x8_halves_tile5_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -1280,7 +1280,7 @@ mlane_ifma_x8_halves5_sqr:
 	mov rbp, rcx
 .L52:
 	call mlane_ifma_x8_tile5_square
-	call mlane_ifma_x8_halves5_reduce
+	call mlane_ifma_x8_halves_tile5_reduce
 	mov rdx, rsi
 	dec rbp
 	jnz .L52
@@ -1302,12 +1302,12 @@ mlane_ifma_x8_halves5_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_halves5_sqr, . - mlane_ifma_x8_halves5_sqr
+	.size mlane_ifma_x8_halves_tile5_sqr, . - mlane_ifma_x8_halves_tile5_sqr
 
 /* r = t / R mod m, as gen/x86_64/halves.py says. */
 	.p2align 5
-	.type mlane_ifma_x8_halves5_reduce, %function
-mlane_ifma_x8_halves5_reduce:
+	.type mlane_ifma_x8_halves_tile5_reduce, %function
+mlane_ifma_x8_halves_tile5_reduce:
 	.cfi_startproc
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
@@ -1405,7 +1405,7 @@ mlane_ifma_x8_halves5_reduce:
 	jnz .L54
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_halves5_reduce, . - mlane_ifma_x8_halves5_reduce
+	.size mlane_ifma_x8_halves_tile5_reduce, . - mlane_ifma_x8_halves_tile5_reduce
 
 /* t = a b, at the start of scratch. */
 	.p2align 5
@@ -2078,11 +2078,11 @@ mlane_ifma_x8_tile6_select:
 	.size mlane_ifma_x8_tile6_select, . - mlane_ifma_x8_tile6_select
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
-	.globl mlane_ifma_x8_halves6_mul
-	.hidden mlane_ifma_x8_halves6_mul
+	.globl mlane_ifma_x8_halves_tile6_mul
+	.hidden mlane_ifma_x8_halves_tile6_mul
 	.p2align 5
-	.type mlane_ifma_x8_halves6_mul, %function
-mlane_ifma_x8_halves6_mul:
+	.type mlane_ifma_x8_halves_tile6_mul, %function
+mlane_ifma_x8_halves_tile6_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -2102,7 +2102,7 @@ mlane_ifma_x8_halves6_mul:
 	.cfi_rel_offset r14, 0
 	vmovdqa64 zmm13, [rdi+128]
 	call mlane_ifma_x8_tile6_product
-	call mlane_ifma_x8_halves6_reduce
+	call mlane_ifma_x8_halves_tile6_reduce
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -2121,14 +2121,14 @@ mlane_ifma_x8_halves6_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_halves6_mul, . - mlane_ifma_x8_halves6_mul
+	.size mlane_ifma_x8_halves_tile6_mul, . - mlane_ifma_x8_halves_tile6_mul
 
 /* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
-	.globl mlane_ifma_x8_halves6_sqr
-	.hidden mlane_ifma_x8_halves6_sqr
+	.globl mlane_ifma_x8_halves_tile6_sqr
+	.hidden mlane_ifma_x8_halves_tile6_sqr
 	.p2align 5
-	.type mlane_ifma_x8_halves6_sqr, %function
-mlane_ifma_x8_halves6_sqr:
+	.type mlane_ifma_x8_halves_tile6_sqr, %function
+mlane_ifma_x8_halves_tile6_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -2150,7 +2150,7 @@ mlane_ifma_x8_halves6_sqr:
 	mov rbp, rcx
 .L79:
 	call mlane_ifma_x8_tile6_square
-	call mlane_ifma_x8_halves6_reduce
+	call mlane_ifma_x8_halves_tile6_reduce
 	mov rdx, rsi
 	dec rbp
 	jnz .L79
@@ -2172,12 +2172,12 @@ mlane_ifma_x8_halves6_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_halves6_sqr, . - mlane_ifma_x8_halves6_sqr
+	.size mlane_ifma_x8_halves_tile6_sqr, . - mlane_ifma_x8_halves_tile6_sqr
 
 /* r = t / R mod m, as gen/x86_64/halves.py says. */
 	.p2align 5
-	.type mlane_ifma_x8_halves6_reduce, %function
-mlane_ifma_x8_halves6_reduce:
+	.type mlane_ifma_x8_halves_tile6_reduce, %function
+mlane_ifma_x8_halves_tile6_reduce:
 	.cfi_startproc
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
@@ -2287,7 +2287,7 @@ mlane_ifma_x8_halves6_reduce:
 	jnz .L81
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_halves6_reduce, . - mlane_ifma_x8_halves6_reduce
+	.size mlane_ifma_x8_halves_tile6_reduce, . - mlane_ifma_x8_halves_tile6_reduce
 
 /* t = a b, at the start of scratch. */
 	.p2align 5
@@ -3082,11 +3082,11 @@ mlane_ifma_x8_tile7_select:
 	.size mlane_ifma_x8_tile7_select, . - mlane_ifma_x8_tile7_select
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
-	.globl mlane_ifma_x8_halves7_mul
-	.hidden mlane_ifma_x8_halves7_mul
+	.globl mlane_ifma_x8_halves_tile7_mul
+	.hidden mlane_ifma_x8_halves_tile7_mul
 	.p2align 5
-	.type mlane_ifma_x8_halves7_mul, %function
-mlane_ifma_x8_halves7_mul:
+	.type mlane_ifma_x8_halves_tile7_mul, %function
+mlane_ifma_x8_halves_tile7_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -3106,7 +3106,7 @@ mlane_ifma_x8_halves7_mul:
 	.cfi_rel_offset r14, 0
 	vmovdqa64 zmm15, [rdi+128]
 	call mlane_ifma_x8_tile7_product
-	call mlane_ifma_x8_halves7_reduce
+	call mlane_ifma_x8_halves_tile7_reduce
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -3125,14 +3125,14 @@ mlane_ifma_x8_halves7_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_halves7_mul, . - mlane_ifma_x8_halves7_mul
+	.size mlane_ifma_x8_halves_tile7_mul, . - mlane_ifma_x8_halves_tile7_mul
 
 /* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
-	.globl mlane_ifma_x8_halves7_sqr
-	.hidden mlane_ifma_x8_halves7_sqr
+	.globl mlane_ifma_x8_halves_tile7_sqr
+	.hidden mlane_ifma_x8_halves_tile7_sqr
 	.p2align 5
-	.type mlane_ifma_x8_halves7_sqr, %function
-mlane_ifma_x8_halves7_sqr:
+	.type mlane_ifma_x8_halves_tile7_sqr, %function
+mlane_ifma_x8_halves_tile7_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -3154,7 +3154,7 @@ mlane_ifma_x8_halves7_sqr:
 	mov rbp, rcx
 .L106:
 	call mlane_ifma_x8_tile7_square
-	call mlane_ifma_x8_halves7_reduce
+	call mlane_ifma_x8_halves_tile7_reduce
 	mov rdx, rsi
 	dec rbp
 	jnz .L106
@@ -3176,12 +3176,12 @@ mlane_ifma_x8_halves7_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_halves7_sqr, . - mlane_ifma_x8_halves7_sqr
+	.size mlane_ifma_x8_halves_tile7_sqr, . - mlane_ifma_x8_halves_tile7_sqr
 
 /* r = t / R mod m, as gen/x86_64/halves.py says. */
 	.p2align 5
-	.type mlane_ifma_x8_halves7_reduce, %function
-mlane_ifma_x8_halves7_reduce:
+	.type mlane_ifma_x8_halves_tile7_reduce, %function
+mlane_ifma_x8_halves_tile7_reduce:
 	.cfi_startproc
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
@@ -3303,7 +3303,7 @@ mlane_ifma_x8_halves7_reduce:
 	jnz .L108
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_halves7_reduce, . - mlane_ifma_x8_halves7_reduce
+	.size mlane_ifma_x8_halves_tile7_reduce, . - mlane_ifma_x8_halves_tile7_reduce
 
 /* t = a b, at the start of scratch. */
 	.p2align 5
@@ -3882,11 +3882,11 @@ mlane_ifma_x8_narrow5_select:
 	.size mlane_ifma_x8_narrow5_select, . - mlane_ifma_x8_narrow5_select
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
-	.globl mlane_ifma_x8_paired5_mul
-	.hidden mlane_ifma_x8_paired5_mul
+	.globl mlane_ifma_x8_paired_tile5_mul
+	.hidden mlane_ifma_x8_paired_tile5_mul
 	.p2align 5
-	.type mlane_ifma_x8_paired5_mul, %function
-mlane_ifma_x8_paired5_mul:
+	.type mlane_ifma_x8_paired_tile5_mul, %function
+mlane_ifma_x8_paired_tile5_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -3906,7 +3906,7 @@ mlane_ifma_x8_paired5_mul:
 	.cfi_rel_offset r14, 0
 	vmovdqa64 zmm11, [rdi+128]
 	call mlane_ifma_x8_narrow5_product
-	call mlane_ifma_x8_paired5_reduce
+	call mlane_ifma_x8_paired_tile5_reduce
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -3925,14 +3925,14 @@ mlane_ifma_x8_paired5_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_paired5_mul, . - mlane_ifma_x8_paired5_mul
+	.size mlane_ifma_x8_paired_tile5_mul, . - mlane_ifma_x8_paired_tile5_mul
 
 /* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
-	.globl mlane_ifma_x8_paired5_sqr
-	.hidden mlane_ifma_x8_paired5_sqr
+	.globl mlane_ifma_x8_paired_tile5_sqr
+	.hidden mlane_ifma_x8_paired_tile5_sqr
 	.p2align 5
-	.type mlane_ifma_x8_paired5_sqr, %function
-mlane_ifma_x8_paired5_sqr:
+	.type mlane_ifma_x8_paired_tile5_sqr, %function
+mlane_ifma_x8_paired_tile5_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -3954,7 +3954,7 @@ mlane_ifma_x8_paired5_sqr:
 	mov rbp, rcx
 .L133:
 	call mlane_ifma_x8_narrow5_square
-	call mlane_ifma_x8_paired5_reduce
+	call mlane_ifma_x8_paired_tile5_reduce
 	mov rdx, rsi
 	dec rbp
 	jnz .L133
@@ -3976,12 +3976,12 @@ mlane_ifma_x8_paired5_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_paired5_sqr, . - mlane_ifma_x8_paired5_sqr
+	.size mlane_ifma_x8_paired_tile5_sqr, . - mlane_ifma_x8_paired_tile5_sqr
 
 /* r = t / R mod m, as gen/x86_64/paired.py says. */
 	.p2align 5
-	.type mlane_ifma_x8_paired5_reduce, %function
-mlane_ifma_x8_paired5_reduce:
+	.type mlane_ifma_x8_paired_tile5_reduce, %function
+mlane_ifma_x8_paired_tile5_reduce:
 	.cfi_startproc
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
@@ -4034,7 +4034,7 @@ mlane_ifma_x8_paired5_reduce:
 	mov r10, rbx
 	sub r10, 0
 	jz .L135
-	call mlane_ifma_x8_paired5_blocks
+	call mlane_ifma_x8_paired_tile5_blocks
 .L135:
 	vmovdqa64 zmm16, [rax]
 	vmovdqa64 zmm17, [rax+64]
@@ -4229,7 +4229,7 @@ mlane_ifma_x8_paired5_reduce:
 	mov r10, rbx
 	sub r10, 1
 	jz .L141
-	call mlane_ifma_x8_paired5_blocks
+	call mlane_ifma_x8_paired_tile5_blocks
 .L141:
 	add rdx, 320
 	call mlane_ifma_x8_narrow5_carry
@@ -4244,12 +4244,12 @@ mlane_ifma_x8_paired5_reduce:
 	jnz .L139
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_paired5_reduce, . - mlane_ifma_x8_paired5_reduce
+	.size mlane_ifma_x8_paired_tile5_reduce, . - mlane_ifma_x8_paired_tile5_reduce
 
 /* Whole blocks of paired rows. */
 	.p2align 5
-	.type mlane_ifma_x8_paired5_blocks, %function
-mlane_ifma_x8_paired5_blocks:
+	.type mlane_ifma_x8_paired_tile5_blocks, %function
+mlane_ifma_x8_paired_tile5_blocks:
 	.cfi_startproc
 .L142:
 	vmovdqa64 zmm16, [rax]
@@ -4318,14 +4318,14 @@ mlane_ifma_x8_paired5_blocks:
 	jnz .L142
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_paired5_blocks, . - mlane_ifma_x8_paired5_blocks
+	.size mlane_ifma_x8_paired_tile5_blocks, . - mlane_ifma_x8_paired_tile5_blocks
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
-	.globl mlane_ifma_x8_shared5_mul
-	.hidden mlane_ifma_x8_shared5_mul
+	.globl mlane_ifma_x8_shared_tile5_mul
+	.hidden mlane_ifma_x8_shared_tile5_mul
 	.p2align 5
-	.type mlane_ifma_x8_shared5_mul, %function
-mlane_ifma_x8_shared5_mul:
+	.type mlane_ifma_x8_shared_tile5_mul, %function
+mlane_ifma_x8_shared_tile5_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -4345,7 +4345,7 @@ mlane_ifma_x8_shared5_mul:
 	.cfi_rel_offset r14, 0
 	vmovdqa64 zmm11, [rdi+128]
 	call mlane_ifma_x8_narrow5_product
-	call mlane_ifma_x8_shared5_reduce
+	call mlane_ifma_x8_shared_tile5_reduce
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -4364,14 +4364,14 @@ mlane_ifma_x8_shared5_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_shared5_mul, . - mlane_ifma_x8_shared5_mul
+	.size mlane_ifma_x8_shared_tile5_mul, . - mlane_ifma_x8_shared_tile5_mul
 
 /* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
-	.globl mlane_ifma_x8_shared5_sqr
-	.hidden mlane_ifma_x8_shared5_sqr
+	.globl mlane_ifma_x8_shared_tile5_sqr
+	.hidden mlane_ifma_x8_shared_tile5_sqr
 	.p2align 5
-	.type mlane_ifma_x8_shared5_sqr, %function
-mlane_ifma_x8_shared5_sqr:
+	.type mlane_ifma_x8_shared_tile5_sqr, %function
+mlane_ifma_x8_shared_tile5_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -4393,7 +4393,7 @@ mlane_ifma_x8_shared5_sqr:
 	mov rbp, rcx
 .L144:
 	call mlane_ifma_x8_narrow5_square
-	call mlane_ifma_x8_shared5_reduce
+	call mlane_ifma_x8_shared_tile5_reduce
 	mov rdx, rsi
 	dec rbp
 	jnz .L144
@@ -4415,12 +4415,12 @@ mlane_ifma_x8_shared5_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_shared5_sqr, . - mlane_ifma_x8_shared5_sqr
+	.size mlane_ifma_x8_shared_tile5_sqr, . - mlane_ifma_x8_shared_tile5_sqr
 
 /* r = t / R mod m, as gen/x86_64/shared.py says. */
 	.p2align 5
-	.type mlane_ifma_x8_shared5_reduce, %function
-mlane_ifma_x8_shared5_reduce:
+	.type mlane_ifma_x8_shared_tile5_reduce, %function
+mlane_ifma_x8_shared_tile5_reduce:
 	.cfi_startproc
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
@@ -4549,7 +4549,7 @@ mlane_ifma_x8_shared5_reduce:
 	jnz .L146
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_shared5_reduce, . - mlane_ifma_x8_shared5_reduce
+	.size mlane_ifma_x8_shared_tile5_reduce, . - mlane_ifma_x8_shared_tile5_reduce
 
 /* t = a b, at the start of scratch. */
 	.p2align 5
@@ -5372,11 +5372,11 @@ mlane_ifma_x8_narrow7_select:
 	.size mlane_ifma_x8_narrow7_select, . - mlane_ifma_x8_narrow7_select
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
-	.globl mlane_ifma_x8_paired7_mul
-	.hidden mlane_ifma_x8_paired7_mul
+	.globl mlane_ifma_x8_paired_tile7_mul
+	.hidden mlane_ifma_x8_paired_tile7_mul
 	.p2align 5
-	.type mlane_ifma_x8_paired7_mul, %function
-mlane_ifma_x8_paired7_mul:
+	.type mlane_ifma_x8_paired_tile7_mul, %function
+mlane_ifma_x8_paired_tile7_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -5396,7 +5396,7 @@ mlane_ifma_x8_paired7_mul:
 	.cfi_rel_offset r14, 0
 	vmovdqa64 zmm15, [rdi+128]
 	call mlane_ifma_x8_narrow7_product
-	call mlane_ifma_x8_paired7_reduce
+	call mlane_ifma_x8_paired_tile7_reduce
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -5415,14 +5415,14 @@ mlane_ifma_x8_paired7_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_paired7_mul, . - mlane_ifma_x8_paired7_mul
+	.size mlane_ifma_x8_paired_tile7_mul, . - mlane_ifma_x8_paired_tile7_mul
 
 /* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
-	.globl mlane_ifma_x8_paired7_sqr
-	.hidden mlane_ifma_x8_paired7_sqr
+	.globl mlane_ifma_x8_paired_tile7_sqr
+	.hidden mlane_ifma_x8_paired_tile7_sqr
 	.p2align 5
-	.type mlane_ifma_x8_paired7_sqr, %function
-mlane_ifma_x8_paired7_sqr:
+	.type mlane_ifma_x8_paired_tile7_sqr, %function
+mlane_ifma_x8_paired_tile7_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -5444,7 +5444,7 @@ mlane_ifma_x8_paired7_sqr:
 	mov rbp, rcx
 .L172:
 	call mlane_ifma_x8_narrow7_square
-	call mlane_ifma_x8_paired7_reduce
+	call mlane_ifma_x8_paired_tile7_reduce
 	mov rdx, rsi
 	dec rbp
 	jnz .L172
@@ -5466,12 +5466,12 @@ mlane_ifma_x8_paired7_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_paired7_sqr, . - mlane_ifma_x8_paired7_sqr
+	.size mlane_ifma_x8_paired_tile7_sqr, . - mlane_ifma_x8_paired_tile7_sqr
 
 /* r = t / R mod m, as gen/x86_64/paired.py says. */
 	.p2align 5
-	.type mlane_ifma_x8_paired7_reduce, %function
-mlane_ifma_x8_paired7_reduce:
+	.type mlane_ifma_x8_paired_tile7_reduce, %function
+mlane_ifma_x8_paired_tile7_reduce:
 	.cfi_startproc
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
@@ -5537,7 +5537,7 @@ mlane_ifma_x8_paired7_reduce:
 	mov r10, rbx
 	sub r10, 0
 	jz .L174
-	call mlane_ifma_x8_paired7_blocks
+	call mlane_ifma_x8_paired_tile7_blocks
 .L174:
 	vmovdqa64 zmm20, [rax]
 	vmovdqa64 zmm21, [rax+64]
@@ -5820,7 +5820,7 @@ mlane_ifma_x8_paired7_reduce:
 	mov r10, rbx
 	sub r10, 1
 	jz .L180
-	call mlane_ifma_x8_paired7_blocks
+	call mlane_ifma_x8_paired_tile7_blocks
 .L180:
 	add rdx, 448
 	call mlane_ifma_x8_narrow7_carry
@@ -5837,12 +5837,12 @@ mlane_ifma_x8_paired7_reduce:
 	jnz .L178
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_paired7_reduce, . - mlane_ifma_x8_paired7_reduce
+	.size mlane_ifma_x8_paired_tile7_reduce, . - mlane_ifma_x8_paired_tile7_reduce
 
 /* Whole blocks of paired rows. */
 	.p2align 5
-	.type mlane_ifma_x8_paired7_blocks, %function
-mlane_ifma_x8_paired7_blocks:
+	.type mlane_ifma_x8_paired_tile7_blocks, %function
+mlane_ifma_x8_paired_tile7_blocks:
 	.cfi_startproc
 .L181:
 	vmovdqa64 zmm20, [rax]
@@ -5963,14 +5963,14 @@ mlane_ifma_x8_paired7_blocks:
 	jnz .L181
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_paired7_blocks, . - mlane_ifma_x8_paired7_blocks
+	.size mlane_ifma_x8_paired_tile7_blocks, . - mlane_ifma_x8_paired_tile7_blocks
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
-	.globl mlane_ifma_x8_shared7_mul
-	.hidden mlane_ifma_x8_shared7_mul
+	.globl mlane_ifma_x8_shared_tile7_mul
+	.hidden mlane_ifma_x8_shared_tile7_mul
 	.p2align 5
-	.type mlane_ifma_x8_shared7_mul, %function
-mlane_ifma_x8_shared7_mul:
+	.type mlane_ifma_x8_shared_tile7_mul, %function
+mlane_ifma_x8_shared_tile7_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -5990,7 +5990,7 @@ mlane_ifma_x8_shared7_mul:
 	.cfi_rel_offset r14, 0
 	vmovdqa64 zmm15, [rdi+128]
 	call mlane_ifma_x8_narrow7_product
-	call mlane_ifma_x8_shared7_reduce
+	call mlane_ifma_x8_shared_tile7_reduce
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -6009,14 +6009,14 @@ mlane_ifma_x8_shared7_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_shared7_mul, . - mlane_ifma_x8_shared7_mul
+	.size mlane_ifma_x8_shared_tile7_mul, . - mlane_ifma_x8_shared_tile7_mul
 
 /* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
-	.globl mlane_ifma_x8_shared7_sqr
-	.hidden mlane_ifma_x8_shared7_sqr
+	.globl mlane_ifma_x8_shared_tile7_sqr
+	.hidden mlane_ifma_x8_shared_tile7_sqr
 	.p2align 5
-	.type mlane_ifma_x8_shared7_sqr, %function
-mlane_ifma_x8_shared7_sqr:
+	.type mlane_ifma_x8_shared_tile7_sqr, %function
+mlane_ifma_x8_shared_tile7_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -6038,7 +6038,7 @@ mlane_ifma_x8_shared7_sqr:
 	mov rbp, rcx
 .L183:
 	call mlane_ifma_x8_narrow7_square
-	call mlane_ifma_x8_shared7_reduce
+	call mlane_ifma_x8_shared_tile7_reduce
 	mov rdx, rsi
 	dec rbp
 	jnz .L183
@@ -6060,12 +6060,12 @@ mlane_ifma_x8_shared7_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_shared7_sqr, . - mlane_ifma_x8_shared7_sqr
+	.size mlane_ifma_x8_shared_tile7_sqr, . - mlane_ifma_x8_shared_tile7_sqr
 
 /* r = t / R mod m, as gen/x86_64/shared.py says. */
 	.p2align 5
-	.type mlane_ifma_x8_shared7_reduce, %function
-mlane_ifma_x8_shared7_reduce:
+	.type mlane_ifma_x8_shared_tile7_reduce, %function
+mlane_ifma_x8_shared_tile7_reduce:
 	.cfi_startproc
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
@@ -6218,7 +6218,7 @@ mlane_ifma_x8_shared7_reduce:
 	jnz .L185
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_shared7_reduce, . - mlane_ifma_x8_shared7_reduce
+	.size mlane_ifma_x8_shared_tile7_reduce, . - mlane_ifma_x8_shared_tile7_reduce
 
 /* t = a b, at the start of scratch. */
 	.p2align 5
@@ -6915,11 +6915,11 @@ mlane_ifma_x8_narrow6_select:
 	.size mlane_ifma_x8_narrow6_select, . - mlane_ifma_x8_narrow6_select
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
-	.globl mlane_ifma_x8_paired6_mul
-	.hidden mlane_ifma_x8_paired6_mul
+	.globl mlane_ifma_x8_paired_tile6_mul
+	.hidden mlane_ifma_x8_paired_tile6_mul
 	.p2align 5
-	.type mlane_ifma_x8_paired6_mul, %function
-mlane_ifma_x8_paired6_mul:
+	.type mlane_ifma_x8_paired_tile6_mul, %function
+mlane_ifma_x8_paired_tile6_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -6939,7 +6939,7 @@ mlane_ifma_x8_paired6_mul:
 	.cfi_rel_offset r14, 0
 	vmovdqa64 zmm13, [rdi+128]
 	call mlane_ifma_x8_narrow6_product
-	call mlane_ifma_x8_paired6_reduce
+	call mlane_ifma_x8_paired_tile6_reduce
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -6958,14 +6958,14 @@ mlane_ifma_x8_paired6_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_paired6_mul, . - mlane_ifma_x8_paired6_mul
+	.size mlane_ifma_x8_paired_tile6_mul, . - mlane_ifma_x8_paired_tile6_mul
 
 /* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
-	.globl mlane_ifma_x8_paired6_sqr
-	.hidden mlane_ifma_x8_paired6_sqr
+	.globl mlane_ifma_x8_paired_tile6_sqr
+	.hidden mlane_ifma_x8_paired_tile6_sqr
 	.p2align 5
-	.type mlane_ifma_x8_paired6_sqr, %function
-mlane_ifma_x8_paired6_sqr:
+	.type mlane_ifma_x8_paired_tile6_sqr, %function
+mlane_ifma_x8_paired_tile6_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -6987,7 +6987,7 @@ mlane_ifma_x8_paired6_sqr:
 	mov rbp, rcx
 .L211:
 	call mlane_ifma_x8_narrow6_square
-	call mlane_ifma_x8_paired6_reduce
+	call mlane_ifma_x8_paired_tile6_reduce
 	mov rdx, rsi
 	dec rbp
 	jnz .L211
@@ -7009,12 +7009,12 @@ mlane_ifma_x8_paired6_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_paired6_sqr, . - mlane_ifma_x8_paired6_sqr
+	.size mlane_ifma_x8_paired_tile6_sqr, . - mlane_ifma_x8_paired_tile6_sqr
 
 /* r = t / R mod m, as gen/x86_64/paired.py says. */
 	.p2align 5
-	.type mlane_ifma_x8_paired6_reduce, %function
-mlane_ifma_x8_paired6_reduce:
+	.type mlane_ifma_x8_paired_tile6_reduce, %function
+mlane_ifma_x8_paired_tile6_reduce:
 	.cfi_startproc
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
@@ -7075,7 +7075,7 @@ mlane_ifma_x8_paired6_reduce:
 	mov r10, rbx
 	sub r10, 0
 	jz .L213
-	call mlane_ifma_x8_paired6_blocks
+	call mlane_ifma_x8_paired_tile6_blocks
 .L213:
 	vmovdqa64 zmm18, [rax]
 	vmovdqa64 zmm19, [rax+64]
@@ -7315,7 +7315,7 @@ mlane_ifma_x8_paired6_reduce:
 	mov r10, rbx
 	sub r10, 1
 	jz .L219
-	call mlane_ifma_x8_paired6_blocks
+	call mlane_ifma_x8_paired_tile6_blocks
 .L219:
 	add rdx, 384
 	call mlane_ifma_x8_narrow6_carry
@@ -7331,12 +7331,12 @@ mlane_ifma_x8_paired6_reduce:
 	jnz .L217
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_paired6_reduce, . - mlane_ifma_x8_paired6_reduce
+	.size mlane_ifma_x8_paired_tile6_reduce, . - mlane_ifma_x8_paired_tile6_reduce
 
 /* Whole blocks of paired rows. */
 	.p2align 5
-	.type mlane_ifma_x8_paired6_blocks, %function
-mlane_ifma_x8_paired6_blocks:
+	.type mlane_ifma_x8_paired_tile6_blocks, %function
+mlane_ifma_x8_paired_tile6_blocks:
 	.cfi_startproc
 .L220:
 	vmovdqa64 zmm18, [rax]
@@ -7429,14 +7429,14 @@ mlane_ifma_x8_paired6_blocks:
 	jnz .L220
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_paired6_blocks, . - mlane_ifma_x8_paired6_blocks
+	.size mlane_ifma_x8_paired_tile6_blocks, . - mlane_ifma_x8_paired_tile6_blocks
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
-	.globl mlane_ifma_x8_shared6_mul
-	.hidden mlane_ifma_x8_shared6_mul
+	.globl mlane_ifma_x8_shared_tile6_mul
+	.hidden mlane_ifma_x8_shared_tile6_mul
 	.p2align 5
-	.type mlane_ifma_x8_shared6_mul, %function
-mlane_ifma_x8_shared6_mul:
+	.type mlane_ifma_x8_shared_tile6_mul, %function
+mlane_ifma_x8_shared_tile6_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -7456,7 +7456,7 @@ mlane_ifma_x8_shared6_mul:
 	.cfi_rel_offset r14, 0
 	vmovdqa64 zmm13, [rdi+128]
 	call mlane_ifma_x8_narrow6_product
-	call mlane_ifma_x8_shared6_reduce
+	call mlane_ifma_x8_shared_tile6_reduce
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -7475,14 +7475,14 @@ mlane_ifma_x8_shared6_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_shared6_mul, . - mlane_ifma_x8_shared6_mul
+	.size mlane_ifma_x8_shared_tile6_mul, . - mlane_ifma_x8_shared_tile6_mul
 
 /* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
-	.globl mlane_ifma_x8_shared6_sqr
-	.hidden mlane_ifma_x8_shared6_sqr
+	.globl mlane_ifma_x8_shared_tile6_sqr
+	.hidden mlane_ifma_x8_shared_tile6_sqr
 	.p2align 5
-	.type mlane_ifma_x8_shared6_sqr, %function
-mlane_ifma_x8_shared6_sqr:
+	.type mlane_ifma_x8_shared_tile6_sqr, %function
+mlane_ifma_x8_shared_tile6_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -7504,7 +7504,7 @@ mlane_ifma_x8_shared6_sqr:
 	mov rbp, rcx
 .L222:
 	call mlane_ifma_x8_narrow6_square
-	call mlane_ifma_x8_shared6_reduce
+	call mlane_ifma_x8_shared_tile6_reduce
 	mov rdx, rsi
 	dec rbp
 	jnz .L222
@@ -7526,12 +7526,12 @@ mlane_ifma_x8_shared6_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_shared6_sqr, . - mlane_ifma_x8_shared6_sqr
+	.size mlane_ifma_x8_shared_tile6_sqr, . - mlane_ifma_x8_shared_tile6_sqr
 
 /* r = t / R mod m, as gen/x86_64/shared.py says. */
 	.p2align 5
-	.type mlane_ifma_x8_shared6_reduce, %function
-mlane_ifma_x8_shared6_reduce:
+	.type mlane_ifma_x8_shared_tile6_reduce, %function
+mlane_ifma_x8_shared_tile6_reduce:
 	.cfi_startproc
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
@@ -7672,7 +7672,7 @@ mlane_ifma_x8_shared6_reduce:
 	jnz .L224
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_shared6_reduce, . - mlane_ifma_x8_shared6_reduce
+	.size mlane_ifma_x8_shared_tile6_reduce, . - mlane_ifma_x8_shared_tile6_reduce
 
 /* t = a b, at the start of scratch. */
 	.p2align 5
@@ -8639,11 +8639,11 @@ mlane_ifma_x8_narrow8_select:
 	.size mlane_ifma_x8_narrow8_select, . - mlane_ifma_x8_narrow8_select
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
-	.globl mlane_ifma_x8_paired8_mul
-	.hidden mlane_ifma_x8_paired8_mul
+	.globl mlane_ifma_x8_paired_tile8_mul
+	.hidden mlane_ifma_x8_paired_tile8_mul
 	.p2align 5
-	.type mlane_ifma_x8_paired8_mul, %function
-mlane_ifma_x8_paired8_mul:
+	.type mlane_ifma_x8_paired_tile8_mul, %function
+mlane_ifma_x8_paired_tile8_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -8663,7 +8663,7 @@ mlane_ifma_x8_paired8_mul:
 	.cfi_rel_offset r14, 0
 	vmovdqa64 zmm17, [rdi+128]
 	call mlane_ifma_x8_narrow8_product
-	call mlane_ifma_x8_paired8_reduce
+	call mlane_ifma_x8_paired_tile8_reduce
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -8682,14 +8682,14 @@ mlane_ifma_x8_paired8_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_paired8_mul, . - mlane_ifma_x8_paired8_mul
+	.size mlane_ifma_x8_paired_tile8_mul, . - mlane_ifma_x8_paired_tile8_mul
 
 /* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
-	.globl mlane_ifma_x8_paired8_sqr
-	.hidden mlane_ifma_x8_paired8_sqr
+	.globl mlane_ifma_x8_paired_tile8_sqr
+	.hidden mlane_ifma_x8_paired_tile8_sqr
 	.p2align 5
-	.type mlane_ifma_x8_paired8_sqr, %function
-mlane_ifma_x8_paired8_sqr:
+	.type mlane_ifma_x8_paired_tile8_sqr, %function
+mlane_ifma_x8_paired_tile8_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -8711,7 +8711,7 @@ mlane_ifma_x8_paired8_sqr:
 	mov rbp, rcx
 .L250:
 	call mlane_ifma_x8_narrow8_square
-	call mlane_ifma_x8_paired8_reduce
+	call mlane_ifma_x8_paired_tile8_reduce
 	mov rdx, rsi
 	dec rbp
 	jnz .L250
@@ -8733,12 +8733,12 @@ mlane_ifma_x8_paired8_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_paired8_sqr, . - mlane_ifma_x8_paired8_sqr
+	.size mlane_ifma_x8_paired_tile8_sqr, . - mlane_ifma_x8_paired_tile8_sqr
 
 /* r = t / R mod m, as gen/x86_64/paired.py says. */
 	.p2align 5
-	.type mlane_ifma_x8_paired8_reduce, %function
-mlane_ifma_x8_paired8_reduce:
+	.type mlane_ifma_x8_paired_tile8_reduce, %function
+mlane_ifma_x8_paired_tile8_reduce:
 	.cfi_startproc
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
@@ -8812,7 +8812,7 @@ mlane_ifma_x8_paired8_reduce:
 	mov r10, rbx
 	sub r10, 0
 	jz .L252
-	call mlane_ifma_x8_paired8_blocks
+	call mlane_ifma_x8_paired_tile8_blocks
 .L252:
 	vmovdqa64 zmm22, [rax]
 	vmovdqa64 zmm23, [rax+64]
@@ -9148,7 +9148,7 @@ mlane_ifma_x8_paired8_reduce:
 	mov r10, rbx
 	sub r10, 1
 	jz .L258
-	call mlane_ifma_x8_paired8_blocks
+	call mlane_ifma_x8_paired_tile8_blocks
 .L258:
 	add rdx, 512
 	call mlane_ifma_x8_narrow8_carry
@@ -9166,12 +9166,12 @@ mlane_ifma_x8_paired8_reduce:
 	jnz .L256
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_paired8_reduce, . - mlane_ifma_x8_paired8_reduce
+	.size mlane_ifma_x8_paired_tile8_reduce, . - mlane_ifma_x8_paired_tile8_reduce
 
 /* Whole blocks of paired rows. */
 	.p2align 5
-	.type mlane_ifma_x8_paired8_blocks, %function
-mlane_ifma_x8_paired8_blocks:
+	.type mlane_ifma_x8_paired_tile8_blocks, %function
+mlane_ifma_x8_paired_tile8_blocks:
 	.cfi_startproc
 .L259:
 	vmovdqa64 zmm22, [rax]
@@ -9324,14 +9324,14 @@ mlane_ifma_x8_paired8_blocks:
 	jnz .L259
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_paired8_blocks, . - mlane_ifma_x8_paired8_blocks
+	.size mlane_ifma_x8_paired_tile8_blocks, . - mlane_ifma_x8_paired_tile8_blocks
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
-	.globl mlane_ifma_x8_shared8_mul
-	.hidden mlane_ifma_x8_shared8_mul
+	.globl mlane_ifma_x8_shared_tile8_mul
+	.hidden mlane_ifma_x8_shared_tile8_mul
 	.p2align 5
-	.type mlane_ifma_x8_shared8_mul, %function
-mlane_ifma_x8_shared8_mul:
+	.type mlane_ifma_x8_shared_tile8_mul, %function
+mlane_ifma_x8_shared_tile8_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -9351,7 +9351,7 @@ mlane_ifma_x8_shared8_mul:
 	.cfi_rel_offset r14, 0
 	vmovdqa64 zmm17, [rdi+128]
 	call mlane_ifma_x8_narrow8_product
-	call mlane_ifma_x8_shared8_reduce
+	call mlane_ifma_x8_shared_tile8_reduce
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -9370,14 +9370,14 @@ mlane_ifma_x8_shared8_mul:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_shared8_mul, . - mlane_ifma_x8_shared8_mul
+	.size mlane_ifma_x8_shared_tile8_mul, . - mlane_ifma_x8_shared_tile8_mul
 
 /* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
-	.globl mlane_ifma_x8_shared8_sqr
-	.hidden mlane_ifma_x8_shared8_sqr
+	.globl mlane_ifma_x8_shared_tile8_sqr
+	.hidden mlane_ifma_x8_shared_tile8_sqr
 	.p2align 5
-	.type mlane_ifma_x8_shared8_sqr, %function
-mlane_ifma_x8_shared8_sqr:
+	.type mlane_ifma_x8_shared_tile8_sqr, %function
+mlane_ifma_x8_shared_tile8_sqr:
 	.cfi_startproc
 	_CET_ENDBR
 	push rbx
@@ -9399,7 +9399,7 @@ mlane_ifma_x8_shared8_sqr:
 	mov rbp, rcx
 .L261:
 	call mlane_ifma_x8_narrow8_square
-	call mlane_ifma_x8_shared8_reduce
+	call mlane_ifma_x8_shared_tile8_reduce
 	mov rdx, rsi
 	dec rbp
 	jnz .L261
@@ -9421,12 +9421,12 @@ mlane_ifma_x8_shared8_sqr:
 	.cfi_restore rbx
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_shared8_sqr, . - mlane_ifma_x8_shared8_sqr
+	.size mlane_ifma_x8_shared_tile8_sqr, . - mlane_ifma_x8_shared_tile8_sqr
 
 /* r = t / R mod m, as gen/x86_64/shared.py says. */
 	.p2align 5
-	.type mlane_ifma_x8_shared8_reduce, %function
-mlane_ifma_x8_shared8_reduce:
+	.type mlane_ifma_x8_shared_tile8_reduce, %function
+mlane_ifma_x8_shared_tile8_reduce:
 	.cfi_startproc
 	imul r12, qword ptr [rdi+24], 1
 	add r12, r8
@@ -9591,7 +9591,7 @@ mlane_ifma_x8_shared8_reduce:
 	jnz .L263
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x8_shared8_reduce, . - mlane_ifma_x8_shared8_reduce
+	.size mlane_ifma_x8_shared_tile8_reduce, . - mlane_ifma_x8_shared_tile8_reduce
 
 /* Clears the vector registers. */
 	.globl mlane_ifma_x8_wipe

@@ -16,208 +16,336 @@ _Static_assert(offsetof(mlane_halves_state, modulus_end) == 1152, "see gen/x86_6
 _Static_assert(offsetof(mlane_halves_state, inverse) == 1160, "see gen/x86_64/tile_state.py");
 _Static_assert(offsetof(mlane_halves_state, guard) == 1168, "see gen/x86_64/tile_state.py");
 _Static_assert(offsetof(mlane_halves_state, pair_offsets) == 1176, "see gen/x86_64/tile_state.py");
+_Static_assert(offsetof(mlane_karatsuba_state, last_window) == 1152, "see gen/x86_64/tile_state.py");
+_Static_assert(offsetof(mlane_karatsuba_state, inverse) == 1160, "see gen/x86_64/tile_state.py");
+_Static_assert(offsetof(mlane_karatsuba_state, guard) == 1168, "see gen/x86_64/tile_state.py");
+_Static_assert(offsetof(mlane_karatsuba_state, parts) == 1176, "see gen/x86_64/tile_state.py");
+_Static_assert(offsetof(mlane_karatsuba_state, strand_size) == 1184, "see gen/x86_64/tile_state.py");
+_Static_assert(offsetof(mlane_karatsuba_state, windows_size) == 1192, "see gen/x86_64/tile_state.py");
+_Static_assert(offsetof(mlane_karatsuba_state, columns_size) == 1200, "see gen/x86_64/tile_state.py");
+_Static_assert(offsetof(mlane_karatsuba_state, carried_size) == 1208, "see gen/x86_64/tile_state.py");
+_Static_assert(offsetof(mlane_karatsuba_state, first_parts) == 1216, "see gen/x86_64/tile_state.py");
+_Static_assert(offsetof(mlane_karatsuba_state, second_parts) == 1224, "see gen/x86_64/tile_state.py");
+_Static_assert(offsetof(mlane_karatsuba_state, columns) == 1232, "see gen/x86_64/tile_state.py");
+_Static_assert(offsetof(mlane_karatsuba_state, high_columns) == 1240, "see gen/x86_64/tile_state.py");
 _Static_assert(offsetof(mlane_fold_state, m0) == 1152, "see gen/x86_64/tile_state.py");
 _Static_assert(offsetof(mlane_fold_state, m0_inverse) == 1216, "see gen/x86_64/tile_state.py");
 _Static_assert(offsetof(mlane_fold_state, table) == 1280, "see gen/x86_64/tile_state.py");
 _Static_assert(offsetof(mlane_fold_state, table_offsets) == 1288, "see gen/x86_64/tile_state.py");
 
 void mlane_avx2_x1_wipe(void);
-mlane_mul_fn mlane_avx2_x1_signed_fold11_mul;
-mlane_sqr_fn mlane_avx2_x1_signed_fold11_sqr;
+mlane_mul_fn mlane_avx2_x1_signed_fold_tile11_mul;
+mlane_sqr_fn mlane_avx2_x1_signed_fold_tile11_sqr;
 mlane_select_fn mlane_avx2_x1_tile11_select;
-mlane_mul_fn mlane_avx2_x1_halves11_mul;
-mlane_sqr_fn mlane_avx2_x1_halves11_sqr;
-mlane_part_fn mlane_avx2_x1_karatsuba11_part_mul;
-mlane_part_fn mlane_avx2_x1_karatsuba11_part_sqr;
-mlane_part_fn mlane_avx2_x1_karatsuba11_part_low;
-mlane_part_fn mlane_avx2_x1_karatsuba11_part_high;
-mlane_mul_fn mlane_avx2_x1_signed_fold9_mul;
-mlane_sqr_fn mlane_avx2_x1_signed_fold9_sqr;
+mlane_mul_fn mlane_avx2_x1_halves_tile11_mul;
+mlane_sqr_fn mlane_avx2_x1_halves_tile11_sqr;
+mlane_mul_fn mlane_avx2_x1_karatsuba2_tile11_mul;
+mlane_sqr_fn mlane_avx2_x1_karatsuba2_tile11_sqr;
+mlane_mul_fn mlane_avx2_x1_karatsuba3_tile11_mul;
+mlane_sqr_fn mlane_avx2_x1_karatsuba3_tile11_sqr;
+mlane_mul_fn mlane_avx2_x1_karatsuba4_tile11_mul;
+mlane_sqr_fn mlane_avx2_x1_karatsuba4_tile11_sqr;
+mlane_mul_fn mlane_avx2_x1_karatsuba5_tile11_mul;
+mlane_sqr_fn mlane_avx2_x1_karatsuba5_tile11_sqr;
+mlane_mul_fn mlane_avx2_x1_signed_fold_tile9_mul;
+mlane_sqr_fn mlane_avx2_x1_signed_fold_tile9_sqr;
 mlane_select_fn mlane_avx2_x1_tile9_select;
-mlane_mul_fn mlane_avx2_x1_halves9_mul;
-mlane_sqr_fn mlane_avx2_x1_halves9_sqr;
-mlane_part_fn mlane_avx2_x1_karatsuba9_part_mul;
-mlane_part_fn mlane_avx2_x1_karatsuba9_part_sqr;
-mlane_part_fn mlane_avx2_x1_karatsuba9_part_low;
-mlane_part_fn mlane_avx2_x1_karatsuba9_part_high;
-mlane_mul_fn mlane_avx2_x1_signed_fold8_mul;
-mlane_sqr_fn mlane_avx2_x1_signed_fold8_sqr;
+mlane_mul_fn mlane_avx2_x1_halves_tile9_mul;
+mlane_sqr_fn mlane_avx2_x1_halves_tile9_sqr;
+mlane_mul_fn mlane_avx2_x1_karatsuba2_tile9_mul;
+mlane_sqr_fn mlane_avx2_x1_karatsuba2_tile9_sqr;
+mlane_mul_fn mlane_avx2_x1_karatsuba3_tile9_mul;
+mlane_sqr_fn mlane_avx2_x1_karatsuba3_tile9_sqr;
+mlane_mul_fn mlane_avx2_x1_karatsuba4_tile9_mul;
+mlane_sqr_fn mlane_avx2_x1_karatsuba4_tile9_sqr;
+mlane_mul_fn mlane_avx2_x1_karatsuba5_tile9_mul;
+mlane_sqr_fn mlane_avx2_x1_karatsuba5_tile9_sqr;
+mlane_mul_fn mlane_avx2_x1_signed_fold_tile8_mul;
+mlane_sqr_fn mlane_avx2_x1_signed_fold_tile8_sqr;
 mlane_select_fn mlane_avx2_x1_tile8_select;
-mlane_mul_fn mlane_avx2_x1_halves8_mul;
-mlane_sqr_fn mlane_avx2_x1_halves8_sqr;
-mlane_part_fn mlane_avx2_x1_karatsuba8_part_mul;
-mlane_part_fn mlane_avx2_x1_karatsuba8_part_sqr;
-mlane_part_fn mlane_avx2_x1_karatsuba8_part_low;
-mlane_part_fn mlane_avx2_x1_karatsuba8_part_high;
-mlane_mul_fn mlane_avx2_x1_signed_fold7_mul;
-mlane_sqr_fn mlane_avx2_x1_signed_fold7_sqr;
+mlane_mul_fn mlane_avx2_x1_halves_tile8_mul;
+mlane_sqr_fn mlane_avx2_x1_halves_tile8_sqr;
+mlane_mul_fn mlane_avx2_x1_karatsuba2_tile8_mul;
+mlane_sqr_fn mlane_avx2_x1_karatsuba2_tile8_sqr;
+mlane_mul_fn mlane_avx2_x1_karatsuba3_tile8_mul;
+mlane_sqr_fn mlane_avx2_x1_karatsuba3_tile8_sqr;
+mlane_mul_fn mlane_avx2_x1_karatsuba4_tile8_mul;
+mlane_sqr_fn mlane_avx2_x1_karatsuba4_tile8_sqr;
+mlane_mul_fn mlane_avx2_x1_karatsuba5_tile8_mul;
+mlane_sqr_fn mlane_avx2_x1_karatsuba5_tile8_sqr;
+mlane_mul_fn mlane_avx2_x1_signed_fold_tile7_mul;
+mlane_sqr_fn mlane_avx2_x1_signed_fold_tile7_sqr;
 mlane_select_fn mlane_avx2_x1_tile7_select;
-mlane_mul_fn mlane_avx2_x1_halves7_mul;
-mlane_sqr_fn mlane_avx2_x1_halves7_sqr;
-mlane_part_fn mlane_avx2_x1_karatsuba7_part_mul;
-mlane_part_fn mlane_avx2_x1_karatsuba7_part_sqr;
-mlane_part_fn mlane_avx2_x1_karatsuba7_part_low;
-mlane_part_fn mlane_avx2_x1_karatsuba7_part_high;
-mlane_mul_fn mlane_avx2_x1_signed_fold5_mul;
-mlane_sqr_fn mlane_avx2_x1_signed_fold5_sqr;
+mlane_mul_fn mlane_avx2_x1_halves_tile7_mul;
+mlane_sqr_fn mlane_avx2_x1_halves_tile7_sqr;
+mlane_mul_fn mlane_avx2_x1_karatsuba2_tile7_mul;
+mlane_sqr_fn mlane_avx2_x1_karatsuba2_tile7_sqr;
+mlane_mul_fn mlane_avx2_x1_karatsuba3_tile7_mul;
+mlane_sqr_fn mlane_avx2_x1_karatsuba3_tile7_sqr;
+mlane_mul_fn mlane_avx2_x1_karatsuba4_tile7_mul;
+mlane_sqr_fn mlane_avx2_x1_karatsuba4_tile7_sqr;
+mlane_mul_fn mlane_avx2_x1_karatsuba5_tile7_mul;
+mlane_sqr_fn mlane_avx2_x1_karatsuba5_tile7_sqr;
+mlane_mul_fn mlane_avx2_x1_signed_fold_tile5_mul;
+mlane_sqr_fn mlane_avx2_x1_signed_fold_tile5_sqr;
 mlane_select_fn mlane_avx2_x1_tile5_select;
-mlane_mul_fn mlane_avx2_x1_halves5_mul;
-mlane_sqr_fn mlane_avx2_x1_halves5_sqr;
-mlane_part_fn mlane_avx2_x1_karatsuba5_part_mul;
-mlane_part_fn mlane_avx2_x1_karatsuba5_part_sqr;
-mlane_part_fn mlane_avx2_x1_karatsuba5_part_low;
-mlane_part_fn mlane_avx2_x1_karatsuba5_part_high;
-mlane_mul_fn mlane_avx2_x1_signed_fold6_mul;
-mlane_sqr_fn mlane_avx2_x1_signed_fold6_sqr;
+mlane_mul_fn mlane_avx2_x1_halves_tile5_mul;
+mlane_sqr_fn mlane_avx2_x1_halves_tile5_sqr;
+mlane_mul_fn mlane_avx2_x1_karatsuba2_tile5_mul;
+mlane_sqr_fn mlane_avx2_x1_karatsuba2_tile5_sqr;
+mlane_mul_fn mlane_avx2_x1_karatsuba3_tile5_mul;
+mlane_sqr_fn mlane_avx2_x1_karatsuba3_tile5_sqr;
+mlane_mul_fn mlane_avx2_x1_karatsuba4_tile5_mul;
+mlane_sqr_fn mlane_avx2_x1_karatsuba4_tile5_sqr;
+mlane_mul_fn mlane_avx2_x1_karatsuba5_tile5_mul;
+mlane_sqr_fn mlane_avx2_x1_karatsuba5_tile5_sqr;
+mlane_mul_fn mlane_avx2_x1_signed_fold_tile6_mul;
+mlane_sqr_fn mlane_avx2_x1_signed_fold_tile6_sqr;
 mlane_select_fn mlane_avx2_x1_tile6_select;
-mlane_mul_fn mlane_avx2_x1_halves6_mul;
-mlane_sqr_fn mlane_avx2_x1_halves6_sqr;
-mlane_part_fn mlane_avx2_x1_karatsuba6_part_mul;
-mlane_part_fn mlane_avx2_x1_karatsuba6_part_sqr;
-mlane_part_fn mlane_avx2_x1_karatsuba6_part_low;
-mlane_part_fn mlane_avx2_x1_karatsuba6_part_high;
+mlane_mul_fn mlane_avx2_x1_halves_tile6_mul;
+mlane_sqr_fn mlane_avx2_x1_halves_tile6_sqr;
+mlane_mul_fn mlane_avx2_x1_karatsuba2_tile6_mul;
+mlane_sqr_fn mlane_avx2_x1_karatsuba2_tile6_sqr;
+mlane_mul_fn mlane_avx2_x1_karatsuba3_tile6_mul;
+mlane_sqr_fn mlane_avx2_x1_karatsuba3_tile6_sqr;
+mlane_mul_fn mlane_avx2_x1_karatsuba4_tile6_mul;
+mlane_sqr_fn mlane_avx2_x1_karatsuba4_tile6_sqr;
+mlane_mul_fn mlane_avx2_x1_karatsuba5_tile6_mul;
+mlane_sqr_fn mlane_avx2_x1_karatsuba5_tile6_sqr;
 static const mlane_tile_body avx2_x1_signed_fold[] = {
-    {.vectors = 11, .run = {mlane_avx2_x1_signed_fold11_mul, mlane_avx2_x1_signed_fold11_sqr, mlane_avx2_x1_tile11_select}},
-    {.vectors = 9, .run = {mlane_avx2_x1_signed_fold9_mul, mlane_avx2_x1_signed_fold9_sqr, mlane_avx2_x1_tile9_select}},
-    {.vectors = 8, .run = {mlane_avx2_x1_signed_fold8_mul, mlane_avx2_x1_signed_fold8_sqr, mlane_avx2_x1_tile8_select}},
-    {.vectors = 7, .run = {mlane_avx2_x1_signed_fold7_mul, mlane_avx2_x1_signed_fold7_sqr, mlane_avx2_x1_tile7_select}},
-    {.vectors = 5, .run = {mlane_avx2_x1_signed_fold5_mul, mlane_avx2_x1_signed_fold5_sqr, mlane_avx2_x1_tile5_select}},
-    {.vectors = 6, .run = {mlane_avx2_x1_signed_fold6_mul, mlane_avx2_x1_signed_fold6_sqr, mlane_avx2_x1_tile6_select}},
+    {.vectors = 11, .run = {mlane_avx2_x1_signed_fold_tile11_mul, mlane_avx2_x1_signed_fold_tile11_sqr, mlane_avx2_x1_tile11_select}},
+    {.vectors = 9, .run = {mlane_avx2_x1_signed_fold_tile9_mul, mlane_avx2_x1_signed_fold_tile9_sqr, mlane_avx2_x1_tile9_select}},
+    {.vectors = 8, .run = {mlane_avx2_x1_signed_fold_tile8_mul, mlane_avx2_x1_signed_fold_tile8_sqr, mlane_avx2_x1_tile8_select}},
+    {.vectors = 7, .run = {mlane_avx2_x1_signed_fold_tile7_mul, mlane_avx2_x1_signed_fold_tile7_sqr, mlane_avx2_x1_tile7_select}},
+    {.vectors = 5, .run = {mlane_avx2_x1_signed_fold_tile5_mul, mlane_avx2_x1_signed_fold_tile5_sqr, mlane_avx2_x1_tile5_select}},
+    {.vectors = 6, .run = {mlane_avx2_x1_signed_fold_tile6_mul, mlane_avx2_x1_signed_fold_tile6_sqr, mlane_avx2_x1_tile6_select}},
 };
 static const mlane_tile_body avx2_x1_halves[] = {
-    {.vectors = 11, .run = {mlane_avx2_x1_halves11_mul, mlane_avx2_x1_halves11_sqr, mlane_avx2_x1_tile11_select}},
-    {.vectors = 9, .run = {mlane_avx2_x1_halves9_mul, mlane_avx2_x1_halves9_sqr, mlane_avx2_x1_tile9_select}},
-    {.vectors = 8, .run = {mlane_avx2_x1_halves8_mul, mlane_avx2_x1_halves8_sqr, mlane_avx2_x1_tile8_select}},
-    {.vectors = 7, .run = {mlane_avx2_x1_halves7_mul, mlane_avx2_x1_halves7_sqr, mlane_avx2_x1_tile7_select}},
-    {.vectors = 5, .run = {mlane_avx2_x1_halves5_mul, mlane_avx2_x1_halves5_sqr, mlane_avx2_x1_tile5_select}},
-    {.vectors = 6, .run = {mlane_avx2_x1_halves6_mul, mlane_avx2_x1_halves6_sqr, mlane_avx2_x1_tile6_select}},
+    {.vectors = 11, .run = {mlane_avx2_x1_halves_tile11_mul, mlane_avx2_x1_halves_tile11_sqr, mlane_avx2_x1_tile11_select}},
+    {.vectors = 9, .run = {mlane_avx2_x1_halves_tile9_mul, mlane_avx2_x1_halves_tile9_sqr, mlane_avx2_x1_tile9_select}},
+    {.vectors = 8, .run = {mlane_avx2_x1_halves_tile8_mul, mlane_avx2_x1_halves_tile8_sqr, mlane_avx2_x1_tile8_select}},
+    {.vectors = 7, .run = {mlane_avx2_x1_halves_tile7_mul, mlane_avx2_x1_halves_tile7_sqr, mlane_avx2_x1_tile7_select}},
+    {.vectors = 5, .run = {mlane_avx2_x1_halves_tile5_mul, mlane_avx2_x1_halves_tile5_sqr, mlane_avx2_x1_tile5_select}},
+    {.vectors = 6, .run = {mlane_avx2_x1_halves_tile6_mul, mlane_avx2_x1_halves_tile6_sqr, mlane_avx2_x1_tile6_select}},
 };
-static const mlane_tile_body avx2_x1_karatsuba[] = {
-    {.vectors = 11, .run = {mlane_karatsuba_mul, mlane_karatsuba_sqr, mlane_avx2_x1_tile11_select}, .parts = {mlane_avx2_x1_karatsuba11_part_mul, mlane_avx2_x1_karatsuba11_part_sqr, mlane_avx2_x1_karatsuba11_part_low, mlane_avx2_x1_karatsuba11_part_high}},
-    {.vectors = 9, .run = {mlane_karatsuba_mul, mlane_karatsuba_sqr, mlane_avx2_x1_tile9_select}, .parts = {mlane_avx2_x1_karatsuba9_part_mul, mlane_avx2_x1_karatsuba9_part_sqr, mlane_avx2_x1_karatsuba9_part_low, mlane_avx2_x1_karatsuba9_part_high}},
-    {.vectors = 8, .run = {mlane_karatsuba_mul, mlane_karatsuba_sqr, mlane_avx2_x1_tile8_select}, .parts = {mlane_avx2_x1_karatsuba8_part_mul, mlane_avx2_x1_karatsuba8_part_sqr, mlane_avx2_x1_karatsuba8_part_low, mlane_avx2_x1_karatsuba8_part_high}},
-    {.vectors = 7, .run = {mlane_karatsuba_mul, mlane_karatsuba_sqr, mlane_avx2_x1_tile7_select}, .parts = {mlane_avx2_x1_karatsuba7_part_mul, mlane_avx2_x1_karatsuba7_part_sqr, mlane_avx2_x1_karatsuba7_part_low, mlane_avx2_x1_karatsuba7_part_high}},
-    {.vectors = 5, .run = {mlane_karatsuba_mul, mlane_karatsuba_sqr, mlane_avx2_x1_tile5_select}, .parts = {mlane_avx2_x1_karatsuba5_part_mul, mlane_avx2_x1_karatsuba5_part_sqr, mlane_avx2_x1_karatsuba5_part_low, mlane_avx2_x1_karatsuba5_part_high}},
-    {.vectors = 6, .run = {mlane_karatsuba_mul, mlane_karatsuba_sqr, mlane_avx2_x1_tile6_select}, .parts = {mlane_avx2_x1_karatsuba6_part_mul, mlane_avx2_x1_karatsuba6_part_sqr, mlane_avx2_x1_karatsuba6_part_low, mlane_avx2_x1_karatsuba6_part_high}},
+static const mlane_tile_body avx2_x1_karatsuba2[] = {
+    {.vectors = 11, .run = {mlane_avx2_x1_karatsuba2_tile11_mul, mlane_avx2_x1_karatsuba2_tile11_sqr, mlane_avx2_x1_tile11_select}},
+    {.vectors = 9, .run = {mlane_avx2_x1_karatsuba2_tile9_mul, mlane_avx2_x1_karatsuba2_tile9_sqr, mlane_avx2_x1_tile9_select}},
+    {.vectors = 8, .run = {mlane_avx2_x1_karatsuba2_tile8_mul, mlane_avx2_x1_karatsuba2_tile8_sqr, mlane_avx2_x1_tile8_select}},
+    {.vectors = 7, .run = {mlane_avx2_x1_karatsuba2_tile7_mul, mlane_avx2_x1_karatsuba2_tile7_sqr, mlane_avx2_x1_tile7_select}},
+    {.vectors = 5, .run = {mlane_avx2_x1_karatsuba2_tile5_mul, mlane_avx2_x1_karatsuba2_tile5_sqr, mlane_avx2_x1_tile5_select}},
+    {.vectors = 6, .run = {mlane_avx2_x1_karatsuba2_tile6_mul, mlane_avx2_x1_karatsuba2_tile6_sqr, mlane_avx2_x1_tile6_select}},
+};
+static const mlane_tile_body avx2_x1_karatsuba3[] = {
+    {.vectors = 11, .run = {mlane_avx2_x1_karatsuba3_tile11_mul, mlane_avx2_x1_karatsuba3_tile11_sqr, mlane_avx2_x1_tile11_select}},
+    {.vectors = 9, .run = {mlane_avx2_x1_karatsuba3_tile9_mul, mlane_avx2_x1_karatsuba3_tile9_sqr, mlane_avx2_x1_tile9_select}},
+    {.vectors = 8, .run = {mlane_avx2_x1_karatsuba3_tile8_mul, mlane_avx2_x1_karatsuba3_tile8_sqr, mlane_avx2_x1_tile8_select}},
+    {.vectors = 7, .run = {mlane_avx2_x1_karatsuba3_tile7_mul, mlane_avx2_x1_karatsuba3_tile7_sqr, mlane_avx2_x1_tile7_select}},
+    {.vectors = 5, .run = {mlane_avx2_x1_karatsuba3_tile5_mul, mlane_avx2_x1_karatsuba3_tile5_sqr, mlane_avx2_x1_tile5_select}},
+    {.vectors = 6, .run = {mlane_avx2_x1_karatsuba3_tile6_mul, mlane_avx2_x1_karatsuba3_tile6_sqr, mlane_avx2_x1_tile6_select}},
+};
+static const mlane_tile_body avx2_x1_karatsuba4[] = {
+    {.vectors = 11, .run = {mlane_avx2_x1_karatsuba4_tile11_mul, mlane_avx2_x1_karatsuba4_tile11_sqr, mlane_avx2_x1_tile11_select}},
+    {.vectors = 9, .run = {mlane_avx2_x1_karatsuba4_tile9_mul, mlane_avx2_x1_karatsuba4_tile9_sqr, mlane_avx2_x1_tile9_select}},
+    {.vectors = 8, .run = {mlane_avx2_x1_karatsuba4_tile8_mul, mlane_avx2_x1_karatsuba4_tile8_sqr, mlane_avx2_x1_tile8_select}},
+    {.vectors = 7, .run = {mlane_avx2_x1_karatsuba4_tile7_mul, mlane_avx2_x1_karatsuba4_tile7_sqr, mlane_avx2_x1_tile7_select}},
+    {.vectors = 5, .run = {mlane_avx2_x1_karatsuba4_tile5_mul, mlane_avx2_x1_karatsuba4_tile5_sqr, mlane_avx2_x1_tile5_select}},
+    {.vectors = 6, .run = {mlane_avx2_x1_karatsuba4_tile6_mul, mlane_avx2_x1_karatsuba4_tile6_sqr, mlane_avx2_x1_tile6_select}},
+};
+static const mlane_tile_body avx2_x1_karatsuba5[] = {
+    {.vectors = 11, .run = {mlane_avx2_x1_karatsuba5_tile11_mul, mlane_avx2_x1_karatsuba5_tile11_sqr, mlane_avx2_x1_tile11_select}},
+    {.vectors = 9, .run = {mlane_avx2_x1_karatsuba5_tile9_mul, mlane_avx2_x1_karatsuba5_tile9_sqr, mlane_avx2_x1_tile9_select}},
+    {.vectors = 8, .run = {mlane_avx2_x1_karatsuba5_tile8_mul, mlane_avx2_x1_karatsuba5_tile8_sqr, mlane_avx2_x1_tile8_select}},
+    {.vectors = 7, .run = {mlane_avx2_x1_karatsuba5_tile7_mul, mlane_avx2_x1_karatsuba5_tile7_sqr, mlane_avx2_x1_tile7_select}},
+    {.vectors = 5, .run = {mlane_avx2_x1_karatsuba5_tile5_mul, mlane_avx2_x1_karatsuba5_tile5_sqr, mlane_avx2_x1_tile5_select}},
+    {.vectors = 6, .run = {mlane_avx2_x1_karatsuba5_tile6_mul, mlane_avx2_x1_karatsuba5_tile6_sqr, mlane_avx2_x1_tile6_select}},
 };
 
 void mlane_avx2_x2_wipe(void);
-mlane_mul_fn mlane_avx2_x2_signed_fold9_mul;
-mlane_sqr_fn mlane_avx2_x2_signed_fold9_sqr;
+mlane_mul_fn mlane_avx2_x2_signed_fold_tile9_mul;
+mlane_sqr_fn mlane_avx2_x2_signed_fold_tile9_sqr;
 mlane_select_fn mlane_avx2_x2_tile9_select;
-mlane_mul_fn mlane_avx2_x2_halves9_mul;
-mlane_sqr_fn mlane_avx2_x2_halves9_sqr;
-mlane_part_fn mlane_avx2_x2_karatsuba9_part_mul;
-mlane_part_fn mlane_avx2_x2_karatsuba9_part_sqr;
-mlane_part_fn mlane_avx2_x2_karatsuba9_part_low;
-mlane_part_fn mlane_avx2_x2_karatsuba9_part_high;
-mlane_mul_fn mlane_avx2_x2_signed_fold8_mul;
-mlane_sqr_fn mlane_avx2_x2_signed_fold8_sqr;
+mlane_mul_fn mlane_avx2_x2_halves_tile9_mul;
+mlane_sqr_fn mlane_avx2_x2_halves_tile9_sqr;
+mlane_mul_fn mlane_avx2_x2_karatsuba2_tile9_mul;
+mlane_sqr_fn mlane_avx2_x2_karatsuba2_tile9_sqr;
+mlane_mul_fn mlane_avx2_x2_karatsuba3_tile9_mul;
+mlane_sqr_fn mlane_avx2_x2_karatsuba3_tile9_sqr;
+mlane_mul_fn mlane_avx2_x2_karatsuba4_tile9_mul;
+mlane_sqr_fn mlane_avx2_x2_karatsuba4_tile9_sqr;
+mlane_mul_fn mlane_avx2_x2_karatsuba5_tile9_mul;
+mlane_sqr_fn mlane_avx2_x2_karatsuba5_tile9_sqr;
+mlane_mul_fn mlane_avx2_x2_signed_fold_tile8_mul;
+mlane_sqr_fn mlane_avx2_x2_signed_fold_tile8_sqr;
 mlane_select_fn mlane_avx2_x2_tile8_select;
-mlane_mul_fn mlane_avx2_x2_halves8_mul;
-mlane_sqr_fn mlane_avx2_x2_halves8_sqr;
-mlane_part_fn mlane_avx2_x2_karatsuba8_part_mul;
-mlane_part_fn mlane_avx2_x2_karatsuba8_part_sqr;
-mlane_part_fn mlane_avx2_x2_karatsuba8_part_low;
-mlane_part_fn mlane_avx2_x2_karatsuba8_part_high;
-mlane_mul_fn mlane_avx2_x2_signed_fold7_mul;
-mlane_sqr_fn mlane_avx2_x2_signed_fold7_sqr;
+mlane_mul_fn mlane_avx2_x2_halves_tile8_mul;
+mlane_sqr_fn mlane_avx2_x2_halves_tile8_sqr;
+mlane_mul_fn mlane_avx2_x2_karatsuba2_tile8_mul;
+mlane_sqr_fn mlane_avx2_x2_karatsuba2_tile8_sqr;
+mlane_mul_fn mlane_avx2_x2_karatsuba3_tile8_mul;
+mlane_sqr_fn mlane_avx2_x2_karatsuba3_tile8_sqr;
+mlane_mul_fn mlane_avx2_x2_karatsuba4_tile8_mul;
+mlane_sqr_fn mlane_avx2_x2_karatsuba4_tile8_sqr;
+mlane_mul_fn mlane_avx2_x2_karatsuba5_tile8_mul;
+mlane_sqr_fn mlane_avx2_x2_karatsuba5_tile8_sqr;
+mlane_mul_fn mlane_avx2_x2_signed_fold_tile7_mul;
+mlane_sqr_fn mlane_avx2_x2_signed_fold_tile7_sqr;
 mlane_select_fn mlane_avx2_x2_tile7_select;
-mlane_mul_fn mlane_avx2_x2_halves7_mul;
-mlane_sqr_fn mlane_avx2_x2_halves7_sqr;
-mlane_part_fn mlane_avx2_x2_karatsuba7_part_mul;
-mlane_part_fn mlane_avx2_x2_karatsuba7_part_sqr;
-mlane_part_fn mlane_avx2_x2_karatsuba7_part_low;
-mlane_part_fn mlane_avx2_x2_karatsuba7_part_high;
-mlane_mul_fn mlane_avx2_x2_signed_fold5_mul;
-mlane_sqr_fn mlane_avx2_x2_signed_fold5_sqr;
+mlane_mul_fn mlane_avx2_x2_halves_tile7_mul;
+mlane_sqr_fn mlane_avx2_x2_halves_tile7_sqr;
+mlane_mul_fn mlane_avx2_x2_karatsuba2_tile7_mul;
+mlane_sqr_fn mlane_avx2_x2_karatsuba2_tile7_sqr;
+mlane_mul_fn mlane_avx2_x2_karatsuba3_tile7_mul;
+mlane_sqr_fn mlane_avx2_x2_karatsuba3_tile7_sqr;
+mlane_mul_fn mlane_avx2_x2_karatsuba4_tile7_mul;
+mlane_sqr_fn mlane_avx2_x2_karatsuba4_tile7_sqr;
+mlane_mul_fn mlane_avx2_x2_karatsuba5_tile7_mul;
+mlane_sqr_fn mlane_avx2_x2_karatsuba5_tile7_sqr;
+mlane_mul_fn mlane_avx2_x2_signed_fold_tile5_mul;
+mlane_sqr_fn mlane_avx2_x2_signed_fold_tile5_sqr;
 mlane_select_fn mlane_avx2_x2_tile5_select;
-mlane_mul_fn mlane_avx2_x2_halves5_mul;
-mlane_sqr_fn mlane_avx2_x2_halves5_sqr;
-mlane_part_fn mlane_avx2_x2_karatsuba5_part_mul;
-mlane_part_fn mlane_avx2_x2_karatsuba5_part_sqr;
-mlane_part_fn mlane_avx2_x2_karatsuba5_part_low;
-mlane_part_fn mlane_avx2_x2_karatsuba5_part_high;
-mlane_mul_fn mlane_avx2_x2_signed_fold6_mul;
-mlane_sqr_fn mlane_avx2_x2_signed_fold6_sqr;
+mlane_mul_fn mlane_avx2_x2_halves_tile5_mul;
+mlane_sqr_fn mlane_avx2_x2_halves_tile5_sqr;
+mlane_mul_fn mlane_avx2_x2_karatsuba2_tile5_mul;
+mlane_sqr_fn mlane_avx2_x2_karatsuba2_tile5_sqr;
+mlane_mul_fn mlane_avx2_x2_karatsuba3_tile5_mul;
+mlane_sqr_fn mlane_avx2_x2_karatsuba3_tile5_sqr;
+mlane_mul_fn mlane_avx2_x2_karatsuba4_tile5_mul;
+mlane_sqr_fn mlane_avx2_x2_karatsuba4_tile5_sqr;
+mlane_mul_fn mlane_avx2_x2_karatsuba5_tile5_mul;
+mlane_sqr_fn mlane_avx2_x2_karatsuba5_tile5_sqr;
+mlane_mul_fn mlane_avx2_x2_signed_fold_tile6_mul;
+mlane_sqr_fn mlane_avx2_x2_signed_fold_tile6_sqr;
 mlane_select_fn mlane_avx2_x2_tile6_select;
-mlane_mul_fn mlane_avx2_x2_halves6_mul;
-mlane_sqr_fn mlane_avx2_x2_halves6_sqr;
-mlane_part_fn mlane_avx2_x2_karatsuba6_part_mul;
-mlane_part_fn mlane_avx2_x2_karatsuba6_part_sqr;
-mlane_part_fn mlane_avx2_x2_karatsuba6_part_low;
-mlane_part_fn mlane_avx2_x2_karatsuba6_part_high;
+mlane_mul_fn mlane_avx2_x2_halves_tile6_mul;
+mlane_sqr_fn mlane_avx2_x2_halves_tile6_sqr;
+mlane_mul_fn mlane_avx2_x2_karatsuba2_tile6_mul;
+mlane_sqr_fn mlane_avx2_x2_karatsuba2_tile6_sqr;
+mlane_mul_fn mlane_avx2_x2_karatsuba3_tile6_mul;
+mlane_sqr_fn mlane_avx2_x2_karatsuba3_tile6_sqr;
+mlane_mul_fn mlane_avx2_x2_karatsuba4_tile6_mul;
+mlane_sqr_fn mlane_avx2_x2_karatsuba4_tile6_sqr;
+mlane_mul_fn mlane_avx2_x2_karatsuba5_tile6_mul;
+mlane_sqr_fn mlane_avx2_x2_karatsuba5_tile6_sqr;
 static const mlane_tile_body avx2_x2_signed_fold[] = {
-    {.vectors = 9, .run = {mlane_avx2_x2_signed_fold9_mul, mlane_avx2_x2_signed_fold9_sqr, mlane_avx2_x2_tile9_select}},
-    {.vectors = 8, .run = {mlane_avx2_x2_signed_fold8_mul, mlane_avx2_x2_signed_fold8_sqr, mlane_avx2_x2_tile8_select}},
-    {.vectors = 7, .run = {mlane_avx2_x2_signed_fold7_mul, mlane_avx2_x2_signed_fold7_sqr, mlane_avx2_x2_tile7_select}},
-    {.vectors = 5, .run = {mlane_avx2_x2_signed_fold5_mul, mlane_avx2_x2_signed_fold5_sqr, mlane_avx2_x2_tile5_select}},
-    {.vectors = 6, .run = {mlane_avx2_x2_signed_fold6_mul, mlane_avx2_x2_signed_fold6_sqr, mlane_avx2_x2_tile6_select}},
+    {.vectors = 9, .run = {mlane_avx2_x2_signed_fold_tile9_mul, mlane_avx2_x2_signed_fold_tile9_sqr, mlane_avx2_x2_tile9_select}},
+    {.vectors = 8, .run = {mlane_avx2_x2_signed_fold_tile8_mul, mlane_avx2_x2_signed_fold_tile8_sqr, mlane_avx2_x2_tile8_select}},
+    {.vectors = 7, .run = {mlane_avx2_x2_signed_fold_tile7_mul, mlane_avx2_x2_signed_fold_tile7_sqr, mlane_avx2_x2_tile7_select}},
+    {.vectors = 5, .run = {mlane_avx2_x2_signed_fold_tile5_mul, mlane_avx2_x2_signed_fold_tile5_sqr, mlane_avx2_x2_tile5_select}},
+    {.vectors = 6, .run = {mlane_avx2_x2_signed_fold_tile6_mul, mlane_avx2_x2_signed_fold_tile6_sqr, mlane_avx2_x2_tile6_select}},
 };
 static const mlane_tile_body avx2_x2_halves[] = {
-    {.vectors = 9, .run = {mlane_avx2_x2_halves9_mul, mlane_avx2_x2_halves9_sqr, mlane_avx2_x2_tile9_select}},
-    {.vectors = 8, .run = {mlane_avx2_x2_halves8_mul, mlane_avx2_x2_halves8_sqr, mlane_avx2_x2_tile8_select}},
-    {.vectors = 7, .run = {mlane_avx2_x2_halves7_mul, mlane_avx2_x2_halves7_sqr, mlane_avx2_x2_tile7_select}},
-    {.vectors = 5, .run = {mlane_avx2_x2_halves5_mul, mlane_avx2_x2_halves5_sqr, mlane_avx2_x2_tile5_select}},
-    {.vectors = 6, .run = {mlane_avx2_x2_halves6_mul, mlane_avx2_x2_halves6_sqr, mlane_avx2_x2_tile6_select}},
+    {.vectors = 9, .run = {mlane_avx2_x2_halves_tile9_mul, mlane_avx2_x2_halves_tile9_sqr, mlane_avx2_x2_tile9_select}},
+    {.vectors = 8, .run = {mlane_avx2_x2_halves_tile8_mul, mlane_avx2_x2_halves_tile8_sqr, mlane_avx2_x2_tile8_select}},
+    {.vectors = 7, .run = {mlane_avx2_x2_halves_tile7_mul, mlane_avx2_x2_halves_tile7_sqr, mlane_avx2_x2_tile7_select}},
+    {.vectors = 5, .run = {mlane_avx2_x2_halves_tile5_mul, mlane_avx2_x2_halves_tile5_sqr, mlane_avx2_x2_tile5_select}},
+    {.vectors = 6, .run = {mlane_avx2_x2_halves_tile6_mul, mlane_avx2_x2_halves_tile6_sqr, mlane_avx2_x2_tile6_select}},
 };
-static const mlane_tile_body avx2_x2_karatsuba[] = {
-    {.vectors = 9, .run = {mlane_karatsuba_mul, mlane_karatsuba_sqr, mlane_avx2_x2_tile9_select}, .parts = {mlane_avx2_x2_karatsuba9_part_mul, mlane_avx2_x2_karatsuba9_part_sqr, mlane_avx2_x2_karatsuba9_part_low, mlane_avx2_x2_karatsuba9_part_high}},
-    {.vectors = 8, .run = {mlane_karatsuba_mul, mlane_karatsuba_sqr, mlane_avx2_x2_tile8_select}, .parts = {mlane_avx2_x2_karatsuba8_part_mul, mlane_avx2_x2_karatsuba8_part_sqr, mlane_avx2_x2_karatsuba8_part_low, mlane_avx2_x2_karatsuba8_part_high}},
-    {.vectors = 7, .run = {mlane_karatsuba_mul, mlane_karatsuba_sqr, mlane_avx2_x2_tile7_select}, .parts = {mlane_avx2_x2_karatsuba7_part_mul, mlane_avx2_x2_karatsuba7_part_sqr, mlane_avx2_x2_karatsuba7_part_low, mlane_avx2_x2_karatsuba7_part_high}},
-    {.vectors = 5, .run = {mlane_karatsuba_mul, mlane_karatsuba_sqr, mlane_avx2_x2_tile5_select}, .parts = {mlane_avx2_x2_karatsuba5_part_mul, mlane_avx2_x2_karatsuba5_part_sqr, mlane_avx2_x2_karatsuba5_part_low, mlane_avx2_x2_karatsuba5_part_high}},
-    {.vectors = 6, .run = {mlane_karatsuba_mul, mlane_karatsuba_sqr, mlane_avx2_x2_tile6_select}, .parts = {mlane_avx2_x2_karatsuba6_part_mul, mlane_avx2_x2_karatsuba6_part_sqr, mlane_avx2_x2_karatsuba6_part_low, mlane_avx2_x2_karatsuba6_part_high}},
+static const mlane_tile_body avx2_x2_karatsuba2[] = {
+    {.vectors = 9, .run = {mlane_avx2_x2_karatsuba2_tile9_mul, mlane_avx2_x2_karatsuba2_tile9_sqr, mlane_avx2_x2_tile9_select}},
+    {.vectors = 8, .run = {mlane_avx2_x2_karatsuba2_tile8_mul, mlane_avx2_x2_karatsuba2_tile8_sqr, mlane_avx2_x2_tile8_select}},
+    {.vectors = 7, .run = {mlane_avx2_x2_karatsuba2_tile7_mul, mlane_avx2_x2_karatsuba2_tile7_sqr, mlane_avx2_x2_tile7_select}},
+    {.vectors = 5, .run = {mlane_avx2_x2_karatsuba2_tile5_mul, mlane_avx2_x2_karatsuba2_tile5_sqr, mlane_avx2_x2_tile5_select}},
+    {.vectors = 6, .run = {mlane_avx2_x2_karatsuba2_tile6_mul, mlane_avx2_x2_karatsuba2_tile6_sqr, mlane_avx2_x2_tile6_select}},
+};
+static const mlane_tile_body avx2_x2_karatsuba3[] = {
+    {.vectors = 9, .run = {mlane_avx2_x2_karatsuba3_tile9_mul, mlane_avx2_x2_karatsuba3_tile9_sqr, mlane_avx2_x2_tile9_select}},
+    {.vectors = 8, .run = {mlane_avx2_x2_karatsuba3_tile8_mul, mlane_avx2_x2_karatsuba3_tile8_sqr, mlane_avx2_x2_tile8_select}},
+    {.vectors = 7, .run = {mlane_avx2_x2_karatsuba3_tile7_mul, mlane_avx2_x2_karatsuba3_tile7_sqr, mlane_avx2_x2_tile7_select}},
+    {.vectors = 5, .run = {mlane_avx2_x2_karatsuba3_tile5_mul, mlane_avx2_x2_karatsuba3_tile5_sqr, mlane_avx2_x2_tile5_select}},
+    {.vectors = 6, .run = {mlane_avx2_x2_karatsuba3_tile6_mul, mlane_avx2_x2_karatsuba3_tile6_sqr, mlane_avx2_x2_tile6_select}},
+};
+static const mlane_tile_body avx2_x2_karatsuba4[] = {
+    {.vectors = 9, .run = {mlane_avx2_x2_karatsuba4_tile9_mul, mlane_avx2_x2_karatsuba4_tile9_sqr, mlane_avx2_x2_tile9_select}},
+    {.vectors = 8, .run = {mlane_avx2_x2_karatsuba4_tile8_mul, mlane_avx2_x2_karatsuba4_tile8_sqr, mlane_avx2_x2_tile8_select}},
+    {.vectors = 7, .run = {mlane_avx2_x2_karatsuba4_tile7_mul, mlane_avx2_x2_karatsuba4_tile7_sqr, mlane_avx2_x2_tile7_select}},
+    {.vectors = 5, .run = {mlane_avx2_x2_karatsuba4_tile5_mul, mlane_avx2_x2_karatsuba4_tile5_sqr, mlane_avx2_x2_tile5_select}},
+    {.vectors = 6, .run = {mlane_avx2_x2_karatsuba4_tile6_mul, mlane_avx2_x2_karatsuba4_tile6_sqr, mlane_avx2_x2_tile6_select}},
+};
+static const mlane_tile_body avx2_x2_karatsuba5[] = {
+    {.vectors = 9, .run = {mlane_avx2_x2_karatsuba5_tile9_mul, mlane_avx2_x2_karatsuba5_tile9_sqr, mlane_avx2_x2_tile9_select}},
+    {.vectors = 8, .run = {mlane_avx2_x2_karatsuba5_tile8_mul, mlane_avx2_x2_karatsuba5_tile8_sqr, mlane_avx2_x2_tile8_select}},
+    {.vectors = 7, .run = {mlane_avx2_x2_karatsuba5_tile7_mul, mlane_avx2_x2_karatsuba5_tile7_sqr, mlane_avx2_x2_tile7_select}},
+    {.vectors = 5, .run = {mlane_avx2_x2_karatsuba5_tile5_mul, mlane_avx2_x2_karatsuba5_tile5_sqr, mlane_avx2_x2_tile5_select}},
+    {.vectors = 6, .run = {mlane_avx2_x2_karatsuba5_tile6_mul, mlane_avx2_x2_karatsuba5_tile6_sqr, mlane_avx2_x2_tile6_select}},
 };
 
 void mlane_avx2_x4_wipe(void);
-mlane_mul_fn mlane_avx2_x4_signed_fold9_mul;
-mlane_sqr_fn mlane_avx2_x4_signed_fold9_sqr;
+mlane_mul_fn mlane_avx2_x4_signed_fold_tile9_mul;
+mlane_sqr_fn mlane_avx2_x4_signed_fold_tile9_sqr;
 mlane_select_fn mlane_avx2_x4_tile9_select;
-mlane_mul_fn mlane_avx2_x4_halves9_mul;
-mlane_sqr_fn mlane_avx2_x4_halves9_sqr;
-mlane_mul_fn mlane_avx2_x4_signed_fold7_mul;
-mlane_sqr_fn mlane_avx2_x4_signed_fold7_sqr;
+mlane_mul_fn mlane_avx2_x4_halves_tile9_mul;
+mlane_sqr_fn mlane_avx2_x4_halves_tile9_sqr;
+mlane_mul_fn mlane_avx2_x4_signed_fold_tile7_mul;
+mlane_sqr_fn mlane_avx2_x4_signed_fold_tile7_sqr;
 mlane_select_fn mlane_avx2_x4_tile7_select;
-mlane_mul_fn mlane_avx2_x4_halves7_mul;
-mlane_sqr_fn mlane_avx2_x4_halves7_sqr;
-mlane_part_fn mlane_avx2_x4_karatsuba7_part_mul;
-mlane_part_fn mlane_avx2_x4_karatsuba7_part_sqr;
-mlane_part_fn mlane_avx2_x4_karatsuba7_part_low;
-mlane_part_fn mlane_avx2_x4_karatsuba7_part_high;
-mlane_mul_fn mlane_avx2_x4_signed_fold5_mul;
-mlane_sqr_fn mlane_avx2_x4_signed_fold5_sqr;
+mlane_mul_fn mlane_avx2_x4_halves_tile7_mul;
+mlane_sqr_fn mlane_avx2_x4_halves_tile7_sqr;
+mlane_mul_fn mlane_avx2_x4_karatsuba2_tile7_mul;
+mlane_sqr_fn mlane_avx2_x4_karatsuba2_tile7_sqr;
+mlane_mul_fn mlane_avx2_x4_karatsuba3_tile7_mul;
+mlane_sqr_fn mlane_avx2_x4_karatsuba3_tile7_sqr;
+mlane_mul_fn mlane_avx2_x4_karatsuba4_tile7_mul;
+mlane_sqr_fn mlane_avx2_x4_karatsuba4_tile7_sqr;
+mlane_mul_fn mlane_avx2_x4_karatsuba5_tile7_mul;
+mlane_sqr_fn mlane_avx2_x4_karatsuba5_tile7_sqr;
+mlane_mul_fn mlane_avx2_x4_signed_fold_tile5_mul;
+mlane_sqr_fn mlane_avx2_x4_signed_fold_tile5_sqr;
 mlane_select_fn mlane_avx2_x4_tile5_select;
-mlane_mul_fn mlane_avx2_x4_halves5_mul;
-mlane_sqr_fn mlane_avx2_x4_halves5_sqr;
-mlane_part_fn mlane_avx2_x4_karatsuba5_part_mul;
-mlane_part_fn mlane_avx2_x4_karatsuba5_part_sqr;
-mlane_part_fn mlane_avx2_x4_karatsuba5_part_low;
-mlane_part_fn mlane_avx2_x4_karatsuba5_part_high;
-mlane_mul_fn mlane_avx2_x4_signed_fold6_mul;
-mlane_sqr_fn mlane_avx2_x4_signed_fold6_sqr;
+mlane_mul_fn mlane_avx2_x4_halves_tile5_mul;
+mlane_sqr_fn mlane_avx2_x4_halves_tile5_sqr;
+mlane_mul_fn mlane_avx2_x4_karatsuba2_tile5_mul;
+mlane_sqr_fn mlane_avx2_x4_karatsuba2_tile5_sqr;
+mlane_mul_fn mlane_avx2_x4_karatsuba3_tile5_mul;
+mlane_sqr_fn mlane_avx2_x4_karatsuba3_tile5_sqr;
+mlane_mul_fn mlane_avx2_x4_karatsuba4_tile5_mul;
+mlane_sqr_fn mlane_avx2_x4_karatsuba4_tile5_sqr;
+mlane_mul_fn mlane_avx2_x4_karatsuba5_tile5_mul;
+mlane_sqr_fn mlane_avx2_x4_karatsuba5_tile5_sqr;
+mlane_mul_fn mlane_avx2_x4_signed_fold_tile6_mul;
+mlane_sqr_fn mlane_avx2_x4_signed_fold_tile6_sqr;
 mlane_select_fn mlane_avx2_x4_tile6_select;
-mlane_mul_fn mlane_avx2_x4_halves6_mul;
-mlane_sqr_fn mlane_avx2_x4_halves6_sqr;
-mlane_part_fn mlane_avx2_x4_karatsuba6_part_mul;
-mlane_part_fn mlane_avx2_x4_karatsuba6_part_sqr;
-mlane_part_fn mlane_avx2_x4_karatsuba6_part_low;
-mlane_part_fn mlane_avx2_x4_karatsuba6_part_high;
+mlane_mul_fn mlane_avx2_x4_halves_tile6_mul;
+mlane_sqr_fn mlane_avx2_x4_halves_tile6_sqr;
+mlane_mul_fn mlane_avx2_x4_karatsuba2_tile6_mul;
+mlane_sqr_fn mlane_avx2_x4_karatsuba2_tile6_sqr;
+mlane_mul_fn mlane_avx2_x4_karatsuba3_tile6_mul;
+mlane_sqr_fn mlane_avx2_x4_karatsuba3_tile6_sqr;
+mlane_mul_fn mlane_avx2_x4_karatsuba4_tile6_mul;
+mlane_sqr_fn mlane_avx2_x4_karatsuba4_tile6_sqr;
+mlane_mul_fn mlane_avx2_x4_karatsuba5_tile6_mul;
+mlane_sqr_fn mlane_avx2_x4_karatsuba5_tile6_sqr;
 static const mlane_tile_body avx2_x4_signed_fold[] = {
-    {.vectors = 9, .run = {mlane_avx2_x4_signed_fold9_mul, mlane_avx2_x4_signed_fold9_sqr, mlane_avx2_x4_tile9_select}},
-    {.vectors = 7, .run = {mlane_avx2_x4_signed_fold7_mul, mlane_avx2_x4_signed_fold7_sqr, mlane_avx2_x4_tile7_select}},
-    {.vectors = 5, .run = {mlane_avx2_x4_signed_fold5_mul, mlane_avx2_x4_signed_fold5_sqr, mlane_avx2_x4_tile5_select}},
-    {.vectors = 6, .run = {mlane_avx2_x4_signed_fold6_mul, mlane_avx2_x4_signed_fold6_sqr, mlane_avx2_x4_tile6_select}},
+    {.vectors = 9, .run = {mlane_avx2_x4_signed_fold_tile9_mul, mlane_avx2_x4_signed_fold_tile9_sqr, mlane_avx2_x4_tile9_select}},
+    {.vectors = 7, .run = {mlane_avx2_x4_signed_fold_tile7_mul, mlane_avx2_x4_signed_fold_tile7_sqr, mlane_avx2_x4_tile7_select}},
+    {.vectors = 5, .run = {mlane_avx2_x4_signed_fold_tile5_mul, mlane_avx2_x4_signed_fold_tile5_sqr, mlane_avx2_x4_tile5_select}},
+    {.vectors = 6, .run = {mlane_avx2_x4_signed_fold_tile6_mul, mlane_avx2_x4_signed_fold_tile6_sqr, mlane_avx2_x4_tile6_select}},
 };
 static const mlane_tile_body avx2_x4_halves[] = {
-    {.vectors = 9, .run = {mlane_avx2_x4_halves9_mul, mlane_avx2_x4_halves9_sqr, mlane_avx2_x4_tile9_select}},
-    {.vectors = 7, .run = {mlane_avx2_x4_halves7_mul, mlane_avx2_x4_halves7_sqr, mlane_avx2_x4_tile7_select}},
-    {.vectors = 5, .run = {mlane_avx2_x4_halves5_mul, mlane_avx2_x4_halves5_sqr, mlane_avx2_x4_tile5_select}},
-    {.vectors = 6, .run = {mlane_avx2_x4_halves6_mul, mlane_avx2_x4_halves6_sqr, mlane_avx2_x4_tile6_select}},
+    {.vectors = 9, .run = {mlane_avx2_x4_halves_tile9_mul, mlane_avx2_x4_halves_tile9_sqr, mlane_avx2_x4_tile9_select}},
+    {.vectors = 7, .run = {mlane_avx2_x4_halves_tile7_mul, mlane_avx2_x4_halves_tile7_sqr, mlane_avx2_x4_tile7_select}},
+    {.vectors = 5, .run = {mlane_avx2_x4_halves_tile5_mul, mlane_avx2_x4_halves_tile5_sqr, mlane_avx2_x4_tile5_select}},
+    {.vectors = 6, .run = {mlane_avx2_x4_halves_tile6_mul, mlane_avx2_x4_halves_tile6_sqr, mlane_avx2_x4_tile6_select}},
 };
-static const mlane_tile_body avx2_x4_karatsuba[] = {
-    {.vectors = 7, .run = {mlane_karatsuba_mul, mlane_karatsuba_sqr, mlane_avx2_x4_tile7_select}, .parts = {mlane_avx2_x4_karatsuba7_part_mul, mlane_avx2_x4_karatsuba7_part_sqr, mlane_avx2_x4_karatsuba7_part_low, mlane_avx2_x4_karatsuba7_part_high}},
-    {.vectors = 5, .run = {mlane_karatsuba_mul, mlane_karatsuba_sqr, mlane_avx2_x4_tile5_select}, .parts = {mlane_avx2_x4_karatsuba5_part_mul, mlane_avx2_x4_karatsuba5_part_sqr, mlane_avx2_x4_karatsuba5_part_low, mlane_avx2_x4_karatsuba5_part_high}},
-    {.vectors = 6, .run = {mlane_karatsuba_mul, mlane_karatsuba_sqr, mlane_avx2_x4_tile6_select}, .parts = {mlane_avx2_x4_karatsuba6_part_mul, mlane_avx2_x4_karatsuba6_part_sqr, mlane_avx2_x4_karatsuba6_part_low, mlane_avx2_x4_karatsuba6_part_high}},
+static const mlane_tile_body avx2_x4_karatsuba2[] = {
+    {.vectors = 7, .run = {mlane_avx2_x4_karatsuba2_tile7_mul, mlane_avx2_x4_karatsuba2_tile7_sqr, mlane_avx2_x4_tile7_select}},
+    {.vectors = 5, .run = {mlane_avx2_x4_karatsuba2_tile5_mul, mlane_avx2_x4_karatsuba2_tile5_sqr, mlane_avx2_x4_tile5_select}},
+    {.vectors = 6, .run = {mlane_avx2_x4_karatsuba2_tile6_mul, mlane_avx2_x4_karatsuba2_tile6_sqr, mlane_avx2_x4_tile6_select}},
+};
+static const mlane_tile_body avx2_x4_karatsuba3[] = {
+    {.vectors = 7, .run = {mlane_avx2_x4_karatsuba3_tile7_mul, mlane_avx2_x4_karatsuba3_tile7_sqr, mlane_avx2_x4_tile7_select}},
+    {.vectors = 5, .run = {mlane_avx2_x4_karatsuba3_tile5_mul, mlane_avx2_x4_karatsuba3_tile5_sqr, mlane_avx2_x4_tile5_select}},
+    {.vectors = 6, .run = {mlane_avx2_x4_karatsuba3_tile6_mul, mlane_avx2_x4_karatsuba3_tile6_sqr, mlane_avx2_x4_tile6_select}},
+};
+static const mlane_tile_body avx2_x4_karatsuba4[] = {
+    {.vectors = 7, .run = {mlane_avx2_x4_karatsuba4_tile7_mul, mlane_avx2_x4_karatsuba4_tile7_sqr, mlane_avx2_x4_tile7_select}},
+    {.vectors = 5, .run = {mlane_avx2_x4_karatsuba4_tile5_mul, mlane_avx2_x4_karatsuba4_tile5_sqr, mlane_avx2_x4_tile5_select}},
+    {.vectors = 6, .run = {mlane_avx2_x4_karatsuba4_tile6_mul, mlane_avx2_x4_karatsuba4_tile6_sqr, mlane_avx2_x4_tile6_select}},
+};
+static const mlane_tile_body avx2_x4_karatsuba5[] = {
+    {.vectors = 7, .run = {mlane_avx2_x4_karatsuba5_tile7_mul, mlane_avx2_x4_karatsuba5_tile7_sqr, mlane_avx2_x4_tile7_select}},
+    {.vectors = 5, .run = {mlane_avx2_x4_karatsuba5_tile5_mul, mlane_avx2_x4_karatsuba5_tile5_sqr, mlane_avx2_x4_tile5_select}},
+    {.vectors = 6, .run = {mlane_avx2_x4_karatsuba5_tile6_mul, mlane_avx2_x4_karatsuba5_tile6_sqr, mlane_avx2_x4_tile6_select}},
 };
 
 void mlane_ifma_x1_wipe(void);
@@ -248,17 +376,17 @@ mlane_select_fn mlane_ifma_x1_fold9_select;
 mlane_mul_fn mlane_ifma_x1_fold10_mul;
 mlane_sqr_fn mlane_ifma_x1_fold10_sqr;
 mlane_select_fn mlane_ifma_x1_fold10_select;
-mlane_mul_fn mlane_ifma_x1_halves4_mul;
-mlane_sqr_fn mlane_ifma_x1_halves4_sqr;
+mlane_mul_fn mlane_ifma_x1_halves_tile4_mul;
+mlane_sqr_fn mlane_ifma_x1_halves_tile4_sqr;
 mlane_select_fn mlane_ifma_x1_tile4_select;
-mlane_mul_fn mlane_ifma_x1_halves5_mul;
-mlane_sqr_fn mlane_ifma_x1_halves5_sqr;
+mlane_mul_fn mlane_ifma_x1_halves_tile5_mul;
+mlane_sqr_fn mlane_ifma_x1_halves_tile5_sqr;
 mlane_select_fn mlane_ifma_x1_tile5_select;
-mlane_mul_fn mlane_ifma_x1_halves6_mul;
-mlane_sqr_fn mlane_ifma_x1_halves6_sqr;
+mlane_mul_fn mlane_ifma_x1_halves_tile6_mul;
+mlane_sqr_fn mlane_ifma_x1_halves_tile6_sqr;
 mlane_select_fn mlane_ifma_x1_tile6_select;
-mlane_mul_fn mlane_ifma_x1_halves7_mul;
-mlane_sqr_fn mlane_ifma_x1_halves7_sqr;
+mlane_mul_fn mlane_ifma_x1_halves_tile7_mul;
+mlane_sqr_fn mlane_ifma_x1_halves_tile7_sqr;
 mlane_select_fn mlane_ifma_x1_tile7_select;
 static const mlane_tile_body ifma_x1_fold[] = {
     {.vectors = 2, .folded_vectors = 2, .run = {mlane_ifma_x1_fold2_mul, mlane_ifma_x1_fold2_sqr, mlane_ifma_x1_fold2_select}},
@@ -272,10 +400,10 @@ static const mlane_tile_body ifma_x1_fold[] = {
     {.vectors = 10, .folded_vectors = 5, .run = {mlane_ifma_x1_fold10_mul, mlane_ifma_x1_fold10_sqr, mlane_ifma_x1_fold10_select}},
 };
 static const mlane_tile_body ifma_x1_halves[] = {
-    {.vectors = 4, .run = {mlane_ifma_x1_halves4_mul, mlane_ifma_x1_halves4_sqr, mlane_ifma_x1_tile4_select}},
-    {.vectors = 5, .run = {mlane_ifma_x1_halves5_mul, mlane_ifma_x1_halves5_sqr, mlane_ifma_x1_tile5_select}},
-    {.vectors = 6, .run = {mlane_ifma_x1_halves6_mul, mlane_ifma_x1_halves6_sqr, mlane_ifma_x1_tile6_select}},
-    {.vectors = 7, .run = {mlane_ifma_x1_halves7_mul, mlane_ifma_x1_halves7_sqr, mlane_ifma_x1_tile7_select}},
+    {.vectors = 4, .run = {mlane_ifma_x1_halves_tile4_mul, mlane_ifma_x1_halves_tile4_sqr, mlane_ifma_x1_tile4_select}},
+    {.vectors = 5, .run = {mlane_ifma_x1_halves_tile5_mul, mlane_ifma_x1_halves_tile5_sqr, mlane_ifma_x1_tile5_select}},
+    {.vectors = 6, .run = {mlane_ifma_x1_halves_tile6_mul, mlane_ifma_x1_halves_tile6_sqr, mlane_ifma_x1_tile6_select}},
+    {.vectors = 7, .run = {mlane_ifma_x1_halves_tile7_mul, mlane_ifma_x1_halves_tile7_sqr, mlane_ifma_x1_tile7_select}},
 };
 
 void mlane_ifma_x2_wipe(void);
@@ -306,17 +434,17 @@ mlane_select_fn mlane_ifma_x2_fold9_select;
 mlane_mul_fn mlane_ifma_x2_fold10_mul;
 mlane_sqr_fn mlane_ifma_x2_fold10_sqr;
 mlane_select_fn mlane_ifma_x2_fold10_select;
-mlane_mul_fn mlane_ifma_x2_halves4_mul;
-mlane_sqr_fn mlane_ifma_x2_halves4_sqr;
+mlane_mul_fn mlane_ifma_x2_halves_tile4_mul;
+mlane_sqr_fn mlane_ifma_x2_halves_tile4_sqr;
 mlane_select_fn mlane_ifma_x2_tile4_select;
-mlane_mul_fn mlane_ifma_x2_halves5_mul;
-mlane_sqr_fn mlane_ifma_x2_halves5_sqr;
+mlane_mul_fn mlane_ifma_x2_halves_tile5_mul;
+mlane_sqr_fn mlane_ifma_x2_halves_tile5_sqr;
 mlane_select_fn mlane_ifma_x2_tile5_select;
-mlane_mul_fn mlane_ifma_x2_halves6_mul;
-mlane_sqr_fn mlane_ifma_x2_halves6_sqr;
+mlane_mul_fn mlane_ifma_x2_halves_tile6_mul;
+mlane_sqr_fn mlane_ifma_x2_halves_tile6_sqr;
 mlane_select_fn mlane_ifma_x2_tile6_select;
-mlane_mul_fn mlane_ifma_x2_halves7_mul;
-mlane_sqr_fn mlane_ifma_x2_halves7_sqr;
+mlane_mul_fn mlane_ifma_x2_halves_tile7_mul;
+mlane_sqr_fn mlane_ifma_x2_halves_tile7_sqr;
 mlane_select_fn mlane_ifma_x2_tile7_select;
 static const mlane_tile_body ifma_x2_fold[] = {
     {.vectors = 2, .folded_vectors = 2, .run = {mlane_ifma_x2_fold2_mul, mlane_ifma_x2_fold2_sqr, mlane_ifma_x2_fold2_select}},
@@ -330,60 +458,60 @@ static const mlane_tile_body ifma_x2_fold[] = {
     {.vectors = 10, .folded_vectors = 10, .run = {mlane_ifma_x2_fold10_mul, mlane_ifma_x2_fold10_sqr, mlane_ifma_x2_fold10_select}},
 };
 static const mlane_tile_body ifma_x2_halves[] = {
-    {.vectors = 4, .run = {mlane_ifma_x2_halves4_mul, mlane_ifma_x2_halves4_sqr, mlane_ifma_x2_tile4_select}},
-    {.vectors = 5, .run = {mlane_ifma_x2_halves5_mul, mlane_ifma_x2_halves5_sqr, mlane_ifma_x2_tile5_select}},
-    {.vectors = 6, .run = {mlane_ifma_x2_halves6_mul, mlane_ifma_x2_halves6_sqr, mlane_ifma_x2_tile6_select}},
-    {.vectors = 7, .run = {mlane_ifma_x2_halves7_mul, mlane_ifma_x2_halves7_sqr, mlane_ifma_x2_tile7_select}},
+    {.vectors = 4, .run = {mlane_ifma_x2_halves_tile4_mul, mlane_ifma_x2_halves_tile4_sqr, mlane_ifma_x2_tile4_select}},
+    {.vectors = 5, .run = {mlane_ifma_x2_halves_tile5_mul, mlane_ifma_x2_halves_tile5_sqr, mlane_ifma_x2_tile5_select}},
+    {.vectors = 6, .run = {mlane_ifma_x2_halves_tile6_mul, mlane_ifma_x2_halves_tile6_sqr, mlane_ifma_x2_tile6_select}},
+    {.vectors = 7, .run = {mlane_ifma_x2_halves_tile7_mul, mlane_ifma_x2_halves_tile7_sqr, mlane_ifma_x2_tile7_select}},
 };
 
 void mlane_ifma_x8_wipe(void);
-mlane_mul_fn mlane_ifma_x8_halves4_mul;
-mlane_sqr_fn mlane_ifma_x8_halves4_sqr;
+mlane_mul_fn mlane_ifma_x8_halves_tile4_mul;
+mlane_sqr_fn mlane_ifma_x8_halves_tile4_sqr;
 mlane_select_fn mlane_ifma_x8_tile4_select;
-mlane_mul_fn mlane_ifma_x8_halves5_mul;
-mlane_sqr_fn mlane_ifma_x8_halves5_sqr;
+mlane_mul_fn mlane_ifma_x8_halves_tile5_mul;
+mlane_sqr_fn mlane_ifma_x8_halves_tile5_sqr;
 mlane_select_fn mlane_ifma_x8_tile5_select;
-mlane_mul_fn mlane_ifma_x8_halves6_mul;
-mlane_sqr_fn mlane_ifma_x8_halves6_sqr;
+mlane_mul_fn mlane_ifma_x8_halves_tile6_mul;
+mlane_sqr_fn mlane_ifma_x8_halves_tile6_sqr;
 mlane_select_fn mlane_ifma_x8_tile6_select;
-mlane_mul_fn mlane_ifma_x8_halves7_mul;
-mlane_sqr_fn mlane_ifma_x8_halves7_sqr;
+mlane_mul_fn mlane_ifma_x8_halves_tile7_mul;
+mlane_sqr_fn mlane_ifma_x8_halves_tile7_sqr;
 mlane_select_fn mlane_ifma_x8_tile7_select;
-mlane_mul_fn mlane_ifma_x8_paired5_mul;
-mlane_sqr_fn mlane_ifma_x8_paired5_sqr;
+mlane_mul_fn mlane_ifma_x8_paired_tile5_mul;
+mlane_sqr_fn mlane_ifma_x8_paired_tile5_sqr;
 mlane_select_fn mlane_ifma_x8_narrow5_select;
-mlane_mul_fn mlane_ifma_x8_shared5_mul;
-mlane_sqr_fn mlane_ifma_x8_shared5_sqr;
-mlane_mul_fn mlane_ifma_x8_paired7_mul;
-mlane_sqr_fn mlane_ifma_x8_paired7_sqr;
+mlane_mul_fn mlane_ifma_x8_shared_tile5_mul;
+mlane_sqr_fn mlane_ifma_x8_shared_tile5_sqr;
+mlane_mul_fn mlane_ifma_x8_paired_tile7_mul;
+mlane_sqr_fn mlane_ifma_x8_paired_tile7_sqr;
 mlane_select_fn mlane_ifma_x8_narrow7_select;
-mlane_mul_fn mlane_ifma_x8_shared7_mul;
-mlane_sqr_fn mlane_ifma_x8_shared7_sqr;
-mlane_mul_fn mlane_ifma_x8_paired6_mul;
-mlane_sqr_fn mlane_ifma_x8_paired6_sqr;
+mlane_mul_fn mlane_ifma_x8_shared_tile7_mul;
+mlane_sqr_fn mlane_ifma_x8_shared_tile7_sqr;
+mlane_mul_fn mlane_ifma_x8_paired_tile6_mul;
+mlane_sqr_fn mlane_ifma_x8_paired_tile6_sqr;
 mlane_select_fn mlane_ifma_x8_narrow6_select;
-mlane_mul_fn mlane_ifma_x8_shared6_mul;
-mlane_sqr_fn mlane_ifma_x8_shared6_sqr;
-mlane_mul_fn mlane_ifma_x8_paired8_mul;
-mlane_sqr_fn mlane_ifma_x8_paired8_sqr;
+mlane_mul_fn mlane_ifma_x8_shared_tile6_mul;
+mlane_sqr_fn mlane_ifma_x8_shared_tile6_sqr;
+mlane_mul_fn mlane_ifma_x8_paired_tile8_mul;
+mlane_sqr_fn mlane_ifma_x8_paired_tile8_sqr;
 mlane_select_fn mlane_ifma_x8_narrow8_select;
-mlane_mul_fn mlane_ifma_x8_shared8_mul;
-mlane_sqr_fn mlane_ifma_x8_shared8_sqr;
+mlane_mul_fn mlane_ifma_x8_shared_tile8_mul;
+mlane_sqr_fn mlane_ifma_x8_shared_tile8_sqr;
 static const mlane_tile_body ifma_x8_halves[] = {
-    {.vectors = 4, .run = {mlane_ifma_x8_halves4_mul, mlane_ifma_x8_halves4_sqr, mlane_ifma_x8_tile4_select}},
-    {.vectors = 5, .run = {mlane_ifma_x8_halves5_mul, mlane_ifma_x8_halves5_sqr, mlane_ifma_x8_tile5_select}},
-    {.vectors = 6, .run = {mlane_ifma_x8_halves6_mul, mlane_ifma_x8_halves6_sqr, mlane_ifma_x8_tile6_select}},
-    {.vectors = 7, .run = {mlane_ifma_x8_halves7_mul, mlane_ifma_x8_halves7_sqr, mlane_ifma_x8_tile7_select}},
+    {.vectors = 4, .run = {mlane_ifma_x8_halves_tile4_mul, mlane_ifma_x8_halves_tile4_sqr, mlane_ifma_x8_tile4_select}},
+    {.vectors = 5, .run = {mlane_ifma_x8_halves_tile5_mul, mlane_ifma_x8_halves_tile5_sqr, mlane_ifma_x8_tile5_select}},
+    {.vectors = 6, .run = {mlane_ifma_x8_halves_tile6_mul, mlane_ifma_x8_halves_tile6_sqr, mlane_ifma_x8_tile6_select}},
+    {.vectors = 7, .run = {mlane_ifma_x8_halves_tile7_mul, mlane_ifma_x8_halves_tile7_sqr, mlane_ifma_x8_tile7_select}},
 };
 static const mlane_tile_body ifma_x8_paired[] = {
-    {.vectors = 5, .run = {mlane_ifma_x8_paired5_mul, mlane_ifma_x8_paired5_sqr, mlane_ifma_x8_narrow5_select}},
-    {.vectors = 7, .run = {mlane_ifma_x8_paired7_mul, mlane_ifma_x8_paired7_sqr, mlane_ifma_x8_narrow7_select}},
-    {.vectors = 6, .run = {mlane_ifma_x8_paired6_mul, mlane_ifma_x8_paired6_sqr, mlane_ifma_x8_narrow6_select}},
-    {.vectors = 8, .run = {mlane_ifma_x8_paired8_mul, mlane_ifma_x8_paired8_sqr, mlane_ifma_x8_narrow8_select}},
+    {.vectors = 5, .run = {mlane_ifma_x8_paired_tile5_mul, mlane_ifma_x8_paired_tile5_sqr, mlane_ifma_x8_narrow5_select}},
+    {.vectors = 7, .run = {mlane_ifma_x8_paired_tile7_mul, mlane_ifma_x8_paired_tile7_sqr, mlane_ifma_x8_narrow7_select}},
+    {.vectors = 6, .run = {mlane_ifma_x8_paired_tile6_mul, mlane_ifma_x8_paired_tile6_sqr, mlane_ifma_x8_narrow6_select}},
+    {.vectors = 8, .run = {mlane_ifma_x8_paired_tile8_mul, mlane_ifma_x8_paired_tile8_sqr, mlane_ifma_x8_narrow8_select}},
 };
 static const mlane_tile_body ifma_x8_shared[] = {
-    {.vectors = 5, .run = {mlane_ifma_x8_shared5_mul, mlane_ifma_x8_shared5_sqr, mlane_ifma_x8_narrow5_select}},
-    {.vectors = 7, .run = {mlane_ifma_x8_shared7_mul, mlane_ifma_x8_shared7_sqr, mlane_ifma_x8_narrow7_select}},
-    {.vectors = 6, .run = {mlane_ifma_x8_shared6_mul, mlane_ifma_x8_shared6_sqr, mlane_ifma_x8_narrow6_select}},
-    {.vectors = 8, .run = {mlane_ifma_x8_shared8_mul, mlane_ifma_x8_shared8_sqr, mlane_ifma_x8_narrow8_select}},
+    {.vectors = 5, .run = {mlane_ifma_x8_shared_tile5_mul, mlane_ifma_x8_shared_tile5_sqr, mlane_ifma_x8_narrow5_select}},
+    {.vectors = 7, .run = {mlane_ifma_x8_shared_tile7_mul, mlane_ifma_x8_shared_tile7_sqr, mlane_ifma_x8_narrow7_select}},
+    {.vectors = 6, .run = {mlane_ifma_x8_shared_tile6_mul, mlane_ifma_x8_shared_tile6_sqr, mlane_ifma_x8_narrow6_select}},
+    {.vectors = 8, .run = {mlane_ifma_x8_shared_tile8_mul, mlane_ifma_x8_shared_tile8_sqr, mlane_ifma_x8_narrow8_select}},
 };
