@@ -10,6 +10,7 @@ option(MODLANE_SPARC_HAS_CIS "The SPARC target has umac, umac2 and shacr, which 
 set(MODLANE_SPARC_UNROLL 1 CACHE STRING "Products in each turn of the SPARC kernels' loops; above 1 needs Python")
 option(MODLANE_STATIC_PROGRAMS "Link the C library into the programs too, so that they run on any board" OFF)
 option(MODLANE_PROGRAMS "Build and install the command and the OpenSSL provider" ${PROJECT_IS_TOP_LEVEL})
+option(MODLANE_CHECK_BOUNDS "Check every operand and result of a kernel against its bounds; for tests, since it is not constant-time" OFF)
 option(MODLANE_TESTS "Build the programs that the tests run" OFF)
 option(MODLANE_COMPARE "Build the comparison benchmark" OFF)
 option(MODLANE_FUZZ "Build the fuzzers, and nothing else" OFF)

@@ -7,7 +7,8 @@ target_include_directories(modlane_internal INTERFACE . ${PROJECT_SOURCE_DIR}/in
 target_link_libraries(modlane_internal INTERFACE Threads::Threads)
 
 include(targets.cmake)
-target_compile_definitions(modlane_internal INTERFACE ${kernel_definitions})
+target_compile_definitions(modlane_internal INTERFACE ${kernel_definitions}
+  $<$<BOOL:${MODLANE_CHECK_BOUNDS}>:MODLANE_CHECK_BOUNDS>)
 
 # Compiled once, for both libraries and for the tests.
 add_library(modlane_objects OBJECT ${sources} ${kernel_sources})

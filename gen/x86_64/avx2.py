@@ -2,9 +2,8 @@
 
 A digit is the low half of its lane, which is all that the multiplier reads.
 
-Bounds. A digit is at most X/2 + 2^(64 - 2w) + 1 in magnitude, so a signed 64-bit column holds 2^(65 - 2w) - 1
-products with most of one to spare for carries: twice as many as unsigned digits allow. The plan picks w, and
-how many tiles of the high half are carried, so that no column gets more.
+Signed digits let a column hold twice as many products as unsigned ones would. The plan picks w, and how many tiles of
+the high half are carried, so that no column gets more than `column_capacity`.
 
 Bias. AVX2 has no arithmetic shift of 64 bits, so columns are kept positive. Each starts at
 column_bias = 2^63 - K + X/2, and each carry holds an extra carry_bias K = 2^63 / X. Together they add 2^63 + X/2 to
@@ -14,12 +13,24 @@ every column. The 2^63 leaves as the K of the next carry, and adding centre = -X
 from collections.abc import Sequence
 
 from gen.x86_64.asm import Mem
+from gen.x86_64.bounds import LANE
 from gen.x86_64.tile_state import field
 from gen.x86_64.unit import Term, VectorUnit
 
 SWAP_HALVES = 0x01
 HIGH_THEN_LOW = 0x21  # vperm2i128: the high half of its first source, then the low half of its second
 SWAP_NEIGHBOURS, LOW_HALVES_TWICE = 0x4E, 0xA0  # vpshufd
+RADICES = range(27, 31)
+
+
+def largest_digit(radix: int) -> int:
+    """In magnitude. A column is below 2^64, and two steps of carries leave a digit what two shifts leave of that."""
+    return (1 << radix - 1) + (LANE >> 2 * radix) + 1
+
+
+def column_capacity(radix: int) -> int:
+    """Of its 2^63 on either side of zero, a column needs some for a carry, its bias, and a digit that it started from."""
+    return (LANE // 2 - (LANE >> radix) - (2 << radix)) // largest_digit(radix) ** 2
 
 
 class Avx2(VectorUnit):

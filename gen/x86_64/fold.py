@@ -35,6 +35,7 @@ from contextlib import contextmanager
 from gen.banners import OPERATIONS
 from gen.registers import Registers
 from gen.x86_64.asm import ARGUMENTS, Assembly, Mem, low32
+from gen.x86_64.bounds import Bounds
 from gen.x86_64.ifma import ABOVE_DIAGONAL, EVEN_DIGITS, NARROW_RADIX, Ifma
 from gen.x86_64.scan import emit_scan
 from gen.x86_64.tile_state import VECTOR_SIZE, field
@@ -43,6 +44,10 @@ MOST_VECTORS, MOST_ROWS, MOST_TABLE_BYTES = 10, 56, 28 << 10
 _, RESULT, A, B, SCRATCH, ROW = ARGUMENTS
 TIMES, TABLE, FOLDS, COUNT = B, "r10", "r11d", "rax"
 ODD_DIGITS, ABOVE_LOWEST = "k5", "k6"
+
+
+def constants() -> dict[str, int]:
+    return Bounds(10, 8, 81).constants("fold") | {"fold_bias_bits": 59, "fold_largest_digit": 2**51 + 2**11}
 
 
 class Fold:

@@ -3,13 +3,41 @@
     q = t (-1/m) mod R,    r = the high half of t + q m.
 
 The low half of t + q m is a multiple of R, so its top two columns, the guard, are enough to tell its carry.
-src/kernel/x86_64/halves.c has the bounds on r.
 """
 
+from collections.abc import Callable
+from fractions import Fraction
+
+from gen.x86_64 import avx2
 from gen.x86_64.asm import Mem
+from gen.x86_64.bounds import LANE, Bounds, most, require, stays_within_wrap
+from gen.x86_64.ifma import SPLIT
 from gen.x86_64.tile_registers import ADDEND, COUNT, FIRST_ROW, FIRST_WINDOW, OUT, RESULT, ROW, SCRATCH, TILE, WINDOW
 from gen.x86_64.tile_state import field
 from gen.x86_64.tiles import Method, Unit
+
+SPARE_BITS = 2
+
+
+def unsigned_bounds(column_fits: Callable[[int], bool]) -> Bounds:
+    """q < R, so the reduction adds less than m. The wrap is 2m."""
+    require(stays_within_wrap(SPARE_BITS, 1, 1), "two halves leave less than 2m")
+    return Bounds(SPARE_BITS, 1, most(column_fits))
+
+
+def ifma_bounds() -> Bounds:
+    """A column of t + q m gets 4n halves of products, and a carry. The one that the guard leaves is the largest."""
+    base = 1 << SPLIT
+    return unsigned_bounds(lambda n: 4 * n * base + n * base + 2 * (LANE >> SPLIT) < LANE)
+
+
+def signed_bounds() -> Bounds:
+    """|q| is little over R/2. The wrap is m."""
+    for radix in avx2.RADICES:
+        base = 1 << radix
+        require(stays_within_wrap(SPARE_BITS, 0, Fraction(avx2.largest_digit(radix), base - 1)), "two halves leave m")
+        require(Fraction(LANE // 2, base * base * (base - 1)) < Fraction(1, 4), "the guard tells the carry")
+    return Bounds(SPARE_BITS, 0, avx2.column_capacity(avx2.RADICES[0]))
 
 
 class Halves(Method[Unit]):

@@ -3,9 +3,6 @@
 A digit is the low 52 bits of its lane, which is all that the multiplier reads; the bits above may hold anything.
 The low halves of a column's products go to `sums` and the high halves to `highs`, which moves up a digit when the
 tile ends.
-
-Bounds. A column of t + q m gets at most 4n halves, each below X, and a carry below 2^13 + nX. With n <= 800 digits
-that is below 2^64.
 """
 
 from collections.abc import Sequence

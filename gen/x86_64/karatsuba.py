@@ -18,12 +18,17 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from gen.x86_64.asm import low32
-from gen.x86_64.avx2 import Avx2
+from gen.x86_64.avx2 import RADICES, Avx2, largest_digit
 from gen.x86_64.blocks import Block
 from gen.x86_64.strands import Strands
 from gen.x86_64.tile_registers import ADDEND, FIRST_ROW, FIRST_WINDOW, OUT, PART, SAVED, SCRATCH, TILE
 from gen.x86_64.tile_state import field
 from gen.x86_64.tiles import Method, Tiles
+
+
+def widest_radix() -> int:
+    """A square doubles the difference of two digits, which has to fit the multiplier. The rest is as in halves.py."""
+    return max(radix for radix in RADICES if 4 * largest_digit(radix) < 1 << 31)
 
 
 class Parts:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import Protocol
 
 from gen.listing import BANNER
-from gen.x86_64 import adx, chains, tile_state
+from gen.x86_64 import adx, avx2, chains, fold, halves, karatsuba, paired, shared, signed_fold, tile_state
 from gen.x86_64.asm import Assembly
 from gen.x86_64.avx2 import Avx2
 from gen.x86_64.fold import MOST_VECTORS, Fold
@@ -90,9 +90,26 @@ def declare(family: str, bodies: list[Body]) -> list[str]:
     return lines
 
 
+def bounds_header() -> str:
+    constants = {
+        **halves.ifma_bounds().constants("halves"),
+        **halves.signed_bounds().constants("signed_halves"),
+        **paired.bounds().constants("paired"),
+        **shared.bounds().constants("shared"),
+        **signed_fold.bounds().constants("signed_fold"),
+        **fold.constants(),
+        "narrowest_signed_radix": avx2.RADICES[0],
+        "widest_signed_radix": avx2.RADICES[-1],
+        "widest_karatsuba_radix": karatsuba.widest_radix(),
+        "column_capacities": ", ".join(str(avx2.column_capacity(radix)) for radix in avx2.RADICES),
+        "largest_signed_digits": ", ".join(str(avx2.largest_digit(radix)) for radix in avx2.RADICES),
+    }
+    return "\n".join([BANNER, *(f"#define MLANE_{name.upper()} {value}" for name, value in constants.items()), ""])
+
+
 def generate() -> dict[str, str]:
     """The text of each generated file, by its name."""
-    files = {"adx.S": adx.generate(), "chains.S": chains.generate()}
+    files = {"adx.S": adx.generate(), "chains.S": chains.generate(), "bounds.h": bounds_header()}
     declarations = [BANNER, *tile_state.assertions()]
     for unit, counts, bodies_of in FAMILIES:
         for jobs in counts:

@@ -7,17 +7,14 @@ Where both rows of a pair reach a column, one product does for two:
 
 In a reduction b is m or -1/m, so each column's sum of the last terms is known at set-up. Its sum of the middle ones
 runs along with the columns: a low half gains a pair every other column, and a high half loses one.
-
-Bounds. Columns are signed. A row adds less than 2X + X to a column of a b. A pair adds less than 2X in low halves and
-takes less than 4X, and its doubled high halves come to between -4 and 2X + 4. So a row of q m adds less than 3X
-too, and with n <= 660 and the carry, a column of t + q m is within 6nX + 2^14 < 2^63 of zero.
 """
 
 from collections.abc import Sequence
 
 from gen.x86_64.asm import Assembly, Mem
 from gen.x86_64.blocks import Block, Blocks, Pattern
-from gen.x86_64.halves import Halves
+from gen.x86_64.bounds import LANE, Bounds
+from gen.x86_64.halves import Halves, unsigned_bounds
 from gen.x86_64.ifma import NARROW_RADIX, Ifma
 from gen.x86_64.tile_registers import ADDEND, COUNT, FIRST_ROW, FIRST_WINDOW, PHASE, PLAIN, ROW, TILE, WINDOW
 from gen.x86_64.tile_state import field
@@ -25,6 +22,16 @@ from gen.x86_64.tiles import Tiles
 
 # One job to a lane has no phases and no doubled operand, which frees these.
 OFFSETS, EDGE_ROW = PHASE, PLAIN
+
+
+def column_fits(rows: int) -> bool:
+    """Columns are signed. A row adds less than 2X + X to a column of a b. A pair adds less than 2X in low halves and takes
+    less than 4X, and its doubled high halves come to between -4 and 2X + 4. So a row of q m adds less than 3X too."""
+    return 2 * rows * 3 * (1 << NARROW_RADIX) + 2 * (LANE >> NARROW_RADIX) < LANE // 2
+
+
+def bounds() -> Bounds:
+    return unsigned_bounds(column_fits)
 
 
 class NarrowIfma(Ifma):

@@ -2,11 +2,12 @@
 
 It is one fold of fold.py, with K = n - 1 and neighbouring rows paired. It makes as many products as the two
 halves of paired.py, but in one rectangle, with no guard and half the carries. Those are exact and signed, so it needs
-no bias and no P. A column's bounds are those of paired.py, with one more row for q.
+no bias and no P.
 """
 
 from gen.x86_64.asm import Mem
-from gen.x86_64.paired import NarrowIfma
+from gen.x86_64.bounds import Bounds, most, stays_within_wrap
+from gen.x86_64.paired import NarrowIfma, column_fits
 from gen.x86_64.tile_registers import (
     ADDEND,
     COUNT,
@@ -28,6 +29,14 @@ DIGIT = 8  # bytes in the table
 # The top digit of t's low half; this tile's place in a row of the table, and a row's size; the two rows of a pair.
 LAST_ROW, PLACE, STRIDE, FIRST, SECOND = FIRST_ROW, FIRST_WINDOW, COUNT, WINDOW, PHASE
 CONSTANTS = PLAIN
+SPARE_BITS, WRAP_BITS = 10, 7
+
+
+def bounds() -> Bounds:
+    """Each t_i F_i / X is below m, and so are q m / X and what the top digit of t's low half adds."""
+    return Bounds(
+        SPARE_BITS, WRAP_BITS, most(lambda n: stays_within_wrap(SPARE_BITS, WRAP_BITS, n + 1) and column_fits(n + 1))
+    )
 
 
 def repeated(register: str, digit: int = 0) -> str:

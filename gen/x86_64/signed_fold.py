@@ -1,4 +1,4 @@
-"""The method "signed-fold": AVX2 reduces by folding against a table. signed_fold.c has the bounds.
+"""The method "signed-fold": AVX2 reduces by folding against a table.
 
 With F_i = X^(i + 1 - n) mod m, and the digit q that makes the division exact,
 
@@ -8,14 +8,24 @@ That is as many products as the two of halves.py, but in one rectangle that wast
 no pass of carries. F_(n-1) = 1 touches only the lowest column, so q takes its row, and every column gets n products.
 """
 
+from fractions import Fraction
+
 from gen.x86_64.asm import Mem
-from gen.x86_64.avx2 import Avx2
+from gen.x86_64.avx2 import RADICES, Avx2, largest_digit
+from gen.x86_64.bounds import Bounds, most, stays_within_wrap
 from gen.x86_64.tile_registers import ADDEND, COUNT, FIRST_ROW, FIRST_WINDOW, OUT, RESULT, ROW, SCRATCH, TILE, WINDOW
 from gen.x86_64.tile_state import field
 from gen.x86_64.tiles import Method
 from gen.x86_64.unit import Term
 
 LAST_ROW, QUOTIENT, TABLE = FIRST_ROW, FIRST_WINDOW, WINDOW
+SPARE_BITS, WRAP_BITS = 10, 7
+
+
+def bounds() -> Bounds:
+    """Each |F_i| <= m, so each of n + 1 digits adds little over m/2. avx2.py bounds the columns."""
+    share = max(Fraction(largest_digit(radix), 1 << radix) for radix in RADICES)
+    return Bounds(SPARE_BITS, WRAP_BITS, most(lambda n: stays_within_wrap(SPARE_BITS, WRAP_BITS, (n + 1) * share + 1)))
 
 
 class SignedFold(Method[Avx2]):

@@ -12,6 +12,7 @@ void mlane_context_lay_out(mlane_context *context, const mlane_kernel *kernel, s
     context->unit = mlane_take(arena, shape->value_size);
     context->one = mlane_take(arena, shape->value_size);
     context->r_squared = mlane_take(arena, shape->value_size);
+    context->wrap = mlane_take(arena, kernel->form->load_wrap ? shape->value_size : 0);
 }
 
 static void load_power_of_two(const mlane_context *context, void *value, size_t exponent, limb *scratch) {
@@ -26,7 +27,11 @@ static void load_power_of_two(const mlane_context *context, void *value, size_t 
 void mlane_context_bind(mlane_context *context, const mlane_modulus *const *moduli, size_t count, void *scratch) {
     const mlane_shape *shape = &context->shape;
     for (size_t job = 0; job < shape->kernel->jobs; job++) context->moduli[job] = moduli[min_size(job, count - 1)];
-    shape->kernel->form->setup(context->state, shape, context->moduli, scratch);
+    const mlane_form *form = shape->kernel->form;
+    form->setup(context->state, shape, context->moduli, scratch);
+    for (size_t job = 0; form->load_wrap && job < shape->kernel->jobs; job++) {
+        form->load_wrap(context->state, context->wrap, job, context->moduli[job], scratch);
+    }
     load_power_of_two(context, context->unit, 0, scratch);
     load_power_of_two(context, context->one, shape->r_bits, scratch);
     load_power_of_two(context, context->r_squared, 2 * shape->r_bits, scratch);

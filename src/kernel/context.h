@@ -2,6 +2,10 @@
 #ifndef MLANE_CONTEXT_H
 #define MLANE_CONTEXT_H
 
+#ifdef MODLANE_CHECK_BOUNDS
+#include <stdlib.h>
+#endif
+
 #include "base/memory.h"
 #include "kernel/guard/guard.h"
 
@@ -10,6 +14,7 @@ typedef struct {
     const mlane_modulus *moduli[MLANE_MAX_JOBS];
     void *state;
     void *unit, *one, *r_squared; /* the values 1, R and R^2 */
+    void *wrap;
 } mlane_context;
 
 /* Shapes a context and takes its arrays from the arena. */
@@ -31,16 +36,47 @@ static inline void mlane_load(const mlane_context *c, void *value, size_t job, c
     c->shape.kernel->form->load(c->state, value, job, a, c->moduli[job]);
 }
 
+static inline bool mlane_is_bounded_vartime(const mlane_context *c, const void *value) {
+    return c->shape.kernel->form->is_bounded_vartime(c->state, value, c->wrap);
+}
+
+/* The checking build stops at the first operand or result that is out of bounds. It is not constant-time. */
+#ifdef MODLANE_CHECK_BOUNDS
+#define MLANE_CHECK(c, value) (mlane_is_bounded_vartime(c, value) ? (void)0 : abort())
+#else
+#define MLANE_CHECK(c, value) ((void)0)
+#endif
+
 static inline void mlane_store(const mlane_context *c, limb *r, const void *value, size_t job, void *scratch) {
+    MLANE_CHECK(c, value);
     c->shape.kernel->form->store(c->state, r, value, job, c->moduli[job], scratch);
 }
 
 static inline void mlane_mul(const mlane_context *c, void *r, const void *a, const void *b, void *scratch) {
+    MLANE_CHECK(c, a);
+    MLANE_CHECK(c, b);
     c->shape.run.mul(c->state, r, a, b, scratch);
+    MLANE_CHECK(c, r);
 }
 
 static inline void mlane_sqr(const mlane_context *c, void *r, const void *a, size_t times, void *scratch) {
+    MLANE_CHECK(c, a);
+#ifdef MODLANE_CHECK_BOUNDS
+    for (; times > 1; times--, a = r) {
+        c->shape.run.sqr(c->state, r, a, 1, scratch);
+        MLANE_CHECK(c, r);
+    }
+#endif
     c->shape.run.sqr(c->state, r, a, times, scratch);
+    MLANE_CHECK(c, r);
+}
+
+static inline void mlane_add_or_sub(const mlane_context *c, void *r, const void *a, const void *b, bool subtracts) {
+    const mlane_form *form = c->shape.kernel->form;
+    MLANE_CHECK(c, a);
+    MLANE_CHECK(c, b);
+    (subtracts ? form->sub : form->add)(c->state, r, a, b, c->wrap);
+    MLANE_CHECK(c, r);
 }
 
 static inline void mlane_compact(const mlane_context *c, void *table, size_t entries) {

@@ -17,6 +17,7 @@ typedef struct mlane_kernel mlane_kernel;
  *
  * mul:    r = a b / R mod m.
  * sqr:    r = a^2 / R mod m, repeated on the result until it has been done `times` >= 1 times.
+ * add:    r = a + b mod m, and sub: r = a - b mod m. These two belong to the form.
  * select: each job j of r = that job of entry wanted[j] < entries of a compacted table. Reads every entry.
  *
  * r may be a or b; nothing else overlaps. Values lie at multiples of their size from an aligned address. */
@@ -48,6 +49,11 @@ typedef void mlane_load_fn(const void *state, void *value, size_t job, const lim
 /* r = one job of a value, below m. */
 typedef void mlane_store_fn(const void *state, limb *r, const void *value, size_t job, const mlane_modulus *m,
                             void *scratch);
+/* `wrap` is a value that holds a multiple of each modulus, by which a sum returns within the form's bounds. */
+typedef void mlane_add_fn(const void *state, void *r, const void *a, const void *b, const void *wrap);
+typedef void mlane_wrap_fn(const void *state, void *wrap, size_t job, const mlane_modulus *m, void *scratch);
+/* Whether a value is within the bounds that every operation needs and keeps. It branches on the value. */
+typedef bool mlane_bounded_fn(const void *state, const void *value, const void *wrap);
 /* For a shape that packs pairs. Turns an even count of values, in place, into the table that `select` reads. */
 typedef void mlane_compact_fn(const void *state, void *table, size_t entries);
 
@@ -56,6 +62,9 @@ typedef struct {
     mlane_setup_fn *setup;
     mlane_load_fn *load;
     mlane_store_fn *store;
+    mlane_add_fn *add, *sub;
+    mlane_bounded_fn *is_bounded_vartime;
+    mlane_wrap_fn *load_wrap; /* NULL if it needs none */
     mlane_compact_fn *compact;
     size_t fields_size; /* of the state, before its arrays */
     /* Values are limbs below m, so `load` and `store` only copy. */

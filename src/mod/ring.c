@@ -20,8 +20,6 @@ struct modlane_ring {
     void *value, *scratch;
 };
 
-typedef void modular_fn(limb *r, const limb *a, const limb *b, const limb *m, size_t n);
-
 static void lay_out_ring(modlane_ring *ring, mlane_arena *arena) {
     const modlane_mod *mod = ring->mod;
     size_t scratch_size = max_size(mlane_split_scratch(mod), mlane_gcd_scratch(mod->limbs)) * sizeof(limb);
@@ -133,33 +131,23 @@ modlane_status modlane_ring_leave(modlane_ring *ring, uint8_t *out, size_t out_l
     return MLANE_GUARDED(MLANE_KERNEL_STACK, leave, ring, out, out_len, a);
 }
 
-/* Sums are the same in Montgomery form, so only the digits may need converting. */
-static modlane_status add_or_sub(modular_fn *operation, const modlane_ring *ring, modlane_residue *out,
-                                 const modlane_residue *a, const modlane_residue *b) {
+static modlane_status add_or_sub(const modlane_ring *ring, modlane_residue *out, const modlane_residue *a,
+                                 const modlane_residue *b, bool subtracts) {
     modlane_status status = check(ring, out, a, b);
     for (size_t i = 0; !status && i < ring->mod->part_count; i++) {
-        const mlane_context *c = &ring->mod->parts[i].context;
-        const mlane_modulus *m = &ring->mod->parts[i].modulus;
-        if (c->shape.kernel->form->is_limbs) {
-            operation(out->values[i], a->values[i], b->values[i], m->value, m->limbs);
-            continue;
-        }
-        mlane_store(c, ring->x, a->values[i], 0, ring->scratch);
-        mlane_store(c, ring->y, b->values[i], 0, ring->scratch);
-        operation(ring->x, ring->x, ring->y, m->value, m->limbs);
-        mlane_load_alone(c, out->values[i], ring->x);
+        mlane_add_or_sub(&ring->mod->parts[i].context, out->values[i], a->values[i], b->values[i], subtracts);
     }
     return status;
 }
 
 modlane_status modlane_ring_add(modlane_ring *ring, modlane_residue *out, const modlane_residue *a,
                                 const modlane_residue *b) {
-    return MLANE_GUARDED(depth_for(ring), add_or_sub, mlane_add_mod, ring, out, a, b);
+    return MLANE_GUARDED(MLANE_SHALLOW_STACK, add_or_sub, ring, out, a, b, false);
 }
 
 modlane_status modlane_ring_sub(modlane_ring *ring, modlane_residue *out, const modlane_residue *a,
                                 const modlane_residue *b) {
-    return MLANE_GUARDED(depth_for(ring), add_or_sub, mlane_sub_mod, ring, out, a, b);
+    return MLANE_GUARDED(MLANE_SHALLOW_STACK, add_or_sub, ring, out, a, b, true);
 }
 
 static modlane_status multiply(modlane_ring *ring, modlane_residue *out, const modlane_residue *a,

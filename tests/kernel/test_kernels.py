@@ -2,11 +2,12 @@
 
 import functools
 import random
+import signal
 from dataclasses import dataclass
 
 import operands
 import pytest
-from places import HAS_EMULATOR, SWEEPS, as_hex, is_tested_here, output_of
+from places import BUILD, HAS_EMULATOR, SWEEPS, as_hex, is_tested_here, output_of, run
 from routes import listed_by
 
 # Up to here each shape gets both of its ends and every pattern. Beyond, it gets its upper end and a pattern for each
@@ -79,13 +80,15 @@ def check_montgomery(kernel, cases):
         questions.append((bits, [*(f"{m.bit_length()} {as_hex(m)}" for m in moduli), *map(as_hex, xs + ys)]))
     for (bits, jobs), (r_bits, *answers) in zip(cases, kernel.answer(questions), strict=True):
         for job, (m, x, y) in enumerate(jobs):
-            product, square, chain, entered = results = answers[job :: kernel.jobs]
+            product, square, chain, entered, u, v, uv = results = answers[job :: kernel.jobs]
             where = f"{bits} bits, job {job}: m={m:#x} x={x:#x} y={y:#x}"
             assert max(results) < m, where
             assert ((product << r_bits) - x * y) % m == 0, where
             assert ((square << r_bits) - x * x) % m == 0, where
             assert ((chain << 4 * r_bits) - product**4 * square) % m == 0, where
             assert entered == (x << r_bits) % m, where
+            assert (u, v) == ((product + square << 10) % m, (x - u) % m), where
+            assert ((uv << r_bits) - u * v) % m == 0, where
 
 
 @pytest.mark.parametrize("kernel", MONTGOMERY, ids=str)
@@ -144,6 +147,16 @@ def test_products_that_are_multiples_of_the_modulus(kernel):
         pairs = [(operands.modulus(rng, bits // 2), operands.modulus(rng, bits // 2)) for _ in range(kernel.jobs)]
         cases.append((bits, [(x * y, x, y) for x, y in pairs]))
     check_montgomery(kernel, cases)
+
+
+@pytest.mark.parametrize("kernel", MONTGOMERY, ids=str)
+def test_a_value_beyond_its_bounds_is_seen_and_stops_the_checking_build(kernel):
+    bits = kernel.ends()[1]
+    done = run(
+        kernel.driver, kernel.name, "break", stdin=f"{bits}" + f" {bits} {as_hex(1 << bits - 1 | 1)}" * kernel.jobs
+    )
+    is_checking = "MODLANE_CHECK_BOUNDS:BOOL=TRUE" in (BUILD / "CMakeCache.txt").read_text()
+    assert (done.stdout, done.returncode) == ("0\n", -signal.SIGABRT if is_checking else 0)
 
 
 @pytest.mark.parametrize("kernel", PRODUCT, ids=str)

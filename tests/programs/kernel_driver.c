@@ -2,12 +2,13 @@
  *
  *   kernel_driver              lists the kernels and their methods: name, kind, whether this CPU can run it, jobs
  *   kernel_driver NAME sizes   lists the largest bit length of each of the kernel's shapes
- *   kernel_driver NAME bodies  lists the fewest bytes of a modulus, with its top bit clear, that reach each body of
- * code kernel_driver NAME known   lists the sizes on standard input at which the known-answer test fails kernel_driver
- * NAME run     answers each case on standard input with one line
+ *   kernel_driver NAME bodies  lists the fewest bytes of a modulus, its top bit clear, that reach each body of code
+ *   kernel_driver NAME known   lists the sizes on standard input at which the known-answer test fails
+ *   kernel_driver NAME break   reads a size and moduli, says whether a bad value is within bounds, and squares it
+ *   kernel_driver NAME run     answers each case on standard input with one line
  *
- * NAME is a method, or a kernel that has none. A case starts with its bits, and whether buffers end (1) or start (0) at
- * a guard page. Inputs are read-only. Each overlap that the contract allows must give the same answer. */
+ * NAME is a method, or a kernel that has none. A case starts with its bits, and whether buffers end (1) or start (0)
+ * at a guard page. Inputs are read-only. Each overlap that the contract allows must give the same answer. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -61,6 +62,7 @@ typedef struct {
 } bench;
 
 static void print_value(const bench *b, const void *value) {
+    EXPECT(mlane_is_bounded_vartime(&b->context, value));
     for (size_t job = 0; job < b->jobs; job++) {
         mlane_store(&b->context, b->stored, value, job, b->scratch);
         print_limbs(b->stored, b->moduli[job].limbs);
@@ -96,6 +98,7 @@ static void bind_moduli(bench *b, const mlane_kernel *kernel, size_t bits) {
     c->unit = guarded(b->size);
     c->one = guarded(b->size);
     c->r_squared = guarded(b->size);
+    c->wrap = guarded(b->size);
     mlane_context_bind(c, moduli, b->jobs, b->scratch);
     make_read_only(c->state);
 }
@@ -120,8 +123,25 @@ static void check_select(const bench *b, const void *const values[ENTRIES], void
     }
 }
 
+/* Prints u = 2^10 (p + s), v = x - u, and u v / R. The doublings take a value to the end of its bounds. */
+static void check_sums(const bench *b, const void *p, const void *s, const void *x) {
+    const mlane_context *c = &b->context;
+    void *u = guarded(b->size), *v = guarded(b->size);
+    mlane_add_or_sub(c, u, p, s, false);
+    for (size_t i = 0; i < 10; i++) {
+        EXPECT(mlane_is_bounded_vartime(c, u));
+        mlane_add_or_sub(c, u, u, u, false);
+    }
+    print_value(b, u);
+    mlane_add_or_sub(c, v, x, memcpy(v, u, b->size), true);
+    print_value(b, v);
+    mlane_mul(c, u, u, v, b->scratch);
+    print_value(b, u);
+}
+
 /* The rest of a case is each job's modulus after its own bits, each job's x, and each job's y. The answer is
- * the bits of R, then for each job: p = x y / R, s = x^2 / R, p^4 s / R^4 from unreduced values, and x R. */
+ * the bits of R, then for each job: p = x y / R, s = x^2 / R, p^4 s / R^4 from unreduced values, x R, and
+ * what `check_sums` prints. */
 static void run_montgomery(const mlane_kernel *kernel, size_t bits) {
     bench b = {.jobs = kernel->jobs};
     bind_moduli(&b, kernel, bits);
@@ -140,6 +160,7 @@ static void run_montgomery(const mlane_kernel *kernel, size_t bits) {
     print_value(&b, r);
     mlane_enter(c, r, x, b.scratch);
     print_value(&b, r);
+    check_sums(&b, product, square, x);
 
     mlane_mul(c, memcpy(r, y, b.size), x, r, b.scratch);
     EXPECT(values_match(&b, r, product));
@@ -184,6 +205,18 @@ static void list_failures(const mlane_kernel *kernel) {
     }
 }
 
+/* The wrap is the first value that an unsigned form refuses, and twice it is beyond a signed one's bounds too. */
+static void break_bounds(const mlane_kernel *kernel) {
+    bench b = {.jobs = kernel->jobs};
+    bind_moduli(&b, kernel, read_size());
+    uint64_t *value = guarded(b.size);
+    const uint64_t *wrap = b.context.wrap;
+    for (size_t i = 0; i < b.size / sizeof *value; i++) value[i] = kernel->form->load_wrap ? 2 * wrap[i] : UINT64_MAX;
+    printf("%d\n", mlane_is_bounded_vartime(&b.context, value));
+    EXPECT(!fflush(stdout));
+    mlane_sqr(&b.context, value, value, 1, b.scratch);
+}
+
 static void run_cases(const mlane_kernel *kernel) {
     for (size_t bits; (bits = read_size()); release_guarded()) {
         guard_the_end = read_size();
@@ -209,6 +242,7 @@ int main(int argc, char **argv) {
     if (!strcmp(argv[2], "sizes")) list_sizes(kernel);
     if (!strcmp(argv[2], "bodies")) list_bodies(kernel);
     if (!strcmp(argv[2], "known")) list_failures(kernel);
+    if (!strcmp(argv[2], "break")) break_bounds(kernel);
     if (!strcmp(argv[2], "run")) run_cases(kernel);
     return 0;
 }

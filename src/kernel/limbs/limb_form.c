@@ -37,8 +37,26 @@ static void store(const void *state, limb *r, const void *value, size_t job, con
     memcpy(r, value, m->limbs * sizeof(limb));
 }
 
+static void add(const void *memory, void *r, const void *a, const void *b, const void *wrap) {
+    (void)wrap;
+    const mlane_limb_state *state = memory;
+    mlane_add_mod(r, a, b, state->modulus, state->limbs);
+}
+
+static void sub(const void *memory, void *r, const void *a, const void *b, const void *wrap) {
+    (void)wrap;
+    const mlane_limb_state *state = memory;
+    mlane_sub_mod(r, a, b, state->modulus, state->limbs);
+}
+
+static bool is_bounded_vartime(const void *memory, const void *value, const void *wrap) {
+    (void)wrap;
+    const mlane_limb_state *state = memory;
+    return mlane_is_below(value, state->modulus, state->limbs);
+}
+
 const mlane_form mlane_limb_form = {
-    .setup = setup, .load = load, .store = store, .fields_size = sizeof(mlane_limb_state), .is_limbs = true};
+    setup, load, store, add, sub, is_bounded_vartime, .fields_size = sizeof(mlane_limb_state), .is_limbs = true};
 
 /* `count` is a constant, so that the sums stay in registers. */
 static ALWAYS_INLINE void select_chunks(chunk *r, const chunk *table, size_t stride, size_t entries, limb wanted,

@@ -1,9 +1,5 @@
-/* The method "fold", for one or two IFMA jobs. gen/x86_64/fold.py has the reduction, and names X, N, K, F_i and P.
- *
- * Let M = max(2^bits, 2 X^N), so that m, P < M, and let R >= 2^10 M. For a, b < 64 M, the last fold leaves
- * r < 2^12 M^2 / R + (K + 2) m + P + M <= 64 M; the last M covers an earlier fold. So no product needs a subtraction.
- * Lazy carries can leave up to X^N + X^N / 2^39 in the lower digits. P >= X^N keeps the top digit from going negative.
- */
+/* The method "fold", for one or two IFMA jobs. gen/x86_64/fold.py has the reduction and its bounds, and names X, N, K,
+ * F_i and P. */
 #include <string.h>
 
 #include "base/bits.h"
@@ -11,7 +7,7 @@
 #include "kernel/x86_64/folding.h"
 #include "kernel/x86_64/methods.h"
 
-enum { RADIX = MLANE_NARROW_RADIX, BIAS_BITS = 59 };
+enum { RADIX = MLANE_NARROW_RADIX, BIAS_BITS = MLANE_FOLD_BIAS_BITS };
 
 /* In the order of the state's `table`. Digits are `jobs` apart. */
 typedef struct {
@@ -63,6 +59,9 @@ static mlane_tile_layout layout_of(const mlane_shape *shape) {
     layout.body = ((const mlane_tile_code *)shape->kernel->details)->bodies;
     while (shape->bits > MLANE_FOLD_BITS(layout.body->vectors, layout.span)) layout.body++;
     layout.digits = layout.strand_digits = (layout.body->vectors + 1) * layout.span;
+    layout.largest_digit = MLANE_FOLD_LARGEST_DIGIT;
+    layout.wrap_bits = MLANE_FOLD_WRAP_BITS;
+    layout.least_bits = max_size(shape->bits, layout.body->vectors * layout.span * RADIX + 1);
     return layout;
 }
 
@@ -95,11 +94,11 @@ static void setup(void *memory, const mlane_shape *shape, const mlane_modulus *c
 
 /* P may make a value far longer than a short modulus. */
 static void store(const void *state, limb *r, const void *value, size_t job, const mlane_modulus *m, void *scratch) {
-    const mlane_tile_layout *layout = &((const mlane_tile_state *)state)->layout;
+    const mlane_tile_layout *layout = mlane_layout_in(state);
     size_t length = limbs_for_bits((layout->digits - layout->span + 1) * RADIX);
     limb *whole = scratch;
     mlane_join_digits(layout, whole, length, (const uint64_t *)value + job);
     mlane_divide(NULL, r, whole, length, m, whole + length);
 }
 
-const mlane_form mlane_fold_form = {setup, mlane_load_digits, store, .fields_size = sizeof(mlane_fold_state)};
+const mlane_form mlane_fold_form = MLANE_TILE_FORM(mlane_fold_state, setup, store);

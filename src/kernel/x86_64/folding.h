@@ -4,9 +4,6 @@
 
 #include "kernel/x86_64/tiles.h"
 
-/* A fold leaves a small multiple of m, which each method bounds, so R is this much longer than m. */
-enum { MLANE_FOLD_SPARE_BITS = 10 };
-
 typedef struct {
     mlane_tile_state tiles;
     mlane_lanes m0, m0_inverse; /* m mod X, and -1/m0 */

@@ -1,4 +1,4 @@
-/* The method "halves", for every tiled kernel. gen/x86_64/halves.py has the reduction, and halves.h its bounds. */
+/* The method "halves", for every tiled kernel. gen/x86_64/halves.py has the reduction and its bounds. */
 #include "kernel/x86_64/halves.h"
 
 #include <string.h>
@@ -62,22 +62,22 @@ void mlane_prepare_halves(mlane_halves_state *state, const mlane_tile_layout *la
 void mlane_store_signed_halves(const void *state, limb *r, const void *value, size_t job, const mlane_modulus *m,
                                void *scratch) {
     limb *whole = scratch;
-    mlane_join_digits(&((const mlane_tile_state *)state)->layout, whole, m->limbs + 1, (const uint64_t *)value + job);
+    mlane_join_digits(mlane_layout_in(state), whole, m->limbs + 1, (const uint64_t *)value + job);
     mlane_add_masked(r, whole, m->value, mask_if_top_bit(whole[m->limbs]), m->limbs);
 }
 
 void mlane_store_unsigned_halves(const void *state, limb *r, const void *value, size_t job, const mlane_modulus *m,
                                  void *scratch) {
     limb *whole = scratch;
-    mlane_join_digits(&((const mlane_tile_state *)state)->layout, whole, m->limbs + 1, (const uint64_t *)value + job);
+    mlane_join_digits(mlane_layout_in(state), whole, m->limbs + 1, (const uint64_t *)value + job);
     mlane_copy(r, m->limbs, whole, m->limbs);
     mlane_reduce_once(r, whole[m->limbs], m->value, m->limbs);
 }
 
 static mlane_tile_layout layout_of(const mlane_shape *shape) {
     return shape->kernel->form == &mlane_signed_halves_form
-               ? mlane_fit_signed(shape, MLANE_HALVES_SPARE_BITS, MLANE_WIDEST_SIGNED_RADIX)
-               : mlane_fit_unsigned(shape, MLANE_HALVES_SPARE_BITS, MLANE_IFMA_RADIX);
+               ? mlane_fit_signed(shape, MLANE_BOUNDS_OF(SIGNED_HALVES), MLANE_WIDEST_SIGNED_RADIX)
+               : mlane_fit_unsigned(shape, MLANE_BOUNDS_OF(HALVES), MLANE_IFMA_RADIX);
 }
 
 void mlane_plan_halves(mlane_shape *shape) {
@@ -91,7 +91,5 @@ static void setup(void *state, const mlane_shape *shape, const mlane_modulus *co
     mlane_prepare_halves(state, &layout, moduli, 0, scratch);
 }
 
-const mlane_form mlane_signed_halves_form = {setup, mlane_load_digits, mlane_store_signed_halves, mlane_pack_pairs,
-                                             .fields_size = sizeof(mlane_halves_state)};
-const mlane_form mlane_unsigned_halves_form = {setup, mlane_load_digits, mlane_store_unsigned_halves,
-                                               .fields_size = sizeof(mlane_halves_state)};
+const mlane_form mlane_signed_halves_form = MLANE_TILE_FORM(mlane_halves_state, setup, mlane_store_signed_halves);
+const mlane_form mlane_unsigned_halves_form = MLANE_TILE_FORM(mlane_halves_state, setup, mlane_store_unsigned_halves);

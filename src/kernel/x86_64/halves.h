@@ -4,11 +4,6 @@
 
 #include "kernel/x86_64/tiles.h"
 
-/* With R >= 4m, a product needs no subtraction:
- * - signed digits: |a|, |b| <= m gives |r| <= m/4 + (1/2 + 2^-15) m < m;
- * - unsigned digits: a, b < 2m gives r < m + m. */
-enum { MLANE_HALVES_SPARE_BITS = 2 };
-
 typedef struct {
     mlane_tile_state tiles;
     const uint64_t *modulus_end; /* past the last window of m */

@@ -1,4 +1,4 @@
-/* The methods "karatsuba2" to "karatsuba5": their plan and their set-up. halves.h has the bounds on their result. */
+/* The methods "karatsuba2" to "karatsuba5". gen/x86_64/karatsuba.py has the product and its bounds. */
 #include "kernel/x86_64/karatsuba.h"
 
 #include <string.h>
@@ -41,9 +41,8 @@ static void prepare_parts(mlane_karatsuba_state *state, const mlane_modulus *con
     }
 }
 
-/* The differences take a bit. */
 static mlane_tile_layout layout_of(const mlane_shape *shape) {
-    return mlane_fit_signed(shape, MLANE_HALVES_SPARE_BITS, MLANE_WIDEST_SIGNED_RADIX - 1);
+    return mlane_fit_signed(shape, MLANE_BOUNDS_OF(SIGNED_HALVES), MLANE_WIDEST_KARATSUBA_RADIX);
 }
 
 static size_t part_count(const mlane_tile_layout *layout) { return layout->strands * (layout->strands + 1) / 2; }
@@ -80,5 +79,4 @@ static void setup(void *memory, const mlane_shape *shape, const mlane_modulus *c
     prepare_parts(state, moduli, scratch);
 }
 
-const mlane_form mlane_karatsuba_form = {setup, mlane_load_digits, mlane_store_signed_halves, mlane_pack_pairs,
-                                         .fields_size = sizeof(mlane_karatsuba_state)};
+const mlane_form mlane_karatsuba_form = MLANE_TILE_FORM(mlane_karatsuba_state, setup, mlane_store_signed_halves);

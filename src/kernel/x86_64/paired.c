@@ -1,11 +1,11 @@
-/* The method "paired", for eight IFMA jobs. gen/x86_64/paired.py has the reduction and the bounds on its columns, and
- * halves.h those on its result. */
+/* The method "paired", for eight IFMA jobs. gen/x86_64/paired.py has the reduction and its bounds. */
 #include <string.h>
 
 #include "kernel/x86_64/halves.h"
 #include "kernel/x86_64/methods.h"
 
-_Static_assert(MODLANE_MAX_MODULUS_BITS / MLANE_NARROW_RADIX + 10 <= 660, "a column of paired rows may overflow");
+_Static_assert(MODLANE_MAX_MODULUS_BITS / MLANE_NARROW_RADIX + 10 <= MLANE_PAIRED_MOST_DIGITS,
+               "a column of paired rows may overflow");
 
 /* The sum of b_(j-1) b_j over a block's pairs of rows, if its first row meets digit j = `first`. */
 static wide pairs_of_block(const mlane_tile_layout *layout, const uint64_t *b, size_t first) {
@@ -46,7 +46,7 @@ static void write_all_offsets(const mlane_tile_layout *layout, uint64_t *out, co
 }
 
 static mlane_tile_layout layout_of(const mlane_shape *shape) {
-    return mlane_fit_unsigned(shape, MLANE_HALVES_SPARE_BITS, MLANE_NARROW_RADIX);
+    return mlane_fit_unsigned(shape, MLANE_BOUNDS_OF(PAIRED), MLANE_NARROW_RADIX);
 }
 
 void mlane_plan_paired(mlane_shape *shape) {
@@ -68,5 +68,4 @@ static void setup(void *memory, const mlane_shape *shape, const mlane_modulus *c
     state->pair_offsets = offsets;
 }
 
-const mlane_form mlane_paired_form = {setup, mlane_load_digits, mlane_store_unsigned_halves,
-                                      .fields_size = sizeof(mlane_halves_state)};
+const mlane_form mlane_paired_form = MLANE_TILE_FORM(mlane_halves_state, setup, mlane_store_unsigned_halves);

@@ -1,16 +1,14 @@
-/* The method "shared", for eight IFMA jobs with one modulus. gen/x86_64/shared.py has the reduction.
- *
- * A fold leaves r < a b / R + (n + 1) m, so with R >= 4 (n + 1) m all values stay below 2 (n + 1) m. */
+/* The method "shared", for eight IFMA jobs with one modulus. gen/x86_64/shared.py has the reduction and its bounds. */
 #include <string.h>
 
 #include "kernel/x86_64/folding.h"
 #include "kernel/x86_64/methods.h"
 
-enum { MOST_DIGITS = (MLANE_SHARED_BITS + MLANE_FOLD_SPARE_BITS) / MLANE_NARROW_RADIX + 8 };
-_Static_assert(4 * (MOST_DIGITS + 1) <= 1 << MLANE_FOLD_SPARE_BITS, "a shared fold may outgrow R");
+_Static_assert((MLANE_SHARED_BITS + MLANE_SHARED_SPARE_BITS) / MLANE_NARROW_RADIX + 8 <= MLANE_SHARED_MOST_DIGITS,
+               "a shared fold may outgrow its wrap");
 
 static mlane_tile_layout layout_of(const mlane_shape *shape) {
-    return mlane_fit_unsigned(shape, MLANE_FOLD_SPARE_BITS, MLANE_NARROW_RADIX);
+    return mlane_fit_unsigned(shape, MLANE_BOUNDS_OF(SHARED), MLANE_NARROW_RADIX);
 }
 
 /* Each row is n digits and a zero. Rows 0 to n - 2 are the F_i; then come zeros, the offsets, and m. */
@@ -46,8 +44,8 @@ static void setup(void *memory, const mlane_shape *shape, const mlane_modulus *c
 
 static void store(const void *state, limb *r, const void *value, size_t job, const mlane_modulus *m, void *scratch) {
     limb *whole = scratch;
-    mlane_join_digits(&((const mlane_tile_state *)state)->layout, whole, m->limbs + 1, (const uint64_t *)value + job);
+    mlane_join_digits(mlane_layout_in(state), whole, m->limbs + 1, (const uint64_t *)value + job);
     mlane_divide(NULL, r, whole, m->limbs + 1, m, whole + m->limbs + 1);
 }
 
-const mlane_form mlane_shared_form = {setup, mlane_load_digits, store, .fields_size = sizeof(mlane_fold_state)};
+const mlane_form mlane_shared_form = MLANE_TILE_FORM(mlane_fold_state, setup, store);

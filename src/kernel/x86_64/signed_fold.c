@@ -1,16 +1,14 @@
-/* The method "signed-fold". gen/x86_64/signed_fold.py has the reduction, and names X and F_i. The table holds digit 0
- * of every F_i; and then, for each tile, its part of digits 1 to n of F_0 to F_(n-2), and of m.
- *
- * Each |F_i| <= m, and a digit of t or q is little over X/2, so |r| <= |a b| / R + (n/2 + 1) m. With n >= 4 and
- * R >= 4 n m, all values stay within n m, and no product needs a subtraction. */
+/* The method "signed-fold". gen/x86_64/signed_fold.py has the reduction and its bounds, and names X and F_i. The table
+ * holds digit 0 of every F_i; and then, for each tile, its part of digits 1 to n of F_0 to F_(n-2), and of m. */
 #include <string.h>
 
 #include "base/limbs.h"
 #include "kernel/x86_64/folding.h"
 #include "kernel/x86_64/methods.h"
 
-enum { LANES = 4, MOST_DIGITS = MLANE_SIGNED_FOLD_BITS / 27 + 44 };
-_Static_assert(4 * MOST_DIGITS <= 1 << MLANE_FOLD_SPARE_BITS, "a fold may outgrow R");
+enum { LANES = 4 };
+_Static_assert(MLANE_SIGNED_FOLD_BITS / MLANE_NARROWEST_SIGNED_RADIX + 44 <= MLANE_SIGNED_FOLD_MOST_DIGITS,
+               "a fold may outgrow its wrap");
 
 /* f = (f + q m) / X for the signed digit q that makes it exact. Digits are `step` apart. A sum is below X^2. */
 static void divide_by_base(uint64_t *f, const uint64_t *m, size_t words, size_t step, unsigned radix,
@@ -57,7 +55,7 @@ static void write_table(mlane_fold_state *state, const mlane_modulus *const *mod
 }
 
 static mlane_tile_layout layout_of(const mlane_shape *shape) {
-    return mlane_fit_signed(shape, MLANE_FOLD_SPARE_BITS, MLANE_WIDEST_SIGNED_RADIX);
+    return mlane_fit_signed(shape, MLANE_BOUNDS_OF(SIGNED_FOLD), MLANE_WIDEST_SIGNED_RADIX);
 }
 
 void mlane_plan_signed_fold(mlane_shape *shape) {
@@ -76,11 +74,10 @@ static void setup(void *memory, const mlane_shape *shape, const mlane_modulus *c
 static void store(const void *state, limb *r, const void *value, size_t job, const mlane_modulus *m, void *scratch) {
     limb *whole = scratch;
     size_t n = m->limbs;
-    mlane_join_digits(&((const mlane_tile_state *)state)->layout, whole, n + 1, (const uint64_t *)value + job);
+    mlane_join_digits(mlane_layout_in(state), whole, n + 1, (const uint64_t *)value + job);
     /* The value is above -2^64 m. */
     mlane_add_masked(whole + 1, whole + 1, m->value, mask_if_top_bit(whole[n]), n);
     mlane_divide(NULL, r, whole, n + 1, m, whole + n + 1);
 }
 
-const mlane_form mlane_signed_fold_form = {setup, mlane_load_digits, store, mlane_pack_pairs,
-                                           .fields_size = sizeof(mlane_fold_state)};
+const mlane_form mlane_signed_fold_form = MLANE_TILE_FORM(mlane_fold_state, setup, store);

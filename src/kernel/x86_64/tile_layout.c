@@ -1,11 +1,12 @@
 /* How many digits of what size a modulus gets. All of it is public. */
 #include "kernel/x86_64/tiles.h"
 
-enum { NARROWEST_SIGNED_RADIX = 27, MOST_PADDING_DIGITS = 320 };
+enum { MOST_SIGNED_PADDING = 320, MOST_UNSIGNED_PADDING = 64 }; /* digits */
 
-_Static_assert(MODLANE_MAX_MODULUS_BITS / MLANE_IFMA_RADIX + 64 <= 800, "an IFMA column may overflow");
-_Static_assert(MODLANE_MAX_MODULUS_BITS / NARROWEST_SIGNED_RADIX + MOST_PADDING_DIGITS <
-                   1 << (65 - 2 * NARROWEST_SIGNED_RADIX),
+_Static_assert(MODLANE_MAX_MODULUS_BITS / MLANE_IFMA_RADIX + MOST_UNSIGNED_PADDING <= MLANE_HALVES_MOST_DIGITS,
+               "an IFMA column may overflow");
+_Static_assert(MODLANE_MAX_MODULUS_BITS / MLANE_NARROWEST_SIGNED_RADIX + MOST_SIGNED_PADDING <=
+                   MLANE_SIGNED_HALVES_MOST_DIGITS,
                "an AVX2 column may overflow");
 
 mlane_tile_layout mlane_start_layout(const mlane_shape *shape) {
@@ -16,11 +17,13 @@ mlane_tile_layout mlane_start_layout(const mlane_shape *shape) {
 }
 
 /* The least padding, and for the same padding the later body. */
-mlane_tile_layout mlane_fit_unsigned(const mlane_shape *shape, size_t spare_bits, unsigned radix) {
+mlane_tile_layout mlane_fit_unsigned(const mlane_shape *shape, mlane_tile_bounds bounds, unsigned radix) {
     const mlane_tile_code *code = shape->kernel->details;
     mlane_tile_layout layout = mlane_start_layout(shape);
-    size_t needed = divide_up(shape->bits + spare_bits, radix);
+    size_t needed = divide_up(shape->bits + bounds.spare_bits, radix);
     layout.radix = radix;
+    layout.largest_digit = ((int64_t)1 << radix) - 1;
+    layout.wrap_bits = bounds.wrap_bits;
     layout.digits = SIZE_MAX;
     layout.body = code->bodies;
     for (const mlane_tile_body *body = code->bodies; body < code->bodies + code->body_count; body++) {
@@ -33,14 +36,16 @@ mlane_tile_layout mlane_fit_unsigned(const mlane_shape *shape, size_t spare_bits
     return layout;
 }
 
-mlane_tile_layout mlane_fit_signed(const mlane_shape *shape, size_t spare_bits, unsigned widest_radix) {
-    mlane_tile_layout layout = mlane_fit_unsigned(shape, spare_bits, widest_radix);
+mlane_tile_layout mlane_fit_signed(const mlane_shape *shape, mlane_tile_bounds bounds, unsigned widest_radix) {
+    mlane_tile_layout layout = mlane_fit_unsigned(shape, bounds, widest_radix);
     while (layout.digits > mlane_column_capacity(layout.radix))
-        layout = mlane_fit_unsigned(shape, spare_bits, layout.radix - 1);
+        layout = mlane_fit_unsigned(shape, bounds, layout.radix - 1);
     /* Where the padding allows them, narrower digits need fewer carries. */
-    while (layout.radix > NARROWEST_SIGNED_RADIX && layout.digits * (layout.radix - 1) >= shape->bits + spare_bits)
+    while (layout.radix > MLANE_NARROWEST_SIGNED_RADIX &&
+           layout.digits * (layout.radix - 1) >= shape->bits + bounds.spare_bits)
         layout.radix--;
     layout.is_signed = true;
+    layout.largest_digit = (const int64_t[]){MLANE_LARGEST_SIGNED_DIGITS}[layout.radix - MLANE_NARROWEST_SIGNED_RADIX];
     return layout;
 }
 

@@ -1,9 +1,10 @@
 /* What the methods of the tiled vector kernels share: digits, and the start of the state. gen/x86_64/tiles.py has the
- * product, and gen/x86_64/avx2.py and gen/x86_64/ifma.py the bounds on a column. Each method's file has the rest. */
+ * product. Each method's file in gen/x86_64 has its reduction, and derives its bounds. */
 #ifndef MLANE_TILES_H
 #define MLANE_TILES_H
 
 #include "kernel/kernel.h"
+#include "kernel/x86_64/generated/bounds.h"
 
 enum { MLANE_MAX_LANES = 8, MLANE_IFMA_RADIX = 52, MLANE_NARROW_RADIX = 51 };
 typedef uint64_t mlane_lanes[MLANE_MAX_LANES];
@@ -28,6 +29,9 @@ typedef struct {
     size_t lanes, jobs, span; /* span: digits of one job in a vector */
     size_t digits;
     size_t strands, strand_digits;
+    int64_t largest_digit;
+    size_t wrap_bits,
+        least_bits; /* W = 2^wrap_bits m, where a modulus shorter than `least_bits` is first shifted to that */
     unsigned radix;
     bool is_signed; /* digits of up to 30 bits, and not unsigned ones of 51 or 52 */
 } mlane_tile_layout;
@@ -46,9 +50,18 @@ typedef struct {
     mlane_lanes diagonal[MLANE_MAX_LANES];
 } mlane_tile_state;
 
-/* tile_layout.c. The fewest digits that hold the shape's bits and `spare_bits` more. */
-mlane_tile_layout mlane_fit_unsigned(const mlane_shape *shape, size_t spare_bits, unsigned radix);
-mlane_tile_layout mlane_fit_signed(const mlane_shape *shape, size_t spare_bits, unsigned widest_radix);
+static inline const mlane_tile_layout *mlane_layout_in(const void *state) {
+    return &((const mlane_tile_state *)state)->layout;
+}
+
+typedef struct {
+    size_t spare_bits, wrap_bits;
+} mlane_tile_bounds;
+#define MLANE_BOUNDS_OF(METHOD) ((mlane_tile_bounds){MLANE_##METHOD##_SPARE_BITS, MLANE_##METHOD##_WRAP_BITS})
+
+/* tile_layout.c. The fewest digits that hold the shape's bits and the spare ones. */
+mlane_tile_layout mlane_fit_unsigned(const mlane_shape *shape, mlane_tile_bounds bounds, unsigned radix);
+mlane_tile_layout mlane_fit_signed(const mlane_shape *shape, mlane_tile_bounds bounds, unsigned widest_radix);
 /* One with no body and no digits yet. */
 mlane_tile_layout mlane_start_layout(const mlane_shape *shape);
 
@@ -62,8 +75,9 @@ static inline size_t mlane_window_words(const mlane_tile_layout *l) {
 }
 
 /* How many products of signed digits a column holds. */
-enum { MLANE_WIDEST_SIGNED_RADIX = 30 };
-static inline size_t mlane_column_capacity(unsigned radix) { return ((size_t)1 << (65 - 2 * radix)) - 1; }
+static inline size_t mlane_column_capacity(unsigned radix) {
+    return (const size_t[]){MLANE_COLUMN_CAPACITIES}[radix - MLANE_NARROWEST_SIGNED_RADIX];
+}
 
 /* tile_state.c. A column of the high half gets `added_products` from the reduction, or with 0 as many as it has. */
 void mlane_start_tile_state(mlane_tile_state *state, const mlane_tile_layout *layout, size_t added_products);
@@ -74,5 +88,21 @@ void mlane_split_digits(const mlane_tile_layout *layout, uint64_t *out, const li
 void mlane_join_digits(const mlane_tile_layout *layout, limb *r, size_t n, const uint64_t *in);
 mlane_load_fn mlane_load_digits;
 mlane_compact_fn mlane_pack_pairs;
+
+/* tile_sums.c */
+mlane_wrap_fn mlane_load_wrap;
+mlane_add_fn mlane_add_digits, mlane_sub_digits;
+mlane_bounded_fn mlane_digits_are_bounded_vartime;
+
+#define MLANE_TILE_FORM(state, setup, store) \
+    {setup, \
+     mlane_load_digits, \
+     store, \
+     mlane_add_digits, \
+     mlane_sub_digits, \
+     mlane_digits_are_bounded_vartime, \
+     mlane_load_wrap, \
+     mlane_pack_pairs, \
+     .fields_size = sizeof(state)}
 
 #endif
