@@ -11,6 +11,7 @@ set(MODLANE_SPARC_UNROLL 1 CACHE STRING "Products in each turn of the SPARC kern
 option(MODLANE_STATIC_PROGRAMS "Link the C library into the programs too, so that they run on any board" OFF)
 option(MODLANE_PROGRAMS "Build and install the command and the OpenSSL provider" ${PROJECT_IS_TOP_LEVEL})
 option(MODLANE_CHECK_BOUNDS "Check every operand and result of a kernel against its bounds; for tests, since it is not constant-time" OFF)
+option(MODLANE_AVX_IFMA_AS_EVEX "Encode the AVX-IFMA kernels for AVX-512, to time them on a CPU that has only that" OFF)
 option(MODLANE_TESTS "Build the programs that the tests run" OFF)
 option(MODLANE_COMPARE "Build the comparison benchmark" OFF)
 option(MODLANE_FUZZ "Build the fuzzers, and nothing else" OFF)

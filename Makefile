@@ -111,7 +111,7 @@ explore-sparc: build-test
 plots: .venv/plots
 	@$(VENV) -m bench.plot_kernels $(ARGS)
 
-choices: build-test build-i686
+choices: build-test build-evex build-i686
 	$(PYTHON) -m bench.choices $(ARGS)
 
 drop-carries: .venv/test

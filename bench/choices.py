@@ -34,13 +34,15 @@ class CpuClass:
     def runs_here(self) -> bool:
         sets = {row["name"].split("-")[0] for row in json.loads(self.run("kernels", "--json")) if row["available"]}
         architecture, features = self.table.split("/")
-        return sets >= {feature.lower() for feature in FEATURE_SETS[architecture][features]} - {"bmi2"}
+        return sets >= {feature.lower().replace("_", "") for feature in FEATURE_SETS[architecture][features]} - {"bmi2"}
 
 
 CLASSES = (
     CpuClass("x86_64/ifma", "test", ""),
-    CpuClass("x86_64/avx2_adx", "test", "avx512"),
-    CpuClass("x86_64/avx2", "test", "avx512,adx"),
+    CpuClass("x86_64/avxifma", "test", "avx512"),
+    CpuClass("x86_64/avxifma", "evex", "avx512"),
+    CpuClass("x86_64/avx2_adx", "test", "ifma"),
+    CpuClass("x86_64/avx2", "test", "ifma,adx"),
     CpuClass("x86_64/adx", "test", "avx2"),
     CpuClass("x86_64/sse2", "test", "avx2,adx"),
     CpuClass("i686/avx2", "i686", ""),
@@ -82,7 +84,14 @@ def table_for(cpu: CpuClass) -> str:
             first, last, _, fastest, *_ = line.split()
             light, short = light_kernel(cpu, fastest, min(int(last), 2 * int(first)))
             lines[place] += f"  {light} {short}"
-    return "\n".join([*lines[:2], f"# Measured by `make choices` on {cpu_name()}.", *lines[2:], ""])
+    return "\n".join(
+        [
+            *lines[:2],
+            f"# Measured by `make choices` on {cpu_name()}{', in the EVEX form' * (cpu.preset == 'evex')}.",
+            *lines[2:],
+            "",
+        ]
+    )
 
 
 def core_of(table: str) -> str:

@@ -23,7 +23,8 @@ static void print_help(FILE *stream) {
     fputs("\n'modlane COMMAND --help' explains a command, and 'modlane --version' prints the version.\n"
           "\nEnvironment:\n"
           "  MODLANE_KERNEL=NAME    Prefer that kernel for the sizes that it serves\n"
-          "  MODLANE_HIDE_CPU=LIST  Choose as on a CPU without these: avx512, ifma, avx2, adx, bmi2, sse2, neon, cis\n"
+          "  MODLANE_HIDE_CPU=LIST  Choose as on a CPU without these: ifma, avx512, avxifma, avx2, adx, bmi2, sse2,\n"
+          "                         neon, cis\n"
           "  MODLANE_TUNING=FILE    Choose as this file from 'modlane tune' says\n"
           "\nExit status: 0, 1 for a negative answer, 2 for an error.\n",
           stream);

@@ -1,6 +1,6 @@
 """The text of one assembly file for the GNU assembler, whatever the instruction set."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import ClassVar
 
@@ -11,8 +11,8 @@ class Listing:
     head: ClassVar[tuple[str, ...]] = ()
     alignment: ClassVar[int] = 5
 
-    def __init__(self) -> None:
-        self._lines: list[str] = []
+    def __init__(self, macros: Sequence[str] = ()) -> None:
+        self._lines = list(macros)
         self._labels = 0
 
     def __call__(self, mnemonic: str, *operands: object) -> None:

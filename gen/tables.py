@@ -15,6 +15,7 @@ TABLES = Path(__file__).resolve().parent.parent / "src" / "kernel" / "choice" / 
 FEATURE_SETS: dict[str, dict[str, tuple[str, ...]]] = {
     "x86_64": {
         "ifma": ("IFMA", "BMI2", "ADX"),
+        "avxifma": ("AVX_IFMA", "BMI2", "ADX"),
         "avx2_adx": ("AVX2", "BMI2", "ADX"),
         "avx2": ("AVX2",),
         "adx": ("BMI2", "ADX"),

@@ -8,7 +8,8 @@ target_link_libraries(modlane_internal INTERFACE Threads::Threads)
 
 include(targets.cmake)
 target_compile_definitions(modlane_internal INTERFACE ${kernel_definitions}
-  $<$<BOOL:${MODLANE_CHECK_BOUNDS}>:MODLANE_CHECK_BOUNDS>)
+  $<$<BOOL:${MODLANE_CHECK_BOUNDS}>:MODLANE_CHECK_BOUNDS>
+  $<$<BOOL:${MODLANE_AVX_IFMA_AS_EVEX}>:MODLANE_AVX_IFMA_AS_EVEX>)
 
 # Compiled once, for both libraries and for the tests.
 add_library(modlane_objects OBJECT ${sources} ${kernel_sources})

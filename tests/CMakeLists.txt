@@ -52,13 +52,22 @@ if(TARGET modlane_provider)
 endif()
 
 # The same again with the IFMA kernels' machine code behind an interpreter.
-set(IFMA "/ifma_x[0-9]")
+set(IFMA "ifma_x[0-9]")
 get_target_property(definitions modlane_internal INTERFACE_COMPILE_DEFINITIONS)
 if(MLANE_X86_64_KERNELS IN_LIST definitions)
   set(emulator ${PROJECT_SOURCE_DIR}/verify/emulator)
   find_package(Python3 REQUIRED)
   find_program(GNU_OBJDUMP objdump REQUIRED)
   set(ifma "$<FILTER:${core},INCLUDE,${IFMA}>")
+  execute_process(COMMAND ${GNU_OBJDUMP} --version OUTPUT_VARIABLE objdump_version)
+  string(REGEX MATCH "[0-9]+\\.[0-9]+" objdump_version "${objdump_version}")
+  if(objdump_version VERSION_LESS 2.40) # which cannot read AVX-IFMA in its own form
+    file(GLOB sources ${PROJECT_SOURCE_DIR}/src/kernel/x86_64/generated/*ifma_x*.S)
+    add_library(evex_objects OBJECT ${sources})
+    target_compile_definitions(evex_objects PRIVATE MODLANE_AVX_IFMA_AS_EVEX)
+    add_dependencies(modlane_objects evex_objects)
+    set(ifma $<TARGET_OBJECTS:evex_objects>)
+  endif()
   add_custom_command(OUTPUT ifma_program.c
     COMMAND Python3::Interpreter ${emulator}/disassemble.py ${GNU_OBJDUMP} ifma_program.c "${ifma}"
     DEPENDS ${emulator}/disassemble.py modlane_objects "${ifma}" COMMAND_EXPAND_LISTS VERBATIM)

@@ -16,7 +16,7 @@ def pytest_generate_tests(metafunc):
         (name, kernel)
         for name, library in LIBRARIES.items()
         for kernel in (None, *library.kernels())
-        if name == "native" or kernel is None or kernel.startswith("ifma")
+        if name == "native" or kernel is None or "ifma" in kernel
     ]
     metafunc.parametrize(("lib", "kernel"), pairs, indirect=["lib"])
 

@@ -36,8 +36,9 @@ WITHOUT_CARRY |= {"addx": "add", "addxcc": "addcc", "subxcc": "subcc"}
 CLEARS = {"adcx": "clc", "adox": "pushfq; btr qword ptr [rsp], 11; popfq"}
 # These take a column's excess. Dropped, they leave it in the column, so that only a bound breaks, and no sum.
 CUTS = ("vpsrlq", "vpsraq", "vpsrlvq")
+COMPARISONS = ("vpcmpgtq", "vpcmpeqq")
 MASKS = ("vpand", "vpandq")
-STEPS = (*WITHOUT_CARRY, *CLEARS, *CUTS, "vpcmpuq", "cset", "csetm", "usra")
+STEPS = (*WITHOUT_CARRY, *CLEARS, *CUTS, "vpcmpuq", *COMPARISONS, "cset", "csetm", "usra")
 
 
 def step_here() -> str:
@@ -67,6 +68,8 @@ def dropping(is_dropped: Callable[[str], bool]) -> Iterator[None]:
             uncut.clear()
             uncut.update({operands[1]} - {operands[0]})
             emit(listing, "vpsubq", operands[0], operands[1], operands[1])
+        elif mnemonic in COMPARISONS:
+            emit(listing, "vpxor", *[operands[0]] * 3)
         elif mnemonic == "vpcmpuq":
             emit(listing, "kxorw", *[operands[0]] * 3)
         elif mnemonic != "usra":
@@ -105,7 +108,7 @@ class Copy:
         path = self.generated / name
         whole = path.read_text()
         path.write_text(text)
-        drivers = ["kernel_driver", *["kernel_driver_emulated"] * (name.startswith("ifma") and not has_ifma())]
+        drivers = ["kernel_driver", *["kernel_driver_emulated"] * is_emulated(name)]
         build = ["cmake", "--build", f"build/{self.preset}", "--target", *drivers]
         subprocess.run(build, cwd=self.folder, check=True, stdout=subprocess.DEVNULL)
         path.write_text(whole)
@@ -135,14 +138,15 @@ class Copy:
     def users_of(self, name: str) -> str:
         """The kernels that call a file, as pytest selects them."""
         if "_x" in name:
-            return name.removesuffix(".S").replace("_", "-") + " and not emulated" * has_ifma()
+            return name.removesuffix(".S").replace("_", "-") + " and not emulated" * (not is_emulated(name))
         if self.target:
             return "aarch64 or armv7 or cis or neon"
         return "adx" if name == "adx.S" else "sse2"
 
 
-def has_ifma() -> bool:
-    return "avx512ifma" in Path("/proc/cpuinfo").read_text()
+def is_emulated(name: str) -> bool:
+    flag = {"ifma": "avx512ifma", "avxifma": "avx_ifma"}.get(name.partition("_")[0], "")
+    return flag not in Path("/proc/cpuinfo").read_text()
 
 
 def main() -> None:

@@ -35,8 +35,9 @@ from contextlib import contextmanager
 from gen.banners import OPERATIONS
 from gen.registers import Registers
 from gen.x86_64.asm import ARGUMENTS, Assembly, Mem, low32
+from gen.x86_64.avx512 import ABOVE_DIAGONAL, EVEN_DIGITS, Avx512
 from gen.x86_64.bounds import Bounds
-from gen.x86_64.ifma import ABOVE_DIAGONAL, EVEN_DIGITS, NARROW_RADIX, Ifma
+from gen.x86_64.ifma import NARROW_RADIX
 from gen.x86_64.scan import emit_scan
 from gen.x86_64.tile_state import VECTOR_SIZE, field
 
@@ -55,13 +56,13 @@ class Fold:
 
     def __init__(self, asm: Assembly, jobs: int, vectors: int, family: str) -> None:
         self.asm, self.name, self.vectors = asm, f"{family}_{self.title}{vectors}", vectors
-        self.unit = Ifma(asm, jobs, vectors + 1)
+        self.unit = Avx512(asm, jobs, vectors + 1)
         self.span = self.unit.span
         self.folds = 1 if vectors * self.span * vectors * VECTOR_SIZE <= MOST_TABLE_BYTES else 2
         self.row_vectors = -(-vectors // self.folds)
         if vectors > MOST_VECTORS or self.row_vectors * self.span > MOST_ROWS:
             raise ValueError("the bounds do not cover this size")
-        self.registers = Registers(Ifma.register_names)
+        self.registers = Registers(Avx512.register_names)
         self.lows, self.highs = self.registers.take_many(vectors), self.registers.take_many(vectors)
         # Only the top digit of each counts: what the low half passes to the high half, and the t_i to column K.
         self.passed_up, self.carried_out = self._column(2 * vectors + 1), self._column(2 * vectors + 2)
@@ -304,7 +305,7 @@ class Fold:
             self._move(t, self._column(index))
             self.unit.add_halves(low, carry, t, self._vector(TABLE, index))
         for total in (low, carry):
-            unit.add_lanes(total, spare)
+            unit.sum_digits(total, spare)
         unit.broadcast(t, self._column(self.row_vectors))
         unit.broadcast(spare, self.carried_out + (VECTOR_SIZE - unit.digit_size))
         asm("vpaddq", t, t, spare)
@@ -324,7 +325,7 @@ class Fold:
                 self.unit.move_up(partner, partner, self._column(index + half), self.span // 2)
             self.unit.add_halves(low, high, partner, self._column(index))
         for total in (low, high):
-            self.unit.add_lanes(total, partner)
+            self.unit.sum_digits(total, partner)
 
     def _add_rows(self) -> None:
         asm, unit = self.asm, self.unit

@@ -8,20 +8,23 @@ from gen.listing import BANNER
 from gen.x86_64 import adx, avx2, chains, fold, halves, karatsuba, paired, shared, signed_fold, tile_state
 from gen.x86_64.asm import Assembly
 from gen.x86_64.avx2 import Avx2
+from gen.x86_64.avx512 import Avx512
+from gen.x86_64.avx_ifma import AvxIfma
 from gen.x86_64.fold import MOST_VECTORS, Fold
 from gen.x86_64.halves import Halves
-from gen.x86_64.ifma import Ifma
 from gen.x86_64.karatsuba import Karatsuba, Parts
 from gen.x86_64.paired import NarrowIfma, Paired
 from gen.x86_64.shared import Shared
 from gen.x86_64.signed_fold import SignedFold
 from gen.x86_64.strands import Strands
 from gen.x86_64.tiles import Tiles
+from gen.x86_64.unit import VectorUnit
 
 # The vectors in a tile, for each count of jobs. A number takes a whole count of tiles, so more sizes here mean less
 # padding and more code. Where two fit equally well, the later one serves.
 AVX2_SIZES = {1: (11, 9, 8, 7, 5, 6), 2: (9, 8, 7, 5, 6), 4: (9, 7, 5, 6)}
 IFMA_SIZES, NARROW_SIZES = (4, 5, 6, 7), (5, 7, 6, 8)
+AVX_IFMA_SIZES = (4, 5, 6)
 STRANDS = (2, 3, 4, 5)
 # Jobs and tiles for which more strands of a smaller tile always win.
 NEVER_IN_PARTS = ((4, 9),)
@@ -55,22 +58,30 @@ def avx2_bodies(asm: Assembly, jobs: int, family: str) -> Iterator[Body]:
 
 
 def ifma_bodies(asm: Assembly, jobs: int, family: str) -> Iterator[Body]:
-    if jobs < Ifma.lanes:
+    if jobs < Avx512.lanes:
         yield from (Fold(asm, jobs, vectors, family) for vectors in range(2, MOST_VECTORS + 1))
     for size in IFMA_SIZES:
-        tiles = Tiles(Ifma(asm, jobs, size), family)
+        tiles = Tiles(Avx512(asm, jobs, size), family)
         tiles.emit()
         yield Halves(tiles)
-    for size in NARROW_SIZES if jobs == Ifma.lanes else ():
+    for size in NARROW_SIZES if jobs == Avx512.lanes else ():
         narrow = Tiles(NarrowIfma(asm, size), family, "narrow")
         narrow.emit()
         yield Paired(narrow)
         yield Shared(narrow)
 
 
-FAMILIES: tuple[tuple[type[Avx2 | Ifma], tuple[int, ...], Callable[[Assembly, int, str], Iterator[Body]]], ...] = (
+def avx_ifma_bodies(asm: Assembly, jobs: int, family: str) -> Iterator[Body]:
+    for size in AVX_IFMA_SIZES:
+        tiles = Tiles(AvxIfma(asm, jobs, size), family)
+        tiles.emit()
+        yield Halves(tiles)
+
+
+FAMILIES: tuple[tuple[type[VectorUnit], tuple[int, ...], Callable[[Assembly, int, str], Iterator[Body]]], ...] = (
     (Avx2, (1, 2, 4), avx2_bodies),
-    (Ifma, (1, 2, 8), ifma_bodies),
+    (Avx512, (1, 2, 8), ifma_bodies),
+    (AvxIfma, (1, 2, 4), avx_ifma_bodies),
 )
 
 
@@ -113,7 +124,7 @@ def generate() -> dict[str, str]:
     declarations = [BANNER, *tile_state.assertions()]
     for unit, counts, bodies_of in FAMILIES:
         for jobs in counts:
-            asm, family, bodies = Assembly(), f"mlane_{unit.name}_x{jobs}", []
+            asm, family, bodies = Assembly(unit.macros), f"mlane_{unit.name}_x{jobs}", []
             for body in bodies_of(asm, jobs, family):
                 body.emit()
                 bodies.append(body)

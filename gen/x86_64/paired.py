@@ -12,10 +12,11 @@ runs along with the columns: a low half gains a pair every other column, and a h
 from collections.abc import Sequence
 
 from gen.x86_64.asm import Assembly, Mem
+from gen.x86_64.avx512 import Avx512
 from gen.x86_64.blocks import Block, Blocks, Pattern
 from gen.x86_64.bounds import LANE, Bounds
 from gen.x86_64.halves import Halves, unsigned_bounds
-from gen.x86_64.ifma import NARROW_RADIX, Ifma
+from gen.x86_64.ifma import NARROW_RADIX
 from gen.x86_64.tile_registers import ADDEND, COUNT, FIRST_ROW, FIRST_WINDOW, PHASE, PLAIN, ROW, TILE, WINDOW
 from gen.x86_64.tile_state import field
 from gen.x86_64.tiles import Tiles
@@ -34,13 +35,13 @@ def bounds() -> Bounds:
     return unsigned_bounds(column_fits)
 
 
-class NarrowIfma(Ifma):
+class NarrowIfma(Avx512):
     radix = NARROW_RADIX
 
     def __init__(self, asm: Assembly, tile: int) -> None:
         super().__init__(asm, self.lanes, tile)
-        # The halves of the running sum of a_i a_(i+1), in registers that a full batch's products do not need.
-        self.pairs_low, self.pairs_high = self.nothing, self.minus_one
+        # The halves of the running sum of a_i a_(i+1). A full batch's products have no other use for the second.
+        self.pairs_low, self.pairs_high = self.registers.take(), self.minus_one
 
     def add_pair(self, digits: Mem, row: int) -> None:
         with self.registers.borrow(1) as (first,):

@@ -4,7 +4,7 @@ from gen.x86_64.asm import ARGUMENTS, Mem
 
 STATE = ARGUMENTS[0]
 VECTOR_SIZE = 64  # of every vector field, whatever the instruction set reads of it
-SHARED_SIZE = 18 * VECTOR_SIZE  # of mlane_tile_state, with which every method's own state starts
+SHARED_SIZE = 19 * VECTOR_SIZE  # of mlane_tile_state, with which every method's own state starts
 
 
 def laid_out(start: int, words: str, vectors: str = "") -> dict[str, int]:
@@ -17,7 +17,7 @@ STATES = {
     "mlane_tile_state": laid_out(
         0,
         "tiles raw_tiles scanned_tiles value_size",
-        "mask radix centre column_bias carry_bias pair_step low_digits_twice high_digits_twice diagonal",
+        "mask radix centre column_bias carry_bias pair_step low_digits_twice high_digits_twice digit_in_vector diagonal",
     ),
     "mlane_halves_state": laid_out(SHARED_SIZE, "modulus_end inverse guard pair_offsets"),
     "mlane_karatsuba_state": laid_out(

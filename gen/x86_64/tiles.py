@@ -1,4 +1,4 @@
-"""Products in column tiles: one body for AVX2 and IFMA, for one job, a pair or a full batch.
+"""Products in column tiles: one body for AVX2 and both widths of IFMA, for one job, a pair or a full batch.
 
 A number has n digits in base X, and R = X^n. Digit i of job j is lane i * jobs + j of an array, so a vector holds
 `span` consecutive digits of each job. Window j of a number is the vector of its digits from j on, for

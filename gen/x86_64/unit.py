@@ -28,6 +28,7 @@ class VectorUnit(ABC):
     lanes: ClassVar[int]
     register_names: ClassVar[Sequence[str]]
     move: ClassVar[str]
+    macros: ClassVar[tuple[str, ...]] = ()
     most_windows: ClassVar[int]  # the largest tile that leaves registers for as many windows
     # Whether a square's rows come from a doubled copy. If not, `finish_square` doubles the sums.
     doubles_rows: ClassVar[bool]

@@ -7,19 +7,25 @@
 #include "base/limb.h"
 
 /* Hiding a feature hides those that no CPU has without it. */
+enum {
+    FROM_AVX512 = MLANE_CPU_AVX512 | MLANE_CPU_IFMA,
+    FROM_AVX2 = MLANE_CPU_AVX2 | MLANE_CPU_AVX_IFMA | FROM_AVX512,
+};
+
 static const struct {
     const char *name;
     mlane_features hides;
 } FEATURE_NAMES[] = {
-    {"sse2", MLANE_CPU_SSE2 | MLANE_CPU_AVX2 | MLANE_CPU_AVX512 | MLANE_CPU_IFMA},
+    {"sse2", MLANE_CPU_SSE2 | FROM_AVX2},
     {"bmi2", MLANE_CPU_BMI2},
     {"adx", MLANE_CPU_ADX},
-    {"avx", MLANE_CPU_AVX2 | MLANE_CPU_AVX512 | MLANE_CPU_IFMA},
-    {"avx2", MLANE_CPU_AVX2 | MLANE_CPU_AVX512 | MLANE_CPU_IFMA},
-    {"avx512", MLANE_CPU_AVX512 | MLANE_CPU_IFMA},
-    {"avx512f", MLANE_CPU_AVX512 | MLANE_CPU_IFMA},
+    {"avx", FROM_AVX2},
+    {"avx2", FROM_AVX2},
+    {"avx512", FROM_AVX512},
+    {"avx512f", FROM_AVX512},
     {"avx512ifma", MLANE_CPU_IFMA},
-    {"ifma", MLANE_CPU_IFMA},
+    {"avxifma", MLANE_CPU_AVX_IFMA},
+    {"ifma", MLANE_CPU_IFMA | MLANE_CPU_AVX_IFMA},
     {"neon", MLANE_CPU_NEON},
     {"cis", MLANE_CPU_CIS},
 };

@@ -13,7 +13,8 @@ enum {
     MLANE_CPU_ADX = 1 << 2,
     MLANE_CPU_AVX2 = 1 << 3,
     MLANE_CPU_AVX512 = 1 << 4, /* F and VL */
-    MLANE_CPU_IFMA = 1 << 5,
+    MLANE_CPU_IFMA = 1 << 5,   /* AVX-512's */
+    MLANE_CPU_AVX_IFMA = 1 << 15,
     MLANE_CPU_NEON = 1 << 6,
     MLANE_CPU_DIT = 1 << 7,
     MLANE_CPU_CIS = 1 << 8, /* SPARC's umac, umac2 and shacr */

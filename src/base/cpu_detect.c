@@ -40,7 +40,7 @@ static mlane_features core_class(void) {
 }
 
 mlane_features mlane_cpu_hardware(void) {
-    enum { YMM_STATE = 0x06, ZMM_STATE = 0xe6, MCDT_NO = 1 << 5 };
+    enum { YMM_STATE = 0x06, ZMM_STATE = 0xe6, MCDT_NO = 1 << 5, AVX_IFMA = 1 << 23 };
     cpuid_leaf extended = read_leaf(7, 0);
     unsigned state = saved_state();
     bool avx2 = has_all(state, YMM_STATE) && extended.ebx & bit_AVX2;
@@ -54,6 +54,11 @@ mlane_features mlane_cpu_hardware(void) {
     if (avx2) features |= MLANE_CPU_AVX2;
     if (avx512) features |= MLANE_CPU_AVX512;
     if (avx512 && extended.ebx & bit_AVX512IFMA) features |= MLANE_CPU_IFMA;
+#ifdef MODLANE_AVX_IFMA_AS_EVEX
+    if (features & MLANE_CPU_IFMA) features |= MLANE_CPU_AVX_IFMA;
+#else
+    if (avx2 && extended.eax >= 1 && read_leaf(7, 1).eax & AVX_IFMA) features |= MLANE_CPU_AVX_IFMA;
+#endif
     if (intel && !(extended.eax >= 2 && read_leaf(7, 2).edx & MCDT_NO)) features |= MLANE_CPU_MXCSR_TIMING;
     return features;
 }

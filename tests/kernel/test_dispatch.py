@@ -46,10 +46,11 @@ def test_older_cpus(cpu, expected):
     [
         ("avx512", {"ifma"}),
         ("adx", {"adx"}),
-        ("avx2", {"avx2", "ifma"}),
-        ("avx512,avx2,adx", {"ifma", "avx2", "adx"}),
-        ("sse2", {"sse2", "avx2", "ifma"}),
-        (" BMI2, ifma ,", {"adx", "ifma"}),
+        ("avxifma", {"avxifma"}),
+        ("avx2", {"avx2", "avxifma", "ifma"}),
+        ("avx512,avx2,adx", {"ifma", "avxifma", "avx2", "adx"}),
+        ("sse2", {"sse2", "avx2", "avxifma", "ifma"}),
+        (" BMI2, ifma ,", {"adx", "avxifma", "ifma"}),
         ("avx5,nonsense", set()),
     ],
 )
@@ -68,6 +69,8 @@ def test_the_environment_prefers_a_kernel():
     assert kernel_for_2048_bits("emulated") == "ifma-x1"
     assert kernel_for_2048_bits("emulated", MODLANE_KERNEL="ifma-x8") == "ifma-x8"
     assert kernel_for_2048_bits("emulated", MODLANE_HIDE_CPU="sse2,adx") == "portable-cios"
+    assert kernel_for_2048_bits("emulated", MODLANE_HIDE_CPU="avx512") == "avxifma-x1"
+    assert kernel_for_2048_bits("emulated", MODLANE_HIDE_CPU="ifma") == "avx2-x1"
     for unusable in ("no-such", "portable-scanning"):
         assert kernel_for_2048_bits("emulated", MODLANE_KERNEL=unusable) == "ifma-x1"
     assert kernel_for_2048_bits("emulated", MODLANE_KERNEL="ifma-x1", MODLANE_HIDE_CPU="ifma") != "ifma-x1"
@@ -117,7 +120,7 @@ AVX2 = ["avx2-x1", "avx2-x2", "avx2-x4"]
 def test_a_kernel_that_fails_its_known_answer_is_passed_over(tmp_path):
     broken = broken_command(tmp_path, "vpmuldq", to_vpmulld)
     assert failing_kernels(broken) == AVX2
-    check_powers(broken, [256], MODLANE_HIDE_CPU="avx512")
+    check_powers(broken, [256], MODLANE_HIDE_CPU="ifma")
 
 
 @needs_avx2

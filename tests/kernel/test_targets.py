@@ -97,7 +97,7 @@ def secret_work(kernel, pattern):
     return [*(power(rng, bits, pattern) for bits in sizes), round_trip(rng, 512)]
 
 
-@pytest.mark.parametrize("kernel", [None, *(name for name in TESTED if not name.startswith("ifma"))])
+@pytest.mark.parametrize("kernel", [None, *(name for name in TESTED if "ifma" not in name)])
 def test_traces_are_the_same_for_different_secrets(kernel):
     need(TRACER[0] if TARGET_NAME else "qemu-x86_64")
     patterns = (operands.uniform, operands.all_ones, operands.sparse)

@@ -70,7 +70,7 @@ def read(path: Path, disassembler: Sequence[str]) -> Image:
     functions = {s.address: (s.name, s.address + s.size) for s in symbols if s.is_function}
     listing = subprocess.check_output([*disassembler, "--disassemble", "--disassemble-zeroes", path], text=True)
     instructions, name, start, end = [], "", 0, 0
-    for place, encoding, mnemonic, rest in LINE.findall(listing):
+    for place, encoding, mnemonic, rest in LINE.findall(listing.replace("{vex}\t", "")):
         address = int(place, 16)
         if address in functions:
             start, (name, end) = address, functions[address]

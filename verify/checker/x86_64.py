@@ -188,10 +188,10 @@ OPCODES: dict[str, Translation] = {
     # Vectors. None has an address that a vector decides or masks.
     **each("movd pand", opaque()),
     **each("vmovdqa vmovdqu vmovdqa64 vmovdqu64 vbroadcasti128 vbroadcasti32x4 vpbroadcastq", opaque()),
-    **each("valignq vpalignr vperm2i128 vpermq vpshufd", opaque()),
+    **each("valignq vpalignr vperm2i128 vpermq vpshufd vpsrldq", opaque()),
     **each("vpand vpandq vpor vpxor vpxorq vpternlogq kxorw", opaque()),
     **each("vpsllq vpsllvq vpsraq vpsrld vpsrlq vpsrlvq", opaque()),
-    **each("vpaddd vpaddq vpsubq vpcmpeqd vpcmpeqq vpcmpequq vpcmpnleuq", opaque()),
+    **each("vpaddd vpaddq vpsubq vpcmpeqd vpcmpeqq vpcmpgtq vpcmpequq vpcmpnleuq", opaque()),
     **each("vpmuldq vpmadd52luq vpmadd52huq", opaque()),
 }
 

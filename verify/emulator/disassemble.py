@@ -8,7 +8,8 @@ from pathlib import Path
 NAMES = ["ax", "cx", "dx", "bx", "sp", "bp", "si", "di"]
 GENERAL = {f"r{name}": (i, 8) for i, name in enumerate(NAMES)} | {f"e{name}": (i, 4) for i, name in enumerate(NAMES)}
 GENERAL |= {f"r{i}{suffix}": (i, size) for i in range(8, 16) for suffix, size in (("", 8), ("d", 4))}
-SIZES = {"WORD": 2, "DWORD": 4, "QWORD": 8, "XMMWORD": 16, "ZMMWORD": 64, "xmm": 16, "zmm": 64, None: 8}
+SIZES = {"WORD": 2, "DWORD": 4, "QWORD": 8, "XMMWORD": 16, "YMMWORD": 32, "ZMMWORD": 64, None: 8}
+SIZES |= {"xmm": 16, "ymm": 32, "zmm": 64}
 ADDRESS = re.compile(r"(?:(\w+) (?:PTR|BCST) )?\[(\w+)(?:\+(\w+)\*(\d))?([+-]0x\w+)?\]")
 PADDING = re.compile(r"\b(nop[wl]?|endbr64)\b|xchg +ax,ax")
 
@@ -17,7 +18,7 @@ def operand(text: str) -> str:
     if text in GENERAL:
         number, size = GENERAL[text]
         return f"{{GENERAL, {size}, {number}, 0, 0, 0}}"
-    if match := re.fullmatch(r"([xz]mm|k)(\d+)", text):
+    if match := re.fullmatch(r"([xyz]mm|k)(\d+)", text):
         return f"{{{'MASK, 8' if match[1] == 'k' else f'VECTOR, {SIZES[match[1]]}'}, {match[2]}, 0, 0, 0}}"
     if match := ADDRESS.fullmatch(text):
         kind, base, indexed_by, scale, offset = match.groups()
@@ -31,6 +32,7 @@ def operand(text: str) -> str:
 def instruction(text: str, positions: dict[int, int]) -> str:
     if PADDING.search(text):
         return '{op_nop, 0, false, {{0}}, "nop"}'
+    text = text.removeprefix("{vex} ")
     mnemonic, _, rest = " ".join(text.split()).partition(" ")
     if target := re.fullmatch(r"(\w+) <.*>", rest):
         rest, text = str(positions[int(target[1], 16)]), f"{mnemonic} target"

@@ -1,4 +1,4 @@
-/* The AVX-512 instructions, as Intel's manual defines them. */
+/* The vector instructions, as Intel's manual defines them. */
 #include <string.h>
 
 #include "machine.h"
@@ -54,12 +54,14 @@ static inline void each_lane(machine *m, const instruction *i, lane_fn *f) {
     write_vector(m, i, r);
 }
 
-#define LANEWISE(name, result) \
+#define LANEWISE(name, result) DEFINE(extern, name, result)
+#define FORM(name, result) DEFINE(static, name, result)
+#define DEFINE(linkage, name, result) \
     static uint64_t lane_##name(const vector *old, const vector *a, const vector *b, size_t l, uint64_t immediate) { \
-        (void)old, (void)immediate; \
+        (void)old, (void)b, (void)immediate; \
         return result; \
     } \
-    void op_##name(machine *m, const instruction *i) { each_lane(m, i, lane_##name); }
+    linkage void op_##name(machine *m, const instruction *i) { each_lane(m, i, lane_##name); }
 
 static wide product_52(uint64_t a, uint64_t b) { return (wide)(a & LOW_52) * (b & LOW_52); }
 
@@ -80,9 +82,47 @@ LANEWISE(vpsraq, (uint64_t)((int64_t)a->lane[l] >> b->lane[l]))
 LANEWISE(vpsrlq, a->lane[l] >> b->lane[l])
 LANEWISE(vpternlogq, ternary(old->lane[l], a->lane[l], b->lane[l], immediate))
 LANEWISE(valignq, l + immediate < LANES ? b->lane[l + immediate] : a->lane[l + immediate - LANES])
-LANEWISE(vpermq, b->lane[a->lane[l] % LANES])
+FORM(permute_by_vector, b->lane[a->lane[l] % LANES])
 LANEWISE(vpmadd52luq, old->lane[l] + ((uint64_t)product_52(a->lane[l], b->lane[l]) & LOW_52))
 LANEWISE(vpmadd52huq, old->lane[l] + (uint64_t)(product_52(a->lane[l], b->lane[l]) >> 52))
+
+/* AVX2 has these in place of masks and of valignq. Only the forms that move whole lanes are emulated. */
+static uint64_t mask_if_less(uint64_t a, uint64_t b) { return (uint64_t)(((wide)a - b) >> 64); }
+static const uint64_t SIGN = (uint64_t)1 << 63;
+
+LANEWISE(vpor, a->lane[l] | b->lane[l])
+LANEWISE(vpsllvq, b->lane[l] < 64 ? a->lane[l] << b->lane[l] : 0)
+LANEWISE(vpsrlvq, b->lane[l] < 64 ? a->lane[l] >> b->lane[l] : 0)
+LANEWISE(vpcmpeqq, mask_if_less(a->lane[l] ^ b->lane[l], 1))
+LANEWISE(vpcmpgtq, mask_if_less(b->lane[l] ^ SIGN, a->lane[l] ^ SIGN))
+LANEWISE(vperm2i128, (immediate >> (l & 2) * 2 & 2 ? b : a)->lane[(immediate >> (l & 2) * 2 & 1) * 2 + l % 2])
+FORM(permute_by_immediate, a->lane[b->lane[0] >> l % 4 * 2 & 3])
+FORM(exclusive_or, a->lane[l] ^ b->lane[l])
+FORM(shift_by_a_lane, l % 2 ? 0 : a->lane[l + 1])
+FORM(align_by_a_lane, l % 2 ? a->lane[l - 1] : b->lane[l + 1])
+FORM(swap_neighbours, a->lane[l ^ 1])
+
+static void run_if(machine *m, const instruction *i, operation *form, size_t place, uint64_t immediate) {
+    if (i->operands[place].value != immediate) fault(i, "that immediate is not emulated");
+    form(m, i);
+}
+
+void op_vpsrldq(machine *m, const instruction *i) { run_if(m, i, op_shift_by_a_lane, 2, 8); }
+void op_vpalignr(machine *m, const instruction *i) { run_if(m, i, op_align_by_a_lane, 3, 8); }
+void op_vpshufd(machine *m, const instruction *i) { run_if(m, i, op_swap_neighbours, 2, 0x4e); }
+void op_vpand(machine *m, const instruction *i) { op_vpandq(m, i); }
+void op_vmovdqa(machine *m, const instruction *i) { op_vmovdqa64(m, i); }
+void op_vmovdqu(machine *m, const instruction *i) { op_vmovdqu64(m, i); }
+void op_vbroadcasti128(machine *m, const instruction *i) { op_vmovdqu64(m, i); }
+
+void op_vpermq(machine *m, const instruction *i) {
+    (i->operands[2].kind == IMMEDIATE ? op_permute_by_immediate : op_permute_by_vector)(m, i);
+}
+
+/* A register with itself is zero even if it held a secret. */
+void op_vpxor(machine *m, const instruction *i) {
+    (i->operands[1].number == i->operands[2].number ? op_vpxorq : op_exclusive_or)(m, i);
+}
 
 static void require_same_sources(const instruction *i) {
     if (i->operands[1].number != i->operands[2].number) fault(i, "only clearing a register is emulated");

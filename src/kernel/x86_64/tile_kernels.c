@@ -1,5 +1,5 @@
-/* The tiled kernels, AVX2 for one, two and four jobs and AVX-512 IFMA for one, two and eight, and the sizes that each
- * of their methods serves. Which method is the fastest is a matter for the tables of choices. */
+/* The tiled kernels, and the sizes that each of their methods serves. Which is the fastest is a matter for the tables
+ * of choices. */
 #include "kernel/registry.h"
 #include "kernel/x86_64/halves.h"
 #include "kernel/x86_64/karatsuba.h"
@@ -8,7 +8,12 @@
 /* After the headers whose types it uses. */
 #include "kernel/x86_64/generated/tiles.inc"
 
-enum { NEEDS_avx2 = MLANE_CPU_AVX2, NEEDS_ifma = MLANE_CPU_AVX512 | MLANE_CPU_IFMA, LANES_avx2 = 4, LANES_ifma = 8 };
+enum {
+    NEEDS_avx2 = MLANE_CPU_AVX2,
+    NEEDS_avxifma = MLANE_CPU_AVX_IFMA,
+    NEEDS_ifma = MLANE_CPU_AVX512 | MLANE_CPU_IFMA
+};
+enum { LANES_avx2 = 4, LANES_avxifma = 4, LANES_ifma = 8 };
 enum { LONGEST = MODLANE_MAX_MODULUS_BITS };
 
 #define IDENTITY(set, count) \
@@ -47,6 +52,9 @@ enum { LONGEST = MODLANE_MAX_MODULUS_BITS };
     METHOD(avx2, count, karatsuba4, "karatsuba4", karatsuba, , 4, 2000, LONGEST, false) \
     METHOD(avx2, count, karatsuba5, "karatsuba5", karatsuba, , 5, 2500, LONGEST, false)
 
+#define AVX_IFMA_METHODS(METHOD, count) \
+    METHOD(avxifma, count, halves, "halves", halves, unsigned_, 1, 1, LONGEST, false)
+
 /* The shortest fold has two vectors, and each later body one more. */
 #define FOLD_BITS(count) MLANE_FOLD_BITS(COUNT_OF(ifma_x##count##_fold) + 1, LANES_ifma / (count))
 #define IFMA_METHODS(METHOD, count) \
@@ -62,6 +70,9 @@ enum { LONGEST = MODLANE_MAX_MODULUS_BITS };
     DO(avx2, 1, AVX2_METHODS) \
     DO(avx2, 2, AVX2_METHODS) \
     DO(avx2, 4, AVX2_METHODS) \
+    DO(avxifma, 1, AVX_IFMA_METHODS) \
+    DO(avxifma, 2, AVX_IFMA_METHODS) \
+    DO(avxifma, 4, AVX_IFMA_METHODS) \
     DO(ifma, 1, IFMA_METHODS) \
     DO(ifma, 2, IFMA_METHODS) \
     DO(ifma, 8, IFMA_LANE_METHODS)

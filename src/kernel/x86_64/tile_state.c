@@ -5,10 +5,12 @@
 static void mark_diagonal(mlane_tile_state *state, size_t lane, size_t digit) {
     for (size_t phase = 0; phase < state->layout.span; phase++) {
         size_t meeting = 2 * phase & (state->layout.span - 1);
-        if (!state->layout.is_signed) {
-            state->diagonal[phase][0] |= (uint64_t)(digit > meeting) << lane;
-        } else {
+        if (state->layout.is_signed) {
             state->diagonal[phase][lane] = digit < meeting ? 64 : digit > meeting;
+        } else if (state->layout.lanes < MLANE_MAX_LANES) {
+            state->diagonal[phase][lane] = digit > meeting ? UINT64_MAX : 0;
+        } else {
+            state->diagonal[phase][0] |= (uint64_t)(digit > meeting) << lane;
         }
     }
 }
@@ -27,6 +29,7 @@ static void set_constants(mlane_tile_state *state) {
             state->pair_step[lane] = (uint64_t)2 << 32 | 2;
             state->low_digits_twice[lane] = digit / 2 * layout->jobs + job;
             state->high_digits_twice[lane] = state->low_digits_twice[lane] + layout->lanes / 2;
+            state->digit_in_vector[lane] = digit;
             mark_diagonal(state, lane, digit);
         }
     }

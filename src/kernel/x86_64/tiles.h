@@ -44,9 +44,10 @@ typedef struct {
     _Alignas(64) mlane_lanes mask;
     mlane_lanes radix, centre, column_bias, carry_bias; /* AVX2 */
     mlane_lanes pair_step;                              /* AVX2: 2 in each half of a lane */
-    mlane_lanes low_digits_twice, high_digits_twice;    /* IFMA: the lanes of each digit in half a vector, twice */
+    mlane_lanes low_digits_twice, high_digits_twice;    /* AVX-512: the lanes of each digit in half a vector, twice */
+    mlane_lanes digit_in_vector;                        /* AVX-IFMA */
     /* For each phase of a square, the vector in which a row meets the diagonal. AVX2: how far each lane shifts the
-     * row's digit. IFMA: first, a mask of the lanes above the diagonal. */
+     * row's digit. AVX-IFMA: all ones in the lanes above the diagonal. AVX-512: first, a bit for each of those. */
     mlane_lanes diagonal[MLANE_MAX_LANES];
 } mlane_tile_state;
 

@@ -8,13 +8,13 @@
 	.type mlane_avx2_x1_strands2_clear_edges, %function
 mlane_avx2_x1_strands2_clear_edges:
 	.cfi_startproc
-	mov r11, [rdi+1232]
+	mov r11, [rdi+1296]
 	add r11, r8
 	vpxor ymm3, ymm3, ymm3
 	mov r10, 4
 .L1:
 	vmovdqa [r11-32], ymm3
-	add r11, [rdi+1200]
+	add r11, [rdi+1264]
 	dec r10
 	jnz .L1
 	ret
@@ -26,7 +26,7 @@ mlane_avx2_x1_strands2_clear_edges:
 	.type mlane_avx2_x1_strands2_spread, %function
 mlane_avx2_x1_strands2_spread:
 	.cfi_startproc
-	mov r14, [rdi+1184]
+	mov r14, [rdi+1248]
 	lea r15, [r14+2*r14]
 	mov r10, r14
 .L2:
@@ -49,11 +49,11 @@ mlane_avx2_x1_strands2_spread:
 	.type mlane_avx2_x1_strands2_make_parts, %function
 mlane_avx2_x1_strands2_make_parts:
 	.cfi_startproc
-	mov rax, [rdi+1232]
+	mov rax, [rdi+1296]
 	add rax, r8
-	mov r14, [rdi+1184]
+	mov r14, [rdi+1248]
 	lea r15, [r14+2*r14]
-	mov r13, [rdi+1200]
+	mov r13, [rdi+1264]
 	lea rbx, [r13+2*r13]
 	vmovdqa ymm4, [rdi+128]
 	vmovdqa ymm5, [rdi+192]
@@ -103,7 +103,7 @@ mlane_avx2_x1_strands2_make_parts:
 mlane_avx2_x1_strands2_keep_high_half:
 	.cfi_startproc
 	mov r11, r8
-	mov r10, [rdi+1208]
+	mov r10, [rdi+1272]
 	test r10, r10
 	jz .L4
 .L5:
@@ -139,7 +139,7 @@ mlane_avx2_x1_strands2_keep_high_half:
 	vperm2i128 ymm2, ymm2, ymm3, 33
 	vpalignr ymm2, ymm3, ymm2, 8
 	mov r10, r14
-	sub r10, [rdi+1208]
+	sub r10, [rdi+1272]
 .L6:
 	vmovdqu ymm0, [rax]
 	vpaddq ymm1, ymm0, [rax+r13]
@@ -163,11 +163,11 @@ mlane_avx2_x1_strands2_keep_high_half:
 	.type mlane_avx2_x1_strands2_result, %function
 mlane_avx2_x1_strands2_result:
 	.cfi_startproc
-	mov rax, [rdi+1240]
+	mov rax, [rdi+1304]
 	add rax, r8
-	mov r14, [rdi+1184]
+	mov r14, [rdi+1248]
 	lea r15, [r14+2*r14]
-	mov r13, [rdi+1200]
+	mov r13, [rdi+1264]
 	lea rbx, [r13+2*r13]
 	vmovdqa ymm4, [rdi+128]
 	vmovdqa ymm5, [rdi+192]
@@ -176,10 +176,10 @@ mlane_avx2_x1_strands2_result:
 	vmovdqa ymm9, [rdi+384]
 	vpsrlvq ymm3, ymm9, ymm5
 	vpsubq ymm7, ymm6, ymm3
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	lea r11, [r11+r14]
-	mov r12, [rdi+1168]
+	mov r12, [rdi+1232]
 	mov r10, r14
 	vpxor ymm1, ymm1, ymm1
 .L7:
@@ -198,7 +198,7 @@ mlane_avx2_x1_strands2_result:
 	vpaddq ymm1, ymm1, ymm0
 	vpaddq ymm0, ymm0, [rax+r13-24]
 	vpsubq ymm0, ymm0, [rax+2*r13-24]
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	add r11, r14
 	vpaddq ymm0, ymm0, [r11+r14-32]
@@ -248,13 +248,13 @@ mlane_avx2_x1_strands2_result:
 	.type mlane_avx2_x1_strands3_clear_edges, %function
 mlane_avx2_x1_strands3_clear_edges:
 	.cfi_startproc
-	mov r11, [rdi+1232]
+	mov r11, [rdi+1296]
 	add r11, r8
 	vpxor ymm4, ymm4, ymm4
 	mov r10, 7
 .L9:
 	vmovdqa [r11-32], ymm4
-	add r11, [rdi+1200]
+	add r11, [rdi+1264]
 	dec r10
 	jnz .L9
 	ret
@@ -266,7 +266,7 @@ mlane_avx2_x1_strands3_clear_edges:
 	.type mlane_avx2_x1_strands3_spread, %function
 mlane_avx2_x1_strands3_spread:
 	.cfi_startproc
-	mov r14, [rdi+1184]
+	mov r14, [rdi+1248]
 	lea r15, [r14+2*r14]
 	mov r10, r14
 .L10:
@@ -296,11 +296,11 @@ mlane_avx2_x1_strands3_spread:
 	.type mlane_avx2_x1_strands3_make_parts, %function
 mlane_avx2_x1_strands3_make_parts:
 	.cfi_startproc
-	mov rax, [rdi+1232]
+	mov rax, [rdi+1296]
 	add rax, r8
-	mov r14, [rdi+1184]
+	mov r14, [rdi+1248]
 	lea r15, [r14+2*r14]
-	mov r13, [rdi+1200]
+	mov r13, [rdi+1264]
 	lea rbx, [r13+2*r13]
 	vmovdqa ymm5, [rdi+128]
 	vmovdqa ymm6, [rdi+192]
@@ -366,7 +366,7 @@ mlane_avx2_x1_strands3_make_parts:
 mlane_avx2_x1_strands3_keep_high_half:
 	.cfi_startproc
 	mov r11, r8
-	mov r10, [rdi+1208]
+	mov r10, [rdi+1272]
 	test r10, r10
 	jz .L12
 .L13:
@@ -413,7 +413,7 @@ mlane_avx2_x1_strands3_keep_high_half:
 	vperm2i128 ymm3, ymm3, ymm4, 33
 	vpalignr ymm3, ymm4, ymm3, 8
 	mov r10, r14
-	sub r10, [rdi+1208]
+	sub r10, [rdi+1272]
 .L14:
 	vmovdqu ymm0, [rax]
 	vpaddq ymm1, ymm0, [rax+r13]
@@ -444,11 +444,11 @@ mlane_avx2_x1_strands3_keep_high_half:
 	.type mlane_avx2_x1_strands3_result, %function
 mlane_avx2_x1_strands3_result:
 	.cfi_startproc
-	mov rax, [rdi+1240]
+	mov rax, [rdi+1304]
 	add rax, r8
-	mov r14, [rdi+1184]
+	mov r14, [rdi+1248]
 	lea r15, [r14+2*r14]
-	mov r13, [rdi+1200]
+	mov r13, [rdi+1264]
 	lea rbx, [r13+2*r13]
 	vmovdqa ymm5, [rdi+128]
 	vmovdqa ymm6, [rdi+192]
@@ -457,10 +457,10 @@ mlane_avx2_x1_strands3_result:
 	vmovdqa ymm10, [rdi+384]
 	vpsrlvq ymm4, ymm10, ymm6
 	vpsubq ymm8, ymm7, ymm4
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	lea r11, [r11+2*r14]
-	mov r12, [rdi+1168]
+	mov r12, [rdi+1232]
 	mov r10, r14
 	vpxor ymm1, ymm1, ymm1
 .L15:
@@ -482,7 +482,7 @@ mlane_avx2_x1_strands3_result:
 	vpsubq ymm1, ymm1, [rax+rbx-24]
 	vpsubq ymm0, ymm0, [rax+4*r13-24]
 	lea r9, [rax+4*r13]
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	add r11, r14
 	vpaddq ymm0, ymm0, [r11+2*r14-32]
@@ -544,13 +544,13 @@ mlane_avx2_x1_strands3_result:
 	.type mlane_avx2_x1_strands4_clear_edges, %function
 mlane_avx2_x1_strands4_clear_edges:
 	.cfi_startproc
-	mov r11, [rdi+1232]
+	mov r11, [rdi+1296]
 	add r11, r8
 	vpxor ymm5, ymm5, ymm5
 	mov r10, 11
 .L17:
 	vmovdqa [r11-32], ymm5
-	add r11, [rdi+1200]
+	add r11, [rdi+1264]
 	dec r10
 	jnz .L17
 	ret
@@ -562,7 +562,7 @@ mlane_avx2_x1_strands4_clear_edges:
 	.type mlane_avx2_x1_strands4_spread, %function
 mlane_avx2_x1_strands4_spread:
 	.cfi_startproc
-	mov r14, [rdi+1184]
+	mov r14, [rdi+1248]
 	lea r15, [r14+2*r14]
 	mov r10, r14
 .L18:
@@ -601,11 +601,11 @@ mlane_avx2_x1_strands4_spread:
 	.type mlane_avx2_x1_strands4_make_parts, %function
 mlane_avx2_x1_strands4_make_parts:
 	.cfi_startproc
-	mov rax, [rdi+1232]
+	mov rax, [rdi+1296]
 	add rax, r8
-	mov r14, [rdi+1184]
+	mov r14, [rdi+1248]
 	lea r15, [r14+2*r14]
-	mov r13, [rdi+1200]
+	mov r13, [rdi+1264]
 	lea rbx, [r13+2*r13]
 	vmovdqa ymm6, [rdi+128]
 	vmovdqa ymm7, [rdi+192]
@@ -690,7 +690,7 @@ mlane_avx2_x1_strands4_make_parts:
 mlane_avx2_x1_strands4_keep_high_half:
 	.cfi_startproc
 	mov r11, r8
-	mov r10, [rdi+1208]
+	mov r10, [rdi+1272]
 	test r10, r10
 	jz .L20
 .L21:
@@ -749,7 +749,7 @@ mlane_avx2_x1_strands4_keep_high_half:
 	vperm2i128 ymm4, ymm4, ymm5, 33
 	vpalignr ymm4, ymm5, ymm4, 8
 	mov r10, r14
-	sub r10, [rdi+1208]
+	sub r10, [rdi+1272]
 .L22:
 	vmovdqu ymm0, [rax]
 	vpaddq ymm1, ymm0, [rax+r13]
@@ -788,11 +788,11 @@ mlane_avx2_x1_strands4_keep_high_half:
 	.type mlane_avx2_x1_strands4_result, %function
 mlane_avx2_x1_strands4_result:
 	.cfi_startproc
-	mov rax, [rdi+1240]
+	mov rax, [rdi+1304]
 	add rax, r8
-	mov r14, [rdi+1184]
+	mov r14, [rdi+1248]
 	lea r15, [r14+2*r14]
-	mov r13, [rdi+1200]
+	mov r13, [rdi+1264]
 	lea rbx, [r13+2*r13]
 	vmovdqa ymm6, [rdi+128]
 	vmovdqa ymm7, [rdi+192]
@@ -801,10 +801,10 @@ mlane_avx2_x1_strands4_result:
 	vmovdqa ymm11, [rdi+384]
 	vpsrlvq ymm5, ymm11, ymm7
 	vpsubq ymm9, ymm8, ymm5
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	lea r11, [r11+r15]
-	mov r12, [rdi+1168]
+	mov r12, [rdi+1232]
 	mov r10, r14
 	vpxor ymm1, ymm1, ymm1
 .L23:
@@ -829,7 +829,7 @@ mlane_avx2_x1_strands4_result:
 	vpsubq ymm0, ymm0, [r9+2*r13-24]
 	vpsubq ymm0, ymm0, [r9+rbx-24]
 	lea r9, [r9+4*r13]
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	add r11, r14
 	vpaddq ymm0, ymm0, [r11+r15-32]
@@ -904,13 +904,13 @@ mlane_avx2_x1_strands4_result:
 	.type mlane_avx2_x1_strands5_clear_edges, %function
 mlane_avx2_x1_strands5_clear_edges:
 	.cfi_startproc
-	mov r11, [rdi+1232]
+	mov r11, [rdi+1296]
 	add r11, r8
 	vpxor ymm6, ymm6, ymm6
 	mov r10, 16
 .L25:
 	vmovdqa [r11-32], ymm6
-	add r11, [rdi+1200]
+	add r11, [rdi+1264]
 	dec r10
 	jnz .L25
 	ret
@@ -922,7 +922,7 @@ mlane_avx2_x1_strands5_clear_edges:
 	.type mlane_avx2_x1_strands5_spread, %function
 mlane_avx2_x1_strands5_spread:
 	.cfi_startproc
-	mov r14, [rdi+1184]
+	mov r14, [rdi+1248]
 	lea r15, [r14+2*r14]
 	mov r10, r14
 .L26:
@@ -972,11 +972,11 @@ mlane_avx2_x1_strands5_spread:
 	.type mlane_avx2_x1_strands5_make_parts, %function
 mlane_avx2_x1_strands5_make_parts:
 	.cfi_startproc
-	mov rax, [rdi+1232]
+	mov rax, [rdi+1296]
 	add rax, r8
-	mov r14, [rdi+1184]
+	mov r14, [rdi+1248]
 	lea r15, [r14+2*r14]
-	mov r13, [rdi+1200]
+	mov r13, [rdi+1264]
 	lea rbx, [r13+2*r13]
 	vmovdqa ymm7, [rdi+128]
 	vmovdqa ymm8, [rdi+192]
@@ -1083,7 +1083,7 @@ mlane_avx2_x1_strands5_make_parts:
 mlane_avx2_x1_strands5_keep_high_half:
 	.cfi_startproc
 	mov r11, r8
-	mov r10, [rdi+1208]
+	mov r10, [rdi+1272]
 	test r10, r10
 	jz .L28
 .L29:
@@ -1155,7 +1155,7 @@ mlane_avx2_x1_strands5_keep_high_half:
 	vperm2i128 ymm5, ymm5, ymm6, 33
 	vpalignr ymm5, ymm6, ymm5, 8
 	mov r10, r14
-	sub r10, [rdi+1208]
+	sub r10, [rdi+1272]
 .L30:
 	vmovdqu ymm0, [rax]
 	vpaddq ymm1, ymm0, [rax+r13]
@@ -1203,11 +1203,11 @@ mlane_avx2_x1_strands5_keep_high_half:
 	.type mlane_avx2_x1_strands5_result, %function
 mlane_avx2_x1_strands5_result:
 	.cfi_startproc
-	mov rax, [rdi+1240]
+	mov rax, [rdi+1304]
 	add rax, r8
-	mov r14, [rdi+1184]
+	mov r14, [rdi+1248]
 	lea r15, [r14+2*r14]
-	mov r13, [rdi+1200]
+	mov r13, [rdi+1264]
 	lea rbx, [r13+2*r13]
 	vmovdqa ymm7, [rdi+128]
 	vmovdqa ymm8, [rdi+192]
@@ -1216,10 +1216,10 @@ mlane_avx2_x1_strands5_result:
 	vmovdqa ymm12, [rdi+384]
 	vpsrlvq ymm6, ymm12, ymm8
 	vpsubq ymm10, ymm9, ymm6
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	lea r11, [r11+4*r14]
-	mov r12, [rdi+1168]
+	mov r12, [rdi+1232]
 	mov r10, r14
 	vpxor ymm1, ymm1, ymm1
 .L31:
@@ -1247,7 +1247,7 @@ mlane_avx2_x1_strands5_result:
 	vpsubq ymm1, ymm1, [r9+r13-24]
 	vpsubq ymm0, ymm0, [r9+2*r13-24]
 	lea r9, [r9+4*r13]
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	add r11, r14
 	vpaddq ymm0, ymm0, [r11+4*r14-32]
@@ -1736,7 +1736,7 @@ mlane_avx2_x1_tile11_square:
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm4, ymm13, ymm4
 	vpbroadcastq ymm12, qword ptr [rax+r14+192]
-	vpsllvq ymm12, ymm12, [rdi+r13+640]
+	vpsllvq ymm12, ymm12, [rdi+r13+704]
 	vpmuldq ymm13, ymm12, [r9-640]
 	vpaddq ymm1, ymm13, ymm1
 	vpbroadcastq ymm12, qword ptr [rax+192]
@@ -1749,7 +1749,7 @@ mlane_avx2_x1_tile11_square:
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm5, ymm13, ymm5
 	vpbroadcastq ymm12, qword ptr [rax+r14+224]
-	vpsllvq ymm12, ymm12, [rdi+r13+640]
+	vpsllvq ymm12, ymm12, [rdi+r13+704]
 	vpmuldq ymm13, ymm12, [r9-512]
 	vpaddq ymm3, ymm13, ymm3
 	vpbroadcastq ymm12, qword ptr [rax+224]
@@ -1760,7 +1760,7 @@ mlane_avx2_x1_tile11_square:
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm6, ymm13, ymm6
 	vpbroadcastq ymm12, qword ptr [rax+r14+256]
-	vpsllvq ymm12, ymm12, [rdi+r13+640]
+	vpsllvq ymm12, ymm12, [rdi+r13+704]
 	vpmuldq ymm13, ymm12, [r9-384]
 	vpaddq ymm5, ymm13, ymm5
 	vpbroadcastq ymm12, qword ptr [rax+256]
@@ -1769,14 +1769,14 @@ mlane_avx2_x1_tile11_square:
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm7, ymm13, ymm7
 	vpbroadcastq ymm12, qword ptr [rax+r14+288]
-	vpsllvq ymm12, ymm12, [rdi+r13+640]
+	vpsllvq ymm12, ymm12, [rdi+r13+704]
 	vpmuldq ymm13, ymm12, [r9-256]
 	vpaddq ymm7, ymm13, ymm7
 	vpbroadcastq ymm12, qword ptr [rax+288]
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm8, ymm13, ymm8
 	vpbroadcastq ymm12, qword ptr [rax+r14+320]
-	vpsllvq ymm12, ymm12, [rdi+r13+640]
+	vpsllvq ymm12, ymm12, [rdi+r13+704]
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm9, ymm13, ymm9
 	jmp .L43
@@ -1832,7 +1832,7 @@ mlane_avx2_x1_tile11_square:
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm5, ymm13, ymm5
 	vpbroadcastq ymm12, qword ptr [rax+r14+192]
-	vpsllvq ymm12, ymm12, [rdi+r13+640]
+	vpsllvq ymm12, ymm12, [rdi+r13+704]
 	vpmuldq ymm13, ymm12, [r9-640]
 	vpaddq ymm1, ymm13, ymm1
 	vpbroadcastq ymm12, qword ptr [rax+192]
@@ -1847,7 +1847,7 @@ mlane_avx2_x1_tile11_square:
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm6, ymm13, ymm6
 	vpbroadcastq ymm12, qword ptr [rax+r14+224]
-	vpsllvq ymm12, ymm12, [rdi+r13+640]
+	vpsllvq ymm12, ymm12, [rdi+r13+704]
 	vpmuldq ymm13, ymm12, [r9-512]
 	vpaddq ymm3, ymm13, ymm3
 	vpbroadcastq ymm12, qword ptr [rax+224]
@@ -1860,7 +1860,7 @@ mlane_avx2_x1_tile11_square:
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm7, ymm13, ymm7
 	vpbroadcastq ymm12, qword ptr [rax+r14+256]
-	vpsllvq ymm12, ymm12, [rdi+r13+640]
+	vpsllvq ymm12, ymm12, [rdi+r13+704]
 	vpmuldq ymm13, ymm12, [r9-384]
 	vpaddq ymm5, ymm13, ymm5
 	vpbroadcastq ymm12, qword ptr [rax+256]
@@ -1871,7 +1871,7 @@ mlane_avx2_x1_tile11_square:
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm8, ymm13, ymm8
 	vpbroadcastq ymm12, qword ptr [rax+r14+288]
-	vpsllvq ymm12, ymm12, [rdi+r13+640]
+	vpsllvq ymm12, ymm12, [rdi+r13+704]
 	vpmuldq ymm13, ymm12, [r9-256]
 	vpaddq ymm7, ymm13, ymm7
 	vpbroadcastq ymm12, qword ptr [rax+288]
@@ -1880,7 +1880,7 @@ mlane_avx2_x1_tile11_square:
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm9, ymm13, ymm9
 	vpbroadcastq ymm12, qword ptr [rax+r14+320]
-	vpsllvq ymm12, ymm12, [rdi+r13+640]
+	vpsllvq ymm12, ymm12, [rdi+r13+704]
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm9, ymm13, ymm9
 	vpbroadcastq ymm12, qword ptr [rax+320]
@@ -1924,7 +1924,7 @@ mlane_avx2_x1_tile11_square:
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm4, ymm13, ymm4
 	vpbroadcastq ymm12, qword ptr [rax+r14+160]
-	vpsllvq ymm12, ymm12, [rdi+r13+640]
+	vpsllvq ymm12, ymm12, [rdi+r13+704]
 	vpmuldq ymm13, ymm12, [r9-640]
 	vpaddq ymm0, ymm13, ymm0
 	vpbroadcastq ymm12, qword ptr [rax+160]
@@ -1939,7 +1939,7 @@ mlane_avx2_x1_tile11_square:
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm5, ymm13, ymm5
 	vpbroadcastq ymm12, qword ptr [rax+r14+192]
-	vpsllvq ymm12, ymm12, [rdi+r13+640]
+	vpsllvq ymm12, ymm12, [rdi+r13+704]
 	vpmuldq ymm13, ymm12, [r9-512]
 	vpaddq ymm2, ymm13, ymm2
 	vpbroadcastq ymm12, qword ptr [rax+192]
@@ -1952,7 +1952,7 @@ mlane_avx2_x1_tile11_square:
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm6, ymm13, ymm6
 	vpbroadcastq ymm12, qword ptr [rax+r14+224]
-	vpsllvq ymm12, ymm12, [rdi+r13+640]
+	vpsllvq ymm12, ymm12, [rdi+r13+704]
 	vpmuldq ymm13, ymm12, [r9-384]
 	vpaddq ymm4, ymm13, ymm4
 	vpbroadcastq ymm12, qword ptr [rax+224]
@@ -1963,7 +1963,7 @@ mlane_avx2_x1_tile11_square:
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm7, ymm13, ymm7
 	vpbroadcastq ymm12, qword ptr [rax+r14+256]
-	vpsllvq ymm12, ymm12, [rdi+r13+640]
+	vpsllvq ymm12, ymm12, [rdi+r13+704]
 	vpmuldq ymm13, ymm12, [r9-256]
 	vpaddq ymm6, ymm13, ymm6
 	vpbroadcastq ymm12, qword ptr [rax+256]
@@ -1972,14 +1972,14 @@ mlane_avx2_x1_tile11_square:
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm8, ymm13, ymm8
 	vpbroadcastq ymm12, qword ptr [rax+r14+288]
-	vpsllvq ymm12, ymm12, [rdi+r13+640]
+	vpsllvq ymm12, ymm12, [rdi+r13+704]
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm8, ymm13, ymm8
 	vpbroadcastq ymm12, qword ptr [rax+288]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm9, ymm13, ymm9
 	vpbroadcastq ymm12, qword ptr [rax+r14+320]
-	vpsllvq ymm12, ymm12, [rdi+r13+640]
+	vpsllvq ymm12, ymm12, [rdi+r13+704]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm10, ymm13, ymm10
 .L43:
@@ -2285,7 +2285,7 @@ mlane_avx2_x1_tile11_square_tile:
 	cmp r13, 64
 	ja .L61
 	vpbroadcastq ymm12, qword ptr [rax+r14]
-	vpsllvq ymm12, ymm12, [rdi+r13+640]
+	vpsllvq ymm12, ymm12, [rdi+r13+704]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm0, ymm13, ymm0
 	vpbroadcastq ymm12, qword ptr [rax]
@@ -2310,7 +2310,7 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+1280]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+32]
-	vpsllvq ymm12, ymm12, [rdi+r13+640]
+	vpsllvq ymm12, ymm12, [rdi+r13+704]
 	vpmuldq ymm13, ymm12, [r9+128]
 	vpaddq ymm2, ymm13, ymm2
 	vpbroadcastq ymm12, qword ptr [rax+32]
@@ -2331,7 +2331,7 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+1152]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+64]
-	vpsllvq ymm12, ymm12, [rdi+r13+640]
+	vpsllvq ymm12, ymm12, [rdi+r13+704]
 	vpmuldq ymm13, ymm12, [r9+256]
 	vpaddq ymm4, ymm13, ymm4
 	vpbroadcastq ymm12, qword ptr [rax+64]
@@ -2348,7 +2348,7 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+1024]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+96]
-	vpsllvq ymm12, ymm12, [rdi+r13+640]
+	vpsllvq ymm12, ymm12, [rdi+r13+704]
 	vpmuldq ymm13, ymm12, [r9+384]
 	vpaddq ymm6, ymm13, ymm6
 	vpbroadcastq ymm12, qword ptr [rax+96]
@@ -2361,7 +2361,7 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+896]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+128]
-	vpsllvq ymm12, ymm12, [rdi+r13+640]
+	vpsllvq ymm12, ymm12, [rdi+r13+704]
 	vpmuldq ymm13, ymm12, [r9+512]
 	vpaddq ymm8, ymm13, ymm8
 	vpbroadcastq ymm12, qword ptr [rax+128]
@@ -2370,13 +2370,13 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+768]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+160]
-	vpsllvq ymm12, ymm12, [rdi+r13+640]
+	vpsllvq ymm12, ymm12, [rdi+r13+704]
 	vpmuldq ymm13, ymm12, [r9+640]
 	vpaddq ymm10, ymm13, ymm10
 	jmp .L60
 .L61:
 	vpbroadcastq ymm12, qword ptr [rax+r14]
-	vpsllvq ymm12, ymm12, [rdi+r13+640]
+	vpsllvq ymm12, ymm12, [rdi+r13+704]
 	vpmuldq ymm13, ymm12, [r9+128]
 	vpaddq ymm1, ymm13, ymm1
 	vpbroadcastq ymm12, qword ptr [rax]
@@ -2399,7 +2399,7 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+1280]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+32]
-	vpsllvq ymm12, ymm12, [rdi+r13+640]
+	vpsllvq ymm12, ymm12, [rdi+r13+704]
 	vpmuldq ymm13, ymm12, [r9+256]
 	vpaddq ymm3, ymm13, ymm3
 	vpbroadcastq ymm12, qword ptr [rax+32]
@@ -2418,7 +2418,7 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+1152]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+64]
-	vpsllvq ymm12, ymm12, [rdi+r13+640]
+	vpsllvq ymm12, ymm12, [rdi+r13+704]
 	vpmuldq ymm13, ymm12, [r9+384]
 	vpaddq ymm5, ymm13, ymm5
 	vpbroadcastq ymm12, qword ptr [rax+64]
@@ -2433,7 +2433,7 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+1024]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+96]
-	vpsllvq ymm12, ymm12, [rdi+r13+640]
+	vpsllvq ymm12, ymm12, [rdi+r13+704]
 	vpmuldq ymm13, ymm12, [r9+512]
 	vpaddq ymm7, ymm13, ymm7
 	vpbroadcastq ymm12, qword ptr [rax+96]
@@ -2444,7 +2444,7 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+896]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+128]
-	vpsllvq ymm12, ymm12, [rdi+r13+640]
+	vpsllvq ymm12, ymm12, [rdi+r13+704]
 	vpmuldq ymm13, ymm12, [r9+640]
 	vpaddq ymm9, ymm13, ymm9
 	vpbroadcastq ymm12, qword ptr [rax+128]
@@ -2594,7 +2594,7 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+640]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+192]
-	vpsllvq ymm12, ymm12, [rdi+r13+640]
+	vpsllvq ymm12, ymm12, [rdi+r13+704]
 	vpmuldq ymm13, ymm12, [r9-640]
 	vpaddq ymm1, ymm13, ymm1
 	vpbroadcastq ymm12, qword ptr [rax+192]
@@ -2617,7 +2617,7 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+512]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+224]
-	vpsllvq ymm12, ymm12, [rdi+r13+640]
+	vpsllvq ymm12, ymm12, [rdi+r13+704]
 	vpmuldq ymm13, ymm12, [r9-512]
 	vpaddq ymm3, ymm13, ymm3
 	vpbroadcastq ymm12, qword ptr [rax+224]
@@ -2636,7 +2636,7 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+384]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+256]
-	vpsllvq ymm12, ymm12, [rdi+r13+640]
+	vpsllvq ymm12, ymm12, [rdi+r13+704]
 	vpmuldq ymm13, ymm12, [r9-384]
 	vpaddq ymm5, ymm13, ymm5
 	vpbroadcastq ymm12, qword ptr [rax+256]
@@ -2651,7 +2651,7 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+256]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+288]
-	vpsllvq ymm12, ymm12, [rdi+r13+640]
+	vpsllvq ymm12, ymm12, [rdi+r13+704]
 	vpmuldq ymm13, ymm12, [r9-256]
 	vpaddq ymm7, ymm13, ymm7
 	vpbroadcastq ymm12, qword ptr [rax+288]
@@ -2662,7 +2662,7 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+128]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+320]
-	vpsllvq ymm12, ymm12, [rdi+r13+640]
+	vpsllvq ymm12, ymm12, [rdi+r13+704]
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm9, ymm13, ymm9
 	vpbroadcastq ymm12, qword ptr [rax+320]
@@ -2786,7 +2786,7 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+768]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+160]
-	vpsllvq ymm12, ymm12, [rdi+r13+640]
+	vpsllvq ymm12, ymm12, [rdi+r13+704]
 	vpmuldq ymm13, ymm12, [r9-640]
 	vpaddq ymm0, ymm13, ymm0
 	vpbroadcastq ymm12, qword ptr [rax+160]
@@ -2811,7 +2811,7 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+640]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+192]
-	vpsllvq ymm12, ymm12, [rdi+r13+640]
+	vpsllvq ymm12, ymm12, [rdi+r13+704]
 	vpmuldq ymm13, ymm12, [r9-512]
 	vpaddq ymm2, ymm13, ymm2
 	vpbroadcastq ymm12, qword ptr [rax+192]
@@ -2832,7 +2832,7 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+512]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+224]
-	vpsllvq ymm12, ymm12, [rdi+r13+640]
+	vpsllvq ymm12, ymm12, [rdi+r13+704]
 	vpmuldq ymm13, ymm12, [r9-384]
 	vpaddq ymm4, ymm13, ymm4
 	vpbroadcastq ymm12, qword ptr [rax+224]
@@ -2849,7 +2849,7 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+384]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+256]
-	vpsllvq ymm12, ymm12, [rdi+r13+640]
+	vpsllvq ymm12, ymm12, [rdi+r13+704]
 	vpmuldq ymm13, ymm12, [r9-256]
 	vpaddq ymm6, ymm13, ymm6
 	vpbroadcastq ymm12, qword ptr [rax+256]
@@ -2862,7 +2862,7 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+256]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+288]
-	vpsllvq ymm12, ymm12, [rdi+r13+640]
+	vpsllvq ymm12, ymm12, [rdi+r13+704]
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm8, ymm13, ymm8
 	vpbroadcastq ymm12, qword ptr [rax+288]
@@ -2871,7 +2871,7 @@ mlane_avx2_x1_tile11_square_tile:
 	vpmuldq ymm13, ymm12, [r9+128]
 	vpaddq ymm10, ymm13, ymm10
 	vpbroadcastq ymm12, qword ptr [rax+r14+320]
-	vpsllvq ymm12, ymm12, [rdi+r13+640]
+	vpsllvq ymm12, ymm12, [rdi+r13+704]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm10, ymm13, ymm10
 .L62:
@@ -3763,7 +3763,7 @@ mlane_avx2_x1_signed_fold_tile11_sqr:
 	.type mlane_avx2_x1_signed_fold_tile11_reduce, %function
 mlane_avx2_x1_signed_fold_tile11_reduce:
 	.cfi_startproc
-	mov r9, [rdi+1280]
+	mov r9, [rdi+1344]
 	mov rax, r8
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
@@ -3813,14 +3813,14 @@ mlane_avx2_x1_signed_fold_tile11_reduce:
 	vpaddq ymm0, ymm0, ymm1
 	vpshufd ymm1, ymm0, 78
 	vpaddq ymm0, ymm0, ymm1
-	vpmuldq ymm1, ymm0, [rdi+1216]
+	vpmuldq ymm1, ymm0, [rdi+1280]
 	vpsubq ymm1, ymm1, [rdi+256]
 	vpand ymm1, ymm1, [rdi+128]
 	vpaddq ymm1, ymm1, [rdi+256]
 	vmovdqa [rcx], ymm1
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm0, ymm0, [rdi+384]
-	vpmuldq ymm12, ymm1, [rdi+1152]
+	vpmuldq ymm12, ymm1, [rdi+1216]
 	vpaddq ymm0, ymm12, ymm0
 	vpsrlvq ymm11, ymm0, [rdi+192]
 	mov r12, rax
@@ -4016,7 +4016,7 @@ mlane_avx2_x1_halves_tile11_reduce:
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+1160]
+	mov rcx, [rdi+1224]
 	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
 	call mlane_avx2_x1_tile11_low_half
@@ -4024,7 +4024,7 @@ mlane_avx2_x1_halves_tile11_reduce:
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov rax, rdx
-	mov r9, [rdi+1168]
+	mov r9, [rdi+1232]
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
@@ -4105,7 +4105,7 @@ mlane_avx2_x1_halves_tile11_reduce:
 	vpaddq ymm0, ymm0, ymm1
 	vpsrlvq ymm11, ymm0, [rdi+192]
 	/* its high half */
-	mov rcx, [rdi+1152]
+	mov rcx, [rdi+1216]
 	mov r11, rsi
 	mov rbx, [rdi]
 .L76:
@@ -4148,8 +4148,8 @@ mlane_avx2_x1_halves_tile11_reduce:
 mlane_avx2_x1_tile11_parts_low_half:
 	.cfi_startproc
 	mov r11, r15
-	imul r11, [rdi+1200]
-	add r11, [rdi+1232]
+	imul r11, [rdi+1264]
+	add r11, [rdi+1296]
 	add r11, r8
 	xor ebx, ebx
 .L77:
@@ -4351,12 +4351,12 @@ mlane_avx2_x1_tile11_parts_product:
 	xor r15d, r15d
 .L81:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1216]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1280]
 	add rdx, r8
 	mov rcx, r15
-	imul rcx, [rdi+1184]
-	add rcx, [rdi+1224]
+	imul rcx, [rdi+1248]
+	add rcx, [rdi+1288]
 	add rcx, r8
 	mov rax, rcx
 	imul rcx, qword ptr [rdi+24], 3
@@ -4496,7 +4496,7 @@ mlane_avx2_x1_tile11_parts_product:
 	dec rbx
 	jnz .L83
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L81
 	ret
 	.cfi_endproc
@@ -4510,8 +4510,8 @@ mlane_avx2_x1_tile11_parts_square:
 	xor r15d, r15d
 .L84:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1216]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1280]
 	add rdx, r8
 	mov rax, rdx
 	imul rdx, qword ptr [rdi+24], 2
@@ -4650,8 +4650,8 @@ mlane_avx2_x1_tile11_parts_square:
 	vmovdqa [r9-32], ymm14
 	xor r12d, r12d
 	mov r11, r15
-	imul r11, [rdi+1200]
-	add r11, [rdi+1232]
+	imul r11, [rdi+1264]
+	add r11, [rdi+1296]
 	add r11, r8
 	xor ebx, ebx
 .L86:
@@ -4744,7 +4744,7 @@ mlane_avx2_x1_tile11_parts_square:
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm4, ymm13, ymm4
 	vpbroadcastq ymm12, qword ptr [rax+r14+192]
-	vpsllvq ymm12, ymm12, [rdi+r13+640]
+	vpsllvq ymm12, ymm12, [rdi+r13+704]
 	vpmuldq ymm13, ymm12, [r9-640]
 	vpaddq ymm1, ymm13, ymm1
 	vpbroadcastq ymm12, qword ptr [rax+192]
@@ -4757,7 +4757,7 @@ mlane_avx2_x1_tile11_parts_square:
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm5, ymm13, ymm5
 	vpbroadcastq ymm12, qword ptr [rax+r14+224]
-	vpsllvq ymm12, ymm12, [rdi+r13+640]
+	vpsllvq ymm12, ymm12, [rdi+r13+704]
 	vpmuldq ymm13, ymm12, [r9-512]
 	vpaddq ymm3, ymm13, ymm3
 	vpbroadcastq ymm12, qword ptr [rax+224]
@@ -4768,7 +4768,7 @@ mlane_avx2_x1_tile11_parts_square:
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm6, ymm13, ymm6
 	vpbroadcastq ymm12, qword ptr [rax+r14+256]
-	vpsllvq ymm12, ymm12, [rdi+r13+640]
+	vpsllvq ymm12, ymm12, [rdi+r13+704]
 	vpmuldq ymm13, ymm12, [r9-384]
 	vpaddq ymm5, ymm13, ymm5
 	vpbroadcastq ymm12, qword ptr [rax+256]
@@ -4777,14 +4777,14 @@ mlane_avx2_x1_tile11_parts_square:
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm7, ymm13, ymm7
 	vpbroadcastq ymm12, qword ptr [rax+r14+288]
-	vpsllvq ymm12, ymm12, [rdi+r13+640]
+	vpsllvq ymm12, ymm12, [rdi+r13+704]
 	vpmuldq ymm13, ymm12, [r9-256]
 	vpaddq ymm7, ymm13, ymm7
 	vpbroadcastq ymm12, qword ptr [rax+288]
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm8, ymm13, ymm8
 	vpbroadcastq ymm12, qword ptr [rax+r14+320]
-	vpsllvq ymm12, ymm12, [rdi+r13+640]
+	vpsllvq ymm12, ymm12, [rdi+r13+704]
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm9, ymm13, ymm9
 	jmp .L91
@@ -4840,7 +4840,7 @@ mlane_avx2_x1_tile11_parts_square:
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm5, ymm13, ymm5
 	vpbroadcastq ymm12, qword ptr [rax+r14+192]
-	vpsllvq ymm12, ymm12, [rdi+r13+640]
+	vpsllvq ymm12, ymm12, [rdi+r13+704]
 	vpmuldq ymm13, ymm12, [r9-640]
 	vpaddq ymm1, ymm13, ymm1
 	vpbroadcastq ymm12, qword ptr [rax+192]
@@ -4855,7 +4855,7 @@ mlane_avx2_x1_tile11_parts_square:
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm6, ymm13, ymm6
 	vpbroadcastq ymm12, qword ptr [rax+r14+224]
-	vpsllvq ymm12, ymm12, [rdi+r13+640]
+	vpsllvq ymm12, ymm12, [rdi+r13+704]
 	vpmuldq ymm13, ymm12, [r9-512]
 	vpaddq ymm3, ymm13, ymm3
 	vpbroadcastq ymm12, qword ptr [rax+224]
@@ -4868,7 +4868,7 @@ mlane_avx2_x1_tile11_parts_square:
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm7, ymm13, ymm7
 	vpbroadcastq ymm12, qword ptr [rax+r14+256]
-	vpsllvq ymm12, ymm12, [rdi+r13+640]
+	vpsllvq ymm12, ymm12, [rdi+r13+704]
 	vpmuldq ymm13, ymm12, [r9-384]
 	vpaddq ymm5, ymm13, ymm5
 	vpbroadcastq ymm12, qword ptr [rax+256]
@@ -4879,7 +4879,7 @@ mlane_avx2_x1_tile11_parts_square:
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm8, ymm13, ymm8
 	vpbroadcastq ymm12, qword ptr [rax+r14+288]
-	vpsllvq ymm12, ymm12, [rdi+r13+640]
+	vpsllvq ymm12, ymm12, [rdi+r13+704]
 	vpmuldq ymm13, ymm12, [r9-256]
 	vpaddq ymm7, ymm13, ymm7
 	vpbroadcastq ymm12, qword ptr [rax+288]
@@ -4888,7 +4888,7 @@ mlane_avx2_x1_tile11_parts_square:
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm9, ymm13, ymm9
 	vpbroadcastq ymm12, qword ptr [rax+r14+320]
-	vpsllvq ymm12, ymm12, [rdi+r13+640]
+	vpsllvq ymm12, ymm12, [rdi+r13+704]
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm9, ymm13, ymm9
 	vpbroadcastq ymm12, qword ptr [rax+320]
@@ -4932,7 +4932,7 @@ mlane_avx2_x1_tile11_parts_square:
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm4, ymm13, ymm4
 	vpbroadcastq ymm12, qword ptr [rax+r14+160]
-	vpsllvq ymm12, ymm12, [rdi+r13+640]
+	vpsllvq ymm12, ymm12, [rdi+r13+704]
 	vpmuldq ymm13, ymm12, [r9-640]
 	vpaddq ymm0, ymm13, ymm0
 	vpbroadcastq ymm12, qword ptr [rax+160]
@@ -4947,7 +4947,7 @@ mlane_avx2_x1_tile11_parts_square:
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm5, ymm13, ymm5
 	vpbroadcastq ymm12, qword ptr [rax+r14+192]
-	vpsllvq ymm12, ymm12, [rdi+r13+640]
+	vpsllvq ymm12, ymm12, [rdi+r13+704]
 	vpmuldq ymm13, ymm12, [r9-512]
 	vpaddq ymm2, ymm13, ymm2
 	vpbroadcastq ymm12, qword ptr [rax+192]
@@ -4960,7 +4960,7 @@ mlane_avx2_x1_tile11_parts_square:
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm6, ymm13, ymm6
 	vpbroadcastq ymm12, qword ptr [rax+r14+224]
-	vpsllvq ymm12, ymm12, [rdi+r13+640]
+	vpsllvq ymm12, ymm12, [rdi+r13+704]
 	vpmuldq ymm13, ymm12, [r9-384]
 	vpaddq ymm4, ymm13, ymm4
 	vpbroadcastq ymm12, qword ptr [rax+224]
@@ -4971,7 +4971,7 @@ mlane_avx2_x1_tile11_parts_square:
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm7, ymm13, ymm7
 	vpbroadcastq ymm12, qword ptr [rax+r14+256]
-	vpsllvq ymm12, ymm12, [rdi+r13+640]
+	vpsllvq ymm12, ymm12, [rdi+r13+704]
 	vpmuldq ymm13, ymm12, [r9-256]
 	vpaddq ymm6, ymm13, ymm6
 	vpbroadcastq ymm12, qword ptr [rax+256]
@@ -4980,14 +4980,14 @@ mlane_avx2_x1_tile11_parts_square:
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm8, ymm13, ymm8
 	vpbroadcastq ymm12, qword ptr [rax+r14+288]
-	vpsllvq ymm12, ymm12, [rdi+r13+640]
+	vpsllvq ymm12, ymm12, [rdi+r13+704]
 	vpmuldq ymm13, ymm12, [r9-128]
 	vpaddq ymm8, ymm13, ymm8
 	vpbroadcastq ymm12, qword ptr [rax+288]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm9, ymm13, ymm9
 	vpbroadcastq ymm12, qword ptr [rax+r14+320]
-	vpsllvq ymm12, ymm12, [rdi+r13+640]
+	vpsllvq ymm12, ymm12, [rdi+r13+704]
 	vpmuldq ymm13, ymm12, [r9]
 	vpaddq ymm10, ymm13, ymm10
 .L91:
@@ -5015,7 +5015,7 @@ mlane_avx2_x1_tile11_parts_square:
 	dec rbx
 	jnz .L87
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L84
 	ret
 	.cfi_endproc
@@ -5029,15 +5029,15 @@ mlane_avx2_x1_tile11_parts_quotient:
 	xor r15d, r15d
 .L94:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1216]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1280]
 	add rdx, r8
 	mov rcx, r15
-	imul rcx, [rdi+1192]
-	add rcx, [rdi+1160]
+	imul rcx, [rdi+1256]
+	add rcx, [rdi+1224]
 	call mlane_avx2_x1_tile11_parts_low_half
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L94
 	ret
 	.cfi_endproc
@@ -5051,15 +5051,15 @@ mlane_avx2_x1_tile11_parts_multiple:
 	xor r15d, r15d
 .L95:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1224]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1288]
 	add rdx, r8
 	mov rcx, r15
-	imul rcx, [rdi+1192]
-	add rcx, [rdi+1152]
+	imul rcx, [rdi+1256]
+	add rcx, [rdi+1216]
 	mov r11, r15
-	imul r11, [rdi+1200]
-	add r11, [rdi+1240]
+	imul r11, [rdi+1264]
+	add r11, [rdi+1304]
 	add r11, r8
 	mov rbx, [rdi]
 .L96:
@@ -5251,7 +5251,7 @@ mlane_avx2_x1_tile11_parts_multiple:
 	dec rbx
 	jnz .L96
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L95
 	ret
 	.cfi_endproc
@@ -5285,11 +5285,11 @@ mlane_avx2_x1_karatsuba2_tile11_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x1_strands2_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands2_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands2_spread
 	call mlane_avx2_x1_tile11_parts_product
@@ -5347,7 +5347,7 @@ mlane_avx2_x1_karatsuba2_tile11_sqr:
 	mov rbp, rcx
 .L100:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands2_spread
 	call mlane_avx2_x1_tile11_parts_square
@@ -5384,13 +5384,13 @@ mlane_avx2_x1_karatsuba2_tile11_sqr:
 mlane_avx2_x1_karatsuba2_tile11_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands2_make_parts
 	call mlane_avx2_x1_strands2_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x1_tile11_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands2_make_parts
 	/* the high half of t + q m */
@@ -5428,11 +5428,11 @@ mlane_avx2_x1_karatsuba3_tile11_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x1_strands3_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands3_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands3_spread
 	call mlane_avx2_x1_tile11_parts_product
@@ -5490,7 +5490,7 @@ mlane_avx2_x1_karatsuba3_tile11_sqr:
 	mov rbp, rcx
 .L101:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands3_spread
 	call mlane_avx2_x1_tile11_parts_square
@@ -5527,13 +5527,13 @@ mlane_avx2_x1_karatsuba3_tile11_sqr:
 mlane_avx2_x1_karatsuba3_tile11_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands3_make_parts
 	call mlane_avx2_x1_strands3_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x1_tile11_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands3_make_parts
 	/* the high half of t + q m */
@@ -5571,11 +5571,11 @@ mlane_avx2_x1_karatsuba4_tile11_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x1_strands4_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands4_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands4_spread
 	call mlane_avx2_x1_tile11_parts_product
@@ -5633,7 +5633,7 @@ mlane_avx2_x1_karatsuba4_tile11_sqr:
 	mov rbp, rcx
 .L102:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands4_spread
 	call mlane_avx2_x1_tile11_parts_square
@@ -5670,13 +5670,13 @@ mlane_avx2_x1_karatsuba4_tile11_sqr:
 mlane_avx2_x1_karatsuba4_tile11_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands4_make_parts
 	call mlane_avx2_x1_strands4_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x1_tile11_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands4_make_parts
 	/* the high half of t + q m */
@@ -5714,11 +5714,11 @@ mlane_avx2_x1_karatsuba5_tile11_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x1_strands5_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands5_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands5_spread
 	call mlane_avx2_x1_tile11_parts_product
@@ -5776,7 +5776,7 @@ mlane_avx2_x1_karatsuba5_tile11_sqr:
 	mov rbp, rcx
 .L103:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands5_spread
 	call mlane_avx2_x1_tile11_parts_square
@@ -5813,13 +5813,13 @@ mlane_avx2_x1_karatsuba5_tile11_sqr:
 mlane_avx2_x1_karatsuba5_tile11_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands5_make_parts
 	call mlane_avx2_x1_strands5_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x1_tile11_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands5_make_parts
 	/* the high half of t + q m */
@@ -6175,7 +6175,7 @@ mlane_avx2_x1_tile9_square:
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm3, ymm11, ymm3
 	vpbroadcastq ymm10, qword ptr [rax+r14+160]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-512]
 	vpaddq ymm1, ymm11, ymm1
 	vpbroadcastq ymm10, qword ptr [rax+160]
@@ -6186,7 +6186,7 @@ mlane_avx2_x1_tile9_square:
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm4, ymm11, ymm4
 	vpbroadcastq ymm10, qword ptr [rax+r14+192]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-384]
 	vpaddq ymm3, ymm11, ymm3
 	vpbroadcastq ymm10, qword ptr [rax+192]
@@ -6195,14 +6195,14 @@ mlane_avx2_x1_tile9_square:
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm5, ymm11, ymm5
 	vpbroadcastq ymm10, qword ptr [rax+r14+224]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-256]
 	vpaddq ymm5, ymm11, ymm5
 	vpbroadcastq ymm10, qword ptr [rax+224]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm6, ymm11, ymm6
 	vpbroadcastq ymm10, qword ptr [rax+r14+256]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm7, ymm11, ymm7
 	jmp .L114
@@ -6245,7 +6245,7 @@ mlane_avx2_x1_tile9_square:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm4, ymm11, ymm4
 	vpbroadcastq ymm10, qword ptr [rax+r14+160]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-512]
 	vpaddq ymm1, ymm11, ymm1
 	vpbroadcastq ymm10, qword ptr [rax+160]
@@ -6258,7 +6258,7 @@ mlane_avx2_x1_tile9_square:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm5, ymm11, ymm5
 	vpbroadcastq ymm10, qword ptr [rax+r14+192]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-384]
 	vpaddq ymm3, ymm11, ymm3
 	vpbroadcastq ymm10, qword ptr [rax+192]
@@ -6269,7 +6269,7 @@ mlane_avx2_x1_tile9_square:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm6, ymm11, ymm6
 	vpbroadcastq ymm10, qword ptr [rax+r14+224]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-256]
 	vpaddq ymm5, ymm11, ymm5
 	vpbroadcastq ymm10, qword ptr [rax+224]
@@ -6278,7 +6278,7 @@ mlane_avx2_x1_tile9_square:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm7, ymm11, ymm7
 	vpbroadcastq ymm10, qword ptr [rax+r14+256]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm7, ymm11, ymm7
 	vpbroadcastq ymm10, qword ptr [rax+256]
@@ -6311,7 +6311,7 @@ mlane_avx2_x1_tile9_square:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm3, ymm11, ymm3
 	vpbroadcastq ymm10, qword ptr [rax+r14+128]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-512]
 	vpaddq ymm0, ymm11, ymm0
 	vpbroadcastq ymm10, qword ptr [rax+128]
@@ -6324,7 +6324,7 @@ mlane_avx2_x1_tile9_square:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm4, ymm11, ymm4
 	vpbroadcastq ymm10, qword ptr [rax+r14+160]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-384]
 	vpaddq ymm2, ymm11, ymm2
 	vpbroadcastq ymm10, qword ptr [rax+160]
@@ -6335,7 +6335,7 @@ mlane_avx2_x1_tile9_square:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm5, ymm11, ymm5
 	vpbroadcastq ymm10, qword ptr [rax+r14+192]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-256]
 	vpaddq ymm4, ymm11, ymm4
 	vpbroadcastq ymm10, qword ptr [rax+192]
@@ -6344,14 +6344,14 @@ mlane_avx2_x1_tile9_square:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm6, ymm11, ymm6
 	vpbroadcastq ymm10, qword ptr [rax+r14+224]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm6, ymm11, ymm6
 	vpbroadcastq ymm10, qword ptr [rax+224]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm7, ymm11, ymm7
 	vpbroadcastq ymm10, qword ptr [rax+r14+256]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm8, ymm11, ymm8
 .L114:
@@ -6605,7 +6605,7 @@ mlane_avx2_x1_tile9_square_tile:
 	cmp r13, 64
 	ja .L132
 	vpbroadcastq ymm10, qword ptr [rax+r14]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
 	vpbroadcastq ymm10, qword ptr [rax]
@@ -6626,7 +6626,7 @@ mlane_avx2_x1_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+1024]
 	vpaddq ymm8, ymm11, ymm8
 	vpbroadcastq ymm10, qword ptr [rax+r14+32]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9+128]
 	vpaddq ymm2, ymm11, ymm2
 	vpbroadcastq ymm10, qword ptr [rax+32]
@@ -6643,7 +6643,7 @@ mlane_avx2_x1_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+896]
 	vpaddq ymm8, ymm11, ymm8
 	vpbroadcastq ymm10, qword ptr [rax+r14+64]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9+256]
 	vpaddq ymm4, ymm11, ymm4
 	vpbroadcastq ymm10, qword ptr [rax+64]
@@ -6656,7 +6656,7 @@ mlane_avx2_x1_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+768]
 	vpaddq ymm8, ymm11, ymm8
 	vpbroadcastq ymm10, qword ptr [rax+r14+96]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9+384]
 	vpaddq ymm6, ymm11, ymm6
 	vpbroadcastq ymm10, qword ptr [rax+96]
@@ -6665,13 +6665,13 @@ mlane_avx2_x1_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+640]
 	vpaddq ymm8, ymm11, ymm8
 	vpbroadcastq ymm10, qword ptr [rax+r14+128]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9+512]
 	vpaddq ymm8, ymm11, ymm8
 	jmp .L131
 .L132:
 	vpbroadcastq ymm10, qword ptr [rax+r14]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9+128]
 	vpaddq ymm1, ymm11, ymm1
 	vpbroadcastq ymm10, qword ptr [rax]
@@ -6690,7 +6690,7 @@ mlane_avx2_x1_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+1024]
 	vpaddq ymm8, ymm11, ymm8
 	vpbroadcastq ymm10, qword ptr [rax+r14+32]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9+256]
 	vpaddq ymm3, ymm11, ymm3
 	vpbroadcastq ymm10, qword ptr [rax+32]
@@ -6705,7 +6705,7 @@ mlane_avx2_x1_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+896]
 	vpaddq ymm8, ymm11, ymm8
 	vpbroadcastq ymm10, qword ptr [rax+r14+64]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9+384]
 	vpaddq ymm5, ymm11, ymm5
 	vpbroadcastq ymm10, qword ptr [rax+64]
@@ -6716,7 +6716,7 @@ mlane_avx2_x1_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+768]
 	vpaddq ymm8, ymm11, ymm8
 	vpbroadcastq ymm10, qword ptr [rax+r14+96]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9+512]
 	vpaddq ymm7, ymm11, ymm7
 	vpbroadcastq ymm10, qword ptr [rax+96]
@@ -6823,7 +6823,7 @@ mlane_avx2_x1_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+512]
 	vpaddq ymm8, ymm11, ymm8
 	vpbroadcastq ymm10, qword ptr [rax+r14+160]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-512]
 	vpaddq ymm1, ymm11, ymm1
 	vpbroadcastq ymm10, qword ptr [rax+160]
@@ -6842,7 +6842,7 @@ mlane_avx2_x1_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+384]
 	vpaddq ymm8, ymm11, ymm8
 	vpbroadcastq ymm10, qword ptr [rax+r14+192]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-384]
 	vpaddq ymm3, ymm11, ymm3
 	vpbroadcastq ymm10, qword ptr [rax+192]
@@ -6857,7 +6857,7 @@ mlane_avx2_x1_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+256]
 	vpaddq ymm8, ymm11, ymm8
 	vpbroadcastq ymm10, qword ptr [rax+r14+224]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-256]
 	vpaddq ymm5, ymm11, ymm5
 	vpbroadcastq ymm10, qword ptr [rax+224]
@@ -6868,7 +6868,7 @@ mlane_avx2_x1_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+128]
 	vpaddq ymm8, ymm11, ymm8
 	vpbroadcastq ymm10, qword ptr [rax+r14+256]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm7, ymm11, ymm7
 	vpbroadcastq ymm10, qword ptr [rax+256]
@@ -6953,7 +6953,7 @@ mlane_avx2_x1_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+640]
 	vpaddq ymm8, ymm11, ymm8
 	vpbroadcastq ymm10, qword ptr [rax+r14+128]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-512]
 	vpaddq ymm0, ymm11, ymm0
 	vpbroadcastq ymm10, qword ptr [rax+128]
@@ -6974,7 +6974,7 @@ mlane_avx2_x1_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+512]
 	vpaddq ymm8, ymm11, ymm8
 	vpbroadcastq ymm10, qword ptr [rax+r14+160]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-384]
 	vpaddq ymm2, ymm11, ymm2
 	vpbroadcastq ymm10, qword ptr [rax+160]
@@ -6991,7 +6991,7 @@ mlane_avx2_x1_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+384]
 	vpaddq ymm8, ymm11, ymm8
 	vpbroadcastq ymm10, qword ptr [rax+r14+192]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-256]
 	vpaddq ymm4, ymm11, ymm4
 	vpbroadcastq ymm10, qword ptr [rax+192]
@@ -7004,7 +7004,7 @@ mlane_avx2_x1_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+256]
 	vpaddq ymm8, ymm11, ymm8
 	vpbroadcastq ymm10, qword ptr [rax+r14+224]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm6, ymm11, ymm6
 	vpbroadcastq ymm10, qword ptr [rax+224]
@@ -7013,7 +7013,7 @@ mlane_avx2_x1_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+128]
 	vpaddq ymm8, ymm11, ymm8
 	vpbroadcastq ymm10, qword ptr [rax+r14+256]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm8, ymm11, ymm8
 .L133:
@@ -7705,7 +7705,7 @@ mlane_avx2_x1_signed_fold_tile9_sqr:
 	.type mlane_avx2_x1_signed_fold_tile9_reduce, %function
 mlane_avx2_x1_signed_fold_tile9_reduce:
 	.cfi_startproc
-	mov r9, [rdi+1280]
+	mov r9, [rdi+1344]
 	mov rax, r8
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
@@ -7749,14 +7749,14 @@ mlane_avx2_x1_signed_fold_tile9_reduce:
 	vpaddq ymm0, ymm0, ymm1
 	vpshufd ymm1, ymm0, 78
 	vpaddq ymm0, ymm0, ymm1
-	vpmuldq ymm1, ymm0, [rdi+1216]
+	vpmuldq ymm1, ymm0, [rdi+1280]
 	vpsubq ymm1, ymm1, [rdi+256]
 	vpand ymm1, ymm1, [rdi+128]
 	vpaddq ymm1, ymm1, [rdi+256]
 	vmovdqa [rcx], ymm1
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm0, ymm0, [rdi+384]
-	vpmuldq ymm10, ymm1, [rdi+1152]
+	vpmuldq ymm10, ymm1, [rdi+1216]
 	vpaddq ymm0, ymm10, ymm0
 	vpsrlvq ymm9, ymm0, [rdi+192]
 	mov r12, rax
@@ -7940,7 +7940,7 @@ mlane_avx2_x1_halves_tile9_reduce:
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+1160]
+	mov rcx, [rdi+1224]
 	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
 	call mlane_avx2_x1_tile9_low_half
@@ -7948,7 +7948,7 @@ mlane_avx2_x1_halves_tile9_reduce:
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov rax, rdx
-	mov r9, [rdi+1168]
+	mov r9, [rdi+1232]
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
@@ -8019,7 +8019,7 @@ mlane_avx2_x1_halves_tile9_reduce:
 	vpaddq ymm0, ymm0, ymm1
 	vpsrlvq ymm9, ymm0, [rdi+192]
 	/* its high half */
-	mov rcx, [rdi+1152]
+	mov rcx, [rdi+1216]
 	mov r11, rsi
 	mov rbx, [rdi]
 .L147:
@@ -8058,8 +8058,8 @@ mlane_avx2_x1_halves_tile9_reduce:
 mlane_avx2_x1_tile9_parts_low_half:
 	.cfi_startproc
 	mov r11, r15
-	imul r11, [rdi+1200]
-	add r11, [rdi+1232]
+	imul r11, [rdi+1264]
+	add r11, [rdi+1296]
 	add r11, r8
 	xor ebx, ebx
 .L148:
@@ -8213,12 +8213,12 @@ mlane_avx2_x1_tile9_parts_product:
 	xor r15d, r15d
 .L152:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1216]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1280]
 	add rdx, r8
 	mov rcx, r15
-	imul rcx, [rdi+1184]
-	add rcx, [rdi+1224]
+	imul rcx, [rdi+1248]
+	add rcx, [rdi+1288]
 	add rcx, r8
 	mov rax, rcx
 	imul rcx, qword ptr [rdi+24], 3
@@ -8338,7 +8338,7 @@ mlane_avx2_x1_tile9_parts_product:
 	dec rbx
 	jnz .L154
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L152
 	ret
 	.cfi_endproc
@@ -8352,8 +8352,8 @@ mlane_avx2_x1_tile9_parts_square:
 	xor r15d, r15d
 .L155:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1216]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1280]
 	add rdx, r8
 	mov rax, rdx
 	imul rdx, qword ptr [rdi+24], 2
@@ -8472,8 +8472,8 @@ mlane_avx2_x1_tile9_parts_square:
 	vmovdqa [r9-32], ymm12
 	xor r12d, r12d
 	mov r11, r15
-	imul r11, [rdi+1200]
-	add r11, [rdi+1232]
+	imul r11, [rdi+1264]
+	add r11, [rdi+1296]
 	add r11, r8
 	xor ebx, ebx
 .L157:
@@ -8549,7 +8549,7 @@ mlane_avx2_x1_tile9_parts_square:
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm3, ymm11, ymm3
 	vpbroadcastq ymm10, qword ptr [rax+r14+160]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-512]
 	vpaddq ymm1, ymm11, ymm1
 	vpbroadcastq ymm10, qword ptr [rax+160]
@@ -8560,7 +8560,7 @@ mlane_avx2_x1_tile9_parts_square:
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm4, ymm11, ymm4
 	vpbroadcastq ymm10, qword ptr [rax+r14+192]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-384]
 	vpaddq ymm3, ymm11, ymm3
 	vpbroadcastq ymm10, qword ptr [rax+192]
@@ -8569,14 +8569,14 @@ mlane_avx2_x1_tile9_parts_square:
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm5, ymm11, ymm5
 	vpbroadcastq ymm10, qword ptr [rax+r14+224]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-256]
 	vpaddq ymm5, ymm11, ymm5
 	vpbroadcastq ymm10, qword ptr [rax+224]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm6, ymm11, ymm6
 	vpbroadcastq ymm10, qword ptr [rax+r14+256]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm7, ymm11, ymm7
 	jmp .L162
@@ -8619,7 +8619,7 @@ mlane_avx2_x1_tile9_parts_square:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm4, ymm11, ymm4
 	vpbroadcastq ymm10, qword ptr [rax+r14+160]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-512]
 	vpaddq ymm1, ymm11, ymm1
 	vpbroadcastq ymm10, qword ptr [rax+160]
@@ -8632,7 +8632,7 @@ mlane_avx2_x1_tile9_parts_square:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm5, ymm11, ymm5
 	vpbroadcastq ymm10, qword ptr [rax+r14+192]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-384]
 	vpaddq ymm3, ymm11, ymm3
 	vpbroadcastq ymm10, qword ptr [rax+192]
@@ -8643,7 +8643,7 @@ mlane_avx2_x1_tile9_parts_square:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm6, ymm11, ymm6
 	vpbroadcastq ymm10, qword ptr [rax+r14+224]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-256]
 	vpaddq ymm5, ymm11, ymm5
 	vpbroadcastq ymm10, qword ptr [rax+224]
@@ -8652,7 +8652,7 @@ mlane_avx2_x1_tile9_parts_square:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm7, ymm11, ymm7
 	vpbroadcastq ymm10, qword ptr [rax+r14+256]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm7, ymm11, ymm7
 	vpbroadcastq ymm10, qword ptr [rax+256]
@@ -8685,7 +8685,7 @@ mlane_avx2_x1_tile9_parts_square:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm3, ymm11, ymm3
 	vpbroadcastq ymm10, qword ptr [rax+r14+128]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-512]
 	vpaddq ymm0, ymm11, ymm0
 	vpbroadcastq ymm10, qword ptr [rax+128]
@@ -8698,7 +8698,7 @@ mlane_avx2_x1_tile9_parts_square:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm4, ymm11, ymm4
 	vpbroadcastq ymm10, qword ptr [rax+r14+160]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-384]
 	vpaddq ymm2, ymm11, ymm2
 	vpbroadcastq ymm10, qword ptr [rax+160]
@@ -8709,7 +8709,7 @@ mlane_avx2_x1_tile9_parts_square:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm5, ymm11, ymm5
 	vpbroadcastq ymm10, qword ptr [rax+r14+192]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-256]
 	vpaddq ymm4, ymm11, ymm4
 	vpbroadcastq ymm10, qword ptr [rax+192]
@@ -8718,14 +8718,14 @@ mlane_avx2_x1_tile9_parts_square:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm6, ymm11, ymm6
 	vpbroadcastq ymm10, qword ptr [rax+r14+224]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm6, ymm11, ymm6
 	vpbroadcastq ymm10, qword ptr [rax+224]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm7, ymm11, ymm7
 	vpbroadcastq ymm10, qword ptr [rax+r14+256]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm8, ymm11, ymm8
 .L162:
@@ -8751,7 +8751,7 @@ mlane_avx2_x1_tile9_parts_square:
 	dec rbx
 	jnz .L158
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L155
 	ret
 	.cfi_endproc
@@ -8765,15 +8765,15 @@ mlane_avx2_x1_tile9_parts_quotient:
 	xor r15d, r15d
 .L165:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1216]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1280]
 	add rdx, r8
 	mov rcx, r15
-	imul rcx, [rdi+1192]
-	add rcx, [rdi+1160]
+	imul rcx, [rdi+1256]
+	add rcx, [rdi+1224]
 	call mlane_avx2_x1_tile9_parts_low_half
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L165
 	ret
 	.cfi_endproc
@@ -8787,15 +8787,15 @@ mlane_avx2_x1_tile9_parts_multiple:
 	xor r15d, r15d
 .L166:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1224]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1288]
 	add rdx, r8
 	mov rcx, r15
-	imul rcx, [rdi+1192]
-	add rcx, [rdi+1152]
+	imul rcx, [rdi+1256]
+	add rcx, [rdi+1216]
 	mov r11, r15
-	imul r11, [rdi+1200]
-	add r11, [rdi+1240]
+	imul r11, [rdi+1264]
+	add r11, [rdi+1304]
 	add r11, r8
 	mov rbx, [rdi]
 .L167:
@@ -8939,7 +8939,7 @@ mlane_avx2_x1_tile9_parts_multiple:
 	dec rbx
 	jnz .L167
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L166
 	ret
 	.cfi_endproc
@@ -8973,11 +8973,11 @@ mlane_avx2_x1_karatsuba2_tile9_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x1_strands2_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands2_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands2_spread
 	call mlane_avx2_x1_tile9_parts_product
@@ -9035,7 +9035,7 @@ mlane_avx2_x1_karatsuba2_tile9_sqr:
 	mov rbp, rcx
 .L171:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands2_spread
 	call mlane_avx2_x1_tile9_parts_square
@@ -9072,13 +9072,13 @@ mlane_avx2_x1_karatsuba2_tile9_sqr:
 mlane_avx2_x1_karatsuba2_tile9_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands2_make_parts
 	call mlane_avx2_x1_strands2_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x1_tile9_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands2_make_parts
 	/* the high half of t + q m */
@@ -9116,11 +9116,11 @@ mlane_avx2_x1_karatsuba3_tile9_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x1_strands3_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands3_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands3_spread
 	call mlane_avx2_x1_tile9_parts_product
@@ -9178,7 +9178,7 @@ mlane_avx2_x1_karatsuba3_tile9_sqr:
 	mov rbp, rcx
 .L172:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands3_spread
 	call mlane_avx2_x1_tile9_parts_square
@@ -9215,13 +9215,13 @@ mlane_avx2_x1_karatsuba3_tile9_sqr:
 mlane_avx2_x1_karatsuba3_tile9_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands3_make_parts
 	call mlane_avx2_x1_strands3_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x1_tile9_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands3_make_parts
 	/* the high half of t + q m */
@@ -9259,11 +9259,11 @@ mlane_avx2_x1_karatsuba4_tile9_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x1_strands4_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands4_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands4_spread
 	call mlane_avx2_x1_tile9_parts_product
@@ -9321,7 +9321,7 @@ mlane_avx2_x1_karatsuba4_tile9_sqr:
 	mov rbp, rcx
 .L173:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands4_spread
 	call mlane_avx2_x1_tile9_parts_square
@@ -9358,13 +9358,13 @@ mlane_avx2_x1_karatsuba4_tile9_sqr:
 mlane_avx2_x1_karatsuba4_tile9_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands4_make_parts
 	call mlane_avx2_x1_strands4_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x1_tile9_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands4_make_parts
 	/* the high half of t + q m */
@@ -9402,11 +9402,11 @@ mlane_avx2_x1_karatsuba5_tile9_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x1_strands5_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands5_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands5_spread
 	call mlane_avx2_x1_tile9_parts_product
@@ -9464,7 +9464,7 @@ mlane_avx2_x1_karatsuba5_tile9_sqr:
 	mov rbp, rcx
 .L174:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands5_spread
 	call mlane_avx2_x1_tile9_parts_square
@@ -9501,13 +9501,13 @@ mlane_avx2_x1_karatsuba5_tile9_sqr:
 mlane_avx2_x1_karatsuba5_tile9_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands5_make_parts
 	call mlane_avx2_x1_strands5_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x1_tile9_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands5_make_parts
 	/* the high half of t + q m */
@@ -9830,7 +9830,7 @@ mlane_avx2_x1_tile8_square:
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm2, ymm10, ymm2
 	vpbroadcastq ymm9, qword ptr [rax+r14+128]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9-512]
 	vpaddq ymm0, ymm10, ymm0
 	vpbroadcastq ymm9, qword ptr [rax+128]
@@ -9841,7 +9841,7 @@ mlane_avx2_x1_tile8_square:
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm3, ymm10, ymm3
 	vpbroadcastq ymm9, qword ptr [rax+r14+160]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9-384]
 	vpaddq ymm2, ymm10, ymm2
 	vpbroadcastq ymm9, qword ptr [rax+160]
@@ -9850,14 +9850,14 @@ mlane_avx2_x1_tile8_square:
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm4, ymm10, ymm4
 	vpbroadcastq ymm9, qword ptr [rax+r14+192]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9-256]
 	vpaddq ymm4, ymm10, ymm4
 	vpbroadcastq ymm9, qword ptr [rax+192]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm5, ymm10, ymm5
 	vpbroadcastq ymm9, qword ptr [rax+r14+224]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm6, ymm10, ymm6
 	jmp .L185
@@ -9889,7 +9889,7 @@ mlane_avx2_x1_tile8_square:
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm3, ymm10, ymm3
 	vpbroadcastq ymm9, qword ptr [rax+r14+128]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9-512]
 	vpaddq ymm0, ymm10, ymm0
 	vpbroadcastq ymm9, qword ptr [rax+128]
@@ -9902,7 +9902,7 @@ mlane_avx2_x1_tile8_square:
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm4, ymm10, ymm4
 	vpbroadcastq ymm9, qword ptr [rax+r14+160]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9-384]
 	vpaddq ymm2, ymm10, ymm2
 	vpbroadcastq ymm9, qword ptr [rax+160]
@@ -9913,7 +9913,7 @@ mlane_avx2_x1_tile8_square:
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm5, ymm10, ymm5
 	vpbroadcastq ymm9, qword ptr [rax+r14+192]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9-256]
 	vpaddq ymm4, ymm10, ymm4
 	vpbroadcastq ymm9, qword ptr [rax+192]
@@ -9922,7 +9922,7 @@ mlane_avx2_x1_tile8_square:
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm6, ymm10, ymm6
 	vpbroadcastq ymm9, qword ptr [rax+r14+224]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm6, ymm10, ymm6
 	vpbroadcastq ymm9, qword ptr [rax+224]
@@ -9955,7 +9955,7 @@ mlane_avx2_x1_tile8_square:
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm3, ymm10, ymm3
 	vpbroadcastq ymm9, qword ptr [rax+r14+128]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9-384]
 	vpaddq ymm1, ymm10, ymm1
 	vpbroadcastq ymm9, qword ptr [rax+128]
@@ -9966,7 +9966,7 @@ mlane_avx2_x1_tile8_square:
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm4, ymm10, ymm4
 	vpbroadcastq ymm9, qword ptr [rax+r14+160]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9-256]
 	vpaddq ymm3, ymm10, ymm3
 	vpbroadcastq ymm9, qword ptr [rax+160]
@@ -9975,14 +9975,14 @@ mlane_avx2_x1_tile8_square:
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm5, ymm10, ymm5
 	vpbroadcastq ymm9, qword ptr [rax+r14+192]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm5, ymm10, ymm5
 	vpbroadcastq ymm9, qword ptr [rax+192]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm6, ymm10, ymm6
 	vpbroadcastq ymm9, qword ptr [rax+r14+224]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm7, ymm10, ymm7
 .L185:
@@ -10213,7 +10213,7 @@ mlane_avx2_x1_tile8_square_tile:
 	cmp r13, 64
 	ja .L203
 	vpbroadcastq ymm9, qword ptr [rax+r14]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
 	vpbroadcastq ymm9, qword ptr [rax]
@@ -10232,7 +10232,7 @@ mlane_avx2_x1_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+896]
 	vpaddq ymm7, ymm10, ymm7
 	vpbroadcastq ymm9, qword ptr [rax+r14+32]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9+128]
 	vpaddq ymm2, ymm10, ymm2
 	vpbroadcastq ymm9, qword ptr [rax+32]
@@ -10247,7 +10247,7 @@ mlane_avx2_x1_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+768]
 	vpaddq ymm7, ymm10, ymm7
 	vpbroadcastq ymm9, qword ptr [rax+r14+64]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9+256]
 	vpaddq ymm4, ymm10, ymm4
 	vpbroadcastq ymm9, qword ptr [rax+64]
@@ -10258,7 +10258,7 @@ mlane_avx2_x1_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+640]
 	vpaddq ymm7, ymm10, ymm7
 	vpbroadcastq ymm9, qword ptr [rax+r14+96]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9+384]
 	vpaddq ymm6, ymm10, ymm6
 	vpbroadcastq ymm9, qword ptr [rax+96]
@@ -10267,7 +10267,7 @@ mlane_avx2_x1_tile8_square_tile:
 	jmp .L202
 .L203:
 	vpbroadcastq ymm9, qword ptr [rax+r14]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9+128]
 	vpaddq ymm1, ymm10, ymm1
 	vpbroadcastq ymm9, qword ptr [rax]
@@ -10284,7 +10284,7 @@ mlane_avx2_x1_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+896]
 	vpaddq ymm7, ymm10, ymm7
 	vpbroadcastq ymm9, qword ptr [rax+r14+32]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9+256]
 	vpaddq ymm3, ymm10, ymm3
 	vpbroadcastq ymm9, qword ptr [rax+32]
@@ -10297,7 +10297,7 @@ mlane_avx2_x1_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+768]
 	vpaddq ymm7, ymm10, ymm7
 	vpbroadcastq ymm9, qword ptr [rax+r14+64]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9+384]
 	vpaddq ymm5, ymm10, ymm5
 	vpbroadcastq ymm9, qword ptr [rax+64]
@@ -10306,7 +10306,7 @@ mlane_avx2_x1_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+640]
 	vpaddq ymm7, ymm10, ymm7
 	vpbroadcastq ymm9, qword ptr [rax+r14+96]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9+512]
 	vpaddq ymm7, ymm10, ymm7
 .L202:
@@ -10383,7 +10383,7 @@ mlane_avx2_x1_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+512]
 	vpaddq ymm7, ymm10, ymm7
 	vpbroadcastq ymm9, qword ptr [rax+r14+128]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9-512]
 	vpaddq ymm0, ymm10, ymm0
 	vpbroadcastq ymm9, qword ptr [rax+128]
@@ -10402,7 +10402,7 @@ mlane_avx2_x1_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+384]
 	vpaddq ymm7, ymm10, ymm7
 	vpbroadcastq ymm9, qword ptr [rax+r14+160]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9-384]
 	vpaddq ymm2, ymm10, ymm2
 	vpbroadcastq ymm9, qword ptr [rax+160]
@@ -10417,7 +10417,7 @@ mlane_avx2_x1_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+256]
 	vpaddq ymm7, ymm10, ymm7
 	vpbroadcastq ymm9, qword ptr [rax+r14+192]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9-256]
 	vpaddq ymm4, ymm10, ymm4
 	vpbroadcastq ymm9, qword ptr [rax+192]
@@ -10428,7 +10428,7 @@ mlane_avx2_x1_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+128]
 	vpaddq ymm7, ymm10, ymm7
 	vpbroadcastq ymm9, qword ptr [rax+r14+224]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm6, ymm10, ymm6
 	vpbroadcastq ymm9, qword ptr [rax+224]
@@ -10505,7 +10505,7 @@ mlane_avx2_x1_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+512]
 	vpaddq ymm7, ymm10, ymm7
 	vpbroadcastq ymm9, qword ptr [rax+r14+128]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9-384]
 	vpaddq ymm1, ymm10, ymm1
 	vpbroadcastq ymm9, qword ptr [rax+128]
@@ -10522,7 +10522,7 @@ mlane_avx2_x1_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+384]
 	vpaddq ymm7, ymm10, ymm7
 	vpbroadcastq ymm9, qword ptr [rax+r14+160]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9-256]
 	vpaddq ymm3, ymm10, ymm3
 	vpbroadcastq ymm9, qword ptr [rax+160]
@@ -10535,7 +10535,7 @@ mlane_avx2_x1_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+256]
 	vpaddq ymm7, ymm10, ymm7
 	vpbroadcastq ymm9, qword ptr [rax+r14+192]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm5, ymm10, ymm5
 	vpbroadcastq ymm9, qword ptr [rax+192]
@@ -10544,7 +10544,7 @@ mlane_avx2_x1_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+128]
 	vpaddq ymm7, ymm10, ymm7
 	vpbroadcastq ymm9, qword ptr [rax+r14+224]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm7, ymm10, ymm7
 .L204:
@@ -11148,7 +11148,7 @@ mlane_avx2_x1_signed_fold_tile8_sqr:
 	.type mlane_avx2_x1_signed_fold_tile8_reduce, %function
 mlane_avx2_x1_signed_fold_tile8_reduce:
 	.cfi_startproc
-	mov r9, [rdi+1280]
+	mov r9, [rdi+1344]
 	mov rax, r8
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
@@ -11189,14 +11189,14 @@ mlane_avx2_x1_signed_fold_tile8_reduce:
 	vpaddq ymm0, ymm0, ymm1
 	vpshufd ymm1, ymm0, 78
 	vpaddq ymm0, ymm0, ymm1
-	vpmuldq ymm1, ymm0, [rdi+1216]
+	vpmuldq ymm1, ymm0, [rdi+1280]
 	vpsubq ymm1, ymm1, [rdi+256]
 	vpand ymm1, ymm1, [rdi+128]
 	vpaddq ymm1, ymm1, [rdi+256]
 	vmovdqa [rcx], ymm1
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm0, ymm0, [rdi+384]
-	vpmuldq ymm9, ymm1, [rdi+1152]
+	vpmuldq ymm9, ymm1, [rdi+1216]
 	vpaddq ymm0, ymm9, ymm0
 	vpsrlvq ymm8, ymm0, [rdi+192]
 	mov r12, rax
@@ -11374,7 +11374,7 @@ mlane_avx2_x1_halves_tile8_reduce:
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+1160]
+	mov rcx, [rdi+1224]
 	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
 	call mlane_avx2_x1_tile8_low_half
@@ -11382,7 +11382,7 @@ mlane_avx2_x1_halves_tile8_reduce:
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov rax, rdx
-	mov r9, [rdi+1168]
+	mov r9, [rdi+1232]
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
@@ -11448,7 +11448,7 @@ mlane_avx2_x1_halves_tile8_reduce:
 	vpaddq ymm0, ymm0, ymm1
 	vpsrlvq ymm8, ymm0, [rdi+192]
 	/* its high half */
-	mov rcx, [rdi+1152]
+	mov rcx, [rdi+1216]
 	mov r11, rsi
 	mov rbx, [rdi]
 .L218:
@@ -11485,8 +11485,8 @@ mlane_avx2_x1_halves_tile8_reduce:
 mlane_avx2_x1_tile8_parts_low_half:
 	.cfi_startproc
 	mov r11, r15
-	imul r11, [rdi+1200]
-	add r11, [rdi+1232]
+	imul r11, [rdi+1264]
+	add r11, [rdi+1296]
 	add r11, r8
 	xor ebx, ebx
 .L219:
@@ -11619,12 +11619,12 @@ mlane_avx2_x1_tile8_parts_product:
 	xor r15d, r15d
 .L223:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1216]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1280]
 	add rdx, r8
 	mov rcx, r15
-	imul rcx, [rdi+1184]
-	add rcx, [rdi+1224]
+	imul rcx, [rdi+1248]
+	add rcx, [rdi+1288]
 	add rcx, r8
 	mov rax, rcx
 	imul rcx, qword ptr [rdi+24], 3
@@ -11734,7 +11734,7 @@ mlane_avx2_x1_tile8_parts_product:
 	dec rbx
 	jnz .L225
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L223
 	ret
 	.cfi_endproc
@@ -11748,8 +11748,8 @@ mlane_avx2_x1_tile8_parts_square:
 	xor r15d, r15d
 .L226:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1216]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1280]
 	add rdx, r8
 	mov rax, rdx
 	imul rdx, qword ptr [rdi+24], 2
@@ -11858,8 +11858,8 @@ mlane_avx2_x1_tile8_parts_square:
 	vmovdqa [r9-32], ymm11
 	xor r12d, r12d
 	mov r11, r15
-	imul r11, [rdi+1200]
-	add r11, [rdi+1232]
+	imul r11, [rdi+1264]
+	add r11, [rdi+1296]
 	add r11, r8
 	xor ebx, ebx
 .L228:
@@ -11923,7 +11923,7 @@ mlane_avx2_x1_tile8_parts_square:
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm2, ymm10, ymm2
 	vpbroadcastq ymm9, qword ptr [rax+r14+128]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9-512]
 	vpaddq ymm0, ymm10, ymm0
 	vpbroadcastq ymm9, qword ptr [rax+128]
@@ -11934,7 +11934,7 @@ mlane_avx2_x1_tile8_parts_square:
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm3, ymm10, ymm3
 	vpbroadcastq ymm9, qword ptr [rax+r14+160]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9-384]
 	vpaddq ymm2, ymm10, ymm2
 	vpbroadcastq ymm9, qword ptr [rax+160]
@@ -11943,14 +11943,14 @@ mlane_avx2_x1_tile8_parts_square:
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm4, ymm10, ymm4
 	vpbroadcastq ymm9, qword ptr [rax+r14+192]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9-256]
 	vpaddq ymm4, ymm10, ymm4
 	vpbroadcastq ymm9, qword ptr [rax+192]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm5, ymm10, ymm5
 	vpbroadcastq ymm9, qword ptr [rax+r14+224]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm6, ymm10, ymm6
 	jmp .L233
@@ -11982,7 +11982,7 @@ mlane_avx2_x1_tile8_parts_square:
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm3, ymm10, ymm3
 	vpbroadcastq ymm9, qword ptr [rax+r14+128]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9-512]
 	vpaddq ymm0, ymm10, ymm0
 	vpbroadcastq ymm9, qword ptr [rax+128]
@@ -11995,7 +11995,7 @@ mlane_avx2_x1_tile8_parts_square:
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm4, ymm10, ymm4
 	vpbroadcastq ymm9, qword ptr [rax+r14+160]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9-384]
 	vpaddq ymm2, ymm10, ymm2
 	vpbroadcastq ymm9, qword ptr [rax+160]
@@ -12006,7 +12006,7 @@ mlane_avx2_x1_tile8_parts_square:
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm5, ymm10, ymm5
 	vpbroadcastq ymm9, qword ptr [rax+r14+192]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9-256]
 	vpaddq ymm4, ymm10, ymm4
 	vpbroadcastq ymm9, qword ptr [rax+192]
@@ -12015,7 +12015,7 @@ mlane_avx2_x1_tile8_parts_square:
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm6, ymm10, ymm6
 	vpbroadcastq ymm9, qword ptr [rax+r14+224]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm6, ymm10, ymm6
 	vpbroadcastq ymm9, qword ptr [rax+224]
@@ -12048,7 +12048,7 @@ mlane_avx2_x1_tile8_parts_square:
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm3, ymm10, ymm3
 	vpbroadcastq ymm9, qword ptr [rax+r14+128]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9-384]
 	vpaddq ymm1, ymm10, ymm1
 	vpbroadcastq ymm9, qword ptr [rax+128]
@@ -12059,7 +12059,7 @@ mlane_avx2_x1_tile8_parts_square:
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm4, ymm10, ymm4
 	vpbroadcastq ymm9, qword ptr [rax+r14+160]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9-256]
 	vpaddq ymm3, ymm10, ymm3
 	vpbroadcastq ymm9, qword ptr [rax+160]
@@ -12068,14 +12068,14 @@ mlane_avx2_x1_tile8_parts_square:
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm5, ymm10, ymm5
 	vpbroadcastq ymm9, qword ptr [rax+r14+192]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm5, ymm10, ymm5
 	vpbroadcastq ymm9, qword ptr [rax+192]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm6, ymm10, ymm6
 	vpbroadcastq ymm9, qword ptr [rax+r14+224]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm7, ymm10, ymm7
 .L233:
@@ -12100,7 +12100,7 @@ mlane_avx2_x1_tile8_parts_square:
 	dec rbx
 	jnz .L229
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L226
 	ret
 	.cfi_endproc
@@ -12114,15 +12114,15 @@ mlane_avx2_x1_tile8_parts_quotient:
 	xor r15d, r15d
 .L236:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1216]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1280]
 	add rdx, r8
 	mov rcx, r15
-	imul rcx, [rdi+1192]
-	add rcx, [rdi+1160]
+	imul rcx, [rdi+1256]
+	add rcx, [rdi+1224]
 	call mlane_avx2_x1_tile8_parts_low_half
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L236
 	ret
 	.cfi_endproc
@@ -12136,15 +12136,15 @@ mlane_avx2_x1_tile8_parts_multiple:
 	xor r15d, r15d
 .L237:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1224]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1288]
 	add rdx, r8
 	mov rcx, r15
-	imul rcx, [rdi+1192]
-	add rcx, [rdi+1152]
+	imul rcx, [rdi+1256]
+	add rcx, [rdi+1216]
 	mov r11, r15
-	imul r11, [rdi+1200]
-	add r11, [rdi+1240]
+	imul r11, [rdi+1264]
+	add r11, [rdi+1304]
 	add r11, r8
 	mov rbx, [rdi]
 .L238:
@@ -12267,7 +12267,7 @@ mlane_avx2_x1_tile8_parts_multiple:
 	dec rbx
 	jnz .L238
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L237
 	ret
 	.cfi_endproc
@@ -12301,11 +12301,11 @@ mlane_avx2_x1_karatsuba2_tile8_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x1_strands2_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands2_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands2_spread
 	call mlane_avx2_x1_tile8_parts_product
@@ -12363,7 +12363,7 @@ mlane_avx2_x1_karatsuba2_tile8_sqr:
 	mov rbp, rcx
 .L242:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands2_spread
 	call mlane_avx2_x1_tile8_parts_square
@@ -12400,13 +12400,13 @@ mlane_avx2_x1_karatsuba2_tile8_sqr:
 mlane_avx2_x1_karatsuba2_tile8_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands2_make_parts
 	call mlane_avx2_x1_strands2_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x1_tile8_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands2_make_parts
 	/* the high half of t + q m */
@@ -12444,11 +12444,11 @@ mlane_avx2_x1_karatsuba3_tile8_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x1_strands3_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands3_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands3_spread
 	call mlane_avx2_x1_tile8_parts_product
@@ -12506,7 +12506,7 @@ mlane_avx2_x1_karatsuba3_tile8_sqr:
 	mov rbp, rcx
 .L243:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands3_spread
 	call mlane_avx2_x1_tile8_parts_square
@@ -12543,13 +12543,13 @@ mlane_avx2_x1_karatsuba3_tile8_sqr:
 mlane_avx2_x1_karatsuba3_tile8_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands3_make_parts
 	call mlane_avx2_x1_strands3_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x1_tile8_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands3_make_parts
 	/* the high half of t + q m */
@@ -12587,11 +12587,11 @@ mlane_avx2_x1_karatsuba4_tile8_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x1_strands4_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands4_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands4_spread
 	call mlane_avx2_x1_tile8_parts_product
@@ -12649,7 +12649,7 @@ mlane_avx2_x1_karatsuba4_tile8_sqr:
 	mov rbp, rcx
 .L244:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands4_spread
 	call mlane_avx2_x1_tile8_parts_square
@@ -12686,13 +12686,13 @@ mlane_avx2_x1_karatsuba4_tile8_sqr:
 mlane_avx2_x1_karatsuba4_tile8_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands4_make_parts
 	call mlane_avx2_x1_strands4_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x1_tile8_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands4_make_parts
 	/* the high half of t + q m */
@@ -12730,11 +12730,11 @@ mlane_avx2_x1_karatsuba5_tile8_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x1_strands5_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands5_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands5_spread
 	call mlane_avx2_x1_tile8_parts_product
@@ -12792,7 +12792,7 @@ mlane_avx2_x1_karatsuba5_tile8_sqr:
 	mov rbp, rcx
 .L245:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands5_spread
 	call mlane_avx2_x1_tile8_parts_square
@@ -12829,13 +12829,13 @@ mlane_avx2_x1_karatsuba5_tile8_sqr:
 mlane_avx2_x1_karatsuba5_tile8_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands5_make_parts
 	call mlane_avx2_x1_strands5_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x1_tile8_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands5_make_parts
 	/* the high half of t + q m */
@@ -13134,7 +13134,7 @@ mlane_avx2_x1_tile7_square:
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm2, ymm9, ymm2
 	vpbroadcastq ymm8, qword ptr [rax+r14+128]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9-384]
 	vpaddq ymm1, ymm9, ymm1
 	vpbroadcastq ymm8, qword ptr [rax+128]
@@ -13143,14 +13143,14 @@ mlane_avx2_x1_tile7_square:
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm3, ymm9, ymm3
 	vpbroadcastq ymm8, qword ptr [rax+r14+160]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9-256]
 	vpaddq ymm3, ymm9, ymm3
 	vpbroadcastq ymm8, qword ptr [rax+160]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm4, ymm9, ymm4
 	vpbroadcastq ymm8, qword ptr [rax+r14+192]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm5, ymm9, ymm5
 	jmp .L256
@@ -13182,7 +13182,7 @@ mlane_avx2_x1_tile7_square:
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm3, ymm9, ymm3
 	vpbroadcastq ymm8, qword ptr [rax+r14+128]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9-384]
 	vpaddq ymm1, ymm9, ymm1
 	vpbroadcastq ymm8, qword ptr [rax+128]
@@ -13193,7 +13193,7 @@ mlane_avx2_x1_tile7_square:
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm4, ymm9, ymm4
 	vpbroadcastq ymm8, qword ptr [rax+r14+160]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9-256]
 	vpaddq ymm3, ymm9, ymm3
 	vpbroadcastq ymm8, qword ptr [rax+160]
@@ -13202,7 +13202,7 @@ mlane_avx2_x1_tile7_square:
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm5, ymm9, ymm5
 	vpbroadcastq ymm8, qword ptr [rax+r14+192]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm5, ymm9, ymm5
 	vpbroadcastq ymm8, qword ptr [rax+192]
@@ -13226,7 +13226,7 @@ mlane_avx2_x1_tile7_square:
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm2, ymm9, ymm2
 	vpbroadcastq ymm8, qword ptr [rax+r14+96]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9-384]
 	vpaddq ymm0, ymm9, ymm0
 	vpbroadcastq ymm8, qword ptr [rax+96]
@@ -13237,7 +13237,7 @@ mlane_avx2_x1_tile7_square:
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm3, ymm9, ymm3
 	vpbroadcastq ymm8, qword ptr [rax+r14+128]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9-256]
 	vpaddq ymm2, ymm9, ymm2
 	vpbroadcastq ymm8, qword ptr [rax+128]
@@ -13246,14 +13246,14 @@ mlane_avx2_x1_tile7_square:
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm4, ymm9, ymm4
 	vpbroadcastq ymm8, qword ptr [rax+r14+160]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm4, ymm9, ymm4
 	vpbroadcastq ymm8, qword ptr [rax+160]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm5, ymm9, ymm5
 	vpbroadcastq ymm8, qword ptr [rax+r14+192]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm6, ymm9, ymm6
 .L256:
@@ -13463,7 +13463,7 @@ mlane_avx2_x1_tile7_square_tile:
 	cmp r13, 64
 	ja .L274
 	vpbroadcastq ymm8, qword ptr [rax+r14]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
 	vpbroadcastq ymm8, qword ptr [rax]
@@ -13480,7 +13480,7 @@ mlane_avx2_x1_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+768]
 	vpaddq ymm6, ymm9, ymm6
 	vpbroadcastq ymm8, qword ptr [rax+r14+32]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9+128]
 	vpaddq ymm2, ymm9, ymm2
 	vpbroadcastq ymm8, qword ptr [rax+32]
@@ -13493,7 +13493,7 @@ mlane_avx2_x1_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+640]
 	vpaddq ymm6, ymm9, ymm6
 	vpbroadcastq ymm8, qword ptr [rax+r14+64]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9+256]
 	vpaddq ymm4, ymm9, ymm4
 	vpbroadcastq ymm8, qword ptr [rax+64]
@@ -13502,13 +13502,13 @@ mlane_avx2_x1_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+512]
 	vpaddq ymm6, ymm9, ymm6
 	vpbroadcastq ymm8, qword ptr [rax+r14+96]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9+384]
 	vpaddq ymm6, ymm9, ymm6
 	jmp .L273
 .L274:
 	vpbroadcastq ymm8, qword ptr [rax+r14]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9+128]
 	vpaddq ymm1, ymm9, ymm1
 	vpbroadcastq ymm8, qword ptr [rax]
@@ -13523,7 +13523,7 @@ mlane_avx2_x1_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+768]
 	vpaddq ymm6, ymm9, ymm6
 	vpbroadcastq ymm8, qword ptr [rax+r14+32]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9+256]
 	vpaddq ymm3, ymm9, ymm3
 	vpbroadcastq ymm8, qword ptr [rax+32]
@@ -13534,7 +13534,7 @@ mlane_avx2_x1_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+640]
 	vpaddq ymm6, ymm9, ymm6
 	vpbroadcastq ymm8, qword ptr [rax+r14+64]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9+384]
 	vpaddq ymm5, ymm9, ymm5
 	vpbroadcastq ymm8, qword ptr [rax+64]
@@ -13606,7 +13606,7 @@ mlane_avx2_x1_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+384]
 	vpaddq ymm6, ymm9, ymm6
 	vpbroadcastq ymm8, qword ptr [rax+r14+128]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9-384]
 	vpaddq ymm1, ymm9, ymm1
 	vpbroadcastq ymm8, qword ptr [rax+128]
@@ -13621,7 +13621,7 @@ mlane_avx2_x1_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+256]
 	vpaddq ymm6, ymm9, ymm6
 	vpbroadcastq ymm8, qword ptr [rax+r14+160]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9-256]
 	vpaddq ymm3, ymm9, ymm3
 	vpbroadcastq ymm8, qword ptr [rax+160]
@@ -13632,7 +13632,7 @@ mlane_avx2_x1_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+128]
 	vpaddq ymm6, ymm9, ymm6
 	vpbroadcastq ymm8, qword ptr [rax+r14+192]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm5, ymm9, ymm5
 	vpbroadcastq ymm8, qword ptr [rax+192]
@@ -13686,7 +13686,7 @@ mlane_avx2_x1_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+512]
 	vpaddq ymm6, ymm9, ymm6
 	vpbroadcastq ymm8, qword ptr [rax+r14+96]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9-384]
 	vpaddq ymm0, ymm9, ymm0
 	vpbroadcastq ymm8, qword ptr [rax+96]
@@ -13703,7 +13703,7 @@ mlane_avx2_x1_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+384]
 	vpaddq ymm6, ymm9, ymm6
 	vpbroadcastq ymm8, qword ptr [rax+r14+128]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9-256]
 	vpaddq ymm2, ymm9, ymm2
 	vpbroadcastq ymm8, qword ptr [rax+128]
@@ -13716,7 +13716,7 @@ mlane_avx2_x1_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+256]
 	vpaddq ymm6, ymm9, ymm6
 	vpbroadcastq ymm8, qword ptr [rax+r14+160]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm4, ymm9, ymm4
 	vpbroadcastq ymm8, qword ptr [rax+160]
@@ -13725,7 +13725,7 @@ mlane_avx2_x1_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+128]
 	vpaddq ymm6, ymm9, ymm6
 	vpbroadcastq ymm8, qword ptr [rax+r14+192]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm6, ymm9, ymm6
 .L275:
@@ -14249,7 +14249,7 @@ mlane_avx2_x1_signed_fold_tile7_sqr:
 	.type mlane_avx2_x1_signed_fold_tile7_reduce, %function
 mlane_avx2_x1_signed_fold_tile7_reduce:
 	.cfi_startproc
-	mov r9, [rdi+1280]
+	mov r9, [rdi+1344]
 	mov rax, r8
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
@@ -14287,14 +14287,14 @@ mlane_avx2_x1_signed_fold_tile7_reduce:
 	vpaddq ymm0, ymm0, ymm1
 	vpshufd ymm1, ymm0, 78
 	vpaddq ymm0, ymm0, ymm1
-	vpmuldq ymm1, ymm0, [rdi+1216]
+	vpmuldq ymm1, ymm0, [rdi+1280]
 	vpsubq ymm1, ymm1, [rdi+256]
 	vpand ymm1, ymm1, [rdi+128]
 	vpaddq ymm1, ymm1, [rdi+256]
 	vmovdqa [rcx], ymm1
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm0, ymm0, [rdi+384]
-	vpmuldq ymm8, ymm1, [rdi+1152]
+	vpmuldq ymm8, ymm1, [rdi+1216]
 	vpaddq ymm0, ymm8, ymm0
 	vpsrlvq ymm7, ymm0, [rdi+192]
 	mov r12, rax
@@ -14466,7 +14466,7 @@ mlane_avx2_x1_halves_tile7_reduce:
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+1160]
+	mov rcx, [rdi+1224]
 	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
 	call mlane_avx2_x1_tile7_low_half
@@ -14474,7 +14474,7 @@ mlane_avx2_x1_halves_tile7_reduce:
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov rax, rdx
-	mov r9, [rdi+1168]
+	mov r9, [rdi+1232]
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
@@ -14535,7 +14535,7 @@ mlane_avx2_x1_halves_tile7_reduce:
 	vpaddq ymm0, ymm0, ymm1
 	vpsrlvq ymm7, ymm0, [rdi+192]
 	/* its high half */
-	mov rcx, [rdi+1152]
+	mov rcx, [rdi+1216]
 	mov r11, rsi
 	mov rbx, [rdi]
 .L289:
@@ -14570,8 +14570,8 @@ mlane_avx2_x1_halves_tile7_reduce:
 mlane_avx2_x1_tile7_parts_low_half:
 	.cfi_startproc
 	mov r11, r15
-	imul r11, [rdi+1200]
-	add r11, [rdi+1232]
+	imul r11, [rdi+1264]
+	add r11, [rdi+1296]
 	add r11, r8
 	xor ebx, ebx
 .L290:
@@ -14685,12 +14685,12 @@ mlane_avx2_x1_tile7_parts_product:
 	xor r15d, r15d
 .L294:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1216]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1280]
 	add rdx, r8
 	mov rcx, r15
-	imul rcx, [rdi+1184]
-	add rcx, [rdi+1224]
+	imul rcx, [rdi+1248]
+	add rcx, [rdi+1288]
 	add rcx, r8
 	mov rax, rcx
 	imul rcx, qword ptr [rdi+24], 3
@@ -14790,7 +14790,7 @@ mlane_avx2_x1_tile7_parts_product:
 	dec rbx
 	jnz .L296
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L294
 	ret
 	.cfi_endproc
@@ -14804,8 +14804,8 @@ mlane_avx2_x1_tile7_parts_square:
 	xor r15d, r15d
 .L297:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1216]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1280]
 	add rdx, r8
 	mov rax, rdx
 	imul rdx, qword ptr [rdi+24], 2
@@ -14904,8 +14904,8 @@ mlane_avx2_x1_tile7_parts_square:
 	vmovdqa [r9-32], ymm10
 	xor r12d, r12d
 	mov r11, r15
-	imul r11, [rdi+1200]
-	add r11, [rdi+1232]
+	imul r11, [rdi+1264]
+	add r11, [rdi+1296]
 	add r11, r8
 	xor ebx, ebx
 .L299:
@@ -14966,7 +14966,7 @@ mlane_avx2_x1_tile7_parts_square:
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm2, ymm9, ymm2
 	vpbroadcastq ymm8, qword ptr [rax+r14+128]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9-384]
 	vpaddq ymm1, ymm9, ymm1
 	vpbroadcastq ymm8, qword ptr [rax+128]
@@ -14975,14 +14975,14 @@ mlane_avx2_x1_tile7_parts_square:
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm3, ymm9, ymm3
 	vpbroadcastq ymm8, qword ptr [rax+r14+160]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9-256]
 	vpaddq ymm3, ymm9, ymm3
 	vpbroadcastq ymm8, qword ptr [rax+160]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm4, ymm9, ymm4
 	vpbroadcastq ymm8, qword ptr [rax+r14+192]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm5, ymm9, ymm5
 	jmp .L304
@@ -15014,7 +15014,7 @@ mlane_avx2_x1_tile7_parts_square:
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm3, ymm9, ymm3
 	vpbroadcastq ymm8, qword ptr [rax+r14+128]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9-384]
 	vpaddq ymm1, ymm9, ymm1
 	vpbroadcastq ymm8, qword ptr [rax+128]
@@ -15025,7 +15025,7 @@ mlane_avx2_x1_tile7_parts_square:
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm4, ymm9, ymm4
 	vpbroadcastq ymm8, qword ptr [rax+r14+160]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9-256]
 	vpaddq ymm3, ymm9, ymm3
 	vpbroadcastq ymm8, qword ptr [rax+160]
@@ -15034,7 +15034,7 @@ mlane_avx2_x1_tile7_parts_square:
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm5, ymm9, ymm5
 	vpbroadcastq ymm8, qword ptr [rax+r14+192]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm5, ymm9, ymm5
 	vpbroadcastq ymm8, qword ptr [rax+192]
@@ -15058,7 +15058,7 @@ mlane_avx2_x1_tile7_parts_square:
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm2, ymm9, ymm2
 	vpbroadcastq ymm8, qword ptr [rax+r14+96]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9-384]
 	vpaddq ymm0, ymm9, ymm0
 	vpbroadcastq ymm8, qword ptr [rax+96]
@@ -15069,7 +15069,7 @@ mlane_avx2_x1_tile7_parts_square:
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm3, ymm9, ymm3
 	vpbroadcastq ymm8, qword ptr [rax+r14+128]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9-256]
 	vpaddq ymm2, ymm9, ymm2
 	vpbroadcastq ymm8, qword ptr [rax+128]
@@ -15078,14 +15078,14 @@ mlane_avx2_x1_tile7_parts_square:
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm4, ymm9, ymm4
 	vpbroadcastq ymm8, qword ptr [rax+r14+160]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm4, ymm9, ymm4
 	vpbroadcastq ymm8, qword ptr [rax+160]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm5, ymm9, ymm5
 	vpbroadcastq ymm8, qword ptr [rax+r14+192]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm6, ymm9, ymm6
 .L304:
@@ -15109,7 +15109,7 @@ mlane_avx2_x1_tile7_parts_square:
 	dec rbx
 	jnz .L300
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L297
 	ret
 	.cfi_endproc
@@ -15123,15 +15123,15 @@ mlane_avx2_x1_tile7_parts_quotient:
 	xor r15d, r15d
 .L307:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1216]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1280]
 	add rdx, r8
 	mov rcx, r15
-	imul rcx, [rdi+1192]
-	add rcx, [rdi+1160]
+	imul rcx, [rdi+1256]
+	add rcx, [rdi+1224]
 	call mlane_avx2_x1_tile7_parts_low_half
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L307
 	ret
 	.cfi_endproc
@@ -15145,15 +15145,15 @@ mlane_avx2_x1_tile7_parts_multiple:
 	xor r15d, r15d
 .L308:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1224]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1288]
 	add rdx, r8
 	mov rcx, r15
-	imul rcx, [rdi+1192]
-	add rcx, [rdi+1152]
+	imul rcx, [rdi+1256]
+	add rcx, [rdi+1216]
 	mov r11, r15
-	imul r11, [rdi+1200]
-	add r11, [rdi+1240]
+	imul r11, [rdi+1264]
+	add r11, [rdi+1304]
 	add r11, r8
 	mov rbx, [rdi]
 .L309:
@@ -15257,7 +15257,7 @@ mlane_avx2_x1_tile7_parts_multiple:
 	dec rbx
 	jnz .L309
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L308
 	ret
 	.cfi_endproc
@@ -15291,11 +15291,11 @@ mlane_avx2_x1_karatsuba2_tile7_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x1_strands2_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands2_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands2_spread
 	call mlane_avx2_x1_tile7_parts_product
@@ -15353,7 +15353,7 @@ mlane_avx2_x1_karatsuba2_tile7_sqr:
 	mov rbp, rcx
 .L313:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands2_spread
 	call mlane_avx2_x1_tile7_parts_square
@@ -15390,13 +15390,13 @@ mlane_avx2_x1_karatsuba2_tile7_sqr:
 mlane_avx2_x1_karatsuba2_tile7_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands2_make_parts
 	call mlane_avx2_x1_strands2_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x1_tile7_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands2_make_parts
 	/* the high half of t + q m */
@@ -15434,11 +15434,11 @@ mlane_avx2_x1_karatsuba3_tile7_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x1_strands3_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands3_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands3_spread
 	call mlane_avx2_x1_tile7_parts_product
@@ -15496,7 +15496,7 @@ mlane_avx2_x1_karatsuba3_tile7_sqr:
 	mov rbp, rcx
 .L314:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands3_spread
 	call mlane_avx2_x1_tile7_parts_square
@@ -15533,13 +15533,13 @@ mlane_avx2_x1_karatsuba3_tile7_sqr:
 mlane_avx2_x1_karatsuba3_tile7_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands3_make_parts
 	call mlane_avx2_x1_strands3_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x1_tile7_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands3_make_parts
 	/* the high half of t + q m */
@@ -15577,11 +15577,11 @@ mlane_avx2_x1_karatsuba4_tile7_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x1_strands4_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands4_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands4_spread
 	call mlane_avx2_x1_tile7_parts_product
@@ -15639,7 +15639,7 @@ mlane_avx2_x1_karatsuba4_tile7_sqr:
 	mov rbp, rcx
 .L315:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands4_spread
 	call mlane_avx2_x1_tile7_parts_square
@@ -15676,13 +15676,13 @@ mlane_avx2_x1_karatsuba4_tile7_sqr:
 mlane_avx2_x1_karatsuba4_tile7_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands4_make_parts
 	call mlane_avx2_x1_strands4_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x1_tile7_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands4_make_parts
 	/* the high half of t + q m */
@@ -15720,11 +15720,11 @@ mlane_avx2_x1_karatsuba5_tile7_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x1_strands5_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands5_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands5_spread
 	call mlane_avx2_x1_tile7_parts_product
@@ -15782,7 +15782,7 @@ mlane_avx2_x1_karatsuba5_tile7_sqr:
 	mov rbp, rcx
 .L316:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands5_spread
 	call mlane_avx2_x1_tile7_parts_square
@@ -15819,13 +15819,13 @@ mlane_avx2_x1_karatsuba5_tile7_sqr:
 mlane_avx2_x1_karatsuba5_tile7_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands5_make_parts
 	call mlane_avx2_x1_strands5_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x1_tile7_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands5_make_parts
 	/* the high half of t + q m */
@@ -16071,14 +16071,14 @@ mlane_avx2_x1_tile5_square:
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm1, ymm7, ymm1
 	vpbroadcastq ymm6, qword ptr [rax+r14+96]
-	vpsllvq ymm6, ymm6, [rdi+r13+640]
+	vpsllvq ymm6, ymm6, [rdi+r13+704]
 	vpmuldq ymm7, ymm6, ymm14
 	vpaddq ymm1, ymm7, ymm1
 	vpbroadcastq ymm6, qword ptr [rax+96]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm2, ymm7, ymm2
 	vpbroadcastq ymm6, qword ptr [rax+r14+128]
-	vpsllvq ymm6, ymm6, [rdi+r13+640]
+	vpsllvq ymm6, ymm6, [rdi+r13+704]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm3, ymm7, ymm3
 	jmp .L327
@@ -16104,7 +16104,7 @@ mlane_avx2_x1_tile5_square:
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm2, ymm7, ymm2
 	vpbroadcastq ymm6, qword ptr [rax+r14+96]
-	vpsllvq ymm6, ymm6, [rdi+r13+640]
+	vpsllvq ymm6, ymm6, [rdi+r13+704]
 	vpmuldq ymm7, ymm6, ymm14
 	vpaddq ymm1, ymm7, ymm1
 	vpbroadcastq ymm6, qword ptr [rax+96]
@@ -16113,7 +16113,7 @@ mlane_avx2_x1_tile5_square:
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm3, ymm7, ymm3
 	vpbroadcastq ymm6, qword ptr [rax+r14+128]
-	vpsllvq ymm6, ymm6, [rdi+r13+640]
+	vpsllvq ymm6, ymm6, [rdi+r13+704]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm3, ymm7, ymm3
 	vpbroadcastq ymm6, qword ptr [rax+128]
@@ -16133,7 +16133,7 @@ mlane_avx2_x1_tile5_square:
 	vpaddq ymm1, ymm7, ymm1
 	vmovdqa ymm14, [r9-256]
 	vpbroadcastq ymm6, qword ptr [rax+r14+64]
-	vpsllvq ymm6, ymm6, [rdi+r13+640]
+	vpsllvq ymm6, ymm6, [rdi+r13+704]
 	vpmuldq ymm7, ymm6, ymm14
 	vpaddq ymm0, ymm7, ymm0
 	vpbroadcastq ymm6, qword ptr [rax+64]
@@ -16142,14 +16142,14 @@ mlane_avx2_x1_tile5_square:
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm2, ymm7, ymm2
 	vpbroadcastq ymm6, qword ptr [rax+r14+96]
-	vpsllvq ymm6, ymm6, [rdi+r13+640]
+	vpsllvq ymm6, ymm6, [rdi+r13+704]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm2, ymm7, ymm2
 	vpbroadcastq ymm6, qword ptr [rax+96]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm3, ymm7, ymm3
 	vpbroadcastq ymm6, qword ptr [rax+r14+128]
-	vpsllvq ymm6, ymm6, [rdi+r13+640]
+	vpsllvq ymm6, ymm6, [rdi+r13+704]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
 .L327:
@@ -16333,7 +16333,7 @@ mlane_avx2_x1_tile5_square_tile:
 	ja .L345
 	vmovdqa ymm11, [r9]
 	vpbroadcastq ymm6, qword ptr [rax+r14]
-	vpsllvq ymm6, ymm6, [rdi+r13+640]
+	vpsllvq ymm6, ymm6, [rdi+r13+704]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm0, ymm7, ymm0
 	vpbroadcastq ymm6, qword ptr [rax]
@@ -16346,7 +16346,7 @@ mlane_avx2_x1_tile5_square_tile:
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm4, ymm7, ymm4
 	vpbroadcastq ymm6, qword ptr [rax+r14+32]
-	vpsllvq ymm6, ymm6, [rdi+r13+640]
+	vpsllvq ymm6, ymm6, [rdi+r13+704]
 	vpmuldq ymm7, ymm6, ymm12
 	vpaddq ymm2, ymm7, ymm2
 	vpbroadcastq ymm6, qword ptr [rax+32]
@@ -16355,13 +16355,13 @@ mlane_avx2_x1_tile5_square_tile:
 	vpmuldq ymm7, ymm6, ymm14
 	vpaddq ymm4, ymm7, ymm4
 	vpbroadcastq ymm6, qword ptr [rax+r14+64]
-	vpsllvq ymm6, ymm6, [rdi+r13+640]
+	vpsllvq ymm6, ymm6, [rdi+r13+704]
 	vpmuldq ymm7, ymm6, ymm13
 	vpaddq ymm4, ymm7, ymm4
 	jmp .L344
 .L345:
 	vpbroadcastq ymm6, qword ptr [rax+r14]
-	vpsllvq ymm6, ymm6, [rdi+r13+640]
+	vpsllvq ymm6, ymm6, [rdi+r13+704]
 	vpmuldq ymm7, ymm6, ymm12
 	vpaddq ymm1, ymm7, ymm1
 	vpbroadcastq ymm6, qword ptr [rax]
@@ -16372,7 +16372,7 @@ mlane_avx2_x1_tile5_square_tile:
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm4, ymm7, ymm4
 	vpbroadcastq ymm6, qword ptr [rax+r14+32]
-	vpsllvq ymm6, ymm6, [rdi+r13+640]
+	vpsllvq ymm6, ymm6, [rdi+r13+704]
 	vpmuldq ymm7, ymm6, ymm13
 	vpaddq ymm3, ymm7, ymm3
 	vpbroadcastq ymm6, qword ptr [rax+32]
@@ -16420,7 +16420,7 @@ mlane_avx2_x1_tile5_square_tile:
 	vpmuldq ymm7, ymm6, ymm13
 	vpaddq ymm4, ymm7, ymm4
 	vpbroadcastq ymm6, qword ptr [rax+r14+96]
-	vpsllvq ymm6, ymm6, [rdi+r13+640]
+	vpsllvq ymm6, ymm6, [rdi+r13+704]
 	vpmuldq ymm7, ymm6, ymm14
 	vpaddq ymm1, ymm7, ymm1
 	vpbroadcastq ymm6, qword ptr [rax+96]
@@ -16431,7 +16431,7 @@ mlane_avx2_x1_tile5_square_tile:
 	vpmuldq ymm7, ymm6, ymm12
 	vpaddq ymm4, ymm7, ymm4
 	vpbroadcastq ymm6, qword ptr [rax+r14+128]
-	vpsllvq ymm6, ymm6, [rdi+r13+640]
+	vpsllvq ymm6, ymm6, [rdi+r13+704]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm3, ymm7, ymm3
 	vpbroadcastq ymm6, qword ptr [rax+128]
@@ -16465,7 +16465,7 @@ mlane_avx2_x1_tile5_square_tile:
 	vpaddq ymm4, ymm7, ymm4
 	vmovdqa ymm14, [r9-256]
 	vpbroadcastq ymm6, qword ptr [rax+r14+64]
-	vpsllvq ymm6, ymm6, [rdi+r13+640]
+	vpsllvq ymm6, ymm6, [rdi+r13+704]
 	vpmuldq ymm7, ymm6, ymm14
 	vpaddq ymm0, ymm7, ymm0
 	vpbroadcastq ymm6, qword ptr [rax+64]
@@ -16478,7 +16478,7 @@ mlane_avx2_x1_tile5_square_tile:
 	vpmuldq ymm7, ymm6, ymm13
 	vpaddq ymm4, ymm7, ymm4
 	vpbroadcastq ymm6, qword ptr [rax+r14+96]
-	vpsllvq ymm6, ymm6, [rdi+r13+640]
+	vpsllvq ymm6, ymm6, [rdi+r13+704]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm2, ymm7, ymm2
 	vpbroadcastq ymm6, qword ptr [rax+96]
@@ -16487,7 +16487,7 @@ mlane_avx2_x1_tile5_square_tile:
 	vpmuldq ymm7, ymm6, ymm12
 	vpaddq ymm4, ymm7, ymm4
 	vpbroadcastq ymm6, qword ptr [rax+r14+128]
-	vpsllvq ymm6, ymm6, [rdi+r13+640]
+	vpsllvq ymm6, ymm6, [rdi+r13+704]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
 .L346:
@@ -16889,7 +16889,7 @@ mlane_avx2_x1_signed_fold_tile5_sqr:
 	.type mlane_avx2_x1_signed_fold_tile5_reduce, %function
 mlane_avx2_x1_signed_fold_tile5_reduce:
 	.cfi_startproc
-	mov r9, [rdi+1280]
+	mov r9, [rdi+1344]
 	mov rax, r8
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
@@ -16921,14 +16921,14 @@ mlane_avx2_x1_signed_fold_tile5_reduce:
 	vpaddq ymm0, ymm0, ymm1
 	vpshufd ymm1, ymm0, 78
 	vpaddq ymm0, ymm0, ymm1
-	vpmuldq ymm1, ymm0, [rdi+1216]
+	vpmuldq ymm1, ymm0, [rdi+1280]
 	vpsubq ymm1, ymm1, [rdi+256]
 	vpand ymm1, ymm1, [rdi+128]
 	vpaddq ymm1, ymm1, [rdi+256]
 	vmovdqa [rcx], ymm1
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm0, ymm0, [rdi+384]
-	vpmuldq ymm6, ymm1, [rdi+1152]
+	vpmuldq ymm6, ymm1, [rdi+1216]
 	vpaddq ymm0, ymm6, ymm0
 	vpsrlvq ymm5, ymm0, [rdi+192]
 	mov r12, rax
@@ -17088,7 +17088,7 @@ mlane_avx2_x1_halves_tile5_reduce:
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+1160]
+	mov rcx, [rdi+1224]
 	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
 	call mlane_avx2_x1_tile5_low_half
@@ -17096,7 +17096,7 @@ mlane_avx2_x1_halves_tile5_reduce:
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov rax, rdx
-	mov r9, [rdi+1168]
+	mov r9, [rdi+1232]
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
@@ -17147,7 +17147,7 @@ mlane_avx2_x1_halves_tile5_reduce:
 	vpaddq ymm0, ymm0, ymm1
 	vpsrlvq ymm5, ymm0, [rdi+192]
 	/* its high half */
-	mov rcx, [rdi+1152]
+	mov rcx, [rdi+1216]
 	mov r11, rsi
 	mov rbx, [rdi]
 .L360:
@@ -17178,8 +17178,8 @@ mlane_avx2_x1_halves_tile5_reduce:
 mlane_avx2_x1_tile5_parts_low_half:
 	.cfi_startproc
 	mov r11, r15
-	imul r11, [rdi+1200]
-	add r11, [rdi+1232]
+	imul r11, [rdi+1264]
+	add r11, [rdi+1296]
 	add r11, r8
 	xor ebx, ebx
 .L361:
@@ -17266,12 +17266,12 @@ mlane_avx2_x1_tile5_parts_product:
 	xor r15d, r15d
 .L365:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1216]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1280]
 	add rdx, r8
 	mov rcx, r15
-	imul rcx, [rdi+1184]
-	add rcx, [rdi+1224]
+	imul rcx, [rdi+1248]
+	add rcx, [rdi+1288]
 	add rcx, r8
 	mov rax, rcx
 	imul rcx, qword ptr [rdi+24], 3
@@ -17351,7 +17351,7 @@ mlane_avx2_x1_tile5_parts_product:
 	dec rbx
 	jnz .L367
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L365
 	ret
 	.cfi_endproc
@@ -17365,8 +17365,8 @@ mlane_avx2_x1_tile5_parts_square:
 	xor r15d, r15d
 .L368:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1216]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1280]
 	add rdx, r8
 	mov rax, rdx
 	imul rdx, qword ptr [rdi+24], 2
@@ -17445,8 +17445,8 @@ mlane_avx2_x1_tile5_parts_square:
 	vmovdqa [r9-32], ymm8
 	xor r12d, r12d
 	mov r11, r15
-	imul r11, [rdi+1200]
-	add r11, [rdi+1232]
+	imul r11, [rdi+1264]
+	add r11, [rdi+1296]
 	add r11, r8
 	xor ebx, ebx
 .L370:
@@ -17496,14 +17496,14 @@ mlane_avx2_x1_tile5_parts_square:
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm1, ymm7, ymm1
 	vpbroadcastq ymm6, qword ptr [rax+r14+96]
-	vpsllvq ymm6, ymm6, [rdi+r13+640]
+	vpsllvq ymm6, ymm6, [rdi+r13+704]
 	vpmuldq ymm7, ymm6, ymm14
 	vpaddq ymm1, ymm7, ymm1
 	vpbroadcastq ymm6, qword ptr [rax+96]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm2, ymm7, ymm2
 	vpbroadcastq ymm6, qword ptr [rax+r14+128]
-	vpsllvq ymm6, ymm6, [rdi+r13+640]
+	vpsllvq ymm6, ymm6, [rdi+r13+704]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm3, ymm7, ymm3
 	jmp .L375
@@ -17529,7 +17529,7 @@ mlane_avx2_x1_tile5_parts_square:
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm2, ymm7, ymm2
 	vpbroadcastq ymm6, qword ptr [rax+r14+96]
-	vpsllvq ymm6, ymm6, [rdi+r13+640]
+	vpsllvq ymm6, ymm6, [rdi+r13+704]
 	vpmuldq ymm7, ymm6, ymm14
 	vpaddq ymm1, ymm7, ymm1
 	vpbroadcastq ymm6, qword ptr [rax+96]
@@ -17538,7 +17538,7 @@ mlane_avx2_x1_tile5_parts_square:
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm3, ymm7, ymm3
 	vpbroadcastq ymm6, qword ptr [rax+r14+128]
-	vpsllvq ymm6, ymm6, [rdi+r13+640]
+	vpsllvq ymm6, ymm6, [rdi+r13+704]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm3, ymm7, ymm3
 	vpbroadcastq ymm6, qword ptr [rax+128]
@@ -17558,7 +17558,7 @@ mlane_avx2_x1_tile5_parts_square:
 	vpaddq ymm1, ymm7, ymm1
 	vmovdqa ymm14, [r9-256]
 	vpbroadcastq ymm6, qword ptr [rax+r14+64]
-	vpsllvq ymm6, ymm6, [rdi+r13+640]
+	vpsllvq ymm6, ymm6, [rdi+r13+704]
 	vpmuldq ymm7, ymm6, ymm14
 	vpaddq ymm0, ymm7, ymm0
 	vpbroadcastq ymm6, qword ptr [rax+64]
@@ -17567,14 +17567,14 @@ mlane_avx2_x1_tile5_parts_square:
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm2, ymm7, ymm2
 	vpbroadcastq ymm6, qword ptr [rax+r14+96]
-	vpsllvq ymm6, ymm6, [rdi+r13+640]
+	vpsllvq ymm6, ymm6, [rdi+r13+704]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm2, ymm7, ymm2
 	vpbroadcastq ymm6, qword ptr [rax+96]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm3, ymm7, ymm3
 	vpbroadcastq ymm6, qword ptr [rax+r14+128]
-	vpsllvq ymm6, ymm6, [rdi+r13+640]
+	vpsllvq ymm6, ymm6, [rdi+r13+704]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
 .L375:
@@ -17596,7 +17596,7 @@ mlane_avx2_x1_tile5_parts_square:
 	dec rbx
 	jnz .L371
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L368
 	ret
 	.cfi_endproc
@@ -17610,15 +17610,15 @@ mlane_avx2_x1_tile5_parts_quotient:
 	xor r15d, r15d
 .L378:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1216]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1280]
 	add rdx, r8
 	mov rcx, r15
-	imul rcx, [rdi+1192]
-	add rcx, [rdi+1160]
+	imul rcx, [rdi+1256]
+	add rcx, [rdi+1224]
 	call mlane_avx2_x1_tile5_parts_low_half
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L378
 	ret
 	.cfi_endproc
@@ -17632,15 +17632,15 @@ mlane_avx2_x1_tile5_parts_multiple:
 	xor r15d, r15d
 .L379:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1224]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1288]
 	add rdx, r8
 	mov rcx, r15
-	imul rcx, [rdi+1192]
-	add rcx, [rdi+1152]
+	imul rcx, [rdi+1256]
+	add rcx, [rdi+1216]
 	mov r11, r15
-	imul r11, [rdi+1200]
-	add r11, [rdi+1240]
+	imul r11, [rdi+1264]
+	add r11, [rdi+1304]
 	add r11, r8
 	mov rbx, [rdi]
 .L380:
@@ -17717,7 +17717,7 @@ mlane_avx2_x1_tile5_parts_multiple:
 	dec rbx
 	jnz .L380
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L379
 	ret
 	.cfi_endproc
@@ -17751,11 +17751,11 @@ mlane_avx2_x1_karatsuba2_tile5_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x1_strands2_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands2_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands2_spread
 	call mlane_avx2_x1_tile5_parts_product
@@ -17813,7 +17813,7 @@ mlane_avx2_x1_karatsuba2_tile5_sqr:
 	mov rbp, rcx
 .L384:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands2_spread
 	call mlane_avx2_x1_tile5_parts_square
@@ -17850,13 +17850,13 @@ mlane_avx2_x1_karatsuba2_tile5_sqr:
 mlane_avx2_x1_karatsuba2_tile5_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands2_make_parts
 	call mlane_avx2_x1_strands2_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x1_tile5_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands2_make_parts
 	/* the high half of t + q m */
@@ -17894,11 +17894,11 @@ mlane_avx2_x1_karatsuba3_tile5_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x1_strands3_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands3_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands3_spread
 	call mlane_avx2_x1_tile5_parts_product
@@ -17956,7 +17956,7 @@ mlane_avx2_x1_karatsuba3_tile5_sqr:
 	mov rbp, rcx
 .L385:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands3_spread
 	call mlane_avx2_x1_tile5_parts_square
@@ -17993,13 +17993,13 @@ mlane_avx2_x1_karatsuba3_tile5_sqr:
 mlane_avx2_x1_karatsuba3_tile5_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands3_make_parts
 	call mlane_avx2_x1_strands3_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x1_tile5_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands3_make_parts
 	/* the high half of t + q m */
@@ -18037,11 +18037,11 @@ mlane_avx2_x1_karatsuba4_tile5_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x1_strands4_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands4_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands4_spread
 	call mlane_avx2_x1_tile5_parts_product
@@ -18099,7 +18099,7 @@ mlane_avx2_x1_karatsuba4_tile5_sqr:
 	mov rbp, rcx
 .L386:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands4_spread
 	call mlane_avx2_x1_tile5_parts_square
@@ -18136,13 +18136,13 @@ mlane_avx2_x1_karatsuba4_tile5_sqr:
 mlane_avx2_x1_karatsuba4_tile5_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands4_make_parts
 	call mlane_avx2_x1_strands4_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x1_tile5_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands4_make_parts
 	/* the high half of t + q m */
@@ -18180,11 +18180,11 @@ mlane_avx2_x1_karatsuba5_tile5_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x1_strands5_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands5_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands5_spread
 	call mlane_avx2_x1_tile5_parts_product
@@ -18242,7 +18242,7 @@ mlane_avx2_x1_karatsuba5_tile5_sqr:
 	mov rbp, rcx
 .L387:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands5_spread
 	call mlane_avx2_x1_tile5_parts_square
@@ -18279,13 +18279,13 @@ mlane_avx2_x1_karatsuba5_tile5_sqr:
 mlane_avx2_x1_karatsuba5_tile5_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands5_make_parts
 	call mlane_avx2_x1_strands5_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x1_tile5_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands5_make_parts
 	/* the high half of t + q m */
@@ -18556,7 +18556,7 @@ mlane_avx2_x1_tile6_square:
 	vpaddq ymm1, ymm8, ymm1
 	vmovdqa ymm13, [r9-384]
 	vpbroadcastq ymm7, qword ptr [rax+r14+96]
-	vpsllvq ymm7, ymm7, [rdi+r13+640]
+	vpsllvq ymm7, ymm7, [rdi+r13+704]
 	vpmuldq ymm8, ymm7, ymm13
 	vpaddq ymm0, ymm8, ymm0
 	vpbroadcastq ymm7, qword ptr [rax+96]
@@ -18565,14 +18565,14 @@ mlane_avx2_x1_tile6_square:
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm2, ymm8, ymm2
 	vpbroadcastq ymm7, qword ptr [rax+r14+128]
-	vpsllvq ymm7, ymm7, [rdi+r13+640]
+	vpsllvq ymm7, ymm7, [rdi+r13+704]
 	vpmuldq ymm8, ymm7, ymm14
 	vpaddq ymm2, ymm8, ymm2
 	vpbroadcastq ymm7, qword ptr [rax+128]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm3, ymm8, ymm3
 	vpbroadcastq ymm7, qword ptr [rax+r14+160]
-	vpsllvq ymm7, ymm7, [rdi+r13+640]
+	vpsllvq ymm7, ymm7, [rdi+r13+704]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm4, ymm8, ymm4
 	jmp .L398
@@ -18599,7 +18599,7 @@ mlane_avx2_x1_tile6_square:
 	vpaddq ymm2, ymm8, ymm2
 	vmovdqa ymm13, [r9-384]
 	vpbroadcastq ymm7, qword ptr [rax+r14+96]
-	vpsllvq ymm7, ymm7, [rdi+r13+640]
+	vpsllvq ymm7, ymm7, [rdi+r13+704]
 	vpmuldq ymm8, ymm7, ymm13
 	vpaddq ymm0, ymm8, ymm0
 	vpbroadcastq ymm7, qword ptr [rax+96]
@@ -18610,7 +18610,7 @@ mlane_avx2_x1_tile6_square:
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm3, ymm8, ymm3
 	vpbroadcastq ymm7, qword ptr [rax+r14+128]
-	vpsllvq ymm7, ymm7, [rdi+r13+640]
+	vpsllvq ymm7, ymm7, [rdi+r13+704]
 	vpmuldq ymm8, ymm7, ymm14
 	vpaddq ymm2, ymm8, ymm2
 	vpbroadcastq ymm7, qword ptr [rax+128]
@@ -18619,7 +18619,7 @@ mlane_avx2_x1_tile6_square:
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm4, ymm8, ymm4
 	vpbroadcastq ymm7, qword ptr [rax+r14+160]
-	vpsllvq ymm7, ymm7, [rdi+r13+640]
+	vpsllvq ymm7, ymm7, [rdi+r13+704]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm4, ymm8, ymm4
 	vpbroadcastq ymm7, qword ptr [rax+160]
@@ -18646,7 +18646,7 @@ mlane_avx2_x1_tile6_square:
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm2, ymm8, ymm2
 	vpbroadcastq ymm7, qword ptr [rax+r14+96]
-	vpsllvq ymm7, ymm7, [rdi+r13+640]
+	vpsllvq ymm7, ymm7, [rdi+r13+704]
 	vpmuldq ymm8, ymm7, ymm14
 	vpaddq ymm1, ymm8, ymm1
 	vpbroadcastq ymm7, qword ptr [rax+96]
@@ -18655,14 +18655,14 @@ mlane_avx2_x1_tile6_square:
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm3, ymm8, ymm3
 	vpbroadcastq ymm7, qword ptr [rax+r14+128]
-	vpsllvq ymm7, ymm7, [rdi+r13+640]
+	vpsllvq ymm7, ymm7, [rdi+r13+704]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm3, ymm8, ymm3
 	vpbroadcastq ymm7, qword ptr [rax+128]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm4, ymm8, ymm4
 	vpbroadcastq ymm7, qword ptr [rax+r14+160]
-	vpsllvq ymm7, ymm7, [rdi+r13+640]
+	vpsllvq ymm7, ymm7, [rdi+r13+704]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm5, ymm8, ymm5
 .L398:
@@ -18865,7 +18865,7 @@ mlane_avx2_x1_tile6_square_tile:
 	ja .L416
 	vmovdqa ymm10, [r9]
 	vpbroadcastq ymm7, qword ptr [rax+r14]
-	vpsllvq ymm7, ymm7, [rdi+r13+640]
+	vpsllvq ymm7, ymm7, [rdi+r13+704]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm0, ymm8, ymm0
 	vpbroadcastq ymm7, qword ptr [rax]
@@ -18880,7 +18880,7 @@ mlane_avx2_x1_tile6_square_tile:
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm5, ymm8, ymm5
 	vpbroadcastq ymm7, qword ptr [rax+r14+32]
-	vpsllvq ymm7, ymm7, [rdi+r13+640]
+	vpsllvq ymm7, ymm7, [rdi+r13+704]
 	vpmuldq ymm8, ymm7, ymm11
 	vpaddq ymm2, ymm8, ymm2
 	vpbroadcastq ymm7, qword ptr [rax+32]
@@ -18891,7 +18891,7 @@ mlane_avx2_x1_tile6_square_tile:
 	vpmuldq ymm8, ymm7, ymm14
 	vpaddq ymm5, ymm8, ymm5
 	vpbroadcastq ymm7, qword ptr [rax+r14+64]
-	vpsllvq ymm7, ymm7, [rdi+r13+640]
+	vpsllvq ymm7, ymm7, [rdi+r13+704]
 	vpmuldq ymm8, ymm7, ymm12
 	vpaddq ymm4, ymm8, ymm4
 	vpbroadcastq ymm7, qword ptr [rax+64]
@@ -18900,7 +18900,7 @@ mlane_avx2_x1_tile6_square_tile:
 	jmp .L415
 .L416:
 	vpbroadcastq ymm7, qword ptr [rax+r14]
-	vpsllvq ymm7, ymm7, [rdi+r13+640]
+	vpsllvq ymm7, ymm7, [rdi+r13+704]
 	vpmuldq ymm8, ymm7, ymm11
 	vpaddq ymm1, ymm8, ymm1
 	vpbroadcastq ymm7, qword ptr [rax]
@@ -18913,7 +18913,7 @@ mlane_avx2_x1_tile6_square_tile:
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm5, ymm8, ymm5
 	vpbroadcastq ymm7, qword ptr [rax+r14+32]
-	vpsllvq ymm7, ymm7, [rdi+r13+640]
+	vpsllvq ymm7, ymm7, [rdi+r13+704]
 	vpmuldq ymm8, ymm7, ymm12
 	vpaddq ymm3, ymm8, ymm3
 	vpbroadcastq ymm7, qword ptr [rax+32]
@@ -18922,7 +18922,7 @@ mlane_avx2_x1_tile6_square_tile:
 	vpmuldq ymm8, ymm7, ymm14
 	vpaddq ymm5, ymm8, ymm5
 	vpbroadcastq ymm7, qword ptr [rax+r14+64]
-	vpsllvq ymm7, ymm7, [rdi+r13+640]
+	vpsllvq ymm7, ymm7, [rdi+r13+704]
 	vpmuldq ymm8, ymm7, ymm13
 	vpaddq ymm5, ymm8, ymm5
 .L415:
@@ -18974,7 +18974,7 @@ mlane_avx2_x1_tile6_square_tile:
 	vpaddq ymm5, ymm8, ymm5
 	vmovdqa ymm13, [r9-384]
 	vpbroadcastq ymm7, qword ptr [rax+r14+96]
-	vpsllvq ymm7, ymm7, [rdi+r13+640]
+	vpsllvq ymm7, ymm7, [rdi+r13+704]
 	vpmuldq ymm8, ymm7, ymm13
 	vpaddq ymm0, ymm8, ymm0
 	vpbroadcastq ymm7, qword ptr [rax+96]
@@ -18989,7 +18989,7 @@ mlane_avx2_x1_tile6_square_tile:
 	vpmuldq ymm8, ymm7, ymm12
 	vpaddq ymm5, ymm8, ymm5
 	vpbroadcastq ymm7, qword ptr [rax+r14+128]
-	vpsllvq ymm7, ymm7, [rdi+r13+640]
+	vpsllvq ymm7, ymm7, [rdi+r13+704]
 	vpmuldq ymm8, ymm7, ymm14
 	vpaddq ymm2, ymm8, ymm2
 	vpbroadcastq ymm7, qword ptr [rax+128]
@@ -19000,7 +19000,7 @@ mlane_avx2_x1_tile6_square_tile:
 	vpmuldq ymm8, ymm7, ymm11
 	vpaddq ymm5, ymm8, ymm5
 	vpbroadcastq ymm7, qword ptr [rax+r14+160]
-	vpsllvq ymm7, ymm7, [rdi+r13+640]
+	vpsllvq ymm7, ymm7, [rdi+r13+704]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm4, ymm8, ymm4
 	vpbroadcastq ymm7, qword ptr [rax+160]
@@ -19051,7 +19051,7 @@ mlane_avx2_x1_tile6_square_tile:
 	vpmuldq ymm8, ymm7, ymm13
 	vpaddq ymm5, ymm8, ymm5
 	vpbroadcastq ymm7, qword ptr [rax+r14+96]
-	vpsllvq ymm7, ymm7, [rdi+r13+640]
+	vpsllvq ymm7, ymm7, [rdi+r13+704]
 	vpmuldq ymm8, ymm7, ymm14
 	vpaddq ymm1, ymm8, ymm1
 	vpbroadcastq ymm7, qword ptr [rax+96]
@@ -19064,7 +19064,7 @@ mlane_avx2_x1_tile6_square_tile:
 	vpmuldq ymm8, ymm7, ymm12
 	vpaddq ymm5, ymm8, ymm5
 	vpbroadcastq ymm7, qword ptr [rax+r14+128]
-	vpsllvq ymm7, ymm7, [rdi+r13+640]
+	vpsllvq ymm7, ymm7, [rdi+r13+704]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm3, ymm8, ymm3
 	vpbroadcastq ymm7, qword ptr [rax+128]
@@ -19073,7 +19073,7 @@ mlane_avx2_x1_tile6_square_tile:
 	vpmuldq ymm8, ymm7, ymm11
 	vpaddq ymm5, ymm8, ymm5
 	vpbroadcastq ymm7, qword ptr [rax+r14+160]
-	vpsllvq ymm7, ymm7, [rdi+r13+640]
+	vpsllvq ymm7, ymm7, [rdi+r13+704]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm5, ymm8, ymm5
 .L417:
@@ -19542,7 +19542,7 @@ mlane_avx2_x1_signed_fold_tile6_sqr:
 	.type mlane_avx2_x1_signed_fold_tile6_reduce, %function
 mlane_avx2_x1_signed_fold_tile6_reduce:
 	.cfi_startproc
-	mov r9, [rdi+1280]
+	mov r9, [rdi+1344]
 	mov rax, r8
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
@@ -19577,14 +19577,14 @@ mlane_avx2_x1_signed_fold_tile6_reduce:
 	vpaddq ymm0, ymm0, ymm1
 	vpshufd ymm1, ymm0, 78
 	vpaddq ymm0, ymm0, ymm1
-	vpmuldq ymm1, ymm0, [rdi+1216]
+	vpmuldq ymm1, ymm0, [rdi+1280]
 	vpsubq ymm1, ymm1, [rdi+256]
 	vpand ymm1, ymm1, [rdi+128]
 	vpaddq ymm1, ymm1, [rdi+256]
 	vmovdqa [rcx], ymm1
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm0, ymm0, [rdi+384]
-	vpmuldq ymm7, ymm1, [rdi+1152]
+	vpmuldq ymm7, ymm1, [rdi+1216]
 	vpaddq ymm0, ymm7, ymm0
 	vpsrlvq ymm6, ymm0, [rdi+192]
 	mov r12, rax
@@ -19750,7 +19750,7 @@ mlane_avx2_x1_halves_tile6_reduce:
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+1160]
+	mov rcx, [rdi+1224]
 	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
 	call mlane_avx2_x1_tile6_low_half
@@ -19758,7 +19758,7 @@ mlane_avx2_x1_halves_tile6_reduce:
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov rax, rdx
-	mov r9, [rdi+1168]
+	mov r9, [rdi+1232]
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
@@ -19814,7 +19814,7 @@ mlane_avx2_x1_halves_tile6_reduce:
 	vpaddq ymm0, ymm0, ymm1
 	vpsrlvq ymm6, ymm0, [rdi+192]
 	/* its high half */
-	mov rcx, [rdi+1152]
+	mov rcx, [rdi+1216]
 	mov r11, rsi
 	mov rbx, [rdi]
 .L431:
@@ -19847,8 +19847,8 @@ mlane_avx2_x1_halves_tile6_reduce:
 mlane_avx2_x1_tile6_parts_low_half:
 	.cfi_startproc
 	mov r11, r15
-	imul r11, [rdi+1200]
-	add r11, [rdi+1232]
+	imul r11, [rdi+1264]
+	add r11, [rdi+1296]
 	add r11, r8
 	xor ebx, ebx
 .L432:
@@ -19951,12 +19951,12 @@ mlane_avx2_x1_tile6_parts_product:
 	xor r15d, r15d
 .L436:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1216]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1280]
 	add rdx, r8
 	mov rcx, r15
-	imul rcx, [rdi+1184]
-	add rcx, [rdi+1224]
+	imul rcx, [rdi+1248]
+	add rcx, [rdi+1288]
 	add rcx, r8
 	mov rax, rcx
 	imul rcx, qword ptr [rdi+24], 3
@@ -20046,7 +20046,7 @@ mlane_avx2_x1_tile6_parts_product:
 	dec rbx
 	jnz .L438
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L436
 	ret
 	.cfi_endproc
@@ -20060,8 +20060,8 @@ mlane_avx2_x1_tile6_parts_square:
 	xor r15d, r15d
 .L439:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1216]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1280]
 	add rdx, r8
 	mov rax, rdx
 	imul rdx, qword ptr [rdi+24], 2
@@ -20150,8 +20150,8 @@ mlane_avx2_x1_tile6_parts_square:
 	vmovdqa [r9-32], ymm9
 	xor r12d, r12d
 	mov r11, r15
-	imul r11, [rdi+1200]
-	add r11, [rdi+1232]
+	imul r11, [rdi+1264]
+	add r11, [rdi+1296]
 	add r11, r8
 	xor ebx, ebx
 .L441:
@@ -20205,7 +20205,7 @@ mlane_avx2_x1_tile6_parts_square:
 	vpaddq ymm1, ymm8, ymm1
 	vmovdqa ymm13, [r9-384]
 	vpbroadcastq ymm7, qword ptr [rax+r14+96]
-	vpsllvq ymm7, ymm7, [rdi+r13+640]
+	vpsllvq ymm7, ymm7, [rdi+r13+704]
 	vpmuldq ymm8, ymm7, ymm13
 	vpaddq ymm0, ymm8, ymm0
 	vpbroadcastq ymm7, qword ptr [rax+96]
@@ -20214,14 +20214,14 @@ mlane_avx2_x1_tile6_parts_square:
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm2, ymm8, ymm2
 	vpbroadcastq ymm7, qword ptr [rax+r14+128]
-	vpsllvq ymm7, ymm7, [rdi+r13+640]
+	vpsllvq ymm7, ymm7, [rdi+r13+704]
 	vpmuldq ymm8, ymm7, ymm14
 	vpaddq ymm2, ymm8, ymm2
 	vpbroadcastq ymm7, qword ptr [rax+128]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm3, ymm8, ymm3
 	vpbroadcastq ymm7, qword ptr [rax+r14+160]
-	vpsllvq ymm7, ymm7, [rdi+r13+640]
+	vpsllvq ymm7, ymm7, [rdi+r13+704]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm4, ymm8, ymm4
 	jmp .L446
@@ -20248,7 +20248,7 @@ mlane_avx2_x1_tile6_parts_square:
 	vpaddq ymm2, ymm8, ymm2
 	vmovdqa ymm13, [r9-384]
 	vpbroadcastq ymm7, qword ptr [rax+r14+96]
-	vpsllvq ymm7, ymm7, [rdi+r13+640]
+	vpsllvq ymm7, ymm7, [rdi+r13+704]
 	vpmuldq ymm8, ymm7, ymm13
 	vpaddq ymm0, ymm8, ymm0
 	vpbroadcastq ymm7, qword ptr [rax+96]
@@ -20259,7 +20259,7 @@ mlane_avx2_x1_tile6_parts_square:
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm3, ymm8, ymm3
 	vpbroadcastq ymm7, qword ptr [rax+r14+128]
-	vpsllvq ymm7, ymm7, [rdi+r13+640]
+	vpsllvq ymm7, ymm7, [rdi+r13+704]
 	vpmuldq ymm8, ymm7, ymm14
 	vpaddq ymm2, ymm8, ymm2
 	vpbroadcastq ymm7, qword ptr [rax+128]
@@ -20268,7 +20268,7 @@ mlane_avx2_x1_tile6_parts_square:
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm4, ymm8, ymm4
 	vpbroadcastq ymm7, qword ptr [rax+r14+160]
-	vpsllvq ymm7, ymm7, [rdi+r13+640]
+	vpsllvq ymm7, ymm7, [rdi+r13+704]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm4, ymm8, ymm4
 	vpbroadcastq ymm7, qword ptr [rax+160]
@@ -20295,7 +20295,7 @@ mlane_avx2_x1_tile6_parts_square:
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm2, ymm8, ymm2
 	vpbroadcastq ymm7, qword ptr [rax+r14+96]
-	vpsllvq ymm7, ymm7, [rdi+r13+640]
+	vpsllvq ymm7, ymm7, [rdi+r13+704]
 	vpmuldq ymm8, ymm7, ymm14
 	vpaddq ymm1, ymm8, ymm1
 	vpbroadcastq ymm7, qword ptr [rax+96]
@@ -20304,14 +20304,14 @@ mlane_avx2_x1_tile6_parts_square:
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm3, ymm8, ymm3
 	vpbroadcastq ymm7, qword ptr [rax+r14+128]
-	vpsllvq ymm7, ymm7, [rdi+r13+640]
+	vpsllvq ymm7, ymm7, [rdi+r13+704]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm3, ymm8, ymm3
 	vpbroadcastq ymm7, qword ptr [rax+128]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm4, ymm8, ymm4
 	vpbroadcastq ymm7, qword ptr [rax+r14+160]
-	vpsllvq ymm7, ymm7, [rdi+r13+640]
+	vpsllvq ymm7, ymm7, [rdi+r13+704]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm5, ymm8, ymm5
 .L446:
@@ -20334,7 +20334,7 @@ mlane_avx2_x1_tile6_parts_square:
 	dec rbx
 	jnz .L442
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L439
 	ret
 	.cfi_endproc
@@ -20348,15 +20348,15 @@ mlane_avx2_x1_tile6_parts_quotient:
 	xor r15d, r15d
 .L449:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1216]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1280]
 	add rdx, r8
 	mov rcx, r15
-	imul rcx, [rdi+1192]
-	add rcx, [rdi+1160]
+	imul rcx, [rdi+1256]
+	add rcx, [rdi+1224]
 	call mlane_avx2_x1_tile6_parts_low_half
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L449
 	ret
 	.cfi_endproc
@@ -20370,15 +20370,15 @@ mlane_avx2_x1_tile6_parts_multiple:
 	xor r15d, r15d
 .L450:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1224]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1288]
 	add rdx, r8
 	mov rcx, r15
-	imul rcx, [rdi+1192]
-	add rcx, [rdi+1152]
+	imul rcx, [rdi+1256]
+	add rcx, [rdi+1216]
 	mov r11, r15
-	imul r11, [rdi+1200]
-	add r11, [rdi+1240]
+	imul r11, [rdi+1264]
+	add r11, [rdi+1304]
 	add r11, r8
 	mov rbx, [rdi]
 .L451:
@@ -20471,7 +20471,7 @@ mlane_avx2_x1_tile6_parts_multiple:
 	dec rbx
 	jnz .L451
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L450
 	ret
 	.cfi_endproc
@@ -20505,11 +20505,11 @@ mlane_avx2_x1_karatsuba2_tile6_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x1_strands2_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands2_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands2_spread
 	call mlane_avx2_x1_tile6_parts_product
@@ -20567,7 +20567,7 @@ mlane_avx2_x1_karatsuba2_tile6_sqr:
 	mov rbp, rcx
 .L455:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands2_spread
 	call mlane_avx2_x1_tile6_parts_square
@@ -20604,13 +20604,13 @@ mlane_avx2_x1_karatsuba2_tile6_sqr:
 mlane_avx2_x1_karatsuba2_tile6_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands2_make_parts
 	call mlane_avx2_x1_strands2_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x1_tile6_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands2_make_parts
 	/* the high half of t + q m */
@@ -20648,11 +20648,11 @@ mlane_avx2_x1_karatsuba3_tile6_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x1_strands3_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands3_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands3_spread
 	call mlane_avx2_x1_tile6_parts_product
@@ -20710,7 +20710,7 @@ mlane_avx2_x1_karatsuba3_tile6_sqr:
 	mov rbp, rcx
 .L456:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands3_spread
 	call mlane_avx2_x1_tile6_parts_square
@@ -20747,13 +20747,13 @@ mlane_avx2_x1_karatsuba3_tile6_sqr:
 mlane_avx2_x1_karatsuba3_tile6_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands3_make_parts
 	call mlane_avx2_x1_strands3_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x1_tile6_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands3_make_parts
 	/* the high half of t + q m */
@@ -20791,11 +20791,11 @@ mlane_avx2_x1_karatsuba4_tile6_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x1_strands4_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands4_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands4_spread
 	call mlane_avx2_x1_tile6_parts_product
@@ -20853,7 +20853,7 @@ mlane_avx2_x1_karatsuba4_tile6_sqr:
 	mov rbp, rcx
 .L457:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands4_spread
 	call mlane_avx2_x1_tile6_parts_square
@@ -20890,13 +20890,13 @@ mlane_avx2_x1_karatsuba4_tile6_sqr:
 mlane_avx2_x1_karatsuba4_tile6_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands4_make_parts
 	call mlane_avx2_x1_strands4_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x1_tile6_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands4_make_parts
 	/* the high half of t + q m */
@@ -20934,11 +20934,11 @@ mlane_avx2_x1_karatsuba5_tile6_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x1_strands5_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands5_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands5_spread
 	call mlane_avx2_x1_tile6_parts_product
@@ -20996,7 +20996,7 @@ mlane_avx2_x1_karatsuba5_tile6_sqr:
 	mov rbp, rcx
 .L458:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands5_spread
 	call mlane_avx2_x1_tile6_parts_square
@@ -21033,13 +21033,13 @@ mlane_avx2_x1_karatsuba5_tile6_sqr:
 mlane_avx2_x1_karatsuba5_tile6_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands5_make_parts
 	call mlane_avx2_x1_strands5_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x1_tile6_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands5_make_parts
 	/* the high half of t + q m */

@@ -8,13 +8,13 @@
 	.type mlane_avx2_x2_strands2_clear_edges, %function
 mlane_avx2_x2_strands2_clear_edges:
 	.cfi_startproc
-	mov r11, [rdi+1232]
+	mov r11, [rdi+1296]
 	add r11, r8
 	vpxor ymm3, ymm3, ymm3
 	mov r10, 4
 .L1:
 	vmovdqa [r11-32], ymm3
-	add r11, [rdi+1200]
+	add r11, [rdi+1264]
 	dec r10
 	jnz .L1
 	ret
@@ -26,7 +26,7 @@ mlane_avx2_x2_strands2_clear_edges:
 	.type mlane_avx2_x2_strands2_spread, %function
 mlane_avx2_x2_strands2_spread:
 	.cfi_startproc
-	mov r14, [rdi+1184]
+	mov r14, [rdi+1248]
 	lea r15, [r14+2*r14]
 	mov r10, r14
 .L2:
@@ -49,11 +49,11 @@ mlane_avx2_x2_strands2_spread:
 	.type mlane_avx2_x2_strands2_make_parts, %function
 mlane_avx2_x2_strands2_make_parts:
 	.cfi_startproc
-	mov rax, [rdi+1232]
+	mov rax, [rdi+1296]
 	add rax, r8
-	mov r14, [rdi+1184]
+	mov r14, [rdi+1248]
 	lea r15, [r14+2*r14]
-	mov r13, [rdi+1200]
+	mov r13, [rdi+1264]
 	lea rbx, [r13+2*r13]
 	vmovdqa ymm4, [rdi+128]
 	vmovdqa ymm5, [rdi+192]
@@ -102,7 +102,7 @@ mlane_avx2_x2_strands2_make_parts:
 mlane_avx2_x2_strands2_keep_high_half:
 	.cfi_startproc
 	mov r11, r8
-	mov r10, [rdi+1208]
+	mov r10, [rdi+1272]
 	test r10, r10
 	jz .L4
 .L5:
@@ -136,7 +136,7 @@ mlane_avx2_x2_strands2_keep_high_half:
 	vpxor ymm3, ymm3, ymm3
 	vperm2i128 ymm2, ymm2, ymm3, 33
 	mov r10, r14
-	sub r10, [rdi+1208]
+	sub r10, [rdi+1272]
 .L6:
 	vmovdqu ymm0, [rax]
 	vpaddq ymm1, ymm0, [rax+r13]
@@ -160,11 +160,11 @@ mlane_avx2_x2_strands2_keep_high_half:
 	.type mlane_avx2_x2_strands2_result, %function
 mlane_avx2_x2_strands2_result:
 	.cfi_startproc
-	mov rax, [rdi+1240]
+	mov rax, [rdi+1304]
 	add rax, r8
-	mov r14, [rdi+1184]
+	mov r14, [rdi+1248]
 	lea r15, [r14+2*r14]
-	mov r13, [rdi+1200]
+	mov r13, [rdi+1264]
 	lea rbx, [r13+2*r13]
 	vmovdqa ymm4, [rdi+128]
 	vmovdqa ymm5, [rdi+192]
@@ -173,10 +173,10 @@ mlane_avx2_x2_strands2_result:
 	vmovdqa ymm9, [rdi+384]
 	vpsrlvq ymm3, ymm9, ymm5
 	vpsubq ymm7, ymm6, ymm3
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	lea r11, [r11+r14]
-	mov r12, [rdi+1168]
+	mov r12, [rdi+1232]
 	mov r10, r14
 	vpxor ymm1, ymm1, ymm1
 .L7:
@@ -193,7 +193,7 @@ mlane_avx2_x2_strands2_result:
 	vpaddq ymm1, ymm1, ymm0
 	vpaddq ymm0, ymm0, [rax+r13-16]
 	vpsubq ymm0, ymm0, [rax+2*r13-16]
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	add r11, r14
 	vpaddq ymm0, ymm0, [r11+r14-32]
@@ -242,13 +242,13 @@ mlane_avx2_x2_strands2_result:
 	.type mlane_avx2_x2_strands3_clear_edges, %function
 mlane_avx2_x2_strands3_clear_edges:
 	.cfi_startproc
-	mov r11, [rdi+1232]
+	mov r11, [rdi+1296]
 	add r11, r8
 	vpxor ymm4, ymm4, ymm4
 	mov r10, 7
 .L9:
 	vmovdqa [r11-32], ymm4
-	add r11, [rdi+1200]
+	add r11, [rdi+1264]
 	dec r10
 	jnz .L9
 	ret
@@ -260,7 +260,7 @@ mlane_avx2_x2_strands3_clear_edges:
 	.type mlane_avx2_x2_strands3_spread, %function
 mlane_avx2_x2_strands3_spread:
 	.cfi_startproc
-	mov r14, [rdi+1184]
+	mov r14, [rdi+1248]
 	lea r15, [r14+2*r14]
 	mov r10, r14
 .L10:
@@ -290,11 +290,11 @@ mlane_avx2_x2_strands3_spread:
 	.type mlane_avx2_x2_strands3_make_parts, %function
 mlane_avx2_x2_strands3_make_parts:
 	.cfi_startproc
-	mov rax, [rdi+1232]
+	mov rax, [rdi+1296]
 	add rax, r8
-	mov r14, [rdi+1184]
+	mov r14, [rdi+1248]
 	lea r15, [r14+2*r14]
-	mov r13, [rdi+1200]
+	mov r13, [rdi+1264]
 	lea rbx, [r13+2*r13]
 	vmovdqa ymm5, [rdi+128]
 	vmovdqa ymm6, [rdi+192]
@@ -359,7 +359,7 @@ mlane_avx2_x2_strands3_make_parts:
 mlane_avx2_x2_strands3_keep_high_half:
 	.cfi_startproc
 	mov r11, r8
-	mov r10, [rdi+1208]
+	mov r10, [rdi+1272]
 	test r10, r10
 	jz .L12
 .L13:
@@ -404,7 +404,7 @@ mlane_avx2_x2_strands3_keep_high_half:
 	vpxor ymm4, ymm4, ymm4
 	vperm2i128 ymm3, ymm3, ymm4, 33
 	mov r10, r14
-	sub r10, [rdi+1208]
+	sub r10, [rdi+1272]
 .L14:
 	vmovdqu ymm0, [rax]
 	vpaddq ymm1, ymm0, [rax+r13]
@@ -435,11 +435,11 @@ mlane_avx2_x2_strands3_keep_high_half:
 	.type mlane_avx2_x2_strands3_result, %function
 mlane_avx2_x2_strands3_result:
 	.cfi_startproc
-	mov rax, [rdi+1240]
+	mov rax, [rdi+1304]
 	add rax, r8
-	mov r14, [rdi+1184]
+	mov r14, [rdi+1248]
 	lea r15, [r14+2*r14]
-	mov r13, [rdi+1200]
+	mov r13, [rdi+1264]
 	lea rbx, [r13+2*r13]
 	vmovdqa ymm5, [rdi+128]
 	vmovdqa ymm6, [rdi+192]
@@ -448,10 +448,10 @@ mlane_avx2_x2_strands3_result:
 	vmovdqa ymm10, [rdi+384]
 	vpsrlvq ymm4, ymm10, ymm6
 	vpsubq ymm8, ymm7, ymm4
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	lea r11, [r11+2*r14]
-	mov r12, [rdi+1168]
+	mov r12, [rdi+1232]
 	mov r10, r14
 	vpxor ymm1, ymm1, ymm1
 .L15:
@@ -471,7 +471,7 @@ mlane_avx2_x2_strands3_result:
 	vpsubq ymm1, ymm1, [rax+rbx-16]
 	vpsubq ymm0, ymm0, [rax+4*r13-16]
 	lea r9, [rax+4*r13]
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	add r11, r14
 	vpaddq ymm0, ymm0, [r11+2*r14-32]
@@ -532,13 +532,13 @@ mlane_avx2_x2_strands3_result:
 	.type mlane_avx2_x2_strands4_clear_edges, %function
 mlane_avx2_x2_strands4_clear_edges:
 	.cfi_startproc
-	mov r11, [rdi+1232]
+	mov r11, [rdi+1296]
 	add r11, r8
 	vpxor ymm5, ymm5, ymm5
 	mov r10, 11
 .L17:
 	vmovdqa [r11-32], ymm5
-	add r11, [rdi+1200]
+	add r11, [rdi+1264]
 	dec r10
 	jnz .L17
 	ret
@@ -550,7 +550,7 @@ mlane_avx2_x2_strands4_clear_edges:
 	.type mlane_avx2_x2_strands4_spread, %function
 mlane_avx2_x2_strands4_spread:
 	.cfi_startproc
-	mov r14, [rdi+1184]
+	mov r14, [rdi+1248]
 	lea r15, [r14+2*r14]
 	mov r10, r14
 .L18:
@@ -589,11 +589,11 @@ mlane_avx2_x2_strands4_spread:
 	.type mlane_avx2_x2_strands4_make_parts, %function
 mlane_avx2_x2_strands4_make_parts:
 	.cfi_startproc
-	mov rax, [rdi+1232]
+	mov rax, [rdi+1296]
 	add rax, r8
-	mov r14, [rdi+1184]
+	mov r14, [rdi+1248]
 	lea r15, [r14+2*r14]
-	mov r13, [rdi+1200]
+	mov r13, [rdi+1264]
 	lea rbx, [r13+2*r13]
 	vmovdqa ymm6, [rdi+128]
 	vmovdqa ymm7, [rdi+192]
@@ -677,7 +677,7 @@ mlane_avx2_x2_strands4_make_parts:
 mlane_avx2_x2_strands4_keep_high_half:
 	.cfi_startproc
 	mov r11, r8
-	mov r10, [rdi+1208]
+	mov r10, [rdi+1272]
 	test r10, r10
 	jz .L20
 .L21:
@@ -734,7 +734,7 @@ mlane_avx2_x2_strands4_keep_high_half:
 	vpxor ymm5, ymm5, ymm5
 	vperm2i128 ymm4, ymm4, ymm5, 33
 	mov r10, r14
-	sub r10, [rdi+1208]
+	sub r10, [rdi+1272]
 .L22:
 	vmovdqu ymm0, [rax]
 	vpaddq ymm1, ymm0, [rax+r13]
@@ -773,11 +773,11 @@ mlane_avx2_x2_strands4_keep_high_half:
 	.type mlane_avx2_x2_strands4_result, %function
 mlane_avx2_x2_strands4_result:
 	.cfi_startproc
-	mov rax, [rdi+1240]
+	mov rax, [rdi+1304]
 	add rax, r8
-	mov r14, [rdi+1184]
+	mov r14, [rdi+1248]
 	lea r15, [r14+2*r14]
-	mov r13, [rdi+1200]
+	mov r13, [rdi+1264]
 	lea rbx, [r13+2*r13]
 	vmovdqa ymm6, [rdi+128]
 	vmovdqa ymm7, [rdi+192]
@@ -786,10 +786,10 @@ mlane_avx2_x2_strands4_result:
 	vmovdqa ymm11, [rdi+384]
 	vpsrlvq ymm5, ymm11, ymm7
 	vpsubq ymm9, ymm8, ymm5
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	lea r11, [r11+r15]
-	mov r12, [rdi+1168]
+	mov r12, [rdi+1232]
 	mov r10, r14
 	vpxor ymm1, ymm1, ymm1
 .L23:
@@ -812,7 +812,7 @@ mlane_avx2_x2_strands4_result:
 	vpsubq ymm0, ymm0, [r9+2*r13-16]
 	vpsubq ymm0, ymm0, [r9+rbx-16]
 	lea r9, [r9+4*r13]
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	add r11, r14
 	vpaddq ymm0, ymm0, [r11+r15-32]
@@ -886,13 +886,13 @@ mlane_avx2_x2_strands4_result:
 	.type mlane_avx2_x2_strands5_clear_edges, %function
 mlane_avx2_x2_strands5_clear_edges:
 	.cfi_startproc
-	mov r11, [rdi+1232]
+	mov r11, [rdi+1296]
 	add r11, r8
 	vpxor ymm6, ymm6, ymm6
 	mov r10, 16
 .L25:
 	vmovdqa [r11-32], ymm6
-	add r11, [rdi+1200]
+	add r11, [rdi+1264]
 	dec r10
 	jnz .L25
 	ret
@@ -904,7 +904,7 @@ mlane_avx2_x2_strands5_clear_edges:
 	.type mlane_avx2_x2_strands5_spread, %function
 mlane_avx2_x2_strands5_spread:
 	.cfi_startproc
-	mov r14, [rdi+1184]
+	mov r14, [rdi+1248]
 	lea r15, [r14+2*r14]
 	mov r10, r14
 .L26:
@@ -954,11 +954,11 @@ mlane_avx2_x2_strands5_spread:
 	.type mlane_avx2_x2_strands5_make_parts, %function
 mlane_avx2_x2_strands5_make_parts:
 	.cfi_startproc
-	mov rax, [rdi+1232]
+	mov rax, [rdi+1296]
 	add rax, r8
-	mov r14, [rdi+1184]
+	mov r14, [rdi+1248]
 	lea r15, [r14+2*r14]
-	mov r13, [rdi+1200]
+	mov r13, [rdi+1264]
 	lea rbx, [r13+2*r13]
 	vmovdqa ymm7, [rdi+128]
 	vmovdqa ymm8, [rdi+192]
@@ -1064,7 +1064,7 @@ mlane_avx2_x2_strands5_make_parts:
 mlane_avx2_x2_strands5_keep_high_half:
 	.cfi_startproc
 	mov r11, r8
-	mov r10, [rdi+1208]
+	mov r10, [rdi+1272]
 	test r10, r10
 	jz .L28
 .L29:
@@ -1134,7 +1134,7 @@ mlane_avx2_x2_strands5_keep_high_half:
 	vpxor ymm6, ymm6, ymm6
 	vperm2i128 ymm5, ymm5, ymm6, 33
 	mov r10, r14
-	sub r10, [rdi+1208]
+	sub r10, [rdi+1272]
 .L30:
 	vmovdqu ymm0, [rax]
 	vpaddq ymm1, ymm0, [rax+r13]
@@ -1182,11 +1182,11 @@ mlane_avx2_x2_strands5_keep_high_half:
 	.type mlane_avx2_x2_strands5_result, %function
 mlane_avx2_x2_strands5_result:
 	.cfi_startproc
-	mov rax, [rdi+1240]
+	mov rax, [rdi+1304]
 	add rax, r8
-	mov r14, [rdi+1184]
+	mov r14, [rdi+1248]
 	lea r15, [r14+2*r14]
-	mov r13, [rdi+1200]
+	mov r13, [rdi+1264]
 	lea rbx, [r13+2*r13]
 	vmovdqa ymm7, [rdi+128]
 	vmovdqa ymm8, [rdi+192]
@@ -1195,10 +1195,10 @@ mlane_avx2_x2_strands5_result:
 	vmovdqa ymm12, [rdi+384]
 	vpsrlvq ymm6, ymm12, ymm8
 	vpsubq ymm10, ymm9, ymm6
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	lea r11, [r11+4*r14]
-	mov r12, [rdi+1168]
+	mov r12, [rdi+1232]
 	mov r10, r14
 	vpxor ymm1, ymm1, ymm1
 .L31:
@@ -1224,7 +1224,7 @@ mlane_avx2_x2_strands5_result:
 	vpsubq ymm1, ymm1, [r9+r13-16]
 	vpsubq ymm0, ymm0, [r9+2*r13-16]
 	lea r9, [r9+4*r13]
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	add r11, r14
 	vpaddq ymm0, ymm0, [r11+4*r14-32]
@@ -1572,7 +1572,7 @@ mlane_avx2_x2_tile9_square:
 	vpmuldq ymm11, ymm10, [r9-64]
 	vpaddq ymm3, ymm11, ymm3
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+160]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-256]
 	vpaddq ymm1, ymm11, ymm1
 	vbroadcasti128 ymm10, xmmword ptr [rax+160]
@@ -1583,7 +1583,7 @@ mlane_avx2_x2_tile9_square:
 	vpmuldq ymm11, ymm10, [r9-64]
 	vpaddq ymm4, ymm11, ymm4
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+192]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-192]
 	vpaddq ymm3, ymm11, ymm3
 	vbroadcasti128 ymm10, xmmword ptr [rax+192]
@@ -1592,14 +1592,14 @@ mlane_avx2_x2_tile9_square:
 	vpmuldq ymm11, ymm10, [r9-64]
 	vpaddq ymm5, ymm11, ymm5
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+224]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm5, ymm11, ymm5
 	vbroadcasti128 ymm10, xmmword ptr [rax+224]
 	vpmuldq ymm11, ymm10, [r9-64]
 	vpaddq ymm6, ymm11, ymm6
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+256]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-64]
 	vpaddq ymm7, ymm11, ymm7
 	jmp .L43
@@ -1629,7 +1629,7 @@ mlane_avx2_x2_tile9_square:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm3, ymm11, ymm3
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+128]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-256]
 	vpaddq ymm0, ymm11, ymm0
 	vbroadcasti128 ymm10, xmmword ptr [rax+128]
@@ -1642,7 +1642,7 @@ mlane_avx2_x2_tile9_square:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm4, ymm11, ymm4
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+160]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-192]
 	vpaddq ymm2, ymm11, ymm2
 	vbroadcasti128 ymm10, xmmword ptr [rax+160]
@@ -1653,7 +1653,7 @@ mlane_avx2_x2_tile9_square:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm5, ymm11, ymm5
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+192]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm4, ymm11, ymm4
 	vbroadcasti128 ymm10, xmmword ptr [rax+192]
@@ -1662,14 +1662,14 @@ mlane_avx2_x2_tile9_square:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm6, ymm11, ymm6
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+224]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-64]
 	vpaddq ymm6, ymm11, ymm6
 	vbroadcasti128 ymm10, xmmword ptr [rax+224]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm7, ymm11, ymm7
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+256]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm8, ymm11, ymm8
 .L43:
@@ -1922,7 +1922,7 @@ mlane_avx2_x2_tile9_square_tile:
 	cmp r13, 0
 	ja .L60
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm0, ymm11, ymm0
 	vbroadcasti128 ymm10, xmmword ptr [rax]
@@ -1943,7 +1943,7 @@ mlane_avx2_x2_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+512]
 	vpaddq ymm8, ymm11, ymm8
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+32]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9+64]
 	vpaddq ymm2, ymm11, ymm2
 	vbroadcasti128 ymm10, xmmword ptr [rax+32]
@@ -1960,7 +1960,7 @@ mlane_avx2_x2_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+448]
 	vpaddq ymm8, ymm11, ymm8
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+64]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9+128]
 	vpaddq ymm4, ymm11, ymm4
 	vbroadcasti128 ymm10, xmmword ptr [rax+64]
@@ -1973,7 +1973,7 @@ mlane_avx2_x2_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+384]
 	vpaddq ymm8, ymm11, ymm8
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+96]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9+192]
 	vpaddq ymm6, ymm11, ymm6
 	vbroadcasti128 ymm10, xmmword ptr [rax+96]
@@ -1982,13 +1982,13 @@ mlane_avx2_x2_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+320]
 	vpaddq ymm8, ymm11, ymm8
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+128]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9+256]
 	vpaddq ymm8, ymm11, ymm8
 	jmp .L59
 .L60:
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9+64]
 	vpaddq ymm1, ymm11, ymm1
 	vbroadcasti128 ymm10, xmmword ptr [rax]
@@ -2007,7 +2007,7 @@ mlane_avx2_x2_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+512]
 	vpaddq ymm8, ymm11, ymm8
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+32]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9+128]
 	vpaddq ymm3, ymm11, ymm3
 	vbroadcasti128 ymm10, xmmword ptr [rax+32]
@@ -2022,7 +2022,7 @@ mlane_avx2_x2_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+448]
 	vpaddq ymm8, ymm11, ymm8
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+64]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9+192]
 	vpaddq ymm5, ymm11, ymm5
 	vbroadcasti128 ymm10, xmmword ptr [rax+64]
@@ -2033,7 +2033,7 @@ mlane_avx2_x2_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+384]
 	vpaddq ymm8, ymm11, ymm8
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+96]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9+256]
 	vpaddq ymm7, ymm11, ymm7
 	vbroadcasti128 ymm10, xmmword ptr [rax+96]
@@ -2140,7 +2140,7 @@ mlane_avx2_x2_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+256]
 	vpaddq ymm8, ymm11, ymm8
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+160]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-256]
 	vpaddq ymm1, ymm11, ymm1
 	vbroadcasti128 ymm10, xmmword ptr [rax+160]
@@ -2159,7 +2159,7 @@ mlane_avx2_x2_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+192]
 	vpaddq ymm8, ymm11, ymm8
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+192]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-192]
 	vpaddq ymm3, ymm11, ymm3
 	vbroadcasti128 ymm10, xmmword ptr [rax+192]
@@ -2174,7 +2174,7 @@ mlane_avx2_x2_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+128]
 	vpaddq ymm8, ymm11, ymm8
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+224]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm5, ymm11, ymm5
 	vbroadcasti128 ymm10, xmmword ptr [rax+224]
@@ -2185,7 +2185,7 @@ mlane_avx2_x2_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+64]
 	vpaddq ymm8, ymm11, ymm8
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+256]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-64]
 	vpaddq ymm7, ymm11, ymm7
 	vbroadcasti128 ymm10, xmmword ptr [rax+256]
@@ -2270,7 +2270,7 @@ mlane_avx2_x2_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+320]
 	vpaddq ymm8, ymm11, ymm8
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+128]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-256]
 	vpaddq ymm0, ymm11, ymm0
 	vbroadcasti128 ymm10, xmmword ptr [rax+128]
@@ -2291,7 +2291,7 @@ mlane_avx2_x2_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+256]
 	vpaddq ymm8, ymm11, ymm8
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+160]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-192]
 	vpaddq ymm2, ymm11, ymm2
 	vbroadcasti128 ymm10, xmmword ptr [rax+160]
@@ -2308,7 +2308,7 @@ mlane_avx2_x2_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+192]
 	vpaddq ymm8, ymm11, ymm8
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+192]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm4, ymm11, ymm4
 	vbroadcasti128 ymm10, xmmword ptr [rax+192]
@@ -2321,7 +2321,7 @@ mlane_avx2_x2_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+128]
 	vpaddq ymm8, ymm11, ymm8
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+224]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-64]
 	vpaddq ymm6, ymm11, ymm6
 	vbroadcasti128 ymm10, xmmword ptr [rax+224]
@@ -2330,7 +2330,7 @@ mlane_avx2_x2_tile9_square_tile:
 	vpmuldq ymm11, ymm10, [r9+64]
 	vpaddq ymm8, ymm11, ymm8
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+256]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm8, ymm11, ymm8
 .L61:
@@ -3004,7 +3004,7 @@ mlane_avx2_x2_signed_fold_tile9_sqr:
 	.type mlane_avx2_x2_signed_fold_tile9_reduce, %function
 mlane_avx2_x2_signed_fold_tile9_reduce:
 	.cfi_startproc
-	mov r9, [rdi+1280]
+	mov r9, [rdi+1344]
 	mov rax, r8
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
@@ -3046,14 +3046,14 @@ mlane_avx2_x2_signed_fold_tile9_reduce:
 	vpaddq ymm0, ymm0, ymm1
 	vperm2i128 ymm1, ymm0, ymm0, 1
 	vpaddq ymm0, ymm0, ymm1
-	vpmuldq ymm1, ymm0, [rdi+1216]
+	vpmuldq ymm1, ymm0, [rdi+1280]
 	vpsubq ymm1, ymm1, [rdi+256]
 	vpand ymm1, ymm1, [rdi+128]
 	vpaddq ymm1, ymm1, [rdi+256]
 	vmovdqa [rcx], ymm1
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm0, ymm0, [rdi+384]
-	vpmuldq ymm10, ymm1, [rdi+1152]
+	vpmuldq ymm10, ymm1, [rdi+1216]
 	vpaddq ymm0, ymm10, ymm0
 	vpsrlvq ymm9, ymm0, [rdi+192]
 	mov r12, rax
@@ -3237,7 +3237,7 @@ mlane_avx2_x2_halves_tile9_reduce:
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+1160]
+	mov rcx, [rdi+1224]
 	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
 	call mlane_avx2_x2_tile9_low_half
@@ -3245,7 +3245,7 @@ mlane_avx2_x2_halves_tile9_reduce:
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov rax, rdx
-	mov r9, [rdi+1168]
+	mov r9, [rdi+1232]
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
@@ -3312,7 +3312,7 @@ mlane_avx2_x2_halves_tile9_reduce:
 	vpaddq ymm0, ymm0, ymm1
 	vpsrlvq ymm9, ymm0, [rdi+192]
 	/* its high half */
-	mov rcx, [rdi+1152]
+	mov rcx, [rdi+1216]
 	mov r11, rsi
 	mov rbx, [rdi]
 .L75:
@@ -3351,8 +3351,8 @@ mlane_avx2_x2_halves_tile9_reduce:
 mlane_avx2_x2_tile9_parts_low_half:
 	.cfi_startproc
 	mov r11, r15
-	imul r11, [rdi+1200]
-	add r11, [rdi+1232]
+	imul r11, [rdi+1264]
+	add r11, [rdi+1296]
 	add r11, r8
 	xor ebx, ebx
 .L76:
@@ -3506,12 +3506,12 @@ mlane_avx2_x2_tile9_parts_product:
 	xor r15d, r15d
 .L80:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1216]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1280]
 	add rdx, r8
 	mov rcx, r15
-	imul rcx, [rdi+1184]
-	add rcx, [rdi+1224]
+	imul rcx, [rdi+1248]
+	add rcx, [rdi+1288]
 	add rcx, r8
 	mov rax, rcx
 	imul rcx, qword ptr [rdi+24], 3
@@ -3591,7 +3591,7 @@ mlane_avx2_x2_tile9_parts_product:
 	dec rbx
 	jnz .L82
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L80
 	ret
 	.cfi_endproc
@@ -3605,8 +3605,8 @@ mlane_avx2_x2_tile9_parts_square:
 	xor r15d, r15d
 .L83:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1216]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1280]
 	add rdx, r8
 	mov rax, rdx
 	imul rdx, qword ptr [rdi+24], 2
@@ -3685,8 +3685,8 @@ mlane_avx2_x2_tile9_parts_square:
 	vmovdqa [r9-32], ymm11
 	xor r12d, r12d
 	mov r11, r15
-	imul r11, [rdi+1200]
-	add r11, [rdi+1232]
+	imul r11, [rdi+1264]
+	add r11, [rdi+1296]
 	add r11, r8
 	xor ebx, ebx
 .L85:
@@ -3762,7 +3762,7 @@ mlane_avx2_x2_tile9_parts_square:
 	vpmuldq ymm11, ymm10, [r9-64]
 	vpaddq ymm3, ymm11, ymm3
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+160]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-256]
 	vpaddq ymm1, ymm11, ymm1
 	vbroadcasti128 ymm10, xmmword ptr [rax+160]
@@ -3773,7 +3773,7 @@ mlane_avx2_x2_tile9_parts_square:
 	vpmuldq ymm11, ymm10, [r9-64]
 	vpaddq ymm4, ymm11, ymm4
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+192]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-192]
 	vpaddq ymm3, ymm11, ymm3
 	vbroadcasti128 ymm10, xmmword ptr [rax+192]
@@ -3782,14 +3782,14 @@ mlane_avx2_x2_tile9_parts_square:
 	vpmuldq ymm11, ymm10, [r9-64]
 	vpaddq ymm5, ymm11, ymm5
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+224]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm5, ymm11, ymm5
 	vbroadcasti128 ymm10, xmmword ptr [rax+224]
 	vpmuldq ymm11, ymm10, [r9-64]
 	vpaddq ymm6, ymm11, ymm6
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+256]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-64]
 	vpaddq ymm7, ymm11, ymm7
 	jmp .L90
@@ -3819,7 +3819,7 @@ mlane_avx2_x2_tile9_parts_square:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm3, ymm11, ymm3
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+128]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-256]
 	vpaddq ymm0, ymm11, ymm0
 	vbroadcasti128 ymm10, xmmword ptr [rax+128]
@@ -3832,7 +3832,7 @@ mlane_avx2_x2_tile9_parts_square:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm4, ymm11, ymm4
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+160]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-192]
 	vpaddq ymm2, ymm11, ymm2
 	vbroadcasti128 ymm10, xmmword ptr [rax+160]
@@ -3843,7 +3843,7 @@ mlane_avx2_x2_tile9_parts_square:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm5, ymm11, ymm5
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+192]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-128]
 	vpaddq ymm4, ymm11, ymm4
 	vbroadcasti128 ymm10, xmmword ptr [rax+192]
@@ -3852,14 +3852,14 @@ mlane_avx2_x2_tile9_parts_square:
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm6, ymm11, ymm6
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+224]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9-64]
 	vpaddq ymm6, ymm11, ymm6
 	vbroadcasti128 ymm10, xmmword ptr [rax+224]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm7, ymm11, ymm7
 	vbroadcasti128 ymm10, xmmword ptr [rax+r14+256]
-	vpsllvq ymm10, ymm10, [rdi+r13+640]
+	vpsllvq ymm10, ymm10, [rdi+r13+704]
 	vpmuldq ymm11, ymm10, [r9]
 	vpaddq ymm8, ymm11, ymm8
 .L90:
@@ -3885,7 +3885,7 @@ mlane_avx2_x2_tile9_parts_square:
 	dec rbx
 	jnz .L86
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L83
 	ret
 	.cfi_endproc
@@ -3899,15 +3899,15 @@ mlane_avx2_x2_tile9_parts_quotient:
 	xor r15d, r15d
 .L92:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1216]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1280]
 	add rdx, r8
 	mov rcx, r15
-	imul rcx, [rdi+1192]
-	add rcx, [rdi+1160]
+	imul rcx, [rdi+1256]
+	add rcx, [rdi+1224]
 	call mlane_avx2_x2_tile9_parts_low_half
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L92
 	ret
 	.cfi_endproc
@@ -3921,15 +3921,15 @@ mlane_avx2_x2_tile9_parts_multiple:
 	xor r15d, r15d
 .L93:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1224]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1288]
 	add rdx, r8
 	mov rcx, r15
-	imul rcx, [rdi+1192]
-	add rcx, [rdi+1152]
+	imul rcx, [rdi+1256]
+	add rcx, [rdi+1216]
 	mov r11, r15
-	imul r11, [rdi+1200]
-	add r11, [rdi+1240]
+	imul r11, [rdi+1264]
+	add r11, [rdi+1304]
 	add r11, r8
 	mov rbx, [rdi]
 .L94:
@@ -4073,7 +4073,7 @@ mlane_avx2_x2_tile9_parts_multiple:
 	dec rbx
 	jnz .L94
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L93
 	ret
 	.cfi_endproc
@@ -4107,11 +4107,11 @@ mlane_avx2_x2_karatsuba2_tile9_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x2_strands2_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands2_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands2_spread
 	call mlane_avx2_x2_tile9_parts_product
@@ -4169,7 +4169,7 @@ mlane_avx2_x2_karatsuba2_tile9_sqr:
 	mov rbp, rcx
 .L98:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands2_spread
 	call mlane_avx2_x2_tile9_parts_square
@@ -4206,13 +4206,13 @@ mlane_avx2_x2_karatsuba2_tile9_sqr:
 mlane_avx2_x2_karatsuba2_tile9_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands2_make_parts
 	call mlane_avx2_x2_strands2_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x2_tile9_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands2_make_parts
 	/* the high half of t + q m */
@@ -4250,11 +4250,11 @@ mlane_avx2_x2_karatsuba3_tile9_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x2_strands3_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands3_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands3_spread
 	call mlane_avx2_x2_tile9_parts_product
@@ -4312,7 +4312,7 @@ mlane_avx2_x2_karatsuba3_tile9_sqr:
 	mov rbp, rcx
 .L99:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands3_spread
 	call mlane_avx2_x2_tile9_parts_square
@@ -4349,13 +4349,13 @@ mlane_avx2_x2_karatsuba3_tile9_sqr:
 mlane_avx2_x2_karatsuba3_tile9_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands3_make_parts
 	call mlane_avx2_x2_strands3_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x2_tile9_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands3_make_parts
 	/* the high half of t + q m */
@@ -4393,11 +4393,11 @@ mlane_avx2_x2_karatsuba4_tile9_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x2_strands4_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands4_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands4_spread
 	call mlane_avx2_x2_tile9_parts_product
@@ -4455,7 +4455,7 @@ mlane_avx2_x2_karatsuba4_tile9_sqr:
 	mov rbp, rcx
 .L100:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands4_spread
 	call mlane_avx2_x2_tile9_parts_square
@@ -4492,13 +4492,13 @@ mlane_avx2_x2_karatsuba4_tile9_sqr:
 mlane_avx2_x2_karatsuba4_tile9_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands4_make_parts
 	call mlane_avx2_x2_strands4_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x2_tile9_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands4_make_parts
 	/* the high half of t + q m */
@@ -4536,11 +4536,11 @@ mlane_avx2_x2_karatsuba5_tile9_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x2_strands5_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands5_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands5_spread
 	call mlane_avx2_x2_tile9_parts_product
@@ -4598,7 +4598,7 @@ mlane_avx2_x2_karatsuba5_tile9_sqr:
 	mov rbp, rcx
 .L101:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands5_spread
 	call mlane_avx2_x2_tile9_parts_square
@@ -4635,13 +4635,13 @@ mlane_avx2_x2_karatsuba5_tile9_sqr:
 mlane_avx2_x2_karatsuba5_tile9_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands5_make_parts
 	call mlane_avx2_x2_strands5_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x2_tile9_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands5_make_parts
 	/* the high half of t + q m */
@@ -4891,7 +4891,7 @@ mlane_avx2_x2_tile8_square:
 	vpmuldq ymm10, ymm9, [r9-64]
 	vpaddq ymm2, ymm10, ymm2
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+128]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9-256]
 	vpaddq ymm0, ymm10, ymm0
 	vbroadcasti128 ymm9, xmmword ptr [rax+128]
@@ -4902,7 +4902,7 @@ mlane_avx2_x2_tile8_square:
 	vpmuldq ymm10, ymm9, [r9-64]
 	vpaddq ymm3, ymm10, ymm3
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+160]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9-192]
 	vpaddq ymm2, ymm10, ymm2
 	vbroadcasti128 ymm9, xmmword ptr [rax+160]
@@ -4911,14 +4911,14 @@ mlane_avx2_x2_tile8_square:
 	vpmuldq ymm10, ymm9, [r9-64]
 	vpaddq ymm4, ymm10, ymm4
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+192]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm4, ymm10, ymm4
 	vbroadcasti128 ymm9, xmmword ptr [rax+192]
 	vpmuldq ymm10, ymm9, [r9-64]
 	vpaddq ymm5, ymm10, ymm5
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+224]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9-64]
 	vpaddq ymm6, ymm10, ymm6
 	jmp .L112
@@ -4948,7 +4948,7 @@ mlane_avx2_x2_tile8_square:
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm3, ymm10, ymm3
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+128]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9-192]
 	vpaddq ymm1, ymm10, ymm1
 	vbroadcasti128 ymm9, xmmword ptr [rax+128]
@@ -4959,7 +4959,7 @@ mlane_avx2_x2_tile8_square:
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm4, ymm10, ymm4
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+160]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm3, ymm10, ymm3
 	vbroadcasti128 ymm9, xmmword ptr [rax+160]
@@ -4968,14 +4968,14 @@ mlane_avx2_x2_tile8_square:
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm5, ymm10, ymm5
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+192]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9-64]
 	vpaddq ymm5, ymm10, ymm5
 	vbroadcasti128 ymm9, xmmword ptr [rax+192]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm6, ymm10, ymm6
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+224]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm7, ymm10, ymm7
 .L112:
@@ -5205,7 +5205,7 @@ mlane_avx2_x2_tile8_square_tile:
 	cmp r13, 0
 	ja .L129
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm0, ymm10, ymm0
 	vbroadcasti128 ymm9, xmmword ptr [rax]
@@ -5224,7 +5224,7 @@ mlane_avx2_x2_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+448]
 	vpaddq ymm7, ymm10, ymm7
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+32]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9+64]
 	vpaddq ymm2, ymm10, ymm2
 	vbroadcasti128 ymm9, xmmword ptr [rax+32]
@@ -5239,7 +5239,7 @@ mlane_avx2_x2_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+384]
 	vpaddq ymm7, ymm10, ymm7
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+64]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9+128]
 	vpaddq ymm4, ymm10, ymm4
 	vbroadcasti128 ymm9, xmmword ptr [rax+64]
@@ -5250,7 +5250,7 @@ mlane_avx2_x2_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+320]
 	vpaddq ymm7, ymm10, ymm7
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+96]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9+192]
 	vpaddq ymm6, ymm10, ymm6
 	vbroadcasti128 ymm9, xmmword ptr [rax+96]
@@ -5259,7 +5259,7 @@ mlane_avx2_x2_tile8_square_tile:
 	jmp .L128
 .L129:
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9+64]
 	vpaddq ymm1, ymm10, ymm1
 	vbroadcasti128 ymm9, xmmword ptr [rax]
@@ -5276,7 +5276,7 @@ mlane_avx2_x2_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+448]
 	vpaddq ymm7, ymm10, ymm7
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+32]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9+128]
 	vpaddq ymm3, ymm10, ymm3
 	vbroadcasti128 ymm9, xmmword ptr [rax+32]
@@ -5289,7 +5289,7 @@ mlane_avx2_x2_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+384]
 	vpaddq ymm7, ymm10, ymm7
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+64]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9+192]
 	vpaddq ymm5, ymm10, ymm5
 	vbroadcasti128 ymm9, xmmword ptr [rax+64]
@@ -5298,7 +5298,7 @@ mlane_avx2_x2_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+320]
 	vpaddq ymm7, ymm10, ymm7
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+96]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9+256]
 	vpaddq ymm7, ymm10, ymm7
 .L128:
@@ -5375,7 +5375,7 @@ mlane_avx2_x2_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+256]
 	vpaddq ymm7, ymm10, ymm7
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+128]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9-256]
 	vpaddq ymm0, ymm10, ymm0
 	vbroadcasti128 ymm9, xmmword ptr [rax+128]
@@ -5394,7 +5394,7 @@ mlane_avx2_x2_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+192]
 	vpaddq ymm7, ymm10, ymm7
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+160]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9-192]
 	vpaddq ymm2, ymm10, ymm2
 	vbroadcasti128 ymm9, xmmword ptr [rax+160]
@@ -5409,7 +5409,7 @@ mlane_avx2_x2_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+128]
 	vpaddq ymm7, ymm10, ymm7
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+192]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm4, ymm10, ymm4
 	vbroadcasti128 ymm9, xmmword ptr [rax+192]
@@ -5420,7 +5420,7 @@ mlane_avx2_x2_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+64]
 	vpaddq ymm7, ymm10, ymm7
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+224]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9-64]
 	vpaddq ymm6, ymm10, ymm6
 	vbroadcasti128 ymm9, xmmword ptr [rax+224]
@@ -5497,7 +5497,7 @@ mlane_avx2_x2_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+256]
 	vpaddq ymm7, ymm10, ymm7
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+128]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9-192]
 	vpaddq ymm1, ymm10, ymm1
 	vbroadcasti128 ymm9, xmmword ptr [rax+128]
@@ -5514,7 +5514,7 @@ mlane_avx2_x2_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+192]
 	vpaddq ymm7, ymm10, ymm7
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+160]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm3, ymm10, ymm3
 	vbroadcasti128 ymm9, xmmword ptr [rax+160]
@@ -5527,7 +5527,7 @@ mlane_avx2_x2_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+128]
 	vpaddq ymm7, ymm10, ymm7
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+192]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9-64]
 	vpaddq ymm5, ymm10, ymm5
 	vbroadcasti128 ymm9, xmmword ptr [rax+192]
@@ -5536,7 +5536,7 @@ mlane_avx2_x2_tile8_square_tile:
 	vpmuldq ymm10, ymm9, [r9+64]
 	vpaddq ymm7, ymm10, ymm7
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+224]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm7, ymm10, ymm7
 .L130:
@@ -6124,7 +6124,7 @@ mlane_avx2_x2_signed_fold_tile8_sqr:
 	.type mlane_avx2_x2_signed_fold_tile8_reduce, %function
 mlane_avx2_x2_signed_fold_tile8_reduce:
 	.cfi_startproc
-	mov r9, [rdi+1280]
+	mov r9, [rdi+1344]
 	mov rax, r8
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
@@ -6163,14 +6163,14 @@ mlane_avx2_x2_signed_fold_tile8_reduce:
 	vpaddq ymm0, ymm0, ymm1
 	vperm2i128 ymm1, ymm0, ymm0, 1
 	vpaddq ymm0, ymm0, ymm1
-	vpmuldq ymm1, ymm0, [rdi+1216]
+	vpmuldq ymm1, ymm0, [rdi+1280]
 	vpsubq ymm1, ymm1, [rdi+256]
 	vpand ymm1, ymm1, [rdi+128]
 	vpaddq ymm1, ymm1, [rdi+256]
 	vmovdqa [rcx], ymm1
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm0, ymm0, [rdi+384]
-	vpmuldq ymm9, ymm1, [rdi+1152]
+	vpmuldq ymm9, ymm1, [rdi+1216]
 	vpaddq ymm0, ymm9, ymm0
 	vpsrlvq ymm8, ymm0, [rdi+192]
 	mov r12, rax
@@ -6348,7 +6348,7 @@ mlane_avx2_x2_halves_tile8_reduce:
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+1160]
+	mov rcx, [rdi+1224]
 	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
 	call mlane_avx2_x2_tile8_low_half
@@ -6356,7 +6356,7 @@ mlane_avx2_x2_halves_tile8_reduce:
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov rax, rdx
-	mov r9, [rdi+1168]
+	mov r9, [rdi+1232]
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
@@ -6418,7 +6418,7 @@ mlane_avx2_x2_halves_tile8_reduce:
 	vpaddq ymm0, ymm0, ymm1
 	vpsrlvq ymm8, ymm0, [rdi+192]
 	/* its high half */
-	mov rcx, [rdi+1152]
+	mov rcx, [rdi+1216]
 	mov r11, rsi
 	mov rbx, [rdi]
 .L144:
@@ -6455,8 +6455,8 @@ mlane_avx2_x2_halves_tile8_reduce:
 mlane_avx2_x2_tile8_parts_low_half:
 	.cfi_startproc
 	mov r11, r15
-	imul r11, [rdi+1200]
-	add r11, [rdi+1232]
+	imul r11, [rdi+1264]
+	add r11, [rdi+1296]
 	add r11, r8
 	xor ebx, ebx
 .L145:
@@ -6589,12 +6589,12 @@ mlane_avx2_x2_tile8_parts_product:
 	xor r15d, r15d
 .L149:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1216]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1280]
 	add rdx, r8
 	mov rcx, r15
-	imul rcx, [rdi+1184]
-	add rcx, [rdi+1224]
+	imul rcx, [rdi+1248]
+	add rcx, [rdi+1288]
 	add rcx, r8
 	mov rax, rcx
 	imul rcx, qword ptr [rdi+24], 3
@@ -6668,7 +6668,7 @@ mlane_avx2_x2_tile8_parts_product:
 	dec rbx
 	jnz .L151
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L149
 	ret
 	.cfi_endproc
@@ -6682,8 +6682,8 @@ mlane_avx2_x2_tile8_parts_square:
 	xor r15d, r15d
 .L152:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1216]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1280]
 	add rdx, r8
 	mov rax, rdx
 	imul rdx, qword ptr [rdi+24], 2
@@ -6756,8 +6756,8 @@ mlane_avx2_x2_tile8_parts_square:
 	vmovdqa [r9-32], ymm10
 	xor r12d, r12d
 	mov r11, r15
-	imul r11, [rdi+1200]
-	add r11, [rdi+1232]
+	imul r11, [rdi+1264]
+	add r11, [rdi+1296]
 	add r11, r8
 	xor ebx, ebx
 .L154:
@@ -6821,7 +6821,7 @@ mlane_avx2_x2_tile8_parts_square:
 	vpmuldq ymm10, ymm9, [r9-64]
 	vpaddq ymm2, ymm10, ymm2
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+128]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9-256]
 	vpaddq ymm0, ymm10, ymm0
 	vbroadcasti128 ymm9, xmmword ptr [rax+128]
@@ -6832,7 +6832,7 @@ mlane_avx2_x2_tile8_parts_square:
 	vpmuldq ymm10, ymm9, [r9-64]
 	vpaddq ymm3, ymm10, ymm3
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+160]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9-192]
 	vpaddq ymm2, ymm10, ymm2
 	vbroadcasti128 ymm9, xmmword ptr [rax+160]
@@ -6841,14 +6841,14 @@ mlane_avx2_x2_tile8_parts_square:
 	vpmuldq ymm10, ymm9, [r9-64]
 	vpaddq ymm4, ymm10, ymm4
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+192]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm4, ymm10, ymm4
 	vbroadcasti128 ymm9, xmmword ptr [rax+192]
 	vpmuldq ymm10, ymm9, [r9-64]
 	vpaddq ymm5, ymm10, ymm5
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+224]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9-64]
 	vpaddq ymm6, ymm10, ymm6
 	jmp .L159
@@ -6878,7 +6878,7 @@ mlane_avx2_x2_tile8_parts_square:
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm3, ymm10, ymm3
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+128]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9-192]
 	vpaddq ymm1, ymm10, ymm1
 	vbroadcasti128 ymm9, xmmword ptr [rax+128]
@@ -6889,7 +6889,7 @@ mlane_avx2_x2_tile8_parts_square:
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm4, ymm10, ymm4
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+160]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9-128]
 	vpaddq ymm3, ymm10, ymm3
 	vbroadcasti128 ymm9, xmmword ptr [rax+160]
@@ -6898,14 +6898,14 @@ mlane_avx2_x2_tile8_parts_square:
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm5, ymm10, ymm5
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+192]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9-64]
 	vpaddq ymm5, ymm10, ymm5
 	vbroadcasti128 ymm9, xmmword ptr [rax+192]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm6, ymm10, ymm6
 	vbroadcasti128 ymm9, xmmword ptr [rax+r14+224]
-	vpsllvq ymm9, ymm9, [rdi+r13+640]
+	vpsllvq ymm9, ymm9, [rdi+r13+704]
 	vpmuldq ymm10, ymm9, [r9]
 	vpaddq ymm7, ymm10, ymm7
 .L159:
@@ -6930,7 +6930,7 @@ mlane_avx2_x2_tile8_parts_square:
 	dec rbx
 	jnz .L155
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L152
 	ret
 	.cfi_endproc
@@ -6944,15 +6944,15 @@ mlane_avx2_x2_tile8_parts_quotient:
 	xor r15d, r15d
 .L161:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1216]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1280]
 	add rdx, r8
 	mov rcx, r15
-	imul rcx, [rdi+1192]
-	add rcx, [rdi+1160]
+	imul rcx, [rdi+1256]
+	add rcx, [rdi+1224]
 	call mlane_avx2_x2_tile8_parts_low_half
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L161
 	ret
 	.cfi_endproc
@@ -6966,15 +6966,15 @@ mlane_avx2_x2_tile8_parts_multiple:
 	xor r15d, r15d
 .L162:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1224]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1288]
 	add rdx, r8
 	mov rcx, r15
-	imul rcx, [rdi+1192]
-	add rcx, [rdi+1152]
+	imul rcx, [rdi+1256]
+	add rcx, [rdi+1216]
 	mov r11, r15
-	imul r11, [rdi+1200]
-	add r11, [rdi+1240]
+	imul r11, [rdi+1264]
+	add r11, [rdi+1304]
 	add r11, r8
 	mov rbx, [rdi]
 .L163:
@@ -7097,7 +7097,7 @@ mlane_avx2_x2_tile8_parts_multiple:
 	dec rbx
 	jnz .L163
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L162
 	ret
 	.cfi_endproc
@@ -7131,11 +7131,11 @@ mlane_avx2_x2_karatsuba2_tile8_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x2_strands2_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands2_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands2_spread
 	call mlane_avx2_x2_tile8_parts_product
@@ -7193,7 +7193,7 @@ mlane_avx2_x2_karatsuba2_tile8_sqr:
 	mov rbp, rcx
 .L167:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands2_spread
 	call mlane_avx2_x2_tile8_parts_square
@@ -7230,13 +7230,13 @@ mlane_avx2_x2_karatsuba2_tile8_sqr:
 mlane_avx2_x2_karatsuba2_tile8_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands2_make_parts
 	call mlane_avx2_x2_strands2_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x2_tile8_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands2_make_parts
 	/* the high half of t + q m */
@@ -7274,11 +7274,11 @@ mlane_avx2_x2_karatsuba3_tile8_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x2_strands3_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands3_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands3_spread
 	call mlane_avx2_x2_tile8_parts_product
@@ -7336,7 +7336,7 @@ mlane_avx2_x2_karatsuba3_tile8_sqr:
 	mov rbp, rcx
 .L168:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands3_spread
 	call mlane_avx2_x2_tile8_parts_square
@@ -7373,13 +7373,13 @@ mlane_avx2_x2_karatsuba3_tile8_sqr:
 mlane_avx2_x2_karatsuba3_tile8_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands3_make_parts
 	call mlane_avx2_x2_strands3_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x2_tile8_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands3_make_parts
 	/* the high half of t + q m */
@@ -7417,11 +7417,11 @@ mlane_avx2_x2_karatsuba4_tile8_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x2_strands4_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands4_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands4_spread
 	call mlane_avx2_x2_tile8_parts_product
@@ -7479,7 +7479,7 @@ mlane_avx2_x2_karatsuba4_tile8_sqr:
 	mov rbp, rcx
 .L169:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands4_spread
 	call mlane_avx2_x2_tile8_parts_square
@@ -7516,13 +7516,13 @@ mlane_avx2_x2_karatsuba4_tile8_sqr:
 mlane_avx2_x2_karatsuba4_tile8_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands4_make_parts
 	call mlane_avx2_x2_strands4_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x2_tile8_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands4_make_parts
 	/* the high half of t + q m */
@@ -7560,11 +7560,11 @@ mlane_avx2_x2_karatsuba5_tile8_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x2_strands5_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands5_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands5_spread
 	call mlane_avx2_x2_tile8_parts_product
@@ -7622,7 +7622,7 @@ mlane_avx2_x2_karatsuba5_tile8_sqr:
 	mov rbp, rcx
 .L170:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands5_spread
 	call mlane_avx2_x2_tile8_parts_square
@@ -7659,13 +7659,13 @@ mlane_avx2_x2_karatsuba5_tile8_sqr:
 mlane_avx2_x2_karatsuba5_tile8_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands5_make_parts
 	call mlane_avx2_x2_strands5_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x2_tile8_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands5_make_parts
 	/* the high half of t + q m */
@@ -7899,7 +7899,7 @@ mlane_avx2_x2_tile7_square:
 	vpmuldq ymm9, ymm8, [r9-64]
 	vpaddq ymm2, ymm9, ymm2
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+128]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9-192]
 	vpaddq ymm1, ymm9, ymm1
 	vbroadcasti128 ymm8, xmmword ptr [rax+128]
@@ -7908,14 +7908,14 @@ mlane_avx2_x2_tile7_square:
 	vpmuldq ymm9, ymm8, [r9-64]
 	vpaddq ymm3, ymm9, ymm3
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+160]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm3, ymm9, ymm3
 	vbroadcasti128 ymm8, xmmword ptr [rax+160]
 	vpmuldq ymm9, ymm8, [r9-64]
 	vpaddq ymm4, ymm9, ymm4
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+192]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9-64]
 	vpaddq ymm5, ymm9, ymm5
 	jmp .L181
@@ -7936,7 +7936,7 @@ mlane_avx2_x2_tile7_square:
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm2, ymm9, ymm2
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+96]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9-192]
 	vpaddq ymm0, ymm9, ymm0
 	vbroadcasti128 ymm8, xmmword ptr [rax+96]
@@ -7947,7 +7947,7 @@ mlane_avx2_x2_tile7_square:
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm3, ymm9, ymm3
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+128]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm2, ymm9, ymm2
 	vbroadcasti128 ymm8, xmmword ptr [rax+128]
@@ -7956,14 +7956,14 @@ mlane_avx2_x2_tile7_square:
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm4, ymm9, ymm4
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+160]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9-64]
 	vpaddq ymm4, ymm9, ymm4
 	vbroadcasti128 ymm8, xmmword ptr [rax+160]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm5, ymm9, ymm5
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+192]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm6, ymm9, ymm6
 .L181:
@@ -8172,7 +8172,7 @@ mlane_avx2_x2_tile7_square_tile:
 	cmp r13, 0
 	ja .L198
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm0, ymm9, ymm0
 	vbroadcasti128 ymm8, xmmword ptr [rax]
@@ -8189,7 +8189,7 @@ mlane_avx2_x2_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+384]
 	vpaddq ymm6, ymm9, ymm6
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+32]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9+64]
 	vpaddq ymm2, ymm9, ymm2
 	vbroadcasti128 ymm8, xmmword ptr [rax+32]
@@ -8202,7 +8202,7 @@ mlane_avx2_x2_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+320]
 	vpaddq ymm6, ymm9, ymm6
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+64]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9+128]
 	vpaddq ymm4, ymm9, ymm4
 	vbroadcasti128 ymm8, xmmword ptr [rax+64]
@@ -8211,13 +8211,13 @@ mlane_avx2_x2_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+256]
 	vpaddq ymm6, ymm9, ymm6
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+96]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9+192]
 	vpaddq ymm6, ymm9, ymm6
 	jmp .L197
 .L198:
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9+64]
 	vpaddq ymm1, ymm9, ymm1
 	vbroadcasti128 ymm8, xmmword ptr [rax]
@@ -8232,7 +8232,7 @@ mlane_avx2_x2_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+384]
 	vpaddq ymm6, ymm9, ymm6
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+32]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9+128]
 	vpaddq ymm3, ymm9, ymm3
 	vbroadcasti128 ymm8, xmmword ptr [rax+32]
@@ -8243,7 +8243,7 @@ mlane_avx2_x2_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+320]
 	vpaddq ymm6, ymm9, ymm6
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+64]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9+192]
 	vpaddq ymm5, ymm9, ymm5
 	vbroadcasti128 ymm8, xmmword ptr [rax+64]
@@ -8315,7 +8315,7 @@ mlane_avx2_x2_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+192]
 	vpaddq ymm6, ymm9, ymm6
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+128]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9-192]
 	vpaddq ymm1, ymm9, ymm1
 	vbroadcasti128 ymm8, xmmword ptr [rax+128]
@@ -8330,7 +8330,7 @@ mlane_avx2_x2_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+128]
 	vpaddq ymm6, ymm9, ymm6
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+160]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm3, ymm9, ymm3
 	vbroadcasti128 ymm8, xmmword ptr [rax+160]
@@ -8341,7 +8341,7 @@ mlane_avx2_x2_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+64]
 	vpaddq ymm6, ymm9, ymm6
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+192]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9-64]
 	vpaddq ymm5, ymm9, ymm5
 	vbroadcasti128 ymm8, xmmword ptr [rax+192]
@@ -8395,7 +8395,7 @@ mlane_avx2_x2_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+256]
 	vpaddq ymm6, ymm9, ymm6
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+96]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9-192]
 	vpaddq ymm0, ymm9, ymm0
 	vbroadcasti128 ymm8, xmmword ptr [rax+96]
@@ -8412,7 +8412,7 @@ mlane_avx2_x2_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+192]
 	vpaddq ymm6, ymm9, ymm6
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+128]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm2, ymm9, ymm2
 	vbroadcasti128 ymm8, xmmword ptr [rax+128]
@@ -8425,7 +8425,7 @@ mlane_avx2_x2_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+128]
 	vpaddq ymm6, ymm9, ymm6
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+160]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9-64]
 	vpaddq ymm4, ymm9, ymm4
 	vbroadcasti128 ymm8, xmmword ptr [rax+160]
@@ -8434,7 +8434,7 @@ mlane_avx2_x2_tile7_square_tile:
 	vpmuldq ymm9, ymm8, [r9+64]
 	vpaddq ymm6, ymm9, ymm6
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+192]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm6, ymm9, ymm6
 .L199:
@@ -8944,7 +8944,7 @@ mlane_avx2_x2_signed_fold_tile7_sqr:
 	.type mlane_avx2_x2_signed_fold_tile7_reduce, %function
 mlane_avx2_x2_signed_fold_tile7_reduce:
 	.cfi_startproc
-	mov r9, [rdi+1280]
+	mov r9, [rdi+1344]
 	mov rax, r8
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
@@ -8980,14 +8980,14 @@ mlane_avx2_x2_signed_fold_tile7_reduce:
 	vpaddq ymm0, ymm0, ymm1
 	vperm2i128 ymm1, ymm0, ymm0, 1
 	vpaddq ymm0, ymm0, ymm1
-	vpmuldq ymm1, ymm0, [rdi+1216]
+	vpmuldq ymm1, ymm0, [rdi+1280]
 	vpsubq ymm1, ymm1, [rdi+256]
 	vpand ymm1, ymm1, [rdi+128]
 	vpaddq ymm1, ymm1, [rdi+256]
 	vmovdqa [rcx], ymm1
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm0, ymm0, [rdi+384]
-	vpmuldq ymm8, ymm1, [rdi+1152]
+	vpmuldq ymm8, ymm1, [rdi+1216]
 	vpaddq ymm0, ymm8, ymm0
 	vpsrlvq ymm7, ymm0, [rdi+192]
 	mov r12, rax
@@ -9159,7 +9159,7 @@ mlane_avx2_x2_halves_tile7_reduce:
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+1160]
+	mov rcx, [rdi+1224]
 	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
 	call mlane_avx2_x2_tile7_low_half
@@ -9167,7 +9167,7 @@ mlane_avx2_x2_halves_tile7_reduce:
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov rax, rdx
-	mov r9, [rdi+1168]
+	mov r9, [rdi+1232]
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
@@ -9224,7 +9224,7 @@ mlane_avx2_x2_halves_tile7_reduce:
 	vpaddq ymm0, ymm0, ymm1
 	vpsrlvq ymm7, ymm0, [rdi+192]
 	/* its high half */
-	mov rcx, [rdi+1152]
+	mov rcx, [rdi+1216]
 	mov r11, rsi
 	mov rbx, [rdi]
 .L213:
@@ -9259,8 +9259,8 @@ mlane_avx2_x2_halves_tile7_reduce:
 mlane_avx2_x2_tile7_parts_low_half:
 	.cfi_startproc
 	mov r11, r15
-	imul r11, [rdi+1200]
-	add r11, [rdi+1232]
+	imul r11, [rdi+1264]
+	add r11, [rdi+1296]
 	add r11, r8
 	xor ebx, ebx
 .L214:
@@ -9374,12 +9374,12 @@ mlane_avx2_x2_tile7_parts_product:
 	xor r15d, r15d
 .L218:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1216]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1280]
 	add rdx, r8
 	mov rcx, r15
-	imul rcx, [rdi+1184]
-	add rcx, [rdi+1224]
+	imul rcx, [rdi+1248]
+	add rcx, [rdi+1288]
 	add rcx, r8
 	mov rax, rcx
 	imul rcx, qword ptr [rdi+24], 3
@@ -9447,7 +9447,7 @@ mlane_avx2_x2_tile7_parts_product:
 	dec rbx
 	jnz .L220
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L218
 	ret
 	.cfi_endproc
@@ -9461,8 +9461,8 @@ mlane_avx2_x2_tile7_parts_square:
 	xor r15d, r15d
 .L221:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1216]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1280]
 	add rdx, r8
 	mov rax, rdx
 	imul rdx, qword ptr [rdi+24], 2
@@ -9529,8 +9529,8 @@ mlane_avx2_x2_tile7_parts_square:
 	vmovdqa [r9-32], ymm9
 	xor r12d, r12d
 	mov r11, r15
-	imul r11, [rdi+1200]
-	add r11, [rdi+1232]
+	imul r11, [rdi+1264]
+	add r11, [rdi+1296]
 	add r11, r8
 	xor ebx, ebx
 .L223:
@@ -9591,7 +9591,7 @@ mlane_avx2_x2_tile7_parts_square:
 	vpmuldq ymm9, ymm8, [r9-64]
 	vpaddq ymm2, ymm9, ymm2
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+128]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9-192]
 	vpaddq ymm1, ymm9, ymm1
 	vbroadcasti128 ymm8, xmmword ptr [rax+128]
@@ -9600,14 +9600,14 @@ mlane_avx2_x2_tile7_parts_square:
 	vpmuldq ymm9, ymm8, [r9-64]
 	vpaddq ymm3, ymm9, ymm3
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+160]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm3, ymm9, ymm3
 	vbroadcasti128 ymm8, xmmword ptr [rax+160]
 	vpmuldq ymm9, ymm8, [r9-64]
 	vpaddq ymm4, ymm9, ymm4
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+192]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9-64]
 	vpaddq ymm5, ymm9, ymm5
 	jmp .L228
@@ -9628,7 +9628,7 @@ mlane_avx2_x2_tile7_parts_square:
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm2, ymm9, ymm2
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+96]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9-192]
 	vpaddq ymm0, ymm9, ymm0
 	vbroadcasti128 ymm8, xmmword ptr [rax+96]
@@ -9639,7 +9639,7 @@ mlane_avx2_x2_tile7_parts_square:
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm3, ymm9, ymm3
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+128]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9-128]
 	vpaddq ymm2, ymm9, ymm2
 	vbroadcasti128 ymm8, xmmword ptr [rax+128]
@@ -9648,14 +9648,14 @@ mlane_avx2_x2_tile7_parts_square:
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm4, ymm9, ymm4
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+160]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9-64]
 	vpaddq ymm4, ymm9, ymm4
 	vbroadcasti128 ymm8, xmmword ptr [rax+160]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm5, ymm9, ymm5
 	vbroadcasti128 ymm8, xmmword ptr [rax+r14+192]
-	vpsllvq ymm8, ymm8, [rdi+r13+640]
+	vpsllvq ymm8, ymm8, [rdi+r13+704]
 	vpmuldq ymm9, ymm8, [r9]
 	vpaddq ymm6, ymm9, ymm6
 .L228:
@@ -9679,7 +9679,7 @@ mlane_avx2_x2_tile7_parts_square:
 	dec rbx
 	jnz .L224
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L221
 	ret
 	.cfi_endproc
@@ -9693,15 +9693,15 @@ mlane_avx2_x2_tile7_parts_quotient:
 	xor r15d, r15d
 .L230:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1216]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1280]
 	add rdx, r8
 	mov rcx, r15
-	imul rcx, [rdi+1192]
-	add rcx, [rdi+1160]
+	imul rcx, [rdi+1256]
+	add rcx, [rdi+1224]
 	call mlane_avx2_x2_tile7_parts_low_half
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L230
 	ret
 	.cfi_endproc
@@ -9715,15 +9715,15 @@ mlane_avx2_x2_tile7_parts_multiple:
 	xor r15d, r15d
 .L231:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1224]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1288]
 	add rdx, r8
 	mov rcx, r15
-	imul rcx, [rdi+1192]
-	add rcx, [rdi+1152]
+	imul rcx, [rdi+1256]
+	add rcx, [rdi+1216]
 	mov r11, r15
-	imul r11, [rdi+1200]
-	add r11, [rdi+1240]
+	imul r11, [rdi+1264]
+	add r11, [rdi+1304]
 	add r11, r8
 	mov rbx, [rdi]
 .L232:
@@ -9827,7 +9827,7 @@ mlane_avx2_x2_tile7_parts_multiple:
 	dec rbx
 	jnz .L232
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L231
 	ret
 	.cfi_endproc
@@ -9861,11 +9861,11 @@ mlane_avx2_x2_karatsuba2_tile7_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x2_strands2_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands2_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands2_spread
 	call mlane_avx2_x2_tile7_parts_product
@@ -9923,7 +9923,7 @@ mlane_avx2_x2_karatsuba2_tile7_sqr:
 	mov rbp, rcx
 .L236:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands2_spread
 	call mlane_avx2_x2_tile7_parts_square
@@ -9960,13 +9960,13 @@ mlane_avx2_x2_karatsuba2_tile7_sqr:
 mlane_avx2_x2_karatsuba2_tile7_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands2_make_parts
 	call mlane_avx2_x2_strands2_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x2_tile7_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands2_make_parts
 	/* the high half of t + q m */
@@ -10004,11 +10004,11 @@ mlane_avx2_x2_karatsuba3_tile7_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x2_strands3_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands3_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands3_spread
 	call mlane_avx2_x2_tile7_parts_product
@@ -10066,7 +10066,7 @@ mlane_avx2_x2_karatsuba3_tile7_sqr:
 	mov rbp, rcx
 .L237:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands3_spread
 	call mlane_avx2_x2_tile7_parts_square
@@ -10103,13 +10103,13 @@ mlane_avx2_x2_karatsuba3_tile7_sqr:
 mlane_avx2_x2_karatsuba3_tile7_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands3_make_parts
 	call mlane_avx2_x2_strands3_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x2_tile7_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands3_make_parts
 	/* the high half of t + q m */
@@ -10147,11 +10147,11 @@ mlane_avx2_x2_karatsuba4_tile7_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x2_strands4_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands4_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands4_spread
 	call mlane_avx2_x2_tile7_parts_product
@@ -10209,7 +10209,7 @@ mlane_avx2_x2_karatsuba4_tile7_sqr:
 	mov rbp, rcx
 .L238:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands4_spread
 	call mlane_avx2_x2_tile7_parts_square
@@ -10246,13 +10246,13 @@ mlane_avx2_x2_karatsuba4_tile7_sqr:
 mlane_avx2_x2_karatsuba4_tile7_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands4_make_parts
 	call mlane_avx2_x2_strands4_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x2_tile7_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands4_make_parts
 	/* the high half of t + q m */
@@ -10290,11 +10290,11 @@ mlane_avx2_x2_karatsuba5_tile7_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x2_strands5_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands5_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands5_spread
 	call mlane_avx2_x2_tile7_parts_product
@@ -10352,7 +10352,7 @@ mlane_avx2_x2_karatsuba5_tile7_sqr:
 	mov rbp, rcx
 .L239:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands5_spread
 	call mlane_avx2_x2_tile7_parts_square
@@ -10389,13 +10389,13 @@ mlane_avx2_x2_karatsuba5_tile7_sqr:
 mlane_avx2_x2_karatsuba5_tile7_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands5_make_parts
 	call mlane_avx2_x2_strands5_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x2_tile7_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands5_make_parts
 	/* the high half of t + q m */
@@ -10592,14 +10592,14 @@ mlane_avx2_x2_tile5_square:
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm1, ymm7, ymm1
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14+96]
-	vpsllvq ymm6, ymm6, [rdi+r13+640]
+	vpsllvq ymm6, ymm6, [rdi+r13+704]
 	vpmuldq ymm7, ymm6, ymm14
 	vpaddq ymm1, ymm7, ymm1
 	vbroadcasti128 ymm6, xmmword ptr [rax+96]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm2, ymm7, ymm2
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14+128]
-	vpsllvq ymm6, ymm6, [rdi+r13+640]
+	vpsllvq ymm6, ymm6, [rdi+r13+704]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm3, ymm7, ymm3
 	jmp .L250
@@ -10616,7 +10616,7 @@ mlane_avx2_x2_tile5_square:
 	vpaddq ymm1, ymm7, ymm1
 	vmovdqa ymm14, [r9-128]
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14+64]
-	vpsllvq ymm6, ymm6, [rdi+r13+640]
+	vpsllvq ymm6, ymm6, [rdi+r13+704]
 	vpmuldq ymm7, ymm6, ymm14
 	vpaddq ymm0, ymm7, ymm0
 	vbroadcasti128 ymm6, xmmword ptr [rax+64]
@@ -10625,14 +10625,14 @@ mlane_avx2_x2_tile5_square:
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm2, ymm7, ymm2
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14+96]
-	vpsllvq ymm6, ymm6, [rdi+r13+640]
+	vpsllvq ymm6, ymm6, [rdi+r13+704]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm2, ymm7, ymm2
 	vbroadcasti128 ymm6, xmmword ptr [rax+96]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm3, ymm7, ymm3
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14+128]
-	vpsllvq ymm6, ymm6, [rdi+r13+640]
+	vpsllvq ymm6, ymm6, [rdi+r13+704]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
 .L250:
@@ -10815,7 +10815,7 @@ mlane_avx2_x2_tile5_square_tile:
 	ja .L267
 	vmovdqa ymm11, [r9]
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14]
-	vpsllvq ymm6, ymm6, [rdi+r13+640]
+	vpsllvq ymm6, ymm6, [rdi+r13+704]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm0, ymm7, ymm0
 	vbroadcasti128 ymm6, xmmword ptr [rax]
@@ -10828,7 +10828,7 @@ mlane_avx2_x2_tile5_square_tile:
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm4, ymm7, ymm4
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14+32]
-	vpsllvq ymm6, ymm6, [rdi+r13+640]
+	vpsllvq ymm6, ymm6, [rdi+r13+704]
 	vpmuldq ymm7, ymm6, ymm12
 	vpaddq ymm2, ymm7, ymm2
 	vbroadcasti128 ymm6, xmmword ptr [rax+32]
@@ -10837,13 +10837,13 @@ mlane_avx2_x2_tile5_square_tile:
 	vpmuldq ymm7, ymm6, ymm14
 	vpaddq ymm4, ymm7, ymm4
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14+64]
-	vpsllvq ymm6, ymm6, [rdi+r13+640]
+	vpsllvq ymm6, ymm6, [rdi+r13+704]
 	vpmuldq ymm7, ymm6, ymm13
 	vpaddq ymm4, ymm7, ymm4
 	jmp .L266
 .L267:
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14]
-	vpsllvq ymm6, ymm6, [rdi+r13+640]
+	vpsllvq ymm6, ymm6, [rdi+r13+704]
 	vpmuldq ymm7, ymm6, ymm12
 	vpaddq ymm1, ymm7, ymm1
 	vbroadcasti128 ymm6, xmmword ptr [rax]
@@ -10854,7 +10854,7 @@ mlane_avx2_x2_tile5_square_tile:
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm4, ymm7, ymm4
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14+32]
-	vpsllvq ymm6, ymm6, [rdi+r13+640]
+	vpsllvq ymm6, ymm6, [rdi+r13+704]
 	vpmuldq ymm7, ymm6, ymm13
 	vpaddq ymm3, ymm7, ymm3
 	vbroadcasti128 ymm6, xmmword ptr [rax+32]
@@ -10902,7 +10902,7 @@ mlane_avx2_x2_tile5_square_tile:
 	vpmuldq ymm7, ymm6, ymm13
 	vpaddq ymm4, ymm7, ymm4
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14+96]
-	vpsllvq ymm6, ymm6, [rdi+r13+640]
+	vpsllvq ymm6, ymm6, [rdi+r13+704]
 	vpmuldq ymm7, ymm6, ymm14
 	vpaddq ymm1, ymm7, ymm1
 	vbroadcasti128 ymm6, xmmword ptr [rax+96]
@@ -10913,7 +10913,7 @@ mlane_avx2_x2_tile5_square_tile:
 	vpmuldq ymm7, ymm6, ymm12
 	vpaddq ymm4, ymm7, ymm4
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14+128]
-	vpsllvq ymm6, ymm6, [rdi+r13+640]
+	vpsllvq ymm6, ymm6, [rdi+r13+704]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm3, ymm7, ymm3
 	vbroadcasti128 ymm6, xmmword ptr [rax+128]
@@ -10947,7 +10947,7 @@ mlane_avx2_x2_tile5_square_tile:
 	vpaddq ymm4, ymm7, ymm4
 	vmovdqa ymm14, [r9-128]
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14+64]
-	vpsllvq ymm6, ymm6, [rdi+r13+640]
+	vpsllvq ymm6, ymm6, [rdi+r13+704]
 	vpmuldq ymm7, ymm6, ymm14
 	vpaddq ymm0, ymm7, ymm0
 	vbroadcasti128 ymm6, xmmword ptr [rax+64]
@@ -10960,7 +10960,7 @@ mlane_avx2_x2_tile5_square_tile:
 	vpmuldq ymm7, ymm6, ymm13
 	vpaddq ymm4, ymm7, ymm4
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14+96]
-	vpsllvq ymm6, ymm6, [rdi+r13+640]
+	vpsllvq ymm6, ymm6, [rdi+r13+704]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm2, ymm7, ymm2
 	vbroadcasti128 ymm6, xmmword ptr [rax+96]
@@ -10969,7 +10969,7 @@ mlane_avx2_x2_tile5_square_tile:
 	vpmuldq ymm7, ymm6, ymm12
 	vpaddq ymm4, ymm7, ymm4
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14+128]
-	vpsllvq ymm6, ymm6, [rdi+r13+640]
+	vpsllvq ymm6, ymm6, [rdi+r13+704]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
 .L268:
@@ -11361,7 +11361,7 @@ mlane_avx2_x2_signed_fold_tile5_sqr:
 	.type mlane_avx2_x2_signed_fold_tile5_reduce, %function
 mlane_avx2_x2_signed_fold_tile5_reduce:
 	.cfi_startproc
-	mov r9, [rdi+1280]
+	mov r9, [rdi+1344]
 	mov rax, r8
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
@@ -11391,14 +11391,14 @@ mlane_avx2_x2_signed_fold_tile5_reduce:
 	vpaddq ymm0, ymm0, ymm1
 	vperm2i128 ymm1, ymm0, ymm0, 1
 	vpaddq ymm0, ymm0, ymm1
-	vpmuldq ymm1, ymm0, [rdi+1216]
+	vpmuldq ymm1, ymm0, [rdi+1280]
 	vpsubq ymm1, ymm1, [rdi+256]
 	vpand ymm1, ymm1, [rdi+128]
 	vpaddq ymm1, ymm1, [rdi+256]
 	vmovdqa [rcx], ymm1
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm0, ymm0, [rdi+384]
-	vpmuldq ymm6, ymm1, [rdi+1152]
+	vpmuldq ymm6, ymm1, [rdi+1216]
 	vpaddq ymm0, ymm6, ymm0
 	vpsrlvq ymm5, ymm0, [rdi+192]
 	mov r12, rax
@@ -11558,7 +11558,7 @@ mlane_avx2_x2_halves_tile5_reduce:
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+1160]
+	mov rcx, [rdi+1224]
 	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
 	call mlane_avx2_x2_tile5_low_half
@@ -11566,7 +11566,7 @@ mlane_avx2_x2_halves_tile5_reduce:
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov rax, rdx
-	mov r9, [rdi+1168]
+	mov r9, [rdi+1232]
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
@@ -11613,7 +11613,7 @@ mlane_avx2_x2_halves_tile5_reduce:
 	vpaddq ymm0, ymm0, ymm1
 	vpsrlvq ymm5, ymm0, [rdi+192]
 	/* its high half */
-	mov rcx, [rdi+1152]
+	mov rcx, [rdi+1216]
 	mov r11, rsi
 	mov rbx, [rdi]
 .L282:
@@ -11644,8 +11644,8 @@ mlane_avx2_x2_halves_tile5_reduce:
 mlane_avx2_x2_tile5_parts_low_half:
 	.cfi_startproc
 	mov r11, r15
-	imul r11, [rdi+1200]
-	add r11, [rdi+1232]
+	imul r11, [rdi+1264]
+	add r11, [rdi+1296]
 	add r11, r8
 	xor ebx, ebx
 .L283:
@@ -11732,12 +11732,12 @@ mlane_avx2_x2_tile5_parts_product:
 	xor r15d, r15d
 .L287:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1216]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1280]
 	add rdx, r8
 	mov rcx, r15
-	imul rcx, [rdi+1184]
-	add rcx, [rdi+1224]
+	imul rcx, [rdi+1248]
+	add rcx, [rdi+1288]
 	add rcx, r8
 	mov rax, rcx
 	imul rcx, qword ptr [rdi+24], 3
@@ -11793,7 +11793,7 @@ mlane_avx2_x2_tile5_parts_product:
 	dec rbx
 	jnz .L289
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L287
 	ret
 	.cfi_endproc
@@ -11807,8 +11807,8 @@ mlane_avx2_x2_tile5_parts_square:
 	xor r15d, r15d
 .L290:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1216]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1280]
 	add rdx, r8
 	mov rax, rdx
 	imul rdx, qword ptr [rdi+24], 2
@@ -11863,8 +11863,8 @@ mlane_avx2_x2_tile5_parts_square:
 	vmovdqa [r9-32], ymm7
 	xor r12d, r12d
 	mov r11, r15
-	imul r11, [rdi+1200]
-	add r11, [rdi+1232]
+	imul r11, [rdi+1264]
+	add r11, [rdi+1296]
 	add r11, r8
 	xor ebx, ebx
 .L292:
@@ -11914,14 +11914,14 @@ mlane_avx2_x2_tile5_parts_square:
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm1, ymm7, ymm1
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14+96]
-	vpsllvq ymm6, ymm6, [rdi+r13+640]
+	vpsllvq ymm6, ymm6, [rdi+r13+704]
 	vpmuldq ymm7, ymm6, ymm14
 	vpaddq ymm1, ymm7, ymm1
 	vbroadcasti128 ymm6, xmmword ptr [rax+96]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm2, ymm7, ymm2
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14+128]
-	vpsllvq ymm6, ymm6, [rdi+r13+640]
+	vpsllvq ymm6, ymm6, [rdi+r13+704]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm3, ymm7, ymm3
 	jmp .L297
@@ -11938,7 +11938,7 @@ mlane_avx2_x2_tile5_parts_square:
 	vpaddq ymm1, ymm7, ymm1
 	vmovdqa ymm14, [r9-128]
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14+64]
-	vpsllvq ymm6, ymm6, [rdi+r13+640]
+	vpsllvq ymm6, ymm6, [rdi+r13+704]
 	vpmuldq ymm7, ymm6, ymm14
 	vpaddq ymm0, ymm7, ymm0
 	vbroadcasti128 ymm6, xmmword ptr [rax+64]
@@ -11947,14 +11947,14 @@ mlane_avx2_x2_tile5_parts_square:
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm2, ymm7, ymm2
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14+96]
-	vpsllvq ymm6, ymm6, [rdi+r13+640]
+	vpsllvq ymm6, ymm6, [rdi+r13+704]
 	vpmuldq ymm7, ymm6, ymm15
 	vpaddq ymm2, ymm7, ymm2
 	vbroadcasti128 ymm6, xmmword ptr [rax+96]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm3, ymm7, ymm3
 	vbroadcasti128 ymm6, xmmword ptr [rax+r14+128]
-	vpsllvq ymm6, ymm6, [rdi+r13+640]
+	vpsllvq ymm6, ymm6, [rdi+r13+704]
 	vpmuldq ymm7, ymm6, ymm11
 	vpaddq ymm4, ymm7, ymm4
 .L297:
@@ -11976,7 +11976,7 @@ mlane_avx2_x2_tile5_parts_square:
 	dec rbx
 	jnz .L293
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L290
 	ret
 	.cfi_endproc
@@ -11990,15 +11990,15 @@ mlane_avx2_x2_tile5_parts_quotient:
 	xor r15d, r15d
 .L299:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1216]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1280]
 	add rdx, r8
 	mov rcx, r15
-	imul rcx, [rdi+1192]
-	add rcx, [rdi+1160]
+	imul rcx, [rdi+1256]
+	add rcx, [rdi+1224]
 	call mlane_avx2_x2_tile5_parts_low_half
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L299
 	ret
 	.cfi_endproc
@@ -12012,15 +12012,15 @@ mlane_avx2_x2_tile5_parts_multiple:
 	xor r15d, r15d
 .L300:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1224]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1288]
 	add rdx, r8
 	mov rcx, r15
-	imul rcx, [rdi+1192]
-	add rcx, [rdi+1152]
+	imul rcx, [rdi+1256]
+	add rcx, [rdi+1216]
 	mov r11, r15
-	imul r11, [rdi+1200]
-	add r11, [rdi+1240]
+	imul r11, [rdi+1264]
+	add r11, [rdi+1304]
 	add r11, r8
 	mov rbx, [rdi]
 .L301:
@@ -12097,7 +12097,7 @@ mlane_avx2_x2_tile5_parts_multiple:
 	dec rbx
 	jnz .L301
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L300
 	ret
 	.cfi_endproc
@@ -12131,11 +12131,11 @@ mlane_avx2_x2_karatsuba2_tile5_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x2_strands2_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands2_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands2_spread
 	call mlane_avx2_x2_tile5_parts_product
@@ -12193,7 +12193,7 @@ mlane_avx2_x2_karatsuba2_tile5_sqr:
 	mov rbp, rcx
 .L305:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands2_spread
 	call mlane_avx2_x2_tile5_parts_square
@@ -12230,13 +12230,13 @@ mlane_avx2_x2_karatsuba2_tile5_sqr:
 mlane_avx2_x2_karatsuba2_tile5_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands2_make_parts
 	call mlane_avx2_x2_strands2_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x2_tile5_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands2_make_parts
 	/* the high half of t + q m */
@@ -12274,11 +12274,11 @@ mlane_avx2_x2_karatsuba3_tile5_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x2_strands3_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands3_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands3_spread
 	call mlane_avx2_x2_tile5_parts_product
@@ -12336,7 +12336,7 @@ mlane_avx2_x2_karatsuba3_tile5_sqr:
 	mov rbp, rcx
 .L306:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands3_spread
 	call mlane_avx2_x2_tile5_parts_square
@@ -12373,13 +12373,13 @@ mlane_avx2_x2_karatsuba3_tile5_sqr:
 mlane_avx2_x2_karatsuba3_tile5_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands3_make_parts
 	call mlane_avx2_x2_strands3_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x2_tile5_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands3_make_parts
 	/* the high half of t + q m */
@@ -12417,11 +12417,11 @@ mlane_avx2_x2_karatsuba4_tile5_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x2_strands4_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands4_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands4_spread
 	call mlane_avx2_x2_tile5_parts_product
@@ -12479,7 +12479,7 @@ mlane_avx2_x2_karatsuba4_tile5_sqr:
 	mov rbp, rcx
 .L307:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands4_spread
 	call mlane_avx2_x2_tile5_parts_square
@@ -12516,13 +12516,13 @@ mlane_avx2_x2_karatsuba4_tile5_sqr:
 mlane_avx2_x2_karatsuba4_tile5_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands4_make_parts
 	call mlane_avx2_x2_strands4_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x2_tile5_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands4_make_parts
 	/* the high half of t + q m */
@@ -12560,11 +12560,11 @@ mlane_avx2_x2_karatsuba5_tile5_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x2_strands5_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands5_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands5_spread
 	call mlane_avx2_x2_tile5_parts_product
@@ -12622,7 +12622,7 @@ mlane_avx2_x2_karatsuba5_tile5_sqr:
 	mov rbp, rcx
 .L308:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands5_spread
 	call mlane_avx2_x2_tile5_parts_square
@@ -12659,13 +12659,13 @@ mlane_avx2_x2_karatsuba5_tile5_sqr:
 mlane_avx2_x2_karatsuba5_tile5_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands5_make_parts
 	call mlane_avx2_x2_strands5_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x2_tile5_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands5_make_parts
 	/* the high half of t + q m */
@@ -12879,7 +12879,7 @@ mlane_avx2_x2_tile6_square:
 	vpaddq ymm1, ymm8, ymm1
 	vmovdqa ymm13, [r9-192]
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+96]
-	vpsllvq ymm7, ymm7, [rdi+r13+640]
+	vpsllvq ymm7, ymm7, [rdi+r13+704]
 	vpmuldq ymm8, ymm7, ymm13
 	vpaddq ymm0, ymm8, ymm0
 	vbroadcasti128 ymm7, xmmword ptr [rax+96]
@@ -12888,14 +12888,14 @@ mlane_avx2_x2_tile6_square:
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm2, ymm8, ymm2
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+128]
-	vpsllvq ymm7, ymm7, [rdi+r13+640]
+	vpsllvq ymm7, ymm7, [rdi+r13+704]
 	vpmuldq ymm8, ymm7, ymm14
 	vpaddq ymm2, ymm8, ymm2
 	vbroadcasti128 ymm7, xmmword ptr [rax+128]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm3, ymm8, ymm3
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+160]
-	vpsllvq ymm7, ymm7, [rdi+r13+640]
+	vpsllvq ymm7, ymm7, [rdi+r13+704]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm4, ymm8, ymm4
 	jmp .L319
@@ -12919,7 +12919,7 @@ mlane_avx2_x2_tile6_square:
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm2, ymm8, ymm2
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+96]
-	vpsllvq ymm7, ymm7, [rdi+r13+640]
+	vpsllvq ymm7, ymm7, [rdi+r13+704]
 	vpmuldq ymm8, ymm7, ymm14
 	vpaddq ymm1, ymm8, ymm1
 	vbroadcasti128 ymm7, xmmword ptr [rax+96]
@@ -12928,14 +12928,14 @@ mlane_avx2_x2_tile6_square:
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm3, ymm8, ymm3
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+128]
-	vpsllvq ymm7, ymm7, [rdi+r13+640]
+	vpsllvq ymm7, ymm7, [rdi+r13+704]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm3, ymm8, ymm3
 	vbroadcasti128 ymm7, xmmword ptr [rax+128]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm4, ymm8, ymm4
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+160]
-	vpsllvq ymm7, ymm7, [rdi+r13+640]
+	vpsllvq ymm7, ymm7, [rdi+r13+704]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm5, ymm8, ymm5
 .L319:
@@ -13137,7 +13137,7 @@ mlane_avx2_x2_tile6_square_tile:
 	ja .L336
 	vmovdqa ymm10, [r9]
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14]
-	vpsllvq ymm7, ymm7, [rdi+r13+640]
+	vpsllvq ymm7, ymm7, [rdi+r13+704]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm0, ymm8, ymm0
 	vbroadcasti128 ymm7, xmmword ptr [rax]
@@ -13152,7 +13152,7 @@ mlane_avx2_x2_tile6_square_tile:
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm5, ymm8, ymm5
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+32]
-	vpsllvq ymm7, ymm7, [rdi+r13+640]
+	vpsllvq ymm7, ymm7, [rdi+r13+704]
 	vpmuldq ymm8, ymm7, ymm11
 	vpaddq ymm2, ymm8, ymm2
 	vbroadcasti128 ymm7, xmmword ptr [rax+32]
@@ -13163,7 +13163,7 @@ mlane_avx2_x2_tile6_square_tile:
 	vpmuldq ymm8, ymm7, ymm14
 	vpaddq ymm5, ymm8, ymm5
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+64]
-	vpsllvq ymm7, ymm7, [rdi+r13+640]
+	vpsllvq ymm7, ymm7, [rdi+r13+704]
 	vpmuldq ymm8, ymm7, ymm12
 	vpaddq ymm4, ymm8, ymm4
 	vbroadcasti128 ymm7, xmmword ptr [rax+64]
@@ -13172,7 +13172,7 @@ mlane_avx2_x2_tile6_square_tile:
 	jmp .L335
 .L336:
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14]
-	vpsllvq ymm7, ymm7, [rdi+r13+640]
+	vpsllvq ymm7, ymm7, [rdi+r13+704]
 	vpmuldq ymm8, ymm7, ymm11
 	vpaddq ymm1, ymm8, ymm1
 	vbroadcasti128 ymm7, xmmword ptr [rax]
@@ -13185,7 +13185,7 @@ mlane_avx2_x2_tile6_square_tile:
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm5, ymm8, ymm5
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+32]
-	vpsllvq ymm7, ymm7, [rdi+r13+640]
+	vpsllvq ymm7, ymm7, [rdi+r13+704]
 	vpmuldq ymm8, ymm7, ymm12
 	vpaddq ymm3, ymm8, ymm3
 	vbroadcasti128 ymm7, xmmword ptr [rax+32]
@@ -13194,7 +13194,7 @@ mlane_avx2_x2_tile6_square_tile:
 	vpmuldq ymm8, ymm7, ymm14
 	vpaddq ymm5, ymm8, ymm5
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+64]
-	vpsllvq ymm7, ymm7, [rdi+r13+640]
+	vpsllvq ymm7, ymm7, [rdi+r13+704]
 	vpmuldq ymm8, ymm7, ymm13
 	vpaddq ymm5, ymm8, ymm5
 .L335:
@@ -13246,7 +13246,7 @@ mlane_avx2_x2_tile6_square_tile:
 	vpaddq ymm5, ymm8, ymm5
 	vmovdqa ymm13, [r9-192]
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+96]
-	vpsllvq ymm7, ymm7, [rdi+r13+640]
+	vpsllvq ymm7, ymm7, [rdi+r13+704]
 	vpmuldq ymm8, ymm7, ymm13
 	vpaddq ymm0, ymm8, ymm0
 	vbroadcasti128 ymm7, xmmword ptr [rax+96]
@@ -13261,7 +13261,7 @@ mlane_avx2_x2_tile6_square_tile:
 	vpmuldq ymm8, ymm7, ymm12
 	vpaddq ymm5, ymm8, ymm5
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+128]
-	vpsllvq ymm7, ymm7, [rdi+r13+640]
+	vpsllvq ymm7, ymm7, [rdi+r13+704]
 	vpmuldq ymm8, ymm7, ymm14
 	vpaddq ymm2, ymm8, ymm2
 	vbroadcasti128 ymm7, xmmword ptr [rax+128]
@@ -13272,7 +13272,7 @@ mlane_avx2_x2_tile6_square_tile:
 	vpmuldq ymm8, ymm7, ymm11
 	vpaddq ymm5, ymm8, ymm5
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+160]
-	vpsllvq ymm7, ymm7, [rdi+r13+640]
+	vpsllvq ymm7, ymm7, [rdi+r13+704]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm4, ymm8, ymm4
 	vbroadcasti128 ymm7, xmmword ptr [rax+160]
@@ -13323,7 +13323,7 @@ mlane_avx2_x2_tile6_square_tile:
 	vpmuldq ymm8, ymm7, ymm13
 	vpaddq ymm5, ymm8, ymm5
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+96]
-	vpsllvq ymm7, ymm7, [rdi+r13+640]
+	vpsllvq ymm7, ymm7, [rdi+r13+704]
 	vpmuldq ymm8, ymm7, ymm14
 	vpaddq ymm1, ymm8, ymm1
 	vbroadcasti128 ymm7, xmmword ptr [rax+96]
@@ -13336,7 +13336,7 @@ mlane_avx2_x2_tile6_square_tile:
 	vpmuldq ymm8, ymm7, ymm12
 	vpaddq ymm5, ymm8, ymm5
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+128]
-	vpsllvq ymm7, ymm7, [rdi+r13+640]
+	vpsllvq ymm7, ymm7, [rdi+r13+704]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm3, ymm8, ymm3
 	vbroadcasti128 ymm7, xmmword ptr [rax+128]
@@ -13345,7 +13345,7 @@ mlane_avx2_x2_tile6_square_tile:
 	vpmuldq ymm8, ymm7, ymm11
 	vpaddq ymm5, ymm8, ymm5
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+160]
-	vpsllvq ymm7, ymm7, [rdi+r13+640]
+	vpsllvq ymm7, ymm7, [rdi+r13+704]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm5, ymm8, ymm5
 .L337:
@@ -13802,7 +13802,7 @@ mlane_avx2_x2_signed_fold_tile6_sqr:
 	.type mlane_avx2_x2_signed_fold_tile6_reduce, %function
 mlane_avx2_x2_signed_fold_tile6_reduce:
 	.cfi_startproc
-	mov r9, [rdi+1280]
+	mov r9, [rdi+1344]
 	mov rax, r8
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
@@ -13835,14 +13835,14 @@ mlane_avx2_x2_signed_fold_tile6_reduce:
 	vpaddq ymm0, ymm0, ymm1
 	vperm2i128 ymm1, ymm0, ymm0, 1
 	vpaddq ymm0, ymm0, ymm1
-	vpmuldq ymm1, ymm0, [rdi+1216]
+	vpmuldq ymm1, ymm0, [rdi+1280]
 	vpsubq ymm1, ymm1, [rdi+256]
 	vpand ymm1, ymm1, [rdi+128]
 	vpaddq ymm1, ymm1, [rdi+256]
 	vmovdqa [rcx], ymm1
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm0, ymm0, [rdi+384]
-	vpmuldq ymm7, ymm1, [rdi+1152]
+	vpmuldq ymm7, ymm1, [rdi+1216]
 	vpaddq ymm0, ymm7, ymm0
 	vpsrlvq ymm6, ymm0, [rdi+192]
 	mov r12, rax
@@ -14008,7 +14008,7 @@ mlane_avx2_x2_halves_tile6_reduce:
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+1160]
+	mov rcx, [rdi+1224]
 	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
 	call mlane_avx2_x2_tile6_low_half
@@ -14016,7 +14016,7 @@ mlane_avx2_x2_halves_tile6_reduce:
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov rax, rdx
-	mov r9, [rdi+1168]
+	mov r9, [rdi+1232]
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
@@ -14068,7 +14068,7 @@ mlane_avx2_x2_halves_tile6_reduce:
 	vpaddq ymm0, ymm0, ymm1
 	vpsrlvq ymm6, ymm0, [rdi+192]
 	/* its high half */
-	mov rcx, [rdi+1152]
+	mov rcx, [rdi+1216]
 	mov r11, rsi
 	mov rbx, [rdi]
 .L351:
@@ -14101,8 +14101,8 @@ mlane_avx2_x2_halves_tile6_reduce:
 mlane_avx2_x2_tile6_parts_low_half:
 	.cfi_startproc
 	mov r11, r15
-	imul r11, [rdi+1200]
-	add r11, [rdi+1232]
+	imul r11, [rdi+1264]
+	add r11, [rdi+1296]
 	add r11, r8
 	xor ebx, ebx
 .L352:
@@ -14205,12 +14205,12 @@ mlane_avx2_x2_tile6_parts_product:
 	xor r15d, r15d
 .L356:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1216]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1280]
 	add rdx, r8
 	mov rcx, r15
-	imul rcx, [rdi+1184]
-	add rcx, [rdi+1224]
+	imul rcx, [rdi+1248]
+	add rcx, [rdi+1288]
 	add rcx, r8
 	mov rax, rcx
 	imul rcx, qword ptr [rdi+24], 3
@@ -14272,7 +14272,7 @@ mlane_avx2_x2_tile6_parts_product:
 	dec rbx
 	jnz .L358
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L356
 	ret
 	.cfi_endproc
@@ -14286,8 +14286,8 @@ mlane_avx2_x2_tile6_parts_square:
 	xor r15d, r15d
 .L359:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1216]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1280]
 	add rdx, r8
 	mov rax, rdx
 	imul rdx, qword ptr [rdi+24], 2
@@ -14348,8 +14348,8 @@ mlane_avx2_x2_tile6_parts_square:
 	vmovdqa [r9-32], ymm8
 	xor r12d, r12d
 	mov r11, r15
-	imul r11, [rdi+1200]
-	add r11, [rdi+1232]
+	imul r11, [rdi+1264]
+	add r11, [rdi+1296]
 	add r11, r8
 	xor ebx, ebx
 .L361:
@@ -14403,7 +14403,7 @@ mlane_avx2_x2_tile6_parts_square:
 	vpaddq ymm1, ymm8, ymm1
 	vmovdqa ymm13, [r9-192]
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+96]
-	vpsllvq ymm7, ymm7, [rdi+r13+640]
+	vpsllvq ymm7, ymm7, [rdi+r13+704]
 	vpmuldq ymm8, ymm7, ymm13
 	vpaddq ymm0, ymm8, ymm0
 	vbroadcasti128 ymm7, xmmword ptr [rax+96]
@@ -14412,14 +14412,14 @@ mlane_avx2_x2_tile6_parts_square:
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm2, ymm8, ymm2
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+128]
-	vpsllvq ymm7, ymm7, [rdi+r13+640]
+	vpsllvq ymm7, ymm7, [rdi+r13+704]
 	vpmuldq ymm8, ymm7, ymm14
 	vpaddq ymm2, ymm8, ymm2
 	vbroadcasti128 ymm7, xmmword ptr [rax+128]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm3, ymm8, ymm3
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+160]
-	vpsllvq ymm7, ymm7, [rdi+r13+640]
+	vpsllvq ymm7, ymm7, [rdi+r13+704]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm4, ymm8, ymm4
 	jmp .L366
@@ -14443,7 +14443,7 @@ mlane_avx2_x2_tile6_parts_square:
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm2, ymm8, ymm2
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+96]
-	vpsllvq ymm7, ymm7, [rdi+r13+640]
+	vpsllvq ymm7, ymm7, [rdi+r13+704]
 	vpmuldq ymm8, ymm7, ymm14
 	vpaddq ymm1, ymm8, ymm1
 	vbroadcasti128 ymm7, xmmword ptr [rax+96]
@@ -14452,14 +14452,14 @@ mlane_avx2_x2_tile6_parts_square:
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm3, ymm8, ymm3
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+128]
-	vpsllvq ymm7, ymm7, [rdi+r13+640]
+	vpsllvq ymm7, ymm7, [rdi+r13+704]
 	vpmuldq ymm8, ymm7, ymm15
 	vpaddq ymm3, ymm8, ymm3
 	vbroadcasti128 ymm7, xmmword ptr [rax+128]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm4, ymm8, ymm4
 	vbroadcasti128 ymm7, xmmword ptr [rax+r14+160]
-	vpsllvq ymm7, ymm7, [rdi+r13+640]
+	vpsllvq ymm7, ymm7, [rdi+r13+704]
 	vpmuldq ymm8, ymm7, ymm10
 	vpaddq ymm5, ymm8, ymm5
 .L366:
@@ -14482,7 +14482,7 @@ mlane_avx2_x2_tile6_parts_square:
 	dec rbx
 	jnz .L362
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L359
 	ret
 	.cfi_endproc
@@ -14496,15 +14496,15 @@ mlane_avx2_x2_tile6_parts_quotient:
 	xor r15d, r15d
 .L368:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1216]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1280]
 	add rdx, r8
 	mov rcx, r15
-	imul rcx, [rdi+1192]
-	add rcx, [rdi+1160]
+	imul rcx, [rdi+1256]
+	add rcx, [rdi+1224]
 	call mlane_avx2_x2_tile6_parts_low_half
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L368
 	ret
 	.cfi_endproc
@@ -14518,15 +14518,15 @@ mlane_avx2_x2_tile6_parts_multiple:
 	xor r15d, r15d
 .L369:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1224]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1288]
 	add rdx, r8
 	mov rcx, r15
-	imul rcx, [rdi+1192]
-	add rcx, [rdi+1152]
+	imul rcx, [rdi+1256]
+	add rcx, [rdi+1216]
 	mov r11, r15
-	imul r11, [rdi+1200]
-	add r11, [rdi+1240]
+	imul r11, [rdi+1264]
+	add r11, [rdi+1304]
 	add r11, r8
 	mov rbx, [rdi]
 .L370:
@@ -14619,7 +14619,7 @@ mlane_avx2_x2_tile6_parts_multiple:
 	dec rbx
 	jnz .L370
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L369
 	ret
 	.cfi_endproc
@@ -14653,11 +14653,11 @@ mlane_avx2_x2_karatsuba2_tile6_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x2_strands2_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands2_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands2_spread
 	call mlane_avx2_x2_tile6_parts_product
@@ -14715,7 +14715,7 @@ mlane_avx2_x2_karatsuba2_tile6_sqr:
 	mov rbp, rcx
 .L374:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands2_spread
 	call mlane_avx2_x2_tile6_parts_square
@@ -14752,13 +14752,13 @@ mlane_avx2_x2_karatsuba2_tile6_sqr:
 mlane_avx2_x2_karatsuba2_tile6_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands2_make_parts
 	call mlane_avx2_x2_strands2_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x2_tile6_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands2_make_parts
 	/* the high half of t + q m */
@@ -14796,11 +14796,11 @@ mlane_avx2_x2_karatsuba3_tile6_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x2_strands3_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands3_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands3_spread
 	call mlane_avx2_x2_tile6_parts_product
@@ -14858,7 +14858,7 @@ mlane_avx2_x2_karatsuba3_tile6_sqr:
 	mov rbp, rcx
 .L375:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands3_spread
 	call mlane_avx2_x2_tile6_parts_square
@@ -14895,13 +14895,13 @@ mlane_avx2_x2_karatsuba3_tile6_sqr:
 mlane_avx2_x2_karatsuba3_tile6_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands3_make_parts
 	call mlane_avx2_x2_strands3_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x2_tile6_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands3_make_parts
 	/* the high half of t + q m */
@@ -14939,11 +14939,11 @@ mlane_avx2_x2_karatsuba4_tile6_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x2_strands4_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands4_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands4_spread
 	call mlane_avx2_x2_tile6_parts_product
@@ -15001,7 +15001,7 @@ mlane_avx2_x2_karatsuba4_tile6_sqr:
 	mov rbp, rcx
 .L376:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands4_spread
 	call mlane_avx2_x2_tile6_parts_square
@@ -15038,13 +15038,13 @@ mlane_avx2_x2_karatsuba4_tile6_sqr:
 mlane_avx2_x2_karatsuba4_tile6_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands4_make_parts
 	call mlane_avx2_x2_strands4_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x2_tile6_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands4_make_parts
 	/* the high half of t + q m */
@@ -15082,11 +15082,11 @@ mlane_avx2_x2_karatsuba5_tile6_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x2_strands5_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands5_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands5_spread
 	call mlane_avx2_x2_tile6_parts_product
@@ -15144,7 +15144,7 @@ mlane_avx2_x2_karatsuba5_tile6_sqr:
 	mov rbp, rcx
 .L377:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands5_spread
 	call mlane_avx2_x2_tile6_parts_square
@@ -15181,13 +15181,13 @@ mlane_avx2_x2_karatsuba5_tile6_sqr:
 mlane_avx2_x2_karatsuba5_tile6_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands5_make_parts
 	call mlane_avx2_x2_strands5_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x2_tile6_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands5_make_parts
 	/* the high half of t + q m */

@@ -8,13 +8,13 @@
 	.type mlane_avx2_x4_strands2_clear_edges, %function
 mlane_avx2_x4_strands2_clear_edges:
 	.cfi_startproc
-	mov r11, [rdi+1232]
+	mov r11, [rdi+1296]
 	add r11, r8
 	vpxor ymm3, ymm3, ymm3
 	mov r10, 4
 .L1:
 	vmovdqa [r11-32], ymm3
-	add r11, [rdi+1200]
+	add r11, [rdi+1264]
 	dec r10
 	jnz .L1
 	ret
@@ -26,7 +26,7 @@ mlane_avx2_x4_strands2_clear_edges:
 	.type mlane_avx2_x4_strands2_spread, %function
 mlane_avx2_x4_strands2_spread:
 	.cfi_startproc
-	mov r14, [rdi+1184]
+	mov r14, [rdi+1248]
 	lea r15, [r14+2*r14]
 	mov r10, r14
 .L2:
@@ -49,11 +49,11 @@ mlane_avx2_x4_strands2_spread:
 	.type mlane_avx2_x4_strands2_make_parts, %function
 mlane_avx2_x4_strands2_make_parts:
 	.cfi_startproc
-	mov rax, [rdi+1232]
+	mov rax, [rdi+1296]
 	add rax, r8
-	mov r14, [rdi+1184]
+	mov r14, [rdi+1248]
 	lea r15, [r14+2*r14]
-	mov r13, [rdi+1200]
+	mov r13, [rdi+1264]
 	lea rbx, [r13+2*r13]
 	vmovdqa ymm4, [rdi+128]
 	vmovdqa ymm5, [rdi+192]
@@ -101,7 +101,7 @@ mlane_avx2_x4_strands2_make_parts:
 mlane_avx2_x4_strands2_keep_high_half:
 	.cfi_startproc
 	mov r11, r8
-	mov r10, [rdi+1208]
+	mov r10, [rdi+1272]
 	test r10, r10
 	jz .L4
 .L5:
@@ -133,7 +133,7 @@ mlane_avx2_x4_strands2_keep_high_half:
 	vpsubq ymm2, ymm2, ymm9
 	vpxor ymm3, ymm3, ymm3
 	mov r10, r14
-	sub r10, [rdi+1208]
+	sub r10, [rdi+1272]
 .L6:
 	vmovdqu ymm0, [rax]
 	vpaddq ymm1, ymm0, [rax+r13]
@@ -157,11 +157,11 @@ mlane_avx2_x4_strands2_keep_high_half:
 	.type mlane_avx2_x4_strands2_result, %function
 mlane_avx2_x4_strands2_result:
 	.cfi_startproc
-	mov rax, [rdi+1240]
+	mov rax, [rdi+1304]
 	add rax, r8
-	mov r14, [rdi+1184]
+	mov r14, [rdi+1248]
 	lea r15, [r14+2*r14]
-	mov r13, [rdi+1200]
+	mov r13, [rdi+1264]
 	lea rbx, [r13+2*r13]
 	vmovdqa ymm4, [rdi+128]
 	vmovdqa ymm5, [rdi+192]
@@ -170,10 +170,10 @@ mlane_avx2_x4_strands2_result:
 	vmovdqa ymm9, [rdi+384]
 	vpsrlvq ymm3, ymm9, ymm5
 	vpsubq ymm7, ymm6, ymm3
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	lea r11, [r11+r14]
-	mov r12, [rdi+1168]
+	mov r12, [rdi+1232]
 	mov r10, r14
 	vpxor ymm1, ymm1, ymm1
 .L7:
@@ -188,7 +188,7 @@ mlane_avx2_x4_strands2_result:
 	vpaddq ymm1, ymm1, ymm0
 	vpaddq ymm0, ymm0, [rax+r13]
 	vpsubq ymm0, ymm0, [rax+2*r13]
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	add r11, r14
 	vpaddq ymm0, ymm0, [r11+r14-32]
@@ -236,13 +236,13 @@ mlane_avx2_x4_strands2_result:
 	.type mlane_avx2_x4_strands3_clear_edges, %function
 mlane_avx2_x4_strands3_clear_edges:
 	.cfi_startproc
-	mov r11, [rdi+1232]
+	mov r11, [rdi+1296]
 	add r11, r8
 	vpxor ymm4, ymm4, ymm4
 	mov r10, 7
 .L9:
 	vmovdqa [r11-32], ymm4
-	add r11, [rdi+1200]
+	add r11, [rdi+1264]
 	dec r10
 	jnz .L9
 	ret
@@ -254,7 +254,7 @@ mlane_avx2_x4_strands3_clear_edges:
 	.type mlane_avx2_x4_strands3_spread, %function
 mlane_avx2_x4_strands3_spread:
 	.cfi_startproc
-	mov r14, [rdi+1184]
+	mov r14, [rdi+1248]
 	lea r15, [r14+2*r14]
 	mov r10, r14
 .L10:
@@ -284,11 +284,11 @@ mlane_avx2_x4_strands3_spread:
 	.type mlane_avx2_x4_strands3_make_parts, %function
 mlane_avx2_x4_strands3_make_parts:
 	.cfi_startproc
-	mov rax, [rdi+1232]
+	mov rax, [rdi+1296]
 	add rax, r8
-	mov r14, [rdi+1184]
+	mov r14, [rdi+1248]
 	lea r15, [r14+2*r14]
-	mov r13, [rdi+1200]
+	mov r13, [rdi+1264]
 	lea rbx, [r13+2*r13]
 	vmovdqa ymm5, [rdi+128]
 	vmovdqa ymm6, [rdi+192]
@@ -352,7 +352,7 @@ mlane_avx2_x4_strands3_make_parts:
 mlane_avx2_x4_strands3_keep_high_half:
 	.cfi_startproc
 	mov r11, r8
-	mov r10, [rdi+1208]
+	mov r10, [rdi+1272]
 	test r10, r10
 	jz .L12
 .L13:
@@ -395,7 +395,7 @@ mlane_avx2_x4_strands3_keep_high_half:
 	vpsubq ymm3, ymm3, ymm10
 	vpxor ymm4, ymm4, ymm4
 	mov r10, r14
-	sub r10, [rdi+1208]
+	sub r10, [rdi+1272]
 .L14:
 	vmovdqu ymm0, [rax]
 	vpaddq ymm1, ymm0, [rax+r13]
@@ -426,11 +426,11 @@ mlane_avx2_x4_strands3_keep_high_half:
 	.type mlane_avx2_x4_strands3_result, %function
 mlane_avx2_x4_strands3_result:
 	.cfi_startproc
-	mov rax, [rdi+1240]
+	mov rax, [rdi+1304]
 	add rax, r8
-	mov r14, [rdi+1184]
+	mov r14, [rdi+1248]
 	lea r15, [r14+2*r14]
-	mov r13, [rdi+1200]
+	mov r13, [rdi+1264]
 	lea rbx, [r13+2*r13]
 	vmovdqa ymm5, [rdi+128]
 	vmovdqa ymm6, [rdi+192]
@@ -439,10 +439,10 @@ mlane_avx2_x4_strands3_result:
 	vmovdqa ymm10, [rdi+384]
 	vpsrlvq ymm4, ymm10, ymm6
 	vpsubq ymm8, ymm7, ymm4
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	lea r11, [r11+2*r14]
-	mov r12, [rdi+1168]
+	mov r12, [rdi+1232]
 	mov r10, r14
 	vpxor ymm1, ymm1, ymm1
 .L15:
@@ -460,7 +460,7 @@ mlane_avx2_x4_strands3_result:
 	vpsubq ymm1, ymm1, [rax+rbx]
 	vpsubq ymm0, ymm0, [rax+4*r13]
 	lea r9, [rax+4*r13]
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	add r11, r14
 	vpaddq ymm0, ymm0, [r11+2*r14-32]
@@ -520,13 +520,13 @@ mlane_avx2_x4_strands3_result:
 	.type mlane_avx2_x4_strands4_clear_edges, %function
 mlane_avx2_x4_strands4_clear_edges:
 	.cfi_startproc
-	mov r11, [rdi+1232]
+	mov r11, [rdi+1296]
 	add r11, r8
 	vpxor ymm5, ymm5, ymm5
 	mov r10, 11
 .L17:
 	vmovdqa [r11-32], ymm5
-	add r11, [rdi+1200]
+	add r11, [rdi+1264]
 	dec r10
 	jnz .L17
 	ret
@@ -538,7 +538,7 @@ mlane_avx2_x4_strands4_clear_edges:
 	.type mlane_avx2_x4_strands4_spread, %function
 mlane_avx2_x4_strands4_spread:
 	.cfi_startproc
-	mov r14, [rdi+1184]
+	mov r14, [rdi+1248]
 	lea r15, [r14+2*r14]
 	mov r10, r14
 .L18:
@@ -577,11 +577,11 @@ mlane_avx2_x4_strands4_spread:
 	.type mlane_avx2_x4_strands4_make_parts, %function
 mlane_avx2_x4_strands4_make_parts:
 	.cfi_startproc
-	mov rax, [rdi+1232]
+	mov rax, [rdi+1296]
 	add rax, r8
-	mov r14, [rdi+1184]
+	mov r14, [rdi+1248]
 	lea r15, [r14+2*r14]
-	mov r13, [rdi+1200]
+	mov r13, [rdi+1264]
 	lea rbx, [r13+2*r13]
 	vmovdqa ymm6, [rdi+128]
 	vmovdqa ymm7, [rdi+192]
@@ -664,7 +664,7 @@ mlane_avx2_x4_strands4_make_parts:
 mlane_avx2_x4_strands4_keep_high_half:
 	.cfi_startproc
 	mov r11, r8
-	mov r10, [rdi+1208]
+	mov r10, [rdi+1272]
 	test r10, r10
 	jz .L20
 .L21:
@@ -719,7 +719,7 @@ mlane_avx2_x4_strands4_keep_high_half:
 	vpsubq ymm4, ymm4, ymm11
 	vpxor ymm5, ymm5, ymm5
 	mov r10, r14
-	sub r10, [rdi+1208]
+	sub r10, [rdi+1272]
 .L22:
 	vmovdqu ymm0, [rax]
 	vpaddq ymm1, ymm0, [rax+r13]
@@ -758,11 +758,11 @@ mlane_avx2_x4_strands4_keep_high_half:
 	.type mlane_avx2_x4_strands4_result, %function
 mlane_avx2_x4_strands4_result:
 	.cfi_startproc
-	mov rax, [rdi+1240]
+	mov rax, [rdi+1304]
 	add rax, r8
-	mov r14, [rdi+1184]
+	mov r14, [rdi+1248]
 	lea r15, [r14+2*r14]
-	mov r13, [rdi+1200]
+	mov r13, [rdi+1264]
 	lea rbx, [r13+2*r13]
 	vmovdqa ymm6, [rdi+128]
 	vmovdqa ymm7, [rdi+192]
@@ -771,10 +771,10 @@ mlane_avx2_x4_strands4_result:
 	vmovdqa ymm11, [rdi+384]
 	vpsrlvq ymm5, ymm11, ymm7
 	vpsubq ymm9, ymm8, ymm5
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	lea r11, [r11+r15]
-	mov r12, [rdi+1168]
+	mov r12, [rdi+1232]
 	mov r10, r14
 	vpxor ymm1, ymm1, ymm1
 .L23:
@@ -795,7 +795,7 @@ mlane_avx2_x4_strands4_result:
 	vpsubq ymm0, ymm0, [r9+2*r13]
 	vpsubq ymm0, ymm0, [r9+rbx]
 	lea r9, [r9+4*r13]
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	add r11, r14
 	vpaddq ymm0, ymm0, [r11+r15-32]
@@ -868,13 +868,13 @@ mlane_avx2_x4_strands4_result:
 	.type mlane_avx2_x4_strands5_clear_edges, %function
 mlane_avx2_x4_strands5_clear_edges:
 	.cfi_startproc
-	mov r11, [rdi+1232]
+	mov r11, [rdi+1296]
 	add r11, r8
 	vpxor ymm6, ymm6, ymm6
 	mov r10, 16
 .L25:
 	vmovdqa [r11-32], ymm6
-	add r11, [rdi+1200]
+	add r11, [rdi+1264]
 	dec r10
 	jnz .L25
 	ret
@@ -886,7 +886,7 @@ mlane_avx2_x4_strands5_clear_edges:
 	.type mlane_avx2_x4_strands5_spread, %function
 mlane_avx2_x4_strands5_spread:
 	.cfi_startproc
-	mov r14, [rdi+1184]
+	mov r14, [rdi+1248]
 	lea r15, [r14+2*r14]
 	mov r10, r14
 .L26:
@@ -936,11 +936,11 @@ mlane_avx2_x4_strands5_spread:
 	.type mlane_avx2_x4_strands5_make_parts, %function
 mlane_avx2_x4_strands5_make_parts:
 	.cfi_startproc
-	mov rax, [rdi+1232]
+	mov rax, [rdi+1296]
 	add rax, r8
-	mov r14, [rdi+1184]
+	mov r14, [rdi+1248]
 	lea r15, [r14+2*r14]
-	mov r13, [rdi+1200]
+	mov r13, [rdi+1264]
 	lea rbx, [r13+2*r13]
 	vmovdqa ymm7, [rdi+128]
 	vmovdqa ymm8, [rdi+192]
@@ -1045,7 +1045,7 @@ mlane_avx2_x4_strands5_make_parts:
 mlane_avx2_x4_strands5_keep_high_half:
 	.cfi_startproc
 	mov r11, r8
-	mov r10, [rdi+1208]
+	mov r10, [rdi+1272]
 	test r10, r10
 	jz .L28
 .L29:
@@ -1113,7 +1113,7 @@ mlane_avx2_x4_strands5_keep_high_half:
 	vpsubq ymm5, ymm5, ymm12
 	vpxor ymm6, ymm6, ymm6
 	mov r10, r14
-	sub r10, [rdi+1208]
+	sub r10, [rdi+1272]
 .L30:
 	vmovdqu ymm0, [rax]
 	vpaddq ymm1, ymm0, [rax+r13]
@@ -1161,11 +1161,11 @@ mlane_avx2_x4_strands5_keep_high_half:
 	.type mlane_avx2_x4_strands5_result, %function
 mlane_avx2_x4_strands5_result:
 	.cfi_startproc
-	mov rax, [rdi+1240]
+	mov rax, [rdi+1304]
 	add rax, r8
-	mov r14, [rdi+1184]
+	mov r14, [rdi+1248]
 	lea r15, [r14+2*r14]
-	mov r13, [rdi+1200]
+	mov r13, [rdi+1264]
 	lea rbx, [r13+2*r13]
 	vmovdqa ymm7, [rdi+128]
 	vmovdqa ymm8, [rdi+192]
@@ -1174,10 +1174,10 @@ mlane_avx2_x4_strands5_result:
 	vmovdqa ymm12, [rdi+384]
 	vpsrlvq ymm6, ymm12, ymm8
 	vpsubq ymm10, ymm9, ymm6
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	lea r11, [r11+4*r14]
-	mov r12, [rdi+1168]
+	mov r12, [rdi+1232]
 	mov r10, r14
 	vpxor ymm1, ymm1, ymm1
 .L31:
@@ -1201,7 +1201,7 @@ mlane_avx2_x4_strands5_result:
 	vpsubq ymm1, ymm1, [r9+r13]
 	vpsubq ymm0, ymm0, [r9+2*r13]
 	lea r9, [r9+4*r13]
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	add r11, r14
 	vpaddq ymm0, ymm0, [r11+4*r14-32]
@@ -2415,7 +2415,7 @@ mlane_avx2_x4_signed_fold_tile9_sqr:
 	.type mlane_avx2_x4_signed_fold_tile9_reduce, %function
 mlane_avx2_x4_signed_fold_tile9_reduce:
 	.cfi_startproc
-	mov r9, [rdi+1280]
+	mov r9, [rdi+1344]
 	mov rax, r8
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
@@ -2455,14 +2455,14 @@ mlane_avx2_x4_signed_fold_tile9_reduce:
 	imul rcx, qword ptr [rdi+24], 2
 	add rcx, r8
 	vpaddq ymm0, ymm0, ymm1
-	vpmuldq ymm1, ymm0, [rdi+1216]
+	vpmuldq ymm1, ymm0, [rdi+1280]
 	vpsubq ymm1, ymm1, [rdi+256]
 	vpand ymm1, ymm1, [rdi+128]
 	vpaddq ymm1, ymm1, [rdi+256]
 	vmovdqa [rcx], ymm1
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm0, ymm0, [rdi+384]
-	vpmuldq ymm10, ymm1, [rdi+1152]
+	vpmuldq ymm10, ymm1, [rdi+1216]
 	vpaddq ymm0, ymm10, ymm0
 	vpsrlvq ymm9, ymm0, [rdi+192]
 	mov r12, rax
@@ -2646,7 +2646,7 @@ mlane_avx2_x4_halves_tile9_reduce:
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+1160]
+	mov rcx, [rdi+1224]
 	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
 	call mlane_avx2_x4_tile9_low_half
@@ -2654,7 +2654,7 @@ mlane_avx2_x4_halves_tile9_reduce:
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov rax, rdx
-	mov r9, [rdi+1168]
+	mov r9, [rdi+1232]
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
@@ -2717,7 +2717,7 @@ mlane_avx2_x4_halves_tile9_reduce:
 	vpaddq ymm0, ymm0, ymm1
 	vpsrlvq ymm9, ymm0, [rdi+192]
 	/* its high half */
-	mov rcx, [rdi+1152]
+	mov rcx, [rdi+1216]
 	mov r11, rsi
 	mov rbx, [rdi]
 .L66:
@@ -3610,7 +3610,7 @@ mlane_avx2_x4_signed_fold_tile7_sqr:
 	.type mlane_avx2_x4_signed_fold_tile7_reduce, %function
 mlane_avx2_x4_signed_fold_tile7_reduce:
 	.cfi_startproc
-	mov r9, [rdi+1280]
+	mov r9, [rdi+1344]
 	mov rax, r8
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
@@ -3644,14 +3644,14 @@ mlane_avx2_x4_signed_fold_tile7_reduce:
 	imul rcx, qword ptr [rdi+24], 2
 	add rcx, r8
 	vpaddq ymm0, ymm0, ymm1
-	vpmuldq ymm1, ymm0, [rdi+1216]
+	vpmuldq ymm1, ymm0, [rdi+1280]
 	vpsubq ymm1, ymm1, [rdi+256]
 	vpand ymm1, ymm1, [rdi+128]
 	vpaddq ymm1, ymm1, [rdi+256]
 	vmovdqa [rcx], ymm1
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm0, ymm0, [rdi+384]
-	vpmuldq ymm8, ymm1, [rdi+1152]
+	vpmuldq ymm8, ymm1, [rdi+1216]
 	vpaddq ymm0, ymm8, ymm0
 	vpsrlvq ymm7, ymm0, [rdi+192]
 	mov r12, rax
@@ -3823,7 +3823,7 @@ mlane_avx2_x4_halves_tile7_reduce:
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+1160]
+	mov rcx, [rdi+1224]
 	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
 	call mlane_avx2_x4_tile7_low_half
@@ -3831,7 +3831,7 @@ mlane_avx2_x4_halves_tile7_reduce:
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov rax, rdx
-	mov r9, [rdi+1168]
+	mov r9, [rdi+1232]
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
@@ -3884,7 +3884,7 @@ mlane_avx2_x4_halves_tile7_reduce:
 	vpaddq ymm0, ymm0, ymm1
 	vpsrlvq ymm7, ymm0, [rdi+192]
 	/* its high half */
-	mov rcx, [rdi+1152]
+	mov rcx, [rdi+1216]
 	mov r11, rsi
 	mov rbx, [rdi]
 .L100:
@@ -3919,8 +3919,8 @@ mlane_avx2_x4_halves_tile7_reduce:
 mlane_avx2_x4_tile7_parts_low_half:
 	.cfi_startproc
 	mov r11, r15
-	imul r11, [rdi+1200]
-	add r11, [rdi+1232]
+	imul r11, [rdi+1264]
+	add r11, [rdi+1296]
 	add r11, r8
 	xor ebx, ebx
 .L101:
@@ -4025,12 +4025,12 @@ mlane_avx2_x4_tile7_parts_product:
 	xor r15d, r15d
 .L104:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1216]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1280]
 	add rdx, r8
 	mov rcx, r15
-	imul rcx, [rdi+1184]
-	add rcx, [rdi+1224]
+	imul rcx, [rdi+1248]
+	add rcx, [rdi+1288]
 	add rcx, r8
 	call mlane_avx2_x4_tile7_parts_low_half
 	mov rbx, [rdi]
@@ -4055,7 +4055,7 @@ mlane_avx2_x4_tile7_parts_product:
 	dec rbx
 	jnz .L105
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L104
 	ret
 	.cfi_endproc
@@ -4069,8 +4069,8 @@ mlane_avx2_x4_tile7_parts_square:
 	xor r15d, r15d
 .L106:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1216]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1280]
 	add rdx, r8
 	mov rcx, rdx
 	mov rax, rdx
@@ -4108,8 +4108,8 @@ mlane_avx2_x4_tile7_parts_square:
 	jnz .L107
 	xor r12d, r12d
 	mov r11, r15
-	imul r11, [rdi+1200]
-	add r11, [rdi+1232]
+	imul r11, [rdi+1264]
+	add r11, [rdi+1296]
 	add r11, r8
 	xor ebx, ebx
 .L108:
@@ -4195,7 +4195,7 @@ mlane_avx2_x4_tile7_parts_square:
 	dec rbx
 	jnz .L109
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L106
 	ret
 	.cfi_endproc
@@ -4209,15 +4209,15 @@ mlane_avx2_x4_tile7_parts_quotient:
 	xor r15d, r15d
 .L113:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1216]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1280]
 	add rdx, r8
 	mov rcx, r15
-	imul rcx, [rdi+1192]
-	add rcx, [rdi+1160]
+	imul rcx, [rdi+1256]
+	add rcx, [rdi+1224]
 	call mlane_avx2_x4_tile7_parts_low_half
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L113
 	ret
 	.cfi_endproc
@@ -4231,15 +4231,15 @@ mlane_avx2_x4_tile7_parts_multiple:
 	xor r15d, r15d
 .L114:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1224]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1288]
 	add rdx, r8
 	mov rcx, r15
-	imul rcx, [rdi+1192]
-	add rcx, [rdi+1152]
+	imul rcx, [rdi+1256]
+	add rcx, [rdi+1216]
 	mov r11, r15
-	imul r11, [rdi+1200]
-	add r11, [rdi+1240]
+	imul r11, [rdi+1264]
+	add r11, [rdi+1304]
 	add r11, r8
 	mov rbx, [rdi]
 .L115:
@@ -4334,7 +4334,7 @@ mlane_avx2_x4_tile7_parts_multiple:
 	dec rbx
 	jnz .L115
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L114
 	ret
 	.cfi_endproc
@@ -4368,11 +4368,11 @@ mlane_avx2_x4_karatsuba2_tile7_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x4_strands2_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x4_strands2_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x4_strands2_spread
 	call mlane_avx2_x4_tile7_parts_product
@@ -4430,7 +4430,7 @@ mlane_avx2_x4_karatsuba2_tile7_sqr:
 	mov rbp, rcx
 .L118:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x4_strands2_spread
 	call mlane_avx2_x4_tile7_parts_square
@@ -4467,13 +4467,13 @@ mlane_avx2_x4_karatsuba2_tile7_sqr:
 mlane_avx2_x4_karatsuba2_tile7_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x4_strands2_make_parts
 	call mlane_avx2_x4_strands2_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x4_tile7_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x4_strands2_make_parts
 	/* the high half of t + q m */
@@ -4511,11 +4511,11 @@ mlane_avx2_x4_karatsuba3_tile7_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x4_strands3_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x4_strands3_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x4_strands3_spread
 	call mlane_avx2_x4_tile7_parts_product
@@ -4573,7 +4573,7 @@ mlane_avx2_x4_karatsuba3_tile7_sqr:
 	mov rbp, rcx
 .L119:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x4_strands3_spread
 	call mlane_avx2_x4_tile7_parts_square
@@ -4610,13 +4610,13 @@ mlane_avx2_x4_karatsuba3_tile7_sqr:
 mlane_avx2_x4_karatsuba3_tile7_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x4_strands3_make_parts
 	call mlane_avx2_x4_strands3_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x4_tile7_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x4_strands3_make_parts
 	/* the high half of t + q m */
@@ -4654,11 +4654,11 @@ mlane_avx2_x4_karatsuba4_tile7_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x4_strands4_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x4_strands4_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x4_strands4_spread
 	call mlane_avx2_x4_tile7_parts_product
@@ -4716,7 +4716,7 @@ mlane_avx2_x4_karatsuba4_tile7_sqr:
 	mov rbp, rcx
 .L120:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x4_strands4_spread
 	call mlane_avx2_x4_tile7_parts_square
@@ -4753,13 +4753,13 @@ mlane_avx2_x4_karatsuba4_tile7_sqr:
 mlane_avx2_x4_karatsuba4_tile7_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x4_strands4_make_parts
 	call mlane_avx2_x4_strands4_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x4_tile7_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x4_strands4_make_parts
 	/* the high half of t + q m */
@@ -4797,11 +4797,11 @@ mlane_avx2_x4_karatsuba5_tile7_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x4_strands5_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x4_strands5_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x4_strands5_spread
 	call mlane_avx2_x4_tile7_parts_product
@@ -4859,7 +4859,7 @@ mlane_avx2_x4_karatsuba5_tile7_sqr:
 	mov rbp, rcx
 .L121:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x4_strands5_spread
 	call mlane_avx2_x4_tile7_parts_square
@@ -4896,13 +4896,13 @@ mlane_avx2_x4_karatsuba5_tile7_sqr:
 mlane_avx2_x4_karatsuba5_tile7_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x4_strands5_make_parts
 	call mlane_avx2_x4_strands5_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x4_tile7_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x4_strands5_make_parts
 	/* the high half of t + q m */
@@ -5576,7 +5576,7 @@ mlane_avx2_x4_signed_fold_tile5_sqr:
 	.type mlane_avx2_x4_signed_fold_tile5_reduce, %function
 mlane_avx2_x4_signed_fold_tile5_reduce:
 	.cfi_startproc
-	mov r9, [rdi+1280]
+	mov r9, [rdi+1344]
 	mov rax, r8
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
@@ -5604,14 +5604,14 @@ mlane_avx2_x4_signed_fold_tile5_reduce:
 	imul rcx, qword ptr [rdi+24], 2
 	add rcx, r8
 	vpaddq ymm0, ymm0, ymm1
-	vpmuldq ymm1, ymm0, [rdi+1216]
+	vpmuldq ymm1, ymm0, [rdi+1280]
 	vpsubq ymm1, ymm1, [rdi+256]
 	vpand ymm1, ymm1, [rdi+128]
 	vpaddq ymm1, ymm1, [rdi+256]
 	vmovdqa [rcx], ymm1
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm0, ymm0, [rdi+384]
-	vpmuldq ymm6, ymm1, [rdi+1152]
+	vpmuldq ymm6, ymm1, [rdi+1216]
 	vpaddq ymm0, ymm6, ymm0
 	vpsrlvq ymm5, ymm0, [rdi+192]
 	mov r12, rax
@@ -5771,7 +5771,7 @@ mlane_avx2_x4_halves_tile5_reduce:
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+1160]
+	mov rcx, [rdi+1224]
 	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
 	call mlane_avx2_x4_tile5_low_half
@@ -5779,7 +5779,7 @@ mlane_avx2_x4_halves_tile5_reduce:
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov rax, rdx
-	mov r9, [rdi+1168]
+	mov r9, [rdi+1232]
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
@@ -5822,7 +5822,7 @@ mlane_avx2_x4_halves_tile5_reduce:
 	vpaddq ymm0, ymm0, ymm1
 	vpsrlvq ymm5, ymm0, [rdi+192]
 	/* its high half */
-	mov rcx, [rdi+1152]
+	mov rcx, [rdi+1216]
 	mov r11, rsi
 	mov rbx, [rdi]
 .L155:
@@ -5853,8 +5853,8 @@ mlane_avx2_x4_halves_tile5_reduce:
 mlane_avx2_x4_tile5_parts_low_half:
 	.cfi_startproc
 	mov r11, r15
-	imul r11, [rdi+1200]
-	add r11, [rdi+1232]
+	imul r11, [rdi+1264]
+	add r11, [rdi+1296]
 	add r11, r8
 	xor ebx, ebx
 .L156:
@@ -5932,12 +5932,12 @@ mlane_avx2_x4_tile5_parts_product:
 	xor r15d, r15d
 .L159:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1216]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1280]
 	add rdx, r8
 	mov rcx, r15
-	imul rcx, [rdi+1184]
-	add rcx, [rdi+1224]
+	imul rcx, [rdi+1248]
+	add rcx, [rdi+1288]
 	add rcx, r8
 	call mlane_avx2_x4_tile5_parts_low_half
 	mov rbx, [rdi]
@@ -5958,7 +5958,7 @@ mlane_avx2_x4_tile5_parts_product:
 	dec rbx
 	jnz .L160
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L159
 	ret
 	.cfi_endproc
@@ -5972,8 +5972,8 @@ mlane_avx2_x4_tile5_parts_square:
 	xor r15d, r15d
 .L161:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1216]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1280]
 	add rdx, r8
 	mov rcx, rdx
 	mov rax, rdx
@@ -6005,8 +6005,8 @@ mlane_avx2_x4_tile5_parts_square:
 	jnz .L162
 	xor r12d, r12d
 	mov r11, r15
-	imul r11, [rdi+1200]
-	add r11, [rdi+1232]
+	imul r11, [rdi+1264]
+	add r11, [rdi+1296]
 	add r11, r8
 	xor ebx, ebx
 .L163:
@@ -6071,7 +6071,7 @@ mlane_avx2_x4_tile5_parts_square:
 	dec rbx
 	jnz .L164
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L161
 	ret
 	.cfi_endproc
@@ -6085,15 +6085,15 @@ mlane_avx2_x4_tile5_parts_quotient:
 	xor r15d, r15d
 .L168:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1216]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1280]
 	add rdx, r8
 	mov rcx, r15
-	imul rcx, [rdi+1192]
-	add rcx, [rdi+1160]
+	imul rcx, [rdi+1256]
+	add rcx, [rdi+1224]
 	call mlane_avx2_x4_tile5_parts_low_half
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L168
 	ret
 	.cfi_endproc
@@ -6107,15 +6107,15 @@ mlane_avx2_x4_tile5_parts_multiple:
 	xor r15d, r15d
 .L169:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1224]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1288]
 	add rdx, r8
 	mov rcx, r15
-	imul rcx, [rdi+1192]
-	add rcx, [rdi+1152]
+	imul rcx, [rdi+1256]
+	add rcx, [rdi+1216]
 	mov r11, r15
-	imul r11, [rdi+1200]
-	add r11, [rdi+1240]
+	imul r11, [rdi+1264]
+	add r11, [rdi+1304]
 	add r11, r8
 	mov rbx, [rdi]
 .L170:
@@ -6183,7 +6183,7 @@ mlane_avx2_x4_tile5_parts_multiple:
 	dec rbx
 	jnz .L170
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L169
 	ret
 	.cfi_endproc
@@ -6217,11 +6217,11 @@ mlane_avx2_x4_karatsuba2_tile5_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x4_strands2_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x4_strands2_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x4_strands2_spread
 	call mlane_avx2_x4_tile5_parts_product
@@ -6279,7 +6279,7 @@ mlane_avx2_x4_karatsuba2_tile5_sqr:
 	mov rbp, rcx
 .L173:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x4_strands2_spread
 	call mlane_avx2_x4_tile5_parts_square
@@ -6316,13 +6316,13 @@ mlane_avx2_x4_karatsuba2_tile5_sqr:
 mlane_avx2_x4_karatsuba2_tile5_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x4_strands2_make_parts
 	call mlane_avx2_x4_strands2_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x4_tile5_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x4_strands2_make_parts
 	/* the high half of t + q m */
@@ -6360,11 +6360,11 @@ mlane_avx2_x4_karatsuba3_tile5_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x4_strands3_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x4_strands3_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x4_strands3_spread
 	call mlane_avx2_x4_tile5_parts_product
@@ -6422,7 +6422,7 @@ mlane_avx2_x4_karatsuba3_tile5_sqr:
 	mov rbp, rcx
 .L174:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x4_strands3_spread
 	call mlane_avx2_x4_tile5_parts_square
@@ -6459,13 +6459,13 @@ mlane_avx2_x4_karatsuba3_tile5_sqr:
 mlane_avx2_x4_karatsuba3_tile5_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x4_strands3_make_parts
 	call mlane_avx2_x4_strands3_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x4_tile5_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x4_strands3_make_parts
 	/* the high half of t + q m */
@@ -6503,11 +6503,11 @@ mlane_avx2_x4_karatsuba4_tile5_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x4_strands4_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x4_strands4_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x4_strands4_spread
 	call mlane_avx2_x4_tile5_parts_product
@@ -6565,7 +6565,7 @@ mlane_avx2_x4_karatsuba4_tile5_sqr:
 	mov rbp, rcx
 .L175:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x4_strands4_spread
 	call mlane_avx2_x4_tile5_parts_square
@@ -6602,13 +6602,13 @@ mlane_avx2_x4_karatsuba4_tile5_sqr:
 mlane_avx2_x4_karatsuba4_tile5_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x4_strands4_make_parts
 	call mlane_avx2_x4_strands4_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x4_tile5_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x4_strands4_make_parts
 	/* the high half of t + q m */
@@ -6646,11 +6646,11 @@ mlane_avx2_x4_karatsuba5_tile5_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x4_strands5_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x4_strands5_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x4_strands5_spread
 	call mlane_avx2_x4_tile5_parts_product
@@ -6708,7 +6708,7 @@ mlane_avx2_x4_karatsuba5_tile5_sqr:
 	mov rbp, rcx
 .L176:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x4_strands5_spread
 	call mlane_avx2_x4_tile5_parts_square
@@ -6745,13 +6745,13 @@ mlane_avx2_x4_karatsuba5_tile5_sqr:
 mlane_avx2_x4_karatsuba5_tile5_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x4_strands5_make_parts
 	call mlane_avx2_x4_strands5_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x4_tile5_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x4_strands5_make_parts
 	/* the high half of t + q m */
@@ -7536,7 +7536,7 @@ mlane_avx2_x4_signed_fold_tile6_sqr:
 	.type mlane_avx2_x4_signed_fold_tile6_reduce, %function
 mlane_avx2_x4_signed_fold_tile6_reduce:
 	.cfi_startproc
-	mov r9, [rdi+1280]
+	mov r9, [rdi+1344]
 	mov rax, r8
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
@@ -7567,14 +7567,14 @@ mlane_avx2_x4_signed_fold_tile6_reduce:
 	imul rcx, qword ptr [rdi+24], 2
 	add rcx, r8
 	vpaddq ymm0, ymm0, ymm1
-	vpmuldq ymm1, ymm0, [rdi+1216]
+	vpmuldq ymm1, ymm0, [rdi+1280]
 	vpsubq ymm1, ymm1, [rdi+256]
 	vpand ymm1, ymm1, [rdi+128]
 	vpaddq ymm1, ymm1, [rdi+256]
 	vmovdqa [rcx], ymm1
 	vpaddq ymm0, ymm0, [rdi+320]
 	vpaddq ymm0, ymm0, [rdi+384]
-	vpmuldq ymm7, ymm1, [rdi+1152]
+	vpmuldq ymm7, ymm1, [rdi+1216]
 	vpaddq ymm0, ymm7, ymm0
 	vpsrlvq ymm6, ymm0, [rdi+192]
 	mov r12, rax
@@ -7740,7 +7740,7 @@ mlane_avx2_x4_halves_tile6_reduce:
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+1160]
+	mov rcx, [rdi+1224]
 	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
 	call mlane_avx2_x4_tile6_low_half
@@ -7748,7 +7748,7 @@ mlane_avx2_x4_halves_tile6_reduce:
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov rax, rdx
-	mov r9, [rdi+1168]
+	mov r9, [rdi+1232]
 	vpxor ymm0, ymm0, ymm0
 	vpxor ymm1, ymm1, ymm1
 	mov r10, [rdi]
@@ -7796,7 +7796,7 @@ mlane_avx2_x4_halves_tile6_reduce:
 	vpaddq ymm0, ymm0, ymm1
 	vpsrlvq ymm6, ymm0, [rdi+192]
 	/* its high half */
-	mov rcx, [rdi+1152]
+	mov rcx, [rdi+1216]
 	mov r11, rsi
 	mov rbx, [rdi]
 .L210:
@@ -7829,8 +7829,8 @@ mlane_avx2_x4_halves_tile6_reduce:
 mlane_avx2_x4_tile6_parts_low_half:
 	.cfi_startproc
 	mov r11, r15
-	imul r11, [rdi+1200]
-	add r11, [rdi+1232]
+	imul r11, [rdi+1264]
+	add r11, [rdi+1296]
 	add r11, r8
 	xor ebx, ebx
 .L211:
@@ -7924,12 +7924,12 @@ mlane_avx2_x4_tile6_parts_product:
 	xor r15d, r15d
 .L214:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1216]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1280]
 	add rdx, r8
 	mov rcx, r15
-	imul rcx, [rdi+1184]
-	add rcx, [rdi+1224]
+	imul rcx, [rdi+1248]
+	add rcx, [rdi+1288]
 	add rcx, r8
 	call mlane_avx2_x4_tile6_parts_low_half
 	mov rbx, [rdi]
@@ -7952,7 +7952,7 @@ mlane_avx2_x4_tile6_parts_product:
 	dec rbx
 	jnz .L215
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L214
 	ret
 	.cfi_endproc
@@ -7966,8 +7966,8 @@ mlane_avx2_x4_tile6_parts_square:
 	xor r15d, r15d
 .L216:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1216]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1280]
 	add rdx, r8
 	mov rcx, rdx
 	mov rax, rdx
@@ -8002,8 +8002,8 @@ mlane_avx2_x4_tile6_parts_square:
 	jnz .L217
 	xor r12d, r12d
 	mov r11, r15
-	imul r11, [rdi+1200]
-	add r11, [rdi+1232]
+	imul r11, [rdi+1264]
+	add r11, [rdi+1296]
 	add r11, r8
 	xor ebx, ebx
 .L218:
@@ -8081,7 +8081,7 @@ mlane_avx2_x4_tile6_parts_square:
 	dec rbx
 	jnz .L219
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L216
 	ret
 	.cfi_endproc
@@ -8095,15 +8095,15 @@ mlane_avx2_x4_tile6_parts_quotient:
 	xor r15d, r15d
 .L223:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1216]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1280]
 	add rdx, r8
 	mov rcx, r15
-	imul rcx, [rdi+1192]
-	add rcx, [rdi+1160]
+	imul rcx, [rdi+1256]
+	add rcx, [rdi+1224]
 	call mlane_avx2_x4_tile6_parts_low_half
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L223
 	ret
 	.cfi_endproc
@@ -8117,15 +8117,15 @@ mlane_avx2_x4_tile6_parts_multiple:
 	xor r15d, r15d
 .L224:
 	mov rdx, r15
-	imul rdx, [rdi+1184]
-	add rdx, [rdi+1224]
+	imul rdx, [rdi+1248]
+	add rdx, [rdi+1288]
 	add rdx, r8
 	mov rcx, r15
-	imul rcx, [rdi+1192]
-	add rcx, [rdi+1152]
+	imul rcx, [rdi+1256]
+	add rcx, [rdi+1216]
 	mov r11, r15
-	imul r11, [rdi+1200]
-	add r11, [rdi+1240]
+	imul r11, [rdi+1264]
+	add r11, [rdi+1304]
 	add r11, r8
 	mov rbx, [rdi]
 .L225:
@@ -8209,7 +8209,7 @@ mlane_avx2_x4_tile6_parts_multiple:
 	dec rbx
 	jnz .L225
 	inc r15
-	cmp r15, [rdi+1176]
+	cmp r15, [rdi+1240]
 	jb .L224
 	ret
 	.cfi_endproc
@@ -8243,11 +8243,11 @@ mlane_avx2_x4_karatsuba2_tile6_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x4_strands2_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x4_strands2_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x4_strands2_spread
 	call mlane_avx2_x4_tile6_parts_product
@@ -8305,7 +8305,7 @@ mlane_avx2_x4_karatsuba2_tile6_sqr:
 	mov rbp, rcx
 .L228:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x4_strands2_spread
 	call mlane_avx2_x4_tile6_parts_square
@@ -8342,13 +8342,13 @@ mlane_avx2_x4_karatsuba2_tile6_sqr:
 mlane_avx2_x4_karatsuba2_tile6_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x4_strands2_make_parts
 	call mlane_avx2_x4_strands2_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x4_tile6_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x4_strands2_make_parts
 	/* the high half of t + q m */
@@ -8386,11 +8386,11 @@ mlane_avx2_x4_karatsuba3_tile6_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x4_strands3_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x4_strands3_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x4_strands3_spread
 	call mlane_avx2_x4_tile6_parts_product
@@ -8448,7 +8448,7 @@ mlane_avx2_x4_karatsuba3_tile6_sqr:
 	mov rbp, rcx
 .L229:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x4_strands3_spread
 	call mlane_avx2_x4_tile6_parts_square
@@ -8485,13 +8485,13 @@ mlane_avx2_x4_karatsuba3_tile6_sqr:
 mlane_avx2_x4_karatsuba3_tile6_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x4_strands3_make_parts
 	call mlane_avx2_x4_strands3_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x4_tile6_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x4_strands3_make_parts
 	/* the high half of t + q m */
@@ -8529,11 +8529,11 @@ mlane_avx2_x4_karatsuba4_tile6_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x4_strands4_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x4_strands4_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x4_strands4_spread
 	call mlane_avx2_x4_tile6_parts_product
@@ -8591,7 +8591,7 @@ mlane_avx2_x4_karatsuba4_tile6_sqr:
 	mov rbp, rcx
 .L230:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x4_strands4_spread
 	call mlane_avx2_x4_tile6_parts_square
@@ -8628,13 +8628,13 @@ mlane_avx2_x4_karatsuba4_tile6_sqr:
 mlane_avx2_x4_karatsuba4_tile6_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x4_strands4_make_parts
 	call mlane_avx2_x4_strands4_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x4_tile6_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x4_strands4_make_parts
 	/* the high half of t + q m */
@@ -8672,11 +8672,11 @@ mlane_avx2_x4_karatsuba5_tile6_mul:
 	.cfi_rel_offset r15, 0
 	call mlane_avx2_x4_strands5_clear_edges
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x4_strands5_spread
 	mov rax, rcx
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x4_strands5_spread
 	call mlane_avx2_x4_tile6_parts_product
@@ -8734,7 +8734,7 @@ mlane_avx2_x4_karatsuba5_tile6_sqr:
 	mov rbp, rcx
 .L231:
 	mov rax, rdx
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x4_strands5_spread
 	call mlane_avx2_x4_tile6_parts_square
@@ -8771,13 +8771,13 @@ mlane_avx2_x4_karatsuba5_tile6_sqr:
 mlane_avx2_x4_karatsuba5_tile6_reduce:
 	.cfi_startproc
 	/* the parts of the low half of t, and its high half */
-	mov r11, [rdi+1216]
+	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x4_strands5_make_parts
 	call mlane_avx2_x4_strands5_keep_high_half
 	/* q = t (-1/m) mod R */
 	call mlane_avx2_x4_tile6_parts_quotient
-	mov r11, [rdi+1224]
+	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x4_strands5_make_parts
 	/* the high half of t + q m */

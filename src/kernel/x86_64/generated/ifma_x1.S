@@ -121,7 +121,7 @@ mlane_ifma_x1_fold2_sqr:
 	vpxorq xmm2, xmm2, xmm2
 	vpxorq xmm3, xmm3, xmm3
 	mov r9, rdx
-	lea r10, [rdi+640]
+	lea r10, [rdi+704]
 	mov eax, 4
 	jmp .L6
 .L7:
@@ -177,7 +177,7 @@ mlane_ifma_x1_fold2_sqr:
 	vpxorq xmm2, xmm2, xmm2
 	vpxorq xmm3, xmm3, xmm3
 	mov r9, rdx
-	lea r10, [rdi+640]
+	lea r10, [rdi+704]
 	mov eax, 4
 	jmp .L10
 .L11:
@@ -266,16 +266,16 @@ mlane_ifma_x1_fold2_select:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
 	vpxorq xmm2, xmm2, xmm2
-	vpternlogq zmm9, zmm3, zmm3, 255
+	vpternlogq zmm8, zmm3, zmm3, 255
 	mov r9, rdx
 	mov rax, rcx
 .L15:
 	vpcmpuq k3, zmm4, zmm3, 0
-	vmovdqa64 zmm10{k3}{z}, zmm9
-	vpternlogq zmm0, zmm10, [r9], 248
-	vpternlogq zmm1, zmm10, [r9+64], 248
-	vpternlogq zmm2, zmm10, [r9+128], 248
-	vpsubq zmm3, zmm3, zmm9
+	vmovdqa64 zmm9{k3}{z}, zmm8
+	vpternlogq zmm0, zmm9, [r9], 248
+	vpternlogq zmm1, zmm9, [r9+64], 248
+	vpternlogq zmm2, zmm9, [r9+128], 248
+	vpsubq zmm3, zmm3, zmm8
 	add r9, [rdi+24]
 	sub rax, 1
 	ja .L15
@@ -326,7 +326,7 @@ mlane_ifma_x1_fold2_retire:
 	.type mlane_ifma_x1_fold2_reduce, %function
 mlane_ifma_x1_fold2_reduce:
 	.cfi_startproc
-	mov r10, [rdi+1280]
+	mov r10, [rdi+1344]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm5, xmm5, xmm5
@@ -352,9 +352,9 @@ mlane_ifma_x1_fold2_reduce:
 	vpbroadcastq zmm3, qword ptr [r8+440]
 	vpaddq zmm2, zmm2, zmm3
 	vpaddq zmm0, zmm0, zmm2
-	vpmadd52luq zmm5, zmm0, [rdi+1216]
-	vpmadd52luq zmm0, zmm5, [rdi+1152]
-	vpmadd52huq zmm6, zmm5, [rdi+1152]
+	vpmadd52luq zmm5, zmm0, [rdi+1280]
+	vpmadd52luq zmm0, zmm5, [rdi+1216]
+	vpmadd52huq zmm6, zmm5, [rdi+1216]
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm6, zmm6, zmm0
 	vpaddq zmm6, zmm6, zmm6
@@ -606,7 +606,7 @@ mlane_ifma_x1_fold3_sqr:
 	vpxorq xmm4, xmm4, xmm4
 	vpxorq xmm5, xmm5, xmm5
 	mov r9, rdx
-	lea r10, [rdi+640]
+	lea r10, [rdi+704]
 	mov eax, 4
 	jmp .L24
 .L25:
@@ -680,7 +680,7 @@ mlane_ifma_x1_fold3_sqr:
 	vpxorq xmm4, xmm4, xmm4
 	vpxorq xmm5, xmm5, xmm5
 	mov r9, rdx
-	lea r10, [rdi+640]
+	lea r10, [rdi+704]
 	mov eax, 4
 	jmp .L28
 .L29:
@@ -788,17 +788,17 @@ mlane_ifma_x1_fold3_select:
 	vpxorq xmm1, xmm1, xmm1
 	vpxorq xmm2, xmm2, xmm2
 	vpxorq xmm3, xmm3, xmm3
-	vpternlogq zmm11, zmm4, zmm4, 255
+	vpternlogq zmm10, zmm4, zmm4, 255
 	mov r9, rdx
 	mov rax, rcx
 .L33:
 	vpcmpuq k3, zmm5, zmm4, 0
-	vmovdqa64 zmm12{k3}{z}, zmm11
-	vpternlogq zmm0, zmm12, [r9], 248
-	vpternlogq zmm1, zmm12, [r9+64], 248
-	vpternlogq zmm2, zmm12, [r9+128], 248
-	vpternlogq zmm3, zmm12, [r9+192], 248
-	vpsubq zmm4, zmm4, zmm11
+	vmovdqa64 zmm11{k3}{z}, zmm10
+	vpternlogq zmm0, zmm11, [r9], 248
+	vpternlogq zmm1, zmm11, [r9+64], 248
+	vpternlogq zmm2, zmm11, [r9+128], 248
+	vpternlogq zmm3, zmm11, [r9+192], 248
+	vpsubq zmm4, zmm4, zmm10
 	add r9, [rdi+24]
 	sub rax, 1
 	ja .L33
@@ -859,7 +859,7 @@ mlane_ifma_x1_fold3_retire:
 	.type mlane_ifma_x1_fold3_reduce, %function
 mlane_ifma_x1_fold3_reduce:
 	.cfi_startproc
-	mov r10, [rdi+1280]
+	mov r10, [rdi+1344]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm7, xmm7, xmm7
@@ -888,9 +888,9 @@ mlane_ifma_x1_fold3_reduce:
 	vpbroadcastq zmm4, qword ptr [r8+568]
 	vpaddq zmm3, zmm3, zmm4
 	vpaddq zmm0, zmm0, zmm3
-	vpmadd52luq zmm7, zmm0, [rdi+1216]
-	vpmadd52luq zmm0, zmm7, [rdi+1152]
-	vpmadd52huq zmm8, zmm7, [rdi+1152]
+	vpmadd52luq zmm7, zmm0, [rdi+1280]
+	vpmadd52luq zmm0, zmm7, [rdi+1216]
+	vpmadd52huq zmm8, zmm7, [rdi+1216]
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm8, zmm8, zmm0
 	vpaddq zmm8, zmm8, zmm8
@@ -1211,7 +1211,7 @@ mlane_ifma_x1_fold4_sqr:
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm7, xmm7, xmm7
 	mov r9, rdx
-	lea r10, [rdi+640]
+	lea r10, [rdi+704]
 	mov eax, 4
 	jmp .L42
 .L43:
@@ -1306,7 +1306,7 @@ mlane_ifma_x1_fold4_sqr:
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm7, xmm7, xmm7
 	mov r9, rdx
-	lea r10, [rdi+640]
+	lea r10, [rdi+704]
 	mov eax, 4
 	jmp .L46
 .L47:
@@ -1437,18 +1437,18 @@ mlane_ifma_x1_fold4_select:
 	vpxorq xmm2, xmm2, xmm2
 	vpxorq xmm3, xmm3, xmm3
 	vpxorq xmm4, xmm4, xmm4
-	vpternlogq zmm13, zmm5, zmm5, 255
+	vpternlogq zmm12, zmm5, zmm5, 255
 	mov r9, rdx
 	mov rax, rcx
 .L51:
 	vpcmpuq k3, zmm6, zmm5, 0
-	vmovdqa64 zmm14{k3}{z}, zmm13
-	vpternlogq zmm0, zmm14, [r9], 248
-	vpternlogq zmm1, zmm14, [r9+64], 248
-	vpternlogq zmm2, zmm14, [r9+128], 248
-	vpternlogq zmm3, zmm14, [r9+192], 248
-	vpternlogq zmm4, zmm14, [r9+256], 248
-	vpsubq zmm5, zmm5, zmm13
+	vmovdqa64 zmm13{k3}{z}, zmm12
+	vpternlogq zmm0, zmm13, [r9], 248
+	vpternlogq zmm1, zmm13, [r9+64], 248
+	vpternlogq zmm2, zmm13, [r9+128], 248
+	vpternlogq zmm3, zmm13, [r9+192], 248
+	vpternlogq zmm4, zmm13, [r9+256], 248
+	vpsubq zmm5, zmm5, zmm12
 	add r9, [rdi+24]
 	sub rax, 1
 	ja .L51
@@ -1519,7 +1519,7 @@ mlane_ifma_x1_fold4_retire:
 	.type mlane_ifma_x1_fold4_reduce, %function
 mlane_ifma_x1_fold4_reduce:
 	.cfi_startproc
-	mov r10, [rdi+1280]
+	mov r10, [rdi+1344]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm9, xmm9, xmm9
@@ -1551,9 +1551,9 @@ mlane_ifma_x1_fold4_reduce:
 	vpbroadcastq zmm5, qword ptr [r8+696]
 	vpaddq zmm4, zmm4, zmm5
 	vpaddq zmm0, zmm0, zmm4
-	vpmadd52luq zmm9, zmm0, [rdi+1216]
-	vpmadd52luq zmm0, zmm9, [rdi+1152]
-	vpmadd52huq zmm10, zmm9, [rdi+1152]
+	vpmadd52luq zmm9, zmm0, [rdi+1280]
+	vpmadd52luq zmm0, zmm9, [rdi+1216]
+	vpmadd52huq zmm10, zmm9, [rdi+1216]
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm10, zmm10, zmm0
 	vpaddq zmm10, zmm10, zmm10
@@ -1940,7 +1940,7 @@ mlane_ifma_x1_fold5_sqr:
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm9, xmm9, xmm9
 	mov r9, rdx
-	lea r10, [rdi+640]
+	lea r10, [rdi+704]
 	mov eax, 4
 	jmp .L60
 .L61:
@@ -2057,7 +2057,7 @@ mlane_ifma_x1_fold5_sqr:
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm9, xmm9, xmm9
 	mov r9, rdx
-	lea r10, [rdi+640]
+	lea r10, [rdi+704]
 	mov eax, 4
 	jmp .L64
 .L65:
@@ -2211,19 +2211,19 @@ mlane_ifma_x1_fold5_select:
 	vpxorq xmm3, xmm3, xmm3
 	vpxorq xmm4, xmm4, xmm4
 	vpxorq xmm5, xmm5, xmm5
-	vpternlogq zmm15, zmm6, zmm6, 255
+	vpternlogq zmm14, zmm6, zmm6, 255
 	mov r9, rdx
 	mov rax, rcx
 .L69:
 	vpcmpuq k3, zmm7, zmm6, 0
-	vmovdqa64 zmm16{k3}{z}, zmm15
-	vpternlogq zmm0, zmm16, [r9], 248
-	vpternlogq zmm1, zmm16, [r9+64], 248
-	vpternlogq zmm2, zmm16, [r9+128], 248
-	vpternlogq zmm3, zmm16, [r9+192], 248
-	vpternlogq zmm4, zmm16, [r9+256], 248
-	vpternlogq zmm5, zmm16, [r9+320], 248
-	vpsubq zmm6, zmm6, zmm15
+	vmovdqa64 zmm15{k3}{z}, zmm14
+	vpternlogq zmm0, zmm15, [r9], 248
+	vpternlogq zmm1, zmm15, [r9+64], 248
+	vpternlogq zmm2, zmm15, [r9+128], 248
+	vpternlogq zmm3, zmm15, [r9+192], 248
+	vpternlogq zmm4, zmm15, [r9+256], 248
+	vpternlogq zmm5, zmm15, [r9+320], 248
+	vpsubq zmm6, zmm6, zmm14
 	add r9, [rdi+24]
 	sub rax, 1
 	ja .L69
@@ -2304,7 +2304,7 @@ mlane_ifma_x1_fold5_retire:
 	.type mlane_ifma_x1_fold5_reduce, %function
 mlane_ifma_x1_fold5_reduce:
 	.cfi_startproc
-	mov r10, [rdi+1280]
+	mov r10, [rdi+1344]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm12, xmm12, xmm12
 	vpxorq xmm11, xmm11, xmm11
@@ -2339,9 +2339,9 @@ mlane_ifma_x1_fold5_reduce:
 	vpbroadcastq zmm6, qword ptr [r8+824]
 	vpaddq zmm5, zmm5, zmm6
 	vpaddq zmm0, zmm0, zmm5
-	vpmadd52luq zmm11, zmm0, [rdi+1216]
-	vpmadd52luq zmm0, zmm11, [rdi+1152]
-	vpmadd52huq zmm12, zmm11, [rdi+1152]
+	vpmadd52luq zmm11, zmm0, [rdi+1280]
+	vpmadd52luq zmm0, zmm11, [rdi+1216]
+	vpmadd52huq zmm12, zmm11, [rdi+1216]
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm12, zmm12, zmm0
 	vpaddq zmm12, zmm12, zmm12
@@ -2806,7 +2806,7 @@ mlane_ifma_x1_fold6_sqr:
 	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm11, xmm11, xmm11
 	mov r9, rdx
-	lea r10, [rdi+640]
+	lea r10, [rdi+704]
 	mov eax, 4
 	jmp .L78
 .L79:
@@ -2948,7 +2948,7 @@ mlane_ifma_x1_fold6_sqr:
 	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm11, xmm11, xmm11
 	mov r9, rdx
-	lea r10, [rdi+640]
+	lea r10, [rdi+704]
 	mov eax, 4
 	jmp .L82
 .L83:
@@ -3129,20 +3129,20 @@ mlane_ifma_x1_fold6_select:
 	vpxorq xmm4, xmm4, xmm4
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm6, xmm6, xmm6
-	vpternlogq zmm17, zmm7, zmm7, 255
+	vpternlogq zmm16, zmm7, zmm7, 255
 	mov r9, rdx
 	mov rax, rcx
 .L87:
 	vpcmpuq k3, zmm8, zmm7, 0
-	vmovdqa64 zmm18{k3}{z}, zmm17
-	vpternlogq zmm0, zmm18, [r9], 248
-	vpternlogq zmm1, zmm18, [r9+64], 248
-	vpternlogq zmm2, zmm18, [r9+128], 248
-	vpternlogq zmm3, zmm18, [r9+192], 248
-	vpternlogq zmm4, zmm18, [r9+256], 248
-	vpternlogq zmm5, zmm18, [r9+320], 248
-	vpternlogq zmm6, zmm18, [r9+384], 248
-	vpsubq zmm7, zmm7, zmm17
+	vmovdqa64 zmm17{k3}{z}, zmm16
+	vpternlogq zmm0, zmm17, [r9], 248
+	vpternlogq zmm1, zmm17, [r9+64], 248
+	vpternlogq zmm2, zmm17, [r9+128], 248
+	vpternlogq zmm3, zmm17, [r9+192], 248
+	vpternlogq zmm4, zmm17, [r9+256], 248
+	vpternlogq zmm5, zmm17, [r9+320], 248
+	vpternlogq zmm6, zmm17, [r9+384], 248
+	vpsubq zmm7, zmm7, zmm16
 	add r9, [rdi+24]
 	sub rax, 1
 	ja .L87
@@ -3233,7 +3233,7 @@ mlane_ifma_x1_fold6_retire:
 	.type mlane_ifma_x1_fold6_reduce, %function
 mlane_ifma_x1_fold6_reduce:
 	.cfi_startproc
-	mov r10, [rdi+1280]
+	mov r10, [rdi+1344]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm14, xmm14, xmm14
 	vpxorq xmm13, xmm13, xmm13
@@ -3271,9 +3271,9 @@ mlane_ifma_x1_fold6_reduce:
 	vpbroadcastq zmm7, qword ptr [r8+952]
 	vpaddq zmm6, zmm6, zmm7
 	vpaddq zmm0, zmm0, zmm6
-	vpmadd52luq zmm13, zmm0, [rdi+1216]
-	vpmadd52luq zmm0, zmm13, [rdi+1152]
-	vpmadd52huq zmm14, zmm13, [rdi+1152]
+	vpmadd52luq zmm13, zmm0, [rdi+1280]
+	vpmadd52luq zmm0, zmm13, [rdi+1216]
+	vpmadd52huq zmm14, zmm13, [rdi+1216]
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm14, zmm14, zmm0
 	vpaddq zmm14, zmm14, zmm14
@@ -3811,7 +3811,7 @@ mlane_ifma_x1_fold7_sqr:
 	vpxorq xmm12, xmm12, xmm12
 	vpxorq xmm13, xmm13, xmm13
 	mov r9, rdx
-	lea r10, [rdi+640]
+	lea r10, [rdi+704]
 	mov eax, 4
 	jmp .L96
 .L97:
@@ -3979,7 +3979,7 @@ mlane_ifma_x1_fold7_sqr:
 	vpxorq xmm12, xmm12, xmm12
 	vpxorq xmm13, xmm13, xmm13
 	mov r9, rdx
-	lea r10, [rdi+640]
+	lea r10, [rdi+704]
 	mov eax, 4
 	jmp .L100
 .L101:
@@ -4187,21 +4187,21 @@ mlane_ifma_x1_fold7_select:
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm7, xmm7, xmm7
-	vpternlogq zmm19, zmm8, zmm8, 255
+	vpternlogq zmm18, zmm8, zmm8, 255
 	mov r9, rdx
 	mov rax, rcx
 .L105:
 	vpcmpuq k3, zmm9, zmm8, 0
-	vmovdqa64 zmm20{k3}{z}, zmm19
-	vpternlogq zmm0, zmm20, [r9], 248
-	vpternlogq zmm1, zmm20, [r9+64], 248
-	vpternlogq zmm2, zmm20, [r9+128], 248
-	vpternlogq zmm3, zmm20, [r9+192], 248
-	vpternlogq zmm4, zmm20, [r9+256], 248
-	vpternlogq zmm5, zmm20, [r9+320], 248
-	vpternlogq zmm6, zmm20, [r9+384], 248
-	vpternlogq zmm7, zmm20, [r9+448], 248
-	vpsubq zmm8, zmm8, zmm19
+	vmovdqa64 zmm19{k3}{z}, zmm18
+	vpternlogq zmm0, zmm19, [r9], 248
+	vpternlogq zmm1, zmm19, [r9+64], 248
+	vpternlogq zmm2, zmm19, [r9+128], 248
+	vpternlogq zmm3, zmm19, [r9+192], 248
+	vpternlogq zmm4, zmm19, [r9+256], 248
+	vpternlogq zmm5, zmm19, [r9+320], 248
+	vpternlogq zmm6, zmm19, [r9+384], 248
+	vpternlogq zmm7, zmm19, [r9+448], 248
+	vpsubq zmm8, zmm8, zmm18
 	add r9, [rdi+24]
 	sub rax, 1
 	ja .L105
@@ -4302,7 +4302,7 @@ mlane_ifma_x1_fold7_retire:
 	.type mlane_ifma_x1_fold7_reduce, %function
 mlane_ifma_x1_fold7_reduce:
 	.cfi_startproc
-	mov r10, [rdi+1280]
+	mov r10, [rdi+1344]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm16, xmm16, xmm16
 	vpxorq xmm15, xmm15, xmm15
@@ -4343,9 +4343,9 @@ mlane_ifma_x1_fold7_reduce:
 	vpbroadcastq zmm8, qword ptr [r8+1080]
 	vpaddq zmm7, zmm7, zmm8
 	vpaddq zmm0, zmm0, zmm7
-	vpmadd52luq zmm15, zmm0, [rdi+1216]
-	vpmadd52luq zmm0, zmm15, [rdi+1152]
-	vpmadd52huq zmm16, zmm15, [rdi+1152]
+	vpmadd52luq zmm15, zmm0, [rdi+1280]
+	vpmadd52luq zmm0, zmm15, [rdi+1216]
+	vpmadd52huq zmm16, zmm15, [rdi+1216]
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm16, zmm16, zmm0
 	vpaddq zmm16, zmm16, zmm16
@@ -4970,7 +4970,7 @@ mlane_ifma_x1_fold8_sqr:
 	vpxorq xmm14, xmm14, xmm14
 	vpxorq xmm15, xmm15, xmm15
 	mov r9, rdx
-	lea r10, [rdi+640]
+	lea r10, [rdi+704]
 	mov eax, 4
 	jmp .L114
 .L115:
@@ -5167,7 +5167,7 @@ mlane_ifma_x1_fold8_sqr:
 	vpxorq xmm14, xmm14, xmm14
 	vpxorq xmm15, xmm15, xmm15
 	mov r9, rdx
-	lea r10, [rdi+640]
+	lea r10, [rdi+704]
 	mov eax, 4
 	jmp .L118
 .L119:
@@ -5406,22 +5406,22 @@ mlane_ifma_x1_fold8_select:
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm8, xmm8, xmm8
-	vpternlogq zmm21, zmm9, zmm9, 255
+	vpternlogq zmm20, zmm9, zmm9, 255
 	mov r9, rdx
 	mov rax, rcx
 .L123:
 	vpcmpuq k3, zmm10, zmm9, 0
-	vmovdqa64 zmm22{k3}{z}, zmm21
-	vpternlogq zmm0, zmm22, [r9], 248
-	vpternlogq zmm1, zmm22, [r9+64], 248
-	vpternlogq zmm2, zmm22, [r9+128], 248
-	vpternlogq zmm3, zmm22, [r9+192], 248
-	vpternlogq zmm4, zmm22, [r9+256], 248
-	vpternlogq zmm5, zmm22, [r9+320], 248
-	vpternlogq zmm6, zmm22, [r9+384], 248
-	vpternlogq zmm7, zmm22, [r9+448], 248
-	vpternlogq zmm8, zmm22, [r9+512], 248
-	vpsubq zmm9, zmm9, zmm21
+	vmovdqa64 zmm21{k3}{z}, zmm20
+	vpternlogq zmm0, zmm21, [r9], 248
+	vpternlogq zmm1, zmm21, [r9+64], 248
+	vpternlogq zmm2, zmm21, [r9+128], 248
+	vpternlogq zmm3, zmm21, [r9+192], 248
+	vpternlogq zmm4, zmm21, [r9+256], 248
+	vpternlogq zmm5, zmm21, [r9+320], 248
+	vpternlogq zmm6, zmm21, [r9+384], 248
+	vpternlogq zmm7, zmm21, [r9+448], 248
+	vpternlogq zmm8, zmm21, [r9+512], 248
+	vpsubq zmm9, zmm9, zmm20
 	add r9, [rdi+24]
 	sub rax, 1
 	ja .L123
@@ -5502,7 +5502,7 @@ mlane_ifma_x1_fold8_reduce:
 	.cfi_startproc
 	mov r11d, 2
 .L125:
-	mov r10, [rdi+1280]
+	mov r10, [rdi+1344]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm18, xmm18, xmm18
 	vpxorq xmm17, xmm17, xmm17
@@ -5534,9 +5534,9 @@ mlane_ifma_x1_fold8_reduce:
 	vpbroadcastq zmm9, qword ptr [r8+1208]
 	vpaddq zmm8, zmm8, zmm9
 	vpaddq zmm0, zmm0, zmm8
-	vpmadd52luq zmm17, zmm0, [rdi+1216]
-	vpmadd52luq zmm0, zmm17, [rdi+1152]
-	vpmadd52huq zmm18, zmm17, [rdi+1152]
+	vpmadd52luq zmm17, zmm0, [rdi+1280]
+	vpmadd52luq zmm0, zmm17, [rdi+1216]
+	vpmadd52huq zmm18, zmm17, [rdi+1216]
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm18, zmm18, zmm0
 	vpaddq zmm18, zmm18, zmm18
@@ -6255,7 +6255,7 @@ mlane_ifma_x1_fold9_sqr:
 	vpxorq xmm16, xmm16, xmm16
 	vpxorq xmm17, xmm17, xmm17
 	mov r9, rdx
-	lea r10, [rdi+640]
+	lea r10, [rdi+704]
 	mov eax, 4
 	jmp .L132
 .L133:
@@ -6482,7 +6482,7 @@ mlane_ifma_x1_fold9_sqr:
 	vpxorq xmm16, xmm16, xmm16
 	vpxorq xmm17, xmm17, xmm17
 	mov r9, rdx
-	lea r10, [rdi+640]
+	lea r10, [rdi+704]
 	mov eax, 4
 	jmp .L136
 .L137:
@@ -6752,23 +6752,23 @@ mlane_ifma_x1_fold9_select:
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm9, xmm9, xmm9
-	vpternlogq zmm23, zmm10, zmm10, 255
+	vpternlogq zmm22, zmm10, zmm10, 255
 	mov r9, rdx
 	mov rax, rcx
 .L141:
 	vpcmpuq k3, zmm11, zmm10, 0
-	vmovdqa64 zmm24{k3}{z}, zmm23
-	vpternlogq zmm0, zmm24, [r9], 248
-	vpternlogq zmm1, zmm24, [r9+64], 248
-	vpternlogq zmm2, zmm24, [r9+128], 248
-	vpternlogq zmm3, zmm24, [r9+192], 248
-	vpternlogq zmm4, zmm24, [r9+256], 248
-	vpternlogq zmm5, zmm24, [r9+320], 248
-	vpternlogq zmm6, zmm24, [r9+384], 248
-	vpternlogq zmm7, zmm24, [r9+448], 248
-	vpternlogq zmm8, zmm24, [r9+512], 248
-	vpternlogq zmm9, zmm24, [r9+576], 248
-	vpsubq zmm10, zmm10, zmm23
+	vmovdqa64 zmm23{k3}{z}, zmm22
+	vpternlogq zmm0, zmm23, [r9], 248
+	vpternlogq zmm1, zmm23, [r9+64], 248
+	vpternlogq zmm2, zmm23, [r9+128], 248
+	vpternlogq zmm3, zmm23, [r9+192], 248
+	vpternlogq zmm4, zmm23, [r9+256], 248
+	vpternlogq zmm5, zmm23, [r9+320], 248
+	vpternlogq zmm6, zmm23, [r9+384], 248
+	vpternlogq zmm7, zmm23, [r9+448], 248
+	vpternlogq zmm8, zmm23, [r9+512], 248
+	vpternlogq zmm9, zmm23, [r9+576], 248
+	vpsubq zmm10, zmm10, zmm22
 	add r9, [rdi+24]
 	sub rax, 1
 	ja .L141
@@ -6859,7 +6859,7 @@ mlane_ifma_x1_fold9_reduce:
 	.cfi_startproc
 	mov r11d, 2
 .L143:
-	mov r10, [rdi+1280]
+	mov r10, [rdi+1344]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm20, xmm20, xmm20
 	vpxorq xmm19, xmm19, xmm19
@@ -6894,9 +6894,9 @@ mlane_ifma_x1_fold9_reduce:
 	vpbroadcastq zmm10, qword ptr [r8+1336]
 	vpaddq zmm9, zmm9, zmm10
 	vpaddq zmm0, zmm0, zmm9
-	vpmadd52luq zmm19, zmm0, [rdi+1216]
-	vpmadd52luq zmm0, zmm19, [rdi+1152]
-	vpmadd52huq zmm20, zmm19, [rdi+1152]
+	vpmadd52luq zmm19, zmm0, [rdi+1280]
+	vpmadd52luq zmm0, zmm19, [rdi+1216]
+	vpmadd52huq zmm20, zmm19, [rdi+1216]
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm20, zmm20, zmm0
 	vpaddq zmm20, zmm20, zmm20
@@ -7711,7 +7711,7 @@ mlane_ifma_x1_fold10_sqr:
 	vpxorq xmm18, xmm18, xmm18
 	vpxorq xmm19, xmm19, xmm19
 	mov r9, rdx
-	lea r10, [rdi+640]
+	lea r10, [rdi+704]
 	mov eax, 4
 	jmp .L150
 .L151:
@@ -7971,7 +7971,7 @@ mlane_ifma_x1_fold10_sqr:
 	vpxorq xmm18, xmm18, xmm18
 	vpxorq xmm19, xmm19, xmm19
 	mov r9, rdx
-	lea r10, [rdi+640]
+	lea r10, [rdi+704]
 	mov eax, 4
 	jmp .L154
 .L155:
@@ -8276,24 +8276,24 @@ mlane_ifma_x1_fold10_select:
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm10, xmm10, xmm10
-	vpternlogq zmm25, zmm11, zmm11, 255
+	vpternlogq zmm24, zmm11, zmm11, 255
 	mov r9, rdx
 	mov rax, rcx
 .L159:
 	vpcmpuq k3, zmm12, zmm11, 0
-	vmovdqa64 zmm26{k3}{z}, zmm25
-	vpternlogq zmm0, zmm26, [r9], 248
-	vpternlogq zmm1, zmm26, [r9+64], 248
-	vpternlogq zmm2, zmm26, [r9+128], 248
-	vpternlogq zmm3, zmm26, [r9+192], 248
-	vpternlogq zmm4, zmm26, [r9+256], 248
-	vpternlogq zmm5, zmm26, [r9+320], 248
-	vpternlogq zmm6, zmm26, [r9+384], 248
-	vpternlogq zmm7, zmm26, [r9+448], 248
-	vpternlogq zmm8, zmm26, [r9+512], 248
-	vpternlogq zmm9, zmm26, [r9+576], 248
-	vpternlogq zmm10, zmm26, [r9+640], 248
-	vpsubq zmm11, zmm11, zmm25
+	vmovdqa64 zmm25{k3}{z}, zmm24
+	vpternlogq zmm0, zmm25, [r9], 248
+	vpternlogq zmm1, zmm25, [r9+64], 248
+	vpternlogq zmm2, zmm25, [r9+128], 248
+	vpternlogq zmm3, zmm25, [r9+192], 248
+	vpternlogq zmm4, zmm25, [r9+256], 248
+	vpternlogq zmm5, zmm25, [r9+320], 248
+	vpternlogq zmm6, zmm25, [r9+384], 248
+	vpternlogq zmm7, zmm25, [r9+448], 248
+	vpternlogq zmm8, zmm25, [r9+512], 248
+	vpternlogq zmm9, zmm25, [r9+576], 248
+	vpternlogq zmm10, zmm25, [r9+640], 248
+	vpsubq zmm11, zmm11, zmm24
 	add r9, [rdi+24]
 	sub rax, 1
 	ja .L159
@@ -8386,7 +8386,7 @@ mlane_ifma_x1_fold10_reduce:
 	.cfi_startproc
 	mov r11d, 2
 .L161:
-	mov r10, [rdi+1280]
+	mov r10, [rdi+1344]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm22, xmm22, xmm22
 	vpxorq xmm21, xmm21, xmm21
@@ -8421,9 +8421,9 @@ mlane_ifma_x1_fold10_reduce:
 	vpbroadcastq zmm11, qword ptr [r8+1464]
 	vpaddq zmm10, zmm10, zmm11
 	vpaddq zmm0, zmm0, zmm10
-	vpmadd52luq zmm21, zmm0, [rdi+1216]
-	vpmadd52luq zmm0, zmm21, [rdi+1152]
-	vpmadd52huq zmm22, zmm21, [rdi+1152]
+	vpmadd52luq zmm21, zmm0, [rdi+1280]
+	vpmadd52luq zmm0, zmm21, [rdi+1216]
+	vpmadd52huq zmm22, zmm21, [rdi+1216]
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm22, zmm22, zmm0
 	vpaddq zmm22, zmm22, zmm22
@@ -8777,88 +8777,88 @@ mlane_ifma_x1_tile4_product:
 	mov r10, [rdi]
 .L163:
 	vmovdqa64 zmm1, [rax]
-	valignq zmm13, zmm1, zmm0, 7
-	vmovdqa64 [r9-64], zmm13
-	valignq zmm13, zmm1, zmm0, 6
-	vmovdqa64 [r9-128], zmm13
-	valignq zmm13, zmm1, zmm0, 5
-	vmovdqa64 [r9-192], zmm13
-	valignq zmm13, zmm1, zmm0, 4
-	vmovdqa64 [r9-256], zmm13
-	valignq zmm13, zmm1, zmm0, 3
-	vmovdqa64 [r9-320], zmm13
-	valignq zmm13, zmm1, zmm0, 2
-	vmovdqa64 [r9-384], zmm13
-	valignq zmm13, zmm1, zmm0, 1
-	vmovdqa64 [r9-448], zmm13
+	valignq zmm12, zmm1, zmm0, 7
+	vmovdqa64 [r9-64], zmm12
+	valignq zmm12, zmm1, zmm0, 6
+	vmovdqa64 [r9-128], zmm12
+	valignq zmm12, zmm1, zmm0, 5
+	vmovdqa64 [r9-192], zmm12
+	valignq zmm12, zmm1, zmm0, 4
+	vmovdqa64 [r9-256], zmm12
+	valignq zmm12, zmm1, zmm0, 3
+	vmovdqa64 [r9-320], zmm12
+	valignq zmm12, zmm1, zmm0, 2
+	vmovdqa64 [r9-384], zmm12
+	valignq zmm12, zmm1, zmm0, 1
+	vmovdqa64 [r9-448], zmm12
 	vmovdqa64 [r9], zmm1
 	vmovdqa64 zmm4, [rax+64]
-	valignq zmm13, zmm4, zmm1, 7
-	vmovdqa64 [r9+448], zmm13
-	valignq zmm13, zmm4, zmm1, 6
-	vmovdqa64 [r9+384], zmm13
-	valignq zmm13, zmm4, zmm1, 5
-	vmovdqa64 [r9+320], zmm13
-	valignq zmm13, zmm4, zmm1, 4
-	vmovdqa64 [r9+256], zmm13
-	valignq zmm13, zmm4, zmm1, 3
-	vmovdqa64 [r9+192], zmm13
-	valignq zmm13, zmm4, zmm1, 2
-	vmovdqa64 [r9+128], zmm13
-	valignq zmm13, zmm4, zmm1, 1
-	vmovdqa64 [r9+64], zmm13
+	valignq zmm12, zmm4, zmm1, 7
+	vmovdqa64 [r9+448], zmm12
+	valignq zmm12, zmm4, zmm1, 6
+	vmovdqa64 [r9+384], zmm12
+	valignq zmm12, zmm4, zmm1, 5
+	vmovdqa64 [r9+320], zmm12
+	valignq zmm12, zmm4, zmm1, 4
+	vmovdqa64 [r9+256], zmm12
+	valignq zmm12, zmm4, zmm1, 3
+	vmovdqa64 [r9+192], zmm12
+	valignq zmm12, zmm4, zmm1, 2
+	vmovdqa64 [r9+128], zmm12
+	valignq zmm12, zmm4, zmm1, 1
+	vmovdqa64 [r9+64], zmm12
 	vmovdqa64 [r9+512], zmm4
 	vmovdqa64 zmm1, [rax+128]
-	valignq zmm13, zmm1, zmm4, 7
-	vmovdqa64 [r9+960], zmm13
-	valignq zmm13, zmm1, zmm4, 6
-	vmovdqa64 [r9+896], zmm13
-	valignq zmm13, zmm1, zmm4, 5
-	vmovdqa64 [r9+832], zmm13
-	valignq zmm13, zmm1, zmm4, 4
-	vmovdqa64 [r9+768], zmm13
-	valignq zmm13, zmm1, zmm4, 3
-	vmovdqa64 [r9+704], zmm13
-	valignq zmm13, zmm1, zmm4, 2
-	vmovdqa64 [r9+640], zmm13
-	valignq zmm13, zmm1, zmm4, 1
-	vmovdqa64 [r9+576], zmm13
+	valignq zmm12, zmm1, zmm4, 7
+	vmovdqa64 [r9+960], zmm12
+	valignq zmm12, zmm1, zmm4, 6
+	vmovdqa64 [r9+896], zmm12
+	valignq zmm12, zmm1, zmm4, 5
+	vmovdqa64 [r9+832], zmm12
+	valignq zmm12, zmm1, zmm4, 4
+	vmovdqa64 [r9+768], zmm12
+	valignq zmm12, zmm1, zmm4, 3
+	vmovdqa64 [r9+704], zmm12
+	valignq zmm12, zmm1, zmm4, 2
+	vmovdqa64 [r9+640], zmm12
+	valignq zmm12, zmm1, zmm4, 1
+	vmovdqa64 [r9+576], zmm12
 	vmovdqa64 [r9+1024], zmm1
 	vmovdqa64 zmm0, [rax+192]
-	valignq zmm13, zmm0, zmm1, 7
-	vmovdqa64 [r9+1472], zmm13
-	valignq zmm13, zmm0, zmm1, 6
-	vmovdqa64 [r9+1408], zmm13
-	valignq zmm13, zmm0, zmm1, 5
-	vmovdqa64 [r9+1344], zmm13
-	valignq zmm13, zmm0, zmm1, 4
-	vmovdqa64 [r9+1280], zmm13
-	valignq zmm13, zmm0, zmm1, 3
-	vmovdqa64 [r9+1216], zmm13
-	valignq zmm13, zmm0, zmm1, 2
-	vmovdqa64 [r9+1152], zmm13
-	valignq zmm13, zmm0, zmm1, 1
-	vmovdqa64 [r9+1088], zmm13
+	valignq zmm12, zmm0, zmm1, 7
+	vmovdqa64 [r9+1472], zmm12
+	valignq zmm12, zmm0, zmm1, 6
+	vmovdqa64 [r9+1408], zmm12
+	valignq zmm12, zmm0, zmm1, 5
+	vmovdqa64 [r9+1344], zmm12
+	valignq zmm12, zmm0, zmm1, 4
+	vmovdqa64 [r9+1280], zmm12
+	valignq zmm12, zmm0, zmm1, 3
+	vmovdqa64 [r9+1216], zmm12
+	valignq zmm12, zmm0, zmm1, 2
+	vmovdqa64 [r9+1152], zmm12
+	valignq zmm12, zmm0, zmm1, 1
+	vmovdqa64 [r9+1088], zmm12
 	vmovdqa64 [r9+1536], zmm0
 	add rax, 256
 	add r9, 2048
 	dec r10
 	jnz .L163
 	vpxorq xmm1, xmm1, xmm1
-	valignq zmm13, zmm1, zmm0, 7
-	vmovdqa64 [r9-64], zmm13
-	valignq zmm13, zmm1, zmm0, 6
-	vmovdqa64 [r9-128], zmm13
-	valignq zmm13, zmm1, zmm0, 5
-	vmovdqa64 [r9-192], zmm13
-	valignq zmm13, zmm1, zmm0, 4
-	vmovdqa64 [r9-256], zmm13
-	valignq zmm13, zmm1, zmm0, 3
-	vmovdqa64 [r9-320], zmm13
-	valignq zmm13, zmm1, zmm0, 2
-	vmovdqa64 [r9-384], zmm13
-	valignq zmm13, zmm1, zmm0, 1
-	vmovdqa64 [r9-448], zmm13
+	valignq zmm12, zmm1, zmm0, 7
+	vmovdqa64 [r9-64], zmm12
+	valignq zmm12, zmm1, zmm0, 6
+	vmovdqa64 [r9-128], zmm12
+	valignq zmm12, zmm1, zmm0, 5
+	vmovdqa64 [r9-192], zmm12
+	valignq zmm12, zmm1, zmm0, 4
+	vmovdqa64 [r9-256], zmm12
+	valignq zmm12, zmm1, zmm0, 3
+	vmovdqa64 [r9-320], zmm12
+	valignq zmm12, zmm1, zmm0, 2
+	vmovdqa64 [r9-384], zmm12
+	valignq zmm12, zmm1, zmm0, 1
+	vmovdqa64 [r9-448], zmm12
 	mov r11, r8
 	call mlane_ifma_x1_tile4_low_half
 	mov rbx, [rdi]
@@ -8872,14 +8872,14 @@ mlane_ifma_x1_tile4_product:
 	vpxorq xmm3, xmm3, xmm3
 	vpxorq xmm8, xmm8, xmm8
 	call mlane_ifma_x1_tile4_high_tile
-	valignq zmm12, zmm5, zmm4, 7
-	vpaddq zmm0, zmm0, zmm12
-	valignq zmm12, zmm6, zmm5, 7
-	vpaddq zmm1, zmm1, zmm12
-	valignq zmm12, zmm7, zmm6, 7
-	vpaddq zmm2, zmm2, zmm12
-	valignq zmm12, zmm8, zmm7, 7
-	vpaddq zmm3, zmm3, zmm12
+	valignq zmm11, zmm5, zmm4, 7
+	vpaddq zmm0, zmm0, zmm11
+	valignq zmm11, zmm6, zmm5, 7
+	vpaddq zmm1, zmm1, zmm11
+	valignq zmm11, zmm7, zmm6, 7
+	vpaddq zmm2, zmm2, zmm11
+	valignq zmm11, zmm8, zmm7, 7
+	vpaddq zmm3, zmm3, zmm11
 	vmovdqa64 zmm4, zmm8
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
@@ -8907,88 +8907,88 @@ mlane_ifma_x1_tile4_square:
 	mov r10, [rdi]
 .L165:
 	vmovdqa64 zmm1, [rax]
-	valignq zmm13, zmm1, zmm0, 7
-	vmovdqa64 [r9-64], zmm13
-	valignq zmm13, zmm1, zmm0, 6
-	vmovdqa64 [r9-128], zmm13
-	valignq zmm13, zmm1, zmm0, 5
-	vmovdqa64 [r9-192], zmm13
-	valignq zmm13, zmm1, zmm0, 4
-	vmovdqa64 [r9-256], zmm13
-	valignq zmm13, zmm1, zmm0, 3
-	vmovdqa64 [r9-320], zmm13
-	valignq zmm13, zmm1, zmm0, 2
-	vmovdqa64 [r9-384], zmm13
-	valignq zmm13, zmm1, zmm0, 1
-	vmovdqa64 [r9-448], zmm13
+	valignq zmm12, zmm1, zmm0, 7
+	vmovdqa64 [r9-64], zmm12
+	valignq zmm12, zmm1, zmm0, 6
+	vmovdqa64 [r9-128], zmm12
+	valignq zmm12, zmm1, zmm0, 5
+	vmovdqa64 [r9-192], zmm12
+	valignq zmm12, zmm1, zmm0, 4
+	vmovdqa64 [r9-256], zmm12
+	valignq zmm12, zmm1, zmm0, 3
+	vmovdqa64 [r9-320], zmm12
+	valignq zmm12, zmm1, zmm0, 2
+	vmovdqa64 [r9-384], zmm12
+	valignq zmm12, zmm1, zmm0, 1
+	vmovdqa64 [r9-448], zmm12
 	vmovdqa64 [r9], zmm1
 	vmovdqa64 zmm4, [rax+64]
-	valignq zmm13, zmm4, zmm1, 7
-	vmovdqa64 [r9+448], zmm13
-	valignq zmm13, zmm4, zmm1, 6
-	vmovdqa64 [r9+384], zmm13
-	valignq zmm13, zmm4, zmm1, 5
-	vmovdqa64 [r9+320], zmm13
-	valignq zmm13, zmm4, zmm1, 4
-	vmovdqa64 [r9+256], zmm13
-	valignq zmm13, zmm4, zmm1, 3
-	vmovdqa64 [r9+192], zmm13
-	valignq zmm13, zmm4, zmm1, 2
-	vmovdqa64 [r9+128], zmm13
-	valignq zmm13, zmm4, zmm1, 1
-	vmovdqa64 [r9+64], zmm13
+	valignq zmm12, zmm4, zmm1, 7
+	vmovdqa64 [r9+448], zmm12
+	valignq zmm12, zmm4, zmm1, 6
+	vmovdqa64 [r9+384], zmm12
+	valignq zmm12, zmm4, zmm1, 5
+	vmovdqa64 [r9+320], zmm12
+	valignq zmm12, zmm4, zmm1, 4
+	vmovdqa64 [r9+256], zmm12
+	valignq zmm12, zmm4, zmm1, 3
+	vmovdqa64 [r9+192], zmm12
+	valignq zmm12, zmm4, zmm1, 2
+	vmovdqa64 [r9+128], zmm12
+	valignq zmm12, zmm4, zmm1, 1
+	vmovdqa64 [r9+64], zmm12
 	vmovdqa64 [r9+512], zmm4
 	vmovdqa64 zmm1, [rax+128]
-	valignq zmm13, zmm1, zmm4, 7
-	vmovdqa64 [r9+960], zmm13
-	valignq zmm13, zmm1, zmm4, 6
-	vmovdqa64 [r9+896], zmm13
-	valignq zmm13, zmm1, zmm4, 5
-	vmovdqa64 [r9+832], zmm13
-	valignq zmm13, zmm1, zmm4, 4
-	vmovdqa64 [r9+768], zmm13
-	valignq zmm13, zmm1, zmm4, 3
-	vmovdqa64 [r9+704], zmm13
-	valignq zmm13, zmm1, zmm4, 2
-	vmovdqa64 [r9+640], zmm13
-	valignq zmm13, zmm1, zmm4, 1
-	vmovdqa64 [r9+576], zmm13
+	valignq zmm12, zmm1, zmm4, 7
+	vmovdqa64 [r9+960], zmm12
+	valignq zmm12, zmm1, zmm4, 6
+	vmovdqa64 [r9+896], zmm12
+	valignq zmm12, zmm1, zmm4, 5
+	vmovdqa64 [r9+832], zmm12
+	valignq zmm12, zmm1, zmm4, 4
+	vmovdqa64 [r9+768], zmm12
+	valignq zmm12, zmm1, zmm4, 3
+	vmovdqa64 [r9+704], zmm12
+	valignq zmm12, zmm1, zmm4, 2
+	vmovdqa64 [r9+640], zmm12
+	valignq zmm12, zmm1, zmm4, 1
+	vmovdqa64 [r9+576], zmm12
 	vmovdqa64 [r9+1024], zmm1
 	vmovdqa64 zmm0, [rax+192]
-	valignq zmm13, zmm0, zmm1, 7
-	vmovdqa64 [r9+1472], zmm13
-	valignq zmm13, zmm0, zmm1, 6
-	vmovdqa64 [r9+1408], zmm13
-	valignq zmm13, zmm0, zmm1, 5
-	vmovdqa64 [r9+1344], zmm13
-	valignq zmm13, zmm0, zmm1, 4
-	vmovdqa64 [r9+1280], zmm13
-	valignq zmm13, zmm0, zmm1, 3
-	vmovdqa64 [r9+1216], zmm13
-	valignq zmm13, zmm0, zmm1, 2
-	vmovdqa64 [r9+1152], zmm13
-	valignq zmm13, zmm0, zmm1, 1
-	vmovdqa64 [r9+1088], zmm13
+	valignq zmm12, zmm0, zmm1, 7
+	vmovdqa64 [r9+1472], zmm12
+	valignq zmm12, zmm0, zmm1, 6
+	vmovdqa64 [r9+1408], zmm12
+	valignq zmm12, zmm0, zmm1, 5
+	vmovdqa64 [r9+1344], zmm12
+	valignq zmm12, zmm0, zmm1, 4
+	vmovdqa64 [r9+1280], zmm12
+	valignq zmm12, zmm0, zmm1, 3
+	vmovdqa64 [r9+1216], zmm12
+	valignq zmm12, zmm0, zmm1, 2
+	vmovdqa64 [r9+1152], zmm12
+	valignq zmm12, zmm0, zmm1, 1
+	vmovdqa64 [r9+1088], zmm12
 	vmovdqa64 [r9+1536], zmm0
 	add rax, 256
 	add r9, 2048
 	dec r10
 	jnz .L165
 	vpxorq xmm1, xmm1, xmm1
-	valignq zmm13, zmm1, zmm0, 7
-	vmovdqa64 [r9-64], zmm13
-	valignq zmm13, zmm1, zmm0, 6
-	vmovdqa64 [r9-128], zmm13
-	valignq zmm13, zmm1, zmm0, 5
-	vmovdqa64 [r9-192], zmm13
-	valignq zmm13, zmm1, zmm0, 4
-	vmovdqa64 [r9-256], zmm13
-	valignq zmm13, zmm1, zmm0, 3
-	vmovdqa64 [r9-320], zmm13
-	valignq zmm13, zmm1, zmm0, 2
-	vmovdqa64 [r9-384], zmm13
-	valignq zmm13, zmm1, zmm0, 1
-	vmovdqa64 [r9-448], zmm13
+	valignq zmm12, zmm1, zmm0, 7
+	vmovdqa64 [r9-64], zmm12
+	valignq zmm12, zmm1, zmm0, 6
+	vmovdqa64 [r9-128], zmm12
+	valignq zmm12, zmm1, zmm0, 5
+	vmovdqa64 [r9-192], zmm12
+	valignq zmm12, zmm1, zmm0, 4
+	vmovdqa64 [r9-256], zmm12
+	valignq zmm12, zmm1, zmm0, 3
+	vmovdqa64 [r9-320], zmm12
+	valignq zmm12, zmm1, zmm0, 2
+	vmovdqa64 [r9-384], zmm12
+	valignq zmm12, zmm1, zmm0, 1
+	vmovdqa64 [r9-448], zmm12
 	mov r11, r8
 	xor r12d, r12d
 	vpxorq xmm4, xmm4, xmm4
@@ -9035,69 +9035,69 @@ mlane_ifma_x1_tile4_square:
 	mov r9, rcx
 	cmp r13, 0
 	ja .L172
-	kmovw k1, word ptr [rdi+r13+640]
+	kmovw k1, word ptr [rdi+r13+704]
 	vmovdqa64 zmm31, [r9-512]
-	vpbroadcastq zmm12, qword ptr [rax+64]
-	vpmadd52luq zmm0, zmm12, zmm31
-	vpmadd52huq zmm5, zmm12, zmm31
+	vpbroadcastq zmm11, qword ptr [rax+64]
+	vpmadd52luq zmm0, zmm11, zmm31
+	vpmadd52huq zmm5, zmm11, zmm31
 	vmovdqa64 zmm30, [r9-1024]
-	vpbroadcastq zmm12, qword ptr [rax+128]
-	vpmadd52luq zmm0{k1}, zmm12, zmm30
-	vpmadd52huq zmm5{k1}, zmm12, zmm30
-	vpmadd52luq zmm1, zmm12, zmm31
-	vpmadd52huq zmm6, zmm12, zmm31
-	vpbroadcastq zmm12, qword ptr [rax+192]
-	vpmadd52luq zmm2{k1}, zmm12, zmm31
-	vpmadd52huq zmm7{k1}, zmm12, zmm31
+	vpbroadcastq zmm11, qword ptr [rax+128]
+	vpmadd52luq zmm0{k1}, zmm11, zmm30
+	vpmadd52huq zmm5{k1}, zmm11, zmm30
+	vpmadd52luq zmm1, zmm11, zmm31
+	vpmadd52huq zmm6, zmm11, zmm31
+	vpbroadcastq zmm11, qword ptr [rax+192]
+	vpmadd52luq zmm2{k1}, zmm11, zmm31
+	vpmadd52huq zmm7{k1}, zmm11, zmm31
 	jmp .L171
 .L172:
 	cmp r13, 192
 	ja .L173
-	kmovw k1, word ptr [rdi+r13+640]
+	kmovw k1, word ptr [rdi+r13+704]
 	vmovdqa64 zmm28, [r9]
-	vpbroadcastq zmm12, qword ptr [rax]
-	vpmadd52luq zmm0, zmm12, zmm28
-	vpmadd52huq zmm5, zmm12, zmm28
+	vpbroadcastq zmm11, qword ptr [rax]
+	vpmadd52luq zmm0, zmm11, zmm28
+	vpmadd52huq zmm5, zmm11, zmm28
 	vmovdqa64 zmm31, [r9-512]
-	vpbroadcastq zmm12, qword ptr [rax+64]
-	vpmadd52luq zmm0, zmm12, zmm31
-	vpmadd52huq zmm5, zmm12, zmm31
-	vpmadd52luq zmm1, zmm12, zmm28
-	vpmadd52huq zmm6, zmm12, zmm28
+	vpbroadcastq zmm11, qword ptr [rax+64]
+	vpmadd52luq zmm0, zmm11, zmm31
+	vpmadd52huq zmm5, zmm11, zmm31
+	vpmadd52luq zmm1, zmm11, zmm28
+	vpmadd52huq zmm6, zmm11, zmm28
 	vmovdqa64 zmm30, [r9-1024]
-	vpbroadcastq zmm12, qword ptr [rax+128]
-	vpmadd52luq zmm0{k1}, zmm12, zmm30
-	vpmadd52huq zmm5{k1}, zmm12, zmm30
-	vpmadd52luq zmm1, zmm12, zmm31
-	vpmadd52huq zmm6, zmm12, zmm31
-	vpmadd52luq zmm2, zmm12, zmm28
-	vpmadd52huq zmm7, zmm12, zmm28
-	vpbroadcastq zmm12, qword ptr [rax+192]
-	vpmadd52luq zmm2{k1}, zmm12, zmm31
-	vpmadd52huq zmm7{k1}, zmm12, zmm31
-	vpmadd52luq zmm3, zmm12, zmm28
-	vpmadd52huq zmm8, zmm12, zmm28
+	vpbroadcastq zmm11, qword ptr [rax+128]
+	vpmadd52luq zmm0{k1}, zmm11, zmm30
+	vpmadd52huq zmm5{k1}, zmm11, zmm30
+	vpmadd52luq zmm1, zmm11, zmm31
+	vpmadd52huq zmm6, zmm11, zmm31
+	vpmadd52luq zmm2, zmm11, zmm28
+	vpmadd52huq zmm7, zmm11, zmm28
+	vpbroadcastq zmm11, qword ptr [rax+192]
+	vpmadd52luq zmm2{k1}, zmm11, zmm31
+	vpmadd52huq zmm7{k1}, zmm11, zmm31
+	vpmadd52luq zmm3, zmm11, zmm28
+	vpmadd52huq zmm8, zmm11, zmm28
 	jmp .L171
 .L173:
-	kmovw k1, word ptr [rdi+r13+640]
+	kmovw k1, word ptr [rdi+r13+704]
 	vmovdqa64 zmm28, [r9]
-	vpbroadcastq zmm12, qword ptr [rax]
-	vpmadd52luq zmm0, zmm12, zmm28
-	vpmadd52huq zmm5, zmm12, zmm28
+	vpbroadcastq zmm11, qword ptr [rax]
+	vpmadd52luq zmm0, zmm11, zmm28
+	vpmadd52huq zmm5, zmm11, zmm28
 	vmovdqa64 zmm31, [r9-512]
-	vpbroadcastq zmm12, qword ptr [rax+64]
-	vpmadd52luq zmm0, zmm12, zmm31
-	vpmadd52huq zmm5, zmm12, zmm31
-	vpmadd52luq zmm1, zmm12, zmm28
-	vpmadd52huq zmm6, zmm12, zmm28
-	vpbroadcastq zmm12, qword ptr [rax+128]
-	vpmadd52luq zmm1{k1}, zmm12, zmm31
-	vpmadd52huq zmm6{k1}, zmm12, zmm31
-	vpmadd52luq zmm2, zmm12, zmm28
-	vpmadd52huq zmm7, zmm12, zmm28
-	vpbroadcastq zmm12, qword ptr [rax+192]
-	vpmadd52luq zmm3{k1}, zmm12, zmm28
-	vpmadd52huq zmm8{k1}, zmm12, zmm28
+	vpbroadcastq zmm11, qword ptr [rax+64]
+	vpmadd52luq zmm0, zmm11, zmm31
+	vpmadd52huq zmm5, zmm11, zmm31
+	vpmadd52luq zmm1, zmm11, zmm28
+	vpmadd52huq zmm6, zmm11, zmm28
+	vpbroadcastq zmm11, qword ptr [rax+128]
+	vpmadd52luq zmm1{k1}, zmm11, zmm31
+	vpmadd52huq zmm6{k1}, zmm11, zmm31
+	vpmadd52luq zmm2, zmm11, zmm28
+	vpmadd52huq zmm7, zmm11, zmm28
+	vpbroadcastq zmm11, qword ptr [rax+192]
+	vpmadd52luq zmm3{k1}, zmm11, zmm28
+	vpmadd52huq zmm8{k1}, zmm11, zmm28
 .L171:
 	add rdx, 8
 	sub rcx, 64
@@ -9114,29 +9114,31 @@ mlane_ifma_x1_tile4_square:
 	vpaddq zmm6, zmm6, zmm6
 	vpaddq zmm7, zmm7, zmm7
 	vpaddq zmm8, zmm8, zmm8
-	vmovdqa64 zmm13, [rdi+512]
-	vmovdqa64 zmm14, [rdi+576]
-	vpermq zmm12, zmm13, [rax+72]
-	vpmadd52luq zmm0{k2}, zmm12, zmm12
-	vpmadd52huq zmm5{k2}, zmm12, zmm12
-	vpermq zmm12, zmm14, [rax+72]
-	vpmadd52luq zmm1{k2}, zmm12, zmm12
-	vpmadd52huq zmm6{k2}, zmm12, zmm12
-	vpermq zmm12, zmm13, [rax+136]
-	vpmadd52luq zmm2{k2}, zmm12, zmm12
-	vpmadd52huq zmm7{k2}, zmm12, zmm12
-	vpermq zmm12, zmm14, [rax+136]
-	vpmadd52luq zmm3{k2}, zmm12, zmm12
-	vpmadd52huq zmm8{k2}, zmm12, zmm12
+	vmovdqa64 zmm11, [rdi+512]
+	vpermq zmm11, zmm11, [rax+72]
+	vpmadd52luq zmm0{k2}, zmm11, zmm11
+	vpmadd52huq zmm5{k2}, zmm11, zmm11
+	vmovdqa64 zmm11, [rdi+576]
+	vpermq zmm11, zmm11, [rax+72]
+	vpmadd52luq zmm1{k2}, zmm11, zmm11
+	vpmadd52huq zmm6{k2}, zmm11, zmm11
+	vmovdqa64 zmm11, [rdi+512]
+	vpermq zmm11, zmm11, [rax+136]
+	vpmadd52luq zmm2{k2}, zmm11, zmm11
+	vpmadd52huq zmm7{k2}, zmm11, zmm11
+	vmovdqa64 zmm11, [rdi+576]
+	vpermq zmm11, zmm11, [rax+136]
+	vpmadd52luq zmm3{k2}, zmm11, zmm11
+	vpmadd52huq zmm8{k2}, zmm11, zmm11
 .L169:
-	valignq zmm12, zmm5, zmm4, 7
-	vpaddq zmm0, zmm0, zmm12
-	valignq zmm12, zmm6, zmm5, 7
-	vpaddq zmm1, zmm1, zmm12
-	valignq zmm12, zmm7, zmm6, 7
-	vpaddq zmm2, zmm2, zmm12
-	valignq zmm12, zmm8, zmm7, 7
-	vpaddq zmm3, zmm3, zmm12
+	valignq zmm11, zmm5, zmm4, 7
+	vpaddq zmm0, zmm0, zmm11
+	valignq zmm11, zmm6, zmm5, 7
+	vpaddq zmm1, zmm1, zmm11
+	valignq zmm11, zmm7, zmm6, 7
+	vpaddq zmm2, zmm2, zmm11
+	valignq zmm11, zmm8, zmm7, 7
+	vpaddq zmm3, zmm3, zmm11
 	vmovdqa64 zmm4, zmm8
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
@@ -9179,30 +9181,30 @@ mlane_ifma_x1_tile4_low_half:
 	call mlane_ifma_x1_tile4_full
 .L176:
 	vmovdqa64 zmm28, [r9]
-	vpbroadcastq zmm12, qword ptr [rax]
-	vpmadd52luq zmm0, zmm12, zmm28
-	vpmadd52huq zmm5, zmm12, zmm28
-	vpmadd52luq zmm1, zmm12, zmm29
-	vpmadd52huq zmm6, zmm12, zmm29
-	vpmadd52luq zmm2, zmm12, zmm30
-	vpmadd52huq zmm7, zmm12, zmm30
-	vpmadd52luq zmm3, zmm12, zmm31
-	vpmadd52huq zmm8, zmm12, zmm31
-	vpbroadcastq zmm12, qword ptr [rax+64]
-	vpmadd52luq zmm1, zmm12, zmm28
-	vpmadd52huq zmm6, zmm12, zmm28
-	vpmadd52luq zmm2, zmm12, zmm29
-	vpmadd52huq zmm7, zmm12, zmm29
-	vpmadd52luq zmm3, zmm12, zmm30
-	vpmadd52huq zmm8, zmm12, zmm30
-	vpbroadcastq zmm12, qword ptr [rax+128]
-	vpmadd52luq zmm2, zmm12, zmm28
-	vpmadd52huq zmm7, zmm12, zmm28
-	vpmadd52luq zmm3, zmm12, zmm29
-	vpmadd52huq zmm8, zmm12, zmm29
-	vpbroadcastq zmm12, qword ptr [rax+192]
-	vpmadd52luq zmm3, zmm12, zmm28
-	vpmadd52huq zmm8, zmm12, zmm28
+	vpbroadcastq zmm11, qword ptr [rax]
+	vpmadd52luq zmm0, zmm11, zmm28
+	vpmadd52huq zmm5, zmm11, zmm28
+	vpmadd52luq zmm1, zmm11, zmm29
+	vpmadd52huq zmm6, zmm11, zmm29
+	vpmadd52luq zmm2, zmm11, zmm30
+	vpmadd52huq zmm7, zmm11, zmm30
+	vpmadd52luq zmm3, zmm11, zmm31
+	vpmadd52huq zmm8, zmm11, zmm31
+	vpbroadcastq zmm11, qword ptr [rax+64]
+	vpmadd52luq zmm1, zmm11, zmm28
+	vpmadd52huq zmm6, zmm11, zmm28
+	vpmadd52luq zmm2, zmm11, zmm29
+	vpmadd52huq zmm7, zmm11, zmm29
+	vpmadd52luq zmm3, zmm11, zmm30
+	vpmadd52huq zmm8, zmm11, zmm30
+	vpbroadcastq zmm11, qword ptr [rax+128]
+	vpmadd52luq zmm2, zmm11, zmm28
+	vpmadd52huq zmm7, zmm11, zmm28
+	vpmadd52luq zmm3, zmm11, zmm29
+	vpmadd52huq zmm8, zmm11, zmm29
+	vpbroadcastq zmm11, qword ptr [rax+192]
+	vpmadd52luq zmm3, zmm11, zmm28
+	vpmadd52huq zmm8, zmm11, zmm28
 	add rdx, 8
 	sub rcx, 64
 	add r13, 64
@@ -9279,109 +9281,109 @@ mlane_ifma_x1_tile4_square_tile:
 	jnz .L184
 	cmp r13, 192
 	ja .L187
-	kmovw k1, word ptr [rdi+r13+640]
+	kmovw k1, word ptr [rdi+r13+704]
 	vmovdqa64 zmm28, [r9]
-	vpbroadcastq zmm12, qword ptr [rax]
-	vpmadd52luq zmm0{k1}, zmm12, zmm28
-	vpmadd52huq zmm5{k1}, zmm12, zmm28
-	vpmadd52luq zmm1, zmm12, zmm29
-	vpmadd52huq zmm6, zmm12, zmm29
-	vpmadd52luq zmm2, zmm12, zmm30
-	vpmadd52huq zmm7, zmm12, zmm30
-	vpmadd52luq zmm3, zmm12, zmm31
-	vpmadd52huq zmm8, zmm12, zmm31
-	vpbroadcastq zmm12, qword ptr [rax+64]
-	vpmadd52luq zmm2{k1}, zmm12, zmm29
-	vpmadd52huq zmm7{k1}, zmm12, zmm29
-	vpmadd52luq zmm3, zmm12, zmm30
-	vpmadd52huq zmm8, zmm12, zmm30
+	vpbroadcastq zmm11, qword ptr [rax]
+	vpmadd52luq zmm0{k1}, zmm11, zmm28
+	vpmadd52huq zmm5{k1}, zmm11, zmm28
+	vpmadd52luq zmm1, zmm11, zmm29
+	vpmadd52huq zmm6, zmm11, zmm29
+	vpmadd52luq zmm2, zmm11, zmm30
+	vpmadd52huq zmm7, zmm11, zmm30
+	vpmadd52luq zmm3, zmm11, zmm31
+	vpmadd52huq zmm8, zmm11, zmm31
+	vpbroadcastq zmm11, qword ptr [rax+64]
+	vpmadd52luq zmm2{k1}, zmm11, zmm29
+	vpmadd52huq zmm7{k1}, zmm11, zmm29
+	vpmadd52luq zmm3, zmm11, zmm30
+	vpmadd52huq zmm8, zmm11, zmm30
 	jmp .L186
 .L187:
-	kmovw k1, word ptr [rdi+r13+640]
-	vpbroadcastq zmm12, qword ptr [rax]
-	vpmadd52luq zmm1{k1}, zmm12, zmm29
-	vpmadd52huq zmm6{k1}, zmm12, zmm29
-	vpmadd52luq zmm2, zmm12, zmm30
-	vpmadd52huq zmm7, zmm12, zmm30
-	vpmadd52luq zmm3, zmm12, zmm31
-	vpmadd52huq zmm8, zmm12, zmm31
-	vpbroadcastq zmm12, qword ptr [rax+64]
-	vpmadd52luq zmm3{k1}, zmm12, zmm30
-	vpmadd52huq zmm8{k1}, zmm12, zmm30
+	kmovw k1, word ptr [rdi+r13+704]
+	vpbroadcastq zmm11, qword ptr [rax]
+	vpmadd52luq zmm1{k1}, zmm11, zmm29
+	vpmadd52huq zmm6{k1}, zmm11, zmm29
+	vpmadd52luq zmm2, zmm11, zmm30
+	vpmadd52huq zmm7, zmm11, zmm30
+	vpmadd52luq zmm3, zmm11, zmm31
+	vpmadd52huq zmm8, zmm11, zmm31
+	vpbroadcastq zmm11, qword ptr [rax+64]
+	vpmadd52luq zmm3{k1}, zmm11, zmm30
+	vpmadd52huq zmm8{k1}, zmm11, zmm30
 .L186:
 	jmp .L185
 .L184:
 	cmp r13, 192
 	ja .L189
-	kmovw k1, word ptr [rdi+r13+640]
+	kmovw k1, word ptr [rdi+r13+704]
 	vmovdqa64 zmm28, [r9]
-	vpbroadcastq zmm12, qword ptr [rax]
-	vpmadd52luq zmm0, zmm12, zmm28
-	vpmadd52huq zmm5, zmm12, zmm28
-	vpmadd52luq zmm1, zmm12, zmm29
-	vpmadd52huq zmm6, zmm12, zmm29
-	vpmadd52luq zmm2, zmm12, zmm30
-	vpmadd52huq zmm7, zmm12, zmm30
-	vpmadd52luq zmm3, zmm12, zmm31
-	vpmadd52huq zmm8, zmm12, zmm31
+	vpbroadcastq zmm11, qword ptr [rax]
+	vpmadd52luq zmm0, zmm11, zmm28
+	vpmadd52huq zmm5, zmm11, zmm28
+	vpmadd52luq zmm1, zmm11, zmm29
+	vpmadd52huq zmm6, zmm11, zmm29
+	vpmadd52luq zmm2, zmm11, zmm30
+	vpmadd52huq zmm7, zmm11, zmm30
+	vpmadd52luq zmm3, zmm11, zmm31
+	vpmadd52huq zmm8, zmm11, zmm31
 	vmovdqa64 zmm31, [r9-512]
-	vpbroadcastq zmm12, qword ptr [rax+64]
-	vpmadd52luq zmm0, zmm12, zmm31
-	vpmadd52huq zmm5, zmm12, zmm31
-	vpmadd52luq zmm1, zmm12, zmm28
-	vpmadd52huq zmm6, zmm12, zmm28
-	vpmadd52luq zmm2, zmm12, zmm29
-	vpmadd52huq zmm7, zmm12, zmm29
-	vpmadd52luq zmm3, zmm12, zmm30
-	vpmadd52huq zmm8, zmm12, zmm30
+	vpbroadcastq zmm11, qword ptr [rax+64]
+	vpmadd52luq zmm0, zmm11, zmm31
+	vpmadd52huq zmm5, zmm11, zmm31
+	vpmadd52luq zmm1, zmm11, zmm28
+	vpmadd52huq zmm6, zmm11, zmm28
+	vpmadd52luq zmm2, zmm11, zmm29
+	vpmadd52huq zmm7, zmm11, zmm29
+	vpmadd52luq zmm3, zmm11, zmm30
+	vpmadd52huq zmm8, zmm11, zmm30
 	vmovdqa64 zmm30, [r9-1024]
-	vpbroadcastq zmm12, qword ptr [rax+128]
-	vpmadd52luq zmm0{k1}, zmm12, zmm30
-	vpmadd52huq zmm5{k1}, zmm12, zmm30
-	vpmadd52luq zmm1, zmm12, zmm31
-	vpmadd52huq zmm6, zmm12, zmm31
-	vpmadd52luq zmm2, zmm12, zmm28
-	vpmadd52huq zmm7, zmm12, zmm28
-	vpmadd52luq zmm3, zmm12, zmm29
-	vpmadd52huq zmm8, zmm12, zmm29
-	vpbroadcastq zmm12, qword ptr [rax+192]
-	vpmadd52luq zmm2{k1}, zmm12, zmm31
-	vpmadd52huq zmm7{k1}, zmm12, zmm31
-	vpmadd52luq zmm3, zmm12, zmm28
-	vpmadd52huq zmm8, zmm12, zmm28
+	vpbroadcastq zmm11, qword ptr [rax+128]
+	vpmadd52luq zmm0{k1}, zmm11, zmm30
+	vpmadd52huq zmm5{k1}, zmm11, zmm30
+	vpmadd52luq zmm1, zmm11, zmm31
+	vpmadd52huq zmm6, zmm11, zmm31
+	vpmadd52luq zmm2, zmm11, zmm28
+	vpmadd52huq zmm7, zmm11, zmm28
+	vpmadd52luq zmm3, zmm11, zmm29
+	vpmadd52huq zmm8, zmm11, zmm29
+	vpbroadcastq zmm11, qword ptr [rax+192]
+	vpmadd52luq zmm2{k1}, zmm11, zmm31
+	vpmadd52huq zmm7{k1}, zmm11, zmm31
+	vpmadd52luq zmm3, zmm11, zmm28
+	vpmadd52huq zmm8, zmm11, zmm28
 	jmp .L188
 .L189:
-	kmovw k1, word ptr [rdi+r13+640]
+	kmovw k1, word ptr [rdi+r13+704]
 	vmovdqa64 zmm28, [r9]
-	vpbroadcastq zmm12, qword ptr [rax]
-	vpmadd52luq zmm0, zmm12, zmm28
-	vpmadd52huq zmm5, zmm12, zmm28
-	vpmadd52luq zmm1, zmm12, zmm29
-	vpmadd52huq zmm6, zmm12, zmm29
-	vpmadd52luq zmm2, zmm12, zmm30
-	vpmadd52huq zmm7, zmm12, zmm30
-	vpmadd52luq zmm3, zmm12, zmm31
-	vpmadd52huq zmm8, zmm12, zmm31
+	vpbroadcastq zmm11, qword ptr [rax]
+	vpmadd52luq zmm0, zmm11, zmm28
+	vpmadd52huq zmm5, zmm11, zmm28
+	vpmadd52luq zmm1, zmm11, zmm29
+	vpmadd52huq zmm6, zmm11, zmm29
+	vpmadd52luq zmm2, zmm11, zmm30
+	vpmadd52huq zmm7, zmm11, zmm30
+	vpmadd52luq zmm3, zmm11, zmm31
+	vpmadd52huq zmm8, zmm11, zmm31
 	vmovdqa64 zmm31, [r9-512]
-	vpbroadcastq zmm12, qword ptr [rax+64]
-	vpmadd52luq zmm0, zmm12, zmm31
-	vpmadd52huq zmm5, zmm12, zmm31
-	vpmadd52luq zmm1, zmm12, zmm28
-	vpmadd52huq zmm6, zmm12, zmm28
-	vpmadd52luq zmm2, zmm12, zmm29
-	vpmadd52huq zmm7, zmm12, zmm29
-	vpmadd52luq zmm3, zmm12, zmm30
-	vpmadd52huq zmm8, zmm12, zmm30
-	vpbroadcastq zmm12, qword ptr [rax+128]
-	vpmadd52luq zmm1{k1}, zmm12, zmm31
-	vpmadd52huq zmm6{k1}, zmm12, zmm31
-	vpmadd52luq zmm2, zmm12, zmm28
-	vpmadd52huq zmm7, zmm12, zmm28
-	vpmadd52luq zmm3, zmm12, zmm29
-	vpmadd52huq zmm8, zmm12, zmm29
-	vpbroadcastq zmm12, qword ptr [rax+192]
-	vpmadd52luq zmm3{k1}, zmm12, zmm28
-	vpmadd52huq zmm8{k1}, zmm12, zmm28
+	vpbroadcastq zmm11, qword ptr [rax+64]
+	vpmadd52luq zmm0, zmm11, zmm31
+	vpmadd52huq zmm5, zmm11, zmm31
+	vpmadd52luq zmm1, zmm11, zmm28
+	vpmadd52huq zmm6, zmm11, zmm28
+	vpmadd52luq zmm2, zmm11, zmm29
+	vpmadd52huq zmm7, zmm11, zmm29
+	vpmadd52luq zmm3, zmm11, zmm30
+	vpmadd52huq zmm8, zmm11, zmm30
+	vpbroadcastq zmm11, qword ptr [rax+128]
+	vpmadd52luq zmm1{k1}, zmm11, zmm31
+	vpmadd52huq zmm6{k1}, zmm11, zmm31
+	vpmadd52luq zmm2, zmm11, zmm28
+	vpmadd52huq zmm7, zmm11, zmm28
+	vpmadd52luq zmm3, zmm11, zmm29
+	vpmadd52huq zmm8, zmm11, zmm29
+	vpbroadcastq zmm11, qword ptr [rax+192]
+	vpmadd52luq zmm3{k1}, zmm11, zmm28
+	vpmadd52huq zmm8{k1}, zmm11, zmm28
 .L188:
 .L185:
 	add rdx, 8
@@ -9401,20 +9403,22 @@ mlane_ifma_x1_tile4_square_tile:
 	vpaddq zmm6, zmm6, zmm6
 	vpaddq zmm7, zmm7, zmm7
 	vpaddq zmm8, zmm8, zmm8
-	vmovdqa64 zmm13, [rdi+512]
-	vmovdqa64 zmm14, [rdi+576]
-	vpermq zmm12, zmm13, [rax-56]
-	vpmadd52luq zmm0{k2}, zmm12, zmm12
-	vpmadd52huq zmm5{k2}, zmm12, zmm12
-	vpermq zmm12, zmm14, [rax-56]
-	vpmadd52luq zmm1{k2}, zmm12, zmm12
-	vpmadd52huq zmm6{k2}, zmm12, zmm12
-	vpermq zmm12, zmm13, [rax+8]
-	vpmadd52luq zmm2{k2}, zmm12, zmm12
-	vpmadd52huq zmm7{k2}, zmm12, zmm12
-	vpermq zmm12, zmm14, [rax+8]
-	vpmadd52luq zmm3{k2}, zmm12, zmm12
-	vpmadd52huq zmm8{k2}, zmm12, zmm12
+	vmovdqa64 zmm11, [rdi+512]
+	vpermq zmm11, zmm11, [rax-56]
+	vpmadd52luq zmm0{k2}, zmm11, zmm11
+	vpmadd52huq zmm5{k2}, zmm11, zmm11
+	vmovdqa64 zmm11, [rdi+576]
+	vpermq zmm11, zmm11, [rax-56]
+	vpmadd52luq zmm1{k2}, zmm11, zmm11
+	vpmadd52huq zmm6{k2}, zmm11, zmm11
+	vmovdqa64 zmm11, [rdi+512]
+	vpermq zmm11, zmm11, [rax+8]
+	vpmadd52luq zmm2{k2}, zmm11, zmm11
+	vpmadd52huq zmm7{k2}, zmm11, zmm11
+	vmovdqa64 zmm11, [rdi+576]
+	vpermq zmm11, zmm11, [rax+8]
+	vpmadd52luq zmm3{k2}, zmm11, zmm11
+	vpmadd52huq zmm8{k2}, zmm11, zmm11
 	jmp .L191
 .L190:
 	vpaddq zmm0, zmm0, zmm0
@@ -9425,20 +9429,22 @@ mlane_ifma_x1_tile4_square_tile:
 	vpaddq zmm6, zmm6, zmm6
 	vpaddq zmm7, zmm7, zmm7
 	vpaddq zmm8, zmm8, zmm8
-	vmovdqa64 zmm13, [rdi+512]
-	vmovdqa64 zmm14, [rdi+576]
-	vpermq zmm12, zmm13, [rax+72]
-	vpmadd52luq zmm0{k2}, zmm12, zmm12
-	vpmadd52huq zmm5{k2}, zmm12, zmm12
-	vpermq zmm12, zmm14, [rax+72]
-	vpmadd52luq zmm1{k2}, zmm12, zmm12
-	vpmadd52huq zmm6{k2}, zmm12, zmm12
-	vpermq zmm12, zmm13, [rax+136]
-	vpmadd52luq zmm2{k2}, zmm12, zmm12
-	vpmadd52huq zmm7{k2}, zmm12, zmm12
-	vpermq zmm12, zmm14, [rax+136]
-	vpmadd52luq zmm3{k2}, zmm12, zmm12
-	vpmadd52huq zmm8{k2}, zmm12, zmm12
+	vmovdqa64 zmm11, [rdi+512]
+	vpermq zmm11, zmm11, [rax+72]
+	vpmadd52luq zmm0{k2}, zmm11, zmm11
+	vpmadd52huq zmm5{k2}, zmm11, zmm11
+	vmovdqa64 zmm11, [rdi+576]
+	vpermq zmm11, zmm11, [rax+72]
+	vpmadd52luq zmm1{k2}, zmm11, zmm11
+	vpmadd52huq zmm6{k2}, zmm11, zmm11
+	vmovdqa64 zmm11, [rdi+512]
+	vpermq zmm11, zmm11, [rax+136]
+	vpmadd52luq zmm2{k2}, zmm11, zmm11
+	vpmadd52huq zmm7{k2}, zmm11, zmm11
+	vmovdqa64 zmm11, [rdi+576]
+	vpermq zmm11, zmm11, [rax+136]
+	vpmadd52luq zmm3{k2}, zmm11, zmm11
+	vpmadd52huq zmm8{k2}, zmm11, zmm11
 .L191:
 	ret
 	.cfi_endproc
@@ -9452,53 +9458,53 @@ mlane_ifma_x1_tile4_tail:
 	cmp r13, 0
 	ja .L193
 	vmovdqa64 zmm31, [r9-512]
-	vpbroadcastq zmm12, qword ptr [rax+64]
-	vpmadd52luq zmm0, zmm12, zmm31
-	vpmadd52huq zmm5, zmm12, zmm31
+	vpbroadcastq zmm11, qword ptr [rax+64]
+	vpmadd52luq zmm0, zmm11, zmm31
+	vpmadd52huq zmm5, zmm11, zmm31
 	vmovdqa64 zmm30, [r9-1024]
-	vpbroadcastq zmm12, qword ptr [rax+128]
-	vpmadd52luq zmm0, zmm12, zmm30
-	vpmadd52huq zmm5, zmm12, zmm30
-	vpmadd52luq zmm1, zmm12, zmm31
-	vpmadd52huq zmm6, zmm12, zmm31
+	vpbroadcastq zmm11, qword ptr [rax+128]
+	vpmadd52luq zmm0, zmm11, zmm30
+	vpmadd52huq zmm5, zmm11, zmm30
+	vpmadd52luq zmm1, zmm11, zmm31
+	vpmadd52huq zmm6, zmm11, zmm31
 	vmovdqa64 zmm29, [r9-1536]
-	vpbroadcastq zmm12, qword ptr [rax+192]
-	vpmadd52luq zmm0, zmm12, zmm29
-	vpmadd52huq zmm5, zmm12, zmm29
-	vpmadd52luq zmm1, zmm12, zmm30
-	vpmadd52huq zmm6, zmm12, zmm30
-	vpmadd52luq zmm2, zmm12, zmm31
-	vpmadd52huq zmm7, zmm12, zmm31
+	vpbroadcastq zmm11, qword ptr [rax+192]
+	vpmadd52luq zmm0, zmm11, zmm29
+	vpmadd52huq zmm5, zmm11, zmm29
+	vpmadd52luq zmm1, zmm11, zmm30
+	vpmadd52huq zmm6, zmm11, zmm30
+	vpmadd52luq zmm2, zmm11, zmm31
+	vpmadd52huq zmm7, zmm11, zmm31
 	jmp .L192
 .L193:
 	vmovdqa64 zmm28, [r9]
-	vpbroadcastq zmm12, qword ptr [rax]
-	vpmadd52luq zmm0, zmm12, zmm28
-	vpmadd52huq zmm5, zmm12, zmm28
+	vpbroadcastq zmm11, qword ptr [rax]
+	vpmadd52luq zmm0, zmm11, zmm28
+	vpmadd52huq zmm5, zmm11, zmm28
 	vmovdqa64 zmm31, [r9-512]
-	vpbroadcastq zmm12, qword ptr [rax+64]
-	vpmadd52luq zmm0, zmm12, zmm31
-	vpmadd52huq zmm5, zmm12, zmm31
-	vpmadd52luq zmm1, zmm12, zmm28
-	vpmadd52huq zmm6, zmm12, zmm28
+	vpbroadcastq zmm11, qword ptr [rax+64]
+	vpmadd52luq zmm0, zmm11, zmm31
+	vpmadd52huq zmm5, zmm11, zmm31
+	vpmadd52luq zmm1, zmm11, zmm28
+	vpmadd52huq zmm6, zmm11, zmm28
 	vmovdqa64 zmm30, [r9-1024]
-	vpbroadcastq zmm12, qword ptr [rax+128]
-	vpmadd52luq zmm0, zmm12, zmm30
-	vpmadd52huq zmm5, zmm12, zmm30
-	vpmadd52luq zmm1, zmm12, zmm31
-	vpmadd52huq zmm6, zmm12, zmm31
-	vpmadd52luq zmm2, zmm12, zmm28
-	vpmadd52huq zmm7, zmm12, zmm28
+	vpbroadcastq zmm11, qword ptr [rax+128]
+	vpmadd52luq zmm0, zmm11, zmm30
+	vpmadd52huq zmm5, zmm11, zmm30
+	vpmadd52luq zmm1, zmm11, zmm31
+	vpmadd52huq zmm6, zmm11, zmm31
+	vpmadd52luq zmm2, zmm11, zmm28
+	vpmadd52huq zmm7, zmm11, zmm28
 	vmovdqa64 zmm29, [r9-1536]
-	vpbroadcastq zmm12, qword ptr [rax+192]
-	vpmadd52luq zmm0, zmm12, zmm29
-	vpmadd52huq zmm5, zmm12, zmm29
-	vpmadd52luq zmm1, zmm12, zmm30
-	vpmadd52huq zmm6, zmm12, zmm30
-	vpmadd52luq zmm2, zmm12, zmm31
-	vpmadd52huq zmm7, zmm12, zmm31
-	vpmadd52luq zmm3, zmm12, zmm28
-	vpmadd52huq zmm8, zmm12, zmm28
+	vpbroadcastq zmm11, qword ptr [rax+192]
+	vpmadd52luq zmm0, zmm11, zmm29
+	vpmadd52huq zmm5, zmm11, zmm29
+	vpmadd52luq zmm1, zmm11, zmm30
+	vpmadd52huq zmm6, zmm11, zmm30
+	vpmadd52luq zmm2, zmm11, zmm31
+	vpmadd52huq zmm7, zmm11, zmm31
+	vpmadd52luq zmm3, zmm11, zmm28
+	vpmadd52huq zmm8, zmm11, zmm28
 .L192:
 	add rax, 256
 	sub r9, 2048
@@ -9513,45 +9519,45 @@ mlane_ifma_x1_tile4_full:
 	.cfi_startproc
 .L194:
 	vmovdqa64 zmm28, [r9]
-	vpbroadcastq zmm12, qword ptr [rax]
-	vpmadd52luq zmm0, zmm12, zmm28
-	vpmadd52huq zmm5, zmm12, zmm28
-	vpmadd52luq zmm1, zmm12, zmm29
-	vpmadd52huq zmm6, zmm12, zmm29
-	vpmadd52luq zmm2, zmm12, zmm30
-	vpmadd52huq zmm7, zmm12, zmm30
-	vpmadd52luq zmm3, zmm12, zmm31
-	vpmadd52huq zmm8, zmm12, zmm31
+	vpbroadcastq zmm11, qword ptr [rax]
+	vpmadd52luq zmm0, zmm11, zmm28
+	vpmadd52huq zmm5, zmm11, zmm28
+	vpmadd52luq zmm1, zmm11, zmm29
+	vpmadd52huq zmm6, zmm11, zmm29
+	vpmadd52luq zmm2, zmm11, zmm30
+	vpmadd52huq zmm7, zmm11, zmm30
+	vpmadd52luq zmm3, zmm11, zmm31
+	vpmadd52huq zmm8, zmm11, zmm31
 	vmovdqa64 zmm31, [r9-512]
-	vpbroadcastq zmm12, qword ptr [rax+64]
-	vpmadd52luq zmm0, zmm12, zmm31
-	vpmadd52huq zmm5, zmm12, zmm31
-	vpmadd52luq zmm1, zmm12, zmm28
-	vpmadd52huq zmm6, zmm12, zmm28
-	vpmadd52luq zmm2, zmm12, zmm29
-	vpmadd52huq zmm7, zmm12, zmm29
-	vpmadd52luq zmm3, zmm12, zmm30
-	vpmadd52huq zmm8, zmm12, zmm30
+	vpbroadcastq zmm11, qword ptr [rax+64]
+	vpmadd52luq zmm0, zmm11, zmm31
+	vpmadd52huq zmm5, zmm11, zmm31
+	vpmadd52luq zmm1, zmm11, zmm28
+	vpmadd52huq zmm6, zmm11, zmm28
+	vpmadd52luq zmm2, zmm11, zmm29
+	vpmadd52huq zmm7, zmm11, zmm29
+	vpmadd52luq zmm3, zmm11, zmm30
+	vpmadd52huq zmm8, zmm11, zmm30
 	vmovdqa64 zmm30, [r9-1024]
-	vpbroadcastq zmm12, qword ptr [rax+128]
-	vpmadd52luq zmm0, zmm12, zmm30
-	vpmadd52huq zmm5, zmm12, zmm30
-	vpmadd52luq zmm1, zmm12, zmm31
-	vpmadd52huq zmm6, zmm12, zmm31
-	vpmadd52luq zmm2, zmm12, zmm28
-	vpmadd52huq zmm7, zmm12, zmm28
-	vpmadd52luq zmm3, zmm12, zmm29
-	vpmadd52huq zmm8, zmm12, zmm29
+	vpbroadcastq zmm11, qword ptr [rax+128]
+	vpmadd52luq zmm0, zmm11, zmm30
+	vpmadd52huq zmm5, zmm11, zmm30
+	vpmadd52luq zmm1, zmm11, zmm31
+	vpmadd52huq zmm6, zmm11, zmm31
+	vpmadd52luq zmm2, zmm11, zmm28
+	vpmadd52huq zmm7, zmm11, zmm28
+	vpmadd52luq zmm3, zmm11, zmm29
+	vpmadd52huq zmm8, zmm11, zmm29
 	vmovdqa64 zmm29, [r9-1536]
-	vpbroadcastq zmm12, qword ptr [rax+192]
-	vpmadd52luq zmm0, zmm12, zmm29
-	vpmadd52huq zmm5, zmm12, zmm29
-	vpmadd52luq zmm1, zmm12, zmm30
-	vpmadd52huq zmm6, zmm12, zmm30
-	vpmadd52luq zmm2, zmm12, zmm31
-	vpmadd52huq zmm7, zmm12, zmm31
-	vpmadd52luq zmm3, zmm12, zmm28
-	vpmadd52huq zmm8, zmm12, zmm28
+	vpbroadcastq zmm11, qword ptr [rax+192]
+	vpmadd52luq zmm0, zmm11, zmm29
+	vpmadd52huq zmm5, zmm11, zmm29
+	vpmadd52luq zmm1, zmm11, zmm30
+	vpmadd52huq zmm6, zmm11, zmm30
+	vpmadd52luq zmm2, zmm11, zmm31
+	vpmadd52huq zmm7, zmm11, zmm31
+	vpmadd52luq zmm3, zmm11, zmm28
+	vpmadd52huq zmm8, zmm11, zmm28
 	add rax, 256
 	sub r9, 2048
 	dec r10
@@ -9565,31 +9571,32 @@ mlane_ifma_x1_tile4_full:
 	.type mlane_ifma_x1_tile4_carry, %function
 mlane_ifma_x1_tile4_carry:
 	.cfi_startproc
-	valignq zmm12, zmm5, zmm4, 7
-	vpaddq zmm0, zmm0, zmm12
-	valignq zmm12, zmm6, zmm5, 7
-	vpaddq zmm1, zmm1, zmm12
-	valignq zmm12, zmm7, zmm6, 7
-	vpaddq zmm2, zmm2, zmm12
-	valignq zmm12, zmm8, zmm7, 7
-	vpaddq zmm3, zmm3, zmm12
+	valignq zmm11, zmm5, zmm4, 7
+	vpaddq zmm0, zmm0, zmm11
+	valignq zmm11, zmm6, zmm5, 7
+	vpaddq zmm1, zmm1, zmm11
+	valignq zmm11, zmm7, zmm6, 7
+	vpaddq zmm2, zmm2, zmm11
+	valignq zmm11, zmm8, zmm7, 7
+	vpaddq zmm3, zmm3, zmm11
 	vmovdqa64 zmm4, zmm8
+	vpxorq xmm12, xmm12, xmm12
 	vpsrlq zmm5, zmm0, 52
 	vpandq zmm0, zmm0, zmm9
-	valignq zmm12, zmm5, zmm10, 7
-	vpaddq zmm0, zmm0, zmm12
+	valignq zmm11, zmm5, zmm12, 7
+	vpaddq zmm0, zmm0, zmm11
 	vpsrlq zmm6, zmm1, 52
 	vpandq zmm1, zmm1, zmm9
-	valignq zmm12, zmm6, zmm5, 7
-	vpaddq zmm1, zmm1, zmm12
+	valignq zmm11, zmm6, zmm5, 7
+	vpaddq zmm1, zmm1, zmm11
 	vpsrlq zmm7, zmm2, 52
 	vpandq zmm2, zmm2, zmm9
-	valignq zmm12, zmm7, zmm6, 7
-	vpaddq zmm2, zmm2, zmm12
+	valignq zmm11, zmm7, zmm6, 7
+	vpaddq zmm2, zmm2, zmm11
 	vpsrlq zmm8, zmm3, 52
 	vpandq zmm3, zmm3, zmm9
-	valignq zmm12, zmm8, zmm7, 7
-	vpaddq zmm3, zmm3, zmm12
+	valignq zmm11, zmm8, zmm7, 7
+	vpaddq zmm3, zmm3, zmm11
 	vpaddq zmm4, zmm4, zmm8
 	vpcmpuq k3, zmm0, zmm9, 6
 	kmovw eax, k3
@@ -9623,23 +9630,23 @@ mlane_ifma_x1_tile4_carry:
 	xor r10, r9
 	mov r13, r10
 	kmovw k3, r13d
-	vpsubq zmm0{k3}, zmm0, zmm11
+	vpsubq zmm0{k3}, zmm0, zmm10
 	mov r13, r10
 	shr r13, 8
 	kmovw k3, r13d
-	vpsubq zmm1{k3}, zmm1, zmm11
+	vpsubq zmm1{k3}, zmm1, zmm10
 	mov r13, r10
 	shr r13, 16
 	kmovw k3, r13d
-	vpsubq zmm2{k3}, zmm2, zmm11
+	vpsubq zmm2{k3}, zmm2, zmm10
 	mov r13, r10
 	shr r13, 24
 	kmovw k3, r13d
-	vpsubq zmm3{k3}, zmm3, zmm11
+	vpsubq zmm3{k3}, zmm3, zmm10
 	mov r13, r10
 	shr r13, 25
 	kmovw k3, r13d
-	vpsubq zmm4{k3}, zmm4, zmm11
+	vpsubq zmm4{k3}, zmm4, zmm10
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x1_tile4_carry, . - mlane_ifma_x1_tile4_carry
@@ -9660,17 +9667,17 @@ mlane_ifma_x1_tile4_select:
 	vpxorq xmm1, xmm1, xmm1
 	vpxorq xmm2, xmm2, xmm2
 	vpxorq xmm3, xmm3, xmm3
-	vpternlogq zmm11, zmm4, zmm4, 255
+	vpternlogq zmm10, zmm4, zmm4, 255
 	mov r9, rdx
 	mov rax, rcx
 .L197:
 	vpcmpuq k3, zmm5, zmm4, 0
-	vmovdqa64 zmm12{k3}{z}, zmm11
-	vpternlogq zmm0, zmm12, [r9], 248
-	vpternlogq zmm1, zmm12, [r9+64], 248
-	vpternlogq zmm2, zmm12, [r9+128], 248
-	vpternlogq zmm3, zmm12, [r9+192], 248
-	vpsubq zmm4, zmm4, zmm11
+	vmovdqa64 zmm11{k3}{z}, zmm10
+	vpternlogq zmm0, zmm11, [r9], 248
+	vpternlogq zmm1, zmm11, [r9+64], 248
+	vpternlogq zmm2, zmm11, [r9+128], 248
+	vpternlogq zmm3, zmm11, [r9+192], 248
+	vpsubq zmm4, zmm4, zmm10
 	add r9, [rdi+24]
 	sub rax, 1
 	ja .L197
@@ -9711,8 +9718,7 @@ mlane_ifma_x1_halves_tile4_mul:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	vmovdqa64 zmm9, [rdi+128]
-	vpxorq xmm10, xmm10, xmm10
-	vpternlogq zmm11, zmm9, zmm9, 255
+	vpternlogq zmm10, zmm9, zmm9, 255
 	mov eax, 85
 	kmovw k2, eax
 	call mlane_ifma_x1_tile4_product
@@ -9761,8 +9767,7 @@ mlane_ifma_x1_halves_tile4_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	vmovdqa64 zmm9, [rdi+128]
-	vpxorq xmm10, xmm10, xmm10
-	vpternlogq zmm11, zmm9, zmm9, 255
+	vpternlogq zmm10, zmm9, zmm9, 255
 	mov eax, 85
 	kmovw k2, eax
 	mov rbp, rcx
@@ -9801,7 +9806,7 @@ mlane_ifma_x1_halves_tile4_reduce:
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+1160]
+	mov rcx, [rdi+1224]
 	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
 	call mlane_ifma_x1_tile4_low_half
@@ -9809,7 +9814,7 @@ mlane_ifma_x1_halves_tile4_reduce:
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov rax, rdx
-	mov r9, [rdi+1168]
+	mov r9, [rdi+1232]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm1, xmm1, xmm1
@@ -9820,55 +9825,60 @@ mlane_ifma_x1_halves_tile4_reduce:
 	vpxorq xmm8, xmm8, xmm8
 	mov r10, [rdi]
 .L199:
-	vmovdqa64 zmm12, [rax]
-	vmovdqa64 zmm13, [r9]
-	vpmadd52luq zmm0, zmm12, zmm13
-	vpmadd52huq zmm5, zmm12, zmm13
-	vpmadd52huq zmm1, zmm12, [r9+64]
-	vmovdqa64 zmm12, [rax+64]
-	vmovdqa64 zmm13, [r9+128]
-	vpmadd52luq zmm1, zmm12, zmm13
-	vpmadd52huq zmm6, zmm12, zmm13
-	vpmadd52huq zmm2, zmm12, [r9+192]
-	vmovdqa64 zmm12, [rax+128]
-	vmovdqa64 zmm13, [r9+256]
-	vpmadd52luq zmm2, zmm12, zmm13
-	vpmadd52huq zmm7, zmm12, zmm13
-	vpmadd52huq zmm3, zmm12, [r9+320]
-	vmovdqa64 zmm12, [rax+192]
-	vmovdqa64 zmm13, [r9+384]
-	vpmadd52luq zmm3, zmm12, zmm13
-	vpmadd52huq zmm8, zmm12, zmm13
-	vpmadd52huq zmm0, zmm12, [r9+448]
+	vmovdqa64 zmm11, [rax]
+	vmovdqa64 zmm12, [r9]
+	vpmadd52luq zmm0, zmm11, zmm12
+	vpmadd52huq zmm5, zmm11, zmm12
+	vmovdqa64 zmm12, [r9+64]
+	vpmadd52huq zmm1, zmm11, zmm12
+	vmovdqa64 zmm11, [rax+64]
+	vmovdqa64 zmm12, [r9+128]
+	vpmadd52luq zmm1, zmm11, zmm12
+	vpmadd52huq zmm6, zmm11, zmm12
+	vmovdqa64 zmm12, [r9+192]
+	vpmadd52huq zmm2, zmm11, zmm12
+	vmovdqa64 zmm11, [rax+128]
+	vmovdqa64 zmm12, [r9+256]
+	vpmadd52luq zmm2, zmm11, zmm12
+	vpmadd52huq zmm7, zmm11, zmm12
+	vmovdqa64 zmm12, [r9+320]
+	vpmadd52huq zmm3, zmm11, zmm12
+	vmovdqa64 zmm11, [rax+192]
+	vmovdqa64 zmm12, [r9+384]
+	vpmadd52luq zmm3, zmm11, zmm12
+	vpmadd52huq zmm8, zmm11, zmm12
+	vmovdqa64 zmm12, [r9+448]
+	vpmadd52huq zmm0, zmm11, zmm12
 	add rax, 256
 	add r9, 512
 	dec r10
 	jnz .L199
-	vmovdqa64 zmm12, [r12-64]
-	vpmadd52luq zmm0, zmm12, [r9]
+	vmovdqa64 zmm11, [r12-64]
+	vmovdqa64 zmm12, [r9]
+	vpmadd52luq zmm0, zmm11, zmm12
 	vpaddq zmm0, zmm0, zmm1
 	vpaddq zmm0, zmm0, zmm2
 	vpaddq zmm0, zmm0, zmm3
-	valignq zmm12, zmm0, zmm0, 7
-	vpaddq zmm0, zmm0, zmm12
-	valignq zmm12, zmm0, zmm0, 6
-	vpaddq zmm0, zmm0, zmm12
-	valignq zmm12, zmm0, zmm0, 4
-	vpaddq zmm0, zmm0, zmm12
+	valignq zmm11, zmm0, zmm0, 7
+	vpaddq zmm0, zmm0, zmm11
+	valignq zmm11, zmm0, zmm0, 6
+	vpaddq zmm0, zmm0, zmm11
+	valignq zmm11, zmm0, zmm0, 4
+	vpaddq zmm0, zmm0, zmm11
 	vpaddq zmm5, zmm5, zmm6
 	vpaddq zmm5, zmm5, zmm7
 	vpaddq zmm5, zmm5, zmm8
-	valignq zmm12, zmm5, zmm5, 7
-	vpaddq zmm5, zmm5, zmm12
-	valignq zmm12, zmm5, zmm5, 6
-	vpaddq zmm5, zmm5, zmm12
-	valignq zmm12, zmm5, zmm5, 4
-	vpaddq zmm5, zmm5, zmm12
+	valignq zmm11, zmm5, zmm5, 7
+	vpaddq zmm5, zmm5, zmm11
+	valignq zmm11, zmm5, zmm5, 6
+	vpaddq zmm5, zmm5, zmm11
+	valignq zmm11, zmm5, zmm5, 4
+	vpaddq zmm5, zmm5, zmm11
 	vpaddq zmm0, zmm0, zmm9
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm4, zmm0, zmm5
 	/* its high half */
-	mov rcx, [rdi+1152]
+	mov rcx, [rdi+1216]
 	mov r11, rsi
 	mov rbx, [rdi]
 .L200:
@@ -9909,104 +9919,104 @@ mlane_ifma_x1_tile5_product:
 	mov r10, [rdi]
 .L201:
 	vmovdqa64 zmm1, [rax]
-	valignq zmm15, zmm1, zmm0, 7
-	vmovdqa64 [r9-64], zmm15
-	valignq zmm15, zmm1, zmm0, 6
-	vmovdqa64 [r9-128], zmm15
-	valignq zmm15, zmm1, zmm0, 5
-	vmovdqa64 [r9-192], zmm15
-	valignq zmm15, zmm1, zmm0, 4
-	vmovdqa64 [r9-256], zmm15
-	valignq zmm15, zmm1, zmm0, 3
-	vmovdqa64 [r9-320], zmm15
-	valignq zmm15, zmm1, zmm0, 2
-	vmovdqa64 [r9-384], zmm15
-	valignq zmm15, zmm1, zmm0, 1
-	vmovdqa64 [r9-448], zmm15
+	valignq zmm14, zmm1, zmm0, 7
+	vmovdqa64 [r9-64], zmm14
+	valignq zmm14, zmm1, zmm0, 6
+	vmovdqa64 [r9-128], zmm14
+	valignq zmm14, zmm1, zmm0, 5
+	vmovdqa64 [r9-192], zmm14
+	valignq zmm14, zmm1, zmm0, 4
+	vmovdqa64 [r9-256], zmm14
+	valignq zmm14, zmm1, zmm0, 3
+	vmovdqa64 [r9-320], zmm14
+	valignq zmm14, zmm1, zmm0, 2
+	vmovdqa64 [r9-384], zmm14
+	valignq zmm14, zmm1, zmm0, 1
+	vmovdqa64 [r9-448], zmm14
 	vmovdqa64 [r9], zmm1
 	vmovdqa64 zmm5, [rax+64]
-	valignq zmm15, zmm5, zmm1, 7
-	vmovdqa64 [r9+448], zmm15
-	valignq zmm15, zmm5, zmm1, 6
-	vmovdqa64 [r9+384], zmm15
-	valignq zmm15, zmm5, zmm1, 5
-	vmovdqa64 [r9+320], zmm15
-	valignq zmm15, zmm5, zmm1, 4
-	vmovdqa64 [r9+256], zmm15
-	valignq zmm15, zmm5, zmm1, 3
-	vmovdqa64 [r9+192], zmm15
-	valignq zmm15, zmm5, zmm1, 2
-	vmovdqa64 [r9+128], zmm15
-	valignq zmm15, zmm5, zmm1, 1
-	vmovdqa64 [r9+64], zmm15
+	valignq zmm14, zmm5, zmm1, 7
+	vmovdqa64 [r9+448], zmm14
+	valignq zmm14, zmm5, zmm1, 6
+	vmovdqa64 [r9+384], zmm14
+	valignq zmm14, zmm5, zmm1, 5
+	vmovdqa64 [r9+320], zmm14
+	valignq zmm14, zmm5, zmm1, 4
+	vmovdqa64 [r9+256], zmm14
+	valignq zmm14, zmm5, zmm1, 3
+	vmovdqa64 [r9+192], zmm14
+	valignq zmm14, zmm5, zmm1, 2
+	vmovdqa64 [r9+128], zmm14
+	valignq zmm14, zmm5, zmm1, 1
+	vmovdqa64 [r9+64], zmm14
 	vmovdqa64 [r9+512], zmm5
 	vmovdqa64 zmm1, [rax+128]
-	valignq zmm15, zmm1, zmm5, 7
-	vmovdqa64 [r9+960], zmm15
-	valignq zmm15, zmm1, zmm5, 6
-	vmovdqa64 [r9+896], zmm15
-	valignq zmm15, zmm1, zmm5, 5
-	vmovdqa64 [r9+832], zmm15
-	valignq zmm15, zmm1, zmm5, 4
-	vmovdqa64 [r9+768], zmm15
-	valignq zmm15, zmm1, zmm5, 3
-	vmovdqa64 [r9+704], zmm15
-	valignq zmm15, zmm1, zmm5, 2
-	vmovdqa64 [r9+640], zmm15
-	valignq zmm15, zmm1, zmm5, 1
-	vmovdqa64 [r9+576], zmm15
+	valignq zmm14, zmm1, zmm5, 7
+	vmovdqa64 [r9+960], zmm14
+	valignq zmm14, zmm1, zmm5, 6
+	vmovdqa64 [r9+896], zmm14
+	valignq zmm14, zmm1, zmm5, 5
+	vmovdqa64 [r9+832], zmm14
+	valignq zmm14, zmm1, zmm5, 4
+	vmovdqa64 [r9+768], zmm14
+	valignq zmm14, zmm1, zmm5, 3
+	vmovdqa64 [r9+704], zmm14
+	valignq zmm14, zmm1, zmm5, 2
+	vmovdqa64 [r9+640], zmm14
+	valignq zmm14, zmm1, zmm5, 1
+	vmovdqa64 [r9+576], zmm14
 	vmovdqa64 [r9+1024], zmm1
 	vmovdqa64 zmm5, [rax+192]
-	valignq zmm15, zmm5, zmm1, 7
-	vmovdqa64 [r9+1472], zmm15
-	valignq zmm15, zmm5, zmm1, 6
-	vmovdqa64 [r9+1408], zmm15
-	valignq zmm15, zmm5, zmm1, 5
-	vmovdqa64 [r9+1344], zmm15
-	valignq zmm15, zmm5, zmm1, 4
-	vmovdqa64 [r9+1280], zmm15
-	valignq zmm15, zmm5, zmm1, 3
-	vmovdqa64 [r9+1216], zmm15
-	valignq zmm15, zmm5, zmm1, 2
-	vmovdqa64 [r9+1152], zmm15
-	valignq zmm15, zmm5, zmm1, 1
-	vmovdqa64 [r9+1088], zmm15
+	valignq zmm14, zmm5, zmm1, 7
+	vmovdqa64 [r9+1472], zmm14
+	valignq zmm14, zmm5, zmm1, 6
+	vmovdqa64 [r9+1408], zmm14
+	valignq zmm14, zmm5, zmm1, 5
+	vmovdqa64 [r9+1344], zmm14
+	valignq zmm14, zmm5, zmm1, 4
+	vmovdqa64 [r9+1280], zmm14
+	valignq zmm14, zmm5, zmm1, 3
+	vmovdqa64 [r9+1216], zmm14
+	valignq zmm14, zmm5, zmm1, 2
+	vmovdqa64 [r9+1152], zmm14
+	valignq zmm14, zmm5, zmm1, 1
+	vmovdqa64 [r9+1088], zmm14
 	vmovdqa64 [r9+1536], zmm5
 	vmovdqa64 zmm0, [rax+256]
-	valignq zmm15, zmm0, zmm5, 7
-	vmovdqa64 [r9+1984], zmm15
-	valignq zmm15, zmm0, zmm5, 6
-	vmovdqa64 [r9+1920], zmm15
-	valignq zmm15, zmm0, zmm5, 5
-	vmovdqa64 [r9+1856], zmm15
-	valignq zmm15, zmm0, zmm5, 4
-	vmovdqa64 [r9+1792], zmm15
-	valignq zmm15, zmm0, zmm5, 3
-	vmovdqa64 [r9+1728], zmm15
-	valignq zmm15, zmm0, zmm5, 2
-	vmovdqa64 [r9+1664], zmm15
-	valignq zmm15, zmm0, zmm5, 1
-	vmovdqa64 [r9+1600], zmm15
+	valignq zmm14, zmm0, zmm5, 7
+	vmovdqa64 [r9+1984], zmm14
+	valignq zmm14, zmm0, zmm5, 6
+	vmovdqa64 [r9+1920], zmm14
+	valignq zmm14, zmm0, zmm5, 5
+	vmovdqa64 [r9+1856], zmm14
+	valignq zmm14, zmm0, zmm5, 4
+	vmovdqa64 [r9+1792], zmm14
+	valignq zmm14, zmm0, zmm5, 3
+	vmovdqa64 [r9+1728], zmm14
+	valignq zmm14, zmm0, zmm5, 2
+	vmovdqa64 [r9+1664], zmm14
+	valignq zmm14, zmm0, zmm5, 1
+	vmovdqa64 [r9+1600], zmm14
 	vmovdqa64 [r9+2048], zmm0
 	add rax, 320
 	add r9, 2560
 	dec r10
 	jnz .L201
 	vpxorq xmm1, xmm1, xmm1
-	valignq zmm15, zmm1, zmm0, 7
-	vmovdqa64 [r9-64], zmm15
-	valignq zmm15, zmm1, zmm0, 6
-	vmovdqa64 [r9-128], zmm15
-	valignq zmm15, zmm1, zmm0, 5
-	vmovdqa64 [r9-192], zmm15
-	valignq zmm15, zmm1, zmm0, 4
-	vmovdqa64 [r9-256], zmm15
-	valignq zmm15, zmm1, zmm0, 3
-	vmovdqa64 [r9-320], zmm15
-	valignq zmm15, zmm1, zmm0, 2
-	vmovdqa64 [r9-384], zmm15
-	valignq zmm15, zmm1, zmm0, 1
-	vmovdqa64 [r9-448], zmm15
+	valignq zmm14, zmm1, zmm0, 7
+	vmovdqa64 [r9-64], zmm14
+	valignq zmm14, zmm1, zmm0, 6
+	vmovdqa64 [r9-128], zmm14
+	valignq zmm14, zmm1, zmm0, 5
+	vmovdqa64 [r9-192], zmm14
+	valignq zmm14, zmm1, zmm0, 4
+	vmovdqa64 [r9-256], zmm14
+	valignq zmm14, zmm1, zmm0, 3
+	vmovdqa64 [r9-320], zmm14
+	valignq zmm14, zmm1, zmm0, 2
+	vmovdqa64 [r9-384], zmm14
+	valignq zmm14, zmm1, zmm0, 1
+	vmovdqa64 [r9-448], zmm14
 	mov r11, r8
 	call mlane_ifma_x1_tile5_low_half
 	mov rbx, [rdi]
@@ -10022,16 +10032,16 @@ mlane_ifma_x1_tile5_product:
 	vpxorq xmm4, xmm4, xmm4
 	vpxorq xmm10, xmm10, xmm10
 	call mlane_ifma_x1_tile5_high_tile
-	valignq zmm14, zmm6, zmm5, 7
-	vpaddq zmm0, zmm0, zmm14
-	valignq zmm14, zmm7, zmm6, 7
-	vpaddq zmm1, zmm1, zmm14
-	valignq zmm14, zmm8, zmm7, 7
-	vpaddq zmm2, zmm2, zmm14
-	valignq zmm14, zmm9, zmm8, 7
-	vpaddq zmm3, zmm3, zmm14
-	valignq zmm14, zmm10, zmm9, 7
-	vpaddq zmm4, zmm4, zmm14
+	valignq zmm13, zmm6, zmm5, 7
+	vpaddq zmm0, zmm0, zmm13
+	valignq zmm13, zmm7, zmm6, 7
+	vpaddq zmm1, zmm1, zmm13
+	valignq zmm13, zmm8, zmm7, 7
+	vpaddq zmm2, zmm2, zmm13
+	valignq zmm13, zmm9, zmm8, 7
+	vpaddq zmm3, zmm3, zmm13
+	valignq zmm13, zmm10, zmm9, 7
+	vpaddq zmm4, zmm4, zmm13
 	vmovdqa64 zmm5, zmm10
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
@@ -10060,104 +10070,104 @@ mlane_ifma_x1_tile5_square:
 	mov r10, [rdi]
 .L203:
 	vmovdqa64 zmm1, [rax]
-	valignq zmm15, zmm1, zmm0, 7
-	vmovdqa64 [r9-64], zmm15
-	valignq zmm15, zmm1, zmm0, 6
-	vmovdqa64 [r9-128], zmm15
-	valignq zmm15, zmm1, zmm0, 5
-	vmovdqa64 [r9-192], zmm15
-	valignq zmm15, zmm1, zmm0, 4
-	vmovdqa64 [r9-256], zmm15
-	valignq zmm15, zmm1, zmm0, 3
-	vmovdqa64 [r9-320], zmm15
-	valignq zmm15, zmm1, zmm0, 2
-	vmovdqa64 [r9-384], zmm15
-	valignq zmm15, zmm1, zmm0, 1
-	vmovdqa64 [r9-448], zmm15
+	valignq zmm14, zmm1, zmm0, 7
+	vmovdqa64 [r9-64], zmm14
+	valignq zmm14, zmm1, zmm0, 6
+	vmovdqa64 [r9-128], zmm14
+	valignq zmm14, zmm1, zmm0, 5
+	vmovdqa64 [r9-192], zmm14
+	valignq zmm14, zmm1, zmm0, 4
+	vmovdqa64 [r9-256], zmm14
+	valignq zmm14, zmm1, zmm0, 3
+	vmovdqa64 [r9-320], zmm14
+	valignq zmm14, zmm1, zmm0, 2
+	vmovdqa64 [r9-384], zmm14
+	valignq zmm14, zmm1, zmm0, 1
+	vmovdqa64 [r9-448], zmm14
 	vmovdqa64 [r9], zmm1
 	vmovdqa64 zmm5, [rax+64]
-	valignq zmm15, zmm5, zmm1, 7
-	vmovdqa64 [r9+448], zmm15
-	valignq zmm15, zmm5, zmm1, 6
-	vmovdqa64 [r9+384], zmm15
-	valignq zmm15, zmm5, zmm1, 5
-	vmovdqa64 [r9+320], zmm15
-	valignq zmm15, zmm5, zmm1, 4
-	vmovdqa64 [r9+256], zmm15
-	valignq zmm15, zmm5, zmm1, 3
-	vmovdqa64 [r9+192], zmm15
-	valignq zmm15, zmm5, zmm1, 2
-	vmovdqa64 [r9+128], zmm15
-	valignq zmm15, zmm5, zmm1, 1
-	vmovdqa64 [r9+64], zmm15
+	valignq zmm14, zmm5, zmm1, 7
+	vmovdqa64 [r9+448], zmm14
+	valignq zmm14, zmm5, zmm1, 6
+	vmovdqa64 [r9+384], zmm14
+	valignq zmm14, zmm5, zmm1, 5
+	vmovdqa64 [r9+320], zmm14
+	valignq zmm14, zmm5, zmm1, 4
+	vmovdqa64 [r9+256], zmm14
+	valignq zmm14, zmm5, zmm1, 3
+	vmovdqa64 [r9+192], zmm14
+	valignq zmm14, zmm5, zmm1, 2
+	vmovdqa64 [r9+128], zmm14
+	valignq zmm14, zmm5, zmm1, 1
+	vmovdqa64 [r9+64], zmm14
 	vmovdqa64 [r9+512], zmm5
 	vmovdqa64 zmm1, [rax+128]
-	valignq zmm15, zmm1, zmm5, 7
-	vmovdqa64 [r9+960], zmm15
-	valignq zmm15, zmm1, zmm5, 6
-	vmovdqa64 [r9+896], zmm15
-	valignq zmm15, zmm1, zmm5, 5
-	vmovdqa64 [r9+832], zmm15
-	valignq zmm15, zmm1, zmm5, 4
-	vmovdqa64 [r9+768], zmm15
-	valignq zmm15, zmm1, zmm5, 3
-	vmovdqa64 [r9+704], zmm15
-	valignq zmm15, zmm1, zmm5, 2
-	vmovdqa64 [r9+640], zmm15
-	valignq zmm15, zmm1, zmm5, 1
-	vmovdqa64 [r9+576], zmm15
+	valignq zmm14, zmm1, zmm5, 7
+	vmovdqa64 [r9+960], zmm14
+	valignq zmm14, zmm1, zmm5, 6
+	vmovdqa64 [r9+896], zmm14
+	valignq zmm14, zmm1, zmm5, 5
+	vmovdqa64 [r9+832], zmm14
+	valignq zmm14, zmm1, zmm5, 4
+	vmovdqa64 [r9+768], zmm14
+	valignq zmm14, zmm1, zmm5, 3
+	vmovdqa64 [r9+704], zmm14
+	valignq zmm14, zmm1, zmm5, 2
+	vmovdqa64 [r9+640], zmm14
+	valignq zmm14, zmm1, zmm5, 1
+	vmovdqa64 [r9+576], zmm14
 	vmovdqa64 [r9+1024], zmm1
 	vmovdqa64 zmm5, [rax+192]
-	valignq zmm15, zmm5, zmm1, 7
-	vmovdqa64 [r9+1472], zmm15
-	valignq zmm15, zmm5, zmm1, 6
-	vmovdqa64 [r9+1408], zmm15
-	valignq zmm15, zmm5, zmm1, 5
-	vmovdqa64 [r9+1344], zmm15
-	valignq zmm15, zmm5, zmm1, 4
-	vmovdqa64 [r9+1280], zmm15
-	valignq zmm15, zmm5, zmm1, 3
-	vmovdqa64 [r9+1216], zmm15
-	valignq zmm15, zmm5, zmm1, 2
-	vmovdqa64 [r9+1152], zmm15
-	valignq zmm15, zmm5, zmm1, 1
-	vmovdqa64 [r9+1088], zmm15
+	valignq zmm14, zmm5, zmm1, 7
+	vmovdqa64 [r9+1472], zmm14
+	valignq zmm14, zmm5, zmm1, 6
+	vmovdqa64 [r9+1408], zmm14
+	valignq zmm14, zmm5, zmm1, 5
+	vmovdqa64 [r9+1344], zmm14
+	valignq zmm14, zmm5, zmm1, 4
+	vmovdqa64 [r9+1280], zmm14
+	valignq zmm14, zmm5, zmm1, 3
+	vmovdqa64 [r9+1216], zmm14
+	valignq zmm14, zmm5, zmm1, 2
+	vmovdqa64 [r9+1152], zmm14
+	valignq zmm14, zmm5, zmm1, 1
+	vmovdqa64 [r9+1088], zmm14
 	vmovdqa64 [r9+1536], zmm5
 	vmovdqa64 zmm0, [rax+256]
-	valignq zmm15, zmm0, zmm5, 7
-	vmovdqa64 [r9+1984], zmm15
-	valignq zmm15, zmm0, zmm5, 6
-	vmovdqa64 [r9+1920], zmm15
-	valignq zmm15, zmm0, zmm5, 5
-	vmovdqa64 [r9+1856], zmm15
-	valignq zmm15, zmm0, zmm5, 4
-	vmovdqa64 [r9+1792], zmm15
-	valignq zmm15, zmm0, zmm5, 3
-	vmovdqa64 [r9+1728], zmm15
-	valignq zmm15, zmm0, zmm5, 2
-	vmovdqa64 [r9+1664], zmm15
-	valignq zmm15, zmm0, zmm5, 1
-	vmovdqa64 [r9+1600], zmm15
+	valignq zmm14, zmm0, zmm5, 7
+	vmovdqa64 [r9+1984], zmm14
+	valignq zmm14, zmm0, zmm5, 6
+	vmovdqa64 [r9+1920], zmm14
+	valignq zmm14, zmm0, zmm5, 5
+	vmovdqa64 [r9+1856], zmm14
+	valignq zmm14, zmm0, zmm5, 4
+	vmovdqa64 [r9+1792], zmm14
+	valignq zmm14, zmm0, zmm5, 3
+	vmovdqa64 [r9+1728], zmm14
+	valignq zmm14, zmm0, zmm5, 2
+	vmovdqa64 [r9+1664], zmm14
+	valignq zmm14, zmm0, zmm5, 1
+	vmovdqa64 [r9+1600], zmm14
 	vmovdqa64 [r9+2048], zmm0
 	add rax, 320
 	add r9, 2560
 	dec r10
 	jnz .L203
 	vpxorq xmm1, xmm1, xmm1
-	valignq zmm15, zmm1, zmm0, 7
-	vmovdqa64 [r9-64], zmm15
-	valignq zmm15, zmm1, zmm0, 6
-	vmovdqa64 [r9-128], zmm15
-	valignq zmm15, zmm1, zmm0, 5
-	vmovdqa64 [r9-192], zmm15
-	valignq zmm15, zmm1, zmm0, 4
-	vmovdqa64 [r9-256], zmm15
-	valignq zmm15, zmm1, zmm0, 3
-	vmovdqa64 [r9-320], zmm15
-	valignq zmm15, zmm1, zmm0, 2
-	vmovdqa64 [r9-384], zmm15
-	valignq zmm15, zmm1, zmm0, 1
-	vmovdqa64 [r9-448], zmm15
+	valignq zmm14, zmm1, zmm0, 7
+	vmovdqa64 [r9-64], zmm14
+	valignq zmm14, zmm1, zmm0, 6
+	vmovdqa64 [r9-128], zmm14
+	valignq zmm14, zmm1, zmm0, 5
+	vmovdqa64 [r9-192], zmm14
+	valignq zmm14, zmm1, zmm0, 4
+	vmovdqa64 [r9-256], zmm14
+	valignq zmm14, zmm1, zmm0, 3
+	vmovdqa64 [r9-320], zmm14
+	valignq zmm14, zmm1, zmm0, 2
+	vmovdqa64 [r9-384], zmm14
+	valignq zmm14, zmm1, zmm0, 1
+	vmovdqa64 [r9-448], zmm14
 	mov r11, r8
 	xor r12d, r12d
 	vpxorq xmm5, xmm5, xmm5
@@ -10209,89 +10219,89 @@ mlane_ifma_x1_tile5_square:
 	mov r9, rcx
 	cmp r13, 0
 	ja .L210
-	kmovw k1, word ptr [rdi+r13+640]
+	kmovw k1, word ptr [rdi+r13+704]
 	vmovdqa64 zmm31, [r9-512]
-	vpbroadcastq zmm14, qword ptr [rax+64]
-	vpmadd52luq zmm0, zmm14, zmm31
-	vpmadd52huq zmm6, zmm14, zmm31
+	vpbroadcastq zmm13, qword ptr [rax+64]
+	vpmadd52luq zmm0, zmm13, zmm31
+	vpmadd52huq zmm6, zmm13, zmm31
 	vmovdqa64 zmm30, [r9-1024]
-	vpbroadcastq zmm14, qword ptr [rax+128]
-	vpmadd52luq zmm0, zmm14, zmm30
-	vpmadd52huq zmm6, zmm14, zmm30
-	vpmadd52luq zmm1, zmm14, zmm31
-	vpmadd52huq zmm7, zmm14, zmm31
-	vpbroadcastq zmm14, qword ptr [rax+192]
-	vpmadd52luq zmm1{k1}, zmm14, zmm30
-	vpmadd52huq zmm7{k1}, zmm14, zmm30
-	vpmadd52luq zmm2, zmm14, zmm31
-	vpmadd52huq zmm8, zmm14, zmm31
-	vpbroadcastq zmm14, qword ptr [rax+256]
-	vpmadd52luq zmm3{k1}, zmm14, zmm31
-	vpmadd52huq zmm9{k1}, zmm14, zmm31
+	vpbroadcastq zmm13, qword ptr [rax+128]
+	vpmadd52luq zmm0, zmm13, zmm30
+	vpmadd52huq zmm6, zmm13, zmm30
+	vpmadd52luq zmm1, zmm13, zmm31
+	vpmadd52huq zmm7, zmm13, zmm31
+	vpbroadcastq zmm13, qword ptr [rax+192]
+	vpmadd52luq zmm1{k1}, zmm13, zmm30
+	vpmadd52huq zmm7{k1}, zmm13, zmm30
+	vpmadd52luq zmm2, zmm13, zmm31
+	vpmadd52huq zmm8, zmm13, zmm31
+	vpbroadcastq zmm13, qword ptr [rax+256]
+	vpmadd52luq zmm3{k1}, zmm13, zmm31
+	vpmadd52huq zmm9{k1}, zmm13, zmm31
 	jmp .L209
 .L210:
 	cmp r13, 192
 	ja .L211
-	kmovw k1, word ptr [rdi+r13+640]
+	kmovw k1, word ptr [rdi+r13+704]
 	vmovdqa64 zmm27, [r9]
-	vpbroadcastq zmm14, qword ptr [rax]
-	vpmadd52luq zmm0, zmm14, zmm27
-	vpmadd52huq zmm6, zmm14, zmm27
+	vpbroadcastq zmm13, qword ptr [rax]
+	vpmadd52luq zmm0, zmm13, zmm27
+	vpmadd52huq zmm6, zmm13, zmm27
 	vmovdqa64 zmm31, [r9-512]
-	vpbroadcastq zmm14, qword ptr [rax+64]
-	vpmadd52luq zmm0, zmm14, zmm31
-	vpmadd52huq zmm6, zmm14, zmm31
-	vpmadd52luq zmm1, zmm14, zmm27
-	vpmadd52huq zmm7, zmm14, zmm27
+	vpbroadcastq zmm13, qword ptr [rax+64]
+	vpmadd52luq zmm0, zmm13, zmm31
+	vpmadd52huq zmm6, zmm13, zmm31
+	vpmadd52luq zmm1, zmm13, zmm27
+	vpmadd52huq zmm7, zmm13, zmm27
 	vmovdqa64 zmm30, [r9-1024]
-	vpbroadcastq zmm14, qword ptr [rax+128]
-	vpmadd52luq zmm0, zmm14, zmm30
-	vpmadd52huq zmm6, zmm14, zmm30
-	vpmadd52luq zmm1, zmm14, zmm31
-	vpmadd52huq zmm7, zmm14, zmm31
-	vpmadd52luq zmm2, zmm14, zmm27
-	vpmadd52huq zmm8, zmm14, zmm27
-	vpbroadcastq zmm14, qword ptr [rax+192]
-	vpmadd52luq zmm1{k1}, zmm14, zmm30
-	vpmadd52huq zmm7{k1}, zmm14, zmm30
-	vpmadd52luq zmm2, zmm14, zmm31
-	vpmadd52huq zmm8, zmm14, zmm31
-	vpmadd52luq zmm3, zmm14, zmm27
-	vpmadd52huq zmm9, zmm14, zmm27
-	vpbroadcastq zmm14, qword ptr [rax+256]
-	vpmadd52luq zmm3{k1}, zmm14, zmm31
-	vpmadd52huq zmm9{k1}, zmm14, zmm31
-	vpmadd52luq zmm4, zmm14, zmm27
-	vpmadd52huq zmm10, zmm14, zmm27
+	vpbroadcastq zmm13, qword ptr [rax+128]
+	vpmadd52luq zmm0, zmm13, zmm30
+	vpmadd52huq zmm6, zmm13, zmm30
+	vpmadd52luq zmm1, zmm13, zmm31
+	vpmadd52huq zmm7, zmm13, zmm31
+	vpmadd52luq zmm2, zmm13, zmm27
+	vpmadd52huq zmm8, zmm13, zmm27
+	vpbroadcastq zmm13, qword ptr [rax+192]
+	vpmadd52luq zmm1{k1}, zmm13, zmm30
+	vpmadd52huq zmm7{k1}, zmm13, zmm30
+	vpmadd52luq zmm2, zmm13, zmm31
+	vpmadd52huq zmm8, zmm13, zmm31
+	vpmadd52luq zmm3, zmm13, zmm27
+	vpmadd52huq zmm9, zmm13, zmm27
+	vpbroadcastq zmm13, qword ptr [rax+256]
+	vpmadd52luq zmm3{k1}, zmm13, zmm31
+	vpmadd52huq zmm9{k1}, zmm13, zmm31
+	vpmadd52luq zmm4, zmm13, zmm27
+	vpmadd52huq zmm10, zmm13, zmm27
 	jmp .L209
 .L211:
-	kmovw k1, word ptr [rdi+r13+640]
+	kmovw k1, word ptr [rdi+r13+704]
 	vmovdqa64 zmm27, [r9]
-	vpbroadcastq zmm14, qword ptr [rax]
-	vpmadd52luq zmm0, zmm14, zmm27
-	vpmadd52huq zmm6, zmm14, zmm27
+	vpbroadcastq zmm13, qword ptr [rax]
+	vpmadd52luq zmm0, zmm13, zmm27
+	vpmadd52huq zmm6, zmm13, zmm27
 	vmovdqa64 zmm31, [r9-512]
-	vpbroadcastq zmm14, qword ptr [rax+64]
-	vpmadd52luq zmm0, zmm14, zmm31
-	vpmadd52huq zmm6, zmm14, zmm31
-	vpmadd52luq zmm1, zmm14, zmm27
-	vpmadd52huq zmm7, zmm14, zmm27
+	vpbroadcastq zmm13, qword ptr [rax+64]
+	vpmadd52luq zmm0, zmm13, zmm31
+	vpmadd52huq zmm6, zmm13, zmm31
+	vpmadd52luq zmm1, zmm13, zmm27
+	vpmadd52huq zmm7, zmm13, zmm27
 	vmovdqa64 zmm30, [r9-1024]
-	vpbroadcastq zmm14, qword ptr [rax+128]
-	vpmadd52luq zmm0{k1}, zmm14, zmm30
-	vpmadd52huq zmm6{k1}, zmm14, zmm30
-	vpmadd52luq zmm1, zmm14, zmm31
-	vpmadd52huq zmm7, zmm14, zmm31
-	vpmadd52luq zmm2, zmm14, zmm27
-	vpmadd52huq zmm8, zmm14, zmm27
-	vpbroadcastq zmm14, qword ptr [rax+192]
-	vpmadd52luq zmm2{k1}, zmm14, zmm31
-	vpmadd52huq zmm8{k1}, zmm14, zmm31
-	vpmadd52luq zmm3, zmm14, zmm27
-	vpmadd52huq zmm9, zmm14, zmm27
-	vpbroadcastq zmm14, qword ptr [rax+256]
-	vpmadd52luq zmm4{k1}, zmm14, zmm27
-	vpmadd52huq zmm10{k1}, zmm14, zmm27
+	vpbroadcastq zmm13, qword ptr [rax+128]
+	vpmadd52luq zmm0{k1}, zmm13, zmm30
+	vpmadd52huq zmm6{k1}, zmm13, zmm30
+	vpmadd52luq zmm1, zmm13, zmm31
+	vpmadd52huq zmm7, zmm13, zmm31
+	vpmadd52luq zmm2, zmm13, zmm27
+	vpmadd52huq zmm8, zmm13, zmm27
+	vpbroadcastq zmm13, qword ptr [rax+192]
+	vpmadd52luq zmm2{k1}, zmm13, zmm31
+	vpmadd52huq zmm8{k1}, zmm13, zmm31
+	vpmadd52luq zmm3, zmm13, zmm27
+	vpmadd52huq zmm9, zmm13, zmm27
+	vpbroadcastq zmm13, qword ptr [rax+256]
+	vpmadd52luq zmm4{k1}, zmm13, zmm27
+	vpmadd52huq zmm10{k1}, zmm13, zmm27
 .L209:
 	add rdx, 8
 	sub rcx, 64
@@ -10310,34 +10320,37 @@ mlane_ifma_x1_tile5_square:
 	vpaddq zmm8, zmm8, zmm8
 	vpaddq zmm9, zmm9, zmm9
 	vpaddq zmm10, zmm10, zmm10
-	vmovdqa64 zmm15, [rdi+512]
-	vmovdqa64 zmm16, [rdi+576]
-	vpermq zmm14, zmm16, [rax+72]
-	vpmadd52luq zmm0{k2}, zmm14, zmm14
-	vpmadd52huq zmm6{k2}, zmm14, zmm14
-	vpermq zmm14, zmm15, [rax+136]
-	vpmadd52luq zmm1{k2}, zmm14, zmm14
-	vpmadd52huq zmm7{k2}, zmm14, zmm14
-	vpermq zmm14, zmm16, [rax+136]
-	vpmadd52luq zmm2{k2}, zmm14, zmm14
-	vpmadd52huq zmm8{k2}, zmm14, zmm14
-	vpermq zmm14, zmm15, [rax+200]
-	vpmadd52luq zmm3{k2}, zmm14, zmm14
-	vpmadd52huq zmm9{k2}, zmm14, zmm14
-	vpermq zmm14, zmm16, [rax+200]
-	vpmadd52luq zmm4{k2}, zmm14, zmm14
-	vpmadd52huq zmm10{k2}, zmm14, zmm14
+	vmovdqa64 zmm13, [rdi+576]
+	vpermq zmm13, zmm13, [rax+72]
+	vpmadd52luq zmm0{k2}, zmm13, zmm13
+	vpmadd52huq zmm6{k2}, zmm13, zmm13
+	vmovdqa64 zmm13, [rdi+512]
+	vpermq zmm13, zmm13, [rax+136]
+	vpmadd52luq zmm1{k2}, zmm13, zmm13
+	vpmadd52huq zmm7{k2}, zmm13, zmm13
+	vmovdqa64 zmm13, [rdi+576]
+	vpermq zmm13, zmm13, [rax+136]
+	vpmadd52luq zmm2{k2}, zmm13, zmm13
+	vpmadd52huq zmm8{k2}, zmm13, zmm13
+	vmovdqa64 zmm13, [rdi+512]
+	vpermq zmm13, zmm13, [rax+200]
+	vpmadd52luq zmm3{k2}, zmm13, zmm13
+	vpmadd52huq zmm9{k2}, zmm13, zmm13
+	vmovdqa64 zmm13, [rdi+576]
+	vpermq zmm13, zmm13, [rax+200]
+	vpmadd52luq zmm4{k2}, zmm13, zmm13
+	vpmadd52huq zmm10{k2}, zmm13, zmm13
 .L207:
-	valignq zmm14, zmm6, zmm5, 7
-	vpaddq zmm0, zmm0, zmm14
-	valignq zmm14, zmm7, zmm6, 7
-	vpaddq zmm1, zmm1, zmm14
-	valignq zmm14, zmm8, zmm7, 7
-	vpaddq zmm2, zmm2, zmm14
-	valignq zmm14, zmm9, zmm8, 7
-	vpaddq zmm3, zmm3, zmm14
-	valignq zmm14, zmm10, zmm9, 7
-	vpaddq zmm4, zmm4, zmm14
+	valignq zmm13, zmm6, zmm5, 7
+	vpaddq zmm0, zmm0, zmm13
+	valignq zmm13, zmm7, zmm6, 7
+	vpaddq zmm1, zmm1, zmm13
+	valignq zmm13, zmm8, zmm7, 7
+	vpaddq zmm2, zmm2, zmm13
+	valignq zmm13, zmm9, zmm8, 7
+	vpaddq zmm3, zmm3, zmm13
+	valignq zmm13, zmm10, zmm9, 7
+	vpaddq zmm4, zmm4, zmm13
 	vmovdqa64 zmm5, zmm10
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
@@ -10384,41 +10397,41 @@ mlane_ifma_x1_tile5_low_half:
 	call mlane_ifma_x1_tile5_full
 .L214:
 	vmovdqa64 zmm27, [r9]
-	vpbroadcastq zmm14, qword ptr [rax]
-	vpmadd52luq zmm0, zmm14, zmm27
-	vpmadd52huq zmm6, zmm14, zmm27
-	vpmadd52luq zmm1, zmm14, zmm28
-	vpmadd52huq zmm7, zmm14, zmm28
-	vpmadd52luq zmm2, zmm14, zmm29
-	vpmadd52huq zmm8, zmm14, zmm29
-	vpmadd52luq zmm3, zmm14, zmm30
-	vpmadd52huq zmm9, zmm14, zmm30
-	vpmadd52luq zmm4, zmm14, zmm31
-	vpmadd52huq zmm10, zmm14, zmm31
-	vpbroadcastq zmm14, qword ptr [rax+64]
-	vpmadd52luq zmm1, zmm14, zmm27
-	vpmadd52huq zmm7, zmm14, zmm27
-	vpmadd52luq zmm2, zmm14, zmm28
-	vpmadd52huq zmm8, zmm14, zmm28
-	vpmadd52luq zmm3, zmm14, zmm29
-	vpmadd52huq zmm9, zmm14, zmm29
-	vpmadd52luq zmm4, zmm14, zmm30
-	vpmadd52huq zmm10, zmm14, zmm30
-	vpbroadcastq zmm14, qword ptr [rax+128]
-	vpmadd52luq zmm2, zmm14, zmm27
-	vpmadd52huq zmm8, zmm14, zmm27
-	vpmadd52luq zmm3, zmm14, zmm28
-	vpmadd52huq zmm9, zmm14, zmm28
-	vpmadd52luq zmm4, zmm14, zmm29
-	vpmadd52huq zmm10, zmm14, zmm29
-	vpbroadcastq zmm14, qword ptr [rax+192]
-	vpmadd52luq zmm3, zmm14, zmm27
-	vpmadd52huq zmm9, zmm14, zmm27
-	vpmadd52luq zmm4, zmm14, zmm28
-	vpmadd52huq zmm10, zmm14, zmm28
-	vpbroadcastq zmm14, qword ptr [rax+256]
-	vpmadd52luq zmm4, zmm14, zmm27
-	vpmadd52huq zmm10, zmm14, zmm27
+	vpbroadcastq zmm13, qword ptr [rax]
+	vpmadd52luq zmm0, zmm13, zmm27
+	vpmadd52huq zmm6, zmm13, zmm27
+	vpmadd52luq zmm1, zmm13, zmm28
+	vpmadd52huq zmm7, zmm13, zmm28
+	vpmadd52luq zmm2, zmm13, zmm29
+	vpmadd52huq zmm8, zmm13, zmm29
+	vpmadd52luq zmm3, zmm13, zmm30
+	vpmadd52huq zmm9, zmm13, zmm30
+	vpmadd52luq zmm4, zmm13, zmm31
+	vpmadd52huq zmm10, zmm13, zmm31
+	vpbroadcastq zmm13, qword ptr [rax+64]
+	vpmadd52luq zmm1, zmm13, zmm27
+	vpmadd52huq zmm7, zmm13, zmm27
+	vpmadd52luq zmm2, zmm13, zmm28
+	vpmadd52huq zmm8, zmm13, zmm28
+	vpmadd52luq zmm3, zmm13, zmm29
+	vpmadd52huq zmm9, zmm13, zmm29
+	vpmadd52luq zmm4, zmm13, zmm30
+	vpmadd52huq zmm10, zmm13, zmm30
+	vpbroadcastq zmm13, qword ptr [rax+128]
+	vpmadd52luq zmm2, zmm13, zmm27
+	vpmadd52huq zmm8, zmm13, zmm27
+	vpmadd52luq zmm3, zmm13, zmm28
+	vpmadd52huq zmm9, zmm13, zmm28
+	vpmadd52luq zmm4, zmm13, zmm29
+	vpmadd52huq zmm10, zmm13, zmm29
+	vpbroadcastq zmm13, qword ptr [rax+192]
+	vpmadd52luq zmm3, zmm13, zmm27
+	vpmadd52huq zmm9, zmm13, zmm27
+	vpmadd52luq zmm4, zmm13, zmm28
+	vpmadd52huq zmm10, zmm13, zmm28
+	vpbroadcastq zmm13, qword ptr [rax+256]
+	vpmadd52luq zmm4, zmm13, zmm27
+	vpmadd52huq zmm10, zmm13, zmm27
 	add rdx, 8
 	sub rcx, 64
 	add r13, 64
@@ -10497,151 +10510,151 @@ mlane_ifma_x1_tile5_square_tile:
 	jnz .L222
 	cmp r13, 192
 	ja .L225
-	kmovw k1, word ptr [rdi+r13+640]
+	kmovw k1, word ptr [rdi+r13+704]
 	vmovdqa64 zmm27, [r9]
-	vpbroadcastq zmm14, qword ptr [rax]
-	vpmadd52luq zmm0{k1}, zmm14, zmm27
-	vpmadd52huq zmm6{k1}, zmm14, zmm27
-	vpmadd52luq zmm1, zmm14, zmm28
-	vpmadd52huq zmm7, zmm14, zmm28
-	vpmadd52luq zmm2, zmm14, zmm29
-	vpmadd52huq zmm8, zmm14, zmm29
-	vpmadd52luq zmm3, zmm14, zmm30
-	vpmadd52huq zmm9, zmm14, zmm30
-	vpmadd52luq zmm4, zmm14, zmm31
-	vpmadd52huq zmm10, zmm14, zmm31
-	vpbroadcastq zmm14, qword ptr [rax+64]
-	vpmadd52luq zmm2{k1}, zmm14, zmm28
-	vpmadd52huq zmm8{k1}, zmm14, zmm28
-	vpmadd52luq zmm3, zmm14, zmm29
-	vpmadd52huq zmm9, zmm14, zmm29
-	vpmadd52luq zmm4, zmm14, zmm30
-	vpmadd52huq zmm10, zmm14, zmm30
-	vpbroadcastq zmm14, qword ptr [rax+128]
-	vpmadd52luq zmm4{k1}, zmm14, zmm29
-	vpmadd52huq zmm10{k1}, zmm14, zmm29
+	vpbroadcastq zmm13, qword ptr [rax]
+	vpmadd52luq zmm0{k1}, zmm13, zmm27
+	vpmadd52huq zmm6{k1}, zmm13, zmm27
+	vpmadd52luq zmm1, zmm13, zmm28
+	vpmadd52huq zmm7, zmm13, zmm28
+	vpmadd52luq zmm2, zmm13, zmm29
+	vpmadd52huq zmm8, zmm13, zmm29
+	vpmadd52luq zmm3, zmm13, zmm30
+	vpmadd52huq zmm9, zmm13, zmm30
+	vpmadd52luq zmm4, zmm13, zmm31
+	vpmadd52huq zmm10, zmm13, zmm31
+	vpbroadcastq zmm13, qword ptr [rax+64]
+	vpmadd52luq zmm2{k1}, zmm13, zmm28
+	vpmadd52huq zmm8{k1}, zmm13, zmm28
+	vpmadd52luq zmm3, zmm13, zmm29
+	vpmadd52huq zmm9, zmm13, zmm29
+	vpmadd52luq zmm4, zmm13, zmm30
+	vpmadd52huq zmm10, zmm13, zmm30
+	vpbroadcastq zmm13, qword ptr [rax+128]
+	vpmadd52luq zmm4{k1}, zmm13, zmm29
+	vpmadd52huq zmm10{k1}, zmm13, zmm29
 	jmp .L224
 .L225:
-	kmovw k1, word ptr [rdi+r13+640]
-	vpbroadcastq zmm14, qword ptr [rax]
-	vpmadd52luq zmm1{k1}, zmm14, zmm28
-	vpmadd52huq zmm7{k1}, zmm14, zmm28
-	vpmadd52luq zmm2, zmm14, zmm29
-	vpmadd52huq zmm8, zmm14, zmm29
-	vpmadd52luq zmm3, zmm14, zmm30
-	vpmadd52huq zmm9, zmm14, zmm30
-	vpmadd52luq zmm4, zmm14, zmm31
-	vpmadd52huq zmm10, zmm14, zmm31
-	vpbroadcastq zmm14, qword ptr [rax+64]
-	vpmadd52luq zmm3{k1}, zmm14, zmm29
-	vpmadd52huq zmm9{k1}, zmm14, zmm29
-	vpmadd52luq zmm4, zmm14, zmm30
-	vpmadd52huq zmm10, zmm14, zmm30
+	kmovw k1, word ptr [rdi+r13+704]
+	vpbroadcastq zmm13, qword ptr [rax]
+	vpmadd52luq zmm1{k1}, zmm13, zmm28
+	vpmadd52huq zmm7{k1}, zmm13, zmm28
+	vpmadd52luq zmm2, zmm13, zmm29
+	vpmadd52huq zmm8, zmm13, zmm29
+	vpmadd52luq zmm3, zmm13, zmm30
+	vpmadd52huq zmm9, zmm13, zmm30
+	vpmadd52luq zmm4, zmm13, zmm31
+	vpmadd52huq zmm10, zmm13, zmm31
+	vpbroadcastq zmm13, qword ptr [rax+64]
+	vpmadd52luq zmm3{k1}, zmm13, zmm29
+	vpmadd52huq zmm9{k1}, zmm13, zmm29
+	vpmadd52luq zmm4, zmm13, zmm30
+	vpmadd52huq zmm10, zmm13, zmm30
 .L224:
 	jmp .L223
 .L222:
 	cmp r13, 192
 	ja .L227
-	kmovw k1, word ptr [rdi+r13+640]
+	kmovw k1, word ptr [rdi+r13+704]
 	vmovdqa64 zmm27, [r9]
-	vpbroadcastq zmm14, qword ptr [rax]
-	vpmadd52luq zmm0, zmm14, zmm27
-	vpmadd52huq zmm6, zmm14, zmm27
-	vpmadd52luq zmm1, zmm14, zmm28
-	vpmadd52huq zmm7, zmm14, zmm28
-	vpmadd52luq zmm2, zmm14, zmm29
-	vpmadd52huq zmm8, zmm14, zmm29
-	vpmadd52luq zmm3, zmm14, zmm30
-	vpmadd52huq zmm9, zmm14, zmm30
-	vpmadd52luq zmm4, zmm14, zmm31
-	vpmadd52huq zmm10, zmm14, zmm31
+	vpbroadcastq zmm13, qword ptr [rax]
+	vpmadd52luq zmm0, zmm13, zmm27
+	vpmadd52huq zmm6, zmm13, zmm27
+	vpmadd52luq zmm1, zmm13, zmm28
+	vpmadd52huq zmm7, zmm13, zmm28
+	vpmadd52luq zmm2, zmm13, zmm29
+	vpmadd52huq zmm8, zmm13, zmm29
+	vpmadd52luq zmm3, zmm13, zmm30
+	vpmadd52huq zmm9, zmm13, zmm30
+	vpmadd52luq zmm4, zmm13, zmm31
+	vpmadd52huq zmm10, zmm13, zmm31
 	vmovdqa64 zmm31, [r9-512]
-	vpbroadcastq zmm14, qword ptr [rax+64]
-	vpmadd52luq zmm0, zmm14, zmm31
-	vpmadd52huq zmm6, zmm14, zmm31
-	vpmadd52luq zmm1, zmm14, zmm27
-	vpmadd52huq zmm7, zmm14, zmm27
-	vpmadd52luq zmm2, zmm14, zmm28
-	vpmadd52huq zmm8, zmm14, zmm28
-	vpmadd52luq zmm3, zmm14, zmm29
-	vpmadd52huq zmm9, zmm14, zmm29
-	vpmadd52luq zmm4, zmm14, zmm30
-	vpmadd52huq zmm10, zmm14, zmm30
+	vpbroadcastq zmm13, qword ptr [rax+64]
+	vpmadd52luq zmm0, zmm13, zmm31
+	vpmadd52huq zmm6, zmm13, zmm31
+	vpmadd52luq zmm1, zmm13, zmm27
+	vpmadd52huq zmm7, zmm13, zmm27
+	vpmadd52luq zmm2, zmm13, zmm28
+	vpmadd52huq zmm8, zmm13, zmm28
+	vpmadd52luq zmm3, zmm13, zmm29
+	vpmadd52huq zmm9, zmm13, zmm29
+	vpmadd52luq zmm4, zmm13, zmm30
+	vpmadd52huq zmm10, zmm13, zmm30
 	vmovdqa64 zmm30, [r9-1024]
-	vpbroadcastq zmm14, qword ptr [rax+128]
-	vpmadd52luq zmm0, zmm14, zmm30
-	vpmadd52huq zmm6, zmm14, zmm30
-	vpmadd52luq zmm1, zmm14, zmm31
-	vpmadd52huq zmm7, zmm14, zmm31
-	vpmadd52luq zmm2, zmm14, zmm27
-	vpmadd52huq zmm8, zmm14, zmm27
-	vpmadd52luq zmm3, zmm14, zmm28
-	vpmadd52huq zmm9, zmm14, zmm28
-	vpmadd52luq zmm4, zmm14, zmm29
-	vpmadd52huq zmm10, zmm14, zmm29
-	vpbroadcastq zmm14, qword ptr [rax+192]
-	vpmadd52luq zmm1{k1}, zmm14, zmm30
-	vpmadd52huq zmm7{k1}, zmm14, zmm30
-	vpmadd52luq zmm2, zmm14, zmm31
-	vpmadd52huq zmm8, zmm14, zmm31
-	vpmadd52luq zmm3, zmm14, zmm27
-	vpmadd52huq zmm9, zmm14, zmm27
-	vpmadd52luq zmm4, zmm14, zmm28
-	vpmadd52huq zmm10, zmm14, zmm28
-	vpbroadcastq zmm14, qword ptr [rax+256]
-	vpmadd52luq zmm3{k1}, zmm14, zmm31
-	vpmadd52huq zmm9{k1}, zmm14, zmm31
-	vpmadd52luq zmm4, zmm14, zmm27
-	vpmadd52huq zmm10, zmm14, zmm27
+	vpbroadcastq zmm13, qword ptr [rax+128]
+	vpmadd52luq zmm0, zmm13, zmm30
+	vpmadd52huq zmm6, zmm13, zmm30
+	vpmadd52luq zmm1, zmm13, zmm31
+	vpmadd52huq zmm7, zmm13, zmm31
+	vpmadd52luq zmm2, zmm13, zmm27
+	vpmadd52huq zmm8, zmm13, zmm27
+	vpmadd52luq zmm3, zmm13, zmm28
+	vpmadd52huq zmm9, zmm13, zmm28
+	vpmadd52luq zmm4, zmm13, zmm29
+	vpmadd52huq zmm10, zmm13, zmm29
+	vpbroadcastq zmm13, qword ptr [rax+192]
+	vpmadd52luq zmm1{k1}, zmm13, zmm30
+	vpmadd52huq zmm7{k1}, zmm13, zmm30
+	vpmadd52luq zmm2, zmm13, zmm31
+	vpmadd52huq zmm8, zmm13, zmm31
+	vpmadd52luq zmm3, zmm13, zmm27
+	vpmadd52huq zmm9, zmm13, zmm27
+	vpmadd52luq zmm4, zmm13, zmm28
+	vpmadd52huq zmm10, zmm13, zmm28
+	vpbroadcastq zmm13, qword ptr [rax+256]
+	vpmadd52luq zmm3{k1}, zmm13, zmm31
+	vpmadd52huq zmm9{k1}, zmm13, zmm31
+	vpmadd52luq zmm4, zmm13, zmm27
+	vpmadd52huq zmm10, zmm13, zmm27
 	jmp .L226
 .L227:
-	kmovw k1, word ptr [rdi+r13+640]
+	kmovw k1, word ptr [rdi+r13+704]
 	vmovdqa64 zmm27, [r9]
-	vpbroadcastq zmm14, qword ptr [rax]
-	vpmadd52luq zmm0, zmm14, zmm27
-	vpmadd52huq zmm6, zmm14, zmm27
-	vpmadd52luq zmm1, zmm14, zmm28
-	vpmadd52huq zmm7, zmm14, zmm28
-	vpmadd52luq zmm2, zmm14, zmm29
-	vpmadd52huq zmm8, zmm14, zmm29
-	vpmadd52luq zmm3, zmm14, zmm30
-	vpmadd52huq zmm9, zmm14, zmm30
-	vpmadd52luq zmm4, zmm14, zmm31
-	vpmadd52huq zmm10, zmm14, zmm31
+	vpbroadcastq zmm13, qword ptr [rax]
+	vpmadd52luq zmm0, zmm13, zmm27
+	vpmadd52huq zmm6, zmm13, zmm27
+	vpmadd52luq zmm1, zmm13, zmm28
+	vpmadd52huq zmm7, zmm13, zmm28
+	vpmadd52luq zmm2, zmm13, zmm29
+	vpmadd52huq zmm8, zmm13, zmm29
+	vpmadd52luq zmm3, zmm13, zmm30
+	vpmadd52huq zmm9, zmm13, zmm30
+	vpmadd52luq zmm4, zmm13, zmm31
+	vpmadd52huq zmm10, zmm13, zmm31
 	vmovdqa64 zmm31, [r9-512]
-	vpbroadcastq zmm14, qword ptr [rax+64]
-	vpmadd52luq zmm0, zmm14, zmm31
-	vpmadd52huq zmm6, zmm14, zmm31
-	vpmadd52luq zmm1, zmm14, zmm27
-	vpmadd52huq zmm7, zmm14, zmm27
-	vpmadd52luq zmm2, zmm14, zmm28
-	vpmadd52huq zmm8, zmm14, zmm28
-	vpmadd52luq zmm3, zmm14, zmm29
-	vpmadd52huq zmm9, zmm14, zmm29
-	vpmadd52luq zmm4, zmm14, zmm30
-	vpmadd52huq zmm10, zmm14, zmm30
+	vpbroadcastq zmm13, qword ptr [rax+64]
+	vpmadd52luq zmm0, zmm13, zmm31
+	vpmadd52huq zmm6, zmm13, zmm31
+	vpmadd52luq zmm1, zmm13, zmm27
+	vpmadd52huq zmm7, zmm13, zmm27
+	vpmadd52luq zmm2, zmm13, zmm28
+	vpmadd52huq zmm8, zmm13, zmm28
+	vpmadd52luq zmm3, zmm13, zmm29
+	vpmadd52huq zmm9, zmm13, zmm29
+	vpmadd52luq zmm4, zmm13, zmm30
+	vpmadd52huq zmm10, zmm13, zmm30
 	vmovdqa64 zmm30, [r9-1024]
-	vpbroadcastq zmm14, qword ptr [rax+128]
-	vpmadd52luq zmm0{k1}, zmm14, zmm30
-	vpmadd52huq zmm6{k1}, zmm14, zmm30
-	vpmadd52luq zmm1, zmm14, zmm31
-	vpmadd52huq zmm7, zmm14, zmm31
-	vpmadd52luq zmm2, zmm14, zmm27
-	vpmadd52huq zmm8, zmm14, zmm27
-	vpmadd52luq zmm3, zmm14, zmm28
-	vpmadd52huq zmm9, zmm14, zmm28
-	vpmadd52luq zmm4, zmm14, zmm29
-	vpmadd52huq zmm10, zmm14, zmm29
-	vpbroadcastq zmm14, qword ptr [rax+192]
-	vpmadd52luq zmm2{k1}, zmm14, zmm31
-	vpmadd52huq zmm8{k1}, zmm14, zmm31
-	vpmadd52luq zmm3, zmm14, zmm27
-	vpmadd52huq zmm9, zmm14, zmm27
-	vpmadd52luq zmm4, zmm14, zmm28
-	vpmadd52huq zmm10, zmm14, zmm28
-	vpbroadcastq zmm14, qword ptr [rax+256]
-	vpmadd52luq zmm4{k1}, zmm14, zmm27
-	vpmadd52huq zmm10{k1}, zmm14, zmm27
+	vpbroadcastq zmm13, qword ptr [rax+128]
+	vpmadd52luq zmm0{k1}, zmm13, zmm30
+	vpmadd52huq zmm6{k1}, zmm13, zmm30
+	vpmadd52luq zmm1, zmm13, zmm31
+	vpmadd52huq zmm7, zmm13, zmm31
+	vpmadd52luq zmm2, zmm13, zmm27
+	vpmadd52huq zmm8, zmm13, zmm27
+	vpmadd52luq zmm3, zmm13, zmm28
+	vpmadd52huq zmm9, zmm13, zmm28
+	vpmadd52luq zmm4, zmm13, zmm29
+	vpmadd52huq zmm10, zmm13, zmm29
+	vpbroadcastq zmm13, qword ptr [rax+192]
+	vpmadd52luq zmm2{k1}, zmm13, zmm31
+	vpmadd52huq zmm8{k1}, zmm13, zmm31
+	vpmadd52luq zmm3, zmm13, zmm27
+	vpmadd52huq zmm9, zmm13, zmm27
+	vpmadd52luq zmm4, zmm13, zmm28
+	vpmadd52huq zmm10, zmm13, zmm28
+	vpbroadcastq zmm13, qword ptr [rax+256]
+	vpmadd52luq zmm4{k1}, zmm13, zmm27
+	vpmadd52huq zmm10{k1}, zmm13, zmm27
 .L226:
 .L223:
 	add rdx, 8
@@ -10663,23 +10676,26 @@ mlane_ifma_x1_tile5_square_tile:
 	vpaddq zmm8, zmm8, zmm8
 	vpaddq zmm9, zmm9, zmm9
 	vpaddq zmm10, zmm10, zmm10
-	vmovdqa64 zmm15, [rdi+512]
-	vmovdqa64 zmm16, [rdi+576]
-	vpermq zmm14, zmm15, [rax-56]
-	vpmadd52luq zmm0{k2}, zmm14, zmm14
-	vpmadd52huq zmm6{k2}, zmm14, zmm14
-	vpermq zmm14, zmm16, [rax-56]
-	vpmadd52luq zmm1{k2}, zmm14, zmm14
-	vpmadd52huq zmm7{k2}, zmm14, zmm14
-	vpermq zmm14, zmm15, [rax+8]
-	vpmadd52luq zmm2{k2}, zmm14, zmm14
-	vpmadd52huq zmm8{k2}, zmm14, zmm14
-	vpermq zmm14, zmm16, [rax+8]
-	vpmadd52luq zmm3{k2}, zmm14, zmm14
-	vpmadd52huq zmm9{k2}, zmm14, zmm14
-	vpermq zmm14, zmm15, [rax+72]
-	vpmadd52luq zmm4{k2}, zmm14, zmm14
-	vpmadd52huq zmm10{k2}, zmm14, zmm14
+	vmovdqa64 zmm13, [rdi+512]
+	vpermq zmm13, zmm13, [rax-56]
+	vpmadd52luq zmm0{k2}, zmm13, zmm13
+	vpmadd52huq zmm6{k2}, zmm13, zmm13
+	vmovdqa64 zmm13, [rdi+576]
+	vpermq zmm13, zmm13, [rax-56]
+	vpmadd52luq zmm1{k2}, zmm13, zmm13
+	vpmadd52huq zmm7{k2}, zmm13, zmm13
+	vmovdqa64 zmm13, [rdi+512]
+	vpermq zmm13, zmm13, [rax+8]
+	vpmadd52luq zmm2{k2}, zmm13, zmm13
+	vpmadd52huq zmm8{k2}, zmm13, zmm13
+	vmovdqa64 zmm13, [rdi+576]
+	vpermq zmm13, zmm13, [rax+8]
+	vpmadd52luq zmm3{k2}, zmm13, zmm13
+	vpmadd52huq zmm9{k2}, zmm13, zmm13
+	vmovdqa64 zmm13, [rdi+512]
+	vpermq zmm13, zmm13, [rax+72]
+	vpmadd52luq zmm4{k2}, zmm13, zmm13
+	vpmadd52huq zmm10{k2}, zmm13, zmm13
 	jmp .L229
 .L228:
 	vpaddq zmm0, zmm0, zmm0
@@ -10692,23 +10708,26 @@ mlane_ifma_x1_tile5_square_tile:
 	vpaddq zmm8, zmm8, zmm8
 	vpaddq zmm9, zmm9, zmm9
 	vpaddq zmm10, zmm10, zmm10
-	vmovdqa64 zmm15, [rdi+512]
-	vmovdqa64 zmm16, [rdi+576]
-	vpermq zmm14, zmm16, [rax+72]
-	vpmadd52luq zmm0{k2}, zmm14, zmm14
-	vpmadd52huq zmm6{k2}, zmm14, zmm14
-	vpermq zmm14, zmm15, [rax+136]
-	vpmadd52luq zmm1{k2}, zmm14, zmm14
-	vpmadd52huq zmm7{k2}, zmm14, zmm14
-	vpermq zmm14, zmm16, [rax+136]
-	vpmadd52luq zmm2{k2}, zmm14, zmm14
-	vpmadd52huq zmm8{k2}, zmm14, zmm14
-	vpermq zmm14, zmm15, [rax+200]
-	vpmadd52luq zmm3{k2}, zmm14, zmm14
-	vpmadd52huq zmm9{k2}, zmm14, zmm14
-	vpermq zmm14, zmm16, [rax+200]
-	vpmadd52luq zmm4{k2}, zmm14, zmm14
-	vpmadd52huq zmm10{k2}, zmm14, zmm14
+	vmovdqa64 zmm13, [rdi+576]
+	vpermq zmm13, zmm13, [rax+72]
+	vpmadd52luq zmm0{k2}, zmm13, zmm13
+	vpmadd52huq zmm6{k2}, zmm13, zmm13
+	vmovdqa64 zmm13, [rdi+512]
+	vpermq zmm13, zmm13, [rax+136]
+	vpmadd52luq zmm1{k2}, zmm13, zmm13
+	vpmadd52huq zmm7{k2}, zmm13, zmm13
+	vmovdqa64 zmm13, [rdi+576]
+	vpermq zmm13, zmm13, [rax+136]
+	vpmadd52luq zmm2{k2}, zmm13, zmm13
+	vpmadd52huq zmm8{k2}, zmm13, zmm13
+	vmovdqa64 zmm13, [rdi+512]
+	vpermq zmm13, zmm13, [rax+200]
+	vpmadd52luq zmm3{k2}, zmm13, zmm13
+	vpmadd52huq zmm9{k2}, zmm13, zmm13
+	vmovdqa64 zmm13, [rdi+576]
+	vpermq zmm13, zmm13, [rax+200]
+	vpmadd52luq zmm4{k2}, zmm13, zmm13
+	vpmadd52huq zmm10{k2}, zmm13, zmm13
 .L229:
 	ret
 	.cfi_endproc
@@ -10722,75 +10741,75 @@ mlane_ifma_x1_tile5_tail:
 	cmp r13, 0
 	ja .L231
 	vmovdqa64 zmm31, [r9-512]
-	vpbroadcastq zmm14, qword ptr [rax+64]
-	vpmadd52luq zmm0, zmm14, zmm31
-	vpmadd52huq zmm6, zmm14, zmm31
+	vpbroadcastq zmm13, qword ptr [rax+64]
+	vpmadd52luq zmm0, zmm13, zmm31
+	vpmadd52huq zmm6, zmm13, zmm31
 	vmovdqa64 zmm30, [r9-1024]
-	vpbroadcastq zmm14, qword ptr [rax+128]
-	vpmadd52luq zmm0, zmm14, zmm30
-	vpmadd52huq zmm6, zmm14, zmm30
-	vpmadd52luq zmm1, zmm14, zmm31
-	vpmadd52huq zmm7, zmm14, zmm31
+	vpbroadcastq zmm13, qword ptr [rax+128]
+	vpmadd52luq zmm0, zmm13, zmm30
+	vpmadd52huq zmm6, zmm13, zmm30
+	vpmadd52luq zmm1, zmm13, zmm31
+	vpmadd52huq zmm7, zmm13, zmm31
 	vmovdqa64 zmm29, [r9-1536]
-	vpbroadcastq zmm14, qword ptr [rax+192]
-	vpmadd52luq zmm0, zmm14, zmm29
-	vpmadd52huq zmm6, zmm14, zmm29
-	vpmadd52luq zmm1, zmm14, zmm30
-	vpmadd52huq zmm7, zmm14, zmm30
-	vpmadd52luq zmm2, zmm14, zmm31
-	vpmadd52huq zmm8, zmm14, zmm31
+	vpbroadcastq zmm13, qword ptr [rax+192]
+	vpmadd52luq zmm0, zmm13, zmm29
+	vpmadd52huq zmm6, zmm13, zmm29
+	vpmadd52luq zmm1, zmm13, zmm30
+	vpmadd52huq zmm7, zmm13, zmm30
+	vpmadd52luq zmm2, zmm13, zmm31
+	vpmadd52huq zmm8, zmm13, zmm31
 	vmovdqa64 zmm28, [r9-2048]
-	vpbroadcastq zmm14, qword ptr [rax+256]
-	vpmadd52luq zmm0, zmm14, zmm28
-	vpmadd52huq zmm6, zmm14, zmm28
-	vpmadd52luq zmm1, zmm14, zmm29
-	vpmadd52huq zmm7, zmm14, zmm29
-	vpmadd52luq zmm2, zmm14, zmm30
-	vpmadd52huq zmm8, zmm14, zmm30
-	vpmadd52luq zmm3, zmm14, zmm31
-	vpmadd52huq zmm9, zmm14, zmm31
+	vpbroadcastq zmm13, qword ptr [rax+256]
+	vpmadd52luq zmm0, zmm13, zmm28
+	vpmadd52huq zmm6, zmm13, zmm28
+	vpmadd52luq zmm1, zmm13, zmm29
+	vpmadd52huq zmm7, zmm13, zmm29
+	vpmadd52luq zmm2, zmm13, zmm30
+	vpmadd52huq zmm8, zmm13, zmm30
+	vpmadd52luq zmm3, zmm13, zmm31
+	vpmadd52huq zmm9, zmm13, zmm31
 	jmp .L230
 .L231:
 	vmovdqa64 zmm27, [r9]
-	vpbroadcastq zmm14, qword ptr [rax]
-	vpmadd52luq zmm0, zmm14, zmm27
-	vpmadd52huq zmm6, zmm14, zmm27
+	vpbroadcastq zmm13, qword ptr [rax]
+	vpmadd52luq zmm0, zmm13, zmm27
+	vpmadd52huq zmm6, zmm13, zmm27
 	vmovdqa64 zmm31, [r9-512]
-	vpbroadcastq zmm14, qword ptr [rax+64]
-	vpmadd52luq zmm0, zmm14, zmm31
-	vpmadd52huq zmm6, zmm14, zmm31
-	vpmadd52luq zmm1, zmm14, zmm27
-	vpmadd52huq zmm7, zmm14, zmm27
+	vpbroadcastq zmm13, qword ptr [rax+64]
+	vpmadd52luq zmm0, zmm13, zmm31
+	vpmadd52huq zmm6, zmm13, zmm31
+	vpmadd52luq zmm1, zmm13, zmm27
+	vpmadd52huq zmm7, zmm13, zmm27
 	vmovdqa64 zmm30, [r9-1024]
-	vpbroadcastq zmm14, qword ptr [rax+128]
-	vpmadd52luq zmm0, zmm14, zmm30
-	vpmadd52huq zmm6, zmm14, zmm30
-	vpmadd52luq zmm1, zmm14, zmm31
-	vpmadd52huq zmm7, zmm14, zmm31
-	vpmadd52luq zmm2, zmm14, zmm27
-	vpmadd52huq zmm8, zmm14, zmm27
+	vpbroadcastq zmm13, qword ptr [rax+128]
+	vpmadd52luq zmm0, zmm13, zmm30
+	vpmadd52huq zmm6, zmm13, zmm30
+	vpmadd52luq zmm1, zmm13, zmm31
+	vpmadd52huq zmm7, zmm13, zmm31
+	vpmadd52luq zmm2, zmm13, zmm27
+	vpmadd52huq zmm8, zmm13, zmm27
 	vmovdqa64 zmm29, [r9-1536]
-	vpbroadcastq zmm14, qword ptr [rax+192]
-	vpmadd52luq zmm0, zmm14, zmm29
-	vpmadd52huq zmm6, zmm14, zmm29
-	vpmadd52luq zmm1, zmm14, zmm30
-	vpmadd52huq zmm7, zmm14, zmm30
-	vpmadd52luq zmm2, zmm14, zmm31
-	vpmadd52huq zmm8, zmm14, zmm31
-	vpmadd52luq zmm3, zmm14, zmm27
-	vpmadd52huq zmm9, zmm14, zmm27
+	vpbroadcastq zmm13, qword ptr [rax+192]
+	vpmadd52luq zmm0, zmm13, zmm29
+	vpmadd52huq zmm6, zmm13, zmm29
+	vpmadd52luq zmm1, zmm13, zmm30
+	vpmadd52huq zmm7, zmm13, zmm30
+	vpmadd52luq zmm2, zmm13, zmm31
+	vpmadd52huq zmm8, zmm13, zmm31
+	vpmadd52luq zmm3, zmm13, zmm27
+	vpmadd52huq zmm9, zmm13, zmm27
 	vmovdqa64 zmm28, [r9-2048]
-	vpbroadcastq zmm14, qword ptr [rax+256]
-	vpmadd52luq zmm0, zmm14, zmm28
-	vpmadd52huq zmm6, zmm14, zmm28
-	vpmadd52luq zmm1, zmm14, zmm29
-	vpmadd52huq zmm7, zmm14, zmm29
-	vpmadd52luq zmm2, zmm14, zmm30
-	vpmadd52huq zmm8, zmm14, zmm30
-	vpmadd52luq zmm3, zmm14, zmm31
-	vpmadd52huq zmm9, zmm14, zmm31
-	vpmadd52luq zmm4, zmm14, zmm27
-	vpmadd52huq zmm10, zmm14, zmm27
+	vpbroadcastq zmm13, qword ptr [rax+256]
+	vpmadd52luq zmm0, zmm13, zmm28
+	vpmadd52huq zmm6, zmm13, zmm28
+	vpmadd52luq zmm1, zmm13, zmm29
+	vpmadd52huq zmm7, zmm13, zmm29
+	vpmadd52luq zmm2, zmm13, zmm30
+	vpmadd52huq zmm8, zmm13, zmm30
+	vpmadd52luq zmm3, zmm13, zmm31
+	vpmadd52huq zmm9, zmm13, zmm31
+	vpmadd52luq zmm4, zmm13, zmm27
+	vpmadd52huq zmm10, zmm13, zmm27
 .L230:
 	add rax, 320
 	sub r9, 2560
@@ -10805,65 +10824,65 @@ mlane_ifma_x1_tile5_full:
 	.cfi_startproc
 .L232:
 	vmovdqa64 zmm27, [r9]
-	vpbroadcastq zmm14, qword ptr [rax]
-	vpmadd52luq zmm0, zmm14, zmm27
-	vpmadd52huq zmm6, zmm14, zmm27
-	vpmadd52luq zmm1, zmm14, zmm28
-	vpmadd52huq zmm7, zmm14, zmm28
-	vpmadd52luq zmm2, zmm14, zmm29
-	vpmadd52huq zmm8, zmm14, zmm29
-	vpmadd52luq zmm3, zmm14, zmm30
-	vpmadd52huq zmm9, zmm14, zmm30
-	vpmadd52luq zmm4, zmm14, zmm31
-	vpmadd52huq zmm10, zmm14, zmm31
+	vpbroadcastq zmm13, qword ptr [rax]
+	vpmadd52luq zmm0, zmm13, zmm27
+	vpmadd52huq zmm6, zmm13, zmm27
+	vpmadd52luq zmm1, zmm13, zmm28
+	vpmadd52huq zmm7, zmm13, zmm28
+	vpmadd52luq zmm2, zmm13, zmm29
+	vpmadd52huq zmm8, zmm13, zmm29
+	vpmadd52luq zmm3, zmm13, zmm30
+	vpmadd52huq zmm9, zmm13, zmm30
+	vpmadd52luq zmm4, zmm13, zmm31
+	vpmadd52huq zmm10, zmm13, zmm31
 	vmovdqa64 zmm31, [r9-512]
-	vpbroadcastq zmm14, qword ptr [rax+64]
-	vpmadd52luq zmm0, zmm14, zmm31
-	vpmadd52huq zmm6, zmm14, zmm31
-	vpmadd52luq zmm1, zmm14, zmm27
-	vpmadd52huq zmm7, zmm14, zmm27
-	vpmadd52luq zmm2, zmm14, zmm28
-	vpmadd52huq zmm8, zmm14, zmm28
-	vpmadd52luq zmm3, zmm14, zmm29
-	vpmadd52huq zmm9, zmm14, zmm29
-	vpmadd52luq zmm4, zmm14, zmm30
-	vpmadd52huq zmm10, zmm14, zmm30
+	vpbroadcastq zmm13, qword ptr [rax+64]
+	vpmadd52luq zmm0, zmm13, zmm31
+	vpmadd52huq zmm6, zmm13, zmm31
+	vpmadd52luq zmm1, zmm13, zmm27
+	vpmadd52huq zmm7, zmm13, zmm27
+	vpmadd52luq zmm2, zmm13, zmm28
+	vpmadd52huq zmm8, zmm13, zmm28
+	vpmadd52luq zmm3, zmm13, zmm29
+	vpmadd52huq zmm9, zmm13, zmm29
+	vpmadd52luq zmm4, zmm13, zmm30
+	vpmadd52huq zmm10, zmm13, zmm30
 	vmovdqa64 zmm30, [r9-1024]
-	vpbroadcastq zmm14, qword ptr [rax+128]
-	vpmadd52luq zmm0, zmm14, zmm30
-	vpmadd52huq zmm6, zmm14, zmm30
-	vpmadd52luq zmm1, zmm14, zmm31
-	vpmadd52huq zmm7, zmm14, zmm31
-	vpmadd52luq zmm2, zmm14, zmm27
-	vpmadd52huq zmm8, zmm14, zmm27
-	vpmadd52luq zmm3, zmm14, zmm28
-	vpmadd52huq zmm9, zmm14, zmm28
-	vpmadd52luq zmm4, zmm14, zmm29
-	vpmadd52huq zmm10, zmm14, zmm29
+	vpbroadcastq zmm13, qword ptr [rax+128]
+	vpmadd52luq zmm0, zmm13, zmm30
+	vpmadd52huq zmm6, zmm13, zmm30
+	vpmadd52luq zmm1, zmm13, zmm31
+	vpmadd52huq zmm7, zmm13, zmm31
+	vpmadd52luq zmm2, zmm13, zmm27
+	vpmadd52huq zmm8, zmm13, zmm27
+	vpmadd52luq zmm3, zmm13, zmm28
+	vpmadd52huq zmm9, zmm13, zmm28
+	vpmadd52luq zmm4, zmm13, zmm29
+	vpmadd52huq zmm10, zmm13, zmm29
 	vmovdqa64 zmm29, [r9-1536]
-	vpbroadcastq zmm14, qword ptr [rax+192]
-	vpmadd52luq zmm0, zmm14, zmm29
-	vpmadd52huq zmm6, zmm14, zmm29
-	vpmadd52luq zmm1, zmm14, zmm30
-	vpmadd52huq zmm7, zmm14, zmm30
-	vpmadd52luq zmm2, zmm14, zmm31
-	vpmadd52huq zmm8, zmm14, zmm31
-	vpmadd52luq zmm3, zmm14, zmm27
-	vpmadd52huq zmm9, zmm14, zmm27
-	vpmadd52luq zmm4, zmm14, zmm28
-	vpmadd52huq zmm10, zmm14, zmm28
+	vpbroadcastq zmm13, qword ptr [rax+192]
+	vpmadd52luq zmm0, zmm13, zmm29
+	vpmadd52huq zmm6, zmm13, zmm29
+	vpmadd52luq zmm1, zmm13, zmm30
+	vpmadd52huq zmm7, zmm13, zmm30
+	vpmadd52luq zmm2, zmm13, zmm31
+	vpmadd52huq zmm8, zmm13, zmm31
+	vpmadd52luq zmm3, zmm13, zmm27
+	vpmadd52huq zmm9, zmm13, zmm27
+	vpmadd52luq zmm4, zmm13, zmm28
+	vpmadd52huq zmm10, zmm13, zmm28
 	vmovdqa64 zmm28, [r9-2048]
-	vpbroadcastq zmm14, qword ptr [rax+256]
-	vpmadd52luq zmm0, zmm14, zmm28
-	vpmadd52huq zmm6, zmm14, zmm28
-	vpmadd52luq zmm1, zmm14, zmm29
-	vpmadd52huq zmm7, zmm14, zmm29
-	vpmadd52luq zmm2, zmm14, zmm30
-	vpmadd52huq zmm8, zmm14, zmm30
-	vpmadd52luq zmm3, zmm14, zmm31
-	vpmadd52huq zmm9, zmm14, zmm31
-	vpmadd52luq zmm4, zmm14, zmm27
-	vpmadd52huq zmm10, zmm14, zmm27
+	vpbroadcastq zmm13, qword ptr [rax+256]
+	vpmadd52luq zmm0, zmm13, zmm28
+	vpmadd52huq zmm6, zmm13, zmm28
+	vpmadd52luq zmm1, zmm13, zmm29
+	vpmadd52huq zmm7, zmm13, zmm29
+	vpmadd52luq zmm2, zmm13, zmm30
+	vpmadd52huq zmm8, zmm13, zmm30
+	vpmadd52luq zmm3, zmm13, zmm31
+	vpmadd52huq zmm9, zmm13, zmm31
+	vpmadd52luq zmm4, zmm13, zmm27
+	vpmadd52huq zmm10, zmm13, zmm27
 	add rax, 320
 	sub r9, 2560
 	dec r10
@@ -10877,37 +10896,38 @@ mlane_ifma_x1_tile5_full:
 	.type mlane_ifma_x1_tile5_carry, %function
 mlane_ifma_x1_tile5_carry:
 	.cfi_startproc
-	valignq zmm14, zmm6, zmm5, 7
-	vpaddq zmm0, zmm0, zmm14
-	valignq zmm14, zmm7, zmm6, 7
-	vpaddq zmm1, zmm1, zmm14
-	valignq zmm14, zmm8, zmm7, 7
-	vpaddq zmm2, zmm2, zmm14
-	valignq zmm14, zmm9, zmm8, 7
-	vpaddq zmm3, zmm3, zmm14
-	valignq zmm14, zmm10, zmm9, 7
-	vpaddq zmm4, zmm4, zmm14
+	valignq zmm13, zmm6, zmm5, 7
+	vpaddq zmm0, zmm0, zmm13
+	valignq zmm13, zmm7, zmm6, 7
+	vpaddq zmm1, zmm1, zmm13
+	valignq zmm13, zmm8, zmm7, 7
+	vpaddq zmm2, zmm2, zmm13
+	valignq zmm13, zmm9, zmm8, 7
+	vpaddq zmm3, zmm3, zmm13
+	valignq zmm13, zmm10, zmm9, 7
+	vpaddq zmm4, zmm4, zmm13
 	vmovdqa64 zmm5, zmm10
+	vpxorq xmm14, xmm14, xmm14
 	vpsrlq zmm6, zmm0, 52
 	vpandq zmm0, zmm0, zmm11
-	valignq zmm14, zmm6, zmm12, 7
-	vpaddq zmm0, zmm0, zmm14
+	valignq zmm13, zmm6, zmm14, 7
+	vpaddq zmm0, zmm0, zmm13
 	vpsrlq zmm7, zmm1, 52
 	vpandq zmm1, zmm1, zmm11
-	valignq zmm14, zmm7, zmm6, 7
-	vpaddq zmm1, zmm1, zmm14
+	valignq zmm13, zmm7, zmm6, 7
+	vpaddq zmm1, zmm1, zmm13
 	vpsrlq zmm8, zmm2, 52
 	vpandq zmm2, zmm2, zmm11
-	valignq zmm14, zmm8, zmm7, 7
-	vpaddq zmm2, zmm2, zmm14
+	valignq zmm13, zmm8, zmm7, 7
+	vpaddq zmm2, zmm2, zmm13
 	vpsrlq zmm9, zmm3, 52
 	vpandq zmm3, zmm3, zmm11
-	valignq zmm14, zmm9, zmm8, 7
-	vpaddq zmm3, zmm3, zmm14
+	valignq zmm13, zmm9, zmm8, 7
+	vpaddq zmm3, zmm3, zmm13
 	vpsrlq zmm10, zmm4, 52
 	vpandq zmm4, zmm4, zmm11
-	valignq zmm14, zmm10, zmm9, 7
-	vpaddq zmm4, zmm4, zmm14
+	valignq zmm13, zmm10, zmm9, 7
+	vpaddq zmm4, zmm4, zmm13
 	vpaddq zmm5, zmm5, zmm10
 	vpcmpuq k3, zmm0, zmm11, 6
 	kmovw eax, k3
@@ -10949,27 +10969,27 @@ mlane_ifma_x1_tile5_carry:
 	xor r10, r9
 	mov r13, r10
 	kmovw k3, r13d
-	vpsubq zmm0{k3}, zmm0, zmm13
+	vpsubq zmm0{k3}, zmm0, zmm12
 	mov r13, r10
 	shr r13, 8
 	kmovw k3, r13d
-	vpsubq zmm1{k3}, zmm1, zmm13
+	vpsubq zmm1{k3}, zmm1, zmm12
 	mov r13, r10
 	shr r13, 16
 	kmovw k3, r13d
-	vpsubq zmm2{k3}, zmm2, zmm13
+	vpsubq zmm2{k3}, zmm2, zmm12
 	mov r13, r10
 	shr r13, 24
 	kmovw k3, r13d
-	vpsubq zmm3{k3}, zmm3, zmm13
+	vpsubq zmm3{k3}, zmm3, zmm12
 	mov r13, r10
 	shr r13, 32
 	kmovw k3, r13d
-	vpsubq zmm4{k3}, zmm4, zmm13
+	vpsubq zmm4{k3}, zmm4, zmm12
 	mov r13, r10
 	shr r13, 33
 	kmovw k3, r13d
-	vpsubq zmm5{k3}, zmm5, zmm13
+	vpsubq zmm5{k3}, zmm5, zmm12
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x1_tile5_carry, . - mlane_ifma_x1_tile5_carry
@@ -10991,18 +11011,18 @@ mlane_ifma_x1_tile5_select:
 	vpxorq xmm2, xmm2, xmm2
 	vpxorq xmm3, xmm3, xmm3
 	vpxorq xmm4, xmm4, xmm4
-	vpternlogq zmm13, zmm5, zmm5, 255
+	vpternlogq zmm12, zmm5, zmm5, 255
 	mov r9, rdx
 	mov rax, rcx
 .L235:
 	vpcmpuq k3, zmm6, zmm5, 0
-	vmovdqa64 zmm14{k3}{z}, zmm13
-	vpternlogq zmm0, zmm14, [r9], 248
-	vpternlogq zmm1, zmm14, [r9+64], 248
-	vpternlogq zmm2, zmm14, [r9+128], 248
-	vpternlogq zmm3, zmm14, [r9+192], 248
-	vpternlogq zmm4, zmm14, [r9+256], 248
-	vpsubq zmm5, zmm5, zmm13
+	vmovdqa64 zmm13{k3}{z}, zmm12
+	vpternlogq zmm0, zmm13, [r9], 248
+	vpternlogq zmm1, zmm13, [r9+64], 248
+	vpternlogq zmm2, zmm13, [r9+128], 248
+	vpternlogq zmm3, zmm13, [r9+192], 248
+	vpternlogq zmm4, zmm13, [r9+256], 248
+	vpsubq zmm5, zmm5, zmm12
 	add r9, [rdi+24]
 	sub rax, 1
 	ja .L235
@@ -11044,8 +11064,7 @@ mlane_ifma_x1_halves_tile5_mul:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	vmovdqa64 zmm11, [rdi+128]
-	vpxorq xmm12, xmm12, xmm12
-	vpternlogq zmm13, zmm11, zmm11, 255
+	vpternlogq zmm12, zmm11, zmm11, 255
 	mov eax, 85
 	kmovw k2, eax
 	call mlane_ifma_x1_tile5_product
@@ -11094,8 +11113,7 @@ mlane_ifma_x1_halves_tile5_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	vmovdqa64 zmm11, [rdi+128]
-	vpxorq xmm12, xmm12, xmm12
-	vpternlogq zmm13, zmm11, zmm11, 255
+	vpternlogq zmm12, zmm11, zmm11, 255
 	mov eax, 85
 	kmovw k2, eax
 	mov rbp, rcx
@@ -11134,7 +11152,7 @@ mlane_ifma_x1_halves_tile5_reduce:
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+1160]
+	mov rcx, [rdi+1224]
 	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
 	call mlane_ifma_x1_tile5_low_half
@@ -11142,7 +11160,7 @@ mlane_ifma_x1_halves_tile5_reduce:
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov rax, rdx
-	mov r9, [rdi+1168]
+	mov r9, [rdi+1232]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm1, xmm1, xmm1
@@ -11155,62 +11173,68 @@ mlane_ifma_x1_halves_tile5_reduce:
 	vpxorq xmm10, xmm10, xmm10
 	mov r10, [rdi]
 .L237:
-	vmovdqa64 zmm14, [rax]
-	vmovdqa64 zmm15, [r9]
-	vpmadd52luq zmm0, zmm14, zmm15
-	vpmadd52huq zmm6, zmm14, zmm15
-	vpmadd52huq zmm1, zmm14, [r9+64]
-	vmovdqa64 zmm14, [rax+64]
-	vmovdqa64 zmm15, [r9+128]
-	vpmadd52luq zmm1, zmm14, zmm15
-	vpmadd52huq zmm7, zmm14, zmm15
-	vpmadd52huq zmm2, zmm14, [r9+192]
-	vmovdqa64 zmm14, [rax+128]
-	vmovdqa64 zmm15, [r9+256]
-	vpmadd52luq zmm2, zmm14, zmm15
-	vpmadd52huq zmm8, zmm14, zmm15
-	vpmadd52huq zmm3, zmm14, [r9+320]
-	vmovdqa64 zmm14, [rax+192]
-	vmovdqa64 zmm15, [r9+384]
-	vpmadd52luq zmm3, zmm14, zmm15
-	vpmadd52huq zmm9, zmm14, zmm15
-	vpmadd52huq zmm4, zmm14, [r9+448]
-	vmovdqa64 zmm14, [rax+256]
-	vmovdqa64 zmm15, [r9+512]
-	vpmadd52luq zmm4, zmm14, zmm15
-	vpmadd52huq zmm10, zmm14, zmm15
-	vpmadd52huq zmm0, zmm14, [r9+576]
+	vmovdqa64 zmm13, [rax]
+	vmovdqa64 zmm14, [r9]
+	vpmadd52luq zmm0, zmm13, zmm14
+	vpmadd52huq zmm6, zmm13, zmm14
+	vmovdqa64 zmm14, [r9+64]
+	vpmadd52huq zmm1, zmm13, zmm14
+	vmovdqa64 zmm13, [rax+64]
+	vmovdqa64 zmm14, [r9+128]
+	vpmadd52luq zmm1, zmm13, zmm14
+	vpmadd52huq zmm7, zmm13, zmm14
+	vmovdqa64 zmm14, [r9+192]
+	vpmadd52huq zmm2, zmm13, zmm14
+	vmovdqa64 zmm13, [rax+128]
+	vmovdqa64 zmm14, [r9+256]
+	vpmadd52luq zmm2, zmm13, zmm14
+	vpmadd52huq zmm8, zmm13, zmm14
+	vmovdqa64 zmm14, [r9+320]
+	vpmadd52huq zmm3, zmm13, zmm14
+	vmovdqa64 zmm13, [rax+192]
+	vmovdqa64 zmm14, [r9+384]
+	vpmadd52luq zmm3, zmm13, zmm14
+	vpmadd52huq zmm9, zmm13, zmm14
+	vmovdqa64 zmm14, [r9+448]
+	vpmadd52huq zmm4, zmm13, zmm14
+	vmovdqa64 zmm13, [rax+256]
+	vmovdqa64 zmm14, [r9+512]
+	vpmadd52luq zmm4, zmm13, zmm14
+	vpmadd52huq zmm10, zmm13, zmm14
+	vmovdqa64 zmm14, [r9+576]
+	vpmadd52huq zmm0, zmm13, zmm14
 	add rax, 320
 	add r9, 640
 	dec r10
 	jnz .L237
-	vmovdqa64 zmm14, [r12-64]
-	vpmadd52luq zmm0, zmm14, [r9]
+	vmovdqa64 zmm13, [r12-64]
+	vmovdqa64 zmm14, [r9]
+	vpmadd52luq zmm0, zmm13, zmm14
 	vpaddq zmm0, zmm0, zmm1
 	vpaddq zmm0, zmm0, zmm2
 	vpaddq zmm0, zmm0, zmm3
 	vpaddq zmm0, zmm0, zmm4
-	valignq zmm14, zmm0, zmm0, 7
-	vpaddq zmm0, zmm0, zmm14
-	valignq zmm14, zmm0, zmm0, 6
-	vpaddq zmm0, zmm0, zmm14
-	valignq zmm14, zmm0, zmm0, 4
-	vpaddq zmm0, zmm0, zmm14
+	valignq zmm13, zmm0, zmm0, 7
+	vpaddq zmm0, zmm0, zmm13
+	valignq zmm13, zmm0, zmm0, 6
+	vpaddq zmm0, zmm0, zmm13
+	valignq zmm13, zmm0, zmm0, 4
+	vpaddq zmm0, zmm0, zmm13
 	vpaddq zmm6, zmm6, zmm7
 	vpaddq zmm6, zmm6, zmm8
 	vpaddq zmm6, zmm6, zmm9
 	vpaddq zmm6, zmm6, zmm10
-	valignq zmm14, zmm6, zmm6, 7
-	vpaddq zmm6, zmm6, zmm14
-	valignq zmm14, zmm6, zmm6, 6
-	vpaddq zmm6, zmm6, zmm14
-	valignq zmm14, zmm6, zmm6, 4
-	vpaddq zmm6, zmm6, zmm14
+	valignq zmm13, zmm6, zmm6, 7
+	vpaddq zmm6, zmm6, zmm13
+	valignq zmm13, zmm6, zmm6, 6
+	vpaddq zmm6, zmm6, zmm13
+	valignq zmm13, zmm6, zmm6, 4
+	vpaddq zmm6, zmm6, zmm13
 	vpaddq zmm0, zmm0, zmm11
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm5, zmm0, zmm6
 	/* its high half */
-	mov rcx, [rdi+1152]
+	mov rcx, [rdi+1216]
 	mov r11, rsi
 	mov rbx, [rdi]
 .L238:
@@ -11254,120 +11278,120 @@ mlane_ifma_x1_tile6_product:
 	mov r10, [rdi]
 .L239:
 	vmovdqa64 zmm1, [rax]
-	valignq zmm17, zmm1, zmm0, 7
-	vmovdqa64 [r9-64], zmm17
-	valignq zmm17, zmm1, zmm0, 6
-	vmovdqa64 [r9-128], zmm17
-	valignq zmm17, zmm1, zmm0, 5
-	vmovdqa64 [r9-192], zmm17
-	valignq zmm17, zmm1, zmm0, 4
-	vmovdqa64 [r9-256], zmm17
-	valignq zmm17, zmm1, zmm0, 3
-	vmovdqa64 [r9-320], zmm17
-	valignq zmm17, zmm1, zmm0, 2
-	vmovdqa64 [r9-384], zmm17
-	valignq zmm17, zmm1, zmm0, 1
-	vmovdqa64 [r9-448], zmm17
+	valignq zmm16, zmm1, zmm0, 7
+	vmovdqa64 [r9-64], zmm16
+	valignq zmm16, zmm1, zmm0, 6
+	vmovdqa64 [r9-128], zmm16
+	valignq zmm16, zmm1, zmm0, 5
+	vmovdqa64 [r9-192], zmm16
+	valignq zmm16, zmm1, zmm0, 4
+	vmovdqa64 [r9-256], zmm16
+	valignq zmm16, zmm1, zmm0, 3
+	vmovdqa64 [r9-320], zmm16
+	valignq zmm16, zmm1, zmm0, 2
+	vmovdqa64 [r9-384], zmm16
+	valignq zmm16, zmm1, zmm0, 1
+	vmovdqa64 [r9-448], zmm16
 	vmovdqa64 [r9], zmm1
 	vmovdqa64 zmm6, [rax+64]
-	valignq zmm17, zmm6, zmm1, 7
-	vmovdqa64 [r9+448], zmm17
-	valignq zmm17, zmm6, zmm1, 6
-	vmovdqa64 [r9+384], zmm17
-	valignq zmm17, zmm6, zmm1, 5
-	vmovdqa64 [r9+320], zmm17
-	valignq zmm17, zmm6, zmm1, 4
-	vmovdqa64 [r9+256], zmm17
-	valignq zmm17, zmm6, zmm1, 3
-	vmovdqa64 [r9+192], zmm17
-	valignq zmm17, zmm6, zmm1, 2
-	vmovdqa64 [r9+128], zmm17
-	valignq zmm17, zmm6, zmm1, 1
-	vmovdqa64 [r9+64], zmm17
+	valignq zmm16, zmm6, zmm1, 7
+	vmovdqa64 [r9+448], zmm16
+	valignq zmm16, zmm6, zmm1, 6
+	vmovdqa64 [r9+384], zmm16
+	valignq zmm16, zmm6, zmm1, 5
+	vmovdqa64 [r9+320], zmm16
+	valignq zmm16, zmm6, zmm1, 4
+	vmovdqa64 [r9+256], zmm16
+	valignq zmm16, zmm6, zmm1, 3
+	vmovdqa64 [r9+192], zmm16
+	valignq zmm16, zmm6, zmm1, 2
+	vmovdqa64 [r9+128], zmm16
+	valignq zmm16, zmm6, zmm1, 1
+	vmovdqa64 [r9+64], zmm16
 	vmovdqa64 [r9+512], zmm6
 	vmovdqa64 zmm1, [rax+128]
-	valignq zmm17, zmm1, zmm6, 7
-	vmovdqa64 [r9+960], zmm17
-	valignq zmm17, zmm1, zmm6, 6
-	vmovdqa64 [r9+896], zmm17
-	valignq zmm17, zmm1, zmm6, 5
-	vmovdqa64 [r9+832], zmm17
-	valignq zmm17, zmm1, zmm6, 4
-	vmovdqa64 [r9+768], zmm17
-	valignq zmm17, zmm1, zmm6, 3
-	vmovdqa64 [r9+704], zmm17
-	valignq zmm17, zmm1, zmm6, 2
-	vmovdqa64 [r9+640], zmm17
-	valignq zmm17, zmm1, zmm6, 1
-	vmovdqa64 [r9+576], zmm17
+	valignq zmm16, zmm1, zmm6, 7
+	vmovdqa64 [r9+960], zmm16
+	valignq zmm16, zmm1, zmm6, 6
+	vmovdqa64 [r9+896], zmm16
+	valignq zmm16, zmm1, zmm6, 5
+	vmovdqa64 [r9+832], zmm16
+	valignq zmm16, zmm1, zmm6, 4
+	vmovdqa64 [r9+768], zmm16
+	valignq zmm16, zmm1, zmm6, 3
+	vmovdqa64 [r9+704], zmm16
+	valignq zmm16, zmm1, zmm6, 2
+	vmovdqa64 [r9+640], zmm16
+	valignq zmm16, zmm1, zmm6, 1
+	vmovdqa64 [r9+576], zmm16
 	vmovdqa64 [r9+1024], zmm1
 	vmovdqa64 zmm6, [rax+192]
-	valignq zmm17, zmm6, zmm1, 7
-	vmovdqa64 [r9+1472], zmm17
-	valignq zmm17, zmm6, zmm1, 6
-	vmovdqa64 [r9+1408], zmm17
-	valignq zmm17, zmm6, zmm1, 5
-	vmovdqa64 [r9+1344], zmm17
-	valignq zmm17, zmm6, zmm1, 4
-	vmovdqa64 [r9+1280], zmm17
-	valignq zmm17, zmm6, zmm1, 3
-	vmovdqa64 [r9+1216], zmm17
-	valignq zmm17, zmm6, zmm1, 2
-	vmovdqa64 [r9+1152], zmm17
-	valignq zmm17, zmm6, zmm1, 1
-	vmovdqa64 [r9+1088], zmm17
+	valignq zmm16, zmm6, zmm1, 7
+	vmovdqa64 [r9+1472], zmm16
+	valignq zmm16, zmm6, zmm1, 6
+	vmovdqa64 [r9+1408], zmm16
+	valignq zmm16, zmm6, zmm1, 5
+	vmovdqa64 [r9+1344], zmm16
+	valignq zmm16, zmm6, zmm1, 4
+	vmovdqa64 [r9+1280], zmm16
+	valignq zmm16, zmm6, zmm1, 3
+	vmovdqa64 [r9+1216], zmm16
+	valignq zmm16, zmm6, zmm1, 2
+	vmovdqa64 [r9+1152], zmm16
+	valignq zmm16, zmm6, zmm1, 1
+	vmovdqa64 [r9+1088], zmm16
 	vmovdqa64 [r9+1536], zmm6
 	vmovdqa64 zmm1, [rax+256]
-	valignq zmm17, zmm1, zmm6, 7
-	vmovdqa64 [r9+1984], zmm17
-	valignq zmm17, zmm1, zmm6, 6
-	vmovdqa64 [r9+1920], zmm17
-	valignq zmm17, zmm1, zmm6, 5
-	vmovdqa64 [r9+1856], zmm17
-	valignq zmm17, zmm1, zmm6, 4
-	vmovdqa64 [r9+1792], zmm17
-	valignq zmm17, zmm1, zmm6, 3
-	vmovdqa64 [r9+1728], zmm17
-	valignq zmm17, zmm1, zmm6, 2
-	vmovdqa64 [r9+1664], zmm17
-	valignq zmm17, zmm1, zmm6, 1
-	vmovdqa64 [r9+1600], zmm17
+	valignq zmm16, zmm1, zmm6, 7
+	vmovdqa64 [r9+1984], zmm16
+	valignq zmm16, zmm1, zmm6, 6
+	vmovdqa64 [r9+1920], zmm16
+	valignq zmm16, zmm1, zmm6, 5
+	vmovdqa64 [r9+1856], zmm16
+	valignq zmm16, zmm1, zmm6, 4
+	vmovdqa64 [r9+1792], zmm16
+	valignq zmm16, zmm1, zmm6, 3
+	vmovdqa64 [r9+1728], zmm16
+	valignq zmm16, zmm1, zmm6, 2
+	vmovdqa64 [r9+1664], zmm16
+	valignq zmm16, zmm1, zmm6, 1
+	vmovdqa64 [r9+1600], zmm16
 	vmovdqa64 [r9+2048], zmm1
 	vmovdqa64 zmm0, [rax+320]
-	valignq zmm17, zmm0, zmm1, 7
-	vmovdqa64 [r9+2496], zmm17
-	valignq zmm17, zmm0, zmm1, 6
-	vmovdqa64 [r9+2432], zmm17
-	valignq zmm17, zmm0, zmm1, 5
-	vmovdqa64 [r9+2368], zmm17
-	valignq zmm17, zmm0, zmm1, 4
-	vmovdqa64 [r9+2304], zmm17
-	valignq zmm17, zmm0, zmm1, 3
-	vmovdqa64 [r9+2240], zmm17
-	valignq zmm17, zmm0, zmm1, 2
-	vmovdqa64 [r9+2176], zmm17
-	valignq zmm17, zmm0, zmm1, 1
-	vmovdqa64 [r9+2112], zmm17
+	valignq zmm16, zmm0, zmm1, 7
+	vmovdqa64 [r9+2496], zmm16
+	valignq zmm16, zmm0, zmm1, 6
+	vmovdqa64 [r9+2432], zmm16
+	valignq zmm16, zmm0, zmm1, 5
+	vmovdqa64 [r9+2368], zmm16
+	valignq zmm16, zmm0, zmm1, 4
+	vmovdqa64 [r9+2304], zmm16
+	valignq zmm16, zmm0, zmm1, 3
+	vmovdqa64 [r9+2240], zmm16
+	valignq zmm16, zmm0, zmm1, 2
+	vmovdqa64 [r9+2176], zmm16
+	valignq zmm16, zmm0, zmm1, 1
+	vmovdqa64 [r9+2112], zmm16
 	vmovdqa64 [r9+2560], zmm0
 	add rax, 384
 	add r9, 3072
 	dec r10
 	jnz .L239
 	vpxorq xmm1, xmm1, xmm1
-	valignq zmm17, zmm1, zmm0, 7
-	vmovdqa64 [r9-64], zmm17
-	valignq zmm17, zmm1, zmm0, 6
-	vmovdqa64 [r9-128], zmm17
-	valignq zmm17, zmm1, zmm0, 5
-	vmovdqa64 [r9-192], zmm17
-	valignq zmm17, zmm1, zmm0, 4
-	vmovdqa64 [r9-256], zmm17
-	valignq zmm17, zmm1, zmm0, 3
-	vmovdqa64 [r9-320], zmm17
-	valignq zmm17, zmm1, zmm0, 2
-	vmovdqa64 [r9-384], zmm17
-	valignq zmm17, zmm1, zmm0, 1
-	vmovdqa64 [r9-448], zmm17
+	valignq zmm16, zmm1, zmm0, 7
+	vmovdqa64 [r9-64], zmm16
+	valignq zmm16, zmm1, zmm0, 6
+	vmovdqa64 [r9-128], zmm16
+	valignq zmm16, zmm1, zmm0, 5
+	vmovdqa64 [r9-192], zmm16
+	valignq zmm16, zmm1, zmm0, 4
+	vmovdqa64 [r9-256], zmm16
+	valignq zmm16, zmm1, zmm0, 3
+	vmovdqa64 [r9-320], zmm16
+	valignq zmm16, zmm1, zmm0, 2
+	vmovdqa64 [r9-384], zmm16
+	valignq zmm16, zmm1, zmm0, 1
+	vmovdqa64 [r9-448], zmm16
 	mov r11, r8
 	call mlane_ifma_x1_tile6_low_half
 	mov rbx, [rdi]
@@ -11385,18 +11409,18 @@ mlane_ifma_x1_tile6_product:
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm12, xmm12, xmm12
 	call mlane_ifma_x1_tile6_high_tile
-	valignq zmm16, zmm7, zmm6, 7
-	vpaddq zmm0, zmm0, zmm16
-	valignq zmm16, zmm8, zmm7, 7
-	vpaddq zmm1, zmm1, zmm16
-	valignq zmm16, zmm9, zmm8, 7
-	vpaddq zmm2, zmm2, zmm16
-	valignq zmm16, zmm10, zmm9, 7
-	vpaddq zmm3, zmm3, zmm16
-	valignq zmm16, zmm11, zmm10, 7
-	vpaddq zmm4, zmm4, zmm16
-	valignq zmm16, zmm12, zmm11, 7
-	vpaddq zmm5, zmm5, zmm16
+	valignq zmm15, zmm7, zmm6, 7
+	vpaddq zmm0, zmm0, zmm15
+	valignq zmm15, zmm8, zmm7, 7
+	vpaddq zmm1, zmm1, zmm15
+	valignq zmm15, zmm9, zmm8, 7
+	vpaddq zmm2, zmm2, zmm15
+	valignq zmm15, zmm10, zmm9, 7
+	vpaddq zmm3, zmm3, zmm15
+	valignq zmm15, zmm11, zmm10, 7
+	vpaddq zmm4, zmm4, zmm15
+	valignq zmm15, zmm12, zmm11, 7
+	vpaddq zmm5, zmm5, zmm15
 	vmovdqa64 zmm6, zmm12
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
@@ -11426,120 +11450,120 @@ mlane_ifma_x1_tile6_square:
 	mov r10, [rdi]
 .L241:
 	vmovdqa64 zmm1, [rax]
-	valignq zmm17, zmm1, zmm0, 7
-	vmovdqa64 [r9-64], zmm17
-	valignq zmm17, zmm1, zmm0, 6
-	vmovdqa64 [r9-128], zmm17
-	valignq zmm17, zmm1, zmm0, 5
-	vmovdqa64 [r9-192], zmm17
-	valignq zmm17, zmm1, zmm0, 4
-	vmovdqa64 [r9-256], zmm17
-	valignq zmm17, zmm1, zmm0, 3
-	vmovdqa64 [r9-320], zmm17
-	valignq zmm17, zmm1, zmm0, 2
-	vmovdqa64 [r9-384], zmm17
-	valignq zmm17, zmm1, zmm0, 1
-	vmovdqa64 [r9-448], zmm17
+	valignq zmm16, zmm1, zmm0, 7
+	vmovdqa64 [r9-64], zmm16
+	valignq zmm16, zmm1, zmm0, 6
+	vmovdqa64 [r9-128], zmm16
+	valignq zmm16, zmm1, zmm0, 5
+	vmovdqa64 [r9-192], zmm16
+	valignq zmm16, zmm1, zmm0, 4
+	vmovdqa64 [r9-256], zmm16
+	valignq zmm16, zmm1, zmm0, 3
+	vmovdqa64 [r9-320], zmm16
+	valignq zmm16, zmm1, zmm0, 2
+	vmovdqa64 [r9-384], zmm16
+	valignq zmm16, zmm1, zmm0, 1
+	vmovdqa64 [r9-448], zmm16
 	vmovdqa64 [r9], zmm1
 	vmovdqa64 zmm6, [rax+64]
-	valignq zmm17, zmm6, zmm1, 7
-	vmovdqa64 [r9+448], zmm17
-	valignq zmm17, zmm6, zmm1, 6
-	vmovdqa64 [r9+384], zmm17
-	valignq zmm17, zmm6, zmm1, 5
-	vmovdqa64 [r9+320], zmm17
-	valignq zmm17, zmm6, zmm1, 4
-	vmovdqa64 [r9+256], zmm17
-	valignq zmm17, zmm6, zmm1, 3
-	vmovdqa64 [r9+192], zmm17
-	valignq zmm17, zmm6, zmm1, 2
-	vmovdqa64 [r9+128], zmm17
-	valignq zmm17, zmm6, zmm1, 1
-	vmovdqa64 [r9+64], zmm17
+	valignq zmm16, zmm6, zmm1, 7
+	vmovdqa64 [r9+448], zmm16
+	valignq zmm16, zmm6, zmm1, 6
+	vmovdqa64 [r9+384], zmm16
+	valignq zmm16, zmm6, zmm1, 5
+	vmovdqa64 [r9+320], zmm16
+	valignq zmm16, zmm6, zmm1, 4
+	vmovdqa64 [r9+256], zmm16
+	valignq zmm16, zmm6, zmm1, 3
+	vmovdqa64 [r9+192], zmm16
+	valignq zmm16, zmm6, zmm1, 2
+	vmovdqa64 [r9+128], zmm16
+	valignq zmm16, zmm6, zmm1, 1
+	vmovdqa64 [r9+64], zmm16
 	vmovdqa64 [r9+512], zmm6
 	vmovdqa64 zmm1, [rax+128]
-	valignq zmm17, zmm1, zmm6, 7
-	vmovdqa64 [r9+960], zmm17
-	valignq zmm17, zmm1, zmm6, 6
-	vmovdqa64 [r9+896], zmm17
-	valignq zmm17, zmm1, zmm6, 5
-	vmovdqa64 [r9+832], zmm17
-	valignq zmm17, zmm1, zmm6, 4
-	vmovdqa64 [r9+768], zmm17
-	valignq zmm17, zmm1, zmm6, 3
-	vmovdqa64 [r9+704], zmm17
-	valignq zmm17, zmm1, zmm6, 2
-	vmovdqa64 [r9+640], zmm17
-	valignq zmm17, zmm1, zmm6, 1
-	vmovdqa64 [r9+576], zmm17
+	valignq zmm16, zmm1, zmm6, 7
+	vmovdqa64 [r9+960], zmm16
+	valignq zmm16, zmm1, zmm6, 6
+	vmovdqa64 [r9+896], zmm16
+	valignq zmm16, zmm1, zmm6, 5
+	vmovdqa64 [r9+832], zmm16
+	valignq zmm16, zmm1, zmm6, 4
+	vmovdqa64 [r9+768], zmm16
+	valignq zmm16, zmm1, zmm6, 3
+	vmovdqa64 [r9+704], zmm16
+	valignq zmm16, zmm1, zmm6, 2
+	vmovdqa64 [r9+640], zmm16
+	valignq zmm16, zmm1, zmm6, 1
+	vmovdqa64 [r9+576], zmm16
 	vmovdqa64 [r9+1024], zmm1
 	vmovdqa64 zmm6, [rax+192]
-	valignq zmm17, zmm6, zmm1, 7
-	vmovdqa64 [r9+1472], zmm17
-	valignq zmm17, zmm6, zmm1, 6
-	vmovdqa64 [r9+1408], zmm17
-	valignq zmm17, zmm6, zmm1, 5
-	vmovdqa64 [r9+1344], zmm17
-	valignq zmm17, zmm6, zmm1, 4
-	vmovdqa64 [r9+1280], zmm17
-	valignq zmm17, zmm6, zmm1, 3
-	vmovdqa64 [r9+1216], zmm17
-	valignq zmm17, zmm6, zmm1, 2
-	vmovdqa64 [r9+1152], zmm17
-	valignq zmm17, zmm6, zmm1, 1
-	vmovdqa64 [r9+1088], zmm17
+	valignq zmm16, zmm6, zmm1, 7
+	vmovdqa64 [r9+1472], zmm16
+	valignq zmm16, zmm6, zmm1, 6
+	vmovdqa64 [r9+1408], zmm16
+	valignq zmm16, zmm6, zmm1, 5
+	vmovdqa64 [r9+1344], zmm16
+	valignq zmm16, zmm6, zmm1, 4
+	vmovdqa64 [r9+1280], zmm16
+	valignq zmm16, zmm6, zmm1, 3
+	vmovdqa64 [r9+1216], zmm16
+	valignq zmm16, zmm6, zmm1, 2
+	vmovdqa64 [r9+1152], zmm16
+	valignq zmm16, zmm6, zmm1, 1
+	vmovdqa64 [r9+1088], zmm16
 	vmovdqa64 [r9+1536], zmm6
 	vmovdqa64 zmm1, [rax+256]
-	valignq zmm17, zmm1, zmm6, 7
-	vmovdqa64 [r9+1984], zmm17
-	valignq zmm17, zmm1, zmm6, 6
-	vmovdqa64 [r9+1920], zmm17
-	valignq zmm17, zmm1, zmm6, 5
-	vmovdqa64 [r9+1856], zmm17
-	valignq zmm17, zmm1, zmm6, 4
-	vmovdqa64 [r9+1792], zmm17
-	valignq zmm17, zmm1, zmm6, 3
-	vmovdqa64 [r9+1728], zmm17
-	valignq zmm17, zmm1, zmm6, 2
-	vmovdqa64 [r9+1664], zmm17
-	valignq zmm17, zmm1, zmm6, 1
-	vmovdqa64 [r9+1600], zmm17
+	valignq zmm16, zmm1, zmm6, 7
+	vmovdqa64 [r9+1984], zmm16
+	valignq zmm16, zmm1, zmm6, 6
+	vmovdqa64 [r9+1920], zmm16
+	valignq zmm16, zmm1, zmm6, 5
+	vmovdqa64 [r9+1856], zmm16
+	valignq zmm16, zmm1, zmm6, 4
+	vmovdqa64 [r9+1792], zmm16
+	valignq zmm16, zmm1, zmm6, 3
+	vmovdqa64 [r9+1728], zmm16
+	valignq zmm16, zmm1, zmm6, 2
+	vmovdqa64 [r9+1664], zmm16
+	valignq zmm16, zmm1, zmm6, 1
+	vmovdqa64 [r9+1600], zmm16
 	vmovdqa64 [r9+2048], zmm1
 	vmovdqa64 zmm0, [rax+320]
-	valignq zmm17, zmm0, zmm1, 7
-	vmovdqa64 [r9+2496], zmm17
-	valignq zmm17, zmm0, zmm1, 6
-	vmovdqa64 [r9+2432], zmm17
-	valignq zmm17, zmm0, zmm1, 5
-	vmovdqa64 [r9+2368], zmm17
-	valignq zmm17, zmm0, zmm1, 4
-	vmovdqa64 [r9+2304], zmm17
-	valignq zmm17, zmm0, zmm1, 3
-	vmovdqa64 [r9+2240], zmm17
-	valignq zmm17, zmm0, zmm1, 2
-	vmovdqa64 [r9+2176], zmm17
-	valignq zmm17, zmm0, zmm1, 1
-	vmovdqa64 [r9+2112], zmm17
+	valignq zmm16, zmm0, zmm1, 7
+	vmovdqa64 [r9+2496], zmm16
+	valignq zmm16, zmm0, zmm1, 6
+	vmovdqa64 [r9+2432], zmm16
+	valignq zmm16, zmm0, zmm1, 5
+	vmovdqa64 [r9+2368], zmm16
+	valignq zmm16, zmm0, zmm1, 4
+	vmovdqa64 [r9+2304], zmm16
+	valignq zmm16, zmm0, zmm1, 3
+	vmovdqa64 [r9+2240], zmm16
+	valignq zmm16, zmm0, zmm1, 2
+	vmovdqa64 [r9+2176], zmm16
+	valignq zmm16, zmm0, zmm1, 1
+	vmovdqa64 [r9+2112], zmm16
 	vmovdqa64 [r9+2560], zmm0
 	add rax, 384
 	add r9, 3072
 	dec r10
 	jnz .L241
 	vpxorq xmm1, xmm1, xmm1
-	valignq zmm17, zmm1, zmm0, 7
-	vmovdqa64 [r9-64], zmm17
-	valignq zmm17, zmm1, zmm0, 6
-	vmovdqa64 [r9-128], zmm17
-	valignq zmm17, zmm1, zmm0, 5
-	vmovdqa64 [r9-192], zmm17
-	valignq zmm17, zmm1, zmm0, 4
-	vmovdqa64 [r9-256], zmm17
-	valignq zmm17, zmm1, zmm0, 3
-	vmovdqa64 [r9-320], zmm17
-	valignq zmm17, zmm1, zmm0, 2
-	vmovdqa64 [r9-384], zmm17
-	valignq zmm17, zmm1, zmm0, 1
-	vmovdqa64 [r9-448], zmm17
+	valignq zmm16, zmm1, zmm0, 7
+	vmovdqa64 [r9-64], zmm16
+	valignq zmm16, zmm1, zmm0, 6
+	vmovdqa64 [r9-128], zmm16
+	valignq zmm16, zmm1, zmm0, 5
+	vmovdqa64 [r9-192], zmm16
+	valignq zmm16, zmm1, zmm0, 4
+	vmovdqa64 [r9-256], zmm16
+	valignq zmm16, zmm1, zmm0, 3
+	vmovdqa64 [r9-320], zmm16
+	valignq zmm16, zmm1, zmm0, 2
+	vmovdqa64 [r9-384], zmm16
+	valignq zmm16, zmm1, zmm0, 1
+	vmovdqa64 [r9-448], zmm16
 	mov r11, r8
 	xor r12d, r12d
 	vpxorq xmm6, xmm6, xmm6
@@ -11596,114 +11620,114 @@ mlane_ifma_x1_tile6_square:
 	mov r9, rcx
 	cmp r13, 0
 	ja .L248
-	kmovw k1, word ptr [rdi+r13+640]
+	kmovw k1, word ptr [rdi+r13+704]
 	vmovdqa64 zmm31, [r9-512]
-	vpbroadcastq zmm16, qword ptr [rax+64]
-	vpmadd52luq zmm0, zmm16, zmm31
-	vpmadd52huq zmm7, zmm16, zmm31
+	vpbroadcastq zmm15, qword ptr [rax+64]
+	vpmadd52luq zmm0, zmm15, zmm31
+	vpmadd52huq zmm7, zmm15, zmm31
 	vmovdqa64 zmm30, [r9-1024]
-	vpbroadcastq zmm16, qword ptr [rax+128]
-	vpmadd52luq zmm0, zmm16, zmm30
-	vpmadd52huq zmm7, zmm16, zmm30
-	vpmadd52luq zmm1, zmm16, zmm31
-	vpmadd52huq zmm8, zmm16, zmm31
+	vpbroadcastq zmm15, qword ptr [rax+128]
+	vpmadd52luq zmm0, zmm15, zmm30
+	vpmadd52huq zmm7, zmm15, zmm30
+	vpmadd52luq zmm1, zmm15, zmm31
+	vpmadd52huq zmm8, zmm15, zmm31
 	vmovdqa64 zmm29, [r9-1536]
-	vpbroadcastq zmm16, qword ptr [rax+192]
-	vpmadd52luq zmm0{k1}, zmm16, zmm29
-	vpmadd52huq zmm7{k1}, zmm16, zmm29
-	vpmadd52luq zmm1, zmm16, zmm30
-	vpmadd52huq zmm8, zmm16, zmm30
-	vpmadd52luq zmm2, zmm16, zmm31
-	vpmadd52huq zmm9, zmm16, zmm31
-	vpbroadcastq zmm16, qword ptr [rax+256]
-	vpmadd52luq zmm2{k1}, zmm16, zmm30
-	vpmadd52huq zmm9{k1}, zmm16, zmm30
-	vpmadd52luq zmm3, zmm16, zmm31
-	vpmadd52huq zmm10, zmm16, zmm31
-	vpbroadcastq zmm16, qword ptr [rax+320]
-	vpmadd52luq zmm4{k1}, zmm16, zmm31
-	vpmadd52huq zmm11{k1}, zmm16, zmm31
+	vpbroadcastq zmm15, qword ptr [rax+192]
+	vpmadd52luq zmm0{k1}, zmm15, zmm29
+	vpmadd52huq zmm7{k1}, zmm15, zmm29
+	vpmadd52luq zmm1, zmm15, zmm30
+	vpmadd52huq zmm8, zmm15, zmm30
+	vpmadd52luq zmm2, zmm15, zmm31
+	vpmadd52huq zmm9, zmm15, zmm31
+	vpbroadcastq zmm15, qword ptr [rax+256]
+	vpmadd52luq zmm2{k1}, zmm15, zmm30
+	vpmadd52huq zmm9{k1}, zmm15, zmm30
+	vpmadd52luq zmm3, zmm15, zmm31
+	vpmadd52huq zmm10, zmm15, zmm31
+	vpbroadcastq zmm15, qword ptr [rax+320]
+	vpmadd52luq zmm4{k1}, zmm15, zmm31
+	vpmadd52huq zmm11{k1}, zmm15, zmm31
 	jmp .L247
 .L248:
 	cmp r13, 192
 	ja .L249
-	kmovw k1, word ptr [rdi+r13+640]
+	kmovw k1, word ptr [rdi+r13+704]
 	vmovdqa64 zmm26, [r9]
-	vpbroadcastq zmm16, qword ptr [rax]
-	vpmadd52luq zmm0, zmm16, zmm26
-	vpmadd52huq zmm7, zmm16, zmm26
+	vpbroadcastq zmm15, qword ptr [rax]
+	vpmadd52luq zmm0, zmm15, zmm26
+	vpmadd52huq zmm7, zmm15, zmm26
 	vmovdqa64 zmm31, [r9-512]
-	vpbroadcastq zmm16, qword ptr [rax+64]
-	vpmadd52luq zmm0, zmm16, zmm31
-	vpmadd52huq zmm7, zmm16, zmm31
-	vpmadd52luq zmm1, zmm16, zmm26
-	vpmadd52huq zmm8, zmm16, zmm26
+	vpbroadcastq zmm15, qword ptr [rax+64]
+	vpmadd52luq zmm0, zmm15, zmm31
+	vpmadd52huq zmm7, zmm15, zmm31
+	vpmadd52luq zmm1, zmm15, zmm26
+	vpmadd52huq zmm8, zmm15, zmm26
 	vmovdqa64 zmm30, [r9-1024]
-	vpbroadcastq zmm16, qword ptr [rax+128]
-	vpmadd52luq zmm0, zmm16, zmm30
-	vpmadd52huq zmm7, zmm16, zmm30
-	vpmadd52luq zmm1, zmm16, zmm31
-	vpmadd52huq zmm8, zmm16, zmm31
-	vpmadd52luq zmm2, zmm16, zmm26
-	vpmadd52huq zmm9, zmm16, zmm26
+	vpbroadcastq zmm15, qword ptr [rax+128]
+	vpmadd52luq zmm0, zmm15, zmm30
+	vpmadd52huq zmm7, zmm15, zmm30
+	vpmadd52luq zmm1, zmm15, zmm31
+	vpmadd52huq zmm8, zmm15, zmm31
+	vpmadd52luq zmm2, zmm15, zmm26
+	vpmadd52huq zmm9, zmm15, zmm26
 	vmovdqa64 zmm29, [r9-1536]
-	vpbroadcastq zmm16, qword ptr [rax+192]
-	vpmadd52luq zmm0{k1}, zmm16, zmm29
-	vpmadd52huq zmm7{k1}, zmm16, zmm29
-	vpmadd52luq zmm1, zmm16, zmm30
-	vpmadd52huq zmm8, zmm16, zmm30
-	vpmadd52luq zmm2, zmm16, zmm31
-	vpmadd52huq zmm9, zmm16, zmm31
-	vpmadd52luq zmm3, zmm16, zmm26
-	vpmadd52huq zmm10, zmm16, zmm26
-	vpbroadcastq zmm16, qword ptr [rax+256]
-	vpmadd52luq zmm2{k1}, zmm16, zmm30
-	vpmadd52huq zmm9{k1}, zmm16, zmm30
-	vpmadd52luq zmm3, zmm16, zmm31
-	vpmadd52huq zmm10, zmm16, zmm31
-	vpmadd52luq zmm4, zmm16, zmm26
-	vpmadd52huq zmm11, zmm16, zmm26
-	vpbroadcastq zmm16, qword ptr [rax+320]
-	vpmadd52luq zmm4{k1}, zmm16, zmm31
-	vpmadd52huq zmm11{k1}, zmm16, zmm31
-	vpmadd52luq zmm5, zmm16, zmm26
-	vpmadd52huq zmm12, zmm16, zmm26
+	vpbroadcastq zmm15, qword ptr [rax+192]
+	vpmadd52luq zmm0{k1}, zmm15, zmm29
+	vpmadd52huq zmm7{k1}, zmm15, zmm29
+	vpmadd52luq zmm1, zmm15, zmm30
+	vpmadd52huq zmm8, zmm15, zmm30
+	vpmadd52luq zmm2, zmm15, zmm31
+	vpmadd52huq zmm9, zmm15, zmm31
+	vpmadd52luq zmm3, zmm15, zmm26
+	vpmadd52huq zmm10, zmm15, zmm26
+	vpbroadcastq zmm15, qword ptr [rax+256]
+	vpmadd52luq zmm2{k1}, zmm15, zmm30
+	vpmadd52huq zmm9{k1}, zmm15, zmm30
+	vpmadd52luq zmm3, zmm15, zmm31
+	vpmadd52huq zmm10, zmm15, zmm31
+	vpmadd52luq zmm4, zmm15, zmm26
+	vpmadd52huq zmm11, zmm15, zmm26
+	vpbroadcastq zmm15, qword ptr [rax+320]
+	vpmadd52luq zmm4{k1}, zmm15, zmm31
+	vpmadd52huq zmm11{k1}, zmm15, zmm31
+	vpmadd52luq zmm5, zmm15, zmm26
+	vpmadd52huq zmm12, zmm15, zmm26
 	jmp .L247
 .L249:
-	kmovw k1, word ptr [rdi+r13+640]
+	kmovw k1, word ptr [rdi+r13+704]
 	vmovdqa64 zmm26, [r9]
-	vpbroadcastq zmm16, qword ptr [rax]
-	vpmadd52luq zmm0, zmm16, zmm26
-	vpmadd52huq zmm7, zmm16, zmm26
+	vpbroadcastq zmm15, qword ptr [rax]
+	vpmadd52luq zmm0, zmm15, zmm26
+	vpmadd52huq zmm7, zmm15, zmm26
 	vmovdqa64 zmm31, [r9-512]
-	vpbroadcastq zmm16, qword ptr [rax+64]
-	vpmadd52luq zmm0, zmm16, zmm31
-	vpmadd52huq zmm7, zmm16, zmm31
-	vpmadd52luq zmm1, zmm16, zmm26
-	vpmadd52huq zmm8, zmm16, zmm26
+	vpbroadcastq zmm15, qword ptr [rax+64]
+	vpmadd52luq zmm0, zmm15, zmm31
+	vpmadd52huq zmm7, zmm15, zmm31
+	vpmadd52luq zmm1, zmm15, zmm26
+	vpmadd52huq zmm8, zmm15, zmm26
 	vmovdqa64 zmm30, [r9-1024]
-	vpbroadcastq zmm16, qword ptr [rax+128]
-	vpmadd52luq zmm0, zmm16, zmm30
-	vpmadd52huq zmm7, zmm16, zmm30
-	vpmadd52luq zmm1, zmm16, zmm31
-	vpmadd52huq zmm8, zmm16, zmm31
-	vpmadd52luq zmm2, zmm16, zmm26
-	vpmadd52huq zmm9, zmm16, zmm26
-	vpbroadcastq zmm16, qword ptr [rax+192]
-	vpmadd52luq zmm1{k1}, zmm16, zmm30
-	vpmadd52huq zmm8{k1}, zmm16, zmm30
-	vpmadd52luq zmm2, zmm16, zmm31
-	vpmadd52huq zmm9, zmm16, zmm31
-	vpmadd52luq zmm3, zmm16, zmm26
-	vpmadd52huq zmm10, zmm16, zmm26
-	vpbroadcastq zmm16, qword ptr [rax+256]
-	vpmadd52luq zmm3{k1}, zmm16, zmm31
-	vpmadd52huq zmm10{k1}, zmm16, zmm31
-	vpmadd52luq zmm4, zmm16, zmm26
-	vpmadd52huq zmm11, zmm16, zmm26
-	vpbroadcastq zmm16, qword ptr [rax+320]
-	vpmadd52luq zmm5{k1}, zmm16, zmm26
-	vpmadd52huq zmm12{k1}, zmm16, zmm26
+	vpbroadcastq zmm15, qword ptr [rax+128]
+	vpmadd52luq zmm0, zmm15, zmm30
+	vpmadd52huq zmm7, zmm15, zmm30
+	vpmadd52luq zmm1, zmm15, zmm31
+	vpmadd52huq zmm8, zmm15, zmm31
+	vpmadd52luq zmm2, zmm15, zmm26
+	vpmadd52huq zmm9, zmm15, zmm26
+	vpbroadcastq zmm15, qword ptr [rax+192]
+	vpmadd52luq zmm1{k1}, zmm15, zmm30
+	vpmadd52huq zmm8{k1}, zmm15, zmm30
+	vpmadd52luq zmm2, zmm15, zmm31
+	vpmadd52huq zmm9, zmm15, zmm31
+	vpmadd52luq zmm3, zmm15, zmm26
+	vpmadd52huq zmm10, zmm15, zmm26
+	vpbroadcastq zmm15, qword ptr [rax+256]
+	vpmadd52luq zmm3{k1}, zmm15, zmm31
+	vpmadd52huq zmm10{k1}, zmm15, zmm31
+	vpmadd52luq zmm4, zmm15, zmm26
+	vpmadd52huq zmm11, zmm15, zmm26
+	vpbroadcastq zmm15, qword ptr [rax+320]
+	vpmadd52luq zmm5{k1}, zmm15, zmm26
+	vpmadd52huq zmm12{k1}, zmm15, zmm26
 .L247:
 	add rdx, 8
 	sub rcx, 64
@@ -11724,39 +11748,43 @@ mlane_ifma_x1_tile6_square:
 	vpaddq zmm10, zmm10, zmm10
 	vpaddq zmm11, zmm11, zmm11
 	vpaddq zmm12, zmm12, zmm12
-	vmovdqa64 zmm17, [rdi+512]
-	vmovdqa64 zmm18, [rdi+576]
-	vpermq zmm16, zmm17, [rax+136]
-	vpmadd52luq zmm0{k2}, zmm16, zmm16
-	vpmadd52huq zmm7{k2}, zmm16, zmm16
-	vpermq zmm16, zmm18, [rax+136]
-	vpmadd52luq zmm1{k2}, zmm16, zmm16
-	vpmadd52huq zmm8{k2}, zmm16, zmm16
-	vpermq zmm16, zmm17, [rax+200]
-	vpmadd52luq zmm2{k2}, zmm16, zmm16
-	vpmadd52huq zmm9{k2}, zmm16, zmm16
-	vpermq zmm16, zmm18, [rax+200]
-	vpmadd52luq zmm3{k2}, zmm16, zmm16
-	vpmadd52huq zmm10{k2}, zmm16, zmm16
-	vpermq zmm16, zmm17, [rax+264]
-	vpmadd52luq zmm4{k2}, zmm16, zmm16
-	vpmadd52huq zmm11{k2}, zmm16, zmm16
-	vpermq zmm16, zmm18, [rax+264]
-	vpmadd52luq zmm5{k2}, zmm16, zmm16
-	vpmadd52huq zmm12{k2}, zmm16, zmm16
+	vmovdqa64 zmm15, [rdi+512]
+	vpermq zmm15, zmm15, [rax+136]
+	vpmadd52luq zmm0{k2}, zmm15, zmm15
+	vpmadd52huq zmm7{k2}, zmm15, zmm15
+	vmovdqa64 zmm15, [rdi+576]
+	vpermq zmm15, zmm15, [rax+136]
+	vpmadd52luq zmm1{k2}, zmm15, zmm15
+	vpmadd52huq zmm8{k2}, zmm15, zmm15
+	vmovdqa64 zmm15, [rdi+512]
+	vpermq zmm15, zmm15, [rax+200]
+	vpmadd52luq zmm2{k2}, zmm15, zmm15
+	vpmadd52huq zmm9{k2}, zmm15, zmm15
+	vmovdqa64 zmm15, [rdi+576]
+	vpermq zmm15, zmm15, [rax+200]
+	vpmadd52luq zmm3{k2}, zmm15, zmm15
+	vpmadd52huq zmm10{k2}, zmm15, zmm15
+	vmovdqa64 zmm15, [rdi+512]
+	vpermq zmm15, zmm15, [rax+264]
+	vpmadd52luq zmm4{k2}, zmm15, zmm15
+	vpmadd52huq zmm11{k2}, zmm15, zmm15
+	vmovdqa64 zmm15, [rdi+576]
+	vpermq zmm15, zmm15, [rax+264]
+	vpmadd52luq zmm5{k2}, zmm15, zmm15
+	vpmadd52huq zmm12{k2}, zmm15, zmm15
 .L245:
-	valignq zmm16, zmm7, zmm6, 7
-	vpaddq zmm0, zmm0, zmm16
-	valignq zmm16, zmm8, zmm7, 7
-	vpaddq zmm1, zmm1, zmm16
-	valignq zmm16, zmm9, zmm8, 7
-	vpaddq zmm2, zmm2, zmm16
-	valignq zmm16, zmm10, zmm9, 7
-	vpaddq zmm3, zmm3, zmm16
-	valignq zmm16, zmm11, zmm10, 7
-	vpaddq zmm4, zmm4, zmm16
-	valignq zmm16, zmm12, zmm11, 7
-	vpaddq zmm5, zmm5, zmm16
+	valignq zmm15, zmm7, zmm6, 7
+	vpaddq zmm0, zmm0, zmm15
+	valignq zmm15, zmm8, zmm7, 7
+	vpaddq zmm1, zmm1, zmm15
+	valignq zmm15, zmm9, zmm8, 7
+	vpaddq zmm2, zmm2, zmm15
+	valignq zmm15, zmm10, zmm9, 7
+	vpaddq zmm3, zmm3, zmm15
+	valignq zmm15, zmm11, zmm10, 7
+	vpaddq zmm4, zmm4, zmm15
+	valignq zmm15, zmm12, zmm11, 7
+	vpaddq zmm5, zmm5, zmm15
 	vmovdqa64 zmm6, zmm12
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
@@ -11807,54 +11835,54 @@ mlane_ifma_x1_tile6_low_half:
 	call mlane_ifma_x1_tile6_full
 .L252:
 	vmovdqa64 zmm26, [r9]
-	vpbroadcastq zmm16, qword ptr [rax]
-	vpmadd52luq zmm0, zmm16, zmm26
-	vpmadd52huq zmm7, zmm16, zmm26
-	vpmadd52luq zmm1, zmm16, zmm27
-	vpmadd52huq zmm8, zmm16, zmm27
-	vpmadd52luq zmm2, zmm16, zmm28
-	vpmadd52huq zmm9, zmm16, zmm28
-	vpmadd52luq zmm3, zmm16, zmm29
-	vpmadd52huq zmm10, zmm16, zmm29
-	vpmadd52luq zmm4, zmm16, zmm30
-	vpmadd52huq zmm11, zmm16, zmm30
-	vpmadd52luq zmm5, zmm16, zmm31
-	vpmadd52huq zmm12, zmm16, zmm31
-	vpbroadcastq zmm16, qword ptr [rax+64]
-	vpmadd52luq zmm1, zmm16, zmm26
-	vpmadd52huq zmm8, zmm16, zmm26
-	vpmadd52luq zmm2, zmm16, zmm27
-	vpmadd52huq zmm9, zmm16, zmm27
-	vpmadd52luq zmm3, zmm16, zmm28
-	vpmadd52huq zmm10, zmm16, zmm28
-	vpmadd52luq zmm4, zmm16, zmm29
-	vpmadd52huq zmm11, zmm16, zmm29
-	vpmadd52luq zmm5, zmm16, zmm30
-	vpmadd52huq zmm12, zmm16, zmm30
-	vpbroadcastq zmm16, qword ptr [rax+128]
-	vpmadd52luq zmm2, zmm16, zmm26
-	vpmadd52huq zmm9, zmm16, zmm26
-	vpmadd52luq zmm3, zmm16, zmm27
-	vpmadd52huq zmm10, zmm16, zmm27
-	vpmadd52luq zmm4, zmm16, zmm28
-	vpmadd52huq zmm11, zmm16, zmm28
-	vpmadd52luq zmm5, zmm16, zmm29
-	vpmadd52huq zmm12, zmm16, zmm29
-	vpbroadcastq zmm16, qword ptr [rax+192]
-	vpmadd52luq zmm3, zmm16, zmm26
-	vpmadd52huq zmm10, zmm16, zmm26
-	vpmadd52luq zmm4, zmm16, zmm27
-	vpmadd52huq zmm11, zmm16, zmm27
-	vpmadd52luq zmm5, zmm16, zmm28
-	vpmadd52huq zmm12, zmm16, zmm28
-	vpbroadcastq zmm16, qword ptr [rax+256]
-	vpmadd52luq zmm4, zmm16, zmm26
-	vpmadd52huq zmm11, zmm16, zmm26
-	vpmadd52luq zmm5, zmm16, zmm27
-	vpmadd52huq zmm12, zmm16, zmm27
-	vpbroadcastq zmm16, qword ptr [rax+320]
-	vpmadd52luq zmm5, zmm16, zmm26
-	vpmadd52huq zmm12, zmm16, zmm26
+	vpbroadcastq zmm15, qword ptr [rax]
+	vpmadd52luq zmm0, zmm15, zmm26
+	vpmadd52huq zmm7, zmm15, zmm26
+	vpmadd52luq zmm1, zmm15, zmm27
+	vpmadd52huq zmm8, zmm15, zmm27
+	vpmadd52luq zmm2, zmm15, zmm28
+	vpmadd52huq zmm9, zmm15, zmm28
+	vpmadd52luq zmm3, zmm15, zmm29
+	vpmadd52huq zmm10, zmm15, zmm29
+	vpmadd52luq zmm4, zmm15, zmm30
+	vpmadd52huq zmm11, zmm15, zmm30
+	vpmadd52luq zmm5, zmm15, zmm31
+	vpmadd52huq zmm12, zmm15, zmm31
+	vpbroadcastq zmm15, qword ptr [rax+64]
+	vpmadd52luq zmm1, zmm15, zmm26
+	vpmadd52huq zmm8, zmm15, zmm26
+	vpmadd52luq zmm2, zmm15, zmm27
+	vpmadd52huq zmm9, zmm15, zmm27
+	vpmadd52luq zmm3, zmm15, zmm28
+	vpmadd52huq zmm10, zmm15, zmm28
+	vpmadd52luq zmm4, zmm15, zmm29
+	vpmadd52huq zmm11, zmm15, zmm29
+	vpmadd52luq zmm5, zmm15, zmm30
+	vpmadd52huq zmm12, zmm15, zmm30
+	vpbroadcastq zmm15, qword ptr [rax+128]
+	vpmadd52luq zmm2, zmm15, zmm26
+	vpmadd52huq zmm9, zmm15, zmm26
+	vpmadd52luq zmm3, zmm15, zmm27
+	vpmadd52huq zmm10, zmm15, zmm27
+	vpmadd52luq zmm4, zmm15, zmm28
+	vpmadd52huq zmm11, zmm15, zmm28
+	vpmadd52luq zmm5, zmm15, zmm29
+	vpmadd52huq zmm12, zmm15, zmm29
+	vpbroadcastq zmm15, qword ptr [rax+192]
+	vpmadd52luq zmm3, zmm15, zmm26
+	vpmadd52huq zmm10, zmm15, zmm26
+	vpmadd52luq zmm4, zmm15, zmm27
+	vpmadd52huq zmm11, zmm15, zmm27
+	vpmadd52luq zmm5, zmm15, zmm28
+	vpmadd52huq zmm12, zmm15, zmm28
+	vpbroadcastq zmm15, qword ptr [rax+256]
+	vpmadd52luq zmm4, zmm15, zmm26
+	vpmadd52huq zmm11, zmm15, zmm26
+	vpmadd52luq zmm5, zmm15, zmm27
+	vpmadd52huq zmm12, zmm15, zmm27
+	vpbroadcastq zmm15, qword ptr [rax+320]
+	vpmadd52luq zmm5, zmm15, zmm26
+	vpmadd52huq zmm12, zmm15, zmm26
 	add rdx, 8
 	sub rcx, 64
 	add r13, 64
@@ -11935,201 +11963,201 @@ mlane_ifma_x1_tile6_square_tile:
 	jnz .L260
 	cmp r13, 192
 	ja .L263
-	kmovw k1, word ptr [rdi+r13+640]
+	kmovw k1, word ptr [rdi+r13+704]
 	vmovdqa64 zmm26, [r9]
-	vpbroadcastq zmm16, qword ptr [rax]
-	vpmadd52luq zmm0{k1}, zmm16, zmm26
-	vpmadd52huq zmm7{k1}, zmm16, zmm26
-	vpmadd52luq zmm1, zmm16, zmm27
-	vpmadd52huq zmm8, zmm16, zmm27
-	vpmadd52luq zmm2, zmm16, zmm28
-	vpmadd52huq zmm9, zmm16, zmm28
-	vpmadd52luq zmm3, zmm16, zmm29
-	vpmadd52huq zmm10, zmm16, zmm29
-	vpmadd52luq zmm4, zmm16, zmm30
-	vpmadd52huq zmm11, zmm16, zmm30
-	vpmadd52luq zmm5, zmm16, zmm31
-	vpmadd52huq zmm12, zmm16, zmm31
-	vpbroadcastq zmm16, qword ptr [rax+64]
-	vpmadd52luq zmm2{k1}, zmm16, zmm27
-	vpmadd52huq zmm9{k1}, zmm16, zmm27
-	vpmadd52luq zmm3, zmm16, zmm28
-	vpmadd52huq zmm10, zmm16, zmm28
-	vpmadd52luq zmm4, zmm16, zmm29
-	vpmadd52huq zmm11, zmm16, zmm29
-	vpmadd52luq zmm5, zmm16, zmm30
-	vpmadd52huq zmm12, zmm16, zmm30
-	vpbroadcastq zmm16, qword ptr [rax+128]
-	vpmadd52luq zmm4{k1}, zmm16, zmm28
-	vpmadd52huq zmm11{k1}, zmm16, zmm28
-	vpmadd52luq zmm5, zmm16, zmm29
-	vpmadd52huq zmm12, zmm16, zmm29
+	vpbroadcastq zmm15, qword ptr [rax]
+	vpmadd52luq zmm0{k1}, zmm15, zmm26
+	vpmadd52huq zmm7{k1}, zmm15, zmm26
+	vpmadd52luq zmm1, zmm15, zmm27
+	vpmadd52huq zmm8, zmm15, zmm27
+	vpmadd52luq zmm2, zmm15, zmm28
+	vpmadd52huq zmm9, zmm15, zmm28
+	vpmadd52luq zmm3, zmm15, zmm29
+	vpmadd52huq zmm10, zmm15, zmm29
+	vpmadd52luq zmm4, zmm15, zmm30
+	vpmadd52huq zmm11, zmm15, zmm30
+	vpmadd52luq zmm5, zmm15, zmm31
+	vpmadd52huq zmm12, zmm15, zmm31
+	vpbroadcastq zmm15, qword ptr [rax+64]
+	vpmadd52luq zmm2{k1}, zmm15, zmm27
+	vpmadd52huq zmm9{k1}, zmm15, zmm27
+	vpmadd52luq zmm3, zmm15, zmm28
+	vpmadd52huq zmm10, zmm15, zmm28
+	vpmadd52luq zmm4, zmm15, zmm29
+	vpmadd52huq zmm11, zmm15, zmm29
+	vpmadd52luq zmm5, zmm15, zmm30
+	vpmadd52huq zmm12, zmm15, zmm30
+	vpbroadcastq zmm15, qword ptr [rax+128]
+	vpmadd52luq zmm4{k1}, zmm15, zmm28
+	vpmadd52huq zmm11{k1}, zmm15, zmm28
+	vpmadd52luq zmm5, zmm15, zmm29
+	vpmadd52huq zmm12, zmm15, zmm29
 	jmp .L262
 .L263:
-	kmovw k1, word ptr [rdi+r13+640]
-	vpbroadcastq zmm16, qword ptr [rax]
-	vpmadd52luq zmm1{k1}, zmm16, zmm27
-	vpmadd52huq zmm8{k1}, zmm16, zmm27
-	vpmadd52luq zmm2, zmm16, zmm28
-	vpmadd52huq zmm9, zmm16, zmm28
-	vpmadd52luq zmm3, zmm16, zmm29
-	vpmadd52huq zmm10, zmm16, zmm29
-	vpmadd52luq zmm4, zmm16, zmm30
-	vpmadd52huq zmm11, zmm16, zmm30
-	vpmadd52luq zmm5, zmm16, zmm31
-	vpmadd52huq zmm12, zmm16, zmm31
-	vpbroadcastq zmm16, qword ptr [rax+64]
-	vpmadd52luq zmm3{k1}, zmm16, zmm28
-	vpmadd52huq zmm10{k1}, zmm16, zmm28
-	vpmadd52luq zmm4, zmm16, zmm29
-	vpmadd52huq zmm11, zmm16, zmm29
-	vpmadd52luq zmm5, zmm16, zmm30
-	vpmadd52huq zmm12, zmm16, zmm30
-	vpbroadcastq zmm16, qword ptr [rax+128]
-	vpmadd52luq zmm5{k1}, zmm16, zmm29
-	vpmadd52huq zmm12{k1}, zmm16, zmm29
+	kmovw k1, word ptr [rdi+r13+704]
+	vpbroadcastq zmm15, qword ptr [rax]
+	vpmadd52luq zmm1{k1}, zmm15, zmm27
+	vpmadd52huq zmm8{k1}, zmm15, zmm27
+	vpmadd52luq zmm2, zmm15, zmm28
+	vpmadd52huq zmm9, zmm15, zmm28
+	vpmadd52luq zmm3, zmm15, zmm29
+	vpmadd52huq zmm10, zmm15, zmm29
+	vpmadd52luq zmm4, zmm15, zmm30
+	vpmadd52huq zmm11, zmm15, zmm30
+	vpmadd52luq zmm5, zmm15, zmm31
+	vpmadd52huq zmm12, zmm15, zmm31
+	vpbroadcastq zmm15, qword ptr [rax+64]
+	vpmadd52luq zmm3{k1}, zmm15, zmm28
+	vpmadd52huq zmm10{k1}, zmm15, zmm28
+	vpmadd52luq zmm4, zmm15, zmm29
+	vpmadd52huq zmm11, zmm15, zmm29
+	vpmadd52luq zmm5, zmm15, zmm30
+	vpmadd52huq zmm12, zmm15, zmm30
+	vpbroadcastq zmm15, qword ptr [rax+128]
+	vpmadd52luq zmm5{k1}, zmm15, zmm29
+	vpmadd52huq zmm12{k1}, zmm15, zmm29
 .L262:
 	jmp .L261
 .L260:
 	cmp r13, 192
 	ja .L265
-	kmovw k1, word ptr [rdi+r13+640]
+	kmovw k1, word ptr [rdi+r13+704]
 	vmovdqa64 zmm26, [r9]
-	vpbroadcastq zmm16, qword ptr [rax]
-	vpmadd52luq zmm0, zmm16, zmm26
-	vpmadd52huq zmm7, zmm16, zmm26
-	vpmadd52luq zmm1, zmm16, zmm27
-	vpmadd52huq zmm8, zmm16, zmm27
-	vpmadd52luq zmm2, zmm16, zmm28
-	vpmadd52huq zmm9, zmm16, zmm28
-	vpmadd52luq zmm3, zmm16, zmm29
-	vpmadd52huq zmm10, zmm16, zmm29
-	vpmadd52luq zmm4, zmm16, zmm30
-	vpmadd52huq zmm11, zmm16, zmm30
-	vpmadd52luq zmm5, zmm16, zmm31
-	vpmadd52huq zmm12, zmm16, zmm31
+	vpbroadcastq zmm15, qword ptr [rax]
+	vpmadd52luq zmm0, zmm15, zmm26
+	vpmadd52huq zmm7, zmm15, zmm26
+	vpmadd52luq zmm1, zmm15, zmm27
+	vpmadd52huq zmm8, zmm15, zmm27
+	vpmadd52luq zmm2, zmm15, zmm28
+	vpmadd52huq zmm9, zmm15, zmm28
+	vpmadd52luq zmm3, zmm15, zmm29
+	vpmadd52huq zmm10, zmm15, zmm29
+	vpmadd52luq zmm4, zmm15, zmm30
+	vpmadd52huq zmm11, zmm15, zmm30
+	vpmadd52luq zmm5, zmm15, zmm31
+	vpmadd52huq zmm12, zmm15, zmm31
 	vmovdqa64 zmm31, [r9-512]
-	vpbroadcastq zmm16, qword ptr [rax+64]
-	vpmadd52luq zmm0, zmm16, zmm31
-	vpmadd52huq zmm7, zmm16, zmm31
-	vpmadd52luq zmm1, zmm16, zmm26
-	vpmadd52huq zmm8, zmm16, zmm26
-	vpmadd52luq zmm2, zmm16, zmm27
-	vpmadd52huq zmm9, zmm16, zmm27
-	vpmadd52luq zmm3, zmm16, zmm28
-	vpmadd52huq zmm10, zmm16, zmm28
-	vpmadd52luq zmm4, zmm16, zmm29
-	vpmadd52huq zmm11, zmm16, zmm29
-	vpmadd52luq zmm5, zmm16, zmm30
-	vpmadd52huq zmm12, zmm16, zmm30
+	vpbroadcastq zmm15, qword ptr [rax+64]
+	vpmadd52luq zmm0, zmm15, zmm31
+	vpmadd52huq zmm7, zmm15, zmm31
+	vpmadd52luq zmm1, zmm15, zmm26
+	vpmadd52huq zmm8, zmm15, zmm26
+	vpmadd52luq zmm2, zmm15, zmm27
+	vpmadd52huq zmm9, zmm15, zmm27
+	vpmadd52luq zmm3, zmm15, zmm28
+	vpmadd52huq zmm10, zmm15, zmm28
+	vpmadd52luq zmm4, zmm15, zmm29
+	vpmadd52huq zmm11, zmm15, zmm29
+	vpmadd52luq zmm5, zmm15, zmm30
+	vpmadd52huq zmm12, zmm15, zmm30
 	vmovdqa64 zmm30, [r9-1024]
-	vpbroadcastq zmm16, qword ptr [rax+128]
-	vpmadd52luq zmm0, zmm16, zmm30
-	vpmadd52huq zmm7, zmm16, zmm30
-	vpmadd52luq zmm1, zmm16, zmm31
-	vpmadd52huq zmm8, zmm16, zmm31
-	vpmadd52luq zmm2, zmm16, zmm26
-	vpmadd52huq zmm9, zmm16, zmm26
-	vpmadd52luq zmm3, zmm16, zmm27
-	vpmadd52huq zmm10, zmm16, zmm27
-	vpmadd52luq zmm4, zmm16, zmm28
-	vpmadd52huq zmm11, zmm16, zmm28
-	vpmadd52luq zmm5, zmm16, zmm29
-	vpmadd52huq zmm12, zmm16, zmm29
+	vpbroadcastq zmm15, qword ptr [rax+128]
+	vpmadd52luq zmm0, zmm15, zmm30
+	vpmadd52huq zmm7, zmm15, zmm30
+	vpmadd52luq zmm1, zmm15, zmm31
+	vpmadd52huq zmm8, zmm15, zmm31
+	vpmadd52luq zmm2, zmm15, zmm26
+	vpmadd52huq zmm9, zmm15, zmm26
+	vpmadd52luq zmm3, zmm15, zmm27
+	vpmadd52huq zmm10, zmm15, zmm27
+	vpmadd52luq zmm4, zmm15, zmm28
+	vpmadd52huq zmm11, zmm15, zmm28
+	vpmadd52luq zmm5, zmm15, zmm29
+	vpmadd52huq zmm12, zmm15, zmm29
 	vmovdqa64 zmm29, [r9-1536]
-	vpbroadcastq zmm16, qword ptr [rax+192]
-	vpmadd52luq zmm0{k1}, zmm16, zmm29
-	vpmadd52huq zmm7{k1}, zmm16, zmm29
-	vpmadd52luq zmm1, zmm16, zmm30
-	vpmadd52huq zmm8, zmm16, zmm30
-	vpmadd52luq zmm2, zmm16, zmm31
-	vpmadd52huq zmm9, zmm16, zmm31
-	vpmadd52luq zmm3, zmm16, zmm26
-	vpmadd52huq zmm10, zmm16, zmm26
-	vpmadd52luq zmm4, zmm16, zmm27
-	vpmadd52huq zmm11, zmm16, zmm27
-	vpmadd52luq zmm5, zmm16, zmm28
-	vpmadd52huq zmm12, zmm16, zmm28
-	vpbroadcastq zmm16, qword ptr [rax+256]
-	vpmadd52luq zmm2{k1}, zmm16, zmm30
-	vpmadd52huq zmm9{k1}, zmm16, zmm30
-	vpmadd52luq zmm3, zmm16, zmm31
-	vpmadd52huq zmm10, zmm16, zmm31
-	vpmadd52luq zmm4, zmm16, zmm26
-	vpmadd52huq zmm11, zmm16, zmm26
-	vpmadd52luq zmm5, zmm16, zmm27
-	vpmadd52huq zmm12, zmm16, zmm27
-	vpbroadcastq zmm16, qword ptr [rax+320]
-	vpmadd52luq zmm4{k1}, zmm16, zmm31
-	vpmadd52huq zmm11{k1}, zmm16, zmm31
-	vpmadd52luq zmm5, zmm16, zmm26
-	vpmadd52huq zmm12, zmm16, zmm26
+	vpbroadcastq zmm15, qword ptr [rax+192]
+	vpmadd52luq zmm0{k1}, zmm15, zmm29
+	vpmadd52huq zmm7{k1}, zmm15, zmm29
+	vpmadd52luq zmm1, zmm15, zmm30
+	vpmadd52huq zmm8, zmm15, zmm30
+	vpmadd52luq zmm2, zmm15, zmm31
+	vpmadd52huq zmm9, zmm15, zmm31
+	vpmadd52luq zmm3, zmm15, zmm26
+	vpmadd52huq zmm10, zmm15, zmm26
+	vpmadd52luq zmm4, zmm15, zmm27
+	vpmadd52huq zmm11, zmm15, zmm27
+	vpmadd52luq zmm5, zmm15, zmm28
+	vpmadd52huq zmm12, zmm15, zmm28
+	vpbroadcastq zmm15, qword ptr [rax+256]
+	vpmadd52luq zmm2{k1}, zmm15, zmm30
+	vpmadd52huq zmm9{k1}, zmm15, zmm30
+	vpmadd52luq zmm3, zmm15, zmm31
+	vpmadd52huq zmm10, zmm15, zmm31
+	vpmadd52luq zmm4, zmm15, zmm26
+	vpmadd52huq zmm11, zmm15, zmm26
+	vpmadd52luq zmm5, zmm15, zmm27
+	vpmadd52huq zmm12, zmm15, zmm27
+	vpbroadcastq zmm15, qword ptr [rax+320]
+	vpmadd52luq zmm4{k1}, zmm15, zmm31
+	vpmadd52huq zmm11{k1}, zmm15, zmm31
+	vpmadd52luq zmm5, zmm15, zmm26
+	vpmadd52huq zmm12, zmm15, zmm26
 	jmp .L264
 .L265:
-	kmovw k1, word ptr [rdi+r13+640]
+	kmovw k1, word ptr [rdi+r13+704]
 	vmovdqa64 zmm26, [r9]
-	vpbroadcastq zmm16, qword ptr [rax]
-	vpmadd52luq zmm0, zmm16, zmm26
-	vpmadd52huq zmm7, zmm16, zmm26
-	vpmadd52luq zmm1, zmm16, zmm27
-	vpmadd52huq zmm8, zmm16, zmm27
-	vpmadd52luq zmm2, zmm16, zmm28
-	vpmadd52huq zmm9, zmm16, zmm28
-	vpmadd52luq zmm3, zmm16, zmm29
-	vpmadd52huq zmm10, zmm16, zmm29
-	vpmadd52luq zmm4, zmm16, zmm30
-	vpmadd52huq zmm11, zmm16, zmm30
-	vpmadd52luq zmm5, zmm16, zmm31
-	vpmadd52huq zmm12, zmm16, zmm31
+	vpbroadcastq zmm15, qword ptr [rax]
+	vpmadd52luq zmm0, zmm15, zmm26
+	vpmadd52huq zmm7, zmm15, zmm26
+	vpmadd52luq zmm1, zmm15, zmm27
+	vpmadd52huq zmm8, zmm15, zmm27
+	vpmadd52luq zmm2, zmm15, zmm28
+	vpmadd52huq zmm9, zmm15, zmm28
+	vpmadd52luq zmm3, zmm15, zmm29
+	vpmadd52huq zmm10, zmm15, zmm29
+	vpmadd52luq zmm4, zmm15, zmm30
+	vpmadd52huq zmm11, zmm15, zmm30
+	vpmadd52luq zmm5, zmm15, zmm31
+	vpmadd52huq zmm12, zmm15, zmm31
 	vmovdqa64 zmm31, [r9-512]
-	vpbroadcastq zmm16, qword ptr [rax+64]
-	vpmadd52luq zmm0, zmm16, zmm31
-	vpmadd52huq zmm7, zmm16, zmm31
-	vpmadd52luq zmm1, zmm16, zmm26
-	vpmadd52huq zmm8, zmm16, zmm26
-	vpmadd52luq zmm2, zmm16, zmm27
-	vpmadd52huq zmm9, zmm16, zmm27
-	vpmadd52luq zmm3, zmm16, zmm28
-	vpmadd52huq zmm10, zmm16, zmm28
-	vpmadd52luq zmm4, zmm16, zmm29
-	vpmadd52huq zmm11, zmm16, zmm29
-	vpmadd52luq zmm5, zmm16, zmm30
-	vpmadd52huq zmm12, zmm16, zmm30
+	vpbroadcastq zmm15, qword ptr [rax+64]
+	vpmadd52luq zmm0, zmm15, zmm31
+	vpmadd52huq zmm7, zmm15, zmm31
+	vpmadd52luq zmm1, zmm15, zmm26
+	vpmadd52huq zmm8, zmm15, zmm26
+	vpmadd52luq zmm2, zmm15, zmm27
+	vpmadd52huq zmm9, zmm15, zmm27
+	vpmadd52luq zmm3, zmm15, zmm28
+	vpmadd52huq zmm10, zmm15, zmm28
+	vpmadd52luq zmm4, zmm15, zmm29
+	vpmadd52huq zmm11, zmm15, zmm29
+	vpmadd52luq zmm5, zmm15, zmm30
+	vpmadd52huq zmm12, zmm15, zmm30
 	vmovdqa64 zmm30, [r9-1024]
-	vpbroadcastq zmm16, qword ptr [rax+128]
-	vpmadd52luq zmm0, zmm16, zmm30
-	vpmadd52huq zmm7, zmm16, zmm30
-	vpmadd52luq zmm1, zmm16, zmm31
-	vpmadd52huq zmm8, zmm16, zmm31
-	vpmadd52luq zmm2, zmm16, zmm26
-	vpmadd52huq zmm9, zmm16, zmm26
-	vpmadd52luq zmm3, zmm16, zmm27
-	vpmadd52huq zmm10, zmm16, zmm27
-	vpmadd52luq zmm4, zmm16, zmm28
-	vpmadd52huq zmm11, zmm16, zmm28
-	vpmadd52luq zmm5, zmm16, zmm29
-	vpmadd52huq zmm12, zmm16, zmm29
-	vpbroadcastq zmm16, qword ptr [rax+192]
-	vpmadd52luq zmm1{k1}, zmm16, zmm30
-	vpmadd52huq zmm8{k1}, zmm16, zmm30
-	vpmadd52luq zmm2, zmm16, zmm31
-	vpmadd52huq zmm9, zmm16, zmm31
-	vpmadd52luq zmm3, zmm16, zmm26
-	vpmadd52huq zmm10, zmm16, zmm26
-	vpmadd52luq zmm4, zmm16, zmm27
-	vpmadd52huq zmm11, zmm16, zmm27
-	vpmadd52luq zmm5, zmm16, zmm28
-	vpmadd52huq zmm12, zmm16, zmm28
-	vpbroadcastq zmm16, qword ptr [rax+256]
-	vpmadd52luq zmm3{k1}, zmm16, zmm31
-	vpmadd52huq zmm10{k1}, zmm16, zmm31
-	vpmadd52luq zmm4, zmm16, zmm26
-	vpmadd52huq zmm11, zmm16, zmm26
-	vpmadd52luq zmm5, zmm16, zmm27
-	vpmadd52huq zmm12, zmm16, zmm27
-	vpbroadcastq zmm16, qword ptr [rax+320]
-	vpmadd52luq zmm5{k1}, zmm16, zmm26
-	vpmadd52huq zmm12{k1}, zmm16, zmm26
+	vpbroadcastq zmm15, qword ptr [rax+128]
+	vpmadd52luq zmm0, zmm15, zmm30
+	vpmadd52huq zmm7, zmm15, zmm30
+	vpmadd52luq zmm1, zmm15, zmm31
+	vpmadd52huq zmm8, zmm15, zmm31
+	vpmadd52luq zmm2, zmm15, zmm26
+	vpmadd52huq zmm9, zmm15, zmm26
+	vpmadd52luq zmm3, zmm15, zmm27
+	vpmadd52huq zmm10, zmm15, zmm27
+	vpmadd52luq zmm4, zmm15, zmm28
+	vpmadd52huq zmm11, zmm15, zmm28
+	vpmadd52luq zmm5, zmm15, zmm29
+	vpmadd52huq zmm12, zmm15, zmm29
+	vpbroadcastq zmm15, qword ptr [rax+192]
+	vpmadd52luq zmm1{k1}, zmm15, zmm30
+	vpmadd52huq zmm8{k1}, zmm15, zmm30
+	vpmadd52luq zmm2, zmm15, zmm31
+	vpmadd52huq zmm9, zmm15, zmm31
+	vpmadd52luq zmm3, zmm15, zmm26
+	vpmadd52huq zmm10, zmm15, zmm26
+	vpmadd52luq zmm4, zmm15, zmm27
+	vpmadd52huq zmm11, zmm15, zmm27
+	vpmadd52luq zmm5, zmm15, zmm28
+	vpmadd52huq zmm12, zmm15, zmm28
+	vpbroadcastq zmm15, qword ptr [rax+256]
+	vpmadd52luq zmm3{k1}, zmm15, zmm31
+	vpmadd52huq zmm10{k1}, zmm15, zmm31
+	vpmadd52luq zmm4, zmm15, zmm26
+	vpmadd52huq zmm11, zmm15, zmm26
+	vpmadd52luq zmm5, zmm15, zmm27
+	vpmadd52huq zmm12, zmm15, zmm27
+	vpbroadcastq zmm15, qword ptr [rax+320]
+	vpmadd52luq zmm5{k1}, zmm15, zmm26
+	vpmadd52huq zmm12{k1}, zmm15, zmm26
 .L264:
 .L261:
 	add rdx, 8
@@ -12153,26 +12181,30 @@ mlane_ifma_x1_tile6_square_tile:
 	vpaddq zmm10, zmm10, zmm10
 	vpaddq zmm11, zmm11, zmm11
 	vpaddq zmm12, zmm12, zmm12
-	vmovdqa64 zmm17, [rdi+512]
-	vmovdqa64 zmm18, [rdi+576]
-	vpermq zmm16, zmm17, [rax-56]
-	vpmadd52luq zmm0{k2}, zmm16, zmm16
-	vpmadd52huq zmm7{k2}, zmm16, zmm16
-	vpermq zmm16, zmm18, [rax-56]
-	vpmadd52luq zmm1{k2}, zmm16, zmm16
-	vpmadd52huq zmm8{k2}, zmm16, zmm16
-	vpermq zmm16, zmm17, [rax+8]
-	vpmadd52luq zmm2{k2}, zmm16, zmm16
-	vpmadd52huq zmm9{k2}, zmm16, zmm16
-	vpermq zmm16, zmm18, [rax+8]
-	vpmadd52luq zmm3{k2}, zmm16, zmm16
-	vpmadd52huq zmm10{k2}, zmm16, zmm16
-	vpermq zmm16, zmm17, [rax+72]
-	vpmadd52luq zmm4{k2}, zmm16, zmm16
-	vpmadd52huq zmm11{k2}, zmm16, zmm16
-	vpermq zmm16, zmm18, [rax+72]
-	vpmadd52luq zmm5{k2}, zmm16, zmm16
-	vpmadd52huq zmm12{k2}, zmm16, zmm16
+	vmovdqa64 zmm15, [rdi+512]
+	vpermq zmm15, zmm15, [rax-56]
+	vpmadd52luq zmm0{k2}, zmm15, zmm15
+	vpmadd52huq zmm7{k2}, zmm15, zmm15
+	vmovdqa64 zmm15, [rdi+576]
+	vpermq zmm15, zmm15, [rax-56]
+	vpmadd52luq zmm1{k2}, zmm15, zmm15
+	vpmadd52huq zmm8{k2}, zmm15, zmm15
+	vmovdqa64 zmm15, [rdi+512]
+	vpermq zmm15, zmm15, [rax+8]
+	vpmadd52luq zmm2{k2}, zmm15, zmm15
+	vpmadd52huq zmm9{k2}, zmm15, zmm15
+	vmovdqa64 zmm15, [rdi+576]
+	vpermq zmm15, zmm15, [rax+8]
+	vpmadd52luq zmm3{k2}, zmm15, zmm15
+	vpmadd52huq zmm10{k2}, zmm15, zmm15
+	vmovdqa64 zmm15, [rdi+512]
+	vpermq zmm15, zmm15, [rax+72]
+	vpmadd52luq zmm4{k2}, zmm15, zmm15
+	vpmadd52huq zmm11{k2}, zmm15, zmm15
+	vmovdqa64 zmm15, [rdi+576]
+	vpermq zmm15, zmm15, [rax+72]
+	vpmadd52luq zmm5{k2}, zmm15, zmm15
+	vpmadd52huq zmm12{k2}, zmm15, zmm15
 	jmp .L267
 .L266:
 	vpaddq zmm0, zmm0, zmm0
@@ -12187,26 +12219,30 @@ mlane_ifma_x1_tile6_square_tile:
 	vpaddq zmm10, zmm10, zmm10
 	vpaddq zmm11, zmm11, zmm11
 	vpaddq zmm12, zmm12, zmm12
-	vmovdqa64 zmm17, [rdi+512]
-	vmovdqa64 zmm18, [rdi+576]
-	vpermq zmm16, zmm17, [rax+136]
-	vpmadd52luq zmm0{k2}, zmm16, zmm16
-	vpmadd52huq zmm7{k2}, zmm16, zmm16
-	vpermq zmm16, zmm18, [rax+136]
-	vpmadd52luq zmm1{k2}, zmm16, zmm16
-	vpmadd52huq zmm8{k2}, zmm16, zmm16
-	vpermq zmm16, zmm17, [rax+200]
-	vpmadd52luq zmm2{k2}, zmm16, zmm16
-	vpmadd52huq zmm9{k2}, zmm16, zmm16
-	vpermq zmm16, zmm18, [rax+200]
-	vpmadd52luq zmm3{k2}, zmm16, zmm16
-	vpmadd52huq zmm10{k2}, zmm16, zmm16
-	vpermq zmm16, zmm17, [rax+264]
-	vpmadd52luq zmm4{k2}, zmm16, zmm16
-	vpmadd52huq zmm11{k2}, zmm16, zmm16
-	vpermq zmm16, zmm18, [rax+264]
-	vpmadd52luq zmm5{k2}, zmm16, zmm16
-	vpmadd52huq zmm12{k2}, zmm16, zmm16
+	vmovdqa64 zmm15, [rdi+512]
+	vpermq zmm15, zmm15, [rax+136]
+	vpmadd52luq zmm0{k2}, zmm15, zmm15
+	vpmadd52huq zmm7{k2}, zmm15, zmm15
+	vmovdqa64 zmm15, [rdi+576]
+	vpermq zmm15, zmm15, [rax+136]
+	vpmadd52luq zmm1{k2}, zmm15, zmm15
+	vpmadd52huq zmm8{k2}, zmm15, zmm15
+	vmovdqa64 zmm15, [rdi+512]
+	vpermq zmm15, zmm15, [rax+200]
+	vpmadd52luq zmm2{k2}, zmm15, zmm15
+	vpmadd52huq zmm9{k2}, zmm15, zmm15
+	vmovdqa64 zmm15, [rdi+576]
+	vpermq zmm15, zmm15, [rax+200]
+	vpmadd52luq zmm3{k2}, zmm15, zmm15
+	vpmadd52huq zmm10{k2}, zmm15, zmm15
+	vmovdqa64 zmm15, [rdi+512]
+	vpermq zmm15, zmm15, [rax+264]
+	vpmadd52luq zmm4{k2}, zmm15, zmm15
+	vpmadd52huq zmm11{k2}, zmm15, zmm15
+	vmovdqa64 zmm15, [rdi+576]
+	vpermq zmm15, zmm15, [rax+264]
+	vpmadd52luq zmm5{k2}, zmm15, zmm15
+	vpmadd52huq zmm12{k2}, zmm15, zmm15
 .L267:
 	ret
 	.cfi_endproc
@@ -12220,101 +12256,101 @@ mlane_ifma_x1_tile6_tail:
 	cmp r13, 0
 	ja .L269
 	vmovdqa64 zmm31, [r9-512]
-	vpbroadcastq zmm16, qword ptr [rax+64]
-	vpmadd52luq zmm0, zmm16, zmm31
-	vpmadd52huq zmm7, zmm16, zmm31
+	vpbroadcastq zmm15, qword ptr [rax+64]
+	vpmadd52luq zmm0, zmm15, zmm31
+	vpmadd52huq zmm7, zmm15, zmm31
 	vmovdqa64 zmm30, [r9-1024]
-	vpbroadcastq zmm16, qword ptr [rax+128]
-	vpmadd52luq zmm0, zmm16, zmm30
-	vpmadd52huq zmm7, zmm16, zmm30
-	vpmadd52luq zmm1, zmm16, zmm31
-	vpmadd52huq zmm8, zmm16, zmm31
+	vpbroadcastq zmm15, qword ptr [rax+128]
+	vpmadd52luq zmm0, zmm15, zmm30
+	vpmadd52huq zmm7, zmm15, zmm30
+	vpmadd52luq zmm1, zmm15, zmm31
+	vpmadd52huq zmm8, zmm15, zmm31
 	vmovdqa64 zmm29, [r9-1536]
-	vpbroadcastq zmm16, qword ptr [rax+192]
-	vpmadd52luq zmm0, zmm16, zmm29
-	vpmadd52huq zmm7, zmm16, zmm29
-	vpmadd52luq zmm1, zmm16, zmm30
-	vpmadd52huq zmm8, zmm16, zmm30
-	vpmadd52luq zmm2, zmm16, zmm31
-	vpmadd52huq zmm9, zmm16, zmm31
+	vpbroadcastq zmm15, qword ptr [rax+192]
+	vpmadd52luq zmm0, zmm15, zmm29
+	vpmadd52huq zmm7, zmm15, zmm29
+	vpmadd52luq zmm1, zmm15, zmm30
+	vpmadd52huq zmm8, zmm15, zmm30
+	vpmadd52luq zmm2, zmm15, zmm31
+	vpmadd52huq zmm9, zmm15, zmm31
 	vmovdqa64 zmm28, [r9-2048]
-	vpbroadcastq zmm16, qword ptr [rax+256]
-	vpmadd52luq zmm0, zmm16, zmm28
-	vpmadd52huq zmm7, zmm16, zmm28
-	vpmadd52luq zmm1, zmm16, zmm29
-	vpmadd52huq zmm8, zmm16, zmm29
-	vpmadd52luq zmm2, zmm16, zmm30
-	vpmadd52huq zmm9, zmm16, zmm30
-	vpmadd52luq zmm3, zmm16, zmm31
-	vpmadd52huq zmm10, zmm16, zmm31
+	vpbroadcastq zmm15, qword ptr [rax+256]
+	vpmadd52luq zmm0, zmm15, zmm28
+	vpmadd52huq zmm7, zmm15, zmm28
+	vpmadd52luq zmm1, zmm15, zmm29
+	vpmadd52huq zmm8, zmm15, zmm29
+	vpmadd52luq zmm2, zmm15, zmm30
+	vpmadd52huq zmm9, zmm15, zmm30
+	vpmadd52luq zmm3, zmm15, zmm31
+	vpmadd52huq zmm10, zmm15, zmm31
 	vmovdqa64 zmm27, [r9-2560]
-	vpbroadcastq zmm16, qword ptr [rax+320]
-	vpmadd52luq zmm0, zmm16, zmm27
-	vpmadd52huq zmm7, zmm16, zmm27
-	vpmadd52luq zmm1, zmm16, zmm28
-	vpmadd52huq zmm8, zmm16, zmm28
-	vpmadd52luq zmm2, zmm16, zmm29
-	vpmadd52huq zmm9, zmm16, zmm29
-	vpmadd52luq zmm3, zmm16, zmm30
-	vpmadd52huq zmm10, zmm16, zmm30
-	vpmadd52luq zmm4, zmm16, zmm31
-	vpmadd52huq zmm11, zmm16, zmm31
+	vpbroadcastq zmm15, qword ptr [rax+320]
+	vpmadd52luq zmm0, zmm15, zmm27
+	vpmadd52huq zmm7, zmm15, zmm27
+	vpmadd52luq zmm1, zmm15, zmm28
+	vpmadd52huq zmm8, zmm15, zmm28
+	vpmadd52luq zmm2, zmm15, zmm29
+	vpmadd52huq zmm9, zmm15, zmm29
+	vpmadd52luq zmm3, zmm15, zmm30
+	vpmadd52huq zmm10, zmm15, zmm30
+	vpmadd52luq zmm4, zmm15, zmm31
+	vpmadd52huq zmm11, zmm15, zmm31
 	jmp .L268
 .L269:
 	vmovdqa64 zmm26, [r9]
-	vpbroadcastq zmm16, qword ptr [rax]
-	vpmadd52luq zmm0, zmm16, zmm26
-	vpmadd52huq zmm7, zmm16, zmm26
+	vpbroadcastq zmm15, qword ptr [rax]
+	vpmadd52luq zmm0, zmm15, zmm26
+	vpmadd52huq zmm7, zmm15, zmm26
 	vmovdqa64 zmm31, [r9-512]
-	vpbroadcastq zmm16, qword ptr [rax+64]
-	vpmadd52luq zmm0, zmm16, zmm31
-	vpmadd52huq zmm7, zmm16, zmm31
-	vpmadd52luq zmm1, zmm16, zmm26
-	vpmadd52huq zmm8, zmm16, zmm26
+	vpbroadcastq zmm15, qword ptr [rax+64]
+	vpmadd52luq zmm0, zmm15, zmm31
+	vpmadd52huq zmm7, zmm15, zmm31
+	vpmadd52luq zmm1, zmm15, zmm26
+	vpmadd52huq zmm8, zmm15, zmm26
 	vmovdqa64 zmm30, [r9-1024]
-	vpbroadcastq zmm16, qword ptr [rax+128]
-	vpmadd52luq zmm0, zmm16, zmm30
-	vpmadd52huq zmm7, zmm16, zmm30
-	vpmadd52luq zmm1, zmm16, zmm31
-	vpmadd52huq zmm8, zmm16, zmm31
-	vpmadd52luq zmm2, zmm16, zmm26
-	vpmadd52huq zmm9, zmm16, zmm26
+	vpbroadcastq zmm15, qword ptr [rax+128]
+	vpmadd52luq zmm0, zmm15, zmm30
+	vpmadd52huq zmm7, zmm15, zmm30
+	vpmadd52luq zmm1, zmm15, zmm31
+	vpmadd52huq zmm8, zmm15, zmm31
+	vpmadd52luq zmm2, zmm15, zmm26
+	vpmadd52huq zmm9, zmm15, zmm26
 	vmovdqa64 zmm29, [r9-1536]
-	vpbroadcastq zmm16, qword ptr [rax+192]
-	vpmadd52luq zmm0, zmm16, zmm29
-	vpmadd52huq zmm7, zmm16, zmm29
-	vpmadd52luq zmm1, zmm16, zmm30
-	vpmadd52huq zmm8, zmm16, zmm30
-	vpmadd52luq zmm2, zmm16, zmm31
-	vpmadd52huq zmm9, zmm16, zmm31
-	vpmadd52luq zmm3, zmm16, zmm26
-	vpmadd52huq zmm10, zmm16, zmm26
+	vpbroadcastq zmm15, qword ptr [rax+192]
+	vpmadd52luq zmm0, zmm15, zmm29
+	vpmadd52huq zmm7, zmm15, zmm29
+	vpmadd52luq zmm1, zmm15, zmm30
+	vpmadd52huq zmm8, zmm15, zmm30
+	vpmadd52luq zmm2, zmm15, zmm31
+	vpmadd52huq zmm9, zmm15, zmm31
+	vpmadd52luq zmm3, zmm15, zmm26
+	vpmadd52huq zmm10, zmm15, zmm26
 	vmovdqa64 zmm28, [r9-2048]
-	vpbroadcastq zmm16, qword ptr [rax+256]
-	vpmadd52luq zmm0, zmm16, zmm28
-	vpmadd52huq zmm7, zmm16, zmm28
-	vpmadd52luq zmm1, zmm16, zmm29
-	vpmadd52huq zmm8, zmm16, zmm29
-	vpmadd52luq zmm2, zmm16, zmm30
-	vpmadd52huq zmm9, zmm16, zmm30
-	vpmadd52luq zmm3, zmm16, zmm31
-	vpmadd52huq zmm10, zmm16, zmm31
-	vpmadd52luq zmm4, zmm16, zmm26
-	vpmadd52huq zmm11, zmm16, zmm26
+	vpbroadcastq zmm15, qword ptr [rax+256]
+	vpmadd52luq zmm0, zmm15, zmm28
+	vpmadd52huq zmm7, zmm15, zmm28
+	vpmadd52luq zmm1, zmm15, zmm29
+	vpmadd52huq zmm8, zmm15, zmm29
+	vpmadd52luq zmm2, zmm15, zmm30
+	vpmadd52huq zmm9, zmm15, zmm30
+	vpmadd52luq zmm3, zmm15, zmm31
+	vpmadd52huq zmm10, zmm15, zmm31
+	vpmadd52luq zmm4, zmm15, zmm26
+	vpmadd52huq zmm11, zmm15, zmm26
 	vmovdqa64 zmm27, [r9-2560]
-	vpbroadcastq zmm16, qword ptr [rax+320]
-	vpmadd52luq zmm0, zmm16, zmm27
-	vpmadd52huq zmm7, zmm16, zmm27
-	vpmadd52luq zmm1, zmm16, zmm28
-	vpmadd52huq zmm8, zmm16, zmm28
-	vpmadd52luq zmm2, zmm16, zmm29
-	vpmadd52huq zmm9, zmm16, zmm29
-	vpmadd52luq zmm3, zmm16, zmm30
-	vpmadd52huq zmm10, zmm16, zmm30
-	vpmadd52luq zmm4, zmm16, zmm31
-	vpmadd52huq zmm11, zmm16, zmm31
-	vpmadd52luq zmm5, zmm16, zmm26
-	vpmadd52huq zmm12, zmm16, zmm26
+	vpbroadcastq zmm15, qword ptr [rax+320]
+	vpmadd52luq zmm0, zmm15, zmm27
+	vpmadd52huq zmm7, zmm15, zmm27
+	vpmadd52luq zmm1, zmm15, zmm28
+	vpmadd52huq zmm8, zmm15, zmm28
+	vpmadd52luq zmm2, zmm15, zmm29
+	vpmadd52huq zmm9, zmm15, zmm29
+	vpmadd52luq zmm3, zmm15, zmm30
+	vpmadd52huq zmm10, zmm15, zmm30
+	vpmadd52luq zmm4, zmm15, zmm31
+	vpmadd52huq zmm11, zmm15, zmm31
+	vpmadd52luq zmm5, zmm15, zmm26
+	vpmadd52huq zmm12, zmm15, zmm26
 .L268:
 	add rax, 384
 	sub r9, 3072
@@ -12329,89 +12365,89 @@ mlane_ifma_x1_tile6_full:
 	.cfi_startproc
 .L270:
 	vmovdqa64 zmm26, [r9]
-	vpbroadcastq zmm16, qword ptr [rax]
-	vpmadd52luq zmm0, zmm16, zmm26
-	vpmadd52huq zmm7, zmm16, zmm26
-	vpmadd52luq zmm1, zmm16, zmm27
-	vpmadd52huq zmm8, zmm16, zmm27
-	vpmadd52luq zmm2, zmm16, zmm28
-	vpmadd52huq zmm9, zmm16, zmm28
-	vpmadd52luq zmm3, zmm16, zmm29
-	vpmadd52huq zmm10, zmm16, zmm29
-	vpmadd52luq zmm4, zmm16, zmm30
-	vpmadd52huq zmm11, zmm16, zmm30
-	vpmadd52luq zmm5, zmm16, zmm31
-	vpmadd52huq zmm12, zmm16, zmm31
+	vpbroadcastq zmm15, qword ptr [rax]
+	vpmadd52luq zmm0, zmm15, zmm26
+	vpmadd52huq zmm7, zmm15, zmm26
+	vpmadd52luq zmm1, zmm15, zmm27
+	vpmadd52huq zmm8, zmm15, zmm27
+	vpmadd52luq zmm2, zmm15, zmm28
+	vpmadd52huq zmm9, zmm15, zmm28
+	vpmadd52luq zmm3, zmm15, zmm29
+	vpmadd52huq zmm10, zmm15, zmm29
+	vpmadd52luq zmm4, zmm15, zmm30
+	vpmadd52huq zmm11, zmm15, zmm30
+	vpmadd52luq zmm5, zmm15, zmm31
+	vpmadd52huq zmm12, zmm15, zmm31
 	vmovdqa64 zmm31, [r9-512]
-	vpbroadcastq zmm16, qword ptr [rax+64]
-	vpmadd52luq zmm0, zmm16, zmm31
-	vpmadd52huq zmm7, zmm16, zmm31
-	vpmadd52luq zmm1, zmm16, zmm26
-	vpmadd52huq zmm8, zmm16, zmm26
-	vpmadd52luq zmm2, zmm16, zmm27
-	vpmadd52huq zmm9, zmm16, zmm27
-	vpmadd52luq zmm3, zmm16, zmm28
-	vpmadd52huq zmm10, zmm16, zmm28
-	vpmadd52luq zmm4, zmm16, zmm29
-	vpmadd52huq zmm11, zmm16, zmm29
-	vpmadd52luq zmm5, zmm16, zmm30
-	vpmadd52huq zmm12, zmm16, zmm30
+	vpbroadcastq zmm15, qword ptr [rax+64]
+	vpmadd52luq zmm0, zmm15, zmm31
+	vpmadd52huq zmm7, zmm15, zmm31
+	vpmadd52luq zmm1, zmm15, zmm26
+	vpmadd52huq zmm8, zmm15, zmm26
+	vpmadd52luq zmm2, zmm15, zmm27
+	vpmadd52huq zmm9, zmm15, zmm27
+	vpmadd52luq zmm3, zmm15, zmm28
+	vpmadd52huq zmm10, zmm15, zmm28
+	vpmadd52luq zmm4, zmm15, zmm29
+	vpmadd52huq zmm11, zmm15, zmm29
+	vpmadd52luq zmm5, zmm15, zmm30
+	vpmadd52huq zmm12, zmm15, zmm30
 	vmovdqa64 zmm30, [r9-1024]
-	vpbroadcastq zmm16, qword ptr [rax+128]
-	vpmadd52luq zmm0, zmm16, zmm30
-	vpmadd52huq zmm7, zmm16, zmm30
-	vpmadd52luq zmm1, zmm16, zmm31
-	vpmadd52huq zmm8, zmm16, zmm31
-	vpmadd52luq zmm2, zmm16, zmm26
-	vpmadd52huq zmm9, zmm16, zmm26
-	vpmadd52luq zmm3, zmm16, zmm27
-	vpmadd52huq zmm10, zmm16, zmm27
-	vpmadd52luq zmm4, zmm16, zmm28
-	vpmadd52huq zmm11, zmm16, zmm28
-	vpmadd52luq zmm5, zmm16, zmm29
-	vpmadd52huq zmm12, zmm16, zmm29
+	vpbroadcastq zmm15, qword ptr [rax+128]
+	vpmadd52luq zmm0, zmm15, zmm30
+	vpmadd52huq zmm7, zmm15, zmm30
+	vpmadd52luq zmm1, zmm15, zmm31
+	vpmadd52huq zmm8, zmm15, zmm31
+	vpmadd52luq zmm2, zmm15, zmm26
+	vpmadd52huq zmm9, zmm15, zmm26
+	vpmadd52luq zmm3, zmm15, zmm27
+	vpmadd52huq zmm10, zmm15, zmm27
+	vpmadd52luq zmm4, zmm15, zmm28
+	vpmadd52huq zmm11, zmm15, zmm28
+	vpmadd52luq zmm5, zmm15, zmm29
+	vpmadd52huq zmm12, zmm15, zmm29
 	vmovdqa64 zmm29, [r9-1536]
-	vpbroadcastq zmm16, qword ptr [rax+192]
-	vpmadd52luq zmm0, zmm16, zmm29
-	vpmadd52huq zmm7, zmm16, zmm29
-	vpmadd52luq zmm1, zmm16, zmm30
-	vpmadd52huq zmm8, zmm16, zmm30
-	vpmadd52luq zmm2, zmm16, zmm31
-	vpmadd52huq zmm9, zmm16, zmm31
-	vpmadd52luq zmm3, zmm16, zmm26
-	vpmadd52huq zmm10, zmm16, zmm26
-	vpmadd52luq zmm4, zmm16, zmm27
-	vpmadd52huq zmm11, zmm16, zmm27
-	vpmadd52luq zmm5, zmm16, zmm28
-	vpmadd52huq zmm12, zmm16, zmm28
+	vpbroadcastq zmm15, qword ptr [rax+192]
+	vpmadd52luq zmm0, zmm15, zmm29
+	vpmadd52huq zmm7, zmm15, zmm29
+	vpmadd52luq zmm1, zmm15, zmm30
+	vpmadd52huq zmm8, zmm15, zmm30
+	vpmadd52luq zmm2, zmm15, zmm31
+	vpmadd52huq zmm9, zmm15, zmm31
+	vpmadd52luq zmm3, zmm15, zmm26
+	vpmadd52huq zmm10, zmm15, zmm26
+	vpmadd52luq zmm4, zmm15, zmm27
+	vpmadd52huq zmm11, zmm15, zmm27
+	vpmadd52luq zmm5, zmm15, zmm28
+	vpmadd52huq zmm12, zmm15, zmm28
 	vmovdqa64 zmm28, [r9-2048]
-	vpbroadcastq zmm16, qword ptr [rax+256]
-	vpmadd52luq zmm0, zmm16, zmm28
-	vpmadd52huq zmm7, zmm16, zmm28
-	vpmadd52luq zmm1, zmm16, zmm29
-	vpmadd52huq zmm8, zmm16, zmm29
-	vpmadd52luq zmm2, zmm16, zmm30
-	vpmadd52huq zmm9, zmm16, zmm30
-	vpmadd52luq zmm3, zmm16, zmm31
-	vpmadd52huq zmm10, zmm16, zmm31
-	vpmadd52luq zmm4, zmm16, zmm26
-	vpmadd52huq zmm11, zmm16, zmm26
-	vpmadd52luq zmm5, zmm16, zmm27
-	vpmadd52huq zmm12, zmm16, zmm27
+	vpbroadcastq zmm15, qword ptr [rax+256]
+	vpmadd52luq zmm0, zmm15, zmm28
+	vpmadd52huq zmm7, zmm15, zmm28
+	vpmadd52luq zmm1, zmm15, zmm29
+	vpmadd52huq zmm8, zmm15, zmm29
+	vpmadd52luq zmm2, zmm15, zmm30
+	vpmadd52huq zmm9, zmm15, zmm30
+	vpmadd52luq zmm3, zmm15, zmm31
+	vpmadd52huq zmm10, zmm15, zmm31
+	vpmadd52luq zmm4, zmm15, zmm26
+	vpmadd52huq zmm11, zmm15, zmm26
+	vpmadd52luq zmm5, zmm15, zmm27
+	vpmadd52huq zmm12, zmm15, zmm27
 	vmovdqa64 zmm27, [r9-2560]
-	vpbroadcastq zmm16, qword ptr [rax+320]
-	vpmadd52luq zmm0, zmm16, zmm27
-	vpmadd52huq zmm7, zmm16, zmm27
-	vpmadd52luq zmm1, zmm16, zmm28
-	vpmadd52huq zmm8, zmm16, zmm28
-	vpmadd52luq zmm2, zmm16, zmm29
-	vpmadd52huq zmm9, zmm16, zmm29
-	vpmadd52luq zmm3, zmm16, zmm30
-	vpmadd52huq zmm10, zmm16, zmm30
-	vpmadd52luq zmm4, zmm16, zmm31
-	vpmadd52huq zmm11, zmm16, zmm31
-	vpmadd52luq zmm5, zmm16, zmm26
-	vpmadd52huq zmm12, zmm16, zmm26
+	vpbroadcastq zmm15, qword ptr [rax+320]
+	vpmadd52luq zmm0, zmm15, zmm27
+	vpmadd52huq zmm7, zmm15, zmm27
+	vpmadd52luq zmm1, zmm15, zmm28
+	vpmadd52huq zmm8, zmm15, zmm28
+	vpmadd52luq zmm2, zmm15, zmm29
+	vpmadd52huq zmm9, zmm15, zmm29
+	vpmadd52luq zmm3, zmm15, zmm30
+	vpmadd52huq zmm10, zmm15, zmm30
+	vpmadd52luq zmm4, zmm15, zmm31
+	vpmadd52huq zmm11, zmm15, zmm31
+	vpmadd52luq zmm5, zmm15, zmm26
+	vpmadd52huq zmm12, zmm15, zmm26
 	add rax, 384
 	sub r9, 3072
 	dec r10
@@ -12425,43 +12461,44 @@ mlane_ifma_x1_tile6_full:
 	.type mlane_ifma_x1_tile6_carry, %function
 mlane_ifma_x1_tile6_carry:
 	.cfi_startproc
-	valignq zmm16, zmm7, zmm6, 7
-	vpaddq zmm0, zmm0, zmm16
-	valignq zmm16, zmm8, zmm7, 7
-	vpaddq zmm1, zmm1, zmm16
-	valignq zmm16, zmm9, zmm8, 7
-	vpaddq zmm2, zmm2, zmm16
-	valignq zmm16, zmm10, zmm9, 7
-	vpaddq zmm3, zmm3, zmm16
-	valignq zmm16, zmm11, zmm10, 7
-	vpaddq zmm4, zmm4, zmm16
-	valignq zmm16, zmm12, zmm11, 7
-	vpaddq zmm5, zmm5, zmm16
+	valignq zmm15, zmm7, zmm6, 7
+	vpaddq zmm0, zmm0, zmm15
+	valignq zmm15, zmm8, zmm7, 7
+	vpaddq zmm1, zmm1, zmm15
+	valignq zmm15, zmm9, zmm8, 7
+	vpaddq zmm2, zmm2, zmm15
+	valignq zmm15, zmm10, zmm9, 7
+	vpaddq zmm3, zmm3, zmm15
+	valignq zmm15, zmm11, zmm10, 7
+	vpaddq zmm4, zmm4, zmm15
+	valignq zmm15, zmm12, zmm11, 7
+	vpaddq zmm5, zmm5, zmm15
 	vmovdqa64 zmm6, zmm12
+	vpxorq xmm16, xmm16, xmm16
 	vpsrlq zmm7, zmm0, 52
 	vpandq zmm0, zmm0, zmm13
-	valignq zmm16, zmm7, zmm14, 7
-	vpaddq zmm0, zmm0, zmm16
+	valignq zmm15, zmm7, zmm16, 7
+	vpaddq zmm0, zmm0, zmm15
 	vpsrlq zmm8, zmm1, 52
 	vpandq zmm1, zmm1, zmm13
-	valignq zmm16, zmm8, zmm7, 7
-	vpaddq zmm1, zmm1, zmm16
+	valignq zmm15, zmm8, zmm7, 7
+	vpaddq zmm1, zmm1, zmm15
 	vpsrlq zmm9, zmm2, 52
 	vpandq zmm2, zmm2, zmm13
-	valignq zmm16, zmm9, zmm8, 7
-	vpaddq zmm2, zmm2, zmm16
+	valignq zmm15, zmm9, zmm8, 7
+	vpaddq zmm2, zmm2, zmm15
 	vpsrlq zmm10, zmm3, 52
 	vpandq zmm3, zmm3, zmm13
-	valignq zmm16, zmm10, zmm9, 7
-	vpaddq zmm3, zmm3, zmm16
+	valignq zmm15, zmm10, zmm9, 7
+	vpaddq zmm3, zmm3, zmm15
 	vpsrlq zmm11, zmm4, 52
 	vpandq zmm4, zmm4, zmm13
-	valignq zmm16, zmm11, zmm10, 7
-	vpaddq zmm4, zmm4, zmm16
+	valignq zmm15, zmm11, zmm10, 7
+	vpaddq zmm4, zmm4, zmm15
 	vpsrlq zmm12, zmm5, 52
 	vpandq zmm5, zmm5, zmm13
-	valignq zmm16, zmm12, zmm11, 7
-	vpaddq zmm5, zmm5, zmm16
+	valignq zmm15, zmm12, zmm11, 7
+	vpaddq zmm5, zmm5, zmm15
 	vpaddq zmm6, zmm6, zmm12
 	vpcmpuq k3, zmm0, zmm13, 6
 	kmovw eax, k3
@@ -12511,31 +12548,31 @@ mlane_ifma_x1_tile6_carry:
 	xor r10, r9
 	mov r13, r10
 	kmovw k3, r13d
-	vpsubq zmm0{k3}, zmm0, zmm15
+	vpsubq zmm0{k3}, zmm0, zmm14
 	mov r13, r10
 	shr r13, 8
 	kmovw k3, r13d
-	vpsubq zmm1{k3}, zmm1, zmm15
+	vpsubq zmm1{k3}, zmm1, zmm14
 	mov r13, r10
 	shr r13, 16
 	kmovw k3, r13d
-	vpsubq zmm2{k3}, zmm2, zmm15
+	vpsubq zmm2{k3}, zmm2, zmm14
 	mov r13, r10
 	shr r13, 24
 	kmovw k3, r13d
-	vpsubq zmm3{k3}, zmm3, zmm15
+	vpsubq zmm3{k3}, zmm3, zmm14
 	mov r13, r10
 	shr r13, 32
 	kmovw k3, r13d
-	vpsubq zmm4{k3}, zmm4, zmm15
+	vpsubq zmm4{k3}, zmm4, zmm14
 	mov r13, r10
 	shr r13, 40
 	kmovw k3, r13d
-	vpsubq zmm5{k3}, zmm5, zmm15
+	vpsubq zmm5{k3}, zmm5, zmm14
 	mov r13, r10
 	shr r13, 41
 	kmovw k3, r13d
-	vpsubq zmm6{k3}, zmm6, zmm15
+	vpsubq zmm6{k3}, zmm6, zmm14
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x1_tile6_carry, . - mlane_ifma_x1_tile6_carry
@@ -12558,19 +12595,19 @@ mlane_ifma_x1_tile6_select:
 	vpxorq xmm3, xmm3, xmm3
 	vpxorq xmm4, xmm4, xmm4
 	vpxorq xmm5, xmm5, xmm5
-	vpternlogq zmm15, zmm6, zmm6, 255
+	vpternlogq zmm14, zmm6, zmm6, 255
 	mov r9, rdx
 	mov rax, rcx
 .L273:
 	vpcmpuq k3, zmm7, zmm6, 0
-	vmovdqa64 zmm16{k3}{z}, zmm15
-	vpternlogq zmm0, zmm16, [r9], 248
-	vpternlogq zmm1, zmm16, [r9+64], 248
-	vpternlogq zmm2, zmm16, [r9+128], 248
-	vpternlogq zmm3, zmm16, [r9+192], 248
-	vpternlogq zmm4, zmm16, [r9+256], 248
-	vpternlogq zmm5, zmm16, [r9+320], 248
-	vpsubq zmm6, zmm6, zmm15
+	vmovdqa64 zmm15{k3}{z}, zmm14
+	vpternlogq zmm0, zmm15, [r9], 248
+	vpternlogq zmm1, zmm15, [r9+64], 248
+	vpternlogq zmm2, zmm15, [r9+128], 248
+	vpternlogq zmm3, zmm15, [r9+192], 248
+	vpternlogq zmm4, zmm15, [r9+256], 248
+	vpternlogq zmm5, zmm15, [r9+320], 248
+	vpsubq zmm6, zmm6, zmm14
 	add r9, [rdi+24]
 	sub rax, 1
 	ja .L273
@@ -12613,8 +12650,7 @@ mlane_ifma_x1_halves_tile6_mul:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	vmovdqa64 zmm13, [rdi+128]
-	vpxorq xmm14, xmm14, xmm14
-	vpternlogq zmm15, zmm13, zmm13, 255
+	vpternlogq zmm14, zmm13, zmm13, 255
 	mov eax, 85
 	kmovw k2, eax
 	call mlane_ifma_x1_tile6_product
@@ -12663,8 +12699,7 @@ mlane_ifma_x1_halves_tile6_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	vmovdqa64 zmm13, [rdi+128]
-	vpxorq xmm14, xmm14, xmm14
-	vpternlogq zmm15, zmm13, zmm13, 255
+	vpternlogq zmm14, zmm13, zmm13, 255
 	mov eax, 85
 	kmovw k2, eax
 	mov rbp, rcx
@@ -12703,7 +12738,7 @@ mlane_ifma_x1_halves_tile6_reduce:
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+1160]
+	mov rcx, [rdi+1224]
 	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
 	call mlane_ifma_x1_tile6_low_half
@@ -12711,7 +12746,7 @@ mlane_ifma_x1_halves_tile6_reduce:
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov rax, rdx
-	mov r9, [rdi+1168]
+	mov r9, [rdi+1232]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm1, xmm1, xmm1
@@ -12726,69 +12761,76 @@ mlane_ifma_x1_halves_tile6_reduce:
 	vpxorq xmm12, xmm12, xmm12
 	mov r10, [rdi]
 .L275:
-	vmovdqa64 zmm16, [rax]
-	vmovdqa64 zmm17, [r9]
-	vpmadd52luq zmm0, zmm16, zmm17
-	vpmadd52huq zmm7, zmm16, zmm17
-	vpmadd52huq zmm1, zmm16, [r9+64]
-	vmovdqa64 zmm16, [rax+64]
-	vmovdqa64 zmm17, [r9+128]
-	vpmadd52luq zmm1, zmm16, zmm17
-	vpmadd52huq zmm8, zmm16, zmm17
-	vpmadd52huq zmm2, zmm16, [r9+192]
-	vmovdqa64 zmm16, [rax+128]
-	vmovdqa64 zmm17, [r9+256]
-	vpmadd52luq zmm2, zmm16, zmm17
-	vpmadd52huq zmm9, zmm16, zmm17
-	vpmadd52huq zmm3, zmm16, [r9+320]
-	vmovdqa64 zmm16, [rax+192]
-	vmovdqa64 zmm17, [r9+384]
-	vpmadd52luq zmm3, zmm16, zmm17
-	vpmadd52huq zmm10, zmm16, zmm17
-	vpmadd52huq zmm4, zmm16, [r9+448]
-	vmovdqa64 zmm16, [rax+256]
-	vmovdqa64 zmm17, [r9+512]
-	vpmadd52luq zmm4, zmm16, zmm17
-	vpmadd52huq zmm11, zmm16, zmm17
-	vpmadd52huq zmm5, zmm16, [r9+576]
-	vmovdqa64 zmm16, [rax+320]
-	vmovdqa64 zmm17, [r9+640]
-	vpmadd52luq zmm5, zmm16, zmm17
-	vpmadd52huq zmm12, zmm16, zmm17
-	vpmadd52huq zmm0, zmm16, [r9+704]
+	vmovdqa64 zmm15, [rax]
+	vmovdqa64 zmm16, [r9]
+	vpmadd52luq zmm0, zmm15, zmm16
+	vpmadd52huq zmm7, zmm15, zmm16
+	vmovdqa64 zmm16, [r9+64]
+	vpmadd52huq zmm1, zmm15, zmm16
+	vmovdqa64 zmm15, [rax+64]
+	vmovdqa64 zmm16, [r9+128]
+	vpmadd52luq zmm1, zmm15, zmm16
+	vpmadd52huq zmm8, zmm15, zmm16
+	vmovdqa64 zmm16, [r9+192]
+	vpmadd52huq zmm2, zmm15, zmm16
+	vmovdqa64 zmm15, [rax+128]
+	vmovdqa64 zmm16, [r9+256]
+	vpmadd52luq zmm2, zmm15, zmm16
+	vpmadd52huq zmm9, zmm15, zmm16
+	vmovdqa64 zmm16, [r9+320]
+	vpmadd52huq zmm3, zmm15, zmm16
+	vmovdqa64 zmm15, [rax+192]
+	vmovdqa64 zmm16, [r9+384]
+	vpmadd52luq zmm3, zmm15, zmm16
+	vpmadd52huq zmm10, zmm15, zmm16
+	vmovdqa64 zmm16, [r9+448]
+	vpmadd52huq zmm4, zmm15, zmm16
+	vmovdqa64 zmm15, [rax+256]
+	vmovdqa64 zmm16, [r9+512]
+	vpmadd52luq zmm4, zmm15, zmm16
+	vpmadd52huq zmm11, zmm15, zmm16
+	vmovdqa64 zmm16, [r9+576]
+	vpmadd52huq zmm5, zmm15, zmm16
+	vmovdqa64 zmm15, [rax+320]
+	vmovdqa64 zmm16, [r9+640]
+	vpmadd52luq zmm5, zmm15, zmm16
+	vpmadd52huq zmm12, zmm15, zmm16
+	vmovdqa64 zmm16, [r9+704]
+	vpmadd52huq zmm0, zmm15, zmm16
 	add rax, 384
 	add r9, 768
 	dec r10
 	jnz .L275
-	vmovdqa64 zmm16, [r12-64]
-	vpmadd52luq zmm0, zmm16, [r9]
+	vmovdqa64 zmm15, [r12-64]
+	vmovdqa64 zmm16, [r9]
+	vpmadd52luq zmm0, zmm15, zmm16
 	vpaddq zmm0, zmm0, zmm1
 	vpaddq zmm0, zmm0, zmm2
 	vpaddq zmm0, zmm0, zmm3
 	vpaddq zmm0, zmm0, zmm4
 	vpaddq zmm0, zmm0, zmm5
-	valignq zmm16, zmm0, zmm0, 7
-	vpaddq zmm0, zmm0, zmm16
-	valignq zmm16, zmm0, zmm0, 6
-	vpaddq zmm0, zmm0, zmm16
-	valignq zmm16, zmm0, zmm0, 4
-	vpaddq zmm0, zmm0, zmm16
+	valignq zmm15, zmm0, zmm0, 7
+	vpaddq zmm0, zmm0, zmm15
+	valignq zmm15, zmm0, zmm0, 6
+	vpaddq zmm0, zmm0, zmm15
+	valignq zmm15, zmm0, zmm0, 4
+	vpaddq zmm0, zmm0, zmm15
 	vpaddq zmm7, zmm7, zmm8
 	vpaddq zmm7, zmm7, zmm9
 	vpaddq zmm7, zmm7, zmm10
 	vpaddq zmm7, zmm7, zmm11
 	vpaddq zmm7, zmm7, zmm12
-	valignq zmm16, zmm7, zmm7, 7
-	vpaddq zmm7, zmm7, zmm16
-	valignq zmm16, zmm7, zmm7, 6
-	vpaddq zmm7, zmm7, zmm16
-	valignq zmm16, zmm7, zmm7, 4
-	vpaddq zmm7, zmm7, zmm16
+	valignq zmm15, zmm7, zmm7, 7
+	vpaddq zmm7, zmm7, zmm15
+	valignq zmm15, zmm7, zmm7, 6
+	vpaddq zmm7, zmm7, zmm15
+	valignq zmm15, zmm7, zmm7, 4
+	vpaddq zmm7, zmm7, zmm15
 	vpaddq zmm0, zmm0, zmm13
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm6, zmm0, zmm7
 	/* its high half */
-	mov rcx, [rdi+1152]
+	mov rcx, [rdi+1216]
 	mov r11, rsi
 	mov rbx, [rdi]
 .L276:
@@ -12835,136 +12877,136 @@ mlane_ifma_x1_tile7_product:
 	mov r10, [rdi]
 .L277:
 	vmovdqa64 zmm1, [rax]
-	valignq zmm19, zmm1, zmm0, 7
-	vmovdqa64 [r9-64], zmm19
-	valignq zmm19, zmm1, zmm0, 6
-	vmovdqa64 [r9-128], zmm19
-	valignq zmm19, zmm1, zmm0, 5
-	vmovdqa64 [r9-192], zmm19
-	valignq zmm19, zmm1, zmm0, 4
-	vmovdqa64 [r9-256], zmm19
-	valignq zmm19, zmm1, zmm0, 3
-	vmovdqa64 [r9-320], zmm19
-	valignq zmm19, zmm1, zmm0, 2
-	vmovdqa64 [r9-384], zmm19
-	valignq zmm19, zmm1, zmm0, 1
-	vmovdqa64 [r9-448], zmm19
+	valignq zmm18, zmm1, zmm0, 7
+	vmovdqa64 [r9-64], zmm18
+	valignq zmm18, zmm1, zmm0, 6
+	vmovdqa64 [r9-128], zmm18
+	valignq zmm18, zmm1, zmm0, 5
+	vmovdqa64 [r9-192], zmm18
+	valignq zmm18, zmm1, zmm0, 4
+	vmovdqa64 [r9-256], zmm18
+	valignq zmm18, zmm1, zmm0, 3
+	vmovdqa64 [r9-320], zmm18
+	valignq zmm18, zmm1, zmm0, 2
+	vmovdqa64 [r9-384], zmm18
+	valignq zmm18, zmm1, zmm0, 1
+	vmovdqa64 [r9-448], zmm18
 	vmovdqa64 [r9], zmm1
 	vmovdqa64 zmm7, [rax+64]
-	valignq zmm19, zmm7, zmm1, 7
-	vmovdqa64 [r9+448], zmm19
-	valignq zmm19, zmm7, zmm1, 6
-	vmovdqa64 [r9+384], zmm19
-	valignq zmm19, zmm7, zmm1, 5
-	vmovdqa64 [r9+320], zmm19
-	valignq zmm19, zmm7, zmm1, 4
-	vmovdqa64 [r9+256], zmm19
-	valignq zmm19, zmm7, zmm1, 3
-	vmovdqa64 [r9+192], zmm19
-	valignq zmm19, zmm7, zmm1, 2
-	vmovdqa64 [r9+128], zmm19
-	valignq zmm19, zmm7, zmm1, 1
-	vmovdqa64 [r9+64], zmm19
+	valignq zmm18, zmm7, zmm1, 7
+	vmovdqa64 [r9+448], zmm18
+	valignq zmm18, zmm7, zmm1, 6
+	vmovdqa64 [r9+384], zmm18
+	valignq zmm18, zmm7, zmm1, 5
+	vmovdqa64 [r9+320], zmm18
+	valignq zmm18, zmm7, zmm1, 4
+	vmovdqa64 [r9+256], zmm18
+	valignq zmm18, zmm7, zmm1, 3
+	vmovdqa64 [r9+192], zmm18
+	valignq zmm18, zmm7, zmm1, 2
+	vmovdqa64 [r9+128], zmm18
+	valignq zmm18, zmm7, zmm1, 1
+	vmovdqa64 [r9+64], zmm18
 	vmovdqa64 [r9+512], zmm7
 	vmovdqa64 zmm1, [rax+128]
-	valignq zmm19, zmm1, zmm7, 7
-	vmovdqa64 [r9+960], zmm19
-	valignq zmm19, zmm1, zmm7, 6
-	vmovdqa64 [r9+896], zmm19
-	valignq zmm19, zmm1, zmm7, 5
-	vmovdqa64 [r9+832], zmm19
-	valignq zmm19, zmm1, zmm7, 4
-	vmovdqa64 [r9+768], zmm19
-	valignq zmm19, zmm1, zmm7, 3
-	vmovdqa64 [r9+704], zmm19
-	valignq zmm19, zmm1, zmm7, 2
-	vmovdqa64 [r9+640], zmm19
-	valignq zmm19, zmm1, zmm7, 1
-	vmovdqa64 [r9+576], zmm19
+	valignq zmm18, zmm1, zmm7, 7
+	vmovdqa64 [r9+960], zmm18
+	valignq zmm18, zmm1, zmm7, 6
+	vmovdqa64 [r9+896], zmm18
+	valignq zmm18, zmm1, zmm7, 5
+	vmovdqa64 [r9+832], zmm18
+	valignq zmm18, zmm1, zmm7, 4
+	vmovdqa64 [r9+768], zmm18
+	valignq zmm18, zmm1, zmm7, 3
+	vmovdqa64 [r9+704], zmm18
+	valignq zmm18, zmm1, zmm7, 2
+	vmovdqa64 [r9+640], zmm18
+	valignq zmm18, zmm1, zmm7, 1
+	vmovdqa64 [r9+576], zmm18
 	vmovdqa64 [r9+1024], zmm1
 	vmovdqa64 zmm7, [rax+192]
-	valignq zmm19, zmm7, zmm1, 7
-	vmovdqa64 [r9+1472], zmm19
-	valignq zmm19, zmm7, zmm1, 6
-	vmovdqa64 [r9+1408], zmm19
-	valignq zmm19, zmm7, zmm1, 5
-	vmovdqa64 [r9+1344], zmm19
-	valignq zmm19, zmm7, zmm1, 4
-	vmovdqa64 [r9+1280], zmm19
-	valignq zmm19, zmm7, zmm1, 3
-	vmovdqa64 [r9+1216], zmm19
-	valignq zmm19, zmm7, zmm1, 2
-	vmovdqa64 [r9+1152], zmm19
-	valignq zmm19, zmm7, zmm1, 1
-	vmovdqa64 [r9+1088], zmm19
+	valignq zmm18, zmm7, zmm1, 7
+	vmovdqa64 [r9+1472], zmm18
+	valignq zmm18, zmm7, zmm1, 6
+	vmovdqa64 [r9+1408], zmm18
+	valignq zmm18, zmm7, zmm1, 5
+	vmovdqa64 [r9+1344], zmm18
+	valignq zmm18, zmm7, zmm1, 4
+	vmovdqa64 [r9+1280], zmm18
+	valignq zmm18, zmm7, zmm1, 3
+	vmovdqa64 [r9+1216], zmm18
+	valignq zmm18, zmm7, zmm1, 2
+	vmovdqa64 [r9+1152], zmm18
+	valignq zmm18, zmm7, zmm1, 1
+	vmovdqa64 [r9+1088], zmm18
 	vmovdqa64 [r9+1536], zmm7
 	vmovdqa64 zmm1, [rax+256]
-	valignq zmm19, zmm1, zmm7, 7
-	vmovdqa64 [r9+1984], zmm19
-	valignq zmm19, zmm1, zmm7, 6
-	vmovdqa64 [r9+1920], zmm19
-	valignq zmm19, zmm1, zmm7, 5
-	vmovdqa64 [r9+1856], zmm19
-	valignq zmm19, zmm1, zmm7, 4
-	vmovdqa64 [r9+1792], zmm19
-	valignq zmm19, zmm1, zmm7, 3
-	vmovdqa64 [r9+1728], zmm19
-	valignq zmm19, zmm1, zmm7, 2
-	vmovdqa64 [r9+1664], zmm19
-	valignq zmm19, zmm1, zmm7, 1
-	vmovdqa64 [r9+1600], zmm19
+	valignq zmm18, zmm1, zmm7, 7
+	vmovdqa64 [r9+1984], zmm18
+	valignq zmm18, zmm1, zmm7, 6
+	vmovdqa64 [r9+1920], zmm18
+	valignq zmm18, zmm1, zmm7, 5
+	vmovdqa64 [r9+1856], zmm18
+	valignq zmm18, zmm1, zmm7, 4
+	vmovdqa64 [r9+1792], zmm18
+	valignq zmm18, zmm1, zmm7, 3
+	vmovdqa64 [r9+1728], zmm18
+	valignq zmm18, zmm1, zmm7, 2
+	vmovdqa64 [r9+1664], zmm18
+	valignq zmm18, zmm1, zmm7, 1
+	vmovdqa64 [r9+1600], zmm18
 	vmovdqa64 [r9+2048], zmm1
 	vmovdqa64 zmm7, [rax+320]
-	valignq zmm19, zmm7, zmm1, 7
-	vmovdqa64 [r9+2496], zmm19
-	valignq zmm19, zmm7, zmm1, 6
-	vmovdqa64 [r9+2432], zmm19
-	valignq zmm19, zmm7, zmm1, 5
-	vmovdqa64 [r9+2368], zmm19
-	valignq zmm19, zmm7, zmm1, 4
-	vmovdqa64 [r9+2304], zmm19
-	valignq zmm19, zmm7, zmm1, 3
-	vmovdqa64 [r9+2240], zmm19
-	valignq zmm19, zmm7, zmm1, 2
-	vmovdqa64 [r9+2176], zmm19
-	valignq zmm19, zmm7, zmm1, 1
-	vmovdqa64 [r9+2112], zmm19
+	valignq zmm18, zmm7, zmm1, 7
+	vmovdqa64 [r9+2496], zmm18
+	valignq zmm18, zmm7, zmm1, 6
+	vmovdqa64 [r9+2432], zmm18
+	valignq zmm18, zmm7, zmm1, 5
+	vmovdqa64 [r9+2368], zmm18
+	valignq zmm18, zmm7, zmm1, 4
+	vmovdqa64 [r9+2304], zmm18
+	valignq zmm18, zmm7, zmm1, 3
+	vmovdqa64 [r9+2240], zmm18
+	valignq zmm18, zmm7, zmm1, 2
+	vmovdqa64 [r9+2176], zmm18
+	valignq zmm18, zmm7, zmm1, 1
+	vmovdqa64 [r9+2112], zmm18
 	vmovdqa64 [r9+2560], zmm7
 	vmovdqa64 zmm0, [rax+384]
-	valignq zmm19, zmm0, zmm7, 7
-	vmovdqa64 [r9+3008], zmm19
-	valignq zmm19, zmm0, zmm7, 6
-	vmovdqa64 [r9+2944], zmm19
-	valignq zmm19, zmm0, zmm7, 5
-	vmovdqa64 [r9+2880], zmm19
-	valignq zmm19, zmm0, zmm7, 4
-	vmovdqa64 [r9+2816], zmm19
-	valignq zmm19, zmm0, zmm7, 3
-	vmovdqa64 [r9+2752], zmm19
-	valignq zmm19, zmm0, zmm7, 2
-	vmovdqa64 [r9+2688], zmm19
-	valignq zmm19, zmm0, zmm7, 1
-	vmovdqa64 [r9+2624], zmm19
+	valignq zmm18, zmm0, zmm7, 7
+	vmovdqa64 [r9+3008], zmm18
+	valignq zmm18, zmm0, zmm7, 6
+	vmovdqa64 [r9+2944], zmm18
+	valignq zmm18, zmm0, zmm7, 5
+	vmovdqa64 [r9+2880], zmm18
+	valignq zmm18, zmm0, zmm7, 4
+	vmovdqa64 [r9+2816], zmm18
+	valignq zmm18, zmm0, zmm7, 3
+	vmovdqa64 [r9+2752], zmm18
+	valignq zmm18, zmm0, zmm7, 2
+	vmovdqa64 [r9+2688], zmm18
+	valignq zmm18, zmm0, zmm7, 1
+	vmovdqa64 [r9+2624], zmm18
 	vmovdqa64 [r9+3072], zmm0
 	add rax, 448
 	add r9, 3584
 	dec r10
 	jnz .L277
 	vpxorq xmm1, xmm1, xmm1
-	valignq zmm19, zmm1, zmm0, 7
-	vmovdqa64 [r9-64], zmm19
-	valignq zmm19, zmm1, zmm0, 6
-	vmovdqa64 [r9-128], zmm19
-	valignq zmm19, zmm1, zmm0, 5
-	vmovdqa64 [r9-192], zmm19
-	valignq zmm19, zmm1, zmm0, 4
-	vmovdqa64 [r9-256], zmm19
-	valignq zmm19, zmm1, zmm0, 3
-	vmovdqa64 [r9-320], zmm19
-	valignq zmm19, zmm1, zmm0, 2
-	vmovdqa64 [r9-384], zmm19
-	valignq zmm19, zmm1, zmm0, 1
-	vmovdqa64 [r9-448], zmm19
+	valignq zmm18, zmm1, zmm0, 7
+	vmovdqa64 [r9-64], zmm18
+	valignq zmm18, zmm1, zmm0, 6
+	vmovdqa64 [r9-128], zmm18
+	valignq zmm18, zmm1, zmm0, 5
+	vmovdqa64 [r9-192], zmm18
+	valignq zmm18, zmm1, zmm0, 4
+	vmovdqa64 [r9-256], zmm18
+	valignq zmm18, zmm1, zmm0, 3
+	vmovdqa64 [r9-320], zmm18
+	valignq zmm18, zmm1, zmm0, 2
+	vmovdqa64 [r9-384], zmm18
+	valignq zmm18, zmm1, zmm0, 1
+	vmovdqa64 [r9-448], zmm18
 	mov r11, r8
 	call mlane_ifma_x1_tile7_low_half
 	mov rbx, [rdi]
@@ -12984,20 +13026,20 @@ mlane_ifma_x1_tile7_product:
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm14, xmm14, xmm14
 	call mlane_ifma_x1_tile7_high_tile
-	valignq zmm18, zmm8, zmm7, 7
-	vpaddq zmm0, zmm0, zmm18
-	valignq zmm18, zmm9, zmm8, 7
-	vpaddq zmm1, zmm1, zmm18
-	valignq zmm18, zmm10, zmm9, 7
-	vpaddq zmm2, zmm2, zmm18
-	valignq zmm18, zmm11, zmm10, 7
-	vpaddq zmm3, zmm3, zmm18
-	valignq zmm18, zmm12, zmm11, 7
-	vpaddq zmm4, zmm4, zmm18
-	valignq zmm18, zmm13, zmm12, 7
-	vpaddq zmm5, zmm5, zmm18
-	valignq zmm18, zmm14, zmm13, 7
-	vpaddq zmm6, zmm6, zmm18
+	valignq zmm17, zmm8, zmm7, 7
+	vpaddq zmm0, zmm0, zmm17
+	valignq zmm17, zmm9, zmm8, 7
+	vpaddq zmm1, zmm1, zmm17
+	valignq zmm17, zmm10, zmm9, 7
+	vpaddq zmm2, zmm2, zmm17
+	valignq zmm17, zmm11, zmm10, 7
+	vpaddq zmm3, zmm3, zmm17
+	valignq zmm17, zmm12, zmm11, 7
+	vpaddq zmm4, zmm4, zmm17
+	valignq zmm17, zmm13, zmm12, 7
+	vpaddq zmm5, zmm5, zmm17
+	valignq zmm17, zmm14, zmm13, 7
+	vpaddq zmm6, zmm6, zmm17
 	vmovdqa64 zmm7, zmm14
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
@@ -13028,136 +13070,136 @@ mlane_ifma_x1_tile7_square:
 	mov r10, [rdi]
 .L279:
 	vmovdqa64 zmm1, [rax]
-	valignq zmm19, zmm1, zmm0, 7
-	vmovdqa64 [r9-64], zmm19
-	valignq zmm19, zmm1, zmm0, 6
-	vmovdqa64 [r9-128], zmm19
-	valignq zmm19, zmm1, zmm0, 5
-	vmovdqa64 [r9-192], zmm19
-	valignq zmm19, zmm1, zmm0, 4
-	vmovdqa64 [r9-256], zmm19
-	valignq zmm19, zmm1, zmm0, 3
-	vmovdqa64 [r9-320], zmm19
-	valignq zmm19, zmm1, zmm0, 2
-	vmovdqa64 [r9-384], zmm19
-	valignq zmm19, zmm1, zmm0, 1
-	vmovdqa64 [r9-448], zmm19
+	valignq zmm18, zmm1, zmm0, 7
+	vmovdqa64 [r9-64], zmm18
+	valignq zmm18, zmm1, zmm0, 6
+	vmovdqa64 [r9-128], zmm18
+	valignq zmm18, zmm1, zmm0, 5
+	vmovdqa64 [r9-192], zmm18
+	valignq zmm18, zmm1, zmm0, 4
+	vmovdqa64 [r9-256], zmm18
+	valignq zmm18, zmm1, zmm0, 3
+	vmovdqa64 [r9-320], zmm18
+	valignq zmm18, zmm1, zmm0, 2
+	vmovdqa64 [r9-384], zmm18
+	valignq zmm18, zmm1, zmm0, 1
+	vmovdqa64 [r9-448], zmm18
 	vmovdqa64 [r9], zmm1
 	vmovdqa64 zmm7, [rax+64]
-	valignq zmm19, zmm7, zmm1, 7
-	vmovdqa64 [r9+448], zmm19
-	valignq zmm19, zmm7, zmm1, 6
-	vmovdqa64 [r9+384], zmm19
-	valignq zmm19, zmm7, zmm1, 5
-	vmovdqa64 [r9+320], zmm19
-	valignq zmm19, zmm7, zmm1, 4
-	vmovdqa64 [r9+256], zmm19
-	valignq zmm19, zmm7, zmm1, 3
-	vmovdqa64 [r9+192], zmm19
-	valignq zmm19, zmm7, zmm1, 2
-	vmovdqa64 [r9+128], zmm19
-	valignq zmm19, zmm7, zmm1, 1
-	vmovdqa64 [r9+64], zmm19
+	valignq zmm18, zmm7, zmm1, 7
+	vmovdqa64 [r9+448], zmm18
+	valignq zmm18, zmm7, zmm1, 6
+	vmovdqa64 [r9+384], zmm18
+	valignq zmm18, zmm7, zmm1, 5
+	vmovdqa64 [r9+320], zmm18
+	valignq zmm18, zmm7, zmm1, 4
+	vmovdqa64 [r9+256], zmm18
+	valignq zmm18, zmm7, zmm1, 3
+	vmovdqa64 [r9+192], zmm18
+	valignq zmm18, zmm7, zmm1, 2
+	vmovdqa64 [r9+128], zmm18
+	valignq zmm18, zmm7, zmm1, 1
+	vmovdqa64 [r9+64], zmm18
 	vmovdqa64 [r9+512], zmm7
 	vmovdqa64 zmm1, [rax+128]
-	valignq zmm19, zmm1, zmm7, 7
-	vmovdqa64 [r9+960], zmm19
-	valignq zmm19, zmm1, zmm7, 6
-	vmovdqa64 [r9+896], zmm19
-	valignq zmm19, zmm1, zmm7, 5
-	vmovdqa64 [r9+832], zmm19
-	valignq zmm19, zmm1, zmm7, 4
-	vmovdqa64 [r9+768], zmm19
-	valignq zmm19, zmm1, zmm7, 3
-	vmovdqa64 [r9+704], zmm19
-	valignq zmm19, zmm1, zmm7, 2
-	vmovdqa64 [r9+640], zmm19
-	valignq zmm19, zmm1, zmm7, 1
-	vmovdqa64 [r9+576], zmm19
+	valignq zmm18, zmm1, zmm7, 7
+	vmovdqa64 [r9+960], zmm18
+	valignq zmm18, zmm1, zmm7, 6
+	vmovdqa64 [r9+896], zmm18
+	valignq zmm18, zmm1, zmm7, 5
+	vmovdqa64 [r9+832], zmm18
+	valignq zmm18, zmm1, zmm7, 4
+	vmovdqa64 [r9+768], zmm18
+	valignq zmm18, zmm1, zmm7, 3
+	vmovdqa64 [r9+704], zmm18
+	valignq zmm18, zmm1, zmm7, 2
+	vmovdqa64 [r9+640], zmm18
+	valignq zmm18, zmm1, zmm7, 1
+	vmovdqa64 [r9+576], zmm18
 	vmovdqa64 [r9+1024], zmm1
 	vmovdqa64 zmm7, [rax+192]
-	valignq zmm19, zmm7, zmm1, 7
-	vmovdqa64 [r9+1472], zmm19
-	valignq zmm19, zmm7, zmm1, 6
-	vmovdqa64 [r9+1408], zmm19
-	valignq zmm19, zmm7, zmm1, 5
-	vmovdqa64 [r9+1344], zmm19
-	valignq zmm19, zmm7, zmm1, 4
-	vmovdqa64 [r9+1280], zmm19
-	valignq zmm19, zmm7, zmm1, 3
-	vmovdqa64 [r9+1216], zmm19
-	valignq zmm19, zmm7, zmm1, 2
-	vmovdqa64 [r9+1152], zmm19
-	valignq zmm19, zmm7, zmm1, 1
-	vmovdqa64 [r9+1088], zmm19
+	valignq zmm18, zmm7, zmm1, 7
+	vmovdqa64 [r9+1472], zmm18
+	valignq zmm18, zmm7, zmm1, 6
+	vmovdqa64 [r9+1408], zmm18
+	valignq zmm18, zmm7, zmm1, 5
+	vmovdqa64 [r9+1344], zmm18
+	valignq zmm18, zmm7, zmm1, 4
+	vmovdqa64 [r9+1280], zmm18
+	valignq zmm18, zmm7, zmm1, 3
+	vmovdqa64 [r9+1216], zmm18
+	valignq zmm18, zmm7, zmm1, 2
+	vmovdqa64 [r9+1152], zmm18
+	valignq zmm18, zmm7, zmm1, 1
+	vmovdqa64 [r9+1088], zmm18
 	vmovdqa64 [r9+1536], zmm7
 	vmovdqa64 zmm1, [rax+256]
-	valignq zmm19, zmm1, zmm7, 7
-	vmovdqa64 [r9+1984], zmm19
-	valignq zmm19, zmm1, zmm7, 6
-	vmovdqa64 [r9+1920], zmm19
-	valignq zmm19, zmm1, zmm7, 5
-	vmovdqa64 [r9+1856], zmm19
-	valignq zmm19, zmm1, zmm7, 4
-	vmovdqa64 [r9+1792], zmm19
-	valignq zmm19, zmm1, zmm7, 3
-	vmovdqa64 [r9+1728], zmm19
-	valignq zmm19, zmm1, zmm7, 2
-	vmovdqa64 [r9+1664], zmm19
-	valignq zmm19, zmm1, zmm7, 1
-	vmovdqa64 [r9+1600], zmm19
+	valignq zmm18, zmm1, zmm7, 7
+	vmovdqa64 [r9+1984], zmm18
+	valignq zmm18, zmm1, zmm7, 6
+	vmovdqa64 [r9+1920], zmm18
+	valignq zmm18, zmm1, zmm7, 5
+	vmovdqa64 [r9+1856], zmm18
+	valignq zmm18, zmm1, zmm7, 4
+	vmovdqa64 [r9+1792], zmm18
+	valignq zmm18, zmm1, zmm7, 3
+	vmovdqa64 [r9+1728], zmm18
+	valignq zmm18, zmm1, zmm7, 2
+	vmovdqa64 [r9+1664], zmm18
+	valignq zmm18, zmm1, zmm7, 1
+	vmovdqa64 [r9+1600], zmm18
 	vmovdqa64 [r9+2048], zmm1
 	vmovdqa64 zmm7, [rax+320]
-	valignq zmm19, zmm7, zmm1, 7
-	vmovdqa64 [r9+2496], zmm19
-	valignq zmm19, zmm7, zmm1, 6
-	vmovdqa64 [r9+2432], zmm19
-	valignq zmm19, zmm7, zmm1, 5
-	vmovdqa64 [r9+2368], zmm19
-	valignq zmm19, zmm7, zmm1, 4
-	vmovdqa64 [r9+2304], zmm19
-	valignq zmm19, zmm7, zmm1, 3
-	vmovdqa64 [r9+2240], zmm19
-	valignq zmm19, zmm7, zmm1, 2
-	vmovdqa64 [r9+2176], zmm19
-	valignq zmm19, zmm7, zmm1, 1
-	vmovdqa64 [r9+2112], zmm19
+	valignq zmm18, zmm7, zmm1, 7
+	vmovdqa64 [r9+2496], zmm18
+	valignq zmm18, zmm7, zmm1, 6
+	vmovdqa64 [r9+2432], zmm18
+	valignq zmm18, zmm7, zmm1, 5
+	vmovdqa64 [r9+2368], zmm18
+	valignq zmm18, zmm7, zmm1, 4
+	vmovdqa64 [r9+2304], zmm18
+	valignq zmm18, zmm7, zmm1, 3
+	vmovdqa64 [r9+2240], zmm18
+	valignq zmm18, zmm7, zmm1, 2
+	vmovdqa64 [r9+2176], zmm18
+	valignq zmm18, zmm7, zmm1, 1
+	vmovdqa64 [r9+2112], zmm18
 	vmovdqa64 [r9+2560], zmm7
 	vmovdqa64 zmm0, [rax+384]
-	valignq zmm19, zmm0, zmm7, 7
-	vmovdqa64 [r9+3008], zmm19
-	valignq zmm19, zmm0, zmm7, 6
-	vmovdqa64 [r9+2944], zmm19
-	valignq zmm19, zmm0, zmm7, 5
-	vmovdqa64 [r9+2880], zmm19
-	valignq zmm19, zmm0, zmm7, 4
-	vmovdqa64 [r9+2816], zmm19
-	valignq zmm19, zmm0, zmm7, 3
-	vmovdqa64 [r9+2752], zmm19
-	valignq zmm19, zmm0, zmm7, 2
-	vmovdqa64 [r9+2688], zmm19
-	valignq zmm19, zmm0, zmm7, 1
-	vmovdqa64 [r9+2624], zmm19
+	valignq zmm18, zmm0, zmm7, 7
+	vmovdqa64 [r9+3008], zmm18
+	valignq zmm18, zmm0, zmm7, 6
+	vmovdqa64 [r9+2944], zmm18
+	valignq zmm18, zmm0, zmm7, 5
+	vmovdqa64 [r9+2880], zmm18
+	valignq zmm18, zmm0, zmm7, 4
+	vmovdqa64 [r9+2816], zmm18
+	valignq zmm18, zmm0, zmm7, 3
+	vmovdqa64 [r9+2752], zmm18
+	valignq zmm18, zmm0, zmm7, 2
+	vmovdqa64 [r9+2688], zmm18
+	valignq zmm18, zmm0, zmm7, 1
+	vmovdqa64 [r9+2624], zmm18
 	vmovdqa64 [r9+3072], zmm0
 	add rax, 448
 	add r9, 3584
 	dec r10
 	jnz .L279
 	vpxorq xmm1, xmm1, xmm1
-	valignq zmm19, zmm1, zmm0, 7
-	vmovdqa64 [r9-64], zmm19
-	valignq zmm19, zmm1, zmm0, 6
-	vmovdqa64 [r9-128], zmm19
-	valignq zmm19, zmm1, zmm0, 5
-	vmovdqa64 [r9-192], zmm19
-	valignq zmm19, zmm1, zmm0, 4
-	vmovdqa64 [r9-256], zmm19
-	valignq zmm19, zmm1, zmm0, 3
-	vmovdqa64 [r9-320], zmm19
-	valignq zmm19, zmm1, zmm0, 2
-	vmovdqa64 [r9-384], zmm19
-	valignq zmm19, zmm1, zmm0, 1
-	vmovdqa64 [r9-448], zmm19
+	valignq zmm18, zmm1, zmm0, 7
+	vmovdqa64 [r9-64], zmm18
+	valignq zmm18, zmm1, zmm0, 6
+	vmovdqa64 [r9-128], zmm18
+	valignq zmm18, zmm1, zmm0, 5
+	vmovdqa64 [r9-192], zmm18
+	valignq zmm18, zmm1, zmm0, 4
+	vmovdqa64 [r9-256], zmm18
+	valignq zmm18, zmm1, zmm0, 3
+	vmovdqa64 [r9-320], zmm18
+	valignq zmm18, zmm1, zmm0, 2
+	vmovdqa64 [r9-384], zmm18
+	valignq zmm18, zmm1, zmm0, 1
+	vmovdqa64 [r9-448], zmm18
 	mov r11, r8
 	xor r12d, r12d
 	vpxorq xmm7, xmm7, xmm7
@@ -13219,140 +13261,140 @@ mlane_ifma_x1_tile7_square:
 	mov r9, rcx
 	cmp r13, 0
 	ja .L286
-	kmovw k1, word ptr [rdi+r13+640]
+	kmovw k1, word ptr [rdi+r13+704]
 	vmovdqa64 zmm31, [r9-512]
-	vpbroadcastq zmm18, qword ptr [rax+64]
-	vpmadd52luq zmm0, zmm18, zmm31
-	vpmadd52huq zmm8, zmm18, zmm31
+	vpbroadcastq zmm17, qword ptr [rax+64]
+	vpmadd52luq zmm0, zmm17, zmm31
+	vpmadd52huq zmm8, zmm17, zmm31
 	vmovdqa64 zmm30, [r9-1024]
-	vpbroadcastq zmm18, qword ptr [rax+128]
-	vpmadd52luq zmm0, zmm18, zmm30
-	vpmadd52huq zmm8, zmm18, zmm30
-	vpmadd52luq zmm1, zmm18, zmm31
-	vpmadd52huq zmm9, zmm18, zmm31
+	vpbroadcastq zmm17, qword ptr [rax+128]
+	vpmadd52luq zmm0, zmm17, zmm30
+	vpmadd52huq zmm8, zmm17, zmm30
+	vpmadd52luq zmm1, zmm17, zmm31
+	vpmadd52huq zmm9, zmm17, zmm31
 	vmovdqa64 zmm29, [r9-1536]
-	vpbroadcastq zmm18, qword ptr [rax+192]
-	vpmadd52luq zmm0, zmm18, zmm29
-	vpmadd52huq zmm8, zmm18, zmm29
-	vpmadd52luq zmm1, zmm18, zmm30
-	vpmadd52huq zmm9, zmm18, zmm30
-	vpmadd52luq zmm2, zmm18, zmm31
-	vpmadd52huq zmm10, zmm18, zmm31
-	vpbroadcastq zmm18, qword ptr [rax+256]
-	vpmadd52luq zmm1{k1}, zmm18, zmm29
-	vpmadd52huq zmm9{k1}, zmm18, zmm29
-	vpmadd52luq zmm2, zmm18, zmm30
-	vpmadd52huq zmm10, zmm18, zmm30
-	vpmadd52luq zmm3, zmm18, zmm31
-	vpmadd52huq zmm11, zmm18, zmm31
-	vpbroadcastq zmm18, qword ptr [rax+320]
-	vpmadd52luq zmm3{k1}, zmm18, zmm30
-	vpmadd52huq zmm11{k1}, zmm18, zmm30
-	vpmadd52luq zmm4, zmm18, zmm31
-	vpmadd52huq zmm12, zmm18, zmm31
-	vpbroadcastq zmm18, qword ptr [rax+384]
-	vpmadd52luq zmm5{k1}, zmm18, zmm31
-	vpmadd52huq zmm13{k1}, zmm18, zmm31
+	vpbroadcastq zmm17, qword ptr [rax+192]
+	vpmadd52luq zmm0, zmm17, zmm29
+	vpmadd52huq zmm8, zmm17, zmm29
+	vpmadd52luq zmm1, zmm17, zmm30
+	vpmadd52huq zmm9, zmm17, zmm30
+	vpmadd52luq zmm2, zmm17, zmm31
+	vpmadd52huq zmm10, zmm17, zmm31
+	vpbroadcastq zmm17, qword ptr [rax+256]
+	vpmadd52luq zmm1{k1}, zmm17, zmm29
+	vpmadd52huq zmm9{k1}, zmm17, zmm29
+	vpmadd52luq zmm2, zmm17, zmm30
+	vpmadd52huq zmm10, zmm17, zmm30
+	vpmadd52luq zmm3, zmm17, zmm31
+	vpmadd52huq zmm11, zmm17, zmm31
+	vpbroadcastq zmm17, qword ptr [rax+320]
+	vpmadd52luq zmm3{k1}, zmm17, zmm30
+	vpmadd52huq zmm11{k1}, zmm17, zmm30
+	vpmadd52luq zmm4, zmm17, zmm31
+	vpmadd52huq zmm12, zmm17, zmm31
+	vpbroadcastq zmm17, qword ptr [rax+384]
+	vpmadd52luq zmm5{k1}, zmm17, zmm31
+	vpmadd52huq zmm13{k1}, zmm17, zmm31
 	jmp .L285
 .L286:
 	cmp r13, 192
 	ja .L287
-	kmovw k1, word ptr [rdi+r13+640]
+	kmovw k1, word ptr [rdi+r13+704]
 	vmovdqa64 zmm25, [r9]
-	vpbroadcastq zmm18, qword ptr [rax]
-	vpmadd52luq zmm0, zmm18, zmm25
-	vpmadd52huq zmm8, zmm18, zmm25
+	vpbroadcastq zmm17, qword ptr [rax]
+	vpmadd52luq zmm0, zmm17, zmm25
+	vpmadd52huq zmm8, zmm17, zmm25
 	vmovdqa64 zmm31, [r9-512]
-	vpbroadcastq zmm18, qword ptr [rax+64]
-	vpmadd52luq zmm0, zmm18, zmm31
-	vpmadd52huq zmm8, zmm18, zmm31
-	vpmadd52luq zmm1, zmm18, zmm25
-	vpmadd52huq zmm9, zmm18, zmm25
+	vpbroadcastq zmm17, qword ptr [rax+64]
+	vpmadd52luq zmm0, zmm17, zmm31
+	vpmadd52huq zmm8, zmm17, zmm31
+	vpmadd52luq zmm1, zmm17, zmm25
+	vpmadd52huq zmm9, zmm17, zmm25
 	vmovdqa64 zmm30, [r9-1024]
-	vpbroadcastq zmm18, qword ptr [rax+128]
-	vpmadd52luq zmm0, zmm18, zmm30
-	vpmadd52huq zmm8, zmm18, zmm30
-	vpmadd52luq zmm1, zmm18, zmm31
-	vpmadd52huq zmm9, zmm18, zmm31
-	vpmadd52luq zmm2, zmm18, zmm25
-	vpmadd52huq zmm10, zmm18, zmm25
+	vpbroadcastq zmm17, qword ptr [rax+128]
+	vpmadd52luq zmm0, zmm17, zmm30
+	vpmadd52huq zmm8, zmm17, zmm30
+	vpmadd52luq zmm1, zmm17, zmm31
+	vpmadd52huq zmm9, zmm17, zmm31
+	vpmadd52luq zmm2, zmm17, zmm25
+	vpmadd52huq zmm10, zmm17, zmm25
 	vmovdqa64 zmm29, [r9-1536]
-	vpbroadcastq zmm18, qword ptr [rax+192]
-	vpmadd52luq zmm0, zmm18, zmm29
-	vpmadd52huq zmm8, zmm18, zmm29
-	vpmadd52luq zmm1, zmm18, zmm30
-	vpmadd52huq zmm9, zmm18, zmm30
-	vpmadd52luq zmm2, zmm18, zmm31
-	vpmadd52huq zmm10, zmm18, zmm31
-	vpmadd52luq zmm3, zmm18, zmm25
-	vpmadd52huq zmm11, zmm18, zmm25
-	vpbroadcastq zmm18, qword ptr [rax+256]
-	vpmadd52luq zmm1{k1}, zmm18, zmm29
-	vpmadd52huq zmm9{k1}, zmm18, zmm29
-	vpmadd52luq zmm2, zmm18, zmm30
-	vpmadd52huq zmm10, zmm18, zmm30
-	vpmadd52luq zmm3, zmm18, zmm31
-	vpmadd52huq zmm11, zmm18, zmm31
-	vpmadd52luq zmm4, zmm18, zmm25
-	vpmadd52huq zmm12, zmm18, zmm25
-	vpbroadcastq zmm18, qword ptr [rax+320]
-	vpmadd52luq zmm3{k1}, zmm18, zmm30
-	vpmadd52huq zmm11{k1}, zmm18, zmm30
-	vpmadd52luq zmm4, zmm18, zmm31
-	vpmadd52huq zmm12, zmm18, zmm31
-	vpmadd52luq zmm5, zmm18, zmm25
-	vpmadd52huq zmm13, zmm18, zmm25
-	vpbroadcastq zmm18, qword ptr [rax+384]
-	vpmadd52luq zmm5{k1}, zmm18, zmm31
-	vpmadd52huq zmm13{k1}, zmm18, zmm31
-	vpmadd52luq zmm6, zmm18, zmm25
-	vpmadd52huq zmm14, zmm18, zmm25
+	vpbroadcastq zmm17, qword ptr [rax+192]
+	vpmadd52luq zmm0, zmm17, zmm29
+	vpmadd52huq zmm8, zmm17, zmm29
+	vpmadd52luq zmm1, zmm17, zmm30
+	vpmadd52huq zmm9, zmm17, zmm30
+	vpmadd52luq zmm2, zmm17, zmm31
+	vpmadd52huq zmm10, zmm17, zmm31
+	vpmadd52luq zmm3, zmm17, zmm25
+	vpmadd52huq zmm11, zmm17, zmm25
+	vpbroadcastq zmm17, qword ptr [rax+256]
+	vpmadd52luq zmm1{k1}, zmm17, zmm29
+	vpmadd52huq zmm9{k1}, zmm17, zmm29
+	vpmadd52luq zmm2, zmm17, zmm30
+	vpmadd52huq zmm10, zmm17, zmm30
+	vpmadd52luq zmm3, zmm17, zmm31
+	vpmadd52huq zmm11, zmm17, zmm31
+	vpmadd52luq zmm4, zmm17, zmm25
+	vpmadd52huq zmm12, zmm17, zmm25
+	vpbroadcastq zmm17, qword ptr [rax+320]
+	vpmadd52luq zmm3{k1}, zmm17, zmm30
+	vpmadd52huq zmm11{k1}, zmm17, zmm30
+	vpmadd52luq zmm4, zmm17, zmm31
+	vpmadd52huq zmm12, zmm17, zmm31
+	vpmadd52luq zmm5, zmm17, zmm25
+	vpmadd52huq zmm13, zmm17, zmm25
+	vpbroadcastq zmm17, qword ptr [rax+384]
+	vpmadd52luq zmm5{k1}, zmm17, zmm31
+	vpmadd52huq zmm13{k1}, zmm17, zmm31
+	vpmadd52luq zmm6, zmm17, zmm25
+	vpmadd52huq zmm14, zmm17, zmm25
 	jmp .L285
 .L287:
-	kmovw k1, word ptr [rdi+r13+640]
+	kmovw k1, word ptr [rdi+r13+704]
 	vmovdqa64 zmm25, [r9]
-	vpbroadcastq zmm18, qword ptr [rax]
-	vpmadd52luq zmm0, zmm18, zmm25
-	vpmadd52huq zmm8, zmm18, zmm25
+	vpbroadcastq zmm17, qword ptr [rax]
+	vpmadd52luq zmm0, zmm17, zmm25
+	vpmadd52huq zmm8, zmm17, zmm25
 	vmovdqa64 zmm31, [r9-512]
-	vpbroadcastq zmm18, qword ptr [rax+64]
-	vpmadd52luq zmm0, zmm18, zmm31
-	vpmadd52huq zmm8, zmm18, zmm31
-	vpmadd52luq zmm1, zmm18, zmm25
-	vpmadd52huq zmm9, zmm18, zmm25
+	vpbroadcastq zmm17, qword ptr [rax+64]
+	vpmadd52luq zmm0, zmm17, zmm31
+	vpmadd52huq zmm8, zmm17, zmm31
+	vpmadd52luq zmm1, zmm17, zmm25
+	vpmadd52huq zmm9, zmm17, zmm25
 	vmovdqa64 zmm30, [r9-1024]
-	vpbroadcastq zmm18, qword ptr [rax+128]
-	vpmadd52luq zmm0, zmm18, zmm30
-	vpmadd52huq zmm8, zmm18, zmm30
-	vpmadd52luq zmm1, zmm18, zmm31
-	vpmadd52huq zmm9, zmm18, zmm31
-	vpmadd52luq zmm2, zmm18, zmm25
-	vpmadd52huq zmm10, zmm18, zmm25
+	vpbroadcastq zmm17, qword ptr [rax+128]
+	vpmadd52luq zmm0, zmm17, zmm30
+	vpmadd52huq zmm8, zmm17, zmm30
+	vpmadd52luq zmm1, zmm17, zmm31
+	vpmadd52huq zmm9, zmm17, zmm31
+	vpmadd52luq zmm2, zmm17, zmm25
+	vpmadd52huq zmm10, zmm17, zmm25
 	vmovdqa64 zmm29, [r9-1536]
-	vpbroadcastq zmm18, qword ptr [rax+192]
-	vpmadd52luq zmm0{k1}, zmm18, zmm29
-	vpmadd52huq zmm8{k1}, zmm18, zmm29
-	vpmadd52luq zmm1, zmm18, zmm30
-	vpmadd52huq zmm9, zmm18, zmm30
-	vpmadd52luq zmm2, zmm18, zmm31
-	vpmadd52huq zmm10, zmm18, zmm31
-	vpmadd52luq zmm3, zmm18, zmm25
-	vpmadd52huq zmm11, zmm18, zmm25
-	vpbroadcastq zmm18, qword ptr [rax+256]
-	vpmadd52luq zmm2{k1}, zmm18, zmm30
-	vpmadd52huq zmm10{k1}, zmm18, zmm30
-	vpmadd52luq zmm3, zmm18, zmm31
-	vpmadd52huq zmm11, zmm18, zmm31
-	vpmadd52luq zmm4, zmm18, zmm25
-	vpmadd52huq zmm12, zmm18, zmm25
-	vpbroadcastq zmm18, qword ptr [rax+320]
-	vpmadd52luq zmm4{k1}, zmm18, zmm31
-	vpmadd52huq zmm12{k1}, zmm18, zmm31
-	vpmadd52luq zmm5, zmm18, zmm25
-	vpmadd52huq zmm13, zmm18, zmm25
-	vpbroadcastq zmm18, qword ptr [rax+384]
-	vpmadd52luq zmm6{k1}, zmm18, zmm25
-	vpmadd52huq zmm14{k1}, zmm18, zmm25
+	vpbroadcastq zmm17, qword ptr [rax+192]
+	vpmadd52luq zmm0{k1}, zmm17, zmm29
+	vpmadd52huq zmm8{k1}, zmm17, zmm29
+	vpmadd52luq zmm1, zmm17, zmm30
+	vpmadd52huq zmm9, zmm17, zmm30
+	vpmadd52luq zmm2, zmm17, zmm31
+	vpmadd52huq zmm10, zmm17, zmm31
+	vpmadd52luq zmm3, zmm17, zmm25
+	vpmadd52huq zmm11, zmm17, zmm25
+	vpbroadcastq zmm17, qword ptr [rax+256]
+	vpmadd52luq zmm2{k1}, zmm17, zmm30
+	vpmadd52huq zmm10{k1}, zmm17, zmm30
+	vpmadd52luq zmm3, zmm17, zmm31
+	vpmadd52huq zmm11, zmm17, zmm31
+	vpmadd52luq zmm4, zmm17, zmm25
+	vpmadd52huq zmm12, zmm17, zmm25
+	vpbroadcastq zmm17, qword ptr [rax+320]
+	vpmadd52luq zmm4{k1}, zmm17, zmm31
+	vpmadd52huq zmm12{k1}, zmm17, zmm31
+	vpmadd52luq zmm5, zmm17, zmm25
+	vpmadd52huq zmm13, zmm17, zmm25
+	vpbroadcastq zmm17, qword ptr [rax+384]
+	vpmadd52luq zmm6{k1}, zmm17, zmm25
+	vpmadd52huq zmm14{k1}, zmm17, zmm25
 .L285:
 	add rdx, 8
 	sub rcx, 64
@@ -13375,44 +13417,49 @@ mlane_ifma_x1_tile7_square:
 	vpaddq zmm12, zmm12, zmm12
 	vpaddq zmm13, zmm13, zmm13
 	vpaddq zmm14, zmm14, zmm14
-	vmovdqa64 zmm19, [rdi+512]
-	vmovdqa64 zmm20, [rdi+576]
-	vpermq zmm18, zmm20, [rax+136]
-	vpmadd52luq zmm0{k2}, zmm18, zmm18
-	vpmadd52huq zmm8{k2}, zmm18, zmm18
-	vpermq zmm18, zmm19, [rax+200]
-	vpmadd52luq zmm1{k2}, zmm18, zmm18
-	vpmadd52huq zmm9{k2}, zmm18, zmm18
-	vpermq zmm18, zmm20, [rax+200]
-	vpmadd52luq zmm2{k2}, zmm18, zmm18
-	vpmadd52huq zmm10{k2}, zmm18, zmm18
-	vpermq zmm18, zmm19, [rax+264]
-	vpmadd52luq zmm3{k2}, zmm18, zmm18
-	vpmadd52huq zmm11{k2}, zmm18, zmm18
-	vpermq zmm18, zmm20, [rax+264]
-	vpmadd52luq zmm4{k2}, zmm18, zmm18
-	vpmadd52huq zmm12{k2}, zmm18, zmm18
-	vpermq zmm18, zmm19, [rax+328]
-	vpmadd52luq zmm5{k2}, zmm18, zmm18
-	vpmadd52huq zmm13{k2}, zmm18, zmm18
-	vpermq zmm18, zmm20, [rax+328]
-	vpmadd52luq zmm6{k2}, zmm18, zmm18
-	vpmadd52huq zmm14{k2}, zmm18, zmm18
+	vmovdqa64 zmm17, [rdi+576]
+	vpermq zmm17, zmm17, [rax+136]
+	vpmadd52luq zmm0{k2}, zmm17, zmm17
+	vpmadd52huq zmm8{k2}, zmm17, zmm17
+	vmovdqa64 zmm17, [rdi+512]
+	vpermq zmm17, zmm17, [rax+200]
+	vpmadd52luq zmm1{k2}, zmm17, zmm17
+	vpmadd52huq zmm9{k2}, zmm17, zmm17
+	vmovdqa64 zmm17, [rdi+576]
+	vpermq zmm17, zmm17, [rax+200]
+	vpmadd52luq zmm2{k2}, zmm17, zmm17
+	vpmadd52huq zmm10{k2}, zmm17, zmm17
+	vmovdqa64 zmm17, [rdi+512]
+	vpermq zmm17, zmm17, [rax+264]
+	vpmadd52luq zmm3{k2}, zmm17, zmm17
+	vpmadd52huq zmm11{k2}, zmm17, zmm17
+	vmovdqa64 zmm17, [rdi+576]
+	vpermq zmm17, zmm17, [rax+264]
+	vpmadd52luq zmm4{k2}, zmm17, zmm17
+	vpmadd52huq zmm12{k2}, zmm17, zmm17
+	vmovdqa64 zmm17, [rdi+512]
+	vpermq zmm17, zmm17, [rax+328]
+	vpmadd52luq zmm5{k2}, zmm17, zmm17
+	vpmadd52huq zmm13{k2}, zmm17, zmm17
+	vmovdqa64 zmm17, [rdi+576]
+	vpermq zmm17, zmm17, [rax+328]
+	vpmadd52luq zmm6{k2}, zmm17, zmm17
+	vpmadd52huq zmm14{k2}, zmm17, zmm17
 .L283:
-	valignq zmm18, zmm8, zmm7, 7
-	vpaddq zmm0, zmm0, zmm18
-	valignq zmm18, zmm9, zmm8, 7
-	vpaddq zmm1, zmm1, zmm18
-	valignq zmm18, zmm10, zmm9, 7
-	vpaddq zmm2, zmm2, zmm18
-	valignq zmm18, zmm11, zmm10, 7
-	vpaddq zmm3, zmm3, zmm18
-	valignq zmm18, zmm12, zmm11, 7
-	vpaddq zmm4, zmm4, zmm18
-	valignq zmm18, zmm13, zmm12, 7
-	vpaddq zmm5, zmm5, zmm18
-	valignq zmm18, zmm14, zmm13, 7
-	vpaddq zmm6, zmm6, zmm18
+	valignq zmm17, zmm8, zmm7, 7
+	vpaddq zmm0, zmm0, zmm17
+	valignq zmm17, zmm9, zmm8, 7
+	vpaddq zmm1, zmm1, zmm17
+	valignq zmm17, zmm10, zmm9, 7
+	vpaddq zmm2, zmm2, zmm17
+	valignq zmm17, zmm11, zmm10, 7
+	vpaddq zmm3, zmm3, zmm17
+	valignq zmm17, zmm12, zmm11, 7
+	vpaddq zmm4, zmm4, zmm17
+	valignq zmm17, zmm13, zmm12, 7
+	vpaddq zmm5, zmm5, zmm17
+	valignq zmm17, zmm14, zmm13, 7
+	vpaddq zmm6, zmm6, zmm17
 	vmovdqa64 zmm7, zmm14
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
@@ -13467,69 +13514,69 @@ mlane_ifma_x1_tile7_low_half:
 	call mlane_ifma_x1_tile7_full
 .L290:
 	vmovdqa64 zmm25, [r9]
-	vpbroadcastq zmm18, qword ptr [rax]
-	vpmadd52luq zmm0, zmm18, zmm25
-	vpmadd52huq zmm8, zmm18, zmm25
-	vpmadd52luq zmm1, zmm18, zmm26
-	vpmadd52huq zmm9, zmm18, zmm26
-	vpmadd52luq zmm2, zmm18, zmm27
-	vpmadd52huq zmm10, zmm18, zmm27
-	vpmadd52luq zmm3, zmm18, zmm28
-	vpmadd52huq zmm11, zmm18, zmm28
-	vpmadd52luq zmm4, zmm18, zmm29
-	vpmadd52huq zmm12, zmm18, zmm29
-	vpmadd52luq zmm5, zmm18, zmm30
-	vpmadd52huq zmm13, zmm18, zmm30
-	vpmadd52luq zmm6, zmm18, zmm31
-	vpmadd52huq zmm14, zmm18, zmm31
-	vpbroadcastq zmm18, qword ptr [rax+64]
-	vpmadd52luq zmm1, zmm18, zmm25
-	vpmadd52huq zmm9, zmm18, zmm25
-	vpmadd52luq zmm2, zmm18, zmm26
-	vpmadd52huq zmm10, zmm18, zmm26
-	vpmadd52luq zmm3, zmm18, zmm27
-	vpmadd52huq zmm11, zmm18, zmm27
-	vpmadd52luq zmm4, zmm18, zmm28
-	vpmadd52huq zmm12, zmm18, zmm28
-	vpmadd52luq zmm5, zmm18, zmm29
-	vpmadd52huq zmm13, zmm18, zmm29
-	vpmadd52luq zmm6, zmm18, zmm30
-	vpmadd52huq zmm14, zmm18, zmm30
-	vpbroadcastq zmm18, qword ptr [rax+128]
-	vpmadd52luq zmm2, zmm18, zmm25
-	vpmadd52huq zmm10, zmm18, zmm25
-	vpmadd52luq zmm3, zmm18, zmm26
-	vpmadd52huq zmm11, zmm18, zmm26
-	vpmadd52luq zmm4, zmm18, zmm27
-	vpmadd52huq zmm12, zmm18, zmm27
-	vpmadd52luq zmm5, zmm18, zmm28
-	vpmadd52huq zmm13, zmm18, zmm28
-	vpmadd52luq zmm6, zmm18, zmm29
-	vpmadd52huq zmm14, zmm18, zmm29
-	vpbroadcastq zmm18, qword ptr [rax+192]
-	vpmadd52luq zmm3, zmm18, zmm25
-	vpmadd52huq zmm11, zmm18, zmm25
-	vpmadd52luq zmm4, zmm18, zmm26
-	vpmadd52huq zmm12, zmm18, zmm26
-	vpmadd52luq zmm5, zmm18, zmm27
-	vpmadd52huq zmm13, zmm18, zmm27
-	vpmadd52luq zmm6, zmm18, zmm28
-	vpmadd52huq zmm14, zmm18, zmm28
-	vpbroadcastq zmm18, qword ptr [rax+256]
-	vpmadd52luq zmm4, zmm18, zmm25
-	vpmadd52huq zmm12, zmm18, zmm25
-	vpmadd52luq zmm5, zmm18, zmm26
-	vpmadd52huq zmm13, zmm18, zmm26
-	vpmadd52luq zmm6, zmm18, zmm27
-	vpmadd52huq zmm14, zmm18, zmm27
-	vpbroadcastq zmm18, qword ptr [rax+320]
-	vpmadd52luq zmm5, zmm18, zmm25
-	vpmadd52huq zmm13, zmm18, zmm25
-	vpmadd52luq zmm6, zmm18, zmm26
-	vpmadd52huq zmm14, zmm18, zmm26
-	vpbroadcastq zmm18, qword ptr [rax+384]
-	vpmadd52luq zmm6, zmm18, zmm25
-	vpmadd52huq zmm14, zmm18, zmm25
+	vpbroadcastq zmm17, qword ptr [rax]
+	vpmadd52luq zmm0, zmm17, zmm25
+	vpmadd52huq zmm8, zmm17, zmm25
+	vpmadd52luq zmm1, zmm17, zmm26
+	vpmadd52huq zmm9, zmm17, zmm26
+	vpmadd52luq zmm2, zmm17, zmm27
+	vpmadd52huq zmm10, zmm17, zmm27
+	vpmadd52luq zmm3, zmm17, zmm28
+	vpmadd52huq zmm11, zmm17, zmm28
+	vpmadd52luq zmm4, zmm17, zmm29
+	vpmadd52huq zmm12, zmm17, zmm29
+	vpmadd52luq zmm5, zmm17, zmm30
+	vpmadd52huq zmm13, zmm17, zmm30
+	vpmadd52luq zmm6, zmm17, zmm31
+	vpmadd52huq zmm14, zmm17, zmm31
+	vpbroadcastq zmm17, qword ptr [rax+64]
+	vpmadd52luq zmm1, zmm17, zmm25
+	vpmadd52huq zmm9, zmm17, zmm25
+	vpmadd52luq zmm2, zmm17, zmm26
+	vpmadd52huq zmm10, zmm17, zmm26
+	vpmadd52luq zmm3, zmm17, zmm27
+	vpmadd52huq zmm11, zmm17, zmm27
+	vpmadd52luq zmm4, zmm17, zmm28
+	vpmadd52huq zmm12, zmm17, zmm28
+	vpmadd52luq zmm5, zmm17, zmm29
+	vpmadd52huq zmm13, zmm17, zmm29
+	vpmadd52luq zmm6, zmm17, zmm30
+	vpmadd52huq zmm14, zmm17, zmm30
+	vpbroadcastq zmm17, qword ptr [rax+128]
+	vpmadd52luq zmm2, zmm17, zmm25
+	vpmadd52huq zmm10, zmm17, zmm25
+	vpmadd52luq zmm3, zmm17, zmm26
+	vpmadd52huq zmm11, zmm17, zmm26
+	vpmadd52luq zmm4, zmm17, zmm27
+	vpmadd52huq zmm12, zmm17, zmm27
+	vpmadd52luq zmm5, zmm17, zmm28
+	vpmadd52huq zmm13, zmm17, zmm28
+	vpmadd52luq zmm6, zmm17, zmm29
+	vpmadd52huq zmm14, zmm17, zmm29
+	vpbroadcastq zmm17, qword ptr [rax+192]
+	vpmadd52luq zmm3, zmm17, zmm25
+	vpmadd52huq zmm11, zmm17, zmm25
+	vpmadd52luq zmm4, zmm17, zmm26
+	vpmadd52huq zmm12, zmm17, zmm26
+	vpmadd52luq zmm5, zmm17, zmm27
+	vpmadd52huq zmm13, zmm17, zmm27
+	vpmadd52luq zmm6, zmm17, zmm28
+	vpmadd52huq zmm14, zmm17, zmm28
+	vpbroadcastq zmm17, qword ptr [rax+256]
+	vpmadd52luq zmm4, zmm17, zmm25
+	vpmadd52huq zmm12, zmm17, zmm25
+	vpmadd52luq zmm5, zmm17, zmm26
+	vpmadd52huq zmm13, zmm17, zmm26
+	vpmadd52luq zmm6, zmm17, zmm27
+	vpmadd52huq zmm14, zmm17, zmm27
+	vpbroadcastq zmm17, qword ptr [rax+320]
+	vpmadd52luq zmm5, zmm17, zmm25
+	vpmadd52huq zmm13, zmm17, zmm25
+	vpmadd52luq zmm6, zmm17, zmm26
+	vpmadd52huq zmm14, zmm17, zmm26
+	vpbroadcastq zmm17, qword ptr [rax+384]
+	vpmadd52luq zmm6, zmm17, zmm25
+	vpmadd52huq zmm14, zmm17, zmm25
 	add rdx, 8
 	sub rcx, 64
 	add r13, 64
@@ -13612,259 +13659,259 @@ mlane_ifma_x1_tile7_square_tile:
 	jnz .L298
 	cmp r13, 192
 	ja .L301
-	kmovw k1, word ptr [rdi+r13+640]
+	kmovw k1, word ptr [rdi+r13+704]
 	vmovdqa64 zmm25, [r9]
-	vpbroadcastq zmm18, qword ptr [rax]
-	vpmadd52luq zmm0{k1}, zmm18, zmm25
-	vpmadd52huq zmm8{k1}, zmm18, zmm25
-	vpmadd52luq zmm1, zmm18, zmm26
-	vpmadd52huq zmm9, zmm18, zmm26
-	vpmadd52luq zmm2, zmm18, zmm27
-	vpmadd52huq zmm10, zmm18, zmm27
-	vpmadd52luq zmm3, zmm18, zmm28
-	vpmadd52huq zmm11, zmm18, zmm28
-	vpmadd52luq zmm4, zmm18, zmm29
-	vpmadd52huq zmm12, zmm18, zmm29
-	vpmadd52luq zmm5, zmm18, zmm30
-	vpmadd52huq zmm13, zmm18, zmm30
-	vpmadd52luq zmm6, zmm18, zmm31
-	vpmadd52huq zmm14, zmm18, zmm31
-	vpbroadcastq zmm18, qword ptr [rax+64]
-	vpmadd52luq zmm2{k1}, zmm18, zmm26
-	vpmadd52huq zmm10{k1}, zmm18, zmm26
-	vpmadd52luq zmm3, zmm18, zmm27
-	vpmadd52huq zmm11, zmm18, zmm27
-	vpmadd52luq zmm4, zmm18, zmm28
-	vpmadd52huq zmm12, zmm18, zmm28
-	vpmadd52luq zmm5, zmm18, zmm29
-	vpmadd52huq zmm13, zmm18, zmm29
-	vpmadd52luq zmm6, zmm18, zmm30
-	vpmadd52huq zmm14, zmm18, zmm30
-	vpbroadcastq zmm18, qword ptr [rax+128]
-	vpmadd52luq zmm4{k1}, zmm18, zmm27
-	vpmadd52huq zmm12{k1}, zmm18, zmm27
-	vpmadd52luq zmm5, zmm18, zmm28
-	vpmadd52huq zmm13, zmm18, zmm28
-	vpmadd52luq zmm6, zmm18, zmm29
-	vpmadd52huq zmm14, zmm18, zmm29
-	vpbroadcastq zmm18, qword ptr [rax+192]
-	vpmadd52luq zmm6{k1}, zmm18, zmm28
-	vpmadd52huq zmm14{k1}, zmm18, zmm28
+	vpbroadcastq zmm17, qword ptr [rax]
+	vpmadd52luq zmm0{k1}, zmm17, zmm25
+	vpmadd52huq zmm8{k1}, zmm17, zmm25
+	vpmadd52luq zmm1, zmm17, zmm26
+	vpmadd52huq zmm9, zmm17, zmm26
+	vpmadd52luq zmm2, zmm17, zmm27
+	vpmadd52huq zmm10, zmm17, zmm27
+	vpmadd52luq zmm3, zmm17, zmm28
+	vpmadd52huq zmm11, zmm17, zmm28
+	vpmadd52luq zmm4, zmm17, zmm29
+	vpmadd52huq zmm12, zmm17, zmm29
+	vpmadd52luq zmm5, zmm17, zmm30
+	vpmadd52huq zmm13, zmm17, zmm30
+	vpmadd52luq zmm6, zmm17, zmm31
+	vpmadd52huq zmm14, zmm17, zmm31
+	vpbroadcastq zmm17, qword ptr [rax+64]
+	vpmadd52luq zmm2{k1}, zmm17, zmm26
+	vpmadd52huq zmm10{k1}, zmm17, zmm26
+	vpmadd52luq zmm3, zmm17, zmm27
+	vpmadd52huq zmm11, zmm17, zmm27
+	vpmadd52luq zmm4, zmm17, zmm28
+	vpmadd52huq zmm12, zmm17, zmm28
+	vpmadd52luq zmm5, zmm17, zmm29
+	vpmadd52huq zmm13, zmm17, zmm29
+	vpmadd52luq zmm6, zmm17, zmm30
+	vpmadd52huq zmm14, zmm17, zmm30
+	vpbroadcastq zmm17, qword ptr [rax+128]
+	vpmadd52luq zmm4{k1}, zmm17, zmm27
+	vpmadd52huq zmm12{k1}, zmm17, zmm27
+	vpmadd52luq zmm5, zmm17, zmm28
+	vpmadd52huq zmm13, zmm17, zmm28
+	vpmadd52luq zmm6, zmm17, zmm29
+	vpmadd52huq zmm14, zmm17, zmm29
+	vpbroadcastq zmm17, qword ptr [rax+192]
+	vpmadd52luq zmm6{k1}, zmm17, zmm28
+	vpmadd52huq zmm14{k1}, zmm17, zmm28
 	jmp .L300
 .L301:
-	kmovw k1, word ptr [rdi+r13+640]
-	vpbroadcastq zmm18, qword ptr [rax]
-	vpmadd52luq zmm1{k1}, zmm18, zmm26
-	vpmadd52huq zmm9{k1}, zmm18, zmm26
-	vpmadd52luq zmm2, zmm18, zmm27
-	vpmadd52huq zmm10, zmm18, zmm27
-	vpmadd52luq zmm3, zmm18, zmm28
-	vpmadd52huq zmm11, zmm18, zmm28
-	vpmadd52luq zmm4, zmm18, zmm29
-	vpmadd52huq zmm12, zmm18, zmm29
-	vpmadd52luq zmm5, zmm18, zmm30
-	vpmadd52huq zmm13, zmm18, zmm30
-	vpmadd52luq zmm6, zmm18, zmm31
-	vpmadd52huq zmm14, zmm18, zmm31
-	vpbroadcastq zmm18, qword ptr [rax+64]
-	vpmadd52luq zmm3{k1}, zmm18, zmm27
-	vpmadd52huq zmm11{k1}, zmm18, zmm27
-	vpmadd52luq zmm4, zmm18, zmm28
-	vpmadd52huq zmm12, zmm18, zmm28
-	vpmadd52luq zmm5, zmm18, zmm29
-	vpmadd52huq zmm13, zmm18, zmm29
-	vpmadd52luq zmm6, zmm18, zmm30
-	vpmadd52huq zmm14, zmm18, zmm30
-	vpbroadcastq zmm18, qword ptr [rax+128]
-	vpmadd52luq zmm5{k1}, zmm18, zmm28
-	vpmadd52huq zmm13{k1}, zmm18, zmm28
-	vpmadd52luq zmm6, zmm18, zmm29
-	vpmadd52huq zmm14, zmm18, zmm29
+	kmovw k1, word ptr [rdi+r13+704]
+	vpbroadcastq zmm17, qword ptr [rax]
+	vpmadd52luq zmm1{k1}, zmm17, zmm26
+	vpmadd52huq zmm9{k1}, zmm17, zmm26
+	vpmadd52luq zmm2, zmm17, zmm27
+	vpmadd52huq zmm10, zmm17, zmm27
+	vpmadd52luq zmm3, zmm17, zmm28
+	vpmadd52huq zmm11, zmm17, zmm28
+	vpmadd52luq zmm4, zmm17, zmm29
+	vpmadd52huq zmm12, zmm17, zmm29
+	vpmadd52luq zmm5, zmm17, zmm30
+	vpmadd52huq zmm13, zmm17, zmm30
+	vpmadd52luq zmm6, zmm17, zmm31
+	vpmadd52huq zmm14, zmm17, zmm31
+	vpbroadcastq zmm17, qword ptr [rax+64]
+	vpmadd52luq zmm3{k1}, zmm17, zmm27
+	vpmadd52huq zmm11{k1}, zmm17, zmm27
+	vpmadd52luq zmm4, zmm17, zmm28
+	vpmadd52huq zmm12, zmm17, zmm28
+	vpmadd52luq zmm5, zmm17, zmm29
+	vpmadd52huq zmm13, zmm17, zmm29
+	vpmadd52luq zmm6, zmm17, zmm30
+	vpmadd52huq zmm14, zmm17, zmm30
+	vpbroadcastq zmm17, qword ptr [rax+128]
+	vpmadd52luq zmm5{k1}, zmm17, zmm28
+	vpmadd52huq zmm13{k1}, zmm17, zmm28
+	vpmadd52luq zmm6, zmm17, zmm29
+	vpmadd52huq zmm14, zmm17, zmm29
 .L300:
 	jmp .L299
 .L298:
 	cmp r13, 192
 	ja .L303
-	kmovw k1, word ptr [rdi+r13+640]
+	kmovw k1, word ptr [rdi+r13+704]
 	vmovdqa64 zmm25, [r9]
-	vpbroadcastq zmm18, qword ptr [rax]
-	vpmadd52luq zmm0, zmm18, zmm25
-	vpmadd52huq zmm8, zmm18, zmm25
-	vpmadd52luq zmm1, zmm18, zmm26
-	vpmadd52huq zmm9, zmm18, zmm26
-	vpmadd52luq zmm2, zmm18, zmm27
-	vpmadd52huq zmm10, zmm18, zmm27
-	vpmadd52luq zmm3, zmm18, zmm28
-	vpmadd52huq zmm11, zmm18, zmm28
-	vpmadd52luq zmm4, zmm18, zmm29
-	vpmadd52huq zmm12, zmm18, zmm29
-	vpmadd52luq zmm5, zmm18, zmm30
-	vpmadd52huq zmm13, zmm18, zmm30
-	vpmadd52luq zmm6, zmm18, zmm31
-	vpmadd52huq zmm14, zmm18, zmm31
+	vpbroadcastq zmm17, qword ptr [rax]
+	vpmadd52luq zmm0, zmm17, zmm25
+	vpmadd52huq zmm8, zmm17, zmm25
+	vpmadd52luq zmm1, zmm17, zmm26
+	vpmadd52huq zmm9, zmm17, zmm26
+	vpmadd52luq zmm2, zmm17, zmm27
+	vpmadd52huq zmm10, zmm17, zmm27
+	vpmadd52luq zmm3, zmm17, zmm28
+	vpmadd52huq zmm11, zmm17, zmm28
+	vpmadd52luq zmm4, zmm17, zmm29
+	vpmadd52huq zmm12, zmm17, zmm29
+	vpmadd52luq zmm5, zmm17, zmm30
+	vpmadd52huq zmm13, zmm17, zmm30
+	vpmadd52luq zmm6, zmm17, zmm31
+	vpmadd52huq zmm14, zmm17, zmm31
 	vmovdqa64 zmm31, [r9-512]
-	vpbroadcastq zmm18, qword ptr [rax+64]
-	vpmadd52luq zmm0, zmm18, zmm31
-	vpmadd52huq zmm8, zmm18, zmm31
-	vpmadd52luq zmm1, zmm18, zmm25
-	vpmadd52huq zmm9, zmm18, zmm25
-	vpmadd52luq zmm2, zmm18, zmm26
-	vpmadd52huq zmm10, zmm18, zmm26
-	vpmadd52luq zmm3, zmm18, zmm27
-	vpmadd52huq zmm11, zmm18, zmm27
-	vpmadd52luq zmm4, zmm18, zmm28
-	vpmadd52huq zmm12, zmm18, zmm28
-	vpmadd52luq zmm5, zmm18, zmm29
-	vpmadd52huq zmm13, zmm18, zmm29
-	vpmadd52luq zmm6, zmm18, zmm30
-	vpmadd52huq zmm14, zmm18, zmm30
+	vpbroadcastq zmm17, qword ptr [rax+64]
+	vpmadd52luq zmm0, zmm17, zmm31
+	vpmadd52huq zmm8, zmm17, zmm31
+	vpmadd52luq zmm1, zmm17, zmm25
+	vpmadd52huq zmm9, zmm17, zmm25
+	vpmadd52luq zmm2, zmm17, zmm26
+	vpmadd52huq zmm10, zmm17, zmm26
+	vpmadd52luq zmm3, zmm17, zmm27
+	vpmadd52huq zmm11, zmm17, zmm27
+	vpmadd52luq zmm4, zmm17, zmm28
+	vpmadd52huq zmm12, zmm17, zmm28
+	vpmadd52luq zmm5, zmm17, zmm29
+	vpmadd52huq zmm13, zmm17, zmm29
+	vpmadd52luq zmm6, zmm17, zmm30
+	vpmadd52huq zmm14, zmm17, zmm30
 	vmovdqa64 zmm30, [r9-1024]
-	vpbroadcastq zmm18, qword ptr [rax+128]
-	vpmadd52luq zmm0, zmm18, zmm30
-	vpmadd52huq zmm8, zmm18, zmm30
-	vpmadd52luq zmm1, zmm18, zmm31
-	vpmadd52huq zmm9, zmm18, zmm31
-	vpmadd52luq zmm2, zmm18, zmm25
-	vpmadd52huq zmm10, zmm18, zmm25
-	vpmadd52luq zmm3, zmm18, zmm26
-	vpmadd52huq zmm11, zmm18, zmm26
-	vpmadd52luq zmm4, zmm18, zmm27
-	vpmadd52huq zmm12, zmm18, zmm27
-	vpmadd52luq zmm5, zmm18, zmm28
-	vpmadd52huq zmm13, zmm18, zmm28
-	vpmadd52luq zmm6, zmm18, zmm29
-	vpmadd52huq zmm14, zmm18, zmm29
+	vpbroadcastq zmm17, qword ptr [rax+128]
+	vpmadd52luq zmm0, zmm17, zmm30
+	vpmadd52huq zmm8, zmm17, zmm30
+	vpmadd52luq zmm1, zmm17, zmm31
+	vpmadd52huq zmm9, zmm17, zmm31
+	vpmadd52luq zmm2, zmm17, zmm25
+	vpmadd52huq zmm10, zmm17, zmm25
+	vpmadd52luq zmm3, zmm17, zmm26
+	vpmadd52huq zmm11, zmm17, zmm26
+	vpmadd52luq zmm4, zmm17, zmm27
+	vpmadd52huq zmm12, zmm17, zmm27
+	vpmadd52luq zmm5, zmm17, zmm28
+	vpmadd52huq zmm13, zmm17, zmm28
+	vpmadd52luq zmm6, zmm17, zmm29
+	vpmadd52huq zmm14, zmm17, zmm29
 	vmovdqa64 zmm29, [r9-1536]
-	vpbroadcastq zmm18, qword ptr [rax+192]
-	vpmadd52luq zmm0, zmm18, zmm29
-	vpmadd52huq zmm8, zmm18, zmm29
-	vpmadd52luq zmm1, zmm18, zmm30
-	vpmadd52huq zmm9, zmm18, zmm30
-	vpmadd52luq zmm2, zmm18, zmm31
-	vpmadd52huq zmm10, zmm18, zmm31
-	vpmadd52luq zmm3, zmm18, zmm25
-	vpmadd52huq zmm11, zmm18, zmm25
-	vpmadd52luq zmm4, zmm18, zmm26
-	vpmadd52huq zmm12, zmm18, zmm26
-	vpmadd52luq zmm5, zmm18, zmm27
-	vpmadd52huq zmm13, zmm18, zmm27
-	vpmadd52luq zmm6, zmm18, zmm28
-	vpmadd52huq zmm14, zmm18, zmm28
-	vpbroadcastq zmm18, qword ptr [rax+256]
-	vpmadd52luq zmm1{k1}, zmm18, zmm29
-	vpmadd52huq zmm9{k1}, zmm18, zmm29
-	vpmadd52luq zmm2, zmm18, zmm30
-	vpmadd52huq zmm10, zmm18, zmm30
-	vpmadd52luq zmm3, zmm18, zmm31
-	vpmadd52huq zmm11, zmm18, zmm31
-	vpmadd52luq zmm4, zmm18, zmm25
-	vpmadd52huq zmm12, zmm18, zmm25
-	vpmadd52luq zmm5, zmm18, zmm26
-	vpmadd52huq zmm13, zmm18, zmm26
-	vpmadd52luq zmm6, zmm18, zmm27
-	vpmadd52huq zmm14, zmm18, zmm27
-	vpbroadcastq zmm18, qword ptr [rax+320]
-	vpmadd52luq zmm3{k1}, zmm18, zmm30
-	vpmadd52huq zmm11{k1}, zmm18, zmm30
-	vpmadd52luq zmm4, zmm18, zmm31
-	vpmadd52huq zmm12, zmm18, zmm31
-	vpmadd52luq zmm5, zmm18, zmm25
-	vpmadd52huq zmm13, zmm18, zmm25
-	vpmadd52luq zmm6, zmm18, zmm26
-	vpmadd52huq zmm14, zmm18, zmm26
-	vpbroadcastq zmm18, qword ptr [rax+384]
-	vpmadd52luq zmm5{k1}, zmm18, zmm31
-	vpmadd52huq zmm13{k1}, zmm18, zmm31
-	vpmadd52luq zmm6, zmm18, zmm25
-	vpmadd52huq zmm14, zmm18, zmm25
+	vpbroadcastq zmm17, qword ptr [rax+192]
+	vpmadd52luq zmm0, zmm17, zmm29
+	vpmadd52huq zmm8, zmm17, zmm29
+	vpmadd52luq zmm1, zmm17, zmm30
+	vpmadd52huq zmm9, zmm17, zmm30
+	vpmadd52luq zmm2, zmm17, zmm31
+	vpmadd52huq zmm10, zmm17, zmm31
+	vpmadd52luq zmm3, zmm17, zmm25
+	vpmadd52huq zmm11, zmm17, zmm25
+	vpmadd52luq zmm4, zmm17, zmm26
+	vpmadd52huq zmm12, zmm17, zmm26
+	vpmadd52luq zmm5, zmm17, zmm27
+	vpmadd52huq zmm13, zmm17, zmm27
+	vpmadd52luq zmm6, zmm17, zmm28
+	vpmadd52huq zmm14, zmm17, zmm28
+	vpbroadcastq zmm17, qword ptr [rax+256]
+	vpmadd52luq zmm1{k1}, zmm17, zmm29
+	vpmadd52huq zmm9{k1}, zmm17, zmm29
+	vpmadd52luq zmm2, zmm17, zmm30
+	vpmadd52huq zmm10, zmm17, zmm30
+	vpmadd52luq zmm3, zmm17, zmm31
+	vpmadd52huq zmm11, zmm17, zmm31
+	vpmadd52luq zmm4, zmm17, zmm25
+	vpmadd52huq zmm12, zmm17, zmm25
+	vpmadd52luq zmm5, zmm17, zmm26
+	vpmadd52huq zmm13, zmm17, zmm26
+	vpmadd52luq zmm6, zmm17, zmm27
+	vpmadd52huq zmm14, zmm17, zmm27
+	vpbroadcastq zmm17, qword ptr [rax+320]
+	vpmadd52luq zmm3{k1}, zmm17, zmm30
+	vpmadd52huq zmm11{k1}, zmm17, zmm30
+	vpmadd52luq zmm4, zmm17, zmm31
+	vpmadd52huq zmm12, zmm17, zmm31
+	vpmadd52luq zmm5, zmm17, zmm25
+	vpmadd52huq zmm13, zmm17, zmm25
+	vpmadd52luq zmm6, zmm17, zmm26
+	vpmadd52huq zmm14, zmm17, zmm26
+	vpbroadcastq zmm17, qword ptr [rax+384]
+	vpmadd52luq zmm5{k1}, zmm17, zmm31
+	vpmadd52huq zmm13{k1}, zmm17, zmm31
+	vpmadd52luq zmm6, zmm17, zmm25
+	vpmadd52huq zmm14, zmm17, zmm25
 	jmp .L302
 .L303:
-	kmovw k1, word ptr [rdi+r13+640]
+	kmovw k1, word ptr [rdi+r13+704]
 	vmovdqa64 zmm25, [r9]
-	vpbroadcastq zmm18, qword ptr [rax]
-	vpmadd52luq zmm0, zmm18, zmm25
-	vpmadd52huq zmm8, zmm18, zmm25
-	vpmadd52luq zmm1, zmm18, zmm26
-	vpmadd52huq zmm9, zmm18, zmm26
-	vpmadd52luq zmm2, zmm18, zmm27
-	vpmadd52huq zmm10, zmm18, zmm27
-	vpmadd52luq zmm3, zmm18, zmm28
-	vpmadd52huq zmm11, zmm18, zmm28
-	vpmadd52luq zmm4, zmm18, zmm29
-	vpmadd52huq zmm12, zmm18, zmm29
-	vpmadd52luq zmm5, zmm18, zmm30
-	vpmadd52huq zmm13, zmm18, zmm30
-	vpmadd52luq zmm6, zmm18, zmm31
-	vpmadd52huq zmm14, zmm18, zmm31
+	vpbroadcastq zmm17, qword ptr [rax]
+	vpmadd52luq zmm0, zmm17, zmm25
+	vpmadd52huq zmm8, zmm17, zmm25
+	vpmadd52luq zmm1, zmm17, zmm26
+	vpmadd52huq zmm9, zmm17, zmm26
+	vpmadd52luq zmm2, zmm17, zmm27
+	vpmadd52huq zmm10, zmm17, zmm27
+	vpmadd52luq zmm3, zmm17, zmm28
+	vpmadd52huq zmm11, zmm17, zmm28
+	vpmadd52luq zmm4, zmm17, zmm29
+	vpmadd52huq zmm12, zmm17, zmm29
+	vpmadd52luq zmm5, zmm17, zmm30
+	vpmadd52huq zmm13, zmm17, zmm30
+	vpmadd52luq zmm6, zmm17, zmm31
+	vpmadd52huq zmm14, zmm17, zmm31
 	vmovdqa64 zmm31, [r9-512]
-	vpbroadcastq zmm18, qword ptr [rax+64]
-	vpmadd52luq zmm0, zmm18, zmm31
-	vpmadd52huq zmm8, zmm18, zmm31
-	vpmadd52luq zmm1, zmm18, zmm25
-	vpmadd52huq zmm9, zmm18, zmm25
-	vpmadd52luq zmm2, zmm18, zmm26
-	vpmadd52huq zmm10, zmm18, zmm26
-	vpmadd52luq zmm3, zmm18, zmm27
-	vpmadd52huq zmm11, zmm18, zmm27
-	vpmadd52luq zmm4, zmm18, zmm28
-	vpmadd52huq zmm12, zmm18, zmm28
-	vpmadd52luq zmm5, zmm18, zmm29
-	vpmadd52huq zmm13, zmm18, zmm29
-	vpmadd52luq zmm6, zmm18, zmm30
-	vpmadd52huq zmm14, zmm18, zmm30
+	vpbroadcastq zmm17, qword ptr [rax+64]
+	vpmadd52luq zmm0, zmm17, zmm31
+	vpmadd52huq zmm8, zmm17, zmm31
+	vpmadd52luq zmm1, zmm17, zmm25
+	vpmadd52huq zmm9, zmm17, zmm25
+	vpmadd52luq zmm2, zmm17, zmm26
+	vpmadd52huq zmm10, zmm17, zmm26
+	vpmadd52luq zmm3, zmm17, zmm27
+	vpmadd52huq zmm11, zmm17, zmm27
+	vpmadd52luq zmm4, zmm17, zmm28
+	vpmadd52huq zmm12, zmm17, zmm28
+	vpmadd52luq zmm5, zmm17, zmm29
+	vpmadd52huq zmm13, zmm17, zmm29
+	vpmadd52luq zmm6, zmm17, zmm30
+	vpmadd52huq zmm14, zmm17, zmm30
 	vmovdqa64 zmm30, [r9-1024]
-	vpbroadcastq zmm18, qword ptr [rax+128]
-	vpmadd52luq zmm0, zmm18, zmm30
-	vpmadd52huq zmm8, zmm18, zmm30
-	vpmadd52luq zmm1, zmm18, zmm31
-	vpmadd52huq zmm9, zmm18, zmm31
-	vpmadd52luq zmm2, zmm18, zmm25
-	vpmadd52huq zmm10, zmm18, zmm25
-	vpmadd52luq zmm3, zmm18, zmm26
-	vpmadd52huq zmm11, zmm18, zmm26
-	vpmadd52luq zmm4, zmm18, zmm27
-	vpmadd52huq zmm12, zmm18, zmm27
-	vpmadd52luq zmm5, zmm18, zmm28
-	vpmadd52huq zmm13, zmm18, zmm28
-	vpmadd52luq zmm6, zmm18, zmm29
-	vpmadd52huq zmm14, zmm18, zmm29
+	vpbroadcastq zmm17, qword ptr [rax+128]
+	vpmadd52luq zmm0, zmm17, zmm30
+	vpmadd52huq zmm8, zmm17, zmm30
+	vpmadd52luq zmm1, zmm17, zmm31
+	vpmadd52huq zmm9, zmm17, zmm31
+	vpmadd52luq zmm2, zmm17, zmm25
+	vpmadd52huq zmm10, zmm17, zmm25
+	vpmadd52luq zmm3, zmm17, zmm26
+	vpmadd52huq zmm11, zmm17, zmm26
+	vpmadd52luq zmm4, zmm17, zmm27
+	vpmadd52huq zmm12, zmm17, zmm27
+	vpmadd52luq zmm5, zmm17, zmm28
+	vpmadd52huq zmm13, zmm17, zmm28
+	vpmadd52luq zmm6, zmm17, zmm29
+	vpmadd52huq zmm14, zmm17, zmm29
 	vmovdqa64 zmm29, [r9-1536]
-	vpbroadcastq zmm18, qword ptr [rax+192]
-	vpmadd52luq zmm0{k1}, zmm18, zmm29
-	vpmadd52huq zmm8{k1}, zmm18, zmm29
-	vpmadd52luq zmm1, zmm18, zmm30
-	vpmadd52huq zmm9, zmm18, zmm30
-	vpmadd52luq zmm2, zmm18, zmm31
-	vpmadd52huq zmm10, zmm18, zmm31
-	vpmadd52luq zmm3, zmm18, zmm25
-	vpmadd52huq zmm11, zmm18, zmm25
-	vpmadd52luq zmm4, zmm18, zmm26
-	vpmadd52huq zmm12, zmm18, zmm26
-	vpmadd52luq zmm5, zmm18, zmm27
-	vpmadd52huq zmm13, zmm18, zmm27
-	vpmadd52luq zmm6, zmm18, zmm28
-	vpmadd52huq zmm14, zmm18, zmm28
-	vpbroadcastq zmm18, qword ptr [rax+256]
-	vpmadd52luq zmm2{k1}, zmm18, zmm30
-	vpmadd52huq zmm10{k1}, zmm18, zmm30
-	vpmadd52luq zmm3, zmm18, zmm31
-	vpmadd52huq zmm11, zmm18, zmm31
-	vpmadd52luq zmm4, zmm18, zmm25
-	vpmadd52huq zmm12, zmm18, zmm25
-	vpmadd52luq zmm5, zmm18, zmm26
-	vpmadd52huq zmm13, zmm18, zmm26
-	vpmadd52luq zmm6, zmm18, zmm27
-	vpmadd52huq zmm14, zmm18, zmm27
-	vpbroadcastq zmm18, qword ptr [rax+320]
-	vpmadd52luq zmm4{k1}, zmm18, zmm31
-	vpmadd52huq zmm12{k1}, zmm18, zmm31
-	vpmadd52luq zmm5, zmm18, zmm25
-	vpmadd52huq zmm13, zmm18, zmm25
-	vpmadd52luq zmm6, zmm18, zmm26
-	vpmadd52huq zmm14, zmm18, zmm26
-	vpbroadcastq zmm18, qword ptr [rax+384]
-	vpmadd52luq zmm6{k1}, zmm18, zmm25
-	vpmadd52huq zmm14{k1}, zmm18, zmm25
+	vpbroadcastq zmm17, qword ptr [rax+192]
+	vpmadd52luq zmm0{k1}, zmm17, zmm29
+	vpmadd52huq zmm8{k1}, zmm17, zmm29
+	vpmadd52luq zmm1, zmm17, zmm30
+	vpmadd52huq zmm9, zmm17, zmm30
+	vpmadd52luq zmm2, zmm17, zmm31
+	vpmadd52huq zmm10, zmm17, zmm31
+	vpmadd52luq zmm3, zmm17, zmm25
+	vpmadd52huq zmm11, zmm17, zmm25
+	vpmadd52luq zmm4, zmm17, zmm26
+	vpmadd52huq zmm12, zmm17, zmm26
+	vpmadd52luq zmm5, zmm17, zmm27
+	vpmadd52huq zmm13, zmm17, zmm27
+	vpmadd52luq zmm6, zmm17, zmm28
+	vpmadd52huq zmm14, zmm17, zmm28
+	vpbroadcastq zmm17, qword ptr [rax+256]
+	vpmadd52luq zmm2{k1}, zmm17, zmm30
+	vpmadd52huq zmm10{k1}, zmm17, zmm30
+	vpmadd52luq zmm3, zmm17, zmm31
+	vpmadd52huq zmm11, zmm17, zmm31
+	vpmadd52luq zmm4, zmm17, zmm25
+	vpmadd52huq zmm12, zmm17, zmm25
+	vpmadd52luq zmm5, zmm17, zmm26
+	vpmadd52huq zmm13, zmm17, zmm26
+	vpmadd52luq zmm6, zmm17, zmm27
+	vpmadd52huq zmm14, zmm17, zmm27
+	vpbroadcastq zmm17, qword ptr [rax+320]
+	vpmadd52luq zmm4{k1}, zmm17, zmm31
+	vpmadd52huq zmm12{k1}, zmm17, zmm31
+	vpmadd52luq zmm5, zmm17, zmm25
+	vpmadd52huq zmm13, zmm17, zmm25
+	vpmadd52luq zmm6, zmm17, zmm26
+	vpmadd52huq zmm14, zmm17, zmm26
+	vpbroadcastq zmm17, qword ptr [rax+384]
+	vpmadd52luq zmm6{k1}, zmm17, zmm25
+	vpmadd52huq zmm14{k1}, zmm17, zmm25
 .L302:
 .L299:
 	add rdx, 8
@@ -13890,29 +13937,34 @@ mlane_ifma_x1_tile7_square_tile:
 	vpaddq zmm12, zmm12, zmm12
 	vpaddq zmm13, zmm13, zmm13
 	vpaddq zmm14, zmm14, zmm14
-	vmovdqa64 zmm19, [rdi+512]
-	vmovdqa64 zmm20, [rdi+576]
-	vpermq zmm18, zmm19, [rax-56]
-	vpmadd52luq zmm0{k2}, zmm18, zmm18
-	vpmadd52huq zmm8{k2}, zmm18, zmm18
-	vpermq zmm18, zmm20, [rax-56]
-	vpmadd52luq zmm1{k2}, zmm18, zmm18
-	vpmadd52huq zmm9{k2}, zmm18, zmm18
-	vpermq zmm18, zmm19, [rax+8]
-	vpmadd52luq zmm2{k2}, zmm18, zmm18
-	vpmadd52huq zmm10{k2}, zmm18, zmm18
-	vpermq zmm18, zmm20, [rax+8]
-	vpmadd52luq zmm3{k2}, zmm18, zmm18
-	vpmadd52huq zmm11{k2}, zmm18, zmm18
-	vpermq zmm18, zmm19, [rax+72]
-	vpmadd52luq zmm4{k2}, zmm18, zmm18
-	vpmadd52huq zmm12{k2}, zmm18, zmm18
-	vpermq zmm18, zmm20, [rax+72]
-	vpmadd52luq zmm5{k2}, zmm18, zmm18
-	vpmadd52huq zmm13{k2}, zmm18, zmm18
-	vpermq zmm18, zmm19, [rax+136]
-	vpmadd52luq zmm6{k2}, zmm18, zmm18
-	vpmadd52huq zmm14{k2}, zmm18, zmm18
+	vmovdqa64 zmm17, [rdi+512]
+	vpermq zmm17, zmm17, [rax-56]
+	vpmadd52luq zmm0{k2}, zmm17, zmm17
+	vpmadd52huq zmm8{k2}, zmm17, zmm17
+	vmovdqa64 zmm17, [rdi+576]
+	vpermq zmm17, zmm17, [rax-56]
+	vpmadd52luq zmm1{k2}, zmm17, zmm17
+	vpmadd52huq zmm9{k2}, zmm17, zmm17
+	vmovdqa64 zmm17, [rdi+512]
+	vpermq zmm17, zmm17, [rax+8]
+	vpmadd52luq zmm2{k2}, zmm17, zmm17
+	vpmadd52huq zmm10{k2}, zmm17, zmm17
+	vmovdqa64 zmm17, [rdi+576]
+	vpermq zmm17, zmm17, [rax+8]
+	vpmadd52luq zmm3{k2}, zmm17, zmm17
+	vpmadd52huq zmm11{k2}, zmm17, zmm17
+	vmovdqa64 zmm17, [rdi+512]
+	vpermq zmm17, zmm17, [rax+72]
+	vpmadd52luq zmm4{k2}, zmm17, zmm17
+	vpmadd52huq zmm12{k2}, zmm17, zmm17
+	vmovdqa64 zmm17, [rdi+576]
+	vpermq zmm17, zmm17, [rax+72]
+	vpmadd52luq zmm5{k2}, zmm17, zmm17
+	vpmadd52huq zmm13{k2}, zmm17, zmm17
+	vmovdqa64 zmm17, [rdi+512]
+	vpermq zmm17, zmm17, [rax+136]
+	vpmadd52luq zmm6{k2}, zmm17, zmm17
+	vpmadd52huq zmm14{k2}, zmm17, zmm17
 	jmp .L305
 .L304:
 	vpaddq zmm0, zmm0, zmm0
@@ -13929,29 +13981,34 @@ mlane_ifma_x1_tile7_square_tile:
 	vpaddq zmm12, zmm12, zmm12
 	vpaddq zmm13, zmm13, zmm13
 	vpaddq zmm14, zmm14, zmm14
-	vmovdqa64 zmm19, [rdi+512]
-	vmovdqa64 zmm20, [rdi+576]
-	vpermq zmm18, zmm20, [rax+136]
-	vpmadd52luq zmm0{k2}, zmm18, zmm18
-	vpmadd52huq zmm8{k2}, zmm18, zmm18
-	vpermq zmm18, zmm19, [rax+200]
-	vpmadd52luq zmm1{k2}, zmm18, zmm18
-	vpmadd52huq zmm9{k2}, zmm18, zmm18
-	vpermq zmm18, zmm20, [rax+200]
-	vpmadd52luq zmm2{k2}, zmm18, zmm18
-	vpmadd52huq zmm10{k2}, zmm18, zmm18
-	vpermq zmm18, zmm19, [rax+264]
-	vpmadd52luq zmm3{k2}, zmm18, zmm18
-	vpmadd52huq zmm11{k2}, zmm18, zmm18
-	vpermq zmm18, zmm20, [rax+264]
-	vpmadd52luq zmm4{k2}, zmm18, zmm18
-	vpmadd52huq zmm12{k2}, zmm18, zmm18
-	vpermq zmm18, zmm19, [rax+328]
-	vpmadd52luq zmm5{k2}, zmm18, zmm18
-	vpmadd52huq zmm13{k2}, zmm18, zmm18
-	vpermq zmm18, zmm20, [rax+328]
-	vpmadd52luq zmm6{k2}, zmm18, zmm18
-	vpmadd52huq zmm14{k2}, zmm18, zmm18
+	vmovdqa64 zmm17, [rdi+576]
+	vpermq zmm17, zmm17, [rax+136]
+	vpmadd52luq zmm0{k2}, zmm17, zmm17
+	vpmadd52huq zmm8{k2}, zmm17, zmm17
+	vmovdqa64 zmm17, [rdi+512]
+	vpermq zmm17, zmm17, [rax+200]
+	vpmadd52luq zmm1{k2}, zmm17, zmm17
+	vpmadd52huq zmm9{k2}, zmm17, zmm17
+	vmovdqa64 zmm17, [rdi+576]
+	vpermq zmm17, zmm17, [rax+200]
+	vpmadd52luq zmm2{k2}, zmm17, zmm17
+	vpmadd52huq zmm10{k2}, zmm17, zmm17
+	vmovdqa64 zmm17, [rdi+512]
+	vpermq zmm17, zmm17, [rax+264]
+	vpmadd52luq zmm3{k2}, zmm17, zmm17
+	vpmadd52huq zmm11{k2}, zmm17, zmm17
+	vmovdqa64 zmm17, [rdi+576]
+	vpermq zmm17, zmm17, [rax+264]
+	vpmadd52luq zmm4{k2}, zmm17, zmm17
+	vpmadd52huq zmm12{k2}, zmm17, zmm17
+	vmovdqa64 zmm17, [rdi+512]
+	vpermq zmm17, zmm17, [rax+328]
+	vpmadd52luq zmm5{k2}, zmm17, zmm17
+	vpmadd52huq zmm13{k2}, zmm17, zmm17
+	vmovdqa64 zmm17, [rdi+576]
+	vpermq zmm17, zmm17, [rax+328]
+	vpmadd52luq zmm6{k2}, zmm17, zmm17
+	vpmadd52huq zmm14{k2}, zmm17, zmm17
 .L305:
 	ret
 	.cfi_endproc
@@ -13965,131 +14022,131 @@ mlane_ifma_x1_tile7_tail:
 	cmp r13, 0
 	ja .L307
 	vmovdqa64 zmm31, [r9-512]
-	vpbroadcastq zmm18, qword ptr [rax+64]
-	vpmadd52luq zmm0, zmm18, zmm31
-	vpmadd52huq zmm8, zmm18, zmm31
+	vpbroadcastq zmm17, qword ptr [rax+64]
+	vpmadd52luq zmm0, zmm17, zmm31
+	vpmadd52huq zmm8, zmm17, zmm31
 	vmovdqa64 zmm30, [r9-1024]
-	vpbroadcastq zmm18, qword ptr [rax+128]
-	vpmadd52luq zmm0, zmm18, zmm30
-	vpmadd52huq zmm8, zmm18, zmm30
-	vpmadd52luq zmm1, zmm18, zmm31
-	vpmadd52huq zmm9, zmm18, zmm31
+	vpbroadcastq zmm17, qword ptr [rax+128]
+	vpmadd52luq zmm0, zmm17, zmm30
+	vpmadd52huq zmm8, zmm17, zmm30
+	vpmadd52luq zmm1, zmm17, zmm31
+	vpmadd52huq zmm9, zmm17, zmm31
 	vmovdqa64 zmm29, [r9-1536]
-	vpbroadcastq zmm18, qword ptr [rax+192]
-	vpmadd52luq zmm0, zmm18, zmm29
-	vpmadd52huq zmm8, zmm18, zmm29
-	vpmadd52luq zmm1, zmm18, zmm30
-	vpmadd52huq zmm9, zmm18, zmm30
-	vpmadd52luq zmm2, zmm18, zmm31
-	vpmadd52huq zmm10, zmm18, zmm31
+	vpbroadcastq zmm17, qword ptr [rax+192]
+	vpmadd52luq zmm0, zmm17, zmm29
+	vpmadd52huq zmm8, zmm17, zmm29
+	vpmadd52luq zmm1, zmm17, zmm30
+	vpmadd52huq zmm9, zmm17, zmm30
+	vpmadd52luq zmm2, zmm17, zmm31
+	vpmadd52huq zmm10, zmm17, zmm31
 	vmovdqa64 zmm28, [r9-2048]
-	vpbroadcastq zmm18, qword ptr [rax+256]
-	vpmadd52luq zmm0, zmm18, zmm28
-	vpmadd52huq zmm8, zmm18, zmm28
-	vpmadd52luq zmm1, zmm18, zmm29
-	vpmadd52huq zmm9, zmm18, zmm29
-	vpmadd52luq zmm2, zmm18, zmm30
-	vpmadd52huq zmm10, zmm18, zmm30
-	vpmadd52luq zmm3, zmm18, zmm31
-	vpmadd52huq zmm11, zmm18, zmm31
+	vpbroadcastq zmm17, qword ptr [rax+256]
+	vpmadd52luq zmm0, zmm17, zmm28
+	vpmadd52huq zmm8, zmm17, zmm28
+	vpmadd52luq zmm1, zmm17, zmm29
+	vpmadd52huq zmm9, zmm17, zmm29
+	vpmadd52luq zmm2, zmm17, zmm30
+	vpmadd52huq zmm10, zmm17, zmm30
+	vpmadd52luq zmm3, zmm17, zmm31
+	vpmadd52huq zmm11, zmm17, zmm31
 	vmovdqa64 zmm27, [r9-2560]
-	vpbroadcastq zmm18, qword ptr [rax+320]
-	vpmadd52luq zmm0, zmm18, zmm27
-	vpmadd52huq zmm8, zmm18, zmm27
-	vpmadd52luq zmm1, zmm18, zmm28
-	vpmadd52huq zmm9, zmm18, zmm28
-	vpmadd52luq zmm2, zmm18, zmm29
-	vpmadd52huq zmm10, zmm18, zmm29
-	vpmadd52luq zmm3, zmm18, zmm30
-	vpmadd52huq zmm11, zmm18, zmm30
-	vpmadd52luq zmm4, zmm18, zmm31
-	vpmadd52huq zmm12, zmm18, zmm31
+	vpbroadcastq zmm17, qword ptr [rax+320]
+	vpmadd52luq zmm0, zmm17, zmm27
+	vpmadd52huq zmm8, zmm17, zmm27
+	vpmadd52luq zmm1, zmm17, zmm28
+	vpmadd52huq zmm9, zmm17, zmm28
+	vpmadd52luq zmm2, zmm17, zmm29
+	vpmadd52huq zmm10, zmm17, zmm29
+	vpmadd52luq zmm3, zmm17, zmm30
+	vpmadd52huq zmm11, zmm17, zmm30
+	vpmadd52luq zmm4, zmm17, zmm31
+	vpmadd52huq zmm12, zmm17, zmm31
 	vmovdqa64 zmm26, [r9-3072]
-	vpbroadcastq zmm18, qword ptr [rax+384]
-	vpmadd52luq zmm0, zmm18, zmm26
-	vpmadd52huq zmm8, zmm18, zmm26
-	vpmadd52luq zmm1, zmm18, zmm27
-	vpmadd52huq zmm9, zmm18, zmm27
-	vpmadd52luq zmm2, zmm18, zmm28
-	vpmadd52huq zmm10, zmm18, zmm28
-	vpmadd52luq zmm3, zmm18, zmm29
-	vpmadd52huq zmm11, zmm18, zmm29
-	vpmadd52luq zmm4, zmm18, zmm30
-	vpmadd52huq zmm12, zmm18, zmm30
-	vpmadd52luq zmm5, zmm18, zmm31
-	vpmadd52huq zmm13, zmm18, zmm31
+	vpbroadcastq zmm17, qword ptr [rax+384]
+	vpmadd52luq zmm0, zmm17, zmm26
+	vpmadd52huq zmm8, zmm17, zmm26
+	vpmadd52luq zmm1, zmm17, zmm27
+	vpmadd52huq zmm9, zmm17, zmm27
+	vpmadd52luq zmm2, zmm17, zmm28
+	vpmadd52huq zmm10, zmm17, zmm28
+	vpmadd52luq zmm3, zmm17, zmm29
+	vpmadd52huq zmm11, zmm17, zmm29
+	vpmadd52luq zmm4, zmm17, zmm30
+	vpmadd52huq zmm12, zmm17, zmm30
+	vpmadd52luq zmm5, zmm17, zmm31
+	vpmadd52huq zmm13, zmm17, zmm31
 	jmp .L306
 .L307:
 	vmovdqa64 zmm25, [r9]
-	vpbroadcastq zmm18, qword ptr [rax]
-	vpmadd52luq zmm0, zmm18, zmm25
-	vpmadd52huq zmm8, zmm18, zmm25
+	vpbroadcastq zmm17, qword ptr [rax]
+	vpmadd52luq zmm0, zmm17, zmm25
+	vpmadd52huq zmm8, zmm17, zmm25
 	vmovdqa64 zmm31, [r9-512]
-	vpbroadcastq zmm18, qword ptr [rax+64]
-	vpmadd52luq zmm0, zmm18, zmm31
-	vpmadd52huq zmm8, zmm18, zmm31
-	vpmadd52luq zmm1, zmm18, zmm25
-	vpmadd52huq zmm9, zmm18, zmm25
+	vpbroadcastq zmm17, qword ptr [rax+64]
+	vpmadd52luq zmm0, zmm17, zmm31
+	vpmadd52huq zmm8, zmm17, zmm31
+	vpmadd52luq zmm1, zmm17, zmm25
+	vpmadd52huq zmm9, zmm17, zmm25
 	vmovdqa64 zmm30, [r9-1024]
-	vpbroadcastq zmm18, qword ptr [rax+128]
-	vpmadd52luq zmm0, zmm18, zmm30
-	vpmadd52huq zmm8, zmm18, zmm30
-	vpmadd52luq zmm1, zmm18, zmm31
-	vpmadd52huq zmm9, zmm18, zmm31
-	vpmadd52luq zmm2, zmm18, zmm25
-	vpmadd52huq zmm10, zmm18, zmm25
+	vpbroadcastq zmm17, qword ptr [rax+128]
+	vpmadd52luq zmm0, zmm17, zmm30
+	vpmadd52huq zmm8, zmm17, zmm30
+	vpmadd52luq zmm1, zmm17, zmm31
+	vpmadd52huq zmm9, zmm17, zmm31
+	vpmadd52luq zmm2, zmm17, zmm25
+	vpmadd52huq zmm10, zmm17, zmm25
 	vmovdqa64 zmm29, [r9-1536]
-	vpbroadcastq zmm18, qword ptr [rax+192]
-	vpmadd52luq zmm0, zmm18, zmm29
-	vpmadd52huq zmm8, zmm18, zmm29
-	vpmadd52luq zmm1, zmm18, zmm30
-	vpmadd52huq zmm9, zmm18, zmm30
-	vpmadd52luq zmm2, zmm18, zmm31
-	vpmadd52huq zmm10, zmm18, zmm31
-	vpmadd52luq zmm3, zmm18, zmm25
-	vpmadd52huq zmm11, zmm18, zmm25
+	vpbroadcastq zmm17, qword ptr [rax+192]
+	vpmadd52luq zmm0, zmm17, zmm29
+	vpmadd52huq zmm8, zmm17, zmm29
+	vpmadd52luq zmm1, zmm17, zmm30
+	vpmadd52huq zmm9, zmm17, zmm30
+	vpmadd52luq zmm2, zmm17, zmm31
+	vpmadd52huq zmm10, zmm17, zmm31
+	vpmadd52luq zmm3, zmm17, zmm25
+	vpmadd52huq zmm11, zmm17, zmm25
 	vmovdqa64 zmm28, [r9-2048]
-	vpbroadcastq zmm18, qword ptr [rax+256]
-	vpmadd52luq zmm0, zmm18, zmm28
-	vpmadd52huq zmm8, zmm18, zmm28
-	vpmadd52luq zmm1, zmm18, zmm29
-	vpmadd52huq zmm9, zmm18, zmm29
-	vpmadd52luq zmm2, zmm18, zmm30
-	vpmadd52huq zmm10, zmm18, zmm30
-	vpmadd52luq zmm3, zmm18, zmm31
-	vpmadd52huq zmm11, zmm18, zmm31
-	vpmadd52luq zmm4, zmm18, zmm25
-	vpmadd52huq zmm12, zmm18, zmm25
+	vpbroadcastq zmm17, qword ptr [rax+256]
+	vpmadd52luq zmm0, zmm17, zmm28
+	vpmadd52huq zmm8, zmm17, zmm28
+	vpmadd52luq zmm1, zmm17, zmm29
+	vpmadd52huq zmm9, zmm17, zmm29
+	vpmadd52luq zmm2, zmm17, zmm30
+	vpmadd52huq zmm10, zmm17, zmm30
+	vpmadd52luq zmm3, zmm17, zmm31
+	vpmadd52huq zmm11, zmm17, zmm31
+	vpmadd52luq zmm4, zmm17, zmm25
+	vpmadd52huq zmm12, zmm17, zmm25
 	vmovdqa64 zmm27, [r9-2560]
-	vpbroadcastq zmm18, qword ptr [rax+320]
-	vpmadd52luq zmm0, zmm18, zmm27
-	vpmadd52huq zmm8, zmm18, zmm27
-	vpmadd52luq zmm1, zmm18, zmm28
-	vpmadd52huq zmm9, zmm18, zmm28
-	vpmadd52luq zmm2, zmm18, zmm29
-	vpmadd52huq zmm10, zmm18, zmm29
-	vpmadd52luq zmm3, zmm18, zmm30
-	vpmadd52huq zmm11, zmm18, zmm30
-	vpmadd52luq zmm4, zmm18, zmm31
-	vpmadd52huq zmm12, zmm18, zmm31
-	vpmadd52luq zmm5, zmm18, zmm25
-	vpmadd52huq zmm13, zmm18, zmm25
+	vpbroadcastq zmm17, qword ptr [rax+320]
+	vpmadd52luq zmm0, zmm17, zmm27
+	vpmadd52huq zmm8, zmm17, zmm27
+	vpmadd52luq zmm1, zmm17, zmm28
+	vpmadd52huq zmm9, zmm17, zmm28
+	vpmadd52luq zmm2, zmm17, zmm29
+	vpmadd52huq zmm10, zmm17, zmm29
+	vpmadd52luq zmm3, zmm17, zmm30
+	vpmadd52huq zmm11, zmm17, zmm30
+	vpmadd52luq zmm4, zmm17, zmm31
+	vpmadd52huq zmm12, zmm17, zmm31
+	vpmadd52luq zmm5, zmm17, zmm25
+	vpmadd52huq zmm13, zmm17, zmm25
 	vmovdqa64 zmm26, [r9-3072]
-	vpbroadcastq zmm18, qword ptr [rax+384]
-	vpmadd52luq zmm0, zmm18, zmm26
-	vpmadd52huq zmm8, zmm18, zmm26
-	vpmadd52luq zmm1, zmm18, zmm27
-	vpmadd52huq zmm9, zmm18, zmm27
-	vpmadd52luq zmm2, zmm18, zmm28
-	vpmadd52huq zmm10, zmm18, zmm28
-	vpmadd52luq zmm3, zmm18, zmm29
-	vpmadd52huq zmm11, zmm18, zmm29
-	vpmadd52luq zmm4, zmm18, zmm30
-	vpmadd52huq zmm12, zmm18, zmm30
-	vpmadd52luq zmm5, zmm18, zmm31
-	vpmadd52huq zmm13, zmm18, zmm31
-	vpmadd52luq zmm6, zmm18, zmm25
-	vpmadd52huq zmm14, zmm18, zmm25
+	vpbroadcastq zmm17, qword ptr [rax+384]
+	vpmadd52luq zmm0, zmm17, zmm26
+	vpmadd52huq zmm8, zmm17, zmm26
+	vpmadd52luq zmm1, zmm17, zmm27
+	vpmadd52huq zmm9, zmm17, zmm27
+	vpmadd52luq zmm2, zmm17, zmm28
+	vpmadd52huq zmm10, zmm17, zmm28
+	vpmadd52luq zmm3, zmm17, zmm29
+	vpmadd52huq zmm11, zmm17, zmm29
+	vpmadd52luq zmm4, zmm17, zmm30
+	vpmadd52huq zmm12, zmm17, zmm30
+	vpmadd52luq zmm5, zmm17, zmm31
+	vpmadd52huq zmm13, zmm17, zmm31
+	vpmadd52luq zmm6, zmm17, zmm25
+	vpmadd52huq zmm14, zmm17, zmm25
 .L306:
 	add rax, 448
 	sub r9, 3584
@@ -14104,117 +14161,117 @@ mlane_ifma_x1_tile7_full:
 	.cfi_startproc
 .L308:
 	vmovdqa64 zmm25, [r9]
-	vpbroadcastq zmm18, qword ptr [rax]
-	vpmadd52luq zmm0, zmm18, zmm25
-	vpmadd52huq zmm8, zmm18, zmm25
-	vpmadd52luq zmm1, zmm18, zmm26
-	vpmadd52huq zmm9, zmm18, zmm26
-	vpmadd52luq zmm2, zmm18, zmm27
-	vpmadd52huq zmm10, zmm18, zmm27
-	vpmadd52luq zmm3, zmm18, zmm28
-	vpmadd52huq zmm11, zmm18, zmm28
-	vpmadd52luq zmm4, zmm18, zmm29
-	vpmadd52huq zmm12, zmm18, zmm29
-	vpmadd52luq zmm5, zmm18, zmm30
-	vpmadd52huq zmm13, zmm18, zmm30
-	vpmadd52luq zmm6, zmm18, zmm31
-	vpmadd52huq zmm14, zmm18, zmm31
+	vpbroadcastq zmm17, qword ptr [rax]
+	vpmadd52luq zmm0, zmm17, zmm25
+	vpmadd52huq zmm8, zmm17, zmm25
+	vpmadd52luq zmm1, zmm17, zmm26
+	vpmadd52huq zmm9, zmm17, zmm26
+	vpmadd52luq zmm2, zmm17, zmm27
+	vpmadd52huq zmm10, zmm17, zmm27
+	vpmadd52luq zmm3, zmm17, zmm28
+	vpmadd52huq zmm11, zmm17, zmm28
+	vpmadd52luq zmm4, zmm17, zmm29
+	vpmadd52huq zmm12, zmm17, zmm29
+	vpmadd52luq zmm5, zmm17, zmm30
+	vpmadd52huq zmm13, zmm17, zmm30
+	vpmadd52luq zmm6, zmm17, zmm31
+	vpmadd52huq zmm14, zmm17, zmm31
 	vmovdqa64 zmm31, [r9-512]
-	vpbroadcastq zmm18, qword ptr [rax+64]
-	vpmadd52luq zmm0, zmm18, zmm31
-	vpmadd52huq zmm8, zmm18, zmm31
-	vpmadd52luq zmm1, zmm18, zmm25
-	vpmadd52huq zmm9, zmm18, zmm25
-	vpmadd52luq zmm2, zmm18, zmm26
-	vpmadd52huq zmm10, zmm18, zmm26
-	vpmadd52luq zmm3, zmm18, zmm27
-	vpmadd52huq zmm11, zmm18, zmm27
-	vpmadd52luq zmm4, zmm18, zmm28
-	vpmadd52huq zmm12, zmm18, zmm28
-	vpmadd52luq zmm5, zmm18, zmm29
-	vpmadd52huq zmm13, zmm18, zmm29
-	vpmadd52luq zmm6, zmm18, zmm30
-	vpmadd52huq zmm14, zmm18, zmm30
+	vpbroadcastq zmm17, qword ptr [rax+64]
+	vpmadd52luq zmm0, zmm17, zmm31
+	vpmadd52huq zmm8, zmm17, zmm31
+	vpmadd52luq zmm1, zmm17, zmm25
+	vpmadd52huq zmm9, zmm17, zmm25
+	vpmadd52luq zmm2, zmm17, zmm26
+	vpmadd52huq zmm10, zmm17, zmm26
+	vpmadd52luq zmm3, zmm17, zmm27
+	vpmadd52huq zmm11, zmm17, zmm27
+	vpmadd52luq zmm4, zmm17, zmm28
+	vpmadd52huq zmm12, zmm17, zmm28
+	vpmadd52luq zmm5, zmm17, zmm29
+	vpmadd52huq zmm13, zmm17, zmm29
+	vpmadd52luq zmm6, zmm17, zmm30
+	vpmadd52huq zmm14, zmm17, zmm30
 	vmovdqa64 zmm30, [r9-1024]
-	vpbroadcastq zmm18, qword ptr [rax+128]
-	vpmadd52luq zmm0, zmm18, zmm30
-	vpmadd52huq zmm8, zmm18, zmm30
-	vpmadd52luq zmm1, zmm18, zmm31
-	vpmadd52huq zmm9, zmm18, zmm31
-	vpmadd52luq zmm2, zmm18, zmm25
-	vpmadd52huq zmm10, zmm18, zmm25
-	vpmadd52luq zmm3, zmm18, zmm26
-	vpmadd52huq zmm11, zmm18, zmm26
-	vpmadd52luq zmm4, zmm18, zmm27
-	vpmadd52huq zmm12, zmm18, zmm27
-	vpmadd52luq zmm5, zmm18, zmm28
-	vpmadd52huq zmm13, zmm18, zmm28
-	vpmadd52luq zmm6, zmm18, zmm29
-	vpmadd52huq zmm14, zmm18, zmm29
+	vpbroadcastq zmm17, qword ptr [rax+128]
+	vpmadd52luq zmm0, zmm17, zmm30
+	vpmadd52huq zmm8, zmm17, zmm30
+	vpmadd52luq zmm1, zmm17, zmm31
+	vpmadd52huq zmm9, zmm17, zmm31
+	vpmadd52luq zmm2, zmm17, zmm25
+	vpmadd52huq zmm10, zmm17, zmm25
+	vpmadd52luq zmm3, zmm17, zmm26
+	vpmadd52huq zmm11, zmm17, zmm26
+	vpmadd52luq zmm4, zmm17, zmm27
+	vpmadd52huq zmm12, zmm17, zmm27
+	vpmadd52luq zmm5, zmm17, zmm28
+	vpmadd52huq zmm13, zmm17, zmm28
+	vpmadd52luq zmm6, zmm17, zmm29
+	vpmadd52huq zmm14, zmm17, zmm29
 	vmovdqa64 zmm29, [r9-1536]
-	vpbroadcastq zmm18, qword ptr [rax+192]
-	vpmadd52luq zmm0, zmm18, zmm29
-	vpmadd52huq zmm8, zmm18, zmm29
-	vpmadd52luq zmm1, zmm18, zmm30
-	vpmadd52huq zmm9, zmm18, zmm30
-	vpmadd52luq zmm2, zmm18, zmm31
-	vpmadd52huq zmm10, zmm18, zmm31
-	vpmadd52luq zmm3, zmm18, zmm25
-	vpmadd52huq zmm11, zmm18, zmm25
-	vpmadd52luq zmm4, zmm18, zmm26
-	vpmadd52huq zmm12, zmm18, zmm26
-	vpmadd52luq zmm5, zmm18, zmm27
-	vpmadd52huq zmm13, zmm18, zmm27
-	vpmadd52luq zmm6, zmm18, zmm28
-	vpmadd52huq zmm14, zmm18, zmm28
+	vpbroadcastq zmm17, qword ptr [rax+192]
+	vpmadd52luq zmm0, zmm17, zmm29
+	vpmadd52huq zmm8, zmm17, zmm29
+	vpmadd52luq zmm1, zmm17, zmm30
+	vpmadd52huq zmm9, zmm17, zmm30
+	vpmadd52luq zmm2, zmm17, zmm31
+	vpmadd52huq zmm10, zmm17, zmm31
+	vpmadd52luq zmm3, zmm17, zmm25
+	vpmadd52huq zmm11, zmm17, zmm25
+	vpmadd52luq zmm4, zmm17, zmm26
+	vpmadd52huq zmm12, zmm17, zmm26
+	vpmadd52luq zmm5, zmm17, zmm27
+	vpmadd52huq zmm13, zmm17, zmm27
+	vpmadd52luq zmm6, zmm17, zmm28
+	vpmadd52huq zmm14, zmm17, zmm28
 	vmovdqa64 zmm28, [r9-2048]
-	vpbroadcastq zmm18, qword ptr [rax+256]
-	vpmadd52luq zmm0, zmm18, zmm28
-	vpmadd52huq zmm8, zmm18, zmm28
-	vpmadd52luq zmm1, zmm18, zmm29
-	vpmadd52huq zmm9, zmm18, zmm29
-	vpmadd52luq zmm2, zmm18, zmm30
-	vpmadd52huq zmm10, zmm18, zmm30
-	vpmadd52luq zmm3, zmm18, zmm31
-	vpmadd52huq zmm11, zmm18, zmm31
-	vpmadd52luq zmm4, zmm18, zmm25
-	vpmadd52huq zmm12, zmm18, zmm25
-	vpmadd52luq zmm5, zmm18, zmm26
-	vpmadd52huq zmm13, zmm18, zmm26
-	vpmadd52luq zmm6, zmm18, zmm27
-	vpmadd52huq zmm14, zmm18, zmm27
+	vpbroadcastq zmm17, qword ptr [rax+256]
+	vpmadd52luq zmm0, zmm17, zmm28
+	vpmadd52huq zmm8, zmm17, zmm28
+	vpmadd52luq zmm1, zmm17, zmm29
+	vpmadd52huq zmm9, zmm17, zmm29
+	vpmadd52luq zmm2, zmm17, zmm30
+	vpmadd52huq zmm10, zmm17, zmm30
+	vpmadd52luq zmm3, zmm17, zmm31
+	vpmadd52huq zmm11, zmm17, zmm31
+	vpmadd52luq zmm4, zmm17, zmm25
+	vpmadd52huq zmm12, zmm17, zmm25
+	vpmadd52luq zmm5, zmm17, zmm26
+	vpmadd52huq zmm13, zmm17, zmm26
+	vpmadd52luq zmm6, zmm17, zmm27
+	vpmadd52huq zmm14, zmm17, zmm27
 	vmovdqa64 zmm27, [r9-2560]
-	vpbroadcastq zmm18, qword ptr [rax+320]
-	vpmadd52luq zmm0, zmm18, zmm27
-	vpmadd52huq zmm8, zmm18, zmm27
-	vpmadd52luq zmm1, zmm18, zmm28
-	vpmadd52huq zmm9, zmm18, zmm28
-	vpmadd52luq zmm2, zmm18, zmm29
-	vpmadd52huq zmm10, zmm18, zmm29
-	vpmadd52luq zmm3, zmm18, zmm30
-	vpmadd52huq zmm11, zmm18, zmm30
-	vpmadd52luq zmm4, zmm18, zmm31
-	vpmadd52huq zmm12, zmm18, zmm31
-	vpmadd52luq zmm5, zmm18, zmm25
-	vpmadd52huq zmm13, zmm18, zmm25
-	vpmadd52luq zmm6, zmm18, zmm26
-	vpmadd52huq zmm14, zmm18, zmm26
+	vpbroadcastq zmm17, qword ptr [rax+320]
+	vpmadd52luq zmm0, zmm17, zmm27
+	vpmadd52huq zmm8, zmm17, zmm27
+	vpmadd52luq zmm1, zmm17, zmm28
+	vpmadd52huq zmm9, zmm17, zmm28
+	vpmadd52luq zmm2, zmm17, zmm29
+	vpmadd52huq zmm10, zmm17, zmm29
+	vpmadd52luq zmm3, zmm17, zmm30
+	vpmadd52huq zmm11, zmm17, zmm30
+	vpmadd52luq zmm4, zmm17, zmm31
+	vpmadd52huq zmm12, zmm17, zmm31
+	vpmadd52luq zmm5, zmm17, zmm25
+	vpmadd52huq zmm13, zmm17, zmm25
+	vpmadd52luq zmm6, zmm17, zmm26
+	vpmadd52huq zmm14, zmm17, zmm26
 	vmovdqa64 zmm26, [r9-3072]
-	vpbroadcastq zmm18, qword ptr [rax+384]
-	vpmadd52luq zmm0, zmm18, zmm26
-	vpmadd52huq zmm8, zmm18, zmm26
-	vpmadd52luq zmm1, zmm18, zmm27
-	vpmadd52huq zmm9, zmm18, zmm27
-	vpmadd52luq zmm2, zmm18, zmm28
-	vpmadd52huq zmm10, zmm18, zmm28
-	vpmadd52luq zmm3, zmm18, zmm29
-	vpmadd52huq zmm11, zmm18, zmm29
-	vpmadd52luq zmm4, zmm18, zmm30
-	vpmadd52huq zmm12, zmm18, zmm30
-	vpmadd52luq zmm5, zmm18, zmm31
-	vpmadd52huq zmm13, zmm18, zmm31
-	vpmadd52luq zmm6, zmm18, zmm25
-	vpmadd52huq zmm14, zmm18, zmm25
+	vpbroadcastq zmm17, qword ptr [rax+384]
+	vpmadd52luq zmm0, zmm17, zmm26
+	vpmadd52huq zmm8, zmm17, zmm26
+	vpmadd52luq zmm1, zmm17, zmm27
+	vpmadd52huq zmm9, zmm17, zmm27
+	vpmadd52luq zmm2, zmm17, zmm28
+	vpmadd52huq zmm10, zmm17, zmm28
+	vpmadd52luq zmm3, zmm17, zmm29
+	vpmadd52huq zmm11, zmm17, zmm29
+	vpmadd52luq zmm4, zmm17, zmm30
+	vpmadd52huq zmm12, zmm17, zmm30
+	vpmadd52luq zmm5, zmm17, zmm31
+	vpmadd52huq zmm13, zmm17, zmm31
+	vpmadd52luq zmm6, zmm17, zmm25
+	vpmadd52huq zmm14, zmm17, zmm25
 	add rax, 448
 	sub r9, 3584
 	dec r10
@@ -14228,49 +14285,50 @@ mlane_ifma_x1_tile7_full:
 	.type mlane_ifma_x1_tile7_carry, %function
 mlane_ifma_x1_tile7_carry:
 	.cfi_startproc
-	valignq zmm18, zmm8, zmm7, 7
-	vpaddq zmm0, zmm0, zmm18
-	valignq zmm18, zmm9, zmm8, 7
-	vpaddq zmm1, zmm1, zmm18
-	valignq zmm18, zmm10, zmm9, 7
-	vpaddq zmm2, zmm2, zmm18
-	valignq zmm18, zmm11, zmm10, 7
-	vpaddq zmm3, zmm3, zmm18
-	valignq zmm18, zmm12, zmm11, 7
-	vpaddq zmm4, zmm4, zmm18
-	valignq zmm18, zmm13, zmm12, 7
-	vpaddq zmm5, zmm5, zmm18
-	valignq zmm18, zmm14, zmm13, 7
-	vpaddq zmm6, zmm6, zmm18
+	valignq zmm17, zmm8, zmm7, 7
+	vpaddq zmm0, zmm0, zmm17
+	valignq zmm17, zmm9, zmm8, 7
+	vpaddq zmm1, zmm1, zmm17
+	valignq zmm17, zmm10, zmm9, 7
+	vpaddq zmm2, zmm2, zmm17
+	valignq zmm17, zmm11, zmm10, 7
+	vpaddq zmm3, zmm3, zmm17
+	valignq zmm17, zmm12, zmm11, 7
+	vpaddq zmm4, zmm4, zmm17
+	valignq zmm17, zmm13, zmm12, 7
+	vpaddq zmm5, zmm5, zmm17
+	valignq zmm17, zmm14, zmm13, 7
+	vpaddq zmm6, zmm6, zmm17
 	vmovdqa64 zmm7, zmm14
+	vpxorq xmm18, xmm18, xmm18
 	vpsrlq zmm8, zmm0, 52
 	vpandq zmm0, zmm0, zmm15
-	valignq zmm18, zmm8, zmm16, 7
-	vpaddq zmm0, zmm0, zmm18
+	valignq zmm17, zmm8, zmm18, 7
+	vpaddq zmm0, zmm0, zmm17
 	vpsrlq zmm9, zmm1, 52
 	vpandq zmm1, zmm1, zmm15
-	valignq zmm18, zmm9, zmm8, 7
-	vpaddq zmm1, zmm1, zmm18
+	valignq zmm17, zmm9, zmm8, 7
+	vpaddq zmm1, zmm1, zmm17
 	vpsrlq zmm10, zmm2, 52
 	vpandq zmm2, zmm2, zmm15
-	valignq zmm18, zmm10, zmm9, 7
-	vpaddq zmm2, zmm2, zmm18
+	valignq zmm17, zmm10, zmm9, 7
+	vpaddq zmm2, zmm2, zmm17
 	vpsrlq zmm11, zmm3, 52
 	vpandq zmm3, zmm3, zmm15
-	valignq zmm18, zmm11, zmm10, 7
-	vpaddq zmm3, zmm3, zmm18
+	valignq zmm17, zmm11, zmm10, 7
+	vpaddq zmm3, zmm3, zmm17
 	vpsrlq zmm12, zmm4, 52
 	vpandq zmm4, zmm4, zmm15
-	valignq zmm18, zmm12, zmm11, 7
-	vpaddq zmm4, zmm4, zmm18
+	valignq zmm17, zmm12, zmm11, 7
+	vpaddq zmm4, zmm4, zmm17
 	vpsrlq zmm13, zmm5, 52
 	vpandq zmm5, zmm5, zmm15
-	valignq zmm18, zmm13, zmm12, 7
-	vpaddq zmm5, zmm5, zmm18
+	valignq zmm17, zmm13, zmm12, 7
+	vpaddq zmm5, zmm5, zmm17
 	vpsrlq zmm14, zmm6, 52
 	vpandq zmm6, zmm6, zmm15
-	valignq zmm18, zmm14, zmm13, 7
-	vpaddq zmm6, zmm6, zmm18
+	valignq zmm17, zmm14, zmm13, 7
+	vpaddq zmm6, zmm6, zmm17
 	vpaddq zmm7, zmm7, zmm14
 	vpcmpuq k3, zmm0, zmm15, 6
 	kmovw eax, k3
@@ -14328,35 +14386,35 @@ mlane_ifma_x1_tile7_carry:
 	xor r10, r9
 	mov r13, r10
 	kmovw k3, r13d
-	vpsubq zmm0{k3}, zmm0, zmm17
+	vpsubq zmm0{k3}, zmm0, zmm16
 	mov r13, r10
 	shr r13, 8
 	kmovw k3, r13d
-	vpsubq zmm1{k3}, zmm1, zmm17
+	vpsubq zmm1{k3}, zmm1, zmm16
 	mov r13, r10
 	shr r13, 16
 	kmovw k3, r13d
-	vpsubq zmm2{k3}, zmm2, zmm17
+	vpsubq zmm2{k3}, zmm2, zmm16
 	mov r13, r10
 	shr r13, 24
 	kmovw k3, r13d
-	vpsubq zmm3{k3}, zmm3, zmm17
+	vpsubq zmm3{k3}, zmm3, zmm16
 	mov r13, r10
 	shr r13, 32
 	kmovw k3, r13d
-	vpsubq zmm4{k3}, zmm4, zmm17
+	vpsubq zmm4{k3}, zmm4, zmm16
 	mov r13, r10
 	shr r13, 40
 	kmovw k3, r13d
-	vpsubq zmm5{k3}, zmm5, zmm17
+	vpsubq zmm5{k3}, zmm5, zmm16
 	mov r13, r10
 	shr r13, 48
 	kmovw k3, r13d
-	vpsubq zmm6{k3}, zmm6, zmm17
+	vpsubq zmm6{k3}, zmm6, zmm16
 	mov r13, r10
 	shr r13, 49
 	kmovw k3, r13d
-	vpsubq zmm7{k3}, zmm7, zmm17
+	vpsubq zmm7{k3}, zmm7, zmm16
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x1_tile7_carry, . - mlane_ifma_x1_tile7_carry
@@ -14380,20 +14438,20 @@ mlane_ifma_x1_tile7_select:
 	vpxorq xmm4, xmm4, xmm4
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm6, xmm6, xmm6
-	vpternlogq zmm17, zmm7, zmm7, 255
+	vpternlogq zmm16, zmm7, zmm7, 255
 	mov r9, rdx
 	mov rax, rcx
 .L311:
 	vpcmpuq k3, zmm8, zmm7, 0
-	vmovdqa64 zmm18{k3}{z}, zmm17
-	vpternlogq zmm0, zmm18, [r9], 248
-	vpternlogq zmm1, zmm18, [r9+64], 248
-	vpternlogq zmm2, zmm18, [r9+128], 248
-	vpternlogq zmm3, zmm18, [r9+192], 248
-	vpternlogq zmm4, zmm18, [r9+256], 248
-	vpternlogq zmm5, zmm18, [r9+320], 248
-	vpternlogq zmm6, zmm18, [r9+384], 248
-	vpsubq zmm7, zmm7, zmm17
+	vmovdqa64 zmm17{k3}{z}, zmm16
+	vpternlogq zmm0, zmm17, [r9], 248
+	vpternlogq zmm1, zmm17, [r9+64], 248
+	vpternlogq zmm2, zmm17, [r9+128], 248
+	vpternlogq zmm3, zmm17, [r9+192], 248
+	vpternlogq zmm4, zmm17, [r9+256], 248
+	vpternlogq zmm5, zmm17, [r9+320], 248
+	vpternlogq zmm6, zmm17, [r9+384], 248
+	vpsubq zmm7, zmm7, zmm16
 	add r9, [rdi+24]
 	sub rax, 1
 	ja .L311
@@ -14437,8 +14495,7 @@ mlane_ifma_x1_halves_tile7_mul:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	vmovdqa64 zmm15, [rdi+128]
-	vpxorq xmm16, xmm16, xmm16
-	vpternlogq zmm17, zmm15, zmm15, 255
+	vpternlogq zmm16, zmm15, zmm15, 255
 	mov eax, 85
 	kmovw k2, eax
 	call mlane_ifma_x1_tile7_product
@@ -14487,8 +14544,7 @@ mlane_ifma_x1_halves_tile7_sqr:
 	.cfi_adjust_cfa_offset 8
 	.cfi_rel_offset r14, 0
 	vmovdqa64 zmm15, [rdi+128]
-	vpxorq xmm16, xmm16, xmm16
-	vpternlogq zmm17, zmm15, zmm15, 255
+	vpternlogq zmm16, zmm15, zmm15, 255
 	mov eax, 85
 	kmovw k2, eax
 	mov rbp, rcx
@@ -14527,7 +14583,7 @@ mlane_ifma_x1_halves_tile7_reduce:
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+1160]
+	mov rcx, [rdi+1224]
 	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
 	call mlane_ifma_x1_tile7_low_half
@@ -14535,7 +14591,7 @@ mlane_ifma_x1_halves_tile7_reduce:
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov rax, rdx
-	mov r9, [rdi+1168]
+	mov r9, [rdi+1232]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm1, xmm1, xmm1
@@ -14552,76 +14608,84 @@ mlane_ifma_x1_halves_tile7_reduce:
 	vpxorq xmm14, xmm14, xmm14
 	mov r10, [rdi]
 .L313:
-	vmovdqa64 zmm18, [rax]
-	vmovdqa64 zmm19, [r9]
-	vpmadd52luq zmm0, zmm18, zmm19
-	vpmadd52huq zmm8, zmm18, zmm19
-	vpmadd52huq zmm1, zmm18, [r9+64]
-	vmovdqa64 zmm18, [rax+64]
-	vmovdqa64 zmm19, [r9+128]
-	vpmadd52luq zmm1, zmm18, zmm19
-	vpmadd52huq zmm9, zmm18, zmm19
-	vpmadd52huq zmm2, zmm18, [r9+192]
-	vmovdqa64 zmm18, [rax+128]
-	vmovdqa64 zmm19, [r9+256]
-	vpmadd52luq zmm2, zmm18, zmm19
-	vpmadd52huq zmm10, zmm18, zmm19
-	vpmadd52huq zmm3, zmm18, [r9+320]
-	vmovdqa64 zmm18, [rax+192]
-	vmovdqa64 zmm19, [r9+384]
-	vpmadd52luq zmm3, zmm18, zmm19
-	vpmadd52huq zmm11, zmm18, zmm19
-	vpmadd52huq zmm4, zmm18, [r9+448]
-	vmovdqa64 zmm18, [rax+256]
-	vmovdqa64 zmm19, [r9+512]
-	vpmadd52luq zmm4, zmm18, zmm19
-	vpmadd52huq zmm12, zmm18, zmm19
-	vpmadd52huq zmm5, zmm18, [r9+576]
-	vmovdqa64 zmm18, [rax+320]
-	vmovdqa64 zmm19, [r9+640]
-	vpmadd52luq zmm5, zmm18, zmm19
-	vpmadd52huq zmm13, zmm18, zmm19
-	vpmadd52huq zmm6, zmm18, [r9+704]
-	vmovdqa64 zmm18, [rax+384]
-	vmovdqa64 zmm19, [r9+768]
-	vpmadd52luq zmm6, zmm18, zmm19
-	vpmadd52huq zmm14, zmm18, zmm19
-	vpmadd52huq zmm0, zmm18, [r9+832]
+	vmovdqa64 zmm17, [rax]
+	vmovdqa64 zmm18, [r9]
+	vpmadd52luq zmm0, zmm17, zmm18
+	vpmadd52huq zmm8, zmm17, zmm18
+	vmovdqa64 zmm18, [r9+64]
+	vpmadd52huq zmm1, zmm17, zmm18
+	vmovdqa64 zmm17, [rax+64]
+	vmovdqa64 zmm18, [r9+128]
+	vpmadd52luq zmm1, zmm17, zmm18
+	vpmadd52huq zmm9, zmm17, zmm18
+	vmovdqa64 zmm18, [r9+192]
+	vpmadd52huq zmm2, zmm17, zmm18
+	vmovdqa64 zmm17, [rax+128]
+	vmovdqa64 zmm18, [r9+256]
+	vpmadd52luq zmm2, zmm17, zmm18
+	vpmadd52huq zmm10, zmm17, zmm18
+	vmovdqa64 zmm18, [r9+320]
+	vpmadd52huq zmm3, zmm17, zmm18
+	vmovdqa64 zmm17, [rax+192]
+	vmovdqa64 zmm18, [r9+384]
+	vpmadd52luq zmm3, zmm17, zmm18
+	vpmadd52huq zmm11, zmm17, zmm18
+	vmovdqa64 zmm18, [r9+448]
+	vpmadd52huq zmm4, zmm17, zmm18
+	vmovdqa64 zmm17, [rax+256]
+	vmovdqa64 zmm18, [r9+512]
+	vpmadd52luq zmm4, zmm17, zmm18
+	vpmadd52huq zmm12, zmm17, zmm18
+	vmovdqa64 zmm18, [r9+576]
+	vpmadd52huq zmm5, zmm17, zmm18
+	vmovdqa64 zmm17, [rax+320]
+	vmovdqa64 zmm18, [r9+640]
+	vpmadd52luq zmm5, zmm17, zmm18
+	vpmadd52huq zmm13, zmm17, zmm18
+	vmovdqa64 zmm18, [r9+704]
+	vpmadd52huq zmm6, zmm17, zmm18
+	vmovdqa64 zmm17, [rax+384]
+	vmovdqa64 zmm18, [r9+768]
+	vpmadd52luq zmm6, zmm17, zmm18
+	vpmadd52huq zmm14, zmm17, zmm18
+	vmovdqa64 zmm18, [r9+832]
+	vpmadd52huq zmm0, zmm17, zmm18
 	add rax, 448
 	add r9, 896
 	dec r10
 	jnz .L313
-	vmovdqa64 zmm18, [r12-64]
-	vpmadd52luq zmm0, zmm18, [r9]
+	vmovdqa64 zmm17, [r12-64]
+	vmovdqa64 zmm18, [r9]
+	vpmadd52luq zmm0, zmm17, zmm18
 	vpaddq zmm0, zmm0, zmm1
 	vpaddq zmm0, zmm0, zmm2
 	vpaddq zmm0, zmm0, zmm3
 	vpaddq zmm0, zmm0, zmm4
 	vpaddq zmm0, zmm0, zmm5
 	vpaddq zmm0, zmm0, zmm6
-	valignq zmm18, zmm0, zmm0, 7
-	vpaddq zmm0, zmm0, zmm18
-	valignq zmm18, zmm0, zmm0, 6
-	vpaddq zmm0, zmm0, zmm18
-	valignq zmm18, zmm0, zmm0, 4
-	vpaddq zmm0, zmm0, zmm18
+	valignq zmm17, zmm0, zmm0, 7
+	vpaddq zmm0, zmm0, zmm17
+	valignq zmm17, zmm0, zmm0, 6
+	vpaddq zmm0, zmm0, zmm17
+	valignq zmm17, zmm0, zmm0, 4
+	vpaddq zmm0, zmm0, zmm17
 	vpaddq zmm8, zmm8, zmm9
 	vpaddq zmm8, zmm8, zmm10
 	vpaddq zmm8, zmm8, zmm11
 	vpaddq zmm8, zmm8, zmm12
 	vpaddq zmm8, zmm8, zmm13
 	vpaddq zmm8, zmm8, zmm14
-	valignq zmm18, zmm8, zmm8, 7
-	vpaddq zmm8, zmm8, zmm18
-	valignq zmm18, zmm8, zmm8, 6
-	vpaddq zmm8, zmm8, zmm18
-	valignq zmm18, zmm8, zmm8, 4
-	vpaddq zmm8, zmm8, zmm18
+	valignq zmm17, zmm8, zmm8, 7
+	vpaddq zmm8, zmm8, zmm17
+	valignq zmm17, zmm8, zmm8, 6
+	vpaddq zmm8, zmm8, zmm17
+	valignq zmm17, zmm8, zmm8, 4
+	vpaddq zmm8, zmm8, zmm17
 	vpaddq zmm0, zmm0, zmm15
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm7, zmm0, zmm8
 	/* its high half */
-	mov rcx, [rdi+1152]
+	mov rcx, [rdi+1216]
 	mov r11, rsi
 	mov rbx, [rdi]
 .L314:

@@ -87,13 +87,13 @@ mlane_ifma_x8_tile4_square:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa64 zmm31, [r9-64]
-	vmovdqu64 zmm12, [rax+64]
-	vpmadd52luq zmm0, zmm12, zmm31
-	vpmadd52huq zmm5, zmm12, zmm31
+	vmovdqu64 zmm11, [rax+64]
+	vpmadd52luq zmm0, zmm11, zmm31
+	vpmadd52huq zmm5, zmm11, zmm31
 	vmovdqa64 zmm30, [r9-128]
-	vmovdqu64 zmm12, [rax+128]
-	vpmadd52luq zmm1, zmm12, zmm31
-	vpmadd52huq zmm6, zmm12, zmm31
+	vmovdqu64 zmm11, [rax+128]
+	vpmadd52luq zmm1, zmm11, zmm31
+	vpmadd52huq zmm6, zmm11, zmm31
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -102,12 +102,12 @@ mlane_ifma_x8_tile4_square:
 	vpaddq zmm6, zmm6, zmm6
 	vpaddq zmm7, zmm7, zmm7
 	vpaddq zmm8, zmm8, zmm8
-	vmovdqa64 zmm12, [rax+128]
-	vpmadd52luq zmm0, zmm12, zmm12
-	vpmadd52huq zmm5, zmm12, zmm12
-	vmovdqa64 zmm12, [rax+192]
-	vpmadd52luq zmm2, zmm12, zmm12
-	vpmadd52huq zmm7, zmm12, zmm12
+	vmovdqa64 zmm11, [rax+128]
+	vpmadd52luq zmm0, zmm11, zmm11
+	vpmadd52huq zmm5, zmm11, zmm11
+	vmovdqa64 zmm11, [rax+192]
+	vpmadd52luq zmm2, zmm11, zmm11
+	vpmadd52huq zmm7, zmm11, zmm11
 .L5:
 	vpaddq zmm0, zmm0, zmm4
 	vpaddq zmm1, zmm1, zmm5
@@ -153,30 +153,30 @@ mlane_ifma_x8_tile4_low_half:
 	call mlane_ifma_x8_tile4_full
 .L8:
 	vmovdqa64 zmm28, [r9]
-	vmovdqu64 zmm12, [rax]
-	vpmadd52luq zmm0, zmm12, zmm28
-	vpmadd52huq zmm5, zmm12, zmm28
-	vpmadd52luq zmm1, zmm12, zmm29
-	vpmadd52huq zmm6, zmm12, zmm29
-	vpmadd52luq zmm2, zmm12, zmm30
-	vpmadd52huq zmm7, zmm12, zmm30
-	vpmadd52luq zmm3, zmm12, zmm31
-	vpmadd52huq zmm8, zmm12, zmm31
-	vmovdqu64 zmm12, [rax+64]
-	vpmadd52luq zmm1, zmm12, zmm28
-	vpmadd52huq zmm6, zmm12, zmm28
-	vpmadd52luq zmm2, zmm12, zmm29
-	vpmadd52huq zmm7, zmm12, zmm29
-	vpmadd52luq zmm3, zmm12, zmm30
-	vpmadd52huq zmm8, zmm12, zmm30
-	vmovdqu64 zmm12, [rax+128]
-	vpmadd52luq zmm2, zmm12, zmm28
-	vpmadd52huq zmm7, zmm12, zmm28
-	vpmadd52luq zmm3, zmm12, zmm29
-	vpmadd52huq zmm8, zmm12, zmm29
-	vmovdqu64 zmm12, [rax+192]
-	vpmadd52luq zmm3, zmm12, zmm28
-	vpmadd52huq zmm8, zmm12, zmm28
+	vmovdqu64 zmm11, [rax]
+	vpmadd52luq zmm0, zmm11, zmm28
+	vpmadd52huq zmm5, zmm11, zmm28
+	vpmadd52luq zmm1, zmm11, zmm29
+	vpmadd52huq zmm6, zmm11, zmm29
+	vpmadd52luq zmm2, zmm11, zmm30
+	vpmadd52huq zmm7, zmm11, zmm30
+	vpmadd52luq zmm3, zmm11, zmm31
+	vpmadd52huq zmm8, zmm11, zmm31
+	vmovdqu64 zmm11, [rax+64]
+	vpmadd52luq zmm1, zmm11, zmm28
+	vpmadd52huq zmm6, zmm11, zmm28
+	vpmadd52luq zmm2, zmm11, zmm29
+	vpmadd52huq zmm7, zmm11, zmm29
+	vpmadd52luq zmm3, zmm11, zmm30
+	vpmadd52huq zmm8, zmm11, zmm30
+	vmovdqu64 zmm11, [rax+128]
+	vpmadd52luq zmm2, zmm11, zmm28
+	vpmadd52huq zmm7, zmm11, zmm28
+	vpmadd52luq zmm3, zmm11, zmm29
+	vpmadd52huq zmm8, zmm11, zmm29
+	vmovdqu64 zmm11, [rax+192]
+	vpmadd52luq zmm3, zmm11, zmm28
+	vpmadd52huq zmm8, zmm11, zmm28
 	call mlane_ifma_x8_tile4_carry
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
@@ -234,49 +234,49 @@ mlane_ifma_x8_tile4_square_tile:
 	test rbx, 1
 	jnz .L14
 	vmovdqa64 zmm28, [r9]
-	vmovdqu64 zmm12, [rax]
-	vpmadd52luq zmm1, zmm12, zmm29
-	vpmadd52huq zmm6, zmm12, zmm29
-	vpmadd52luq zmm2, zmm12, zmm30
-	vpmadd52huq zmm7, zmm12, zmm30
-	vpmadd52luq zmm3, zmm12, zmm31
-	vpmadd52huq zmm8, zmm12, zmm31
-	vmovdqu64 zmm12, [rax+64]
-	vpmadd52luq zmm3, zmm12, zmm30
-	vpmadd52huq zmm8, zmm12, zmm30
+	vmovdqu64 zmm11, [rax]
+	vpmadd52luq zmm1, zmm11, zmm29
+	vpmadd52huq zmm6, zmm11, zmm29
+	vpmadd52luq zmm2, zmm11, zmm30
+	vpmadd52huq zmm7, zmm11, zmm30
+	vpmadd52luq zmm3, zmm11, zmm31
+	vpmadd52huq zmm8, zmm11, zmm31
+	vmovdqu64 zmm11, [rax+64]
+	vpmadd52luq zmm3, zmm11, zmm30
+	vpmadd52huq zmm8, zmm11, zmm30
 	jmp .L15
 .L14:
 	vmovdqa64 zmm28, [r9]
-	vmovdqu64 zmm12, [rax]
-	vpmadd52luq zmm0, zmm12, zmm28
-	vpmadd52huq zmm5, zmm12, zmm28
-	vpmadd52luq zmm1, zmm12, zmm29
-	vpmadd52huq zmm6, zmm12, zmm29
-	vpmadd52luq zmm2, zmm12, zmm30
-	vpmadd52huq zmm7, zmm12, zmm30
-	vpmadd52luq zmm3, zmm12, zmm31
-	vpmadd52huq zmm8, zmm12, zmm31
+	vmovdqu64 zmm11, [rax]
+	vpmadd52luq zmm0, zmm11, zmm28
+	vpmadd52huq zmm5, zmm11, zmm28
+	vpmadd52luq zmm1, zmm11, zmm29
+	vpmadd52huq zmm6, zmm11, zmm29
+	vpmadd52luq zmm2, zmm11, zmm30
+	vpmadd52huq zmm7, zmm11, zmm30
+	vpmadd52luq zmm3, zmm11, zmm31
+	vpmadd52huq zmm8, zmm11, zmm31
 	vmovdqa64 zmm31, [r9-64]
-	vmovdqu64 zmm12, [rax+64]
-	vpmadd52luq zmm0, zmm12, zmm31
-	vpmadd52huq zmm5, zmm12, zmm31
-	vpmadd52luq zmm1, zmm12, zmm28
-	vpmadd52huq zmm6, zmm12, zmm28
-	vpmadd52luq zmm2, zmm12, zmm29
-	vpmadd52huq zmm7, zmm12, zmm29
-	vpmadd52luq zmm3, zmm12, zmm30
-	vpmadd52huq zmm8, zmm12, zmm30
+	vmovdqu64 zmm11, [rax+64]
+	vpmadd52luq zmm0, zmm11, zmm31
+	vpmadd52huq zmm5, zmm11, zmm31
+	vpmadd52luq zmm1, zmm11, zmm28
+	vpmadd52huq zmm6, zmm11, zmm28
+	vpmadd52luq zmm2, zmm11, zmm29
+	vpmadd52huq zmm7, zmm11, zmm29
+	vpmadd52luq zmm3, zmm11, zmm30
+	vpmadd52huq zmm8, zmm11, zmm30
 	vmovdqa64 zmm30, [r9-128]
-	vmovdqu64 zmm12, [rax+128]
-	vpmadd52luq zmm1, zmm12, zmm31
-	vpmadd52huq zmm6, zmm12, zmm31
-	vpmadd52luq zmm2, zmm12, zmm28
-	vpmadd52huq zmm7, zmm12, zmm28
-	vpmadd52luq zmm3, zmm12, zmm29
-	vpmadd52huq zmm8, zmm12, zmm29
-	vmovdqu64 zmm12, [rax+192]
-	vpmadd52luq zmm3, zmm12, zmm28
-	vpmadd52huq zmm8, zmm12, zmm28
+	vmovdqu64 zmm11, [rax+128]
+	vpmadd52luq zmm1, zmm11, zmm31
+	vpmadd52huq zmm6, zmm11, zmm31
+	vpmadd52luq zmm2, zmm11, zmm28
+	vpmadd52huq zmm7, zmm11, zmm28
+	vpmadd52luq zmm3, zmm11, zmm29
+	vpmadd52huq zmm8, zmm11, zmm29
+	vmovdqu64 zmm11, [rax+192]
+	vpmadd52luq zmm3, zmm11, zmm28
+	vpmadd52huq zmm8, zmm11, zmm28
 .L15:
 	test rbx, 1
 	jnz .L18
@@ -288,12 +288,12 @@ mlane_ifma_x8_tile4_square_tile:
 	vpaddq zmm6, zmm6, zmm6
 	vpaddq zmm7, zmm7, zmm7
 	vpaddq zmm8, zmm8, zmm8
-	vmovdqa64 zmm12, [rax]
-	vpmadd52luq zmm0, zmm12, zmm12
-	vpmadd52huq zmm5, zmm12, zmm12
-	vmovdqa64 zmm12, [rax+64]
-	vpmadd52luq zmm2, zmm12, zmm12
-	vpmadd52huq zmm7, zmm12, zmm12
+	vmovdqa64 zmm11, [rax]
+	vpmadd52luq zmm0, zmm11, zmm11
+	vpmadd52huq zmm5, zmm11, zmm11
+	vmovdqa64 zmm11, [rax+64]
+	vpmadd52luq zmm2, zmm11, zmm11
+	vpmadd52huq zmm7, zmm11, zmm11
 	jmp .L19
 .L18:
 	vpaddq zmm0, zmm0, zmm0
@@ -304,12 +304,12 @@ mlane_ifma_x8_tile4_square_tile:
 	vpaddq zmm6, zmm6, zmm6
 	vpaddq zmm7, zmm7, zmm7
 	vpaddq zmm8, zmm8, zmm8
-	vmovdqa64 zmm12, [rax+128]
-	vpmadd52luq zmm0, zmm12, zmm12
-	vpmadd52huq zmm5, zmm12, zmm12
-	vmovdqa64 zmm12, [rax+192]
-	vpmadd52luq zmm2, zmm12, zmm12
-	vpmadd52huq zmm7, zmm12, zmm12
+	vmovdqa64 zmm11, [rax+128]
+	vpmadd52luq zmm0, zmm11, zmm11
+	vpmadd52huq zmm5, zmm11, zmm11
+	vmovdqa64 zmm11, [rax+192]
+	vpmadd52luq zmm2, zmm11, zmm11
+	vpmadd52huq zmm7, zmm11, zmm11
 .L19:
 	ret
 	.cfi_endproc
@@ -321,23 +321,23 @@ mlane_ifma_x8_tile4_square_tile:
 mlane_ifma_x8_tile4_tail:
 	.cfi_startproc
 	vmovdqa64 zmm31, [r9-64]
-	vmovdqu64 zmm12, [rax+64]
-	vpmadd52luq zmm0, zmm12, zmm31
-	vpmadd52huq zmm5, zmm12, zmm31
+	vmovdqu64 zmm11, [rax+64]
+	vpmadd52luq zmm0, zmm11, zmm31
+	vpmadd52huq zmm5, zmm11, zmm31
 	vmovdqa64 zmm30, [r9-128]
-	vmovdqu64 zmm12, [rax+128]
-	vpmadd52luq zmm0, zmm12, zmm30
-	vpmadd52huq zmm5, zmm12, zmm30
-	vpmadd52luq zmm1, zmm12, zmm31
-	vpmadd52huq zmm6, zmm12, zmm31
+	vmovdqu64 zmm11, [rax+128]
+	vpmadd52luq zmm0, zmm11, zmm30
+	vpmadd52huq zmm5, zmm11, zmm30
+	vpmadd52luq zmm1, zmm11, zmm31
+	vpmadd52huq zmm6, zmm11, zmm31
 	vmovdqa64 zmm29, [r9-192]
-	vmovdqu64 zmm12, [rax+192]
-	vpmadd52luq zmm0, zmm12, zmm29
-	vpmadd52huq zmm5, zmm12, zmm29
-	vpmadd52luq zmm1, zmm12, zmm30
-	vpmadd52huq zmm6, zmm12, zmm30
-	vpmadd52luq zmm2, zmm12, zmm31
-	vpmadd52huq zmm7, zmm12, zmm31
+	vmovdqu64 zmm11, [rax+192]
+	vpmadd52luq zmm0, zmm11, zmm29
+	vpmadd52huq zmm5, zmm11, zmm29
+	vpmadd52luq zmm1, zmm11, zmm30
+	vpmadd52huq zmm6, zmm11, zmm30
+	vpmadd52luq zmm2, zmm11, zmm31
+	vpmadd52huq zmm7, zmm11, zmm31
 	add rax, 256
 	sub r9, 256
 	ret
@@ -351,45 +351,45 @@ mlane_ifma_x8_tile4_full:
 	.cfi_startproc
 .L21:
 	vmovdqa64 zmm28, [r9]
-	vmovdqu64 zmm12, [rax]
-	vpmadd52luq zmm0, zmm12, zmm28
-	vpmadd52huq zmm5, zmm12, zmm28
-	vpmadd52luq zmm1, zmm12, zmm29
-	vpmadd52huq zmm6, zmm12, zmm29
-	vpmadd52luq zmm2, zmm12, zmm30
-	vpmadd52huq zmm7, zmm12, zmm30
-	vpmadd52luq zmm3, zmm12, zmm31
-	vpmadd52huq zmm8, zmm12, zmm31
+	vmovdqu64 zmm11, [rax]
+	vpmadd52luq zmm0, zmm11, zmm28
+	vpmadd52huq zmm5, zmm11, zmm28
+	vpmadd52luq zmm1, zmm11, zmm29
+	vpmadd52huq zmm6, zmm11, zmm29
+	vpmadd52luq zmm2, zmm11, zmm30
+	vpmadd52huq zmm7, zmm11, zmm30
+	vpmadd52luq zmm3, zmm11, zmm31
+	vpmadd52huq zmm8, zmm11, zmm31
 	vmovdqa64 zmm31, [r9-64]
-	vmovdqu64 zmm12, [rax+64]
-	vpmadd52luq zmm0, zmm12, zmm31
-	vpmadd52huq zmm5, zmm12, zmm31
-	vpmadd52luq zmm1, zmm12, zmm28
-	vpmadd52huq zmm6, zmm12, zmm28
-	vpmadd52luq zmm2, zmm12, zmm29
-	vpmadd52huq zmm7, zmm12, zmm29
-	vpmadd52luq zmm3, zmm12, zmm30
-	vpmadd52huq zmm8, zmm12, zmm30
+	vmovdqu64 zmm11, [rax+64]
+	vpmadd52luq zmm0, zmm11, zmm31
+	vpmadd52huq zmm5, zmm11, zmm31
+	vpmadd52luq zmm1, zmm11, zmm28
+	vpmadd52huq zmm6, zmm11, zmm28
+	vpmadd52luq zmm2, zmm11, zmm29
+	vpmadd52huq zmm7, zmm11, zmm29
+	vpmadd52luq zmm3, zmm11, zmm30
+	vpmadd52huq zmm8, zmm11, zmm30
 	vmovdqa64 zmm30, [r9-128]
-	vmovdqu64 zmm12, [rax+128]
-	vpmadd52luq zmm0, zmm12, zmm30
-	vpmadd52huq zmm5, zmm12, zmm30
-	vpmadd52luq zmm1, zmm12, zmm31
-	vpmadd52huq zmm6, zmm12, zmm31
-	vpmadd52luq zmm2, zmm12, zmm28
-	vpmadd52huq zmm7, zmm12, zmm28
-	vpmadd52luq zmm3, zmm12, zmm29
-	vpmadd52huq zmm8, zmm12, zmm29
+	vmovdqu64 zmm11, [rax+128]
+	vpmadd52luq zmm0, zmm11, zmm30
+	vpmadd52huq zmm5, zmm11, zmm30
+	vpmadd52luq zmm1, zmm11, zmm31
+	vpmadd52huq zmm6, zmm11, zmm31
+	vpmadd52luq zmm2, zmm11, zmm28
+	vpmadd52huq zmm7, zmm11, zmm28
+	vpmadd52luq zmm3, zmm11, zmm29
+	vpmadd52huq zmm8, zmm11, zmm29
 	vmovdqa64 zmm29, [r9-192]
-	vmovdqu64 zmm12, [rax+192]
-	vpmadd52luq zmm0, zmm12, zmm29
-	vpmadd52huq zmm5, zmm12, zmm29
-	vpmadd52luq zmm1, zmm12, zmm30
-	vpmadd52huq zmm6, zmm12, zmm30
-	vpmadd52luq zmm2, zmm12, zmm31
-	vpmadd52huq zmm7, zmm12, zmm31
-	vpmadd52luq zmm3, zmm12, zmm28
-	vpmadd52huq zmm8, zmm12, zmm28
+	vmovdqu64 zmm11, [rax+192]
+	vpmadd52luq zmm0, zmm11, zmm29
+	vpmadd52huq zmm5, zmm11, zmm29
+	vpmadd52luq zmm1, zmm11, zmm30
+	vpmadd52huq zmm6, zmm11, zmm30
+	vpmadd52luq zmm2, zmm11, zmm31
+	vpmadd52huq zmm7, zmm11, zmm31
+	vpmadd52luq zmm3, zmm11, zmm28
+	vpmadd52huq zmm8, zmm11, zmm28
 	add rax, 256
 	sub r9, 256
 	dec r10
@@ -408,14 +408,14 @@ mlane_ifma_x8_tile4_carry:
 	vpaddq zmm2, zmm2, zmm6
 	vpaddq zmm3, zmm3, zmm7
 	vmovdqa64 zmm4, zmm8
-	vpsrlq zmm12, zmm0, 52
-	vpaddq zmm1, zmm1, zmm12
-	vpsrlq zmm12, zmm1, 52
-	vpaddq zmm2, zmm2, zmm12
-	vpsrlq zmm12, zmm2, 52
-	vpaddq zmm3, zmm3, zmm12
-	vpsrlq zmm12, zmm3, 52
-	vpaddq zmm4, zmm4, zmm12
+	vpsrlq zmm11, zmm0, 52
+	vpaddq zmm1, zmm1, zmm11
+	vpsrlq zmm11, zmm1, 52
+	vpaddq zmm2, zmm2, zmm11
+	vpsrlq zmm11, zmm2, 52
+	vpaddq zmm3, zmm3, zmm11
+	vpsrlq zmm11, zmm3, 52
+	vpaddq zmm4, zmm4, zmm11
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_tile4_carry, . - mlane_ifma_x8_tile4_carry
@@ -436,17 +436,17 @@ mlane_ifma_x8_tile4_select:
 	vpxorq xmm1, xmm1, xmm1
 	vpxorq xmm2, xmm2, xmm2
 	vpxorq xmm3, xmm3, xmm3
-	vpternlogq zmm11, zmm4, zmm4, 255
+	vpternlogq zmm10, zmm4, zmm4, 255
 	mov r9, rdx
 	mov rax, rcx
 .L24:
 	vpcmpuq k3, zmm5, zmm4, 0
-	vmovdqa64 zmm12{k3}{z}, zmm11
-	vpternlogq zmm0, zmm12, [r9], 248
-	vpternlogq zmm1, zmm12, [r9+64], 248
-	vpternlogq zmm2, zmm12, [r9+128], 248
-	vpternlogq zmm3, zmm12, [r9+192], 248
-	vpsubq zmm4, zmm4, zmm11
+	vmovdqa64 zmm11{k3}{z}, zmm10
+	vpternlogq zmm0, zmm11, [r9], 248
+	vpternlogq zmm1, zmm11, [r9+64], 248
+	vpternlogq zmm2, zmm11, [r9+128], 248
+	vpternlogq zmm3, zmm11, [r9+192], 248
+	vpsubq zmm4, zmm4, zmm10
 	add r9, [rdi+24]
 	sub rax, 1
 	ja .L24
@@ -569,7 +569,7 @@ mlane_ifma_x8_halves_tile4_reduce:
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+1160]
+	mov rcx, [rdi+1224]
 	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
 	call mlane_ifma_x8_tile4_low_half
@@ -577,7 +577,7 @@ mlane_ifma_x8_halves_tile4_reduce:
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov rax, rdx
-	mov r9, [rdi+1168]
+	mov r9, [rdi+1232]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm1, xmm1, xmm1
@@ -588,32 +588,37 @@ mlane_ifma_x8_halves_tile4_reduce:
 	vpxorq xmm8, xmm8, xmm8
 	mov r10, [rdi]
 .L26:
-	vmovdqa64 zmm12, [rax]
-	vmovdqa64 zmm13, [r9]
-	vpmadd52luq zmm0, zmm12, zmm13
-	vpmadd52huq zmm5, zmm12, zmm13
-	vpmadd52huq zmm1, zmm12, [r9+64]
-	vmovdqa64 zmm12, [rax+64]
-	vmovdqa64 zmm13, [r9+128]
-	vpmadd52luq zmm1, zmm12, zmm13
-	vpmadd52huq zmm6, zmm12, zmm13
-	vpmadd52huq zmm2, zmm12, [r9+192]
-	vmovdqa64 zmm12, [rax+128]
-	vmovdqa64 zmm13, [r9+256]
-	vpmadd52luq zmm2, zmm12, zmm13
-	vpmadd52huq zmm7, zmm12, zmm13
-	vpmadd52huq zmm3, zmm12, [r9+320]
-	vmovdqa64 zmm12, [rax+192]
-	vmovdqa64 zmm13, [r9+384]
-	vpmadd52luq zmm3, zmm12, zmm13
-	vpmadd52huq zmm8, zmm12, zmm13
-	vpmadd52huq zmm0, zmm12, [r9+448]
+	vmovdqa64 zmm11, [rax]
+	vmovdqa64 zmm12, [r9]
+	vpmadd52luq zmm0, zmm11, zmm12
+	vpmadd52huq zmm5, zmm11, zmm12
+	vmovdqa64 zmm12, [r9+64]
+	vpmadd52huq zmm1, zmm11, zmm12
+	vmovdqa64 zmm11, [rax+64]
+	vmovdqa64 zmm12, [r9+128]
+	vpmadd52luq zmm1, zmm11, zmm12
+	vpmadd52huq zmm6, zmm11, zmm12
+	vmovdqa64 zmm12, [r9+192]
+	vpmadd52huq zmm2, zmm11, zmm12
+	vmovdqa64 zmm11, [rax+128]
+	vmovdqa64 zmm12, [r9+256]
+	vpmadd52luq zmm2, zmm11, zmm12
+	vpmadd52huq zmm7, zmm11, zmm12
+	vmovdqa64 zmm12, [r9+320]
+	vpmadd52huq zmm3, zmm11, zmm12
+	vmovdqa64 zmm11, [rax+192]
+	vmovdqa64 zmm12, [r9+384]
+	vpmadd52luq zmm3, zmm11, zmm12
+	vpmadd52huq zmm8, zmm11, zmm12
+	vmovdqa64 zmm12, [r9+448]
+	vpmadd52huq zmm0, zmm11, zmm12
 	add rax, 256
 	add r9, 512
 	dec r10
 	jnz .L26
-	vmovdqa64 zmm12, [r12-64]
-	vpmadd52luq zmm0, zmm12, [r9]
+	vmovdqa64 zmm11, [r12-64]
+	vmovdqa64 zmm12, [r9]
+	vpmadd52luq zmm0, zmm11, zmm12
 	vpaddq zmm0, zmm0, zmm1
 	vpaddq zmm0, zmm0, zmm2
 	vpaddq zmm0, zmm0, zmm3
@@ -624,7 +629,7 @@ mlane_ifma_x8_halves_tile4_reduce:
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm4, zmm0, zmm5
 	/* its high half */
-	mov rcx, [rdi+1152]
+	mov rcx, [rdi+1216]
 	mov r11, rsi
 	mov rbx, [rdi]
 .L27:
@@ -744,18 +749,18 @@ mlane_ifma_x8_tile5_square:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa64 zmm31, [r9-64]
-	vmovdqu64 zmm14, [rax+64]
-	vpmadd52luq zmm0, zmm14, zmm31
-	vpmadd52huq zmm6, zmm14, zmm31
+	vmovdqu64 zmm13, [rax+64]
+	vpmadd52luq zmm0, zmm13, zmm31
+	vpmadd52huq zmm6, zmm13, zmm31
 	vmovdqa64 zmm30, [r9-128]
-	vmovdqu64 zmm14, [rax+128]
-	vpmadd52luq zmm0, zmm14, zmm30
-	vpmadd52huq zmm6, zmm14, zmm30
-	vpmadd52luq zmm1, zmm14, zmm31
-	vpmadd52huq zmm7, zmm14, zmm31
-	vmovdqu64 zmm14, [rax+192]
-	vpmadd52luq zmm2, zmm14, zmm31
-	vpmadd52huq zmm8, zmm14, zmm31
+	vmovdqu64 zmm13, [rax+128]
+	vpmadd52luq zmm0, zmm13, zmm30
+	vpmadd52huq zmm6, zmm13, zmm30
+	vpmadd52luq zmm1, zmm13, zmm31
+	vpmadd52huq zmm7, zmm13, zmm31
+	vmovdqu64 zmm13, [rax+192]
+	vpmadd52luq zmm2, zmm13, zmm31
+	vpmadd52huq zmm8, zmm13, zmm31
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -766,12 +771,12 @@ mlane_ifma_x8_tile5_square:
 	vpaddq zmm8, zmm8, zmm8
 	vpaddq zmm9, zmm9, zmm9
 	vpaddq zmm10, zmm10, zmm10
-	vmovdqa64 zmm14, [rax+192]
-	vpmadd52luq zmm1, zmm14, zmm14
-	vpmadd52huq zmm7, zmm14, zmm14
-	vmovdqa64 zmm14, [rax+256]
-	vpmadd52luq zmm3, zmm14, zmm14
-	vpmadd52huq zmm9, zmm14, zmm14
+	vmovdqa64 zmm13, [rax+192]
+	vpmadd52luq zmm1, zmm13, zmm13
+	vpmadd52huq zmm7, zmm13, zmm13
+	vmovdqa64 zmm13, [rax+256]
+	vpmadd52luq zmm3, zmm13, zmm13
+	vpmadd52huq zmm9, zmm13, zmm13
 .L32:
 	vpaddq zmm0, zmm0, zmm5
 	vpaddq zmm1, zmm1, zmm6
@@ -822,41 +827,41 @@ mlane_ifma_x8_tile5_low_half:
 	call mlane_ifma_x8_tile5_full
 .L35:
 	vmovdqa64 zmm27, [r9]
-	vmovdqu64 zmm14, [rax]
-	vpmadd52luq zmm0, zmm14, zmm27
-	vpmadd52huq zmm6, zmm14, zmm27
-	vpmadd52luq zmm1, zmm14, zmm28
-	vpmadd52huq zmm7, zmm14, zmm28
-	vpmadd52luq zmm2, zmm14, zmm29
-	vpmadd52huq zmm8, zmm14, zmm29
-	vpmadd52luq zmm3, zmm14, zmm30
-	vpmadd52huq zmm9, zmm14, zmm30
-	vpmadd52luq zmm4, zmm14, zmm31
-	vpmadd52huq zmm10, zmm14, zmm31
-	vmovdqu64 zmm14, [rax+64]
-	vpmadd52luq zmm1, zmm14, zmm27
-	vpmadd52huq zmm7, zmm14, zmm27
-	vpmadd52luq zmm2, zmm14, zmm28
-	vpmadd52huq zmm8, zmm14, zmm28
-	vpmadd52luq zmm3, zmm14, zmm29
-	vpmadd52huq zmm9, zmm14, zmm29
-	vpmadd52luq zmm4, zmm14, zmm30
-	vpmadd52huq zmm10, zmm14, zmm30
-	vmovdqu64 zmm14, [rax+128]
-	vpmadd52luq zmm2, zmm14, zmm27
-	vpmadd52huq zmm8, zmm14, zmm27
-	vpmadd52luq zmm3, zmm14, zmm28
-	vpmadd52huq zmm9, zmm14, zmm28
-	vpmadd52luq zmm4, zmm14, zmm29
-	vpmadd52huq zmm10, zmm14, zmm29
-	vmovdqu64 zmm14, [rax+192]
-	vpmadd52luq zmm3, zmm14, zmm27
-	vpmadd52huq zmm9, zmm14, zmm27
-	vpmadd52luq zmm4, zmm14, zmm28
-	vpmadd52huq zmm10, zmm14, zmm28
-	vmovdqu64 zmm14, [rax+256]
-	vpmadd52luq zmm4, zmm14, zmm27
-	vpmadd52huq zmm10, zmm14, zmm27
+	vmovdqu64 zmm13, [rax]
+	vpmadd52luq zmm0, zmm13, zmm27
+	vpmadd52huq zmm6, zmm13, zmm27
+	vpmadd52luq zmm1, zmm13, zmm28
+	vpmadd52huq zmm7, zmm13, zmm28
+	vpmadd52luq zmm2, zmm13, zmm29
+	vpmadd52huq zmm8, zmm13, zmm29
+	vpmadd52luq zmm3, zmm13, zmm30
+	vpmadd52huq zmm9, zmm13, zmm30
+	vpmadd52luq zmm4, zmm13, zmm31
+	vpmadd52huq zmm10, zmm13, zmm31
+	vmovdqu64 zmm13, [rax+64]
+	vpmadd52luq zmm1, zmm13, zmm27
+	vpmadd52huq zmm7, zmm13, zmm27
+	vpmadd52luq zmm2, zmm13, zmm28
+	vpmadd52huq zmm8, zmm13, zmm28
+	vpmadd52luq zmm3, zmm13, zmm29
+	vpmadd52huq zmm9, zmm13, zmm29
+	vpmadd52luq zmm4, zmm13, zmm30
+	vpmadd52huq zmm10, zmm13, zmm30
+	vmovdqu64 zmm13, [rax+128]
+	vpmadd52luq zmm2, zmm13, zmm27
+	vpmadd52huq zmm8, zmm13, zmm27
+	vpmadd52luq zmm3, zmm13, zmm28
+	vpmadd52huq zmm9, zmm13, zmm28
+	vpmadd52luq zmm4, zmm13, zmm29
+	vpmadd52huq zmm10, zmm13, zmm29
+	vmovdqu64 zmm13, [rax+192]
+	vpmadd52luq zmm3, zmm13, zmm27
+	vpmadd52huq zmm9, zmm13, zmm27
+	vpmadd52luq zmm4, zmm13, zmm28
+	vpmadd52huq zmm10, zmm13, zmm28
+	vmovdqu64 zmm13, [rax+256]
+	vpmadd52luq zmm4, zmm13, zmm27
+	vpmadd52huq zmm10, zmm13, zmm27
 	call mlane_ifma_x8_tile5_carry
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
@@ -916,68 +921,68 @@ mlane_ifma_x8_tile5_square_tile:
 	test rbx, 1
 	jnz .L41
 	vmovdqa64 zmm27, [r9]
-	vmovdqu64 zmm14, [rax]
-	vpmadd52luq zmm1, zmm14, zmm28
-	vpmadd52huq zmm7, zmm14, zmm28
-	vpmadd52luq zmm2, zmm14, zmm29
-	vpmadd52huq zmm8, zmm14, zmm29
-	vpmadd52luq zmm3, zmm14, zmm30
-	vpmadd52huq zmm9, zmm14, zmm30
-	vpmadd52luq zmm4, zmm14, zmm31
-	vpmadd52huq zmm10, zmm14, zmm31
-	vmovdqu64 zmm14, [rax+64]
-	vpmadd52luq zmm3, zmm14, zmm29
-	vpmadd52huq zmm9, zmm14, zmm29
-	vpmadd52luq zmm4, zmm14, zmm30
-	vpmadd52huq zmm10, zmm14, zmm30
+	vmovdqu64 zmm13, [rax]
+	vpmadd52luq zmm1, zmm13, zmm28
+	vpmadd52huq zmm7, zmm13, zmm28
+	vpmadd52luq zmm2, zmm13, zmm29
+	vpmadd52huq zmm8, zmm13, zmm29
+	vpmadd52luq zmm3, zmm13, zmm30
+	vpmadd52huq zmm9, zmm13, zmm30
+	vpmadd52luq zmm4, zmm13, zmm31
+	vpmadd52huq zmm10, zmm13, zmm31
+	vmovdqu64 zmm13, [rax+64]
+	vpmadd52luq zmm3, zmm13, zmm29
+	vpmadd52huq zmm9, zmm13, zmm29
+	vpmadd52luq zmm4, zmm13, zmm30
+	vpmadd52huq zmm10, zmm13, zmm30
 	jmp .L42
 .L41:
 	vmovdqa64 zmm27, [r9]
-	vmovdqu64 zmm14, [rax]
-	vpmadd52luq zmm0, zmm14, zmm27
-	vpmadd52huq zmm6, zmm14, zmm27
-	vpmadd52luq zmm1, zmm14, zmm28
-	vpmadd52huq zmm7, zmm14, zmm28
-	vpmadd52luq zmm2, zmm14, zmm29
-	vpmadd52huq zmm8, zmm14, zmm29
-	vpmadd52luq zmm3, zmm14, zmm30
-	vpmadd52huq zmm9, zmm14, zmm30
-	vpmadd52luq zmm4, zmm14, zmm31
-	vpmadd52huq zmm10, zmm14, zmm31
+	vmovdqu64 zmm13, [rax]
+	vpmadd52luq zmm0, zmm13, zmm27
+	vpmadd52huq zmm6, zmm13, zmm27
+	vpmadd52luq zmm1, zmm13, zmm28
+	vpmadd52huq zmm7, zmm13, zmm28
+	vpmadd52luq zmm2, zmm13, zmm29
+	vpmadd52huq zmm8, zmm13, zmm29
+	vpmadd52luq zmm3, zmm13, zmm30
+	vpmadd52huq zmm9, zmm13, zmm30
+	vpmadd52luq zmm4, zmm13, zmm31
+	vpmadd52huq zmm10, zmm13, zmm31
 	vmovdqa64 zmm31, [r9-64]
-	vmovdqu64 zmm14, [rax+64]
-	vpmadd52luq zmm0, zmm14, zmm31
-	vpmadd52huq zmm6, zmm14, zmm31
-	vpmadd52luq zmm1, zmm14, zmm27
-	vpmadd52huq zmm7, zmm14, zmm27
-	vpmadd52luq zmm2, zmm14, zmm28
-	vpmadd52huq zmm8, zmm14, zmm28
-	vpmadd52luq zmm3, zmm14, zmm29
-	vpmadd52huq zmm9, zmm14, zmm29
-	vpmadd52luq zmm4, zmm14, zmm30
-	vpmadd52huq zmm10, zmm14, zmm30
+	vmovdqu64 zmm13, [rax+64]
+	vpmadd52luq zmm0, zmm13, zmm31
+	vpmadd52huq zmm6, zmm13, zmm31
+	vpmadd52luq zmm1, zmm13, zmm27
+	vpmadd52huq zmm7, zmm13, zmm27
+	vpmadd52luq zmm2, zmm13, zmm28
+	vpmadd52huq zmm8, zmm13, zmm28
+	vpmadd52luq zmm3, zmm13, zmm29
+	vpmadd52huq zmm9, zmm13, zmm29
+	vpmadd52luq zmm4, zmm13, zmm30
+	vpmadd52huq zmm10, zmm13, zmm30
 	vmovdqa64 zmm30, [r9-128]
-	vmovdqu64 zmm14, [rax+128]
-	vpmadd52luq zmm0, zmm14, zmm30
-	vpmadd52huq zmm6, zmm14, zmm30
-	vpmadd52luq zmm1, zmm14, zmm31
-	vpmadd52huq zmm7, zmm14, zmm31
-	vpmadd52luq zmm2, zmm14, zmm27
-	vpmadd52huq zmm8, zmm14, zmm27
-	vpmadd52luq zmm3, zmm14, zmm28
-	vpmadd52huq zmm9, zmm14, zmm28
-	vpmadd52luq zmm4, zmm14, zmm29
-	vpmadd52huq zmm10, zmm14, zmm29
-	vmovdqu64 zmm14, [rax+192]
-	vpmadd52luq zmm2, zmm14, zmm31
-	vpmadd52huq zmm8, zmm14, zmm31
-	vpmadd52luq zmm3, zmm14, zmm27
-	vpmadd52huq zmm9, zmm14, zmm27
-	vpmadd52luq zmm4, zmm14, zmm28
-	vpmadd52huq zmm10, zmm14, zmm28
-	vmovdqu64 zmm14, [rax+256]
-	vpmadd52luq zmm4, zmm14, zmm27
-	vpmadd52huq zmm10, zmm14, zmm27
+	vmovdqu64 zmm13, [rax+128]
+	vpmadd52luq zmm0, zmm13, zmm30
+	vpmadd52huq zmm6, zmm13, zmm30
+	vpmadd52luq zmm1, zmm13, zmm31
+	vpmadd52huq zmm7, zmm13, zmm31
+	vpmadd52luq zmm2, zmm13, zmm27
+	vpmadd52huq zmm8, zmm13, zmm27
+	vpmadd52luq zmm3, zmm13, zmm28
+	vpmadd52huq zmm9, zmm13, zmm28
+	vpmadd52luq zmm4, zmm13, zmm29
+	vpmadd52huq zmm10, zmm13, zmm29
+	vmovdqu64 zmm13, [rax+192]
+	vpmadd52luq zmm2, zmm13, zmm31
+	vpmadd52huq zmm8, zmm13, zmm31
+	vpmadd52luq zmm3, zmm13, zmm27
+	vpmadd52huq zmm9, zmm13, zmm27
+	vpmadd52luq zmm4, zmm13, zmm28
+	vpmadd52huq zmm10, zmm13, zmm28
+	vmovdqu64 zmm13, [rax+256]
+	vpmadd52luq zmm4, zmm13, zmm27
+	vpmadd52huq zmm10, zmm13, zmm27
 .L42:
 	test rbx, 1
 	jnz .L45
@@ -991,15 +996,15 @@ mlane_ifma_x8_tile5_square_tile:
 	vpaddq zmm8, zmm8, zmm8
 	vpaddq zmm9, zmm9, zmm9
 	vpaddq zmm10, zmm10, zmm10
-	vmovdqa64 zmm14, [rax]
-	vpmadd52luq zmm0, zmm14, zmm14
-	vpmadd52huq zmm6, zmm14, zmm14
-	vmovdqa64 zmm14, [rax+64]
-	vpmadd52luq zmm2, zmm14, zmm14
-	vpmadd52huq zmm8, zmm14, zmm14
-	vmovdqa64 zmm14, [rax+128]
-	vpmadd52luq zmm4, zmm14, zmm14
-	vpmadd52huq zmm10, zmm14, zmm14
+	vmovdqa64 zmm13, [rax]
+	vpmadd52luq zmm0, zmm13, zmm13
+	vpmadd52huq zmm6, zmm13, zmm13
+	vmovdqa64 zmm13, [rax+64]
+	vpmadd52luq zmm2, zmm13, zmm13
+	vpmadd52huq zmm8, zmm13, zmm13
+	vmovdqa64 zmm13, [rax+128]
+	vpmadd52luq zmm4, zmm13, zmm13
+	vpmadd52huq zmm10, zmm13, zmm13
 	jmp .L46
 .L45:
 	vpaddq zmm0, zmm0, zmm0
@@ -1012,12 +1017,12 @@ mlane_ifma_x8_tile5_square_tile:
 	vpaddq zmm8, zmm8, zmm8
 	vpaddq zmm9, zmm9, zmm9
 	vpaddq zmm10, zmm10, zmm10
-	vmovdqa64 zmm14, [rax+192]
-	vpmadd52luq zmm1, zmm14, zmm14
-	vpmadd52huq zmm7, zmm14, zmm14
-	vmovdqa64 zmm14, [rax+256]
-	vpmadd52luq zmm3, zmm14, zmm14
-	vpmadd52huq zmm9, zmm14, zmm14
+	vmovdqa64 zmm13, [rax+192]
+	vpmadd52luq zmm1, zmm13, zmm13
+	vpmadd52huq zmm7, zmm13, zmm13
+	vmovdqa64 zmm13, [rax+256]
+	vpmadd52luq zmm3, zmm13, zmm13
+	vpmadd52huq zmm9, zmm13, zmm13
 .L46:
 	ret
 	.cfi_endproc
@@ -1029,33 +1034,33 @@ mlane_ifma_x8_tile5_square_tile:
 mlane_ifma_x8_tile5_tail:
 	.cfi_startproc
 	vmovdqa64 zmm31, [r9-64]
-	vmovdqu64 zmm14, [rax+64]
-	vpmadd52luq zmm0, zmm14, zmm31
-	vpmadd52huq zmm6, zmm14, zmm31
+	vmovdqu64 zmm13, [rax+64]
+	vpmadd52luq zmm0, zmm13, zmm31
+	vpmadd52huq zmm6, zmm13, zmm31
 	vmovdqa64 zmm30, [r9-128]
-	vmovdqu64 zmm14, [rax+128]
-	vpmadd52luq zmm0, zmm14, zmm30
-	vpmadd52huq zmm6, zmm14, zmm30
-	vpmadd52luq zmm1, zmm14, zmm31
-	vpmadd52huq zmm7, zmm14, zmm31
+	vmovdqu64 zmm13, [rax+128]
+	vpmadd52luq zmm0, zmm13, zmm30
+	vpmadd52huq zmm6, zmm13, zmm30
+	vpmadd52luq zmm1, zmm13, zmm31
+	vpmadd52huq zmm7, zmm13, zmm31
 	vmovdqa64 zmm29, [r9-192]
-	vmovdqu64 zmm14, [rax+192]
-	vpmadd52luq zmm0, zmm14, zmm29
-	vpmadd52huq zmm6, zmm14, zmm29
-	vpmadd52luq zmm1, zmm14, zmm30
-	vpmadd52huq zmm7, zmm14, zmm30
-	vpmadd52luq zmm2, zmm14, zmm31
-	vpmadd52huq zmm8, zmm14, zmm31
+	vmovdqu64 zmm13, [rax+192]
+	vpmadd52luq zmm0, zmm13, zmm29
+	vpmadd52huq zmm6, zmm13, zmm29
+	vpmadd52luq zmm1, zmm13, zmm30
+	vpmadd52huq zmm7, zmm13, zmm30
+	vpmadd52luq zmm2, zmm13, zmm31
+	vpmadd52huq zmm8, zmm13, zmm31
 	vmovdqa64 zmm28, [r9-256]
-	vmovdqu64 zmm14, [rax+256]
-	vpmadd52luq zmm0, zmm14, zmm28
-	vpmadd52huq zmm6, zmm14, zmm28
-	vpmadd52luq zmm1, zmm14, zmm29
-	vpmadd52huq zmm7, zmm14, zmm29
-	vpmadd52luq zmm2, zmm14, zmm30
-	vpmadd52huq zmm8, zmm14, zmm30
-	vpmadd52luq zmm3, zmm14, zmm31
-	vpmadd52huq zmm9, zmm14, zmm31
+	vmovdqu64 zmm13, [rax+256]
+	vpmadd52luq zmm0, zmm13, zmm28
+	vpmadd52huq zmm6, zmm13, zmm28
+	vpmadd52luq zmm1, zmm13, zmm29
+	vpmadd52huq zmm7, zmm13, zmm29
+	vpmadd52luq zmm2, zmm13, zmm30
+	vpmadd52huq zmm8, zmm13, zmm30
+	vpmadd52luq zmm3, zmm13, zmm31
+	vpmadd52huq zmm9, zmm13, zmm31
 	add rax, 320
 	sub r9, 320
 	ret
@@ -1069,65 +1074,65 @@ mlane_ifma_x8_tile5_full:
 	.cfi_startproc
 .L48:
 	vmovdqa64 zmm27, [r9]
-	vmovdqu64 zmm14, [rax]
-	vpmadd52luq zmm0, zmm14, zmm27
-	vpmadd52huq zmm6, zmm14, zmm27
-	vpmadd52luq zmm1, zmm14, zmm28
-	vpmadd52huq zmm7, zmm14, zmm28
-	vpmadd52luq zmm2, zmm14, zmm29
-	vpmadd52huq zmm8, zmm14, zmm29
-	vpmadd52luq zmm3, zmm14, zmm30
-	vpmadd52huq zmm9, zmm14, zmm30
-	vpmadd52luq zmm4, zmm14, zmm31
-	vpmadd52huq zmm10, zmm14, zmm31
+	vmovdqu64 zmm13, [rax]
+	vpmadd52luq zmm0, zmm13, zmm27
+	vpmadd52huq zmm6, zmm13, zmm27
+	vpmadd52luq zmm1, zmm13, zmm28
+	vpmadd52huq zmm7, zmm13, zmm28
+	vpmadd52luq zmm2, zmm13, zmm29
+	vpmadd52huq zmm8, zmm13, zmm29
+	vpmadd52luq zmm3, zmm13, zmm30
+	vpmadd52huq zmm9, zmm13, zmm30
+	vpmadd52luq zmm4, zmm13, zmm31
+	vpmadd52huq zmm10, zmm13, zmm31
 	vmovdqa64 zmm31, [r9-64]
-	vmovdqu64 zmm14, [rax+64]
-	vpmadd52luq zmm0, zmm14, zmm31
-	vpmadd52huq zmm6, zmm14, zmm31
-	vpmadd52luq zmm1, zmm14, zmm27
-	vpmadd52huq zmm7, zmm14, zmm27
-	vpmadd52luq zmm2, zmm14, zmm28
-	vpmadd52huq zmm8, zmm14, zmm28
-	vpmadd52luq zmm3, zmm14, zmm29
-	vpmadd52huq zmm9, zmm14, zmm29
-	vpmadd52luq zmm4, zmm14, zmm30
-	vpmadd52huq zmm10, zmm14, zmm30
+	vmovdqu64 zmm13, [rax+64]
+	vpmadd52luq zmm0, zmm13, zmm31
+	vpmadd52huq zmm6, zmm13, zmm31
+	vpmadd52luq zmm1, zmm13, zmm27
+	vpmadd52huq zmm7, zmm13, zmm27
+	vpmadd52luq zmm2, zmm13, zmm28
+	vpmadd52huq zmm8, zmm13, zmm28
+	vpmadd52luq zmm3, zmm13, zmm29
+	vpmadd52huq zmm9, zmm13, zmm29
+	vpmadd52luq zmm4, zmm13, zmm30
+	vpmadd52huq zmm10, zmm13, zmm30
 	vmovdqa64 zmm30, [r9-128]
-	vmovdqu64 zmm14, [rax+128]
-	vpmadd52luq zmm0, zmm14, zmm30
-	vpmadd52huq zmm6, zmm14, zmm30
-	vpmadd52luq zmm1, zmm14, zmm31
-	vpmadd52huq zmm7, zmm14, zmm31
-	vpmadd52luq zmm2, zmm14, zmm27
-	vpmadd52huq zmm8, zmm14, zmm27
-	vpmadd52luq zmm3, zmm14, zmm28
-	vpmadd52huq zmm9, zmm14, zmm28
-	vpmadd52luq zmm4, zmm14, zmm29
-	vpmadd52huq zmm10, zmm14, zmm29
+	vmovdqu64 zmm13, [rax+128]
+	vpmadd52luq zmm0, zmm13, zmm30
+	vpmadd52huq zmm6, zmm13, zmm30
+	vpmadd52luq zmm1, zmm13, zmm31
+	vpmadd52huq zmm7, zmm13, zmm31
+	vpmadd52luq zmm2, zmm13, zmm27
+	vpmadd52huq zmm8, zmm13, zmm27
+	vpmadd52luq zmm3, zmm13, zmm28
+	vpmadd52huq zmm9, zmm13, zmm28
+	vpmadd52luq zmm4, zmm13, zmm29
+	vpmadd52huq zmm10, zmm13, zmm29
 	vmovdqa64 zmm29, [r9-192]
-	vmovdqu64 zmm14, [rax+192]
-	vpmadd52luq zmm0, zmm14, zmm29
-	vpmadd52huq zmm6, zmm14, zmm29
-	vpmadd52luq zmm1, zmm14, zmm30
-	vpmadd52huq zmm7, zmm14, zmm30
-	vpmadd52luq zmm2, zmm14, zmm31
-	vpmadd52huq zmm8, zmm14, zmm31
-	vpmadd52luq zmm3, zmm14, zmm27
-	vpmadd52huq zmm9, zmm14, zmm27
-	vpmadd52luq zmm4, zmm14, zmm28
-	vpmadd52huq zmm10, zmm14, zmm28
+	vmovdqu64 zmm13, [rax+192]
+	vpmadd52luq zmm0, zmm13, zmm29
+	vpmadd52huq zmm6, zmm13, zmm29
+	vpmadd52luq zmm1, zmm13, zmm30
+	vpmadd52huq zmm7, zmm13, zmm30
+	vpmadd52luq zmm2, zmm13, zmm31
+	vpmadd52huq zmm8, zmm13, zmm31
+	vpmadd52luq zmm3, zmm13, zmm27
+	vpmadd52huq zmm9, zmm13, zmm27
+	vpmadd52luq zmm4, zmm13, zmm28
+	vpmadd52huq zmm10, zmm13, zmm28
 	vmovdqa64 zmm28, [r9-256]
-	vmovdqu64 zmm14, [rax+256]
-	vpmadd52luq zmm0, zmm14, zmm28
-	vpmadd52huq zmm6, zmm14, zmm28
-	vpmadd52luq zmm1, zmm14, zmm29
-	vpmadd52huq zmm7, zmm14, zmm29
-	vpmadd52luq zmm2, zmm14, zmm30
-	vpmadd52huq zmm8, zmm14, zmm30
-	vpmadd52luq zmm3, zmm14, zmm31
-	vpmadd52huq zmm9, zmm14, zmm31
-	vpmadd52luq zmm4, zmm14, zmm27
-	vpmadd52huq zmm10, zmm14, zmm27
+	vmovdqu64 zmm13, [rax+256]
+	vpmadd52luq zmm0, zmm13, zmm28
+	vpmadd52huq zmm6, zmm13, zmm28
+	vpmadd52luq zmm1, zmm13, zmm29
+	vpmadd52huq zmm7, zmm13, zmm29
+	vpmadd52luq zmm2, zmm13, zmm30
+	vpmadd52huq zmm8, zmm13, zmm30
+	vpmadd52luq zmm3, zmm13, zmm31
+	vpmadd52huq zmm9, zmm13, zmm31
+	vpmadd52luq zmm4, zmm13, zmm27
+	vpmadd52huq zmm10, zmm13, zmm27
 	add rax, 320
 	sub r9, 320
 	dec r10
@@ -1147,16 +1152,16 @@ mlane_ifma_x8_tile5_carry:
 	vpaddq zmm3, zmm3, zmm8
 	vpaddq zmm4, zmm4, zmm9
 	vmovdqa64 zmm5, zmm10
-	vpsrlq zmm14, zmm0, 52
-	vpaddq zmm1, zmm1, zmm14
-	vpsrlq zmm14, zmm1, 52
-	vpaddq zmm2, zmm2, zmm14
-	vpsrlq zmm14, zmm2, 52
-	vpaddq zmm3, zmm3, zmm14
-	vpsrlq zmm14, zmm3, 52
-	vpaddq zmm4, zmm4, zmm14
-	vpsrlq zmm14, zmm4, 52
-	vpaddq zmm5, zmm5, zmm14
+	vpsrlq zmm13, zmm0, 52
+	vpaddq zmm1, zmm1, zmm13
+	vpsrlq zmm13, zmm1, 52
+	vpaddq zmm2, zmm2, zmm13
+	vpsrlq zmm13, zmm2, 52
+	vpaddq zmm3, zmm3, zmm13
+	vpsrlq zmm13, zmm3, 52
+	vpaddq zmm4, zmm4, zmm13
+	vpsrlq zmm13, zmm4, 52
+	vpaddq zmm5, zmm5, zmm13
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_tile5_carry, . - mlane_ifma_x8_tile5_carry
@@ -1178,18 +1183,18 @@ mlane_ifma_x8_tile5_select:
 	vpxorq xmm2, xmm2, xmm2
 	vpxorq xmm3, xmm3, xmm3
 	vpxorq xmm4, xmm4, xmm4
-	vpternlogq zmm13, zmm5, zmm5, 255
+	vpternlogq zmm12, zmm5, zmm5, 255
 	mov r9, rdx
 	mov rax, rcx
 .L51:
 	vpcmpuq k3, zmm6, zmm5, 0
-	vmovdqa64 zmm14{k3}{z}, zmm13
-	vpternlogq zmm0, zmm14, [r9], 248
-	vpternlogq zmm1, zmm14, [r9+64], 248
-	vpternlogq zmm2, zmm14, [r9+128], 248
-	vpternlogq zmm3, zmm14, [r9+192], 248
-	vpternlogq zmm4, zmm14, [r9+256], 248
-	vpsubq zmm5, zmm5, zmm13
+	vmovdqa64 zmm13{k3}{z}, zmm12
+	vpternlogq zmm0, zmm13, [r9], 248
+	vpternlogq zmm1, zmm13, [r9+64], 248
+	vpternlogq zmm2, zmm13, [r9+128], 248
+	vpternlogq zmm3, zmm13, [r9+192], 248
+	vpternlogq zmm4, zmm13, [r9+256], 248
+	vpsubq zmm5, zmm5, zmm12
 	add r9, [rdi+24]
 	sub rax, 1
 	ja .L51
@@ -1313,7 +1318,7 @@ mlane_ifma_x8_halves_tile5_reduce:
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+1160]
+	mov rcx, [rdi+1224]
 	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
 	call mlane_ifma_x8_tile5_low_half
@@ -1321,7 +1326,7 @@ mlane_ifma_x8_halves_tile5_reduce:
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov rax, rdx
-	mov r9, [rdi+1168]
+	mov r9, [rdi+1232]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm1, xmm1, xmm1
@@ -1334,37 +1339,43 @@ mlane_ifma_x8_halves_tile5_reduce:
 	vpxorq xmm10, xmm10, xmm10
 	mov r10, [rdi]
 .L53:
-	vmovdqa64 zmm14, [rax]
-	vmovdqa64 zmm15, [r9]
-	vpmadd52luq zmm0, zmm14, zmm15
-	vpmadd52huq zmm6, zmm14, zmm15
-	vpmadd52huq zmm1, zmm14, [r9+64]
-	vmovdqa64 zmm14, [rax+64]
-	vmovdqa64 zmm15, [r9+128]
-	vpmadd52luq zmm1, zmm14, zmm15
-	vpmadd52huq zmm7, zmm14, zmm15
-	vpmadd52huq zmm2, zmm14, [r9+192]
-	vmovdqa64 zmm14, [rax+128]
-	vmovdqa64 zmm15, [r9+256]
-	vpmadd52luq zmm2, zmm14, zmm15
-	vpmadd52huq zmm8, zmm14, zmm15
-	vpmadd52huq zmm3, zmm14, [r9+320]
-	vmovdqa64 zmm14, [rax+192]
-	vmovdqa64 zmm15, [r9+384]
-	vpmadd52luq zmm3, zmm14, zmm15
-	vpmadd52huq zmm9, zmm14, zmm15
-	vpmadd52huq zmm4, zmm14, [r9+448]
-	vmovdqa64 zmm14, [rax+256]
-	vmovdqa64 zmm15, [r9+512]
-	vpmadd52luq zmm4, zmm14, zmm15
-	vpmadd52huq zmm10, zmm14, zmm15
-	vpmadd52huq zmm0, zmm14, [r9+576]
+	vmovdqa64 zmm13, [rax]
+	vmovdqa64 zmm14, [r9]
+	vpmadd52luq zmm0, zmm13, zmm14
+	vpmadd52huq zmm6, zmm13, zmm14
+	vmovdqa64 zmm14, [r9+64]
+	vpmadd52huq zmm1, zmm13, zmm14
+	vmovdqa64 zmm13, [rax+64]
+	vmovdqa64 zmm14, [r9+128]
+	vpmadd52luq zmm1, zmm13, zmm14
+	vpmadd52huq zmm7, zmm13, zmm14
+	vmovdqa64 zmm14, [r9+192]
+	vpmadd52huq zmm2, zmm13, zmm14
+	vmovdqa64 zmm13, [rax+128]
+	vmovdqa64 zmm14, [r9+256]
+	vpmadd52luq zmm2, zmm13, zmm14
+	vpmadd52huq zmm8, zmm13, zmm14
+	vmovdqa64 zmm14, [r9+320]
+	vpmadd52huq zmm3, zmm13, zmm14
+	vmovdqa64 zmm13, [rax+192]
+	vmovdqa64 zmm14, [r9+384]
+	vpmadd52luq zmm3, zmm13, zmm14
+	vpmadd52huq zmm9, zmm13, zmm14
+	vmovdqa64 zmm14, [r9+448]
+	vpmadd52huq zmm4, zmm13, zmm14
+	vmovdqa64 zmm13, [rax+256]
+	vmovdqa64 zmm14, [r9+512]
+	vpmadd52luq zmm4, zmm13, zmm14
+	vpmadd52huq zmm10, zmm13, zmm14
+	vmovdqa64 zmm14, [r9+576]
+	vpmadd52huq zmm0, zmm13, zmm14
 	add rax, 320
 	add r9, 640
 	dec r10
 	jnz .L53
-	vmovdqa64 zmm14, [r12-64]
-	vpmadd52luq zmm0, zmm14, [r9]
+	vmovdqa64 zmm13, [r12-64]
+	vmovdqa64 zmm14, [r9]
+	vpmadd52luq zmm0, zmm13, zmm14
 	vpaddq zmm0, zmm0, zmm1
 	vpaddq zmm0, zmm0, zmm2
 	vpaddq zmm0, zmm0, zmm3
@@ -1377,7 +1388,7 @@ mlane_ifma_x8_halves_tile5_reduce:
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm5, zmm0, zmm6
 	/* its high half */
-	mov rcx, [rdi+1152]
+	mov rcx, [rdi+1216]
 	mov r11, rsi
 	mov rbx, [rdi]
 .L54:
@@ -1509,24 +1520,24 @@ mlane_ifma_x8_tile6_square:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa64 zmm31, [r9-64]
-	vmovdqu64 zmm16, [rax+64]
-	vpmadd52luq zmm0, zmm16, zmm31
-	vpmadd52huq zmm7, zmm16, zmm31
+	vmovdqu64 zmm15, [rax+64]
+	vpmadd52luq zmm0, zmm15, zmm31
+	vpmadd52huq zmm7, zmm15, zmm31
 	vmovdqa64 zmm30, [r9-128]
-	vmovdqu64 zmm16, [rax+128]
-	vpmadd52luq zmm0, zmm16, zmm30
-	vpmadd52huq zmm7, zmm16, zmm30
-	vpmadd52luq zmm1, zmm16, zmm31
-	vpmadd52huq zmm8, zmm16, zmm31
+	vmovdqu64 zmm15, [rax+128]
+	vpmadd52luq zmm0, zmm15, zmm30
+	vpmadd52huq zmm7, zmm15, zmm30
+	vpmadd52luq zmm1, zmm15, zmm31
+	vpmadd52huq zmm8, zmm15, zmm31
 	vmovdqa64 zmm29, [r9-192]
-	vmovdqu64 zmm16, [rax+192]
-	vpmadd52luq zmm1, zmm16, zmm30
-	vpmadd52huq zmm8, zmm16, zmm30
-	vpmadd52luq zmm2, zmm16, zmm31
-	vpmadd52huq zmm9, zmm16, zmm31
-	vmovdqu64 zmm16, [rax+256]
-	vpmadd52luq zmm3, zmm16, zmm31
-	vpmadd52huq zmm10, zmm16, zmm31
+	vmovdqu64 zmm15, [rax+192]
+	vpmadd52luq zmm1, zmm15, zmm30
+	vpmadd52huq zmm8, zmm15, zmm30
+	vpmadd52luq zmm2, zmm15, zmm31
+	vpmadd52huq zmm9, zmm15, zmm31
+	vmovdqu64 zmm15, [rax+256]
+	vpmadd52luq zmm3, zmm15, zmm31
+	vpmadd52huq zmm10, zmm15, zmm31
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -1539,15 +1550,15 @@ mlane_ifma_x8_tile6_square:
 	vpaddq zmm10, zmm10, zmm10
 	vpaddq zmm11, zmm11, zmm11
 	vpaddq zmm12, zmm12, zmm12
-	vmovdqa64 zmm16, [rax+192]
-	vpmadd52luq zmm0, zmm16, zmm16
-	vpmadd52huq zmm7, zmm16, zmm16
-	vmovdqa64 zmm16, [rax+256]
-	vpmadd52luq zmm2, zmm16, zmm16
-	vpmadd52huq zmm9, zmm16, zmm16
-	vmovdqa64 zmm16, [rax+320]
-	vpmadd52luq zmm4, zmm16, zmm16
-	vpmadd52huq zmm11, zmm16, zmm16
+	vmovdqa64 zmm15, [rax+192]
+	vpmadd52luq zmm0, zmm15, zmm15
+	vpmadd52huq zmm7, zmm15, zmm15
+	vmovdqa64 zmm15, [rax+256]
+	vpmadd52luq zmm2, zmm15, zmm15
+	vpmadd52huq zmm9, zmm15, zmm15
+	vmovdqa64 zmm15, [rax+320]
+	vpmadd52luq zmm4, zmm15, zmm15
+	vpmadd52huq zmm11, zmm15, zmm15
 .L59:
 	vpaddq zmm0, zmm0, zmm6
 	vpaddq zmm1, zmm1, zmm7
@@ -1603,54 +1614,54 @@ mlane_ifma_x8_tile6_low_half:
 	call mlane_ifma_x8_tile6_full
 .L62:
 	vmovdqa64 zmm26, [r9]
-	vmovdqu64 zmm16, [rax]
-	vpmadd52luq zmm0, zmm16, zmm26
-	vpmadd52huq zmm7, zmm16, zmm26
-	vpmadd52luq zmm1, zmm16, zmm27
-	vpmadd52huq zmm8, zmm16, zmm27
-	vpmadd52luq zmm2, zmm16, zmm28
-	vpmadd52huq zmm9, zmm16, zmm28
-	vpmadd52luq zmm3, zmm16, zmm29
-	vpmadd52huq zmm10, zmm16, zmm29
-	vpmadd52luq zmm4, zmm16, zmm30
-	vpmadd52huq zmm11, zmm16, zmm30
-	vpmadd52luq zmm5, zmm16, zmm31
-	vpmadd52huq zmm12, zmm16, zmm31
-	vmovdqu64 zmm16, [rax+64]
-	vpmadd52luq zmm1, zmm16, zmm26
-	vpmadd52huq zmm8, zmm16, zmm26
-	vpmadd52luq zmm2, zmm16, zmm27
-	vpmadd52huq zmm9, zmm16, zmm27
-	vpmadd52luq zmm3, zmm16, zmm28
-	vpmadd52huq zmm10, zmm16, zmm28
-	vpmadd52luq zmm4, zmm16, zmm29
-	vpmadd52huq zmm11, zmm16, zmm29
-	vpmadd52luq zmm5, zmm16, zmm30
-	vpmadd52huq zmm12, zmm16, zmm30
-	vmovdqu64 zmm16, [rax+128]
-	vpmadd52luq zmm2, zmm16, zmm26
-	vpmadd52huq zmm9, zmm16, zmm26
-	vpmadd52luq zmm3, zmm16, zmm27
-	vpmadd52huq zmm10, zmm16, zmm27
-	vpmadd52luq zmm4, zmm16, zmm28
-	vpmadd52huq zmm11, zmm16, zmm28
-	vpmadd52luq zmm5, zmm16, zmm29
-	vpmadd52huq zmm12, zmm16, zmm29
-	vmovdqu64 zmm16, [rax+192]
-	vpmadd52luq zmm3, zmm16, zmm26
-	vpmadd52huq zmm10, zmm16, zmm26
-	vpmadd52luq zmm4, zmm16, zmm27
-	vpmadd52huq zmm11, zmm16, zmm27
-	vpmadd52luq zmm5, zmm16, zmm28
-	vpmadd52huq zmm12, zmm16, zmm28
-	vmovdqu64 zmm16, [rax+256]
-	vpmadd52luq zmm4, zmm16, zmm26
-	vpmadd52huq zmm11, zmm16, zmm26
-	vpmadd52luq zmm5, zmm16, zmm27
-	vpmadd52huq zmm12, zmm16, zmm27
-	vmovdqu64 zmm16, [rax+320]
-	vpmadd52luq zmm5, zmm16, zmm26
-	vpmadd52huq zmm12, zmm16, zmm26
+	vmovdqu64 zmm15, [rax]
+	vpmadd52luq zmm0, zmm15, zmm26
+	vpmadd52huq zmm7, zmm15, zmm26
+	vpmadd52luq zmm1, zmm15, zmm27
+	vpmadd52huq zmm8, zmm15, zmm27
+	vpmadd52luq zmm2, zmm15, zmm28
+	vpmadd52huq zmm9, zmm15, zmm28
+	vpmadd52luq zmm3, zmm15, zmm29
+	vpmadd52huq zmm10, zmm15, zmm29
+	vpmadd52luq zmm4, zmm15, zmm30
+	vpmadd52huq zmm11, zmm15, zmm30
+	vpmadd52luq zmm5, zmm15, zmm31
+	vpmadd52huq zmm12, zmm15, zmm31
+	vmovdqu64 zmm15, [rax+64]
+	vpmadd52luq zmm1, zmm15, zmm26
+	vpmadd52huq zmm8, zmm15, zmm26
+	vpmadd52luq zmm2, zmm15, zmm27
+	vpmadd52huq zmm9, zmm15, zmm27
+	vpmadd52luq zmm3, zmm15, zmm28
+	vpmadd52huq zmm10, zmm15, zmm28
+	vpmadd52luq zmm4, zmm15, zmm29
+	vpmadd52huq zmm11, zmm15, zmm29
+	vpmadd52luq zmm5, zmm15, zmm30
+	vpmadd52huq zmm12, zmm15, zmm30
+	vmovdqu64 zmm15, [rax+128]
+	vpmadd52luq zmm2, zmm15, zmm26
+	vpmadd52huq zmm9, zmm15, zmm26
+	vpmadd52luq zmm3, zmm15, zmm27
+	vpmadd52huq zmm10, zmm15, zmm27
+	vpmadd52luq zmm4, zmm15, zmm28
+	vpmadd52huq zmm11, zmm15, zmm28
+	vpmadd52luq zmm5, zmm15, zmm29
+	vpmadd52huq zmm12, zmm15, zmm29
+	vmovdqu64 zmm15, [rax+192]
+	vpmadd52luq zmm3, zmm15, zmm26
+	vpmadd52huq zmm10, zmm15, zmm26
+	vpmadd52luq zmm4, zmm15, zmm27
+	vpmadd52huq zmm11, zmm15, zmm27
+	vpmadd52luq zmm5, zmm15, zmm28
+	vpmadd52huq zmm12, zmm15, zmm28
+	vmovdqu64 zmm15, [rax+256]
+	vpmadd52luq zmm4, zmm15, zmm26
+	vpmadd52huq zmm11, zmm15, zmm26
+	vpmadd52luq zmm5, zmm15, zmm27
+	vpmadd52huq zmm12, zmm15, zmm27
+	vmovdqu64 zmm15, [rax+320]
+	vpmadd52luq zmm5, zmm15, zmm26
+	vpmadd52huq zmm12, zmm15, zmm26
 	call mlane_ifma_x8_tile6_carry
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
@@ -1712,93 +1723,93 @@ mlane_ifma_x8_tile6_square_tile:
 	test rbx, 1
 	jnz .L68
 	vmovdqa64 zmm26, [r9]
-	vmovdqu64 zmm16, [rax]
-	vpmadd52luq zmm1, zmm16, zmm27
-	vpmadd52huq zmm8, zmm16, zmm27
-	vpmadd52luq zmm2, zmm16, zmm28
-	vpmadd52huq zmm9, zmm16, zmm28
-	vpmadd52luq zmm3, zmm16, zmm29
-	vpmadd52huq zmm10, zmm16, zmm29
-	vpmadd52luq zmm4, zmm16, zmm30
-	vpmadd52huq zmm11, zmm16, zmm30
-	vpmadd52luq zmm5, zmm16, zmm31
-	vpmadd52huq zmm12, zmm16, zmm31
-	vmovdqu64 zmm16, [rax+64]
-	vpmadd52luq zmm3, zmm16, zmm28
-	vpmadd52huq zmm10, zmm16, zmm28
-	vpmadd52luq zmm4, zmm16, zmm29
-	vpmadd52huq zmm11, zmm16, zmm29
-	vpmadd52luq zmm5, zmm16, zmm30
-	vpmadd52huq zmm12, zmm16, zmm30
-	vmovdqu64 zmm16, [rax+128]
-	vpmadd52luq zmm5, zmm16, zmm29
-	vpmadd52huq zmm12, zmm16, zmm29
+	vmovdqu64 zmm15, [rax]
+	vpmadd52luq zmm1, zmm15, zmm27
+	vpmadd52huq zmm8, zmm15, zmm27
+	vpmadd52luq zmm2, zmm15, zmm28
+	vpmadd52huq zmm9, zmm15, zmm28
+	vpmadd52luq zmm3, zmm15, zmm29
+	vpmadd52huq zmm10, zmm15, zmm29
+	vpmadd52luq zmm4, zmm15, zmm30
+	vpmadd52huq zmm11, zmm15, zmm30
+	vpmadd52luq zmm5, zmm15, zmm31
+	vpmadd52huq zmm12, zmm15, zmm31
+	vmovdqu64 zmm15, [rax+64]
+	vpmadd52luq zmm3, zmm15, zmm28
+	vpmadd52huq zmm10, zmm15, zmm28
+	vpmadd52luq zmm4, zmm15, zmm29
+	vpmadd52huq zmm11, zmm15, zmm29
+	vpmadd52luq zmm5, zmm15, zmm30
+	vpmadd52huq zmm12, zmm15, zmm30
+	vmovdqu64 zmm15, [rax+128]
+	vpmadd52luq zmm5, zmm15, zmm29
+	vpmadd52huq zmm12, zmm15, zmm29
 	jmp .L69
 .L68:
 	vmovdqa64 zmm26, [r9]
-	vmovdqu64 zmm16, [rax]
-	vpmadd52luq zmm0, zmm16, zmm26
-	vpmadd52huq zmm7, zmm16, zmm26
-	vpmadd52luq zmm1, zmm16, zmm27
-	vpmadd52huq zmm8, zmm16, zmm27
-	vpmadd52luq zmm2, zmm16, zmm28
-	vpmadd52huq zmm9, zmm16, zmm28
-	vpmadd52luq zmm3, zmm16, zmm29
-	vpmadd52huq zmm10, zmm16, zmm29
-	vpmadd52luq zmm4, zmm16, zmm30
-	vpmadd52huq zmm11, zmm16, zmm30
-	vpmadd52luq zmm5, zmm16, zmm31
-	vpmadd52huq zmm12, zmm16, zmm31
+	vmovdqu64 zmm15, [rax]
+	vpmadd52luq zmm0, zmm15, zmm26
+	vpmadd52huq zmm7, zmm15, zmm26
+	vpmadd52luq zmm1, zmm15, zmm27
+	vpmadd52huq zmm8, zmm15, zmm27
+	vpmadd52luq zmm2, zmm15, zmm28
+	vpmadd52huq zmm9, zmm15, zmm28
+	vpmadd52luq zmm3, zmm15, zmm29
+	vpmadd52huq zmm10, zmm15, zmm29
+	vpmadd52luq zmm4, zmm15, zmm30
+	vpmadd52huq zmm11, zmm15, zmm30
+	vpmadd52luq zmm5, zmm15, zmm31
+	vpmadd52huq zmm12, zmm15, zmm31
 	vmovdqa64 zmm31, [r9-64]
-	vmovdqu64 zmm16, [rax+64]
-	vpmadd52luq zmm0, zmm16, zmm31
-	vpmadd52huq zmm7, zmm16, zmm31
-	vpmadd52luq zmm1, zmm16, zmm26
-	vpmadd52huq zmm8, zmm16, zmm26
-	vpmadd52luq zmm2, zmm16, zmm27
-	vpmadd52huq zmm9, zmm16, zmm27
-	vpmadd52luq zmm3, zmm16, zmm28
-	vpmadd52huq zmm10, zmm16, zmm28
-	vpmadd52luq zmm4, zmm16, zmm29
-	vpmadd52huq zmm11, zmm16, zmm29
-	vpmadd52luq zmm5, zmm16, zmm30
-	vpmadd52huq zmm12, zmm16, zmm30
+	vmovdqu64 zmm15, [rax+64]
+	vpmadd52luq zmm0, zmm15, zmm31
+	vpmadd52huq zmm7, zmm15, zmm31
+	vpmadd52luq zmm1, zmm15, zmm26
+	vpmadd52huq zmm8, zmm15, zmm26
+	vpmadd52luq zmm2, zmm15, zmm27
+	vpmadd52huq zmm9, zmm15, zmm27
+	vpmadd52luq zmm3, zmm15, zmm28
+	vpmadd52huq zmm10, zmm15, zmm28
+	vpmadd52luq zmm4, zmm15, zmm29
+	vpmadd52huq zmm11, zmm15, zmm29
+	vpmadd52luq zmm5, zmm15, zmm30
+	vpmadd52huq zmm12, zmm15, zmm30
 	vmovdqa64 zmm30, [r9-128]
-	vmovdqu64 zmm16, [rax+128]
-	vpmadd52luq zmm0, zmm16, zmm30
-	vpmadd52huq zmm7, zmm16, zmm30
-	vpmadd52luq zmm1, zmm16, zmm31
-	vpmadd52huq zmm8, zmm16, zmm31
-	vpmadd52luq zmm2, zmm16, zmm26
-	vpmadd52huq zmm9, zmm16, zmm26
-	vpmadd52luq zmm3, zmm16, zmm27
-	vpmadd52huq zmm10, zmm16, zmm27
-	vpmadd52luq zmm4, zmm16, zmm28
-	vpmadd52huq zmm11, zmm16, zmm28
-	vpmadd52luq zmm5, zmm16, zmm29
-	vpmadd52huq zmm12, zmm16, zmm29
+	vmovdqu64 zmm15, [rax+128]
+	vpmadd52luq zmm0, zmm15, zmm30
+	vpmadd52huq zmm7, zmm15, zmm30
+	vpmadd52luq zmm1, zmm15, zmm31
+	vpmadd52huq zmm8, zmm15, zmm31
+	vpmadd52luq zmm2, zmm15, zmm26
+	vpmadd52huq zmm9, zmm15, zmm26
+	vpmadd52luq zmm3, zmm15, zmm27
+	vpmadd52huq zmm10, zmm15, zmm27
+	vpmadd52luq zmm4, zmm15, zmm28
+	vpmadd52huq zmm11, zmm15, zmm28
+	vpmadd52luq zmm5, zmm15, zmm29
+	vpmadd52huq zmm12, zmm15, zmm29
 	vmovdqa64 zmm29, [r9-192]
-	vmovdqu64 zmm16, [rax+192]
-	vpmadd52luq zmm1, zmm16, zmm30
-	vpmadd52huq zmm8, zmm16, zmm30
-	vpmadd52luq zmm2, zmm16, zmm31
-	vpmadd52huq zmm9, zmm16, zmm31
-	vpmadd52luq zmm3, zmm16, zmm26
-	vpmadd52huq zmm10, zmm16, zmm26
-	vpmadd52luq zmm4, zmm16, zmm27
-	vpmadd52huq zmm11, zmm16, zmm27
-	vpmadd52luq zmm5, zmm16, zmm28
-	vpmadd52huq zmm12, zmm16, zmm28
-	vmovdqu64 zmm16, [rax+256]
-	vpmadd52luq zmm3, zmm16, zmm31
-	vpmadd52huq zmm10, zmm16, zmm31
-	vpmadd52luq zmm4, zmm16, zmm26
-	vpmadd52huq zmm11, zmm16, zmm26
-	vpmadd52luq zmm5, zmm16, zmm27
-	vpmadd52huq zmm12, zmm16, zmm27
-	vmovdqu64 zmm16, [rax+320]
-	vpmadd52luq zmm5, zmm16, zmm26
-	vpmadd52huq zmm12, zmm16, zmm26
+	vmovdqu64 zmm15, [rax+192]
+	vpmadd52luq zmm1, zmm15, zmm30
+	vpmadd52huq zmm8, zmm15, zmm30
+	vpmadd52luq zmm2, zmm15, zmm31
+	vpmadd52huq zmm9, zmm15, zmm31
+	vpmadd52luq zmm3, zmm15, zmm26
+	vpmadd52huq zmm10, zmm15, zmm26
+	vpmadd52luq zmm4, zmm15, zmm27
+	vpmadd52huq zmm11, zmm15, zmm27
+	vpmadd52luq zmm5, zmm15, zmm28
+	vpmadd52huq zmm12, zmm15, zmm28
+	vmovdqu64 zmm15, [rax+256]
+	vpmadd52luq zmm3, zmm15, zmm31
+	vpmadd52huq zmm10, zmm15, zmm31
+	vpmadd52luq zmm4, zmm15, zmm26
+	vpmadd52huq zmm11, zmm15, zmm26
+	vpmadd52luq zmm5, zmm15, zmm27
+	vpmadd52huq zmm12, zmm15, zmm27
+	vmovdqu64 zmm15, [rax+320]
+	vpmadd52luq zmm5, zmm15, zmm26
+	vpmadd52huq zmm12, zmm15, zmm26
 .L69:
 	test rbx, 1
 	jnz .L72
@@ -1814,15 +1825,15 @@ mlane_ifma_x8_tile6_square_tile:
 	vpaddq zmm10, zmm10, zmm10
 	vpaddq zmm11, zmm11, zmm11
 	vpaddq zmm12, zmm12, zmm12
-	vmovdqa64 zmm16, [rax]
-	vpmadd52luq zmm0, zmm16, zmm16
-	vpmadd52huq zmm7, zmm16, zmm16
-	vmovdqa64 zmm16, [rax+64]
-	vpmadd52luq zmm2, zmm16, zmm16
-	vpmadd52huq zmm9, zmm16, zmm16
-	vmovdqa64 zmm16, [rax+128]
-	vpmadd52luq zmm4, zmm16, zmm16
-	vpmadd52huq zmm11, zmm16, zmm16
+	vmovdqa64 zmm15, [rax]
+	vpmadd52luq zmm0, zmm15, zmm15
+	vpmadd52huq zmm7, zmm15, zmm15
+	vmovdqa64 zmm15, [rax+64]
+	vpmadd52luq zmm2, zmm15, zmm15
+	vpmadd52huq zmm9, zmm15, zmm15
+	vmovdqa64 zmm15, [rax+128]
+	vpmadd52luq zmm4, zmm15, zmm15
+	vpmadd52huq zmm11, zmm15, zmm15
 	jmp .L73
 .L72:
 	vpaddq zmm0, zmm0, zmm0
@@ -1837,15 +1848,15 @@ mlane_ifma_x8_tile6_square_tile:
 	vpaddq zmm10, zmm10, zmm10
 	vpaddq zmm11, zmm11, zmm11
 	vpaddq zmm12, zmm12, zmm12
-	vmovdqa64 zmm16, [rax+192]
-	vpmadd52luq zmm0, zmm16, zmm16
-	vpmadd52huq zmm7, zmm16, zmm16
-	vmovdqa64 zmm16, [rax+256]
-	vpmadd52luq zmm2, zmm16, zmm16
-	vpmadd52huq zmm9, zmm16, zmm16
-	vmovdqa64 zmm16, [rax+320]
-	vpmadd52luq zmm4, zmm16, zmm16
-	vpmadd52huq zmm11, zmm16, zmm16
+	vmovdqa64 zmm15, [rax+192]
+	vpmadd52luq zmm0, zmm15, zmm15
+	vpmadd52huq zmm7, zmm15, zmm15
+	vmovdqa64 zmm15, [rax+256]
+	vpmadd52luq zmm2, zmm15, zmm15
+	vpmadd52huq zmm9, zmm15, zmm15
+	vmovdqa64 zmm15, [rax+320]
+	vpmadd52luq zmm4, zmm15, zmm15
+	vpmadd52huq zmm11, zmm15, zmm15
 .L73:
 	ret
 	.cfi_endproc
@@ -1857,45 +1868,45 @@ mlane_ifma_x8_tile6_square_tile:
 mlane_ifma_x8_tile6_tail:
 	.cfi_startproc
 	vmovdqa64 zmm31, [r9-64]
-	vmovdqu64 zmm16, [rax+64]
-	vpmadd52luq zmm0, zmm16, zmm31
-	vpmadd52huq zmm7, zmm16, zmm31
+	vmovdqu64 zmm15, [rax+64]
+	vpmadd52luq zmm0, zmm15, zmm31
+	vpmadd52huq zmm7, zmm15, zmm31
 	vmovdqa64 zmm30, [r9-128]
-	vmovdqu64 zmm16, [rax+128]
-	vpmadd52luq zmm0, zmm16, zmm30
-	vpmadd52huq zmm7, zmm16, zmm30
-	vpmadd52luq zmm1, zmm16, zmm31
-	vpmadd52huq zmm8, zmm16, zmm31
+	vmovdqu64 zmm15, [rax+128]
+	vpmadd52luq zmm0, zmm15, zmm30
+	vpmadd52huq zmm7, zmm15, zmm30
+	vpmadd52luq zmm1, zmm15, zmm31
+	vpmadd52huq zmm8, zmm15, zmm31
 	vmovdqa64 zmm29, [r9-192]
-	vmovdqu64 zmm16, [rax+192]
-	vpmadd52luq zmm0, zmm16, zmm29
-	vpmadd52huq zmm7, zmm16, zmm29
-	vpmadd52luq zmm1, zmm16, zmm30
-	vpmadd52huq zmm8, zmm16, zmm30
-	vpmadd52luq zmm2, zmm16, zmm31
-	vpmadd52huq zmm9, zmm16, zmm31
+	vmovdqu64 zmm15, [rax+192]
+	vpmadd52luq zmm0, zmm15, zmm29
+	vpmadd52huq zmm7, zmm15, zmm29
+	vpmadd52luq zmm1, zmm15, zmm30
+	vpmadd52huq zmm8, zmm15, zmm30
+	vpmadd52luq zmm2, zmm15, zmm31
+	vpmadd52huq zmm9, zmm15, zmm31
 	vmovdqa64 zmm28, [r9-256]
-	vmovdqu64 zmm16, [rax+256]
-	vpmadd52luq zmm0, zmm16, zmm28
-	vpmadd52huq zmm7, zmm16, zmm28
-	vpmadd52luq zmm1, zmm16, zmm29
-	vpmadd52huq zmm8, zmm16, zmm29
-	vpmadd52luq zmm2, zmm16, zmm30
-	vpmadd52huq zmm9, zmm16, zmm30
-	vpmadd52luq zmm3, zmm16, zmm31
-	vpmadd52huq zmm10, zmm16, zmm31
+	vmovdqu64 zmm15, [rax+256]
+	vpmadd52luq zmm0, zmm15, zmm28
+	vpmadd52huq zmm7, zmm15, zmm28
+	vpmadd52luq zmm1, zmm15, zmm29
+	vpmadd52huq zmm8, zmm15, zmm29
+	vpmadd52luq zmm2, zmm15, zmm30
+	vpmadd52huq zmm9, zmm15, zmm30
+	vpmadd52luq zmm3, zmm15, zmm31
+	vpmadd52huq zmm10, zmm15, zmm31
 	vmovdqa64 zmm27, [r9-320]
-	vmovdqu64 zmm16, [rax+320]
-	vpmadd52luq zmm0, zmm16, zmm27
-	vpmadd52huq zmm7, zmm16, zmm27
-	vpmadd52luq zmm1, zmm16, zmm28
-	vpmadd52huq zmm8, zmm16, zmm28
-	vpmadd52luq zmm2, zmm16, zmm29
-	vpmadd52huq zmm9, zmm16, zmm29
-	vpmadd52luq zmm3, zmm16, zmm30
-	vpmadd52huq zmm10, zmm16, zmm30
-	vpmadd52luq zmm4, zmm16, zmm31
-	vpmadd52huq zmm11, zmm16, zmm31
+	vmovdqu64 zmm15, [rax+320]
+	vpmadd52luq zmm0, zmm15, zmm27
+	vpmadd52huq zmm7, zmm15, zmm27
+	vpmadd52luq zmm1, zmm15, zmm28
+	vpmadd52huq zmm8, zmm15, zmm28
+	vpmadd52luq zmm2, zmm15, zmm29
+	vpmadd52huq zmm9, zmm15, zmm29
+	vpmadd52luq zmm3, zmm15, zmm30
+	vpmadd52huq zmm10, zmm15, zmm30
+	vpmadd52luq zmm4, zmm15, zmm31
+	vpmadd52huq zmm11, zmm15, zmm31
 	add rax, 384
 	sub r9, 384
 	ret
@@ -1909,89 +1920,89 @@ mlane_ifma_x8_tile6_full:
 	.cfi_startproc
 .L75:
 	vmovdqa64 zmm26, [r9]
-	vmovdqu64 zmm16, [rax]
-	vpmadd52luq zmm0, zmm16, zmm26
-	vpmadd52huq zmm7, zmm16, zmm26
-	vpmadd52luq zmm1, zmm16, zmm27
-	vpmadd52huq zmm8, zmm16, zmm27
-	vpmadd52luq zmm2, zmm16, zmm28
-	vpmadd52huq zmm9, zmm16, zmm28
-	vpmadd52luq zmm3, zmm16, zmm29
-	vpmadd52huq zmm10, zmm16, zmm29
-	vpmadd52luq zmm4, zmm16, zmm30
-	vpmadd52huq zmm11, zmm16, zmm30
-	vpmadd52luq zmm5, zmm16, zmm31
-	vpmadd52huq zmm12, zmm16, zmm31
+	vmovdqu64 zmm15, [rax]
+	vpmadd52luq zmm0, zmm15, zmm26
+	vpmadd52huq zmm7, zmm15, zmm26
+	vpmadd52luq zmm1, zmm15, zmm27
+	vpmadd52huq zmm8, zmm15, zmm27
+	vpmadd52luq zmm2, zmm15, zmm28
+	vpmadd52huq zmm9, zmm15, zmm28
+	vpmadd52luq zmm3, zmm15, zmm29
+	vpmadd52huq zmm10, zmm15, zmm29
+	vpmadd52luq zmm4, zmm15, zmm30
+	vpmadd52huq zmm11, zmm15, zmm30
+	vpmadd52luq zmm5, zmm15, zmm31
+	vpmadd52huq zmm12, zmm15, zmm31
 	vmovdqa64 zmm31, [r9-64]
-	vmovdqu64 zmm16, [rax+64]
-	vpmadd52luq zmm0, zmm16, zmm31
-	vpmadd52huq zmm7, zmm16, zmm31
-	vpmadd52luq zmm1, zmm16, zmm26
-	vpmadd52huq zmm8, zmm16, zmm26
-	vpmadd52luq zmm2, zmm16, zmm27
-	vpmadd52huq zmm9, zmm16, zmm27
-	vpmadd52luq zmm3, zmm16, zmm28
-	vpmadd52huq zmm10, zmm16, zmm28
-	vpmadd52luq zmm4, zmm16, zmm29
-	vpmadd52huq zmm11, zmm16, zmm29
-	vpmadd52luq zmm5, zmm16, zmm30
-	vpmadd52huq zmm12, zmm16, zmm30
+	vmovdqu64 zmm15, [rax+64]
+	vpmadd52luq zmm0, zmm15, zmm31
+	vpmadd52huq zmm7, zmm15, zmm31
+	vpmadd52luq zmm1, zmm15, zmm26
+	vpmadd52huq zmm8, zmm15, zmm26
+	vpmadd52luq zmm2, zmm15, zmm27
+	vpmadd52huq zmm9, zmm15, zmm27
+	vpmadd52luq zmm3, zmm15, zmm28
+	vpmadd52huq zmm10, zmm15, zmm28
+	vpmadd52luq zmm4, zmm15, zmm29
+	vpmadd52huq zmm11, zmm15, zmm29
+	vpmadd52luq zmm5, zmm15, zmm30
+	vpmadd52huq zmm12, zmm15, zmm30
 	vmovdqa64 zmm30, [r9-128]
-	vmovdqu64 zmm16, [rax+128]
-	vpmadd52luq zmm0, zmm16, zmm30
-	vpmadd52huq zmm7, zmm16, zmm30
-	vpmadd52luq zmm1, zmm16, zmm31
-	vpmadd52huq zmm8, zmm16, zmm31
-	vpmadd52luq zmm2, zmm16, zmm26
-	vpmadd52huq zmm9, zmm16, zmm26
-	vpmadd52luq zmm3, zmm16, zmm27
-	vpmadd52huq zmm10, zmm16, zmm27
-	vpmadd52luq zmm4, zmm16, zmm28
-	vpmadd52huq zmm11, zmm16, zmm28
-	vpmadd52luq zmm5, zmm16, zmm29
-	vpmadd52huq zmm12, zmm16, zmm29
+	vmovdqu64 zmm15, [rax+128]
+	vpmadd52luq zmm0, zmm15, zmm30
+	vpmadd52huq zmm7, zmm15, zmm30
+	vpmadd52luq zmm1, zmm15, zmm31
+	vpmadd52huq zmm8, zmm15, zmm31
+	vpmadd52luq zmm2, zmm15, zmm26
+	vpmadd52huq zmm9, zmm15, zmm26
+	vpmadd52luq zmm3, zmm15, zmm27
+	vpmadd52huq zmm10, zmm15, zmm27
+	vpmadd52luq zmm4, zmm15, zmm28
+	vpmadd52huq zmm11, zmm15, zmm28
+	vpmadd52luq zmm5, zmm15, zmm29
+	vpmadd52huq zmm12, zmm15, zmm29
 	vmovdqa64 zmm29, [r9-192]
-	vmovdqu64 zmm16, [rax+192]
-	vpmadd52luq zmm0, zmm16, zmm29
-	vpmadd52huq zmm7, zmm16, zmm29
-	vpmadd52luq zmm1, zmm16, zmm30
-	vpmadd52huq zmm8, zmm16, zmm30
-	vpmadd52luq zmm2, zmm16, zmm31
-	vpmadd52huq zmm9, zmm16, zmm31
-	vpmadd52luq zmm3, zmm16, zmm26
-	vpmadd52huq zmm10, zmm16, zmm26
-	vpmadd52luq zmm4, zmm16, zmm27
-	vpmadd52huq zmm11, zmm16, zmm27
-	vpmadd52luq zmm5, zmm16, zmm28
-	vpmadd52huq zmm12, zmm16, zmm28
+	vmovdqu64 zmm15, [rax+192]
+	vpmadd52luq zmm0, zmm15, zmm29
+	vpmadd52huq zmm7, zmm15, zmm29
+	vpmadd52luq zmm1, zmm15, zmm30
+	vpmadd52huq zmm8, zmm15, zmm30
+	vpmadd52luq zmm2, zmm15, zmm31
+	vpmadd52huq zmm9, zmm15, zmm31
+	vpmadd52luq zmm3, zmm15, zmm26
+	vpmadd52huq zmm10, zmm15, zmm26
+	vpmadd52luq zmm4, zmm15, zmm27
+	vpmadd52huq zmm11, zmm15, zmm27
+	vpmadd52luq zmm5, zmm15, zmm28
+	vpmadd52huq zmm12, zmm15, zmm28
 	vmovdqa64 zmm28, [r9-256]
-	vmovdqu64 zmm16, [rax+256]
-	vpmadd52luq zmm0, zmm16, zmm28
-	vpmadd52huq zmm7, zmm16, zmm28
-	vpmadd52luq zmm1, zmm16, zmm29
-	vpmadd52huq zmm8, zmm16, zmm29
-	vpmadd52luq zmm2, zmm16, zmm30
-	vpmadd52huq zmm9, zmm16, zmm30
-	vpmadd52luq zmm3, zmm16, zmm31
-	vpmadd52huq zmm10, zmm16, zmm31
-	vpmadd52luq zmm4, zmm16, zmm26
-	vpmadd52huq zmm11, zmm16, zmm26
-	vpmadd52luq zmm5, zmm16, zmm27
-	vpmadd52huq zmm12, zmm16, zmm27
+	vmovdqu64 zmm15, [rax+256]
+	vpmadd52luq zmm0, zmm15, zmm28
+	vpmadd52huq zmm7, zmm15, zmm28
+	vpmadd52luq zmm1, zmm15, zmm29
+	vpmadd52huq zmm8, zmm15, zmm29
+	vpmadd52luq zmm2, zmm15, zmm30
+	vpmadd52huq zmm9, zmm15, zmm30
+	vpmadd52luq zmm3, zmm15, zmm31
+	vpmadd52huq zmm10, zmm15, zmm31
+	vpmadd52luq zmm4, zmm15, zmm26
+	vpmadd52huq zmm11, zmm15, zmm26
+	vpmadd52luq zmm5, zmm15, zmm27
+	vpmadd52huq zmm12, zmm15, zmm27
 	vmovdqa64 zmm27, [r9-320]
-	vmovdqu64 zmm16, [rax+320]
-	vpmadd52luq zmm0, zmm16, zmm27
-	vpmadd52huq zmm7, zmm16, zmm27
-	vpmadd52luq zmm1, zmm16, zmm28
-	vpmadd52huq zmm8, zmm16, zmm28
-	vpmadd52luq zmm2, zmm16, zmm29
-	vpmadd52huq zmm9, zmm16, zmm29
-	vpmadd52luq zmm3, zmm16, zmm30
-	vpmadd52huq zmm10, zmm16, zmm30
-	vpmadd52luq zmm4, zmm16, zmm31
-	vpmadd52huq zmm11, zmm16, zmm31
-	vpmadd52luq zmm5, zmm16, zmm26
-	vpmadd52huq zmm12, zmm16, zmm26
+	vmovdqu64 zmm15, [rax+320]
+	vpmadd52luq zmm0, zmm15, zmm27
+	vpmadd52huq zmm7, zmm15, zmm27
+	vpmadd52luq zmm1, zmm15, zmm28
+	vpmadd52huq zmm8, zmm15, zmm28
+	vpmadd52luq zmm2, zmm15, zmm29
+	vpmadd52huq zmm9, zmm15, zmm29
+	vpmadd52luq zmm3, zmm15, zmm30
+	vpmadd52huq zmm10, zmm15, zmm30
+	vpmadd52luq zmm4, zmm15, zmm31
+	vpmadd52huq zmm11, zmm15, zmm31
+	vpmadd52luq zmm5, zmm15, zmm26
+	vpmadd52huq zmm12, zmm15, zmm26
 	add rax, 384
 	sub r9, 384
 	dec r10
@@ -2012,18 +2023,18 @@ mlane_ifma_x8_tile6_carry:
 	vpaddq zmm4, zmm4, zmm10
 	vpaddq zmm5, zmm5, zmm11
 	vmovdqa64 zmm6, zmm12
-	vpsrlq zmm16, zmm0, 52
-	vpaddq zmm1, zmm1, zmm16
-	vpsrlq zmm16, zmm1, 52
-	vpaddq zmm2, zmm2, zmm16
-	vpsrlq zmm16, zmm2, 52
-	vpaddq zmm3, zmm3, zmm16
-	vpsrlq zmm16, zmm3, 52
-	vpaddq zmm4, zmm4, zmm16
-	vpsrlq zmm16, zmm4, 52
-	vpaddq zmm5, zmm5, zmm16
-	vpsrlq zmm16, zmm5, 52
-	vpaddq zmm6, zmm6, zmm16
+	vpsrlq zmm15, zmm0, 52
+	vpaddq zmm1, zmm1, zmm15
+	vpsrlq zmm15, zmm1, 52
+	vpaddq zmm2, zmm2, zmm15
+	vpsrlq zmm15, zmm2, 52
+	vpaddq zmm3, zmm3, zmm15
+	vpsrlq zmm15, zmm3, 52
+	vpaddq zmm4, zmm4, zmm15
+	vpsrlq zmm15, zmm4, 52
+	vpaddq zmm5, zmm5, zmm15
+	vpsrlq zmm15, zmm5, 52
+	vpaddq zmm6, zmm6, zmm15
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_tile6_carry, . - mlane_ifma_x8_tile6_carry
@@ -2046,19 +2057,19 @@ mlane_ifma_x8_tile6_select:
 	vpxorq xmm3, xmm3, xmm3
 	vpxorq xmm4, xmm4, xmm4
 	vpxorq xmm5, xmm5, xmm5
-	vpternlogq zmm15, zmm6, zmm6, 255
+	vpternlogq zmm14, zmm6, zmm6, 255
 	mov r9, rdx
 	mov rax, rcx
 .L78:
 	vpcmpuq k3, zmm7, zmm6, 0
-	vmovdqa64 zmm16{k3}{z}, zmm15
-	vpternlogq zmm0, zmm16, [r9], 248
-	vpternlogq zmm1, zmm16, [r9+64], 248
-	vpternlogq zmm2, zmm16, [r9+128], 248
-	vpternlogq zmm3, zmm16, [r9+192], 248
-	vpternlogq zmm4, zmm16, [r9+256], 248
-	vpternlogq zmm5, zmm16, [r9+320], 248
-	vpsubq zmm6, zmm6, zmm15
+	vmovdqa64 zmm15{k3}{z}, zmm14
+	vpternlogq zmm0, zmm15, [r9], 248
+	vpternlogq zmm1, zmm15, [r9+64], 248
+	vpternlogq zmm2, zmm15, [r9+128], 248
+	vpternlogq zmm3, zmm15, [r9+192], 248
+	vpternlogq zmm4, zmm15, [r9+256], 248
+	vpternlogq zmm5, zmm15, [r9+320], 248
+	vpsubq zmm6, zmm6, zmm14
 	add r9, [rdi+24]
 	sub rax, 1
 	ja .L78
@@ -2183,7 +2194,7 @@ mlane_ifma_x8_halves_tile6_reduce:
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+1160]
+	mov rcx, [rdi+1224]
 	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
 	call mlane_ifma_x8_tile6_low_half
@@ -2191,7 +2202,7 @@ mlane_ifma_x8_halves_tile6_reduce:
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov rax, rdx
-	mov r9, [rdi+1168]
+	mov r9, [rdi+1232]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm1, xmm1, xmm1
@@ -2206,42 +2217,49 @@ mlane_ifma_x8_halves_tile6_reduce:
 	vpxorq xmm12, xmm12, xmm12
 	mov r10, [rdi]
 .L80:
-	vmovdqa64 zmm16, [rax]
-	vmovdqa64 zmm17, [r9]
-	vpmadd52luq zmm0, zmm16, zmm17
-	vpmadd52huq zmm7, zmm16, zmm17
-	vpmadd52huq zmm1, zmm16, [r9+64]
-	vmovdqa64 zmm16, [rax+64]
-	vmovdqa64 zmm17, [r9+128]
-	vpmadd52luq zmm1, zmm16, zmm17
-	vpmadd52huq zmm8, zmm16, zmm17
-	vpmadd52huq zmm2, zmm16, [r9+192]
-	vmovdqa64 zmm16, [rax+128]
-	vmovdqa64 zmm17, [r9+256]
-	vpmadd52luq zmm2, zmm16, zmm17
-	vpmadd52huq zmm9, zmm16, zmm17
-	vpmadd52huq zmm3, zmm16, [r9+320]
-	vmovdqa64 zmm16, [rax+192]
-	vmovdqa64 zmm17, [r9+384]
-	vpmadd52luq zmm3, zmm16, zmm17
-	vpmadd52huq zmm10, zmm16, zmm17
-	vpmadd52huq zmm4, zmm16, [r9+448]
-	vmovdqa64 zmm16, [rax+256]
-	vmovdqa64 zmm17, [r9+512]
-	vpmadd52luq zmm4, zmm16, zmm17
-	vpmadd52huq zmm11, zmm16, zmm17
-	vpmadd52huq zmm5, zmm16, [r9+576]
-	vmovdqa64 zmm16, [rax+320]
-	vmovdqa64 zmm17, [r9+640]
-	vpmadd52luq zmm5, zmm16, zmm17
-	vpmadd52huq zmm12, zmm16, zmm17
-	vpmadd52huq zmm0, zmm16, [r9+704]
+	vmovdqa64 zmm15, [rax]
+	vmovdqa64 zmm16, [r9]
+	vpmadd52luq zmm0, zmm15, zmm16
+	vpmadd52huq zmm7, zmm15, zmm16
+	vmovdqa64 zmm16, [r9+64]
+	vpmadd52huq zmm1, zmm15, zmm16
+	vmovdqa64 zmm15, [rax+64]
+	vmovdqa64 zmm16, [r9+128]
+	vpmadd52luq zmm1, zmm15, zmm16
+	vpmadd52huq zmm8, zmm15, zmm16
+	vmovdqa64 zmm16, [r9+192]
+	vpmadd52huq zmm2, zmm15, zmm16
+	vmovdqa64 zmm15, [rax+128]
+	vmovdqa64 zmm16, [r9+256]
+	vpmadd52luq zmm2, zmm15, zmm16
+	vpmadd52huq zmm9, zmm15, zmm16
+	vmovdqa64 zmm16, [r9+320]
+	vpmadd52huq zmm3, zmm15, zmm16
+	vmovdqa64 zmm15, [rax+192]
+	vmovdqa64 zmm16, [r9+384]
+	vpmadd52luq zmm3, zmm15, zmm16
+	vpmadd52huq zmm10, zmm15, zmm16
+	vmovdqa64 zmm16, [r9+448]
+	vpmadd52huq zmm4, zmm15, zmm16
+	vmovdqa64 zmm15, [rax+256]
+	vmovdqa64 zmm16, [r9+512]
+	vpmadd52luq zmm4, zmm15, zmm16
+	vpmadd52huq zmm11, zmm15, zmm16
+	vmovdqa64 zmm16, [r9+576]
+	vpmadd52huq zmm5, zmm15, zmm16
+	vmovdqa64 zmm15, [rax+320]
+	vmovdqa64 zmm16, [r9+640]
+	vpmadd52luq zmm5, zmm15, zmm16
+	vpmadd52huq zmm12, zmm15, zmm16
+	vmovdqa64 zmm16, [r9+704]
+	vpmadd52huq zmm0, zmm15, zmm16
 	add rax, 384
 	add r9, 768
 	dec r10
 	jnz .L80
-	vmovdqa64 zmm16, [r12-64]
-	vpmadd52luq zmm0, zmm16, [r9]
+	vmovdqa64 zmm15, [r12-64]
+	vmovdqa64 zmm16, [r9]
+	vpmadd52luq zmm0, zmm15, zmm16
 	vpaddq zmm0, zmm0, zmm1
 	vpaddq zmm0, zmm0, zmm2
 	vpaddq zmm0, zmm0, zmm3
@@ -2256,7 +2274,7 @@ mlane_ifma_x8_halves_tile6_reduce:
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm6, zmm0, zmm7
 	/* its high half */
-	mov rcx, [rdi+1152]
+	mov rcx, [rdi+1216]
 	mov r11, rsi
 	mov rbx, [rdi]
 .L81:
@@ -2400,31 +2418,31 @@ mlane_ifma_x8_tile7_square:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa64 zmm31, [r9-64]
-	vmovdqu64 zmm18, [rax+64]
-	vpmadd52luq zmm0, zmm18, zmm31
-	vpmadd52huq zmm8, zmm18, zmm31
+	vmovdqu64 zmm17, [rax+64]
+	vpmadd52luq zmm0, zmm17, zmm31
+	vpmadd52huq zmm8, zmm17, zmm31
 	vmovdqa64 zmm30, [r9-128]
-	vmovdqu64 zmm18, [rax+128]
-	vpmadd52luq zmm0, zmm18, zmm30
-	vpmadd52huq zmm8, zmm18, zmm30
-	vpmadd52luq zmm1, zmm18, zmm31
-	vpmadd52huq zmm9, zmm18, zmm31
+	vmovdqu64 zmm17, [rax+128]
+	vpmadd52luq zmm0, zmm17, zmm30
+	vpmadd52huq zmm8, zmm17, zmm30
+	vpmadd52luq zmm1, zmm17, zmm31
+	vpmadd52huq zmm9, zmm17, zmm31
 	vmovdqa64 zmm29, [r9-192]
-	vmovdqu64 zmm18, [rax+192]
-	vpmadd52luq zmm0, zmm18, zmm29
-	vpmadd52huq zmm8, zmm18, zmm29
-	vpmadd52luq zmm1, zmm18, zmm30
-	vpmadd52huq zmm9, zmm18, zmm30
-	vpmadd52luq zmm2, zmm18, zmm31
-	vpmadd52huq zmm10, zmm18, zmm31
-	vmovdqu64 zmm18, [rax+256]
-	vpmadd52luq zmm2, zmm18, zmm30
-	vpmadd52huq zmm10, zmm18, zmm30
-	vpmadd52luq zmm3, zmm18, zmm31
-	vpmadd52huq zmm11, zmm18, zmm31
-	vmovdqu64 zmm18, [rax+320]
-	vpmadd52luq zmm4, zmm18, zmm31
-	vpmadd52huq zmm12, zmm18, zmm31
+	vmovdqu64 zmm17, [rax+192]
+	vpmadd52luq zmm0, zmm17, zmm29
+	vpmadd52huq zmm8, zmm17, zmm29
+	vpmadd52luq zmm1, zmm17, zmm30
+	vpmadd52huq zmm9, zmm17, zmm30
+	vpmadd52luq zmm2, zmm17, zmm31
+	vpmadd52huq zmm10, zmm17, zmm31
+	vmovdqu64 zmm17, [rax+256]
+	vpmadd52luq zmm2, zmm17, zmm30
+	vpmadd52huq zmm10, zmm17, zmm30
+	vpmadd52luq zmm3, zmm17, zmm31
+	vpmadd52huq zmm11, zmm17, zmm31
+	vmovdqu64 zmm17, [rax+320]
+	vpmadd52luq zmm4, zmm17, zmm31
+	vpmadd52huq zmm12, zmm17, zmm31
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -2439,15 +2457,15 @@ mlane_ifma_x8_tile7_square:
 	vpaddq zmm12, zmm12, zmm12
 	vpaddq zmm13, zmm13, zmm13
 	vpaddq zmm14, zmm14, zmm14
-	vmovdqa64 zmm18, [rax+256]
-	vpmadd52luq zmm1, zmm18, zmm18
-	vpmadd52huq zmm9, zmm18, zmm18
-	vmovdqa64 zmm18, [rax+320]
-	vpmadd52luq zmm3, zmm18, zmm18
-	vpmadd52huq zmm11, zmm18, zmm18
-	vmovdqa64 zmm18, [rax+384]
-	vpmadd52luq zmm5, zmm18, zmm18
-	vpmadd52huq zmm13, zmm18, zmm18
+	vmovdqa64 zmm17, [rax+256]
+	vpmadd52luq zmm1, zmm17, zmm17
+	vpmadd52huq zmm9, zmm17, zmm17
+	vmovdqa64 zmm17, [rax+320]
+	vpmadd52luq zmm3, zmm17, zmm17
+	vpmadd52huq zmm11, zmm17, zmm17
+	vmovdqa64 zmm17, [rax+384]
+	vpmadd52luq zmm5, zmm17, zmm17
+	vpmadd52huq zmm13, zmm17, zmm17
 .L86:
 	vpaddq zmm0, zmm0, zmm7
 	vpaddq zmm1, zmm1, zmm8
@@ -2508,69 +2526,69 @@ mlane_ifma_x8_tile7_low_half:
 	call mlane_ifma_x8_tile7_full
 .L89:
 	vmovdqa64 zmm25, [r9]
-	vmovdqu64 zmm18, [rax]
-	vpmadd52luq zmm0, zmm18, zmm25
-	vpmadd52huq zmm8, zmm18, zmm25
-	vpmadd52luq zmm1, zmm18, zmm26
-	vpmadd52huq zmm9, zmm18, zmm26
-	vpmadd52luq zmm2, zmm18, zmm27
-	vpmadd52huq zmm10, zmm18, zmm27
-	vpmadd52luq zmm3, zmm18, zmm28
-	vpmadd52huq zmm11, zmm18, zmm28
-	vpmadd52luq zmm4, zmm18, zmm29
-	vpmadd52huq zmm12, zmm18, zmm29
-	vpmadd52luq zmm5, zmm18, zmm30
-	vpmadd52huq zmm13, zmm18, zmm30
-	vpmadd52luq zmm6, zmm18, zmm31
-	vpmadd52huq zmm14, zmm18, zmm31
-	vmovdqu64 zmm18, [rax+64]
-	vpmadd52luq zmm1, zmm18, zmm25
-	vpmadd52huq zmm9, zmm18, zmm25
-	vpmadd52luq zmm2, zmm18, zmm26
-	vpmadd52huq zmm10, zmm18, zmm26
-	vpmadd52luq zmm3, zmm18, zmm27
-	vpmadd52huq zmm11, zmm18, zmm27
-	vpmadd52luq zmm4, zmm18, zmm28
-	vpmadd52huq zmm12, zmm18, zmm28
-	vpmadd52luq zmm5, zmm18, zmm29
-	vpmadd52huq zmm13, zmm18, zmm29
-	vpmadd52luq zmm6, zmm18, zmm30
-	vpmadd52huq zmm14, zmm18, zmm30
-	vmovdqu64 zmm18, [rax+128]
-	vpmadd52luq zmm2, zmm18, zmm25
-	vpmadd52huq zmm10, zmm18, zmm25
-	vpmadd52luq zmm3, zmm18, zmm26
-	vpmadd52huq zmm11, zmm18, zmm26
-	vpmadd52luq zmm4, zmm18, zmm27
-	vpmadd52huq zmm12, zmm18, zmm27
-	vpmadd52luq zmm5, zmm18, zmm28
-	vpmadd52huq zmm13, zmm18, zmm28
-	vpmadd52luq zmm6, zmm18, zmm29
-	vpmadd52huq zmm14, zmm18, zmm29
-	vmovdqu64 zmm18, [rax+192]
-	vpmadd52luq zmm3, zmm18, zmm25
-	vpmadd52huq zmm11, zmm18, zmm25
-	vpmadd52luq zmm4, zmm18, zmm26
-	vpmadd52huq zmm12, zmm18, zmm26
-	vpmadd52luq zmm5, zmm18, zmm27
-	vpmadd52huq zmm13, zmm18, zmm27
-	vpmadd52luq zmm6, zmm18, zmm28
-	vpmadd52huq zmm14, zmm18, zmm28
-	vmovdqu64 zmm18, [rax+256]
-	vpmadd52luq zmm4, zmm18, zmm25
-	vpmadd52huq zmm12, zmm18, zmm25
-	vpmadd52luq zmm5, zmm18, zmm26
-	vpmadd52huq zmm13, zmm18, zmm26
-	vpmadd52luq zmm6, zmm18, zmm27
-	vpmadd52huq zmm14, zmm18, zmm27
-	vmovdqu64 zmm18, [rax+320]
-	vpmadd52luq zmm5, zmm18, zmm25
-	vpmadd52huq zmm13, zmm18, zmm25
-	vpmadd52luq zmm6, zmm18, zmm26
-	vpmadd52huq zmm14, zmm18, zmm26
-	vmovdqu64 zmm18, [rax+384]
-	vpmadd52luq zmm6, zmm18, zmm25
-	vpmadd52huq zmm14, zmm18, zmm25
+	vmovdqu64 zmm17, [rax]
+	vpmadd52luq zmm0, zmm17, zmm25
+	vpmadd52huq zmm8, zmm17, zmm25
+	vpmadd52luq zmm1, zmm17, zmm26
+	vpmadd52huq zmm9, zmm17, zmm26
+	vpmadd52luq zmm2, zmm17, zmm27
+	vpmadd52huq zmm10, zmm17, zmm27
+	vpmadd52luq zmm3, zmm17, zmm28
+	vpmadd52huq zmm11, zmm17, zmm28
+	vpmadd52luq zmm4, zmm17, zmm29
+	vpmadd52huq zmm12, zmm17, zmm29
+	vpmadd52luq zmm5, zmm17, zmm30
+	vpmadd52huq zmm13, zmm17, zmm30
+	vpmadd52luq zmm6, zmm17, zmm31
+	vpmadd52huq zmm14, zmm17, zmm31
+	vmovdqu64 zmm17, [rax+64]
+	vpmadd52luq zmm1, zmm17, zmm25
+	vpmadd52huq zmm9, zmm17, zmm25
+	vpmadd52luq zmm2, zmm17, zmm26
+	vpmadd52huq zmm10, zmm17, zmm26
+	vpmadd52luq zmm3, zmm17, zmm27
+	vpmadd52huq zmm11, zmm17, zmm27
+	vpmadd52luq zmm4, zmm17, zmm28
+	vpmadd52huq zmm12, zmm17, zmm28
+	vpmadd52luq zmm5, zmm17, zmm29
+	vpmadd52huq zmm13, zmm17, zmm29
+	vpmadd52luq zmm6, zmm17, zmm30
+	vpmadd52huq zmm14, zmm17, zmm30
+	vmovdqu64 zmm17, [rax+128]
+	vpmadd52luq zmm2, zmm17, zmm25
+	vpmadd52huq zmm10, zmm17, zmm25
+	vpmadd52luq zmm3, zmm17, zmm26
+	vpmadd52huq zmm11, zmm17, zmm26
+	vpmadd52luq zmm4, zmm17, zmm27
+	vpmadd52huq zmm12, zmm17, zmm27
+	vpmadd52luq zmm5, zmm17, zmm28
+	vpmadd52huq zmm13, zmm17, zmm28
+	vpmadd52luq zmm6, zmm17, zmm29
+	vpmadd52huq zmm14, zmm17, zmm29
+	vmovdqu64 zmm17, [rax+192]
+	vpmadd52luq zmm3, zmm17, zmm25
+	vpmadd52huq zmm11, zmm17, zmm25
+	vpmadd52luq zmm4, zmm17, zmm26
+	vpmadd52huq zmm12, zmm17, zmm26
+	vpmadd52luq zmm5, zmm17, zmm27
+	vpmadd52huq zmm13, zmm17, zmm27
+	vpmadd52luq zmm6, zmm17, zmm28
+	vpmadd52huq zmm14, zmm17, zmm28
+	vmovdqu64 zmm17, [rax+256]
+	vpmadd52luq zmm4, zmm17, zmm25
+	vpmadd52huq zmm12, zmm17, zmm25
+	vpmadd52luq zmm5, zmm17, zmm26
+	vpmadd52huq zmm13, zmm17, zmm26
+	vpmadd52luq zmm6, zmm17, zmm27
+	vpmadd52huq zmm14, zmm17, zmm27
+	vmovdqu64 zmm17, [rax+320]
+	vpmadd52luq zmm5, zmm17, zmm25
+	vpmadd52huq zmm13, zmm17, zmm25
+	vpmadd52luq zmm6, zmm17, zmm26
+	vpmadd52huq zmm14, zmm17, zmm26
+	vmovdqu64 zmm17, [rax+384]
+	vpmadd52luq zmm6, zmm17, zmm25
+	vpmadd52huq zmm14, zmm17, zmm25
 	call mlane_ifma_x8_tile7_carry
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
@@ -2634,120 +2652,120 @@ mlane_ifma_x8_tile7_square_tile:
 	test rbx, 1
 	jnz .L95
 	vmovdqa64 zmm25, [r9]
-	vmovdqu64 zmm18, [rax]
-	vpmadd52luq zmm1, zmm18, zmm26
-	vpmadd52huq zmm9, zmm18, zmm26
-	vpmadd52luq zmm2, zmm18, zmm27
-	vpmadd52huq zmm10, zmm18, zmm27
-	vpmadd52luq zmm3, zmm18, zmm28
-	vpmadd52huq zmm11, zmm18, zmm28
-	vpmadd52luq zmm4, zmm18, zmm29
-	vpmadd52huq zmm12, zmm18, zmm29
-	vpmadd52luq zmm5, zmm18, zmm30
-	vpmadd52huq zmm13, zmm18, zmm30
-	vpmadd52luq zmm6, zmm18, zmm31
-	vpmadd52huq zmm14, zmm18, zmm31
-	vmovdqu64 zmm18, [rax+64]
-	vpmadd52luq zmm3, zmm18, zmm27
-	vpmadd52huq zmm11, zmm18, zmm27
-	vpmadd52luq zmm4, zmm18, zmm28
-	vpmadd52huq zmm12, zmm18, zmm28
-	vpmadd52luq zmm5, zmm18, zmm29
-	vpmadd52huq zmm13, zmm18, zmm29
-	vpmadd52luq zmm6, zmm18, zmm30
-	vpmadd52huq zmm14, zmm18, zmm30
-	vmovdqu64 zmm18, [rax+128]
-	vpmadd52luq zmm5, zmm18, zmm28
-	vpmadd52huq zmm13, zmm18, zmm28
-	vpmadd52luq zmm6, zmm18, zmm29
-	vpmadd52huq zmm14, zmm18, zmm29
+	vmovdqu64 zmm17, [rax]
+	vpmadd52luq zmm1, zmm17, zmm26
+	vpmadd52huq zmm9, zmm17, zmm26
+	vpmadd52luq zmm2, zmm17, zmm27
+	vpmadd52huq zmm10, zmm17, zmm27
+	vpmadd52luq zmm3, zmm17, zmm28
+	vpmadd52huq zmm11, zmm17, zmm28
+	vpmadd52luq zmm4, zmm17, zmm29
+	vpmadd52huq zmm12, zmm17, zmm29
+	vpmadd52luq zmm5, zmm17, zmm30
+	vpmadd52huq zmm13, zmm17, zmm30
+	vpmadd52luq zmm6, zmm17, zmm31
+	vpmadd52huq zmm14, zmm17, zmm31
+	vmovdqu64 zmm17, [rax+64]
+	vpmadd52luq zmm3, zmm17, zmm27
+	vpmadd52huq zmm11, zmm17, zmm27
+	vpmadd52luq zmm4, zmm17, zmm28
+	vpmadd52huq zmm12, zmm17, zmm28
+	vpmadd52luq zmm5, zmm17, zmm29
+	vpmadd52huq zmm13, zmm17, zmm29
+	vpmadd52luq zmm6, zmm17, zmm30
+	vpmadd52huq zmm14, zmm17, zmm30
+	vmovdqu64 zmm17, [rax+128]
+	vpmadd52luq zmm5, zmm17, zmm28
+	vpmadd52huq zmm13, zmm17, zmm28
+	vpmadd52luq zmm6, zmm17, zmm29
+	vpmadd52huq zmm14, zmm17, zmm29
 	jmp .L96
 .L95:
 	vmovdqa64 zmm25, [r9]
-	vmovdqu64 zmm18, [rax]
-	vpmadd52luq zmm0, zmm18, zmm25
-	vpmadd52huq zmm8, zmm18, zmm25
-	vpmadd52luq zmm1, zmm18, zmm26
-	vpmadd52huq zmm9, zmm18, zmm26
-	vpmadd52luq zmm2, zmm18, zmm27
-	vpmadd52huq zmm10, zmm18, zmm27
-	vpmadd52luq zmm3, zmm18, zmm28
-	vpmadd52huq zmm11, zmm18, zmm28
-	vpmadd52luq zmm4, zmm18, zmm29
-	vpmadd52huq zmm12, zmm18, zmm29
-	vpmadd52luq zmm5, zmm18, zmm30
-	vpmadd52huq zmm13, zmm18, zmm30
-	vpmadd52luq zmm6, zmm18, zmm31
-	vpmadd52huq zmm14, zmm18, zmm31
+	vmovdqu64 zmm17, [rax]
+	vpmadd52luq zmm0, zmm17, zmm25
+	vpmadd52huq zmm8, zmm17, zmm25
+	vpmadd52luq zmm1, zmm17, zmm26
+	vpmadd52huq zmm9, zmm17, zmm26
+	vpmadd52luq zmm2, zmm17, zmm27
+	vpmadd52huq zmm10, zmm17, zmm27
+	vpmadd52luq zmm3, zmm17, zmm28
+	vpmadd52huq zmm11, zmm17, zmm28
+	vpmadd52luq zmm4, zmm17, zmm29
+	vpmadd52huq zmm12, zmm17, zmm29
+	vpmadd52luq zmm5, zmm17, zmm30
+	vpmadd52huq zmm13, zmm17, zmm30
+	vpmadd52luq zmm6, zmm17, zmm31
+	vpmadd52huq zmm14, zmm17, zmm31
 	vmovdqa64 zmm31, [r9-64]
-	vmovdqu64 zmm18, [rax+64]
-	vpmadd52luq zmm0, zmm18, zmm31
-	vpmadd52huq zmm8, zmm18, zmm31
-	vpmadd52luq zmm1, zmm18, zmm25
-	vpmadd52huq zmm9, zmm18, zmm25
-	vpmadd52luq zmm2, zmm18, zmm26
-	vpmadd52huq zmm10, zmm18, zmm26
-	vpmadd52luq zmm3, zmm18, zmm27
-	vpmadd52huq zmm11, zmm18, zmm27
-	vpmadd52luq zmm4, zmm18, zmm28
-	vpmadd52huq zmm12, zmm18, zmm28
-	vpmadd52luq zmm5, zmm18, zmm29
-	vpmadd52huq zmm13, zmm18, zmm29
-	vpmadd52luq zmm6, zmm18, zmm30
-	vpmadd52huq zmm14, zmm18, zmm30
+	vmovdqu64 zmm17, [rax+64]
+	vpmadd52luq zmm0, zmm17, zmm31
+	vpmadd52huq zmm8, zmm17, zmm31
+	vpmadd52luq zmm1, zmm17, zmm25
+	vpmadd52huq zmm9, zmm17, zmm25
+	vpmadd52luq zmm2, zmm17, zmm26
+	vpmadd52huq zmm10, zmm17, zmm26
+	vpmadd52luq zmm3, zmm17, zmm27
+	vpmadd52huq zmm11, zmm17, zmm27
+	vpmadd52luq zmm4, zmm17, zmm28
+	vpmadd52huq zmm12, zmm17, zmm28
+	vpmadd52luq zmm5, zmm17, zmm29
+	vpmadd52huq zmm13, zmm17, zmm29
+	vpmadd52luq zmm6, zmm17, zmm30
+	vpmadd52huq zmm14, zmm17, zmm30
 	vmovdqa64 zmm30, [r9-128]
-	vmovdqu64 zmm18, [rax+128]
-	vpmadd52luq zmm0, zmm18, zmm30
-	vpmadd52huq zmm8, zmm18, zmm30
-	vpmadd52luq zmm1, zmm18, zmm31
-	vpmadd52huq zmm9, zmm18, zmm31
-	vpmadd52luq zmm2, zmm18, zmm25
-	vpmadd52huq zmm10, zmm18, zmm25
-	vpmadd52luq zmm3, zmm18, zmm26
-	vpmadd52huq zmm11, zmm18, zmm26
-	vpmadd52luq zmm4, zmm18, zmm27
-	vpmadd52huq zmm12, zmm18, zmm27
-	vpmadd52luq zmm5, zmm18, zmm28
-	vpmadd52huq zmm13, zmm18, zmm28
-	vpmadd52luq zmm6, zmm18, zmm29
-	vpmadd52huq zmm14, zmm18, zmm29
+	vmovdqu64 zmm17, [rax+128]
+	vpmadd52luq zmm0, zmm17, zmm30
+	vpmadd52huq zmm8, zmm17, zmm30
+	vpmadd52luq zmm1, zmm17, zmm31
+	vpmadd52huq zmm9, zmm17, zmm31
+	vpmadd52luq zmm2, zmm17, zmm25
+	vpmadd52huq zmm10, zmm17, zmm25
+	vpmadd52luq zmm3, zmm17, zmm26
+	vpmadd52huq zmm11, zmm17, zmm26
+	vpmadd52luq zmm4, zmm17, zmm27
+	vpmadd52huq zmm12, zmm17, zmm27
+	vpmadd52luq zmm5, zmm17, zmm28
+	vpmadd52huq zmm13, zmm17, zmm28
+	vpmadd52luq zmm6, zmm17, zmm29
+	vpmadd52huq zmm14, zmm17, zmm29
 	vmovdqa64 zmm29, [r9-192]
-	vmovdqu64 zmm18, [rax+192]
-	vpmadd52luq zmm0, zmm18, zmm29
-	vpmadd52huq zmm8, zmm18, zmm29
-	vpmadd52luq zmm1, zmm18, zmm30
-	vpmadd52huq zmm9, zmm18, zmm30
-	vpmadd52luq zmm2, zmm18, zmm31
-	vpmadd52huq zmm10, zmm18, zmm31
-	vpmadd52luq zmm3, zmm18, zmm25
-	vpmadd52huq zmm11, zmm18, zmm25
-	vpmadd52luq zmm4, zmm18, zmm26
-	vpmadd52huq zmm12, zmm18, zmm26
-	vpmadd52luq zmm5, zmm18, zmm27
-	vpmadd52huq zmm13, zmm18, zmm27
-	vpmadd52luq zmm6, zmm18, zmm28
-	vpmadd52huq zmm14, zmm18, zmm28
-	vmovdqu64 zmm18, [rax+256]
-	vpmadd52luq zmm2, zmm18, zmm30
-	vpmadd52huq zmm10, zmm18, zmm30
-	vpmadd52luq zmm3, zmm18, zmm31
-	vpmadd52huq zmm11, zmm18, zmm31
-	vpmadd52luq zmm4, zmm18, zmm25
-	vpmadd52huq zmm12, zmm18, zmm25
-	vpmadd52luq zmm5, zmm18, zmm26
-	vpmadd52huq zmm13, zmm18, zmm26
-	vpmadd52luq zmm6, zmm18, zmm27
-	vpmadd52huq zmm14, zmm18, zmm27
-	vmovdqu64 zmm18, [rax+320]
-	vpmadd52luq zmm4, zmm18, zmm31
-	vpmadd52huq zmm12, zmm18, zmm31
-	vpmadd52luq zmm5, zmm18, zmm25
-	vpmadd52huq zmm13, zmm18, zmm25
-	vpmadd52luq zmm6, zmm18, zmm26
-	vpmadd52huq zmm14, zmm18, zmm26
-	vmovdqu64 zmm18, [rax+384]
-	vpmadd52luq zmm6, zmm18, zmm25
-	vpmadd52huq zmm14, zmm18, zmm25
+	vmovdqu64 zmm17, [rax+192]
+	vpmadd52luq zmm0, zmm17, zmm29
+	vpmadd52huq zmm8, zmm17, zmm29
+	vpmadd52luq zmm1, zmm17, zmm30
+	vpmadd52huq zmm9, zmm17, zmm30
+	vpmadd52luq zmm2, zmm17, zmm31
+	vpmadd52huq zmm10, zmm17, zmm31
+	vpmadd52luq zmm3, zmm17, zmm25
+	vpmadd52huq zmm11, zmm17, zmm25
+	vpmadd52luq zmm4, zmm17, zmm26
+	vpmadd52huq zmm12, zmm17, zmm26
+	vpmadd52luq zmm5, zmm17, zmm27
+	vpmadd52huq zmm13, zmm17, zmm27
+	vpmadd52luq zmm6, zmm17, zmm28
+	vpmadd52huq zmm14, zmm17, zmm28
+	vmovdqu64 zmm17, [rax+256]
+	vpmadd52luq zmm2, zmm17, zmm30
+	vpmadd52huq zmm10, zmm17, zmm30
+	vpmadd52luq zmm3, zmm17, zmm31
+	vpmadd52huq zmm11, zmm17, zmm31
+	vpmadd52luq zmm4, zmm17, zmm25
+	vpmadd52huq zmm12, zmm17, zmm25
+	vpmadd52luq zmm5, zmm17, zmm26
+	vpmadd52huq zmm13, zmm17, zmm26
+	vpmadd52luq zmm6, zmm17, zmm27
+	vpmadd52huq zmm14, zmm17, zmm27
+	vmovdqu64 zmm17, [rax+320]
+	vpmadd52luq zmm4, zmm17, zmm31
+	vpmadd52huq zmm12, zmm17, zmm31
+	vpmadd52luq zmm5, zmm17, zmm25
+	vpmadd52huq zmm13, zmm17, zmm25
+	vpmadd52luq zmm6, zmm17, zmm26
+	vpmadd52huq zmm14, zmm17, zmm26
+	vmovdqu64 zmm17, [rax+384]
+	vpmadd52luq zmm6, zmm17, zmm25
+	vpmadd52huq zmm14, zmm17, zmm25
 .L96:
 	test rbx, 1
 	jnz .L99
@@ -2765,18 +2783,18 @@ mlane_ifma_x8_tile7_square_tile:
 	vpaddq zmm12, zmm12, zmm12
 	vpaddq zmm13, zmm13, zmm13
 	vpaddq zmm14, zmm14, zmm14
-	vmovdqa64 zmm18, [rax]
-	vpmadd52luq zmm0, zmm18, zmm18
-	vpmadd52huq zmm8, zmm18, zmm18
-	vmovdqa64 zmm18, [rax+64]
-	vpmadd52luq zmm2, zmm18, zmm18
-	vpmadd52huq zmm10, zmm18, zmm18
-	vmovdqa64 zmm18, [rax+128]
-	vpmadd52luq zmm4, zmm18, zmm18
-	vpmadd52huq zmm12, zmm18, zmm18
-	vmovdqa64 zmm18, [rax+192]
-	vpmadd52luq zmm6, zmm18, zmm18
-	vpmadd52huq zmm14, zmm18, zmm18
+	vmovdqa64 zmm17, [rax]
+	vpmadd52luq zmm0, zmm17, zmm17
+	vpmadd52huq zmm8, zmm17, zmm17
+	vmovdqa64 zmm17, [rax+64]
+	vpmadd52luq zmm2, zmm17, zmm17
+	vpmadd52huq zmm10, zmm17, zmm17
+	vmovdqa64 zmm17, [rax+128]
+	vpmadd52luq zmm4, zmm17, zmm17
+	vpmadd52huq zmm12, zmm17, zmm17
+	vmovdqa64 zmm17, [rax+192]
+	vpmadd52luq zmm6, zmm17, zmm17
+	vpmadd52huq zmm14, zmm17, zmm17
 	jmp .L100
 .L99:
 	vpaddq zmm0, zmm0, zmm0
@@ -2793,15 +2811,15 @@ mlane_ifma_x8_tile7_square_tile:
 	vpaddq zmm12, zmm12, zmm12
 	vpaddq zmm13, zmm13, zmm13
 	vpaddq zmm14, zmm14, zmm14
-	vmovdqa64 zmm18, [rax+256]
-	vpmadd52luq zmm1, zmm18, zmm18
-	vpmadd52huq zmm9, zmm18, zmm18
-	vmovdqa64 zmm18, [rax+320]
-	vpmadd52luq zmm3, zmm18, zmm18
-	vpmadd52huq zmm11, zmm18, zmm18
-	vmovdqa64 zmm18, [rax+384]
-	vpmadd52luq zmm5, zmm18, zmm18
-	vpmadd52huq zmm13, zmm18, zmm18
+	vmovdqa64 zmm17, [rax+256]
+	vpmadd52luq zmm1, zmm17, zmm17
+	vpmadd52huq zmm9, zmm17, zmm17
+	vmovdqa64 zmm17, [rax+320]
+	vpmadd52luq zmm3, zmm17, zmm17
+	vpmadd52huq zmm11, zmm17, zmm17
+	vmovdqa64 zmm17, [rax+384]
+	vpmadd52luq zmm5, zmm17, zmm17
+	vpmadd52huq zmm13, zmm17, zmm17
 .L100:
 	ret
 	.cfi_endproc
@@ -2813,59 +2831,59 @@ mlane_ifma_x8_tile7_square_tile:
 mlane_ifma_x8_tile7_tail:
 	.cfi_startproc
 	vmovdqa64 zmm31, [r9-64]
-	vmovdqu64 zmm18, [rax+64]
-	vpmadd52luq zmm0, zmm18, zmm31
-	vpmadd52huq zmm8, zmm18, zmm31
+	vmovdqu64 zmm17, [rax+64]
+	vpmadd52luq zmm0, zmm17, zmm31
+	vpmadd52huq zmm8, zmm17, zmm31
 	vmovdqa64 zmm30, [r9-128]
-	vmovdqu64 zmm18, [rax+128]
-	vpmadd52luq zmm0, zmm18, zmm30
-	vpmadd52huq zmm8, zmm18, zmm30
-	vpmadd52luq zmm1, zmm18, zmm31
-	vpmadd52huq zmm9, zmm18, zmm31
+	vmovdqu64 zmm17, [rax+128]
+	vpmadd52luq zmm0, zmm17, zmm30
+	vpmadd52huq zmm8, zmm17, zmm30
+	vpmadd52luq zmm1, zmm17, zmm31
+	vpmadd52huq zmm9, zmm17, zmm31
 	vmovdqa64 zmm29, [r9-192]
-	vmovdqu64 zmm18, [rax+192]
-	vpmadd52luq zmm0, zmm18, zmm29
-	vpmadd52huq zmm8, zmm18, zmm29
-	vpmadd52luq zmm1, zmm18, zmm30
-	vpmadd52huq zmm9, zmm18, zmm30
-	vpmadd52luq zmm2, zmm18, zmm31
-	vpmadd52huq zmm10, zmm18, zmm31
+	vmovdqu64 zmm17, [rax+192]
+	vpmadd52luq zmm0, zmm17, zmm29
+	vpmadd52huq zmm8, zmm17, zmm29
+	vpmadd52luq zmm1, zmm17, zmm30
+	vpmadd52huq zmm9, zmm17, zmm30
+	vpmadd52luq zmm2, zmm17, zmm31
+	vpmadd52huq zmm10, zmm17, zmm31
 	vmovdqa64 zmm28, [r9-256]
-	vmovdqu64 zmm18, [rax+256]
-	vpmadd52luq zmm0, zmm18, zmm28
-	vpmadd52huq zmm8, zmm18, zmm28
-	vpmadd52luq zmm1, zmm18, zmm29
-	vpmadd52huq zmm9, zmm18, zmm29
-	vpmadd52luq zmm2, zmm18, zmm30
-	vpmadd52huq zmm10, zmm18, zmm30
-	vpmadd52luq zmm3, zmm18, zmm31
-	vpmadd52huq zmm11, zmm18, zmm31
+	vmovdqu64 zmm17, [rax+256]
+	vpmadd52luq zmm0, zmm17, zmm28
+	vpmadd52huq zmm8, zmm17, zmm28
+	vpmadd52luq zmm1, zmm17, zmm29
+	vpmadd52huq zmm9, zmm17, zmm29
+	vpmadd52luq zmm2, zmm17, zmm30
+	vpmadd52huq zmm10, zmm17, zmm30
+	vpmadd52luq zmm3, zmm17, zmm31
+	vpmadd52huq zmm11, zmm17, zmm31
 	vmovdqa64 zmm27, [r9-320]
-	vmovdqu64 zmm18, [rax+320]
-	vpmadd52luq zmm0, zmm18, zmm27
-	vpmadd52huq zmm8, zmm18, zmm27
-	vpmadd52luq zmm1, zmm18, zmm28
-	vpmadd52huq zmm9, zmm18, zmm28
-	vpmadd52luq zmm2, zmm18, zmm29
-	vpmadd52huq zmm10, zmm18, zmm29
-	vpmadd52luq zmm3, zmm18, zmm30
-	vpmadd52huq zmm11, zmm18, zmm30
-	vpmadd52luq zmm4, zmm18, zmm31
-	vpmadd52huq zmm12, zmm18, zmm31
+	vmovdqu64 zmm17, [rax+320]
+	vpmadd52luq zmm0, zmm17, zmm27
+	vpmadd52huq zmm8, zmm17, zmm27
+	vpmadd52luq zmm1, zmm17, zmm28
+	vpmadd52huq zmm9, zmm17, zmm28
+	vpmadd52luq zmm2, zmm17, zmm29
+	vpmadd52huq zmm10, zmm17, zmm29
+	vpmadd52luq zmm3, zmm17, zmm30
+	vpmadd52huq zmm11, zmm17, zmm30
+	vpmadd52luq zmm4, zmm17, zmm31
+	vpmadd52huq zmm12, zmm17, zmm31
 	vmovdqa64 zmm26, [r9-384]
-	vmovdqu64 zmm18, [rax+384]
-	vpmadd52luq zmm0, zmm18, zmm26
-	vpmadd52huq zmm8, zmm18, zmm26
-	vpmadd52luq zmm1, zmm18, zmm27
-	vpmadd52huq zmm9, zmm18, zmm27
-	vpmadd52luq zmm2, zmm18, zmm28
-	vpmadd52huq zmm10, zmm18, zmm28
-	vpmadd52luq zmm3, zmm18, zmm29
-	vpmadd52huq zmm11, zmm18, zmm29
-	vpmadd52luq zmm4, zmm18, zmm30
-	vpmadd52huq zmm12, zmm18, zmm30
-	vpmadd52luq zmm5, zmm18, zmm31
-	vpmadd52huq zmm13, zmm18, zmm31
+	vmovdqu64 zmm17, [rax+384]
+	vpmadd52luq zmm0, zmm17, zmm26
+	vpmadd52huq zmm8, zmm17, zmm26
+	vpmadd52luq zmm1, zmm17, zmm27
+	vpmadd52huq zmm9, zmm17, zmm27
+	vpmadd52luq zmm2, zmm17, zmm28
+	vpmadd52huq zmm10, zmm17, zmm28
+	vpmadd52luq zmm3, zmm17, zmm29
+	vpmadd52huq zmm11, zmm17, zmm29
+	vpmadd52luq zmm4, zmm17, zmm30
+	vpmadd52huq zmm12, zmm17, zmm30
+	vpmadd52luq zmm5, zmm17, zmm31
+	vpmadd52huq zmm13, zmm17, zmm31
 	add rax, 448
 	sub r9, 448
 	ret
@@ -2879,117 +2897,117 @@ mlane_ifma_x8_tile7_full:
 	.cfi_startproc
 .L102:
 	vmovdqa64 zmm25, [r9]
-	vmovdqu64 zmm18, [rax]
-	vpmadd52luq zmm0, zmm18, zmm25
-	vpmadd52huq zmm8, zmm18, zmm25
-	vpmadd52luq zmm1, zmm18, zmm26
-	vpmadd52huq zmm9, zmm18, zmm26
-	vpmadd52luq zmm2, zmm18, zmm27
-	vpmadd52huq zmm10, zmm18, zmm27
-	vpmadd52luq zmm3, zmm18, zmm28
-	vpmadd52huq zmm11, zmm18, zmm28
-	vpmadd52luq zmm4, zmm18, zmm29
-	vpmadd52huq zmm12, zmm18, zmm29
-	vpmadd52luq zmm5, zmm18, zmm30
-	vpmadd52huq zmm13, zmm18, zmm30
-	vpmadd52luq zmm6, zmm18, zmm31
-	vpmadd52huq zmm14, zmm18, zmm31
+	vmovdqu64 zmm17, [rax]
+	vpmadd52luq zmm0, zmm17, zmm25
+	vpmadd52huq zmm8, zmm17, zmm25
+	vpmadd52luq zmm1, zmm17, zmm26
+	vpmadd52huq zmm9, zmm17, zmm26
+	vpmadd52luq zmm2, zmm17, zmm27
+	vpmadd52huq zmm10, zmm17, zmm27
+	vpmadd52luq zmm3, zmm17, zmm28
+	vpmadd52huq zmm11, zmm17, zmm28
+	vpmadd52luq zmm4, zmm17, zmm29
+	vpmadd52huq zmm12, zmm17, zmm29
+	vpmadd52luq zmm5, zmm17, zmm30
+	vpmadd52huq zmm13, zmm17, zmm30
+	vpmadd52luq zmm6, zmm17, zmm31
+	vpmadd52huq zmm14, zmm17, zmm31
 	vmovdqa64 zmm31, [r9-64]
-	vmovdqu64 zmm18, [rax+64]
-	vpmadd52luq zmm0, zmm18, zmm31
-	vpmadd52huq zmm8, zmm18, zmm31
-	vpmadd52luq zmm1, zmm18, zmm25
-	vpmadd52huq zmm9, zmm18, zmm25
-	vpmadd52luq zmm2, zmm18, zmm26
-	vpmadd52huq zmm10, zmm18, zmm26
-	vpmadd52luq zmm3, zmm18, zmm27
-	vpmadd52huq zmm11, zmm18, zmm27
-	vpmadd52luq zmm4, zmm18, zmm28
-	vpmadd52huq zmm12, zmm18, zmm28
-	vpmadd52luq zmm5, zmm18, zmm29
-	vpmadd52huq zmm13, zmm18, zmm29
-	vpmadd52luq zmm6, zmm18, zmm30
-	vpmadd52huq zmm14, zmm18, zmm30
+	vmovdqu64 zmm17, [rax+64]
+	vpmadd52luq zmm0, zmm17, zmm31
+	vpmadd52huq zmm8, zmm17, zmm31
+	vpmadd52luq zmm1, zmm17, zmm25
+	vpmadd52huq zmm9, zmm17, zmm25
+	vpmadd52luq zmm2, zmm17, zmm26
+	vpmadd52huq zmm10, zmm17, zmm26
+	vpmadd52luq zmm3, zmm17, zmm27
+	vpmadd52huq zmm11, zmm17, zmm27
+	vpmadd52luq zmm4, zmm17, zmm28
+	vpmadd52huq zmm12, zmm17, zmm28
+	vpmadd52luq zmm5, zmm17, zmm29
+	vpmadd52huq zmm13, zmm17, zmm29
+	vpmadd52luq zmm6, zmm17, zmm30
+	vpmadd52huq zmm14, zmm17, zmm30
 	vmovdqa64 zmm30, [r9-128]
-	vmovdqu64 zmm18, [rax+128]
-	vpmadd52luq zmm0, zmm18, zmm30
-	vpmadd52huq zmm8, zmm18, zmm30
-	vpmadd52luq zmm1, zmm18, zmm31
-	vpmadd52huq zmm9, zmm18, zmm31
-	vpmadd52luq zmm2, zmm18, zmm25
-	vpmadd52huq zmm10, zmm18, zmm25
-	vpmadd52luq zmm3, zmm18, zmm26
-	vpmadd52huq zmm11, zmm18, zmm26
-	vpmadd52luq zmm4, zmm18, zmm27
-	vpmadd52huq zmm12, zmm18, zmm27
-	vpmadd52luq zmm5, zmm18, zmm28
-	vpmadd52huq zmm13, zmm18, zmm28
-	vpmadd52luq zmm6, zmm18, zmm29
-	vpmadd52huq zmm14, zmm18, zmm29
+	vmovdqu64 zmm17, [rax+128]
+	vpmadd52luq zmm0, zmm17, zmm30
+	vpmadd52huq zmm8, zmm17, zmm30
+	vpmadd52luq zmm1, zmm17, zmm31
+	vpmadd52huq zmm9, zmm17, zmm31
+	vpmadd52luq zmm2, zmm17, zmm25
+	vpmadd52huq zmm10, zmm17, zmm25
+	vpmadd52luq zmm3, zmm17, zmm26
+	vpmadd52huq zmm11, zmm17, zmm26
+	vpmadd52luq zmm4, zmm17, zmm27
+	vpmadd52huq zmm12, zmm17, zmm27
+	vpmadd52luq zmm5, zmm17, zmm28
+	vpmadd52huq zmm13, zmm17, zmm28
+	vpmadd52luq zmm6, zmm17, zmm29
+	vpmadd52huq zmm14, zmm17, zmm29
 	vmovdqa64 zmm29, [r9-192]
-	vmovdqu64 zmm18, [rax+192]
-	vpmadd52luq zmm0, zmm18, zmm29
-	vpmadd52huq zmm8, zmm18, zmm29
-	vpmadd52luq zmm1, zmm18, zmm30
-	vpmadd52huq zmm9, zmm18, zmm30
-	vpmadd52luq zmm2, zmm18, zmm31
-	vpmadd52huq zmm10, zmm18, zmm31
-	vpmadd52luq zmm3, zmm18, zmm25
-	vpmadd52huq zmm11, zmm18, zmm25
-	vpmadd52luq zmm4, zmm18, zmm26
-	vpmadd52huq zmm12, zmm18, zmm26
-	vpmadd52luq zmm5, zmm18, zmm27
-	vpmadd52huq zmm13, zmm18, zmm27
-	vpmadd52luq zmm6, zmm18, zmm28
-	vpmadd52huq zmm14, zmm18, zmm28
+	vmovdqu64 zmm17, [rax+192]
+	vpmadd52luq zmm0, zmm17, zmm29
+	vpmadd52huq zmm8, zmm17, zmm29
+	vpmadd52luq zmm1, zmm17, zmm30
+	vpmadd52huq zmm9, zmm17, zmm30
+	vpmadd52luq zmm2, zmm17, zmm31
+	vpmadd52huq zmm10, zmm17, zmm31
+	vpmadd52luq zmm3, zmm17, zmm25
+	vpmadd52huq zmm11, zmm17, zmm25
+	vpmadd52luq zmm4, zmm17, zmm26
+	vpmadd52huq zmm12, zmm17, zmm26
+	vpmadd52luq zmm5, zmm17, zmm27
+	vpmadd52huq zmm13, zmm17, zmm27
+	vpmadd52luq zmm6, zmm17, zmm28
+	vpmadd52huq zmm14, zmm17, zmm28
 	vmovdqa64 zmm28, [r9-256]
-	vmovdqu64 zmm18, [rax+256]
-	vpmadd52luq zmm0, zmm18, zmm28
-	vpmadd52huq zmm8, zmm18, zmm28
-	vpmadd52luq zmm1, zmm18, zmm29
-	vpmadd52huq zmm9, zmm18, zmm29
-	vpmadd52luq zmm2, zmm18, zmm30
-	vpmadd52huq zmm10, zmm18, zmm30
-	vpmadd52luq zmm3, zmm18, zmm31
-	vpmadd52huq zmm11, zmm18, zmm31
-	vpmadd52luq zmm4, zmm18, zmm25
-	vpmadd52huq zmm12, zmm18, zmm25
-	vpmadd52luq zmm5, zmm18, zmm26
-	vpmadd52huq zmm13, zmm18, zmm26
-	vpmadd52luq zmm6, zmm18, zmm27
-	vpmadd52huq zmm14, zmm18, zmm27
+	vmovdqu64 zmm17, [rax+256]
+	vpmadd52luq zmm0, zmm17, zmm28
+	vpmadd52huq zmm8, zmm17, zmm28
+	vpmadd52luq zmm1, zmm17, zmm29
+	vpmadd52huq zmm9, zmm17, zmm29
+	vpmadd52luq zmm2, zmm17, zmm30
+	vpmadd52huq zmm10, zmm17, zmm30
+	vpmadd52luq zmm3, zmm17, zmm31
+	vpmadd52huq zmm11, zmm17, zmm31
+	vpmadd52luq zmm4, zmm17, zmm25
+	vpmadd52huq zmm12, zmm17, zmm25
+	vpmadd52luq zmm5, zmm17, zmm26
+	vpmadd52huq zmm13, zmm17, zmm26
+	vpmadd52luq zmm6, zmm17, zmm27
+	vpmadd52huq zmm14, zmm17, zmm27
 	vmovdqa64 zmm27, [r9-320]
-	vmovdqu64 zmm18, [rax+320]
-	vpmadd52luq zmm0, zmm18, zmm27
-	vpmadd52huq zmm8, zmm18, zmm27
-	vpmadd52luq zmm1, zmm18, zmm28
-	vpmadd52huq zmm9, zmm18, zmm28
-	vpmadd52luq zmm2, zmm18, zmm29
-	vpmadd52huq zmm10, zmm18, zmm29
-	vpmadd52luq zmm3, zmm18, zmm30
-	vpmadd52huq zmm11, zmm18, zmm30
-	vpmadd52luq zmm4, zmm18, zmm31
-	vpmadd52huq zmm12, zmm18, zmm31
-	vpmadd52luq zmm5, zmm18, zmm25
-	vpmadd52huq zmm13, zmm18, zmm25
-	vpmadd52luq zmm6, zmm18, zmm26
-	vpmadd52huq zmm14, zmm18, zmm26
+	vmovdqu64 zmm17, [rax+320]
+	vpmadd52luq zmm0, zmm17, zmm27
+	vpmadd52huq zmm8, zmm17, zmm27
+	vpmadd52luq zmm1, zmm17, zmm28
+	vpmadd52huq zmm9, zmm17, zmm28
+	vpmadd52luq zmm2, zmm17, zmm29
+	vpmadd52huq zmm10, zmm17, zmm29
+	vpmadd52luq zmm3, zmm17, zmm30
+	vpmadd52huq zmm11, zmm17, zmm30
+	vpmadd52luq zmm4, zmm17, zmm31
+	vpmadd52huq zmm12, zmm17, zmm31
+	vpmadd52luq zmm5, zmm17, zmm25
+	vpmadd52huq zmm13, zmm17, zmm25
+	vpmadd52luq zmm6, zmm17, zmm26
+	vpmadd52huq zmm14, zmm17, zmm26
 	vmovdqa64 zmm26, [r9-384]
-	vmovdqu64 zmm18, [rax+384]
-	vpmadd52luq zmm0, zmm18, zmm26
-	vpmadd52huq zmm8, zmm18, zmm26
-	vpmadd52luq zmm1, zmm18, zmm27
-	vpmadd52huq zmm9, zmm18, zmm27
-	vpmadd52luq zmm2, zmm18, zmm28
-	vpmadd52huq zmm10, zmm18, zmm28
-	vpmadd52luq zmm3, zmm18, zmm29
-	vpmadd52huq zmm11, zmm18, zmm29
-	vpmadd52luq zmm4, zmm18, zmm30
-	vpmadd52huq zmm12, zmm18, zmm30
-	vpmadd52luq zmm5, zmm18, zmm31
-	vpmadd52huq zmm13, zmm18, zmm31
-	vpmadd52luq zmm6, zmm18, zmm25
-	vpmadd52huq zmm14, zmm18, zmm25
+	vmovdqu64 zmm17, [rax+384]
+	vpmadd52luq zmm0, zmm17, zmm26
+	vpmadd52huq zmm8, zmm17, zmm26
+	vpmadd52luq zmm1, zmm17, zmm27
+	vpmadd52huq zmm9, zmm17, zmm27
+	vpmadd52luq zmm2, zmm17, zmm28
+	vpmadd52huq zmm10, zmm17, zmm28
+	vpmadd52luq zmm3, zmm17, zmm29
+	vpmadd52huq zmm11, zmm17, zmm29
+	vpmadd52luq zmm4, zmm17, zmm30
+	vpmadd52huq zmm12, zmm17, zmm30
+	vpmadd52luq zmm5, zmm17, zmm31
+	vpmadd52huq zmm13, zmm17, zmm31
+	vpmadd52luq zmm6, zmm17, zmm25
+	vpmadd52huq zmm14, zmm17, zmm25
 	add rax, 448
 	sub r9, 448
 	dec r10
@@ -3011,20 +3029,20 @@ mlane_ifma_x8_tile7_carry:
 	vpaddq zmm5, zmm5, zmm12
 	vpaddq zmm6, zmm6, zmm13
 	vmovdqa64 zmm7, zmm14
-	vpsrlq zmm18, zmm0, 52
-	vpaddq zmm1, zmm1, zmm18
-	vpsrlq zmm18, zmm1, 52
-	vpaddq zmm2, zmm2, zmm18
-	vpsrlq zmm18, zmm2, 52
-	vpaddq zmm3, zmm3, zmm18
-	vpsrlq zmm18, zmm3, 52
-	vpaddq zmm4, zmm4, zmm18
-	vpsrlq zmm18, zmm4, 52
-	vpaddq zmm5, zmm5, zmm18
-	vpsrlq zmm18, zmm5, 52
-	vpaddq zmm6, zmm6, zmm18
-	vpsrlq zmm18, zmm6, 52
-	vpaddq zmm7, zmm7, zmm18
+	vpsrlq zmm17, zmm0, 52
+	vpaddq zmm1, zmm1, zmm17
+	vpsrlq zmm17, zmm1, 52
+	vpaddq zmm2, zmm2, zmm17
+	vpsrlq zmm17, zmm2, 52
+	vpaddq zmm3, zmm3, zmm17
+	vpsrlq zmm17, zmm3, 52
+	vpaddq zmm4, zmm4, zmm17
+	vpsrlq zmm17, zmm4, 52
+	vpaddq zmm5, zmm5, zmm17
+	vpsrlq zmm17, zmm5, 52
+	vpaddq zmm6, zmm6, zmm17
+	vpsrlq zmm17, zmm6, 52
+	vpaddq zmm7, zmm7, zmm17
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_tile7_carry, . - mlane_ifma_x8_tile7_carry
@@ -3048,20 +3066,20 @@ mlane_ifma_x8_tile7_select:
 	vpxorq xmm4, xmm4, xmm4
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm6, xmm6, xmm6
-	vpternlogq zmm17, zmm7, zmm7, 255
+	vpternlogq zmm16, zmm7, zmm7, 255
 	mov r9, rdx
 	mov rax, rcx
 .L105:
 	vpcmpuq k3, zmm8, zmm7, 0
-	vmovdqa64 zmm18{k3}{z}, zmm17
-	vpternlogq zmm0, zmm18, [r9], 248
-	vpternlogq zmm1, zmm18, [r9+64], 248
-	vpternlogq zmm2, zmm18, [r9+128], 248
-	vpternlogq zmm3, zmm18, [r9+192], 248
-	vpternlogq zmm4, zmm18, [r9+256], 248
-	vpternlogq zmm5, zmm18, [r9+320], 248
-	vpternlogq zmm6, zmm18, [r9+384], 248
-	vpsubq zmm7, zmm7, zmm17
+	vmovdqa64 zmm17{k3}{z}, zmm16
+	vpternlogq zmm0, zmm17, [r9], 248
+	vpternlogq zmm1, zmm17, [r9+64], 248
+	vpternlogq zmm2, zmm17, [r9+128], 248
+	vpternlogq zmm3, zmm17, [r9+192], 248
+	vpternlogq zmm4, zmm17, [r9+256], 248
+	vpternlogq zmm5, zmm17, [r9+320], 248
+	vpternlogq zmm6, zmm17, [r9+384], 248
+	vpsubq zmm7, zmm7, zmm16
 	add r9, [rdi+24]
 	sub rax, 1
 	ja .L105
@@ -3187,7 +3205,7 @@ mlane_ifma_x8_halves_tile7_reduce:
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+1160]
+	mov rcx, [rdi+1224]
 	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
 	call mlane_ifma_x8_tile7_low_half
@@ -3195,7 +3213,7 @@ mlane_ifma_x8_halves_tile7_reduce:
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov rax, rdx
-	mov r9, [rdi+1168]
+	mov r9, [rdi+1232]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm1, xmm1, xmm1
@@ -3212,47 +3230,55 @@ mlane_ifma_x8_halves_tile7_reduce:
 	vpxorq xmm14, xmm14, xmm14
 	mov r10, [rdi]
 .L107:
-	vmovdqa64 zmm18, [rax]
-	vmovdqa64 zmm19, [r9]
-	vpmadd52luq zmm0, zmm18, zmm19
-	vpmadd52huq zmm8, zmm18, zmm19
-	vpmadd52huq zmm1, zmm18, [r9+64]
-	vmovdqa64 zmm18, [rax+64]
-	vmovdqa64 zmm19, [r9+128]
-	vpmadd52luq zmm1, zmm18, zmm19
-	vpmadd52huq zmm9, zmm18, zmm19
-	vpmadd52huq zmm2, zmm18, [r9+192]
-	vmovdqa64 zmm18, [rax+128]
-	vmovdqa64 zmm19, [r9+256]
-	vpmadd52luq zmm2, zmm18, zmm19
-	vpmadd52huq zmm10, zmm18, zmm19
-	vpmadd52huq zmm3, zmm18, [r9+320]
-	vmovdqa64 zmm18, [rax+192]
-	vmovdqa64 zmm19, [r9+384]
-	vpmadd52luq zmm3, zmm18, zmm19
-	vpmadd52huq zmm11, zmm18, zmm19
-	vpmadd52huq zmm4, zmm18, [r9+448]
-	vmovdqa64 zmm18, [rax+256]
-	vmovdqa64 zmm19, [r9+512]
-	vpmadd52luq zmm4, zmm18, zmm19
-	vpmadd52huq zmm12, zmm18, zmm19
-	vpmadd52huq zmm5, zmm18, [r9+576]
-	vmovdqa64 zmm18, [rax+320]
-	vmovdqa64 zmm19, [r9+640]
-	vpmadd52luq zmm5, zmm18, zmm19
-	vpmadd52huq zmm13, zmm18, zmm19
-	vpmadd52huq zmm6, zmm18, [r9+704]
-	vmovdqa64 zmm18, [rax+384]
-	vmovdqa64 zmm19, [r9+768]
-	vpmadd52luq zmm6, zmm18, zmm19
-	vpmadd52huq zmm14, zmm18, zmm19
-	vpmadd52huq zmm0, zmm18, [r9+832]
+	vmovdqa64 zmm17, [rax]
+	vmovdqa64 zmm18, [r9]
+	vpmadd52luq zmm0, zmm17, zmm18
+	vpmadd52huq zmm8, zmm17, zmm18
+	vmovdqa64 zmm18, [r9+64]
+	vpmadd52huq zmm1, zmm17, zmm18
+	vmovdqa64 zmm17, [rax+64]
+	vmovdqa64 zmm18, [r9+128]
+	vpmadd52luq zmm1, zmm17, zmm18
+	vpmadd52huq zmm9, zmm17, zmm18
+	vmovdqa64 zmm18, [r9+192]
+	vpmadd52huq zmm2, zmm17, zmm18
+	vmovdqa64 zmm17, [rax+128]
+	vmovdqa64 zmm18, [r9+256]
+	vpmadd52luq zmm2, zmm17, zmm18
+	vpmadd52huq zmm10, zmm17, zmm18
+	vmovdqa64 zmm18, [r9+320]
+	vpmadd52huq zmm3, zmm17, zmm18
+	vmovdqa64 zmm17, [rax+192]
+	vmovdqa64 zmm18, [r9+384]
+	vpmadd52luq zmm3, zmm17, zmm18
+	vpmadd52huq zmm11, zmm17, zmm18
+	vmovdqa64 zmm18, [r9+448]
+	vpmadd52huq zmm4, zmm17, zmm18
+	vmovdqa64 zmm17, [rax+256]
+	vmovdqa64 zmm18, [r9+512]
+	vpmadd52luq zmm4, zmm17, zmm18
+	vpmadd52huq zmm12, zmm17, zmm18
+	vmovdqa64 zmm18, [r9+576]
+	vpmadd52huq zmm5, zmm17, zmm18
+	vmovdqa64 zmm17, [rax+320]
+	vmovdqa64 zmm18, [r9+640]
+	vpmadd52luq zmm5, zmm17, zmm18
+	vpmadd52huq zmm13, zmm17, zmm18
+	vmovdqa64 zmm18, [r9+704]
+	vpmadd52huq zmm6, zmm17, zmm18
+	vmovdqa64 zmm17, [rax+384]
+	vmovdqa64 zmm18, [r9+768]
+	vpmadd52luq zmm6, zmm17, zmm18
+	vpmadd52huq zmm14, zmm17, zmm18
+	vmovdqa64 zmm18, [r9+832]
+	vpmadd52huq zmm0, zmm17, zmm18
 	add rax, 448
 	add r9, 896
 	dec r10
 	jnz .L107
-	vmovdqa64 zmm18, [r12-64]
-	vpmadd52luq zmm0, zmm18, [r9]
+	vmovdqa64 zmm17, [r12-64]
+	vmovdqa64 zmm18, [r9]
+	vpmadd52luq zmm0, zmm17, zmm18
 	vpaddq zmm0, zmm0, zmm1
 	vpaddq zmm0, zmm0, zmm2
 	vpaddq zmm0, zmm0, zmm3
@@ -3269,7 +3295,7 @@ mlane_ifma_x8_halves_tile7_reduce:
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm7, zmm0, zmm8
 	/* its high half */
-	mov rcx, [rdi+1152]
+	mov rcx, [rdi+1216]
 	mov r11, rsi
 	mov rbx, [rdi]
 .L108:
@@ -3852,18 +3878,18 @@ mlane_ifma_x8_narrow5_select:
 	vpxorq xmm2, xmm2, xmm2
 	vpxorq xmm3, xmm3, xmm3
 	vpxorq xmm4, xmm4, xmm4
-	vpternlogq zmm13, zmm5, zmm5, 255
+	vpternlogq zmm12, zmm5, zmm5, 255
 	mov r9, rdx
 	mov rax, rcx
 .L132:
 	vpcmpuq k3, zmm6, zmm5, 0
-	vmovdqa64 zmm14{k3}{z}, zmm13
+	vmovdqa64 zmm14{k3}{z}, zmm12
 	vpternlogq zmm0, zmm14, [r9], 248
 	vpternlogq zmm1, zmm14, [r9+64], 248
 	vpternlogq zmm2, zmm14, [r9+128], 248
 	vpternlogq zmm3, zmm14, [r9+192], 248
 	vpternlogq zmm4, zmm14, [r9+256], 248
-	vpsubq zmm5, zmm5, zmm13
+	vpsubq zmm5, zmm5, zmm12
 	add r9, [rdi+24]
 	sub rax, 1
 	ja .L132
@@ -3987,42 +4013,42 @@ mlane_ifma_x8_paired_tile5_reduce:
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+1160]
+	mov rcx, [rdi+1224]
 	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
-	mov r13, [rdi+1176]
+	mov r13, [rdi+1240]
 	mov r14, rdx
-	vpxorq xmm12, xmm12, xmm12
 	vpxorq xmm13, xmm13, xmm13
+	vpxorq xmm12, xmm12, xmm12
 	vpxorq xmm5, xmm5, xmm5
 	xor ebx, ebx
 .L134:
 	vmovdqa64 zmm0, [r13]
-	vpsubq zmm0, zmm0, zmm12
+	vpsubq zmm0, zmm0, zmm13
 	vpxorq xmm6, xmm6, xmm6
-	vpsubq zmm6, zmm6, zmm13
+	vpsubq zmm6, zmm6, zmm12
 	vmovdqa64 zmm14, [r14]
-	vpmadd52luq zmm12, zmm14, [r14+64]
-	vpmadd52huq zmm13, zmm14, [r14+64]
+	vpmadd52luq zmm13, zmm14, [r14+64]
+	vpmadd52huq zmm12, zmm14, [r14+64]
 	vmovdqa64 zmm1, [r13+64]
-	vpsubq zmm1, zmm1, zmm12
+	vpsubq zmm1, zmm1, zmm13
 	vpxorq xmm7, xmm7, xmm7
-	vpsubq zmm7, zmm7, zmm13
+	vpsubq zmm7, zmm7, zmm12
 	vmovdqa64 zmm2, [r13+128]
-	vpsubq zmm2, zmm2, zmm12
+	vpsubq zmm2, zmm2, zmm13
 	vpxorq xmm8, xmm8, xmm8
-	vpsubq zmm8, zmm8, zmm13
+	vpsubq zmm8, zmm8, zmm12
 	vmovdqa64 zmm14, [r14+128]
-	vpmadd52luq zmm12, zmm14, [r14+192]
-	vpmadd52huq zmm13, zmm14, [r14+192]
+	vpmadd52luq zmm13, zmm14, [r14+192]
+	vpmadd52huq zmm12, zmm14, [r14+192]
 	vmovdqa64 zmm3, [r13+192]
-	vpsubq zmm3, zmm3, zmm12
+	vpsubq zmm3, zmm3, zmm13
 	vpxorq xmm9, xmm9, xmm9
-	vpsubq zmm9, zmm9, zmm13
+	vpsubq zmm9, zmm9, zmm12
 	vmovdqa64 zmm4, [r13+256]
-	vpsubq zmm4, zmm4, zmm12
+	vpsubq zmm4, zmm4, zmm13
 	vpxorq xmm10, xmm10, xmm10
-	vpsubq zmm10, zmm10, zmm13
+	vpsubq zmm10, zmm10, zmm12
 	add r13, 320
 	add r14, 320
 	mov rax, rdx
@@ -4087,25 +4113,25 @@ mlane_ifma_x8_paired_tile5_reduce:
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov r14, rdx
-	vpxorq xmm12, xmm12, xmm12
 	vpxorq xmm13, xmm13, xmm13
+	vpxorq xmm12, xmm12, xmm12
 	mov r10, [rdi]
 .L137:
 	vmovdqa64 zmm14, [r14]
-	vpmadd52luq zmm12, zmm14, [r14+64]
-	vpmadd52huq zmm13, zmm14, [r14+64]
+	vpmadd52luq zmm13, zmm14, [r14+64]
+	vpmadd52huq zmm12, zmm14, [r14+64]
 	vmovdqa64 zmm14, [r14+128]
-	vpmadd52luq zmm12, zmm14, [r14+192]
-	vpmadd52huq zmm13, zmm14, [r14+192]
+	vpmadd52luq zmm13, zmm14, [r14+192]
+	vpmadd52huq zmm12, zmm14, [r14+192]
 	add r14, 320
 	dec r10
 	jnz .L137
 	mov r14, rdx
 	vpxorq xmm5, xmm5, xmm5
-	vpsubq zmm12, zmm5, zmm12
 	vpsubq zmm13, zmm5, zmm13
+	vpsubq zmm12, zmm5, zmm12
 	mov rax, rdx
-	mov r9, [rdi+1168]
+	mov r9, [rdi+1232]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm1, xmm1, xmm1
@@ -4122,33 +4148,39 @@ mlane_ifma_x8_paired_tile5_reduce:
 	vmovdqa64 zmm15, [r9]
 	vpmadd52luq zmm0, zmm14, zmm15
 	vpmadd52huq zmm6, zmm14, zmm15
-	vpmadd52huq zmm1, zmm14, [r9+64]
+	vmovdqa64 zmm15, [r9+64]
+	vpmadd52huq zmm1, zmm14, zmm15
 	vmovdqa64 zmm14, [rax+64]
 	vmovdqa64 zmm15, [r9+128]
 	vpmadd52luq zmm1, zmm14, zmm15
 	vpmadd52huq zmm7, zmm14, zmm15
-	vpmadd52huq zmm2, zmm14, [r9+192]
+	vmovdqa64 zmm15, [r9+192]
+	vpmadd52huq zmm2, zmm14, zmm15
 	vmovdqa64 zmm14, [rax+128]
 	vmovdqa64 zmm15, [r9+256]
 	vpmadd52luq zmm2, zmm14, zmm15
 	vpmadd52huq zmm8, zmm14, zmm15
-	vpmadd52huq zmm3, zmm14, [r9+320]
+	vmovdqa64 zmm15, [r9+320]
+	vpmadd52huq zmm3, zmm14, zmm15
 	vmovdqa64 zmm14, [rax+192]
 	vmovdqa64 zmm15, [r9+384]
 	vpmadd52luq zmm3, zmm14, zmm15
 	vpmadd52huq zmm9, zmm14, zmm15
-	vpmadd52huq zmm4, zmm14, [r9+448]
+	vmovdqa64 zmm15, [r9+448]
+	vpmadd52huq zmm4, zmm14, zmm15
 	vmovdqa64 zmm14, [rax+256]
 	vmovdqa64 zmm15, [r9+512]
 	vpmadd52luq zmm4, zmm14, zmm15
 	vpmadd52huq zmm10, zmm14, zmm15
-	vpmadd52huq zmm0, zmm14, [r9+576]
+	vmovdqa64 zmm15, [r9+576]
+	vpmadd52huq zmm0, zmm14, zmm15
 	add rax, 320
 	add r9, 640
 	dec r10
 	jnz .L138
 	vmovdqa64 zmm14, [r12-64]
-	vpmadd52luq zmm0, zmm14, [r9]
+	vmovdqa64 zmm15, [r9]
+	vpmadd52luq zmm0, zmm14, zmm15
 	vpaddq zmm0, zmm0, zmm1
 	vpaddq zmm0, zmm0, zmm2
 	vpaddq zmm0, zmm0, zmm3
@@ -4162,36 +4194,36 @@ mlane_ifma_x8_paired_tile5_reduce:
 	vpsrlq zmm0, zmm0, 51
 	vpaddq zmm5, zmm0, zmm6
 	/* its high half */
-	mov rcx, [rdi+1152]
+	mov rcx, [rdi+1216]
 	mov r11, rsi
 	mov rbx, [rdi]
 .L139:
 	vmovdqa64 zmm14, [r14]
-	vpmadd52luq zmm12, zmm14, [r14+64]
-	vpmadd52huq zmm13, zmm14, [r14+64]
+	vpmadd52luq zmm13, zmm14, [r14+64]
+	vpmadd52huq zmm12, zmm14, [r14+64]
 	vmovdqa64 zmm0, [r13]
 	vpaddq zmm0, zmm0, [r12]
-	vpaddq zmm0, zmm0, zmm12
-	vmovdqa64 zmm6, zmm13
+	vpaddq zmm0, zmm0, zmm13
+	vmovdqa64 zmm6, zmm12
 	vmovdqa64 zmm1, [r13+64]
 	vpaddq zmm1, zmm1, [r12+64]
-	vpaddq zmm1, zmm1, zmm12
-	vmovdqa64 zmm7, zmm13
+	vpaddq zmm1, zmm1, zmm13
+	vmovdqa64 zmm7, zmm12
 	vmovdqa64 zmm14, [r14+128]
-	vpmadd52luq zmm12, zmm14, [r14+192]
-	vpmadd52huq zmm13, zmm14, [r14+192]
+	vpmadd52luq zmm13, zmm14, [r14+192]
+	vpmadd52huq zmm12, zmm14, [r14+192]
 	vmovdqa64 zmm2, [r13+128]
 	vpaddq zmm2, zmm2, [r12+128]
-	vpaddq zmm2, zmm2, zmm12
-	vmovdqa64 zmm8, zmm13
+	vpaddq zmm2, zmm2, zmm13
+	vmovdqa64 zmm8, zmm12
 	vmovdqa64 zmm3, [r13+192]
 	vpaddq zmm3, zmm3, [r12+192]
-	vpaddq zmm3, zmm3, zmm12
-	vmovdqa64 zmm9, zmm13
+	vpaddq zmm3, zmm3, zmm13
+	vmovdqa64 zmm9, zmm12
 	vmovdqa64 zmm4, [r13+256]
 	vpaddq zmm4, zmm4, [r12+256]
-	vpaddq zmm4, zmm4, zmm12
-	vmovdqa64 zmm10, zmm13
+	vpaddq zmm4, zmm4, zmm13
+	vmovdqa64 zmm10, zmm12
 	add r13, 320
 	add r14, 320
 	mov rax, rdx
@@ -4434,18 +4466,18 @@ mlane_ifma_x8_shared_tile5_reduce:
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm1, xmm1, xmm1
 	vpxorq xmm7, xmm7, xmm7
-	vpxorq xmm12, xmm12, xmm12
 	vpxorq xmm13, xmm13, xmm13
+	vpxorq xmm12, xmm12, xmm12
 	vmovdqa64 zmm0, [rdx]
-	mov r9, [rdi+1280]
+	mov r9, [rdi+1344]
 	add r9, rcx
 	lea r13, [r9+r10]
 	mov rax, r8
 .L145:
 	vmovdqa64 zmm14, [rax]
 	vmovdqa64 zmm15, [rax+64]
-	vpmadd52luq zmm12, zmm14, zmm15
-	vpmadd52huq zmm13, zmm14, zmm15
+	vpmadd52luq zmm13, zmm14, zmm15
+	vpmadd52huq zmm12, zmm14, zmm15
 	vpmadd52luq zmm0, zmm14, [r9]{1to8}
 	vpmadd52huq zmm6, zmm14, [r9]{1to8}
 	vpmadd52luq zmm1, zmm15, [r13]{1to8}
@@ -4457,16 +4489,16 @@ mlane_ifma_x8_shared_tile5_reduce:
 	jb .L145
 	vpaddq zmm0, zmm0, zmm1
 	vpaddq zmm6, zmm6, zmm7
-	vpmadd52luq zmm31, zmm0, [rdi+1216]
-	vpmadd52luq zmm0, zmm31, [rdi+1152]
-	vpmadd52huq zmm6, zmm31, [rdi+1152]
+	vpmadd52luq zmm31, zmm0, [rdi+1280]
+	vpmadd52luq zmm0, zmm31, [rdi+1216]
+	vpmadd52huq zmm6, zmm31, [rdi+1216]
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm5, zmm6, zmm0
 	vpaddq zmm5, zmm5, zmm5
 	add rcx, 8
 	mov rbx, [rdi]
 .L146:
-	mov r14, [rdi+1288]
+	mov r14, [rdi+1352]
 	add r14, rcx
 	vmovdqa64 zmm0, [r12]
 	vpxorq xmm6, xmm6, xmm6
@@ -4483,7 +4515,7 @@ mlane_ifma_x8_shared_tile5_reduce:
 	vpaddq zmm2, zmm2, [r14+16]{1to8}
 	vpaddq zmm3, zmm3, [r14+24]{1to8}
 	vpaddq zmm4, zmm4, [r14+32]{1to8}
-	mov r9, [rdi+1280]
+	mov r9, [rdi+1344]
 	add r9, rcx
 	lea r13, [r9+r10]
 	mov rax, r8
@@ -4518,24 +4550,24 @@ mlane_ifma_x8_shared_tile5_reduce:
 	add r14, r10
 	vpmadd52luq zmm0, zmm31, [r14]{1to8}
 	vpmadd52huq zmm6, zmm31, [r14]{1to8}
-	vpsubq zmm0, zmm0, zmm12
-	vpsubq zmm6, zmm6, zmm13
+	vpsubq zmm0, zmm0, zmm13
+	vpsubq zmm6, zmm6, zmm12
 	vpmadd52luq zmm1, zmm31, [r14+8]{1to8}
 	vpmadd52huq zmm7, zmm31, [r14+8]{1to8}
-	vpsubq zmm1, zmm1, zmm12
-	vpsubq zmm7, zmm7, zmm13
+	vpsubq zmm1, zmm1, zmm13
+	vpsubq zmm7, zmm7, zmm12
 	vpmadd52luq zmm2, zmm31, [r14+16]{1to8}
 	vpmadd52huq zmm8, zmm31, [r14+16]{1to8}
-	vpsubq zmm2, zmm2, zmm12
-	vpsubq zmm8, zmm8, zmm13
+	vpsubq zmm2, zmm2, zmm13
+	vpsubq zmm8, zmm8, zmm12
 	vpmadd52luq zmm3, zmm31, [r14+24]{1to8}
 	vpmadd52huq zmm9, zmm31, [r14+24]{1to8}
-	vpsubq zmm3, zmm3, zmm12
-	vpsubq zmm9, zmm9, zmm13
+	vpsubq zmm3, zmm3, zmm13
+	vpsubq zmm9, zmm9, zmm12
 	vpmadd52luq zmm4, zmm31, [r14+32]{1to8}
 	vpmadd52huq zmm10, zmm31, [r14+32]{1to8}
-	vpsubq zmm4, zmm4, zmm12
-	vpsubq zmm10, zmm10, zmm13
+	vpsubq zmm4, zmm4, zmm13
+	vpsubq zmm10, zmm10, zmm12
 	call mlane_ifma_x8_narrow5_carry
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
@@ -5338,12 +5370,12 @@ mlane_ifma_x8_narrow7_select:
 	vpxorq xmm4, xmm4, xmm4
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm6, xmm6, xmm6
-	vpternlogq zmm17, zmm7, zmm7, 255
+	vpternlogq zmm16, zmm7, zmm7, 255
 	mov r9, rdx
 	mov rax, rcx
 .L171:
 	vpcmpuq k3, zmm8, zmm7, 0
-	vmovdqa64 zmm18{k3}{z}, zmm17
+	vmovdqa64 zmm18{k3}{z}, zmm16
 	vpternlogq zmm0, zmm18, [r9], 248
 	vpternlogq zmm1, zmm18, [r9+64], 248
 	vpternlogq zmm2, zmm18, [r9+128], 248
@@ -5351,7 +5383,7 @@ mlane_ifma_x8_narrow7_select:
 	vpternlogq zmm4, zmm18, [r9+256], 248
 	vpternlogq zmm5, zmm18, [r9+320], 248
 	vpternlogq zmm6, zmm18, [r9+384], 248
-	vpsubq zmm7, zmm7, zmm17
+	vpsubq zmm7, zmm7, zmm16
 	add r9, [rdi+24]
 	sub rax, 1
 	ja .L171
@@ -5477,53 +5509,53 @@ mlane_ifma_x8_paired_tile7_reduce:
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+1160]
+	mov rcx, [rdi+1224]
 	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
-	mov r13, [rdi+1176]
+	mov r13, [rdi+1240]
 	mov r14, rdx
-	vpxorq xmm16, xmm16, xmm16
 	vpxorq xmm17, xmm17, xmm17
+	vpxorq xmm16, xmm16, xmm16
 	vpxorq xmm7, xmm7, xmm7
 	xor ebx, ebx
 .L173:
 	vmovdqa64 zmm0, [r13]
-	vpsubq zmm0, zmm0, zmm16
+	vpsubq zmm0, zmm0, zmm17
 	vpxorq xmm8, xmm8, xmm8
-	vpsubq zmm8, zmm8, zmm17
+	vpsubq zmm8, zmm8, zmm16
 	vmovdqa64 zmm18, [r14]
-	vpmadd52luq zmm16, zmm18, [r14+64]
-	vpmadd52huq zmm17, zmm18, [r14+64]
+	vpmadd52luq zmm17, zmm18, [r14+64]
+	vpmadd52huq zmm16, zmm18, [r14+64]
 	vmovdqa64 zmm1, [r13+64]
-	vpsubq zmm1, zmm1, zmm16
+	vpsubq zmm1, zmm1, zmm17
 	vpxorq xmm9, xmm9, xmm9
-	vpsubq zmm9, zmm9, zmm17
+	vpsubq zmm9, zmm9, zmm16
 	vmovdqa64 zmm2, [r13+128]
-	vpsubq zmm2, zmm2, zmm16
+	vpsubq zmm2, zmm2, zmm17
 	vpxorq xmm10, xmm10, xmm10
-	vpsubq zmm10, zmm10, zmm17
+	vpsubq zmm10, zmm10, zmm16
 	vmovdqa64 zmm18, [r14+128]
-	vpmadd52luq zmm16, zmm18, [r14+192]
-	vpmadd52huq zmm17, zmm18, [r14+192]
+	vpmadd52luq zmm17, zmm18, [r14+192]
+	vpmadd52huq zmm16, zmm18, [r14+192]
 	vmovdqa64 zmm3, [r13+192]
-	vpsubq zmm3, zmm3, zmm16
+	vpsubq zmm3, zmm3, zmm17
 	vpxorq xmm11, xmm11, xmm11
-	vpsubq zmm11, zmm11, zmm17
+	vpsubq zmm11, zmm11, zmm16
 	vmovdqa64 zmm4, [r13+256]
-	vpsubq zmm4, zmm4, zmm16
+	vpsubq zmm4, zmm4, zmm17
 	vpxorq xmm12, xmm12, xmm12
-	vpsubq zmm12, zmm12, zmm17
+	vpsubq zmm12, zmm12, zmm16
 	vmovdqa64 zmm18, [r14+256]
-	vpmadd52luq zmm16, zmm18, [r14+320]
-	vpmadd52huq zmm17, zmm18, [r14+320]
+	vpmadd52luq zmm17, zmm18, [r14+320]
+	vpmadd52huq zmm16, zmm18, [r14+320]
 	vmovdqa64 zmm5, [r13+320]
-	vpsubq zmm5, zmm5, zmm16
+	vpsubq zmm5, zmm5, zmm17
 	vpxorq xmm13, xmm13, xmm13
-	vpsubq zmm13, zmm13, zmm17
+	vpsubq zmm13, zmm13, zmm16
 	vmovdqa64 zmm6, [r13+384]
-	vpsubq zmm6, zmm6, zmm16
+	vpsubq zmm6, zmm6, zmm17
 	vpxorq xmm14, xmm14, xmm14
-	vpsubq zmm14, zmm14, zmm17
+	vpsubq zmm14, zmm14, zmm16
 	add r13, 448
 	add r14, 448
 	mov rax, rdx
@@ -5620,28 +5652,28 @@ mlane_ifma_x8_paired_tile7_reduce:
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov r14, rdx
-	vpxorq xmm16, xmm16, xmm16
 	vpxorq xmm17, xmm17, xmm17
+	vpxorq xmm16, xmm16, xmm16
 	mov r10, [rdi]
 .L176:
 	vmovdqa64 zmm18, [r14]
-	vpmadd52luq zmm16, zmm18, [r14+64]
-	vpmadd52huq zmm17, zmm18, [r14+64]
+	vpmadd52luq zmm17, zmm18, [r14+64]
+	vpmadd52huq zmm16, zmm18, [r14+64]
 	vmovdqa64 zmm18, [r14+128]
-	vpmadd52luq zmm16, zmm18, [r14+192]
-	vpmadd52huq zmm17, zmm18, [r14+192]
+	vpmadd52luq zmm17, zmm18, [r14+192]
+	vpmadd52huq zmm16, zmm18, [r14+192]
 	vmovdqa64 zmm18, [r14+256]
-	vpmadd52luq zmm16, zmm18, [r14+320]
-	vpmadd52huq zmm17, zmm18, [r14+320]
+	vpmadd52luq zmm17, zmm18, [r14+320]
+	vpmadd52huq zmm16, zmm18, [r14+320]
 	add r14, 448
 	dec r10
 	jnz .L176
 	mov r14, rdx
 	vpxorq xmm7, xmm7, xmm7
-	vpsubq zmm16, zmm7, zmm16
 	vpsubq zmm17, zmm7, zmm17
+	vpsubq zmm16, zmm7, zmm16
 	mov rax, rdx
-	mov r9, [rdi+1168]
+	mov r9, [rdi+1232]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm1, xmm1, xmm1
@@ -5662,43 +5694,51 @@ mlane_ifma_x8_paired_tile7_reduce:
 	vmovdqa64 zmm19, [r9]
 	vpmadd52luq zmm0, zmm18, zmm19
 	vpmadd52huq zmm8, zmm18, zmm19
-	vpmadd52huq zmm1, zmm18, [r9+64]
+	vmovdqa64 zmm19, [r9+64]
+	vpmadd52huq zmm1, zmm18, zmm19
 	vmovdqa64 zmm18, [rax+64]
 	vmovdqa64 zmm19, [r9+128]
 	vpmadd52luq zmm1, zmm18, zmm19
 	vpmadd52huq zmm9, zmm18, zmm19
-	vpmadd52huq zmm2, zmm18, [r9+192]
+	vmovdqa64 zmm19, [r9+192]
+	vpmadd52huq zmm2, zmm18, zmm19
 	vmovdqa64 zmm18, [rax+128]
 	vmovdqa64 zmm19, [r9+256]
 	vpmadd52luq zmm2, zmm18, zmm19
 	vpmadd52huq zmm10, zmm18, zmm19
-	vpmadd52huq zmm3, zmm18, [r9+320]
+	vmovdqa64 zmm19, [r9+320]
+	vpmadd52huq zmm3, zmm18, zmm19
 	vmovdqa64 zmm18, [rax+192]
 	vmovdqa64 zmm19, [r9+384]
 	vpmadd52luq zmm3, zmm18, zmm19
 	vpmadd52huq zmm11, zmm18, zmm19
-	vpmadd52huq zmm4, zmm18, [r9+448]
+	vmovdqa64 zmm19, [r9+448]
+	vpmadd52huq zmm4, zmm18, zmm19
 	vmovdqa64 zmm18, [rax+256]
 	vmovdqa64 zmm19, [r9+512]
 	vpmadd52luq zmm4, zmm18, zmm19
 	vpmadd52huq zmm12, zmm18, zmm19
-	vpmadd52huq zmm5, zmm18, [r9+576]
+	vmovdqa64 zmm19, [r9+576]
+	vpmadd52huq zmm5, zmm18, zmm19
 	vmovdqa64 zmm18, [rax+320]
 	vmovdqa64 zmm19, [r9+640]
 	vpmadd52luq zmm5, zmm18, zmm19
 	vpmadd52huq zmm13, zmm18, zmm19
-	vpmadd52huq zmm6, zmm18, [r9+704]
+	vmovdqa64 zmm19, [r9+704]
+	vpmadd52huq zmm6, zmm18, zmm19
 	vmovdqa64 zmm18, [rax+384]
 	vmovdqa64 zmm19, [r9+768]
 	vpmadd52luq zmm6, zmm18, zmm19
 	vpmadd52huq zmm14, zmm18, zmm19
-	vpmadd52huq zmm0, zmm18, [r9+832]
+	vmovdqa64 zmm19, [r9+832]
+	vpmadd52huq zmm0, zmm18, zmm19
 	add rax, 448
 	add r9, 896
 	dec r10
 	jnz .L177
 	vmovdqa64 zmm18, [r12-64]
-	vpmadd52luq zmm0, zmm18, [r9]
+	vmovdqa64 zmm19, [r9]
+	vpmadd52luq zmm0, zmm18, zmm19
 	vpaddq zmm0, zmm0, zmm1
 	vpaddq zmm0, zmm0, zmm2
 	vpaddq zmm0, zmm0, zmm3
@@ -5716,47 +5756,47 @@ mlane_ifma_x8_paired_tile7_reduce:
 	vpsrlq zmm0, zmm0, 51
 	vpaddq zmm7, zmm0, zmm8
 	/* its high half */
-	mov rcx, [rdi+1152]
+	mov rcx, [rdi+1216]
 	mov r11, rsi
 	mov rbx, [rdi]
 .L178:
 	vmovdqa64 zmm18, [r14]
-	vpmadd52luq zmm16, zmm18, [r14+64]
-	vpmadd52huq zmm17, zmm18, [r14+64]
+	vpmadd52luq zmm17, zmm18, [r14+64]
+	vpmadd52huq zmm16, zmm18, [r14+64]
 	vmovdqa64 zmm0, [r13]
 	vpaddq zmm0, zmm0, [r12]
-	vpaddq zmm0, zmm0, zmm16
-	vmovdqa64 zmm8, zmm17
+	vpaddq zmm0, zmm0, zmm17
+	vmovdqa64 zmm8, zmm16
 	vmovdqa64 zmm1, [r13+64]
 	vpaddq zmm1, zmm1, [r12+64]
-	vpaddq zmm1, zmm1, zmm16
-	vmovdqa64 zmm9, zmm17
+	vpaddq zmm1, zmm1, zmm17
+	vmovdqa64 zmm9, zmm16
 	vmovdqa64 zmm18, [r14+128]
-	vpmadd52luq zmm16, zmm18, [r14+192]
-	vpmadd52huq zmm17, zmm18, [r14+192]
+	vpmadd52luq zmm17, zmm18, [r14+192]
+	vpmadd52huq zmm16, zmm18, [r14+192]
 	vmovdqa64 zmm2, [r13+128]
 	vpaddq zmm2, zmm2, [r12+128]
-	vpaddq zmm2, zmm2, zmm16
-	vmovdqa64 zmm10, zmm17
+	vpaddq zmm2, zmm2, zmm17
+	vmovdqa64 zmm10, zmm16
 	vmovdqa64 zmm3, [r13+192]
 	vpaddq zmm3, zmm3, [r12+192]
-	vpaddq zmm3, zmm3, zmm16
-	vmovdqa64 zmm11, zmm17
+	vpaddq zmm3, zmm3, zmm17
+	vmovdqa64 zmm11, zmm16
 	vmovdqa64 zmm18, [r14+256]
-	vpmadd52luq zmm16, zmm18, [r14+320]
-	vpmadd52huq zmm17, zmm18, [r14+320]
+	vpmadd52luq zmm17, zmm18, [r14+320]
+	vpmadd52huq zmm16, zmm18, [r14+320]
 	vmovdqa64 zmm4, [r13+256]
 	vpaddq zmm4, zmm4, [r12+256]
-	vpaddq zmm4, zmm4, zmm16
-	vmovdqa64 zmm12, zmm17
+	vpaddq zmm4, zmm4, zmm17
+	vmovdqa64 zmm12, zmm16
 	vmovdqa64 zmm5, [r13+320]
 	vpaddq zmm5, zmm5, [r12+320]
-	vpaddq zmm5, zmm5, zmm16
-	vmovdqa64 zmm13, zmm17
+	vpaddq zmm5, zmm5, zmm17
+	vmovdqa64 zmm13, zmm16
 	vmovdqa64 zmm6, [r13+384]
 	vpaddq zmm6, zmm6, [r12+384]
-	vpaddq zmm6, zmm6, zmm16
-	vmovdqa64 zmm14, zmm17
+	vpaddq zmm6, zmm6, zmm17
+	vmovdqa64 zmm14, zmm16
 	add r13, 448
 	add r14, 448
 	mov rax, rdx
@@ -6079,18 +6119,18 @@ mlane_ifma_x8_shared_tile7_reduce:
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm1, xmm1, xmm1
 	vpxorq xmm9, xmm9, xmm9
-	vpxorq xmm16, xmm16, xmm16
 	vpxorq xmm17, xmm17, xmm17
+	vpxorq xmm16, xmm16, xmm16
 	vmovdqa64 zmm0, [rdx]
-	mov r9, [rdi+1280]
+	mov r9, [rdi+1344]
 	add r9, rcx
 	lea r13, [r9+r10]
 	mov rax, r8
 .L184:
 	vmovdqa64 zmm18, [rax]
 	vmovdqa64 zmm19, [rax+64]
-	vpmadd52luq zmm16, zmm18, zmm19
-	vpmadd52huq zmm17, zmm18, zmm19
+	vpmadd52luq zmm17, zmm18, zmm19
+	vpmadd52huq zmm16, zmm18, zmm19
 	vpmadd52luq zmm0, zmm18, [r9]{1to8}
 	vpmadd52huq zmm8, zmm18, [r9]{1to8}
 	vpmadd52luq zmm1, zmm19, [r13]{1to8}
@@ -6102,16 +6142,16 @@ mlane_ifma_x8_shared_tile7_reduce:
 	jb .L184
 	vpaddq zmm0, zmm0, zmm1
 	vpaddq zmm8, zmm8, zmm9
-	vpmadd52luq zmm31, zmm0, [rdi+1216]
-	vpmadd52luq zmm0, zmm31, [rdi+1152]
-	vpmadd52huq zmm8, zmm31, [rdi+1152]
+	vpmadd52luq zmm31, zmm0, [rdi+1280]
+	vpmadd52luq zmm0, zmm31, [rdi+1216]
+	vpmadd52huq zmm8, zmm31, [rdi+1216]
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm7, zmm8, zmm0
 	vpaddq zmm7, zmm7, zmm7
 	add rcx, 8
 	mov rbx, [rdi]
 .L185:
-	mov r14, [rdi+1288]
+	mov r14, [rdi+1352]
 	add r14, rcx
 	vmovdqa64 zmm0, [r12]
 	vpxorq xmm8, xmm8, xmm8
@@ -6134,7 +6174,7 @@ mlane_ifma_x8_shared_tile7_reduce:
 	vpaddq zmm4, zmm4, [r14+32]{1to8}
 	vpaddq zmm5, zmm5, [r14+40]{1to8}
 	vpaddq zmm6, zmm6, [r14+48]{1to8}
-	mov r9, [rdi+1280]
+	mov r9, [rdi+1344]
 	add r9, rcx
 	lea r13, [r9+r10]
 	mov rax, r8
@@ -6177,32 +6217,32 @@ mlane_ifma_x8_shared_tile7_reduce:
 	add r14, r10
 	vpmadd52luq zmm0, zmm31, [r14]{1to8}
 	vpmadd52huq zmm8, zmm31, [r14]{1to8}
-	vpsubq zmm0, zmm0, zmm16
-	vpsubq zmm8, zmm8, zmm17
+	vpsubq zmm0, zmm0, zmm17
+	vpsubq zmm8, zmm8, zmm16
 	vpmadd52luq zmm1, zmm31, [r14+8]{1to8}
 	vpmadd52huq zmm9, zmm31, [r14+8]{1to8}
-	vpsubq zmm1, zmm1, zmm16
-	vpsubq zmm9, zmm9, zmm17
+	vpsubq zmm1, zmm1, zmm17
+	vpsubq zmm9, zmm9, zmm16
 	vpmadd52luq zmm2, zmm31, [r14+16]{1to8}
 	vpmadd52huq zmm10, zmm31, [r14+16]{1to8}
-	vpsubq zmm2, zmm2, zmm16
-	vpsubq zmm10, zmm10, zmm17
+	vpsubq zmm2, zmm2, zmm17
+	vpsubq zmm10, zmm10, zmm16
 	vpmadd52luq zmm3, zmm31, [r14+24]{1to8}
 	vpmadd52huq zmm11, zmm31, [r14+24]{1to8}
-	vpsubq zmm3, zmm3, zmm16
-	vpsubq zmm11, zmm11, zmm17
+	vpsubq zmm3, zmm3, zmm17
+	vpsubq zmm11, zmm11, zmm16
 	vpmadd52luq zmm4, zmm31, [r14+32]{1to8}
 	vpmadd52huq zmm12, zmm31, [r14+32]{1to8}
-	vpsubq zmm4, zmm4, zmm16
-	vpsubq zmm12, zmm12, zmm17
+	vpsubq zmm4, zmm4, zmm17
+	vpsubq zmm12, zmm12, zmm16
 	vpmadd52luq zmm5, zmm31, [r14+40]{1to8}
 	vpmadd52huq zmm13, zmm31, [r14+40]{1to8}
-	vpsubq zmm5, zmm5, zmm16
-	vpsubq zmm13, zmm13, zmm17
+	vpsubq zmm5, zmm5, zmm17
+	vpsubq zmm13, zmm13, zmm16
 	vpmadd52luq zmm6, zmm31, [r14+48]{1to8}
 	vpmadd52huq zmm14, zmm31, [r14+48]{1to8}
-	vpsubq zmm6, zmm6, zmm16
-	vpsubq zmm14, zmm14, zmm17
+	vpsubq zmm6, zmm6, zmm17
+	vpsubq zmm14, zmm14, zmm16
 	call mlane_ifma_x8_narrow7_carry
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
@@ -6883,19 +6923,19 @@ mlane_ifma_x8_narrow6_select:
 	vpxorq xmm3, xmm3, xmm3
 	vpxorq xmm4, xmm4, xmm4
 	vpxorq xmm5, xmm5, xmm5
-	vpternlogq zmm15, zmm6, zmm6, 255
+	vpternlogq zmm14, zmm6, zmm6, 255
 	mov r9, rdx
 	mov rax, rcx
 .L210:
 	vpcmpuq k3, zmm7, zmm6, 0
-	vmovdqa64 zmm16{k3}{z}, zmm15
+	vmovdqa64 zmm16{k3}{z}, zmm14
 	vpternlogq zmm0, zmm16, [r9], 248
 	vpternlogq zmm1, zmm16, [r9+64], 248
 	vpternlogq zmm2, zmm16, [r9+128], 248
 	vpternlogq zmm3, zmm16, [r9+192], 248
 	vpternlogq zmm4, zmm16, [r9+256], 248
 	vpternlogq zmm5, zmm16, [r9+320], 248
-	vpsubq zmm6, zmm6, zmm15
+	vpsubq zmm6, zmm6, zmm14
 	add r9, [rdi+24]
 	sub rax, 1
 	ja .L210
@@ -7020,49 +7060,49 @@ mlane_ifma_x8_paired_tile6_reduce:
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+1160]
+	mov rcx, [rdi+1224]
 	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
-	mov r13, [rdi+1176]
+	mov r13, [rdi+1240]
 	mov r14, rdx
-	vpxorq xmm14, xmm14, xmm14
 	vpxorq xmm15, xmm15, xmm15
+	vpxorq xmm14, xmm14, xmm14
 	vpxorq xmm6, xmm6, xmm6
 	xor ebx, ebx
 .L212:
 	vmovdqa64 zmm0, [r13]
-	vpsubq zmm0, zmm0, zmm14
+	vpsubq zmm0, zmm0, zmm15
 	vpxorq xmm7, xmm7, xmm7
-	vpsubq zmm7, zmm7, zmm15
+	vpsubq zmm7, zmm7, zmm14
 	vmovdqa64 zmm16, [r14]
-	vpmadd52luq zmm14, zmm16, [r14+64]
-	vpmadd52huq zmm15, zmm16, [r14+64]
+	vpmadd52luq zmm15, zmm16, [r14+64]
+	vpmadd52huq zmm14, zmm16, [r14+64]
 	vmovdqa64 zmm1, [r13+64]
-	vpsubq zmm1, zmm1, zmm14
+	vpsubq zmm1, zmm1, zmm15
 	vpxorq xmm8, xmm8, xmm8
-	vpsubq zmm8, zmm8, zmm15
+	vpsubq zmm8, zmm8, zmm14
 	vmovdqa64 zmm2, [r13+128]
-	vpsubq zmm2, zmm2, zmm14
+	vpsubq zmm2, zmm2, zmm15
 	vpxorq xmm9, xmm9, xmm9
-	vpsubq zmm9, zmm9, zmm15
+	vpsubq zmm9, zmm9, zmm14
 	vmovdqa64 zmm16, [r14+128]
-	vpmadd52luq zmm14, zmm16, [r14+192]
-	vpmadd52huq zmm15, zmm16, [r14+192]
+	vpmadd52luq zmm15, zmm16, [r14+192]
+	vpmadd52huq zmm14, zmm16, [r14+192]
 	vmovdqa64 zmm3, [r13+192]
-	vpsubq zmm3, zmm3, zmm14
+	vpsubq zmm3, zmm3, zmm15
 	vpxorq xmm10, xmm10, xmm10
-	vpsubq zmm10, zmm10, zmm15
+	vpsubq zmm10, zmm10, zmm14
 	vmovdqa64 zmm4, [r13+256]
-	vpsubq zmm4, zmm4, zmm14
+	vpsubq zmm4, zmm4, zmm15
 	vpxorq xmm11, xmm11, xmm11
-	vpsubq zmm11, zmm11, zmm15
+	vpsubq zmm11, zmm11, zmm14
 	vmovdqa64 zmm16, [r14+256]
-	vpmadd52luq zmm14, zmm16, [r14+320]
-	vpmadd52huq zmm15, zmm16, [r14+320]
+	vpmadd52luq zmm15, zmm16, [r14+320]
+	vpmadd52huq zmm14, zmm16, [r14+320]
 	vmovdqa64 zmm5, [r13+320]
-	vpsubq zmm5, zmm5, zmm14
+	vpsubq zmm5, zmm5, zmm15
 	vpxorq xmm12, xmm12, xmm12
-	vpsubq zmm12, zmm12, zmm15
+	vpsubq zmm12, zmm12, zmm14
 	add r13, 384
 	add r14, 384
 	mov rax, rdx
@@ -7142,28 +7182,28 @@ mlane_ifma_x8_paired_tile6_reduce:
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov r14, rdx
-	vpxorq xmm14, xmm14, xmm14
 	vpxorq xmm15, xmm15, xmm15
+	vpxorq xmm14, xmm14, xmm14
 	mov r10, [rdi]
 .L215:
 	vmovdqa64 zmm16, [r14]
-	vpmadd52luq zmm14, zmm16, [r14+64]
-	vpmadd52huq zmm15, zmm16, [r14+64]
+	vpmadd52luq zmm15, zmm16, [r14+64]
+	vpmadd52huq zmm14, zmm16, [r14+64]
 	vmovdqa64 zmm16, [r14+128]
-	vpmadd52luq zmm14, zmm16, [r14+192]
-	vpmadd52huq zmm15, zmm16, [r14+192]
+	vpmadd52luq zmm15, zmm16, [r14+192]
+	vpmadd52huq zmm14, zmm16, [r14+192]
 	vmovdqa64 zmm16, [r14+256]
-	vpmadd52luq zmm14, zmm16, [r14+320]
-	vpmadd52huq zmm15, zmm16, [r14+320]
+	vpmadd52luq zmm15, zmm16, [r14+320]
+	vpmadd52huq zmm14, zmm16, [r14+320]
 	add r14, 384
 	dec r10
 	jnz .L215
 	mov r14, rdx
 	vpxorq xmm6, xmm6, xmm6
-	vpsubq zmm14, zmm6, zmm14
 	vpsubq zmm15, zmm6, zmm15
+	vpsubq zmm14, zmm6, zmm14
 	mov rax, rdx
-	mov r9, [rdi+1168]
+	mov r9, [rdi+1232]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm1, xmm1, xmm1
@@ -7182,38 +7222,45 @@ mlane_ifma_x8_paired_tile6_reduce:
 	vmovdqa64 zmm17, [r9]
 	vpmadd52luq zmm0, zmm16, zmm17
 	vpmadd52huq zmm7, zmm16, zmm17
-	vpmadd52huq zmm1, zmm16, [r9+64]
+	vmovdqa64 zmm17, [r9+64]
+	vpmadd52huq zmm1, zmm16, zmm17
 	vmovdqa64 zmm16, [rax+64]
 	vmovdqa64 zmm17, [r9+128]
 	vpmadd52luq zmm1, zmm16, zmm17
 	vpmadd52huq zmm8, zmm16, zmm17
-	vpmadd52huq zmm2, zmm16, [r9+192]
+	vmovdqa64 zmm17, [r9+192]
+	vpmadd52huq zmm2, zmm16, zmm17
 	vmovdqa64 zmm16, [rax+128]
 	vmovdqa64 zmm17, [r9+256]
 	vpmadd52luq zmm2, zmm16, zmm17
 	vpmadd52huq zmm9, zmm16, zmm17
-	vpmadd52huq zmm3, zmm16, [r9+320]
+	vmovdqa64 zmm17, [r9+320]
+	vpmadd52huq zmm3, zmm16, zmm17
 	vmovdqa64 zmm16, [rax+192]
 	vmovdqa64 zmm17, [r9+384]
 	vpmadd52luq zmm3, zmm16, zmm17
 	vpmadd52huq zmm10, zmm16, zmm17
-	vpmadd52huq zmm4, zmm16, [r9+448]
+	vmovdqa64 zmm17, [r9+448]
+	vpmadd52huq zmm4, zmm16, zmm17
 	vmovdqa64 zmm16, [rax+256]
 	vmovdqa64 zmm17, [r9+512]
 	vpmadd52luq zmm4, zmm16, zmm17
 	vpmadd52huq zmm11, zmm16, zmm17
-	vpmadd52huq zmm5, zmm16, [r9+576]
+	vmovdqa64 zmm17, [r9+576]
+	vpmadd52huq zmm5, zmm16, zmm17
 	vmovdqa64 zmm16, [rax+320]
 	vmovdqa64 zmm17, [r9+640]
 	vpmadd52luq zmm5, zmm16, zmm17
 	vpmadd52huq zmm12, zmm16, zmm17
-	vpmadd52huq zmm0, zmm16, [r9+704]
+	vmovdqa64 zmm17, [r9+704]
+	vpmadd52huq zmm0, zmm16, zmm17
 	add rax, 384
 	add r9, 768
 	dec r10
 	jnz .L216
 	vmovdqa64 zmm16, [r12-64]
-	vpmadd52luq zmm0, zmm16, [r9]
+	vmovdqa64 zmm17, [r9]
+	vpmadd52luq zmm0, zmm16, zmm17
 	vpaddq zmm0, zmm0, zmm1
 	vpaddq zmm0, zmm0, zmm2
 	vpaddq zmm0, zmm0, zmm3
@@ -7229,43 +7276,43 @@ mlane_ifma_x8_paired_tile6_reduce:
 	vpsrlq zmm0, zmm0, 51
 	vpaddq zmm6, zmm0, zmm7
 	/* its high half */
-	mov rcx, [rdi+1152]
+	mov rcx, [rdi+1216]
 	mov r11, rsi
 	mov rbx, [rdi]
 .L217:
 	vmovdqa64 zmm16, [r14]
-	vpmadd52luq zmm14, zmm16, [r14+64]
-	vpmadd52huq zmm15, zmm16, [r14+64]
+	vpmadd52luq zmm15, zmm16, [r14+64]
+	vpmadd52huq zmm14, zmm16, [r14+64]
 	vmovdqa64 zmm0, [r13]
 	vpaddq zmm0, zmm0, [r12]
-	vpaddq zmm0, zmm0, zmm14
-	vmovdqa64 zmm7, zmm15
+	vpaddq zmm0, zmm0, zmm15
+	vmovdqa64 zmm7, zmm14
 	vmovdqa64 zmm1, [r13+64]
 	vpaddq zmm1, zmm1, [r12+64]
-	vpaddq zmm1, zmm1, zmm14
-	vmovdqa64 zmm8, zmm15
+	vpaddq zmm1, zmm1, zmm15
+	vmovdqa64 zmm8, zmm14
 	vmovdqa64 zmm16, [r14+128]
-	vpmadd52luq zmm14, zmm16, [r14+192]
-	vpmadd52huq zmm15, zmm16, [r14+192]
+	vpmadd52luq zmm15, zmm16, [r14+192]
+	vpmadd52huq zmm14, zmm16, [r14+192]
 	vmovdqa64 zmm2, [r13+128]
 	vpaddq zmm2, zmm2, [r12+128]
-	vpaddq zmm2, zmm2, zmm14
-	vmovdqa64 zmm9, zmm15
+	vpaddq zmm2, zmm2, zmm15
+	vmovdqa64 zmm9, zmm14
 	vmovdqa64 zmm3, [r13+192]
 	vpaddq zmm3, zmm3, [r12+192]
-	vpaddq zmm3, zmm3, zmm14
-	vmovdqa64 zmm10, zmm15
+	vpaddq zmm3, zmm3, zmm15
+	vmovdqa64 zmm10, zmm14
 	vmovdqa64 zmm16, [r14+256]
-	vpmadd52luq zmm14, zmm16, [r14+320]
-	vpmadd52huq zmm15, zmm16, [r14+320]
+	vpmadd52luq zmm15, zmm16, [r14+320]
+	vpmadd52huq zmm14, zmm16, [r14+320]
 	vmovdqa64 zmm4, [r13+256]
 	vpaddq zmm4, zmm4, [r12+256]
-	vpaddq zmm4, zmm4, zmm14
-	vmovdqa64 zmm11, zmm15
+	vpaddq zmm4, zmm4, zmm15
+	vmovdqa64 zmm11, zmm14
 	vmovdqa64 zmm5, [r13+320]
 	vpaddq zmm5, zmm5, [r12+320]
-	vpaddq zmm5, zmm5, zmm14
-	vmovdqa64 zmm12, zmm15
+	vpaddq zmm5, zmm5, zmm15
+	vmovdqa64 zmm12, zmm14
 	add r13, 384
 	add r14, 384
 	mov rax, rdx
@@ -7545,18 +7592,18 @@ mlane_ifma_x8_shared_tile6_reduce:
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm1, xmm1, xmm1
 	vpxorq xmm8, xmm8, xmm8
-	vpxorq xmm14, xmm14, xmm14
 	vpxorq xmm15, xmm15, xmm15
+	vpxorq xmm14, xmm14, xmm14
 	vmovdqa64 zmm0, [rdx]
-	mov r9, [rdi+1280]
+	mov r9, [rdi+1344]
 	add r9, rcx
 	lea r13, [r9+r10]
 	mov rax, r8
 .L223:
 	vmovdqa64 zmm16, [rax]
 	vmovdqa64 zmm17, [rax+64]
-	vpmadd52luq zmm14, zmm16, zmm17
-	vpmadd52huq zmm15, zmm16, zmm17
+	vpmadd52luq zmm15, zmm16, zmm17
+	vpmadd52huq zmm14, zmm16, zmm17
 	vpmadd52luq zmm0, zmm16, [r9]{1to8}
 	vpmadd52huq zmm7, zmm16, [r9]{1to8}
 	vpmadd52luq zmm1, zmm17, [r13]{1to8}
@@ -7568,16 +7615,16 @@ mlane_ifma_x8_shared_tile6_reduce:
 	jb .L223
 	vpaddq zmm0, zmm0, zmm1
 	vpaddq zmm7, zmm7, zmm8
-	vpmadd52luq zmm31, zmm0, [rdi+1216]
-	vpmadd52luq zmm0, zmm31, [rdi+1152]
-	vpmadd52huq zmm7, zmm31, [rdi+1152]
+	vpmadd52luq zmm31, zmm0, [rdi+1280]
+	vpmadd52luq zmm0, zmm31, [rdi+1216]
+	vpmadd52huq zmm7, zmm31, [rdi+1216]
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm6, zmm7, zmm0
 	vpaddq zmm6, zmm6, zmm6
 	add rcx, 8
 	mov rbx, [rdi]
 .L224:
-	mov r14, [rdi+1288]
+	mov r14, [rdi+1352]
 	add r14, rcx
 	vmovdqa64 zmm0, [r12]
 	vpxorq xmm7, xmm7, xmm7
@@ -7597,7 +7644,7 @@ mlane_ifma_x8_shared_tile6_reduce:
 	vpaddq zmm3, zmm3, [r14+24]{1to8}
 	vpaddq zmm4, zmm4, [r14+32]{1to8}
 	vpaddq zmm5, zmm5, [r14+40]{1to8}
-	mov r9, [rdi+1280]
+	mov r9, [rdi+1344]
 	add r9, rcx
 	lea r13, [r9+r10]
 	mov rax, r8
@@ -7636,28 +7683,28 @@ mlane_ifma_x8_shared_tile6_reduce:
 	add r14, r10
 	vpmadd52luq zmm0, zmm31, [r14]{1to8}
 	vpmadd52huq zmm7, zmm31, [r14]{1to8}
-	vpsubq zmm0, zmm0, zmm14
-	vpsubq zmm7, zmm7, zmm15
+	vpsubq zmm0, zmm0, zmm15
+	vpsubq zmm7, zmm7, zmm14
 	vpmadd52luq zmm1, zmm31, [r14+8]{1to8}
 	vpmadd52huq zmm8, zmm31, [r14+8]{1to8}
-	vpsubq zmm1, zmm1, zmm14
-	vpsubq zmm8, zmm8, zmm15
+	vpsubq zmm1, zmm1, zmm15
+	vpsubq zmm8, zmm8, zmm14
 	vpmadd52luq zmm2, zmm31, [r14+16]{1to8}
 	vpmadd52huq zmm9, zmm31, [r14+16]{1to8}
-	vpsubq zmm2, zmm2, zmm14
-	vpsubq zmm9, zmm9, zmm15
+	vpsubq zmm2, zmm2, zmm15
+	vpsubq zmm9, zmm9, zmm14
 	vpmadd52luq zmm3, zmm31, [r14+24]{1to8}
 	vpmadd52huq zmm10, zmm31, [r14+24]{1to8}
-	vpsubq zmm3, zmm3, zmm14
-	vpsubq zmm10, zmm10, zmm15
+	vpsubq zmm3, zmm3, zmm15
+	vpsubq zmm10, zmm10, zmm14
 	vpmadd52luq zmm4, zmm31, [r14+32]{1to8}
 	vpmadd52huq zmm11, zmm31, [r14+32]{1to8}
-	vpsubq zmm4, zmm4, zmm14
-	vpsubq zmm11, zmm11, zmm15
+	vpsubq zmm4, zmm4, zmm15
+	vpsubq zmm11, zmm11, zmm14
 	vpmadd52luq zmm5, zmm31, [r14+40]{1to8}
 	vpmadd52huq zmm12, zmm31, [r14+40]{1to8}
-	vpsubq zmm5, zmm5, zmm14
-	vpsubq zmm12, zmm12, zmm15
+	vpsubq zmm5, zmm5, zmm15
+	vpsubq zmm12, zmm12, zmm14
 	call mlane_ifma_x8_narrow6_carry
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1
@@ -8603,12 +8650,12 @@ mlane_ifma_x8_narrow8_select:
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm7, xmm7, xmm7
-	vpternlogq zmm19, zmm8, zmm8, 255
+	vpternlogq zmm18, zmm8, zmm8, 255
 	mov r9, rdx
 	mov rax, rcx
 .L249:
 	vpcmpuq k3, zmm9, zmm8, 0
-	vmovdqa64 zmm20{k3}{z}, zmm19
+	vmovdqa64 zmm20{k3}{z}, zmm18
 	vpternlogq zmm0, zmm20, [r9], 248
 	vpternlogq zmm1, zmm20, [r9+64], 248
 	vpternlogq zmm2, zmm20, [r9+128], 248
@@ -8617,7 +8664,7 @@ mlane_ifma_x8_narrow8_select:
 	vpternlogq zmm5, zmm20, [r9+320], 248
 	vpternlogq zmm6, zmm20, [r9+384], 248
 	vpternlogq zmm7, zmm20, [r9+448], 248
-	vpsubq zmm8, zmm8, zmm19
+	vpsubq zmm8, zmm8, zmm18
 	add r9, [rdi+24]
 	sub rax, 1
 	ja .L249
@@ -8744,60 +8791,60 @@ mlane_ifma_x8_paired_tile8_reduce:
 	add r12, r8
 	/* q = t (-1/m) mod R */
 	mov rdx, r8
-	mov rcx, [rdi+1160]
+	mov rcx, [rdi+1224]
 	imul r11, qword ptr [rdi+24], 2
 	add r11, r8
-	mov r13, [rdi+1176]
+	mov r13, [rdi+1240]
 	mov r14, rdx
-	vpxorq xmm18, xmm18, xmm18
 	vpxorq xmm19, xmm19, xmm19
+	vpxorq xmm18, xmm18, xmm18
 	vpxorq xmm8, xmm8, xmm8
 	xor ebx, ebx
 .L251:
 	vmovdqa64 zmm0, [r13]
-	vpsubq zmm0, zmm0, zmm18
+	vpsubq zmm0, zmm0, zmm19
 	vpxorq xmm9, xmm9, xmm9
-	vpsubq zmm9, zmm9, zmm19
+	vpsubq zmm9, zmm9, zmm18
 	vmovdqa64 zmm20, [r14]
-	vpmadd52luq zmm18, zmm20, [r14+64]
-	vpmadd52huq zmm19, zmm20, [r14+64]
+	vpmadd52luq zmm19, zmm20, [r14+64]
+	vpmadd52huq zmm18, zmm20, [r14+64]
 	vmovdqa64 zmm1, [r13+64]
-	vpsubq zmm1, zmm1, zmm18
+	vpsubq zmm1, zmm1, zmm19
 	vpxorq xmm10, xmm10, xmm10
-	vpsubq zmm10, zmm10, zmm19
+	vpsubq zmm10, zmm10, zmm18
 	vmovdqa64 zmm2, [r13+128]
-	vpsubq zmm2, zmm2, zmm18
+	vpsubq zmm2, zmm2, zmm19
 	vpxorq xmm11, xmm11, xmm11
-	vpsubq zmm11, zmm11, zmm19
+	vpsubq zmm11, zmm11, zmm18
 	vmovdqa64 zmm20, [r14+128]
-	vpmadd52luq zmm18, zmm20, [r14+192]
-	vpmadd52huq zmm19, zmm20, [r14+192]
+	vpmadd52luq zmm19, zmm20, [r14+192]
+	vpmadd52huq zmm18, zmm20, [r14+192]
 	vmovdqa64 zmm3, [r13+192]
-	vpsubq zmm3, zmm3, zmm18
+	vpsubq zmm3, zmm3, zmm19
 	vpxorq xmm12, xmm12, xmm12
-	vpsubq zmm12, zmm12, zmm19
+	vpsubq zmm12, zmm12, zmm18
 	vmovdqa64 zmm4, [r13+256]
-	vpsubq zmm4, zmm4, zmm18
+	vpsubq zmm4, zmm4, zmm19
 	vpxorq xmm13, xmm13, xmm13
-	vpsubq zmm13, zmm13, zmm19
+	vpsubq zmm13, zmm13, zmm18
 	vmovdqa64 zmm20, [r14+256]
-	vpmadd52luq zmm18, zmm20, [r14+320]
-	vpmadd52huq zmm19, zmm20, [r14+320]
+	vpmadd52luq zmm19, zmm20, [r14+320]
+	vpmadd52huq zmm18, zmm20, [r14+320]
 	vmovdqa64 zmm5, [r13+320]
-	vpsubq zmm5, zmm5, zmm18
+	vpsubq zmm5, zmm5, zmm19
 	vpxorq xmm14, xmm14, xmm14
-	vpsubq zmm14, zmm14, zmm19
+	vpsubq zmm14, zmm14, zmm18
 	vmovdqa64 zmm6, [r13+384]
-	vpsubq zmm6, zmm6, zmm18
+	vpsubq zmm6, zmm6, zmm19
 	vpxorq xmm15, xmm15, xmm15
-	vpsubq zmm15, zmm15, zmm19
+	vpsubq zmm15, zmm15, zmm18
 	vmovdqa64 zmm20, [r14+384]
-	vpmadd52luq zmm18, zmm20, [r14+448]
-	vpmadd52huq zmm19, zmm20, [r14+448]
+	vpmadd52luq zmm19, zmm20, [r14+448]
+	vpmadd52huq zmm18, zmm20, [r14+448]
 	vmovdqa64 zmm7, [r13+448]
-	vpsubq zmm7, zmm7, zmm18
+	vpsubq zmm7, zmm7, zmm19
 	vpxorq xmm16, xmm16, xmm16
-	vpsubq zmm16, zmm16, zmm19
+	vpsubq zmm16, zmm16, zmm18
 	add r13, 512
 	add r14, 512
 	mov rax, rdx
@@ -8913,31 +8960,31 @@ mlane_ifma_x8_paired_tile8_reduce:
 	imul rdx, qword ptr [rdi+24], 2
 	add rdx, r8
 	mov r14, rdx
-	vpxorq xmm18, xmm18, xmm18
 	vpxorq xmm19, xmm19, xmm19
+	vpxorq xmm18, xmm18, xmm18
 	mov r10, [rdi]
 .L254:
 	vmovdqa64 zmm20, [r14]
-	vpmadd52luq zmm18, zmm20, [r14+64]
-	vpmadd52huq zmm19, zmm20, [r14+64]
+	vpmadd52luq zmm19, zmm20, [r14+64]
+	vpmadd52huq zmm18, zmm20, [r14+64]
 	vmovdqa64 zmm20, [r14+128]
-	vpmadd52luq zmm18, zmm20, [r14+192]
-	vpmadd52huq zmm19, zmm20, [r14+192]
+	vpmadd52luq zmm19, zmm20, [r14+192]
+	vpmadd52huq zmm18, zmm20, [r14+192]
 	vmovdqa64 zmm20, [r14+256]
-	vpmadd52luq zmm18, zmm20, [r14+320]
-	vpmadd52huq zmm19, zmm20, [r14+320]
+	vpmadd52luq zmm19, zmm20, [r14+320]
+	vpmadd52huq zmm18, zmm20, [r14+320]
 	vmovdqa64 zmm20, [r14+384]
-	vpmadd52luq zmm18, zmm20, [r14+448]
-	vpmadd52huq zmm19, zmm20, [r14+448]
+	vpmadd52luq zmm19, zmm20, [r14+448]
+	vpmadd52huq zmm18, zmm20, [r14+448]
 	add r14, 512
 	dec r10
 	jnz .L254
 	mov r14, rdx
 	vpxorq xmm8, xmm8, xmm8
-	vpsubq zmm18, zmm8, zmm18
 	vpsubq zmm19, zmm8, zmm19
+	vpsubq zmm18, zmm8, zmm18
 	mov rax, rdx
-	mov r9, [rdi+1168]
+	mov r9, [rdi+1232]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm1, xmm1, xmm1
@@ -8960,48 +9007,57 @@ mlane_ifma_x8_paired_tile8_reduce:
 	vmovdqa64 zmm21, [r9]
 	vpmadd52luq zmm0, zmm20, zmm21
 	vpmadd52huq zmm9, zmm20, zmm21
-	vpmadd52huq zmm1, zmm20, [r9+64]
+	vmovdqa64 zmm21, [r9+64]
+	vpmadd52huq zmm1, zmm20, zmm21
 	vmovdqa64 zmm20, [rax+64]
 	vmovdqa64 zmm21, [r9+128]
 	vpmadd52luq zmm1, zmm20, zmm21
 	vpmadd52huq zmm10, zmm20, zmm21
-	vpmadd52huq zmm2, zmm20, [r9+192]
+	vmovdqa64 zmm21, [r9+192]
+	vpmadd52huq zmm2, zmm20, zmm21
 	vmovdqa64 zmm20, [rax+128]
 	vmovdqa64 zmm21, [r9+256]
 	vpmadd52luq zmm2, zmm20, zmm21
 	vpmadd52huq zmm11, zmm20, zmm21
-	vpmadd52huq zmm3, zmm20, [r9+320]
+	vmovdqa64 zmm21, [r9+320]
+	vpmadd52huq zmm3, zmm20, zmm21
 	vmovdqa64 zmm20, [rax+192]
 	vmovdqa64 zmm21, [r9+384]
 	vpmadd52luq zmm3, zmm20, zmm21
 	vpmadd52huq zmm12, zmm20, zmm21
-	vpmadd52huq zmm4, zmm20, [r9+448]
+	vmovdqa64 zmm21, [r9+448]
+	vpmadd52huq zmm4, zmm20, zmm21
 	vmovdqa64 zmm20, [rax+256]
 	vmovdqa64 zmm21, [r9+512]
 	vpmadd52luq zmm4, zmm20, zmm21
 	vpmadd52huq zmm13, zmm20, zmm21
-	vpmadd52huq zmm5, zmm20, [r9+576]
+	vmovdqa64 zmm21, [r9+576]
+	vpmadd52huq zmm5, zmm20, zmm21
 	vmovdqa64 zmm20, [rax+320]
 	vmovdqa64 zmm21, [r9+640]
 	vpmadd52luq zmm5, zmm20, zmm21
 	vpmadd52huq zmm14, zmm20, zmm21
-	vpmadd52huq zmm6, zmm20, [r9+704]
+	vmovdqa64 zmm21, [r9+704]
+	vpmadd52huq zmm6, zmm20, zmm21
 	vmovdqa64 zmm20, [rax+384]
 	vmovdqa64 zmm21, [r9+768]
 	vpmadd52luq zmm6, zmm20, zmm21
 	vpmadd52huq zmm15, zmm20, zmm21
-	vpmadd52huq zmm7, zmm20, [r9+832]
+	vmovdqa64 zmm21, [r9+832]
+	vpmadd52huq zmm7, zmm20, zmm21
 	vmovdqa64 zmm20, [rax+448]
 	vmovdqa64 zmm21, [r9+896]
 	vpmadd52luq zmm7, zmm20, zmm21
 	vpmadd52huq zmm16, zmm20, zmm21
-	vpmadd52huq zmm0, zmm20, [r9+960]
+	vmovdqa64 zmm21, [r9+960]
+	vpmadd52huq zmm0, zmm20, zmm21
 	add rax, 512
 	add r9, 1024
 	dec r10
 	jnz .L255
 	vmovdqa64 zmm20, [r12-64]
-	vpmadd52luq zmm0, zmm20, [r9]
+	vmovdqa64 zmm21, [r9]
+	vpmadd52luq zmm0, zmm20, zmm21
 	vpaddq zmm0, zmm0, zmm1
 	vpaddq zmm0, zmm0, zmm2
 	vpaddq zmm0, zmm0, zmm3
@@ -9021,54 +9077,54 @@ mlane_ifma_x8_paired_tile8_reduce:
 	vpsrlq zmm0, zmm0, 51
 	vpaddq zmm8, zmm0, zmm9
 	/* its high half */
-	mov rcx, [rdi+1152]
+	mov rcx, [rdi+1216]
 	mov r11, rsi
 	mov rbx, [rdi]
 .L256:
 	vmovdqa64 zmm20, [r14]
-	vpmadd52luq zmm18, zmm20, [r14+64]
-	vpmadd52huq zmm19, zmm20, [r14+64]
+	vpmadd52luq zmm19, zmm20, [r14+64]
+	vpmadd52huq zmm18, zmm20, [r14+64]
 	vmovdqa64 zmm0, [r13]
 	vpaddq zmm0, zmm0, [r12]
-	vpaddq zmm0, zmm0, zmm18
-	vmovdqa64 zmm9, zmm19
+	vpaddq zmm0, zmm0, zmm19
+	vmovdqa64 zmm9, zmm18
 	vmovdqa64 zmm1, [r13+64]
 	vpaddq zmm1, zmm1, [r12+64]
-	vpaddq zmm1, zmm1, zmm18
-	vmovdqa64 zmm10, zmm19
+	vpaddq zmm1, zmm1, zmm19
+	vmovdqa64 zmm10, zmm18
 	vmovdqa64 zmm20, [r14+128]
-	vpmadd52luq zmm18, zmm20, [r14+192]
-	vpmadd52huq zmm19, zmm20, [r14+192]
+	vpmadd52luq zmm19, zmm20, [r14+192]
+	vpmadd52huq zmm18, zmm20, [r14+192]
 	vmovdqa64 zmm2, [r13+128]
 	vpaddq zmm2, zmm2, [r12+128]
-	vpaddq zmm2, zmm2, zmm18
-	vmovdqa64 zmm11, zmm19
+	vpaddq zmm2, zmm2, zmm19
+	vmovdqa64 zmm11, zmm18
 	vmovdqa64 zmm3, [r13+192]
 	vpaddq zmm3, zmm3, [r12+192]
-	vpaddq zmm3, zmm3, zmm18
-	vmovdqa64 zmm12, zmm19
+	vpaddq zmm3, zmm3, zmm19
+	vmovdqa64 zmm12, zmm18
 	vmovdqa64 zmm20, [r14+256]
-	vpmadd52luq zmm18, zmm20, [r14+320]
-	vpmadd52huq zmm19, zmm20, [r14+320]
+	vpmadd52luq zmm19, zmm20, [r14+320]
+	vpmadd52huq zmm18, zmm20, [r14+320]
 	vmovdqa64 zmm4, [r13+256]
 	vpaddq zmm4, zmm4, [r12+256]
-	vpaddq zmm4, zmm4, zmm18
-	vmovdqa64 zmm13, zmm19
+	vpaddq zmm4, zmm4, zmm19
+	vmovdqa64 zmm13, zmm18
 	vmovdqa64 zmm5, [r13+320]
 	vpaddq zmm5, zmm5, [r12+320]
-	vpaddq zmm5, zmm5, zmm18
-	vmovdqa64 zmm14, zmm19
+	vpaddq zmm5, zmm5, zmm19
+	vmovdqa64 zmm14, zmm18
 	vmovdqa64 zmm20, [r14+384]
-	vpmadd52luq zmm18, zmm20, [r14+448]
-	vpmadd52huq zmm19, zmm20, [r14+448]
+	vpmadd52luq zmm19, zmm20, [r14+448]
+	vpmadd52huq zmm18, zmm20, [r14+448]
 	vmovdqa64 zmm6, [r13+384]
 	vpaddq zmm6, zmm6, [r12+384]
-	vpaddq zmm6, zmm6, zmm18
-	vmovdqa64 zmm15, zmm19
+	vpaddq zmm6, zmm6, zmm19
+	vmovdqa64 zmm15, zmm18
 	vmovdqa64 zmm7, [r13+448]
 	vpaddq zmm7, zmm7, [r12+448]
-	vpaddq zmm7, zmm7, zmm18
-	vmovdqa64 zmm16, zmm19
+	vpaddq zmm7, zmm7, zmm19
+	vmovdqa64 zmm16, zmm18
 	add r13, 512
 	add r14, 512
 	mov rax, rdx
@@ -9440,18 +9496,18 @@ mlane_ifma_x8_shared_tile8_reduce:
 	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm1, xmm1, xmm1
 	vpxorq xmm10, xmm10, xmm10
-	vpxorq xmm18, xmm18, xmm18
 	vpxorq xmm19, xmm19, xmm19
+	vpxorq xmm18, xmm18, xmm18
 	vmovdqa64 zmm0, [rdx]
-	mov r9, [rdi+1280]
+	mov r9, [rdi+1344]
 	add r9, rcx
 	lea r13, [r9+r10]
 	mov rax, r8
 .L262:
 	vmovdqa64 zmm20, [rax]
 	vmovdqa64 zmm21, [rax+64]
-	vpmadd52luq zmm18, zmm20, zmm21
-	vpmadd52huq zmm19, zmm20, zmm21
+	vpmadd52luq zmm19, zmm20, zmm21
+	vpmadd52huq zmm18, zmm20, zmm21
 	vpmadd52luq zmm0, zmm20, [r9]{1to8}
 	vpmadd52huq zmm9, zmm20, [r9]{1to8}
 	vpmadd52luq zmm1, zmm21, [r13]{1to8}
@@ -9463,16 +9519,16 @@ mlane_ifma_x8_shared_tile8_reduce:
 	jb .L262
 	vpaddq zmm0, zmm0, zmm1
 	vpaddq zmm9, zmm9, zmm10
-	vpmadd52luq zmm31, zmm0, [rdi+1216]
-	vpmadd52luq zmm0, zmm31, [rdi+1152]
-	vpmadd52huq zmm9, zmm31, [rdi+1152]
+	vpmadd52luq zmm31, zmm0, [rdi+1280]
+	vpmadd52luq zmm0, zmm31, [rdi+1216]
+	vpmadd52huq zmm9, zmm31, [rdi+1216]
 	vpsrlq zmm0, zmm0, 52
 	vpaddq zmm8, zmm9, zmm0
 	vpaddq zmm8, zmm8, zmm8
 	add rcx, 8
 	mov rbx, [rdi]
 .L263:
-	mov r14, [rdi+1288]
+	mov r14, [rdi+1352]
 	add r14, rcx
 	vmovdqa64 zmm0, [r12]
 	vpxorq xmm9, xmm9, xmm9
@@ -9498,7 +9554,7 @@ mlane_ifma_x8_shared_tile8_reduce:
 	vpaddq zmm5, zmm5, [r14+40]{1to8}
 	vpaddq zmm6, zmm6, [r14+48]{1to8}
 	vpaddq zmm7, zmm7, [r14+56]{1to8}
-	mov r9, [rdi+1280]
+	mov r9, [rdi+1344]
 	add r9, rcx
 	lea r13, [r9+r10]
 	mov rax, r8
@@ -9545,36 +9601,36 @@ mlane_ifma_x8_shared_tile8_reduce:
 	add r14, r10
 	vpmadd52luq zmm0, zmm31, [r14]{1to8}
 	vpmadd52huq zmm9, zmm31, [r14]{1to8}
-	vpsubq zmm0, zmm0, zmm18
-	vpsubq zmm9, zmm9, zmm19
+	vpsubq zmm0, zmm0, zmm19
+	vpsubq zmm9, zmm9, zmm18
 	vpmadd52luq zmm1, zmm31, [r14+8]{1to8}
 	vpmadd52huq zmm10, zmm31, [r14+8]{1to8}
-	vpsubq zmm1, zmm1, zmm18
-	vpsubq zmm10, zmm10, zmm19
+	vpsubq zmm1, zmm1, zmm19
+	vpsubq zmm10, zmm10, zmm18
 	vpmadd52luq zmm2, zmm31, [r14+16]{1to8}
 	vpmadd52huq zmm11, zmm31, [r14+16]{1to8}
-	vpsubq zmm2, zmm2, zmm18
-	vpsubq zmm11, zmm11, zmm19
+	vpsubq zmm2, zmm2, zmm19
+	vpsubq zmm11, zmm11, zmm18
 	vpmadd52luq zmm3, zmm31, [r14+24]{1to8}
 	vpmadd52huq zmm12, zmm31, [r14+24]{1to8}
-	vpsubq zmm3, zmm3, zmm18
-	vpsubq zmm12, zmm12, zmm19
+	vpsubq zmm3, zmm3, zmm19
+	vpsubq zmm12, zmm12, zmm18
 	vpmadd52luq zmm4, zmm31, [r14+32]{1to8}
 	vpmadd52huq zmm13, zmm31, [r14+32]{1to8}
-	vpsubq zmm4, zmm4, zmm18
-	vpsubq zmm13, zmm13, zmm19
+	vpsubq zmm4, zmm4, zmm19
+	vpsubq zmm13, zmm13, zmm18
 	vpmadd52luq zmm5, zmm31, [r14+40]{1to8}
 	vpmadd52huq zmm14, zmm31, [r14+40]{1to8}
-	vpsubq zmm5, zmm5, zmm18
-	vpsubq zmm14, zmm14, zmm19
+	vpsubq zmm5, zmm5, zmm19
+	vpsubq zmm14, zmm14, zmm18
 	vpmadd52luq zmm6, zmm31, [r14+48]{1to8}
 	vpmadd52huq zmm15, zmm31, [r14+48]{1to8}
-	vpsubq zmm6, zmm6, zmm18
-	vpsubq zmm15, zmm15, zmm19
+	vpsubq zmm6, zmm6, zmm19
+	vpsubq zmm15, zmm15, zmm18
 	vpmadd52luq zmm7, zmm31, [r14+56]{1to8}
 	vpmadd52huq zmm16, zmm31, [r14+56]{1to8}
-	vpsubq zmm7, zmm7, zmm18
-	vpsubq zmm16, zmm16, zmm19
+	vpsubq zmm7, zmm7, zmm19
+	vpsubq zmm16, zmm16, zmm18
 	call mlane_ifma_x8_narrow8_carry
 	vmovdqa64 [r11], zmm0
 	vmovdqa64 [r11+64], zmm1

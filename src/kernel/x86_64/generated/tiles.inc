@@ -11,27 +11,28 @@ _Static_assert(offsetof(mlane_tile_state, carry_bias) == 384, "see gen/x86_64/ti
 _Static_assert(offsetof(mlane_tile_state, pair_step) == 448, "see gen/x86_64/tile_state.py");
 _Static_assert(offsetof(mlane_tile_state, low_digits_twice) == 512, "see gen/x86_64/tile_state.py");
 _Static_assert(offsetof(mlane_tile_state, high_digits_twice) == 576, "see gen/x86_64/tile_state.py");
-_Static_assert(offsetof(mlane_tile_state, diagonal) == 640, "see gen/x86_64/tile_state.py");
-_Static_assert(offsetof(mlane_halves_state, modulus_end) == 1152, "see gen/x86_64/tile_state.py");
-_Static_assert(offsetof(mlane_halves_state, inverse) == 1160, "see gen/x86_64/tile_state.py");
-_Static_assert(offsetof(mlane_halves_state, guard) == 1168, "see gen/x86_64/tile_state.py");
-_Static_assert(offsetof(mlane_halves_state, pair_offsets) == 1176, "see gen/x86_64/tile_state.py");
-_Static_assert(offsetof(mlane_karatsuba_state, last_window) == 1152, "see gen/x86_64/tile_state.py");
-_Static_assert(offsetof(mlane_karatsuba_state, inverse) == 1160, "see gen/x86_64/tile_state.py");
-_Static_assert(offsetof(mlane_karatsuba_state, guard) == 1168, "see gen/x86_64/tile_state.py");
-_Static_assert(offsetof(mlane_karatsuba_state, parts) == 1176, "see gen/x86_64/tile_state.py");
-_Static_assert(offsetof(mlane_karatsuba_state, strand_size) == 1184, "see gen/x86_64/tile_state.py");
-_Static_assert(offsetof(mlane_karatsuba_state, windows_size) == 1192, "see gen/x86_64/tile_state.py");
-_Static_assert(offsetof(mlane_karatsuba_state, columns_size) == 1200, "see gen/x86_64/tile_state.py");
-_Static_assert(offsetof(mlane_karatsuba_state, carried_size) == 1208, "see gen/x86_64/tile_state.py");
-_Static_assert(offsetof(mlane_karatsuba_state, first_parts) == 1216, "see gen/x86_64/tile_state.py");
-_Static_assert(offsetof(mlane_karatsuba_state, second_parts) == 1224, "see gen/x86_64/tile_state.py");
-_Static_assert(offsetof(mlane_karatsuba_state, columns) == 1232, "see gen/x86_64/tile_state.py");
-_Static_assert(offsetof(mlane_karatsuba_state, high_columns) == 1240, "see gen/x86_64/tile_state.py");
-_Static_assert(offsetof(mlane_fold_state, m0) == 1152, "see gen/x86_64/tile_state.py");
-_Static_assert(offsetof(mlane_fold_state, m0_inverse) == 1216, "see gen/x86_64/tile_state.py");
-_Static_assert(offsetof(mlane_fold_state, table) == 1280, "see gen/x86_64/tile_state.py");
-_Static_assert(offsetof(mlane_fold_state, table_offsets) == 1288, "see gen/x86_64/tile_state.py");
+_Static_assert(offsetof(mlane_tile_state, digit_in_vector) == 640, "see gen/x86_64/tile_state.py");
+_Static_assert(offsetof(mlane_tile_state, diagonal) == 704, "see gen/x86_64/tile_state.py");
+_Static_assert(offsetof(mlane_halves_state, modulus_end) == 1216, "see gen/x86_64/tile_state.py");
+_Static_assert(offsetof(mlane_halves_state, inverse) == 1224, "see gen/x86_64/tile_state.py");
+_Static_assert(offsetof(mlane_halves_state, guard) == 1232, "see gen/x86_64/tile_state.py");
+_Static_assert(offsetof(mlane_halves_state, pair_offsets) == 1240, "see gen/x86_64/tile_state.py");
+_Static_assert(offsetof(mlane_karatsuba_state, last_window) == 1216, "see gen/x86_64/tile_state.py");
+_Static_assert(offsetof(mlane_karatsuba_state, inverse) == 1224, "see gen/x86_64/tile_state.py");
+_Static_assert(offsetof(mlane_karatsuba_state, guard) == 1232, "see gen/x86_64/tile_state.py");
+_Static_assert(offsetof(mlane_karatsuba_state, parts) == 1240, "see gen/x86_64/tile_state.py");
+_Static_assert(offsetof(mlane_karatsuba_state, strand_size) == 1248, "see gen/x86_64/tile_state.py");
+_Static_assert(offsetof(mlane_karatsuba_state, windows_size) == 1256, "see gen/x86_64/tile_state.py");
+_Static_assert(offsetof(mlane_karatsuba_state, columns_size) == 1264, "see gen/x86_64/tile_state.py");
+_Static_assert(offsetof(mlane_karatsuba_state, carried_size) == 1272, "see gen/x86_64/tile_state.py");
+_Static_assert(offsetof(mlane_karatsuba_state, first_parts) == 1280, "see gen/x86_64/tile_state.py");
+_Static_assert(offsetof(mlane_karatsuba_state, second_parts) == 1288, "see gen/x86_64/tile_state.py");
+_Static_assert(offsetof(mlane_karatsuba_state, columns) == 1296, "see gen/x86_64/tile_state.py");
+_Static_assert(offsetof(mlane_karatsuba_state, high_columns) == 1304, "see gen/x86_64/tile_state.py");
+_Static_assert(offsetof(mlane_fold_state, m0) == 1216, "see gen/x86_64/tile_state.py");
+_Static_assert(offsetof(mlane_fold_state, m0_inverse) == 1280, "see gen/x86_64/tile_state.py");
+_Static_assert(offsetof(mlane_fold_state, table) == 1344, "see gen/x86_64/tile_state.py");
+_Static_assert(offsetof(mlane_fold_state, table_offsets) == 1352, "see gen/x86_64/tile_state.py");
 
 void mlane_avx2_x1_wipe(void);
 mlane_mul_fn mlane_avx2_x1_signed_fold_tile11_mul;
@@ -514,4 +515,52 @@ static const mlane_tile_body ifma_x8_shared[] = {
     {.vectors = 7, .run = {mlane_ifma_x8_shared_tile7_mul, mlane_ifma_x8_shared_tile7_sqr, mlane_ifma_x8_narrow7_select}},
     {.vectors = 6, .run = {mlane_ifma_x8_shared_tile6_mul, mlane_ifma_x8_shared_tile6_sqr, mlane_ifma_x8_narrow6_select}},
     {.vectors = 8, .run = {mlane_ifma_x8_shared_tile8_mul, mlane_ifma_x8_shared_tile8_sqr, mlane_ifma_x8_narrow8_select}},
+};
+
+void mlane_avxifma_x1_wipe(void);
+mlane_mul_fn mlane_avxifma_x1_halves_tile4_mul;
+mlane_sqr_fn mlane_avxifma_x1_halves_tile4_sqr;
+mlane_select_fn mlane_avxifma_x1_tile4_select;
+mlane_mul_fn mlane_avxifma_x1_halves_tile5_mul;
+mlane_sqr_fn mlane_avxifma_x1_halves_tile5_sqr;
+mlane_select_fn mlane_avxifma_x1_tile5_select;
+mlane_mul_fn mlane_avxifma_x1_halves_tile6_mul;
+mlane_sqr_fn mlane_avxifma_x1_halves_tile6_sqr;
+mlane_select_fn mlane_avxifma_x1_tile6_select;
+static const mlane_tile_body avxifma_x1_halves[] = {
+    {.vectors = 4, .run = {mlane_avxifma_x1_halves_tile4_mul, mlane_avxifma_x1_halves_tile4_sqr, mlane_avxifma_x1_tile4_select}},
+    {.vectors = 5, .run = {mlane_avxifma_x1_halves_tile5_mul, mlane_avxifma_x1_halves_tile5_sqr, mlane_avxifma_x1_tile5_select}},
+    {.vectors = 6, .run = {mlane_avxifma_x1_halves_tile6_mul, mlane_avxifma_x1_halves_tile6_sqr, mlane_avxifma_x1_tile6_select}},
+};
+
+void mlane_avxifma_x2_wipe(void);
+mlane_mul_fn mlane_avxifma_x2_halves_tile4_mul;
+mlane_sqr_fn mlane_avxifma_x2_halves_tile4_sqr;
+mlane_select_fn mlane_avxifma_x2_tile4_select;
+mlane_mul_fn mlane_avxifma_x2_halves_tile5_mul;
+mlane_sqr_fn mlane_avxifma_x2_halves_tile5_sqr;
+mlane_select_fn mlane_avxifma_x2_tile5_select;
+mlane_mul_fn mlane_avxifma_x2_halves_tile6_mul;
+mlane_sqr_fn mlane_avxifma_x2_halves_tile6_sqr;
+mlane_select_fn mlane_avxifma_x2_tile6_select;
+static const mlane_tile_body avxifma_x2_halves[] = {
+    {.vectors = 4, .run = {mlane_avxifma_x2_halves_tile4_mul, mlane_avxifma_x2_halves_tile4_sqr, mlane_avxifma_x2_tile4_select}},
+    {.vectors = 5, .run = {mlane_avxifma_x2_halves_tile5_mul, mlane_avxifma_x2_halves_tile5_sqr, mlane_avxifma_x2_tile5_select}},
+    {.vectors = 6, .run = {mlane_avxifma_x2_halves_tile6_mul, mlane_avxifma_x2_halves_tile6_sqr, mlane_avxifma_x2_tile6_select}},
+};
+
+void mlane_avxifma_x4_wipe(void);
+mlane_mul_fn mlane_avxifma_x4_halves_tile4_mul;
+mlane_sqr_fn mlane_avxifma_x4_halves_tile4_sqr;
+mlane_select_fn mlane_avxifma_x4_tile4_select;
+mlane_mul_fn mlane_avxifma_x4_halves_tile5_mul;
+mlane_sqr_fn mlane_avxifma_x4_halves_tile5_sqr;
+mlane_select_fn mlane_avxifma_x4_tile5_select;
+mlane_mul_fn mlane_avxifma_x4_halves_tile6_mul;
+mlane_sqr_fn mlane_avxifma_x4_halves_tile6_sqr;
+mlane_select_fn mlane_avxifma_x4_tile6_select;
+static const mlane_tile_body avxifma_x4_halves[] = {
+    {.vectors = 4, .run = {mlane_avxifma_x4_halves_tile4_mul, mlane_avxifma_x4_halves_tile4_sqr, mlane_avxifma_x4_tile4_select}},
+    {.vectors = 5, .run = {mlane_avxifma_x4_halves_tile5_mul, mlane_avxifma_x4_halves_tile5_sqr, mlane_avxifma_x4_tile5_select}},
+    {.vectors = 6, .run = {mlane_avxifma_x4_halves_tile6_mul, mlane_avxifma_x4_halves_tile6_sqr, mlane_avxifma_x4_tile6_select}},
 };
