@@ -14,7 +14,9 @@ from gen.x86_64.fold import MOST_VECTORS, Fold
 from gen.x86_64.halves import Halves
 from gen.x86_64.karatsuba import Karatsuba, Parts
 from gen.x86_64.paired import NarrowIfma, Paired
+from gen.x86_64.paired_fold import BIAS_BITS, PairedFold
 from gen.x86_64.shared import Shared
+from gen.x86_64.short_product import ShortProduct
 from gen.x86_64.signed_fold import SignedFold
 from gen.x86_64.strands import Strands
 from gen.x86_64.tiles import Tiles
@@ -59,7 +61,10 @@ def avx2_bodies(asm: Assembly, jobs: int, family: str) -> Iterator[Body]:
 
 def ifma_bodies(asm: Assembly, jobs: int, family: str) -> Iterator[Body]:
     if jobs < Avx512.lanes:
-        yield from (Fold(asm, jobs, vectors, family) for vectors in range(2, MOST_VECTORS + 1))
+        for vectors in range(2, MOST_VECTORS + 1):
+            product = ShortProduct(asm, jobs, vectors, family)
+            product.emit()
+            yield from (Fold(product), PairedFold(product))
     for size in IFMA_SIZES:
         tiles = Tiles(Avx512(asm, jobs, size), family)
         tiles.emit()
@@ -108,7 +113,9 @@ def bounds_header() -> str:
         **paired.bounds().constants("paired"),
         **shared.bounds().constants("shared"),
         **signed_fold.bounds().constants("signed_fold"),
-        **fold.constants(),
+        **fold.BOUNDS.constants("fold"),
+        "fold_largest_digit": fold.LARGEST_DIGIT,
+        "fold_bias_bits": BIAS_BITS,
         "narrowest_signed_radix": avx2.RADICES[0],
         "widest_signed_radix": avx2.RADICES[-1],
         "widest_karatsuba_radix": karatsuba.widest_radix(),

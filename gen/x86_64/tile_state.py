@@ -26,7 +26,8 @@ STATES = {
         " columns high_columns",
     ),
     "mlane_fold_state": {"m0": SHARED_SIZE, "m0_inverse": SHARED_SIZE + VECTOR_SIZE}
-    | laid_out(SHARED_SIZE + 2 * VECTOR_SIZE, "table table_offsets"),
+    | laid_out(SHARED_SIZE + 2 * VECTOR_SIZE, "table table_offsets folded_size gap")
+    | {"arrays": SHARED_SIZE + 3 * VECTOR_SIZE},
 }
 OFFSETS = {name: offset for fields in STATES.values() for name, offset in fields.items()}
 

@@ -35,6 +35,7 @@ typedef struct {
 typedef struct {
     const mlane_kernel *kernel;
     size_t bits;
+    size_t digits; /* that a tiled kernel works on */
     size_t r_bits; /* R = 2^r_bits */
     size_t value_size, state_size, scratch_size;
     size_t entries_per_product; /* about how many table entries `select` reads in the time of one `mul` */

@@ -181,7 +181,8 @@ static void list_sizes(const mlane_kernel *kernel) {
     printf("%zu\n", kernel->min_bits);
     for (size_t bits = kernel->min_bits + 1; bits < last; bits++) {
         mlane_shape a = shape_at(kernel, bits), b = shape_at(kernel, bits + 1);
-        if (a.r_bits != b.r_bits || a.state_size != b.state_size || a.run.mul != b.run.mul) printf("%zu\n", bits);
+        if (a.digits != b.digits || a.r_bits != b.r_bits || a.state_size != b.state_size || a.run.mul != b.run.mul)
+            printf("%zu\n", bits);
     }
     printf("%zu\n", last);
 }

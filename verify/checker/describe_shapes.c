@@ -87,8 +87,9 @@ static bool plans_differ(const mlane_kernel *kernel, size_t bits, size_t other_b
     mlane_shape a = {.kernel = kernel, .bits = bits}, b = {.kernel = kernel, .bits = other_bits};
     kernel->plan(&a);
     kernel->plan(&b);
-    return a.r_bits != b.r_bits || a.value_size != b.value_size || a.state_size != b.state_size ||
-           a.scratch_size != b.scratch_size || memcmp(&a.run, &b.run, sizeof a.run) != 0;
+    return a.digits != b.digits || a.r_bits != b.r_bits || a.value_size != b.value_size ||
+           a.state_size != b.state_size || a.scratch_size != b.scratch_size ||
+           memcmp(&a.run, &b.run, sizeof a.run) != 0;
 }
 
 static bool ends_a_shape(const mlane_kernel *kernel, size_t bits) {

@@ -1,104 +1,113 @@
-/* The method "fold", for one or two IFMA jobs. gen/x86_64/fold.py has the reduction and its bounds, and names X, N, K,
- * F_i and P. */
+/* The method "fold", for one or two AVX-512 jobs. gen/x86_64/fold.py has the reduction and its bounds. */
+#include "kernel/x86_64/fold.h"
+
 #include <string.h>
 
-#include "base/bits.h"
-#include "base/limbs.h"
-#include "kernel/x86_64/folding.h"
+#include "base/memory.h"
 #include "kernel/x86_64/methods.h"
 
-enum { RADIX = MLANE_NARROW_RADIX, BIAS_BITS = MLANE_FOLD_BIAS_BITS };
+enum { RADIX = MLANE_NARROW_RADIX };
 
-/* In the order of the state's `table`. Digits are `jobs` apart. */
-typedef struct {
-    uint64_t *lowest;  /* digit 0 of each F_i */
-    uint64_t *offsets; /* a value: P and the bias, less the sums of f_i f_j */
-    uint64_t *rows;    /* digits 1 to N of F_i and then of F_j, for each pair; and last of m */
-} arrays;
+/* The bodies go from the shortest. Columns N and K have to lie in, or end, a body's last vector of them. */
+mlane_fold_plan mlane_fold_plan_of(const mlane_shape *shape) {
+    mlane_tile_layout layout = mlane_start_layout(shape);
+    const mlane_tile_body *body = ((const mlane_tile_code *)shape->kernel->details)->bodies;
+    while (shape->bits > MLANE_FOLD_BITS(body->vectors, layout.span)) body++;
+    size_t top =
+        max_size(divide_up(shape->bits + MLANE_FOLD_SPARE_BITS, RADIX) - 1, (body->vectors - 1) * layout.span + 1);
+    size_t row_vectors = divide_up(body->vectors, body->folds);
+    size_t rows = max_size(divide_up(top + 1, body->folds) - 1, (row_vectors - 1) * layout.span + 1);
+    layout.body = body;
+    layout.radix = RADIX;
+    layout.digits = layout.strand_digits = (body->vectors + 1) * layout.span;
+    layout.largest_digit = MLANE_FOLD_LARGEST_DIGIT;
+    layout.wrap_bits = MLANE_FOLD_WRAP_BITS;
+    layout.least_bits = max_size(shape->bits, top * RADIX + 1);
+    return (mlane_fold_plan){layout, top, rows + rows % 2, row_vectors};
+}
 
-static size_t row_words(const mlane_tile_layout *layout) { return layout->body->vectors * layout->lanes; }
+static mlane_fold_arrays lay_out(const mlane_fold_plan *plan, mlane_arena *arena) {
+    size_t vector = sizeof(mlane_lanes), vectors = plan->layout.body->vectors;
+    mlane_fold_arrays arrays;
+    arrays.row_edge = mlane_take(arena, 2 * vector);
+    arrays.digit_edge = mlane_take(arena, 2 * vector);
+    arrays.lowest = mlane_take(arena, plan->row_vectors * vector);
+    arrays.pair_lanes = mlane_take(arena, (plan->row_vectors + 1) / 2 * vector);
+    arrays.offsets = mlane_take(arena, (vectors + 1) * vector);
+    arrays.rows = mlane_take(arena, (plan->rows + 1) * vectors * vector);
+    return arrays;
+}
 
-static size_t row_count(const mlane_tile_layout *layout) { return layout->body->folded_vectors * layout->span; }
+void mlane_plan_fold(mlane_shape *shape) {
+    enum { VECTORS_BESIDE_T = 8 };
+    mlane_fold_plan plan = mlane_fold_plan_of(shape);
+    mlane_arena arena = {0};
+    lay_out(&plan, &arena);
+    mlane_plan_tiles(shape, &plan.layout);
+    shape->digits = plan.top + 1;
+    shape->r_bits = plan.layout.body->folds * (plan.rows + 1) * RADIX;
+    shape->scratch_size = 2 * shape->value_size + VECTORS_BESIDE_T * sizeof(mlane_lanes);
+    shape->state_size = sizeof(mlane_fold_state) + arena.used;
+}
 
-static void write_rows(const mlane_fold_state *state, arrays out, const uint64_t *m, uint64_t *f) {
-    const mlane_tile_layout *layout = &state->tiles.layout;
-    size_t jobs = layout->jobs, rows = row_count(layout), words = row_words(layout);
+/* The first `digits` of the vector are below the edge. */
+static void write_edge(uint64_t *edge, size_t digits, size_t jobs) {
+    for (size_t lane = 0; lane < MLANE_MAX_LANES; lane++) {
+        bool is_below = lane < digits * jobs;
+        edge[lane] = is_below ? RADIX : 64;
+        edge[MLANE_MAX_LANES + lane] = is_below ? ((uint64_t)1 << RADIX) - 1 : UINT64_MAX;
+    }
+}
+
+static void write_rows(const mlane_fold_state *state, const mlane_fold_plan *plan, mlane_fold_arrays out,
+                       bool pairs_rows, const uint64_t *m, uint64_t *f) {
+    size_t jobs = plan->layout.jobs, rows = plan->rows, words = mlane_row_words(&plan->layout);
+    memset(out.lowest, 0, plan->row_vectors * sizeof(mlane_lanes));
     memset(f, 0, state->tiles.value_size);
     for (size_t job = 0; job < jobs; job++) f[job] = 1;
     for (size_t i = rows; i--;) {
         for (size_t job = 0; job < jobs; job++) {
-            mlane_divide_by_base(f + job, m + job, words, jobs, state->m0_inverse[job]);
+            mlane_divide_by_base(f + job, m + job, plan->top * jobs, jobs, state->m0_inverse[job]);
             out.lowest[i * jobs + job] = f[job];
         }
-        size_t place = 2 * i < rows ? 2 * i : 2 * i - rows + 1;
+        size_t place = !pairs_rows ? i : 2 * i < rows ? 2 * i : 2 * i - rows + 1;
         memcpy(out.rows + place * words, f + jobs, words * sizeof *f);
     }
     memcpy(out.rows + rows * words, m + jobs, words * sizeof *m);
 }
 
-static void write_offsets(const mlane_tile_layout *layout, arrays out, const mlane_modulus *const *moduli,
-                          limb *multiple) {
-    size_t jobs = layout->jobs, rows = row_count(layout), words = row_words(layout);
-    size_t least_bits = layout->body->vectors * layout->span * RADIX + 1, limbs = limbs_for_bits(least_bits + RADIX);
-    for (size_t job = 0; job < jobs; job++) {
-        const mlane_modulus *m = moduli[job];
-        mlane_shift_left(multiple, limbs, m->value, m->limbs, least_bits - min_size(least_bits, m->bits));
-        mlane_split_digits(layout, out.offsets + job, multiple, limbs);
-    }
-    for (size_t i = 0; i < words; i++) {
-        mlane_subtract_pairs(out.offsets + i, jobs, out.rows + i, rows / 2, words);
-        out.offsets[i] += (uint64_t)1 << BIAS_BITS;
-        out.offsets[i + jobs] -= (uint64_t)1 << (BIAS_BITS - RADIX);
-    }
-}
-
-/* The bodies go from the shortest. A number fills only one digit of its last vector. */
-static mlane_tile_layout layout_of(const mlane_shape *shape) {
-    mlane_tile_layout layout = mlane_start_layout(shape);
-    layout.radix = RADIX;
-    layout.body = ((const mlane_tile_code *)shape->kernel->details)->bodies;
-    while (shape->bits > MLANE_FOLD_BITS(layout.body->vectors, layout.span)) layout.body++;
-    layout.digits = layout.strand_digits = (layout.body->vectors + 1) * layout.span;
-    layout.largest_digit = MLANE_FOLD_LARGEST_DIGIT;
-    layout.wrap_bits = MLANE_FOLD_WRAP_BITS;
-    layout.least_bits = max_size(shape->bits, layout.body->vectors * layout.span * RADIX + 1);
-    return layout;
-}
-
-void mlane_plan_fold(mlane_shape *shape) {
-    mlane_tile_layout layout = layout_of(shape);
-    size_t rows = row_count(&layout), folds = divide_up(layout.body->vectors, layout.body->folded_vectors);
-    mlane_plan_tiles(shape, &layout);
-    shape->r_bits = folds * (rows + 1) * RADIX;
-    shape->scratch_size = 3 * shape->value_size; /* its windows stay in registers */
-    shape->state_size = sizeof(mlane_fold_state) +
-                        ((rows + layout.digits) * layout.jobs + (rows + 1) * row_words(&layout)) * sizeof(uint64_t);
-}
-
-static void setup(void *memory, const mlane_shape *shape, const mlane_modulus *const *moduli, void *scratch) {
-    mlane_fold_state *state = memory;
-    mlane_tile_layout layout = layout_of(shape);
-    mlane_start_tile_state(&state->tiles, &layout, 0);
+mlane_fold_arrays mlane_prepare_fold(mlane_fold_state *state, const mlane_fold_plan *plan,
+                                     const mlane_modulus *const *moduli, bool pairs_rows, uint64_t *scratch) {
+    const mlane_tile_layout *layout = &plan->layout;
+    size_t jobs = layout->jobs, span = layout->span;
+    mlane_start_tile_state(&state->tiles, layout, 0);
     state->tiles.scanned_tiles = 1;
-    size_t jobs = layout.jobs, words = mlane_value_words(&layout);
-    uint64_t *m = scratch, *offsets = state->arrays + row_count(&layout) * jobs;
-    arrays out = {.lowest = state->arrays, .offsets = offsets, .rows = offsets + words};
+    state->folded_size = plan->rows * jobs * sizeof(uint64_t);
+    state->gap = layout->body->vectors * span - plan->top;
+    mlane_fold_arrays arrays = lay_out(plan, &(mlane_arena){.base = (void *)state->arrays});
+    write_edge(arrays.row_edge, plan->rows - (plan->row_vectors - 1) * span, jobs);
+    write_edge(arrays.digit_edge, span - state->gap, jobs);
     for (size_t job = 0; job < jobs; job++) {
-        mlane_split_digits(&layout, m + job, moduli[job]->value, moduli[job]->limbs);
-        mlane_set_lowest_digit(state, job, jobs, m[job]);
+        mlane_split_digits(layout, scratch + job, moduli[job]->value, moduli[job]->limbs);
+        mlane_set_lowest_digit(state, job, jobs, scratch[job]);
     }
-    write_rows(state, out, m, m + words);
-    write_offsets(&layout, out, moduli, m);
-    state->table = state->arrays;
+    write_rows(state, plan, arrays, pairs_rows, scratch, scratch + mlane_value_words(layout));
+    return arrays;
 }
 
-/* P may make a value far longer than a short modulus. */
-static void store(const void *state, limb *r, const void *value, size_t job, const mlane_modulus *m, void *scratch) {
+static void setup(void *state, const mlane_shape *shape, const mlane_modulus *const *moduli, void *scratch) {
+    mlane_fold_plan plan = mlane_fold_plan_of(shape);
+    mlane_prepare_fold(state, &plan, moduli, false, scratch);
+}
+
+/* The wrap may be far longer than a short modulus. */
+void mlane_store_fold(const void *state, limb *r, const void *value, size_t job, const mlane_modulus *m,
+                      void *scratch) {
     const mlane_tile_layout *layout = mlane_layout_in(state);
-    size_t length = limbs_for_bits((layout->digits - layout->span + 1) * RADIX);
+    size_t length = limbs_for_bits(layout->least_bits + layout->wrap_bits);
     limb *whole = scratch;
     mlane_join_digits(layout, whole, length, (const uint64_t *)value + job);
     mlane_divide(NULL, r, whole, length, m, whole + length);
 }
 
-const mlane_form mlane_fold_form = MLANE_TILE_FORM(mlane_fold_state, setup, store);
+const mlane_form mlane_fold_form = MLANE_TILE_FORM(mlane_fold_state, setup, mlane_store_fold);

@@ -1,4 +1,4 @@
-/* What the methods that reduce against a table share: "fold", "signed-fold" and "shared". */
+/* What the methods that reduce against a table share: "fold", "paired-fold", "signed-fold" and "shared". */
 #ifndef MLANE_FOLDING_H
 #define MLANE_FOLDING_H
 
@@ -9,6 +9,7 @@ typedef struct {
     mlane_lanes m0, m0_inverse; /* m mod X, and -1/m0 */
     const uint64_t *table;
     const uint64_t *table_offsets; /* see shared.c */
+    size_t folded_size, gap; /* see fold.c: the bytes of K digits, and the digits from N to the end of its vector */
     _Alignas(64) uint64_t arrays[];
 } mlane_fold_state;
 

@@ -59,6 +59,7 @@ enum { LONGEST = MODLANE_MAX_MODULUS_BITS };
 #define FOLD_BITS(count) MLANE_FOLD_BITS(COUNT_OF(ifma_x##count##_fold) + 1, LANES_ifma / (count))
 #define IFMA_METHODS(METHOD, count) \
     METHOD(ifma, count, fold, "fold", fold, , 1, 1, FOLD_BITS(count), false) \
+    METHOD(ifma, count, paired_fold, "paired-fold", fold, paired_, 1, 1, FOLD_BITS(count), false) \
     METHOD(ifma, count, halves, "halves", halves, unsigned_, 1, 1, LONGEST, false)
 
 #define IFMA_LANE_METHODS(METHOD, count) \

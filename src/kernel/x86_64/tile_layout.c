@@ -50,6 +50,7 @@ mlane_tile_layout mlane_fit_signed(const mlane_shape *shape, mlane_tile_bounds b
 }
 
 void mlane_plan_tiles(mlane_shape *shape, const mlane_tile_layout *layout) {
+    shape->digits = layout->digits;
     shape->r_bits = layout->digits * layout->radix;
     shape->value_size = mlane_value_words(layout) * sizeof(uint64_t);
     shape->scratch_size =

@@ -13,7 +13,7 @@ typedef uint64_t mlane_lanes[MLANE_MAX_LANES];
 typedef struct {
     size_t vectors;
     mlane_operations run;
-    size_t folded_vectors; /* at a time, for the method "fold" */
+    size_t folds; /* see fold.c */
 } mlane_tile_body;
 
 /* A method's `details`. */

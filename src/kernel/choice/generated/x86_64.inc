@@ -17,10 +17,10 @@ extern const mlane_kernel mlane_method_avx2_x4_karatsuba3;
 extern const mlane_kernel mlane_method_avx2_x4_karatsuba4;
 extern const mlane_kernel mlane_method_avx2_x4_karatsuba5;
 extern const mlane_kernel mlane_method_avx2_x4_signed_fold;
-extern const mlane_kernel mlane_method_ifma_x1_fold;
 extern const mlane_kernel mlane_method_ifma_x1_halves;
-extern const mlane_kernel mlane_method_ifma_x2_fold;
+extern const mlane_kernel mlane_method_ifma_x1_paired_fold;
 extern const mlane_kernel mlane_method_ifma_x2_halves;
+extern const mlane_kernel mlane_method_ifma_x2_paired_fold;
 extern const mlane_kernel mlane_method_ifma_x8_halves;
 extern const mlane_kernel mlane_method_ifma_x8_paired;
 extern const mlane_kernel mlane_method_ifma_x8_shared;
@@ -56,8 +56,8 @@ static const mlane_method_row X86_64_IFMA_ZEN5_METHODS[] = {
     {1299, 1418, &mlane_method_ifma_x8_shared},
     {1427, 1520, &mlane_method_ifma_x8_shared},
     {1, 518, &mlane_method_ifma_x8_halves},
-    {1, 2081, &mlane_method_ifma_x2_fold},
-    {1, 4121, &mlane_method_ifma_x1_fold},
+    {1, 2081, &mlane_method_ifma_x2_paired_fold},
+    {1, 4121, &mlane_method_ifma_x1_paired_fold},
     {519, 610, &mlane_method_ifma_x8_paired},
     {611, 622, &mlane_method_ifma_x8_halves},
     {623, 712, &mlane_method_ifma_x8_paired},

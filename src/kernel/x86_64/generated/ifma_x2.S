@@ -3,79 +3,84 @@
 	.intel_syntax noprefix
 	.text
 
-/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
-	.globl mlane_ifma_x2_fold2_mul
-	.hidden mlane_ifma_x2_fold2_mul
+/* The low columns of a b, in registers. */
 	.p2align 5
-	.type mlane_ifma_x2_fold2_mul, %function
-mlane_ifma_x2_fold2_mul:
+	.type mlane_ifma_x2_vectors2_low_product, %function
+mlane_ifma_x2_vectors2_low_product:
 	.cfi_startproc
-	_CET_ENDBR
-	mov eax, 252
-	kmovw k6, eax
-	vmovdqa64 zmm5, [rcx]
-	vmovdqa64 zmm6, [rcx+64]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
 	vpxorq xmm2, xmm2, xmm2
 	vpxorq xmm3, xmm3, xmm3
 	mov r9, rdx
-	mov eax, 4
-	jmp .L1
-.L2:
-	valignq zmm6, zmm6, zmm5, 6
-	valignq zmm5{k6}{z}, zmm5, zmm5, 6
-	add r9, 16
+	mov r11, rcx
+	xor eax, eax
+	vmovdqa64 zmm4, [r11]
 .L1:
-	vbroadcasti32x4 zmm4, xmmword ptr [r9]
-	vpmadd52luq zmm0, zmm4, zmm5
-	vpmadd52huq zmm2, zmm4, zmm5
-	vpmadd52luq zmm1, zmm4, zmm6
-	vpmadd52huq zmm3, zmm4, zmm6
-	vbroadcasti32x4 zmm4, xmmword ptr [r9+64]
-	vpmadd52luq zmm1, zmm4, zmm5
-	vpmadd52huq zmm3, zmm4, zmm5
-	dec eax
-	jnz .L2
+	vbroadcasti32x4 zmm6, xmmword ptr [r9]
+	vbroadcasti32x4 zmm7, xmmword ptr [r9+64]
+	vpmadd52luq zmm0, zmm6, zmm4
+	vpmadd52huq zmm2, zmm6, zmm4
+	vpmadd52luq zmm1, zmm7, zmm4
+	vpmadd52huq zmm3, zmm7, zmm4
+	vmovdqu64 zmm5, [r11+64]
+	vpmadd52luq zmm1, zmm6, zmm5
+	vpmadd52huq zmm3, zmm6, zmm5
+	valignq zmm4{k6}{z}, zmm4, zmm4, 6
+	add r9, 16
+	sub r11, 16
+	inc rax
+	cmp rax, 4
+	jb .L1
 	vpaddq zmm2, zmm2, zmm2
 	vpaddq zmm3, zmm3, zmm3
 	valignq zmm4{k6}{z}, zmm2, zmm2, 6
 	vpaddq zmm0, zmm0, zmm4
 	valignq zmm4, zmm3, zmm2, 6
 	vpaddq zmm1, zmm1, zmm4
-	vmovdqa64 [r8+320], zmm3
-	call mlane_ifma_x2_fold2_retire
-	vmovdqa64 zmm5, [rcx]
-	vmovdqa64 zmm6, [rcx+64]
-	vmovdqa64 zmm7, [rcx+128]
+	vmovdqa64 [r8+384], zmm3
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_vectors2_low_product, . - mlane_ifma_x2_vectors2_low_product
+
+/* The high columns of a b, in scratch. */
+	.p2align 5
+	.type mlane_ifma_x2_vectors2_high_product, %function
+mlane_ifma_x2_vectors2_high_product:
+	.cfi_startproc
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
 	vpxorq xmm2, xmm2, xmm2
 	vpxorq xmm3, xmm3, xmm3
 	mov r9, rdx
-	vbroadcasti32x4 zmm4, xmmword ptr [r9+128]
+	mov r11, rcx
+	xor eax, eax
+	vbroadcasti32x4 zmm4, xmmword ptr [rdx+128]
+	vmovdqa64 zmm5, [rcx]
 	vpmadd52luq zmm0, zmm4, zmm5
 	vpmadd52huq zmm2, zmm4, zmm5
-	vpmadd52luq zmm1, zmm4, zmm6
-	vpmadd52huq zmm3, zmm4, zmm6
-	mov eax, 4
-	jmp .L3
-.L4:
-	valignq zmm7, zmm7, zmm6, 6
-	valignq zmm6, zmm6, zmm5, 6
-	valignq zmm5{k6}{z}, zmm5, zmm5, 6
-	add r9, 16
+	vmovdqa64 zmm5, [rcx+64]
+	vpmadd52luq zmm1, zmm4, zmm5
+	vpmadd52huq zmm3, zmm4, zmm5
+.L2:
+	vbroadcasti32x4 zmm6, xmmword ptr [r9]
+	vbroadcasti32x4 zmm7, xmmword ptr [r9+64]
+	vmovdqu64 zmm5, [r11+64]
+	vpmadd52luq zmm0, zmm7, zmm5
+	vpmadd52huq zmm2, zmm7, zmm5
+	cmp rax, [rdi+1368]
+	jb .L3
+	vmovdqu64 zmm5, [r11+128]
+	vpmadd52luq zmm0, zmm6, zmm5
+	vpmadd52huq zmm2, zmm6, zmm5
+	vpmadd52luq zmm1, zmm7, zmm5
+	vpmadd52huq zmm3, zmm7, zmm5
 .L3:
-	vbroadcasti32x4 zmm4, xmmword ptr [r9]
-	vpmadd52luq zmm0, zmm4, zmm7
-	vpmadd52huq zmm2, zmm4, zmm7
-	vbroadcasti32x4 zmm4, xmmword ptr [r9+64]
-	vpmadd52luq zmm0, zmm4, zmm6
-	vpmadd52huq zmm2, zmm4, zmm6
-	vpmadd52luq zmm1, zmm4, zmm7
-	vpmadd52huq zmm3, zmm4, zmm7
-	dec eax
-	jnz .L4
+	add r9, 16
+	sub r11, 16
+	inc rax
+	cmp rax, 4
+	jb .L2
 	vpaddq zmm2, zmm2, zmm2
 	vpaddq zmm3, zmm3, zmm3
 	vmovdqa64 zmm4, [rdx+128]
@@ -84,7 +89,7 @@ mlane_ifma_x2_fold2_mul:
 	vpmadd52luq zmm5, zmm4, [rcx+128]
 	vpmadd52huq zmm6, zmm4, [rcx+128]
 	vpaddq zmm6, zmm6, zmm6
-	valignq zmm7, zmm2, [r8+320], 6
+	valignq zmm7, zmm2, [r8+384], 6
 	vpaddq zmm0, zmm0, zmm7
 	valignq zmm7, zmm3, zmm2, 6
 	vpaddq zmm1, zmm1, zmm7
@@ -93,64 +98,51 @@ mlane_ifma_x2_fold2_mul:
 	vmovdqa64 [r8+128], zmm0
 	vmovdqa64 [r8+192], zmm1
 	vmovdqa64 [r8+256], zmm5
-	call mlane_ifma_x2_fold2_reduce
-	vzeroupper
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x2_fold2_mul, . - mlane_ifma_x2_fold2_mul
+	.size mlane_ifma_x2_vectors2_high_product, . - mlane_ifma_x2_vectors2_high_product
 
-/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
-	.globl mlane_ifma_x2_fold2_sqr
-	.hidden mlane_ifma_x2_fold2_sqr
+/* The low columns of a^2, in registers. */
 	.p2align 5
-	.type mlane_ifma_x2_fold2_sqr, %function
-mlane_ifma_x2_fold2_sqr:
+	.type mlane_ifma_x2_vectors2_low_square, %function
+mlane_ifma_x2_vectors2_low_square:
 	.cfi_startproc
-	_CET_ENDBR
-	mov eax, 252
-	kmovw k6, eax
-	mov eax, 51
-	kmovw k2, eax
-	mov eax, 204
-	kmovw k5, eax
-.L5:
-	vmovdqa64 zmm5, [rdx]
-	vmovdqa64 zmm6, [rdx+64]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
 	vpxorq xmm2, xmm2, xmm2
 	vpxorq xmm3, xmm3, xmm3
 	mov r9, rdx
+	mov r11, rdx
+	xor eax, eax
 	lea r10, [rdi+704]
-	mov eax, 2
-	jmp .L6
-.L7:
-	valignq zmm6, zmm6, zmm5, 6
-	valignq zmm5{k6}{z}, zmm5, zmm5, 6
-	add r9, 16
-.L6:
+	vmovdqa64 zmm4, [r11]
+.L4:
 	kmovw k1, word ptr [r10]
 	add r10, 64
-	vbroadcasti32x4 zmm4, xmmword ptr [r9]
-	vpmadd52luq zmm0{k1}, zmm4, zmm5
-	vpmadd52huq zmm2{k1}, zmm4, zmm5
-	vpmadd52luq zmm1, zmm4, zmm6
-	vpmadd52huq zmm3, zmm4, zmm6
-	dec eax
-	jnz .L7
-	mov eax, 2
-.L9:
-	valignq zmm6, zmm6, zmm5, 6
-	valignq zmm5{k6}{z}, zmm5, zmm5, 6
+	vbroadcasti32x4 zmm6, xmmword ptr [r9]
+	vpmadd52luq zmm0{k1}, zmm6, zmm4
+	vpmadd52huq zmm2{k1}, zmm6, zmm4
+	vmovdqu64 zmm5, [r11+64]
+	vpmadd52luq zmm1, zmm6, zmm5
+	vpmadd52huq zmm3, zmm6, zmm5
+	valignq zmm4{k6}{z}, zmm4, zmm4, 6
 	add r9, 16
-.L8:
+	sub r11, 16
+	inc rax
+	cmp rax, 2
+	jb .L4
+.L5:
 	kmovw k1, word ptr [r10]
 	add r10, 64
-	vbroadcasti32x4 zmm4, xmmword ptr [r9]
-	vpmadd52luq zmm1{k1}, zmm4, zmm6
-	vpmadd52huq zmm3{k1}, zmm4, zmm6
-	dec eax
-	jnz .L9
+	vbroadcasti32x4 zmm6, xmmword ptr [r9]
+	vmovdqu64 zmm5, [r11+64]
+	vpmadd52luq zmm1{k1}, zmm6, zmm5
+	vpmadd52huq zmm3{k1}, zmm6, zmm5
+	add r9, 16
+	sub r11, 16
+	inc rax
+	cmp rax, 4
+	jb .L5
 	vmovdqa64 zmm5, [rdi+512]
 	vmovdqa64 zmm6, [rdi+576]
 	vpermq zmm4, zmm5, [rdx]
@@ -167,54 +159,63 @@ mlane_ifma_x2_fold2_sqr:
 	vpaddq zmm0, zmm0, zmm4
 	valignq zmm4, zmm3, zmm2, 6
 	vpaddq zmm1, zmm1, zmm4
-	vmovdqa64 [r8+320], zmm3
-	call mlane_ifma_x2_fold2_retire
-	vmovdqa64 zmm5, [rdx]
-	vmovdqa64 zmm6, [rdx+64]
-	vmovdqa64 zmm7, [rdx+128]
+	vmovdqa64 [r8+384], zmm3
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_vectors2_low_square, . - mlane_ifma_x2_vectors2_low_square
+
+/* The high columns of a^2, in scratch. */
+	.p2align 5
+	.type mlane_ifma_x2_vectors2_high_square, %function
+mlane_ifma_x2_vectors2_high_square:
+	.cfi_startproc
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
 	vpxorq xmm2, xmm2, xmm2
 	vpxorq xmm3, xmm3, xmm3
 	mov r9, rdx
+	mov r11, rdx
+	xor eax, eax
 	lea r10, [rdi+704]
-	mov eax, 2
-	jmp .L10
-.L11:
-	valignq zmm7, zmm7, zmm6, 6
-	valignq zmm6, zmm6, zmm5, 6
-	valignq zmm5{k6}{z}, zmm5, zmm5, 6
-	add r9, 16
-.L10:
+.L6:
 	kmovw k1, word ptr [r10]
 	add r10, 64
-	vbroadcasti32x4 zmm4, xmmword ptr [r9]
-	vpmadd52luq zmm0, zmm4, zmm7
-	vpmadd52huq zmm2, zmm4, zmm7
-	vbroadcasti32x4 zmm4, xmmword ptr [r9+64]
-	vpmadd52luq zmm0{k1}, zmm4, zmm6
-	vpmadd52huq zmm2{k1}, zmm4, zmm6
-	vpmadd52luq zmm1, zmm4, zmm7
-	vpmadd52huq zmm3, zmm4, zmm7
-	dec eax
-	jnz .L11
-	mov eax, 2
-.L13:
-	valignq zmm7, zmm7, zmm6, 6
-	valignq zmm6, zmm6, zmm5, 6
-	valignq zmm5{k6}{z}, zmm5, zmm5, 6
+	vbroadcasti32x4 zmm6, xmmword ptr [r9]
+	vbroadcasti32x4 zmm7, xmmword ptr [r9+64]
+	vmovdqu64 zmm5, [r11+64]
+	vpmadd52luq zmm0{k1}, zmm7, zmm5
+	vpmadd52huq zmm2{k1}, zmm7, zmm5
+	cmp rax, [rdi+1368]
+	jb .L7
+	vmovdqu64 zmm5, [r11+128]
+	vpmadd52luq zmm0, zmm6, zmm5
+	vpmadd52huq zmm2, zmm6, zmm5
+	vpmadd52luq zmm1, zmm7, zmm5
+	vpmadd52huq zmm3, zmm7, zmm5
+.L7:
 	add r9, 16
-.L12:
+	sub r11, 16
+	inc rax
+	cmp rax, 2
+	jb .L6
+.L8:
 	kmovw k1, word ptr [r10]
 	add r10, 64
-	vbroadcasti32x4 zmm4, xmmword ptr [r9]
-	vpmadd52luq zmm0, zmm4, zmm7
-	vpmadd52huq zmm2, zmm4, zmm7
-	vbroadcasti32x4 zmm4, xmmword ptr [r9+64]
-	vpmadd52luq zmm1{k1}, zmm4, zmm7
-	vpmadd52huq zmm3{k1}, zmm4, zmm7
-	dec eax
-	jnz .L13
+	vbroadcasti32x4 zmm6, xmmword ptr [r9]
+	vbroadcasti32x4 zmm7, xmmword ptr [r9+64]
+	cmp rax, [rdi+1368]
+	jb .L9
+	vmovdqu64 zmm5, [r11+128]
+	vpmadd52luq zmm0, zmm6, zmm5
+	vpmadd52huq zmm2, zmm6, zmm5
+	vpmadd52luq zmm1{k1}, zmm7, zmm5
+	vpmadd52huq zmm3{k1}, zmm7, zmm5
+.L9:
+	add r9, 16
+	sub r11, 16
+	inc rax
+	cmp rax, 4
+	jb .L8
 	vmovdqa64 zmm5, [rdi+512]
 	vmovdqa64 zmm6, [rdi+576]
 	vpermq zmm4, zmm5, [rdx+64]
@@ -233,7 +234,7 @@ mlane_ifma_x2_fold2_sqr:
 	vpmadd52luq zmm5, zmm4, zmm4
 	vpmadd52huq zmm6, zmm4, zmm4
 	vpaddq zmm6, zmm6, zmm6
-	valignq zmm7, zmm2, [r8+320], 6
+	valignq zmm7, zmm2, [r8+384], 6
 	vpaddq zmm0, zmm0, zmm7
 	valignq zmm7, zmm3, zmm2, 6
 	vpaddq zmm1, zmm1, zmm7
@@ -242,25 +243,20 @@ mlane_ifma_x2_fold2_sqr:
 	vmovdqa64 [r8+128], zmm0
 	vmovdqa64 [r8+192], zmm1
 	vmovdqa64 [r8+256], zmm5
-	call mlane_ifma_x2_fold2_reduce
-	mov rdx, rsi
-	dec rcx
-	jnz .L5
-	vzeroupper
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x2_fold2_sqr, . - mlane_ifma_x2_fold2_sqr
+	.size mlane_ifma_x2_vectors2_high_square, . - mlane_ifma_x2_vectors2_high_square
 
 /* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
-	.globl mlane_ifma_x2_fold2_select
-	.hidden mlane_ifma_x2_fold2_select
+	.globl mlane_ifma_x2_vectors2_select
+	.hidden mlane_ifma_x2_vectors2_select
 	.p2align 5
-	.type mlane_ifma_x2_fold2_select, %function
-mlane_ifma_x2_fold2_select:
+	.type mlane_ifma_x2_vectors2_select, %function
+mlane_ifma_x2_vectors2_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L14:
+.L10:
 	vbroadcasti32x4 zmm4, xmmword ptr [r8]
 	vpxorq xmm3, xmm3, xmm3
 	vpxorq xmm0, xmm0, xmm0
@@ -269,7 +265,7 @@ mlane_ifma_x2_fold2_select:
 	vpternlogq zmm8, zmm3, zmm3, 255
 	mov r9, rdx
 	mov rax, rcx
-.L15:
+.L11:
 	vpcmpuq k3, zmm4, zmm3, 0
 	vmovdqa64 zmm9{k3}{z}, zmm8
 	vpternlogq zmm0, zmm9, [r9], 248
@@ -278,164 +274,178 @@ mlane_ifma_x2_fold2_select:
 	vpsubq zmm3, zmm3, zmm8
 	add r9, [rdi+24]
 	sub rax, 1
-	ja .L15
+	ja .L11
 	vmovdqa64 [rsi], zmm0
 	vmovdqa64 [rsi+64], zmm1
 	vmovdqa64 [rsi+128], zmm2
 	add rsi, 192
 	add rdx, 192
 	dec r10
-	jnz .L14
+	jnz .L10
 	vzeroupper
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x2_fold2_select, . - mlane_ifma_x2_fold2_select
+	.size mlane_ifma_x2_vectors2_select, . - mlane_ifma_x2_vectors2_select
 
-/* Moves the product's lowest vector of columns to scratch. */
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_ifma_x2_fold_vectors2_mul
+	.hidden mlane_ifma_x2_fold_vectors2_mul
 	.p2align 5
-	.type mlane_ifma_x2_fold2_retire, %function
-mlane_ifma_x2_fold2_retire:
+	.type mlane_ifma_x2_fold_vectors2_mul, %function
+mlane_ifma_x2_fold_vectors2_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	mov eax, 252
+	kmovw k6, eax
+	vpxorq xmm0, xmm0, xmm0
+	vmovdqa64 [r8+320], zmm0
+	call mlane_ifma_x2_vectors2_low_product
+	call mlane_ifma_x2_fold_vectors2_retire
+	call mlane_ifma_x2_vectors2_high_product
+	call mlane_ifma_x2_fold_vectors2_reduce
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_fold_vectors2_mul, . - mlane_ifma_x2_fold_vectors2_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_ifma_x2_fold_vectors2_sqr
+	.hidden mlane_ifma_x2_fold_vectors2_sqr
+	.p2align 5
+	.type mlane_ifma_x2_fold_vectors2_sqr, %function
+mlane_ifma_x2_fold_vectors2_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	mov eax, 252
+	kmovw k6, eax
+	mov eax, 51
+	kmovw k2, eax
+	mov eax, 204
+	kmovw k5, eax
+	vpxorq xmm0, xmm0, xmm0
+	vmovdqa64 [r8+320], zmm0
+.L12:
+	call mlane_ifma_x2_vectors2_low_square
+	call mlane_ifma_x2_fold_vectors2_retire
+	call mlane_ifma_x2_vectors2_high_square
+	call mlane_ifma_x2_fold_vectors2_reduce
+	mov rdx, rsi
+	dec rcx
+	jnz .L12
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_fold_vectors2_sqr, . - mlane_ifma_x2_fold_vectors2_sqr
+
+/* Stores the low columns, the first K of them as digits. */
+	.p2align 5
+	.type mlane_ifma_x2_fold_vectors2_retire, %function
+mlane_ifma_x2_fold_vectors2_retire:
 	.cfi_startproc
 	vpsrlq zmm2, zmm0, 51
 	vpandq zmm0, zmm0, [rdi+128]
-	vpsrlq zmm3, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+128]
-	valignq zmm5{k6}{z}, zmm2, zmm2, 6
-	vpaddq zmm0, zmm0, zmm5
-	valignq zmm5, zmm3, zmm2, 6
-	vpaddq zmm1, zmm1, zmm5
-	vmovdqa64 zmm4, zmm3
-	vpsrlq zmm2, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+128]
-	vpsrlq zmm3, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+128]
-	valignq zmm5{k6}{z}, zmm2, zmm2, 6
-	vpaddq zmm0, zmm0, zmm5
-	valignq zmm5, zmm3, zmm2, 6
-	vpaddq zmm1, zmm1, zmm5
-	vpaddq zmm4, zmm4, zmm3
+	vpsrlvq zmm3, zmm1, [rdi+1408]
+	vpandq zmm1, zmm1, [rdi+1472]
+	valignq zmm4{k6}{z}, zmm2, zmm2, 6
+	vpaddq zmm0, zmm0, zmm4
+	valignq zmm4, zmm3, zmm2, 6
+	vpaddq zmm1, zmm1, zmm4
+	vmovdqa64 [r8+448], zmm3
 	vmovdqa64 [r8], zmm0
 	vmovdqa64 [r8+64], zmm1
-	vmovdqa64 [r8+384], zmm4
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x2_fold2_retire, . - mlane_ifma_x2_fold2_retire
+	.size mlane_ifma_x2_fold_vectors2_retire, . - mlane_ifma_x2_fold_vectors2_retire
 
 /* r = T / R mod m, as gen/x86_64/fold.py says. */
 	.p2align 5
-	.type mlane_ifma_x2_fold2_reduce, %function
-mlane_ifma_x2_fold2_reduce:
+	.type mlane_ifma_x2_fold_vectors2_reduce, %function
+mlane_ifma_x2_fold_vectors2_reduce:
 	.cfi_startproc
-	mov r10, [rdi+1344]
+	/* q clears the lowest column */
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm4, xmm4, xmm4
 	vmovdqa64 zmm2, [r8]
-	vpmadd52luq zmm0, zmm2, [r10]
-	vpmadd52huq zmm6, zmm2, [r10]
+	vpmadd52luq zmm0, zmm2, [rdi+1664]
+	vpmadd52huq zmm5, zmm2, [rdi+1664]
 	vmovdqa64 zmm2, [r8+64]
-	vpmadd52luq zmm0, zmm2, [r10+64]
-	vpmadd52huq zmm6, zmm2, [r10+64]
+	vpmadd52luq zmm0, zmm2, [rdi+1728]
+	vpmadd52huq zmm5, zmm2, [rdi+1728]
 	valignq zmm3, zmm0, zmm0, 6
 	vpaddq zmm0, zmm0, zmm3
 	valignq zmm3, zmm0, zmm0, 4
 	vpaddq zmm0, zmm0, zmm3
-	valignq zmm3, zmm6, zmm6, 6
-	vpaddq zmm6, zmm6, zmm3
-	valignq zmm3, zmm6, zmm6, 4
-	vpaddq zmm6, zmm6, zmm3
-	vbroadcasti32x4 zmm2, xmmword ptr [r8+128]
-	vbroadcasti32x4 zmm3, xmmword ptr [r8+432]
+	valignq zmm3, zmm5, zmm5, 6
+	vpaddq zmm5, zmm5, zmm3
+	valignq zmm3, zmm5, zmm5, 4
+	vpaddq zmm5, zmm5, zmm3
+	mov rax, [rdi+1360]
+	vbroadcasti32x4 zmm2, xmmword ptr [r8+rax]
+	vbroadcasti32x4 zmm3, xmmword ptr [r8+496]
 	vpaddq zmm2, zmm2, zmm3
 	vpaddq zmm0, zmm0, zmm2
-	vpmadd52luq zmm5, zmm0, [rdi+1280]
-	vpmadd52luq zmm0, zmm5, [rdi+1216]
-	vpmadd52huq zmm6, zmm5, [rdi+1216]
+	vpmadd52luq zmm4, zmm0, [rdi+1280]
+	vpmadd52luq zmm0, zmm4, [rdi+1216]
+	vpmadd52huq zmm5, zmm4, [rdi+1216]
 	vpsrlq zmm0, zmm0, 52
-	vpaddq zmm6, zmm6, zmm0
-	vpaddq zmm6, zmm6, zmm6
-	vpxorq xmm7, xmm7, xmm7
-	vpxorq xmm8, xmm8, xmm8
-	vmovdqa64 zmm2, [r8+64]
-	vpmadd52luq zmm7, zmm2, [r8]
-	vpmadd52huq zmm8, zmm2, [r8]
-	valignq zmm2, zmm7, zmm7, 6
-	vpaddq zmm7, zmm7, zmm2
-	valignq zmm2, zmm7, zmm7, 4
-	vpaddq zmm7, zmm7, zmm2
-	valignq zmm2, zmm8, zmm8, 6
-	vpaddq zmm8, zmm8, zmm2
-	valignq zmm2, zmm8, zmm8, 4
-	vpaddq zmm8, zmm8, zmm2
-	vmovdqa64 zmm0, [r10+128]
-	vmovdqa64 zmm1, [r10+192]
-	vmovdqa64 zmm4, [r10+256]
+	vpaddq zmm5, zmm5, zmm0
+	vpaddq zmm5, zmm5, zmm5
+	/* the table's rows */
+	lea r10, [rdi+2048]
+	mov r9, r8
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
 	vpxorq xmm2, xmm2, xmm2
 	vpxorq xmm3, xmm3, xmm3
-	add r10, 320
-	mov r9, r8
-	mov eax, 2
-.L18:
-	vbroadcasti32x4 zmm9, xmmword ptr [r9]
-	vbroadcasti32x4 zmm10, xmmword ptr [r9+64]
-	vpaddq zmm11, zmm10, [r10]
-	vpaddq zmm12, zmm9, [r10+128]
-	vpmadd52luq zmm0, zmm11, zmm12
-	vpmadd52huq zmm2, zmm11, zmm12
-	vpaddq zmm11, zmm10, [r10+64]
-	vpaddq zmm12, zmm9, [r10+192]
-	vpmadd52luq zmm1, zmm11, zmm12
-	vpmadd52huq zmm3, zmm11, zmm12
-	vbroadcasti32x4 zmm9, xmmword ptr [r9+16]
-	vbroadcasti32x4 zmm10, xmmword ptr [r9+80]
-	vpaddq zmm11, zmm10, [r10+256]
-	vpaddq zmm12, zmm9, [r10+384]
-	vpmadd52luq zmm0, zmm11, zmm12
-	vpmadd52huq zmm2, zmm11, zmm12
-	vpaddq zmm11, zmm10, [r10+320]
-	vpaddq zmm12, zmm9, [r10+448]
-	vpmadd52luq zmm1, zmm11, zmm12
-	vpmadd52huq zmm3, zmm11, zmm12
+.L15:
+	vbroadcasti32x4 zmm6, xmmword ptr [r9]
+	vmovdqa64 zmm7, [r10]
+	vpmadd52luq zmm0, zmm6, zmm7
+	vpmadd52huq zmm2, zmm6, zmm7
+	vmovdqa64 zmm7, [r10+64]
+	vpmadd52luq zmm1, zmm6, zmm7
+	vpmadd52huq zmm3, zmm6, zmm7
+	vbroadcasti32x4 zmm6, xmmword ptr [r9+16]
+	vmovdqa64 zmm7, [r10+128]
+	vpmadd52luq zmm0, zmm6, zmm7
+	vpmadd52huq zmm2, zmm6, zmm7
+	vmovdqa64 zmm7, [r10+192]
+	vpmadd52luq zmm1, zmm6, zmm7
+	vpmadd52huq zmm3, zmm6, zmm7
 	add r9, 32
-	add r10, 512
-	dec eax
-	jnz .L18
-	vmovdqa64 zmm9, [r10]
-	vpmadd52luq zmm0, zmm5, zmm9
-	vpmadd52huq zmm2, zmm5, zmm9
-	vmovdqa64 zmm9, [r8+192]
-	valignq zmm9, zmm9, [r8+128], 2
-	vpsubq zmm9, zmm9, zmm7
-	vpaddq zmm0, zmm0, zmm9
-	vpsubq zmm2, zmm2, zmm8
+	add r10, 256
+	sub rax, 32
+	jnz .L15
+	/* q m, and T's own columns */
+	mov r9, [rdi+1360]
+	lea r9, [r9+r8+16]
+	vmovdqa64 zmm6, [r10]
+	vpmadd52luq zmm0, zmm6, zmm4
+	vpmadd52huq zmm2, zmm6, zmm4
+	vpaddq zmm0, zmm0, [r9]
 	vpaddq zmm2, zmm2, zmm2
-	vmovdqa64 zmm9, [r10+64]
-	vpmadd52luq zmm1, zmm5, zmm9
-	vpmadd52huq zmm3, zmm5, zmm9
-	vmovdqa64 zmm9, [r8+256]
-	valignq zmm9, zmm9, [r8+192], 2
-	vpsubq zmm9, zmm9, zmm7
-	vpaddq zmm1, zmm1, zmm9
-	vpsubq zmm3, zmm3, zmm8
+	vmovdqa64 zmm6, [r10+64]
+	vpmadd52luq zmm1, zmm6, zmm4
+	vpmadd52huq zmm3, zmm6, zmm4
+	vpaddq zmm1, zmm1, [r9+64]
 	vpaddq zmm3, zmm3, zmm3
-	vpxorq xmm9, xmm9, xmm9
-	valignq zmm9, zmm9, [r8+256], 2
-	vpaddq zmm4, zmm4, zmm9
-	valignq zmm9, zmm2, zmm6, 6
-	vpaddq zmm0, zmm0, zmm9
-	valignq zmm9, zmm3, zmm2, 6
-	vpaddq zmm1, zmm1, zmm9
-	vpxorq xmm9, xmm9, xmm9
-	valignq zmm9, zmm9, zmm3, 6
-	vpaddq zmm4, zmm4, zmm9
+	valignq zmm6, zmm2, zmm5, 6
+	vpaddq zmm0, zmm0, zmm6
+	valignq zmm6, zmm3, zmm2, 6
+	vpaddq zmm1, zmm1, zmm6
+	vmovdqu64 zmm4, [r9+128]
+	vpxorq xmm5, xmm5, xmm5
+	valignq zmm5, zmm5, zmm3, 6
+	vpaddq zmm4, zmm4, zmm5
 	vpsrlq zmm2, zmm0, 51
 	vpandq zmm0, zmm0, [rdi+128]
-	vpsrlq zmm3, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+128]
-	valignq zmm5{k6}{z}, zmm2, zmm2, 6
-	vpaddq zmm0, zmm0, zmm5
-	valignq zmm5, zmm3, zmm2, 6
-	vpaddq zmm1, zmm1, zmm5
+	vpsrlvq zmm3, zmm1, [rdi+1536]
+	vpandq zmm1, zmm1, [rdi+1600]
+	valignq zmm6{k6}{z}, zmm2, zmm2, 6
+	vpaddq zmm0, zmm0, zmm6
+	valignq zmm6, zmm3, zmm2, 6
+	vpaddq zmm1, zmm1, zmm6
 	vpxorq xmm5, xmm5, xmm5
 	valignq zmm5, zmm5, zmm3, 6
 	vpaddq zmm4, zmm4, zmm5
@@ -444,21 +454,211 @@ mlane_ifma_x2_fold2_reduce:
 	vmovdqa64 [rsi+128], zmm4
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x2_fold2_reduce, . - mlane_ifma_x2_fold2_reduce
+	.size mlane_ifma_x2_fold_vectors2_reduce, . - mlane_ifma_x2_fold_vectors2_reduce
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
-	.globl mlane_ifma_x2_fold3_mul
-	.hidden mlane_ifma_x2_fold3_mul
+	.globl mlane_ifma_x2_paired_fold_vectors2_mul
+	.hidden mlane_ifma_x2_paired_fold_vectors2_mul
 	.p2align 5
-	.type mlane_ifma_x2_fold3_mul, %function
-mlane_ifma_x2_fold3_mul:
+	.type mlane_ifma_x2_paired_fold_vectors2_mul, %function
+mlane_ifma_x2_paired_fold_vectors2_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	mov eax, 252
 	kmovw k6, eax
-	vmovdqa64 zmm7, [rcx]
-	vmovdqa64 zmm8, [rcx+64]
-	vmovdqa64 zmm9, [rcx+128]
+	vpxorq xmm0, xmm0, xmm0
+	vmovdqa64 [r8+320], zmm0
+	call mlane_ifma_x2_vectors2_low_product
+	call mlane_ifma_x2_paired_fold_vectors2_retire
+	call mlane_ifma_x2_vectors2_high_product
+	call mlane_ifma_x2_paired_fold_vectors2_reduce
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_paired_fold_vectors2_mul, . - mlane_ifma_x2_paired_fold_vectors2_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_ifma_x2_paired_fold_vectors2_sqr
+	.hidden mlane_ifma_x2_paired_fold_vectors2_sqr
+	.p2align 5
+	.type mlane_ifma_x2_paired_fold_vectors2_sqr, %function
+mlane_ifma_x2_paired_fold_vectors2_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	mov eax, 252
+	kmovw k6, eax
+	mov eax, 51
+	kmovw k2, eax
+	mov eax, 204
+	kmovw k5, eax
+	vpxorq xmm0, xmm0, xmm0
+	vmovdqa64 [r8+320], zmm0
+.L16:
+	call mlane_ifma_x2_vectors2_low_square
+	call mlane_ifma_x2_paired_fold_vectors2_retire
+	call mlane_ifma_x2_vectors2_high_square
+	call mlane_ifma_x2_paired_fold_vectors2_reduce
+	mov rdx, rsi
+	dec rcx
+	jnz .L16
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_paired_fold_vectors2_sqr, . - mlane_ifma_x2_paired_fold_vectors2_sqr
+
+/* Stores the low columns, the first K of them as digits. */
+	.p2align 5
+	.type mlane_ifma_x2_paired_fold_vectors2_retire, %function
+mlane_ifma_x2_paired_fold_vectors2_retire:
+	.cfi_startproc
+	vpsrlq zmm2, zmm0, 51
+	vpandq zmm0, zmm0, [rdi+128]
+	vpsrlvq zmm3, zmm1, [rdi+1408]
+	vpandq zmm1, zmm1, [rdi+1472]
+	valignq zmm4{k6}{z}, zmm2, zmm2, 6
+	vpaddq zmm0, zmm0, zmm4
+	valignq zmm4, zmm3, zmm2, 6
+	vpaddq zmm1, zmm1, zmm4
+	vmovdqa64 [r8+448], zmm3
+	vpsrlq zmm2, zmm0, 51
+	vpandq zmm0, zmm0, [rdi+128]
+	vpsrlvq zmm3, zmm1, [rdi+1408]
+	vpandq zmm1, zmm1, [rdi+1472]
+	valignq zmm4{k6}{z}, zmm2, zmm2, 6
+	vpaddq zmm0, zmm0, zmm4
+	valignq zmm4, zmm3, zmm2, 6
+	vpaddq zmm1, zmm1, zmm4
+	vpaddq zmm3, zmm3, [r8+448]
+	vmovdqa64 [r8+448], zmm3
+	vmovdqa64 [r8], zmm0
+	vmovdqa64 [r8+64], zmm1
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_paired_fold_vectors2_retire, . - mlane_ifma_x2_paired_fold_vectors2_retire
+
+/* r = T / R mod m, as gen/x86_64/paired_fold.py says. */
+	.p2align 5
+	.type mlane_ifma_x2_paired_fold_vectors2_reduce, %function
+mlane_ifma_x2_paired_fold_vectors2_reduce:
+	.cfi_startproc
+	/* q clears the lowest column */
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm4, xmm4, xmm4
+	vmovdqa64 zmm2, [r8]
+	vpmadd52luq zmm0, zmm2, [rdi+1664]
+	vpmadd52huq zmm5, zmm2, [rdi+1664]
+	vmovdqa64 zmm2, [r8+64]
+	vpmadd52luq zmm0, zmm2, [rdi+1728]
+	vpmadd52huq zmm5, zmm2, [rdi+1728]
+	valignq zmm3, zmm0, zmm0, 6
+	vpaddq zmm0, zmm0, zmm3
+	valignq zmm3, zmm0, zmm0, 4
+	vpaddq zmm0, zmm0, zmm3
+	valignq zmm3, zmm5, zmm5, 6
+	vpaddq zmm5, zmm5, zmm3
+	valignq zmm3, zmm5, zmm5, 4
+	vpaddq zmm5, zmm5, zmm3
+	mov rax, [rdi+1360]
+	vbroadcasti32x4 zmm2, xmmword ptr [r8+rax]
+	vbroadcasti32x4 zmm3, xmmword ptr [r8+496]
+	vpaddq zmm2, zmm2, zmm3
+	vpaddq zmm0, zmm0, zmm2
+	vpmadd52luq zmm4, zmm0, [rdi+1280]
+	vpmadd52luq zmm0, zmm4, [rdi+1216]
+	vpmadd52huq zmm5, zmm4, [rdi+1216]
+	vpsrlq zmm0, zmm0, 52
+	vpaddq zmm5, zmm5, zmm0
+	vpaddq zmm5, zmm5, zmm5
+	/* the table's rows */
+	lea r10, [rdi+2048]
+	mov r9, r8
+	shr rax, 1
+	lea rdx, [r9+rax]
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
+	vmovdqa64 zmm2, [r8]
+	vpandq zmm2, zmm2, [rdi+1792]
+	vmovdqu64 zmm3, [rdx]
+	vpmadd52luq zmm6, zmm2, zmm3
+	vpmadd52huq zmm7, zmm2, zmm3
+	valignq zmm2, zmm6, zmm6, 6
+	vpaddq zmm6, zmm6, zmm2
+	valignq zmm2, zmm6, zmm6, 4
+	vpaddq zmm6, zmm6, zmm2
+	valignq zmm2, zmm7, zmm7, 6
+	vpaddq zmm7, zmm7, zmm2
+	valignq zmm2, zmm7, zmm7, 4
+	vpaddq zmm7, zmm7, zmm2
+	vmovdqa64 zmm0, [rdi+1856]
+	vmovdqa64 zmm1, [rdi+1920]
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+.L19:
+	vbroadcasti32x4 zmm8, xmmword ptr [r9]
+	vbroadcasti32x4 zmm9, xmmword ptr [rdx]
+	vpaddq zmm10, zmm9, [r10]
+	vpaddq zmm11, zmm8, [r10+128]
+	vpmadd52luq zmm0, zmm10, zmm11
+	vpmadd52huq zmm2, zmm10, zmm11
+	vpaddq zmm10, zmm9, [r10+64]
+	vpaddq zmm11, zmm8, [r10+192]
+	vpmadd52luq zmm1, zmm10, zmm11
+	vpmadd52huq zmm3, zmm10, zmm11
+	add r9, 16
+	add rdx, 16
+	add r10, 256
+	sub rax, 16
+	jnz .L19
+	vpsubq zmm0, zmm0, zmm6
+	vpsubq zmm1, zmm1, zmm6
+	vpsubq zmm2, zmm2, zmm7
+	vpsubq zmm3, zmm3, zmm7
+	/* q m, and T's own columns */
+	mov r9, [rdi+1360]
+	lea r9, [r9+r8+16]
+	vmovdqa64 zmm6, [r10]
+	vpmadd52luq zmm0, zmm6, zmm4
+	vpmadd52huq zmm2, zmm6, zmm4
+	vpaddq zmm0, zmm0, [r9]
+	vpaddq zmm2, zmm2, zmm2
+	vmovdqa64 zmm6, [r10+64]
+	vpmadd52luq zmm1, zmm6, zmm4
+	vpmadd52huq zmm3, zmm6, zmm4
+	vpaddq zmm1, zmm1, [r9+64]
+	vpaddq zmm3, zmm3, zmm3
+	valignq zmm6, zmm2, zmm5, 6
+	vpaddq zmm0, zmm0, zmm6
+	valignq zmm6, zmm3, zmm2, 6
+	vpaddq zmm1, zmm1, zmm6
+	vmovdqu64 zmm4, [r9+128]
+	vpaddq zmm4, zmm4, [rdi+1984]
+	vpxorq xmm5, xmm5, xmm5
+	valignq zmm5, zmm5, zmm3, 6
+	vpaddq zmm4, zmm4, zmm5
+	vpsrlq zmm2, zmm0, 51
+	vpandq zmm0, zmm0, [rdi+128]
+	vpsrlvq zmm3, zmm1, [rdi+1536]
+	vpandq zmm1, zmm1, [rdi+1600]
+	valignq zmm6{k6}{z}, zmm2, zmm2, 6
+	vpaddq zmm0, zmm0, zmm6
+	valignq zmm6, zmm3, zmm2, 6
+	vpaddq zmm1, zmm1, zmm6
+	vpxorq xmm5, xmm5, xmm5
+	valignq zmm5, zmm5, zmm3, 6
+	vpaddq zmm4, zmm4, zmm5
+	vmovdqa64 [rsi], zmm0
+	vmovdqa64 [rsi+64], zmm1
+	vmovdqa64 [rsi+128], zmm4
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_paired_fold_vectors2_reduce, . - mlane_ifma_x2_paired_fold_vectors2_reduce
+
+/* The low columns of a b, in registers. */
+	.p2align 5
+	.type mlane_ifma_x2_vectors3_low_product, %function
+mlane_ifma_x2_vectors3_low_product:
+	.cfi_startproc
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
 	vpxorq xmm2, xmm2, xmm2
@@ -466,31 +666,33 @@ mlane_ifma_x2_fold3_mul:
 	vpxorq xmm4, xmm4, xmm4
 	vpxorq xmm5, xmm5, xmm5
 	mov r9, rdx
-	mov eax, 4
-	jmp .L19
+	mov r11, rcx
+	xor eax, eax
+	vmovdqa64 zmm6, [r11]
 .L20:
-	valignq zmm9, zmm9, zmm8, 6
-	valignq zmm8, zmm8, zmm7, 6
-	valignq zmm7{k6}{z}, zmm7, zmm7, 6
+	vbroadcasti32x4 zmm8, xmmword ptr [r9]
+	vbroadcasti32x4 zmm9, xmmword ptr [r9+64]
+	vbroadcasti32x4 zmm10, xmmword ptr [r9+128]
+	vpmadd52luq zmm0, zmm8, zmm6
+	vpmadd52huq zmm3, zmm8, zmm6
+	vpmadd52luq zmm1, zmm9, zmm6
+	vpmadd52huq zmm4, zmm9, zmm6
+	vpmadd52luq zmm2, zmm10, zmm6
+	vpmadd52huq zmm5, zmm10, zmm6
+	vmovdqu64 zmm7, [r11+64]
+	vpmadd52luq zmm1, zmm8, zmm7
+	vpmadd52huq zmm4, zmm8, zmm7
+	vpmadd52luq zmm2, zmm9, zmm7
+	vpmadd52huq zmm5, zmm9, zmm7
+	vmovdqu64 zmm7, [r11+128]
+	vpmadd52luq zmm2, zmm8, zmm7
+	vpmadd52huq zmm5, zmm8, zmm7
+	valignq zmm6{k6}{z}, zmm6, zmm6, 6
 	add r9, 16
-.L19:
-	vbroadcasti32x4 zmm6, xmmword ptr [r9]
-	vpmadd52luq zmm0, zmm6, zmm7
-	vpmadd52huq zmm3, zmm6, zmm7
-	vpmadd52luq zmm1, zmm6, zmm8
-	vpmadd52huq zmm4, zmm6, zmm8
-	vpmadd52luq zmm2, zmm6, zmm9
-	vpmadd52huq zmm5, zmm6, zmm9
-	vbroadcasti32x4 zmm6, xmmword ptr [r9+64]
-	vpmadd52luq zmm1, zmm6, zmm7
-	vpmadd52huq zmm4, zmm6, zmm7
-	vpmadd52luq zmm2, zmm6, zmm8
-	vpmadd52huq zmm5, zmm6, zmm8
-	vbroadcasti32x4 zmm6, xmmword ptr [r9+128]
-	vpmadd52luq zmm2, zmm6, zmm7
-	vpmadd52huq zmm5, zmm6, zmm7
-	dec eax
-	jnz .L20
+	sub r11, 16
+	inc rax
+	cmp rax, 4
+	jb .L20
 	vpaddq zmm3, zmm3, zmm3
 	vpaddq zmm4, zmm4, zmm4
 	vpaddq zmm5, zmm5, zmm5
@@ -500,12 +702,16 @@ mlane_ifma_x2_fold3_mul:
 	vpaddq zmm1, zmm1, zmm6
 	valignq zmm6, zmm5, zmm4, 6
 	vpaddq zmm2, zmm2, zmm6
-	vmovdqa64 [r8+448], zmm5
-	call mlane_ifma_x2_fold3_retire
-	vmovdqa64 zmm7, [rcx]
-	vmovdqa64 zmm8, [rcx+64]
-	vmovdqa64 zmm9, [rcx+128]
-	vmovdqa64 zmm10, [rcx+192]
+	vmovdqa64 [r8+512], zmm5
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_vectors3_low_product, . - mlane_ifma_x2_vectors3_low_product
+
+/* The high columns of a b, in scratch. */
+	.p2align 5
+	.type mlane_ifma_x2_vectors3_high_product, %function
+mlane_ifma_x2_vectors3_high_product:
+	.cfi_startproc
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
 	vpxorq xmm2, xmm2, xmm2
@@ -513,39 +719,45 @@ mlane_ifma_x2_fold3_mul:
 	vpxorq xmm4, xmm4, xmm4
 	vpxorq xmm5, xmm5, xmm5
 	mov r9, rdx
-	vbroadcasti32x4 zmm6, xmmword ptr [r9+192]
+	mov r11, rcx
+	xor eax, eax
+	vbroadcasti32x4 zmm6, xmmword ptr [rdx+192]
+	vmovdqa64 zmm7, [rcx]
 	vpmadd52luq zmm0, zmm6, zmm7
 	vpmadd52huq zmm3, zmm6, zmm7
-	vpmadd52luq zmm1, zmm6, zmm8
-	vpmadd52huq zmm4, zmm6, zmm8
-	vpmadd52luq zmm2, zmm6, zmm9
-	vpmadd52huq zmm5, zmm6, zmm9
-	mov eax, 4
-	jmp .L21
-.L22:
-	valignq zmm10, zmm10, zmm9, 6
-	valignq zmm9, zmm9, zmm8, 6
-	valignq zmm8, zmm8, zmm7, 6
-	valignq zmm7{k6}{z}, zmm7, zmm7, 6
-	add r9, 16
+	vmovdqa64 zmm7, [rcx+64]
+	vpmadd52luq zmm1, zmm6, zmm7
+	vpmadd52huq zmm4, zmm6, zmm7
+	vmovdqa64 zmm7, [rcx+128]
+	vpmadd52luq zmm2, zmm6, zmm7
+	vpmadd52huq zmm5, zmm6, zmm7
 .L21:
-	vbroadcasti32x4 zmm6, xmmword ptr [r9]
-	vpmadd52luq zmm0, zmm6, zmm10
-	vpmadd52huq zmm3, zmm6, zmm10
-	vbroadcasti32x4 zmm6, xmmword ptr [r9+64]
-	vpmadd52luq zmm0, zmm6, zmm9
-	vpmadd52huq zmm3, zmm6, zmm9
-	vpmadd52luq zmm1, zmm6, zmm10
-	vpmadd52huq zmm4, zmm6, zmm10
-	vbroadcasti32x4 zmm6, xmmword ptr [r9+128]
-	vpmadd52luq zmm0, zmm6, zmm8
-	vpmadd52huq zmm3, zmm6, zmm8
-	vpmadd52luq zmm1, zmm6, zmm9
-	vpmadd52huq zmm4, zmm6, zmm9
-	vpmadd52luq zmm2, zmm6, zmm10
-	vpmadd52huq zmm5, zmm6, zmm10
-	dec eax
-	jnz .L22
+	vbroadcasti32x4 zmm8, xmmword ptr [r9]
+	vbroadcasti32x4 zmm9, xmmword ptr [r9+64]
+	vbroadcasti32x4 zmm10, xmmword ptr [r9+128]
+	vmovdqu64 zmm7, [r11+64]
+	vpmadd52luq zmm0, zmm10, zmm7
+	vpmadd52huq zmm3, zmm10, zmm7
+	vmovdqu64 zmm7, [r11+128]
+	vpmadd52luq zmm0, zmm9, zmm7
+	vpmadd52huq zmm3, zmm9, zmm7
+	vpmadd52luq zmm1, zmm10, zmm7
+	vpmadd52huq zmm4, zmm10, zmm7
+	cmp rax, [rdi+1368]
+	jb .L22
+	vmovdqu64 zmm7, [r11+192]
+	vpmadd52luq zmm0, zmm8, zmm7
+	vpmadd52huq zmm3, zmm8, zmm7
+	vpmadd52luq zmm1, zmm9, zmm7
+	vpmadd52huq zmm4, zmm9, zmm7
+	vpmadd52luq zmm2, zmm10, zmm7
+	vpmadd52huq zmm5, zmm10, zmm7
+.L22:
+	add r9, 16
+	sub r11, 16
+	inc rax
+	cmp rax, 4
+	jb .L21
 	vpaddq zmm3, zmm3, zmm3
 	vpaddq zmm4, zmm4, zmm4
 	vpaddq zmm5, zmm5, zmm5
@@ -555,7 +767,7 @@ mlane_ifma_x2_fold3_mul:
 	vpmadd52luq zmm7, zmm6, [rcx+192]
 	vpmadd52huq zmm8, zmm6, [rcx+192]
 	vpaddq zmm8, zmm8, zmm8
-	valignq zmm9, zmm3, [r8+448], 6
+	valignq zmm9, zmm3, [r8+512], 6
 	vpaddq zmm0, zmm0, zmm9
 	valignq zmm9, zmm4, zmm3, 6
 	vpaddq zmm1, zmm1, zmm9
@@ -567,30 +779,15 @@ mlane_ifma_x2_fold3_mul:
 	vmovdqa64 [r8+256], zmm1
 	vmovdqa64 [r8+320], zmm2
 	vmovdqa64 [r8+384], zmm7
-	call mlane_ifma_x2_fold3_reduce
-	vzeroupper
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x2_fold3_mul, . - mlane_ifma_x2_fold3_mul
+	.size mlane_ifma_x2_vectors3_high_product, . - mlane_ifma_x2_vectors3_high_product
 
-/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
-	.globl mlane_ifma_x2_fold3_sqr
-	.hidden mlane_ifma_x2_fold3_sqr
+/* The low columns of a^2, in registers. */
 	.p2align 5
-	.type mlane_ifma_x2_fold3_sqr, %function
-mlane_ifma_x2_fold3_sqr:
+	.type mlane_ifma_x2_vectors3_low_square, %function
+mlane_ifma_x2_vectors3_low_square:
 	.cfi_startproc
-	_CET_ENDBR
-	mov eax, 252
-	kmovw k6, eax
-	mov eax, 51
-	kmovw k2, eax
-	mov eax, 204
-	kmovw k5, eax
-.L23:
-	vmovdqa64 zmm7, [rdx]
-	vmovdqa64 zmm8, [rdx+64]
-	vmovdqa64 zmm9, [rdx+128]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
 	vpxorq xmm2, xmm2, xmm2
@@ -598,45 +795,46 @@ mlane_ifma_x2_fold3_sqr:
 	vpxorq xmm4, xmm4, xmm4
 	vpxorq xmm5, xmm5, xmm5
 	mov r9, rdx
+	mov r11, rdx
+	xor eax, eax
 	lea r10, [rdi+704]
-	mov eax, 2
-	jmp .L24
-.L25:
-	valignq zmm9, zmm9, zmm8, 6
-	valignq zmm8, zmm8, zmm7, 6
-	valignq zmm7{k6}{z}, zmm7, zmm7, 6
+	vmovdqa64 zmm6, [r11]
+.L23:
+	kmovw k1, word ptr [r10]
+	add r10, 64
+	vbroadcasti32x4 zmm8, xmmword ptr [r9]
+	vbroadcasti32x4 zmm9, xmmword ptr [r9+64]
+	vpmadd52luq zmm0{k1}, zmm8, zmm6
+	vpmadd52huq zmm3{k1}, zmm8, zmm6
+	vmovdqu64 zmm7, [r11+64]
+	vpmadd52luq zmm1, zmm8, zmm7
+	vpmadd52huq zmm4, zmm8, zmm7
+	vpmadd52luq zmm2{k1}, zmm9, zmm7
+	vpmadd52huq zmm5{k1}, zmm9, zmm7
+	vmovdqu64 zmm7, [r11+128]
+	vpmadd52luq zmm2, zmm8, zmm7
+	vpmadd52huq zmm5, zmm8, zmm7
+	valignq zmm6{k6}{z}, zmm6, zmm6, 6
 	add r9, 16
+	sub r11, 16
+	inc rax
+	cmp rax, 2
+	jb .L23
 .L24:
 	kmovw k1, word ptr [r10]
 	add r10, 64
-	vbroadcasti32x4 zmm6, xmmword ptr [r9]
-	vpmadd52luq zmm0{k1}, zmm6, zmm7
-	vpmadd52huq zmm3{k1}, zmm6, zmm7
-	vpmadd52luq zmm1, zmm6, zmm8
-	vpmadd52huq zmm4, zmm6, zmm8
-	vpmadd52luq zmm2, zmm6, zmm9
-	vpmadd52huq zmm5, zmm6, zmm9
-	vbroadcasti32x4 zmm6, xmmword ptr [r9+64]
-	vpmadd52luq zmm2{k1}, zmm6, zmm8
-	vpmadd52huq zmm5{k1}, zmm6, zmm8
-	dec eax
-	jnz .L25
-	mov eax, 2
-.L27:
-	valignq zmm9, zmm9, zmm8, 6
-	valignq zmm8, zmm8, zmm7, 6
-	valignq zmm7{k6}{z}, zmm7, zmm7, 6
+	vbroadcasti32x4 zmm8, xmmword ptr [r9]
+	vmovdqu64 zmm7, [r11+64]
+	vpmadd52luq zmm1{k1}, zmm8, zmm7
+	vpmadd52huq zmm4{k1}, zmm8, zmm7
+	vmovdqu64 zmm7, [r11+128]
+	vpmadd52luq zmm2, zmm8, zmm7
+	vpmadd52huq zmm5, zmm8, zmm7
 	add r9, 16
-.L26:
-	kmovw k1, word ptr [r10]
-	add r10, 64
-	vbroadcasti32x4 zmm6, xmmword ptr [r9]
-	vpmadd52luq zmm1{k1}, zmm6, zmm8
-	vpmadd52huq zmm4{k1}, zmm6, zmm8
-	vpmadd52luq zmm2, zmm6, zmm9
-	vpmadd52huq zmm5, zmm6, zmm9
-	dec eax
-	jnz .L27
+	sub r11, 16
+	inc rax
+	cmp rax, 4
+	jb .L24
 	vmovdqa64 zmm7, [rdi+512]
 	vmovdqa64 zmm8, [rdi+576]
 	vpermq zmm6, zmm7, [rdx]
@@ -660,11 +858,16 @@ mlane_ifma_x2_fold3_sqr:
 	vpaddq zmm1, zmm1, zmm6
 	valignq zmm6, zmm5, zmm4, 6
 	vpaddq zmm2, zmm2, zmm6
-	vmovdqa64 [r8+448], zmm5
-	call mlane_ifma_x2_fold3_retire
-	vmovdqa64 zmm7, [rdx+64]
-	vmovdqa64 zmm8, [rdx+128]
-	vmovdqa64 zmm9, [rdx+192]
+	vmovdqa64 [r8+512], zmm5
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_vectors3_low_square, . - mlane_ifma_x2_vectors3_low_square
+
+/* The high columns of a^2, in scratch. */
+	.p2align 5
+	.type mlane_ifma_x2_vectors3_high_square, %function
+mlane_ifma_x2_vectors3_high_square:
+	.cfi_startproc
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
 	vpxorq xmm2, xmm2, xmm2
@@ -672,54 +875,59 @@ mlane_ifma_x2_fold3_sqr:
 	vpxorq xmm4, xmm4, xmm4
 	vpxorq xmm5, xmm5, xmm5
 	mov r9, rdx
+	mov r11, rdx
+	xor eax, eax
 	lea r10, [rdi+704]
-	mov eax, 2
-	jmp .L28
-.L29:
-	valignq zmm9, zmm9, zmm8, 6
-	valignq zmm8, zmm8, zmm7, 6
-	valignq zmm7{k6}{z}, zmm7, zmm7, 6
+.L25:
+	kmovw k1, word ptr [r10]
+	add r10, 64
+	vbroadcasti32x4 zmm8, xmmword ptr [r9]
+	vbroadcasti32x4 zmm9, xmmword ptr [r9+64]
+	vbroadcasti32x4 zmm10, xmmword ptr [r9+128]
+	vmovdqu64 zmm7, [r11+128]
+	vpmadd52luq zmm0, zmm9, zmm7
+	vpmadd52huq zmm3, zmm9, zmm7
+	vpmadd52luq zmm1{k1}, zmm10, zmm7
+	vpmadd52huq zmm4{k1}, zmm10, zmm7
+	cmp rax, [rdi+1368]
+	jb .L26
+	vmovdqu64 zmm7, [r11+192]
+	vpmadd52luq zmm0, zmm8, zmm7
+	vpmadd52huq zmm3, zmm8, zmm7
+	vpmadd52luq zmm1, zmm9, zmm7
+	vpmadd52huq zmm4, zmm9, zmm7
+	vpmadd52luq zmm2, zmm10, zmm7
+	vpmadd52huq zmm5, zmm10, zmm7
+.L26:
 	add r9, 16
+	sub r11, 16
+	inc rax
+	cmp rax, 2
+	jb .L25
+.L27:
+	kmovw k1, word ptr [r10]
+	add r10, 64
+	vbroadcasti32x4 zmm8, xmmword ptr [r9]
+	vbroadcasti32x4 zmm9, xmmword ptr [r9+64]
+	vbroadcasti32x4 zmm10, xmmword ptr [r9+128]
+	vmovdqu64 zmm7, [r11+128]
+	vpmadd52luq zmm0{k1}, zmm9, zmm7
+	vpmadd52huq zmm3{k1}, zmm9, zmm7
+	cmp rax, [rdi+1368]
+	jb .L28
+	vmovdqu64 zmm7, [r11+192]
+	vpmadd52luq zmm0, zmm8, zmm7
+	vpmadd52huq zmm3, zmm8, zmm7
+	vpmadd52luq zmm1, zmm9, zmm7
+	vpmadd52huq zmm4, zmm9, zmm7
+	vpmadd52luq zmm2{k1}, zmm10, zmm7
+	vpmadd52huq zmm5{k1}, zmm10, zmm7
 .L28:
-	kmovw k1, word ptr [r10]
-	add r10, 64
-	vbroadcasti32x4 zmm6, xmmword ptr [r9]
-	vpmadd52luq zmm0, zmm6, zmm9
-	vpmadd52huq zmm3, zmm6, zmm9
-	vbroadcasti32x4 zmm6, xmmword ptr [r9+64]
-	vpmadd52luq zmm0, zmm6, zmm8
-	vpmadd52huq zmm3, zmm6, zmm8
-	vpmadd52luq zmm1, zmm6, zmm9
-	vpmadd52huq zmm4, zmm6, zmm9
-	vbroadcasti32x4 zmm6, xmmword ptr [r9+128]
-	vpmadd52luq zmm1{k1}, zmm6, zmm8
-	vpmadd52huq zmm4{k1}, zmm6, zmm8
-	vpmadd52luq zmm2, zmm6, zmm9
-	vpmadd52huq zmm5, zmm6, zmm9
-	dec eax
-	jnz .L29
-	mov eax, 2
-.L31:
-	valignq zmm9, zmm9, zmm8, 6
-	valignq zmm8, zmm8, zmm7, 6
-	valignq zmm7{k6}{z}, zmm7, zmm7, 6
 	add r9, 16
-.L30:
-	kmovw k1, word ptr [r10]
-	add r10, 64
-	vbroadcasti32x4 zmm6, xmmword ptr [r9]
-	vpmadd52luq zmm0, zmm6, zmm9
-	vpmadd52huq zmm3, zmm6, zmm9
-	vbroadcasti32x4 zmm6, xmmword ptr [r9+64]
-	vpmadd52luq zmm0{k1}, zmm6, zmm8
-	vpmadd52huq zmm3{k1}, zmm6, zmm8
-	vpmadd52luq zmm1, zmm6, zmm9
-	vpmadd52huq zmm4, zmm6, zmm9
-	vbroadcasti32x4 zmm6, xmmword ptr [r9+128]
-	vpmadd52luq zmm2{k1}, zmm6, zmm9
-	vpmadd52huq zmm5{k1}, zmm6, zmm9
-	dec eax
-	jnz .L31
+	sub r11, 16
+	inc rax
+	cmp rax, 4
+	jb .L27
 	vmovdqa64 zmm7, [rdi+512]
 	vmovdqa64 zmm8, [rdi+576]
 	vpermq zmm6, zmm8, [rdx+64]
@@ -743,7 +951,7 @@ mlane_ifma_x2_fold3_sqr:
 	vpmadd52luq zmm7, zmm6, zmm6
 	vpmadd52huq zmm8, zmm6, zmm6
 	vpaddq zmm8, zmm8, zmm8
-	valignq zmm9, zmm3, [r8+448], 6
+	valignq zmm9, zmm3, [r8+512], 6
 	vpaddq zmm0, zmm0, zmm9
 	valignq zmm9, zmm4, zmm3, 6
 	vpaddq zmm1, zmm1, zmm9
@@ -755,25 +963,20 @@ mlane_ifma_x2_fold3_sqr:
 	vmovdqa64 [r8+256], zmm1
 	vmovdqa64 [r8+320], zmm2
 	vmovdqa64 [r8+384], zmm7
-	call mlane_ifma_x2_fold3_reduce
-	mov rdx, rsi
-	dec rcx
-	jnz .L23
-	vzeroupper
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x2_fold3_sqr, . - mlane_ifma_x2_fold3_sqr
+	.size mlane_ifma_x2_vectors3_high_square, . - mlane_ifma_x2_vectors3_high_square
 
 /* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
-	.globl mlane_ifma_x2_fold3_select
-	.hidden mlane_ifma_x2_fold3_select
+	.globl mlane_ifma_x2_vectors3_select
+	.hidden mlane_ifma_x2_vectors3_select
 	.p2align 5
-	.type mlane_ifma_x2_fold3_select, %function
-mlane_ifma_x2_fold3_select:
+	.type mlane_ifma_x2_vectors3_select, %function
+mlane_ifma_x2_vectors3_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L32:
+.L29:
 	vbroadcasti32x4 zmm5, xmmword ptr [r8]
 	vpxorq xmm4, xmm4, xmm4
 	vpxorq xmm0, xmm0, xmm0
@@ -783,7 +986,7 @@ mlane_ifma_x2_fold3_select:
 	vpternlogq zmm10, zmm4, zmm4, 255
 	mov r9, rdx
 	mov rax, rcx
-.L33:
+.L30:
 	vpcmpuq k3, zmm5, zmm4, 0
 	vmovdqa64 zmm11{k3}{z}, zmm10
 	vpternlogq zmm0, zmm11, [r9], 248
@@ -793,7 +996,7 @@ mlane_ifma_x2_fold3_select:
 	vpsubq zmm4, zmm4, zmm10
 	add r9, [rdi+24]
 	sub rax, 1
-	ja .L33
+	ja .L30
 	vmovdqa64 [rsi], zmm0
 	vmovdqa64 [rsi+64], zmm1
 	vmovdqa64 [rsi+128], zmm2
@@ -801,199 +1004,198 @@ mlane_ifma_x2_fold3_select:
 	add rsi, 256
 	add rdx, 256
 	dec r10
-	jnz .L32
+	jnz .L29
 	vzeroupper
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x2_fold3_select, . - mlane_ifma_x2_fold3_select
+	.size mlane_ifma_x2_vectors3_select, . - mlane_ifma_x2_vectors3_select
 
-/* Moves the product's lowest vector of columns to scratch. */
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_ifma_x2_fold_vectors3_mul
+	.hidden mlane_ifma_x2_fold_vectors3_mul
 	.p2align 5
-	.type mlane_ifma_x2_fold3_retire, %function
-mlane_ifma_x2_fold3_retire:
+	.type mlane_ifma_x2_fold_vectors3_mul, %function
+mlane_ifma_x2_fold_vectors3_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	mov eax, 252
+	kmovw k6, eax
+	vpxorq xmm0, xmm0, xmm0
+	vmovdqa64 [r8+448], zmm0
+	call mlane_ifma_x2_vectors3_low_product
+	call mlane_ifma_x2_fold_vectors3_retire
+	call mlane_ifma_x2_vectors3_high_product
+	call mlane_ifma_x2_fold_vectors3_reduce
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_fold_vectors3_mul, . - mlane_ifma_x2_fold_vectors3_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_ifma_x2_fold_vectors3_sqr
+	.hidden mlane_ifma_x2_fold_vectors3_sqr
+	.p2align 5
+	.type mlane_ifma_x2_fold_vectors3_sqr, %function
+mlane_ifma_x2_fold_vectors3_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	mov eax, 252
+	kmovw k6, eax
+	mov eax, 51
+	kmovw k2, eax
+	mov eax, 204
+	kmovw k5, eax
+	vpxorq xmm0, xmm0, xmm0
+	vmovdqa64 [r8+448], zmm0
+.L31:
+	call mlane_ifma_x2_vectors3_low_square
+	call mlane_ifma_x2_fold_vectors3_retire
+	call mlane_ifma_x2_vectors3_high_square
+	call mlane_ifma_x2_fold_vectors3_reduce
+	mov rdx, rsi
+	dec rcx
+	jnz .L31
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_fold_vectors3_sqr, . - mlane_ifma_x2_fold_vectors3_sqr
+
+/* Stores the low columns, the first K of them as digits. */
+	.p2align 5
+	.type mlane_ifma_x2_fold_vectors3_retire, %function
+mlane_ifma_x2_fold_vectors3_retire:
 	.cfi_startproc
 	vpsrlq zmm3, zmm0, 51
 	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm4, zmm1, 51
 	vpandq zmm1, zmm1, [rdi+128]
-	vpsrlq zmm5, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+128]
-	valignq zmm7{k6}{z}, zmm3, zmm3, 6
-	vpaddq zmm0, zmm0, zmm7
-	valignq zmm7, zmm4, zmm3, 6
-	vpaddq zmm1, zmm1, zmm7
-	valignq zmm7, zmm5, zmm4, 6
-	vpaddq zmm2, zmm2, zmm7
-	vmovdqa64 zmm6, zmm5
-	vpsrlq zmm3, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+128]
-	vpsrlq zmm4, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+128]
-	vpsrlq zmm5, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+128]
-	valignq zmm7{k6}{z}, zmm3, zmm3, 6
-	vpaddq zmm0, zmm0, zmm7
-	valignq zmm7, zmm4, zmm3, 6
-	vpaddq zmm1, zmm1, zmm7
-	valignq zmm7, zmm5, zmm4, 6
-	vpaddq zmm2, zmm2, zmm7
-	vpaddq zmm6, zmm6, zmm5
+	vpsrlvq zmm5, zmm2, [rdi+1408]
+	vpandq zmm2, zmm2, [rdi+1472]
+	valignq zmm6{k6}{z}, zmm3, zmm3, 6
+	vpaddq zmm0, zmm0, zmm6
+	valignq zmm6, zmm4, zmm3, 6
+	vpaddq zmm1, zmm1, zmm6
+	valignq zmm6, zmm5, zmm4, 6
+	vpaddq zmm2, zmm2, zmm6
+	vmovdqa64 [r8+576], zmm5
 	vmovdqa64 [r8], zmm0
 	vmovdqa64 [r8+64], zmm1
 	vmovdqa64 [r8+128], zmm2
-	vmovdqa64 [r8+512], zmm6
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x2_fold3_retire, . - mlane_ifma_x2_fold3_retire
+	.size mlane_ifma_x2_fold_vectors3_retire, . - mlane_ifma_x2_fold_vectors3_retire
 
 /* r = T / R mod m, as gen/x86_64/fold.py says. */
 	.p2align 5
-	.type mlane_ifma_x2_fold3_reduce, %function
-mlane_ifma_x2_fold3_reduce:
+	.type mlane_ifma_x2_fold_vectors3_reduce, %function
+mlane_ifma_x2_fold_vectors3_reduce:
 	.cfi_startproc
-	mov r10, [rdi+1344]
+	/* q clears the lowest column */
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm6, xmm6, xmm6
 	vmovdqa64 zmm3, [r8]
-	vpmadd52luq zmm0, zmm3, [r10]
-	vpmadd52huq zmm8, zmm3, [r10]
+	vpmadd52luq zmm0, zmm3, [rdi+1664]
+	vpmadd52huq zmm7, zmm3, [rdi+1664]
 	vmovdqa64 zmm3, [r8+64]
-	vpmadd52luq zmm0, zmm3, [r10+64]
-	vpmadd52huq zmm8, zmm3, [r10+64]
+	vpmadd52luq zmm0, zmm3, [rdi+1728]
+	vpmadd52huq zmm7, zmm3, [rdi+1728]
 	vmovdqa64 zmm3, [r8+128]
-	vpmadd52luq zmm0, zmm3, [r10+128]
-	vpmadd52huq zmm8, zmm3, [r10+128]
+	vpmadd52luq zmm0, zmm3, [rdi+1792]
+	vpmadd52huq zmm7, zmm3, [rdi+1792]
 	valignq zmm4, zmm0, zmm0, 6
 	vpaddq zmm0, zmm0, zmm4
 	valignq zmm4, zmm0, zmm0, 4
 	vpaddq zmm0, zmm0, zmm4
-	valignq zmm4, zmm8, zmm8, 6
-	vpaddq zmm8, zmm8, zmm4
-	valignq zmm4, zmm8, zmm8, 4
-	vpaddq zmm8, zmm8, zmm4
-	vbroadcasti32x4 zmm3, xmmword ptr [r8+192]
-	vbroadcasti32x4 zmm4, xmmword ptr [r8+560]
+	valignq zmm4, zmm7, zmm7, 6
+	vpaddq zmm7, zmm7, zmm4
+	valignq zmm4, zmm7, zmm7, 4
+	vpaddq zmm7, zmm7, zmm4
+	mov rax, [rdi+1360]
+	vbroadcasti32x4 zmm3, xmmword ptr [r8+rax]
+	vbroadcasti32x4 zmm4, xmmword ptr [r8+624]
 	vpaddq zmm3, zmm3, zmm4
 	vpaddq zmm0, zmm0, zmm3
-	vpmadd52luq zmm7, zmm0, [rdi+1280]
-	vpmadd52luq zmm0, zmm7, [rdi+1216]
-	vpmadd52huq zmm8, zmm7, [rdi+1216]
+	vpmadd52luq zmm6, zmm0, [rdi+1280]
+	vpmadd52luq zmm0, zmm6, [rdi+1216]
+	vpmadd52huq zmm7, zmm6, [rdi+1216]
 	vpsrlq zmm0, zmm0, 52
-	vpaddq zmm8, zmm8, zmm0
-	vpaddq zmm8, zmm8, zmm8
-	vpxorq xmm9, xmm9, xmm9
-	vpxorq xmm10, xmm10, xmm10
-	vmovdqa64 zmm3, [r8+128]
-	valignq zmm3, zmm3, [r8+64], 4
-	vpmadd52luq zmm9, zmm3, [r8]
-	vpmadd52huq zmm10, zmm3, [r8]
-	vpxorq xmm3, xmm3, xmm3
-	valignq zmm3, zmm3, [r8+128], 4
-	vpmadd52luq zmm9, zmm3, [r8+64]
-	vpmadd52huq zmm10, zmm3, [r8+64]
-	valignq zmm3, zmm9, zmm9, 6
-	vpaddq zmm9, zmm9, zmm3
-	valignq zmm3, zmm9, zmm9, 4
-	vpaddq zmm9, zmm9, zmm3
-	valignq zmm3, zmm10, zmm10, 6
-	vpaddq zmm10, zmm10, zmm3
-	valignq zmm3, zmm10, zmm10, 4
-	vpaddq zmm10, zmm10, zmm3
-	vmovdqa64 zmm0, [r10+192]
-	vmovdqa64 zmm1, [r10+256]
-	vmovdqa64 zmm2, [r10+320]
-	vmovdqa64 zmm6, [r10+384]
+	vpaddq zmm7, zmm7, zmm0
+	vpaddq zmm7, zmm7, zmm7
+	/* the table's rows */
+	lea r10, [rdi+2240]
+	mov r9, r8
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
 	vpxorq xmm3, xmm3, xmm3
 	vpxorq xmm4, xmm4, xmm4
 	vpxorq xmm5, xmm5, xmm5
-	add r10, 448
-	mov r9, r8
-	mov eax, 3
-.L36:
-	vbroadcasti32x4 zmm11, xmmword ptr [r9]
-	vbroadcasti32x4 zmm12, xmmword ptr [r9+96]
-	vpaddq zmm13, zmm12, [r10]
-	vpaddq zmm14, zmm11, [r10+192]
-	vpmadd52luq zmm0, zmm13, zmm14
-	vpmadd52huq zmm3, zmm13, zmm14
-	vpaddq zmm13, zmm12, [r10+64]
-	vpaddq zmm14, zmm11, [r10+256]
-	vpmadd52luq zmm1, zmm13, zmm14
-	vpmadd52huq zmm4, zmm13, zmm14
-	vpaddq zmm13, zmm12, [r10+128]
-	vpaddq zmm14, zmm11, [r10+320]
-	vpmadd52luq zmm2, zmm13, zmm14
-	vpmadd52huq zmm5, zmm13, zmm14
-	vbroadcasti32x4 zmm11, xmmword ptr [r9+16]
-	vbroadcasti32x4 zmm12, xmmword ptr [r9+112]
-	vpaddq zmm13, zmm12, [r10+384]
-	vpaddq zmm14, zmm11, [r10+576]
-	vpmadd52luq zmm0, zmm13, zmm14
-	vpmadd52huq zmm3, zmm13, zmm14
-	vpaddq zmm13, zmm12, [r10+448]
-	vpaddq zmm14, zmm11, [r10+640]
-	vpmadd52luq zmm1, zmm13, zmm14
-	vpmadd52huq zmm4, zmm13, zmm14
-	vpaddq zmm13, zmm12, [r10+512]
-	vpaddq zmm14, zmm11, [r10+704]
-	vpmadd52luq zmm2, zmm13, zmm14
-	vpmadd52huq zmm5, zmm13, zmm14
+.L34:
+	vbroadcasti32x4 zmm8, xmmword ptr [r9]
+	vmovdqa64 zmm9, [r10]
+	vpmadd52luq zmm0, zmm8, zmm9
+	vpmadd52huq zmm3, zmm8, zmm9
+	vmovdqa64 zmm9, [r10+64]
+	vpmadd52luq zmm1, zmm8, zmm9
+	vpmadd52huq zmm4, zmm8, zmm9
+	vmovdqa64 zmm9, [r10+128]
+	vpmadd52luq zmm2, zmm8, zmm9
+	vpmadd52huq zmm5, zmm8, zmm9
+	vbroadcasti32x4 zmm8, xmmword ptr [r9+16]
+	vmovdqa64 zmm9, [r10+192]
+	vpmadd52luq zmm0, zmm8, zmm9
+	vpmadd52huq zmm3, zmm8, zmm9
+	vmovdqa64 zmm9, [r10+256]
+	vpmadd52luq zmm1, zmm8, zmm9
+	vpmadd52huq zmm4, zmm8, zmm9
+	vmovdqa64 zmm9, [r10+320]
+	vpmadd52luq zmm2, zmm8, zmm9
+	vpmadd52huq zmm5, zmm8, zmm9
 	add r9, 32
-	add r10, 768
-	dec eax
-	jnz .L36
-	vmovdqa64 zmm11, [r10]
-	vpmadd52luq zmm0, zmm7, zmm11
-	vpmadd52huq zmm3, zmm7, zmm11
-	vmovdqa64 zmm11, [r8+256]
-	valignq zmm11, zmm11, [r8+192], 2
-	vpsubq zmm11, zmm11, zmm9
-	vpaddq zmm0, zmm0, zmm11
-	vpsubq zmm3, zmm3, zmm10
+	add r10, 384
+	sub rax, 32
+	jnz .L34
+	/* q m, and T's own columns */
+	mov r9, [rdi+1360]
+	lea r9, [r9+r8+16]
+	vmovdqa64 zmm8, [r10]
+	vpmadd52luq zmm0, zmm8, zmm6
+	vpmadd52huq zmm3, zmm8, zmm6
+	vpaddq zmm0, zmm0, [r9]
 	vpaddq zmm3, zmm3, zmm3
-	vmovdqa64 zmm11, [r10+64]
-	vpmadd52luq zmm1, zmm7, zmm11
-	vpmadd52huq zmm4, zmm7, zmm11
-	vmovdqa64 zmm11, [r8+320]
-	valignq zmm11, zmm11, [r8+256], 2
-	vpsubq zmm11, zmm11, zmm9
-	vpaddq zmm1, zmm1, zmm11
-	vpsubq zmm4, zmm4, zmm10
+	vmovdqa64 zmm8, [r10+64]
+	vpmadd52luq zmm1, zmm8, zmm6
+	vpmadd52huq zmm4, zmm8, zmm6
+	vpaddq zmm1, zmm1, [r9+64]
 	vpaddq zmm4, zmm4, zmm4
-	vmovdqa64 zmm11, [r10+128]
-	vpmadd52luq zmm2, zmm7, zmm11
-	vpmadd52huq zmm5, zmm7, zmm11
-	vmovdqa64 zmm11, [r8+384]
-	valignq zmm11, zmm11, [r8+320], 2
-	vpsubq zmm11, zmm11, zmm9
-	vpaddq zmm2, zmm2, zmm11
-	vpsubq zmm5, zmm5, zmm10
+	vmovdqa64 zmm8, [r10+128]
+	vpmadd52luq zmm2, zmm8, zmm6
+	vpmadd52huq zmm5, zmm8, zmm6
+	vpaddq zmm2, zmm2, [r9+128]
 	vpaddq zmm5, zmm5, zmm5
-	vpxorq xmm11, xmm11, xmm11
-	valignq zmm11, zmm11, [r8+384], 2
-	vpaddq zmm6, zmm6, zmm11
-	valignq zmm11, zmm3, zmm8, 6
-	vpaddq zmm0, zmm0, zmm11
-	valignq zmm11, zmm4, zmm3, 6
-	vpaddq zmm1, zmm1, zmm11
-	valignq zmm11, zmm5, zmm4, 6
-	vpaddq zmm2, zmm2, zmm11
-	vpxorq xmm11, xmm11, xmm11
-	valignq zmm11, zmm11, zmm5, 6
-	vpaddq zmm6, zmm6, zmm11
+	valignq zmm8, zmm3, zmm7, 6
+	vpaddq zmm0, zmm0, zmm8
+	valignq zmm8, zmm4, zmm3, 6
+	vpaddq zmm1, zmm1, zmm8
+	valignq zmm8, zmm5, zmm4, 6
+	vpaddq zmm2, zmm2, zmm8
+	vmovdqu64 zmm6, [r9+192]
+	vpxorq xmm7, xmm7, xmm7
+	valignq zmm7, zmm7, zmm5, 6
+	vpaddq zmm6, zmm6, zmm7
 	vpsrlq zmm3, zmm0, 51
 	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm4, zmm1, 51
 	vpandq zmm1, zmm1, [rdi+128]
-	vpsrlq zmm5, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+128]
-	valignq zmm7{k6}{z}, zmm3, zmm3, 6
-	vpaddq zmm0, zmm0, zmm7
-	valignq zmm7, zmm4, zmm3, 6
-	vpaddq zmm1, zmm1, zmm7
-	valignq zmm7, zmm5, zmm4, 6
-	vpaddq zmm2, zmm2, zmm7
+	vpsrlvq zmm5, zmm2, [rdi+1536]
+	vpandq zmm2, zmm2, [rdi+1600]
+	valignq zmm8{k6}{z}, zmm3, zmm3, 6
+	vpaddq zmm0, zmm0, zmm8
+	valignq zmm8, zmm4, zmm3, 6
+	vpaddq zmm1, zmm1, zmm8
+	valignq zmm8, zmm5, zmm4, 6
+	vpaddq zmm2, zmm2, zmm8
 	vpxorq xmm7, xmm7, xmm7
 	valignq zmm7, zmm7, zmm5, 6
 	vpaddq zmm6, zmm6, zmm7
@@ -1003,22 +1205,248 @@ mlane_ifma_x2_fold3_reduce:
 	vmovdqa64 [rsi+192], zmm6
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x2_fold3_reduce, . - mlane_ifma_x2_fold3_reduce
+	.size mlane_ifma_x2_fold_vectors3_reduce, . - mlane_ifma_x2_fold_vectors3_reduce
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
-	.globl mlane_ifma_x2_fold4_mul
-	.hidden mlane_ifma_x2_fold4_mul
+	.globl mlane_ifma_x2_paired_fold_vectors3_mul
+	.hidden mlane_ifma_x2_paired_fold_vectors3_mul
 	.p2align 5
-	.type mlane_ifma_x2_fold4_mul, %function
-mlane_ifma_x2_fold4_mul:
+	.type mlane_ifma_x2_paired_fold_vectors3_mul, %function
+mlane_ifma_x2_paired_fold_vectors3_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	mov eax, 252
 	kmovw k6, eax
-	vmovdqa64 zmm9, [rcx]
-	vmovdqa64 zmm10, [rcx+64]
-	vmovdqa64 zmm11, [rcx+128]
-	vmovdqa64 zmm12, [rcx+192]
+	vpxorq xmm0, xmm0, xmm0
+	vmovdqa64 [r8+448], zmm0
+	call mlane_ifma_x2_vectors3_low_product
+	call mlane_ifma_x2_paired_fold_vectors3_retire
+	call mlane_ifma_x2_vectors3_high_product
+	call mlane_ifma_x2_paired_fold_vectors3_reduce
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_paired_fold_vectors3_mul, . - mlane_ifma_x2_paired_fold_vectors3_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_ifma_x2_paired_fold_vectors3_sqr
+	.hidden mlane_ifma_x2_paired_fold_vectors3_sqr
+	.p2align 5
+	.type mlane_ifma_x2_paired_fold_vectors3_sqr, %function
+mlane_ifma_x2_paired_fold_vectors3_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	mov eax, 252
+	kmovw k6, eax
+	mov eax, 51
+	kmovw k2, eax
+	mov eax, 204
+	kmovw k5, eax
+	vpxorq xmm0, xmm0, xmm0
+	vmovdqa64 [r8+448], zmm0
+.L35:
+	call mlane_ifma_x2_vectors3_low_square
+	call mlane_ifma_x2_paired_fold_vectors3_retire
+	call mlane_ifma_x2_vectors3_high_square
+	call mlane_ifma_x2_paired_fold_vectors3_reduce
+	mov rdx, rsi
+	dec rcx
+	jnz .L35
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_paired_fold_vectors3_sqr, . - mlane_ifma_x2_paired_fold_vectors3_sqr
+
+/* Stores the low columns, the first K of them as digits. */
+	.p2align 5
+	.type mlane_ifma_x2_paired_fold_vectors3_retire, %function
+mlane_ifma_x2_paired_fold_vectors3_retire:
+	.cfi_startproc
+	vpsrlq zmm3, zmm0, 51
+	vpandq zmm0, zmm0, [rdi+128]
+	vpsrlq zmm4, zmm1, 51
+	vpandq zmm1, zmm1, [rdi+128]
+	vpsrlvq zmm5, zmm2, [rdi+1408]
+	vpandq zmm2, zmm2, [rdi+1472]
+	valignq zmm6{k6}{z}, zmm3, zmm3, 6
+	vpaddq zmm0, zmm0, zmm6
+	valignq zmm6, zmm4, zmm3, 6
+	vpaddq zmm1, zmm1, zmm6
+	valignq zmm6, zmm5, zmm4, 6
+	vpaddq zmm2, zmm2, zmm6
+	vmovdqa64 [r8+576], zmm5
+	vpsrlq zmm3, zmm0, 51
+	vpandq zmm0, zmm0, [rdi+128]
+	vpsrlq zmm4, zmm1, 51
+	vpandq zmm1, zmm1, [rdi+128]
+	vpsrlvq zmm5, zmm2, [rdi+1408]
+	vpandq zmm2, zmm2, [rdi+1472]
+	valignq zmm6{k6}{z}, zmm3, zmm3, 6
+	vpaddq zmm0, zmm0, zmm6
+	valignq zmm6, zmm4, zmm3, 6
+	vpaddq zmm1, zmm1, zmm6
+	valignq zmm6, zmm5, zmm4, 6
+	vpaddq zmm2, zmm2, zmm6
+	vpaddq zmm5, zmm5, [r8+576]
+	vmovdqa64 [r8+576], zmm5
+	vmovdqa64 [r8], zmm0
+	vmovdqa64 [r8+64], zmm1
+	vmovdqa64 [r8+128], zmm2
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_paired_fold_vectors3_retire, . - mlane_ifma_x2_paired_fold_vectors3_retire
+
+/* r = T / R mod m, as gen/x86_64/paired_fold.py says. */
+	.p2align 5
+	.type mlane_ifma_x2_paired_fold_vectors3_reduce, %function
+mlane_ifma_x2_paired_fold_vectors3_reduce:
+	.cfi_startproc
+	/* q clears the lowest column */
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm6, xmm6, xmm6
+	vmovdqa64 zmm3, [r8]
+	vpmadd52luq zmm0, zmm3, [rdi+1664]
+	vpmadd52huq zmm7, zmm3, [rdi+1664]
+	vmovdqa64 zmm3, [r8+64]
+	vpmadd52luq zmm0, zmm3, [rdi+1728]
+	vpmadd52huq zmm7, zmm3, [rdi+1728]
+	vmovdqa64 zmm3, [r8+128]
+	vpmadd52luq zmm0, zmm3, [rdi+1792]
+	vpmadd52huq zmm7, zmm3, [rdi+1792]
+	valignq zmm4, zmm0, zmm0, 6
+	vpaddq zmm0, zmm0, zmm4
+	valignq zmm4, zmm0, zmm0, 4
+	vpaddq zmm0, zmm0, zmm4
+	valignq zmm4, zmm7, zmm7, 6
+	vpaddq zmm7, zmm7, zmm4
+	valignq zmm4, zmm7, zmm7, 4
+	vpaddq zmm7, zmm7, zmm4
+	mov rax, [rdi+1360]
+	vbroadcasti32x4 zmm3, xmmword ptr [r8+rax]
+	vbroadcasti32x4 zmm4, xmmword ptr [r8+624]
+	vpaddq zmm3, zmm3, zmm4
+	vpaddq zmm0, zmm0, zmm3
+	vpmadd52luq zmm6, zmm0, [rdi+1280]
+	vpmadd52luq zmm0, zmm6, [rdi+1216]
+	vpmadd52huq zmm7, zmm6, [rdi+1216]
+	vpsrlq zmm0, zmm0, 52
+	vpaddq zmm7, zmm7, zmm0
+	vpaddq zmm7, zmm7, zmm7
+	/* the table's rows */
+	lea r10, [rdi+2240]
+	mov r9, r8
+	shr rax, 1
+	lea rdx, [r9+rax]
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vmovdqa64 zmm3, [r8]
+	vpandq zmm3, zmm3, [rdi+1856]
+	vmovdqu64 zmm4, [rdx]
+	vpmadd52luq zmm8, zmm3, zmm4
+	vpmadd52huq zmm9, zmm3, zmm4
+	vmovdqa64 zmm3, [r8+64]
+	vpandq zmm3, zmm3, [rdi+1920]
+	vmovdqu64 zmm4, [rdx+64]
+	vpmadd52luq zmm8, zmm3, zmm4
+	vpmadd52huq zmm9, zmm3, zmm4
+	valignq zmm3, zmm8, zmm8, 6
+	vpaddq zmm8, zmm8, zmm3
+	valignq zmm3, zmm8, zmm8, 4
+	vpaddq zmm8, zmm8, zmm3
+	valignq zmm3, zmm9, zmm9, 6
+	vpaddq zmm9, zmm9, zmm3
+	valignq zmm3, zmm9, zmm9, 4
+	vpaddq zmm9, zmm9, zmm3
+	vmovdqa64 zmm0, [rdi+1984]
+	vmovdqa64 zmm1, [rdi+2048]
+	vmovdqa64 zmm2, [rdi+2112]
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm5, xmm5, xmm5
+.L38:
+	vbroadcasti32x4 zmm10, xmmword ptr [r9]
+	vbroadcasti32x4 zmm11, xmmword ptr [rdx]
+	vpaddq zmm12, zmm11, [r10]
+	vpaddq zmm13, zmm10, [r10+192]
+	vpmadd52luq zmm0, zmm12, zmm13
+	vpmadd52huq zmm3, zmm12, zmm13
+	vpaddq zmm12, zmm11, [r10+64]
+	vpaddq zmm13, zmm10, [r10+256]
+	vpmadd52luq zmm1, zmm12, zmm13
+	vpmadd52huq zmm4, zmm12, zmm13
+	vpaddq zmm12, zmm11, [r10+128]
+	vpaddq zmm13, zmm10, [r10+320]
+	vpmadd52luq zmm2, zmm12, zmm13
+	vpmadd52huq zmm5, zmm12, zmm13
+	add r9, 16
+	add rdx, 16
+	add r10, 384
+	sub rax, 16
+	jnz .L38
+	vpsubq zmm0, zmm0, zmm8
+	vpsubq zmm1, zmm1, zmm8
+	vpsubq zmm2, zmm2, zmm8
+	vpsubq zmm3, zmm3, zmm9
+	vpsubq zmm4, zmm4, zmm9
+	vpsubq zmm5, zmm5, zmm9
+	/* q m, and T's own columns */
+	mov r9, [rdi+1360]
+	lea r9, [r9+r8+16]
+	vmovdqa64 zmm8, [r10]
+	vpmadd52luq zmm0, zmm8, zmm6
+	vpmadd52huq zmm3, zmm8, zmm6
+	vpaddq zmm0, zmm0, [r9]
+	vpaddq zmm3, zmm3, zmm3
+	vmovdqa64 zmm8, [r10+64]
+	vpmadd52luq zmm1, zmm8, zmm6
+	vpmadd52huq zmm4, zmm8, zmm6
+	vpaddq zmm1, zmm1, [r9+64]
+	vpaddq zmm4, zmm4, zmm4
+	vmovdqa64 zmm8, [r10+128]
+	vpmadd52luq zmm2, zmm8, zmm6
+	vpmadd52huq zmm5, zmm8, zmm6
+	vpaddq zmm2, zmm2, [r9+128]
+	vpaddq zmm5, zmm5, zmm5
+	valignq zmm8, zmm3, zmm7, 6
+	vpaddq zmm0, zmm0, zmm8
+	valignq zmm8, zmm4, zmm3, 6
+	vpaddq zmm1, zmm1, zmm8
+	valignq zmm8, zmm5, zmm4, 6
+	vpaddq zmm2, zmm2, zmm8
+	vmovdqu64 zmm6, [r9+192]
+	vpaddq zmm6, zmm6, [rdi+2176]
+	vpxorq xmm7, xmm7, xmm7
+	valignq zmm7, zmm7, zmm5, 6
+	vpaddq zmm6, zmm6, zmm7
+	vpsrlq zmm3, zmm0, 51
+	vpandq zmm0, zmm0, [rdi+128]
+	vpsrlq zmm4, zmm1, 51
+	vpandq zmm1, zmm1, [rdi+128]
+	vpsrlvq zmm5, zmm2, [rdi+1536]
+	vpandq zmm2, zmm2, [rdi+1600]
+	valignq zmm8{k6}{z}, zmm3, zmm3, 6
+	vpaddq zmm0, zmm0, zmm8
+	valignq zmm8, zmm4, zmm3, 6
+	vpaddq zmm1, zmm1, zmm8
+	valignq zmm8, zmm5, zmm4, 6
+	vpaddq zmm2, zmm2, zmm8
+	vpxorq xmm7, xmm7, xmm7
+	valignq zmm7, zmm7, zmm5, 6
+	vpaddq zmm6, zmm6, zmm7
+	vmovdqa64 [rsi], zmm0
+	vmovdqa64 [rsi+64], zmm1
+	vmovdqa64 [rsi+128], zmm2
+	vmovdqa64 [rsi+192], zmm6
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_paired_fold_vectors3_reduce, . - mlane_ifma_x2_paired_fold_vectors3_reduce
+
+/* The low columns of a b, in registers. */
+	.p2align 5
+	.type mlane_ifma_x2_vectors4_low_product, %function
+mlane_ifma_x2_vectors4_low_product:
+	.cfi_startproc
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
 	vpxorq xmm2, xmm2, xmm2
@@ -1028,41 +1456,43 @@ mlane_ifma_x2_fold4_mul:
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm7, xmm7, xmm7
 	mov r9, rdx
-	mov eax, 4
-	jmp .L37
-.L38:
-	valignq zmm12, zmm12, zmm11, 6
-	valignq zmm11, zmm11, zmm10, 6
-	valignq zmm10, zmm10, zmm9, 6
-	valignq zmm9{k6}{z}, zmm9, zmm9, 6
+	mov r11, rcx
+	xor eax, eax
+	vmovdqa64 zmm8, [r11]
+.L39:
+	vbroadcasti32x4 zmm10, xmmword ptr [r9]
+	vbroadcasti32x4 zmm11, xmmword ptr [r9+64]
+	vbroadcasti32x4 zmm12, xmmword ptr [r9+128]
+	vbroadcasti32x4 zmm13, xmmword ptr [r9+192]
+	vpmadd52luq zmm0, zmm10, zmm8
+	vpmadd52huq zmm4, zmm10, zmm8
+	vpmadd52luq zmm1, zmm11, zmm8
+	vpmadd52huq zmm5, zmm11, zmm8
+	vpmadd52luq zmm2, zmm12, zmm8
+	vpmadd52huq zmm6, zmm12, zmm8
+	vpmadd52luq zmm3, zmm13, zmm8
+	vpmadd52huq zmm7, zmm13, zmm8
+	vmovdqu64 zmm9, [r11+64]
+	vpmadd52luq zmm1, zmm10, zmm9
+	vpmadd52huq zmm5, zmm10, zmm9
+	vpmadd52luq zmm2, zmm11, zmm9
+	vpmadd52huq zmm6, zmm11, zmm9
+	vpmadd52luq zmm3, zmm12, zmm9
+	vpmadd52huq zmm7, zmm12, zmm9
+	vmovdqu64 zmm9, [r11+128]
+	vpmadd52luq zmm2, zmm10, zmm9
+	vpmadd52huq zmm6, zmm10, zmm9
+	vpmadd52luq zmm3, zmm11, zmm9
+	vpmadd52huq zmm7, zmm11, zmm9
+	vmovdqu64 zmm9, [r11+192]
+	vpmadd52luq zmm3, zmm10, zmm9
+	vpmadd52huq zmm7, zmm10, zmm9
+	valignq zmm8{k6}{z}, zmm8, zmm8, 6
 	add r9, 16
-.L37:
-	vbroadcasti32x4 zmm8, xmmword ptr [r9]
-	vpmadd52luq zmm0, zmm8, zmm9
-	vpmadd52huq zmm4, zmm8, zmm9
-	vpmadd52luq zmm1, zmm8, zmm10
-	vpmadd52huq zmm5, zmm8, zmm10
-	vpmadd52luq zmm2, zmm8, zmm11
-	vpmadd52huq zmm6, zmm8, zmm11
-	vpmadd52luq zmm3, zmm8, zmm12
-	vpmadd52huq zmm7, zmm8, zmm12
-	vbroadcasti32x4 zmm8, xmmword ptr [r9+64]
-	vpmadd52luq zmm1, zmm8, zmm9
-	vpmadd52huq zmm5, zmm8, zmm9
-	vpmadd52luq zmm2, zmm8, zmm10
-	vpmadd52huq zmm6, zmm8, zmm10
-	vpmadd52luq zmm3, zmm8, zmm11
-	vpmadd52huq zmm7, zmm8, zmm11
-	vbroadcasti32x4 zmm8, xmmword ptr [r9+128]
-	vpmadd52luq zmm2, zmm8, zmm9
-	vpmadd52huq zmm6, zmm8, zmm9
-	vpmadd52luq zmm3, zmm8, zmm10
-	vpmadd52huq zmm7, zmm8, zmm10
-	vbroadcasti32x4 zmm8, xmmword ptr [r9+192]
-	vpmadd52luq zmm3, zmm8, zmm9
-	vpmadd52huq zmm7, zmm8, zmm9
-	dec eax
-	jnz .L38
+	sub r11, 16
+	inc rax
+	cmp rax, 4
+	jb .L39
 	vpaddq zmm4, zmm4, zmm4
 	vpaddq zmm5, zmm5, zmm5
 	vpaddq zmm6, zmm6, zmm6
@@ -1075,13 +1505,16 @@ mlane_ifma_x2_fold4_mul:
 	vpaddq zmm2, zmm2, zmm8
 	valignq zmm8, zmm7, zmm6, 6
 	vpaddq zmm3, zmm3, zmm8
-	vmovdqa64 [r8+576], zmm7
-	call mlane_ifma_x2_fold4_retire
-	vmovdqa64 zmm9, [rcx]
-	vmovdqa64 zmm10, [rcx+64]
-	vmovdqa64 zmm11, [rcx+128]
-	vmovdqa64 zmm12, [rcx+192]
-	vmovdqa64 zmm13, [rcx+256]
+	vmovdqa64 [r8+640], zmm7
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_vectors4_low_product, . - mlane_ifma_x2_vectors4_low_product
+
+/* The high columns of a b, in scratch. */
+	.p2align 5
+	.type mlane_ifma_x2_vectors4_high_product, %function
+mlane_ifma_x2_vectors4_high_product:
+	.cfi_startproc
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
 	vpxorq xmm2, xmm2, xmm2
@@ -1091,51 +1524,58 @@ mlane_ifma_x2_fold4_mul:
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm7, xmm7, xmm7
 	mov r9, rdx
-	vbroadcasti32x4 zmm8, xmmword ptr [r9+256]
+	mov r11, rcx
+	xor eax, eax
+	vbroadcasti32x4 zmm8, xmmword ptr [rdx+256]
+	vmovdqa64 zmm9, [rcx]
 	vpmadd52luq zmm0, zmm8, zmm9
 	vpmadd52huq zmm4, zmm8, zmm9
-	vpmadd52luq zmm1, zmm8, zmm10
-	vpmadd52huq zmm5, zmm8, zmm10
-	vpmadd52luq zmm2, zmm8, zmm11
-	vpmadd52huq zmm6, zmm8, zmm11
-	vpmadd52luq zmm3, zmm8, zmm12
-	vpmadd52huq zmm7, zmm8, zmm12
-	mov eax, 4
-	jmp .L39
+	vmovdqa64 zmm9, [rcx+64]
+	vpmadd52luq zmm1, zmm8, zmm9
+	vpmadd52huq zmm5, zmm8, zmm9
+	vmovdqa64 zmm9, [rcx+128]
+	vpmadd52luq zmm2, zmm8, zmm9
+	vpmadd52huq zmm6, zmm8, zmm9
+	vmovdqa64 zmm9, [rcx+192]
+	vpmadd52luq zmm3, zmm8, zmm9
+	vpmadd52huq zmm7, zmm8, zmm9
 .L40:
-	valignq zmm13, zmm13, zmm12, 6
-	valignq zmm12, zmm12, zmm11, 6
-	valignq zmm11, zmm11, zmm10, 6
-	valignq zmm10, zmm10, zmm9, 6
-	valignq zmm9{k6}{z}, zmm9, zmm9, 6
+	vbroadcasti32x4 zmm10, xmmword ptr [r9]
+	vbroadcasti32x4 zmm11, xmmword ptr [r9+64]
+	vbroadcasti32x4 zmm12, xmmword ptr [r9+128]
+	vbroadcasti32x4 zmm13, xmmword ptr [r9+192]
+	vmovdqu64 zmm9, [r11+64]
+	vpmadd52luq zmm0, zmm13, zmm9
+	vpmadd52huq zmm4, zmm13, zmm9
+	vmovdqu64 zmm9, [r11+128]
+	vpmadd52luq zmm0, zmm12, zmm9
+	vpmadd52huq zmm4, zmm12, zmm9
+	vpmadd52luq zmm1, zmm13, zmm9
+	vpmadd52huq zmm5, zmm13, zmm9
+	vmovdqu64 zmm9, [r11+192]
+	vpmadd52luq zmm0, zmm11, zmm9
+	vpmadd52huq zmm4, zmm11, zmm9
+	vpmadd52luq zmm1, zmm12, zmm9
+	vpmadd52huq zmm5, zmm12, zmm9
+	vpmadd52luq zmm2, zmm13, zmm9
+	vpmadd52huq zmm6, zmm13, zmm9
+	cmp rax, [rdi+1368]
+	jb .L41
+	vmovdqu64 zmm9, [r11+256]
+	vpmadd52luq zmm0, zmm10, zmm9
+	vpmadd52huq zmm4, zmm10, zmm9
+	vpmadd52luq zmm1, zmm11, zmm9
+	vpmadd52huq zmm5, zmm11, zmm9
+	vpmadd52luq zmm2, zmm12, zmm9
+	vpmadd52huq zmm6, zmm12, zmm9
+	vpmadd52luq zmm3, zmm13, zmm9
+	vpmadd52huq zmm7, zmm13, zmm9
+.L41:
 	add r9, 16
-.L39:
-	vbroadcasti32x4 zmm8, xmmword ptr [r9]
-	vpmadd52luq zmm0, zmm8, zmm13
-	vpmadd52huq zmm4, zmm8, zmm13
-	vbroadcasti32x4 zmm8, xmmword ptr [r9+64]
-	vpmadd52luq zmm0, zmm8, zmm12
-	vpmadd52huq zmm4, zmm8, zmm12
-	vpmadd52luq zmm1, zmm8, zmm13
-	vpmadd52huq zmm5, zmm8, zmm13
-	vbroadcasti32x4 zmm8, xmmword ptr [r9+128]
-	vpmadd52luq zmm0, zmm8, zmm11
-	vpmadd52huq zmm4, zmm8, zmm11
-	vpmadd52luq zmm1, zmm8, zmm12
-	vpmadd52huq zmm5, zmm8, zmm12
-	vpmadd52luq zmm2, zmm8, zmm13
-	vpmadd52huq zmm6, zmm8, zmm13
-	vbroadcasti32x4 zmm8, xmmword ptr [r9+192]
-	vpmadd52luq zmm0, zmm8, zmm10
-	vpmadd52huq zmm4, zmm8, zmm10
-	vpmadd52luq zmm1, zmm8, zmm11
-	vpmadd52huq zmm5, zmm8, zmm11
-	vpmadd52luq zmm2, zmm8, zmm12
-	vpmadd52huq zmm6, zmm8, zmm12
-	vpmadd52luq zmm3, zmm8, zmm13
-	vpmadd52huq zmm7, zmm8, zmm13
-	dec eax
-	jnz .L40
+	sub r11, 16
+	inc rax
+	cmp rax, 4
+	jb .L40
 	vpaddq zmm4, zmm4, zmm4
 	vpaddq zmm5, zmm5, zmm5
 	vpaddq zmm6, zmm6, zmm6
@@ -1146,7 +1586,7 @@ mlane_ifma_x2_fold4_mul:
 	vpmadd52luq zmm9, zmm8, [rcx+256]
 	vpmadd52huq zmm10, zmm8, [rcx+256]
 	vpaddq zmm10, zmm10, zmm10
-	valignq zmm11, zmm4, [r8+576], 6
+	valignq zmm11, zmm4, [r8+640], 6
 	vpaddq zmm0, zmm0, zmm11
 	valignq zmm11, zmm5, zmm4, 6
 	vpaddq zmm1, zmm1, zmm11
@@ -1161,31 +1601,15 @@ mlane_ifma_x2_fold4_mul:
 	vmovdqa64 [r8+384], zmm2
 	vmovdqa64 [r8+448], zmm3
 	vmovdqa64 [r8+512], zmm9
-	call mlane_ifma_x2_fold4_reduce
-	vzeroupper
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x2_fold4_mul, . - mlane_ifma_x2_fold4_mul
+	.size mlane_ifma_x2_vectors4_high_product, . - mlane_ifma_x2_vectors4_high_product
 
-/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
-	.globl mlane_ifma_x2_fold4_sqr
-	.hidden mlane_ifma_x2_fold4_sqr
+/* The low columns of a^2, in registers. */
 	.p2align 5
-	.type mlane_ifma_x2_fold4_sqr, %function
-mlane_ifma_x2_fold4_sqr:
+	.type mlane_ifma_x2_vectors4_low_square, %function
+mlane_ifma_x2_vectors4_low_square:
 	.cfi_startproc
-	_CET_ENDBR
-	mov eax, 252
-	kmovw k6, eax
-	mov eax, 51
-	kmovw k2, eax
-	mov eax, 204
-	kmovw k5, eax
-.L41:
-	vmovdqa64 zmm9, [rdx]
-	vmovdqa64 zmm10, [rdx+64]
-	vmovdqa64 zmm11, [rdx+128]
-	vmovdqa64 zmm12, [rdx+192]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
 	vpxorq xmm2, xmm2, xmm2
@@ -1195,56 +1619,57 @@ mlane_ifma_x2_fold4_sqr:
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm7, xmm7, xmm7
 	mov r9, rdx
+	mov r11, rdx
+	xor eax, eax
 	lea r10, [rdi+704]
-	mov eax, 2
-	jmp .L42
-.L43:
-	valignq zmm12, zmm12, zmm11, 6
-	valignq zmm11, zmm11, zmm10, 6
-	valignq zmm10, zmm10, zmm9, 6
-	valignq zmm9{k6}{z}, zmm9, zmm9, 6
-	add r9, 16
+	vmovdqa64 zmm8, [r11]
 .L42:
 	kmovw k1, word ptr [r10]
 	add r10, 64
-	vbroadcasti32x4 zmm8, xmmword ptr [r9]
-	vpmadd52luq zmm0{k1}, zmm8, zmm9
-	vpmadd52huq zmm4{k1}, zmm8, zmm9
-	vpmadd52luq zmm1, zmm8, zmm10
-	vpmadd52huq zmm5, zmm8, zmm10
-	vpmadd52luq zmm2, zmm8, zmm11
-	vpmadd52huq zmm6, zmm8, zmm11
-	vpmadd52luq zmm3, zmm8, zmm12
-	vpmadd52huq zmm7, zmm8, zmm12
-	vbroadcasti32x4 zmm8, xmmword ptr [r9+64]
-	vpmadd52luq zmm2{k1}, zmm8, zmm10
-	vpmadd52huq zmm6{k1}, zmm8, zmm10
-	vpmadd52luq zmm3, zmm8, zmm11
-	vpmadd52huq zmm7, zmm8, zmm11
-	dec eax
-	jnz .L43
-	mov eax, 2
-.L45:
-	valignq zmm12, zmm12, zmm11, 6
-	valignq zmm11, zmm11, zmm10, 6
-	valignq zmm10, zmm10, zmm9, 6
-	valignq zmm9{k6}{z}, zmm9, zmm9, 6
+	vbroadcasti32x4 zmm10, xmmword ptr [r9]
+	vbroadcasti32x4 zmm11, xmmword ptr [r9+64]
+	vpmadd52luq zmm0{k1}, zmm10, zmm8
+	vpmadd52huq zmm4{k1}, zmm10, zmm8
+	vmovdqu64 zmm9, [r11+64]
+	vpmadd52luq zmm1, zmm10, zmm9
+	vpmadd52huq zmm5, zmm10, zmm9
+	vpmadd52luq zmm2{k1}, zmm11, zmm9
+	vpmadd52huq zmm6{k1}, zmm11, zmm9
+	vmovdqu64 zmm9, [r11+128]
+	vpmadd52luq zmm2, zmm10, zmm9
+	vpmadd52huq zmm6, zmm10, zmm9
+	vpmadd52luq zmm3, zmm11, zmm9
+	vpmadd52huq zmm7, zmm11, zmm9
+	vmovdqu64 zmm9, [r11+192]
+	vpmadd52luq zmm3, zmm10, zmm9
+	vpmadd52huq zmm7, zmm10, zmm9
+	valignq zmm8{k6}{z}, zmm8, zmm8, 6
 	add r9, 16
-.L44:
+	sub r11, 16
+	inc rax
+	cmp rax, 2
+	jb .L42
+.L43:
 	kmovw k1, word ptr [r10]
 	add r10, 64
-	vbroadcasti32x4 zmm8, xmmword ptr [r9]
-	vpmadd52luq zmm1{k1}, zmm8, zmm10
-	vpmadd52huq zmm5{k1}, zmm8, zmm10
-	vpmadd52luq zmm2, zmm8, zmm11
-	vpmadd52huq zmm6, zmm8, zmm11
-	vpmadd52luq zmm3, zmm8, zmm12
-	vpmadd52huq zmm7, zmm8, zmm12
-	vbroadcasti32x4 zmm8, xmmword ptr [r9+64]
-	vpmadd52luq zmm3{k1}, zmm8, zmm11
-	vpmadd52huq zmm7{k1}, zmm8, zmm11
-	dec eax
-	jnz .L45
+	vbroadcasti32x4 zmm10, xmmword ptr [r9]
+	vbroadcasti32x4 zmm11, xmmword ptr [r9+64]
+	vmovdqu64 zmm9, [r11+64]
+	vpmadd52luq zmm1{k1}, zmm10, zmm9
+	vpmadd52huq zmm5{k1}, zmm10, zmm9
+	vmovdqu64 zmm9, [r11+128]
+	vpmadd52luq zmm2, zmm10, zmm9
+	vpmadd52huq zmm6, zmm10, zmm9
+	vpmadd52luq zmm3{k1}, zmm11, zmm9
+	vpmadd52huq zmm7{k1}, zmm11, zmm9
+	vmovdqu64 zmm9, [r11+192]
+	vpmadd52luq zmm3, zmm10, zmm9
+	vpmadd52huq zmm7, zmm10, zmm9
+	add r9, 16
+	sub r11, 16
+	inc rax
+	cmp rax, 4
+	jb .L43
 	vmovdqa64 zmm9, [rdi+512]
 	vmovdqa64 zmm10, [rdi+576]
 	vpermq zmm8, zmm9, [rdx]
@@ -1275,12 +1700,16 @@ mlane_ifma_x2_fold4_sqr:
 	vpaddq zmm2, zmm2, zmm8
 	valignq zmm8, zmm7, zmm6, 6
 	vpaddq zmm3, zmm3, zmm8
-	vmovdqa64 [r8+576], zmm7
-	call mlane_ifma_x2_fold4_retire
-	vmovdqa64 zmm9, [rdx+64]
-	vmovdqa64 zmm10, [rdx+128]
-	vmovdqa64 zmm11, [rdx+192]
-	vmovdqa64 zmm12, [rdx+256]
+	vmovdqa64 [r8+640], zmm7
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_vectors4_low_square, . - mlane_ifma_x2_vectors4_low_square
+
+/* The high columns of a^2, in scratch. */
+	.p2align 5
+	.type mlane_ifma_x2_vectors4_high_square, %function
+mlane_ifma_x2_vectors4_high_square:
+	.cfi_startproc
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
 	vpxorq xmm2, xmm2, xmm2
@@ -1290,68 +1719,72 @@ mlane_ifma_x2_fold4_sqr:
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm7, xmm7, xmm7
 	mov r9, rdx
+	mov r11, rdx
+	xor eax, eax
 	lea r10, [rdi+704]
-	mov eax, 2
-	jmp .L46
-.L47:
-	valignq zmm12, zmm12, zmm11, 6
-	valignq zmm11, zmm11, zmm10, 6
-	valignq zmm10, zmm10, zmm9, 6
-	valignq zmm9{k6}{z}, zmm9, zmm9, 6
+.L44:
+	kmovw k1, word ptr [r10]
+	add r10, 64
+	vbroadcasti32x4 zmm10, xmmword ptr [r9]
+	vbroadcasti32x4 zmm11, xmmword ptr [r9+64]
+	vbroadcasti32x4 zmm12, xmmword ptr [r9+128]
+	vbroadcasti32x4 zmm13, xmmword ptr [r9+192]
+	vmovdqu64 zmm9, [r11+128]
+	vpmadd52luq zmm0{k1}, zmm12, zmm9
+	vpmadd52huq zmm4{k1}, zmm12, zmm9
+	vmovdqu64 zmm9, [r11+192]
+	vpmadd52luq zmm0, zmm11, zmm9
+	vpmadd52huq zmm4, zmm11, zmm9
+	vpmadd52luq zmm1, zmm12, zmm9
+	vpmadd52huq zmm5, zmm12, zmm9
+	vpmadd52luq zmm2{k1}, zmm13, zmm9
+	vpmadd52huq zmm6{k1}, zmm13, zmm9
+	cmp rax, [rdi+1368]
+	jb .L45
+	vmovdqu64 zmm9, [r11+256]
+	vpmadd52luq zmm0, zmm10, zmm9
+	vpmadd52huq zmm4, zmm10, zmm9
+	vpmadd52luq zmm1, zmm11, zmm9
+	vpmadd52huq zmm5, zmm11, zmm9
+	vpmadd52luq zmm2, zmm12, zmm9
+	vpmadd52huq zmm6, zmm12, zmm9
+	vpmadd52luq zmm3, zmm13, zmm9
+	vpmadd52huq zmm7, zmm13, zmm9
+.L45:
 	add r9, 16
+	sub r11, 16
+	inc rax
+	cmp rax, 2
+	jb .L44
 .L46:
 	kmovw k1, word ptr [r10]
 	add r10, 64
-	vbroadcasti32x4 zmm8, xmmword ptr [r9]
-	vpmadd52luq zmm0, zmm8, zmm12
-	vpmadd52huq zmm4, zmm8, zmm12
-	vbroadcasti32x4 zmm8, xmmword ptr [r9+64]
-	vpmadd52luq zmm0, zmm8, zmm11
-	vpmadd52huq zmm4, zmm8, zmm11
-	vpmadd52luq zmm1, zmm8, zmm12
-	vpmadd52huq zmm5, zmm8, zmm12
-	vbroadcasti32x4 zmm8, xmmword ptr [r9+128]
-	vpmadd52luq zmm0{k1}, zmm8, zmm10
-	vpmadd52huq zmm4{k1}, zmm8, zmm10
-	vpmadd52luq zmm1, zmm8, zmm11
-	vpmadd52huq zmm5, zmm8, zmm11
-	vpmadd52luq zmm2, zmm8, zmm12
-	vpmadd52huq zmm6, zmm8, zmm12
-	vbroadcasti32x4 zmm8, xmmword ptr [r9+192]
-	vpmadd52luq zmm2{k1}, zmm8, zmm11
-	vpmadd52huq zmm6{k1}, zmm8, zmm11
-	vpmadd52luq zmm3, zmm8, zmm12
-	vpmadd52huq zmm7, zmm8, zmm12
-	dec eax
-	jnz .L47
-	mov eax, 2
-.L49:
-	valignq zmm12, zmm12, zmm11, 6
-	valignq zmm11, zmm11, zmm10, 6
-	valignq zmm10, zmm10, zmm9, 6
-	valignq zmm9{k6}{z}, zmm9, zmm9, 6
+	vbroadcasti32x4 zmm10, xmmword ptr [r9]
+	vbroadcasti32x4 zmm11, xmmword ptr [r9+64]
+	vbroadcasti32x4 zmm12, xmmword ptr [r9+128]
+	vbroadcasti32x4 zmm13, xmmword ptr [r9+192]
+	vmovdqu64 zmm9, [r11+192]
+	vpmadd52luq zmm0, zmm11, zmm9
+	vpmadd52huq zmm4, zmm11, zmm9
+	vpmadd52luq zmm1{k1}, zmm12, zmm9
+	vpmadd52huq zmm5{k1}, zmm12, zmm9
+	cmp rax, [rdi+1368]
+	jb .L47
+	vmovdqu64 zmm9, [r11+256]
+	vpmadd52luq zmm0, zmm10, zmm9
+	vpmadd52huq zmm4, zmm10, zmm9
+	vpmadd52luq zmm1, zmm11, zmm9
+	vpmadd52huq zmm5, zmm11, zmm9
+	vpmadd52luq zmm2, zmm12, zmm9
+	vpmadd52huq zmm6, zmm12, zmm9
+	vpmadd52luq zmm3{k1}, zmm13, zmm9
+	vpmadd52huq zmm7{k1}, zmm13, zmm9
+.L47:
 	add r9, 16
-.L48:
-	kmovw k1, word ptr [r10]
-	add r10, 64
-	vbroadcasti32x4 zmm8, xmmword ptr [r9]
-	vpmadd52luq zmm0, zmm8, zmm12
-	vpmadd52huq zmm4, zmm8, zmm12
-	vbroadcasti32x4 zmm8, xmmword ptr [r9+64]
-	vpmadd52luq zmm0, zmm8, zmm11
-	vpmadd52huq zmm4, zmm8, zmm11
-	vpmadd52luq zmm1, zmm8, zmm12
-	vpmadd52huq zmm5, zmm8, zmm12
-	vbroadcasti32x4 zmm8, xmmword ptr [r9+128]
-	vpmadd52luq zmm1{k1}, zmm8, zmm11
-	vpmadd52huq zmm5{k1}, zmm8, zmm11
-	vpmadd52luq zmm2, zmm8, zmm12
-	vpmadd52huq zmm6, zmm8, zmm12
-	vbroadcasti32x4 zmm8, xmmword ptr [r9+192]
-	vpmadd52luq zmm3{k1}, zmm8, zmm12
-	vpmadd52huq zmm7{k1}, zmm8, zmm12
-	dec eax
-	jnz .L49
+	sub r11, 16
+	inc rax
+	cmp rax, 4
+	jb .L46
 	vmovdqa64 zmm9, [rdi+512]
 	vmovdqa64 zmm10, [rdi+576]
 	vpermq zmm8, zmm9, [rdx+128]
@@ -1380,7 +1813,7 @@ mlane_ifma_x2_fold4_sqr:
 	vpmadd52luq zmm9, zmm8, zmm8
 	vpmadd52huq zmm10, zmm8, zmm8
 	vpaddq zmm10, zmm10, zmm10
-	valignq zmm11, zmm4, [r8+576], 6
+	valignq zmm11, zmm4, [r8+640], 6
 	vpaddq zmm0, zmm0, zmm11
 	valignq zmm11, zmm5, zmm4, 6
 	vpaddq zmm1, zmm1, zmm11
@@ -1395,25 +1828,20 @@ mlane_ifma_x2_fold4_sqr:
 	vmovdqa64 [r8+384], zmm2
 	vmovdqa64 [r8+448], zmm3
 	vmovdqa64 [r8+512], zmm9
-	call mlane_ifma_x2_fold4_reduce
-	mov rdx, rsi
-	dec rcx
-	jnz .L41
-	vzeroupper
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x2_fold4_sqr, . - mlane_ifma_x2_fold4_sqr
+	.size mlane_ifma_x2_vectors4_high_square, . - mlane_ifma_x2_vectors4_high_square
 
 /* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
-	.globl mlane_ifma_x2_fold4_select
-	.hidden mlane_ifma_x2_fold4_select
+	.globl mlane_ifma_x2_vectors4_select
+	.hidden mlane_ifma_x2_vectors4_select
 	.p2align 5
-	.type mlane_ifma_x2_fold4_select, %function
-mlane_ifma_x2_fold4_select:
+	.type mlane_ifma_x2_vectors4_select, %function
+mlane_ifma_x2_vectors4_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L50:
+.L48:
 	vbroadcasti32x4 zmm6, xmmword ptr [r8]
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm0, xmm0, xmm0
@@ -1424,7 +1852,7 @@ mlane_ifma_x2_fold4_select:
 	vpternlogq zmm12, zmm5, zmm5, 255
 	mov r9, rdx
 	mov rax, rcx
-.L51:
+.L49:
 	vpcmpuq k3, zmm6, zmm5, 0
 	vmovdqa64 zmm13{k3}{z}, zmm12
 	vpternlogq zmm0, zmm13, [r9], 248
@@ -1435,7 +1863,7 @@ mlane_ifma_x2_fold4_select:
 	vpsubq zmm5, zmm5, zmm12
 	add r9, [rdi+24]
 	sub rax, 1
-	ja .L51
+	ja .L49
 	vmovdqa64 [rsi], zmm0
 	vmovdqa64 [rsi+64], zmm1
 	vmovdqa64 [rsi+128], zmm2
@@ -1444,16 +1872,66 @@ mlane_ifma_x2_fold4_select:
 	add rsi, 320
 	add rdx, 320
 	dec r10
+	jnz .L48
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_vectors4_select, . - mlane_ifma_x2_vectors4_select
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_ifma_x2_fold_vectors4_mul
+	.hidden mlane_ifma_x2_fold_vectors4_mul
+	.p2align 5
+	.type mlane_ifma_x2_fold_vectors4_mul, %function
+mlane_ifma_x2_fold_vectors4_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	mov eax, 252
+	kmovw k6, eax
+	vpxorq xmm0, xmm0, xmm0
+	vmovdqa64 [r8+576], zmm0
+	call mlane_ifma_x2_vectors4_low_product
+	call mlane_ifma_x2_fold_vectors4_retire
+	call mlane_ifma_x2_vectors4_high_product
+	call mlane_ifma_x2_fold_vectors4_reduce
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_fold_vectors4_mul, . - mlane_ifma_x2_fold_vectors4_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_ifma_x2_fold_vectors4_sqr
+	.hidden mlane_ifma_x2_fold_vectors4_sqr
+	.p2align 5
+	.type mlane_ifma_x2_fold_vectors4_sqr, %function
+mlane_ifma_x2_fold_vectors4_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	mov eax, 252
+	kmovw k6, eax
+	mov eax, 51
+	kmovw k2, eax
+	mov eax, 204
+	kmovw k5, eax
+	vpxorq xmm0, xmm0, xmm0
+	vmovdqa64 [r8+576], zmm0
+.L50:
+	call mlane_ifma_x2_vectors4_low_square
+	call mlane_ifma_x2_fold_vectors4_retire
+	call mlane_ifma_x2_vectors4_high_square
+	call mlane_ifma_x2_fold_vectors4_reduce
+	mov rdx, rsi
+	dec rcx
 	jnz .L50
 	vzeroupper
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x2_fold4_select, . - mlane_ifma_x2_fold4_select
+	.size mlane_ifma_x2_fold_vectors4_sqr, . - mlane_ifma_x2_fold_vectors4_sqr
 
-/* Moves the product's lowest vector of columns to scratch. */
+/* Stores the low columns, the first K of them as digits. */
 	.p2align 5
-	.type mlane_ifma_x2_fold4_retire, %function
-mlane_ifma_x2_fold4_retire:
+	.type mlane_ifma_x2_fold_vectors4_retire, %function
+mlane_ifma_x2_fold_vectors4_retire:
 	.cfi_startproc
 	vpsrlq zmm4, zmm0, 51
 	vpandq zmm0, zmm0, [rdi+128]
@@ -1461,217 +1939,158 @@ mlane_ifma_x2_fold4_retire:
 	vpandq zmm1, zmm1, [rdi+128]
 	vpsrlq zmm6, zmm2, 51
 	vpandq zmm2, zmm2, [rdi+128]
-	vpsrlq zmm7, zmm3, 51
-	vpandq zmm3, zmm3, [rdi+128]
-	valignq zmm9{k6}{z}, zmm4, zmm4, 6
-	vpaddq zmm0, zmm0, zmm9
-	valignq zmm9, zmm5, zmm4, 6
-	vpaddq zmm1, zmm1, zmm9
-	valignq zmm9, zmm6, zmm5, 6
-	vpaddq zmm2, zmm2, zmm9
-	valignq zmm9, zmm7, zmm6, 6
-	vpaddq zmm3, zmm3, zmm9
-	vmovdqa64 zmm8, zmm7
-	vpsrlq zmm4, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+128]
-	vpsrlq zmm5, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+128]
-	vpsrlq zmm6, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+128]
-	vpsrlq zmm7, zmm3, 51
-	vpandq zmm3, zmm3, [rdi+128]
-	valignq zmm9{k6}{z}, zmm4, zmm4, 6
-	vpaddq zmm0, zmm0, zmm9
-	valignq zmm9, zmm5, zmm4, 6
-	vpaddq zmm1, zmm1, zmm9
-	valignq zmm9, zmm6, zmm5, 6
-	vpaddq zmm2, zmm2, zmm9
-	valignq zmm9, zmm7, zmm6, 6
-	vpaddq zmm3, zmm3, zmm9
-	vpaddq zmm8, zmm8, zmm7
+	vpsrlvq zmm7, zmm3, [rdi+1408]
+	vpandq zmm3, zmm3, [rdi+1472]
+	valignq zmm8{k6}{z}, zmm4, zmm4, 6
+	vpaddq zmm0, zmm0, zmm8
+	valignq zmm8, zmm5, zmm4, 6
+	vpaddq zmm1, zmm1, zmm8
+	valignq zmm8, zmm6, zmm5, 6
+	vpaddq zmm2, zmm2, zmm8
+	valignq zmm8, zmm7, zmm6, 6
+	vpaddq zmm3, zmm3, zmm8
+	vmovdqa64 [r8+704], zmm7
 	vmovdqa64 [r8], zmm0
 	vmovdqa64 [r8+64], zmm1
 	vmovdqa64 [r8+128], zmm2
 	vmovdqa64 [r8+192], zmm3
-	vmovdqa64 [r8+640], zmm8
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x2_fold4_retire, . - mlane_ifma_x2_fold4_retire
+	.size mlane_ifma_x2_fold_vectors4_retire, . - mlane_ifma_x2_fold_vectors4_retire
 
 /* r = T / R mod m, as gen/x86_64/fold.py says. */
 	.p2align 5
-	.type mlane_ifma_x2_fold4_reduce, %function
-mlane_ifma_x2_fold4_reduce:
+	.type mlane_ifma_x2_fold_vectors4_reduce, %function
+mlane_ifma_x2_fold_vectors4_reduce:
 	.cfi_startproc
-	mov r10, [rdi+1344]
+	/* q clears the lowest column */
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm8, xmm8, xmm8
 	vmovdqa64 zmm4, [r8]
-	vpmadd52luq zmm0, zmm4, [r10]
-	vpmadd52huq zmm10, zmm4, [r10]
+	vpmadd52luq zmm0, zmm4, [rdi+1664]
+	vpmadd52huq zmm9, zmm4, [rdi+1664]
 	vmovdqa64 zmm4, [r8+64]
-	vpmadd52luq zmm0, zmm4, [r10+64]
-	vpmadd52huq zmm10, zmm4, [r10+64]
+	vpmadd52luq zmm0, zmm4, [rdi+1728]
+	vpmadd52huq zmm9, zmm4, [rdi+1728]
 	vmovdqa64 zmm4, [r8+128]
-	vpmadd52luq zmm0, zmm4, [r10+128]
-	vpmadd52huq zmm10, zmm4, [r10+128]
+	vpmadd52luq zmm0, zmm4, [rdi+1792]
+	vpmadd52huq zmm9, zmm4, [rdi+1792]
 	vmovdqa64 zmm4, [r8+192]
-	vpmadd52luq zmm0, zmm4, [r10+192]
-	vpmadd52huq zmm10, zmm4, [r10+192]
+	vpmadd52luq zmm0, zmm4, [rdi+1856]
+	vpmadd52huq zmm9, zmm4, [rdi+1856]
 	valignq zmm5, zmm0, zmm0, 6
 	vpaddq zmm0, zmm0, zmm5
 	valignq zmm5, zmm0, zmm0, 4
 	vpaddq zmm0, zmm0, zmm5
-	valignq zmm5, zmm10, zmm10, 6
-	vpaddq zmm10, zmm10, zmm5
-	valignq zmm5, zmm10, zmm10, 4
-	vpaddq zmm10, zmm10, zmm5
-	vbroadcasti32x4 zmm4, xmmword ptr [r8+256]
-	vbroadcasti32x4 zmm5, xmmword ptr [r8+688]
+	valignq zmm5, zmm9, zmm9, 6
+	vpaddq zmm9, zmm9, zmm5
+	valignq zmm5, zmm9, zmm9, 4
+	vpaddq zmm9, zmm9, zmm5
+	mov rax, [rdi+1360]
+	vbroadcasti32x4 zmm4, xmmword ptr [r8+rax]
+	vbroadcasti32x4 zmm5, xmmword ptr [r8+752]
 	vpaddq zmm4, zmm4, zmm5
 	vpaddq zmm0, zmm0, zmm4
-	vpmadd52luq zmm9, zmm0, [rdi+1280]
-	vpmadd52luq zmm0, zmm9, [rdi+1216]
-	vpmadd52huq zmm10, zmm9, [rdi+1216]
+	vpmadd52luq zmm8, zmm0, [rdi+1280]
+	vpmadd52luq zmm0, zmm8, [rdi+1216]
+	vpmadd52huq zmm9, zmm8, [rdi+1216]
 	vpsrlq zmm0, zmm0, 52
-	vpaddq zmm10, zmm10, zmm0
-	vpaddq zmm10, zmm10, zmm10
-	vpxorq xmm11, xmm11, xmm11
-	vpxorq xmm12, xmm12, xmm12
-	vmovdqa64 zmm4, [r8+128]
-	vpmadd52luq zmm11, zmm4, [r8]
-	vpmadd52huq zmm12, zmm4, [r8]
-	vmovdqa64 zmm4, [r8+192]
-	vpmadd52luq zmm11, zmm4, [r8+64]
-	vpmadd52huq zmm12, zmm4, [r8+64]
-	valignq zmm4, zmm11, zmm11, 6
-	vpaddq zmm11, zmm11, zmm4
-	valignq zmm4, zmm11, zmm11, 4
-	vpaddq zmm11, zmm11, zmm4
-	valignq zmm4, zmm12, zmm12, 6
-	vpaddq zmm12, zmm12, zmm4
-	valignq zmm4, zmm12, zmm12, 4
-	vpaddq zmm12, zmm12, zmm4
-	vmovdqa64 zmm0, [r10+256]
-	vmovdqa64 zmm1, [r10+320]
-	vmovdqa64 zmm2, [r10+384]
-	vmovdqa64 zmm3, [r10+448]
-	vmovdqa64 zmm8, [r10+512]
+	vpaddq zmm9, zmm9, zmm0
+	vpaddq zmm9, zmm9, zmm9
+	/* the table's rows */
+	lea r10, [rdi+2368]
+	mov r9, r8
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
 	vpxorq xmm4, xmm4, xmm4
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm7, xmm7, xmm7
-	add r10, 576
-	mov r9, r8
-	mov eax, 4
-.L54:
-	vbroadcasti32x4 zmm13, xmmword ptr [r9]
-	vbroadcasti32x4 zmm14, xmmword ptr [r9+128]
-	vpaddq zmm15, zmm14, [r10]
-	vpaddq zmm16, zmm13, [r10+256]
-	vpmadd52luq zmm0, zmm15, zmm16
-	vpmadd52huq zmm4, zmm15, zmm16
-	vpaddq zmm15, zmm14, [r10+64]
-	vpaddq zmm16, zmm13, [r10+320]
-	vpmadd52luq zmm1, zmm15, zmm16
-	vpmadd52huq zmm5, zmm15, zmm16
-	vpaddq zmm15, zmm14, [r10+128]
-	vpaddq zmm16, zmm13, [r10+384]
-	vpmadd52luq zmm2, zmm15, zmm16
-	vpmadd52huq zmm6, zmm15, zmm16
-	vpaddq zmm15, zmm14, [r10+192]
-	vpaddq zmm16, zmm13, [r10+448]
-	vpmadd52luq zmm3, zmm15, zmm16
-	vpmadd52huq zmm7, zmm15, zmm16
-	vbroadcasti32x4 zmm13, xmmword ptr [r9+16]
-	vbroadcasti32x4 zmm14, xmmword ptr [r9+144]
-	vpaddq zmm15, zmm14, [r10+512]
-	vpaddq zmm16, zmm13, [r10+768]
-	vpmadd52luq zmm0, zmm15, zmm16
-	vpmadd52huq zmm4, zmm15, zmm16
-	vpaddq zmm15, zmm14, [r10+576]
-	vpaddq zmm16, zmm13, [r10+832]
-	vpmadd52luq zmm1, zmm15, zmm16
-	vpmadd52huq zmm5, zmm15, zmm16
-	vpaddq zmm15, zmm14, [r10+640]
-	vpaddq zmm16, zmm13, [r10+896]
-	vpmadd52luq zmm2, zmm15, zmm16
-	vpmadd52huq zmm6, zmm15, zmm16
-	vpaddq zmm15, zmm14, [r10+704]
-	vpaddq zmm16, zmm13, [r10+960]
-	vpmadd52luq zmm3, zmm15, zmm16
-	vpmadd52huq zmm7, zmm15, zmm16
+.L53:
+	vbroadcasti32x4 zmm10, xmmword ptr [r9]
+	vmovdqa64 zmm11, [r10]
+	vpmadd52luq zmm0, zmm10, zmm11
+	vpmadd52huq zmm4, zmm10, zmm11
+	vmovdqa64 zmm11, [r10+64]
+	vpmadd52luq zmm1, zmm10, zmm11
+	vpmadd52huq zmm5, zmm10, zmm11
+	vmovdqa64 zmm11, [r10+128]
+	vpmadd52luq zmm2, zmm10, zmm11
+	vpmadd52huq zmm6, zmm10, zmm11
+	vmovdqa64 zmm11, [r10+192]
+	vpmadd52luq zmm3, zmm10, zmm11
+	vpmadd52huq zmm7, zmm10, zmm11
+	vbroadcasti32x4 zmm10, xmmword ptr [r9+16]
+	vmovdqa64 zmm11, [r10+256]
+	vpmadd52luq zmm0, zmm10, zmm11
+	vpmadd52huq zmm4, zmm10, zmm11
+	vmovdqa64 zmm11, [r10+320]
+	vpmadd52luq zmm1, zmm10, zmm11
+	vpmadd52huq zmm5, zmm10, zmm11
+	vmovdqa64 zmm11, [r10+384]
+	vpmadd52luq zmm2, zmm10, zmm11
+	vpmadd52huq zmm6, zmm10, zmm11
+	vmovdqa64 zmm11, [r10+448]
+	vpmadd52luq zmm3, zmm10, zmm11
+	vpmadd52huq zmm7, zmm10, zmm11
 	add r9, 32
-	add r10, 1024
-	dec eax
-	jnz .L54
-	vmovdqa64 zmm13, [r10]
-	vpmadd52luq zmm0, zmm9, zmm13
-	vpmadd52huq zmm4, zmm9, zmm13
-	vmovdqa64 zmm13, [r8+320]
-	valignq zmm13, zmm13, [r8+256], 2
-	vpsubq zmm13, zmm13, zmm11
-	vpaddq zmm0, zmm0, zmm13
-	vpsubq zmm4, zmm4, zmm12
+	add r10, 512
+	sub rax, 32
+	jnz .L53
+	/* q m, and T's own columns */
+	mov r9, [rdi+1360]
+	lea r9, [r9+r8+16]
+	vmovdqa64 zmm10, [r10]
+	vpmadd52luq zmm0, zmm10, zmm8
+	vpmadd52huq zmm4, zmm10, zmm8
+	vpaddq zmm0, zmm0, [r9]
 	vpaddq zmm4, zmm4, zmm4
-	vmovdqa64 zmm13, [r10+64]
-	vpmadd52luq zmm1, zmm9, zmm13
-	vpmadd52huq zmm5, zmm9, zmm13
-	vmovdqa64 zmm13, [r8+384]
-	valignq zmm13, zmm13, [r8+320], 2
-	vpsubq zmm13, zmm13, zmm11
-	vpaddq zmm1, zmm1, zmm13
-	vpsubq zmm5, zmm5, zmm12
+	vmovdqa64 zmm10, [r10+64]
+	vpmadd52luq zmm1, zmm10, zmm8
+	vpmadd52huq zmm5, zmm10, zmm8
+	vpaddq zmm1, zmm1, [r9+64]
 	vpaddq zmm5, zmm5, zmm5
-	vmovdqa64 zmm13, [r10+128]
-	vpmadd52luq zmm2, zmm9, zmm13
-	vpmadd52huq zmm6, zmm9, zmm13
-	vmovdqa64 zmm13, [r8+448]
-	valignq zmm13, zmm13, [r8+384], 2
-	vpsubq zmm13, zmm13, zmm11
-	vpaddq zmm2, zmm2, zmm13
-	vpsubq zmm6, zmm6, zmm12
+	vmovdqa64 zmm10, [r10+128]
+	vpmadd52luq zmm2, zmm10, zmm8
+	vpmadd52huq zmm6, zmm10, zmm8
+	vpaddq zmm2, zmm2, [r9+128]
 	vpaddq zmm6, zmm6, zmm6
-	vmovdqa64 zmm13, [r10+192]
-	vpmadd52luq zmm3, zmm9, zmm13
-	vpmadd52huq zmm7, zmm9, zmm13
-	vmovdqa64 zmm13, [r8+512]
-	valignq zmm13, zmm13, [r8+448], 2
-	vpsubq zmm13, zmm13, zmm11
-	vpaddq zmm3, zmm3, zmm13
-	vpsubq zmm7, zmm7, zmm12
+	vmovdqa64 zmm10, [r10+192]
+	vpmadd52luq zmm3, zmm10, zmm8
+	vpmadd52huq zmm7, zmm10, zmm8
+	vpaddq zmm3, zmm3, [r9+192]
 	vpaddq zmm7, zmm7, zmm7
-	vpxorq xmm13, xmm13, xmm13
-	valignq zmm13, zmm13, [r8+512], 2
-	vpaddq zmm8, zmm8, zmm13
-	valignq zmm13, zmm4, zmm10, 6
-	vpaddq zmm0, zmm0, zmm13
-	valignq zmm13, zmm5, zmm4, 6
-	vpaddq zmm1, zmm1, zmm13
-	valignq zmm13, zmm6, zmm5, 6
-	vpaddq zmm2, zmm2, zmm13
-	valignq zmm13, zmm7, zmm6, 6
-	vpaddq zmm3, zmm3, zmm13
-	vpxorq xmm13, xmm13, xmm13
-	valignq zmm13, zmm13, zmm7, 6
-	vpaddq zmm8, zmm8, zmm13
+	valignq zmm10, zmm4, zmm9, 6
+	vpaddq zmm0, zmm0, zmm10
+	valignq zmm10, zmm5, zmm4, 6
+	vpaddq zmm1, zmm1, zmm10
+	valignq zmm10, zmm6, zmm5, 6
+	vpaddq zmm2, zmm2, zmm10
+	valignq zmm10, zmm7, zmm6, 6
+	vpaddq zmm3, zmm3, zmm10
+	vmovdqu64 zmm8, [r9+256]
+	vpxorq xmm9, xmm9, xmm9
+	valignq zmm9, zmm9, zmm7, 6
+	vpaddq zmm8, zmm8, zmm9
 	vpsrlq zmm4, zmm0, 51
 	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm5, zmm1, 51
 	vpandq zmm1, zmm1, [rdi+128]
 	vpsrlq zmm6, zmm2, 51
 	vpandq zmm2, zmm2, [rdi+128]
-	vpsrlq zmm7, zmm3, 51
-	vpandq zmm3, zmm3, [rdi+128]
-	valignq zmm9{k6}{z}, zmm4, zmm4, 6
-	vpaddq zmm0, zmm0, zmm9
-	valignq zmm9, zmm5, zmm4, 6
-	vpaddq zmm1, zmm1, zmm9
-	valignq zmm9, zmm6, zmm5, 6
-	vpaddq zmm2, zmm2, zmm9
-	valignq zmm9, zmm7, zmm6, 6
-	vpaddq zmm3, zmm3, zmm9
+	vpsrlvq zmm7, zmm3, [rdi+1536]
+	vpandq zmm3, zmm3, [rdi+1600]
+	valignq zmm10{k6}{z}, zmm4, zmm4, 6
+	vpaddq zmm0, zmm0, zmm10
+	valignq zmm10, zmm5, zmm4, 6
+	vpaddq zmm1, zmm1, zmm10
+	valignq zmm10, zmm6, zmm5, 6
+	vpaddq zmm2, zmm2, zmm10
+	valignq zmm10, zmm7, zmm6, 6
+	vpaddq zmm3, zmm3, zmm10
 	vpxorq xmm9, xmm9, xmm9
 	valignq zmm9, zmm9, zmm7, 6
 	vpaddq zmm8, zmm8, zmm9
@@ -1682,23 +2101,280 @@ mlane_ifma_x2_fold4_reduce:
 	vmovdqa64 [rsi+256], zmm8
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x2_fold4_reduce, . - mlane_ifma_x2_fold4_reduce
+	.size mlane_ifma_x2_fold_vectors4_reduce, . - mlane_ifma_x2_fold_vectors4_reduce
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
-	.globl mlane_ifma_x2_fold5_mul
-	.hidden mlane_ifma_x2_fold5_mul
+	.globl mlane_ifma_x2_paired_fold_vectors4_mul
+	.hidden mlane_ifma_x2_paired_fold_vectors4_mul
 	.p2align 5
-	.type mlane_ifma_x2_fold5_mul, %function
-mlane_ifma_x2_fold5_mul:
+	.type mlane_ifma_x2_paired_fold_vectors4_mul, %function
+mlane_ifma_x2_paired_fold_vectors4_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	mov eax, 252
 	kmovw k6, eax
-	vmovdqa64 zmm11, [rcx]
-	vmovdqa64 zmm12, [rcx+64]
-	vmovdqa64 zmm13, [rcx+128]
-	vmovdqa64 zmm14, [rcx+192]
-	vmovdqa64 zmm15, [rcx+256]
+	vpxorq xmm0, xmm0, xmm0
+	vmovdqa64 [r8+576], zmm0
+	call mlane_ifma_x2_vectors4_low_product
+	call mlane_ifma_x2_paired_fold_vectors4_retire
+	call mlane_ifma_x2_vectors4_high_product
+	call mlane_ifma_x2_paired_fold_vectors4_reduce
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_paired_fold_vectors4_mul, . - mlane_ifma_x2_paired_fold_vectors4_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_ifma_x2_paired_fold_vectors4_sqr
+	.hidden mlane_ifma_x2_paired_fold_vectors4_sqr
+	.p2align 5
+	.type mlane_ifma_x2_paired_fold_vectors4_sqr, %function
+mlane_ifma_x2_paired_fold_vectors4_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	mov eax, 252
+	kmovw k6, eax
+	mov eax, 51
+	kmovw k2, eax
+	mov eax, 204
+	kmovw k5, eax
+	vpxorq xmm0, xmm0, xmm0
+	vmovdqa64 [r8+576], zmm0
+.L54:
+	call mlane_ifma_x2_vectors4_low_square
+	call mlane_ifma_x2_paired_fold_vectors4_retire
+	call mlane_ifma_x2_vectors4_high_square
+	call mlane_ifma_x2_paired_fold_vectors4_reduce
+	mov rdx, rsi
+	dec rcx
+	jnz .L54
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_paired_fold_vectors4_sqr, . - mlane_ifma_x2_paired_fold_vectors4_sqr
+
+/* Stores the low columns, the first K of them as digits. */
+	.p2align 5
+	.type mlane_ifma_x2_paired_fold_vectors4_retire, %function
+mlane_ifma_x2_paired_fold_vectors4_retire:
+	.cfi_startproc
+	vpsrlq zmm4, zmm0, 51
+	vpandq zmm0, zmm0, [rdi+128]
+	vpsrlq zmm5, zmm1, 51
+	vpandq zmm1, zmm1, [rdi+128]
+	vpsrlq zmm6, zmm2, 51
+	vpandq zmm2, zmm2, [rdi+128]
+	vpsrlvq zmm7, zmm3, [rdi+1408]
+	vpandq zmm3, zmm3, [rdi+1472]
+	valignq zmm8{k6}{z}, zmm4, zmm4, 6
+	vpaddq zmm0, zmm0, zmm8
+	valignq zmm8, zmm5, zmm4, 6
+	vpaddq zmm1, zmm1, zmm8
+	valignq zmm8, zmm6, zmm5, 6
+	vpaddq zmm2, zmm2, zmm8
+	valignq zmm8, zmm7, zmm6, 6
+	vpaddq zmm3, zmm3, zmm8
+	vmovdqa64 [r8+704], zmm7
+	vpsrlq zmm4, zmm0, 51
+	vpandq zmm0, zmm0, [rdi+128]
+	vpsrlq zmm5, zmm1, 51
+	vpandq zmm1, zmm1, [rdi+128]
+	vpsrlq zmm6, zmm2, 51
+	vpandq zmm2, zmm2, [rdi+128]
+	vpsrlvq zmm7, zmm3, [rdi+1408]
+	vpandq zmm3, zmm3, [rdi+1472]
+	valignq zmm8{k6}{z}, zmm4, zmm4, 6
+	vpaddq zmm0, zmm0, zmm8
+	valignq zmm8, zmm5, zmm4, 6
+	vpaddq zmm1, zmm1, zmm8
+	valignq zmm8, zmm6, zmm5, 6
+	vpaddq zmm2, zmm2, zmm8
+	valignq zmm8, zmm7, zmm6, 6
+	vpaddq zmm3, zmm3, zmm8
+	vpaddq zmm7, zmm7, [r8+704]
+	vmovdqa64 [r8+704], zmm7
+	vmovdqa64 [r8], zmm0
+	vmovdqa64 [r8+64], zmm1
+	vmovdqa64 [r8+128], zmm2
+	vmovdqa64 [r8+192], zmm3
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_paired_fold_vectors4_retire, . - mlane_ifma_x2_paired_fold_vectors4_retire
+
+/* r = T / R mod m, as gen/x86_64/paired_fold.py says. */
+	.p2align 5
+	.type mlane_ifma_x2_paired_fold_vectors4_reduce, %function
+mlane_ifma_x2_paired_fold_vectors4_reduce:
+	.cfi_startproc
+	/* q clears the lowest column */
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm8, xmm8, xmm8
+	vmovdqa64 zmm4, [r8]
+	vpmadd52luq zmm0, zmm4, [rdi+1664]
+	vpmadd52huq zmm9, zmm4, [rdi+1664]
+	vmovdqa64 zmm4, [r8+64]
+	vpmadd52luq zmm0, zmm4, [rdi+1728]
+	vpmadd52huq zmm9, zmm4, [rdi+1728]
+	vmovdqa64 zmm4, [r8+128]
+	vpmadd52luq zmm0, zmm4, [rdi+1792]
+	vpmadd52huq zmm9, zmm4, [rdi+1792]
+	vmovdqa64 zmm4, [r8+192]
+	vpmadd52luq zmm0, zmm4, [rdi+1856]
+	vpmadd52huq zmm9, zmm4, [rdi+1856]
+	valignq zmm5, zmm0, zmm0, 6
+	vpaddq zmm0, zmm0, zmm5
+	valignq zmm5, zmm0, zmm0, 4
+	vpaddq zmm0, zmm0, zmm5
+	valignq zmm5, zmm9, zmm9, 6
+	vpaddq zmm9, zmm9, zmm5
+	valignq zmm5, zmm9, zmm9, 4
+	vpaddq zmm9, zmm9, zmm5
+	mov rax, [rdi+1360]
+	vbroadcasti32x4 zmm4, xmmword ptr [r8+rax]
+	vbroadcasti32x4 zmm5, xmmword ptr [r8+752]
+	vpaddq zmm4, zmm4, zmm5
+	vpaddq zmm0, zmm0, zmm4
+	vpmadd52luq zmm8, zmm0, [rdi+1280]
+	vpmadd52luq zmm0, zmm8, [rdi+1216]
+	vpmadd52huq zmm9, zmm8, [rdi+1216]
+	vpsrlq zmm0, zmm0, 52
+	vpaddq zmm9, zmm9, zmm0
+	vpaddq zmm9, zmm9, zmm9
+	/* the table's rows */
+	lea r10, [rdi+2368]
+	mov r9, r8
+	shr rax, 1
+	lea rdx, [r9+rax]
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
+	vmovdqa64 zmm4, [r8]
+	vpandq zmm4, zmm4, [rdi+1920]
+	vmovdqu64 zmm5, [rdx]
+	vpmadd52luq zmm10, zmm4, zmm5
+	vpmadd52huq zmm11, zmm4, zmm5
+	vmovdqa64 zmm4, [r8+64]
+	vpandq zmm4, zmm4, [rdi+1984]
+	vmovdqu64 zmm5, [rdx+64]
+	vpmadd52luq zmm10, zmm4, zmm5
+	vpmadd52huq zmm11, zmm4, zmm5
+	valignq zmm4, zmm10, zmm10, 6
+	vpaddq zmm10, zmm10, zmm4
+	valignq zmm4, zmm10, zmm10, 4
+	vpaddq zmm10, zmm10, zmm4
+	valignq zmm4, zmm11, zmm11, 6
+	vpaddq zmm11, zmm11, zmm4
+	valignq zmm4, zmm11, zmm11, 4
+	vpaddq zmm11, zmm11, zmm4
+	vmovdqa64 zmm0, [rdi+2048]
+	vmovdqa64 zmm1, [rdi+2112]
+	vmovdqa64 zmm2, [rdi+2176]
+	vmovdqa64 zmm3, [rdi+2240]
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
+.L57:
+	vbroadcasti32x4 zmm12, xmmword ptr [r9]
+	vbroadcasti32x4 zmm13, xmmword ptr [rdx]
+	vpaddq zmm14, zmm13, [r10]
+	vpaddq zmm15, zmm12, [r10+256]
+	vpmadd52luq zmm0, zmm14, zmm15
+	vpmadd52huq zmm4, zmm14, zmm15
+	vpaddq zmm14, zmm13, [r10+64]
+	vpaddq zmm15, zmm12, [r10+320]
+	vpmadd52luq zmm1, zmm14, zmm15
+	vpmadd52huq zmm5, zmm14, zmm15
+	vpaddq zmm14, zmm13, [r10+128]
+	vpaddq zmm15, zmm12, [r10+384]
+	vpmadd52luq zmm2, zmm14, zmm15
+	vpmadd52huq zmm6, zmm14, zmm15
+	vpaddq zmm14, zmm13, [r10+192]
+	vpaddq zmm15, zmm12, [r10+448]
+	vpmadd52luq zmm3, zmm14, zmm15
+	vpmadd52huq zmm7, zmm14, zmm15
+	add r9, 16
+	add rdx, 16
+	add r10, 512
+	sub rax, 16
+	jnz .L57
+	vpsubq zmm0, zmm0, zmm10
+	vpsubq zmm1, zmm1, zmm10
+	vpsubq zmm2, zmm2, zmm10
+	vpsubq zmm3, zmm3, zmm10
+	vpsubq zmm4, zmm4, zmm11
+	vpsubq zmm5, zmm5, zmm11
+	vpsubq zmm6, zmm6, zmm11
+	vpsubq zmm7, zmm7, zmm11
+	/* q m, and T's own columns */
+	mov r9, [rdi+1360]
+	lea r9, [r9+r8+16]
+	vmovdqa64 zmm10, [r10]
+	vpmadd52luq zmm0, zmm10, zmm8
+	vpmadd52huq zmm4, zmm10, zmm8
+	vpaddq zmm0, zmm0, [r9]
+	vpaddq zmm4, zmm4, zmm4
+	vmovdqa64 zmm10, [r10+64]
+	vpmadd52luq zmm1, zmm10, zmm8
+	vpmadd52huq zmm5, zmm10, zmm8
+	vpaddq zmm1, zmm1, [r9+64]
+	vpaddq zmm5, zmm5, zmm5
+	vmovdqa64 zmm10, [r10+128]
+	vpmadd52luq zmm2, zmm10, zmm8
+	vpmadd52huq zmm6, zmm10, zmm8
+	vpaddq zmm2, zmm2, [r9+128]
+	vpaddq zmm6, zmm6, zmm6
+	vmovdqa64 zmm10, [r10+192]
+	vpmadd52luq zmm3, zmm10, zmm8
+	vpmadd52huq zmm7, zmm10, zmm8
+	vpaddq zmm3, zmm3, [r9+192]
+	vpaddq zmm7, zmm7, zmm7
+	valignq zmm10, zmm4, zmm9, 6
+	vpaddq zmm0, zmm0, zmm10
+	valignq zmm10, zmm5, zmm4, 6
+	vpaddq zmm1, zmm1, zmm10
+	valignq zmm10, zmm6, zmm5, 6
+	vpaddq zmm2, zmm2, zmm10
+	valignq zmm10, zmm7, zmm6, 6
+	vpaddq zmm3, zmm3, zmm10
+	vmovdqu64 zmm8, [r9+256]
+	vpaddq zmm8, zmm8, [rdi+2304]
+	vpxorq xmm9, xmm9, xmm9
+	valignq zmm9, zmm9, zmm7, 6
+	vpaddq zmm8, zmm8, zmm9
+	vpsrlq zmm4, zmm0, 51
+	vpandq zmm0, zmm0, [rdi+128]
+	vpsrlq zmm5, zmm1, 51
+	vpandq zmm1, zmm1, [rdi+128]
+	vpsrlq zmm6, zmm2, 51
+	vpandq zmm2, zmm2, [rdi+128]
+	vpsrlvq zmm7, zmm3, [rdi+1536]
+	vpandq zmm3, zmm3, [rdi+1600]
+	valignq zmm10{k6}{z}, zmm4, zmm4, 6
+	vpaddq zmm0, zmm0, zmm10
+	valignq zmm10, zmm5, zmm4, 6
+	vpaddq zmm1, zmm1, zmm10
+	valignq zmm10, zmm6, zmm5, 6
+	vpaddq zmm2, zmm2, zmm10
+	valignq zmm10, zmm7, zmm6, 6
+	vpaddq zmm3, zmm3, zmm10
+	vpxorq xmm9, xmm9, xmm9
+	valignq zmm9, zmm9, zmm7, 6
+	vpaddq zmm8, zmm8, zmm9
+	vmovdqa64 [rsi], zmm0
+	vmovdqa64 [rsi+64], zmm1
+	vmovdqa64 [rsi+128], zmm2
+	vmovdqa64 [rsi+192], zmm3
+	vmovdqa64 [rsi+256], zmm8
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_paired_fold_vectors4_reduce, . - mlane_ifma_x2_paired_fold_vectors4_reduce
+
+/* The low columns of a b, in registers. */
+	.p2align 5
+	.type mlane_ifma_x2_vectors5_low_product, %function
+mlane_ifma_x2_vectors5_low_product:
+	.cfi_startproc
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
 	vpxorq xmm2, xmm2, xmm2
@@ -1710,53 +2386,55 @@ mlane_ifma_x2_fold5_mul:
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm9, xmm9, xmm9
 	mov r9, rdx
-	mov eax, 4
-	jmp .L55
-.L56:
-	valignq zmm15, zmm15, zmm14, 6
-	valignq zmm14, zmm14, zmm13, 6
-	valignq zmm13, zmm13, zmm12, 6
-	valignq zmm12, zmm12, zmm11, 6
-	valignq zmm11{k6}{z}, zmm11, zmm11, 6
+	mov r11, rcx
+	xor eax, eax
+	vmovdqa64 zmm10, [r11]
+.L58:
+	vbroadcasti32x4 zmm12, xmmword ptr [r9]
+	vbroadcasti32x4 zmm13, xmmword ptr [r9+64]
+	vbroadcasti32x4 zmm14, xmmword ptr [r9+128]
+	vbroadcasti32x4 zmm15, xmmword ptr [r9+192]
+	vbroadcasti32x4 zmm16, xmmword ptr [r9+256]
+	vpmadd52luq zmm0, zmm12, zmm10
+	vpmadd52huq zmm5, zmm12, zmm10
+	vpmadd52luq zmm1, zmm13, zmm10
+	vpmadd52huq zmm6, zmm13, zmm10
+	vpmadd52luq zmm2, zmm14, zmm10
+	vpmadd52huq zmm7, zmm14, zmm10
+	vpmadd52luq zmm3, zmm15, zmm10
+	vpmadd52huq zmm8, zmm15, zmm10
+	vpmadd52luq zmm4, zmm16, zmm10
+	vpmadd52huq zmm9, zmm16, zmm10
+	vmovdqu64 zmm11, [r11+64]
+	vpmadd52luq zmm1, zmm12, zmm11
+	vpmadd52huq zmm6, zmm12, zmm11
+	vpmadd52luq zmm2, zmm13, zmm11
+	vpmadd52huq zmm7, zmm13, zmm11
+	vpmadd52luq zmm3, zmm14, zmm11
+	vpmadd52huq zmm8, zmm14, zmm11
+	vpmadd52luq zmm4, zmm15, zmm11
+	vpmadd52huq zmm9, zmm15, zmm11
+	vmovdqu64 zmm11, [r11+128]
+	vpmadd52luq zmm2, zmm12, zmm11
+	vpmadd52huq zmm7, zmm12, zmm11
+	vpmadd52luq zmm3, zmm13, zmm11
+	vpmadd52huq zmm8, zmm13, zmm11
+	vpmadd52luq zmm4, zmm14, zmm11
+	vpmadd52huq zmm9, zmm14, zmm11
+	vmovdqu64 zmm11, [r11+192]
+	vpmadd52luq zmm3, zmm12, zmm11
+	vpmadd52huq zmm8, zmm12, zmm11
+	vpmadd52luq zmm4, zmm13, zmm11
+	vpmadd52huq zmm9, zmm13, zmm11
+	vmovdqu64 zmm11, [r11+256]
+	vpmadd52luq zmm4, zmm12, zmm11
+	vpmadd52huq zmm9, zmm12, zmm11
+	valignq zmm10{k6}{z}, zmm10, zmm10, 6
 	add r9, 16
-.L55:
-	vbroadcasti32x4 zmm10, xmmword ptr [r9]
-	vpmadd52luq zmm0, zmm10, zmm11
-	vpmadd52huq zmm5, zmm10, zmm11
-	vpmadd52luq zmm1, zmm10, zmm12
-	vpmadd52huq zmm6, zmm10, zmm12
-	vpmadd52luq zmm2, zmm10, zmm13
-	vpmadd52huq zmm7, zmm10, zmm13
-	vpmadd52luq zmm3, zmm10, zmm14
-	vpmadd52huq zmm8, zmm10, zmm14
-	vpmadd52luq zmm4, zmm10, zmm15
-	vpmadd52huq zmm9, zmm10, zmm15
-	vbroadcasti32x4 zmm10, xmmword ptr [r9+64]
-	vpmadd52luq zmm1, zmm10, zmm11
-	vpmadd52huq zmm6, zmm10, zmm11
-	vpmadd52luq zmm2, zmm10, zmm12
-	vpmadd52huq zmm7, zmm10, zmm12
-	vpmadd52luq zmm3, zmm10, zmm13
-	vpmadd52huq zmm8, zmm10, zmm13
-	vpmadd52luq zmm4, zmm10, zmm14
-	vpmadd52huq zmm9, zmm10, zmm14
-	vbroadcasti32x4 zmm10, xmmword ptr [r9+128]
-	vpmadd52luq zmm2, zmm10, zmm11
-	vpmadd52huq zmm7, zmm10, zmm11
-	vpmadd52luq zmm3, zmm10, zmm12
-	vpmadd52huq zmm8, zmm10, zmm12
-	vpmadd52luq zmm4, zmm10, zmm13
-	vpmadd52huq zmm9, zmm10, zmm13
-	vbroadcasti32x4 zmm10, xmmword ptr [r9+192]
-	vpmadd52luq zmm3, zmm10, zmm11
-	vpmadd52huq zmm8, zmm10, zmm11
-	vpmadd52luq zmm4, zmm10, zmm12
-	vpmadd52huq zmm9, zmm10, zmm12
-	vbroadcasti32x4 zmm10, xmmword ptr [r9+256]
-	vpmadd52luq zmm4, zmm10, zmm11
-	vpmadd52huq zmm9, zmm10, zmm11
-	dec eax
-	jnz .L56
+	sub r11, 16
+	inc rax
+	cmp rax, 4
+	jb .L58
 	vpaddq zmm5, zmm5, zmm5
 	vpaddq zmm6, zmm6, zmm6
 	vpaddq zmm7, zmm7, zmm7
@@ -1772,14 +2450,16 @@ mlane_ifma_x2_fold5_mul:
 	vpaddq zmm3, zmm3, zmm10
 	valignq zmm10, zmm9, zmm8, 6
 	vpaddq zmm4, zmm4, zmm10
-	vmovdqa64 [r8+704], zmm9
-	call mlane_ifma_x2_fold5_retire
-	vmovdqa64 zmm11, [rcx]
-	vmovdqa64 zmm12, [rcx+64]
-	vmovdqa64 zmm13, [rcx+128]
-	vmovdqa64 zmm14, [rcx+192]
-	vmovdqa64 zmm15, [rcx+256]
-	vmovdqa64 zmm16, [rcx+320]
+	vmovdqa64 [r8+768], zmm9
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_vectors5_low_product, . - mlane_ifma_x2_vectors5_low_product
+
+/* The high columns of a b, in scratch. */
+	.p2align 5
+	.type mlane_ifma_x2_vectors5_high_product, %function
+mlane_ifma_x2_vectors5_high_product:
+	.cfi_startproc
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
 	vpxorq xmm2, xmm2, xmm2
@@ -1791,65 +2471,73 @@ mlane_ifma_x2_fold5_mul:
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm9, xmm9, xmm9
 	mov r9, rdx
-	vbroadcasti32x4 zmm10, xmmword ptr [r9+320]
+	mov r11, rcx
+	xor eax, eax
+	vbroadcasti32x4 zmm10, xmmword ptr [rdx+320]
+	vmovdqa64 zmm11, [rcx]
 	vpmadd52luq zmm0, zmm10, zmm11
 	vpmadd52huq zmm5, zmm10, zmm11
-	vpmadd52luq zmm1, zmm10, zmm12
-	vpmadd52huq zmm6, zmm10, zmm12
-	vpmadd52luq zmm2, zmm10, zmm13
-	vpmadd52huq zmm7, zmm10, zmm13
-	vpmadd52luq zmm3, zmm10, zmm14
-	vpmadd52huq zmm8, zmm10, zmm14
-	vpmadd52luq zmm4, zmm10, zmm15
-	vpmadd52huq zmm9, zmm10, zmm15
-	mov eax, 4
-	jmp .L57
-.L58:
-	valignq zmm16, zmm16, zmm15, 6
-	valignq zmm15, zmm15, zmm14, 6
-	valignq zmm14, zmm14, zmm13, 6
-	valignq zmm13, zmm13, zmm12, 6
-	valignq zmm12, zmm12, zmm11, 6
-	valignq zmm11{k6}{z}, zmm11, zmm11, 6
+	vmovdqa64 zmm11, [rcx+64]
+	vpmadd52luq zmm1, zmm10, zmm11
+	vpmadd52huq zmm6, zmm10, zmm11
+	vmovdqa64 zmm11, [rcx+128]
+	vpmadd52luq zmm2, zmm10, zmm11
+	vpmadd52huq zmm7, zmm10, zmm11
+	vmovdqa64 zmm11, [rcx+192]
+	vpmadd52luq zmm3, zmm10, zmm11
+	vpmadd52huq zmm8, zmm10, zmm11
+	vmovdqa64 zmm11, [rcx+256]
+	vpmadd52luq zmm4, zmm10, zmm11
+	vpmadd52huq zmm9, zmm10, zmm11
+.L59:
+	vbroadcasti32x4 zmm12, xmmword ptr [r9]
+	vbroadcasti32x4 zmm13, xmmword ptr [r9+64]
+	vbroadcasti32x4 zmm14, xmmword ptr [r9+128]
+	vbroadcasti32x4 zmm15, xmmword ptr [r9+192]
+	vbroadcasti32x4 zmm16, xmmword ptr [r9+256]
+	vmovdqu64 zmm11, [r11+64]
+	vpmadd52luq zmm0, zmm16, zmm11
+	vpmadd52huq zmm5, zmm16, zmm11
+	vmovdqu64 zmm11, [r11+128]
+	vpmadd52luq zmm0, zmm15, zmm11
+	vpmadd52huq zmm5, zmm15, zmm11
+	vpmadd52luq zmm1, zmm16, zmm11
+	vpmadd52huq zmm6, zmm16, zmm11
+	vmovdqu64 zmm11, [r11+192]
+	vpmadd52luq zmm0, zmm14, zmm11
+	vpmadd52huq zmm5, zmm14, zmm11
+	vpmadd52luq zmm1, zmm15, zmm11
+	vpmadd52huq zmm6, zmm15, zmm11
+	vpmadd52luq zmm2, zmm16, zmm11
+	vpmadd52huq zmm7, zmm16, zmm11
+	vmovdqu64 zmm11, [r11+256]
+	vpmadd52luq zmm0, zmm13, zmm11
+	vpmadd52huq zmm5, zmm13, zmm11
+	vpmadd52luq zmm1, zmm14, zmm11
+	vpmadd52huq zmm6, zmm14, zmm11
+	vpmadd52luq zmm2, zmm15, zmm11
+	vpmadd52huq zmm7, zmm15, zmm11
+	vpmadd52luq zmm3, zmm16, zmm11
+	vpmadd52huq zmm8, zmm16, zmm11
+	cmp rax, [rdi+1368]
+	jb .L60
+	vmovdqu64 zmm11, [r11+320]
+	vpmadd52luq zmm0, zmm12, zmm11
+	vpmadd52huq zmm5, zmm12, zmm11
+	vpmadd52luq zmm1, zmm13, zmm11
+	vpmadd52huq zmm6, zmm13, zmm11
+	vpmadd52luq zmm2, zmm14, zmm11
+	vpmadd52huq zmm7, zmm14, zmm11
+	vpmadd52luq zmm3, zmm15, zmm11
+	vpmadd52huq zmm8, zmm15, zmm11
+	vpmadd52luq zmm4, zmm16, zmm11
+	vpmadd52huq zmm9, zmm16, zmm11
+.L60:
 	add r9, 16
-.L57:
-	vbroadcasti32x4 zmm10, xmmword ptr [r9]
-	vpmadd52luq zmm0, zmm10, zmm16
-	vpmadd52huq zmm5, zmm10, zmm16
-	vbroadcasti32x4 zmm10, xmmword ptr [r9+64]
-	vpmadd52luq zmm0, zmm10, zmm15
-	vpmadd52huq zmm5, zmm10, zmm15
-	vpmadd52luq zmm1, zmm10, zmm16
-	vpmadd52huq zmm6, zmm10, zmm16
-	vbroadcasti32x4 zmm10, xmmword ptr [r9+128]
-	vpmadd52luq zmm0, zmm10, zmm14
-	vpmadd52huq zmm5, zmm10, zmm14
-	vpmadd52luq zmm1, zmm10, zmm15
-	vpmadd52huq zmm6, zmm10, zmm15
-	vpmadd52luq zmm2, zmm10, zmm16
-	vpmadd52huq zmm7, zmm10, zmm16
-	vbroadcasti32x4 zmm10, xmmword ptr [r9+192]
-	vpmadd52luq zmm0, zmm10, zmm13
-	vpmadd52huq zmm5, zmm10, zmm13
-	vpmadd52luq zmm1, zmm10, zmm14
-	vpmadd52huq zmm6, zmm10, zmm14
-	vpmadd52luq zmm2, zmm10, zmm15
-	vpmadd52huq zmm7, zmm10, zmm15
-	vpmadd52luq zmm3, zmm10, zmm16
-	vpmadd52huq zmm8, zmm10, zmm16
-	vbroadcasti32x4 zmm10, xmmword ptr [r9+256]
-	vpmadd52luq zmm0, zmm10, zmm12
-	vpmadd52huq zmm5, zmm10, zmm12
-	vpmadd52luq zmm1, zmm10, zmm13
-	vpmadd52huq zmm6, zmm10, zmm13
-	vpmadd52luq zmm2, zmm10, zmm14
-	vpmadd52huq zmm7, zmm10, zmm14
-	vpmadd52luq zmm3, zmm10, zmm15
-	vpmadd52huq zmm8, zmm10, zmm15
-	vpmadd52luq zmm4, zmm10, zmm16
-	vpmadd52huq zmm9, zmm10, zmm16
-	dec eax
-	jnz .L58
+	sub r11, 16
+	inc rax
+	cmp rax, 4
+	jb .L59
 	vpaddq zmm5, zmm5, zmm5
 	vpaddq zmm6, zmm6, zmm6
 	vpaddq zmm7, zmm7, zmm7
@@ -1861,7 +2549,7 @@ mlane_ifma_x2_fold5_mul:
 	vpmadd52luq zmm11, zmm10, [rcx+320]
 	vpmadd52huq zmm12, zmm10, [rcx+320]
 	vpaddq zmm12, zmm12, zmm12
-	valignq zmm13, zmm5, [r8+704], 6
+	valignq zmm13, zmm5, [r8+768], 6
 	vpaddq zmm0, zmm0, zmm13
 	valignq zmm13, zmm6, zmm5, 6
 	vpaddq zmm1, zmm1, zmm13
@@ -1879,32 +2567,15 @@ mlane_ifma_x2_fold5_mul:
 	vmovdqa64 [r8+512], zmm3
 	vmovdqa64 [r8+576], zmm4
 	vmovdqa64 [r8+640], zmm11
-	call mlane_ifma_x2_fold5_reduce
-	vzeroupper
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x2_fold5_mul, . - mlane_ifma_x2_fold5_mul
+	.size mlane_ifma_x2_vectors5_high_product, . - mlane_ifma_x2_vectors5_high_product
 
-/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
-	.globl mlane_ifma_x2_fold5_sqr
-	.hidden mlane_ifma_x2_fold5_sqr
+/* The low columns of a^2, in registers. */
 	.p2align 5
-	.type mlane_ifma_x2_fold5_sqr, %function
-mlane_ifma_x2_fold5_sqr:
+	.type mlane_ifma_x2_vectors5_low_square, %function
+mlane_ifma_x2_vectors5_low_square:
 	.cfi_startproc
-	_CET_ENDBR
-	mov eax, 252
-	kmovw k6, eax
-	mov eax, 51
-	kmovw k2, eax
-	mov eax, 204
-	kmovw k5, eax
-.L59:
-	vmovdqa64 zmm11, [rdx]
-	vmovdqa64 zmm12, [rdx+64]
-	vmovdqa64 zmm13, [rdx+128]
-	vmovdqa64 zmm14, [rdx+192]
-	vmovdqa64 zmm15, [rdx+256]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
 	vpxorq xmm2, xmm2, xmm2
@@ -1916,69 +2587,70 @@ mlane_ifma_x2_fold5_sqr:
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm9, xmm9, xmm9
 	mov r9, rdx
+	mov r11, rdx
+	xor eax, eax
 	lea r10, [rdi+704]
-	mov eax, 2
-	jmp .L60
+	vmovdqa64 zmm10, [r11]
 .L61:
-	valignq zmm15, zmm15, zmm14, 6
-	valignq zmm14, zmm14, zmm13, 6
-	valignq zmm13, zmm13, zmm12, 6
-	valignq zmm12, zmm12, zmm11, 6
-	valignq zmm11{k6}{z}, zmm11, zmm11, 6
-	add r9, 16
-.L60:
 	kmovw k1, word ptr [r10]
 	add r10, 64
-	vbroadcasti32x4 zmm10, xmmword ptr [r9]
-	vpmadd52luq zmm0{k1}, zmm10, zmm11
-	vpmadd52huq zmm5{k1}, zmm10, zmm11
-	vpmadd52luq zmm1, zmm10, zmm12
-	vpmadd52huq zmm6, zmm10, zmm12
-	vpmadd52luq zmm2, zmm10, zmm13
-	vpmadd52huq zmm7, zmm10, zmm13
-	vpmadd52luq zmm3, zmm10, zmm14
-	vpmadd52huq zmm8, zmm10, zmm14
-	vpmadd52luq zmm4, zmm10, zmm15
-	vpmadd52huq zmm9, zmm10, zmm15
-	vbroadcasti32x4 zmm10, xmmword ptr [r9+64]
-	vpmadd52luq zmm2{k1}, zmm10, zmm12
-	vpmadd52huq zmm7{k1}, zmm10, zmm12
-	vpmadd52luq zmm3, zmm10, zmm13
-	vpmadd52huq zmm8, zmm10, zmm13
-	vpmadd52luq zmm4, zmm10, zmm14
-	vpmadd52huq zmm9, zmm10, zmm14
-	vbroadcasti32x4 zmm10, xmmword ptr [r9+128]
-	vpmadd52luq zmm4{k1}, zmm10, zmm13
-	vpmadd52huq zmm9{k1}, zmm10, zmm13
-	dec eax
-	jnz .L61
-	mov eax, 2
-.L63:
-	valignq zmm15, zmm15, zmm14, 6
-	valignq zmm14, zmm14, zmm13, 6
-	valignq zmm13, zmm13, zmm12, 6
-	valignq zmm12, zmm12, zmm11, 6
-	valignq zmm11{k6}{z}, zmm11, zmm11, 6
+	vbroadcasti32x4 zmm12, xmmword ptr [r9]
+	vbroadcasti32x4 zmm13, xmmword ptr [r9+64]
+	vbroadcasti32x4 zmm14, xmmword ptr [r9+128]
+	vpmadd52luq zmm0{k1}, zmm12, zmm10
+	vpmadd52huq zmm5{k1}, zmm12, zmm10
+	vmovdqu64 zmm11, [r11+64]
+	vpmadd52luq zmm1, zmm12, zmm11
+	vpmadd52huq zmm6, zmm12, zmm11
+	vpmadd52luq zmm2{k1}, zmm13, zmm11
+	vpmadd52huq zmm7{k1}, zmm13, zmm11
+	vmovdqu64 zmm11, [r11+128]
+	vpmadd52luq zmm2, zmm12, zmm11
+	vpmadd52huq zmm7, zmm12, zmm11
+	vpmadd52luq zmm3, zmm13, zmm11
+	vpmadd52huq zmm8, zmm13, zmm11
+	vpmadd52luq zmm4{k1}, zmm14, zmm11
+	vpmadd52huq zmm9{k1}, zmm14, zmm11
+	vmovdqu64 zmm11, [r11+192]
+	vpmadd52luq zmm3, zmm12, zmm11
+	vpmadd52huq zmm8, zmm12, zmm11
+	vpmadd52luq zmm4, zmm13, zmm11
+	vpmadd52huq zmm9, zmm13, zmm11
+	vmovdqu64 zmm11, [r11+256]
+	vpmadd52luq zmm4, zmm12, zmm11
+	vpmadd52huq zmm9, zmm12, zmm11
+	valignq zmm10{k6}{z}, zmm10, zmm10, 6
 	add r9, 16
+	sub r11, 16
+	inc rax
+	cmp rax, 2
+	jb .L61
 .L62:
 	kmovw k1, word ptr [r10]
 	add r10, 64
-	vbroadcasti32x4 zmm10, xmmword ptr [r9]
-	vpmadd52luq zmm1{k1}, zmm10, zmm12
-	vpmadd52huq zmm6{k1}, zmm10, zmm12
-	vpmadd52luq zmm2, zmm10, zmm13
-	vpmadd52huq zmm7, zmm10, zmm13
-	vpmadd52luq zmm3, zmm10, zmm14
-	vpmadd52huq zmm8, zmm10, zmm14
-	vpmadd52luq zmm4, zmm10, zmm15
-	vpmadd52huq zmm9, zmm10, zmm15
-	vbroadcasti32x4 zmm10, xmmword ptr [r9+64]
-	vpmadd52luq zmm3{k1}, zmm10, zmm13
-	vpmadd52huq zmm8{k1}, zmm10, zmm13
-	vpmadd52luq zmm4, zmm10, zmm14
-	vpmadd52huq zmm9, zmm10, zmm14
-	dec eax
-	jnz .L63
+	vbroadcasti32x4 zmm12, xmmword ptr [r9]
+	vbroadcasti32x4 zmm13, xmmword ptr [r9+64]
+	vmovdqu64 zmm11, [r11+64]
+	vpmadd52luq zmm1{k1}, zmm12, zmm11
+	vpmadd52huq zmm6{k1}, zmm12, zmm11
+	vmovdqu64 zmm11, [r11+128]
+	vpmadd52luq zmm2, zmm12, zmm11
+	vpmadd52huq zmm7, zmm12, zmm11
+	vpmadd52luq zmm3{k1}, zmm13, zmm11
+	vpmadd52huq zmm8{k1}, zmm13, zmm11
+	vmovdqu64 zmm11, [r11+192]
+	vpmadd52luq zmm3, zmm12, zmm11
+	vpmadd52huq zmm8, zmm12, zmm11
+	vpmadd52luq zmm4, zmm13, zmm11
+	vpmadd52huq zmm9, zmm13, zmm11
+	vmovdqu64 zmm11, [r11+256]
+	vpmadd52luq zmm4, zmm12, zmm11
+	vpmadd52huq zmm9, zmm12, zmm11
+	add r9, 16
+	sub r11, 16
+	inc rax
+	cmp rax, 4
+	jb .L62
 	vmovdqa64 zmm11, [rdi+512]
 	vmovdqa64 zmm12, [rdi+576]
 	vpermq zmm10, zmm11, [rdx]
@@ -2016,12 +2688,16 @@ mlane_ifma_x2_fold5_sqr:
 	vpaddq zmm3, zmm3, zmm10
 	valignq zmm10, zmm9, zmm8, 6
 	vpaddq zmm4, zmm4, zmm10
-	vmovdqa64 [r8+704], zmm9
-	call mlane_ifma_x2_fold5_retire
-	vmovdqa64 zmm11, [rdx+128]
-	vmovdqa64 zmm12, [rdx+192]
-	vmovdqa64 zmm13, [rdx+256]
-	vmovdqa64 zmm14, [rdx+320]
+	vmovdqa64 [r8+768], zmm9
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_vectors5_low_square, . - mlane_ifma_x2_vectors5_low_square
+
+/* The high columns of a^2, in scratch. */
+	.p2align 5
+	.type mlane_ifma_x2_vectors5_high_square, %function
+mlane_ifma_x2_vectors5_high_square:
+	.cfi_startproc
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
 	vpxorq xmm2, xmm2, xmm2
@@ -2033,82 +2709,87 @@ mlane_ifma_x2_fold5_sqr:
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm9, xmm9, xmm9
 	mov r9, rdx
+	mov r11, rdx
+	xor eax, eax
 	lea r10, [rdi+704]
-	mov eax, 2
-	jmp .L64
-.L65:
-	valignq zmm14, zmm14, zmm13, 6
-	valignq zmm13, zmm13, zmm12, 6
-	valignq zmm12, zmm12, zmm11, 6
-	valignq zmm11{k6}{z}, zmm11, zmm11, 6
-	add r9, 16
+.L63:
+	kmovw k1, word ptr [r10]
+	add r10, 64
+	vbroadcasti32x4 zmm12, xmmword ptr [r9]
+	vbroadcasti32x4 zmm13, xmmword ptr [r9+64]
+	vbroadcasti32x4 zmm14, xmmword ptr [r9+128]
+	vbroadcasti32x4 zmm15, xmmword ptr [r9+192]
+	vbroadcasti32x4 zmm16, xmmword ptr [r9+256]
+	vmovdqu64 zmm11, [r11+192]
+	vpmadd52luq zmm0, zmm14, zmm11
+	vpmadd52huq zmm5, zmm14, zmm11
+	vpmadd52luq zmm1{k1}, zmm15, zmm11
+	vpmadd52huq zmm6{k1}, zmm15, zmm11
+	vmovdqu64 zmm11, [r11+256]
+	vpmadd52luq zmm0, zmm13, zmm11
+	vpmadd52huq zmm5, zmm13, zmm11
+	vpmadd52luq zmm1, zmm14, zmm11
+	vpmadd52huq zmm6, zmm14, zmm11
+	vpmadd52luq zmm2, zmm15, zmm11
+	vpmadd52huq zmm7, zmm15, zmm11
+	vpmadd52luq zmm3{k1}, zmm16, zmm11
+	vpmadd52huq zmm8{k1}, zmm16, zmm11
+	cmp rax, [rdi+1368]
+	jb .L64
+	vmovdqu64 zmm11, [r11+320]
+	vpmadd52luq zmm0, zmm12, zmm11
+	vpmadd52huq zmm5, zmm12, zmm11
+	vpmadd52luq zmm1, zmm13, zmm11
+	vpmadd52huq zmm6, zmm13, zmm11
+	vpmadd52luq zmm2, zmm14, zmm11
+	vpmadd52huq zmm7, zmm14, zmm11
+	vpmadd52luq zmm3, zmm15, zmm11
+	vpmadd52huq zmm8, zmm15, zmm11
+	vpmadd52luq zmm4, zmm16, zmm11
+	vpmadd52huq zmm9, zmm16, zmm11
 .L64:
-	kmovw k1, word ptr [r10]
-	add r10, 64
-	vbroadcasti32x4 zmm10, xmmword ptr [r9]
-	vpmadd52luq zmm0, zmm10, zmm14
-	vpmadd52huq zmm5, zmm10, zmm14
-	vbroadcasti32x4 zmm10, xmmword ptr [r9+64]
-	vpmadd52luq zmm0, zmm10, zmm13
-	vpmadd52huq zmm5, zmm10, zmm13
-	vpmadd52luq zmm1, zmm10, zmm14
-	vpmadd52huq zmm6, zmm10, zmm14
-	vbroadcasti32x4 zmm10, xmmword ptr [r9+128]
-	vpmadd52luq zmm0, zmm10, zmm12
-	vpmadd52huq zmm5, zmm10, zmm12
-	vpmadd52luq zmm1, zmm10, zmm13
-	vpmadd52huq zmm6, zmm10, zmm13
-	vpmadd52luq zmm2, zmm10, zmm14
-	vpmadd52huq zmm7, zmm10, zmm14
-	vbroadcasti32x4 zmm10, xmmword ptr [r9+192]
-	vpmadd52luq zmm1{k1}, zmm10, zmm12
-	vpmadd52huq zmm6{k1}, zmm10, zmm12
-	vpmadd52luq zmm2, zmm10, zmm13
-	vpmadd52huq zmm7, zmm10, zmm13
-	vpmadd52luq zmm3, zmm10, zmm14
-	vpmadd52huq zmm8, zmm10, zmm14
-	vbroadcasti32x4 zmm10, xmmword ptr [r9+256]
-	vpmadd52luq zmm3{k1}, zmm10, zmm13
-	vpmadd52huq zmm8{k1}, zmm10, zmm13
-	vpmadd52luq zmm4, zmm10, zmm14
-	vpmadd52huq zmm9, zmm10, zmm14
-	dec eax
-	jnz .L65
-	mov eax, 2
-.L67:
-	valignq zmm14, zmm14, zmm13, 6
-	valignq zmm13, zmm13, zmm12, 6
-	valignq zmm12, zmm12, zmm11, 6
-	valignq zmm11{k6}{z}, zmm11, zmm11, 6
 	add r9, 16
-.L66:
+	sub r11, 16
+	inc rax
+	cmp rax, 2
+	jb .L63
+.L65:
 	kmovw k1, word ptr [r10]
 	add r10, 64
-	vbroadcasti32x4 zmm10, xmmword ptr [r9]
-	vpmadd52luq zmm0, zmm10, zmm14
-	vpmadd52huq zmm5, zmm10, zmm14
-	vbroadcasti32x4 zmm10, xmmword ptr [r9+64]
-	vpmadd52luq zmm0, zmm10, zmm13
-	vpmadd52huq zmm5, zmm10, zmm13
-	vpmadd52luq zmm1, zmm10, zmm14
-	vpmadd52huq zmm6, zmm10, zmm14
-	vbroadcasti32x4 zmm10, xmmword ptr [r9+128]
-	vpmadd52luq zmm0{k1}, zmm10, zmm12
-	vpmadd52huq zmm5{k1}, zmm10, zmm12
-	vpmadd52luq zmm1, zmm10, zmm13
-	vpmadd52huq zmm6, zmm10, zmm13
-	vpmadd52luq zmm2, zmm10, zmm14
-	vpmadd52huq zmm7, zmm10, zmm14
-	vbroadcasti32x4 zmm10, xmmword ptr [r9+192]
-	vpmadd52luq zmm2{k1}, zmm10, zmm13
-	vpmadd52huq zmm7{k1}, zmm10, zmm13
-	vpmadd52luq zmm3, zmm10, zmm14
-	vpmadd52huq zmm8, zmm10, zmm14
-	vbroadcasti32x4 zmm10, xmmword ptr [r9+256]
-	vpmadd52luq zmm4{k1}, zmm10, zmm14
-	vpmadd52huq zmm9{k1}, zmm10, zmm14
-	dec eax
-	jnz .L67
+	vbroadcasti32x4 zmm12, xmmword ptr [r9]
+	vbroadcasti32x4 zmm13, xmmword ptr [r9+64]
+	vbroadcasti32x4 zmm14, xmmword ptr [r9+128]
+	vbroadcasti32x4 zmm15, xmmword ptr [r9+192]
+	vbroadcasti32x4 zmm16, xmmword ptr [r9+256]
+	vmovdqu64 zmm11, [r11+192]
+	vpmadd52luq zmm0{k1}, zmm14, zmm11
+	vpmadd52huq zmm5{k1}, zmm14, zmm11
+	vmovdqu64 zmm11, [r11+256]
+	vpmadd52luq zmm0, zmm13, zmm11
+	vpmadd52huq zmm5, zmm13, zmm11
+	vpmadd52luq zmm1, zmm14, zmm11
+	vpmadd52huq zmm6, zmm14, zmm11
+	vpmadd52luq zmm2{k1}, zmm15, zmm11
+	vpmadd52huq zmm7{k1}, zmm15, zmm11
+	cmp rax, [rdi+1368]
+	jb .L66
+	vmovdqu64 zmm11, [r11+320]
+	vpmadd52luq zmm0, zmm12, zmm11
+	vpmadd52huq zmm5, zmm12, zmm11
+	vpmadd52luq zmm1, zmm13, zmm11
+	vpmadd52huq zmm6, zmm13, zmm11
+	vpmadd52luq zmm2, zmm14, zmm11
+	vpmadd52huq zmm7, zmm14, zmm11
+	vpmadd52luq zmm3, zmm15, zmm11
+	vpmadd52huq zmm8, zmm15, zmm11
+	vpmadd52luq zmm4{k1}, zmm16, zmm11
+	vpmadd52huq zmm9{k1}, zmm16, zmm11
+.L66:
+	add r9, 16
+	sub r11, 16
+	inc rax
+	cmp rax, 4
+	jb .L65
 	vmovdqa64 zmm11, [rdi+512]
 	vmovdqa64 zmm12, [rdi+576]
 	vpermq zmm10, zmm12, [rdx+128]
@@ -2142,7 +2823,7 @@ mlane_ifma_x2_fold5_sqr:
 	vpmadd52luq zmm11, zmm10, zmm10
 	vpmadd52huq zmm12, zmm10, zmm10
 	vpaddq zmm12, zmm12, zmm12
-	valignq zmm13, zmm5, [r8+704], 6
+	valignq zmm13, zmm5, [r8+768], 6
 	vpaddq zmm0, zmm0, zmm13
 	valignq zmm13, zmm6, zmm5, 6
 	vpaddq zmm1, zmm1, zmm13
@@ -2160,25 +2841,20 @@ mlane_ifma_x2_fold5_sqr:
 	vmovdqa64 [r8+512], zmm3
 	vmovdqa64 [r8+576], zmm4
 	vmovdqa64 [r8+640], zmm11
-	call mlane_ifma_x2_fold5_reduce
-	mov rdx, rsi
-	dec rcx
-	jnz .L59
-	vzeroupper
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x2_fold5_sqr, . - mlane_ifma_x2_fold5_sqr
+	.size mlane_ifma_x2_vectors5_high_square, . - mlane_ifma_x2_vectors5_high_square
 
 /* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
-	.globl mlane_ifma_x2_fold5_select
-	.hidden mlane_ifma_x2_fold5_select
+	.globl mlane_ifma_x2_vectors5_select
+	.hidden mlane_ifma_x2_vectors5_select
 	.p2align 5
-	.type mlane_ifma_x2_fold5_select, %function
-mlane_ifma_x2_fold5_select:
+	.type mlane_ifma_x2_vectors5_select, %function
+mlane_ifma_x2_vectors5_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L68:
+.L67:
 	vbroadcasti32x4 zmm7, xmmword ptr [r8]
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm0, xmm0, xmm0
@@ -2190,7 +2866,7 @@ mlane_ifma_x2_fold5_select:
 	vpternlogq zmm14, zmm6, zmm6, 255
 	mov r9, rdx
 	mov rax, rcx
-.L69:
+.L68:
 	vpcmpuq k3, zmm7, zmm6, 0
 	vmovdqa64 zmm15{k3}{z}, zmm14
 	vpternlogq zmm0, zmm15, [r9], 248
@@ -2202,7 +2878,7 @@ mlane_ifma_x2_fold5_select:
 	vpsubq zmm6, zmm6, zmm14
 	add r9, [rdi+24]
 	sub rax, 1
-	ja .L69
+	ja .L68
 	vmovdqa64 [rsi], zmm0
 	vmovdqa64 [rsi+64], zmm1
 	vmovdqa64 [rsi+128], zmm2
@@ -2212,16 +2888,66 @@ mlane_ifma_x2_fold5_select:
 	add rsi, 384
 	add rdx, 384
 	dec r10
-	jnz .L68
+	jnz .L67
 	vzeroupper
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x2_fold5_select, . - mlane_ifma_x2_fold5_select
+	.size mlane_ifma_x2_vectors5_select, . - mlane_ifma_x2_vectors5_select
 
-/* Moves the product's lowest vector of columns to scratch. */
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_ifma_x2_fold_vectors5_mul
+	.hidden mlane_ifma_x2_fold_vectors5_mul
 	.p2align 5
-	.type mlane_ifma_x2_fold5_retire, %function
-mlane_ifma_x2_fold5_retire:
+	.type mlane_ifma_x2_fold_vectors5_mul, %function
+mlane_ifma_x2_fold_vectors5_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	mov eax, 252
+	kmovw k6, eax
+	vpxorq xmm0, xmm0, xmm0
+	vmovdqa64 [r8+704], zmm0
+	call mlane_ifma_x2_vectors5_low_product
+	call mlane_ifma_x2_fold_vectors5_retire
+	call mlane_ifma_x2_vectors5_high_product
+	call mlane_ifma_x2_fold_vectors5_reduce
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_fold_vectors5_mul, . - mlane_ifma_x2_fold_vectors5_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_ifma_x2_fold_vectors5_sqr
+	.hidden mlane_ifma_x2_fold_vectors5_sqr
+	.p2align 5
+	.type mlane_ifma_x2_fold_vectors5_sqr, %function
+mlane_ifma_x2_fold_vectors5_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	mov eax, 252
+	kmovw k6, eax
+	mov eax, 51
+	kmovw k2, eax
+	mov eax, 204
+	kmovw k5, eax
+	vpxorq xmm0, xmm0, xmm0
+	vmovdqa64 [r8+704], zmm0
+.L69:
+	call mlane_ifma_x2_vectors5_low_square
+	call mlane_ifma_x2_fold_vectors5_retire
+	call mlane_ifma_x2_vectors5_high_square
+	call mlane_ifma_x2_fold_vectors5_reduce
+	mov rdx, rsi
+	dec rcx
+	jnz .L69
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_fold_vectors5_sqr, . - mlane_ifma_x2_fold_vectors5_sqr
+
+/* Stores the low columns, the first K of them as digits. */
+	.p2align 5
+	.type mlane_ifma_x2_fold_vectors5_retire, %function
+mlane_ifma_x2_fold_vectors5_retire:
 	.cfi_startproc
 	vpsrlq zmm5, zmm0, 51
 	vpandq zmm0, zmm0, [rdi+128]
@@ -2231,238 +2957,163 @@ mlane_ifma_x2_fold5_retire:
 	vpandq zmm2, zmm2, [rdi+128]
 	vpsrlq zmm8, zmm3, 51
 	vpandq zmm3, zmm3, [rdi+128]
-	vpsrlq zmm9, zmm4, 51
-	vpandq zmm4, zmm4, [rdi+128]
-	valignq zmm11{k6}{z}, zmm5, zmm5, 6
-	vpaddq zmm0, zmm0, zmm11
-	valignq zmm11, zmm6, zmm5, 6
-	vpaddq zmm1, zmm1, zmm11
-	valignq zmm11, zmm7, zmm6, 6
-	vpaddq zmm2, zmm2, zmm11
-	valignq zmm11, zmm8, zmm7, 6
-	vpaddq zmm3, zmm3, zmm11
-	valignq zmm11, zmm9, zmm8, 6
-	vpaddq zmm4, zmm4, zmm11
-	vmovdqa64 zmm10, zmm9
-	vpsrlq zmm5, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+128]
-	vpsrlq zmm6, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+128]
-	vpsrlq zmm7, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+128]
-	vpsrlq zmm8, zmm3, 51
-	vpandq zmm3, zmm3, [rdi+128]
-	vpsrlq zmm9, zmm4, 51
-	vpandq zmm4, zmm4, [rdi+128]
-	valignq zmm11{k6}{z}, zmm5, zmm5, 6
-	vpaddq zmm0, zmm0, zmm11
-	valignq zmm11, zmm6, zmm5, 6
-	vpaddq zmm1, zmm1, zmm11
-	valignq zmm11, zmm7, zmm6, 6
-	vpaddq zmm2, zmm2, zmm11
-	valignq zmm11, zmm8, zmm7, 6
-	vpaddq zmm3, zmm3, zmm11
-	valignq zmm11, zmm9, zmm8, 6
-	vpaddq zmm4, zmm4, zmm11
-	vpaddq zmm10, zmm10, zmm9
+	vpsrlvq zmm9, zmm4, [rdi+1408]
+	vpandq zmm4, zmm4, [rdi+1472]
+	valignq zmm10{k6}{z}, zmm5, zmm5, 6
+	vpaddq zmm0, zmm0, zmm10
+	valignq zmm10, zmm6, zmm5, 6
+	vpaddq zmm1, zmm1, zmm10
+	valignq zmm10, zmm7, zmm6, 6
+	vpaddq zmm2, zmm2, zmm10
+	valignq zmm10, zmm8, zmm7, 6
+	vpaddq zmm3, zmm3, zmm10
+	valignq zmm10, zmm9, zmm8, 6
+	vpaddq zmm4, zmm4, zmm10
+	vmovdqa64 [r8+832], zmm9
 	vmovdqa64 [r8], zmm0
 	vmovdqa64 [r8+64], zmm1
 	vmovdqa64 [r8+128], zmm2
 	vmovdqa64 [r8+192], zmm3
 	vmovdqa64 [r8+256], zmm4
-	vmovdqa64 [r8+768], zmm10
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x2_fold5_retire, . - mlane_ifma_x2_fold5_retire
+	.size mlane_ifma_x2_fold_vectors5_retire, . - mlane_ifma_x2_fold_vectors5_retire
 
 /* r = T / R mod m, as gen/x86_64/fold.py says. */
 	.p2align 5
-	.type mlane_ifma_x2_fold5_reduce, %function
-mlane_ifma_x2_fold5_reduce:
+	.type mlane_ifma_x2_fold_vectors5_reduce, %function
+mlane_ifma_x2_fold_vectors5_reduce:
 	.cfi_startproc
-	mov r10, [rdi+1344]
+	/* q clears the lowest column */
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm12, xmm12, xmm12
 	vpxorq xmm11, xmm11, xmm11
+	vpxorq xmm10, xmm10, xmm10
 	vmovdqa64 zmm5, [r8]
-	vpmadd52luq zmm0, zmm5, [r10]
-	vpmadd52huq zmm12, zmm5, [r10]
+	vpmadd52luq zmm0, zmm5, [rdi+1664]
+	vpmadd52huq zmm11, zmm5, [rdi+1664]
 	vmovdqa64 zmm5, [r8+64]
-	vpmadd52luq zmm0, zmm5, [r10+64]
-	vpmadd52huq zmm12, zmm5, [r10+64]
+	vpmadd52luq zmm0, zmm5, [rdi+1728]
+	vpmadd52huq zmm11, zmm5, [rdi+1728]
 	vmovdqa64 zmm5, [r8+128]
-	vpmadd52luq zmm0, zmm5, [r10+128]
-	vpmadd52huq zmm12, zmm5, [r10+128]
+	vpmadd52luq zmm0, zmm5, [rdi+1792]
+	vpmadd52huq zmm11, zmm5, [rdi+1792]
 	vmovdqa64 zmm5, [r8+192]
-	vpmadd52luq zmm0, zmm5, [r10+192]
-	vpmadd52huq zmm12, zmm5, [r10+192]
+	vpmadd52luq zmm0, zmm5, [rdi+1856]
+	vpmadd52huq zmm11, zmm5, [rdi+1856]
 	vmovdqa64 zmm5, [r8+256]
-	vpmadd52luq zmm0, zmm5, [r10+256]
-	vpmadd52huq zmm12, zmm5, [r10+256]
+	vpmadd52luq zmm0, zmm5, [rdi+1920]
+	vpmadd52huq zmm11, zmm5, [rdi+1920]
 	valignq zmm6, zmm0, zmm0, 6
 	vpaddq zmm0, zmm0, zmm6
 	valignq zmm6, zmm0, zmm0, 4
 	vpaddq zmm0, zmm0, zmm6
-	valignq zmm6, zmm12, zmm12, 6
-	vpaddq zmm12, zmm12, zmm6
-	valignq zmm6, zmm12, zmm12, 4
-	vpaddq zmm12, zmm12, zmm6
-	vbroadcasti32x4 zmm5, xmmword ptr [r8+320]
-	vbroadcasti32x4 zmm6, xmmword ptr [r8+816]
+	valignq zmm6, zmm11, zmm11, 6
+	vpaddq zmm11, zmm11, zmm6
+	valignq zmm6, zmm11, zmm11, 4
+	vpaddq zmm11, zmm11, zmm6
+	mov rax, [rdi+1360]
+	vbroadcasti32x4 zmm5, xmmword ptr [r8+rax]
+	vbroadcasti32x4 zmm6, xmmword ptr [r8+880]
 	vpaddq zmm5, zmm5, zmm6
 	vpaddq zmm0, zmm0, zmm5
-	vpmadd52luq zmm11, zmm0, [rdi+1280]
-	vpmadd52luq zmm0, zmm11, [rdi+1216]
-	vpmadd52huq zmm12, zmm11, [rdi+1216]
+	vpmadd52luq zmm10, zmm0, [rdi+1280]
+	vpmadd52luq zmm0, zmm10, [rdi+1216]
+	vpmadd52huq zmm11, zmm10, [rdi+1216]
 	vpsrlq zmm0, zmm0, 52
-	vpaddq zmm12, zmm12, zmm0
-	vpaddq zmm12, zmm12, zmm12
-	vpxorq xmm13, xmm13, xmm13
-	vpxorq xmm14, xmm14, xmm14
-	vmovdqa64 zmm5, [r8+192]
-	valignq zmm5, zmm5, [r8+128], 4
-	vpmadd52luq zmm13, zmm5, [r8]
-	vpmadd52huq zmm14, zmm5, [r8]
-	vmovdqa64 zmm5, [r8+256]
-	valignq zmm5, zmm5, [r8+192], 4
-	vpmadd52luq zmm13, zmm5, [r8+64]
-	vpmadd52huq zmm14, zmm5, [r8+64]
-	vpxorq xmm5, xmm5, xmm5
-	valignq zmm5, zmm5, [r8+256], 4
-	vpmadd52luq zmm13, zmm5, [r8+128]
-	vpmadd52huq zmm14, zmm5, [r8+128]
-	valignq zmm5, zmm13, zmm13, 6
-	vpaddq zmm13, zmm13, zmm5
-	valignq zmm5, zmm13, zmm13, 4
-	vpaddq zmm13, zmm13, zmm5
-	valignq zmm5, zmm14, zmm14, 6
-	vpaddq zmm14, zmm14, zmm5
-	valignq zmm5, zmm14, zmm14, 4
-	vpaddq zmm14, zmm14, zmm5
-	vmovdqa64 zmm0, [r10+320]
-	vmovdqa64 zmm1, [r10+384]
-	vmovdqa64 zmm2, [r10+448]
-	vmovdqa64 zmm3, [r10+512]
-	vmovdqa64 zmm4, [r10+576]
-	vmovdqa64 zmm10, [r10+640]
+	vpaddq zmm11, zmm11, zmm0
+	vpaddq zmm11, zmm11, zmm11
+	/* the table's rows */
+	lea r10, [rdi+2560]
+	mov r9, r8
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm9, xmm9, xmm9
-	add r10, 704
-	mov r9, r8
-	mov eax, 5
 .L72:
-	vbroadcasti32x4 zmm15, xmmword ptr [r9]
-	vbroadcasti32x4 zmm16, xmmword ptr [r9+160]
-	vpaddq zmm17, zmm16, [r10]
-	vpaddq zmm18, zmm15, [r10+320]
-	vpmadd52luq zmm0, zmm17, zmm18
-	vpmadd52huq zmm5, zmm17, zmm18
-	vpaddq zmm17, zmm16, [r10+64]
-	vpaddq zmm18, zmm15, [r10+384]
-	vpmadd52luq zmm1, zmm17, zmm18
-	vpmadd52huq zmm6, zmm17, zmm18
-	vpaddq zmm17, zmm16, [r10+128]
-	vpaddq zmm18, zmm15, [r10+448]
-	vpmadd52luq zmm2, zmm17, zmm18
-	vpmadd52huq zmm7, zmm17, zmm18
-	vpaddq zmm17, zmm16, [r10+192]
-	vpaddq zmm18, zmm15, [r10+512]
-	vpmadd52luq zmm3, zmm17, zmm18
-	vpmadd52huq zmm8, zmm17, zmm18
-	vpaddq zmm17, zmm16, [r10+256]
-	vpaddq zmm18, zmm15, [r10+576]
-	vpmadd52luq zmm4, zmm17, zmm18
-	vpmadd52huq zmm9, zmm17, zmm18
-	vbroadcasti32x4 zmm15, xmmword ptr [r9+16]
-	vbroadcasti32x4 zmm16, xmmword ptr [r9+176]
-	vpaddq zmm17, zmm16, [r10+640]
-	vpaddq zmm18, zmm15, [r10+960]
-	vpmadd52luq zmm0, zmm17, zmm18
-	vpmadd52huq zmm5, zmm17, zmm18
-	vpaddq zmm17, zmm16, [r10+704]
-	vpaddq zmm18, zmm15, [r10+1024]
-	vpmadd52luq zmm1, zmm17, zmm18
-	vpmadd52huq zmm6, zmm17, zmm18
-	vpaddq zmm17, zmm16, [r10+768]
-	vpaddq zmm18, zmm15, [r10+1088]
-	vpmadd52luq zmm2, zmm17, zmm18
-	vpmadd52huq zmm7, zmm17, zmm18
-	vpaddq zmm17, zmm16, [r10+832]
-	vpaddq zmm18, zmm15, [r10+1152]
-	vpmadd52luq zmm3, zmm17, zmm18
-	vpmadd52huq zmm8, zmm17, zmm18
-	vpaddq zmm17, zmm16, [r10+896]
-	vpaddq zmm18, zmm15, [r10+1216]
-	vpmadd52luq zmm4, zmm17, zmm18
-	vpmadd52huq zmm9, zmm17, zmm18
+	vbroadcasti32x4 zmm12, xmmword ptr [r9]
+	vmovdqa64 zmm13, [r10]
+	vpmadd52luq zmm0, zmm12, zmm13
+	vpmadd52huq zmm5, zmm12, zmm13
+	vmovdqa64 zmm13, [r10+64]
+	vpmadd52luq zmm1, zmm12, zmm13
+	vpmadd52huq zmm6, zmm12, zmm13
+	vmovdqa64 zmm13, [r10+128]
+	vpmadd52luq zmm2, zmm12, zmm13
+	vpmadd52huq zmm7, zmm12, zmm13
+	vmovdqa64 zmm13, [r10+192]
+	vpmadd52luq zmm3, zmm12, zmm13
+	vpmadd52huq zmm8, zmm12, zmm13
+	vmovdqa64 zmm13, [r10+256]
+	vpmadd52luq zmm4, zmm12, zmm13
+	vpmadd52huq zmm9, zmm12, zmm13
+	vbroadcasti32x4 zmm12, xmmword ptr [r9+16]
+	vmovdqa64 zmm13, [r10+320]
+	vpmadd52luq zmm0, zmm12, zmm13
+	vpmadd52huq zmm5, zmm12, zmm13
+	vmovdqa64 zmm13, [r10+384]
+	vpmadd52luq zmm1, zmm12, zmm13
+	vpmadd52huq zmm6, zmm12, zmm13
+	vmovdqa64 zmm13, [r10+448]
+	vpmadd52luq zmm2, zmm12, zmm13
+	vpmadd52huq zmm7, zmm12, zmm13
+	vmovdqa64 zmm13, [r10+512]
+	vpmadd52luq zmm3, zmm12, zmm13
+	vpmadd52huq zmm8, zmm12, zmm13
+	vmovdqa64 zmm13, [r10+576]
+	vpmadd52luq zmm4, zmm12, zmm13
+	vpmadd52huq zmm9, zmm12, zmm13
 	add r9, 32
-	add r10, 1280
-	dec eax
+	add r10, 640
+	sub rax, 32
 	jnz .L72
-	vmovdqa64 zmm15, [r10]
-	vpmadd52luq zmm0, zmm11, zmm15
-	vpmadd52huq zmm5, zmm11, zmm15
-	vmovdqa64 zmm15, [r8+384]
-	valignq zmm15, zmm15, [r8+320], 2
-	vpsubq zmm15, zmm15, zmm13
-	vpaddq zmm0, zmm0, zmm15
-	vpsubq zmm5, zmm5, zmm14
+	/* q m, and T's own columns */
+	mov r9, [rdi+1360]
+	lea r9, [r9+r8+16]
+	vmovdqa64 zmm12, [r10]
+	vpmadd52luq zmm0, zmm12, zmm10
+	vpmadd52huq zmm5, zmm12, zmm10
+	vpaddq zmm0, zmm0, [r9]
 	vpaddq zmm5, zmm5, zmm5
-	vmovdqa64 zmm15, [r10+64]
-	vpmadd52luq zmm1, zmm11, zmm15
-	vpmadd52huq zmm6, zmm11, zmm15
-	vmovdqa64 zmm15, [r8+448]
-	valignq zmm15, zmm15, [r8+384], 2
-	vpsubq zmm15, zmm15, zmm13
-	vpaddq zmm1, zmm1, zmm15
-	vpsubq zmm6, zmm6, zmm14
+	vmovdqa64 zmm12, [r10+64]
+	vpmadd52luq zmm1, zmm12, zmm10
+	vpmadd52huq zmm6, zmm12, zmm10
+	vpaddq zmm1, zmm1, [r9+64]
 	vpaddq zmm6, zmm6, zmm6
-	vmovdqa64 zmm15, [r10+128]
-	vpmadd52luq zmm2, zmm11, zmm15
-	vpmadd52huq zmm7, zmm11, zmm15
-	vmovdqa64 zmm15, [r8+512]
-	valignq zmm15, zmm15, [r8+448], 2
-	vpsubq zmm15, zmm15, zmm13
-	vpaddq zmm2, zmm2, zmm15
-	vpsubq zmm7, zmm7, zmm14
+	vmovdqa64 zmm12, [r10+128]
+	vpmadd52luq zmm2, zmm12, zmm10
+	vpmadd52huq zmm7, zmm12, zmm10
+	vpaddq zmm2, zmm2, [r9+128]
 	vpaddq zmm7, zmm7, zmm7
-	vmovdqa64 zmm15, [r10+192]
-	vpmadd52luq zmm3, zmm11, zmm15
-	vpmadd52huq zmm8, zmm11, zmm15
-	vmovdqa64 zmm15, [r8+576]
-	valignq zmm15, zmm15, [r8+512], 2
-	vpsubq zmm15, zmm15, zmm13
-	vpaddq zmm3, zmm3, zmm15
-	vpsubq zmm8, zmm8, zmm14
+	vmovdqa64 zmm12, [r10+192]
+	vpmadd52luq zmm3, zmm12, zmm10
+	vpmadd52huq zmm8, zmm12, zmm10
+	vpaddq zmm3, zmm3, [r9+192]
 	vpaddq zmm8, zmm8, zmm8
-	vmovdqa64 zmm15, [r10+256]
-	vpmadd52luq zmm4, zmm11, zmm15
-	vpmadd52huq zmm9, zmm11, zmm15
-	vmovdqa64 zmm15, [r8+640]
-	valignq zmm15, zmm15, [r8+576], 2
-	vpsubq zmm15, zmm15, zmm13
-	vpaddq zmm4, zmm4, zmm15
-	vpsubq zmm9, zmm9, zmm14
+	vmovdqa64 zmm12, [r10+256]
+	vpmadd52luq zmm4, zmm12, zmm10
+	vpmadd52huq zmm9, zmm12, zmm10
+	vpaddq zmm4, zmm4, [r9+256]
 	vpaddq zmm9, zmm9, zmm9
-	vpxorq xmm15, xmm15, xmm15
-	valignq zmm15, zmm15, [r8+640], 2
-	vpaddq zmm10, zmm10, zmm15
-	valignq zmm15, zmm5, zmm12, 6
-	vpaddq zmm0, zmm0, zmm15
-	valignq zmm15, zmm6, zmm5, 6
-	vpaddq zmm1, zmm1, zmm15
-	valignq zmm15, zmm7, zmm6, 6
-	vpaddq zmm2, zmm2, zmm15
-	valignq zmm15, zmm8, zmm7, 6
-	vpaddq zmm3, zmm3, zmm15
-	valignq zmm15, zmm9, zmm8, 6
-	vpaddq zmm4, zmm4, zmm15
-	vpxorq xmm15, xmm15, xmm15
-	valignq zmm15, zmm15, zmm9, 6
-	vpaddq zmm10, zmm10, zmm15
+	valignq zmm12, zmm5, zmm11, 6
+	vpaddq zmm0, zmm0, zmm12
+	valignq zmm12, zmm6, zmm5, 6
+	vpaddq zmm1, zmm1, zmm12
+	valignq zmm12, zmm7, zmm6, 6
+	vpaddq zmm2, zmm2, zmm12
+	valignq zmm12, zmm8, zmm7, 6
+	vpaddq zmm3, zmm3, zmm12
+	valignq zmm12, zmm9, zmm8, 6
+	vpaddq zmm4, zmm4, zmm12
+	vmovdqu64 zmm10, [r9+320]
+	vpxorq xmm11, xmm11, xmm11
+	valignq zmm11, zmm11, zmm9, 6
+	vpaddq zmm10, zmm10, zmm11
 	vpsrlq zmm5, zmm0, 51
 	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm6, zmm1, 51
@@ -2471,18 +3122,18 @@ mlane_ifma_x2_fold5_reduce:
 	vpandq zmm2, zmm2, [rdi+128]
 	vpsrlq zmm8, zmm3, 51
 	vpandq zmm3, zmm3, [rdi+128]
-	vpsrlq zmm9, zmm4, 51
-	vpandq zmm4, zmm4, [rdi+128]
-	valignq zmm11{k6}{z}, zmm5, zmm5, 6
-	vpaddq zmm0, zmm0, zmm11
-	valignq zmm11, zmm6, zmm5, 6
-	vpaddq zmm1, zmm1, zmm11
-	valignq zmm11, zmm7, zmm6, 6
-	vpaddq zmm2, zmm2, zmm11
-	valignq zmm11, zmm8, zmm7, 6
-	vpaddq zmm3, zmm3, zmm11
-	valignq zmm11, zmm9, zmm8, 6
-	vpaddq zmm4, zmm4, zmm11
+	vpsrlvq zmm9, zmm4, [rdi+1536]
+	vpandq zmm4, zmm4, [rdi+1600]
+	valignq zmm12{k6}{z}, zmm5, zmm5, 6
+	vpaddq zmm0, zmm0, zmm12
+	valignq zmm12, zmm6, zmm5, 6
+	vpaddq zmm1, zmm1, zmm12
+	valignq zmm12, zmm7, zmm6, 6
+	vpaddq zmm2, zmm2, zmm12
+	valignq zmm12, zmm8, zmm7, 6
+	vpaddq zmm3, zmm3, zmm12
+	valignq zmm12, zmm9, zmm8, 6
+	vpaddq zmm4, zmm4, zmm12
 	vpxorq xmm11, xmm11, xmm11
 	valignq zmm11, zmm11, zmm9, 6
 	vpaddq zmm10, zmm10, zmm11
@@ -2494,24 +3145,317 @@ mlane_ifma_x2_fold5_reduce:
 	vmovdqa64 [rsi+320], zmm10
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x2_fold5_reduce, . - mlane_ifma_x2_fold5_reduce
+	.size mlane_ifma_x2_fold_vectors5_reduce, . - mlane_ifma_x2_fold_vectors5_reduce
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
-	.globl mlane_ifma_x2_fold6_mul
-	.hidden mlane_ifma_x2_fold6_mul
+	.globl mlane_ifma_x2_paired_fold_vectors5_mul
+	.hidden mlane_ifma_x2_paired_fold_vectors5_mul
 	.p2align 5
-	.type mlane_ifma_x2_fold6_mul, %function
-mlane_ifma_x2_fold6_mul:
+	.type mlane_ifma_x2_paired_fold_vectors5_mul, %function
+mlane_ifma_x2_paired_fold_vectors5_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	mov eax, 252
 	kmovw k6, eax
-	vmovdqa64 zmm13, [rcx]
-	vmovdqa64 zmm14, [rcx+64]
-	vmovdqa64 zmm15, [rcx+128]
-	vmovdqa64 zmm16, [rcx+192]
-	vmovdqa64 zmm17, [rcx+256]
-	vmovdqa64 zmm18, [rcx+320]
+	vpxorq xmm0, xmm0, xmm0
+	vmovdqa64 [r8+704], zmm0
+	call mlane_ifma_x2_vectors5_low_product
+	call mlane_ifma_x2_paired_fold_vectors5_retire
+	call mlane_ifma_x2_vectors5_high_product
+	call mlane_ifma_x2_paired_fold_vectors5_reduce
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_paired_fold_vectors5_mul, . - mlane_ifma_x2_paired_fold_vectors5_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_ifma_x2_paired_fold_vectors5_sqr
+	.hidden mlane_ifma_x2_paired_fold_vectors5_sqr
+	.p2align 5
+	.type mlane_ifma_x2_paired_fold_vectors5_sqr, %function
+mlane_ifma_x2_paired_fold_vectors5_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	mov eax, 252
+	kmovw k6, eax
+	mov eax, 51
+	kmovw k2, eax
+	mov eax, 204
+	kmovw k5, eax
+	vpxorq xmm0, xmm0, xmm0
+	vmovdqa64 [r8+704], zmm0
+.L73:
+	call mlane_ifma_x2_vectors5_low_square
+	call mlane_ifma_x2_paired_fold_vectors5_retire
+	call mlane_ifma_x2_vectors5_high_square
+	call mlane_ifma_x2_paired_fold_vectors5_reduce
+	mov rdx, rsi
+	dec rcx
+	jnz .L73
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_paired_fold_vectors5_sqr, . - mlane_ifma_x2_paired_fold_vectors5_sqr
+
+/* Stores the low columns, the first K of them as digits. */
+	.p2align 5
+	.type mlane_ifma_x2_paired_fold_vectors5_retire, %function
+mlane_ifma_x2_paired_fold_vectors5_retire:
+	.cfi_startproc
+	vpsrlq zmm5, zmm0, 51
+	vpandq zmm0, zmm0, [rdi+128]
+	vpsrlq zmm6, zmm1, 51
+	vpandq zmm1, zmm1, [rdi+128]
+	vpsrlq zmm7, zmm2, 51
+	vpandq zmm2, zmm2, [rdi+128]
+	vpsrlq zmm8, zmm3, 51
+	vpandq zmm3, zmm3, [rdi+128]
+	vpsrlvq zmm9, zmm4, [rdi+1408]
+	vpandq zmm4, zmm4, [rdi+1472]
+	valignq zmm10{k6}{z}, zmm5, zmm5, 6
+	vpaddq zmm0, zmm0, zmm10
+	valignq zmm10, zmm6, zmm5, 6
+	vpaddq zmm1, zmm1, zmm10
+	valignq zmm10, zmm7, zmm6, 6
+	vpaddq zmm2, zmm2, zmm10
+	valignq zmm10, zmm8, zmm7, 6
+	vpaddq zmm3, zmm3, zmm10
+	valignq zmm10, zmm9, zmm8, 6
+	vpaddq zmm4, zmm4, zmm10
+	vmovdqa64 [r8+832], zmm9
+	vpsrlq zmm5, zmm0, 51
+	vpandq zmm0, zmm0, [rdi+128]
+	vpsrlq zmm6, zmm1, 51
+	vpandq zmm1, zmm1, [rdi+128]
+	vpsrlq zmm7, zmm2, 51
+	vpandq zmm2, zmm2, [rdi+128]
+	vpsrlq zmm8, zmm3, 51
+	vpandq zmm3, zmm3, [rdi+128]
+	vpsrlvq zmm9, zmm4, [rdi+1408]
+	vpandq zmm4, zmm4, [rdi+1472]
+	valignq zmm10{k6}{z}, zmm5, zmm5, 6
+	vpaddq zmm0, zmm0, zmm10
+	valignq zmm10, zmm6, zmm5, 6
+	vpaddq zmm1, zmm1, zmm10
+	valignq zmm10, zmm7, zmm6, 6
+	vpaddq zmm2, zmm2, zmm10
+	valignq zmm10, zmm8, zmm7, 6
+	vpaddq zmm3, zmm3, zmm10
+	valignq zmm10, zmm9, zmm8, 6
+	vpaddq zmm4, zmm4, zmm10
+	vpaddq zmm9, zmm9, [r8+832]
+	vmovdqa64 [r8+832], zmm9
+	vmovdqa64 [r8], zmm0
+	vmovdqa64 [r8+64], zmm1
+	vmovdqa64 [r8+128], zmm2
+	vmovdqa64 [r8+192], zmm3
+	vmovdqa64 [r8+256], zmm4
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_paired_fold_vectors5_retire, . - mlane_ifma_x2_paired_fold_vectors5_retire
+
+/* r = T / R mod m, as gen/x86_64/paired_fold.py says. */
+	.p2align 5
+	.type mlane_ifma_x2_paired_fold_vectors5_reduce, %function
+mlane_ifma_x2_paired_fold_vectors5_reduce:
+	.cfi_startproc
+	/* q clears the lowest column */
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm11, xmm11, xmm11
+	vpxorq xmm10, xmm10, xmm10
+	vmovdqa64 zmm5, [r8]
+	vpmadd52luq zmm0, zmm5, [rdi+1664]
+	vpmadd52huq zmm11, zmm5, [rdi+1664]
+	vmovdqa64 zmm5, [r8+64]
+	vpmadd52luq zmm0, zmm5, [rdi+1728]
+	vpmadd52huq zmm11, zmm5, [rdi+1728]
+	vmovdqa64 zmm5, [r8+128]
+	vpmadd52luq zmm0, zmm5, [rdi+1792]
+	vpmadd52huq zmm11, zmm5, [rdi+1792]
+	vmovdqa64 zmm5, [r8+192]
+	vpmadd52luq zmm0, zmm5, [rdi+1856]
+	vpmadd52huq zmm11, zmm5, [rdi+1856]
+	vmovdqa64 zmm5, [r8+256]
+	vpmadd52luq zmm0, zmm5, [rdi+1920]
+	vpmadd52huq zmm11, zmm5, [rdi+1920]
+	valignq zmm6, zmm0, zmm0, 6
+	vpaddq zmm0, zmm0, zmm6
+	valignq zmm6, zmm0, zmm0, 4
+	vpaddq zmm0, zmm0, zmm6
+	valignq zmm6, zmm11, zmm11, 6
+	vpaddq zmm11, zmm11, zmm6
+	valignq zmm6, zmm11, zmm11, 4
+	vpaddq zmm11, zmm11, zmm6
+	mov rax, [rdi+1360]
+	vbroadcasti32x4 zmm5, xmmword ptr [r8+rax]
+	vbroadcasti32x4 zmm6, xmmword ptr [r8+880]
+	vpaddq zmm5, zmm5, zmm6
+	vpaddq zmm0, zmm0, zmm5
+	vpmadd52luq zmm10, zmm0, [rdi+1280]
+	vpmadd52luq zmm0, zmm10, [rdi+1216]
+	vpmadd52huq zmm11, zmm10, [rdi+1216]
+	vpsrlq zmm0, zmm0, 52
+	vpaddq zmm11, zmm11, zmm0
+	vpaddq zmm11, zmm11, zmm11
+	/* the table's rows */
+	lea r10, [rdi+2560]
+	mov r9, r8
+	shr rax, 1
+	lea rdx, [r9+rax]
+	vpxorq xmm12, xmm12, xmm12
+	vpxorq xmm13, xmm13, xmm13
+	vmovdqa64 zmm5, [r8]
+	vpandq zmm5, zmm5, [rdi+1984]
+	vmovdqu64 zmm6, [rdx]
+	vpmadd52luq zmm12, zmm5, zmm6
+	vpmadd52huq zmm13, zmm5, zmm6
+	vmovdqa64 zmm5, [r8+64]
+	vpandq zmm5, zmm5, [rdi+2048]
+	vmovdqu64 zmm6, [rdx+64]
+	vpmadd52luq zmm12, zmm5, zmm6
+	vpmadd52huq zmm13, zmm5, zmm6
+	vmovdqa64 zmm5, [r8+128]
+	vpandq zmm5, zmm5, [rdi+2112]
+	vmovdqu64 zmm6, [rdx+128]
+	vpmadd52luq zmm12, zmm5, zmm6
+	vpmadd52huq zmm13, zmm5, zmm6
+	valignq zmm5, zmm12, zmm12, 6
+	vpaddq zmm12, zmm12, zmm5
+	valignq zmm5, zmm12, zmm12, 4
+	vpaddq zmm12, zmm12, zmm5
+	valignq zmm5, zmm13, zmm13, 6
+	vpaddq zmm13, zmm13, zmm5
+	valignq zmm5, zmm13, zmm13, 4
+	vpaddq zmm13, zmm13, zmm5
+	vmovdqa64 zmm0, [rdi+2176]
+	vmovdqa64 zmm1, [rdi+2240]
+	vmovdqa64 zmm2, [rdi+2304]
+	vmovdqa64 zmm3, [rdi+2368]
+	vmovdqa64 zmm4, [rdi+2432]
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+.L76:
+	vbroadcasti32x4 zmm14, xmmword ptr [r9]
+	vbroadcasti32x4 zmm15, xmmword ptr [rdx]
+	vpaddq zmm16, zmm15, [r10]
+	vpaddq zmm17, zmm14, [r10+320]
+	vpmadd52luq zmm0, zmm16, zmm17
+	vpmadd52huq zmm5, zmm16, zmm17
+	vpaddq zmm16, zmm15, [r10+64]
+	vpaddq zmm17, zmm14, [r10+384]
+	vpmadd52luq zmm1, zmm16, zmm17
+	vpmadd52huq zmm6, zmm16, zmm17
+	vpaddq zmm16, zmm15, [r10+128]
+	vpaddq zmm17, zmm14, [r10+448]
+	vpmadd52luq zmm2, zmm16, zmm17
+	vpmadd52huq zmm7, zmm16, zmm17
+	vpaddq zmm16, zmm15, [r10+192]
+	vpaddq zmm17, zmm14, [r10+512]
+	vpmadd52luq zmm3, zmm16, zmm17
+	vpmadd52huq zmm8, zmm16, zmm17
+	vpaddq zmm16, zmm15, [r10+256]
+	vpaddq zmm17, zmm14, [r10+576]
+	vpmadd52luq zmm4, zmm16, zmm17
+	vpmadd52huq zmm9, zmm16, zmm17
+	add r9, 16
+	add rdx, 16
+	add r10, 640
+	sub rax, 16
+	jnz .L76
+	vpsubq zmm0, zmm0, zmm12
+	vpsubq zmm1, zmm1, zmm12
+	vpsubq zmm2, zmm2, zmm12
+	vpsubq zmm3, zmm3, zmm12
+	vpsubq zmm4, zmm4, zmm12
+	vpsubq zmm5, zmm5, zmm13
+	vpsubq zmm6, zmm6, zmm13
+	vpsubq zmm7, zmm7, zmm13
+	vpsubq zmm8, zmm8, zmm13
+	vpsubq zmm9, zmm9, zmm13
+	/* q m, and T's own columns */
+	mov r9, [rdi+1360]
+	lea r9, [r9+r8+16]
+	vmovdqa64 zmm12, [r10]
+	vpmadd52luq zmm0, zmm12, zmm10
+	vpmadd52huq zmm5, zmm12, zmm10
+	vpaddq zmm0, zmm0, [r9]
+	vpaddq zmm5, zmm5, zmm5
+	vmovdqa64 zmm12, [r10+64]
+	vpmadd52luq zmm1, zmm12, zmm10
+	vpmadd52huq zmm6, zmm12, zmm10
+	vpaddq zmm1, zmm1, [r9+64]
+	vpaddq zmm6, zmm6, zmm6
+	vmovdqa64 zmm12, [r10+128]
+	vpmadd52luq zmm2, zmm12, zmm10
+	vpmadd52huq zmm7, zmm12, zmm10
+	vpaddq zmm2, zmm2, [r9+128]
+	vpaddq zmm7, zmm7, zmm7
+	vmovdqa64 zmm12, [r10+192]
+	vpmadd52luq zmm3, zmm12, zmm10
+	vpmadd52huq zmm8, zmm12, zmm10
+	vpaddq zmm3, zmm3, [r9+192]
+	vpaddq zmm8, zmm8, zmm8
+	vmovdqa64 zmm12, [r10+256]
+	vpmadd52luq zmm4, zmm12, zmm10
+	vpmadd52huq zmm9, zmm12, zmm10
+	vpaddq zmm4, zmm4, [r9+256]
+	vpaddq zmm9, zmm9, zmm9
+	valignq zmm12, zmm5, zmm11, 6
+	vpaddq zmm0, zmm0, zmm12
+	valignq zmm12, zmm6, zmm5, 6
+	vpaddq zmm1, zmm1, zmm12
+	valignq zmm12, zmm7, zmm6, 6
+	vpaddq zmm2, zmm2, zmm12
+	valignq zmm12, zmm8, zmm7, 6
+	vpaddq zmm3, zmm3, zmm12
+	valignq zmm12, zmm9, zmm8, 6
+	vpaddq zmm4, zmm4, zmm12
+	vmovdqu64 zmm10, [r9+320]
+	vpaddq zmm10, zmm10, [rdi+2496]
+	vpxorq xmm11, xmm11, xmm11
+	valignq zmm11, zmm11, zmm9, 6
+	vpaddq zmm10, zmm10, zmm11
+	vpsrlq zmm5, zmm0, 51
+	vpandq zmm0, zmm0, [rdi+128]
+	vpsrlq zmm6, zmm1, 51
+	vpandq zmm1, zmm1, [rdi+128]
+	vpsrlq zmm7, zmm2, 51
+	vpandq zmm2, zmm2, [rdi+128]
+	vpsrlq zmm8, zmm3, 51
+	vpandq zmm3, zmm3, [rdi+128]
+	vpsrlvq zmm9, zmm4, [rdi+1536]
+	vpandq zmm4, zmm4, [rdi+1600]
+	valignq zmm12{k6}{z}, zmm5, zmm5, 6
+	vpaddq zmm0, zmm0, zmm12
+	valignq zmm12, zmm6, zmm5, 6
+	vpaddq zmm1, zmm1, zmm12
+	valignq zmm12, zmm7, zmm6, 6
+	vpaddq zmm2, zmm2, zmm12
+	valignq zmm12, zmm8, zmm7, 6
+	vpaddq zmm3, zmm3, zmm12
+	valignq zmm12, zmm9, zmm8, 6
+	vpaddq zmm4, zmm4, zmm12
+	vpxorq xmm11, xmm11, xmm11
+	valignq zmm11, zmm11, zmm9, 6
+	vpaddq zmm10, zmm10, zmm11
+	vmovdqa64 [rsi], zmm0
+	vmovdqa64 [rsi+64], zmm1
+	vmovdqa64 [rsi+128], zmm2
+	vmovdqa64 [rsi+192], zmm3
+	vmovdqa64 [rsi+256], zmm4
+	vmovdqa64 [rsi+320], zmm10
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_paired_fold_vectors5_reduce, . - mlane_ifma_x2_paired_fold_vectors5_reduce
+
+/* The low columns of a b, in registers. */
+	.p2align 5
+	.type mlane_ifma_x2_vectors6_low_product, %function
+mlane_ifma_x2_vectors6_low_product:
+	.cfi_startproc
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
 	vpxorq xmm2, xmm2, xmm2
@@ -2525,67 +3469,69 @@ mlane_ifma_x2_fold6_mul:
 	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm11, xmm11, xmm11
 	mov r9, rdx
-	mov eax, 4
-	jmp .L73
-.L74:
-	valignq zmm18, zmm18, zmm17, 6
-	valignq zmm17, zmm17, zmm16, 6
-	valignq zmm16, zmm16, zmm15, 6
-	valignq zmm15, zmm15, zmm14, 6
-	valignq zmm14, zmm14, zmm13, 6
-	valignq zmm13{k6}{z}, zmm13, zmm13, 6
+	mov r11, rcx
+	xor eax, eax
+	vmovdqa64 zmm12, [r11]
+.L77:
+	vbroadcasti32x4 zmm14, xmmword ptr [r9]
+	vbroadcasti32x4 zmm15, xmmword ptr [r9+64]
+	vbroadcasti32x4 zmm16, xmmword ptr [r9+128]
+	vbroadcasti32x4 zmm17, xmmword ptr [r9+192]
+	vbroadcasti32x4 zmm18, xmmword ptr [r9+256]
+	vbroadcasti32x4 zmm19, xmmword ptr [r9+320]
+	vpmadd52luq zmm0, zmm14, zmm12
+	vpmadd52huq zmm6, zmm14, zmm12
+	vpmadd52luq zmm1, zmm15, zmm12
+	vpmadd52huq zmm7, zmm15, zmm12
+	vpmadd52luq zmm2, zmm16, zmm12
+	vpmadd52huq zmm8, zmm16, zmm12
+	vpmadd52luq zmm3, zmm17, zmm12
+	vpmadd52huq zmm9, zmm17, zmm12
+	vpmadd52luq zmm4, zmm18, zmm12
+	vpmadd52huq zmm10, zmm18, zmm12
+	vpmadd52luq zmm5, zmm19, zmm12
+	vpmadd52huq zmm11, zmm19, zmm12
+	vmovdqu64 zmm13, [r11+64]
+	vpmadd52luq zmm1, zmm14, zmm13
+	vpmadd52huq zmm7, zmm14, zmm13
+	vpmadd52luq zmm2, zmm15, zmm13
+	vpmadd52huq zmm8, zmm15, zmm13
+	vpmadd52luq zmm3, zmm16, zmm13
+	vpmadd52huq zmm9, zmm16, zmm13
+	vpmadd52luq zmm4, zmm17, zmm13
+	vpmadd52huq zmm10, zmm17, zmm13
+	vpmadd52luq zmm5, zmm18, zmm13
+	vpmadd52huq zmm11, zmm18, zmm13
+	vmovdqu64 zmm13, [r11+128]
+	vpmadd52luq zmm2, zmm14, zmm13
+	vpmadd52huq zmm8, zmm14, zmm13
+	vpmadd52luq zmm3, zmm15, zmm13
+	vpmadd52huq zmm9, zmm15, zmm13
+	vpmadd52luq zmm4, zmm16, zmm13
+	vpmadd52huq zmm10, zmm16, zmm13
+	vpmadd52luq zmm5, zmm17, zmm13
+	vpmadd52huq zmm11, zmm17, zmm13
+	vmovdqu64 zmm13, [r11+192]
+	vpmadd52luq zmm3, zmm14, zmm13
+	vpmadd52huq zmm9, zmm14, zmm13
+	vpmadd52luq zmm4, zmm15, zmm13
+	vpmadd52huq zmm10, zmm15, zmm13
+	vpmadd52luq zmm5, zmm16, zmm13
+	vpmadd52huq zmm11, zmm16, zmm13
+	vmovdqu64 zmm13, [r11+256]
+	vpmadd52luq zmm4, zmm14, zmm13
+	vpmadd52huq zmm10, zmm14, zmm13
+	vpmadd52luq zmm5, zmm15, zmm13
+	vpmadd52huq zmm11, zmm15, zmm13
+	vmovdqu64 zmm13, [r11+320]
+	vpmadd52luq zmm5, zmm14, zmm13
+	vpmadd52huq zmm11, zmm14, zmm13
+	valignq zmm12{k6}{z}, zmm12, zmm12, 6
 	add r9, 16
-.L73:
-	vbroadcasti32x4 zmm12, xmmword ptr [r9]
-	vpmadd52luq zmm0, zmm12, zmm13
-	vpmadd52huq zmm6, zmm12, zmm13
-	vpmadd52luq zmm1, zmm12, zmm14
-	vpmadd52huq zmm7, zmm12, zmm14
-	vpmadd52luq zmm2, zmm12, zmm15
-	vpmadd52huq zmm8, zmm12, zmm15
-	vpmadd52luq zmm3, zmm12, zmm16
-	vpmadd52huq zmm9, zmm12, zmm16
-	vpmadd52luq zmm4, zmm12, zmm17
-	vpmadd52huq zmm10, zmm12, zmm17
-	vpmadd52luq zmm5, zmm12, zmm18
-	vpmadd52huq zmm11, zmm12, zmm18
-	vbroadcasti32x4 zmm12, xmmword ptr [r9+64]
-	vpmadd52luq zmm1, zmm12, zmm13
-	vpmadd52huq zmm7, zmm12, zmm13
-	vpmadd52luq zmm2, zmm12, zmm14
-	vpmadd52huq zmm8, zmm12, zmm14
-	vpmadd52luq zmm3, zmm12, zmm15
-	vpmadd52huq zmm9, zmm12, zmm15
-	vpmadd52luq zmm4, zmm12, zmm16
-	vpmadd52huq zmm10, zmm12, zmm16
-	vpmadd52luq zmm5, zmm12, zmm17
-	vpmadd52huq zmm11, zmm12, zmm17
-	vbroadcasti32x4 zmm12, xmmword ptr [r9+128]
-	vpmadd52luq zmm2, zmm12, zmm13
-	vpmadd52huq zmm8, zmm12, zmm13
-	vpmadd52luq zmm3, zmm12, zmm14
-	vpmadd52huq zmm9, zmm12, zmm14
-	vpmadd52luq zmm4, zmm12, zmm15
-	vpmadd52huq zmm10, zmm12, zmm15
-	vpmadd52luq zmm5, zmm12, zmm16
-	vpmadd52huq zmm11, zmm12, zmm16
-	vbroadcasti32x4 zmm12, xmmword ptr [r9+192]
-	vpmadd52luq zmm3, zmm12, zmm13
-	vpmadd52huq zmm9, zmm12, zmm13
-	vpmadd52luq zmm4, zmm12, zmm14
-	vpmadd52huq zmm10, zmm12, zmm14
-	vpmadd52luq zmm5, zmm12, zmm15
-	vpmadd52huq zmm11, zmm12, zmm15
-	vbroadcasti32x4 zmm12, xmmword ptr [r9+256]
-	vpmadd52luq zmm4, zmm12, zmm13
-	vpmadd52huq zmm10, zmm12, zmm13
-	vpmadd52luq zmm5, zmm12, zmm14
-	vpmadd52huq zmm11, zmm12, zmm14
-	vbroadcasti32x4 zmm12, xmmword ptr [r9+320]
-	vpmadd52luq zmm5, zmm12, zmm13
-	vpmadd52huq zmm11, zmm12, zmm13
-	dec eax
-	jnz .L74
+	sub r11, 16
+	inc rax
+	cmp rax, 4
+	jb .L77
 	vpaddq zmm6, zmm6, zmm6
 	vpaddq zmm7, zmm7, zmm7
 	vpaddq zmm8, zmm8, zmm8
@@ -2604,15 +3550,16 @@ mlane_ifma_x2_fold6_mul:
 	vpaddq zmm4, zmm4, zmm12
 	valignq zmm12, zmm11, zmm10, 6
 	vpaddq zmm5, zmm5, zmm12
-	vmovdqa64 [r8+832], zmm11
-	call mlane_ifma_x2_fold6_retire
-	vmovdqa64 zmm13, [rcx]
-	vmovdqa64 zmm14, [rcx+64]
-	vmovdqa64 zmm15, [rcx+128]
-	vmovdqa64 zmm16, [rcx+192]
-	vmovdqa64 zmm17, [rcx+256]
-	vmovdqa64 zmm18, [rcx+320]
-	vmovdqa64 zmm19, [rcx+384]
+	vmovdqa64 [r8+896], zmm11
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_vectors6_low_product, . - mlane_ifma_x2_vectors6_low_product
+
+/* The high columns of a b, in scratch. */
+	.p2align 5
+	.type mlane_ifma_x2_vectors6_high_product, %function
+mlane_ifma_x2_vectors6_high_product:
+	.cfi_startproc
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
 	vpxorq xmm2, xmm2, xmm2
@@ -2626,81 +3573,90 @@ mlane_ifma_x2_fold6_mul:
 	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm11, xmm11, xmm11
 	mov r9, rdx
-	vbroadcasti32x4 zmm12, xmmword ptr [r9+384]
+	mov r11, rcx
+	xor eax, eax
+	vbroadcasti32x4 zmm12, xmmword ptr [rdx+384]
+	vmovdqa64 zmm13, [rcx]
 	vpmadd52luq zmm0, zmm12, zmm13
 	vpmadd52huq zmm6, zmm12, zmm13
-	vpmadd52luq zmm1, zmm12, zmm14
-	vpmadd52huq zmm7, zmm12, zmm14
-	vpmadd52luq zmm2, zmm12, zmm15
-	vpmadd52huq zmm8, zmm12, zmm15
-	vpmadd52luq zmm3, zmm12, zmm16
-	vpmadd52huq zmm9, zmm12, zmm16
-	vpmadd52luq zmm4, zmm12, zmm17
-	vpmadd52huq zmm10, zmm12, zmm17
-	vpmadd52luq zmm5, zmm12, zmm18
-	vpmadd52huq zmm11, zmm12, zmm18
-	mov eax, 4
-	jmp .L75
-.L76:
-	valignq zmm19, zmm19, zmm18, 6
-	valignq zmm18, zmm18, zmm17, 6
-	valignq zmm17, zmm17, zmm16, 6
-	valignq zmm16, zmm16, zmm15, 6
-	valignq zmm15, zmm15, zmm14, 6
-	valignq zmm14, zmm14, zmm13, 6
-	valignq zmm13{k6}{z}, zmm13, zmm13, 6
+	vmovdqa64 zmm13, [rcx+64]
+	vpmadd52luq zmm1, zmm12, zmm13
+	vpmadd52huq zmm7, zmm12, zmm13
+	vmovdqa64 zmm13, [rcx+128]
+	vpmadd52luq zmm2, zmm12, zmm13
+	vpmadd52huq zmm8, zmm12, zmm13
+	vmovdqa64 zmm13, [rcx+192]
+	vpmadd52luq zmm3, zmm12, zmm13
+	vpmadd52huq zmm9, zmm12, zmm13
+	vmovdqa64 zmm13, [rcx+256]
+	vpmadd52luq zmm4, zmm12, zmm13
+	vpmadd52huq zmm10, zmm12, zmm13
+	vmovdqa64 zmm13, [rcx+320]
+	vpmadd52luq zmm5, zmm12, zmm13
+	vpmadd52huq zmm11, zmm12, zmm13
+.L78:
+	vbroadcasti32x4 zmm14, xmmword ptr [r9]
+	vbroadcasti32x4 zmm15, xmmword ptr [r9+64]
+	vbroadcasti32x4 zmm16, xmmword ptr [r9+128]
+	vbroadcasti32x4 zmm17, xmmword ptr [r9+192]
+	vbroadcasti32x4 zmm18, xmmword ptr [r9+256]
+	vbroadcasti32x4 zmm19, xmmword ptr [r9+320]
+	vmovdqu64 zmm13, [r11+64]
+	vpmadd52luq zmm0, zmm19, zmm13
+	vpmadd52huq zmm6, zmm19, zmm13
+	vmovdqu64 zmm13, [r11+128]
+	vpmadd52luq zmm0, zmm18, zmm13
+	vpmadd52huq zmm6, zmm18, zmm13
+	vpmadd52luq zmm1, zmm19, zmm13
+	vpmadd52huq zmm7, zmm19, zmm13
+	vmovdqu64 zmm13, [r11+192]
+	vpmadd52luq zmm0, zmm17, zmm13
+	vpmadd52huq zmm6, zmm17, zmm13
+	vpmadd52luq zmm1, zmm18, zmm13
+	vpmadd52huq zmm7, zmm18, zmm13
+	vpmadd52luq zmm2, zmm19, zmm13
+	vpmadd52huq zmm8, zmm19, zmm13
+	vmovdqu64 zmm13, [r11+256]
+	vpmadd52luq zmm0, zmm16, zmm13
+	vpmadd52huq zmm6, zmm16, zmm13
+	vpmadd52luq zmm1, zmm17, zmm13
+	vpmadd52huq zmm7, zmm17, zmm13
+	vpmadd52luq zmm2, zmm18, zmm13
+	vpmadd52huq zmm8, zmm18, zmm13
+	vpmadd52luq zmm3, zmm19, zmm13
+	vpmadd52huq zmm9, zmm19, zmm13
+	vmovdqu64 zmm13, [r11+320]
+	vpmadd52luq zmm0, zmm15, zmm13
+	vpmadd52huq zmm6, zmm15, zmm13
+	vpmadd52luq zmm1, zmm16, zmm13
+	vpmadd52huq zmm7, zmm16, zmm13
+	vpmadd52luq zmm2, zmm17, zmm13
+	vpmadd52huq zmm8, zmm17, zmm13
+	vpmadd52luq zmm3, zmm18, zmm13
+	vpmadd52huq zmm9, zmm18, zmm13
+	vpmadd52luq zmm4, zmm19, zmm13
+	vpmadd52huq zmm10, zmm19, zmm13
+	cmp rax, [rdi+1368]
+	jb .L79
+	vmovdqu64 zmm13, [r11+384]
+	vpmadd52luq zmm0, zmm14, zmm13
+	vpmadd52huq zmm6, zmm14, zmm13
+	vpmadd52luq zmm1, zmm15, zmm13
+	vpmadd52huq zmm7, zmm15, zmm13
+	vpmadd52luq zmm2, zmm16, zmm13
+	vpmadd52huq zmm8, zmm16, zmm13
+	vpmadd52luq zmm3, zmm17, zmm13
+	vpmadd52huq zmm9, zmm17, zmm13
+	vpmadd52luq zmm4, zmm18, zmm13
+	vpmadd52huq zmm10, zmm18, zmm13
+	vpmadd52luq zmm5, zmm19, zmm13
+	vpmadd52huq zmm11, zmm19, zmm13
+.L79:
 	add r9, 16
-.L75:
-	vbroadcasti32x4 zmm12, xmmword ptr [r9]
-	vpmadd52luq zmm0, zmm12, zmm19
-	vpmadd52huq zmm6, zmm12, zmm19
-	vbroadcasti32x4 zmm12, xmmword ptr [r9+64]
-	vpmadd52luq zmm0, zmm12, zmm18
-	vpmadd52huq zmm6, zmm12, zmm18
-	vpmadd52luq zmm1, zmm12, zmm19
-	vpmadd52huq zmm7, zmm12, zmm19
-	vbroadcasti32x4 zmm12, xmmword ptr [r9+128]
-	vpmadd52luq zmm0, zmm12, zmm17
-	vpmadd52huq zmm6, zmm12, zmm17
-	vpmadd52luq zmm1, zmm12, zmm18
-	vpmadd52huq zmm7, zmm12, zmm18
-	vpmadd52luq zmm2, zmm12, zmm19
-	vpmadd52huq zmm8, zmm12, zmm19
-	vbroadcasti32x4 zmm12, xmmword ptr [r9+192]
-	vpmadd52luq zmm0, zmm12, zmm16
-	vpmadd52huq zmm6, zmm12, zmm16
-	vpmadd52luq zmm1, zmm12, zmm17
-	vpmadd52huq zmm7, zmm12, zmm17
-	vpmadd52luq zmm2, zmm12, zmm18
-	vpmadd52huq zmm8, zmm12, zmm18
-	vpmadd52luq zmm3, zmm12, zmm19
-	vpmadd52huq zmm9, zmm12, zmm19
-	vbroadcasti32x4 zmm12, xmmword ptr [r9+256]
-	vpmadd52luq zmm0, zmm12, zmm15
-	vpmadd52huq zmm6, zmm12, zmm15
-	vpmadd52luq zmm1, zmm12, zmm16
-	vpmadd52huq zmm7, zmm12, zmm16
-	vpmadd52luq zmm2, zmm12, zmm17
-	vpmadd52huq zmm8, zmm12, zmm17
-	vpmadd52luq zmm3, zmm12, zmm18
-	vpmadd52huq zmm9, zmm12, zmm18
-	vpmadd52luq zmm4, zmm12, zmm19
-	vpmadd52huq zmm10, zmm12, zmm19
-	vbroadcasti32x4 zmm12, xmmword ptr [r9+320]
-	vpmadd52luq zmm0, zmm12, zmm14
-	vpmadd52huq zmm6, zmm12, zmm14
-	vpmadd52luq zmm1, zmm12, zmm15
-	vpmadd52huq zmm7, zmm12, zmm15
-	vpmadd52luq zmm2, zmm12, zmm16
-	vpmadd52huq zmm8, zmm12, zmm16
-	vpmadd52luq zmm3, zmm12, zmm17
-	vpmadd52huq zmm9, zmm12, zmm17
-	vpmadd52luq zmm4, zmm12, zmm18
-	vpmadd52huq zmm10, zmm12, zmm18
-	vpmadd52luq zmm5, zmm12, zmm19
-	vpmadd52huq zmm11, zmm12, zmm19
-	dec eax
-	jnz .L76
+	sub r11, 16
+	inc rax
+	cmp rax, 4
+	jb .L78
 	vpaddq zmm6, zmm6, zmm6
 	vpaddq zmm7, zmm7, zmm7
 	vpaddq zmm8, zmm8, zmm8
@@ -2713,7 +3669,7 @@ mlane_ifma_x2_fold6_mul:
 	vpmadd52luq zmm13, zmm12, [rcx+384]
 	vpmadd52huq zmm14, zmm12, [rcx+384]
 	vpaddq zmm14, zmm14, zmm14
-	valignq zmm15, zmm6, [r8+832], 6
+	valignq zmm15, zmm6, [r8+896], 6
 	vpaddq zmm0, zmm0, zmm15
 	valignq zmm15, zmm7, zmm6, 6
 	vpaddq zmm1, zmm1, zmm15
@@ -2734,33 +3690,15 @@ mlane_ifma_x2_fold6_mul:
 	vmovdqa64 [r8+640], zmm4
 	vmovdqa64 [r8+704], zmm5
 	vmovdqa64 [r8+768], zmm13
-	call mlane_ifma_x2_fold6_reduce
-	vzeroupper
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x2_fold6_mul, . - mlane_ifma_x2_fold6_mul
+	.size mlane_ifma_x2_vectors6_high_product, . - mlane_ifma_x2_vectors6_high_product
 
-/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
-	.globl mlane_ifma_x2_fold6_sqr
-	.hidden mlane_ifma_x2_fold6_sqr
+/* The low columns of a^2, in registers. */
 	.p2align 5
-	.type mlane_ifma_x2_fold6_sqr, %function
-mlane_ifma_x2_fold6_sqr:
+	.type mlane_ifma_x2_vectors6_low_square, %function
+mlane_ifma_x2_vectors6_low_square:
 	.cfi_startproc
-	_CET_ENDBR
-	mov eax, 252
-	kmovw k6, eax
-	mov eax, 51
-	kmovw k2, eax
-	mov eax, 204
-	kmovw k5, eax
-.L77:
-	vmovdqa64 zmm13, [rdx]
-	vmovdqa64 zmm14, [rdx+64]
-	vmovdqa64 zmm15, [rdx+128]
-	vmovdqa64 zmm16, [rdx+192]
-	vmovdqa64 zmm17, [rdx+256]
-	vmovdqa64 zmm18, [rdx+320]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
 	vpxorq xmm2, xmm2, xmm2
@@ -2774,84 +3712,85 @@ mlane_ifma_x2_fold6_sqr:
 	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm11, xmm11, xmm11
 	mov r9, rdx
+	mov r11, rdx
+	xor eax, eax
 	lea r10, [rdi+704]
-	mov eax, 2
-	jmp .L78
-.L79:
-	valignq zmm18, zmm18, zmm17, 6
-	valignq zmm17, zmm17, zmm16, 6
-	valignq zmm16, zmm16, zmm15, 6
-	valignq zmm15, zmm15, zmm14, 6
-	valignq zmm14, zmm14, zmm13, 6
-	valignq zmm13{k6}{z}, zmm13, zmm13, 6
-	add r9, 16
-.L78:
-	kmovw k1, word ptr [r10]
-	add r10, 64
-	vbroadcasti32x4 zmm12, xmmword ptr [r9]
-	vpmadd52luq zmm0{k1}, zmm12, zmm13
-	vpmadd52huq zmm6{k1}, zmm12, zmm13
-	vpmadd52luq zmm1, zmm12, zmm14
-	vpmadd52huq zmm7, zmm12, zmm14
-	vpmadd52luq zmm2, zmm12, zmm15
-	vpmadd52huq zmm8, zmm12, zmm15
-	vpmadd52luq zmm3, zmm12, zmm16
-	vpmadd52huq zmm9, zmm12, zmm16
-	vpmadd52luq zmm4, zmm12, zmm17
-	vpmadd52huq zmm10, zmm12, zmm17
-	vpmadd52luq zmm5, zmm12, zmm18
-	vpmadd52huq zmm11, zmm12, zmm18
-	vbroadcasti32x4 zmm12, xmmword ptr [r9+64]
-	vpmadd52luq zmm2{k1}, zmm12, zmm14
-	vpmadd52huq zmm8{k1}, zmm12, zmm14
-	vpmadd52luq zmm3, zmm12, zmm15
-	vpmadd52huq zmm9, zmm12, zmm15
-	vpmadd52luq zmm4, zmm12, zmm16
-	vpmadd52huq zmm10, zmm12, zmm16
-	vpmadd52luq zmm5, zmm12, zmm17
-	vpmadd52huq zmm11, zmm12, zmm17
-	vbroadcasti32x4 zmm12, xmmword ptr [r9+128]
-	vpmadd52luq zmm4{k1}, zmm12, zmm15
-	vpmadd52huq zmm10{k1}, zmm12, zmm15
-	vpmadd52luq zmm5, zmm12, zmm16
-	vpmadd52huq zmm11, zmm12, zmm16
-	dec eax
-	jnz .L79
-	mov eax, 2
-.L81:
-	valignq zmm18, zmm18, zmm17, 6
-	valignq zmm17, zmm17, zmm16, 6
-	valignq zmm16, zmm16, zmm15, 6
-	valignq zmm15, zmm15, zmm14, 6
-	valignq zmm14, zmm14, zmm13, 6
-	valignq zmm13{k6}{z}, zmm13, zmm13, 6
-	add r9, 16
+	vmovdqa64 zmm12, [r11]
 .L80:
 	kmovw k1, word ptr [r10]
 	add r10, 64
-	vbroadcasti32x4 zmm12, xmmword ptr [r9]
-	vpmadd52luq zmm1{k1}, zmm12, zmm14
-	vpmadd52huq zmm7{k1}, zmm12, zmm14
-	vpmadd52luq zmm2, zmm12, zmm15
-	vpmadd52huq zmm8, zmm12, zmm15
-	vpmadd52luq zmm3, zmm12, zmm16
-	vpmadd52huq zmm9, zmm12, zmm16
-	vpmadd52luq zmm4, zmm12, zmm17
-	vpmadd52huq zmm10, zmm12, zmm17
-	vpmadd52luq zmm5, zmm12, zmm18
-	vpmadd52huq zmm11, zmm12, zmm18
-	vbroadcasti32x4 zmm12, xmmword ptr [r9+64]
-	vpmadd52luq zmm3{k1}, zmm12, zmm15
-	vpmadd52huq zmm9{k1}, zmm12, zmm15
-	vpmadd52luq zmm4, zmm12, zmm16
-	vpmadd52huq zmm10, zmm12, zmm16
-	vpmadd52luq zmm5, zmm12, zmm17
-	vpmadd52huq zmm11, zmm12, zmm17
-	vbroadcasti32x4 zmm12, xmmword ptr [r9+128]
-	vpmadd52luq zmm5{k1}, zmm12, zmm16
-	vpmadd52huq zmm11{k1}, zmm12, zmm16
-	dec eax
-	jnz .L81
+	vbroadcasti32x4 zmm14, xmmword ptr [r9]
+	vbroadcasti32x4 zmm15, xmmword ptr [r9+64]
+	vbroadcasti32x4 zmm16, xmmword ptr [r9+128]
+	vpmadd52luq zmm0{k1}, zmm14, zmm12
+	vpmadd52huq zmm6{k1}, zmm14, zmm12
+	vmovdqu64 zmm13, [r11+64]
+	vpmadd52luq zmm1, zmm14, zmm13
+	vpmadd52huq zmm7, zmm14, zmm13
+	vpmadd52luq zmm2{k1}, zmm15, zmm13
+	vpmadd52huq zmm8{k1}, zmm15, zmm13
+	vmovdqu64 zmm13, [r11+128]
+	vpmadd52luq zmm2, zmm14, zmm13
+	vpmadd52huq zmm8, zmm14, zmm13
+	vpmadd52luq zmm3, zmm15, zmm13
+	vpmadd52huq zmm9, zmm15, zmm13
+	vpmadd52luq zmm4{k1}, zmm16, zmm13
+	vpmadd52huq zmm10{k1}, zmm16, zmm13
+	vmovdqu64 zmm13, [r11+192]
+	vpmadd52luq zmm3, zmm14, zmm13
+	vpmadd52huq zmm9, zmm14, zmm13
+	vpmadd52luq zmm4, zmm15, zmm13
+	vpmadd52huq zmm10, zmm15, zmm13
+	vpmadd52luq zmm5, zmm16, zmm13
+	vpmadd52huq zmm11, zmm16, zmm13
+	vmovdqu64 zmm13, [r11+256]
+	vpmadd52luq zmm4, zmm14, zmm13
+	vpmadd52huq zmm10, zmm14, zmm13
+	vpmadd52luq zmm5, zmm15, zmm13
+	vpmadd52huq zmm11, zmm15, zmm13
+	vmovdqu64 zmm13, [r11+320]
+	vpmadd52luq zmm5, zmm14, zmm13
+	vpmadd52huq zmm11, zmm14, zmm13
+	valignq zmm12{k6}{z}, zmm12, zmm12, 6
+	add r9, 16
+	sub r11, 16
+	inc rax
+	cmp rax, 2
+	jb .L80
+.L81:
+	kmovw k1, word ptr [r10]
+	add r10, 64
+	vbroadcasti32x4 zmm14, xmmword ptr [r9]
+	vbroadcasti32x4 zmm15, xmmword ptr [r9+64]
+	vbroadcasti32x4 zmm16, xmmword ptr [r9+128]
+	vmovdqu64 zmm13, [r11+64]
+	vpmadd52luq zmm1{k1}, zmm14, zmm13
+	vpmadd52huq zmm7{k1}, zmm14, zmm13
+	vmovdqu64 zmm13, [r11+128]
+	vpmadd52luq zmm2, zmm14, zmm13
+	vpmadd52huq zmm8, zmm14, zmm13
+	vpmadd52luq zmm3{k1}, zmm15, zmm13
+	vpmadd52huq zmm9{k1}, zmm15, zmm13
+	vmovdqu64 zmm13, [r11+192]
+	vpmadd52luq zmm3, zmm14, zmm13
+	vpmadd52huq zmm9, zmm14, zmm13
+	vpmadd52luq zmm4, zmm15, zmm13
+	vpmadd52huq zmm10, zmm15, zmm13
+	vpmadd52luq zmm5{k1}, zmm16, zmm13
+	vpmadd52huq zmm11{k1}, zmm16, zmm13
+	vmovdqu64 zmm13, [r11+256]
+	vpmadd52luq zmm4, zmm14, zmm13
+	vpmadd52huq zmm10, zmm14, zmm13
+	vpmadd52luq zmm5, zmm15, zmm13
+	vpmadd52huq zmm11, zmm15, zmm13
+	vmovdqu64 zmm13, [r11+320]
+	vpmadd52luq zmm5, zmm14, zmm13
+	vpmadd52huq zmm11, zmm14, zmm13
+	add r9, 16
+	sub r11, 16
+	inc rax
+	cmp rax, 4
+	jb .L81
 	vmovdqa64 zmm13, [rdi+512]
 	vmovdqa64 zmm14, [rdi+576]
 	vpermq zmm12, zmm13, [rdx]
@@ -2896,13 +3835,16 @@ mlane_ifma_x2_fold6_sqr:
 	vpaddq zmm4, zmm4, zmm12
 	valignq zmm12, zmm11, zmm10, 6
 	vpaddq zmm5, zmm5, zmm12
-	vmovdqa64 [r8+832], zmm11
-	call mlane_ifma_x2_fold6_retire
-	vmovdqa64 zmm13, [rdx+128]
-	vmovdqa64 zmm14, [rdx+192]
-	vmovdqa64 zmm15, [rdx+256]
-	vmovdqa64 zmm16, [rdx+320]
-	vmovdqa64 zmm17, [rdx+384]
+	vmovdqa64 [r8+896], zmm11
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_vectors6_low_square, . - mlane_ifma_x2_vectors6_low_square
+
+/* The high columns of a^2, in scratch. */
+	.p2align 5
+	.type mlane_ifma_x2_vectors6_high_square, %function
+mlane_ifma_x2_vectors6_high_square:
+	.cfi_startproc
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
 	vpxorq xmm2, xmm2, xmm2
@@ -2916,100 +3858,104 @@ mlane_ifma_x2_fold6_sqr:
 	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm11, xmm11, xmm11
 	mov r9, rdx
+	mov r11, rdx
+	xor eax, eax
 	lea r10, [rdi+704]
-	mov eax, 2
-	jmp .L82
-.L83:
-	valignq zmm17, zmm17, zmm16, 6
-	valignq zmm16, zmm16, zmm15, 6
-	valignq zmm15, zmm15, zmm14, 6
-	valignq zmm14, zmm14, zmm13, 6
-	valignq zmm13{k6}{z}, zmm13, zmm13, 6
-	add r9, 16
 .L82:
 	kmovw k1, word ptr [r10]
 	add r10, 64
-	vbroadcasti32x4 zmm12, xmmword ptr [r9]
-	vpmadd52luq zmm0, zmm12, zmm17
-	vpmadd52huq zmm6, zmm12, zmm17
-	vbroadcasti32x4 zmm12, xmmword ptr [r9+64]
-	vpmadd52luq zmm0, zmm12, zmm16
-	vpmadd52huq zmm6, zmm12, zmm16
-	vpmadd52luq zmm1, zmm12, zmm17
-	vpmadd52huq zmm7, zmm12, zmm17
-	vbroadcasti32x4 zmm12, xmmword ptr [r9+128]
-	vpmadd52luq zmm0, zmm12, zmm15
-	vpmadd52huq zmm6, zmm12, zmm15
-	vpmadd52luq zmm1, zmm12, zmm16
-	vpmadd52huq zmm7, zmm12, zmm16
-	vpmadd52luq zmm2, zmm12, zmm17
-	vpmadd52huq zmm8, zmm12, zmm17
-	vbroadcasti32x4 zmm12, xmmword ptr [r9+192]
-	vpmadd52luq zmm0{k1}, zmm12, zmm14
-	vpmadd52huq zmm6{k1}, zmm12, zmm14
-	vpmadd52luq zmm1, zmm12, zmm15
-	vpmadd52huq zmm7, zmm12, zmm15
-	vpmadd52luq zmm2, zmm12, zmm16
-	vpmadd52huq zmm8, zmm12, zmm16
-	vpmadd52luq zmm3, zmm12, zmm17
-	vpmadd52huq zmm9, zmm12, zmm17
-	vbroadcasti32x4 zmm12, xmmword ptr [r9+256]
-	vpmadd52luq zmm2{k1}, zmm12, zmm15
-	vpmadd52huq zmm8{k1}, zmm12, zmm15
-	vpmadd52luq zmm3, zmm12, zmm16
-	vpmadd52huq zmm9, zmm12, zmm16
-	vpmadd52luq zmm4, zmm12, zmm17
-	vpmadd52huq zmm10, zmm12, zmm17
-	vbroadcasti32x4 zmm12, xmmword ptr [r9+320]
-	vpmadd52luq zmm4{k1}, zmm12, zmm16
-	vpmadd52huq zmm10{k1}, zmm12, zmm16
-	vpmadd52luq zmm5, zmm12, zmm17
-	vpmadd52huq zmm11, zmm12, zmm17
-	dec eax
-	jnz .L83
-	mov eax, 2
-.L85:
-	valignq zmm17, zmm17, zmm16, 6
-	valignq zmm16, zmm16, zmm15, 6
-	valignq zmm15, zmm15, zmm14, 6
-	valignq zmm14, zmm14, zmm13, 6
-	valignq zmm13{k6}{z}, zmm13, zmm13, 6
+	vbroadcasti32x4 zmm14, xmmword ptr [r9]
+	vbroadcasti32x4 zmm15, xmmword ptr [r9+64]
+	vbroadcasti32x4 zmm16, xmmword ptr [r9+128]
+	vbroadcasti32x4 zmm17, xmmword ptr [r9+192]
+	vbroadcasti32x4 zmm18, xmmword ptr [r9+256]
+	vbroadcasti32x4 zmm19, xmmword ptr [r9+320]
+	vmovdqu64 zmm13, [r11+192]
+	vpmadd52luq zmm0{k1}, zmm17, zmm13
+	vpmadd52huq zmm6{k1}, zmm17, zmm13
+	vmovdqu64 zmm13, [r11+256]
+	vpmadd52luq zmm0, zmm16, zmm13
+	vpmadd52huq zmm6, zmm16, zmm13
+	vpmadd52luq zmm1, zmm17, zmm13
+	vpmadd52huq zmm7, zmm17, zmm13
+	vpmadd52luq zmm2{k1}, zmm18, zmm13
+	vpmadd52huq zmm8{k1}, zmm18, zmm13
+	vmovdqu64 zmm13, [r11+320]
+	vpmadd52luq zmm0, zmm15, zmm13
+	vpmadd52huq zmm6, zmm15, zmm13
+	vpmadd52luq zmm1, zmm16, zmm13
+	vpmadd52huq zmm7, zmm16, zmm13
+	vpmadd52luq zmm2, zmm17, zmm13
+	vpmadd52huq zmm8, zmm17, zmm13
+	vpmadd52luq zmm3, zmm18, zmm13
+	vpmadd52huq zmm9, zmm18, zmm13
+	vpmadd52luq zmm4{k1}, zmm19, zmm13
+	vpmadd52huq zmm10{k1}, zmm19, zmm13
+	cmp rax, [rdi+1368]
+	jb .L83
+	vmovdqu64 zmm13, [r11+384]
+	vpmadd52luq zmm0, zmm14, zmm13
+	vpmadd52huq zmm6, zmm14, zmm13
+	vpmadd52luq zmm1, zmm15, zmm13
+	vpmadd52huq zmm7, zmm15, zmm13
+	vpmadd52luq zmm2, zmm16, zmm13
+	vpmadd52huq zmm8, zmm16, zmm13
+	vpmadd52luq zmm3, zmm17, zmm13
+	vpmadd52huq zmm9, zmm17, zmm13
+	vpmadd52luq zmm4, zmm18, zmm13
+	vpmadd52huq zmm10, zmm18, zmm13
+	vpmadd52luq zmm5, zmm19, zmm13
+	vpmadd52huq zmm11, zmm19, zmm13
+.L83:
 	add r9, 16
+	sub r11, 16
+	inc rax
+	cmp rax, 2
+	jb .L82
 .L84:
 	kmovw k1, word ptr [r10]
 	add r10, 64
-	vbroadcasti32x4 zmm12, xmmword ptr [r9]
-	vpmadd52luq zmm0, zmm12, zmm17
-	vpmadd52huq zmm6, zmm12, zmm17
-	vbroadcasti32x4 zmm12, xmmword ptr [r9+64]
-	vpmadd52luq zmm0, zmm12, zmm16
-	vpmadd52huq zmm6, zmm12, zmm16
-	vpmadd52luq zmm1, zmm12, zmm17
-	vpmadd52huq zmm7, zmm12, zmm17
-	vbroadcasti32x4 zmm12, xmmword ptr [r9+128]
-	vpmadd52luq zmm0, zmm12, zmm15
-	vpmadd52huq zmm6, zmm12, zmm15
-	vpmadd52luq zmm1, zmm12, zmm16
-	vpmadd52huq zmm7, zmm12, zmm16
-	vpmadd52luq zmm2, zmm12, zmm17
-	vpmadd52huq zmm8, zmm12, zmm17
-	vbroadcasti32x4 zmm12, xmmword ptr [r9+192]
-	vpmadd52luq zmm1{k1}, zmm12, zmm15
-	vpmadd52huq zmm7{k1}, zmm12, zmm15
-	vpmadd52luq zmm2, zmm12, zmm16
-	vpmadd52huq zmm8, zmm12, zmm16
-	vpmadd52luq zmm3, zmm12, zmm17
-	vpmadd52huq zmm9, zmm12, zmm17
-	vbroadcasti32x4 zmm12, xmmword ptr [r9+256]
-	vpmadd52luq zmm3{k1}, zmm12, zmm16
-	vpmadd52huq zmm9{k1}, zmm12, zmm16
-	vpmadd52luq zmm4, zmm12, zmm17
-	vpmadd52huq zmm10, zmm12, zmm17
-	vbroadcasti32x4 zmm12, xmmword ptr [r9+320]
-	vpmadd52luq zmm5{k1}, zmm12, zmm17
-	vpmadd52huq zmm11{k1}, zmm12, zmm17
-	dec eax
-	jnz .L85
+	vbroadcasti32x4 zmm14, xmmword ptr [r9]
+	vbroadcasti32x4 zmm15, xmmword ptr [r9+64]
+	vbroadcasti32x4 zmm16, xmmword ptr [r9+128]
+	vbroadcasti32x4 zmm17, xmmword ptr [r9+192]
+	vbroadcasti32x4 zmm18, xmmword ptr [r9+256]
+	vbroadcasti32x4 zmm19, xmmword ptr [r9+320]
+	vmovdqu64 zmm13, [r11+256]
+	vpmadd52luq zmm0, zmm16, zmm13
+	vpmadd52huq zmm6, zmm16, zmm13
+	vpmadd52luq zmm1{k1}, zmm17, zmm13
+	vpmadd52huq zmm7{k1}, zmm17, zmm13
+	vmovdqu64 zmm13, [r11+320]
+	vpmadd52luq zmm0, zmm15, zmm13
+	vpmadd52huq zmm6, zmm15, zmm13
+	vpmadd52luq zmm1, zmm16, zmm13
+	vpmadd52huq zmm7, zmm16, zmm13
+	vpmadd52luq zmm2, zmm17, zmm13
+	vpmadd52huq zmm8, zmm17, zmm13
+	vpmadd52luq zmm3{k1}, zmm18, zmm13
+	vpmadd52huq zmm9{k1}, zmm18, zmm13
+	cmp rax, [rdi+1368]
+	jb .L85
+	vmovdqu64 zmm13, [r11+384]
+	vpmadd52luq zmm0, zmm14, zmm13
+	vpmadd52huq zmm6, zmm14, zmm13
+	vpmadd52luq zmm1, zmm15, zmm13
+	vpmadd52huq zmm7, zmm15, zmm13
+	vpmadd52luq zmm2, zmm16, zmm13
+	vpmadd52huq zmm8, zmm16, zmm13
+	vpmadd52luq zmm3, zmm17, zmm13
+	vpmadd52huq zmm9, zmm17, zmm13
+	vpmadd52luq zmm4, zmm18, zmm13
+	vpmadd52huq zmm10, zmm18, zmm13
+	vpmadd52luq zmm5{k1}, zmm19, zmm13
+	vpmadd52huq zmm11{k1}, zmm19, zmm13
+.L85:
+	add r9, 16
+	sub r11, 16
+	inc rax
+	cmp rax, 4
+	jb .L84
 	vmovdqa64 zmm13, [rdi+512]
 	vmovdqa64 zmm14, [rdi+576]
 	vpermq zmm12, zmm13, [rdx+192]
@@ -3048,7 +3994,7 @@ mlane_ifma_x2_fold6_sqr:
 	vpmadd52luq zmm13, zmm12, zmm12
 	vpmadd52huq zmm14, zmm12, zmm12
 	vpaddq zmm14, zmm14, zmm14
-	valignq zmm15, zmm6, [r8+832], 6
+	valignq zmm15, zmm6, [r8+896], 6
 	vpaddq zmm0, zmm0, zmm15
 	valignq zmm15, zmm7, zmm6, 6
 	vpaddq zmm1, zmm1, zmm15
@@ -3069,21 +4015,16 @@ mlane_ifma_x2_fold6_sqr:
 	vmovdqa64 [r8+640], zmm4
 	vmovdqa64 [r8+704], zmm5
 	vmovdqa64 [r8+768], zmm13
-	call mlane_ifma_x2_fold6_reduce
-	mov rdx, rsi
-	dec rcx
-	jnz .L77
-	vzeroupper
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x2_fold6_sqr, . - mlane_ifma_x2_fold6_sqr
+	.size mlane_ifma_x2_vectors6_high_square, . - mlane_ifma_x2_vectors6_high_square
 
 /* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
-	.globl mlane_ifma_x2_fold6_select
-	.hidden mlane_ifma_x2_fold6_select
+	.globl mlane_ifma_x2_vectors6_select
+	.hidden mlane_ifma_x2_vectors6_select
 	.p2align 5
-	.type mlane_ifma_x2_fold6_select, %function
-mlane_ifma_x2_fold6_select:
+	.type mlane_ifma_x2_vectors6_select, %function
+mlane_ifma_x2_vectors6_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
@@ -3128,12 +4069,62 @@ mlane_ifma_x2_fold6_select:
 	vzeroupper
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x2_fold6_select, . - mlane_ifma_x2_fold6_select
+	.size mlane_ifma_x2_vectors6_select, . - mlane_ifma_x2_vectors6_select
 
-/* Moves the product's lowest vector of columns to scratch. */
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_ifma_x2_fold_vectors6_mul
+	.hidden mlane_ifma_x2_fold_vectors6_mul
 	.p2align 5
-	.type mlane_ifma_x2_fold6_retire, %function
-mlane_ifma_x2_fold6_retire:
+	.type mlane_ifma_x2_fold_vectors6_mul, %function
+mlane_ifma_x2_fold_vectors6_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	mov eax, 252
+	kmovw k6, eax
+	vpxorq xmm0, xmm0, xmm0
+	vmovdqa64 [r8+832], zmm0
+	call mlane_ifma_x2_vectors6_low_product
+	call mlane_ifma_x2_fold_vectors6_retire
+	call mlane_ifma_x2_vectors6_high_product
+	call mlane_ifma_x2_fold_vectors6_reduce
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_fold_vectors6_mul, . - mlane_ifma_x2_fold_vectors6_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_ifma_x2_fold_vectors6_sqr
+	.hidden mlane_ifma_x2_fold_vectors6_sqr
+	.p2align 5
+	.type mlane_ifma_x2_fold_vectors6_sqr, %function
+mlane_ifma_x2_fold_vectors6_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	mov eax, 252
+	kmovw k6, eax
+	mov eax, 51
+	kmovw k2, eax
+	mov eax, 204
+	kmovw k5, eax
+	vpxorq xmm0, xmm0, xmm0
+	vmovdqa64 [r8+832], zmm0
+.L88:
+	call mlane_ifma_x2_vectors6_low_square
+	call mlane_ifma_x2_fold_vectors6_retire
+	call mlane_ifma_x2_vectors6_high_square
+	call mlane_ifma_x2_fold_vectors6_reduce
+	mov rdx, rsi
+	dec rcx
+	jnz .L88
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_fold_vectors6_sqr, . - mlane_ifma_x2_fold_vectors6_sqr
+
+/* Stores the low columns, the first K of them as digits. */
+	.p2align 5
+	.type mlane_ifma_x2_fold_vectors6_retire, %function
+mlane_ifma_x2_fold_vectors6_retire:
 	.cfi_startproc
 	vpsrlq zmm6, zmm0, 51
 	vpandq zmm0, zmm0, [rdi+128]
@@ -3145,266 +4136,184 @@ mlane_ifma_x2_fold6_retire:
 	vpandq zmm3, zmm3, [rdi+128]
 	vpsrlq zmm10, zmm4, 51
 	vpandq zmm4, zmm4, [rdi+128]
-	vpsrlq zmm11, zmm5, 51
-	vpandq zmm5, zmm5, [rdi+128]
-	valignq zmm13{k6}{z}, zmm6, zmm6, 6
-	vpaddq zmm0, zmm0, zmm13
-	valignq zmm13, zmm7, zmm6, 6
-	vpaddq zmm1, zmm1, zmm13
-	valignq zmm13, zmm8, zmm7, 6
-	vpaddq zmm2, zmm2, zmm13
-	valignq zmm13, zmm9, zmm8, 6
-	vpaddq zmm3, zmm3, zmm13
-	valignq zmm13, zmm10, zmm9, 6
-	vpaddq zmm4, zmm4, zmm13
-	valignq zmm13, zmm11, zmm10, 6
-	vpaddq zmm5, zmm5, zmm13
-	vmovdqa64 zmm12, zmm11
-	vpsrlq zmm6, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+128]
-	vpsrlq zmm7, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+128]
-	vpsrlq zmm8, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+128]
-	vpsrlq zmm9, zmm3, 51
-	vpandq zmm3, zmm3, [rdi+128]
-	vpsrlq zmm10, zmm4, 51
-	vpandq zmm4, zmm4, [rdi+128]
-	vpsrlq zmm11, zmm5, 51
-	vpandq zmm5, zmm5, [rdi+128]
-	valignq zmm13{k6}{z}, zmm6, zmm6, 6
-	vpaddq zmm0, zmm0, zmm13
-	valignq zmm13, zmm7, zmm6, 6
-	vpaddq zmm1, zmm1, zmm13
-	valignq zmm13, zmm8, zmm7, 6
-	vpaddq zmm2, zmm2, zmm13
-	valignq zmm13, zmm9, zmm8, 6
-	vpaddq zmm3, zmm3, zmm13
-	valignq zmm13, zmm10, zmm9, 6
-	vpaddq zmm4, zmm4, zmm13
-	valignq zmm13, zmm11, zmm10, 6
-	vpaddq zmm5, zmm5, zmm13
-	vpaddq zmm12, zmm12, zmm11
+	vpsrlvq zmm11, zmm5, [rdi+1408]
+	vpandq zmm5, zmm5, [rdi+1472]
+	valignq zmm12{k6}{z}, zmm6, zmm6, 6
+	vpaddq zmm0, zmm0, zmm12
+	valignq zmm12, zmm7, zmm6, 6
+	vpaddq zmm1, zmm1, zmm12
+	valignq zmm12, zmm8, zmm7, 6
+	vpaddq zmm2, zmm2, zmm12
+	valignq zmm12, zmm9, zmm8, 6
+	vpaddq zmm3, zmm3, zmm12
+	valignq zmm12, zmm10, zmm9, 6
+	vpaddq zmm4, zmm4, zmm12
+	valignq zmm12, zmm11, zmm10, 6
+	vpaddq zmm5, zmm5, zmm12
+	vmovdqa64 [r8+960], zmm11
 	vmovdqa64 [r8], zmm0
 	vmovdqa64 [r8+64], zmm1
 	vmovdqa64 [r8+128], zmm2
 	vmovdqa64 [r8+192], zmm3
 	vmovdqa64 [r8+256], zmm4
 	vmovdqa64 [r8+320], zmm5
-	vmovdqa64 [r8+896], zmm12
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x2_fold6_retire, . - mlane_ifma_x2_fold6_retire
+	.size mlane_ifma_x2_fold_vectors6_retire, . - mlane_ifma_x2_fold_vectors6_retire
 
 /* r = T / R mod m, as gen/x86_64/fold.py says. */
 	.p2align 5
-	.type mlane_ifma_x2_fold6_reduce, %function
-mlane_ifma_x2_fold6_reduce:
+	.type mlane_ifma_x2_fold_vectors6_reduce, %function
+mlane_ifma_x2_fold_vectors6_reduce:
 	.cfi_startproc
-	mov r10, [rdi+1344]
+	/* q clears the lowest column */
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm14, xmm14, xmm14
 	vpxorq xmm13, xmm13, xmm13
+	vpxorq xmm12, xmm12, xmm12
 	vmovdqa64 zmm6, [r8]
-	vpmadd52luq zmm0, zmm6, [r10]
-	vpmadd52huq zmm14, zmm6, [r10]
+	vpmadd52luq zmm0, zmm6, [rdi+1664]
+	vpmadd52huq zmm13, zmm6, [rdi+1664]
 	vmovdqa64 zmm6, [r8+64]
-	vpmadd52luq zmm0, zmm6, [r10+64]
-	vpmadd52huq zmm14, zmm6, [r10+64]
+	vpmadd52luq zmm0, zmm6, [rdi+1728]
+	vpmadd52huq zmm13, zmm6, [rdi+1728]
 	vmovdqa64 zmm6, [r8+128]
-	vpmadd52luq zmm0, zmm6, [r10+128]
-	vpmadd52huq zmm14, zmm6, [r10+128]
+	vpmadd52luq zmm0, zmm6, [rdi+1792]
+	vpmadd52huq zmm13, zmm6, [rdi+1792]
 	vmovdqa64 zmm6, [r8+192]
-	vpmadd52luq zmm0, zmm6, [r10+192]
-	vpmadd52huq zmm14, zmm6, [r10+192]
+	vpmadd52luq zmm0, zmm6, [rdi+1856]
+	vpmadd52huq zmm13, zmm6, [rdi+1856]
 	vmovdqa64 zmm6, [r8+256]
-	vpmadd52luq zmm0, zmm6, [r10+256]
-	vpmadd52huq zmm14, zmm6, [r10+256]
+	vpmadd52luq zmm0, zmm6, [rdi+1920]
+	vpmadd52huq zmm13, zmm6, [rdi+1920]
 	vmovdqa64 zmm6, [r8+320]
-	vpmadd52luq zmm0, zmm6, [r10+320]
-	vpmadd52huq zmm14, zmm6, [r10+320]
+	vpmadd52luq zmm0, zmm6, [rdi+1984]
+	vpmadd52huq zmm13, zmm6, [rdi+1984]
 	valignq zmm7, zmm0, zmm0, 6
 	vpaddq zmm0, zmm0, zmm7
 	valignq zmm7, zmm0, zmm0, 4
 	vpaddq zmm0, zmm0, zmm7
-	valignq zmm7, zmm14, zmm14, 6
-	vpaddq zmm14, zmm14, zmm7
-	valignq zmm7, zmm14, zmm14, 4
-	vpaddq zmm14, zmm14, zmm7
-	vbroadcasti32x4 zmm6, xmmword ptr [r8+384]
-	vbroadcasti32x4 zmm7, xmmword ptr [r8+944]
+	valignq zmm7, zmm13, zmm13, 6
+	vpaddq zmm13, zmm13, zmm7
+	valignq zmm7, zmm13, zmm13, 4
+	vpaddq zmm13, zmm13, zmm7
+	mov rax, [rdi+1360]
+	vbroadcasti32x4 zmm6, xmmword ptr [r8+rax]
+	vbroadcasti32x4 zmm7, xmmword ptr [r8+1008]
 	vpaddq zmm6, zmm6, zmm7
 	vpaddq zmm0, zmm0, zmm6
-	vpmadd52luq zmm13, zmm0, [rdi+1280]
-	vpmadd52luq zmm0, zmm13, [rdi+1216]
-	vpmadd52huq zmm14, zmm13, [rdi+1216]
+	vpmadd52luq zmm12, zmm0, [rdi+1280]
+	vpmadd52luq zmm0, zmm12, [rdi+1216]
+	vpmadd52huq zmm13, zmm12, [rdi+1216]
 	vpsrlq zmm0, zmm0, 52
-	vpaddq zmm14, zmm14, zmm0
-	vpaddq zmm14, zmm14, zmm14
-	vpxorq xmm15, xmm15, xmm15
-	vpxorq xmm16, xmm16, xmm16
-	vmovdqa64 zmm6, [r8+192]
-	vpmadd52luq zmm15, zmm6, [r8]
-	vpmadd52huq zmm16, zmm6, [r8]
-	vmovdqa64 zmm6, [r8+256]
-	vpmadd52luq zmm15, zmm6, [r8+64]
-	vpmadd52huq zmm16, zmm6, [r8+64]
-	vmovdqa64 zmm6, [r8+320]
-	vpmadd52luq zmm15, zmm6, [r8+128]
-	vpmadd52huq zmm16, zmm6, [r8+128]
-	valignq zmm6, zmm15, zmm15, 6
-	vpaddq zmm15, zmm15, zmm6
-	valignq zmm6, zmm15, zmm15, 4
-	vpaddq zmm15, zmm15, zmm6
-	valignq zmm6, zmm16, zmm16, 6
-	vpaddq zmm16, zmm16, zmm6
-	valignq zmm6, zmm16, zmm16, 4
-	vpaddq zmm16, zmm16, zmm6
-	vmovdqa64 zmm0, [r10+384]
-	vmovdqa64 zmm1, [r10+448]
-	vmovdqa64 zmm2, [r10+512]
-	vmovdqa64 zmm3, [r10+576]
-	vmovdqa64 zmm4, [r10+640]
-	vmovdqa64 zmm5, [r10+704]
-	vmovdqa64 zmm12, [r10+768]
+	vpaddq zmm13, zmm13, zmm0
+	vpaddq zmm13, zmm13, zmm13
+	/* the table's rows */
+	lea r10, [rdi+2688]
+	mov r9, r8
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm11, xmm11, xmm11
-	add r10, 832
-	mov r9, r8
-	mov eax, 6
-.L90:
-	vbroadcasti32x4 zmm17, xmmword ptr [r9]
-	vbroadcasti32x4 zmm18, xmmword ptr [r9+192]
-	vpaddq zmm19, zmm18, [r10]
-	vpaddq zmm20, zmm17, [r10+384]
-	vpmadd52luq zmm0, zmm19, zmm20
-	vpmadd52huq zmm6, zmm19, zmm20
-	vpaddq zmm19, zmm18, [r10+64]
-	vpaddq zmm20, zmm17, [r10+448]
-	vpmadd52luq zmm1, zmm19, zmm20
-	vpmadd52huq zmm7, zmm19, zmm20
-	vpaddq zmm19, zmm18, [r10+128]
-	vpaddq zmm20, zmm17, [r10+512]
-	vpmadd52luq zmm2, zmm19, zmm20
-	vpmadd52huq zmm8, zmm19, zmm20
-	vpaddq zmm19, zmm18, [r10+192]
-	vpaddq zmm20, zmm17, [r10+576]
-	vpmadd52luq zmm3, zmm19, zmm20
-	vpmadd52huq zmm9, zmm19, zmm20
-	vpaddq zmm19, zmm18, [r10+256]
-	vpaddq zmm20, zmm17, [r10+640]
-	vpmadd52luq zmm4, zmm19, zmm20
-	vpmadd52huq zmm10, zmm19, zmm20
-	vpaddq zmm19, zmm18, [r10+320]
-	vpaddq zmm20, zmm17, [r10+704]
-	vpmadd52luq zmm5, zmm19, zmm20
-	vpmadd52huq zmm11, zmm19, zmm20
-	vbroadcasti32x4 zmm17, xmmword ptr [r9+16]
-	vbroadcasti32x4 zmm18, xmmword ptr [r9+208]
-	vpaddq zmm19, zmm18, [r10+768]
-	vpaddq zmm20, zmm17, [r10+1152]
-	vpmadd52luq zmm0, zmm19, zmm20
-	vpmadd52huq zmm6, zmm19, zmm20
-	vpaddq zmm19, zmm18, [r10+832]
-	vpaddq zmm20, zmm17, [r10+1216]
-	vpmadd52luq zmm1, zmm19, zmm20
-	vpmadd52huq zmm7, zmm19, zmm20
-	vpaddq zmm19, zmm18, [r10+896]
-	vpaddq zmm20, zmm17, [r10+1280]
-	vpmadd52luq zmm2, zmm19, zmm20
-	vpmadd52huq zmm8, zmm19, zmm20
-	vpaddq zmm19, zmm18, [r10+960]
-	vpaddq zmm20, zmm17, [r10+1344]
-	vpmadd52luq zmm3, zmm19, zmm20
-	vpmadd52huq zmm9, zmm19, zmm20
-	vpaddq zmm19, zmm18, [r10+1024]
-	vpaddq zmm20, zmm17, [r10+1408]
-	vpmadd52luq zmm4, zmm19, zmm20
-	vpmadd52huq zmm10, zmm19, zmm20
-	vpaddq zmm19, zmm18, [r10+1088]
-	vpaddq zmm20, zmm17, [r10+1472]
-	vpmadd52luq zmm5, zmm19, zmm20
-	vpmadd52huq zmm11, zmm19, zmm20
+.L91:
+	vbroadcasti32x4 zmm14, xmmword ptr [r9]
+	vmovdqa64 zmm15, [r10]
+	vpmadd52luq zmm0, zmm14, zmm15
+	vpmadd52huq zmm6, zmm14, zmm15
+	vmovdqa64 zmm15, [r10+64]
+	vpmadd52luq zmm1, zmm14, zmm15
+	vpmadd52huq zmm7, zmm14, zmm15
+	vmovdqa64 zmm15, [r10+128]
+	vpmadd52luq zmm2, zmm14, zmm15
+	vpmadd52huq zmm8, zmm14, zmm15
+	vmovdqa64 zmm15, [r10+192]
+	vpmadd52luq zmm3, zmm14, zmm15
+	vpmadd52huq zmm9, zmm14, zmm15
+	vmovdqa64 zmm15, [r10+256]
+	vpmadd52luq zmm4, zmm14, zmm15
+	vpmadd52huq zmm10, zmm14, zmm15
+	vmovdqa64 zmm15, [r10+320]
+	vpmadd52luq zmm5, zmm14, zmm15
+	vpmadd52huq zmm11, zmm14, zmm15
+	vbroadcasti32x4 zmm14, xmmword ptr [r9+16]
+	vmovdqa64 zmm15, [r10+384]
+	vpmadd52luq zmm0, zmm14, zmm15
+	vpmadd52huq zmm6, zmm14, zmm15
+	vmovdqa64 zmm15, [r10+448]
+	vpmadd52luq zmm1, zmm14, zmm15
+	vpmadd52huq zmm7, zmm14, zmm15
+	vmovdqa64 zmm15, [r10+512]
+	vpmadd52luq zmm2, zmm14, zmm15
+	vpmadd52huq zmm8, zmm14, zmm15
+	vmovdqa64 zmm15, [r10+576]
+	vpmadd52luq zmm3, zmm14, zmm15
+	vpmadd52huq zmm9, zmm14, zmm15
+	vmovdqa64 zmm15, [r10+640]
+	vpmadd52luq zmm4, zmm14, zmm15
+	vpmadd52huq zmm10, zmm14, zmm15
+	vmovdqa64 zmm15, [r10+704]
+	vpmadd52luq zmm5, zmm14, zmm15
+	vpmadd52huq zmm11, zmm14, zmm15
 	add r9, 32
-	add r10, 1536
-	dec eax
-	jnz .L90
-	vmovdqa64 zmm17, [r10]
-	vpmadd52luq zmm0, zmm13, zmm17
-	vpmadd52huq zmm6, zmm13, zmm17
-	vmovdqa64 zmm17, [r8+448]
-	valignq zmm17, zmm17, [r8+384], 2
-	vpsubq zmm17, zmm17, zmm15
-	vpaddq zmm0, zmm0, zmm17
-	vpsubq zmm6, zmm6, zmm16
+	add r10, 768
+	sub rax, 32
+	jnz .L91
+	/* q m, and T's own columns */
+	mov r9, [rdi+1360]
+	lea r9, [r9+r8+16]
+	vmovdqa64 zmm14, [r10]
+	vpmadd52luq zmm0, zmm14, zmm12
+	vpmadd52huq zmm6, zmm14, zmm12
+	vpaddq zmm0, zmm0, [r9]
 	vpaddq zmm6, zmm6, zmm6
-	vmovdqa64 zmm17, [r10+64]
-	vpmadd52luq zmm1, zmm13, zmm17
-	vpmadd52huq zmm7, zmm13, zmm17
-	vmovdqa64 zmm17, [r8+512]
-	valignq zmm17, zmm17, [r8+448], 2
-	vpsubq zmm17, zmm17, zmm15
-	vpaddq zmm1, zmm1, zmm17
-	vpsubq zmm7, zmm7, zmm16
+	vmovdqa64 zmm14, [r10+64]
+	vpmadd52luq zmm1, zmm14, zmm12
+	vpmadd52huq zmm7, zmm14, zmm12
+	vpaddq zmm1, zmm1, [r9+64]
 	vpaddq zmm7, zmm7, zmm7
-	vmovdqa64 zmm17, [r10+128]
-	vpmadd52luq zmm2, zmm13, zmm17
-	vpmadd52huq zmm8, zmm13, zmm17
-	vmovdqa64 zmm17, [r8+576]
-	valignq zmm17, zmm17, [r8+512], 2
-	vpsubq zmm17, zmm17, zmm15
-	vpaddq zmm2, zmm2, zmm17
-	vpsubq zmm8, zmm8, zmm16
+	vmovdqa64 zmm14, [r10+128]
+	vpmadd52luq zmm2, zmm14, zmm12
+	vpmadd52huq zmm8, zmm14, zmm12
+	vpaddq zmm2, zmm2, [r9+128]
 	vpaddq zmm8, zmm8, zmm8
-	vmovdqa64 zmm17, [r10+192]
-	vpmadd52luq zmm3, zmm13, zmm17
-	vpmadd52huq zmm9, zmm13, zmm17
-	vmovdqa64 zmm17, [r8+640]
-	valignq zmm17, zmm17, [r8+576], 2
-	vpsubq zmm17, zmm17, zmm15
-	vpaddq zmm3, zmm3, zmm17
-	vpsubq zmm9, zmm9, zmm16
+	vmovdqa64 zmm14, [r10+192]
+	vpmadd52luq zmm3, zmm14, zmm12
+	vpmadd52huq zmm9, zmm14, zmm12
+	vpaddq zmm3, zmm3, [r9+192]
 	vpaddq zmm9, zmm9, zmm9
-	vmovdqa64 zmm17, [r10+256]
-	vpmadd52luq zmm4, zmm13, zmm17
-	vpmadd52huq zmm10, zmm13, zmm17
-	vmovdqa64 zmm17, [r8+704]
-	valignq zmm17, zmm17, [r8+640], 2
-	vpsubq zmm17, zmm17, zmm15
-	vpaddq zmm4, zmm4, zmm17
-	vpsubq zmm10, zmm10, zmm16
+	vmovdqa64 zmm14, [r10+256]
+	vpmadd52luq zmm4, zmm14, zmm12
+	vpmadd52huq zmm10, zmm14, zmm12
+	vpaddq zmm4, zmm4, [r9+256]
 	vpaddq zmm10, zmm10, zmm10
-	vmovdqa64 zmm17, [r10+320]
-	vpmadd52luq zmm5, zmm13, zmm17
-	vpmadd52huq zmm11, zmm13, zmm17
-	vmovdqa64 zmm17, [r8+768]
-	valignq zmm17, zmm17, [r8+704], 2
-	vpsubq zmm17, zmm17, zmm15
-	vpaddq zmm5, zmm5, zmm17
-	vpsubq zmm11, zmm11, zmm16
+	vmovdqa64 zmm14, [r10+320]
+	vpmadd52luq zmm5, zmm14, zmm12
+	vpmadd52huq zmm11, zmm14, zmm12
+	vpaddq zmm5, zmm5, [r9+320]
 	vpaddq zmm11, zmm11, zmm11
-	vpxorq xmm17, xmm17, xmm17
-	valignq zmm17, zmm17, [r8+768], 2
-	vpaddq zmm12, zmm12, zmm17
-	valignq zmm17, zmm6, zmm14, 6
-	vpaddq zmm0, zmm0, zmm17
-	valignq zmm17, zmm7, zmm6, 6
-	vpaddq zmm1, zmm1, zmm17
-	valignq zmm17, zmm8, zmm7, 6
-	vpaddq zmm2, zmm2, zmm17
-	valignq zmm17, zmm9, zmm8, 6
-	vpaddq zmm3, zmm3, zmm17
-	valignq zmm17, zmm10, zmm9, 6
-	vpaddq zmm4, zmm4, zmm17
-	valignq zmm17, zmm11, zmm10, 6
-	vpaddq zmm5, zmm5, zmm17
-	vpxorq xmm17, xmm17, xmm17
-	valignq zmm17, zmm17, zmm11, 6
-	vpaddq zmm12, zmm12, zmm17
+	valignq zmm14, zmm6, zmm13, 6
+	vpaddq zmm0, zmm0, zmm14
+	valignq zmm14, zmm7, zmm6, 6
+	vpaddq zmm1, zmm1, zmm14
+	valignq zmm14, zmm8, zmm7, 6
+	vpaddq zmm2, zmm2, zmm14
+	valignq zmm14, zmm9, zmm8, 6
+	vpaddq zmm3, zmm3, zmm14
+	valignq zmm14, zmm10, zmm9, 6
+	vpaddq zmm4, zmm4, zmm14
+	valignq zmm14, zmm11, zmm10, 6
+	vpaddq zmm5, zmm5, zmm14
+	vmovdqu64 zmm12, [r9+384]
+	vpxorq xmm13, xmm13, xmm13
+	valignq zmm13, zmm13, zmm11, 6
+	vpaddq zmm12, zmm12, zmm13
 	vpsrlq zmm6, zmm0, 51
 	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm7, zmm1, 51
@@ -3415,20 +4324,20 @@ mlane_ifma_x2_fold6_reduce:
 	vpandq zmm3, zmm3, [rdi+128]
 	vpsrlq zmm10, zmm4, 51
 	vpandq zmm4, zmm4, [rdi+128]
-	vpsrlq zmm11, zmm5, 51
-	vpandq zmm5, zmm5, [rdi+128]
-	valignq zmm13{k6}{z}, zmm6, zmm6, 6
-	vpaddq zmm0, zmm0, zmm13
-	valignq zmm13, zmm7, zmm6, 6
-	vpaddq zmm1, zmm1, zmm13
-	valignq zmm13, zmm8, zmm7, 6
-	vpaddq zmm2, zmm2, zmm13
-	valignq zmm13, zmm9, zmm8, 6
-	vpaddq zmm3, zmm3, zmm13
-	valignq zmm13, zmm10, zmm9, 6
-	vpaddq zmm4, zmm4, zmm13
-	valignq zmm13, zmm11, zmm10, 6
-	vpaddq zmm5, zmm5, zmm13
+	vpsrlvq zmm11, zmm5, [rdi+1536]
+	vpandq zmm5, zmm5, [rdi+1600]
+	valignq zmm14{k6}{z}, zmm6, zmm6, 6
+	vpaddq zmm0, zmm0, zmm14
+	valignq zmm14, zmm7, zmm6, 6
+	vpaddq zmm1, zmm1, zmm14
+	valignq zmm14, zmm8, zmm7, 6
+	vpaddq zmm2, zmm2, zmm14
+	valignq zmm14, zmm9, zmm8, 6
+	vpaddq zmm3, zmm3, zmm14
+	valignq zmm14, zmm10, zmm9, 6
+	vpaddq zmm4, zmm4, zmm14
+	valignq zmm14, zmm11, zmm10, 6
+	vpaddq zmm5, zmm5, zmm14
 	vpxorq xmm13, xmm13, xmm13
 	valignq zmm13, zmm13, zmm11, 6
 	vpaddq zmm12, zmm12, zmm13
@@ -3441,25 +4350,349 @@ mlane_ifma_x2_fold6_reduce:
 	vmovdqa64 [rsi+384], zmm12
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x2_fold6_reduce, . - mlane_ifma_x2_fold6_reduce
+	.size mlane_ifma_x2_fold_vectors6_reduce, . - mlane_ifma_x2_fold_vectors6_reduce
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
-	.globl mlane_ifma_x2_fold7_mul
-	.hidden mlane_ifma_x2_fold7_mul
+	.globl mlane_ifma_x2_paired_fold_vectors6_mul
+	.hidden mlane_ifma_x2_paired_fold_vectors6_mul
 	.p2align 5
-	.type mlane_ifma_x2_fold7_mul, %function
-mlane_ifma_x2_fold7_mul:
+	.type mlane_ifma_x2_paired_fold_vectors6_mul, %function
+mlane_ifma_x2_paired_fold_vectors6_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	mov eax, 252
 	kmovw k6, eax
-	vmovdqa64 zmm15, [rcx]
-	vmovdqa64 zmm16, [rcx+64]
-	vmovdqa64 zmm17, [rcx+128]
-	vmovdqa64 zmm18, [rcx+192]
-	vmovdqa64 zmm19, [rcx+256]
-	vmovdqa64 zmm20, [rcx+320]
-	vmovdqa64 zmm21, [rcx+384]
+	vpxorq xmm0, xmm0, xmm0
+	vmovdqa64 [r8+832], zmm0
+	call mlane_ifma_x2_vectors6_low_product
+	call mlane_ifma_x2_paired_fold_vectors6_retire
+	call mlane_ifma_x2_vectors6_high_product
+	call mlane_ifma_x2_paired_fold_vectors6_reduce
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_paired_fold_vectors6_mul, . - mlane_ifma_x2_paired_fold_vectors6_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_ifma_x2_paired_fold_vectors6_sqr
+	.hidden mlane_ifma_x2_paired_fold_vectors6_sqr
+	.p2align 5
+	.type mlane_ifma_x2_paired_fold_vectors6_sqr, %function
+mlane_ifma_x2_paired_fold_vectors6_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	mov eax, 252
+	kmovw k6, eax
+	mov eax, 51
+	kmovw k2, eax
+	mov eax, 204
+	kmovw k5, eax
+	vpxorq xmm0, xmm0, xmm0
+	vmovdqa64 [r8+832], zmm0
+.L92:
+	call mlane_ifma_x2_vectors6_low_square
+	call mlane_ifma_x2_paired_fold_vectors6_retire
+	call mlane_ifma_x2_vectors6_high_square
+	call mlane_ifma_x2_paired_fold_vectors6_reduce
+	mov rdx, rsi
+	dec rcx
+	jnz .L92
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_paired_fold_vectors6_sqr, . - mlane_ifma_x2_paired_fold_vectors6_sqr
+
+/* Stores the low columns, the first K of them as digits. */
+	.p2align 5
+	.type mlane_ifma_x2_paired_fold_vectors6_retire, %function
+mlane_ifma_x2_paired_fold_vectors6_retire:
+	.cfi_startproc
+	vpsrlq zmm6, zmm0, 51
+	vpandq zmm0, zmm0, [rdi+128]
+	vpsrlq zmm7, zmm1, 51
+	vpandq zmm1, zmm1, [rdi+128]
+	vpsrlq zmm8, zmm2, 51
+	vpandq zmm2, zmm2, [rdi+128]
+	vpsrlq zmm9, zmm3, 51
+	vpandq zmm3, zmm3, [rdi+128]
+	vpsrlq zmm10, zmm4, 51
+	vpandq zmm4, zmm4, [rdi+128]
+	vpsrlvq zmm11, zmm5, [rdi+1408]
+	vpandq zmm5, zmm5, [rdi+1472]
+	valignq zmm12{k6}{z}, zmm6, zmm6, 6
+	vpaddq zmm0, zmm0, zmm12
+	valignq zmm12, zmm7, zmm6, 6
+	vpaddq zmm1, zmm1, zmm12
+	valignq zmm12, zmm8, zmm7, 6
+	vpaddq zmm2, zmm2, zmm12
+	valignq zmm12, zmm9, zmm8, 6
+	vpaddq zmm3, zmm3, zmm12
+	valignq zmm12, zmm10, zmm9, 6
+	vpaddq zmm4, zmm4, zmm12
+	valignq zmm12, zmm11, zmm10, 6
+	vpaddq zmm5, zmm5, zmm12
+	vmovdqa64 [r8+960], zmm11
+	vpsrlq zmm6, zmm0, 51
+	vpandq zmm0, zmm0, [rdi+128]
+	vpsrlq zmm7, zmm1, 51
+	vpandq zmm1, zmm1, [rdi+128]
+	vpsrlq zmm8, zmm2, 51
+	vpandq zmm2, zmm2, [rdi+128]
+	vpsrlq zmm9, zmm3, 51
+	vpandq zmm3, zmm3, [rdi+128]
+	vpsrlq zmm10, zmm4, 51
+	vpandq zmm4, zmm4, [rdi+128]
+	vpsrlvq zmm11, zmm5, [rdi+1408]
+	vpandq zmm5, zmm5, [rdi+1472]
+	valignq zmm12{k6}{z}, zmm6, zmm6, 6
+	vpaddq zmm0, zmm0, zmm12
+	valignq zmm12, zmm7, zmm6, 6
+	vpaddq zmm1, zmm1, zmm12
+	valignq zmm12, zmm8, zmm7, 6
+	vpaddq zmm2, zmm2, zmm12
+	valignq zmm12, zmm9, zmm8, 6
+	vpaddq zmm3, zmm3, zmm12
+	valignq zmm12, zmm10, zmm9, 6
+	vpaddq zmm4, zmm4, zmm12
+	valignq zmm12, zmm11, zmm10, 6
+	vpaddq zmm5, zmm5, zmm12
+	vpaddq zmm11, zmm11, [r8+960]
+	vmovdqa64 [r8+960], zmm11
+	vmovdqa64 [r8], zmm0
+	vmovdqa64 [r8+64], zmm1
+	vmovdqa64 [r8+128], zmm2
+	vmovdqa64 [r8+192], zmm3
+	vmovdqa64 [r8+256], zmm4
+	vmovdqa64 [r8+320], zmm5
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_paired_fold_vectors6_retire, . - mlane_ifma_x2_paired_fold_vectors6_retire
+
+/* r = T / R mod m, as gen/x86_64/paired_fold.py says. */
+	.p2align 5
+	.type mlane_ifma_x2_paired_fold_vectors6_reduce, %function
+mlane_ifma_x2_paired_fold_vectors6_reduce:
+	.cfi_startproc
+	/* q clears the lowest column */
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm13, xmm13, xmm13
+	vpxorq xmm12, xmm12, xmm12
+	vmovdqa64 zmm6, [r8]
+	vpmadd52luq zmm0, zmm6, [rdi+1664]
+	vpmadd52huq zmm13, zmm6, [rdi+1664]
+	vmovdqa64 zmm6, [r8+64]
+	vpmadd52luq zmm0, zmm6, [rdi+1728]
+	vpmadd52huq zmm13, zmm6, [rdi+1728]
+	vmovdqa64 zmm6, [r8+128]
+	vpmadd52luq zmm0, zmm6, [rdi+1792]
+	vpmadd52huq zmm13, zmm6, [rdi+1792]
+	vmovdqa64 zmm6, [r8+192]
+	vpmadd52luq zmm0, zmm6, [rdi+1856]
+	vpmadd52huq zmm13, zmm6, [rdi+1856]
+	vmovdqa64 zmm6, [r8+256]
+	vpmadd52luq zmm0, zmm6, [rdi+1920]
+	vpmadd52huq zmm13, zmm6, [rdi+1920]
+	vmovdqa64 zmm6, [r8+320]
+	vpmadd52luq zmm0, zmm6, [rdi+1984]
+	vpmadd52huq zmm13, zmm6, [rdi+1984]
+	valignq zmm7, zmm0, zmm0, 6
+	vpaddq zmm0, zmm0, zmm7
+	valignq zmm7, zmm0, zmm0, 4
+	vpaddq zmm0, zmm0, zmm7
+	valignq zmm7, zmm13, zmm13, 6
+	vpaddq zmm13, zmm13, zmm7
+	valignq zmm7, zmm13, zmm13, 4
+	vpaddq zmm13, zmm13, zmm7
+	mov rax, [rdi+1360]
+	vbroadcasti32x4 zmm6, xmmword ptr [r8+rax]
+	vbroadcasti32x4 zmm7, xmmword ptr [r8+1008]
+	vpaddq zmm6, zmm6, zmm7
+	vpaddq zmm0, zmm0, zmm6
+	vpmadd52luq zmm12, zmm0, [rdi+1280]
+	vpmadd52luq zmm0, zmm12, [rdi+1216]
+	vpmadd52huq zmm13, zmm12, [rdi+1216]
+	vpsrlq zmm0, zmm0, 52
+	vpaddq zmm13, zmm13, zmm0
+	vpaddq zmm13, zmm13, zmm13
+	/* the table's rows */
+	lea r10, [rdi+2688]
+	mov r9, r8
+	shr rax, 1
+	lea rdx, [r9+rax]
+	vpxorq xmm14, xmm14, xmm14
+	vpxorq xmm15, xmm15, xmm15
+	vmovdqa64 zmm6, [r8]
+	vpandq zmm6, zmm6, [rdi+2048]
+	vmovdqu64 zmm7, [rdx]
+	vpmadd52luq zmm14, zmm6, zmm7
+	vpmadd52huq zmm15, zmm6, zmm7
+	vmovdqa64 zmm6, [r8+64]
+	vpandq zmm6, zmm6, [rdi+2112]
+	vmovdqu64 zmm7, [rdx+64]
+	vpmadd52luq zmm14, zmm6, zmm7
+	vpmadd52huq zmm15, zmm6, zmm7
+	vmovdqa64 zmm6, [r8+128]
+	vpandq zmm6, zmm6, [rdi+2176]
+	vmovdqu64 zmm7, [rdx+128]
+	vpmadd52luq zmm14, zmm6, zmm7
+	vpmadd52huq zmm15, zmm6, zmm7
+	valignq zmm6, zmm14, zmm14, 6
+	vpaddq zmm14, zmm14, zmm6
+	valignq zmm6, zmm14, zmm14, 4
+	vpaddq zmm14, zmm14, zmm6
+	valignq zmm6, zmm15, zmm15, 6
+	vpaddq zmm15, zmm15, zmm6
+	valignq zmm6, zmm15, zmm15, 4
+	vpaddq zmm15, zmm15, zmm6
+	vmovdqa64 zmm0, [rdi+2240]
+	vmovdqa64 zmm1, [rdi+2304]
+	vmovdqa64 zmm2, [rdi+2368]
+	vmovdqa64 zmm3, [rdi+2432]
+	vmovdqa64 zmm4, [rdi+2496]
+	vmovdqa64 zmm5, [rdi+2560]
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
+.L95:
+	vbroadcasti32x4 zmm16, xmmword ptr [r9]
+	vbroadcasti32x4 zmm17, xmmword ptr [rdx]
+	vpaddq zmm18, zmm17, [r10]
+	vpaddq zmm19, zmm16, [r10+384]
+	vpmadd52luq zmm0, zmm18, zmm19
+	vpmadd52huq zmm6, zmm18, zmm19
+	vpaddq zmm18, zmm17, [r10+64]
+	vpaddq zmm19, zmm16, [r10+448]
+	vpmadd52luq zmm1, zmm18, zmm19
+	vpmadd52huq zmm7, zmm18, zmm19
+	vpaddq zmm18, zmm17, [r10+128]
+	vpaddq zmm19, zmm16, [r10+512]
+	vpmadd52luq zmm2, zmm18, zmm19
+	vpmadd52huq zmm8, zmm18, zmm19
+	vpaddq zmm18, zmm17, [r10+192]
+	vpaddq zmm19, zmm16, [r10+576]
+	vpmadd52luq zmm3, zmm18, zmm19
+	vpmadd52huq zmm9, zmm18, zmm19
+	vpaddq zmm18, zmm17, [r10+256]
+	vpaddq zmm19, zmm16, [r10+640]
+	vpmadd52luq zmm4, zmm18, zmm19
+	vpmadd52huq zmm10, zmm18, zmm19
+	vpaddq zmm18, zmm17, [r10+320]
+	vpaddq zmm19, zmm16, [r10+704]
+	vpmadd52luq zmm5, zmm18, zmm19
+	vpmadd52huq zmm11, zmm18, zmm19
+	add r9, 16
+	add rdx, 16
+	add r10, 768
+	sub rax, 16
+	jnz .L95
+	vpsubq zmm0, zmm0, zmm14
+	vpsubq zmm1, zmm1, zmm14
+	vpsubq zmm2, zmm2, zmm14
+	vpsubq zmm3, zmm3, zmm14
+	vpsubq zmm4, zmm4, zmm14
+	vpsubq zmm5, zmm5, zmm14
+	vpsubq zmm6, zmm6, zmm15
+	vpsubq zmm7, zmm7, zmm15
+	vpsubq zmm8, zmm8, zmm15
+	vpsubq zmm9, zmm9, zmm15
+	vpsubq zmm10, zmm10, zmm15
+	vpsubq zmm11, zmm11, zmm15
+	/* q m, and T's own columns */
+	mov r9, [rdi+1360]
+	lea r9, [r9+r8+16]
+	vmovdqa64 zmm14, [r10]
+	vpmadd52luq zmm0, zmm14, zmm12
+	vpmadd52huq zmm6, zmm14, zmm12
+	vpaddq zmm0, zmm0, [r9]
+	vpaddq zmm6, zmm6, zmm6
+	vmovdqa64 zmm14, [r10+64]
+	vpmadd52luq zmm1, zmm14, zmm12
+	vpmadd52huq zmm7, zmm14, zmm12
+	vpaddq zmm1, zmm1, [r9+64]
+	vpaddq zmm7, zmm7, zmm7
+	vmovdqa64 zmm14, [r10+128]
+	vpmadd52luq zmm2, zmm14, zmm12
+	vpmadd52huq zmm8, zmm14, zmm12
+	vpaddq zmm2, zmm2, [r9+128]
+	vpaddq zmm8, zmm8, zmm8
+	vmovdqa64 zmm14, [r10+192]
+	vpmadd52luq zmm3, zmm14, zmm12
+	vpmadd52huq zmm9, zmm14, zmm12
+	vpaddq zmm3, zmm3, [r9+192]
+	vpaddq zmm9, zmm9, zmm9
+	vmovdqa64 zmm14, [r10+256]
+	vpmadd52luq zmm4, zmm14, zmm12
+	vpmadd52huq zmm10, zmm14, zmm12
+	vpaddq zmm4, zmm4, [r9+256]
+	vpaddq zmm10, zmm10, zmm10
+	vmovdqa64 zmm14, [r10+320]
+	vpmadd52luq zmm5, zmm14, zmm12
+	vpmadd52huq zmm11, zmm14, zmm12
+	vpaddq zmm5, zmm5, [r9+320]
+	vpaddq zmm11, zmm11, zmm11
+	valignq zmm14, zmm6, zmm13, 6
+	vpaddq zmm0, zmm0, zmm14
+	valignq zmm14, zmm7, zmm6, 6
+	vpaddq zmm1, zmm1, zmm14
+	valignq zmm14, zmm8, zmm7, 6
+	vpaddq zmm2, zmm2, zmm14
+	valignq zmm14, zmm9, zmm8, 6
+	vpaddq zmm3, zmm3, zmm14
+	valignq zmm14, zmm10, zmm9, 6
+	vpaddq zmm4, zmm4, zmm14
+	valignq zmm14, zmm11, zmm10, 6
+	vpaddq zmm5, zmm5, zmm14
+	vmovdqu64 zmm12, [r9+384]
+	vpaddq zmm12, zmm12, [rdi+2624]
+	vpxorq xmm13, xmm13, xmm13
+	valignq zmm13, zmm13, zmm11, 6
+	vpaddq zmm12, zmm12, zmm13
+	vpsrlq zmm6, zmm0, 51
+	vpandq zmm0, zmm0, [rdi+128]
+	vpsrlq zmm7, zmm1, 51
+	vpandq zmm1, zmm1, [rdi+128]
+	vpsrlq zmm8, zmm2, 51
+	vpandq zmm2, zmm2, [rdi+128]
+	vpsrlq zmm9, zmm3, 51
+	vpandq zmm3, zmm3, [rdi+128]
+	vpsrlq zmm10, zmm4, 51
+	vpandq zmm4, zmm4, [rdi+128]
+	vpsrlvq zmm11, zmm5, [rdi+1536]
+	vpandq zmm5, zmm5, [rdi+1600]
+	valignq zmm14{k6}{z}, zmm6, zmm6, 6
+	vpaddq zmm0, zmm0, zmm14
+	valignq zmm14, zmm7, zmm6, 6
+	vpaddq zmm1, zmm1, zmm14
+	valignq zmm14, zmm8, zmm7, 6
+	vpaddq zmm2, zmm2, zmm14
+	valignq zmm14, zmm9, zmm8, 6
+	vpaddq zmm3, zmm3, zmm14
+	valignq zmm14, zmm10, zmm9, 6
+	vpaddq zmm4, zmm4, zmm14
+	valignq zmm14, zmm11, zmm10, 6
+	vpaddq zmm5, zmm5, zmm14
+	vpxorq xmm13, xmm13, xmm13
+	valignq zmm13, zmm13, zmm11, 6
+	vpaddq zmm12, zmm12, zmm13
+	vmovdqa64 [rsi], zmm0
+	vmovdqa64 [rsi+64], zmm1
+	vmovdqa64 [rsi+128], zmm2
+	vmovdqa64 [rsi+192], zmm3
+	vmovdqa64 [rsi+256], zmm4
+	vmovdqa64 [rsi+320], zmm5
+	vmovdqa64 [rsi+384], zmm12
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_paired_fold_vectors6_reduce, . - mlane_ifma_x2_paired_fold_vectors6_reduce
+
+/* The low columns of a b, in registers. */
+	.p2align 5
+	.type mlane_ifma_x2_vectors7_low_product, %function
+mlane_ifma_x2_vectors7_low_product:
+	.cfi_startproc
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
 	vpxorq xmm2, xmm2, xmm2
@@ -3475,83 +4708,85 @@ mlane_ifma_x2_fold7_mul:
 	vpxorq xmm12, xmm12, xmm12
 	vpxorq xmm13, xmm13, xmm13
 	mov r9, rdx
-	mov eax, 4
-	jmp .L91
-.L92:
-	valignq zmm21, zmm21, zmm20, 6
-	valignq zmm20, zmm20, zmm19, 6
-	valignq zmm19, zmm19, zmm18, 6
-	valignq zmm18, zmm18, zmm17, 6
-	valignq zmm17, zmm17, zmm16, 6
-	valignq zmm16, zmm16, zmm15, 6
-	valignq zmm15{k6}{z}, zmm15, zmm15, 6
+	mov r11, rcx
+	xor eax, eax
+	vmovdqa64 zmm14, [r11]
+.L96:
+	vbroadcasti32x4 zmm16, xmmword ptr [r9]
+	vbroadcasti32x4 zmm17, xmmword ptr [r9+64]
+	vbroadcasti32x4 zmm18, xmmword ptr [r9+128]
+	vbroadcasti32x4 zmm19, xmmword ptr [r9+192]
+	vbroadcasti32x4 zmm20, xmmword ptr [r9+256]
+	vbroadcasti32x4 zmm21, xmmword ptr [r9+320]
+	vbroadcasti32x4 zmm22, xmmword ptr [r9+384]
+	vpmadd52luq zmm0, zmm16, zmm14
+	vpmadd52huq zmm7, zmm16, zmm14
+	vpmadd52luq zmm1, zmm17, zmm14
+	vpmadd52huq zmm8, zmm17, zmm14
+	vpmadd52luq zmm2, zmm18, zmm14
+	vpmadd52huq zmm9, zmm18, zmm14
+	vpmadd52luq zmm3, zmm19, zmm14
+	vpmadd52huq zmm10, zmm19, zmm14
+	vpmadd52luq zmm4, zmm20, zmm14
+	vpmadd52huq zmm11, zmm20, zmm14
+	vpmadd52luq zmm5, zmm21, zmm14
+	vpmadd52huq zmm12, zmm21, zmm14
+	vpmadd52luq zmm6, zmm22, zmm14
+	vpmadd52huq zmm13, zmm22, zmm14
+	vmovdqu64 zmm15, [r11+64]
+	vpmadd52luq zmm1, zmm16, zmm15
+	vpmadd52huq zmm8, zmm16, zmm15
+	vpmadd52luq zmm2, zmm17, zmm15
+	vpmadd52huq zmm9, zmm17, zmm15
+	vpmadd52luq zmm3, zmm18, zmm15
+	vpmadd52huq zmm10, zmm18, zmm15
+	vpmadd52luq zmm4, zmm19, zmm15
+	vpmadd52huq zmm11, zmm19, zmm15
+	vpmadd52luq zmm5, zmm20, zmm15
+	vpmadd52huq zmm12, zmm20, zmm15
+	vpmadd52luq zmm6, zmm21, zmm15
+	vpmadd52huq zmm13, zmm21, zmm15
+	vmovdqu64 zmm15, [r11+128]
+	vpmadd52luq zmm2, zmm16, zmm15
+	vpmadd52huq zmm9, zmm16, zmm15
+	vpmadd52luq zmm3, zmm17, zmm15
+	vpmadd52huq zmm10, zmm17, zmm15
+	vpmadd52luq zmm4, zmm18, zmm15
+	vpmadd52huq zmm11, zmm18, zmm15
+	vpmadd52luq zmm5, zmm19, zmm15
+	vpmadd52huq zmm12, zmm19, zmm15
+	vpmadd52luq zmm6, zmm20, zmm15
+	vpmadd52huq zmm13, zmm20, zmm15
+	vmovdqu64 zmm15, [r11+192]
+	vpmadd52luq zmm3, zmm16, zmm15
+	vpmadd52huq zmm10, zmm16, zmm15
+	vpmadd52luq zmm4, zmm17, zmm15
+	vpmadd52huq zmm11, zmm17, zmm15
+	vpmadd52luq zmm5, zmm18, zmm15
+	vpmadd52huq zmm12, zmm18, zmm15
+	vpmadd52luq zmm6, zmm19, zmm15
+	vpmadd52huq zmm13, zmm19, zmm15
+	vmovdqu64 zmm15, [r11+256]
+	vpmadd52luq zmm4, zmm16, zmm15
+	vpmadd52huq zmm11, zmm16, zmm15
+	vpmadd52luq zmm5, zmm17, zmm15
+	vpmadd52huq zmm12, zmm17, zmm15
+	vpmadd52luq zmm6, zmm18, zmm15
+	vpmadd52huq zmm13, zmm18, zmm15
+	vmovdqu64 zmm15, [r11+320]
+	vpmadd52luq zmm5, zmm16, zmm15
+	vpmadd52huq zmm12, zmm16, zmm15
+	vpmadd52luq zmm6, zmm17, zmm15
+	vpmadd52huq zmm13, zmm17, zmm15
+	vmovdqu64 zmm15, [r11+384]
+	vpmadd52luq zmm6, zmm16, zmm15
+	vpmadd52huq zmm13, zmm16, zmm15
+	valignq zmm14{k6}{z}, zmm14, zmm14, 6
 	add r9, 16
-.L91:
-	vbroadcasti32x4 zmm14, xmmword ptr [r9]
-	vpmadd52luq zmm0, zmm14, zmm15
-	vpmadd52huq zmm7, zmm14, zmm15
-	vpmadd52luq zmm1, zmm14, zmm16
-	vpmadd52huq zmm8, zmm14, zmm16
-	vpmadd52luq zmm2, zmm14, zmm17
-	vpmadd52huq zmm9, zmm14, zmm17
-	vpmadd52luq zmm3, zmm14, zmm18
-	vpmadd52huq zmm10, zmm14, zmm18
-	vpmadd52luq zmm4, zmm14, zmm19
-	vpmadd52huq zmm11, zmm14, zmm19
-	vpmadd52luq zmm5, zmm14, zmm20
-	vpmadd52huq zmm12, zmm14, zmm20
-	vpmadd52luq zmm6, zmm14, zmm21
-	vpmadd52huq zmm13, zmm14, zmm21
-	vbroadcasti32x4 zmm14, xmmword ptr [r9+64]
-	vpmadd52luq zmm1, zmm14, zmm15
-	vpmadd52huq zmm8, zmm14, zmm15
-	vpmadd52luq zmm2, zmm14, zmm16
-	vpmadd52huq zmm9, zmm14, zmm16
-	vpmadd52luq zmm3, zmm14, zmm17
-	vpmadd52huq zmm10, zmm14, zmm17
-	vpmadd52luq zmm4, zmm14, zmm18
-	vpmadd52huq zmm11, zmm14, zmm18
-	vpmadd52luq zmm5, zmm14, zmm19
-	vpmadd52huq zmm12, zmm14, zmm19
-	vpmadd52luq zmm6, zmm14, zmm20
-	vpmadd52huq zmm13, zmm14, zmm20
-	vbroadcasti32x4 zmm14, xmmword ptr [r9+128]
-	vpmadd52luq zmm2, zmm14, zmm15
-	vpmadd52huq zmm9, zmm14, zmm15
-	vpmadd52luq zmm3, zmm14, zmm16
-	vpmadd52huq zmm10, zmm14, zmm16
-	vpmadd52luq zmm4, zmm14, zmm17
-	vpmadd52huq zmm11, zmm14, zmm17
-	vpmadd52luq zmm5, zmm14, zmm18
-	vpmadd52huq zmm12, zmm14, zmm18
-	vpmadd52luq zmm6, zmm14, zmm19
-	vpmadd52huq zmm13, zmm14, zmm19
-	vbroadcasti32x4 zmm14, xmmword ptr [r9+192]
-	vpmadd52luq zmm3, zmm14, zmm15
-	vpmadd52huq zmm10, zmm14, zmm15
-	vpmadd52luq zmm4, zmm14, zmm16
-	vpmadd52huq zmm11, zmm14, zmm16
-	vpmadd52luq zmm5, zmm14, zmm17
-	vpmadd52huq zmm12, zmm14, zmm17
-	vpmadd52luq zmm6, zmm14, zmm18
-	vpmadd52huq zmm13, zmm14, zmm18
-	vbroadcasti32x4 zmm14, xmmword ptr [r9+256]
-	vpmadd52luq zmm4, zmm14, zmm15
-	vpmadd52huq zmm11, zmm14, zmm15
-	vpmadd52luq zmm5, zmm14, zmm16
-	vpmadd52huq zmm12, zmm14, zmm16
-	vpmadd52luq zmm6, zmm14, zmm17
-	vpmadd52huq zmm13, zmm14, zmm17
-	vbroadcasti32x4 zmm14, xmmword ptr [r9+320]
-	vpmadd52luq zmm5, zmm14, zmm15
-	vpmadd52huq zmm12, zmm14, zmm15
-	vpmadd52luq zmm6, zmm14, zmm16
-	vpmadd52huq zmm13, zmm14, zmm16
-	vbroadcasti32x4 zmm14, xmmword ptr [r9+384]
-	vpmadd52luq zmm6, zmm14, zmm15
-	vpmadd52huq zmm13, zmm14, zmm15
-	dec eax
-	jnz .L92
+	sub r11, 16
+	inc rax
+	cmp rax, 4
+	jb .L96
 	vpaddq zmm7, zmm7, zmm7
 	vpaddq zmm8, zmm8, zmm8
 	vpaddq zmm9, zmm9, zmm9
@@ -3573,16 +4808,16 @@ mlane_ifma_x2_fold7_mul:
 	vpaddq zmm5, zmm5, zmm14
 	valignq zmm14, zmm13, zmm12, 6
 	vpaddq zmm6, zmm6, zmm14
-	vmovdqa64 [r8+960], zmm13
-	call mlane_ifma_x2_fold7_retire
-	vmovdqa64 zmm15, [rcx]
-	vmovdqa64 zmm16, [rcx+64]
-	vmovdqa64 zmm17, [rcx+128]
-	vmovdqa64 zmm18, [rcx+192]
-	vmovdqa64 zmm19, [rcx+256]
-	vmovdqa64 zmm20, [rcx+320]
-	vmovdqa64 zmm21, [rcx+384]
-	vmovdqa64 zmm22, [rcx+448]
+	vmovdqa64 [r8+1024], zmm13
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_vectors7_low_product, . - mlane_ifma_x2_vectors7_low_product
+
+/* The high columns of a b, in scratch. */
+	.p2align 5
+	.type mlane_ifma_x2_vectors7_high_product, %function
+mlane_ifma_x2_vectors7_high_product:
+	.cfi_startproc
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
 	vpxorq xmm2, xmm2, xmm2
@@ -3598,99 +4833,109 @@ mlane_ifma_x2_fold7_mul:
 	vpxorq xmm12, xmm12, xmm12
 	vpxorq xmm13, xmm13, xmm13
 	mov r9, rdx
-	vbroadcasti32x4 zmm14, xmmword ptr [r9+448]
+	mov r11, rcx
+	xor eax, eax
+	vbroadcasti32x4 zmm14, xmmword ptr [rdx+448]
+	vmovdqa64 zmm15, [rcx]
 	vpmadd52luq zmm0, zmm14, zmm15
 	vpmadd52huq zmm7, zmm14, zmm15
-	vpmadd52luq zmm1, zmm14, zmm16
-	vpmadd52huq zmm8, zmm14, zmm16
-	vpmadd52luq zmm2, zmm14, zmm17
-	vpmadd52huq zmm9, zmm14, zmm17
-	vpmadd52luq zmm3, zmm14, zmm18
-	vpmadd52huq zmm10, zmm14, zmm18
-	vpmadd52luq zmm4, zmm14, zmm19
-	vpmadd52huq zmm11, zmm14, zmm19
-	vpmadd52luq zmm5, zmm14, zmm20
-	vpmadd52huq zmm12, zmm14, zmm20
-	vpmadd52luq zmm6, zmm14, zmm21
-	vpmadd52huq zmm13, zmm14, zmm21
-	mov eax, 4
-	jmp .L93
-.L94:
-	valignq zmm22, zmm22, zmm21, 6
-	valignq zmm21, zmm21, zmm20, 6
-	valignq zmm20, zmm20, zmm19, 6
-	valignq zmm19, zmm19, zmm18, 6
-	valignq zmm18, zmm18, zmm17, 6
-	valignq zmm17, zmm17, zmm16, 6
-	valignq zmm16, zmm16, zmm15, 6
-	valignq zmm15{k6}{z}, zmm15, zmm15, 6
+	vmovdqa64 zmm15, [rcx+64]
+	vpmadd52luq zmm1, zmm14, zmm15
+	vpmadd52huq zmm8, zmm14, zmm15
+	vmovdqa64 zmm15, [rcx+128]
+	vpmadd52luq zmm2, zmm14, zmm15
+	vpmadd52huq zmm9, zmm14, zmm15
+	vmovdqa64 zmm15, [rcx+192]
+	vpmadd52luq zmm3, zmm14, zmm15
+	vpmadd52huq zmm10, zmm14, zmm15
+	vmovdqa64 zmm15, [rcx+256]
+	vpmadd52luq zmm4, zmm14, zmm15
+	vpmadd52huq zmm11, zmm14, zmm15
+	vmovdqa64 zmm15, [rcx+320]
+	vpmadd52luq zmm5, zmm14, zmm15
+	vpmadd52huq zmm12, zmm14, zmm15
+	vmovdqa64 zmm15, [rcx+384]
+	vpmadd52luq zmm6, zmm14, zmm15
+	vpmadd52huq zmm13, zmm14, zmm15
+.L97:
+	vbroadcasti32x4 zmm16, xmmword ptr [r9]
+	vbroadcasti32x4 zmm17, xmmword ptr [r9+64]
+	vbroadcasti32x4 zmm18, xmmword ptr [r9+128]
+	vbroadcasti32x4 zmm19, xmmword ptr [r9+192]
+	vbroadcasti32x4 zmm20, xmmword ptr [r9+256]
+	vbroadcasti32x4 zmm21, xmmword ptr [r9+320]
+	vbroadcasti32x4 zmm22, xmmword ptr [r9+384]
+	vmovdqu64 zmm15, [r11+64]
+	vpmadd52luq zmm0, zmm22, zmm15
+	vpmadd52huq zmm7, zmm22, zmm15
+	vmovdqu64 zmm15, [r11+128]
+	vpmadd52luq zmm0, zmm21, zmm15
+	vpmadd52huq zmm7, zmm21, zmm15
+	vpmadd52luq zmm1, zmm22, zmm15
+	vpmadd52huq zmm8, zmm22, zmm15
+	vmovdqu64 zmm15, [r11+192]
+	vpmadd52luq zmm0, zmm20, zmm15
+	vpmadd52huq zmm7, zmm20, zmm15
+	vpmadd52luq zmm1, zmm21, zmm15
+	vpmadd52huq zmm8, zmm21, zmm15
+	vpmadd52luq zmm2, zmm22, zmm15
+	vpmadd52huq zmm9, zmm22, zmm15
+	vmovdqu64 zmm15, [r11+256]
+	vpmadd52luq zmm0, zmm19, zmm15
+	vpmadd52huq zmm7, zmm19, zmm15
+	vpmadd52luq zmm1, zmm20, zmm15
+	vpmadd52huq zmm8, zmm20, zmm15
+	vpmadd52luq zmm2, zmm21, zmm15
+	vpmadd52huq zmm9, zmm21, zmm15
+	vpmadd52luq zmm3, zmm22, zmm15
+	vpmadd52huq zmm10, zmm22, zmm15
+	vmovdqu64 zmm15, [r11+320]
+	vpmadd52luq zmm0, zmm18, zmm15
+	vpmadd52huq zmm7, zmm18, zmm15
+	vpmadd52luq zmm1, zmm19, zmm15
+	vpmadd52huq zmm8, zmm19, zmm15
+	vpmadd52luq zmm2, zmm20, zmm15
+	vpmadd52huq zmm9, zmm20, zmm15
+	vpmadd52luq zmm3, zmm21, zmm15
+	vpmadd52huq zmm10, zmm21, zmm15
+	vpmadd52luq zmm4, zmm22, zmm15
+	vpmadd52huq zmm11, zmm22, zmm15
+	vmovdqu64 zmm15, [r11+384]
+	vpmadd52luq zmm0, zmm17, zmm15
+	vpmadd52huq zmm7, zmm17, zmm15
+	vpmadd52luq zmm1, zmm18, zmm15
+	vpmadd52huq zmm8, zmm18, zmm15
+	vpmadd52luq zmm2, zmm19, zmm15
+	vpmadd52huq zmm9, zmm19, zmm15
+	vpmadd52luq zmm3, zmm20, zmm15
+	vpmadd52huq zmm10, zmm20, zmm15
+	vpmadd52luq zmm4, zmm21, zmm15
+	vpmadd52huq zmm11, zmm21, zmm15
+	vpmadd52luq zmm5, zmm22, zmm15
+	vpmadd52huq zmm12, zmm22, zmm15
+	cmp rax, [rdi+1368]
+	jb .L98
+	vmovdqu64 zmm15, [r11+448]
+	vpmadd52luq zmm0, zmm16, zmm15
+	vpmadd52huq zmm7, zmm16, zmm15
+	vpmadd52luq zmm1, zmm17, zmm15
+	vpmadd52huq zmm8, zmm17, zmm15
+	vpmadd52luq zmm2, zmm18, zmm15
+	vpmadd52huq zmm9, zmm18, zmm15
+	vpmadd52luq zmm3, zmm19, zmm15
+	vpmadd52huq zmm10, zmm19, zmm15
+	vpmadd52luq zmm4, zmm20, zmm15
+	vpmadd52huq zmm11, zmm20, zmm15
+	vpmadd52luq zmm5, zmm21, zmm15
+	vpmadd52huq zmm12, zmm21, zmm15
+	vpmadd52luq zmm6, zmm22, zmm15
+	vpmadd52huq zmm13, zmm22, zmm15
+.L98:
 	add r9, 16
-.L93:
-	vbroadcasti32x4 zmm14, xmmword ptr [r9]
-	vpmadd52luq zmm0, zmm14, zmm22
-	vpmadd52huq zmm7, zmm14, zmm22
-	vbroadcasti32x4 zmm14, xmmword ptr [r9+64]
-	vpmadd52luq zmm0, zmm14, zmm21
-	vpmadd52huq zmm7, zmm14, zmm21
-	vpmadd52luq zmm1, zmm14, zmm22
-	vpmadd52huq zmm8, zmm14, zmm22
-	vbroadcasti32x4 zmm14, xmmword ptr [r9+128]
-	vpmadd52luq zmm0, zmm14, zmm20
-	vpmadd52huq zmm7, zmm14, zmm20
-	vpmadd52luq zmm1, zmm14, zmm21
-	vpmadd52huq zmm8, zmm14, zmm21
-	vpmadd52luq zmm2, zmm14, zmm22
-	vpmadd52huq zmm9, zmm14, zmm22
-	vbroadcasti32x4 zmm14, xmmword ptr [r9+192]
-	vpmadd52luq zmm0, zmm14, zmm19
-	vpmadd52huq zmm7, zmm14, zmm19
-	vpmadd52luq zmm1, zmm14, zmm20
-	vpmadd52huq zmm8, zmm14, zmm20
-	vpmadd52luq zmm2, zmm14, zmm21
-	vpmadd52huq zmm9, zmm14, zmm21
-	vpmadd52luq zmm3, zmm14, zmm22
-	vpmadd52huq zmm10, zmm14, zmm22
-	vbroadcasti32x4 zmm14, xmmword ptr [r9+256]
-	vpmadd52luq zmm0, zmm14, zmm18
-	vpmadd52huq zmm7, zmm14, zmm18
-	vpmadd52luq zmm1, zmm14, zmm19
-	vpmadd52huq zmm8, zmm14, zmm19
-	vpmadd52luq zmm2, zmm14, zmm20
-	vpmadd52huq zmm9, zmm14, zmm20
-	vpmadd52luq zmm3, zmm14, zmm21
-	vpmadd52huq zmm10, zmm14, zmm21
-	vpmadd52luq zmm4, zmm14, zmm22
-	vpmadd52huq zmm11, zmm14, zmm22
-	vbroadcasti32x4 zmm14, xmmword ptr [r9+320]
-	vpmadd52luq zmm0, zmm14, zmm17
-	vpmadd52huq zmm7, zmm14, zmm17
-	vpmadd52luq zmm1, zmm14, zmm18
-	vpmadd52huq zmm8, zmm14, zmm18
-	vpmadd52luq zmm2, zmm14, zmm19
-	vpmadd52huq zmm9, zmm14, zmm19
-	vpmadd52luq zmm3, zmm14, zmm20
-	vpmadd52huq zmm10, zmm14, zmm20
-	vpmadd52luq zmm4, zmm14, zmm21
-	vpmadd52huq zmm11, zmm14, zmm21
-	vpmadd52luq zmm5, zmm14, zmm22
-	vpmadd52huq zmm12, zmm14, zmm22
-	vbroadcasti32x4 zmm14, xmmword ptr [r9+384]
-	vpmadd52luq zmm0, zmm14, zmm16
-	vpmadd52huq zmm7, zmm14, zmm16
-	vpmadd52luq zmm1, zmm14, zmm17
-	vpmadd52huq zmm8, zmm14, zmm17
-	vpmadd52luq zmm2, zmm14, zmm18
-	vpmadd52huq zmm9, zmm14, zmm18
-	vpmadd52luq zmm3, zmm14, zmm19
-	vpmadd52huq zmm10, zmm14, zmm19
-	vpmadd52luq zmm4, zmm14, zmm20
-	vpmadd52huq zmm11, zmm14, zmm20
-	vpmadd52luq zmm5, zmm14, zmm21
-	vpmadd52huq zmm12, zmm14, zmm21
-	vpmadd52luq zmm6, zmm14, zmm22
-	vpmadd52huq zmm13, zmm14, zmm22
-	dec eax
-	jnz .L94
+	sub r11, 16
+	inc rax
+	cmp rax, 4
+	jb .L97
 	vpaddq zmm7, zmm7, zmm7
 	vpaddq zmm8, zmm8, zmm8
 	vpaddq zmm9, zmm9, zmm9
@@ -3704,7 +4949,7 @@ mlane_ifma_x2_fold7_mul:
 	vpmadd52luq zmm15, zmm14, [rcx+448]
 	vpmadd52huq zmm16, zmm14, [rcx+448]
 	vpaddq zmm16, zmm16, zmm16
-	valignq zmm17, zmm7, [r8+960], 6
+	valignq zmm17, zmm7, [r8+1024], 6
 	vpaddq zmm0, zmm0, zmm17
 	valignq zmm17, zmm8, zmm7, 6
 	vpaddq zmm1, zmm1, zmm17
@@ -3728,34 +4973,15 @@ mlane_ifma_x2_fold7_mul:
 	vmovdqa64 [r8+768], zmm5
 	vmovdqa64 [r8+832], zmm6
 	vmovdqa64 [r8+896], zmm15
-	call mlane_ifma_x2_fold7_reduce
-	vzeroupper
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x2_fold7_mul, . - mlane_ifma_x2_fold7_mul
+	.size mlane_ifma_x2_vectors7_high_product, . - mlane_ifma_x2_vectors7_high_product
 
-/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
-	.globl mlane_ifma_x2_fold7_sqr
-	.hidden mlane_ifma_x2_fold7_sqr
+/* The low columns of a^2, in registers. */
 	.p2align 5
-	.type mlane_ifma_x2_fold7_sqr, %function
-mlane_ifma_x2_fold7_sqr:
+	.type mlane_ifma_x2_vectors7_low_square, %function
+mlane_ifma_x2_vectors7_low_square:
 	.cfi_startproc
-	_CET_ENDBR
-	mov eax, 252
-	kmovw k6, eax
-	mov eax, 51
-	kmovw k2, eax
-	mov eax, 204
-	kmovw k5, eax
-.L95:
-	vmovdqa64 zmm15, [rdx]
-	vmovdqa64 zmm16, [rdx+64]
-	vmovdqa64 zmm17, [rdx+128]
-	vmovdqa64 zmm18, [rdx+192]
-	vmovdqa64 zmm19, [rdx+256]
-	vmovdqa64 zmm20, [rdx+320]
-	vmovdqa64 zmm21, [rdx+384]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
 	vpxorq xmm2, xmm2, xmm2
@@ -3771,101 +4997,102 @@ mlane_ifma_x2_fold7_sqr:
 	vpxorq xmm12, xmm12, xmm12
 	vpxorq xmm13, xmm13, xmm13
 	mov r9, rdx
+	mov r11, rdx
+	xor eax, eax
 	lea r10, [rdi+704]
-	mov eax, 2
-	jmp .L96
-.L97:
-	valignq zmm21, zmm21, zmm20, 6
-	valignq zmm20, zmm20, zmm19, 6
-	valignq zmm19, zmm19, zmm18, 6
-	valignq zmm18, zmm18, zmm17, 6
-	valignq zmm17, zmm17, zmm16, 6
-	valignq zmm16, zmm16, zmm15, 6
-	valignq zmm15{k6}{z}, zmm15, zmm15, 6
-	add r9, 16
-.L96:
-	kmovw k1, word ptr [r10]
-	add r10, 64
-	vbroadcasti32x4 zmm14, xmmword ptr [r9]
-	vpmadd52luq zmm0{k1}, zmm14, zmm15
-	vpmadd52huq zmm7{k1}, zmm14, zmm15
-	vpmadd52luq zmm1, zmm14, zmm16
-	vpmadd52huq zmm8, zmm14, zmm16
-	vpmadd52luq zmm2, zmm14, zmm17
-	vpmadd52huq zmm9, zmm14, zmm17
-	vpmadd52luq zmm3, zmm14, zmm18
-	vpmadd52huq zmm10, zmm14, zmm18
-	vpmadd52luq zmm4, zmm14, zmm19
-	vpmadd52huq zmm11, zmm14, zmm19
-	vpmadd52luq zmm5, zmm14, zmm20
-	vpmadd52huq zmm12, zmm14, zmm20
-	vpmadd52luq zmm6, zmm14, zmm21
-	vpmadd52huq zmm13, zmm14, zmm21
-	vbroadcasti32x4 zmm14, xmmword ptr [r9+64]
-	vpmadd52luq zmm2{k1}, zmm14, zmm16
-	vpmadd52huq zmm9{k1}, zmm14, zmm16
-	vpmadd52luq zmm3, zmm14, zmm17
-	vpmadd52huq zmm10, zmm14, zmm17
-	vpmadd52luq zmm4, zmm14, zmm18
-	vpmadd52huq zmm11, zmm14, zmm18
-	vpmadd52luq zmm5, zmm14, zmm19
-	vpmadd52huq zmm12, zmm14, zmm19
-	vpmadd52luq zmm6, zmm14, zmm20
-	vpmadd52huq zmm13, zmm14, zmm20
-	vbroadcasti32x4 zmm14, xmmword ptr [r9+128]
-	vpmadd52luq zmm4{k1}, zmm14, zmm17
-	vpmadd52huq zmm11{k1}, zmm14, zmm17
-	vpmadd52luq zmm5, zmm14, zmm18
-	vpmadd52huq zmm12, zmm14, zmm18
-	vpmadd52luq zmm6, zmm14, zmm19
-	vpmadd52huq zmm13, zmm14, zmm19
-	vbroadcasti32x4 zmm14, xmmword ptr [r9+192]
-	vpmadd52luq zmm6{k1}, zmm14, zmm18
-	vpmadd52huq zmm13{k1}, zmm14, zmm18
-	dec eax
-	jnz .L97
-	mov eax, 2
+	vmovdqa64 zmm14, [r11]
 .L99:
-	valignq zmm21, zmm21, zmm20, 6
-	valignq zmm20, zmm20, zmm19, 6
-	valignq zmm19, zmm19, zmm18, 6
-	valignq zmm18, zmm18, zmm17, 6
-	valignq zmm17, zmm17, zmm16, 6
-	valignq zmm16, zmm16, zmm15, 6
-	valignq zmm15{k6}{z}, zmm15, zmm15, 6
-	add r9, 16
-.L98:
 	kmovw k1, word ptr [r10]
 	add r10, 64
-	vbroadcasti32x4 zmm14, xmmword ptr [r9]
-	vpmadd52luq zmm1{k1}, zmm14, zmm16
-	vpmadd52huq zmm8{k1}, zmm14, zmm16
-	vpmadd52luq zmm2, zmm14, zmm17
-	vpmadd52huq zmm9, zmm14, zmm17
-	vpmadd52luq zmm3, zmm14, zmm18
-	vpmadd52huq zmm10, zmm14, zmm18
-	vpmadd52luq zmm4, zmm14, zmm19
-	vpmadd52huq zmm11, zmm14, zmm19
-	vpmadd52luq zmm5, zmm14, zmm20
-	vpmadd52huq zmm12, zmm14, zmm20
-	vpmadd52luq zmm6, zmm14, zmm21
-	vpmadd52huq zmm13, zmm14, zmm21
-	vbroadcasti32x4 zmm14, xmmword ptr [r9+64]
-	vpmadd52luq zmm3{k1}, zmm14, zmm17
-	vpmadd52huq zmm10{k1}, zmm14, zmm17
-	vpmadd52luq zmm4, zmm14, zmm18
-	vpmadd52huq zmm11, zmm14, zmm18
-	vpmadd52luq zmm5, zmm14, zmm19
-	vpmadd52huq zmm12, zmm14, zmm19
-	vpmadd52luq zmm6, zmm14, zmm20
-	vpmadd52huq zmm13, zmm14, zmm20
-	vbroadcasti32x4 zmm14, xmmword ptr [r9+128]
-	vpmadd52luq zmm5{k1}, zmm14, zmm18
-	vpmadd52huq zmm12{k1}, zmm14, zmm18
-	vpmadd52luq zmm6, zmm14, zmm19
-	vpmadd52huq zmm13, zmm14, zmm19
-	dec eax
-	jnz .L99
+	vbroadcasti32x4 zmm16, xmmword ptr [r9]
+	vbroadcasti32x4 zmm17, xmmword ptr [r9+64]
+	vbroadcasti32x4 zmm18, xmmword ptr [r9+128]
+	vbroadcasti32x4 zmm19, xmmword ptr [r9+192]
+	vpmadd52luq zmm0{k1}, zmm16, zmm14
+	vpmadd52huq zmm7{k1}, zmm16, zmm14
+	vmovdqu64 zmm15, [r11+64]
+	vpmadd52luq zmm1, zmm16, zmm15
+	vpmadd52huq zmm8, zmm16, zmm15
+	vpmadd52luq zmm2{k1}, zmm17, zmm15
+	vpmadd52huq zmm9{k1}, zmm17, zmm15
+	vmovdqu64 zmm15, [r11+128]
+	vpmadd52luq zmm2, zmm16, zmm15
+	vpmadd52huq zmm9, zmm16, zmm15
+	vpmadd52luq zmm3, zmm17, zmm15
+	vpmadd52huq zmm10, zmm17, zmm15
+	vpmadd52luq zmm4{k1}, zmm18, zmm15
+	vpmadd52huq zmm11{k1}, zmm18, zmm15
+	vmovdqu64 zmm15, [r11+192]
+	vpmadd52luq zmm3, zmm16, zmm15
+	vpmadd52huq zmm10, zmm16, zmm15
+	vpmadd52luq zmm4, zmm17, zmm15
+	vpmadd52huq zmm11, zmm17, zmm15
+	vpmadd52luq zmm5, zmm18, zmm15
+	vpmadd52huq zmm12, zmm18, zmm15
+	vpmadd52luq zmm6{k1}, zmm19, zmm15
+	vpmadd52huq zmm13{k1}, zmm19, zmm15
+	vmovdqu64 zmm15, [r11+256]
+	vpmadd52luq zmm4, zmm16, zmm15
+	vpmadd52huq zmm11, zmm16, zmm15
+	vpmadd52luq zmm5, zmm17, zmm15
+	vpmadd52huq zmm12, zmm17, zmm15
+	vpmadd52luq zmm6, zmm18, zmm15
+	vpmadd52huq zmm13, zmm18, zmm15
+	vmovdqu64 zmm15, [r11+320]
+	vpmadd52luq zmm5, zmm16, zmm15
+	vpmadd52huq zmm12, zmm16, zmm15
+	vpmadd52luq zmm6, zmm17, zmm15
+	vpmadd52huq zmm13, zmm17, zmm15
+	vmovdqu64 zmm15, [r11+384]
+	vpmadd52luq zmm6, zmm16, zmm15
+	vpmadd52huq zmm13, zmm16, zmm15
+	valignq zmm14{k6}{z}, zmm14, zmm14, 6
+	add r9, 16
+	sub r11, 16
+	inc rax
+	cmp rax, 2
+	jb .L99
+.L100:
+	kmovw k1, word ptr [r10]
+	add r10, 64
+	vbroadcasti32x4 zmm16, xmmword ptr [r9]
+	vbroadcasti32x4 zmm17, xmmword ptr [r9+64]
+	vbroadcasti32x4 zmm18, xmmword ptr [r9+128]
+	vmovdqu64 zmm15, [r11+64]
+	vpmadd52luq zmm1{k1}, zmm16, zmm15
+	vpmadd52huq zmm8{k1}, zmm16, zmm15
+	vmovdqu64 zmm15, [r11+128]
+	vpmadd52luq zmm2, zmm16, zmm15
+	vpmadd52huq zmm9, zmm16, zmm15
+	vpmadd52luq zmm3{k1}, zmm17, zmm15
+	vpmadd52huq zmm10{k1}, zmm17, zmm15
+	vmovdqu64 zmm15, [r11+192]
+	vpmadd52luq zmm3, zmm16, zmm15
+	vpmadd52huq zmm10, zmm16, zmm15
+	vpmadd52luq zmm4, zmm17, zmm15
+	vpmadd52huq zmm11, zmm17, zmm15
+	vpmadd52luq zmm5{k1}, zmm18, zmm15
+	vpmadd52huq zmm12{k1}, zmm18, zmm15
+	vmovdqu64 zmm15, [r11+256]
+	vpmadd52luq zmm4, zmm16, zmm15
+	vpmadd52huq zmm11, zmm16, zmm15
+	vpmadd52luq zmm5, zmm17, zmm15
+	vpmadd52huq zmm12, zmm17, zmm15
+	vpmadd52luq zmm6, zmm18, zmm15
+	vpmadd52huq zmm13, zmm18, zmm15
+	vmovdqu64 zmm15, [r11+320]
+	vpmadd52luq zmm5, zmm16, zmm15
+	vpmadd52huq zmm12, zmm16, zmm15
+	vpmadd52luq zmm6, zmm17, zmm15
+	vpmadd52huq zmm13, zmm17, zmm15
+	vmovdqu64 zmm15, [r11+384]
+	vpmadd52luq zmm6, zmm16, zmm15
+	vpmadd52huq zmm13, zmm16, zmm15
+	add r9, 16
+	sub r11, 16
+	inc rax
+	cmp rax, 4
+	jb .L100
 	vmovdqa64 zmm15, [rdi+512]
 	vmovdqa64 zmm16, [rdi+576]
 	vpermq zmm14, zmm15, [rdx]
@@ -3917,13 +5144,16 @@ mlane_ifma_x2_fold7_sqr:
 	vpaddq zmm5, zmm5, zmm14
 	valignq zmm14, zmm13, zmm12, 6
 	vpaddq zmm6, zmm6, zmm14
-	vmovdqa64 [r8+960], zmm13
-	call mlane_ifma_x2_fold7_retire
-	vmovdqa64 zmm15, [rdx+192]
-	vmovdqa64 zmm16, [rdx+256]
-	vmovdqa64 zmm17, [rdx+320]
-	vmovdqa64 zmm18, [rdx+384]
-	vmovdqa64 zmm19, [rdx+448]
+	vmovdqa64 [r8+1024], zmm13
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_vectors7_low_square, . - mlane_ifma_x2_vectors7_low_square
+
+/* The high columns of a^2, in scratch. */
+	.p2align 5
+	.type mlane_ifma_x2_vectors7_high_square, %function
+mlane_ifma_x2_vectors7_high_square:
+	.cfi_startproc
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
 	vpxorq xmm2, xmm2, xmm2
@@ -3939,118 +5169,123 @@ mlane_ifma_x2_fold7_sqr:
 	vpxorq xmm12, xmm12, xmm12
 	vpxorq xmm13, xmm13, xmm13
 	mov r9, rdx
+	mov r11, rdx
+	xor eax, eax
 	lea r10, [rdi+704]
-	mov eax, 2
-	jmp .L100
 .L101:
-	valignq zmm19, zmm19, zmm18, 6
-	valignq zmm18, zmm18, zmm17, 6
-	valignq zmm17, zmm17, zmm16, 6
-	valignq zmm16, zmm16, zmm15, 6
-	valignq zmm15{k6}{z}, zmm15, zmm15, 6
-	add r9, 16
-.L100:
 	kmovw k1, word ptr [r10]
 	add r10, 64
-	vbroadcasti32x4 zmm14, xmmword ptr [r9]
-	vpmadd52luq zmm0, zmm14, zmm19
-	vpmadd52huq zmm7, zmm14, zmm19
-	vbroadcasti32x4 zmm14, xmmword ptr [r9+64]
-	vpmadd52luq zmm0, zmm14, zmm18
-	vpmadd52huq zmm7, zmm14, zmm18
-	vpmadd52luq zmm1, zmm14, zmm19
-	vpmadd52huq zmm8, zmm14, zmm19
-	vbroadcasti32x4 zmm14, xmmword ptr [r9+128]
-	vpmadd52luq zmm0, zmm14, zmm17
-	vpmadd52huq zmm7, zmm14, zmm17
-	vpmadd52luq zmm1, zmm14, zmm18
-	vpmadd52huq zmm8, zmm14, zmm18
-	vpmadd52luq zmm2, zmm14, zmm19
-	vpmadd52huq zmm9, zmm14, zmm19
-	vbroadcasti32x4 zmm14, xmmword ptr [r9+192]
-	vpmadd52luq zmm0, zmm14, zmm16
-	vpmadd52huq zmm7, zmm14, zmm16
-	vpmadd52luq zmm1, zmm14, zmm17
-	vpmadd52huq zmm8, zmm14, zmm17
-	vpmadd52luq zmm2, zmm14, zmm18
-	vpmadd52huq zmm9, zmm14, zmm18
-	vpmadd52luq zmm3, zmm14, zmm19
-	vpmadd52huq zmm10, zmm14, zmm19
-	vbroadcasti32x4 zmm14, xmmword ptr [r9+256]
-	vpmadd52luq zmm1{k1}, zmm14, zmm16
-	vpmadd52huq zmm8{k1}, zmm14, zmm16
-	vpmadd52luq zmm2, zmm14, zmm17
-	vpmadd52huq zmm9, zmm14, zmm17
-	vpmadd52luq zmm3, zmm14, zmm18
-	vpmadd52huq zmm10, zmm14, zmm18
-	vpmadd52luq zmm4, zmm14, zmm19
-	vpmadd52huq zmm11, zmm14, zmm19
-	vbroadcasti32x4 zmm14, xmmword ptr [r9+320]
-	vpmadd52luq zmm3{k1}, zmm14, zmm17
-	vpmadd52huq zmm10{k1}, zmm14, zmm17
-	vpmadd52luq zmm4, zmm14, zmm18
-	vpmadd52huq zmm11, zmm14, zmm18
-	vpmadd52luq zmm5, zmm14, zmm19
-	vpmadd52huq zmm12, zmm14, zmm19
-	vbroadcasti32x4 zmm14, xmmword ptr [r9+384]
-	vpmadd52luq zmm5{k1}, zmm14, zmm18
-	vpmadd52huq zmm12{k1}, zmm14, zmm18
-	vpmadd52luq zmm6, zmm14, zmm19
-	vpmadd52huq zmm13, zmm14, zmm19
-	dec eax
-	jnz .L101
-	mov eax, 2
-.L103:
-	valignq zmm19, zmm19, zmm18, 6
-	valignq zmm18, zmm18, zmm17, 6
-	valignq zmm17, zmm17, zmm16, 6
-	valignq zmm16, zmm16, zmm15, 6
-	valignq zmm15{k6}{z}, zmm15, zmm15, 6
-	add r9, 16
+	vbroadcasti32x4 zmm16, xmmword ptr [r9]
+	vbroadcasti32x4 zmm17, xmmword ptr [r9+64]
+	vbroadcasti32x4 zmm18, xmmword ptr [r9+128]
+	vbroadcasti32x4 zmm19, xmmword ptr [r9+192]
+	vbroadcasti32x4 zmm20, xmmword ptr [r9+256]
+	vbroadcasti32x4 zmm21, xmmword ptr [r9+320]
+	vbroadcasti32x4 zmm22, xmmword ptr [r9+384]
+	vmovdqu64 zmm15, [r11+256]
+	vpmadd52luq zmm0, zmm19, zmm15
+	vpmadd52huq zmm7, zmm19, zmm15
+	vpmadd52luq zmm1{k1}, zmm20, zmm15
+	vpmadd52huq zmm8{k1}, zmm20, zmm15
+	vmovdqu64 zmm15, [r11+320]
+	vpmadd52luq zmm0, zmm18, zmm15
+	vpmadd52huq zmm7, zmm18, zmm15
+	vpmadd52luq zmm1, zmm19, zmm15
+	vpmadd52huq zmm8, zmm19, zmm15
+	vpmadd52luq zmm2, zmm20, zmm15
+	vpmadd52huq zmm9, zmm20, zmm15
+	vpmadd52luq zmm3{k1}, zmm21, zmm15
+	vpmadd52huq zmm10{k1}, zmm21, zmm15
+	vmovdqu64 zmm15, [r11+384]
+	vpmadd52luq zmm0, zmm17, zmm15
+	vpmadd52huq zmm7, zmm17, zmm15
+	vpmadd52luq zmm1, zmm18, zmm15
+	vpmadd52huq zmm8, zmm18, zmm15
+	vpmadd52luq zmm2, zmm19, zmm15
+	vpmadd52huq zmm9, zmm19, zmm15
+	vpmadd52luq zmm3, zmm20, zmm15
+	vpmadd52huq zmm10, zmm20, zmm15
+	vpmadd52luq zmm4, zmm21, zmm15
+	vpmadd52huq zmm11, zmm21, zmm15
+	vpmadd52luq zmm5{k1}, zmm22, zmm15
+	vpmadd52huq zmm12{k1}, zmm22, zmm15
+	cmp rax, [rdi+1368]
+	jb .L102
+	vmovdqu64 zmm15, [r11+448]
+	vpmadd52luq zmm0, zmm16, zmm15
+	vpmadd52huq zmm7, zmm16, zmm15
+	vpmadd52luq zmm1, zmm17, zmm15
+	vpmadd52huq zmm8, zmm17, zmm15
+	vpmadd52luq zmm2, zmm18, zmm15
+	vpmadd52huq zmm9, zmm18, zmm15
+	vpmadd52luq zmm3, zmm19, zmm15
+	vpmadd52huq zmm10, zmm19, zmm15
+	vpmadd52luq zmm4, zmm20, zmm15
+	vpmadd52huq zmm11, zmm20, zmm15
+	vpmadd52luq zmm5, zmm21, zmm15
+	vpmadd52huq zmm12, zmm21, zmm15
+	vpmadd52luq zmm6, zmm22, zmm15
+	vpmadd52huq zmm13, zmm22, zmm15
 .L102:
+	add r9, 16
+	sub r11, 16
+	inc rax
+	cmp rax, 2
+	jb .L101
+.L103:
 	kmovw k1, word ptr [r10]
 	add r10, 64
-	vbroadcasti32x4 zmm14, xmmword ptr [r9]
-	vpmadd52luq zmm0, zmm14, zmm19
-	vpmadd52huq zmm7, zmm14, zmm19
-	vbroadcasti32x4 zmm14, xmmword ptr [r9+64]
-	vpmadd52luq zmm0, zmm14, zmm18
-	vpmadd52huq zmm7, zmm14, zmm18
-	vpmadd52luq zmm1, zmm14, zmm19
-	vpmadd52huq zmm8, zmm14, zmm19
-	vbroadcasti32x4 zmm14, xmmword ptr [r9+128]
-	vpmadd52luq zmm0, zmm14, zmm17
-	vpmadd52huq zmm7, zmm14, zmm17
-	vpmadd52luq zmm1, zmm14, zmm18
-	vpmadd52huq zmm8, zmm14, zmm18
-	vpmadd52luq zmm2, zmm14, zmm19
-	vpmadd52huq zmm9, zmm14, zmm19
-	vbroadcasti32x4 zmm14, xmmword ptr [r9+192]
-	vpmadd52luq zmm0{k1}, zmm14, zmm16
-	vpmadd52huq zmm7{k1}, zmm14, zmm16
-	vpmadd52luq zmm1, zmm14, zmm17
-	vpmadd52huq zmm8, zmm14, zmm17
-	vpmadd52luq zmm2, zmm14, zmm18
-	vpmadd52huq zmm9, zmm14, zmm18
-	vpmadd52luq zmm3, zmm14, zmm19
-	vpmadd52huq zmm10, zmm14, zmm19
-	vbroadcasti32x4 zmm14, xmmword ptr [r9+256]
-	vpmadd52luq zmm2{k1}, zmm14, zmm17
-	vpmadd52huq zmm9{k1}, zmm14, zmm17
-	vpmadd52luq zmm3, zmm14, zmm18
-	vpmadd52huq zmm10, zmm14, zmm18
-	vpmadd52luq zmm4, zmm14, zmm19
-	vpmadd52huq zmm11, zmm14, zmm19
-	vbroadcasti32x4 zmm14, xmmword ptr [r9+320]
-	vpmadd52luq zmm4{k1}, zmm14, zmm18
-	vpmadd52huq zmm11{k1}, zmm14, zmm18
-	vpmadd52luq zmm5, zmm14, zmm19
-	vpmadd52huq zmm12, zmm14, zmm19
-	vbroadcasti32x4 zmm14, xmmword ptr [r9+384]
-	vpmadd52luq zmm6{k1}, zmm14, zmm19
-	vpmadd52huq zmm13{k1}, zmm14, zmm19
-	dec eax
-	jnz .L103
+	vbroadcasti32x4 zmm16, xmmword ptr [r9]
+	vbroadcasti32x4 zmm17, xmmword ptr [r9+64]
+	vbroadcasti32x4 zmm18, xmmword ptr [r9+128]
+	vbroadcasti32x4 zmm19, xmmword ptr [r9+192]
+	vbroadcasti32x4 zmm20, xmmword ptr [r9+256]
+	vbroadcasti32x4 zmm21, xmmword ptr [r9+320]
+	vbroadcasti32x4 zmm22, xmmword ptr [r9+384]
+	vmovdqu64 zmm15, [r11+256]
+	vpmadd52luq zmm0{k1}, zmm19, zmm15
+	vpmadd52huq zmm7{k1}, zmm19, zmm15
+	vmovdqu64 zmm15, [r11+320]
+	vpmadd52luq zmm0, zmm18, zmm15
+	vpmadd52huq zmm7, zmm18, zmm15
+	vpmadd52luq zmm1, zmm19, zmm15
+	vpmadd52huq zmm8, zmm19, zmm15
+	vpmadd52luq zmm2{k1}, zmm20, zmm15
+	vpmadd52huq zmm9{k1}, zmm20, zmm15
+	vmovdqu64 zmm15, [r11+384]
+	vpmadd52luq zmm0, zmm17, zmm15
+	vpmadd52huq zmm7, zmm17, zmm15
+	vpmadd52luq zmm1, zmm18, zmm15
+	vpmadd52huq zmm8, zmm18, zmm15
+	vpmadd52luq zmm2, zmm19, zmm15
+	vpmadd52huq zmm9, zmm19, zmm15
+	vpmadd52luq zmm3, zmm20, zmm15
+	vpmadd52huq zmm10, zmm20, zmm15
+	vpmadd52luq zmm4{k1}, zmm21, zmm15
+	vpmadd52huq zmm11{k1}, zmm21, zmm15
+	cmp rax, [rdi+1368]
+	jb .L104
+	vmovdqu64 zmm15, [r11+448]
+	vpmadd52luq zmm0, zmm16, zmm15
+	vpmadd52huq zmm7, zmm16, zmm15
+	vpmadd52luq zmm1, zmm17, zmm15
+	vpmadd52huq zmm8, zmm17, zmm15
+	vpmadd52luq zmm2, zmm18, zmm15
+	vpmadd52huq zmm9, zmm18, zmm15
+	vpmadd52luq zmm3, zmm19, zmm15
+	vpmadd52huq zmm10, zmm19, zmm15
+	vpmadd52luq zmm4, zmm20, zmm15
+	vpmadd52huq zmm11, zmm20, zmm15
+	vpmadd52luq zmm5, zmm21, zmm15
+	vpmadd52huq zmm12, zmm21, zmm15
+	vpmadd52luq zmm6{k1}, zmm22, zmm15
+	vpmadd52huq zmm13{k1}, zmm22, zmm15
+.L104:
+	add r9, 16
+	sub r11, 16
+	inc rax
+	cmp rax, 4
+	jb .L103
 	vmovdqa64 zmm15, [rdi+512]
 	vmovdqa64 zmm16, [rdi+576]
 	vpermq zmm14, zmm16, [rdx+192]
@@ -4094,7 +5329,7 @@ mlane_ifma_x2_fold7_sqr:
 	vpmadd52luq zmm15, zmm14, zmm14
 	vpmadd52huq zmm16, zmm14, zmm14
 	vpaddq zmm16, zmm16, zmm16
-	valignq zmm17, zmm7, [r8+960], 6
+	valignq zmm17, zmm7, [r8+1024], 6
 	vpaddq zmm0, zmm0, zmm17
 	valignq zmm17, zmm8, zmm7, 6
 	vpaddq zmm1, zmm1, zmm17
@@ -4118,25 +5353,20 @@ mlane_ifma_x2_fold7_sqr:
 	vmovdqa64 [r8+768], zmm5
 	vmovdqa64 [r8+832], zmm6
 	vmovdqa64 [r8+896], zmm15
-	call mlane_ifma_x2_fold7_reduce
-	mov rdx, rsi
-	dec rcx
-	jnz .L95
-	vzeroupper
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x2_fold7_sqr, . - mlane_ifma_x2_fold7_sqr
+	.size mlane_ifma_x2_vectors7_high_square, . - mlane_ifma_x2_vectors7_high_square
 
 /* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
-	.globl mlane_ifma_x2_fold7_select
-	.hidden mlane_ifma_x2_fold7_select
+	.globl mlane_ifma_x2_vectors7_select
+	.hidden mlane_ifma_x2_vectors7_select
 	.p2align 5
-	.type mlane_ifma_x2_fold7_select, %function
-mlane_ifma_x2_fold7_select:
+	.type mlane_ifma_x2_vectors7_select, %function
+mlane_ifma_x2_vectors7_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L104:
+.L105:
 	vbroadcasti32x4 zmm9, xmmword ptr [r8]
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm0, xmm0, xmm0
@@ -4150,7 +5380,7 @@ mlane_ifma_x2_fold7_select:
 	vpternlogq zmm18, zmm8, zmm8, 255
 	mov r9, rdx
 	mov rax, rcx
-.L105:
+.L106:
 	vpcmpuq k3, zmm9, zmm8, 0
 	vmovdqa64 zmm19{k3}{z}, zmm18
 	vpternlogq zmm0, zmm19, [r9], 248
@@ -4164,7 +5394,7 @@ mlane_ifma_x2_fold7_select:
 	vpsubq zmm8, zmm8, zmm18
 	add r9, [rdi+24]
 	sub rax, 1
-	ja .L105
+	ja .L106
 	vmovdqa64 [rsi], zmm0
 	vmovdqa64 [rsi+64], zmm1
 	vmovdqa64 [rsi+128], zmm2
@@ -4176,16 +5406,66 @@ mlane_ifma_x2_fold7_select:
 	add rsi, 512
 	add rdx, 512
 	dec r10
-	jnz .L104
+	jnz .L105
 	vzeroupper
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x2_fold7_select, . - mlane_ifma_x2_fold7_select
+	.size mlane_ifma_x2_vectors7_select, . - mlane_ifma_x2_vectors7_select
 
-/* Moves the product's lowest vector of columns to scratch. */
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_ifma_x2_fold_vectors7_mul
+	.hidden mlane_ifma_x2_fold_vectors7_mul
 	.p2align 5
-	.type mlane_ifma_x2_fold7_retire, %function
-mlane_ifma_x2_fold7_retire:
+	.type mlane_ifma_x2_fold_vectors7_mul, %function
+mlane_ifma_x2_fold_vectors7_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	mov eax, 252
+	kmovw k6, eax
+	vpxorq xmm0, xmm0, xmm0
+	vmovdqa64 [r8+960], zmm0
+	call mlane_ifma_x2_vectors7_low_product
+	call mlane_ifma_x2_fold_vectors7_retire
+	call mlane_ifma_x2_vectors7_high_product
+	call mlane_ifma_x2_fold_vectors7_reduce
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_fold_vectors7_mul, . - mlane_ifma_x2_fold_vectors7_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_ifma_x2_fold_vectors7_sqr
+	.hidden mlane_ifma_x2_fold_vectors7_sqr
+	.p2align 5
+	.type mlane_ifma_x2_fold_vectors7_sqr, %function
+mlane_ifma_x2_fold_vectors7_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	mov eax, 252
+	kmovw k6, eax
+	mov eax, 51
+	kmovw k2, eax
+	mov eax, 204
+	kmovw k5, eax
+	vpxorq xmm0, xmm0, xmm0
+	vmovdqa64 [r8+960], zmm0
+.L107:
+	call mlane_ifma_x2_vectors7_low_square
+	call mlane_ifma_x2_fold_vectors7_retire
+	call mlane_ifma_x2_vectors7_high_square
+	call mlane_ifma_x2_fold_vectors7_reduce
+	mov rdx, rsi
+	dec rcx
+	jnz .L107
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_fold_vectors7_sqr, . - mlane_ifma_x2_fold_vectors7_sqr
+
+/* Stores the low columns, the first K of them as digits. */
+	.p2align 5
+	.type mlane_ifma_x2_fold_vectors7_retire, %function
+mlane_ifma_x2_fold_vectors7_retire:
 	.cfi_startproc
 	vpsrlq zmm7, zmm0, 51
 	vpandq zmm0, zmm0, [rdi+128]
@@ -4199,52 +5479,23 @@ mlane_ifma_x2_fold7_retire:
 	vpandq zmm4, zmm4, [rdi+128]
 	vpsrlq zmm12, zmm5, 51
 	vpandq zmm5, zmm5, [rdi+128]
-	vpsrlq zmm13, zmm6, 51
-	vpandq zmm6, zmm6, [rdi+128]
-	valignq zmm15{k6}{z}, zmm7, zmm7, 6
-	vpaddq zmm0, zmm0, zmm15
-	valignq zmm15, zmm8, zmm7, 6
-	vpaddq zmm1, zmm1, zmm15
-	valignq zmm15, zmm9, zmm8, 6
-	vpaddq zmm2, zmm2, zmm15
-	valignq zmm15, zmm10, zmm9, 6
-	vpaddq zmm3, zmm3, zmm15
-	valignq zmm15, zmm11, zmm10, 6
-	vpaddq zmm4, zmm4, zmm15
-	valignq zmm15, zmm12, zmm11, 6
-	vpaddq zmm5, zmm5, zmm15
-	valignq zmm15, zmm13, zmm12, 6
-	vpaddq zmm6, zmm6, zmm15
-	vmovdqa64 zmm14, zmm13
-	vpsrlq zmm7, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+128]
-	vpsrlq zmm8, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+128]
-	vpsrlq zmm9, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+128]
-	vpsrlq zmm10, zmm3, 51
-	vpandq zmm3, zmm3, [rdi+128]
-	vpsrlq zmm11, zmm4, 51
-	vpandq zmm4, zmm4, [rdi+128]
-	vpsrlq zmm12, zmm5, 51
-	vpandq zmm5, zmm5, [rdi+128]
-	vpsrlq zmm13, zmm6, 51
-	vpandq zmm6, zmm6, [rdi+128]
-	valignq zmm15{k6}{z}, zmm7, zmm7, 6
-	vpaddq zmm0, zmm0, zmm15
-	valignq zmm15, zmm8, zmm7, 6
-	vpaddq zmm1, zmm1, zmm15
-	valignq zmm15, zmm9, zmm8, 6
-	vpaddq zmm2, zmm2, zmm15
-	valignq zmm15, zmm10, zmm9, 6
-	vpaddq zmm3, zmm3, zmm15
-	valignq zmm15, zmm11, zmm10, 6
-	vpaddq zmm4, zmm4, zmm15
-	valignq zmm15, zmm12, zmm11, 6
-	vpaddq zmm5, zmm5, zmm15
-	valignq zmm15, zmm13, zmm12, 6
-	vpaddq zmm6, zmm6, zmm15
-	vpaddq zmm14, zmm14, zmm13
+	vpsrlvq zmm13, zmm6, [rdi+1408]
+	vpandq zmm6, zmm6, [rdi+1472]
+	valignq zmm14{k6}{z}, zmm7, zmm7, 6
+	vpaddq zmm0, zmm0, zmm14
+	valignq zmm14, zmm8, zmm7, 6
+	vpaddq zmm1, zmm1, zmm14
+	valignq zmm14, zmm9, zmm8, 6
+	vpaddq zmm2, zmm2, zmm14
+	valignq zmm14, zmm10, zmm9, 6
+	vpaddq zmm3, zmm3, zmm14
+	valignq zmm14, zmm11, zmm10, 6
+	vpaddq zmm4, zmm4, zmm14
+	valignq zmm14, zmm12, zmm11, 6
+	vpaddq zmm5, zmm5, zmm14
+	valignq zmm14, zmm13, zmm12, 6
+	vpaddq zmm6, zmm6, zmm14
+	vmovdqa64 [r8+1088], zmm13
 	vmovdqa64 [r8], zmm0
 	vmovdqa64 [r8+64], zmm1
 	vmovdqa64 [r8+128], zmm2
@@ -4252,93 +5503,69 @@ mlane_ifma_x2_fold7_retire:
 	vmovdqa64 [r8+256], zmm4
 	vmovdqa64 [r8+320], zmm5
 	vmovdqa64 [r8+384], zmm6
-	vmovdqa64 [r8+1024], zmm14
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x2_fold7_retire, . - mlane_ifma_x2_fold7_retire
+	.size mlane_ifma_x2_fold_vectors7_retire, . - mlane_ifma_x2_fold_vectors7_retire
 
 /* r = T / R mod m, as gen/x86_64/fold.py says. */
 	.p2align 5
-	.type mlane_ifma_x2_fold7_reduce, %function
-mlane_ifma_x2_fold7_reduce:
+	.type mlane_ifma_x2_fold_vectors7_reduce, %function
+mlane_ifma_x2_fold_vectors7_reduce:
 	.cfi_startproc
-	mov r10, [rdi+1344]
+	/* q clears the lowest column */
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm16, xmm16, xmm16
 	vpxorq xmm15, xmm15, xmm15
+	vpxorq xmm14, xmm14, xmm14
 	vmovdqa64 zmm7, [r8]
-	vpmadd52luq zmm0, zmm7, [r10]
-	vpmadd52huq zmm16, zmm7, [r10]
+	vpmadd52luq zmm0, zmm7, [rdi+1664]
+	vpmadd52huq zmm15, zmm7, [rdi+1664]
 	vmovdqa64 zmm7, [r8+64]
-	vpmadd52luq zmm0, zmm7, [r10+64]
-	vpmadd52huq zmm16, zmm7, [r10+64]
+	vpmadd52luq zmm0, zmm7, [rdi+1728]
+	vpmadd52huq zmm15, zmm7, [rdi+1728]
 	vmovdqa64 zmm7, [r8+128]
-	vpmadd52luq zmm0, zmm7, [r10+128]
-	vpmadd52huq zmm16, zmm7, [r10+128]
+	vpmadd52luq zmm0, zmm7, [rdi+1792]
+	vpmadd52huq zmm15, zmm7, [rdi+1792]
 	vmovdqa64 zmm7, [r8+192]
-	vpmadd52luq zmm0, zmm7, [r10+192]
-	vpmadd52huq zmm16, zmm7, [r10+192]
+	vpmadd52luq zmm0, zmm7, [rdi+1856]
+	vpmadd52huq zmm15, zmm7, [rdi+1856]
 	vmovdqa64 zmm7, [r8+256]
-	vpmadd52luq zmm0, zmm7, [r10+256]
-	vpmadd52huq zmm16, zmm7, [r10+256]
+	vpmadd52luq zmm0, zmm7, [rdi+1920]
+	vpmadd52huq zmm15, zmm7, [rdi+1920]
 	vmovdqa64 zmm7, [r8+320]
-	vpmadd52luq zmm0, zmm7, [r10+320]
-	vpmadd52huq zmm16, zmm7, [r10+320]
+	vpmadd52luq zmm0, zmm7, [rdi+1984]
+	vpmadd52huq zmm15, zmm7, [rdi+1984]
 	vmovdqa64 zmm7, [r8+384]
-	vpmadd52luq zmm0, zmm7, [r10+384]
-	vpmadd52huq zmm16, zmm7, [r10+384]
+	vpmadd52luq zmm0, zmm7, [rdi+2048]
+	vpmadd52huq zmm15, zmm7, [rdi+2048]
 	valignq zmm8, zmm0, zmm0, 6
 	vpaddq zmm0, zmm0, zmm8
 	valignq zmm8, zmm0, zmm0, 4
 	vpaddq zmm0, zmm0, zmm8
-	valignq zmm8, zmm16, zmm16, 6
-	vpaddq zmm16, zmm16, zmm8
-	valignq zmm8, zmm16, zmm16, 4
-	vpaddq zmm16, zmm16, zmm8
-	vbroadcasti32x4 zmm7, xmmword ptr [r8+448]
-	vbroadcasti32x4 zmm8, xmmword ptr [r8+1072]
+	valignq zmm8, zmm15, zmm15, 6
+	vpaddq zmm15, zmm15, zmm8
+	valignq zmm8, zmm15, zmm15, 4
+	vpaddq zmm15, zmm15, zmm8
+	mov rax, [rdi+1360]
+	vbroadcasti32x4 zmm7, xmmword ptr [r8+rax]
+	vbroadcasti32x4 zmm8, xmmword ptr [r8+1136]
 	vpaddq zmm7, zmm7, zmm8
 	vpaddq zmm0, zmm0, zmm7
-	vpmadd52luq zmm15, zmm0, [rdi+1280]
-	vpmadd52luq zmm0, zmm15, [rdi+1216]
-	vpmadd52huq zmm16, zmm15, [rdi+1216]
+	vpmadd52luq zmm14, zmm0, [rdi+1280]
+	vpmadd52luq zmm0, zmm14, [rdi+1216]
+	vpmadd52huq zmm15, zmm14, [rdi+1216]
 	vpsrlq zmm0, zmm0, 52
-	vpaddq zmm16, zmm16, zmm0
-	vpaddq zmm16, zmm16, zmm16
-	vpxorq xmm17, xmm17, xmm17
-	vpxorq xmm18, xmm18, xmm18
-	vmovdqa64 zmm7, [r8+256]
-	valignq zmm7, zmm7, [r8+192], 4
-	vpmadd52luq zmm17, zmm7, [r8]
-	vpmadd52huq zmm18, zmm7, [r8]
-	vmovdqa64 zmm7, [r8+320]
-	valignq zmm7, zmm7, [r8+256], 4
-	vpmadd52luq zmm17, zmm7, [r8+64]
-	vpmadd52huq zmm18, zmm7, [r8+64]
-	vmovdqa64 zmm7, [r8+384]
-	valignq zmm7, zmm7, [r8+320], 4
-	vpmadd52luq zmm17, zmm7, [r8+128]
-	vpmadd52huq zmm18, zmm7, [r8+128]
-	vpxorq xmm7, xmm7, xmm7
-	valignq zmm7, zmm7, [r8+384], 4
-	vpmadd52luq zmm17, zmm7, [r8+192]
-	vpmadd52huq zmm18, zmm7, [r8+192]
-	valignq zmm7, zmm17, zmm17, 6
-	vpaddq zmm17, zmm17, zmm7
-	valignq zmm7, zmm17, zmm17, 4
-	vpaddq zmm17, zmm17, zmm7
-	valignq zmm7, zmm18, zmm18, 6
-	vpaddq zmm18, zmm18, zmm7
-	valignq zmm7, zmm18, zmm18, 4
-	vpaddq zmm18, zmm18, zmm7
-	vmovdqa64 zmm0, [r10+448]
-	vmovdqa64 zmm1, [r10+512]
-	vmovdqa64 zmm2, [r10+576]
-	vmovdqa64 zmm3, [r10+640]
-	vmovdqa64 zmm4, [r10+704]
-	vmovdqa64 zmm5, [r10+768]
-	vmovdqa64 zmm6, [r10+832]
-	vmovdqa64 zmm14, [r10+896]
+	vpaddq zmm15, zmm15, zmm0
+	vpaddq zmm15, zmm15, zmm15
+	/* the table's rows */
+	lea r10, [rdi+2880]
+	mov r9, r8
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm9, xmm9, xmm9
@@ -4346,157 +5573,111 @@ mlane_ifma_x2_fold7_reduce:
 	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm12, xmm12, xmm12
 	vpxorq xmm13, xmm13, xmm13
-	add r10, 960
-	mov r9, r8
-	mov eax, 7
-.L108:
-	vbroadcasti32x4 zmm19, xmmword ptr [r9]
-	vbroadcasti32x4 zmm20, xmmword ptr [r9+224]
-	vpaddq zmm21, zmm20, [r10]
-	vpaddq zmm22, zmm19, [r10+448]
-	vpmadd52luq zmm0, zmm21, zmm22
-	vpmadd52huq zmm7, zmm21, zmm22
-	vpaddq zmm21, zmm20, [r10+64]
-	vpaddq zmm22, zmm19, [r10+512]
-	vpmadd52luq zmm1, zmm21, zmm22
-	vpmadd52huq zmm8, zmm21, zmm22
-	vpaddq zmm21, zmm20, [r10+128]
-	vpaddq zmm22, zmm19, [r10+576]
-	vpmadd52luq zmm2, zmm21, zmm22
-	vpmadd52huq zmm9, zmm21, zmm22
-	vpaddq zmm21, zmm20, [r10+192]
-	vpaddq zmm22, zmm19, [r10+640]
-	vpmadd52luq zmm3, zmm21, zmm22
-	vpmadd52huq zmm10, zmm21, zmm22
-	vpaddq zmm21, zmm20, [r10+256]
-	vpaddq zmm22, zmm19, [r10+704]
-	vpmadd52luq zmm4, zmm21, zmm22
-	vpmadd52huq zmm11, zmm21, zmm22
-	vpaddq zmm21, zmm20, [r10+320]
-	vpaddq zmm22, zmm19, [r10+768]
-	vpmadd52luq zmm5, zmm21, zmm22
-	vpmadd52huq zmm12, zmm21, zmm22
-	vpaddq zmm21, zmm20, [r10+384]
-	vpaddq zmm22, zmm19, [r10+832]
-	vpmadd52luq zmm6, zmm21, zmm22
-	vpmadd52huq zmm13, zmm21, zmm22
-	vbroadcasti32x4 zmm19, xmmword ptr [r9+16]
-	vbroadcasti32x4 zmm20, xmmword ptr [r9+240]
-	vpaddq zmm21, zmm20, [r10+896]
-	vpaddq zmm22, zmm19, [r10+1344]
-	vpmadd52luq zmm0, zmm21, zmm22
-	vpmadd52huq zmm7, zmm21, zmm22
-	vpaddq zmm21, zmm20, [r10+960]
-	vpaddq zmm22, zmm19, [r10+1408]
-	vpmadd52luq zmm1, zmm21, zmm22
-	vpmadd52huq zmm8, zmm21, zmm22
-	vpaddq zmm21, zmm20, [r10+1024]
-	vpaddq zmm22, zmm19, [r10+1472]
-	vpmadd52luq zmm2, zmm21, zmm22
-	vpmadd52huq zmm9, zmm21, zmm22
-	vpaddq zmm21, zmm20, [r10+1088]
-	vpaddq zmm22, zmm19, [r10+1536]
-	vpmadd52luq zmm3, zmm21, zmm22
-	vpmadd52huq zmm10, zmm21, zmm22
-	vpaddq zmm21, zmm20, [r10+1152]
-	vpaddq zmm22, zmm19, [r10+1600]
-	vpmadd52luq zmm4, zmm21, zmm22
-	vpmadd52huq zmm11, zmm21, zmm22
-	vpaddq zmm21, zmm20, [r10+1216]
-	vpaddq zmm22, zmm19, [r10+1664]
-	vpmadd52luq zmm5, zmm21, zmm22
-	vpmadd52huq zmm12, zmm21, zmm22
-	vpaddq zmm21, zmm20, [r10+1280]
-	vpaddq zmm22, zmm19, [r10+1728]
-	vpmadd52luq zmm6, zmm21, zmm22
-	vpmadd52huq zmm13, zmm21, zmm22
+.L110:
+	vbroadcasti32x4 zmm16, xmmword ptr [r9]
+	vmovdqa64 zmm17, [r10]
+	vpmadd52luq zmm0, zmm16, zmm17
+	vpmadd52huq zmm7, zmm16, zmm17
+	vmovdqa64 zmm17, [r10+64]
+	vpmadd52luq zmm1, zmm16, zmm17
+	vpmadd52huq zmm8, zmm16, zmm17
+	vmovdqa64 zmm17, [r10+128]
+	vpmadd52luq zmm2, zmm16, zmm17
+	vpmadd52huq zmm9, zmm16, zmm17
+	vmovdqa64 zmm17, [r10+192]
+	vpmadd52luq zmm3, zmm16, zmm17
+	vpmadd52huq zmm10, zmm16, zmm17
+	vmovdqa64 zmm17, [r10+256]
+	vpmadd52luq zmm4, zmm16, zmm17
+	vpmadd52huq zmm11, zmm16, zmm17
+	vmovdqa64 zmm17, [r10+320]
+	vpmadd52luq zmm5, zmm16, zmm17
+	vpmadd52huq zmm12, zmm16, zmm17
+	vmovdqa64 zmm17, [r10+384]
+	vpmadd52luq zmm6, zmm16, zmm17
+	vpmadd52huq zmm13, zmm16, zmm17
+	vbroadcasti32x4 zmm16, xmmword ptr [r9+16]
+	vmovdqa64 zmm17, [r10+448]
+	vpmadd52luq zmm0, zmm16, zmm17
+	vpmadd52huq zmm7, zmm16, zmm17
+	vmovdqa64 zmm17, [r10+512]
+	vpmadd52luq zmm1, zmm16, zmm17
+	vpmadd52huq zmm8, zmm16, zmm17
+	vmovdqa64 zmm17, [r10+576]
+	vpmadd52luq zmm2, zmm16, zmm17
+	vpmadd52huq zmm9, zmm16, zmm17
+	vmovdqa64 zmm17, [r10+640]
+	vpmadd52luq zmm3, zmm16, zmm17
+	vpmadd52huq zmm10, zmm16, zmm17
+	vmovdqa64 zmm17, [r10+704]
+	vpmadd52luq zmm4, zmm16, zmm17
+	vpmadd52huq zmm11, zmm16, zmm17
+	vmovdqa64 zmm17, [r10+768]
+	vpmadd52luq zmm5, zmm16, zmm17
+	vpmadd52huq zmm12, zmm16, zmm17
+	vmovdqa64 zmm17, [r10+832]
+	vpmadd52luq zmm6, zmm16, zmm17
+	vpmadd52huq zmm13, zmm16, zmm17
 	add r9, 32
-	add r10, 1792
-	dec eax
-	jnz .L108
-	vmovdqa64 zmm19, [r10]
-	vpmadd52luq zmm0, zmm15, zmm19
-	vpmadd52huq zmm7, zmm15, zmm19
-	vmovdqa64 zmm19, [r8+512]
-	valignq zmm19, zmm19, [r8+448], 2
-	vpsubq zmm19, zmm19, zmm17
-	vpaddq zmm0, zmm0, zmm19
-	vpsubq zmm7, zmm7, zmm18
+	add r10, 896
+	sub rax, 32
+	jnz .L110
+	/* q m, and T's own columns */
+	mov r9, [rdi+1360]
+	lea r9, [r9+r8+16]
+	vmovdqa64 zmm16, [r10]
+	vpmadd52luq zmm0, zmm16, zmm14
+	vpmadd52huq zmm7, zmm16, zmm14
+	vpaddq zmm0, zmm0, [r9]
 	vpaddq zmm7, zmm7, zmm7
-	vmovdqa64 zmm19, [r10+64]
-	vpmadd52luq zmm1, zmm15, zmm19
-	vpmadd52huq zmm8, zmm15, zmm19
-	vmovdqa64 zmm19, [r8+576]
-	valignq zmm19, zmm19, [r8+512], 2
-	vpsubq zmm19, zmm19, zmm17
-	vpaddq zmm1, zmm1, zmm19
-	vpsubq zmm8, zmm8, zmm18
+	vmovdqa64 zmm16, [r10+64]
+	vpmadd52luq zmm1, zmm16, zmm14
+	vpmadd52huq zmm8, zmm16, zmm14
+	vpaddq zmm1, zmm1, [r9+64]
 	vpaddq zmm8, zmm8, zmm8
-	vmovdqa64 zmm19, [r10+128]
-	vpmadd52luq zmm2, zmm15, zmm19
-	vpmadd52huq zmm9, zmm15, zmm19
-	vmovdqa64 zmm19, [r8+640]
-	valignq zmm19, zmm19, [r8+576], 2
-	vpsubq zmm19, zmm19, zmm17
-	vpaddq zmm2, zmm2, zmm19
-	vpsubq zmm9, zmm9, zmm18
+	vmovdqa64 zmm16, [r10+128]
+	vpmadd52luq zmm2, zmm16, zmm14
+	vpmadd52huq zmm9, zmm16, zmm14
+	vpaddq zmm2, zmm2, [r9+128]
 	vpaddq zmm9, zmm9, zmm9
-	vmovdqa64 zmm19, [r10+192]
-	vpmadd52luq zmm3, zmm15, zmm19
-	vpmadd52huq zmm10, zmm15, zmm19
-	vmovdqa64 zmm19, [r8+704]
-	valignq zmm19, zmm19, [r8+640], 2
-	vpsubq zmm19, zmm19, zmm17
-	vpaddq zmm3, zmm3, zmm19
-	vpsubq zmm10, zmm10, zmm18
+	vmovdqa64 zmm16, [r10+192]
+	vpmadd52luq zmm3, zmm16, zmm14
+	vpmadd52huq zmm10, zmm16, zmm14
+	vpaddq zmm3, zmm3, [r9+192]
 	vpaddq zmm10, zmm10, zmm10
-	vmovdqa64 zmm19, [r10+256]
-	vpmadd52luq zmm4, zmm15, zmm19
-	vpmadd52huq zmm11, zmm15, zmm19
-	vmovdqa64 zmm19, [r8+768]
-	valignq zmm19, zmm19, [r8+704], 2
-	vpsubq zmm19, zmm19, zmm17
-	vpaddq zmm4, zmm4, zmm19
-	vpsubq zmm11, zmm11, zmm18
+	vmovdqa64 zmm16, [r10+256]
+	vpmadd52luq zmm4, zmm16, zmm14
+	vpmadd52huq zmm11, zmm16, zmm14
+	vpaddq zmm4, zmm4, [r9+256]
 	vpaddq zmm11, zmm11, zmm11
-	vmovdqa64 zmm19, [r10+320]
-	vpmadd52luq zmm5, zmm15, zmm19
-	vpmadd52huq zmm12, zmm15, zmm19
-	vmovdqa64 zmm19, [r8+832]
-	valignq zmm19, zmm19, [r8+768], 2
-	vpsubq zmm19, zmm19, zmm17
-	vpaddq zmm5, zmm5, zmm19
-	vpsubq zmm12, zmm12, zmm18
+	vmovdqa64 zmm16, [r10+320]
+	vpmadd52luq zmm5, zmm16, zmm14
+	vpmadd52huq zmm12, zmm16, zmm14
+	vpaddq zmm5, zmm5, [r9+320]
 	vpaddq zmm12, zmm12, zmm12
-	vmovdqa64 zmm19, [r10+384]
-	vpmadd52luq zmm6, zmm15, zmm19
-	vpmadd52huq zmm13, zmm15, zmm19
-	vmovdqa64 zmm19, [r8+896]
-	valignq zmm19, zmm19, [r8+832], 2
-	vpsubq zmm19, zmm19, zmm17
-	vpaddq zmm6, zmm6, zmm19
-	vpsubq zmm13, zmm13, zmm18
+	vmovdqa64 zmm16, [r10+384]
+	vpmadd52luq zmm6, zmm16, zmm14
+	vpmadd52huq zmm13, zmm16, zmm14
+	vpaddq zmm6, zmm6, [r9+384]
 	vpaddq zmm13, zmm13, zmm13
-	vpxorq xmm19, xmm19, xmm19
-	valignq zmm19, zmm19, [r8+896], 2
-	vpaddq zmm14, zmm14, zmm19
-	valignq zmm19, zmm7, zmm16, 6
-	vpaddq zmm0, zmm0, zmm19
-	valignq zmm19, zmm8, zmm7, 6
-	vpaddq zmm1, zmm1, zmm19
-	valignq zmm19, zmm9, zmm8, 6
-	vpaddq zmm2, zmm2, zmm19
-	valignq zmm19, zmm10, zmm9, 6
-	vpaddq zmm3, zmm3, zmm19
-	valignq zmm19, zmm11, zmm10, 6
-	vpaddq zmm4, zmm4, zmm19
-	valignq zmm19, zmm12, zmm11, 6
-	vpaddq zmm5, zmm5, zmm19
-	valignq zmm19, zmm13, zmm12, 6
-	vpaddq zmm6, zmm6, zmm19
-	vpxorq xmm19, xmm19, xmm19
-	valignq zmm19, zmm19, zmm13, 6
-	vpaddq zmm14, zmm14, zmm19
+	valignq zmm16, zmm7, zmm15, 6
+	vpaddq zmm0, zmm0, zmm16
+	valignq zmm16, zmm8, zmm7, 6
+	vpaddq zmm1, zmm1, zmm16
+	valignq zmm16, zmm9, zmm8, 6
+	vpaddq zmm2, zmm2, zmm16
+	valignq zmm16, zmm10, zmm9, 6
+	vpaddq zmm3, zmm3, zmm16
+	valignq zmm16, zmm11, zmm10, 6
+	vpaddq zmm4, zmm4, zmm16
+	valignq zmm16, zmm12, zmm11, 6
+	vpaddq zmm5, zmm5, zmm16
+	valignq zmm16, zmm13, zmm12, 6
+	vpaddq zmm6, zmm6, zmm16
+	vmovdqu64 zmm14, [r9+448]
+	vpxorq xmm15, xmm15, xmm15
+	valignq zmm15, zmm15, zmm13, 6
+	vpaddq zmm14, zmm14, zmm15
 	vpsrlq zmm7, zmm0, 51
 	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm8, zmm1, 51
@@ -4509,22 +5690,22 @@ mlane_ifma_x2_fold7_reduce:
 	vpandq zmm4, zmm4, [rdi+128]
 	vpsrlq zmm12, zmm5, 51
 	vpandq zmm5, zmm5, [rdi+128]
-	vpsrlq zmm13, zmm6, 51
-	vpandq zmm6, zmm6, [rdi+128]
-	valignq zmm15{k6}{z}, zmm7, zmm7, 6
-	vpaddq zmm0, zmm0, zmm15
-	valignq zmm15, zmm8, zmm7, 6
-	vpaddq zmm1, zmm1, zmm15
-	valignq zmm15, zmm9, zmm8, 6
-	vpaddq zmm2, zmm2, zmm15
-	valignq zmm15, zmm10, zmm9, 6
-	vpaddq zmm3, zmm3, zmm15
-	valignq zmm15, zmm11, zmm10, 6
-	vpaddq zmm4, zmm4, zmm15
-	valignq zmm15, zmm12, zmm11, 6
-	vpaddq zmm5, zmm5, zmm15
-	valignq zmm15, zmm13, zmm12, 6
-	vpaddq zmm6, zmm6, zmm15
+	vpsrlvq zmm13, zmm6, [rdi+1536]
+	vpandq zmm6, zmm6, [rdi+1600]
+	valignq zmm16{k6}{z}, zmm7, zmm7, 6
+	vpaddq zmm0, zmm0, zmm16
+	valignq zmm16, zmm8, zmm7, 6
+	vpaddq zmm1, zmm1, zmm16
+	valignq zmm16, zmm9, zmm8, 6
+	vpaddq zmm2, zmm2, zmm16
+	valignq zmm16, zmm10, zmm9, 6
+	vpaddq zmm3, zmm3, zmm16
+	valignq zmm16, zmm11, zmm10, 6
+	vpaddq zmm4, zmm4, zmm16
+	valignq zmm16, zmm12, zmm11, 6
+	vpaddq zmm5, zmm5, zmm16
+	valignq zmm16, zmm13, zmm12, 6
+	vpaddq zmm6, zmm6, zmm16
 	vpxorq xmm15, xmm15, xmm15
 	valignq zmm15, zmm15, zmm13, 6
 	vpaddq zmm14, zmm14, zmm15
@@ -4538,26 +5719,386 @@ mlane_ifma_x2_fold7_reduce:
 	vmovdqa64 [rsi+448], zmm14
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x2_fold7_reduce, . - mlane_ifma_x2_fold7_reduce
+	.size mlane_ifma_x2_fold_vectors7_reduce, . - mlane_ifma_x2_fold_vectors7_reduce
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
-	.globl mlane_ifma_x2_fold8_mul
-	.hidden mlane_ifma_x2_fold8_mul
+	.globl mlane_ifma_x2_paired_fold_vectors7_mul
+	.hidden mlane_ifma_x2_paired_fold_vectors7_mul
 	.p2align 5
-	.type mlane_ifma_x2_fold8_mul, %function
-mlane_ifma_x2_fold8_mul:
+	.type mlane_ifma_x2_paired_fold_vectors7_mul, %function
+mlane_ifma_x2_paired_fold_vectors7_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	mov eax, 252
 	kmovw k6, eax
-	vmovdqa64 zmm17, [rcx]
-	vmovdqa64 zmm18, [rcx+64]
-	vmovdqa64 zmm19, [rcx+128]
-	vmovdqa64 zmm20, [rcx+192]
-	vmovdqa64 zmm21, [rcx+256]
-	vmovdqa64 zmm22, [rcx+320]
-	vmovdqa64 zmm23, [rcx+384]
-	vmovdqa64 zmm24, [rcx+448]
+	vpxorq xmm0, xmm0, xmm0
+	vmovdqa64 [r8+960], zmm0
+	call mlane_ifma_x2_vectors7_low_product
+	call mlane_ifma_x2_paired_fold_vectors7_retire
+	call mlane_ifma_x2_vectors7_high_product
+	call mlane_ifma_x2_paired_fold_vectors7_reduce
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_paired_fold_vectors7_mul, . - mlane_ifma_x2_paired_fold_vectors7_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_ifma_x2_paired_fold_vectors7_sqr
+	.hidden mlane_ifma_x2_paired_fold_vectors7_sqr
+	.p2align 5
+	.type mlane_ifma_x2_paired_fold_vectors7_sqr, %function
+mlane_ifma_x2_paired_fold_vectors7_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	mov eax, 252
+	kmovw k6, eax
+	mov eax, 51
+	kmovw k2, eax
+	mov eax, 204
+	kmovw k5, eax
+	vpxorq xmm0, xmm0, xmm0
+	vmovdqa64 [r8+960], zmm0
+.L111:
+	call mlane_ifma_x2_vectors7_low_square
+	call mlane_ifma_x2_paired_fold_vectors7_retire
+	call mlane_ifma_x2_vectors7_high_square
+	call mlane_ifma_x2_paired_fold_vectors7_reduce
+	mov rdx, rsi
+	dec rcx
+	jnz .L111
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_paired_fold_vectors7_sqr, . - mlane_ifma_x2_paired_fold_vectors7_sqr
+
+/* Stores the low columns, the first K of them as digits. */
+	.p2align 5
+	.type mlane_ifma_x2_paired_fold_vectors7_retire, %function
+mlane_ifma_x2_paired_fold_vectors7_retire:
+	.cfi_startproc
+	vpsrlq zmm7, zmm0, 51
+	vpandq zmm0, zmm0, [rdi+128]
+	vpsrlq zmm8, zmm1, 51
+	vpandq zmm1, zmm1, [rdi+128]
+	vpsrlq zmm9, zmm2, 51
+	vpandq zmm2, zmm2, [rdi+128]
+	vpsrlq zmm10, zmm3, 51
+	vpandq zmm3, zmm3, [rdi+128]
+	vpsrlq zmm11, zmm4, 51
+	vpandq zmm4, zmm4, [rdi+128]
+	vpsrlq zmm12, zmm5, 51
+	vpandq zmm5, zmm5, [rdi+128]
+	vpsrlvq zmm13, zmm6, [rdi+1408]
+	vpandq zmm6, zmm6, [rdi+1472]
+	valignq zmm14{k6}{z}, zmm7, zmm7, 6
+	vpaddq zmm0, zmm0, zmm14
+	valignq zmm14, zmm8, zmm7, 6
+	vpaddq zmm1, zmm1, zmm14
+	valignq zmm14, zmm9, zmm8, 6
+	vpaddq zmm2, zmm2, zmm14
+	valignq zmm14, zmm10, zmm9, 6
+	vpaddq zmm3, zmm3, zmm14
+	valignq zmm14, zmm11, zmm10, 6
+	vpaddq zmm4, zmm4, zmm14
+	valignq zmm14, zmm12, zmm11, 6
+	vpaddq zmm5, zmm5, zmm14
+	valignq zmm14, zmm13, zmm12, 6
+	vpaddq zmm6, zmm6, zmm14
+	vmovdqa64 [r8+1088], zmm13
+	vpsrlq zmm7, zmm0, 51
+	vpandq zmm0, zmm0, [rdi+128]
+	vpsrlq zmm8, zmm1, 51
+	vpandq zmm1, zmm1, [rdi+128]
+	vpsrlq zmm9, zmm2, 51
+	vpandq zmm2, zmm2, [rdi+128]
+	vpsrlq zmm10, zmm3, 51
+	vpandq zmm3, zmm3, [rdi+128]
+	vpsrlq zmm11, zmm4, 51
+	vpandq zmm4, zmm4, [rdi+128]
+	vpsrlq zmm12, zmm5, 51
+	vpandq zmm5, zmm5, [rdi+128]
+	vpsrlvq zmm13, zmm6, [rdi+1408]
+	vpandq zmm6, zmm6, [rdi+1472]
+	valignq zmm14{k6}{z}, zmm7, zmm7, 6
+	vpaddq zmm0, zmm0, zmm14
+	valignq zmm14, zmm8, zmm7, 6
+	vpaddq zmm1, zmm1, zmm14
+	valignq zmm14, zmm9, zmm8, 6
+	vpaddq zmm2, zmm2, zmm14
+	valignq zmm14, zmm10, zmm9, 6
+	vpaddq zmm3, zmm3, zmm14
+	valignq zmm14, zmm11, zmm10, 6
+	vpaddq zmm4, zmm4, zmm14
+	valignq zmm14, zmm12, zmm11, 6
+	vpaddq zmm5, zmm5, zmm14
+	valignq zmm14, zmm13, zmm12, 6
+	vpaddq zmm6, zmm6, zmm14
+	vpaddq zmm13, zmm13, [r8+1088]
+	vmovdqa64 [r8+1088], zmm13
+	vmovdqa64 [r8], zmm0
+	vmovdqa64 [r8+64], zmm1
+	vmovdqa64 [r8+128], zmm2
+	vmovdqa64 [r8+192], zmm3
+	vmovdqa64 [r8+256], zmm4
+	vmovdqa64 [r8+320], zmm5
+	vmovdqa64 [r8+384], zmm6
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_paired_fold_vectors7_retire, . - mlane_ifma_x2_paired_fold_vectors7_retire
+
+/* r = T / R mod m, as gen/x86_64/paired_fold.py says. */
+	.p2align 5
+	.type mlane_ifma_x2_paired_fold_vectors7_reduce, %function
+mlane_ifma_x2_paired_fold_vectors7_reduce:
+	.cfi_startproc
+	/* q clears the lowest column */
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm15, xmm15, xmm15
+	vpxorq xmm14, xmm14, xmm14
+	vmovdqa64 zmm7, [r8]
+	vpmadd52luq zmm0, zmm7, [rdi+1664]
+	vpmadd52huq zmm15, zmm7, [rdi+1664]
+	vmovdqa64 zmm7, [r8+64]
+	vpmadd52luq zmm0, zmm7, [rdi+1728]
+	vpmadd52huq zmm15, zmm7, [rdi+1728]
+	vmovdqa64 zmm7, [r8+128]
+	vpmadd52luq zmm0, zmm7, [rdi+1792]
+	vpmadd52huq zmm15, zmm7, [rdi+1792]
+	vmovdqa64 zmm7, [r8+192]
+	vpmadd52luq zmm0, zmm7, [rdi+1856]
+	vpmadd52huq zmm15, zmm7, [rdi+1856]
+	vmovdqa64 zmm7, [r8+256]
+	vpmadd52luq zmm0, zmm7, [rdi+1920]
+	vpmadd52huq zmm15, zmm7, [rdi+1920]
+	vmovdqa64 zmm7, [r8+320]
+	vpmadd52luq zmm0, zmm7, [rdi+1984]
+	vpmadd52huq zmm15, zmm7, [rdi+1984]
+	vmovdqa64 zmm7, [r8+384]
+	vpmadd52luq zmm0, zmm7, [rdi+2048]
+	vpmadd52huq zmm15, zmm7, [rdi+2048]
+	valignq zmm8, zmm0, zmm0, 6
+	vpaddq zmm0, zmm0, zmm8
+	valignq zmm8, zmm0, zmm0, 4
+	vpaddq zmm0, zmm0, zmm8
+	valignq zmm8, zmm15, zmm15, 6
+	vpaddq zmm15, zmm15, zmm8
+	valignq zmm8, zmm15, zmm15, 4
+	vpaddq zmm15, zmm15, zmm8
+	mov rax, [rdi+1360]
+	vbroadcasti32x4 zmm7, xmmword ptr [r8+rax]
+	vbroadcasti32x4 zmm8, xmmword ptr [r8+1136]
+	vpaddq zmm7, zmm7, zmm8
+	vpaddq zmm0, zmm0, zmm7
+	vpmadd52luq zmm14, zmm0, [rdi+1280]
+	vpmadd52luq zmm0, zmm14, [rdi+1216]
+	vpmadd52huq zmm15, zmm14, [rdi+1216]
+	vpsrlq zmm0, zmm0, 52
+	vpaddq zmm15, zmm15, zmm0
+	vpaddq zmm15, zmm15, zmm15
+	/* the table's rows */
+	lea r10, [rdi+2880]
+	mov r9, r8
+	shr rax, 1
+	lea rdx, [r9+rax]
+	vpxorq xmm16, xmm16, xmm16
+	vpxorq xmm17, xmm17, xmm17
+	vmovdqa64 zmm7, [r8]
+	vpandq zmm7, zmm7, [rdi+2112]
+	vmovdqu64 zmm8, [rdx]
+	vpmadd52luq zmm16, zmm7, zmm8
+	vpmadd52huq zmm17, zmm7, zmm8
+	vmovdqa64 zmm7, [r8+64]
+	vpandq zmm7, zmm7, [rdi+2176]
+	vmovdqu64 zmm8, [rdx+64]
+	vpmadd52luq zmm16, zmm7, zmm8
+	vpmadd52huq zmm17, zmm7, zmm8
+	vmovdqa64 zmm7, [r8+128]
+	vpandq zmm7, zmm7, [rdi+2240]
+	vmovdqu64 zmm8, [rdx+128]
+	vpmadd52luq zmm16, zmm7, zmm8
+	vpmadd52huq zmm17, zmm7, zmm8
+	vmovdqa64 zmm7, [r8+192]
+	vpandq zmm7, zmm7, [rdi+2304]
+	vmovdqu64 zmm8, [rdx+192]
+	vpmadd52luq zmm16, zmm7, zmm8
+	vpmadd52huq zmm17, zmm7, zmm8
+	valignq zmm7, zmm16, zmm16, 6
+	vpaddq zmm16, zmm16, zmm7
+	valignq zmm7, zmm16, zmm16, 4
+	vpaddq zmm16, zmm16, zmm7
+	valignq zmm7, zmm17, zmm17, 6
+	vpaddq zmm17, zmm17, zmm7
+	valignq zmm7, zmm17, zmm17, 4
+	vpaddq zmm17, zmm17, zmm7
+	vmovdqa64 zmm0, [rdi+2368]
+	vmovdqa64 zmm1, [rdi+2432]
+	vmovdqa64 zmm2, [rdi+2496]
+	vmovdqa64 zmm3, [rdi+2560]
+	vmovdqa64 zmm4, [rdi+2624]
+	vmovdqa64 zmm5, [rdi+2688]
+	vmovdqa64 zmm6, [rdi+2752]
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
+	vpxorq xmm12, xmm12, xmm12
+	vpxorq xmm13, xmm13, xmm13
+.L114:
+	vbroadcasti32x4 zmm18, xmmword ptr [r9]
+	vbroadcasti32x4 zmm19, xmmword ptr [rdx]
+	vpaddq zmm20, zmm19, [r10]
+	vpaddq zmm21, zmm18, [r10+448]
+	vpmadd52luq zmm0, zmm20, zmm21
+	vpmadd52huq zmm7, zmm20, zmm21
+	vpaddq zmm20, zmm19, [r10+64]
+	vpaddq zmm21, zmm18, [r10+512]
+	vpmadd52luq zmm1, zmm20, zmm21
+	vpmadd52huq zmm8, zmm20, zmm21
+	vpaddq zmm20, zmm19, [r10+128]
+	vpaddq zmm21, zmm18, [r10+576]
+	vpmadd52luq zmm2, zmm20, zmm21
+	vpmadd52huq zmm9, zmm20, zmm21
+	vpaddq zmm20, zmm19, [r10+192]
+	vpaddq zmm21, zmm18, [r10+640]
+	vpmadd52luq zmm3, zmm20, zmm21
+	vpmadd52huq zmm10, zmm20, zmm21
+	vpaddq zmm20, zmm19, [r10+256]
+	vpaddq zmm21, zmm18, [r10+704]
+	vpmadd52luq zmm4, zmm20, zmm21
+	vpmadd52huq zmm11, zmm20, zmm21
+	vpaddq zmm20, zmm19, [r10+320]
+	vpaddq zmm21, zmm18, [r10+768]
+	vpmadd52luq zmm5, zmm20, zmm21
+	vpmadd52huq zmm12, zmm20, zmm21
+	vpaddq zmm20, zmm19, [r10+384]
+	vpaddq zmm21, zmm18, [r10+832]
+	vpmadd52luq zmm6, zmm20, zmm21
+	vpmadd52huq zmm13, zmm20, zmm21
+	add r9, 16
+	add rdx, 16
+	add r10, 896
+	sub rax, 16
+	jnz .L114
+	vpsubq zmm0, zmm0, zmm16
+	vpsubq zmm1, zmm1, zmm16
+	vpsubq zmm2, zmm2, zmm16
+	vpsubq zmm3, zmm3, zmm16
+	vpsubq zmm4, zmm4, zmm16
+	vpsubq zmm5, zmm5, zmm16
+	vpsubq zmm6, zmm6, zmm16
+	vpsubq zmm7, zmm7, zmm17
+	vpsubq zmm8, zmm8, zmm17
+	vpsubq zmm9, zmm9, zmm17
+	vpsubq zmm10, zmm10, zmm17
+	vpsubq zmm11, zmm11, zmm17
+	vpsubq zmm12, zmm12, zmm17
+	vpsubq zmm13, zmm13, zmm17
+	/* q m, and T's own columns */
+	mov r9, [rdi+1360]
+	lea r9, [r9+r8+16]
+	vmovdqa64 zmm16, [r10]
+	vpmadd52luq zmm0, zmm16, zmm14
+	vpmadd52huq zmm7, zmm16, zmm14
+	vpaddq zmm0, zmm0, [r9]
+	vpaddq zmm7, zmm7, zmm7
+	vmovdqa64 zmm16, [r10+64]
+	vpmadd52luq zmm1, zmm16, zmm14
+	vpmadd52huq zmm8, zmm16, zmm14
+	vpaddq zmm1, zmm1, [r9+64]
+	vpaddq zmm8, zmm8, zmm8
+	vmovdqa64 zmm16, [r10+128]
+	vpmadd52luq zmm2, zmm16, zmm14
+	vpmadd52huq zmm9, zmm16, zmm14
+	vpaddq zmm2, zmm2, [r9+128]
+	vpaddq zmm9, zmm9, zmm9
+	vmovdqa64 zmm16, [r10+192]
+	vpmadd52luq zmm3, zmm16, zmm14
+	vpmadd52huq zmm10, zmm16, zmm14
+	vpaddq zmm3, zmm3, [r9+192]
+	vpaddq zmm10, zmm10, zmm10
+	vmovdqa64 zmm16, [r10+256]
+	vpmadd52luq zmm4, zmm16, zmm14
+	vpmadd52huq zmm11, zmm16, zmm14
+	vpaddq zmm4, zmm4, [r9+256]
+	vpaddq zmm11, zmm11, zmm11
+	vmovdqa64 zmm16, [r10+320]
+	vpmadd52luq zmm5, zmm16, zmm14
+	vpmadd52huq zmm12, zmm16, zmm14
+	vpaddq zmm5, zmm5, [r9+320]
+	vpaddq zmm12, zmm12, zmm12
+	vmovdqa64 zmm16, [r10+384]
+	vpmadd52luq zmm6, zmm16, zmm14
+	vpmadd52huq zmm13, zmm16, zmm14
+	vpaddq zmm6, zmm6, [r9+384]
+	vpaddq zmm13, zmm13, zmm13
+	valignq zmm16, zmm7, zmm15, 6
+	vpaddq zmm0, zmm0, zmm16
+	valignq zmm16, zmm8, zmm7, 6
+	vpaddq zmm1, zmm1, zmm16
+	valignq zmm16, zmm9, zmm8, 6
+	vpaddq zmm2, zmm2, zmm16
+	valignq zmm16, zmm10, zmm9, 6
+	vpaddq zmm3, zmm3, zmm16
+	valignq zmm16, zmm11, zmm10, 6
+	vpaddq zmm4, zmm4, zmm16
+	valignq zmm16, zmm12, zmm11, 6
+	vpaddq zmm5, zmm5, zmm16
+	valignq zmm16, zmm13, zmm12, 6
+	vpaddq zmm6, zmm6, zmm16
+	vmovdqu64 zmm14, [r9+448]
+	vpaddq zmm14, zmm14, [rdi+2816]
+	vpxorq xmm15, xmm15, xmm15
+	valignq zmm15, zmm15, zmm13, 6
+	vpaddq zmm14, zmm14, zmm15
+	vpsrlq zmm7, zmm0, 51
+	vpandq zmm0, zmm0, [rdi+128]
+	vpsrlq zmm8, zmm1, 51
+	vpandq zmm1, zmm1, [rdi+128]
+	vpsrlq zmm9, zmm2, 51
+	vpandq zmm2, zmm2, [rdi+128]
+	vpsrlq zmm10, zmm3, 51
+	vpandq zmm3, zmm3, [rdi+128]
+	vpsrlq zmm11, zmm4, 51
+	vpandq zmm4, zmm4, [rdi+128]
+	vpsrlq zmm12, zmm5, 51
+	vpandq zmm5, zmm5, [rdi+128]
+	vpsrlvq zmm13, zmm6, [rdi+1536]
+	vpandq zmm6, zmm6, [rdi+1600]
+	valignq zmm16{k6}{z}, zmm7, zmm7, 6
+	vpaddq zmm0, zmm0, zmm16
+	valignq zmm16, zmm8, zmm7, 6
+	vpaddq zmm1, zmm1, zmm16
+	valignq zmm16, zmm9, zmm8, 6
+	vpaddq zmm2, zmm2, zmm16
+	valignq zmm16, zmm10, zmm9, 6
+	vpaddq zmm3, zmm3, zmm16
+	valignq zmm16, zmm11, zmm10, 6
+	vpaddq zmm4, zmm4, zmm16
+	valignq zmm16, zmm12, zmm11, 6
+	vpaddq zmm5, zmm5, zmm16
+	valignq zmm16, zmm13, zmm12, 6
+	vpaddq zmm6, zmm6, zmm16
+	vpxorq xmm15, xmm15, xmm15
+	valignq zmm15, zmm15, zmm13, 6
+	vpaddq zmm14, zmm14, zmm15
+	vmovdqa64 [rsi], zmm0
+	vmovdqa64 [rsi+64], zmm1
+	vmovdqa64 [rsi+128], zmm2
+	vmovdqa64 [rsi+192], zmm3
+	vmovdqa64 [rsi+256], zmm4
+	vmovdqa64 [rsi+320], zmm5
+	vmovdqa64 [rsi+384], zmm6
+	vmovdqa64 [rsi+448], zmm14
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_paired_fold_vectors7_reduce, . - mlane_ifma_x2_paired_fold_vectors7_reduce
+
+/* The low columns of a b, in registers. */
+	.p2align 5
+	.type mlane_ifma_x2_vectors8_low_product, %function
+mlane_ifma_x2_vectors8_low_product:
+	.cfi_startproc
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
 	vpxorq xmm2, xmm2, xmm2
@@ -4575,101 +6116,103 @@ mlane_ifma_x2_fold8_mul:
 	vpxorq xmm14, xmm14, xmm14
 	vpxorq xmm15, xmm15, xmm15
 	mov r9, rdx
-	mov eax, 4
-	jmp .L109
-.L110:
-	valignq zmm24, zmm24, zmm23, 6
-	valignq zmm23, zmm23, zmm22, 6
-	valignq zmm22, zmm22, zmm21, 6
-	valignq zmm21, zmm21, zmm20, 6
-	valignq zmm20, zmm20, zmm19, 6
-	valignq zmm19, zmm19, zmm18, 6
-	valignq zmm18, zmm18, zmm17, 6
-	valignq zmm17{k6}{z}, zmm17, zmm17, 6
+	mov r11, rcx
+	xor eax, eax
+	vmovdqa64 zmm16, [r11]
+.L115:
+	vbroadcasti32x4 zmm18, xmmword ptr [r9]
+	vbroadcasti32x4 zmm19, xmmword ptr [r9+64]
+	vbroadcasti32x4 zmm20, xmmword ptr [r9+128]
+	vbroadcasti32x4 zmm21, xmmword ptr [r9+192]
+	vbroadcasti32x4 zmm22, xmmword ptr [r9+256]
+	vbroadcasti32x4 zmm23, xmmword ptr [r9+320]
+	vbroadcasti32x4 zmm24, xmmword ptr [r9+384]
+	vbroadcasti32x4 zmm25, xmmword ptr [r9+448]
+	vpmadd52luq zmm0, zmm18, zmm16
+	vpmadd52huq zmm8, zmm18, zmm16
+	vpmadd52luq zmm1, zmm19, zmm16
+	vpmadd52huq zmm9, zmm19, zmm16
+	vpmadd52luq zmm2, zmm20, zmm16
+	vpmadd52huq zmm10, zmm20, zmm16
+	vpmadd52luq zmm3, zmm21, zmm16
+	vpmadd52huq zmm11, zmm21, zmm16
+	vpmadd52luq zmm4, zmm22, zmm16
+	vpmadd52huq zmm12, zmm22, zmm16
+	vpmadd52luq zmm5, zmm23, zmm16
+	vpmadd52huq zmm13, zmm23, zmm16
+	vpmadd52luq zmm6, zmm24, zmm16
+	vpmadd52huq zmm14, zmm24, zmm16
+	vpmadd52luq zmm7, zmm25, zmm16
+	vpmadd52huq zmm15, zmm25, zmm16
+	vmovdqu64 zmm17, [r11+64]
+	vpmadd52luq zmm1, zmm18, zmm17
+	vpmadd52huq zmm9, zmm18, zmm17
+	vpmadd52luq zmm2, zmm19, zmm17
+	vpmadd52huq zmm10, zmm19, zmm17
+	vpmadd52luq zmm3, zmm20, zmm17
+	vpmadd52huq zmm11, zmm20, zmm17
+	vpmadd52luq zmm4, zmm21, zmm17
+	vpmadd52huq zmm12, zmm21, zmm17
+	vpmadd52luq zmm5, zmm22, zmm17
+	vpmadd52huq zmm13, zmm22, zmm17
+	vpmadd52luq zmm6, zmm23, zmm17
+	vpmadd52huq zmm14, zmm23, zmm17
+	vpmadd52luq zmm7, zmm24, zmm17
+	vpmadd52huq zmm15, zmm24, zmm17
+	vmovdqu64 zmm17, [r11+128]
+	vpmadd52luq zmm2, zmm18, zmm17
+	vpmadd52huq zmm10, zmm18, zmm17
+	vpmadd52luq zmm3, zmm19, zmm17
+	vpmadd52huq zmm11, zmm19, zmm17
+	vpmadd52luq zmm4, zmm20, zmm17
+	vpmadd52huq zmm12, zmm20, zmm17
+	vpmadd52luq zmm5, zmm21, zmm17
+	vpmadd52huq zmm13, zmm21, zmm17
+	vpmadd52luq zmm6, zmm22, zmm17
+	vpmadd52huq zmm14, zmm22, zmm17
+	vpmadd52luq zmm7, zmm23, zmm17
+	vpmadd52huq zmm15, zmm23, zmm17
+	vmovdqu64 zmm17, [r11+192]
+	vpmadd52luq zmm3, zmm18, zmm17
+	vpmadd52huq zmm11, zmm18, zmm17
+	vpmadd52luq zmm4, zmm19, zmm17
+	vpmadd52huq zmm12, zmm19, zmm17
+	vpmadd52luq zmm5, zmm20, zmm17
+	vpmadd52huq zmm13, zmm20, zmm17
+	vpmadd52luq zmm6, zmm21, zmm17
+	vpmadd52huq zmm14, zmm21, zmm17
+	vpmadd52luq zmm7, zmm22, zmm17
+	vpmadd52huq zmm15, zmm22, zmm17
+	vmovdqu64 zmm17, [r11+256]
+	vpmadd52luq zmm4, zmm18, zmm17
+	vpmadd52huq zmm12, zmm18, zmm17
+	vpmadd52luq zmm5, zmm19, zmm17
+	vpmadd52huq zmm13, zmm19, zmm17
+	vpmadd52luq zmm6, zmm20, zmm17
+	vpmadd52huq zmm14, zmm20, zmm17
+	vpmadd52luq zmm7, zmm21, zmm17
+	vpmadd52huq zmm15, zmm21, zmm17
+	vmovdqu64 zmm17, [r11+320]
+	vpmadd52luq zmm5, zmm18, zmm17
+	vpmadd52huq zmm13, zmm18, zmm17
+	vpmadd52luq zmm6, zmm19, zmm17
+	vpmadd52huq zmm14, zmm19, zmm17
+	vpmadd52luq zmm7, zmm20, zmm17
+	vpmadd52huq zmm15, zmm20, zmm17
+	vmovdqu64 zmm17, [r11+384]
+	vpmadd52luq zmm6, zmm18, zmm17
+	vpmadd52huq zmm14, zmm18, zmm17
+	vpmadd52luq zmm7, zmm19, zmm17
+	vpmadd52huq zmm15, zmm19, zmm17
+	vmovdqu64 zmm17, [r11+448]
+	vpmadd52luq zmm7, zmm18, zmm17
+	vpmadd52huq zmm15, zmm18, zmm17
+	valignq zmm16{k6}{z}, zmm16, zmm16, 6
 	add r9, 16
-.L109:
-	vbroadcasti32x4 zmm16, xmmword ptr [r9]
-	vpmadd52luq zmm0, zmm16, zmm17
-	vpmadd52huq zmm8, zmm16, zmm17
-	vpmadd52luq zmm1, zmm16, zmm18
-	vpmadd52huq zmm9, zmm16, zmm18
-	vpmadd52luq zmm2, zmm16, zmm19
-	vpmadd52huq zmm10, zmm16, zmm19
-	vpmadd52luq zmm3, zmm16, zmm20
-	vpmadd52huq zmm11, zmm16, zmm20
-	vpmadd52luq zmm4, zmm16, zmm21
-	vpmadd52huq zmm12, zmm16, zmm21
-	vpmadd52luq zmm5, zmm16, zmm22
-	vpmadd52huq zmm13, zmm16, zmm22
-	vpmadd52luq zmm6, zmm16, zmm23
-	vpmadd52huq zmm14, zmm16, zmm23
-	vpmadd52luq zmm7, zmm16, zmm24
-	vpmadd52huq zmm15, zmm16, zmm24
-	vbroadcasti32x4 zmm16, xmmword ptr [r9+64]
-	vpmadd52luq zmm1, zmm16, zmm17
-	vpmadd52huq zmm9, zmm16, zmm17
-	vpmadd52luq zmm2, zmm16, zmm18
-	vpmadd52huq zmm10, zmm16, zmm18
-	vpmadd52luq zmm3, zmm16, zmm19
-	vpmadd52huq zmm11, zmm16, zmm19
-	vpmadd52luq zmm4, zmm16, zmm20
-	vpmadd52huq zmm12, zmm16, zmm20
-	vpmadd52luq zmm5, zmm16, zmm21
-	vpmadd52huq zmm13, zmm16, zmm21
-	vpmadd52luq zmm6, zmm16, zmm22
-	vpmadd52huq zmm14, zmm16, zmm22
-	vpmadd52luq zmm7, zmm16, zmm23
-	vpmadd52huq zmm15, zmm16, zmm23
-	vbroadcasti32x4 zmm16, xmmword ptr [r9+128]
-	vpmadd52luq zmm2, zmm16, zmm17
-	vpmadd52huq zmm10, zmm16, zmm17
-	vpmadd52luq zmm3, zmm16, zmm18
-	vpmadd52huq zmm11, zmm16, zmm18
-	vpmadd52luq zmm4, zmm16, zmm19
-	vpmadd52huq zmm12, zmm16, zmm19
-	vpmadd52luq zmm5, zmm16, zmm20
-	vpmadd52huq zmm13, zmm16, zmm20
-	vpmadd52luq zmm6, zmm16, zmm21
-	vpmadd52huq zmm14, zmm16, zmm21
-	vpmadd52luq zmm7, zmm16, zmm22
-	vpmadd52huq zmm15, zmm16, zmm22
-	vbroadcasti32x4 zmm16, xmmword ptr [r9+192]
-	vpmadd52luq zmm3, zmm16, zmm17
-	vpmadd52huq zmm11, zmm16, zmm17
-	vpmadd52luq zmm4, zmm16, zmm18
-	vpmadd52huq zmm12, zmm16, zmm18
-	vpmadd52luq zmm5, zmm16, zmm19
-	vpmadd52huq zmm13, zmm16, zmm19
-	vpmadd52luq zmm6, zmm16, zmm20
-	vpmadd52huq zmm14, zmm16, zmm20
-	vpmadd52luq zmm7, zmm16, zmm21
-	vpmadd52huq zmm15, zmm16, zmm21
-	vbroadcasti32x4 zmm16, xmmword ptr [r9+256]
-	vpmadd52luq zmm4, zmm16, zmm17
-	vpmadd52huq zmm12, zmm16, zmm17
-	vpmadd52luq zmm5, zmm16, zmm18
-	vpmadd52huq zmm13, zmm16, zmm18
-	vpmadd52luq zmm6, zmm16, zmm19
-	vpmadd52huq zmm14, zmm16, zmm19
-	vpmadd52luq zmm7, zmm16, zmm20
-	vpmadd52huq zmm15, zmm16, zmm20
-	vbroadcasti32x4 zmm16, xmmword ptr [r9+320]
-	vpmadd52luq zmm5, zmm16, zmm17
-	vpmadd52huq zmm13, zmm16, zmm17
-	vpmadd52luq zmm6, zmm16, zmm18
-	vpmadd52huq zmm14, zmm16, zmm18
-	vpmadd52luq zmm7, zmm16, zmm19
-	vpmadd52huq zmm15, zmm16, zmm19
-	vbroadcasti32x4 zmm16, xmmword ptr [r9+384]
-	vpmadd52luq zmm6, zmm16, zmm17
-	vpmadd52huq zmm14, zmm16, zmm17
-	vpmadd52luq zmm7, zmm16, zmm18
-	vpmadd52huq zmm15, zmm16, zmm18
-	vbroadcasti32x4 zmm16, xmmword ptr [r9+448]
-	vpmadd52luq zmm7, zmm16, zmm17
-	vpmadd52huq zmm15, zmm16, zmm17
-	dec eax
-	jnz .L110
+	sub r11, 16
+	inc rax
+	cmp rax, 4
+	jb .L115
 	vpaddq zmm8, zmm8, zmm8
 	vpaddq zmm9, zmm9, zmm9
 	vpaddq zmm10, zmm10, zmm10
@@ -4694,17 +6237,16 @@ mlane_ifma_x2_fold8_mul:
 	vpaddq zmm6, zmm6, zmm16
 	valignq zmm16, zmm15, zmm14, 6
 	vpaddq zmm7, zmm7, zmm16
-	vmovdqa64 [r8+1088], zmm15
-	call mlane_ifma_x2_fold8_retire
-	vmovdqa64 zmm17, [rcx]
-	vmovdqa64 zmm18, [rcx+64]
-	vmovdqa64 zmm19, [rcx+128]
-	vmovdqa64 zmm20, [rcx+192]
-	vmovdqa64 zmm21, [rcx+256]
-	vmovdqa64 zmm22, [rcx+320]
-	vmovdqa64 zmm23, [rcx+384]
-	vmovdqa64 zmm24, [rcx+448]
-	vmovdqa64 zmm25, [rcx+512]
+	vmovdqa64 [r8+1152], zmm15
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_vectors8_low_product, . - mlane_ifma_x2_vectors8_low_product
+
+/* The high columns of a b, in scratch. */
+	.p2align 5
+	.type mlane_ifma_x2_vectors8_high_product, %function
+mlane_ifma_x2_vectors8_high_product:
+	.cfi_startproc
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
 	vpxorq xmm2, xmm2, xmm2
@@ -4722,119 +6264,130 @@ mlane_ifma_x2_fold8_mul:
 	vpxorq xmm14, xmm14, xmm14
 	vpxorq xmm15, xmm15, xmm15
 	mov r9, rdx
-	vbroadcasti32x4 zmm16, xmmword ptr [r9+512]
+	mov r11, rcx
+	xor eax, eax
+	vbroadcasti32x4 zmm16, xmmword ptr [rdx+512]
+	vmovdqa64 zmm17, [rcx]
 	vpmadd52luq zmm0, zmm16, zmm17
 	vpmadd52huq zmm8, zmm16, zmm17
-	vpmadd52luq zmm1, zmm16, zmm18
-	vpmadd52huq zmm9, zmm16, zmm18
-	vpmadd52luq zmm2, zmm16, zmm19
-	vpmadd52huq zmm10, zmm16, zmm19
-	vpmadd52luq zmm3, zmm16, zmm20
-	vpmadd52huq zmm11, zmm16, zmm20
-	vpmadd52luq zmm4, zmm16, zmm21
-	vpmadd52huq zmm12, zmm16, zmm21
-	vpmadd52luq zmm5, zmm16, zmm22
-	vpmadd52huq zmm13, zmm16, zmm22
-	vpmadd52luq zmm6, zmm16, zmm23
-	vpmadd52huq zmm14, zmm16, zmm23
-	vpmadd52luq zmm7, zmm16, zmm24
-	vpmadd52huq zmm15, zmm16, zmm24
-	mov eax, 4
-	jmp .L111
-.L112:
-	valignq zmm25, zmm25, zmm24, 6
-	valignq zmm24, zmm24, zmm23, 6
-	valignq zmm23, zmm23, zmm22, 6
-	valignq zmm22, zmm22, zmm21, 6
-	valignq zmm21, zmm21, zmm20, 6
-	valignq zmm20, zmm20, zmm19, 6
-	valignq zmm19, zmm19, zmm18, 6
-	valignq zmm18, zmm18, zmm17, 6
-	valignq zmm17{k6}{z}, zmm17, zmm17, 6
+	vmovdqa64 zmm17, [rcx+64]
+	vpmadd52luq zmm1, zmm16, zmm17
+	vpmadd52huq zmm9, zmm16, zmm17
+	vmovdqa64 zmm17, [rcx+128]
+	vpmadd52luq zmm2, zmm16, zmm17
+	vpmadd52huq zmm10, zmm16, zmm17
+	vmovdqa64 zmm17, [rcx+192]
+	vpmadd52luq zmm3, zmm16, zmm17
+	vpmadd52huq zmm11, zmm16, zmm17
+	vmovdqa64 zmm17, [rcx+256]
+	vpmadd52luq zmm4, zmm16, zmm17
+	vpmadd52huq zmm12, zmm16, zmm17
+	vmovdqa64 zmm17, [rcx+320]
+	vpmadd52luq zmm5, zmm16, zmm17
+	vpmadd52huq zmm13, zmm16, zmm17
+	vmovdqa64 zmm17, [rcx+384]
+	vpmadd52luq zmm6, zmm16, zmm17
+	vpmadd52huq zmm14, zmm16, zmm17
+	vmovdqa64 zmm17, [rcx+448]
+	vpmadd52luq zmm7, zmm16, zmm17
+	vpmadd52huq zmm15, zmm16, zmm17
+.L116:
+	vbroadcasti32x4 zmm18, xmmword ptr [r9]
+	vbroadcasti32x4 zmm19, xmmword ptr [r9+64]
+	vbroadcasti32x4 zmm20, xmmword ptr [r9+128]
+	vbroadcasti32x4 zmm21, xmmword ptr [r9+192]
+	vbroadcasti32x4 zmm22, xmmword ptr [r9+256]
+	vbroadcasti32x4 zmm23, xmmword ptr [r9+320]
+	vbroadcasti32x4 zmm24, xmmword ptr [r9+384]
+	vbroadcasti32x4 zmm25, xmmword ptr [r9+448]
+	vmovdqu64 zmm17, [r11+64]
+	vpmadd52luq zmm0, zmm25, zmm17
+	vpmadd52huq zmm8, zmm25, zmm17
+	vmovdqu64 zmm17, [r11+128]
+	vpmadd52luq zmm0, zmm24, zmm17
+	vpmadd52huq zmm8, zmm24, zmm17
+	vpmadd52luq zmm1, zmm25, zmm17
+	vpmadd52huq zmm9, zmm25, zmm17
+	vmovdqu64 zmm17, [r11+192]
+	vpmadd52luq zmm0, zmm23, zmm17
+	vpmadd52huq zmm8, zmm23, zmm17
+	vpmadd52luq zmm1, zmm24, zmm17
+	vpmadd52huq zmm9, zmm24, zmm17
+	vpmadd52luq zmm2, zmm25, zmm17
+	vpmadd52huq zmm10, zmm25, zmm17
+	vmovdqu64 zmm17, [r11+256]
+	vpmadd52luq zmm0, zmm22, zmm17
+	vpmadd52huq zmm8, zmm22, zmm17
+	vpmadd52luq zmm1, zmm23, zmm17
+	vpmadd52huq zmm9, zmm23, zmm17
+	vpmadd52luq zmm2, zmm24, zmm17
+	vpmadd52huq zmm10, zmm24, zmm17
+	vpmadd52luq zmm3, zmm25, zmm17
+	vpmadd52huq zmm11, zmm25, zmm17
+	vmovdqu64 zmm17, [r11+320]
+	vpmadd52luq zmm0, zmm21, zmm17
+	vpmadd52huq zmm8, zmm21, zmm17
+	vpmadd52luq zmm1, zmm22, zmm17
+	vpmadd52huq zmm9, zmm22, zmm17
+	vpmadd52luq zmm2, zmm23, zmm17
+	vpmadd52huq zmm10, zmm23, zmm17
+	vpmadd52luq zmm3, zmm24, zmm17
+	vpmadd52huq zmm11, zmm24, zmm17
+	vpmadd52luq zmm4, zmm25, zmm17
+	vpmadd52huq zmm12, zmm25, zmm17
+	vmovdqu64 zmm17, [r11+384]
+	vpmadd52luq zmm0, zmm20, zmm17
+	vpmadd52huq zmm8, zmm20, zmm17
+	vpmadd52luq zmm1, zmm21, zmm17
+	vpmadd52huq zmm9, zmm21, zmm17
+	vpmadd52luq zmm2, zmm22, zmm17
+	vpmadd52huq zmm10, zmm22, zmm17
+	vpmadd52luq zmm3, zmm23, zmm17
+	vpmadd52huq zmm11, zmm23, zmm17
+	vpmadd52luq zmm4, zmm24, zmm17
+	vpmadd52huq zmm12, zmm24, zmm17
+	vpmadd52luq zmm5, zmm25, zmm17
+	vpmadd52huq zmm13, zmm25, zmm17
+	vmovdqu64 zmm17, [r11+448]
+	vpmadd52luq zmm0, zmm19, zmm17
+	vpmadd52huq zmm8, zmm19, zmm17
+	vpmadd52luq zmm1, zmm20, zmm17
+	vpmadd52huq zmm9, zmm20, zmm17
+	vpmadd52luq zmm2, zmm21, zmm17
+	vpmadd52huq zmm10, zmm21, zmm17
+	vpmadd52luq zmm3, zmm22, zmm17
+	vpmadd52huq zmm11, zmm22, zmm17
+	vpmadd52luq zmm4, zmm23, zmm17
+	vpmadd52huq zmm12, zmm23, zmm17
+	vpmadd52luq zmm5, zmm24, zmm17
+	vpmadd52huq zmm13, zmm24, zmm17
+	vpmadd52luq zmm6, zmm25, zmm17
+	vpmadd52huq zmm14, zmm25, zmm17
+	cmp rax, [rdi+1368]
+	jb .L117
+	vmovdqu64 zmm17, [r11+512]
+	vpmadd52luq zmm0, zmm18, zmm17
+	vpmadd52huq zmm8, zmm18, zmm17
+	vpmadd52luq zmm1, zmm19, zmm17
+	vpmadd52huq zmm9, zmm19, zmm17
+	vpmadd52luq zmm2, zmm20, zmm17
+	vpmadd52huq zmm10, zmm20, zmm17
+	vpmadd52luq zmm3, zmm21, zmm17
+	vpmadd52huq zmm11, zmm21, zmm17
+	vpmadd52luq zmm4, zmm22, zmm17
+	vpmadd52huq zmm12, zmm22, zmm17
+	vpmadd52luq zmm5, zmm23, zmm17
+	vpmadd52huq zmm13, zmm23, zmm17
+	vpmadd52luq zmm6, zmm24, zmm17
+	vpmadd52huq zmm14, zmm24, zmm17
+	vpmadd52luq zmm7, zmm25, zmm17
+	vpmadd52huq zmm15, zmm25, zmm17
+.L117:
 	add r9, 16
-.L111:
-	vbroadcasti32x4 zmm16, xmmword ptr [r9]
-	vpmadd52luq zmm0, zmm16, zmm25
-	vpmadd52huq zmm8, zmm16, zmm25
-	vbroadcasti32x4 zmm16, xmmword ptr [r9+64]
-	vpmadd52luq zmm0, zmm16, zmm24
-	vpmadd52huq zmm8, zmm16, zmm24
-	vpmadd52luq zmm1, zmm16, zmm25
-	vpmadd52huq zmm9, zmm16, zmm25
-	vbroadcasti32x4 zmm16, xmmword ptr [r9+128]
-	vpmadd52luq zmm0, zmm16, zmm23
-	vpmadd52huq zmm8, zmm16, zmm23
-	vpmadd52luq zmm1, zmm16, zmm24
-	vpmadd52huq zmm9, zmm16, zmm24
-	vpmadd52luq zmm2, zmm16, zmm25
-	vpmadd52huq zmm10, zmm16, zmm25
-	vbroadcasti32x4 zmm16, xmmword ptr [r9+192]
-	vpmadd52luq zmm0, zmm16, zmm22
-	vpmadd52huq zmm8, zmm16, zmm22
-	vpmadd52luq zmm1, zmm16, zmm23
-	vpmadd52huq zmm9, zmm16, zmm23
-	vpmadd52luq zmm2, zmm16, zmm24
-	vpmadd52huq zmm10, zmm16, zmm24
-	vpmadd52luq zmm3, zmm16, zmm25
-	vpmadd52huq zmm11, zmm16, zmm25
-	vbroadcasti32x4 zmm16, xmmword ptr [r9+256]
-	vpmadd52luq zmm0, zmm16, zmm21
-	vpmadd52huq zmm8, zmm16, zmm21
-	vpmadd52luq zmm1, zmm16, zmm22
-	vpmadd52huq zmm9, zmm16, zmm22
-	vpmadd52luq zmm2, zmm16, zmm23
-	vpmadd52huq zmm10, zmm16, zmm23
-	vpmadd52luq zmm3, zmm16, zmm24
-	vpmadd52huq zmm11, zmm16, zmm24
-	vpmadd52luq zmm4, zmm16, zmm25
-	vpmadd52huq zmm12, zmm16, zmm25
-	vbroadcasti32x4 zmm16, xmmword ptr [r9+320]
-	vpmadd52luq zmm0, zmm16, zmm20
-	vpmadd52huq zmm8, zmm16, zmm20
-	vpmadd52luq zmm1, zmm16, zmm21
-	vpmadd52huq zmm9, zmm16, zmm21
-	vpmadd52luq zmm2, zmm16, zmm22
-	vpmadd52huq zmm10, zmm16, zmm22
-	vpmadd52luq zmm3, zmm16, zmm23
-	vpmadd52huq zmm11, zmm16, zmm23
-	vpmadd52luq zmm4, zmm16, zmm24
-	vpmadd52huq zmm12, zmm16, zmm24
-	vpmadd52luq zmm5, zmm16, zmm25
-	vpmadd52huq zmm13, zmm16, zmm25
-	vbroadcasti32x4 zmm16, xmmword ptr [r9+384]
-	vpmadd52luq zmm0, zmm16, zmm19
-	vpmadd52huq zmm8, zmm16, zmm19
-	vpmadd52luq zmm1, zmm16, zmm20
-	vpmadd52huq zmm9, zmm16, zmm20
-	vpmadd52luq zmm2, zmm16, zmm21
-	vpmadd52huq zmm10, zmm16, zmm21
-	vpmadd52luq zmm3, zmm16, zmm22
-	vpmadd52huq zmm11, zmm16, zmm22
-	vpmadd52luq zmm4, zmm16, zmm23
-	vpmadd52huq zmm12, zmm16, zmm23
-	vpmadd52luq zmm5, zmm16, zmm24
-	vpmadd52huq zmm13, zmm16, zmm24
-	vpmadd52luq zmm6, zmm16, zmm25
-	vpmadd52huq zmm14, zmm16, zmm25
-	vbroadcasti32x4 zmm16, xmmword ptr [r9+448]
-	vpmadd52luq zmm0, zmm16, zmm18
-	vpmadd52huq zmm8, zmm16, zmm18
-	vpmadd52luq zmm1, zmm16, zmm19
-	vpmadd52huq zmm9, zmm16, zmm19
-	vpmadd52luq zmm2, zmm16, zmm20
-	vpmadd52huq zmm10, zmm16, zmm20
-	vpmadd52luq zmm3, zmm16, zmm21
-	vpmadd52huq zmm11, zmm16, zmm21
-	vpmadd52luq zmm4, zmm16, zmm22
-	vpmadd52huq zmm12, zmm16, zmm22
-	vpmadd52luq zmm5, zmm16, zmm23
-	vpmadd52huq zmm13, zmm16, zmm23
-	vpmadd52luq zmm6, zmm16, zmm24
-	vpmadd52huq zmm14, zmm16, zmm24
-	vpmadd52luq zmm7, zmm16, zmm25
-	vpmadd52huq zmm15, zmm16, zmm25
-	dec eax
-	jnz .L112
+	sub r11, 16
+	inc rax
+	cmp rax, 4
+	jb .L116
 	vpaddq zmm8, zmm8, zmm8
 	vpaddq zmm9, zmm9, zmm9
 	vpaddq zmm10, zmm10, zmm10
@@ -4849,7 +6402,7 @@ mlane_ifma_x2_fold8_mul:
 	vpmadd52luq zmm17, zmm16, [rcx+512]
 	vpmadd52huq zmm18, zmm16, [rcx+512]
 	vpaddq zmm18, zmm18, zmm18
-	valignq zmm19, zmm8, [r8+1088], 6
+	valignq zmm19, zmm8, [r8+1152], 6
 	vpaddq zmm0, zmm0, zmm19
 	valignq zmm19, zmm9, zmm8, 6
 	vpaddq zmm1, zmm1, zmm19
@@ -4876,35 +6429,15 @@ mlane_ifma_x2_fold8_mul:
 	vmovdqa64 [r8+896], zmm6
 	vmovdqa64 [r8+960], zmm7
 	vmovdqa64 [r8+1024], zmm17
-	call mlane_ifma_x2_fold8_reduce
-	vzeroupper
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x2_fold8_mul, . - mlane_ifma_x2_fold8_mul
+	.size mlane_ifma_x2_vectors8_high_product, . - mlane_ifma_x2_vectors8_high_product
 
-/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
-	.globl mlane_ifma_x2_fold8_sqr
-	.hidden mlane_ifma_x2_fold8_sqr
+/* The low columns of a^2, in registers. */
 	.p2align 5
-	.type mlane_ifma_x2_fold8_sqr, %function
-mlane_ifma_x2_fold8_sqr:
+	.type mlane_ifma_x2_vectors8_low_square, %function
+mlane_ifma_x2_vectors8_low_square:
 	.cfi_startproc
-	_CET_ENDBR
-	mov eax, 252
-	kmovw k6, eax
-	mov eax, 51
-	kmovw k2, eax
-	mov eax, 204
-	kmovw k5, eax
-.L113:
-	vmovdqa64 zmm17, [rdx]
-	vmovdqa64 zmm18, [rdx+64]
-	vmovdqa64 zmm19, [rdx+128]
-	vmovdqa64 zmm20, [rdx+192]
-	vmovdqa64 zmm21, [rdx+256]
-	vmovdqa64 zmm22, [rdx+320]
-	vmovdqa64 zmm23, [rdx+384]
-	vmovdqa64 zmm24, [rdx+448]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
 	vpxorq xmm2, xmm2, xmm2
@@ -4922,120 +6455,121 @@ mlane_ifma_x2_fold8_sqr:
 	vpxorq xmm14, xmm14, xmm14
 	vpxorq xmm15, xmm15, xmm15
 	mov r9, rdx
+	mov r11, rdx
+	xor eax, eax
 	lea r10, [rdi+704]
-	mov eax, 2
-	jmp .L114
-.L115:
-	valignq zmm24, zmm24, zmm23, 6
-	valignq zmm23, zmm23, zmm22, 6
-	valignq zmm22, zmm22, zmm21, 6
-	valignq zmm21, zmm21, zmm20, 6
-	valignq zmm20, zmm20, zmm19, 6
-	valignq zmm19, zmm19, zmm18, 6
-	valignq zmm18, zmm18, zmm17, 6
-	valignq zmm17{k6}{z}, zmm17, zmm17, 6
-	add r9, 16
-.L114:
+	vmovdqa64 zmm16, [r11]
+.L118:
 	kmovw k1, word ptr [r10]
 	add r10, 64
-	vbroadcasti32x4 zmm16, xmmword ptr [r9]
-	vpmadd52luq zmm0{k1}, zmm16, zmm17
-	vpmadd52huq zmm8{k1}, zmm16, zmm17
-	vpmadd52luq zmm1, zmm16, zmm18
-	vpmadd52huq zmm9, zmm16, zmm18
-	vpmadd52luq zmm2, zmm16, zmm19
-	vpmadd52huq zmm10, zmm16, zmm19
-	vpmadd52luq zmm3, zmm16, zmm20
-	vpmadd52huq zmm11, zmm16, zmm20
-	vpmadd52luq zmm4, zmm16, zmm21
-	vpmadd52huq zmm12, zmm16, zmm21
-	vpmadd52luq zmm5, zmm16, zmm22
-	vpmadd52huq zmm13, zmm16, zmm22
-	vpmadd52luq zmm6, zmm16, zmm23
-	vpmadd52huq zmm14, zmm16, zmm23
-	vpmadd52luq zmm7, zmm16, zmm24
-	vpmadd52huq zmm15, zmm16, zmm24
-	vbroadcasti32x4 zmm16, xmmword ptr [r9+64]
-	vpmadd52luq zmm2{k1}, zmm16, zmm18
-	vpmadd52huq zmm10{k1}, zmm16, zmm18
-	vpmadd52luq zmm3, zmm16, zmm19
-	vpmadd52huq zmm11, zmm16, zmm19
-	vpmadd52luq zmm4, zmm16, zmm20
-	vpmadd52huq zmm12, zmm16, zmm20
-	vpmadd52luq zmm5, zmm16, zmm21
-	vpmadd52huq zmm13, zmm16, zmm21
-	vpmadd52luq zmm6, zmm16, zmm22
-	vpmadd52huq zmm14, zmm16, zmm22
-	vpmadd52luq zmm7, zmm16, zmm23
-	vpmadd52huq zmm15, zmm16, zmm23
-	vbroadcasti32x4 zmm16, xmmword ptr [r9+128]
-	vpmadd52luq zmm4{k1}, zmm16, zmm19
-	vpmadd52huq zmm12{k1}, zmm16, zmm19
-	vpmadd52luq zmm5, zmm16, zmm20
-	vpmadd52huq zmm13, zmm16, zmm20
-	vpmadd52luq zmm6, zmm16, zmm21
-	vpmadd52huq zmm14, zmm16, zmm21
-	vpmadd52luq zmm7, zmm16, zmm22
-	vpmadd52huq zmm15, zmm16, zmm22
-	vbroadcasti32x4 zmm16, xmmword ptr [r9+192]
-	vpmadd52luq zmm6{k1}, zmm16, zmm20
-	vpmadd52huq zmm14{k1}, zmm16, zmm20
-	vpmadd52luq zmm7, zmm16, zmm21
-	vpmadd52huq zmm15, zmm16, zmm21
-	dec eax
-	jnz .L115
-	mov eax, 2
-.L117:
-	valignq zmm24, zmm24, zmm23, 6
-	valignq zmm23, zmm23, zmm22, 6
-	valignq zmm22, zmm22, zmm21, 6
-	valignq zmm21, zmm21, zmm20, 6
-	valignq zmm20, zmm20, zmm19, 6
-	valignq zmm19, zmm19, zmm18, 6
-	valignq zmm18, zmm18, zmm17, 6
-	valignq zmm17{k6}{z}, zmm17, zmm17, 6
+	vbroadcasti32x4 zmm18, xmmword ptr [r9]
+	vbroadcasti32x4 zmm19, xmmword ptr [r9+64]
+	vbroadcasti32x4 zmm20, xmmword ptr [r9+128]
+	vbroadcasti32x4 zmm21, xmmword ptr [r9+192]
+	vpmadd52luq zmm0{k1}, zmm18, zmm16
+	vpmadd52huq zmm8{k1}, zmm18, zmm16
+	vmovdqu64 zmm17, [r11+64]
+	vpmadd52luq zmm1, zmm18, zmm17
+	vpmadd52huq zmm9, zmm18, zmm17
+	vpmadd52luq zmm2{k1}, zmm19, zmm17
+	vpmadd52huq zmm10{k1}, zmm19, zmm17
+	vmovdqu64 zmm17, [r11+128]
+	vpmadd52luq zmm2, zmm18, zmm17
+	vpmadd52huq zmm10, zmm18, zmm17
+	vpmadd52luq zmm3, zmm19, zmm17
+	vpmadd52huq zmm11, zmm19, zmm17
+	vpmadd52luq zmm4{k1}, zmm20, zmm17
+	vpmadd52huq zmm12{k1}, zmm20, zmm17
+	vmovdqu64 zmm17, [r11+192]
+	vpmadd52luq zmm3, zmm18, zmm17
+	vpmadd52huq zmm11, zmm18, zmm17
+	vpmadd52luq zmm4, zmm19, zmm17
+	vpmadd52huq zmm12, zmm19, zmm17
+	vpmadd52luq zmm5, zmm20, zmm17
+	vpmadd52huq zmm13, zmm20, zmm17
+	vpmadd52luq zmm6{k1}, zmm21, zmm17
+	vpmadd52huq zmm14{k1}, zmm21, zmm17
+	vmovdqu64 zmm17, [r11+256]
+	vpmadd52luq zmm4, zmm18, zmm17
+	vpmadd52huq zmm12, zmm18, zmm17
+	vpmadd52luq zmm5, zmm19, zmm17
+	vpmadd52huq zmm13, zmm19, zmm17
+	vpmadd52luq zmm6, zmm20, zmm17
+	vpmadd52huq zmm14, zmm20, zmm17
+	vpmadd52luq zmm7, zmm21, zmm17
+	vpmadd52huq zmm15, zmm21, zmm17
+	vmovdqu64 zmm17, [r11+320]
+	vpmadd52luq zmm5, zmm18, zmm17
+	vpmadd52huq zmm13, zmm18, zmm17
+	vpmadd52luq zmm6, zmm19, zmm17
+	vpmadd52huq zmm14, zmm19, zmm17
+	vpmadd52luq zmm7, zmm20, zmm17
+	vpmadd52huq zmm15, zmm20, zmm17
+	vmovdqu64 zmm17, [r11+384]
+	vpmadd52luq zmm6, zmm18, zmm17
+	vpmadd52huq zmm14, zmm18, zmm17
+	vpmadd52luq zmm7, zmm19, zmm17
+	vpmadd52huq zmm15, zmm19, zmm17
+	vmovdqu64 zmm17, [r11+448]
+	vpmadd52luq zmm7, zmm18, zmm17
+	vpmadd52huq zmm15, zmm18, zmm17
+	valignq zmm16{k6}{z}, zmm16, zmm16, 6
 	add r9, 16
-.L116:
+	sub r11, 16
+	inc rax
+	cmp rax, 2
+	jb .L118
+.L119:
 	kmovw k1, word ptr [r10]
 	add r10, 64
-	vbroadcasti32x4 zmm16, xmmword ptr [r9]
-	vpmadd52luq zmm1{k1}, zmm16, zmm18
-	vpmadd52huq zmm9{k1}, zmm16, zmm18
-	vpmadd52luq zmm2, zmm16, zmm19
-	vpmadd52huq zmm10, zmm16, zmm19
-	vpmadd52luq zmm3, zmm16, zmm20
-	vpmadd52huq zmm11, zmm16, zmm20
-	vpmadd52luq zmm4, zmm16, zmm21
-	vpmadd52huq zmm12, zmm16, zmm21
-	vpmadd52luq zmm5, zmm16, zmm22
-	vpmadd52huq zmm13, zmm16, zmm22
-	vpmadd52luq zmm6, zmm16, zmm23
-	vpmadd52huq zmm14, zmm16, zmm23
-	vpmadd52luq zmm7, zmm16, zmm24
-	vpmadd52huq zmm15, zmm16, zmm24
-	vbroadcasti32x4 zmm16, xmmword ptr [r9+64]
-	vpmadd52luq zmm3{k1}, zmm16, zmm19
-	vpmadd52huq zmm11{k1}, zmm16, zmm19
-	vpmadd52luq zmm4, zmm16, zmm20
-	vpmadd52huq zmm12, zmm16, zmm20
-	vpmadd52luq zmm5, zmm16, zmm21
-	vpmadd52huq zmm13, zmm16, zmm21
-	vpmadd52luq zmm6, zmm16, zmm22
-	vpmadd52huq zmm14, zmm16, zmm22
-	vpmadd52luq zmm7, zmm16, zmm23
-	vpmadd52huq zmm15, zmm16, zmm23
-	vbroadcasti32x4 zmm16, xmmword ptr [r9+128]
-	vpmadd52luq zmm5{k1}, zmm16, zmm20
-	vpmadd52huq zmm13{k1}, zmm16, zmm20
-	vpmadd52luq zmm6, zmm16, zmm21
-	vpmadd52huq zmm14, zmm16, zmm21
-	vpmadd52luq zmm7, zmm16, zmm22
-	vpmadd52huq zmm15, zmm16, zmm22
-	vbroadcasti32x4 zmm16, xmmword ptr [r9+192]
-	vpmadd52luq zmm7{k1}, zmm16, zmm21
-	vpmadd52huq zmm15{k1}, zmm16, zmm21
-	dec eax
-	jnz .L117
+	vbroadcasti32x4 zmm18, xmmword ptr [r9]
+	vbroadcasti32x4 zmm19, xmmword ptr [r9+64]
+	vbroadcasti32x4 zmm20, xmmword ptr [r9+128]
+	vbroadcasti32x4 zmm21, xmmword ptr [r9+192]
+	vmovdqu64 zmm17, [r11+64]
+	vpmadd52luq zmm1{k1}, zmm18, zmm17
+	vpmadd52huq zmm9{k1}, zmm18, zmm17
+	vmovdqu64 zmm17, [r11+128]
+	vpmadd52luq zmm2, zmm18, zmm17
+	vpmadd52huq zmm10, zmm18, zmm17
+	vpmadd52luq zmm3{k1}, zmm19, zmm17
+	vpmadd52huq zmm11{k1}, zmm19, zmm17
+	vmovdqu64 zmm17, [r11+192]
+	vpmadd52luq zmm3, zmm18, zmm17
+	vpmadd52huq zmm11, zmm18, zmm17
+	vpmadd52luq zmm4, zmm19, zmm17
+	vpmadd52huq zmm12, zmm19, zmm17
+	vpmadd52luq zmm5{k1}, zmm20, zmm17
+	vpmadd52huq zmm13{k1}, zmm20, zmm17
+	vmovdqu64 zmm17, [r11+256]
+	vpmadd52luq zmm4, zmm18, zmm17
+	vpmadd52huq zmm12, zmm18, zmm17
+	vpmadd52luq zmm5, zmm19, zmm17
+	vpmadd52huq zmm13, zmm19, zmm17
+	vpmadd52luq zmm6, zmm20, zmm17
+	vpmadd52huq zmm14, zmm20, zmm17
+	vpmadd52luq zmm7{k1}, zmm21, zmm17
+	vpmadd52huq zmm15{k1}, zmm21, zmm17
+	vmovdqu64 zmm17, [r11+320]
+	vpmadd52luq zmm5, zmm18, zmm17
+	vpmadd52huq zmm13, zmm18, zmm17
+	vpmadd52luq zmm6, zmm19, zmm17
+	vpmadd52huq zmm14, zmm19, zmm17
+	vpmadd52luq zmm7, zmm20, zmm17
+	vpmadd52huq zmm15, zmm20, zmm17
+	vmovdqu64 zmm17, [r11+384]
+	vpmadd52luq zmm6, zmm18, zmm17
+	vpmadd52huq zmm14, zmm18, zmm17
+	vpmadd52luq zmm7, zmm19, zmm17
+	vpmadd52huq zmm15, zmm19, zmm17
+	vmovdqu64 zmm17, [r11+448]
+	vpmadd52luq zmm7, zmm18, zmm17
+	vpmadd52huq zmm15, zmm18, zmm17
+	add r9, 16
+	sub r11, 16
+	inc rax
+	cmp rax, 4
+	jb .L119
 	vmovdqa64 zmm17, [rdi+512]
 	vmovdqa64 zmm18, [rdi+576]
 	vpermq zmm16, zmm17, [rdx]
@@ -5094,14 +6628,16 @@ mlane_ifma_x2_fold8_sqr:
 	vpaddq zmm6, zmm6, zmm16
 	valignq zmm16, zmm15, zmm14, 6
 	vpaddq zmm7, zmm7, zmm16
-	vmovdqa64 [r8+1088], zmm15
-	call mlane_ifma_x2_fold8_retire
-	vmovdqa64 zmm17, [rdx+192]
-	vmovdqa64 zmm18, [rdx+256]
-	vmovdqa64 zmm19, [rdx+320]
-	vmovdqa64 zmm20, [rdx+384]
-	vmovdqa64 zmm21, [rdx+448]
-	vmovdqa64 zmm22, [rdx+512]
+	vmovdqa64 [r8+1152], zmm15
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_vectors8_low_square, . - mlane_ifma_x2_vectors8_low_square
+
+/* The high columns of a^2, in scratch. */
+	.p2align 5
+	.type mlane_ifma_x2_vectors8_high_square, %function
+mlane_ifma_x2_vectors8_high_square:
+	.cfi_startproc
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
 	vpxorq xmm2, xmm2, xmm2
@@ -5119,140 +6655,144 @@ mlane_ifma_x2_fold8_sqr:
 	vpxorq xmm14, xmm14, xmm14
 	vpxorq xmm15, xmm15, xmm15
 	mov r9, rdx
+	mov r11, rdx
+	xor eax, eax
 	lea r10, [rdi+704]
-	mov eax, 2
-	jmp .L118
-.L119:
-	valignq zmm22, zmm22, zmm21, 6
-	valignq zmm21, zmm21, zmm20, 6
-	valignq zmm20, zmm20, zmm19, 6
-	valignq zmm19, zmm19, zmm18, 6
-	valignq zmm18, zmm18, zmm17, 6
-	valignq zmm17{k6}{z}, zmm17, zmm17, 6
-	add r9, 16
-.L118:
-	kmovw k1, word ptr [r10]
-	add r10, 64
-	vbroadcasti32x4 zmm16, xmmword ptr [r9]
-	vpmadd52luq zmm0, zmm16, zmm22
-	vpmadd52huq zmm8, zmm16, zmm22
-	vbroadcasti32x4 zmm16, xmmword ptr [r9+64]
-	vpmadd52luq zmm0, zmm16, zmm21
-	vpmadd52huq zmm8, zmm16, zmm21
-	vpmadd52luq zmm1, zmm16, zmm22
-	vpmadd52huq zmm9, zmm16, zmm22
-	vbroadcasti32x4 zmm16, xmmword ptr [r9+128]
-	vpmadd52luq zmm0, zmm16, zmm20
-	vpmadd52huq zmm8, zmm16, zmm20
-	vpmadd52luq zmm1, zmm16, zmm21
-	vpmadd52huq zmm9, zmm16, zmm21
-	vpmadd52luq zmm2, zmm16, zmm22
-	vpmadd52huq zmm10, zmm16, zmm22
-	vbroadcasti32x4 zmm16, xmmword ptr [r9+192]
-	vpmadd52luq zmm0, zmm16, zmm19
-	vpmadd52huq zmm8, zmm16, zmm19
-	vpmadd52luq zmm1, zmm16, zmm20
-	vpmadd52huq zmm9, zmm16, zmm20
-	vpmadd52luq zmm2, zmm16, zmm21
-	vpmadd52huq zmm10, zmm16, zmm21
-	vpmadd52luq zmm3, zmm16, zmm22
-	vpmadd52huq zmm11, zmm16, zmm22
-	vbroadcasti32x4 zmm16, xmmword ptr [r9+256]
-	vpmadd52luq zmm0{k1}, zmm16, zmm18
-	vpmadd52huq zmm8{k1}, zmm16, zmm18
-	vpmadd52luq zmm1, zmm16, zmm19
-	vpmadd52huq zmm9, zmm16, zmm19
-	vpmadd52luq zmm2, zmm16, zmm20
-	vpmadd52huq zmm10, zmm16, zmm20
-	vpmadd52luq zmm3, zmm16, zmm21
-	vpmadd52huq zmm11, zmm16, zmm21
-	vpmadd52luq zmm4, zmm16, zmm22
-	vpmadd52huq zmm12, zmm16, zmm22
-	vbroadcasti32x4 zmm16, xmmword ptr [r9+320]
-	vpmadd52luq zmm2{k1}, zmm16, zmm19
-	vpmadd52huq zmm10{k1}, zmm16, zmm19
-	vpmadd52luq zmm3, zmm16, zmm20
-	vpmadd52huq zmm11, zmm16, zmm20
-	vpmadd52luq zmm4, zmm16, zmm21
-	vpmadd52huq zmm12, zmm16, zmm21
-	vpmadd52luq zmm5, zmm16, zmm22
-	vpmadd52huq zmm13, zmm16, zmm22
-	vbroadcasti32x4 zmm16, xmmword ptr [r9+384]
-	vpmadd52luq zmm4{k1}, zmm16, zmm20
-	vpmadd52huq zmm12{k1}, zmm16, zmm20
-	vpmadd52luq zmm5, zmm16, zmm21
-	vpmadd52huq zmm13, zmm16, zmm21
-	vpmadd52luq zmm6, zmm16, zmm22
-	vpmadd52huq zmm14, zmm16, zmm22
-	vbroadcasti32x4 zmm16, xmmword ptr [r9+448]
-	vpmadd52luq zmm6{k1}, zmm16, zmm21
-	vpmadd52huq zmm14{k1}, zmm16, zmm21
-	vpmadd52luq zmm7, zmm16, zmm22
-	vpmadd52huq zmm15, zmm16, zmm22
-	dec eax
-	jnz .L119
-	mov eax, 2
-.L121:
-	valignq zmm22, zmm22, zmm21, 6
-	valignq zmm21, zmm21, zmm20, 6
-	valignq zmm20, zmm20, zmm19, 6
-	valignq zmm19, zmm19, zmm18, 6
-	valignq zmm18, zmm18, zmm17, 6
-	valignq zmm17{k6}{z}, zmm17, zmm17, 6
-	add r9, 16
 .L120:
 	kmovw k1, word ptr [r10]
 	add r10, 64
-	vbroadcasti32x4 zmm16, xmmword ptr [r9]
-	vpmadd52luq zmm0, zmm16, zmm22
-	vpmadd52huq zmm8, zmm16, zmm22
-	vbroadcasti32x4 zmm16, xmmword ptr [r9+64]
-	vpmadd52luq zmm0, zmm16, zmm21
-	vpmadd52huq zmm8, zmm16, zmm21
-	vpmadd52luq zmm1, zmm16, zmm22
-	vpmadd52huq zmm9, zmm16, zmm22
-	vbroadcasti32x4 zmm16, xmmword ptr [r9+128]
-	vpmadd52luq zmm0, zmm16, zmm20
-	vpmadd52huq zmm8, zmm16, zmm20
-	vpmadd52luq zmm1, zmm16, zmm21
-	vpmadd52huq zmm9, zmm16, zmm21
-	vpmadd52luq zmm2, zmm16, zmm22
-	vpmadd52huq zmm10, zmm16, zmm22
-	vbroadcasti32x4 zmm16, xmmword ptr [r9+192]
-	vpmadd52luq zmm0, zmm16, zmm19
-	vpmadd52huq zmm8, zmm16, zmm19
-	vpmadd52luq zmm1, zmm16, zmm20
-	vpmadd52huq zmm9, zmm16, zmm20
-	vpmadd52luq zmm2, zmm16, zmm21
-	vpmadd52huq zmm10, zmm16, zmm21
-	vpmadd52luq zmm3, zmm16, zmm22
-	vpmadd52huq zmm11, zmm16, zmm22
-	vbroadcasti32x4 zmm16, xmmword ptr [r9+256]
-	vpmadd52luq zmm1{k1}, zmm16, zmm19
-	vpmadd52huq zmm9{k1}, zmm16, zmm19
-	vpmadd52luq zmm2, zmm16, zmm20
-	vpmadd52huq zmm10, zmm16, zmm20
-	vpmadd52luq zmm3, zmm16, zmm21
-	vpmadd52huq zmm11, zmm16, zmm21
-	vpmadd52luq zmm4, zmm16, zmm22
-	vpmadd52huq zmm12, zmm16, zmm22
-	vbroadcasti32x4 zmm16, xmmword ptr [r9+320]
-	vpmadd52luq zmm3{k1}, zmm16, zmm20
-	vpmadd52huq zmm11{k1}, zmm16, zmm20
-	vpmadd52luq zmm4, zmm16, zmm21
-	vpmadd52huq zmm12, zmm16, zmm21
-	vpmadd52luq zmm5, zmm16, zmm22
-	vpmadd52huq zmm13, zmm16, zmm22
-	vbroadcasti32x4 zmm16, xmmword ptr [r9+384]
-	vpmadd52luq zmm5{k1}, zmm16, zmm21
-	vpmadd52huq zmm13{k1}, zmm16, zmm21
-	vpmadd52luq zmm6, zmm16, zmm22
-	vpmadd52huq zmm14, zmm16, zmm22
-	vbroadcasti32x4 zmm16, xmmword ptr [r9+448]
-	vpmadd52luq zmm7{k1}, zmm16, zmm22
-	vpmadd52huq zmm15{k1}, zmm16, zmm22
-	dec eax
-	jnz .L121
+	vbroadcasti32x4 zmm18, xmmword ptr [r9]
+	vbroadcasti32x4 zmm19, xmmword ptr [r9+64]
+	vbroadcasti32x4 zmm20, xmmword ptr [r9+128]
+	vbroadcasti32x4 zmm21, xmmword ptr [r9+192]
+	vbroadcasti32x4 zmm22, xmmword ptr [r9+256]
+	vbroadcasti32x4 zmm23, xmmword ptr [r9+320]
+	vbroadcasti32x4 zmm24, xmmword ptr [r9+384]
+	vbroadcasti32x4 zmm25, xmmword ptr [r9+448]
+	vmovdqu64 zmm17, [r11+256]
+	vpmadd52luq zmm0{k1}, zmm22, zmm17
+	vpmadd52huq zmm8{k1}, zmm22, zmm17
+	vmovdqu64 zmm17, [r11+320]
+	vpmadd52luq zmm0, zmm21, zmm17
+	vpmadd52huq zmm8, zmm21, zmm17
+	vpmadd52luq zmm1, zmm22, zmm17
+	vpmadd52huq zmm9, zmm22, zmm17
+	vpmadd52luq zmm2{k1}, zmm23, zmm17
+	vpmadd52huq zmm10{k1}, zmm23, zmm17
+	vmovdqu64 zmm17, [r11+384]
+	vpmadd52luq zmm0, zmm20, zmm17
+	vpmadd52huq zmm8, zmm20, zmm17
+	vpmadd52luq zmm1, zmm21, zmm17
+	vpmadd52huq zmm9, zmm21, zmm17
+	vpmadd52luq zmm2, zmm22, zmm17
+	vpmadd52huq zmm10, zmm22, zmm17
+	vpmadd52luq zmm3, zmm23, zmm17
+	vpmadd52huq zmm11, zmm23, zmm17
+	vpmadd52luq zmm4{k1}, zmm24, zmm17
+	vpmadd52huq zmm12{k1}, zmm24, zmm17
+	vmovdqu64 zmm17, [r11+448]
+	vpmadd52luq zmm0, zmm19, zmm17
+	vpmadd52huq zmm8, zmm19, zmm17
+	vpmadd52luq zmm1, zmm20, zmm17
+	vpmadd52huq zmm9, zmm20, zmm17
+	vpmadd52luq zmm2, zmm21, zmm17
+	vpmadd52huq zmm10, zmm21, zmm17
+	vpmadd52luq zmm3, zmm22, zmm17
+	vpmadd52huq zmm11, zmm22, zmm17
+	vpmadd52luq zmm4, zmm23, zmm17
+	vpmadd52huq zmm12, zmm23, zmm17
+	vpmadd52luq zmm5, zmm24, zmm17
+	vpmadd52huq zmm13, zmm24, zmm17
+	vpmadd52luq zmm6{k1}, zmm25, zmm17
+	vpmadd52huq zmm14{k1}, zmm25, zmm17
+	cmp rax, [rdi+1368]
+	jb .L121
+	vmovdqu64 zmm17, [r11+512]
+	vpmadd52luq zmm0, zmm18, zmm17
+	vpmadd52huq zmm8, zmm18, zmm17
+	vpmadd52luq zmm1, zmm19, zmm17
+	vpmadd52huq zmm9, zmm19, zmm17
+	vpmadd52luq zmm2, zmm20, zmm17
+	vpmadd52huq zmm10, zmm20, zmm17
+	vpmadd52luq zmm3, zmm21, zmm17
+	vpmadd52huq zmm11, zmm21, zmm17
+	vpmadd52luq zmm4, zmm22, zmm17
+	vpmadd52huq zmm12, zmm22, zmm17
+	vpmadd52luq zmm5, zmm23, zmm17
+	vpmadd52huq zmm13, zmm23, zmm17
+	vpmadd52luq zmm6, zmm24, zmm17
+	vpmadd52huq zmm14, zmm24, zmm17
+	vpmadd52luq zmm7, zmm25, zmm17
+	vpmadd52huq zmm15, zmm25, zmm17
+.L121:
+	add r9, 16
+	sub r11, 16
+	inc rax
+	cmp rax, 2
+	jb .L120
+.L122:
+	kmovw k1, word ptr [r10]
+	add r10, 64
+	vbroadcasti32x4 zmm18, xmmword ptr [r9]
+	vbroadcasti32x4 zmm19, xmmword ptr [r9+64]
+	vbroadcasti32x4 zmm20, xmmword ptr [r9+128]
+	vbroadcasti32x4 zmm21, xmmword ptr [r9+192]
+	vbroadcasti32x4 zmm22, xmmword ptr [r9+256]
+	vbroadcasti32x4 zmm23, xmmword ptr [r9+320]
+	vbroadcasti32x4 zmm24, xmmword ptr [r9+384]
+	vbroadcasti32x4 zmm25, xmmword ptr [r9+448]
+	vmovdqu64 zmm17, [r11+320]
+	vpmadd52luq zmm0, zmm21, zmm17
+	vpmadd52huq zmm8, zmm21, zmm17
+	vpmadd52luq zmm1{k1}, zmm22, zmm17
+	vpmadd52huq zmm9{k1}, zmm22, zmm17
+	vmovdqu64 zmm17, [r11+384]
+	vpmadd52luq zmm0, zmm20, zmm17
+	vpmadd52huq zmm8, zmm20, zmm17
+	vpmadd52luq zmm1, zmm21, zmm17
+	vpmadd52huq zmm9, zmm21, zmm17
+	vpmadd52luq zmm2, zmm22, zmm17
+	vpmadd52huq zmm10, zmm22, zmm17
+	vpmadd52luq zmm3{k1}, zmm23, zmm17
+	vpmadd52huq zmm11{k1}, zmm23, zmm17
+	vmovdqu64 zmm17, [r11+448]
+	vpmadd52luq zmm0, zmm19, zmm17
+	vpmadd52huq zmm8, zmm19, zmm17
+	vpmadd52luq zmm1, zmm20, zmm17
+	vpmadd52huq zmm9, zmm20, zmm17
+	vpmadd52luq zmm2, zmm21, zmm17
+	vpmadd52huq zmm10, zmm21, zmm17
+	vpmadd52luq zmm3, zmm22, zmm17
+	vpmadd52huq zmm11, zmm22, zmm17
+	vpmadd52luq zmm4, zmm23, zmm17
+	vpmadd52huq zmm12, zmm23, zmm17
+	vpmadd52luq zmm5{k1}, zmm24, zmm17
+	vpmadd52huq zmm13{k1}, zmm24, zmm17
+	cmp rax, [rdi+1368]
+	jb .L123
+	vmovdqu64 zmm17, [r11+512]
+	vpmadd52luq zmm0, zmm18, zmm17
+	vpmadd52huq zmm8, zmm18, zmm17
+	vpmadd52luq zmm1, zmm19, zmm17
+	vpmadd52huq zmm9, zmm19, zmm17
+	vpmadd52luq zmm2, zmm20, zmm17
+	vpmadd52huq zmm10, zmm20, zmm17
+	vpmadd52luq zmm3, zmm21, zmm17
+	vpmadd52huq zmm11, zmm21, zmm17
+	vpmadd52luq zmm4, zmm22, zmm17
+	vpmadd52huq zmm12, zmm22, zmm17
+	vpmadd52luq zmm5, zmm23, zmm17
+	vpmadd52huq zmm13, zmm23, zmm17
+	vpmadd52luq zmm6, zmm24, zmm17
+	vpmadd52huq zmm14, zmm24, zmm17
+	vpmadd52luq zmm7{k1}, zmm25, zmm17
+	vpmadd52huq zmm15{k1}, zmm25, zmm17
+.L123:
+	add r9, 16
+	sub r11, 16
+	inc rax
+	cmp rax, 4
+	jb .L122
 	vmovdqa64 zmm17, [rdi+512]
 	vmovdqa64 zmm18, [rdi+576]
 	vpermq zmm16, zmm17, [rdx+256]
@@ -5301,7 +6841,7 @@ mlane_ifma_x2_fold8_sqr:
 	vpmadd52luq zmm17, zmm16, zmm16
 	vpmadd52huq zmm18, zmm16, zmm16
 	vpaddq zmm18, zmm18, zmm18
-	valignq zmm19, zmm8, [r8+1088], 6
+	valignq zmm19, zmm8, [r8+1152], 6
 	vpaddq zmm0, zmm0, zmm19
 	valignq zmm19, zmm9, zmm8, 6
 	vpaddq zmm1, zmm1, zmm19
@@ -5328,25 +6868,20 @@ mlane_ifma_x2_fold8_sqr:
 	vmovdqa64 [r8+896], zmm6
 	vmovdqa64 [r8+960], zmm7
 	vmovdqa64 [r8+1024], zmm17
-	call mlane_ifma_x2_fold8_reduce
-	mov rdx, rsi
-	dec rcx
-	jnz .L113
-	vzeroupper
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x2_fold8_sqr, . - mlane_ifma_x2_fold8_sqr
+	.size mlane_ifma_x2_vectors8_high_square, . - mlane_ifma_x2_vectors8_high_square
 
 /* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
-	.globl mlane_ifma_x2_fold8_select
-	.hidden mlane_ifma_x2_fold8_select
+	.globl mlane_ifma_x2_vectors8_select
+	.hidden mlane_ifma_x2_vectors8_select
 	.p2align 5
-	.type mlane_ifma_x2_fold8_select, %function
-mlane_ifma_x2_fold8_select:
+	.type mlane_ifma_x2_vectors8_select, %function
+mlane_ifma_x2_vectors8_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L122:
+.L124:
 	vbroadcasti32x4 zmm10, xmmword ptr [r8]
 	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm0, xmm0, xmm0
@@ -5361,7 +6896,7 @@ mlane_ifma_x2_fold8_select:
 	vpternlogq zmm20, zmm9, zmm9, 255
 	mov r9, rdx
 	mov rax, rcx
-.L123:
+.L125:
 	vpcmpuq k3, zmm10, zmm9, 0
 	vmovdqa64 zmm21{k3}{z}, zmm20
 	vpternlogq zmm0, zmm21, [r9], 248
@@ -5376,7 +6911,7 @@ mlane_ifma_x2_fold8_select:
 	vpsubq zmm9, zmm9, zmm20
 	add r9, [rdi+24]
 	sub rax, 1
-	ja .L123
+	ja .L125
 	vmovdqa64 [rsi], zmm0
 	vmovdqa64 [rsi+64], zmm1
 	vmovdqa64 [rsi+128], zmm2
@@ -5389,16 +6924,66 @@ mlane_ifma_x2_fold8_select:
 	add rsi, 576
 	add rdx, 576
 	dec r10
-	jnz .L122
+	jnz .L124
 	vzeroupper
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x2_fold8_select, . - mlane_ifma_x2_fold8_select
+	.size mlane_ifma_x2_vectors8_select, . - mlane_ifma_x2_vectors8_select
 
-/* Moves the product's lowest vector of columns to scratch. */
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_ifma_x2_fold_vectors8_mul
+	.hidden mlane_ifma_x2_fold_vectors8_mul
 	.p2align 5
-	.type mlane_ifma_x2_fold8_retire, %function
-mlane_ifma_x2_fold8_retire:
+	.type mlane_ifma_x2_fold_vectors8_mul, %function
+mlane_ifma_x2_fold_vectors8_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	mov eax, 252
+	kmovw k6, eax
+	vpxorq xmm0, xmm0, xmm0
+	vmovdqa64 [r8+1088], zmm0
+	call mlane_ifma_x2_vectors8_low_product
+	call mlane_ifma_x2_fold_vectors8_retire
+	call mlane_ifma_x2_vectors8_high_product
+	call mlane_ifma_x2_fold_vectors8_reduce
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_fold_vectors8_mul, . - mlane_ifma_x2_fold_vectors8_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_ifma_x2_fold_vectors8_sqr
+	.hidden mlane_ifma_x2_fold_vectors8_sqr
+	.p2align 5
+	.type mlane_ifma_x2_fold_vectors8_sqr, %function
+mlane_ifma_x2_fold_vectors8_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	mov eax, 252
+	kmovw k6, eax
+	mov eax, 51
+	kmovw k2, eax
+	mov eax, 204
+	kmovw k5, eax
+	vpxorq xmm0, xmm0, xmm0
+	vmovdqa64 [r8+1088], zmm0
+.L126:
+	call mlane_ifma_x2_vectors8_low_square
+	call mlane_ifma_x2_fold_vectors8_retire
+	call mlane_ifma_x2_vectors8_high_square
+	call mlane_ifma_x2_fold_vectors8_reduce
+	mov rdx, rsi
+	dec rcx
+	jnz .L126
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_fold_vectors8_sqr, . - mlane_ifma_x2_fold_vectors8_sqr
+
+/* Stores the low columns, the first K of them as digits. */
+	.p2align 5
+	.type mlane_ifma_x2_fold_vectors8_retire, %function
+mlane_ifma_x2_fold_vectors8_retire:
 	.cfi_startproc
 	vpsrlq zmm8, zmm0, 51
 	vpandq zmm0, zmm0, [rdi+128]
@@ -5414,58 +6999,25 @@ mlane_ifma_x2_fold8_retire:
 	vpandq zmm5, zmm5, [rdi+128]
 	vpsrlq zmm14, zmm6, 51
 	vpandq zmm6, zmm6, [rdi+128]
-	vpsrlq zmm15, zmm7, 51
-	vpandq zmm7, zmm7, [rdi+128]
-	valignq zmm17{k6}{z}, zmm8, zmm8, 6
-	vpaddq zmm0, zmm0, zmm17
-	valignq zmm17, zmm9, zmm8, 6
-	vpaddq zmm1, zmm1, zmm17
-	valignq zmm17, zmm10, zmm9, 6
-	vpaddq zmm2, zmm2, zmm17
-	valignq zmm17, zmm11, zmm10, 6
-	vpaddq zmm3, zmm3, zmm17
-	valignq zmm17, zmm12, zmm11, 6
-	vpaddq zmm4, zmm4, zmm17
-	valignq zmm17, zmm13, zmm12, 6
-	vpaddq zmm5, zmm5, zmm17
-	valignq zmm17, zmm14, zmm13, 6
-	vpaddq zmm6, zmm6, zmm17
-	valignq zmm17, zmm15, zmm14, 6
-	vpaddq zmm7, zmm7, zmm17
-	vmovdqa64 zmm16, zmm15
-	vpsrlq zmm8, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+128]
-	vpsrlq zmm9, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+128]
-	vpsrlq zmm10, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+128]
-	vpsrlq zmm11, zmm3, 51
-	vpandq zmm3, zmm3, [rdi+128]
-	vpsrlq zmm12, zmm4, 51
-	vpandq zmm4, zmm4, [rdi+128]
-	vpsrlq zmm13, zmm5, 51
-	vpandq zmm5, zmm5, [rdi+128]
-	vpsrlq zmm14, zmm6, 51
-	vpandq zmm6, zmm6, [rdi+128]
-	vpsrlq zmm15, zmm7, 51
-	vpandq zmm7, zmm7, [rdi+128]
-	valignq zmm17{k6}{z}, zmm8, zmm8, 6
-	vpaddq zmm0, zmm0, zmm17
-	valignq zmm17, zmm9, zmm8, 6
-	vpaddq zmm1, zmm1, zmm17
-	valignq zmm17, zmm10, zmm9, 6
-	vpaddq zmm2, zmm2, zmm17
-	valignq zmm17, zmm11, zmm10, 6
-	vpaddq zmm3, zmm3, zmm17
-	valignq zmm17, zmm12, zmm11, 6
-	vpaddq zmm4, zmm4, zmm17
-	valignq zmm17, zmm13, zmm12, 6
-	vpaddq zmm5, zmm5, zmm17
-	valignq zmm17, zmm14, zmm13, 6
-	vpaddq zmm6, zmm6, zmm17
-	valignq zmm17, zmm15, zmm14, 6
-	vpaddq zmm7, zmm7, zmm17
-	vpaddq zmm16, zmm16, zmm15
+	vpsrlvq zmm15, zmm7, [rdi+1408]
+	vpandq zmm7, zmm7, [rdi+1472]
+	valignq zmm16{k6}{z}, zmm8, zmm8, 6
+	vpaddq zmm0, zmm0, zmm16
+	valignq zmm16, zmm9, zmm8, 6
+	vpaddq zmm1, zmm1, zmm16
+	valignq zmm16, zmm10, zmm9, 6
+	vpaddq zmm2, zmm2, zmm16
+	valignq zmm16, zmm11, zmm10, 6
+	vpaddq zmm3, zmm3, zmm16
+	valignq zmm16, zmm12, zmm11, 6
+	vpaddq zmm4, zmm4, zmm16
+	valignq zmm16, zmm13, zmm12, 6
+	vpaddq zmm5, zmm5, zmm16
+	valignq zmm16, zmm14, zmm13, 6
+	vpaddq zmm6, zmm6, zmm16
+	valignq zmm16, zmm15, zmm14, 6
+	vpaddq zmm7, zmm7, zmm16
+	vmovdqa64 [r8+1216], zmm15
 	vmovdqa64 [r8], zmm0
 	vmovdqa64 [r8+64], zmm1
 	vmovdqa64 [r8+128], zmm2
@@ -5474,93 +7026,73 @@ mlane_ifma_x2_fold8_retire:
 	vmovdqa64 [r8+320], zmm5
 	vmovdqa64 [r8+384], zmm6
 	vmovdqa64 [r8+448], zmm7
-	vmovdqa64 [r8+1152], zmm16
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x2_fold8_retire, . - mlane_ifma_x2_fold8_retire
+	.size mlane_ifma_x2_fold_vectors8_retire, . - mlane_ifma_x2_fold_vectors8_retire
 
 /* r = T / R mod m, as gen/x86_64/fold.py says. */
 	.p2align 5
-	.type mlane_ifma_x2_fold8_reduce, %function
-mlane_ifma_x2_fold8_reduce:
+	.type mlane_ifma_x2_fold_vectors8_reduce, %function
+mlane_ifma_x2_fold_vectors8_reduce:
 	.cfi_startproc
-	mov r10, [rdi+1344]
+	/* q clears the lowest column */
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm18, xmm18, xmm18
 	vpxorq xmm17, xmm17, xmm17
+	vpxorq xmm16, xmm16, xmm16
 	vmovdqa64 zmm8, [r8]
-	vpmadd52luq zmm0, zmm8, [r10]
-	vpmadd52huq zmm18, zmm8, [r10]
+	vpmadd52luq zmm0, zmm8, [rdi+1664]
+	vpmadd52huq zmm17, zmm8, [rdi+1664]
 	vmovdqa64 zmm8, [r8+64]
-	vpmadd52luq zmm0, zmm8, [r10+64]
-	vpmadd52huq zmm18, zmm8, [r10+64]
+	vpmadd52luq zmm0, zmm8, [rdi+1728]
+	vpmadd52huq zmm17, zmm8, [rdi+1728]
 	vmovdqa64 zmm8, [r8+128]
-	vpmadd52luq zmm0, zmm8, [r10+128]
-	vpmadd52huq zmm18, zmm8, [r10+128]
+	vpmadd52luq zmm0, zmm8, [rdi+1792]
+	vpmadd52huq zmm17, zmm8, [rdi+1792]
 	vmovdqa64 zmm8, [r8+192]
-	vpmadd52luq zmm0, zmm8, [r10+192]
-	vpmadd52huq zmm18, zmm8, [r10+192]
+	vpmadd52luq zmm0, zmm8, [rdi+1856]
+	vpmadd52huq zmm17, zmm8, [rdi+1856]
 	vmovdqa64 zmm8, [r8+256]
-	vpmadd52luq zmm0, zmm8, [r10+256]
-	vpmadd52huq zmm18, zmm8, [r10+256]
+	vpmadd52luq zmm0, zmm8, [rdi+1920]
+	vpmadd52huq zmm17, zmm8, [rdi+1920]
 	vmovdqa64 zmm8, [r8+320]
-	vpmadd52luq zmm0, zmm8, [r10+320]
-	vpmadd52huq zmm18, zmm8, [r10+320]
+	vpmadd52luq zmm0, zmm8, [rdi+1984]
+	vpmadd52huq zmm17, zmm8, [rdi+1984]
 	vmovdqa64 zmm8, [r8+384]
-	vpmadd52luq zmm0, zmm8, [r10+384]
-	vpmadd52huq zmm18, zmm8, [r10+384]
+	vpmadd52luq zmm0, zmm8, [rdi+2048]
+	vpmadd52huq zmm17, zmm8, [rdi+2048]
 	vmovdqa64 zmm8, [r8+448]
-	vpmadd52luq zmm0, zmm8, [r10+448]
-	vpmadd52huq zmm18, zmm8, [r10+448]
+	vpmadd52luq zmm0, zmm8, [rdi+2112]
+	vpmadd52huq zmm17, zmm8, [rdi+2112]
 	valignq zmm9, zmm0, zmm0, 6
 	vpaddq zmm0, zmm0, zmm9
 	valignq zmm9, zmm0, zmm0, 4
 	vpaddq zmm0, zmm0, zmm9
-	valignq zmm9, zmm18, zmm18, 6
-	vpaddq zmm18, zmm18, zmm9
-	valignq zmm9, zmm18, zmm18, 4
-	vpaddq zmm18, zmm18, zmm9
-	vbroadcasti32x4 zmm8, xmmword ptr [r8+512]
-	vbroadcasti32x4 zmm9, xmmword ptr [r8+1200]
+	valignq zmm9, zmm17, zmm17, 6
+	vpaddq zmm17, zmm17, zmm9
+	valignq zmm9, zmm17, zmm17, 4
+	vpaddq zmm17, zmm17, zmm9
+	mov rax, [rdi+1360]
+	vbroadcasti32x4 zmm8, xmmword ptr [r8+rax]
+	vbroadcasti32x4 zmm9, xmmword ptr [r8+1264]
 	vpaddq zmm8, zmm8, zmm9
 	vpaddq zmm0, zmm0, zmm8
-	vpmadd52luq zmm17, zmm0, [rdi+1280]
-	vpmadd52luq zmm0, zmm17, [rdi+1216]
-	vpmadd52huq zmm18, zmm17, [rdi+1216]
+	vpmadd52luq zmm16, zmm0, [rdi+1280]
+	vpmadd52luq zmm0, zmm16, [rdi+1216]
+	vpmadd52huq zmm17, zmm16, [rdi+1216]
 	vpsrlq zmm0, zmm0, 52
-	vpaddq zmm18, zmm18, zmm0
-	vpaddq zmm18, zmm18, zmm18
-	vpxorq xmm19, xmm19, xmm19
-	vpxorq xmm20, xmm20, xmm20
-	vmovdqa64 zmm8, [r8+256]
-	vpmadd52luq zmm19, zmm8, [r8]
-	vpmadd52huq zmm20, zmm8, [r8]
-	vmovdqa64 zmm8, [r8+320]
-	vpmadd52luq zmm19, zmm8, [r8+64]
-	vpmadd52huq zmm20, zmm8, [r8+64]
-	vmovdqa64 zmm8, [r8+384]
-	vpmadd52luq zmm19, zmm8, [r8+128]
-	vpmadd52huq zmm20, zmm8, [r8+128]
-	vmovdqa64 zmm8, [r8+448]
-	vpmadd52luq zmm19, zmm8, [r8+192]
-	vpmadd52huq zmm20, zmm8, [r8+192]
-	valignq zmm8, zmm19, zmm19, 6
-	vpaddq zmm19, zmm19, zmm8
-	valignq zmm8, zmm19, zmm19, 4
-	vpaddq zmm19, zmm19, zmm8
-	valignq zmm8, zmm20, zmm20, 6
-	vpaddq zmm20, zmm20, zmm8
-	valignq zmm8, zmm20, zmm20, 4
-	vpaddq zmm20, zmm20, zmm8
-	vmovdqa64 zmm0, [r10+512]
-	vmovdqa64 zmm1, [r10+576]
-	vmovdqa64 zmm2, [r10+640]
-	vmovdqa64 zmm3, [r10+704]
-	vmovdqa64 zmm4, [r10+768]
-	vmovdqa64 zmm5, [r10+832]
-	vmovdqa64 zmm6, [r10+896]
-	vmovdqa64 zmm7, [r10+960]
-	vmovdqa64 zmm16, [r10+1024]
+	vpaddq zmm17, zmm17, zmm0
+	vpaddq zmm17, zmm17, zmm17
+	/* the table's rows */
+	lea r10, [rdi+3008]
+	mov r9, r8
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm10, xmm10, xmm10
@@ -5569,176 +7101,124 @@ mlane_ifma_x2_fold8_reduce:
 	vpxorq xmm13, xmm13, xmm13
 	vpxorq xmm14, xmm14, xmm14
 	vpxorq xmm15, xmm15, xmm15
-	add r10, 1088
-	mov r9, r8
-	mov eax, 8
-.L126:
-	vbroadcasti32x4 zmm21, xmmword ptr [r9]
-	vbroadcasti32x4 zmm22, xmmword ptr [r9+256]
-	vpaddq zmm23, zmm22, [r10]
-	vpaddq zmm24, zmm21, [r10+512]
-	vpmadd52luq zmm0, zmm23, zmm24
-	vpmadd52huq zmm8, zmm23, zmm24
-	vpaddq zmm23, zmm22, [r10+64]
-	vpaddq zmm24, zmm21, [r10+576]
-	vpmadd52luq zmm1, zmm23, zmm24
-	vpmadd52huq zmm9, zmm23, zmm24
-	vpaddq zmm23, zmm22, [r10+128]
-	vpaddq zmm24, zmm21, [r10+640]
-	vpmadd52luq zmm2, zmm23, zmm24
-	vpmadd52huq zmm10, zmm23, zmm24
-	vpaddq zmm23, zmm22, [r10+192]
-	vpaddq zmm24, zmm21, [r10+704]
-	vpmadd52luq zmm3, zmm23, zmm24
-	vpmadd52huq zmm11, zmm23, zmm24
-	vpaddq zmm23, zmm22, [r10+256]
-	vpaddq zmm24, zmm21, [r10+768]
-	vpmadd52luq zmm4, zmm23, zmm24
-	vpmadd52huq zmm12, zmm23, zmm24
-	vpaddq zmm23, zmm22, [r10+320]
-	vpaddq zmm24, zmm21, [r10+832]
-	vpmadd52luq zmm5, zmm23, zmm24
-	vpmadd52huq zmm13, zmm23, zmm24
-	vpaddq zmm23, zmm22, [r10+384]
-	vpaddq zmm24, zmm21, [r10+896]
-	vpmadd52luq zmm6, zmm23, zmm24
-	vpmadd52huq zmm14, zmm23, zmm24
-	vpaddq zmm23, zmm22, [r10+448]
-	vpaddq zmm24, zmm21, [r10+960]
-	vpmadd52luq zmm7, zmm23, zmm24
-	vpmadd52huq zmm15, zmm23, zmm24
-	vbroadcasti32x4 zmm21, xmmword ptr [r9+16]
-	vbroadcasti32x4 zmm22, xmmword ptr [r9+272]
-	vpaddq zmm23, zmm22, [r10+1024]
-	vpaddq zmm24, zmm21, [r10+1536]
-	vpmadd52luq zmm0, zmm23, zmm24
-	vpmadd52huq zmm8, zmm23, zmm24
-	vpaddq zmm23, zmm22, [r10+1088]
-	vpaddq zmm24, zmm21, [r10+1600]
-	vpmadd52luq zmm1, zmm23, zmm24
-	vpmadd52huq zmm9, zmm23, zmm24
-	vpaddq zmm23, zmm22, [r10+1152]
-	vpaddq zmm24, zmm21, [r10+1664]
-	vpmadd52luq zmm2, zmm23, zmm24
-	vpmadd52huq zmm10, zmm23, zmm24
-	vpaddq zmm23, zmm22, [r10+1216]
-	vpaddq zmm24, zmm21, [r10+1728]
-	vpmadd52luq zmm3, zmm23, zmm24
-	vpmadd52huq zmm11, zmm23, zmm24
-	vpaddq zmm23, zmm22, [r10+1280]
-	vpaddq zmm24, zmm21, [r10+1792]
-	vpmadd52luq zmm4, zmm23, zmm24
-	vpmadd52huq zmm12, zmm23, zmm24
-	vpaddq zmm23, zmm22, [r10+1344]
-	vpaddq zmm24, zmm21, [r10+1856]
-	vpmadd52luq zmm5, zmm23, zmm24
-	vpmadd52huq zmm13, zmm23, zmm24
-	vpaddq zmm23, zmm22, [r10+1408]
-	vpaddq zmm24, zmm21, [r10+1920]
-	vpmadd52luq zmm6, zmm23, zmm24
-	vpmadd52huq zmm14, zmm23, zmm24
-	vpaddq zmm23, zmm22, [r10+1472]
-	vpaddq zmm24, zmm21, [r10+1984]
-	vpmadd52luq zmm7, zmm23, zmm24
-	vpmadd52huq zmm15, zmm23, zmm24
+.L129:
+	vbroadcasti32x4 zmm18, xmmword ptr [r9]
+	vmovdqa64 zmm19, [r10]
+	vpmadd52luq zmm0, zmm18, zmm19
+	vpmadd52huq zmm8, zmm18, zmm19
+	vmovdqa64 zmm19, [r10+64]
+	vpmadd52luq zmm1, zmm18, zmm19
+	vpmadd52huq zmm9, zmm18, zmm19
+	vmovdqa64 zmm19, [r10+128]
+	vpmadd52luq zmm2, zmm18, zmm19
+	vpmadd52huq zmm10, zmm18, zmm19
+	vmovdqa64 zmm19, [r10+192]
+	vpmadd52luq zmm3, zmm18, zmm19
+	vpmadd52huq zmm11, zmm18, zmm19
+	vmovdqa64 zmm19, [r10+256]
+	vpmadd52luq zmm4, zmm18, zmm19
+	vpmadd52huq zmm12, zmm18, zmm19
+	vmovdqa64 zmm19, [r10+320]
+	vpmadd52luq zmm5, zmm18, zmm19
+	vpmadd52huq zmm13, zmm18, zmm19
+	vmovdqa64 zmm19, [r10+384]
+	vpmadd52luq zmm6, zmm18, zmm19
+	vpmadd52huq zmm14, zmm18, zmm19
+	vmovdqa64 zmm19, [r10+448]
+	vpmadd52luq zmm7, zmm18, zmm19
+	vpmadd52huq zmm15, zmm18, zmm19
+	vbroadcasti32x4 zmm18, xmmword ptr [r9+16]
+	vmovdqa64 zmm19, [r10+512]
+	vpmadd52luq zmm0, zmm18, zmm19
+	vpmadd52huq zmm8, zmm18, zmm19
+	vmovdqa64 zmm19, [r10+576]
+	vpmadd52luq zmm1, zmm18, zmm19
+	vpmadd52huq zmm9, zmm18, zmm19
+	vmovdqa64 zmm19, [r10+640]
+	vpmadd52luq zmm2, zmm18, zmm19
+	vpmadd52huq zmm10, zmm18, zmm19
+	vmovdqa64 zmm19, [r10+704]
+	vpmadd52luq zmm3, zmm18, zmm19
+	vpmadd52huq zmm11, zmm18, zmm19
+	vmovdqa64 zmm19, [r10+768]
+	vpmadd52luq zmm4, zmm18, zmm19
+	vpmadd52huq zmm12, zmm18, zmm19
+	vmovdqa64 zmm19, [r10+832]
+	vpmadd52luq zmm5, zmm18, zmm19
+	vpmadd52huq zmm13, zmm18, zmm19
+	vmovdqa64 zmm19, [r10+896]
+	vpmadd52luq zmm6, zmm18, zmm19
+	vpmadd52huq zmm14, zmm18, zmm19
+	vmovdqa64 zmm19, [r10+960]
+	vpmadd52luq zmm7, zmm18, zmm19
+	vpmadd52huq zmm15, zmm18, zmm19
 	add r9, 32
-	add r10, 2048
-	dec eax
-	jnz .L126
-	vmovdqa64 zmm21, [r10]
-	vpmadd52luq zmm0, zmm17, zmm21
-	vpmadd52huq zmm8, zmm17, zmm21
-	vmovdqa64 zmm21, [r8+576]
-	valignq zmm21, zmm21, [r8+512], 2
-	vpsubq zmm21, zmm21, zmm19
-	vpaddq zmm0, zmm0, zmm21
-	vpsubq zmm8, zmm8, zmm20
+	add r10, 1024
+	sub rax, 32
+	jnz .L129
+	/* q m, and T's own columns */
+	mov r9, [rdi+1360]
+	lea r9, [r9+r8+16]
+	vmovdqa64 zmm18, [r10]
+	vpmadd52luq zmm0, zmm18, zmm16
+	vpmadd52huq zmm8, zmm18, zmm16
+	vpaddq zmm0, zmm0, [r9]
 	vpaddq zmm8, zmm8, zmm8
-	vmovdqa64 zmm21, [r10+64]
-	vpmadd52luq zmm1, zmm17, zmm21
-	vpmadd52huq zmm9, zmm17, zmm21
-	vmovdqa64 zmm21, [r8+640]
-	valignq zmm21, zmm21, [r8+576], 2
-	vpsubq zmm21, zmm21, zmm19
-	vpaddq zmm1, zmm1, zmm21
-	vpsubq zmm9, zmm9, zmm20
+	vmovdqa64 zmm18, [r10+64]
+	vpmadd52luq zmm1, zmm18, zmm16
+	vpmadd52huq zmm9, zmm18, zmm16
+	vpaddq zmm1, zmm1, [r9+64]
 	vpaddq zmm9, zmm9, zmm9
-	vmovdqa64 zmm21, [r10+128]
-	vpmadd52luq zmm2, zmm17, zmm21
-	vpmadd52huq zmm10, zmm17, zmm21
-	vmovdqa64 zmm21, [r8+704]
-	valignq zmm21, zmm21, [r8+640], 2
-	vpsubq zmm21, zmm21, zmm19
-	vpaddq zmm2, zmm2, zmm21
-	vpsubq zmm10, zmm10, zmm20
+	vmovdqa64 zmm18, [r10+128]
+	vpmadd52luq zmm2, zmm18, zmm16
+	vpmadd52huq zmm10, zmm18, zmm16
+	vpaddq zmm2, zmm2, [r9+128]
 	vpaddq zmm10, zmm10, zmm10
-	vmovdqa64 zmm21, [r10+192]
-	vpmadd52luq zmm3, zmm17, zmm21
-	vpmadd52huq zmm11, zmm17, zmm21
-	vmovdqa64 zmm21, [r8+768]
-	valignq zmm21, zmm21, [r8+704], 2
-	vpsubq zmm21, zmm21, zmm19
-	vpaddq zmm3, zmm3, zmm21
-	vpsubq zmm11, zmm11, zmm20
+	vmovdqa64 zmm18, [r10+192]
+	vpmadd52luq zmm3, zmm18, zmm16
+	vpmadd52huq zmm11, zmm18, zmm16
+	vpaddq zmm3, zmm3, [r9+192]
 	vpaddq zmm11, zmm11, zmm11
-	vmovdqa64 zmm21, [r10+256]
-	vpmadd52luq zmm4, zmm17, zmm21
-	vpmadd52huq zmm12, zmm17, zmm21
-	vmovdqa64 zmm21, [r8+832]
-	valignq zmm21, zmm21, [r8+768], 2
-	vpsubq zmm21, zmm21, zmm19
-	vpaddq zmm4, zmm4, zmm21
-	vpsubq zmm12, zmm12, zmm20
+	vmovdqa64 zmm18, [r10+256]
+	vpmadd52luq zmm4, zmm18, zmm16
+	vpmadd52huq zmm12, zmm18, zmm16
+	vpaddq zmm4, zmm4, [r9+256]
 	vpaddq zmm12, zmm12, zmm12
-	vmovdqa64 zmm21, [r10+320]
-	vpmadd52luq zmm5, zmm17, zmm21
-	vpmadd52huq zmm13, zmm17, zmm21
-	vmovdqa64 zmm21, [r8+896]
-	valignq zmm21, zmm21, [r8+832], 2
-	vpsubq zmm21, zmm21, zmm19
-	vpaddq zmm5, zmm5, zmm21
-	vpsubq zmm13, zmm13, zmm20
+	vmovdqa64 zmm18, [r10+320]
+	vpmadd52luq zmm5, zmm18, zmm16
+	vpmadd52huq zmm13, zmm18, zmm16
+	vpaddq zmm5, zmm5, [r9+320]
 	vpaddq zmm13, zmm13, zmm13
-	vmovdqa64 zmm21, [r10+384]
-	vpmadd52luq zmm6, zmm17, zmm21
-	vpmadd52huq zmm14, zmm17, zmm21
-	vmovdqa64 zmm21, [r8+960]
-	valignq zmm21, zmm21, [r8+896], 2
-	vpsubq zmm21, zmm21, zmm19
-	vpaddq zmm6, zmm6, zmm21
-	vpsubq zmm14, zmm14, zmm20
+	vmovdqa64 zmm18, [r10+384]
+	vpmadd52luq zmm6, zmm18, zmm16
+	vpmadd52huq zmm14, zmm18, zmm16
+	vpaddq zmm6, zmm6, [r9+384]
 	vpaddq zmm14, zmm14, zmm14
-	vmovdqa64 zmm21, [r10+448]
-	vpmadd52luq zmm7, zmm17, zmm21
-	vpmadd52huq zmm15, zmm17, zmm21
-	vmovdqa64 zmm21, [r8+1024]
-	valignq zmm21, zmm21, [r8+960], 2
-	vpsubq zmm21, zmm21, zmm19
-	vpaddq zmm7, zmm7, zmm21
-	vpsubq zmm15, zmm15, zmm20
+	vmovdqa64 zmm18, [r10+448]
+	vpmadd52luq zmm7, zmm18, zmm16
+	vpmadd52huq zmm15, zmm18, zmm16
+	vpaddq zmm7, zmm7, [r9+448]
 	vpaddq zmm15, zmm15, zmm15
-	vpxorq xmm21, xmm21, xmm21
-	valignq zmm21, zmm21, [r8+1024], 2
-	vpaddq zmm16, zmm16, zmm21
-	valignq zmm21, zmm8, zmm18, 6
-	vpaddq zmm0, zmm0, zmm21
-	valignq zmm21, zmm9, zmm8, 6
-	vpaddq zmm1, zmm1, zmm21
-	valignq zmm21, zmm10, zmm9, 6
-	vpaddq zmm2, zmm2, zmm21
-	valignq zmm21, zmm11, zmm10, 6
-	vpaddq zmm3, zmm3, zmm21
-	valignq zmm21, zmm12, zmm11, 6
-	vpaddq zmm4, zmm4, zmm21
-	valignq zmm21, zmm13, zmm12, 6
-	vpaddq zmm5, zmm5, zmm21
-	valignq zmm21, zmm14, zmm13, 6
-	vpaddq zmm6, zmm6, zmm21
-	valignq zmm21, zmm15, zmm14, 6
-	vpaddq zmm7, zmm7, zmm21
-	vpxorq xmm21, xmm21, xmm21
-	valignq zmm21, zmm21, zmm15, 6
-	vpaddq zmm16, zmm16, zmm21
+	valignq zmm18, zmm8, zmm17, 6
+	vpaddq zmm0, zmm0, zmm18
+	valignq zmm18, zmm9, zmm8, 6
+	vpaddq zmm1, zmm1, zmm18
+	valignq zmm18, zmm10, zmm9, 6
+	vpaddq zmm2, zmm2, zmm18
+	valignq zmm18, zmm11, zmm10, 6
+	vpaddq zmm3, zmm3, zmm18
+	valignq zmm18, zmm12, zmm11, 6
+	vpaddq zmm4, zmm4, zmm18
+	valignq zmm18, zmm13, zmm12, 6
+	vpaddq zmm5, zmm5, zmm18
+	valignq zmm18, zmm14, zmm13, 6
+	vpaddq zmm6, zmm6, zmm18
+	valignq zmm18, zmm15, zmm14, 6
+	vpaddq zmm7, zmm7, zmm18
+	vmovdqu64 zmm16, [r9+512]
+	vpxorq xmm17, xmm17, xmm17
+	valignq zmm17, zmm17, zmm15, 6
+	vpaddq zmm16, zmm16, zmm17
 	vpsrlq zmm8, zmm0, 51
 	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm9, zmm1, 51
@@ -5753,24 +7233,24 @@ mlane_ifma_x2_fold8_reduce:
 	vpandq zmm5, zmm5, [rdi+128]
 	vpsrlq zmm14, zmm6, 51
 	vpandq zmm6, zmm6, [rdi+128]
-	vpsrlq zmm15, zmm7, 51
-	vpandq zmm7, zmm7, [rdi+128]
-	valignq zmm17{k6}{z}, zmm8, zmm8, 6
-	vpaddq zmm0, zmm0, zmm17
-	valignq zmm17, zmm9, zmm8, 6
-	vpaddq zmm1, zmm1, zmm17
-	valignq zmm17, zmm10, zmm9, 6
-	vpaddq zmm2, zmm2, zmm17
-	valignq zmm17, zmm11, zmm10, 6
-	vpaddq zmm3, zmm3, zmm17
-	valignq zmm17, zmm12, zmm11, 6
-	vpaddq zmm4, zmm4, zmm17
-	valignq zmm17, zmm13, zmm12, 6
-	vpaddq zmm5, zmm5, zmm17
-	valignq zmm17, zmm14, zmm13, 6
-	vpaddq zmm6, zmm6, zmm17
-	valignq zmm17, zmm15, zmm14, 6
-	vpaddq zmm7, zmm7, zmm17
+	vpsrlvq zmm15, zmm7, [rdi+1536]
+	vpandq zmm7, zmm7, [rdi+1600]
+	valignq zmm18{k6}{z}, zmm8, zmm8, 6
+	vpaddq zmm0, zmm0, zmm18
+	valignq zmm18, zmm9, zmm8, 6
+	vpaddq zmm1, zmm1, zmm18
+	valignq zmm18, zmm10, zmm9, 6
+	vpaddq zmm2, zmm2, zmm18
+	valignq zmm18, zmm11, zmm10, 6
+	vpaddq zmm3, zmm3, zmm18
+	valignq zmm18, zmm12, zmm11, 6
+	vpaddq zmm4, zmm4, zmm18
+	valignq zmm18, zmm13, zmm12, 6
+	vpaddq zmm5, zmm5, zmm18
+	valignq zmm18, zmm14, zmm13, 6
+	vpaddq zmm6, zmm6, zmm18
+	valignq zmm18, zmm15, zmm14, 6
+	vpaddq zmm7, zmm7, zmm18
 	vpxorq xmm17, xmm17, xmm17
 	valignq zmm17, zmm17, zmm15, 6
 	vpaddq zmm16, zmm16, zmm17
@@ -5785,27 +7265,418 @@ mlane_ifma_x2_fold8_reduce:
 	vmovdqa64 [rsi+512], zmm16
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x2_fold8_reduce, . - mlane_ifma_x2_fold8_reduce
+	.size mlane_ifma_x2_fold_vectors8_reduce, . - mlane_ifma_x2_fold_vectors8_reduce
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
-	.globl mlane_ifma_x2_fold9_mul
-	.hidden mlane_ifma_x2_fold9_mul
+	.globl mlane_ifma_x2_paired_fold_vectors8_mul
+	.hidden mlane_ifma_x2_paired_fold_vectors8_mul
 	.p2align 5
-	.type mlane_ifma_x2_fold9_mul, %function
-mlane_ifma_x2_fold9_mul:
+	.type mlane_ifma_x2_paired_fold_vectors8_mul, %function
+mlane_ifma_x2_paired_fold_vectors8_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	mov eax, 252
 	kmovw k6, eax
-	vmovdqa64 zmm19, [rcx]
-	vmovdqa64 zmm20, [rcx+64]
-	vmovdqa64 zmm21, [rcx+128]
-	vmovdqa64 zmm22, [rcx+192]
-	vmovdqa64 zmm23, [rcx+256]
-	vmovdqa64 zmm24, [rcx+320]
-	vmovdqa64 zmm25, [rcx+384]
-	vmovdqa64 zmm26, [rcx+448]
-	vmovdqa64 zmm27, [rcx+512]
+	vpxorq xmm0, xmm0, xmm0
+	vmovdqa64 [r8+1088], zmm0
+	call mlane_ifma_x2_vectors8_low_product
+	call mlane_ifma_x2_paired_fold_vectors8_retire
+	call mlane_ifma_x2_vectors8_high_product
+	call mlane_ifma_x2_paired_fold_vectors8_reduce
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_paired_fold_vectors8_mul, . - mlane_ifma_x2_paired_fold_vectors8_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_ifma_x2_paired_fold_vectors8_sqr
+	.hidden mlane_ifma_x2_paired_fold_vectors8_sqr
+	.p2align 5
+	.type mlane_ifma_x2_paired_fold_vectors8_sqr, %function
+mlane_ifma_x2_paired_fold_vectors8_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	mov eax, 252
+	kmovw k6, eax
+	mov eax, 51
+	kmovw k2, eax
+	mov eax, 204
+	kmovw k5, eax
+	vpxorq xmm0, xmm0, xmm0
+	vmovdqa64 [r8+1088], zmm0
+.L130:
+	call mlane_ifma_x2_vectors8_low_square
+	call mlane_ifma_x2_paired_fold_vectors8_retire
+	call mlane_ifma_x2_vectors8_high_square
+	call mlane_ifma_x2_paired_fold_vectors8_reduce
+	mov rdx, rsi
+	dec rcx
+	jnz .L130
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_paired_fold_vectors8_sqr, . - mlane_ifma_x2_paired_fold_vectors8_sqr
+
+/* Stores the low columns, the first K of them as digits. */
+	.p2align 5
+	.type mlane_ifma_x2_paired_fold_vectors8_retire, %function
+mlane_ifma_x2_paired_fold_vectors8_retire:
+	.cfi_startproc
+	vpsrlq zmm8, zmm0, 51
+	vpandq zmm0, zmm0, [rdi+128]
+	vpsrlq zmm9, zmm1, 51
+	vpandq zmm1, zmm1, [rdi+128]
+	vpsrlq zmm10, zmm2, 51
+	vpandq zmm2, zmm2, [rdi+128]
+	vpsrlq zmm11, zmm3, 51
+	vpandq zmm3, zmm3, [rdi+128]
+	vpsrlq zmm12, zmm4, 51
+	vpandq zmm4, zmm4, [rdi+128]
+	vpsrlq zmm13, zmm5, 51
+	vpandq zmm5, zmm5, [rdi+128]
+	vpsrlq zmm14, zmm6, 51
+	vpandq zmm6, zmm6, [rdi+128]
+	vpsrlvq zmm15, zmm7, [rdi+1408]
+	vpandq zmm7, zmm7, [rdi+1472]
+	valignq zmm16{k6}{z}, zmm8, zmm8, 6
+	vpaddq zmm0, zmm0, zmm16
+	valignq zmm16, zmm9, zmm8, 6
+	vpaddq zmm1, zmm1, zmm16
+	valignq zmm16, zmm10, zmm9, 6
+	vpaddq zmm2, zmm2, zmm16
+	valignq zmm16, zmm11, zmm10, 6
+	vpaddq zmm3, zmm3, zmm16
+	valignq zmm16, zmm12, zmm11, 6
+	vpaddq zmm4, zmm4, zmm16
+	valignq zmm16, zmm13, zmm12, 6
+	vpaddq zmm5, zmm5, zmm16
+	valignq zmm16, zmm14, zmm13, 6
+	vpaddq zmm6, zmm6, zmm16
+	valignq zmm16, zmm15, zmm14, 6
+	vpaddq zmm7, zmm7, zmm16
+	vmovdqa64 [r8+1216], zmm15
+	vpsrlq zmm8, zmm0, 51
+	vpandq zmm0, zmm0, [rdi+128]
+	vpsrlq zmm9, zmm1, 51
+	vpandq zmm1, zmm1, [rdi+128]
+	vpsrlq zmm10, zmm2, 51
+	vpandq zmm2, zmm2, [rdi+128]
+	vpsrlq zmm11, zmm3, 51
+	vpandq zmm3, zmm3, [rdi+128]
+	vpsrlq zmm12, zmm4, 51
+	vpandq zmm4, zmm4, [rdi+128]
+	vpsrlq zmm13, zmm5, 51
+	vpandq zmm5, zmm5, [rdi+128]
+	vpsrlq zmm14, zmm6, 51
+	vpandq zmm6, zmm6, [rdi+128]
+	vpsrlvq zmm15, zmm7, [rdi+1408]
+	vpandq zmm7, zmm7, [rdi+1472]
+	valignq zmm16{k6}{z}, zmm8, zmm8, 6
+	vpaddq zmm0, zmm0, zmm16
+	valignq zmm16, zmm9, zmm8, 6
+	vpaddq zmm1, zmm1, zmm16
+	valignq zmm16, zmm10, zmm9, 6
+	vpaddq zmm2, zmm2, zmm16
+	valignq zmm16, zmm11, zmm10, 6
+	vpaddq zmm3, zmm3, zmm16
+	valignq zmm16, zmm12, zmm11, 6
+	vpaddq zmm4, zmm4, zmm16
+	valignq zmm16, zmm13, zmm12, 6
+	vpaddq zmm5, zmm5, zmm16
+	valignq zmm16, zmm14, zmm13, 6
+	vpaddq zmm6, zmm6, zmm16
+	valignq zmm16, zmm15, zmm14, 6
+	vpaddq zmm7, zmm7, zmm16
+	vpaddq zmm15, zmm15, [r8+1216]
+	vmovdqa64 [r8+1216], zmm15
+	vmovdqa64 [r8], zmm0
+	vmovdqa64 [r8+64], zmm1
+	vmovdqa64 [r8+128], zmm2
+	vmovdqa64 [r8+192], zmm3
+	vmovdqa64 [r8+256], zmm4
+	vmovdqa64 [r8+320], zmm5
+	vmovdqa64 [r8+384], zmm6
+	vmovdqa64 [r8+448], zmm7
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_paired_fold_vectors8_retire, . - mlane_ifma_x2_paired_fold_vectors8_retire
+
+/* r = T / R mod m, as gen/x86_64/paired_fold.py says. */
+	.p2align 5
+	.type mlane_ifma_x2_paired_fold_vectors8_reduce, %function
+mlane_ifma_x2_paired_fold_vectors8_reduce:
+	.cfi_startproc
+	/* q clears the lowest column */
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm17, xmm17, xmm17
+	vpxorq xmm16, xmm16, xmm16
+	vmovdqa64 zmm8, [r8]
+	vpmadd52luq zmm0, zmm8, [rdi+1664]
+	vpmadd52huq zmm17, zmm8, [rdi+1664]
+	vmovdqa64 zmm8, [r8+64]
+	vpmadd52luq zmm0, zmm8, [rdi+1728]
+	vpmadd52huq zmm17, zmm8, [rdi+1728]
+	vmovdqa64 zmm8, [r8+128]
+	vpmadd52luq zmm0, zmm8, [rdi+1792]
+	vpmadd52huq zmm17, zmm8, [rdi+1792]
+	vmovdqa64 zmm8, [r8+192]
+	vpmadd52luq zmm0, zmm8, [rdi+1856]
+	vpmadd52huq zmm17, zmm8, [rdi+1856]
+	vmovdqa64 zmm8, [r8+256]
+	vpmadd52luq zmm0, zmm8, [rdi+1920]
+	vpmadd52huq zmm17, zmm8, [rdi+1920]
+	vmovdqa64 zmm8, [r8+320]
+	vpmadd52luq zmm0, zmm8, [rdi+1984]
+	vpmadd52huq zmm17, zmm8, [rdi+1984]
+	vmovdqa64 zmm8, [r8+384]
+	vpmadd52luq zmm0, zmm8, [rdi+2048]
+	vpmadd52huq zmm17, zmm8, [rdi+2048]
+	vmovdqa64 zmm8, [r8+448]
+	vpmadd52luq zmm0, zmm8, [rdi+2112]
+	vpmadd52huq zmm17, zmm8, [rdi+2112]
+	valignq zmm9, zmm0, zmm0, 6
+	vpaddq zmm0, zmm0, zmm9
+	valignq zmm9, zmm0, zmm0, 4
+	vpaddq zmm0, zmm0, zmm9
+	valignq zmm9, zmm17, zmm17, 6
+	vpaddq zmm17, zmm17, zmm9
+	valignq zmm9, zmm17, zmm17, 4
+	vpaddq zmm17, zmm17, zmm9
+	mov rax, [rdi+1360]
+	vbroadcasti32x4 zmm8, xmmword ptr [r8+rax]
+	vbroadcasti32x4 zmm9, xmmword ptr [r8+1264]
+	vpaddq zmm8, zmm8, zmm9
+	vpaddq zmm0, zmm0, zmm8
+	vpmadd52luq zmm16, zmm0, [rdi+1280]
+	vpmadd52luq zmm0, zmm16, [rdi+1216]
+	vpmadd52huq zmm17, zmm16, [rdi+1216]
+	vpsrlq zmm0, zmm0, 52
+	vpaddq zmm17, zmm17, zmm0
+	vpaddq zmm17, zmm17, zmm17
+	/* the table's rows */
+	lea r10, [rdi+3008]
+	mov r9, r8
+	shr rax, 1
+	lea rdx, [r9+rax]
+	vpxorq xmm18, xmm18, xmm18
+	vpxorq xmm19, xmm19, xmm19
+	vmovdqa64 zmm8, [r8]
+	vpandq zmm8, zmm8, [rdi+2176]
+	vmovdqu64 zmm9, [rdx]
+	vpmadd52luq zmm18, zmm8, zmm9
+	vpmadd52huq zmm19, zmm8, zmm9
+	vmovdqa64 zmm8, [r8+64]
+	vpandq zmm8, zmm8, [rdi+2240]
+	vmovdqu64 zmm9, [rdx+64]
+	vpmadd52luq zmm18, zmm8, zmm9
+	vpmadd52huq zmm19, zmm8, zmm9
+	vmovdqa64 zmm8, [r8+128]
+	vpandq zmm8, zmm8, [rdi+2304]
+	vmovdqu64 zmm9, [rdx+128]
+	vpmadd52luq zmm18, zmm8, zmm9
+	vpmadd52huq zmm19, zmm8, zmm9
+	vmovdqa64 zmm8, [r8+192]
+	vpandq zmm8, zmm8, [rdi+2368]
+	vmovdqu64 zmm9, [rdx+192]
+	vpmadd52luq zmm18, zmm8, zmm9
+	vpmadd52huq zmm19, zmm8, zmm9
+	valignq zmm8, zmm18, zmm18, 6
+	vpaddq zmm18, zmm18, zmm8
+	valignq zmm8, zmm18, zmm18, 4
+	vpaddq zmm18, zmm18, zmm8
+	valignq zmm8, zmm19, zmm19, 6
+	vpaddq zmm19, zmm19, zmm8
+	valignq zmm8, zmm19, zmm19, 4
+	vpaddq zmm19, zmm19, zmm8
+	vmovdqa64 zmm0, [rdi+2432]
+	vmovdqa64 zmm1, [rdi+2496]
+	vmovdqa64 zmm2, [rdi+2560]
+	vmovdqa64 zmm3, [rdi+2624]
+	vmovdqa64 zmm4, [rdi+2688]
+	vmovdqa64 zmm5, [rdi+2752]
+	vmovdqa64 zmm6, [rdi+2816]
+	vmovdqa64 zmm7, [rdi+2880]
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
+	vpxorq xmm12, xmm12, xmm12
+	vpxorq xmm13, xmm13, xmm13
+	vpxorq xmm14, xmm14, xmm14
+	vpxorq xmm15, xmm15, xmm15
+.L133:
+	vbroadcasti32x4 zmm20, xmmword ptr [r9]
+	vbroadcasti32x4 zmm21, xmmword ptr [rdx]
+	vpaddq zmm22, zmm21, [r10]
+	vpaddq zmm23, zmm20, [r10+512]
+	vpmadd52luq zmm0, zmm22, zmm23
+	vpmadd52huq zmm8, zmm22, zmm23
+	vpaddq zmm22, zmm21, [r10+64]
+	vpaddq zmm23, zmm20, [r10+576]
+	vpmadd52luq zmm1, zmm22, zmm23
+	vpmadd52huq zmm9, zmm22, zmm23
+	vpaddq zmm22, zmm21, [r10+128]
+	vpaddq zmm23, zmm20, [r10+640]
+	vpmadd52luq zmm2, zmm22, zmm23
+	vpmadd52huq zmm10, zmm22, zmm23
+	vpaddq zmm22, zmm21, [r10+192]
+	vpaddq zmm23, zmm20, [r10+704]
+	vpmadd52luq zmm3, zmm22, zmm23
+	vpmadd52huq zmm11, zmm22, zmm23
+	vpaddq zmm22, zmm21, [r10+256]
+	vpaddq zmm23, zmm20, [r10+768]
+	vpmadd52luq zmm4, zmm22, zmm23
+	vpmadd52huq zmm12, zmm22, zmm23
+	vpaddq zmm22, zmm21, [r10+320]
+	vpaddq zmm23, zmm20, [r10+832]
+	vpmadd52luq zmm5, zmm22, zmm23
+	vpmadd52huq zmm13, zmm22, zmm23
+	vpaddq zmm22, zmm21, [r10+384]
+	vpaddq zmm23, zmm20, [r10+896]
+	vpmadd52luq zmm6, zmm22, zmm23
+	vpmadd52huq zmm14, zmm22, zmm23
+	vpaddq zmm22, zmm21, [r10+448]
+	vpaddq zmm23, zmm20, [r10+960]
+	vpmadd52luq zmm7, zmm22, zmm23
+	vpmadd52huq zmm15, zmm22, zmm23
+	add r9, 16
+	add rdx, 16
+	add r10, 1024
+	sub rax, 16
+	jnz .L133
+	vpsubq zmm0, zmm0, zmm18
+	vpsubq zmm1, zmm1, zmm18
+	vpsubq zmm2, zmm2, zmm18
+	vpsubq zmm3, zmm3, zmm18
+	vpsubq zmm4, zmm4, zmm18
+	vpsubq zmm5, zmm5, zmm18
+	vpsubq zmm6, zmm6, zmm18
+	vpsubq zmm7, zmm7, zmm18
+	vpsubq zmm8, zmm8, zmm19
+	vpsubq zmm9, zmm9, zmm19
+	vpsubq zmm10, zmm10, zmm19
+	vpsubq zmm11, zmm11, zmm19
+	vpsubq zmm12, zmm12, zmm19
+	vpsubq zmm13, zmm13, zmm19
+	vpsubq zmm14, zmm14, zmm19
+	vpsubq zmm15, zmm15, zmm19
+	/* q m, and T's own columns */
+	mov r9, [rdi+1360]
+	lea r9, [r9+r8+16]
+	vmovdqa64 zmm18, [r10]
+	vpmadd52luq zmm0, zmm18, zmm16
+	vpmadd52huq zmm8, zmm18, zmm16
+	vpaddq zmm0, zmm0, [r9]
+	vpaddq zmm8, zmm8, zmm8
+	vmovdqa64 zmm18, [r10+64]
+	vpmadd52luq zmm1, zmm18, zmm16
+	vpmadd52huq zmm9, zmm18, zmm16
+	vpaddq zmm1, zmm1, [r9+64]
+	vpaddq zmm9, zmm9, zmm9
+	vmovdqa64 zmm18, [r10+128]
+	vpmadd52luq zmm2, zmm18, zmm16
+	vpmadd52huq zmm10, zmm18, zmm16
+	vpaddq zmm2, zmm2, [r9+128]
+	vpaddq zmm10, zmm10, zmm10
+	vmovdqa64 zmm18, [r10+192]
+	vpmadd52luq zmm3, zmm18, zmm16
+	vpmadd52huq zmm11, zmm18, zmm16
+	vpaddq zmm3, zmm3, [r9+192]
+	vpaddq zmm11, zmm11, zmm11
+	vmovdqa64 zmm18, [r10+256]
+	vpmadd52luq zmm4, zmm18, zmm16
+	vpmadd52huq zmm12, zmm18, zmm16
+	vpaddq zmm4, zmm4, [r9+256]
+	vpaddq zmm12, zmm12, zmm12
+	vmovdqa64 zmm18, [r10+320]
+	vpmadd52luq zmm5, zmm18, zmm16
+	vpmadd52huq zmm13, zmm18, zmm16
+	vpaddq zmm5, zmm5, [r9+320]
+	vpaddq zmm13, zmm13, zmm13
+	vmovdqa64 zmm18, [r10+384]
+	vpmadd52luq zmm6, zmm18, zmm16
+	vpmadd52huq zmm14, zmm18, zmm16
+	vpaddq zmm6, zmm6, [r9+384]
+	vpaddq zmm14, zmm14, zmm14
+	vmovdqa64 zmm18, [r10+448]
+	vpmadd52luq zmm7, zmm18, zmm16
+	vpmadd52huq zmm15, zmm18, zmm16
+	vpaddq zmm7, zmm7, [r9+448]
+	vpaddq zmm15, zmm15, zmm15
+	valignq zmm18, zmm8, zmm17, 6
+	vpaddq zmm0, zmm0, zmm18
+	valignq zmm18, zmm9, zmm8, 6
+	vpaddq zmm1, zmm1, zmm18
+	valignq zmm18, zmm10, zmm9, 6
+	vpaddq zmm2, zmm2, zmm18
+	valignq zmm18, zmm11, zmm10, 6
+	vpaddq zmm3, zmm3, zmm18
+	valignq zmm18, zmm12, zmm11, 6
+	vpaddq zmm4, zmm4, zmm18
+	valignq zmm18, zmm13, zmm12, 6
+	vpaddq zmm5, zmm5, zmm18
+	valignq zmm18, zmm14, zmm13, 6
+	vpaddq zmm6, zmm6, zmm18
+	valignq zmm18, zmm15, zmm14, 6
+	vpaddq zmm7, zmm7, zmm18
+	vmovdqu64 zmm16, [r9+512]
+	vpaddq zmm16, zmm16, [rdi+2944]
+	vpxorq xmm17, xmm17, xmm17
+	valignq zmm17, zmm17, zmm15, 6
+	vpaddq zmm16, zmm16, zmm17
+	vpsrlq zmm8, zmm0, 51
+	vpandq zmm0, zmm0, [rdi+128]
+	vpsrlq zmm9, zmm1, 51
+	vpandq zmm1, zmm1, [rdi+128]
+	vpsrlq zmm10, zmm2, 51
+	vpandq zmm2, zmm2, [rdi+128]
+	vpsrlq zmm11, zmm3, 51
+	vpandq zmm3, zmm3, [rdi+128]
+	vpsrlq zmm12, zmm4, 51
+	vpandq zmm4, zmm4, [rdi+128]
+	vpsrlq zmm13, zmm5, 51
+	vpandq zmm5, zmm5, [rdi+128]
+	vpsrlq zmm14, zmm6, 51
+	vpandq zmm6, zmm6, [rdi+128]
+	vpsrlvq zmm15, zmm7, [rdi+1536]
+	vpandq zmm7, zmm7, [rdi+1600]
+	valignq zmm18{k6}{z}, zmm8, zmm8, 6
+	vpaddq zmm0, zmm0, zmm18
+	valignq zmm18, zmm9, zmm8, 6
+	vpaddq zmm1, zmm1, zmm18
+	valignq zmm18, zmm10, zmm9, 6
+	vpaddq zmm2, zmm2, zmm18
+	valignq zmm18, zmm11, zmm10, 6
+	vpaddq zmm3, zmm3, zmm18
+	valignq zmm18, zmm12, zmm11, 6
+	vpaddq zmm4, zmm4, zmm18
+	valignq zmm18, zmm13, zmm12, 6
+	vpaddq zmm5, zmm5, zmm18
+	valignq zmm18, zmm14, zmm13, 6
+	vpaddq zmm6, zmm6, zmm18
+	valignq zmm18, zmm15, zmm14, 6
+	vpaddq zmm7, zmm7, zmm18
+	vpxorq xmm17, xmm17, xmm17
+	valignq zmm17, zmm17, zmm15, 6
+	vpaddq zmm16, zmm16, zmm17
+	vmovdqa64 [rsi], zmm0
+	vmovdqa64 [rsi+64], zmm1
+	vmovdqa64 [rsi+128], zmm2
+	vmovdqa64 [rsi+192], zmm3
+	vmovdqa64 [rsi+256], zmm4
+	vmovdqa64 [rsi+320], zmm5
+	vmovdqa64 [rsi+384], zmm6
+	vmovdqa64 [rsi+448], zmm7
+	vmovdqa64 [rsi+512], zmm16
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_paired_fold_vectors8_reduce, . - mlane_ifma_x2_paired_fold_vectors8_reduce
+
+/* The low columns of a b, in registers. */
+	.p2align 5
+	.type mlane_ifma_x2_vectors9_low_product, %function
+mlane_ifma_x2_vectors9_low_product:
+	.cfi_startproc
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
 	vpxorq xmm2, xmm2, xmm2
@@ -5825,121 +7696,123 @@ mlane_ifma_x2_fold9_mul:
 	vpxorq xmm16, xmm16, xmm16
 	vpxorq xmm17, xmm17, xmm17
 	mov r9, rdx
-	mov eax, 4
-	jmp .L127
-.L128:
-	valignq zmm27, zmm27, zmm26, 6
-	valignq zmm26, zmm26, zmm25, 6
-	valignq zmm25, zmm25, zmm24, 6
-	valignq zmm24, zmm24, zmm23, 6
-	valignq zmm23, zmm23, zmm22, 6
-	valignq zmm22, zmm22, zmm21, 6
-	valignq zmm21, zmm21, zmm20, 6
-	valignq zmm20, zmm20, zmm19, 6
-	valignq zmm19{k6}{z}, zmm19, zmm19, 6
+	mov r11, rcx
+	xor eax, eax
+	vmovdqa64 zmm18, [r11]
+.L134:
+	vbroadcasti32x4 zmm20, xmmword ptr [r9]
+	vbroadcasti32x4 zmm21, xmmword ptr [r9+64]
+	vbroadcasti32x4 zmm22, xmmword ptr [r9+128]
+	vbroadcasti32x4 zmm23, xmmword ptr [r9+192]
+	vbroadcasti32x4 zmm24, xmmword ptr [r9+256]
+	vbroadcasti32x4 zmm25, xmmword ptr [r9+320]
+	vbroadcasti32x4 zmm26, xmmword ptr [r9+384]
+	vbroadcasti32x4 zmm27, xmmword ptr [r9+448]
+	vbroadcasti32x4 zmm28, xmmword ptr [r9+512]
+	vpmadd52luq zmm0, zmm20, zmm18
+	vpmadd52huq zmm9, zmm20, zmm18
+	vpmadd52luq zmm1, zmm21, zmm18
+	vpmadd52huq zmm10, zmm21, zmm18
+	vpmadd52luq zmm2, zmm22, zmm18
+	vpmadd52huq zmm11, zmm22, zmm18
+	vpmadd52luq zmm3, zmm23, zmm18
+	vpmadd52huq zmm12, zmm23, zmm18
+	vpmadd52luq zmm4, zmm24, zmm18
+	vpmadd52huq zmm13, zmm24, zmm18
+	vpmadd52luq zmm5, zmm25, zmm18
+	vpmadd52huq zmm14, zmm25, zmm18
+	vpmadd52luq zmm6, zmm26, zmm18
+	vpmadd52huq zmm15, zmm26, zmm18
+	vpmadd52luq zmm7, zmm27, zmm18
+	vpmadd52huq zmm16, zmm27, zmm18
+	vpmadd52luq zmm8, zmm28, zmm18
+	vpmadd52huq zmm17, zmm28, zmm18
+	vmovdqu64 zmm19, [r11+64]
+	vpmadd52luq zmm1, zmm20, zmm19
+	vpmadd52huq zmm10, zmm20, zmm19
+	vpmadd52luq zmm2, zmm21, zmm19
+	vpmadd52huq zmm11, zmm21, zmm19
+	vpmadd52luq zmm3, zmm22, zmm19
+	vpmadd52huq zmm12, zmm22, zmm19
+	vpmadd52luq zmm4, zmm23, zmm19
+	vpmadd52huq zmm13, zmm23, zmm19
+	vpmadd52luq zmm5, zmm24, zmm19
+	vpmadd52huq zmm14, zmm24, zmm19
+	vpmadd52luq zmm6, zmm25, zmm19
+	vpmadd52huq zmm15, zmm25, zmm19
+	vpmadd52luq zmm7, zmm26, zmm19
+	vpmadd52huq zmm16, zmm26, zmm19
+	vpmadd52luq zmm8, zmm27, zmm19
+	vpmadd52huq zmm17, zmm27, zmm19
+	vmovdqu64 zmm19, [r11+128]
+	vpmadd52luq zmm2, zmm20, zmm19
+	vpmadd52huq zmm11, zmm20, zmm19
+	vpmadd52luq zmm3, zmm21, zmm19
+	vpmadd52huq zmm12, zmm21, zmm19
+	vpmadd52luq zmm4, zmm22, zmm19
+	vpmadd52huq zmm13, zmm22, zmm19
+	vpmadd52luq zmm5, zmm23, zmm19
+	vpmadd52huq zmm14, zmm23, zmm19
+	vpmadd52luq zmm6, zmm24, zmm19
+	vpmadd52huq zmm15, zmm24, zmm19
+	vpmadd52luq zmm7, zmm25, zmm19
+	vpmadd52huq zmm16, zmm25, zmm19
+	vpmadd52luq zmm8, zmm26, zmm19
+	vpmadd52huq zmm17, zmm26, zmm19
+	vmovdqu64 zmm19, [r11+192]
+	vpmadd52luq zmm3, zmm20, zmm19
+	vpmadd52huq zmm12, zmm20, zmm19
+	vpmadd52luq zmm4, zmm21, zmm19
+	vpmadd52huq zmm13, zmm21, zmm19
+	vpmadd52luq zmm5, zmm22, zmm19
+	vpmadd52huq zmm14, zmm22, zmm19
+	vpmadd52luq zmm6, zmm23, zmm19
+	vpmadd52huq zmm15, zmm23, zmm19
+	vpmadd52luq zmm7, zmm24, zmm19
+	vpmadd52huq zmm16, zmm24, zmm19
+	vpmadd52luq zmm8, zmm25, zmm19
+	vpmadd52huq zmm17, zmm25, zmm19
+	vmovdqu64 zmm19, [r11+256]
+	vpmadd52luq zmm4, zmm20, zmm19
+	vpmadd52huq zmm13, zmm20, zmm19
+	vpmadd52luq zmm5, zmm21, zmm19
+	vpmadd52huq zmm14, zmm21, zmm19
+	vpmadd52luq zmm6, zmm22, zmm19
+	vpmadd52huq zmm15, zmm22, zmm19
+	vpmadd52luq zmm7, zmm23, zmm19
+	vpmadd52huq zmm16, zmm23, zmm19
+	vpmadd52luq zmm8, zmm24, zmm19
+	vpmadd52huq zmm17, zmm24, zmm19
+	vmovdqu64 zmm19, [r11+320]
+	vpmadd52luq zmm5, zmm20, zmm19
+	vpmadd52huq zmm14, zmm20, zmm19
+	vpmadd52luq zmm6, zmm21, zmm19
+	vpmadd52huq zmm15, zmm21, zmm19
+	vpmadd52luq zmm7, zmm22, zmm19
+	vpmadd52huq zmm16, zmm22, zmm19
+	vpmadd52luq zmm8, zmm23, zmm19
+	vpmadd52huq zmm17, zmm23, zmm19
+	vmovdqu64 zmm19, [r11+384]
+	vpmadd52luq zmm6, zmm20, zmm19
+	vpmadd52huq zmm15, zmm20, zmm19
+	vpmadd52luq zmm7, zmm21, zmm19
+	vpmadd52huq zmm16, zmm21, zmm19
+	vpmadd52luq zmm8, zmm22, zmm19
+	vpmadd52huq zmm17, zmm22, zmm19
+	vmovdqu64 zmm19, [r11+448]
+	vpmadd52luq zmm7, zmm20, zmm19
+	vpmadd52huq zmm16, zmm20, zmm19
+	vpmadd52luq zmm8, zmm21, zmm19
+	vpmadd52huq zmm17, zmm21, zmm19
+	vmovdqu64 zmm19, [r11+512]
+	vpmadd52luq zmm8, zmm20, zmm19
+	vpmadd52huq zmm17, zmm20, zmm19
+	valignq zmm18{k6}{z}, zmm18, zmm18, 6
 	add r9, 16
-.L127:
-	vbroadcasti32x4 zmm18, xmmword ptr [r9]
-	vpmadd52luq zmm0, zmm18, zmm19
-	vpmadd52huq zmm9, zmm18, zmm19
-	vpmadd52luq zmm1, zmm18, zmm20
-	vpmadd52huq zmm10, zmm18, zmm20
-	vpmadd52luq zmm2, zmm18, zmm21
-	vpmadd52huq zmm11, zmm18, zmm21
-	vpmadd52luq zmm3, zmm18, zmm22
-	vpmadd52huq zmm12, zmm18, zmm22
-	vpmadd52luq zmm4, zmm18, zmm23
-	vpmadd52huq zmm13, zmm18, zmm23
-	vpmadd52luq zmm5, zmm18, zmm24
-	vpmadd52huq zmm14, zmm18, zmm24
-	vpmadd52luq zmm6, zmm18, zmm25
-	vpmadd52huq zmm15, zmm18, zmm25
-	vpmadd52luq zmm7, zmm18, zmm26
-	vpmadd52huq zmm16, zmm18, zmm26
-	vpmadd52luq zmm8, zmm18, zmm27
-	vpmadd52huq zmm17, zmm18, zmm27
-	vbroadcasti32x4 zmm18, xmmword ptr [r9+64]
-	vpmadd52luq zmm1, zmm18, zmm19
-	vpmadd52huq zmm10, zmm18, zmm19
-	vpmadd52luq zmm2, zmm18, zmm20
-	vpmadd52huq zmm11, zmm18, zmm20
-	vpmadd52luq zmm3, zmm18, zmm21
-	vpmadd52huq zmm12, zmm18, zmm21
-	vpmadd52luq zmm4, zmm18, zmm22
-	vpmadd52huq zmm13, zmm18, zmm22
-	vpmadd52luq zmm5, zmm18, zmm23
-	vpmadd52huq zmm14, zmm18, zmm23
-	vpmadd52luq zmm6, zmm18, zmm24
-	vpmadd52huq zmm15, zmm18, zmm24
-	vpmadd52luq zmm7, zmm18, zmm25
-	vpmadd52huq zmm16, zmm18, zmm25
-	vpmadd52luq zmm8, zmm18, zmm26
-	vpmadd52huq zmm17, zmm18, zmm26
-	vbroadcasti32x4 zmm18, xmmword ptr [r9+128]
-	vpmadd52luq zmm2, zmm18, zmm19
-	vpmadd52huq zmm11, zmm18, zmm19
-	vpmadd52luq zmm3, zmm18, zmm20
-	vpmadd52huq zmm12, zmm18, zmm20
-	vpmadd52luq zmm4, zmm18, zmm21
-	vpmadd52huq zmm13, zmm18, zmm21
-	vpmadd52luq zmm5, zmm18, zmm22
-	vpmadd52huq zmm14, zmm18, zmm22
-	vpmadd52luq zmm6, zmm18, zmm23
-	vpmadd52huq zmm15, zmm18, zmm23
-	vpmadd52luq zmm7, zmm18, zmm24
-	vpmadd52huq zmm16, zmm18, zmm24
-	vpmadd52luq zmm8, zmm18, zmm25
-	vpmadd52huq zmm17, zmm18, zmm25
-	vbroadcasti32x4 zmm18, xmmword ptr [r9+192]
-	vpmadd52luq zmm3, zmm18, zmm19
-	vpmadd52huq zmm12, zmm18, zmm19
-	vpmadd52luq zmm4, zmm18, zmm20
-	vpmadd52huq zmm13, zmm18, zmm20
-	vpmadd52luq zmm5, zmm18, zmm21
-	vpmadd52huq zmm14, zmm18, zmm21
-	vpmadd52luq zmm6, zmm18, zmm22
-	vpmadd52huq zmm15, zmm18, zmm22
-	vpmadd52luq zmm7, zmm18, zmm23
-	vpmadd52huq zmm16, zmm18, zmm23
-	vpmadd52luq zmm8, zmm18, zmm24
-	vpmadd52huq zmm17, zmm18, zmm24
-	vbroadcasti32x4 zmm18, xmmword ptr [r9+256]
-	vpmadd52luq zmm4, zmm18, zmm19
-	vpmadd52huq zmm13, zmm18, zmm19
-	vpmadd52luq zmm5, zmm18, zmm20
-	vpmadd52huq zmm14, zmm18, zmm20
-	vpmadd52luq zmm6, zmm18, zmm21
-	vpmadd52huq zmm15, zmm18, zmm21
-	vpmadd52luq zmm7, zmm18, zmm22
-	vpmadd52huq zmm16, zmm18, zmm22
-	vpmadd52luq zmm8, zmm18, zmm23
-	vpmadd52huq zmm17, zmm18, zmm23
-	vbroadcasti32x4 zmm18, xmmword ptr [r9+320]
-	vpmadd52luq zmm5, zmm18, zmm19
-	vpmadd52huq zmm14, zmm18, zmm19
-	vpmadd52luq zmm6, zmm18, zmm20
-	vpmadd52huq zmm15, zmm18, zmm20
-	vpmadd52luq zmm7, zmm18, zmm21
-	vpmadd52huq zmm16, zmm18, zmm21
-	vpmadd52luq zmm8, zmm18, zmm22
-	vpmadd52huq zmm17, zmm18, zmm22
-	vbroadcasti32x4 zmm18, xmmword ptr [r9+384]
-	vpmadd52luq zmm6, zmm18, zmm19
-	vpmadd52huq zmm15, zmm18, zmm19
-	vpmadd52luq zmm7, zmm18, zmm20
-	vpmadd52huq zmm16, zmm18, zmm20
-	vpmadd52luq zmm8, zmm18, zmm21
-	vpmadd52huq zmm17, zmm18, zmm21
-	vbroadcasti32x4 zmm18, xmmword ptr [r9+448]
-	vpmadd52luq zmm7, zmm18, zmm19
-	vpmadd52huq zmm16, zmm18, zmm19
-	vpmadd52luq zmm8, zmm18, zmm20
-	vpmadd52huq zmm17, zmm18, zmm20
-	vbroadcasti32x4 zmm18, xmmword ptr [r9+512]
-	vpmadd52luq zmm8, zmm18, zmm19
-	vpmadd52huq zmm17, zmm18, zmm19
-	dec eax
-	jnz .L128
+	sub r11, 16
+	inc rax
+	cmp rax, 4
+	jb .L134
 	vpaddq zmm9, zmm9, zmm9
 	vpaddq zmm10, zmm10, zmm10
 	vpaddq zmm11, zmm11, zmm11
@@ -5967,18 +7840,16 @@ mlane_ifma_x2_fold9_mul:
 	vpaddq zmm7, zmm7, zmm18
 	valignq zmm18, zmm17, zmm16, 6
 	vpaddq zmm8, zmm8, zmm18
-	vmovdqa64 [r8+1216], zmm17
-	call mlane_ifma_x2_fold9_retire
-	vmovdqa64 zmm19, [rcx]
-	vmovdqa64 zmm20, [rcx+64]
-	vmovdqa64 zmm21, [rcx+128]
-	vmovdqa64 zmm22, [rcx+192]
-	vmovdqa64 zmm23, [rcx+256]
-	vmovdqa64 zmm24, [rcx+320]
-	vmovdqa64 zmm25, [rcx+384]
-	vmovdqa64 zmm26, [rcx+448]
-	vmovdqa64 zmm27, [rcx+512]
-	vmovdqa64 zmm28, [rcx+576]
+	vmovdqa64 [r8+1280], zmm17
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_vectors9_low_product, . - mlane_ifma_x2_vectors9_low_product
+
+/* The high columns of a b, in scratch. */
+	.p2align 5
+	.type mlane_ifma_x2_vectors9_high_product, %function
+mlane_ifma_x2_vectors9_high_product:
+	.cfi_startproc
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
 	vpxorq xmm2, xmm2, xmm2
@@ -5998,141 +7869,153 @@ mlane_ifma_x2_fold9_mul:
 	vpxorq xmm16, xmm16, xmm16
 	vpxorq xmm17, xmm17, xmm17
 	mov r9, rdx
-	vbroadcasti32x4 zmm18, xmmword ptr [r9+576]
+	mov r11, rcx
+	xor eax, eax
+	vbroadcasti32x4 zmm18, xmmword ptr [rdx+576]
+	vmovdqa64 zmm19, [rcx]
 	vpmadd52luq zmm0, zmm18, zmm19
 	vpmadd52huq zmm9, zmm18, zmm19
-	vpmadd52luq zmm1, zmm18, zmm20
-	vpmadd52huq zmm10, zmm18, zmm20
-	vpmadd52luq zmm2, zmm18, zmm21
-	vpmadd52huq zmm11, zmm18, zmm21
-	vpmadd52luq zmm3, zmm18, zmm22
-	vpmadd52huq zmm12, zmm18, zmm22
-	vpmadd52luq zmm4, zmm18, zmm23
-	vpmadd52huq zmm13, zmm18, zmm23
-	vpmadd52luq zmm5, zmm18, zmm24
-	vpmadd52huq zmm14, zmm18, zmm24
-	vpmadd52luq zmm6, zmm18, zmm25
-	vpmadd52huq zmm15, zmm18, zmm25
-	vpmadd52luq zmm7, zmm18, zmm26
-	vpmadd52huq zmm16, zmm18, zmm26
-	vpmadd52luq zmm8, zmm18, zmm27
-	vpmadd52huq zmm17, zmm18, zmm27
-	mov eax, 4
-	jmp .L129
-.L130:
-	valignq zmm28, zmm28, zmm27, 6
-	valignq zmm27, zmm27, zmm26, 6
-	valignq zmm26, zmm26, zmm25, 6
-	valignq zmm25, zmm25, zmm24, 6
-	valignq zmm24, zmm24, zmm23, 6
-	valignq zmm23, zmm23, zmm22, 6
-	valignq zmm22, zmm22, zmm21, 6
-	valignq zmm21, zmm21, zmm20, 6
-	valignq zmm20, zmm20, zmm19, 6
-	valignq zmm19{k6}{z}, zmm19, zmm19, 6
+	vmovdqa64 zmm19, [rcx+64]
+	vpmadd52luq zmm1, zmm18, zmm19
+	vpmadd52huq zmm10, zmm18, zmm19
+	vmovdqa64 zmm19, [rcx+128]
+	vpmadd52luq zmm2, zmm18, zmm19
+	vpmadd52huq zmm11, zmm18, zmm19
+	vmovdqa64 zmm19, [rcx+192]
+	vpmadd52luq zmm3, zmm18, zmm19
+	vpmadd52huq zmm12, zmm18, zmm19
+	vmovdqa64 zmm19, [rcx+256]
+	vpmadd52luq zmm4, zmm18, zmm19
+	vpmadd52huq zmm13, zmm18, zmm19
+	vmovdqa64 zmm19, [rcx+320]
+	vpmadd52luq zmm5, zmm18, zmm19
+	vpmadd52huq zmm14, zmm18, zmm19
+	vmovdqa64 zmm19, [rcx+384]
+	vpmadd52luq zmm6, zmm18, zmm19
+	vpmadd52huq zmm15, zmm18, zmm19
+	vmovdqa64 zmm19, [rcx+448]
+	vpmadd52luq zmm7, zmm18, zmm19
+	vpmadd52huq zmm16, zmm18, zmm19
+	vmovdqa64 zmm19, [rcx+512]
+	vpmadd52luq zmm8, zmm18, zmm19
+	vpmadd52huq zmm17, zmm18, zmm19
+.L135:
+	vbroadcasti32x4 zmm20, xmmword ptr [r9]
+	vbroadcasti32x4 zmm21, xmmword ptr [r9+64]
+	vbroadcasti32x4 zmm22, xmmword ptr [r9+128]
+	vbroadcasti32x4 zmm23, xmmword ptr [r9+192]
+	vbroadcasti32x4 zmm24, xmmword ptr [r9+256]
+	vbroadcasti32x4 zmm25, xmmword ptr [r9+320]
+	vbroadcasti32x4 zmm26, xmmword ptr [r9+384]
+	vbroadcasti32x4 zmm27, xmmword ptr [r9+448]
+	vbroadcasti32x4 zmm28, xmmword ptr [r9+512]
+	vmovdqu64 zmm19, [r11+64]
+	vpmadd52luq zmm0, zmm28, zmm19
+	vpmadd52huq zmm9, zmm28, zmm19
+	vmovdqu64 zmm19, [r11+128]
+	vpmadd52luq zmm0, zmm27, zmm19
+	vpmadd52huq zmm9, zmm27, zmm19
+	vpmadd52luq zmm1, zmm28, zmm19
+	vpmadd52huq zmm10, zmm28, zmm19
+	vmovdqu64 zmm19, [r11+192]
+	vpmadd52luq zmm0, zmm26, zmm19
+	vpmadd52huq zmm9, zmm26, zmm19
+	vpmadd52luq zmm1, zmm27, zmm19
+	vpmadd52huq zmm10, zmm27, zmm19
+	vpmadd52luq zmm2, zmm28, zmm19
+	vpmadd52huq zmm11, zmm28, zmm19
+	vmovdqu64 zmm19, [r11+256]
+	vpmadd52luq zmm0, zmm25, zmm19
+	vpmadd52huq zmm9, zmm25, zmm19
+	vpmadd52luq zmm1, zmm26, zmm19
+	vpmadd52huq zmm10, zmm26, zmm19
+	vpmadd52luq zmm2, zmm27, zmm19
+	vpmadd52huq zmm11, zmm27, zmm19
+	vpmadd52luq zmm3, zmm28, zmm19
+	vpmadd52huq zmm12, zmm28, zmm19
+	vmovdqu64 zmm19, [r11+320]
+	vpmadd52luq zmm0, zmm24, zmm19
+	vpmadd52huq zmm9, zmm24, zmm19
+	vpmadd52luq zmm1, zmm25, zmm19
+	vpmadd52huq zmm10, zmm25, zmm19
+	vpmadd52luq zmm2, zmm26, zmm19
+	vpmadd52huq zmm11, zmm26, zmm19
+	vpmadd52luq zmm3, zmm27, zmm19
+	vpmadd52huq zmm12, zmm27, zmm19
+	vpmadd52luq zmm4, zmm28, zmm19
+	vpmadd52huq zmm13, zmm28, zmm19
+	vmovdqu64 zmm19, [r11+384]
+	vpmadd52luq zmm0, zmm23, zmm19
+	vpmadd52huq zmm9, zmm23, zmm19
+	vpmadd52luq zmm1, zmm24, zmm19
+	vpmadd52huq zmm10, zmm24, zmm19
+	vpmadd52luq zmm2, zmm25, zmm19
+	vpmadd52huq zmm11, zmm25, zmm19
+	vpmadd52luq zmm3, zmm26, zmm19
+	vpmadd52huq zmm12, zmm26, zmm19
+	vpmadd52luq zmm4, zmm27, zmm19
+	vpmadd52huq zmm13, zmm27, zmm19
+	vpmadd52luq zmm5, zmm28, zmm19
+	vpmadd52huq zmm14, zmm28, zmm19
+	vmovdqu64 zmm19, [r11+448]
+	vpmadd52luq zmm0, zmm22, zmm19
+	vpmadd52huq zmm9, zmm22, zmm19
+	vpmadd52luq zmm1, zmm23, zmm19
+	vpmadd52huq zmm10, zmm23, zmm19
+	vpmadd52luq zmm2, zmm24, zmm19
+	vpmadd52huq zmm11, zmm24, zmm19
+	vpmadd52luq zmm3, zmm25, zmm19
+	vpmadd52huq zmm12, zmm25, zmm19
+	vpmadd52luq zmm4, zmm26, zmm19
+	vpmadd52huq zmm13, zmm26, zmm19
+	vpmadd52luq zmm5, zmm27, zmm19
+	vpmadd52huq zmm14, zmm27, zmm19
+	vpmadd52luq zmm6, zmm28, zmm19
+	vpmadd52huq zmm15, zmm28, zmm19
+	vmovdqu64 zmm19, [r11+512]
+	vpmadd52luq zmm0, zmm21, zmm19
+	vpmadd52huq zmm9, zmm21, zmm19
+	vpmadd52luq zmm1, zmm22, zmm19
+	vpmadd52huq zmm10, zmm22, zmm19
+	vpmadd52luq zmm2, zmm23, zmm19
+	vpmadd52huq zmm11, zmm23, zmm19
+	vpmadd52luq zmm3, zmm24, zmm19
+	vpmadd52huq zmm12, zmm24, zmm19
+	vpmadd52luq zmm4, zmm25, zmm19
+	vpmadd52huq zmm13, zmm25, zmm19
+	vpmadd52luq zmm5, zmm26, zmm19
+	vpmadd52huq zmm14, zmm26, zmm19
+	vpmadd52luq zmm6, zmm27, zmm19
+	vpmadd52huq zmm15, zmm27, zmm19
+	vpmadd52luq zmm7, zmm28, zmm19
+	vpmadd52huq zmm16, zmm28, zmm19
+	cmp rax, [rdi+1368]
+	jb .L136
+	vmovdqu64 zmm19, [r11+576]
+	vpmadd52luq zmm0, zmm20, zmm19
+	vpmadd52huq zmm9, zmm20, zmm19
+	vpmadd52luq zmm1, zmm21, zmm19
+	vpmadd52huq zmm10, zmm21, zmm19
+	vpmadd52luq zmm2, zmm22, zmm19
+	vpmadd52huq zmm11, zmm22, zmm19
+	vpmadd52luq zmm3, zmm23, zmm19
+	vpmadd52huq zmm12, zmm23, zmm19
+	vpmadd52luq zmm4, zmm24, zmm19
+	vpmadd52huq zmm13, zmm24, zmm19
+	vpmadd52luq zmm5, zmm25, zmm19
+	vpmadd52huq zmm14, zmm25, zmm19
+	vpmadd52luq zmm6, zmm26, zmm19
+	vpmadd52huq zmm15, zmm26, zmm19
+	vpmadd52luq zmm7, zmm27, zmm19
+	vpmadd52huq zmm16, zmm27, zmm19
+	vpmadd52luq zmm8, zmm28, zmm19
+	vpmadd52huq zmm17, zmm28, zmm19
+.L136:
 	add r9, 16
-.L129:
-	vbroadcasti32x4 zmm18, xmmword ptr [r9]
-	vpmadd52luq zmm0, zmm18, zmm28
-	vpmadd52huq zmm9, zmm18, zmm28
-	vbroadcasti32x4 zmm18, xmmword ptr [r9+64]
-	vpmadd52luq zmm0, zmm18, zmm27
-	vpmadd52huq zmm9, zmm18, zmm27
-	vpmadd52luq zmm1, zmm18, zmm28
-	vpmadd52huq zmm10, zmm18, zmm28
-	vbroadcasti32x4 zmm18, xmmword ptr [r9+128]
-	vpmadd52luq zmm0, zmm18, zmm26
-	vpmadd52huq zmm9, zmm18, zmm26
-	vpmadd52luq zmm1, zmm18, zmm27
-	vpmadd52huq zmm10, zmm18, zmm27
-	vpmadd52luq zmm2, zmm18, zmm28
-	vpmadd52huq zmm11, zmm18, zmm28
-	vbroadcasti32x4 zmm18, xmmword ptr [r9+192]
-	vpmadd52luq zmm0, zmm18, zmm25
-	vpmadd52huq zmm9, zmm18, zmm25
-	vpmadd52luq zmm1, zmm18, zmm26
-	vpmadd52huq zmm10, zmm18, zmm26
-	vpmadd52luq zmm2, zmm18, zmm27
-	vpmadd52huq zmm11, zmm18, zmm27
-	vpmadd52luq zmm3, zmm18, zmm28
-	vpmadd52huq zmm12, zmm18, zmm28
-	vbroadcasti32x4 zmm18, xmmword ptr [r9+256]
-	vpmadd52luq zmm0, zmm18, zmm24
-	vpmadd52huq zmm9, zmm18, zmm24
-	vpmadd52luq zmm1, zmm18, zmm25
-	vpmadd52huq zmm10, zmm18, zmm25
-	vpmadd52luq zmm2, zmm18, zmm26
-	vpmadd52huq zmm11, zmm18, zmm26
-	vpmadd52luq zmm3, zmm18, zmm27
-	vpmadd52huq zmm12, zmm18, zmm27
-	vpmadd52luq zmm4, zmm18, zmm28
-	vpmadd52huq zmm13, zmm18, zmm28
-	vbroadcasti32x4 zmm18, xmmword ptr [r9+320]
-	vpmadd52luq zmm0, zmm18, zmm23
-	vpmadd52huq zmm9, zmm18, zmm23
-	vpmadd52luq zmm1, zmm18, zmm24
-	vpmadd52huq zmm10, zmm18, zmm24
-	vpmadd52luq zmm2, zmm18, zmm25
-	vpmadd52huq zmm11, zmm18, zmm25
-	vpmadd52luq zmm3, zmm18, zmm26
-	vpmadd52huq zmm12, zmm18, zmm26
-	vpmadd52luq zmm4, zmm18, zmm27
-	vpmadd52huq zmm13, zmm18, zmm27
-	vpmadd52luq zmm5, zmm18, zmm28
-	vpmadd52huq zmm14, zmm18, zmm28
-	vbroadcasti32x4 zmm18, xmmword ptr [r9+384]
-	vpmadd52luq zmm0, zmm18, zmm22
-	vpmadd52huq zmm9, zmm18, zmm22
-	vpmadd52luq zmm1, zmm18, zmm23
-	vpmadd52huq zmm10, zmm18, zmm23
-	vpmadd52luq zmm2, zmm18, zmm24
-	vpmadd52huq zmm11, zmm18, zmm24
-	vpmadd52luq zmm3, zmm18, zmm25
-	vpmadd52huq zmm12, zmm18, zmm25
-	vpmadd52luq zmm4, zmm18, zmm26
-	vpmadd52huq zmm13, zmm18, zmm26
-	vpmadd52luq zmm5, zmm18, zmm27
-	vpmadd52huq zmm14, zmm18, zmm27
-	vpmadd52luq zmm6, zmm18, zmm28
-	vpmadd52huq zmm15, zmm18, zmm28
-	vbroadcasti32x4 zmm18, xmmword ptr [r9+448]
-	vpmadd52luq zmm0, zmm18, zmm21
-	vpmadd52huq zmm9, zmm18, zmm21
-	vpmadd52luq zmm1, zmm18, zmm22
-	vpmadd52huq zmm10, zmm18, zmm22
-	vpmadd52luq zmm2, zmm18, zmm23
-	vpmadd52huq zmm11, zmm18, zmm23
-	vpmadd52luq zmm3, zmm18, zmm24
-	vpmadd52huq zmm12, zmm18, zmm24
-	vpmadd52luq zmm4, zmm18, zmm25
-	vpmadd52huq zmm13, zmm18, zmm25
-	vpmadd52luq zmm5, zmm18, zmm26
-	vpmadd52huq zmm14, zmm18, zmm26
-	vpmadd52luq zmm6, zmm18, zmm27
-	vpmadd52huq zmm15, zmm18, zmm27
-	vpmadd52luq zmm7, zmm18, zmm28
-	vpmadd52huq zmm16, zmm18, zmm28
-	vbroadcasti32x4 zmm18, xmmword ptr [r9+512]
-	vpmadd52luq zmm0, zmm18, zmm20
-	vpmadd52huq zmm9, zmm18, zmm20
-	vpmadd52luq zmm1, zmm18, zmm21
-	vpmadd52huq zmm10, zmm18, zmm21
-	vpmadd52luq zmm2, zmm18, zmm22
-	vpmadd52huq zmm11, zmm18, zmm22
-	vpmadd52luq zmm3, zmm18, zmm23
-	vpmadd52huq zmm12, zmm18, zmm23
-	vpmadd52luq zmm4, zmm18, zmm24
-	vpmadd52huq zmm13, zmm18, zmm24
-	vpmadd52luq zmm5, zmm18, zmm25
-	vpmadd52huq zmm14, zmm18, zmm25
-	vpmadd52luq zmm6, zmm18, zmm26
-	vpmadd52huq zmm15, zmm18, zmm26
-	vpmadd52luq zmm7, zmm18, zmm27
-	vpmadd52huq zmm16, zmm18, zmm27
-	vpmadd52luq zmm8, zmm18, zmm28
-	vpmadd52huq zmm17, zmm18, zmm28
-	dec eax
-	jnz .L130
+	sub r11, 16
+	inc rax
+	cmp rax, 4
+	jb .L135
 	vpaddq zmm9, zmm9, zmm9
 	vpaddq zmm10, zmm10, zmm10
 	vpaddq zmm11, zmm11, zmm11
@@ -6148,7 +8031,7 @@ mlane_ifma_x2_fold9_mul:
 	vpmadd52luq zmm19, zmm18, [rcx+576]
 	vpmadd52huq zmm20, zmm18, [rcx+576]
 	vpaddq zmm20, zmm20, zmm20
-	valignq zmm21, zmm9, [r8+1216], 6
+	valignq zmm21, zmm9, [r8+1280], 6
 	vpaddq zmm0, zmm0, zmm21
 	valignq zmm21, zmm10, zmm9, 6
 	vpaddq zmm1, zmm1, zmm21
@@ -6178,36 +8061,15 @@ mlane_ifma_x2_fold9_mul:
 	vmovdqa64 [r8+1024], zmm7
 	vmovdqa64 [r8+1088], zmm8
 	vmovdqa64 [r8+1152], zmm19
-	call mlane_ifma_x2_fold9_reduce
-	vzeroupper
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x2_fold9_mul, . - mlane_ifma_x2_fold9_mul
+	.size mlane_ifma_x2_vectors9_high_product, . - mlane_ifma_x2_vectors9_high_product
 
-/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
-	.globl mlane_ifma_x2_fold9_sqr
-	.hidden mlane_ifma_x2_fold9_sqr
+/* The low columns of a^2, in registers. */
 	.p2align 5
-	.type mlane_ifma_x2_fold9_sqr, %function
-mlane_ifma_x2_fold9_sqr:
+	.type mlane_ifma_x2_vectors9_low_square, %function
+mlane_ifma_x2_vectors9_low_square:
 	.cfi_startproc
-	_CET_ENDBR
-	mov eax, 252
-	kmovw k6, eax
-	mov eax, 51
-	kmovw k2, eax
-	mov eax, 204
-	kmovw k5, eax
-.L131:
-	vmovdqa64 zmm19, [rdx]
-	vmovdqa64 zmm20, [rdx+64]
-	vmovdqa64 zmm21, [rdx+128]
-	vmovdqa64 zmm22, [rdx+192]
-	vmovdqa64 zmm23, [rdx+256]
-	vmovdqa64 zmm24, [rdx+320]
-	vmovdqa64 zmm25, [rdx+384]
-	vmovdqa64 zmm26, [rdx+448]
-	vmovdqa64 zmm27, [rdx+512]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
 	vpxorq xmm2, xmm2, xmm2
@@ -6227,141 +8089,142 @@ mlane_ifma_x2_fold9_sqr:
 	vpxorq xmm16, xmm16, xmm16
 	vpxorq xmm17, xmm17, xmm17
 	mov r9, rdx
+	mov r11, rdx
+	xor eax, eax
 	lea r10, [rdi+704]
-	mov eax, 2
-	jmp .L132
-.L133:
-	valignq zmm27, zmm27, zmm26, 6
-	valignq zmm26, zmm26, zmm25, 6
-	valignq zmm25, zmm25, zmm24, 6
-	valignq zmm24, zmm24, zmm23, 6
-	valignq zmm23, zmm23, zmm22, 6
-	valignq zmm22, zmm22, zmm21, 6
-	valignq zmm21, zmm21, zmm20, 6
-	valignq zmm20, zmm20, zmm19, 6
-	valignq zmm19{k6}{z}, zmm19, zmm19, 6
-	add r9, 16
-.L132:
+	vmovdqa64 zmm18, [r11]
+.L137:
 	kmovw k1, word ptr [r10]
 	add r10, 64
-	vbroadcasti32x4 zmm18, xmmword ptr [r9]
-	vpmadd52luq zmm0{k1}, zmm18, zmm19
-	vpmadd52huq zmm9{k1}, zmm18, zmm19
-	vpmadd52luq zmm1, zmm18, zmm20
-	vpmadd52huq zmm10, zmm18, zmm20
-	vpmadd52luq zmm2, zmm18, zmm21
-	vpmadd52huq zmm11, zmm18, zmm21
-	vpmadd52luq zmm3, zmm18, zmm22
-	vpmadd52huq zmm12, zmm18, zmm22
-	vpmadd52luq zmm4, zmm18, zmm23
-	vpmadd52huq zmm13, zmm18, zmm23
-	vpmadd52luq zmm5, zmm18, zmm24
-	vpmadd52huq zmm14, zmm18, zmm24
-	vpmadd52luq zmm6, zmm18, zmm25
-	vpmadd52huq zmm15, zmm18, zmm25
-	vpmadd52luq zmm7, zmm18, zmm26
-	vpmadd52huq zmm16, zmm18, zmm26
-	vpmadd52luq zmm8, zmm18, zmm27
-	vpmadd52huq zmm17, zmm18, zmm27
-	vbroadcasti32x4 zmm18, xmmword ptr [r9+64]
-	vpmadd52luq zmm2{k1}, zmm18, zmm20
-	vpmadd52huq zmm11{k1}, zmm18, zmm20
-	vpmadd52luq zmm3, zmm18, zmm21
-	vpmadd52huq zmm12, zmm18, zmm21
-	vpmadd52luq zmm4, zmm18, zmm22
-	vpmadd52huq zmm13, zmm18, zmm22
-	vpmadd52luq zmm5, zmm18, zmm23
-	vpmadd52huq zmm14, zmm18, zmm23
-	vpmadd52luq zmm6, zmm18, zmm24
-	vpmadd52huq zmm15, zmm18, zmm24
-	vpmadd52luq zmm7, zmm18, zmm25
-	vpmadd52huq zmm16, zmm18, zmm25
-	vpmadd52luq zmm8, zmm18, zmm26
-	vpmadd52huq zmm17, zmm18, zmm26
-	vbroadcasti32x4 zmm18, xmmword ptr [r9+128]
-	vpmadd52luq zmm4{k1}, zmm18, zmm21
-	vpmadd52huq zmm13{k1}, zmm18, zmm21
-	vpmadd52luq zmm5, zmm18, zmm22
-	vpmadd52huq zmm14, zmm18, zmm22
-	vpmadd52luq zmm6, zmm18, zmm23
-	vpmadd52huq zmm15, zmm18, zmm23
-	vpmadd52luq zmm7, zmm18, zmm24
-	vpmadd52huq zmm16, zmm18, zmm24
-	vpmadd52luq zmm8, zmm18, zmm25
-	vpmadd52huq zmm17, zmm18, zmm25
-	vbroadcasti32x4 zmm18, xmmword ptr [r9+192]
-	vpmadd52luq zmm6{k1}, zmm18, zmm22
-	vpmadd52huq zmm15{k1}, zmm18, zmm22
-	vpmadd52luq zmm7, zmm18, zmm23
-	vpmadd52huq zmm16, zmm18, zmm23
-	vpmadd52luq zmm8, zmm18, zmm24
-	vpmadd52huq zmm17, zmm18, zmm24
-	vbroadcasti32x4 zmm18, xmmword ptr [r9+256]
-	vpmadd52luq zmm8{k1}, zmm18, zmm23
-	vpmadd52huq zmm17{k1}, zmm18, zmm23
-	dec eax
-	jnz .L133
-	mov eax, 2
-.L135:
-	valignq zmm27, zmm27, zmm26, 6
-	valignq zmm26, zmm26, zmm25, 6
-	valignq zmm25, zmm25, zmm24, 6
-	valignq zmm24, zmm24, zmm23, 6
-	valignq zmm23, zmm23, zmm22, 6
-	valignq zmm22, zmm22, zmm21, 6
-	valignq zmm21, zmm21, zmm20, 6
-	valignq zmm20, zmm20, zmm19, 6
-	valignq zmm19{k6}{z}, zmm19, zmm19, 6
+	vbroadcasti32x4 zmm20, xmmword ptr [r9]
+	vbroadcasti32x4 zmm21, xmmword ptr [r9+64]
+	vbroadcasti32x4 zmm22, xmmword ptr [r9+128]
+	vbroadcasti32x4 zmm23, xmmword ptr [r9+192]
+	vbroadcasti32x4 zmm24, xmmword ptr [r9+256]
+	vpmadd52luq zmm0{k1}, zmm20, zmm18
+	vpmadd52huq zmm9{k1}, zmm20, zmm18
+	vmovdqu64 zmm19, [r11+64]
+	vpmadd52luq zmm1, zmm20, zmm19
+	vpmadd52huq zmm10, zmm20, zmm19
+	vpmadd52luq zmm2{k1}, zmm21, zmm19
+	vpmadd52huq zmm11{k1}, zmm21, zmm19
+	vmovdqu64 zmm19, [r11+128]
+	vpmadd52luq zmm2, zmm20, zmm19
+	vpmadd52huq zmm11, zmm20, zmm19
+	vpmadd52luq zmm3, zmm21, zmm19
+	vpmadd52huq zmm12, zmm21, zmm19
+	vpmadd52luq zmm4{k1}, zmm22, zmm19
+	vpmadd52huq zmm13{k1}, zmm22, zmm19
+	vmovdqu64 zmm19, [r11+192]
+	vpmadd52luq zmm3, zmm20, zmm19
+	vpmadd52huq zmm12, zmm20, zmm19
+	vpmadd52luq zmm4, zmm21, zmm19
+	vpmadd52huq zmm13, zmm21, zmm19
+	vpmadd52luq zmm5, zmm22, zmm19
+	vpmadd52huq zmm14, zmm22, zmm19
+	vpmadd52luq zmm6{k1}, zmm23, zmm19
+	vpmadd52huq zmm15{k1}, zmm23, zmm19
+	vmovdqu64 zmm19, [r11+256]
+	vpmadd52luq zmm4, zmm20, zmm19
+	vpmadd52huq zmm13, zmm20, zmm19
+	vpmadd52luq zmm5, zmm21, zmm19
+	vpmadd52huq zmm14, zmm21, zmm19
+	vpmadd52luq zmm6, zmm22, zmm19
+	vpmadd52huq zmm15, zmm22, zmm19
+	vpmadd52luq zmm7, zmm23, zmm19
+	vpmadd52huq zmm16, zmm23, zmm19
+	vpmadd52luq zmm8{k1}, zmm24, zmm19
+	vpmadd52huq zmm17{k1}, zmm24, zmm19
+	vmovdqu64 zmm19, [r11+320]
+	vpmadd52luq zmm5, zmm20, zmm19
+	vpmadd52huq zmm14, zmm20, zmm19
+	vpmadd52luq zmm6, zmm21, zmm19
+	vpmadd52huq zmm15, zmm21, zmm19
+	vpmadd52luq zmm7, zmm22, zmm19
+	vpmadd52huq zmm16, zmm22, zmm19
+	vpmadd52luq zmm8, zmm23, zmm19
+	vpmadd52huq zmm17, zmm23, zmm19
+	vmovdqu64 zmm19, [r11+384]
+	vpmadd52luq zmm6, zmm20, zmm19
+	vpmadd52huq zmm15, zmm20, zmm19
+	vpmadd52luq zmm7, zmm21, zmm19
+	vpmadd52huq zmm16, zmm21, zmm19
+	vpmadd52luq zmm8, zmm22, zmm19
+	vpmadd52huq zmm17, zmm22, zmm19
+	vmovdqu64 zmm19, [r11+448]
+	vpmadd52luq zmm7, zmm20, zmm19
+	vpmadd52huq zmm16, zmm20, zmm19
+	vpmadd52luq zmm8, zmm21, zmm19
+	vpmadd52huq zmm17, zmm21, zmm19
+	vmovdqu64 zmm19, [r11+512]
+	vpmadd52luq zmm8, zmm20, zmm19
+	vpmadd52huq zmm17, zmm20, zmm19
+	valignq zmm18{k6}{z}, zmm18, zmm18, 6
 	add r9, 16
-.L134:
+	sub r11, 16
+	inc rax
+	cmp rax, 2
+	jb .L137
+.L138:
 	kmovw k1, word ptr [r10]
 	add r10, 64
-	vbroadcasti32x4 zmm18, xmmword ptr [r9]
-	vpmadd52luq zmm1{k1}, zmm18, zmm20
-	vpmadd52huq zmm10{k1}, zmm18, zmm20
-	vpmadd52luq zmm2, zmm18, zmm21
-	vpmadd52huq zmm11, zmm18, zmm21
-	vpmadd52luq zmm3, zmm18, zmm22
-	vpmadd52huq zmm12, zmm18, zmm22
-	vpmadd52luq zmm4, zmm18, zmm23
-	vpmadd52huq zmm13, zmm18, zmm23
-	vpmadd52luq zmm5, zmm18, zmm24
-	vpmadd52huq zmm14, zmm18, zmm24
-	vpmadd52luq zmm6, zmm18, zmm25
-	vpmadd52huq zmm15, zmm18, zmm25
-	vpmadd52luq zmm7, zmm18, zmm26
-	vpmadd52huq zmm16, zmm18, zmm26
-	vpmadd52luq zmm8, zmm18, zmm27
-	vpmadd52huq zmm17, zmm18, zmm27
-	vbroadcasti32x4 zmm18, xmmword ptr [r9+64]
-	vpmadd52luq zmm3{k1}, zmm18, zmm21
-	vpmadd52huq zmm12{k1}, zmm18, zmm21
-	vpmadd52luq zmm4, zmm18, zmm22
-	vpmadd52huq zmm13, zmm18, zmm22
-	vpmadd52luq zmm5, zmm18, zmm23
-	vpmadd52huq zmm14, zmm18, zmm23
-	vpmadd52luq zmm6, zmm18, zmm24
-	vpmadd52huq zmm15, zmm18, zmm24
-	vpmadd52luq zmm7, zmm18, zmm25
-	vpmadd52huq zmm16, zmm18, zmm25
-	vpmadd52luq zmm8, zmm18, zmm26
-	vpmadd52huq zmm17, zmm18, zmm26
-	vbroadcasti32x4 zmm18, xmmword ptr [r9+128]
-	vpmadd52luq zmm5{k1}, zmm18, zmm22
-	vpmadd52huq zmm14{k1}, zmm18, zmm22
-	vpmadd52luq zmm6, zmm18, zmm23
-	vpmadd52huq zmm15, zmm18, zmm23
-	vpmadd52luq zmm7, zmm18, zmm24
-	vpmadd52huq zmm16, zmm18, zmm24
-	vpmadd52luq zmm8, zmm18, zmm25
-	vpmadd52huq zmm17, zmm18, zmm25
-	vbroadcasti32x4 zmm18, xmmword ptr [r9+192]
-	vpmadd52luq zmm7{k1}, zmm18, zmm23
-	vpmadd52huq zmm16{k1}, zmm18, zmm23
-	vpmadd52luq zmm8, zmm18, zmm24
-	vpmadd52huq zmm17, zmm18, zmm24
-	dec eax
-	jnz .L135
+	vbroadcasti32x4 zmm20, xmmword ptr [r9]
+	vbroadcasti32x4 zmm21, xmmword ptr [r9+64]
+	vbroadcasti32x4 zmm22, xmmword ptr [r9+128]
+	vbroadcasti32x4 zmm23, xmmword ptr [r9+192]
+	vmovdqu64 zmm19, [r11+64]
+	vpmadd52luq zmm1{k1}, zmm20, zmm19
+	vpmadd52huq zmm10{k1}, zmm20, zmm19
+	vmovdqu64 zmm19, [r11+128]
+	vpmadd52luq zmm2, zmm20, zmm19
+	vpmadd52huq zmm11, zmm20, zmm19
+	vpmadd52luq zmm3{k1}, zmm21, zmm19
+	vpmadd52huq zmm12{k1}, zmm21, zmm19
+	vmovdqu64 zmm19, [r11+192]
+	vpmadd52luq zmm3, zmm20, zmm19
+	vpmadd52huq zmm12, zmm20, zmm19
+	vpmadd52luq zmm4, zmm21, zmm19
+	vpmadd52huq zmm13, zmm21, zmm19
+	vpmadd52luq zmm5{k1}, zmm22, zmm19
+	vpmadd52huq zmm14{k1}, zmm22, zmm19
+	vmovdqu64 zmm19, [r11+256]
+	vpmadd52luq zmm4, zmm20, zmm19
+	vpmadd52huq zmm13, zmm20, zmm19
+	vpmadd52luq zmm5, zmm21, zmm19
+	vpmadd52huq zmm14, zmm21, zmm19
+	vpmadd52luq zmm6, zmm22, zmm19
+	vpmadd52huq zmm15, zmm22, zmm19
+	vpmadd52luq zmm7{k1}, zmm23, zmm19
+	vpmadd52huq zmm16{k1}, zmm23, zmm19
+	vmovdqu64 zmm19, [r11+320]
+	vpmadd52luq zmm5, zmm20, zmm19
+	vpmadd52huq zmm14, zmm20, zmm19
+	vpmadd52luq zmm6, zmm21, zmm19
+	vpmadd52huq zmm15, zmm21, zmm19
+	vpmadd52luq zmm7, zmm22, zmm19
+	vpmadd52huq zmm16, zmm22, zmm19
+	vpmadd52luq zmm8, zmm23, zmm19
+	vpmadd52huq zmm17, zmm23, zmm19
+	vmovdqu64 zmm19, [r11+384]
+	vpmadd52luq zmm6, zmm20, zmm19
+	vpmadd52huq zmm15, zmm20, zmm19
+	vpmadd52luq zmm7, zmm21, zmm19
+	vpmadd52huq zmm16, zmm21, zmm19
+	vpmadd52luq zmm8, zmm22, zmm19
+	vpmadd52huq zmm17, zmm22, zmm19
+	vmovdqu64 zmm19, [r11+448]
+	vpmadd52luq zmm7, zmm20, zmm19
+	vpmadd52huq zmm16, zmm20, zmm19
+	vpmadd52luq zmm8, zmm21, zmm19
+	vpmadd52huq zmm17, zmm21, zmm19
+	vmovdqu64 zmm19, [r11+512]
+	vpmadd52luq zmm8, zmm20, zmm19
+	vpmadd52huq zmm17, zmm20, zmm19
+	add r9, 16
+	sub r11, 16
+	inc rax
+	cmp rax, 4
+	jb .L138
 	vmovdqa64 zmm19, [rdi+512]
 	vmovdqa64 zmm20, [rdi+576]
 	vpermq zmm18, zmm19, [rdx]
@@ -6427,14 +8290,16 @@ mlane_ifma_x2_fold9_sqr:
 	vpaddq zmm7, zmm7, zmm18
 	valignq zmm18, zmm17, zmm16, 6
 	vpaddq zmm8, zmm8, zmm18
-	vmovdqa64 [r8+1216], zmm17
-	call mlane_ifma_x2_fold9_retire
-	vmovdqa64 zmm19, [rdx+256]
-	vmovdqa64 zmm20, [rdx+320]
-	vmovdqa64 zmm21, [rdx+384]
-	vmovdqa64 zmm22, [rdx+448]
-	vmovdqa64 zmm23, [rdx+512]
-	vmovdqa64 zmm24, [rdx+576]
+	vmovdqa64 [r8+1280], zmm17
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_vectors9_low_square, . - mlane_ifma_x2_vectors9_low_square
+
+/* The high columns of a^2, in scratch. */
+	.p2align 5
+	.type mlane_ifma_x2_vectors9_high_square, %function
+mlane_ifma_x2_vectors9_high_square:
+	.cfi_startproc
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
 	vpxorq xmm2, xmm2, xmm2
@@ -6454,162 +8319,167 @@ mlane_ifma_x2_fold9_sqr:
 	vpxorq xmm16, xmm16, xmm16
 	vpxorq xmm17, xmm17, xmm17
 	mov r9, rdx
+	mov r11, rdx
+	xor eax, eax
 	lea r10, [rdi+704]
-	mov eax, 2
-	jmp .L136
-.L137:
-	valignq zmm24, zmm24, zmm23, 6
-	valignq zmm23, zmm23, zmm22, 6
-	valignq zmm22, zmm22, zmm21, 6
-	valignq zmm21, zmm21, zmm20, 6
-	valignq zmm20, zmm20, zmm19, 6
-	valignq zmm19{k6}{z}, zmm19, zmm19, 6
-	add r9, 16
-.L136:
-	kmovw k1, word ptr [r10]
-	add r10, 64
-	vbroadcasti32x4 zmm18, xmmword ptr [r9]
-	vpmadd52luq zmm0, zmm18, zmm24
-	vpmadd52huq zmm9, zmm18, zmm24
-	vbroadcasti32x4 zmm18, xmmword ptr [r9+64]
-	vpmadd52luq zmm0, zmm18, zmm23
-	vpmadd52huq zmm9, zmm18, zmm23
-	vpmadd52luq zmm1, zmm18, zmm24
-	vpmadd52huq zmm10, zmm18, zmm24
-	vbroadcasti32x4 zmm18, xmmword ptr [r9+128]
-	vpmadd52luq zmm0, zmm18, zmm22
-	vpmadd52huq zmm9, zmm18, zmm22
-	vpmadd52luq zmm1, zmm18, zmm23
-	vpmadd52huq zmm10, zmm18, zmm23
-	vpmadd52luq zmm2, zmm18, zmm24
-	vpmadd52huq zmm11, zmm18, zmm24
-	vbroadcasti32x4 zmm18, xmmword ptr [r9+192]
-	vpmadd52luq zmm0, zmm18, zmm21
-	vpmadd52huq zmm9, zmm18, zmm21
-	vpmadd52luq zmm1, zmm18, zmm22
-	vpmadd52huq zmm10, zmm18, zmm22
-	vpmadd52luq zmm2, zmm18, zmm23
-	vpmadd52huq zmm11, zmm18, zmm23
-	vpmadd52luq zmm3, zmm18, zmm24
-	vpmadd52huq zmm12, zmm18, zmm24
-	vbroadcasti32x4 zmm18, xmmword ptr [r9+256]
-	vpmadd52luq zmm0, zmm18, zmm20
-	vpmadd52huq zmm9, zmm18, zmm20
-	vpmadd52luq zmm1, zmm18, zmm21
-	vpmadd52huq zmm10, zmm18, zmm21
-	vpmadd52luq zmm2, zmm18, zmm22
-	vpmadd52huq zmm11, zmm18, zmm22
-	vpmadd52luq zmm3, zmm18, zmm23
-	vpmadd52huq zmm12, zmm18, zmm23
-	vpmadd52luq zmm4, zmm18, zmm24
-	vpmadd52huq zmm13, zmm18, zmm24
-	vbroadcasti32x4 zmm18, xmmword ptr [r9+320]
-	vpmadd52luq zmm1{k1}, zmm18, zmm20
-	vpmadd52huq zmm10{k1}, zmm18, zmm20
-	vpmadd52luq zmm2, zmm18, zmm21
-	vpmadd52huq zmm11, zmm18, zmm21
-	vpmadd52luq zmm3, zmm18, zmm22
-	vpmadd52huq zmm12, zmm18, zmm22
-	vpmadd52luq zmm4, zmm18, zmm23
-	vpmadd52huq zmm13, zmm18, zmm23
-	vpmadd52luq zmm5, zmm18, zmm24
-	vpmadd52huq zmm14, zmm18, zmm24
-	vbroadcasti32x4 zmm18, xmmword ptr [r9+384]
-	vpmadd52luq zmm3{k1}, zmm18, zmm21
-	vpmadd52huq zmm12{k1}, zmm18, zmm21
-	vpmadd52luq zmm4, zmm18, zmm22
-	vpmadd52huq zmm13, zmm18, zmm22
-	vpmadd52luq zmm5, zmm18, zmm23
-	vpmadd52huq zmm14, zmm18, zmm23
-	vpmadd52luq zmm6, zmm18, zmm24
-	vpmadd52huq zmm15, zmm18, zmm24
-	vbroadcasti32x4 zmm18, xmmword ptr [r9+448]
-	vpmadd52luq zmm5{k1}, zmm18, zmm22
-	vpmadd52huq zmm14{k1}, zmm18, zmm22
-	vpmadd52luq zmm6, zmm18, zmm23
-	vpmadd52huq zmm15, zmm18, zmm23
-	vpmadd52luq zmm7, zmm18, zmm24
-	vpmadd52huq zmm16, zmm18, zmm24
-	vbroadcasti32x4 zmm18, xmmword ptr [r9+512]
-	vpmadd52luq zmm7{k1}, zmm18, zmm23
-	vpmadd52huq zmm16{k1}, zmm18, zmm23
-	vpmadd52luq zmm8, zmm18, zmm24
-	vpmadd52huq zmm17, zmm18, zmm24
-	dec eax
-	jnz .L137
-	mov eax, 2
 .L139:
-	valignq zmm24, zmm24, zmm23, 6
-	valignq zmm23, zmm23, zmm22, 6
-	valignq zmm22, zmm22, zmm21, 6
-	valignq zmm21, zmm21, zmm20, 6
-	valignq zmm20, zmm20, zmm19, 6
-	valignq zmm19{k6}{z}, zmm19, zmm19, 6
-	add r9, 16
-.L138:
 	kmovw k1, word ptr [r10]
 	add r10, 64
-	vbroadcasti32x4 zmm18, xmmword ptr [r9]
-	vpmadd52luq zmm0, zmm18, zmm24
-	vpmadd52huq zmm9, zmm18, zmm24
-	vbroadcasti32x4 zmm18, xmmword ptr [r9+64]
-	vpmadd52luq zmm0, zmm18, zmm23
-	vpmadd52huq zmm9, zmm18, zmm23
-	vpmadd52luq zmm1, zmm18, zmm24
-	vpmadd52huq zmm10, zmm18, zmm24
-	vbroadcasti32x4 zmm18, xmmword ptr [r9+128]
-	vpmadd52luq zmm0, zmm18, zmm22
-	vpmadd52huq zmm9, zmm18, zmm22
-	vpmadd52luq zmm1, zmm18, zmm23
-	vpmadd52huq zmm10, zmm18, zmm23
-	vpmadd52luq zmm2, zmm18, zmm24
-	vpmadd52huq zmm11, zmm18, zmm24
-	vbroadcasti32x4 zmm18, xmmword ptr [r9+192]
-	vpmadd52luq zmm0, zmm18, zmm21
-	vpmadd52huq zmm9, zmm18, zmm21
-	vpmadd52luq zmm1, zmm18, zmm22
-	vpmadd52huq zmm10, zmm18, zmm22
-	vpmadd52luq zmm2, zmm18, zmm23
-	vpmadd52huq zmm11, zmm18, zmm23
-	vpmadd52luq zmm3, zmm18, zmm24
-	vpmadd52huq zmm12, zmm18, zmm24
-	vbroadcasti32x4 zmm18, xmmword ptr [r9+256]
-	vpmadd52luq zmm0{k1}, zmm18, zmm20
-	vpmadd52huq zmm9{k1}, zmm18, zmm20
-	vpmadd52luq zmm1, zmm18, zmm21
-	vpmadd52huq zmm10, zmm18, zmm21
-	vpmadd52luq zmm2, zmm18, zmm22
-	vpmadd52huq zmm11, zmm18, zmm22
-	vpmadd52luq zmm3, zmm18, zmm23
-	vpmadd52huq zmm12, zmm18, zmm23
-	vpmadd52luq zmm4, zmm18, zmm24
-	vpmadd52huq zmm13, zmm18, zmm24
-	vbroadcasti32x4 zmm18, xmmword ptr [r9+320]
-	vpmadd52luq zmm2{k1}, zmm18, zmm21
-	vpmadd52huq zmm11{k1}, zmm18, zmm21
-	vpmadd52luq zmm3, zmm18, zmm22
-	vpmadd52huq zmm12, zmm18, zmm22
-	vpmadd52luq zmm4, zmm18, zmm23
-	vpmadd52huq zmm13, zmm18, zmm23
-	vpmadd52luq zmm5, zmm18, zmm24
-	vpmadd52huq zmm14, zmm18, zmm24
-	vbroadcasti32x4 zmm18, xmmword ptr [r9+384]
-	vpmadd52luq zmm4{k1}, zmm18, zmm22
-	vpmadd52huq zmm13{k1}, zmm18, zmm22
-	vpmadd52luq zmm5, zmm18, zmm23
-	vpmadd52huq zmm14, zmm18, zmm23
-	vpmadd52luq zmm6, zmm18, zmm24
-	vpmadd52huq zmm15, zmm18, zmm24
-	vbroadcasti32x4 zmm18, xmmword ptr [r9+448]
-	vpmadd52luq zmm6{k1}, zmm18, zmm23
-	vpmadd52huq zmm15{k1}, zmm18, zmm23
-	vpmadd52luq zmm7, zmm18, zmm24
-	vpmadd52huq zmm16, zmm18, zmm24
-	vbroadcasti32x4 zmm18, xmmword ptr [r9+512]
-	vpmadd52luq zmm8{k1}, zmm18, zmm24
-	vpmadd52huq zmm17{k1}, zmm18, zmm24
-	dec eax
-	jnz .L139
+	vbroadcasti32x4 zmm20, xmmword ptr [r9]
+	vbroadcasti32x4 zmm21, xmmword ptr [r9+64]
+	vbroadcasti32x4 zmm22, xmmword ptr [r9+128]
+	vbroadcasti32x4 zmm23, xmmword ptr [r9+192]
+	vbroadcasti32x4 zmm24, xmmword ptr [r9+256]
+	vbroadcasti32x4 zmm25, xmmword ptr [r9+320]
+	vbroadcasti32x4 zmm26, xmmword ptr [r9+384]
+	vbroadcasti32x4 zmm27, xmmword ptr [r9+448]
+	vbroadcasti32x4 zmm28, xmmword ptr [r9+512]
+	vmovdqu64 zmm19, [r11+320]
+	vpmadd52luq zmm0, zmm24, zmm19
+	vpmadd52huq zmm9, zmm24, zmm19
+	vpmadd52luq zmm1{k1}, zmm25, zmm19
+	vpmadd52huq zmm10{k1}, zmm25, zmm19
+	vmovdqu64 zmm19, [r11+384]
+	vpmadd52luq zmm0, zmm23, zmm19
+	vpmadd52huq zmm9, zmm23, zmm19
+	vpmadd52luq zmm1, zmm24, zmm19
+	vpmadd52huq zmm10, zmm24, zmm19
+	vpmadd52luq zmm2, zmm25, zmm19
+	vpmadd52huq zmm11, zmm25, zmm19
+	vpmadd52luq zmm3{k1}, zmm26, zmm19
+	vpmadd52huq zmm12{k1}, zmm26, zmm19
+	vmovdqu64 zmm19, [r11+448]
+	vpmadd52luq zmm0, zmm22, zmm19
+	vpmadd52huq zmm9, zmm22, zmm19
+	vpmadd52luq zmm1, zmm23, zmm19
+	vpmadd52huq zmm10, zmm23, zmm19
+	vpmadd52luq zmm2, zmm24, zmm19
+	vpmadd52huq zmm11, zmm24, zmm19
+	vpmadd52luq zmm3, zmm25, zmm19
+	vpmadd52huq zmm12, zmm25, zmm19
+	vpmadd52luq zmm4, zmm26, zmm19
+	vpmadd52huq zmm13, zmm26, zmm19
+	vpmadd52luq zmm5{k1}, zmm27, zmm19
+	vpmadd52huq zmm14{k1}, zmm27, zmm19
+	vmovdqu64 zmm19, [r11+512]
+	vpmadd52luq zmm0, zmm21, zmm19
+	vpmadd52huq zmm9, zmm21, zmm19
+	vpmadd52luq zmm1, zmm22, zmm19
+	vpmadd52huq zmm10, zmm22, zmm19
+	vpmadd52luq zmm2, zmm23, zmm19
+	vpmadd52huq zmm11, zmm23, zmm19
+	vpmadd52luq zmm3, zmm24, zmm19
+	vpmadd52huq zmm12, zmm24, zmm19
+	vpmadd52luq zmm4, zmm25, zmm19
+	vpmadd52huq zmm13, zmm25, zmm19
+	vpmadd52luq zmm5, zmm26, zmm19
+	vpmadd52huq zmm14, zmm26, zmm19
+	vpmadd52luq zmm6, zmm27, zmm19
+	vpmadd52huq zmm15, zmm27, zmm19
+	vpmadd52luq zmm7{k1}, zmm28, zmm19
+	vpmadd52huq zmm16{k1}, zmm28, zmm19
+	cmp rax, [rdi+1368]
+	jb .L140
+	vmovdqu64 zmm19, [r11+576]
+	vpmadd52luq zmm0, zmm20, zmm19
+	vpmadd52huq zmm9, zmm20, zmm19
+	vpmadd52luq zmm1, zmm21, zmm19
+	vpmadd52huq zmm10, zmm21, zmm19
+	vpmadd52luq zmm2, zmm22, zmm19
+	vpmadd52huq zmm11, zmm22, zmm19
+	vpmadd52luq zmm3, zmm23, zmm19
+	vpmadd52huq zmm12, zmm23, zmm19
+	vpmadd52luq zmm4, zmm24, zmm19
+	vpmadd52huq zmm13, zmm24, zmm19
+	vpmadd52luq zmm5, zmm25, zmm19
+	vpmadd52huq zmm14, zmm25, zmm19
+	vpmadd52luq zmm6, zmm26, zmm19
+	vpmadd52huq zmm15, zmm26, zmm19
+	vpmadd52luq zmm7, zmm27, zmm19
+	vpmadd52huq zmm16, zmm27, zmm19
+	vpmadd52luq zmm8, zmm28, zmm19
+	vpmadd52huq zmm17, zmm28, zmm19
+.L140:
+	add r9, 16
+	sub r11, 16
+	inc rax
+	cmp rax, 2
+	jb .L139
+.L141:
+	kmovw k1, word ptr [r10]
+	add r10, 64
+	vbroadcasti32x4 zmm20, xmmword ptr [r9]
+	vbroadcasti32x4 zmm21, xmmword ptr [r9+64]
+	vbroadcasti32x4 zmm22, xmmword ptr [r9+128]
+	vbroadcasti32x4 zmm23, xmmword ptr [r9+192]
+	vbroadcasti32x4 zmm24, xmmword ptr [r9+256]
+	vbroadcasti32x4 zmm25, xmmword ptr [r9+320]
+	vbroadcasti32x4 zmm26, xmmword ptr [r9+384]
+	vbroadcasti32x4 zmm27, xmmword ptr [r9+448]
+	vbroadcasti32x4 zmm28, xmmword ptr [r9+512]
+	vmovdqu64 zmm19, [r11+320]
+	vpmadd52luq zmm0{k1}, zmm24, zmm19
+	vpmadd52huq zmm9{k1}, zmm24, zmm19
+	vmovdqu64 zmm19, [r11+384]
+	vpmadd52luq zmm0, zmm23, zmm19
+	vpmadd52huq zmm9, zmm23, zmm19
+	vpmadd52luq zmm1, zmm24, zmm19
+	vpmadd52huq zmm10, zmm24, zmm19
+	vpmadd52luq zmm2{k1}, zmm25, zmm19
+	vpmadd52huq zmm11{k1}, zmm25, zmm19
+	vmovdqu64 zmm19, [r11+448]
+	vpmadd52luq zmm0, zmm22, zmm19
+	vpmadd52huq zmm9, zmm22, zmm19
+	vpmadd52luq zmm1, zmm23, zmm19
+	vpmadd52huq zmm10, zmm23, zmm19
+	vpmadd52luq zmm2, zmm24, zmm19
+	vpmadd52huq zmm11, zmm24, zmm19
+	vpmadd52luq zmm3, zmm25, zmm19
+	vpmadd52huq zmm12, zmm25, zmm19
+	vpmadd52luq zmm4{k1}, zmm26, zmm19
+	vpmadd52huq zmm13{k1}, zmm26, zmm19
+	vmovdqu64 zmm19, [r11+512]
+	vpmadd52luq zmm0, zmm21, zmm19
+	vpmadd52huq zmm9, zmm21, zmm19
+	vpmadd52luq zmm1, zmm22, zmm19
+	vpmadd52huq zmm10, zmm22, zmm19
+	vpmadd52luq zmm2, zmm23, zmm19
+	vpmadd52huq zmm11, zmm23, zmm19
+	vpmadd52luq zmm3, zmm24, zmm19
+	vpmadd52huq zmm12, zmm24, zmm19
+	vpmadd52luq zmm4, zmm25, zmm19
+	vpmadd52huq zmm13, zmm25, zmm19
+	vpmadd52luq zmm5, zmm26, zmm19
+	vpmadd52huq zmm14, zmm26, zmm19
+	vpmadd52luq zmm6{k1}, zmm27, zmm19
+	vpmadd52huq zmm15{k1}, zmm27, zmm19
+	cmp rax, [rdi+1368]
+	jb .L142
+	vmovdqu64 zmm19, [r11+576]
+	vpmadd52luq zmm0, zmm20, zmm19
+	vpmadd52huq zmm9, zmm20, zmm19
+	vpmadd52luq zmm1, zmm21, zmm19
+	vpmadd52huq zmm10, zmm21, zmm19
+	vpmadd52luq zmm2, zmm22, zmm19
+	vpmadd52huq zmm11, zmm22, zmm19
+	vpmadd52luq zmm3, zmm23, zmm19
+	vpmadd52huq zmm12, zmm23, zmm19
+	vpmadd52luq zmm4, zmm24, zmm19
+	vpmadd52huq zmm13, zmm24, zmm19
+	vpmadd52luq zmm5, zmm25, zmm19
+	vpmadd52huq zmm14, zmm25, zmm19
+	vpmadd52luq zmm6, zmm26, zmm19
+	vpmadd52huq zmm15, zmm26, zmm19
+	vpmadd52luq zmm7, zmm27, zmm19
+	vpmadd52huq zmm16, zmm27, zmm19
+	vpmadd52luq zmm8{k1}, zmm28, zmm19
+	vpmadd52huq zmm17{k1}, zmm28, zmm19
+.L142:
+	add r9, 16
+	sub r11, 16
+	inc rax
+	cmp rax, 4
+	jb .L141
 	vmovdqa64 zmm19, [rdi+512]
 	vmovdqa64 zmm20, [rdi+576]
 	vpermq zmm18, zmm20, [rdx+256]
@@ -6663,7 +8533,7 @@ mlane_ifma_x2_fold9_sqr:
 	vpmadd52luq zmm19, zmm18, zmm18
 	vpmadd52huq zmm20, zmm18, zmm18
 	vpaddq zmm20, zmm20, zmm20
-	valignq zmm21, zmm9, [r8+1216], 6
+	valignq zmm21, zmm9, [r8+1280], 6
 	vpaddq zmm0, zmm0, zmm21
 	valignq zmm21, zmm10, zmm9, 6
 	vpaddq zmm1, zmm1, zmm21
@@ -6693,25 +8563,20 @@ mlane_ifma_x2_fold9_sqr:
 	vmovdqa64 [r8+1024], zmm7
 	vmovdqa64 [r8+1088], zmm8
 	vmovdqa64 [r8+1152], zmm19
-	call mlane_ifma_x2_fold9_reduce
-	mov rdx, rsi
-	dec rcx
-	jnz .L131
-	vzeroupper
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x2_fold9_sqr, . - mlane_ifma_x2_fold9_sqr
+	.size mlane_ifma_x2_vectors9_high_square, . - mlane_ifma_x2_vectors9_high_square
 
 /* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
-	.globl mlane_ifma_x2_fold9_select
-	.hidden mlane_ifma_x2_fold9_select
+	.globl mlane_ifma_x2_vectors9_select
+	.hidden mlane_ifma_x2_vectors9_select
 	.p2align 5
-	.type mlane_ifma_x2_fold9_select, %function
-mlane_ifma_x2_fold9_select:
+	.type mlane_ifma_x2_vectors9_select, %function
+mlane_ifma_x2_vectors9_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L140:
+.L143:
 	vbroadcasti32x4 zmm11, xmmword ptr [r8]
 	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm0, xmm0, xmm0
@@ -6727,7 +8592,7 @@ mlane_ifma_x2_fold9_select:
 	vpternlogq zmm22, zmm10, zmm10, 255
 	mov r9, rdx
 	mov rax, rcx
-.L141:
+.L144:
 	vpcmpuq k3, zmm11, zmm10, 0
 	vmovdqa64 zmm23{k3}{z}, zmm22
 	vpternlogq zmm0, zmm23, [r9], 248
@@ -6743,7 +8608,7 @@ mlane_ifma_x2_fold9_select:
 	vpsubq zmm10, zmm10, zmm22
 	add r9, [rdi+24]
 	sub rax, 1
-	ja .L141
+	ja .L144
 	vmovdqa64 [rsi], zmm0
 	vmovdqa64 [rsi+64], zmm1
 	vmovdqa64 [rsi+128], zmm2
@@ -6757,16 +8622,66 @@ mlane_ifma_x2_fold9_select:
 	add rsi, 640
 	add rdx, 640
 	dec r10
-	jnz .L140
+	jnz .L143
 	vzeroupper
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x2_fold9_select, . - mlane_ifma_x2_fold9_select
+	.size mlane_ifma_x2_vectors9_select, . - mlane_ifma_x2_vectors9_select
 
-/* Moves the product's lowest vector of columns to scratch. */
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_ifma_x2_fold_vectors9_mul
+	.hidden mlane_ifma_x2_fold_vectors9_mul
 	.p2align 5
-	.type mlane_ifma_x2_fold9_retire, %function
-mlane_ifma_x2_fold9_retire:
+	.type mlane_ifma_x2_fold_vectors9_mul, %function
+mlane_ifma_x2_fold_vectors9_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	mov eax, 252
+	kmovw k6, eax
+	vpxorq xmm0, xmm0, xmm0
+	vmovdqa64 [r8+1216], zmm0
+	call mlane_ifma_x2_vectors9_low_product
+	call mlane_ifma_x2_fold_vectors9_retire
+	call mlane_ifma_x2_vectors9_high_product
+	call mlane_ifma_x2_fold_vectors9_reduce
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_fold_vectors9_mul, . - mlane_ifma_x2_fold_vectors9_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_ifma_x2_fold_vectors9_sqr
+	.hidden mlane_ifma_x2_fold_vectors9_sqr
+	.p2align 5
+	.type mlane_ifma_x2_fold_vectors9_sqr, %function
+mlane_ifma_x2_fold_vectors9_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	mov eax, 252
+	kmovw k6, eax
+	mov eax, 51
+	kmovw k2, eax
+	mov eax, 204
+	kmovw k5, eax
+	vpxorq xmm0, xmm0, xmm0
+	vmovdqa64 [r8+1216], zmm0
+.L145:
+	call mlane_ifma_x2_vectors9_low_square
+	call mlane_ifma_x2_fold_vectors9_retire
+	call mlane_ifma_x2_vectors9_high_square
+	call mlane_ifma_x2_fold_vectors9_reduce
+	mov rdx, rsi
+	dec rcx
+	jnz .L145
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_fold_vectors9_sqr, . - mlane_ifma_x2_fold_vectors9_sqr
+
+/* Stores the low columns, the first K of them as digits. */
+	.p2align 5
+	.type mlane_ifma_x2_fold_vectors9_retire, %function
+mlane_ifma_x2_fold_vectors9_retire:
 	.cfi_startproc
 	vpsrlq zmm9, zmm0, 51
 	vpandq zmm0, zmm0, [rdi+128]
@@ -6784,64 +8699,27 @@ mlane_ifma_x2_fold9_retire:
 	vpandq zmm6, zmm6, [rdi+128]
 	vpsrlq zmm16, zmm7, 51
 	vpandq zmm7, zmm7, [rdi+128]
-	vpsrlq zmm17, zmm8, 51
-	vpandq zmm8, zmm8, [rdi+128]
-	valignq zmm19{k6}{z}, zmm9, zmm9, 6
-	vpaddq zmm0, zmm0, zmm19
-	valignq zmm19, zmm10, zmm9, 6
-	vpaddq zmm1, zmm1, zmm19
-	valignq zmm19, zmm11, zmm10, 6
-	vpaddq zmm2, zmm2, zmm19
-	valignq zmm19, zmm12, zmm11, 6
-	vpaddq zmm3, zmm3, zmm19
-	valignq zmm19, zmm13, zmm12, 6
-	vpaddq zmm4, zmm4, zmm19
-	valignq zmm19, zmm14, zmm13, 6
-	vpaddq zmm5, zmm5, zmm19
-	valignq zmm19, zmm15, zmm14, 6
-	vpaddq zmm6, zmm6, zmm19
-	valignq zmm19, zmm16, zmm15, 6
-	vpaddq zmm7, zmm7, zmm19
-	valignq zmm19, zmm17, zmm16, 6
-	vpaddq zmm8, zmm8, zmm19
-	vmovdqa64 zmm18, zmm17
-	vpsrlq zmm9, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+128]
-	vpsrlq zmm10, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+128]
-	vpsrlq zmm11, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+128]
-	vpsrlq zmm12, zmm3, 51
-	vpandq zmm3, zmm3, [rdi+128]
-	vpsrlq zmm13, zmm4, 51
-	vpandq zmm4, zmm4, [rdi+128]
-	vpsrlq zmm14, zmm5, 51
-	vpandq zmm5, zmm5, [rdi+128]
-	vpsrlq zmm15, zmm6, 51
-	vpandq zmm6, zmm6, [rdi+128]
-	vpsrlq zmm16, zmm7, 51
-	vpandq zmm7, zmm7, [rdi+128]
-	vpsrlq zmm17, zmm8, 51
-	vpandq zmm8, zmm8, [rdi+128]
-	valignq zmm19{k6}{z}, zmm9, zmm9, 6
-	vpaddq zmm0, zmm0, zmm19
-	valignq zmm19, zmm10, zmm9, 6
-	vpaddq zmm1, zmm1, zmm19
-	valignq zmm19, zmm11, zmm10, 6
-	vpaddq zmm2, zmm2, zmm19
-	valignq zmm19, zmm12, zmm11, 6
-	vpaddq zmm3, zmm3, zmm19
-	valignq zmm19, zmm13, zmm12, 6
-	vpaddq zmm4, zmm4, zmm19
-	valignq zmm19, zmm14, zmm13, 6
-	vpaddq zmm5, zmm5, zmm19
-	valignq zmm19, zmm15, zmm14, 6
-	vpaddq zmm6, zmm6, zmm19
-	valignq zmm19, zmm16, zmm15, 6
-	vpaddq zmm7, zmm7, zmm19
-	valignq zmm19, zmm17, zmm16, 6
-	vpaddq zmm8, zmm8, zmm19
-	vpaddq zmm18, zmm18, zmm17
+	vpsrlvq zmm17, zmm8, [rdi+1408]
+	vpandq zmm8, zmm8, [rdi+1472]
+	valignq zmm18{k6}{z}, zmm9, zmm9, 6
+	vpaddq zmm0, zmm0, zmm18
+	valignq zmm18, zmm10, zmm9, 6
+	vpaddq zmm1, zmm1, zmm18
+	valignq zmm18, zmm11, zmm10, 6
+	vpaddq zmm2, zmm2, zmm18
+	valignq zmm18, zmm12, zmm11, 6
+	vpaddq zmm3, zmm3, zmm18
+	valignq zmm18, zmm13, zmm12, 6
+	vpaddq zmm4, zmm4, zmm18
+	valignq zmm18, zmm14, zmm13, 6
+	vpaddq zmm5, zmm5, zmm18
+	valignq zmm18, zmm15, zmm14, 6
+	vpaddq zmm6, zmm6, zmm18
+	valignq zmm18, zmm16, zmm15, 6
+	vpaddq zmm7, zmm7, zmm18
+	valignq zmm18, zmm17, zmm16, 6
+	vpaddq zmm8, zmm8, zmm18
+	vmovdqa64 [r8+1344], zmm17
 	vmovdqa64 [r8], zmm0
 	vmovdqa64 [r8+64], zmm1
 	vmovdqa64 [r8+128], zmm2
@@ -6851,105 +8729,77 @@ mlane_ifma_x2_fold9_retire:
 	vmovdqa64 [r8+384], zmm6
 	vmovdqa64 [r8+448], zmm7
 	vmovdqa64 [r8+512], zmm8
-	vmovdqa64 [r8+1280], zmm18
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x2_fold9_retire, . - mlane_ifma_x2_fold9_retire
+	.size mlane_ifma_x2_fold_vectors9_retire, . - mlane_ifma_x2_fold_vectors9_retire
 
 /* r = T / R mod m, as gen/x86_64/fold.py says. */
 	.p2align 5
-	.type mlane_ifma_x2_fold9_reduce, %function
-mlane_ifma_x2_fold9_reduce:
+	.type mlane_ifma_x2_fold_vectors9_reduce, %function
+mlane_ifma_x2_fold_vectors9_reduce:
 	.cfi_startproc
-	mov r10, [rdi+1344]
+	/* q clears the lowest column */
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm20, xmm20, xmm20
 	vpxorq xmm19, xmm19, xmm19
+	vpxorq xmm18, xmm18, xmm18
 	vmovdqa64 zmm9, [r8]
-	vpmadd52luq zmm0, zmm9, [r10]
-	vpmadd52huq zmm20, zmm9, [r10]
+	vpmadd52luq zmm0, zmm9, [rdi+1664]
+	vpmadd52huq zmm19, zmm9, [rdi+1664]
 	vmovdqa64 zmm9, [r8+64]
-	vpmadd52luq zmm0, zmm9, [r10+64]
-	vpmadd52huq zmm20, zmm9, [r10+64]
+	vpmadd52luq zmm0, zmm9, [rdi+1728]
+	vpmadd52huq zmm19, zmm9, [rdi+1728]
 	vmovdqa64 zmm9, [r8+128]
-	vpmadd52luq zmm0, zmm9, [r10+128]
-	vpmadd52huq zmm20, zmm9, [r10+128]
+	vpmadd52luq zmm0, zmm9, [rdi+1792]
+	vpmadd52huq zmm19, zmm9, [rdi+1792]
 	vmovdqa64 zmm9, [r8+192]
-	vpmadd52luq zmm0, zmm9, [r10+192]
-	vpmadd52huq zmm20, zmm9, [r10+192]
+	vpmadd52luq zmm0, zmm9, [rdi+1856]
+	vpmadd52huq zmm19, zmm9, [rdi+1856]
 	vmovdqa64 zmm9, [r8+256]
-	vpmadd52luq zmm0, zmm9, [r10+256]
-	vpmadd52huq zmm20, zmm9, [r10+256]
+	vpmadd52luq zmm0, zmm9, [rdi+1920]
+	vpmadd52huq zmm19, zmm9, [rdi+1920]
 	vmovdqa64 zmm9, [r8+320]
-	vpmadd52luq zmm0, zmm9, [r10+320]
-	vpmadd52huq zmm20, zmm9, [r10+320]
+	vpmadd52luq zmm0, zmm9, [rdi+1984]
+	vpmadd52huq zmm19, zmm9, [rdi+1984]
 	vmovdqa64 zmm9, [r8+384]
-	vpmadd52luq zmm0, zmm9, [r10+384]
-	vpmadd52huq zmm20, zmm9, [r10+384]
+	vpmadd52luq zmm0, zmm9, [rdi+2048]
+	vpmadd52huq zmm19, zmm9, [rdi+2048]
 	vmovdqa64 zmm9, [r8+448]
-	vpmadd52luq zmm0, zmm9, [r10+448]
-	vpmadd52huq zmm20, zmm9, [r10+448]
+	vpmadd52luq zmm0, zmm9, [rdi+2112]
+	vpmadd52huq zmm19, zmm9, [rdi+2112]
 	vmovdqa64 zmm9, [r8+512]
-	vpmadd52luq zmm0, zmm9, [r10+512]
-	vpmadd52huq zmm20, zmm9, [r10+512]
+	vpmadd52luq zmm0, zmm9, [rdi+2176]
+	vpmadd52huq zmm19, zmm9, [rdi+2176]
 	valignq zmm10, zmm0, zmm0, 6
 	vpaddq zmm0, zmm0, zmm10
 	valignq zmm10, zmm0, zmm0, 4
 	vpaddq zmm0, zmm0, zmm10
-	valignq zmm10, zmm20, zmm20, 6
-	vpaddq zmm20, zmm20, zmm10
-	valignq zmm10, zmm20, zmm20, 4
-	vpaddq zmm20, zmm20, zmm10
-	vbroadcasti32x4 zmm9, xmmword ptr [r8+576]
-	vbroadcasti32x4 zmm10, xmmword ptr [r8+1328]
+	valignq zmm10, zmm19, zmm19, 6
+	vpaddq zmm19, zmm19, zmm10
+	valignq zmm10, zmm19, zmm19, 4
+	vpaddq zmm19, zmm19, zmm10
+	mov rax, [rdi+1360]
+	vbroadcasti32x4 zmm9, xmmword ptr [r8+rax]
+	vbroadcasti32x4 zmm10, xmmword ptr [r8+1392]
 	vpaddq zmm9, zmm9, zmm10
 	vpaddq zmm0, zmm0, zmm9
-	vpmadd52luq zmm19, zmm0, [rdi+1280]
-	vpmadd52luq zmm0, zmm19, [rdi+1216]
-	vpmadd52huq zmm20, zmm19, [rdi+1216]
+	vpmadd52luq zmm18, zmm0, [rdi+1280]
+	vpmadd52luq zmm0, zmm18, [rdi+1216]
+	vpmadd52huq zmm19, zmm18, [rdi+1216]
 	vpsrlq zmm0, zmm0, 52
-	vpaddq zmm20, zmm20, zmm0
-	vpaddq zmm20, zmm20, zmm20
-	vpxorq xmm21, xmm21, xmm21
-	vpxorq xmm22, xmm22, xmm22
-	vmovdqa64 zmm9, [r8+320]
-	valignq zmm9, zmm9, [r8+256], 4
-	vpmadd52luq zmm21, zmm9, [r8]
-	vpmadd52huq zmm22, zmm9, [r8]
-	vmovdqa64 zmm9, [r8+384]
-	valignq zmm9, zmm9, [r8+320], 4
-	vpmadd52luq zmm21, zmm9, [r8+64]
-	vpmadd52huq zmm22, zmm9, [r8+64]
-	vmovdqa64 zmm9, [r8+448]
-	valignq zmm9, zmm9, [r8+384], 4
-	vpmadd52luq zmm21, zmm9, [r8+128]
-	vpmadd52huq zmm22, zmm9, [r8+128]
-	vmovdqa64 zmm9, [r8+512]
-	valignq zmm9, zmm9, [r8+448], 4
-	vpmadd52luq zmm21, zmm9, [r8+192]
-	vpmadd52huq zmm22, zmm9, [r8+192]
-	vpxorq xmm9, xmm9, xmm9
-	valignq zmm9, zmm9, [r8+512], 4
-	vpmadd52luq zmm21, zmm9, [r8+256]
-	vpmadd52huq zmm22, zmm9, [r8+256]
-	valignq zmm9, zmm21, zmm21, 6
-	vpaddq zmm21, zmm21, zmm9
-	valignq zmm9, zmm21, zmm21, 4
-	vpaddq zmm21, zmm21, zmm9
-	valignq zmm9, zmm22, zmm22, 6
-	vpaddq zmm22, zmm22, zmm9
-	valignq zmm9, zmm22, zmm22, 4
-	vpaddq zmm22, zmm22, zmm9
-	vmovdqa64 zmm0, [r10+576]
-	vmovdqa64 zmm1, [r10+640]
-	vmovdqa64 zmm2, [r10+704]
-	vmovdqa64 zmm3, [r10+768]
-	vmovdqa64 zmm4, [r10+832]
-	vmovdqa64 zmm5, [r10+896]
-	vmovdqa64 zmm6, [r10+960]
-	vmovdqa64 zmm7, [r10+1024]
-	vmovdqa64 zmm8, [r10+1088]
-	vmovdqa64 zmm18, [r10+1152]
+	vpaddq zmm19, zmm19, zmm0
+	vpaddq zmm19, zmm19, zmm19
+	/* the table's rows */
+	lea r10, [rdi+3200]
+	mov r9, r8
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm11, xmm11, xmm11
@@ -6959,195 +8809,137 @@ mlane_ifma_x2_fold9_reduce:
 	vpxorq xmm15, xmm15, xmm15
 	vpxorq xmm16, xmm16, xmm16
 	vpxorq xmm17, xmm17, xmm17
-	add r10, 1216
-	mov r9, r8
-	mov eax, 9
-.L144:
-	vbroadcasti32x4 zmm23, xmmword ptr [r9]
-	vbroadcasti32x4 zmm24, xmmword ptr [r9+288]
-	vpaddq zmm25, zmm24, [r10]
-	vpaddq zmm26, zmm23, [r10+576]
-	vpmadd52luq zmm0, zmm25, zmm26
-	vpmadd52huq zmm9, zmm25, zmm26
-	vpaddq zmm25, zmm24, [r10+64]
-	vpaddq zmm26, zmm23, [r10+640]
-	vpmadd52luq zmm1, zmm25, zmm26
-	vpmadd52huq zmm10, zmm25, zmm26
-	vpaddq zmm25, zmm24, [r10+128]
-	vpaddq zmm26, zmm23, [r10+704]
-	vpmadd52luq zmm2, zmm25, zmm26
-	vpmadd52huq zmm11, zmm25, zmm26
-	vpaddq zmm25, zmm24, [r10+192]
-	vpaddq zmm26, zmm23, [r10+768]
-	vpmadd52luq zmm3, zmm25, zmm26
-	vpmadd52huq zmm12, zmm25, zmm26
-	vpaddq zmm25, zmm24, [r10+256]
-	vpaddq zmm26, zmm23, [r10+832]
-	vpmadd52luq zmm4, zmm25, zmm26
-	vpmadd52huq zmm13, zmm25, zmm26
-	vpaddq zmm25, zmm24, [r10+320]
-	vpaddq zmm26, zmm23, [r10+896]
-	vpmadd52luq zmm5, zmm25, zmm26
-	vpmadd52huq zmm14, zmm25, zmm26
-	vpaddq zmm25, zmm24, [r10+384]
-	vpaddq zmm26, zmm23, [r10+960]
-	vpmadd52luq zmm6, zmm25, zmm26
-	vpmadd52huq zmm15, zmm25, zmm26
-	vpaddq zmm25, zmm24, [r10+448]
-	vpaddq zmm26, zmm23, [r10+1024]
-	vpmadd52luq zmm7, zmm25, zmm26
-	vpmadd52huq zmm16, zmm25, zmm26
-	vpaddq zmm25, zmm24, [r10+512]
-	vpaddq zmm26, zmm23, [r10+1088]
-	vpmadd52luq zmm8, zmm25, zmm26
-	vpmadd52huq zmm17, zmm25, zmm26
-	vbroadcasti32x4 zmm23, xmmword ptr [r9+16]
-	vbroadcasti32x4 zmm24, xmmword ptr [r9+304]
-	vpaddq zmm25, zmm24, [r10+1152]
-	vpaddq zmm26, zmm23, [r10+1728]
-	vpmadd52luq zmm0, zmm25, zmm26
-	vpmadd52huq zmm9, zmm25, zmm26
-	vpaddq zmm25, zmm24, [r10+1216]
-	vpaddq zmm26, zmm23, [r10+1792]
-	vpmadd52luq zmm1, zmm25, zmm26
-	vpmadd52huq zmm10, zmm25, zmm26
-	vpaddq zmm25, zmm24, [r10+1280]
-	vpaddq zmm26, zmm23, [r10+1856]
-	vpmadd52luq zmm2, zmm25, zmm26
-	vpmadd52huq zmm11, zmm25, zmm26
-	vpaddq zmm25, zmm24, [r10+1344]
-	vpaddq zmm26, zmm23, [r10+1920]
-	vpmadd52luq zmm3, zmm25, zmm26
-	vpmadd52huq zmm12, zmm25, zmm26
-	vpaddq zmm25, zmm24, [r10+1408]
-	vpaddq zmm26, zmm23, [r10+1984]
-	vpmadd52luq zmm4, zmm25, zmm26
-	vpmadd52huq zmm13, zmm25, zmm26
-	vpaddq zmm25, zmm24, [r10+1472]
-	vpaddq zmm26, zmm23, [r10+2048]
-	vpmadd52luq zmm5, zmm25, zmm26
-	vpmadd52huq zmm14, zmm25, zmm26
-	vpaddq zmm25, zmm24, [r10+1536]
-	vpaddq zmm26, zmm23, [r10+2112]
-	vpmadd52luq zmm6, zmm25, zmm26
-	vpmadd52huq zmm15, zmm25, zmm26
-	vpaddq zmm25, zmm24, [r10+1600]
-	vpaddq zmm26, zmm23, [r10+2176]
-	vpmadd52luq zmm7, zmm25, zmm26
-	vpmadd52huq zmm16, zmm25, zmm26
-	vpaddq zmm25, zmm24, [r10+1664]
-	vpaddq zmm26, zmm23, [r10+2240]
-	vpmadd52luq zmm8, zmm25, zmm26
-	vpmadd52huq zmm17, zmm25, zmm26
+.L148:
+	vbroadcasti32x4 zmm20, xmmword ptr [r9]
+	vmovdqa64 zmm21, [r10]
+	vpmadd52luq zmm0, zmm20, zmm21
+	vpmadd52huq zmm9, zmm20, zmm21
+	vmovdqa64 zmm21, [r10+64]
+	vpmadd52luq zmm1, zmm20, zmm21
+	vpmadd52huq zmm10, zmm20, zmm21
+	vmovdqa64 zmm21, [r10+128]
+	vpmadd52luq zmm2, zmm20, zmm21
+	vpmadd52huq zmm11, zmm20, zmm21
+	vmovdqa64 zmm21, [r10+192]
+	vpmadd52luq zmm3, zmm20, zmm21
+	vpmadd52huq zmm12, zmm20, zmm21
+	vmovdqa64 zmm21, [r10+256]
+	vpmadd52luq zmm4, zmm20, zmm21
+	vpmadd52huq zmm13, zmm20, zmm21
+	vmovdqa64 zmm21, [r10+320]
+	vpmadd52luq zmm5, zmm20, zmm21
+	vpmadd52huq zmm14, zmm20, zmm21
+	vmovdqa64 zmm21, [r10+384]
+	vpmadd52luq zmm6, zmm20, zmm21
+	vpmadd52huq zmm15, zmm20, zmm21
+	vmovdqa64 zmm21, [r10+448]
+	vpmadd52luq zmm7, zmm20, zmm21
+	vpmadd52huq zmm16, zmm20, zmm21
+	vmovdqa64 zmm21, [r10+512]
+	vpmadd52luq zmm8, zmm20, zmm21
+	vpmadd52huq zmm17, zmm20, zmm21
+	vbroadcasti32x4 zmm20, xmmword ptr [r9+16]
+	vmovdqa64 zmm21, [r10+576]
+	vpmadd52luq zmm0, zmm20, zmm21
+	vpmadd52huq zmm9, zmm20, zmm21
+	vmovdqa64 zmm21, [r10+640]
+	vpmadd52luq zmm1, zmm20, zmm21
+	vpmadd52huq zmm10, zmm20, zmm21
+	vmovdqa64 zmm21, [r10+704]
+	vpmadd52luq zmm2, zmm20, zmm21
+	vpmadd52huq zmm11, zmm20, zmm21
+	vmovdqa64 zmm21, [r10+768]
+	vpmadd52luq zmm3, zmm20, zmm21
+	vpmadd52huq zmm12, zmm20, zmm21
+	vmovdqa64 zmm21, [r10+832]
+	vpmadd52luq zmm4, zmm20, zmm21
+	vpmadd52huq zmm13, zmm20, zmm21
+	vmovdqa64 zmm21, [r10+896]
+	vpmadd52luq zmm5, zmm20, zmm21
+	vpmadd52huq zmm14, zmm20, zmm21
+	vmovdqa64 zmm21, [r10+960]
+	vpmadd52luq zmm6, zmm20, zmm21
+	vpmadd52huq zmm15, zmm20, zmm21
+	vmovdqa64 zmm21, [r10+1024]
+	vpmadd52luq zmm7, zmm20, zmm21
+	vpmadd52huq zmm16, zmm20, zmm21
+	vmovdqa64 zmm21, [r10+1088]
+	vpmadd52luq zmm8, zmm20, zmm21
+	vpmadd52huq zmm17, zmm20, zmm21
 	add r9, 32
-	add r10, 2304
-	dec eax
-	jnz .L144
-	vmovdqa64 zmm23, [r10]
-	vpmadd52luq zmm0, zmm19, zmm23
-	vpmadd52huq zmm9, zmm19, zmm23
-	vmovdqa64 zmm23, [r8+640]
-	valignq zmm23, zmm23, [r8+576], 2
-	vpsubq zmm23, zmm23, zmm21
-	vpaddq zmm0, zmm0, zmm23
-	vpsubq zmm9, zmm9, zmm22
+	add r10, 1152
+	sub rax, 32
+	jnz .L148
+	/* q m, and T's own columns */
+	mov r9, [rdi+1360]
+	lea r9, [r9+r8+16]
+	vmovdqa64 zmm20, [r10]
+	vpmadd52luq zmm0, zmm20, zmm18
+	vpmadd52huq zmm9, zmm20, zmm18
+	vpaddq zmm0, zmm0, [r9]
 	vpaddq zmm9, zmm9, zmm9
-	vmovdqa64 zmm23, [r10+64]
-	vpmadd52luq zmm1, zmm19, zmm23
-	vpmadd52huq zmm10, zmm19, zmm23
-	vmovdqa64 zmm23, [r8+704]
-	valignq zmm23, zmm23, [r8+640], 2
-	vpsubq zmm23, zmm23, zmm21
-	vpaddq zmm1, zmm1, zmm23
-	vpsubq zmm10, zmm10, zmm22
+	vmovdqa64 zmm20, [r10+64]
+	vpmadd52luq zmm1, zmm20, zmm18
+	vpmadd52huq zmm10, zmm20, zmm18
+	vpaddq zmm1, zmm1, [r9+64]
 	vpaddq zmm10, zmm10, zmm10
-	vmovdqa64 zmm23, [r10+128]
-	vpmadd52luq zmm2, zmm19, zmm23
-	vpmadd52huq zmm11, zmm19, zmm23
-	vmovdqa64 zmm23, [r8+768]
-	valignq zmm23, zmm23, [r8+704], 2
-	vpsubq zmm23, zmm23, zmm21
-	vpaddq zmm2, zmm2, zmm23
-	vpsubq zmm11, zmm11, zmm22
+	vmovdqa64 zmm20, [r10+128]
+	vpmadd52luq zmm2, zmm20, zmm18
+	vpmadd52huq zmm11, zmm20, zmm18
+	vpaddq zmm2, zmm2, [r9+128]
 	vpaddq zmm11, zmm11, zmm11
-	vmovdqa64 zmm23, [r10+192]
-	vpmadd52luq zmm3, zmm19, zmm23
-	vpmadd52huq zmm12, zmm19, zmm23
-	vmovdqa64 zmm23, [r8+832]
-	valignq zmm23, zmm23, [r8+768], 2
-	vpsubq zmm23, zmm23, zmm21
-	vpaddq zmm3, zmm3, zmm23
-	vpsubq zmm12, zmm12, zmm22
+	vmovdqa64 zmm20, [r10+192]
+	vpmadd52luq zmm3, zmm20, zmm18
+	vpmadd52huq zmm12, zmm20, zmm18
+	vpaddq zmm3, zmm3, [r9+192]
 	vpaddq zmm12, zmm12, zmm12
-	vmovdqa64 zmm23, [r10+256]
-	vpmadd52luq zmm4, zmm19, zmm23
-	vpmadd52huq zmm13, zmm19, zmm23
-	vmovdqa64 zmm23, [r8+896]
-	valignq zmm23, zmm23, [r8+832], 2
-	vpsubq zmm23, zmm23, zmm21
-	vpaddq zmm4, zmm4, zmm23
-	vpsubq zmm13, zmm13, zmm22
+	vmovdqa64 zmm20, [r10+256]
+	vpmadd52luq zmm4, zmm20, zmm18
+	vpmadd52huq zmm13, zmm20, zmm18
+	vpaddq zmm4, zmm4, [r9+256]
 	vpaddq zmm13, zmm13, zmm13
-	vmovdqa64 zmm23, [r10+320]
-	vpmadd52luq zmm5, zmm19, zmm23
-	vpmadd52huq zmm14, zmm19, zmm23
-	vmovdqa64 zmm23, [r8+960]
-	valignq zmm23, zmm23, [r8+896], 2
-	vpsubq zmm23, zmm23, zmm21
-	vpaddq zmm5, zmm5, zmm23
-	vpsubq zmm14, zmm14, zmm22
+	vmovdqa64 zmm20, [r10+320]
+	vpmadd52luq zmm5, zmm20, zmm18
+	vpmadd52huq zmm14, zmm20, zmm18
+	vpaddq zmm5, zmm5, [r9+320]
 	vpaddq zmm14, zmm14, zmm14
-	vmovdqa64 zmm23, [r10+384]
-	vpmadd52luq zmm6, zmm19, zmm23
-	vpmadd52huq zmm15, zmm19, zmm23
-	vmovdqa64 zmm23, [r8+1024]
-	valignq zmm23, zmm23, [r8+960], 2
-	vpsubq zmm23, zmm23, zmm21
-	vpaddq zmm6, zmm6, zmm23
-	vpsubq zmm15, zmm15, zmm22
+	vmovdqa64 zmm20, [r10+384]
+	vpmadd52luq zmm6, zmm20, zmm18
+	vpmadd52huq zmm15, zmm20, zmm18
+	vpaddq zmm6, zmm6, [r9+384]
 	vpaddq zmm15, zmm15, zmm15
-	vmovdqa64 zmm23, [r10+448]
-	vpmadd52luq zmm7, zmm19, zmm23
-	vpmadd52huq zmm16, zmm19, zmm23
-	vmovdqa64 zmm23, [r8+1088]
-	valignq zmm23, zmm23, [r8+1024], 2
-	vpsubq zmm23, zmm23, zmm21
-	vpaddq zmm7, zmm7, zmm23
-	vpsubq zmm16, zmm16, zmm22
+	vmovdqa64 zmm20, [r10+448]
+	vpmadd52luq zmm7, zmm20, zmm18
+	vpmadd52huq zmm16, zmm20, zmm18
+	vpaddq zmm7, zmm7, [r9+448]
 	vpaddq zmm16, zmm16, zmm16
-	vmovdqa64 zmm23, [r10+512]
-	vpmadd52luq zmm8, zmm19, zmm23
-	vpmadd52huq zmm17, zmm19, zmm23
-	vmovdqa64 zmm23, [r8+1152]
-	valignq zmm23, zmm23, [r8+1088], 2
-	vpsubq zmm23, zmm23, zmm21
-	vpaddq zmm8, zmm8, zmm23
-	vpsubq zmm17, zmm17, zmm22
+	vmovdqa64 zmm20, [r10+512]
+	vpmadd52luq zmm8, zmm20, zmm18
+	vpmadd52huq zmm17, zmm20, zmm18
+	vpaddq zmm8, zmm8, [r9+512]
 	vpaddq zmm17, zmm17, zmm17
-	vpxorq xmm23, xmm23, xmm23
-	valignq zmm23, zmm23, [r8+1152], 2
-	vpaddq zmm18, zmm18, zmm23
-	valignq zmm23, zmm9, zmm20, 6
-	vpaddq zmm0, zmm0, zmm23
-	valignq zmm23, zmm10, zmm9, 6
-	vpaddq zmm1, zmm1, zmm23
-	valignq zmm23, zmm11, zmm10, 6
-	vpaddq zmm2, zmm2, zmm23
-	valignq zmm23, zmm12, zmm11, 6
-	vpaddq zmm3, zmm3, zmm23
-	valignq zmm23, zmm13, zmm12, 6
-	vpaddq zmm4, zmm4, zmm23
-	valignq zmm23, zmm14, zmm13, 6
-	vpaddq zmm5, zmm5, zmm23
-	valignq zmm23, zmm15, zmm14, 6
-	vpaddq zmm6, zmm6, zmm23
-	valignq zmm23, zmm16, zmm15, 6
-	vpaddq zmm7, zmm7, zmm23
-	valignq zmm23, zmm17, zmm16, 6
-	vpaddq zmm8, zmm8, zmm23
-	vpxorq xmm23, xmm23, xmm23
-	valignq zmm23, zmm23, zmm17, 6
-	vpaddq zmm18, zmm18, zmm23
+	valignq zmm20, zmm9, zmm19, 6
+	vpaddq zmm0, zmm0, zmm20
+	valignq zmm20, zmm10, zmm9, 6
+	vpaddq zmm1, zmm1, zmm20
+	valignq zmm20, zmm11, zmm10, 6
+	vpaddq zmm2, zmm2, zmm20
+	valignq zmm20, zmm12, zmm11, 6
+	vpaddq zmm3, zmm3, zmm20
+	valignq zmm20, zmm13, zmm12, 6
+	vpaddq zmm4, zmm4, zmm20
+	valignq zmm20, zmm14, zmm13, 6
+	vpaddq zmm5, zmm5, zmm20
+	valignq zmm20, zmm15, zmm14, 6
+	vpaddq zmm6, zmm6, zmm20
+	valignq zmm20, zmm16, zmm15, 6
+	vpaddq zmm7, zmm7, zmm20
+	valignq zmm20, zmm17, zmm16, 6
+	vpaddq zmm8, zmm8, zmm20
+	vmovdqu64 zmm18, [r9+576]
+	vpxorq xmm19, xmm19, xmm19
+	valignq zmm19, zmm19, zmm17, 6
+	vpaddq zmm18, zmm18, zmm19
 	vpsrlq zmm9, zmm0, 51
 	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm10, zmm1, 51
@@ -7164,26 +8956,26 @@ mlane_ifma_x2_fold9_reduce:
 	vpandq zmm6, zmm6, [rdi+128]
 	vpsrlq zmm16, zmm7, 51
 	vpandq zmm7, zmm7, [rdi+128]
-	vpsrlq zmm17, zmm8, 51
-	vpandq zmm8, zmm8, [rdi+128]
-	valignq zmm19{k6}{z}, zmm9, zmm9, 6
-	vpaddq zmm0, zmm0, zmm19
-	valignq zmm19, zmm10, zmm9, 6
-	vpaddq zmm1, zmm1, zmm19
-	valignq zmm19, zmm11, zmm10, 6
-	vpaddq zmm2, zmm2, zmm19
-	valignq zmm19, zmm12, zmm11, 6
-	vpaddq zmm3, zmm3, zmm19
-	valignq zmm19, zmm13, zmm12, 6
-	vpaddq zmm4, zmm4, zmm19
-	valignq zmm19, zmm14, zmm13, 6
-	vpaddq zmm5, zmm5, zmm19
-	valignq zmm19, zmm15, zmm14, 6
-	vpaddq zmm6, zmm6, zmm19
-	valignq zmm19, zmm16, zmm15, 6
-	vpaddq zmm7, zmm7, zmm19
-	valignq zmm19, zmm17, zmm16, 6
-	vpaddq zmm8, zmm8, zmm19
+	vpsrlvq zmm17, zmm8, [rdi+1536]
+	vpandq zmm8, zmm8, [rdi+1600]
+	valignq zmm20{k6}{z}, zmm9, zmm9, 6
+	vpaddq zmm0, zmm0, zmm20
+	valignq zmm20, zmm10, zmm9, 6
+	vpaddq zmm1, zmm1, zmm20
+	valignq zmm20, zmm11, zmm10, 6
+	vpaddq zmm2, zmm2, zmm20
+	valignq zmm20, zmm12, zmm11, 6
+	vpaddq zmm3, zmm3, zmm20
+	valignq zmm20, zmm13, zmm12, 6
+	vpaddq zmm4, zmm4, zmm20
+	valignq zmm20, zmm14, zmm13, 6
+	vpaddq zmm5, zmm5, zmm20
+	valignq zmm20, zmm15, zmm14, 6
+	vpaddq zmm6, zmm6, zmm20
+	valignq zmm20, zmm16, zmm15, 6
+	vpaddq zmm7, zmm7, zmm20
+	valignq zmm20, zmm17, zmm16, 6
+	vpaddq zmm8, zmm8, zmm20
 	vpxorq xmm19, xmm19, xmm19
 	valignq zmm19, zmm19, zmm17, 6
 	vpaddq zmm18, zmm18, zmm19
@@ -7199,28 +8991,455 @@ mlane_ifma_x2_fold9_reduce:
 	vmovdqa64 [rsi+576], zmm18
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x2_fold9_reduce, . - mlane_ifma_x2_fold9_reduce
+	.size mlane_ifma_x2_fold_vectors9_reduce, . - mlane_ifma_x2_fold_vectors9_reduce
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
-	.globl mlane_ifma_x2_fold10_mul
-	.hidden mlane_ifma_x2_fold10_mul
+	.globl mlane_ifma_x2_paired_fold_vectors9_mul
+	.hidden mlane_ifma_x2_paired_fold_vectors9_mul
 	.p2align 5
-	.type mlane_ifma_x2_fold10_mul, %function
-mlane_ifma_x2_fold10_mul:
+	.type mlane_ifma_x2_paired_fold_vectors9_mul, %function
+mlane_ifma_x2_paired_fold_vectors9_mul:
 	.cfi_startproc
 	_CET_ENDBR
 	mov eax, 252
 	kmovw k6, eax
-	vmovdqa64 zmm21, [rcx]
-	vmovdqa64 zmm22, [rcx+64]
-	vmovdqa64 zmm23, [rcx+128]
-	vmovdqa64 zmm24, [rcx+192]
-	vmovdqa64 zmm25, [rcx+256]
-	vmovdqa64 zmm26, [rcx+320]
-	vmovdqa64 zmm27, [rcx+384]
-	vmovdqa64 zmm28, [rcx+448]
-	vmovdqa64 zmm29, [rcx+512]
-	vmovdqa64 zmm30, [rcx+576]
+	vpxorq xmm0, xmm0, xmm0
+	vmovdqa64 [r8+1216], zmm0
+	call mlane_ifma_x2_vectors9_low_product
+	call mlane_ifma_x2_paired_fold_vectors9_retire
+	call mlane_ifma_x2_vectors9_high_product
+	call mlane_ifma_x2_paired_fold_vectors9_reduce
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_paired_fold_vectors9_mul, . - mlane_ifma_x2_paired_fold_vectors9_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_ifma_x2_paired_fold_vectors9_sqr
+	.hidden mlane_ifma_x2_paired_fold_vectors9_sqr
+	.p2align 5
+	.type mlane_ifma_x2_paired_fold_vectors9_sqr, %function
+mlane_ifma_x2_paired_fold_vectors9_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	mov eax, 252
+	kmovw k6, eax
+	mov eax, 51
+	kmovw k2, eax
+	mov eax, 204
+	kmovw k5, eax
+	vpxorq xmm0, xmm0, xmm0
+	vmovdqa64 [r8+1216], zmm0
+.L149:
+	call mlane_ifma_x2_vectors9_low_square
+	call mlane_ifma_x2_paired_fold_vectors9_retire
+	call mlane_ifma_x2_vectors9_high_square
+	call mlane_ifma_x2_paired_fold_vectors9_reduce
+	mov rdx, rsi
+	dec rcx
+	jnz .L149
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_paired_fold_vectors9_sqr, . - mlane_ifma_x2_paired_fold_vectors9_sqr
+
+/* Stores the low columns, the first K of them as digits. */
+	.p2align 5
+	.type mlane_ifma_x2_paired_fold_vectors9_retire, %function
+mlane_ifma_x2_paired_fold_vectors9_retire:
+	.cfi_startproc
+	vpsrlq zmm9, zmm0, 51
+	vpandq zmm0, zmm0, [rdi+128]
+	vpsrlq zmm10, zmm1, 51
+	vpandq zmm1, zmm1, [rdi+128]
+	vpsrlq zmm11, zmm2, 51
+	vpandq zmm2, zmm2, [rdi+128]
+	vpsrlq zmm12, zmm3, 51
+	vpandq zmm3, zmm3, [rdi+128]
+	vpsrlq zmm13, zmm4, 51
+	vpandq zmm4, zmm4, [rdi+128]
+	vpsrlq zmm14, zmm5, 51
+	vpandq zmm5, zmm5, [rdi+128]
+	vpsrlq zmm15, zmm6, 51
+	vpandq zmm6, zmm6, [rdi+128]
+	vpsrlq zmm16, zmm7, 51
+	vpandq zmm7, zmm7, [rdi+128]
+	vpsrlvq zmm17, zmm8, [rdi+1408]
+	vpandq zmm8, zmm8, [rdi+1472]
+	valignq zmm18{k6}{z}, zmm9, zmm9, 6
+	vpaddq zmm0, zmm0, zmm18
+	valignq zmm18, zmm10, zmm9, 6
+	vpaddq zmm1, zmm1, zmm18
+	valignq zmm18, zmm11, zmm10, 6
+	vpaddq zmm2, zmm2, zmm18
+	valignq zmm18, zmm12, zmm11, 6
+	vpaddq zmm3, zmm3, zmm18
+	valignq zmm18, zmm13, zmm12, 6
+	vpaddq zmm4, zmm4, zmm18
+	valignq zmm18, zmm14, zmm13, 6
+	vpaddq zmm5, zmm5, zmm18
+	valignq zmm18, zmm15, zmm14, 6
+	vpaddq zmm6, zmm6, zmm18
+	valignq zmm18, zmm16, zmm15, 6
+	vpaddq zmm7, zmm7, zmm18
+	valignq zmm18, zmm17, zmm16, 6
+	vpaddq zmm8, zmm8, zmm18
+	vmovdqa64 [r8+1344], zmm17
+	vpsrlq zmm9, zmm0, 51
+	vpandq zmm0, zmm0, [rdi+128]
+	vpsrlq zmm10, zmm1, 51
+	vpandq zmm1, zmm1, [rdi+128]
+	vpsrlq zmm11, zmm2, 51
+	vpandq zmm2, zmm2, [rdi+128]
+	vpsrlq zmm12, zmm3, 51
+	vpandq zmm3, zmm3, [rdi+128]
+	vpsrlq zmm13, zmm4, 51
+	vpandq zmm4, zmm4, [rdi+128]
+	vpsrlq zmm14, zmm5, 51
+	vpandq zmm5, zmm5, [rdi+128]
+	vpsrlq zmm15, zmm6, 51
+	vpandq zmm6, zmm6, [rdi+128]
+	vpsrlq zmm16, zmm7, 51
+	vpandq zmm7, zmm7, [rdi+128]
+	vpsrlvq zmm17, zmm8, [rdi+1408]
+	vpandq zmm8, zmm8, [rdi+1472]
+	valignq zmm18{k6}{z}, zmm9, zmm9, 6
+	vpaddq zmm0, zmm0, zmm18
+	valignq zmm18, zmm10, zmm9, 6
+	vpaddq zmm1, zmm1, zmm18
+	valignq zmm18, zmm11, zmm10, 6
+	vpaddq zmm2, zmm2, zmm18
+	valignq zmm18, zmm12, zmm11, 6
+	vpaddq zmm3, zmm3, zmm18
+	valignq zmm18, zmm13, zmm12, 6
+	vpaddq zmm4, zmm4, zmm18
+	valignq zmm18, zmm14, zmm13, 6
+	vpaddq zmm5, zmm5, zmm18
+	valignq zmm18, zmm15, zmm14, 6
+	vpaddq zmm6, zmm6, zmm18
+	valignq zmm18, zmm16, zmm15, 6
+	vpaddq zmm7, zmm7, zmm18
+	valignq zmm18, zmm17, zmm16, 6
+	vpaddq zmm8, zmm8, zmm18
+	vpaddq zmm17, zmm17, [r8+1344]
+	vmovdqa64 [r8+1344], zmm17
+	vmovdqa64 [r8], zmm0
+	vmovdqa64 [r8+64], zmm1
+	vmovdqa64 [r8+128], zmm2
+	vmovdqa64 [r8+192], zmm3
+	vmovdqa64 [r8+256], zmm4
+	vmovdqa64 [r8+320], zmm5
+	vmovdqa64 [r8+384], zmm6
+	vmovdqa64 [r8+448], zmm7
+	vmovdqa64 [r8+512], zmm8
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_paired_fold_vectors9_retire, . - mlane_ifma_x2_paired_fold_vectors9_retire
+
+/* r = T / R mod m, as gen/x86_64/paired_fold.py says. */
+	.p2align 5
+	.type mlane_ifma_x2_paired_fold_vectors9_reduce, %function
+mlane_ifma_x2_paired_fold_vectors9_reduce:
+	.cfi_startproc
+	/* q clears the lowest column */
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm19, xmm19, xmm19
+	vpxorq xmm18, xmm18, xmm18
+	vmovdqa64 zmm9, [r8]
+	vpmadd52luq zmm0, zmm9, [rdi+1664]
+	vpmadd52huq zmm19, zmm9, [rdi+1664]
+	vmovdqa64 zmm9, [r8+64]
+	vpmadd52luq zmm0, zmm9, [rdi+1728]
+	vpmadd52huq zmm19, zmm9, [rdi+1728]
+	vmovdqa64 zmm9, [r8+128]
+	vpmadd52luq zmm0, zmm9, [rdi+1792]
+	vpmadd52huq zmm19, zmm9, [rdi+1792]
+	vmovdqa64 zmm9, [r8+192]
+	vpmadd52luq zmm0, zmm9, [rdi+1856]
+	vpmadd52huq zmm19, zmm9, [rdi+1856]
+	vmovdqa64 zmm9, [r8+256]
+	vpmadd52luq zmm0, zmm9, [rdi+1920]
+	vpmadd52huq zmm19, zmm9, [rdi+1920]
+	vmovdqa64 zmm9, [r8+320]
+	vpmadd52luq zmm0, zmm9, [rdi+1984]
+	vpmadd52huq zmm19, zmm9, [rdi+1984]
+	vmovdqa64 zmm9, [r8+384]
+	vpmadd52luq zmm0, zmm9, [rdi+2048]
+	vpmadd52huq zmm19, zmm9, [rdi+2048]
+	vmovdqa64 zmm9, [r8+448]
+	vpmadd52luq zmm0, zmm9, [rdi+2112]
+	vpmadd52huq zmm19, zmm9, [rdi+2112]
+	vmovdqa64 zmm9, [r8+512]
+	vpmadd52luq zmm0, zmm9, [rdi+2176]
+	vpmadd52huq zmm19, zmm9, [rdi+2176]
+	valignq zmm10, zmm0, zmm0, 6
+	vpaddq zmm0, zmm0, zmm10
+	valignq zmm10, zmm0, zmm0, 4
+	vpaddq zmm0, zmm0, zmm10
+	valignq zmm10, zmm19, zmm19, 6
+	vpaddq zmm19, zmm19, zmm10
+	valignq zmm10, zmm19, zmm19, 4
+	vpaddq zmm19, zmm19, zmm10
+	mov rax, [rdi+1360]
+	vbroadcasti32x4 zmm9, xmmword ptr [r8+rax]
+	vbroadcasti32x4 zmm10, xmmword ptr [r8+1392]
+	vpaddq zmm9, zmm9, zmm10
+	vpaddq zmm0, zmm0, zmm9
+	vpmadd52luq zmm18, zmm0, [rdi+1280]
+	vpmadd52luq zmm0, zmm18, [rdi+1216]
+	vpmadd52huq zmm19, zmm18, [rdi+1216]
+	vpsrlq zmm0, zmm0, 52
+	vpaddq zmm19, zmm19, zmm0
+	vpaddq zmm19, zmm19, zmm19
+	/* the table's rows */
+	lea r10, [rdi+3200]
+	mov r9, r8
+	shr rax, 1
+	lea rdx, [r9+rax]
+	vpxorq xmm20, xmm20, xmm20
+	vpxorq xmm21, xmm21, xmm21
+	vmovdqa64 zmm9, [r8]
+	vpandq zmm9, zmm9, [rdi+2240]
+	vmovdqu64 zmm10, [rdx]
+	vpmadd52luq zmm20, zmm9, zmm10
+	vpmadd52huq zmm21, zmm9, zmm10
+	vmovdqa64 zmm9, [r8+64]
+	vpandq zmm9, zmm9, [rdi+2304]
+	vmovdqu64 zmm10, [rdx+64]
+	vpmadd52luq zmm20, zmm9, zmm10
+	vpmadd52huq zmm21, zmm9, zmm10
+	vmovdqa64 zmm9, [r8+128]
+	vpandq zmm9, zmm9, [rdi+2368]
+	vmovdqu64 zmm10, [rdx+128]
+	vpmadd52luq zmm20, zmm9, zmm10
+	vpmadd52huq zmm21, zmm9, zmm10
+	vmovdqa64 zmm9, [r8+192]
+	vpandq zmm9, zmm9, [rdi+2432]
+	vmovdqu64 zmm10, [rdx+192]
+	vpmadd52luq zmm20, zmm9, zmm10
+	vpmadd52huq zmm21, zmm9, zmm10
+	vmovdqa64 zmm9, [r8+256]
+	vpandq zmm9, zmm9, [rdi+2496]
+	vmovdqu64 zmm10, [rdx+256]
+	vpmadd52luq zmm20, zmm9, zmm10
+	vpmadd52huq zmm21, zmm9, zmm10
+	valignq zmm9, zmm20, zmm20, 6
+	vpaddq zmm20, zmm20, zmm9
+	valignq zmm9, zmm20, zmm20, 4
+	vpaddq zmm20, zmm20, zmm9
+	valignq zmm9, zmm21, zmm21, 6
+	vpaddq zmm21, zmm21, zmm9
+	valignq zmm9, zmm21, zmm21, 4
+	vpaddq zmm21, zmm21, zmm9
+	vmovdqa64 zmm0, [rdi+2560]
+	vmovdqa64 zmm1, [rdi+2624]
+	vmovdqa64 zmm2, [rdi+2688]
+	vmovdqa64 zmm3, [rdi+2752]
+	vmovdqa64 zmm4, [rdi+2816]
+	vmovdqa64 zmm5, [rdi+2880]
+	vmovdqa64 zmm6, [rdi+2944]
+	vmovdqa64 zmm7, [rdi+3008]
+	vmovdqa64 zmm8, [rdi+3072]
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
+	vpxorq xmm12, xmm12, xmm12
+	vpxorq xmm13, xmm13, xmm13
+	vpxorq xmm14, xmm14, xmm14
+	vpxorq xmm15, xmm15, xmm15
+	vpxorq xmm16, xmm16, xmm16
+	vpxorq xmm17, xmm17, xmm17
+.L152:
+	vbroadcasti32x4 zmm22, xmmword ptr [r9]
+	vbroadcasti32x4 zmm23, xmmword ptr [rdx]
+	vpaddq zmm24, zmm23, [r10]
+	vpaddq zmm25, zmm22, [r10+576]
+	vpmadd52luq zmm0, zmm24, zmm25
+	vpmadd52huq zmm9, zmm24, zmm25
+	vpaddq zmm24, zmm23, [r10+64]
+	vpaddq zmm25, zmm22, [r10+640]
+	vpmadd52luq zmm1, zmm24, zmm25
+	vpmadd52huq zmm10, zmm24, zmm25
+	vpaddq zmm24, zmm23, [r10+128]
+	vpaddq zmm25, zmm22, [r10+704]
+	vpmadd52luq zmm2, zmm24, zmm25
+	vpmadd52huq zmm11, zmm24, zmm25
+	vpaddq zmm24, zmm23, [r10+192]
+	vpaddq zmm25, zmm22, [r10+768]
+	vpmadd52luq zmm3, zmm24, zmm25
+	vpmadd52huq zmm12, zmm24, zmm25
+	vpaddq zmm24, zmm23, [r10+256]
+	vpaddq zmm25, zmm22, [r10+832]
+	vpmadd52luq zmm4, zmm24, zmm25
+	vpmadd52huq zmm13, zmm24, zmm25
+	vpaddq zmm24, zmm23, [r10+320]
+	vpaddq zmm25, zmm22, [r10+896]
+	vpmadd52luq zmm5, zmm24, zmm25
+	vpmadd52huq zmm14, zmm24, zmm25
+	vpaddq zmm24, zmm23, [r10+384]
+	vpaddq zmm25, zmm22, [r10+960]
+	vpmadd52luq zmm6, zmm24, zmm25
+	vpmadd52huq zmm15, zmm24, zmm25
+	vpaddq zmm24, zmm23, [r10+448]
+	vpaddq zmm25, zmm22, [r10+1024]
+	vpmadd52luq zmm7, zmm24, zmm25
+	vpmadd52huq zmm16, zmm24, zmm25
+	vpaddq zmm24, zmm23, [r10+512]
+	vpaddq zmm25, zmm22, [r10+1088]
+	vpmadd52luq zmm8, zmm24, zmm25
+	vpmadd52huq zmm17, zmm24, zmm25
+	add r9, 16
+	add rdx, 16
+	add r10, 1152
+	sub rax, 16
+	jnz .L152
+	vpsubq zmm0, zmm0, zmm20
+	vpsubq zmm1, zmm1, zmm20
+	vpsubq zmm2, zmm2, zmm20
+	vpsubq zmm3, zmm3, zmm20
+	vpsubq zmm4, zmm4, zmm20
+	vpsubq zmm5, zmm5, zmm20
+	vpsubq zmm6, zmm6, zmm20
+	vpsubq zmm7, zmm7, zmm20
+	vpsubq zmm8, zmm8, zmm20
+	vpsubq zmm9, zmm9, zmm21
+	vpsubq zmm10, zmm10, zmm21
+	vpsubq zmm11, zmm11, zmm21
+	vpsubq zmm12, zmm12, zmm21
+	vpsubq zmm13, zmm13, zmm21
+	vpsubq zmm14, zmm14, zmm21
+	vpsubq zmm15, zmm15, zmm21
+	vpsubq zmm16, zmm16, zmm21
+	vpsubq zmm17, zmm17, zmm21
+	/* q m, and T's own columns */
+	mov r9, [rdi+1360]
+	lea r9, [r9+r8+16]
+	vmovdqa64 zmm20, [r10]
+	vpmadd52luq zmm0, zmm20, zmm18
+	vpmadd52huq zmm9, zmm20, zmm18
+	vpaddq zmm0, zmm0, [r9]
+	vpaddq zmm9, zmm9, zmm9
+	vmovdqa64 zmm20, [r10+64]
+	vpmadd52luq zmm1, zmm20, zmm18
+	vpmadd52huq zmm10, zmm20, zmm18
+	vpaddq zmm1, zmm1, [r9+64]
+	vpaddq zmm10, zmm10, zmm10
+	vmovdqa64 zmm20, [r10+128]
+	vpmadd52luq zmm2, zmm20, zmm18
+	vpmadd52huq zmm11, zmm20, zmm18
+	vpaddq zmm2, zmm2, [r9+128]
+	vpaddq zmm11, zmm11, zmm11
+	vmovdqa64 zmm20, [r10+192]
+	vpmadd52luq zmm3, zmm20, zmm18
+	vpmadd52huq zmm12, zmm20, zmm18
+	vpaddq zmm3, zmm3, [r9+192]
+	vpaddq zmm12, zmm12, zmm12
+	vmovdqa64 zmm20, [r10+256]
+	vpmadd52luq zmm4, zmm20, zmm18
+	vpmadd52huq zmm13, zmm20, zmm18
+	vpaddq zmm4, zmm4, [r9+256]
+	vpaddq zmm13, zmm13, zmm13
+	vmovdqa64 zmm20, [r10+320]
+	vpmadd52luq zmm5, zmm20, zmm18
+	vpmadd52huq zmm14, zmm20, zmm18
+	vpaddq zmm5, zmm5, [r9+320]
+	vpaddq zmm14, zmm14, zmm14
+	vmovdqa64 zmm20, [r10+384]
+	vpmadd52luq zmm6, zmm20, zmm18
+	vpmadd52huq zmm15, zmm20, zmm18
+	vpaddq zmm6, zmm6, [r9+384]
+	vpaddq zmm15, zmm15, zmm15
+	vmovdqa64 zmm20, [r10+448]
+	vpmadd52luq zmm7, zmm20, zmm18
+	vpmadd52huq zmm16, zmm20, zmm18
+	vpaddq zmm7, zmm7, [r9+448]
+	vpaddq zmm16, zmm16, zmm16
+	vmovdqa64 zmm20, [r10+512]
+	vpmadd52luq zmm8, zmm20, zmm18
+	vpmadd52huq zmm17, zmm20, zmm18
+	vpaddq zmm8, zmm8, [r9+512]
+	vpaddq zmm17, zmm17, zmm17
+	valignq zmm20, zmm9, zmm19, 6
+	vpaddq zmm0, zmm0, zmm20
+	valignq zmm20, zmm10, zmm9, 6
+	vpaddq zmm1, zmm1, zmm20
+	valignq zmm20, zmm11, zmm10, 6
+	vpaddq zmm2, zmm2, zmm20
+	valignq zmm20, zmm12, zmm11, 6
+	vpaddq zmm3, zmm3, zmm20
+	valignq zmm20, zmm13, zmm12, 6
+	vpaddq zmm4, zmm4, zmm20
+	valignq zmm20, zmm14, zmm13, 6
+	vpaddq zmm5, zmm5, zmm20
+	valignq zmm20, zmm15, zmm14, 6
+	vpaddq zmm6, zmm6, zmm20
+	valignq zmm20, zmm16, zmm15, 6
+	vpaddq zmm7, zmm7, zmm20
+	valignq zmm20, zmm17, zmm16, 6
+	vpaddq zmm8, zmm8, zmm20
+	vmovdqu64 zmm18, [r9+576]
+	vpaddq zmm18, zmm18, [rdi+3136]
+	vpxorq xmm19, xmm19, xmm19
+	valignq zmm19, zmm19, zmm17, 6
+	vpaddq zmm18, zmm18, zmm19
+	vpsrlq zmm9, zmm0, 51
+	vpandq zmm0, zmm0, [rdi+128]
+	vpsrlq zmm10, zmm1, 51
+	vpandq zmm1, zmm1, [rdi+128]
+	vpsrlq zmm11, zmm2, 51
+	vpandq zmm2, zmm2, [rdi+128]
+	vpsrlq zmm12, zmm3, 51
+	vpandq zmm3, zmm3, [rdi+128]
+	vpsrlq zmm13, zmm4, 51
+	vpandq zmm4, zmm4, [rdi+128]
+	vpsrlq zmm14, zmm5, 51
+	vpandq zmm5, zmm5, [rdi+128]
+	vpsrlq zmm15, zmm6, 51
+	vpandq zmm6, zmm6, [rdi+128]
+	vpsrlq zmm16, zmm7, 51
+	vpandq zmm7, zmm7, [rdi+128]
+	vpsrlvq zmm17, zmm8, [rdi+1536]
+	vpandq zmm8, zmm8, [rdi+1600]
+	valignq zmm20{k6}{z}, zmm9, zmm9, 6
+	vpaddq zmm0, zmm0, zmm20
+	valignq zmm20, zmm10, zmm9, 6
+	vpaddq zmm1, zmm1, zmm20
+	valignq zmm20, zmm11, zmm10, 6
+	vpaddq zmm2, zmm2, zmm20
+	valignq zmm20, zmm12, zmm11, 6
+	vpaddq zmm3, zmm3, zmm20
+	valignq zmm20, zmm13, zmm12, 6
+	vpaddq zmm4, zmm4, zmm20
+	valignq zmm20, zmm14, zmm13, 6
+	vpaddq zmm5, zmm5, zmm20
+	valignq zmm20, zmm15, zmm14, 6
+	vpaddq zmm6, zmm6, zmm20
+	valignq zmm20, zmm16, zmm15, 6
+	vpaddq zmm7, zmm7, zmm20
+	valignq zmm20, zmm17, zmm16, 6
+	vpaddq zmm8, zmm8, zmm20
+	vpxorq xmm19, xmm19, xmm19
+	valignq zmm19, zmm19, zmm17, 6
+	vpaddq zmm18, zmm18, zmm19
+	vmovdqa64 [rsi], zmm0
+	vmovdqa64 [rsi+64], zmm1
+	vmovdqa64 [rsi+128], zmm2
+	vmovdqa64 [rsi+192], zmm3
+	vmovdqa64 [rsi+256], zmm4
+	vmovdqa64 [rsi+320], zmm5
+	vmovdqa64 [rsi+384], zmm6
+	vmovdqa64 [rsi+448], zmm7
+	vmovdqa64 [rsi+512], zmm8
+	vmovdqa64 [rsi+576], zmm18
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_paired_fold_vectors9_reduce, . - mlane_ifma_x2_paired_fold_vectors9_reduce
+
+/* The low columns of a b, in registers. */
+	.p2align 5
+	.type mlane_ifma_x2_vectors10_low_product, %function
+mlane_ifma_x2_vectors10_low_product:
+	.cfi_startproc
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
 	vpxorq xmm2, xmm2, xmm2
@@ -7242,143 +9461,145 @@ mlane_ifma_x2_fold10_mul:
 	vpxorq xmm18, xmm18, xmm18
 	vpxorq xmm19, xmm19, xmm19
 	mov r9, rdx
-	mov eax, 4
-	jmp .L145
-.L146:
-	valignq zmm30, zmm30, zmm29, 6
-	valignq zmm29, zmm29, zmm28, 6
-	valignq zmm28, zmm28, zmm27, 6
-	valignq zmm27, zmm27, zmm26, 6
-	valignq zmm26, zmm26, zmm25, 6
-	valignq zmm25, zmm25, zmm24, 6
-	valignq zmm24, zmm24, zmm23, 6
-	valignq zmm23, zmm23, zmm22, 6
-	valignq zmm22, zmm22, zmm21, 6
-	valignq zmm21{k6}{z}, zmm21, zmm21, 6
+	mov r11, rcx
+	xor eax, eax
+	vmovdqa64 zmm20, [r11]
+.L153:
+	vbroadcasti32x4 zmm22, xmmword ptr [r9]
+	vbroadcasti32x4 zmm23, xmmword ptr [r9+64]
+	vbroadcasti32x4 zmm24, xmmword ptr [r9+128]
+	vbroadcasti32x4 zmm25, xmmword ptr [r9+192]
+	vbroadcasti32x4 zmm26, xmmword ptr [r9+256]
+	vbroadcasti32x4 zmm27, xmmword ptr [r9+320]
+	vbroadcasti32x4 zmm28, xmmword ptr [r9+384]
+	vbroadcasti32x4 zmm29, xmmword ptr [r9+448]
+	vbroadcasti32x4 zmm30, xmmword ptr [r9+512]
+	vbroadcasti32x4 zmm31, xmmword ptr [r9+576]
+	vpmadd52luq zmm0, zmm22, zmm20
+	vpmadd52huq zmm10, zmm22, zmm20
+	vpmadd52luq zmm1, zmm23, zmm20
+	vpmadd52huq zmm11, zmm23, zmm20
+	vpmadd52luq zmm2, zmm24, zmm20
+	vpmadd52huq zmm12, zmm24, zmm20
+	vpmadd52luq zmm3, zmm25, zmm20
+	vpmadd52huq zmm13, zmm25, zmm20
+	vpmadd52luq zmm4, zmm26, zmm20
+	vpmadd52huq zmm14, zmm26, zmm20
+	vpmadd52luq zmm5, zmm27, zmm20
+	vpmadd52huq zmm15, zmm27, zmm20
+	vpmadd52luq zmm6, zmm28, zmm20
+	vpmadd52huq zmm16, zmm28, zmm20
+	vpmadd52luq zmm7, zmm29, zmm20
+	vpmadd52huq zmm17, zmm29, zmm20
+	vpmadd52luq zmm8, zmm30, zmm20
+	vpmadd52huq zmm18, zmm30, zmm20
+	vpmadd52luq zmm9, zmm31, zmm20
+	vpmadd52huq zmm19, zmm31, zmm20
+	vmovdqu64 zmm21, [r11+64]
+	vpmadd52luq zmm1, zmm22, zmm21
+	vpmadd52huq zmm11, zmm22, zmm21
+	vpmadd52luq zmm2, zmm23, zmm21
+	vpmadd52huq zmm12, zmm23, zmm21
+	vpmadd52luq zmm3, zmm24, zmm21
+	vpmadd52huq zmm13, zmm24, zmm21
+	vpmadd52luq zmm4, zmm25, zmm21
+	vpmadd52huq zmm14, zmm25, zmm21
+	vpmadd52luq zmm5, zmm26, zmm21
+	vpmadd52huq zmm15, zmm26, zmm21
+	vpmadd52luq zmm6, zmm27, zmm21
+	vpmadd52huq zmm16, zmm27, zmm21
+	vpmadd52luq zmm7, zmm28, zmm21
+	vpmadd52huq zmm17, zmm28, zmm21
+	vpmadd52luq zmm8, zmm29, zmm21
+	vpmadd52huq zmm18, zmm29, zmm21
+	vpmadd52luq zmm9, zmm30, zmm21
+	vpmadd52huq zmm19, zmm30, zmm21
+	vmovdqu64 zmm21, [r11+128]
+	vpmadd52luq zmm2, zmm22, zmm21
+	vpmadd52huq zmm12, zmm22, zmm21
+	vpmadd52luq zmm3, zmm23, zmm21
+	vpmadd52huq zmm13, zmm23, zmm21
+	vpmadd52luq zmm4, zmm24, zmm21
+	vpmadd52huq zmm14, zmm24, zmm21
+	vpmadd52luq zmm5, zmm25, zmm21
+	vpmadd52huq zmm15, zmm25, zmm21
+	vpmadd52luq zmm6, zmm26, zmm21
+	vpmadd52huq zmm16, zmm26, zmm21
+	vpmadd52luq zmm7, zmm27, zmm21
+	vpmadd52huq zmm17, zmm27, zmm21
+	vpmadd52luq zmm8, zmm28, zmm21
+	vpmadd52huq zmm18, zmm28, zmm21
+	vpmadd52luq zmm9, zmm29, zmm21
+	vpmadd52huq zmm19, zmm29, zmm21
+	vmovdqu64 zmm21, [r11+192]
+	vpmadd52luq zmm3, zmm22, zmm21
+	vpmadd52huq zmm13, zmm22, zmm21
+	vpmadd52luq zmm4, zmm23, zmm21
+	vpmadd52huq zmm14, zmm23, zmm21
+	vpmadd52luq zmm5, zmm24, zmm21
+	vpmadd52huq zmm15, zmm24, zmm21
+	vpmadd52luq zmm6, zmm25, zmm21
+	vpmadd52huq zmm16, zmm25, zmm21
+	vpmadd52luq zmm7, zmm26, zmm21
+	vpmadd52huq zmm17, zmm26, zmm21
+	vpmadd52luq zmm8, zmm27, zmm21
+	vpmadd52huq zmm18, zmm27, zmm21
+	vpmadd52luq zmm9, zmm28, zmm21
+	vpmadd52huq zmm19, zmm28, zmm21
+	vmovdqu64 zmm21, [r11+256]
+	vpmadd52luq zmm4, zmm22, zmm21
+	vpmadd52huq zmm14, zmm22, zmm21
+	vpmadd52luq zmm5, zmm23, zmm21
+	vpmadd52huq zmm15, zmm23, zmm21
+	vpmadd52luq zmm6, zmm24, zmm21
+	vpmadd52huq zmm16, zmm24, zmm21
+	vpmadd52luq zmm7, zmm25, zmm21
+	vpmadd52huq zmm17, zmm25, zmm21
+	vpmadd52luq zmm8, zmm26, zmm21
+	vpmadd52huq zmm18, zmm26, zmm21
+	vpmadd52luq zmm9, zmm27, zmm21
+	vpmadd52huq zmm19, zmm27, zmm21
+	vmovdqu64 zmm21, [r11+320]
+	vpmadd52luq zmm5, zmm22, zmm21
+	vpmadd52huq zmm15, zmm22, zmm21
+	vpmadd52luq zmm6, zmm23, zmm21
+	vpmadd52huq zmm16, zmm23, zmm21
+	vpmadd52luq zmm7, zmm24, zmm21
+	vpmadd52huq zmm17, zmm24, zmm21
+	vpmadd52luq zmm8, zmm25, zmm21
+	vpmadd52huq zmm18, zmm25, zmm21
+	vpmadd52luq zmm9, zmm26, zmm21
+	vpmadd52huq zmm19, zmm26, zmm21
+	vmovdqu64 zmm21, [r11+384]
+	vpmadd52luq zmm6, zmm22, zmm21
+	vpmadd52huq zmm16, zmm22, zmm21
+	vpmadd52luq zmm7, zmm23, zmm21
+	vpmadd52huq zmm17, zmm23, zmm21
+	vpmadd52luq zmm8, zmm24, zmm21
+	vpmadd52huq zmm18, zmm24, zmm21
+	vpmadd52luq zmm9, zmm25, zmm21
+	vpmadd52huq zmm19, zmm25, zmm21
+	vmovdqu64 zmm21, [r11+448]
+	vpmadd52luq zmm7, zmm22, zmm21
+	vpmadd52huq zmm17, zmm22, zmm21
+	vpmadd52luq zmm8, zmm23, zmm21
+	vpmadd52huq zmm18, zmm23, zmm21
+	vpmadd52luq zmm9, zmm24, zmm21
+	vpmadd52huq zmm19, zmm24, zmm21
+	vmovdqu64 zmm21, [r11+512]
+	vpmadd52luq zmm8, zmm22, zmm21
+	vpmadd52huq zmm18, zmm22, zmm21
+	vpmadd52luq zmm9, zmm23, zmm21
+	vpmadd52huq zmm19, zmm23, zmm21
+	vmovdqu64 zmm21, [r11+576]
+	vpmadd52luq zmm9, zmm22, zmm21
+	vpmadd52huq zmm19, zmm22, zmm21
+	valignq zmm20{k6}{z}, zmm20, zmm20, 6
 	add r9, 16
-.L145:
-	vbroadcasti32x4 zmm20, xmmword ptr [r9]
-	vpmadd52luq zmm0, zmm20, zmm21
-	vpmadd52huq zmm10, zmm20, zmm21
-	vpmadd52luq zmm1, zmm20, zmm22
-	vpmadd52huq zmm11, zmm20, zmm22
-	vpmadd52luq zmm2, zmm20, zmm23
-	vpmadd52huq zmm12, zmm20, zmm23
-	vpmadd52luq zmm3, zmm20, zmm24
-	vpmadd52huq zmm13, zmm20, zmm24
-	vpmadd52luq zmm4, zmm20, zmm25
-	vpmadd52huq zmm14, zmm20, zmm25
-	vpmadd52luq zmm5, zmm20, zmm26
-	vpmadd52huq zmm15, zmm20, zmm26
-	vpmadd52luq zmm6, zmm20, zmm27
-	vpmadd52huq zmm16, zmm20, zmm27
-	vpmadd52luq zmm7, zmm20, zmm28
-	vpmadd52huq zmm17, zmm20, zmm28
-	vpmadd52luq zmm8, zmm20, zmm29
-	vpmadd52huq zmm18, zmm20, zmm29
-	vpmadd52luq zmm9, zmm20, zmm30
-	vpmadd52huq zmm19, zmm20, zmm30
-	vbroadcasti32x4 zmm20, xmmword ptr [r9+64]
-	vpmadd52luq zmm1, zmm20, zmm21
-	vpmadd52huq zmm11, zmm20, zmm21
-	vpmadd52luq zmm2, zmm20, zmm22
-	vpmadd52huq zmm12, zmm20, zmm22
-	vpmadd52luq zmm3, zmm20, zmm23
-	vpmadd52huq zmm13, zmm20, zmm23
-	vpmadd52luq zmm4, zmm20, zmm24
-	vpmadd52huq zmm14, zmm20, zmm24
-	vpmadd52luq zmm5, zmm20, zmm25
-	vpmadd52huq zmm15, zmm20, zmm25
-	vpmadd52luq zmm6, zmm20, zmm26
-	vpmadd52huq zmm16, zmm20, zmm26
-	vpmadd52luq zmm7, zmm20, zmm27
-	vpmadd52huq zmm17, zmm20, zmm27
-	vpmadd52luq zmm8, zmm20, zmm28
-	vpmadd52huq zmm18, zmm20, zmm28
-	vpmadd52luq zmm9, zmm20, zmm29
-	vpmadd52huq zmm19, zmm20, zmm29
-	vbroadcasti32x4 zmm20, xmmword ptr [r9+128]
-	vpmadd52luq zmm2, zmm20, zmm21
-	vpmadd52huq zmm12, zmm20, zmm21
-	vpmadd52luq zmm3, zmm20, zmm22
-	vpmadd52huq zmm13, zmm20, zmm22
-	vpmadd52luq zmm4, zmm20, zmm23
-	vpmadd52huq zmm14, zmm20, zmm23
-	vpmadd52luq zmm5, zmm20, zmm24
-	vpmadd52huq zmm15, zmm20, zmm24
-	vpmadd52luq zmm6, zmm20, zmm25
-	vpmadd52huq zmm16, zmm20, zmm25
-	vpmadd52luq zmm7, zmm20, zmm26
-	vpmadd52huq zmm17, zmm20, zmm26
-	vpmadd52luq zmm8, zmm20, zmm27
-	vpmadd52huq zmm18, zmm20, zmm27
-	vpmadd52luq zmm9, zmm20, zmm28
-	vpmadd52huq zmm19, zmm20, zmm28
-	vbroadcasti32x4 zmm20, xmmword ptr [r9+192]
-	vpmadd52luq zmm3, zmm20, zmm21
-	vpmadd52huq zmm13, zmm20, zmm21
-	vpmadd52luq zmm4, zmm20, zmm22
-	vpmadd52huq zmm14, zmm20, zmm22
-	vpmadd52luq zmm5, zmm20, zmm23
-	vpmadd52huq zmm15, zmm20, zmm23
-	vpmadd52luq zmm6, zmm20, zmm24
-	vpmadd52huq zmm16, zmm20, zmm24
-	vpmadd52luq zmm7, zmm20, zmm25
-	vpmadd52huq zmm17, zmm20, zmm25
-	vpmadd52luq zmm8, zmm20, zmm26
-	vpmadd52huq zmm18, zmm20, zmm26
-	vpmadd52luq zmm9, zmm20, zmm27
-	vpmadd52huq zmm19, zmm20, zmm27
-	vbroadcasti32x4 zmm20, xmmword ptr [r9+256]
-	vpmadd52luq zmm4, zmm20, zmm21
-	vpmadd52huq zmm14, zmm20, zmm21
-	vpmadd52luq zmm5, zmm20, zmm22
-	vpmadd52huq zmm15, zmm20, zmm22
-	vpmadd52luq zmm6, zmm20, zmm23
-	vpmadd52huq zmm16, zmm20, zmm23
-	vpmadd52luq zmm7, zmm20, zmm24
-	vpmadd52huq zmm17, zmm20, zmm24
-	vpmadd52luq zmm8, zmm20, zmm25
-	vpmadd52huq zmm18, zmm20, zmm25
-	vpmadd52luq zmm9, zmm20, zmm26
-	vpmadd52huq zmm19, zmm20, zmm26
-	vbroadcasti32x4 zmm20, xmmword ptr [r9+320]
-	vpmadd52luq zmm5, zmm20, zmm21
-	vpmadd52huq zmm15, zmm20, zmm21
-	vpmadd52luq zmm6, zmm20, zmm22
-	vpmadd52huq zmm16, zmm20, zmm22
-	vpmadd52luq zmm7, zmm20, zmm23
-	vpmadd52huq zmm17, zmm20, zmm23
-	vpmadd52luq zmm8, zmm20, zmm24
-	vpmadd52huq zmm18, zmm20, zmm24
-	vpmadd52luq zmm9, zmm20, zmm25
-	vpmadd52huq zmm19, zmm20, zmm25
-	vbroadcasti32x4 zmm20, xmmword ptr [r9+384]
-	vpmadd52luq zmm6, zmm20, zmm21
-	vpmadd52huq zmm16, zmm20, zmm21
-	vpmadd52luq zmm7, zmm20, zmm22
-	vpmadd52huq zmm17, zmm20, zmm22
-	vpmadd52luq zmm8, zmm20, zmm23
-	vpmadd52huq zmm18, zmm20, zmm23
-	vpmadd52luq zmm9, zmm20, zmm24
-	vpmadd52huq zmm19, zmm20, zmm24
-	vbroadcasti32x4 zmm20, xmmword ptr [r9+448]
-	vpmadd52luq zmm7, zmm20, zmm21
-	vpmadd52huq zmm17, zmm20, zmm21
-	vpmadd52luq zmm8, zmm20, zmm22
-	vpmadd52huq zmm18, zmm20, zmm22
-	vpmadd52luq zmm9, zmm20, zmm23
-	vpmadd52huq zmm19, zmm20, zmm23
-	vbroadcasti32x4 zmm20, xmmword ptr [r9+512]
-	vpmadd52luq zmm8, zmm20, zmm21
-	vpmadd52huq zmm18, zmm20, zmm21
-	vpmadd52luq zmm9, zmm20, zmm22
-	vpmadd52huq zmm19, zmm20, zmm22
-	vbroadcasti32x4 zmm20, xmmword ptr [r9+576]
-	vpmadd52luq zmm9, zmm20, zmm21
-	vpmadd52huq zmm19, zmm20, zmm21
-	dec eax
-	jnz .L146
+	sub r11, 16
+	inc rax
+	cmp rax, 4
+	jb .L153
 	vpaddq zmm10, zmm10, zmm10
 	vpaddq zmm11, zmm11, zmm11
 	vpaddq zmm12, zmm12, zmm12
@@ -7409,19 +9630,16 @@ mlane_ifma_x2_fold10_mul:
 	vpaddq zmm8, zmm8, zmm20
 	valignq zmm20, zmm19, zmm18, 6
 	vpaddq zmm9, zmm9, zmm20
-	vmovdqa64 [r8+1344], zmm19
-	call mlane_ifma_x2_fold10_retire
-	vmovdqa64 zmm21, [rcx]
-	vmovdqa64 zmm22, [rcx+64]
-	vmovdqa64 zmm23, [rcx+128]
-	vmovdqa64 zmm24, [rcx+192]
-	vmovdqa64 zmm25, [rcx+256]
-	vmovdqa64 zmm26, [rcx+320]
-	vmovdqa64 zmm27, [rcx+384]
-	vmovdqa64 zmm28, [rcx+448]
-	vmovdqa64 zmm29, [rcx+512]
-	vmovdqa64 zmm30, [rcx+576]
-	vmovdqa64 zmm31, [rcx+640]
+	vmovdqa64 [r8+1408], zmm19
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_vectors10_low_product, . - mlane_ifma_x2_vectors10_low_product
+
+/* The high columns of a b, in scratch. */
+	.p2align 5
+	.type mlane_ifma_x2_vectors10_high_product, %function
+mlane_ifma_x2_vectors10_high_product:
+	.cfi_startproc
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
 	vpxorq xmm2, xmm2, xmm2
@@ -7443,165 +9661,178 @@ mlane_ifma_x2_fold10_mul:
 	vpxorq xmm18, xmm18, xmm18
 	vpxorq xmm19, xmm19, xmm19
 	mov r9, rdx
-	vbroadcasti32x4 zmm20, xmmword ptr [r9+640]
+	mov r11, rcx
+	xor eax, eax
+	vbroadcasti32x4 zmm20, xmmword ptr [rdx+640]
+	vmovdqa64 zmm21, [rcx]
 	vpmadd52luq zmm0, zmm20, zmm21
 	vpmadd52huq zmm10, zmm20, zmm21
-	vpmadd52luq zmm1, zmm20, zmm22
-	vpmadd52huq zmm11, zmm20, zmm22
-	vpmadd52luq zmm2, zmm20, zmm23
-	vpmadd52huq zmm12, zmm20, zmm23
-	vpmadd52luq zmm3, zmm20, zmm24
-	vpmadd52huq zmm13, zmm20, zmm24
-	vpmadd52luq zmm4, zmm20, zmm25
-	vpmadd52huq zmm14, zmm20, zmm25
-	vpmadd52luq zmm5, zmm20, zmm26
-	vpmadd52huq zmm15, zmm20, zmm26
-	vpmadd52luq zmm6, zmm20, zmm27
-	vpmadd52huq zmm16, zmm20, zmm27
-	vpmadd52luq zmm7, zmm20, zmm28
-	vpmadd52huq zmm17, zmm20, zmm28
-	vpmadd52luq zmm8, zmm20, zmm29
-	vpmadd52huq zmm18, zmm20, zmm29
-	vpmadd52luq zmm9, zmm20, zmm30
-	vpmadd52huq zmm19, zmm20, zmm30
-	mov eax, 4
-	jmp .L147
-.L148:
-	valignq zmm31, zmm31, zmm30, 6
-	valignq zmm30, zmm30, zmm29, 6
-	valignq zmm29, zmm29, zmm28, 6
-	valignq zmm28, zmm28, zmm27, 6
-	valignq zmm27, zmm27, zmm26, 6
-	valignq zmm26, zmm26, zmm25, 6
-	valignq zmm25, zmm25, zmm24, 6
-	valignq zmm24, zmm24, zmm23, 6
-	valignq zmm23, zmm23, zmm22, 6
-	valignq zmm22, zmm22, zmm21, 6
-	valignq zmm21{k6}{z}, zmm21, zmm21, 6
+	vmovdqa64 zmm21, [rcx+64]
+	vpmadd52luq zmm1, zmm20, zmm21
+	vpmadd52huq zmm11, zmm20, zmm21
+	vmovdqa64 zmm21, [rcx+128]
+	vpmadd52luq zmm2, zmm20, zmm21
+	vpmadd52huq zmm12, zmm20, zmm21
+	vmovdqa64 zmm21, [rcx+192]
+	vpmadd52luq zmm3, zmm20, zmm21
+	vpmadd52huq zmm13, zmm20, zmm21
+	vmovdqa64 zmm21, [rcx+256]
+	vpmadd52luq zmm4, zmm20, zmm21
+	vpmadd52huq zmm14, zmm20, zmm21
+	vmovdqa64 zmm21, [rcx+320]
+	vpmadd52luq zmm5, zmm20, zmm21
+	vpmadd52huq zmm15, zmm20, zmm21
+	vmovdqa64 zmm21, [rcx+384]
+	vpmadd52luq zmm6, zmm20, zmm21
+	vpmadd52huq zmm16, zmm20, zmm21
+	vmovdqa64 zmm21, [rcx+448]
+	vpmadd52luq zmm7, zmm20, zmm21
+	vpmadd52huq zmm17, zmm20, zmm21
+	vmovdqa64 zmm21, [rcx+512]
+	vpmadd52luq zmm8, zmm20, zmm21
+	vpmadd52huq zmm18, zmm20, zmm21
+	vmovdqa64 zmm21, [rcx+576]
+	vpmadd52luq zmm9, zmm20, zmm21
+	vpmadd52huq zmm19, zmm20, zmm21
+.L154:
+	vbroadcasti32x4 zmm22, xmmword ptr [r9]
+	vbroadcasti32x4 zmm23, xmmword ptr [r9+64]
+	vbroadcasti32x4 zmm24, xmmword ptr [r9+128]
+	vbroadcasti32x4 zmm25, xmmword ptr [r9+192]
+	vbroadcasti32x4 zmm26, xmmword ptr [r9+256]
+	vbroadcasti32x4 zmm27, xmmword ptr [r9+320]
+	vbroadcasti32x4 zmm28, xmmword ptr [r9+384]
+	vbroadcasti32x4 zmm29, xmmword ptr [r9+448]
+	vbroadcasti32x4 zmm30, xmmword ptr [r9+512]
+	vbroadcasti32x4 zmm31, xmmword ptr [r9+576]
+	vmovdqu64 zmm21, [r11+64]
+	vpmadd52luq zmm0, zmm31, zmm21
+	vpmadd52huq zmm10, zmm31, zmm21
+	vmovdqu64 zmm21, [r11+128]
+	vpmadd52luq zmm0, zmm30, zmm21
+	vpmadd52huq zmm10, zmm30, zmm21
+	vpmadd52luq zmm1, zmm31, zmm21
+	vpmadd52huq zmm11, zmm31, zmm21
+	vmovdqu64 zmm21, [r11+192]
+	vpmadd52luq zmm0, zmm29, zmm21
+	vpmadd52huq zmm10, zmm29, zmm21
+	vpmadd52luq zmm1, zmm30, zmm21
+	vpmadd52huq zmm11, zmm30, zmm21
+	vpmadd52luq zmm2, zmm31, zmm21
+	vpmadd52huq zmm12, zmm31, zmm21
+	vmovdqu64 zmm21, [r11+256]
+	vpmadd52luq zmm0, zmm28, zmm21
+	vpmadd52huq zmm10, zmm28, zmm21
+	vpmadd52luq zmm1, zmm29, zmm21
+	vpmadd52huq zmm11, zmm29, zmm21
+	vpmadd52luq zmm2, zmm30, zmm21
+	vpmadd52huq zmm12, zmm30, zmm21
+	vpmadd52luq zmm3, zmm31, zmm21
+	vpmadd52huq zmm13, zmm31, zmm21
+	vmovdqu64 zmm21, [r11+320]
+	vpmadd52luq zmm0, zmm27, zmm21
+	vpmadd52huq zmm10, zmm27, zmm21
+	vpmadd52luq zmm1, zmm28, zmm21
+	vpmadd52huq zmm11, zmm28, zmm21
+	vpmadd52luq zmm2, zmm29, zmm21
+	vpmadd52huq zmm12, zmm29, zmm21
+	vpmadd52luq zmm3, zmm30, zmm21
+	vpmadd52huq zmm13, zmm30, zmm21
+	vpmadd52luq zmm4, zmm31, zmm21
+	vpmadd52huq zmm14, zmm31, zmm21
+	vmovdqu64 zmm21, [r11+384]
+	vpmadd52luq zmm0, zmm26, zmm21
+	vpmadd52huq zmm10, zmm26, zmm21
+	vpmadd52luq zmm1, zmm27, zmm21
+	vpmadd52huq zmm11, zmm27, zmm21
+	vpmadd52luq zmm2, zmm28, zmm21
+	vpmadd52huq zmm12, zmm28, zmm21
+	vpmadd52luq zmm3, zmm29, zmm21
+	vpmadd52huq zmm13, zmm29, zmm21
+	vpmadd52luq zmm4, zmm30, zmm21
+	vpmadd52huq zmm14, zmm30, zmm21
+	vpmadd52luq zmm5, zmm31, zmm21
+	vpmadd52huq zmm15, zmm31, zmm21
+	vmovdqu64 zmm21, [r11+448]
+	vpmadd52luq zmm0, zmm25, zmm21
+	vpmadd52huq zmm10, zmm25, zmm21
+	vpmadd52luq zmm1, zmm26, zmm21
+	vpmadd52huq zmm11, zmm26, zmm21
+	vpmadd52luq zmm2, zmm27, zmm21
+	vpmadd52huq zmm12, zmm27, zmm21
+	vpmadd52luq zmm3, zmm28, zmm21
+	vpmadd52huq zmm13, zmm28, zmm21
+	vpmadd52luq zmm4, zmm29, zmm21
+	vpmadd52huq zmm14, zmm29, zmm21
+	vpmadd52luq zmm5, zmm30, zmm21
+	vpmadd52huq zmm15, zmm30, zmm21
+	vpmadd52luq zmm6, zmm31, zmm21
+	vpmadd52huq zmm16, zmm31, zmm21
+	vmovdqu64 zmm21, [r11+512]
+	vpmadd52luq zmm0, zmm24, zmm21
+	vpmadd52huq zmm10, zmm24, zmm21
+	vpmadd52luq zmm1, zmm25, zmm21
+	vpmadd52huq zmm11, zmm25, zmm21
+	vpmadd52luq zmm2, zmm26, zmm21
+	vpmadd52huq zmm12, zmm26, zmm21
+	vpmadd52luq zmm3, zmm27, zmm21
+	vpmadd52huq zmm13, zmm27, zmm21
+	vpmadd52luq zmm4, zmm28, zmm21
+	vpmadd52huq zmm14, zmm28, zmm21
+	vpmadd52luq zmm5, zmm29, zmm21
+	vpmadd52huq zmm15, zmm29, zmm21
+	vpmadd52luq zmm6, zmm30, zmm21
+	vpmadd52huq zmm16, zmm30, zmm21
+	vpmadd52luq zmm7, zmm31, zmm21
+	vpmadd52huq zmm17, zmm31, zmm21
+	vmovdqu64 zmm21, [r11+576]
+	vpmadd52luq zmm0, zmm23, zmm21
+	vpmadd52huq zmm10, zmm23, zmm21
+	vpmadd52luq zmm1, zmm24, zmm21
+	vpmadd52huq zmm11, zmm24, zmm21
+	vpmadd52luq zmm2, zmm25, zmm21
+	vpmadd52huq zmm12, zmm25, zmm21
+	vpmadd52luq zmm3, zmm26, zmm21
+	vpmadd52huq zmm13, zmm26, zmm21
+	vpmadd52luq zmm4, zmm27, zmm21
+	vpmadd52huq zmm14, zmm27, zmm21
+	vpmadd52luq zmm5, zmm28, zmm21
+	vpmadd52huq zmm15, zmm28, zmm21
+	vpmadd52luq zmm6, zmm29, zmm21
+	vpmadd52huq zmm16, zmm29, zmm21
+	vpmadd52luq zmm7, zmm30, zmm21
+	vpmadd52huq zmm17, zmm30, zmm21
+	vpmadd52luq zmm8, zmm31, zmm21
+	vpmadd52huq zmm18, zmm31, zmm21
+	cmp rax, [rdi+1368]
+	jb .L155
+	vmovdqu64 zmm21, [r11+640]
+	vpmadd52luq zmm0, zmm22, zmm21
+	vpmadd52huq zmm10, zmm22, zmm21
+	vpmadd52luq zmm1, zmm23, zmm21
+	vpmadd52huq zmm11, zmm23, zmm21
+	vpmadd52luq zmm2, zmm24, zmm21
+	vpmadd52huq zmm12, zmm24, zmm21
+	vpmadd52luq zmm3, zmm25, zmm21
+	vpmadd52huq zmm13, zmm25, zmm21
+	vpmadd52luq zmm4, zmm26, zmm21
+	vpmadd52huq zmm14, zmm26, zmm21
+	vpmadd52luq zmm5, zmm27, zmm21
+	vpmadd52huq zmm15, zmm27, zmm21
+	vpmadd52luq zmm6, zmm28, zmm21
+	vpmadd52huq zmm16, zmm28, zmm21
+	vpmadd52luq zmm7, zmm29, zmm21
+	vpmadd52huq zmm17, zmm29, zmm21
+	vpmadd52luq zmm8, zmm30, zmm21
+	vpmadd52huq zmm18, zmm30, zmm21
+	vpmadd52luq zmm9, zmm31, zmm21
+	vpmadd52huq zmm19, zmm31, zmm21
+.L155:
 	add r9, 16
-.L147:
-	vbroadcasti32x4 zmm20, xmmword ptr [r9]
-	vpmadd52luq zmm0, zmm20, zmm31
-	vpmadd52huq zmm10, zmm20, zmm31
-	vbroadcasti32x4 zmm20, xmmword ptr [r9+64]
-	vpmadd52luq zmm0, zmm20, zmm30
-	vpmadd52huq zmm10, zmm20, zmm30
-	vpmadd52luq zmm1, zmm20, zmm31
-	vpmadd52huq zmm11, zmm20, zmm31
-	vbroadcasti32x4 zmm20, xmmword ptr [r9+128]
-	vpmadd52luq zmm0, zmm20, zmm29
-	vpmadd52huq zmm10, zmm20, zmm29
-	vpmadd52luq zmm1, zmm20, zmm30
-	vpmadd52huq zmm11, zmm20, zmm30
-	vpmadd52luq zmm2, zmm20, zmm31
-	vpmadd52huq zmm12, zmm20, zmm31
-	vbroadcasti32x4 zmm20, xmmword ptr [r9+192]
-	vpmadd52luq zmm0, zmm20, zmm28
-	vpmadd52huq zmm10, zmm20, zmm28
-	vpmadd52luq zmm1, zmm20, zmm29
-	vpmadd52huq zmm11, zmm20, zmm29
-	vpmadd52luq zmm2, zmm20, zmm30
-	vpmadd52huq zmm12, zmm20, zmm30
-	vpmadd52luq zmm3, zmm20, zmm31
-	vpmadd52huq zmm13, zmm20, zmm31
-	vbroadcasti32x4 zmm20, xmmword ptr [r9+256]
-	vpmadd52luq zmm0, zmm20, zmm27
-	vpmadd52huq zmm10, zmm20, zmm27
-	vpmadd52luq zmm1, zmm20, zmm28
-	vpmadd52huq zmm11, zmm20, zmm28
-	vpmadd52luq zmm2, zmm20, zmm29
-	vpmadd52huq zmm12, zmm20, zmm29
-	vpmadd52luq zmm3, zmm20, zmm30
-	vpmadd52huq zmm13, zmm20, zmm30
-	vpmadd52luq zmm4, zmm20, zmm31
-	vpmadd52huq zmm14, zmm20, zmm31
-	vbroadcasti32x4 zmm20, xmmword ptr [r9+320]
-	vpmadd52luq zmm0, zmm20, zmm26
-	vpmadd52huq zmm10, zmm20, zmm26
-	vpmadd52luq zmm1, zmm20, zmm27
-	vpmadd52huq zmm11, zmm20, zmm27
-	vpmadd52luq zmm2, zmm20, zmm28
-	vpmadd52huq zmm12, zmm20, zmm28
-	vpmadd52luq zmm3, zmm20, zmm29
-	vpmadd52huq zmm13, zmm20, zmm29
-	vpmadd52luq zmm4, zmm20, zmm30
-	vpmadd52huq zmm14, zmm20, zmm30
-	vpmadd52luq zmm5, zmm20, zmm31
-	vpmadd52huq zmm15, zmm20, zmm31
-	vbroadcasti32x4 zmm20, xmmword ptr [r9+384]
-	vpmadd52luq zmm0, zmm20, zmm25
-	vpmadd52huq zmm10, zmm20, zmm25
-	vpmadd52luq zmm1, zmm20, zmm26
-	vpmadd52huq zmm11, zmm20, zmm26
-	vpmadd52luq zmm2, zmm20, zmm27
-	vpmadd52huq zmm12, zmm20, zmm27
-	vpmadd52luq zmm3, zmm20, zmm28
-	vpmadd52huq zmm13, zmm20, zmm28
-	vpmadd52luq zmm4, zmm20, zmm29
-	vpmadd52huq zmm14, zmm20, zmm29
-	vpmadd52luq zmm5, zmm20, zmm30
-	vpmadd52huq zmm15, zmm20, zmm30
-	vpmadd52luq zmm6, zmm20, zmm31
-	vpmadd52huq zmm16, zmm20, zmm31
-	vbroadcasti32x4 zmm20, xmmword ptr [r9+448]
-	vpmadd52luq zmm0, zmm20, zmm24
-	vpmadd52huq zmm10, zmm20, zmm24
-	vpmadd52luq zmm1, zmm20, zmm25
-	vpmadd52huq zmm11, zmm20, zmm25
-	vpmadd52luq zmm2, zmm20, zmm26
-	vpmadd52huq zmm12, zmm20, zmm26
-	vpmadd52luq zmm3, zmm20, zmm27
-	vpmadd52huq zmm13, zmm20, zmm27
-	vpmadd52luq zmm4, zmm20, zmm28
-	vpmadd52huq zmm14, zmm20, zmm28
-	vpmadd52luq zmm5, zmm20, zmm29
-	vpmadd52huq zmm15, zmm20, zmm29
-	vpmadd52luq zmm6, zmm20, zmm30
-	vpmadd52huq zmm16, zmm20, zmm30
-	vpmadd52luq zmm7, zmm20, zmm31
-	vpmadd52huq zmm17, zmm20, zmm31
-	vbroadcasti32x4 zmm20, xmmword ptr [r9+512]
-	vpmadd52luq zmm0, zmm20, zmm23
-	vpmadd52huq zmm10, zmm20, zmm23
-	vpmadd52luq zmm1, zmm20, zmm24
-	vpmadd52huq zmm11, zmm20, zmm24
-	vpmadd52luq zmm2, zmm20, zmm25
-	vpmadd52huq zmm12, zmm20, zmm25
-	vpmadd52luq zmm3, zmm20, zmm26
-	vpmadd52huq zmm13, zmm20, zmm26
-	vpmadd52luq zmm4, zmm20, zmm27
-	vpmadd52huq zmm14, zmm20, zmm27
-	vpmadd52luq zmm5, zmm20, zmm28
-	vpmadd52huq zmm15, zmm20, zmm28
-	vpmadd52luq zmm6, zmm20, zmm29
-	vpmadd52huq zmm16, zmm20, zmm29
-	vpmadd52luq zmm7, zmm20, zmm30
-	vpmadd52huq zmm17, zmm20, zmm30
-	vpmadd52luq zmm8, zmm20, zmm31
-	vpmadd52huq zmm18, zmm20, zmm31
-	vbroadcasti32x4 zmm20, xmmword ptr [r9+576]
-	vpmadd52luq zmm0, zmm20, zmm22
-	vpmadd52huq zmm10, zmm20, zmm22
-	vpmadd52luq zmm1, zmm20, zmm23
-	vpmadd52huq zmm11, zmm20, zmm23
-	vpmadd52luq zmm2, zmm20, zmm24
-	vpmadd52huq zmm12, zmm20, zmm24
-	vpmadd52luq zmm3, zmm20, zmm25
-	vpmadd52huq zmm13, zmm20, zmm25
-	vpmadd52luq zmm4, zmm20, zmm26
-	vpmadd52huq zmm14, zmm20, zmm26
-	vpmadd52luq zmm5, zmm20, zmm27
-	vpmadd52huq zmm15, zmm20, zmm27
-	vpmadd52luq zmm6, zmm20, zmm28
-	vpmadd52huq zmm16, zmm20, zmm28
-	vpmadd52luq zmm7, zmm20, zmm29
-	vpmadd52huq zmm17, zmm20, zmm29
-	vpmadd52luq zmm8, zmm20, zmm30
-	vpmadd52huq zmm18, zmm20, zmm30
-	vpmadd52luq zmm9, zmm20, zmm31
-	vpmadd52huq zmm19, zmm20, zmm31
-	dec eax
-	jnz .L148
+	sub r11, 16
+	inc rax
+	cmp rax, 4
+	jb .L154
 	vpaddq zmm10, zmm10, zmm10
 	vpaddq zmm11, zmm11, zmm11
 	vpaddq zmm12, zmm12, zmm12
@@ -7618,7 +9849,7 @@ mlane_ifma_x2_fold10_mul:
 	vpmadd52luq zmm21, zmm20, [rcx+640]
 	vpmadd52huq zmm22, zmm20, [rcx+640]
 	vpaddq zmm22, zmm22, zmm22
-	valignq zmm23, zmm10, [r8+1344], 6
+	valignq zmm23, zmm10, [r8+1408], 6
 	vpaddq zmm0, zmm0, zmm23
 	valignq zmm23, zmm11, zmm10, 6
 	vpaddq zmm1, zmm1, zmm23
@@ -7651,37 +9882,15 @@ mlane_ifma_x2_fold10_mul:
 	vmovdqa64 [r8+1152], zmm8
 	vmovdqa64 [r8+1216], zmm9
 	vmovdqa64 [r8+1280], zmm21
-	call mlane_ifma_x2_fold10_reduce
-	vzeroupper
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x2_fold10_mul, . - mlane_ifma_x2_fold10_mul
+	.size mlane_ifma_x2_vectors10_high_product, . - mlane_ifma_x2_vectors10_high_product
 
-/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
-	.globl mlane_ifma_x2_fold10_sqr
-	.hidden mlane_ifma_x2_fold10_sqr
+/* The low columns of a^2, in registers. */
 	.p2align 5
-	.type mlane_ifma_x2_fold10_sqr, %function
-mlane_ifma_x2_fold10_sqr:
+	.type mlane_ifma_x2_vectors10_low_square, %function
+mlane_ifma_x2_vectors10_low_square:
 	.cfi_startproc
-	_CET_ENDBR
-	mov eax, 252
-	kmovw k6, eax
-	mov eax, 51
-	kmovw k2, eax
-	mov eax, 204
-	kmovw k5, eax
-.L149:
-	vmovdqa64 zmm21, [rdx]
-	vmovdqa64 zmm22, [rdx+64]
-	vmovdqa64 zmm23, [rdx+128]
-	vmovdqa64 zmm24, [rdx+192]
-	vmovdqa64 zmm25, [rdx+256]
-	vmovdqa64 zmm26, [rdx+320]
-	vmovdqa64 zmm27, [rdx+384]
-	vmovdqa64 zmm28, [rdx+448]
-	vmovdqa64 zmm29, [rdx+512]
-	vmovdqa64 zmm30, [rdx+576]
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
 	vpxorq xmm2, xmm2, xmm2
@@ -7703,164 +9912,165 @@ mlane_ifma_x2_fold10_sqr:
 	vpxorq xmm18, xmm18, xmm18
 	vpxorq xmm19, xmm19, xmm19
 	mov r9, rdx
+	mov r11, rdx
+	xor eax, eax
 	lea r10, [rdi+704]
-	mov eax, 2
-	jmp .L150
-.L151:
-	valignq zmm30, zmm30, zmm29, 6
-	valignq zmm29, zmm29, zmm28, 6
-	valignq zmm28, zmm28, zmm27, 6
-	valignq zmm27, zmm27, zmm26, 6
-	valignq zmm26, zmm26, zmm25, 6
-	valignq zmm25, zmm25, zmm24, 6
-	valignq zmm24, zmm24, zmm23, 6
-	valignq zmm23, zmm23, zmm22, 6
-	valignq zmm22, zmm22, zmm21, 6
-	valignq zmm21{k6}{z}, zmm21, zmm21, 6
-	add r9, 16
-.L150:
+	vmovdqa64 zmm20, [r11]
+.L156:
 	kmovw k1, word ptr [r10]
 	add r10, 64
-	vbroadcasti32x4 zmm20, xmmword ptr [r9]
-	vpmadd52luq zmm0{k1}, zmm20, zmm21
-	vpmadd52huq zmm10{k1}, zmm20, zmm21
-	vpmadd52luq zmm1, zmm20, zmm22
-	vpmadd52huq zmm11, zmm20, zmm22
-	vpmadd52luq zmm2, zmm20, zmm23
-	vpmadd52huq zmm12, zmm20, zmm23
-	vpmadd52luq zmm3, zmm20, zmm24
-	vpmadd52huq zmm13, zmm20, zmm24
-	vpmadd52luq zmm4, zmm20, zmm25
-	vpmadd52huq zmm14, zmm20, zmm25
-	vpmadd52luq zmm5, zmm20, zmm26
-	vpmadd52huq zmm15, zmm20, zmm26
-	vpmadd52luq zmm6, zmm20, zmm27
-	vpmadd52huq zmm16, zmm20, zmm27
-	vpmadd52luq zmm7, zmm20, zmm28
-	vpmadd52huq zmm17, zmm20, zmm28
-	vpmadd52luq zmm8, zmm20, zmm29
-	vpmadd52huq zmm18, zmm20, zmm29
-	vpmadd52luq zmm9, zmm20, zmm30
-	vpmadd52huq zmm19, zmm20, zmm30
-	vbroadcasti32x4 zmm20, xmmword ptr [r9+64]
-	vpmadd52luq zmm2{k1}, zmm20, zmm22
-	vpmadd52huq zmm12{k1}, zmm20, zmm22
-	vpmadd52luq zmm3, zmm20, zmm23
-	vpmadd52huq zmm13, zmm20, zmm23
-	vpmadd52luq zmm4, zmm20, zmm24
-	vpmadd52huq zmm14, zmm20, zmm24
-	vpmadd52luq zmm5, zmm20, zmm25
-	vpmadd52huq zmm15, zmm20, zmm25
-	vpmadd52luq zmm6, zmm20, zmm26
-	vpmadd52huq zmm16, zmm20, zmm26
-	vpmadd52luq zmm7, zmm20, zmm27
-	vpmadd52huq zmm17, zmm20, zmm27
-	vpmadd52luq zmm8, zmm20, zmm28
-	vpmadd52huq zmm18, zmm20, zmm28
-	vpmadd52luq zmm9, zmm20, zmm29
-	vpmadd52huq zmm19, zmm20, zmm29
-	vbroadcasti32x4 zmm20, xmmword ptr [r9+128]
-	vpmadd52luq zmm4{k1}, zmm20, zmm23
-	vpmadd52huq zmm14{k1}, zmm20, zmm23
-	vpmadd52luq zmm5, zmm20, zmm24
-	vpmadd52huq zmm15, zmm20, zmm24
-	vpmadd52luq zmm6, zmm20, zmm25
-	vpmadd52huq zmm16, zmm20, zmm25
-	vpmadd52luq zmm7, zmm20, zmm26
-	vpmadd52huq zmm17, zmm20, zmm26
-	vpmadd52luq zmm8, zmm20, zmm27
-	vpmadd52huq zmm18, zmm20, zmm27
-	vpmadd52luq zmm9, zmm20, zmm28
-	vpmadd52huq zmm19, zmm20, zmm28
-	vbroadcasti32x4 zmm20, xmmword ptr [r9+192]
-	vpmadd52luq zmm6{k1}, zmm20, zmm24
-	vpmadd52huq zmm16{k1}, zmm20, zmm24
-	vpmadd52luq zmm7, zmm20, zmm25
-	vpmadd52huq zmm17, zmm20, zmm25
-	vpmadd52luq zmm8, zmm20, zmm26
-	vpmadd52huq zmm18, zmm20, zmm26
-	vpmadd52luq zmm9, zmm20, zmm27
-	vpmadd52huq zmm19, zmm20, zmm27
-	vbroadcasti32x4 zmm20, xmmword ptr [r9+256]
-	vpmadd52luq zmm8{k1}, zmm20, zmm25
-	vpmadd52huq zmm18{k1}, zmm20, zmm25
-	vpmadd52luq zmm9, zmm20, zmm26
-	vpmadd52huq zmm19, zmm20, zmm26
-	dec eax
-	jnz .L151
-	mov eax, 2
-.L153:
-	valignq zmm30, zmm30, zmm29, 6
-	valignq zmm29, zmm29, zmm28, 6
-	valignq zmm28, zmm28, zmm27, 6
-	valignq zmm27, zmm27, zmm26, 6
-	valignq zmm26, zmm26, zmm25, 6
-	valignq zmm25, zmm25, zmm24, 6
-	valignq zmm24, zmm24, zmm23, 6
-	valignq zmm23, zmm23, zmm22, 6
-	valignq zmm22, zmm22, zmm21, 6
-	valignq zmm21{k6}{z}, zmm21, zmm21, 6
+	vbroadcasti32x4 zmm22, xmmword ptr [r9]
+	vbroadcasti32x4 zmm23, xmmword ptr [r9+64]
+	vbroadcasti32x4 zmm24, xmmword ptr [r9+128]
+	vbroadcasti32x4 zmm25, xmmword ptr [r9+192]
+	vbroadcasti32x4 zmm26, xmmword ptr [r9+256]
+	vpmadd52luq zmm0{k1}, zmm22, zmm20
+	vpmadd52huq zmm10{k1}, zmm22, zmm20
+	vmovdqu64 zmm21, [r11+64]
+	vpmadd52luq zmm1, zmm22, zmm21
+	vpmadd52huq zmm11, zmm22, zmm21
+	vpmadd52luq zmm2{k1}, zmm23, zmm21
+	vpmadd52huq zmm12{k1}, zmm23, zmm21
+	vmovdqu64 zmm21, [r11+128]
+	vpmadd52luq zmm2, zmm22, zmm21
+	vpmadd52huq zmm12, zmm22, zmm21
+	vpmadd52luq zmm3, zmm23, zmm21
+	vpmadd52huq zmm13, zmm23, zmm21
+	vpmadd52luq zmm4{k1}, zmm24, zmm21
+	vpmadd52huq zmm14{k1}, zmm24, zmm21
+	vmovdqu64 zmm21, [r11+192]
+	vpmadd52luq zmm3, zmm22, zmm21
+	vpmadd52huq zmm13, zmm22, zmm21
+	vpmadd52luq zmm4, zmm23, zmm21
+	vpmadd52huq zmm14, zmm23, zmm21
+	vpmadd52luq zmm5, zmm24, zmm21
+	vpmadd52huq zmm15, zmm24, zmm21
+	vpmadd52luq zmm6{k1}, zmm25, zmm21
+	vpmadd52huq zmm16{k1}, zmm25, zmm21
+	vmovdqu64 zmm21, [r11+256]
+	vpmadd52luq zmm4, zmm22, zmm21
+	vpmadd52huq zmm14, zmm22, zmm21
+	vpmadd52luq zmm5, zmm23, zmm21
+	vpmadd52huq zmm15, zmm23, zmm21
+	vpmadd52luq zmm6, zmm24, zmm21
+	vpmadd52huq zmm16, zmm24, zmm21
+	vpmadd52luq zmm7, zmm25, zmm21
+	vpmadd52huq zmm17, zmm25, zmm21
+	vpmadd52luq zmm8{k1}, zmm26, zmm21
+	vpmadd52huq zmm18{k1}, zmm26, zmm21
+	vmovdqu64 zmm21, [r11+320]
+	vpmadd52luq zmm5, zmm22, zmm21
+	vpmadd52huq zmm15, zmm22, zmm21
+	vpmadd52luq zmm6, zmm23, zmm21
+	vpmadd52huq zmm16, zmm23, zmm21
+	vpmadd52luq zmm7, zmm24, zmm21
+	vpmadd52huq zmm17, zmm24, zmm21
+	vpmadd52luq zmm8, zmm25, zmm21
+	vpmadd52huq zmm18, zmm25, zmm21
+	vpmadd52luq zmm9, zmm26, zmm21
+	vpmadd52huq zmm19, zmm26, zmm21
+	vmovdqu64 zmm21, [r11+384]
+	vpmadd52luq zmm6, zmm22, zmm21
+	vpmadd52huq zmm16, zmm22, zmm21
+	vpmadd52luq zmm7, zmm23, zmm21
+	vpmadd52huq zmm17, zmm23, zmm21
+	vpmadd52luq zmm8, zmm24, zmm21
+	vpmadd52huq zmm18, zmm24, zmm21
+	vpmadd52luq zmm9, zmm25, zmm21
+	vpmadd52huq zmm19, zmm25, zmm21
+	vmovdqu64 zmm21, [r11+448]
+	vpmadd52luq zmm7, zmm22, zmm21
+	vpmadd52huq zmm17, zmm22, zmm21
+	vpmadd52luq zmm8, zmm23, zmm21
+	vpmadd52huq zmm18, zmm23, zmm21
+	vpmadd52luq zmm9, zmm24, zmm21
+	vpmadd52huq zmm19, zmm24, zmm21
+	vmovdqu64 zmm21, [r11+512]
+	vpmadd52luq zmm8, zmm22, zmm21
+	vpmadd52huq zmm18, zmm22, zmm21
+	vpmadd52luq zmm9, zmm23, zmm21
+	vpmadd52huq zmm19, zmm23, zmm21
+	vmovdqu64 zmm21, [r11+576]
+	vpmadd52luq zmm9, zmm22, zmm21
+	vpmadd52huq zmm19, zmm22, zmm21
+	valignq zmm20{k6}{z}, zmm20, zmm20, 6
 	add r9, 16
-.L152:
+	sub r11, 16
+	inc rax
+	cmp rax, 2
+	jb .L156
+.L157:
 	kmovw k1, word ptr [r10]
 	add r10, 64
-	vbroadcasti32x4 zmm20, xmmword ptr [r9]
-	vpmadd52luq zmm1{k1}, zmm20, zmm22
-	vpmadd52huq zmm11{k1}, zmm20, zmm22
-	vpmadd52luq zmm2, zmm20, zmm23
-	vpmadd52huq zmm12, zmm20, zmm23
-	vpmadd52luq zmm3, zmm20, zmm24
-	vpmadd52huq zmm13, zmm20, zmm24
-	vpmadd52luq zmm4, zmm20, zmm25
-	vpmadd52huq zmm14, zmm20, zmm25
-	vpmadd52luq zmm5, zmm20, zmm26
-	vpmadd52huq zmm15, zmm20, zmm26
-	vpmadd52luq zmm6, zmm20, zmm27
-	vpmadd52huq zmm16, zmm20, zmm27
-	vpmadd52luq zmm7, zmm20, zmm28
-	vpmadd52huq zmm17, zmm20, zmm28
-	vpmadd52luq zmm8, zmm20, zmm29
-	vpmadd52huq zmm18, zmm20, zmm29
-	vpmadd52luq zmm9, zmm20, zmm30
-	vpmadd52huq zmm19, zmm20, zmm30
-	vbroadcasti32x4 zmm20, xmmword ptr [r9+64]
-	vpmadd52luq zmm3{k1}, zmm20, zmm23
-	vpmadd52huq zmm13{k1}, zmm20, zmm23
-	vpmadd52luq zmm4, zmm20, zmm24
-	vpmadd52huq zmm14, zmm20, zmm24
-	vpmadd52luq zmm5, zmm20, zmm25
-	vpmadd52huq zmm15, zmm20, zmm25
-	vpmadd52luq zmm6, zmm20, zmm26
-	vpmadd52huq zmm16, zmm20, zmm26
-	vpmadd52luq zmm7, zmm20, zmm27
-	vpmadd52huq zmm17, zmm20, zmm27
-	vpmadd52luq zmm8, zmm20, zmm28
-	vpmadd52huq zmm18, zmm20, zmm28
-	vpmadd52luq zmm9, zmm20, zmm29
-	vpmadd52huq zmm19, zmm20, zmm29
-	vbroadcasti32x4 zmm20, xmmword ptr [r9+128]
-	vpmadd52luq zmm5{k1}, zmm20, zmm24
-	vpmadd52huq zmm15{k1}, zmm20, zmm24
-	vpmadd52luq zmm6, zmm20, zmm25
-	vpmadd52huq zmm16, zmm20, zmm25
-	vpmadd52luq zmm7, zmm20, zmm26
-	vpmadd52huq zmm17, zmm20, zmm26
-	vpmadd52luq zmm8, zmm20, zmm27
-	vpmadd52huq zmm18, zmm20, zmm27
-	vpmadd52luq zmm9, zmm20, zmm28
-	vpmadd52huq zmm19, zmm20, zmm28
-	vbroadcasti32x4 zmm20, xmmword ptr [r9+192]
-	vpmadd52luq zmm7{k1}, zmm20, zmm25
-	vpmadd52huq zmm17{k1}, zmm20, zmm25
-	vpmadd52luq zmm8, zmm20, zmm26
-	vpmadd52huq zmm18, zmm20, zmm26
-	vpmadd52luq zmm9, zmm20, zmm27
-	vpmadd52huq zmm19, zmm20, zmm27
-	vbroadcasti32x4 zmm20, xmmword ptr [r9+256]
-	vpmadd52luq zmm9{k1}, zmm20, zmm26
-	vpmadd52huq zmm19{k1}, zmm20, zmm26
-	dec eax
-	jnz .L153
+	vbroadcasti32x4 zmm22, xmmword ptr [r9]
+	vbroadcasti32x4 zmm23, xmmword ptr [r9+64]
+	vbroadcasti32x4 zmm24, xmmword ptr [r9+128]
+	vbroadcasti32x4 zmm25, xmmword ptr [r9+192]
+	vbroadcasti32x4 zmm26, xmmword ptr [r9+256]
+	vmovdqu64 zmm21, [r11+64]
+	vpmadd52luq zmm1{k1}, zmm22, zmm21
+	vpmadd52huq zmm11{k1}, zmm22, zmm21
+	vmovdqu64 zmm21, [r11+128]
+	vpmadd52luq zmm2, zmm22, zmm21
+	vpmadd52huq zmm12, zmm22, zmm21
+	vpmadd52luq zmm3{k1}, zmm23, zmm21
+	vpmadd52huq zmm13{k1}, zmm23, zmm21
+	vmovdqu64 zmm21, [r11+192]
+	vpmadd52luq zmm3, zmm22, zmm21
+	vpmadd52huq zmm13, zmm22, zmm21
+	vpmadd52luq zmm4, zmm23, zmm21
+	vpmadd52huq zmm14, zmm23, zmm21
+	vpmadd52luq zmm5{k1}, zmm24, zmm21
+	vpmadd52huq zmm15{k1}, zmm24, zmm21
+	vmovdqu64 zmm21, [r11+256]
+	vpmadd52luq zmm4, zmm22, zmm21
+	vpmadd52huq zmm14, zmm22, zmm21
+	vpmadd52luq zmm5, zmm23, zmm21
+	vpmadd52huq zmm15, zmm23, zmm21
+	vpmadd52luq zmm6, zmm24, zmm21
+	vpmadd52huq zmm16, zmm24, zmm21
+	vpmadd52luq zmm7{k1}, zmm25, zmm21
+	vpmadd52huq zmm17{k1}, zmm25, zmm21
+	vmovdqu64 zmm21, [r11+320]
+	vpmadd52luq zmm5, zmm22, zmm21
+	vpmadd52huq zmm15, zmm22, zmm21
+	vpmadd52luq zmm6, zmm23, zmm21
+	vpmadd52huq zmm16, zmm23, zmm21
+	vpmadd52luq zmm7, zmm24, zmm21
+	vpmadd52huq zmm17, zmm24, zmm21
+	vpmadd52luq zmm8, zmm25, zmm21
+	vpmadd52huq zmm18, zmm25, zmm21
+	vpmadd52luq zmm9{k1}, zmm26, zmm21
+	vpmadd52huq zmm19{k1}, zmm26, zmm21
+	vmovdqu64 zmm21, [r11+384]
+	vpmadd52luq zmm6, zmm22, zmm21
+	vpmadd52huq zmm16, zmm22, zmm21
+	vpmadd52luq zmm7, zmm23, zmm21
+	vpmadd52huq zmm17, zmm23, zmm21
+	vpmadd52luq zmm8, zmm24, zmm21
+	vpmadd52huq zmm18, zmm24, zmm21
+	vpmadd52luq zmm9, zmm25, zmm21
+	vpmadd52huq zmm19, zmm25, zmm21
+	vmovdqu64 zmm21, [r11+448]
+	vpmadd52luq zmm7, zmm22, zmm21
+	vpmadd52huq zmm17, zmm22, zmm21
+	vpmadd52luq zmm8, zmm23, zmm21
+	vpmadd52huq zmm18, zmm23, zmm21
+	vpmadd52luq zmm9, zmm24, zmm21
+	vpmadd52huq zmm19, zmm24, zmm21
+	vmovdqu64 zmm21, [r11+512]
+	vpmadd52luq zmm8, zmm22, zmm21
+	vpmadd52huq zmm18, zmm22, zmm21
+	vpmadd52luq zmm9, zmm23, zmm21
+	vpmadd52huq zmm19, zmm23, zmm21
+	vmovdqu64 zmm21, [r11+576]
+	vpmadd52luq zmm9, zmm22, zmm21
+	vpmadd52huq zmm19, zmm22, zmm21
+	add r9, 16
+	sub r11, 16
+	inc rax
+	cmp rax, 4
+	jb .L157
 	vmovdqa64 zmm21, [rdi+512]
 	vmovdqa64 zmm22, [rdi+576]
 	vpermq zmm20, zmm21, [rdx]
@@ -7933,15 +10143,16 @@ mlane_ifma_x2_fold10_sqr:
 	vpaddq zmm8, zmm8, zmm20
 	valignq zmm20, zmm19, zmm18, 6
 	vpaddq zmm9, zmm9, zmm20
-	vmovdqa64 [r8+1344], zmm19
-	call mlane_ifma_x2_fold10_retire
-	vmovdqa64 zmm21, [rdx+256]
-	vmovdqa64 zmm22, [rdx+320]
-	vmovdqa64 zmm23, [rdx+384]
-	vmovdqa64 zmm24, [rdx+448]
-	vmovdqa64 zmm25, [rdx+512]
-	vmovdqa64 zmm26, [rdx+576]
-	vmovdqa64 zmm27, [rdx+640]
+	vmovdqa64 [r8+1408], zmm19
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_vectors10_low_square, . - mlane_ifma_x2_vectors10_low_square
+
+/* The high columns of a^2, in scratch. */
+	.p2align 5
+	.type mlane_ifma_x2_vectors10_high_square, %function
+mlane_ifma_x2_vectors10_high_square:
+	.cfi_startproc
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
 	vpxorq xmm2, xmm2, xmm2
@@ -7963,188 +10174,192 @@ mlane_ifma_x2_fold10_sqr:
 	vpxorq xmm18, xmm18, xmm18
 	vpxorq xmm19, xmm19, xmm19
 	mov r9, rdx
+	mov r11, rdx
+	xor eax, eax
 	lea r10, [rdi+704]
-	mov eax, 2
-	jmp .L154
-.L155:
-	valignq zmm27, zmm27, zmm26, 6
-	valignq zmm26, zmm26, zmm25, 6
-	valignq zmm25, zmm25, zmm24, 6
-	valignq zmm24, zmm24, zmm23, 6
-	valignq zmm23, zmm23, zmm22, 6
-	valignq zmm22, zmm22, zmm21, 6
-	valignq zmm21{k6}{z}, zmm21, zmm21, 6
-	add r9, 16
-.L154:
+.L158:
 	kmovw k1, word ptr [r10]
 	add r10, 64
-	vbroadcasti32x4 zmm20, xmmword ptr [r9]
-	vpmadd52luq zmm0, zmm20, zmm27
-	vpmadd52huq zmm10, zmm20, zmm27
-	vbroadcasti32x4 zmm20, xmmword ptr [r9+64]
-	vpmadd52luq zmm0, zmm20, zmm26
-	vpmadd52huq zmm10, zmm20, zmm26
-	vpmadd52luq zmm1, zmm20, zmm27
-	vpmadd52huq zmm11, zmm20, zmm27
-	vbroadcasti32x4 zmm20, xmmword ptr [r9+128]
-	vpmadd52luq zmm0, zmm20, zmm25
-	vpmadd52huq zmm10, zmm20, zmm25
-	vpmadd52luq zmm1, zmm20, zmm26
-	vpmadd52huq zmm11, zmm20, zmm26
-	vpmadd52luq zmm2, zmm20, zmm27
-	vpmadd52huq zmm12, zmm20, zmm27
-	vbroadcasti32x4 zmm20, xmmword ptr [r9+192]
-	vpmadd52luq zmm0, zmm20, zmm24
-	vpmadd52huq zmm10, zmm20, zmm24
-	vpmadd52luq zmm1, zmm20, zmm25
-	vpmadd52huq zmm11, zmm20, zmm25
-	vpmadd52luq zmm2, zmm20, zmm26
-	vpmadd52huq zmm12, zmm20, zmm26
-	vpmadd52luq zmm3, zmm20, zmm27
-	vpmadd52huq zmm13, zmm20, zmm27
-	vbroadcasti32x4 zmm20, xmmword ptr [r9+256]
-	vpmadd52luq zmm0, zmm20, zmm23
-	vpmadd52huq zmm10, zmm20, zmm23
-	vpmadd52luq zmm1, zmm20, zmm24
-	vpmadd52huq zmm11, zmm20, zmm24
-	vpmadd52luq zmm2, zmm20, zmm25
-	vpmadd52huq zmm12, zmm20, zmm25
-	vpmadd52luq zmm3, zmm20, zmm26
-	vpmadd52huq zmm13, zmm20, zmm26
-	vpmadd52luq zmm4, zmm20, zmm27
-	vpmadd52huq zmm14, zmm20, zmm27
-	vbroadcasti32x4 zmm20, xmmword ptr [r9+320]
-	vpmadd52luq zmm0{k1}, zmm20, zmm22
-	vpmadd52huq zmm10{k1}, zmm20, zmm22
-	vpmadd52luq zmm1, zmm20, zmm23
-	vpmadd52huq zmm11, zmm20, zmm23
-	vpmadd52luq zmm2, zmm20, zmm24
-	vpmadd52huq zmm12, zmm20, zmm24
-	vpmadd52luq zmm3, zmm20, zmm25
-	vpmadd52huq zmm13, zmm20, zmm25
-	vpmadd52luq zmm4, zmm20, zmm26
-	vpmadd52huq zmm14, zmm20, zmm26
-	vpmadd52luq zmm5, zmm20, zmm27
-	vpmadd52huq zmm15, zmm20, zmm27
-	vbroadcasti32x4 zmm20, xmmword ptr [r9+384]
-	vpmadd52luq zmm2{k1}, zmm20, zmm23
-	vpmadd52huq zmm12{k1}, zmm20, zmm23
-	vpmadd52luq zmm3, zmm20, zmm24
-	vpmadd52huq zmm13, zmm20, zmm24
-	vpmadd52luq zmm4, zmm20, zmm25
-	vpmadd52huq zmm14, zmm20, zmm25
-	vpmadd52luq zmm5, zmm20, zmm26
-	vpmadd52huq zmm15, zmm20, zmm26
-	vpmadd52luq zmm6, zmm20, zmm27
-	vpmadd52huq zmm16, zmm20, zmm27
-	vbroadcasti32x4 zmm20, xmmword ptr [r9+448]
-	vpmadd52luq zmm4{k1}, zmm20, zmm24
-	vpmadd52huq zmm14{k1}, zmm20, zmm24
-	vpmadd52luq zmm5, zmm20, zmm25
-	vpmadd52huq zmm15, zmm20, zmm25
-	vpmadd52luq zmm6, zmm20, zmm26
-	vpmadd52huq zmm16, zmm20, zmm26
-	vpmadd52luq zmm7, zmm20, zmm27
-	vpmadd52huq zmm17, zmm20, zmm27
-	vbroadcasti32x4 zmm20, xmmword ptr [r9+512]
-	vpmadd52luq zmm6{k1}, zmm20, zmm25
-	vpmadd52huq zmm16{k1}, zmm20, zmm25
-	vpmadd52luq zmm7, zmm20, zmm26
-	vpmadd52huq zmm17, zmm20, zmm26
-	vpmadd52luq zmm8, zmm20, zmm27
-	vpmadd52huq zmm18, zmm20, zmm27
-	vbroadcasti32x4 zmm20, xmmword ptr [r9+576]
-	vpmadd52luq zmm8{k1}, zmm20, zmm26
-	vpmadd52huq zmm18{k1}, zmm20, zmm26
-	vpmadd52luq zmm9, zmm20, zmm27
-	vpmadd52huq zmm19, zmm20, zmm27
-	dec eax
-	jnz .L155
-	mov eax, 2
-.L157:
-	valignq zmm27, zmm27, zmm26, 6
-	valignq zmm26, zmm26, zmm25, 6
-	valignq zmm25, zmm25, zmm24, 6
-	valignq zmm24, zmm24, zmm23, 6
-	valignq zmm23, zmm23, zmm22, 6
-	valignq zmm22, zmm22, zmm21, 6
-	valignq zmm21{k6}{z}, zmm21, zmm21, 6
+	vbroadcasti32x4 zmm22, xmmword ptr [r9]
+	vbroadcasti32x4 zmm23, xmmword ptr [r9+64]
+	vbroadcasti32x4 zmm24, xmmword ptr [r9+128]
+	vbroadcasti32x4 zmm25, xmmword ptr [r9+192]
+	vbroadcasti32x4 zmm26, xmmword ptr [r9+256]
+	vbroadcasti32x4 zmm27, xmmword ptr [r9+320]
+	vbroadcasti32x4 zmm28, xmmword ptr [r9+384]
+	vbroadcasti32x4 zmm29, xmmword ptr [r9+448]
+	vbroadcasti32x4 zmm30, xmmword ptr [r9+512]
+	vbroadcasti32x4 zmm31, xmmword ptr [r9+576]
+	vmovdqu64 zmm21, [r11+320]
+	vpmadd52luq zmm0{k1}, zmm27, zmm21
+	vpmadd52huq zmm10{k1}, zmm27, zmm21
+	vmovdqu64 zmm21, [r11+384]
+	vpmadd52luq zmm0, zmm26, zmm21
+	vpmadd52huq zmm10, zmm26, zmm21
+	vpmadd52luq zmm1, zmm27, zmm21
+	vpmadd52huq zmm11, zmm27, zmm21
+	vpmadd52luq zmm2{k1}, zmm28, zmm21
+	vpmadd52huq zmm12{k1}, zmm28, zmm21
+	vmovdqu64 zmm21, [r11+448]
+	vpmadd52luq zmm0, zmm25, zmm21
+	vpmadd52huq zmm10, zmm25, zmm21
+	vpmadd52luq zmm1, zmm26, zmm21
+	vpmadd52huq zmm11, zmm26, zmm21
+	vpmadd52luq zmm2, zmm27, zmm21
+	vpmadd52huq zmm12, zmm27, zmm21
+	vpmadd52luq zmm3, zmm28, zmm21
+	vpmadd52huq zmm13, zmm28, zmm21
+	vpmadd52luq zmm4{k1}, zmm29, zmm21
+	vpmadd52huq zmm14{k1}, zmm29, zmm21
+	vmovdqu64 zmm21, [r11+512]
+	vpmadd52luq zmm0, zmm24, zmm21
+	vpmadd52huq zmm10, zmm24, zmm21
+	vpmadd52luq zmm1, zmm25, zmm21
+	vpmadd52huq zmm11, zmm25, zmm21
+	vpmadd52luq zmm2, zmm26, zmm21
+	vpmadd52huq zmm12, zmm26, zmm21
+	vpmadd52luq zmm3, zmm27, zmm21
+	vpmadd52huq zmm13, zmm27, zmm21
+	vpmadd52luq zmm4, zmm28, zmm21
+	vpmadd52huq zmm14, zmm28, zmm21
+	vpmadd52luq zmm5, zmm29, zmm21
+	vpmadd52huq zmm15, zmm29, zmm21
+	vpmadd52luq zmm6{k1}, zmm30, zmm21
+	vpmadd52huq zmm16{k1}, zmm30, zmm21
+	vmovdqu64 zmm21, [r11+576]
+	vpmadd52luq zmm0, zmm23, zmm21
+	vpmadd52huq zmm10, zmm23, zmm21
+	vpmadd52luq zmm1, zmm24, zmm21
+	vpmadd52huq zmm11, zmm24, zmm21
+	vpmadd52luq zmm2, zmm25, zmm21
+	vpmadd52huq zmm12, zmm25, zmm21
+	vpmadd52luq zmm3, zmm26, zmm21
+	vpmadd52huq zmm13, zmm26, zmm21
+	vpmadd52luq zmm4, zmm27, zmm21
+	vpmadd52huq zmm14, zmm27, zmm21
+	vpmadd52luq zmm5, zmm28, zmm21
+	vpmadd52huq zmm15, zmm28, zmm21
+	vpmadd52luq zmm6, zmm29, zmm21
+	vpmadd52huq zmm16, zmm29, zmm21
+	vpmadd52luq zmm7, zmm30, zmm21
+	vpmadd52huq zmm17, zmm30, zmm21
+	vpmadd52luq zmm8{k1}, zmm31, zmm21
+	vpmadd52huq zmm18{k1}, zmm31, zmm21
+	cmp rax, [rdi+1368]
+	jb .L159
+	vmovdqu64 zmm21, [r11+640]
+	vpmadd52luq zmm0, zmm22, zmm21
+	vpmadd52huq zmm10, zmm22, zmm21
+	vpmadd52luq zmm1, zmm23, zmm21
+	vpmadd52huq zmm11, zmm23, zmm21
+	vpmadd52luq zmm2, zmm24, zmm21
+	vpmadd52huq zmm12, zmm24, zmm21
+	vpmadd52luq zmm3, zmm25, zmm21
+	vpmadd52huq zmm13, zmm25, zmm21
+	vpmadd52luq zmm4, zmm26, zmm21
+	vpmadd52huq zmm14, zmm26, zmm21
+	vpmadd52luq zmm5, zmm27, zmm21
+	vpmadd52huq zmm15, zmm27, zmm21
+	vpmadd52luq zmm6, zmm28, zmm21
+	vpmadd52huq zmm16, zmm28, zmm21
+	vpmadd52luq zmm7, zmm29, zmm21
+	vpmadd52huq zmm17, zmm29, zmm21
+	vpmadd52luq zmm8, zmm30, zmm21
+	vpmadd52huq zmm18, zmm30, zmm21
+	vpmadd52luq zmm9, zmm31, zmm21
+	vpmadd52huq zmm19, zmm31, zmm21
+.L159:
 	add r9, 16
-.L156:
+	sub r11, 16
+	inc rax
+	cmp rax, 2
+	jb .L158
+.L160:
 	kmovw k1, word ptr [r10]
 	add r10, 64
-	vbroadcasti32x4 zmm20, xmmword ptr [r9]
-	vpmadd52luq zmm0, zmm20, zmm27
-	vpmadd52huq zmm10, zmm20, zmm27
-	vbroadcasti32x4 zmm20, xmmword ptr [r9+64]
-	vpmadd52luq zmm0, zmm20, zmm26
-	vpmadd52huq zmm10, zmm20, zmm26
-	vpmadd52luq zmm1, zmm20, zmm27
-	vpmadd52huq zmm11, zmm20, zmm27
-	vbroadcasti32x4 zmm20, xmmword ptr [r9+128]
-	vpmadd52luq zmm0, zmm20, zmm25
-	vpmadd52huq zmm10, zmm20, zmm25
-	vpmadd52luq zmm1, zmm20, zmm26
-	vpmadd52huq zmm11, zmm20, zmm26
-	vpmadd52luq zmm2, zmm20, zmm27
-	vpmadd52huq zmm12, zmm20, zmm27
-	vbroadcasti32x4 zmm20, xmmword ptr [r9+192]
-	vpmadd52luq zmm0, zmm20, zmm24
-	vpmadd52huq zmm10, zmm20, zmm24
-	vpmadd52luq zmm1, zmm20, zmm25
-	vpmadd52huq zmm11, zmm20, zmm25
-	vpmadd52luq zmm2, zmm20, zmm26
-	vpmadd52huq zmm12, zmm20, zmm26
-	vpmadd52luq zmm3, zmm20, zmm27
-	vpmadd52huq zmm13, zmm20, zmm27
-	vbroadcasti32x4 zmm20, xmmword ptr [r9+256]
-	vpmadd52luq zmm0, zmm20, zmm23
-	vpmadd52huq zmm10, zmm20, zmm23
-	vpmadd52luq zmm1, zmm20, zmm24
-	vpmadd52huq zmm11, zmm20, zmm24
-	vpmadd52luq zmm2, zmm20, zmm25
-	vpmadd52huq zmm12, zmm20, zmm25
-	vpmadd52luq zmm3, zmm20, zmm26
-	vpmadd52huq zmm13, zmm20, zmm26
-	vpmadd52luq zmm4, zmm20, zmm27
-	vpmadd52huq zmm14, zmm20, zmm27
-	vbroadcasti32x4 zmm20, xmmword ptr [r9+320]
-	vpmadd52luq zmm1{k1}, zmm20, zmm23
-	vpmadd52huq zmm11{k1}, zmm20, zmm23
-	vpmadd52luq zmm2, zmm20, zmm24
-	vpmadd52huq zmm12, zmm20, zmm24
-	vpmadd52luq zmm3, zmm20, zmm25
-	vpmadd52huq zmm13, zmm20, zmm25
-	vpmadd52luq zmm4, zmm20, zmm26
-	vpmadd52huq zmm14, zmm20, zmm26
-	vpmadd52luq zmm5, zmm20, zmm27
-	vpmadd52huq zmm15, zmm20, zmm27
-	vbroadcasti32x4 zmm20, xmmword ptr [r9+384]
-	vpmadd52luq zmm3{k1}, zmm20, zmm24
-	vpmadd52huq zmm13{k1}, zmm20, zmm24
-	vpmadd52luq zmm4, zmm20, zmm25
-	vpmadd52huq zmm14, zmm20, zmm25
-	vpmadd52luq zmm5, zmm20, zmm26
-	vpmadd52huq zmm15, zmm20, zmm26
-	vpmadd52luq zmm6, zmm20, zmm27
-	vpmadd52huq zmm16, zmm20, zmm27
-	vbroadcasti32x4 zmm20, xmmword ptr [r9+448]
-	vpmadd52luq zmm5{k1}, zmm20, zmm25
-	vpmadd52huq zmm15{k1}, zmm20, zmm25
-	vpmadd52luq zmm6, zmm20, zmm26
-	vpmadd52huq zmm16, zmm20, zmm26
-	vpmadd52luq zmm7, zmm20, zmm27
-	vpmadd52huq zmm17, zmm20, zmm27
-	vbroadcasti32x4 zmm20, xmmword ptr [r9+512]
-	vpmadd52luq zmm7{k1}, zmm20, zmm26
-	vpmadd52huq zmm17{k1}, zmm20, zmm26
-	vpmadd52luq zmm8, zmm20, zmm27
-	vpmadd52huq zmm18, zmm20, zmm27
-	vbroadcasti32x4 zmm20, xmmword ptr [r9+576]
-	vpmadd52luq zmm9{k1}, zmm20, zmm27
-	vpmadd52huq zmm19{k1}, zmm20, zmm27
-	dec eax
-	jnz .L157
+	vbroadcasti32x4 zmm22, xmmword ptr [r9]
+	vbroadcasti32x4 zmm23, xmmword ptr [r9+64]
+	vbroadcasti32x4 zmm24, xmmword ptr [r9+128]
+	vbroadcasti32x4 zmm25, xmmword ptr [r9+192]
+	vbroadcasti32x4 zmm26, xmmword ptr [r9+256]
+	vbroadcasti32x4 zmm27, xmmword ptr [r9+320]
+	vbroadcasti32x4 zmm28, xmmword ptr [r9+384]
+	vbroadcasti32x4 zmm29, xmmword ptr [r9+448]
+	vbroadcasti32x4 zmm30, xmmword ptr [r9+512]
+	vbroadcasti32x4 zmm31, xmmword ptr [r9+576]
+	vmovdqu64 zmm21, [r11+384]
+	vpmadd52luq zmm0, zmm26, zmm21
+	vpmadd52huq zmm10, zmm26, zmm21
+	vpmadd52luq zmm1{k1}, zmm27, zmm21
+	vpmadd52huq zmm11{k1}, zmm27, zmm21
+	vmovdqu64 zmm21, [r11+448]
+	vpmadd52luq zmm0, zmm25, zmm21
+	vpmadd52huq zmm10, zmm25, zmm21
+	vpmadd52luq zmm1, zmm26, zmm21
+	vpmadd52huq zmm11, zmm26, zmm21
+	vpmadd52luq zmm2, zmm27, zmm21
+	vpmadd52huq zmm12, zmm27, zmm21
+	vpmadd52luq zmm3{k1}, zmm28, zmm21
+	vpmadd52huq zmm13{k1}, zmm28, zmm21
+	vmovdqu64 zmm21, [r11+512]
+	vpmadd52luq zmm0, zmm24, zmm21
+	vpmadd52huq zmm10, zmm24, zmm21
+	vpmadd52luq zmm1, zmm25, zmm21
+	vpmadd52huq zmm11, zmm25, zmm21
+	vpmadd52luq zmm2, zmm26, zmm21
+	vpmadd52huq zmm12, zmm26, zmm21
+	vpmadd52luq zmm3, zmm27, zmm21
+	vpmadd52huq zmm13, zmm27, zmm21
+	vpmadd52luq zmm4, zmm28, zmm21
+	vpmadd52huq zmm14, zmm28, zmm21
+	vpmadd52luq zmm5{k1}, zmm29, zmm21
+	vpmadd52huq zmm15{k1}, zmm29, zmm21
+	vmovdqu64 zmm21, [r11+576]
+	vpmadd52luq zmm0, zmm23, zmm21
+	vpmadd52huq zmm10, zmm23, zmm21
+	vpmadd52luq zmm1, zmm24, zmm21
+	vpmadd52huq zmm11, zmm24, zmm21
+	vpmadd52luq zmm2, zmm25, zmm21
+	vpmadd52huq zmm12, zmm25, zmm21
+	vpmadd52luq zmm3, zmm26, zmm21
+	vpmadd52huq zmm13, zmm26, zmm21
+	vpmadd52luq zmm4, zmm27, zmm21
+	vpmadd52huq zmm14, zmm27, zmm21
+	vpmadd52luq zmm5, zmm28, zmm21
+	vpmadd52huq zmm15, zmm28, zmm21
+	vpmadd52luq zmm6, zmm29, zmm21
+	vpmadd52huq zmm16, zmm29, zmm21
+	vpmadd52luq zmm7{k1}, zmm30, zmm21
+	vpmadd52huq zmm17{k1}, zmm30, zmm21
+	cmp rax, [rdi+1368]
+	jb .L161
+	vmovdqu64 zmm21, [r11+640]
+	vpmadd52luq zmm0, zmm22, zmm21
+	vpmadd52huq zmm10, zmm22, zmm21
+	vpmadd52luq zmm1, zmm23, zmm21
+	vpmadd52huq zmm11, zmm23, zmm21
+	vpmadd52luq zmm2, zmm24, zmm21
+	vpmadd52huq zmm12, zmm24, zmm21
+	vpmadd52luq zmm3, zmm25, zmm21
+	vpmadd52huq zmm13, zmm25, zmm21
+	vpmadd52luq zmm4, zmm26, zmm21
+	vpmadd52huq zmm14, zmm26, zmm21
+	vpmadd52luq zmm5, zmm27, zmm21
+	vpmadd52huq zmm15, zmm27, zmm21
+	vpmadd52luq zmm6, zmm28, zmm21
+	vpmadd52huq zmm16, zmm28, zmm21
+	vpmadd52luq zmm7, zmm29, zmm21
+	vpmadd52huq zmm17, zmm29, zmm21
+	vpmadd52luq zmm8, zmm30, zmm21
+	vpmadd52huq zmm18, zmm30, zmm21
+	vpmadd52luq zmm9{k1}, zmm31, zmm21
+	vpmadd52huq zmm19{k1}, zmm31, zmm21
+.L161:
+	add r9, 16
+	sub r11, 16
+	inc rax
+	cmp rax, 4
+	jb .L160
 	vmovdqa64 zmm21, [rdi+512]
 	vmovdqa64 zmm22, [rdi+576]
 	vpermq zmm20, zmm21, [rdx+320]
@@ -8203,7 +10418,7 @@ mlane_ifma_x2_fold10_sqr:
 	vpmadd52luq zmm21, zmm20, zmm20
 	vpmadd52huq zmm22, zmm20, zmm20
 	vpaddq zmm22, zmm22, zmm22
-	valignq zmm23, zmm10, [r8+1344], 6
+	valignq zmm23, zmm10, [r8+1408], 6
 	vpaddq zmm0, zmm0, zmm23
 	valignq zmm23, zmm11, zmm10, 6
 	vpaddq zmm1, zmm1, zmm23
@@ -8236,25 +10451,20 @@ mlane_ifma_x2_fold10_sqr:
 	vmovdqa64 [r8+1152], zmm8
 	vmovdqa64 [r8+1216], zmm9
 	vmovdqa64 [r8+1280], zmm21
-	call mlane_ifma_x2_fold10_reduce
-	mov rdx, rsi
-	dec rcx
-	jnz .L149
-	vzeroupper
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x2_fold10_sqr, . - mlane_ifma_x2_fold10_sqr
+	.size mlane_ifma_x2_vectors10_high_square, . - mlane_ifma_x2_vectors10_high_square
 
 /* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
-	.globl mlane_ifma_x2_fold10_select
-	.hidden mlane_ifma_x2_fold10_select
+	.globl mlane_ifma_x2_vectors10_select
+	.hidden mlane_ifma_x2_vectors10_select
 	.p2align 5
-	.type mlane_ifma_x2_fold10_select, %function
-mlane_ifma_x2_fold10_select:
+	.type mlane_ifma_x2_vectors10_select, %function
+mlane_ifma_x2_vectors10_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L158:
+.L162:
 	vbroadcasti32x4 zmm12, xmmword ptr [r8]
 	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm0, xmm0, xmm0
@@ -8271,7 +10481,7 @@ mlane_ifma_x2_fold10_select:
 	vpternlogq zmm24, zmm11, zmm11, 255
 	mov r9, rdx
 	mov rax, rcx
-.L159:
+.L163:
 	vpcmpuq k3, zmm12, zmm11, 0
 	vmovdqa64 zmm25{k3}{z}, zmm24
 	vpternlogq zmm0, zmm25, [r9], 248
@@ -8288,7 +10498,7 @@ mlane_ifma_x2_fold10_select:
 	vpsubq zmm11, zmm11, zmm24
 	add r9, [rdi+24]
 	sub rax, 1
-	ja .L159
+	ja .L163
 	vmovdqa64 [rsi], zmm0
 	vmovdqa64 [rsi+64], zmm1
 	vmovdqa64 [rsi+128], zmm2
@@ -8303,16 +10513,66 @@ mlane_ifma_x2_fold10_select:
 	add rsi, 704
 	add rdx, 704
 	dec r10
-	jnz .L158
+	jnz .L162
 	vzeroupper
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x2_fold10_select, . - mlane_ifma_x2_fold10_select
+	.size mlane_ifma_x2_vectors10_select, . - mlane_ifma_x2_vectors10_select
 
-/* Moves the product's lowest vector of columns to scratch. */
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_ifma_x2_fold_vectors10_mul
+	.hidden mlane_ifma_x2_fold_vectors10_mul
 	.p2align 5
-	.type mlane_ifma_x2_fold10_retire, %function
-mlane_ifma_x2_fold10_retire:
+	.type mlane_ifma_x2_fold_vectors10_mul, %function
+mlane_ifma_x2_fold_vectors10_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	mov eax, 252
+	kmovw k6, eax
+	vpxorq xmm0, xmm0, xmm0
+	vmovdqa64 [r8+1344], zmm0
+	call mlane_ifma_x2_vectors10_low_product
+	call mlane_ifma_x2_fold_vectors10_retire
+	call mlane_ifma_x2_vectors10_high_product
+	call mlane_ifma_x2_fold_vectors10_reduce
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_fold_vectors10_mul, . - mlane_ifma_x2_fold_vectors10_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_ifma_x2_fold_vectors10_sqr
+	.hidden mlane_ifma_x2_fold_vectors10_sqr
+	.p2align 5
+	.type mlane_ifma_x2_fold_vectors10_sqr, %function
+mlane_ifma_x2_fold_vectors10_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	mov eax, 252
+	kmovw k6, eax
+	mov eax, 51
+	kmovw k2, eax
+	mov eax, 204
+	kmovw k5, eax
+	vpxorq xmm0, xmm0, xmm0
+	vmovdqa64 [r8+1344], zmm0
+.L164:
+	call mlane_ifma_x2_vectors10_low_square
+	call mlane_ifma_x2_fold_vectors10_retire
+	call mlane_ifma_x2_vectors10_high_square
+	call mlane_ifma_x2_fold_vectors10_reduce
+	mov rdx, rsi
+	dec rcx
+	jnz .L164
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_fold_vectors10_sqr, . - mlane_ifma_x2_fold_vectors10_sqr
+
+/* Stores the low columns, the first K of them as digits. */
+	.p2align 5
+	.type mlane_ifma_x2_fold_vectors10_retire, %function
+mlane_ifma_x2_fold_vectors10_retire:
 	.cfi_startproc
 	vpsrlq zmm10, zmm0, 51
 	vpandq zmm0, zmm0, [rdi+128]
@@ -8332,70 +10592,29 @@ mlane_ifma_x2_fold10_retire:
 	vpandq zmm7, zmm7, [rdi+128]
 	vpsrlq zmm18, zmm8, 51
 	vpandq zmm8, zmm8, [rdi+128]
-	vpsrlq zmm19, zmm9, 51
-	vpandq zmm9, zmm9, [rdi+128]
-	valignq zmm21{k6}{z}, zmm10, zmm10, 6
-	vpaddq zmm0, zmm0, zmm21
-	valignq zmm21, zmm11, zmm10, 6
-	vpaddq zmm1, zmm1, zmm21
-	valignq zmm21, zmm12, zmm11, 6
-	vpaddq zmm2, zmm2, zmm21
-	valignq zmm21, zmm13, zmm12, 6
-	vpaddq zmm3, zmm3, zmm21
-	valignq zmm21, zmm14, zmm13, 6
-	vpaddq zmm4, zmm4, zmm21
-	valignq zmm21, zmm15, zmm14, 6
-	vpaddq zmm5, zmm5, zmm21
-	valignq zmm21, zmm16, zmm15, 6
-	vpaddq zmm6, zmm6, zmm21
-	valignq zmm21, zmm17, zmm16, 6
-	vpaddq zmm7, zmm7, zmm21
-	valignq zmm21, zmm18, zmm17, 6
-	vpaddq zmm8, zmm8, zmm21
-	valignq zmm21, zmm19, zmm18, 6
-	vpaddq zmm9, zmm9, zmm21
-	vmovdqa64 zmm20, zmm19
-	vpsrlq zmm10, zmm0, 51
-	vpandq zmm0, zmm0, [rdi+128]
-	vpsrlq zmm11, zmm1, 51
-	vpandq zmm1, zmm1, [rdi+128]
-	vpsrlq zmm12, zmm2, 51
-	vpandq zmm2, zmm2, [rdi+128]
-	vpsrlq zmm13, zmm3, 51
-	vpandq zmm3, zmm3, [rdi+128]
-	vpsrlq zmm14, zmm4, 51
-	vpandq zmm4, zmm4, [rdi+128]
-	vpsrlq zmm15, zmm5, 51
-	vpandq zmm5, zmm5, [rdi+128]
-	vpsrlq zmm16, zmm6, 51
-	vpandq zmm6, zmm6, [rdi+128]
-	vpsrlq zmm17, zmm7, 51
-	vpandq zmm7, zmm7, [rdi+128]
-	vpsrlq zmm18, zmm8, 51
-	vpandq zmm8, zmm8, [rdi+128]
-	vpsrlq zmm19, zmm9, 51
-	vpandq zmm9, zmm9, [rdi+128]
-	valignq zmm21{k6}{z}, zmm10, zmm10, 6
-	vpaddq zmm0, zmm0, zmm21
-	valignq zmm21, zmm11, zmm10, 6
-	vpaddq zmm1, zmm1, zmm21
-	valignq zmm21, zmm12, zmm11, 6
-	vpaddq zmm2, zmm2, zmm21
-	valignq zmm21, zmm13, zmm12, 6
-	vpaddq zmm3, zmm3, zmm21
-	valignq zmm21, zmm14, zmm13, 6
-	vpaddq zmm4, zmm4, zmm21
-	valignq zmm21, zmm15, zmm14, 6
-	vpaddq zmm5, zmm5, zmm21
-	valignq zmm21, zmm16, zmm15, 6
-	vpaddq zmm6, zmm6, zmm21
-	valignq zmm21, zmm17, zmm16, 6
-	vpaddq zmm7, zmm7, zmm21
-	valignq zmm21, zmm18, zmm17, 6
-	vpaddq zmm8, zmm8, zmm21
-	valignq zmm21, zmm19, zmm18, 6
-	vpaddq zmm9, zmm9, zmm21
-	vpaddq zmm20, zmm20, zmm19
+	vpsrlvq zmm19, zmm9, [rdi+1408]
+	vpandq zmm9, zmm9, [rdi+1472]
+	valignq zmm20{k6}{z}, zmm10, zmm10, 6
+	vpaddq zmm0, zmm0, zmm20
+	valignq zmm20, zmm11, zmm10, 6
+	vpaddq zmm1, zmm1, zmm20
+	valignq zmm20, zmm12, zmm11, 6
+	vpaddq zmm2, zmm2, zmm20
+	valignq zmm20, zmm13, zmm12, 6
+	vpaddq zmm3, zmm3, zmm20
+	valignq zmm20, zmm14, zmm13, 6
+	vpaddq zmm4, zmm4, zmm20
+	valignq zmm20, zmm15, zmm14, 6
+	vpaddq zmm5, zmm5, zmm20
+	valignq zmm20, zmm16, zmm15, 6
+	vpaddq zmm6, zmm6, zmm20
+	valignq zmm20, zmm17, zmm16, 6
+	vpaddq zmm7, zmm7, zmm20
+	valignq zmm20, zmm18, zmm17, 6
+	vpaddq zmm8, zmm8, zmm20
+	valignq zmm20, zmm19, zmm18, 6
+	vpaddq zmm9, zmm9, zmm20
+	vmovdqa64 [r8+1472], zmm19
 	vmovdqa64 [r8], zmm0
 	vmovdqa64 [r8+64], zmm1
 	vmovdqa64 [r8+128], zmm2
@@ -8406,104 +10625,81 @@ mlane_ifma_x2_fold10_retire:
 	vmovdqa64 [r8+448], zmm7
 	vmovdqa64 [r8+512], zmm8
 	vmovdqa64 [r8+576], zmm9
-	vmovdqa64 [r8+1408], zmm20
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x2_fold10_retire, . - mlane_ifma_x2_fold10_retire
+	.size mlane_ifma_x2_fold_vectors10_retire, . - mlane_ifma_x2_fold_vectors10_retire
 
 /* r = T / R mod m, as gen/x86_64/fold.py says. */
 	.p2align 5
-	.type mlane_ifma_x2_fold10_reduce, %function
-mlane_ifma_x2_fold10_reduce:
+	.type mlane_ifma_x2_fold_vectors10_reduce, %function
+mlane_ifma_x2_fold_vectors10_reduce:
 	.cfi_startproc
-	mov r10, [rdi+1344]
+	/* q clears the lowest column */
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm22, xmm22, xmm22
 	vpxorq xmm21, xmm21, xmm21
+	vpxorq xmm20, xmm20, xmm20
 	vmovdqa64 zmm10, [r8]
-	vpmadd52luq zmm0, zmm10, [r10]
-	vpmadd52huq zmm22, zmm10, [r10]
+	vpmadd52luq zmm0, zmm10, [rdi+1664]
+	vpmadd52huq zmm21, zmm10, [rdi+1664]
 	vmovdqa64 zmm10, [r8+64]
-	vpmadd52luq zmm0, zmm10, [r10+64]
-	vpmadd52huq zmm22, zmm10, [r10+64]
+	vpmadd52luq zmm0, zmm10, [rdi+1728]
+	vpmadd52huq zmm21, zmm10, [rdi+1728]
 	vmovdqa64 zmm10, [r8+128]
-	vpmadd52luq zmm0, zmm10, [r10+128]
-	vpmadd52huq zmm22, zmm10, [r10+128]
+	vpmadd52luq zmm0, zmm10, [rdi+1792]
+	vpmadd52huq zmm21, zmm10, [rdi+1792]
 	vmovdqa64 zmm10, [r8+192]
-	vpmadd52luq zmm0, zmm10, [r10+192]
-	vpmadd52huq zmm22, zmm10, [r10+192]
+	vpmadd52luq zmm0, zmm10, [rdi+1856]
+	vpmadd52huq zmm21, zmm10, [rdi+1856]
 	vmovdqa64 zmm10, [r8+256]
-	vpmadd52luq zmm0, zmm10, [r10+256]
-	vpmadd52huq zmm22, zmm10, [r10+256]
+	vpmadd52luq zmm0, zmm10, [rdi+1920]
+	vpmadd52huq zmm21, zmm10, [rdi+1920]
 	vmovdqa64 zmm10, [r8+320]
-	vpmadd52luq zmm0, zmm10, [r10+320]
-	vpmadd52huq zmm22, zmm10, [r10+320]
+	vpmadd52luq zmm0, zmm10, [rdi+1984]
+	vpmadd52huq zmm21, zmm10, [rdi+1984]
 	vmovdqa64 zmm10, [r8+384]
-	vpmadd52luq zmm0, zmm10, [r10+384]
-	vpmadd52huq zmm22, zmm10, [r10+384]
+	vpmadd52luq zmm0, zmm10, [rdi+2048]
+	vpmadd52huq zmm21, zmm10, [rdi+2048]
 	vmovdqa64 zmm10, [r8+448]
-	vpmadd52luq zmm0, zmm10, [r10+448]
-	vpmadd52huq zmm22, zmm10, [r10+448]
+	vpmadd52luq zmm0, zmm10, [rdi+2112]
+	vpmadd52huq zmm21, zmm10, [rdi+2112]
 	vmovdqa64 zmm10, [r8+512]
-	vpmadd52luq zmm0, zmm10, [r10+512]
-	vpmadd52huq zmm22, zmm10, [r10+512]
+	vpmadd52luq zmm0, zmm10, [rdi+2176]
+	vpmadd52huq zmm21, zmm10, [rdi+2176]
 	vmovdqa64 zmm10, [r8+576]
-	vpmadd52luq zmm0, zmm10, [r10+576]
-	vpmadd52huq zmm22, zmm10, [r10+576]
+	vpmadd52luq zmm0, zmm10, [rdi+2240]
+	vpmadd52huq zmm21, zmm10, [rdi+2240]
 	valignq zmm11, zmm0, zmm0, 6
 	vpaddq zmm0, zmm0, zmm11
 	valignq zmm11, zmm0, zmm0, 4
 	vpaddq zmm0, zmm0, zmm11
-	valignq zmm11, zmm22, zmm22, 6
-	vpaddq zmm22, zmm22, zmm11
-	valignq zmm11, zmm22, zmm22, 4
-	vpaddq zmm22, zmm22, zmm11
-	vbroadcasti32x4 zmm10, xmmword ptr [r8+640]
-	vbroadcasti32x4 zmm11, xmmword ptr [r8+1456]
+	valignq zmm11, zmm21, zmm21, 6
+	vpaddq zmm21, zmm21, zmm11
+	valignq zmm11, zmm21, zmm21, 4
+	vpaddq zmm21, zmm21, zmm11
+	mov rax, [rdi+1360]
+	vbroadcasti32x4 zmm10, xmmword ptr [r8+rax]
+	vbroadcasti32x4 zmm11, xmmword ptr [r8+1520]
 	vpaddq zmm10, zmm10, zmm11
 	vpaddq zmm0, zmm0, zmm10
-	vpmadd52luq zmm21, zmm0, [rdi+1280]
-	vpmadd52luq zmm0, zmm21, [rdi+1216]
-	vpmadd52huq zmm22, zmm21, [rdi+1216]
+	vpmadd52luq zmm20, zmm0, [rdi+1280]
+	vpmadd52luq zmm0, zmm20, [rdi+1216]
+	vpmadd52huq zmm21, zmm20, [rdi+1216]
 	vpsrlq zmm0, zmm0, 52
-	vpaddq zmm22, zmm22, zmm0
-	vpaddq zmm22, zmm22, zmm22
-	vpxorq xmm23, xmm23, xmm23
-	vpxorq xmm24, xmm24, xmm24
-	vmovdqa64 zmm10, [r8+320]
-	vpmadd52luq zmm23, zmm10, [r8]
-	vpmadd52huq zmm24, zmm10, [r8]
-	vmovdqa64 zmm10, [r8+384]
-	vpmadd52luq zmm23, zmm10, [r8+64]
-	vpmadd52huq zmm24, zmm10, [r8+64]
-	vmovdqa64 zmm10, [r8+448]
-	vpmadd52luq zmm23, zmm10, [r8+128]
-	vpmadd52huq zmm24, zmm10, [r8+128]
-	vmovdqa64 zmm10, [r8+512]
-	vpmadd52luq zmm23, zmm10, [r8+192]
-	vpmadd52huq zmm24, zmm10, [r8+192]
-	vmovdqa64 zmm10, [r8+576]
-	vpmadd52luq zmm23, zmm10, [r8+256]
-	vpmadd52huq zmm24, zmm10, [r8+256]
-	valignq zmm10, zmm23, zmm23, 6
-	vpaddq zmm23, zmm23, zmm10
-	valignq zmm10, zmm23, zmm23, 4
-	vpaddq zmm23, zmm23, zmm10
-	valignq zmm10, zmm24, zmm24, 6
-	vpaddq zmm24, zmm24, zmm10
-	valignq zmm10, zmm24, zmm24, 4
-	vpaddq zmm24, zmm24, zmm10
-	vmovdqa64 zmm0, [r10+640]
-	vmovdqa64 zmm1, [r10+704]
-	vmovdqa64 zmm2, [r10+768]
-	vmovdqa64 zmm3, [r10+832]
-	vmovdqa64 zmm4, [r10+896]
-	vmovdqa64 zmm5, [r10+960]
-	vmovdqa64 zmm6, [r10+1024]
-	vmovdqa64 zmm7, [r10+1088]
-	vmovdqa64 zmm8, [r10+1152]
-	vmovdqa64 zmm9, [r10+1216]
-	vmovdqa64 zmm20, [r10+1280]
+	vpaddq zmm21, zmm21, zmm0
+	vpaddq zmm21, zmm21, zmm21
+	/* the table's rows */
+	lea r10, [rdi+3328]
+	mov r9, r8
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm12, xmm12, xmm12
@@ -8514,214 +10710,150 @@ mlane_ifma_x2_fold10_reduce:
 	vpxorq xmm17, xmm17, xmm17
 	vpxorq xmm18, xmm18, xmm18
 	vpxorq xmm19, xmm19, xmm19
-	add r10, 1344
-	mov r9, r8
-	mov eax, 10
-.L162:
-	vbroadcasti32x4 zmm25, xmmword ptr [r9]
-	vbroadcasti32x4 zmm26, xmmword ptr [r9+320]
-	vpaddq zmm27, zmm26, [r10]
-	vpaddq zmm28, zmm25, [r10+640]
-	vpmadd52luq zmm0, zmm27, zmm28
-	vpmadd52huq zmm10, zmm27, zmm28
-	vpaddq zmm27, zmm26, [r10+64]
-	vpaddq zmm28, zmm25, [r10+704]
-	vpmadd52luq zmm1, zmm27, zmm28
-	vpmadd52huq zmm11, zmm27, zmm28
-	vpaddq zmm27, zmm26, [r10+128]
-	vpaddq zmm28, zmm25, [r10+768]
-	vpmadd52luq zmm2, zmm27, zmm28
-	vpmadd52huq zmm12, zmm27, zmm28
-	vpaddq zmm27, zmm26, [r10+192]
-	vpaddq zmm28, zmm25, [r10+832]
-	vpmadd52luq zmm3, zmm27, zmm28
-	vpmadd52huq zmm13, zmm27, zmm28
-	vpaddq zmm27, zmm26, [r10+256]
-	vpaddq zmm28, zmm25, [r10+896]
-	vpmadd52luq zmm4, zmm27, zmm28
-	vpmadd52huq zmm14, zmm27, zmm28
-	vpaddq zmm27, zmm26, [r10+320]
-	vpaddq zmm28, zmm25, [r10+960]
-	vpmadd52luq zmm5, zmm27, zmm28
-	vpmadd52huq zmm15, zmm27, zmm28
-	vpaddq zmm27, zmm26, [r10+384]
-	vpaddq zmm28, zmm25, [r10+1024]
-	vpmadd52luq zmm6, zmm27, zmm28
-	vpmadd52huq zmm16, zmm27, zmm28
-	vpaddq zmm27, zmm26, [r10+448]
-	vpaddq zmm28, zmm25, [r10+1088]
-	vpmadd52luq zmm7, zmm27, zmm28
-	vpmadd52huq zmm17, zmm27, zmm28
-	vpaddq zmm27, zmm26, [r10+512]
-	vpaddq zmm28, zmm25, [r10+1152]
-	vpmadd52luq zmm8, zmm27, zmm28
-	vpmadd52huq zmm18, zmm27, zmm28
-	vpaddq zmm27, zmm26, [r10+576]
-	vpaddq zmm28, zmm25, [r10+1216]
-	vpmadd52luq zmm9, zmm27, zmm28
-	vpmadd52huq zmm19, zmm27, zmm28
-	vbroadcasti32x4 zmm25, xmmword ptr [r9+16]
-	vbroadcasti32x4 zmm26, xmmword ptr [r9+336]
-	vpaddq zmm27, zmm26, [r10+1280]
-	vpaddq zmm28, zmm25, [r10+1920]
-	vpmadd52luq zmm0, zmm27, zmm28
-	vpmadd52huq zmm10, zmm27, zmm28
-	vpaddq zmm27, zmm26, [r10+1344]
-	vpaddq zmm28, zmm25, [r10+1984]
-	vpmadd52luq zmm1, zmm27, zmm28
-	vpmadd52huq zmm11, zmm27, zmm28
-	vpaddq zmm27, zmm26, [r10+1408]
-	vpaddq zmm28, zmm25, [r10+2048]
-	vpmadd52luq zmm2, zmm27, zmm28
-	vpmadd52huq zmm12, zmm27, zmm28
-	vpaddq zmm27, zmm26, [r10+1472]
-	vpaddq zmm28, zmm25, [r10+2112]
-	vpmadd52luq zmm3, zmm27, zmm28
-	vpmadd52huq zmm13, zmm27, zmm28
-	vpaddq zmm27, zmm26, [r10+1536]
-	vpaddq zmm28, zmm25, [r10+2176]
-	vpmadd52luq zmm4, zmm27, zmm28
-	vpmadd52huq zmm14, zmm27, zmm28
-	vpaddq zmm27, zmm26, [r10+1600]
-	vpaddq zmm28, zmm25, [r10+2240]
-	vpmadd52luq zmm5, zmm27, zmm28
-	vpmadd52huq zmm15, zmm27, zmm28
-	vpaddq zmm27, zmm26, [r10+1664]
-	vpaddq zmm28, zmm25, [r10+2304]
-	vpmadd52luq zmm6, zmm27, zmm28
-	vpmadd52huq zmm16, zmm27, zmm28
-	vpaddq zmm27, zmm26, [r10+1728]
-	vpaddq zmm28, zmm25, [r10+2368]
-	vpmadd52luq zmm7, zmm27, zmm28
-	vpmadd52huq zmm17, zmm27, zmm28
-	vpaddq zmm27, zmm26, [r10+1792]
-	vpaddq zmm28, zmm25, [r10+2432]
-	vpmadd52luq zmm8, zmm27, zmm28
-	vpmadd52huq zmm18, zmm27, zmm28
-	vpaddq zmm27, zmm26, [r10+1856]
-	vpaddq zmm28, zmm25, [r10+2496]
-	vpmadd52luq zmm9, zmm27, zmm28
-	vpmadd52huq zmm19, zmm27, zmm28
+.L167:
+	vbroadcasti32x4 zmm22, xmmword ptr [r9]
+	vmovdqa64 zmm23, [r10]
+	vpmadd52luq zmm0, zmm22, zmm23
+	vpmadd52huq zmm10, zmm22, zmm23
+	vmovdqa64 zmm23, [r10+64]
+	vpmadd52luq zmm1, zmm22, zmm23
+	vpmadd52huq zmm11, zmm22, zmm23
+	vmovdqa64 zmm23, [r10+128]
+	vpmadd52luq zmm2, zmm22, zmm23
+	vpmadd52huq zmm12, zmm22, zmm23
+	vmovdqa64 zmm23, [r10+192]
+	vpmadd52luq zmm3, zmm22, zmm23
+	vpmadd52huq zmm13, zmm22, zmm23
+	vmovdqa64 zmm23, [r10+256]
+	vpmadd52luq zmm4, zmm22, zmm23
+	vpmadd52huq zmm14, zmm22, zmm23
+	vmovdqa64 zmm23, [r10+320]
+	vpmadd52luq zmm5, zmm22, zmm23
+	vpmadd52huq zmm15, zmm22, zmm23
+	vmovdqa64 zmm23, [r10+384]
+	vpmadd52luq zmm6, zmm22, zmm23
+	vpmadd52huq zmm16, zmm22, zmm23
+	vmovdqa64 zmm23, [r10+448]
+	vpmadd52luq zmm7, zmm22, zmm23
+	vpmadd52huq zmm17, zmm22, zmm23
+	vmovdqa64 zmm23, [r10+512]
+	vpmadd52luq zmm8, zmm22, zmm23
+	vpmadd52huq zmm18, zmm22, zmm23
+	vmovdqa64 zmm23, [r10+576]
+	vpmadd52luq zmm9, zmm22, zmm23
+	vpmadd52huq zmm19, zmm22, zmm23
+	vbroadcasti32x4 zmm22, xmmword ptr [r9+16]
+	vmovdqa64 zmm23, [r10+640]
+	vpmadd52luq zmm0, zmm22, zmm23
+	vpmadd52huq zmm10, zmm22, zmm23
+	vmovdqa64 zmm23, [r10+704]
+	vpmadd52luq zmm1, zmm22, zmm23
+	vpmadd52huq zmm11, zmm22, zmm23
+	vmovdqa64 zmm23, [r10+768]
+	vpmadd52luq zmm2, zmm22, zmm23
+	vpmadd52huq zmm12, zmm22, zmm23
+	vmovdqa64 zmm23, [r10+832]
+	vpmadd52luq zmm3, zmm22, zmm23
+	vpmadd52huq zmm13, zmm22, zmm23
+	vmovdqa64 zmm23, [r10+896]
+	vpmadd52luq zmm4, zmm22, zmm23
+	vpmadd52huq zmm14, zmm22, zmm23
+	vmovdqa64 zmm23, [r10+960]
+	vpmadd52luq zmm5, zmm22, zmm23
+	vpmadd52huq zmm15, zmm22, zmm23
+	vmovdqa64 zmm23, [r10+1024]
+	vpmadd52luq zmm6, zmm22, zmm23
+	vpmadd52huq zmm16, zmm22, zmm23
+	vmovdqa64 zmm23, [r10+1088]
+	vpmadd52luq zmm7, zmm22, zmm23
+	vpmadd52huq zmm17, zmm22, zmm23
+	vmovdqa64 zmm23, [r10+1152]
+	vpmadd52luq zmm8, zmm22, zmm23
+	vpmadd52huq zmm18, zmm22, zmm23
+	vmovdqa64 zmm23, [r10+1216]
+	vpmadd52luq zmm9, zmm22, zmm23
+	vpmadd52huq zmm19, zmm22, zmm23
 	add r9, 32
-	add r10, 2560
-	dec eax
-	jnz .L162
-	vmovdqa64 zmm25, [r10]
-	vpmadd52luq zmm0, zmm21, zmm25
-	vpmadd52huq zmm10, zmm21, zmm25
-	vmovdqa64 zmm25, [r8+704]
-	valignq zmm25, zmm25, [r8+640], 2
-	vpsubq zmm25, zmm25, zmm23
-	vpaddq zmm0, zmm0, zmm25
-	vpsubq zmm10, zmm10, zmm24
+	add r10, 1280
+	sub rax, 32
+	jnz .L167
+	/* q m, and T's own columns */
+	mov r9, [rdi+1360]
+	lea r9, [r9+r8+16]
+	vmovdqa64 zmm22, [r10]
+	vpmadd52luq zmm0, zmm22, zmm20
+	vpmadd52huq zmm10, zmm22, zmm20
+	vpaddq zmm0, zmm0, [r9]
 	vpaddq zmm10, zmm10, zmm10
-	vmovdqa64 zmm25, [r10+64]
-	vpmadd52luq zmm1, zmm21, zmm25
-	vpmadd52huq zmm11, zmm21, zmm25
-	vmovdqa64 zmm25, [r8+768]
-	valignq zmm25, zmm25, [r8+704], 2
-	vpsubq zmm25, zmm25, zmm23
-	vpaddq zmm1, zmm1, zmm25
-	vpsubq zmm11, zmm11, zmm24
+	vmovdqa64 zmm22, [r10+64]
+	vpmadd52luq zmm1, zmm22, zmm20
+	vpmadd52huq zmm11, zmm22, zmm20
+	vpaddq zmm1, zmm1, [r9+64]
 	vpaddq zmm11, zmm11, zmm11
-	vmovdqa64 zmm25, [r10+128]
-	vpmadd52luq zmm2, zmm21, zmm25
-	vpmadd52huq zmm12, zmm21, zmm25
-	vmovdqa64 zmm25, [r8+832]
-	valignq zmm25, zmm25, [r8+768], 2
-	vpsubq zmm25, zmm25, zmm23
-	vpaddq zmm2, zmm2, zmm25
-	vpsubq zmm12, zmm12, zmm24
+	vmovdqa64 zmm22, [r10+128]
+	vpmadd52luq zmm2, zmm22, zmm20
+	vpmadd52huq zmm12, zmm22, zmm20
+	vpaddq zmm2, zmm2, [r9+128]
 	vpaddq zmm12, zmm12, zmm12
-	vmovdqa64 zmm25, [r10+192]
-	vpmadd52luq zmm3, zmm21, zmm25
-	vpmadd52huq zmm13, zmm21, zmm25
-	vmovdqa64 zmm25, [r8+896]
-	valignq zmm25, zmm25, [r8+832], 2
-	vpsubq zmm25, zmm25, zmm23
-	vpaddq zmm3, zmm3, zmm25
-	vpsubq zmm13, zmm13, zmm24
+	vmovdqa64 zmm22, [r10+192]
+	vpmadd52luq zmm3, zmm22, zmm20
+	vpmadd52huq zmm13, zmm22, zmm20
+	vpaddq zmm3, zmm3, [r9+192]
 	vpaddq zmm13, zmm13, zmm13
-	vmovdqa64 zmm25, [r10+256]
-	vpmadd52luq zmm4, zmm21, zmm25
-	vpmadd52huq zmm14, zmm21, zmm25
-	vmovdqa64 zmm25, [r8+960]
-	valignq zmm25, zmm25, [r8+896], 2
-	vpsubq zmm25, zmm25, zmm23
-	vpaddq zmm4, zmm4, zmm25
-	vpsubq zmm14, zmm14, zmm24
+	vmovdqa64 zmm22, [r10+256]
+	vpmadd52luq zmm4, zmm22, zmm20
+	vpmadd52huq zmm14, zmm22, zmm20
+	vpaddq zmm4, zmm4, [r9+256]
 	vpaddq zmm14, zmm14, zmm14
-	vmovdqa64 zmm25, [r10+320]
-	vpmadd52luq zmm5, zmm21, zmm25
-	vpmadd52huq zmm15, zmm21, zmm25
-	vmovdqa64 zmm25, [r8+1024]
-	valignq zmm25, zmm25, [r8+960], 2
-	vpsubq zmm25, zmm25, zmm23
-	vpaddq zmm5, zmm5, zmm25
-	vpsubq zmm15, zmm15, zmm24
+	vmovdqa64 zmm22, [r10+320]
+	vpmadd52luq zmm5, zmm22, zmm20
+	vpmadd52huq zmm15, zmm22, zmm20
+	vpaddq zmm5, zmm5, [r9+320]
 	vpaddq zmm15, zmm15, zmm15
-	vmovdqa64 zmm25, [r10+384]
-	vpmadd52luq zmm6, zmm21, zmm25
-	vpmadd52huq zmm16, zmm21, zmm25
-	vmovdqa64 zmm25, [r8+1088]
-	valignq zmm25, zmm25, [r8+1024], 2
-	vpsubq zmm25, zmm25, zmm23
-	vpaddq zmm6, zmm6, zmm25
-	vpsubq zmm16, zmm16, zmm24
+	vmovdqa64 zmm22, [r10+384]
+	vpmadd52luq zmm6, zmm22, zmm20
+	vpmadd52huq zmm16, zmm22, zmm20
+	vpaddq zmm6, zmm6, [r9+384]
 	vpaddq zmm16, zmm16, zmm16
-	vmovdqa64 zmm25, [r10+448]
-	vpmadd52luq zmm7, zmm21, zmm25
-	vpmadd52huq zmm17, zmm21, zmm25
-	vmovdqa64 zmm25, [r8+1152]
-	valignq zmm25, zmm25, [r8+1088], 2
-	vpsubq zmm25, zmm25, zmm23
-	vpaddq zmm7, zmm7, zmm25
-	vpsubq zmm17, zmm17, zmm24
+	vmovdqa64 zmm22, [r10+448]
+	vpmadd52luq zmm7, zmm22, zmm20
+	vpmadd52huq zmm17, zmm22, zmm20
+	vpaddq zmm7, zmm7, [r9+448]
 	vpaddq zmm17, zmm17, zmm17
-	vmovdqa64 zmm25, [r10+512]
-	vpmadd52luq zmm8, zmm21, zmm25
-	vpmadd52huq zmm18, zmm21, zmm25
-	vmovdqa64 zmm25, [r8+1216]
-	valignq zmm25, zmm25, [r8+1152], 2
-	vpsubq zmm25, zmm25, zmm23
-	vpaddq zmm8, zmm8, zmm25
-	vpsubq zmm18, zmm18, zmm24
+	vmovdqa64 zmm22, [r10+512]
+	vpmadd52luq zmm8, zmm22, zmm20
+	vpmadd52huq zmm18, zmm22, zmm20
+	vpaddq zmm8, zmm8, [r9+512]
 	vpaddq zmm18, zmm18, zmm18
-	vmovdqa64 zmm25, [r10+576]
-	vpmadd52luq zmm9, zmm21, zmm25
-	vpmadd52huq zmm19, zmm21, zmm25
-	vmovdqa64 zmm25, [r8+1280]
-	valignq zmm25, zmm25, [r8+1216], 2
-	vpsubq zmm25, zmm25, zmm23
-	vpaddq zmm9, zmm9, zmm25
-	vpsubq zmm19, zmm19, zmm24
+	vmovdqa64 zmm22, [r10+576]
+	vpmadd52luq zmm9, zmm22, zmm20
+	vpmadd52huq zmm19, zmm22, zmm20
+	vpaddq zmm9, zmm9, [r9+576]
 	vpaddq zmm19, zmm19, zmm19
-	vpxorq xmm25, xmm25, xmm25
-	valignq zmm25, zmm25, [r8+1280], 2
-	vpaddq zmm20, zmm20, zmm25
-	valignq zmm25, zmm10, zmm22, 6
-	vpaddq zmm0, zmm0, zmm25
-	valignq zmm25, zmm11, zmm10, 6
-	vpaddq zmm1, zmm1, zmm25
-	valignq zmm25, zmm12, zmm11, 6
-	vpaddq zmm2, zmm2, zmm25
-	valignq zmm25, zmm13, zmm12, 6
-	vpaddq zmm3, zmm3, zmm25
-	valignq zmm25, zmm14, zmm13, 6
-	vpaddq zmm4, zmm4, zmm25
-	valignq zmm25, zmm15, zmm14, 6
-	vpaddq zmm5, zmm5, zmm25
-	valignq zmm25, zmm16, zmm15, 6
-	vpaddq zmm6, zmm6, zmm25
-	valignq zmm25, zmm17, zmm16, 6
-	vpaddq zmm7, zmm7, zmm25
-	valignq zmm25, zmm18, zmm17, 6
-	vpaddq zmm8, zmm8, zmm25
-	valignq zmm25, zmm19, zmm18, 6
-	vpaddq zmm9, zmm9, zmm25
-	vpxorq xmm25, xmm25, xmm25
-	valignq zmm25, zmm25, zmm19, 6
-	vpaddq zmm20, zmm20, zmm25
+	valignq zmm22, zmm10, zmm21, 6
+	vpaddq zmm0, zmm0, zmm22
+	valignq zmm22, zmm11, zmm10, 6
+	vpaddq zmm1, zmm1, zmm22
+	valignq zmm22, zmm12, zmm11, 6
+	vpaddq zmm2, zmm2, zmm22
+	valignq zmm22, zmm13, zmm12, 6
+	vpaddq zmm3, zmm3, zmm22
+	valignq zmm22, zmm14, zmm13, 6
+	vpaddq zmm4, zmm4, zmm22
+	valignq zmm22, zmm15, zmm14, 6
+	vpaddq zmm5, zmm5, zmm22
+	valignq zmm22, zmm16, zmm15, 6
+	vpaddq zmm6, zmm6, zmm22
+	valignq zmm22, zmm17, zmm16, 6
+	vpaddq zmm7, zmm7, zmm22
+	valignq zmm22, zmm18, zmm17, 6
+	vpaddq zmm8, zmm8, zmm22
+	valignq zmm22, zmm19, zmm18, 6
+	vpaddq zmm9, zmm9, zmm22
+	vmovdqu64 zmm20, [r9+640]
+	vpxorq xmm21, xmm21, xmm21
+	valignq zmm21, zmm21, zmm19, 6
+	vpaddq zmm20, zmm20, zmm21
 	vpsrlq zmm10, zmm0, 51
 	vpandq zmm0, zmm0, [rdi+128]
 	vpsrlq zmm11, zmm1, 51
@@ -8740,28 +10872,28 @@ mlane_ifma_x2_fold10_reduce:
 	vpandq zmm7, zmm7, [rdi+128]
 	vpsrlq zmm18, zmm8, 51
 	vpandq zmm8, zmm8, [rdi+128]
-	vpsrlq zmm19, zmm9, 51
-	vpandq zmm9, zmm9, [rdi+128]
-	valignq zmm21{k6}{z}, zmm10, zmm10, 6
-	vpaddq zmm0, zmm0, zmm21
-	valignq zmm21, zmm11, zmm10, 6
-	vpaddq zmm1, zmm1, zmm21
-	valignq zmm21, zmm12, zmm11, 6
-	vpaddq zmm2, zmm2, zmm21
-	valignq zmm21, zmm13, zmm12, 6
-	vpaddq zmm3, zmm3, zmm21
-	valignq zmm21, zmm14, zmm13, 6
-	vpaddq zmm4, zmm4, zmm21
-	valignq zmm21, zmm15, zmm14, 6
-	vpaddq zmm5, zmm5, zmm21
-	valignq zmm21, zmm16, zmm15, 6
-	vpaddq zmm6, zmm6, zmm21
-	valignq zmm21, zmm17, zmm16, 6
-	vpaddq zmm7, zmm7, zmm21
-	valignq zmm21, zmm18, zmm17, 6
-	vpaddq zmm8, zmm8, zmm21
-	valignq zmm21, zmm19, zmm18, 6
-	vpaddq zmm9, zmm9, zmm21
+	vpsrlvq zmm19, zmm9, [rdi+1536]
+	vpandq zmm9, zmm9, [rdi+1600]
+	valignq zmm22{k6}{z}, zmm10, zmm10, 6
+	vpaddq zmm0, zmm0, zmm22
+	valignq zmm22, zmm11, zmm10, 6
+	vpaddq zmm1, zmm1, zmm22
+	valignq zmm22, zmm12, zmm11, 6
+	vpaddq zmm2, zmm2, zmm22
+	valignq zmm22, zmm13, zmm12, 6
+	vpaddq zmm3, zmm3, zmm22
+	valignq zmm22, zmm14, zmm13, 6
+	vpaddq zmm4, zmm4, zmm22
+	valignq zmm22, zmm15, zmm14, 6
+	vpaddq zmm5, zmm5, zmm22
+	valignq zmm22, zmm16, zmm15, 6
+	vpaddq zmm6, zmm6, zmm22
+	valignq zmm22, zmm17, zmm16, 6
+	vpaddq zmm7, zmm7, zmm22
+	valignq zmm22, zmm18, zmm17, 6
+	vpaddq zmm8, zmm8, zmm22
+	valignq zmm22, zmm19, zmm18, 6
+	vpaddq zmm9, zmm9, zmm22
 	vpxorq xmm21, xmm21, xmm21
 	valignq zmm21, zmm21, zmm19, 6
 	vpaddq zmm20, zmm20, zmm21
@@ -8778,7 +10910,4946 @@ mlane_ifma_x2_fold10_reduce:
 	vmovdqa64 [rsi+640], zmm20
 	ret
 	.cfi_endproc
-	.size mlane_ifma_x2_fold10_reduce, . - mlane_ifma_x2_fold10_reduce
+	.size mlane_ifma_x2_fold_vectors10_reduce, . - mlane_ifma_x2_fold_vectors10_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_ifma_x2_paired_fold_vectors10_mul
+	.hidden mlane_ifma_x2_paired_fold_vectors10_mul
+	.p2align 5
+	.type mlane_ifma_x2_paired_fold_vectors10_mul, %function
+mlane_ifma_x2_paired_fold_vectors10_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	mov eax, 252
+	kmovw k6, eax
+	vpxorq xmm0, xmm0, xmm0
+	vmovdqa64 [r8+1344], zmm0
+	call mlane_ifma_x2_vectors10_low_product
+	call mlane_ifma_x2_paired_fold_vectors10_retire
+	call mlane_ifma_x2_vectors10_high_product
+	call mlane_ifma_x2_paired_fold_vectors10_reduce
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_paired_fold_vectors10_mul, . - mlane_ifma_x2_paired_fold_vectors10_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_ifma_x2_paired_fold_vectors10_sqr
+	.hidden mlane_ifma_x2_paired_fold_vectors10_sqr
+	.p2align 5
+	.type mlane_ifma_x2_paired_fold_vectors10_sqr, %function
+mlane_ifma_x2_paired_fold_vectors10_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	mov eax, 252
+	kmovw k6, eax
+	mov eax, 51
+	kmovw k2, eax
+	mov eax, 204
+	kmovw k5, eax
+	vpxorq xmm0, xmm0, xmm0
+	vmovdqa64 [r8+1344], zmm0
+.L168:
+	call mlane_ifma_x2_vectors10_low_square
+	call mlane_ifma_x2_paired_fold_vectors10_retire
+	call mlane_ifma_x2_vectors10_high_square
+	call mlane_ifma_x2_paired_fold_vectors10_reduce
+	mov rdx, rsi
+	dec rcx
+	jnz .L168
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_paired_fold_vectors10_sqr, . - mlane_ifma_x2_paired_fold_vectors10_sqr
+
+/* Stores the low columns, the first K of them as digits. */
+	.p2align 5
+	.type mlane_ifma_x2_paired_fold_vectors10_retire, %function
+mlane_ifma_x2_paired_fold_vectors10_retire:
+	.cfi_startproc
+	vpsrlq zmm10, zmm0, 51
+	vpandq zmm0, zmm0, [rdi+128]
+	vpsrlq zmm11, zmm1, 51
+	vpandq zmm1, zmm1, [rdi+128]
+	vpsrlq zmm12, zmm2, 51
+	vpandq zmm2, zmm2, [rdi+128]
+	vpsrlq zmm13, zmm3, 51
+	vpandq zmm3, zmm3, [rdi+128]
+	vpsrlq zmm14, zmm4, 51
+	vpandq zmm4, zmm4, [rdi+128]
+	vpsrlq zmm15, zmm5, 51
+	vpandq zmm5, zmm5, [rdi+128]
+	vpsrlq zmm16, zmm6, 51
+	vpandq zmm6, zmm6, [rdi+128]
+	vpsrlq zmm17, zmm7, 51
+	vpandq zmm7, zmm7, [rdi+128]
+	vpsrlq zmm18, zmm8, 51
+	vpandq zmm8, zmm8, [rdi+128]
+	vpsrlvq zmm19, zmm9, [rdi+1408]
+	vpandq zmm9, zmm9, [rdi+1472]
+	valignq zmm20{k6}{z}, zmm10, zmm10, 6
+	vpaddq zmm0, zmm0, zmm20
+	valignq zmm20, zmm11, zmm10, 6
+	vpaddq zmm1, zmm1, zmm20
+	valignq zmm20, zmm12, zmm11, 6
+	vpaddq zmm2, zmm2, zmm20
+	valignq zmm20, zmm13, zmm12, 6
+	vpaddq zmm3, zmm3, zmm20
+	valignq zmm20, zmm14, zmm13, 6
+	vpaddq zmm4, zmm4, zmm20
+	valignq zmm20, zmm15, zmm14, 6
+	vpaddq zmm5, zmm5, zmm20
+	valignq zmm20, zmm16, zmm15, 6
+	vpaddq zmm6, zmm6, zmm20
+	valignq zmm20, zmm17, zmm16, 6
+	vpaddq zmm7, zmm7, zmm20
+	valignq zmm20, zmm18, zmm17, 6
+	vpaddq zmm8, zmm8, zmm20
+	valignq zmm20, zmm19, zmm18, 6
+	vpaddq zmm9, zmm9, zmm20
+	vmovdqa64 [r8+1472], zmm19
+	vpsrlq zmm10, zmm0, 51
+	vpandq zmm0, zmm0, [rdi+128]
+	vpsrlq zmm11, zmm1, 51
+	vpandq zmm1, zmm1, [rdi+128]
+	vpsrlq zmm12, zmm2, 51
+	vpandq zmm2, zmm2, [rdi+128]
+	vpsrlq zmm13, zmm3, 51
+	vpandq zmm3, zmm3, [rdi+128]
+	vpsrlq zmm14, zmm4, 51
+	vpandq zmm4, zmm4, [rdi+128]
+	vpsrlq zmm15, zmm5, 51
+	vpandq zmm5, zmm5, [rdi+128]
+	vpsrlq zmm16, zmm6, 51
+	vpandq zmm6, zmm6, [rdi+128]
+	vpsrlq zmm17, zmm7, 51
+	vpandq zmm7, zmm7, [rdi+128]
+	vpsrlq zmm18, zmm8, 51
+	vpandq zmm8, zmm8, [rdi+128]
+	vpsrlvq zmm19, zmm9, [rdi+1408]
+	vpandq zmm9, zmm9, [rdi+1472]
+	valignq zmm20{k6}{z}, zmm10, zmm10, 6
+	vpaddq zmm0, zmm0, zmm20
+	valignq zmm20, zmm11, zmm10, 6
+	vpaddq zmm1, zmm1, zmm20
+	valignq zmm20, zmm12, zmm11, 6
+	vpaddq zmm2, zmm2, zmm20
+	valignq zmm20, zmm13, zmm12, 6
+	vpaddq zmm3, zmm3, zmm20
+	valignq zmm20, zmm14, zmm13, 6
+	vpaddq zmm4, zmm4, zmm20
+	valignq zmm20, zmm15, zmm14, 6
+	vpaddq zmm5, zmm5, zmm20
+	valignq zmm20, zmm16, zmm15, 6
+	vpaddq zmm6, zmm6, zmm20
+	valignq zmm20, zmm17, zmm16, 6
+	vpaddq zmm7, zmm7, zmm20
+	valignq zmm20, zmm18, zmm17, 6
+	vpaddq zmm8, zmm8, zmm20
+	valignq zmm20, zmm19, zmm18, 6
+	vpaddq zmm9, zmm9, zmm20
+	vpaddq zmm19, zmm19, [r8+1472]
+	vmovdqa64 [r8+1472], zmm19
+	vmovdqa64 [r8], zmm0
+	vmovdqa64 [r8+64], zmm1
+	vmovdqa64 [r8+128], zmm2
+	vmovdqa64 [r8+192], zmm3
+	vmovdqa64 [r8+256], zmm4
+	vmovdqa64 [r8+320], zmm5
+	vmovdqa64 [r8+384], zmm6
+	vmovdqa64 [r8+448], zmm7
+	vmovdqa64 [r8+512], zmm8
+	vmovdqa64 [r8+576], zmm9
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_paired_fold_vectors10_retire, . - mlane_ifma_x2_paired_fold_vectors10_retire
+
+/* r = T / R mod m, as gen/x86_64/paired_fold.py says. */
+	.p2align 5
+	.type mlane_ifma_x2_paired_fold_vectors10_reduce, %function
+mlane_ifma_x2_paired_fold_vectors10_reduce:
+	.cfi_startproc
+	/* q clears the lowest column */
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm21, xmm21, xmm21
+	vpxorq xmm20, xmm20, xmm20
+	vmovdqa64 zmm10, [r8]
+	vpmadd52luq zmm0, zmm10, [rdi+1664]
+	vpmadd52huq zmm21, zmm10, [rdi+1664]
+	vmovdqa64 zmm10, [r8+64]
+	vpmadd52luq zmm0, zmm10, [rdi+1728]
+	vpmadd52huq zmm21, zmm10, [rdi+1728]
+	vmovdqa64 zmm10, [r8+128]
+	vpmadd52luq zmm0, zmm10, [rdi+1792]
+	vpmadd52huq zmm21, zmm10, [rdi+1792]
+	vmovdqa64 zmm10, [r8+192]
+	vpmadd52luq zmm0, zmm10, [rdi+1856]
+	vpmadd52huq zmm21, zmm10, [rdi+1856]
+	vmovdqa64 zmm10, [r8+256]
+	vpmadd52luq zmm0, zmm10, [rdi+1920]
+	vpmadd52huq zmm21, zmm10, [rdi+1920]
+	vmovdqa64 zmm10, [r8+320]
+	vpmadd52luq zmm0, zmm10, [rdi+1984]
+	vpmadd52huq zmm21, zmm10, [rdi+1984]
+	vmovdqa64 zmm10, [r8+384]
+	vpmadd52luq zmm0, zmm10, [rdi+2048]
+	vpmadd52huq zmm21, zmm10, [rdi+2048]
+	vmovdqa64 zmm10, [r8+448]
+	vpmadd52luq zmm0, zmm10, [rdi+2112]
+	vpmadd52huq zmm21, zmm10, [rdi+2112]
+	vmovdqa64 zmm10, [r8+512]
+	vpmadd52luq zmm0, zmm10, [rdi+2176]
+	vpmadd52huq zmm21, zmm10, [rdi+2176]
+	vmovdqa64 zmm10, [r8+576]
+	vpmadd52luq zmm0, zmm10, [rdi+2240]
+	vpmadd52huq zmm21, zmm10, [rdi+2240]
+	valignq zmm11, zmm0, zmm0, 6
+	vpaddq zmm0, zmm0, zmm11
+	valignq zmm11, zmm0, zmm0, 4
+	vpaddq zmm0, zmm0, zmm11
+	valignq zmm11, zmm21, zmm21, 6
+	vpaddq zmm21, zmm21, zmm11
+	valignq zmm11, zmm21, zmm21, 4
+	vpaddq zmm21, zmm21, zmm11
+	mov rax, [rdi+1360]
+	vbroadcasti32x4 zmm10, xmmword ptr [r8+rax]
+	vbroadcasti32x4 zmm11, xmmword ptr [r8+1520]
+	vpaddq zmm10, zmm10, zmm11
+	vpaddq zmm0, zmm0, zmm10
+	vpmadd52luq zmm20, zmm0, [rdi+1280]
+	vpmadd52luq zmm0, zmm20, [rdi+1216]
+	vpmadd52huq zmm21, zmm20, [rdi+1216]
+	vpsrlq zmm0, zmm0, 52
+	vpaddq zmm21, zmm21, zmm0
+	vpaddq zmm21, zmm21, zmm21
+	/* the table's rows */
+	lea r10, [rdi+3328]
+	mov r9, r8
+	shr rax, 1
+	lea rdx, [r9+rax]
+	vpxorq xmm22, xmm22, xmm22
+	vpxorq xmm23, xmm23, xmm23
+	vmovdqa64 zmm10, [r8]
+	vpandq zmm10, zmm10, [rdi+2304]
+	vmovdqu64 zmm11, [rdx]
+	vpmadd52luq zmm22, zmm10, zmm11
+	vpmadd52huq zmm23, zmm10, zmm11
+	vmovdqa64 zmm10, [r8+64]
+	vpandq zmm10, zmm10, [rdi+2368]
+	vmovdqu64 zmm11, [rdx+64]
+	vpmadd52luq zmm22, zmm10, zmm11
+	vpmadd52huq zmm23, zmm10, zmm11
+	vmovdqa64 zmm10, [r8+128]
+	vpandq zmm10, zmm10, [rdi+2432]
+	vmovdqu64 zmm11, [rdx+128]
+	vpmadd52luq zmm22, zmm10, zmm11
+	vpmadd52huq zmm23, zmm10, zmm11
+	vmovdqa64 zmm10, [r8+192]
+	vpandq zmm10, zmm10, [rdi+2496]
+	vmovdqu64 zmm11, [rdx+192]
+	vpmadd52luq zmm22, zmm10, zmm11
+	vpmadd52huq zmm23, zmm10, zmm11
+	vmovdqa64 zmm10, [r8+256]
+	vpandq zmm10, zmm10, [rdi+2560]
+	vmovdqu64 zmm11, [rdx+256]
+	vpmadd52luq zmm22, zmm10, zmm11
+	vpmadd52huq zmm23, zmm10, zmm11
+	valignq zmm10, zmm22, zmm22, 6
+	vpaddq zmm22, zmm22, zmm10
+	valignq zmm10, zmm22, zmm22, 4
+	vpaddq zmm22, zmm22, zmm10
+	valignq zmm10, zmm23, zmm23, 6
+	vpaddq zmm23, zmm23, zmm10
+	valignq zmm10, zmm23, zmm23, 4
+	vpaddq zmm23, zmm23, zmm10
+	vmovdqa64 zmm0, [rdi+2624]
+	vmovdqa64 zmm1, [rdi+2688]
+	vmovdqa64 zmm2, [rdi+2752]
+	vmovdqa64 zmm3, [rdi+2816]
+	vmovdqa64 zmm4, [rdi+2880]
+	vmovdqa64 zmm5, [rdi+2944]
+	vmovdqa64 zmm6, [rdi+3008]
+	vmovdqa64 zmm7, [rdi+3072]
+	vmovdqa64 zmm8, [rdi+3136]
+	vmovdqa64 zmm9, [rdi+3200]
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
+	vpxorq xmm12, xmm12, xmm12
+	vpxorq xmm13, xmm13, xmm13
+	vpxorq xmm14, xmm14, xmm14
+	vpxorq xmm15, xmm15, xmm15
+	vpxorq xmm16, xmm16, xmm16
+	vpxorq xmm17, xmm17, xmm17
+	vpxorq xmm18, xmm18, xmm18
+	vpxorq xmm19, xmm19, xmm19
+.L171:
+	vbroadcasti32x4 zmm24, xmmword ptr [r9]
+	vbroadcasti32x4 zmm25, xmmword ptr [rdx]
+	vpaddq zmm26, zmm25, [r10]
+	vpaddq zmm27, zmm24, [r10+640]
+	vpmadd52luq zmm0, zmm26, zmm27
+	vpmadd52huq zmm10, zmm26, zmm27
+	vpaddq zmm26, zmm25, [r10+64]
+	vpaddq zmm27, zmm24, [r10+704]
+	vpmadd52luq zmm1, zmm26, zmm27
+	vpmadd52huq zmm11, zmm26, zmm27
+	vpaddq zmm26, zmm25, [r10+128]
+	vpaddq zmm27, zmm24, [r10+768]
+	vpmadd52luq zmm2, zmm26, zmm27
+	vpmadd52huq zmm12, zmm26, zmm27
+	vpaddq zmm26, zmm25, [r10+192]
+	vpaddq zmm27, zmm24, [r10+832]
+	vpmadd52luq zmm3, zmm26, zmm27
+	vpmadd52huq zmm13, zmm26, zmm27
+	vpaddq zmm26, zmm25, [r10+256]
+	vpaddq zmm27, zmm24, [r10+896]
+	vpmadd52luq zmm4, zmm26, zmm27
+	vpmadd52huq zmm14, zmm26, zmm27
+	vpaddq zmm26, zmm25, [r10+320]
+	vpaddq zmm27, zmm24, [r10+960]
+	vpmadd52luq zmm5, zmm26, zmm27
+	vpmadd52huq zmm15, zmm26, zmm27
+	vpaddq zmm26, zmm25, [r10+384]
+	vpaddq zmm27, zmm24, [r10+1024]
+	vpmadd52luq zmm6, zmm26, zmm27
+	vpmadd52huq zmm16, zmm26, zmm27
+	vpaddq zmm26, zmm25, [r10+448]
+	vpaddq zmm27, zmm24, [r10+1088]
+	vpmadd52luq zmm7, zmm26, zmm27
+	vpmadd52huq zmm17, zmm26, zmm27
+	vpaddq zmm26, zmm25, [r10+512]
+	vpaddq zmm27, zmm24, [r10+1152]
+	vpmadd52luq zmm8, zmm26, zmm27
+	vpmadd52huq zmm18, zmm26, zmm27
+	vpaddq zmm26, zmm25, [r10+576]
+	vpaddq zmm27, zmm24, [r10+1216]
+	vpmadd52luq zmm9, zmm26, zmm27
+	vpmadd52huq zmm19, zmm26, zmm27
+	add r9, 16
+	add rdx, 16
+	add r10, 1280
+	sub rax, 16
+	jnz .L171
+	vpsubq zmm0, zmm0, zmm22
+	vpsubq zmm1, zmm1, zmm22
+	vpsubq zmm2, zmm2, zmm22
+	vpsubq zmm3, zmm3, zmm22
+	vpsubq zmm4, zmm4, zmm22
+	vpsubq zmm5, zmm5, zmm22
+	vpsubq zmm6, zmm6, zmm22
+	vpsubq zmm7, zmm7, zmm22
+	vpsubq zmm8, zmm8, zmm22
+	vpsubq zmm9, zmm9, zmm22
+	vpsubq zmm10, zmm10, zmm23
+	vpsubq zmm11, zmm11, zmm23
+	vpsubq zmm12, zmm12, zmm23
+	vpsubq zmm13, zmm13, zmm23
+	vpsubq zmm14, zmm14, zmm23
+	vpsubq zmm15, zmm15, zmm23
+	vpsubq zmm16, zmm16, zmm23
+	vpsubq zmm17, zmm17, zmm23
+	vpsubq zmm18, zmm18, zmm23
+	vpsubq zmm19, zmm19, zmm23
+	/* q m, and T's own columns */
+	mov r9, [rdi+1360]
+	lea r9, [r9+r8+16]
+	vmovdqa64 zmm22, [r10]
+	vpmadd52luq zmm0, zmm22, zmm20
+	vpmadd52huq zmm10, zmm22, zmm20
+	vpaddq zmm0, zmm0, [r9]
+	vpaddq zmm10, zmm10, zmm10
+	vmovdqa64 zmm22, [r10+64]
+	vpmadd52luq zmm1, zmm22, zmm20
+	vpmadd52huq zmm11, zmm22, zmm20
+	vpaddq zmm1, zmm1, [r9+64]
+	vpaddq zmm11, zmm11, zmm11
+	vmovdqa64 zmm22, [r10+128]
+	vpmadd52luq zmm2, zmm22, zmm20
+	vpmadd52huq zmm12, zmm22, zmm20
+	vpaddq zmm2, zmm2, [r9+128]
+	vpaddq zmm12, zmm12, zmm12
+	vmovdqa64 zmm22, [r10+192]
+	vpmadd52luq zmm3, zmm22, zmm20
+	vpmadd52huq zmm13, zmm22, zmm20
+	vpaddq zmm3, zmm3, [r9+192]
+	vpaddq zmm13, zmm13, zmm13
+	vmovdqa64 zmm22, [r10+256]
+	vpmadd52luq zmm4, zmm22, zmm20
+	vpmadd52huq zmm14, zmm22, zmm20
+	vpaddq zmm4, zmm4, [r9+256]
+	vpaddq zmm14, zmm14, zmm14
+	vmovdqa64 zmm22, [r10+320]
+	vpmadd52luq zmm5, zmm22, zmm20
+	vpmadd52huq zmm15, zmm22, zmm20
+	vpaddq zmm5, zmm5, [r9+320]
+	vpaddq zmm15, zmm15, zmm15
+	vmovdqa64 zmm22, [r10+384]
+	vpmadd52luq zmm6, zmm22, zmm20
+	vpmadd52huq zmm16, zmm22, zmm20
+	vpaddq zmm6, zmm6, [r9+384]
+	vpaddq zmm16, zmm16, zmm16
+	vmovdqa64 zmm22, [r10+448]
+	vpmadd52luq zmm7, zmm22, zmm20
+	vpmadd52huq zmm17, zmm22, zmm20
+	vpaddq zmm7, zmm7, [r9+448]
+	vpaddq zmm17, zmm17, zmm17
+	vmovdqa64 zmm22, [r10+512]
+	vpmadd52luq zmm8, zmm22, zmm20
+	vpmadd52huq zmm18, zmm22, zmm20
+	vpaddq zmm8, zmm8, [r9+512]
+	vpaddq zmm18, zmm18, zmm18
+	vmovdqa64 zmm22, [r10+576]
+	vpmadd52luq zmm9, zmm22, zmm20
+	vpmadd52huq zmm19, zmm22, zmm20
+	vpaddq zmm9, zmm9, [r9+576]
+	vpaddq zmm19, zmm19, zmm19
+	valignq zmm22, zmm10, zmm21, 6
+	vpaddq zmm0, zmm0, zmm22
+	valignq zmm22, zmm11, zmm10, 6
+	vpaddq zmm1, zmm1, zmm22
+	valignq zmm22, zmm12, zmm11, 6
+	vpaddq zmm2, zmm2, zmm22
+	valignq zmm22, zmm13, zmm12, 6
+	vpaddq zmm3, zmm3, zmm22
+	valignq zmm22, zmm14, zmm13, 6
+	vpaddq zmm4, zmm4, zmm22
+	valignq zmm22, zmm15, zmm14, 6
+	vpaddq zmm5, zmm5, zmm22
+	valignq zmm22, zmm16, zmm15, 6
+	vpaddq zmm6, zmm6, zmm22
+	valignq zmm22, zmm17, zmm16, 6
+	vpaddq zmm7, zmm7, zmm22
+	valignq zmm22, zmm18, zmm17, 6
+	vpaddq zmm8, zmm8, zmm22
+	valignq zmm22, zmm19, zmm18, 6
+	vpaddq zmm9, zmm9, zmm22
+	vmovdqu64 zmm20, [r9+640]
+	vpaddq zmm20, zmm20, [rdi+3264]
+	vpxorq xmm21, xmm21, xmm21
+	valignq zmm21, zmm21, zmm19, 6
+	vpaddq zmm20, zmm20, zmm21
+	vpsrlq zmm10, zmm0, 51
+	vpandq zmm0, zmm0, [rdi+128]
+	vpsrlq zmm11, zmm1, 51
+	vpandq zmm1, zmm1, [rdi+128]
+	vpsrlq zmm12, zmm2, 51
+	vpandq zmm2, zmm2, [rdi+128]
+	vpsrlq zmm13, zmm3, 51
+	vpandq zmm3, zmm3, [rdi+128]
+	vpsrlq zmm14, zmm4, 51
+	vpandq zmm4, zmm4, [rdi+128]
+	vpsrlq zmm15, zmm5, 51
+	vpandq zmm5, zmm5, [rdi+128]
+	vpsrlq zmm16, zmm6, 51
+	vpandq zmm6, zmm6, [rdi+128]
+	vpsrlq zmm17, zmm7, 51
+	vpandq zmm7, zmm7, [rdi+128]
+	vpsrlq zmm18, zmm8, 51
+	vpandq zmm8, zmm8, [rdi+128]
+	vpsrlvq zmm19, zmm9, [rdi+1536]
+	vpandq zmm9, zmm9, [rdi+1600]
+	valignq zmm22{k6}{z}, zmm10, zmm10, 6
+	vpaddq zmm0, zmm0, zmm22
+	valignq zmm22, zmm11, zmm10, 6
+	vpaddq zmm1, zmm1, zmm22
+	valignq zmm22, zmm12, zmm11, 6
+	vpaddq zmm2, zmm2, zmm22
+	valignq zmm22, zmm13, zmm12, 6
+	vpaddq zmm3, zmm3, zmm22
+	valignq zmm22, zmm14, zmm13, 6
+	vpaddq zmm4, zmm4, zmm22
+	valignq zmm22, zmm15, zmm14, 6
+	vpaddq zmm5, zmm5, zmm22
+	valignq zmm22, zmm16, zmm15, 6
+	vpaddq zmm6, zmm6, zmm22
+	valignq zmm22, zmm17, zmm16, 6
+	vpaddq zmm7, zmm7, zmm22
+	valignq zmm22, zmm18, zmm17, 6
+	vpaddq zmm8, zmm8, zmm22
+	valignq zmm22, zmm19, zmm18, 6
+	vpaddq zmm9, zmm9, zmm22
+	vpxorq xmm21, xmm21, xmm21
+	valignq zmm21, zmm21, zmm19, 6
+	vpaddq zmm20, zmm20, zmm21
+	vmovdqa64 [rsi], zmm0
+	vmovdqa64 [rsi+64], zmm1
+	vmovdqa64 [rsi+128], zmm2
+	vmovdqa64 [rsi+192], zmm3
+	vmovdqa64 [rsi+256], zmm4
+	vmovdqa64 [rsi+320], zmm5
+	vmovdqa64 [rsi+384], zmm6
+	vmovdqa64 [rsi+448], zmm7
+	vmovdqa64 [rsi+512], zmm8
+	vmovdqa64 [rsi+576], zmm9
+	vmovdqa64 [rsi+640], zmm20
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_paired_fold_vectors10_reduce, . - mlane_ifma_x2_paired_fold_vectors10_reduce
+
+/* The low columns of a b, in registers. */
+	.p2align 5
+	.type mlane_ifma_x2_vectors11_low_product, %function
+mlane_ifma_x2_vectors11_low_product:
+	.cfi_startproc
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
+	vpxorq xmm12, xmm12, xmm12
+	vpxorq xmm13, xmm13, xmm13
+	vpxorq xmm14, xmm14, xmm14
+	vpxorq xmm15, xmm15, xmm15
+	vpxorq xmm16, xmm16, xmm16
+	vpxorq xmm17, xmm17, xmm17
+	vpxorq xmm18, xmm18, xmm18
+	vpxorq xmm19, xmm19, xmm19
+	vpxorq xmm20, xmm20, xmm20
+	vpxorq xmm21, xmm21, xmm21
+	mov r9, rdx
+	mov r11, rcx
+	xor eax, eax
+	vmovdqa64 zmm22, [r11]
+.L172:
+	vbroadcasti32x4 zmm24, xmmword ptr [r9]
+	vbroadcasti32x4 zmm25, xmmword ptr [r9+64]
+	vbroadcasti32x4 zmm26, xmmword ptr [r9+128]
+	vbroadcasti32x4 zmm27, xmmword ptr [r9+192]
+	vbroadcasti32x4 zmm28, xmmword ptr [r9+256]
+	vpmadd52luq zmm0, zmm24, zmm22
+	vpmadd52huq zmm11, zmm24, zmm22
+	vpmadd52luq zmm1, zmm25, zmm22
+	vpmadd52huq zmm12, zmm25, zmm22
+	vpmadd52luq zmm2, zmm26, zmm22
+	vpmadd52huq zmm13, zmm26, zmm22
+	vpmadd52luq zmm3, zmm27, zmm22
+	vpmadd52huq zmm14, zmm27, zmm22
+	vpmadd52luq zmm4, zmm28, zmm22
+	vpmadd52huq zmm15, zmm28, zmm22
+	vmovdqu64 zmm23, [r11+64]
+	vpmadd52luq zmm1, zmm24, zmm23
+	vpmadd52huq zmm12, zmm24, zmm23
+	vpmadd52luq zmm2, zmm25, zmm23
+	vpmadd52huq zmm13, zmm25, zmm23
+	vpmadd52luq zmm3, zmm26, zmm23
+	vpmadd52huq zmm14, zmm26, zmm23
+	vpmadd52luq zmm4, zmm27, zmm23
+	vpmadd52huq zmm15, zmm27, zmm23
+	vpmadd52luq zmm5, zmm28, zmm23
+	vpmadd52huq zmm16, zmm28, zmm23
+	vmovdqu64 zmm23, [r11+128]
+	vpmadd52luq zmm2, zmm24, zmm23
+	vpmadd52huq zmm13, zmm24, zmm23
+	vpmadd52luq zmm3, zmm25, zmm23
+	vpmadd52huq zmm14, zmm25, zmm23
+	vpmadd52luq zmm4, zmm26, zmm23
+	vpmadd52huq zmm15, zmm26, zmm23
+	vpmadd52luq zmm5, zmm27, zmm23
+	vpmadd52huq zmm16, zmm27, zmm23
+	vpmadd52luq zmm6, zmm28, zmm23
+	vpmadd52huq zmm17, zmm28, zmm23
+	vmovdqu64 zmm23, [r11+192]
+	vpmadd52luq zmm3, zmm24, zmm23
+	vpmadd52huq zmm14, zmm24, zmm23
+	vpmadd52luq zmm4, zmm25, zmm23
+	vpmadd52huq zmm15, zmm25, zmm23
+	vpmadd52luq zmm5, zmm26, zmm23
+	vpmadd52huq zmm16, zmm26, zmm23
+	vpmadd52luq zmm6, zmm27, zmm23
+	vpmadd52huq zmm17, zmm27, zmm23
+	vpmadd52luq zmm7, zmm28, zmm23
+	vpmadd52huq zmm18, zmm28, zmm23
+	vmovdqu64 zmm23, [r11+256]
+	vpmadd52luq zmm4, zmm24, zmm23
+	vpmadd52huq zmm15, zmm24, zmm23
+	vpmadd52luq zmm5, zmm25, zmm23
+	vpmadd52huq zmm16, zmm25, zmm23
+	vpmadd52luq zmm6, zmm26, zmm23
+	vpmadd52huq zmm17, zmm26, zmm23
+	vpmadd52luq zmm7, zmm27, zmm23
+	vpmadd52huq zmm18, zmm27, zmm23
+	vpmadd52luq zmm8, zmm28, zmm23
+	vpmadd52huq zmm19, zmm28, zmm23
+	vmovdqu64 zmm23, [r11+320]
+	vpmadd52luq zmm5, zmm24, zmm23
+	vpmadd52huq zmm16, zmm24, zmm23
+	vpmadd52luq zmm6, zmm25, zmm23
+	vpmadd52huq zmm17, zmm25, zmm23
+	vpmadd52luq zmm7, zmm26, zmm23
+	vpmadd52huq zmm18, zmm26, zmm23
+	vpmadd52luq zmm8, zmm27, zmm23
+	vpmadd52huq zmm19, zmm27, zmm23
+	vpmadd52luq zmm9, zmm28, zmm23
+	vpmadd52huq zmm20, zmm28, zmm23
+	vmovdqu64 zmm23, [r11+384]
+	vpmadd52luq zmm6, zmm24, zmm23
+	vpmadd52huq zmm17, zmm24, zmm23
+	vpmadd52luq zmm7, zmm25, zmm23
+	vpmadd52huq zmm18, zmm25, zmm23
+	vpmadd52luq zmm8, zmm26, zmm23
+	vpmadd52huq zmm19, zmm26, zmm23
+	vpmadd52luq zmm9, zmm27, zmm23
+	vpmadd52huq zmm20, zmm27, zmm23
+	vpmadd52luq zmm10, zmm28, zmm23
+	vpmadd52huq zmm21, zmm28, zmm23
+	vmovdqu64 zmm23, [r11+448]
+	vpmadd52luq zmm7, zmm24, zmm23
+	vpmadd52huq zmm18, zmm24, zmm23
+	vpmadd52luq zmm8, zmm25, zmm23
+	vpmadd52huq zmm19, zmm25, zmm23
+	vpmadd52luq zmm9, zmm26, zmm23
+	vpmadd52huq zmm20, zmm26, zmm23
+	vpmadd52luq zmm10, zmm27, zmm23
+	vpmadd52huq zmm21, zmm27, zmm23
+	vmovdqu64 zmm23, [r11+512]
+	vpmadd52luq zmm8, zmm24, zmm23
+	vpmadd52huq zmm19, zmm24, zmm23
+	vpmadd52luq zmm9, zmm25, zmm23
+	vpmadd52huq zmm20, zmm25, zmm23
+	vpmadd52luq zmm10, zmm26, zmm23
+	vpmadd52huq zmm21, zmm26, zmm23
+	vmovdqu64 zmm23, [r11+576]
+	vpmadd52luq zmm9, zmm24, zmm23
+	vpmadd52huq zmm20, zmm24, zmm23
+	vpmadd52luq zmm10, zmm25, zmm23
+	vpmadd52huq zmm21, zmm25, zmm23
+	vmovdqu64 zmm23, [r11+640]
+	vpmadd52luq zmm10, zmm24, zmm23
+	vpmadd52huq zmm21, zmm24, zmm23
+	vbroadcasti32x4 zmm24, xmmword ptr [r9+320]
+	vbroadcasti32x4 zmm25, xmmword ptr [r9+384]
+	vbroadcasti32x4 zmm26, xmmword ptr [r9+448]
+	vbroadcasti32x4 zmm27, xmmword ptr [r9+512]
+	vbroadcasti32x4 zmm28, xmmword ptr [r9+576]
+	vbroadcasti32x4 zmm29, xmmword ptr [r9+640]
+	vpmadd52luq zmm5, zmm24, zmm22
+	vpmadd52huq zmm16, zmm24, zmm22
+	vpmadd52luq zmm6, zmm25, zmm22
+	vpmadd52huq zmm17, zmm25, zmm22
+	vpmadd52luq zmm7, zmm26, zmm22
+	vpmadd52huq zmm18, zmm26, zmm22
+	vpmadd52luq zmm8, zmm27, zmm22
+	vpmadd52huq zmm19, zmm27, zmm22
+	vpmadd52luq zmm9, zmm28, zmm22
+	vpmadd52huq zmm20, zmm28, zmm22
+	vpmadd52luq zmm10, zmm29, zmm22
+	vpmadd52huq zmm21, zmm29, zmm22
+	vmovdqu64 zmm23, [r11+64]
+	vpmadd52luq zmm6, zmm24, zmm23
+	vpmadd52huq zmm17, zmm24, zmm23
+	vpmadd52luq zmm7, zmm25, zmm23
+	vpmadd52huq zmm18, zmm25, zmm23
+	vpmadd52luq zmm8, zmm26, zmm23
+	vpmadd52huq zmm19, zmm26, zmm23
+	vpmadd52luq zmm9, zmm27, zmm23
+	vpmadd52huq zmm20, zmm27, zmm23
+	vpmadd52luq zmm10, zmm28, zmm23
+	vpmadd52huq zmm21, zmm28, zmm23
+	vmovdqu64 zmm23, [r11+128]
+	vpmadd52luq zmm7, zmm24, zmm23
+	vpmadd52huq zmm18, zmm24, zmm23
+	vpmadd52luq zmm8, zmm25, zmm23
+	vpmadd52huq zmm19, zmm25, zmm23
+	vpmadd52luq zmm9, zmm26, zmm23
+	vpmadd52huq zmm20, zmm26, zmm23
+	vpmadd52luq zmm10, zmm27, zmm23
+	vpmadd52huq zmm21, zmm27, zmm23
+	vmovdqu64 zmm23, [r11+192]
+	vpmadd52luq zmm8, zmm24, zmm23
+	vpmadd52huq zmm19, zmm24, zmm23
+	vpmadd52luq zmm9, zmm25, zmm23
+	vpmadd52huq zmm20, zmm25, zmm23
+	vpmadd52luq zmm10, zmm26, zmm23
+	vpmadd52huq zmm21, zmm26, zmm23
+	vmovdqu64 zmm23, [r11+256]
+	vpmadd52luq zmm9, zmm24, zmm23
+	vpmadd52huq zmm20, zmm24, zmm23
+	vpmadd52luq zmm10, zmm25, zmm23
+	vpmadd52huq zmm21, zmm25, zmm23
+	vmovdqu64 zmm23, [r11+320]
+	vpmadd52luq zmm10, zmm24, zmm23
+	vpmadd52huq zmm21, zmm24, zmm23
+	valignq zmm22{k6}{z}, zmm22, zmm22, 6
+	add r9, 16
+	sub r11, 16
+	inc rax
+	cmp rax, 4
+	jb .L172
+	vpaddq zmm11, zmm11, zmm11
+	vpaddq zmm12, zmm12, zmm12
+	vpaddq zmm13, zmm13, zmm13
+	vpaddq zmm14, zmm14, zmm14
+	vpaddq zmm15, zmm15, zmm15
+	vpaddq zmm16, zmm16, zmm16
+	vpaddq zmm17, zmm17, zmm17
+	vpaddq zmm18, zmm18, zmm18
+	vpaddq zmm19, zmm19, zmm19
+	vpaddq zmm20, zmm20, zmm20
+	vpaddq zmm21, zmm21, zmm21
+	valignq zmm22{k6}{z}, zmm11, zmm11, 6
+	vpaddq zmm0, zmm0, zmm22
+	valignq zmm22, zmm12, zmm11, 6
+	vpaddq zmm1, zmm1, zmm22
+	valignq zmm22, zmm13, zmm12, 6
+	vpaddq zmm2, zmm2, zmm22
+	valignq zmm22, zmm14, zmm13, 6
+	vpaddq zmm3, zmm3, zmm22
+	valignq zmm22, zmm15, zmm14, 6
+	vpaddq zmm4, zmm4, zmm22
+	valignq zmm22, zmm16, zmm15, 6
+	vpaddq zmm5, zmm5, zmm22
+	valignq zmm22, zmm17, zmm16, 6
+	vpaddq zmm6, zmm6, zmm22
+	valignq zmm22, zmm18, zmm17, 6
+	vpaddq zmm7, zmm7, zmm22
+	valignq zmm22, zmm19, zmm18, 6
+	vpaddq zmm8, zmm8, zmm22
+	valignq zmm22, zmm20, zmm19, 6
+	vpaddq zmm9, zmm9, zmm22
+	valignq zmm22, zmm21, zmm20, 6
+	vpaddq zmm10, zmm10, zmm22
+	vmovdqa64 [r8+1536], zmm21
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_vectors11_low_product, . - mlane_ifma_x2_vectors11_low_product
+
+/* The high columns of a b, in scratch. */
+	.p2align 5
+	.type mlane_ifma_x2_vectors11_high_product, %function
+mlane_ifma_x2_vectors11_high_product:
+	.cfi_startproc
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
+	vpxorq xmm12, xmm12, xmm12
+	vpxorq xmm13, xmm13, xmm13
+	vpxorq xmm14, xmm14, xmm14
+	vpxorq xmm15, xmm15, xmm15
+	vpxorq xmm16, xmm16, xmm16
+	vpxorq xmm17, xmm17, xmm17
+	vpxorq xmm18, xmm18, xmm18
+	vpxorq xmm19, xmm19, xmm19
+	vpxorq xmm20, xmm20, xmm20
+	vpxorq xmm21, xmm21, xmm21
+	mov r9, rdx
+	mov r11, rcx
+	xor eax, eax
+	vbroadcasti32x4 zmm22, xmmword ptr [rdx+704]
+	vmovdqa64 zmm23, [rcx]
+	vpmadd52luq zmm0, zmm22, zmm23
+	vpmadd52huq zmm11, zmm22, zmm23
+	vmovdqa64 zmm23, [rcx+64]
+	vpmadd52luq zmm1, zmm22, zmm23
+	vpmadd52huq zmm12, zmm22, zmm23
+	vmovdqa64 zmm23, [rcx+128]
+	vpmadd52luq zmm2, zmm22, zmm23
+	vpmadd52huq zmm13, zmm22, zmm23
+	vmovdqa64 zmm23, [rcx+192]
+	vpmadd52luq zmm3, zmm22, zmm23
+	vpmadd52huq zmm14, zmm22, zmm23
+	vmovdqa64 zmm23, [rcx+256]
+	vpmadd52luq zmm4, zmm22, zmm23
+	vpmadd52huq zmm15, zmm22, zmm23
+	vmovdqa64 zmm23, [rcx+320]
+	vpmadd52luq zmm5, zmm22, zmm23
+	vpmadd52huq zmm16, zmm22, zmm23
+	vmovdqa64 zmm23, [rcx+384]
+	vpmadd52luq zmm6, zmm22, zmm23
+	vpmadd52huq zmm17, zmm22, zmm23
+	vmovdqa64 zmm23, [rcx+448]
+	vpmadd52luq zmm7, zmm22, zmm23
+	vpmadd52huq zmm18, zmm22, zmm23
+	vmovdqa64 zmm23, [rcx+512]
+	vpmadd52luq zmm8, zmm22, zmm23
+	vpmadd52huq zmm19, zmm22, zmm23
+	vmovdqa64 zmm23, [rcx+576]
+	vpmadd52luq zmm9, zmm22, zmm23
+	vpmadd52huq zmm20, zmm22, zmm23
+	vmovdqa64 zmm23, [rcx+640]
+	vpmadd52luq zmm10, zmm22, zmm23
+	vpmadd52huq zmm21, zmm22, zmm23
+.L173:
+	vbroadcasti32x4 zmm24, xmmword ptr [r9]
+	vbroadcasti32x4 zmm25, xmmword ptr [r9+64]
+	vbroadcasti32x4 zmm26, xmmword ptr [r9+128]
+	vbroadcasti32x4 zmm27, xmmword ptr [r9+192]
+	vbroadcasti32x4 zmm28, xmmword ptr [r9+256]
+	vmovdqu64 zmm23, [r11+448]
+	vpmadd52luq zmm0, zmm28, zmm23
+	vpmadd52huq zmm11, zmm28, zmm23
+	vmovdqu64 zmm23, [r11+512]
+	vpmadd52luq zmm0, zmm27, zmm23
+	vpmadd52huq zmm11, zmm27, zmm23
+	vpmadd52luq zmm1, zmm28, zmm23
+	vpmadd52huq zmm12, zmm28, zmm23
+	vmovdqu64 zmm23, [r11+576]
+	vpmadd52luq zmm0, zmm26, zmm23
+	vpmadd52huq zmm11, zmm26, zmm23
+	vpmadd52luq zmm1, zmm27, zmm23
+	vpmadd52huq zmm12, zmm27, zmm23
+	vpmadd52luq zmm2, zmm28, zmm23
+	vpmadd52huq zmm13, zmm28, zmm23
+	vmovdqu64 zmm23, [r11+640]
+	vpmadd52luq zmm0, zmm25, zmm23
+	vpmadd52huq zmm11, zmm25, zmm23
+	vpmadd52luq zmm1, zmm26, zmm23
+	vpmadd52huq zmm12, zmm26, zmm23
+	vpmadd52luq zmm2, zmm27, zmm23
+	vpmadd52huq zmm13, zmm27, zmm23
+	vpmadd52luq zmm3, zmm28, zmm23
+	vpmadd52huq zmm14, zmm28, zmm23
+	cmp rax, [rdi+1368]
+	jb .L174
+	vmovdqu64 zmm23, [r11+704]
+	vpmadd52luq zmm0, zmm24, zmm23
+	vpmadd52huq zmm11, zmm24, zmm23
+	vpmadd52luq zmm1, zmm25, zmm23
+	vpmadd52huq zmm12, zmm25, zmm23
+	vpmadd52luq zmm2, zmm26, zmm23
+	vpmadd52huq zmm13, zmm26, zmm23
+	vpmadd52luq zmm3, zmm27, zmm23
+	vpmadd52huq zmm14, zmm27, zmm23
+	vpmadd52luq zmm4, zmm28, zmm23
+	vpmadd52huq zmm15, zmm28, zmm23
+.L174:
+	vbroadcasti32x4 zmm24, xmmword ptr [r9+320]
+	vbroadcasti32x4 zmm25, xmmword ptr [r9+384]
+	vbroadcasti32x4 zmm26, xmmword ptr [r9+448]
+	vbroadcasti32x4 zmm27, xmmword ptr [r9+512]
+	vbroadcasti32x4 zmm28, xmmword ptr [r9+576]
+	vbroadcasti32x4 zmm29, xmmword ptr [r9+640]
+	vmovdqu64 zmm23, [r11+64]
+	vpmadd52luq zmm0, zmm29, zmm23
+	vpmadd52huq zmm11, zmm29, zmm23
+	vmovdqu64 zmm23, [r11+128]
+	vpmadd52luq zmm0, zmm28, zmm23
+	vpmadd52huq zmm11, zmm28, zmm23
+	vpmadd52luq zmm1, zmm29, zmm23
+	vpmadd52huq zmm12, zmm29, zmm23
+	vmovdqu64 zmm23, [r11+192]
+	vpmadd52luq zmm0, zmm27, zmm23
+	vpmadd52huq zmm11, zmm27, zmm23
+	vpmadd52luq zmm1, zmm28, zmm23
+	vpmadd52huq zmm12, zmm28, zmm23
+	vpmadd52luq zmm2, zmm29, zmm23
+	vpmadd52huq zmm13, zmm29, zmm23
+	vmovdqu64 zmm23, [r11+256]
+	vpmadd52luq zmm0, zmm26, zmm23
+	vpmadd52huq zmm11, zmm26, zmm23
+	vpmadd52luq zmm1, zmm27, zmm23
+	vpmadd52huq zmm12, zmm27, zmm23
+	vpmadd52luq zmm2, zmm28, zmm23
+	vpmadd52huq zmm13, zmm28, zmm23
+	vpmadd52luq zmm3, zmm29, zmm23
+	vpmadd52huq zmm14, zmm29, zmm23
+	vmovdqu64 zmm23, [r11+320]
+	vpmadd52luq zmm0, zmm25, zmm23
+	vpmadd52huq zmm11, zmm25, zmm23
+	vpmadd52luq zmm1, zmm26, zmm23
+	vpmadd52huq zmm12, zmm26, zmm23
+	vpmadd52luq zmm2, zmm27, zmm23
+	vpmadd52huq zmm13, zmm27, zmm23
+	vpmadd52luq zmm3, zmm28, zmm23
+	vpmadd52huq zmm14, zmm28, zmm23
+	vpmadd52luq zmm4, zmm29, zmm23
+	vpmadd52huq zmm15, zmm29, zmm23
+	vmovdqu64 zmm23, [r11+384]
+	vpmadd52luq zmm0, zmm24, zmm23
+	vpmadd52huq zmm11, zmm24, zmm23
+	vpmadd52luq zmm1, zmm25, zmm23
+	vpmadd52huq zmm12, zmm25, zmm23
+	vpmadd52luq zmm2, zmm26, zmm23
+	vpmadd52huq zmm13, zmm26, zmm23
+	vpmadd52luq zmm3, zmm27, zmm23
+	vpmadd52huq zmm14, zmm27, zmm23
+	vpmadd52luq zmm4, zmm28, zmm23
+	vpmadd52huq zmm15, zmm28, zmm23
+	vpmadd52luq zmm5, zmm29, zmm23
+	vpmadd52huq zmm16, zmm29, zmm23
+	vmovdqu64 zmm23, [r11+448]
+	vpmadd52luq zmm1, zmm24, zmm23
+	vpmadd52huq zmm12, zmm24, zmm23
+	vpmadd52luq zmm2, zmm25, zmm23
+	vpmadd52huq zmm13, zmm25, zmm23
+	vpmadd52luq zmm3, zmm26, zmm23
+	vpmadd52huq zmm14, zmm26, zmm23
+	vpmadd52luq zmm4, zmm27, zmm23
+	vpmadd52huq zmm15, zmm27, zmm23
+	vpmadd52luq zmm5, zmm28, zmm23
+	vpmadd52huq zmm16, zmm28, zmm23
+	vpmadd52luq zmm6, zmm29, zmm23
+	vpmadd52huq zmm17, zmm29, zmm23
+	vmovdqu64 zmm23, [r11+512]
+	vpmadd52luq zmm2, zmm24, zmm23
+	vpmadd52huq zmm13, zmm24, zmm23
+	vpmadd52luq zmm3, zmm25, zmm23
+	vpmadd52huq zmm14, zmm25, zmm23
+	vpmadd52luq zmm4, zmm26, zmm23
+	vpmadd52huq zmm15, zmm26, zmm23
+	vpmadd52luq zmm5, zmm27, zmm23
+	vpmadd52huq zmm16, zmm27, zmm23
+	vpmadd52luq zmm6, zmm28, zmm23
+	vpmadd52huq zmm17, zmm28, zmm23
+	vpmadd52luq zmm7, zmm29, zmm23
+	vpmadd52huq zmm18, zmm29, zmm23
+	vmovdqu64 zmm23, [r11+576]
+	vpmadd52luq zmm3, zmm24, zmm23
+	vpmadd52huq zmm14, zmm24, zmm23
+	vpmadd52luq zmm4, zmm25, zmm23
+	vpmadd52huq zmm15, zmm25, zmm23
+	vpmadd52luq zmm5, zmm26, zmm23
+	vpmadd52huq zmm16, zmm26, zmm23
+	vpmadd52luq zmm6, zmm27, zmm23
+	vpmadd52huq zmm17, zmm27, zmm23
+	vpmadd52luq zmm7, zmm28, zmm23
+	vpmadd52huq zmm18, zmm28, zmm23
+	vpmadd52luq zmm8, zmm29, zmm23
+	vpmadd52huq zmm19, zmm29, zmm23
+	vmovdqu64 zmm23, [r11+640]
+	vpmadd52luq zmm4, zmm24, zmm23
+	vpmadd52huq zmm15, zmm24, zmm23
+	vpmadd52luq zmm5, zmm25, zmm23
+	vpmadd52huq zmm16, zmm25, zmm23
+	vpmadd52luq zmm6, zmm26, zmm23
+	vpmadd52huq zmm17, zmm26, zmm23
+	vpmadd52luq zmm7, zmm27, zmm23
+	vpmadd52huq zmm18, zmm27, zmm23
+	vpmadd52luq zmm8, zmm28, zmm23
+	vpmadd52huq zmm19, zmm28, zmm23
+	vpmadd52luq zmm9, zmm29, zmm23
+	vpmadd52huq zmm20, zmm29, zmm23
+	cmp rax, [rdi+1368]
+	jb .L175
+	vmovdqu64 zmm23, [r11+704]
+	vpmadd52luq zmm5, zmm24, zmm23
+	vpmadd52huq zmm16, zmm24, zmm23
+	vpmadd52luq zmm6, zmm25, zmm23
+	vpmadd52huq zmm17, zmm25, zmm23
+	vpmadd52luq zmm7, zmm26, zmm23
+	vpmadd52huq zmm18, zmm26, zmm23
+	vpmadd52luq zmm8, zmm27, zmm23
+	vpmadd52huq zmm19, zmm27, zmm23
+	vpmadd52luq zmm9, zmm28, zmm23
+	vpmadd52huq zmm20, zmm28, zmm23
+	vpmadd52luq zmm10, zmm29, zmm23
+	vpmadd52huq zmm21, zmm29, zmm23
+.L175:
+	add r9, 16
+	sub r11, 16
+	inc rax
+	cmp rax, 4
+	jb .L173
+	vpaddq zmm11, zmm11, zmm11
+	vpaddq zmm12, zmm12, zmm12
+	vpaddq zmm13, zmm13, zmm13
+	vpaddq zmm14, zmm14, zmm14
+	vpaddq zmm15, zmm15, zmm15
+	vpaddq zmm16, zmm16, zmm16
+	vpaddq zmm17, zmm17, zmm17
+	vpaddq zmm18, zmm18, zmm18
+	vpaddq zmm19, zmm19, zmm19
+	vpaddq zmm20, zmm20, zmm20
+	vpaddq zmm21, zmm21, zmm21
+	vmovdqa64 zmm22, [rdx+704]
+	vpxorq xmm23, xmm23, xmm23
+	vpxorq xmm24, xmm24, xmm24
+	vpmadd52luq zmm23, zmm22, [rcx+704]
+	vpmadd52huq zmm24, zmm22, [rcx+704]
+	vpaddq zmm24, zmm24, zmm24
+	valignq zmm25, zmm11, [r8+1536], 6
+	vpaddq zmm0, zmm0, zmm25
+	valignq zmm25, zmm12, zmm11, 6
+	vpaddq zmm1, zmm1, zmm25
+	valignq zmm25, zmm13, zmm12, 6
+	vpaddq zmm2, zmm2, zmm25
+	valignq zmm25, zmm14, zmm13, 6
+	vpaddq zmm3, zmm3, zmm25
+	valignq zmm25, zmm15, zmm14, 6
+	vpaddq zmm4, zmm4, zmm25
+	valignq zmm25, zmm16, zmm15, 6
+	vpaddq zmm5, zmm5, zmm25
+	valignq zmm25, zmm17, zmm16, 6
+	vpaddq zmm6, zmm6, zmm25
+	valignq zmm25, zmm18, zmm17, 6
+	vpaddq zmm7, zmm7, zmm25
+	valignq zmm25, zmm19, zmm18, 6
+	vpaddq zmm8, zmm8, zmm25
+	valignq zmm25, zmm20, zmm19, 6
+	vpaddq zmm9, zmm9, zmm25
+	valignq zmm25, zmm21, zmm20, 6
+	vpaddq zmm10, zmm10, zmm25
+	valignq zmm25, zmm24, zmm21, 6
+	vpaddq zmm23, zmm23, zmm25
+	vmovdqa64 [r8+704], zmm0
+	vmovdqa64 [r8+768], zmm1
+	vmovdqa64 [r8+832], zmm2
+	vmovdqa64 [r8+896], zmm3
+	vmovdqa64 [r8+960], zmm4
+	vmovdqa64 [r8+1024], zmm5
+	vmovdqa64 [r8+1088], zmm6
+	vmovdqa64 [r8+1152], zmm7
+	vmovdqa64 [r8+1216], zmm8
+	vmovdqa64 [r8+1280], zmm9
+	vmovdqa64 [r8+1344], zmm10
+	vmovdqa64 [r8+1408], zmm23
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_vectors11_high_product, . - mlane_ifma_x2_vectors11_high_product
+
+/* The low columns of a^2, in registers. */
+	.p2align 5
+	.type mlane_ifma_x2_vectors11_low_square, %function
+mlane_ifma_x2_vectors11_low_square:
+	.cfi_startproc
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
+	vpxorq xmm12, xmm12, xmm12
+	vpxorq xmm13, xmm13, xmm13
+	vpxorq xmm14, xmm14, xmm14
+	vpxorq xmm15, xmm15, xmm15
+	vpxorq xmm16, xmm16, xmm16
+	vpxorq xmm17, xmm17, xmm17
+	vpxorq xmm18, xmm18, xmm18
+	vpxorq xmm19, xmm19, xmm19
+	vpxorq xmm20, xmm20, xmm20
+	vpxorq xmm21, xmm21, xmm21
+	mov r9, rdx
+	mov r11, rdx
+	xor eax, eax
+	lea r10, [rdi+704]
+	vmovdqa64 zmm22, [r11]
+.L176:
+	kmovw k1, word ptr [r10]
+	add r10, 64
+	vbroadcasti32x4 zmm24, xmmword ptr [r9]
+	vbroadcasti32x4 zmm25, xmmword ptr [r9+64]
+	vbroadcasti32x4 zmm26, xmmword ptr [r9+128]
+	vbroadcasti32x4 zmm27, xmmword ptr [r9+192]
+	vbroadcasti32x4 zmm28, xmmword ptr [r9+256]
+	vbroadcasti32x4 zmm29, xmmword ptr [r9+320]
+	vpmadd52luq zmm0{k1}, zmm24, zmm22
+	vpmadd52huq zmm11{k1}, zmm24, zmm22
+	vmovdqu64 zmm23, [r11+64]
+	vpmadd52luq zmm1, zmm24, zmm23
+	vpmadd52huq zmm12, zmm24, zmm23
+	vpmadd52luq zmm2{k1}, zmm25, zmm23
+	vpmadd52huq zmm13{k1}, zmm25, zmm23
+	vmovdqu64 zmm23, [r11+128]
+	vpmadd52luq zmm2, zmm24, zmm23
+	vpmadd52huq zmm13, zmm24, zmm23
+	vpmadd52luq zmm3, zmm25, zmm23
+	vpmadd52huq zmm14, zmm25, zmm23
+	vpmadd52luq zmm4{k1}, zmm26, zmm23
+	vpmadd52huq zmm15{k1}, zmm26, zmm23
+	vmovdqu64 zmm23, [r11+192]
+	vpmadd52luq zmm3, zmm24, zmm23
+	vpmadd52huq zmm14, zmm24, zmm23
+	vpmadd52luq zmm4, zmm25, zmm23
+	vpmadd52huq zmm15, zmm25, zmm23
+	vpmadd52luq zmm5, zmm26, zmm23
+	vpmadd52huq zmm16, zmm26, zmm23
+	vpmadd52luq zmm6{k1}, zmm27, zmm23
+	vpmadd52huq zmm17{k1}, zmm27, zmm23
+	vmovdqu64 zmm23, [r11+256]
+	vpmadd52luq zmm4, zmm24, zmm23
+	vpmadd52huq zmm15, zmm24, zmm23
+	vpmadd52luq zmm5, zmm25, zmm23
+	vpmadd52huq zmm16, zmm25, zmm23
+	vpmadd52luq zmm6, zmm26, zmm23
+	vpmadd52huq zmm17, zmm26, zmm23
+	vpmadd52luq zmm7, zmm27, zmm23
+	vpmadd52huq zmm18, zmm27, zmm23
+	vpmadd52luq zmm8{k1}, zmm28, zmm23
+	vpmadd52huq zmm19{k1}, zmm28, zmm23
+	vmovdqu64 zmm23, [r11+320]
+	vpmadd52luq zmm5, zmm24, zmm23
+	vpmadd52huq zmm16, zmm24, zmm23
+	vpmadd52luq zmm6, zmm25, zmm23
+	vpmadd52huq zmm17, zmm25, zmm23
+	vpmadd52luq zmm7, zmm26, zmm23
+	vpmadd52huq zmm18, zmm26, zmm23
+	vpmadd52luq zmm8, zmm27, zmm23
+	vpmadd52huq zmm19, zmm27, zmm23
+	vpmadd52luq zmm9, zmm28, zmm23
+	vpmadd52huq zmm20, zmm28, zmm23
+	vpmadd52luq zmm10{k1}, zmm29, zmm23
+	vpmadd52huq zmm21{k1}, zmm29, zmm23
+	vmovdqu64 zmm23, [r11+384]
+	vpmadd52luq zmm6, zmm24, zmm23
+	vpmadd52huq zmm17, zmm24, zmm23
+	vpmadd52luq zmm7, zmm25, zmm23
+	vpmadd52huq zmm18, zmm25, zmm23
+	vpmadd52luq zmm8, zmm26, zmm23
+	vpmadd52huq zmm19, zmm26, zmm23
+	vpmadd52luq zmm9, zmm27, zmm23
+	vpmadd52huq zmm20, zmm27, zmm23
+	vpmadd52luq zmm10, zmm28, zmm23
+	vpmadd52huq zmm21, zmm28, zmm23
+	vmovdqu64 zmm23, [r11+448]
+	vpmadd52luq zmm7, zmm24, zmm23
+	vpmadd52huq zmm18, zmm24, zmm23
+	vpmadd52luq zmm8, zmm25, zmm23
+	vpmadd52huq zmm19, zmm25, zmm23
+	vpmadd52luq zmm9, zmm26, zmm23
+	vpmadd52huq zmm20, zmm26, zmm23
+	vpmadd52luq zmm10, zmm27, zmm23
+	vpmadd52huq zmm21, zmm27, zmm23
+	vmovdqu64 zmm23, [r11+512]
+	vpmadd52luq zmm8, zmm24, zmm23
+	vpmadd52huq zmm19, zmm24, zmm23
+	vpmadd52luq zmm9, zmm25, zmm23
+	vpmadd52huq zmm20, zmm25, zmm23
+	vpmadd52luq zmm10, zmm26, zmm23
+	vpmadd52huq zmm21, zmm26, zmm23
+	vmovdqu64 zmm23, [r11+576]
+	vpmadd52luq zmm9, zmm24, zmm23
+	vpmadd52huq zmm20, zmm24, zmm23
+	vpmadd52luq zmm10, zmm25, zmm23
+	vpmadd52huq zmm21, zmm25, zmm23
+	vmovdqu64 zmm23, [r11+640]
+	vpmadd52luq zmm10, zmm24, zmm23
+	vpmadd52huq zmm21, zmm24, zmm23
+	valignq zmm22{k6}{z}, zmm22, zmm22, 6
+	add r9, 16
+	sub r11, 16
+	inc rax
+	cmp rax, 2
+	jb .L176
+.L177:
+	kmovw k1, word ptr [r10]
+	add r10, 64
+	vbroadcasti32x4 zmm24, xmmword ptr [r9]
+	vbroadcasti32x4 zmm25, xmmword ptr [r9+64]
+	vbroadcasti32x4 zmm26, xmmword ptr [r9+128]
+	vbroadcasti32x4 zmm27, xmmword ptr [r9+192]
+	vbroadcasti32x4 zmm28, xmmword ptr [r9+256]
+	vmovdqu64 zmm23, [r11+64]
+	vpmadd52luq zmm1{k1}, zmm24, zmm23
+	vpmadd52huq zmm12{k1}, zmm24, zmm23
+	vmovdqu64 zmm23, [r11+128]
+	vpmadd52luq zmm2, zmm24, zmm23
+	vpmadd52huq zmm13, zmm24, zmm23
+	vpmadd52luq zmm3{k1}, zmm25, zmm23
+	vpmadd52huq zmm14{k1}, zmm25, zmm23
+	vmovdqu64 zmm23, [r11+192]
+	vpmadd52luq zmm3, zmm24, zmm23
+	vpmadd52huq zmm14, zmm24, zmm23
+	vpmadd52luq zmm4, zmm25, zmm23
+	vpmadd52huq zmm15, zmm25, zmm23
+	vpmadd52luq zmm5{k1}, zmm26, zmm23
+	vpmadd52huq zmm16{k1}, zmm26, zmm23
+	vmovdqu64 zmm23, [r11+256]
+	vpmadd52luq zmm4, zmm24, zmm23
+	vpmadd52huq zmm15, zmm24, zmm23
+	vpmadd52luq zmm5, zmm25, zmm23
+	vpmadd52huq zmm16, zmm25, zmm23
+	vpmadd52luq zmm6, zmm26, zmm23
+	vpmadd52huq zmm17, zmm26, zmm23
+	vpmadd52luq zmm7{k1}, zmm27, zmm23
+	vpmadd52huq zmm18{k1}, zmm27, zmm23
+	vmovdqu64 zmm23, [r11+320]
+	vpmadd52luq zmm5, zmm24, zmm23
+	vpmadd52huq zmm16, zmm24, zmm23
+	vpmadd52luq zmm6, zmm25, zmm23
+	vpmadd52huq zmm17, zmm25, zmm23
+	vpmadd52luq zmm7, zmm26, zmm23
+	vpmadd52huq zmm18, zmm26, zmm23
+	vpmadd52luq zmm8, zmm27, zmm23
+	vpmadd52huq zmm19, zmm27, zmm23
+	vpmadd52luq zmm9{k1}, zmm28, zmm23
+	vpmadd52huq zmm20{k1}, zmm28, zmm23
+	vmovdqu64 zmm23, [r11+384]
+	vpmadd52luq zmm6, zmm24, zmm23
+	vpmadd52huq zmm17, zmm24, zmm23
+	vpmadd52luq zmm7, zmm25, zmm23
+	vpmadd52huq zmm18, zmm25, zmm23
+	vpmadd52luq zmm8, zmm26, zmm23
+	vpmadd52huq zmm19, zmm26, zmm23
+	vpmadd52luq zmm9, zmm27, zmm23
+	vpmadd52huq zmm20, zmm27, zmm23
+	vpmadd52luq zmm10, zmm28, zmm23
+	vpmadd52huq zmm21, zmm28, zmm23
+	vmovdqu64 zmm23, [r11+448]
+	vpmadd52luq zmm7, zmm24, zmm23
+	vpmadd52huq zmm18, zmm24, zmm23
+	vpmadd52luq zmm8, zmm25, zmm23
+	vpmadd52huq zmm19, zmm25, zmm23
+	vpmadd52luq zmm9, zmm26, zmm23
+	vpmadd52huq zmm20, zmm26, zmm23
+	vpmadd52luq zmm10, zmm27, zmm23
+	vpmadd52huq zmm21, zmm27, zmm23
+	vmovdqu64 zmm23, [r11+512]
+	vpmadd52luq zmm8, zmm24, zmm23
+	vpmadd52huq zmm19, zmm24, zmm23
+	vpmadd52luq zmm9, zmm25, zmm23
+	vpmadd52huq zmm20, zmm25, zmm23
+	vpmadd52luq zmm10, zmm26, zmm23
+	vpmadd52huq zmm21, zmm26, zmm23
+	vmovdqu64 zmm23, [r11+576]
+	vpmadd52luq zmm9, zmm24, zmm23
+	vpmadd52huq zmm20, zmm24, zmm23
+	vpmadd52luq zmm10, zmm25, zmm23
+	vpmadd52huq zmm21, zmm25, zmm23
+	vmovdqu64 zmm23, [r11+640]
+	vpmadd52luq zmm10, zmm24, zmm23
+	vpmadd52huq zmm21, zmm24, zmm23
+	add r9, 16
+	sub r11, 16
+	inc rax
+	cmp rax, 4
+	jb .L177
+	vmovdqa64 zmm23, [rdi+512]
+	vmovdqa64 zmm24, [rdi+576]
+	vpermq zmm22, zmm23, [rdx]
+	vpmadd52huq zmm0{k5}, zmm22, zmm22
+	vpaddq zmm0, zmm0, zmm0
+	vpmadd52luq zmm0{k2}, zmm22, zmm22
+	vpsllq zmm11, zmm11, 2
+	vpermq zmm22, zmm24, [rdx]
+	vpmadd52huq zmm1{k5}, zmm22, zmm22
+	vpaddq zmm1, zmm1, zmm1
+	vpmadd52luq zmm1{k2}, zmm22, zmm22
+	vpsllq zmm12, zmm12, 2
+	vpermq zmm22, zmm23, [rdx+64]
+	vpmadd52huq zmm2{k5}, zmm22, zmm22
+	vpaddq zmm2, zmm2, zmm2
+	vpmadd52luq zmm2{k2}, zmm22, zmm22
+	vpsllq zmm13, zmm13, 2
+	vpermq zmm22, zmm24, [rdx+64]
+	vpmadd52huq zmm3{k5}, zmm22, zmm22
+	vpaddq zmm3, zmm3, zmm3
+	vpmadd52luq zmm3{k2}, zmm22, zmm22
+	vpsllq zmm14, zmm14, 2
+	vpermq zmm22, zmm23, [rdx+128]
+	vpmadd52huq zmm4{k5}, zmm22, zmm22
+	vpaddq zmm4, zmm4, zmm4
+	vpmadd52luq zmm4{k2}, zmm22, zmm22
+	vpsllq zmm15, zmm15, 2
+	vpermq zmm22, zmm24, [rdx+128]
+	vpmadd52huq zmm5{k5}, zmm22, zmm22
+	vpaddq zmm5, zmm5, zmm5
+	vpmadd52luq zmm5{k2}, zmm22, zmm22
+	vpsllq zmm16, zmm16, 2
+	vpermq zmm22, zmm23, [rdx+192]
+	vpmadd52huq zmm6{k5}, zmm22, zmm22
+	vpaddq zmm6, zmm6, zmm6
+	vpmadd52luq zmm6{k2}, zmm22, zmm22
+	vpsllq zmm17, zmm17, 2
+	vpermq zmm22, zmm24, [rdx+192]
+	vpmadd52huq zmm7{k5}, zmm22, zmm22
+	vpaddq zmm7, zmm7, zmm7
+	vpmadd52luq zmm7{k2}, zmm22, zmm22
+	vpsllq zmm18, zmm18, 2
+	vpermq zmm22, zmm23, [rdx+256]
+	vpmadd52huq zmm8{k5}, zmm22, zmm22
+	vpaddq zmm8, zmm8, zmm8
+	vpmadd52luq zmm8{k2}, zmm22, zmm22
+	vpsllq zmm19, zmm19, 2
+	vpermq zmm22, zmm24, [rdx+256]
+	vpmadd52huq zmm9{k5}, zmm22, zmm22
+	vpaddq zmm9, zmm9, zmm9
+	vpmadd52luq zmm9{k2}, zmm22, zmm22
+	vpsllq zmm20, zmm20, 2
+	vpermq zmm22, zmm23, [rdx+320]
+	vpmadd52huq zmm10{k5}, zmm22, zmm22
+	vpaddq zmm10, zmm10, zmm10
+	vpmadd52luq zmm10{k2}, zmm22, zmm22
+	vpsllq zmm21, zmm21, 2
+	valignq zmm22{k6}{z}, zmm11, zmm11, 6
+	vpaddq zmm0, zmm0, zmm22
+	valignq zmm22, zmm12, zmm11, 6
+	vpaddq zmm1, zmm1, zmm22
+	valignq zmm22, zmm13, zmm12, 6
+	vpaddq zmm2, zmm2, zmm22
+	valignq zmm22, zmm14, zmm13, 6
+	vpaddq zmm3, zmm3, zmm22
+	valignq zmm22, zmm15, zmm14, 6
+	vpaddq zmm4, zmm4, zmm22
+	valignq zmm22, zmm16, zmm15, 6
+	vpaddq zmm5, zmm5, zmm22
+	valignq zmm22, zmm17, zmm16, 6
+	vpaddq zmm6, zmm6, zmm22
+	valignq zmm22, zmm18, zmm17, 6
+	vpaddq zmm7, zmm7, zmm22
+	valignq zmm22, zmm19, zmm18, 6
+	vpaddq zmm8, zmm8, zmm22
+	valignq zmm22, zmm20, zmm19, 6
+	vpaddq zmm9, zmm9, zmm22
+	valignq zmm22, zmm21, zmm20, 6
+	vpaddq zmm10, zmm10, zmm22
+	vmovdqa64 [r8+1536], zmm21
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_vectors11_low_square, . - mlane_ifma_x2_vectors11_low_square
+
+/* The high columns of a^2, in scratch. */
+	.p2align 5
+	.type mlane_ifma_x2_vectors11_high_square, %function
+mlane_ifma_x2_vectors11_high_square:
+	.cfi_startproc
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
+	vpxorq xmm12, xmm12, xmm12
+	vpxorq xmm13, xmm13, xmm13
+	vpxorq xmm14, xmm14, xmm14
+	vpxorq xmm15, xmm15, xmm15
+	vpxorq xmm16, xmm16, xmm16
+	vpxorq xmm17, xmm17, xmm17
+	vpxorq xmm18, xmm18, xmm18
+	vpxorq xmm19, xmm19, xmm19
+	vpxorq xmm20, xmm20, xmm20
+	vpxorq xmm21, xmm21, xmm21
+	mov r9, rdx
+	mov r11, rdx
+	xor eax, eax
+	lea r10, [rdi+704]
+.L178:
+	kmovw k1, word ptr [r10]
+	add r10, 64
+	vbroadcasti32x4 zmm24, xmmword ptr [r9]
+	vbroadcasti32x4 zmm25, xmmword ptr [r9+64]
+	vbroadcasti32x4 zmm26, xmmword ptr [r9+128]
+	vbroadcasti32x4 zmm27, xmmword ptr [r9+192]
+	vbroadcasti32x4 zmm28, xmmword ptr [r9+256]
+	vmovdqu64 zmm23, [r11+448]
+	vpmadd52luq zmm0, zmm28, zmm23
+	vpmadd52huq zmm11, zmm28, zmm23
+	vmovdqu64 zmm23, [r11+512]
+	vpmadd52luq zmm0, zmm27, zmm23
+	vpmadd52huq zmm11, zmm27, zmm23
+	vpmadd52luq zmm1, zmm28, zmm23
+	vpmadd52huq zmm12, zmm28, zmm23
+	vmovdqu64 zmm23, [r11+576]
+	vpmadd52luq zmm0, zmm26, zmm23
+	vpmadd52huq zmm11, zmm26, zmm23
+	vpmadd52luq zmm1, zmm27, zmm23
+	vpmadd52huq zmm12, zmm27, zmm23
+	vpmadd52luq zmm2, zmm28, zmm23
+	vpmadd52huq zmm13, zmm28, zmm23
+	vmovdqu64 zmm23, [r11+640]
+	vpmadd52luq zmm0, zmm25, zmm23
+	vpmadd52huq zmm11, zmm25, zmm23
+	vpmadd52luq zmm1, zmm26, zmm23
+	vpmadd52huq zmm12, zmm26, zmm23
+	vpmadd52luq zmm2, zmm27, zmm23
+	vpmadd52huq zmm13, zmm27, zmm23
+	vpmadd52luq zmm3, zmm28, zmm23
+	vpmadd52huq zmm14, zmm28, zmm23
+	cmp rax, [rdi+1368]
+	jb .L179
+	vmovdqu64 zmm23, [r11+704]
+	vpmadd52luq zmm0, zmm24, zmm23
+	vpmadd52huq zmm11, zmm24, zmm23
+	vpmadd52luq zmm1, zmm25, zmm23
+	vpmadd52huq zmm12, zmm25, zmm23
+	vpmadd52luq zmm2, zmm26, zmm23
+	vpmadd52huq zmm13, zmm26, zmm23
+	vpmadd52luq zmm3, zmm27, zmm23
+	vpmadd52huq zmm14, zmm27, zmm23
+	vpmadd52luq zmm4, zmm28, zmm23
+	vpmadd52huq zmm15, zmm28, zmm23
+.L179:
+	vbroadcasti32x4 zmm24, xmmword ptr [r9+320]
+	vbroadcasti32x4 zmm25, xmmword ptr [r9+384]
+	vbroadcasti32x4 zmm26, xmmword ptr [r9+448]
+	vbroadcasti32x4 zmm27, xmmword ptr [r9+512]
+	vbroadcasti32x4 zmm28, xmmword ptr [r9+576]
+	vbroadcasti32x4 zmm29, xmmword ptr [r9+640]
+	vmovdqu64 zmm23, [r11+384]
+	vpmadd52luq zmm0, zmm24, zmm23
+	vpmadd52huq zmm11, zmm24, zmm23
+	vpmadd52luq zmm1{k1}, zmm25, zmm23
+	vpmadd52huq zmm12{k1}, zmm25, zmm23
+	vmovdqu64 zmm23, [r11+448]
+	vpmadd52luq zmm1, zmm24, zmm23
+	vpmadd52huq zmm12, zmm24, zmm23
+	vpmadd52luq zmm2, zmm25, zmm23
+	vpmadd52huq zmm13, zmm25, zmm23
+	vpmadd52luq zmm3{k1}, zmm26, zmm23
+	vpmadd52huq zmm14{k1}, zmm26, zmm23
+	vmovdqu64 zmm23, [r11+512]
+	vpmadd52luq zmm2, zmm24, zmm23
+	vpmadd52huq zmm13, zmm24, zmm23
+	vpmadd52luq zmm3, zmm25, zmm23
+	vpmadd52huq zmm14, zmm25, zmm23
+	vpmadd52luq zmm4, zmm26, zmm23
+	vpmadd52huq zmm15, zmm26, zmm23
+	vpmadd52luq zmm5{k1}, zmm27, zmm23
+	vpmadd52huq zmm16{k1}, zmm27, zmm23
+	vmovdqu64 zmm23, [r11+576]
+	vpmadd52luq zmm3, zmm24, zmm23
+	vpmadd52huq zmm14, zmm24, zmm23
+	vpmadd52luq zmm4, zmm25, zmm23
+	vpmadd52huq zmm15, zmm25, zmm23
+	vpmadd52luq zmm5, zmm26, zmm23
+	vpmadd52huq zmm16, zmm26, zmm23
+	vpmadd52luq zmm6, zmm27, zmm23
+	vpmadd52huq zmm17, zmm27, zmm23
+	vpmadd52luq zmm7{k1}, zmm28, zmm23
+	vpmadd52huq zmm18{k1}, zmm28, zmm23
+	vmovdqu64 zmm23, [r11+640]
+	vpmadd52luq zmm4, zmm24, zmm23
+	vpmadd52huq zmm15, zmm24, zmm23
+	vpmadd52luq zmm5, zmm25, zmm23
+	vpmadd52huq zmm16, zmm25, zmm23
+	vpmadd52luq zmm6, zmm26, zmm23
+	vpmadd52huq zmm17, zmm26, zmm23
+	vpmadd52luq zmm7, zmm27, zmm23
+	vpmadd52huq zmm18, zmm27, zmm23
+	vpmadd52luq zmm8, zmm28, zmm23
+	vpmadd52huq zmm19, zmm28, zmm23
+	vpmadd52luq zmm9{k1}, zmm29, zmm23
+	vpmadd52huq zmm20{k1}, zmm29, zmm23
+	cmp rax, [rdi+1368]
+	jb .L180
+	vmovdqu64 zmm23, [r11+704]
+	vpmadd52luq zmm5, zmm24, zmm23
+	vpmadd52huq zmm16, zmm24, zmm23
+	vpmadd52luq zmm6, zmm25, zmm23
+	vpmadd52huq zmm17, zmm25, zmm23
+	vpmadd52luq zmm7, zmm26, zmm23
+	vpmadd52huq zmm18, zmm26, zmm23
+	vpmadd52luq zmm8, zmm27, zmm23
+	vpmadd52huq zmm19, zmm27, zmm23
+	vpmadd52luq zmm9, zmm28, zmm23
+	vpmadd52huq zmm20, zmm28, zmm23
+	vpmadd52luq zmm10, zmm29, zmm23
+	vpmadd52huq zmm21, zmm29, zmm23
+.L180:
+	add r9, 16
+	sub r11, 16
+	inc rax
+	cmp rax, 2
+	jb .L178
+.L181:
+	kmovw k1, word ptr [r10]
+	add r10, 64
+	vbroadcasti32x4 zmm24, xmmword ptr [r9]
+	vbroadcasti32x4 zmm25, xmmword ptr [r9+64]
+	vbroadcasti32x4 zmm26, xmmword ptr [r9+128]
+	vbroadcasti32x4 zmm27, xmmword ptr [r9+192]
+	vbroadcasti32x4 zmm28, xmmword ptr [r9+256]
+	vmovdqu64 zmm23, [r11+448]
+	vpmadd52luq zmm0, zmm28, zmm23
+	vpmadd52huq zmm11, zmm28, zmm23
+	vmovdqu64 zmm23, [r11+512]
+	vpmadd52luq zmm0, zmm27, zmm23
+	vpmadd52huq zmm11, zmm27, zmm23
+	vpmadd52luq zmm1, zmm28, zmm23
+	vpmadd52huq zmm12, zmm28, zmm23
+	vmovdqu64 zmm23, [r11+576]
+	vpmadd52luq zmm0, zmm26, zmm23
+	vpmadd52huq zmm11, zmm26, zmm23
+	vpmadd52luq zmm1, zmm27, zmm23
+	vpmadd52huq zmm12, zmm27, zmm23
+	vpmadd52luq zmm2, zmm28, zmm23
+	vpmadd52huq zmm13, zmm28, zmm23
+	vmovdqu64 zmm23, [r11+640]
+	vpmadd52luq zmm0, zmm25, zmm23
+	vpmadd52huq zmm11, zmm25, zmm23
+	vpmadd52luq zmm1, zmm26, zmm23
+	vpmadd52huq zmm12, zmm26, zmm23
+	vpmadd52luq zmm2, zmm27, zmm23
+	vpmadd52huq zmm13, zmm27, zmm23
+	vpmadd52luq zmm3, zmm28, zmm23
+	vpmadd52huq zmm14, zmm28, zmm23
+	cmp rax, [rdi+1368]
+	jb .L182
+	vmovdqu64 zmm23, [r11+704]
+	vpmadd52luq zmm0, zmm24, zmm23
+	vpmadd52huq zmm11, zmm24, zmm23
+	vpmadd52luq zmm1, zmm25, zmm23
+	vpmadd52huq zmm12, zmm25, zmm23
+	vpmadd52luq zmm2, zmm26, zmm23
+	vpmadd52huq zmm13, zmm26, zmm23
+	vpmadd52luq zmm3, zmm27, zmm23
+	vpmadd52huq zmm14, zmm27, zmm23
+	vpmadd52luq zmm4, zmm28, zmm23
+	vpmadd52huq zmm15, zmm28, zmm23
+.L182:
+	vbroadcasti32x4 zmm24, xmmword ptr [r9+320]
+	vbroadcasti32x4 zmm25, xmmword ptr [r9+384]
+	vbroadcasti32x4 zmm26, xmmword ptr [r9+448]
+	vbroadcasti32x4 zmm27, xmmword ptr [r9+512]
+	vbroadcasti32x4 zmm28, xmmword ptr [r9+576]
+	vbroadcasti32x4 zmm29, xmmword ptr [r9+640]
+	vmovdqu64 zmm23, [r11+384]
+	vpmadd52luq zmm0{k1}, zmm24, zmm23
+	vpmadd52huq zmm11{k1}, zmm24, zmm23
+	vmovdqu64 zmm23, [r11+448]
+	vpmadd52luq zmm1, zmm24, zmm23
+	vpmadd52huq zmm12, zmm24, zmm23
+	vpmadd52luq zmm2{k1}, zmm25, zmm23
+	vpmadd52huq zmm13{k1}, zmm25, zmm23
+	vmovdqu64 zmm23, [r11+512]
+	vpmadd52luq zmm2, zmm24, zmm23
+	vpmadd52huq zmm13, zmm24, zmm23
+	vpmadd52luq zmm3, zmm25, zmm23
+	vpmadd52huq zmm14, zmm25, zmm23
+	vpmadd52luq zmm4{k1}, zmm26, zmm23
+	vpmadd52huq zmm15{k1}, zmm26, zmm23
+	vmovdqu64 zmm23, [r11+576]
+	vpmadd52luq zmm3, zmm24, zmm23
+	vpmadd52huq zmm14, zmm24, zmm23
+	vpmadd52luq zmm4, zmm25, zmm23
+	vpmadd52huq zmm15, zmm25, zmm23
+	vpmadd52luq zmm5, zmm26, zmm23
+	vpmadd52huq zmm16, zmm26, zmm23
+	vpmadd52luq zmm6{k1}, zmm27, zmm23
+	vpmadd52huq zmm17{k1}, zmm27, zmm23
+	vmovdqu64 zmm23, [r11+640]
+	vpmadd52luq zmm4, zmm24, zmm23
+	vpmadd52huq zmm15, zmm24, zmm23
+	vpmadd52luq zmm5, zmm25, zmm23
+	vpmadd52huq zmm16, zmm25, zmm23
+	vpmadd52luq zmm6, zmm26, zmm23
+	vpmadd52huq zmm17, zmm26, zmm23
+	vpmadd52luq zmm7, zmm27, zmm23
+	vpmadd52huq zmm18, zmm27, zmm23
+	vpmadd52luq zmm8{k1}, zmm28, zmm23
+	vpmadd52huq zmm19{k1}, zmm28, zmm23
+	cmp rax, [rdi+1368]
+	jb .L183
+	vmovdqu64 zmm23, [r11+704]
+	vpmadd52luq zmm5, zmm24, zmm23
+	vpmadd52huq zmm16, zmm24, zmm23
+	vpmadd52luq zmm6, zmm25, zmm23
+	vpmadd52huq zmm17, zmm25, zmm23
+	vpmadd52luq zmm7, zmm26, zmm23
+	vpmadd52huq zmm18, zmm26, zmm23
+	vpmadd52luq zmm8, zmm27, zmm23
+	vpmadd52huq zmm19, zmm27, zmm23
+	vpmadd52luq zmm9, zmm28, zmm23
+	vpmadd52huq zmm20, zmm28, zmm23
+	vpmadd52luq zmm10{k1}, zmm29, zmm23
+	vpmadd52huq zmm21{k1}, zmm29, zmm23
+.L183:
+	add r9, 16
+	sub r11, 16
+	inc rax
+	cmp rax, 4
+	jb .L181
+	vmovdqa64 zmm23, [rdi+512]
+	vmovdqa64 zmm24, [rdi+576]
+	vpermq zmm22, zmm24, [rdx+320]
+	vpmadd52huq zmm0{k5}, zmm22, zmm22
+	vpaddq zmm0, zmm0, zmm0
+	vpmadd52luq zmm0{k2}, zmm22, zmm22
+	vpsllq zmm11, zmm11, 2
+	vpermq zmm22, zmm23, [rdx+384]
+	vpmadd52huq zmm1{k5}, zmm22, zmm22
+	vpaddq zmm1, zmm1, zmm1
+	vpmadd52luq zmm1{k2}, zmm22, zmm22
+	vpsllq zmm12, zmm12, 2
+	vpermq zmm22, zmm24, [rdx+384]
+	vpmadd52huq zmm2{k5}, zmm22, zmm22
+	vpaddq zmm2, zmm2, zmm2
+	vpmadd52luq zmm2{k2}, zmm22, zmm22
+	vpsllq zmm13, zmm13, 2
+	vpermq zmm22, zmm23, [rdx+448]
+	vpmadd52huq zmm3{k5}, zmm22, zmm22
+	vpaddq zmm3, zmm3, zmm3
+	vpmadd52luq zmm3{k2}, zmm22, zmm22
+	vpsllq zmm14, zmm14, 2
+	vpermq zmm22, zmm24, [rdx+448]
+	vpmadd52huq zmm4{k5}, zmm22, zmm22
+	vpaddq zmm4, zmm4, zmm4
+	vpmadd52luq zmm4{k2}, zmm22, zmm22
+	vpsllq zmm15, zmm15, 2
+	vpermq zmm22, zmm23, [rdx+512]
+	vpmadd52huq zmm5{k5}, zmm22, zmm22
+	vpaddq zmm5, zmm5, zmm5
+	vpmadd52luq zmm5{k2}, zmm22, zmm22
+	vpsllq zmm16, zmm16, 2
+	vpermq zmm22, zmm24, [rdx+512]
+	vpmadd52huq zmm6{k5}, zmm22, zmm22
+	vpaddq zmm6, zmm6, zmm6
+	vpmadd52luq zmm6{k2}, zmm22, zmm22
+	vpsllq zmm17, zmm17, 2
+	vpermq zmm22, zmm23, [rdx+576]
+	vpmadd52huq zmm7{k5}, zmm22, zmm22
+	vpaddq zmm7, zmm7, zmm7
+	vpmadd52luq zmm7{k2}, zmm22, zmm22
+	vpsllq zmm18, zmm18, 2
+	vpermq zmm22, zmm24, [rdx+576]
+	vpmadd52huq zmm8{k5}, zmm22, zmm22
+	vpaddq zmm8, zmm8, zmm8
+	vpmadd52luq zmm8{k2}, zmm22, zmm22
+	vpsllq zmm19, zmm19, 2
+	vpermq zmm22, zmm23, [rdx+640]
+	vpmadd52huq zmm9{k5}, zmm22, zmm22
+	vpaddq zmm9, zmm9, zmm9
+	vpmadd52luq zmm9{k2}, zmm22, zmm22
+	vpsllq zmm20, zmm20, 2
+	vpermq zmm22, zmm24, [rdx+640]
+	vpmadd52huq zmm10{k5}, zmm22, zmm22
+	vpaddq zmm10, zmm10, zmm10
+	vpmadd52luq zmm10{k2}, zmm22, zmm22
+	vpsllq zmm21, zmm21, 2
+	vmovdqa64 zmm22, [rdx+704]
+	vpxorq xmm23, xmm23, xmm23
+	vpxorq xmm24, xmm24, xmm24
+	vpmadd52luq zmm23, zmm22, zmm22
+	vpmadd52huq zmm24, zmm22, zmm22
+	vpaddq zmm24, zmm24, zmm24
+	valignq zmm25, zmm11, [r8+1536], 6
+	vpaddq zmm0, zmm0, zmm25
+	valignq zmm25, zmm12, zmm11, 6
+	vpaddq zmm1, zmm1, zmm25
+	valignq zmm25, zmm13, zmm12, 6
+	vpaddq zmm2, zmm2, zmm25
+	valignq zmm25, zmm14, zmm13, 6
+	vpaddq zmm3, zmm3, zmm25
+	valignq zmm25, zmm15, zmm14, 6
+	vpaddq zmm4, zmm4, zmm25
+	valignq zmm25, zmm16, zmm15, 6
+	vpaddq zmm5, zmm5, zmm25
+	valignq zmm25, zmm17, zmm16, 6
+	vpaddq zmm6, zmm6, zmm25
+	valignq zmm25, zmm18, zmm17, 6
+	vpaddq zmm7, zmm7, zmm25
+	valignq zmm25, zmm19, zmm18, 6
+	vpaddq zmm8, zmm8, zmm25
+	valignq zmm25, zmm20, zmm19, 6
+	vpaddq zmm9, zmm9, zmm25
+	valignq zmm25, zmm21, zmm20, 6
+	vpaddq zmm10, zmm10, zmm25
+	valignq zmm25, zmm24, zmm21, 6
+	vpaddq zmm23, zmm23, zmm25
+	vmovdqa64 [r8+704], zmm0
+	vmovdqa64 [r8+768], zmm1
+	vmovdqa64 [r8+832], zmm2
+	vmovdqa64 [r8+896], zmm3
+	vmovdqa64 [r8+960], zmm4
+	vmovdqa64 [r8+1024], zmm5
+	vmovdqa64 [r8+1088], zmm6
+	vmovdqa64 [r8+1152], zmm7
+	vmovdqa64 [r8+1216], zmm8
+	vmovdqa64 [r8+1280], zmm9
+	vmovdqa64 [r8+1344], zmm10
+	vmovdqa64 [r8+1408], zmm23
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_vectors11_high_square, . - mlane_ifma_x2_vectors11_high_square
+
+/* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
+	.globl mlane_ifma_x2_vectors11_select
+	.hidden mlane_ifma_x2_vectors11_select
+	.p2align 5
+	.type mlane_ifma_x2_vectors11_select, %function
+mlane_ifma_x2_vectors11_select:
+	.cfi_startproc
+	_CET_ENDBR
+	mov r10, [rdi+16]
+.L184:
+	vbroadcasti32x4 zmm13, xmmword ptr [r8]
+	vpxorq xmm12, xmm12, xmm12
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
+	vpternlogq zmm26, zmm12, zmm12, 255
+	mov r9, rdx
+	mov rax, rcx
+.L185:
+	vpcmpuq k3, zmm13, zmm12, 0
+	vmovdqa64 zmm27{k3}{z}, zmm26
+	vpternlogq zmm0, zmm27, [r9], 248
+	vpternlogq zmm1, zmm27, [r9+64], 248
+	vpternlogq zmm2, zmm27, [r9+128], 248
+	vpternlogq zmm3, zmm27, [r9+192], 248
+	vpternlogq zmm4, zmm27, [r9+256], 248
+	vpternlogq zmm5, zmm27, [r9+320], 248
+	vpternlogq zmm6, zmm27, [r9+384], 248
+	vpternlogq zmm7, zmm27, [r9+448], 248
+	vpternlogq zmm8, zmm27, [r9+512], 248
+	vpternlogq zmm9, zmm27, [r9+576], 248
+	vpternlogq zmm10, zmm27, [r9+640], 248
+	vpternlogq zmm11, zmm27, [r9+704], 248
+	vpsubq zmm12, zmm12, zmm26
+	add r9, [rdi+24]
+	sub rax, 1
+	ja .L185
+	vmovdqa64 [rsi], zmm0
+	vmovdqa64 [rsi+64], zmm1
+	vmovdqa64 [rsi+128], zmm2
+	vmovdqa64 [rsi+192], zmm3
+	vmovdqa64 [rsi+256], zmm4
+	vmovdqa64 [rsi+320], zmm5
+	vmovdqa64 [rsi+384], zmm6
+	vmovdqa64 [rsi+448], zmm7
+	vmovdqa64 [rsi+512], zmm8
+	vmovdqa64 [rsi+576], zmm9
+	vmovdqa64 [rsi+640], zmm10
+	vmovdqa64 [rsi+704], zmm11
+	add rsi, 768
+	add rdx, 768
+	dec r10
+	jnz .L184
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_vectors11_select, . - mlane_ifma_x2_vectors11_select
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_ifma_x2_fold_vectors11_mul
+	.hidden mlane_ifma_x2_fold_vectors11_mul
+	.p2align 5
+	.type mlane_ifma_x2_fold_vectors11_mul, %function
+mlane_ifma_x2_fold_vectors11_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	mov eax, 252
+	kmovw k6, eax
+	vpxorq xmm0, xmm0, xmm0
+	vmovdqa64 [r8+1472], zmm0
+	call mlane_ifma_x2_vectors11_low_product
+	call mlane_ifma_x2_fold_vectors11_retire
+	call mlane_ifma_x2_vectors11_high_product
+	call mlane_ifma_x2_fold_vectors11_reduce
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_fold_vectors11_mul, . - mlane_ifma_x2_fold_vectors11_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_ifma_x2_fold_vectors11_sqr
+	.hidden mlane_ifma_x2_fold_vectors11_sqr
+	.p2align 5
+	.type mlane_ifma_x2_fold_vectors11_sqr, %function
+mlane_ifma_x2_fold_vectors11_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	mov eax, 252
+	kmovw k6, eax
+	mov eax, 51
+	kmovw k2, eax
+	mov eax, 204
+	kmovw k5, eax
+	vpxorq xmm0, xmm0, xmm0
+	vmovdqa64 [r8+1472], zmm0
+.L186:
+	call mlane_ifma_x2_vectors11_low_square
+	call mlane_ifma_x2_fold_vectors11_retire
+	call mlane_ifma_x2_vectors11_high_square
+	call mlane_ifma_x2_fold_vectors11_reduce
+	mov rdx, rsi
+	dec rcx
+	jnz .L186
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_fold_vectors11_sqr, . - mlane_ifma_x2_fold_vectors11_sqr
+
+/* Stores the low columns, the first K of them as digits. */
+	.p2align 5
+	.type mlane_ifma_x2_fold_vectors11_retire, %function
+mlane_ifma_x2_fold_vectors11_retire:
+	.cfi_startproc
+	vpsrlq zmm11, zmm0, 51
+	vpandq zmm0, zmm0, [rdi+128]
+	vpsrlq zmm12, zmm1, 51
+	vpandq zmm1, zmm1, [rdi+128]
+	vpsrlq zmm13, zmm2, 51
+	vpandq zmm2, zmm2, [rdi+128]
+	vpsrlq zmm14, zmm3, 51
+	vpandq zmm3, zmm3, [rdi+128]
+	vpsrlq zmm15, zmm4, 51
+	vpandq zmm4, zmm4, [rdi+128]
+	vpsrlvq zmm16, zmm5, [rdi+1408]
+	vpandq zmm5, zmm5, [rdi+1472]
+	valignq zmm22{k6}{z}, zmm11, zmm11, 6
+	vpaddq zmm0, zmm0, zmm22
+	valignq zmm22, zmm12, zmm11, 6
+	vpaddq zmm1, zmm1, zmm22
+	valignq zmm22, zmm13, zmm12, 6
+	vpaddq zmm2, zmm2, zmm22
+	valignq zmm22, zmm14, zmm13, 6
+	vpaddq zmm3, zmm3, zmm22
+	valignq zmm22, zmm15, zmm14, 6
+	vpaddq zmm4, zmm4, zmm22
+	valignq zmm22, zmm16, zmm15, 6
+	vpaddq zmm5, zmm5, zmm22
+	vmovdqa64 [r8+1600], zmm16
+	vmovdqa64 [r8], zmm0
+	vmovdqa64 [r8+64], zmm1
+	vmovdqa64 [r8+128], zmm2
+	vmovdqa64 [r8+192], zmm3
+	vmovdqa64 [r8+256], zmm4
+	vmovdqa64 [r8+320], zmm5
+	vmovdqa64 [r8+384], zmm6
+	vmovdqa64 [r8+448], zmm7
+	vmovdqa64 [r8+512], zmm8
+	vmovdqa64 [r8+576], zmm9
+	vmovdqa64 [r8+640], zmm10
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_fold_vectors11_retire, . - mlane_ifma_x2_fold_vectors11_retire
+
+/* r = T / R mod m, as gen/x86_64/fold.py says. */
+	.p2align 5
+	.type mlane_ifma_x2_fold_vectors11_reduce, %function
+mlane_ifma_x2_fold_vectors11_reduce:
+	.cfi_startproc
+	mov r11d, 2
+.L188:
+	/* q clears the lowest column */
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm23, xmm23, xmm23
+	vpxorq xmm22, xmm22, xmm22
+	vmovdqa64 zmm11, [r8]
+	vpmadd52luq zmm0, zmm11, [rdi+1664]
+	vpmadd52huq zmm23, zmm11, [rdi+1664]
+	vmovdqa64 zmm11, [r8+64]
+	vpmadd52luq zmm0, zmm11, [rdi+1728]
+	vpmadd52huq zmm23, zmm11, [rdi+1728]
+	vmovdqa64 zmm11, [r8+128]
+	vpmadd52luq zmm0, zmm11, [rdi+1792]
+	vpmadd52huq zmm23, zmm11, [rdi+1792]
+	vmovdqa64 zmm11, [r8+192]
+	vpmadd52luq zmm0, zmm11, [rdi+1856]
+	vpmadd52huq zmm23, zmm11, [rdi+1856]
+	vmovdqa64 zmm11, [r8+256]
+	vpmadd52luq zmm0, zmm11, [rdi+1920]
+	vpmadd52huq zmm23, zmm11, [rdi+1920]
+	vmovdqa64 zmm11, [r8+320]
+	vpmadd52luq zmm0, zmm11, [rdi+1984]
+	vpmadd52huq zmm23, zmm11, [rdi+1984]
+	valignq zmm12, zmm0, zmm0, 6
+	vpaddq zmm0, zmm0, zmm12
+	valignq zmm12, zmm0, zmm0, 4
+	vpaddq zmm0, zmm0, zmm12
+	valignq zmm12, zmm23, zmm23, 6
+	vpaddq zmm23, zmm23, zmm12
+	valignq zmm12, zmm23, zmm23, 4
+	vpaddq zmm23, zmm23, zmm12
+	mov rax, [rdi+1360]
+	vbroadcasti32x4 zmm11, xmmword ptr [r8+rax]
+	vbroadcasti32x4 zmm12, xmmword ptr [r8+1648]
+	vpaddq zmm11, zmm11, zmm12
+	vpaddq zmm0, zmm0, zmm11
+	vpmadd52luq zmm22, zmm0, [rdi+1280]
+	vpmadd52luq zmm0, zmm22, [rdi+1216]
+	vpmadd52huq zmm23, zmm22, [rdi+1216]
+	vpsrlq zmm0, zmm0, 52
+	vpaddq zmm23, zmm23, zmm0
+	vpaddq zmm23, zmm23, zmm23
+	/* the table's rows */
+	lea r10, [rdi+3008]
+	mov r9, r8
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
+	vpxorq xmm12, xmm12, xmm12
+	vpxorq xmm13, xmm13, xmm13
+	vpxorq xmm14, xmm14, xmm14
+	vpxorq xmm15, xmm15, xmm15
+	vpxorq xmm16, xmm16, xmm16
+	vpxorq xmm17, xmm17, xmm17
+	vpxorq xmm18, xmm18, xmm18
+	vpxorq xmm19, xmm19, xmm19
+	vpxorq xmm20, xmm20, xmm20
+	vpxorq xmm21, xmm21, xmm21
+.L189:
+	vbroadcasti32x4 zmm24, xmmword ptr [r9]
+	vmovdqa64 zmm25, [r10]
+	vpmadd52luq zmm0, zmm24, zmm25
+	vpmadd52huq zmm11, zmm24, zmm25
+	vmovdqa64 zmm25, [r10+64]
+	vpmadd52luq zmm1, zmm24, zmm25
+	vpmadd52huq zmm12, zmm24, zmm25
+	vmovdqa64 zmm25, [r10+128]
+	vpmadd52luq zmm2, zmm24, zmm25
+	vpmadd52huq zmm13, zmm24, zmm25
+	vmovdqa64 zmm25, [r10+192]
+	vpmadd52luq zmm3, zmm24, zmm25
+	vpmadd52huq zmm14, zmm24, zmm25
+	vmovdqa64 zmm25, [r10+256]
+	vpmadd52luq zmm4, zmm24, zmm25
+	vpmadd52huq zmm15, zmm24, zmm25
+	vmovdqa64 zmm25, [r10+320]
+	vpmadd52luq zmm5, zmm24, zmm25
+	vpmadd52huq zmm16, zmm24, zmm25
+	vmovdqa64 zmm25, [r10+384]
+	vpmadd52luq zmm6, zmm24, zmm25
+	vpmadd52huq zmm17, zmm24, zmm25
+	vmovdqa64 zmm25, [r10+448]
+	vpmadd52luq zmm7, zmm24, zmm25
+	vpmadd52huq zmm18, zmm24, zmm25
+	vmovdqa64 zmm25, [r10+512]
+	vpmadd52luq zmm8, zmm24, zmm25
+	vpmadd52huq zmm19, zmm24, zmm25
+	vmovdqa64 zmm25, [r10+576]
+	vpmadd52luq zmm9, zmm24, zmm25
+	vpmadd52huq zmm20, zmm24, zmm25
+	vmovdqa64 zmm25, [r10+640]
+	vpmadd52luq zmm10, zmm24, zmm25
+	vpmadd52huq zmm21, zmm24, zmm25
+	vbroadcasti32x4 zmm24, xmmword ptr [r9+16]
+	vmovdqa64 zmm25, [r10+704]
+	vpmadd52luq zmm0, zmm24, zmm25
+	vpmadd52huq zmm11, zmm24, zmm25
+	vmovdqa64 zmm25, [r10+768]
+	vpmadd52luq zmm1, zmm24, zmm25
+	vpmadd52huq zmm12, zmm24, zmm25
+	vmovdqa64 zmm25, [r10+832]
+	vpmadd52luq zmm2, zmm24, zmm25
+	vpmadd52huq zmm13, zmm24, zmm25
+	vmovdqa64 zmm25, [r10+896]
+	vpmadd52luq zmm3, zmm24, zmm25
+	vpmadd52huq zmm14, zmm24, zmm25
+	vmovdqa64 zmm25, [r10+960]
+	vpmadd52luq zmm4, zmm24, zmm25
+	vpmadd52huq zmm15, zmm24, zmm25
+	vmovdqa64 zmm25, [r10+1024]
+	vpmadd52luq zmm5, zmm24, zmm25
+	vpmadd52huq zmm16, zmm24, zmm25
+	vmovdqa64 zmm25, [r10+1088]
+	vpmadd52luq zmm6, zmm24, zmm25
+	vpmadd52huq zmm17, zmm24, zmm25
+	vmovdqa64 zmm25, [r10+1152]
+	vpmadd52luq zmm7, zmm24, zmm25
+	vpmadd52huq zmm18, zmm24, zmm25
+	vmovdqa64 zmm25, [r10+1216]
+	vpmadd52luq zmm8, zmm24, zmm25
+	vpmadd52huq zmm19, zmm24, zmm25
+	vmovdqa64 zmm25, [r10+1280]
+	vpmadd52luq zmm9, zmm24, zmm25
+	vpmadd52huq zmm20, zmm24, zmm25
+	vmovdqa64 zmm25, [r10+1344]
+	vpmadd52luq zmm10, zmm24, zmm25
+	vpmadd52huq zmm21, zmm24, zmm25
+	add r9, 32
+	add r10, 1408
+	sub rax, 32
+	jnz .L189
+	/* q m, and T's own columns */
+	mov r9, [rdi+1360]
+	lea r9, [r9+r8+16]
+	vmovdqa64 zmm24, [r10]
+	vpmadd52luq zmm0, zmm24, zmm22
+	vpmadd52huq zmm11, zmm24, zmm22
+	vpaddq zmm0, zmm0, [r9]
+	vpaddq zmm11, zmm11, zmm11
+	vmovdqa64 zmm24, [r10+64]
+	vpmadd52luq zmm1, zmm24, zmm22
+	vpmadd52huq zmm12, zmm24, zmm22
+	vpaddq zmm1, zmm1, [r9+64]
+	vpaddq zmm12, zmm12, zmm12
+	vmovdqa64 zmm24, [r10+128]
+	vpmadd52luq zmm2, zmm24, zmm22
+	vpmadd52huq zmm13, zmm24, zmm22
+	vpaddq zmm2, zmm2, [r9+128]
+	vpaddq zmm13, zmm13, zmm13
+	vmovdqa64 zmm24, [r10+192]
+	vpmadd52luq zmm3, zmm24, zmm22
+	vpmadd52huq zmm14, zmm24, zmm22
+	vpaddq zmm3, zmm3, [r9+192]
+	vpaddq zmm14, zmm14, zmm14
+	vmovdqa64 zmm24, [r10+256]
+	vpmadd52luq zmm4, zmm24, zmm22
+	vpmadd52huq zmm15, zmm24, zmm22
+	vpaddq zmm4, zmm4, [r9+256]
+	vpaddq zmm15, zmm15, zmm15
+	vmovdqa64 zmm24, [r10+320]
+	vpmadd52luq zmm5, zmm24, zmm22
+	vpmadd52huq zmm16, zmm24, zmm22
+	vpaddq zmm5, zmm5, [r9+320]
+	vpaddq zmm16, zmm16, zmm16
+	vmovdqa64 zmm24, [r10+384]
+	vpmadd52luq zmm6, zmm24, zmm22
+	vpmadd52huq zmm17, zmm24, zmm22
+	vpaddq zmm6, zmm6, [r9+384]
+	vpaddq zmm17, zmm17, zmm17
+	vmovdqa64 zmm24, [r10+448]
+	vpmadd52luq zmm7, zmm24, zmm22
+	vpmadd52huq zmm18, zmm24, zmm22
+	vpaddq zmm7, zmm7, [r9+448]
+	vpaddq zmm18, zmm18, zmm18
+	vmovdqa64 zmm24, [r10+512]
+	vpmadd52luq zmm8, zmm24, zmm22
+	vpmadd52huq zmm19, zmm24, zmm22
+	vpaddq zmm8, zmm8, [r9+512]
+	vpaddq zmm19, zmm19, zmm19
+	vmovdqa64 zmm24, [r10+576]
+	vpmadd52luq zmm9, zmm24, zmm22
+	vpmadd52huq zmm20, zmm24, zmm22
+	vpaddq zmm9, zmm9, [r9+576]
+	vpaddq zmm20, zmm20, zmm20
+	vmovdqa64 zmm24, [r10+640]
+	vpmadd52luq zmm10, zmm24, zmm22
+	vpmadd52huq zmm21, zmm24, zmm22
+	vpaddq zmm10, zmm10, [r9+640]
+	vpaddq zmm21, zmm21, zmm21
+	valignq zmm24, zmm11, zmm23, 6
+	vpaddq zmm0, zmm0, zmm24
+	valignq zmm24, zmm12, zmm11, 6
+	vpaddq zmm1, zmm1, zmm24
+	valignq zmm24, zmm13, zmm12, 6
+	vpaddq zmm2, zmm2, zmm24
+	valignq zmm24, zmm14, zmm13, 6
+	vpaddq zmm3, zmm3, zmm24
+	valignq zmm24, zmm15, zmm14, 6
+	vpaddq zmm4, zmm4, zmm24
+	valignq zmm24, zmm16, zmm15, 6
+	vpaddq zmm5, zmm5, zmm24
+	valignq zmm24, zmm17, zmm16, 6
+	vpaddq zmm6, zmm6, zmm24
+	valignq zmm24, zmm18, zmm17, 6
+	vpaddq zmm7, zmm7, zmm24
+	valignq zmm24, zmm19, zmm18, 6
+	vpaddq zmm8, zmm8, zmm24
+	valignq zmm24, zmm20, zmm19, 6
+	vpaddq zmm9, zmm9, zmm24
+	valignq zmm24, zmm21, zmm20, 6
+	vpaddq zmm10, zmm10, zmm24
+	vmovdqu64 zmm22, [r9+704]
+	vpxorq xmm23, xmm23, xmm23
+	valignq zmm23, zmm23, zmm21, 6
+	vpaddq zmm22, zmm22, zmm23
+	dec r11d
+	jz .L187
+	vmovdqa64 [r8+704], zmm22
+	vmovdqu64 zmm22, [r9+768]
+	vmovdqa64 [r8+768], zmm22
+	vmovdqu64 zmm22, [r9+832]
+	vmovdqa64 [r8+832], zmm22
+	vmovdqu64 zmm22, [r9+896]
+	vmovdqa64 [r8+896], zmm22
+	vmovdqu64 zmm22, [r9+960]
+	vmovdqa64 [r8+960], zmm22
+	vmovdqu64 zmm22, [r9+1024]
+	vmovdqa64 [r8+1024], zmm22
+	vpxorq xmm22, xmm22, xmm22
+	vmovdqa64 [r8+1088], zmm22
+	vpxorq xmm22, xmm22, xmm22
+	vmovdqa64 [r8+1152], zmm22
+	vpxorq xmm22, xmm22, xmm22
+	vmovdqa64 [r8+1216], zmm22
+	vpxorq xmm22, xmm22, xmm22
+	vmovdqa64 [r8+1280], zmm22
+	vpxorq xmm22, xmm22, xmm22
+	vmovdqa64 [r8+1344], zmm22
+	vpxorq xmm22, xmm22, xmm22
+	vmovdqa64 [r8+1408], zmm22
+	call mlane_ifma_x2_fold_vectors11_retire
+	jmp .L188
+.L187:
+	vpsrlq zmm11, zmm0, 51
+	vpandq zmm0, zmm0, [rdi+128]
+	vpsrlq zmm12, zmm1, 51
+	vpandq zmm1, zmm1, [rdi+128]
+	vpsrlq zmm13, zmm2, 51
+	vpandq zmm2, zmm2, [rdi+128]
+	vpsrlq zmm14, zmm3, 51
+	vpandq zmm3, zmm3, [rdi+128]
+	vpsrlq zmm15, zmm4, 51
+	vpandq zmm4, zmm4, [rdi+128]
+	vpsrlq zmm16, zmm5, 51
+	vpandq zmm5, zmm5, [rdi+128]
+	vpsrlq zmm17, zmm6, 51
+	vpandq zmm6, zmm6, [rdi+128]
+	vpsrlq zmm18, zmm7, 51
+	vpandq zmm7, zmm7, [rdi+128]
+	vpsrlq zmm19, zmm8, 51
+	vpandq zmm8, zmm8, [rdi+128]
+	vpsrlq zmm20, zmm9, 51
+	vpandq zmm9, zmm9, [rdi+128]
+	vpsrlvq zmm21, zmm10, [rdi+1536]
+	vpandq zmm10, zmm10, [rdi+1600]
+	valignq zmm24{k6}{z}, zmm11, zmm11, 6
+	vpaddq zmm0, zmm0, zmm24
+	valignq zmm24, zmm12, zmm11, 6
+	vpaddq zmm1, zmm1, zmm24
+	valignq zmm24, zmm13, zmm12, 6
+	vpaddq zmm2, zmm2, zmm24
+	valignq zmm24, zmm14, zmm13, 6
+	vpaddq zmm3, zmm3, zmm24
+	valignq zmm24, zmm15, zmm14, 6
+	vpaddq zmm4, zmm4, zmm24
+	valignq zmm24, zmm16, zmm15, 6
+	vpaddq zmm5, zmm5, zmm24
+	valignq zmm24, zmm17, zmm16, 6
+	vpaddq zmm6, zmm6, zmm24
+	valignq zmm24, zmm18, zmm17, 6
+	vpaddq zmm7, zmm7, zmm24
+	valignq zmm24, zmm19, zmm18, 6
+	vpaddq zmm8, zmm8, zmm24
+	valignq zmm24, zmm20, zmm19, 6
+	vpaddq zmm9, zmm9, zmm24
+	valignq zmm24, zmm21, zmm20, 6
+	vpaddq zmm10, zmm10, zmm24
+	vpxorq xmm23, xmm23, xmm23
+	valignq zmm23, zmm23, zmm21, 6
+	vpaddq zmm22, zmm22, zmm23
+	vmovdqa64 [rsi], zmm0
+	vmovdqa64 [rsi+64], zmm1
+	vmovdqa64 [rsi+128], zmm2
+	vmovdqa64 [rsi+192], zmm3
+	vmovdqa64 [rsi+256], zmm4
+	vmovdqa64 [rsi+320], zmm5
+	vmovdqa64 [rsi+384], zmm6
+	vmovdqa64 [rsi+448], zmm7
+	vmovdqa64 [rsi+512], zmm8
+	vmovdqa64 [rsi+576], zmm9
+	vmovdqa64 [rsi+640], zmm10
+	vmovdqa64 [rsi+704], zmm22
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_fold_vectors11_reduce, . - mlane_ifma_x2_fold_vectors11_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_ifma_x2_paired_fold_vectors11_mul
+	.hidden mlane_ifma_x2_paired_fold_vectors11_mul
+	.p2align 5
+	.type mlane_ifma_x2_paired_fold_vectors11_mul, %function
+mlane_ifma_x2_paired_fold_vectors11_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	mov eax, 252
+	kmovw k6, eax
+	vpxorq xmm0, xmm0, xmm0
+	vmovdqa64 [r8+1472], zmm0
+	call mlane_ifma_x2_vectors11_low_product
+	call mlane_ifma_x2_paired_fold_vectors11_retire
+	call mlane_ifma_x2_vectors11_high_product
+	call mlane_ifma_x2_paired_fold_vectors11_reduce
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_paired_fold_vectors11_mul, . - mlane_ifma_x2_paired_fold_vectors11_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_ifma_x2_paired_fold_vectors11_sqr
+	.hidden mlane_ifma_x2_paired_fold_vectors11_sqr
+	.p2align 5
+	.type mlane_ifma_x2_paired_fold_vectors11_sqr, %function
+mlane_ifma_x2_paired_fold_vectors11_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	mov eax, 252
+	kmovw k6, eax
+	mov eax, 51
+	kmovw k2, eax
+	mov eax, 204
+	kmovw k5, eax
+	vpxorq xmm0, xmm0, xmm0
+	vmovdqa64 [r8+1472], zmm0
+.L190:
+	call mlane_ifma_x2_vectors11_low_square
+	call mlane_ifma_x2_paired_fold_vectors11_retire
+	call mlane_ifma_x2_vectors11_high_square
+	call mlane_ifma_x2_paired_fold_vectors11_reduce
+	mov rdx, rsi
+	dec rcx
+	jnz .L190
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_paired_fold_vectors11_sqr, . - mlane_ifma_x2_paired_fold_vectors11_sqr
+
+/* Stores the low columns, the first K of them as digits. */
+	.p2align 5
+	.type mlane_ifma_x2_paired_fold_vectors11_retire, %function
+mlane_ifma_x2_paired_fold_vectors11_retire:
+	.cfi_startproc
+	vpsrlq zmm11, zmm0, 51
+	vpandq zmm0, zmm0, [rdi+128]
+	vpsrlq zmm12, zmm1, 51
+	vpandq zmm1, zmm1, [rdi+128]
+	vpsrlq zmm13, zmm2, 51
+	vpandq zmm2, zmm2, [rdi+128]
+	vpsrlq zmm14, zmm3, 51
+	vpandq zmm3, zmm3, [rdi+128]
+	vpsrlq zmm15, zmm4, 51
+	vpandq zmm4, zmm4, [rdi+128]
+	vpsrlvq zmm16, zmm5, [rdi+1408]
+	vpandq zmm5, zmm5, [rdi+1472]
+	valignq zmm22{k6}{z}, zmm11, zmm11, 6
+	vpaddq zmm0, zmm0, zmm22
+	valignq zmm22, zmm12, zmm11, 6
+	vpaddq zmm1, zmm1, zmm22
+	valignq zmm22, zmm13, zmm12, 6
+	vpaddq zmm2, zmm2, zmm22
+	valignq zmm22, zmm14, zmm13, 6
+	vpaddq zmm3, zmm3, zmm22
+	valignq zmm22, zmm15, zmm14, 6
+	vpaddq zmm4, zmm4, zmm22
+	valignq zmm22, zmm16, zmm15, 6
+	vpaddq zmm5, zmm5, zmm22
+	vmovdqa64 [r8+1600], zmm16
+	vpsrlq zmm11, zmm0, 51
+	vpandq zmm0, zmm0, [rdi+128]
+	vpsrlq zmm12, zmm1, 51
+	vpandq zmm1, zmm1, [rdi+128]
+	vpsrlq zmm13, zmm2, 51
+	vpandq zmm2, zmm2, [rdi+128]
+	vpsrlq zmm14, zmm3, 51
+	vpandq zmm3, zmm3, [rdi+128]
+	vpsrlq zmm15, zmm4, 51
+	vpandq zmm4, zmm4, [rdi+128]
+	vpsrlvq zmm16, zmm5, [rdi+1408]
+	vpandq zmm5, zmm5, [rdi+1472]
+	valignq zmm22{k6}{z}, zmm11, zmm11, 6
+	vpaddq zmm0, zmm0, zmm22
+	valignq zmm22, zmm12, zmm11, 6
+	vpaddq zmm1, zmm1, zmm22
+	valignq zmm22, zmm13, zmm12, 6
+	vpaddq zmm2, zmm2, zmm22
+	valignq zmm22, zmm14, zmm13, 6
+	vpaddq zmm3, zmm3, zmm22
+	valignq zmm22, zmm15, zmm14, 6
+	vpaddq zmm4, zmm4, zmm22
+	valignq zmm22, zmm16, zmm15, 6
+	vpaddq zmm5, zmm5, zmm22
+	vpaddq zmm16, zmm16, [r8+1600]
+	vmovdqa64 [r8+1600], zmm16
+	vmovdqa64 [r8], zmm0
+	vmovdqa64 [r8+64], zmm1
+	vmovdqa64 [r8+128], zmm2
+	vmovdqa64 [r8+192], zmm3
+	vmovdqa64 [r8+256], zmm4
+	vmovdqa64 [r8+320], zmm5
+	vmovdqa64 [r8+384], zmm6
+	vmovdqa64 [r8+448], zmm7
+	vmovdqa64 [r8+512], zmm8
+	vmovdqa64 [r8+576], zmm9
+	vmovdqa64 [r8+640], zmm10
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_paired_fold_vectors11_retire, . - mlane_ifma_x2_paired_fold_vectors11_retire
+
+/* r = T / R mod m, as gen/x86_64/paired_fold.py says. */
+	.p2align 5
+	.type mlane_ifma_x2_paired_fold_vectors11_reduce, %function
+mlane_ifma_x2_paired_fold_vectors11_reduce:
+	.cfi_startproc
+	mov r11d, 2
+.L192:
+	/* q clears the lowest column */
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm23, xmm23, xmm23
+	vpxorq xmm22, xmm22, xmm22
+	vmovdqa64 zmm11, [r8]
+	vpmadd52luq zmm0, zmm11, [rdi+1664]
+	vpmadd52huq zmm23, zmm11, [rdi+1664]
+	vmovdqa64 zmm11, [r8+64]
+	vpmadd52luq zmm0, zmm11, [rdi+1728]
+	vpmadd52huq zmm23, zmm11, [rdi+1728]
+	vmovdqa64 zmm11, [r8+128]
+	vpmadd52luq zmm0, zmm11, [rdi+1792]
+	vpmadd52huq zmm23, zmm11, [rdi+1792]
+	vmovdqa64 zmm11, [r8+192]
+	vpmadd52luq zmm0, zmm11, [rdi+1856]
+	vpmadd52huq zmm23, zmm11, [rdi+1856]
+	vmovdqa64 zmm11, [r8+256]
+	vpmadd52luq zmm0, zmm11, [rdi+1920]
+	vpmadd52huq zmm23, zmm11, [rdi+1920]
+	vmovdqa64 zmm11, [r8+320]
+	vpmadd52luq zmm0, zmm11, [rdi+1984]
+	vpmadd52huq zmm23, zmm11, [rdi+1984]
+	valignq zmm12, zmm0, zmm0, 6
+	vpaddq zmm0, zmm0, zmm12
+	valignq zmm12, zmm0, zmm0, 4
+	vpaddq zmm0, zmm0, zmm12
+	valignq zmm12, zmm23, zmm23, 6
+	vpaddq zmm23, zmm23, zmm12
+	valignq zmm12, zmm23, zmm23, 4
+	vpaddq zmm23, zmm23, zmm12
+	mov rax, [rdi+1360]
+	vbroadcasti32x4 zmm11, xmmword ptr [r8+rax]
+	vbroadcasti32x4 zmm12, xmmword ptr [r8+1648]
+	vpaddq zmm11, zmm11, zmm12
+	vpaddq zmm0, zmm0, zmm11
+	vpmadd52luq zmm22, zmm0, [rdi+1280]
+	vpmadd52luq zmm0, zmm22, [rdi+1216]
+	vpmadd52huq zmm23, zmm22, [rdi+1216]
+	vpsrlq zmm0, zmm0, 52
+	vpaddq zmm23, zmm23, zmm0
+	vpaddq zmm23, zmm23, zmm23
+	/* the table's rows */
+	lea r10, [rdi+3008]
+	mov r9, r8
+	shr rax, 1
+	lea rdx, [r9+rax]
+	vpxorq xmm24, xmm24, xmm24
+	vpxorq xmm25, xmm25, xmm25
+	vmovdqa64 zmm11, [r8]
+	vpandq zmm11, zmm11, [rdi+2048]
+	vmovdqu64 zmm12, [rdx]
+	vpmadd52luq zmm24, zmm11, zmm12
+	vpmadd52huq zmm25, zmm11, zmm12
+	vmovdqa64 zmm11, [r8+64]
+	vpandq zmm11, zmm11, [rdi+2112]
+	vmovdqu64 zmm12, [rdx+64]
+	vpmadd52luq zmm24, zmm11, zmm12
+	vpmadd52huq zmm25, zmm11, zmm12
+	vmovdqa64 zmm11, [r8+128]
+	vpandq zmm11, zmm11, [rdi+2176]
+	vmovdqu64 zmm12, [rdx+128]
+	vpmadd52luq zmm24, zmm11, zmm12
+	vpmadd52huq zmm25, zmm11, zmm12
+	valignq zmm11, zmm24, zmm24, 6
+	vpaddq zmm24, zmm24, zmm11
+	valignq zmm11, zmm24, zmm24, 4
+	vpaddq zmm24, zmm24, zmm11
+	valignq zmm11, zmm25, zmm25, 6
+	vpaddq zmm25, zmm25, zmm11
+	valignq zmm11, zmm25, zmm25, 4
+	vpaddq zmm25, zmm25, zmm11
+	vmovdqa64 zmm0, [rdi+2240]
+	vmovdqa64 zmm1, [rdi+2304]
+	vmovdqa64 zmm2, [rdi+2368]
+	vmovdqa64 zmm3, [rdi+2432]
+	vmovdqa64 zmm4, [rdi+2496]
+	vmovdqa64 zmm5, [rdi+2560]
+	vmovdqa64 zmm6, [rdi+2624]
+	vmovdqa64 zmm7, [rdi+2688]
+	vmovdqa64 zmm8, [rdi+2752]
+	vmovdqa64 zmm9, [rdi+2816]
+	vmovdqa64 zmm10, [rdi+2880]
+	vpxorq xmm11, xmm11, xmm11
+	vpxorq xmm12, xmm12, xmm12
+	vpxorq xmm13, xmm13, xmm13
+	vpxorq xmm14, xmm14, xmm14
+	vpxorq xmm15, xmm15, xmm15
+	vpxorq xmm16, xmm16, xmm16
+	vpxorq xmm17, xmm17, xmm17
+	vpxorq xmm18, xmm18, xmm18
+	vpxorq xmm19, xmm19, xmm19
+	vpxorq xmm20, xmm20, xmm20
+	vpxorq xmm21, xmm21, xmm21
+.L193:
+	vbroadcasti32x4 zmm26, xmmword ptr [r9]
+	vbroadcasti32x4 zmm27, xmmword ptr [rdx]
+	vpaddq zmm28, zmm27, [r10]
+	vpaddq zmm29, zmm26, [r10+704]
+	vpmadd52luq zmm0, zmm28, zmm29
+	vpmadd52huq zmm11, zmm28, zmm29
+	vpaddq zmm28, zmm27, [r10+64]
+	vpaddq zmm29, zmm26, [r10+768]
+	vpmadd52luq zmm1, zmm28, zmm29
+	vpmadd52huq zmm12, zmm28, zmm29
+	vpaddq zmm28, zmm27, [r10+128]
+	vpaddq zmm29, zmm26, [r10+832]
+	vpmadd52luq zmm2, zmm28, zmm29
+	vpmadd52huq zmm13, zmm28, zmm29
+	vpaddq zmm28, zmm27, [r10+192]
+	vpaddq zmm29, zmm26, [r10+896]
+	vpmadd52luq zmm3, zmm28, zmm29
+	vpmadd52huq zmm14, zmm28, zmm29
+	vpaddq zmm28, zmm27, [r10+256]
+	vpaddq zmm29, zmm26, [r10+960]
+	vpmadd52luq zmm4, zmm28, zmm29
+	vpmadd52huq zmm15, zmm28, zmm29
+	vpaddq zmm28, zmm27, [r10+320]
+	vpaddq zmm29, zmm26, [r10+1024]
+	vpmadd52luq zmm5, zmm28, zmm29
+	vpmadd52huq zmm16, zmm28, zmm29
+	vpaddq zmm28, zmm27, [r10+384]
+	vpaddq zmm29, zmm26, [r10+1088]
+	vpmadd52luq zmm6, zmm28, zmm29
+	vpmadd52huq zmm17, zmm28, zmm29
+	vpaddq zmm28, zmm27, [r10+448]
+	vpaddq zmm29, zmm26, [r10+1152]
+	vpmadd52luq zmm7, zmm28, zmm29
+	vpmadd52huq zmm18, zmm28, zmm29
+	vpaddq zmm28, zmm27, [r10+512]
+	vpaddq zmm29, zmm26, [r10+1216]
+	vpmadd52luq zmm8, zmm28, zmm29
+	vpmadd52huq zmm19, zmm28, zmm29
+	vpaddq zmm28, zmm27, [r10+576]
+	vpaddq zmm29, zmm26, [r10+1280]
+	vpmadd52luq zmm9, zmm28, zmm29
+	vpmadd52huq zmm20, zmm28, zmm29
+	vpaddq zmm28, zmm27, [r10+640]
+	vpaddq zmm29, zmm26, [r10+1344]
+	vpmadd52luq zmm10, zmm28, zmm29
+	vpmadd52huq zmm21, zmm28, zmm29
+	add r9, 16
+	add rdx, 16
+	add r10, 1408
+	sub rax, 16
+	jnz .L193
+	vpsubq zmm0, zmm0, zmm24
+	vpsubq zmm1, zmm1, zmm24
+	vpsubq zmm2, zmm2, zmm24
+	vpsubq zmm3, zmm3, zmm24
+	vpsubq zmm4, zmm4, zmm24
+	vpsubq zmm5, zmm5, zmm24
+	vpsubq zmm6, zmm6, zmm24
+	vpsubq zmm7, zmm7, zmm24
+	vpsubq zmm8, zmm8, zmm24
+	vpsubq zmm9, zmm9, zmm24
+	vpsubq zmm10, zmm10, zmm24
+	vpsubq zmm11, zmm11, zmm25
+	vpsubq zmm12, zmm12, zmm25
+	vpsubq zmm13, zmm13, zmm25
+	vpsubq zmm14, zmm14, zmm25
+	vpsubq zmm15, zmm15, zmm25
+	vpsubq zmm16, zmm16, zmm25
+	vpsubq zmm17, zmm17, zmm25
+	vpsubq zmm18, zmm18, zmm25
+	vpsubq zmm19, zmm19, zmm25
+	vpsubq zmm20, zmm20, zmm25
+	vpsubq zmm21, zmm21, zmm25
+	/* q m, and T's own columns */
+	mov r9, [rdi+1360]
+	lea r9, [r9+r8+16]
+	vmovdqa64 zmm24, [r10]
+	vpmadd52luq zmm0, zmm24, zmm22
+	vpmadd52huq zmm11, zmm24, zmm22
+	vpaddq zmm0, zmm0, [r9]
+	vpaddq zmm11, zmm11, zmm11
+	vmovdqa64 zmm24, [r10+64]
+	vpmadd52luq zmm1, zmm24, zmm22
+	vpmadd52huq zmm12, zmm24, zmm22
+	vpaddq zmm1, zmm1, [r9+64]
+	vpaddq zmm12, zmm12, zmm12
+	vmovdqa64 zmm24, [r10+128]
+	vpmadd52luq zmm2, zmm24, zmm22
+	vpmadd52huq zmm13, zmm24, zmm22
+	vpaddq zmm2, zmm2, [r9+128]
+	vpaddq zmm13, zmm13, zmm13
+	vmovdqa64 zmm24, [r10+192]
+	vpmadd52luq zmm3, zmm24, zmm22
+	vpmadd52huq zmm14, zmm24, zmm22
+	vpaddq zmm3, zmm3, [r9+192]
+	vpaddq zmm14, zmm14, zmm14
+	vmovdqa64 zmm24, [r10+256]
+	vpmadd52luq zmm4, zmm24, zmm22
+	vpmadd52huq zmm15, zmm24, zmm22
+	vpaddq zmm4, zmm4, [r9+256]
+	vpaddq zmm15, zmm15, zmm15
+	vmovdqa64 zmm24, [r10+320]
+	vpmadd52luq zmm5, zmm24, zmm22
+	vpmadd52huq zmm16, zmm24, zmm22
+	vpaddq zmm5, zmm5, [r9+320]
+	vpaddq zmm16, zmm16, zmm16
+	vmovdqa64 zmm24, [r10+384]
+	vpmadd52luq zmm6, zmm24, zmm22
+	vpmadd52huq zmm17, zmm24, zmm22
+	vpaddq zmm6, zmm6, [r9+384]
+	vpaddq zmm17, zmm17, zmm17
+	vmovdqa64 zmm24, [r10+448]
+	vpmadd52luq zmm7, zmm24, zmm22
+	vpmadd52huq zmm18, zmm24, zmm22
+	vpaddq zmm7, zmm7, [r9+448]
+	vpaddq zmm18, zmm18, zmm18
+	vmovdqa64 zmm24, [r10+512]
+	vpmadd52luq zmm8, zmm24, zmm22
+	vpmadd52huq zmm19, zmm24, zmm22
+	vpaddq zmm8, zmm8, [r9+512]
+	vpaddq zmm19, zmm19, zmm19
+	vmovdqa64 zmm24, [r10+576]
+	vpmadd52luq zmm9, zmm24, zmm22
+	vpmadd52huq zmm20, zmm24, zmm22
+	vpaddq zmm9, zmm9, [r9+576]
+	vpaddq zmm20, zmm20, zmm20
+	vmovdqa64 zmm24, [r10+640]
+	vpmadd52luq zmm10, zmm24, zmm22
+	vpmadd52huq zmm21, zmm24, zmm22
+	vpaddq zmm10, zmm10, [r9+640]
+	vpaddq zmm21, zmm21, zmm21
+	valignq zmm24, zmm11, zmm23, 6
+	vpaddq zmm0, zmm0, zmm24
+	valignq zmm24, zmm12, zmm11, 6
+	vpaddq zmm1, zmm1, zmm24
+	valignq zmm24, zmm13, zmm12, 6
+	vpaddq zmm2, zmm2, zmm24
+	valignq zmm24, zmm14, zmm13, 6
+	vpaddq zmm3, zmm3, zmm24
+	valignq zmm24, zmm15, zmm14, 6
+	vpaddq zmm4, zmm4, zmm24
+	valignq zmm24, zmm16, zmm15, 6
+	vpaddq zmm5, zmm5, zmm24
+	valignq zmm24, zmm17, zmm16, 6
+	vpaddq zmm6, zmm6, zmm24
+	valignq zmm24, zmm18, zmm17, 6
+	vpaddq zmm7, zmm7, zmm24
+	valignq zmm24, zmm19, zmm18, 6
+	vpaddq zmm8, zmm8, zmm24
+	valignq zmm24, zmm20, zmm19, 6
+	vpaddq zmm9, zmm9, zmm24
+	valignq zmm24, zmm21, zmm20, 6
+	vpaddq zmm10, zmm10, zmm24
+	vmovdqu64 zmm22, [r9+704]
+	vpaddq zmm22, zmm22, [rdi+2944]
+	vpxorq xmm23, xmm23, xmm23
+	valignq zmm23, zmm23, zmm21, 6
+	vpaddq zmm22, zmm22, zmm23
+	dec r11d
+	jz .L191
+	vmovdqa64 [r8+704], zmm22
+	vmovdqu64 zmm22, [r9+768]
+	vmovdqa64 [r8+768], zmm22
+	vmovdqu64 zmm22, [r9+832]
+	vmovdqa64 [r8+832], zmm22
+	vmovdqu64 zmm22, [r9+896]
+	vmovdqa64 [r8+896], zmm22
+	vmovdqu64 zmm22, [r9+960]
+	vmovdqa64 [r8+960], zmm22
+	vmovdqu64 zmm22, [r9+1024]
+	vmovdqa64 [r8+1024], zmm22
+	vpxorq xmm22, xmm22, xmm22
+	vmovdqa64 [r8+1088], zmm22
+	vpxorq xmm22, xmm22, xmm22
+	vmovdqa64 [r8+1152], zmm22
+	vpxorq xmm22, xmm22, xmm22
+	vmovdqa64 [r8+1216], zmm22
+	vpxorq xmm22, xmm22, xmm22
+	vmovdqa64 [r8+1280], zmm22
+	vpxorq xmm22, xmm22, xmm22
+	vmovdqa64 [r8+1344], zmm22
+	vpxorq xmm22, xmm22, xmm22
+	vmovdqa64 [r8+1408], zmm22
+	call mlane_ifma_x2_paired_fold_vectors11_retire
+	jmp .L192
+.L191:
+	vpsrlq zmm11, zmm0, 51
+	vpandq zmm0, zmm0, [rdi+128]
+	vpsrlq zmm12, zmm1, 51
+	vpandq zmm1, zmm1, [rdi+128]
+	vpsrlq zmm13, zmm2, 51
+	vpandq zmm2, zmm2, [rdi+128]
+	vpsrlq zmm14, zmm3, 51
+	vpandq zmm3, zmm3, [rdi+128]
+	vpsrlq zmm15, zmm4, 51
+	vpandq zmm4, zmm4, [rdi+128]
+	vpsrlq zmm16, zmm5, 51
+	vpandq zmm5, zmm5, [rdi+128]
+	vpsrlq zmm17, zmm6, 51
+	vpandq zmm6, zmm6, [rdi+128]
+	vpsrlq zmm18, zmm7, 51
+	vpandq zmm7, zmm7, [rdi+128]
+	vpsrlq zmm19, zmm8, 51
+	vpandq zmm8, zmm8, [rdi+128]
+	vpsrlq zmm20, zmm9, 51
+	vpandq zmm9, zmm9, [rdi+128]
+	vpsrlvq zmm21, zmm10, [rdi+1536]
+	vpandq zmm10, zmm10, [rdi+1600]
+	valignq zmm24{k6}{z}, zmm11, zmm11, 6
+	vpaddq zmm0, zmm0, zmm24
+	valignq zmm24, zmm12, zmm11, 6
+	vpaddq zmm1, zmm1, zmm24
+	valignq zmm24, zmm13, zmm12, 6
+	vpaddq zmm2, zmm2, zmm24
+	valignq zmm24, zmm14, zmm13, 6
+	vpaddq zmm3, zmm3, zmm24
+	valignq zmm24, zmm15, zmm14, 6
+	vpaddq zmm4, zmm4, zmm24
+	valignq zmm24, zmm16, zmm15, 6
+	vpaddq zmm5, zmm5, zmm24
+	valignq zmm24, zmm17, zmm16, 6
+	vpaddq zmm6, zmm6, zmm24
+	valignq zmm24, zmm18, zmm17, 6
+	vpaddq zmm7, zmm7, zmm24
+	valignq zmm24, zmm19, zmm18, 6
+	vpaddq zmm8, zmm8, zmm24
+	valignq zmm24, zmm20, zmm19, 6
+	vpaddq zmm9, zmm9, zmm24
+	valignq zmm24, zmm21, zmm20, 6
+	vpaddq zmm10, zmm10, zmm24
+	vpxorq xmm23, xmm23, xmm23
+	valignq zmm23, zmm23, zmm21, 6
+	vpaddq zmm22, zmm22, zmm23
+	vmovdqa64 [rsi], zmm0
+	vmovdqa64 [rsi+64], zmm1
+	vmovdqa64 [rsi+128], zmm2
+	vmovdqa64 [rsi+192], zmm3
+	vmovdqa64 [rsi+256], zmm4
+	vmovdqa64 [rsi+320], zmm5
+	vmovdqa64 [rsi+384], zmm6
+	vmovdqa64 [rsi+448], zmm7
+	vmovdqa64 [rsi+512], zmm8
+	vmovdqa64 [rsi+576], zmm9
+	vmovdqa64 [rsi+640], zmm10
+	vmovdqa64 [rsi+704], zmm22
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_paired_fold_vectors11_reduce, . - mlane_ifma_x2_paired_fold_vectors11_reduce
+
+/* The low columns of a b, in registers. */
+	.p2align 5
+	.type mlane_ifma_x2_vectors12_low_product, %function
+mlane_ifma_x2_vectors12_low_product:
+	.cfi_startproc
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
+	vpxorq xmm12, xmm12, xmm12
+	vpxorq xmm13, xmm13, xmm13
+	vpxorq xmm14, xmm14, xmm14
+	vpxorq xmm15, xmm15, xmm15
+	vpxorq xmm16, xmm16, xmm16
+	vpxorq xmm17, xmm17, xmm17
+	vpxorq xmm18, xmm18, xmm18
+	vpxorq xmm19, xmm19, xmm19
+	vpxorq xmm20, xmm20, xmm20
+	vpxorq xmm21, xmm21, xmm21
+	vpxorq xmm22, xmm22, xmm22
+	vpxorq xmm23, xmm23, xmm23
+	mov r9, rdx
+	mov r11, rcx
+	xor eax, eax
+	vmovdqa64 zmm24, [r11]
+.L194:
+	vbroadcasti32x4 zmm26, xmmword ptr [r9]
+	vbroadcasti32x4 zmm27, xmmword ptr [r9+64]
+	vbroadcasti32x4 zmm28, xmmword ptr [r9+128]
+	vbroadcasti32x4 zmm29, xmmword ptr [r9+192]
+	vbroadcasti32x4 zmm30, xmmword ptr [r9+256]
+	vbroadcasti32x4 zmm31, xmmword ptr [r9+320]
+	vpmadd52luq zmm0, zmm26, zmm24
+	vpmadd52huq zmm12, zmm26, zmm24
+	vpmadd52luq zmm1, zmm27, zmm24
+	vpmadd52huq zmm13, zmm27, zmm24
+	vpmadd52luq zmm2, zmm28, zmm24
+	vpmadd52huq zmm14, zmm28, zmm24
+	vpmadd52luq zmm3, zmm29, zmm24
+	vpmadd52huq zmm15, zmm29, zmm24
+	vpmadd52luq zmm4, zmm30, zmm24
+	vpmadd52huq zmm16, zmm30, zmm24
+	vpmadd52luq zmm5, zmm31, zmm24
+	vpmadd52huq zmm17, zmm31, zmm24
+	vmovdqu64 zmm25, [r11+64]
+	vpmadd52luq zmm1, zmm26, zmm25
+	vpmadd52huq zmm13, zmm26, zmm25
+	vpmadd52luq zmm2, zmm27, zmm25
+	vpmadd52huq zmm14, zmm27, zmm25
+	vpmadd52luq zmm3, zmm28, zmm25
+	vpmadd52huq zmm15, zmm28, zmm25
+	vpmadd52luq zmm4, zmm29, zmm25
+	vpmadd52huq zmm16, zmm29, zmm25
+	vpmadd52luq zmm5, zmm30, zmm25
+	vpmadd52huq zmm17, zmm30, zmm25
+	vpmadd52luq zmm6, zmm31, zmm25
+	vpmadd52huq zmm18, zmm31, zmm25
+	vmovdqu64 zmm25, [r11+128]
+	vpmadd52luq zmm2, zmm26, zmm25
+	vpmadd52huq zmm14, zmm26, zmm25
+	vpmadd52luq zmm3, zmm27, zmm25
+	vpmadd52huq zmm15, zmm27, zmm25
+	vpmadd52luq zmm4, zmm28, zmm25
+	vpmadd52huq zmm16, zmm28, zmm25
+	vpmadd52luq zmm5, zmm29, zmm25
+	vpmadd52huq zmm17, zmm29, zmm25
+	vpmadd52luq zmm6, zmm30, zmm25
+	vpmadd52huq zmm18, zmm30, zmm25
+	vpmadd52luq zmm7, zmm31, zmm25
+	vpmadd52huq zmm19, zmm31, zmm25
+	vmovdqu64 zmm25, [r11+192]
+	vpmadd52luq zmm3, zmm26, zmm25
+	vpmadd52huq zmm15, zmm26, zmm25
+	vpmadd52luq zmm4, zmm27, zmm25
+	vpmadd52huq zmm16, zmm27, zmm25
+	vpmadd52luq zmm5, zmm28, zmm25
+	vpmadd52huq zmm17, zmm28, zmm25
+	vpmadd52luq zmm6, zmm29, zmm25
+	vpmadd52huq zmm18, zmm29, zmm25
+	vpmadd52luq zmm7, zmm30, zmm25
+	vpmadd52huq zmm19, zmm30, zmm25
+	vpmadd52luq zmm8, zmm31, zmm25
+	vpmadd52huq zmm20, zmm31, zmm25
+	vmovdqu64 zmm25, [r11+256]
+	vpmadd52luq zmm4, zmm26, zmm25
+	vpmadd52huq zmm16, zmm26, zmm25
+	vpmadd52luq zmm5, zmm27, zmm25
+	vpmadd52huq zmm17, zmm27, zmm25
+	vpmadd52luq zmm6, zmm28, zmm25
+	vpmadd52huq zmm18, zmm28, zmm25
+	vpmadd52luq zmm7, zmm29, zmm25
+	vpmadd52huq zmm19, zmm29, zmm25
+	vpmadd52luq zmm8, zmm30, zmm25
+	vpmadd52huq zmm20, zmm30, zmm25
+	vpmadd52luq zmm9, zmm31, zmm25
+	vpmadd52huq zmm21, zmm31, zmm25
+	vmovdqu64 zmm25, [r11+320]
+	vpmadd52luq zmm5, zmm26, zmm25
+	vpmadd52huq zmm17, zmm26, zmm25
+	vpmadd52luq zmm6, zmm27, zmm25
+	vpmadd52huq zmm18, zmm27, zmm25
+	vpmadd52luq zmm7, zmm28, zmm25
+	vpmadd52huq zmm19, zmm28, zmm25
+	vpmadd52luq zmm8, zmm29, zmm25
+	vpmadd52huq zmm20, zmm29, zmm25
+	vpmadd52luq zmm9, zmm30, zmm25
+	vpmadd52huq zmm21, zmm30, zmm25
+	vpmadd52luq zmm10, zmm31, zmm25
+	vpmadd52huq zmm22, zmm31, zmm25
+	vmovdqu64 zmm25, [r11+384]
+	vpmadd52luq zmm6, zmm26, zmm25
+	vpmadd52huq zmm18, zmm26, zmm25
+	vpmadd52luq zmm7, zmm27, zmm25
+	vpmadd52huq zmm19, zmm27, zmm25
+	vpmadd52luq zmm8, zmm28, zmm25
+	vpmadd52huq zmm20, zmm28, zmm25
+	vpmadd52luq zmm9, zmm29, zmm25
+	vpmadd52huq zmm21, zmm29, zmm25
+	vpmadd52luq zmm10, zmm30, zmm25
+	vpmadd52huq zmm22, zmm30, zmm25
+	vpmadd52luq zmm11, zmm31, zmm25
+	vpmadd52huq zmm23, zmm31, zmm25
+	vmovdqu64 zmm25, [r11+448]
+	vpmadd52luq zmm7, zmm26, zmm25
+	vpmadd52huq zmm19, zmm26, zmm25
+	vpmadd52luq zmm8, zmm27, zmm25
+	vpmadd52huq zmm20, zmm27, zmm25
+	vpmadd52luq zmm9, zmm28, zmm25
+	vpmadd52huq zmm21, zmm28, zmm25
+	vpmadd52luq zmm10, zmm29, zmm25
+	vpmadd52huq zmm22, zmm29, zmm25
+	vpmadd52luq zmm11, zmm30, zmm25
+	vpmadd52huq zmm23, zmm30, zmm25
+	vmovdqu64 zmm25, [r11+512]
+	vpmadd52luq zmm8, zmm26, zmm25
+	vpmadd52huq zmm20, zmm26, zmm25
+	vpmadd52luq zmm9, zmm27, zmm25
+	vpmadd52huq zmm21, zmm27, zmm25
+	vpmadd52luq zmm10, zmm28, zmm25
+	vpmadd52huq zmm22, zmm28, zmm25
+	vpmadd52luq zmm11, zmm29, zmm25
+	vpmadd52huq zmm23, zmm29, zmm25
+	vmovdqu64 zmm25, [r11+576]
+	vpmadd52luq zmm9, zmm26, zmm25
+	vpmadd52huq zmm21, zmm26, zmm25
+	vpmadd52luq zmm10, zmm27, zmm25
+	vpmadd52huq zmm22, zmm27, zmm25
+	vpmadd52luq zmm11, zmm28, zmm25
+	vpmadd52huq zmm23, zmm28, zmm25
+	vmovdqu64 zmm25, [r11+640]
+	vpmadd52luq zmm10, zmm26, zmm25
+	vpmadd52huq zmm22, zmm26, zmm25
+	vpmadd52luq zmm11, zmm27, zmm25
+	vpmadd52huq zmm23, zmm27, zmm25
+	vmovdqu64 zmm25, [r11+704]
+	vpmadd52luq zmm11, zmm26, zmm25
+	vpmadd52huq zmm23, zmm26, zmm25
+	vbroadcasti32x4 zmm26, xmmword ptr [r9+384]
+	vbroadcasti32x4 zmm27, xmmword ptr [r9+448]
+	vbroadcasti32x4 zmm28, xmmword ptr [r9+512]
+	vbroadcasti32x4 zmm29, xmmword ptr [r9+576]
+	vbroadcasti32x4 zmm30, xmmword ptr [r9+640]
+	vbroadcasti32x4 zmm31, xmmword ptr [r9+704]
+	vpmadd52luq zmm6, zmm26, zmm24
+	vpmadd52huq zmm18, zmm26, zmm24
+	vpmadd52luq zmm7, zmm27, zmm24
+	vpmadd52huq zmm19, zmm27, zmm24
+	vpmadd52luq zmm8, zmm28, zmm24
+	vpmadd52huq zmm20, zmm28, zmm24
+	vpmadd52luq zmm9, zmm29, zmm24
+	vpmadd52huq zmm21, zmm29, zmm24
+	vpmadd52luq zmm10, zmm30, zmm24
+	vpmadd52huq zmm22, zmm30, zmm24
+	vpmadd52luq zmm11, zmm31, zmm24
+	vpmadd52huq zmm23, zmm31, zmm24
+	vmovdqu64 zmm25, [r11+64]
+	vpmadd52luq zmm7, zmm26, zmm25
+	vpmadd52huq zmm19, zmm26, zmm25
+	vpmadd52luq zmm8, zmm27, zmm25
+	vpmadd52huq zmm20, zmm27, zmm25
+	vpmadd52luq zmm9, zmm28, zmm25
+	vpmadd52huq zmm21, zmm28, zmm25
+	vpmadd52luq zmm10, zmm29, zmm25
+	vpmadd52huq zmm22, zmm29, zmm25
+	vpmadd52luq zmm11, zmm30, zmm25
+	vpmadd52huq zmm23, zmm30, zmm25
+	vmovdqu64 zmm25, [r11+128]
+	vpmadd52luq zmm8, zmm26, zmm25
+	vpmadd52huq zmm20, zmm26, zmm25
+	vpmadd52luq zmm9, zmm27, zmm25
+	vpmadd52huq zmm21, zmm27, zmm25
+	vpmadd52luq zmm10, zmm28, zmm25
+	vpmadd52huq zmm22, zmm28, zmm25
+	vpmadd52luq zmm11, zmm29, zmm25
+	vpmadd52huq zmm23, zmm29, zmm25
+	vmovdqu64 zmm25, [r11+192]
+	vpmadd52luq zmm9, zmm26, zmm25
+	vpmadd52huq zmm21, zmm26, zmm25
+	vpmadd52luq zmm10, zmm27, zmm25
+	vpmadd52huq zmm22, zmm27, zmm25
+	vpmadd52luq zmm11, zmm28, zmm25
+	vpmadd52huq zmm23, zmm28, zmm25
+	vmovdqu64 zmm25, [r11+256]
+	vpmadd52luq zmm10, zmm26, zmm25
+	vpmadd52huq zmm22, zmm26, zmm25
+	vpmadd52luq zmm11, zmm27, zmm25
+	vpmadd52huq zmm23, zmm27, zmm25
+	vmovdqu64 zmm25, [r11+320]
+	vpmadd52luq zmm11, zmm26, zmm25
+	vpmadd52huq zmm23, zmm26, zmm25
+	valignq zmm24{k6}{z}, zmm24, zmm24, 6
+	add r9, 16
+	sub r11, 16
+	inc rax
+	cmp rax, 4
+	jb .L194
+	vpaddq zmm12, zmm12, zmm12
+	vpaddq zmm13, zmm13, zmm13
+	vpaddq zmm14, zmm14, zmm14
+	vpaddq zmm15, zmm15, zmm15
+	vpaddq zmm16, zmm16, zmm16
+	vpaddq zmm17, zmm17, zmm17
+	vpaddq zmm18, zmm18, zmm18
+	vpaddq zmm19, zmm19, zmm19
+	vpaddq zmm20, zmm20, zmm20
+	vpaddq zmm21, zmm21, zmm21
+	vpaddq zmm22, zmm22, zmm22
+	vpaddq zmm23, zmm23, zmm23
+	valignq zmm24{k6}{z}, zmm12, zmm12, 6
+	vpaddq zmm0, zmm0, zmm24
+	valignq zmm24, zmm13, zmm12, 6
+	vpaddq zmm1, zmm1, zmm24
+	valignq zmm24, zmm14, zmm13, 6
+	vpaddq zmm2, zmm2, zmm24
+	valignq zmm24, zmm15, zmm14, 6
+	vpaddq zmm3, zmm3, zmm24
+	valignq zmm24, zmm16, zmm15, 6
+	vpaddq zmm4, zmm4, zmm24
+	valignq zmm24, zmm17, zmm16, 6
+	vpaddq zmm5, zmm5, zmm24
+	valignq zmm24, zmm18, zmm17, 6
+	vpaddq zmm6, zmm6, zmm24
+	valignq zmm24, zmm19, zmm18, 6
+	vpaddq zmm7, zmm7, zmm24
+	valignq zmm24, zmm20, zmm19, 6
+	vpaddq zmm8, zmm8, zmm24
+	valignq zmm24, zmm21, zmm20, 6
+	vpaddq zmm9, zmm9, zmm24
+	valignq zmm24, zmm22, zmm21, 6
+	vpaddq zmm10, zmm10, zmm24
+	valignq zmm24, zmm23, zmm22, 6
+	vpaddq zmm11, zmm11, zmm24
+	vmovdqa64 [r8+1664], zmm23
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_vectors12_low_product, . - mlane_ifma_x2_vectors12_low_product
+
+/* The high columns of a b, in scratch. */
+	.p2align 5
+	.type mlane_ifma_x2_vectors12_high_product, %function
+mlane_ifma_x2_vectors12_high_product:
+	.cfi_startproc
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
+	vpxorq xmm12, xmm12, xmm12
+	vpxorq xmm13, xmm13, xmm13
+	vpxorq xmm14, xmm14, xmm14
+	vpxorq xmm15, xmm15, xmm15
+	vpxorq xmm16, xmm16, xmm16
+	vpxorq xmm17, xmm17, xmm17
+	vpxorq xmm18, xmm18, xmm18
+	vpxorq xmm19, xmm19, xmm19
+	vpxorq xmm20, xmm20, xmm20
+	vpxorq xmm21, xmm21, xmm21
+	vpxorq xmm22, xmm22, xmm22
+	vpxorq xmm23, xmm23, xmm23
+	mov r9, rdx
+	mov r11, rcx
+	xor eax, eax
+	vbroadcasti32x4 zmm24, xmmword ptr [rdx+768]
+	vmovdqa64 zmm25, [rcx]
+	vpmadd52luq zmm0, zmm24, zmm25
+	vpmadd52huq zmm12, zmm24, zmm25
+	vmovdqa64 zmm25, [rcx+64]
+	vpmadd52luq zmm1, zmm24, zmm25
+	vpmadd52huq zmm13, zmm24, zmm25
+	vmovdqa64 zmm25, [rcx+128]
+	vpmadd52luq zmm2, zmm24, zmm25
+	vpmadd52huq zmm14, zmm24, zmm25
+	vmovdqa64 zmm25, [rcx+192]
+	vpmadd52luq zmm3, zmm24, zmm25
+	vpmadd52huq zmm15, zmm24, zmm25
+	vmovdqa64 zmm25, [rcx+256]
+	vpmadd52luq zmm4, zmm24, zmm25
+	vpmadd52huq zmm16, zmm24, zmm25
+	vmovdqa64 zmm25, [rcx+320]
+	vpmadd52luq zmm5, zmm24, zmm25
+	vpmadd52huq zmm17, zmm24, zmm25
+	vmovdqa64 zmm25, [rcx+384]
+	vpmadd52luq zmm6, zmm24, zmm25
+	vpmadd52huq zmm18, zmm24, zmm25
+	vmovdqa64 zmm25, [rcx+448]
+	vpmadd52luq zmm7, zmm24, zmm25
+	vpmadd52huq zmm19, zmm24, zmm25
+	vmovdqa64 zmm25, [rcx+512]
+	vpmadd52luq zmm8, zmm24, zmm25
+	vpmadd52huq zmm20, zmm24, zmm25
+	vmovdqa64 zmm25, [rcx+576]
+	vpmadd52luq zmm9, zmm24, zmm25
+	vpmadd52huq zmm21, zmm24, zmm25
+	vmovdqa64 zmm25, [rcx+640]
+	vpmadd52luq zmm10, zmm24, zmm25
+	vpmadd52huq zmm22, zmm24, zmm25
+	vmovdqa64 zmm25, [rcx+704]
+	vpmadd52luq zmm11, zmm24, zmm25
+	vpmadd52huq zmm23, zmm24, zmm25
+.L195:
+	vbroadcasti32x4 zmm26, xmmword ptr [r9]
+	vbroadcasti32x4 zmm27, xmmword ptr [r9+64]
+	vbroadcasti32x4 zmm28, xmmword ptr [r9+128]
+	vbroadcasti32x4 zmm29, xmmword ptr [r9+192]
+	vbroadcasti32x4 zmm30, xmmword ptr [r9+256]
+	vbroadcasti32x4 zmm31, xmmword ptr [r9+320]
+	vmovdqu64 zmm25, [r11+448]
+	vpmadd52luq zmm0, zmm31, zmm25
+	vpmadd52huq zmm12, zmm31, zmm25
+	vmovdqu64 zmm25, [r11+512]
+	vpmadd52luq zmm0, zmm30, zmm25
+	vpmadd52huq zmm12, zmm30, zmm25
+	vpmadd52luq zmm1, zmm31, zmm25
+	vpmadd52huq zmm13, zmm31, zmm25
+	vmovdqu64 zmm25, [r11+576]
+	vpmadd52luq zmm0, zmm29, zmm25
+	vpmadd52huq zmm12, zmm29, zmm25
+	vpmadd52luq zmm1, zmm30, zmm25
+	vpmadd52huq zmm13, zmm30, zmm25
+	vpmadd52luq zmm2, zmm31, zmm25
+	vpmadd52huq zmm14, zmm31, zmm25
+	vmovdqu64 zmm25, [r11+640]
+	vpmadd52luq zmm0, zmm28, zmm25
+	vpmadd52huq zmm12, zmm28, zmm25
+	vpmadd52luq zmm1, zmm29, zmm25
+	vpmadd52huq zmm13, zmm29, zmm25
+	vpmadd52luq zmm2, zmm30, zmm25
+	vpmadd52huq zmm14, zmm30, zmm25
+	vpmadd52luq zmm3, zmm31, zmm25
+	vpmadd52huq zmm15, zmm31, zmm25
+	vmovdqu64 zmm25, [r11+704]
+	vpmadd52luq zmm0, zmm27, zmm25
+	vpmadd52huq zmm12, zmm27, zmm25
+	vpmadd52luq zmm1, zmm28, zmm25
+	vpmadd52huq zmm13, zmm28, zmm25
+	vpmadd52luq zmm2, zmm29, zmm25
+	vpmadd52huq zmm14, zmm29, zmm25
+	vpmadd52luq zmm3, zmm30, zmm25
+	vpmadd52huq zmm15, zmm30, zmm25
+	vpmadd52luq zmm4, zmm31, zmm25
+	vpmadd52huq zmm16, zmm31, zmm25
+	cmp rax, [rdi+1368]
+	jb .L196
+	vmovdqu64 zmm25, [r11+768]
+	vpmadd52luq zmm0, zmm26, zmm25
+	vpmadd52huq zmm12, zmm26, zmm25
+	vpmadd52luq zmm1, zmm27, zmm25
+	vpmadd52huq zmm13, zmm27, zmm25
+	vpmadd52luq zmm2, zmm28, zmm25
+	vpmadd52huq zmm14, zmm28, zmm25
+	vpmadd52luq zmm3, zmm29, zmm25
+	vpmadd52huq zmm15, zmm29, zmm25
+	vpmadd52luq zmm4, zmm30, zmm25
+	vpmadd52huq zmm16, zmm30, zmm25
+	vpmadd52luq zmm5, zmm31, zmm25
+	vpmadd52huq zmm17, zmm31, zmm25
+.L196:
+	vbroadcasti32x4 zmm26, xmmword ptr [r9+384]
+	vbroadcasti32x4 zmm27, xmmword ptr [r9+448]
+	vbroadcasti32x4 zmm28, xmmword ptr [r9+512]
+	vbroadcasti32x4 zmm29, xmmword ptr [r9+576]
+	vbroadcasti32x4 zmm30, xmmword ptr [r9+640]
+	vbroadcasti32x4 zmm31, xmmword ptr [r9+704]
+	vmovdqu64 zmm25, [r11+64]
+	vpmadd52luq zmm0, zmm31, zmm25
+	vpmadd52huq zmm12, zmm31, zmm25
+	vmovdqu64 zmm25, [r11+128]
+	vpmadd52luq zmm0, zmm30, zmm25
+	vpmadd52huq zmm12, zmm30, zmm25
+	vpmadd52luq zmm1, zmm31, zmm25
+	vpmadd52huq zmm13, zmm31, zmm25
+	vmovdqu64 zmm25, [r11+192]
+	vpmadd52luq zmm0, zmm29, zmm25
+	vpmadd52huq zmm12, zmm29, zmm25
+	vpmadd52luq zmm1, zmm30, zmm25
+	vpmadd52huq zmm13, zmm30, zmm25
+	vpmadd52luq zmm2, zmm31, zmm25
+	vpmadd52huq zmm14, zmm31, zmm25
+	vmovdqu64 zmm25, [r11+256]
+	vpmadd52luq zmm0, zmm28, zmm25
+	vpmadd52huq zmm12, zmm28, zmm25
+	vpmadd52luq zmm1, zmm29, zmm25
+	vpmadd52huq zmm13, zmm29, zmm25
+	vpmadd52luq zmm2, zmm30, zmm25
+	vpmadd52huq zmm14, zmm30, zmm25
+	vpmadd52luq zmm3, zmm31, zmm25
+	vpmadd52huq zmm15, zmm31, zmm25
+	vmovdqu64 zmm25, [r11+320]
+	vpmadd52luq zmm0, zmm27, zmm25
+	vpmadd52huq zmm12, zmm27, zmm25
+	vpmadd52luq zmm1, zmm28, zmm25
+	vpmadd52huq zmm13, zmm28, zmm25
+	vpmadd52luq zmm2, zmm29, zmm25
+	vpmadd52huq zmm14, zmm29, zmm25
+	vpmadd52luq zmm3, zmm30, zmm25
+	vpmadd52huq zmm15, zmm30, zmm25
+	vpmadd52luq zmm4, zmm31, zmm25
+	vpmadd52huq zmm16, zmm31, zmm25
+	vmovdqu64 zmm25, [r11+384]
+	vpmadd52luq zmm0, zmm26, zmm25
+	vpmadd52huq zmm12, zmm26, zmm25
+	vpmadd52luq zmm1, zmm27, zmm25
+	vpmadd52huq zmm13, zmm27, zmm25
+	vpmadd52luq zmm2, zmm28, zmm25
+	vpmadd52huq zmm14, zmm28, zmm25
+	vpmadd52luq zmm3, zmm29, zmm25
+	vpmadd52huq zmm15, zmm29, zmm25
+	vpmadd52luq zmm4, zmm30, zmm25
+	vpmadd52huq zmm16, zmm30, zmm25
+	vpmadd52luq zmm5, zmm31, zmm25
+	vpmadd52huq zmm17, zmm31, zmm25
+	vmovdqu64 zmm25, [r11+448]
+	vpmadd52luq zmm1, zmm26, zmm25
+	vpmadd52huq zmm13, zmm26, zmm25
+	vpmadd52luq zmm2, zmm27, zmm25
+	vpmadd52huq zmm14, zmm27, zmm25
+	vpmadd52luq zmm3, zmm28, zmm25
+	vpmadd52huq zmm15, zmm28, zmm25
+	vpmadd52luq zmm4, zmm29, zmm25
+	vpmadd52huq zmm16, zmm29, zmm25
+	vpmadd52luq zmm5, zmm30, zmm25
+	vpmadd52huq zmm17, zmm30, zmm25
+	vpmadd52luq zmm6, zmm31, zmm25
+	vpmadd52huq zmm18, zmm31, zmm25
+	vmovdqu64 zmm25, [r11+512]
+	vpmadd52luq zmm2, zmm26, zmm25
+	vpmadd52huq zmm14, zmm26, zmm25
+	vpmadd52luq zmm3, zmm27, zmm25
+	vpmadd52huq zmm15, zmm27, zmm25
+	vpmadd52luq zmm4, zmm28, zmm25
+	vpmadd52huq zmm16, zmm28, zmm25
+	vpmadd52luq zmm5, zmm29, zmm25
+	vpmadd52huq zmm17, zmm29, zmm25
+	vpmadd52luq zmm6, zmm30, zmm25
+	vpmadd52huq zmm18, zmm30, zmm25
+	vpmadd52luq zmm7, zmm31, zmm25
+	vpmadd52huq zmm19, zmm31, zmm25
+	vmovdqu64 zmm25, [r11+576]
+	vpmadd52luq zmm3, zmm26, zmm25
+	vpmadd52huq zmm15, zmm26, zmm25
+	vpmadd52luq zmm4, zmm27, zmm25
+	vpmadd52huq zmm16, zmm27, zmm25
+	vpmadd52luq zmm5, zmm28, zmm25
+	vpmadd52huq zmm17, zmm28, zmm25
+	vpmadd52luq zmm6, zmm29, zmm25
+	vpmadd52huq zmm18, zmm29, zmm25
+	vpmadd52luq zmm7, zmm30, zmm25
+	vpmadd52huq zmm19, zmm30, zmm25
+	vpmadd52luq zmm8, zmm31, zmm25
+	vpmadd52huq zmm20, zmm31, zmm25
+	vmovdqu64 zmm25, [r11+640]
+	vpmadd52luq zmm4, zmm26, zmm25
+	vpmadd52huq zmm16, zmm26, zmm25
+	vpmadd52luq zmm5, zmm27, zmm25
+	vpmadd52huq zmm17, zmm27, zmm25
+	vpmadd52luq zmm6, zmm28, zmm25
+	vpmadd52huq zmm18, zmm28, zmm25
+	vpmadd52luq zmm7, zmm29, zmm25
+	vpmadd52huq zmm19, zmm29, zmm25
+	vpmadd52luq zmm8, zmm30, zmm25
+	vpmadd52huq zmm20, zmm30, zmm25
+	vpmadd52luq zmm9, zmm31, zmm25
+	vpmadd52huq zmm21, zmm31, zmm25
+	vmovdqu64 zmm25, [r11+704]
+	vpmadd52luq zmm5, zmm26, zmm25
+	vpmadd52huq zmm17, zmm26, zmm25
+	vpmadd52luq zmm6, zmm27, zmm25
+	vpmadd52huq zmm18, zmm27, zmm25
+	vpmadd52luq zmm7, zmm28, zmm25
+	vpmadd52huq zmm19, zmm28, zmm25
+	vpmadd52luq zmm8, zmm29, zmm25
+	vpmadd52huq zmm20, zmm29, zmm25
+	vpmadd52luq zmm9, zmm30, zmm25
+	vpmadd52huq zmm21, zmm30, zmm25
+	vpmadd52luq zmm10, zmm31, zmm25
+	vpmadd52huq zmm22, zmm31, zmm25
+	cmp rax, [rdi+1368]
+	jb .L197
+	vmovdqu64 zmm25, [r11+768]
+	vpmadd52luq zmm6, zmm26, zmm25
+	vpmadd52huq zmm18, zmm26, zmm25
+	vpmadd52luq zmm7, zmm27, zmm25
+	vpmadd52huq zmm19, zmm27, zmm25
+	vpmadd52luq zmm8, zmm28, zmm25
+	vpmadd52huq zmm20, zmm28, zmm25
+	vpmadd52luq zmm9, zmm29, zmm25
+	vpmadd52huq zmm21, zmm29, zmm25
+	vpmadd52luq zmm10, zmm30, zmm25
+	vpmadd52huq zmm22, zmm30, zmm25
+	vpmadd52luq zmm11, zmm31, zmm25
+	vpmadd52huq zmm23, zmm31, zmm25
+.L197:
+	add r9, 16
+	sub r11, 16
+	inc rax
+	cmp rax, 4
+	jb .L195
+	vpaddq zmm12, zmm12, zmm12
+	vpaddq zmm13, zmm13, zmm13
+	vpaddq zmm14, zmm14, zmm14
+	vpaddq zmm15, zmm15, zmm15
+	vpaddq zmm16, zmm16, zmm16
+	vpaddq zmm17, zmm17, zmm17
+	vpaddq zmm18, zmm18, zmm18
+	vpaddq zmm19, zmm19, zmm19
+	vpaddq zmm20, zmm20, zmm20
+	vpaddq zmm21, zmm21, zmm21
+	vpaddq zmm22, zmm22, zmm22
+	vpaddq zmm23, zmm23, zmm23
+	vmovdqa64 zmm24, [rdx+768]
+	vpxorq xmm25, xmm25, xmm25
+	vpxorq xmm26, xmm26, xmm26
+	vpmadd52luq zmm25, zmm24, [rcx+768]
+	vpmadd52huq zmm26, zmm24, [rcx+768]
+	vpaddq zmm26, zmm26, zmm26
+	valignq zmm27, zmm12, [r8+1664], 6
+	vpaddq zmm0, zmm0, zmm27
+	valignq zmm27, zmm13, zmm12, 6
+	vpaddq zmm1, zmm1, zmm27
+	valignq zmm27, zmm14, zmm13, 6
+	vpaddq zmm2, zmm2, zmm27
+	valignq zmm27, zmm15, zmm14, 6
+	vpaddq zmm3, zmm3, zmm27
+	valignq zmm27, zmm16, zmm15, 6
+	vpaddq zmm4, zmm4, zmm27
+	valignq zmm27, zmm17, zmm16, 6
+	vpaddq zmm5, zmm5, zmm27
+	valignq zmm27, zmm18, zmm17, 6
+	vpaddq zmm6, zmm6, zmm27
+	valignq zmm27, zmm19, zmm18, 6
+	vpaddq zmm7, zmm7, zmm27
+	valignq zmm27, zmm20, zmm19, 6
+	vpaddq zmm8, zmm8, zmm27
+	valignq zmm27, zmm21, zmm20, 6
+	vpaddq zmm9, zmm9, zmm27
+	valignq zmm27, zmm22, zmm21, 6
+	vpaddq zmm10, zmm10, zmm27
+	valignq zmm27, zmm23, zmm22, 6
+	vpaddq zmm11, zmm11, zmm27
+	valignq zmm27, zmm26, zmm23, 6
+	vpaddq zmm25, zmm25, zmm27
+	vmovdqa64 [r8+768], zmm0
+	vmovdqa64 [r8+832], zmm1
+	vmovdqa64 [r8+896], zmm2
+	vmovdqa64 [r8+960], zmm3
+	vmovdqa64 [r8+1024], zmm4
+	vmovdqa64 [r8+1088], zmm5
+	vmovdqa64 [r8+1152], zmm6
+	vmovdqa64 [r8+1216], zmm7
+	vmovdqa64 [r8+1280], zmm8
+	vmovdqa64 [r8+1344], zmm9
+	vmovdqa64 [r8+1408], zmm10
+	vmovdqa64 [r8+1472], zmm11
+	vmovdqa64 [r8+1536], zmm25
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_vectors12_high_product, . - mlane_ifma_x2_vectors12_high_product
+
+/* The low columns of a^2, in registers. */
+	.p2align 5
+	.type mlane_ifma_x2_vectors12_low_square, %function
+mlane_ifma_x2_vectors12_low_square:
+	.cfi_startproc
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
+	vpxorq xmm12, xmm12, xmm12
+	vpxorq xmm13, xmm13, xmm13
+	vpxorq xmm14, xmm14, xmm14
+	vpxorq xmm15, xmm15, xmm15
+	vpxorq xmm16, xmm16, xmm16
+	vpxorq xmm17, xmm17, xmm17
+	vpxorq xmm18, xmm18, xmm18
+	vpxorq xmm19, xmm19, xmm19
+	vpxorq xmm20, xmm20, xmm20
+	vpxorq xmm21, xmm21, xmm21
+	vpxorq xmm22, xmm22, xmm22
+	vpxorq xmm23, xmm23, xmm23
+	mov r9, rdx
+	mov r11, rdx
+	xor eax, eax
+	lea r10, [rdi+704]
+	vmovdqa64 zmm24, [r11]
+.L198:
+	kmovw k1, word ptr [r10]
+	add r10, 64
+	vbroadcasti32x4 zmm26, xmmword ptr [r9]
+	vbroadcasti32x4 zmm27, xmmword ptr [r9+64]
+	vbroadcasti32x4 zmm28, xmmword ptr [r9+128]
+	vbroadcasti32x4 zmm29, xmmword ptr [r9+192]
+	vbroadcasti32x4 zmm30, xmmword ptr [r9+256]
+	vbroadcasti32x4 zmm31, xmmword ptr [r9+320]
+	vpmadd52luq zmm0{k1}, zmm26, zmm24
+	vpmadd52huq zmm12{k1}, zmm26, zmm24
+	vmovdqu64 zmm25, [r11+64]
+	vpmadd52luq zmm1, zmm26, zmm25
+	vpmadd52huq zmm13, zmm26, zmm25
+	vpmadd52luq zmm2{k1}, zmm27, zmm25
+	vpmadd52huq zmm14{k1}, zmm27, zmm25
+	vmovdqu64 zmm25, [r11+128]
+	vpmadd52luq zmm2, zmm26, zmm25
+	vpmadd52huq zmm14, zmm26, zmm25
+	vpmadd52luq zmm3, zmm27, zmm25
+	vpmadd52huq zmm15, zmm27, zmm25
+	vpmadd52luq zmm4{k1}, zmm28, zmm25
+	vpmadd52huq zmm16{k1}, zmm28, zmm25
+	vmovdqu64 zmm25, [r11+192]
+	vpmadd52luq zmm3, zmm26, zmm25
+	vpmadd52huq zmm15, zmm26, zmm25
+	vpmadd52luq zmm4, zmm27, zmm25
+	vpmadd52huq zmm16, zmm27, zmm25
+	vpmadd52luq zmm5, zmm28, zmm25
+	vpmadd52huq zmm17, zmm28, zmm25
+	vpmadd52luq zmm6{k1}, zmm29, zmm25
+	vpmadd52huq zmm18{k1}, zmm29, zmm25
+	vmovdqu64 zmm25, [r11+256]
+	vpmadd52luq zmm4, zmm26, zmm25
+	vpmadd52huq zmm16, zmm26, zmm25
+	vpmadd52luq zmm5, zmm27, zmm25
+	vpmadd52huq zmm17, zmm27, zmm25
+	vpmadd52luq zmm6, zmm28, zmm25
+	vpmadd52huq zmm18, zmm28, zmm25
+	vpmadd52luq zmm7, zmm29, zmm25
+	vpmadd52huq zmm19, zmm29, zmm25
+	vpmadd52luq zmm8{k1}, zmm30, zmm25
+	vpmadd52huq zmm20{k1}, zmm30, zmm25
+	vmovdqu64 zmm25, [r11+320]
+	vpmadd52luq zmm5, zmm26, zmm25
+	vpmadd52huq zmm17, zmm26, zmm25
+	vpmadd52luq zmm6, zmm27, zmm25
+	vpmadd52huq zmm18, zmm27, zmm25
+	vpmadd52luq zmm7, zmm28, zmm25
+	vpmadd52huq zmm19, zmm28, zmm25
+	vpmadd52luq zmm8, zmm29, zmm25
+	vpmadd52huq zmm20, zmm29, zmm25
+	vpmadd52luq zmm9, zmm30, zmm25
+	vpmadd52huq zmm21, zmm30, zmm25
+	vpmadd52luq zmm10{k1}, zmm31, zmm25
+	vpmadd52huq zmm22{k1}, zmm31, zmm25
+	vmovdqu64 zmm25, [r11+384]
+	vpmadd52luq zmm6, zmm26, zmm25
+	vpmadd52huq zmm18, zmm26, zmm25
+	vpmadd52luq zmm7, zmm27, zmm25
+	vpmadd52huq zmm19, zmm27, zmm25
+	vpmadd52luq zmm8, zmm28, zmm25
+	vpmadd52huq zmm20, zmm28, zmm25
+	vpmadd52luq zmm9, zmm29, zmm25
+	vpmadd52huq zmm21, zmm29, zmm25
+	vpmadd52luq zmm10, zmm30, zmm25
+	vpmadd52huq zmm22, zmm30, zmm25
+	vpmadd52luq zmm11, zmm31, zmm25
+	vpmadd52huq zmm23, zmm31, zmm25
+	vmovdqu64 zmm25, [r11+448]
+	vpmadd52luq zmm7, zmm26, zmm25
+	vpmadd52huq zmm19, zmm26, zmm25
+	vpmadd52luq zmm8, zmm27, zmm25
+	vpmadd52huq zmm20, zmm27, zmm25
+	vpmadd52luq zmm9, zmm28, zmm25
+	vpmadd52huq zmm21, zmm28, zmm25
+	vpmadd52luq zmm10, zmm29, zmm25
+	vpmadd52huq zmm22, zmm29, zmm25
+	vpmadd52luq zmm11, zmm30, zmm25
+	vpmadd52huq zmm23, zmm30, zmm25
+	vmovdqu64 zmm25, [r11+512]
+	vpmadd52luq zmm8, zmm26, zmm25
+	vpmadd52huq zmm20, zmm26, zmm25
+	vpmadd52luq zmm9, zmm27, zmm25
+	vpmadd52huq zmm21, zmm27, zmm25
+	vpmadd52luq zmm10, zmm28, zmm25
+	vpmadd52huq zmm22, zmm28, zmm25
+	vpmadd52luq zmm11, zmm29, zmm25
+	vpmadd52huq zmm23, zmm29, zmm25
+	vmovdqu64 zmm25, [r11+576]
+	vpmadd52luq zmm9, zmm26, zmm25
+	vpmadd52huq zmm21, zmm26, zmm25
+	vpmadd52luq zmm10, zmm27, zmm25
+	vpmadd52huq zmm22, zmm27, zmm25
+	vpmadd52luq zmm11, zmm28, zmm25
+	vpmadd52huq zmm23, zmm28, zmm25
+	vmovdqu64 zmm25, [r11+640]
+	vpmadd52luq zmm10, zmm26, zmm25
+	vpmadd52huq zmm22, zmm26, zmm25
+	vpmadd52luq zmm11, zmm27, zmm25
+	vpmadd52huq zmm23, zmm27, zmm25
+	vmovdqu64 zmm25, [r11+704]
+	vpmadd52luq zmm11, zmm26, zmm25
+	vpmadd52huq zmm23, zmm26, zmm25
+	valignq zmm24{k6}{z}, zmm24, zmm24, 6
+	add r9, 16
+	sub r11, 16
+	inc rax
+	cmp rax, 2
+	jb .L198
+.L199:
+	kmovw k1, word ptr [r10]
+	add r10, 64
+	vbroadcasti32x4 zmm26, xmmword ptr [r9]
+	vbroadcasti32x4 zmm27, xmmword ptr [r9+64]
+	vbroadcasti32x4 zmm28, xmmword ptr [r9+128]
+	vbroadcasti32x4 zmm29, xmmword ptr [r9+192]
+	vbroadcasti32x4 zmm30, xmmword ptr [r9+256]
+	vbroadcasti32x4 zmm31, xmmword ptr [r9+320]
+	vmovdqu64 zmm25, [r11+64]
+	vpmadd52luq zmm1{k1}, zmm26, zmm25
+	vpmadd52huq zmm13{k1}, zmm26, zmm25
+	vmovdqu64 zmm25, [r11+128]
+	vpmadd52luq zmm2, zmm26, zmm25
+	vpmadd52huq zmm14, zmm26, zmm25
+	vpmadd52luq zmm3{k1}, zmm27, zmm25
+	vpmadd52huq zmm15{k1}, zmm27, zmm25
+	vmovdqu64 zmm25, [r11+192]
+	vpmadd52luq zmm3, zmm26, zmm25
+	vpmadd52huq zmm15, zmm26, zmm25
+	vpmadd52luq zmm4, zmm27, zmm25
+	vpmadd52huq zmm16, zmm27, zmm25
+	vpmadd52luq zmm5{k1}, zmm28, zmm25
+	vpmadd52huq zmm17{k1}, zmm28, zmm25
+	vmovdqu64 zmm25, [r11+256]
+	vpmadd52luq zmm4, zmm26, zmm25
+	vpmadd52huq zmm16, zmm26, zmm25
+	vpmadd52luq zmm5, zmm27, zmm25
+	vpmadd52huq zmm17, zmm27, zmm25
+	vpmadd52luq zmm6, zmm28, zmm25
+	vpmadd52huq zmm18, zmm28, zmm25
+	vpmadd52luq zmm7{k1}, zmm29, zmm25
+	vpmadd52huq zmm19{k1}, zmm29, zmm25
+	vmovdqu64 zmm25, [r11+320]
+	vpmadd52luq zmm5, zmm26, zmm25
+	vpmadd52huq zmm17, zmm26, zmm25
+	vpmadd52luq zmm6, zmm27, zmm25
+	vpmadd52huq zmm18, zmm27, zmm25
+	vpmadd52luq zmm7, zmm28, zmm25
+	vpmadd52huq zmm19, zmm28, zmm25
+	vpmadd52luq zmm8, zmm29, zmm25
+	vpmadd52huq zmm20, zmm29, zmm25
+	vpmadd52luq zmm9{k1}, zmm30, zmm25
+	vpmadd52huq zmm21{k1}, zmm30, zmm25
+	vmovdqu64 zmm25, [r11+384]
+	vpmadd52luq zmm6, zmm26, zmm25
+	vpmadd52huq zmm18, zmm26, zmm25
+	vpmadd52luq zmm7, zmm27, zmm25
+	vpmadd52huq zmm19, zmm27, zmm25
+	vpmadd52luq zmm8, zmm28, zmm25
+	vpmadd52huq zmm20, zmm28, zmm25
+	vpmadd52luq zmm9, zmm29, zmm25
+	vpmadd52huq zmm21, zmm29, zmm25
+	vpmadd52luq zmm10, zmm30, zmm25
+	vpmadd52huq zmm22, zmm30, zmm25
+	vpmadd52luq zmm11{k1}, zmm31, zmm25
+	vpmadd52huq zmm23{k1}, zmm31, zmm25
+	vmovdqu64 zmm25, [r11+448]
+	vpmadd52luq zmm7, zmm26, zmm25
+	vpmadd52huq zmm19, zmm26, zmm25
+	vpmadd52luq zmm8, zmm27, zmm25
+	vpmadd52huq zmm20, zmm27, zmm25
+	vpmadd52luq zmm9, zmm28, zmm25
+	vpmadd52huq zmm21, zmm28, zmm25
+	vpmadd52luq zmm10, zmm29, zmm25
+	vpmadd52huq zmm22, zmm29, zmm25
+	vpmadd52luq zmm11, zmm30, zmm25
+	vpmadd52huq zmm23, zmm30, zmm25
+	vmovdqu64 zmm25, [r11+512]
+	vpmadd52luq zmm8, zmm26, zmm25
+	vpmadd52huq zmm20, zmm26, zmm25
+	vpmadd52luq zmm9, zmm27, zmm25
+	vpmadd52huq zmm21, zmm27, zmm25
+	vpmadd52luq zmm10, zmm28, zmm25
+	vpmadd52huq zmm22, zmm28, zmm25
+	vpmadd52luq zmm11, zmm29, zmm25
+	vpmadd52huq zmm23, zmm29, zmm25
+	vmovdqu64 zmm25, [r11+576]
+	vpmadd52luq zmm9, zmm26, zmm25
+	vpmadd52huq zmm21, zmm26, zmm25
+	vpmadd52luq zmm10, zmm27, zmm25
+	vpmadd52huq zmm22, zmm27, zmm25
+	vpmadd52luq zmm11, zmm28, zmm25
+	vpmadd52huq zmm23, zmm28, zmm25
+	vmovdqu64 zmm25, [r11+640]
+	vpmadd52luq zmm10, zmm26, zmm25
+	vpmadd52huq zmm22, zmm26, zmm25
+	vpmadd52luq zmm11, zmm27, zmm25
+	vpmadd52huq zmm23, zmm27, zmm25
+	vmovdqu64 zmm25, [r11+704]
+	vpmadd52luq zmm11, zmm26, zmm25
+	vpmadd52huq zmm23, zmm26, zmm25
+	add r9, 16
+	sub r11, 16
+	inc rax
+	cmp rax, 4
+	jb .L199
+	vmovdqa64 zmm25, [rdi+512]
+	vmovdqa64 zmm26, [rdi+576]
+	vpermq zmm24, zmm25, [rdx]
+	vpmadd52huq zmm0{k5}, zmm24, zmm24
+	vpaddq zmm0, zmm0, zmm0
+	vpmadd52luq zmm0{k2}, zmm24, zmm24
+	vpsllq zmm12, zmm12, 2
+	vpermq zmm24, zmm26, [rdx]
+	vpmadd52huq zmm1{k5}, zmm24, zmm24
+	vpaddq zmm1, zmm1, zmm1
+	vpmadd52luq zmm1{k2}, zmm24, zmm24
+	vpsllq zmm13, zmm13, 2
+	vpermq zmm24, zmm25, [rdx+64]
+	vpmadd52huq zmm2{k5}, zmm24, zmm24
+	vpaddq zmm2, zmm2, zmm2
+	vpmadd52luq zmm2{k2}, zmm24, zmm24
+	vpsllq zmm14, zmm14, 2
+	vpermq zmm24, zmm26, [rdx+64]
+	vpmadd52huq zmm3{k5}, zmm24, zmm24
+	vpaddq zmm3, zmm3, zmm3
+	vpmadd52luq zmm3{k2}, zmm24, zmm24
+	vpsllq zmm15, zmm15, 2
+	vpermq zmm24, zmm25, [rdx+128]
+	vpmadd52huq zmm4{k5}, zmm24, zmm24
+	vpaddq zmm4, zmm4, zmm4
+	vpmadd52luq zmm4{k2}, zmm24, zmm24
+	vpsllq zmm16, zmm16, 2
+	vpermq zmm24, zmm26, [rdx+128]
+	vpmadd52huq zmm5{k5}, zmm24, zmm24
+	vpaddq zmm5, zmm5, zmm5
+	vpmadd52luq zmm5{k2}, zmm24, zmm24
+	vpsllq zmm17, zmm17, 2
+	vpermq zmm24, zmm25, [rdx+192]
+	vpmadd52huq zmm6{k5}, zmm24, zmm24
+	vpaddq zmm6, zmm6, zmm6
+	vpmadd52luq zmm6{k2}, zmm24, zmm24
+	vpsllq zmm18, zmm18, 2
+	vpermq zmm24, zmm26, [rdx+192]
+	vpmadd52huq zmm7{k5}, zmm24, zmm24
+	vpaddq zmm7, zmm7, zmm7
+	vpmadd52luq zmm7{k2}, zmm24, zmm24
+	vpsllq zmm19, zmm19, 2
+	vpermq zmm24, zmm25, [rdx+256]
+	vpmadd52huq zmm8{k5}, zmm24, zmm24
+	vpaddq zmm8, zmm8, zmm8
+	vpmadd52luq zmm8{k2}, zmm24, zmm24
+	vpsllq zmm20, zmm20, 2
+	vpermq zmm24, zmm26, [rdx+256]
+	vpmadd52huq zmm9{k5}, zmm24, zmm24
+	vpaddq zmm9, zmm9, zmm9
+	vpmadd52luq zmm9{k2}, zmm24, zmm24
+	vpsllq zmm21, zmm21, 2
+	vpermq zmm24, zmm25, [rdx+320]
+	vpmadd52huq zmm10{k5}, zmm24, zmm24
+	vpaddq zmm10, zmm10, zmm10
+	vpmadd52luq zmm10{k2}, zmm24, zmm24
+	vpsllq zmm22, zmm22, 2
+	vpermq zmm24, zmm26, [rdx+320]
+	vpmadd52huq zmm11{k5}, zmm24, zmm24
+	vpaddq zmm11, zmm11, zmm11
+	vpmadd52luq zmm11{k2}, zmm24, zmm24
+	vpsllq zmm23, zmm23, 2
+	valignq zmm24{k6}{z}, zmm12, zmm12, 6
+	vpaddq zmm0, zmm0, zmm24
+	valignq zmm24, zmm13, zmm12, 6
+	vpaddq zmm1, zmm1, zmm24
+	valignq zmm24, zmm14, zmm13, 6
+	vpaddq zmm2, zmm2, zmm24
+	valignq zmm24, zmm15, zmm14, 6
+	vpaddq zmm3, zmm3, zmm24
+	valignq zmm24, zmm16, zmm15, 6
+	vpaddq zmm4, zmm4, zmm24
+	valignq zmm24, zmm17, zmm16, 6
+	vpaddq zmm5, zmm5, zmm24
+	valignq zmm24, zmm18, zmm17, 6
+	vpaddq zmm6, zmm6, zmm24
+	valignq zmm24, zmm19, zmm18, 6
+	vpaddq zmm7, zmm7, zmm24
+	valignq zmm24, zmm20, zmm19, 6
+	vpaddq zmm8, zmm8, zmm24
+	valignq zmm24, zmm21, zmm20, 6
+	vpaddq zmm9, zmm9, zmm24
+	valignq zmm24, zmm22, zmm21, 6
+	vpaddq zmm10, zmm10, zmm24
+	valignq zmm24, zmm23, zmm22, 6
+	vpaddq zmm11, zmm11, zmm24
+	vmovdqa64 [r8+1664], zmm23
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_vectors12_low_square, . - mlane_ifma_x2_vectors12_low_square
+
+/* The high columns of a^2, in scratch. */
+	.p2align 5
+	.type mlane_ifma_x2_vectors12_high_square, %function
+mlane_ifma_x2_vectors12_high_square:
+	.cfi_startproc
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
+	vpxorq xmm12, xmm12, xmm12
+	vpxorq xmm13, xmm13, xmm13
+	vpxorq xmm14, xmm14, xmm14
+	vpxorq xmm15, xmm15, xmm15
+	vpxorq xmm16, xmm16, xmm16
+	vpxorq xmm17, xmm17, xmm17
+	vpxorq xmm18, xmm18, xmm18
+	vpxorq xmm19, xmm19, xmm19
+	vpxorq xmm20, xmm20, xmm20
+	vpxorq xmm21, xmm21, xmm21
+	vpxorq xmm22, xmm22, xmm22
+	vpxorq xmm23, xmm23, xmm23
+	mov r9, rdx
+	mov r11, rdx
+	xor eax, eax
+	lea r10, [rdi+704]
+.L200:
+	kmovw k1, word ptr [r10]
+	add r10, 64
+	vbroadcasti32x4 zmm26, xmmword ptr [r9]
+	vbroadcasti32x4 zmm27, xmmword ptr [r9+64]
+	vbroadcasti32x4 zmm28, xmmword ptr [r9+128]
+	vbroadcasti32x4 zmm29, xmmword ptr [r9+192]
+	vbroadcasti32x4 zmm30, xmmword ptr [r9+256]
+	vbroadcasti32x4 zmm31, xmmword ptr [r9+320]
+	vmovdqu64 zmm25, [r11+448]
+	vpmadd52luq zmm0, zmm31, zmm25
+	vpmadd52huq zmm12, zmm31, zmm25
+	vmovdqu64 zmm25, [r11+512]
+	vpmadd52luq zmm0, zmm30, zmm25
+	vpmadd52huq zmm12, zmm30, zmm25
+	vpmadd52luq zmm1, zmm31, zmm25
+	vpmadd52huq zmm13, zmm31, zmm25
+	vmovdqu64 zmm25, [r11+576]
+	vpmadd52luq zmm0, zmm29, zmm25
+	vpmadd52huq zmm12, zmm29, zmm25
+	vpmadd52luq zmm1, zmm30, zmm25
+	vpmadd52huq zmm13, zmm30, zmm25
+	vpmadd52luq zmm2, zmm31, zmm25
+	vpmadd52huq zmm14, zmm31, zmm25
+	vmovdqu64 zmm25, [r11+640]
+	vpmadd52luq zmm0, zmm28, zmm25
+	vpmadd52huq zmm12, zmm28, zmm25
+	vpmadd52luq zmm1, zmm29, zmm25
+	vpmadd52huq zmm13, zmm29, zmm25
+	vpmadd52luq zmm2, zmm30, zmm25
+	vpmadd52huq zmm14, zmm30, zmm25
+	vpmadd52luq zmm3, zmm31, zmm25
+	vpmadd52huq zmm15, zmm31, zmm25
+	vmovdqu64 zmm25, [r11+704]
+	vpmadd52luq zmm0, zmm27, zmm25
+	vpmadd52huq zmm12, zmm27, zmm25
+	vpmadd52luq zmm1, zmm28, zmm25
+	vpmadd52huq zmm13, zmm28, zmm25
+	vpmadd52luq zmm2, zmm29, zmm25
+	vpmadd52huq zmm14, zmm29, zmm25
+	vpmadd52luq zmm3, zmm30, zmm25
+	vpmadd52huq zmm15, zmm30, zmm25
+	vpmadd52luq zmm4, zmm31, zmm25
+	vpmadd52huq zmm16, zmm31, zmm25
+	cmp rax, [rdi+1368]
+	jb .L201
+	vmovdqu64 zmm25, [r11+768]
+	vpmadd52luq zmm0, zmm26, zmm25
+	vpmadd52huq zmm12, zmm26, zmm25
+	vpmadd52luq zmm1, zmm27, zmm25
+	vpmadd52huq zmm13, zmm27, zmm25
+	vpmadd52luq zmm2, zmm28, zmm25
+	vpmadd52huq zmm14, zmm28, zmm25
+	vpmadd52luq zmm3, zmm29, zmm25
+	vpmadd52huq zmm15, zmm29, zmm25
+	vpmadd52luq zmm4, zmm30, zmm25
+	vpmadd52huq zmm16, zmm30, zmm25
+	vpmadd52luq zmm5, zmm31, zmm25
+	vpmadd52huq zmm17, zmm31, zmm25
+.L201:
+	vbroadcasti32x4 zmm26, xmmword ptr [r9+384]
+	vbroadcasti32x4 zmm27, xmmword ptr [r9+448]
+	vbroadcasti32x4 zmm28, xmmword ptr [r9+512]
+	vbroadcasti32x4 zmm29, xmmword ptr [r9+576]
+	vbroadcasti32x4 zmm30, xmmword ptr [r9+640]
+	vbroadcasti32x4 zmm31, xmmword ptr [r9+704]
+	vmovdqu64 zmm25, [r11+384]
+	vpmadd52luq zmm0{k1}, zmm26, zmm25
+	vpmadd52huq zmm12{k1}, zmm26, zmm25
+	vmovdqu64 zmm25, [r11+448]
+	vpmadd52luq zmm1, zmm26, zmm25
+	vpmadd52huq zmm13, zmm26, zmm25
+	vpmadd52luq zmm2{k1}, zmm27, zmm25
+	vpmadd52huq zmm14{k1}, zmm27, zmm25
+	vmovdqu64 zmm25, [r11+512]
+	vpmadd52luq zmm2, zmm26, zmm25
+	vpmadd52huq zmm14, zmm26, zmm25
+	vpmadd52luq zmm3, zmm27, zmm25
+	vpmadd52huq zmm15, zmm27, zmm25
+	vpmadd52luq zmm4{k1}, zmm28, zmm25
+	vpmadd52huq zmm16{k1}, zmm28, zmm25
+	vmovdqu64 zmm25, [r11+576]
+	vpmadd52luq zmm3, zmm26, zmm25
+	vpmadd52huq zmm15, zmm26, zmm25
+	vpmadd52luq zmm4, zmm27, zmm25
+	vpmadd52huq zmm16, zmm27, zmm25
+	vpmadd52luq zmm5, zmm28, zmm25
+	vpmadd52huq zmm17, zmm28, zmm25
+	vpmadd52luq zmm6{k1}, zmm29, zmm25
+	vpmadd52huq zmm18{k1}, zmm29, zmm25
+	vmovdqu64 zmm25, [r11+640]
+	vpmadd52luq zmm4, zmm26, zmm25
+	vpmadd52huq zmm16, zmm26, zmm25
+	vpmadd52luq zmm5, zmm27, zmm25
+	vpmadd52huq zmm17, zmm27, zmm25
+	vpmadd52luq zmm6, zmm28, zmm25
+	vpmadd52huq zmm18, zmm28, zmm25
+	vpmadd52luq zmm7, zmm29, zmm25
+	vpmadd52huq zmm19, zmm29, zmm25
+	vpmadd52luq zmm8{k1}, zmm30, zmm25
+	vpmadd52huq zmm20{k1}, zmm30, zmm25
+	vmovdqu64 zmm25, [r11+704]
+	vpmadd52luq zmm5, zmm26, zmm25
+	vpmadd52huq zmm17, zmm26, zmm25
+	vpmadd52luq zmm6, zmm27, zmm25
+	vpmadd52huq zmm18, zmm27, zmm25
+	vpmadd52luq zmm7, zmm28, zmm25
+	vpmadd52huq zmm19, zmm28, zmm25
+	vpmadd52luq zmm8, zmm29, zmm25
+	vpmadd52huq zmm20, zmm29, zmm25
+	vpmadd52luq zmm9, zmm30, zmm25
+	vpmadd52huq zmm21, zmm30, zmm25
+	vpmadd52luq zmm10{k1}, zmm31, zmm25
+	vpmadd52huq zmm22{k1}, zmm31, zmm25
+	cmp rax, [rdi+1368]
+	jb .L202
+	vmovdqu64 zmm25, [r11+768]
+	vpmadd52luq zmm6, zmm26, zmm25
+	vpmadd52huq zmm18, zmm26, zmm25
+	vpmadd52luq zmm7, zmm27, zmm25
+	vpmadd52huq zmm19, zmm27, zmm25
+	vpmadd52luq zmm8, zmm28, zmm25
+	vpmadd52huq zmm20, zmm28, zmm25
+	vpmadd52luq zmm9, zmm29, zmm25
+	vpmadd52huq zmm21, zmm29, zmm25
+	vpmadd52luq zmm10, zmm30, zmm25
+	vpmadd52huq zmm22, zmm30, zmm25
+	vpmadd52luq zmm11, zmm31, zmm25
+	vpmadd52huq zmm23, zmm31, zmm25
+.L202:
+	add r9, 16
+	sub r11, 16
+	inc rax
+	cmp rax, 2
+	jb .L200
+.L203:
+	kmovw k1, word ptr [r10]
+	add r10, 64
+	vbroadcasti32x4 zmm26, xmmword ptr [r9]
+	vbroadcasti32x4 zmm27, xmmword ptr [r9+64]
+	vbroadcasti32x4 zmm28, xmmword ptr [r9+128]
+	vbroadcasti32x4 zmm29, xmmword ptr [r9+192]
+	vbroadcasti32x4 zmm30, xmmword ptr [r9+256]
+	vbroadcasti32x4 zmm31, xmmword ptr [r9+320]
+	vmovdqu64 zmm25, [r11+448]
+	vpmadd52luq zmm0, zmm31, zmm25
+	vpmadd52huq zmm12, zmm31, zmm25
+	vmovdqu64 zmm25, [r11+512]
+	vpmadd52luq zmm0, zmm30, zmm25
+	vpmadd52huq zmm12, zmm30, zmm25
+	vpmadd52luq zmm1, zmm31, zmm25
+	vpmadd52huq zmm13, zmm31, zmm25
+	vmovdqu64 zmm25, [r11+576]
+	vpmadd52luq zmm0, zmm29, zmm25
+	vpmadd52huq zmm12, zmm29, zmm25
+	vpmadd52luq zmm1, zmm30, zmm25
+	vpmadd52huq zmm13, zmm30, zmm25
+	vpmadd52luq zmm2, zmm31, zmm25
+	vpmadd52huq zmm14, zmm31, zmm25
+	vmovdqu64 zmm25, [r11+640]
+	vpmadd52luq zmm0, zmm28, zmm25
+	vpmadd52huq zmm12, zmm28, zmm25
+	vpmadd52luq zmm1, zmm29, zmm25
+	vpmadd52huq zmm13, zmm29, zmm25
+	vpmadd52luq zmm2, zmm30, zmm25
+	vpmadd52huq zmm14, zmm30, zmm25
+	vpmadd52luq zmm3, zmm31, zmm25
+	vpmadd52huq zmm15, zmm31, zmm25
+	vmovdqu64 zmm25, [r11+704]
+	vpmadd52luq zmm0, zmm27, zmm25
+	vpmadd52huq zmm12, zmm27, zmm25
+	vpmadd52luq zmm1, zmm28, zmm25
+	vpmadd52huq zmm13, zmm28, zmm25
+	vpmadd52luq zmm2, zmm29, zmm25
+	vpmadd52huq zmm14, zmm29, zmm25
+	vpmadd52luq zmm3, zmm30, zmm25
+	vpmadd52huq zmm15, zmm30, zmm25
+	vpmadd52luq zmm4, zmm31, zmm25
+	vpmadd52huq zmm16, zmm31, zmm25
+	cmp rax, [rdi+1368]
+	jb .L204
+	vmovdqu64 zmm25, [r11+768]
+	vpmadd52luq zmm0, zmm26, zmm25
+	vpmadd52huq zmm12, zmm26, zmm25
+	vpmadd52luq zmm1, zmm27, zmm25
+	vpmadd52huq zmm13, zmm27, zmm25
+	vpmadd52luq zmm2, zmm28, zmm25
+	vpmadd52huq zmm14, zmm28, zmm25
+	vpmadd52luq zmm3, zmm29, zmm25
+	vpmadd52huq zmm15, zmm29, zmm25
+	vpmadd52luq zmm4, zmm30, zmm25
+	vpmadd52huq zmm16, zmm30, zmm25
+	vpmadd52luq zmm5, zmm31, zmm25
+	vpmadd52huq zmm17, zmm31, zmm25
+.L204:
+	vbroadcasti32x4 zmm26, xmmword ptr [r9+384]
+	vbroadcasti32x4 zmm27, xmmword ptr [r9+448]
+	vbroadcasti32x4 zmm28, xmmword ptr [r9+512]
+	vbroadcasti32x4 zmm29, xmmword ptr [r9+576]
+	vbroadcasti32x4 zmm30, xmmword ptr [r9+640]
+	vbroadcasti32x4 zmm31, xmmword ptr [r9+704]
+	vmovdqu64 zmm25, [r11+448]
+	vpmadd52luq zmm1{k1}, zmm26, zmm25
+	vpmadd52huq zmm13{k1}, zmm26, zmm25
+	vmovdqu64 zmm25, [r11+512]
+	vpmadd52luq zmm2, zmm26, zmm25
+	vpmadd52huq zmm14, zmm26, zmm25
+	vpmadd52luq zmm3{k1}, zmm27, zmm25
+	vpmadd52huq zmm15{k1}, zmm27, zmm25
+	vmovdqu64 zmm25, [r11+576]
+	vpmadd52luq zmm3, zmm26, zmm25
+	vpmadd52huq zmm15, zmm26, zmm25
+	vpmadd52luq zmm4, zmm27, zmm25
+	vpmadd52huq zmm16, zmm27, zmm25
+	vpmadd52luq zmm5{k1}, zmm28, zmm25
+	vpmadd52huq zmm17{k1}, zmm28, zmm25
+	vmovdqu64 zmm25, [r11+640]
+	vpmadd52luq zmm4, zmm26, zmm25
+	vpmadd52huq zmm16, zmm26, zmm25
+	vpmadd52luq zmm5, zmm27, zmm25
+	vpmadd52huq zmm17, zmm27, zmm25
+	vpmadd52luq zmm6, zmm28, zmm25
+	vpmadd52huq zmm18, zmm28, zmm25
+	vpmadd52luq zmm7{k1}, zmm29, zmm25
+	vpmadd52huq zmm19{k1}, zmm29, zmm25
+	vmovdqu64 zmm25, [r11+704]
+	vpmadd52luq zmm5, zmm26, zmm25
+	vpmadd52huq zmm17, zmm26, zmm25
+	vpmadd52luq zmm6, zmm27, zmm25
+	vpmadd52huq zmm18, zmm27, zmm25
+	vpmadd52luq zmm7, zmm28, zmm25
+	vpmadd52huq zmm19, zmm28, zmm25
+	vpmadd52luq zmm8, zmm29, zmm25
+	vpmadd52huq zmm20, zmm29, zmm25
+	vpmadd52luq zmm9{k1}, zmm30, zmm25
+	vpmadd52huq zmm21{k1}, zmm30, zmm25
+	cmp rax, [rdi+1368]
+	jb .L205
+	vmovdqu64 zmm25, [r11+768]
+	vpmadd52luq zmm6, zmm26, zmm25
+	vpmadd52huq zmm18, zmm26, zmm25
+	vpmadd52luq zmm7, zmm27, zmm25
+	vpmadd52huq zmm19, zmm27, zmm25
+	vpmadd52luq zmm8, zmm28, zmm25
+	vpmadd52huq zmm20, zmm28, zmm25
+	vpmadd52luq zmm9, zmm29, zmm25
+	vpmadd52huq zmm21, zmm29, zmm25
+	vpmadd52luq zmm10, zmm30, zmm25
+	vpmadd52huq zmm22, zmm30, zmm25
+	vpmadd52luq zmm11{k1}, zmm31, zmm25
+	vpmadd52huq zmm23{k1}, zmm31, zmm25
+.L205:
+	add r9, 16
+	sub r11, 16
+	inc rax
+	cmp rax, 4
+	jb .L203
+	vmovdqa64 zmm25, [rdi+512]
+	vmovdqa64 zmm26, [rdi+576]
+	vpermq zmm24, zmm25, [rdx+384]
+	vpmadd52huq zmm0{k5}, zmm24, zmm24
+	vpaddq zmm0, zmm0, zmm0
+	vpmadd52luq zmm0{k2}, zmm24, zmm24
+	vpsllq zmm12, zmm12, 2
+	vpermq zmm24, zmm26, [rdx+384]
+	vpmadd52huq zmm1{k5}, zmm24, zmm24
+	vpaddq zmm1, zmm1, zmm1
+	vpmadd52luq zmm1{k2}, zmm24, zmm24
+	vpsllq zmm13, zmm13, 2
+	vpermq zmm24, zmm25, [rdx+448]
+	vpmadd52huq zmm2{k5}, zmm24, zmm24
+	vpaddq zmm2, zmm2, zmm2
+	vpmadd52luq zmm2{k2}, zmm24, zmm24
+	vpsllq zmm14, zmm14, 2
+	vpermq zmm24, zmm26, [rdx+448]
+	vpmadd52huq zmm3{k5}, zmm24, zmm24
+	vpaddq zmm3, zmm3, zmm3
+	vpmadd52luq zmm3{k2}, zmm24, zmm24
+	vpsllq zmm15, zmm15, 2
+	vpermq zmm24, zmm25, [rdx+512]
+	vpmadd52huq zmm4{k5}, zmm24, zmm24
+	vpaddq zmm4, zmm4, zmm4
+	vpmadd52luq zmm4{k2}, zmm24, zmm24
+	vpsllq zmm16, zmm16, 2
+	vpermq zmm24, zmm26, [rdx+512]
+	vpmadd52huq zmm5{k5}, zmm24, zmm24
+	vpaddq zmm5, zmm5, zmm5
+	vpmadd52luq zmm5{k2}, zmm24, zmm24
+	vpsllq zmm17, zmm17, 2
+	vpermq zmm24, zmm25, [rdx+576]
+	vpmadd52huq zmm6{k5}, zmm24, zmm24
+	vpaddq zmm6, zmm6, zmm6
+	vpmadd52luq zmm6{k2}, zmm24, zmm24
+	vpsllq zmm18, zmm18, 2
+	vpermq zmm24, zmm26, [rdx+576]
+	vpmadd52huq zmm7{k5}, zmm24, zmm24
+	vpaddq zmm7, zmm7, zmm7
+	vpmadd52luq zmm7{k2}, zmm24, zmm24
+	vpsllq zmm19, zmm19, 2
+	vpermq zmm24, zmm25, [rdx+640]
+	vpmadd52huq zmm8{k5}, zmm24, zmm24
+	vpaddq zmm8, zmm8, zmm8
+	vpmadd52luq zmm8{k2}, zmm24, zmm24
+	vpsllq zmm20, zmm20, 2
+	vpermq zmm24, zmm26, [rdx+640]
+	vpmadd52huq zmm9{k5}, zmm24, zmm24
+	vpaddq zmm9, zmm9, zmm9
+	vpmadd52luq zmm9{k2}, zmm24, zmm24
+	vpsllq zmm21, zmm21, 2
+	vpermq zmm24, zmm25, [rdx+704]
+	vpmadd52huq zmm10{k5}, zmm24, zmm24
+	vpaddq zmm10, zmm10, zmm10
+	vpmadd52luq zmm10{k2}, zmm24, zmm24
+	vpsllq zmm22, zmm22, 2
+	vpermq zmm24, zmm26, [rdx+704]
+	vpmadd52huq zmm11{k5}, zmm24, zmm24
+	vpaddq zmm11, zmm11, zmm11
+	vpmadd52luq zmm11{k2}, zmm24, zmm24
+	vpsllq zmm23, zmm23, 2
+	vmovdqa64 zmm24, [rdx+768]
+	vpxorq xmm25, xmm25, xmm25
+	vpxorq xmm26, xmm26, xmm26
+	vpmadd52luq zmm25, zmm24, zmm24
+	vpmadd52huq zmm26, zmm24, zmm24
+	vpaddq zmm26, zmm26, zmm26
+	valignq zmm27, zmm12, [r8+1664], 6
+	vpaddq zmm0, zmm0, zmm27
+	valignq zmm27, zmm13, zmm12, 6
+	vpaddq zmm1, zmm1, zmm27
+	valignq zmm27, zmm14, zmm13, 6
+	vpaddq zmm2, zmm2, zmm27
+	valignq zmm27, zmm15, zmm14, 6
+	vpaddq zmm3, zmm3, zmm27
+	valignq zmm27, zmm16, zmm15, 6
+	vpaddq zmm4, zmm4, zmm27
+	valignq zmm27, zmm17, zmm16, 6
+	vpaddq zmm5, zmm5, zmm27
+	valignq zmm27, zmm18, zmm17, 6
+	vpaddq zmm6, zmm6, zmm27
+	valignq zmm27, zmm19, zmm18, 6
+	vpaddq zmm7, zmm7, zmm27
+	valignq zmm27, zmm20, zmm19, 6
+	vpaddq zmm8, zmm8, zmm27
+	valignq zmm27, zmm21, zmm20, 6
+	vpaddq zmm9, zmm9, zmm27
+	valignq zmm27, zmm22, zmm21, 6
+	vpaddq zmm10, zmm10, zmm27
+	valignq zmm27, zmm23, zmm22, 6
+	vpaddq zmm11, zmm11, zmm27
+	valignq zmm27, zmm26, zmm23, 6
+	vpaddq zmm25, zmm25, zmm27
+	vmovdqa64 [r8+768], zmm0
+	vmovdqa64 [r8+832], zmm1
+	vmovdqa64 [r8+896], zmm2
+	vmovdqa64 [r8+960], zmm3
+	vmovdqa64 [r8+1024], zmm4
+	vmovdqa64 [r8+1088], zmm5
+	vmovdqa64 [r8+1152], zmm6
+	vmovdqa64 [r8+1216], zmm7
+	vmovdqa64 [r8+1280], zmm8
+	vmovdqa64 [r8+1344], zmm9
+	vmovdqa64 [r8+1408], zmm10
+	vmovdqa64 [r8+1472], zmm11
+	vmovdqa64 [r8+1536], zmm25
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_vectors12_high_square, . - mlane_ifma_x2_vectors12_high_square
+
+/* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
+	.globl mlane_ifma_x2_vectors12_select
+	.hidden mlane_ifma_x2_vectors12_select
+	.p2align 5
+	.type mlane_ifma_x2_vectors12_select, %function
+mlane_ifma_x2_vectors12_select:
+	.cfi_startproc
+	_CET_ENDBR
+	mov r10, [rdi+16]
+.L206:
+	vbroadcasti32x4 zmm14, xmmword ptr [r8]
+	vpxorq xmm13, xmm13, xmm13
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
+	vpxorq xmm12, xmm12, xmm12
+	vpternlogq zmm28, zmm13, zmm13, 255
+	mov r9, rdx
+	mov rax, rcx
+.L207:
+	vpcmpuq k3, zmm14, zmm13, 0
+	vmovdqa64 zmm29{k3}{z}, zmm28
+	vpternlogq zmm0, zmm29, [r9], 248
+	vpternlogq zmm1, zmm29, [r9+64], 248
+	vpternlogq zmm2, zmm29, [r9+128], 248
+	vpternlogq zmm3, zmm29, [r9+192], 248
+	vpternlogq zmm4, zmm29, [r9+256], 248
+	vpternlogq zmm5, zmm29, [r9+320], 248
+	vpternlogq zmm6, zmm29, [r9+384], 248
+	vpternlogq zmm7, zmm29, [r9+448], 248
+	vpternlogq zmm8, zmm29, [r9+512], 248
+	vpternlogq zmm9, zmm29, [r9+576], 248
+	vpternlogq zmm10, zmm29, [r9+640], 248
+	vpternlogq zmm11, zmm29, [r9+704], 248
+	vpternlogq zmm12, zmm29, [r9+768], 248
+	vpsubq zmm13, zmm13, zmm28
+	add r9, [rdi+24]
+	sub rax, 1
+	ja .L207
+	vmovdqa64 [rsi], zmm0
+	vmovdqa64 [rsi+64], zmm1
+	vmovdqa64 [rsi+128], zmm2
+	vmovdqa64 [rsi+192], zmm3
+	vmovdqa64 [rsi+256], zmm4
+	vmovdqa64 [rsi+320], zmm5
+	vmovdqa64 [rsi+384], zmm6
+	vmovdqa64 [rsi+448], zmm7
+	vmovdqa64 [rsi+512], zmm8
+	vmovdqa64 [rsi+576], zmm9
+	vmovdqa64 [rsi+640], zmm10
+	vmovdqa64 [rsi+704], zmm11
+	vmovdqa64 [rsi+768], zmm12
+	add rsi, 832
+	add rdx, 832
+	dec r10
+	jnz .L206
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_vectors12_select, . - mlane_ifma_x2_vectors12_select
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_ifma_x2_fold_vectors12_mul
+	.hidden mlane_ifma_x2_fold_vectors12_mul
+	.p2align 5
+	.type mlane_ifma_x2_fold_vectors12_mul, %function
+mlane_ifma_x2_fold_vectors12_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	mov eax, 252
+	kmovw k6, eax
+	vpxorq xmm0, xmm0, xmm0
+	vmovdqa64 [r8+1600], zmm0
+	call mlane_ifma_x2_vectors12_low_product
+	call mlane_ifma_x2_fold_vectors12_retire
+	call mlane_ifma_x2_vectors12_high_product
+	call mlane_ifma_x2_fold_vectors12_reduce
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_fold_vectors12_mul, . - mlane_ifma_x2_fold_vectors12_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_ifma_x2_fold_vectors12_sqr
+	.hidden mlane_ifma_x2_fold_vectors12_sqr
+	.p2align 5
+	.type mlane_ifma_x2_fold_vectors12_sqr, %function
+mlane_ifma_x2_fold_vectors12_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	mov eax, 252
+	kmovw k6, eax
+	mov eax, 51
+	kmovw k2, eax
+	mov eax, 204
+	kmovw k5, eax
+	vpxorq xmm0, xmm0, xmm0
+	vmovdqa64 [r8+1600], zmm0
+.L208:
+	call mlane_ifma_x2_vectors12_low_square
+	call mlane_ifma_x2_fold_vectors12_retire
+	call mlane_ifma_x2_vectors12_high_square
+	call mlane_ifma_x2_fold_vectors12_reduce
+	mov rdx, rsi
+	dec rcx
+	jnz .L208
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_fold_vectors12_sqr, . - mlane_ifma_x2_fold_vectors12_sqr
+
+/* Stores the low columns, the first K of them as digits. */
+	.p2align 5
+	.type mlane_ifma_x2_fold_vectors12_retire, %function
+mlane_ifma_x2_fold_vectors12_retire:
+	.cfi_startproc
+	vpsrlq zmm12, zmm0, 51
+	vpandq zmm0, zmm0, [rdi+128]
+	vpsrlq zmm13, zmm1, 51
+	vpandq zmm1, zmm1, [rdi+128]
+	vpsrlq zmm14, zmm2, 51
+	vpandq zmm2, zmm2, [rdi+128]
+	vpsrlq zmm15, zmm3, 51
+	vpandq zmm3, zmm3, [rdi+128]
+	vpsrlq zmm16, zmm4, 51
+	vpandq zmm4, zmm4, [rdi+128]
+	vpsrlvq zmm17, zmm5, [rdi+1408]
+	vpandq zmm5, zmm5, [rdi+1472]
+	valignq zmm24{k6}{z}, zmm12, zmm12, 6
+	vpaddq zmm0, zmm0, zmm24
+	valignq zmm24, zmm13, zmm12, 6
+	vpaddq zmm1, zmm1, zmm24
+	valignq zmm24, zmm14, zmm13, 6
+	vpaddq zmm2, zmm2, zmm24
+	valignq zmm24, zmm15, zmm14, 6
+	vpaddq zmm3, zmm3, zmm24
+	valignq zmm24, zmm16, zmm15, 6
+	vpaddq zmm4, zmm4, zmm24
+	valignq zmm24, zmm17, zmm16, 6
+	vpaddq zmm5, zmm5, zmm24
+	vmovdqa64 [r8+1728], zmm17
+	vmovdqa64 [r8], zmm0
+	vmovdqa64 [r8+64], zmm1
+	vmovdqa64 [r8+128], zmm2
+	vmovdqa64 [r8+192], zmm3
+	vmovdqa64 [r8+256], zmm4
+	vmovdqa64 [r8+320], zmm5
+	vmovdqa64 [r8+384], zmm6
+	vmovdqa64 [r8+448], zmm7
+	vmovdqa64 [r8+512], zmm8
+	vmovdqa64 [r8+576], zmm9
+	vmovdqa64 [r8+640], zmm10
+	vmovdqa64 [r8+704], zmm11
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_fold_vectors12_retire, . - mlane_ifma_x2_fold_vectors12_retire
+
+/* r = T / R mod m, as gen/x86_64/fold.py says. */
+	.p2align 5
+	.type mlane_ifma_x2_fold_vectors12_reduce, %function
+mlane_ifma_x2_fold_vectors12_reduce:
+	.cfi_startproc
+	mov r11d, 2
+.L210:
+	/* q clears the lowest column */
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm25, xmm25, xmm25
+	vpxorq xmm24, xmm24, xmm24
+	vmovdqa64 zmm12, [r8]
+	vpmadd52luq zmm0, zmm12, [rdi+1664]
+	vpmadd52huq zmm25, zmm12, [rdi+1664]
+	vmovdqa64 zmm12, [r8+64]
+	vpmadd52luq zmm0, zmm12, [rdi+1728]
+	vpmadd52huq zmm25, zmm12, [rdi+1728]
+	vmovdqa64 zmm12, [r8+128]
+	vpmadd52luq zmm0, zmm12, [rdi+1792]
+	vpmadd52huq zmm25, zmm12, [rdi+1792]
+	vmovdqa64 zmm12, [r8+192]
+	vpmadd52luq zmm0, zmm12, [rdi+1856]
+	vpmadd52huq zmm25, zmm12, [rdi+1856]
+	vmovdqa64 zmm12, [r8+256]
+	vpmadd52luq zmm0, zmm12, [rdi+1920]
+	vpmadd52huq zmm25, zmm12, [rdi+1920]
+	vmovdqa64 zmm12, [r8+320]
+	vpmadd52luq zmm0, zmm12, [rdi+1984]
+	vpmadd52huq zmm25, zmm12, [rdi+1984]
+	valignq zmm13, zmm0, zmm0, 6
+	vpaddq zmm0, zmm0, zmm13
+	valignq zmm13, zmm0, zmm0, 4
+	vpaddq zmm0, zmm0, zmm13
+	valignq zmm13, zmm25, zmm25, 6
+	vpaddq zmm25, zmm25, zmm13
+	valignq zmm13, zmm25, zmm25, 4
+	vpaddq zmm25, zmm25, zmm13
+	mov rax, [rdi+1360]
+	vbroadcasti32x4 zmm12, xmmword ptr [r8+rax]
+	vbroadcasti32x4 zmm13, xmmword ptr [r8+1776]
+	vpaddq zmm12, zmm12, zmm13
+	vpaddq zmm0, zmm0, zmm12
+	vpmadd52luq zmm24, zmm0, [rdi+1280]
+	vpmadd52luq zmm0, zmm24, [rdi+1216]
+	vpmadd52huq zmm25, zmm24, [rdi+1216]
+	vpsrlq zmm0, zmm0, 52
+	vpaddq zmm25, zmm25, zmm0
+	vpaddq zmm25, zmm25, zmm25
+	/* the table's rows */
+	lea r10, [rdi+3072]
+	mov r9, r8
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
+	vpxorq xmm12, xmm12, xmm12
+	vpxorq xmm13, xmm13, xmm13
+	vpxorq xmm14, xmm14, xmm14
+	vpxorq xmm15, xmm15, xmm15
+	vpxorq xmm16, xmm16, xmm16
+	vpxorq xmm17, xmm17, xmm17
+	vpxorq xmm18, xmm18, xmm18
+	vpxorq xmm19, xmm19, xmm19
+	vpxorq xmm20, xmm20, xmm20
+	vpxorq xmm21, xmm21, xmm21
+	vpxorq xmm22, xmm22, xmm22
+	vpxorq xmm23, xmm23, xmm23
+.L211:
+	vbroadcasti32x4 zmm26, xmmword ptr [r9]
+	vmovdqa64 zmm27, [r10]
+	vpmadd52luq zmm0, zmm26, zmm27
+	vpmadd52huq zmm12, zmm26, zmm27
+	vmovdqa64 zmm27, [r10+64]
+	vpmadd52luq zmm1, zmm26, zmm27
+	vpmadd52huq zmm13, zmm26, zmm27
+	vmovdqa64 zmm27, [r10+128]
+	vpmadd52luq zmm2, zmm26, zmm27
+	vpmadd52huq zmm14, zmm26, zmm27
+	vmovdqa64 zmm27, [r10+192]
+	vpmadd52luq zmm3, zmm26, zmm27
+	vpmadd52huq zmm15, zmm26, zmm27
+	vmovdqa64 zmm27, [r10+256]
+	vpmadd52luq zmm4, zmm26, zmm27
+	vpmadd52huq zmm16, zmm26, zmm27
+	vmovdqa64 zmm27, [r10+320]
+	vpmadd52luq zmm5, zmm26, zmm27
+	vpmadd52huq zmm17, zmm26, zmm27
+	vmovdqa64 zmm27, [r10+384]
+	vpmadd52luq zmm6, zmm26, zmm27
+	vpmadd52huq zmm18, zmm26, zmm27
+	vmovdqa64 zmm27, [r10+448]
+	vpmadd52luq zmm7, zmm26, zmm27
+	vpmadd52huq zmm19, zmm26, zmm27
+	vmovdqa64 zmm27, [r10+512]
+	vpmadd52luq zmm8, zmm26, zmm27
+	vpmadd52huq zmm20, zmm26, zmm27
+	vmovdqa64 zmm27, [r10+576]
+	vpmadd52luq zmm9, zmm26, zmm27
+	vpmadd52huq zmm21, zmm26, zmm27
+	vmovdqa64 zmm27, [r10+640]
+	vpmadd52luq zmm10, zmm26, zmm27
+	vpmadd52huq zmm22, zmm26, zmm27
+	vmovdqa64 zmm27, [r10+704]
+	vpmadd52luq zmm11, zmm26, zmm27
+	vpmadd52huq zmm23, zmm26, zmm27
+	vbroadcasti32x4 zmm26, xmmword ptr [r9+16]
+	vmovdqa64 zmm27, [r10+768]
+	vpmadd52luq zmm0, zmm26, zmm27
+	vpmadd52huq zmm12, zmm26, zmm27
+	vmovdqa64 zmm27, [r10+832]
+	vpmadd52luq zmm1, zmm26, zmm27
+	vpmadd52huq zmm13, zmm26, zmm27
+	vmovdqa64 zmm27, [r10+896]
+	vpmadd52luq zmm2, zmm26, zmm27
+	vpmadd52huq zmm14, zmm26, zmm27
+	vmovdqa64 zmm27, [r10+960]
+	vpmadd52luq zmm3, zmm26, zmm27
+	vpmadd52huq zmm15, zmm26, zmm27
+	vmovdqa64 zmm27, [r10+1024]
+	vpmadd52luq zmm4, zmm26, zmm27
+	vpmadd52huq zmm16, zmm26, zmm27
+	vmovdqa64 zmm27, [r10+1088]
+	vpmadd52luq zmm5, zmm26, zmm27
+	vpmadd52huq zmm17, zmm26, zmm27
+	vmovdqa64 zmm27, [r10+1152]
+	vpmadd52luq zmm6, zmm26, zmm27
+	vpmadd52huq zmm18, zmm26, zmm27
+	vmovdqa64 zmm27, [r10+1216]
+	vpmadd52luq zmm7, zmm26, zmm27
+	vpmadd52huq zmm19, zmm26, zmm27
+	vmovdqa64 zmm27, [r10+1280]
+	vpmadd52luq zmm8, zmm26, zmm27
+	vpmadd52huq zmm20, zmm26, zmm27
+	vmovdqa64 zmm27, [r10+1344]
+	vpmadd52luq zmm9, zmm26, zmm27
+	vpmadd52huq zmm21, zmm26, zmm27
+	vmovdqa64 zmm27, [r10+1408]
+	vpmadd52luq zmm10, zmm26, zmm27
+	vpmadd52huq zmm22, zmm26, zmm27
+	vmovdqa64 zmm27, [r10+1472]
+	vpmadd52luq zmm11, zmm26, zmm27
+	vpmadd52huq zmm23, zmm26, zmm27
+	add r9, 32
+	add r10, 1536
+	sub rax, 32
+	jnz .L211
+	/* q m, and T's own columns */
+	mov r9, [rdi+1360]
+	lea r9, [r9+r8+16]
+	vmovdqa64 zmm26, [r10]
+	vpmadd52luq zmm0, zmm26, zmm24
+	vpmadd52huq zmm12, zmm26, zmm24
+	vpaddq zmm0, zmm0, [r9]
+	vpaddq zmm12, zmm12, zmm12
+	vmovdqa64 zmm26, [r10+64]
+	vpmadd52luq zmm1, zmm26, zmm24
+	vpmadd52huq zmm13, zmm26, zmm24
+	vpaddq zmm1, zmm1, [r9+64]
+	vpaddq zmm13, zmm13, zmm13
+	vmovdqa64 zmm26, [r10+128]
+	vpmadd52luq zmm2, zmm26, zmm24
+	vpmadd52huq zmm14, zmm26, zmm24
+	vpaddq zmm2, zmm2, [r9+128]
+	vpaddq zmm14, zmm14, zmm14
+	vmovdqa64 zmm26, [r10+192]
+	vpmadd52luq zmm3, zmm26, zmm24
+	vpmadd52huq zmm15, zmm26, zmm24
+	vpaddq zmm3, zmm3, [r9+192]
+	vpaddq zmm15, zmm15, zmm15
+	vmovdqa64 zmm26, [r10+256]
+	vpmadd52luq zmm4, zmm26, zmm24
+	vpmadd52huq zmm16, zmm26, zmm24
+	vpaddq zmm4, zmm4, [r9+256]
+	vpaddq zmm16, zmm16, zmm16
+	vmovdqa64 zmm26, [r10+320]
+	vpmadd52luq zmm5, zmm26, zmm24
+	vpmadd52huq zmm17, zmm26, zmm24
+	vpaddq zmm5, zmm5, [r9+320]
+	vpaddq zmm17, zmm17, zmm17
+	vmovdqa64 zmm26, [r10+384]
+	vpmadd52luq zmm6, zmm26, zmm24
+	vpmadd52huq zmm18, zmm26, zmm24
+	vpaddq zmm6, zmm6, [r9+384]
+	vpaddq zmm18, zmm18, zmm18
+	vmovdqa64 zmm26, [r10+448]
+	vpmadd52luq zmm7, zmm26, zmm24
+	vpmadd52huq zmm19, zmm26, zmm24
+	vpaddq zmm7, zmm7, [r9+448]
+	vpaddq zmm19, zmm19, zmm19
+	vmovdqa64 zmm26, [r10+512]
+	vpmadd52luq zmm8, zmm26, zmm24
+	vpmadd52huq zmm20, zmm26, zmm24
+	vpaddq zmm8, zmm8, [r9+512]
+	vpaddq zmm20, zmm20, zmm20
+	vmovdqa64 zmm26, [r10+576]
+	vpmadd52luq zmm9, zmm26, zmm24
+	vpmadd52huq zmm21, zmm26, zmm24
+	vpaddq zmm9, zmm9, [r9+576]
+	vpaddq zmm21, zmm21, zmm21
+	vmovdqa64 zmm26, [r10+640]
+	vpmadd52luq zmm10, zmm26, zmm24
+	vpmadd52huq zmm22, zmm26, zmm24
+	vpaddq zmm10, zmm10, [r9+640]
+	vpaddq zmm22, zmm22, zmm22
+	vmovdqa64 zmm26, [r10+704]
+	vpmadd52luq zmm11, zmm26, zmm24
+	vpmadd52huq zmm23, zmm26, zmm24
+	vpaddq zmm11, zmm11, [r9+704]
+	vpaddq zmm23, zmm23, zmm23
+	valignq zmm26, zmm12, zmm25, 6
+	vpaddq zmm0, zmm0, zmm26
+	valignq zmm26, zmm13, zmm12, 6
+	vpaddq zmm1, zmm1, zmm26
+	valignq zmm26, zmm14, zmm13, 6
+	vpaddq zmm2, zmm2, zmm26
+	valignq zmm26, zmm15, zmm14, 6
+	vpaddq zmm3, zmm3, zmm26
+	valignq zmm26, zmm16, zmm15, 6
+	vpaddq zmm4, zmm4, zmm26
+	valignq zmm26, zmm17, zmm16, 6
+	vpaddq zmm5, zmm5, zmm26
+	valignq zmm26, zmm18, zmm17, 6
+	vpaddq zmm6, zmm6, zmm26
+	valignq zmm26, zmm19, zmm18, 6
+	vpaddq zmm7, zmm7, zmm26
+	valignq zmm26, zmm20, zmm19, 6
+	vpaddq zmm8, zmm8, zmm26
+	valignq zmm26, zmm21, zmm20, 6
+	vpaddq zmm9, zmm9, zmm26
+	valignq zmm26, zmm22, zmm21, 6
+	vpaddq zmm10, zmm10, zmm26
+	valignq zmm26, zmm23, zmm22, 6
+	vpaddq zmm11, zmm11, zmm26
+	vmovdqu64 zmm24, [r9+768]
+	vpxorq xmm25, xmm25, xmm25
+	valignq zmm25, zmm25, zmm23, 6
+	vpaddq zmm24, zmm24, zmm25
+	dec r11d
+	jz .L209
+	vmovdqa64 [r8+768], zmm24
+	vmovdqu64 zmm24, [r9+832]
+	vmovdqa64 [r8+832], zmm24
+	vmovdqu64 zmm24, [r9+896]
+	vmovdqa64 [r8+896], zmm24
+	vmovdqu64 zmm24, [r9+960]
+	vmovdqa64 [r8+960], zmm24
+	vmovdqu64 zmm24, [r9+1024]
+	vmovdqa64 [r8+1024], zmm24
+	vmovdqu64 zmm24, [r9+1088]
+	vmovdqa64 [r8+1088], zmm24
+	vmovdqu64 zmm24, [r9+1152]
+	vmovdqa64 [r8+1152], zmm24
+	vpxorq xmm24, xmm24, xmm24
+	vmovdqa64 [r8+1216], zmm24
+	vpxorq xmm24, xmm24, xmm24
+	vmovdqa64 [r8+1280], zmm24
+	vpxorq xmm24, xmm24, xmm24
+	vmovdqa64 [r8+1344], zmm24
+	vpxorq xmm24, xmm24, xmm24
+	vmovdqa64 [r8+1408], zmm24
+	vpxorq xmm24, xmm24, xmm24
+	vmovdqa64 [r8+1472], zmm24
+	vpxorq xmm24, xmm24, xmm24
+	vmovdqa64 [r8+1536], zmm24
+	call mlane_ifma_x2_fold_vectors12_retire
+	jmp .L210
+.L209:
+	vpsrlq zmm12, zmm0, 51
+	vpandq zmm0, zmm0, [rdi+128]
+	vpsrlq zmm13, zmm1, 51
+	vpandq zmm1, zmm1, [rdi+128]
+	vpsrlq zmm14, zmm2, 51
+	vpandq zmm2, zmm2, [rdi+128]
+	vpsrlq zmm15, zmm3, 51
+	vpandq zmm3, zmm3, [rdi+128]
+	vpsrlq zmm16, zmm4, 51
+	vpandq zmm4, zmm4, [rdi+128]
+	vpsrlq zmm17, zmm5, 51
+	vpandq zmm5, zmm5, [rdi+128]
+	vpsrlq zmm18, zmm6, 51
+	vpandq zmm6, zmm6, [rdi+128]
+	vpsrlq zmm19, zmm7, 51
+	vpandq zmm7, zmm7, [rdi+128]
+	vpsrlq zmm20, zmm8, 51
+	vpandq zmm8, zmm8, [rdi+128]
+	vpsrlq zmm21, zmm9, 51
+	vpandq zmm9, zmm9, [rdi+128]
+	vpsrlq zmm22, zmm10, 51
+	vpandq zmm10, zmm10, [rdi+128]
+	vpsrlvq zmm23, zmm11, [rdi+1536]
+	vpandq zmm11, zmm11, [rdi+1600]
+	valignq zmm26{k6}{z}, zmm12, zmm12, 6
+	vpaddq zmm0, zmm0, zmm26
+	valignq zmm26, zmm13, zmm12, 6
+	vpaddq zmm1, zmm1, zmm26
+	valignq zmm26, zmm14, zmm13, 6
+	vpaddq zmm2, zmm2, zmm26
+	valignq zmm26, zmm15, zmm14, 6
+	vpaddq zmm3, zmm3, zmm26
+	valignq zmm26, zmm16, zmm15, 6
+	vpaddq zmm4, zmm4, zmm26
+	valignq zmm26, zmm17, zmm16, 6
+	vpaddq zmm5, zmm5, zmm26
+	valignq zmm26, zmm18, zmm17, 6
+	vpaddq zmm6, zmm6, zmm26
+	valignq zmm26, zmm19, zmm18, 6
+	vpaddq zmm7, zmm7, zmm26
+	valignq zmm26, zmm20, zmm19, 6
+	vpaddq zmm8, zmm8, zmm26
+	valignq zmm26, zmm21, zmm20, 6
+	vpaddq zmm9, zmm9, zmm26
+	valignq zmm26, zmm22, zmm21, 6
+	vpaddq zmm10, zmm10, zmm26
+	valignq zmm26, zmm23, zmm22, 6
+	vpaddq zmm11, zmm11, zmm26
+	vpxorq xmm25, xmm25, xmm25
+	valignq zmm25, zmm25, zmm23, 6
+	vpaddq zmm24, zmm24, zmm25
+	vmovdqa64 [rsi], zmm0
+	vmovdqa64 [rsi+64], zmm1
+	vmovdqa64 [rsi+128], zmm2
+	vmovdqa64 [rsi+192], zmm3
+	vmovdqa64 [rsi+256], zmm4
+	vmovdqa64 [rsi+320], zmm5
+	vmovdqa64 [rsi+384], zmm6
+	vmovdqa64 [rsi+448], zmm7
+	vmovdqa64 [rsi+512], zmm8
+	vmovdqa64 [rsi+576], zmm9
+	vmovdqa64 [rsi+640], zmm10
+	vmovdqa64 [rsi+704], zmm11
+	vmovdqa64 [rsi+768], zmm24
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_fold_vectors12_reduce, . - mlane_ifma_x2_fold_vectors12_reduce
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_ifma_x2_paired_fold_vectors12_mul
+	.hidden mlane_ifma_x2_paired_fold_vectors12_mul
+	.p2align 5
+	.type mlane_ifma_x2_paired_fold_vectors12_mul, %function
+mlane_ifma_x2_paired_fold_vectors12_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	mov eax, 252
+	kmovw k6, eax
+	vpxorq xmm0, xmm0, xmm0
+	vmovdqa64 [r8+1600], zmm0
+	call mlane_ifma_x2_vectors12_low_product
+	call mlane_ifma_x2_paired_fold_vectors12_retire
+	call mlane_ifma_x2_vectors12_high_product
+	call mlane_ifma_x2_paired_fold_vectors12_reduce
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_paired_fold_vectors12_mul, . - mlane_ifma_x2_paired_fold_vectors12_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_ifma_x2_paired_fold_vectors12_sqr
+	.hidden mlane_ifma_x2_paired_fold_vectors12_sqr
+	.p2align 5
+	.type mlane_ifma_x2_paired_fold_vectors12_sqr, %function
+mlane_ifma_x2_paired_fold_vectors12_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	mov eax, 252
+	kmovw k6, eax
+	mov eax, 51
+	kmovw k2, eax
+	mov eax, 204
+	kmovw k5, eax
+	vpxorq xmm0, xmm0, xmm0
+	vmovdqa64 [r8+1600], zmm0
+.L212:
+	call mlane_ifma_x2_vectors12_low_square
+	call mlane_ifma_x2_paired_fold_vectors12_retire
+	call mlane_ifma_x2_vectors12_high_square
+	call mlane_ifma_x2_paired_fold_vectors12_reduce
+	mov rdx, rsi
+	dec rcx
+	jnz .L212
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_paired_fold_vectors12_sqr, . - mlane_ifma_x2_paired_fold_vectors12_sqr
+
+/* Stores the low columns, the first K of them as digits. */
+	.p2align 5
+	.type mlane_ifma_x2_paired_fold_vectors12_retire, %function
+mlane_ifma_x2_paired_fold_vectors12_retire:
+	.cfi_startproc
+	vpsrlq zmm12, zmm0, 51
+	vpandq zmm0, zmm0, [rdi+128]
+	vpsrlq zmm13, zmm1, 51
+	vpandq zmm1, zmm1, [rdi+128]
+	vpsrlq zmm14, zmm2, 51
+	vpandq zmm2, zmm2, [rdi+128]
+	vpsrlq zmm15, zmm3, 51
+	vpandq zmm3, zmm3, [rdi+128]
+	vpsrlq zmm16, zmm4, 51
+	vpandq zmm4, zmm4, [rdi+128]
+	vpsrlvq zmm17, zmm5, [rdi+1408]
+	vpandq zmm5, zmm5, [rdi+1472]
+	valignq zmm24{k6}{z}, zmm12, zmm12, 6
+	vpaddq zmm0, zmm0, zmm24
+	valignq zmm24, zmm13, zmm12, 6
+	vpaddq zmm1, zmm1, zmm24
+	valignq zmm24, zmm14, zmm13, 6
+	vpaddq zmm2, zmm2, zmm24
+	valignq zmm24, zmm15, zmm14, 6
+	vpaddq zmm3, zmm3, zmm24
+	valignq zmm24, zmm16, zmm15, 6
+	vpaddq zmm4, zmm4, zmm24
+	valignq zmm24, zmm17, zmm16, 6
+	vpaddq zmm5, zmm5, zmm24
+	vmovdqa64 [r8+1728], zmm17
+	vpsrlq zmm12, zmm0, 51
+	vpandq zmm0, zmm0, [rdi+128]
+	vpsrlq zmm13, zmm1, 51
+	vpandq zmm1, zmm1, [rdi+128]
+	vpsrlq zmm14, zmm2, 51
+	vpandq zmm2, zmm2, [rdi+128]
+	vpsrlq zmm15, zmm3, 51
+	vpandq zmm3, zmm3, [rdi+128]
+	vpsrlq zmm16, zmm4, 51
+	vpandq zmm4, zmm4, [rdi+128]
+	vpsrlvq zmm17, zmm5, [rdi+1408]
+	vpandq zmm5, zmm5, [rdi+1472]
+	valignq zmm24{k6}{z}, zmm12, zmm12, 6
+	vpaddq zmm0, zmm0, zmm24
+	valignq zmm24, zmm13, zmm12, 6
+	vpaddq zmm1, zmm1, zmm24
+	valignq zmm24, zmm14, zmm13, 6
+	vpaddq zmm2, zmm2, zmm24
+	valignq zmm24, zmm15, zmm14, 6
+	vpaddq zmm3, zmm3, zmm24
+	valignq zmm24, zmm16, zmm15, 6
+	vpaddq zmm4, zmm4, zmm24
+	valignq zmm24, zmm17, zmm16, 6
+	vpaddq zmm5, zmm5, zmm24
+	vpaddq zmm17, zmm17, [r8+1728]
+	vmovdqa64 [r8+1728], zmm17
+	vmovdqa64 [r8], zmm0
+	vmovdqa64 [r8+64], zmm1
+	vmovdqa64 [r8+128], zmm2
+	vmovdqa64 [r8+192], zmm3
+	vmovdqa64 [r8+256], zmm4
+	vmovdqa64 [r8+320], zmm5
+	vmovdqa64 [r8+384], zmm6
+	vmovdqa64 [r8+448], zmm7
+	vmovdqa64 [r8+512], zmm8
+	vmovdqa64 [r8+576], zmm9
+	vmovdqa64 [r8+640], zmm10
+	vmovdqa64 [r8+704], zmm11
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_paired_fold_vectors12_retire, . - mlane_ifma_x2_paired_fold_vectors12_retire
+
+/* r = T / R mod m, as gen/x86_64/paired_fold.py says. */
+	.p2align 5
+	.type mlane_ifma_x2_paired_fold_vectors12_reduce, %function
+mlane_ifma_x2_paired_fold_vectors12_reduce:
+	.cfi_startproc
+	mov r11d, 2
+.L214:
+	/* q clears the lowest column */
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm25, xmm25, xmm25
+	vpxorq xmm24, xmm24, xmm24
+	vmovdqa64 zmm12, [r8]
+	vpmadd52luq zmm0, zmm12, [rdi+1664]
+	vpmadd52huq zmm25, zmm12, [rdi+1664]
+	vmovdqa64 zmm12, [r8+64]
+	vpmadd52luq zmm0, zmm12, [rdi+1728]
+	vpmadd52huq zmm25, zmm12, [rdi+1728]
+	vmovdqa64 zmm12, [r8+128]
+	vpmadd52luq zmm0, zmm12, [rdi+1792]
+	vpmadd52huq zmm25, zmm12, [rdi+1792]
+	vmovdqa64 zmm12, [r8+192]
+	vpmadd52luq zmm0, zmm12, [rdi+1856]
+	vpmadd52huq zmm25, zmm12, [rdi+1856]
+	vmovdqa64 zmm12, [r8+256]
+	vpmadd52luq zmm0, zmm12, [rdi+1920]
+	vpmadd52huq zmm25, zmm12, [rdi+1920]
+	vmovdqa64 zmm12, [r8+320]
+	vpmadd52luq zmm0, zmm12, [rdi+1984]
+	vpmadd52huq zmm25, zmm12, [rdi+1984]
+	valignq zmm13, zmm0, zmm0, 6
+	vpaddq zmm0, zmm0, zmm13
+	valignq zmm13, zmm0, zmm0, 4
+	vpaddq zmm0, zmm0, zmm13
+	valignq zmm13, zmm25, zmm25, 6
+	vpaddq zmm25, zmm25, zmm13
+	valignq zmm13, zmm25, zmm25, 4
+	vpaddq zmm25, zmm25, zmm13
+	mov rax, [rdi+1360]
+	vbroadcasti32x4 zmm12, xmmword ptr [r8+rax]
+	vbroadcasti32x4 zmm13, xmmword ptr [r8+1776]
+	vpaddq zmm12, zmm12, zmm13
+	vpaddq zmm0, zmm0, zmm12
+	vpmadd52luq zmm24, zmm0, [rdi+1280]
+	vpmadd52luq zmm0, zmm24, [rdi+1216]
+	vpmadd52huq zmm25, zmm24, [rdi+1216]
+	vpsrlq zmm0, zmm0, 52
+	vpaddq zmm25, zmm25, zmm0
+	vpaddq zmm25, zmm25, zmm25
+	/* the table's rows */
+	lea r10, [rdi+3072]
+	mov r9, r8
+	shr rax, 1
+	lea rdx, [r9+rax]
+	vpxorq xmm26, xmm26, xmm26
+	vpxorq xmm27, xmm27, xmm27
+	vmovdqa64 zmm12, [r8]
+	vpandq zmm12, zmm12, [rdi+2048]
+	vmovdqu64 zmm13, [rdx]
+	vpmadd52luq zmm26, zmm12, zmm13
+	vpmadd52huq zmm27, zmm12, zmm13
+	vmovdqa64 zmm12, [r8+64]
+	vpandq zmm12, zmm12, [rdi+2112]
+	vmovdqu64 zmm13, [rdx+64]
+	vpmadd52luq zmm26, zmm12, zmm13
+	vpmadd52huq zmm27, zmm12, zmm13
+	vmovdqa64 zmm12, [r8+128]
+	vpandq zmm12, zmm12, [rdi+2176]
+	vmovdqu64 zmm13, [rdx+128]
+	vpmadd52luq zmm26, zmm12, zmm13
+	vpmadd52huq zmm27, zmm12, zmm13
+	valignq zmm12, zmm26, zmm26, 6
+	vpaddq zmm26, zmm26, zmm12
+	valignq zmm12, zmm26, zmm26, 4
+	vpaddq zmm26, zmm26, zmm12
+	valignq zmm12, zmm27, zmm27, 6
+	vpaddq zmm27, zmm27, zmm12
+	valignq zmm12, zmm27, zmm27, 4
+	vpaddq zmm27, zmm27, zmm12
+	vmovdqa64 zmm0, [rdi+2240]
+	vmovdqa64 zmm1, [rdi+2304]
+	vmovdqa64 zmm2, [rdi+2368]
+	vmovdqa64 zmm3, [rdi+2432]
+	vmovdqa64 zmm4, [rdi+2496]
+	vmovdqa64 zmm5, [rdi+2560]
+	vmovdqa64 zmm6, [rdi+2624]
+	vmovdqa64 zmm7, [rdi+2688]
+	vmovdqa64 zmm8, [rdi+2752]
+	vmovdqa64 zmm9, [rdi+2816]
+	vmovdqa64 zmm10, [rdi+2880]
+	vmovdqa64 zmm11, [rdi+2944]
+	vpxorq xmm12, xmm12, xmm12
+	vpxorq xmm13, xmm13, xmm13
+	vpxorq xmm14, xmm14, xmm14
+	vpxorq xmm15, xmm15, xmm15
+	vpxorq xmm16, xmm16, xmm16
+	vpxorq xmm17, xmm17, xmm17
+	vpxorq xmm18, xmm18, xmm18
+	vpxorq xmm19, xmm19, xmm19
+	vpxorq xmm20, xmm20, xmm20
+	vpxorq xmm21, xmm21, xmm21
+	vpxorq xmm22, xmm22, xmm22
+	vpxorq xmm23, xmm23, xmm23
+.L215:
+	vbroadcasti32x4 zmm28, xmmword ptr [r9]
+	vbroadcasti32x4 zmm29, xmmword ptr [rdx]
+	vpaddq zmm30, zmm29, [r10]
+	vpaddq zmm31, zmm28, [r10+768]
+	vpmadd52luq zmm0, zmm30, zmm31
+	vpmadd52huq zmm12, zmm30, zmm31
+	vpaddq zmm30, zmm29, [r10+64]
+	vpaddq zmm31, zmm28, [r10+832]
+	vpmadd52luq zmm1, zmm30, zmm31
+	vpmadd52huq zmm13, zmm30, zmm31
+	vpaddq zmm30, zmm29, [r10+128]
+	vpaddq zmm31, zmm28, [r10+896]
+	vpmadd52luq zmm2, zmm30, zmm31
+	vpmadd52huq zmm14, zmm30, zmm31
+	vpaddq zmm30, zmm29, [r10+192]
+	vpaddq zmm31, zmm28, [r10+960]
+	vpmadd52luq zmm3, zmm30, zmm31
+	vpmadd52huq zmm15, zmm30, zmm31
+	vpaddq zmm30, zmm29, [r10+256]
+	vpaddq zmm31, zmm28, [r10+1024]
+	vpmadd52luq zmm4, zmm30, zmm31
+	vpmadd52huq zmm16, zmm30, zmm31
+	vpaddq zmm30, zmm29, [r10+320]
+	vpaddq zmm31, zmm28, [r10+1088]
+	vpmadd52luq zmm5, zmm30, zmm31
+	vpmadd52huq zmm17, zmm30, zmm31
+	vpaddq zmm30, zmm29, [r10+384]
+	vpaddq zmm31, zmm28, [r10+1152]
+	vpmadd52luq zmm6, zmm30, zmm31
+	vpmadd52huq zmm18, zmm30, zmm31
+	vpaddq zmm30, zmm29, [r10+448]
+	vpaddq zmm31, zmm28, [r10+1216]
+	vpmadd52luq zmm7, zmm30, zmm31
+	vpmadd52huq zmm19, zmm30, zmm31
+	vpaddq zmm30, zmm29, [r10+512]
+	vpaddq zmm31, zmm28, [r10+1280]
+	vpmadd52luq zmm8, zmm30, zmm31
+	vpmadd52huq zmm20, zmm30, zmm31
+	vpaddq zmm30, zmm29, [r10+576]
+	vpaddq zmm31, zmm28, [r10+1344]
+	vpmadd52luq zmm9, zmm30, zmm31
+	vpmadd52huq zmm21, zmm30, zmm31
+	vpaddq zmm30, zmm29, [r10+640]
+	vpaddq zmm31, zmm28, [r10+1408]
+	vpmadd52luq zmm10, zmm30, zmm31
+	vpmadd52huq zmm22, zmm30, zmm31
+	vpaddq zmm30, zmm29, [r10+704]
+	vpaddq zmm31, zmm28, [r10+1472]
+	vpmadd52luq zmm11, zmm30, zmm31
+	vpmadd52huq zmm23, zmm30, zmm31
+	add r9, 16
+	add rdx, 16
+	add r10, 1536
+	sub rax, 16
+	jnz .L215
+	vpsubq zmm0, zmm0, zmm26
+	vpsubq zmm1, zmm1, zmm26
+	vpsubq zmm2, zmm2, zmm26
+	vpsubq zmm3, zmm3, zmm26
+	vpsubq zmm4, zmm4, zmm26
+	vpsubq zmm5, zmm5, zmm26
+	vpsubq zmm6, zmm6, zmm26
+	vpsubq zmm7, zmm7, zmm26
+	vpsubq zmm8, zmm8, zmm26
+	vpsubq zmm9, zmm9, zmm26
+	vpsubq zmm10, zmm10, zmm26
+	vpsubq zmm11, zmm11, zmm26
+	vpsubq zmm12, zmm12, zmm27
+	vpsubq zmm13, zmm13, zmm27
+	vpsubq zmm14, zmm14, zmm27
+	vpsubq zmm15, zmm15, zmm27
+	vpsubq zmm16, zmm16, zmm27
+	vpsubq zmm17, zmm17, zmm27
+	vpsubq zmm18, zmm18, zmm27
+	vpsubq zmm19, zmm19, zmm27
+	vpsubq zmm20, zmm20, zmm27
+	vpsubq zmm21, zmm21, zmm27
+	vpsubq zmm22, zmm22, zmm27
+	vpsubq zmm23, zmm23, zmm27
+	/* q m, and T's own columns */
+	mov r9, [rdi+1360]
+	lea r9, [r9+r8+16]
+	vmovdqa64 zmm26, [r10]
+	vpmadd52luq zmm0, zmm26, zmm24
+	vpmadd52huq zmm12, zmm26, zmm24
+	vpaddq zmm0, zmm0, [r9]
+	vpaddq zmm12, zmm12, zmm12
+	vmovdqa64 zmm26, [r10+64]
+	vpmadd52luq zmm1, zmm26, zmm24
+	vpmadd52huq zmm13, zmm26, zmm24
+	vpaddq zmm1, zmm1, [r9+64]
+	vpaddq zmm13, zmm13, zmm13
+	vmovdqa64 zmm26, [r10+128]
+	vpmadd52luq zmm2, zmm26, zmm24
+	vpmadd52huq zmm14, zmm26, zmm24
+	vpaddq zmm2, zmm2, [r9+128]
+	vpaddq zmm14, zmm14, zmm14
+	vmovdqa64 zmm26, [r10+192]
+	vpmadd52luq zmm3, zmm26, zmm24
+	vpmadd52huq zmm15, zmm26, zmm24
+	vpaddq zmm3, zmm3, [r9+192]
+	vpaddq zmm15, zmm15, zmm15
+	vmovdqa64 zmm26, [r10+256]
+	vpmadd52luq zmm4, zmm26, zmm24
+	vpmadd52huq zmm16, zmm26, zmm24
+	vpaddq zmm4, zmm4, [r9+256]
+	vpaddq zmm16, zmm16, zmm16
+	vmovdqa64 zmm26, [r10+320]
+	vpmadd52luq zmm5, zmm26, zmm24
+	vpmadd52huq zmm17, zmm26, zmm24
+	vpaddq zmm5, zmm5, [r9+320]
+	vpaddq zmm17, zmm17, zmm17
+	vmovdqa64 zmm26, [r10+384]
+	vpmadd52luq zmm6, zmm26, zmm24
+	vpmadd52huq zmm18, zmm26, zmm24
+	vpaddq zmm6, zmm6, [r9+384]
+	vpaddq zmm18, zmm18, zmm18
+	vmovdqa64 zmm26, [r10+448]
+	vpmadd52luq zmm7, zmm26, zmm24
+	vpmadd52huq zmm19, zmm26, zmm24
+	vpaddq zmm7, zmm7, [r9+448]
+	vpaddq zmm19, zmm19, zmm19
+	vmovdqa64 zmm26, [r10+512]
+	vpmadd52luq zmm8, zmm26, zmm24
+	vpmadd52huq zmm20, zmm26, zmm24
+	vpaddq zmm8, zmm8, [r9+512]
+	vpaddq zmm20, zmm20, zmm20
+	vmovdqa64 zmm26, [r10+576]
+	vpmadd52luq zmm9, zmm26, zmm24
+	vpmadd52huq zmm21, zmm26, zmm24
+	vpaddq zmm9, zmm9, [r9+576]
+	vpaddq zmm21, zmm21, zmm21
+	vmovdqa64 zmm26, [r10+640]
+	vpmadd52luq zmm10, zmm26, zmm24
+	vpmadd52huq zmm22, zmm26, zmm24
+	vpaddq zmm10, zmm10, [r9+640]
+	vpaddq zmm22, zmm22, zmm22
+	vmovdqa64 zmm26, [r10+704]
+	vpmadd52luq zmm11, zmm26, zmm24
+	vpmadd52huq zmm23, zmm26, zmm24
+	vpaddq zmm11, zmm11, [r9+704]
+	vpaddq zmm23, zmm23, zmm23
+	valignq zmm26, zmm12, zmm25, 6
+	vpaddq zmm0, zmm0, zmm26
+	valignq zmm26, zmm13, zmm12, 6
+	vpaddq zmm1, zmm1, zmm26
+	valignq zmm26, zmm14, zmm13, 6
+	vpaddq zmm2, zmm2, zmm26
+	valignq zmm26, zmm15, zmm14, 6
+	vpaddq zmm3, zmm3, zmm26
+	valignq zmm26, zmm16, zmm15, 6
+	vpaddq zmm4, zmm4, zmm26
+	valignq zmm26, zmm17, zmm16, 6
+	vpaddq zmm5, zmm5, zmm26
+	valignq zmm26, zmm18, zmm17, 6
+	vpaddq zmm6, zmm6, zmm26
+	valignq zmm26, zmm19, zmm18, 6
+	vpaddq zmm7, zmm7, zmm26
+	valignq zmm26, zmm20, zmm19, 6
+	vpaddq zmm8, zmm8, zmm26
+	valignq zmm26, zmm21, zmm20, 6
+	vpaddq zmm9, zmm9, zmm26
+	valignq zmm26, zmm22, zmm21, 6
+	vpaddq zmm10, zmm10, zmm26
+	valignq zmm26, zmm23, zmm22, 6
+	vpaddq zmm11, zmm11, zmm26
+	vmovdqu64 zmm24, [r9+768]
+	vpaddq zmm24, zmm24, [rdi+3008]
+	vpxorq xmm25, xmm25, xmm25
+	valignq zmm25, zmm25, zmm23, 6
+	vpaddq zmm24, zmm24, zmm25
+	dec r11d
+	jz .L213
+	vmovdqa64 [r8+768], zmm24
+	vmovdqu64 zmm24, [r9+832]
+	vmovdqa64 [r8+832], zmm24
+	vmovdqu64 zmm24, [r9+896]
+	vmovdqa64 [r8+896], zmm24
+	vmovdqu64 zmm24, [r9+960]
+	vmovdqa64 [r8+960], zmm24
+	vmovdqu64 zmm24, [r9+1024]
+	vmovdqa64 [r8+1024], zmm24
+	vmovdqu64 zmm24, [r9+1088]
+	vmovdqa64 [r8+1088], zmm24
+	vmovdqu64 zmm24, [r9+1152]
+	vmovdqa64 [r8+1152], zmm24
+	vpxorq xmm24, xmm24, xmm24
+	vmovdqa64 [r8+1216], zmm24
+	vpxorq xmm24, xmm24, xmm24
+	vmovdqa64 [r8+1280], zmm24
+	vpxorq xmm24, xmm24, xmm24
+	vmovdqa64 [r8+1344], zmm24
+	vpxorq xmm24, xmm24, xmm24
+	vmovdqa64 [r8+1408], zmm24
+	vpxorq xmm24, xmm24, xmm24
+	vmovdqa64 [r8+1472], zmm24
+	vpxorq xmm24, xmm24, xmm24
+	vmovdqa64 [r8+1536], zmm24
+	call mlane_ifma_x2_paired_fold_vectors12_retire
+	jmp .L214
+.L213:
+	vpsrlq zmm12, zmm0, 51
+	vpandq zmm0, zmm0, [rdi+128]
+	vpsrlq zmm13, zmm1, 51
+	vpandq zmm1, zmm1, [rdi+128]
+	vpsrlq zmm14, zmm2, 51
+	vpandq zmm2, zmm2, [rdi+128]
+	vpsrlq zmm15, zmm3, 51
+	vpandq zmm3, zmm3, [rdi+128]
+	vpsrlq zmm16, zmm4, 51
+	vpandq zmm4, zmm4, [rdi+128]
+	vpsrlq zmm17, zmm5, 51
+	vpandq zmm5, zmm5, [rdi+128]
+	vpsrlq zmm18, zmm6, 51
+	vpandq zmm6, zmm6, [rdi+128]
+	vpsrlq zmm19, zmm7, 51
+	vpandq zmm7, zmm7, [rdi+128]
+	vpsrlq zmm20, zmm8, 51
+	vpandq zmm8, zmm8, [rdi+128]
+	vpsrlq zmm21, zmm9, 51
+	vpandq zmm9, zmm9, [rdi+128]
+	vpsrlq zmm22, zmm10, 51
+	vpandq zmm10, zmm10, [rdi+128]
+	vpsrlvq zmm23, zmm11, [rdi+1536]
+	vpandq zmm11, zmm11, [rdi+1600]
+	valignq zmm26{k6}{z}, zmm12, zmm12, 6
+	vpaddq zmm0, zmm0, zmm26
+	valignq zmm26, zmm13, zmm12, 6
+	vpaddq zmm1, zmm1, zmm26
+	valignq zmm26, zmm14, zmm13, 6
+	vpaddq zmm2, zmm2, zmm26
+	valignq zmm26, zmm15, zmm14, 6
+	vpaddq zmm3, zmm3, zmm26
+	valignq zmm26, zmm16, zmm15, 6
+	vpaddq zmm4, zmm4, zmm26
+	valignq zmm26, zmm17, zmm16, 6
+	vpaddq zmm5, zmm5, zmm26
+	valignq zmm26, zmm18, zmm17, 6
+	vpaddq zmm6, zmm6, zmm26
+	valignq zmm26, zmm19, zmm18, 6
+	vpaddq zmm7, zmm7, zmm26
+	valignq zmm26, zmm20, zmm19, 6
+	vpaddq zmm8, zmm8, zmm26
+	valignq zmm26, zmm21, zmm20, 6
+	vpaddq zmm9, zmm9, zmm26
+	valignq zmm26, zmm22, zmm21, 6
+	vpaddq zmm10, zmm10, zmm26
+	valignq zmm26, zmm23, zmm22, 6
+	vpaddq zmm11, zmm11, zmm26
+	vpxorq xmm25, xmm25, xmm25
+	valignq zmm25, zmm25, zmm23, 6
+	vpaddq zmm24, zmm24, zmm25
+	vmovdqa64 [rsi], zmm0
+	vmovdqa64 [rsi+64], zmm1
+	vmovdqa64 [rsi+128], zmm2
+	vmovdqa64 [rsi+192], zmm3
+	vmovdqa64 [rsi+256], zmm4
+	vmovdqa64 [rsi+320], zmm5
+	vmovdqa64 [rsi+384], zmm6
+	vmovdqa64 [rsi+448], zmm7
+	vmovdqa64 [rsi+512], zmm8
+	vmovdqa64 [rsi+576], zmm9
+	vmovdqa64 [rsi+640], zmm10
+	vmovdqa64 [rsi+704], zmm11
+	vmovdqa64 [rsi+768], zmm24
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x2_paired_fold_vectors12_reduce, . - mlane_ifma_x2_paired_fold_vectors12_reduce
 
 /* t = a b, at the start of scratch. */
 	.p2align 5
@@ -8792,7 +15863,7 @@ mlane_ifma_x2_tile4_product:
 	mov r9, rcx
 	vpxorq xmm0, xmm0, xmm0
 	mov r10, [rdi]
-.L163:
+.L216:
 	vmovdqa64 zmm1, [rax]
 	valignq zmm12, zmm1, zmm0, 6
 	vmovdqa64 [r9-64], zmm12
@@ -8828,7 +15899,7 @@ mlane_ifma_x2_tile4_product:
 	add rax, 256
 	add r9, 1024
 	dec r10
-	jnz .L163
+	jnz .L216
 	vpxorq xmm1, xmm1, xmm1
 	valignq zmm12, zmm1, zmm0, 6
 	vmovdqa64 [r9-64], zmm12
@@ -8839,7 +15910,7 @@ mlane_ifma_x2_tile4_product:
 	mov r11, r8
 	call mlane_ifma_x2_tile4_low_half
 	mov rbx, [rdi]
-.L164:
+.L217:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm1, xmm1, xmm1
@@ -8865,7 +15936,7 @@ mlane_ifma_x2_tile4_product:
 	add r11, 256
 	add rdx, 256
 	dec rbx
-	jnz .L164
+	jnz .L217
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x2_tile4_product, . - mlane_ifma_x2_tile4_product
@@ -8882,7 +15953,7 @@ mlane_ifma_x2_tile4_square:
 	mov r9, rcx
 	vpxorq xmm0, xmm0, xmm0
 	mov r10, [rdi]
-.L165:
+.L218:
 	vmovdqa64 zmm1, [rax]
 	valignq zmm12, zmm1, zmm0, 6
 	vmovdqa64 [r9-64], zmm12
@@ -8918,7 +15989,7 @@ mlane_ifma_x2_tile4_square:
 	add rax, 256
 	add r9, 1024
 	dec r10
-	jnz .L165
+	jnz .L218
 	vpxorq xmm1, xmm1, xmm1
 	valignq zmm12, zmm1, zmm0, 6
 	vmovdqa64 [r9-64], zmm12
@@ -8930,7 +16001,7 @@ mlane_ifma_x2_tile4_square:
 	xor r12d, r12d
 	vpxorq xmm4, xmm4, xmm4
 	xor ebx, ebx
-.L166:
+.L219:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm1, xmm1, xmm1
@@ -8949,10 +16020,10 @@ mlane_ifma_x2_tile4_square:
 	add rcx, 1024
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L166
+	jb .L219
 	inc r12
 	mov rbx, [rdi]
-.L167:
+.L220:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm1, xmm1, xmm1
@@ -8962,16 +16033,16 @@ mlane_ifma_x2_tile4_square:
 	vpxorq xmm3, xmm3, xmm3
 	vpxorq xmm8, xmm8, xmm8
 	cmp rbx, 1
-	je .L168
+	je .L221
 	call mlane_ifma_x2_tile4_square_tile
-	jmp .L169
-.L168:
+	jmp .L222
+.L221:
 	xor r13d, r13d
-.L170:
+.L223:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L172
+	ja .L225
 	kmovw k1, word ptr [rdi+r13+704]
 	vmovdqa64 zmm31, [r9-256]
 	vbroadcasti32x4 zmm11, xmmword ptr [rax+64]
@@ -8986,10 +16057,10 @@ mlane_ifma_x2_tile4_square:
 	vbroadcasti32x4 zmm11, xmmword ptr [rax+192]
 	vpmadd52luq zmm2{k1}, zmm11, zmm31
 	vpmadd52huq zmm7{k1}, zmm11, zmm31
-	jmp .L171
-.L172:
+	jmp .L224
+.L225:
 	cmp r13, 64
-	ja .L173
+	ja .L226
 	kmovw k1, word ptr [rdi+r13+704]
 	vmovdqa64 zmm28, [r9]
 	vbroadcasti32x4 zmm11, xmmword ptr [rax]
@@ -9014,8 +16085,8 @@ mlane_ifma_x2_tile4_square:
 	vpmadd52huq zmm7{k1}, zmm11, zmm31
 	vpmadd52luq zmm3, zmm11, zmm28
 	vpmadd52huq zmm8, zmm11, zmm28
-	jmp .L171
-.L173:
+	jmp .L224
+.L226:
 	kmovw k1, word ptr [rdi+r13+704]
 	vmovdqa64 zmm28, [r9]
 	vbroadcasti32x4 zmm11, xmmword ptr [rax]
@@ -9035,12 +16106,12 @@ mlane_ifma_x2_tile4_square:
 	vbroadcasti32x4 zmm11, xmmword ptr [rax+192]
 	vpmadd52luq zmm3{k1}, zmm11, zmm28
 	vpmadd52huq zmm8{k1}, zmm11, zmm28
-.L171:
+.L224:
 	add rdx, 16
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 256
-	jb .L170
+	jb .L223
 	sub rdx, 64
 	add rcx, 256
 	vpaddq zmm0, zmm0, zmm0
@@ -9067,7 +16138,7 @@ mlane_ifma_x2_tile4_square:
 	vpermq zmm11, zmm11, [rax+144]
 	vpmadd52luq zmm3{k2}, zmm11, zmm11
 	vpmadd52huq zmm8{k2}, zmm11, zmm11
-.L169:
+.L222:
 	valignq zmm11, zmm5, zmm4, 6
 	vpaddq zmm0, zmm0, zmm11
 	valignq zmm11, zmm6, zmm5, 6
@@ -9084,7 +16155,7 @@ mlane_ifma_x2_tile4_square:
 	add r11, 256
 	add rdx, 256
 	dec rbx
-	jnz .L167
+	jnz .L220
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x2_tile4_square, . - mlane_ifma_x2_tile4_square
@@ -9096,7 +16167,7 @@ mlane_ifma_x2_tile4_low_half:
 	.cfi_startproc
 	vpxorq xmm4, xmm4, xmm4
 	xor ebx, ebx
-.L174:
+.L227:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm1, xmm1, xmm1
@@ -9106,7 +16177,7 @@ mlane_ifma_x2_tile4_low_half:
 	vpxorq xmm3, xmm3, xmm3
 	vpxorq xmm8, xmm8, xmm8
 	xor r13d, r13d
-.L175:
+.L228:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa64 zmm29, [r9+256]
@@ -9114,9 +16185,9 @@ mlane_ifma_x2_tile4_low_half:
 	vmovdqa64 zmm31, [r9+768]
 	mov r10, rbx
 	test r10, r10
-	jz .L176
+	jz .L229
 	call mlane_ifma_x2_tile4_full
-.L176:
+.L229:
 	vmovdqa64 zmm28, [r9]
 	vbroadcasti32x4 zmm11, xmmword ptr [rax]
 	vpmadd52luq zmm0, zmm11, zmm28
@@ -9146,7 +16217,7 @@ mlane_ifma_x2_tile4_low_half:
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 256
-	jb .L175
+	jb .L228
 	sub rdx, 64
 	add rcx, 256
 	call mlane_ifma_x2_tile4_carry
@@ -9158,7 +16229,7 @@ mlane_ifma_x2_tile4_low_half:
 	add rcx, 1024
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L174
+	jb .L227
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x2_tile4_low_half, . - mlane_ifma_x2_tile4_low_half
@@ -9169,20 +16240,20 @@ mlane_ifma_x2_tile4_low_half:
 mlane_ifma_x2_tile4_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L178:
+.L231:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_ifma_x2_tile4_tail
 	mov r10, rbx
 	dec r10
-	jz .L179
+	jz .L232
 	call mlane_ifma_x2_tile4_full
-.L179:
+.L232:
 	add rdx, 16
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 256
-	jb .L178
+	jb .L231
 	sub rdx, 64
 	add rcx, 256
 	ret
@@ -9195,29 +16266,29 @@ mlane_ifma_x2_tile4_high_tile:
 mlane_ifma_x2_tile4_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L180:
+.L233:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L181
+	jnz .L234
 	vmovdqa64 zmm29, [r9+256]
 	vmovdqa64 zmm30, [r9+512]
 	vmovdqa64 zmm31, [r9+768]
 	test r10, r10
-	jmp .L182
-.L181:
+	jmp .L235
+.L234:
 	call mlane_ifma_x2_tile4_tail
 	dec r10
-.L182:
-	jz .L183
+.L235:
+	jz .L236
 	call mlane_ifma_x2_tile4_full
-.L183:
+.L236:
 	test rbx, 1
-	jnz .L184
+	jnz .L237
 	cmp r13, 64
-	ja .L187
+	ja .L240
 	kmovw k1, word ptr [rdi+r13+704]
 	vmovdqa64 zmm28, [r9]
 	vbroadcasti32x4 zmm11, xmmword ptr [rax]
@@ -9234,8 +16305,8 @@ mlane_ifma_x2_tile4_square_tile:
 	vpmadd52huq zmm7{k1}, zmm11, zmm29
 	vpmadd52luq zmm3, zmm11, zmm30
 	vpmadd52huq zmm8, zmm11, zmm30
-	jmp .L186
-.L187:
+	jmp .L239
+.L240:
 	kmovw k1, word ptr [rdi+r13+704]
 	vbroadcasti32x4 zmm11, xmmword ptr [rax]
 	vpmadd52luq zmm1{k1}, zmm11, zmm29
@@ -9247,11 +16318,11 @@ mlane_ifma_x2_tile4_square_tile:
 	vbroadcasti32x4 zmm11, xmmword ptr [rax+64]
 	vpmadd52luq zmm3{k1}, zmm11, zmm30
 	vpmadd52huq zmm8{k1}, zmm11, zmm30
-.L186:
-	jmp .L185
-.L184:
+.L239:
+	jmp .L238
+.L237:
 	cmp r13, 64
-	ja .L189
+	ja .L242
 	kmovw k1, word ptr [rdi+r13+704]
 	vmovdqa64 zmm28, [r9]
 	vbroadcasti32x4 zmm11, xmmword ptr [rax]
@@ -9288,8 +16359,8 @@ mlane_ifma_x2_tile4_square_tile:
 	vpmadd52huq zmm7{k1}, zmm11, zmm31
 	vpmadd52luq zmm3, zmm11, zmm28
 	vpmadd52huq zmm8, zmm11, zmm28
-	jmp .L188
-.L189:
+	jmp .L241
+.L242:
 	kmovw k1, word ptr [rdi+r13+704]
 	vmovdqa64 zmm28, [r9]
 	vbroadcasti32x4 zmm11, xmmword ptr [rax]
@@ -9321,17 +16392,17 @@ mlane_ifma_x2_tile4_square_tile:
 	vbroadcasti32x4 zmm11, xmmword ptr [rax+192]
 	vpmadd52luq zmm3{k1}, zmm11, zmm28
 	vpmadd52huq zmm8{k1}, zmm11, zmm28
-.L188:
-.L185:
+.L241:
+.L238:
 	add rdx, 16
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 256
-	jb .L180
+	jb .L233
 	sub rdx, 64
 	add rcx, 256
 	test rbx, 1
-	jnz .L190
+	jnz .L243
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -9356,8 +16427,8 @@ mlane_ifma_x2_tile4_square_tile:
 	vpermq zmm11, zmm11, [rax+16]
 	vpmadd52luq zmm3{k2}, zmm11, zmm11
 	vpmadd52huq zmm8{k2}, zmm11, zmm11
-	jmp .L191
-.L190:
+	jmp .L244
+.L243:
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -9382,7 +16453,7 @@ mlane_ifma_x2_tile4_square_tile:
 	vpermq zmm11, zmm11, [rax+144]
 	vpmadd52luq zmm3{k2}, zmm11, zmm11
 	vpmadd52huq zmm8{k2}, zmm11, zmm11
-.L191:
+.L244:
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x2_tile4_square_tile, . - mlane_ifma_x2_tile4_square_tile
@@ -9393,7 +16464,7 @@ mlane_ifma_x2_tile4_square_tile:
 mlane_ifma_x2_tile4_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L193
+	ja .L246
 	vmovdqa64 zmm31, [r9-256]
 	vbroadcasti32x4 zmm11, xmmword ptr [rax+64]
 	vpmadd52luq zmm0, zmm11, zmm31
@@ -9412,8 +16483,8 @@ mlane_ifma_x2_tile4_tail:
 	vpmadd52huq zmm6, zmm11, zmm30
 	vpmadd52luq zmm2, zmm11, zmm31
 	vpmadd52huq zmm7, zmm11, zmm31
-	jmp .L192
-.L193:
+	jmp .L245
+.L246:
 	vmovdqa64 zmm28, [r9]
 	vbroadcasti32x4 zmm11, xmmword ptr [rax]
 	vpmadd52luq zmm0, zmm11, zmm28
@@ -9442,7 +16513,7 @@ mlane_ifma_x2_tile4_tail:
 	vpmadd52huq zmm7, zmm11, zmm31
 	vpmadd52luq zmm3, zmm11, zmm28
 	vpmadd52huq zmm8, zmm11, zmm28
-.L192:
+.L245:
 	add rax, 256
 	sub r9, 1024
 	ret
@@ -9454,7 +16525,7 @@ mlane_ifma_x2_tile4_tail:
 	.type mlane_ifma_x2_tile4_full, %function
 mlane_ifma_x2_tile4_full:
 	.cfi_startproc
-.L194:
+.L247:
 	vmovdqa64 zmm28, [r9]
 	vbroadcasti32x4 zmm11, xmmword ptr [rax]
 	vpmadd52luq zmm0, zmm11, zmm28
@@ -9498,7 +16569,7 @@ mlane_ifma_x2_tile4_full:
 	add rax, 256
 	sub r9, 1024
 	dec r10
-	jnz .L194
+	jnz .L247
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x2_tile4_full, . - mlane_ifma_x2_tile4_full
@@ -9614,7 +16685,7 @@ mlane_ifma_x2_tile4_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L196:
+.L249:
 	vbroadcasti32x4 zmm5, xmmword ptr [r8]
 	vpxorq xmm4, xmm4, xmm4
 	vpxorq xmm0, xmm0, xmm0
@@ -9624,7 +16695,7 @@ mlane_ifma_x2_tile4_select:
 	vpternlogq zmm10, zmm4, zmm4, 255
 	mov r9, rdx
 	mov rax, rcx
-.L197:
+.L250:
 	vpcmpuq k3, zmm5, zmm4, 0
 	vmovdqa64 zmm11{k3}{z}, zmm10
 	vpternlogq zmm0, zmm11, [r9], 248
@@ -9634,7 +16705,7 @@ mlane_ifma_x2_tile4_select:
 	vpsubq zmm4, zmm4, zmm10
 	add r9, [rdi+24]
 	sub rax, 1
-	ja .L197
+	ja .L250
 	vmovdqa64 [rsi], zmm0
 	vmovdqa64 [rsi+64], zmm1
 	vmovdqa64 [rsi+128], zmm2
@@ -9642,7 +16713,7 @@ mlane_ifma_x2_tile4_select:
 	add rsi, 256
 	add rdx, 256
 	dec r10
-	jnz .L196
+	jnz .L249
 	vzeroupper
 	ret
 	.cfi_endproc
@@ -9725,12 +16796,12 @@ mlane_ifma_x2_halves_tile4_sqr:
 	mov eax, 51
 	kmovw k2, eax
 	mov rbp, rcx
-.L198:
+.L251:
 	call mlane_ifma_x2_tile4_square
 	call mlane_ifma_x2_halves_tile4_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L198
+	jnz .L251
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -9778,7 +16849,7 @@ mlane_ifma_x2_halves_tile4_reduce:
 	vpxorq xmm3, xmm3, xmm3
 	vpxorq xmm8, xmm8, xmm8
 	mov r10, [rdi]
-.L199:
+.L252:
 	vmovdqa64 zmm11, [rax]
 	vmovdqa64 zmm12, [r9]
 	vpmadd52luq zmm0, zmm11, zmm12
@@ -9806,7 +16877,7 @@ mlane_ifma_x2_halves_tile4_reduce:
 	add rax, 256
 	add r9, 512
 	dec r10
-	jnz .L199
+	jnz .L252
 	vmovdqa64 zmm11, [r12-64]
 	vmovdqa64 zmm12, [r9]
 	vpmadd52luq zmm0, zmm11, zmm12
@@ -9831,7 +16902,7 @@ mlane_ifma_x2_halves_tile4_reduce:
 	mov rcx, [rdi+1216]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L200:
+.L253:
 	vmovdqa64 zmm0, [r12]
 	vpxorq xmm5, xmm5, xmm5
 	vmovdqa64 zmm1, [r12+64]
@@ -9850,7 +16921,7 @@ mlane_ifma_x2_halves_tile4_reduce:
 	add r11, 256
 	add r12, 256
 	dec rbx
-	jnz .L200
+	jnz .L253
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x2_halves_tile4_reduce, . - mlane_ifma_x2_halves_tile4_reduce
@@ -9867,7 +16938,7 @@ mlane_ifma_x2_tile5_product:
 	mov r9, rcx
 	vpxorq xmm0, xmm0, xmm0
 	mov r10, [rdi]
-.L201:
+.L254:
 	vmovdqa64 zmm1, [rax]
 	valignq zmm14, zmm1, zmm0, 6
 	vmovdqa64 [r9-64], zmm14
@@ -9911,7 +16982,7 @@ mlane_ifma_x2_tile5_product:
 	add rax, 320
 	add r9, 1280
 	dec r10
-	jnz .L201
+	jnz .L254
 	vpxorq xmm1, xmm1, xmm1
 	valignq zmm14, zmm1, zmm0, 6
 	vmovdqa64 [r9-64], zmm14
@@ -9922,7 +16993,7 @@ mlane_ifma_x2_tile5_product:
 	mov r11, r8
 	call mlane_ifma_x2_tile5_low_half
 	mov rbx, [rdi]
-.L202:
+.L255:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm1, xmm1, xmm1
@@ -9953,7 +17024,7 @@ mlane_ifma_x2_tile5_product:
 	add r11, 320
 	add rdx, 320
 	dec rbx
-	jnz .L202
+	jnz .L255
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x2_tile5_product, . - mlane_ifma_x2_tile5_product
@@ -9970,7 +17041,7 @@ mlane_ifma_x2_tile5_square:
 	mov r9, rcx
 	vpxorq xmm0, xmm0, xmm0
 	mov r10, [rdi]
-.L203:
+.L256:
 	vmovdqa64 zmm1, [rax]
 	valignq zmm14, zmm1, zmm0, 6
 	vmovdqa64 [r9-64], zmm14
@@ -10014,7 +17085,7 @@ mlane_ifma_x2_tile5_square:
 	add rax, 320
 	add r9, 1280
 	dec r10
-	jnz .L203
+	jnz .L256
 	vpxorq xmm1, xmm1, xmm1
 	valignq zmm14, zmm1, zmm0, 6
 	vmovdqa64 [r9-64], zmm14
@@ -10026,7 +17097,7 @@ mlane_ifma_x2_tile5_square:
 	xor r12d, r12d
 	vpxorq xmm5, xmm5, xmm5
 	xor ebx, ebx
-.L204:
+.L257:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm1, xmm1, xmm1
@@ -10048,10 +17119,10 @@ mlane_ifma_x2_tile5_square:
 	add rcx, 1280
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L204
+	jb .L257
 	inc r12
 	mov rbx, [rdi]
-.L205:
+.L258:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm1, xmm1, xmm1
@@ -10063,16 +17134,16 @@ mlane_ifma_x2_tile5_square:
 	vpxorq xmm4, xmm4, xmm4
 	vpxorq xmm10, xmm10, xmm10
 	cmp rbx, 1
-	je .L206
+	je .L259
 	call mlane_ifma_x2_tile5_square_tile
-	jmp .L207
-.L206:
+	jmp .L260
+.L259:
 	xor r13d, r13d
-.L208:
+.L261:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L210
+	ja .L263
 	kmovw k1, word ptr [rdi+r13+704]
 	vmovdqa64 zmm31, [r9-256]
 	vbroadcasti32x4 zmm13, xmmword ptr [rax+64]
@@ -10092,10 +17163,10 @@ mlane_ifma_x2_tile5_square:
 	vbroadcasti32x4 zmm13, xmmword ptr [rax+256]
 	vpmadd52luq zmm3{k1}, zmm13, zmm31
 	vpmadd52huq zmm9{k1}, zmm13, zmm31
-	jmp .L209
-.L210:
+	jmp .L262
+.L263:
 	cmp r13, 64
-	ja .L211
+	ja .L264
 	kmovw k1, word ptr [rdi+r13+704]
 	vmovdqa64 zmm27, [r9]
 	vbroadcasti32x4 zmm13, xmmword ptr [rax]
@@ -10127,8 +17198,8 @@ mlane_ifma_x2_tile5_square:
 	vpmadd52huq zmm9{k1}, zmm13, zmm31
 	vpmadd52luq zmm4, zmm13, zmm27
 	vpmadd52huq zmm10, zmm13, zmm27
-	jmp .L209
-.L211:
+	jmp .L262
+.L264:
 	kmovw k1, word ptr [rdi+r13+704]
 	vmovdqa64 zmm27, [r9]
 	vbroadcasti32x4 zmm13, xmmword ptr [rax]
@@ -10156,12 +17227,12 @@ mlane_ifma_x2_tile5_square:
 	vbroadcasti32x4 zmm13, xmmword ptr [rax+256]
 	vpmadd52luq zmm4{k1}, zmm13, zmm27
 	vpmadd52huq zmm10{k1}, zmm13, zmm27
-.L209:
+.L262:
 	add rdx, 16
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 256
-	jb .L208
+	jb .L261
 	sub rdx, 64
 	add rcx, 256
 	vpaddq zmm0, zmm0, zmm0
@@ -10194,7 +17265,7 @@ mlane_ifma_x2_tile5_square:
 	vpermq zmm13, zmm13, [rax+208]
 	vpmadd52luq zmm4{k2}, zmm13, zmm13
 	vpmadd52huq zmm10{k2}, zmm13, zmm13
-.L207:
+.L260:
 	valignq zmm13, zmm6, zmm5, 6
 	vpaddq zmm0, zmm0, zmm13
 	valignq zmm13, zmm7, zmm6, 6
@@ -10214,7 +17285,7 @@ mlane_ifma_x2_tile5_square:
 	add r11, 320
 	add rdx, 320
 	dec rbx
-	jnz .L205
+	jnz .L258
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x2_tile5_square, . - mlane_ifma_x2_tile5_square
@@ -10226,7 +17297,7 @@ mlane_ifma_x2_tile5_low_half:
 	.cfi_startproc
 	vpxorq xmm5, xmm5, xmm5
 	xor ebx, ebx
-.L212:
+.L265:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm1, xmm1, xmm1
@@ -10238,7 +17309,7 @@ mlane_ifma_x2_tile5_low_half:
 	vpxorq xmm4, xmm4, xmm4
 	vpxorq xmm10, xmm10, xmm10
 	xor r13d, r13d
-.L213:
+.L266:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa64 zmm28, [r9+256]
@@ -10247,9 +17318,9 @@ mlane_ifma_x2_tile5_low_half:
 	vmovdqa64 zmm31, [r9+1024]
 	mov r10, rbx
 	test r10, r10
-	jz .L214
+	jz .L267
 	call mlane_ifma_x2_tile5_full
-.L214:
+.L267:
 	vmovdqa64 zmm27, [r9]
 	vbroadcasti32x4 zmm13, xmmword ptr [rax]
 	vpmadd52luq zmm0, zmm13, zmm27
@@ -10290,7 +17361,7 @@ mlane_ifma_x2_tile5_low_half:
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 256
-	jb .L213
+	jb .L266
 	sub rdx, 64
 	add rcx, 256
 	call mlane_ifma_x2_tile5_carry
@@ -10303,7 +17374,7 @@ mlane_ifma_x2_tile5_low_half:
 	add rcx, 1280
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L212
+	jb .L265
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x2_tile5_low_half, . - mlane_ifma_x2_tile5_low_half
@@ -10314,20 +17385,20 @@ mlane_ifma_x2_tile5_low_half:
 mlane_ifma_x2_tile5_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L216:
+.L269:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_ifma_x2_tile5_tail
 	mov r10, rbx
 	dec r10
-	jz .L217
+	jz .L270
 	call mlane_ifma_x2_tile5_full
-.L217:
+.L270:
 	add rdx, 16
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 256
-	jb .L216
+	jb .L269
 	sub rdx, 64
 	add rcx, 256
 	ret
@@ -10340,30 +17411,30 @@ mlane_ifma_x2_tile5_high_tile:
 mlane_ifma_x2_tile5_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L218:
+.L271:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L219
+	jnz .L272
 	vmovdqa64 zmm28, [r9+256]
 	vmovdqa64 zmm29, [r9+512]
 	vmovdqa64 zmm30, [r9+768]
 	vmovdqa64 zmm31, [r9+1024]
 	test r10, r10
-	jmp .L220
-.L219:
+	jmp .L273
+.L272:
 	call mlane_ifma_x2_tile5_tail
 	dec r10
-.L220:
-	jz .L221
+.L273:
+	jz .L274
 	call mlane_ifma_x2_tile5_full
-.L221:
+.L274:
 	test rbx, 1
-	jnz .L222
+	jnz .L275
 	cmp r13, 64
-	ja .L225
+	ja .L278
 	kmovw k1, word ptr [rdi+r13+704]
 	vmovdqa64 zmm27, [r9]
 	vbroadcasti32x4 zmm13, xmmword ptr [rax]
@@ -10387,8 +17458,8 @@ mlane_ifma_x2_tile5_square_tile:
 	vbroadcasti32x4 zmm13, xmmword ptr [rax+128]
 	vpmadd52luq zmm4{k1}, zmm13, zmm29
 	vpmadd52huq zmm10{k1}, zmm13, zmm29
-	jmp .L224
-.L225:
+	jmp .L277
+.L278:
 	kmovw k1, word ptr [rdi+r13+704]
 	vbroadcasti32x4 zmm13, xmmword ptr [rax]
 	vpmadd52luq zmm1{k1}, zmm13, zmm28
@@ -10404,11 +17475,11 @@ mlane_ifma_x2_tile5_square_tile:
 	vpmadd52huq zmm9{k1}, zmm13, zmm29
 	vpmadd52luq zmm4, zmm13, zmm30
 	vpmadd52huq zmm10, zmm13, zmm30
-.L224:
-	jmp .L223
-.L222:
+.L277:
+	jmp .L276
+.L275:
 	cmp r13, 64
-	ja .L227
+	ja .L280
 	kmovw k1, word ptr [rdi+r13+704]
 	vmovdqa64 zmm27, [r9]
 	vbroadcasti32x4 zmm13, xmmword ptr [rax]
@@ -10460,8 +17531,8 @@ mlane_ifma_x2_tile5_square_tile:
 	vpmadd52huq zmm9{k1}, zmm13, zmm31
 	vpmadd52luq zmm4, zmm13, zmm27
 	vpmadd52huq zmm10, zmm13, zmm27
-	jmp .L226
-.L227:
+	jmp .L279
+.L280:
 	kmovw k1, word ptr [rdi+r13+704]
 	vmovdqa64 zmm27, [r9]
 	vbroadcasti32x4 zmm13, xmmword ptr [rax]
@@ -10509,17 +17580,17 @@ mlane_ifma_x2_tile5_square_tile:
 	vbroadcasti32x4 zmm13, xmmword ptr [rax+256]
 	vpmadd52luq zmm4{k1}, zmm13, zmm27
 	vpmadd52huq zmm10{k1}, zmm13, zmm27
-.L226:
-.L223:
+.L279:
+.L276:
 	add rdx, 16
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 256
-	jb .L218
+	jb .L271
 	sub rdx, 64
 	add rcx, 256
 	test rbx, 1
-	jnz .L228
+	jnz .L281
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -10550,8 +17621,8 @@ mlane_ifma_x2_tile5_square_tile:
 	vpermq zmm13, zmm13, [rax+80]
 	vpmadd52luq zmm4{k2}, zmm13, zmm13
 	vpmadd52huq zmm10{k2}, zmm13, zmm13
-	jmp .L229
-.L228:
+	jmp .L282
+.L281:
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -10582,7 +17653,7 @@ mlane_ifma_x2_tile5_square_tile:
 	vpermq zmm13, zmm13, [rax+208]
 	vpmadd52luq zmm4{k2}, zmm13, zmm13
 	vpmadd52huq zmm10{k2}, zmm13, zmm13
-.L229:
+.L282:
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x2_tile5_square_tile, . - mlane_ifma_x2_tile5_square_tile
@@ -10593,7 +17664,7 @@ mlane_ifma_x2_tile5_square_tile:
 mlane_ifma_x2_tile5_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L231
+	ja .L284
 	vmovdqa64 zmm31, [r9-256]
 	vbroadcasti32x4 zmm13, xmmword ptr [rax+64]
 	vpmadd52luq zmm0, zmm13, zmm31
@@ -10622,8 +17693,8 @@ mlane_ifma_x2_tile5_tail:
 	vpmadd52huq zmm8, zmm13, zmm30
 	vpmadd52luq zmm3, zmm13, zmm31
 	vpmadd52huq zmm9, zmm13, zmm31
-	jmp .L230
-.L231:
+	jmp .L283
+.L284:
 	vmovdqa64 zmm27, [r9]
 	vbroadcasti32x4 zmm13, xmmword ptr [rax]
 	vpmadd52luq zmm0, zmm13, zmm27
@@ -10664,7 +17735,7 @@ mlane_ifma_x2_tile5_tail:
 	vpmadd52huq zmm9, zmm13, zmm31
 	vpmadd52luq zmm4, zmm13, zmm27
 	vpmadd52huq zmm10, zmm13, zmm27
-.L230:
+.L283:
 	add rax, 320
 	sub r9, 1280
 	ret
@@ -10676,7 +17747,7 @@ mlane_ifma_x2_tile5_tail:
 	.type mlane_ifma_x2_tile5_full, %function
 mlane_ifma_x2_tile5_full:
 	.cfi_startproc
-.L232:
+.L285:
 	vmovdqa64 zmm27, [r9]
 	vbroadcasti32x4 zmm13, xmmword ptr [rax]
 	vpmadd52luq zmm0, zmm13, zmm27
@@ -10740,7 +17811,7 @@ mlane_ifma_x2_tile5_full:
 	add rax, 320
 	sub r9, 1280
 	dec r10
-	jnz .L232
+	jnz .L285
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x2_tile5_full, . - mlane_ifma_x2_tile5_full
@@ -10874,7 +17945,7 @@ mlane_ifma_x2_tile5_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L234:
+.L287:
 	vbroadcasti32x4 zmm6, xmmword ptr [r8]
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm0, xmm0, xmm0
@@ -10885,7 +17956,7 @@ mlane_ifma_x2_tile5_select:
 	vpternlogq zmm12, zmm5, zmm5, 255
 	mov r9, rdx
 	mov rax, rcx
-.L235:
+.L288:
 	vpcmpuq k3, zmm6, zmm5, 0
 	vmovdqa64 zmm13{k3}{z}, zmm12
 	vpternlogq zmm0, zmm13, [r9], 248
@@ -10896,7 +17967,7 @@ mlane_ifma_x2_tile5_select:
 	vpsubq zmm5, zmm5, zmm12
 	add r9, [rdi+24]
 	sub rax, 1
-	ja .L235
+	ja .L288
 	vmovdqa64 [rsi], zmm0
 	vmovdqa64 [rsi+64], zmm1
 	vmovdqa64 [rsi+128], zmm2
@@ -10905,7 +17976,7 @@ mlane_ifma_x2_tile5_select:
 	add rsi, 320
 	add rdx, 320
 	dec r10
-	jnz .L234
+	jnz .L287
 	vzeroupper
 	ret
 	.cfi_endproc
@@ -10988,12 +18059,12 @@ mlane_ifma_x2_halves_tile5_sqr:
 	mov eax, 51
 	kmovw k2, eax
 	mov rbp, rcx
-.L236:
+.L289:
 	call mlane_ifma_x2_tile5_square
 	call mlane_ifma_x2_halves_tile5_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L236
+	jnz .L289
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -11043,7 +18114,7 @@ mlane_ifma_x2_halves_tile5_reduce:
 	vpxorq xmm4, xmm4, xmm4
 	vpxorq xmm10, xmm10, xmm10
 	mov r10, [rdi]
-.L237:
+.L290:
 	vmovdqa64 zmm13, [rax]
 	vmovdqa64 zmm14, [r9]
 	vpmadd52luq zmm0, zmm13, zmm14
@@ -11077,7 +18148,7 @@ mlane_ifma_x2_halves_tile5_reduce:
 	add rax, 320
 	add r9, 640
 	dec r10
-	jnz .L237
+	jnz .L290
 	vmovdqa64 zmm13, [r12-64]
 	vmovdqa64 zmm14, [r9]
 	vpmadd52luq zmm0, zmm13, zmm14
@@ -11104,7 +18175,7 @@ mlane_ifma_x2_halves_tile5_reduce:
 	mov rcx, [rdi+1216]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L238:
+.L291:
 	vmovdqa64 zmm0, [r12]
 	vpxorq xmm6, xmm6, xmm6
 	vmovdqa64 zmm1, [r12+64]
@@ -11126,7 +18197,7 @@ mlane_ifma_x2_halves_tile5_reduce:
 	add r11, 320
 	add r12, 320
 	dec rbx
-	jnz .L238
+	jnz .L291
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x2_halves_tile5_reduce, . - mlane_ifma_x2_halves_tile5_reduce
@@ -11143,7 +18214,7 @@ mlane_ifma_x2_tile6_product:
 	mov r9, rcx
 	vpxorq xmm0, xmm0, xmm0
 	mov r10, [rdi]
-.L239:
+.L292:
 	vmovdqa64 zmm1, [rax]
 	valignq zmm16, zmm1, zmm0, 6
 	vmovdqa64 [r9-64], zmm16
@@ -11195,7 +18266,7 @@ mlane_ifma_x2_tile6_product:
 	add rax, 384
 	add r9, 1536
 	dec r10
-	jnz .L239
+	jnz .L292
 	vpxorq xmm1, xmm1, xmm1
 	valignq zmm16, zmm1, zmm0, 6
 	vmovdqa64 [r9-64], zmm16
@@ -11206,7 +18277,7 @@ mlane_ifma_x2_tile6_product:
 	mov r11, r8
 	call mlane_ifma_x2_tile6_low_half
 	mov rbx, [rdi]
-.L240:
+.L293:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm1, xmm1, xmm1
@@ -11242,7 +18313,7 @@ mlane_ifma_x2_tile6_product:
 	add r11, 384
 	add rdx, 384
 	dec rbx
-	jnz .L240
+	jnz .L293
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x2_tile6_product, . - mlane_ifma_x2_tile6_product
@@ -11259,7 +18330,7 @@ mlane_ifma_x2_tile6_square:
 	mov r9, rcx
 	vpxorq xmm0, xmm0, xmm0
 	mov r10, [rdi]
-.L241:
+.L294:
 	vmovdqa64 zmm1, [rax]
 	valignq zmm16, zmm1, zmm0, 6
 	vmovdqa64 [r9-64], zmm16
@@ -11311,7 +18382,7 @@ mlane_ifma_x2_tile6_square:
 	add rax, 384
 	add r9, 1536
 	dec r10
-	jnz .L241
+	jnz .L294
 	vpxorq xmm1, xmm1, xmm1
 	valignq zmm16, zmm1, zmm0, 6
 	vmovdqa64 [r9-64], zmm16
@@ -11323,7 +18394,7 @@ mlane_ifma_x2_tile6_square:
 	xor r12d, r12d
 	vpxorq xmm6, xmm6, xmm6
 	xor ebx, ebx
-.L242:
+.L295:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm1, xmm1, xmm1
@@ -11348,10 +18419,10 @@ mlane_ifma_x2_tile6_square:
 	add rcx, 1536
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L242
+	jb .L295
 	inc r12
 	mov rbx, [rdi]
-.L243:
+.L296:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm1, xmm1, xmm1
@@ -11365,16 +18436,16 @@ mlane_ifma_x2_tile6_square:
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm12, xmm12, xmm12
 	cmp rbx, 1
-	je .L244
+	je .L297
 	call mlane_ifma_x2_tile6_square_tile
-	jmp .L245
-.L244:
+	jmp .L298
+.L297:
 	xor r13d, r13d
-.L246:
+.L299:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L248
+	ja .L301
 	kmovw k1, word ptr [rdi+r13+704]
 	vmovdqa64 zmm31, [r9-256]
 	vbroadcasti32x4 zmm15, xmmword ptr [rax+64]
@@ -11402,10 +18473,10 @@ mlane_ifma_x2_tile6_square:
 	vbroadcasti32x4 zmm15, xmmword ptr [rax+320]
 	vpmadd52luq zmm4{k1}, zmm15, zmm31
 	vpmadd52huq zmm11{k1}, zmm15, zmm31
-	jmp .L247
-.L248:
+	jmp .L300
+.L301:
 	cmp r13, 64
-	ja .L249
+	ja .L302
 	kmovw k1, word ptr [rdi+r13+704]
 	vmovdqa64 zmm26, [r9]
 	vbroadcasti32x4 zmm15, xmmword ptr [rax]
@@ -11447,8 +18518,8 @@ mlane_ifma_x2_tile6_square:
 	vpmadd52huq zmm11{k1}, zmm15, zmm31
 	vpmadd52luq zmm5, zmm15, zmm26
 	vpmadd52huq zmm12, zmm15, zmm26
-	jmp .L247
-.L249:
+	jmp .L300
+.L302:
 	kmovw k1, word ptr [rdi+r13+704]
 	vmovdqa64 zmm26, [r9]
 	vbroadcasti32x4 zmm15, xmmword ptr [rax]
@@ -11483,12 +18554,12 @@ mlane_ifma_x2_tile6_square:
 	vbroadcasti32x4 zmm15, xmmword ptr [rax+320]
 	vpmadd52luq zmm5{k1}, zmm15, zmm26
 	vpmadd52huq zmm12{k1}, zmm15, zmm26
-.L247:
+.L300:
 	add rdx, 16
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 256
-	jb .L246
+	jb .L299
 	sub rdx, 64
 	add rcx, 256
 	vpaddq zmm0, zmm0, zmm0
@@ -11527,7 +18598,7 @@ mlane_ifma_x2_tile6_square:
 	vpermq zmm15, zmm15, [rax+272]
 	vpmadd52luq zmm5{k2}, zmm15, zmm15
 	vpmadd52huq zmm12{k2}, zmm15, zmm15
-.L245:
+.L298:
 	valignq zmm15, zmm7, zmm6, 6
 	vpaddq zmm0, zmm0, zmm15
 	valignq zmm15, zmm8, zmm7, 6
@@ -11550,7 +18621,7 @@ mlane_ifma_x2_tile6_square:
 	add r11, 384
 	add rdx, 384
 	dec rbx
-	jnz .L243
+	jnz .L296
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x2_tile6_square, . - mlane_ifma_x2_tile6_square
@@ -11562,7 +18633,7 @@ mlane_ifma_x2_tile6_low_half:
 	.cfi_startproc
 	vpxorq xmm6, xmm6, xmm6
 	xor ebx, ebx
-.L250:
+.L303:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm1, xmm1, xmm1
@@ -11576,7 +18647,7 @@ mlane_ifma_x2_tile6_low_half:
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm12, xmm12, xmm12
 	xor r13d, r13d
-.L251:
+.L304:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa64 zmm27, [r9+256]
@@ -11586,9 +18657,9 @@ mlane_ifma_x2_tile6_low_half:
 	vmovdqa64 zmm31, [r9+1280]
 	mov r10, rbx
 	test r10, r10
-	jz .L252
+	jz .L305
 	call mlane_ifma_x2_tile6_full
-.L252:
+.L305:
 	vmovdqa64 zmm26, [r9]
 	vbroadcasti32x4 zmm15, xmmword ptr [rax]
 	vpmadd52luq zmm0, zmm15, zmm26
@@ -11642,7 +18713,7 @@ mlane_ifma_x2_tile6_low_half:
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 256
-	jb .L251
+	jb .L304
 	sub rdx, 64
 	add rcx, 256
 	call mlane_ifma_x2_tile6_carry
@@ -11656,7 +18727,7 @@ mlane_ifma_x2_tile6_low_half:
 	add rcx, 1536
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L250
+	jb .L303
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x2_tile6_low_half, . - mlane_ifma_x2_tile6_low_half
@@ -11667,20 +18738,20 @@ mlane_ifma_x2_tile6_low_half:
 mlane_ifma_x2_tile6_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L254:
+.L307:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_ifma_x2_tile6_tail
 	mov r10, rbx
 	dec r10
-	jz .L255
+	jz .L308
 	call mlane_ifma_x2_tile6_full
-.L255:
+.L308:
 	add rdx, 16
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 256
-	jb .L254
+	jb .L307
 	sub rdx, 64
 	add rcx, 256
 	ret
@@ -11693,31 +18764,31 @@ mlane_ifma_x2_tile6_high_tile:
 mlane_ifma_x2_tile6_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L256:
+.L309:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L257
+	jnz .L310
 	vmovdqa64 zmm27, [r9+256]
 	vmovdqa64 zmm28, [r9+512]
 	vmovdqa64 zmm29, [r9+768]
 	vmovdqa64 zmm30, [r9+1024]
 	vmovdqa64 zmm31, [r9+1280]
 	test r10, r10
-	jmp .L258
-.L257:
+	jmp .L311
+.L310:
 	call mlane_ifma_x2_tile6_tail
 	dec r10
-.L258:
-	jz .L259
+.L311:
+	jz .L312
 	call mlane_ifma_x2_tile6_full
-.L259:
+.L312:
 	test rbx, 1
-	jnz .L260
+	jnz .L313
 	cmp r13, 64
-	ja .L263
+	ja .L316
 	kmovw k1, word ptr [rdi+r13+704]
 	vmovdqa64 zmm26, [r9]
 	vbroadcasti32x4 zmm15, xmmword ptr [rax]
@@ -11747,8 +18818,8 @@ mlane_ifma_x2_tile6_square_tile:
 	vpmadd52huq zmm11{k1}, zmm15, zmm28
 	vpmadd52luq zmm5, zmm15, zmm29
 	vpmadd52huq zmm12, zmm15, zmm29
-	jmp .L262
-.L263:
+	jmp .L315
+.L316:
 	kmovw k1, word ptr [rdi+r13+704]
 	vbroadcasti32x4 zmm15, xmmword ptr [rax]
 	vpmadd52luq zmm1{k1}, zmm15, zmm27
@@ -11771,11 +18842,11 @@ mlane_ifma_x2_tile6_square_tile:
 	vbroadcasti32x4 zmm15, xmmword ptr [rax+128]
 	vpmadd52luq zmm5{k1}, zmm15, zmm29
 	vpmadd52huq zmm12{k1}, zmm15, zmm29
-.L262:
-	jmp .L261
-.L260:
+.L315:
+	jmp .L314
+.L313:
 	cmp r13, 64
-	ja .L265
+	ja .L318
 	kmovw k1, word ptr [rdi+r13+704]
 	vmovdqa64 zmm26, [r9]
 	vbroadcasti32x4 zmm15, xmmword ptr [rax]
@@ -11847,8 +18918,8 @@ mlane_ifma_x2_tile6_square_tile:
 	vpmadd52huq zmm11{k1}, zmm15, zmm31
 	vpmadd52luq zmm5, zmm15, zmm26
 	vpmadd52huq zmm12, zmm15, zmm26
-	jmp .L264
-.L265:
+	jmp .L317
+.L318:
 	kmovw k1, word ptr [rdi+r13+704]
 	vmovdqa64 zmm26, [r9]
 	vbroadcasti32x4 zmm15, xmmword ptr [rax]
@@ -11913,17 +18984,17 @@ mlane_ifma_x2_tile6_square_tile:
 	vbroadcasti32x4 zmm15, xmmword ptr [rax+320]
 	vpmadd52luq zmm5{k1}, zmm15, zmm26
 	vpmadd52huq zmm12{k1}, zmm15, zmm26
-.L264:
-.L261:
+.L317:
+.L314:
 	add rdx, 16
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 256
-	jb .L256
+	jb .L309
 	sub rdx, 64
 	add rcx, 256
 	test rbx, 1
-	jnz .L266
+	jnz .L319
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -11960,8 +19031,8 @@ mlane_ifma_x2_tile6_square_tile:
 	vpermq zmm15, zmm15, [rax+80]
 	vpmadd52luq zmm5{k2}, zmm15, zmm15
 	vpmadd52huq zmm12{k2}, zmm15, zmm15
-	jmp .L267
-.L266:
+	jmp .L320
+.L319:
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -11998,7 +19069,7 @@ mlane_ifma_x2_tile6_square_tile:
 	vpermq zmm15, zmm15, [rax+272]
 	vpmadd52luq zmm5{k2}, zmm15, zmm15
 	vpmadd52huq zmm12{k2}, zmm15, zmm15
-.L267:
+.L320:
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x2_tile6_square_tile, . - mlane_ifma_x2_tile6_square_tile
@@ -12009,7 +19080,7 @@ mlane_ifma_x2_tile6_square_tile:
 mlane_ifma_x2_tile6_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L269
+	ja .L322
 	vmovdqa64 zmm31, [r9-256]
 	vbroadcasti32x4 zmm15, xmmword ptr [rax+64]
 	vpmadd52luq zmm0, zmm15, zmm31
@@ -12050,8 +19121,8 @@ mlane_ifma_x2_tile6_tail:
 	vpmadd52huq zmm10, zmm15, zmm30
 	vpmadd52luq zmm4, zmm15, zmm31
 	vpmadd52huq zmm11, zmm15, zmm31
-	jmp .L268
-.L269:
+	jmp .L321
+.L322:
 	vmovdqa64 zmm26, [r9]
 	vbroadcasti32x4 zmm15, xmmword ptr [rax]
 	vpmadd52luq zmm0, zmm15, zmm26
@@ -12106,7 +19177,7 @@ mlane_ifma_x2_tile6_tail:
 	vpmadd52huq zmm11, zmm15, zmm31
 	vpmadd52luq zmm5, zmm15, zmm26
 	vpmadd52huq zmm12, zmm15, zmm26
-.L268:
+.L321:
 	add rax, 384
 	sub r9, 1536
 	ret
@@ -12118,7 +19189,7 @@ mlane_ifma_x2_tile6_tail:
 	.type mlane_ifma_x2_tile6_full, %function
 mlane_ifma_x2_tile6_full:
 	.cfi_startproc
-.L270:
+.L323:
 	vmovdqa64 zmm26, [r9]
 	vbroadcasti32x4 zmm15, xmmword ptr [rax]
 	vpmadd52luq zmm0, zmm15, zmm26
@@ -12206,7 +19277,7 @@ mlane_ifma_x2_tile6_full:
 	add rax, 384
 	sub r9, 1536
 	dec r10
-	jnz .L270
+	jnz .L323
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x2_tile6_full, . - mlane_ifma_x2_tile6_full
@@ -12358,7 +19429,7 @@ mlane_ifma_x2_tile6_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L272:
+.L325:
 	vbroadcasti32x4 zmm7, xmmword ptr [r8]
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm0, xmm0, xmm0
@@ -12370,7 +19441,7 @@ mlane_ifma_x2_tile6_select:
 	vpternlogq zmm14, zmm6, zmm6, 255
 	mov r9, rdx
 	mov rax, rcx
-.L273:
+.L326:
 	vpcmpuq k3, zmm7, zmm6, 0
 	vmovdqa64 zmm15{k3}{z}, zmm14
 	vpternlogq zmm0, zmm15, [r9], 248
@@ -12382,7 +19453,7 @@ mlane_ifma_x2_tile6_select:
 	vpsubq zmm6, zmm6, zmm14
 	add r9, [rdi+24]
 	sub rax, 1
-	ja .L273
+	ja .L326
 	vmovdqa64 [rsi], zmm0
 	vmovdqa64 [rsi+64], zmm1
 	vmovdqa64 [rsi+128], zmm2
@@ -12392,7 +19463,7 @@ mlane_ifma_x2_tile6_select:
 	add rsi, 384
 	add rdx, 384
 	dec r10
-	jnz .L272
+	jnz .L325
 	vzeroupper
 	ret
 	.cfi_endproc
@@ -12475,12 +19546,12 @@ mlane_ifma_x2_halves_tile6_sqr:
 	mov eax, 51
 	kmovw k2, eax
 	mov rbp, rcx
-.L274:
+.L327:
 	call mlane_ifma_x2_tile6_square
 	call mlane_ifma_x2_halves_tile6_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L274
+	jnz .L327
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -12532,7 +19603,7 @@ mlane_ifma_x2_halves_tile6_reduce:
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm12, xmm12, xmm12
 	mov r10, [rdi]
-.L275:
+.L328:
 	vmovdqa64 zmm15, [rax]
 	vmovdqa64 zmm16, [r9]
 	vpmadd52luq zmm0, zmm15, zmm16
@@ -12572,7 +19643,7 @@ mlane_ifma_x2_halves_tile6_reduce:
 	add rax, 384
 	add r9, 768
 	dec r10
-	jnz .L275
+	jnz .L328
 	vmovdqa64 zmm15, [r12-64]
 	vmovdqa64 zmm16, [r9]
 	vpmadd52luq zmm0, zmm15, zmm16
@@ -12601,7 +19672,7 @@ mlane_ifma_x2_halves_tile6_reduce:
 	mov rcx, [rdi+1216]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L276:
+.L329:
 	vmovdqa64 zmm0, [r12]
 	vpxorq xmm7, xmm7, xmm7
 	vmovdqa64 zmm1, [r12+64]
@@ -12626,7 +19697,7 @@ mlane_ifma_x2_halves_tile6_reduce:
 	add r11, 384
 	add r12, 384
 	dec rbx
-	jnz .L276
+	jnz .L329
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x2_halves_tile6_reduce, . - mlane_ifma_x2_halves_tile6_reduce
@@ -12643,7 +19714,7 @@ mlane_ifma_x2_tile7_product:
 	mov r9, rcx
 	vpxorq xmm0, xmm0, xmm0
 	mov r10, [rdi]
-.L277:
+.L330:
 	vmovdqa64 zmm1, [rax]
 	valignq zmm18, zmm1, zmm0, 6
 	vmovdqa64 [r9-64], zmm18
@@ -12703,7 +19774,7 @@ mlane_ifma_x2_tile7_product:
 	add rax, 448
 	add r9, 1792
 	dec r10
-	jnz .L277
+	jnz .L330
 	vpxorq xmm1, xmm1, xmm1
 	valignq zmm18, zmm1, zmm0, 6
 	vmovdqa64 [r9-64], zmm18
@@ -12714,7 +19785,7 @@ mlane_ifma_x2_tile7_product:
 	mov r11, r8
 	call mlane_ifma_x2_tile7_low_half
 	mov rbx, [rdi]
-.L278:
+.L331:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm1, xmm1, xmm1
@@ -12755,7 +19826,7 @@ mlane_ifma_x2_tile7_product:
 	add r11, 448
 	add rdx, 448
 	dec rbx
-	jnz .L278
+	jnz .L331
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x2_tile7_product, . - mlane_ifma_x2_tile7_product
@@ -12772,7 +19843,7 @@ mlane_ifma_x2_tile7_square:
 	mov r9, rcx
 	vpxorq xmm0, xmm0, xmm0
 	mov r10, [rdi]
-.L279:
+.L332:
 	vmovdqa64 zmm1, [rax]
 	valignq zmm18, zmm1, zmm0, 6
 	vmovdqa64 [r9-64], zmm18
@@ -12832,7 +19903,7 @@ mlane_ifma_x2_tile7_square:
 	add rax, 448
 	add r9, 1792
 	dec r10
-	jnz .L279
+	jnz .L332
 	vpxorq xmm1, xmm1, xmm1
 	valignq zmm18, zmm1, zmm0, 6
 	vmovdqa64 [r9-64], zmm18
@@ -12844,7 +19915,7 @@ mlane_ifma_x2_tile7_square:
 	xor r12d, r12d
 	vpxorq xmm7, xmm7, xmm7
 	xor ebx, ebx
-.L280:
+.L333:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm1, xmm1, xmm1
@@ -12872,10 +19943,10 @@ mlane_ifma_x2_tile7_square:
 	add rcx, 1792
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L280
+	jb .L333
 	inc r12
 	mov rbx, [rdi]
-.L281:
+.L334:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm1, xmm1, xmm1
@@ -12891,16 +19962,16 @@ mlane_ifma_x2_tile7_square:
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm14, xmm14, xmm14
 	cmp rbx, 1
-	je .L282
+	je .L335
 	call mlane_ifma_x2_tile7_square_tile
-	jmp .L283
-.L282:
+	jmp .L336
+.L335:
 	xor r13d, r13d
-.L284:
+.L337:
 	mov rax, rdx
 	mov r9, rcx
 	cmp r13, 0
-	ja .L286
+	ja .L339
 	kmovw k1, word ptr [rdi+r13+704]
 	vmovdqa64 zmm31, [r9-256]
 	vbroadcasti32x4 zmm17, xmmword ptr [rax+64]
@@ -12935,10 +20006,10 @@ mlane_ifma_x2_tile7_square:
 	vbroadcasti32x4 zmm17, xmmword ptr [rax+384]
 	vpmadd52luq zmm5{k1}, zmm17, zmm31
 	vpmadd52huq zmm13{k1}, zmm17, zmm31
-	jmp .L285
-.L286:
+	jmp .L338
+.L339:
 	cmp r13, 64
-	ja .L287
+	ja .L340
 	kmovw k1, word ptr [rdi+r13+704]
 	vmovdqa64 zmm25, [r9]
 	vbroadcasti32x4 zmm17, xmmword ptr [rax]
@@ -12989,8 +20060,8 @@ mlane_ifma_x2_tile7_square:
 	vpmadd52huq zmm13{k1}, zmm17, zmm31
 	vpmadd52luq zmm6, zmm17, zmm25
 	vpmadd52huq zmm14, zmm17, zmm25
-	jmp .L285
-.L287:
+	jmp .L338
+.L340:
 	kmovw k1, word ptr [rdi+r13+704]
 	vmovdqa64 zmm25, [r9]
 	vbroadcasti32x4 zmm17, xmmword ptr [rax]
@@ -13035,12 +20106,12 @@ mlane_ifma_x2_tile7_square:
 	vbroadcasti32x4 zmm17, xmmword ptr [rax+384]
 	vpmadd52luq zmm6{k1}, zmm17, zmm25
 	vpmadd52huq zmm14{k1}, zmm17, zmm25
-.L285:
+.L338:
 	add rdx, 16
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 256
-	jb .L284
+	jb .L337
 	sub rdx, 64
 	add rcx, 256
 	vpaddq zmm0, zmm0, zmm0
@@ -13085,7 +20156,7 @@ mlane_ifma_x2_tile7_square:
 	vpermq zmm17, zmm17, [rax+336]
 	vpmadd52luq zmm6{k2}, zmm17, zmm17
 	vpmadd52huq zmm14{k2}, zmm17, zmm17
-.L283:
+.L336:
 	valignq zmm17, zmm8, zmm7, 6
 	vpaddq zmm0, zmm0, zmm17
 	valignq zmm17, zmm9, zmm8, 6
@@ -13111,7 +20182,7 @@ mlane_ifma_x2_tile7_square:
 	add r11, 448
 	add rdx, 448
 	dec rbx
-	jnz .L281
+	jnz .L334
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x2_tile7_square, . - mlane_ifma_x2_tile7_square
@@ -13123,7 +20194,7 @@ mlane_ifma_x2_tile7_low_half:
 	.cfi_startproc
 	vpxorq xmm7, xmm7, xmm7
 	xor ebx, ebx
-.L288:
+.L341:
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm1, xmm1, xmm1
@@ -13139,7 +20210,7 @@ mlane_ifma_x2_tile7_low_half:
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm14, xmm14, xmm14
 	xor r13d, r13d
-.L289:
+.L342:
 	mov rax, rdx
 	mov r9, rcx
 	vmovdqa64 zmm26, [r9+256]
@@ -13150,9 +20221,9 @@ mlane_ifma_x2_tile7_low_half:
 	vmovdqa64 zmm31, [r9+1536]
 	mov r10, rbx
 	test r10, r10
-	jz .L290
+	jz .L343
 	call mlane_ifma_x2_tile7_full
-.L290:
+.L343:
 	vmovdqa64 zmm25, [r9]
 	vbroadcasti32x4 zmm17, xmmword ptr [rax]
 	vpmadd52luq zmm0, zmm17, zmm25
@@ -13221,7 +20292,7 @@ mlane_ifma_x2_tile7_low_half:
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 256
-	jb .L289
+	jb .L342
 	sub rdx, 64
 	add rcx, 256
 	call mlane_ifma_x2_tile7_carry
@@ -13236,7 +20307,7 @@ mlane_ifma_x2_tile7_low_half:
 	add rcx, 1792
 	inc rbx
 	cmp rbx, [rdi]
-	jb .L288
+	jb .L341
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x2_tile7_low_half, . - mlane_ifma_x2_tile7_low_half
@@ -13247,20 +20318,20 @@ mlane_ifma_x2_tile7_low_half:
 mlane_ifma_x2_tile7_high_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L292:
+.L345:
 	mov rax, rdx
 	mov r9, rcx
 	call mlane_ifma_x2_tile7_tail
 	mov r10, rbx
 	dec r10
-	jz .L293
+	jz .L346
 	call mlane_ifma_x2_tile7_full
-.L293:
+.L346:
 	add rdx, 16
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 256
-	jb .L292
+	jb .L345
 	sub rdx, 64
 	add rcx, 256
 	ret
@@ -13273,13 +20344,13 @@ mlane_ifma_x2_tile7_high_tile:
 mlane_ifma_x2_tile7_square_tile:
 	.cfi_startproc
 	xor r13d, r13d
-.L294:
+.L347:
 	mov rax, rdx
 	mov r9, rcx
 	mov r10, rbx
 	shr r10, 1
 	test r12, r12
-	jnz .L295
+	jnz .L348
 	vmovdqa64 zmm26, [r9+256]
 	vmovdqa64 zmm27, [r9+512]
 	vmovdqa64 zmm28, [r9+768]
@@ -13287,18 +20358,18 @@ mlane_ifma_x2_tile7_square_tile:
 	vmovdqa64 zmm30, [r9+1280]
 	vmovdqa64 zmm31, [r9+1536]
 	test r10, r10
-	jmp .L296
-.L295:
+	jmp .L349
+.L348:
 	call mlane_ifma_x2_tile7_tail
 	dec r10
-.L296:
-	jz .L297
+.L349:
+	jz .L350
 	call mlane_ifma_x2_tile7_full
-.L297:
+.L350:
 	test rbx, 1
-	jnz .L298
+	jnz .L351
 	cmp r13, 64
-	ja .L301
+	ja .L354
 	kmovw k1, word ptr [rdi+r13+704]
 	vmovdqa64 zmm25, [r9]
 	vbroadcasti32x4 zmm17, xmmword ptr [rax]
@@ -13337,8 +20408,8 @@ mlane_ifma_x2_tile7_square_tile:
 	vbroadcasti32x4 zmm17, xmmword ptr [rax+192]
 	vpmadd52luq zmm6{k1}, zmm17, zmm28
 	vpmadd52huq zmm14{k1}, zmm17, zmm28
-	jmp .L300
-.L301:
+	jmp .L353
+.L354:
 	kmovw k1, word ptr [rdi+r13+704]
 	vbroadcasti32x4 zmm17, xmmword ptr [rax]
 	vpmadd52luq zmm1{k1}, zmm17, zmm26
@@ -13367,11 +20438,11 @@ mlane_ifma_x2_tile7_square_tile:
 	vpmadd52huq zmm13{k1}, zmm17, zmm28
 	vpmadd52luq zmm6, zmm17, zmm29
 	vpmadd52huq zmm14, zmm17, zmm29
-.L300:
-	jmp .L299
-.L298:
+.L353:
+	jmp .L352
+.L351:
 	cmp r13, 64
-	ja .L303
+	ja .L356
 	kmovw k1, word ptr [rdi+r13+704]
 	vmovdqa64 zmm25, [r9]
 	vbroadcasti32x4 zmm17, xmmword ptr [rax]
@@ -13464,8 +20535,8 @@ mlane_ifma_x2_tile7_square_tile:
 	vpmadd52huq zmm13{k1}, zmm17, zmm31
 	vpmadd52luq zmm6, zmm17, zmm25
 	vpmadd52huq zmm14, zmm17, zmm25
-	jmp .L302
-.L303:
+	jmp .L355
+.L356:
 	kmovw k1, word ptr [rdi+r13+704]
 	vmovdqa64 zmm25, [r9]
 	vbroadcasti32x4 zmm17, xmmword ptr [rax]
@@ -13552,17 +20623,17 @@ mlane_ifma_x2_tile7_square_tile:
 	vbroadcasti32x4 zmm17, xmmword ptr [rax+384]
 	vpmadd52luq zmm6{k1}, zmm17, zmm25
 	vpmadd52huq zmm14{k1}, zmm17, zmm25
-.L302:
-.L299:
+.L355:
+.L352:
 	add rdx, 16
 	sub rcx, 64
 	add r13, 64
 	cmp r13, 256
-	jb .L294
+	jb .L347
 	sub rdx, 64
 	add rcx, 256
 	test rbx, 1
-	jnz .L304
+	jnz .L357
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -13605,8 +20676,8 @@ mlane_ifma_x2_tile7_square_tile:
 	vpermq zmm17, zmm17, [rax+144]
 	vpmadd52luq zmm6{k2}, zmm17, zmm17
 	vpmadd52huq zmm14{k2}, zmm17, zmm17
-	jmp .L305
-.L304:
+	jmp .L358
+.L357:
 	vpaddq zmm0, zmm0, zmm0
 	vpaddq zmm1, zmm1, zmm1
 	vpaddq zmm2, zmm2, zmm2
@@ -13649,7 +20720,7 @@ mlane_ifma_x2_tile7_square_tile:
 	vpermq zmm17, zmm17, [rax+336]
 	vpmadd52luq zmm6{k2}, zmm17, zmm17
 	vpmadd52huq zmm14{k2}, zmm17, zmm17
-.L305:
+.L358:
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x2_tile7_square_tile, . - mlane_ifma_x2_tile7_square_tile
@@ -13660,7 +20731,7 @@ mlane_ifma_x2_tile7_square_tile:
 mlane_ifma_x2_tile7_tail:
 	.cfi_startproc
 	cmp r13, 0
-	ja .L307
+	ja .L360
 	vmovdqa64 zmm31, [r9-256]
 	vbroadcasti32x4 zmm17, xmmword ptr [rax+64]
 	vpmadd52luq zmm0, zmm17, zmm31
@@ -13715,8 +20786,8 @@ mlane_ifma_x2_tile7_tail:
 	vpmadd52huq zmm12, zmm17, zmm30
 	vpmadd52luq zmm5, zmm17, zmm31
 	vpmadd52huq zmm13, zmm17, zmm31
-	jmp .L306
-.L307:
+	jmp .L359
+.L360:
 	vmovdqa64 zmm25, [r9]
 	vbroadcasti32x4 zmm17, xmmword ptr [rax]
 	vpmadd52luq zmm0, zmm17, zmm25
@@ -13787,7 +20858,7 @@ mlane_ifma_x2_tile7_tail:
 	vpmadd52huq zmm13, zmm17, zmm31
 	vpmadd52luq zmm6, zmm17, zmm25
 	vpmadd52huq zmm14, zmm17, zmm25
-.L306:
+.L359:
 	add rax, 448
 	sub r9, 1792
 	ret
@@ -13799,7 +20870,7 @@ mlane_ifma_x2_tile7_tail:
 	.type mlane_ifma_x2_tile7_full, %function
 mlane_ifma_x2_tile7_full:
 	.cfi_startproc
-.L308:
+.L361:
 	vmovdqa64 zmm25, [r9]
 	vbroadcasti32x4 zmm17, xmmword ptr [rax]
 	vpmadd52luq zmm0, zmm17, zmm25
@@ -13915,7 +20986,7 @@ mlane_ifma_x2_tile7_full:
 	add rax, 448
 	sub r9, 1792
 	dec r10
-	jnz .L308
+	jnz .L361
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x2_tile7_full, . - mlane_ifma_x2_tile7_full
@@ -14085,7 +21156,7 @@ mlane_ifma_x2_tile7_select:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r10, [rdi+16]
-.L310:
+.L363:
 	vbroadcasti32x4 zmm8, xmmword ptr [r8]
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm0, xmm0, xmm0
@@ -14098,7 +21169,7 @@ mlane_ifma_x2_tile7_select:
 	vpternlogq zmm16, zmm7, zmm7, 255
 	mov r9, rdx
 	mov rax, rcx
-.L311:
+.L364:
 	vpcmpuq k3, zmm8, zmm7, 0
 	vmovdqa64 zmm17{k3}{z}, zmm16
 	vpternlogq zmm0, zmm17, [r9], 248
@@ -14111,7 +21182,7 @@ mlane_ifma_x2_tile7_select:
 	vpsubq zmm7, zmm7, zmm16
 	add r9, [rdi+24]
 	sub rax, 1
-	ja .L311
+	ja .L364
 	vmovdqa64 [rsi], zmm0
 	vmovdqa64 [rsi+64], zmm1
 	vmovdqa64 [rsi+128], zmm2
@@ -14122,7 +21193,7 @@ mlane_ifma_x2_tile7_select:
 	add rsi, 448
 	add rdx, 448
 	dec r10
-	jnz .L310
+	jnz .L363
 	vzeroupper
 	ret
 	.cfi_endproc
@@ -14205,12 +21276,12 @@ mlane_ifma_x2_halves_tile7_sqr:
 	mov eax, 51
 	kmovw k2, eax
 	mov rbp, rcx
-.L312:
+.L365:
 	call mlane_ifma_x2_tile7_square
 	call mlane_ifma_x2_halves_tile7_reduce
 	mov rdx, rsi
 	dec rbp
-	jnz .L312
+	jnz .L365
 	vzeroupper
 	pop r14
 	.cfi_adjust_cfa_offset -8
@@ -14264,7 +21335,7 @@ mlane_ifma_x2_halves_tile7_reduce:
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm14, xmm14, xmm14
 	mov r10, [rdi]
-.L313:
+.L366:
 	vmovdqa64 zmm17, [rax]
 	vmovdqa64 zmm18, [r9]
 	vpmadd52luq zmm0, zmm17, zmm18
@@ -14310,7 +21381,7 @@ mlane_ifma_x2_halves_tile7_reduce:
 	add rax, 448
 	add r9, 896
 	dec r10
-	jnz .L313
+	jnz .L366
 	vmovdqa64 zmm17, [r12-64]
 	vmovdqa64 zmm18, [r9]
 	vpmadd52luq zmm0, zmm17, zmm18
@@ -14341,7 +21412,7 @@ mlane_ifma_x2_halves_tile7_reduce:
 	mov rcx, [rdi+1216]
 	mov r11, rsi
 	mov rbx, [rdi]
-.L314:
+.L367:
 	vmovdqa64 zmm0, [r12]
 	vpxorq xmm8, xmm8, xmm8
 	vmovdqa64 zmm1, [r12+64]
@@ -14369,7 +21440,7 @@ mlane_ifma_x2_halves_tile7_reduce:
 	add r11, 448
 	add r12, 448
 	dec rbx
-	jnz .L314
+	jnz .L367
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x2_halves_tile7_reduce, . - mlane_ifma_x2_halves_tile7_reduce

@@ -33,6 +33,9 @@ _Static_assert(offsetof(mlane_fold_state, m0) == 1216, "see gen/x86_64/tile_stat
 _Static_assert(offsetof(mlane_fold_state, m0_inverse) == 1280, "see gen/x86_64/tile_state.py");
 _Static_assert(offsetof(mlane_fold_state, table) == 1344, "see gen/x86_64/tile_state.py");
 _Static_assert(offsetof(mlane_fold_state, table_offsets) == 1352, "see gen/x86_64/tile_state.py");
+_Static_assert(offsetof(mlane_fold_state, folded_size) == 1360, "see gen/x86_64/tile_state.py");
+_Static_assert(offsetof(mlane_fold_state, gap) == 1368, "see gen/x86_64/tile_state.py");
+_Static_assert(offsetof(mlane_fold_state, arrays) == 1408, "see gen/x86_64/tile_state.py");
 
 void mlane_avx2_x1_wipe(void);
 mlane_mul_fn mlane_avx2_x1_signed_fold_tile11_mul;
@@ -350,33 +353,61 @@ static const mlane_tile_body avx2_x4_karatsuba5[] = {
 };
 
 void mlane_ifma_x1_wipe(void);
-mlane_mul_fn mlane_ifma_x1_fold2_mul;
-mlane_sqr_fn mlane_ifma_x1_fold2_sqr;
-mlane_select_fn mlane_ifma_x1_fold2_select;
-mlane_mul_fn mlane_ifma_x1_fold3_mul;
-mlane_sqr_fn mlane_ifma_x1_fold3_sqr;
-mlane_select_fn mlane_ifma_x1_fold3_select;
-mlane_mul_fn mlane_ifma_x1_fold4_mul;
-mlane_sqr_fn mlane_ifma_x1_fold4_sqr;
-mlane_select_fn mlane_ifma_x1_fold4_select;
-mlane_mul_fn mlane_ifma_x1_fold5_mul;
-mlane_sqr_fn mlane_ifma_x1_fold5_sqr;
-mlane_select_fn mlane_ifma_x1_fold5_select;
-mlane_mul_fn mlane_ifma_x1_fold6_mul;
-mlane_sqr_fn mlane_ifma_x1_fold6_sqr;
-mlane_select_fn mlane_ifma_x1_fold6_select;
-mlane_mul_fn mlane_ifma_x1_fold7_mul;
-mlane_sqr_fn mlane_ifma_x1_fold7_sqr;
-mlane_select_fn mlane_ifma_x1_fold7_select;
-mlane_mul_fn mlane_ifma_x1_fold8_mul;
-mlane_sqr_fn mlane_ifma_x1_fold8_sqr;
-mlane_select_fn mlane_ifma_x1_fold8_select;
-mlane_mul_fn mlane_ifma_x1_fold9_mul;
-mlane_sqr_fn mlane_ifma_x1_fold9_sqr;
-mlane_select_fn mlane_ifma_x1_fold9_select;
-mlane_mul_fn mlane_ifma_x1_fold10_mul;
-mlane_sqr_fn mlane_ifma_x1_fold10_sqr;
-mlane_select_fn mlane_ifma_x1_fold10_select;
+mlane_mul_fn mlane_ifma_x1_fold_vectors2_mul;
+mlane_sqr_fn mlane_ifma_x1_fold_vectors2_sqr;
+mlane_select_fn mlane_ifma_x1_vectors2_select;
+mlane_mul_fn mlane_ifma_x1_paired_fold_vectors2_mul;
+mlane_sqr_fn mlane_ifma_x1_paired_fold_vectors2_sqr;
+mlane_mul_fn mlane_ifma_x1_fold_vectors3_mul;
+mlane_sqr_fn mlane_ifma_x1_fold_vectors3_sqr;
+mlane_select_fn mlane_ifma_x1_vectors3_select;
+mlane_mul_fn mlane_ifma_x1_paired_fold_vectors3_mul;
+mlane_sqr_fn mlane_ifma_x1_paired_fold_vectors3_sqr;
+mlane_mul_fn mlane_ifma_x1_fold_vectors4_mul;
+mlane_sqr_fn mlane_ifma_x1_fold_vectors4_sqr;
+mlane_select_fn mlane_ifma_x1_vectors4_select;
+mlane_mul_fn mlane_ifma_x1_paired_fold_vectors4_mul;
+mlane_sqr_fn mlane_ifma_x1_paired_fold_vectors4_sqr;
+mlane_mul_fn mlane_ifma_x1_fold_vectors5_mul;
+mlane_sqr_fn mlane_ifma_x1_fold_vectors5_sqr;
+mlane_select_fn mlane_ifma_x1_vectors5_select;
+mlane_mul_fn mlane_ifma_x1_paired_fold_vectors5_mul;
+mlane_sqr_fn mlane_ifma_x1_paired_fold_vectors5_sqr;
+mlane_mul_fn mlane_ifma_x1_fold_vectors6_mul;
+mlane_sqr_fn mlane_ifma_x1_fold_vectors6_sqr;
+mlane_select_fn mlane_ifma_x1_vectors6_select;
+mlane_mul_fn mlane_ifma_x1_paired_fold_vectors6_mul;
+mlane_sqr_fn mlane_ifma_x1_paired_fold_vectors6_sqr;
+mlane_mul_fn mlane_ifma_x1_fold_vectors7_mul;
+mlane_sqr_fn mlane_ifma_x1_fold_vectors7_sqr;
+mlane_select_fn mlane_ifma_x1_vectors7_select;
+mlane_mul_fn mlane_ifma_x1_paired_fold_vectors7_mul;
+mlane_sqr_fn mlane_ifma_x1_paired_fold_vectors7_sqr;
+mlane_mul_fn mlane_ifma_x1_fold_vectors8_mul;
+mlane_sqr_fn mlane_ifma_x1_fold_vectors8_sqr;
+mlane_select_fn mlane_ifma_x1_vectors8_select;
+mlane_mul_fn mlane_ifma_x1_paired_fold_vectors8_mul;
+mlane_sqr_fn mlane_ifma_x1_paired_fold_vectors8_sqr;
+mlane_mul_fn mlane_ifma_x1_fold_vectors9_mul;
+mlane_sqr_fn mlane_ifma_x1_fold_vectors9_sqr;
+mlane_select_fn mlane_ifma_x1_vectors9_select;
+mlane_mul_fn mlane_ifma_x1_paired_fold_vectors9_mul;
+mlane_sqr_fn mlane_ifma_x1_paired_fold_vectors9_sqr;
+mlane_mul_fn mlane_ifma_x1_fold_vectors10_mul;
+mlane_sqr_fn mlane_ifma_x1_fold_vectors10_sqr;
+mlane_select_fn mlane_ifma_x1_vectors10_select;
+mlane_mul_fn mlane_ifma_x1_paired_fold_vectors10_mul;
+mlane_sqr_fn mlane_ifma_x1_paired_fold_vectors10_sqr;
+mlane_mul_fn mlane_ifma_x1_fold_vectors11_mul;
+mlane_sqr_fn mlane_ifma_x1_fold_vectors11_sqr;
+mlane_select_fn mlane_ifma_x1_vectors11_select;
+mlane_mul_fn mlane_ifma_x1_paired_fold_vectors11_mul;
+mlane_sqr_fn mlane_ifma_x1_paired_fold_vectors11_sqr;
+mlane_mul_fn mlane_ifma_x1_fold_vectors12_mul;
+mlane_sqr_fn mlane_ifma_x1_fold_vectors12_sqr;
+mlane_select_fn mlane_ifma_x1_vectors12_select;
+mlane_mul_fn mlane_ifma_x1_paired_fold_vectors12_mul;
+mlane_sqr_fn mlane_ifma_x1_paired_fold_vectors12_sqr;
 mlane_mul_fn mlane_ifma_x1_halves_tile4_mul;
 mlane_sqr_fn mlane_ifma_x1_halves_tile4_sqr;
 mlane_select_fn mlane_ifma_x1_tile4_select;
@@ -390,15 +421,30 @@ mlane_mul_fn mlane_ifma_x1_halves_tile7_mul;
 mlane_sqr_fn mlane_ifma_x1_halves_tile7_sqr;
 mlane_select_fn mlane_ifma_x1_tile7_select;
 static const mlane_tile_body ifma_x1_fold[] = {
-    {.vectors = 2, .folded_vectors = 2, .run = {mlane_ifma_x1_fold2_mul, mlane_ifma_x1_fold2_sqr, mlane_ifma_x1_fold2_select}},
-    {.vectors = 3, .folded_vectors = 3, .run = {mlane_ifma_x1_fold3_mul, mlane_ifma_x1_fold3_sqr, mlane_ifma_x1_fold3_select}},
-    {.vectors = 4, .folded_vectors = 4, .run = {mlane_ifma_x1_fold4_mul, mlane_ifma_x1_fold4_sqr, mlane_ifma_x1_fold4_select}},
-    {.vectors = 5, .folded_vectors = 5, .run = {mlane_ifma_x1_fold5_mul, mlane_ifma_x1_fold5_sqr, mlane_ifma_x1_fold5_select}},
-    {.vectors = 6, .folded_vectors = 6, .run = {mlane_ifma_x1_fold6_mul, mlane_ifma_x1_fold6_sqr, mlane_ifma_x1_fold6_select}},
-    {.vectors = 7, .folded_vectors = 7, .run = {mlane_ifma_x1_fold7_mul, mlane_ifma_x1_fold7_sqr, mlane_ifma_x1_fold7_select}},
-    {.vectors = 8, .folded_vectors = 4, .run = {mlane_ifma_x1_fold8_mul, mlane_ifma_x1_fold8_sqr, mlane_ifma_x1_fold8_select}},
-    {.vectors = 9, .folded_vectors = 5, .run = {mlane_ifma_x1_fold9_mul, mlane_ifma_x1_fold9_sqr, mlane_ifma_x1_fold9_select}},
-    {.vectors = 10, .folded_vectors = 5, .run = {mlane_ifma_x1_fold10_mul, mlane_ifma_x1_fold10_sqr, mlane_ifma_x1_fold10_select}},
+    {.vectors = 2, .folds = 1, .run = {mlane_ifma_x1_fold_vectors2_mul, mlane_ifma_x1_fold_vectors2_sqr, mlane_ifma_x1_vectors2_select}},
+    {.vectors = 3, .folds = 1, .run = {mlane_ifma_x1_fold_vectors3_mul, mlane_ifma_x1_fold_vectors3_sqr, mlane_ifma_x1_vectors3_select}},
+    {.vectors = 4, .folds = 1, .run = {mlane_ifma_x1_fold_vectors4_mul, mlane_ifma_x1_fold_vectors4_sqr, mlane_ifma_x1_vectors4_select}},
+    {.vectors = 5, .folds = 1, .run = {mlane_ifma_x1_fold_vectors5_mul, mlane_ifma_x1_fold_vectors5_sqr, mlane_ifma_x1_vectors5_select}},
+    {.vectors = 6, .folds = 1, .run = {mlane_ifma_x1_fold_vectors6_mul, mlane_ifma_x1_fold_vectors6_sqr, mlane_ifma_x1_vectors6_select}},
+    {.vectors = 7, .folds = 1, .run = {mlane_ifma_x1_fold_vectors7_mul, mlane_ifma_x1_fold_vectors7_sqr, mlane_ifma_x1_vectors7_select}},
+    {.vectors = 8, .folds = 2, .run = {mlane_ifma_x1_fold_vectors8_mul, mlane_ifma_x1_fold_vectors8_sqr, mlane_ifma_x1_vectors8_select}},
+    {.vectors = 9, .folds = 2, .run = {mlane_ifma_x1_fold_vectors9_mul, mlane_ifma_x1_fold_vectors9_sqr, mlane_ifma_x1_vectors9_select}},
+    {.vectors = 10, .folds = 2, .run = {mlane_ifma_x1_fold_vectors10_mul, mlane_ifma_x1_fold_vectors10_sqr, mlane_ifma_x1_vectors10_select}},
+    {.vectors = 11, .folds = 3, .run = {mlane_ifma_x1_fold_vectors11_mul, mlane_ifma_x1_fold_vectors11_sqr, mlane_ifma_x1_vectors11_select}},
+    {.vectors = 12, .folds = 3, .run = {mlane_ifma_x1_fold_vectors12_mul, mlane_ifma_x1_fold_vectors12_sqr, mlane_ifma_x1_vectors12_select}},
+};
+static const mlane_tile_body ifma_x1_paired_fold[] = {
+    {.vectors = 2, .folds = 1, .run = {mlane_ifma_x1_paired_fold_vectors2_mul, mlane_ifma_x1_paired_fold_vectors2_sqr, mlane_ifma_x1_vectors2_select}},
+    {.vectors = 3, .folds = 1, .run = {mlane_ifma_x1_paired_fold_vectors3_mul, mlane_ifma_x1_paired_fold_vectors3_sqr, mlane_ifma_x1_vectors3_select}},
+    {.vectors = 4, .folds = 1, .run = {mlane_ifma_x1_paired_fold_vectors4_mul, mlane_ifma_x1_paired_fold_vectors4_sqr, mlane_ifma_x1_vectors4_select}},
+    {.vectors = 5, .folds = 1, .run = {mlane_ifma_x1_paired_fold_vectors5_mul, mlane_ifma_x1_paired_fold_vectors5_sqr, mlane_ifma_x1_vectors5_select}},
+    {.vectors = 6, .folds = 1, .run = {mlane_ifma_x1_paired_fold_vectors6_mul, mlane_ifma_x1_paired_fold_vectors6_sqr, mlane_ifma_x1_vectors6_select}},
+    {.vectors = 7, .folds = 1, .run = {mlane_ifma_x1_paired_fold_vectors7_mul, mlane_ifma_x1_paired_fold_vectors7_sqr, mlane_ifma_x1_vectors7_select}},
+    {.vectors = 8, .folds = 2, .run = {mlane_ifma_x1_paired_fold_vectors8_mul, mlane_ifma_x1_paired_fold_vectors8_sqr, mlane_ifma_x1_vectors8_select}},
+    {.vectors = 9, .folds = 2, .run = {mlane_ifma_x1_paired_fold_vectors9_mul, mlane_ifma_x1_paired_fold_vectors9_sqr, mlane_ifma_x1_vectors9_select}},
+    {.vectors = 10, .folds = 2, .run = {mlane_ifma_x1_paired_fold_vectors10_mul, mlane_ifma_x1_paired_fold_vectors10_sqr, mlane_ifma_x1_vectors10_select}},
+    {.vectors = 11, .folds = 3, .run = {mlane_ifma_x1_paired_fold_vectors11_mul, mlane_ifma_x1_paired_fold_vectors11_sqr, mlane_ifma_x1_vectors11_select}},
+    {.vectors = 12, .folds = 3, .run = {mlane_ifma_x1_paired_fold_vectors12_mul, mlane_ifma_x1_paired_fold_vectors12_sqr, mlane_ifma_x1_vectors12_select}},
 };
 static const mlane_tile_body ifma_x1_halves[] = {
     {.vectors = 4, .run = {mlane_ifma_x1_halves_tile4_mul, mlane_ifma_x1_halves_tile4_sqr, mlane_ifma_x1_tile4_select}},
@@ -408,33 +454,61 @@ static const mlane_tile_body ifma_x1_halves[] = {
 };
 
 void mlane_ifma_x2_wipe(void);
-mlane_mul_fn mlane_ifma_x2_fold2_mul;
-mlane_sqr_fn mlane_ifma_x2_fold2_sqr;
-mlane_select_fn mlane_ifma_x2_fold2_select;
-mlane_mul_fn mlane_ifma_x2_fold3_mul;
-mlane_sqr_fn mlane_ifma_x2_fold3_sqr;
-mlane_select_fn mlane_ifma_x2_fold3_select;
-mlane_mul_fn mlane_ifma_x2_fold4_mul;
-mlane_sqr_fn mlane_ifma_x2_fold4_sqr;
-mlane_select_fn mlane_ifma_x2_fold4_select;
-mlane_mul_fn mlane_ifma_x2_fold5_mul;
-mlane_sqr_fn mlane_ifma_x2_fold5_sqr;
-mlane_select_fn mlane_ifma_x2_fold5_select;
-mlane_mul_fn mlane_ifma_x2_fold6_mul;
-mlane_sqr_fn mlane_ifma_x2_fold6_sqr;
-mlane_select_fn mlane_ifma_x2_fold6_select;
-mlane_mul_fn mlane_ifma_x2_fold7_mul;
-mlane_sqr_fn mlane_ifma_x2_fold7_sqr;
-mlane_select_fn mlane_ifma_x2_fold7_select;
-mlane_mul_fn mlane_ifma_x2_fold8_mul;
-mlane_sqr_fn mlane_ifma_x2_fold8_sqr;
-mlane_select_fn mlane_ifma_x2_fold8_select;
-mlane_mul_fn mlane_ifma_x2_fold9_mul;
-mlane_sqr_fn mlane_ifma_x2_fold9_sqr;
-mlane_select_fn mlane_ifma_x2_fold9_select;
-mlane_mul_fn mlane_ifma_x2_fold10_mul;
-mlane_sqr_fn mlane_ifma_x2_fold10_sqr;
-mlane_select_fn mlane_ifma_x2_fold10_select;
+mlane_mul_fn mlane_ifma_x2_fold_vectors2_mul;
+mlane_sqr_fn mlane_ifma_x2_fold_vectors2_sqr;
+mlane_select_fn mlane_ifma_x2_vectors2_select;
+mlane_mul_fn mlane_ifma_x2_paired_fold_vectors2_mul;
+mlane_sqr_fn mlane_ifma_x2_paired_fold_vectors2_sqr;
+mlane_mul_fn mlane_ifma_x2_fold_vectors3_mul;
+mlane_sqr_fn mlane_ifma_x2_fold_vectors3_sqr;
+mlane_select_fn mlane_ifma_x2_vectors3_select;
+mlane_mul_fn mlane_ifma_x2_paired_fold_vectors3_mul;
+mlane_sqr_fn mlane_ifma_x2_paired_fold_vectors3_sqr;
+mlane_mul_fn mlane_ifma_x2_fold_vectors4_mul;
+mlane_sqr_fn mlane_ifma_x2_fold_vectors4_sqr;
+mlane_select_fn mlane_ifma_x2_vectors4_select;
+mlane_mul_fn mlane_ifma_x2_paired_fold_vectors4_mul;
+mlane_sqr_fn mlane_ifma_x2_paired_fold_vectors4_sqr;
+mlane_mul_fn mlane_ifma_x2_fold_vectors5_mul;
+mlane_sqr_fn mlane_ifma_x2_fold_vectors5_sqr;
+mlane_select_fn mlane_ifma_x2_vectors5_select;
+mlane_mul_fn mlane_ifma_x2_paired_fold_vectors5_mul;
+mlane_sqr_fn mlane_ifma_x2_paired_fold_vectors5_sqr;
+mlane_mul_fn mlane_ifma_x2_fold_vectors6_mul;
+mlane_sqr_fn mlane_ifma_x2_fold_vectors6_sqr;
+mlane_select_fn mlane_ifma_x2_vectors6_select;
+mlane_mul_fn mlane_ifma_x2_paired_fold_vectors6_mul;
+mlane_sqr_fn mlane_ifma_x2_paired_fold_vectors6_sqr;
+mlane_mul_fn mlane_ifma_x2_fold_vectors7_mul;
+mlane_sqr_fn mlane_ifma_x2_fold_vectors7_sqr;
+mlane_select_fn mlane_ifma_x2_vectors7_select;
+mlane_mul_fn mlane_ifma_x2_paired_fold_vectors7_mul;
+mlane_sqr_fn mlane_ifma_x2_paired_fold_vectors7_sqr;
+mlane_mul_fn mlane_ifma_x2_fold_vectors8_mul;
+mlane_sqr_fn mlane_ifma_x2_fold_vectors8_sqr;
+mlane_select_fn mlane_ifma_x2_vectors8_select;
+mlane_mul_fn mlane_ifma_x2_paired_fold_vectors8_mul;
+mlane_sqr_fn mlane_ifma_x2_paired_fold_vectors8_sqr;
+mlane_mul_fn mlane_ifma_x2_fold_vectors9_mul;
+mlane_sqr_fn mlane_ifma_x2_fold_vectors9_sqr;
+mlane_select_fn mlane_ifma_x2_vectors9_select;
+mlane_mul_fn mlane_ifma_x2_paired_fold_vectors9_mul;
+mlane_sqr_fn mlane_ifma_x2_paired_fold_vectors9_sqr;
+mlane_mul_fn mlane_ifma_x2_fold_vectors10_mul;
+mlane_sqr_fn mlane_ifma_x2_fold_vectors10_sqr;
+mlane_select_fn mlane_ifma_x2_vectors10_select;
+mlane_mul_fn mlane_ifma_x2_paired_fold_vectors10_mul;
+mlane_sqr_fn mlane_ifma_x2_paired_fold_vectors10_sqr;
+mlane_mul_fn mlane_ifma_x2_fold_vectors11_mul;
+mlane_sqr_fn mlane_ifma_x2_fold_vectors11_sqr;
+mlane_select_fn mlane_ifma_x2_vectors11_select;
+mlane_mul_fn mlane_ifma_x2_paired_fold_vectors11_mul;
+mlane_sqr_fn mlane_ifma_x2_paired_fold_vectors11_sqr;
+mlane_mul_fn mlane_ifma_x2_fold_vectors12_mul;
+mlane_sqr_fn mlane_ifma_x2_fold_vectors12_sqr;
+mlane_select_fn mlane_ifma_x2_vectors12_select;
+mlane_mul_fn mlane_ifma_x2_paired_fold_vectors12_mul;
+mlane_sqr_fn mlane_ifma_x2_paired_fold_vectors12_sqr;
 mlane_mul_fn mlane_ifma_x2_halves_tile4_mul;
 mlane_sqr_fn mlane_ifma_x2_halves_tile4_sqr;
 mlane_select_fn mlane_ifma_x2_tile4_select;
@@ -448,15 +522,30 @@ mlane_mul_fn mlane_ifma_x2_halves_tile7_mul;
 mlane_sqr_fn mlane_ifma_x2_halves_tile7_sqr;
 mlane_select_fn mlane_ifma_x2_tile7_select;
 static const mlane_tile_body ifma_x2_fold[] = {
-    {.vectors = 2, .folded_vectors = 2, .run = {mlane_ifma_x2_fold2_mul, mlane_ifma_x2_fold2_sqr, mlane_ifma_x2_fold2_select}},
-    {.vectors = 3, .folded_vectors = 3, .run = {mlane_ifma_x2_fold3_mul, mlane_ifma_x2_fold3_sqr, mlane_ifma_x2_fold3_select}},
-    {.vectors = 4, .folded_vectors = 4, .run = {mlane_ifma_x2_fold4_mul, mlane_ifma_x2_fold4_sqr, mlane_ifma_x2_fold4_select}},
-    {.vectors = 5, .folded_vectors = 5, .run = {mlane_ifma_x2_fold5_mul, mlane_ifma_x2_fold5_sqr, mlane_ifma_x2_fold5_select}},
-    {.vectors = 6, .folded_vectors = 6, .run = {mlane_ifma_x2_fold6_mul, mlane_ifma_x2_fold6_sqr, mlane_ifma_x2_fold6_select}},
-    {.vectors = 7, .folded_vectors = 7, .run = {mlane_ifma_x2_fold7_mul, mlane_ifma_x2_fold7_sqr, mlane_ifma_x2_fold7_select}},
-    {.vectors = 8, .folded_vectors = 8, .run = {mlane_ifma_x2_fold8_mul, mlane_ifma_x2_fold8_sqr, mlane_ifma_x2_fold8_select}},
-    {.vectors = 9, .folded_vectors = 9, .run = {mlane_ifma_x2_fold9_mul, mlane_ifma_x2_fold9_sqr, mlane_ifma_x2_fold9_select}},
-    {.vectors = 10, .folded_vectors = 10, .run = {mlane_ifma_x2_fold10_mul, mlane_ifma_x2_fold10_sqr, mlane_ifma_x2_fold10_select}},
+    {.vectors = 2, .folds = 1, .run = {mlane_ifma_x2_fold_vectors2_mul, mlane_ifma_x2_fold_vectors2_sqr, mlane_ifma_x2_vectors2_select}},
+    {.vectors = 3, .folds = 1, .run = {mlane_ifma_x2_fold_vectors3_mul, mlane_ifma_x2_fold_vectors3_sqr, mlane_ifma_x2_vectors3_select}},
+    {.vectors = 4, .folds = 1, .run = {mlane_ifma_x2_fold_vectors4_mul, mlane_ifma_x2_fold_vectors4_sqr, mlane_ifma_x2_vectors4_select}},
+    {.vectors = 5, .folds = 1, .run = {mlane_ifma_x2_fold_vectors5_mul, mlane_ifma_x2_fold_vectors5_sqr, mlane_ifma_x2_vectors5_select}},
+    {.vectors = 6, .folds = 1, .run = {mlane_ifma_x2_fold_vectors6_mul, mlane_ifma_x2_fold_vectors6_sqr, mlane_ifma_x2_vectors6_select}},
+    {.vectors = 7, .folds = 1, .run = {mlane_ifma_x2_fold_vectors7_mul, mlane_ifma_x2_fold_vectors7_sqr, mlane_ifma_x2_vectors7_select}},
+    {.vectors = 8, .folds = 1, .run = {mlane_ifma_x2_fold_vectors8_mul, mlane_ifma_x2_fold_vectors8_sqr, mlane_ifma_x2_vectors8_select}},
+    {.vectors = 9, .folds = 1, .run = {mlane_ifma_x2_fold_vectors9_mul, mlane_ifma_x2_fold_vectors9_sqr, mlane_ifma_x2_vectors9_select}},
+    {.vectors = 10, .folds = 1, .run = {mlane_ifma_x2_fold_vectors10_mul, mlane_ifma_x2_fold_vectors10_sqr, mlane_ifma_x2_vectors10_select}},
+    {.vectors = 11, .folds = 2, .run = {mlane_ifma_x2_fold_vectors11_mul, mlane_ifma_x2_fold_vectors11_sqr, mlane_ifma_x2_vectors11_select}},
+    {.vectors = 12, .folds = 2, .run = {mlane_ifma_x2_fold_vectors12_mul, mlane_ifma_x2_fold_vectors12_sqr, mlane_ifma_x2_vectors12_select}},
+};
+static const mlane_tile_body ifma_x2_paired_fold[] = {
+    {.vectors = 2, .folds = 1, .run = {mlane_ifma_x2_paired_fold_vectors2_mul, mlane_ifma_x2_paired_fold_vectors2_sqr, mlane_ifma_x2_vectors2_select}},
+    {.vectors = 3, .folds = 1, .run = {mlane_ifma_x2_paired_fold_vectors3_mul, mlane_ifma_x2_paired_fold_vectors3_sqr, mlane_ifma_x2_vectors3_select}},
+    {.vectors = 4, .folds = 1, .run = {mlane_ifma_x2_paired_fold_vectors4_mul, mlane_ifma_x2_paired_fold_vectors4_sqr, mlane_ifma_x2_vectors4_select}},
+    {.vectors = 5, .folds = 1, .run = {mlane_ifma_x2_paired_fold_vectors5_mul, mlane_ifma_x2_paired_fold_vectors5_sqr, mlane_ifma_x2_vectors5_select}},
+    {.vectors = 6, .folds = 1, .run = {mlane_ifma_x2_paired_fold_vectors6_mul, mlane_ifma_x2_paired_fold_vectors6_sqr, mlane_ifma_x2_vectors6_select}},
+    {.vectors = 7, .folds = 1, .run = {mlane_ifma_x2_paired_fold_vectors7_mul, mlane_ifma_x2_paired_fold_vectors7_sqr, mlane_ifma_x2_vectors7_select}},
+    {.vectors = 8, .folds = 1, .run = {mlane_ifma_x2_paired_fold_vectors8_mul, mlane_ifma_x2_paired_fold_vectors8_sqr, mlane_ifma_x2_vectors8_select}},
+    {.vectors = 9, .folds = 1, .run = {mlane_ifma_x2_paired_fold_vectors9_mul, mlane_ifma_x2_paired_fold_vectors9_sqr, mlane_ifma_x2_vectors9_select}},
+    {.vectors = 10, .folds = 1, .run = {mlane_ifma_x2_paired_fold_vectors10_mul, mlane_ifma_x2_paired_fold_vectors10_sqr, mlane_ifma_x2_vectors10_select}},
+    {.vectors = 11, .folds = 2, .run = {mlane_ifma_x2_paired_fold_vectors11_mul, mlane_ifma_x2_paired_fold_vectors11_sqr, mlane_ifma_x2_vectors11_select}},
+    {.vectors = 12, .folds = 2, .run = {mlane_ifma_x2_paired_fold_vectors12_mul, mlane_ifma_x2_paired_fold_vectors12_sqr, mlane_ifma_x2_vectors12_select}},
 };
 static const mlane_tile_body ifma_x2_halves[] = {
     {.vectors = 4, .run = {mlane_ifma_x2_halves_tile4_mul, mlane_ifma_x2_halves_tile4_sqr, mlane_ifma_x2_tile4_select}},
