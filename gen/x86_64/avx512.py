@@ -134,7 +134,7 @@ class Avx512(Ifma):
             self.asm("vpsubq", f"{value}{{{GENERATES}}}", value, self.minus_one)
 
     def start_select(self, wanted: Mem) -> None:
-        self.broadcast(self.highs[0], wanted)
+        self.broadcast(self.highs[-1], wanted)
         for register in (self.carry, *self.sums):
             self.zero(register)
         self.asm("vpternlogq", self.minus_one, self.carry, self.carry, ALL_ONES)
@@ -142,7 +142,7 @@ class Avx512(Ifma):
     def select_from(self, value: Mem) -> None:
         # A mask in a vector, because a load under a mask register may skip memory.
         with self.registers.borrow(1) as (mask,):
-            self.asm("vpcmpuq", GENERATES, self.highs[0], self.carry, EQUAL)
+            self.asm("vpcmpuq", GENERATES, self.highs[-1], self.carry, EQUAL)
             self.asm(self.move, f"{mask}{{{GENERATES}}}{{z}}", self.minus_one)
             for column, register in enumerate(self.sums):
                 self.asm("vpternlogq", register, mask, self.vector(value, column), A_OR_B_AND_C)

@@ -25,7 +25,11 @@ class Ifma(VectorUnit):
 
     def __init__(self, asm: Assembly, jobs: int, tile: int) -> None:
         super().__init__(asm, jobs, tile)
-        self.highs = self.registers.take_many(tile)
+        self.highs = self.take_highs()
+        self.accumulators = list(dict.fromkeys([*self.sums, *self.highs]))
+
+    def take_highs(self) -> list[str]:
+        return self.registers.take_many(self.tile)
 
     @abstractmethod
     def add_half(self, half: str, total: str, a: str, b: str | Mem) -> None:
@@ -57,12 +61,11 @@ class Ifma(VectorUnit):
         self.zero(self.carry)
 
     def start_tile(self, addend: Mem | None) -> None:
-        for column, (low, high) in enumerate(zip(self.sums, self.highs, strict=True)):
-            if addend:
-                self.asm(self.move, low, self.vector(addend, column))
+        for column, register in enumerate(self.accumulators):
+            if addend and column < self.tile:
+                self.asm(self.move, register, self.vector(addend, column))
             else:
-                self.zero(low)
-            self.zero(high)
+                self.zero(register)
 
     def add_halves(self, low: str, high: str, a: str, b: str | Mem, mask: str = "") -> None:
         lanes = f"{{{mask}}}" if mask else ""
@@ -73,7 +76,7 @@ class Ifma(VectorUnit):
         self.add_halves(self.sums[column], self.highs[column], a, b, mask)
 
     def finish_square(self, parity: int, digits: Mem) -> None:
-        self.double(*self.sums, *self.highs)
+        self.double(*self.accumulators)
         for column in range(self.tile):
             vector, half = divmod(parity * self.tile + column, 2)
             if self.span > 1:

@@ -5,13 +5,14 @@ from collections.abc import Callable, Iterator
 from typing import Protocol
 
 from gen.listing import BANNER
-from gen.x86_64 import adx, avx2, chains, fold, halves, karatsuba, paired, shared, signed_fold, tile_state
+from gen.x86_64 import adx, avx2, chains, fold, halves, integrated, karatsuba, paired, shared, signed_fold, tile_state
 from gen.x86_64.asm import Assembly
 from gen.x86_64.avx2 import Avx2
 from gen.x86_64.avx512 import Avx512
 from gen.x86_64.avx_ifma import AvxIfma
 from gen.x86_64.fold import MOST_VECTORS, Fold
 from gen.x86_64.halves import Halves
+from gen.x86_64.integrated import Integrated, MergedIfma, MergedTiles
 from gen.x86_64.karatsuba import Karatsuba, Parts
 from gen.x86_64.paired import NarrowIfma, Paired
 from gen.x86_64.paired_fold import BIAS_BITS, PairedFold
@@ -25,7 +26,7 @@ from gen.x86_64.unit import VectorUnit
 # The vectors in a tile, for each count of jobs. A number takes a whole count of tiles, so more sizes here mean less
 # padding and more code. Where two fit equally well, the later one serves.
 AVX2_SIZES = {1: (11, 9, 8, 7, 5, 6), 2: (9, 8, 7, 5, 6), 4: (9, 7, 5, 6)}
-IFMA_SIZES, NARROW_SIZES = (4, 5, 6, 7), (5, 7, 6, 8)
+IFMA_SIZES, NARROW_SIZES, MERGED_SIZES = (4, 5, 6, 7), (5, 7, 6, 8), (5, 6, 7, 8, 9, 10)
 AVX_IFMA_SIZES = (4, 5, 6)
 STRANDS = (2, 3, 4, 5)
 # Jobs and tiles for which more strands of a smaller tile always win.
@@ -74,6 +75,10 @@ def ifma_bodies(asm: Assembly, jobs: int, family: str) -> Iterator[Body]:
         narrow.emit()
         yield Paired(narrow)
         yield Shared(narrow)
+    for size in MERGED_SIZES if jobs == Avx512.lanes else ():
+        merged = MergedTiles(MergedIfma(asm, size), family, "merged")
+        merged.emit()
+        yield Integrated(merged)
 
 
 def avx_ifma_bodies(asm: Assembly, jobs: int, family: str) -> Iterator[Body]:
@@ -110,6 +115,7 @@ def bounds_header() -> str:
     constants = {
         **halves.ifma_bounds().constants("halves"),
         **halves.signed_bounds().constants("signed_halves"),
+        **integrated.bounds().constants("integrated"),
         **paired.bounds().constants("paired"),
         **shared.bounds().constants("shared"),
         **signed_fold.bounds().constants("signed_fold"),

@@ -25,6 +25,7 @@ STATES = {
         "last_window inverse guard parts strand_size windows_size columns_size carried_size first_parts second_parts"
         " columns high_columns",
     ),
+    "mlane_integrated_state": {"lowest_inverse": SHARED_SIZE, "modulus_digits": SHARED_SIZE + VECTOR_SIZE},
     "mlane_fold_state": {"m0": SHARED_SIZE, "m0_inverse": SHARED_SIZE + VECTOR_SIZE}
     | laid_out(SHARED_SIZE + 2 * VECTOR_SIZE, "table table_offsets folded_size gap")
     | {"arrays": SHARED_SIZE + 3 * VECTOR_SIZE},

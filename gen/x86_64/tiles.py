@@ -46,6 +46,8 @@ Unit = TypeVar("Unit", bound=VectorUnit, covariant=True)
 class Tiles(Generic[Unit]):
     """The subroutines for one size of tile, which its methods share."""
 
+    passes = ("product", "square", "low_half")
+
     def __init__(self, unit: Unit, family: str, kind: str = "tile") -> None:
         self.unit = unit
         self.asm = unit.asm
@@ -56,8 +58,9 @@ class Tiles(Generic[Unit]):
         self.row_step = self.blocks.row_step
         self.window_step = self.blocks.window_step
 
-    def emit(self) -> None:
-        subroutines: dict[str, tuple[str, Callable[[], None]]] = {
+    def subroutines(self) -> dict[str, tuple[str, Callable[[], None]]]:
+        """The banner and the body of each, by its name."""
+        return {
             "product": ("t = a b, at the start of scratch.", self._product),
             "square": ("t = a^2, at the start of scratch.", self._square),
             "low_half": ("The low half of a product, as digits.", lambda: self.low_half(self.low_tile)),
@@ -70,7 +73,9 @@ class Tiles(Generic[Unit]):
             "full": ("Whole blocks of rows.", self.blocks.full_blocks),
             "carry": ("Turns a tile's sums into digits.", lambda: self.unit.carry_tile(SPARES)),
         }
-        for name, (banner, body) in subroutines.items():
+
+    def emit(self) -> None:
+        for name, (banner, body) in self.subroutines().items():
             with self.asm.subroutine(f"{self.name}_{name}", banner):
                 body()
         emit_scan(self.unit, self.select)
@@ -139,7 +144,7 @@ class Tiles(Generic[Unit]):
             otherwise()
             emit(1)
 
-    def _low_square_tile(self) -> None:
+    def low_square_tile(self) -> None:
         self.unit.start_tile(None)
         self.call("square_tile")
 
@@ -243,7 +248,7 @@ class Tiles(Generic[Unit]):
         self.spread(FIRST_ROW, doubled=self.unit.doubles_rows)
         self.asm("mov", OUT, SCRATCH)
         self.asm("xor", low32(ADDEND), low32(ADDEND))
-        self.low_half(self._low_square_tile)
+        self.low_half(self.low_square_tile)
         self.asm("inc", ADDEND)
         self._high_half(self.high_square_tile)
 
@@ -285,15 +290,17 @@ class Method(ABC, Generic[Unit]):
             yield
             self.asm("vzeroupper")
 
+    def multiply(self, *, is_square: bool) -> None:
+        self.square() if is_square else self.product()
+        self.asm("call", f"{self.name}_reduce")
+
     def emit(self) -> None:
         with self._entry("mul"):
-            self.product()
-            self.asm("call", f"{self.name}_reduce")
+            self.multiply(is_square=False)
         with self._entry("sqr"):
             self.asm("mov", TIMES, ARGUMENTS[3])
             with self.asm.count_down(TIMES):
-                self.square()
-                self.asm("call", f"{self.name}_reduce")
+                self.multiply(is_square=True)
                 self.asm("mov", FIRST_ROW, RESULT)
-        with self.asm.subroutine(f"{self.name}_reduce", f"r = t / R mod m, as gen/x86_64/{self.method}.py says."):
+        with self.asm.subroutine(f"{self.name}_reduce", f"Reduces, as gen/x86_64/{self.method}.py says."):
             self.reduce()

@@ -2,6 +2,7 @@
  * of choices. */
 #include "kernel/registry.h"
 #include "kernel/x86_64/halves.h"
+#include "kernel/x86_64/integrated.h"
 #include "kernel/x86_64/karatsuba.h"
 #include "kernel/x86_64/methods.h"
 
@@ -64,6 +65,7 @@ enum { LONGEST = MODLANE_MAX_MODULUS_BITS };
 
 #define IFMA_LANE_METHODS(METHOD, count) \
     METHOD(ifma, count, halves, "halves", halves, unsigned_, 1, 1, LONGEST, false) \
+    METHOD(ifma, count, integrated, "integrated", integrated, , 1, 1, LONGEST, false) \
     METHOD(ifma, count, paired, "paired", paired, , 1, 512, LONGEST, false) \
     METHOD(ifma, count, shared, "shared", shared, , 1, 512, MLANE_SHARED_BITS, true)
 

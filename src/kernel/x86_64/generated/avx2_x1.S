@@ -3758,7 +3758,7 @@ mlane_avx2_x1_signed_fold_tile11_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x1_signed_fold_tile11_sqr, . - mlane_avx2_x1_signed_fold_tile11_sqr
 
-/* r = t / R mod m, as gen/x86_64/signed_fold.py says. */
+/* Reduces, as gen/x86_64/signed_fold.py says. */
 	.p2align 5
 	.type mlane_avx2_x1_signed_fold_tile11_reduce, %function
 mlane_avx2_x1_signed_fold_tile11_reduce:
@@ -4007,7 +4007,7 @@ mlane_avx2_x1_halves_tile11_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x1_halves_tile11_sqr, . - mlane_avx2_x1_halves_tile11_sqr
 
-/* r = t / R mod m, as gen/x86_64/halves.py says. */
+/* Reduces, as gen/x86_64/halves.py says. */
 	.p2align 5
 	.type mlane_avx2_x1_halves_tile11_reduce, %function
 mlane_avx2_x1_halves_tile11_reduce:
@@ -5378,7 +5378,7 @@ mlane_avx2_x1_karatsuba2_tile11_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x1_karatsuba2_tile11_sqr, . - mlane_avx2_x1_karatsuba2_tile11_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x1_karatsuba2_tile11_reduce, %function
 mlane_avx2_x1_karatsuba2_tile11_reduce:
@@ -5521,7 +5521,7 @@ mlane_avx2_x1_karatsuba3_tile11_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x1_karatsuba3_tile11_sqr, . - mlane_avx2_x1_karatsuba3_tile11_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x1_karatsuba3_tile11_reduce, %function
 mlane_avx2_x1_karatsuba3_tile11_reduce:
@@ -5664,7 +5664,7 @@ mlane_avx2_x1_karatsuba4_tile11_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x1_karatsuba4_tile11_sqr, . - mlane_avx2_x1_karatsuba4_tile11_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x1_karatsuba4_tile11_reduce, %function
 mlane_avx2_x1_karatsuba4_tile11_reduce:
@@ -5807,7 +5807,7 @@ mlane_avx2_x1_karatsuba5_tile11_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x1_karatsuba5_tile11_sqr, . - mlane_avx2_x1_karatsuba5_tile11_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x1_karatsuba5_tile11_reduce, %function
 mlane_avx2_x1_karatsuba5_tile11_reduce:
@@ -7700,7 +7700,7 @@ mlane_avx2_x1_signed_fold_tile9_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x1_signed_fold_tile9_sqr, . - mlane_avx2_x1_signed_fold_tile9_sqr
 
-/* r = t / R mod m, as gen/x86_64/signed_fold.py says. */
+/* Reduces, as gen/x86_64/signed_fold.py says. */
 	.p2align 5
 	.type mlane_avx2_x1_signed_fold_tile9_reduce, %function
 mlane_avx2_x1_signed_fold_tile9_reduce:
@@ -7931,7 +7931,7 @@ mlane_avx2_x1_halves_tile9_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x1_halves_tile9_sqr, . - mlane_avx2_x1_halves_tile9_sqr
 
-/* r = t / R mod m, as gen/x86_64/halves.py says. */
+/* Reduces, as gen/x86_64/halves.py says. */
 	.p2align 5
 	.type mlane_avx2_x1_halves_tile9_reduce, %function
 mlane_avx2_x1_halves_tile9_reduce:
@@ -9066,7 +9066,7 @@ mlane_avx2_x1_karatsuba2_tile9_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x1_karatsuba2_tile9_sqr, . - mlane_avx2_x1_karatsuba2_tile9_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x1_karatsuba2_tile9_reduce, %function
 mlane_avx2_x1_karatsuba2_tile9_reduce:
@@ -9209,7 +9209,7 @@ mlane_avx2_x1_karatsuba3_tile9_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x1_karatsuba3_tile9_sqr, . - mlane_avx2_x1_karatsuba3_tile9_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x1_karatsuba3_tile9_reduce, %function
 mlane_avx2_x1_karatsuba3_tile9_reduce:
@@ -9352,7 +9352,7 @@ mlane_avx2_x1_karatsuba4_tile9_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x1_karatsuba4_tile9_sqr, . - mlane_avx2_x1_karatsuba4_tile9_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x1_karatsuba4_tile9_reduce, %function
 mlane_avx2_x1_karatsuba4_tile9_reduce:
@@ -9495,7 +9495,7 @@ mlane_avx2_x1_karatsuba5_tile9_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x1_karatsuba5_tile9_sqr, . - mlane_avx2_x1_karatsuba5_tile9_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x1_karatsuba5_tile9_reduce, %function
 mlane_avx2_x1_karatsuba5_tile9_reduce:
@@ -11143,7 +11143,7 @@ mlane_avx2_x1_signed_fold_tile8_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x1_signed_fold_tile8_sqr, . - mlane_avx2_x1_signed_fold_tile8_sqr
 
-/* r = t / R mod m, as gen/x86_64/signed_fold.py says. */
+/* Reduces, as gen/x86_64/signed_fold.py says. */
 	.p2align 5
 	.type mlane_avx2_x1_signed_fold_tile8_reduce, %function
 mlane_avx2_x1_signed_fold_tile8_reduce:
@@ -11365,7 +11365,7 @@ mlane_avx2_x1_halves_tile8_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x1_halves_tile8_sqr, . - mlane_avx2_x1_halves_tile8_sqr
 
-/* r = t / R mod m, as gen/x86_64/halves.py says. */
+/* Reduces, as gen/x86_64/halves.py says. */
 	.p2align 5
 	.type mlane_avx2_x1_halves_tile8_reduce, %function
 mlane_avx2_x1_halves_tile8_reduce:
@@ -12394,7 +12394,7 @@ mlane_avx2_x1_karatsuba2_tile8_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x1_karatsuba2_tile8_sqr, . - mlane_avx2_x1_karatsuba2_tile8_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x1_karatsuba2_tile8_reduce, %function
 mlane_avx2_x1_karatsuba2_tile8_reduce:
@@ -12537,7 +12537,7 @@ mlane_avx2_x1_karatsuba3_tile8_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x1_karatsuba3_tile8_sqr, . - mlane_avx2_x1_karatsuba3_tile8_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x1_karatsuba3_tile8_reduce, %function
 mlane_avx2_x1_karatsuba3_tile8_reduce:
@@ -12680,7 +12680,7 @@ mlane_avx2_x1_karatsuba4_tile8_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x1_karatsuba4_tile8_sqr, . - mlane_avx2_x1_karatsuba4_tile8_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x1_karatsuba4_tile8_reduce, %function
 mlane_avx2_x1_karatsuba4_tile8_reduce:
@@ -12823,7 +12823,7 @@ mlane_avx2_x1_karatsuba5_tile8_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x1_karatsuba5_tile8_sqr, . - mlane_avx2_x1_karatsuba5_tile8_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x1_karatsuba5_tile8_reduce, %function
 mlane_avx2_x1_karatsuba5_tile8_reduce:
@@ -14244,7 +14244,7 @@ mlane_avx2_x1_signed_fold_tile7_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x1_signed_fold_tile7_sqr, . - mlane_avx2_x1_signed_fold_tile7_sqr
 
-/* r = t / R mod m, as gen/x86_64/signed_fold.py says. */
+/* Reduces, as gen/x86_64/signed_fold.py says. */
 	.p2align 5
 	.type mlane_avx2_x1_signed_fold_tile7_reduce, %function
 mlane_avx2_x1_signed_fold_tile7_reduce:
@@ -14457,7 +14457,7 @@ mlane_avx2_x1_halves_tile7_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x1_halves_tile7_sqr, . - mlane_avx2_x1_halves_tile7_sqr
 
-/* r = t / R mod m, as gen/x86_64/halves.py says. */
+/* Reduces, as gen/x86_64/halves.py says. */
 	.p2align 5
 	.type mlane_avx2_x1_halves_tile7_reduce, %function
 mlane_avx2_x1_halves_tile7_reduce:
@@ -15384,7 +15384,7 @@ mlane_avx2_x1_karatsuba2_tile7_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x1_karatsuba2_tile7_sqr, . - mlane_avx2_x1_karatsuba2_tile7_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x1_karatsuba2_tile7_reduce, %function
 mlane_avx2_x1_karatsuba2_tile7_reduce:
@@ -15527,7 +15527,7 @@ mlane_avx2_x1_karatsuba3_tile7_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x1_karatsuba3_tile7_sqr, . - mlane_avx2_x1_karatsuba3_tile7_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x1_karatsuba3_tile7_reduce, %function
 mlane_avx2_x1_karatsuba3_tile7_reduce:
@@ -15670,7 +15670,7 @@ mlane_avx2_x1_karatsuba4_tile7_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x1_karatsuba4_tile7_sqr, . - mlane_avx2_x1_karatsuba4_tile7_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x1_karatsuba4_tile7_reduce, %function
 mlane_avx2_x1_karatsuba4_tile7_reduce:
@@ -15813,7 +15813,7 @@ mlane_avx2_x1_karatsuba5_tile7_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x1_karatsuba5_tile7_sqr, . - mlane_avx2_x1_karatsuba5_tile7_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x1_karatsuba5_tile7_reduce, %function
 mlane_avx2_x1_karatsuba5_tile7_reduce:
@@ -16884,7 +16884,7 @@ mlane_avx2_x1_signed_fold_tile5_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x1_signed_fold_tile5_sqr, . - mlane_avx2_x1_signed_fold_tile5_sqr
 
-/* r = t / R mod m, as gen/x86_64/signed_fold.py says. */
+/* Reduces, as gen/x86_64/signed_fold.py says. */
 	.p2align 5
 	.type mlane_avx2_x1_signed_fold_tile5_reduce, %function
 mlane_avx2_x1_signed_fold_tile5_reduce:
@@ -17079,7 +17079,7 @@ mlane_avx2_x1_halves_tile5_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x1_halves_tile5_sqr, . - mlane_avx2_x1_halves_tile5_sqr
 
-/* r = t / R mod m, as gen/x86_64/halves.py says. */
+/* Reduces, as gen/x86_64/halves.py says. */
 	.p2align 5
 	.type mlane_avx2_x1_halves_tile5_reduce, %function
 mlane_avx2_x1_halves_tile5_reduce:
@@ -17844,7 +17844,7 @@ mlane_avx2_x1_karatsuba2_tile5_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x1_karatsuba2_tile5_sqr, . - mlane_avx2_x1_karatsuba2_tile5_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x1_karatsuba2_tile5_reduce, %function
 mlane_avx2_x1_karatsuba2_tile5_reduce:
@@ -17987,7 +17987,7 @@ mlane_avx2_x1_karatsuba3_tile5_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x1_karatsuba3_tile5_sqr, . - mlane_avx2_x1_karatsuba3_tile5_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x1_karatsuba3_tile5_reduce, %function
 mlane_avx2_x1_karatsuba3_tile5_reduce:
@@ -18130,7 +18130,7 @@ mlane_avx2_x1_karatsuba4_tile5_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x1_karatsuba4_tile5_sqr, . - mlane_avx2_x1_karatsuba4_tile5_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x1_karatsuba4_tile5_reduce, %function
 mlane_avx2_x1_karatsuba4_tile5_reduce:
@@ -18273,7 +18273,7 @@ mlane_avx2_x1_karatsuba5_tile5_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x1_karatsuba5_tile5_sqr, . - mlane_avx2_x1_karatsuba5_tile5_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x1_karatsuba5_tile5_reduce, %function
 mlane_avx2_x1_karatsuba5_tile5_reduce:
@@ -19537,7 +19537,7 @@ mlane_avx2_x1_signed_fold_tile6_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x1_signed_fold_tile6_sqr, . - mlane_avx2_x1_signed_fold_tile6_sqr
 
-/* r = t / R mod m, as gen/x86_64/signed_fold.py says. */
+/* Reduces, as gen/x86_64/signed_fold.py says. */
 	.p2align 5
 	.type mlane_avx2_x1_signed_fold_tile6_reduce, %function
 mlane_avx2_x1_signed_fold_tile6_reduce:
@@ -19741,7 +19741,7 @@ mlane_avx2_x1_halves_tile6_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x1_halves_tile6_sqr, . - mlane_avx2_x1_halves_tile6_sqr
 
-/* r = t / R mod m, as gen/x86_64/halves.py says. */
+/* Reduces, as gen/x86_64/halves.py says. */
 	.p2align 5
 	.type mlane_avx2_x1_halves_tile6_reduce, %function
 mlane_avx2_x1_halves_tile6_reduce:
@@ -20598,7 +20598,7 @@ mlane_avx2_x1_karatsuba2_tile6_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x1_karatsuba2_tile6_sqr, . - mlane_avx2_x1_karatsuba2_tile6_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x1_karatsuba2_tile6_reduce, %function
 mlane_avx2_x1_karatsuba2_tile6_reduce:
@@ -20741,7 +20741,7 @@ mlane_avx2_x1_karatsuba3_tile6_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x1_karatsuba3_tile6_sqr, . - mlane_avx2_x1_karatsuba3_tile6_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x1_karatsuba3_tile6_reduce, %function
 mlane_avx2_x1_karatsuba3_tile6_reduce:
@@ -20884,7 +20884,7 @@ mlane_avx2_x1_karatsuba4_tile6_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x1_karatsuba4_tile6_sqr, . - mlane_avx2_x1_karatsuba4_tile6_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x1_karatsuba4_tile6_reduce, %function
 mlane_avx2_x1_karatsuba4_tile6_reduce:
@@ -21027,7 +21027,7 @@ mlane_avx2_x1_karatsuba5_tile6_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x1_karatsuba5_tile6_sqr, . - mlane_avx2_x1_karatsuba5_tile6_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x1_karatsuba5_tile6_reduce, %function
 mlane_avx2_x1_karatsuba5_tile6_reduce:

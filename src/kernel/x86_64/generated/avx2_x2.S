@@ -2999,7 +2999,7 @@ mlane_avx2_x2_signed_fold_tile9_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x2_signed_fold_tile9_sqr, . - mlane_avx2_x2_signed_fold_tile9_sqr
 
-/* r = t / R mod m, as gen/x86_64/signed_fold.py says. */
+/* Reduces, as gen/x86_64/signed_fold.py says. */
 	.p2align 5
 	.type mlane_avx2_x2_signed_fold_tile9_reduce, %function
 mlane_avx2_x2_signed_fold_tile9_reduce:
@@ -3228,7 +3228,7 @@ mlane_avx2_x2_halves_tile9_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x2_halves_tile9_sqr, . - mlane_avx2_x2_halves_tile9_sqr
 
-/* r = t / R mod m, as gen/x86_64/halves.py says. */
+/* Reduces, as gen/x86_64/halves.py says. */
 	.p2align 5
 	.type mlane_avx2_x2_halves_tile9_reduce, %function
 mlane_avx2_x2_halves_tile9_reduce:
@@ -4200,7 +4200,7 @@ mlane_avx2_x2_karatsuba2_tile9_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x2_karatsuba2_tile9_sqr, . - mlane_avx2_x2_karatsuba2_tile9_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x2_karatsuba2_tile9_reduce, %function
 mlane_avx2_x2_karatsuba2_tile9_reduce:
@@ -4343,7 +4343,7 @@ mlane_avx2_x2_karatsuba3_tile9_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x2_karatsuba3_tile9_sqr, . - mlane_avx2_x2_karatsuba3_tile9_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x2_karatsuba3_tile9_reduce, %function
 mlane_avx2_x2_karatsuba3_tile9_reduce:
@@ -4486,7 +4486,7 @@ mlane_avx2_x2_karatsuba4_tile9_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x2_karatsuba4_tile9_sqr, . - mlane_avx2_x2_karatsuba4_tile9_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x2_karatsuba4_tile9_reduce, %function
 mlane_avx2_x2_karatsuba4_tile9_reduce:
@@ -4629,7 +4629,7 @@ mlane_avx2_x2_karatsuba5_tile9_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x2_karatsuba5_tile9_sqr, . - mlane_avx2_x2_karatsuba5_tile9_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x2_karatsuba5_tile9_reduce, %function
 mlane_avx2_x2_karatsuba5_tile9_reduce:
@@ -6119,7 +6119,7 @@ mlane_avx2_x2_signed_fold_tile8_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x2_signed_fold_tile8_sqr, . - mlane_avx2_x2_signed_fold_tile8_sqr
 
-/* r = t / R mod m, as gen/x86_64/signed_fold.py says. */
+/* Reduces, as gen/x86_64/signed_fold.py says. */
 	.p2align 5
 	.type mlane_avx2_x2_signed_fold_tile8_reduce, %function
 mlane_avx2_x2_signed_fold_tile8_reduce:
@@ -6339,7 +6339,7 @@ mlane_avx2_x2_halves_tile8_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x2_halves_tile8_sqr, . - mlane_avx2_x2_halves_tile8_sqr
 
-/* r = t / R mod m, as gen/x86_64/halves.py says. */
+/* Reduces, as gen/x86_64/halves.py says. */
 	.p2align 5
 	.type mlane_avx2_x2_halves_tile8_reduce, %function
 mlane_avx2_x2_halves_tile8_reduce:
@@ -7224,7 +7224,7 @@ mlane_avx2_x2_karatsuba2_tile8_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x2_karatsuba2_tile8_sqr, . - mlane_avx2_x2_karatsuba2_tile8_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x2_karatsuba2_tile8_reduce, %function
 mlane_avx2_x2_karatsuba2_tile8_reduce:
@@ -7367,7 +7367,7 @@ mlane_avx2_x2_karatsuba3_tile8_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x2_karatsuba3_tile8_sqr, . - mlane_avx2_x2_karatsuba3_tile8_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x2_karatsuba3_tile8_reduce, %function
 mlane_avx2_x2_karatsuba3_tile8_reduce:
@@ -7510,7 +7510,7 @@ mlane_avx2_x2_karatsuba4_tile8_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x2_karatsuba4_tile8_sqr, . - mlane_avx2_x2_karatsuba4_tile8_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x2_karatsuba4_tile8_reduce, %function
 mlane_avx2_x2_karatsuba4_tile8_reduce:
@@ -7653,7 +7653,7 @@ mlane_avx2_x2_karatsuba5_tile8_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x2_karatsuba5_tile8_sqr, . - mlane_avx2_x2_karatsuba5_tile8_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x2_karatsuba5_tile8_reduce, %function
 mlane_avx2_x2_karatsuba5_tile8_reduce:
@@ -8939,7 +8939,7 @@ mlane_avx2_x2_signed_fold_tile7_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x2_signed_fold_tile7_sqr, . - mlane_avx2_x2_signed_fold_tile7_sqr
 
-/* r = t / R mod m, as gen/x86_64/signed_fold.py says. */
+/* Reduces, as gen/x86_64/signed_fold.py says. */
 	.p2align 5
 	.type mlane_avx2_x2_signed_fold_tile7_reduce, %function
 mlane_avx2_x2_signed_fold_tile7_reduce:
@@ -9150,7 +9150,7 @@ mlane_avx2_x2_halves_tile7_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x2_halves_tile7_sqr, . - mlane_avx2_x2_halves_tile7_sqr
 
-/* r = t / R mod m, as gen/x86_64/halves.py says. */
+/* Reduces, as gen/x86_64/halves.py says. */
 	.p2align 5
 	.type mlane_avx2_x2_halves_tile7_reduce, %function
 mlane_avx2_x2_halves_tile7_reduce:
@@ -9954,7 +9954,7 @@ mlane_avx2_x2_karatsuba2_tile7_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x2_karatsuba2_tile7_sqr, . - mlane_avx2_x2_karatsuba2_tile7_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x2_karatsuba2_tile7_reduce, %function
 mlane_avx2_x2_karatsuba2_tile7_reduce:
@@ -10097,7 +10097,7 @@ mlane_avx2_x2_karatsuba3_tile7_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x2_karatsuba3_tile7_sqr, . - mlane_avx2_x2_karatsuba3_tile7_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x2_karatsuba3_tile7_reduce, %function
 mlane_avx2_x2_karatsuba3_tile7_reduce:
@@ -10240,7 +10240,7 @@ mlane_avx2_x2_karatsuba4_tile7_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x2_karatsuba4_tile7_sqr, . - mlane_avx2_x2_karatsuba4_tile7_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x2_karatsuba4_tile7_reduce, %function
 mlane_avx2_x2_karatsuba4_tile7_reduce:
@@ -10383,7 +10383,7 @@ mlane_avx2_x2_karatsuba5_tile7_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x2_karatsuba5_tile7_sqr, . - mlane_avx2_x2_karatsuba5_tile7_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x2_karatsuba5_tile7_reduce, %function
 mlane_avx2_x2_karatsuba5_tile7_reduce:
@@ -11356,7 +11356,7 @@ mlane_avx2_x2_signed_fold_tile5_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x2_signed_fold_tile5_sqr, . - mlane_avx2_x2_signed_fold_tile5_sqr
 
-/* r = t / R mod m, as gen/x86_64/signed_fold.py says. */
+/* Reduces, as gen/x86_64/signed_fold.py says. */
 	.p2align 5
 	.type mlane_avx2_x2_signed_fold_tile5_reduce, %function
 mlane_avx2_x2_signed_fold_tile5_reduce:
@@ -11549,7 +11549,7 @@ mlane_avx2_x2_halves_tile5_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x2_halves_tile5_sqr, . - mlane_avx2_x2_halves_tile5_sqr
 
-/* r = t / R mod m, as gen/x86_64/halves.py says. */
+/* Reduces, as gen/x86_64/halves.py says. */
 	.p2align 5
 	.type mlane_avx2_x2_halves_tile5_reduce, %function
 mlane_avx2_x2_halves_tile5_reduce:
@@ -12224,7 +12224,7 @@ mlane_avx2_x2_karatsuba2_tile5_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x2_karatsuba2_tile5_sqr, . - mlane_avx2_x2_karatsuba2_tile5_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x2_karatsuba2_tile5_reduce, %function
 mlane_avx2_x2_karatsuba2_tile5_reduce:
@@ -12367,7 +12367,7 @@ mlane_avx2_x2_karatsuba3_tile5_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x2_karatsuba3_tile5_sqr, . - mlane_avx2_x2_karatsuba3_tile5_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x2_karatsuba3_tile5_reduce, %function
 mlane_avx2_x2_karatsuba3_tile5_reduce:
@@ -12510,7 +12510,7 @@ mlane_avx2_x2_karatsuba4_tile5_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x2_karatsuba4_tile5_sqr, . - mlane_avx2_x2_karatsuba4_tile5_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x2_karatsuba4_tile5_reduce, %function
 mlane_avx2_x2_karatsuba4_tile5_reduce:
@@ -12653,7 +12653,7 @@ mlane_avx2_x2_karatsuba5_tile5_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x2_karatsuba5_tile5_sqr, . - mlane_avx2_x2_karatsuba5_tile5_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x2_karatsuba5_tile5_reduce, %function
 mlane_avx2_x2_karatsuba5_tile5_reduce:
@@ -13797,7 +13797,7 @@ mlane_avx2_x2_signed_fold_tile6_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x2_signed_fold_tile6_sqr, . - mlane_avx2_x2_signed_fold_tile6_sqr
 
-/* r = t / R mod m, as gen/x86_64/signed_fold.py says. */
+/* Reduces, as gen/x86_64/signed_fold.py says. */
 	.p2align 5
 	.type mlane_avx2_x2_signed_fold_tile6_reduce, %function
 mlane_avx2_x2_signed_fold_tile6_reduce:
@@ -13999,7 +13999,7 @@ mlane_avx2_x2_halves_tile6_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x2_halves_tile6_sqr, . - mlane_avx2_x2_halves_tile6_sqr
 
-/* r = t / R mod m, as gen/x86_64/halves.py says. */
+/* Reduces, as gen/x86_64/halves.py says. */
 	.p2align 5
 	.type mlane_avx2_x2_halves_tile6_reduce, %function
 mlane_avx2_x2_halves_tile6_reduce:
@@ -14746,7 +14746,7 @@ mlane_avx2_x2_karatsuba2_tile6_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x2_karatsuba2_tile6_sqr, . - mlane_avx2_x2_karatsuba2_tile6_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x2_karatsuba2_tile6_reduce, %function
 mlane_avx2_x2_karatsuba2_tile6_reduce:
@@ -14889,7 +14889,7 @@ mlane_avx2_x2_karatsuba3_tile6_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x2_karatsuba3_tile6_sqr, . - mlane_avx2_x2_karatsuba3_tile6_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x2_karatsuba3_tile6_reduce, %function
 mlane_avx2_x2_karatsuba3_tile6_reduce:
@@ -15032,7 +15032,7 @@ mlane_avx2_x2_karatsuba4_tile6_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x2_karatsuba4_tile6_sqr, . - mlane_avx2_x2_karatsuba4_tile6_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x2_karatsuba4_tile6_reduce, %function
 mlane_avx2_x2_karatsuba4_tile6_reduce:
@@ -15175,7 +15175,7 @@ mlane_avx2_x2_karatsuba5_tile6_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x2_karatsuba5_tile6_sqr, . - mlane_avx2_x2_karatsuba5_tile6_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x2_karatsuba5_tile6_reduce, %function
 mlane_avx2_x2_karatsuba5_tile6_reduce:

@@ -2410,7 +2410,7 @@ mlane_avx2_x4_signed_fold_tile9_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x4_signed_fold_tile9_sqr, . - mlane_avx2_x4_signed_fold_tile9_sqr
 
-/* r = t / R mod m, as gen/x86_64/signed_fold.py says. */
+/* Reduces, as gen/x86_64/signed_fold.py says. */
 	.p2align 5
 	.type mlane_avx2_x4_signed_fold_tile9_reduce, %function
 mlane_avx2_x4_signed_fold_tile9_reduce:
@@ -2637,7 +2637,7 @@ mlane_avx2_x4_halves_tile9_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x4_halves_tile9_sqr, . - mlane_avx2_x4_halves_tile9_sqr
 
-/* r = t / R mod m, as gen/x86_64/halves.py says. */
+/* Reduces, as gen/x86_64/halves.py says. */
 	.p2align 5
 	.type mlane_avx2_x4_halves_tile9_reduce, %function
 mlane_avx2_x4_halves_tile9_reduce:
@@ -3605,7 +3605,7 @@ mlane_avx2_x4_signed_fold_tile7_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x4_signed_fold_tile7_sqr, . - mlane_avx2_x4_signed_fold_tile7_sqr
 
-/* r = t / R mod m, as gen/x86_64/signed_fold.py says. */
+/* Reduces, as gen/x86_64/signed_fold.py says. */
 	.p2align 5
 	.type mlane_avx2_x4_signed_fold_tile7_reduce, %function
 mlane_avx2_x4_signed_fold_tile7_reduce:
@@ -3814,7 +3814,7 @@ mlane_avx2_x4_halves_tile7_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x4_halves_tile7_sqr, . - mlane_avx2_x4_halves_tile7_sqr
 
-/* r = t / R mod m, as gen/x86_64/halves.py says. */
+/* Reduces, as gen/x86_64/halves.py says. */
 	.p2align 5
 	.type mlane_avx2_x4_halves_tile7_reduce, %function
 mlane_avx2_x4_halves_tile7_reduce:
@@ -4461,7 +4461,7 @@ mlane_avx2_x4_karatsuba2_tile7_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x4_karatsuba2_tile7_sqr, . - mlane_avx2_x4_karatsuba2_tile7_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x4_karatsuba2_tile7_reduce, %function
 mlane_avx2_x4_karatsuba2_tile7_reduce:
@@ -4604,7 +4604,7 @@ mlane_avx2_x4_karatsuba3_tile7_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x4_karatsuba3_tile7_sqr, . - mlane_avx2_x4_karatsuba3_tile7_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x4_karatsuba3_tile7_reduce, %function
 mlane_avx2_x4_karatsuba3_tile7_reduce:
@@ -4747,7 +4747,7 @@ mlane_avx2_x4_karatsuba4_tile7_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x4_karatsuba4_tile7_sqr, . - mlane_avx2_x4_karatsuba4_tile7_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x4_karatsuba4_tile7_reduce, %function
 mlane_avx2_x4_karatsuba4_tile7_reduce:
@@ -4890,7 +4890,7 @@ mlane_avx2_x4_karatsuba5_tile7_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x4_karatsuba5_tile7_sqr, . - mlane_avx2_x4_karatsuba5_tile7_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x4_karatsuba5_tile7_reduce, %function
 mlane_avx2_x4_karatsuba5_tile7_reduce:
@@ -5571,7 +5571,7 @@ mlane_avx2_x4_signed_fold_tile5_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x4_signed_fold_tile5_sqr, . - mlane_avx2_x4_signed_fold_tile5_sqr
 
-/* r = t / R mod m, as gen/x86_64/signed_fold.py says. */
+/* Reduces, as gen/x86_64/signed_fold.py says. */
 	.p2align 5
 	.type mlane_avx2_x4_signed_fold_tile5_reduce, %function
 mlane_avx2_x4_signed_fold_tile5_reduce:
@@ -5762,7 +5762,7 @@ mlane_avx2_x4_halves_tile5_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x4_halves_tile5_sqr, . - mlane_avx2_x4_halves_tile5_sqr
 
-/* r = t / R mod m, as gen/x86_64/halves.py says. */
+/* Reduces, as gen/x86_64/halves.py says. */
 	.p2align 5
 	.type mlane_avx2_x4_halves_tile5_reduce, %function
 mlane_avx2_x4_halves_tile5_reduce:
@@ -6310,7 +6310,7 @@ mlane_avx2_x4_karatsuba2_tile5_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x4_karatsuba2_tile5_sqr, . - mlane_avx2_x4_karatsuba2_tile5_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x4_karatsuba2_tile5_reduce, %function
 mlane_avx2_x4_karatsuba2_tile5_reduce:
@@ -6453,7 +6453,7 @@ mlane_avx2_x4_karatsuba3_tile5_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x4_karatsuba3_tile5_sqr, . - mlane_avx2_x4_karatsuba3_tile5_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x4_karatsuba3_tile5_reduce, %function
 mlane_avx2_x4_karatsuba3_tile5_reduce:
@@ -6596,7 +6596,7 @@ mlane_avx2_x4_karatsuba4_tile5_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x4_karatsuba4_tile5_sqr, . - mlane_avx2_x4_karatsuba4_tile5_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x4_karatsuba4_tile5_reduce, %function
 mlane_avx2_x4_karatsuba4_tile5_reduce:
@@ -6739,7 +6739,7 @@ mlane_avx2_x4_karatsuba5_tile5_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x4_karatsuba5_tile5_sqr, . - mlane_avx2_x4_karatsuba5_tile5_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x4_karatsuba5_tile5_reduce, %function
 mlane_avx2_x4_karatsuba5_tile5_reduce:
@@ -7531,7 +7531,7 @@ mlane_avx2_x4_signed_fold_tile6_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x4_signed_fold_tile6_sqr, . - mlane_avx2_x4_signed_fold_tile6_sqr
 
-/* r = t / R mod m, as gen/x86_64/signed_fold.py says. */
+/* Reduces, as gen/x86_64/signed_fold.py says. */
 	.p2align 5
 	.type mlane_avx2_x4_signed_fold_tile6_reduce, %function
 mlane_avx2_x4_signed_fold_tile6_reduce:
@@ -7731,7 +7731,7 @@ mlane_avx2_x4_halves_tile6_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x4_halves_tile6_sqr, . - mlane_avx2_x4_halves_tile6_sqr
 
-/* r = t / R mod m, as gen/x86_64/halves.py says. */
+/* Reduces, as gen/x86_64/halves.py says. */
 	.p2align 5
 	.type mlane_avx2_x4_halves_tile6_reduce, %function
 mlane_avx2_x4_halves_tile6_reduce:
@@ -8336,7 +8336,7 @@ mlane_avx2_x4_karatsuba2_tile6_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x4_karatsuba2_tile6_sqr, . - mlane_avx2_x4_karatsuba2_tile6_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x4_karatsuba2_tile6_reduce, %function
 mlane_avx2_x4_karatsuba2_tile6_reduce:
@@ -8479,7 +8479,7 @@ mlane_avx2_x4_karatsuba3_tile6_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x4_karatsuba3_tile6_sqr, . - mlane_avx2_x4_karatsuba3_tile6_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x4_karatsuba3_tile6_reduce, %function
 mlane_avx2_x4_karatsuba3_tile6_reduce:
@@ -8622,7 +8622,7 @@ mlane_avx2_x4_karatsuba4_tile6_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x4_karatsuba4_tile6_sqr, . - mlane_avx2_x4_karatsuba4_tile6_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x4_karatsuba4_tile6_reduce, %function
 mlane_avx2_x4_karatsuba4_tile6_reduce:
@@ -8765,7 +8765,7 @@ mlane_avx2_x4_karatsuba5_tile6_sqr:
 	.cfi_endproc
 	.size mlane_avx2_x4_karatsuba5_tile6_sqr, . - mlane_avx2_x4_karatsuba5_tile6_sqr
 
-/* r = t / R mod m, as gen/x86_64/karatsuba.py says. */
+/* Reduces, as gen/x86_64/karatsuba.py says. */
 	.p2align 5
 	.type mlane_avx2_x4_karatsuba5_tile6_reduce, %function
 mlane_avx2_x4_karatsuba5_tile6_reduce:

@@ -90,12 +90,12 @@ mlane_avxifma_x1_tile4_product:
 	mov rbx, [rdi]
 .L2:
 	vpxor ymm0, ymm0, ymm0
-	vpxor ymm5, ymm5, ymm5
 	vpxor ymm1, ymm1, ymm1
-	vpxor ymm6, ymm6, ymm6
 	vpxor ymm2, ymm2, ymm2
-	vpxor ymm7, ymm7, ymm7
 	vpxor ymm3, ymm3, ymm3
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
 	vpxor ymm8, ymm8, ymm8
 	call mlane_avxifma_x1_tile4_high_tile
 	vperm2i128 ymm9, ymm4, ymm5, 33
@@ -195,12 +195,12 @@ mlane_avxifma_x1_tile4_square:
 	xor ebx, ebx
 .L4:
 	vpxor ymm0, ymm0, ymm0
-	vpxor ymm5, ymm5, ymm5
 	vpxor ymm1, ymm1, ymm1
-	vpxor ymm6, ymm6, ymm6
 	vpxor ymm2, ymm2, ymm2
-	vpxor ymm7, ymm7, ymm7
 	vpxor ymm3, ymm3, ymm3
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
 	vpxor ymm8, ymm8, ymm8
 	call mlane_avxifma_x1_tile4_square_tile
 	call mlane_avxifma_x1_tile4_carry
@@ -217,12 +217,12 @@ mlane_avxifma_x1_tile4_square:
 	mov rbx, [rdi]
 .L5:
 	vpxor ymm0, ymm0, ymm0
-	vpxor ymm5, ymm5, ymm5
 	vpxor ymm1, ymm1, ymm1
-	vpxor ymm6, ymm6, ymm6
 	vpxor ymm2, ymm2, ymm2
-	vpxor ymm7, ymm7, ymm7
 	vpxor ymm3, ymm3, ymm3
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
 	vpxor ymm8, ymm8, ymm8
 	cmp rbx, 1
 	je .L6
@@ -379,12 +379,12 @@ mlane_avxifma_x1_tile4_low_half:
 	xor ebx, ebx
 .L12:
 	vpxor ymm0, ymm0, ymm0
-	vpxor ymm5, ymm5, ymm5
 	vpxor ymm1, ymm1, ymm1
-	vpxor ymm6, ymm6, ymm6
 	vpxor ymm2, ymm2, ymm2
-	vpxor ymm7, ymm7, ymm7
 	vpxor ymm3, ymm3, ymm3
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
 	vpxor ymm8, ymm8, ymm8
 	xor r13d, r13d
 .L13:
@@ -1080,7 +1080,7 @@ mlane_avxifma_x1_halves_tile4_sqr:
 	.cfi_endproc
 	.size mlane_avxifma_x1_halves_tile4_sqr, . - mlane_avxifma_x1_halves_tile4_sqr
 
-/* r = t / R mod m, as gen/x86_64/halves.py says. */
+/* Reduces, as gen/x86_64/halves.py says. */
 	.p2align 5
 	.type mlane_avxifma_x1_halves_tile4_reduce, %function
 mlane_avxifma_x1_halves_tile4_reduce:
@@ -1099,12 +1099,12 @@ mlane_avxifma_x1_halves_tile4_reduce:
 	mov rax, rdx
 	mov r9, [rdi+1232]
 	vpxor ymm0, ymm0, ymm0
-	vpxor ymm5, ymm5, ymm5
 	vpxor ymm1, ymm1, ymm1
-	vpxor ymm6, ymm6, ymm6
 	vpxor ymm2, ymm2, ymm2
-	vpxor ymm7, ymm7, ymm7
 	vpxor ymm3, ymm3, ymm3
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
 	vpxor ymm8, ymm8, ymm8
 	mov r10, [rdi]
 .L37:
@@ -1162,12 +1162,12 @@ mlane_avxifma_x1_halves_tile4_reduce:
 	mov rbx, [rdi]
 .L38:
 	vmovdqa ymm0, [r12]
-	vpxor ymm5, ymm5, ymm5
 	vmovdqa ymm1, [r12+32]
-	vpxor ymm6, ymm6, ymm6
 	vmovdqa ymm2, [r12+64]
-	vpxor ymm7, ymm7, ymm7
 	vmovdqa ymm3, [r12+96]
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
 	vpxor ymm8, ymm8, ymm8
 	call mlane_avxifma_x1_tile4_high_tile
 	add rdx, 128
@@ -1265,14 +1265,14 @@ mlane_avxifma_x1_tile5_product:
 	mov rbx, [rdi]
 .L40:
 	vpxor ymm0, ymm0, ymm0
-	vpxor ymm6, ymm6, ymm6
 	vpxor ymm1, ymm1, ymm1
-	vpxor ymm7, ymm7, ymm7
 	vpxor ymm2, ymm2, ymm2
-	vpxor ymm8, ymm8, ymm8
 	vpxor ymm3, ymm3, ymm3
-	vpxor ymm9, ymm9, ymm9
 	vpxor ymm4, ymm4, ymm4
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	vpxor ymm9, ymm9, ymm9
 	vpxor ymm10, ymm10, ymm10
 	call mlane_avxifma_x1_tile5_high_tile
 	vperm2i128 ymm11, ymm5, ymm6, 33
@@ -1386,14 +1386,14 @@ mlane_avxifma_x1_tile5_square:
 	xor ebx, ebx
 .L42:
 	vpxor ymm0, ymm0, ymm0
-	vpxor ymm6, ymm6, ymm6
 	vpxor ymm1, ymm1, ymm1
-	vpxor ymm7, ymm7, ymm7
 	vpxor ymm2, ymm2, ymm2
-	vpxor ymm8, ymm8, ymm8
 	vpxor ymm3, ymm3, ymm3
-	vpxor ymm9, ymm9, ymm9
 	vpxor ymm4, ymm4, ymm4
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	vpxor ymm9, ymm9, ymm9
 	vpxor ymm10, ymm10, ymm10
 	call mlane_avxifma_x1_tile5_square_tile
 	call mlane_avxifma_x1_tile5_carry
@@ -1411,14 +1411,14 @@ mlane_avxifma_x1_tile5_square:
 	mov rbx, [rdi]
 .L43:
 	vpxor ymm0, ymm0, ymm0
-	vpxor ymm6, ymm6, ymm6
 	vpxor ymm1, ymm1, ymm1
-	vpxor ymm7, ymm7, ymm7
 	vpxor ymm2, ymm2, ymm2
-	vpxor ymm8, ymm8, ymm8
 	vpxor ymm3, ymm3, ymm3
-	vpxor ymm9, ymm9, ymm9
 	vpxor ymm4, ymm4, ymm4
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	vpxor ymm9, ymm9, ymm9
 	vpxor ymm10, ymm10, ymm10
 	cmp rbx, 1
 	je .L44
@@ -1613,14 +1613,14 @@ mlane_avxifma_x1_tile5_low_half:
 	xor ebx, ebx
 .L50:
 	vpxor ymm0, ymm0, ymm0
-	vpxor ymm6, ymm6, ymm6
 	vpxor ymm1, ymm1, ymm1
-	vpxor ymm7, ymm7, ymm7
 	vpxor ymm2, ymm2, ymm2
-	vpxor ymm8, ymm8, ymm8
 	vpxor ymm3, ymm3, ymm3
-	vpxor ymm9, ymm9, ymm9
 	vpxor ymm4, ymm4, ymm4
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	vpxor ymm9, ymm9, ymm9
 	vpxor ymm10, ymm10, ymm10
 	xor r13d, r13d
 .L51:
@@ -2485,7 +2485,7 @@ mlane_avxifma_x1_halves_tile5_sqr:
 	.cfi_endproc
 	.size mlane_avxifma_x1_halves_tile5_sqr, . - mlane_avxifma_x1_halves_tile5_sqr
 
-/* r = t / R mod m, as gen/x86_64/halves.py says. */
+/* Reduces, as gen/x86_64/halves.py says. */
 	.p2align 5
 	.type mlane_avxifma_x1_halves_tile5_reduce, %function
 mlane_avxifma_x1_halves_tile5_reduce:
@@ -2504,14 +2504,14 @@ mlane_avxifma_x1_halves_tile5_reduce:
 	mov rax, rdx
 	mov r9, [rdi+1232]
 	vpxor ymm0, ymm0, ymm0
-	vpxor ymm6, ymm6, ymm6
 	vpxor ymm1, ymm1, ymm1
-	vpxor ymm7, ymm7, ymm7
 	vpxor ymm2, ymm2, ymm2
-	vpxor ymm8, ymm8, ymm8
 	vpxor ymm3, ymm3, ymm3
-	vpxor ymm9, ymm9, ymm9
 	vpxor ymm4, ymm4, ymm4
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	vpxor ymm9, ymm9, ymm9
 	vpxor ymm10, ymm10, ymm10
 	mov r10, [rdi]
 .L75:
@@ -2577,14 +2577,14 @@ mlane_avxifma_x1_halves_tile5_reduce:
 	mov rbx, [rdi]
 .L76:
 	vmovdqa ymm0, [r12]
-	vpxor ymm6, ymm6, ymm6
 	vmovdqa ymm1, [r12+32]
-	vpxor ymm7, ymm7, ymm7
 	vmovdqa ymm2, [r12+64]
-	vpxor ymm8, ymm8, ymm8
 	vmovdqa ymm3, [r12+96]
-	vpxor ymm9, ymm9, ymm9
 	vmovdqa ymm4, [r12+128]
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	vpxor ymm9, ymm9, ymm9
 	vpxor ymm10, ymm10, ymm10
 	call mlane_avxifma_x1_tile5_high_tile
 	add rdx, 160
@@ -2693,16 +2693,16 @@ mlane_avxifma_x1_tile6_product:
 	mov rbx, [rdi]
 .L78:
 	vpxor ymm0, ymm0, ymm0
-	vpxor ymm7, ymm7, ymm7
 	vpxor ymm1, ymm1, ymm1
-	vpxor ymm8, ymm8, ymm8
 	vpxor ymm2, ymm2, ymm2
-	vpxor ymm9, ymm9, ymm9
 	vpxor ymm3, ymm3, ymm3
-	vpxor ymm10, ymm10, ymm10
 	vpxor ymm4, ymm4, ymm4
-	vpxor ymm11, ymm11, ymm11
 	vpxor ymm5, ymm5, ymm5
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	vpxor ymm9, ymm9, ymm9
+	vpxor ymm10, ymm10, ymm10
+	vpxor ymm11, ymm11, ymm11
 	vpxor ymm12, ymm12, ymm12
 	call mlane_avxifma_x1_tile6_high_tile
 	vperm2i128 ymm13, ymm6, ymm7, 33
@@ -2830,16 +2830,16 @@ mlane_avxifma_x1_tile6_square:
 	xor ebx, ebx
 .L80:
 	vpxor ymm0, ymm0, ymm0
-	vpxor ymm7, ymm7, ymm7
 	vpxor ymm1, ymm1, ymm1
-	vpxor ymm8, ymm8, ymm8
 	vpxor ymm2, ymm2, ymm2
-	vpxor ymm9, ymm9, ymm9
 	vpxor ymm3, ymm3, ymm3
-	vpxor ymm10, ymm10, ymm10
 	vpxor ymm4, ymm4, ymm4
-	vpxor ymm11, ymm11, ymm11
 	vpxor ymm5, ymm5, ymm5
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	vpxor ymm9, ymm9, ymm9
+	vpxor ymm10, ymm10, ymm10
+	vpxor ymm11, ymm11, ymm11
 	vpxor ymm12, ymm12, ymm12
 	call mlane_avxifma_x1_tile6_square_tile
 	call mlane_avxifma_x1_tile6_carry
@@ -2858,16 +2858,16 @@ mlane_avxifma_x1_tile6_square:
 	mov rbx, [rdi]
 .L81:
 	vpxor ymm0, ymm0, ymm0
-	vpxor ymm7, ymm7, ymm7
 	vpxor ymm1, ymm1, ymm1
-	vpxor ymm8, ymm8, ymm8
 	vpxor ymm2, ymm2, ymm2
-	vpxor ymm9, ymm9, ymm9
 	vpxor ymm3, ymm3, ymm3
-	vpxor ymm10, ymm10, ymm10
 	vpxor ymm4, ymm4, ymm4
-	vpxor ymm11, ymm11, ymm11
 	vpxor ymm5, ymm5, ymm5
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	vpxor ymm9, ymm9, ymm9
+	vpxor ymm10, ymm10, ymm10
+	vpxor ymm11, ymm11, ymm11
 	vpxor ymm12, ymm12, ymm12
 	cmp rbx, 1
 	je .L82
@@ -3107,16 +3107,16 @@ mlane_avxifma_x1_tile6_low_half:
 	xor ebx, ebx
 .L88:
 	vpxor ymm0, ymm0, ymm0
-	vpxor ymm7, ymm7, ymm7
 	vpxor ymm1, ymm1, ymm1
-	vpxor ymm8, ymm8, ymm8
 	vpxor ymm2, ymm2, ymm2
-	vpxor ymm9, ymm9, ymm9
 	vpxor ymm3, ymm3, ymm3
-	vpxor ymm10, ymm10, ymm10
 	vpxor ymm4, ymm4, ymm4
-	vpxor ymm11, ymm11, ymm11
 	vpxor ymm5, ymm5, ymm5
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	vpxor ymm9, ymm9, ymm9
+	vpxor ymm10, ymm10, ymm10
+	vpxor ymm11, ymm11, ymm11
 	vpxor ymm12, ymm12, ymm12
 	xor r13d, r13d
 .L89:
@@ -4177,7 +4177,7 @@ mlane_avxifma_x1_halves_tile6_sqr:
 	.cfi_endproc
 	.size mlane_avxifma_x1_halves_tile6_sqr, . - mlane_avxifma_x1_halves_tile6_sqr
 
-/* r = t / R mod m, as gen/x86_64/halves.py says. */
+/* Reduces, as gen/x86_64/halves.py says. */
 	.p2align 5
 	.type mlane_avxifma_x1_halves_tile6_reduce, %function
 mlane_avxifma_x1_halves_tile6_reduce:
@@ -4196,16 +4196,16 @@ mlane_avxifma_x1_halves_tile6_reduce:
 	mov rax, rdx
 	mov r9, [rdi+1232]
 	vpxor ymm0, ymm0, ymm0
-	vpxor ymm7, ymm7, ymm7
 	vpxor ymm1, ymm1, ymm1
-	vpxor ymm8, ymm8, ymm8
 	vpxor ymm2, ymm2, ymm2
-	vpxor ymm9, ymm9, ymm9
 	vpxor ymm3, ymm3, ymm3
-	vpxor ymm10, ymm10, ymm10
 	vpxor ymm4, ymm4, ymm4
-	vpxor ymm11, ymm11, ymm11
 	vpxor ymm5, ymm5, ymm5
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	vpxor ymm9, ymm9, ymm9
+	vpxor ymm10, ymm10, ymm10
+	vpxor ymm11, ymm11, ymm11
 	vpxor ymm12, ymm12, ymm12
 	mov r10, [rdi]
 .L113:
@@ -4279,16 +4279,16 @@ mlane_avxifma_x1_halves_tile6_reduce:
 	mov rbx, [rdi]
 .L114:
 	vmovdqa ymm0, [r12]
-	vpxor ymm7, ymm7, ymm7
 	vmovdqa ymm1, [r12+32]
-	vpxor ymm8, ymm8, ymm8
 	vmovdqa ymm2, [r12+64]
-	vpxor ymm9, ymm9, ymm9
 	vmovdqa ymm3, [r12+96]
-	vpxor ymm10, ymm10, ymm10
 	vmovdqa ymm4, [r12+128]
-	vpxor ymm11, ymm11, ymm11
 	vmovdqa ymm5, [r12+160]
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	vpxor ymm9, ymm9, ymm9
+	vpxor ymm10, ymm10, ymm10
+	vpxor ymm11, ymm11, ymm11
 	vpxor ymm12, ymm12, ymm12
 	call mlane_avxifma_x1_tile6_high_tile
 	add rdx, 192

@@ -60,12 +60,12 @@ mlane_avxifma_x2_tile4_product:
 	mov rbx, [rdi]
 .L2:
 	vpxor ymm0, ymm0, ymm0
-	vpxor ymm5, ymm5, ymm5
 	vpxor ymm1, ymm1, ymm1
-	vpxor ymm6, ymm6, ymm6
 	vpxor ymm2, ymm2, ymm2
-	vpxor ymm7, ymm7, ymm7
 	vpxor ymm3, ymm3, ymm3
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
 	vpxor ymm8, ymm8, ymm8
 	call mlane_avxifma_x2_tile4_high_tile
 	vperm2i128 ymm9, ymm4, ymm5, 33
@@ -131,12 +131,12 @@ mlane_avxifma_x2_tile4_square:
 	xor ebx, ebx
 .L4:
 	vpxor ymm0, ymm0, ymm0
-	vpxor ymm5, ymm5, ymm5
 	vpxor ymm1, ymm1, ymm1
-	vpxor ymm6, ymm6, ymm6
 	vpxor ymm2, ymm2, ymm2
-	vpxor ymm7, ymm7, ymm7
 	vpxor ymm3, ymm3, ymm3
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
 	vpxor ymm8, ymm8, ymm8
 	call mlane_avxifma_x2_tile4_square_tile
 	call mlane_avxifma_x2_tile4_carry
@@ -153,12 +153,12 @@ mlane_avxifma_x2_tile4_square:
 	mov rbx, [rdi]
 .L5:
 	vpxor ymm0, ymm0, ymm0
-	vpxor ymm5, ymm5, ymm5
 	vpxor ymm1, ymm1, ymm1
-	vpxor ymm6, ymm6, ymm6
 	vpxor ymm2, ymm2, ymm2
-	vpxor ymm7, ymm7, ymm7
 	vpxor ymm3, ymm3, ymm3
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
 	vpxor ymm8, ymm8, ymm8
 	cmp rbx, 1
 	je .L6
@@ -273,12 +273,12 @@ mlane_avxifma_x2_tile4_low_half:
 	xor ebx, ebx
 .L11:
 	vpxor ymm0, ymm0, ymm0
-	vpxor ymm5, ymm5, ymm5
 	vpxor ymm1, ymm1, ymm1
-	vpxor ymm6, ymm6, ymm6
 	vpxor ymm2, ymm2, ymm2
-	vpxor ymm7, ymm7, ymm7
 	vpxor ymm3, ymm3, ymm3
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
 	vpxor ymm8, ymm8, ymm8
 	xor r13d, r13d
 .L12:
@@ -954,7 +954,7 @@ mlane_avxifma_x2_halves_tile4_sqr:
 	.cfi_endproc
 	.size mlane_avxifma_x2_halves_tile4_sqr, . - mlane_avxifma_x2_halves_tile4_sqr
 
-/* r = t / R mod m, as gen/x86_64/halves.py says. */
+/* Reduces, as gen/x86_64/halves.py says. */
 	.p2align 5
 	.type mlane_avxifma_x2_halves_tile4_reduce, %function
 mlane_avxifma_x2_halves_tile4_reduce:
@@ -973,12 +973,12 @@ mlane_avxifma_x2_halves_tile4_reduce:
 	mov rax, rdx
 	mov r9, [rdi+1232]
 	vpxor ymm0, ymm0, ymm0
-	vpxor ymm5, ymm5, ymm5
 	vpxor ymm1, ymm1, ymm1
-	vpxor ymm6, ymm6, ymm6
 	vpxor ymm2, ymm2, ymm2
-	vpxor ymm7, ymm7, ymm7
 	vpxor ymm3, ymm3, ymm3
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
 	vpxor ymm8, ymm8, ymm8
 	mov r10, [rdi]
 .L36:
@@ -1032,12 +1032,12 @@ mlane_avxifma_x2_halves_tile4_reduce:
 	mov rbx, [rdi]
 .L37:
 	vmovdqa ymm0, [r12]
-	vpxor ymm5, ymm5, ymm5
 	vmovdqa ymm1, [r12+32]
-	vpxor ymm6, ymm6, ymm6
 	vmovdqa ymm2, [r12+64]
-	vpxor ymm7, ymm7, ymm7
 	vmovdqa ymm3, [r12+96]
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
 	vpxor ymm8, ymm8, ymm8
 	call mlane_avxifma_x2_tile4_high_tile
 	add rdx, 128
@@ -1099,14 +1099,14 @@ mlane_avxifma_x2_tile5_product:
 	mov rbx, [rdi]
 .L39:
 	vpxor ymm0, ymm0, ymm0
-	vpxor ymm6, ymm6, ymm6
 	vpxor ymm1, ymm1, ymm1
-	vpxor ymm7, ymm7, ymm7
 	vpxor ymm2, ymm2, ymm2
-	vpxor ymm8, ymm8, ymm8
 	vpxor ymm3, ymm3, ymm3
-	vpxor ymm9, ymm9, ymm9
 	vpxor ymm4, ymm4, ymm4
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	vpxor ymm9, ymm9, ymm9
 	vpxor ymm10, ymm10, ymm10
 	call mlane_avxifma_x2_tile5_high_tile
 	vperm2i128 ymm11, ymm5, ymm6, 33
@@ -1179,14 +1179,14 @@ mlane_avxifma_x2_tile5_square:
 	xor ebx, ebx
 .L41:
 	vpxor ymm0, ymm0, ymm0
-	vpxor ymm6, ymm6, ymm6
 	vpxor ymm1, ymm1, ymm1
-	vpxor ymm7, ymm7, ymm7
 	vpxor ymm2, ymm2, ymm2
-	vpxor ymm8, ymm8, ymm8
 	vpxor ymm3, ymm3, ymm3
-	vpxor ymm9, ymm9, ymm9
 	vpxor ymm4, ymm4, ymm4
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	vpxor ymm9, ymm9, ymm9
 	vpxor ymm10, ymm10, ymm10
 	call mlane_avxifma_x2_tile5_square_tile
 	call mlane_avxifma_x2_tile5_carry
@@ -1204,14 +1204,14 @@ mlane_avxifma_x2_tile5_square:
 	mov rbx, [rdi]
 .L42:
 	vpxor ymm0, ymm0, ymm0
-	vpxor ymm6, ymm6, ymm6
 	vpxor ymm1, ymm1, ymm1
-	vpxor ymm7, ymm7, ymm7
 	vpxor ymm2, ymm2, ymm2
-	vpxor ymm8, ymm8, ymm8
 	vpxor ymm3, ymm3, ymm3
-	vpxor ymm9, ymm9, ymm9
 	vpxor ymm4, ymm4, ymm4
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	vpxor ymm9, ymm9, ymm9
 	vpxor ymm10, ymm10, ymm10
 	cmp rbx, 1
 	je .L43
@@ -1352,14 +1352,14 @@ mlane_avxifma_x2_tile5_low_half:
 	xor ebx, ebx
 .L48:
 	vpxor ymm0, ymm0, ymm0
-	vpxor ymm6, ymm6, ymm6
 	vpxor ymm1, ymm1, ymm1
-	vpxor ymm7, ymm7, ymm7
 	vpxor ymm2, ymm2, ymm2
-	vpxor ymm8, ymm8, ymm8
 	vpxor ymm3, ymm3, ymm3
-	vpxor ymm9, ymm9, ymm9
 	vpxor ymm4, ymm4, ymm4
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	vpxor ymm9, ymm9, ymm9
 	vpxor ymm10, ymm10, ymm10
 	xor r13d, r13d
 .L49:
@@ -2200,7 +2200,7 @@ mlane_avxifma_x2_halves_tile5_sqr:
 	.cfi_endproc
 	.size mlane_avxifma_x2_halves_tile5_sqr, . - mlane_avxifma_x2_halves_tile5_sqr
 
-/* r = t / R mod m, as gen/x86_64/halves.py says. */
+/* Reduces, as gen/x86_64/halves.py says. */
 	.p2align 5
 	.type mlane_avxifma_x2_halves_tile5_reduce, %function
 mlane_avxifma_x2_halves_tile5_reduce:
@@ -2219,14 +2219,14 @@ mlane_avxifma_x2_halves_tile5_reduce:
 	mov rax, rdx
 	mov r9, [rdi+1232]
 	vpxor ymm0, ymm0, ymm0
-	vpxor ymm6, ymm6, ymm6
 	vpxor ymm1, ymm1, ymm1
-	vpxor ymm7, ymm7, ymm7
 	vpxor ymm2, ymm2, ymm2
-	vpxor ymm8, ymm8, ymm8
 	vpxor ymm3, ymm3, ymm3
-	vpxor ymm9, ymm9, ymm9
 	vpxor ymm4, ymm4, ymm4
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	vpxor ymm9, ymm9, ymm9
 	vpxor ymm10, ymm10, ymm10
 	mov r10, [rdi]
 .L73:
@@ -2288,14 +2288,14 @@ mlane_avxifma_x2_halves_tile5_reduce:
 	mov rbx, [rdi]
 .L74:
 	vmovdqa ymm0, [r12]
-	vpxor ymm6, ymm6, ymm6
 	vmovdqa ymm1, [r12+32]
-	vpxor ymm7, ymm7, ymm7
 	vmovdqa ymm2, [r12+64]
-	vpxor ymm8, ymm8, ymm8
 	vmovdqa ymm3, [r12+96]
-	vpxor ymm9, ymm9, ymm9
 	vmovdqa ymm4, [r12+128]
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	vpxor ymm9, ymm9, ymm9
 	vpxor ymm10, ymm10, ymm10
 	call mlane_avxifma_x2_tile5_high_tile
 	add rdx, 160
@@ -2362,16 +2362,16 @@ mlane_avxifma_x2_tile6_product:
 	mov rbx, [rdi]
 .L76:
 	vpxor ymm0, ymm0, ymm0
-	vpxor ymm7, ymm7, ymm7
 	vpxor ymm1, ymm1, ymm1
-	vpxor ymm8, ymm8, ymm8
 	vpxor ymm2, ymm2, ymm2
-	vpxor ymm9, ymm9, ymm9
 	vpxor ymm3, ymm3, ymm3
-	vpxor ymm10, ymm10, ymm10
 	vpxor ymm4, ymm4, ymm4
-	vpxor ymm11, ymm11, ymm11
 	vpxor ymm5, ymm5, ymm5
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	vpxor ymm9, ymm9, ymm9
+	vpxor ymm10, ymm10, ymm10
+	vpxor ymm11, ymm11, ymm11
 	vpxor ymm12, ymm12, ymm12
 	call mlane_avxifma_x2_tile6_high_tile
 	vperm2i128 ymm13, ymm6, ymm7, 33
@@ -2451,16 +2451,16 @@ mlane_avxifma_x2_tile6_square:
 	xor ebx, ebx
 .L78:
 	vpxor ymm0, ymm0, ymm0
-	vpxor ymm7, ymm7, ymm7
 	vpxor ymm1, ymm1, ymm1
-	vpxor ymm8, ymm8, ymm8
 	vpxor ymm2, ymm2, ymm2
-	vpxor ymm9, ymm9, ymm9
 	vpxor ymm3, ymm3, ymm3
-	vpxor ymm10, ymm10, ymm10
 	vpxor ymm4, ymm4, ymm4
-	vpxor ymm11, ymm11, ymm11
 	vpxor ymm5, ymm5, ymm5
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	vpxor ymm9, ymm9, ymm9
+	vpxor ymm10, ymm10, ymm10
+	vpxor ymm11, ymm11, ymm11
 	vpxor ymm12, ymm12, ymm12
 	call mlane_avxifma_x2_tile6_square_tile
 	call mlane_avxifma_x2_tile6_carry
@@ -2479,16 +2479,16 @@ mlane_avxifma_x2_tile6_square:
 	mov rbx, [rdi]
 .L79:
 	vpxor ymm0, ymm0, ymm0
-	vpxor ymm7, ymm7, ymm7
 	vpxor ymm1, ymm1, ymm1
-	vpxor ymm8, ymm8, ymm8
 	vpxor ymm2, ymm2, ymm2
-	vpxor ymm9, ymm9, ymm9
 	vpxor ymm3, ymm3, ymm3
-	vpxor ymm10, ymm10, ymm10
 	vpxor ymm4, ymm4, ymm4
-	vpxor ymm11, ymm11, ymm11
 	vpxor ymm5, ymm5, ymm5
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	vpxor ymm9, ymm9, ymm9
+	vpxor ymm10, ymm10, ymm10
+	vpxor ymm11, ymm11, ymm11
 	vpxor ymm12, ymm12, ymm12
 	cmp rbx, 1
 	je .L80
@@ -2658,16 +2658,16 @@ mlane_avxifma_x2_tile6_low_half:
 	xor ebx, ebx
 .L85:
 	vpxor ymm0, ymm0, ymm0
-	vpxor ymm7, ymm7, ymm7
 	vpxor ymm1, ymm1, ymm1
-	vpxor ymm8, ymm8, ymm8
 	vpxor ymm2, ymm2, ymm2
-	vpxor ymm9, ymm9, ymm9
 	vpxor ymm3, ymm3, ymm3
-	vpxor ymm10, ymm10, ymm10
 	vpxor ymm4, ymm4, ymm4
-	vpxor ymm11, ymm11, ymm11
 	vpxor ymm5, ymm5, ymm5
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	vpxor ymm9, ymm9, ymm9
+	vpxor ymm10, ymm10, ymm10
+	vpxor ymm11, ymm11, ymm11
 	vpxor ymm12, ymm12, ymm12
 	xor r13d, r13d
 .L86:
@@ -3700,7 +3700,7 @@ mlane_avxifma_x2_halves_tile6_sqr:
 	.cfi_endproc
 	.size mlane_avxifma_x2_halves_tile6_sqr, . - mlane_avxifma_x2_halves_tile6_sqr
 
-/* r = t / R mod m, as gen/x86_64/halves.py says. */
+/* Reduces, as gen/x86_64/halves.py says. */
 	.p2align 5
 	.type mlane_avxifma_x2_halves_tile6_reduce, %function
 mlane_avxifma_x2_halves_tile6_reduce:
@@ -3719,16 +3719,16 @@ mlane_avxifma_x2_halves_tile6_reduce:
 	mov rax, rdx
 	mov r9, [rdi+1232]
 	vpxor ymm0, ymm0, ymm0
-	vpxor ymm7, ymm7, ymm7
 	vpxor ymm1, ymm1, ymm1
-	vpxor ymm8, ymm8, ymm8
 	vpxor ymm2, ymm2, ymm2
-	vpxor ymm9, ymm9, ymm9
 	vpxor ymm3, ymm3, ymm3
-	vpxor ymm10, ymm10, ymm10
 	vpxor ymm4, ymm4, ymm4
-	vpxor ymm11, ymm11, ymm11
 	vpxor ymm5, ymm5, ymm5
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	vpxor ymm9, ymm9, ymm9
+	vpxor ymm10, ymm10, ymm10
+	vpxor ymm11, ymm11, ymm11
 	vpxor ymm12, ymm12, ymm12
 	mov r10, [rdi]
 .L110:
@@ -3798,16 +3798,16 @@ mlane_avxifma_x2_halves_tile6_reduce:
 	mov rbx, [rdi]
 .L111:
 	vmovdqa ymm0, [r12]
-	vpxor ymm7, ymm7, ymm7
 	vmovdqa ymm1, [r12+32]
-	vpxor ymm8, ymm8, ymm8
 	vmovdqa ymm2, [r12+64]
-	vpxor ymm9, ymm9, ymm9
 	vmovdqa ymm3, [r12+96]
-	vpxor ymm10, ymm10, ymm10
 	vmovdqa ymm4, [r12+128]
-	vpxor ymm11, ymm11, ymm11
 	vmovdqa ymm5, [r12+160]
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	vpxor ymm9, ymm9, ymm9
+	vpxor ymm10, ymm10, ymm10
+	vpxor ymm11, ymm11, ymm11
 	vpxor ymm12, ymm12, ymm12
 	call mlane_avxifma_x2_tile6_high_tile
 	add rdx, 192

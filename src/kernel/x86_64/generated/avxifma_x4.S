@@ -29,12 +29,12 @@ mlane_avxifma_x4_tile4_product:
 	mov rbx, [rdi]
 .L1:
 	vpxor ymm0, ymm0, ymm0
-	vpxor ymm5, ymm5, ymm5
 	vpxor ymm1, ymm1, ymm1
-	vpxor ymm6, ymm6, ymm6
 	vpxor ymm2, ymm2, ymm2
-	vpxor ymm7, ymm7, ymm7
 	vpxor ymm3, ymm3, ymm3
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
 	vpxor ymm8, ymm8, ymm8
 	call mlane_avxifma_x4_tile4_high_tile
 	vpaddq ymm0, ymm0, ymm4
@@ -66,12 +66,12 @@ mlane_avxifma_x4_tile4_square:
 	xor ebx, ebx
 .L2:
 	vpxor ymm0, ymm0, ymm0
-	vpxor ymm5, ymm5, ymm5
 	vpxor ymm1, ymm1, ymm1
-	vpxor ymm6, ymm6, ymm6
 	vpxor ymm2, ymm2, ymm2
-	vpxor ymm7, ymm7, ymm7
 	vpxor ymm3, ymm3, ymm3
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
 	vpxor ymm8, ymm8, ymm8
 	call mlane_avxifma_x4_tile4_square_tile
 	call mlane_avxifma_x4_tile4_carry
@@ -88,12 +88,12 @@ mlane_avxifma_x4_tile4_square:
 	mov rbx, [rdi]
 .L3:
 	vpxor ymm0, ymm0, ymm0
-	vpxor ymm5, ymm5, ymm5
 	vpxor ymm1, ymm1, ymm1
-	vpxor ymm6, ymm6, ymm6
 	vpxor ymm2, ymm2, ymm2
-	vpxor ymm7, ymm7, ymm7
 	vpxor ymm3, ymm3, ymm3
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
 	vpxor ymm8, ymm8, ymm8
 	cmp rbx, 1
 	je .L4
@@ -151,12 +151,12 @@ mlane_avxifma_x4_tile4_low_half:
 	xor ebx, ebx
 .L7:
 	vpxor ymm0, ymm0, ymm0
-	vpxor ymm5, ymm5, ymm5
 	vpxor ymm1, ymm1, ymm1
-	vpxor ymm6, ymm6, ymm6
 	vpxor ymm2, ymm2, ymm2
-	vpxor ymm7, ymm7, ymm7
 	vpxor ymm3, ymm3, ymm3
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
 	vpxor ymm8, ymm8, ymm8
 	mov rax, rdx
 	mov r9, rcx
@@ -607,7 +607,7 @@ mlane_avxifma_x4_halves_tile4_sqr:
 	.cfi_endproc
 	.size mlane_avxifma_x4_halves_tile4_sqr, . - mlane_avxifma_x4_halves_tile4_sqr
 
-/* r = t / R mod m, as gen/x86_64/halves.py says. */
+/* Reduces, as gen/x86_64/halves.py says. */
 	.p2align 5
 	.type mlane_avxifma_x4_halves_tile4_reduce, %function
 mlane_avxifma_x4_halves_tile4_reduce:
@@ -626,12 +626,12 @@ mlane_avxifma_x4_halves_tile4_reduce:
 	mov rax, rdx
 	mov r9, [rdi+1232]
 	vpxor ymm0, ymm0, ymm0
-	vpxor ymm5, ymm5, ymm5
 	vpxor ymm1, ymm1, ymm1
-	vpxor ymm6, ymm6, ymm6
 	vpxor ymm2, ymm2, ymm2
-	vpxor ymm7, ymm7, ymm7
 	vpxor ymm3, ymm3, ymm3
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
 	vpxor ymm8, ymm8, ymm8
 	mov r10, [rdi]
 .L26:
@@ -681,12 +681,12 @@ mlane_avxifma_x4_halves_tile4_reduce:
 	mov rbx, [rdi]
 .L27:
 	vmovdqa ymm0, [r12]
-	vpxor ymm5, ymm5, ymm5
 	vmovdqa ymm1, [r12+32]
-	vpxor ymm6, ymm6, ymm6
 	vmovdqa ymm2, [r12+64]
-	vpxor ymm7, ymm7, ymm7
 	vmovdqa ymm3, [r12+96]
+	vpxor ymm5, ymm5, ymm5
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
 	vpxor ymm8, ymm8, ymm8
 	call mlane_avxifma_x4_tile4_high_tile
 	add rdx, 128
@@ -713,14 +713,14 @@ mlane_avxifma_x4_tile5_product:
 	mov rbx, [rdi]
 .L28:
 	vpxor ymm0, ymm0, ymm0
-	vpxor ymm6, ymm6, ymm6
 	vpxor ymm1, ymm1, ymm1
-	vpxor ymm7, ymm7, ymm7
 	vpxor ymm2, ymm2, ymm2
-	vpxor ymm8, ymm8, ymm8
 	vpxor ymm3, ymm3, ymm3
-	vpxor ymm9, ymm9, ymm9
 	vpxor ymm4, ymm4, ymm4
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	vpxor ymm9, ymm9, ymm9
 	vpxor ymm10, ymm10, ymm10
 	call mlane_avxifma_x4_tile5_high_tile
 	vpaddq ymm0, ymm0, ymm5
@@ -754,14 +754,14 @@ mlane_avxifma_x4_tile5_square:
 	xor ebx, ebx
 .L29:
 	vpxor ymm0, ymm0, ymm0
-	vpxor ymm6, ymm6, ymm6
 	vpxor ymm1, ymm1, ymm1
-	vpxor ymm7, ymm7, ymm7
 	vpxor ymm2, ymm2, ymm2
-	vpxor ymm8, ymm8, ymm8
 	vpxor ymm3, ymm3, ymm3
-	vpxor ymm9, ymm9, ymm9
 	vpxor ymm4, ymm4, ymm4
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	vpxor ymm9, ymm9, ymm9
 	vpxor ymm10, ymm10, ymm10
 	call mlane_avxifma_x4_tile5_square_tile
 	call mlane_avxifma_x4_tile5_carry
@@ -779,14 +779,14 @@ mlane_avxifma_x4_tile5_square:
 	mov rbx, [rdi]
 .L30:
 	vpxor ymm0, ymm0, ymm0
-	vpxor ymm6, ymm6, ymm6
 	vpxor ymm1, ymm1, ymm1
-	vpxor ymm7, ymm7, ymm7
 	vpxor ymm2, ymm2, ymm2
-	vpxor ymm8, ymm8, ymm8
 	vpxor ymm3, ymm3, ymm3
-	vpxor ymm9, ymm9, ymm9
 	vpxor ymm4, ymm4, ymm4
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	vpxor ymm9, ymm9, ymm9
 	vpxor ymm10, ymm10, ymm10
 	cmp rbx, 1
 	je .L31
@@ -855,14 +855,14 @@ mlane_avxifma_x4_tile5_low_half:
 	xor ebx, ebx
 .L34:
 	vpxor ymm0, ymm0, ymm0
-	vpxor ymm6, ymm6, ymm6
 	vpxor ymm1, ymm1, ymm1
-	vpxor ymm7, ymm7, ymm7
 	vpxor ymm2, ymm2, ymm2
-	vpxor ymm8, ymm8, ymm8
 	vpxor ymm3, ymm3, ymm3
-	vpxor ymm9, ymm9, ymm9
 	vpxor ymm4, ymm4, ymm4
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	vpxor ymm9, ymm9, ymm9
 	vpxor ymm10, ymm10, ymm10
 	mov rax, rdx
 	mov r9, rcx
@@ -1413,7 +1413,7 @@ mlane_avxifma_x4_halves_tile5_sqr:
 	.cfi_endproc
 	.size mlane_avxifma_x4_halves_tile5_sqr, . - mlane_avxifma_x4_halves_tile5_sqr
 
-/* r = t / R mod m, as gen/x86_64/halves.py says. */
+/* Reduces, as gen/x86_64/halves.py says. */
 	.p2align 5
 	.type mlane_avxifma_x4_halves_tile5_reduce, %function
 mlane_avxifma_x4_halves_tile5_reduce:
@@ -1432,14 +1432,14 @@ mlane_avxifma_x4_halves_tile5_reduce:
 	mov rax, rdx
 	mov r9, [rdi+1232]
 	vpxor ymm0, ymm0, ymm0
-	vpxor ymm6, ymm6, ymm6
 	vpxor ymm1, ymm1, ymm1
-	vpxor ymm7, ymm7, ymm7
 	vpxor ymm2, ymm2, ymm2
-	vpxor ymm8, ymm8, ymm8
 	vpxor ymm3, ymm3, ymm3
-	vpxor ymm9, ymm9, ymm9
 	vpxor ymm4, ymm4, ymm4
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	vpxor ymm9, ymm9, ymm9
 	vpxor ymm10, ymm10, ymm10
 	mov r10, [rdi]
 .L53:
@@ -1497,14 +1497,14 @@ mlane_avxifma_x4_halves_tile5_reduce:
 	mov rbx, [rdi]
 .L54:
 	vmovdqa ymm0, [r12]
-	vpxor ymm6, ymm6, ymm6
 	vmovdqa ymm1, [r12+32]
-	vpxor ymm7, ymm7, ymm7
 	vmovdqa ymm2, [r12+64]
-	vpxor ymm8, ymm8, ymm8
 	vmovdqa ymm3, [r12+96]
-	vpxor ymm9, ymm9, ymm9
 	vmovdqa ymm4, [r12+128]
+	vpxor ymm6, ymm6, ymm6
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	vpxor ymm9, ymm9, ymm9
 	vpxor ymm10, ymm10, ymm10
 	call mlane_avxifma_x4_tile5_high_tile
 	add rdx, 160
@@ -1532,16 +1532,16 @@ mlane_avxifma_x4_tile6_product:
 	mov rbx, [rdi]
 .L55:
 	vpxor ymm0, ymm0, ymm0
-	vpxor ymm7, ymm7, ymm7
 	vpxor ymm1, ymm1, ymm1
-	vpxor ymm8, ymm8, ymm8
 	vpxor ymm2, ymm2, ymm2
-	vpxor ymm9, ymm9, ymm9
 	vpxor ymm3, ymm3, ymm3
-	vpxor ymm10, ymm10, ymm10
 	vpxor ymm4, ymm4, ymm4
-	vpxor ymm11, ymm11, ymm11
 	vpxor ymm5, ymm5, ymm5
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	vpxor ymm9, ymm9, ymm9
+	vpxor ymm10, ymm10, ymm10
+	vpxor ymm11, ymm11, ymm11
 	vpxor ymm12, ymm12, ymm12
 	call mlane_avxifma_x4_tile6_high_tile
 	vpaddq ymm0, ymm0, ymm6
@@ -1577,16 +1577,16 @@ mlane_avxifma_x4_tile6_square:
 	xor ebx, ebx
 .L56:
 	vpxor ymm0, ymm0, ymm0
-	vpxor ymm7, ymm7, ymm7
 	vpxor ymm1, ymm1, ymm1
-	vpxor ymm8, ymm8, ymm8
 	vpxor ymm2, ymm2, ymm2
-	vpxor ymm9, ymm9, ymm9
 	vpxor ymm3, ymm3, ymm3
-	vpxor ymm10, ymm10, ymm10
 	vpxor ymm4, ymm4, ymm4
-	vpxor ymm11, ymm11, ymm11
 	vpxor ymm5, ymm5, ymm5
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	vpxor ymm9, ymm9, ymm9
+	vpxor ymm10, ymm10, ymm10
+	vpxor ymm11, ymm11, ymm11
 	vpxor ymm12, ymm12, ymm12
 	call mlane_avxifma_x4_tile6_square_tile
 	call mlane_avxifma_x4_tile6_carry
@@ -1605,16 +1605,16 @@ mlane_avxifma_x4_tile6_square:
 	mov rbx, [rdi]
 .L57:
 	vpxor ymm0, ymm0, ymm0
-	vpxor ymm7, ymm7, ymm7
 	vpxor ymm1, ymm1, ymm1
-	vpxor ymm8, ymm8, ymm8
 	vpxor ymm2, ymm2, ymm2
-	vpxor ymm9, ymm9, ymm9
 	vpxor ymm3, ymm3, ymm3
-	vpxor ymm10, ymm10, ymm10
 	vpxor ymm4, ymm4, ymm4
-	vpxor ymm11, ymm11, ymm11
 	vpxor ymm5, ymm5, ymm5
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	vpxor ymm9, ymm9, ymm9
+	vpxor ymm10, ymm10, ymm10
+	vpxor ymm11, ymm11, ymm11
 	vpxor ymm12, ymm12, ymm12
 	cmp rbx, 1
 	je .L58
@@ -1697,16 +1697,16 @@ mlane_avxifma_x4_tile6_low_half:
 	xor ebx, ebx
 .L61:
 	vpxor ymm0, ymm0, ymm0
-	vpxor ymm7, ymm7, ymm7
 	vpxor ymm1, ymm1, ymm1
-	vpxor ymm8, ymm8, ymm8
 	vpxor ymm2, ymm2, ymm2
-	vpxor ymm9, ymm9, ymm9
 	vpxor ymm3, ymm3, ymm3
-	vpxor ymm10, ymm10, ymm10
 	vpxor ymm4, ymm4, ymm4
-	vpxor ymm11, ymm11, ymm11
 	vpxor ymm5, ymm5, ymm5
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	vpxor ymm9, ymm9, ymm9
+	vpxor ymm10, ymm10, ymm10
+	vpxor ymm11, ymm11, ymm11
 	vpxor ymm12, ymm12, ymm12
 	mov rax, rdx
 	mov r9, rcx
@@ -2376,7 +2376,7 @@ mlane_avxifma_x4_halves_tile6_sqr:
 	.cfi_endproc
 	.size mlane_avxifma_x4_halves_tile6_sqr, . - mlane_avxifma_x4_halves_tile6_sqr
 
-/* r = t / R mod m, as gen/x86_64/halves.py says. */
+/* Reduces, as gen/x86_64/halves.py says. */
 	.p2align 5
 	.type mlane_avxifma_x4_halves_tile6_reduce, %function
 mlane_avxifma_x4_halves_tile6_reduce:
@@ -2395,16 +2395,16 @@ mlane_avxifma_x4_halves_tile6_reduce:
 	mov rax, rdx
 	mov r9, [rdi+1232]
 	vpxor ymm0, ymm0, ymm0
-	vpxor ymm7, ymm7, ymm7
 	vpxor ymm1, ymm1, ymm1
-	vpxor ymm8, ymm8, ymm8
 	vpxor ymm2, ymm2, ymm2
-	vpxor ymm9, ymm9, ymm9
 	vpxor ymm3, ymm3, ymm3
-	vpxor ymm10, ymm10, ymm10
 	vpxor ymm4, ymm4, ymm4
-	vpxor ymm11, ymm11, ymm11
 	vpxor ymm5, ymm5, ymm5
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	vpxor ymm9, ymm9, ymm9
+	vpxor ymm10, ymm10, ymm10
+	vpxor ymm11, ymm11, ymm11
 	vpxor ymm12, ymm12, ymm12
 	mov r10, [rdi]
 .L80:
@@ -2470,16 +2470,16 @@ mlane_avxifma_x4_halves_tile6_reduce:
 	mov rbx, [rdi]
 .L81:
 	vmovdqa ymm0, [r12]
-	vpxor ymm7, ymm7, ymm7
 	vmovdqa ymm1, [r12+32]
-	vpxor ymm8, ymm8, ymm8
 	vmovdqa ymm2, [r12+64]
-	vpxor ymm9, ymm9, ymm9
 	vmovdqa ymm3, [r12+96]
-	vpxor ymm10, ymm10, ymm10
 	vmovdqa ymm4, [r12+128]
-	vpxor ymm11, ymm11, ymm11
 	vmovdqa ymm5, [r12+160]
+	vpxor ymm7, ymm7, ymm7
+	vpxor ymm8, ymm8, ymm8
+	vpxor ymm9, ymm9, ymm9
+	vpxor ymm10, ymm10, ymm10
+	vpxor ymm11, ymm11, ymm11
 	vpxor ymm12, ymm12, ymm12
 	call mlane_avxifma_x4_tile6_high_tile
 	add rdx, 192

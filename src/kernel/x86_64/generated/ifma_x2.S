@@ -257,7 +257,7 @@ mlane_ifma_x2_vectors2_select:
 	_CET_ENDBR
 	mov r10, [rdi+16]
 .L10:
-	vbroadcasti32x4 zmm4, xmmword ptr [r8]
+	vbroadcasti32x4 zmm6, xmmword ptr [r8]
 	vpxorq xmm3, xmm3, xmm3
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
@@ -266,7 +266,7 @@ mlane_ifma_x2_vectors2_select:
 	mov r9, rdx
 	mov rax, rcx
 .L11:
-	vpcmpuq k3, zmm4, zmm3, 0
+	vpcmpuq k3, zmm6, zmm3, 0
 	vmovdqa64 zmm9{k3}{z}, zmm8
 	vpternlogq zmm0, zmm9, [r9], 248
 	vpternlogq zmm1, zmm9, [r9+64], 248
@@ -977,7 +977,7 @@ mlane_ifma_x2_vectors3_select:
 	_CET_ENDBR
 	mov r10, [rdi+16]
 .L29:
-	vbroadcasti32x4 zmm5, xmmword ptr [r8]
+	vbroadcasti32x4 zmm8, xmmword ptr [r8]
 	vpxorq xmm4, xmm4, xmm4
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
@@ -987,7 +987,7 @@ mlane_ifma_x2_vectors3_select:
 	mov r9, rdx
 	mov rax, rcx
 .L30:
-	vpcmpuq k3, zmm5, zmm4, 0
+	vpcmpuq k3, zmm8, zmm4, 0
 	vmovdqa64 zmm11{k3}{z}, zmm10
 	vpternlogq zmm0, zmm11, [r9], 248
 	vpternlogq zmm1, zmm11, [r9+64], 248
@@ -1842,7 +1842,7 @@ mlane_ifma_x2_vectors4_select:
 	_CET_ENDBR
 	mov r10, [rdi+16]
 .L48:
-	vbroadcasti32x4 zmm6, xmmword ptr [r8]
+	vbroadcasti32x4 zmm10, xmmword ptr [r8]
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
@@ -1853,7 +1853,7 @@ mlane_ifma_x2_vectors4_select:
 	mov r9, rdx
 	mov rax, rcx
 .L49:
-	vpcmpuq k3, zmm6, zmm5, 0
+	vpcmpuq k3, zmm10, zmm5, 0
 	vmovdqa64 zmm13{k3}{z}, zmm12
 	vpternlogq zmm0, zmm13, [r9], 248
 	vpternlogq zmm1, zmm13, [r9+64], 248
@@ -2855,7 +2855,7 @@ mlane_ifma_x2_vectors5_select:
 	_CET_ENDBR
 	mov r10, [rdi+16]
 .L67:
-	vbroadcasti32x4 zmm7, xmmword ptr [r8]
+	vbroadcasti32x4 zmm12, xmmword ptr [r8]
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
@@ -2867,7 +2867,7 @@ mlane_ifma_x2_vectors5_select:
 	mov r9, rdx
 	mov rax, rcx
 .L68:
-	vpcmpuq k3, zmm7, zmm6, 0
+	vpcmpuq k3, zmm12, zmm6, 0
 	vmovdqa64 zmm15{k3}{z}, zmm14
 	vpternlogq zmm0, zmm15, [r9], 248
 	vpternlogq zmm1, zmm15, [r9+64], 248
@@ -4029,7 +4029,7 @@ mlane_ifma_x2_vectors6_select:
 	_CET_ENDBR
 	mov r10, [rdi+16]
 .L86:
-	vbroadcasti32x4 zmm8, xmmword ptr [r8]
+	vbroadcasti32x4 zmm14, xmmword ptr [r8]
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
@@ -4042,7 +4042,7 @@ mlane_ifma_x2_vectors6_select:
 	mov r9, rdx
 	mov rax, rcx
 .L87:
-	vpcmpuq k3, zmm8, zmm7, 0
+	vpcmpuq k3, zmm14, zmm7, 0
 	vmovdqa64 zmm17{k3}{z}, zmm16
 	vpternlogq zmm0, zmm17, [r9], 248
 	vpternlogq zmm1, zmm17, [r9+64], 248
@@ -5367,7 +5367,7 @@ mlane_ifma_x2_vectors7_select:
 	_CET_ENDBR
 	mov r10, [rdi+16]
 .L105:
-	vbroadcasti32x4 zmm9, xmmword ptr [r8]
+	vbroadcasti32x4 zmm16, xmmword ptr [r8]
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
@@ -5381,7 +5381,7 @@ mlane_ifma_x2_vectors7_select:
 	mov r9, rdx
 	mov rax, rcx
 .L106:
-	vpcmpuq k3, zmm9, zmm8, 0
+	vpcmpuq k3, zmm16, zmm8, 0
 	vmovdqa64 zmm19{k3}{z}, zmm18
 	vpternlogq zmm0, zmm19, [r9], 248
 	vpternlogq zmm1, zmm19, [r9+64], 248
@@ -6882,7 +6882,7 @@ mlane_ifma_x2_vectors8_select:
 	_CET_ENDBR
 	mov r10, [rdi+16]
 .L124:
-	vbroadcasti32x4 zmm10, xmmword ptr [r8]
+	vbroadcasti32x4 zmm18, xmmword ptr [r8]
 	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
@@ -6897,7 +6897,7 @@ mlane_ifma_x2_vectors8_select:
 	mov r9, rdx
 	mov rax, rcx
 .L125:
-	vpcmpuq k3, zmm10, zmm9, 0
+	vpcmpuq k3, zmm18, zmm9, 0
 	vmovdqa64 zmm21{k3}{z}, zmm20
 	vpternlogq zmm0, zmm21, [r9], 248
 	vpternlogq zmm1, zmm21, [r9+64], 248
@@ -8577,7 +8577,7 @@ mlane_ifma_x2_vectors9_select:
 	_CET_ENDBR
 	mov r10, [rdi+16]
 .L143:
-	vbroadcasti32x4 zmm11, xmmword ptr [r8]
+	vbroadcasti32x4 zmm20, xmmword ptr [r8]
 	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
@@ -8593,7 +8593,7 @@ mlane_ifma_x2_vectors9_select:
 	mov r9, rdx
 	mov rax, rcx
 .L144:
-	vpcmpuq k3, zmm11, zmm10, 0
+	vpcmpuq k3, zmm20, zmm10, 0
 	vmovdqa64 zmm23{k3}{z}, zmm22
 	vpternlogq zmm0, zmm23, [r9], 248
 	vpternlogq zmm1, zmm23, [r9+64], 248
@@ -10465,7 +10465,7 @@ mlane_ifma_x2_vectors10_select:
 	_CET_ENDBR
 	mov r10, [rdi+16]
 .L162:
-	vbroadcasti32x4 zmm12, xmmword ptr [r8]
+	vbroadcasti32x4 zmm22, xmmword ptr [r8]
 	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
@@ -10482,7 +10482,7 @@ mlane_ifma_x2_vectors10_select:
 	mov r9, rdx
 	mov rax, rcx
 .L163:
-	vpcmpuq k3, zmm12, zmm11, 0
+	vpcmpuq k3, zmm22, zmm11, 0
 	vmovdqa64 zmm25{k3}{z}, zmm24
 	vpternlogq zmm0, zmm25, [r9], 248
 	vpternlogq zmm1, zmm25, [r9+64], 248
@@ -12578,7 +12578,7 @@ mlane_ifma_x2_vectors11_select:
 	_CET_ENDBR
 	mov r10, [rdi+16]
 .L184:
-	vbroadcasti32x4 zmm13, xmmword ptr [r8]
+	vbroadcasti32x4 zmm24, xmmword ptr [r8]
 	vpxorq xmm12, xmm12, xmm12
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
@@ -12596,7 +12596,7 @@ mlane_ifma_x2_vectors11_select:
 	mov r9, rdx
 	mov rax, rcx
 .L185:
-	vpcmpuq k3, zmm13, zmm12, 0
+	vpcmpuq k3, zmm24, zmm12, 0
 	vmovdqa64 zmm27{k3}{z}, zmm26
 	vpternlogq zmm0, zmm27, [r9], 248
 	vpternlogq zmm1, zmm27, [r9+64], 248
@@ -14858,7 +14858,7 @@ mlane_ifma_x2_vectors12_select:
 	_CET_ENDBR
 	mov r10, [rdi+16]
 .L206:
-	vbroadcasti32x4 zmm14, xmmword ptr [r8]
+	vbroadcasti32x4 zmm26, xmmword ptr [r8]
 	vpxorq xmm13, xmm13, xmm13
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
@@ -14877,7 +14877,7 @@ mlane_ifma_x2_vectors12_select:
 	mov r9, rdx
 	mov rax, rcx
 .L207:
-	vpcmpuq k3, zmm14, zmm13, 0
+	vpcmpuq k3, zmm26, zmm13, 0
 	vmovdqa64 zmm29{k3}{z}, zmm28
 	vpternlogq zmm0, zmm29, [r9], 248
 	vpternlogq zmm1, zmm29, [r9+64], 248
@@ -15912,12 +15912,12 @@ mlane_ifma_x2_tile4_product:
 	mov rbx, [rdi]
 .L217:
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm8, xmm8, xmm8
 	call mlane_ifma_x2_tile4_high_tile
 	valignq zmm11, zmm5, zmm4, 6
@@ -16003,12 +16003,12 @@ mlane_ifma_x2_tile4_square:
 	xor ebx, ebx
 .L219:
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm8, xmm8, xmm8
 	call mlane_ifma_x2_tile4_square_tile
 	call mlane_ifma_x2_tile4_carry
@@ -16025,12 +16025,12 @@ mlane_ifma_x2_tile4_square:
 	mov rbx, [rdi]
 .L220:
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm8, xmm8, xmm8
 	cmp rbx, 1
 	je .L221
@@ -16169,12 +16169,12 @@ mlane_ifma_x2_tile4_low_half:
 	xor ebx, ebx
 .L227:
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm8, xmm8, xmm8
 	xor r13d, r13d
 .L228:
@@ -16686,7 +16686,7 @@ mlane_ifma_x2_tile4_select:
 	_CET_ENDBR
 	mov r10, [rdi+16]
 .L249:
-	vbroadcasti32x4 zmm5, xmmword ptr [r8]
+	vbroadcasti32x4 zmm8, xmmword ptr [r8]
 	vpxorq xmm4, xmm4, xmm4
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
@@ -16696,7 +16696,7 @@ mlane_ifma_x2_tile4_select:
 	mov r9, rdx
 	mov rax, rcx
 .L250:
-	vpcmpuq k3, zmm5, zmm4, 0
+	vpcmpuq k3, zmm8, zmm4, 0
 	vmovdqa64 zmm11{k3}{z}, zmm10
 	vpternlogq zmm0, zmm11, [r9], 248
 	vpternlogq zmm1, zmm11, [r9+64], 248
@@ -16822,7 +16822,7 @@ mlane_ifma_x2_halves_tile4_sqr:
 	.cfi_endproc
 	.size mlane_ifma_x2_halves_tile4_sqr, . - mlane_ifma_x2_halves_tile4_sqr
 
-/* r = t / R mod m, as gen/x86_64/halves.py says. */
+/* Reduces, as gen/x86_64/halves.py says. */
 	.p2align 5
 	.type mlane_ifma_x2_halves_tile4_reduce, %function
 mlane_ifma_x2_halves_tile4_reduce:
@@ -16841,12 +16841,12 @@ mlane_ifma_x2_halves_tile4_reduce:
 	mov rax, rdx
 	mov r9, [rdi+1232]
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm8, xmm8, xmm8
 	mov r10, [rdi]
 .L252:
@@ -16904,12 +16904,12 @@ mlane_ifma_x2_halves_tile4_reduce:
 	mov rbx, [rdi]
 .L253:
 	vmovdqa64 zmm0, [r12]
-	vpxorq xmm5, xmm5, xmm5
 	vmovdqa64 zmm1, [r12+64]
-	vpxorq xmm6, xmm6, xmm6
 	vmovdqa64 zmm2, [r12+128]
-	vpxorq xmm7, xmm7, xmm7
 	vmovdqa64 zmm3, [r12+192]
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm8, xmm8, xmm8
 	call mlane_ifma_x2_tile4_high_tile
 	add rdx, 256
@@ -16995,14 +16995,14 @@ mlane_ifma_x2_tile5_product:
 	mov rbx, [rdi]
 .L255:
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm10, xmm10, xmm10
 	call mlane_ifma_x2_tile5_high_tile
 	valignq zmm13, zmm6, zmm5, 6
@@ -17099,14 +17099,14 @@ mlane_ifma_x2_tile5_square:
 	xor ebx, ebx
 .L257:
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm10, xmm10, xmm10
 	call mlane_ifma_x2_tile5_square_tile
 	call mlane_ifma_x2_tile5_carry
@@ -17124,14 +17124,14 @@ mlane_ifma_x2_tile5_square:
 	mov rbx, [rdi]
 .L258:
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm10, xmm10, xmm10
 	cmp rbx, 1
 	je .L259
@@ -17299,14 +17299,14 @@ mlane_ifma_x2_tile5_low_half:
 	xor ebx, ebx
 .L265:
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm10, xmm10, xmm10
 	xor r13d, r13d
 .L266:
@@ -17946,7 +17946,7 @@ mlane_ifma_x2_tile5_select:
 	_CET_ENDBR
 	mov r10, [rdi+16]
 .L287:
-	vbroadcasti32x4 zmm6, xmmword ptr [r8]
+	vbroadcasti32x4 zmm10, xmmword ptr [r8]
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
@@ -17957,7 +17957,7 @@ mlane_ifma_x2_tile5_select:
 	mov r9, rdx
 	mov rax, rcx
 .L288:
-	vpcmpuq k3, zmm6, zmm5, 0
+	vpcmpuq k3, zmm10, zmm5, 0
 	vmovdqa64 zmm13{k3}{z}, zmm12
 	vpternlogq zmm0, zmm13, [r9], 248
 	vpternlogq zmm1, zmm13, [r9+64], 248
@@ -18085,7 +18085,7 @@ mlane_ifma_x2_halves_tile5_sqr:
 	.cfi_endproc
 	.size mlane_ifma_x2_halves_tile5_sqr, . - mlane_ifma_x2_halves_tile5_sqr
 
-/* r = t / R mod m, as gen/x86_64/halves.py says. */
+/* Reduces, as gen/x86_64/halves.py says. */
 	.p2align 5
 	.type mlane_ifma_x2_halves_tile5_reduce, %function
 mlane_ifma_x2_halves_tile5_reduce:
@@ -18104,14 +18104,14 @@ mlane_ifma_x2_halves_tile5_reduce:
 	mov rax, rdx
 	mov r9, [rdi+1232]
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm10, xmm10, xmm10
 	mov r10, [rdi]
 .L290:
@@ -18177,14 +18177,14 @@ mlane_ifma_x2_halves_tile5_reduce:
 	mov rbx, [rdi]
 .L291:
 	vmovdqa64 zmm0, [r12]
-	vpxorq xmm6, xmm6, xmm6
 	vmovdqa64 zmm1, [r12+64]
-	vpxorq xmm7, xmm7, xmm7
 	vmovdqa64 zmm2, [r12+128]
-	vpxorq xmm8, xmm8, xmm8
 	vmovdqa64 zmm3, [r12+192]
-	vpxorq xmm9, xmm9, xmm9
 	vmovdqa64 zmm4, [r12+256]
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm10, xmm10, xmm10
 	call mlane_ifma_x2_tile5_high_tile
 	add rdx, 320
@@ -18279,16 +18279,16 @@ mlane_ifma_x2_tile6_product:
 	mov rbx, [rdi]
 .L293:
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm4, xmm4, xmm4
-	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm12, xmm12, xmm12
 	call mlane_ifma_x2_tile6_high_tile
 	valignq zmm15, zmm7, zmm6, 6
@@ -18396,16 +18396,16 @@ mlane_ifma_x2_tile6_square:
 	xor ebx, ebx
 .L295:
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm4, xmm4, xmm4
-	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm12, xmm12, xmm12
 	call mlane_ifma_x2_tile6_square_tile
 	call mlane_ifma_x2_tile6_carry
@@ -18424,16 +18424,16 @@ mlane_ifma_x2_tile6_square:
 	mov rbx, [rdi]
 .L296:
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm4, xmm4, xmm4
-	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm12, xmm12, xmm12
 	cmp rbx, 1
 	je .L297
@@ -18635,16 +18635,16 @@ mlane_ifma_x2_tile6_low_half:
 	xor ebx, ebx
 .L303:
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm4, xmm4, xmm4
-	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm12, xmm12, xmm12
 	xor r13d, r13d
 .L304:
@@ -19430,7 +19430,7 @@ mlane_ifma_x2_tile6_select:
 	_CET_ENDBR
 	mov r10, [rdi+16]
 .L325:
-	vbroadcasti32x4 zmm7, xmmword ptr [r8]
+	vbroadcasti32x4 zmm12, xmmword ptr [r8]
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
@@ -19442,7 +19442,7 @@ mlane_ifma_x2_tile6_select:
 	mov r9, rdx
 	mov rax, rcx
 .L326:
-	vpcmpuq k3, zmm7, zmm6, 0
+	vpcmpuq k3, zmm12, zmm6, 0
 	vmovdqa64 zmm15{k3}{z}, zmm14
 	vpternlogq zmm0, zmm15, [r9], 248
 	vpternlogq zmm1, zmm15, [r9+64], 248
@@ -19572,7 +19572,7 @@ mlane_ifma_x2_halves_tile6_sqr:
 	.cfi_endproc
 	.size mlane_ifma_x2_halves_tile6_sqr, . - mlane_ifma_x2_halves_tile6_sqr
 
-/* r = t / R mod m, as gen/x86_64/halves.py says. */
+/* Reduces, as gen/x86_64/halves.py says. */
 	.p2align 5
 	.type mlane_ifma_x2_halves_tile6_reduce, %function
 mlane_ifma_x2_halves_tile6_reduce:
@@ -19591,16 +19591,16 @@ mlane_ifma_x2_halves_tile6_reduce:
 	mov rax, rdx
 	mov r9, [rdi+1232]
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm4, xmm4, xmm4
-	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm12, xmm12, xmm12
 	mov r10, [rdi]
 .L328:
@@ -19674,16 +19674,16 @@ mlane_ifma_x2_halves_tile6_reduce:
 	mov rbx, [rdi]
 .L329:
 	vmovdqa64 zmm0, [r12]
-	vpxorq xmm7, xmm7, xmm7
 	vmovdqa64 zmm1, [r12+64]
-	vpxorq xmm8, xmm8, xmm8
 	vmovdqa64 zmm2, [r12+128]
-	vpxorq xmm9, xmm9, xmm9
 	vmovdqa64 zmm3, [r12+192]
-	vpxorq xmm10, xmm10, xmm10
 	vmovdqa64 zmm4, [r12+256]
-	vpxorq xmm11, xmm11, xmm11
 	vmovdqa64 zmm5, [r12+320]
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm12, xmm12, xmm12
 	call mlane_ifma_x2_tile6_high_tile
 	add rdx, 384
@@ -19787,18 +19787,18 @@ mlane_ifma_x2_tile7_product:
 	mov rbx, [rdi]
 .L331:
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm4, xmm4, xmm4
-	vpxorq xmm12, xmm12, xmm12
 	vpxorq xmm5, xmm5, xmm5
-	vpxorq xmm13, xmm13, xmm13
 	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
+	vpxorq xmm12, xmm12, xmm12
+	vpxorq xmm13, xmm13, xmm13
 	vpxorq xmm14, xmm14, xmm14
 	call mlane_ifma_x2_tile7_high_tile
 	valignq zmm17, zmm8, zmm7, 6
@@ -19917,18 +19917,18 @@ mlane_ifma_x2_tile7_square:
 	xor ebx, ebx
 .L333:
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm4, xmm4, xmm4
-	vpxorq xmm12, xmm12, xmm12
 	vpxorq xmm5, xmm5, xmm5
-	vpxorq xmm13, xmm13, xmm13
 	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
+	vpxorq xmm12, xmm12, xmm12
+	vpxorq xmm13, xmm13, xmm13
 	vpxorq xmm14, xmm14, xmm14
 	call mlane_ifma_x2_tile7_square_tile
 	call mlane_ifma_x2_tile7_carry
@@ -19948,18 +19948,18 @@ mlane_ifma_x2_tile7_square:
 	mov rbx, [rdi]
 .L334:
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm4, xmm4, xmm4
-	vpxorq xmm12, xmm12, xmm12
 	vpxorq xmm5, xmm5, xmm5
-	vpxorq xmm13, xmm13, xmm13
 	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
+	vpxorq xmm12, xmm12, xmm12
+	vpxorq xmm13, xmm13, xmm13
 	vpxorq xmm14, xmm14, xmm14
 	cmp rbx, 1
 	je .L335
@@ -20196,18 +20196,18 @@ mlane_ifma_x2_tile7_low_half:
 	xor ebx, ebx
 .L341:
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm4, xmm4, xmm4
-	vpxorq xmm12, xmm12, xmm12
 	vpxorq xmm5, xmm5, xmm5
-	vpxorq xmm13, xmm13, xmm13
 	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
+	vpxorq xmm12, xmm12, xmm12
+	vpxorq xmm13, xmm13, xmm13
 	vpxorq xmm14, xmm14, xmm14
 	xor r13d, r13d
 .L342:
@@ -21157,7 +21157,7 @@ mlane_ifma_x2_tile7_select:
 	_CET_ENDBR
 	mov r10, [rdi+16]
 .L363:
-	vbroadcasti32x4 zmm8, xmmword ptr [r8]
+	vbroadcasti32x4 zmm14, xmmword ptr [r8]
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
@@ -21170,7 +21170,7 @@ mlane_ifma_x2_tile7_select:
 	mov r9, rdx
 	mov rax, rcx
 .L364:
-	vpcmpuq k3, zmm8, zmm7, 0
+	vpcmpuq k3, zmm14, zmm7, 0
 	vmovdqa64 zmm17{k3}{z}, zmm16
 	vpternlogq zmm0, zmm17, [r9], 248
 	vpternlogq zmm1, zmm17, [r9+64], 248
@@ -21302,7 +21302,7 @@ mlane_ifma_x2_halves_tile7_sqr:
 	.cfi_endproc
 	.size mlane_ifma_x2_halves_tile7_sqr, . - mlane_ifma_x2_halves_tile7_sqr
 
-/* r = t / R mod m, as gen/x86_64/halves.py says. */
+/* Reduces, as gen/x86_64/halves.py says. */
 	.p2align 5
 	.type mlane_ifma_x2_halves_tile7_reduce, %function
 mlane_ifma_x2_halves_tile7_reduce:
@@ -21321,18 +21321,18 @@ mlane_ifma_x2_halves_tile7_reduce:
 	mov rax, rdx
 	mov r9, [rdi+1232]
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm4, xmm4, xmm4
-	vpxorq xmm12, xmm12, xmm12
 	vpxorq xmm5, xmm5, xmm5
-	vpxorq xmm13, xmm13, xmm13
 	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
+	vpxorq xmm12, xmm12, xmm12
+	vpxorq xmm13, xmm13, xmm13
 	vpxorq xmm14, xmm14, xmm14
 	mov r10, [rdi]
 .L366:
@@ -21414,18 +21414,18 @@ mlane_ifma_x2_halves_tile7_reduce:
 	mov rbx, [rdi]
 .L367:
 	vmovdqa64 zmm0, [r12]
-	vpxorq xmm8, xmm8, xmm8
 	vmovdqa64 zmm1, [r12+64]
-	vpxorq xmm9, xmm9, xmm9
 	vmovdqa64 zmm2, [r12+128]
-	vpxorq xmm10, xmm10, xmm10
 	vmovdqa64 zmm3, [r12+192]
-	vpxorq xmm11, xmm11, xmm11
 	vmovdqa64 zmm4, [r12+256]
-	vpxorq xmm12, xmm12, xmm12
 	vmovdqa64 zmm5, [r12+320]
-	vpxorq xmm13, xmm13, xmm13
 	vmovdqa64 zmm6, [r12+384]
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
+	vpxorq xmm12, xmm12, xmm12
+	vpxorq xmm13, xmm13, xmm13
 	vpxorq xmm14, xmm14, xmm14
 	call mlane_ifma_x2_tile7_high_tile
 	add rdx, 448

@@ -13,12 +13,12 @@ mlane_ifma_x8_tile4_product:
 	mov rbx, [rdi]
 .L1:
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm8, xmm8, xmm8
 	call mlane_ifma_x8_tile4_high_tile
 	vpaddq zmm0, zmm0, zmm4
@@ -50,12 +50,12 @@ mlane_ifma_x8_tile4_square:
 	xor ebx, ebx
 .L2:
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm8, xmm8, xmm8
 	call mlane_ifma_x8_tile4_square_tile
 	call mlane_ifma_x8_tile4_carry
@@ -72,12 +72,12 @@ mlane_ifma_x8_tile4_square:
 	mov rbx, [rdi]
 .L3:
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm8, xmm8, xmm8
 	cmp rbx, 1
 	je .L4
@@ -135,12 +135,12 @@ mlane_ifma_x8_tile4_low_half:
 	xor ebx, ebx
 .L7:
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm8, xmm8, xmm8
 	mov rax, rdx
 	mov r9, rcx
@@ -430,7 +430,7 @@ mlane_ifma_x8_tile4_select:
 	_CET_ENDBR
 	mov r10, [rdi+16]
 .L23:
-	vmovdqu64 zmm5, [r8]
+	vmovdqu64 zmm8, [r8]
 	vpxorq xmm4, xmm4, xmm4
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
@@ -440,7 +440,7 @@ mlane_ifma_x8_tile4_select:
 	mov r9, rdx
 	mov rax, rcx
 .L24:
-	vpcmpuq k3, zmm5, zmm4, 0
+	vpcmpuq k3, zmm8, zmm4, 0
 	vmovdqa64 zmm11{k3}{z}, zmm10
 	vpternlogq zmm0, zmm11, [r9], 248
 	vpternlogq zmm1, zmm11, [r9+64], 248
@@ -560,7 +560,7 @@ mlane_ifma_x8_halves_tile4_sqr:
 	.cfi_endproc
 	.size mlane_ifma_x8_halves_tile4_sqr, . - mlane_ifma_x8_halves_tile4_sqr
 
-/* r = t / R mod m, as gen/x86_64/halves.py says. */
+/* Reduces, as gen/x86_64/halves.py says. */
 	.p2align 5
 	.type mlane_ifma_x8_halves_tile4_reduce, %function
 mlane_ifma_x8_halves_tile4_reduce:
@@ -579,12 +579,12 @@ mlane_ifma_x8_halves_tile4_reduce:
 	mov rax, rdx
 	mov r9, [rdi+1232]
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm8, xmm8, xmm8
 	mov r10, [rdi]
 .L26:
@@ -634,12 +634,12 @@ mlane_ifma_x8_halves_tile4_reduce:
 	mov rbx, [rdi]
 .L27:
 	vmovdqa64 zmm0, [r12]
-	vpxorq xmm5, xmm5, xmm5
 	vmovdqa64 zmm1, [r12+64]
-	vpxorq xmm6, xmm6, xmm6
 	vmovdqa64 zmm2, [r12+128]
-	vpxorq xmm7, xmm7, xmm7
 	vmovdqa64 zmm3, [r12+192]
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm8, xmm8, xmm8
 	call mlane_ifma_x8_tile4_high_tile
 	add rdx, 256
@@ -666,14 +666,14 @@ mlane_ifma_x8_tile5_product:
 	mov rbx, [rdi]
 .L28:
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm10, xmm10, xmm10
 	call mlane_ifma_x8_tile5_high_tile
 	vpaddq zmm0, zmm0, zmm5
@@ -707,14 +707,14 @@ mlane_ifma_x8_tile5_square:
 	xor ebx, ebx
 .L29:
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm10, xmm10, xmm10
 	call mlane_ifma_x8_tile5_square_tile
 	call mlane_ifma_x8_tile5_carry
@@ -732,14 +732,14 @@ mlane_ifma_x8_tile5_square:
 	mov rbx, [rdi]
 .L30:
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm10, xmm10, xmm10
 	cmp rbx, 1
 	je .L31
@@ -806,14 +806,14 @@ mlane_ifma_x8_tile5_low_half:
 	xor ebx, ebx
 .L34:
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm10, xmm10, xmm10
 	mov rax, rdx
 	mov r9, rcx
@@ -1176,7 +1176,7 @@ mlane_ifma_x8_tile5_select:
 	_CET_ENDBR
 	mov r10, [rdi+16]
 .L50:
-	vmovdqu64 zmm6, [r8]
+	vmovdqu64 zmm10, [r8]
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
@@ -1187,7 +1187,7 @@ mlane_ifma_x8_tile5_select:
 	mov r9, rdx
 	mov rax, rcx
 .L51:
-	vpcmpuq k3, zmm6, zmm5, 0
+	vpcmpuq k3, zmm10, zmm5, 0
 	vmovdqa64 zmm13{k3}{z}, zmm12
 	vpternlogq zmm0, zmm13, [r9], 248
 	vpternlogq zmm1, zmm13, [r9+64], 248
@@ -1309,7 +1309,7 @@ mlane_ifma_x8_halves_tile5_sqr:
 	.cfi_endproc
 	.size mlane_ifma_x8_halves_tile5_sqr, . - mlane_ifma_x8_halves_tile5_sqr
 
-/* r = t / R mod m, as gen/x86_64/halves.py says. */
+/* Reduces, as gen/x86_64/halves.py says. */
 	.p2align 5
 	.type mlane_ifma_x8_halves_tile5_reduce, %function
 mlane_ifma_x8_halves_tile5_reduce:
@@ -1328,14 +1328,14 @@ mlane_ifma_x8_halves_tile5_reduce:
 	mov rax, rdx
 	mov r9, [rdi+1232]
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm10, xmm10, xmm10
 	mov r10, [rdi]
 .L53:
@@ -1393,14 +1393,14 @@ mlane_ifma_x8_halves_tile5_reduce:
 	mov rbx, [rdi]
 .L54:
 	vmovdqa64 zmm0, [r12]
-	vpxorq xmm6, xmm6, xmm6
 	vmovdqa64 zmm1, [r12+64]
-	vpxorq xmm7, xmm7, xmm7
 	vmovdqa64 zmm2, [r12+128]
-	vpxorq xmm8, xmm8, xmm8
 	vmovdqa64 zmm3, [r12+192]
-	vpxorq xmm9, xmm9, xmm9
 	vmovdqa64 zmm4, [r12+256]
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm10, xmm10, xmm10
 	call mlane_ifma_x8_tile5_high_tile
 	add rdx, 320
@@ -1428,16 +1428,16 @@ mlane_ifma_x8_tile6_product:
 	mov rbx, [rdi]
 .L55:
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm4, xmm4, xmm4
-	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm12, xmm12, xmm12
 	call mlane_ifma_x8_tile6_high_tile
 	vpaddq zmm0, zmm0, zmm6
@@ -1473,16 +1473,16 @@ mlane_ifma_x8_tile6_square:
 	xor ebx, ebx
 .L56:
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm4, xmm4, xmm4
-	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm12, xmm12, xmm12
 	call mlane_ifma_x8_tile6_square_tile
 	call mlane_ifma_x8_tile6_carry
@@ -1501,16 +1501,16 @@ mlane_ifma_x8_tile6_square:
 	mov rbx, [rdi]
 .L57:
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm4, xmm4, xmm4
-	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm12, xmm12, xmm12
 	cmp rbx, 1
 	je .L58
@@ -1590,16 +1590,16 @@ mlane_ifma_x8_tile6_low_half:
 	xor ebx, ebx
 .L61:
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm4, xmm4, xmm4
-	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm12, xmm12, xmm12
 	mov rax, rdx
 	mov r9, rcx
@@ -2049,7 +2049,7 @@ mlane_ifma_x8_tile6_select:
 	_CET_ENDBR
 	mov r10, [rdi+16]
 .L77:
-	vmovdqu64 zmm7, [r8]
+	vmovdqu64 zmm12, [r8]
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
@@ -2061,7 +2061,7 @@ mlane_ifma_x8_tile6_select:
 	mov r9, rdx
 	mov rax, rcx
 .L78:
-	vpcmpuq k3, zmm7, zmm6, 0
+	vpcmpuq k3, zmm12, zmm6, 0
 	vmovdqa64 zmm15{k3}{z}, zmm14
 	vpternlogq zmm0, zmm15, [r9], 248
 	vpternlogq zmm1, zmm15, [r9+64], 248
@@ -2185,7 +2185,7 @@ mlane_ifma_x8_halves_tile6_sqr:
 	.cfi_endproc
 	.size mlane_ifma_x8_halves_tile6_sqr, . - mlane_ifma_x8_halves_tile6_sqr
 
-/* r = t / R mod m, as gen/x86_64/halves.py says. */
+/* Reduces, as gen/x86_64/halves.py says. */
 	.p2align 5
 	.type mlane_ifma_x8_halves_tile6_reduce, %function
 mlane_ifma_x8_halves_tile6_reduce:
@@ -2204,16 +2204,16 @@ mlane_ifma_x8_halves_tile6_reduce:
 	mov rax, rdx
 	mov r9, [rdi+1232]
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm4, xmm4, xmm4
-	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm12, xmm12, xmm12
 	mov r10, [rdi]
 .L80:
@@ -2279,16 +2279,16 @@ mlane_ifma_x8_halves_tile6_reduce:
 	mov rbx, [rdi]
 .L81:
 	vmovdqa64 zmm0, [r12]
-	vpxorq xmm7, xmm7, xmm7
 	vmovdqa64 zmm1, [r12+64]
-	vpxorq xmm8, xmm8, xmm8
 	vmovdqa64 zmm2, [r12+128]
-	vpxorq xmm9, xmm9, xmm9
 	vmovdqa64 zmm3, [r12+192]
-	vpxorq xmm10, xmm10, xmm10
 	vmovdqa64 zmm4, [r12+256]
-	vpxorq xmm11, xmm11, xmm11
 	vmovdqa64 zmm5, [r12+320]
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm12, xmm12, xmm12
 	call mlane_ifma_x8_tile6_high_tile
 	add rdx, 384
@@ -2317,18 +2317,18 @@ mlane_ifma_x8_tile7_product:
 	mov rbx, [rdi]
 .L82:
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm4, xmm4, xmm4
-	vpxorq xmm12, xmm12, xmm12
 	vpxorq xmm5, xmm5, xmm5
-	vpxorq xmm13, xmm13, xmm13
 	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
+	vpxorq xmm12, xmm12, xmm12
+	vpxorq xmm13, xmm13, xmm13
 	vpxorq xmm14, xmm14, xmm14
 	call mlane_ifma_x8_tile7_high_tile
 	vpaddq zmm0, zmm0, zmm7
@@ -2366,18 +2366,18 @@ mlane_ifma_x8_tile7_square:
 	xor ebx, ebx
 .L83:
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm4, xmm4, xmm4
-	vpxorq xmm12, xmm12, xmm12
 	vpxorq xmm5, xmm5, xmm5
-	vpxorq xmm13, xmm13, xmm13
 	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
+	vpxorq xmm12, xmm12, xmm12
+	vpxorq xmm13, xmm13, xmm13
 	vpxorq xmm14, xmm14, xmm14
 	call mlane_ifma_x8_tile7_square_tile
 	call mlane_ifma_x8_tile7_carry
@@ -2397,18 +2397,18 @@ mlane_ifma_x8_tile7_square:
 	mov rbx, [rdi]
 .L84:
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm4, xmm4, xmm4
-	vpxorq xmm12, xmm12, xmm12
 	vpxorq xmm5, xmm5, xmm5
-	vpxorq xmm13, xmm13, xmm13
 	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
+	vpxorq xmm12, xmm12, xmm12
+	vpxorq xmm13, xmm13, xmm13
 	vpxorq xmm14, xmm14, xmm14
 	cmp rbx, 1
 	je .L85
@@ -2499,18 +2499,18 @@ mlane_ifma_x8_tile7_low_half:
 	xor ebx, ebx
 .L88:
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm4, xmm4, xmm4
-	vpxorq xmm12, xmm12, xmm12
 	vpxorq xmm5, xmm5, xmm5
-	vpxorq xmm13, xmm13, xmm13
 	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
+	vpxorq xmm12, xmm12, xmm12
+	vpxorq xmm13, xmm13, xmm13
 	vpxorq xmm14, xmm14, xmm14
 	mov rax, rdx
 	mov r9, rcx
@@ -3057,7 +3057,7 @@ mlane_ifma_x8_tile7_select:
 	_CET_ENDBR
 	mov r10, [rdi+16]
 .L104:
-	vmovdqu64 zmm8, [r8]
+	vmovdqu64 zmm14, [r8]
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
@@ -3070,7 +3070,7 @@ mlane_ifma_x8_tile7_select:
 	mov r9, rdx
 	mov rax, rcx
 .L105:
-	vpcmpuq k3, zmm8, zmm7, 0
+	vpcmpuq k3, zmm14, zmm7, 0
 	vmovdqa64 zmm17{k3}{z}, zmm16
 	vpternlogq zmm0, zmm17, [r9], 248
 	vpternlogq zmm1, zmm17, [r9+64], 248
@@ -3196,7 +3196,7 @@ mlane_ifma_x8_halves_tile7_sqr:
 	.cfi_endproc
 	.size mlane_ifma_x8_halves_tile7_sqr, . - mlane_ifma_x8_halves_tile7_sqr
 
-/* r = t / R mod m, as gen/x86_64/halves.py says. */
+/* Reduces, as gen/x86_64/halves.py says. */
 	.p2align 5
 	.type mlane_ifma_x8_halves_tile7_reduce, %function
 mlane_ifma_x8_halves_tile7_reduce:
@@ -3215,18 +3215,18 @@ mlane_ifma_x8_halves_tile7_reduce:
 	mov rax, rdx
 	mov r9, [rdi+1232]
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm4, xmm4, xmm4
-	vpxorq xmm12, xmm12, xmm12
 	vpxorq xmm5, xmm5, xmm5
-	vpxorq xmm13, xmm13, xmm13
 	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
+	vpxorq xmm12, xmm12, xmm12
+	vpxorq xmm13, xmm13, xmm13
 	vpxorq xmm14, xmm14, xmm14
 	mov r10, [rdi]
 .L107:
@@ -3300,18 +3300,18 @@ mlane_ifma_x8_halves_tile7_reduce:
 	mov rbx, [rdi]
 .L108:
 	vmovdqa64 zmm0, [r12]
-	vpxorq xmm8, xmm8, xmm8
 	vmovdqa64 zmm1, [r12+64]
-	vpxorq xmm9, xmm9, xmm9
 	vmovdqa64 zmm2, [r12+128]
-	vpxorq xmm10, xmm10, xmm10
 	vmovdqa64 zmm3, [r12+192]
-	vpxorq xmm11, xmm11, xmm11
 	vmovdqa64 zmm4, [r12+256]
-	vpxorq xmm12, xmm12, xmm12
 	vmovdqa64 zmm5, [r12+320]
-	vpxorq xmm13, xmm13, xmm13
 	vmovdqa64 zmm6, [r12+384]
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
+	vpxorq xmm12, xmm12, xmm12
+	vpxorq xmm13, xmm13, xmm13
 	vpxorq xmm14, xmm14, xmm14
 	call mlane_ifma_x8_tile7_high_tile
 	add rdx, 448
@@ -3341,14 +3341,14 @@ mlane_ifma_x8_narrow5_product:
 	mov rbx, [rdi]
 .L109:
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm10, xmm10, xmm10
 	call mlane_ifma_x8_narrow5_high_tile
 	vpaddq zmm6, zmm6, zmm6
@@ -3387,14 +3387,14 @@ mlane_ifma_x8_narrow5_square:
 	xor ebx, ebx
 .L110:
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm10, xmm10, xmm10
 	call mlane_ifma_x8_narrow5_square_tile
 	call mlane_ifma_x8_narrow5_carry
@@ -3412,14 +3412,14 @@ mlane_ifma_x8_narrow5_square:
 	mov rbx, [rdi]
 .L111:
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm10, xmm10, xmm10
 	cmp rbx, 1
 	je .L112
@@ -3491,14 +3491,14 @@ mlane_ifma_x8_narrow5_low_half:
 	xor ebx, ebx
 .L115:
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm10, xmm10, xmm10
 	mov rax, rdx
 	mov r9, rcx
@@ -3871,7 +3871,7 @@ mlane_ifma_x8_narrow5_select:
 	_CET_ENDBR
 	mov r10, [rdi+16]
 .L131:
-	vmovdqu64 zmm6, [r8]
+	vmovdqu64 zmm10, [r8]
 	vpxorq xmm5, xmm5, xmm5
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
@@ -3882,7 +3882,7 @@ mlane_ifma_x8_narrow5_select:
 	mov r9, rdx
 	mov rax, rcx
 .L132:
-	vpcmpuq k3, zmm6, zmm5, 0
+	vpcmpuq k3, zmm10, zmm5, 0
 	vmovdqa64 zmm14{k3}{z}, zmm12
 	vpternlogq zmm0, zmm14, [r9], 248
 	vpternlogq zmm1, zmm14, [r9+64], 248
@@ -4004,7 +4004,7 @@ mlane_ifma_x8_paired_tile5_sqr:
 	.cfi_endproc
 	.size mlane_ifma_x8_paired_tile5_sqr, . - mlane_ifma_x8_paired_tile5_sqr
 
-/* r = t / R mod m, as gen/x86_64/paired.py says. */
+/* Reduces, as gen/x86_64/paired.py says. */
 	.p2align 5
 	.type mlane_ifma_x8_paired_tile5_reduce, %function
 mlane_ifma_x8_paired_tile5_reduce:
@@ -4133,14 +4133,14 @@ mlane_ifma_x8_paired_tile5_reduce:
 	mov rax, rdx
 	mov r9, [rdi+1232]
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm10, xmm10, xmm10
 	mov r10, [rdi]
 .L138:
@@ -4449,7 +4449,7 @@ mlane_ifma_x8_shared_tile5_sqr:
 	.cfi_endproc
 	.size mlane_ifma_x8_shared_tile5_sqr, . - mlane_ifma_x8_shared_tile5_sqr
 
-/* r = t / R mod m, as gen/x86_64/shared.py says. */
+/* Reduces, as gen/x86_64/shared.py says. */
 	.p2align 5
 	.type mlane_ifma_x8_shared_tile5_reduce, %function
 mlane_ifma_x8_shared_tile5_reduce:
@@ -4501,14 +4501,14 @@ mlane_ifma_x8_shared_tile5_reduce:
 	mov r14, [rdi+1352]
 	add r14, rcx
 	vmovdqa64 zmm0, [r12]
-	vpxorq xmm6, xmm6, xmm6
 	vmovdqa64 zmm1, [r12+64]
-	vpxorq xmm7, xmm7, xmm7
 	vmovdqa64 zmm2, [r12+128]
-	vpxorq xmm8, xmm8, xmm8
 	vmovdqa64 zmm3, [r12+192]
-	vpxorq xmm9, xmm9, xmm9
 	vmovdqa64 zmm4, [r12+256]
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm10, xmm10, xmm10
 	vpaddq zmm0, zmm0, [r14]{1to8}
 	vpaddq zmm1, zmm1, [r14+8]{1to8}
@@ -4593,18 +4593,18 @@ mlane_ifma_x8_narrow7_product:
 	mov rbx, [rdi]
 .L148:
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm4, xmm4, xmm4
-	vpxorq xmm12, xmm12, xmm12
 	vpxorq xmm5, xmm5, xmm5
-	vpxorq xmm13, xmm13, xmm13
 	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
+	vpxorq xmm12, xmm12, xmm12
+	vpxorq xmm13, xmm13, xmm13
 	vpxorq xmm14, xmm14, xmm14
 	call mlane_ifma_x8_narrow7_high_tile
 	vpaddq zmm8, zmm8, zmm8
@@ -4649,18 +4649,18 @@ mlane_ifma_x8_narrow7_square:
 	xor ebx, ebx
 .L149:
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm4, xmm4, xmm4
-	vpxorq xmm12, xmm12, xmm12
 	vpxorq xmm5, xmm5, xmm5
-	vpxorq xmm13, xmm13, xmm13
 	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
+	vpxorq xmm12, xmm12, xmm12
+	vpxorq xmm13, xmm13, xmm13
 	vpxorq xmm14, xmm14, xmm14
 	call mlane_ifma_x8_narrow7_square_tile
 	call mlane_ifma_x8_narrow7_carry
@@ -4680,18 +4680,18 @@ mlane_ifma_x8_narrow7_square:
 	mov rbx, [rdi]
 .L150:
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm4, xmm4, xmm4
-	vpxorq xmm12, xmm12, xmm12
 	vpxorq xmm5, xmm5, xmm5
-	vpxorq xmm13, xmm13, xmm13
 	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
+	vpxorq xmm12, xmm12, xmm12
+	vpxorq xmm13, xmm13, xmm13
 	vpxorq xmm14, xmm14, xmm14
 	cmp rbx, 1
 	je .L151
@@ -4789,18 +4789,18 @@ mlane_ifma_x8_narrow7_low_half:
 	xor ebx, ebx
 .L154:
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm4, xmm4, xmm4
-	vpxorq xmm12, xmm12, xmm12
 	vpxorq xmm5, xmm5, xmm5
-	vpxorq xmm13, xmm13, xmm13
 	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
+	vpxorq xmm12, xmm12, xmm12
+	vpxorq xmm13, xmm13, xmm13
 	vpxorq xmm14, xmm14, xmm14
 	mov rax, rdx
 	mov r9, rcx
@@ -5361,7 +5361,7 @@ mlane_ifma_x8_narrow7_select:
 	_CET_ENDBR
 	mov r10, [rdi+16]
 .L170:
-	vmovdqu64 zmm8, [r8]
+	vmovdqu64 zmm14, [r8]
 	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
@@ -5374,7 +5374,7 @@ mlane_ifma_x8_narrow7_select:
 	mov r9, rdx
 	mov rax, rcx
 .L171:
-	vpcmpuq k3, zmm8, zmm7, 0
+	vpcmpuq k3, zmm14, zmm7, 0
 	vmovdqa64 zmm18{k3}{z}, zmm16
 	vpternlogq zmm0, zmm18, [r9], 248
 	vpternlogq zmm1, zmm18, [r9+64], 248
@@ -5500,7 +5500,7 @@ mlane_ifma_x8_paired_tile7_sqr:
 	.cfi_endproc
 	.size mlane_ifma_x8_paired_tile7_sqr, . - mlane_ifma_x8_paired_tile7_sqr
 
-/* r = t / R mod m, as gen/x86_64/paired.py says. */
+/* Reduces, as gen/x86_64/paired.py says. */
 	.p2align 5
 	.type mlane_ifma_x8_paired_tile7_reduce, %function
 mlane_ifma_x8_paired_tile7_reduce:
@@ -5675,18 +5675,18 @@ mlane_ifma_x8_paired_tile7_reduce:
 	mov rax, rdx
 	mov r9, [rdi+1232]
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm4, xmm4, xmm4
-	vpxorq xmm12, xmm12, xmm12
 	vpxorq xmm5, xmm5, xmm5
-	vpxorq xmm13, xmm13, xmm13
 	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
+	vpxorq xmm12, xmm12, xmm12
+	vpxorq xmm13, xmm13, xmm13
 	vpxorq xmm14, xmm14, xmm14
 	mov r10, [rdi]
 .L177:
@@ -6102,7 +6102,7 @@ mlane_ifma_x8_shared_tile7_sqr:
 	.cfi_endproc
 	.size mlane_ifma_x8_shared_tile7_sqr, . - mlane_ifma_x8_shared_tile7_sqr
 
-/* r = t / R mod m, as gen/x86_64/shared.py says. */
+/* Reduces, as gen/x86_64/shared.py says. */
 	.p2align 5
 	.type mlane_ifma_x8_shared_tile7_reduce, %function
 mlane_ifma_x8_shared_tile7_reduce:
@@ -6154,18 +6154,18 @@ mlane_ifma_x8_shared_tile7_reduce:
 	mov r14, [rdi+1352]
 	add r14, rcx
 	vmovdqa64 zmm0, [r12]
-	vpxorq xmm8, xmm8, xmm8
 	vmovdqa64 zmm1, [r12+64]
-	vpxorq xmm9, xmm9, xmm9
 	vmovdqa64 zmm2, [r12+128]
-	vpxorq xmm10, xmm10, xmm10
 	vmovdqa64 zmm3, [r12+192]
-	vpxorq xmm11, xmm11, xmm11
 	vmovdqa64 zmm4, [r12+256]
-	vpxorq xmm12, xmm12, xmm12
 	vmovdqa64 zmm5, [r12+320]
-	vpxorq xmm13, xmm13, xmm13
 	vmovdqa64 zmm6, [r12+384]
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
+	vpxorq xmm12, xmm12, xmm12
+	vpxorq xmm13, xmm13, xmm13
 	vpxorq xmm14, xmm14, xmm14
 	vpaddq zmm0, zmm0, [r14]{1to8}
 	vpaddq zmm1, zmm1, [r14+8]{1to8}
@@ -6270,16 +6270,16 @@ mlane_ifma_x8_narrow6_product:
 	mov rbx, [rdi]
 .L187:
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm4, xmm4, xmm4
-	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm12, xmm12, xmm12
 	call mlane_ifma_x8_narrow6_high_tile
 	vpaddq zmm7, zmm7, zmm7
@@ -6321,16 +6321,16 @@ mlane_ifma_x8_narrow6_square:
 	xor ebx, ebx
 .L188:
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm4, xmm4, xmm4
-	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm12, xmm12, xmm12
 	call mlane_ifma_x8_narrow6_square_tile
 	call mlane_ifma_x8_narrow6_carry
@@ -6349,16 +6349,16 @@ mlane_ifma_x8_narrow6_square:
 	mov rbx, [rdi]
 .L189:
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm4, xmm4, xmm4
-	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm12, xmm12, xmm12
 	cmp rbx, 1
 	je .L190
@@ -6444,16 +6444,16 @@ mlane_ifma_x8_narrow6_low_half:
 	xor ebx, ebx
 .L193:
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm4, xmm4, xmm4
-	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm12, xmm12, xmm12
 	mov rax, rdx
 	mov r9, rcx
@@ -6915,7 +6915,7 @@ mlane_ifma_x8_narrow6_select:
 	_CET_ENDBR
 	mov r10, [rdi+16]
 .L209:
-	vmovdqu64 zmm7, [r8]
+	vmovdqu64 zmm12, [r8]
 	vpxorq xmm6, xmm6, xmm6
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
@@ -6927,7 +6927,7 @@ mlane_ifma_x8_narrow6_select:
 	mov r9, rdx
 	mov rax, rcx
 .L210:
-	vpcmpuq k3, zmm7, zmm6, 0
+	vpcmpuq k3, zmm12, zmm6, 0
 	vmovdqa64 zmm16{k3}{z}, zmm14
 	vpternlogq zmm0, zmm16, [r9], 248
 	vpternlogq zmm1, zmm16, [r9+64], 248
@@ -7051,7 +7051,7 @@ mlane_ifma_x8_paired_tile6_sqr:
 	.cfi_endproc
 	.size mlane_ifma_x8_paired_tile6_sqr, . - mlane_ifma_x8_paired_tile6_sqr
 
-/* r = t / R mod m, as gen/x86_64/paired.py says. */
+/* Reduces, as gen/x86_64/paired.py says. */
 	.p2align 5
 	.type mlane_ifma_x8_paired_tile6_reduce, %function
 mlane_ifma_x8_paired_tile6_reduce:
@@ -7205,16 +7205,16 @@ mlane_ifma_x8_paired_tile6_reduce:
 	mov rax, rdx
 	mov r9, [rdi+1232]
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm7, xmm7, xmm7
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm4, xmm4, xmm4
-	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm12, xmm12, xmm12
 	mov r10, [rdi]
 .L216:
@@ -7575,7 +7575,7 @@ mlane_ifma_x8_shared_tile6_sqr:
 	.cfi_endproc
 	.size mlane_ifma_x8_shared_tile6_sqr, . - mlane_ifma_x8_shared_tile6_sqr
 
-/* r = t / R mod m, as gen/x86_64/shared.py says. */
+/* Reduces, as gen/x86_64/shared.py says. */
 	.p2align 5
 	.type mlane_ifma_x8_shared_tile6_reduce, %function
 mlane_ifma_x8_shared_tile6_reduce:
@@ -7627,16 +7627,16 @@ mlane_ifma_x8_shared_tile6_reduce:
 	mov r14, [rdi+1352]
 	add r14, rcx
 	vmovdqa64 zmm0, [r12]
-	vpxorq xmm7, xmm7, xmm7
 	vmovdqa64 zmm1, [r12+64]
-	vpxorq xmm8, xmm8, xmm8
 	vmovdqa64 zmm2, [r12+128]
-	vpxorq xmm9, xmm9, xmm9
 	vmovdqa64 zmm3, [r12+192]
-	vpxorq xmm10, xmm10, xmm10
 	vmovdqa64 zmm4, [r12+256]
-	vpxorq xmm11, xmm11, xmm11
 	vmovdqa64 zmm5, [r12+320]
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm12, xmm12, xmm12
 	vpaddq zmm0, zmm0, [r14]{1to8}
 	vpaddq zmm1, zmm1, [r14+8]{1to8}
@@ -7731,20 +7731,20 @@ mlane_ifma_x8_narrow8_product:
 	mov rbx, [rdi]
 .L226:
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm12, xmm12, xmm12
 	vpxorq xmm4, xmm4, xmm4
-	vpxorq xmm13, xmm13, xmm13
 	vpxorq xmm5, xmm5, xmm5
-	vpxorq xmm14, xmm14, xmm14
 	vpxorq xmm6, xmm6, xmm6
-	vpxorq xmm15, xmm15, xmm15
 	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
+	vpxorq xmm12, xmm12, xmm12
+	vpxorq xmm13, xmm13, xmm13
+	vpxorq xmm14, xmm14, xmm14
+	vpxorq xmm15, xmm15, xmm15
 	vpxorq xmm16, xmm16, xmm16
 	call mlane_ifma_x8_narrow8_high_tile
 	vpaddq zmm9, zmm9, zmm9
@@ -7792,20 +7792,20 @@ mlane_ifma_x8_narrow8_square:
 	xor ebx, ebx
 .L227:
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm12, xmm12, xmm12
 	vpxorq xmm4, xmm4, xmm4
-	vpxorq xmm13, xmm13, xmm13
 	vpxorq xmm5, xmm5, xmm5
-	vpxorq xmm14, xmm14, xmm14
 	vpxorq xmm6, xmm6, xmm6
-	vpxorq xmm15, xmm15, xmm15
 	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
+	vpxorq xmm12, xmm12, xmm12
+	vpxorq xmm13, xmm13, xmm13
+	vpxorq xmm14, xmm14, xmm14
+	vpxorq xmm15, xmm15, xmm15
 	vpxorq xmm16, xmm16, xmm16
 	call mlane_ifma_x8_narrow8_square_tile
 	call mlane_ifma_x8_narrow8_carry
@@ -7826,20 +7826,20 @@ mlane_ifma_x8_narrow8_square:
 	mov rbx, [rdi]
 .L228:
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm12, xmm12, xmm12
 	vpxorq xmm4, xmm4, xmm4
-	vpxorq xmm13, xmm13, xmm13
 	vpxorq xmm5, xmm5, xmm5
-	vpxorq xmm14, xmm14, xmm14
 	vpxorq xmm6, xmm6, xmm6
-	vpxorq xmm15, xmm15, xmm15
 	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
+	vpxorq xmm12, xmm12, xmm12
+	vpxorq xmm13, xmm13, xmm13
+	vpxorq xmm14, xmm14, xmm14
+	vpxorq xmm15, xmm15, xmm15
 	vpxorq xmm16, xmm16, xmm16
 	cmp rbx, 1
 	je .L229
@@ -7953,20 +7953,20 @@ mlane_ifma_x8_narrow8_low_half:
 	xor ebx, ebx
 .L232:
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm12, xmm12, xmm12
 	vpxorq xmm4, xmm4, xmm4
-	vpxorq xmm13, xmm13, xmm13
 	vpxorq xmm5, xmm5, xmm5
-	vpxorq xmm14, xmm14, xmm14
 	vpxorq xmm6, xmm6, xmm6
-	vpxorq xmm15, xmm15, xmm15
 	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
+	vpxorq xmm12, xmm12, xmm12
+	vpxorq xmm13, xmm13, xmm13
+	vpxorq xmm14, xmm14, xmm14
+	vpxorq xmm15, xmm15, xmm15
 	vpxorq xmm16, xmm16, xmm16
 	mov rax, rdx
 	mov r9, rcx
@@ -8640,7 +8640,7 @@ mlane_ifma_x8_narrow8_select:
 	_CET_ENDBR
 	mov r10, [rdi+16]
 .L248:
-	vmovdqu64 zmm9, [r8]
+	vmovdqu64 zmm16, [r8]
 	vpxorq xmm8, xmm8, xmm8
 	vpxorq xmm0, xmm0, xmm0
 	vpxorq xmm1, xmm1, xmm1
@@ -8654,7 +8654,7 @@ mlane_ifma_x8_narrow8_select:
 	mov r9, rdx
 	mov rax, rcx
 .L249:
-	vpcmpuq k3, zmm9, zmm8, 0
+	vpcmpuq k3, zmm16, zmm8, 0
 	vmovdqa64 zmm20{k3}{z}, zmm18
 	vpternlogq zmm0, zmm20, [r9], 248
 	vpternlogq zmm1, zmm20, [r9+64], 248
@@ -8782,7 +8782,7 @@ mlane_ifma_x8_paired_tile8_sqr:
 	.cfi_endproc
 	.size mlane_ifma_x8_paired_tile8_sqr, . - mlane_ifma_x8_paired_tile8_sqr
 
-/* r = t / R mod m, as gen/x86_64/paired.py says. */
+/* Reduces, as gen/x86_64/paired.py says. */
 	.p2align 5
 	.type mlane_ifma_x8_paired_tile8_reduce, %function
 mlane_ifma_x8_paired_tile8_reduce:
@@ -8986,20 +8986,20 @@ mlane_ifma_x8_paired_tile8_reduce:
 	mov rax, rdx
 	mov r9, [rdi+1232]
 	vpxorq xmm0, xmm0, xmm0
-	vpxorq xmm9, xmm9, xmm9
 	vpxorq xmm1, xmm1, xmm1
-	vpxorq xmm10, xmm10, xmm10
 	vpxorq xmm2, xmm2, xmm2
-	vpxorq xmm11, xmm11, xmm11
 	vpxorq xmm3, xmm3, xmm3
-	vpxorq xmm12, xmm12, xmm12
 	vpxorq xmm4, xmm4, xmm4
-	vpxorq xmm13, xmm13, xmm13
 	vpxorq xmm5, xmm5, xmm5
-	vpxorq xmm14, xmm14, xmm14
 	vpxorq xmm6, xmm6, xmm6
-	vpxorq xmm15, xmm15, xmm15
 	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
+	vpxorq xmm12, xmm12, xmm12
+	vpxorq xmm13, xmm13, xmm13
+	vpxorq xmm14, xmm14, xmm14
+	vpxorq xmm15, xmm15, xmm15
 	vpxorq xmm16, xmm16, xmm16
 	mov r10, [rdi]
 .L255:
@@ -9479,7 +9479,7 @@ mlane_ifma_x8_shared_tile8_sqr:
 	.cfi_endproc
 	.size mlane_ifma_x8_shared_tile8_sqr, . - mlane_ifma_x8_shared_tile8_sqr
 
-/* r = t / R mod m, as gen/x86_64/shared.py says. */
+/* Reduces, as gen/x86_64/shared.py says. */
 	.p2align 5
 	.type mlane_ifma_x8_shared_tile8_reduce, %function
 mlane_ifma_x8_shared_tile8_reduce:
@@ -9531,20 +9531,20 @@ mlane_ifma_x8_shared_tile8_reduce:
 	mov r14, [rdi+1352]
 	add r14, rcx
 	vmovdqa64 zmm0, [r12]
-	vpxorq xmm9, xmm9, xmm9
 	vmovdqa64 zmm1, [r12+64]
-	vpxorq xmm10, xmm10, xmm10
 	vmovdqa64 zmm2, [r12+128]
-	vpxorq xmm11, xmm11, xmm11
 	vmovdqa64 zmm3, [r12+192]
-	vpxorq xmm12, xmm12, xmm12
 	vmovdqa64 zmm4, [r12+256]
-	vpxorq xmm13, xmm13, xmm13
 	vmovdqa64 zmm5, [r12+320]
-	vpxorq xmm14, xmm14, xmm14
 	vmovdqa64 zmm6, [r12+384]
-	vpxorq xmm15, xmm15, xmm15
 	vmovdqa64 zmm7, [r12+448]
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm11, xmm11, xmm11
+	vpxorq xmm12, xmm12, xmm12
+	vpxorq xmm13, xmm13, xmm13
+	vpxorq xmm14, xmm14, xmm14
+	vpxorq xmm15, xmm15, xmm15
 	vpxorq xmm16, xmm16, xmm16
 	vpaddq zmm0, zmm0, [r14]{1to8}
 	vpaddq zmm1, zmm1, [r14+8]{1to8}
@@ -9648,6 +9648,6084 @@ mlane_ifma_x8_shared_tile8_reduce:
 	ret
 	.cfi_endproc
 	.size mlane_ifma_x8_shared_tile8_reduce, . - mlane_ifma_x8_shared_tile8_reduce
+
+/* One tile of a high half. */
+	.p2align 5
+	.type mlane_ifma_x8_merged5_high_tile, %function
+mlane_ifma_x8_merged5_high_tile:
+	.cfi_startproc
+	mov rax, rdx
+	mov r9, rcx
+	call mlane_ifma_x8_merged5_tail
+	mov r10, rbx
+	dec r10
+	jz .L265
+	call mlane_ifma_x8_merged5_full
+.L265:
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_merged5_high_tile, . - mlane_ifma_x8_merged5_high_tile
+
+/* One tile of a square, but for the last. */
+	.p2align 5
+	.type mlane_ifma_x8_merged5_square_tile, %function
+mlane_ifma_x8_merged5_square_tile:
+	.cfi_startproc
+	mov rax, rdx
+	mov r9, rcx
+	mov r10, rbx
+	shr r10, 1
+	test r12, r12
+	jnz .L266
+	vmovdqa64 zmm28, [r9+64]
+	vmovdqa64 zmm29, [r9+128]
+	vmovdqa64 zmm30, [r9+192]
+	vmovdqa64 zmm31, [r9+256]
+	test r10, r10
+	jmp .L267
+.L266:
+	call mlane_ifma_x8_merged5_tail
+	dec r10
+.L267:
+	jz .L268
+	call mlane_ifma_x8_merged5_full
+.L268:
+	test rbx, 1
+	jnz .L269
+	vmovdqa64 zmm27, [r9]
+	vmovdqu64 zmm9, [rax]
+	vpmadd52luq zmm1, zmm9, zmm28
+	vpmadd52huq zmm2, zmm9, zmm28
+	vpmadd52luq zmm2, zmm9, zmm29
+	vpmadd52huq zmm3, zmm9, zmm29
+	vpmadd52luq zmm3, zmm9, zmm30
+	vpmadd52huq zmm4, zmm9, zmm30
+	vpmadd52luq zmm4, zmm9, zmm31
+	vpmadd52huq zmm6, zmm9, zmm31
+	vmovdqu64 zmm9, [rax+64]
+	vpmadd52luq zmm3, zmm9, zmm29
+	vpmadd52huq zmm4, zmm9, zmm29
+	vpmadd52luq zmm4, zmm9, zmm30
+	vpmadd52huq zmm6, zmm9, zmm30
+	jmp .L270
+.L269:
+	vmovdqa64 zmm27, [r9]
+	vmovdqu64 zmm9, [rax]
+	vpmadd52luq zmm0, zmm9, zmm27
+	vpmadd52huq zmm1, zmm9, zmm27
+	vpmadd52luq zmm1, zmm9, zmm28
+	vpmadd52huq zmm2, zmm9, zmm28
+	vpmadd52luq zmm2, zmm9, zmm29
+	vpmadd52huq zmm3, zmm9, zmm29
+	vpmadd52luq zmm3, zmm9, zmm30
+	vpmadd52huq zmm4, zmm9, zmm30
+	vpmadd52luq zmm4, zmm9, zmm31
+	vpmadd52huq zmm6, zmm9, zmm31
+	vmovdqa64 zmm31, [r9-64]
+	vmovdqu64 zmm9, [rax+64]
+	vpmadd52luq zmm0, zmm9, zmm31
+	vpmadd52huq zmm1, zmm9, zmm31
+	vpmadd52luq zmm1, zmm9, zmm27
+	vpmadd52huq zmm2, zmm9, zmm27
+	vpmadd52luq zmm2, zmm9, zmm28
+	vpmadd52huq zmm3, zmm9, zmm28
+	vpmadd52luq zmm3, zmm9, zmm29
+	vpmadd52huq zmm4, zmm9, zmm29
+	vpmadd52luq zmm4, zmm9, zmm30
+	vpmadd52huq zmm6, zmm9, zmm30
+	vmovdqa64 zmm30, [r9-128]
+	vmovdqu64 zmm9, [rax+128]
+	vpmadd52luq zmm0, zmm9, zmm30
+	vpmadd52huq zmm1, zmm9, zmm30
+	vpmadd52luq zmm1, zmm9, zmm31
+	vpmadd52huq zmm2, zmm9, zmm31
+	vpmadd52luq zmm2, zmm9, zmm27
+	vpmadd52huq zmm3, zmm9, zmm27
+	vpmadd52luq zmm3, zmm9, zmm28
+	vpmadd52huq zmm4, zmm9, zmm28
+	vpmadd52luq zmm4, zmm9, zmm29
+	vpmadd52huq zmm6, zmm9, zmm29
+	vmovdqu64 zmm9, [rax+192]
+	vpmadd52luq zmm2, zmm9, zmm31
+	vpmadd52huq zmm3, zmm9, zmm31
+	vpmadd52luq zmm3, zmm9, zmm27
+	vpmadd52huq zmm4, zmm9, zmm27
+	vpmadd52luq zmm4, zmm9, zmm28
+	vpmadd52huq zmm6, zmm9, zmm28
+	vmovdqu64 zmm9, [rax+256]
+	vpmadd52luq zmm4, zmm9, zmm27
+	vpmadd52huq zmm6, zmm9, zmm27
+.L270:
+	test rbx, 1
+	jnz .L273
+	vpaddq zmm0, zmm0, zmm0
+	vpaddq zmm1, zmm1, zmm1
+	vpaddq zmm2, zmm2, zmm2
+	vpaddq zmm3, zmm3, zmm3
+	vpaddq zmm4, zmm4, zmm4
+	vpaddq zmm6, zmm6, zmm6
+	vmovdqa64 zmm9, [rax]
+	vpmadd52luq zmm0, zmm9, zmm9
+	vpmadd52huq zmm1, zmm9, zmm9
+	vmovdqa64 zmm9, [rax+64]
+	vpmadd52luq zmm2, zmm9, zmm9
+	vpmadd52huq zmm3, zmm9, zmm9
+	vmovdqa64 zmm9, [rax+128]
+	vpmadd52luq zmm4, zmm9, zmm9
+	vpmadd52huq zmm6, zmm9, zmm9
+	jmp .L274
+.L273:
+	vpaddq zmm0, zmm0, zmm0
+	vpaddq zmm1, zmm1, zmm1
+	vpaddq zmm2, zmm2, zmm2
+	vpaddq zmm3, zmm3, zmm3
+	vpaddq zmm4, zmm4, zmm4
+	vpaddq zmm6, zmm6, zmm6
+	vmovdqa64 zmm9, [rax+192]
+	vpmadd52luq zmm1, zmm9, zmm9
+	vpmadd52huq zmm2, zmm9, zmm9
+	vmovdqa64 zmm9, [rax+256]
+	vpmadd52luq zmm3, zmm9, zmm9
+	vpmadd52huq zmm4, zmm9, zmm9
+.L274:
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_merged5_square_tile, . - mlane_ifma_x8_merged5_square_tile
+
+/* The triangle that starts a tile of a high half. */
+	.p2align 5
+	.type mlane_ifma_x8_merged5_tail, %function
+mlane_ifma_x8_merged5_tail:
+	.cfi_startproc
+	vmovdqa64 zmm31, [r9-64]
+	vmovdqu64 zmm9, [rax+64]
+	vpmadd52luq zmm0, zmm9, zmm31
+	vpmadd52huq zmm1, zmm9, zmm31
+	vmovdqa64 zmm30, [r9-128]
+	vmovdqu64 zmm9, [rax+128]
+	vpmadd52luq zmm0, zmm9, zmm30
+	vpmadd52huq zmm1, zmm9, zmm30
+	vpmadd52luq zmm1, zmm9, zmm31
+	vpmadd52huq zmm2, zmm9, zmm31
+	vmovdqa64 zmm29, [r9-192]
+	vmovdqu64 zmm9, [rax+192]
+	vpmadd52luq zmm0, zmm9, zmm29
+	vpmadd52huq zmm1, zmm9, zmm29
+	vpmadd52luq zmm1, zmm9, zmm30
+	vpmadd52huq zmm2, zmm9, zmm30
+	vpmadd52luq zmm2, zmm9, zmm31
+	vpmadd52huq zmm3, zmm9, zmm31
+	vmovdqa64 zmm28, [r9-256]
+	vmovdqu64 zmm9, [rax+256]
+	vpmadd52luq zmm0, zmm9, zmm28
+	vpmadd52huq zmm1, zmm9, zmm28
+	vpmadd52luq zmm1, zmm9, zmm29
+	vpmadd52huq zmm2, zmm9, zmm29
+	vpmadd52luq zmm2, zmm9, zmm30
+	vpmadd52huq zmm3, zmm9, zmm30
+	vpmadd52luq zmm3, zmm9, zmm31
+	vpmadd52huq zmm4, zmm9, zmm31
+	add rax, 320
+	sub r9, 320
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_merged5_tail, . - mlane_ifma_x8_merged5_tail
+
+/* Whole blocks of rows. */
+	.p2align 5
+	.type mlane_ifma_x8_merged5_full, %function
+mlane_ifma_x8_merged5_full:
+	.cfi_startproc
+.L276:
+	vmovdqa64 zmm27, [r9]
+	vmovdqu64 zmm9, [rax]
+	vpmadd52luq zmm0, zmm9, zmm27
+	vpmadd52huq zmm1, zmm9, zmm27
+	vpmadd52luq zmm1, zmm9, zmm28
+	vpmadd52huq zmm2, zmm9, zmm28
+	vpmadd52luq zmm2, zmm9, zmm29
+	vpmadd52huq zmm3, zmm9, zmm29
+	vpmadd52luq zmm3, zmm9, zmm30
+	vpmadd52huq zmm4, zmm9, zmm30
+	vpmadd52luq zmm4, zmm9, zmm31
+	vpmadd52huq zmm6, zmm9, zmm31
+	vmovdqa64 zmm31, [r9-64]
+	vmovdqu64 zmm9, [rax+64]
+	vpmadd52luq zmm0, zmm9, zmm31
+	vpmadd52huq zmm1, zmm9, zmm31
+	vpmadd52luq zmm1, zmm9, zmm27
+	vpmadd52huq zmm2, zmm9, zmm27
+	vpmadd52luq zmm2, zmm9, zmm28
+	vpmadd52huq zmm3, zmm9, zmm28
+	vpmadd52luq zmm3, zmm9, zmm29
+	vpmadd52huq zmm4, zmm9, zmm29
+	vpmadd52luq zmm4, zmm9, zmm30
+	vpmadd52huq zmm6, zmm9, zmm30
+	vmovdqa64 zmm30, [r9-128]
+	vmovdqu64 zmm9, [rax+128]
+	vpmadd52luq zmm0, zmm9, zmm30
+	vpmadd52huq zmm1, zmm9, zmm30
+	vpmadd52luq zmm1, zmm9, zmm31
+	vpmadd52huq zmm2, zmm9, zmm31
+	vpmadd52luq zmm2, zmm9, zmm27
+	vpmadd52huq zmm3, zmm9, zmm27
+	vpmadd52luq zmm3, zmm9, zmm28
+	vpmadd52huq zmm4, zmm9, zmm28
+	vpmadd52luq zmm4, zmm9, zmm29
+	vpmadd52huq zmm6, zmm9, zmm29
+	vmovdqa64 zmm29, [r9-192]
+	vmovdqu64 zmm9, [rax+192]
+	vpmadd52luq zmm0, zmm9, zmm29
+	vpmadd52huq zmm1, zmm9, zmm29
+	vpmadd52luq zmm1, zmm9, zmm30
+	vpmadd52huq zmm2, zmm9, zmm30
+	vpmadd52luq zmm2, zmm9, zmm31
+	vpmadd52huq zmm3, zmm9, zmm31
+	vpmadd52luq zmm3, zmm9, zmm27
+	vpmadd52huq zmm4, zmm9, zmm27
+	vpmadd52luq zmm4, zmm9, zmm28
+	vpmadd52huq zmm6, zmm9, zmm28
+	vmovdqa64 zmm28, [r9-256]
+	vmovdqu64 zmm9, [rax+256]
+	vpmadd52luq zmm0, zmm9, zmm28
+	vpmadd52huq zmm1, zmm9, zmm28
+	vpmadd52luq zmm1, zmm9, zmm29
+	vpmadd52huq zmm2, zmm9, zmm29
+	vpmadd52luq zmm2, zmm9, zmm30
+	vpmadd52huq zmm3, zmm9, zmm30
+	vpmadd52luq zmm3, zmm9, zmm31
+	vpmadd52huq zmm4, zmm9, zmm31
+	vpmadd52luq zmm4, zmm9, zmm27
+	vpmadd52huq zmm6, zmm9, zmm27
+	add rax, 320
+	sub r9, 320
+	dec r10
+	jnz .L276
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_merged5_full, . - mlane_ifma_x8_merged5_full
+
+/* Turns a tile's sums into digits. */
+	.p2align 5
+	.type mlane_ifma_x8_merged5_carry, %function
+mlane_ifma_x8_merged5_carry:
+	.cfi_startproc
+	vpaddq zmm0, zmm0, zmm5
+	vmovdqa64 zmm5, zmm6
+	vpsrlq zmm9, zmm0, 52
+	vpaddq zmm1, zmm1, zmm9
+	vpsrlq zmm9, zmm1, 52
+	vpaddq zmm2, zmm2, zmm9
+	vpsrlq zmm9, zmm2, 52
+	vpaddq zmm3, zmm3, zmm9
+	vpsrlq zmm9, zmm3, 52
+	vpaddq zmm4, zmm4, zmm9
+	vpsrlq zmm9, zmm4, 52
+	vpaddq zmm5, zmm5, zmm9
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_merged5_carry, . - mlane_ifma_x8_merged5_carry
+
+/* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
+	.globl mlane_ifma_x8_merged5_select
+	.hidden mlane_ifma_x8_merged5_select
+	.p2align 5
+	.type mlane_ifma_x8_merged5_select, %function
+mlane_ifma_x8_merged5_select:
+	.cfi_startproc
+	_CET_ENDBR
+	mov r10, [rdi+16]
+.L278:
+	vmovdqu64 zmm6, [r8]
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpternlogq zmm8, zmm5, zmm5, 255
+	mov r9, rdx
+	mov rax, rcx
+.L279:
+	vpcmpuq k3, zmm6, zmm5, 0
+	vmovdqa64 zmm9{k3}{z}, zmm8
+	vpternlogq zmm0, zmm9, [r9], 248
+	vpternlogq zmm1, zmm9, [r9+64], 248
+	vpternlogq zmm2, zmm9, [r9+128], 248
+	vpternlogq zmm3, zmm9, [r9+192], 248
+	vpternlogq zmm4, zmm9, [r9+256], 248
+	vpsubq zmm5, zmm5, zmm8
+	add r9, [rdi+24]
+	sub rax, 1
+	ja .L279
+	vmovdqa64 [rsi], zmm0
+	vmovdqa64 [rsi+64], zmm1
+	vmovdqa64 [rsi+128], zmm2
+	vmovdqa64 [rsi+192], zmm3
+	vmovdqa64 [rsi+256], zmm4
+	add rsi, 320
+	add rdx, 320
+	dec r10
+	jnz .L278
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_merged5_select, . - mlane_ifma_x8_merged5_select
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_ifma_x8_integrated_tile5_mul
+	.hidden mlane_ifma_x8_integrated_tile5_mul
+	.p2align 5
+	.type mlane_ifma_x8_integrated_tile5_mul, %function
+mlane_ifma_x8_integrated_tile5_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	vmovdqa64 zmm7, [rdi+128]
+	mov r14, r8
+	sub r14, rdx
+	lea r13, [rdi+1280]
+	sub r13, rcx
+	/* the low half, which becomes q */
+	xor r12d, r12d
+	vpxorq xmm5, xmm5, xmm5
+	xor ebx, ebx
+.L280:
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm6, xmm6, xmm6
+	mov rax, rdx
+	mov r9, rcx
+	vmovdqa64 zmm28, [r9+64]
+	vmovdqa64 zmm29, [r9+128]
+	vmovdqa64 zmm30, [r9+192]
+	vmovdqa64 zmm31, [r9+256]
+	mov r10, rbx
+	test r10, r10
+	jz .L281
+	call mlane_ifma_x8_merged5_full
+.L281:
+	vmovdqa64 zmm27, [r9]
+	vmovdqu64 zmm9, [rax]
+	vpmadd52luq zmm0, zmm9, zmm27
+	vpmadd52huq zmm1, zmm9, zmm27
+	vpmadd52luq zmm1, zmm9, zmm28
+	vpmadd52huq zmm2, zmm9, zmm28
+	vpmadd52luq zmm2, zmm9, zmm29
+	vpmadd52huq zmm3, zmm9, zmm29
+	vpmadd52luq zmm3, zmm9, zmm30
+	vpmadd52huq zmm4, zmm9, zmm30
+	vpmadd52luq zmm4, zmm9, zmm31
+	vpmadd52huq zmm6, zmm9, zmm31
+	vmovdqu64 zmm9, [rax+64]
+	vpmadd52luq zmm1, zmm9, zmm27
+	vpmadd52huq zmm2, zmm9, zmm27
+	vpmadd52luq zmm2, zmm9, zmm28
+	vpmadd52huq zmm3, zmm9, zmm28
+	vpmadd52luq zmm3, zmm9, zmm29
+	vpmadd52huq zmm4, zmm9, zmm29
+	vpmadd52luq zmm4, zmm9, zmm30
+	vpmadd52huq zmm6, zmm9, zmm30
+	vmovdqu64 zmm9, [rax+128]
+	vpmadd52luq zmm2, zmm9, zmm27
+	vpmadd52huq zmm3, zmm9, zmm27
+	vpmadd52luq zmm3, zmm9, zmm28
+	vpmadd52huq zmm4, zmm9, zmm28
+	vpmadd52luq zmm4, zmm9, zmm29
+	vpmadd52huq zmm6, zmm9, zmm29
+	vmovdqu64 zmm9, [rax+192]
+	vpmadd52luq zmm3, zmm9, zmm27
+	vpmadd52huq zmm4, zmm9, zmm27
+	vpmadd52luq zmm4, zmm9, zmm28
+	vpmadd52huq zmm6, zmm9, zmm28
+	vmovdqu64 zmm9, [rax+256]
+	vpmadd52luq zmm4, zmm9, zmm27
+	vpmadd52huq zmm6, zmm9, zmm27
+	call mlane_ifma_x8_integrated_tile5_reduce
+	add rcx, 320
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L280
+	/* the high half */
+	inc r12
+	mov r11, rsi
+	mov rbx, [rdi]
+.L283:
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm6, xmm6, xmm6
+	call mlane_ifma_x8_merged5_high_tile
+	add rdx, r14
+	add rcx, r13
+	call mlane_ifma_x8_merged5_high_tile
+	sub rdx, r14
+	sub rcx, r13
+	call mlane_ifma_x8_merged5_carry
+	vmovdqa64 [r11], zmm0
+	vmovdqa64 [r11+64], zmm1
+	vmovdqa64 [r11+128], zmm2
+	vmovdqa64 [r11+192], zmm3
+	vmovdqa64 [r11+256], zmm4
+	add r11, 320
+	add rdx, 320
+	dec rbx
+	jnz .L283
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_integrated_tile5_mul, . - mlane_ifma_x8_integrated_tile5_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_ifma_x8_integrated_tile5_sqr
+	.hidden mlane_ifma_x8_integrated_tile5_sqr
+	.p2align 5
+	.type mlane_ifma_x8_integrated_tile5_sqr, %function
+mlane_ifma_x8_integrated_tile5_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	vmovdqa64 zmm7, [rdi+128]
+	mov rbp, rcx
+.L284:
+	mov rcx, rdx
+	mov r14, r8
+	sub r14, rdx
+	lea r13, [rdi+1280]
+	sub r13, rcx
+	/* the low half, which becomes q */
+	xor r12d, r12d
+	vpxorq xmm5, xmm5, xmm5
+	xor ebx, ebx
+.L285:
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm6, xmm6, xmm6
+	call mlane_ifma_x8_merged5_square_tile
+	call mlane_ifma_x8_integrated_tile5_reduce
+	add rcx, 320
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L285
+	/* the high half */
+	inc r12
+	mov r11, rsi
+	mov rbx, [rdi]
+.L286:
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm6, xmm6, xmm6
+	cmp rbx, 1
+	je .L287
+	call mlane_ifma_x8_merged5_square_tile
+	jmp .L288
+.L287:
+	mov rax, rdx
+	mov r9, rcx
+	vmovdqa64 zmm31, [r9-64]
+	vmovdqu64 zmm9, [rax+64]
+	vpmadd52luq zmm0, zmm9, zmm31
+	vpmadd52huq zmm1, zmm9, zmm31
+	vmovdqa64 zmm30, [r9-128]
+	vmovdqu64 zmm9, [rax+128]
+	vpmadd52luq zmm0, zmm9, zmm30
+	vpmadd52huq zmm1, zmm9, zmm30
+	vpmadd52luq zmm1, zmm9, zmm31
+	vpmadd52huq zmm2, zmm9, zmm31
+	vmovdqu64 zmm9, [rax+192]
+	vpmadd52luq zmm2, zmm9, zmm31
+	vpmadd52huq zmm3, zmm9, zmm31
+	vpaddq zmm0, zmm0, zmm0
+	vpaddq zmm1, zmm1, zmm1
+	vpaddq zmm2, zmm2, zmm2
+	vpaddq zmm3, zmm3, zmm3
+	vpaddq zmm4, zmm4, zmm4
+	vpaddq zmm6, zmm6, zmm6
+	vmovdqa64 zmm9, [rax+192]
+	vpmadd52luq zmm1, zmm9, zmm9
+	vpmadd52huq zmm2, zmm9, zmm9
+	vmovdqa64 zmm9, [rax+256]
+	vpmadd52luq zmm3, zmm9, zmm9
+	vpmadd52huq zmm4, zmm9, zmm9
+.L288:
+	add rdx, r14
+	add rcx, r13
+	call mlane_ifma_x8_merged5_high_tile
+	sub rdx, r14
+	sub rcx, r13
+	call mlane_ifma_x8_merged5_carry
+	vmovdqa64 [r11], zmm0
+	vmovdqa64 [r11+64], zmm1
+	vmovdqa64 [r11+128], zmm2
+	vmovdqa64 [r11+192], zmm3
+	vmovdqa64 [r11+256], zmm4
+	add r11, 320
+	add rdx, 320
+	dec rbx
+	jnz .L286
+	mov rdx, rsi
+	dec rbp
+	jnz .L284
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_integrated_tile5_sqr, . - mlane_ifma_x8_integrated_tile5_sqr
+
+/* Reduces, as gen/x86_64/integrated.py says. */
+	.p2align 5
+	.type mlane_ifma_x8_integrated_tile5_reduce, %function
+mlane_ifma_x8_integrated_tile5_reduce:
+	.cfi_startproc
+	mov rax, r8
+	lea r9, [rcx+r13]
+	vmovdqa64 zmm28, [r9+64]
+	vmovdqa64 zmm29, [r9+128]
+	vmovdqa64 zmm30, [r9+192]
+	vmovdqa64 zmm31, [r9+256]
+	mov r10, rbx
+	test r10, r10
+	jz .L290
+	call mlane_ifma_x8_merged5_full
+.L290:
+	vmovdqa64 zmm27, [r9]
+	vpaddq zmm0, zmm0, zmm5
+	vpxorq xmm9, xmm9, xmm9
+	vpmadd52luq zmm9, zmm0, [rdi+1216]
+	vmovdqa64 [rax], zmm9
+	vpaddq zmm5, zmm0, zmm7
+	vpsrlq zmm5, zmm5, 52
+	vpmadd52huq zmm5, zmm9, zmm27
+	vpmadd52luq zmm1, zmm9, zmm28
+	vpmadd52huq zmm2, zmm9, zmm28
+	vpmadd52luq zmm2, zmm9, zmm29
+	vpmadd52huq zmm3, zmm9, zmm29
+	vpmadd52luq zmm3, zmm9, zmm30
+	vpmadd52huq zmm4, zmm9, zmm30
+	vpmadd52luq zmm4, zmm9, zmm31
+	vpmadd52huq zmm6, zmm9, zmm31
+	vpaddq zmm1, zmm1, zmm5
+	vpxorq xmm9, xmm9, xmm9
+	vpmadd52luq zmm9, zmm1, [rdi+1216]
+	vmovdqa64 [rax+64], zmm9
+	vpaddq zmm5, zmm1, zmm7
+	vpsrlq zmm5, zmm5, 52
+	vpmadd52huq zmm5, zmm9, zmm27
+	vpmadd52luq zmm2, zmm9, zmm28
+	vpmadd52huq zmm3, zmm9, zmm28
+	vpmadd52luq zmm3, zmm9, zmm29
+	vpmadd52huq zmm4, zmm9, zmm29
+	vpmadd52luq zmm4, zmm9, zmm30
+	vpmadd52huq zmm6, zmm9, zmm30
+	vpaddq zmm2, zmm2, zmm5
+	vpxorq xmm9, xmm9, xmm9
+	vpmadd52luq zmm9, zmm2, [rdi+1216]
+	vmovdqa64 [rax+128], zmm9
+	vpaddq zmm5, zmm2, zmm7
+	vpsrlq zmm5, zmm5, 52
+	vpmadd52huq zmm5, zmm9, zmm27
+	vpmadd52luq zmm3, zmm9, zmm28
+	vpmadd52huq zmm4, zmm9, zmm28
+	vpmadd52luq zmm4, zmm9, zmm29
+	vpmadd52huq zmm6, zmm9, zmm29
+	vpaddq zmm3, zmm3, zmm5
+	vpxorq xmm9, xmm9, xmm9
+	vpmadd52luq zmm9, zmm3, [rdi+1216]
+	vmovdqa64 [rax+192], zmm9
+	vpaddq zmm5, zmm3, zmm7
+	vpsrlq zmm5, zmm5, 52
+	vpmadd52huq zmm5, zmm9, zmm27
+	vpmadd52luq zmm4, zmm9, zmm28
+	vpmadd52huq zmm6, zmm9, zmm28
+	vpaddq zmm4, zmm4, zmm5
+	vpxorq xmm9, xmm9, xmm9
+	vpmadd52luq zmm9, zmm4, [rdi+1216]
+	vmovdqa64 [rax+256], zmm9
+	vpaddq zmm5, zmm4, zmm7
+	vpsrlq zmm5, zmm5, 52
+	vpmadd52huq zmm5, zmm9, zmm27
+	vpaddq zmm5, zmm5, zmm6
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_integrated_tile5_reduce, . - mlane_ifma_x8_integrated_tile5_reduce
+
+/* One tile of a high half. */
+	.p2align 5
+	.type mlane_ifma_x8_merged6_high_tile, %function
+mlane_ifma_x8_merged6_high_tile:
+	.cfi_startproc
+	mov rax, rdx
+	mov r9, rcx
+	call mlane_ifma_x8_merged6_tail
+	mov r10, rbx
+	dec r10
+	jz .L291
+	call mlane_ifma_x8_merged6_full
+.L291:
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_merged6_high_tile, . - mlane_ifma_x8_merged6_high_tile
+
+/* One tile of a square, but for the last. */
+	.p2align 5
+	.type mlane_ifma_x8_merged6_square_tile, %function
+mlane_ifma_x8_merged6_square_tile:
+	.cfi_startproc
+	mov rax, rdx
+	mov r9, rcx
+	mov r10, rbx
+	shr r10, 1
+	test r12, r12
+	jnz .L292
+	vmovdqa64 zmm27, [r9+64]
+	vmovdqa64 zmm28, [r9+128]
+	vmovdqa64 zmm29, [r9+192]
+	vmovdqa64 zmm30, [r9+256]
+	vmovdqa64 zmm31, [r9+320]
+	test r10, r10
+	jmp .L293
+.L292:
+	call mlane_ifma_x8_merged6_tail
+	dec r10
+.L293:
+	jz .L294
+	call mlane_ifma_x8_merged6_full
+.L294:
+	test rbx, 1
+	jnz .L295
+	vmovdqa64 zmm26, [r9]
+	vmovdqu64 zmm10, [rax]
+	vpmadd52luq zmm1, zmm10, zmm27
+	vpmadd52huq zmm2, zmm10, zmm27
+	vpmadd52luq zmm2, zmm10, zmm28
+	vpmadd52huq zmm3, zmm10, zmm28
+	vpmadd52luq zmm3, zmm10, zmm29
+	vpmadd52huq zmm4, zmm10, zmm29
+	vpmadd52luq zmm4, zmm10, zmm30
+	vpmadd52huq zmm5, zmm10, zmm30
+	vpmadd52luq zmm5, zmm10, zmm31
+	vpmadd52huq zmm7, zmm10, zmm31
+	vmovdqu64 zmm10, [rax+64]
+	vpmadd52luq zmm3, zmm10, zmm28
+	vpmadd52huq zmm4, zmm10, zmm28
+	vpmadd52luq zmm4, zmm10, zmm29
+	vpmadd52huq zmm5, zmm10, zmm29
+	vpmadd52luq zmm5, zmm10, zmm30
+	vpmadd52huq zmm7, zmm10, zmm30
+	vmovdqu64 zmm10, [rax+128]
+	vpmadd52luq zmm5, zmm10, zmm29
+	vpmadd52huq zmm7, zmm10, zmm29
+	jmp .L296
+.L295:
+	vmovdqa64 zmm26, [r9]
+	vmovdqu64 zmm10, [rax]
+	vpmadd52luq zmm0, zmm10, zmm26
+	vpmadd52huq zmm1, zmm10, zmm26
+	vpmadd52luq zmm1, zmm10, zmm27
+	vpmadd52huq zmm2, zmm10, zmm27
+	vpmadd52luq zmm2, zmm10, zmm28
+	vpmadd52huq zmm3, zmm10, zmm28
+	vpmadd52luq zmm3, zmm10, zmm29
+	vpmadd52huq zmm4, zmm10, zmm29
+	vpmadd52luq zmm4, zmm10, zmm30
+	vpmadd52huq zmm5, zmm10, zmm30
+	vpmadd52luq zmm5, zmm10, zmm31
+	vpmadd52huq zmm7, zmm10, zmm31
+	vmovdqa64 zmm31, [r9-64]
+	vmovdqu64 zmm10, [rax+64]
+	vpmadd52luq zmm0, zmm10, zmm31
+	vpmadd52huq zmm1, zmm10, zmm31
+	vpmadd52luq zmm1, zmm10, zmm26
+	vpmadd52huq zmm2, zmm10, zmm26
+	vpmadd52luq zmm2, zmm10, zmm27
+	vpmadd52huq zmm3, zmm10, zmm27
+	vpmadd52luq zmm3, zmm10, zmm28
+	vpmadd52huq zmm4, zmm10, zmm28
+	vpmadd52luq zmm4, zmm10, zmm29
+	vpmadd52huq zmm5, zmm10, zmm29
+	vpmadd52luq zmm5, zmm10, zmm30
+	vpmadd52huq zmm7, zmm10, zmm30
+	vmovdqa64 zmm30, [r9-128]
+	vmovdqu64 zmm10, [rax+128]
+	vpmadd52luq zmm0, zmm10, zmm30
+	vpmadd52huq zmm1, zmm10, zmm30
+	vpmadd52luq zmm1, zmm10, zmm31
+	vpmadd52huq zmm2, zmm10, zmm31
+	vpmadd52luq zmm2, zmm10, zmm26
+	vpmadd52huq zmm3, zmm10, zmm26
+	vpmadd52luq zmm3, zmm10, zmm27
+	vpmadd52huq zmm4, zmm10, zmm27
+	vpmadd52luq zmm4, zmm10, zmm28
+	vpmadd52huq zmm5, zmm10, zmm28
+	vpmadd52luq zmm5, zmm10, zmm29
+	vpmadd52huq zmm7, zmm10, zmm29
+	vmovdqa64 zmm29, [r9-192]
+	vmovdqu64 zmm10, [rax+192]
+	vpmadd52luq zmm1, zmm10, zmm30
+	vpmadd52huq zmm2, zmm10, zmm30
+	vpmadd52luq zmm2, zmm10, zmm31
+	vpmadd52huq zmm3, zmm10, zmm31
+	vpmadd52luq zmm3, zmm10, zmm26
+	vpmadd52huq zmm4, zmm10, zmm26
+	vpmadd52luq zmm4, zmm10, zmm27
+	vpmadd52huq zmm5, zmm10, zmm27
+	vpmadd52luq zmm5, zmm10, zmm28
+	vpmadd52huq zmm7, zmm10, zmm28
+	vmovdqu64 zmm10, [rax+256]
+	vpmadd52luq zmm3, zmm10, zmm31
+	vpmadd52huq zmm4, zmm10, zmm31
+	vpmadd52luq zmm4, zmm10, zmm26
+	vpmadd52huq zmm5, zmm10, zmm26
+	vpmadd52luq zmm5, zmm10, zmm27
+	vpmadd52huq zmm7, zmm10, zmm27
+	vmovdqu64 zmm10, [rax+320]
+	vpmadd52luq zmm5, zmm10, zmm26
+	vpmadd52huq zmm7, zmm10, zmm26
+.L296:
+	test rbx, 1
+	jnz .L299
+	vpaddq zmm0, zmm0, zmm0
+	vpaddq zmm1, zmm1, zmm1
+	vpaddq zmm2, zmm2, zmm2
+	vpaddq zmm3, zmm3, zmm3
+	vpaddq zmm4, zmm4, zmm4
+	vpaddq zmm5, zmm5, zmm5
+	vpaddq zmm7, zmm7, zmm7
+	vmovdqa64 zmm10, [rax]
+	vpmadd52luq zmm0, zmm10, zmm10
+	vpmadd52huq zmm1, zmm10, zmm10
+	vmovdqa64 zmm10, [rax+64]
+	vpmadd52luq zmm2, zmm10, zmm10
+	vpmadd52huq zmm3, zmm10, zmm10
+	vmovdqa64 zmm10, [rax+128]
+	vpmadd52luq zmm4, zmm10, zmm10
+	vpmadd52huq zmm5, zmm10, zmm10
+	jmp .L300
+.L299:
+	vpaddq zmm0, zmm0, zmm0
+	vpaddq zmm1, zmm1, zmm1
+	vpaddq zmm2, zmm2, zmm2
+	vpaddq zmm3, zmm3, zmm3
+	vpaddq zmm4, zmm4, zmm4
+	vpaddq zmm5, zmm5, zmm5
+	vpaddq zmm7, zmm7, zmm7
+	vmovdqa64 zmm10, [rax+192]
+	vpmadd52luq zmm0, zmm10, zmm10
+	vpmadd52huq zmm1, zmm10, zmm10
+	vmovdqa64 zmm10, [rax+256]
+	vpmadd52luq zmm2, zmm10, zmm10
+	vpmadd52huq zmm3, zmm10, zmm10
+	vmovdqa64 zmm10, [rax+320]
+	vpmadd52luq zmm4, zmm10, zmm10
+	vpmadd52huq zmm5, zmm10, zmm10
+.L300:
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_merged6_square_tile, . - mlane_ifma_x8_merged6_square_tile
+
+/* The triangle that starts a tile of a high half. */
+	.p2align 5
+	.type mlane_ifma_x8_merged6_tail, %function
+mlane_ifma_x8_merged6_tail:
+	.cfi_startproc
+	vmovdqa64 zmm31, [r9-64]
+	vmovdqu64 zmm10, [rax+64]
+	vpmadd52luq zmm0, zmm10, zmm31
+	vpmadd52huq zmm1, zmm10, zmm31
+	vmovdqa64 zmm30, [r9-128]
+	vmovdqu64 zmm10, [rax+128]
+	vpmadd52luq zmm0, zmm10, zmm30
+	vpmadd52huq zmm1, zmm10, zmm30
+	vpmadd52luq zmm1, zmm10, zmm31
+	vpmadd52huq zmm2, zmm10, zmm31
+	vmovdqa64 zmm29, [r9-192]
+	vmovdqu64 zmm10, [rax+192]
+	vpmadd52luq zmm0, zmm10, zmm29
+	vpmadd52huq zmm1, zmm10, zmm29
+	vpmadd52luq zmm1, zmm10, zmm30
+	vpmadd52huq zmm2, zmm10, zmm30
+	vpmadd52luq zmm2, zmm10, zmm31
+	vpmadd52huq zmm3, zmm10, zmm31
+	vmovdqa64 zmm28, [r9-256]
+	vmovdqu64 zmm10, [rax+256]
+	vpmadd52luq zmm0, zmm10, zmm28
+	vpmadd52huq zmm1, zmm10, zmm28
+	vpmadd52luq zmm1, zmm10, zmm29
+	vpmadd52huq zmm2, zmm10, zmm29
+	vpmadd52luq zmm2, zmm10, zmm30
+	vpmadd52huq zmm3, zmm10, zmm30
+	vpmadd52luq zmm3, zmm10, zmm31
+	vpmadd52huq zmm4, zmm10, zmm31
+	vmovdqa64 zmm27, [r9-320]
+	vmovdqu64 zmm10, [rax+320]
+	vpmadd52luq zmm0, zmm10, zmm27
+	vpmadd52huq zmm1, zmm10, zmm27
+	vpmadd52luq zmm1, zmm10, zmm28
+	vpmadd52huq zmm2, zmm10, zmm28
+	vpmadd52luq zmm2, zmm10, zmm29
+	vpmadd52huq zmm3, zmm10, zmm29
+	vpmadd52luq zmm3, zmm10, zmm30
+	vpmadd52huq zmm4, zmm10, zmm30
+	vpmadd52luq zmm4, zmm10, zmm31
+	vpmadd52huq zmm5, zmm10, zmm31
+	add rax, 384
+	sub r9, 384
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_merged6_tail, . - mlane_ifma_x8_merged6_tail
+
+/* Whole blocks of rows. */
+	.p2align 5
+	.type mlane_ifma_x8_merged6_full, %function
+mlane_ifma_x8_merged6_full:
+	.cfi_startproc
+.L302:
+	vmovdqa64 zmm26, [r9]
+	vmovdqu64 zmm10, [rax]
+	vpmadd52luq zmm0, zmm10, zmm26
+	vpmadd52huq zmm1, zmm10, zmm26
+	vpmadd52luq zmm1, zmm10, zmm27
+	vpmadd52huq zmm2, zmm10, zmm27
+	vpmadd52luq zmm2, zmm10, zmm28
+	vpmadd52huq zmm3, zmm10, zmm28
+	vpmadd52luq zmm3, zmm10, zmm29
+	vpmadd52huq zmm4, zmm10, zmm29
+	vpmadd52luq zmm4, zmm10, zmm30
+	vpmadd52huq zmm5, zmm10, zmm30
+	vpmadd52luq zmm5, zmm10, zmm31
+	vpmadd52huq zmm7, zmm10, zmm31
+	vmovdqa64 zmm31, [r9-64]
+	vmovdqu64 zmm10, [rax+64]
+	vpmadd52luq zmm0, zmm10, zmm31
+	vpmadd52huq zmm1, zmm10, zmm31
+	vpmadd52luq zmm1, zmm10, zmm26
+	vpmadd52huq zmm2, zmm10, zmm26
+	vpmadd52luq zmm2, zmm10, zmm27
+	vpmadd52huq zmm3, zmm10, zmm27
+	vpmadd52luq zmm3, zmm10, zmm28
+	vpmadd52huq zmm4, zmm10, zmm28
+	vpmadd52luq zmm4, zmm10, zmm29
+	vpmadd52huq zmm5, zmm10, zmm29
+	vpmadd52luq zmm5, zmm10, zmm30
+	vpmadd52huq zmm7, zmm10, zmm30
+	vmovdqa64 zmm30, [r9-128]
+	vmovdqu64 zmm10, [rax+128]
+	vpmadd52luq zmm0, zmm10, zmm30
+	vpmadd52huq zmm1, zmm10, zmm30
+	vpmadd52luq zmm1, zmm10, zmm31
+	vpmadd52huq zmm2, zmm10, zmm31
+	vpmadd52luq zmm2, zmm10, zmm26
+	vpmadd52huq zmm3, zmm10, zmm26
+	vpmadd52luq zmm3, zmm10, zmm27
+	vpmadd52huq zmm4, zmm10, zmm27
+	vpmadd52luq zmm4, zmm10, zmm28
+	vpmadd52huq zmm5, zmm10, zmm28
+	vpmadd52luq zmm5, zmm10, zmm29
+	vpmadd52huq zmm7, zmm10, zmm29
+	vmovdqa64 zmm29, [r9-192]
+	vmovdqu64 zmm10, [rax+192]
+	vpmadd52luq zmm0, zmm10, zmm29
+	vpmadd52huq zmm1, zmm10, zmm29
+	vpmadd52luq zmm1, zmm10, zmm30
+	vpmadd52huq zmm2, zmm10, zmm30
+	vpmadd52luq zmm2, zmm10, zmm31
+	vpmadd52huq zmm3, zmm10, zmm31
+	vpmadd52luq zmm3, zmm10, zmm26
+	vpmadd52huq zmm4, zmm10, zmm26
+	vpmadd52luq zmm4, zmm10, zmm27
+	vpmadd52huq zmm5, zmm10, zmm27
+	vpmadd52luq zmm5, zmm10, zmm28
+	vpmadd52huq zmm7, zmm10, zmm28
+	vmovdqa64 zmm28, [r9-256]
+	vmovdqu64 zmm10, [rax+256]
+	vpmadd52luq zmm0, zmm10, zmm28
+	vpmadd52huq zmm1, zmm10, zmm28
+	vpmadd52luq zmm1, zmm10, zmm29
+	vpmadd52huq zmm2, zmm10, zmm29
+	vpmadd52luq zmm2, zmm10, zmm30
+	vpmadd52huq zmm3, zmm10, zmm30
+	vpmadd52luq zmm3, zmm10, zmm31
+	vpmadd52huq zmm4, zmm10, zmm31
+	vpmadd52luq zmm4, zmm10, zmm26
+	vpmadd52huq zmm5, zmm10, zmm26
+	vpmadd52luq zmm5, zmm10, zmm27
+	vpmadd52huq zmm7, zmm10, zmm27
+	vmovdqa64 zmm27, [r9-320]
+	vmovdqu64 zmm10, [rax+320]
+	vpmadd52luq zmm0, zmm10, zmm27
+	vpmadd52huq zmm1, zmm10, zmm27
+	vpmadd52luq zmm1, zmm10, zmm28
+	vpmadd52huq zmm2, zmm10, zmm28
+	vpmadd52luq zmm2, zmm10, zmm29
+	vpmadd52huq zmm3, zmm10, zmm29
+	vpmadd52luq zmm3, zmm10, zmm30
+	vpmadd52huq zmm4, zmm10, zmm30
+	vpmadd52luq zmm4, zmm10, zmm31
+	vpmadd52huq zmm5, zmm10, zmm31
+	vpmadd52luq zmm5, zmm10, zmm26
+	vpmadd52huq zmm7, zmm10, zmm26
+	add rax, 384
+	sub r9, 384
+	dec r10
+	jnz .L302
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_merged6_full, . - mlane_ifma_x8_merged6_full
+
+/* Turns a tile's sums into digits. */
+	.p2align 5
+	.type mlane_ifma_x8_merged6_carry, %function
+mlane_ifma_x8_merged6_carry:
+	.cfi_startproc
+	vpaddq zmm0, zmm0, zmm6
+	vmovdqa64 zmm6, zmm7
+	vpsrlq zmm10, zmm0, 52
+	vpaddq zmm1, zmm1, zmm10
+	vpsrlq zmm10, zmm1, 52
+	vpaddq zmm2, zmm2, zmm10
+	vpsrlq zmm10, zmm2, 52
+	vpaddq zmm3, zmm3, zmm10
+	vpsrlq zmm10, zmm3, 52
+	vpaddq zmm4, zmm4, zmm10
+	vpsrlq zmm10, zmm4, 52
+	vpaddq zmm5, zmm5, zmm10
+	vpsrlq zmm10, zmm5, 52
+	vpaddq zmm6, zmm6, zmm10
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_merged6_carry, . - mlane_ifma_x8_merged6_carry
+
+/* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
+	.globl mlane_ifma_x8_merged6_select
+	.hidden mlane_ifma_x8_merged6_select
+	.p2align 5
+	.type mlane_ifma_x8_merged6_select, %function
+mlane_ifma_x8_merged6_select:
+	.cfi_startproc
+	_CET_ENDBR
+	mov r10, [rdi+16]
+.L304:
+	vmovdqu64 zmm7, [r8]
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm5, xmm5, xmm5
+	vpternlogq zmm9, zmm6, zmm6, 255
+	mov r9, rdx
+	mov rax, rcx
+.L305:
+	vpcmpuq k3, zmm7, zmm6, 0
+	vmovdqa64 zmm10{k3}{z}, zmm9
+	vpternlogq zmm0, zmm10, [r9], 248
+	vpternlogq zmm1, zmm10, [r9+64], 248
+	vpternlogq zmm2, zmm10, [r9+128], 248
+	vpternlogq zmm3, zmm10, [r9+192], 248
+	vpternlogq zmm4, zmm10, [r9+256], 248
+	vpternlogq zmm5, zmm10, [r9+320], 248
+	vpsubq zmm6, zmm6, zmm9
+	add r9, [rdi+24]
+	sub rax, 1
+	ja .L305
+	vmovdqa64 [rsi], zmm0
+	vmovdqa64 [rsi+64], zmm1
+	vmovdqa64 [rsi+128], zmm2
+	vmovdqa64 [rsi+192], zmm3
+	vmovdqa64 [rsi+256], zmm4
+	vmovdqa64 [rsi+320], zmm5
+	add rsi, 384
+	add rdx, 384
+	dec r10
+	jnz .L304
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_merged6_select, . - mlane_ifma_x8_merged6_select
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_ifma_x8_integrated_tile6_mul
+	.hidden mlane_ifma_x8_integrated_tile6_mul
+	.p2align 5
+	.type mlane_ifma_x8_integrated_tile6_mul, %function
+mlane_ifma_x8_integrated_tile6_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	vmovdqa64 zmm8, [rdi+128]
+	mov r14, r8
+	sub r14, rdx
+	lea r13, [rdi+1280]
+	sub r13, rcx
+	/* the low half, which becomes q */
+	xor r12d, r12d
+	vpxorq xmm6, xmm6, xmm6
+	xor ebx, ebx
+.L306:
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm7, xmm7, xmm7
+	mov rax, rdx
+	mov r9, rcx
+	vmovdqa64 zmm27, [r9+64]
+	vmovdqa64 zmm28, [r9+128]
+	vmovdqa64 zmm29, [r9+192]
+	vmovdqa64 zmm30, [r9+256]
+	vmovdqa64 zmm31, [r9+320]
+	mov r10, rbx
+	test r10, r10
+	jz .L307
+	call mlane_ifma_x8_merged6_full
+.L307:
+	vmovdqa64 zmm26, [r9]
+	vmovdqu64 zmm10, [rax]
+	vpmadd52luq zmm0, zmm10, zmm26
+	vpmadd52huq zmm1, zmm10, zmm26
+	vpmadd52luq zmm1, zmm10, zmm27
+	vpmadd52huq zmm2, zmm10, zmm27
+	vpmadd52luq zmm2, zmm10, zmm28
+	vpmadd52huq zmm3, zmm10, zmm28
+	vpmadd52luq zmm3, zmm10, zmm29
+	vpmadd52huq zmm4, zmm10, zmm29
+	vpmadd52luq zmm4, zmm10, zmm30
+	vpmadd52huq zmm5, zmm10, zmm30
+	vpmadd52luq zmm5, zmm10, zmm31
+	vpmadd52huq zmm7, zmm10, zmm31
+	vmovdqu64 zmm10, [rax+64]
+	vpmadd52luq zmm1, zmm10, zmm26
+	vpmadd52huq zmm2, zmm10, zmm26
+	vpmadd52luq zmm2, zmm10, zmm27
+	vpmadd52huq zmm3, zmm10, zmm27
+	vpmadd52luq zmm3, zmm10, zmm28
+	vpmadd52huq zmm4, zmm10, zmm28
+	vpmadd52luq zmm4, zmm10, zmm29
+	vpmadd52huq zmm5, zmm10, zmm29
+	vpmadd52luq zmm5, zmm10, zmm30
+	vpmadd52huq zmm7, zmm10, zmm30
+	vmovdqu64 zmm10, [rax+128]
+	vpmadd52luq zmm2, zmm10, zmm26
+	vpmadd52huq zmm3, zmm10, zmm26
+	vpmadd52luq zmm3, zmm10, zmm27
+	vpmadd52huq zmm4, zmm10, zmm27
+	vpmadd52luq zmm4, zmm10, zmm28
+	vpmadd52huq zmm5, zmm10, zmm28
+	vpmadd52luq zmm5, zmm10, zmm29
+	vpmadd52huq zmm7, zmm10, zmm29
+	vmovdqu64 zmm10, [rax+192]
+	vpmadd52luq zmm3, zmm10, zmm26
+	vpmadd52huq zmm4, zmm10, zmm26
+	vpmadd52luq zmm4, zmm10, zmm27
+	vpmadd52huq zmm5, zmm10, zmm27
+	vpmadd52luq zmm5, zmm10, zmm28
+	vpmadd52huq zmm7, zmm10, zmm28
+	vmovdqu64 zmm10, [rax+256]
+	vpmadd52luq zmm4, zmm10, zmm26
+	vpmadd52huq zmm5, zmm10, zmm26
+	vpmadd52luq zmm5, zmm10, zmm27
+	vpmadd52huq zmm7, zmm10, zmm27
+	vmovdqu64 zmm10, [rax+320]
+	vpmadd52luq zmm5, zmm10, zmm26
+	vpmadd52huq zmm7, zmm10, zmm26
+	call mlane_ifma_x8_integrated_tile6_reduce
+	add rcx, 384
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L306
+	/* the high half */
+	inc r12
+	mov r11, rsi
+	mov rbx, [rdi]
+.L309:
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm7, xmm7, xmm7
+	call mlane_ifma_x8_merged6_high_tile
+	add rdx, r14
+	add rcx, r13
+	call mlane_ifma_x8_merged6_high_tile
+	sub rdx, r14
+	sub rcx, r13
+	call mlane_ifma_x8_merged6_carry
+	vmovdqa64 [r11], zmm0
+	vmovdqa64 [r11+64], zmm1
+	vmovdqa64 [r11+128], zmm2
+	vmovdqa64 [r11+192], zmm3
+	vmovdqa64 [r11+256], zmm4
+	vmovdqa64 [r11+320], zmm5
+	add r11, 384
+	add rdx, 384
+	dec rbx
+	jnz .L309
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_integrated_tile6_mul, . - mlane_ifma_x8_integrated_tile6_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_ifma_x8_integrated_tile6_sqr
+	.hidden mlane_ifma_x8_integrated_tile6_sqr
+	.p2align 5
+	.type mlane_ifma_x8_integrated_tile6_sqr, %function
+mlane_ifma_x8_integrated_tile6_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	vmovdqa64 zmm8, [rdi+128]
+	mov rbp, rcx
+.L310:
+	mov rcx, rdx
+	mov r14, r8
+	sub r14, rdx
+	lea r13, [rdi+1280]
+	sub r13, rcx
+	/* the low half, which becomes q */
+	xor r12d, r12d
+	vpxorq xmm6, xmm6, xmm6
+	xor ebx, ebx
+.L311:
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm7, xmm7, xmm7
+	call mlane_ifma_x8_merged6_square_tile
+	call mlane_ifma_x8_integrated_tile6_reduce
+	add rcx, 384
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L311
+	/* the high half */
+	inc r12
+	mov r11, rsi
+	mov rbx, [rdi]
+.L312:
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm7, xmm7, xmm7
+	cmp rbx, 1
+	je .L313
+	call mlane_ifma_x8_merged6_square_tile
+	jmp .L314
+.L313:
+	mov rax, rdx
+	mov r9, rcx
+	vmovdqa64 zmm31, [r9-64]
+	vmovdqu64 zmm10, [rax+64]
+	vpmadd52luq zmm0, zmm10, zmm31
+	vpmadd52huq zmm1, zmm10, zmm31
+	vmovdqa64 zmm30, [r9-128]
+	vmovdqu64 zmm10, [rax+128]
+	vpmadd52luq zmm0, zmm10, zmm30
+	vpmadd52huq zmm1, zmm10, zmm30
+	vpmadd52luq zmm1, zmm10, zmm31
+	vpmadd52huq zmm2, zmm10, zmm31
+	vmovdqa64 zmm29, [r9-192]
+	vmovdqu64 zmm10, [rax+192]
+	vpmadd52luq zmm1, zmm10, zmm30
+	vpmadd52huq zmm2, zmm10, zmm30
+	vpmadd52luq zmm2, zmm10, zmm31
+	vpmadd52huq zmm3, zmm10, zmm31
+	vmovdqu64 zmm10, [rax+256]
+	vpmadd52luq zmm3, zmm10, zmm31
+	vpmadd52huq zmm4, zmm10, zmm31
+	vpaddq zmm0, zmm0, zmm0
+	vpaddq zmm1, zmm1, zmm1
+	vpaddq zmm2, zmm2, zmm2
+	vpaddq zmm3, zmm3, zmm3
+	vpaddq zmm4, zmm4, zmm4
+	vpaddq zmm5, zmm5, zmm5
+	vpaddq zmm7, zmm7, zmm7
+	vmovdqa64 zmm10, [rax+192]
+	vpmadd52luq zmm0, zmm10, zmm10
+	vpmadd52huq zmm1, zmm10, zmm10
+	vmovdqa64 zmm10, [rax+256]
+	vpmadd52luq zmm2, zmm10, zmm10
+	vpmadd52huq zmm3, zmm10, zmm10
+	vmovdqa64 zmm10, [rax+320]
+	vpmadd52luq zmm4, zmm10, zmm10
+	vpmadd52huq zmm5, zmm10, zmm10
+.L314:
+	add rdx, r14
+	add rcx, r13
+	call mlane_ifma_x8_merged6_high_tile
+	sub rdx, r14
+	sub rcx, r13
+	call mlane_ifma_x8_merged6_carry
+	vmovdqa64 [r11], zmm0
+	vmovdqa64 [r11+64], zmm1
+	vmovdqa64 [r11+128], zmm2
+	vmovdqa64 [r11+192], zmm3
+	vmovdqa64 [r11+256], zmm4
+	vmovdqa64 [r11+320], zmm5
+	add r11, 384
+	add rdx, 384
+	dec rbx
+	jnz .L312
+	mov rdx, rsi
+	dec rbp
+	jnz .L310
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_integrated_tile6_sqr, . - mlane_ifma_x8_integrated_tile6_sqr
+
+/* Reduces, as gen/x86_64/integrated.py says. */
+	.p2align 5
+	.type mlane_ifma_x8_integrated_tile6_reduce, %function
+mlane_ifma_x8_integrated_tile6_reduce:
+	.cfi_startproc
+	mov rax, r8
+	lea r9, [rcx+r13]
+	vmovdqa64 zmm27, [r9+64]
+	vmovdqa64 zmm28, [r9+128]
+	vmovdqa64 zmm29, [r9+192]
+	vmovdqa64 zmm30, [r9+256]
+	vmovdqa64 zmm31, [r9+320]
+	mov r10, rbx
+	test r10, r10
+	jz .L316
+	call mlane_ifma_x8_merged6_full
+.L316:
+	vmovdqa64 zmm26, [r9]
+	vpaddq zmm0, zmm0, zmm6
+	vpxorq xmm10, xmm10, xmm10
+	vpmadd52luq zmm10, zmm0, [rdi+1216]
+	vmovdqa64 [rax], zmm10
+	vpaddq zmm6, zmm0, zmm8
+	vpsrlq zmm6, zmm6, 52
+	vpmadd52huq zmm6, zmm10, zmm26
+	vpmadd52luq zmm1, zmm10, zmm27
+	vpmadd52huq zmm2, zmm10, zmm27
+	vpmadd52luq zmm2, zmm10, zmm28
+	vpmadd52huq zmm3, zmm10, zmm28
+	vpmadd52luq zmm3, zmm10, zmm29
+	vpmadd52huq zmm4, zmm10, zmm29
+	vpmadd52luq zmm4, zmm10, zmm30
+	vpmadd52huq zmm5, zmm10, zmm30
+	vpmadd52luq zmm5, zmm10, zmm31
+	vpmadd52huq zmm7, zmm10, zmm31
+	vpaddq zmm1, zmm1, zmm6
+	vpxorq xmm10, xmm10, xmm10
+	vpmadd52luq zmm10, zmm1, [rdi+1216]
+	vmovdqa64 [rax+64], zmm10
+	vpaddq zmm6, zmm1, zmm8
+	vpsrlq zmm6, zmm6, 52
+	vpmadd52huq zmm6, zmm10, zmm26
+	vpmadd52luq zmm2, zmm10, zmm27
+	vpmadd52huq zmm3, zmm10, zmm27
+	vpmadd52luq zmm3, zmm10, zmm28
+	vpmadd52huq zmm4, zmm10, zmm28
+	vpmadd52luq zmm4, zmm10, zmm29
+	vpmadd52huq zmm5, zmm10, zmm29
+	vpmadd52luq zmm5, zmm10, zmm30
+	vpmadd52huq zmm7, zmm10, zmm30
+	vpaddq zmm2, zmm2, zmm6
+	vpxorq xmm10, xmm10, xmm10
+	vpmadd52luq zmm10, zmm2, [rdi+1216]
+	vmovdqa64 [rax+128], zmm10
+	vpaddq zmm6, zmm2, zmm8
+	vpsrlq zmm6, zmm6, 52
+	vpmadd52huq zmm6, zmm10, zmm26
+	vpmadd52luq zmm3, zmm10, zmm27
+	vpmadd52huq zmm4, zmm10, zmm27
+	vpmadd52luq zmm4, zmm10, zmm28
+	vpmadd52huq zmm5, zmm10, zmm28
+	vpmadd52luq zmm5, zmm10, zmm29
+	vpmadd52huq zmm7, zmm10, zmm29
+	vpaddq zmm3, zmm3, zmm6
+	vpxorq xmm10, xmm10, xmm10
+	vpmadd52luq zmm10, zmm3, [rdi+1216]
+	vmovdqa64 [rax+192], zmm10
+	vpaddq zmm6, zmm3, zmm8
+	vpsrlq zmm6, zmm6, 52
+	vpmadd52huq zmm6, zmm10, zmm26
+	vpmadd52luq zmm4, zmm10, zmm27
+	vpmadd52huq zmm5, zmm10, zmm27
+	vpmadd52luq zmm5, zmm10, zmm28
+	vpmadd52huq zmm7, zmm10, zmm28
+	vpaddq zmm4, zmm4, zmm6
+	vpxorq xmm10, xmm10, xmm10
+	vpmadd52luq zmm10, zmm4, [rdi+1216]
+	vmovdqa64 [rax+256], zmm10
+	vpaddq zmm6, zmm4, zmm8
+	vpsrlq zmm6, zmm6, 52
+	vpmadd52huq zmm6, zmm10, zmm26
+	vpmadd52luq zmm5, zmm10, zmm27
+	vpmadd52huq zmm7, zmm10, zmm27
+	vpaddq zmm5, zmm5, zmm6
+	vpxorq xmm10, xmm10, xmm10
+	vpmadd52luq zmm10, zmm5, [rdi+1216]
+	vmovdqa64 [rax+320], zmm10
+	vpaddq zmm6, zmm5, zmm8
+	vpsrlq zmm6, zmm6, 52
+	vpmadd52huq zmm6, zmm10, zmm26
+	vpaddq zmm6, zmm6, zmm7
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_integrated_tile6_reduce, . - mlane_ifma_x8_integrated_tile6_reduce
+
+/* One tile of a high half. */
+	.p2align 5
+	.type mlane_ifma_x8_merged7_high_tile, %function
+mlane_ifma_x8_merged7_high_tile:
+	.cfi_startproc
+	mov rax, rdx
+	mov r9, rcx
+	call mlane_ifma_x8_merged7_tail
+	mov r10, rbx
+	dec r10
+	jz .L317
+	call mlane_ifma_x8_merged7_full
+.L317:
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_merged7_high_tile, . - mlane_ifma_x8_merged7_high_tile
+
+/* One tile of a square, but for the last. */
+	.p2align 5
+	.type mlane_ifma_x8_merged7_square_tile, %function
+mlane_ifma_x8_merged7_square_tile:
+	.cfi_startproc
+	mov rax, rdx
+	mov r9, rcx
+	mov r10, rbx
+	shr r10, 1
+	test r12, r12
+	jnz .L318
+	vmovdqa64 zmm26, [r9+64]
+	vmovdqa64 zmm27, [r9+128]
+	vmovdqa64 zmm28, [r9+192]
+	vmovdqa64 zmm29, [r9+256]
+	vmovdqa64 zmm30, [r9+320]
+	vmovdqa64 zmm31, [r9+384]
+	test r10, r10
+	jmp .L319
+.L318:
+	call mlane_ifma_x8_merged7_tail
+	dec r10
+.L319:
+	jz .L320
+	call mlane_ifma_x8_merged7_full
+.L320:
+	test rbx, 1
+	jnz .L321
+	vmovdqa64 zmm25, [r9]
+	vmovdqu64 zmm11, [rax]
+	vpmadd52luq zmm1, zmm11, zmm26
+	vpmadd52huq zmm2, zmm11, zmm26
+	vpmadd52luq zmm2, zmm11, zmm27
+	vpmadd52huq zmm3, zmm11, zmm27
+	vpmadd52luq zmm3, zmm11, zmm28
+	vpmadd52huq zmm4, zmm11, zmm28
+	vpmadd52luq zmm4, zmm11, zmm29
+	vpmadd52huq zmm5, zmm11, zmm29
+	vpmadd52luq zmm5, zmm11, zmm30
+	vpmadd52huq zmm6, zmm11, zmm30
+	vpmadd52luq zmm6, zmm11, zmm31
+	vpmadd52huq zmm8, zmm11, zmm31
+	vmovdqu64 zmm11, [rax+64]
+	vpmadd52luq zmm3, zmm11, zmm27
+	vpmadd52huq zmm4, zmm11, zmm27
+	vpmadd52luq zmm4, zmm11, zmm28
+	vpmadd52huq zmm5, zmm11, zmm28
+	vpmadd52luq zmm5, zmm11, zmm29
+	vpmadd52huq zmm6, zmm11, zmm29
+	vpmadd52luq zmm6, zmm11, zmm30
+	vpmadd52huq zmm8, zmm11, zmm30
+	vmovdqu64 zmm11, [rax+128]
+	vpmadd52luq zmm5, zmm11, zmm28
+	vpmadd52huq zmm6, zmm11, zmm28
+	vpmadd52luq zmm6, zmm11, zmm29
+	vpmadd52huq zmm8, zmm11, zmm29
+	jmp .L322
+.L321:
+	vmovdqa64 zmm25, [r9]
+	vmovdqu64 zmm11, [rax]
+	vpmadd52luq zmm0, zmm11, zmm25
+	vpmadd52huq zmm1, zmm11, zmm25
+	vpmadd52luq zmm1, zmm11, zmm26
+	vpmadd52huq zmm2, zmm11, zmm26
+	vpmadd52luq zmm2, zmm11, zmm27
+	vpmadd52huq zmm3, zmm11, zmm27
+	vpmadd52luq zmm3, zmm11, zmm28
+	vpmadd52huq zmm4, zmm11, zmm28
+	vpmadd52luq zmm4, zmm11, zmm29
+	vpmadd52huq zmm5, zmm11, zmm29
+	vpmadd52luq zmm5, zmm11, zmm30
+	vpmadd52huq zmm6, zmm11, zmm30
+	vpmadd52luq zmm6, zmm11, zmm31
+	vpmadd52huq zmm8, zmm11, zmm31
+	vmovdqa64 zmm31, [r9-64]
+	vmovdqu64 zmm11, [rax+64]
+	vpmadd52luq zmm0, zmm11, zmm31
+	vpmadd52huq zmm1, zmm11, zmm31
+	vpmadd52luq zmm1, zmm11, zmm25
+	vpmadd52huq zmm2, zmm11, zmm25
+	vpmadd52luq zmm2, zmm11, zmm26
+	vpmadd52huq zmm3, zmm11, zmm26
+	vpmadd52luq zmm3, zmm11, zmm27
+	vpmadd52huq zmm4, zmm11, zmm27
+	vpmadd52luq zmm4, zmm11, zmm28
+	vpmadd52huq zmm5, zmm11, zmm28
+	vpmadd52luq zmm5, zmm11, zmm29
+	vpmadd52huq zmm6, zmm11, zmm29
+	vpmadd52luq zmm6, zmm11, zmm30
+	vpmadd52huq zmm8, zmm11, zmm30
+	vmovdqa64 zmm30, [r9-128]
+	vmovdqu64 zmm11, [rax+128]
+	vpmadd52luq zmm0, zmm11, zmm30
+	vpmadd52huq zmm1, zmm11, zmm30
+	vpmadd52luq zmm1, zmm11, zmm31
+	vpmadd52huq zmm2, zmm11, zmm31
+	vpmadd52luq zmm2, zmm11, zmm25
+	vpmadd52huq zmm3, zmm11, zmm25
+	vpmadd52luq zmm3, zmm11, zmm26
+	vpmadd52huq zmm4, zmm11, zmm26
+	vpmadd52luq zmm4, zmm11, zmm27
+	vpmadd52huq zmm5, zmm11, zmm27
+	vpmadd52luq zmm5, zmm11, zmm28
+	vpmadd52huq zmm6, zmm11, zmm28
+	vpmadd52luq zmm6, zmm11, zmm29
+	vpmadd52huq zmm8, zmm11, zmm29
+	vmovdqa64 zmm29, [r9-192]
+	vmovdqu64 zmm11, [rax+192]
+	vpmadd52luq zmm0, zmm11, zmm29
+	vpmadd52huq zmm1, zmm11, zmm29
+	vpmadd52luq zmm1, zmm11, zmm30
+	vpmadd52huq zmm2, zmm11, zmm30
+	vpmadd52luq zmm2, zmm11, zmm31
+	vpmadd52huq zmm3, zmm11, zmm31
+	vpmadd52luq zmm3, zmm11, zmm25
+	vpmadd52huq zmm4, zmm11, zmm25
+	vpmadd52luq zmm4, zmm11, zmm26
+	vpmadd52huq zmm5, zmm11, zmm26
+	vpmadd52luq zmm5, zmm11, zmm27
+	vpmadd52huq zmm6, zmm11, zmm27
+	vpmadd52luq zmm6, zmm11, zmm28
+	vpmadd52huq zmm8, zmm11, zmm28
+	vmovdqu64 zmm11, [rax+256]
+	vpmadd52luq zmm2, zmm11, zmm30
+	vpmadd52huq zmm3, zmm11, zmm30
+	vpmadd52luq zmm3, zmm11, zmm31
+	vpmadd52huq zmm4, zmm11, zmm31
+	vpmadd52luq zmm4, zmm11, zmm25
+	vpmadd52huq zmm5, zmm11, zmm25
+	vpmadd52luq zmm5, zmm11, zmm26
+	vpmadd52huq zmm6, zmm11, zmm26
+	vpmadd52luq zmm6, zmm11, zmm27
+	vpmadd52huq zmm8, zmm11, zmm27
+	vmovdqu64 zmm11, [rax+320]
+	vpmadd52luq zmm4, zmm11, zmm31
+	vpmadd52huq zmm5, zmm11, zmm31
+	vpmadd52luq zmm5, zmm11, zmm25
+	vpmadd52huq zmm6, zmm11, zmm25
+	vpmadd52luq zmm6, zmm11, zmm26
+	vpmadd52huq zmm8, zmm11, zmm26
+	vmovdqu64 zmm11, [rax+384]
+	vpmadd52luq zmm6, zmm11, zmm25
+	vpmadd52huq zmm8, zmm11, zmm25
+.L322:
+	test rbx, 1
+	jnz .L325
+	vpaddq zmm0, zmm0, zmm0
+	vpaddq zmm1, zmm1, zmm1
+	vpaddq zmm2, zmm2, zmm2
+	vpaddq zmm3, zmm3, zmm3
+	vpaddq zmm4, zmm4, zmm4
+	vpaddq zmm5, zmm5, zmm5
+	vpaddq zmm6, zmm6, zmm6
+	vpaddq zmm8, zmm8, zmm8
+	vmovdqa64 zmm11, [rax]
+	vpmadd52luq zmm0, zmm11, zmm11
+	vpmadd52huq zmm1, zmm11, zmm11
+	vmovdqa64 zmm11, [rax+64]
+	vpmadd52luq zmm2, zmm11, zmm11
+	vpmadd52huq zmm3, zmm11, zmm11
+	vmovdqa64 zmm11, [rax+128]
+	vpmadd52luq zmm4, zmm11, zmm11
+	vpmadd52huq zmm5, zmm11, zmm11
+	vmovdqa64 zmm11, [rax+192]
+	vpmadd52luq zmm6, zmm11, zmm11
+	vpmadd52huq zmm8, zmm11, zmm11
+	jmp .L326
+.L325:
+	vpaddq zmm0, zmm0, zmm0
+	vpaddq zmm1, zmm1, zmm1
+	vpaddq zmm2, zmm2, zmm2
+	vpaddq zmm3, zmm3, zmm3
+	vpaddq zmm4, zmm4, zmm4
+	vpaddq zmm5, zmm5, zmm5
+	vpaddq zmm6, zmm6, zmm6
+	vpaddq zmm8, zmm8, zmm8
+	vmovdqa64 zmm11, [rax+256]
+	vpmadd52luq zmm1, zmm11, zmm11
+	vpmadd52huq zmm2, zmm11, zmm11
+	vmovdqa64 zmm11, [rax+320]
+	vpmadd52luq zmm3, zmm11, zmm11
+	vpmadd52huq zmm4, zmm11, zmm11
+	vmovdqa64 zmm11, [rax+384]
+	vpmadd52luq zmm5, zmm11, zmm11
+	vpmadd52huq zmm6, zmm11, zmm11
+.L326:
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_merged7_square_tile, . - mlane_ifma_x8_merged7_square_tile
+
+/* The triangle that starts a tile of a high half. */
+	.p2align 5
+	.type mlane_ifma_x8_merged7_tail, %function
+mlane_ifma_x8_merged7_tail:
+	.cfi_startproc
+	vmovdqa64 zmm31, [r9-64]
+	vmovdqu64 zmm11, [rax+64]
+	vpmadd52luq zmm0, zmm11, zmm31
+	vpmadd52huq zmm1, zmm11, zmm31
+	vmovdqa64 zmm30, [r9-128]
+	vmovdqu64 zmm11, [rax+128]
+	vpmadd52luq zmm0, zmm11, zmm30
+	vpmadd52huq zmm1, zmm11, zmm30
+	vpmadd52luq zmm1, zmm11, zmm31
+	vpmadd52huq zmm2, zmm11, zmm31
+	vmovdqa64 zmm29, [r9-192]
+	vmovdqu64 zmm11, [rax+192]
+	vpmadd52luq zmm0, zmm11, zmm29
+	vpmadd52huq zmm1, zmm11, zmm29
+	vpmadd52luq zmm1, zmm11, zmm30
+	vpmadd52huq zmm2, zmm11, zmm30
+	vpmadd52luq zmm2, zmm11, zmm31
+	vpmadd52huq zmm3, zmm11, zmm31
+	vmovdqa64 zmm28, [r9-256]
+	vmovdqu64 zmm11, [rax+256]
+	vpmadd52luq zmm0, zmm11, zmm28
+	vpmadd52huq zmm1, zmm11, zmm28
+	vpmadd52luq zmm1, zmm11, zmm29
+	vpmadd52huq zmm2, zmm11, zmm29
+	vpmadd52luq zmm2, zmm11, zmm30
+	vpmadd52huq zmm3, zmm11, zmm30
+	vpmadd52luq zmm3, zmm11, zmm31
+	vpmadd52huq zmm4, zmm11, zmm31
+	vmovdqa64 zmm27, [r9-320]
+	vmovdqu64 zmm11, [rax+320]
+	vpmadd52luq zmm0, zmm11, zmm27
+	vpmadd52huq zmm1, zmm11, zmm27
+	vpmadd52luq zmm1, zmm11, zmm28
+	vpmadd52huq zmm2, zmm11, zmm28
+	vpmadd52luq zmm2, zmm11, zmm29
+	vpmadd52huq zmm3, zmm11, zmm29
+	vpmadd52luq zmm3, zmm11, zmm30
+	vpmadd52huq zmm4, zmm11, zmm30
+	vpmadd52luq zmm4, zmm11, zmm31
+	vpmadd52huq zmm5, zmm11, zmm31
+	vmovdqa64 zmm26, [r9-384]
+	vmovdqu64 zmm11, [rax+384]
+	vpmadd52luq zmm0, zmm11, zmm26
+	vpmadd52huq zmm1, zmm11, zmm26
+	vpmadd52luq zmm1, zmm11, zmm27
+	vpmadd52huq zmm2, zmm11, zmm27
+	vpmadd52luq zmm2, zmm11, zmm28
+	vpmadd52huq zmm3, zmm11, zmm28
+	vpmadd52luq zmm3, zmm11, zmm29
+	vpmadd52huq zmm4, zmm11, zmm29
+	vpmadd52luq zmm4, zmm11, zmm30
+	vpmadd52huq zmm5, zmm11, zmm30
+	vpmadd52luq zmm5, zmm11, zmm31
+	vpmadd52huq zmm6, zmm11, zmm31
+	add rax, 448
+	sub r9, 448
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_merged7_tail, . - mlane_ifma_x8_merged7_tail
+
+/* Whole blocks of rows. */
+	.p2align 5
+	.type mlane_ifma_x8_merged7_full, %function
+mlane_ifma_x8_merged7_full:
+	.cfi_startproc
+.L328:
+	vmovdqa64 zmm25, [r9]
+	vmovdqu64 zmm11, [rax]
+	vpmadd52luq zmm0, zmm11, zmm25
+	vpmadd52huq zmm1, zmm11, zmm25
+	vpmadd52luq zmm1, zmm11, zmm26
+	vpmadd52huq zmm2, zmm11, zmm26
+	vpmadd52luq zmm2, zmm11, zmm27
+	vpmadd52huq zmm3, zmm11, zmm27
+	vpmadd52luq zmm3, zmm11, zmm28
+	vpmadd52huq zmm4, zmm11, zmm28
+	vpmadd52luq zmm4, zmm11, zmm29
+	vpmadd52huq zmm5, zmm11, zmm29
+	vpmadd52luq zmm5, zmm11, zmm30
+	vpmadd52huq zmm6, zmm11, zmm30
+	vpmadd52luq zmm6, zmm11, zmm31
+	vpmadd52huq zmm8, zmm11, zmm31
+	vmovdqa64 zmm31, [r9-64]
+	vmovdqu64 zmm11, [rax+64]
+	vpmadd52luq zmm0, zmm11, zmm31
+	vpmadd52huq zmm1, zmm11, zmm31
+	vpmadd52luq zmm1, zmm11, zmm25
+	vpmadd52huq zmm2, zmm11, zmm25
+	vpmadd52luq zmm2, zmm11, zmm26
+	vpmadd52huq zmm3, zmm11, zmm26
+	vpmadd52luq zmm3, zmm11, zmm27
+	vpmadd52huq zmm4, zmm11, zmm27
+	vpmadd52luq zmm4, zmm11, zmm28
+	vpmadd52huq zmm5, zmm11, zmm28
+	vpmadd52luq zmm5, zmm11, zmm29
+	vpmadd52huq zmm6, zmm11, zmm29
+	vpmadd52luq zmm6, zmm11, zmm30
+	vpmadd52huq zmm8, zmm11, zmm30
+	vmovdqa64 zmm30, [r9-128]
+	vmovdqu64 zmm11, [rax+128]
+	vpmadd52luq zmm0, zmm11, zmm30
+	vpmadd52huq zmm1, zmm11, zmm30
+	vpmadd52luq zmm1, zmm11, zmm31
+	vpmadd52huq zmm2, zmm11, zmm31
+	vpmadd52luq zmm2, zmm11, zmm25
+	vpmadd52huq zmm3, zmm11, zmm25
+	vpmadd52luq zmm3, zmm11, zmm26
+	vpmadd52huq zmm4, zmm11, zmm26
+	vpmadd52luq zmm4, zmm11, zmm27
+	vpmadd52huq zmm5, zmm11, zmm27
+	vpmadd52luq zmm5, zmm11, zmm28
+	vpmadd52huq zmm6, zmm11, zmm28
+	vpmadd52luq zmm6, zmm11, zmm29
+	vpmadd52huq zmm8, zmm11, zmm29
+	vmovdqa64 zmm29, [r9-192]
+	vmovdqu64 zmm11, [rax+192]
+	vpmadd52luq zmm0, zmm11, zmm29
+	vpmadd52huq zmm1, zmm11, zmm29
+	vpmadd52luq zmm1, zmm11, zmm30
+	vpmadd52huq zmm2, zmm11, zmm30
+	vpmadd52luq zmm2, zmm11, zmm31
+	vpmadd52huq zmm3, zmm11, zmm31
+	vpmadd52luq zmm3, zmm11, zmm25
+	vpmadd52huq zmm4, zmm11, zmm25
+	vpmadd52luq zmm4, zmm11, zmm26
+	vpmadd52huq zmm5, zmm11, zmm26
+	vpmadd52luq zmm5, zmm11, zmm27
+	vpmadd52huq zmm6, zmm11, zmm27
+	vpmadd52luq zmm6, zmm11, zmm28
+	vpmadd52huq zmm8, zmm11, zmm28
+	vmovdqa64 zmm28, [r9-256]
+	vmovdqu64 zmm11, [rax+256]
+	vpmadd52luq zmm0, zmm11, zmm28
+	vpmadd52huq zmm1, zmm11, zmm28
+	vpmadd52luq zmm1, zmm11, zmm29
+	vpmadd52huq zmm2, zmm11, zmm29
+	vpmadd52luq zmm2, zmm11, zmm30
+	vpmadd52huq zmm3, zmm11, zmm30
+	vpmadd52luq zmm3, zmm11, zmm31
+	vpmadd52huq zmm4, zmm11, zmm31
+	vpmadd52luq zmm4, zmm11, zmm25
+	vpmadd52huq zmm5, zmm11, zmm25
+	vpmadd52luq zmm5, zmm11, zmm26
+	vpmadd52huq zmm6, zmm11, zmm26
+	vpmadd52luq zmm6, zmm11, zmm27
+	vpmadd52huq zmm8, zmm11, zmm27
+	vmovdqa64 zmm27, [r9-320]
+	vmovdqu64 zmm11, [rax+320]
+	vpmadd52luq zmm0, zmm11, zmm27
+	vpmadd52huq zmm1, zmm11, zmm27
+	vpmadd52luq zmm1, zmm11, zmm28
+	vpmadd52huq zmm2, zmm11, zmm28
+	vpmadd52luq zmm2, zmm11, zmm29
+	vpmadd52huq zmm3, zmm11, zmm29
+	vpmadd52luq zmm3, zmm11, zmm30
+	vpmadd52huq zmm4, zmm11, zmm30
+	vpmadd52luq zmm4, zmm11, zmm31
+	vpmadd52huq zmm5, zmm11, zmm31
+	vpmadd52luq zmm5, zmm11, zmm25
+	vpmadd52huq zmm6, zmm11, zmm25
+	vpmadd52luq zmm6, zmm11, zmm26
+	vpmadd52huq zmm8, zmm11, zmm26
+	vmovdqa64 zmm26, [r9-384]
+	vmovdqu64 zmm11, [rax+384]
+	vpmadd52luq zmm0, zmm11, zmm26
+	vpmadd52huq zmm1, zmm11, zmm26
+	vpmadd52luq zmm1, zmm11, zmm27
+	vpmadd52huq zmm2, zmm11, zmm27
+	vpmadd52luq zmm2, zmm11, zmm28
+	vpmadd52huq zmm3, zmm11, zmm28
+	vpmadd52luq zmm3, zmm11, zmm29
+	vpmadd52huq zmm4, zmm11, zmm29
+	vpmadd52luq zmm4, zmm11, zmm30
+	vpmadd52huq zmm5, zmm11, zmm30
+	vpmadd52luq zmm5, zmm11, zmm31
+	vpmadd52huq zmm6, zmm11, zmm31
+	vpmadd52luq zmm6, zmm11, zmm25
+	vpmadd52huq zmm8, zmm11, zmm25
+	add rax, 448
+	sub r9, 448
+	dec r10
+	jnz .L328
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_merged7_full, . - mlane_ifma_x8_merged7_full
+
+/* Turns a tile's sums into digits. */
+	.p2align 5
+	.type mlane_ifma_x8_merged7_carry, %function
+mlane_ifma_x8_merged7_carry:
+	.cfi_startproc
+	vpaddq zmm0, zmm0, zmm7
+	vmovdqa64 zmm7, zmm8
+	vpsrlq zmm11, zmm0, 52
+	vpaddq zmm1, zmm1, zmm11
+	vpsrlq zmm11, zmm1, 52
+	vpaddq zmm2, zmm2, zmm11
+	vpsrlq zmm11, zmm2, 52
+	vpaddq zmm3, zmm3, zmm11
+	vpsrlq zmm11, zmm3, 52
+	vpaddq zmm4, zmm4, zmm11
+	vpsrlq zmm11, zmm4, 52
+	vpaddq zmm5, zmm5, zmm11
+	vpsrlq zmm11, zmm5, 52
+	vpaddq zmm6, zmm6, zmm11
+	vpsrlq zmm11, zmm6, 52
+	vpaddq zmm7, zmm7, zmm11
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_merged7_carry, . - mlane_ifma_x8_merged7_carry
+
+/* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
+	.globl mlane_ifma_x8_merged7_select
+	.hidden mlane_ifma_x8_merged7_select
+	.p2align 5
+	.type mlane_ifma_x8_merged7_select, %function
+mlane_ifma_x8_merged7_select:
+	.cfi_startproc
+	_CET_ENDBR
+	mov r10, [rdi+16]
+.L330:
+	vmovdqu64 zmm8, [r8]
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm6, xmm6, xmm6
+	vpternlogq zmm10, zmm7, zmm7, 255
+	mov r9, rdx
+	mov rax, rcx
+.L331:
+	vpcmpuq k3, zmm8, zmm7, 0
+	vmovdqa64 zmm11{k3}{z}, zmm10
+	vpternlogq zmm0, zmm11, [r9], 248
+	vpternlogq zmm1, zmm11, [r9+64], 248
+	vpternlogq zmm2, zmm11, [r9+128], 248
+	vpternlogq zmm3, zmm11, [r9+192], 248
+	vpternlogq zmm4, zmm11, [r9+256], 248
+	vpternlogq zmm5, zmm11, [r9+320], 248
+	vpternlogq zmm6, zmm11, [r9+384], 248
+	vpsubq zmm7, zmm7, zmm10
+	add r9, [rdi+24]
+	sub rax, 1
+	ja .L331
+	vmovdqa64 [rsi], zmm0
+	vmovdqa64 [rsi+64], zmm1
+	vmovdqa64 [rsi+128], zmm2
+	vmovdqa64 [rsi+192], zmm3
+	vmovdqa64 [rsi+256], zmm4
+	vmovdqa64 [rsi+320], zmm5
+	vmovdqa64 [rsi+384], zmm6
+	add rsi, 448
+	add rdx, 448
+	dec r10
+	jnz .L330
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_merged7_select, . - mlane_ifma_x8_merged7_select
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_ifma_x8_integrated_tile7_mul
+	.hidden mlane_ifma_x8_integrated_tile7_mul
+	.p2align 5
+	.type mlane_ifma_x8_integrated_tile7_mul, %function
+mlane_ifma_x8_integrated_tile7_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	vmovdqa64 zmm9, [rdi+128]
+	mov r14, r8
+	sub r14, rdx
+	lea r13, [rdi+1280]
+	sub r13, rcx
+	/* the low half, which becomes q */
+	xor r12d, r12d
+	vpxorq xmm7, xmm7, xmm7
+	xor ebx, ebx
+.L332:
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm8, xmm8, xmm8
+	mov rax, rdx
+	mov r9, rcx
+	vmovdqa64 zmm26, [r9+64]
+	vmovdqa64 zmm27, [r9+128]
+	vmovdqa64 zmm28, [r9+192]
+	vmovdqa64 zmm29, [r9+256]
+	vmovdqa64 zmm30, [r9+320]
+	vmovdqa64 zmm31, [r9+384]
+	mov r10, rbx
+	test r10, r10
+	jz .L333
+	call mlane_ifma_x8_merged7_full
+.L333:
+	vmovdqa64 zmm25, [r9]
+	vmovdqu64 zmm11, [rax]
+	vpmadd52luq zmm0, zmm11, zmm25
+	vpmadd52huq zmm1, zmm11, zmm25
+	vpmadd52luq zmm1, zmm11, zmm26
+	vpmadd52huq zmm2, zmm11, zmm26
+	vpmadd52luq zmm2, zmm11, zmm27
+	vpmadd52huq zmm3, zmm11, zmm27
+	vpmadd52luq zmm3, zmm11, zmm28
+	vpmadd52huq zmm4, zmm11, zmm28
+	vpmadd52luq zmm4, zmm11, zmm29
+	vpmadd52huq zmm5, zmm11, zmm29
+	vpmadd52luq zmm5, zmm11, zmm30
+	vpmadd52huq zmm6, zmm11, zmm30
+	vpmadd52luq zmm6, zmm11, zmm31
+	vpmadd52huq zmm8, zmm11, zmm31
+	vmovdqu64 zmm11, [rax+64]
+	vpmadd52luq zmm1, zmm11, zmm25
+	vpmadd52huq zmm2, zmm11, zmm25
+	vpmadd52luq zmm2, zmm11, zmm26
+	vpmadd52huq zmm3, zmm11, zmm26
+	vpmadd52luq zmm3, zmm11, zmm27
+	vpmadd52huq zmm4, zmm11, zmm27
+	vpmadd52luq zmm4, zmm11, zmm28
+	vpmadd52huq zmm5, zmm11, zmm28
+	vpmadd52luq zmm5, zmm11, zmm29
+	vpmadd52huq zmm6, zmm11, zmm29
+	vpmadd52luq zmm6, zmm11, zmm30
+	vpmadd52huq zmm8, zmm11, zmm30
+	vmovdqu64 zmm11, [rax+128]
+	vpmadd52luq zmm2, zmm11, zmm25
+	vpmadd52huq zmm3, zmm11, zmm25
+	vpmadd52luq zmm3, zmm11, zmm26
+	vpmadd52huq zmm4, zmm11, zmm26
+	vpmadd52luq zmm4, zmm11, zmm27
+	vpmadd52huq zmm5, zmm11, zmm27
+	vpmadd52luq zmm5, zmm11, zmm28
+	vpmadd52huq zmm6, zmm11, zmm28
+	vpmadd52luq zmm6, zmm11, zmm29
+	vpmadd52huq zmm8, zmm11, zmm29
+	vmovdqu64 zmm11, [rax+192]
+	vpmadd52luq zmm3, zmm11, zmm25
+	vpmadd52huq zmm4, zmm11, zmm25
+	vpmadd52luq zmm4, zmm11, zmm26
+	vpmadd52huq zmm5, zmm11, zmm26
+	vpmadd52luq zmm5, zmm11, zmm27
+	vpmadd52huq zmm6, zmm11, zmm27
+	vpmadd52luq zmm6, zmm11, zmm28
+	vpmadd52huq zmm8, zmm11, zmm28
+	vmovdqu64 zmm11, [rax+256]
+	vpmadd52luq zmm4, zmm11, zmm25
+	vpmadd52huq zmm5, zmm11, zmm25
+	vpmadd52luq zmm5, zmm11, zmm26
+	vpmadd52huq zmm6, zmm11, zmm26
+	vpmadd52luq zmm6, zmm11, zmm27
+	vpmadd52huq zmm8, zmm11, zmm27
+	vmovdqu64 zmm11, [rax+320]
+	vpmadd52luq zmm5, zmm11, zmm25
+	vpmadd52huq zmm6, zmm11, zmm25
+	vpmadd52luq zmm6, zmm11, zmm26
+	vpmadd52huq zmm8, zmm11, zmm26
+	vmovdqu64 zmm11, [rax+384]
+	vpmadd52luq zmm6, zmm11, zmm25
+	vpmadd52huq zmm8, zmm11, zmm25
+	call mlane_ifma_x8_integrated_tile7_reduce
+	add rcx, 448
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L332
+	/* the high half */
+	inc r12
+	mov r11, rsi
+	mov rbx, [rdi]
+.L335:
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm8, xmm8, xmm8
+	call mlane_ifma_x8_merged7_high_tile
+	add rdx, r14
+	add rcx, r13
+	call mlane_ifma_x8_merged7_high_tile
+	sub rdx, r14
+	sub rcx, r13
+	call mlane_ifma_x8_merged7_carry
+	vmovdqa64 [r11], zmm0
+	vmovdqa64 [r11+64], zmm1
+	vmovdqa64 [r11+128], zmm2
+	vmovdqa64 [r11+192], zmm3
+	vmovdqa64 [r11+256], zmm4
+	vmovdqa64 [r11+320], zmm5
+	vmovdqa64 [r11+384], zmm6
+	add r11, 448
+	add rdx, 448
+	dec rbx
+	jnz .L335
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_integrated_tile7_mul, . - mlane_ifma_x8_integrated_tile7_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_ifma_x8_integrated_tile7_sqr
+	.hidden mlane_ifma_x8_integrated_tile7_sqr
+	.p2align 5
+	.type mlane_ifma_x8_integrated_tile7_sqr, %function
+mlane_ifma_x8_integrated_tile7_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	vmovdqa64 zmm9, [rdi+128]
+	mov rbp, rcx
+.L336:
+	mov rcx, rdx
+	mov r14, r8
+	sub r14, rdx
+	lea r13, [rdi+1280]
+	sub r13, rcx
+	/* the low half, which becomes q */
+	xor r12d, r12d
+	vpxorq xmm7, xmm7, xmm7
+	xor ebx, ebx
+.L337:
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm8, xmm8, xmm8
+	call mlane_ifma_x8_merged7_square_tile
+	call mlane_ifma_x8_integrated_tile7_reduce
+	add rcx, 448
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L337
+	/* the high half */
+	inc r12
+	mov r11, rsi
+	mov rbx, [rdi]
+.L338:
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm8, xmm8, xmm8
+	cmp rbx, 1
+	je .L339
+	call mlane_ifma_x8_merged7_square_tile
+	jmp .L340
+.L339:
+	mov rax, rdx
+	mov r9, rcx
+	vmovdqa64 zmm31, [r9-64]
+	vmovdqu64 zmm11, [rax+64]
+	vpmadd52luq zmm0, zmm11, zmm31
+	vpmadd52huq zmm1, zmm11, zmm31
+	vmovdqa64 zmm30, [r9-128]
+	vmovdqu64 zmm11, [rax+128]
+	vpmadd52luq zmm0, zmm11, zmm30
+	vpmadd52huq zmm1, zmm11, zmm30
+	vpmadd52luq zmm1, zmm11, zmm31
+	vpmadd52huq zmm2, zmm11, zmm31
+	vmovdqa64 zmm29, [r9-192]
+	vmovdqu64 zmm11, [rax+192]
+	vpmadd52luq zmm0, zmm11, zmm29
+	vpmadd52huq zmm1, zmm11, zmm29
+	vpmadd52luq zmm1, zmm11, zmm30
+	vpmadd52huq zmm2, zmm11, zmm30
+	vpmadd52luq zmm2, zmm11, zmm31
+	vpmadd52huq zmm3, zmm11, zmm31
+	vmovdqu64 zmm11, [rax+256]
+	vpmadd52luq zmm2, zmm11, zmm30
+	vpmadd52huq zmm3, zmm11, zmm30
+	vpmadd52luq zmm3, zmm11, zmm31
+	vpmadd52huq zmm4, zmm11, zmm31
+	vmovdqu64 zmm11, [rax+320]
+	vpmadd52luq zmm4, zmm11, zmm31
+	vpmadd52huq zmm5, zmm11, zmm31
+	vpaddq zmm0, zmm0, zmm0
+	vpaddq zmm1, zmm1, zmm1
+	vpaddq zmm2, zmm2, zmm2
+	vpaddq zmm3, zmm3, zmm3
+	vpaddq zmm4, zmm4, zmm4
+	vpaddq zmm5, zmm5, zmm5
+	vpaddq zmm6, zmm6, zmm6
+	vpaddq zmm8, zmm8, zmm8
+	vmovdqa64 zmm11, [rax+256]
+	vpmadd52luq zmm1, zmm11, zmm11
+	vpmadd52huq zmm2, zmm11, zmm11
+	vmovdqa64 zmm11, [rax+320]
+	vpmadd52luq zmm3, zmm11, zmm11
+	vpmadd52huq zmm4, zmm11, zmm11
+	vmovdqa64 zmm11, [rax+384]
+	vpmadd52luq zmm5, zmm11, zmm11
+	vpmadd52huq zmm6, zmm11, zmm11
+.L340:
+	add rdx, r14
+	add rcx, r13
+	call mlane_ifma_x8_merged7_high_tile
+	sub rdx, r14
+	sub rcx, r13
+	call mlane_ifma_x8_merged7_carry
+	vmovdqa64 [r11], zmm0
+	vmovdqa64 [r11+64], zmm1
+	vmovdqa64 [r11+128], zmm2
+	vmovdqa64 [r11+192], zmm3
+	vmovdqa64 [r11+256], zmm4
+	vmovdqa64 [r11+320], zmm5
+	vmovdqa64 [r11+384], zmm6
+	add r11, 448
+	add rdx, 448
+	dec rbx
+	jnz .L338
+	mov rdx, rsi
+	dec rbp
+	jnz .L336
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_integrated_tile7_sqr, . - mlane_ifma_x8_integrated_tile7_sqr
+
+/* Reduces, as gen/x86_64/integrated.py says. */
+	.p2align 5
+	.type mlane_ifma_x8_integrated_tile7_reduce, %function
+mlane_ifma_x8_integrated_tile7_reduce:
+	.cfi_startproc
+	mov rax, r8
+	lea r9, [rcx+r13]
+	vmovdqa64 zmm26, [r9+64]
+	vmovdqa64 zmm27, [r9+128]
+	vmovdqa64 zmm28, [r9+192]
+	vmovdqa64 zmm29, [r9+256]
+	vmovdqa64 zmm30, [r9+320]
+	vmovdqa64 zmm31, [r9+384]
+	mov r10, rbx
+	test r10, r10
+	jz .L342
+	call mlane_ifma_x8_merged7_full
+.L342:
+	vmovdqa64 zmm25, [r9]
+	vpaddq zmm0, zmm0, zmm7
+	vpxorq xmm11, xmm11, xmm11
+	vpmadd52luq zmm11, zmm0, [rdi+1216]
+	vmovdqa64 [rax], zmm11
+	vpaddq zmm7, zmm0, zmm9
+	vpsrlq zmm7, zmm7, 52
+	vpmadd52huq zmm7, zmm11, zmm25
+	vpmadd52luq zmm1, zmm11, zmm26
+	vpmadd52huq zmm2, zmm11, zmm26
+	vpmadd52luq zmm2, zmm11, zmm27
+	vpmadd52huq zmm3, zmm11, zmm27
+	vpmadd52luq zmm3, zmm11, zmm28
+	vpmadd52huq zmm4, zmm11, zmm28
+	vpmadd52luq zmm4, zmm11, zmm29
+	vpmadd52huq zmm5, zmm11, zmm29
+	vpmadd52luq zmm5, zmm11, zmm30
+	vpmadd52huq zmm6, zmm11, zmm30
+	vpmadd52luq zmm6, zmm11, zmm31
+	vpmadd52huq zmm8, zmm11, zmm31
+	vpaddq zmm1, zmm1, zmm7
+	vpxorq xmm11, xmm11, xmm11
+	vpmadd52luq zmm11, zmm1, [rdi+1216]
+	vmovdqa64 [rax+64], zmm11
+	vpaddq zmm7, zmm1, zmm9
+	vpsrlq zmm7, zmm7, 52
+	vpmadd52huq zmm7, zmm11, zmm25
+	vpmadd52luq zmm2, zmm11, zmm26
+	vpmadd52huq zmm3, zmm11, zmm26
+	vpmadd52luq zmm3, zmm11, zmm27
+	vpmadd52huq zmm4, zmm11, zmm27
+	vpmadd52luq zmm4, zmm11, zmm28
+	vpmadd52huq zmm5, zmm11, zmm28
+	vpmadd52luq zmm5, zmm11, zmm29
+	vpmadd52huq zmm6, zmm11, zmm29
+	vpmadd52luq zmm6, zmm11, zmm30
+	vpmadd52huq zmm8, zmm11, zmm30
+	vpaddq zmm2, zmm2, zmm7
+	vpxorq xmm11, xmm11, xmm11
+	vpmadd52luq zmm11, zmm2, [rdi+1216]
+	vmovdqa64 [rax+128], zmm11
+	vpaddq zmm7, zmm2, zmm9
+	vpsrlq zmm7, zmm7, 52
+	vpmadd52huq zmm7, zmm11, zmm25
+	vpmadd52luq zmm3, zmm11, zmm26
+	vpmadd52huq zmm4, zmm11, zmm26
+	vpmadd52luq zmm4, zmm11, zmm27
+	vpmadd52huq zmm5, zmm11, zmm27
+	vpmadd52luq zmm5, zmm11, zmm28
+	vpmadd52huq zmm6, zmm11, zmm28
+	vpmadd52luq zmm6, zmm11, zmm29
+	vpmadd52huq zmm8, zmm11, zmm29
+	vpaddq zmm3, zmm3, zmm7
+	vpxorq xmm11, xmm11, xmm11
+	vpmadd52luq zmm11, zmm3, [rdi+1216]
+	vmovdqa64 [rax+192], zmm11
+	vpaddq zmm7, zmm3, zmm9
+	vpsrlq zmm7, zmm7, 52
+	vpmadd52huq zmm7, zmm11, zmm25
+	vpmadd52luq zmm4, zmm11, zmm26
+	vpmadd52huq zmm5, zmm11, zmm26
+	vpmadd52luq zmm5, zmm11, zmm27
+	vpmadd52huq zmm6, zmm11, zmm27
+	vpmadd52luq zmm6, zmm11, zmm28
+	vpmadd52huq zmm8, zmm11, zmm28
+	vpaddq zmm4, zmm4, zmm7
+	vpxorq xmm11, xmm11, xmm11
+	vpmadd52luq zmm11, zmm4, [rdi+1216]
+	vmovdqa64 [rax+256], zmm11
+	vpaddq zmm7, zmm4, zmm9
+	vpsrlq zmm7, zmm7, 52
+	vpmadd52huq zmm7, zmm11, zmm25
+	vpmadd52luq zmm5, zmm11, zmm26
+	vpmadd52huq zmm6, zmm11, zmm26
+	vpmadd52luq zmm6, zmm11, zmm27
+	vpmadd52huq zmm8, zmm11, zmm27
+	vpaddq zmm5, zmm5, zmm7
+	vpxorq xmm11, xmm11, xmm11
+	vpmadd52luq zmm11, zmm5, [rdi+1216]
+	vmovdqa64 [rax+320], zmm11
+	vpaddq zmm7, zmm5, zmm9
+	vpsrlq zmm7, zmm7, 52
+	vpmadd52huq zmm7, zmm11, zmm25
+	vpmadd52luq zmm6, zmm11, zmm26
+	vpmadd52huq zmm8, zmm11, zmm26
+	vpaddq zmm6, zmm6, zmm7
+	vpxorq xmm11, xmm11, xmm11
+	vpmadd52luq zmm11, zmm6, [rdi+1216]
+	vmovdqa64 [rax+384], zmm11
+	vpaddq zmm7, zmm6, zmm9
+	vpsrlq zmm7, zmm7, 52
+	vpmadd52huq zmm7, zmm11, zmm25
+	vpaddq zmm7, zmm7, zmm8
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_integrated_tile7_reduce, . - mlane_ifma_x8_integrated_tile7_reduce
+
+/* One tile of a high half. */
+	.p2align 5
+	.type mlane_ifma_x8_merged8_high_tile, %function
+mlane_ifma_x8_merged8_high_tile:
+	.cfi_startproc
+	mov rax, rdx
+	mov r9, rcx
+	call mlane_ifma_x8_merged8_tail
+	mov r10, rbx
+	dec r10
+	jz .L343
+	call mlane_ifma_x8_merged8_full
+.L343:
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_merged8_high_tile, . - mlane_ifma_x8_merged8_high_tile
+
+/* One tile of a square, but for the last. */
+	.p2align 5
+	.type mlane_ifma_x8_merged8_square_tile, %function
+mlane_ifma_x8_merged8_square_tile:
+	.cfi_startproc
+	mov rax, rdx
+	mov r9, rcx
+	mov r10, rbx
+	shr r10, 1
+	test r12, r12
+	jnz .L344
+	vmovdqa64 zmm25, [r9+64]
+	vmovdqa64 zmm26, [r9+128]
+	vmovdqa64 zmm27, [r9+192]
+	vmovdqa64 zmm28, [r9+256]
+	vmovdqa64 zmm29, [r9+320]
+	vmovdqa64 zmm30, [r9+384]
+	vmovdqa64 zmm31, [r9+448]
+	test r10, r10
+	jmp .L345
+.L344:
+	call mlane_ifma_x8_merged8_tail
+	dec r10
+.L345:
+	jz .L346
+	call mlane_ifma_x8_merged8_full
+.L346:
+	test rbx, 1
+	jnz .L347
+	vmovdqa64 zmm24, [r9]
+	vmovdqu64 zmm12, [rax]
+	vpmadd52luq zmm1, zmm12, zmm25
+	vpmadd52huq zmm2, zmm12, zmm25
+	vpmadd52luq zmm2, zmm12, zmm26
+	vpmadd52huq zmm3, zmm12, zmm26
+	vpmadd52luq zmm3, zmm12, zmm27
+	vpmadd52huq zmm4, zmm12, zmm27
+	vpmadd52luq zmm4, zmm12, zmm28
+	vpmadd52huq zmm5, zmm12, zmm28
+	vpmadd52luq zmm5, zmm12, zmm29
+	vpmadd52huq zmm6, zmm12, zmm29
+	vpmadd52luq zmm6, zmm12, zmm30
+	vpmadd52huq zmm7, zmm12, zmm30
+	vpmadd52luq zmm7, zmm12, zmm31
+	vpmadd52huq zmm9, zmm12, zmm31
+	vmovdqu64 zmm12, [rax+64]
+	vpmadd52luq zmm3, zmm12, zmm26
+	vpmadd52huq zmm4, zmm12, zmm26
+	vpmadd52luq zmm4, zmm12, zmm27
+	vpmadd52huq zmm5, zmm12, zmm27
+	vpmadd52luq zmm5, zmm12, zmm28
+	vpmadd52huq zmm6, zmm12, zmm28
+	vpmadd52luq zmm6, zmm12, zmm29
+	vpmadd52huq zmm7, zmm12, zmm29
+	vpmadd52luq zmm7, zmm12, zmm30
+	vpmadd52huq zmm9, zmm12, zmm30
+	vmovdqu64 zmm12, [rax+128]
+	vpmadd52luq zmm5, zmm12, zmm27
+	vpmadd52huq zmm6, zmm12, zmm27
+	vpmadd52luq zmm6, zmm12, zmm28
+	vpmadd52huq zmm7, zmm12, zmm28
+	vpmadd52luq zmm7, zmm12, zmm29
+	vpmadd52huq zmm9, zmm12, zmm29
+	vmovdqu64 zmm12, [rax+192]
+	vpmadd52luq zmm7, zmm12, zmm28
+	vpmadd52huq zmm9, zmm12, zmm28
+	jmp .L348
+.L347:
+	vmovdqa64 zmm24, [r9]
+	vmovdqu64 zmm12, [rax]
+	vpmadd52luq zmm0, zmm12, zmm24
+	vpmadd52huq zmm1, zmm12, zmm24
+	vpmadd52luq zmm1, zmm12, zmm25
+	vpmadd52huq zmm2, zmm12, zmm25
+	vpmadd52luq zmm2, zmm12, zmm26
+	vpmadd52huq zmm3, zmm12, zmm26
+	vpmadd52luq zmm3, zmm12, zmm27
+	vpmadd52huq zmm4, zmm12, zmm27
+	vpmadd52luq zmm4, zmm12, zmm28
+	vpmadd52huq zmm5, zmm12, zmm28
+	vpmadd52luq zmm5, zmm12, zmm29
+	vpmadd52huq zmm6, zmm12, zmm29
+	vpmadd52luq zmm6, zmm12, zmm30
+	vpmadd52huq zmm7, zmm12, zmm30
+	vpmadd52luq zmm7, zmm12, zmm31
+	vpmadd52huq zmm9, zmm12, zmm31
+	vmovdqa64 zmm31, [r9-64]
+	vmovdqu64 zmm12, [rax+64]
+	vpmadd52luq zmm0, zmm12, zmm31
+	vpmadd52huq zmm1, zmm12, zmm31
+	vpmadd52luq zmm1, zmm12, zmm24
+	vpmadd52huq zmm2, zmm12, zmm24
+	vpmadd52luq zmm2, zmm12, zmm25
+	vpmadd52huq zmm3, zmm12, zmm25
+	vpmadd52luq zmm3, zmm12, zmm26
+	vpmadd52huq zmm4, zmm12, zmm26
+	vpmadd52luq zmm4, zmm12, zmm27
+	vpmadd52huq zmm5, zmm12, zmm27
+	vpmadd52luq zmm5, zmm12, zmm28
+	vpmadd52huq zmm6, zmm12, zmm28
+	vpmadd52luq zmm6, zmm12, zmm29
+	vpmadd52huq zmm7, zmm12, zmm29
+	vpmadd52luq zmm7, zmm12, zmm30
+	vpmadd52huq zmm9, zmm12, zmm30
+	vmovdqa64 zmm30, [r9-128]
+	vmovdqu64 zmm12, [rax+128]
+	vpmadd52luq zmm0, zmm12, zmm30
+	vpmadd52huq zmm1, zmm12, zmm30
+	vpmadd52luq zmm1, zmm12, zmm31
+	vpmadd52huq zmm2, zmm12, zmm31
+	vpmadd52luq zmm2, zmm12, zmm24
+	vpmadd52huq zmm3, zmm12, zmm24
+	vpmadd52luq zmm3, zmm12, zmm25
+	vpmadd52huq zmm4, zmm12, zmm25
+	vpmadd52luq zmm4, zmm12, zmm26
+	vpmadd52huq zmm5, zmm12, zmm26
+	vpmadd52luq zmm5, zmm12, zmm27
+	vpmadd52huq zmm6, zmm12, zmm27
+	vpmadd52luq zmm6, zmm12, zmm28
+	vpmadd52huq zmm7, zmm12, zmm28
+	vpmadd52luq zmm7, zmm12, zmm29
+	vpmadd52huq zmm9, zmm12, zmm29
+	vmovdqa64 zmm29, [r9-192]
+	vmovdqu64 zmm12, [rax+192]
+	vpmadd52luq zmm0, zmm12, zmm29
+	vpmadd52huq zmm1, zmm12, zmm29
+	vpmadd52luq zmm1, zmm12, zmm30
+	vpmadd52huq zmm2, zmm12, zmm30
+	vpmadd52luq zmm2, zmm12, zmm31
+	vpmadd52huq zmm3, zmm12, zmm31
+	vpmadd52luq zmm3, zmm12, zmm24
+	vpmadd52huq zmm4, zmm12, zmm24
+	vpmadd52luq zmm4, zmm12, zmm25
+	vpmadd52huq zmm5, zmm12, zmm25
+	vpmadd52luq zmm5, zmm12, zmm26
+	vpmadd52huq zmm6, zmm12, zmm26
+	vpmadd52luq zmm6, zmm12, zmm27
+	vpmadd52huq zmm7, zmm12, zmm27
+	vpmadd52luq zmm7, zmm12, zmm28
+	vpmadd52huq zmm9, zmm12, zmm28
+	vmovdqa64 zmm28, [r9-256]
+	vmovdqu64 zmm12, [rax+256]
+	vpmadd52luq zmm1, zmm12, zmm29
+	vpmadd52huq zmm2, zmm12, zmm29
+	vpmadd52luq zmm2, zmm12, zmm30
+	vpmadd52huq zmm3, zmm12, zmm30
+	vpmadd52luq zmm3, zmm12, zmm31
+	vpmadd52huq zmm4, zmm12, zmm31
+	vpmadd52luq zmm4, zmm12, zmm24
+	vpmadd52huq zmm5, zmm12, zmm24
+	vpmadd52luq zmm5, zmm12, zmm25
+	vpmadd52huq zmm6, zmm12, zmm25
+	vpmadd52luq zmm6, zmm12, zmm26
+	vpmadd52huq zmm7, zmm12, zmm26
+	vpmadd52luq zmm7, zmm12, zmm27
+	vpmadd52huq zmm9, zmm12, zmm27
+	vmovdqu64 zmm12, [rax+320]
+	vpmadd52luq zmm3, zmm12, zmm30
+	vpmadd52huq zmm4, zmm12, zmm30
+	vpmadd52luq zmm4, zmm12, zmm31
+	vpmadd52huq zmm5, zmm12, zmm31
+	vpmadd52luq zmm5, zmm12, zmm24
+	vpmadd52huq zmm6, zmm12, zmm24
+	vpmadd52luq zmm6, zmm12, zmm25
+	vpmadd52huq zmm7, zmm12, zmm25
+	vpmadd52luq zmm7, zmm12, zmm26
+	vpmadd52huq zmm9, zmm12, zmm26
+	vmovdqu64 zmm12, [rax+384]
+	vpmadd52luq zmm5, zmm12, zmm31
+	vpmadd52huq zmm6, zmm12, zmm31
+	vpmadd52luq zmm6, zmm12, zmm24
+	vpmadd52huq zmm7, zmm12, zmm24
+	vpmadd52luq zmm7, zmm12, zmm25
+	vpmadd52huq zmm9, zmm12, zmm25
+	vmovdqu64 zmm12, [rax+448]
+	vpmadd52luq zmm7, zmm12, zmm24
+	vpmadd52huq zmm9, zmm12, zmm24
+.L348:
+	test rbx, 1
+	jnz .L351
+	vpaddq zmm0, zmm0, zmm0
+	vpaddq zmm1, zmm1, zmm1
+	vpaddq zmm2, zmm2, zmm2
+	vpaddq zmm3, zmm3, zmm3
+	vpaddq zmm4, zmm4, zmm4
+	vpaddq zmm5, zmm5, zmm5
+	vpaddq zmm6, zmm6, zmm6
+	vpaddq zmm7, zmm7, zmm7
+	vpaddq zmm9, zmm9, zmm9
+	vmovdqa64 zmm12, [rax]
+	vpmadd52luq zmm0, zmm12, zmm12
+	vpmadd52huq zmm1, zmm12, zmm12
+	vmovdqa64 zmm12, [rax+64]
+	vpmadd52luq zmm2, zmm12, zmm12
+	vpmadd52huq zmm3, zmm12, zmm12
+	vmovdqa64 zmm12, [rax+128]
+	vpmadd52luq zmm4, zmm12, zmm12
+	vpmadd52huq zmm5, zmm12, zmm12
+	vmovdqa64 zmm12, [rax+192]
+	vpmadd52luq zmm6, zmm12, zmm12
+	vpmadd52huq zmm7, zmm12, zmm12
+	jmp .L352
+.L351:
+	vpaddq zmm0, zmm0, zmm0
+	vpaddq zmm1, zmm1, zmm1
+	vpaddq zmm2, zmm2, zmm2
+	vpaddq zmm3, zmm3, zmm3
+	vpaddq zmm4, zmm4, zmm4
+	vpaddq zmm5, zmm5, zmm5
+	vpaddq zmm6, zmm6, zmm6
+	vpaddq zmm7, zmm7, zmm7
+	vpaddq zmm9, zmm9, zmm9
+	vmovdqa64 zmm12, [rax+256]
+	vpmadd52luq zmm0, zmm12, zmm12
+	vpmadd52huq zmm1, zmm12, zmm12
+	vmovdqa64 zmm12, [rax+320]
+	vpmadd52luq zmm2, zmm12, zmm12
+	vpmadd52huq zmm3, zmm12, zmm12
+	vmovdqa64 zmm12, [rax+384]
+	vpmadd52luq zmm4, zmm12, zmm12
+	vpmadd52huq zmm5, zmm12, zmm12
+	vmovdqa64 zmm12, [rax+448]
+	vpmadd52luq zmm6, zmm12, zmm12
+	vpmadd52huq zmm7, zmm12, zmm12
+.L352:
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_merged8_square_tile, . - mlane_ifma_x8_merged8_square_tile
+
+/* The triangle that starts a tile of a high half. */
+	.p2align 5
+	.type mlane_ifma_x8_merged8_tail, %function
+mlane_ifma_x8_merged8_tail:
+	.cfi_startproc
+	vmovdqa64 zmm31, [r9-64]
+	vmovdqu64 zmm12, [rax+64]
+	vpmadd52luq zmm0, zmm12, zmm31
+	vpmadd52huq zmm1, zmm12, zmm31
+	vmovdqa64 zmm30, [r9-128]
+	vmovdqu64 zmm12, [rax+128]
+	vpmadd52luq zmm0, zmm12, zmm30
+	vpmadd52huq zmm1, zmm12, zmm30
+	vpmadd52luq zmm1, zmm12, zmm31
+	vpmadd52huq zmm2, zmm12, zmm31
+	vmovdqa64 zmm29, [r9-192]
+	vmovdqu64 zmm12, [rax+192]
+	vpmadd52luq zmm0, zmm12, zmm29
+	vpmadd52huq zmm1, zmm12, zmm29
+	vpmadd52luq zmm1, zmm12, zmm30
+	vpmadd52huq zmm2, zmm12, zmm30
+	vpmadd52luq zmm2, zmm12, zmm31
+	vpmadd52huq zmm3, zmm12, zmm31
+	vmovdqa64 zmm28, [r9-256]
+	vmovdqu64 zmm12, [rax+256]
+	vpmadd52luq zmm0, zmm12, zmm28
+	vpmadd52huq zmm1, zmm12, zmm28
+	vpmadd52luq zmm1, zmm12, zmm29
+	vpmadd52huq zmm2, zmm12, zmm29
+	vpmadd52luq zmm2, zmm12, zmm30
+	vpmadd52huq zmm3, zmm12, zmm30
+	vpmadd52luq zmm3, zmm12, zmm31
+	vpmadd52huq zmm4, zmm12, zmm31
+	vmovdqa64 zmm27, [r9-320]
+	vmovdqu64 zmm12, [rax+320]
+	vpmadd52luq zmm0, zmm12, zmm27
+	vpmadd52huq zmm1, zmm12, zmm27
+	vpmadd52luq zmm1, zmm12, zmm28
+	vpmadd52huq zmm2, zmm12, zmm28
+	vpmadd52luq zmm2, zmm12, zmm29
+	vpmadd52huq zmm3, zmm12, zmm29
+	vpmadd52luq zmm3, zmm12, zmm30
+	vpmadd52huq zmm4, zmm12, zmm30
+	vpmadd52luq zmm4, zmm12, zmm31
+	vpmadd52huq zmm5, zmm12, zmm31
+	vmovdqa64 zmm26, [r9-384]
+	vmovdqu64 zmm12, [rax+384]
+	vpmadd52luq zmm0, zmm12, zmm26
+	vpmadd52huq zmm1, zmm12, zmm26
+	vpmadd52luq zmm1, zmm12, zmm27
+	vpmadd52huq zmm2, zmm12, zmm27
+	vpmadd52luq zmm2, zmm12, zmm28
+	vpmadd52huq zmm3, zmm12, zmm28
+	vpmadd52luq zmm3, zmm12, zmm29
+	vpmadd52huq zmm4, zmm12, zmm29
+	vpmadd52luq zmm4, zmm12, zmm30
+	vpmadd52huq zmm5, zmm12, zmm30
+	vpmadd52luq zmm5, zmm12, zmm31
+	vpmadd52huq zmm6, zmm12, zmm31
+	vmovdqa64 zmm25, [r9-448]
+	vmovdqu64 zmm12, [rax+448]
+	vpmadd52luq zmm0, zmm12, zmm25
+	vpmadd52huq zmm1, zmm12, zmm25
+	vpmadd52luq zmm1, zmm12, zmm26
+	vpmadd52huq zmm2, zmm12, zmm26
+	vpmadd52luq zmm2, zmm12, zmm27
+	vpmadd52huq zmm3, zmm12, zmm27
+	vpmadd52luq zmm3, zmm12, zmm28
+	vpmadd52huq zmm4, zmm12, zmm28
+	vpmadd52luq zmm4, zmm12, zmm29
+	vpmadd52huq zmm5, zmm12, zmm29
+	vpmadd52luq zmm5, zmm12, zmm30
+	vpmadd52huq zmm6, zmm12, zmm30
+	vpmadd52luq zmm6, zmm12, zmm31
+	vpmadd52huq zmm7, zmm12, zmm31
+	add rax, 512
+	sub r9, 512
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_merged8_tail, . - mlane_ifma_x8_merged8_tail
+
+/* Whole blocks of rows. */
+	.p2align 5
+	.type mlane_ifma_x8_merged8_full, %function
+mlane_ifma_x8_merged8_full:
+	.cfi_startproc
+.L354:
+	vmovdqa64 zmm24, [r9]
+	vmovdqu64 zmm12, [rax]
+	vpmadd52luq zmm0, zmm12, zmm24
+	vpmadd52huq zmm1, zmm12, zmm24
+	vpmadd52luq zmm1, zmm12, zmm25
+	vpmadd52huq zmm2, zmm12, zmm25
+	vpmadd52luq zmm2, zmm12, zmm26
+	vpmadd52huq zmm3, zmm12, zmm26
+	vpmadd52luq zmm3, zmm12, zmm27
+	vpmadd52huq zmm4, zmm12, zmm27
+	vpmadd52luq zmm4, zmm12, zmm28
+	vpmadd52huq zmm5, zmm12, zmm28
+	vpmadd52luq zmm5, zmm12, zmm29
+	vpmadd52huq zmm6, zmm12, zmm29
+	vpmadd52luq zmm6, zmm12, zmm30
+	vpmadd52huq zmm7, zmm12, zmm30
+	vpmadd52luq zmm7, zmm12, zmm31
+	vpmadd52huq zmm9, zmm12, zmm31
+	vmovdqa64 zmm31, [r9-64]
+	vmovdqu64 zmm12, [rax+64]
+	vpmadd52luq zmm0, zmm12, zmm31
+	vpmadd52huq zmm1, zmm12, zmm31
+	vpmadd52luq zmm1, zmm12, zmm24
+	vpmadd52huq zmm2, zmm12, zmm24
+	vpmadd52luq zmm2, zmm12, zmm25
+	vpmadd52huq zmm3, zmm12, zmm25
+	vpmadd52luq zmm3, zmm12, zmm26
+	vpmadd52huq zmm4, zmm12, zmm26
+	vpmadd52luq zmm4, zmm12, zmm27
+	vpmadd52huq zmm5, zmm12, zmm27
+	vpmadd52luq zmm5, zmm12, zmm28
+	vpmadd52huq zmm6, zmm12, zmm28
+	vpmadd52luq zmm6, zmm12, zmm29
+	vpmadd52huq zmm7, zmm12, zmm29
+	vpmadd52luq zmm7, zmm12, zmm30
+	vpmadd52huq zmm9, zmm12, zmm30
+	vmovdqa64 zmm30, [r9-128]
+	vmovdqu64 zmm12, [rax+128]
+	vpmadd52luq zmm0, zmm12, zmm30
+	vpmadd52huq zmm1, zmm12, zmm30
+	vpmadd52luq zmm1, zmm12, zmm31
+	vpmadd52huq zmm2, zmm12, zmm31
+	vpmadd52luq zmm2, zmm12, zmm24
+	vpmadd52huq zmm3, zmm12, zmm24
+	vpmadd52luq zmm3, zmm12, zmm25
+	vpmadd52huq zmm4, zmm12, zmm25
+	vpmadd52luq zmm4, zmm12, zmm26
+	vpmadd52huq zmm5, zmm12, zmm26
+	vpmadd52luq zmm5, zmm12, zmm27
+	vpmadd52huq zmm6, zmm12, zmm27
+	vpmadd52luq zmm6, zmm12, zmm28
+	vpmadd52huq zmm7, zmm12, zmm28
+	vpmadd52luq zmm7, zmm12, zmm29
+	vpmadd52huq zmm9, zmm12, zmm29
+	vmovdqa64 zmm29, [r9-192]
+	vmovdqu64 zmm12, [rax+192]
+	vpmadd52luq zmm0, zmm12, zmm29
+	vpmadd52huq zmm1, zmm12, zmm29
+	vpmadd52luq zmm1, zmm12, zmm30
+	vpmadd52huq zmm2, zmm12, zmm30
+	vpmadd52luq zmm2, zmm12, zmm31
+	vpmadd52huq zmm3, zmm12, zmm31
+	vpmadd52luq zmm3, zmm12, zmm24
+	vpmadd52huq zmm4, zmm12, zmm24
+	vpmadd52luq zmm4, zmm12, zmm25
+	vpmadd52huq zmm5, zmm12, zmm25
+	vpmadd52luq zmm5, zmm12, zmm26
+	vpmadd52huq zmm6, zmm12, zmm26
+	vpmadd52luq zmm6, zmm12, zmm27
+	vpmadd52huq zmm7, zmm12, zmm27
+	vpmadd52luq zmm7, zmm12, zmm28
+	vpmadd52huq zmm9, zmm12, zmm28
+	vmovdqa64 zmm28, [r9-256]
+	vmovdqu64 zmm12, [rax+256]
+	vpmadd52luq zmm0, zmm12, zmm28
+	vpmadd52huq zmm1, zmm12, zmm28
+	vpmadd52luq zmm1, zmm12, zmm29
+	vpmadd52huq zmm2, zmm12, zmm29
+	vpmadd52luq zmm2, zmm12, zmm30
+	vpmadd52huq zmm3, zmm12, zmm30
+	vpmadd52luq zmm3, zmm12, zmm31
+	vpmadd52huq zmm4, zmm12, zmm31
+	vpmadd52luq zmm4, zmm12, zmm24
+	vpmadd52huq zmm5, zmm12, zmm24
+	vpmadd52luq zmm5, zmm12, zmm25
+	vpmadd52huq zmm6, zmm12, zmm25
+	vpmadd52luq zmm6, zmm12, zmm26
+	vpmadd52huq zmm7, zmm12, zmm26
+	vpmadd52luq zmm7, zmm12, zmm27
+	vpmadd52huq zmm9, zmm12, zmm27
+	vmovdqa64 zmm27, [r9-320]
+	vmovdqu64 zmm12, [rax+320]
+	vpmadd52luq zmm0, zmm12, zmm27
+	vpmadd52huq zmm1, zmm12, zmm27
+	vpmadd52luq zmm1, zmm12, zmm28
+	vpmadd52huq zmm2, zmm12, zmm28
+	vpmadd52luq zmm2, zmm12, zmm29
+	vpmadd52huq zmm3, zmm12, zmm29
+	vpmadd52luq zmm3, zmm12, zmm30
+	vpmadd52huq zmm4, zmm12, zmm30
+	vpmadd52luq zmm4, zmm12, zmm31
+	vpmadd52huq zmm5, zmm12, zmm31
+	vpmadd52luq zmm5, zmm12, zmm24
+	vpmadd52huq zmm6, zmm12, zmm24
+	vpmadd52luq zmm6, zmm12, zmm25
+	vpmadd52huq zmm7, zmm12, zmm25
+	vpmadd52luq zmm7, zmm12, zmm26
+	vpmadd52huq zmm9, zmm12, zmm26
+	vmovdqa64 zmm26, [r9-384]
+	vmovdqu64 zmm12, [rax+384]
+	vpmadd52luq zmm0, zmm12, zmm26
+	vpmadd52huq zmm1, zmm12, zmm26
+	vpmadd52luq zmm1, zmm12, zmm27
+	vpmadd52huq zmm2, zmm12, zmm27
+	vpmadd52luq zmm2, zmm12, zmm28
+	vpmadd52huq zmm3, zmm12, zmm28
+	vpmadd52luq zmm3, zmm12, zmm29
+	vpmadd52huq zmm4, zmm12, zmm29
+	vpmadd52luq zmm4, zmm12, zmm30
+	vpmadd52huq zmm5, zmm12, zmm30
+	vpmadd52luq zmm5, zmm12, zmm31
+	vpmadd52huq zmm6, zmm12, zmm31
+	vpmadd52luq zmm6, zmm12, zmm24
+	vpmadd52huq zmm7, zmm12, zmm24
+	vpmadd52luq zmm7, zmm12, zmm25
+	vpmadd52huq zmm9, zmm12, zmm25
+	vmovdqa64 zmm25, [r9-448]
+	vmovdqu64 zmm12, [rax+448]
+	vpmadd52luq zmm0, zmm12, zmm25
+	vpmadd52huq zmm1, zmm12, zmm25
+	vpmadd52luq zmm1, zmm12, zmm26
+	vpmadd52huq zmm2, zmm12, zmm26
+	vpmadd52luq zmm2, zmm12, zmm27
+	vpmadd52huq zmm3, zmm12, zmm27
+	vpmadd52luq zmm3, zmm12, zmm28
+	vpmadd52huq zmm4, zmm12, zmm28
+	vpmadd52luq zmm4, zmm12, zmm29
+	vpmadd52huq zmm5, zmm12, zmm29
+	vpmadd52luq zmm5, zmm12, zmm30
+	vpmadd52huq zmm6, zmm12, zmm30
+	vpmadd52luq zmm6, zmm12, zmm31
+	vpmadd52huq zmm7, zmm12, zmm31
+	vpmadd52luq zmm7, zmm12, zmm24
+	vpmadd52huq zmm9, zmm12, zmm24
+	add rax, 512
+	sub r9, 512
+	dec r10
+	jnz .L354
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_merged8_full, . - mlane_ifma_x8_merged8_full
+
+/* Turns a tile's sums into digits. */
+	.p2align 5
+	.type mlane_ifma_x8_merged8_carry, %function
+mlane_ifma_x8_merged8_carry:
+	.cfi_startproc
+	vpaddq zmm0, zmm0, zmm8
+	vmovdqa64 zmm8, zmm9
+	vpsrlq zmm12, zmm0, 52
+	vpaddq zmm1, zmm1, zmm12
+	vpsrlq zmm12, zmm1, 52
+	vpaddq zmm2, zmm2, zmm12
+	vpsrlq zmm12, zmm2, 52
+	vpaddq zmm3, zmm3, zmm12
+	vpsrlq zmm12, zmm3, 52
+	vpaddq zmm4, zmm4, zmm12
+	vpsrlq zmm12, zmm4, 52
+	vpaddq zmm5, zmm5, zmm12
+	vpsrlq zmm12, zmm5, 52
+	vpaddq zmm6, zmm6, zmm12
+	vpsrlq zmm12, zmm6, 52
+	vpaddq zmm7, zmm7, zmm12
+	vpsrlq zmm12, zmm7, 52
+	vpaddq zmm8, zmm8, zmm12
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_merged8_carry, . - mlane_ifma_x8_merged8_carry
+
+/* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
+	.globl mlane_ifma_x8_merged8_select
+	.hidden mlane_ifma_x8_merged8_select
+	.p2align 5
+	.type mlane_ifma_x8_merged8_select, %function
+mlane_ifma_x8_merged8_select:
+	.cfi_startproc
+	_CET_ENDBR
+	mov r10, [rdi+16]
+.L356:
+	vmovdqu64 zmm9, [r8]
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
+	vpternlogq zmm11, zmm8, zmm8, 255
+	mov r9, rdx
+	mov rax, rcx
+.L357:
+	vpcmpuq k3, zmm9, zmm8, 0
+	vmovdqa64 zmm12{k3}{z}, zmm11
+	vpternlogq zmm0, zmm12, [r9], 248
+	vpternlogq zmm1, zmm12, [r9+64], 248
+	vpternlogq zmm2, zmm12, [r9+128], 248
+	vpternlogq zmm3, zmm12, [r9+192], 248
+	vpternlogq zmm4, zmm12, [r9+256], 248
+	vpternlogq zmm5, zmm12, [r9+320], 248
+	vpternlogq zmm6, zmm12, [r9+384], 248
+	vpternlogq zmm7, zmm12, [r9+448], 248
+	vpsubq zmm8, zmm8, zmm11
+	add r9, [rdi+24]
+	sub rax, 1
+	ja .L357
+	vmovdqa64 [rsi], zmm0
+	vmovdqa64 [rsi+64], zmm1
+	vmovdqa64 [rsi+128], zmm2
+	vmovdqa64 [rsi+192], zmm3
+	vmovdqa64 [rsi+256], zmm4
+	vmovdqa64 [rsi+320], zmm5
+	vmovdqa64 [rsi+384], zmm6
+	vmovdqa64 [rsi+448], zmm7
+	add rsi, 512
+	add rdx, 512
+	dec r10
+	jnz .L356
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_merged8_select, . - mlane_ifma_x8_merged8_select
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_ifma_x8_integrated_tile8_mul
+	.hidden mlane_ifma_x8_integrated_tile8_mul
+	.p2align 5
+	.type mlane_ifma_x8_integrated_tile8_mul, %function
+mlane_ifma_x8_integrated_tile8_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	vmovdqa64 zmm10, [rdi+128]
+	mov r14, r8
+	sub r14, rdx
+	lea r13, [rdi+1280]
+	sub r13, rcx
+	/* the low half, which becomes q */
+	xor r12d, r12d
+	vpxorq xmm8, xmm8, xmm8
+	xor ebx, ebx
+.L358:
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm9, xmm9, xmm9
+	mov rax, rdx
+	mov r9, rcx
+	vmovdqa64 zmm25, [r9+64]
+	vmovdqa64 zmm26, [r9+128]
+	vmovdqa64 zmm27, [r9+192]
+	vmovdqa64 zmm28, [r9+256]
+	vmovdqa64 zmm29, [r9+320]
+	vmovdqa64 zmm30, [r9+384]
+	vmovdqa64 zmm31, [r9+448]
+	mov r10, rbx
+	test r10, r10
+	jz .L359
+	call mlane_ifma_x8_merged8_full
+.L359:
+	vmovdqa64 zmm24, [r9]
+	vmovdqu64 zmm12, [rax]
+	vpmadd52luq zmm0, zmm12, zmm24
+	vpmadd52huq zmm1, zmm12, zmm24
+	vpmadd52luq zmm1, zmm12, zmm25
+	vpmadd52huq zmm2, zmm12, zmm25
+	vpmadd52luq zmm2, zmm12, zmm26
+	vpmadd52huq zmm3, zmm12, zmm26
+	vpmadd52luq zmm3, zmm12, zmm27
+	vpmadd52huq zmm4, zmm12, zmm27
+	vpmadd52luq zmm4, zmm12, zmm28
+	vpmadd52huq zmm5, zmm12, zmm28
+	vpmadd52luq zmm5, zmm12, zmm29
+	vpmadd52huq zmm6, zmm12, zmm29
+	vpmadd52luq zmm6, zmm12, zmm30
+	vpmadd52huq zmm7, zmm12, zmm30
+	vpmadd52luq zmm7, zmm12, zmm31
+	vpmadd52huq zmm9, zmm12, zmm31
+	vmovdqu64 zmm12, [rax+64]
+	vpmadd52luq zmm1, zmm12, zmm24
+	vpmadd52huq zmm2, zmm12, zmm24
+	vpmadd52luq zmm2, zmm12, zmm25
+	vpmadd52huq zmm3, zmm12, zmm25
+	vpmadd52luq zmm3, zmm12, zmm26
+	vpmadd52huq zmm4, zmm12, zmm26
+	vpmadd52luq zmm4, zmm12, zmm27
+	vpmadd52huq zmm5, zmm12, zmm27
+	vpmadd52luq zmm5, zmm12, zmm28
+	vpmadd52huq zmm6, zmm12, zmm28
+	vpmadd52luq zmm6, zmm12, zmm29
+	vpmadd52huq zmm7, zmm12, zmm29
+	vpmadd52luq zmm7, zmm12, zmm30
+	vpmadd52huq zmm9, zmm12, zmm30
+	vmovdqu64 zmm12, [rax+128]
+	vpmadd52luq zmm2, zmm12, zmm24
+	vpmadd52huq zmm3, zmm12, zmm24
+	vpmadd52luq zmm3, zmm12, zmm25
+	vpmadd52huq zmm4, zmm12, zmm25
+	vpmadd52luq zmm4, zmm12, zmm26
+	vpmadd52huq zmm5, zmm12, zmm26
+	vpmadd52luq zmm5, zmm12, zmm27
+	vpmadd52huq zmm6, zmm12, zmm27
+	vpmadd52luq zmm6, zmm12, zmm28
+	vpmadd52huq zmm7, zmm12, zmm28
+	vpmadd52luq zmm7, zmm12, zmm29
+	vpmadd52huq zmm9, zmm12, zmm29
+	vmovdqu64 zmm12, [rax+192]
+	vpmadd52luq zmm3, zmm12, zmm24
+	vpmadd52huq zmm4, zmm12, zmm24
+	vpmadd52luq zmm4, zmm12, zmm25
+	vpmadd52huq zmm5, zmm12, zmm25
+	vpmadd52luq zmm5, zmm12, zmm26
+	vpmadd52huq zmm6, zmm12, zmm26
+	vpmadd52luq zmm6, zmm12, zmm27
+	vpmadd52huq zmm7, zmm12, zmm27
+	vpmadd52luq zmm7, zmm12, zmm28
+	vpmadd52huq zmm9, zmm12, zmm28
+	vmovdqu64 zmm12, [rax+256]
+	vpmadd52luq zmm4, zmm12, zmm24
+	vpmadd52huq zmm5, zmm12, zmm24
+	vpmadd52luq zmm5, zmm12, zmm25
+	vpmadd52huq zmm6, zmm12, zmm25
+	vpmadd52luq zmm6, zmm12, zmm26
+	vpmadd52huq zmm7, zmm12, zmm26
+	vpmadd52luq zmm7, zmm12, zmm27
+	vpmadd52huq zmm9, zmm12, zmm27
+	vmovdqu64 zmm12, [rax+320]
+	vpmadd52luq zmm5, zmm12, zmm24
+	vpmadd52huq zmm6, zmm12, zmm24
+	vpmadd52luq zmm6, zmm12, zmm25
+	vpmadd52huq zmm7, zmm12, zmm25
+	vpmadd52luq zmm7, zmm12, zmm26
+	vpmadd52huq zmm9, zmm12, zmm26
+	vmovdqu64 zmm12, [rax+384]
+	vpmadd52luq zmm6, zmm12, zmm24
+	vpmadd52huq zmm7, zmm12, zmm24
+	vpmadd52luq zmm7, zmm12, zmm25
+	vpmadd52huq zmm9, zmm12, zmm25
+	vmovdqu64 zmm12, [rax+448]
+	vpmadd52luq zmm7, zmm12, zmm24
+	vpmadd52huq zmm9, zmm12, zmm24
+	call mlane_ifma_x8_integrated_tile8_reduce
+	add rcx, 512
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L358
+	/* the high half */
+	inc r12
+	mov r11, rsi
+	mov rbx, [rdi]
+.L361:
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm9, xmm9, xmm9
+	call mlane_ifma_x8_merged8_high_tile
+	add rdx, r14
+	add rcx, r13
+	call mlane_ifma_x8_merged8_high_tile
+	sub rdx, r14
+	sub rcx, r13
+	call mlane_ifma_x8_merged8_carry
+	vmovdqa64 [r11], zmm0
+	vmovdqa64 [r11+64], zmm1
+	vmovdqa64 [r11+128], zmm2
+	vmovdqa64 [r11+192], zmm3
+	vmovdqa64 [r11+256], zmm4
+	vmovdqa64 [r11+320], zmm5
+	vmovdqa64 [r11+384], zmm6
+	vmovdqa64 [r11+448], zmm7
+	add r11, 512
+	add rdx, 512
+	dec rbx
+	jnz .L361
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_integrated_tile8_mul, . - mlane_ifma_x8_integrated_tile8_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_ifma_x8_integrated_tile8_sqr
+	.hidden mlane_ifma_x8_integrated_tile8_sqr
+	.p2align 5
+	.type mlane_ifma_x8_integrated_tile8_sqr, %function
+mlane_ifma_x8_integrated_tile8_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	vmovdqa64 zmm10, [rdi+128]
+	mov rbp, rcx
+.L362:
+	mov rcx, rdx
+	mov r14, r8
+	sub r14, rdx
+	lea r13, [rdi+1280]
+	sub r13, rcx
+	/* the low half, which becomes q */
+	xor r12d, r12d
+	vpxorq xmm8, xmm8, xmm8
+	xor ebx, ebx
+.L363:
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm9, xmm9, xmm9
+	call mlane_ifma_x8_merged8_square_tile
+	call mlane_ifma_x8_integrated_tile8_reduce
+	add rcx, 512
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L363
+	/* the high half */
+	inc r12
+	mov r11, rsi
+	mov rbx, [rdi]
+.L364:
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm9, xmm9, xmm9
+	cmp rbx, 1
+	je .L365
+	call mlane_ifma_x8_merged8_square_tile
+	jmp .L366
+.L365:
+	mov rax, rdx
+	mov r9, rcx
+	vmovdqa64 zmm31, [r9-64]
+	vmovdqu64 zmm12, [rax+64]
+	vpmadd52luq zmm0, zmm12, zmm31
+	vpmadd52huq zmm1, zmm12, zmm31
+	vmovdqa64 zmm30, [r9-128]
+	vmovdqu64 zmm12, [rax+128]
+	vpmadd52luq zmm0, zmm12, zmm30
+	vpmadd52huq zmm1, zmm12, zmm30
+	vpmadd52luq zmm1, zmm12, zmm31
+	vpmadd52huq zmm2, zmm12, zmm31
+	vmovdqa64 zmm29, [r9-192]
+	vmovdqu64 zmm12, [rax+192]
+	vpmadd52luq zmm0, zmm12, zmm29
+	vpmadd52huq zmm1, zmm12, zmm29
+	vpmadd52luq zmm1, zmm12, zmm30
+	vpmadd52huq zmm2, zmm12, zmm30
+	vpmadd52luq zmm2, zmm12, zmm31
+	vpmadd52huq zmm3, zmm12, zmm31
+	vmovdqa64 zmm28, [r9-256]
+	vmovdqu64 zmm12, [rax+256]
+	vpmadd52luq zmm1, zmm12, zmm29
+	vpmadd52huq zmm2, zmm12, zmm29
+	vpmadd52luq zmm2, zmm12, zmm30
+	vpmadd52huq zmm3, zmm12, zmm30
+	vpmadd52luq zmm3, zmm12, zmm31
+	vpmadd52huq zmm4, zmm12, zmm31
+	vmovdqu64 zmm12, [rax+320]
+	vpmadd52luq zmm3, zmm12, zmm30
+	vpmadd52huq zmm4, zmm12, zmm30
+	vpmadd52luq zmm4, zmm12, zmm31
+	vpmadd52huq zmm5, zmm12, zmm31
+	vmovdqu64 zmm12, [rax+384]
+	vpmadd52luq zmm5, zmm12, zmm31
+	vpmadd52huq zmm6, zmm12, zmm31
+	vpaddq zmm0, zmm0, zmm0
+	vpaddq zmm1, zmm1, zmm1
+	vpaddq zmm2, zmm2, zmm2
+	vpaddq zmm3, zmm3, zmm3
+	vpaddq zmm4, zmm4, zmm4
+	vpaddq zmm5, zmm5, zmm5
+	vpaddq zmm6, zmm6, zmm6
+	vpaddq zmm7, zmm7, zmm7
+	vpaddq zmm9, zmm9, zmm9
+	vmovdqa64 zmm12, [rax+256]
+	vpmadd52luq zmm0, zmm12, zmm12
+	vpmadd52huq zmm1, zmm12, zmm12
+	vmovdqa64 zmm12, [rax+320]
+	vpmadd52luq zmm2, zmm12, zmm12
+	vpmadd52huq zmm3, zmm12, zmm12
+	vmovdqa64 zmm12, [rax+384]
+	vpmadd52luq zmm4, zmm12, zmm12
+	vpmadd52huq zmm5, zmm12, zmm12
+	vmovdqa64 zmm12, [rax+448]
+	vpmadd52luq zmm6, zmm12, zmm12
+	vpmadd52huq zmm7, zmm12, zmm12
+.L366:
+	add rdx, r14
+	add rcx, r13
+	call mlane_ifma_x8_merged8_high_tile
+	sub rdx, r14
+	sub rcx, r13
+	call mlane_ifma_x8_merged8_carry
+	vmovdqa64 [r11], zmm0
+	vmovdqa64 [r11+64], zmm1
+	vmovdqa64 [r11+128], zmm2
+	vmovdqa64 [r11+192], zmm3
+	vmovdqa64 [r11+256], zmm4
+	vmovdqa64 [r11+320], zmm5
+	vmovdqa64 [r11+384], zmm6
+	vmovdqa64 [r11+448], zmm7
+	add r11, 512
+	add rdx, 512
+	dec rbx
+	jnz .L364
+	mov rdx, rsi
+	dec rbp
+	jnz .L362
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_integrated_tile8_sqr, . - mlane_ifma_x8_integrated_tile8_sqr
+
+/* Reduces, as gen/x86_64/integrated.py says. */
+	.p2align 5
+	.type mlane_ifma_x8_integrated_tile8_reduce, %function
+mlane_ifma_x8_integrated_tile8_reduce:
+	.cfi_startproc
+	mov rax, r8
+	lea r9, [rcx+r13]
+	vmovdqa64 zmm25, [r9+64]
+	vmovdqa64 zmm26, [r9+128]
+	vmovdqa64 zmm27, [r9+192]
+	vmovdqa64 zmm28, [r9+256]
+	vmovdqa64 zmm29, [r9+320]
+	vmovdqa64 zmm30, [r9+384]
+	vmovdqa64 zmm31, [r9+448]
+	mov r10, rbx
+	test r10, r10
+	jz .L368
+	call mlane_ifma_x8_merged8_full
+.L368:
+	vmovdqa64 zmm24, [r9]
+	vpaddq zmm0, zmm0, zmm8
+	vpxorq xmm12, xmm12, xmm12
+	vpmadd52luq zmm12, zmm0, [rdi+1216]
+	vmovdqa64 [rax], zmm12
+	vpaddq zmm8, zmm0, zmm10
+	vpsrlq zmm8, zmm8, 52
+	vpmadd52huq zmm8, zmm12, zmm24
+	vpmadd52luq zmm1, zmm12, zmm25
+	vpmadd52huq zmm2, zmm12, zmm25
+	vpmadd52luq zmm2, zmm12, zmm26
+	vpmadd52huq zmm3, zmm12, zmm26
+	vpmadd52luq zmm3, zmm12, zmm27
+	vpmadd52huq zmm4, zmm12, zmm27
+	vpmadd52luq zmm4, zmm12, zmm28
+	vpmadd52huq zmm5, zmm12, zmm28
+	vpmadd52luq zmm5, zmm12, zmm29
+	vpmadd52huq zmm6, zmm12, zmm29
+	vpmadd52luq zmm6, zmm12, zmm30
+	vpmadd52huq zmm7, zmm12, zmm30
+	vpmadd52luq zmm7, zmm12, zmm31
+	vpmadd52huq zmm9, zmm12, zmm31
+	vpaddq zmm1, zmm1, zmm8
+	vpxorq xmm12, xmm12, xmm12
+	vpmadd52luq zmm12, zmm1, [rdi+1216]
+	vmovdqa64 [rax+64], zmm12
+	vpaddq zmm8, zmm1, zmm10
+	vpsrlq zmm8, zmm8, 52
+	vpmadd52huq zmm8, zmm12, zmm24
+	vpmadd52luq zmm2, zmm12, zmm25
+	vpmadd52huq zmm3, zmm12, zmm25
+	vpmadd52luq zmm3, zmm12, zmm26
+	vpmadd52huq zmm4, zmm12, zmm26
+	vpmadd52luq zmm4, zmm12, zmm27
+	vpmadd52huq zmm5, zmm12, zmm27
+	vpmadd52luq zmm5, zmm12, zmm28
+	vpmadd52huq zmm6, zmm12, zmm28
+	vpmadd52luq zmm6, zmm12, zmm29
+	vpmadd52huq zmm7, zmm12, zmm29
+	vpmadd52luq zmm7, zmm12, zmm30
+	vpmadd52huq zmm9, zmm12, zmm30
+	vpaddq zmm2, zmm2, zmm8
+	vpxorq xmm12, xmm12, xmm12
+	vpmadd52luq zmm12, zmm2, [rdi+1216]
+	vmovdqa64 [rax+128], zmm12
+	vpaddq zmm8, zmm2, zmm10
+	vpsrlq zmm8, zmm8, 52
+	vpmadd52huq zmm8, zmm12, zmm24
+	vpmadd52luq zmm3, zmm12, zmm25
+	vpmadd52huq zmm4, zmm12, zmm25
+	vpmadd52luq zmm4, zmm12, zmm26
+	vpmadd52huq zmm5, zmm12, zmm26
+	vpmadd52luq zmm5, zmm12, zmm27
+	vpmadd52huq zmm6, zmm12, zmm27
+	vpmadd52luq zmm6, zmm12, zmm28
+	vpmadd52huq zmm7, zmm12, zmm28
+	vpmadd52luq zmm7, zmm12, zmm29
+	vpmadd52huq zmm9, zmm12, zmm29
+	vpaddq zmm3, zmm3, zmm8
+	vpxorq xmm12, xmm12, xmm12
+	vpmadd52luq zmm12, zmm3, [rdi+1216]
+	vmovdqa64 [rax+192], zmm12
+	vpaddq zmm8, zmm3, zmm10
+	vpsrlq zmm8, zmm8, 52
+	vpmadd52huq zmm8, zmm12, zmm24
+	vpmadd52luq zmm4, zmm12, zmm25
+	vpmadd52huq zmm5, zmm12, zmm25
+	vpmadd52luq zmm5, zmm12, zmm26
+	vpmadd52huq zmm6, zmm12, zmm26
+	vpmadd52luq zmm6, zmm12, zmm27
+	vpmadd52huq zmm7, zmm12, zmm27
+	vpmadd52luq zmm7, zmm12, zmm28
+	vpmadd52huq zmm9, zmm12, zmm28
+	vpaddq zmm4, zmm4, zmm8
+	vpxorq xmm12, xmm12, xmm12
+	vpmadd52luq zmm12, zmm4, [rdi+1216]
+	vmovdqa64 [rax+256], zmm12
+	vpaddq zmm8, zmm4, zmm10
+	vpsrlq zmm8, zmm8, 52
+	vpmadd52huq zmm8, zmm12, zmm24
+	vpmadd52luq zmm5, zmm12, zmm25
+	vpmadd52huq zmm6, zmm12, zmm25
+	vpmadd52luq zmm6, zmm12, zmm26
+	vpmadd52huq zmm7, zmm12, zmm26
+	vpmadd52luq zmm7, zmm12, zmm27
+	vpmadd52huq zmm9, zmm12, zmm27
+	vpaddq zmm5, zmm5, zmm8
+	vpxorq xmm12, xmm12, xmm12
+	vpmadd52luq zmm12, zmm5, [rdi+1216]
+	vmovdqa64 [rax+320], zmm12
+	vpaddq zmm8, zmm5, zmm10
+	vpsrlq zmm8, zmm8, 52
+	vpmadd52huq zmm8, zmm12, zmm24
+	vpmadd52luq zmm6, zmm12, zmm25
+	vpmadd52huq zmm7, zmm12, zmm25
+	vpmadd52luq zmm7, zmm12, zmm26
+	vpmadd52huq zmm9, zmm12, zmm26
+	vpaddq zmm6, zmm6, zmm8
+	vpxorq xmm12, xmm12, xmm12
+	vpmadd52luq zmm12, zmm6, [rdi+1216]
+	vmovdqa64 [rax+384], zmm12
+	vpaddq zmm8, zmm6, zmm10
+	vpsrlq zmm8, zmm8, 52
+	vpmadd52huq zmm8, zmm12, zmm24
+	vpmadd52luq zmm7, zmm12, zmm25
+	vpmadd52huq zmm9, zmm12, zmm25
+	vpaddq zmm7, zmm7, zmm8
+	vpxorq xmm12, xmm12, xmm12
+	vpmadd52luq zmm12, zmm7, [rdi+1216]
+	vmovdqa64 [rax+448], zmm12
+	vpaddq zmm8, zmm7, zmm10
+	vpsrlq zmm8, zmm8, 52
+	vpmadd52huq zmm8, zmm12, zmm24
+	vpaddq zmm8, zmm8, zmm9
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_integrated_tile8_reduce, . - mlane_ifma_x8_integrated_tile8_reduce
+
+/* One tile of a high half. */
+	.p2align 5
+	.type mlane_ifma_x8_merged9_high_tile, %function
+mlane_ifma_x8_merged9_high_tile:
+	.cfi_startproc
+	mov rax, rdx
+	mov r9, rcx
+	call mlane_ifma_x8_merged9_tail
+	mov r10, rbx
+	dec r10
+	jz .L369
+	call mlane_ifma_x8_merged9_full
+.L369:
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_merged9_high_tile, . - mlane_ifma_x8_merged9_high_tile
+
+/* One tile of a square, but for the last. */
+	.p2align 5
+	.type mlane_ifma_x8_merged9_square_tile, %function
+mlane_ifma_x8_merged9_square_tile:
+	.cfi_startproc
+	mov rax, rdx
+	mov r9, rcx
+	mov r10, rbx
+	shr r10, 1
+	test r12, r12
+	jnz .L370
+	vmovdqa64 zmm24, [r9+64]
+	vmovdqa64 zmm25, [r9+128]
+	vmovdqa64 zmm26, [r9+192]
+	vmovdqa64 zmm27, [r9+256]
+	vmovdqa64 zmm28, [r9+320]
+	vmovdqa64 zmm29, [r9+384]
+	vmovdqa64 zmm30, [r9+448]
+	vmovdqa64 zmm31, [r9+512]
+	test r10, r10
+	jmp .L371
+.L370:
+	call mlane_ifma_x8_merged9_tail
+	dec r10
+.L371:
+	jz .L372
+	call mlane_ifma_x8_merged9_full
+.L372:
+	test rbx, 1
+	jnz .L373
+	vmovdqa64 zmm23, [r9]
+	vmovdqu64 zmm13, [rax]
+	vpmadd52luq zmm1, zmm13, zmm24
+	vpmadd52huq zmm2, zmm13, zmm24
+	vpmadd52luq zmm2, zmm13, zmm25
+	vpmadd52huq zmm3, zmm13, zmm25
+	vpmadd52luq zmm3, zmm13, zmm26
+	vpmadd52huq zmm4, zmm13, zmm26
+	vpmadd52luq zmm4, zmm13, zmm27
+	vpmadd52huq zmm5, zmm13, zmm27
+	vpmadd52luq zmm5, zmm13, zmm28
+	vpmadd52huq zmm6, zmm13, zmm28
+	vpmadd52luq zmm6, zmm13, zmm29
+	vpmadd52huq zmm7, zmm13, zmm29
+	vpmadd52luq zmm7, zmm13, zmm30
+	vpmadd52huq zmm8, zmm13, zmm30
+	vpmadd52luq zmm8, zmm13, zmm31
+	vpmadd52huq zmm10, zmm13, zmm31
+	vmovdqu64 zmm13, [rax+64]
+	vpmadd52luq zmm3, zmm13, zmm25
+	vpmadd52huq zmm4, zmm13, zmm25
+	vpmadd52luq zmm4, zmm13, zmm26
+	vpmadd52huq zmm5, zmm13, zmm26
+	vpmadd52luq zmm5, zmm13, zmm27
+	vpmadd52huq zmm6, zmm13, zmm27
+	vpmadd52luq zmm6, zmm13, zmm28
+	vpmadd52huq zmm7, zmm13, zmm28
+	vpmadd52luq zmm7, zmm13, zmm29
+	vpmadd52huq zmm8, zmm13, zmm29
+	vpmadd52luq zmm8, zmm13, zmm30
+	vpmadd52huq zmm10, zmm13, zmm30
+	vmovdqu64 zmm13, [rax+128]
+	vpmadd52luq zmm5, zmm13, zmm26
+	vpmadd52huq zmm6, zmm13, zmm26
+	vpmadd52luq zmm6, zmm13, zmm27
+	vpmadd52huq zmm7, zmm13, zmm27
+	vpmadd52luq zmm7, zmm13, zmm28
+	vpmadd52huq zmm8, zmm13, zmm28
+	vpmadd52luq zmm8, zmm13, zmm29
+	vpmadd52huq zmm10, zmm13, zmm29
+	vmovdqu64 zmm13, [rax+192]
+	vpmadd52luq zmm7, zmm13, zmm27
+	vpmadd52huq zmm8, zmm13, zmm27
+	vpmadd52luq zmm8, zmm13, zmm28
+	vpmadd52huq zmm10, zmm13, zmm28
+	jmp .L374
+.L373:
+	vmovdqa64 zmm23, [r9]
+	vmovdqu64 zmm13, [rax]
+	vpmadd52luq zmm0, zmm13, zmm23
+	vpmadd52huq zmm1, zmm13, zmm23
+	vpmadd52luq zmm1, zmm13, zmm24
+	vpmadd52huq zmm2, zmm13, zmm24
+	vpmadd52luq zmm2, zmm13, zmm25
+	vpmadd52huq zmm3, zmm13, zmm25
+	vpmadd52luq zmm3, zmm13, zmm26
+	vpmadd52huq zmm4, zmm13, zmm26
+	vpmadd52luq zmm4, zmm13, zmm27
+	vpmadd52huq zmm5, zmm13, zmm27
+	vpmadd52luq zmm5, zmm13, zmm28
+	vpmadd52huq zmm6, zmm13, zmm28
+	vpmadd52luq zmm6, zmm13, zmm29
+	vpmadd52huq zmm7, zmm13, zmm29
+	vpmadd52luq zmm7, zmm13, zmm30
+	vpmadd52huq zmm8, zmm13, zmm30
+	vpmadd52luq zmm8, zmm13, zmm31
+	vpmadd52huq zmm10, zmm13, zmm31
+	vmovdqa64 zmm31, [r9-64]
+	vmovdqu64 zmm13, [rax+64]
+	vpmadd52luq zmm0, zmm13, zmm31
+	vpmadd52huq zmm1, zmm13, zmm31
+	vpmadd52luq zmm1, zmm13, zmm23
+	vpmadd52huq zmm2, zmm13, zmm23
+	vpmadd52luq zmm2, zmm13, zmm24
+	vpmadd52huq zmm3, zmm13, zmm24
+	vpmadd52luq zmm3, zmm13, zmm25
+	vpmadd52huq zmm4, zmm13, zmm25
+	vpmadd52luq zmm4, zmm13, zmm26
+	vpmadd52huq zmm5, zmm13, zmm26
+	vpmadd52luq zmm5, zmm13, zmm27
+	vpmadd52huq zmm6, zmm13, zmm27
+	vpmadd52luq zmm6, zmm13, zmm28
+	vpmadd52huq zmm7, zmm13, zmm28
+	vpmadd52luq zmm7, zmm13, zmm29
+	vpmadd52huq zmm8, zmm13, zmm29
+	vpmadd52luq zmm8, zmm13, zmm30
+	vpmadd52huq zmm10, zmm13, zmm30
+	vmovdqa64 zmm30, [r9-128]
+	vmovdqu64 zmm13, [rax+128]
+	vpmadd52luq zmm0, zmm13, zmm30
+	vpmadd52huq zmm1, zmm13, zmm30
+	vpmadd52luq zmm1, zmm13, zmm31
+	vpmadd52huq zmm2, zmm13, zmm31
+	vpmadd52luq zmm2, zmm13, zmm23
+	vpmadd52huq zmm3, zmm13, zmm23
+	vpmadd52luq zmm3, zmm13, zmm24
+	vpmadd52huq zmm4, zmm13, zmm24
+	vpmadd52luq zmm4, zmm13, zmm25
+	vpmadd52huq zmm5, zmm13, zmm25
+	vpmadd52luq zmm5, zmm13, zmm26
+	vpmadd52huq zmm6, zmm13, zmm26
+	vpmadd52luq zmm6, zmm13, zmm27
+	vpmadd52huq zmm7, zmm13, zmm27
+	vpmadd52luq zmm7, zmm13, zmm28
+	vpmadd52huq zmm8, zmm13, zmm28
+	vpmadd52luq zmm8, zmm13, zmm29
+	vpmadd52huq zmm10, zmm13, zmm29
+	vmovdqa64 zmm29, [r9-192]
+	vmovdqu64 zmm13, [rax+192]
+	vpmadd52luq zmm0, zmm13, zmm29
+	vpmadd52huq zmm1, zmm13, zmm29
+	vpmadd52luq zmm1, zmm13, zmm30
+	vpmadd52huq zmm2, zmm13, zmm30
+	vpmadd52luq zmm2, zmm13, zmm31
+	vpmadd52huq zmm3, zmm13, zmm31
+	vpmadd52luq zmm3, zmm13, zmm23
+	vpmadd52huq zmm4, zmm13, zmm23
+	vpmadd52luq zmm4, zmm13, zmm24
+	vpmadd52huq zmm5, zmm13, zmm24
+	vpmadd52luq zmm5, zmm13, zmm25
+	vpmadd52huq zmm6, zmm13, zmm25
+	vpmadd52luq zmm6, zmm13, zmm26
+	vpmadd52huq zmm7, zmm13, zmm26
+	vpmadd52luq zmm7, zmm13, zmm27
+	vpmadd52huq zmm8, zmm13, zmm27
+	vpmadd52luq zmm8, zmm13, zmm28
+	vpmadd52huq zmm10, zmm13, zmm28
+	vmovdqa64 zmm28, [r9-256]
+	vmovdqu64 zmm13, [rax+256]
+	vpmadd52luq zmm0, zmm13, zmm28
+	vpmadd52huq zmm1, zmm13, zmm28
+	vpmadd52luq zmm1, zmm13, zmm29
+	vpmadd52huq zmm2, zmm13, zmm29
+	vpmadd52luq zmm2, zmm13, zmm30
+	vpmadd52huq zmm3, zmm13, zmm30
+	vpmadd52luq zmm3, zmm13, zmm31
+	vpmadd52huq zmm4, zmm13, zmm31
+	vpmadd52luq zmm4, zmm13, zmm23
+	vpmadd52huq zmm5, zmm13, zmm23
+	vpmadd52luq zmm5, zmm13, zmm24
+	vpmadd52huq zmm6, zmm13, zmm24
+	vpmadd52luq zmm6, zmm13, zmm25
+	vpmadd52huq zmm7, zmm13, zmm25
+	vpmadd52luq zmm7, zmm13, zmm26
+	vpmadd52huq zmm8, zmm13, zmm26
+	vpmadd52luq zmm8, zmm13, zmm27
+	vpmadd52huq zmm10, zmm13, zmm27
+	vmovdqu64 zmm13, [rax+320]
+	vpmadd52luq zmm2, zmm13, zmm29
+	vpmadd52huq zmm3, zmm13, zmm29
+	vpmadd52luq zmm3, zmm13, zmm30
+	vpmadd52huq zmm4, zmm13, zmm30
+	vpmadd52luq zmm4, zmm13, zmm31
+	vpmadd52huq zmm5, zmm13, zmm31
+	vpmadd52luq zmm5, zmm13, zmm23
+	vpmadd52huq zmm6, zmm13, zmm23
+	vpmadd52luq zmm6, zmm13, zmm24
+	vpmadd52huq zmm7, zmm13, zmm24
+	vpmadd52luq zmm7, zmm13, zmm25
+	vpmadd52huq zmm8, zmm13, zmm25
+	vpmadd52luq zmm8, zmm13, zmm26
+	vpmadd52huq zmm10, zmm13, zmm26
+	vmovdqu64 zmm13, [rax+384]
+	vpmadd52luq zmm4, zmm13, zmm30
+	vpmadd52huq zmm5, zmm13, zmm30
+	vpmadd52luq zmm5, zmm13, zmm31
+	vpmadd52huq zmm6, zmm13, zmm31
+	vpmadd52luq zmm6, zmm13, zmm23
+	vpmadd52huq zmm7, zmm13, zmm23
+	vpmadd52luq zmm7, zmm13, zmm24
+	vpmadd52huq zmm8, zmm13, zmm24
+	vpmadd52luq zmm8, zmm13, zmm25
+	vpmadd52huq zmm10, zmm13, zmm25
+	vmovdqu64 zmm13, [rax+448]
+	vpmadd52luq zmm6, zmm13, zmm31
+	vpmadd52huq zmm7, zmm13, zmm31
+	vpmadd52luq zmm7, zmm13, zmm23
+	vpmadd52huq zmm8, zmm13, zmm23
+	vpmadd52luq zmm8, zmm13, zmm24
+	vpmadd52huq zmm10, zmm13, zmm24
+	vmovdqu64 zmm13, [rax+512]
+	vpmadd52luq zmm8, zmm13, zmm23
+	vpmadd52huq zmm10, zmm13, zmm23
+.L374:
+	test rbx, 1
+	jnz .L377
+	vpaddq zmm0, zmm0, zmm0
+	vpaddq zmm1, zmm1, zmm1
+	vpaddq zmm2, zmm2, zmm2
+	vpaddq zmm3, zmm3, zmm3
+	vpaddq zmm4, zmm4, zmm4
+	vpaddq zmm5, zmm5, zmm5
+	vpaddq zmm6, zmm6, zmm6
+	vpaddq zmm7, zmm7, zmm7
+	vpaddq zmm8, zmm8, zmm8
+	vpaddq zmm10, zmm10, zmm10
+	vmovdqa64 zmm13, [rax]
+	vpmadd52luq zmm0, zmm13, zmm13
+	vpmadd52huq zmm1, zmm13, zmm13
+	vmovdqa64 zmm13, [rax+64]
+	vpmadd52luq zmm2, zmm13, zmm13
+	vpmadd52huq zmm3, zmm13, zmm13
+	vmovdqa64 zmm13, [rax+128]
+	vpmadd52luq zmm4, zmm13, zmm13
+	vpmadd52huq zmm5, zmm13, zmm13
+	vmovdqa64 zmm13, [rax+192]
+	vpmadd52luq zmm6, zmm13, zmm13
+	vpmadd52huq zmm7, zmm13, zmm13
+	vmovdqa64 zmm13, [rax+256]
+	vpmadd52luq zmm8, zmm13, zmm13
+	vpmadd52huq zmm10, zmm13, zmm13
+	jmp .L378
+.L377:
+	vpaddq zmm0, zmm0, zmm0
+	vpaddq zmm1, zmm1, zmm1
+	vpaddq zmm2, zmm2, zmm2
+	vpaddq zmm3, zmm3, zmm3
+	vpaddq zmm4, zmm4, zmm4
+	vpaddq zmm5, zmm5, zmm5
+	vpaddq zmm6, zmm6, zmm6
+	vpaddq zmm7, zmm7, zmm7
+	vpaddq zmm8, zmm8, zmm8
+	vpaddq zmm10, zmm10, zmm10
+	vmovdqa64 zmm13, [rax+320]
+	vpmadd52luq zmm1, zmm13, zmm13
+	vpmadd52huq zmm2, zmm13, zmm13
+	vmovdqa64 zmm13, [rax+384]
+	vpmadd52luq zmm3, zmm13, zmm13
+	vpmadd52huq zmm4, zmm13, zmm13
+	vmovdqa64 zmm13, [rax+448]
+	vpmadd52luq zmm5, zmm13, zmm13
+	vpmadd52huq zmm6, zmm13, zmm13
+	vmovdqa64 zmm13, [rax+512]
+	vpmadd52luq zmm7, zmm13, zmm13
+	vpmadd52huq zmm8, zmm13, zmm13
+.L378:
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_merged9_square_tile, . - mlane_ifma_x8_merged9_square_tile
+
+/* The triangle that starts a tile of a high half. */
+	.p2align 5
+	.type mlane_ifma_x8_merged9_tail, %function
+mlane_ifma_x8_merged9_tail:
+	.cfi_startproc
+	vmovdqa64 zmm31, [r9-64]
+	vmovdqu64 zmm13, [rax+64]
+	vpmadd52luq zmm0, zmm13, zmm31
+	vpmadd52huq zmm1, zmm13, zmm31
+	vmovdqa64 zmm30, [r9-128]
+	vmovdqu64 zmm13, [rax+128]
+	vpmadd52luq zmm0, zmm13, zmm30
+	vpmadd52huq zmm1, zmm13, zmm30
+	vpmadd52luq zmm1, zmm13, zmm31
+	vpmadd52huq zmm2, zmm13, zmm31
+	vmovdqa64 zmm29, [r9-192]
+	vmovdqu64 zmm13, [rax+192]
+	vpmadd52luq zmm0, zmm13, zmm29
+	vpmadd52huq zmm1, zmm13, zmm29
+	vpmadd52luq zmm1, zmm13, zmm30
+	vpmadd52huq zmm2, zmm13, zmm30
+	vpmadd52luq zmm2, zmm13, zmm31
+	vpmadd52huq zmm3, zmm13, zmm31
+	vmovdqa64 zmm28, [r9-256]
+	vmovdqu64 zmm13, [rax+256]
+	vpmadd52luq zmm0, zmm13, zmm28
+	vpmadd52huq zmm1, zmm13, zmm28
+	vpmadd52luq zmm1, zmm13, zmm29
+	vpmadd52huq zmm2, zmm13, zmm29
+	vpmadd52luq zmm2, zmm13, zmm30
+	vpmadd52huq zmm3, zmm13, zmm30
+	vpmadd52luq zmm3, zmm13, zmm31
+	vpmadd52huq zmm4, zmm13, zmm31
+	vmovdqa64 zmm27, [r9-320]
+	vmovdqu64 zmm13, [rax+320]
+	vpmadd52luq zmm0, zmm13, zmm27
+	vpmadd52huq zmm1, zmm13, zmm27
+	vpmadd52luq zmm1, zmm13, zmm28
+	vpmadd52huq zmm2, zmm13, zmm28
+	vpmadd52luq zmm2, zmm13, zmm29
+	vpmadd52huq zmm3, zmm13, zmm29
+	vpmadd52luq zmm3, zmm13, zmm30
+	vpmadd52huq zmm4, zmm13, zmm30
+	vpmadd52luq zmm4, zmm13, zmm31
+	vpmadd52huq zmm5, zmm13, zmm31
+	vmovdqa64 zmm26, [r9-384]
+	vmovdqu64 zmm13, [rax+384]
+	vpmadd52luq zmm0, zmm13, zmm26
+	vpmadd52huq zmm1, zmm13, zmm26
+	vpmadd52luq zmm1, zmm13, zmm27
+	vpmadd52huq zmm2, zmm13, zmm27
+	vpmadd52luq zmm2, zmm13, zmm28
+	vpmadd52huq zmm3, zmm13, zmm28
+	vpmadd52luq zmm3, zmm13, zmm29
+	vpmadd52huq zmm4, zmm13, zmm29
+	vpmadd52luq zmm4, zmm13, zmm30
+	vpmadd52huq zmm5, zmm13, zmm30
+	vpmadd52luq zmm5, zmm13, zmm31
+	vpmadd52huq zmm6, zmm13, zmm31
+	vmovdqa64 zmm25, [r9-448]
+	vmovdqu64 zmm13, [rax+448]
+	vpmadd52luq zmm0, zmm13, zmm25
+	vpmadd52huq zmm1, zmm13, zmm25
+	vpmadd52luq zmm1, zmm13, zmm26
+	vpmadd52huq zmm2, zmm13, zmm26
+	vpmadd52luq zmm2, zmm13, zmm27
+	vpmadd52huq zmm3, zmm13, zmm27
+	vpmadd52luq zmm3, zmm13, zmm28
+	vpmadd52huq zmm4, zmm13, zmm28
+	vpmadd52luq zmm4, zmm13, zmm29
+	vpmadd52huq zmm5, zmm13, zmm29
+	vpmadd52luq zmm5, zmm13, zmm30
+	vpmadd52huq zmm6, zmm13, zmm30
+	vpmadd52luq zmm6, zmm13, zmm31
+	vpmadd52huq zmm7, zmm13, zmm31
+	vmovdqa64 zmm24, [r9-512]
+	vmovdqu64 zmm13, [rax+512]
+	vpmadd52luq zmm0, zmm13, zmm24
+	vpmadd52huq zmm1, zmm13, zmm24
+	vpmadd52luq zmm1, zmm13, zmm25
+	vpmadd52huq zmm2, zmm13, zmm25
+	vpmadd52luq zmm2, zmm13, zmm26
+	vpmadd52huq zmm3, zmm13, zmm26
+	vpmadd52luq zmm3, zmm13, zmm27
+	vpmadd52huq zmm4, zmm13, zmm27
+	vpmadd52luq zmm4, zmm13, zmm28
+	vpmadd52huq zmm5, zmm13, zmm28
+	vpmadd52luq zmm5, zmm13, zmm29
+	vpmadd52huq zmm6, zmm13, zmm29
+	vpmadd52luq zmm6, zmm13, zmm30
+	vpmadd52huq zmm7, zmm13, zmm30
+	vpmadd52luq zmm7, zmm13, zmm31
+	vpmadd52huq zmm8, zmm13, zmm31
+	add rax, 576
+	sub r9, 576
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_merged9_tail, . - mlane_ifma_x8_merged9_tail
+
+/* Whole blocks of rows. */
+	.p2align 5
+	.type mlane_ifma_x8_merged9_full, %function
+mlane_ifma_x8_merged9_full:
+	.cfi_startproc
+.L380:
+	vmovdqa64 zmm23, [r9]
+	vmovdqu64 zmm13, [rax]
+	vpmadd52luq zmm0, zmm13, zmm23
+	vpmadd52huq zmm1, zmm13, zmm23
+	vpmadd52luq zmm1, zmm13, zmm24
+	vpmadd52huq zmm2, zmm13, zmm24
+	vpmadd52luq zmm2, zmm13, zmm25
+	vpmadd52huq zmm3, zmm13, zmm25
+	vpmadd52luq zmm3, zmm13, zmm26
+	vpmadd52huq zmm4, zmm13, zmm26
+	vpmadd52luq zmm4, zmm13, zmm27
+	vpmadd52huq zmm5, zmm13, zmm27
+	vpmadd52luq zmm5, zmm13, zmm28
+	vpmadd52huq zmm6, zmm13, zmm28
+	vpmadd52luq zmm6, zmm13, zmm29
+	vpmadd52huq zmm7, zmm13, zmm29
+	vpmadd52luq zmm7, zmm13, zmm30
+	vpmadd52huq zmm8, zmm13, zmm30
+	vpmadd52luq zmm8, zmm13, zmm31
+	vpmadd52huq zmm10, zmm13, zmm31
+	vmovdqa64 zmm31, [r9-64]
+	vmovdqu64 zmm13, [rax+64]
+	vpmadd52luq zmm0, zmm13, zmm31
+	vpmadd52huq zmm1, zmm13, zmm31
+	vpmadd52luq zmm1, zmm13, zmm23
+	vpmadd52huq zmm2, zmm13, zmm23
+	vpmadd52luq zmm2, zmm13, zmm24
+	vpmadd52huq zmm3, zmm13, zmm24
+	vpmadd52luq zmm3, zmm13, zmm25
+	vpmadd52huq zmm4, zmm13, zmm25
+	vpmadd52luq zmm4, zmm13, zmm26
+	vpmadd52huq zmm5, zmm13, zmm26
+	vpmadd52luq zmm5, zmm13, zmm27
+	vpmadd52huq zmm6, zmm13, zmm27
+	vpmadd52luq zmm6, zmm13, zmm28
+	vpmadd52huq zmm7, zmm13, zmm28
+	vpmadd52luq zmm7, zmm13, zmm29
+	vpmadd52huq zmm8, zmm13, zmm29
+	vpmadd52luq zmm8, zmm13, zmm30
+	vpmadd52huq zmm10, zmm13, zmm30
+	vmovdqa64 zmm30, [r9-128]
+	vmovdqu64 zmm13, [rax+128]
+	vpmadd52luq zmm0, zmm13, zmm30
+	vpmadd52huq zmm1, zmm13, zmm30
+	vpmadd52luq zmm1, zmm13, zmm31
+	vpmadd52huq zmm2, zmm13, zmm31
+	vpmadd52luq zmm2, zmm13, zmm23
+	vpmadd52huq zmm3, zmm13, zmm23
+	vpmadd52luq zmm3, zmm13, zmm24
+	vpmadd52huq zmm4, zmm13, zmm24
+	vpmadd52luq zmm4, zmm13, zmm25
+	vpmadd52huq zmm5, zmm13, zmm25
+	vpmadd52luq zmm5, zmm13, zmm26
+	vpmadd52huq zmm6, zmm13, zmm26
+	vpmadd52luq zmm6, zmm13, zmm27
+	vpmadd52huq zmm7, zmm13, zmm27
+	vpmadd52luq zmm7, zmm13, zmm28
+	vpmadd52huq zmm8, zmm13, zmm28
+	vpmadd52luq zmm8, zmm13, zmm29
+	vpmadd52huq zmm10, zmm13, zmm29
+	vmovdqa64 zmm29, [r9-192]
+	vmovdqu64 zmm13, [rax+192]
+	vpmadd52luq zmm0, zmm13, zmm29
+	vpmadd52huq zmm1, zmm13, zmm29
+	vpmadd52luq zmm1, zmm13, zmm30
+	vpmadd52huq zmm2, zmm13, zmm30
+	vpmadd52luq zmm2, zmm13, zmm31
+	vpmadd52huq zmm3, zmm13, zmm31
+	vpmadd52luq zmm3, zmm13, zmm23
+	vpmadd52huq zmm4, zmm13, zmm23
+	vpmadd52luq zmm4, zmm13, zmm24
+	vpmadd52huq zmm5, zmm13, zmm24
+	vpmadd52luq zmm5, zmm13, zmm25
+	vpmadd52huq zmm6, zmm13, zmm25
+	vpmadd52luq zmm6, zmm13, zmm26
+	vpmadd52huq zmm7, zmm13, zmm26
+	vpmadd52luq zmm7, zmm13, zmm27
+	vpmadd52huq zmm8, zmm13, zmm27
+	vpmadd52luq zmm8, zmm13, zmm28
+	vpmadd52huq zmm10, zmm13, zmm28
+	vmovdqa64 zmm28, [r9-256]
+	vmovdqu64 zmm13, [rax+256]
+	vpmadd52luq zmm0, zmm13, zmm28
+	vpmadd52huq zmm1, zmm13, zmm28
+	vpmadd52luq zmm1, zmm13, zmm29
+	vpmadd52huq zmm2, zmm13, zmm29
+	vpmadd52luq zmm2, zmm13, zmm30
+	vpmadd52huq zmm3, zmm13, zmm30
+	vpmadd52luq zmm3, zmm13, zmm31
+	vpmadd52huq zmm4, zmm13, zmm31
+	vpmadd52luq zmm4, zmm13, zmm23
+	vpmadd52huq zmm5, zmm13, zmm23
+	vpmadd52luq zmm5, zmm13, zmm24
+	vpmadd52huq zmm6, zmm13, zmm24
+	vpmadd52luq zmm6, zmm13, zmm25
+	vpmadd52huq zmm7, zmm13, zmm25
+	vpmadd52luq zmm7, zmm13, zmm26
+	vpmadd52huq zmm8, zmm13, zmm26
+	vpmadd52luq zmm8, zmm13, zmm27
+	vpmadd52huq zmm10, zmm13, zmm27
+	vmovdqa64 zmm27, [r9-320]
+	vmovdqu64 zmm13, [rax+320]
+	vpmadd52luq zmm0, zmm13, zmm27
+	vpmadd52huq zmm1, zmm13, zmm27
+	vpmadd52luq zmm1, zmm13, zmm28
+	vpmadd52huq zmm2, zmm13, zmm28
+	vpmadd52luq zmm2, zmm13, zmm29
+	vpmadd52huq zmm3, zmm13, zmm29
+	vpmadd52luq zmm3, zmm13, zmm30
+	vpmadd52huq zmm4, zmm13, zmm30
+	vpmadd52luq zmm4, zmm13, zmm31
+	vpmadd52huq zmm5, zmm13, zmm31
+	vpmadd52luq zmm5, zmm13, zmm23
+	vpmadd52huq zmm6, zmm13, zmm23
+	vpmadd52luq zmm6, zmm13, zmm24
+	vpmadd52huq zmm7, zmm13, zmm24
+	vpmadd52luq zmm7, zmm13, zmm25
+	vpmadd52huq zmm8, zmm13, zmm25
+	vpmadd52luq zmm8, zmm13, zmm26
+	vpmadd52huq zmm10, zmm13, zmm26
+	vmovdqa64 zmm26, [r9-384]
+	vmovdqu64 zmm13, [rax+384]
+	vpmadd52luq zmm0, zmm13, zmm26
+	vpmadd52huq zmm1, zmm13, zmm26
+	vpmadd52luq zmm1, zmm13, zmm27
+	vpmadd52huq zmm2, zmm13, zmm27
+	vpmadd52luq zmm2, zmm13, zmm28
+	vpmadd52huq zmm3, zmm13, zmm28
+	vpmadd52luq zmm3, zmm13, zmm29
+	vpmadd52huq zmm4, zmm13, zmm29
+	vpmadd52luq zmm4, zmm13, zmm30
+	vpmadd52huq zmm5, zmm13, zmm30
+	vpmadd52luq zmm5, zmm13, zmm31
+	vpmadd52huq zmm6, zmm13, zmm31
+	vpmadd52luq zmm6, zmm13, zmm23
+	vpmadd52huq zmm7, zmm13, zmm23
+	vpmadd52luq zmm7, zmm13, zmm24
+	vpmadd52huq zmm8, zmm13, zmm24
+	vpmadd52luq zmm8, zmm13, zmm25
+	vpmadd52huq zmm10, zmm13, zmm25
+	vmovdqa64 zmm25, [r9-448]
+	vmovdqu64 zmm13, [rax+448]
+	vpmadd52luq zmm0, zmm13, zmm25
+	vpmadd52huq zmm1, zmm13, zmm25
+	vpmadd52luq zmm1, zmm13, zmm26
+	vpmadd52huq zmm2, zmm13, zmm26
+	vpmadd52luq zmm2, zmm13, zmm27
+	vpmadd52huq zmm3, zmm13, zmm27
+	vpmadd52luq zmm3, zmm13, zmm28
+	vpmadd52huq zmm4, zmm13, zmm28
+	vpmadd52luq zmm4, zmm13, zmm29
+	vpmadd52huq zmm5, zmm13, zmm29
+	vpmadd52luq zmm5, zmm13, zmm30
+	vpmadd52huq zmm6, zmm13, zmm30
+	vpmadd52luq zmm6, zmm13, zmm31
+	vpmadd52huq zmm7, zmm13, zmm31
+	vpmadd52luq zmm7, zmm13, zmm23
+	vpmadd52huq zmm8, zmm13, zmm23
+	vpmadd52luq zmm8, zmm13, zmm24
+	vpmadd52huq zmm10, zmm13, zmm24
+	vmovdqa64 zmm24, [r9-512]
+	vmovdqu64 zmm13, [rax+512]
+	vpmadd52luq zmm0, zmm13, zmm24
+	vpmadd52huq zmm1, zmm13, zmm24
+	vpmadd52luq zmm1, zmm13, zmm25
+	vpmadd52huq zmm2, zmm13, zmm25
+	vpmadd52luq zmm2, zmm13, zmm26
+	vpmadd52huq zmm3, zmm13, zmm26
+	vpmadd52luq zmm3, zmm13, zmm27
+	vpmadd52huq zmm4, zmm13, zmm27
+	vpmadd52luq zmm4, zmm13, zmm28
+	vpmadd52huq zmm5, zmm13, zmm28
+	vpmadd52luq zmm5, zmm13, zmm29
+	vpmadd52huq zmm6, zmm13, zmm29
+	vpmadd52luq zmm6, zmm13, zmm30
+	vpmadd52huq zmm7, zmm13, zmm30
+	vpmadd52luq zmm7, zmm13, zmm31
+	vpmadd52huq zmm8, zmm13, zmm31
+	vpmadd52luq zmm8, zmm13, zmm23
+	vpmadd52huq zmm10, zmm13, zmm23
+	add rax, 576
+	sub r9, 576
+	dec r10
+	jnz .L380
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_merged9_full, . - mlane_ifma_x8_merged9_full
+
+/* Turns a tile's sums into digits. */
+	.p2align 5
+	.type mlane_ifma_x8_merged9_carry, %function
+mlane_ifma_x8_merged9_carry:
+	.cfi_startproc
+	vpaddq zmm0, zmm0, zmm9
+	vmovdqa64 zmm9, zmm10
+	vpsrlq zmm13, zmm0, 52
+	vpaddq zmm1, zmm1, zmm13
+	vpsrlq zmm13, zmm1, 52
+	vpaddq zmm2, zmm2, zmm13
+	vpsrlq zmm13, zmm2, 52
+	vpaddq zmm3, zmm3, zmm13
+	vpsrlq zmm13, zmm3, 52
+	vpaddq zmm4, zmm4, zmm13
+	vpsrlq zmm13, zmm4, 52
+	vpaddq zmm5, zmm5, zmm13
+	vpsrlq zmm13, zmm5, 52
+	vpaddq zmm6, zmm6, zmm13
+	vpsrlq zmm13, zmm6, 52
+	vpaddq zmm7, zmm7, zmm13
+	vpsrlq zmm13, zmm7, 52
+	vpaddq zmm8, zmm8, zmm13
+	vpsrlq zmm13, zmm8, 52
+	vpaddq zmm9, zmm9, zmm13
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_merged9_carry, . - mlane_ifma_x8_merged9_carry
+
+/* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
+	.globl mlane_ifma_x8_merged9_select
+	.hidden mlane_ifma_x8_merged9_select
+	.p2align 5
+	.type mlane_ifma_x8_merged9_select, %function
+mlane_ifma_x8_merged9_select:
+	.cfi_startproc
+	_CET_ENDBR
+	mov r10, [rdi+16]
+.L382:
+	vmovdqu64 zmm10, [r8]
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpternlogq zmm12, zmm9, zmm9, 255
+	mov r9, rdx
+	mov rax, rcx
+.L383:
+	vpcmpuq k3, zmm10, zmm9, 0
+	vmovdqa64 zmm13{k3}{z}, zmm12
+	vpternlogq zmm0, zmm13, [r9], 248
+	vpternlogq zmm1, zmm13, [r9+64], 248
+	vpternlogq zmm2, zmm13, [r9+128], 248
+	vpternlogq zmm3, zmm13, [r9+192], 248
+	vpternlogq zmm4, zmm13, [r9+256], 248
+	vpternlogq zmm5, zmm13, [r9+320], 248
+	vpternlogq zmm6, zmm13, [r9+384], 248
+	vpternlogq zmm7, zmm13, [r9+448], 248
+	vpternlogq zmm8, zmm13, [r9+512], 248
+	vpsubq zmm9, zmm9, zmm12
+	add r9, [rdi+24]
+	sub rax, 1
+	ja .L383
+	vmovdqa64 [rsi], zmm0
+	vmovdqa64 [rsi+64], zmm1
+	vmovdqa64 [rsi+128], zmm2
+	vmovdqa64 [rsi+192], zmm3
+	vmovdqa64 [rsi+256], zmm4
+	vmovdqa64 [rsi+320], zmm5
+	vmovdqa64 [rsi+384], zmm6
+	vmovdqa64 [rsi+448], zmm7
+	vmovdqa64 [rsi+512], zmm8
+	add rsi, 576
+	add rdx, 576
+	dec r10
+	jnz .L382
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_merged9_select, . - mlane_ifma_x8_merged9_select
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_ifma_x8_integrated_tile9_mul
+	.hidden mlane_ifma_x8_integrated_tile9_mul
+	.p2align 5
+	.type mlane_ifma_x8_integrated_tile9_mul, %function
+mlane_ifma_x8_integrated_tile9_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	vmovdqa64 zmm11, [rdi+128]
+	mov r14, r8
+	sub r14, rdx
+	lea r13, [rdi+1280]
+	sub r13, rcx
+	/* the low half, which becomes q */
+	xor r12d, r12d
+	vpxorq xmm9, xmm9, xmm9
+	xor ebx, ebx
+.L384:
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm10, xmm10, xmm10
+	mov rax, rdx
+	mov r9, rcx
+	vmovdqa64 zmm24, [r9+64]
+	vmovdqa64 zmm25, [r9+128]
+	vmovdqa64 zmm26, [r9+192]
+	vmovdqa64 zmm27, [r9+256]
+	vmovdqa64 zmm28, [r9+320]
+	vmovdqa64 zmm29, [r9+384]
+	vmovdqa64 zmm30, [r9+448]
+	vmovdqa64 zmm31, [r9+512]
+	mov r10, rbx
+	test r10, r10
+	jz .L385
+	call mlane_ifma_x8_merged9_full
+.L385:
+	vmovdqa64 zmm23, [r9]
+	vmovdqu64 zmm13, [rax]
+	vpmadd52luq zmm0, zmm13, zmm23
+	vpmadd52huq zmm1, zmm13, zmm23
+	vpmadd52luq zmm1, zmm13, zmm24
+	vpmadd52huq zmm2, zmm13, zmm24
+	vpmadd52luq zmm2, zmm13, zmm25
+	vpmadd52huq zmm3, zmm13, zmm25
+	vpmadd52luq zmm3, zmm13, zmm26
+	vpmadd52huq zmm4, zmm13, zmm26
+	vpmadd52luq zmm4, zmm13, zmm27
+	vpmadd52huq zmm5, zmm13, zmm27
+	vpmadd52luq zmm5, zmm13, zmm28
+	vpmadd52huq zmm6, zmm13, zmm28
+	vpmadd52luq zmm6, zmm13, zmm29
+	vpmadd52huq zmm7, zmm13, zmm29
+	vpmadd52luq zmm7, zmm13, zmm30
+	vpmadd52huq zmm8, zmm13, zmm30
+	vpmadd52luq zmm8, zmm13, zmm31
+	vpmadd52huq zmm10, zmm13, zmm31
+	vmovdqu64 zmm13, [rax+64]
+	vpmadd52luq zmm1, zmm13, zmm23
+	vpmadd52huq zmm2, zmm13, zmm23
+	vpmadd52luq zmm2, zmm13, zmm24
+	vpmadd52huq zmm3, zmm13, zmm24
+	vpmadd52luq zmm3, zmm13, zmm25
+	vpmadd52huq zmm4, zmm13, zmm25
+	vpmadd52luq zmm4, zmm13, zmm26
+	vpmadd52huq zmm5, zmm13, zmm26
+	vpmadd52luq zmm5, zmm13, zmm27
+	vpmadd52huq zmm6, zmm13, zmm27
+	vpmadd52luq zmm6, zmm13, zmm28
+	vpmadd52huq zmm7, zmm13, zmm28
+	vpmadd52luq zmm7, zmm13, zmm29
+	vpmadd52huq zmm8, zmm13, zmm29
+	vpmadd52luq zmm8, zmm13, zmm30
+	vpmadd52huq zmm10, zmm13, zmm30
+	vmovdqu64 zmm13, [rax+128]
+	vpmadd52luq zmm2, zmm13, zmm23
+	vpmadd52huq zmm3, zmm13, zmm23
+	vpmadd52luq zmm3, zmm13, zmm24
+	vpmadd52huq zmm4, zmm13, zmm24
+	vpmadd52luq zmm4, zmm13, zmm25
+	vpmadd52huq zmm5, zmm13, zmm25
+	vpmadd52luq zmm5, zmm13, zmm26
+	vpmadd52huq zmm6, zmm13, zmm26
+	vpmadd52luq zmm6, zmm13, zmm27
+	vpmadd52huq zmm7, zmm13, zmm27
+	vpmadd52luq zmm7, zmm13, zmm28
+	vpmadd52huq zmm8, zmm13, zmm28
+	vpmadd52luq zmm8, zmm13, zmm29
+	vpmadd52huq zmm10, zmm13, zmm29
+	vmovdqu64 zmm13, [rax+192]
+	vpmadd52luq zmm3, zmm13, zmm23
+	vpmadd52huq zmm4, zmm13, zmm23
+	vpmadd52luq zmm4, zmm13, zmm24
+	vpmadd52huq zmm5, zmm13, zmm24
+	vpmadd52luq zmm5, zmm13, zmm25
+	vpmadd52huq zmm6, zmm13, zmm25
+	vpmadd52luq zmm6, zmm13, zmm26
+	vpmadd52huq zmm7, zmm13, zmm26
+	vpmadd52luq zmm7, zmm13, zmm27
+	vpmadd52huq zmm8, zmm13, zmm27
+	vpmadd52luq zmm8, zmm13, zmm28
+	vpmadd52huq zmm10, zmm13, zmm28
+	vmovdqu64 zmm13, [rax+256]
+	vpmadd52luq zmm4, zmm13, zmm23
+	vpmadd52huq zmm5, zmm13, zmm23
+	vpmadd52luq zmm5, zmm13, zmm24
+	vpmadd52huq zmm6, zmm13, zmm24
+	vpmadd52luq zmm6, zmm13, zmm25
+	vpmadd52huq zmm7, zmm13, zmm25
+	vpmadd52luq zmm7, zmm13, zmm26
+	vpmadd52huq zmm8, zmm13, zmm26
+	vpmadd52luq zmm8, zmm13, zmm27
+	vpmadd52huq zmm10, zmm13, zmm27
+	vmovdqu64 zmm13, [rax+320]
+	vpmadd52luq zmm5, zmm13, zmm23
+	vpmadd52huq zmm6, zmm13, zmm23
+	vpmadd52luq zmm6, zmm13, zmm24
+	vpmadd52huq zmm7, zmm13, zmm24
+	vpmadd52luq zmm7, zmm13, zmm25
+	vpmadd52huq zmm8, zmm13, zmm25
+	vpmadd52luq zmm8, zmm13, zmm26
+	vpmadd52huq zmm10, zmm13, zmm26
+	vmovdqu64 zmm13, [rax+384]
+	vpmadd52luq zmm6, zmm13, zmm23
+	vpmadd52huq zmm7, zmm13, zmm23
+	vpmadd52luq zmm7, zmm13, zmm24
+	vpmadd52huq zmm8, zmm13, zmm24
+	vpmadd52luq zmm8, zmm13, zmm25
+	vpmadd52huq zmm10, zmm13, zmm25
+	vmovdqu64 zmm13, [rax+448]
+	vpmadd52luq zmm7, zmm13, zmm23
+	vpmadd52huq zmm8, zmm13, zmm23
+	vpmadd52luq zmm8, zmm13, zmm24
+	vpmadd52huq zmm10, zmm13, zmm24
+	vmovdqu64 zmm13, [rax+512]
+	vpmadd52luq zmm8, zmm13, zmm23
+	vpmadd52huq zmm10, zmm13, zmm23
+	call mlane_ifma_x8_integrated_tile9_reduce
+	add rcx, 576
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L384
+	/* the high half */
+	inc r12
+	mov r11, rsi
+	mov rbx, [rdi]
+.L387:
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm10, xmm10, xmm10
+	call mlane_ifma_x8_merged9_high_tile
+	add rdx, r14
+	add rcx, r13
+	call mlane_ifma_x8_merged9_high_tile
+	sub rdx, r14
+	sub rcx, r13
+	call mlane_ifma_x8_merged9_carry
+	vmovdqa64 [r11], zmm0
+	vmovdqa64 [r11+64], zmm1
+	vmovdqa64 [r11+128], zmm2
+	vmovdqa64 [r11+192], zmm3
+	vmovdqa64 [r11+256], zmm4
+	vmovdqa64 [r11+320], zmm5
+	vmovdqa64 [r11+384], zmm6
+	vmovdqa64 [r11+448], zmm7
+	vmovdqa64 [r11+512], zmm8
+	add r11, 576
+	add rdx, 576
+	dec rbx
+	jnz .L387
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_integrated_tile9_mul, . - mlane_ifma_x8_integrated_tile9_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_ifma_x8_integrated_tile9_sqr
+	.hidden mlane_ifma_x8_integrated_tile9_sqr
+	.p2align 5
+	.type mlane_ifma_x8_integrated_tile9_sqr, %function
+mlane_ifma_x8_integrated_tile9_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	vmovdqa64 zmm11, [rdi+128]
+	mov rbp, rcx
+.L388:
+	mov rcx, rdx
+	mov r14, r8
+	sub r14, rdx
+	lea r13, [rdi+1280]
+	sub r13, rcx
+	/* the low half, which becomes q */
+	xor r12d, r12d
+	vpxorq xmm9, xmm9, xmm9
+	xor ebx, ebx
+.L389:
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm10, xmm10, xmm10
+	call mlane_ifma_x8_merged9_square_tile
+	call mlane_ifma_x8_integrated_tile9_reduce
+	add rcx, 576
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L389
+	/* the high half */
+	inc r12
+	mov r11, rsi
+	mov rbx, [rdi]
+.L390:
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm10, xmm10, xmm10
+	cmp rbx, 1
+	je .L391
+	call mlane_ifma_x8_merged9_square_tile
+	jmp .L392
+.L391:
+	mov rax, rdx
+	mov r9, rcx
+	vmovdqa64 zmm31, [r9-64]
+	vmovdqu64 zmm13, [rax+64]
+	vpmadd52luq zmm0, zmm13, zmm31
+	vpmadd52huq zmm1, zmm13, zmm31
+	vmovdqa64 zmm30, [r9-128]
+	vmovdqu64 zmm13, [rax+128]
+	vpmadd52luq zmm0, zmm13, zmm30
+	vpmadd52huq zmm1, zmm13, zmm30
+	vpmadd52luq zmm1, zmm13, zmm31
+	vpmadd52huq zmm2, zmm13, zmm31
+	vmovdqa64 zmm29, [r9-192]
+	vmovdqu64 zmm13, [rax+192]
+	vpmadd52luq zmm0, zmm13, zmm29
+	vpmadd52huq zmm1, zmm13, zmm29
+	vpmadd52luq zmm1, zmm13, zmm30
+	vpmadd52huq zmm2, zmm13, zmm30
+	vpmadd52luq zmm2, zmm13, zmm31
+	vpmadd52huq zmm3, zmm13, zmm31
+	vmovdqa64 zmm28, [r9-256]
+	vmovdqu64 zmm13, [rax+256]
+	vpmadd52luq zmm0, zmm13, zmm28
+	vpmadd52huq zmm1, zmm13, zmm28
+	vpmadd52luq zmm1, zmm13, zmm29
+	vpmadd52huq zmm2, zmm13, zmm29
+	vpmadd52luq zmm2, zmm13, zmm30
+	vpmadd52huq zmm3, zmm13, zmm30
+	vpmadd52luq zmm3, zmm13, zmm31
+	vpmadd52huq zmm4, zmm13, zmm31
+	vmovdqu64 zmm13, [rax+320]
+	vpmadd52luq zmm2, zmm13, zmm29
+	vpmadd52huq zmm3, zmm13, zmm29
+	vpmadd52luq zmm3, zmm13, zmm30
+	vpmadd52huq zmm4, zmm13, zmm30
+	vpmadd52luq zmm4, zmm13, zmm31
+	vpmadd52huq zmm5, zmm13, zmm31
+	vmovdqu64 zmm13, [rax+384]
+	vpmadd52luq zmm4, zmm13, zmm30
+	vpmadd52huq zmm5, zmm13, zmm30
+	vpmadd52luq zmm5, zmm13, zmm31
+	vpmadd52huq zmm6, zmm13, zmm31
+	vmovdqu64 zmm13, [rax+448]
+	vpmadd52luq zmm6, zmm13, zmm31
+	vpmadd52huq zmm7, zmm13, zmm31
+	vpaddq zmm0, zmm0, zmm0
+	vpaddq zmm1, zmm1, zmm1
+	vpaddq zmm2, zmm2, zmm2
+	vpaddq zmm3, zmm3, zmm3
+	vpaddq zmm4, zmm4, zmm4
+	vpaddq zmm5, zmm5, zmm5
+	vpaddq zmm6, zmm6, zmm6
+	vpaddq zmm7, zmm7, zmm7
+	vpaddq zmm8, zmm8, zmm8
+	vpaddq zmm10, zmm10, zmm10
+	vmovdqa64 zmm13, [rax+320]
+	vpmadd52luq zmm1, zmm13, zmm13
+	vpmadd52huq zmm2, zmm13, zmm13
+	vmovdqa64 zmm13, [rax+384]
+	vpmadd52luq zmm3, zmm13, zmm13
+	vpmadd52huq zmm4, zmm13, zmm13
+	vmovdqa64 zmm13, [rax+448]
+	vpmadd52luq zmm5, zmm13, zmm13
+	vpmadd52huq zmm6, zmm13, zmm13
+	vmovdqa64 zmm13, [rax+512]
+	vpmadd52luq zmm7, zmm13, zmm13
+	vpmadd52huq zmm8, zmm13, zmm13
+.L392:
+	add rdx, r14
+	add rcx, r13
+	call mlane_ifma_x8_merged9_high_tile
+	sub rdx, r14
+	sub rcx, r13
+	call mlane_ifma_x8_merged9_carry
+	vmovdqa64 [r11], zmm0
+	vmovdqa64 [r11+64], zmm1
+	vmovdqa64 [r11+128], zmm2
+	vmovdqa64 [r11+192], zmm3
+	vmovdqa64 [r11+256], zmm4
+	vmovdqa64 [r11+320], zmm5
+	vmovdqa64 [r11+384], zmm6
+	vmovdqa64 [r11+448], zmm7
+	vmovdqa64 [r11+512], zmm8
+	add r11, 576
+	add rdx, 576
+	dec rbx
+	jnz .L390
+	mov rdx, rsi
+	dec rbp
+	jnz .L388
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_integrated_tile9_sqr, . - mlane_ifma_x8_integrated_tile9_sqr
+
+/* Reduces, as gen/x86_64/integrated.py says. */
+	.p2align 5
+	.type mlane_ifma_x8_integrated_tile9_reduce, %function
+mlane_ifma_x8_integrated_tile9_reduce:
+	.cfi_startproc
+	mov rax, r8
+	lea r9, [rcx+r13]
+	vmovdqa64 zmm24, [r9+64]
+	vmovdqa64 zmm25, [r9+128]
+	vmovdqa64 zmm26, [r9+192]
+	vmovdqa64 zmm27, [r9+256]
+	vmovdqa64 zmm28, [r9+320]
+	vmovdqa64 zmm29, [r9+384]
+	vmovdqa64 zmm30, [r9+448]
+	vmovdqa64 zmm31, [r9+512]
+	mov r10, rbx
+	test r10, r10
+	jz .L394
+	call mlane_ifma_x8_merged9_full
+.L394:
+	vmovdqa64 zmm23, [r9]
+	vpaddq zmm0, zmm0, zmm9
+	vpxorq xmm13, xmm13, xmm13
+	vpmadd52luq zmm13, zmm0, [rdi+1216]
+	vmovdqa64 [rax], zmm13
+	vpaddq zmm9, zmm0, zmm11
+	vpsrlq zmm9, zmm9, 52
+	vpmadd52huq zmm9, zmm13, zmm23
+	vpmadd52luq zmm1, zmm13, zmm24
+	vpmadd52huq zmm2, zmm13, zmm24
+	vpmadd52luq zmm2, zmm13, zmm25
+	vpmadd52huq zmm3, zmm13, zmm25
+	vpmadd52luq zmm3, zmm13, zmm26
+	vpmadd52huq zmm4, zmm13, zmm26
+	vpmadd52luq zmm4, zmm13, zmm27
+	vpmadd52huq zmm5, zmm13, zmm27
+	vpmadd52luq zmm5, zmm13, zmm28
+	vpmadd52huq zmm6, zmm13, zmm28
+	vpmadd52luq zmm6, zmm13, zmm29
+	vpmadd52huq zmm7, zmm13, zmm29
+	vpmadd52luq zmm7, zmm13, zmm30
+	vpmadd52huq zmm8, zmm13, zmm30
+	vpmadd52luq zmm8, zmm13, zmm31
+	vpmadd52huq zmm10, zmm13, zmm31
+	vpaddq zmm1, zmm1, zmm9
+	vpxorq xmm13, xmm13, xmm13
+	vpmadd52luq zmm13, zmm1, [rdi+1216]
+	vmovdqa64 [rax+64], zmm13
+	vpaddq zmm9, zmm1, zmm11
+	vpsrlq zmm9, zmm9, 52
+	vpmadd52huq zmm9, zmm13, zmm23
+	vpmadd52luq zmm2, zmm13, zmm24
+	vpmadd52huq zmm3, zmm13, zmm24
+	vpmadd52luq zmm3, zmm13, zmm25
+	vpmadd52huq zmm4, zmm13, zmm25
+	vpmadd52luq zmm4, zmm13, zmm26
+	vpmadd52huq zmm5, zmm13, zmm26
+	vpmadd52luq zmm5, zmm13, zmm27
+	vpmadd52huq zmm6, zmm13, zmm27
+	vpmadd52luq zmm6, zmm13, zmm28
+	vpmadd52huq zmm7, zmm13, zmm28
+	vpmadd52luq zmm7, zmm13, zmm29
+	vpmadd52huq zmm8, zmm13, zmm29
+	vpmadd52luq zmm8, zmm13, zmm30
+	vpmadd52huq zmm10, zmm13, zmm30
+	vpaddq zmm2, zmm2, zmm9
+	vpxorq xmm13, xmm13, xmm13
+	vpmadd52luq zmm13, zmm2, [rdi+1216]
+	vmovdqa64 [rax+128], zmm13
+	vpaddq zmm9, zmm2, zmm11
+	vpsrlq zmm9, zmm9, 52
+	vpmadd52huq zmm9, zmm13, zmm23
+	vpmadd52luq zmm3, zmm13, zmm24
+	vpmadd52huq zmm4, zmm13, zmm24
+	vpmadd52luq zmm4, zmm13, zmm25
+	vpmadd52huq zmm5, zmm13, zmm25
+	vpmadd52luq zmm5, zmm13, zmm26
+	vpmadd52huq zmm6, zmm13, zmm26
+	vpmadd52luq zmm6, zmm13, zmm27
+	vpmadd52huq zmm7, zmm13, zmm27
+	vpmadd52luq zmm7, zmm13, zmm28
+	vpmadd52huq zmm8, zmm13, zmm28
+	vpmadd52luq zmm8, zmm13, zmm29
+	vpmadd52huq zmm10, zmm13, zmm29
+	vpaddq zmm3, zmm3, zmm9
+	vpxorq xmm13, xmm13, xmm13
+	vpmadd52luq zmm13, zmm3, [rdi+1216]
+	vmovdqa64 [rax+192], zmm13
+	vpaddq zmm9, zmm3, zmm11
+	vpsrlq zmm9, zmm9, 52
+	vpmadd52huq zmm9, zmm13, zmm23
+	vpmadd52luq zmm4, zmm13, zmm24
+	vpmadd52huq zmm5, zmm13, zmm24
+	vpmadd52luq zmm5, zmm13, zmm25
+	vpmadd52huq zmm6, zmm13, zmm25
+	vpmadd52luq zmm6, zmm13, zmm26
+	vpmadd52huq zmm7, zmm13, zmm26
+	vpmadd52luq zmm7, zmm13, zmm27
+	vpmadd52huq zmm8, zmm13, zmm27
+	vpmadd52luq zmm8, zmm13, zmm28
+	vpmadd52huq zmm10, zmm13, zmm28
+	vpaddq zmm4, zmm4, zmm9
+	vpxorq xmm13, xmm13, xmm13
+	vpmadd52luq zmm13, zmm4, [rdi+1216]
+	vmovdqa64 [rax+256], zmm13
+	vpaddq zmm9, zmm4, zmm11
+	vpsrlq zmm9, zmm9, 52
+	vpmadd52huq zmm9, zmm13, zmm23
+	vpmadd52luq zmm5, zmm13, zmm24
+	vpmadd52huq zmm6, zmm13, zmm24
+	vpmadd52luq zmm6, zmm13, zmm25
+	vpmadd52huq zmm7, zmm13, zmm25
+	vpmadd52luq zmm7, zmm13, zmm26
+	vpmadd52huq zmm8, zmm13, zmm26
+	vpmadd52luq zmm8, zmm13, zmm27
+	vpmadd52huq zmm10, zmm13, zmm27
+	vpaddq zmm5, zmm5, zmm9
+	vpxorq xmm13, xmm13, xmm13
+	vpmadd52luq zmm13, zmm5, [rdi+1216]
+	vmovdqa64 [rax+320], zmm13
+	vpaddq zmm9, zmm5, zmm11
+	vpsrlq zmm9, zmm9, 52
+	vpmadd52huq zmm9, zmm13, zmm23
+	vpmadd52luq zmm6, zmm13, zmm24
+	vpmadd52huq zmm7, zmm13, zmm24
+	vpmadd52luq zmm7, zmm13, zmm25
+	vpmadd52huq zmm8, zmm13, zmm25
+	vpmadd52luq zmm8, zmm13, zmm26
+	vpmadd52huq zmm10, zmm13, zmm26
+	vpaddq zmm6, zmm6, zmm9
+	vpxorq xmm13, xmm13, xmm13
+	vpmadd52luq zmm13, zmm6, [rdi+1216]
+	vmovdqa64 [rax+384], zmm13
+	vpaddq zmm9, zmm6, zmm11
+	vpsrlq zmm9, zmm9, 52
+	vpmadd52huq zmm9, zmm13, zmm23
+	vpmadd52luq zmm7, zmm13, zmm24
+	vpmadd52huq zmm8, zmm13, zmm24
+	vpmadd52luq zmm8, zmm13, zmm25
+	vpmadd52huq zmm10, zmm13, zmm25
+	vpaddq zmm7, zmm7, zmm9
+	vpxorq xmm13, xmm13, xmm13
+	vpmadd52luq zmm13, zmm7, [rdi+1216]
+	vmovdqa64 [rax+448], zmm13
+	vpaddq zmm9, zmm7, zmm11
+	vpsrlq zmm9, zmm9, 52
+	vpmadd52huq zmm9, zmm13, zmm23
+	vpmadd52luq zmm8, zmm13, zmm24
+	vpmadd52huq zmm10, zmm13, zmm24
+	vpaddq zmm8, zmm8, zmm9
+	vpxorq xmm13, xmm13, xmm13
+	vpmadd52luq zmm13, zmm8, [rdi+1216]
+	vmovdqa64 [rax+512], zmm13
+	vpaddq zmm9, zmm8, zmm11
+	vpsrlq zmm9, zmm9, 52
+	vpmadd52huq zmm9, zmm13, zmm23
+	vpaddq zmm9, zmm9, zmm10
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_integrated_tile9_reduce, . - mlane_ifma_x8_integrated_tile9_reduce
+
+/* One tile of a high half. */
+	.p2align 5
+	.type mlane_ifma_x8_merged10_high_tile, %function
+mlane_ifma_x8_merged10_high_tile:
+	.cfi_startproc
+	mov rax, rdx
+	mov r9, rcx
+	call mlane_ifma_x8_merged10_tail
+	mov r10, rbx
+	dec r10
+	jz .L395
+	call mlane_ifma_x8_merged10_full
+.L395:
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_merged10_high_tile, . - mlane_ifma_x8_merged10_high_tile
+
+/* One tile of a square, but for the last. */
+	.p2align 5
+	.type mlane_ifma_x8_merged10_square_tile, %function
+mlane_ifma_x8_merged10_square_tile:
+	.cfi_startproc
+	mov rax, rdx
+	mov r9, rcx
+	mov r10, rbx
+	shr r10, 1
+	test r12, r12
+	jnz .L396
+	vmovdqa64 zmm23, [r9+64]
+	vmovdqa64 zmm24, [r9+128]
+	vmovdqa64 zmm25, [r9+192]
+	vmovdqa64 zmm26, [r9+256]
+	vmovdqa64 zmm27, [r9+320]
+	vmovdqa64 zmm28, [r9+384]
+	vmovdqa64 zmm29, [r9+448]
+	vmovdqa64 zmm30, [r9+512]
+	vmovdqa64 zmm31, [r9+576]
+	test r10, r10
+	jmp .L397
+.L396:
+	call mlane_ifma_x8_merged10_tail
+	dec r10
+.L397:
+	jz .L398
+	call mlane_ifma_x8_merged10_full
+.L398:
+	test rbx, 1
+	jnz .L399
+	vmovdqa64 zmm22, [r9]
+	vmovdqu64 zmm14, [rax]
+	vpmadd52luq zmm1, zmm14, zmm23
+	vpmadd52huq zmm2, zmm14, zmm23
+	vpmadd52luq zmm2, zmm14, zmm24
+	vpmadd52huq zmm3, zmm14, zmm24
+	vpmadd52luq zmm3, zmm14, zmm25
+	vpmadd52huq zmm4, zmm14, zmm25
+	vpmadd52luq zmm4, zmm14, zmm26
+	vpmadd52huq zmm5, zmm14, zmm26
+	vpmadd52luq zmm5, zmm14, zmm27
+	vpmadd52huq zmm6, zmm14, zmm27
+	vpmadd52luq zmm6, zmm14, zmm28
+	vpmadd52huq zmm7, zmm14, zmm28
+	vpmadd52luq zmm7, zmm14, zmm29
+	vpmadd52huq zmm8, zmm14, zmm29
+	vpmadd52luq zmm8, zmm14, zmm30
+	vpmadd52huq zmm9, zmm14, zmm30
+	vpmadd52luq zmm9, zmm14, zmm31
+	vpmadd52huq zmm11, zmm14, zmm31
+	vmovdqu64 zmm14, [rax+64]
+	vpmadd52luq zmm3, zmm14, zmm24
+	vpmadd52huq zmm4, zmm14, zmm24
+	vpmadd52luq zmm4, zmm14, zmm25
+	vpmadd52huq zmm5, zmm14, zmm25
+	vpmadd52luq zmm5, zmm14, zmm26
+	vpmadd52huq zmm6, zmm14, zmm26
+	vpmadd52luq zmm6, zmm14, zmm27
+	vpmadd52huq zmm7, zmm14, zmm27
+	vpmadd52luq zmm7, zmm14, zmm28
+	vpmadd52huq zmm8, zmm14, zmm28
+	vpmadd52luq zmm8, zmm14, zmm29
+	vpmadd52huq zmm9, zmm14, zmm29
+	vpmadd52luq zmm9, zmm14, zmm30
+	vpmadd52huq zmm11, zmm14, zmm30
+	vmovdqu64 zmm14, [rax+128]
+	vpmadd52luq zmm5, zmm14, zmm25
+	vpmadd52huq zmm6, zmm14, zmm25
+	vpmadd52luq zmm6, zmm14, zmm26
+	vpmadd52huq zmm7, zmm14, zmm26
+	vpmadd52luq zmm7, zmm14, zmm27
+	vpmadd52huq zmm8, zmm14, zmm27
+	vpmadd52luq zmm8, zmm14, zmm28
+	vpmadd52huq zmm9, zmm14, zmm28
+	vpmadd52luq zmm9, zmm14, zmm29
+	vpmadd52huq zmm11, zmm14, zmm29
+	vmovdqu64 zmm14, [rax+192]
+	vpmadd52luq zmm7, zmm14, zmm26
+	vpmadd52huq zmm8, zmm14, zmm26
+	vpmadd52luq zmm8, zmm14, zmm27
+	vpmadd52huq zmm9, zmm14, zmm27
+	vpmadd52luq zmm9, zmm14, zmm28
+	vpmadd52huq zmm11, zmm14, zmm28
+	vmovdqu64 zmm14, [rax+256]
+	vpmadd52luq zmm9, zmm14, zmm27
+	vpmadd52huq zmm11, zmm14, zmm27
+	jmp .L400
+.L399:
+	vmovdqa64 zmm22, [r9]
+	vmovdqu64 zmm14, [rax]
+	vpmadd52luq zmm0, zmm14, zmm22
+	vpmadd52huq zmm1, zmm14, zmm22
+	vpmadd52luq zmm1, zmm14, zmm23
+	vpmadd52huq zmm2, zmm14, zmm23
+	vpmadd52luq zmm2, zmm14, zmm24
+	vpmadd52huq zmm3, zmm14, zmm24
+	vpmadd52luq zmm3, zmm14, zmm25
+	vpmadd52huq zmm4, zmm14, zmm25
+	vpmadd52luq zmm4, zmm14, zmm26
+	vpmadd52huq zmm5, zmm14, zmm26
+	vpmadd52luq zmm5, zmm14, zmm27
+	vpmadd52huq zmm6, zmm14, zmm27
+	vpmadd52luq zmm6, zmm14, zmm28
+	vpmadd52huq zmm7, zmm14, zmm28
+	vpmadd52luq zmm7, zmm14, zmm29
+	vpmadd52huq zmm8, zmm14, zmm29
+	vpmadd52luq zmm8, zmm14, zmm30
+	vpmadd52huq zmm9, zmm14, zmm30
+	vpmadd52luq zmm9, zmm14, zmm31
+	vpmadd52huq zmm11, zmm14, zmm31
+	vmovdqa64 zmm31, [r9-64]
+	vmovdqu64 zmm14, [rax+64]
+	vpmadd52luq zmm0, zmm14, zmm31
+	vpmadd52huq zmm1, zmm14, zmm31
+	vpmadd52luq zmm1, zmm14, zmm22
+	vpmadd52huq zmm2, zmm14, zmm22
+	vpmadd52luq zmm2, zmm14, zmm23
+	vpmadd52huq zmm3, zmm14, zmm23
+	vpmadd52luq zmm3, zmm14, zmm24
+	vpmadd52huq zmm4, zmm14, zmm24
+	vpmadd52luq zmm4, zmm14, zmm25
+	vpmadd52huq zmm5, zmm14, zmm25
+	vpmadd52luq zmm5, zmm14, zmm26
+	vpmadd52huq zmm6, zmm14, zmm26
+	vpmadd52luq zmm6, zmm14, zmm27
+	vpmadd52huq zmm7, zmm14, zmm27
+	vpmadd52luq zmm7, zmm14, zmm28
+	vpmadd52huq zmm8, zmm14, zmm28
+	vpmadd52luq zmm8, zmm14, zmm29
+	vpmadd52huq zmm9, zmm14, zmm29
+	vpmadd52luq zmm9, zmm14, zmm30
+	vpmadd52huq zmm11, zmm14, zmm30
+	vmovdqa64 zmm30, [r9-128]
+	vmovdqu64 zmm14, [rax+128]
+	vpmadd52luq zmm0, zmm14, zmm30
+	vpmadd52huq zmm1, zmm14, zmm30
+	vpmadd52luq zmm1, zmm14, zmm31
+	vpmadd52huq zmm2, zmm14, zmm31
+	vpmadd52luq zmm2, zmm14, zmm22
+	vpmadd52huq zmm3, zmm14, zmm22
+	vpmadd52luq zmm3, zmm14, zmm23
+	vpmadd52huq zmm4, zmm14, zmm23
+	vpmadd52luq zmm4, zmm14, zmm24
+	vpmadd52huq zmm5, zmm14, zmm24
+	vpmadd52luq zmm5, zmm14, zmm25
+	vpmadd52huq zmm6, zmm14, zmm25
+	vpmadd52luq zmm6, zmm14, zmm26
+	vpmadd52huq zmm7, zmm14, zmm26
+	vpmadd52luq zmm7, zmm14, zmm27
+	vpmadd52huq zmm8, zmm14, zmm27
+	vpmadd52luq zmm8, zmm14, zmm28
+	vpmadd52huq zmm9, zmm14, zmm28
+	vpmadd52luq zmm9, zmm14, zmm29
+	vpmadd52huq zmm11, zmm14, zmm29
+	vmovdqa64 zmm29, [r9-192]
+	vmovdqu64 zmm14, [rax+192]
+	vpmadd52luq zmm0, zmm14, zmm29
+	vpmadd52huq zmm1, zmm14, zmm29
+	vpmadd52luq zmm1, zmm14, zmm30
+	vpmadd52huq zmm2, zmm14, zmm30
+	vpmadd52luq zmm2, zmm14, zmm31
+	vpmadd52huq zmm3, zmm14, zmm31
+	vpmadd52luq zmm3, zmm14, zmm22
+	vpmadd52huq zmm4, zmm14, zmm22
+	vpmadd52luq zmm4, zmm14, zmm23
+	vpmadd52huq zmm5, zmm14, zmm23
+	vpmadd52luq zmm5, zmm14, zmm24
+	vpmadd52huq zmm6, zmm14, zmm24
+	vpmadd52luq zmm6, zmm14, zmm25
+	vpmadd52huq zmm7, zmm14, zmm25
+	vpmadd52luq zmm7, zmm14, zmm26
+	vpmadd52huq zmm8, zmm14, zmm26
+	vpmadd52luq zmm8, zmm14, zmm27
+	vpmadd52huq zmm9, zmm14, zmm27
+	vpmadd52luq zmm9, zmm14, zmm28
+	vpmadd52huq zmm11, zmm14, zmm28
+	vmovdqa64 zmm28, [r9-256]
+	vmovdqu64 zmm14, [rax+256]
+	vpmadd52luq zmm0, zmm14, zmm28
+	vpmadd52huq zmm1, zmm14, zmm28
+	vpmadd52luq zmm1, zmm14, zmm29
+	vpmadd52huq zmm2, zmm14, zmm29
+	vpmadd52luq zmm2, zmm14, zmm30
+	vpmadd52huq zmm3, zmm14, zmm30
+	vpmadd52luq zmm3, zmm14, zmm31
+	vpmadd52huq zmm4, zmm14, zmm31
+	vpmadd52luq zmm4, zmm14, zmm22
+	vpmadd52huq zmm5, zmm14, zmm22
+	vpmadd52luq zmm5, zmm14, zmm23
+	vpmadd52huq zmm6, zmm14, zmm23
+	vpmadd52luq zmm6, zmm14, zmm24
+	vpmadd52huq zmm7, zmm14, zmm24
+	vpmadd52luq zmm7, zmm14, zmm25
+	vpmadd52huq zmm8, zmm14, zmm25
+	vpmadd52luq zmm8, zmm14, zmm26
+	vpmadd52huq zmm9, zmm14, zmm26
+	vpmadd52luq zmm9, zmm14, zmm27
+	vpmadd52huq zmm11, zmm14, zmm27
+	vmovdqa64 zmm27, [r9-320]
+	vmovdqu64 zmm14, [rax+320]
+	vpmadd52luq zmm1, zmm14, zmm28
+	vpmadd52huq zmm2, zmm14, zmm28
+	vpmadd52luq zmm2, zmm14, zmm29
+	vpmadd52huq zmm3, zmm14, zmm29
+	vpmadd52luq zmm3, zmm14, zmm30
+	vpmadd52huq zmm4, zmm14, zmm30
+	vpmadd52luq zmm4, zmm14, zmm31
+	vpmadd52huq zmm5, zmm14, zmm31
+	vpmadd52luq zmm5, zmm14, zmm22
+	vpmadd52huq zmm6, zmm14, zmm22
+	vpmadd52luq zmm6, zmm14, zmm23
+	vpmadd52huq zmm7, zmm14, zmm23
+	vpmadd52luq zmm7, zmm14, zmm24
+	vpmadd52huq zmm8, zmm14, zmm24
+	vpmadd52luq zmm8, zmm14, zmm25
+	vpmadd52huq zmm9, zmm14, zmm25
+	vpmadd52luq zmm9, zmm14, zmm26
+	vpmadd52huq zmm11, zmm14, zmm26
+	vmovdqu64 zmm14, [rax+384]
+	vpmadd52luq zmm3, zmm14, zmm29
+	vpmadd52huq zmm4, zmm14, zmm29
+	vpmadd52luq zmm4, zmm14, zmm30
+	vpmadd52huq zmm5, zmm14, zmm30
+	vpmadd52luq zmm5, zmm14, zmm31
+	vpmadd52huq zmm6, zmm14, zmm31
+	vpmadd52luq zmm6, zmm14, zmm22
+	vpmadd52huq zmm7, zmm14, zmm22
+	vpmadd52luq zmm7, zmm14, zmm23
+	vpmadd52huq zmm8, zmm14, zmm23
+	vpmadd52luq zmm8, zmm14, zmm24
+	vpmadd52huq zmm9, zmm14, zmm24
+	vpmadd52luq zmm9, zmm14, zmm25
+	vpmadd52huq zmm11, zmm14, zmm25
+	vmovdqu64 zmm14, [rax+448]
+	vpmadd52luq zmm5, zmm14, zmm30
+	vpmadd52huq zmm6, zmm14, zmm30
+	vpmadd52luq zmm6, zmm14, zmm31
+	vpmadd52huq zmm7, zmm14, zmm31
+	vpmadd52luq zmm7, zmm14, zmm22
+	vpmadd52huq zmm8, zmm14, zmm22
+	vpmadd52luq zmm8, zmm14, zmm23
+	vpmadd52huq zmm9, zmm14, zmm23
+	vpmadd52luq zmm9, zmm14, zmm24
+	vpmadd52huq zmm11, zmm14, zmm24
+	vmovdqu64 zmm14, [rax+512]
+	vpmadd52luq zmm7, zmm14, zmm31
+	vpmadd52huq zmm8, zmm14, zmm31
+	vpmadd52luq zmm8, zmm14, zmm22
+	vpmadd52huq zmm9, zmm14, zmm22
+	vpmadd52luq zmm9, zmm14, zmm23
+	vpmadd52huq zmm11, zmm14, zmm23
+	vmovdqu64 zmm14, [rax+576]
+	vpmadd52luq zmm9, zmm14, zmm22
+	vpmadd52huq zmm11, zmm14, zmm22
+.L400:
+	test rbx, 1
+	jnz .L403
+	vpaddq zmm0, zmm0, zmm0
+	vpaddq zmm1, zmm1, zmm1
+	vpaddq zmm2, zmm2, zmm2
+	vpaddq zmm3, zmm3, zmm3
+	vpaddq zmm4, zmm4, zmm4
+	vpaddq zmm5, zmm5, zmm5
+	vpaddq zmm6, zmm6, zmm6
+	vpaddq zmm7, zmm7, zmm7
+	vpaddq zmm8, zmm8, zmm8
+	vpaddq zmm9, zmm9, zmm9
+	vpaddq zmm11, zmm11, zmm11
+	vmovdqa64 zmm14, [rax]
+	vpmadd52luq zmm0, zmm14, zmm14
+	vpmadd52huq zmm1, zmm14, zmm14
+	vmovdqa64 zmm14, [rax+64]
+	vpmadd52luq zmm2, zmm14, zmm14
+	vpmadd52huq zmm3, zmm14, zmm14
+	vmovdqa64 zmm14, [rax+128]
+	vpmadd52luq zmm4, zmm14, zmm14
+	vpmadd52huq zmm5, zmm14, zmm14
+	vmovdqa64 zmm14, [rax+192]
+	vpmadd52luq zmm6, zmm14, zmm14
+	vpmadd52huq zmm7, zmm14, zmm14
+	vmovdqa64 zmm14, [rax+256]
+	vpmadd52luq zmm8, zmm14, zmm14
+	vpmadd52huq zmm9, zmm14, zmm14
+	jmp .L404
+.L403:
+	vpaddq zmm0, zmm0, zmm0
+	vpaddq zmm1, zmm1, zmm1
+	vpaddq zmm2, zmm2, zmm2
+	vpaddq zmm3, zmm3, zmm3
+	vpaddq zmm4, zmm4, zmm4
+	vpaddq zmm5, zmm5, zmm5
+	vpaddq zmm6, zmm6, zmm6
+	vpaddq zmm7, zmm7, zmm7
+	vpaddq zmm8, zmm8, zmm8
+	vpaddq zmm9, zmm9, zmm9
+	vpaddq zmm11, zmm11, zmm11
+	vmovdqa64 zmm14, [rax+320]
+	vpmadd52luq zmm0, zmm14, zmm14
+	vpmadd52huq zmm1, zmm14, zmm14
+	vmovdqa64 zmm14, [rax+384]
+	vpmadd52luq zmm2, zmm14, zmm14
+	vpmadd52huq zmm3, zmm14, zmm14
+	vmovdqa64 zmm14, [rax+448]
+	vpmadd52luq zmm4, zmm14, zmm14
+	vpmadd52huq zmm5, zmm14, zmm14
+	vmovdqa64 zmm14, [rax+512]
+	vpmadd52luq zmm6, zmm14, zmm14
+	vpmadd52huq zmm7, zmm14, zmm14
+	vmovdqa64 zmm14, [rax+576]
+	vpmadd52luq zmm8, zmm14, zmm14
+	vpmadd52huq zmm9, zmm14, zmm14
+.L404:
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_merged10_square_tile, . - mlane_ifma_x8_merged10_square_tile
+
+/* The triangle that starts a tile of a high half. */
+	.p2align 5
+	.type mlane_ifma_x8_merged10_tail, %function
+mlane_ifma_x8_merged10_tail:
+	.cfi_startproc
+	vmovdqa64 zmm31, [r9-64]
+	vmovdqu64 zmm14, [rax+64]
+	vpmadd52luq zmm0, zmm14, zmm31
+	vpmadd52huq zmm1, zmm14, zmm31
+	vmovdqa64 zmm30, [r9-128]
+	vmovdqu64 zmm14, [rax+128]
+	vpmadd52luq zmm0, zmm14, zmm30
+	vpmadd52huq zmm1, zmm14, zmm30
+	vpmadd52luq zmm1, zmm14, zmm31
+	vpmadd52huq zmm2, zmm14, zmm31
+	vmovdqa64 zmm29, [r9-192]
+	vmovdqu64 zmm14, [rax+192]
+	vpmadd52luq zmm0, zmm14, zmm29
+	vpmadd52huq zmm1, zmm14, zmm29
+	vpmadd52luq zmm1, zmm14, zmm30
+	vpmadd52huq zmm2, zmm14, zmm30
+	vpmadd52luq zmm2, zmm14, zmm31
+	vpmadd52huq zmm3, zmm14, zmm31
+	vmovdqa64 zmm28, [r9-256]
+	vmovdqu64 zmm14, [rax+256]
+	vpmadd52luq zmm0, zmm14, zmm28
+	vpmadd52huq zmm1, zmm14, zmm28
+	vpmadd52luq zmm1, zmm14, zmm29
+	vpmadd52huq zmm2, zmm14, zmm29
+	vpmadd52luq zmm2, zmm14, zmm30
+	vpmadd52huq zmm3, zmm14, zmm30
+	vpmadd52luq zmm3, zmm14, zmm31
+	vpmadd52huq zmm4, zmm14, zmm31
+	vmovdqa64 zmm27, [r9-320]
+	vmovdqu64 zmm14, [rax+320]
+	vpmadd52luq zmm0, zmm14, zmm27
+	vpmadd52huq zmm1, zmm14, zmm27
+	vpmadd52luq zmm1, zmm14, zmm28
+	vpmadd52huq zmm2, zmm14, zmm28
+	vpmadd52luq zmm2, zmm14, zmm29
+	vpmadd52huq zmm3, zmm14, zmm29
+	vpmadd52luq zmm3, zmm14, zmm30
+	vpmadd52huq zmm4, zmm14, zmm30
+	vpmadd52luq zmm4, zmm14, zmm31
+	vpmadd52huq zmm5, zmm14, zmm31
+	vmovdqa64 zmm26, [r9-384]
+	vmovdqu64 zmm14, [rax+384]
+	vpmadd52luq zmm0, zmm14, zmm26
+	vpmadd52huq zmm1, zmm14, zmm26
+	vpmadd52luq zmm1, zmm14, zmm27
+	vpmadd52huq zmm2, zmm14, zmm27
+	vpmadd52luq zmm2, zmm14, zmm28
+	vpmadd52huq zmm3, zmm14, zmm28
+	vpmadd52luq zmm3, zmm14, zmm29
+	vpmadd52huq zmm4, zmm14, zmm29
+	vpmadd52luq zmm4, zmm14, zmm30
+	vpmadd52huq zmm5, zmm14, zmm30
+	vpmadd52luq zmm5, zmm14, zmm31
+	vpmadd52huq zmm6, zmm14, zmm31
+	vmovdqa64 zmm25, [r9-448]
+	vmovdqu64 zmm14, [rax+448]
+	vpmadd52luq zmm0, zmm14, zmm25
+	vpmadd52huq zmm1, zmm14, zmm25
+	vpmadd52luq zmm1, zmm14, zmm26
+	vpmadd52huq zmm2, zmm14, zmm26
+	vpmadd52luq zmm2, zmm14, zmm27
+	vpmadd52huq zmm3, zmm14, zmm27
+	vpmadd52luq zmm3, zmm14, zmm28
+	vpmadd52huq zmm4, zmm14, zmm28
+	vpmadd52luq zmm4, zmm14, zmm29
+	vpmadd52huq zmm5, zmm14, zmm29
+	vpmadd52luq zmm5, zmm14, zmm30
+	vpmadd52huq zmm6, zmm14, zmm30
+	vpmadd52luq zmm6, zmm14, zmm31
+	vpmadd52huq zmm7, zmm14, zmm31
+	vmovdqa64 zmm24, [r9-512]
+	vmovdqu64 zmm14, [rax+512]
+	vpmadd52luq zmm0, zmm14, zmm24
+	vpmadd52huq zmm1, zmm14, zmm24
+	vpmadd52luq zmm1, zmm14, zmm25
+	vpmadd52huq zmm2, zmm14, zmm25
+	vpmadd52luq zmm2, zmm14, zmm26
+	vpmadd52huq zmm3, zmm14, zmm26
+	vpmadd52luq zmm3, zmm14, zmm27
+	vpmadd52huq zmm4, zmm14, zmm27
+	vpmadd52luq zmm4, zmm14, zmm28
+	vpmadd52huq zmm5, zmm14, zmm28
+	vpmadd52luq zmm5, zmm14, zmm29
+	vpmadd52huq zmm6, zmm14, zmm29
+	vpmadd52luq zmm6, zmm14, zmm30
+	vpmadd52huq zmm7, zmm14, zmm30
+	vpmadd52luq zmm7, zmm14, zmm31
+	vpmadd52huq zmm8, zmm14, zmm31
+	vmovdqa64 zmm23, [r9-576]
+	vmovdqu64 zmm14, [rax+576]
+	vpmadd52luq zmm0, zmm14, zmm23
+	vpmadd52huq zmm1, zmm14, zmm23
+	vpmadd52luq zmm1, zmm14, zmm24
+	vpmadd52huq zmm2, zmm14, zmm24
+	vpmadd52luq zmm2, zmm14, zmm25
+	vpmadd52huq zmm3, zmm14, zmm25
+	vpmadd52luq zmm3, zmm14, zmm26
+	vpmadd52huq zmm4, zmm14, zmm26
+	vpmadd52luq zmm4, zmm14, zmm27
+	vpmadd52huq zmm5, zmm14, zmm27
+	vpmadd52luq zmm5, zmm14, zmm28
+	vpmadd52huq zmm6, zmm14, zmm28
+	vpmadd52luq zmm6, zmm14, zmm29
+	vpmadd52huq zmm7, zmm14, zmm29
+	vpmadd52luq zmm7, zmm14, zmm30
+	vpmadd52huq zmm8, zmm14, zmm30
+	vpmadd52luq zmm8, zmm14, zmm31
+	vpmadd52huq zmm9, zmm14, zmm31
+	add rax, 640
+	sub r9, 640
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_merged10_tail, . - mlane_ifma_x8_merged10_tail
+
+/* Whole blocks of rows. */
+	.p2align 5
+	.type mlane_ifma_x8_merged10_full, %function
+mlane_ifma_x8_merged10_full:
+	.cfi_startproc
+.L406:
+	vmovdqa64 zmm22, [r9]
+	vmovdqu64 zmm14, [rax]
+	vpmadd52luq zmm0, zmm14, zmm22
+	vpmadd52huq zmm1, zmm14, zmm22
+	vpmadd52luq zmm1, zmm14, zmm23
+	vpmadd52huq zmm2, zmm14, zmm23
+	vpmadd52luq zmm2, zmm14, zmm24
+	vpmadd52huq zmm3, zmm14, zmm24
+	vpmadd52luq zmm3, zmm14, zmm25
+	vpmadd52huq zmm4, zmm14, zmm25
+	vpmadd52luq zmm4, zmm14, zmm26
+	vpmadd52huq zmm5, zmm14, zmm26
+	vpmadd52luq zmm5, zmm14, zmm27
+	vpmadd52huq zmm6, zmm14, zmm27
+	vpmadd52luq zmm6, zmm14, zmm28
+	vpmadd52huq zmm7, zmm14, zmm28
+	vpmadd52luq zmm7, zmm14, zmm29
+	vpmadd52huq zmm8, zmm14, zmm29
+	vpmadd52luq zmm8, zmm14, zmm30
+	vpmadd52huq zmm9, zmm14, zmm30
+	vpmadd52luq zmm9, zmm14, zmm31
+	vpmadd52huq zmm11, zmm14, zmm31
+	vmovdqa64 zmm31, [r9-64]
+	vmovdqu64 zmm14, [rax+64]
+	vpmadd52luq zmm0, zmm14, zmm31
+	vpmadd52huq zmm1, zmm14, zmm31
+	vpmadd52luq zmm1, zmm14, zmm22
+	vpmadd52huq zmm2, zmm14, zmm22
+	vpmadd52luq zmm2, zmm14, zmm23
+	vpmadd52huq zmm3, zmm14, zmm23
+	vpmadd52luq zmm3, zmm14, zmm24
+	vpmadd52huq zmm4, zmm14, zmm24
+	vpmadd52luq zmm4, zmm14, zmm25
+	vpmadd52huq zmm5, zmm14, zmm25
+	vpmadd52luq zmm5, zmm14, zmm26
+	vpmadd52huq zmm6, zmm14, zmm26
+	vpmadd52luq zmm6, zmm14, zmm27
+	vpmadd52huq zmm7, zmm14, zmm27
+	vpmadd52luq zmm7, zmm14, zmm28
+	vpmadd52huq zmm8, zmm14, zmm28
+	vpmadd52luq zmm8, zmm14, zmm29
+	vpmadd52huq zmm9, zmm14, zmm29
+	vpmadd52luq zmm9, zmm14, zmm30
+	vpmadd52huq zmm11, zmm14, zmm30
+	vmovdqa64 zmm30, [r9-128]
+	vmovdqu64 zmm14, [rax+128]
+	vpmadd52luq zmm0, zmm14, zmm30
+	vpmadd52huq zmm1, zmm14, zmm30
+	vpmadd52luq zmm1, zmm14, zmm31
+	vpmadd52huq zmm2, zmm14, zmm31
+	vpmadd52luq zmm2, zmm14, zmm22
+	vpmadd52huq zmm3, zmm14, zmm22
+	vpmadd52luq zmm3, zmm14, zmm23
+	vpmadd52huq zmm4, zmm14, zmm23
+	vpmadd52luq zmm4, zmm14, zmm24
+	vpmadd52huq zmm5, zmm14, zmm24
+	vpmadd52luq zmm5, zmm14, zmm25
+	vpmadd52huq zmm6, zmm14, zmm25
+	vpmadd52luq zmm6, zmm14, zmm26
+	vpmadd52huq zmm7, zmm14, zmm26
+	vpmadd52luq zmm7, zmm14, zmm27
+	vpmadd52huq zmm8, zmm14, zmm27
+	vpmadd52luq zmm8, zmm14, zmm28
+	vpmadd52huq zmm9, zmm14, zmm28
+	vpmadd52luq zmm9, zmm14, zmm29
+	vpmadd52huq zmm11, zmm14, zmm29
+	vmovdqa64 zmm29, [r9-192]
+	vmovdqu64 zmm14, [rax+192]
+	vpmadd52luq zmm0, zmm14, zmm29
+	vpmadd52huq zmm1, zmm14, zmm29
+	vpmadd52luq zmm1, zmm14, zmm30
+	vpmadd52huq zmm2, zmm14, zmm30
+	vpmadd52luq zmm2, zmm14, zmm31
+	vpmadd52huq zmm3, zmm14, zmm31
+	vpmadd52luq zmm3, zmm14, zmm22
+	vpmadd52huq zmm4, zmm14, zmm22
+	vpmadd52luq zmm4, zmm14, zmm23
+	vpmadd52huq zmm5, zmm14, zmm23
+	vpmadd52luq zmm5, zmm14, zmm24
+	vpmadd52huq zmm6, zmm14, zmm24
+	vpmadd52luq zmm6, zmm14, zmm25
+	vpmadd52huq zmm7, zmm14, zmm25
+	vpmadd52luq zmm7, zmm14, zmm26
+	vpmadd52huq zmm8, zmm14, zmm26
+	vpmadd52luq zmm8, zmm14, zmm27
+	vpmadd52huq zmm9, zmm14, zmm27
+	vpmadd52luq zmm9, zmm14, zmm28
+	vpmadd52huq zmm11, zmm14, zmm28
+	vmovdqa64 zmm28, [r9-256]
+	vmovdqu64 zmm14, [rax+256]
+	vpmadd52luq zmm0, zmm14, zmm28
+	vpmadd52huq zmm1, zmm14, zmm28
+	vpmadd52luq zmm1, zmm14, zmm29
+	vpmadd52huq zmm2, zmm14, zmm29
+	vpmadd52luq zmm2, zmm14, zmm30
+	vpmadd52huq zmm3, zmm14, zmm30
+	vpmadd52luq zmm3, zmm14, zmm31
+	vpmadd52huq zmm4, zmm14, zmm31
+	vpmadd52luq zmm4, zmm14, zmm22
+	vpmadd52huq zmm5, zmm14, zmm22
+	vpmadd52luq zmm5, zmm14, zmm23
+	vpmadd52huq zmm6, zmm14, zmm23
+	vpmadd52luq zmm6, zmm14, zmm24
+	vpmadd52huq zmm7, zmm14, zmm24
+	vpmadd52luq zmm7, zmm14, zmm25
+	vpmadd52huq zmm8, zmm14, zmm25
+	vpmadd52luq zmm8, zmm14, zmm26
+	vpmadd52huq zmm9, zmm14, zmm26
+	vpmadd52luq zmm9, zmm14, zmm27
+	vpmadd52huq zmm11, zmm14, zmm27
+	vmovdqa64 zmm27, [r9-320]
+	vmovdqu64 zmm14, [rax+320]
+	vpmadd52luq zmm0, zmm14, zmm27
+	vpmadd52huq zmm1, zmm14, zmm27
+	vpmadd52luq zmm1, zmm14, zmm28
+	vpmadd52huq zmm2, zmm14, zmm28
+	vpmadd52luq zmm2, zmm14, zmm29
+	vpmadd52huq zmm3, zmm14, zmm29
+	vpmadd52luq zmm3, zmm14, zmm30
+	vpmadd52huq zmm4, zmm14, zmm30
+	vpmadd52luq zmm4, zmm14, zmm31
+	vpmadd52huq zmm5, zmm14, zmm31
+	vpmadd52luq zmm5, zmm14, zmm22
+	vpmadd52huq zmm6, zmm14, zmm22
+	vpmadd52luq zmm6, zmm14, zmm23
+	vpmadd52huq zmm7, zmm14, zmm23
+	vpmadd52luq zmm7, zmm14, zmm24
+	vpmadd52huq zmm8, zmm14, zmm24
+	vpmadd52luq zmm8, zmm14, zmm25
+	vpmadd52huq zmm9, zmm14, zmm25
+	vpmadd52luq zmm9, zmm14, zmm26
+	vpmadd52huq zmm11, zmm14, zmm26
+	vmovdqa64 zmm26, [r9-384]
+	vmovdqu64 zmm14, [rax+384]
+	vpmadd52luq zmm0, zmm14, zmm26
+	vpmadd52huq zmm1, zmm14, zmm26
+	vpmadd52luq zmm1, zmm14, zmm27
+	vpmadd52huq zmm2, zmm14, zmm27
+	vpmadd52luq zmm2, zmm14, zmm28
+	vpmadd52huq zmm3, zmm14, zmm28
+	vpmadd52luq zmm3, zmm14, zmm29
+	vpmadd52huq zmm4, zmm14, zmm29
+	vpmadd52luq zmm4, zmm14, zmm30
+	vpmadd52huq zmm5, zmm14, zmm30
+	vpmadd52luq zmm5, zmm14, zmm31
+	vpmadd52huq zmm6, zmm14, zmm31
+	vpmadd52luq zmm6, zmm14, zmm22
+	vpmadd52huq zmm7, zmm14, zmm22
+	vpmadd52luq zmm7, zmm14, zmm23
+	vpmadd52huq zmm8, zmm14, zmm23
+	vpmadd52luq zmm8, zmm14, zmm24
+	vpmadd52huq zmm9, zmm14, zmm24
+	vpmadd52luq zmm9, zmm14, zmm25
+	vpmadd52huq zmm11, zmm14, zmm25
+	vmovdqa64 zmm25, [r9-448]
+	vmovdqu64 zmm14, [rax+448]
+	vpmadd52luq zmm0, zmm14, zmm25
+	vpmadd52huq zmm1, zmm14, zmm25
+	vpmadd52luq zmm1, zmm14, zmm26
+	vpmadd52huq zmm2, zmm14, zmm26
+	vpmadd52luq zmm2, zmm14, zmm27
+	vpmadd52huq zmm3, zmm14, zmm27
+	vpmadd52luq zmm3, zmm14, zmm28
+	vpmadd52huq zmm4, zmm14, zmm28
+	vpmadd52luq zmm4, zmm14, zmm29
+	vpmadd52huq zmm5, zmm14, zmm29
+	vpmadd52luq zmm5, zmm14, zmm30
+	vpmadd52huq zmm6, zmm14, zmm30
+	vpmadd52luq zmm6, zmm14, zmm31
+	vpmadd52huq zmm7, zmm14, zmm31
+	vpmadd52luq zmm7, zmm14, zmm22
+	vpmadd52huq zmm8, zmm14, zmm22
+	vpmadd52luq zmm8, zmm14, zmm23
+	vpmadd52huq zmm9, zmm14, zmm23
+	vpmadd52luq zmm9, zmm14, zmm24
+	vpmadd52huq zmm11, zmm14, zmm24
+	vmovdqa64 zmm24, [r9-512]
+	vmovdqu64 zmm14, [rax+512]
+	vpmadd52luq zmm0, zmm14, zmm24
+	vpmadd52huq zmm1, zmm14, zmm24
+	vpmadd52luq zmm1, zmm14, zmm25
+	vpmadd52huq zmm2, zmm14, zmm25
+	vpmadd52luq zmm2, zmm14, zmm26
+	vpmadd52huq zmm3, zmm14, zmm26
+	vpmadd52luq zmm3, zmm14, zmm27
+	vpmadd52huq zmm4, zmm14, zmm27
+	vpmadd52luq zmm4, zmm14, zmm28
+	vpmadd52huq zmm5, zmm14, zmm28
+	vpmadd52luq zmm5, zmm14, zmm29
+	vpmadd52huq zmm6, zmm14, zmm29
+	vpmadd52luq zmm6, zmm14, zmm30
+	vpmadd52huq zmm7, zmm14, zmm30
+	vpmadd52luq zmm7, zmm14, zmm31
+	vpmadd52huq zmm8, zmm14, zmm31
+	vpmadd52luq zmm8, zmm14, zmm22
+	vpmadd52huq zmm9, zmm14, zmm22
+	vpmadd52luq zmm9, zmm14, zmm23
+	vpmadd52huq zmm11, zmm14, zmm23
+	vmovdqa64 zmm23, [r9-576]
+	vmovdqu64 zmm14, [rax+576]
+	vpmadd52luq zmm0, zmm14, zmm23
+	vpmadd52huq zmm1, zmm14, zmm23
+	vpmadd52luq zmm1, zmm14, zmm24
+	vpmadd52huq zmm2, zmm14, zmm24
+	vpmadd52luq zmm2, zmm14, zmm25
+	vpmadd52huq zmm3, zmm14, zmm25
+	vpmadd52luq zmm3, zmm14, zmm26
+	vpmadd52huq zmm4, zmm14, zmm26
+	vpmadd52luq zmm4, zmm14, zmm27
+	vpmadd52huq zmm5, zmm14, zmm27
+	vpmadd52luq zmm5, zmm14, zmm28
+	vpmadd52huq zmm6, zmm14, zmm28
+	vpmadd52luq zmm6, zmm14, zmm29
+	vpmadd52huq zmm7, zmm14, zmm29
+	vpmadd52luq zmm7, zmm14, zmm30
+	vpmadd52huq zmm8, zmm14, zmm30
+	vpmadd52luq zmm8, zmm14, zmm31
+	vpmadd52huq zmm9, zmm14, zmm31
+	vpmadd52luq zmm9, zmm14, zmm22
+	vpmadd52huq zmm11, zmm14, zmm22
+	add rax, 640
+	sub r9, 640
+	dec r10
+	jnz .L406
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_merged10_full, . - mlane_ifma_x8_merged10_full
+
+/* Turns a tile's sums into digits. */
+	.p2align 5
+	.type mlane_ifma_x8_merged10_carry, %function
+mlane_ifma_x8_merged10_carry:
+	.cfi_startproc
+	vpaddq zmm0, zmm0, zmm10
+	vmovdqa64 zmm10, zmm11
+	vpsrlq zmm14, zmm0, 52
+	vpaddq zmm1, zmm1, zmm14
+	vpsrlq zmm14, zmm1, 52
+	vpaddq zmm2, zmm2, zmm14
+	vpsrlq zmm14, zmm2, 52
+	vpaddq zmm3, zmm3, zmm14
+	vpsrlq zmm14, zmm3, 52
+	vpaddq zmm4, zmm4, zmm14
+	vpsrlq zmm14, zmm4, 52
+	vpaddq zmm5, zmm5, zmm14
+	vpsrlq zmm14, zmm5, 52
+	vpaddq zmm6, zmm6, zmm14
+	vpsrlq zmm14, zmm6, 52
+	vpaddq zmm7, zmm7, zmm14
+	vpsrlq zmm14, zmm7, 52
+	vpaddq zmm8, zmm8, zmm14
+	vpsrlq zmm14, zmm8, 52
+	vpaddq zmm9, zmm9, zmm14
+	vpsrlq zmm14, zmm9, 52
+	vpaddq zmm10, zmm10, zmm14
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_merged10_carry, . - mlane_ifma_x8_merged10_carry
+
+/* r = the entry that each job wants. Arguments: state, r, table, entries, wanted. */
+	.globl mlane_ifma_x8_merged10_select
+	.hidden mlane_ifma_x8_merged10_select
+	.p2align 5
+	.type mlane_ifma_x8_merged10_select, %function
+mlane_ifma_x8_merged10_select:
+	.cfi_startproc
+	_CET_ENDBR
+	mov r10, [rdi+16]
+.L408:
+	vmovdqu64 zmm11, [r8]
+	vpxorq xmm10, xmm10, xmm10
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpternlogq zmm13, zmm10, zmm10, 255
+	mov r9, rdx
+	mov rax, rcx
+.L409:
+	vpcmpuq k3, zmm11, zmm10, 0
+	vmovdqa64 zmm14{k3}{z}, zmm13
+	vpternlogq zmm0, zmm14, [r9], 248
+	vpternlogq zmm1, zmm14, [r9+64], 248
+	vpternlogq zmm2, zmm14, [r9+128], 248
+	vpternlogq zmm3, zmm14, [r9+192], 248
+	vpternlogq zmm4, zmm14, [r9+256], 248
+	vpternlogq zmm5, zmm14, [r9+320], 248
+	vpternlogq zmm6, zmm14, [r9+384], 248
+	vpternlogq zmm7, zmm14, [r9+448], 248
+	vpternlogq zmm8, zmm14, [r9+512], 248
+	vpternlogq zmm9, zmm14, [r9+576], 248
+	vpsubq zmm10, zmm10, zmm13
+	add r9, [rdi+24]
+	sub rax, 1
+	ja .L409
+	vmovdqa64 [rsi], zmm0
+	vmovdqa64 [rsi+64], zmm1
+	vmovdqa64 [rsi+128], zmm2
+	vmovdqa64 [rsi+192], zmm3
+	vmovdqa64 [rsi+256], zmm4
+	vmovdqa64 [rsi+320], zmm5
+	vmovdqa64 [rsi+384], zmm6
+	vmovdqa64 [rsi+448], zmm7
+	vmovdqa64 [rsi+512], zmm8
+	vmovdqa64 [rsi+576], zmm9
+	add rsi, 640
+	add rdx, 640
+	dec r10
+	jnz .L408
+	vzeroupper
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_merged10_select, . - mlane_ifma_x8_merged10_select
+
+/* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
+	.globl mlane_ifma_x8_integrated_tile10_mul
+	.hidden mlane_ifma_x8_integrated_tile10_mul
+	.p2align 5
+	.type mlane_ifma_x8_integrated_tile10_mul, %function
+mlane_ifma_x8_integrated_tile10_mul:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	vmovdqa64 zmm12, [rdi+128]
+	mov r14, r8
+	sub r14, rdx
+	lea r13, [rdi+1280]
+	sub r13, rcx
+	/* the low half, which becomes q */
+	xor r12d, r12d
+	vpxorq xmm10, xmm10, xmm10
+	xor ebx, ebx
+.L410:
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm11, xmm11, xmm11
+	mov rax, rdx
+	mov r9, rcx
+	vmovdqa64 zmm23, [r9+64]
+	vmovdqa64 zmm24, [r9+128]
+	vmovdqa64 zmm25, [r9+192]
+	vmovdqa64 zmm26, [r9+256]
+	vmovdqa64 zmm27, [r9+320]
+	vmovdqa64 zmm28, [r9+384]
+	vmovdqa64 zmm29, [r9+448]
+	vmovdqa64 zmm30, [r9+512]
+	vmovdqa64 zmm31, [r9+576]
+	mov r10, rbx
+	test r10, r10
+	jz .L411
+	call mlane_ifma_x8_merged10_full
+.L411:
+	vmovdqa64 zmm22, [r9]
+	vmovdqu64 zmm14, [rax]
+	vpmadd52luq zmm0, zmm14, zmm22
+	vpmadd52huq zmm1, zmm14, zmm22
+	vpmadd52luq zmm1, zmm14, zmm23
+	vpmadd52huq zmm2, zmm14, zmm23
+	vpmadd52luq zmm2, zmm14, zmm24
+	vpmadd52huq zmm3, zmm14, zmm24
+	vpmadd52luq zmm3, zmm14, zmm25
+	vpmadd52huq zmm4, zmm14, zmm25
+	vpmadd52luq zmm4, zmm14, zmm26
+	vpmadd52huq zmm5, zmm14, zmm26
+	vpmadd52luq zmm5, zmm14, zmm27
+	vpmadd52huq zmm6, zmm14, zmm27
+	vpmadd52luq zmm6, zmm14, zmm28
+	vpmadd52huq zmm7, zmm14, zmm28
+	vpmadd52luq zmm7, zmm14, zmm29
+	vpmadd52huq zmm8, zmm14, zmm29
+	vpmadd52luq zmm8, zmm14, zmm30
+	vpmadd52huq zmm9, zmm14, zmm30
+	vpmadd52luq zmm9, zmm14, zmm31
+	vpmadd52huq zmm11, zmm14, zmm31
+	vmovdqu64 zmm14, [rax+64]
+	vpmadd52luq zmm1, zmm14, zmm22
+	vpmadd52huq zmm2, zmm14, zmm22
+	vpmadd52luq zmm2, zmm14, zmm23
+	vpmadd52huq zmm3, zmm14, zmm23
+	vpmadd52luq zmm3, zmm14, zmm24
+	vpmadd52huq zmm4, zmm14, zmm24
+	vpmadd52luq zmm4, zmm14, zmm25
+	vpmadd52huq zmm5, zmm14, zmm25
+	vpmadd52luq zmm5, zmm14, zmm26
+	vpmadd52huq zmm6, zmm14, zmm26
+	vpmadd52luq zmm6, zmm14, zmm27
+	vpmadd52huq zmm7, zmm14, zmm27
+	vpmadd52luq zmm7, zmm14, zmm28
+	vpmadd52huq zmm8, zmm14, zmm28
+	vpmadd52luq zmm8, zmm14, zmm29
+	vpmadd52huq zmm9, zmm14, zmm29
+	vpmadd52luq zmm9, zmm14, zmm30
+	vpmadd52huq zmm11, zmm14, zmm30
+	vmovdqu64 zmm14, [rax+128]
+	vpmadd52luq zmm2, zmm14, zmm22
+	vpmadd52huq zmm3, zmm14, zmm22
+	vpmadd52luq zmm3, zmm14, zmm23
+	vpmadd52huq zmm4, zmm14, zmm23
+	vpmadd52luq zmm4, zmm14, zmm24
+	vpmadd52huq zmm5, zmm14, zmm24
+	vpmadd52luq zmm5, zmm14, zmm25
+	vpmadd52huq zmm6, zmm14, zmm25
+	vpmadd52luq zmm6, zmm14, zmm26
+	vpmadd52huq zmm7, zmm14, zmm26
+	vpmadd52luq zmm7, zmm14, zmm27
+	vpmadd52huq zmm8, zmm14, zmm27
+	vpmadd52luq zmm8, zmm14, zmm28
+	vpmadd52huq zmm9, zmm14, zmm28
+	vpmadd52luq zmm9, zmm14, zmm29
+	vpmadd52huq zmm11, zmm14, zmm29
+	vmovdqu64 zmm14, [rax+192]
+	vpmadd52luq zmm3, zmm14, zmm22
+	vpmadd52huq zmm4, zmm14, zmm22
+	vpmadd52luq zmm4, zmm14, zmm23
+	vpmadd52huq zmm5, zmm14, zmm23
+	vpmadd52luq zmm5, zmm14, zmm24
+	vpmadd52huq zmm6, zmm14, zmm24
+	vpmadd52luq zmm6, zmm14, zmm25
+	vpmadd52huq zmm7, zmm14, zmm25
+	vpmadd52luq zmm7, zmm14, zmm26
+	vpmadd52huq zmm8, zmm14, zmm26
+	vpmadd52luq zmm8, zmm14, zmm27
+	vpmadd52huq zmm9, zmm14, zmm27
+	vpmadd52luq zmm9, zmm14, zmm28
+	vpmadd52huq zmm11, zmm14, zmm28
+	vmovdqu64 zmm14, [rax+256]
+	vpmadd52luq zmm4, zmm14, zmm22
+	vpmadd52huq zmm5, zmm14, zmm22
+	vpmadd52luq zmm5, zmm14, zmm23
+	vpmadd52huq zmm6, zmm14, zmm23
+	vpmadd52luq zmm6, zmm14, zmm24
+	vpmadd52huq zmm7, zmm14, zmm24
+	vpmadd52luq zmm7, zmm14, zmm25
+	vpmadd52huq zmm8, zmm14, zmm25
+	vpmadd52luq zmm8, zmm14, zmm26
+	vpmadd52huq zmm9, zmm14, zmm26
+	vpmadd52luq zmm9, zmm14, zmm27
+	vpmadd52huq zmm11, zmm14, zmm27
+	vmovdqu64 zmm14, [rax+320]
+	vpmadd52luq zmm5, zmm14, zmm22
+	vpmadd52huq zmm6, zmm14, zmm22
+	vpmadd52luq zmm6, zmm14, zmm23
+	vpmadd52huq zmm7, zmm14, zmm23
+	vpmadd52luq zmm7, zmm14, zmm24
+	vpmadd52huq zmm8, zmm14, zmm24
+	vpmadd52luq zmm8, zmm14, zmm25
+	vpmadd52huq zmm9, zmm14, zmm25
+	vpmadd52luq zmm9, zmm14, zmm26
+	vpmadd52huq zmm11, zmm14, zmm26
+	vmovdqu64 zmm14, [rax+384]
+	vpmadd52luq zmm6, zmm14, zmm22
+	vpmadd52huq zmm7, zmm14, zmm22
+	vpmadd52luq zmm7, zmm14, zmm23
+	vpmadd52huq zmm8, zmm14, zmm23
+	vpmadd52luq zmm8, zmm14, zmm24
+	vpmadd52huq zmm9, zmm14, zmm24
+	vpmadd52luq zmm9, zmm14, zmm25
+	vpmadd52huq zmm11, zmm14, zmm25
+	vmovdqu64 zmm14, [rax+448]
+	vpmadd52luq zmm7, zmm14, zmm22
+	vpmadd52huq zmm8, zmm14, zmm22
+	vpmadd52luq zmm8, zmm14, zmm23
+	vpmadd52huq zmm9, zmm14, zmm23
+	vpmadd52luq zmm9, zmm14, zmm24
+	vpmadd52huq zmm11, zmm14, zmm24
+	vmovdqu64 zmm14, [rax+512]
+	vpmadd52luq zmm8, zmm14, zmm22
+	vpmadd52huq zmm9, zmm14, zmm22
+	vpmadd52luq zmm9, zmm14, zmm23
+	vpmadd52huq zmm11, zmm14, zmm23
+	vmovdqu64 zmm14, [rax+576]
+	vpmadd52luq zmm9, zmm14, zmm22
+	vpmadd52huq zmm11, zmm14, zmm22
+	call mlane_ifma_x8_integrated_tile10_reduce
+	add rcx, 640
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L410
+	/* the high half */
+	inc r12
+	mov r11, rsi
+	mov rbx, [rdi]
+.L413:
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm11, xmm11, xmm11
+	call mlane_ifma_x8_merged10_high_tile
+	add rdx, r14
+	add rcx, r13
+	call mlane_ifma_x8_merged10_high_tile
+	sub rdx, r14
+	sub rcx, r13
+	call mlane_ifma_x8_merged10_carry
+	vmovdqa64 [r11], zmm0
+	vmovdqa64 [r11+64], zmm1
+	vmovdqa64 [r11+128], zmm2
+	vmovdqa64 [r11+192], zmm3
+	vmovdqa64 [r11+256], zmm4
+	vmovdqa64 [r11+320], zmm5
+	vmovdqa64 [r11+384], zmm6
+	vmovdqa64 [r11+448], zmm7
+	vmovdqa64 [r11+512], zmm8
+	vmovdqa64 [r11+576], zmm9
+	add r11, 640
+	add rdx, 640
+	dec rbx
+	jnz .L413
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_integrated_tile10_mul, . - mlane_ifma_x8_integrated_tile10_mul
+
+/* r = a^2 / R mod m, repeated on the result. Arguments: state, r, a, times, scratch. */
+	.globl mlane_ifma_x8_integrated_tile10_sqr
+	.hidden mlane_ifma_x8_integrated_tile10_sqr
+	.p2align 5
+	.type mlane_ifma_x8_integrated_tile10_sqr, %function
+mlane_ifma_x8_integrated_tile10_sqr:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbx, 0
+	push rbp
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset rbp, 0
+	push r12
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r12, 0
+	push r13
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r13, 0
+	push r14
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset r14, 0
+	vmovdqa64 zmm12, [rdi+128]
+	mov rbp, rcx
+.L414:
+	mov rcx, rdx
+	mov r14, r8
+	sub r14, rdx
+	lea r13, [rdi+1280]
+	sub r13, rcx
+	/* the low half, which becomes q */
+	xor r12d, r12d
+	vpxorq xmm10, xmm10, xmm10
+	xor ebx, ebx
+.L415:
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm11, xmm11, xmm11
+	call mlane_ifma_x8_merged10_square_tile
+	call mlane_ifma_x8_integrated_tile10_reduce
+	add rcx, 640
+	inc rbx
+	cmp rbx, [rdi]
+	jb .L415
+	/* the high half */
+	inc r12
+	mov r11, rsi
+	mov rbx, [rdi]
+.L416:
+	vpxorq xmm0, xmm0, xmm0
+	vpxorq xmm1, xmm1, xmm1
+	vpxorq xmm2, xmm2, xmm2
+	vpxorq xmm3, xmm3, xmm3
+	vpxorq xmm4, xmm4, xmm4
+	vpxorq xmm5, xmm5, xmm5
+	vpxorq xmm6, xmm6, xmm6
+	vpxorq xmm7, xmm7, xmm7
+	vpxorq xmm8, xmm8, xmm8
+	vpxorq xmm9, xmm9, xmm9
+	vpxorq xmm11, xmm11, xmm11
+	cmp rbx, 1
+	je .L417
+	call mlane_ifma_x8_merged10_square_tile
+	jmp .L418
+.L417:
+	mov rax, rdx
+	mov r9, rcx
+	vmovdqa64 zmm31, [r9-64]
+	vmovdqu64 zmm14, [rax+64]
+	vpmadd52luq zmm0, zmm14, zmm31
+	vpmadd52huq zmm1, zmm14, zmm31
+	vmovdqa64 zmm30, [r9-128]
+	vmovdqu64 zmm14, [rax+128]
+	vpmadd52luq zmm0, zmm14, zmm30
+	vpmadd52huq zmm1, zmm14, zmm30
+	vpmadd52luq zmm1, zmm14, zmm31
+	vpmadd52huq zmm2, zmm14, zmm31
+	vmovdqa64 zmm29, [r9-192]
+	vmovdqu64 zmm14, [rax+192]
+	vpmadd52luq zmm0, zmm14, zmm29
+	vpmadd52huq zmm1, zmm14, zmm29
+	vpmadd52luq zmm1, zmm14, zmm30
+	vpmadd52huq zmm2, zmm14, zmm30
+	vpmadd52luq zmm2, zmm14, zmm31
+	vpmadd52huq zmm3, zmm14, zmm31
+	vmovdqa64 zmm28, [r9-256]
+	vmovdqu64 zmm14, [rax+256]
+	vpmadd52luq zmm0, zmm14, zmm28
+	vpmadd52huq zmm1, zmm14, zmm28
+	vpmadd52luq zmm1, zmm14, zmm29
+	vpmadd52huq zmm2, zmm14, zmm29
+	vpmadd52luq zmm2, zmm14, zmm30
+	vpmadd52huq zmm3, zmm14, zmm30
+	vpmadd52luq zmm3, zmm14, zmm31
+	vpmadd52huq zmm4, zmm14, zmm31
+	vmovdqa64 zmm27, [r9-320]
+	vmovdqu64 zmm14, [rax+320]
+	vpmadd52luq zmm1, zmm14, zmm28
+	vpmadd52huq zmm2, zmm14, zmm28
+	vpmadd52luq zmm2, zmm14, zmm29
+	vpmadd52huq zmm3, zmm14, zmm29
+	vpmadd52luq zmm3, zmm14, zmm30
+	vpmadd52huq zmm4, zmm14, zmm30
+	vpmadd52luq zmm4, zmm14, zmm31
+	vpmadd52huq zmm5, zmm14, zmm31
+	vmovdqu64 zmm14, [rax+384]
+	vpmadd52luq zmm3, zmm14, zmm29
+	vpmadd52huq zmm4, zmm14, zmm29
+	vpmadd52luq zmm4, zmm14, zmm30
+	vpmadd52huq zmm5, zmm14, zmm30
+	vpmadd52luq zmm5, zmm14, zmm31
+	vpmadd52huq zmm6, zmm14, zmm31
+	vmovdqu64 zmm14, [rax+448]
+	vpmadd52luq zmm5, zmm14, zmm30
+	vpmadd52huq zmm6, zmm14, zmm30
+	vpmadd52luq zmm6, zmm14, zmm31
+	vpmadd52huq zmm7, zmm14, zmm31
+	vmovdqu64 zmm14, [rax+512]
+	vpmadd52luq zmm7, zmm14, zmm31
+	vpmadd52huq zmm8, zmm14, zmm31
+	vpaddq zmm0, zmm0, zmm0
+	vpaddq zmm1, zmm1, zmm1
+	vpaddq zmm2, zmm2, zmm2
+	vpaddq zmm3, zmm3, zmm3
+	vpaddq zmm4, zmm4, zmm4
+	vpaddq zmm5, zmm5, zmm5
+	vpaddq zmm6, zmm6, zmm6
+	vpaddq zmm7, zmm7, zmm7
+	vpaddq zmm8, zmm8, zmm8
+	vpaddq zmm9, zmm9, zmm9
+	vpaddq zmm11, zmm11, zmm11
+	vmovdqa64 zmm14, [rax+320]
+	vpmadd52luq zmm0, zmm14, zmm14
+	vpmadd52huq zmm1, zmm14, zmm14
+	vmovdqa64 zmm14, [rax+384]
+	vpmadd52luq zmm2, zmm14, zmm14
+	vpmadd52huq zmm3, zmm14, zmm14
+	vmovdqa64 zmm14, [rax+448]
+	vpmadd52luq zmm4, zmm14, zmm14
+	vpmadd52huq zmm5, zmm14, zmm14
+	vmovdqa64 zmm14, [rax+512]
+	vpmadd52luq zmm6, zmm14, zmm14
+	vpmadd52huq zmm7, zmm14, zmm14
+	vmovdqa64 zmm14, [rax+576]
+	vpmadd52luq zmm8, zmm14, zmm14
+	vpmadd52huq zmm9, zmm14, zmm14
+.L418:
+	add rdx, r14
+	add rcx, r13
+	call mlane_ifma_x8_merged10_high_tile
+	sub rdx, r14
+	sub rcx, r13
+	call mlane_ifma_x8_merged10_carry
+	vmovdqa64 [r11], zmm0
+	vmovdqa64 [r11+64], zmm1
+	vmovdqa64 [r11+128], zmm2
+	vmovdqa64 [r11+192], zmm3
+	vmovdqa64 [r11+256], zmm4
+	vmovdqa64 [r11+320], zmm5
+	vmovdqa64 [r11+384], zmm6
+	vmovdqa64 [r11+448], zmm7
+	vmovdqa64 [r11+512], zmm8
+	vmovdqa64 [r11+576], zmm9
+	add r11, 640
+	add rdx, 640
+	dec rbx
+	jnz .L416
+	mov rdx, rsi
+	dec rbp
+	jnz .L414
+	vzeroupper
+	pop r14
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r14
+	pop r13
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r13
+	pop r12
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore r12
+	pop rbp
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbp
+	pop rbx
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_integrated_tile10_sqr, . - mlane_ifma_x8_integrated_tile10_sqr
+
+/* Reduces, as gen/x86_64/integrated.py says. */
+	.p2align 5
+	.type mlane_ifma_x8_integrated_tile10_reduce, %function
+mlane_ifma_x8_integrated_tile10_reduce:
+	.cfi_startproc
+	mov rax, r8
+	lea r9, [rcx+r13]
+	vmovdqa64 zmm23, [r9+64]
+	vmovdqa64 zmm24, [r9+128]
+	vmovdqa64 zmm25, [r9+192]
+	vmovdqa64 zmm26, [r9+256]
+	vmovdqa64 zmm27, [r9+320]
+	vmovdqa64 zmm28, [r9+384]
+	vmovdqa64 zmm29, [r9+448]
+	vmovdqa64 zmm30, [r9+512]
+	vmovdqa64 zmm31, [r9+576]
+	mov r10, rbx
+	test r10, r10
+	jz .L420
+	call mlane_ifma_x8_merged10_full
+.L420:
+	vmovdqa64 zmm22, [r9]
+	vpaddq zmm0, zmm0, zmm10
+	vpxorq xmm14, xmm14, xmm14
+	vpmadd52luq zmm14, zmm0, [rdi+1216]
+	vmovdqa64 [rax], zmm14
+	vpaddq zmm10, zmm0, zmm12
+	vpsrlq zmm10, zmm10, 52
+	vpmadd52huq zmm10, zmm14, zmm22
+	vpmadd52luq zmm1, zmm14, zmm23
+	vpmadd52huq zmm2, zmm14, zmm23
+	vpmadd52luq zmm2, zmm14, zmm24
+	vpmadd52huq zmm3, zmm14, zmm24
+	vpmadd52luq zmm3, zmm14, zmm25
+	vpmadd52huq zmm4, zmm14, zmm25
+	vpmadd52luq zmm4, zmm14, zmm26
+	vpmadd52huq zmm5, zmm14, zmm26
+	vpmadd52luq zmm5, zmm14, zmm27
+	vpmadd52huq zmm6, zmm14, zmm27
+	vpmadd52luq zmm6, zmm14, zmm28
+	vpmadd52huq zmm7, zmm14, zmm28
+	vpmadd52luq zmm7, zmm14, zmm29
+	vpmadd52huq zmm8, zmm14, zmm29
+	vpmadd52luq zmm8, zmm14, zmm30
+	vpmadd52huq zmm9, zmm14, zmm30
+	vpmadd52luq zmm9, zmm14, zmm31
+	vpmadd52huq zmm11, zmm14, zmm31
+	vpaddq zmm1, zmm1, zmm10
+	vpxorq xmm14, xmm14, xmm14
+	vpmadd52luq zmm14, zmm1, [rdi+1216]
+	vmovdqa64 [rax+64], zmm14
+	vpaddq zmm10, zmm1, zmm12
+	vpsrlq zmm10, zmm10, 52
+	vpmadd52huq zmm10, zmm14, zmm22
+	vpmadd52luq zmm2, zmm14, zmm23
+	vpmadd52huq zmm3, zmm14, zmm23
+	vpmadd52luq zmm3, zmm14, zmm24
+	vpmadd52huq zmm4, zmm14, zmm24
+	vpmadd52luq zmm4, zmm14, zmm25
+	vpmadd52huq zmm5, zmm14, zmm25
+	vpmadd52luq zmm5, zmm14, zmm26
+	vpmadd52huq zmm6, zmm14, zmm26
+	vpmadd52luq zmm6, zmm14, zmm27
+	vpmadd52huq zmm7, zmm14, zmm27
+	vpmadd52luq zmm7, zmm14, zmm28
+	vpmadd52huq zmm8, zmm14, zmm28
+	vpmadd52luq zmm8, zmm14, zmm29
+	vpmadd52huq zmm9, zmm14, zmm29
+	vpmadd52luq zmm9, zmm14, zmm30
+	vpmadd52huq zmm11, zmm14, zmm30
+	vpaddq zmm2, zmm2, zmm10
+	vpxorq xmm14, xmm14, xmm14
+	vpmadd52luq zmm14, zmm2, [rdi+1216]
+	vmovdqa64 [rax+128], zmm14
+	vpaddq zmm10, zmm2, zmm12
+	vpsrlq zmm10, zmm10, 52
+	vpmadd52huq zmm10, zmm14, zmm22
+	vpmadd52luq zmm3, zmm14, zmm23
+	vpmadd52huq zmm4, zmm14, zmm23
+	vpmadd52luq zmm4, zmm14, zmm24
+	vpmadd52huq zmm5, zmm14, zmm24
+	vpmadd52luq zmm5, zmm14, zmm25
+	vpmadd52huq zmm6, zmm14, zmm25
+	vpmadd52luq zmm6, zmm14, zmm26
+	vpmadd52huq zmm7, zmm14, zmm26
+	vpmadd52luq zmm7, zmm14, zmm27
+	vpmadd52huq zmm8, zmm14, zmm27
+	vpmadd52luq zmm8, zmm14, zmm28
+	vpmadd52huq zmm9, zmm14, zmm28
+	vpmadd52luq zmm9, zmm14, zmm29
+	vpmadd52huq zmm11, zmm14, zmm29
+	vpaddq zmm3, zmm3, zmm10
+	vpxorq xmm14, xmm14, xmm14
+	vpmadd52luq zmm14, zmm3, [rdi+1216]
+	vmovdqa64 [rax+192], zmm14
+	vpaddq zmm10, zmm3, zmm12
+	vpsrlq zmm10, zmm10, 52
+	vpmadd52huq zmm10, zmm14, zmm22
+	vpmadd52luq zmm4, zmm14, zmm23
+	vpmadd52huq zmm5, zmm14, zmm23
+	vpmadd52luq zmm5, zmm14, zmm24
+	vpmadd52huq zmm6, zmm14, zmm24
+	vpmadd52luq zmm6, zmm14, zmm25
+	vpmadd52huq zmm7, zmm14, zmm25
+	vpmadd52luq zmm7, zmm14, zmm26
+	vpmadd52huq zmm8, zmm14, zmm26
+	vpmadd52luq zmm8, zmm14, zmm27
+	vpmadd52huq zmm9, zmm14, zmm27
+	vpmadd52luq zmm9, zmm14, zmm28
+	vpmadd52huq zmm11, zmm14, zmm28
+	vpaddq zmm4, zmm4, zmm10
+	vpxorq xmm14, xmm14, xmm14
+	vpmadd52luq zmm14, zmm4, [rdi+1216]
+	vmovdqa64 [rax+256], zmm14
+	vpaddq zmm10, zmm4, zmm12
+	vpsrlq zmm10, zmm10, 52
+	vpmadd52huq zmm10, zmm14, zmm22
+	vpmadd52luq zmm5, zmm14, zmm23
+	vpmadd52huq zmm6, zmm14, zmm23
+	vpmadd52luq zmm6, zmm14, zmm24
+	vpmadd52huq zmm7, zmm14, zmm24
+	vpmadd52luq zmm7, zmm14, zmm25
+	vpmadd52huq zmm8, zmm14, zmm25
+	vpmadd52luq zmm8, zmm14, zmm26
+	vpmadd52huq zmm9, zmm14, zmm26
+	vpmadd52luq zmm9, zmm14, zmm27
+	vpmadd52huq zmm11, zmm14, zmm27
+	vpaddq zmm5, zmm5, zmm10
+	vpxorq xmm14, xmm14, xmm14
+	vpmadd52luq zmm14, zmm5, [rdi+1216]
+	vmovdqa64 [rax+320], zmm14
+	vpaddq zmm10, zmm5, zmm12
+	vpsrlq zmm10, zmm10, 52
+	vpmadd52huq zmm10, zmm14, zmm22
+	vpmadd52luq zmm6, zmm14, zmm23
+	vpmadd52huq zmm7, zmm14, zmm23
+	vpmadd52luq zmm7, zmm14, zmm24
+	vpmadd52huq zmm8, zmm14, zmm24
+	vpmadd52luq zmm8, zmm14, zmm25
+	vpmadd52huq zmm9, zmm14, zmm25
+	vpmadd52luq zmm9, zmm14, zmm26
+	vpmadd52huq zmm11, zmm14, zmm26
+	vpaddq zmm6, zmm6, zmm10
+	vpxorq xmm14, xmm14, xmm14
+	vpmadd52luq zmm14, zmm6, [rdi+1216]
+	vmovdqa64 [rax+384], zmm14
+	vpaddq zmm10, zmm6, zmm12
+	vpsrlq zmm10, zmm10, 52
+	vpmadd52huq zmm10, zmm14, zmm22
+	vpmadd52luq zmm7, zmm14, zmm23
+	vpmadd52huq zmm8, zmm14, zmm23
+	vpmadd52luq zmm8, zmm14, zmm24
+	vpmadd52huq zmm9, zmm14, zmm24
+	vpmadd52luq zmm9, zmm14, zmm25
+	vpmadd52huq zmm11, zmm14, zmm25
+	vpaddq zmm7, zmm7, zmm10
+	vpxorq xmm14, xmm14, xmm14
+	vpmadd52luq zmm14, zmm7, [rdi+1216]
+	vmovdqa64 [rax+448], zmm14
+	vpaddq zmm10, zmm7, zmm12
+	vpsrlq zmm10, zmm10, 52
+	vpmadd52huq zmm10, zmm14, zmm22
+	vpmadd52luq zmm8, zmm14, zmm23
+	vpmadd52huq zmm9, zmm14, zmm23
+	vpmadd52luq zmm9, zmm14, zmm24
+	vpmadd52huq zmm11, zmm14, zmm24
+	vpaddq zmm8, zmm8, zmm10
+	vpxorq xmm14, xmm14, xmm14
+	vpmadd52luq zmm14, zmm8, [rdi+1216]
+	vmovdqa64 [rax+512], zmm14
+	vpaddq zmm10, zmm8, zmm12
+	vpsrlq zmm10, zmm10, 52
+	vpmadd52huq zmm10, zmm14, zmm22
+	vpmadd52luq zmm9, zmm14, zmm23
+	vpmadd52huq zmm11, zmm14, zmm23
+	vpaddq zmm9, zmm9, zmm10
+	vpxorq xmm14, xmm14, xmm14
+	vpmadd52luq zmm14, zmm9, [rdi+1216]
+	vmovdqa64 [rax+576], zmm14
+	vpaddq zmm10, zmm9, zmm12
+	vpsrlq zmm10, zmm10, 52
+	vpmadd52huq zmm10, zmm14, zmm22
+	vpaddq zmm10, zmm10, zmm11
+	ret
+	.cfi_endproc
+	.size mlane_ifma_x8_integrated_tile10_reduce, . - mlane_ifma_x8_integrated_tile10_reduce
 
 /* Clears the vector registers. */
 	.globl mlane_ifma_x8_wipe

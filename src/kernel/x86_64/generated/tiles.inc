@@ -29,6 +29,8 @@ _Static_assert(offsetof(mlane_karatsuba_state, first_parts) == 1280, "see gen/x8
 _Static_assert(offsetof(mlane_karatsuba_state, second_parts) == 1288, "see gen/x86_64/tile_state.py");
 _Static_assert(offsetof(mlane_karatsuba_state, columns) == 1296, "see gen/x86_64/tile_state.py");
 _Static_assert(offsetof(mlane_karatsuba_state, high_columns) == 1304, "see gen/x86_64/tile_state.py");
+_Static_assert(offsetof(mlane_integrated_state, lowest_inverse) == 1216, "see gen/x86_64/tile_state.py");
+_Static_assert(offsetof(mlane_integrated_state, modulus_digits) == 1280, "see gen/x86_64/tile_state.py");
 _Static_assert(offsetof(mlane_fold_state, m0) == 1216, "see gen/x86_64/tile_state.py");
 _Static_assert(offsetof(mlane_fold_state, m0_inverse) == 1280, "see gen/x86_64/tile_state.py");
 _Static_assert(offsetof(mlane_fold_state, table) == 1344, "see gen/x86_64/tile_state.py");
@@ -587,6 +589,24 @@ mlane_sqr_fn mlane_ifma_x8_paired_tile8_sqr;
 mlane_select_fn mlane_ifma_x8_narrow8_select;
 mlane_mul_fn mlane_ifma_x8_shared_tile8_mul;
 mlane_sqr_fn mlane_ifma_x8_shared_tile8_sqr;
+mlane_mul_fn mlane_ifma_x8_integrated_tile5_mul;
+mlane_sqr_fn mlane_ifma_x8_integrated_tile5_sqr;
+mlane_select_fn mlane_ifma_x8_merged5_select;
+mlane_mul_fn mlane_ifma_x8_integrated_tile6_mul;
+mlane_sqr_fn mlane_ifma_x8_integrated_tile6_sqr;
+mlane_select_fn mlane_ifma_x8_merged6_select;
+mlane_mul_fn mlane_ifma_x8_integrated_tile7_mul;
+mlane_sqr_fn mlane_ifma_x8_integrated_tile7_sqr;
+mlane_select_fn mlane_ifma_x8_merged7_select;
+mlane_mul_fn mlane_ifma_x8_integrated_tile8_mul;
+mlane_sqr_fn mlane_ifma_x8_integrated_tile8_sqr;
+mlane_select_fn mlane_ifma_x8_merged8_select;
+mlane_mul_fn mlane_ifma_x8_integrated_tile9_mul;
+mlane_sqr_fn mlane_ifma_x8_integrated_tile9_sqr;
+mlane_select_fn mlane_ifma_x8_merged9_select;
+mlane_mul_fn mlane_ifma_x8_integrated_tile10_mul;
+mlane_sqr_fn mlane_ifma_x8_integrated_tile10_sqr;
+mlane_select_fn mlane_ifma_x8_merged10_select;
 static const mlane_tile_body ifma_x8_halves[] = {
     {.vectors = 4, .run = {mlane_ifma_x8_halves_tile4_mul, mlane_ifma_x8_halves_tile4_sqr, mlane_ifma_x8_tile4_select}},
     {.vectors = 5, .run = {mlane_ifma_x8_halves_tile5_mul, mlane_ifma_x8_halves_tile5_sqr, mlane_ifma_x8_tile5_select}},
@@ -604,6 +624,14 @@ static const mlane_tile_body ifma_x8_shared[] = {
     {.vectors = 7, .run = {mlane_ifma_x8_shared_tile7_mul, mlane_ifma_x8_shared_tile7_sqr, mlane_ifma_x8_narrow7_select}},
     {.vectors = 6, .run = {mlane_ifma_x8_shared_tile6_mul, mlane_ifma_x8_shared_tile6_sqr, mlane_ifma_x8_narrow6_select}},
     {.vectors = 8, .run = {mlane_ifma_x8_shared_tile8_mul, mlane_ifma_x8_shared_tile8_sqr, mlane_ifma_x8_narrow8_select}},
+};
+static const mlane_tile_body ifma_x8_integrated[] = {
+    {.vectors = 5, .run = {mlane_ifma_x8_integrated_tile5_mul, mlane_ifma_x8_integrated_tile5_sqr, mlane_ifma_x8_merged5_select}},
+    {.vectors = 6, .run = {mlane_ifma_x8_integrated_tile6_mul, mlane_ifma_x8_integrated_tile6_sqr, mlane_ifma_x8_merged6_select}},
+    {.vectors = 7, .run = {mlane_ifma_x8_integrated_tile7_mul, mlane_ifma_x8_integrated_tile7_sqr, mlane_ifma_x8_merged7_select}},
+    {.vectors = 8, .run = {mlane_ifma_x8_integrated_tile8_mul, mlane_ifma_x8_integrated_tile8_sqr, mlane_ifma_x8_merged8_select}},
+    {.vectors = 9, .run = {mlane_ifma_x8_integrated_tile9_mul, mlane_ifma_x8_integrated_tile9_sqr, mlane_ifma_x8_merged9_select}},
+    {.vectors = 10, .run = {mlane_ifma_x8_integrated_tile10_mul, mlane_ifma_x8_integrated_tile10_sqr, mlane_ifma_x8_merged10_select}},
 };
 
 void mlane_avxifma_x1_wipe(void);
