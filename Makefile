@@ -4,7 +4,7 @@ VENV := .venv/bin/python
 export PIP_DISABLE_PIP_VERSION_CHECK := 1
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all demo compare cliffs account compare-python compare-provider package check-packages check-builds check-levels check-openssl4 fuzz check-fuzz check-abi record-abi test lint format papers explore-sparc plots choices drop-carries generate clean
+.PHONY: all demo compare compare-evex cliffs account compare-python compare-provider package check-packages check-builds check-levels check-openssl4 fuzz check-fuzz check-abi record-abi test lint format papers explore-sparc plots choices drop-carries generate clean
 all: build-release
 
 demo: build-compare .venv/demo
@@ -12,6 +12,10 @@ demo: build-compare .venv/demo
 
 compare: build-compare .venv/compare
 	@$(VENV) -m bench.compare $(ARGS)
+
+# The AVX-IFMA kernels in their EVEX form, on a CPU with AVX-512 IFMA. The peers keep all that they have.
+compare-evex: build-evex .venv/compare
+	@MODLANE_COMPARE_PRESET=evex MODLANE_HIDE_CPU=avx512 $(VENV) -m bench.compare $(ARGS)
 
 cliffs: build-compare .venv/compare
 	@$(VENV) -m bench.cliffs $(ARGS)

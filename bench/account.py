@@ -19,14 +19,19 @@ ROWS = [
     (rows.VERIFICATION, 2048),
 ]
 # The first pattern that a function's name matches. Carries that a kernel makes in line count as multiplying.
-PARTS = {"Scan": "_select$", "Carries": "_(carry|retire)$|karatsuba", "Multiplying": r"_x\d_|adx_limbs", "The rest": ""}
+PARTS = {
+    "Scan": "_select$",
+    "Carries": "_(carry|retire)$|_strands\\d",
+    "Multiplying": r"_x\d_|adx_limbs",
+    "The rest": "",
+}
 WINDOW = 5
 
 
 def schoolbook_cycles(operation: str, bits: int, kernel: str, ifma_rate: float) -> float:
     """A Montgomery square is 1.5 n^2 products of digits, and any other product 2 n^2."""
     # A digit's bits, and the products of digits in a cycle. An IFMA instruction makes eight halves.
-    multipliers = {"ifma": (52, 4 * ifma_rate), "avx2": (29, 8), "adx": (64, 1)}
+    multipliers = {"ifma": (52, 4 * ifma_rate), "avxifma": (52, 4), "avx2": (29, 8), "adx": (64, 1)}
     digit_bits, per_cycle = multipliers[kernel.split("-", maxsplit=1)[0]]
     powers, bits = (2, bits // 2) if operation == "rsa-private" else (1, bits)
     squares, others = (16, 1) if operation == "rsa-public" else (bits, bits / WINDOW + 2**WINDOW)
@@ -42,7 +47,9 @@ def shares(samples: Path) -> Counter[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="make account ARGS=", description=__doc__)
     parser.add_argument("--ghz", type=float, required=True, help="the core's clock under load")
-    parser.add_argument("--ifma-rate", type=float, default=1, help="IFMA instructions a cycle: 1 on Zen 4, 2 on Zen 5")
+    parser.add_argument(
+        "--ifma-rate", type=float, default=1, help="IFMA instructions a cycle: 1 on Zen 4, 2 on Zen 5 and Xeons"
+    )
     add_hide_ifma(parser)
     arguments = parser.parse_args()
     has_ifma_after(arguments)

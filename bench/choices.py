@@ -5,7 +5,6 @@ Each set of features is this CPU with the others hidden. The tables of other cor
 
 import json
 import os
-import re
 import subprocess
 import sys
 from collections import defaultdict
@@ -13,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
-from bench.racing import cpu_name
+from bench.racing import core, cpu_name
 from gen.tables import FEATURE_SETS, TABLES
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -94,24 +93,13 @@ def table_for(cpu: CpuClass) -> str:
     )
 
 
-def core_of(table: str) -> str:
-    """As src/base/cpu_detect.c sorts them."""
-    found = re.search(r"^cpu \S+ (\w+) family (\d+) model (\d+)", table, re.MULTILINE)
-    assert found
-    vendor, family, model = found[1], int(found[2]), int(found[3])
-    if vendor not in ("AuthenticAMD", "HygonGenuine"):
-        return "intel"
-    return "zen5" if family > 25 else "zen4" if family == 25 and (model >> 4 == 1 or model >> 4 >= 6) else "zen3"
-
-
 def main() -> None:
     for cpu in CLASSES:
         if sys.argv[1:] and cpu.table not in sys.argv[1:]:
             continue
         print(cpu.table, "is being measured" if cpu.runs_here() else "is kept: this CPU cannot run it", flush=True)
         if cpu.runs_here():
-            table = table_for(cpu)
-            (TABLES / f"{cpu.table}-{core_of(table)}.tuning").write_text(table)
+            (TABLES / f"{cpu.table}-{core()}.tuning").write_text(table_for(cpu))
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from bench import peers, rows
 from bench.plot import plot
-from bench.racing import BUILD, Entrant, Result, add_hide_ifma, cpu_name, has_ifma_after, race
+from bench.racing import BUILD, Entrant, Result, add_hide_ifma, cpu_class, cpu_name, has_ifma_after, race
 
 WITH_SET_UP = "modlane_powmod"
 # Columns of the table. Of GMP's two builds the faster counts.
@@ -56,13 +56,13 @@ def install(*, has_ifma: bool) -> tuple[list[Entrant], dict[str, str]]:
     ], missing
 
 
-def measure(series: rows.Series, bits: int, entrants: list[Entrant], *, has_ifma: bool) -> Row:
+def measure(series: rows.Series, bits: int, entrants: list[Entrant]) -> Row:
     kernels, results = race(series, bits, entrants)
     rivals = [result for result in results if result.name in series.against]
     fastest = min(
         rivals or [result for result in results if result.name != WITH_SET_UP], key=lambda result: result.ratio
     )
-    target = series.target(bits, has_ifma=has_ifma)
+    target = series.target(bits, cpu_class())
     return Row(series.title, bits, series.jobs, kernels, fastest.our_us, fastest.ratio, target, results)
 
 
@@ -92,13 +92,13 @@ def main() -> None:
     has_ifma = has_ifma_after(arguments)
     entrants, missing = install(has_ifma=has_ifma)
 
-    machine = f"{cpu_name()}, {'with' if has_ifma else 'without'} IFMA"
+    machine = f"{cpu_name()}, with {cpu_class().partition(',')[0]}"
     print(f"\n{machine}. Ratios are the other's time over modlane's.\n")
     print(f"| Row | Bits | Kernel | µs a job | Ratio | Target | {' | '.join(COLUMNS)} |")
     print("|---|---:|---|" + "---:|" * (3 + len(COLUMNS)))
     measured = []
     for series, bits in wanted:
-        measured.append(measure(series, bits, entrants, has_ifma=has_ifma))
+        measured.append(measure(series, bits, entrants))
         print(format_row(measured[-1]), flush=True)
 
     libraries = {entrant.name: Path(entrant.library).name for entrant in entrants if entrant.library}

@@ -68,6 +68,10 @@ class Comparison:
             self.row(f"`powmod`, {bits} bits, against gmpy2", ours, theirs, targets=(4.5, 1.5) if bits == 2048 else ())
             if bits == 256:
                 self.row(f"`powmod`, {bits} bits, against `pow`", ours, partial(pow, base, exp, m), targets=(1, 1))
+        for bits in (256, 512, 1024, 2048, 4096):
+            (base,), (exp,), _ = self.operands(bits, 1)
+            ours, theirs = (partial(side.powmod, base | 1, exp, 1 << bits) for side in (self.modlane, self.gmpy2))
+            self.row(f"`powmod` mod 2^{bits}, against gmpy2", ours, theirs, targets=(1, 1))
 
     def batches(self) -> None:
         for bits in (256, 2048):
@@ -135,7 +139,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="make compare-python ARGS=", description=__doc__)
     parser.add_argument("--hide-ifma", action="store_true")
     if parser.parse_args().hide_ifma:
-        os.environ["MODLANE_HIDE_CPU"] = "avx512"
+        os.environ["MODLANE_HIDE_CPU"] = "ifma"
     comparison = Comparison()
     peer = f"gmpy2 {comparison.gmpy2.version()} with {comparison.gmpy2.mp_version()}"
     print(f"\n{cpu_name()}, {'with' if comparison.has_ifma else 'without'} IFMA; {peer}\n")

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from bench.rows import Series
 
-BUILD = Path(__file__).resolve().parent.parent / "build" / "compare"
+BUILD = Path(__file__).resolve().parent.parent / "build" / os.environ.get("MODLANE_COMPARE_PRESET", "compare")
 
 
 @dataclass(frozen=True)
@@ -33,11 +33,34 @@ class Result:
     pairs: int
 
 
+def cpu_facts() -> dict[str, str]:
+    return dict(re.findall(r"^(\w.*?)\s*: (.*)", Path("/proc/cpuinfo").read_text(), re.MULTILINE))
+
+
 def cpu_name() -> str:
-    cpu = dict(re.findall(r"^(model name|cpu family|model)\s*: (.*)", Path("/proc/cpuinfo").read_text(), re.MULTILINE))
+    cpu = cpu_facts()
     return (
         f"{cpu['model name']} (family {cpu['cpu family']}, model {cpu['model']})" if "cpu family" in cpu else "this CPU"
     )
+
+
+def core() -> str:
+    """The class of an x86 core, as src/base/cpu_detect.c sorts them."""
+    cpu = cpu_facts()
+    if cpu.get("vendor_id") not in ("AuthenticAMD", "HygonGenuine"):
+        return "intel"
+    family, series = int(cpu["cpu family"]), int(cpu["model"]) >> 4
+    return "zen5" if family > 25 else "zen4" if family == 25 and (series == 1 or series >= 6) else "zen3"
+
+
+def cpu_class() -> str:
+    """Whose targets apply, by the kernels that can run."""
+    sets = {name.partition("-")[0] for name in available_kernels()}
+    if "ifma" in sets:
+        return f"IFMA, {core()}"
+    if "avxifma" in sets:
+        return "AVX-IFMA"
+    return f"AVX2, {'intel' if core() == 'intel' else 'amd'}" if "avx2" in sets else "no vector kernels"
 
 
 def available_kernels() -> list[str]:
@@ -52,7 +75,7 @@ def add_hide_ifma(parser: argparse.ArgumentParser) -> None:
 def has_ifma_after(arguments: argparse.Namespace) -> bool:
     """Hides it from the programs that start from now on, if the arguments ask."""
     if arguments.hide_ifma:
-        os.environ.update(MODLANE_HIDE_CPU="avx512", OPENSSL_ia32cap=":~0x200000")
+        os.environ.update(MODLANE_HIDE_CPU="ifma", OPENSSL_ia32cap=":~0x200000:~0x80000000000000")
     return any(name.startswith("ifma") for name in available_kernels())
 
 

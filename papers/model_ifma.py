@@ -10,7 +10,7 @@ import subprocess
 from pathlib import Path
 
 TRACER = Path(__file__).resolve().parent.parent / "build" / "test" / "ifma_trace"
-KERNELS = {"ifma-x1": 1, "ifma-x2": 2, "ifma-x8": 8}
+KERNELS = {"ifma-x1/fold": 1, "ifma-x2/fold": 2, "ifma-x8/integrated": 8}
 CPUS = ("icelake-server", "sapphirerapids", "znver4")
 
 

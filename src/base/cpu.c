@@ -1,5 +1,6 @@
 #include "base/cpu.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -39,7 +40,9 @@ const char *mlane_environment(const char *name) {
 #endif
 }
 
-mlane_features mlane_cpu_visible(void) {
+static mlane_features visible;
+
+static void find_visible(void) {
     static const char SEPARATORS[] = ", \t";
     mlane_features features = mlane_cpu_detect();
     for (const char *word = mlane_environment("MODLANE_HIDE_CPU"); word && *word; word += strspn(word, SEPARATORS)) {
@@ -50,5 +53,11 @@ mlane_features mlane_cpu_visible(void) {
         }
         word += length;
     }
-    return features;
+    visible = features;
+}
+
+mlane_features mlane_features_in_use(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, find_visible);
+    return visible;
 }

@@ -34,8 +34,8 @@ enum {
 mlane_features mlane_cpu_hardware(void);
 mlane_features mlane_cpu_detect(void);
 
-/* The same, less what MODLANE_HIDE_CPU lists. */
-mlane_features mlane_cpu_visible(void);
+/* The same, less what MODLANE_HIDE_CPU lists. Only the first call reads them. */
+mlane_features mlane_features_in_use(void);
 
 /* Writes what tells this CPU from others, whatever is hidden, as snprintf does. */
 void mlane_cpu_describe(char *out, size_t size);

@@ -31,6 +31,10 @@ typedef struct {
     mlane_select_fn *select;
 } mlane_operations;
 
+/* For a modulus 2^k of `bits` bits. Changes a copy of the state, for products that need be right only once they have
+ * been squared so many more times. */
+typedef void mlane_shorten_fn(void *state, size_t bits, size_t squarings);
+
 /* How a kernel serves moduli of up to `bits` bits. Sizes are in bytes. */
 typedef struct {
     const mlane_kernel *kernel;
@@ -41,6 +45,7 @@ typedef struct {
     size_t entries_per_product; /* about how many table entries `select` reads in the time of one `mul` */
     bool packs_pairs;           /* `select` reads two entries from each value */
     mlane_operations run;
+    mlane_shorten_fn *shorten; /* or NULL */
 } mlane_shape;
 
 /* Fills the state from one odd modulus for each job. */

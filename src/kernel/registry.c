@@ -14,17 +14,6 @@ static const mlane_kernel *const KERNELS[] = {
 #undef KERNEL
 };
 
-static mlane_features visible;
-
-static void find_features(void) { visible = mlane_cpu_visible(); }
-
-/* Apart from the facts below, since a kernel may ask during its known-answer test. */
-mlane_features mlane_features_in_use(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, find_features);
-    return visible;
-}
-
 /* What each kernel's test has shown at each size. A verdict never changes, so neither does a choice that rests on it:
  * a call sizes its scratch for the kernels that it will choose again later. */
 enum { UNTESTED, PASSED, FAILED };

@@ -15,8 +15,7 @@ extern const mlane_kernel mlane_kernel_low_bits;
 const mlane_kernel *mlane_kernel_at(size_t index);
 const mlane_kernel *mlane_kernel_named(const char *name);
 
-/* The first call of any of these reads the CPU and the environment, and tests each kernel at one size. */
-mlane_features mlane_features_in_use(void);
+/* The first call of any of these reads the environment, and tests each kernel at one size. */
 bool mlane_kernel_is_usable(const mlane_kernel *kernel);
 /* For a record that can run. It is usable, and has passed a known-answer test at this very size, which the first such
  * call runs. */

@@ -5,6 +5,8 @@
 typedef struct {
     uint64_t *wanted; /* each job's window */
     void *selected, *scratch;
+    mlane_context *shortened;
+    void *short_state;
 } workspace;
 
 static workspace lay_out(const mlane_shape *shape, mlane_arena *arena) {
@@ -12,6 +14,8 @@ static workspace lay_out(const mlane_shape *shape, mlane_arena *arena) {
     w.scratch = mlane_take(arena, shape->scratch_size);
     w.wanted = mlane_take(arena, MLANE_MAX_JOBS * sizeof *w.wanted);
     w.selected = mlane_take(arena, shape->value_size);
+    w.shortened = shape->shorten ? mlane_take(arena, sizeof *w.shortened) : NULL;
+    w.short_state = shape->shorten ? mlane_take(arena, shape->state_size) : NULL;
     return w;
 }
 
@@ -65,14 +69,21 @@ static size_t most_windows(const mlane_engine *e) {
     return most;
 }
 
+static const mlane_context *copy_to_shorten(const mlane_context *c, const workspace *w) {
+    *w->shortened = *c;
+    w->shortened->state = memcpy(w->short_state, c->state, c->shape.state_size);
+    return w->shortened;
+}
+
 void mlane_run_engine(const mlane_engine *engine, void *r, void *scratch) {
-    const mlane_context *c = engine->context;
-    workspace w = lay_out(&c->shape, &(mlane_arena){.base = scratch});
+    workspace w = lay_out(&engine->context->shape, &(mlane_arena){.base = scratch});
+    const mlane_context *c = w.shortened ? copy_to_shorten(engine->context, &w) : engine->context;
     mlane_term *end = engine->terms + engine->term_count;
     size_t window = most_windows(engine), squarings = 0;
     bool must_leave = engine->plain_base;
     for (bool has_begun = false; window--;) {
         if (has_begun) squarings += engine->step;
+        if (w.shortened) c->shape.shorten(c->state, c->shape.bits, window * engine->step);
         for (mlane_term *term = engine->terms; term < end; term++) {
             if (window >= term->window_count) continue;
             /* Looking up first lets the scan overlap the squarings, which do not need it. */

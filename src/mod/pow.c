@@ -62,7 +62,9 @@ static modlane_pow_job *run_some(const batch *b, modlane_pow_job *first, const m
         limb *number = b->numbers + slot++ * b->split_limbs;
         mlane_exponent exponent = mlane_exponent_from(next->exp, next->exp_len, b->secrecy);
         mlane_split(next->mod, number, next->base, next->base_len, b->scratch);
-        for (size_t part = 0; part < next->mod->part_count; part++) {
+        /* The odd part of a power of two is 1, and its remainder is zero already. */
+        bool is_power_of_two = next->mod->part_count > 1 && next->mod->parts[0].modulus.bits == 1;
+        for (size_t part = is_power_of_two; part < next->mod->part_count; part++) {
             b->tasks[task_count++] = mlane_part_task(next->mod, part, mlane_preference_of(b->call), number, exponent);
         }
     }

@@ -3,6 +3,7 @@
 
 #include "base/bytes.h"
 #include "base/limbs.h"
+#include "rsa/blinding.h"
 #include "rsa/crt.h"
 
 /* The planner sees this many jobs at a time, so memory does not grow with the batch. */
@@ -174,4 +175,20 @@ static modlane_status run_batch(const mlane_rsa_operation *operation, modlane_rs
 
 modlane_status mlane_rsa_run(const mlane_rsa_operation *operation, modlane_rsa_job *jobs, size_t count) {
     return MLANE_GUARDED(MLANE_DEEP_STACK, run_batch, operation, jobs, count);
+}
+
+limb mlane_rsa_read_number(const mlane_rsa_slot *s, size_t len) {
+    const modlane_rsa_job *job = s->job;
+    mlane_from_bytes(s->input, s->limbs, job->in, len);
+    limb in_range =
+        mlane_bytes_fit(job->in, len, s->size) & mlane_is_below(s->input, mlane_rsa_modulus(job->key)->value, s->limbs);
+    for (size_t i = 0; i < s->limbs; i++) s->input[i] &= in_range;
+    return in_range;
+}
+
+modlane_status mlane_rsa_write_number(const mlane_rsa_operation *operation, mlane_rsa_slot *s) {
+    (void)operation;
+    if (!s->is_valid) return MODLANE_ERR_RSA_CHECK_FAILED;
+    mlane_to_bytes(s->job->out, s->job->out_len, s->result, s->limbs);
+    return MODLANE_OK;
 }

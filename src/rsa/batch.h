@@ -38,9 +38,9 @@ struct mlane_rsa_operation {
 modlane_status mlane_rsa_run(const mlane_rsa_operation *operation, modlane_rsa_job *jobs, size_t count);
 
 /* `input` = the first `len` bytes of the job's, or zero if that is not below n. Returns a mask of whether it is. */
-limb mlane_rsa_read_number(const mlane_rsa_slot *slot, size_t len);
+limb mlane_rsa_read_number(const mlane_rsa_slot *s, size_t len);
 
 /* The step that writes `result` as it is. */
-modlane_status mlane_rsa_write_number(const mlane_rsa_operation *operation, mlane_rsa_slot *slot);
+modlane_status mlane_rsa_write_number(const mlane_rsa_operation *operation, mlane_rsa_slot *s);
 
 #endif

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/gcd.h"
-#include "rsa/key.h"
 
 enum { SLOTS = 8, USES = 32 };
 /* At worst, with the primes 3, 5, 7 and 11, 59% of draws have no inverse. This many in a row is a broken source. */

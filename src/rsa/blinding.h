@@ -3,10 +3,7 @@
 #ifndef MLANE_RSA_BLINDING_H
 #define MLANE_RSA_BLINDING_H
 
-#include "kernel/choice/options.h"
-#include "modlane/rsa.h"
-
-typedef struct mlane_blinding mlane_blinding;
+#include "rsa/key.h"
 
 /* Takes a key's pairs from the arena. Returns NULL from an arena that only counts. */
 mlane_blinding *mlane_blinding_lay_out(const modlane_rsa_key *key, mlane_arena *arena);

@@ -3,7 +3,8 @@
 
 #include "mod/mod.h"
 #include "modlane/rsa.h"
-#include "rsa/blinding.h"
+
+typedef struct mlane_blinding mlane_blinding;
 
 /* One of the moduli under which a private operation runs: a prime, or n itself if the primes are not known. */
 typedef struct {
@@ -34,8 +35,5 @@ mlane_task mlane_rsa_private_task(const modlane_rsa_key *key, size_t factor, mla
 static inline mlane_task mlane_rsa_public_task(const modlane_rsa_key *key, mlane_preference preferred, limb *value) {
     return mlane_part_task(key->n, 0, preferred, value, key->e);
 }
-
-/* Private operations on fixed inputs, with no blinding. */
-modlane_status mlane_rsa_try_key(const modlane_rsa_key *key);
 
 #endif

@@ -1,23 +1,8 @@
 /* The two operations with no padding. */
+#include "rsa/raw.h"
+
 #include "base/bytes.h"
-#include "base/limbs.h"
 #include "rsa/batch.h"
-
-limb mlane_rsa_read_number(const mlane_rsa_slot *slot, size_t len) {
-    const modlane_rsa_job *job = slot->job;
-    mlane_from_bytes(slot->input, slot->limbs, job->in, len);
-    limb in_range = mlane_bytes_fit(job->in, len, slot->size) &
-                    mlane_is_below(slot->input, mlane_rsa_modulus(job->key)->value, slot->limbs);
-    for (size_t i = 0; i < slot->limbs; i++) slot->input[i] &= in_range;
-    return in_range;
-}
-
-modlane_status mlane_rsa_write_number(const mlane_rsa_operation *operation, mlane_rsa_slot *slot) {
-    (void)operation;
-    if (!slot->is_valid) return MODLANE_ERR_RSA_CHECK_FAILED;
-    mlane_to_bytes(slot->job->out, slot->job->out_len, slot->result, slot->limbs);
-    return MODLANE_OK;
-}
 
 static modlane_status check(const mlane_rsa_operation *operation, const modlane_rsa_job *job, size_t index) {
     (void)operation, (void)index;

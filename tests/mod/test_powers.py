@@ -41,6 +41,16 @@ def test_every_exponent_length_and_window(lib, kernel, rng):
         assert lib.mod_pow(mod, base, exp.to_bytes(length, "big")) == pow(base, exp, m)
 
 
+def test_powers_of_two_whose_early_products_are_short(native, rng):
+    for k in (*range(1, 200), 511, 512, 513, 1024, 2049):
+        m = rng.choice([1, 1, 3]) << k
+        mod = native.mod(m)
+        for exp_bits in (k // 2, k - 1, k + 70):
+            base, exp = operands.awkward(rng, k) | rng.choice([0, 1, 1]), operands.awkward(rng, exp_bits)
+            assert native.mod_pow(mod, base, exp) == pow(base, exp, m), (base, exp, m)
+            assert native.compute("mod_pow_vartime", size_of(m), base, exp, context=[mod]) == pow(base, exp, m)
+
+
 def test_large_moduli(lib, rng):
     for bits in (4097, 8192, 12345, 16384, MAX_BITS - 1, MAX_BITS):
         for m in (operands.modulus(rng, bits), any_modulus(rng, bits), 1 << bits - 1):

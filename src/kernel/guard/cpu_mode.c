@@ -1,7 +1,5 @@
 #include "kernel/guard/cpu_mode.h"
 
-#include "kernel/registry.h"
-
 #if defined(__x86_64__) || defined(__i386__)
 static uint32_t exchange_mxcsr(uint32_t value) {
     uint32_t old = 0;
