@@ -50,7 +50,7 @@ int main(int argc, char **argv) {
     }
     make_sample(&work, bits, bits, 1, options);
     if (!strncmp(argv[1], "rsa", 3)) key = make_sample_key(bits, options);
-    context = &work.mods[0]->parts[0].context;
+    context = &work.mods[0]->components[0].context;
     memcpy(a, context->one, context->shape.value_size);
     memcpy(b, context->r_squared, context->shape.value_size);
     measure(OPERATIONS[op].run, strtod(argv[3], NULL));

@@ -24,7 +24,7 @@ NARROWEST = SCALAR_PRODUCTS + 2
 
 @dataclass(frozen=True)
 class Pair:
-    """The vector registers for two limbs of the window. ld2 needs the first two to be neighbours."""
+    """The vector registers for two limbs of the strip. ld2 needs the first two to be neighbours."""
 
     a0: str
     a1: str
@@ -58,8 +58,8 @@ class MixedStrip(Strip):
         self.next_x = self.pool.take()
         asm("movi", f"{self.zero}.2d", 0)
 
-    def load_window(self, pointer: str) -> None:
-        super().load_window(pointer)
+    def load_kept(self, pointer: str) -> None:
+        super().load_kept(pointer)
         for i, pair in enumerate(self.pairs):
             self.asm("add", self.x, pointer, LIMB * (self.scalars + 2 * i))
             self.asm("ld2", f"{{{pair.a0}.2s, {pair.a1}.2s}}", f"[{self.x}]")
@@ -90,14 +90,14 @@ class MixedStrip(Strip):
         yield from self.halves(code, mnemonic, x, min(self.scalars, width))
         for register in (pair.low if mnemonic == "mul" else pair.high for pair in pairs):
             yield from (code("umov", rest=f"{register}.d[{lane}]") for lane in (0, 1))
-        yield from (code(mnemonic, limb, x) for limb in self.window[self.scalars + 2 * len(pairs) : width])
+        yield from (code(mnemonic, limb, x) for limb in self.kept[self.scalars + 2 * len(pairs) : width])
 
     def _pairs_within(self, width: int) -> list[Pair]:
         return self.pairs[: max(width - self.scalars, 0) // 2]
 
     def triangle(self) -> None:
         """Its rows' factors are known from the start, so the core can run NEON ahead by itself."""
-        for i, x in enumerate(self.window[1:], 1):
+        for i, x in enumerate(self.kept[1:], 1):
             code = Block()
             if pairs := self._pairs_within(i):
                 code.effect("fmov", f"d{self.digit[1:]}", x)

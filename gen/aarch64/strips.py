@@ -1,6 +1,6 @@
-"""The members of mlane_strip. A window of w limbs stays in registers, and so do w limbs of the running sum.
+"""The members of mlane_strip. A strip of w limbs stays in registers, and so do w limbs of the running sum.
 
-A row is sum + window x + t, for limbs x and t, which is at most B^(w + 1) - 1. The low halves of its products go in
+A row is sum + strip x + t, for limbs x and t, which is at most B^(w + 1) - 1. The low halves of its products go in
 with one carry chain. A second adds t and the high halves, retires the lowest limb and moves the others down.
 """
 
@@ -24,18 +24,18 @@ class Strip:
         self.pool = free_registers(arguments)
         self.x = self.pool.take()
         self.total = self.pool.take_many(width)
-        self.window = self.pool.take_many(width)
+        self.kept = self.pool.take_many(width)
 
     def straight(self, write: Callable[[Block], object]) -> None:
         code = Block()
         write(code)
         code.emit(self.asm, self.pool)
 
-    def load_window(self, pointer: str) -> None:
-        self.straight(lambda code: code.load(pointer, 0, self.width, self.window))
+    def load_kept(self, pointer: str) -> None:
+        self.straight(lambda code: code.load(pointer, 0, self.width, self.kept))
 
     def halves(self, code: Block, mnemonic: str, x: str, width: int) -> Iterator[Operand]:
-        return (code(mnemonic, limb, x) for limb in self.window[:width])
+        return (code(mnemonic, limb, x) for limb in self.kept[:width])
 
     def add_lows(self, code: Block, lows: Iterator[Operand], width: int) -> Operand:
         """Returns the carry."""
@@ -68,14 +68,14 @@ class Strip:
             self.straight(lambda code: self.row(code, self.x, self.width, adds_t=False))
 
     def triangle(self) -> None:
-        """The row of each limb of the window against those below it."""
+        """The row of each limb of the strip against those below it."""
         code = Block()
         for i in range(1, self.width):
-            self.row(code, self.window[i], i)
+            self.row(code, self.kept[i], i)
         code.emit(self.asm, self.pool)
 
     def start(self) -> None:
-        self.load_window(SOURCE)
+        self.load_kept(SOURCE)
         for limb in self.total:
             self.asm("mov", limb, ZERO)
 
@@ -102,18 +102,18 @@ def add_triangle(kind: type[Strip], asm: Assembly, width: int) -> None:
 def clear(kind: type[Strip], asm: Assembly, width: int) -> None:
     strip = kind(asm, width, 5)
     count, inverse, carry = ARGUMENTS[2:5]
-    strip.load_window(SOURCE)
+    strip.load_kept(SOURCE)
     strip.straight(lambda code: code.load(T, 0, width, strip.total))
     with strip.pool.borrow(1) as (spare,):
         asm("mov", spare, width)
         strip.quotient_rows(inverse, spare)
         asm("sub", spare, T, LIMB * width)
-        strip.load_window(spare)
+        strip.load_kept(spare)
     asm("add", SOURCE, SOURCE, LIMB * width)
     strip.rows(SOURCE, count)
-    strip.straight(lambda code: code.load(T, 0, width, strip.window))
+    strip.straight(lambda code: code.load(T, 0, width, strip.kept))
     asm("cmp", carry, 1)
-    for limb, held in zip(strip.total, strip.window, strict=True):
+    for limb, held in zip(strip.total, strip.kept, strict=True):
         asm("adcs", limb, limb, held)
     strip.store_total()
     asm("cset", ARGUMENTS[0], "cs")

@@ -1,4 +1,4 @@
-"""The members of mlane_strip, on umaal. A window of w limbs stays in registers, and so do w limbs of the running sum.
+"""The members of mlane_strip, on umaal. A strip of w limbs stays in registers, and so do w limbs of the running sum.
 
 umaal gives (high, low) = a x + low + high, which is at most B^2 - 1. In a row, each takes the high limb of the one
 before and the next limb of the sum, so the sum moves down a limb with no flags and no moves.
@@ -17,11 +17,11 @@ class Strip:
         self.asm = asm
         self.width = width
         self.saved = CALLEE_SAVED[: 2 * width]
-        self.window, self.total = self.saved[:width], self.saved[width:]
+        self.kept, self.total = self.saved[:width], self.saved[width:]
 
     def _row(self, x: str, width: int) -> None:
         """LOW comes in as a limb to add, and goes out as the lowest limb."""
-        for below, limb, factor in zip((LOW, *self.total), self.total, self.window[:width], strict=False):
+        for below, limb, factor in zip((LOW, *self.total), self.total, self.kept[:width], strict=False):
             self.asm("umaal", below, limb, factor, x)
 
     def _row_through_t(self, x: str, width: int) -> None:
@@ -35,7 +35,7 @@ class Strip:
             self._row_through_t(X, self.width)
 
     def _start(self) -> None:
-        self.asm("ldm", f"{SOURCE}!", listed(self.window))
+        self.asm("ldm", f"{SOURCE}!", listed(self.kept))
         for limb in self.total:
             self.asm("mov", limb, "#0")
 
@@ -47,25 +47,25 @@ class Strip:
     def add_triangle(self) -> None:
         self._start()
         for i in range(1, self.width):
-            self._row_through_t(self.window[i], i)
+            self._row_through_t(self.kept[i], i)
         self._rows(SOURCE, ARGUMENTS[2])
         self.asm("stm", T, listed(self.total))
 
     def clear(self) -> None:
         asm, (count, inverse) = self.asm, ARGUMENTS[2:]
-        asm("ldm", f"{SOURCE}!", listed(self.window))
+        asm("ldm", f"{SOURCE}!", listed(self.kept))
         asm("ldm", T, listed(self.total))
         for _ in range(self.width):
             asm("mul", X, self.total[0], inverse)
             asm("mov", LOW, "#0")
             self._row(X, self.width)
             asm("str", X, f"[{T}], #{LIMB}")
-        asm("ldmdb", T, listed(self.window))
+        asm("ldmdb", T, listed(self.kept))
         self._rows(SOURCE, count)
         asm("ldr", X, f"[sp, #{LIMB * (len(self.saved) + 1)}]")
-        asm("ldm", T, listed(self.window))
+        asm("ldm", T, listed(self.kept))
         asm("cmp", X, "#1")
-        for limb, held in zip(self.total, self.window, strict=True):
+        for limb, held in zip(self.total, self.kept, strict=True):
             asm("adcs", limb, limb, held)
         asm("stm", T, listed(self.total))
         asm.carry_into(ARGUMENTS[0])

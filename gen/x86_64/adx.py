@@ -128,15 +128,15 @@ class FixedSize:
             asm("mov", DIGIT, inverse)
             asm("imul", DIGIT, self.columns[i])
         else:
-            with self.pool.borrow(2) as (second, part):
+            with self.pool.borrow(2) as (second, cross):
                 asm("mov", DIGIT, self.columns[i])
-                asm("mov", part, field(state, "inverse_high"))
-                asm("imul", part, DIGIT)
+                asm("mov", cross, field(state, "inverse_high"))
+                asm("imul", cross, DIGIT)
                 asm("mulx", second, DIGIT, inverse)
-                asm("add", second, part)
-                asm("mov", part, inverse)
-                asm("imul", part, self.columns[i + 1])
-                asm("add", second, part)
+                asm("add", second, cross)
+                asm("mov", cross, inverse)
+                asm("imul", cross, self.columns[i + 1])
+                asm("add", second, cross)
                 asm("mov", self.t[0], second)
 
     def _reduce(self, state_slot: Mem, result_slot: Mem) -> None:

@@ -38,7 +38,7 @@ class Avx2(VectorUnit):
     lanes = 4
     register_names = tuple(f"ymm{i}" for i in range(16))
     move = "vmovdqa"
-    most_windows = 6
+    most_views = 6
     doubles_rows = True
     may_fill_columns = True
     entries_per_value = 2  # the multiplier reads only the low half of a lane
@@ -62,14 +62,14 @@ class Avx2(VectorUnit):
         if self.span == self.lanes:
             self.asm("vpalignr", below, current, below, 8)
 
-    def store_windows(self, out: Mem, current: str, below: str) -> None:
-        with self.registers.borrow(2) as (middle, window):
+    def store_views(self, out: Mem, current: str, below: str) -> None:
+        with self.registers.borrow(2) as (middle, view):
             self.asm("vperm2i128", middle, below, current, HIGH_THEN_LOW)
             self.asm(self.move, self.vector(out, -self.span // 2), middle)
             if self.span == self.lanes:
                 for index, high, low in ((-3, middle, below), (-1, current, middle)):
-                    self.asm("vpalignr", window, high, low, 8)
-                    self.asm(self.move, self.vector(out, index), window)
+                    self.asm("vpalignr", view, high, low, 8)
+                    self.asm(self.move, self.vector(out, index), view)
 
     def start_carry(self) -> None:
         self.asm(self.move, self.carry, field("carry_bias"))
@@ -93,7 +93,7 @@ class Avx2(VectorUnit):
         with self.registers.borrow(1) as (factor,):
             self.broadcast(factor, digit)
             for term in terms:
-                self._add_product(self.sums[term.column], factor, term.window)
+                self._add_product(self.sums[term.column], factor, term.view)
 
     def add_diagonal_row(self, digit: Mem, plain_digit: Mem, lanes: Mem, terms: Sequence[Term]) -> None:
         first, *above = terms
@@ -101,7 +101,7 @@ class Avx2(VectorUnit):
             self.broadcast(factor, plain_digit)
             if self.span > 1:
                 self.asm("vpsllvq", factor, factor, lanes)  # times 0 below the diagonal, 1 on it and 2 above
-            self._add_product(self.sums[first.column], factor, first.window)
+            self._add_product(self.sums[first.column], factor, first.view)
         if above:
             self.add_row(digit, above)
 
@@ -151,11 +151,11 @@ class Avx2(VectorUnit):
         for value in self.sums:
             self.asm("vpaddq", value, value, field("column_bias"))
 
-    def start_guard(self) -> None:
+    def start_seam(self) -> None:
         self.zero(self.sums[0])
         self.zero(self.sums[1])
 
-    def add_guard(self, index: int, digits: Mem, weights: Mem) -> None:  # noqa: ARG002
+    def add_seam(self, index: int, digits: Mem, weights: Mem) -> None:  # noqa: ARG002
         with self.registers.borrow(1) as (q,):
             self.asm(self.move, q, digits)
             self._add_product(self.sums[0], q, weights)
@@ -170,7 +170,7 @@ class Avx2(VectorUnit):
             self.asm("vpshufd", spare, value, SWAP_NEIGHBOURS)
             self.asm("vpaddq", value, value, spare)
 
-    def finish_guard(self, top_digits: Mem, weight: Mem) -> None:
+    def finish_seam(self, top_digits: Mem, weight: Mem) -> None:
         # The carry is the integer nearest to top / X + next / X^2: the columns below add under 2^63 / X^3 < 1/2.
         top, following, other = self.sums[:3]
         self.asm(self.move, other, top_digits)
@@ -183,7 +183,7 @@ class Avx2(VectorUnit):
         self.asm("vpsrlvq", self.carry, top, field("radix"))
 
     def add_to_lowest_column(self, index: int, digits: Mem, weights: Mem) -> None:
-        """Of a fold, after `start_guard`."""
+        """Of a fold, after `start_seam`."""
         with self.registers.borrow(1) as (t,):
             self.asm(self.move, t, digits)
             self._add_product(self.sums[index % 2], t, weights)

@@ -18,7 +18,7 @@ class Avx512(Ifma):
     register_names = tuple(f"zmm{i}" for i in range(32))
     move = "vmovdqa64"
     bitwise_and = "vpandq"
-    most_windows = 8
+    most_views = 8
     mask: str
 
     def __init__(self, asm: Assembly, jobs: int, tile: int) -> None:
@@ -74,10 +74,10 @@ class Avx512(Ifma):
         with self.registers.borrow(2) as (factor, loaded):
             self.broadcast(factor, digit)
             for term in terms:
-                if isinstance(term.window, Mem):
-                    self.asm(self.move, loaded, term.window)
-                window = loaded if isinstance(term.window, Mem) else term.window
-                self.add_product(term.column, factor, window, ABOVE_DIAGONAL if term.on_diagonal else "")
+                if isinstance(term.view, Mem):
+                    self.asm(self.move, loaded, term.view)
+                view = loaded if isinstance(term.view, Mem) else term.view
+                self.add_product(term.column, factor, view, ABOVE_DIAGONAL if term.on_diagonal else "")
 
     def add_diagonal_row(self, digit: Mem, plain_digit: Mem, lanes: Mem, terms: Sequence[Term]) -> None:  # noqa: ARG002
         # The diagonal itself waits for finish_square.

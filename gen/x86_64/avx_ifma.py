@@ -33,7 +33,7 @@ class AvxIfma(Ifma):
     register_names = tuple(f"ymm{i}" for i in range(16))
     move = "vmovdqa"
     bitwise_and = "vpand"
-    most_windows = 0
+    most_views = 0
     macros = MACROS
     mask = field("mask")
 
@@ -74,13 +74,13 @@ class AvxIfma(Ifma):
         """The rows read them from memory."""
 
     def add_row(self, digit: Mem, terms: Sequence[Term], lanes: Mem | None = None) -> None:
-        with self.registers.borrow(2) as (factor, window):
+        with self.registers.borrow(2) as (factor, view):
             self.broadcast(factor, digit)
             for term in terms:
-                self.asm(self.move, window, term.window)
+                self.asm(self.move, view, term.view)
                 if term.on_diagonal:
-                    self.asm("vpand", window, window, lanes)
-                self.add_product(term.column, factor, window)
+                    self.asm("vpand", view, view, lanes)
+                self.add_product(term.column, factor, view)
 
     def add_diagonal_row(self, digit: Mem, plain_digit: Mem, lanes: Mem, terms: Sequence[Term]) -> None:  # noqa: ARG002
         # The diagonal itself waits for finish_square.

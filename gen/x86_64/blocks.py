@@ -1,7 +1,7 @@
 """The products that one tile of columns gets, for tiles.py.
 
-Rows that lie `span` apart meet the same windows, each one vector further along the tile. So a tile takes its rows
-in `span` phases, and within a phase one row loads one digit and one window, while the other windows slide through
+Rows that lie `span` apart meet the same views, each one vector further along the tile. So a tile takes its rows
+in `span` phases, and within a phase one row loads one digit and one view, while the other views slide through
 registers. The phases are a loop around all of a tile's blocks, which keeps the code inside the CPU's cache of decoded
 instructions.
 """
@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from gen.x86_64.asm import Mem, low32
-from gen.x86_64.tile_registers import COUNT, FIRST_ROW, FIRST_WINDOW, PHASE, PLAIN, ROW, WINDOW
+from gen.x86_64.tile_registers import COUNT, FIRST_ROW, FIRST_VIEW, PHASE, PLAIN, ROW, VIEW
 from gen.x86_64.tile_state import VECTOR_SIZE, field
 from gen.x86_64.unit import Term, VectorUnit
 
@@ -21,9 +21,9 @@ from gen.x86_64.unit import Term, VectorUnit
 class Block:
     """`tile` rows of one phase: a parallelogram of products, unless one of these cuts it."""
 
-    head: bool = False  # the windows start here
-    tail: bool = False  # the windows have ended
-    last: int = 0  # 1 for a tail that starts at the last window, and not past it
+    head: bool = False  # the views start here
+    tail: bool = False  # the views have ended
+    last: int = 0  # 1 for a tail that starts at the last view, and not past it
     parity: int | None = None  # a square's diagonal crosses it, in an even or an odd tile
 
 
@@ -32,47 +32,47 @@ Pattern = list[list[tuple[int, bool]]]
 
 
 class Blocks:
-    """ROW and WINDOW point at a block's first digit and at the window that this takes to the tile's first vector."""
+    """ROW and VIEW point at a block's first digit and at the view that this takes to the tile's first vector."""
 
     def __init__(self, unit: VectorUnit) -> None:
         self.loops = unit.span > 1
         self.unit = unit
         self.asm = unit.asm
         self.row_step = unit.tile * unit.vector_size  # bytes of a number in one tile
-        self.window_step = unit.width * unit.vector_size
+        self.view_step = unit.width * unit.vector_size
 
     @contextmanager
     def each_phase(self) -> Iterator[None]:
-        """Runs the body from FIRST_ROW and FIRST_WINDOW, which come back unchanged."""
+        """Runs the body from FIRST_ROW and FIRST_VIEW, which come back unchanged."""
         asm, unit = self.asm, self.unit
         if self.loops:
             asm("xor", low32(PHASE), low32(PHASE))
             asm.place(top := asm.new_label())
         asm("mov", ROW, FIRST_ROW)
-        asm("mov", WINDOW, FIRST_WINDOW)
+        asm("mov", VIEW, FIRST_VIEW)
         yield
         if self.loops:
             asm("add", FIRST_ROW, unit.digit_size)
-            asm("sub", FIRST_WINDOW, unit.vector_size)
+            asm("sub", FIRST_VIEW, unit.vector_size)
             asm("add", PHASE, VECTOR_SIZE)
             asm("cmp", PHASE, unit.span * VECTOR_SIZE)
             asm("jb", top)
             asm("sub", FIRST_ROW, unit.span * unit.digit_size)
-            asm("add", FIRST_WINDOW, unit.span * unit.vector_size)
+            asm("add", FIRST_VIEW, unit.span * unit.vector_size)
 
     def _place(self, index: int) -> Mem:
-        return self.unit.vector(Mem(WINDOW), index * self.unit.span)
+        return self.unit.vector(Mem(VIEW), index * self.unit.span)
 
-    def _window(self, index: int) -> str | Mem:
-        """Row r takes window c - r to vector c. Every block finds those above 0 loaded, and leaves the next one's."""
-        registers = self.unit.window_registers
+    def _view(self, index: int) -> str | Mem:
+        """Row r takes view c - r to vector c. Every block finds those above 0 loaded, and leaves the next one's."""
+        registers = self.unit.view_registers
         return registers[index % len(registers)] if registers else self._place(index)
 
     def _load(self, indices: Iterable[int]) -> None:
-        for index in indices if self.unit.window_registers else ():
-            self.asm(self.unit.move, self._window(index), self._place(index))
+        for index in indices if self.unit.view_registers else ():
+            self.asm(self.unit.move, self._view(index), self._place(index))
 
-    def load_windows(self) -> None:
+    def load_views(self) -> None:
         """Before a phase's first block, unless that is a tail."""
         self._load(range(1, self.unit.tile))
 
@@ -82,7 +82,7 @@ class Blocks:
         for row in range(phase, unit.width, unit.span):
             pattern.append([])
             for column in range(unit.tile):
-                first = column * unit.span - row  # digit of the window
+                first = column * unit.span - row  # digit of the view
                 height = 1 if block.parity is None else block.parity * unit.width + first - row  # above the diagonal
                 is_cut = (block.head and first <= -unit.span) or (block.tail and first >= block.last)
                 if height > -unit.span and not is_cut:
@@ -94,7 +94,7 @@ class Blocks:
 
     def _emit(self, pattern: Pattern) -> None:
         unit = self.unit
-        reserved = [unit.registers.take(name) for name in unit.window_registers]
+        reserved = [unit.registers.take(name) for name in unit.view_registers]
         if any(on_diagonal for columns in pattern for _, on_diagonal in columns):
             unit.start_diagonal(self._lanes())
         for row, columns in enumerate(pattern):
@@ -103,7 +103,7 @@ class Blocks:
             if columns[0][0] == 0:
                 self._load([-row])
             digit = unit.vector(Mem(ROW), row)
-            terms = [Term(column, self._window(column - row), on_diagonal) for column, on_diagonal in columns]
+            terms = [Term(column, self._view(column - row), on_diagonal) for column, on_diagonal in columns]
             if terms[0].on_diagonal:
                 unit.add_diagonal_row(digit, Mem(f"{ROW}+{PLAIN}", digit.offset), self._lanes(), terms)
             else:
@@ -129,7 +129,7 @@ class Blocks:
     def advancing_block(self, block: Block) -> None:
         self.block(block)
         self.asm("add", ROW, self.row_step)
-        self.asm("sub", WINDOW, self.window_step)
+        self.asm("sub", VIEW, self.view_step)
 
     def full_blocks(self) -> None:
         """COUNT of them, at least one."""

@@ -22,11 +22,11 @@ from gen.banners import OPERATIONS
 from gen.x86_64.asm import Mem, low32
 from gen.x86_64.bounds import Bounds, require, stays_within_wrap
 from gen.x86_64.ifma import NARROW_RADIX, SPLIT
-from gen.x86_64.short_product import DIAGONAL, PHASE, RESULT, ROW, SCRATCH, WINDOW, A, B, ShortProduct
+from gen.x86_64.short_product import DIAGONAL, PHASE, RESULT, ROW, SCRATCH, VIEW, A, B, ShortProduct
 from gen.x86_64.tile_state import VECTOR_SIZE, field
 
 MOST_VECTORS, MOST_TABLE_BYTES = 12, 28 << 10
-TIMES, TABLE, FOLDS, COUNT, REMAINING = B, DIAGONAL, low32(WINDOW), PHASE, ROW
+TIMES, TABLE, FOLDS, COUNT, REMAINING = B, DIAGONAL, low32(VIEW), PHASE, ROW
 
 X = 1 << NARROW_RADIX
 COLUMN_BITS = 62

@@ -52,10 +52,10 @@ class Ifma(VectorUnit):
         for register in registers:
             self.asm("vpaddq", register, register, register)
 
-    def store_windows(self, out: Mem, current: str, below: str) -> None:
-        with self.registers.borrow(1) as (window,):
+    def store_views(self, out: Mem, current: str, below: str) -> None:
+        with self.registers.borrow(1) as (view,):
             for digits in range(1, self.span):
-                self.asm(self.move, self.vector(out, -digits), self.move_up(window, current, below, digits))
+                self.asm(self.move, self.vector(out, -digits), self.move_up(view, current, below, digits))
 
     def start_carry(self) -> None:
         self.zero(self.carry)
@@ -123,10 +123,10 @@ class Ifma(VectorUnit):
             if digits < self.span:
                 self.asm("vpaddq", total, total, self.move_up(spare, total, total, digits))
 
-    def start_guard(self) -> None:
+    def start_seam(self) -> None:
         self.start_tile(None)
 
-    def add_guard(self, index: int, digits: Mem, weights: Mem) -> None:
+    def add_seam(self, index: int, digits: Mem, weights: Mem) -> None:
         with self.registers.borrow(2) as (q, weight):
             self.asm(self.move, q, digits)
             self.asm(self.move, weight, weights)
@@ -134,15 +134,15 @@ class Ifma(VectorUnit):
             self.asm(self.move, weight, self.vector(weights, 1))
             self.add_half("h", self.sums[(index + 1) % self.tile], q, weight)
 
-    def finish_guard(self, top_digits: Mem, weight: Mem) -> None:
+    def finish_seam(self, top_digits: Mem, weight: Mem) -> None:
         # The columns below carry less than X into the top one, and leave it a multiple of X.
         with self.registers.borrow(2) as (t, top_one):
             self.asm(self.move, t, top_digits)
             self.asm(self.move, top_one, weight)
             self.add_half("l", self.sums[0], t, top_one)
-            for total, *parts in (self.sums, self.highs):
-                for part in parts:
-                    self.asm("vpaddq", total, total, part)
+            for total, *addends in (self.sums, self.highs):
+                for addend in addends:
+                    self.asm("vpaddq", total, total, addend)
                 self.sum_digits(total, t)
         low = self.sums[0]
         if self.radix < SPLIT:

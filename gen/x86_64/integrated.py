@@ -20,7 +20,7 @@ from gen.x86_64.tile_registers import (
     ADDEND,
     COUNT,
     FIRST_ROW,
-    FIRST_WINDOW,
+    FIRST_VIEW,
     OUT,
     PHASE,
     PLAIN,
@@ -28,7 +28,7 @@ from gen.x86_64.tile_registers import (
     ROW,
     SCRATCH,
     TILE,
-    WINDOW,
+    VIEW,
 )
 from gen.x86_64.tile_state import field
 from gen.x86_64.tiles import Method, Tiles
@@ -45,7 +45,7 @@ def bounds() -> Bounds:
 class MergedIfma(Avx512):
     """A product's high half goes straight to the next column's sum. A tile needs eight of those to hide their latency."""
 
-    most_windows = 10
+    most_views = 10
 
     def __init__(self, asm: Assembly, tile: int) -> None:
         super().__init__(asm, self.lanes, tile)
@@ -71,11 +71,11 @@ class Integrated(Method[MergedIfma]):
         """A tile of the result is written after the last use of the operands' digits in that place."""
         asm, tiles = self.asm, self.tiles
         if is_square:
-            asm("mov", FIRST_WINDOW, FIRST_ROW)
+            asm("mov", FIRST_VIEW, FIRST_ROW)
         asm("mov", TO_QUOTIENT, SCRATCH)
         asm("sub", TO_QUOTIENT, FIRST_ROW)
         asm("lea", TO_MODULUS, field("modulus_digits"))
-        asm("sub", TO_MODULUS, FIRST_WINDOW)
+        asm("sub", TO_MODULUS, FIRST_VIEW)
         asm.comment("the low half, which becomes q")
         asm("xor", low32(ADDEND), low32(ADDEND))
         self.unit.start_carry()
@@ -97,22 +97,22 @@ class Integrated(Method[MergedIfma]):
     @contextmanager
     def _on_q_and_m(self) -> Iterator[None]:
         self.asm("add", FIRST_ROW, TO_QUOTIENT)
-        self.asm("add", FIRST_WINDOW, TO_MODULUS)
+        self.asm("add", FIRST_VIEW, TO_MODULUS)
         yield
         self.asm("sub", FIRST_ROW, TO_QUOTIENT)
-        self.asm("sub", FIRST_WINDOW, TO_MODULUS)
+        self.asm("sub", FIRST_VIEW, TO_MODULUS)
 
     def reduce(self) -> None:
         """One tile of the low half: adds the rows of the earlier digits of q, and then makes its own."""
         asm, unit = self.asm, self.unit
         asm("mov", ROW, SCRATCH)
-        asm("lea", WINDOW, Mem(f"{FIRST_WINDOW}+{TO_MODULUS}"))
-        self.tiles.blocks.load_windows()
+        asm("lea", VIEW, Mem(f"{FIRST_VIEW}+{TO_MODULUS}"))
+        self.tiles.blocks.load_views()
         asm("mov", COUNT, TILE)
         asm("test", COUNT, COUNT)
         self.tiles.full_blocks()
-        m = unit.window_registers
-        asm(unit.move, m[0], Mem(WINDOW))
+        m = unit.view_registers
+        asm(unit.move, m[0], Mem(VIEW))
         with unit.registers.borrow(1) as (q,):
             for row, column in enumerate(unit.sums):
                 asm("vpaddq", column, column, unit.carry)

@@ -1,17 +1,17 @@
 """The methods "karatsuba2" to "karatsuba5": Karatsuba's method over the AVX2 tiles, k ways at once.
 
 Digit k x + p of a number is digit x of its strand p, and a value is its k strands of h digits, one after another. A
-part is a strand, or the difference of two. A product then needs only k (k + 1) / 2 products of parts:
+blend is a strand, or the difference of two. A product then needs only k (k + 1) / 2 products of blends:
 
     P_i = a_i b_i for each strand,   D_ij = (a_i - a_j)(b_i - b_j) for i < j,   a_i b_j + a_j b_i = P_i + P_j - D_ij.
 
 The reduction is that of halves.py. Interleaved strands keep a triangle a triangle, so a square and both half products
-save as much as a whole product. `Parts` makes the parts' columns, and strands.py turns them into digits.
+save as much as a whole product. `Blends` makes the blends' columns, and strands.py turns them into digits.
 
-The parts' columns may wrap, but their sums are the schoolbook's columns mod 2^64, which avx2.py bounds.
+The blends' columns may wrap, but their sums are the schoolbook's columns mod 2^64, which avx2.py bounds.
 
-Scratch starts with the high half of t, and with what the tiles need. Then come the parts of a or of t, those of b or of
-q, and the 2h columns of each product of parts, with a vector of zeros on either side.
+Scratch starts with the high half of t, and with what the tiles need. Then come the blends of a or of t, those of b or of
+q, and the 2h columns of each product of blends, with a vector of zeros on either side.
 """
 
 from collections.abc import Callable, Iterator
@@ -21,7 +21,7 @@ from gen.x86_64.asm import low32
 from gen.x86_64.avx2 import RADICES, Avx2, largest_digit
 from gen.x86_64.blocks import Block
 from gen.x86_64.strands import Strands
-from gen.x86_64.tile_registers import ADDEND, FIRST_ROW, FIRST_WINDOW, OUT, PART, SAVED, SCRATCH, TILE
+from gen.x86_64.tile_registers import ADDEND, BLEND, FIRST_ROW, FIRST_VIEW, OUT, SAVED, SCRATCH, TILE
 from gen.x86_64.tile_state import field
 from gen.x86_64.tiles import Method, Tiles
 
@@ -31,41 +31,43 @@ def widest_radix() -> int:
     return max(radix for radix in RADICES if 4 * largest_digit(radix) < 1 << 31)
 
 
-class Parts:
-    """The passes of one size of tile over every part. They leave columns as they are, with no bias and no carries."""
+class Blends:
+    """The passes of one size of tile over every blend. They leave columns as they are, with no bias and no carries."""
 
     def __init__(self, tiles: Tiles[Avx2]) -> None:
         self.tiles, self.unit, self.asm = tiles, tiles.unit, tiles.asm
-        self.name = f"{tiles.name}_parts"
+        self.name = f"{tiles.name}_blends"
 
     def call(self, subroutine: str) -> None:
         self.asm("call", f"{self.name}_{subroutine}")
 
     def emit(self) -> None:
         asm, tiles = self.asm, self.tiles
-        with asm.subroutine(f"{self.name}_low_half", "The low half of one product of parts."):
+        with asm.subroutine(f"{self.name}_low_half", "The low half of one product of blends."):
             self._low_half(tiles.low_rows)
-        with self._each_part("product", "All 2h columns of each part of a times that of b.", "first_parts"):
-            self._find_in_scratch(FIRST_WINDOW, "second_parts", "strand_size")
-            tiles.spread(FIRST_WINDOW, doubled=False)
+        with self._each_blend("product", "All 2h columns of each blend of a times that of b.", "first_blends"):
+            self._find_in_scratch(FIRST_VIEW, "second_blends", "strand_size")
+            tiles.spread(FIRST_VIEW, doubled=False)
             self.call("low_half")
             self._high_half(lambda: tiles.call("high_tile"))
-        with self._each_part("square", "All 2h columns of the square of each part of a.", "first_parts"):
+        with self._each_blend("square", "All 2h columns of the square of each blend of a.", "first_blends"):
             tiles.spread(FIRST_ROW, doubled=True)
             asm("xor", low32(ADDEND), low32(ADDEND))
             self._low_half(lambda: tiles.call("square_tile"))
             asm("inc", ADDEND)
             self._high_half(tiles.high_square_tile)
-        with self._each_part("quotient", "Columns 0 to h - 1 of each part of t times that of -1/m.", "first_parts"):
-            self._find(FIRST_WINDOW, "inverse", "windows_size")
+        with self._each_blend("quotient", "Columns 0 to h - 1 of each blend of t times that of -1/m.", "first_blends"):
+            self._find(FIRST_VIEW, "inverse", "views_size")
             self.call("low_half")
-        with self._each_part("multiple", "Columns h - 1 to 2h - 2 of each part of q times that of m.", "second_parts"):
-            self._find(FIRST_WINDOW, "last_window", "windows_size")
+        with self._each_blend(
+            "multiple", "Columns h - 1 to 2h - 2 of each blend of q times that of m.", "second_blends"
+        ):
+            self._find(FIRST_VIEW, "last_view", "views_size")
             self._find_in_scratch(OUT, "high_columns", "columns_size")
             self._high_half(lambda: tiles.high_tile(lambda: tiles.blocks.advancing_block(Block(tail=True, last=1))))
 
     def _find(self, register: str, first: str, step: str) -> None:
-        self.asm("mov", register, PART)
+        self.asm("mov", register, BLEND)
         self.asm("imul", register, field(step))
         self.asm("add", register, field(first))
 
@@ -74,14 +76,14 @@ class Parts:
         self.asm("add", register, SCRATCH)
 
     @contextmanager
-    def _each_part(self, name: str, banner: str, rows: str) -> Iterator[None]:
+    def _each_blend(self, name: str, banner: str, rows: str) -> Iterator[None]:
         with self.asm.subroutine(f"{self.name}_{name}", banner):
-            self.asm("xor", low32(PART), low32(PART))
+            self.asm("xor", low32(BLEND), low32(BLEND))
             with self.asm.repeat("jb"):
                 self._find_in_scratch(FIRST_ROW, rows, "strand_size")
                 yield
-                self.asm("inc", PART)
-                self.asm("cmp", PART, field("parts"))
+                self.asm("inc", BLEND)
+                self.asm("cmp", BLEND, field("blends"))
 
     def _tile(self, rows: Callable[[], None]) -> None:
         for register in self.unit.sums:
@@ -102,11 +104,11 @@ class Parts:
 
 class Karatsuba(Method[Avx2]):
     method = "karatsuba"
-    saved = (*SAVED, PART)
+    saved = (*SAVED, BLEND)
 
-    def __init__(self, parts: Parts, strands: Strands) -> None:
-        super().__init__(parts.tiles)
-        self.parts, self.strands = parts, strands
+    def __init__(self, blends: Blends, strands: Strands) -> None:
+        super().__init__(blends.tiles)
+        self.blends, self.strands = blends, strands
         self.title = f"{self.method}{strands.count}"
         self.name = f"{self.tiles.family}_{self.title}_tile{self.unit.tile}"
 
@@ -114,21 +116,21 @@ class Karatsuba(Method[Avx2]):
         self.strands.call("clear_edges")
 
     def product(self) -> None:
-        self.strands.spread(FIRST_ROW, "first_parts")
-        self.strands.spread(FIRST_WINDOW, "second_parts")
-        self.parts.call("product")
+        self.strands.spread(FIRST_ROW, "first_blends")
+        self.strands.spread(FIRST_VIEW, "second_blends")
+        self.blends.call("product")
 
     def square(self) -> None:
-        self.strands.spread(FIRST_ROW, "first_parts")
-        self.parts.call("square")
+        self.strands.spread(FIRST_ROW, "first_blends")
+        self.blends.call("square")
 
     def reduce(self) -> None:
-        self.asm.comment("the parts of the low half of t, and its high half")
-        self.strands.make_parts("first_parts")
+        self.asm.comment("the blends of the low half of t, and its high half")
+        self.strands.make_blends("first_blends")
         self.strands.call("keep_high_half")
         self.asm.comment("q = t (-1/m) mod R")
-        self.parts.call("quotient")
-        self.strands.make_parts("second_parts")
+        self.blends.call("quotient")
+        self.strands.make_blends("second_blends")
         self.asm.comment("the high half of t + q m")
-        self.parts.call("multiple")
+        self.blends.call("multiple")
         self.strands.call("result")

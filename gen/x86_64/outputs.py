@@ -13,7 +13,7 @@ from gen.x86_64.avx_ifma import AvxIfma
 from gen.x86_64.fold import MOST_VECTORS, Fold
 from gen.x86_64.halves import Halves
 from gen.x86_64.integrated import Integrated, MergedIfma, MergedTiles
-from gen.x86_64.karatsuba import Karatsuba, Parts
+from gen.x86_64.karatsuba import Blends, Karatsuba
 from gen.x86_64.paired import NarrowIfma, Paired
 from gen.x86_64.paired_fold import BIAS_BITS, PairedFold
 from gen.x86_64.shared import Shared
@@ -30,7 +30,7 @@ IFMA_SIZES, NARROW_SIZES, MERGED_SIZES = (4, 5, 6, 7), (5, 7, 6, 8), (5, 6, 7, 8
 AVX_IFMA_SIZES = (4, 5, 6)
 STRANDS = (2, 3, 4, 5)
 # Jobs and tiles for which more strands of a smaller tile always win.
-NEVER_IN_PARTS = ((4, 9),)
+NEVER_IN_BLENDS = ((4, 9),)
 
 
 class Body(Protocol):
@@ -54,10 +54,10 @@ def avx2_bodies(asm: Assembly, jobs: int, family: str) -> Iterator[Body]:
         tiles.emit()
         yield SignedFold(tiles)
         yield Halves(tiles)
-        if (jobs, size) not in NEVER_IN_PARTS:
-            parts = Parts(tiles)
-            parts.emit()
-            yield from (Karatsuba(parts, strands) for strands in all_strands)
+        if (jobs, size) not in NEVER_IN_BLENDS:
+            blends = Blends(tiles)
+            blends.emit()
+            yield from (Karatsuba(blends, strands) for strands in all_strands)
 
 
 def ifma_bodies(asm: Assembly, jobs: int, family: str) -> Iterator[Body]:

@@ -17,7 +17,7 @@ from gen.x86_64.blocks import Block, Blocks, Pattern
 from gen.x86_64.bounds import LANE, Bounds
 from gen.x86_64.halves import Halves, unsigned_bounds
 from gen.x86_64.ifma import NARROW_RADIX
-from gen.x86_64.tile_registers import ADDEND, COUNT, FIRST_ROW, FIRST_WINDOW, PHASE, PLAIN, ROW, TILE, WINDOW
+from gen.x86_64.tile_registers import ADDEND, COUNT, FIRST_ROW, FIRST_VIEW, PHASE, PLAIN, ROW, TILE, VIEW
 from gen.x86_64.tile_state import field
 from gen.x86_64.tiles import Tiles
 
@@ -63,7 +63,7 @@ class PairedBlocks(Blocks):
 
     def _emit(self, pattern: Pattern) -> None:
         unit = self.unit
-        reserved = [unit.registers.take(name) for name in unit.window_registers]
+        reserved = [unit.registers.take(name) for name in unit.view_registers]
         for row in range(0, unit.tile, 2):
             self._emit_rows(row, [[column for column, _ in columns] for columns in pattern[row : row + 2]])
         unit.registers.give(*reserved)
@@ -75,18 +75,18 @@ class PairedBlocks(Blocks):
                 if columns:
                     asm(unit.move, digits[offset], unit.vector(Mem(ROW), row + offset))
             for column in reversed(range(unit.tile)):
-                # A row's new window takes the register of one that only later columns read.
+                # A row's new view takes the register of one that only later columns read.
                 for offset, columns in enumerate(targets):
                     if column == unit.tile - 1 - offset and 0 in columns:
                         self._load([-row - offset])
                 reaching = [offset for offset, columns in enumerate(targets) if column in columns]
-                windows = [self._window(column - row - offset) for offset in reaching]
+                views = [self._view(column - row - offset) for offset in reaching]
                 if len(reaching) == 2:
-                    asm("vpaddq", left, digits[0], windows[1])
-                    asm("vpaddq", right, digits[1], windows[0])
+                    asm("vpaddq", left, digits[0], views[1])
+                    asm("vpaddq", right, digits[1], views[0])
                     unit.add_product(column, left, right)
                 elif reaching:
-                    unit.add_product(column, digits[reaching[0]], windows[0])
+                    unit.add_product(column, digits[reaching[0]], views[0])
 
 
 class Paired(Halves[NarrowIfma]):
@@ -126,7 +126,7 @@ class Paired(Halves[NarrowIfma]):
         for pointer in (OFFSETS, EDGE_ROW):
             asm("add", pointer, self.tiles.row_step)
         asm("mov", ROW, FIRST_ROW)
-        asm("mov", WINDOW, FIRST_WINDOW)
+        asm("mov", VIEW, FIRST_VIEW)
 
     def _start_pairs(self) -> None:
         self.asm("mov", EDGE_ROW, FIRST_ROW)
@@ -135,7 +135,7 @@ class Paired(Halves[NarrowIfma]):
 
     def _quotient_tile(self) -> None:
         self._start_tile(is_high=False)
-        self.paired.load_windows()
+        self.paired.load_views()
         self._paired_blocks(0)
         self.paired.block(Block(head=True))
 
@@ -144,7 +144,7 @@ class Paired(Halves[NarrowIfma]):
         self._start_pairs()
         self.tiles.low_half(self._quotient_tile)
 
-    def _guard(self) -> None:
+    def _seam(self) -> None:
         asm, unit = self.asm, self.unit
         self._start_pairs()
         with self.tiles.each_tile(COUNT):
@@ -155,7 +155,7 @@ class Paired(Halves[NarrowIfma]):
         unit.zero(unit.carry)
         for total in (unit.pairs_low, unit.pairs_high):
             asm("vpsubq", total, unit.carry, total)
-        super()._guard()
+        super()._seam()
 
     def _result_tile(self) -> None:
         self._start_tile(is_high=True)

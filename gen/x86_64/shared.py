@@ -1,7 +1,7 @@
 """The method "shared": eight IFMA jobs with one modulus fold against a table whose digits are broadcast.
 
 It is one fold of fold.py, with K = n - 1 and neighbouring rows paired. It makes as many products as the two
-halves of paired.py, but in one rectangle, with no guard and half the carries. Those are exact and signed, so it needs
+halves of paired.py, but in one rectangle, with no seam and half the carries. Those are exact and signed, so it needs
 no bias and no P.
 """
 
@@ -12,7 +12,7 @@ from gen.x86_64.tile_registers import (
     ADDEND,
     COUNT,
     FIRST_ROW,
-    FIRST_WINDOW,
+    FIRST_VIEW,
     OUT,
     PHASE,
     PLAIN,
@@ -20,14 +20,14 @@ from gen.x86_64.tile_registers import (
     ROW,
     SCRATCH,
     TILE,
-    WINDOW,
+    VIEW,
 )
 from gen.x86_64.tile_state import field
 from gen.x86_64.tiles import Method
 
 DIGIT = 8  # bytes in the table
 # The top digit of t's low half; this tile's place in a row of the table, and a row's size; the two rows of a pair.
-LAST_ROW, PLACE, STRIDE, FIRST, SECOND = FIRST_ROW, FIRST_WINDOW, COUNT, WINDOW, PHASE
+LAST_ROW, PLACE, STRIDE, FIRST, SECOND = FIRST_ROW, FIRST_VIEW, COUNT, VIEW, PHASE
 CONSTANTS = PLAIN
 SPARE_BITS, WRAP_BITS = 10, 7
 
@@ -71,7 +71,7 @@ class Shared(Method[NarrowIfma]):
         asm("add", STRIDE, DIGIT)
         asm("mov", PLACE, 0)
         asm("mov", OUT, RESULT)
-        q = unit.registers.take(unit.window_registers[-1])  # which no subroutine borrows
+        q = unit.registers.take(unit.view_registers[-1])  # which no subroutine borrows
         with unit.registers.borrow(2) as (first, second):
             self._clear_lowest_column(q, first, second)
             asm("add", PLACE, DIGIT)

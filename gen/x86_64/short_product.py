@@ -1,8 +1,8 @@
 """The product of the folds of one or two AVX-512 jobs, whose numbers fit the registers.
 
 A number has N + 1 digits in base X = 2^51. The code is for N digits in `vectors` whole vectors and the top digit in one
-more; a shorter number leaves a gap of less than a vector, which is read at run time. Lanes, windows and phases are those
-of tiles.py, but a window is an unaligned load of the operand itself. The multiplier splits a product at 2X, so a column
+more; a shorter number leaves a gap of less than a vector, which is read at run time. Lanes, views and phases are those
+of tiles.py, but a view is an unaligned load of the operand itself. The multiplier splits a product at 2X, so a column
 is its low halves plus twice the high halves of the column below.
 
 Scratch holds the columns T, a vector of zeros, and then what a fold keeps there.
@@ -19,10 +19,10 @@ from gen.x86_64.scan import emit_scan
 from gen.x86_64.tile_state import VECTOR_SIZE, field
 
 _, RESULT, A, B, SCRATCH, ROW = ARGUMENTS
-WINDOW, DIAGONAL, PHASE = "r11", "r10", "rax"
+VIEW, DIAGONAL, PHASE = "r11", "r10", "rax"
 ODD_DIGITS, ABOVE_LOWEST = "k5", "k6"
 
-# For each window, the rows that meet it.
+# For each view, the rows that meet it.
 Pattern = dict[int, list[int]]
 
 
@@ -79,10 +79,10 @@ class ShortProduct:
         else:
             self.unit.move_up(f"{out}{{{ABOVE_LOWEST}}}{{z}}", current, current)
 
-    def add_moved_up(self, totals: Sequence[str], parts: Sequence[str], below: str | Mem | None) -> None:
+    def add_moved_up(self, totals: Sequence[str], addends: Sequence[str], below: str | Mem | None) -> None:
         with self.registers.borrow(1) as (moved,):
-            for total, part, under in zip(totals, parts, [below, *parts], strict=False):
-                self.move_up(moved, part, under)
+            for total, addend, under in zip(totals, addends, [below, *addends], strict=False):
+                self.move_up(moved, addend, under)
                 self.asm("vpaddq", total, total, moved)
 
     # The two halves
@@ -105,30 +105,28 @@ class ShortProduct:
                 self.move(self.column(index), column)
 
     def _pattern(self, first: int, late: int | None) -> Pattern:
-        """In the later half of a square's phases, a row meets the diagonal one window further on."""
+        """In the later half of a square's phases, a row meets the diagonal one view further on."""
         count = self.vectors
         pattern = {
-            window: [
-                row
-                for row in range(count)
-                if 0 <= row + window - first < count and (late is None or row + late <= window)
+            view: [
+                row for row in range(count) if 0 <= row + view - first < count and (late is None or row + late <= view)
             ]
-            for window in range(count + 1)
+            for view in range(count + 1)
         }
-        return {window: rows for window, rows in pattern.items() if rows}
+        return {view: rows for view, rows in pattern.items() if rows}
 
     def _sum_half(self, first: int, *, is_square: bool) -> None:
         """Leaves the columns from vector `first` on in `lows`, but for `highs`, which belong one digit further up."""
         asm = self.asm
         self.zero(*self.lows, *self.highs)
         asm("mov", ROW, A)
-        asm("mov", WINDOW, A if is_square else B)
+        asm("mov", VIEW, A if is_square else B)
         asm("xor", low32(PHASE), low32(PHASE))
         with self.registers.borrow(2) as (lowest, loaded):
             if is_square:
                 asm("lea", DIAGONAL, field("diagonal"))
             if not first:
-                self.move(lowest, Mem(WINDOW))
+                self.move(lowest, Mem(VIEW))
             elif not is_square:
                 self.unit.broadcast(lowest, self.vector(A, first))
                 for index, (low, high) in enumerate(zip(self.lows, self.highs, strict=True)):
@@ -147,19 +145,19 @@ class ShortProduct:
 
     @contextmanager
     def _each_phase(self, end: int, *, is_square: bool) -> Iterator[None]:
-        """Each takes the next digit of every vector, and the windows one digit further down."""
+        """Each takes the next digit of every vector, and the views one digit further down."""
         with self.asm.repeat("jb"):
             if is_square:
                 self.asm("kmovw", ABOVE_DIAGONAL, Mem(DIAGONAL).sized("word"))
                 self.asm("add", DIAGONAL, VECTOR_SIZE)
             yield
             self.asm("add", ROW, self.unit.digit_size)
-            self.asm("sub", WINDOW, self.unit.digit_size)
+            self.asm("sub", VIEW, self.unit.digit_size)
             self.asm("inc", PHASE)
             self.asm("cmp", PHASE, end)
 
     def _add_phase(self, pattern: Pattern, first: int, late: int | None, lowest: str, loaded: str) -> None:
-        """As many rows at a time as have registers. The last window is empty until the phase has crossed the gap."""
+        """As many rows at a time as have registers. The last view is empty until the phase has crossed the gap."""
         all_rows, room = sorted({row for rows in pattern.values() for row in rows}), 30 - 2 * self.vectors
         groups = -(-len(all_rows) // room)
         for start, end in pairwise(len(all_rows) * i // groups for i in range(groups + 1)):
@@ -167,18 +165,18 @@ class ShortProduct:
                 digits = dict(zip(all_rows[start:end], registers, strict=True))
                 for row, digit in digits.items():
                     self.unit.broadcast(digit, self.vector(ROW, row))
-                for window, rows in pattern.items():
+                for view, rows in pattern.items():
                     if not digits.keys() & rows:
                         continue
-                    if window == self.vectors:
+                    if view == self.vectors:
                         self.asm("cmp", PHASE, field("gap"))
-                    with self.asm.unless("jb") if window == self.vectors else nullcontext():
-                        if window:
-                            self.asm("vmovdqu64", loaded, self.vector(WINDOW, window))
+                    with self.asm.unless("jb") if view == self.vectors else nullcontext():
+                        if view:
+                            self.asm("vmovdqu64", loaded, self.vector(VIEW, view))
                         for row in sorted(digits.keys() & rows):
-                            column = row + window - first
-                            mask = ABOVE_DIAGONAL if late is not None and window == row + late else ""
-                            factor = loaded if window else lowest
+                            column = row + view - first
+                            mask = ABOVE_DIAGONAL if late is not None and view == row + late else ""
+                            factor = loaded if view else lowest
                             self.unit.add_halves(self.lows[column], self.highs[column], digits[row], factor, mask)
 
     def _finish_square(self, first: int) -> None:

@@ -13,12 +13,12 @@ from fractions import Fraction
 from gen.x86_64.asm import Mem
 from gen.x86_64.avx2 import RADICES, Avx2, largest_digit
 from gen.x86_64.bounds import Bounds, most, stays_within_wrap
-from gen.x86_64.tile_registers import ADDEND, COUNT, FIRST_ROW, FIRST_WINDOW, OUT, RESULT, ROW, SCRATCH, TILE, WINDOW
+from gen.x86_64.tile_registers import ADDEND, COUNT, FIRST_ROW, FIRST_VIEW, OUT, RESULT, ROW, SCRATCH, TILE, VIEW
 from gen.x86_64.tile_state import field
 from gen.x86_64.tiles import Method
 from gen.x86_64.unit import Term
 
-LAST_ROW, QUOTIENT, TABLE = FIRST_ROW, FIRST_WINDOW, WINDOW
+LAST_ROW, QUOTIENT, TABLE = FIRST_ROW, FIRST_VIEW, VIEW
 SPARE_BITS, WRAP_BITS = 10, 7
 
 
@@ -40,7 +40,7 @@ class SignedFold(Method[Avx2]):
         """Leaves ROW past the low half of t."""
         asm, unit = self.asm, self.unit
         asm("mov", ROW, SCRATCH)
-        unit.start_guard()
+        unit.start_seam()
         with self.tiles.each_tile(COUNT):
             for index in range(unit.tile):
                 unit.add_to_lowest_column(index, unit.vector(Mem(ROW), index), unit.vector(Mem(TABLE), index))

@@ -1,4 +1,4 @@
-"""The linear steps of karatsuba.py: from strands to parts, and from the parts' columns back to digits.
+"""The linear steps of karatsuba.py: from strands to blends, and from the blends' columns back to digits.
 
 Each turn of a loop takes one vector of every strand. Strands i and j reach strand i + j of their product, or strand
 i + j - k one digit further up.
@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 from gen.x86_64.asm import Assembly, Mem
 from gen.x86_64.avx2 import Avx2
-from gen.x86_64.tile_registers import ADDEND, COUNT, OUT, PART, PHASE, PLAIN, RESULT, ROW, SCRATCH, TILE, WINDOW
+from gen.x86_64.tile_registers import ADDEND, BLEND, COUNT, OUT, PHASE, PLAIN, RESULT, ROW, SCRATCH, TILE, VIEW
 from gen.x86_64.tile_state import field
 
-SOURCE, CURSOR = ROW, WINDOW
+SOURCE, CURSOR = ROW, VIEW
 REACH = 4  # steps that one address can take
 
 
@@ -42,7 +42,7 @@ class Step(NamedTuple):
             yield self.at(base, steps - taken)
 
 
-STRAND, COLUMNS = Step("strand_size", PLAIN, PART), Step("columns_size", PHASE, TILE)
+STRAND, COLUMNS = Step("strand_size", PLAIN, BLEND), Step("columns_size", PHASE, TILE)
 
 
 class Strands:
@@ -63,20 +63,20 @@ class Strands:
         self.asm("mov", register, field(offset))
         self.asm("add", register, SCRATCH)
 
-    def spread(self, number: str, parts: str) -> None:
+    def spread(self, number: str, blends: str) -> None:
         self.asm("mov", SOURCE, number)
-        self._find(OUT, parts)
+        self._find(OUT, blends)
         self.call("spread")
 
-    def make_parts(self, parts: str) -> None:
-        self._find(OUT, parts)
-        self.call("make_parts")
+    def make_blends(self, blends: str) -> None:
+        self._find(OUT, blends)
+        self.call("make_blends")
 
     def emit(self) -> None:
         subroutines: dict[str, tuple[str, Callable[[], None]]] = {
-            "clear_edges": ("The zeros between the columns of the parts.", self._clear_edges),
-            "spread": ("The parts of a value.", self._spread),
-            "make_parts": ("The parts of a low half, from its columns.", self._make_parts),
+            "clear_edges": ("The zeros between the columns of the blends.", self._clear_edges),
+            "spread": ("The blends of a value.", self._spread),
+            "make_blends": ("The blends of a low half, from its columns.", self._make_blends),
             "keep_high_half": ("The high half of t, from its columns and that carry.", self._keep_high_half),
             "result": ("The high half of t + q m, from the columns of q m.", self._result),
         }
@@ -168,7 +168,7 @@ class Strands:
                 self.asm(self.unit.move, digits, STRAND.at(SOURCE, i))
             self._store(with_differences=True)
 
-    def _make_parts(self) -> None:
+    def _make_blends(self) -> None:
         self._start("columns")
         self.asm(self.unit.move, self.carry, self.carry_bias)
         self.asm("mov", COUNT, STRAND.once)
@@ -178,7 +178,7 @@ class Strands:
             self._store(with_differences=True)
 
     def _keep_high_half(self) -> None:
-        """Goes on from where `make_parts` ended. Only columns that have no room for those of q m are carried."""
+        """Goes on from where `make_blends` ended. Only columns that have no room for those of q m are carried."""
         asm, unit = self.asm, self.unit
         asm("mov", OUT, SCRATCH)
         asm("mov", COUNT, field("carried_size"))
@@ -198,13 +198,13 @@ class Strands:
             unit.zero(self.carry)
             self._store(with_differences=False)
 
-    def _guard(self) -> None:
-        """As in Avx2.finish_guard. The columns at SOURCE make all of the top column, and of the next all but column
+    def _seam(self) -> None:
+        """As in Avx2.finish_seam. The columns at SOURCE make all of the top column, and of the next all but column
         h - 2 of the last P, which the weights give."""
         asm, unit, last, (top, following, *_) = self.asm, self.unit, self.count - 1, self.digits
-        self._find(OUT, "second_parts")
+        self._find(OUT, "second_blends")
         asm("lea", OUT, STRAND.at(OUT, last))
-        asm("mov", ADDEND, field("guard"))
+        asm("mov", ADDEND, field("seam"))
         asm("mov", COUNT, STRAND.once)
         unit.zero(following)
         with self._each_vector(OUT, ADDEND):
@@ -221,7 +221,7 @@ class Strands:
         for (i, j), place in zip(self.pairs, COLUMNS.walk(asm, SOURCE, self.count), strict=False):
             if total := {last: top, last - 1: following}.get(i + j):
                 asm("vpsubq", total, total, place + as_top_digit)
-        self._find(OUT, "first_parts")
+        self._find(OUT, "first_blends")
         asm("add", OUT, STRAND.once)
         asm("vpaddq", top, top, unit.vector(STRAND.at(OUT, last), -1))
         asm("vpsrlvq", following, following, self.radix)
@@ -231,7 +231,7 @@ class Strands:
     def _result(self) -> None:
         asm = self.asm
         self._start("high_columns")
-        self._guard()
+        self._seam()
         asm("add", SOURCE, self.unit.digit_size)
         asm("mov", ADDEND, SCRATCH)
         asm("mov", OUT, RESULT)

@@ -19,10 +19,10 @@ STATES = {
         "tiles raw_tiles scanned_tiles value_size",
         "mask radix centre column_bias carry_bias pair_step low_digits_twice high_digits_twice digit_in_vector diagonal",
     ),
-    "mlane_halves_state": laid_out(SHARED_SIZE, "modulus_end inverse guard pair_offsets"),
+    "mlane_halves_state": laid_out(SHARED_SIZE, "modulus_end inverse seam pair_offsets"),
     "mlane_karatsuba_state": laid_out(
         SHARED_SIZE,
-        "last_window inverse guard parts strand_size windows_size columns_size carried_size first_parts second_parts"
+        "last_view inverse seam blends strand_size views_size columns_size carried_size first_blends second_blends"
         " columns high_columns",
     ),
     "mlane_integrated_state": {"lowest_inverse": SHARED_SIZE, "modulus_digits": SHARED_SIZE + VECTOR_SIZE},

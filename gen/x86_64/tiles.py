@@ -1,14 +1,14 @@
 """Products in column tiles: one body for AVX2 and both widths of IFMA, for one job, a pair or a full batch.
 
 A number has n digits in base X, and R = X^n. Digit i of job j is lane i * jobs + j of an array, so a vector holds
-`span` consecutive digits of each job. Window j of a number is the vector of its digits from j on, for
+`span` consecutive digits of each job. View j of a number is the vector of its digits from j on, for
 -span < j < n; with all of them stored, every load is aligned. A tile is `width` consecutive columns of a product,
-summed in registers: for each row i, digit i of one operand times the other's windows. The count of tiles, T, is
+summed in registers: for each row i, digit i of one operand times the other's views. The count of tiles, T, is
 read at run time.
 
 Each subclass of `Method` follows t = a b with its own reduction, r = t / R mod m.
 
-Scratch holds t (2n digits), then q or the doubled operand (n), then windows. Only the last pass writes the result,
+Scratch holds t (2n digits), then q or the doubled operand (n), then views. Only the last pass writes the result,
 which may therefore be an operand. Every branch and address depends on the state's counts alone.
 """
 
@@ -25,7 +25,7 @@ from gen.x86_64.tile_registers import (
     ADDEND,
     COUNT,
     FIRST_ROW,
-    FIRST_WINDOW,
+    FIRST_VIEW,
     OUT,
     PLAIN,
     RESULT,
@@ -35,7 +35,7 @@ from gen.x86_64.tile_registers import (
     SPARES,
     TILE,
     TIMES,
-    WINDOW,
+    VIEW,
 )
 from gen.x86_64.tile_state import field
 from gen.x86_64.unit import VectorUnit
@@ -56,7 +56,7 @@ class Tiles(Generic[Unit]):
         self.select = f"{self.name}_select"
         self.blocks = Blocks(unit)
         self.row_step = self.blocks.row_step
-        self.window_step = self.blocks.window_step
+        self.view_step = self.blocks.view_step
 
     def subroutines(self) -> dict[str, tuple[str, Callable[[], None]]]:
         """The banner and the body of each, by its name."""
@@ -106,7 +106,7 @@ class Tiles(Generic[Unit]):
 
     def low_rows(self) -> None:
         with self.blocks.each_phase():
-            self.blocks.load_windows()
+            self.blocks.load_views()
             self.asm("mov", COUNT, TILE)
             self.asm("test", COUNT, COUNT)
             self.full_blocks()
@@ -127,7 +127,7 @@ class Tiles(Generic[Unit]):
             asm("shr", COUNT, 1)
             asm("test", ADDEND, ADDEND)
             with asm.either("jnz") as otherwise:
-                blocks.load_windows()
+                blocks.load_views()
                 asm("test", COUNT, COUNT)
                 otherwise()
                 self.call("tail")
@@ -165,11 +165,11 @@ class Tiles(Generic[Unit]):
 
     @contextmanager
     def each_low_tile(self) -> Iterator[None]:
-        """Leaves FIRST_WINDOW past the last window, as the high half needs it."""
+        """Leaves FIRST_VIEW past the last view, as the high half needs it."""
         self.asm("xor", low32(TILE), low32(TILE))
         with self.asm.repeat("jb"):
             yield
-            self.asm("add", FIRST_WINDOW, self.window_step)
+            self.asm("add", FIRST_VIEW, self.view_step)
             self.asm("inc", TILE)
             self.asm("cmp", TILE, field("tiles"))
 
@@ -198,10 +198,10 @@ class Tiles(Generic[Unit]):
             self.asm("add", FIRST_ROW, self.row_step)
 
     def spread(self, number: str, *, doubled: bool) -> None:
-        """Points FIRST_WINDOW at the windows of `number`, and if asked, FIRST_ROW at twice it."""
+        """Points FIRST_VIEW at the views of `number`, and if asked, FIRST_ROW at twice it."""
         asm, unit = self.asm, self.unit
-        if unit.span == 1 and number != FIRST_WINDOW:
-            asm("mov", FIRST_WINDOW, number)
+        if unit.span == 1 and number != FIRST_VIEW:
+            asm("mov", FIRST_VIEW, number)
         if unit.span == 1 and not doubled:
             return
         asm("mov", ROW, number)
@@ -213,9 +213,9 @@ class Tiles(Generic[Unit]):
         below, current = unit.sums[:2]  # idle until the first tile
         with unit.registers.borrow(1) as (twice,):
             if unit.span > 1:
-                self.scratch_after(FIRST_WINDOW, 3)
-                asm("add", FIRST_WINDOW, (unit.span - 1) * unit.vector_size)
-                asm("mov", WINDOW, FIRST_WINDOW)
+                self.scratch_after(FIRST_VIEW, 3)
+                asm("add", FIRST_VIEW, (unit.span - 1) * unit.vector_size)
+                asm("mov", VIEW, FIRST_VIEW)
                 unit.zero(below)
             with self.each_tile(COUNT):
                 previous = below
@@ -223,23 +223,23 @@ class Tiles(Generic[Unit]):
                     value = below if index == unit.tile - 1 else (current, unit.carry)[index % 2]
                     asm(unit.move, value, unit.vector(Mem(ROW), index))
                     if unit.span > 1:
-                        unit.store_windows(unit.vector(Mem(WINDOW), index * unit.span), value, previous)
-                        asm(unit.move, unit.vector(Mem(WINDOW), index * unit.span), value)
+                        unit.store_views(unit.vector(Mem(VIEW), index * unit.span), value, previous)
+                        asm(unit.move, unit.vector(Mem(VIEW), index * unit.span), value)
                     if doubled:
                         asm("vpaddq", twice, value, value)
                         asm(unit.move, unit.vector(Mem(OUT), index), twice)
                     previous = value
                 asm("add", ROW, self.row_step)
                 if unit.span > 1:
-                    asm("add", WINDOW, self.window_step)
+                    asm("add", VIEW, self.view_step)
                 if doubled:
                     asm("add", OUT, self.row_step)
             if unit.span > 1:
                 unit.zero(current)
-                unit.store_windows(Mem(WINDOW), current, below)
+                unit.store_views(Mem(VIEW), current, below)
 
     def _product(self) -> None:
-        self.spread(FIRST_WINDOW, doubled=False)
+        self.spread(FIRST_VIEW, doubled=False)
         self.asm("mov", OUT, SCRATCH)
         self.call("low_half")
         self._high_half(lambda: self.call("high_tile"))

@@ -11,10 +11,10 @@ from gen.x86_64.asm import Assembly, Mem
 
 @dataclass(frozen=True)
 class Term:
-    """One row's digit times one window, added to one vector of the tile."""
+    """One row's digit times one view, added to one vector of the tile."""
 
     column: int
-    window: str | Mem
+    view: str | Mem
     on_diagonal: bool = False  # of a square, so that only some of its lanes count
 
 
@@ -29,7 +29,7 @@ class VectorUnit(ABC):
     register_names: ClassVar[Sequence[str]]
     move: ClassVar[str]
     macros: ClassVar[tuple[str, ...]] = ()
-    most_windows: ClassVar[int]  # the largest tile that leaves registers for as many windows
+    most_views: ClassVar[int]  # the largest tile that leaves registers for as many views
     # Whether a square's rows come from a doubled copy. If not, `finish_square` doubles the sums.
     doubles_rows: ClassVar[bool]
     may_fill_columns: ClassVar[bool]  # so that some have no room for the products of q m
@@ -47,7 +47,7 @@ class VectorUnit(ABC):
         self.sums = self.registers.take_many(tile)
         self.carry = self.registers.take()
         # Between blocks these are free for other uses.
-        self.window_registers = self.register_names[-tile:] if tile <= self.most_windows else ()
+        self.view_registers = self.register_names[-tile:] if tile <= self.most_views else ()
 
     def vector(self, array: Mem, index: int) -> Mem:
         return array + index * self.vector_size
@@ -80,8 +80,8 @@ class VectorUnit(ABC):
         """Clears every vector register."""
 
     @abstractmethod
-    def store_windows(self, out: Mem, current: str, below: str) -> None:
-        """The windows that start 1 to span - 1 digits below `current`, whose own window is at `out`."""
+    def store_views(self, out: Mem, current: str, below: str) -> None:
+        """The views that start 1 to span - 1 digits below `current`, whose own view is at `out`."""
 
     @abstractmethod
     def start_carry(self) -> None: ...
@@ -118,14 +118,14 @@ class VectorUnit(ABC):
         """Makes digits an addend."""
 
     @abstractmethod
-    def start_guard(self) -> None: ...
+    def start_seam(self) -> None: ...
 
     @abstractmethod
-    def add_guard(self, index: int, digits: Mem, weights: Mem) -> None:
+    def add_seam(self, index: int, digits: Mem, weights: Mem) -> None:
         """Adds a vector of q times its two vectors of weights to the top two columns of the low half of q m."""
 
     @abstractmethod
-    def finish_guard(self, top_digits: Mem, weight: Mem) -> None:
+    def finish_seam(self, top_digits: Mem, weight: Mem) -> None:
         """Adds the top digit of t, and leaves the carry out of the low half of t + q m."""
 
     @abstractmethod

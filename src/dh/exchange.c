@@ -22,7 +22,7 @@ static limb is_inside(const modlane_dh_group *group, const uint8_t *number) {
 }
 
 static __attribute__((noinline)) int legendre_symbol(const modlane_dh_group *group, modlane_bytes number) {
-    const mlane_modulus *p = &group->p->parts[0].modulus;
+    const mlane_modulus *p = &group->p->components[0].modulus;
     limb f[MOST_LIMBS], g[MOST_LIMBS];
     mlane_copy(f, p->limbs, p->value, p->limbs);
     mlane_from_bytes(g, p->limbs, number.data, number.len);

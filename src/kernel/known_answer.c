@@ -33,18 +33,18 @@ static void fill(limb *r, size_t bits, uint64_t seed) {
 static bool product_is_right(const mlane_kernel *kernel, size_t n, mlane_features cpu) {
     const mlane_product *product = kernel->product;
     if ((8 * n + mlane_product_scratch(product, n)) * sizeof(limb) > sizeof memory) return false;
-    limb *a = (limb *)memory, *b = a + n, *whole = b + n, *part = whole + 2 * n, *square = part + 2 * n;
+    limb *a = (limb *)memory, *b = a + n, *whole = b + n, *split = whole + 2 * n, *square = split + 2 * n;
     limb *scratch = square + 2 * n;
     fill(a, n * LIMB_BITS, 1);
     memset(b, 0xff, n * sizeof(limb));
     uint32_t mode = mlane_begin_kernel(kernel, cpu);
     mlane_product_mul(product, whole, a, n, b, n, scratch);
     mlane_sub(b, b, a, n);
-    mlane_product_mul(product, part, a, n, b, n, scratch);
+    mlane_product_mul(product, split, a, n, b, n, scratch);
     mlane_product_sqr(product, square, a, n, scratch);
     mlane_end_kernel(kernel, cpu, mode);
-    mlane_add(part, part, square, 2 * n);
-    limb right = mlane_is_equal(part, whole, 2 * n);
+    mlane_add(split, split, square, 2 * n);
+    limb right = mlane_is_equal(split, whole, 2 * n);
     mlane_add_limb(whole + n, n, mlane_add(whole, whole, a, n));
     return right & mlane_is_zero(whole, n) & mlane_is_equal(whole + n, a, n);
 }

@@ -22,7 +22,7 @@ typedef struct {
 struct modlane_fixed_base {
     const modlane_mod *mod;
     size_t max_exp_len;
-    comb_plan combs[2]; /* for each part of the modulus */
+    comb_plan combs[2]; /* for each component of the modulus */
 };
 
 typedef struct {
@@ -56,9 +56,9 @@ static size_t windows_size(const comb_plan *comb) { return bytes_for_bits(comb->
 static workspace lay_out_work(const modlane_fixed_base *base, bool builds, mlane_arena *arena) {
     const modlane_mod *mod = base->mod;
     size_t scratch_size = mlane_split_scratch(mod) * sizeof(limb), terms = 0, windows = 0, entries = 0;
-    for (size_t i = 0; i < mod->part_count; i++) {
+    for (size_t i = 0; i < mod->component_count; i++) {
         const comb_plan *comb = &base->combs[i];
-        const mlane_shape *shape = &mod->parts[i].context.shape;
+        const mlane_shape *shape = &mod->components[i].context.shape;
         scratch_size = max_size(scratch_size, mlane_engine_scratch(shape));
         terms = max_size(terms, comb->table_count);
         windows = max_size(windows, comb->table_count * windows_size(comb));
@@ -84,11 +84,12 @@ static bool allocate_work(workspace *w, const modlane_fixed_base *base, bool bui
     return true;
 }
 
-static void build_comb(const comb_plan *comb, const modlane_mod *mod, const mlane_part *part, const workspace *w) {
-    const mlane_context *c = &part->context;
+static void build_comb(const comb_plan *comb, const modlane_mod *mod, const mlane_component *component,
+                       const workspace *w) {
+    const mlane_context *c = &component->context;
     size_t size = c->shape.value_size, entries = (size_t)1 << comb->teeth;
     void *weight = w->value;
-    mlane_load_alone(c, weight, w->split + part->offset);
+    mlane_load_alone(c, weight, w->split + component->offset);
     uint32_t mode = mlane_begin(c, mod->cpu);
     mlane_enter(c, weight, weight, w->scratch);
     for (size_t table = 0; table < comb->table_count; table++) {
@@ -107,7 +108,7 @@ static void build_comb(const comb_plan *comb, const modlane_mod *mod, const mlan
 
 static modlane_fixed_base *lay_out_base(modlane_fixed_base *draft, mlane_arena *arena) {
     modlane_fixed_base *base = mlane_take(arena, sizeof *base);
-    for (comb_plan *comb = draft->combs; comb < draft->combs + draft->mod->part_count; comb++) {
+    for (comb_plan *comb = draft->combs; comb < draft->combs + draft->mod->component_count; comb++) {
         comb->tables = mlane_take(arena, comb->table_count * comb->table_size);
     }
     return base;
@@ -121,9 +122,9 @@ static modlane_status new_base(modlane_fixed_base **out, const modlane_mod *mod,
     if (status) return status;
 
     modlane_fixed_base draft = {.mod = mod, .max_exp_len = max_exp_len};
-    for (size_t i = 0; i < mod->part_count; i++) {
-        size_t most_bytes = mlane_divide_sizes(MOST_TABLE_BYTES, mod->part_count);
-        draft.combs[i] = plan_comb(&mod->parts[i].context.shape, 8 * max_exp_len, most_bytes);
+    for (size_t i = 0; i < mod->component_count; i++) {
+        size_t most_bytes = mlane_divide_sizes(MOST_TABLE_BYTES, mod->component_count);
+        draft.combs[i] = plan_comb(&mod->components[i].context.shape, 8 * max_exp_len, most_bytes);
     }
     mlane_arena arena = {0};
     lay_out_base(&draft, &arena);
@@ -134,7 +135,7 @@ static modlane_status new_base(modlane_fixed_base **out, const modlane_mod *mod,
     }
     modlane_fixed_base *made = lay_out_base(&draft, &arena);
     mlane_split(mod, w.split, base, base_len, w.scratch);
-    for (size_t i = 0; i < mod->part_count; i++) build_comb(&draft.combs[i], mod, &mod->parts[i], &w);
+    for (size_t i = 0; i < mod->component_count; i++) build_comb(&draft.combs[i], mod, &mod->components[i], &w);
     mlane_release(w.split);
     *made = draft;
     *out = made;
@@ -161,11 +162,11 @@ static void gather_windows(const comb_plan *comb, uint8_t *windows, modlane_byte
     }
 }
 
-static void raise_part(const modlane_fixed_base *base, size_t index, modlane_bytes exp, mlane_secrecy secrecy,
-                       const workspace *w) {
+static void raise_component(const modlane_fixed_base *base, size_t index, modlane_bytes exp, mlane_secrecy secrecy,
+                            const workspace *w) {
     const comb_plan *comb = &base->combs[index];
-    const mlane_part *part = &base->mod->parts[index];
-    const mlane_context *c = &part->context;
+    const mlane_component *component = &base->mod->components[index];
+    const mlane_context *c = &component->context;
     size_t table_bits = comb->teeth * comb->columns;
     mlane_engine engine = {c,
                            w->terms,
@@ -185,7 +186,7 @@ static void raise_part(const modlane_fixed_base *base, size_t index, modlane_byt
     mlane_run_engine(&engine, w->value, w->scratch);
     mlane_leave(c, w->value, w->value, w->scratch);
     mlane_end(c, base->mod->cpu, mode);
-    mlane_store(c, w->split + part->offset, w->value, 0, w->scratch);
+    mlane_store(c, w->split + component->offset, w->value, 0, w->scratch);
     mlane_report(&base->mod->options, c->shape.kernel, 1);
 }
 
@@ -202,7 +203,7 @@ static modlane_status raise_base(const modlane_fixed_base *base, uint8_t *out, s
     }
     workspace w;
     if (!allocate_work(&w, base, false)) return MODLANE_ERR_NO_MEMORY;
-    for (size_t i = 0; i < base->mod->part_count; i++) raise_part(base, i, exp, secrecy, &w);
+    for (size_t i = 0; i < base->mod->component_count; i++) raise_component(base, i, exp, secrecy, &w);
     mlane_write_split(base->mod, out, out_len, w.split, w.scratch);
     mlane_release(w.split);
     return MODLANE_OK;

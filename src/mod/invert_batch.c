@@ -24,8 +24,8 @@ static void lay_out(batch *b, mlane_arena *arena) {
     const modlane_mod *mod = b->mod;
     size_t value_size = mlane_largest_value(mod);
     size_t scratch_size = max_size(mlane_split_scratch(mod), mlane_gcd_scratch(mod->limbs)) * sizeof(limb);
-    for (size_t i = 0; i < mod->part_count; i++)
-        scratch_size = max_size(scratch_size, mod->parts[i].context.shape.scratch_size);
+    for (size_t i = 0; i < mod->component_count; i++)
+        scratch_size = max_size(scratch_size, mod->components[i].context.shape.scratch_size);
     b->jobs = mlane_take(arena, b->slots * sizeof(modlane_invert_job *));
     b->numbers = mlane_take_limbs(arena, b->slots * mod->split_limbs);
     b->inverse = mlane_take_limbs(arena, mod->limbs);
@@ -37,18 +37,18 @@ static void lay_out(batch *b, mlane_arena *arena) {
 
 static limb *number_in(const batch *b, size_t slot) { return b->numbers + slot * b->mod->split_limbs; }
 
-static bool invert_part(const batch *b, size_t index, size_t count) {
-    const mlane_part *part = &b->mod->parts[index];
-    const mlane_context *c = &part->context;
+static bool invert_component(const batch *b, size_t index, size_t count) {
+    const mlane_component *component = &b->mod->components[index];
+    const mlane_context *c = &component->context;
     size_t size = c->shape.value_size;
-    for (size_t i = 0; i < count; i++) mlane_load_alone(c, b->values + i * size, number_in(b, i) + part->offset);
+    for (size_t i = 0; i < count; i++) mlane_load_alone(c, b->values + i * size, number_in(b, i) + component->offset);
     uint32_t mode = mlane_begin(c, b->mod->cpu);
     memcpy(b->prefixes, b->values, size);
     for (size_t i = 1; i < count; i++) {
         mlane_mul(c, b->prefixes + i * size, b->prefixes + (i - 1) * size, b->values + i * size, b->scratch);
     }
     mlane_store(c, b->inverse, b->prefixes + (count - 1) * size, 0, b->scratch);
-    bool exists = mlane_declassify(mlane_invert_part(b->mod, index, b->inverse, b->scratch));
+    bool exists = mlane_declassify(mlane_invert_component(b->mod, index, b->inverse, b->scratch));
     if (exists) {
         mlane_load_alone(c, b->running, b->inverse);
         for (size_t i = count; --i;) {
@@ -59,7 +59,7 @@ static bool invert_part(const batch *b, size_t index, size_t count) {
     }
     mlane_end(c, b->mod->cpu, mode);
     for (size_t i = 0; exists && i < count; i++) {
-        mlane_store(c, number_in(b, i) + part->offset, b->prefixes + i * size, 0, b->scratch);
+        mlane_store(c, number_in(b, i) + component->offset, b->prefixes + i * size, 0, b->scratch);
     }
     return exists;
 }
@@ -68,8 +68,8 @@ static bool invert_part(const batch *b, size_t index, size_t count) {
 static bool invert_together(const batch *b, size_t count) {
     for (size_t i = 0; i < count; i++)
         mlane_split(b->mod, number_in(b, i), b->jobs[i]->in, b->jobs[i]->in_len, b->scratch);
-    for (size_t part = 0; part < b->mod->part_count; part++) {
-        if (!invert_part(b, part, count)) return false;
+    for (size_t component = 0; component < b->mod->component_count; component++) {
+        if (!invert_component(b, component, count)) return false;
     }
     for (size_t i = 0; i < count; i++)
         mlane_write_split(b->mod, b->jobs[i]->out, b->jobs[i]->out_len, number_in(b, i), b->scratch);

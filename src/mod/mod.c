@@ -21,19 +21,19 @@ static size_t public_trailing_zeros(modlane_bytes value) {
     return zeros;
 }
 
-/* Takes the modulus's arrays from the arena. Each part's `value` gets room for the whole modulus. */
+/* Takes the modulus's arrays from the arena. Each component's `value` gets room for the whole modulus. */
 static void lay_out(modlane_mod *mod, const mlane_kernel *kernel, size_t twos, limb *arrays[2][2], mlane_arena *arena) {
     const size_t bits[2] = {mod->bits - twos, twos + 1};
     mod->split_limbs = 0;
-    mod->part_count = twos ? 2 : 1;
+    mod->component_count = twos ? 2 : 1;
     for (size_t i = 0; i <= (twos > 0); i++) {
-        mlane_part *part = &mod->parts[i];
+        mlane_component *component = &mod->components[i];
         size_t limbs = limbs_for_bits(bits[i]);
-        part->offset = mod->split_limbs;
+        component->offset = mod->split_limbs;
         mod->split_limbs += limbs;
         arrays[i][0] = mlane_take_limbs(arena, mod->limbs);
         arrays[i][1] = mlane_take_limbs(arena, limbs);
-        mlane_context_lay_out(&part->context, i ? &mlane_kernel_low_bits : kernel, bits[i], arena);
+        mlane_context_lay_out(&component->context, i ? &mlane_kernel_low_bits : kernel, bits[i], arena);
         if (i) mod->joiner = mlane_take_limbs(arena, limbs);
     }
 }
@@ -46,11 +46,11 @@ static void fill(modlane_mod *mod, modlane_bytes value, size_t twos, limb *array
         mlane_set_bits(arrays[1][0], mod->limbs, twos, 1, 1);
         mlane_negated_inverse(mod->joiner, limbs_for_bits(twos + 1), arrays[0][0], mod->limbs);
     }
-    for (size_t i = 0; i < mod->part_count; i++) {
-        mlane_part *part = &mod->parts[i];
-        const mlane_modulus *modulus = &part->modulus;
-        mlane_modulus_init(&part->modulus, arrays[i][0], arrays[i][1], part->context.shape.bits);
-        mlane_context_bind(&part->context, &modulus, 1, scratch);
+    for (size_t i = 0; i < mod->component_count; i++) {
+        mlane_component *component = &mod->components[i];
+        const mlane_modulus *modulus = &component->modulus;
+        mlane_modulus_init(&component->modulus, arrays[i][0], arrays[i][1], component->context.shape.bits);
+        mlane_context_bind(&component->context, &modulus, 1, scratch);
     }
 }
 
@@ -73,7 +73,8 @@ modlane_status mlane_mod_create(modlane_mod **out, modlane_bytes value, size_t b
     *mod = draft;
     lay_out(mod, kernel, twos, arrays, &arena);
 
-    size_t scratch_size = max_size(mod->parts[0].context.shape.scratch_size, mod->parts[1].context.shape.scratch_size);
+    size_t scratch_size =
+        max_size(mod->components[0].context.shape.scratch_size, mod->components[1].context.shape.scratch_size);
     void *scratch = mlane_allocate(&options->allocator, scratch_size);
     if (!scratch) {
         mlane_release(mod);
@@ -86,15 +87,16 @@ modlane_status mlane_mod_create(modlane_mod **out, modlane_bytes value, size_t b
 }
 
 void mlane_split(const modlane_mod *mod, limb *split, const uint8_t *in, size_t len, limb *scratch) {
-    for (const mlane_part *part = mod->parts; part < mod->parts + mod->part_count; part++) {
-        mlane_reduce_bytes(split + part->offset, in, len, &part->modulus, scratch);
+    for (const mlane_component *component = mod->components; component < mod->components + mod->component_count;
+         component++) {
+        mlane_reduce_bytes(split + component->offset, in, len, &component->modulus, scratch);
     }
 }
 
 void mlane_join(const modlane_mod *mod, limb *split, limb *scratch) {
-    if (mod->part_count == 1) return;
+    if (mod->component_count == 1) return;
     /* x = x_odd + odd h, where h = (x_odd - x_two) joiner mod 2^k. That is at most odd - 1 + odd (2^k - 1) < m. */
-    const mlane_modulus *odd = &mod->parts[0].modulus, *two = &mod->parts[1].modulus;
+    const mlane_modulus *odd = &mod->components[0].modulus, *two = &mod->components[1].modulus;
     limb *x_two = split + odd->limbs, *difference = scratch, *h = difference + two->limbs, *product = h + two->limbs;
     mlane_copy(difference, two->limbs, split, odd->limbs);
     mlane_sub(difference, difference, x_two, two->limbs);
@@ -110,9 +112,9 @@ void mlane_write_split(const modlane_mod *mod, uint8_t *out, size_t out_len, lim
     mlane_to_bytes(out, out_len, split, mod->limbs);
 }
 
-limb mlane_invert_part(const modlane_mod *mod, size_t part, limb *a, limb *scratch) {
-    const mlane_modulus *m = &mod->parts[part].modulus;
-    if (!part) return mlane_invert(a, a, m, scratch);
+limb mlane_invert_component(const modlane_mod *mod, size_t component, limb *a, limb *scratch) {
+    const mlane_modulus *m = &mod->components[component].modulus;
+    if (!component) return mlane_invert(a, a, m, scratch);
     limb is_odd = mask_from_bit(a[0] & 1);
     mlane_negated_inverse(scratch, m->limbs, a, m->limbs);
     mlane_sub(a, m->value, scratch, m->limbs);
@@ -125,15 +127,15 @@ modlane_status mlane_check_power(modlane_bytes base, modlane_bytes exp) {
     return status ? status : mlane_check_operand(exp.data, exp.len, MODLANE_ERR_EXPONENT_TOO_LARGE);
 }
 
-mlane_task mlane_part_task(const modlane_mod *mod, size_t part, mlane_preference preferred, limb *split,
-                           mlane_exponent exponent) {
+mlane_task mlane_component_task(const modlane_mod *mod, size_t component, mlane_preference preferred, limb *split,
+                                mlane_exponent exponent) {
     preferred =
-        part ? (mlane_preference){&mlane_kernel_low_bits, NULL} : mlane_prefer(preferred, mod->options.preferred);
-    return (mlane_task){.modulus = &mod->parts[part].modulus,
+        component ? (mlane_preference){&mlane_kernel_low_bits, NULL} : mlane_prefer(preferred, mod->options.preferred);
+    return (mlane_task){.modulus = &mod->components[component].modulus,
                         .preferred = preferred,
-                        .prepared = &mod->parts[part].context,
+                        .prepared = &mod->components[component].context,
                         .exponent = exponent,
-                        .value = split ? split + mod->parts[part].offset : NULL};
+                        .value = split ? split + mod->components[component].offset : NULL};
 }
 
 static modlane_status new_mod(modlane_mod **out, const uint8_t *mod, size_t mod_len, const modlane_options *options) {
@@ -155,4 +157,6 @@ size_t modlane_mod_bits(const modlane_mod *mod) { return mod ? mod->bits : 0; }
 
 size_t modlane_mod_size(const modlane_mod *mod) { return bytes_for_bits(modlane_mod_bits(mod)); }
 
-const char *modlane_mod_kernel(const modlane_mod *mod) { return mod ? mod->parts[0].context.shape.kernel->name : NULL; }
+const char *modlane_mod_kernel(const modlane_mod *mod) {
+    return mod ? mod->components[0].context.shape.kernel->name : NULL;
+}

@@ -1,4 +1,5 @@
-/* A modulus m = odd * 2^k. Arithmetic runs on each of the two parts, and the Chinese remainder theorem joins them. */
+/* A modulus m = odd * 2^k. Arithmetic runs on each of the two components, and the Chinese remainder theorem joins them.
+ */
 #ifndef MLANE_MOD_H
 #define MLANE_MOD_H
 
@@ -9,17 +10,17 @@ typedef struct {
     mlane_modulus modulus;
     mlane_context context;
     size_t offset; /* in limbs, within a split number */
-} mlane_part;
+} mlane_component;
 
 struct modlane_mod {
     modlane_options options;
     mlane_features cpu;
     size_t bits, limbs;
-    /* A split number is its remainders by the parts, one after the other. */
+    /* A split number is its remainders by the components, one after the other. */
     size_t split_limbs;
-    size_t part_count;   /* 1 if m is odd */
-    mlane_part parts[2]; /* odd, then 2^k */
-    limb *joiner;        /* -1/odd mod 2^k, as long as that part */
+    size_t component_count;        /* 1 if m is odd */
+    mlane_component components[2]; /* odd, then 2^k */
+    limb *joiner;                  /* -1/odd mod 2^k, as long as that component */
 };
 
 /* Trims a modulus and checks it against the limits. */
@@ -41,19 +42,19 @@ void mlane_join(const modlane_mod *mod, limb *split, limb *scratch);
 /* Joins, and writes the bytes. */
 void mlane_write_split(const modlane_mod *mod, uint8_t *out, size_t out_len, limb *split, limb *scratch);
 
-/* In bytes: room for a value of either part. */
+/* In bytes: room for a value of either component. */
 static inline size_t mlane_largest_value(const modlane_mod *mod) {
-    return max_size(mod->parts[0].context.shape.value_size, mod->parts[1].context.shape.value_size);
+    return max_size(mod->components[0].context.shape.value_size, mod->components[1].context.shape.value_size);
 }
 
-/* a = 1/a mod one part, with the scratch of a gcd. Returns a mask of whether there is one. */
-limb mlane_invert_part(const modlane_mod *mod, size_t part, limb *a, limb *scratch);
+/* a = 1/a mod one component, with the scratch of a gcd. Returns a mask of whether there is one. */
+limb mlane_invert_component(const modlane_mod *mod, size_t component, limb *a, limb *scratch);
 
 /* Checks the pointers and lengths of a power's operands. */
 modlane_status mlane_check_power(modlane_bytes base, modlane_bytes exp);
 
-/* A power mod one part, on a split number. What is `preferred` takes the place of the modulus's own. */
-mlane_task mlane_part_task(const modlane_mod *mod, size_t part, mlane_preference preferred, limb *split,
-                           mlane_exponent exponent);
+/* A power mod one component, on a split number. What is `preferred` takes the place of the modulus's own. */
+mlane_task mlane_component_task(const modlane_mod *mod, size_t component, mlane_preference preferred, limb *split,
+                                mlane_exponent exponent);
 
 #endif

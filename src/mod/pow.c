@@ -29,7 +29,7 @@ static void survey(batch *b, modlane_pow_job *jobs, size_t count) {
         job->status = job->mod ? check_buffers(job, job->mod->bits) : MODLANE_ERR_NULL;
         if (job->status) continue;
         if (!good++) b->options = mlane_options_resolve(b->call, &job->mod->options);
-        tasks += job->mod->part_count;
+        tasks += job->mod->component_count;
         longest.bits = max_size(longest.bits, 8 * job->exp_len);
     }
     b->slots = min_size(good, JOBS_AT_A_TIME);
@@ -40,8 +40,8 @@ static void survey(batch *b, modlane_pow_job *jobs, size_t count) {
         mod = job->mod;
         b->split_limbs = max_size(b->split_limbs, mod->split_limbs);
         b->scratch_size = max_size(b->scratch_size, mlane_split_scratch(mod) * sizeof(limb));
-        for (size_t part = 0; part < mod->part_count; part++) {
-            mlane_task task = mlane_part_task(mod, part, mlane_preference_of(b->call), NULL, longest);
+        for (size_t component = 0; component < mod->component_count; component++) {
+            mlane_task task = mlane_component_task(mod, component, mlane_preference_of(b->call), NULL, longest);
             b->scratch_size = max_size(b->scratch_size, mlane_task_scratch(&task, tasks, b->secrecy));
         }
     }
@@ -62,10 +62,11 @@ static modlane_pow_job *run_some(const batch *b, modlane_pow_job *first, const m
         limb *number = b->numbers + slot++ * b->split_limbs;
         mlane_exponent exponent = mlane_exponent_from(next->exp, next->exp_len, b->secrecy);
         mlane_split(next->mod, number, next->base, next->base_len, b->scratch);
-        /* The odd part of a power of two is 1, and its remainder is zero already. */
-        bool is_power_of_two = next->mod->part_count > 1 && next->mod->parts[0].modulus.bits == 1;
-        for (size_t part = is_power_of_two; part < next->mod->part_count; part++) {
-            b->tasks[task_count++] = mlane_part_task(next->mod, part, mlane_preference_of(b->call), number, exponent);
+        /* The odd component of a power of two is 1, and its remainder is zero already. */
+        bool is_power_of_two = next->mod->component_count > 1 && next->mod->components[0].modulus.bits == 1;
+        for (size_t component = is_power_of_two; component < next->mod->component_count; component++) {
+            b->tasks[task_count++] =
+                mlane_component_task(next->mod, component, mlane_preference_of(b->call), number, exponent);
         }
     }
     mlane_run_tasks(b->tasks, task_count, b->secrecy, &b->options, b->scratch);

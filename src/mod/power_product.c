@@ -21,8 +21,9 @@ typedef struct {
 static void lay_out(product *p, mlane_arena *arena) {
     size_t terms = max_size(min_size(p->count, TERMS_AT_A_TIME), 1), value_size = mlane_largest_value(p->mod);
     size_t scratch_size = mlane_split_scratch(p->mod) * sizeof(limb);
-    for (const mlane_part *part = p->mod->parts; part < p->mod->parts + p->mod->part_count; part++) {
-        const mlane_shape *shape = &part->context.shape;
+    for (const mlane_component *component = p->mod->components;
+         component < p->mod->components + p->mod->component_count; component++) {
+        const mlane_shape *shape = &component->context.shape;
         scratch_size = max_size(scratch_size, mlane_power_scratch(shape, p->exponent_bits, terms, p->secrecy));
     }
     p->split = mlane_take_limbs(arena, p->mod->split_limbs);
@@ -31,9 +32,9 @@ static void lay_out(product *p, mlane_arena *arena) {
     p->scratch = mlane_take(arena, scratch_size);
 }
 
-static void compute_part(const product *p, const mlane_part *part) {
-    const mlane_context *c = &part->context;
-    limb *number = p->split + part->offset;
+static void compute_component(const product *p, const mlane_component *component) {
+    const mlane_context *c = &component->context;
+    limb *number = p->split + component->offset;
     uint32_t mode = mlane_begin(c, p->mod->cpu);
     /* This stays plain, as a plain number does when it is multiplied by one in Montgomery form. */
     memcpy(p->total, c->unit, c->shape.value_size);
@@ -44,7 +45,7 @@ static void compute_part(const product *p, const mlane_part *part) {
             const modlane_power *power = &p->powers[done + i];
             void *base = p->bases + i * c->shape.value_size;
             exponents[i] = mlane_exponent_from(power->exp.data, power->exp.len, p->secrecy);
-            mlane_reduce_bytes(number, power->base.data, power->base.len, &part->modulus, p->scratch);
+            mlane_reduce_bytes(number, power->base.data, power->base.len, &component->modulus, p->scratch);
             mlane_load_alone(c, base, number);
             mlane_enter(c, base, base, p->scratch);
         }
@@ -69,7 +70,7 @@ static modlane_status compute(product p, uint8_t *out, size_t out_len) {
     lay_out(&p, &arena);
     if (!mlane_arena_allocate(&arena, &p.mod->options.allocator)) return MODLANE_ERR_NO_MEMORY;
     lay_out(&p, &arena);
-    for (size_t i = 0; i < p.mod->part_count; i++) compute_part(&p, &p.mod->parts[i]);
+    for (size_t i = 0; i < p.mod->component_count; i++) compute_component(&p, &p.mod->components[i]);
     mlane_write_split(p.mod, out, out_len, p.split, p.scratch);
     mlane_release(arena.base);
     return MODLANE_OK;

@@ -1,4 +1,4 @@
-/* Residues: one kernel value for each part of the modulus. */
+/* Residues: one kernel value for each component of the modulus. */
 #include "modlane/ring.h"
 
 #include <string.h>
@@ -23,8 +23,8 @@ struct modlane_ring {
 static void lay_out_ring(modlane_ring *ring, mlane_arena *arena) {
     const modlane_mod *mod = ring->mod;
     size_t scratch_size = max_size(mlane_split_scratch(mod), mlane_gcd_scratch(mod->limbs)) * sizeof(limb);
-    for (size_t i = 0; i < mod->part_count; i++) {
-        const mlane_shape *shape = &mod->parts[i].context.shape;
+    for (size_t i = 0; i < mod->component_count; i++) {
+        const mlane_shape *shape = &mod->components[i].context.shape;
         /* Public exponents get the widest windows. */
         scratch_size =
             max_size(scratch_size, mlane_power_scratch(shape, 8 * (size_t)MODLANE_MAX_OPERAND_BYTES, 1, MLANE_PUBLIC));
@@ -52,8 +52,8 @@ void modlane_ring_free(modlane_ring *ring) { mlane_release(ring); }
 
 modlane_status modlane_residue_new(modlane_residue **out, const modlane_mod *mod) {
     if (!out || !mod) return MODLANE_ERR_NULL;
-    size_t head = mlane_aligned(sizeof **out), odd = mlane_aligned(mod->parts[0].context.shape.value_size);
-    size_t size = odd + mod->parts[1].context.shape.value_size;
+    size_t head = mlane_aligned(sizeof **out), odd = mlane_aligned(mod->components[0].context.shape.value_size);
+    size_t size = odd + mod->components[1].context.shape.value_size;
     void *block = mlane_allocate(&mod->options.allocator, head + size);
     if (!block) return MODLANE_ERR_NO_MEMORY;
     unsigned char *values = memset((unsigned char *)block + head, 0, size);
@@ -71,10 +71,11 @@ static modlane_status check(const modlane_ring *ring, const modlane_residue *a, 
 }
 
 static size_t depth_for(const modlane_ring *ring) {
-    return ring ? mlane_stack_of_one_step(&ring->mod->parts[0].context.shape) : 0;
+    return ring ? mlane_stack_of_one_step(&ring->mod->components[0].context.shape) : 0;
 }
 
-static void multiply_part(const modlane_ring *ring, const mlane_context *c, void *r, const void *a, const void *b) {
+static void multiply_component(const modlane_ring *ring, const mlane_context *c, void *r, const void *a,
+                               const void *b) {
     uint32_t mode = mlane_begin(c, ring->mod->cpu);
     if (a == b) {
         mlane_sqr(c, r, a, 1, ring->scratch);
@@ -85,18 +86,18 @@ static void multiply_part(const modlane_ring *ring, const mlane_context *c, void
 }
 
 static void from_split(const modlane_ring *ring, modlane_residue *out, const limb *split) {
-    for (size_t i = 0; i < ring->mod->part_count; i++) {
-        const mlane_part *part = &ring->mod->parts[i];
-        mlane_load_alone(&part->context, out->values[i], split + part->offset);
-        multiply_part(ring, &part->context, out->values[i], out->values[i], part->context.r_squared);
+    for (size_t i = 0; i < ring->mod->component_count; i++) {
+        const mlane_component *component = &ring->mod->components[i];
+        mlane_load_alone(&component->context, out->values[i], split + component->offset);
+        multiply_component(ring, &component->context, out->values[i], out->values[i], component->context.r_squared);
     }
 }
 
 static void to_split(const modlane_ring *ring, limb *split, const modlane_residue *a) {
-    for (size_t i = 0; i < ring->mod->part_count; i++) {
-        const mlane_part *part = &ring->mod->parts[i];
-        multiply_part(ring, &part->context, ring->value, a->values[i], part->context.unit);
-        mlane_store(&part->context, split + part->offset, ring->value, 0, ring->scratch);
+    for (size_t i = 0; i < ring->mod->component_count; i++) {
+        const mlane_component *component = &ring->mod->components[i];
+        multiply_component(ring, &component->context, ring->value, a->values[i], component->context.unit);
+        mlane_store(&component->context, split + component->offset, ring->value, 0, ring->scratch);
     }
 }
 
@@ -134,8 +135,8 @@ modlane_status modlane_ring_leave(modlane_ring *ring, uint8_t *out, size_t out_l
 static modlane_status add_or_sub(const modlane_ring *ring, modlane_residue *out, const modlane_residue *a,
                                  const modlane_residue *b, bool subtracts) {
     modlane_status status = check(ring, out, a, b);
-    for (size_t i = 0; !status && i < ring->mod->part_count; i++) {
-        mlane_add_or_sub(&ring->mod->parts[i].context, out->values[i], a->values[i], b->values[i], subtracts);
+    for (size_t i = 0; !status && i < ring->mod->component_count; i++) {
+        mlane_add_or_sub(&ring->mod->components[i].context, out->values[i], a->values[i], b->values[i], subtracts);
     }
     return status;
 }
@@ -153,8 +154,8 @@ modlane_status modlane_ring_sub(modlane_ring *ring, modlane_residue *out, const 
 static modlane_status multiply(modlane_ring *ring, modlane_residue *out, const modlane_residue *a,
                                const modlane_residue *b) {
     modlane_status status = check(ring, out, a, b);
-    for (size_t i = 0; !status && i < ring->mod->part_count; i++) {
-        multiply_part(ring, &ring->mod->parts[i].context, out->values[i], a->values[i], b->values[i]);
+    for (size_t i = 0; !status && i < ring->mod->component_count; i++) {
+        multiply_component(ring, &ring->mod->components[i].context, out->values[i], a->values[i], b->values[i]);
     }
     return status;
 }
@@ -172,8 +173,8 @@ static modlane_status square_often(modlane_ring *ring, modlane_residue *out, con
     modlane_status status = check(ring, out, a, a);
     if (status) return status;
     memmove(out->values[0], a->values[0], out->limbs * sizeof(limb));
-    for (size_t i = 0; count && i < ring->mod->part_count; i++) {
-        const mlane_context *c = &ring->mod->parts[i].context;
+    for (size_t i = 0; count && i < ring->mod->component_count; i++) {
+        const mlane_context *c = &ring->mod->components[i].context;
         uint32_t mode = mlane_begin(c, ring->mod->cpu);
         mlane_sqr(c, out->values[i], out->values[i], count, ring->scratch);
         mlane_end(c, ring->mod->cpu, mode);
@@ -218,8 +219,8 @@ static modlane_status invert(modlane_ring *ring, modlane_residue *out, const mod
     if (status) return status;
     to_split(ring, ring->x, a);
     limb exists = ~(limb)0;
-    for (size_t i = 0; i < ring->mod->part_count; i++) {
-        exists &= mlane_invert_part(ring->mod, i, ring->x + ring->mod->parts[i].offset, ring->scratch);
+    for (size_t i = 0; i < ring->mod->component_count; i++) {
+        exists &= mlane_invert_component(ring->mod, i, ring->x + ring->mod->components[i].offset, ring->scratch);
     }
     if (!mlane_declassify(exists)) return MODLANE_ERR_NO_INVERSE;
     from_split(ring, out, ring->x);
@@ -236,8 +237,8 @@ static modlane_status power(modlane_ring *ring, modlane_residue *out, const modl
     if (!status) status = mlane_check_operand(exp, exp_len, MODLANE_ERR_EXPONENT_TOO_LARGE);
     if (status) return status;
     mlane_exponent exponent = mlane_exponent_from(exp, exp_len, secrecy);
-    for (size_t i = 0; i < ring->mod->part_count; i++) {
-        const mlane_context *c = &ring->mod->parts[i].context;
+    for (size_t i = 0; i < ring->mod->component_count; i++) {
+        const mlane_context *c = &ring->mod->components[i].context;
         uint32_t mode = mlane_begin(c, ring->mod->cpu);
         mlane_power_product(c, out->values[i], base->values[i], &exponent, 1, secrecy, ring->scratch);
         mlane_end(c, ring->mod->cpu, mode);

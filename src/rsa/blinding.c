@@ -35,7 +35,7 @@ typedef struct {
     void *scratch;
 } workspace;
 
-static const mlane_context *context_of(const modlane_rsa_key *key) { return &key->n->parts[0].context; }
+static const mlane_context *context_of(const modlane_rsa_key *key) { return &key->n->components[0].context; }
 
 size_t mlane_unblinder_size(const modlane_rsa_key *key) { return mlane_aligned(context_of(key)->shape.value_size); }
 

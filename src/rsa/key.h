@@ -28,12 +28,14 @@ struct modlane_rsa_key {
     modlane_bytes primes[MODLANE_RSA_MAX_PRIMES];
 };
 
-static inline const mlane_modulus *mlane_rsa_modulus(const modlane_rsa_key *key) { return &key->n->parts[0].modulus; }
+static inline const mlane_modulus *mlane_rsa_modulus(const modlane_rsa_key *key) {
+    return &key->n->components[0].modulus;
+}
 
 /* The private power mod one factor, and the public power. What is `preferred` takes the place of the key's own. */
 mlane_task mlane_rsa_private_task(const modlane_rsa_key *key, size_t factor, mlane_preference preferred, limb *split);
 static inline mlane_task mlane_rsa_public_task(const modlane_rsa_key *key, mlane_preference preferred, limb *value) {
-    return mlane_part_task(key->n, 0, preferred, value, key->e);
+    return mlane_component_task(key->n, 0, preferred, value, key->e);
 }
 
 #endif

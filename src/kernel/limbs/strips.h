@@ -1,4 +1,4 @@
-/* Operand scanning in strips, for a CPU with registers to spare: a window of w limbs of one factor stays in registers
+/* Operand scanning in strips, for a CPU with registers to spare: a strip of w limbs of one factor stays in registers
  * while the other streams past. An instruction set brings the strips, and the functions here lay them side by side. */
 #ifndef MLANE_STRIPS_H
 #define MLANE_STRIPS_H

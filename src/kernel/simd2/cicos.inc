@@ -1,9 +1,9 @@
 /* Coarsely integrated cascade operand scanning, from Seo, Liu, Großschädl, Choi and Kim. This is a reconstruction
  * from their abstract and from the account of COS in their later paper.
  *
- * For each word of a: add a_i b to the columns and fold; add q m and fold; move the columns down. The two passes are
- * fused. The word that the first fold pushes out of the top comes back in as the columns move. With a, b < m the
- * whole stays below 2m. There is no square. */
+ * For each word of a: add a_i b to the columns and settle; add q m and settle; move the columns down. The two passes
+ * are fused. The word that the first settling pushes out of the top comes back in as the columns move. With a, b < m
+ * the whole stays below 2m. There is no square. */
 #include "kernel/simd2/columns.h"
 
 enum { CICOS_STEP = 8 };

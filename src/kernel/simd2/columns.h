@@ -1,6 +1,6 @@
-/* What COS and CICOS share. A column of words has a lane. A fold gives it its own low word and the high word of the
+/* What COS and CICOS share. A column of words has a lane. Settling gives it its own low word and the high word of the
  * column below, which is at most 2 (W - 1). Exactly one more product then fits: (W - 1)^2 + 2 (W - 1) = W^2 - 1.
- * In `count` vectors, lane l of vector k holds column k + l count, so a fold crosses lanes only once. */
+ * In `count` vectors, lane l of vector k holds column k + l count, so settling crosses lanes only once. */
 #ifndef MLANE_SIMD_COLUMNS_H
 #define MLANE_SIMD_COLUMNS_H
 

@@ -2,7 +2,7 @@
  * their Karatsuba forms: KCOS and KDOS, and SKCOS and SKDOS with a separated reduction.
  *
  * A strip multiplies a block of eight words by a string of words. Each row adds one product to each of eight columns,
- * folds them, retires the lowest, and takes in a word of the sum so far at the top, which keeps the folded bound.
+ * settles them, retires the lowest, and takes in a word of the sum so far at the top, which keeps the settled bound.
  * The sum so far always fits below the top of the strip, so its alignment carries nothing out. */
 #include <string.h>
 
@@ -84,7 +84,7 @@ static ALWAYS_INLINE void doubled_rows(strip *s, const word *a, size_t n, bool a
 }
 
 /* The paper's 512-bit square. Its last block's rows go on from the same columns, with no alignment between, so the
- * carried bit's row is folded in place. That row is at most W - 1 in a column, and what it pushes out of the top is
+ * carried bit's row is settled in place. That row is at most W - 1 in a column, and what it pushes out of the top is
  * at most 2, which comes back in with the next row. */
 static ALWAYS_INLINE void square_two_blocks(word *r, const word *a, bool adds) {
     strip s;
@@ -93,9 +93,9 @@ static ALWAYS_INLINE void square_two_blocks(word *r, const word *a, bool adds) {
     accumulate(&s, splat(&(word){a[2 * BLOCK - 1] >> 31}));
     sums top = s.columns[VECTORS - 1], below = lanes_up(top), pushed_out = add_high_words(zero(), top);
     EACH_VECTOR (k) {
-        sums unfolded = s.columns[k];
-        s.columns[k] = add_high_words(low_words(unfolded), below);
-        below = unfolded;
+        sums unsettled = s.columns[k];
+        s.columns[k] = add_high_words(low_words(unsettled), below);
+        below = unsettled;
     }
     for (size_t l = 1; l < LANES; l++) pushed_out = lanes_down(pushed_out, zero());
     take_block(&s, a + BLOCK);

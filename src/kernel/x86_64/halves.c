@@ -6,7 +6,7 @@
 #include "base/limbs.h"
 #include "kernel/x86_64/methods.h"
 
-uint64_t *mlane_write_windows(const mlane_tile_layout *layout, uint64_t *out, const uint64_t *strand) {
+uint64_t *mlane_write_views(const mlane_tile_layout *layout, uint64_t *out, const uint64_t *strand) {
     const uint64_t *first = strand - (layout->span - 1) * layout->jobs;
     size_t count = layout->strand_digits + layout->span - 1, jobs = layout->jobs, lanes = layout->lanes;
     for (size_t i = 0; i < count; i++) {
@@ -15,8 +15,7 @@ uint64_t *mlane_write_windows(const mlane_tile_layout *layout, uint64_t *out, co
     return out;
 }
 
-static void write_guard(const mlane_tile_layout *layout, uint64_t *out, const uint64_t *modulus,
-                        unsigned weight_shift) {
+static void write_seam(const mlane_tile_layout *layout, uint64_t *out, const uint64_t *modulus, unsigned weight_shift) {
     size_t jobs = layout->jobs, lanes = layout->lanes;
     for (size_t i = 0; i < layout->digits; out += lanes) {
         for (size_t digit = 0; digit < layout->span; digit++, i++) {
@@ -52,11 +51,11 @@ void mlane_prepare_halves(mlane_halves_state *state, const mlane_tile_layout *la
     memset(scratch, 0, padded * sizeof *scratch);
     mlane_split_moduli(layout, value, moduli, true, scratch + padded);
     state->inverse = state->arrays + (layout->span - 1) * layout->lanes;
-    uint64_t *next = mlane_write_windows(layout, state->arrays, value);
+    uint64_t *next = mlane_write_views(layout, state->arrays, value);
 
     mlane_split_moduli(layout, value, moduli, false, NULL);
-    state->modulus_end = state->guard = next = mlane_write_windows(layout, next, value);
-    write_guard(layout, next, value, weight_shift);
+    state->modulus_end = state->seam = next = mlane_write_views(layout, next, value);
+    write_seam(layout, next, value, weight_shift);
 }
 
 void mlane_store_signed_halves(const void *state, limb *r, const void *value, size_t job, const mlane_modulus *m,

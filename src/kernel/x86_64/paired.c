@@ -31,7 +31,7 @@ static void write_offsets(const mlane_tile_layout *layout, uint64_t *out, const 
     }
 }
 
-/* For each column of a half product, minus its sum of b_(j-1) b_j. With one job to a lane, windows are plain digits. */
+/* For each column of a half product, minus its sum of b_(j-1) b_j. With one job to a lane, views are plain digits. */
 static void write_all_offsets(const mlane_tile_layout *layout, uint64_t *out, const uint64_t *b,
                               const mlane_modulus *const *moduli, bool is_high) {
     size_t jobs = layout->jobs, words = mlane_value_words(layout);

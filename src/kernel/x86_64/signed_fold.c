@@ -1,5 +1,5 @@
 /* The method "signed-fold". gen/x86_64/signed_fold.py has the reduction and its bounds, and names X and F_i. The table
- * holds digit 0 of every F_i; and then, for each tile, its part of digits 1 to n of F_0 to F_(n-2), and of m. */
+ * holds digit 0 of every F_i; and then, for each tile, its share of digits 1 to n of F_0 to F_(n-2), and of m. */
 #include <string.h>
 
 #include "base/limbs.h"

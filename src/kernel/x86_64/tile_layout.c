@@ -53,8 +53,7 @@ void mlane_plan_tiles(mlane_shape *shape, const mlane_tile_layout *layout) {
     shape->digits = layout->digits;
     shape->r_bits = layout->digits * layout->radix;
     shape->value_size = mlane_value_words(layout) * sizeof(uint64_t);
-    shape->scratch_size =
-        3 * shape->value_size + (layout->span > 1 ? mlane_window_words(layout) * sizeof(uint64_t) : 0);
+    shape->scratch_size = 3 * shape->value_size + (layout->span > 1 ? mlane_view_words(layout) * sizeof(uint64_t) : 0);
     shape->entries_per_product = layout->radix == MLANE_NARROW_RADIX ? 3 * layout->digits / 2 : 3 * layout->digits;
     shape->packs_pairs = layout->is_signed;
     shape->run = layout->body->run;

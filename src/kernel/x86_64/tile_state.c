@@ -1,4 +1,4 @@
-/* Fills the part of the state that every method has. */
+/* Fills the start of the state, which every method has. */
 #include "kernel/x86_64/tiles.h"
 
 /* Row i meets the diagonal in column 2i. */

@@ -70,8 +70,8 @@ mlane_tile_layout mlane_start_layout(const mlane_shape *shape);
 void mlane_plan_tiles(mlane_shape *shape, const mlane_tile_layout *layout);
 
 static inline size_t mlane_value_words(const mlane_tile_layout *l) { return l->digits * l->jobs; }
-/* Of all the windows of one strand. */
-static inline size_t mlane_window_words(const mlane_tile_layout *l) {
+/* Of all the views of one strand. */
+static inline size_t mlane_view_words(const mlane_tile_layout *l) {
     return (l->strand_digits + l->span - 1) * l->lanes;
 }
 

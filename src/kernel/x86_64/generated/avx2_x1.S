@@ -3,7 +3,7 @@
 	.intel_syntax noprefix
 	.text
 
-/* The zeros between the columns of the parts. */
+/* The zeros between the columns of the blends. */
 	.p2align 5
 	.type mlane_avx2_x1_strands2_clear_edges, %function
 mlane_avx2_x1_strands2_clear_edges:
@@ -21,7 +21,7 @@ mlane_avx2_x1_strands2_clear_edges:
 	.cfi_endproc
 	.size mlane_avx2_x1_strands2_clear_edges, . - mlane_avx2_x1_strands2_clear_edges
 
-/* The parts of a value. */
+/* The blends of a value. */
 	.p2align 5
 	.type mlane_avx2_x1_strands2_spread, %function
 mlane_avx2_x1_strands2_spread:
@@ -44,10 +44,10 @@ mlane_avx2_x1_strands2_spread:
 	.cfi_endproc
 	.size mlane_avx2_x1_strands2_spread, . - mlane_avx2_x1_strands2_spread
 
-/* The parts of a low half, from its columns. */
+/* The blends of a low half, from its columns. */
 	.p2align 5
-	.type mlane_avx2_x1_strands2_make_parts, %function
-mlane_avx2_x1_strands2_make_parts:
+	.type mlane_avx2_x1_strands2_make_blends, %function
+mlane_avx2_x1_strands2_make_blends:
 	.cfi_startproc
 	mov rax, [rdi+1296]
 	add rax, r8
@@ -95,7 +95,7 @@ mlane_avx2_x1_strands2_make_parts:
 	jnz .L3
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_strands2_make_parts, . - mlane_avx2_x1_strands2_make_parts
+	.size mlane_avx2_x1_strands2_make_blends, . - mlane_avx2_x1_strands2_make_blends
 
 /* The high half of t, from its columns and that carry. */
 	.p2align 5
@@ -243,7 +243,7 @@ mlane_avx2_x1_strands2_result:
 	.cfi_endproc
 	.size mlane_avx2_x1_strands2_result, . - mlane_avx2_x1_strands2_result
 
-/* The zeros between the columns of the parts. */
+/* The zeros between the columns of the blends. */
 	.p2align 5
 	.type mlane_avx2_x1_strands3_clear_edges, %function
 mlane_avx2_x1_strands3_clear_edges:
@@ -261,7 +261,7 @@ mlane_avx2_x1_strands3_clear_edges:
 	.cfi_endproc
 	.size mlane_avx2_x1_strands3_clear_edges, . - mlane_avx2_x1_strands3_clear_edges
 
-/* The parts of a value. */
+/* The blends of a value. */
 	.p2align 5
 	.type mlane_avx2_x1_strands3_spread, %function
 mlane_avx2_x1_strands3_spread:
@@ -291,10 +291,10 @@ mlane_avx2_x1_strands3_spread:
 	.cfi_endproc
 	.size mlane_avx2_x1_strands3_spread, . - mlane_avx2_x1_strands3_spread
 
-/* The parts of a low half, from its columns. */
+/* The blends of a low half, from its columns. */
 	.p2align 5
-	.type mlane_avx2_x1_strands3_make_parts, %function
-mlane_avx2_x1_strands3_make_parts:
+	.type mlane_avx2_x1_strands3_make_blends, %function
+mlane_avx2_x1_strands3_make_blends:
 	.cfi_startproc
 	mov rax, [rdi+1296]
 	add rax, r8
@@ -358,7 +358,7 @@ mlane_avx2_x1_strands3_make_parts:
 	jnz .L11
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_strands3_make_parts, . - mlane_avx2_x1_strands3_make_parts
+	.size mlane_avx2_x1_strands3_make_blends, . - mlane_avx2_x1_strands3_make_blends
 
 /* The high half of t, from its columns and that carry. */
 	.p2align 5
@@ -539,7 +539,7 @@ mlane_avx2_x1_strands3_result:
 	.cfi_endproc
 	.size mlane_avx2_x1_strands3_result, . - mlane_avx2_x1_strands3_result
 
-/* The zeros between the columns of the parts. */
+/* The zeros between the columns of the blends. */
 	.p2align 5
 	.type mlane_avx2_x1_strands4_clear_edges, %function
 mlane_avx2_x1_strands4_clear_edges:
@@ -557,7 +557,7 @@ mlane_avx2_x1_strands4_clear_edges:
 	.cfi_endproc
 	.size mlane_avx2_x1_strands4_clear_edges, . - mlane_avx2_x1_strands4_clear_edges
 
-/* The parts of a value. */
+/* The blends of a value. */
 	.p2align 5
 	.type mlane_avx2_x1_strands4_spread, %function
 mlane_avx2_x1_strands4_spread:
@@ -596,10 +596,10 @@ mlane_avx2_x1_strands4_spread:
 	.cfi_endproc
 	.size mlane_avx2_x1_strands4_spread, . - mlane_avx2_x1_strands4_spread
 
-/* The parts of a low half, from its columns. */
+/* The blends of a low half, from its columns. */
 	.p2align 5
-	.type mlane_avx2_x1_strands4_make_parts, %function
-mlane_avx2_x1_strands4_make_parts:
+	.type mlane_avx2_x1_strands4_make_blends, %function
+mlane_avx2_x1_strands4_make_blends:
 	.cfi_startproc
 	mov rax, [rdi+1296]
 	add rax, r8
@@ -682,7 +682,7 @@ mlane_avx2_x1_strands4_make_parts:
 	jnz .L19
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_strands4_make_parts, . - mlane_avx2_x1_strands4_make_parts
+	.size mlane_avx2_x1_strands4_make_blends, . - mlane_avx2_x1_strands4_make_blends
 
 /* The high half of t, from its columns and that carry. */
 	.p2align 5
@@ -899,7 +899,7 @@ mlane_avx2_x1_strands4_result:
 	.cfi_endproc
 	.size mlane_avx2_x1_strands4_result, . - mlane_avx2_x1_strands4_result
 
-/* The zeros between the columns of the parts. */
+/* The zeros between the columns of the blends. */
 	.p2align 5
 	.type mlane_avx2_x1_strands5_clear_edges, %function
 mlane_avx2_x1_strands5_clear_edges:
@@ -917,7 +917,7 @@ mlane_avx2_x1_strands5_clear_edges:
 	.cfi_endproc
 	.size mlane_avx2_x1_strands5_clear_edges, . - mlane_avx2_x1_strands5_clear_edges
 
-/* The parts of a value. */
+/* The blends of a value. */
 	.p2align 5
 	.type mlane_avx2_x1_strands5_spread, %function
 mlane_avx2_x1_strands5_spread:
@@ -967,10 +967,10 @@ mlane_avx2_x1_strands5_spread:
 	.cfi_endproc
 	.size mlane_avx2_x1_strands5_spread, . - mlane_avx2_x1_strands5_spread
 
-/* The parts of a low half, from its columns. */
+/* The blends of a low half, from its columns. */
 	.p2align 5
-	.type mlane_avx2_x1_strands5_make_parts, %function
-mlane_avx2_x1_strands5_make_parts:
+	.type mlane_avx2_x1_strands5_make_blends, %function
+mlane_avx2_x1_strands5_make_blends:
 	.cfi_startproc
 	mov rax, [rdi+1296]
 	add rax, r8
@@ -1075,7 +1075,7 @@ mlane_avx2_x1_strands5_make_parts:
 	jnz .L27
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_strands5_make_parts, . - mlane_avx2_x1_strands5_make_parts
+	.size mlane_avx2_x1_strands5_make_blends, . - mlane_avx2_x1_strands5_make_blends
 
 /* The high half of t, from its columns and that carry. */
 	.p2align 5
@@ -4142,10 +4142,10 @@ mlane_avx2_x1_halves_tile11_reduce:
 	.cfi_endproc
 	.size mlane_avx2_x1_halves_tile11_reduce, . - mlane_avx2_x1_halves_tile11_reduce
 
-/* The low half of one product of parts. */
+/* The low half of one product of blends. */
 	.p2align 5
-	.type mlane_avx2_x1_tile11_parts_low_half, %function
-mlane_avx2_x1_tile11_parts_low_half:
+	.type mlane_avx2_x1_tile11_blends_low_half, %function
+mlane_avx2_x1_tile11_blends_low_half:
 	.cfi_startproc
 	mov r11, r15
 	imul r11, [rdi+1264]
@@ -4341,12 +4341,12 @@ mlane_avx2_x1_tile11_parts_low_half:
 	jb .L77
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile11_parts_low_half, . - mlane_avx2_x1_tile11_parts_low_half
+	.size mlane_avx2_x1_tile11_blends_low_half, . - mlane_avx2_x1_tile11_blends_low_half
 
-/* All 2h columns of each part of a times that of b. */
+/* All 2h columns of each blend of a times that of b. */
 	.p2align 5
-	.type mlane_avx2_x1_tile11_parts_product, %function
-mlane_avx2_x1_tile11_parts_product:
+	.type mlane_avx2_x1_tile11_blends_product, %function
+mlane_avx2_x1_tile11_blends_product:
 	.cfi_startproc
 	xor r15d, r15d
 .L81:
@@ -4465,7 +4465,7 @@ mlane_avx2_x1_tile11_parts_product:
 	vmovdqa [r9-96], ymm14
 	vpalignr ymm14, ymm1, ymm13, 8
 	vmovdqa [r9-32], ymm14
-	call mlane_avx2_x1_tile11_parts_low_half
+	call mlane_avx2_x1_tile11_blends_low_half
 	mov rbx, [rdi]
 .L83:
 	vpxor ymm0, ymm0, ymm0
@@ -4500,12 +4500,12 @@ mlane_avx2_x1_tile11_parts_product:
 	jb .L81
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile11_parts_product, . - mlane_avx2_x1_tile11_parts_product
+	.size mlane_avx2_x1_tile11_blends_product, . - mlane_avx2_x1_tile11_blends_product
 
-/* All 2h columns of the square of each part of a. */
+/* All 2h columns of the square of each blend of a. */
 	.p2align 5
-	.type mlane_avx2_x1_tile11_parts_square, %function
-mlane_avx2_x1_tile11_parts_square:
+	.type mlane_avx2_x1_tile11_blends_square, %function
+mlane_avx2_x1_tile11_blends_square:
 	.cfi_startproc
 	xor r15d, r15d
 .L84:
@@ -5019,12 +5019,12 @@ mlane_avx2_x1_tile11_parts_square:
 	jb .L84
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile11_parts_square, . - mlane_avx2_x1_tile11_parts_square
+	.size mlane_avx2_x1_tile11_blends_square, . - mlane_avx2_x1_tile11_blends_square
 
-/* Columns 0 to h - 1 of each part of t times that of -1/m. */
+/* Columns 0 to h - 1 of each blend of t times that of -1/m. */
 	.p2align 5
-	.type mlane_avx2_x1_tile11_parts_quotient, %function
-mlane_avx2_x1_tile11_parts_quotient:
+	.type mlane_avx2_x1_tile11_blends_quotient, %function
+mlane_avx2_x1_tile11_blends_quotient:
 	.cfi_startproc
 	xor r15d, r15d
 .L94:
@@ -5035,18 +5035,18 @@ mlane_avx2_x1_tile11_parts_quotient:
 	mov rcx, r15
 	imul rcx, [rdi+1256]
 	add rcx, [rdi+1224]
-	call mlane_avx2_x1_tile11_parts_low_half
+	call mlane_avx2_x1_tile11_blends_low_half
 	inc r15
 	cmp r15, [rdi+1240]
 	jb .L94
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile11_parts_quotient, . - mlane_avx2_x1_tile11_parts_quotient
+	.size mlane_avx2_x1_tile11_blends_quotient, . - mlane_avx2_x1_tile11_blends_quotient
 
-/* Columns h - 1 to 2h - 2 of each part of q times that of m. */
+/* Columns h - 1 to 2h - 2 of each blend of q times that of m. */
 	.p2align 5
-	.type mlane_avx2_x1_tile11_parts_multiple, %function
-mlane_avx2_x1_tile11_parts_multiple:
+	.type mlane_avx2_x1_tile11_blends_multiple, %function
+mlane_avx2_x1_tile11_blends_multiple:
 	.cfi_startproc
 	xor r15d, r15d
 .L95:
@@ -5255,7 +5255,7 @@ mlane_avx2_x1_tile11_parts_multiple:
 	jb .L95
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile11_parts_multiple, . - mlane_avx2_x1_tile11_parts_multiple
+	.size mlane_avx2_x1_tile11_blends_multiple, . - mlane_avx2_x1_tile11_blends_multiple
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
 	.globl mlane_avx2_x1_karatsuba2_tile11_mul
@@ -5292,7 +5292,7 @@ mlane_avx2_x1_karatsuba2_tile11_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands2_spread
-	call mlane_avx2_x1_tile11_parts_product
+	call mlane_avx2_x1_tile11_blends_product
 	call mlane_avx2_x1_karatsuba2_tile11_reduce
 	vzeroupper
 	pop r15
@@ -5350,7 +5350,7 @@ mlane_avx2_x1_karatsuba2_tile11_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands2_spread
-	call mlane_avx2_x1_tile11_parts_square
+	call mlane_avx2_x1_tile11_blends_square
 	call mlane_avx2_x1_karatsuba2_tile11_reduce
 	mov rdx, rsi
 	dec rbp
@@ -5383,18 +5383,18 @@ mlane_avx2_x1_karatsuba2_tile11_sqr:
 	.type mlane_avx2_x1_karatsuba2_tile11_reduce, %function
 mlane_avx2_x1_karatsuba2_tile11_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x1_strands2_make_parts
+	call mlane_avx2_x1_strands2_make_blends
 	call mlane_avx2_x1_strands2_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x1_tile11_parts_quotient
+	call mlane_avx2_x1_tile11_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x1_strands2_make_parts
+	call mlane_avx2_x1_strands2_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x1_tile11_parts_multiple
+	call mlane_avx2_x1_tile11_blends_multiple
 	call mlane_avx2_x1_strands2_result
 	ret
 	.cfi_endproc
@@ -5435,7 +5435,7 @@ mlane_avx2_x1_karatsuba3_tile11_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands3_spread
-	call mlane_avx2_x1_tile11_parts_product
+	call mlane_avx2_x1_tile11_blends_product
 	call mlane_avx2_x1_karatsuba3_tile11_reduce
 	vzeroupper
 	pop r15
@@ -5493,7 +5493,7 @@ mlane_avx2_x1_karatsuba3_tile11_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands3_spread
-	call mlane_avx2_x1_tile11_parts_square
+	call mlane_avx2_x1_tile11_blends_square
 	call mlane_avx2_x1_karatsuba3_tile11_reduce
 	mov rdx, rsi
 	dec rbp
@@ -5526,18 +5526,18 @@ mlane_avx2_x1_karatsuba3_tile11_sqr:
 	.type mlane_avx2_x1_karatsuba3_tile11_reduce, %function
 mlane_avx2_x1_karatsuba3_tile11_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x1_strands3_make_parts
+	call mlane_avx2_x1_strands3_make_blends
 	call mlane_avx2_x1_strands3_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x1_tile11_parts_quotient
+	call mlane_avx2_x1_tile11_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x1_strands3_make_parts
+	call mlane_avx2_x1_strands3_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x1_tile11_parts_multiple
+	call mlane_avx2_x1_tile11_blends_multiple
 	call mlane_avx2_x1_strands3_result
 	ret
 	.cfi_endproc
@@ -5578,7 +5578,7 @@ mlane_avx2_x1_karatsuba4_tile11_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands4_spread
-	call mlane_avx2_x1_tile11_parts_product
+	call mlane_avx2_x1_tile11_blends_product
 	call mlane_avx2_x1_karatsuba4_tile11_reduce
 	vzeroupper
 	pop r15
@@ -5636,7 +5636,7 @@ mlane_avx2_x1_karatsuba4_tile11_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands4_spread
-	call mlane_avx2_x1_tile11_parts_square
+	call mlane_avx2_x1_tile11_blends_square
 	call mlane_avx2_x1_karatsuba4_tile11_reduce
 	mov rdx, rsi
 	dec rbp
@@ -5669,18 +5669,18 @@ mlane_avx2_x1_karatsuba4_tile11_sqr:
 	.type mlane_avx2_x1_karatsuba4_tile11_reduce, %function
 mlane_avx2_x1_karatsuba4_tile11_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x1_strands4_make_parts
+	call mlane_avx2_x1_strands4_make_blends
 	call mlane_avx2_x1_strands4_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x1_tile11_parts_quotient
+	call mlane_avx2_x1_tile11_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x1_strands4_make_parts
+	call mlane_avx2_x1_strands4_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x1_tile11_parts_multiple
+	call mlane_avx2_x1_tile11_blends_multiple
 	call mlane_avx2_x1_strands4_result
 	ret
 	.cfi_endproc
@@ -5721,7 +5721,7 @@ mlane_avx2_x1_karatsuba5_tile11_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands5_spread
-	call mlane_avx2_x1_tile11_parts_product
+	call mlane_avx2_x1_tile11_blends_product
 	call mlane_avx2_x1_karatsuba5_tile11_reduce
 	vzeroupper
 	pop r15
@@ -5779,7 +5779,7 @@ mlane_avx2_x1_karatsuba5_tile11_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands5_spread
-	call mlane_avx2_x1_tile11_parts_square
+	call mlane_avx2_x1_tile11_blends_square
 	call mlane_avx2_x1_karatsuba5_tile11_reduce
 	mov rdx, rsi
 	dec rbp
@@ -5812,18 +5812,18 @@ mlane_avx2_x1_karatsuba5_tile11_sqr:
 	.type mlane_avx2_x1_karatsuba5_tile11_reduce, %function
 mlane_avx2_x1_karatsuba5_tile11_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x1_strands5_make_parts
+	call mlane_avx2_x1_strands5_make_blends
 	call mlane_avx2_x1_strands5_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x1_tile11_parts_quotient
+	call mlane_avx2_x1_tile11_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x1_strands5_make_parts
+	call mlane_avx2_x1_strands5_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x1_tile11_parts_multiple
+	call mlane_avx2_x1_tile11_blends_multiple
 	call mlane_avx2_x1_strands5_result
 	ret
 	.cfi_endproc
@@ -8052,10 +8052,10 @@ mlane_avx2_x1_halves_tile9_reduce:
 	.cfi_endproc
 	.size mlane_avx2_x1_halves_tile9_reduce, . - mlane_avx2_x1_halves_tile9_reduce
 
-/* The low half of one product of parts. */
+/* The low half of one product of blends. */
 	.p2align 5
-	.type mlane_avx2_x1_tile9_parts_low_half, %function
-mlane_avx2_x1_tile9_parts_low_half:
+	.type mlane_avx2_x1_tile9_blends_low_half, %function
+mlane_avx2_x1_tile9_blends_low_half:
 	.cfi_startproc
 	mov r11, r15
 	imul r11, [rdi+1264]
@@ -8203,12 +8203,12 @@ mlane_avx2_x1_tile9_parts_low_half:
 	jb .L148
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile9_parts_low_half, . - mlane_avx2_x1_tile9_parts_low_half
+	.size mlane_avx2_x1_tile9_blends_low_half, . - mlane_avx2_x1_tile9_blends_low_half
 
-/* All 2h columns of each part of a times that of b. */
+/* All 2h columns of each blend of a times that of b. */
 	.p2align 5
-	.type mlane_avx2_x1_tile9_parts_product, %function
-mlane_avx2_x1_tile9_parts_product:
+	.type mlane_avx2_x1_tile9_blends_product, %function
+mlane_avx2_x1_tile9_blends_product:
 	.cfi_startproc
 	xor r15d, r15d
 .L152:
@@ -8311,7 +8311,7 @@ mlane_avx2_x1_tile9_parts_product:
 	vmovdqa [r9-96], ymm12
 	vpalignr ymm12, ymm1, ymm11, 8
 	vmovdqa [r9-32], ymm12
-	call mlane_avx2_x1_tile9_parts_low_half
+	call mlane_avx2_x1_tile9_blends_low_half
 	mov rbx, [rdi]
 .L154:
 	vpxor ymm0, ymm0, ymm0
@@ -8342,12 +8342,12 @@ mlane_avx2_x1_tile9_parts_product:
 	jb .L152
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile9_parts_product, . - mlane_avx2_x1_tile9_parts_product
+	.size mlane_avx2_x1_tile9_blends_product, . - mlane_avx2_x1_tile9_blends_product
 
-/* All 2h columns of the square of each part of a. */
+/* All 2h columns of the square of each blend of a. */
 	.p2align 5
-	.type mlane_avx2_x1_tile9_parts_square, %function
-mlane_avx2_x1_tile9_parts_square:
+	.type mlane_avx2_x1_tile9_blends_square, %function
+mlane_avx2_x1_tile9_blends_square:
 	.cfi_startproc
 	xor r15d, r15d
 .L155:
@@ -8755,12 +8755,12 @@ mlane_avx2_x1_tile9_parts_square:
 	jb .L155
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile9_parts_square, . - mlane_avx2_x1_tile9_parts_square
+	.size mlane_avx2_x1_tile9_blends_square, . - mlane_avx2_x1_tile9_blends_square
 
-/* Columns 0 to h - 1 of each part of t times that of -1/m. */
+/* Columns 0 to h - 1 of each blend of t times that of -1/m. */
 	.p2align 5
-	.type mlane_avx2_x1_tile9_parts_quotient, %function
-mlane_avx2_x1_tile9_parts_quotient:
+	.type mlane_avx2_x1_tile9_blends_quotient, %function
+mlane_avx2_x1_tile9_blends_quotient:
 	.cfi_startproc
 	xor r15d, r15d
 .L165:
@@ -8771,18 +8771,18 @@ mlane_avx2_x1_tile9_parts_quotient:
 	mov rcx, r15
 	imul rcx, [rdi+1256]
 	add rcx, [rdi+1224]
-	call mlane_avx2_x1_tile9_parts_low_half
+	call mlane_avx2_x1_tile9_blends_low_half
 	inc r15
 	cmp r15, [rdi+1240]
 	jb .L165
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile9_parts_quotient, . - mlane_avx2_x1_tile9_parts_quotient
+	.size mlane_avx2_x1_tile9_blends_quotient, . - mlane_avx2_x1_tile9_blends_quotient
 
-/* Columns h - 1 to 2h - 2 of each part of q times that of m. */
+/* Columns h - 1 to 2h - 2 of each blend of q times that of m. */
 	.p2align 5
-	.type mlane_avx2_x1_tile9_parts_multiple, %function
-mlane_avx2_x1_tile9_parts_multiple:
+	.type mlane_avx2_x1_tile9_blends_multiple, %function
+mlane_avx2_x1_tile9_blends_multiple:
 	.cfi_startproc
 	xor r15d, r15d
 .L166:
@@ -8943,7 +8943,7 @@ mlane_avx2_x1_tile9_parts_multiple:
 	jb .L166
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile9_parts_multiple, . - mlane_avx2_x1_tile9_parts_multiple
+	.size mlane_avx2_x1_tile9_blends_multiple, . - mlane_avx2_x1_tile9_blends_multiple
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
 	.globl mlane_avx2_x1_karatsuba2_tile9_mul
@@ -8980,7 +8980,7 @@ mlane_avx2_x1_karatsuba2_tile9_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands2_spread
-	call mlane_avx2_x1_tile9_parts_product
+	call mlane_avx2_x1_tile9_blends_product
 	call mlane_avx2_x1_karatsuba2_tile9_reduce
 	vzeroupper
 	pop r15
@@ -9038,7 +9038,7 @@ mlane_avx2_x1_karatsuba2_tile9_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands2_spread
-	call mlane_avx2_x1_tile9_parts_square
+	call mlane_avx2_x1_tile9_blends_square
 	call mlane_avx2_x1_karatsuba2_tile9_reduce
 	mov rdx, rsi
 	dec rbp
@@ -9071,18 +9071,18 @@ mlane_avx2_x1_karatsuba2_tile9_sqr:
 	.type mlane_avx2_x1_karatsuba2_tile9_reduce, %function
 mlane_avx2_x1_karatsuba2_tile9_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x1_strands2_make_parts
+	call mlane_avx2_x1_strands2_make_blends
 	call mlane_avx2_x1_strands2_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x1_tile9_parts_quotient
+	call mlane_avx2_x1_tile9_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x1_strands2_make_parts
+	call mlane_avx2_x1_strands2_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x1_tile9_parts_multiple
+	call mlane_avx2_x1_tile9_blends_multiple
 	call mlane_avx2_x1_strands2_result
 	ret
 	.cfi_endproc
@@ -9123,7 +9123,7 @@ mlane_avx2_x1_karatsuba3_tile9_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands3_spread
-	call mlane_avx2_x1_tile9_parts_product
+	call mlane_avx2_x1_tile9_blends_product
 	call mlane_avx2_x1_karatsuba3_tile9_reduce
 	vzeroupper
 	pop r15
@@ -9181,7 +9181,7 @@ mlane_avx2_x1_karatsuba3_tile9_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands3_spread
-	call mlane_avx2_x1_tile9_parts_square
+	call mlane_avx2_x1_tile9_blends_square
 	call mlane_avx2_x1_karatsuba3_tile9_reduce
 	mov rdx, rsi
 	dec rbp
@@ -9214,18 +9214,18 @@ mlane_avx2_x1_karatsuba3_tile9_sqr:
 	.type mlane_avx2_x1_karatsuba3_tile9_reduce, %function
 mlane_avx2_x1_karatsuba3_tile9_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x1_strands3_make_parts
+	call mlane_avx2_x1_strands3_make_blends
 	call mlane_avx2_x1_strands3_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x1_tile9_parts_quotient
+	call mlane_avx2_x1_tile9_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x1_strands3_make_parts
+	call mlane_avx2_x1_strands3_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x1_tile9_parts_multiple
+	call mlane_avx2_x1_tile9_blends_multiple
 	call mlane_avx2_x1_strands3_result
 	ret
 	.cfi_endproc
@@ -9266,7 +9266,7 @@ mlane_avx2_x1_karatsuba4_tile9_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands4_spread
-	call mlane_avx2_x1_tile9_parts_product
+	call mlane_avx2_x1_tile9_blends_product
 	call mlane_avx2_x1_karatsuba4_tile9_reduce
 	vzeroupper
 	pop r15
@@ -9324,7 +9324,7 @@ mlane_avx2_x1_karatsuba4_tile9_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands4_spread
-	call mlane_avx2_x1_tile9_parts_square
+	call mlane_avx2_x1_tile9_blends_square
 	call mlane_avx2_x1_karatsuba4_tile9_reduce
 	mov rdx, rsi
 	dec rbp
@@ -9357,18 +9357,18 @@ mlane_avx2_x1_karatsuba4_tile9_sqr:
 	.type mlane_avx2_x1_karatsuba4_tile9_reduce, %function
 mlane_avx2_x1_karatsuba4_tile9_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x1_strands4_make_parts
+	call mlane_avx2_x1_strands4_make_blends
 	call mlane_avx2_x1_strands4_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x1_tile9_parts_quotient
+	call mlane_avx2_x1_tile9_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x1_strands4_make_parts
+	call mlane_avx2_x1_strands4_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x1_tile9_parts_multiple
+	call mlane_avx2_x1_tile9_blends_multiple
 	call mlane_avx2_x1_strands4_result
 	ret
 	.cfi_endproc
@@ -9409,7 +9409,7 @@ mlane_avx2_x1_karatsuba5_tile9_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands5_spread
-	call mlane_avx2_x1_tile9_parts_product
+	call mlane_avx2_x1_tile9_blends_product
 	call mlane_avx2_x1_karatsuba5_tile9_reduce
 	vzeroupper
 	pop r15
@@ -9467,7 +9467,7 @@ mlane_avx2_x1_karatsuba5_tile9_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands5_spread
-	call mlane_avx2_x1_tile9_parts_square
+	call mlane_avx2_x1_tile9_blends_square
 	call mlane_avx2_x1_karatsuba5_tile9_reduce
 	mov rdx, rsi
 	dec rbp
@@ -9500,18 +9500,18 @@ mlane_avx2_x1_karatsuba5_tile9_sqr:
 	.type mlane_avx2_x1_karatsuba5_tile9_reduce, %function
 mlane_avx2_x1_karatsuba5_tile9_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x1_strands5_make_parts
+	call mlane_avx2_x1_strands5_make_blends
 	call mlane_avx2_x1_strands5_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x1_tile9_parts_quotient
+	call mlane_avx2_x1_tile9_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x1_strands5_make_parts
+	call mlane_avx2_x1_strands5_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x1_tile9_parts_multiple
+	call mlane_avx2_x1_tile9_blends_multiple
 	call mlane_avx2_x1_strands5_result
 	ret
 	.cfi_endproc
@@ -11479,10 +11479,10 @@ mlane_avx2_x1_halves_tile8_reduce:
 	.cfi_endproc
 	.size mlane_avx2_x1_halves_tile8_reduce, . - mlane_avx2_x1_halves_tile8_reduce
 
-/* The low half of one product of parts. */
+/* The low half of one product of blends. */
 	.p2align 5
-	.type mlane_avx2_x1_tile8_parts_low_half, %function
-mlane_avx2_x1_tile8_parts_low_half:
+	.type mlane_avx2_x1_tile8_blends_low_half, %function
+mlane_avx2_x1_tile8_blends_low_half:
 	.cfi_startproc
 	mov r11, r15
 	imul r11, [rdi+1264]
@@ -11609,12 +11609,12 @@ mlane_avx2_x1_tile8_parts_low_half:
 	jb .L219
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile8_parts_low_half, . - mlane_avx2_x1_tile8_parts_low_half
+	.size mlane_avx2_x1_tile8_blends_low_half, . - mlane_avx2_x1_tile8_blends_low_half
 
-/* All 2h columns of each part of a times that of b. */
+/* All 2h columns of each blend of a times that of b. */
 	.p2align 5
-	.type mlane_avx2_x1_tile8_parts_product, %function
-mlane_avx2_x1_tile8_parts_product:
+	.type mlane_avx2_x1_tile8_blends_product, %function
+mlane_avx2_x1_tile8_blends_product:
 	.cfi_startproc
 	xor r15d, r15d
 .L223:
@@ -11709,7 +11709,7 @@ mlane_avx2_x1_tile8_parts_product:
 	vmovdqa [r9-96], ymm11
 	vpalignr ymm11, ymm1, ymm10, 8
 	vmovdqa [r9-32], ymm11
-	call mlane_avx2_x1_tile8_parts_low_half
+	call mlane_avx2_x1_tile8_blends_low_half
 	mov rbx, [rdi]
 .L225:
 	vpxor ymm0, ymm0, ymm0
@@ -11738,12 +11738,12 @@ mlane_avx2_x1_tile8_parts_product:
 	jb .L223
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile8_parts_product, . - mlane_avx2_x1_tile8_parts_product
+	.size mlane_avx2_x1_tile8_blends_product, . - mlane_avx2_x1_tile8_blends_product
 
-/* All 2h columns of the square of each part of a. */
+/* All 2h columns of the square of each blend of a. */
 	.p2align 5
-	.type mlane_avx2_x1_tile8_parts_square, %function
-mlane_avx2_x1_tile8_parts_square:
+	.type mlane_avx2_x1_tile8_blends_square, %function
+mlane_avx2_x1_tile8_blends_square:
 	.cfi_startproc
 	xor r15d, r15d
 .L226:
@@ -12104,12 +12104,12 @@ mlane_avx2_x1_tile8_parts_square:
 	jb .L226
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile8_parts_square, . - mlane_avx2_x1_tile8_parts_square
+	.size mlane_avx2_x1_tile8_blends_square, . - mlane_avx2_x1_tile8_blends_square
 
-/* Columns 0 to h - 1 of each part of t times that of -1/m. */
+/* Columns 0 to h - 1 of each blend of t times that of -1/m. */
 	.p2align 5
-	.type mlane_avx2_x1_tile8_parts_quotient, %function
-mlane_avx2_x1_tile8_parts_quotient:
+	.type mlane_avx2_x1_tile8_blends_quotient, %function
+mlane_avx2_x1_tile8_blends_quotient:
 	.cfi_startproc
 	xor r15d, r15d
 .L236:
@@ -12120,18 +12120,18 @@ mlane_avx2_x1_tile8_parts_quotient:
 	mov rcx, r15
 	imul rcx, [rdi+1256]
 	add rcx, [rdi+1224]
-	call mlane_avx2_x1_tile8_parts_low_half
+	call mlane_avx2_x1_tile8_blends_low_half
 	inc r15
 	cmp r15, [rdi+1240]
 	jb .L236
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile8_parts_quotient, . - mlane_avx2_x1_tile8_parts_quotient
+	.size mlane_avx2_x1_tile8_blends_quotient, . - mlane_avx2_x1_tile8_blends_quotient
 
-/* Columns h - 1 to 2h - 2 of each part of q times that of m. */
+/* Columns h - 1 to 2h - 2 of each blend of q times that of m. */
 	.p2align 5
-	.type mlane_avx2_x1_tile8_parts_multiple, %function
-mlane_avx2_x1_tile8_parts_multiple:
+	.type mlane_avx2_x1_tile8_blends_multiple, %function
+mlane_avx2_x1_tile8_blends_multiple:
 	.cfi_startproc
 	xor r15d, r15d
 .L237:
@@ -12271,7 +12271,7 @@ mlane_avx2_x1_tile8_parts_multiple:
 	jb .L237
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile8_parts_multiple, . - mlane_avx2_x1_tile8_parts_multiple
+	.size mlane_avx2_x1_tile8_blends_multiple, . - mlane_avx2_x1_tile8_blends_multiple
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
 	.globl mlane_avx2_x1_karatsuba2_tile8_mul
@@ -12308,7 +12308,7 @@ mlane_avx2_x1_karatsuba2_tile8_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands2_spread
-	call mlane_avx2_x1_tile8_parts_product
+	call mlane_avx2_x1_tile8_blends_product
 	call mlane_avx2_x1_karatsuba2_tile8_reduce
 	vzeroupper
 	pop r15
@@ -12366,7 +12366,7 @@ mlane_avx2_x1_karatsuba2_tile8_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands2_spread
-	call mlane_avx2_x1_tile8_parts_square
+	call mlane_avx2_x1_tile8_blends_square
 	call mlane_avx2_x1_karatsuba2_tile8_reduce
 	mov rdx, rsi
 	dec rbp
@@ -12399,18 +12399,18 @@ mlane_avx2_x1_karatsuba2_tile8_sqr:
 	.type mlane_avx2_x1_karatsuba2_tile8_reduce, %function
 mlane_avx2_x1_karatsuba2_tile8_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x1_strands2_make_parts
+	call mlane_avx2_x1_strands2_make_blends
 	call mlane_avx2_x1_strands2_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x1_tile8_parts_quotient
+	call mlane_avx2_x1_tile8_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x1_strands2_make_parts
+	call mlane_avx2_x1_strands2_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x1_tile8_parts_multiple
+	call mlane_avx2_x1_tile8_blends_multiple
 	call mlane_avx2_x1_strands2_result
 	ret
 	.cfi_endproc
@@ -12451,7 +12451,7 @@ mlane_avx2_x1_karatsuba3_tile8_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands3_spread
-	call mlane_avx2_x1_tile8_parts_product
+	call mlane_avx2_x1_tile8_blends_product
 	call mlane_avx2_x1_karatsuba3_tile8_reduce
 	vzeroupper
 	pop r15
@@ -12509,7 +12509,7 @@ mlane_avx2_x1_karatsuba3_tile8_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands3_spread
-	call mlane_avx2_x1_tile8_parts_square
+	call mlane_avx2_x1_tile8_blends_square
 	call mlane_avx2_x1_karatsuba3_tile8_reduce
 	mov rdx, rsi
 	dec rbp
@@ -12542,18 +12542,18 @@ mlane_avx2_x1_karatsuba3_tile8_sqr:
 	.type mlane_avx2_x1_karatsuba3_tile8_reduce, %function
 mlane_avx2_x1_karatsuba3_tile8_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x1_strands3_make_parts
+	call mlane_avx2_x1_strands3_make_blends
 	call mlane_avx2_x1_strands3_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x1_tile8_parts_quotient
+	call mlane_avx2_x1_tile8_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x1_strands3_make_parts
+	call mlane_avx2_x1_strands3_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x1_tile8_parts_multiple
+	call mlane_avx2_x1_tile8_blends_multiple
 	call mlane_avx2_x1_strands3_result
 	ret
 	.cfi_endproc
@@ -12594,7 +12594,7 @@ mlane_avx2_x1_karatsuba4_tile8_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands4_spread
-	call mlane_avx2_x1_tile8_parts_product
+	call mlane_avx2_x1_tile8_blends_product
 	call mlane_avx2_x1_karatsuba4_tile8_reduce
 	vzeroupper
 	pop r15
@@ -12652,7 +12652,7 @@ mlane_avx2_x1_karatsuba4_tile8_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands4_spread
-	call mlane_avx2_x1_tile8_parts_square
+	call mlane_avx2_x1_tile8_blends_square
 	call mlane_avx2_x1_karatsuba4_tile8_reduce
 	mov rdx, rsi
 	dec rbp
@@ -12685,18 +12685,18 @@ mlane_avx2_x1_karatsuba4_tile8_sqr:
 	.type mlane_avx2_x1_karatsuba4_tile8_reduce, %function
 mlane_avx2_x1_karatsuba4_tile8_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x1_strands4_make_parts
+	call mlane_avx2_x1_strands4_make_blends
 	call mlane_avx2_x1_strands4_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x1_tile8_parts_quotient
+	call mlane_avx2_x1_tile8_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x1_strands4_make_parts
+	call mlane_avx2_x1_strands4_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x1_tile8_parts_multiple
+	call mlane_avx2_x1_tile8_blends_multiple
 	call mlane_avx2_x1_strands4_result
 	ret
 	.cfi_endproc
@@ -12737,7 +12737,7 @@ mlane_avx2_x1_karatsuba5_tile8_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands5_spread
-	call mlane_avx2_x1_tile8_parts_product
+	call mlane_avx2_x1_tile8_blends_product
 	call mlane_avx2_x1_karatsuba5_tile8_reduce
 	vzeroupper
 	pop r15
@@ -12795,7 +12795,7 @@ mlane_avx2_x1_karatsuba5_tile8_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands5_spread
-	call mlane_avx2_x1_tile8_parts_square
+	call mlane_avx2_x1_tile8_blends_square
 	call mlane_avx2_x1_karatsuba5_tile8_reduce
 	mov rdx, rsi
 	dec rbp
@@ -12828,18 +12828,18 @@ mlane_avx2_x1_karatsuba5_tile8_sqr:
 	.type mlane_avx2_x1_karatsuba5_tile8_reduce, %function
 mlane_avx2_x1_karatsuba5_tile8_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x1_strands5_make_parts
+	call mlane_avx2_x1_strands5_make_blends
 	call mlane_avx2_x1_strands5_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x1_tile8_parts_quotient
+	call mlane_avx2_x1_tile8_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x1_strands5_make_parts
+	call mlane_avx2_x1_strands5_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x1_tile8_parts_multiple
+	call mlane_avx2_x1_tile8_blends_multiple
 	call mlane_avx2_x1_strands5_result
 	ret
 	.cfi_endproc
@@ -14564,10 +14564,10 @@ mlane_avx2_x1_halves_tile7_reduce:
 	.cfi_endproc
 	.size mlane_avx2_x1_halves_tile7_reduce, . - mlane_avx2_x1_halves_tile7_reduce
 
-/* The low half of one product of parts. */
+/* The low half of one product of blends. */
 	.p2align 5
-	.type mlane_avx2_x1_tile7_parts_low_half, %function
-mlane_avx2_x1_tile7_parts_low_half:
+	.type mlane_avx2_x1_tile7_blends_low_half, %function
+mlane_avx2_x1_tile7_blends_low_half:
 	.cfi_startproc
 	mov r11, r15
 	imul r11, [rdi+1264]
@@ -14675,12 +14675,12 @@ mlane_avx2_x1_tile7_parts_low_half:
 	jb .L290
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile7_parts_low_half, . - mlane_avx2_x1_tile7_parts_low_half
+	.size mlane_avx2_x1_tile7_blends_low_half, . - mlane_avx2_x1_tile7_blends_low_half
 
-/* All 2h columns of each part of a times that of b. */
+/* All 2h columns of each blend of a times that of b. */
 	.p2align 5
-	.type mlane_avx2_x1_tile7_parts_product, %function
-mlane_avx2_x1_tile7_parts_product:
+	.type mlane_avx2_x1_tile7_blends_product, %function
+mlane_avx2_x1_tile7_blends_product:
 	.cfi_startproc
 	xor r15d, r15d
 .L294:
@@ -14767,7 +14767,7 @@ mlane_avx2_x1_tile7_parts_product:
 	vmovdqa [r9-96], ymm10
 	vpalignr ymm10, ymm1, ymm9, 8
 	vmovdqa [r9-32], ymm10
-	call mlane_avx2_x1_tile7_parts_low_half
+	call mlane_avx2_x1_tile7_blends_low_half
 	mov rbx, [rdi]
 .L296:
 	vpxor ymm0, ymm0, ymm0
@@ -14794,12 +14794,12 @@ mlane_avx2_x1_tile7_parts_product:
 	jb .L294
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile7_parts_product, . - mlane_avx2_x1_tile7_parts_product
+	.size mlane_avx2_x1_tile7_blends_product, . - mlane_avx2_x1_tile7_blends_product
 
-/* All 2h columns of the square of each part of a. */
+/* All 2h columns of the square of each blend of a. */
 	.p2align 5
-	.type mlane_avx2_x1_tile7_parts_square, %function
-mlane_avx2_x1_tile7_parts_square:
+	.type mlane_avx2_x1_tile7_blends_square, %function
+mlane_avx2_x1_tile7_blends_square:
 	.cfi_startproc
 	xor r15d, r15d
 .L297:
@@ -15113,12 +15113,12 @@ mlane_avx2_x1_tile7_parts_square:
 	jb .L297
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile7_parts_square, . - mlane_avx2_x1_tile7_parts_square
+	.size mlane_avx2_x1_tile7_blends_square, . - mlane_avx2_x1_tile7_blends_square
 
-/* Columns 0 to h - 1 of each part of t times that of -1/m. */
+/* Columns 0 to h - 1 of each blend of t times that of -1/m. */
 	.p2align 5
-	.type mlane_avx2_x1_tile7_parts_quotient, %function
-mlane_avx2_x1_tile7_parts_quotient:
+	.type mlane_avx2_x1_tile7_blends_quotient, %function
+mlane_avx2_x1_tile7_blends_quotient:
 	.cfi_startproc
 	xor r15d, r15d
 .L307:
@@ -15129,18 +15129,18 @@ mlane_avx2_x1_tile7_parts_quotient:
 	mov rcx, r15
 	imul rcx, [rdi+1256]
 	add rcx, [rdi+1224]
-	call mlane_avx2_x1_tile7_parts_low_half
+	call mlane_avx2_x1_tile7_blends_low_half
 	inc r15
 	cmp r15, [rdi+1240]
 	jb .L307
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile7_parts_quotient, . - mlane_avx2_x1_tile7_parts_quotient
+	.size mlane_avx2_x1_tile7_blends_quotient, . - mlane_avx2_x1_tile7_blends_quotient
 
-/* Columns h - 1 to 2h - 2 of each part of q times that of m. */
+/* Columns h - 1 to 2h - 2 of each blend of q times that of m. */
 	.p2align 5
-	.type mlane_avx2_x1_tile7_parts_multiple, %function
-mlane_avx2_x1_tile7_parts_multiple:
+	.type mlane_avx2_x1_tile7_blends_multiple, %function
+mlane_avx2_x1_tile7_blends_multiple:
 	.cfi_startproc
 	xor r15d, r15d
 .L308:
@@ -15261,7 +15261,7 @@ mlane_avx2_x1_tile7_parts_multiple:
 	jb .L308
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile7_parts_multiple, . - mlane_avx2_x1_tile7_parts_multiple
+	.size mlane_avx2_x1_tile7_blends_multiple, . - mlane_avx2_x1_tile7_blends_multiple
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
 	.globl mlane_avx2_x1_karatsuba2_tile7_mul
@@ -15298,7 +15298,7 @@ mlane_avx2_x1_karatsuba2_tile7_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands2_spread
-	call mlane_avx2_x1_tile7_parts_product
+	call mlane_avx2_x1_tile7_blends_product
 	call mlane_avx2_x1_karatsuba2_tile7_reduce
 	vzeroupper
 	pop r15
@@ -15356,7 +15356,7 @@ mlane_avx2_x1_karatsuba2_tile7_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands2_spread
-	call mlane_avx2_x1_tile7_parts_square
+	call mlane_avx2_x1_tile7_blends_square
 	call mlane_avx2_x1_karatsuba2_tile7_reduce
 	mov rdx, rsi
 	dec rbp
@@ -15389,18 +15389,18 @@ mlane_avx2_x1_karatsuba2_tile7_sqr:
 	.type mlane_avx2_x1_karatsuba2_tile7_reduce, %function
 mlane_avx2_x1_karatsuba2_tile7_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x1_strands2_make_parts
+	call mlane_avx2_x1_strands2_make_blends
 	call mlane_avx2_x1_strands2_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x1_tile7_parts_quotient
+	call mlane_avx2_x1_tile7_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x1_strands2_make_parts
+	call mlane_avx2_x1_strands2_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x1_tile7_parts_multiple
+	call mlane_avx2_x1_tile7_blends_multiple
 	call mlane_avx2_x1_strands2_result
 	ret
 	.cfi_endproc
@@ -15441,7 +15441,7 @@ mlane_avx2_x1_karatsuba3_tile7_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands3_spread
-	call mlane_avx2_x1_tile7_parts_product
+	call mlane_avx2_x1_tile7_blends_product
 	call mlane_avx2_x1_karatsuba3_tile7_reduce
 	vzeroupper
 	pop r15
@@ -15499,7 +15499,7 @@ mlane_avx2_x1_karatsuba3_tile7_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands3_spread
-	call mlane_avx2_x1_tile7_parts_square
+	call mlane_avx2_x1_tile7_blends_square
 	call mlane_avx2_x1_karatsuba3_tile7_reduce
 	mov rdx, rsi
 	dec rbp
@@ -15532,18 +15532,18 @@ mlane_avx2_x1_karatsuba3_tile7_sqr:
 	.type mlane_avx2_x1_karatsuba3_tile7_reduce, %function
 mlane_avx2_x1_karatsuba3_tile7_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x1_strands3_make_parts
+	call mlane_avx2_x1_strands3_make_blends
 	call mlane_avx2_x1_strands3_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x1_tile7_parts_quotient
+	call mlane_avx2_x1_tile7_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x1_strands3_make_parts
+	call mlane_avx2_x1_strands3_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x1_tile7_parts_multiple
+	call mlane_avx2_x1_tile7_blends_multiple
 	call mlane_avx2_x1_strands3_result
 	ret
 	.cfi_endproc
@@ -15584,7 +15584,7 @@ mlane_avx2_x1_karatsuba4_tile7_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands4_spread
-	call mlane_avx2_x1_tile7_parts_product
+	call mlane_avx2_x1_tile7_blends_product
 	call mlane_avx2_x1_karatsuba4_tile7_reduce
 	vzeroupper
 	pop r15
@@ -15642,7 +15642,7 @@ mlane_avx2_x1_karatsuba4_tile7_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands4_spread
-	call mlane_avx2_x1_tile7_parts_square
+	call mlane_avx2_x1_tile7_blends_square
 	call mlane_avx2_x1_karatsuba4_tile7_reduce
 	mov rdx, rsi
 	dec rbp
@@ -15675,18 +15675,18 @@ mlane_avx2_x1_karatsuba4_tile7_sqr:
 	.type mlane_avx2_x1_karatsuba4_tile7_reduce, %function
 mlane_avx2_x1_karatsuba4_tile7_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x1_strands4_make_parts
+	call mlane_avx2_x1_strands4_make_blends
 	call mlane_avx2_x1_strands4_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x1_tile7_parts_quotient
+	call mlane_avx2_x1_tile7_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x1_strands4_make_parts
+	call mlane_avx2_x1_strands4_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x1_tile7_parts_multiple
+	call mlane_avx2_x1_tile7_blends_multiple
 	call mlane_avx2_x1_strands4_result
 	ret
 	.cfi_endproc
@@ -15727,7 +15727,7 @@ mlane_avx2_x1_karatsuba5_tile7_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands5_spread
-	call mlane_avx2_x1_tile7_parts_product
+	call mlane_avx2_x1_tile7_blends_product
 	call mlane_avx2_x1_karatsuba5_tile7_reduce
 	vzeroupper
 	pop r15
@@ -15785,7 +15785,7 @@ mlane_avx2_x1_karatsuba5_tile7_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands5_spread
-	call mlane_avx2_x1_tile7_parts_square
+	call mlane_avx2_x1_tile7_blends_square
 	call mlane_avx2_x1_karatsuba5_tile7_reduce
 	mov rdx, rsi
 	dec rbp
@@ -15818,18 +15818,18 @@ mlane_avx2_x1_karatsuba5_tile7_sqr:
 	.type mlane_avx2_x1_karatsuba5_tile7_reduce, %function
 mlane_avx2_x1_karatsuba5_tile7_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x1_strands5_make_parts
+	call mlane_avx2_x1_strands5_make_blends
 	call mlane_avx2_x1_strands5_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x1_tile7_parts_quotient
+	call mlane_avx2_x1_tile7_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x1_strands5_make_parts
+	call mlane_avx2_x1_strands5_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x1_tile7_parts_multiple
+	call mlane_avx2_x1_tile7_blends_multiple
 	call mlane_avx2_x1_strands5_result
 	ret
 	.cfi_endproc
@@ -17172,10 +17172,10 @@ mlane_avx2_x1_halves_tile5_reduce:
 	.cfi_endproc
 	.size mlane_avx2_x1_halves_tile5_reduce, . - mlane_avx2_x1_halves_tile5_reduce
 
-/* The low half of one product of parts. */
+/* The low half of one product of blends. */
 	.p2align 5
-	.type mlane_avx2_x1_tile5_parts_low_half, %function
-mlane_avx2_x1_tile5_parts_low_half:
+	.type mlane_avx2_x1_tile5_blends_low_half, %function
+mlane_avx2_x1_tile5_blends_low_half:
 	.cfi_startproc
 	mov r11, r15
 	imul r11, [rdi+1264]
@@ -17256,12 +17256,12 @@ mlane_avx2_x1_tile5_parts_low_half:
 	jb .L361
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile5_parts_low_half, . - mlane_avx2_x1_tile5_parts_low_half
+	.size mlane_avx2_x1_tile5_blends_low_half, . - mlane_avx2_x1_tile5_blends_low_half
 
-/* All 2h columns of each part of a times that of b. */
+/* All 2h columns of each blend of a times that of b. */
 	.p2align 5
-	.type mlane_avx2_x1_tile5_parts_product, %function
-mlane_avx2_x1_tile5_parts_product:
+	.type mlane_avx2_x1_tile5_blends_product, %function
+mlane_avx2_x1_tile5_blends_product:
 	.cfi_startproc
 	xor r15d, r15d
 .L365:
@@ -17332,7 +17332,7 @@ mlane_avx2_x1_tile5_parts_product:
 	vmovdqa [r9-96], ymm8
 	vpalignr ymm8, ymm1, ymm7, 8
 	vmovdqa [r9-32], ymm8
-	call mlane_avx2_x1_tile5_parts_low_half
+	call mlane_avx2_x1_tile5_blends_low_half
 	mov rbx, [rdi]
 .L367:
 	vpxor ymm0, ymm0, ymm0
@@ -17355,12 +17355,12 @@ mlane_avx2_x1_tile5_parts_product:
 	jb .L365
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile5_parts_product, . - mlane_avx2_x1_tile5_parts_product
+	.size mlane_avx2_x1_tile5_blends_product, . - mlane_avx2_x1_tile5_blends_product
 
-/* All 2h columns of the square of each part of a. */
+/* All 2h columns of the square of each blend of a. */
 	.p2align 5
-	.type mlane_avx2_x1_tile5_parts_square, %function
-mlane_avx2_x1_tile5_parts_square:
+	.type mlane_avx2_x1_tile5_blends_square, %function
+mlane_avx2_x1_tile5_blends_square:
 	.cfi_startproc
 	xor r15d, r15d
 .L368:
@@ -17600,12 +17600,12 @@ mlane_avx2_x1_tile5_parts_square:
 	jb .L368
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile5_parts_square, . - mlane_avx2_x1_tile5_parts_square
+	.size mlane_avx2_x1_tile5_blends_square, . - mlane_avx2_x1_tile5_blends_square
 
-/* Columns 0 to h - 1 of each part of t times that of -1/m. */
+/* Columns 0 to h - 1 of each blend of t times that of -1/m. */
 	.p2align 5
-	.type mlane_avx2_x1_tile5_parts_quotient, %function
-mlane_avx2_x1_tile5_parts_quotient:
+	.type mlane_avx2_x1_tile5_blends_quotient, %function
+mlane_avx2_x1_tile5_blends_quotient:
 	.cfi_startproc
 	xor r15d, r15d
 .L378:
@@ -17616,18 +17616,18 @@ mlane_avx2_x1_tile5_parts_quotient:
 	mov rcx, r15
 	imul rcx, [rdi+1256]
 	add rcx, [rdi+1224]
-	call mlane_avx2_x1_tile5_parts_low_half
+	call mlane_avx2_x1_tile5_blends_low_half
 	inc r15
 	cmp r15, [rdi+1240]
 	jb .L378
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile5_parts_quotient, . - mlane_avx2_x1_tile5_parts_quotient
+	.size mlane_avx2_x1_tile5_blends_quotient, . - mlane_avx2_x1_tile5_blends_quotient
 
-/* Columns h - 1 to 2h - 2 of each part of q times that of m. */
+/* Columns h - 1 to 2h - 2 of each blend of q times that of m. */
 	.p2align 5
-	.type mlane_avx2_x1_tile5_parts_multiple, %function
-mlane_avx2_x1_tile5_parts_multiple:
+	.type mlane_avx2_x1_tile5_blends_multiple, %function
+mlane_avx2_x1_tile5_blends_multiple:
 	.cfi_startproc
 	xor r15d, r15d
 .L379:
@@ -17721,7 +17721,7 @@ mlane_avx2_x1_tile5_parts_multiple:
 	jb .L379
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile5_parts_multiple, . - mlane_avx2_x1_tile5_parts_multiple
+	.size mlane_avx2_x1_tile5_blends_multiple, . - mlane_avx2_x1_tile5_blends_multiple
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
 	.globl mlane_avx2_x1_karatsuba2_tile5_mul
@@ -17758,7 +17758,7 @@ mlane_avx2_x1_karatsuba2_tile5_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands2_spread
-	call mlane_avx2_x1_tile5_parts_product
+	call mlane_avx2_x1_tile5_blends_product
 	call mlane_avx2_x1_karatsuba2_tile5_reduce
 	vzeroupper
 	pop r15
@@ -17816,7 +17816,7 @@ mlane_avx2_x1_karatsuba2_tile5_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands2_spread
-	call mlane_avx2_x1_tile5_parts_square
+	call mlane_avx2_x1_tile5_blends_square
 	call mlane_avx2_x1_karatsuba2_tile5_reduce
 	mov rdx, rsi
 	dec rbp
@@ -17849,18 +17849,18 @@ mlane_avx2_x1_karatsuba2_tile5_sqr:
 	.type mlane_avx2_x1_karatsuba2_tile5_reduce, %function
 mlane_avx2_x1_karatsuba2_tile5_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x1_strands2_make_parts
+	call mlane_avx2_x1_strands2_make_blends
 	call mlane_avx2_x1_strands2_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x1_tile5_parts_quotient
+	call mlane_avx2_x1_tile5_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x1_strands2_make_parts
+	call mlane_avx2_x1_strands2_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x1_tile5_parts_multiple
+	call mlane_avx2_x1_tile5_blends_multiple
 	call mlane_avx2_x1_strands2_result
 	ret
 	.cfi_endproc
@@ -17901,7 +17901,7 @@ mlane_avx2_x1_karatsuba3_tile5_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands3_spread
-	call mlane_avx2_x1_tile5_parts_product
+	call mlane_avx2_x1_tile5_blends_product
 	call mlane_avx2_x1_karatsuba3_tile5_reduce
 	vzeroupper
 	pop r15
@@ -17959,7 +17959,7 @@ mlane_avx2_x1_karatsuba3_tile5_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands3_spread
-	call mlane_avx2_x1_tile5_parts_square
+	call mlane_avx2_x1_tile5_blends_square
 	call mlane_avx2_x1_karatsuba3_tile5_reduce
 	mov rdx, rsi
 	dec rbp
@@ -17992,18 +17992,18 @@ mlane_avx2_x1_karatsuba3_tile5_sqr:
 	.type mlane_avx2_x1_karatsuba3_tile5_reduce, %function
 mlane_avx2_x1_karatsuba3_tile5_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x1_strands3_make_parts
+	call mlane_avx2_x1_strands3_make_blends
 	call mlane_avx2_x1_strands3_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x1_tile5_parts_quotient
+	call mlane_avx2_x1_tile5_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x1_strands3_make_parts
+	call mlane_avx2_x1_strands3_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x1_tile5_parts_multiple
+	call mlane_avx2_x1_tile5_blends_multiple
 	call mlane_avx2_x1_strands3_result
 	ret
 	.cfi_endproc
@@ -18044,7 +18044,7 @@ mlane_avx2_x1_karatsuba4_tile5_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands4_spread
-	call mlane_avx2_x1_tile5_parts_product
+	call mlane_avx2_x1_tile5_blends_product
 	call mlane_avx2_x1_karatsuba4_tile5_reduce
 	vzeroupper
 	pop r15
@@ -18102,7 +18102,7 @@ mlane_avx2_x1_karatsuba4_tile5_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands4_spread
-	call mlane_avx2_x1_tile5_parts_square
+	call mlane_avx2_x1_tile5_blends_square
 	call mlane_avx2_x1_karatsuba4_tile5_reduce
 	mov rdx, rsi
 	dec rbp
@@ -18135,18 +18135,18 @@ mlane_avx2_x1_karatsuba4_tile5_sqr:
 	.type mlane_avx2_x1_karatsuba4_tile5_reduce, %function
 mlane_avx2_x1_karatsuba4_tile5_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x1_strands4_make_parts
+	call mlane_avx2_x1_strands4_make_blends
 	call mlane_avx2_x1_strands4_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x1_tile5_parts_quotient
+	call mlane_avx2_x1_tile5_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x1_strands4_make_parts
+	call mlane_avx2_x1_strands4_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x1_tile5_parts_multiple
+	call mlane_avx2_x1_tile5_blends_multiple
 	call mlane_avx2_x1_strands4_result
 	ret
 	.cfi_endproc
@@ -18187,7 +18187,7 @@ mlane_avx2_x1_karatsuba5_tile5_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands5_spread
-	call mlane_avx2_x1_tile5_parts_product
+	call mlane_avx2_x1_tile5_blends_product
 	call mlane_avx2_x1_karatsuba5_tile5_reduce
 	vzeroupper
 	pop r15
@@ -18245,7 +18245,7 @@ mlane_avx2_x1_karatsuba5_tile5_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands5_spread
-	call mlane_avx2_x1_tile5_parts_square
+	call mlane_avx2_x1_tile5_blends_square
 	call mlane_avx2_x1_karatsuba5_tile5_reduce
 	mov rdx, rsi
 	dec rbp
@@ -18278,18 +18278,18 @@ mlane_avx2_x1_karatsuba5_tile5_sqr:
 	.type mlane_avx2_x1_karatsuba5_tile5_reduce, %function
 mlane_avx2_x1_karatsuba5_tile5_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x1_strands5_make_parts
+	call mlane_avx2_x1_strands5_make_blends
 	call mlane_avx2_x1_strands5_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x1_tile5_parts_quotient
+	call mlane_avx2_x1_tile5_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x1_strands5_make_parts
+	call mlane_avx2_x1_strands5_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x1_tile5_parts_multiple
+	call mlane_avx2_x1_tile5_blends_multiple
 	call mlane_avx2_x1_strands5_result
 	ret
 	.cfi_endproc
@@ -19841,10 +19841,10 @@ mlane_avx2_x1_halves_tile6_reduce:
 	.cfi_endproc
 	.size mlane_avx2_x1_halves_tile6_reduce, . - mlane_avx2_x1_halves_tile6_reduce
 
-/* The low half of one product of parts. */
+/* The low half of one product of blends. */
 	.p2align 5
-	.type mlane_avx2_x1_tile6_parts_low_half, %function
-mlane_avx2_x1_tile6_parts_low_half:
+	.type mlane_avx2_x1_tile6_blends_low_half, %function
+mlane_avx2_x1_tile6_blends_low_half:
 	.cfi_startproc
 	mov r11, r15
 	imul r11, [rdi+1264]
@@ -19941,12 +19941,12 @@ mlane_avx2_x1_tile6_parts_low_half:
 	jb .L432
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile6_parts_low_half, . - mlane_avx2_x1_tile6_parts_low_half
+	.size mlane_avx2_x1_tile6_blends_low_half, . - mlane_avx2_x1_tile6_blends_low_half
 
-/* All 2h columns of each part of a times that of b. */
+/* All 2h columns of each blend of a times that of b. */
 	.p2align 5
-	.type mlane_avx2_x1_tile6_parts_product, %function
-mlane_avx2_x1_tile6_parts_product:
+	.type mlane_avx2_x1_tile6_blends_product, %function
+mlane_avx2_x1_tile6_blends_product:
 	.cfi_startproc
 	xor r15d, r15d
 .L436:
@@ -20025,7 +20025,7 @@ mlane_avx2_x1_tile6_parts_product:
 	vmovdqa [r9-96], ymm9
 	vpalignr ymm9, ymm1, ymm8, 8
 	vmovdqa [r9-32], ymm9
-	call mlane_avx2_x1_tile6_parts_low_half
+	call mlane_avx2_x1_tile6_blends_low_half
 	mov rbx, [rdi]
 .L438:
 	vpxor ymm0, ymm0, ymm0
@@ -20050,12 +20050,12 @@ mlane_avx2_x1_tile6_parts_product:
 	jb .L436
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile6_parts_product, . - mlane_avx2_x1_tile6_parts_product
+	.size mlane_avx2_x1_tile6_blends_product, . - mlane_avx2_x1_tile6_blends_product
 
-/* All 2h columns of the square of each part of a. */
+/* All 2h columns of the square of each blend of a. */
 	.p2align 5
-	.type mlane_avx2_x1_tile6_parts_square, %function
-mlane_avx2_x1_tile6_parts_square:
+	.type mlane_avx2_x1_tile6_blends_square, %function
+mlane_avx2_x1_tile6_blends_square:
 	.cfi_startproc
 	xor r15d, r15d
 .L439:
@@ -20338,12 +20338,12 @@ mlane_avx2_x1_tile6_parts_square:
 	jb .L439
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile6_parts_square, . - mlane_avx2_x1_tile6_parts_square
+	.size mlane_avx2_x1_tile6_blends_square, . - mlane_avx2_x1_tile6_blends_square
 
-/* Columns 0 to h - 1 of each part of t times that of -1/m. */
+/* Columns 0 to h - 1 of each blend of t times that of -1/m. */
 	.p2align 5
-	.type mlane_avx2_x1_tile6_parts_quotient, %function
-mlane_avx2_x1_tile6_parts_quotient:
+	.type mlane_avx2_x1_tile6_blends_quotient, %function
+mlane_avx2_x1_tile6_blends_quotient:
 	.cfi_startproc
 	xor r15d, r15d
 .L449:
@@ -20354,18 +20354,18 @@ mlane_avx2_x1_tile6_parts_quotient:
 	mov rcx, r15
 	imul rcx, [rdi+1256]
 	add rcx, [rdi+1224]
-	call mlane_avx2_x1_tile6_parts_low_half
+	call mlane_avx2_x1_tile6_blends_low_half
 	inc r15
 	cmp r15, [rdi+1240]
 	jb .L449
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile6_parts_quotient, . - mlane_avx2_x1_tile6_parts_quotient
+	.size mlane_avx2_x1_tile6_blends_quotient, . - mlane_avx2_x1_tile6_blends_quotient
 
-/* Columns h - 1 to 2h - 2 of each part of q times that of m. */
+/* Columns h - 1 to 2h - 2 of each blend of q times that of m. */
 	.p2align 5
-	.type mlane_avx2_x1_tile6_parts_multiple, %function
-mlane_avx2_x1_tile6_parts_multiple:
+	.type mlane_avx2_x1_tile6_blends_multiple, %function
+mlane_avx2_x1_tile6_blends_multiple:
 	.cfi_startproc
 	xor r15d, r15d
 .L450:
@@ -20475,7 +20475,7 @@ mlane_avx2_x1_tile6_parts_multiple:
 	jb .L450
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x1_tile6_parts_multiple, . - mlane_avx2_x1_tile6_parts_multiple
+	.size mlane_avx2_x1_tile6_blends_multiple, . - mlane_avx2_x1_tile6_blends_multiple
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
 	.globl mlane_avx2_x1_karatsuba2_tile6_mul
@@ -20512,7 +20512,7 @@ mlane_avx2_x1_karatsuba2_tile6_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands2_spread
-	call mlane_avx2_x1_tile6_parts_product
+	call mlane_avx2_x1_tile6_blends_product
 	call mlane_avx2_x1_karatsuba2_tile6_reduce
 	vzeroupper
 	pop r15
@@ -20570,7 +20570,7 @@ mlane_avx2_x1_karatsuba2_tile6_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands2_spread
-	call mlane_avx2_x1_tile6_parts_square
+	call mlane_avx2_x1_tile6_blends_square
 	call mlane_avx2_x1_karatsuba2_tile6_reduce
 	mov rdx, rsi
 	dec rbp
@@ -20603,18 +20603,18 @@ mlane_avx2_x1_karatsuba2_tile6_sqr:
 	.type mlane_avx2_x1_karatsuba2_tile6_reduce, %function
 mlane_avx2_x1_karatsuba2_tile6_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x1_strands2_make_parts
+	call mlane_avx2_x1_strands2_make_blends
 	call mlane_avx2_x1_strands2_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x1_tile6_parts_quotient
+	call mlane_avx2_x1_tile6_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x1_strands2_make_parts
+	call mlane_avx2_x1_strands2_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x1_tile6_parts_multiple
+	call mlane_avx2_x1_tile6_blends_multiple
 	call mlane_avx2_x1_strands2_result
 	ret
 	.cfi_endproc
@@ -20655,7 +20655,7 @@ mlane_avx2_x1_karatsuba3_tile6_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands3_spread
-	call mlane_avx2_x1_tile6_parts_product
+	call mlane_avx2_x1_tile6_blends_product
 	call mlane_avx2_x1_karatsuba3_tile6_reduce
 	vzeroupper
 	pop r15
@@ -20713,7 +20713,7 @@ mlane_avx2_x1_karatsuba3_tile6_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands3_spread
-	call mlane_avx2_x1_tile6_parts_square
+	call mlane_avx2_x1_tile6_blends_square
 	call mlane_avx2_x1_karatsuba3_tile6_reduce
 	mov rdx, rsi
 	dec rbp
@@ -20746,18 +20746,18 @@ mlane_avx2_x1_karatsuba3_tile6_sqr:
 	.type mlane_avx2_x1_karatsuba3_tile6_reduce, %function
 mlane_avx2_x1_karatsuba3_tile6_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x1_strands3_make_parts
+	call mlane_avx2_x1_strands3_make_blends
 	call mlane_avx2_x1_strands3_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x1_tile6_parts_quotient
+	call mlane_avx2_x1_tile6_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x1_strands3_make_parts
+	call mlane_avx2_x1_strands3_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x1_tile6_parts_multiple
+	call mlane_avx2_x1_tile6_blends_multiple
 	call mlane_avx2_x1_strands3_result
 	ret
 	.cfi_endproc
@@ -20798,7 +20798,7 @@ mlane_avx2_x1_karatsuba4_tile6_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands4_spread
-	call mlane_avx2_x1_tile6_parts_product
+	call mlane_avx2_x1_tile6_blends_product
 	call mlane_avx2_x1_karatsuba4_tile6_reduce
 	vzeroupper
 	pop r15
@@ -20856,7 +20856,7 @@ mlane_avx2_x1_karatsuba4_tile6_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands4_spread
-	call mlane_avx2_x1_tile6_parts_square
+	call mlane_avx2_x1_tile6_blends_square
 	call mlane_avx2_x1_karatsuba4_tile6_reduce
 	mov rdx, rsi
 	dec rbp
@@ -20889,18 +20889,18 @@ mlane_avx2_x1_karatsuba4_tile6_sqr:
 	.type mlane_avx2_x1_karatsuba4_tile6_reduce, %function
 mlane_avx2_x1_karatsuba4_tile6_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x1_strands4_make_parts
+	call mlane_avx2_x1_strands4_make_blends
 	call mlane_avx2_x1_strands4_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x1_tile6_parts_quotient
+	call mlane_avx2_x1_tile6_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x1_strands4_make_parts
+	call mlane_avx2_x1_strands4_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x1_tile6_parts_multiple
+	call mlane_avx2_x1_tile6_blends_multiple
 	call mlane_avx2_x1_strands4_result
 	ret
 	.cfi_endproc
@@ -20941,7 +20941,7 @@ mlane_avx2_x1_karatsuba5_tile6_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x1_strands5_spread
-	call mlane_avx2_x1_tile6_parts_product
+	call mlane_avx2_x1_tile6_blends_product
 	call mlane_avx2_x1_karatsuba5_tile6_reduce
 	vzeroupper
 	pop r15
@@ -20999,7 +20999,7 @@ mlane_avx2_x1_karatsuba5_tile6_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x1_strands5_spread
-	call mlane_avx2_x1_tile6_parts_square
+	call mlane_avx2_x1_tile6_blends_square
 	call mlane_avx2_x1_karatsuba5_tile6_reduce
 	mov rdx, rsi
 	dec rbp
@@ -21032,18 +21032,18 @@ mlane_avx2_x1_karatsuba5_tile6_sqr:
 	.type mlane_avx2_x1_karatsuba5_tile6_reduce, %function
 mlane_avx2_x1_karatsuba5_tile6_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x1_strands5_make_parts
+	call mlane_avx2_x1_strands5_make_blends
 	call mlane_avx2_x1_strands5_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x1_tile6_parts_quotient
+	call mlane_avx2_x1_tile6_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x1_strands5_make_parts
+	call mlane_avx2_x1_strands5_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x1_tile6_parts_multiple
+	call mlane_avx2_x1_tile6_blends_multiple
 	call mlane_avx2_x1_strands5_result
 	ret
 	.cfi_endproc

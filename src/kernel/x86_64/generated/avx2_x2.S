@@ -3,7 +3,7 @@
 	.intel_syntax noprefix
 	.text
 
-/* The zeros between the columns of the parts. */
+/* The zeros between the columns of the blends. */
 	.p2align 5
 	.type mlane_avx2_x2_strands2_clear_edges, %function
 mlane_avx2_x2_strands2_clear_edges:
@@ -21,7 +21,7 @@ mlane_avx2_x2_strands2_clear_edges:
 	.cfi_endproc
 	.size mlane_avx2_x2_strands2_clear_edges, . - mlane_avx2_x2_strands2_clear_edges
 
-/* The parts of a value. */
+/* The blends of a value. */
 	.p2align 5
 	.type mlane_avx2_x2_strands2_spread, %function
 mlane_avx2_x2_strands2_spread:
@@ -44,10 +44,10 @@ mlane_avx2_x2_strands2_spread:
 	.cfi_endproc
 	.size mlane_avx2_x2_strands2_spread, . - mlane_avx2_x2_strands2_spread
 
-/* The parts of a low half, from its columns. */
+/* The blends of a low half, from its columns. */
 	.p2align 5
-	.type mlane_avx2_x2_strands2_make_parts, %function
-mlane_avx2_x2_strands2_make_parts:
+	.type mlane_avx2_x2_strands2_make_blends, %function
+mlane_avx2_x2_strands2_make_blends:
 	.cfi_startproc
 	mov rax, [rdi+1296]
 	add rax, r8
@@ -94,7 +94,7 @@ mlane_avx2_x2_strands2_make_parts:
 	jnz .L3
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_strands2_make_parts, . - mlane_avx2_x2_strands2_make_parts
+	.size mlane_avx2_x2_strands2_make_blends, . - mlane_avx2_x2_strands2_make_blends
 
 /* The high half of t, from its columns and that carry. */
 	.p2align 5
@@ -237,7 +237,7 @@ mlane_avx2_x2_strands2_result:
 	.cfi_endproc
 	.size mlane_avx2_x2_strands2_result, . - mlane_avx2_x2_strands2_result
 
-/* The zeros between the columns of the parts. */
+/* The zeros between the columns of the blends. */
 	.p2align 5
 	.type mlane_avx2_x2_strands3_clear_edges, %function
 mlane_avx2_x2_strands3_clear_edges:
@@ -255,7 +255,7 @@ mlane_avx2_x2_strands3_clear_edges:
 	.cfi_endproc
 	.size mlane_avx2_x2_strands3_clear_edges, . - mlane_avx2_x2_strands3_clear_edges
 
-/* The parts of a value. */
+/* The blends of a value. */
 	.p2align 5
 	.type mlane_avx2_x2_strands3_spread, %function
 mlane_avx2_x2_strands3_spread:
@@ -285,10 +285,10 @@ mlane_avx2_x2_strands3_spread:
 	.cfi_endproc
 	.size mlane_avx2_x2_strands3_spread, . - mlane_avx2_x2_strands3_spread
 
-/* The parts of a low half, from its columns. */
+/* The blends of a low half, from its columns. */
 	.p2align 5
-	.type mlane_avx2_x2_strands3_make_parts, %function
-mlane_avx2_x2_strands3_make_parts:
+	.type mlane_avx2_x2_strands3_make_blends, %function
+mlane_avx2_x2_strands3_make_blends:
 	.cfi_startproc
 	mov rax, [rdi+1296]
 	add rax, r8
@@ -351,7 +351,7 @@ mlane_avx2_x2_strands3_make_parts:
 	jnz .L11
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_strands3_make_parts, . - mlane_avx2_x2_strands3_make_parts
+	.size mlane_avx2_x2_strands3_make_blends, . - mlane_avx2_x2_strands3_make_blends
 
 /* The high half of t, from its columns and that carry. */
 	.p2align 5
@@ -527,7 +527,7 @@ mlane_avx2_x2_strands3_result:
 	.cfi_endproc
 	.size mlane_avx2_x2_strands3_result, . - mlane_avx2_x2_strands3_result
 
-/* The zeros between the columns of the parts. */
+/* The zeros between the columns of the blends. */
 	.p2align 5
 	.type mlane_avx2_x2_strands4_clear_edges, %function
 mlane_avx2_x2_strands4_clear_edges:
@@ -545,7 +545,7 @@ mlane_avx2_x2_strands4_clear_edges:
 	.cfi_endproc
 	.size mlane_avx2_x2_strands4_clear_edges, . - mlane_avx2_x2_strands4_clear_edges
 
-/* The parts of a value. */
+/* The blends of a value. */
 	.p2align 5
 	.type mlane_avx2_x2_strands4_spread, %function
 mlane_avx2_x2_strands4_spread:
@@ -584,10 +584,10 @@ mlane_avx2_x2_strands4_spread:
 	.cfi_endproc
 	.size mlane_avx2_x2_strands4_spread, . - mlane_avx2_x2_strands4_spread
 
-/* The parts of a low half, from its columns. */
+/* The blends of a low half, from its columns. */
 	.p2align 5
-	.type mlane_avx2_x2_strands4_make_parts, %function
-mlane_avx2_x2_strands4_make_parts:
+	.type mlane_avx2_x2_strands4_make_blends, %function
+mlane_avx2_x2_strands4_make_blends:
 	.cfi_startproc
 	mov rax, [rdi+1296]
 	add rax, r8
@@ -669,7 +669,7 @@ mlane_avx2_x2_strands4_make_parts:
 	jnz .L19
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_strands4_make_parts, . - mlane_avx2_x2_strands4_make_parts
+	.size mlane_avx2_x2_strands4_make_blends, . - mlane_avx2_x2_strands4_make_blends
 
 /* The high half of t, from its columns and that carry. */
 	.p2align 5
@@ -881,7 +881,7 @@ mlane_avx2_x2_strands4_result:
 	.cfi_endproc
 	.size mlane_avx2_x2_strands4_result, . - mlane_avx2_x2_strands4_result
 
-/* The zeros between the columns of the parts. */
+/* The zeros between the columns of the blends. */
 	.p2align 5
 	.type mlane_avx2_x2_strands5_clear_edges, %function
 mlane_avx2_x2_strands5_clear_edges:
@@ -899,7 +899,7 @@ mlane_avx2_x2_strands5_clear_edges:
 	.cfi_endproc
 	.size mlane_avx2_x2_strands5_clear_edges, . - mlane_avx2_x2_strands5_clear_edges
 
-/* The parts of a value. */
+/* The blends of a value. */
 	.p2align 5
 	.type mlane_avx2_x2_strands5_spread, %function
 mlane_avx2_x2_strands5_spread:
@@ -949,10 +949,10 @@ mlane_avx2_x2_strands5_spread:
 	.cfi_endproc
 	.size mlane_avx2_x2_strands5_spread, . - mlane_avx2_x2_strands5_spread
 
-/* The parts of a low half, from its columns. */
+/* The blends of a low half, from its columns. */
 	.p2align 5
-	.type mlane_avx2_x2_strands5_make_parts, %function
-mlane_avx2_x2_strands5_make_parts:
+	.type mlane_avx2_x2_strands5_make_blends, %function
+mlane_avx2_x2_strands5_make_blends:
 	.cfi_startproc
 	mov rax, [rdi+1296]
 	add rax, r8
@@ -1056,7 +1056,7 @@ mlane_avx2_x2_strands5_make_parts:
 	jnz .L27
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_strands5_make_parts, . - mlane_avx2_x2_strands5_make_parts
+	.size mlane_avx2_x2_strands5_make_blends, . - mlane_avx2_x2_strands5_make_blends
 
 /* The high half of t, from its columns and that carry. */
 	.p2align 5
@@ -3345,10 +3345,10 @@ mlane_avx2_x2_halves_tile9_reduce:
 	.cfi_endproc
 	.size mlane_avx2_x2_halves_tile9_reduce, . - mlane_avx2_x2_halves_tile9_reduce
 
-/* The low half of one product of parts. */
+/* The low half of one product of blends. */
 	.p2align 5
-	.type mlane_avx2_x2_tile9_parts_low_half, %function
-mlane_avx2_x2_tile9_parts_low_half:
+	.type mlane_avx2_x2_tile9_blends_low_half, %function
+mlane_avx2_x2_tile9_blends_low_half:
 	.cfi_startproc
 	mov r11, r15
 	imul r11, [rdi+1264]
@@ -3496,12 +3496,12 @@ mlane_avx2_x2_tile9_parts_low_half:
 	jb .L76
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile9_parts_low_half, . - mlane_avx2_x2_tile9_parts_low_half
+	.size mlane_avx2_x2_tile9_blends_low_half, . - mlane_avx2_x2_tile9_blends_low_half
 
-/* All 2h columns of each part of a times that of b. */
+/* All 2h columns of each blend of a times that of b. */
 	.p2align 5
-	.type mlane_avx2_x2_tile9_parts_product, %function
-mlane_avx2_x2_tile9_parts_product:
+	.type mlane_avx2_x2_tile9_blends_product, %function
+mlane_avx2_x2_tile9_blends_product:
 	.cfi_startproc
 	xor r15d, r15d
 .L80:
@@ -3564,7 +3564,7 @@ mlane_avx2_x2_tile9_parts_product:
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm11, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm11
-	call mlane_avx2_x2_tile9_parts_low_half
+	call mlane_avx2_x2_tile9_blends_low_half
 	mov rbx, [rdi]
 .L82:
 	vpxor ymm0, ymm0, ymm0
@@ -3595,12 +3595,12 @@ mlane_avx2_x2_tile9_parts_product:
 	jb .L80
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile9_parts_product, . - mlane_avx2_x2_tile9_parts_product
+	.size mlane_avx2_x2_tile9_blends_product, . - mlane_avx2_x2_tile9_blends_product
 
-/* All 2h columns of the square of each part of a. */
+/* All 2h columns of the square of each blend of a. */
 	.p2align 5
-	.type mlane_avx2_x2_tile9_parts_square, %function
-mlane_avx2_x2_tile9_parts_square:
+	.type mlane_avx2_x2_tile9_blends_square, %function
+mlane_avx2_x2_tile9_blends_square:
 	.cfi_startproc
 	xor r15d, r15d
 .L83:
@@ -3889,12 +3889,12 @@ mlane_avx2_x2_tile9_parts_square:
 	jb .L83
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile9_parts_square, . - mlane_avx2_x2_tile9_parts_square
+	.size mlane_avx2_x2_tile9_blends_square, . - mlane_avx2_x2_tile9_blends_square
 
-/* Columns 0 to h - 1 of each part of t times that of -1/m. */
+/* Columns 0 to h - 1 of each blend of t times that of -1/m. */
 	.p2align 5
-	.type mlane_avx2_x2_tile9_parts_quotient, %function
-mlane_avx2_x2_tile9_parts_quotient:
+	.type mlane_avx2_x2_tile9_blends_quotient, %function
+mlane_avx2_x2_tile9_blends_quotient:
 	.cfi_startproc
 	xor r15d, r15d
 .L92:
@@ -3905,18 +3905,18 @@ mlane_avx2_x2_tile9_parts_quotient:
 	mov rcx, r15
 	imul rcx, [rdi+1256]
 	add rcx, [rdi+1224]
-	call mlane_avx2_x2_tile9_parts_low_half
+	call mlane_avx2_x2_tile9_blends_low_half
 	inc r15
 	cmp r15, [rdi+1240]
 	jb .L92
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile9_parts_quotient, . - mlane_avx2_x2_tile9_parts_quotient
+	.size mlane_avx2_x2_tile9_blends_quotient, . - mlane_avx2_x2_tile9_blends_quotient
 
-/* Columns h - 1 to 2h - 2 of each part of q times that of m. */
+/* Columns h - 1 to 2h - 2 of each blend of q times that of m. */
 	.p2align 5
-	.type mlane_avx2_x2_tile9_parts_multiple, %function
-mlane_avx2_x2_tile9_parts_multiple:
+	.type mlane_avx2_x2_tile9_blends_multiple, %function
+mlane_avx2_x2_tile9_blends_multiple:
 	.cfi_startproc
 	xor r15d, r15d
 .L93:
@@ -4077,7 +4077,7 @@ mlane_avx2_x2_tile9_parts_multiple:
 	jb .L93
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile9_parts_multiple, . - mlane_avx2_x2_tile9_parts_multiple
+	.size mlane_avx2_x2_tile9_blends_multiple, . - mlane_avx2_x2_tile9_blends_multiple
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
 	.globl mlane_avx2_x2_karatsuba2_tile9_mul
@@ -4114,7 +4114,7 @@ mlane_avx2_x2_karatsuba2_tile9_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands2_spread
-	call mlane_avx2_x2_tile9_parts_product
+	call mlane_avx2_x2_tile9_blends_product
 	call mlane_avx2_x2_karatsuba2_tile9_reduce
 	vzeroupper
 	pop r15
@@ -4172,7 +4172,7 @@ mlane_avx2_x2_karatsuba2_tile9_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands2_spread
-	call mlane_avx2_x2_tile9_parts_square
+	call mlane_avx2_x2_tile9_blends_square
 	call mlane_avx2_x2_karatsuba2_tile9_reduce
 	mov rdx, rsi
 	dec rbp
@@ -4205,18 +4205,18 @@ mlane_avx2_x2_karatsuba2_tile9_sqr:
 	.type mlane_avx2_x2_karatsuba2_tile9_reduce, %function
 mlane_avx2_x2_karatsuba2_tile9_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x2_strands2_make_parts
+	call mlane_avx2_x2_strands2_make_blends
 	call mlane_avx2_x2_strands2_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x2_tile9_parts_quotient
+	call mlane_avx2_x2_tile9_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x2_strands2_make_parts
+	call mlane_avx2_x2_strands2_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x2_tile9_parts_multiple
+	call mlane_avx2_x2_tile9_blends_multiple
 	call mlane_avx2_x2_strands2_result
 	ret
 	.cfi_endproc
@@ -4257,7 +4257,7 @@ mlane_avx2_x2_karatsuba3_tile9_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands3_spread
-	call mlane_avx2_x2_tile9_parts_product
+	call mlane_avx2_x2_tile9_blends_product
 	call mlane_avx2_x2_karatsuba3_tile9_reduce
 	vzeroupper
 	pop r15
@@ -4315,7 +4315,7 @@ mlane_avx2_x2_karatsuba3_tile9_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands3_spread
-	call mlane_avx2_x2_tile9_parts_square
+	call mlane_avx2_x2_tile9_blends_square
 	call mlane_avx2_x2_karatsuba3_tile9_reduce
 	mov rdx, rsi
 	dec rbp
@@ -4348,18 +4348,18 @@ mlane_avx2_x2_karatsuba3_tile9_sqr:
 	.type mlane_avx2_x2_karatsuba3_tile9_reduce, %function
 mlane_avx2_x2_karatsuba3_tile9_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x2_strands3_make_parts
+	call mlane_avx2_x2_strands3_make_blends
 	call mlane_avx2_x2_strands3_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x2_tile9_parts_quotient
+	call mlane_avx2_x2_tile9_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x2_strands3_make_parts
+	call mlane_avx2_x2_strands3_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x2_tile9_parts_multiple
+	call mlane_avx2_x2_tile9_blends_multiple
 	call mlane_avx2_x2_strands3_result
 	ret
 	.cfi_endproc
@@ -4400,7 +4400,7 @@ mlane_avx2_x2_karatsuba4_tile9_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands4_spread
-	call mlane_avx2_x2_tile9_parts_product
+	call mlane_avx2_x2_tile9_blends_product
 	call mlane_avx2_x2_karatsuba4_tile9_reduce
 	vzeroupper
 	pop r15
@@ -4458,7 +4458,7 @@ mlane_avx2_x2_karatsuba4_tile9_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands4_spread
-	call mlane_avx2_x2_tile9_parts_square
+	call mlane_avx2_x2_tile9_blends_square
 	call mlane_avx2_x2_karatsuba4_tile9_reduce
 	mov rdx, rsi
 	dec rbp
@@ -4491,18 +4491,18 @@ mlane_avx2_x2_karatsuba4_tile9_sqr:
 	.type mlane_avx2_x2_karatsuba4_tile9_reduce, %function
 mlane_avx2_x2_karatsuba4_tile9_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x2_strands4_make_parts
+	call mlane_avx2_x2_strands4_make_blends
 	call mlane_avx2_x2_strands4_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x2_tile9_parts_quotient
+	call mlane_avx2_x2_tile9_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x2_strands4_make_parts
+	call mlane_avx2_x2_strands4_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x2_tile9_parts_multiple
+	call mlane_avx2_x2_tile9_blends_multiple
 	call mlane_avx2_x2_strands4_result
 	ret
 	.cfi_endproc
@@ -4543,7 +4543,7 @@ mlane_avx2_x2_karatsuba5_tile9_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands5_spread
-	call mlane_avx2_x2_tile9_parts_product
+	call mlane_avx2_x2_tile9_blends_product
 	call mlane_avx2_x2_karatsuba5_tile9_reduce
 	vzeroupper
 	pop r15
@@ -4601,7 +4601,7 @@ mlane_avx2_x2_karatsuba5_tile9_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands5_spread
-	call mlane_avx2_x2_tile9_parts_square
+	call mlane_avx2_x2_tile9_blends_square
 	call mlane_avx2_x2_karatsuba5_tile9_reduce
 	mov rdx, rsi
 	dec rbp
@@ -4634,18 +4634,18 @@ mlane_avx2_x2_karatsuba5_tile9_sqr:
 	.type mlane_avx2_x2_karatsuba5_tile9_reduce, %function
 mlane_avx2_x2_karatsuba5_tile9_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x2_strands5_make_parts
+	call mlane_avx2_x2_strands5_make_blends
 	call mlane_avx2_x2_strands5_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x2_tile9_parts_quotient
+	call mlane_avx2_x2_tile9_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x2_strands5_make_parts
+	call mlane_avx2_x2_strands5_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x2_tile9_parts_multiple
+	call mlane_avx2_x2_tile9_blends_multiple
 	call mlane_avx2_x2_strands5_result
 	ret
 	.cfi_endproc
@@ -6449,10 +6449,10 @@ mlane_avx2_x2_halves_tile8_reduce:
 	.cfi_endproc
 	.size mlane_avx2_x2_halves_tile8_reduce, . - mlane_avx2_x2_halves_tile8_reduce
 
-/* The low half of one product of parts. */
+/* The low half of one product of blends. */
 	.p2align 5
-	.type mlane_avx2_x2_tile8_parts_low_half, %function
-mlane_avx2_x2_tile8_parts_low_half:
+	.type mlane_avx2_x2_tile8_blends_low_half, %function
+mlane_avx2_x2_tile8_blends_low_half:
 	.cfi_startproc
 	mov r11, r15
 	imul r11, [rdi+1264]
@@ -6579,12 +6579,12 @@ mlane_avx2_x2_tile8_parts_low_half:
 	jb .L145
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile8_parts_low_half, . - mlane_avx2_x2_tile8_parts_low_half
+	.size mlane_avx2_x2_tile8_blends_low_half, . - mlane_avx2_x2_tile8_blends_low_half
 
-/* All 2h columns of each part of a times that of b. */
+/* All 2h columns of each blend of a times that of b. */
 	.p2align 5
-	.type mlane_avx2_x2_tile8_parts_product, %function
-mlane_avx2_x2_tile8_parts_product:
+	.type mlane_avx2_x2_tile8_blends_product, %function
+mlane_avx2_x2_tile8_blends_product:
 	.cfi_startproc
 	xor r15d, r15d
 .L149:
@@ -6643,7 +6643,7 @@ mlane_avx2_x2_tile8_parts_product:
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm10, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm10
-	call mlane_avx2_x2_tile8_parts_low_half
+	call mlane_avx2_x2_tile8_blends_low_half
 	mov rbx, [rdi]
 .L151:
 	vpxor ymm0, ymm0, ymm0
@@ -6672,12 +6672,12 @@ mlane_avx2_x2_tile8_parts_product:
 	jb .L149
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile8_parts_product, . - mlane_avx2_x2_tile8_parts_product
+	.size mlane_avx2_x2_tile8_blends_product, . - mlane_avx2_x2_tile8_blends_product
 
-/* All 2h columns of the square of each part of a. */
+/* All 2h columns of the square of each blend of a. */
 	.p2align 5
-	.type mlane_avx2_x2_tile8_parts_square, %function
-mlane_avx2_x2_tile8_parts_square:
+	.type mlane_avx2_x2_tile8_blends_square, %function
+mlane_avx2_x2_tile8_blends_square:
 	.cfi_startproc
 	xor r15d, r15d
 .L152:
@@ -6934,12 +6934,12 @@ mlane_avx2_x2_tile8_parts_square:
 	jb .L152
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile8_parts_square, . - mlane_avx2_x2_tile8_parts_square
+	.size mlane_avx2_x2_tile8_blends_square, . - mlane_avx2_x2_tile8_blends_square
 
-/* Columns 0 to h - 1 of each part of t times that of -1/m. */
+/* Columns 0 to h - 1 of each blend of t times that of -1/m. */
 	.p2align 5
-	.type mlane_avx2_x2_tile8_parts_quotient, %function
-mlane_avx2_x2_tile8_parts_quotient:
+	.type mlane_avx2_x2_tile8_blends_quotient, %function
+mlane_avx2_x2_tile8_blends_quotient:
 	.cfi_startproc
 	xor r15d, r15d
 .L161:
@@ -6950,18 +6950,18 @@ mlane_avx2_x2_tile8_parts_quotient:
 	mov rcx, r15
 	imul rcx, [rdi+1256]
 	add rcx, [rdi+1224]
-	call mlane_avx2_x2_tile8_parts_low_half
+	call mlane_avx2_x2_tile8_blends_low_half
 	inc r15
 	cmp r15, [rdi+1240]
 	jb .L161
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile8_parts_quotient, . - mlane_avx2_x2_tile8_parts_quotient
+	.size mlane_avx2_x2_tile8_blends_quotient, . - mlane_avx2_x2_tile8_blends_quotient
 
-/* Columns h - 1 to 2h - 2 of each part of q times that of m. */
+/* Columns h - 1 to 2h - 2 of each blend of q times that of m. */
 	.p2align 5
-	.type mlane_avx2_x2_tile8_parts_multiple, %function
-mlane_avx2_x2_tile8_parts_multiple:
+	.type mlane_avx2_x2_tile8_blends_multiple, %function
+mlane_avx2_x2_tile8_blends_multiple:
 	.cfi_startproc
 	xor r15d, r15d
 .L162:
@@ -7101,7 +7101,7 @@ mlane_avx2_x2_tile8_parts_multiple:
 	jb .L162
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile8_parts_multiple, . - mlane_avx2_x2_tile8_parts_multiple
+	.size mlane_avx2_x2_tile8_blends_multiple, . - mlane_avx2_x2_tile8_blends_multiple
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
 	.globl mlane_avx2_x2_karatsuba2_tile8_mul
@@ -7138,7 +7138,7 @@ mlane_avx2_x2_karatsuba2_tile8_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands2_spread
-	call mlane_avx2_x2_tile8_parts_product
+	call mlane_avx2_x2_tile8_blends_product
 	call mlane_avx2_x2_karatsuba2_tile8_reduce
 	vzeroupper
 	pop r15
@@ -7196,7 +7196,7 @@ mlane_avx2_x2_karatsuba2_tile8_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands2_spread
-	call mlane_avx2_x2_tile8_parts_square
+	call mlane_avx2_x2_tile8_blends_square
 	call mlane_avx2_x2_karatsuba2_tile8_reduce
 	mov rdx, rsi
 	dec rbp
@@ -7229,18 +7229,18 @@ mlane_avx2_x2_karatsuba2_tile8_sqr:
 	.type mlane_avx2_x2_karatsuba2_tile8_reduce, %function
 mlane_avx2_x2_karatsuba2_tile8_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x2_strands2_make_parts
+	call mlane_avx2_x2_strands2_make_blends
 	call mlane_avx2_x2_strands2_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x2_tile8_parts_quotient
+	call mlane_avx2_x2_tile8_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x2_strands2_make_parts
+	call mlane_avx2_x2_strands2_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x2_tile8_parts_multiple
+	call mlane_avx2_x2_tile8_blends_multiple
 	call mlane_avx2_x2_strands2_result
 	ret
 	.cfi_endproc
@@ -7281,7 +7281,7 @@ mlane_avx2_x2_karatsuba3_tile8_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands3_spread
-	call mlane_avx2_x2_tile8_parts_product
+	call mlane_avx2_x2_tile8_blends_product
 	call mlane_avx2_x2_karatsuba3_tile8_reduce
 	vzeroupper
 	pop r15
@@ -7339,7 +7339,7 @@ mlane_avx2_x2_karatsuba3_tile8_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands3_spread
-	call mlane_avx2_x2_tile8_parts_square
+	call mlane_avx2_x2_tile8_blends_square
 	call mlane_avx2_x2_karatsuba3_tile8_reduce
 	mov rdx, rsi
 	dec rbp
@@ -7372,18 +7372,18 @@ mlane_avx2_x2_karatsuba3_tile8_sqr:
 	.type mlane_avx2_x2_karatsuba3_tile8_reduce, %function
 mlane_avx2_x2_karatsuba3_tile8_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x2_strands3_make_parts
+	call mlane_avx2_x2_strands3_make_blends
 	call mlane_avx2_x2_strands3_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x2_tile8_parts_quotient
+	call mlane_avx2_x2_tile8_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x2_strands3_make_parts
+	call mlane_avx2_x2_strands3_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x2_tile8_parts_multiple
+	call mlane_avx2_x2_tile8_blends_multiple
 	call mlane_avx2_x2_strands3_result
 	ret
 	.cfi_endproc
@@ -7424,7 +7424,7 @@ mlane_avx2_x2_karatsuba4_tile8_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands4_spread
-	call mlane_avx2_x2_tile8_parts_product
+	call mlane_avx2_x2_tile8_blends_product
 	call mlane_avx2_x2_karatsuba4_tile8_reduce
 	vzeroupper
 	pop r15
@@ -7482,7 +7482,7 @@ mlane_avx2_x2_karatsuba4_tile8_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands4_spread
-	call mlane_avx2_x2_tile8_parts_square
+	call mlane_avx2_x2_tile8_blends_square
 	call mlane_avx2_x2_karatsuba4_tile8_reduce
 	mov rdx, rsi
 	dec rbp
@@ -7515,18 +7515,18 @@ mlane_avx2_x2_karatsuba4_tile8_sqr:
 	.type mlane_avx2_x2_karatsuba4_tile8_reduce, %function
 mlane_avx2_x2_karatsuba4_tile8_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x2_strands4_make_parts
+	call mlane_avx2_x2_strands4_make_blends
 	call mlane_avx2_x2_strands4_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x2_tile8_parts_quotient
+	call mlane_avx2_x2_tile8_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x2_strands4_make_parts
+	call mlane_avx2_x2_strands4_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x2_tile8_parts_multiple
+	call mlane_avx2_x2_tile8_blends_multiple
 	call mlane_avx2_x2_strands4_result
 	ret
 	.cfi_endproc
@@ -7567,7 +7567,7 @@ mlane_avx2_x2_karatsuba5_tile8_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands5_spread
-	call mlane_avx2_x2_tile8_parts_product
+	call mlane_avx2_x2_tile8_blends_product
 	call mlane_avx2_x2_karatsuba5_tile8_reduce
 	vzeroupper
 	pop r15
@@ -7625,7 +7625,7 @@ mlane_avx2_x2_karatsuba5_tile8_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands5_spread
-	call mlane_avx2_x2_tile8_parts_square
+	call mlane_avx2_x2_tile8_blends_square
 	call mlane_avx2_x2_karatsuba5_tile8_reduce
 	mov rdx, rsi
 	dec rbp
@@ -7658,18 +7658,18 @@ mlane_avx2_x2_karatsuba5_tile8_sqr:
 	.type mlane_avx2_x2_karatsuba5_tile8_reduce, %function
 mlane_avx2_x2_karatsuba5_tile8_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x2_strands5_make_parts
+	call mlane_avx2_x2_strands5_make_blends
 	call mlane_avx2_x2_strands5_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x2_tile8_parts_quotient
+	call mlane_avx2_x2_tile8_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x2_strands5_make_parts
+	call mlane_avx2_x2_strands5_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x2_tile8_parts_multiple
+	call mlane_avx2_x2_tile8_blends_multiple
 	call mlane_avx2_x2_strands5_result
 	ret
 	.cfi_endproc
@@ -9253,10 +9253,10 @@ mlane_avx2_x2_halves_tile7_reduce:
 	.cfi_endproc
 	.size mlane_avx2_x2_halves_tile7_reduce, . - mlane_avx2_x2_halves_tile7_reduce
 
-/* The low half of one product of parts. */
+/* The low half of one product of blends. */
 	.p2align 5
-	.type mlane_avx2_x2_tile7_parts_low_half, %function
-mlane_avx2_x2_tile7_parts_low_half:
+	.type mlane_avx2_x2_tile7_blends_low_half, %function
+mlane_avx2_x2_tile7_blends_low_half:
 	.cfi_startproc
 	mov r11, r15
 	imul r11, [rdi+1264]
@@ -9364,12 +9364,12 @@ mlane_avx2_x2_tile7_parts_low_half:
 	jb .L214
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile7_parts_low_half, . - mlane_avx2_x2_tile7_parts_low_half
+	.size mlane_avx2_x2_tile7_blends_low_half, . - mlane_avx2_x2_tile7_blends_low_half
 
-/* All 2h columns of each part of a times that of b. */
+/* All 2h columns of each blend of a times that of b. */
 	.p2align 5
-	.type mlane_avx2_x2_tile7_parts_product, %function
-mlane_avx2_x2_tile7_parts_product:
+	.type mlane_avx2_x2_tile7_blends_product, %function
+mlane_avx2_x2_tile7_blends_product:
 	.cfi_startproc
 	xor r15d, r15d
 .L218:
@@ -9424,7 +9424,7 @@ mlane_avx2_x2_tile7_parts_product:
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm9, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm9
-	call mlane_avx2_x2_tile7_parts_low_half
+	call mlane_avx2_x2_tile7_blends_low_half
 	mov rbx, [rdi]
 .L220:
 	vpxor ymm0, ymm0, ymm0
@@ -9451,12 +9451,12 @@ mlane_avx2_x2_tile7_parts_product:
 	jb .L218
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile7_parts_product, . - mlane_avx2_x2_tile7_parts_product
+	.size mlane_avx2_x2_tile7_blends_product, . - mlane_avx2_x2_tile7_blends_product
 
-/* All 2h columns of the square of each part of a. */
+/* All 2h columns of the square of each blend of a. */
 	.p2align 5
-	.type mlane_avx2_x2_tile7_parts_square, %function
-mlane_avx2_x2_tile7_parts_square:
+	.type mlane_avx2_x2_tile7_blends_square, %function
+mlane_avx2_x2_tile7_blends_square:
 	.cfi_startproc
 	xor r15d, r15d
 .L221:
@@ -9683,12 +9683,12 @@ mlane_avx2_x2_tile7_parts_square:
 	jb .L221
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile7_parts_square, . - mlane_avx2_x2_tile7_parts_square
+	.size mlane_avx2_x2_tile7_blends_square, . - mlane_avx2_x2_tile7_blends_square
 
-/* Columns 0 to h - 1 of each part of t times that of -1/m. */
+/* Columns 0 to h - 1 of each blend of t times that of -1/m. */
 	.p2align 5
-	.type mlane_avx2_x2_tile7_parts_quotient, %function
-mlane_avx2_x2_tile7_parts_quotient:
+	.type mlane_avx2_x2_tile7_blends_quotient, %function
+mlane_avx2_x2_tile7_blends_quotient:
 	.cfi_startproc
 	xor r15d, r15d
 .L230:
@@ -9699,18 +9699,18 @@ mlane_avx2_x2_tile7_parts_quotient:
 	mov rcx, r15
 	imul rcx, [rdi+1256]
 	add rcx, [rdi+1224]
-	call mlane_avx2_x2_tile7_parts_low_half
+	call mlane_avx2_x2_tile7_blends_low_half
 	inc r15
 	cmp r15, [rdi+1240]
 	jb .L230
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile7_parts_quotient, . - mlane_avx2_x2_tile7_parts_quotient
+	.size mlane_avx2_x2_tile7_blends_quotient, . - mlane_avx2_x2_tile7_blends_quotient
 
-/* Columns h - 1 to 2h - 2 of each part of q times that of m. */
+/* Columns h - 1 to 2h - 2 of each blend of q times that of m. */
 	.p2align 5
-	.type mlane_avx2_x2_tile7_parts_multiple, %function
-mlane_avx2_x2_tile7_parts_multiple:
+	.type mlane_avx2_x2_tile7_blends_multiple, %function
+mlane_avx2_x2_tile7_blends_multiple:
 	.cfi_startproc
 	xor r15d, r15d
 .L231:
@@ -9831,7 +9831,7 @@ mlane_avx2_x2_tile7_parts_multiple:
 	jb .L231
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile7_parts_multiple, . - mlane_avx2_x2_tile7_parts_multiple
+	.size mlane_avx2_x2_tile7_blends_multiple, . - mlane_avx2_x2_tile7_blends_multiple
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
 	.globl mlane_avx2_x2_karatsuba2_tile7_mul
@@ -9868,7 +9868,7 @@ mlane_avx2_x2_karatsuba2_tile7_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands2_spread
-	call mlane_avx2_x2_tile7_parts_product
+	call mlane_avx2_x2_tile7_blends_product
 	call mlane_avx2_x2_karatsuba2_tile7_reduce
 	vzeroupper
 	pop r15
@@ -9926,7 +9926,7 @@ mlane_avx2_x2_karatsuba2_tile7_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands2_spread
-	call mlane_avx2_x2_tile7_parts_square
+	call mlane_avx2_x2_tile7_blends_square
 	call mlane_avx2_x2_karatsuba2_tile7_reduce
 	mov rdx, rsi
 	dec rbp
@@ -9959,18 +9959,18 @@ mlane_avx2_x2_karatsuba2_tile7_sqr:
 	.type mlane_avx2_x2_karatsuba2_tile7_reduce, %function
 mlane_avx2_x2_karatsuba2_tile7_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x2_strands2_make_parts
+	call mlane_avx2_x2_strands2_make_blends
 	call mlane_avx2_x2_strands2_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x2_tile7_parts_quotient
+	call mlane_avx2_x2_tile7_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x2_strands2_make_parts
+	call mlane_avx2_x2_strands2_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x2_tile7_parts_multiple
+	call mlane_avx2_x2_tile7_blends_multiple
 	call mlane_avx2_x2_strands2_result
 	ret
 	.cfi_endproc
@@ -10011,7 +10011,7 @@ mlane_avx2_x2_karatsuba3_tile7_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands3_spread
-	call mlane_avx2_x2_tile7_parts_product
+	call mlane_avx2_x2_tile7_blends_product
 	call mlane_avx2_x2_karatsuba3_tile7_reduce
 	vzeroupper
 	pop r15
@@ -10069,7 +10069,7 @@ mlane_avx2_x2_karatsuba3_tile7_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands3_spread
-	call mlane_avx2_x2_tile7_parts_square
+	call mlane_avx2_x2_tile7_blends_square
 	call mlane_avx2_x2_karatsuba3_tile7_reduce
 	mov rdx, rsi
 	dec rbp
@@ -10102,18 +10102,18 @@ mlane_avx2_x2_karatsuba3_tile7_sqr:
 	.type mlane_avx2_x2_karatsuba3_tile7_reduce, %function
 mlane_avx2_x2_karatsuba3_tile7_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x2_strands3_make_parts
+	call mlane_avx2_x2_strands3_make_blends
 	call mlane_avx2_x2_strands3_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x2_tile7_parts_quotient
+	call mlane_avx2_x2_tile7_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x2_strands3_make_parts
+	call mlane_avx2_x2_strands3_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x2_tile7_parts_multiple
+	call mlane_avx2_x2_tile7_blends_multiple
 	call mlane_avx2_x2_strands3_result
 	ret
 	.cfi_endproc
@@ -10154,7 +10154,7 @@ mlane_avx2_x2_karatsuba4_tile7_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands4_spread
-	call mlane_avx2_x2_tile7_parts_product
+	call mlane_avx2_x2_tile7_blends_product
 	call mlane_avx2_x2_karatsuba4_tile7_reduce
 	vzeroupper
 	pop r15
@@ -10212,7 +10212,7 @@ mlane_avx2_x2_karatsuba4_tile7_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands4_spread
-	call mlane_avx2_x2_tile7_parts_square
+	call mlane_avx2_x2_tile7_blends_square
 	call mlane_avx2_x2_karatsuba4_tile7_reduce
 	mov rdx, rsi
 	dec rbp
@@ -10245,18 +10245,18 @@ mlane_avx2_x2_karatsuba4_tile7_sqr:
 	.type mlane_avx2_x2_karatsuba4_tile7_reduce, %function
 mlane_avx2_x2_karatsuba4_tile7_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x2_strands4_make_parts
+	call mlane_avx2_x2_strands4_make_blends
 	call mlane_avx2_x2_strands4_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x2_tile7_parts_quotient
+	call mlane_avx2_x2_tile7_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x2_strands4_make_parts
+	call mlane_avx2_x2_strands4_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x2_tile7_parts_multiple
+	call mlane_avx2_x2_tile7_blends_multiple
 	call mlane_avx2_x2_strands4_result
 	ret
 	.cfi_endproc
@@ -10297,7 +10297,7 @@ mlane_avx2_x2_karatsuba5_tile7_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands5_spread
-	call mlane_avx2_x2_tile7_parts_product
+	call mlane_avx2_x2_tile7_blends_product
 	call mlane_avx2_x2_karatsuba5_tile7_reduce
 	vzeroupper
 	pop r15
@@ -10355,7 +10355,7 @@ mlane_avx2_x2_karatsuba5_tile7_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands5_spread
-	call mlane_avx2_x2_tile7_parts_square
+	call mlane_avx2_x2_tile7_blends_square
 	call mlane_avx2_x2_karatsuba5_tile7_reduce
 	mov rdx, rsi
 	dec rbp
@@ -10388,18 +10388,18 @@ mlane_avx2_x2_karatsuba5_tile7_sqr:
 	.type mlane_avx2_x2_karatsuba5_tile7_reduce, %function
 mlane_avx2_x2_karatsuba5_tile7_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x2_strands5_make_parts
+	call mlane_avx2_x2_strands5_make_blends
 	call mlane_avx2_x2_strands5_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x2_tile7_parts_quotient
+	call mlane_avx2_x2_tile7_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x2_strands5_make_parts
+	call mlane_avx2_x2_strands5_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x2_tile7_parts_multiple
+	call mlane_avx2_x2_tile7_blends_multiple
 	call mlane_avx2_x2_strands5_result
 	ret
 	.cfi_endproc
@@ -11638,10 +11638,10 @@ mlane_avx2_x2_halves_tile5_reduce:
 	.cfi_endproc
 	.size mlane_avx2_x2_halves_tile5_reduce, . - mlane_avx2_x2_halves_tile5_reduce
 
-/* The low half of one product of parts. */
+/* The low half of one product of blends. */
 	.p2align 5
-	.type mlane_avx2_x2_tile5_parts_low_half, %function
-mlane_avx2_x2_tile5_parts_low_half:
+	.type mlane_avx2_x2_tile5_blends_low_half, %function
+mlane_avx2_x2_tile5_blends_low_half:
 	.cfi_startproc
 	mov r11, r15
 	imul r11, [rdi+1264]
@@ -11722,12 +11722,12 @@ mlane_avx2_x2_tile5_parts_low_half:
 	jb .L283
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile5_parts_low_half, . - mlane_avx2_x2_tile5_parts_low_half
+	.size mlane_avx2_x2_tile5_blends_low_half, . - mlane_avx2_x2_tile5_blends_low_half
 
-/* All 2h columns of each part of a times that of b. */
+/* All 2h columns of each blend of a times that of b. */
 	.p2align 5
-	.type mlane_avx2_x2_tile5_parts_product, %function
-mlane_avx2_x2_tile5_parts_product:
+	.type mlane_avx2_x2_tile5_blends_product, %function
+mlane_avx2_x2_tile5_blends_product:
 	.cfi_startproc
 	xor r15d, r15d
 .L287:
@@ -11774,7 +11774,7 @@ mlane_avx2_x2_tile5_parts_product:
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm7, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm7
-	call mlane_avx2_x2_tile5_parts_low_half
+	call mlane_avx2_x2_tile5_blends_low_half
 	mov rbx, [rdi]
 .L289:
 	vpxor ymm0, ymm0, ymm0
@@ -11797,12 +11797,12 @@ mlane_avx2_x2_tile5_parts_product:
 	jb .L287
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile5_parts_product, . - mlane_avx2_x2_tile5_parts_product
+	.size mlane_avx2_x2_tile5_blends_product, . - mlane_avx2_x2_tile5_blends_product
 
-/* All 2h columns of the square of each part of a. */
+/* All 2h columns of the square of each blend of a. */
 	.p2align 5
-	.type mlane_avx2_x2_tile5_parts_square, %function
-mlane_avx2_x2_tile5_parts_square:
+	.type mlane_avx2_x2_tile5_blends_square, %function
+mlane_avx2_x2_tile5_blends_square:
 	.cfi_startproc
 	xor r15d, r15d
 .L290:
@@ -11980,12 +11980,12 @@ mlane_avx2_x2_tile5_parts_square:
 	jb .L290
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile5_parts_square, . - mlane_avx2_x2_tile5_parts_square
+	.size mlane_avx2_x2_tile5_blends_square, . - mlane_avx2_x2_tile5_blends_square
 
-/* Columns 0 to h - 1 of each part of t times that of -1/m. */
+/* Columns 0 to h - 1 of each blend of t times that of -1/m. */
 	.p2align 5
-	.type mlane_avx2_x2_tile5_parts_quotient, %function
-mlane_avx2_x2_tile5_parts_quotient:
+	.type mlane_avx2_x2_tile5_blends_quotient, %function
+mlane_avx2_x2_tile5_blends_quotient:
 	.cfi_startproc
 	xor r15d, r15d
 .L299:
@@ -11996,18 +11996,18 @@ mlane_avx2_x2_tile5_parts_quotient:
 	mov rcx, r15
 	imul rcx, [rdi+1256]
 	add rcx, [rdi+1224]
-	call mlane_avx2_x2_tile5_parts_low_half
+	call mlane_avx2_x2_tile5_blends_low_half
 	inc r15
 	cmp r15, [rdi+1240]
 	jb .L299
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile5_parts_quotient, . - mlane_avx2_x2_tile5_parts_quotient
+	.size mlane_avx2_x2_tile5_blends_quotient, . - mlane_avx2_x2_tile5_blends_quotient
 
-/* Columns h - 1 to 2h - 2 of each part of q times that of m. */
+/* Columns h - 1 to 2h - 2 of each blend of q times that of m. */
 	.p2align 5
-	.type mlane_avx2_x2_tile5_parts_multiple, %function
-mlane_avx2_x2_tile5_parts_multiple:
+	.type mlane_avx2_x2_tile5_blends_multiple, %function
+mlane_avx2_x2_tile5_blends_multiple:
 	.cfi_startproc
 	xor r15d, r15d
 .L300:
@@ -12101,7 +12101,7 @@ mlane_avx2_x2_tile5_parts_multiple:
 	jb .L300
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile5_parts_multiple, . - mlane_avx2_x2_tile5_parts_multiple
+	.size mlane_avx2_x2_tile5_blends_multiple, . - mlane_avx2_x2_tile5_blends_multiple
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
 	.globl mlane_avx2_x2_karatsuba2_tile5_mul
@@ -12138,7 +12138,7 @@ mlane_avx2_x2_karatsuba2_tile5_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands2_spread
-	call mlane_avx2_x2_tile5_parts_product
+	call mlane_avx2_x2_tile5_blends_product
 	call mlane_avx2_x2_karatsuba2_tile5_reduce
 	vzeroupper
 	pop r15
@@ -12196,7 +12196,7 @@ mlane_avx2_x2_karatsuba2_tile5_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands2_spread
-	call mlane_avx2_x2_tile5_parts_square
+	call mlane_avx2_x2_tile5_blends_square
 	call mlane_avx2_x2_karatsuba2_tile5_reduce
 	mov rdx, rsi
 	dec rbp
@@ -12229,18 +12229,18 @@ mlane_avx2_x2_karatsuba2_tile5_sqr:
 	.type mlane_avx2_x2_karatsuba2_tile5_reduce, %function
 mlane_avx2_x2_karatsuba2_tile5_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x2_strands2_make_parts
+	call mlane_avx2_x2_strands2_make_blends
 	call mlane_avx2_x2_strands2_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x2_tile5_parts_quotient
+	call mlane_avx2_x2_tile5_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x2_strands2_make_parts
+	call mlane_avx2_x2_strands2_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x2_tile5_parts_multiple
+	call mlane_avx2_x2_tile5_blends_multiple
 	call mlane_avx2_x2_strands2_result
 	ret
 	.cfi_endproc
@@ -12281,7 +12281,7 @@ mlane_avx2_x2_karatsuba3_tile5_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands3_spread
-	call mlane_avx2_x2_tile5_parts_product
+	call mlane_avx2_x2_tile5_blends_product
 	call mlane_avx2_x2_karatsuba3_tile5_reduce
 	vzeroupper
 	pop r15
@@ -12339,7 +12339,7 @@ mlane_avx2_x2_karatsuba3_tile5_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands3_spread
-	call mlane_avx2_x2_tile5_parts_square
+	call mlane_avx2_x2_tile5_blends_square
 	call mlane_avx2_x2_karatsuba3_tile5_reduce
 	mov rdx, rsi
 	dec rbp
@@ -12372,18 +12372,18 @@ mlane_avx2_x2_karatsuba3_tile5_sqr:
 	.type mlane_avx2_x2_karatsuba3_tile5_reduce, %function
 mlane_avx2_x2_karatsuba3_tile5_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x2_strands3_make_parts
+	call mlane_avx2_x2_strands3_make_blends
 	call mlane_avx2_x2_strands3_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x2_tile5_parts_quotient
+	call mlane_avx2_x2_tile5_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x2_strands3_make_parts
+	call mlane_avx2_x2_strands3_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x2_tile5_parts_multiple
+	call mlane_avx2_x2_tile5_blends_multiple
 	call mlane_avx2_x2_strands3_result
 	ret
 	.cfi_endproc
@@ -12424,7 +12424,7 @@ mlane_avx2_x2_karatsuba4_tile5_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands4_spread
-	call mlane_avx2_x2_tile5_parts_product
+	call mlane_avx2_x2_tile5_blends_product
 	call mlane_avx2_x2_karatsuba4_tile5_reduce
 	vzeroupper
 	pop r15
@@ -12482,7 +12482,7 @@ mlane_avx2_x2_karatsuba4_tile5_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands4_spread
-	call mlane_avx2_x2_tile5_parts_square
+	call mlane_avx2_x2_tile5_blends_square
 	call mlane_avx2_x2_karatsuba4_tile5_reduce
 	mov rdx, rsi
 	dec rbp
@@ -12515,18 +12515,18 @@ mlane_avx2_x2_karatsuba4_tile5_sqr:
 	.type mlane_avx2_x2_karatsuba4_tile5_reduce, %function
 mlane_avx2_x2_karatsuba4_tile5_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x2_strands4_make_parts
+	call mlane_avx2_x2_strands4_make_blends
 	call mlane_avx2_x2_strands4_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x2_tile5_parts_quotient
+	call mlane_avx2_x2_tile5_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x2_strands4_make_parts
+	call mlane_avx2_x2_strands4_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x2_tile5_parts_multiple
+	call mlane_avx2_x2_tile5_blends_multiple
 	call mlane_avx2_x2_strands4_result
 	ret
 	.cfi_endproc
@@ -12567,7 +12567,7 @@ mlane_avx2_x2_karatsuba5_tile5_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands5_spread
-	call mlane_avx2_x2_tile5_parts_product
+	call mlane_avx2_x2_tile5_blends_product
 	call mlane_avx2_x2_karatsuba5_tile5_reduce
 	vzeroupper
 	pop r15
@@ -12625,7 +12625,7 @@ mlane_avx2_x2_karatsuba5_tile5_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands5_spread
-	call mlane_avx2_x2_tile5_parts_square
+	call mlane_avx2_x2_tile5_blends_square
 	call mlane_avx2_x2_karatsuba5_tile5_reduce
 	mov rdx, rsi
 	dec rbp
@@ -12658,18 +12658,18 @@ mlane_avx2_x2_karatsuba5_tile5_sqr:
 	.type mlane_avx2_x2_karatsuba5_tile5_reduce, %function
 mlane_avx2_x2_karatsuba5_tile5_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x2_strands5_make_parts
+	call mlane_avx2_x2_strands5_make_blends
 	call mlane_avx2_x2_strands5_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x2_tile5_parts_quotient
+	call mlane_avx2_x2_tile5_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x2_strands5_make_parts
+	call mlane_avx2_x2_strands5_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x2_tile5_parts_multiple
+	call mlane_avx2_x2_tile5_blends_multiple
 	call mlane_avx2_x2_strands5_result
 	ret
 	.cfi_endproc
@@ -14095,10 +14095,10 @@ mlane_avx2_x2_halves_tile6_reduce:
 	.cfi_endproc
 	.size mlane_avx2_x2_halves_tile6_reduce, . - mlane_avx2_x2_halves_tile6_reduce
 
-/* The low half of one product of parts. */
+/* The low half of one product of blends. */
 	.p2align 5
-	.type mlane_avx2_x2_tile6_parts_low_half, %function
-mlane_avx2_x2_tile6_parts_low_half:
+	.type mlane_avx2_x2_tile6_blends_low_half, %function
+mlane_avx2_x2_tile6_blends_low_half:
 	.cfi_startproc
 	mov r11, r15
 	imul r11, [rdi+1264]
@@ -14195,12 +14195,12 @@ mlane_avx2_x2_tile6_parts_low_half:
 	jb .L352
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile6_parts_low_half, . - mlane_avx2_x2_tile6_parts_low_half
+	.size mlane_avx2_x2_tile6_blends_low_half, . - mlane_avx2_x2_tile6_blends_low_half
 
-/* All 2h columns of each part of a times that of b. */
+/* All 2h columns of each blend of a times that of b. */
 	.p2align 5
-	.type mlane_avx2_x2_tile6_parts_product, %function
-mlane_avx2_x2_tile6_parts_product:
+	.type mlane_avx2_x2_tile6_blends_product, %function
+mlane_avx2_x2_tile6_blends_product:
 	.cfi_startproc
 	xor r15d, r15d
 .L356:
@@ -14251,7 +14251,7 @@ mlane_avx2_x2_tile6_parts_product:
 	vpxor ymm1, ymm1, ymm1
 	vperm2i128 ymm8, ymm0, ymm1, 33
 	vmovdqa [r9-32], ymm8
-	call mlane_avx2_x2_tile6_parts_low_half
+	call mlane_avx2_x2_tile6_blends_low_half
 	mov rbx, [rdi]
 .L358:
 	vpxor ymm0, ymm0, ymm0
@@ -14276,12 +14276,12 @@ mlane_avx2_x2_tile6_parts_product:
 	jb .L356
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile6_parts_product, . - mlane_avx2_x2_tile6_parts_product
+	.size mlane_avx2_x2_tile6_blends_product, . - mlane_avx2_x2_tile6_blends_product
 
-/* All 2h columns of the square of each part of a. */
+/* All 2h columns of the square of each blend of a. */
 	.p2align 5
-	.type mlane_avx2_x2_tile6_parts_square, %function
-mlane_avx2_x2_tile6_parts_square:
+	.type mlane_avx2_x2_tile6_blends_square, %function
+mlane_avx2_x2_tile6_blends_square:
 	.cfi_startproc
 	xor r15d, r15d
 .L359:
@@ -14486,12 +14486,12 @@ mlane_avx2_x2_tile6_parts_square:
 	jb .L359
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile6_parts_square, . - mlane_avx2_x2_tile6_parts_square
+	.size mlane_avx2_x2_tile6_blends_square, . - mlane_avx2_x2_tile6_blends_square
 
-/* Columns 0 to h - 1 of each part of t times that of -1/m. */
+/* Columns 0 to h - 1 of each blend of t times that of -1/m. */
 	.p2align 5
-	.type mlane_avx2_x2_tile6_parts_quotient, %function
-mlane_avx2_x2_tile6_parts_quotient:
+	.type mlane_avx2_x2_tile6_blends_quotient, %function
+mlane_avx2_x2_tile6_blends_quotient:
 	.cfi_startproc
 	xor r15d, r15d
 .L368:
@@ -14502,18 +14502,18 @@ mlane_avx2_x2_tile6_parts_quotient:
 	mov rcx, r15
 	imul rcx, [rdi+1256]
 	add rcx, [rdi+1224]
-	call mlane_avx2_x2_tile6_parts_low_half
+	call mlane_avx2_x2_tile6_blends_low_half
 	inc r15
 	cmp r15, [rdi+1240]
 	jb .L368
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile6_parts_quotient, . - mlane_avx2_x2_tile6_parts_quotient
+	.size mlane_avx2_x2_tile6_blends_quotient, . - mlane_avx2_x2_tile6_blends_quotient
 
-/* Columns h - 1 to 2h - 2 of each part of q times that of m. */
+/* Columns h - 1 to 2h - 2 of each blend of q times that of m. */
 	.p2align 5
-	.type mlane_avx2_x2_tile6_parts_multiple, %function
-mlane_avx2_x2_tile6_parts_multiple:
+	.type mlane_avx2_x2_tile6_blends_multiple, %function
+mlane_avx2_x2_tile6_blends_multiple:
 	.cfi_startproc
 	xor r15d, r15d
 .L369:
@@ -14623,7 +14623,7 @@ mlane_avx2_x2_tile6_parts_multiple:
 	jb .L369
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x2_tile6_parts_multiple, . - mlane_avx2_x2_tile6_parts_multiple
+	.size mlane_avx2_x2_tile6_blends_multiple, . - mlane_avx2_x2_tile6_blends_multiple
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
 	.globl mlane_avx2_x2_karatsuba2_tile6_mul
@@ -14660,7 +14660,7 @@ mlane_avx2_x2_karatsuba2_tile6_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands2_spread
-	call mlane_avx2_x2_tile6_parts_product
+	call mlane_avx2_x2_tile6_blends_product
 	call mlane_avx2_x2_karatsuba2_tile6_reduce
 	vzeroupper
 	pop r15
@@ -14718,7 +14718,7 @@ mlane_avx2_x2_karatsuba2_tile6_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands2_spread
-	call mlane_avx2_x2_tile6_parts_square
+	call mlane_avx2_x2_tile6_blends_square
 	call mlane_avx2_x2_karatsuba2_tile6_reduce
 	mov rdx, rsi
 	dec rbp
@@ -14751,18 +14751,18 @@ mlane_avx2_x2_karatsuba2_tile6_sqr:
 	.type mlane_avx2_x2_karatsuba2_tile6_reduce, %function
 mlane_avx2_x2_karatsuba2_tile6_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x2_strands2_make_parts
+	call mlane_avx2_x2_strands2_make_blends
 	call mlane_avx2_x2_strands2_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x2_tile6_parts_quotient
+	call mlane_avx2_x2_tile6_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x2_strands2_make_parts
+	call mlane_avx2_x2_strands2_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x2_tile6_parts_multiple
+	call mlane_avx2_x2_tile6_blends_multiple
 	call mlane_avx2_x2_strands2_result
 	ret
 	.cfi_endproc
@@ -14803,7 +14803,7 @@ mlane_avx2_x2_karatsuba3_tile6_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands3_spread
-	call mlane_avx2_x2_tile6_parts_product
+	call mlane_avx2_x2_tile6_blends_product
 	call mlane_avx2_x2_karatsuba3_tile6_reduce
 	vzeroupper
 	pop r15
@@ -14861,7 +14861,7 @@ mlane_avx2_x2_karatsuba3_tile6_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands3_spread
-	call mlane_avx2_x2_tile6_parts_square
+	call mlane_avx2_x2_tile6_blends_square
 	call mlane_avx2_x2_karatsuba3_tile6_reduce
 	mov rdx, rsi
 	dec rbp
@@ -14894,18 +14894,18 @@ mlane_avx2_x2_karatsuba3_tile6_sqr:
 	.type mlane_avx2_x2_karatsuba3_tile6_reduce, %function
 mlane_avx2_x2_karatsuba3_tile6_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x2_strands3_make_parts
+	call mlane_avx2_x2_strands3_make_blends
 	call mlane_avx2_x2_strands3_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x2_tile6_parts_quotient
+	call mlane_avx2_x2_tile6_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x2_strands3_make_parts
+	call mlane_avx2_x2_strands3_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x2_tile6_parts_multiple
+	call mlane_avx2_x2_tile6_blends_multiple
 	call mlane_avx2_x2_strands3_result
 	ret
 	.cfi_endproc
@@ -14946,7 +14946,7 @@ mlane_avx2_x2_karatsuba4_tile6_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands4_spread
-	call mlane_avx2_x2_tile6_parts_product
+	call mlane_avx2_x2_tile6_blends_product
 	call mlane_avx2_x2_karatsuba4_tile6_reduce
 	vzeroupper
 	pop r15
@@ -15004,7 +15004,7 @@ mlane_avx2_x2_karatsuba4_tile6_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands4_spread
-	call mlane_avx2_x2_tile6_parts_square
+	call mlane_avx2_x2_tile6_blends_square
 	call mlane_avx2_x2_karatsuba4_tile6_reduce
 	mov rdx, rsi
 	dec rbp
@@ -15037,18 +15037,18 @@ mlane_avx2_x2_karatsuba4_tile6_sqr:
 	.type mlane_avx2_x2_karatsuba4_tile6_reduce, %function
 mlane_avx2_x2_karatsuba4_tile6_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x2_strands4_make_parts
+	call mlane_avx2_x2_strands4_make_blends
 	call mlane_avx2_x2_strands4_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x2_tile6_parts_quotient
+	call mlane_avx2_x2_tile6_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x2_strands4_make_parts
+	call mlane_avx2_x2_strands4_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x2_tile6_parts_multiple
+	call mlane_avx2_x2_tile6_blends_multiple
 	call mlane_avx2_x2_strands4_result
 	ret
 	.cfi_endproc
@@ -15089,7 +15089,7 @@ mlane_avx2_x2_karatsuba5_tile6_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x2_strands5_spread
-	call mlane_avx2_x2_tile6_parts_product
+	call mlane_avx2_x2_tile6_blends_product
 	call mlane_avx2_x2_karatsuba5_tile6_reduce
 	vzeroupper
 	pop r15
@@ -15147,7 +15147,7 @@ mlane_avx2_x2_karatsuba5_tile6_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x2_strands5_spread
-	call mlane_avx2_x2_tile6_parts_square
+	call mlane_avx2_x2_tile6_blends_square
 	call mlane_avx2_x2_karatsuba5_tile6_reduce
 	mov rdx, rsi
 	dec rbp
@@ -15180,18 +15180,18 @@ mlane_avx2_x2_karatsuba5_tile6_sqr:
 	.type mlane_avx2_x2_karatsuba5_tile6_reduce, %function
 mlane_avx2_x2_karatsuba5_tile6_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x2_strands5_make_parts
+	call mlane_avx2_x2_strands5_make_blends
 	call mlane_avx2_x2_strands5_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x2_tile6_parts_quotient
+	call mlane_avx2_x2_tile6_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x2_strands5_make_parts
+	call mlane_avx2_x2_strands5_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x2_tile6_parts_multiple
+	call mlane_avx2_x2_tile6_blends_multiple
 	call mlane_avx2_x2_strands5_result
 	ret
 	.cfi_endproc

@@ -3,7 +3,7 @@
 	.intel_syntax noprefix
 	.text
 
-/* The zeros between the columns of the parts. */
+/* The zeros between the columns of the blends. */
 	.p2align 5
 	.type mlane_avx2_x4_strands2_clear_edges, %function
 mlane_avx2_x4_strands2_clear_edges:
@@ -21,7 +21,7 @@ mlane_avx2_x4_strands2_clear_edges:
 	.cfi_endproc
 	.size mlane_avx2_x4_strands2_clear_edges, . - mlane_avx2_x4_strands2_clear_edges
 
-/* The parts of a value. */
+/* The blends of a value. */
 	.p2align 5
 	.type mlane_avx2_x4_strands2_spread, %function
 mlane_avx2_x4_strands2_spread:
@@ -44,10 +44,10 @@ mlane_avx2_x4_strands2_spread:
 	.cfi_endproc
 	.size mlane_avx2_x4_strands2_spread, . - mlane_avx2_x4_strands2_spread
 
-/* The parts of a low half, from its columns. */
+/* The blends of a low half, from its columns. */
 	.p2align 5
-	.type mlane_avx2_x4_strands2_make_parts, %function
-mlane_avx2_x4_strands2_make_parts:
+	.type mlane_avx2_x4_strands2_make_blends, %function
+mlane_avx2_x4_strands2_make_blends:
 	.cfi_startproc
 	mov rax, [rdi+1296]
 	add rax, r8
@@ -93,7 +93,7 @@ mlane_avx2_x4_strands2_make_parts:
 	jnz .L3
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_strands2_make_parts, . - mlane_avx2_x4_strands2_make_parts
+	.size mlane_avx2_x4_strands2_make_blends, . - mlane_avx2_x4_strands2_make_blends
 
 /* The high half of t, from its columns and that carry. */
 	.p2align 5
@@ -231,7 +231,7 @@ mlane_avx2_x4_strands2_result:
 	.cfi_endproc
 	.size mlane_avx2_x4_strands2_result, . - mlane_avx2_x4_strands2_result
 
-/* The zeros between the columns of the parts. */
+/* The zeros between the columns of the blends. */
 	.p2align 5
 	.type mlane_avx2_x4_strands3_clear_edges, %function
 mlane_avx2_x4_strands3_clear_edges:
@@ -249,7 +249,7 @@ mlane_avx2_x4_strands3_clear_edges:
 	.cfi_endproc
 	.size mlane_avx2_x4_strands3_clear_edges, . - mlane_avx2_x4_strands3_clear_edges
 
-/* The parts of a value. */
+/* The blends of a value. */
 	.p2align 5
 	.type mlane_avx2_x4_strands3_spread, %function
 mlane_avx2_x4_strands3_spread:
@@ -279,10 +279,10 @@ mlane_avx2_x4_strands3_spread:
 	.cfi_endproc
 	.size mlane_avx2_x4_strands3_spread, . - mlane_avx2_x4_strands3_spread
 
-/* The parts of a low half, from its columns. */
+/* The blends of a low half, from its columns. */
 	.p2align 5
-	.type mlane_avx2_x4_strands3_make_parts, %function
-mlane_avx2_x4_strands3_make_parts:
+	.type mlane_avx2_x4_strands3_make_blends, %function
+mlane_avx2_x4_strands3_make_blends:
 	.cfi_startproc
 	mov rax, [rdi+1296]
 	add rax, r8
@@ -344,7 +344,7 @@ mlane_avx2_x4_strands3_make_parts:
 	jnz .L11
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_strands3_make_parts, . - mlane_avx2_x4_strands3_make_parts
+	.size mlane_avx2_x4_strands3_make_blends, . - mlane_avx2_x4_strands3_make_blends
 
 /* The high half of t, from its columns and that carry. */
 	.p2align 5
@@ -515,7 +515,7 @@ mlane_avx2_x4_strands3_result:
 	.cfi_endproc
 	.size mlane_avx2_x4_strands3_result, . - mlane_avx2_x4_strands3_result
 
-/* The zeros between the columns of the parts. */
+/* The zeros between the columns of the blends. */
 	.p2align 5
 	.type mlane_avx2_x4_strands4_clear_edges, %function
 mlane_avx2_x4_strands4_clear_edges:
@@ -533,7 +533,7 @@ mlane_avx2_x4_strands4_clear_edges:
 	.cfi_endproc
 	.size mlane_avx2_x4_strands4_clear_edges, . - mlane_avx2_x4_strands4_clear_edges
 
-/* The parts of a value. */
+/* The blends of a value. */
 	.p2align 5
 	.type mlane_avx2_x4_strands4_spread, %function
 mlane_avx2_x4_strands4_spread:
@@ -572,10 +572,10 @@ mlane_avx2_x4_strands4_spread:
 	.cfi_endproc
 	.size mlane_avx2_x4_strands4_spread, . - mlane_avx2_x4_strands4_spread
 
-/* The parts of a low half, from its columns. */
+/* The blends of a low half, from its columns. */
 	.p2align 5
-	.type mlane_avx2_x4_strands4_make_parts, %function
-mlane_avx2_x4_strands4_make_parts:
+	.type mlane_avx2_x4_strands4_make_blends, %function
+mlane_avx2_x4_strands4_make_blends:
 	.cfi_startproc
 	mov rax, [rdi+1296]
 	add rax, r8
@@ -656,7 +656,7 @@ mlane_avx2_x4_strands4_make_parts:
 	jnz .L19
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_strands4_make_parts, . - mlane_avx2_x4_strands4_make_parts
+	.size mlane_avx2_x4_strands4_make_blends, . - mlane_avx2_x4_strands4_make_blends
 
 /* The high half of t, from its columns and that carry. */
 	.p2align 5
@@ -863,7 +863,7 @@ mlane_avx2_x4_strands4_result:
 	.cfi_endproc
 	.size mlane_avx2_x4_strands4_result, . - mlane_avx2_x4_strands4_result
 
-/* The zeros between the columns of the parts. */
+/* The zeros between the columns of the blends. */
 	.p2align 5
 	.type mlane_avx2_x4_strands5_clear_edges, %function
 mlane_avx2_x4_strands5_clear_edges:
@@ -881,7 +881,7 @@ mlane_avx2_x4_strands5_clear_edges:
 	.cfi_endproc
 	.size mlane_avx2_x4_strands5_clear_edges, . - mlane_avx2_x4_strands5_clear_edges
 
-/* The parts of a value. */
+/* The blends of a value. */
 	.p2align 5
 	.type mlane_avx2_x4_strands5_spread, %function
 mlane_avx2_x4_strands5_spread:
@@ -931,10 +931,10 @@ mlane_avx2_x4_strands5_spread:
 	.cfi_endproc
 	.size mlane_avx2_x4_strands5_spread, . - mlane_avx2_x4_strands5_spread
 
-/* The parts of a low half, from its columns. */
+/* The blends of a low half, from its columns. */
 	.p2align 5
-	.type mlane_avx2_x4_strands5_make_parts, %function
-mlane_avx2_x4_strands5_make_parts:
+	.type mlane_avx2_x4_strands5_make_blends, %function
+mlane_avx2_x4_strands5_make_blends:
 	.cfi_startproc
 	mov rax, [rdi+1296]
 	add rax, r8
@@ -1037,7 +1037,7 @@ mlane_avx2_x4_strands5_make_parts:
 	jnz .L27
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_strands5_make_parts, . - mlane_avx2_x4_strands5_make_parts
+	.size mlane_avx2_x4_strands5_make_blends, . - mlane_avx2_x4_strands5_make_blends
 
 /* The high half of t, from its columns and that carry. */
 	.p2align 5
@@ -3913,10 +3913,10 @@ mlane_avx2_x4_halves_tile7_reduce:
 	.cfi_endproc
 	.size mlane_avx2_x4_halves_tile7_reduce, . - mlane_avx2_x4_halves_tile7_reduce
 
-/* The low half of one product of parts. */
+/* The low half of one product of blends. */
 	.p2align 5
-	.type mlane_avx2_x4_tile7_parts_low_half, %function
-mlane_avx2_x4_tile7_parts_low_half:
+	.type mlane_avx2_x4_tile7_blends_low_half, %function
+mlane_avx2_x4_tile7_blends_low_half:
 	.cfi_startproc
 	mov r11, r15
 	imul r11, [rdi+1264]
@@ -4015,12 +4015,12 @@ mlane_avx2_x4_tile7_parts_low_half:
 	jb .L101
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_tile7_parts_low_half, . - mlane_avx2_x4_tile7_parts_low_half
+	.size mlane_avx2_x4_tile7_blends_low_half, . - mlane_avx2_x4_tile7_blends_low_half
 
-/* All 2h columns of each part of a times that of b. */
+/* All 2h columns of each blend of a times that of b. */
 	.p2align 5
-	.type mlane_avx2_x4_tile7_parts_product, %function
-mlane_avx2_x4_tile7_parts_product:
+	.type mlane_avx2_x4_tile7_blends_product, %function
+mlane_avx2_x4_tile7_blends_product:
 	.cfi_startproc
 	xor r15d, r15d
 .L104:
@@ -4032,7 +4032,7 @@ mlane_avx2_x4_tile7_parts_product:
 	imul rcx, [rdi+1248]
 	add rcx, [rdi+1288]
 	add rcx, r8
-	call mlane_avx2_x4_tile7_parts_low_half
+	call mlane_avx2_x4_tile7_blends_low_half
 	mov rbx, [rdi]
 .L105:
 	vpxor ymm0, ymm0, ymm0
@@ -4059,12 +4059,12 @@ mlane_avx2_x4_tile7_parts_product:
 	jb .L104
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_tile7_parts_product, . - mlane_avx2_x4_tile7_parts_product
+	.size mlane_avx2_x4_tile7_blends_product, . - mlane_avx2_x4_tile7_blends_product
 
-/* All 2h columns of the square of each part of a. */
+/* All 2h columns of the square of each blend of a. */
 	.p2align 5
-	.type mlane_avx2_x4_tile7_parts_square, %function
-mlane_avx2_x4_tile7_parts_square:
+	.type mlane_avx2_x4_tile7_blends_square, %function
+mlane_avx2_x4_tile7_blends_square:
 	.cfi_startproc
 	xor r15d, r15d
 .L106:
@@ -4199,12 +4199,12 @@ mlane_avx2_x4_tile7_parts_square:
 	jb .L106
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_tile7_parts_square, . - mlane_avx2_x4_tile7_parts_square
+	.size mlane_avx2_x4_tile7_blends_square, . - mlane_avx2_x4_tile7_blends_square
 
-/* Columns 0 to h - 1 of each part of t times that of -1/m. */
+/* Columns 0 to h - 1 of each blend of t times that of -1/m. */
 	.p2align 5
-	.type mlane_avx2_x4_tile7_parts_quotient, %function
-mlane_avx2_x4_tile7_parts_quotient:
+	.type mlane_avx2_x4_tile7_blends_quotient, %function
+mlane_avx2_x4_tile7_blends_quotient:
 	.cfi_startproc
 	xor r15d, r15d
 .L113:
@@ -4215,18 +4215,18 @@ mlane_avx2_x4_tile7_parts_quotient:
 	mov rcx, r15
 	imul rcx, [rdi+1256]
 	add rcx, [rdi+1224]
-	call mlane_avx2_x4_tile7_parts_low_half
+	call mlane_avx2_x4_tile7_blends_low_half
 	inc r15
 	cmp r15, [rdi+1240]
 	jb .L113
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_tile7_parts_quotient, . - mlane_avx2_x4_tile7_parts_quotient
+	.size mlane_avx2_x4_tile7_blends_quotient, . - mlane_avx2_x4_tile7_blends_quotient
 
-/* Columns h - 1 to 2h - 2 of each part of q times that of m. */
+/* Columns h - 1 to 2h - 2 of each blend of q times that of m. */
 	.p2align 5
-	.type mlane_avx2_x4_tile7_parts_multiple, %function
-mlane_avx2_x4_tile7_parts_multiple:
+	.type mlane_avx2_x4_tile7_blends_multiple, %function
+mlane_avx2_x4_tile7_blends_multiple:
 	.cfi_startproc
 	xor r15d, r15d
 .L114:
@@ -4338,7 +4338,7 @@ mlane_avx2_x4_tile7_parts_multiple:
 	jb .L114
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_tile7_parts_multiple, . - mlane_avx2_x4_tile7_parts_multiple
+	.size mlane_avx2_x4_tile7_blends_multiple, . - mlane_avx2_x4_tile7_blends_multiple
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
 	.globl mlane_avx2_x4_karatsuba2_tile7_mul
@@ -4375,7 +4375,7 @@ mlane_avx2_x4_karatsuba2_tile7_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x4_strands2_spread
-	call mlane_avx2_x4_tile7_parts_product
+	call mlane_avx2_x4_tile7_blends_product
 	call mlane_avx2_x4_karatsuba2_tile7_reduce
 	vzeroupper
 	pop r15
@@ -4433,7 +4433,7 @@ mlane_avx2_x4_karatsuba2_tile7_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x4_strands2_spread
-	call mlane_avx2_x4_tile7_parts_square
+	call mlane_avx2_x4_tile7_blends_square
 	call mlane_avx2_x4_karatsuba2_tile7_reduce
 	mov rdx, rsi
 	dec rbp
@@ -4466,18 +4466,18 @@ mlane_avx2_x4_karatsuba2_tile7_sqr:
 	.type mlane_avx2_x4_karatsuba2_tile7_reduce, %function
 mlane_avx2_x4_karatsuba2_tile7_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x4_strands2_make_parts
+	call mlane_avx2_x4_strands2_make_blends
 	call mlane_avx2_x4_strands2_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x4_tile7_parts_quotient
+	call mlane_avx2_x4_tile7_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x4_strands2_make_parts
+	call mlane_avx2_x4_strands2_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x4_tile7_parts_multiple
+	call mlane_avx2_x4_tile7_blends_multiple
 	call mlane_avx2_x4_strands2_result
 	ret
 	.cfi_endproc
@@ -4518,7 +4518,7 @@ mlane_avx2_x4_karatsuba3_tile7_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x4_strands3_spread
-	call mlane_avx2_x4_tile7_parts_product
+	call mlane_avx2_x4_tile7_blends_product
 	call mlane_avx2_x4_karatsuba3_tile7_reduce
 	vzeroupper
 	pop r15
@@ -4576,7 +4576,7 @@ mlane_avx2_x4_karatsuba3_tile7_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x4_strands3_spread
-	call mlane_avx2_x4_tile7_parts_square
+	call mlane_avx2_x4_tile7_blends_square
 	call mlane_avx2_x4_karatsuba3_tile7_reduce
 	mov rdx, rsi
 	dec rbp
@@ -4609,18 +4609,18 @@ mlane_avx2_x4_karatsuba3_tile7_sqr:
 	.type mlane_avx2_x4_karatsuba3_tile7_reduce, %function
 mlane_avx2_x4_karatsuba3_tile7_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x4_strands3_make_parts
+	call mlane_avx2_x4_strands3_make_blends
 	call mlane_avx2_x4_strands3_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x4_tile7_parts_quotient
+	call mlane_avx2_x4_tile7_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x4_strands3_make_parts
+	call mlane_avx2_x4_strands3_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x4_tile7_parts_multiple
+	call mlane_avx2_x4_tile7_blends_multiple
 	call mlane_avx2_x4_strands3_result
 	ret
 	.cfi_endproc
@@ -4661,7 +4661,7 @@ mlane_avx2_x4_karatsuba4_tile7_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x4_strands4_spread
-	call mlane_avx2_x4_tile7_parts_product
+	call mlane_avx2_x4_tile7_blends_product
 	call mlane_avx2_x4_karatsuba4_tile7_reduce
 	vzeroupper
 	pop r15
@@ -4719,7 +4719,7 @@ mlane_avx2_x4_karatsuba4_tile7_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x4_strands4_spread
-	call mlane_avx2_x4_tile7_parts_square
+	call mlane_avx2_x4_tile7_blends_square
 	call mlane_avx2_x4_karatsuba4_tile7_reduce
 	mov rdx, rsi
 	dec rbp
@@ -4752,18 +4752,18 @@ mlane_avx2_x4_karatsuba4_tile7_sqr:
 	.type mlane_avx2_x4_karatsuba4_tile7_reduce, %function
 mlane_avx2_x4_karatsuba4_tile7_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x4_strands4_make_parts
+	call mlane_avx2_x4_strands4_make_blends
 	call mlane_avx2_x4_strands4_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x4_tile7_parts_quotient
+	call mlane_avx2_x4_tile7_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x4_strands4_make_parts
+	call mlane_avx2_x4_strands4_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x4_tile7_parts_multiple
+	call mlane_avx2_x4_tile7_blends_multiple
 	call mlane_avx2_x4_strands4_result
 	ret
 	.cfi_endproc
@@ -4804,7 +4804,7 @@ mlane_avx2_x4_karatsuba5_tile7_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x4_strands5_spread
-	call mlane_avx2_x4_tile7_parts_product
+	call mlane_avx2_x4_tile7_blends_product
 	call mlane_avx2_x4_karatsuba5_tile7_reduce
 	vzeroupper
 	pop r15
@@ -4862,7 +4862,7 @@ mlane_avx2_x4_karatsuba5_tile7_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x4_strands5_spread
-	call mlane_avx2_x4_tile7_parts_square
+	call mlane_avx2_x4_tile7_blends_square
 	call mlane_avx2_x4_karatsuba5_tile7_reduce
 	mov rdx, rsi
 	dec rbp
@@ -4895,18 +4895,18 @@ mlane_avx2_x4_karatsuba5_tile7_sqr:
 	.type mlane_avx2_x4_karatsuba5_tile7_reduce, %function
 mlane_avx2_x4_karatsuba5_tile7_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x4_strands5_make_parts
+	call mlane_avx2_x4_strands5_make_blends
 	call mlane_avx2_x4_strands5_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x4_tile7_parts_quotient
+	call mlane_avx2_x4_tile7_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x4_strands5_make_parts
+	call mlane_avx2_x4_strands5_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x4_tile7_parts_multiple
+	call mlane_avx2_x4_tile7_blends_multiple
 	call mlane_avx2_x4_strands5_result
 	ret
 	.cfi_endproc
@@ -5847,10 +5847,10 @@ mlane_avx2_x4_halves_tile5_reduce:
 	.cfi_endproc
 	.size mlane_avx2_x4_halves_tile5_reduce, . - mlane_avx2_x4_halves_tile5_reduce
 
-/* The low half of one product of parts. */
+/* The low half of one product of blends. */
 	.p2align 5
-	.type mlane_avx2_x4_tile5_parts_low_half, %function
-mlane_avx2_x4_tile5_parts_low_half:
+	.type mlane_avx2_x4_tile5_blends_low_half, %function
+mlane_avx2_x4_tile5_blends_low_half:
 	.cfi_startproc
 	mov r11, r15
 	imul r11, [rdi+1264]
@@ -5922,12 +5922,12 @@ mlane_avx2_x4_tile5_parts_low_half:
 	jb .L156
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_tile5_parts_low_half, . - mlane_avx2_x4_tile5_parts_low_half
+	.size mlane_avx2_x4_tile5_blends_low_half, . - mlane_avx2_x4_tile5_blends_low_half
 
-/* All 2h columns of each part of a times that of b. */
+/* All 2h columns of each blend of a times that of b. */
 	.p2align 5
-	.type mlane_avx2_x4_tile5_parts_product, %function
-mlane_avx2_x4_tile5_parts_product:
+	.type mlane_avx2_x4_tile5_blends_product, %function
+mlane_avx2_x4_tile5_blends_product:
 	.cfi_startproc
 	xor r15d, r15d
 .L159:
@@ -5939,7 +5939,7 @@ mlane_avx2_x4_tile5_parts_product:
 	imul rcx, [rdi+1248]
 	add rcx, [rdi+1288]
 	add rcx, r8
-	call mlane_avx2_x4_tile5_parts_low_half
+	call mlane_avx2_x4_tile5_blends_low_half
 	mov rbx, [rdi]
 .L160:
 	vpxor ymm0, ymm0, ymm0
@@ -5962,12 +5962,12 @@ mlane_avx2_x4_tile5_parts_product:
 	jb .L159
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_tile5_parts_product, . - mlane_avx2_x4_tile5_parts_product
+	.size mlane_avx2_x4_tile5_blends_product, . - mlane_avx2_x4_tile5_blends_product
 
-/* All 2h columns of the square of each part of a. */
+/* All 2h columns of the square of each blend of a. */
 	.p2align 5
-	.type mlane_avx2_x4_tile5_parts_square, %function
-mlane_avx2_x4_tile5_parts_square:
+	.type mlane_avx2_x4_tile5_blends_square, %function
+mlane_avx2_x4_tile5_blends_square:
 	.cfi_startproc
 	xor r15d, r15d
 .L161:
@@ -6075,12 +6075,12 @@ mlane_avx2_x4_tile5_parts_square:
 	jb .L161
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_tile5_parts_square, . - mlane_avx2_x4_tile5_parts_square
+	.size mlane_avx2_x4_tile5_blends_square, . - mlane_avx2_x4_tile5_blends_square
 
-/* Columns 0 to h - 1 of each part of t times that of -1/m. */
+/* Columns 0 to h - 1 of each blend of t times that of -1/m. */
 	.p2align 5
-	.type mlane_avx2_x4_tile5_parts_quotient, %function
-mlane_avx2_x4_tile5_parts_quotient:
+	.type mlane_avx2_x4_tile5_blends_quotient, %function
+mlane_avx2_x4_tile5_blends_quotient:
 	.cfi_startproc
 	xor r15d, r15d
 .L168:
@@ -6091,18 +6091,18 @@ mlane_avx2_x4_tile5_parts_quotient:
 	mov rcx, r15
 	imul rcx, [rdi+1256]
 	add rcx, [rdi+1224]
-	call mlane_avx2_x4_tile5_parts_low_half
+	call mlane_avx2_x4_tile5_blends_low_half
 	inc r15
 	cmp r15, [rdi+1240]
 	jb .L168
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_tile5_parts_quotient, . - mlane_avx2_x4_tile5_parts_quotient
+	.size mlane_avx2_x4_tile5_blends_quotient, . - mlane_avx2_x4_tile5_blends_quotient
 
-/* Columns h - 1 to 2h - 2 of each part of q times that of m. */
+/* Columns h - 1 to 2h - 2 of each blend of q times that of m. */
 	.p2align 5
-	.type mlane_avx2_x4_tile5_parts_multiple, %function
-mlane_avx2_x4_tile5_parts_multiple:
+	.type mlane_avx2_x4_tile5_blends_multiple, %function
+mlane_avx2_x4_tile5_blends_multiple:
 	.cfi_startproc
 	xor r15d, r15d
 .L169:
@@ -6187,7 +6187,7 @@ mlane_avx2_x4_tile5_parts_multiple:
 	jb .L169
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_tile5_parts_multiple, . - mlane_avx2_x4_tile5_parts_multiple
+	.size mlane_avx2_x4_tile5_blends_multiple, . - mlane_avx2_x4_tile5_blends_multiple
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
 	.globl mlane_avx2_x4_karatsuba2_tile5_mul
@@ -6224,7 +6224,7 @@ mlane_avx2_x4_karatsuba2_tile5_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x4_strands2_spread
-	call mlane_avx2_x4_tile5_parts_product
+	call mlane_avx2_x4_tile5_blends_product
 	call mlane_avx2_x4_karatsuba2_tile5_reduce
 	vzeroupper
 	pop r15
@@ -6282,7 +6282,7 @@ mlane_avx2_x4_karatsuba2_tile5_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x4_strands2_spread
-	call mlane_avx2_x4_tile5_parts_square
+	call mlane_avx2_x4_tile5_blends_square
 	call mlane_avx2_x4_karatsuba2_tile5_reduce
 	mov rdx, rsi
 	dec rbp
@@ -6315,18 +6315,18 @@ mlane_avx2_x4_karatsuba2_tile5_sqr:
 	.type mlane_avx2_x4_karatsuba2_tile5_reduce, %function
 mlane_avx2_x4_karatsuba2_tile5_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x4_strands2_make_parts
+	call mlane_avx2_x4_strands2_make_blends
 	call mlane_avx2_x4_strands2_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x4_tile5_parts_quotient
+	call mlane_avx2_x4_tile5_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x4_strands2_make_parts
+	call mlane_avx2_x4_strands2_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x4_tile5_parts_multiple
+	call mlane_avx2_x4_tile5_blends_multiple
 	call mlane_avx2_x4_strands2_result
 	ret
 	.cfi_endproc
@@ -6367,7 +6367,7 @@ mlane_avx2_x4_karatsuba3_tile5_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x4_strands3_spread
-	call mlane_avx2_x4_tile5_parts_product
+	call mlane_avx2_x4_tile5_blends_product
 	call mlane_avx2_x4_karatsuba3_tile5_reduce
 	vzeroupper
 	pop r15
@@ -6425,7 +6425,7 @@ mlane_avx2_x4_karatsuba3_tile5_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x4_strands3_spread
-	call mlane_avx2_x4_tile5_parts_square
+	call mlane_avx2_x4_tile5_blends_square
 	call mlane_avx2_x4_karatsuba3_tile5_reduce
 	mov rdx, rsi
 	dec rbp
@@ -6458,18 +6458,18 @@ mlane_avx2_x4_karatsuba3_tile5_sqr:
 	.type mlane_avx2_x4_karatsuba3_tile5_reduce, %function
 mlane_avx2_x4_karatsuba3_tile5_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x4_strands3_make_parts
+	call mlane_avx2_x4_strands3_make_blends
 	call mlane_avx2_x4_strands3_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x4_tile5_parts_quotient
+	call mlane_avx2_x4_tile5_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x4_strands3_make_parts
+	call mlane_avx2_x4_strands3_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x4_tile5_parts_multiple
+	call mlane_avx2_x4_tile5_blends_multiple
 	call mlane_avx2_x4_strands3_result
 	ret
 	.cfi_endproc
@@ -6510,7 +6510,7 @@ mlane_avx2_x4_karatsuba4_tile5_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x4_strands4_spread
-	call mlane_avx2_x4_tile5_parts_product
+	call mlane_avx2_x4_tile5_blends_product
 	call mlane_avx2_x4_karatsuba4_tile5_reduce
 	vzeroupper
 	pop r15
@@ -6568,7 +6568,7 @@ mlane_avx2_x4_karatsuba4_tile5_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x4_strands4_spread
-	call mlane_avx2_x4_tile5_parts_square
+	call mlane_avx2_x4_tile5_blends_square
 	call mlane_avx2_x4_karatsuba4_tile5_reduce
 	mov rdx, rsi
 	dec rbp
@@ -6601,18 +6601,18 @@ mlane_avx2_x4_karatsuba4_tile5_sqr:
 	.type mlane_avx2_x4_karatsuba4_tile5_reduce, %function
 mlane_avx2_x4_karatsuba4_tile5_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x4_strands4_make_parts
+	call mlane_avx2_x4_strands4_make_blends
 	call mlane_avx2_x4_strands4_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x4_tile5_parts_quotient
+	call mlane_avx2_x4_tile5_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x4_strands4_make_parts
+	call mlane_avx2_x4_strands4_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x4_tile5_parts_multiple
+	call mlane_avx2_x4_tile5_blends_multiple
 	call mlane_avx2_x4_strands4_result
 	ret
 	.cfi_endproc
@@ -6653,7 +6653,7 @@ mlane_avx2_x4_karatsuba5_tile5_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x4_strands5_spread
-	call mlane_avx2_x4_tile5_parts_product
+	call mlane_avx2_x4_tile5_blends_product
 	call mlane_avx2_x4_karatsuba5_tile5_reduce
 	vzeroupper
 	pop r15
@@ -6711,7 +6711,7 @@ mlane_avx2_x4_karatsuba5_tile5_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x4_strands5_spread
-	call mlane_avx2_x4_tile5_parts_square
+	call mlane_avx2_x4_tile5_blends_square
 	call mlane_avx2_x4_karatsuba5_tile5_reduce
 	mov rdx, rsi
 	dec rbp
@@ -6744,18 +6744,18 @@ mlane_avx2_x4_karatsuba5_tile5_sqr:
 	.type mlane_avx2_x4_karatsuba5_tile5_reduce, %function
 mlane_avx2_x4_karatsuba5_tile5_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x4_strands5_make_parts
+	call mlane_avx2_x4_strands5_make_blends
 	call mlane_avx2_x4_strands5_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x4_tile5_parts_quotient
+	call mlane_avx2_x4_tile5_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x4_strands5_make_parts
+	call mlane_avx2_x4_strands5_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x4_tile5_parts_multiple
+	call mlane_avx2_x4_tile5_blends_multiple
 	call mlane_avx2_x4_strands5_result
 	ret
 	.cfi_endproc
@@ -7823,10 +7823,10 @@ mlane_avx2_x4_halves_tile6_reduce:
 	.cfi_endproc
 	.size mlane_avx2_x4_halves_tile6_reduce, . - mlane_avx2_x4_halves_tile6_reduce
 
-/* The low half of one product of parts. */
+/* The low half of one product of blends. */
 	.p2align 5
-	.type mlane_avx2_x4_tile6_parts_low_half, %function
-mlane_avx2_x4_tile6_parts_low_half:
+	.type mlane_avx2_x4_tile6_blends_low_half, %function
+mlane_avx2_x4_tile6_blends_low_half:
 	.cfi_startproc
 	mov r11, r15
 	imul r11, [rdi+1264]
@@ -7914,12 +7914,12 @@ mlane_avx2_x4_tile6_parts_low_half:
 	jb .L211
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_tile6_parts_low_half, . - mlane_avx2_x4_tile6_parts_low_half
+	.size mlane_avx2_x4_tile6_blends_low_half, . - mlane_avx2_x4_tile6_blends_low_half
 
-/* All 2h columns of each part of a times that of b. */
+/* All 2h columns of each blend of a times that of b. */
 	.p2align 5
-	.type mlane_avx2_x4_tile6_parts_product, %function
-mlane_avx2_x4_tile6_parts_product:
+	.type mlane_avx2_x4_tile6_blends_product, %function
+mlane_avx2_x4_tile6_blends_product:
 	.cfi_startproc
 	xor r15d, r15d
 .L214:
@@ -7931,7 +7931,7 @@ mlane_avx2_x4_tile6_parts_product:
 	imul rcx, [rdi+1248]
 	add rcx, [rdi+1288]
 	add rcx, r8
-	call mlane_avx2_x4_tile6_parts_low_half
+	call mlane_avx2_x4_tile6_blends_low_half
 	mov rbx, [rdi]
 .L215:
 	vpxor ymm0, ymm0, ymm0
@@ -7956,12 +7956,12 @@ mlane_avx2_x4_tile6_parts_product:
 	jb .L214
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_tile6_parts_product, . - mlane_avx2_x4_tile6_parts_product
+	.size mlane_avx2_x4_tile6_blends_product, . - mlane_avx2_x4_tile6_blends_product
 
-/* All 2h columns of the square of each part of a. */
+/* All 2h columns of the square of each blend of a. */
 	.p2align 5
-	.type mlane_avx2_x4_tile6_parts_square, %function
-mlane_avx2_x4_tile6_parts_square:
+	.type mlane_avx2_x4_tile6_blends_square, %function
+mlane_avx2_x4_tile6_blends_square:
 	.cfi_startproc
 	xor r15d, r15d
 .L216:
@@ -8085,12 +8085,12 @@ mlane_avx2_x4_tile6_parts_square:
 	jb .L216
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_tile6_parts_square, . - mlane_avx2_x4_tile6_parts_square
+	.size mlane_avx2_x4_tile6_blends_square, . - mlane_avx2_x4_tile6_blends_square
 
-/* Columns 0 to h - 1 of each part of t times that of -1/m. */
+/* Columns 0 to h - 1 of each blend of t times that of -1/m. */
 	.p2align 5
-	.type mlane_avx2_x4_tile6_parts_quotient, %function
-mlane_avx2_x4_tile6_parts_quotient:
+	.type mlane_avx2_x4_tile6_blends_quotient, %function
+mlane_avx2_x4_tile6_blends_quotient:
 	.cfi_startproc
 	xor r15d, r15d
 .L223:
@@ -8101,18 +8101,18 @@ mlane_avx2_x4_tile6_parts_quotient:
 	mov rcx, r15
 	imul rcx, [rdi+1256]
 	add rcx, [rdi+1224]
-	call mlane_avx2_x4_tile6_parts_low_half
+	call mlane_avx2_x4_tile6_blends_low_half
 	inc r15
 	cmp r15, [rdi+1240]
 	jb .L223
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_tile6_parts_quotient, . - mlane_avx2_x4_tile6_parts_quotient
+	.size mlane_avx2_x4_tile6_blends_quotient, . - mlane_avx2_x4_tile6_blends_quotient
 
-/* Columns h - 1 to 2h - 2 of each part of q times that of m. */
+/* Columns h - 1 to 2h - 2 of each blend of q times that of m. */
 	.p2align 5
-	.type mlane_avx2_x4_tile6_parts_multiple, %function
-mlane_avx2_x4_tile6_parts_multiple:
+	.type mlane_avx2_x4_tile6_blends_multiple, %function
+mlane_avx2_x4_tile6_blends_multiple:
 	.cfi_startproc
 	xor r15d, r15d
 .L224:
@@ -8213,7 +8213,7 @@ mlane_avx2_x4_tile6_parts_multiple:
 	jb .L224
 	ret
 	.cfi_endproc
-	.size mlane_avx2_x4_tile6_parts_multiple, . - mlane_avx2_x4_tile6_parts_multiple
+	.size mlane_avx2_x4_tile6_blends_multiple, . - mlane_avx2_x4_tile6_blends_multiple
 
 /* r = a b / R mod m, for each job. Arguments: state, r, a, b, scratch. */
 	.globl mlane_avx2_x4_karatsuba2_tile6_mul
@@ -8250,7 +8250,7 @@ mlane_avx2_x4_karatsuba2_tile6_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x4_strands2_spread
-	call mlane_avx2_x4_tile6_parts_product
+	call mlane_avx2_x4_tile6_blends_product
 	call mlane_avx2_x4_karatsuba2_tile6_reduce
 	vzeroupper
 	pop r15
@@ -8308,7 +8308,7 @@ mlane_avx2_x4_karatsuba2_tile6_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x4_strands2_spread
-	call mlane_avx2_x4_tile6_parts_square
+	call mlane_avx2_x4_tile6_blends_square
 	call mlane_avx2_x4_karatsuba2_tile6_reduce
 	mov rdx, rsi
 	dec rbp
@@ -8341,18 +8341,18 @@ mlane_avx2_x4_karatsuba2_tile6_sqr:
 	.type mlane_avx2_x4_karatsuba2_tile6_reduce, %function
 mlane_avx2_x4_karatsuba2_tile6_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x4_strands2_make_parts
+	call mlane_avx2_x4_strands2_make_blends
 	call mlane_avx2_x4_strands2_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x4_tile6_parts_quotient
+	call mlane_avx2_x4_tile6_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x4_strands2_make_parts
+	call mlane_avx2_x4_strands2_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x4_tile6_parts_multiple
+	call mlane_avx2_x4_tile6_blends_multiple
 	call mlane_avx2_x4_strands2_result
 	ret
 	.cfi_endproc
@@ -8393,7 +8393,7 @@ mlane_avx2_x4_karatsuba3_tile6_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x4_strands3_spread
-	call mlane_avx2_x4_tile6_parts_product
+	call mlane_avx2_x4_tile6_blends_product
 	call mlane_avx2_x4_karatsuba3_tile6_reduce
 	vzeroupper
 	pop r15
@@ -8451,7 +8451,7 @@ mlane_avx2_x4_karatsuba3_tile6_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x4_strands3_spread
-	call mlane_avx2_x4_tile6_parts_square
+	call mlane_avx2_x4_tile6_blends_square
 	call mlane_avx2_x4_karatsuba3_tile6_reduce
 	mov rdx, rsi
 	dec rbp
@@ -8484,18 +8484,18 @@ mlane_avx2_x4_karatsuba3_tile6_sqr:
 	.type mlane_avx2_x4_karatsuba3_tile6_reduce, %function
 mlane_avx2_x4_karatsuba3_tile6_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x4_strands3_make_parts
+	call mlane_avx2_x4_strands3_make_blends
 	call mlane_avx2_x4_strands3_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x4_tile6_parts_quotient
+	call mlane_avx2_x4_tile6_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x4_strands3_make_parts
+	call mlane_avx2_x4_strands3_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x4_tile6_parts_multiple
+	call mlane_avx2_x4_tile6_blends_multiple
 	call mlane_avx2_x4_strands3_result
 	ret
 	.cfi_endproc
@@ -8536,7 +8536,7 @@ mlane_avx2_x4_karatsuba4_tile6_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x4_strands4_spread
-	call mlane_avx2_x4_tile6_parts_product
+	call mlane_avx2_x4_tile6_blends_product
 	call mlane_avx2_x4_karatsuba4_tile6_reduce
 	vzeroupper
 	pop r15
@@ -8594,7 +8594,7 @@ mlane_avx2_x4_karatsuba4_tile6_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x4_strands4_spread
-	call mlane_avx2_x4_tile6_parts_square
+	call mlane_avx2_x4_tile6_blends_square
 	call mlane_avx2_x4_karatsuba4_tile6_reduce
 	mov rdx, rsi
 	dec rbp
@@ -8627,18 +8627,18 @@ mlane_avx2_x4_karatsuba4_tile6_sqr:
 	.type mlane_avx2_x4_karatsuba4_tile6_reduce, %function
 mlane_avx2_x4_karatsuba4_tile6_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x4_strands4_make_parts
+	call mlane_avx2_x4_strands4_make_blends
 	call mlane_avx2_x4_strands4_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x4_tile6_parts_quotient
+	call mlane_avx2_x4_tile6_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x4_strands4_make_parts
+	call mlane_avx2_x4_strands4_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x4_tile6_parts_multiple
+	call mlane_avx2_x4_tile6_blends_multiple
 	call mlane_avx2_x4_strands4_result
 	ret
 	.cfi_endproc
@@ -8679,7 +8679,7 @@ mlane_avx2_x4_karatsuba5_tile6_mul:
 	mov r11, [rdi+1288]
 	add r11, r8
 	call mlane_avx2_x4_strands5_spread
-	call mlane_avx2_x4_tile6_parts_product
+	call mlane_avx2_x4_tile6_blends_product
 	call mlane_avx2_x4_karatsuba5_tile6_reduce
 	vzeroupper
 	pop r15
@@ -8737,7 +8737,7 @@ mlane_avx2_x4_karatsuba5_tile6_sqr:
 	mov r11, [rdi+1280]
 	add r11, r8
 	call mlane_avx2_x4_strands5_spread
-	call mlane_avx2_x4_tile6_parts_square
+	call mlane_avx2_x4_tile6_blends_square
 	call mlane_avx2_x4_karatsuba5_tile6_reduce
 	mov rdx, rsi
 	dec rbp
@@ -8770,18 +8770,18 @@ mlane_avx2_x4_karatsuba5_tile6_sqr:
 	.type mlane_avx2_x4_karatsuba5_tile6_reduce, %function
 mlane_avx2_x4_karatsuba5_tile6_reduce:
 	.cfi_startproc
-	/* the parts of the low half of t, and its high half */
+	/* the blends of the low half of t, and its high half */
 	mov r11, [rdi+1280]
 	add r11, r8
-	call mlane_avx2_x4_strands5_make_parts
+	call mlane_avx2_x4_strands5_make_blends
 	call mlane_avx2_x4_strands5_keep_high_half
 	/* q = t (-1/m) mod R */
-	call mlane_avx2_x4_tile6_parts_quotient
+	call mlane_avx2_x4_tile6_blends_quotient
 	mov r11, [rdi+1288]
 	add r11, r8
-	call mlane_avx2_x4_strands5_make_parts
+	call mlane_avx2_x4_strands5_make_blends
 	/* the high half of t + q m */
-	call mlane_avx2_x4_tile6_parts_multiple
+	call mlane_avx2_x4_tile6_blends_multiple
 	call mlane_avx2_x4_strands5_result
 	ret
 	.cfi_endproc
