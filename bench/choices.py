@@ -5,6 +5,7 @@ Each set of features is this CPU with the others hidden. The tables of other cor
 
 import json
 import os
+import re
 import subprocess
 import sys
 from collections import defaultdict
@@ -76,8 +77,9 @@ def light_kernel(cpu: CpuClass, fastest: str, bits: int) -> tuple[str, int]:
 
 
 def table_for(cpu: CpuClass) -> str:
-    """What `tune` writes, with the light kernel of each row."""
+    """What `tune` writes, with the light kernel of each row. AVX2's methods are left to the table with AVX2 and ADX."""
     lines = cpu.run("tune", f"--passes={PASSES}", "--max-bits=32768").splitlines()
+    lines = [line for line in lines if "ifma" not in cpu.table or not re.match(r"method .* avx2-", line)]
     for place, line in enumerate(lines):
         if line.strip()[0].isdigit():
             first, last, _, fastest, *_ = line.split()

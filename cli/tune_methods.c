@@ -38,8 +38,11 @@ static void time_size(survey *s, size_t size) {
     for (size_t i = 0; i < s->method_count; i++) {
         const history *h = &s->histories[size][i];
         bool is_hopeless = h->count > 1 && h->sorted[0] > HOPELESS;
-        if (can_time(s->methods[i], POWER, bits) && !is_hopeless)
-            times[i] = microseconds_for(s->methods[i], POWER, bits, tuning_exponent_bits(bits));
+        /* Some methods need one modulus, and eight set-ups would count against the others. */
+        modlane_kernel_info with_one_modulus = s->methods[i];
+        with_one_modulus.kind = MODLANE_KERNEL_ONE_MODULUS;
+        if (can_time(with_one_modulus, POWER, bits) && !is_hopeless)
+            times[i] = microseconds_for(with_one_modulus, POWER, bits, tuning_exponent_bits(bits));
     }
     add_pass(s->histories[size], times, s->method_count);
 }

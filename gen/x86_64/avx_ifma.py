@@ -8,6 +8,7 @@ from gen.x86_64.ifma import SPLIT, Ifma
 from gen.x86_64.tile_state import field
 from gen.x86_64.unit import Term
 
+LOW_HALVES = 0x20  # vperm2i128
 EACH_TWICE = (0x50, 0xFA)  # vpermq, of the low half and of the high half
 
 # Assemblers before binutils 2.40 know only the EVEX form, which is also what a CPU with AVX-512 can time.
@@ -95,6 +96,24 @@ class AvxIfma(Ifma):
             else:
                 self.asm(self.move, x.replace("y", "x"), digits + half * self.digit_size)
             self.add_product(column, x, x)
+
+    def carry_tile(self, spares: Sequence[str]) -> None:
+        """A pair has two digits in a vector. Taking them in turn, in the low half, costs half as much as `ripple`."""
+        if self.jobs != 2:
+            super().carry_tile(spares)
+            return
+        asm, (upper, excess, *_) = self.asm, self.highs
+        self.keep_raw()
+        for column, value in enumerate(self.sums):
+            asm("vperm2i128", upper, value, value, SWAP_HALVES)
+            if column:
+                asm("vpaddq", value, value, excess)
+            asm("vpsrlq", excess, value, SPLIT)
+            asm("vpaddq", upper, upper, excess)
+            asm("vpsrlq", excess, upper, SPLIT)
+            asm("vperm2i128", value, value, upper, LOW_HALVES)
+        asm("vperm2i128", excess, excess, excess, LOW_HALVES)
+        asm("vpaddq", self.carry, self.carry, excess)
 
     def _gather_bits(self, bits: str, spare: str, comparison: str) -> None:
         """Each lane gets a bit for every vector of the tile, `span` bits apart: whether its digit compares so with X - 1."""

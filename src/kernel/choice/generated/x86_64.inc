@@ -17,13 +17,100 @@ extern const mlane_kernel mlane_method_avx2_x4_karatsuba3;
 extern const mlane_kernel mlane_method_avx2_x4_karatsuba4;
 extern const mlane_kernel mlane_method_avx2_x4_karatsuba5;
 extern const mlane_kernel mlane_method_avx2_x4_signed_fold;
+extern const mlane_kernel mlane_method_ifma_x1_fold;
 extern const mlane_kernel mlane_method_ifma_x1_halves;
 extern const mlane_kernel mlane_method_ifma_x1_paired_fold;
+extern const mlane_kernel mlane_method_ifma_x2_fold;
 extern const mlane_kernel mlane_method_ifma_x2_halves;
 extern const mlane_kernel mlane_method_ifma_x2_paired_fold;
 extern const mlane_kernel mlane_method_ifma_x8_halves;
+extern const mlane_kernel mlane_method_ifma_x8_integrated;
 extern const mlane_kernel mlane_method_ifma_x8_paired;
 extern const mlane_kernel mlane_method_ifma_x8_shared;
+static const mlane_choice_row X86_64_IFMA_INTEL_ROWS[] = {
+    {64, &mlane_kernel_portable_comba, &mlane_kernel_adx_sos, 0, {&mlane_kernel_adx_sos, &mlane_kernel_adx_sos, &mlane_kernel_adx_sos, &mlane_kernel_adx_sos, &mlane_kernel_adx_sos, &mlane_kernel_adx_sos, &mlane_kernel_adx_sos, &mlane_kernel_adx_sos}},
+    {96, &mlane_kernel_portable_comba, &mlane_kernel_adx_sos, 0, {&mlane_kernel_adx_sos, &mlane_kernel_adx_sos, &mlane_kernel_adx_sos, &mlane_kernel_adx_sos, &mlane_kernel_adx_sos, &mlane_kernel_adx_sos, &mlane_kernel_ifma_x8, &mlane_kernel_ifma_x8}},
+    {128, &mlane_kernel_portable_comba, &mlane_kernel_adx_sos, 0, {&mlane_kernel_adx_sos, &mlane_kernel_adx_sos, &mlane_kernel_adx_sos, &mlane_kernel_avx2_x4, &mlane_kernel_avx2_x4, &mlane_kernel_avx2_x4, &mlane_kernel_ifma_x8, &mlane_kernel_ifma_x8}},
+    {192, &mlane_kernel_adx_scanning, &mlane_kernel_adx_sos, 0, {&mlane_kernel_adx_sos, &mlane_kernel_adx_sos, &mlane_kernel_adx_sos, &mlane_kernel_avx2_x4, &mlane_kernel_ifma_x8, &mlane_kernel_ifma_x8, &mlane_kernel_ifma_x8, &mlane_kernel_ifma_x8}},
+    {256, &mlane_kernel_adx_scanning, &mlane_kernel_adx_sos, 0, {&mlane_kernel_adx_sos, &mlane_kernel_adx_sos, &mlane_kernel_ifma_x8, &mlane_kernel_ifma_x8, &mlane_kernel_ifma_x8, &mlane_kernel_ifma_x8, &mlane_kernel_ifma_x8, &mlane_kernel_ifma_x8}},
+    {448, &mlane_kernel_adx_scanning, &mlane_kernel_adx_sos, 0, {&mlane_kernel_adx_sos, &mlane_kernel_ifma_x2, &mlane_kernel_ifma_x8, &mlane_kernel_ifma_x8, &mlane_kernel_ifma_x8, &mlane_kernel_ifma_x8, &mlane_kernel_ifma_x8, &mlane_kernel_ifma_x8}},
+    {512, &mlane_kernel_adx_scanning, &mlane_kernel_ifma_x1, 0, {&mlane_kernel_ifma_x1, &mlane_kernel_ifma_x2, &mlane_kernel_ifma_x8, &mlane_kernel_ifma_x8, &mlane_kernel_ifma_x8, &mlane_kernel_ifma_x8, &mlane_kernel_ifma_x8, &mlane_kernel_ifma_x8}},
+    {800, &mlane_kernel_adx_scanning, &mlane_kernel_adx_sos, 7, {&mlane_kernel_ifma_x1, &mlane_kernel_ifma_x2, &mlane_kernel_ifma_x2, &mlane_kernel_ifma_x2, &mlane_kernel_ifma_x8, &mlane_kernel_ifma_x8, &mlane_kernel_ifma_x8, &mlane_kernel_ifma_x8}},
+    {832, &mlane_kernel_adx_scanning, &mlane_kernel_adx_sos, 6, {&mlane_kernel_ifma_x1, &mlane_kernel_ifma_x2, &mlane_kernel_ifma_x2, &mlane_kernel_ifma_x2, &mlane_kernel_ifma_x2, &mlane_kernel_ifma_x8, &mlane_kernel_ifma_x8, &mlane_kernel_ifma_x8}},
+    {1024, &mlane_kernel_adx_scanning, &mlane_kernel_adx_sos, 6, {&mlane_kernel_ifma_x1, &mlane_kernel_ifma_x2, &mlane_kernel_ifma_x2, &mlane_kernel_ifma_x2, &mlane_kernel_ifma_x8, &mlane_kernel_ifma_x8, &mlane_kernel_ifma_x8, &mlane_kernel_ifma_x8}},
+    {1056, &mlane_kernel_adx_scanning, &mlane_kernel_adx_sos, 4, {&mlane_kernel_ifma_x1, &mlane_kernel_ifma_x2, &mlane_kernel_ifma_x2, &mlane_kernel_ifma_x2, &mlane_kernel_ifma_x2, &mlane_kernel_ifma_x8, &mlane_kernel_ifma_x8, &mlane_kernel_ifma_x8}},
+    {1088, &mlane_kernel_adx_scanning, &mlane_kernel_adx_sos, 4, {&mlane_kernel_ifma_x1, &mlane_kernel_ifma_x2, &mlane_kernel_ifma_x2, &mlane_kernel_ifma_x2, &mlane_kernel_ifma_x8, &mlane_kernel_ifma_x8, &mlane_kernel_ifma_x8, &mlane_kernel_ifma_x8}},
+    {1152, &mlane_kernel_adx_scanning, &mlane_kernel_adx_sos, 4, {&mlane_kernel_ifma_x1, &mlane_kernel_ifma_x2, &mlane_kernel_ifma_x2, &mlane_kernel_ifma_x2, &mlane_kernel_ifma_x2, &mlane_kernel_ifma_x2, &mlane_kernel_ifma_x8, &mlane_kernel_ifma_x8}},
+    {1216, &mlane_kernel_adx_scanning, &mlane_kernel_adx_sos, 5, {&mlane_kernel_ifma_x1, &mlane_kernel_ifma_x2, &mlane_kernel_ifma_x2, &mlane_kernel_ifma_x2, &mlane_kernel_ifma_x2, &mlane_kernel_ifma_x8, &mlane_kernel_ifma_x8, &mlane_kernel_ifma_x8}},
+    {1248, &mlane_kernel_adx_scanning, &mlane_kernel_adx_sos, 3, {&mlane_kernel_ifma_x1, &mlane_kernel_ifma_x2, &mlane_kernel_ifma_x2, &mlane_kernel_ifma_x2, &mlane_kernel_ifma_x2, &mlane_kernel_ifma_x2, &mlane_kernel_ifma_x8, &mlane_kernel_ifma_x8}},
+    {1536, &mlane_kernel_adx_scanning, &mlane_kernel_adx_sos, 4, {&mlane_kernel_ifma_x1, &mlane_kernel_ifma_x2, &mlane_kernel_ifma_x2, &mlane_kernel_ifma_x2, &mlane_kernel_ifma_x2, &mlane_kernel_ifma_x8, &mlane_kernel_ifma_x8, &mlane_kernel_ifma_x8}},
+    {2304, &mlane_kernel_adx_scanning, &mlane_kernel_adx_sos, 3, {&mlane_kernel_ifma_x1, &mlane_kernel_ifma_x2, &mlane_kernel_ifma_x2, &mlane_kernel_ifma_x2, &mlane_kernel_ifma_x2, &mlane_kernel_ifma_x2, &mlane_kernel_ifma_x8, &mlane_kernel_ifma_x8}},
+    {4096, &mlane_kernel_adx_scanning, &mlane_kernel_adx_sos, 1, {&mlane_kernel_ifma_x1, &mlane_kernel_ifma_x1, &mlane_kernel_ifma_x1, &mlane_kernel_ifma_x1, &mlane_kernel_ifma_x1, &mlane_kernel_ifma_x1, &mlane_kernel_ifma_x8, &mlane_kernel_ifma_x8}},
+    {16384, &mlane_kernel_adx_scanning, &mlane_kernel_adx_sos, 2, {&mlane_kernel_ifma_x1, &mlane_kernel_ifma_x1, &mlane_kernel_ifma_x1, &mlane_kernel_ifma_x1, &mlane_kernel_ifma_x1, &mlane_kernel_ifma_x1, &mlane_kernel_ifma_x1, &mlane_kernel_ifma_x8}},
+    {SIZE_MAX, &mlane_kernel_avx2_kcos, &mlane_kernel_adx_sos, 1, {&mlane_kernel_ifma_x1, &mlane_kernel_ifma_x1, &mlane_kernel_ifma_x1, &mlane_kernel_ifma_x1, &mlane_kernel_ifma_x1, &mlane_kernel_ifma_x1, &mlane_kernel_ifma_x1, &mlane_kernel_ifma_x1}},
+    {0},
+};
+static const mlane_method_row X86_64_IFMA_INTEL_METHODS[] = {
+    {1, 576, &mlane_method_ifma_x1_fold},
+    {577, 608, &mlane_method_ifma_x1_paired_fold},
+    {609, 1792, &mlane_method_ifma_x1_fold},
+    {1793, 1856, &mlane_method_ifma_x1_paired_fold},
+    {1857, 2240, &mlane_method_ifma_x1_fold},
+    {2241, 2624, &mlane_method_ifma_x1_paired_fold},
+    {2625, 2688, &mlane_method_ifma_x1_fold},
+    {2689, 3072, &mlane_method_ifma_x1_paired_fold},
+    {3073, 3136, &mlane_method_ifma_x1_fold},
+    {3137, 3264, &mlane_method_ifma_x1_paired_fold},
+    {3265, 3776, &mlane_method_ifma_x1_fold},
+    {3777, 4096, &mlane_method_ifma_x1_paired_fold},
+    {4097, 4864, &mlane_method_ifma_x1_fold},
+    {4865, 32768, &mlane_method_ifma_x1_halves},
+    {1, 320, &mlane_method_ifma_x2_fold},
+    {321, 352, &mlane_method_ifma_x2_paired_fold},
+    {353, 736, &mlane_method_ifma_x2_fold},
+    {737, 768, &mlane_method_ifma_x2_paired_fold},
+    {769, 960, &mlane_method_ifma_x2_fold},
+    {961, 992, &mlane_method_ifma_x2_paired_fold},
+    {993, 1344, &mlane_method_ifma_x2_fold},
+    {1345, 1408, &mlane_method_ifma_x2_paired_fold},
+    {1409, 1728, &mlane_method_ifma_x2_fold},
+    {1729, 1856, &mlane_method_ifma_x2_paired_fold},
+    {1857, 2368, &mlane_method_ifma_x2_fold},
+    {2369, 2432, &mlane_method_ifma_x2_paired_fold},
+    {2433, 32768, &mlane_method_ifma_x2_halves},
+    {1, 192, &mlane_method_ifma_x8_halves},
+    {193, 736, &mlane_method_ifma_x8_integrated},
+    {737, 768, &mlane_method_ifma_x8_halves},
+    {769, 1216, &mlane_method_ifma_x8_integrated},
+    {1217, 1280, &mlane_method_ifma_x8_halves},
+    {1281, 1600, &mlane_method_ifma_x8_integrated},
+    {1601, 1856, &mlane_method_ifma_x8_halves},
+    {1857, 2048, &mlane_method_ifma_x8_integrated},
+    {2049, 2176, &mlane_method_ifma_x8_halves},
+    {2177, 2432, &mlane_method_ifma_x8_integrated},
+    {2433, 2496, &mlane_method_ifma_x8_halves},
+    {2497, 2752, &mlane_method_ifma_x8_integrated},
+    {2753, 2880, &mlane_method_ifma_x8_halves},
+    {2881, 3264, &mlane_method_ifma_x8_integrated},
+    {3265, 3392, &mlane_method_ifma_x8_halves},
+    {3393, 3712, &mlane_method_ifma_x8_integrated},
+    {3713, 4032, &mlane_method_ifma_x8_halves},
+    {4033, 4160, &mlane_method_ifma_x8_integrated},
+    {4161, 4416, &mlane_method_ifma_x8_halves},
+    {4417, 4608, &mlane_method_ifma_x8_integrated},
+    {4609, 4864, &mlane_method_ifma_x8_halves},
+    {4865, 5632, &mlane_method_ifma_x8_integrated},
+    {5633, 6400, &mlane_method_ifma_x8_halves},
+    {6401, 6656, &mlane_method_ifma_x8_integrated},
+    {6657, 7168, &mlane_method_ifma_x8_halves},
+    {7169, 10240, &mlane_method_ifma_x8_integrated},
+    {10241, 14336, &mlane_method_ifma_x8_halves},
+    {14337, 15360, &mlane_method_ifma_x8_integrated},
+    {15361, 16384, &mlane_method_ifma_x8_paired},
+    {16385, 28672, &mlane_method_ifma_x8_halves},
+    {28673, 32768, &mlane_method_ifma_x8_paired},
+    {0},
+};
 static const mlane_choice_row X86_64_IFMA_ZEN5_ROWS[] = {
     {64, &mlane_kernel_portable_comba, &mlane_kernel_adx_sos, 0, {&mlane_kernel_adx_sos, &mlane_kernel_adx_sos, &mlane_kernel_adx_sos, &mlane_kernel_adx_sos, &mlane_kernel_adx_sos, &mlane_kernel_adx_sos, &mlane_kernel_adx_sos, &mlane_kernel_adx_sos}},
     {128, &mlane_kernel_portable_comba, &mlane_kernel_adx_sos, 0, {&mlane_kernel_adx_sos, &mlane_kernel_adx_sos, &mlane_kernel_adx_sos, &mlane_kernel_adx_sos, &mlane_kernel_adx_sos, &mlane_kernel_adx_sos, &mlane_kernel_ifma_x8, &mlane_kernel_ifma_x8}},
@@ -56,8 +143,8 @@ static const mlane_method_row X86_64_IFMA_ZEN5_METHODS[] = {
     {1299, 1418, &mlane_method_ifma_x8_shared},
     {1427, 1520, &mlane_method_ifma_x8_shared},
     {1, 518, &mlane_method_ifma_x8_halves},
-    {1, 2081, &mlane_method_ifma_x2_paired_fold},
-    {1, 4121, &mlane_method_ifma_x1_paired_fold},
+    {1, 2489, &mlane_method_ifma_x2_paired_fold},
+    {1, 4937, &mlane_method_ifma_x1_paired_fold},
     {519, 610, &mlane_method_ifma_x8_paired},
     {611, 622, &mlane_method_ifma_x8_halves},
     {623, 712, &mlane_method_ifma_x8_paired},
@@ -75,16 +162,8 @@ static const mlane_method_row X86_64_IFMA_ZEN5_METHODS[] = {
     {1299, 1834, &mlane_method_ifma_x8_paired},
     {1835, 1870, &mlane_method_ifma_x8_halves},
     {1871, 32768, &mlane_method_ifma_x8_paired},
-    {2082, 32768, &mlane_method_ifma_x2_halves},
-    {4122, 32768, &mlane_method_ifma_x1_halves},
-    {0},
-};
-static const mlane_choice_row X86_64_AVXIFMA_ZEN4_ROWS[] = {
-    {700, &mlane_kernel_adx_scanning, &mlane_kernel_adx_sos, 0, {&mlane_kernel_adx_sos, &mlane_kernel_avxifma_x2, &mlane_kernel_avxifma_x4, &mlane_kernel_avxifma_x4, &mlane_kernel_avxifma_x4, &mlane_kernel_avxifma_x4, &mlane_kernel_avxifma_x4, &mlane_kernel_avxifma_x4}},
-    {SIZE_MAX, &mlane_kernel_adx_scanning, &mlane_kernel_adx_sos, 3, {&mlane_kernel_avxifma_x1, &mlane_kernel_avxifma_x2, &mlane_kernel_avxifma_x4, &mlane_kernel_avxifma_x4, &mlane_kernel_avxifma_x4, &mlane_kernel_avxifma_x4, &mlane_kernel_avxifma_x4, &mlane_kernel_avxifma_x4}},
-    {0},
-};
-static const mlane_method_row X86_64_AVXIFMA_ZEN4_METHODS[] = {
+    {2490, 32768, &mlane_method_ifma_x2_halves},
+    {4938, 32768, &mlane_method_ifma_x1_halves},
     {0},
 };
 static const mlane_choice_row X86_64_AVX2_ADX_ZEN4_ROWS[] = {
@@ -387,8 +466,8 @@ static const mlane_method_row PORTABLE_PLAIN_ANY_METHODS[] = {
     {0},
 };
 static const built_in BUILT_IN[] = {
-    {MLANE_CPU_IFMA | MLANE_CPU_BMI2 | MLANE_CPU_ADX, MLANE_CPU_ZEN3 | MLANE_CPU_ZEN4 | MLANE_CPU_ZEN5 | MLANE_CPU_INTEL, {X86_64_IFMA_ZEN5_ROWS, X86_64_IFMA_ZEN5_METHODS}},
-    {MLANE_CPU_AVX_IFMA | MLANE_CPU_BMI2 | MLANE_CPU_ADX, MLANE_CPU_ZEN3 | MLANE_CPU_ZEN4 | MLANE_CPU_ZEN5 | MLANE_CPU_INTEL, {X86_64_AVXIFMA_ZEN4_ROWS, X86_64_AVXIFMA_ZEN4_METHODS}},
+    {MLANE_CPU_IFMA | MLANE_CPU_BMI2 | MLANE_CPU_ADX, MLANE_CPU_INTEL, {X86_64_IFMA_INTEL_ROWS, X86_64_IFMA_INTEL_METHODS}},
+    {MLANE_CPU_IFMA | MLANE_CPU_BMI2 | MLANE_CPU_ADX, MLANE_CPU_ZEN3 | MLANE_CPU_ZEN4 | MLANE_CPU_ZEN5, {X86_64_IFMA_ZEN5_ROWS, X86_64_IFMA_ZEN5_METHODS}},
     {MLANE_CPU_AVX2 | MLANE_CPU_BMI2 | MLANE_CPU_ADX, MLANE_CPU_ZEN3 | MLANE_CPU_ZEN4 | MLANE_CPU_ZEN5 | MLANE_CPU_INTEL, {X86_64_AVX2_ADX_ZEN4_ROWS, X86_64_AVX2_ADX_ZEN4_METHODS}},
     {MLANE_CPU_AVX2, MLANE_CPU_ZEN3 | MLANE_CPU_ZEN4 | MLANE_CPU_ZEN5 | MLANE_CPU_INTEL, {X86_64_AVX2_ZEN5_ROWS, X86_64_AVX2_ZEN5_METHODS}},
     {MLANE_CPU_BMI2 | MLANE_CPU_ADX, MLANE_CPU_ZEN3 | MLANE_CPU_ZEN4 | MLANE_CPU_ZEN5 | MLANE_CPU_INTEL, {X86_64_ADX_ZEN3_ROWS, X86_64_ADX_ZEN3_METHODS}},

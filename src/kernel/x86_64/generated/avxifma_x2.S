@@ -742,73 +742,31 @@ mlane_avxifma_x2_tile4_carry:
 	vperm2i128 ymm9, ymm7, ymm8, 33
 	vpaddq ymm3, ymm3, ymm9
 	vmovdqa ymm4, ymm8
-	vpxor ymm10, ymm10, ymm10
-	vpsrlq ymm5, ymm0, 52
-	vpand ymm0, ymm0, [rdi+128]
-	vperm2i128 ymm9, ymm10, ymm5, 33
-	vpaddq ymm0, ymm0, ymm9
-	vpsrlq ymm6, ymm1, 52
-	vpand ymm1, ymm1, [rdi+128]
-	vperm2i128 ymm9, ymm5, ymm6, 33
-	vpaddq ymm1, ymm1, ymm9
-	vpsrlq ymm7, ymm2, 52
-	vpand ymm2, ymm2, [rdi+128]
-	vperm2i128 ymm9, ymm6, ymm7, 33
-	vpaddq ymm2, ymm2, ymm9
-	vpsrlq ymm8, ymm3, 52
-	vpand ymm3, ymm3, [rdi+128]
-	vperm2i128 ymm9, ymm7, ymm8, 33
-	vpaddq ymm3, ymm3, ymm9
-	vpaddq ymm4, ymm4, ymm8
-	vpxor ymm5, ymm5, ymm5
-	vpcmpgtq ymm7, ymm3, [rdi+128]
-	vpsubq ymm5, ymm5, ymm7
-	vpsllq ymm5, ymm5, 2
-	vpcmpgtq ymm7, ymm2, [rdi+128]
-	vpsubq ymm5, ymm5, ymm7
-	vpsllq ymm5, ymm5, 2
-	vpcmpgtq ymm7, ymm1, [rdi+128]
-	vpsubq ymm5, ymm5, ymm7
-	vpsllq ymm5, ymm5, 2
-	vpcmpgtq ymm7, ymm0, [rdi+128]
-	vpsubq ymm5, ymm5, ymm7
-	vpsllvq ymm5, ymm5, [rdi+640]
-	vperm2i128 ymm7, ymm5, ymm5, 1
-	vpaddq ymm5, ymm5, ymm7
-	vpxor ymm6, ymm6, ymm6
-	vpcmpeqq ymm7, ymm3, [rdi+128]
-	vpsubq ymm6, ymm6, ymm7
-	vpsllq ymm6, ymm6, 2
-	vpcmpeqq ymm7, ymm2, [rdi+128]
-	vpsubq ymm6, ymm6, ymm7
-	vpsllq ymm6, ymm6, 2
-	vpcmpeqq ymm7, ymm1, [rdi+128]
-	vpsubq ymm6, ymm6, ymm7
-	vpsllq ymm6, ymm6, 2
-	vpcmpeqq ymm7, ymm0, [rdi+128]
-	vpsubq ymm6, ymm6, ymm7
-	vpsllvq ymm6, ymm6, [rdi+640]
-	vperm2i128 ymm7, ymm6, ymm6, 1
-	vpaddq ymm6, ymm6, ymm7
-	vpaddq ymm5, ymm5, ymm5
+	vperm2i128 ymm5, ymm0, ymm0, 1
+	vpsrlq ymm6, ymm0, 52
 	vpaddq ymm5, ymm5, ymm6
-	vpxor ymm5, ymm5, ymm6
-	vpsrlq ymm7, ymm5, 8
-	vpaddq ymm4, ymm4, ymm7
-	vmovdqa ymm8, [rdi+128]
-	vpsrlq ymm8, ymm8, 51
-	vpsrlvq ymm5, ymm5, [rdi+640]
-	vpand ymm7, ymm5, ymm8
-	vpaddq ymm0, ymm0, ymm7
-	vpsrlq ymm7, ymm5, 2
-	vpand ymm7, ymm7, ymm8
-	vpaddq ymm1, ymm1, ymm7
-	vpsrlq ymm7, ymm5, 4
-	vpand ymm7, ymm7, ymm8
-	vpaddq ymm2, ymm2, ymm7
-	vpsrlq ymm7, ymm5, 6
-	vpand ymm7, ymm7, ymm8
-	vpaddq ymm3, ymm3, ymm7
+	vpsrlq ymm6, ymm5, 52
+	vperm2i128 ymm0, ymm0, ymm5, 32
+	vperm2i128 ymm5, ymm1, ymm1, 1
+	vpaddq ymm1, ymm1, ymm6
+	vpsrlq ymm6, ymm1, 52
+	vpaddq ymm5, ymm5, ymm6
+	vpsrlq ymm6, ymm5, 52
+	vperm2i128 ymm1, ymm1, ymm5, 32
+	vperm2i128 ymm5, ymm2, ymm2, 1
+	vpaddq ymm2, ymm2, ymm6
+	vpsrlq ymm6, ymm2, 52
+	vpaddq ymm5, ymm5, ymm6
+	vpsrlq ymm6, ymm5, 52
+	vperm2i128 ymm2, ymm2, ymm5, 32
+	vperm2i128 ymm5, ymm3, ymm3, 1
+	vpaddq ymm3, ymm3, ymm6
+	vpsrlq ymm6, ymm3, 52
+	vpaddq ymm5, ymm5, ymm6
+	vpsrlq ymm6, ymm5, 52
+	vperm2i128 ymm3, ymm3, ymm5, 32
+	vperm2i128 ymm6, ymm6, ymm6, 32
+	vpaddq ymm4, ymm4, ymm6
 	ret
 	.cfi_endproc
 	.size mlane_avxifma_x2_tile4_carry, . - mlane_avxifma_x2_tile4_carry
@@ -1971,86 +1929,37 @@ mlane_avxifma_x2_tile5_carry:
 	vperm2i128 ymm11, ymm9, ymm10, 33
 	vpaddq ymm4, ymm4, ymm11
 	vmovdqa ymm5, ymm10
-	vpxor ymm12, ymm12, ymm12
-	vpsrlq ymm6, ymm0, 52
-	vpand ymm0, ymm0, [rdi+128]
-	vperm2i128 ymm11, ymm12, ymm6, 33
-	vpaddq ymm0, ymm0, ymm11
-	vpsrlq ymm7, ymm1, 52
-	vpand ymm1, ymm1, [rdi+128]
-	vperm2i128 ymm11, ymm6, ymm7, 33
-	vpaddq ymm1, ymm1, ymm11
-	vpsrlq ymm8, ymm2, 52
-	vpand ymm2, ymm2, [rdi+128]
-	vperm2i128 ymm11, ymm7, ymm8, 33
-	vpaddq ymm2, ymm2, ymm11
-	vpsrlq ymm9, ymm3, 52
-	vpand ymm3, ymm3, [rdi+128]
-	vperm2i128 ymm11, ymm8, ymm9, 33
-	vpaddq ymm3, ymm3, ymm11
-	vpsrlq ymm10, ymm4, 52
-	vpand ymm4, ymm4, [rdi+128]
-	vperm2i128 ymm11, ymm9, ymm10, 33
-	vpaddq ymm4, ymm4, ymm11
-	vpaddq ymm5, ymm5, ymm10
-	vpxor ymm6, ymm6, ymm6
-	vpcmpgtq ymm8, ymm4, [rdi+128]
-	vpsubq ymm6, ymm6, ymm8
-	vpsllq ymm6, ymm6, 2
-	vpcmpgtq ymm8, ymm3, [rdi+128]
-	vpsubq ymm6, ymm6, ymm8
-	vpsllq ymm6, ymm6, 2
-	vpcmpgtq ymm8, ymm2, [rdi+128]
-	vpsubq ymm6, ymm6, ymm8
-	vpsllq ymm6, ymm6, 2
-	vpcmpgtq ymm8, ymm1, [rdi+128]
-	vpsubq ymm6, ymm6, ymm8
-	vpsllq ymm6, ymm6, 2
-	vpcmpgtq ymm8, ymm0, [rdi+128]
-	vpsubq ymm6, ymm6, ymm8
-	vpsllvq ymm6, ymm6, [rdi+640]
-	vperm2i128 ymm8, ymm6, ymm6, 1
-	vpaddq ymm6, ymm6, ymm8
-	vpxor ymm7, ymm7, ymm7
-	vpcmpeqq ymm8, ymm4, [rdi+128]
-	vpsubq ymm7, ymm7, ymm8
-	vpsllq ymm7, ymm7, 2
-	vpcmpeqq ymm8, ymm3, [rdi+128]
-	vpsubq ymm7, ymm7, ymm8
-	vpsllq ymm7, ymm7, 2
-	vpcmpeqq ymm8, ymm2, [rdi+128]
-	vpsubq ymm7, ymm7, ymm8
-	vpsllq ymm7, ymm7, 2
-	vpcmpeqq ymm8, ymm1, [rdi+128]
-	vpsubq ymm7, ymm7, ymm8
-	vpsllq ymm7, ymm7, 2
-	vpcmpeqq ymm8, ymm0, [rdi+128]
-	vpsubq ymm7, ymm7, ymm8
-	vpsllvq ymm7, ymm7, [rdi+640]
-	vperm2i128 ymm8, ymm7, ymm7, 1
-	vpaddq ymm7, ymm7, ymm8
-	vpaddq ymm6, ymm6, ymm6
+	vperm2i128 ymm6, ymm0, ymm0, 1
+	vpsrlq ymm7, ymm0, 52
 	vpaddq ymm6, ymm6, ymm7
-	vpxor ymm6, ymm6, ymm7
-	vpsrlq ymm8, ymm6, 10
-	vpaddq ymm5, ymm5, ymm8
-	vmovdqa ymm9, [rdi+128]
-	vpsrlq ymm9, ymm9, 51
-	vpsrlvq ymm6, ymm6, [rdi+640]
-	vpand ymm8, ymm6, ymm9
-	vpaddq ymm0, ymm0, ymm8
-	vpsrlq ymm8, ymm6, 2
-	vpand ymm8, ymm8, ymm9
-	vpaddq ymm1, ymm1, ymm8
-	vpsrlq ymm8, ymm6, 4
-	vpand ymm8, ymm8, ymm9
-	vpaddq ymm2, ymm2, ymm8
-	vpsrlq ymm8, ymm6, 6
-	vpand ymm8, ymm8, ymm9
-	vpaddq ymm3, ymm3, ymm8
-	vpsrlq ymm8, ymm6, 8
-	vpand ymm8, ymm8, ymm9
-	vpaddq ymm4, ymm4, ymm8
+	vpsrlq ymm7, ymm6, 52
+	vperm2i128 ymm0, ymm0, ymm6, 32
+	vperm2i128 ymm6, ymm1, ymm1, 1
+	vpaddq ymm1, ymm1, ymm7
+	vpsrlq ymm7, ymm1, 52
+	vpaddq ymm6, ymm6, ymm7
+	vpsrlq ymm7, ymm6, 52
+	vperm2i128 ymm1, ymm1, ymm6, 32
+	vperm2i128 ymm6, ymm2, ymm2, 1
+	vpaddq ymm2, ymm2, ymm7
+	vpsrlq ymm7, ymm2, 52
+	vpaddq ymm6, ymm6, ymm7
+	vpsrlq ymm7, ymm6, 52
+	vperm2i128 ymm2, ymm2, ymm6, 32
+	vperm2i128 ymm6, ymm3, ymm3, 1
+	vpaddq ymm3, ymm3, ymm7
+	vpsrlq ymm7, ymm3, 52
+	vpaddq ymm6, ymm6, ymm7
+	vpsrlq ymm7, ymm6, 52
+	vperm2i128 ymm3, ymm3, ymm6, 32
+	vperm2i128 ymm6, ymm4, ymm4, 1
+	vpaddq ymm4, ymm4, ymm7
+	vpsrlq ymm7, ymm4, 52
+	vpaddq ymm6, ymm6, ymm7
+	vpsrlq ymm7, ymm6, 52
+	vperm2i128 ymm4, ymm4, ymm6, 32
+	vperm2i128 ymm7, ymm7, ymm7, 32
+	vpaddq ymm5, ymm5, ymm7
 	ret
 	.cfi_endproc
 	.size mlane_avxifma_x2_tile5_carry, . - mlane_avxifma_x2_tile5_carry
@@ -3454,99 +3363,43 @@ mlane_avxifma_x2_tile6_carry:
 	vperm2i128 ymm13, ymm11, ymm12, 33
 	vpaddq ymm5, ymm5, ymm13
 	vmovdqa ymm6, ymm12
-	vpxor ymm14, ymm14, ymm14
-	vpsrlq ymm7, ymm0, 52
-	vpand ymm0, ymm0, [rdi+128]
-	vperm2i128 ymm13, ymm14, ymm7, 33
-	vpaddq ymm0, ymm0, ymm13
-	vpsrlq ymm8, ymm1, 52
-	vpand ymm1, ymm1, [rdi+128]
-	vperm2i128 ymm13, ymm7, ymm8, 33
-	vpaddq ymm1, ymm1, ymm13
-	vpsrlq ymm9, ymm2, 52
-	vpand ymm2, ymm2, [rdi+128]
-	vperm2i128 ymm13, ymm8, ymm9, 33
-	vpaddq ymm2, ymm2, ymm13
-	vpsrlq ymm10, ymm3, 52
-	vpand ymm3, ymm3, [rdi+128]
-	vperm2i128 ymm13, ymm9, ymm10, 33
-	vpaddq ymm3, ymm3, ymm13
-	vpsrlq ymm11, ymm4, 52
-	vpand ymm4, ymm4, [rdi+128]
-	vperm2i128 ymm13, ymm10, ymm11, 33
-	vpaddq ymm4, ymm4, ymm13
-	vpsrlq ymm12, ymm5, 52
-	vpand ymm5, ymm5, [rdi+128]
-	vperm2i128 ymm13, ymm11, ymm12, 33
-	vpaddq ymm5, ymm5, ymm13
-	vpaddq ymm6, ymm6, ymm12
-	vpxor ymm7, ymm7, ymm7
-	vpcmpgtq ymm9, ymm5, [rdi+128]
-	vpsubq ymm7, ymm7, ymm9
-	vpsllq ymm7, ymm7, 2
-	vpcmpgtq ymm9, ymm4, [rdi+128]
-	vpsubq ymm7, ymm7, ymm9
-	vpsllq ymm7, ymm7, 2
-	vpcmpgtq ymm9, ymm3, [rdi+128]
-	vpsubq ymm7, ymm7, ymm9
-	vpsllq ymm7, ymm7, 2
-	vpcmpgtq ymm9, ymm2, [rdi+128]
-	vpsubq ymm7, ymm7, ymm9
-	vpsllq ymm7, ymm7, 2
-	vpcmpgtq ymm9, ymm1, [rdi+128]
-	vpsubq ymm7, ymm7, ymm9
-	vpsllq ymm7, ymm7, 2
-	vpcmpgtq ymm9, ymm0, [rdi+128]
-	vpsubq ymm7, ymm7, ymm9
-	vpsllvq ymm7, ymm7, [rdi+640]
-	vperm2i128 ymm9, ymm7, ymm7, 1
-	vpaddq ymm7, ymm7, ymm9
-	vpxor ymm8, ymm8, ymm8
-	vpcmpeqq ymm9, ymm5, [rdi+128]
-	vpsubq ymm8, ymm8, ymm9
-	vpsllq ymm8, ymm8, 2
-	vpcmpeqq ymm9, ymm4, [rdi+128]
-	vpsubq ymm8, ymm8, ymm9
-	vpsllq ymm8, ymm8, 2
-	vpcmpeqq ymm9, ymm3, [rdi+128]
-	vpsubq ymm8, ymm8, ymm9
-	vpsllq ymm8, ymm8, 2
-	vpcmpeqq ymm9, ymm2, [rdi+128]
-	vpsubq ymm8, ymm8, ymm9
-	vpsllq ymm8, ymm8, 2
-	vpcmpeqq ymm9, ymm1, [rdi+128]
-	vpsubq ymm8, ymm8, ymm9
-	vpsllq ymm8, ymm8, 2
-	vpcmpeqq ymm9, ymm0, [rdi+128]
-	vpsubq ymm8, ymm8, ymm9
-	vpsllvq ymm8, ymm8, [rdi+640]
-	vperm2i128 ymm9, ymm8, ymm8, 1
-	vpaddq ymm8, ymm8, ymm9
-	vpaddq ymm7, ymm7, ymm7
+	vperm2i128 ymm7, ymm0, ymm0, 1
+	vpsrlq ymm8, ymm0, 52
 	vpaddq ymm7, ymm7, ymm8
-	vpxor ymm7, ymm7, ymm8
-	vpsrlq ymm9, ymm7, 12
-	vpaddq ymm6, ymm6, ymm9
-	vmovdqa ymm10, [rdi+128]
-	vpsrlq ymm10, ymm10, 51
-	vpsrlvq ymm7, ymm7, [rdi+640]
-	vpand ymm9, ymm7, ymm10
-	vpaddq ymm0, ymm0, ymm9
-	vpsrlq ymm9, ymm7, 2
-	vpand ymm9, ymm9, ymm10
-	vpaddq ymm1, ymm1, ymm9
-	vpsrlq ymm9, ymm7, 4
-	vpand ymm9, ymm9, ymm10
-	vpaddq ymm2, ymm2, ymm9
-	vpsrlq ymm9, ymm7, 6
-	vpand ymm9, ymm9, ymm10
-	vpaddq ymm3, ymm3, ymm9
-	vpsrlq ymm9, ymm7, 8
-	vpand ymm9, ymm9, ymm10
-	vpaddq ymm4, ymm4, ymm9
-	vpsrlq ymm9, ymm7, 10
-	vpand ymm9, ymm9, ymm10
-	vpaddq ymm5, ymm5, ymm9
+	vpsrlq ymm8, ymm7, 52
+	vperm2i128 ymm0, ymm0, ymm7, 32
+	vperm2i128 ymm7, ymm1, ymm1, 1
+	vpaddq ymm1, ymm1, ymm8
+	vpsrlq ymm8, ymm1, 52
+	vpaddq ymm7, ymm7, ymm8
+	vpsrlq ymm8, ymm7, 52
+	vperm2i128 ymm1, ymm1, ymm7, 32
+	vperm2i128 ymm7, ymm2, ymm2, 1
+	vpaddq ymm2, ymm2, ymm8
+	vpsrlq ymm8, ymm2, 52
+	vpaddq ymm7, ymm7, ymm8
+	vpsrlq ymm8, ymm7, 52
+	vperm2i128 ymm2, ymm2, ymm7, 32
+	vperm2i128 ymm7, ymm3, ymm3, 1
+	vpaddq ymm3, ymm3, ymm8
+	vpsrlq ymm8, ymm3, 52
+	vpaddq ymm7, ymm7, ymm8
+	vpsrlq ymm8, ymm7, 52
+	vperm2i128 ymm3, ymm3, ymm7, 32
+	vperm2i128 ymm7, ymm4, ymm4, 1
+	vpaddq ymm4, ymm4, ymm8
+	vpsrlq ymm8, ymm4, 52
+	vpaddq ymm7, ymm7, ymm8
+	vpsrlq ymm8, ymm7, 52
+	vperm2i128 ymm4, ymm4, ymm7, 32
+	vperm2i128 ymm7, ymm5, ymm5, 1
+	vpaddq ymm5, ymm5, ymm8
+	vpsrlq ymm8, ymm5, 52
+	vpaddq ymm7, ymm7, ymm8
+	vpsrlq ymm8, ymm7, 52
+	vperm2i128 ymm5, ymm5, ymm7, 32
+	vperm2i128 ymm8, ymm8, ymm8, 32
+	vpaddq ymm6, ymm6, ymm8
 	ret
 	.cfi_endproc
 	.size mlane_avxifma_x2_tile6_carry, . - mlane_avxifma_x2_tile6_carry
