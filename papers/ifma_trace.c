@@ -1,5 +1,5 @@
-/* ifma_trace KERNEL BITS: prints the instructions that one window of a power runs in the emulator, for
- * model_ifma.py. The first line is the window's width. */
+/* ifma_trace METHOD BITS: prints the instructions that one window of a power runs in the emulator, for
+ * model_ifma.py. The first line is the window's width and the count of jobs. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -11,7 +11,7 @@ static void print_instruction(const char *text) { puts(text); }
 
 int main(int argc, char **argv) {
     const mlane_kernel *kernel = argc == 3 ? mlane_kernel_named(argv[1]) : NULL;
-    if (!kernel || kernel->methods) return 2;
+    if (!kernel || kernel->methods || !mlane_kernel_serves(kernel, strtoul(argv[2], NULL, 10))) return 2;
     static _Alignas(MLANE_ALIGNMENT) unsigned char memory[8 << 20];
     mlane_arena arena = {.base = memory};
     size_t bits = strtoul(argv[2], NULL, 10), n = limbs_for_bits(bits);
@@ -27,7 +27,7 @@ int main(int argc, char **argv) {
     mlane_context_bind(&c, (const mlane_modulus *[]){&modulus}, 1, scratch);
 
     unsigned width = mlane_window_width(&c.shape, bits, 1, MLANE_SECRET);
-    printf("%u\n", width);
+    printf("%u %zu\n", width, (size_t)kernel->jobs);
     emulator_trace = print_instruction;
     mlane_select(&c, factor, mlane_take(&arena, 0), (size_t)1 << width, (const uint64_t[MLANE_MAX_JOBS]){0});
     mlane_sqr(&c, value, value, width, scratch);

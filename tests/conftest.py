@@ -1,6 +1,7 @@
 import random
 
 import pytest
+from places import SWEEPS
 
 
 def pytest_generate_tests(metafunc):
@@ -16,7 +17,7 @@ def pytest_generate_tests(metafunc):
         (name, kernel)
         for name, library in LIBRARIES.items()
         for kernel in (None, *library.kernels())
-        if name == "native" or kernel is None or "ifma" in kernel
+        if name == "native" or kernel is None or kernel.startswith(("ifma", "avxifma") if SWEEPS else "ifma")
     ]
     metafunc.parametrize(("lib", "kernel"), pairs, indirect=["lib"])
 

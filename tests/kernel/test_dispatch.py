@@ -125,7 +125,7 @@ def test_a_kernel_that_fails_its_known_answer_is_passed_over(tmp_path):
 
 @needs_avx2
 @pytest.mark.parametrize(
-    "function", ["product", "square", "reduce", "select", "square_tile", "low_half", "parts_multiple"]
+    "function", ["product", "square", "reduce", "select", "square_tile", "low_half", "blends_multiple"]
 )
 def test_so_is_the_code_for_one_size(tmp_path, function):
     """Every tile but the smallest is broken, so each kernel passes its first test."""

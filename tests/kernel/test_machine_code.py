@@ -6,7 +6,7 @@ from functools import cache
 from itertools import islice
 
 import pytest
-from places import BUILD, ROOT, TARGET, need
+from places import BUILD, ROOT, TARGET, need, sweep
 from planted_assembly import PLANTED
 
 from verify.checker.calls import Buffer
@@ -58,12 +58,14 @@ def fault_of(*arguments):
     return caught.value.fault
 
 
+@sweep
 def test_every_size_runs_with_no_fault_and_every_instruction_is_reached():
     assert len(OBJECTS) == len(list(SOURCES.glob("*.S")))
     summary = check(ARCHITECTURE, OBJECTS, contracts())
     assert not summary.unreached, str(summary)
 
 
+@sweep
 def test_each_call_runs_to_the_end_of_its_operands():
     """So no loop was left early. Cutting two words allows for a value's padding."""
     image = link(ARCHITECTURE.compiler, ARCHITECTURE.disassembler, OBJECTS)

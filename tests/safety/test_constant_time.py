@@ -45,9 +45,11 @@ def test_no_secret_decides_a_branch_or_an_address(kernel):
     """Sizes for the loops' ends and Karatsuba's levels."""
     is_emulated = HAS_EMULATOR and (kernel == "default" or "ifma" in kernel)
     lengths = [4, *range(12, 132, 8), 130, *range(132, 401, 26)]
-    sample = [*lengths[:: 6 if is_emulated and not SWEEPS else 1], "104,even"]
-    moduli = [f"{stop}={length}" for stop in ("residues", "powers") for length in sample]
-    route = [f"kernel={kernel}", *moduli, "integers=5", "integers=123", "products=20", "rsa"]
+    sample = lengths if SWEEPS else lengths[:16:5] if is_emulated else lengths[::2]
+    moduli = [f"{stop}={length}" for stop in ("residues", "powers") for length in (*sample, "104,even")]
+    route = [f"kernel={kernel}", *moduli, "integers=5", "integers=123", "products=20"]
+    if SWEEPS or kernel == "default" or not is_emulated:
+        route.append("rsa")
     assert calls_without_leaks(route, hidden="" if is_emulated else "ifma")
 
 

@@ -23,7 +23,8 @@ SWEEPS = bool(os.environ.get("MODLANE_TEST_SWEEP"))
 HAS_EMULATOR = (BUILD / "libmodlane_emulated.so").exists()
 HAS_LIBCRYPTO = (BUILD / "libmodlane-openssl.so").exists()
 
-sweep = pytest.mark.skipif(not SWEEPS, reason="a long sweep: set MODLANE_TEST_SWEEP=1")
+# A cross target has too few long tests to leave any out.
+sweep = pytest.mark.skipif(not SWEEPS and not TARGET, reason="a long sweep: set MODLANE_TEST_SWEEP=1")
 needs_vectors = pytest.mark.skipif(
     not VECTORS.is_dir() and not os.environ.get("CI"), reason="skipped the public vectors: ../shared/vectors is absent"
 )

@@ -166,6 +166,19 @@ static const mlane_method_row X86_64_IFMA_ZEN5_METHODS[] = {
     {4938, 32768, &mlane_method_ifma_x1_halves},
     {0},
 };
+static const mlane_choice_row X86_64_AVXIFMA_INTEL_ROWS[] = {
+    {96, &mlane_kernel_portable_comba, &mlane_kernel_adx_sos, 0, {&mlane_kernel_adx_sos, &mlane_kernel_adx_sos, &mlane_kernel_adx_sos, &mlane_kernel_adx_sos, &mlane_kernel_adx_sos, &mlane_kernel_adx_sos, &mlane_kernel_adx_sos, &mlane_kernel_adx_sos}},
+    {128, &mlane_kernel_portable_comba, &mlane_kernel_adx_sos, 0, {&mlane_kernel_adx_sos, &mlane_kernel_adx_sos, &mlane_kernel_adx_sos, &mlane_kernel_avxifma_x4, &mlane_kernel_avxifma_x4, &mlane_kernel_avxifma_x4, &mlane_kernel_avxifma_x4, &mlane_kernel_avxifma_x4}},
+    {320, &mlane_kernel_adx_scanning, &mlane_kernel_adx_sos, 0, {&mlane_kernel_adx_sos, &mlane_kernel_adx_sos, &mlane_kernel_avxifma_x4, &mlane_kernel_avxifma_x4, &mlane_kernel_avxifma_x4, &mlane_kernel_avxifma_x4, &mlane_kernel_avxifma_x4, &mlane_kernel_avxifma_x4}},
+    {640, &mlane_kernel_adx_scanning, &mlane_kernel_adx_sos, 0, {&mlane_kernel_adx_sos, &mlane_kernel_avxifma_x2, &mlane_kernel_avxifma_x4, &mlane_kernel_avxifma_x4, &mlane_kernel_avxifma_x4, &mlane_kernel_avxifma_x4, &mlane_kernel_avxifma_x4, &mlane_kernel_avxifma_x4}},
+    {768, &mlane_kernel_adx_scanning, &mlane_kernel_adx_sos, 14, {&mlane_kernel_avx2_x1, &mlane_kernel_avxifma_x2, &mlane_kernel_avxifma_x4, &mlane_kernel_avxifma_x4, &mlane_kernel_avxifma_x4, &mlane_kernel_avxifma_x4, &mlane_kernel_avxifma_x4, &mlane_kernel_avxifma_x4}},
+    {2304, &mlane_kernel_adx_scanning, &mlane_kernel_adx_sos, 3, {&mlane_kernel_avxifma_x1, &mlane_kernel_avxifma_x2, &mlane_kernel_avxifma_x4, &mlane_kernel_avxifma_x4, &mlane_kernel_avxifma_x4, &mlane_kernel_avxifma_x4, &mlane_kernel_avxifma_x4, &mlane_kernel_avxifma_x4}},
+    {SIZE_MAX, &mlane_kernel_adx_scanning, &mlane_kernel_adx_sos, 3, {&mlane_kernel_avxifma_x1, &mlane_kernel_avxifma_x2, &mlane_kernel_avxifma_x2, &mlane_kernel_avxifma_x4, &mlane_kernel_avxifma_x4, &mlane_kernel_avxifma_x4, &mlane_kernel_avxifma_x4, &mlane_kernel_avxifma_x4}},
+    {0},
+};
+static const mlane_method_row X86_64_AVXIFMA_INTEL_METHODS[] = {
+    {0},
+};
 static const mlane_choice_row X86_64_AVX2_ADX_ZEN4_ROWS[] = {
     {96, &mlane_kernel_portable_comba, &mlane_kernel_adx_sos, 0, {&mlane_kernel_adx_sos, &mlane_kernel_adx_sos, &mlane_kernel_adx_sos, &mlane_kernel_adx_sos, &mlane_kernel_adx_sos, &mlane_kernel_adx_sos, &mlane_kernel_adx_sos, &mlane_kernel_adx_sos}},
     {128, &mlane_kernel_portable_comba, &mlane_kernel_adx_sos, 0, {&mlane_kernel_adx_sos, &mlane_kernel_adx_sos, &mlane_kernel_adx_sos, &mlane_kernel_avx2_x4, &mlane_kernel_avx2_x4, &mlane_kernel_avx2_x4, &mlane_kernel_avx2_x4, &mlane_kernel_avx2_x4}},
@@ -468,6 +481,7 @@ static const mlane_method_row PORTABLE_PLAIN_ANY_METHODS[] = {
 static const built_in BUILT_IN[] = {
     {MLANE_CPU_IFMA | MLANE_CPU_BMI2 | MLANE_CPU_ADX, MLANE_CPU_INTEL, {X86_64_IFMA_INTEL_ROWS, X86_64_IFMA_INTEL_METHODS}},
     {MLANE_CPU_IFMA | MLANE_CPU_BMI2 | MLANE_CPU_ADX, MLANE_CPU_ZEN3 | MLANE_CPU_ZEN4 | MLANE_CPU_ZEN5, {X86_64_IFMA_ZEN5_ROWS, X86_64_IFMA_ZEN5_METHODS}},
+    {MLANE_CPU_AVX_IFMA | MLANE_CPU_BMI2 | MLANE_CPU_ADX, MLANE_CPU_ZEN3 | MLANE_CPU_ZEN4 | MLANE_CPU_ZEN5 | MLANE_CPU_INTEL, {X86_64_AVXIFMA_INTEL_ROWS, X86_64_AVXIFMA_INTEL_METHODS}},
     {MLANE_CPU_AVX2 | MLANE_CPU_BMI2 | MLANE_CPU_ADX, MLANE_CPU_ZEN3 | MLANE_CPU_ZEN4 | MLANE_CPU_ZEN5 | MLANE_CPU_INTEL, {X86_64_AVX2_ADX_ZEN4_ROWS, X86_64_AVX2_ADX_ZEN4_METHODS}},
     {MLANE_CPU_AVX2, MLANE_CPU_ZEN3 | MLANE_CPU_ZEN4 | MLANE_CPU_ZEN5 | MLANE_CPU_INTEL, {X86_64_AVX2_ZEN5_ROWS, X86_64_AVX2_ZEN5_METHODS}},
     {MLANE_CPU_BMI2 | MLANE_CPU_ADX, MLANE_CPU_ZEN3 | MLANE_CPU_ZEN4 | MLANE_CPU_ZEN5 | MLANE_CPU_INTEL, {X86_64_ADX_ZEN3_ROWS, X86_64_ADX_ZEN3_METHODS}},
