@@ -3,6 +3,22 @@
 
 #include "cli.h"
 
+static const char *kind_of(const modlane_kernel_info *k) {
+    if (k->kind == MODLANE_KERNEL_PRODUCT) return "product";
+    return k->kind == MODLANE_KERNEL_MONTGOMERY ? "montgomery" : "one-modulus";
+}
+
+static void print_json(const modlane_kernel_info *k, bool last) {
+    printf("  {\"name\": \"%s\", \"kind\": \"%s\", \"available\": %s, \"min_bits\": %zu, \"max_bits\": %zu, "
+           "\"jobs\": %zu}%s\n",
+           k->name, kind_of(k), k->available ? "true" : "false", k->min_bits, k->max_bits, k->jobs, last ? "" : ",");
+}
+
+static void print_row(const modlane_kernel_info *k) {
+    const char *state = k->available ? "yes" : k->faulty ? "FAULTY" : "no";
+    printf("%-25s %-11s %-9s %9zu %9zu %5zu\n", k->name, kind_of(k), state, k->min_bits, k->max_bits, k->jobs);
+}
+
 static int run(int argc, char **argv) {
     static const struct option OPTIONS[] = {{"json", no_argument, NULL, 'j'}, {"methods", no_argument, NULL, 'm'}, {0}};
     bool json = false;
@@ -14,19 +30,11 @@ static int run(int argc, char **argv) {
 
     puts(json ? "[" : "name                      kind        available  min_bits  max_bits  jobs");
     for (size_t i = 0; i < count; i++) {
-        modlane_kernel_info k = kernel_at(i);
-        const char *kind = k.kind == MODLANE_KERNEL_PRODUCT      ? "product"
-                           : k.kind == MODLANE_KERNEL_MONTGOMERY ? "montgomery"
-                                                                 : "one-modulus";
-        if (json) {
-            printf("  {\"name\": \"%s\", \"kind\": \"%s\", \"available\": %s, \"min_bits\": %zu, \"max_bits\": %zu, "
-                   "\"jobs\": %zu}%s\n",
-                   k.name, kind, k.available ? "true" : "false", k.min_bits, k.max_bits, k.jobs,
-                   i + 1 < count ? "," : "");
-        } else {
-            const char *state = k.available ? "yes" : k.faulty ? "FAULTY" : "no";
-            printf("%-25s %-11s %-9s %9zu %9zu %5zu\n", k.name, kind, state, k.min_bits, k.max_bits, k.jobs);
-        }
+        modlane_kernel_info kernel = kernel_at(i);
+        if (json)
+            print_json(&kernel, i + 1 == count);
+        else
+            print_row(&kernel);
     }
     if (json) puts("]");
     return EXIT_SUCCESS;

@@ -29,7 +29,7 @@ def largest_digit(radix: int) -> int:
 
 
 def column_capacity(radix: int) -> int:
-    """Of its 2^63 on either side of zero, a column needs some for a carry, its bias, and a digit that it started from."""
+    """Of its 2^63 on either side of zero, a column needs some for a carry, its bias, and its starting digit."""
     return (LANE // 2 - (LANE >> radix) - (2 << radix)) // largest_digit(radix) ** 2
 
 

@@ -116,7 +116,7 @@ class AvxIfma(Ifma):
         asm("vpaddq", self.carry, self.carry, excess)
 
     def _gather_bits(self, bits: str, spare: str, comparison: str) -> None:
-        """Each lane gets a bit for every vector of the tile, `span` bits apart: whether its digit compares so with X - 1."""
+        """Each lane gets a bit for each vector of the tile, `span` apart: whether its digit compares so with X - 1."""
         self.zero(bits)
         for column in reversed(range(self.tile)):
             self.asm(comparison, spare, self.sums[column], self.mask)

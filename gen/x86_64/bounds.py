@@ -1,7 +1,7 @@
 """What each method's file derives about its values, for C to size them by and to check.
 
-A method's wrap, W, is a multiple of m. Its values lie in [0, W), or with signed digits in [-W, W]. A product of two such
-values is one too, so none needs a subtraction; a sum is brought back by adding W or taking it off.
+A method's wrap, W, is a multiple of m. Its values lie in [0, W), or with signed digits in [-W, W]. A product of two
+such values is one too, so none needs a subtraction; a sum is brought back by adding W or taking it off.
 """
 
 from collections.abc import Callable

@@ -5,8 +5,8 @@ from a table,
 
     T' = (T's columns from K on + sum of t_i F_i + q m) / X,
 
-where q, of 52 bits, clears the lowest column. K is even, and read at run time. One fold has K >= N. Where its table would
-outgrow the first-level cache, several folds share a shorter one.
+where q, of 52 bits, clears the lowest column. K is even, and read at run time. One fold has K >= N. Where its table
+would outgrow the first-level cache, several folds share a shorter one.
 
 The digits' spare bit lets carries stay lazy: one step of them is enough for the multiplier. Only the last step writes
 the result, which may therefore be an operand.
@@ -108,8 +108,8 @@ class Fold:
         return self.unit.vector(field("arrays"), index + sum(list(sizes.values())[: list(sizes).index(name)]))
 
     def _carry_once(self, count: int, edge: str) -> None:
-        """Each column below the edge, which is in the last of `count` vectors, keeps a digit. Each up to it gains the rest
-        of the one below, which stays in `highs`."""
+        """Each column below the edge, which is in the last of `count` vectors, keeps a digit. Each up to it gains the
+        rest of the one below, which stays in `highs`."""
         for low, high in zip(self.lows[: count - 1], self.highs, strict=False):
             self.asm("vpsrlq", high, low, NARROW_RADIX)
             self.asm("vpandq", low, low, field("mask"))
@@ -197,7 +197,7 @@ class Fold:
             product.add_moved_up(self.lows, self.highs, carry)
 
     def _clear_lowest_column(self, stack: ExitStack) -> tuple[str, str]:
-        """Gives q and the carry. The table's rows lack their lowest digits, so column K is summed here, across the lanes."""
+        """Gives q and the carry. The table's rows lack their lowest digits, so this sums column K across lanes."""
         asm, unit, product = self.asm, self.unit, self.product
         (q, carry), low, t, spare = stack.enter_context(self.registers.borrow(2)), self.lows[0], *self.highs[:2]
         asm.comment("q clears the lowest column")
@@ -216,7 +216,7 @@ class Fold:
         return q, carry
 
     def add_rows(self) -> None:
-        """Starts the sums, and adds the rows at TABLE times the COUNT bytes of digits at ROW. Leaves TABLE at the next."""
+        """Starts the sums with the rows at TABLE times the COUNT bytes of digits at ROW. Leaves TABLE at the next."""
         asm, unit, product, each_turn = self.asm, self.unit, self.product, 2
         product.zero(*self.lows, *self.highs)
         with self.registers.borrow(2) as (t, f), asm.repeat("jnz"):

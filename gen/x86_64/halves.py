@@ -14,7 +14,7 @@ from gen.x86_64.bounds import LANE, Bounds, most, require, stays_within_wrap
 from gen.x86_64.ifma import SPLIT
 from gen.x86_64.tile_registers import ADDEND, COUNT, FIRST_ROW, FIRST_VIEW, OUT, RESULT, ROW, SCRATCH, TILE, VIEW
 from gen.x86_64.tile_state import field
-from gen.x86_64.tiles import Method, Unit
+from gen.x86_64.tiles import Method, Unit_co
 
 SPARE_BITS = 2
 
@@ -40,7 +40,7 @@ def signed_bounds() -> Bounds:
     return Bounds(SPARE_BITS, 0, avx2.column_capacity(avx2.RADICES[0]))
 
 
-class Halves(Method[Unit]):
+class Halves(Method[Unit_co]):
     method = "halves"
 
     def _quotient(self) -> None:

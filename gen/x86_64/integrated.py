@@ -43,7 +43,7 @@ def bounds() -> Bounds:
 
 
 class MergedIfma(Avx512):
-    """A product's high half goes straight to the next column's sum. A tile needs eight of those to hide their latency."""
+    """A product's high half goes straight to the next column's sum. A tile needs eight sums to hide their latency."""
 
     most_views = 10
 

@@ -10,8 +10,8 @@ save as much as a whole product. `Blends` makes the blends' columns, and strands
 
 The blends' columns may wrap, but their sums are the schoolbook's columns mod 2^64, which avx2.py bounds.
 
-Scratch starts with the high half of t, and with what the tiles need. Then come the blends of a or of t, those of b or of
-q, and the 2h columns of each product of blends, with a vector of zeros on either side.
+Scratch starts with the high half of t, and with what the tiles need. Then come the blends of a or of t, those of b or
+of q, and the 2h columns of each product of blends, with a vector of zeros on either side.
 """
 
 from collections.abc import Callable, Iterator

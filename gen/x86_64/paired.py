@@ -26,8 +26,8 @@ OFFSETS, EDGE_ROW = PHASE, PLAIN
 
 
 def column_fits(rows: int) -> bool:
-    """Columns are signed. A row adds less than 2X + X to a column of a b. A pair adds less than 2X in low halves and takes
-    less than 4X, and its doubled high halves come to between -4 and 2X + 4. So a row of q m adds less than 3X too."""
+    """Columns are signed. A row adds less than 2X + X to a column of a b. A pair adds less than 2X in low halves and
+    takes less than 4X, and its doubled high halves lie between -4 and 2X + 4. So a row of q m adds under 3X too."""
     return 2 * rows * 3 * (1 << NARROW_RADIX) + 2 * (LANE >> NARROW_RADIX) < LANE // 2
 
 

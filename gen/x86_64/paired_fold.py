@@ -1,13 +1,14 @@
 """The method "paired-fold": that of fold.py with half the multiplications, for a core whose adders are otherwise idle.
 
-The digits' spare bit allows Winograd's inner product. For rows i and j = i + K/2, and digits f_i and f_j of F_i and F_j in
-one column,
+The digits' spare bit allows Winograd's inner product. For rows i and j = i + K/2, and digits f_i and f_j of F_i and F_j
+in one column,
 
     t_i f_i + t_j f_j = (t_i + f_j)(t_j + f_i) - t_i t_j - f_i f_j.
 
-The sum of t_i t_j is the same for all columns, and that of f_i f_j is known at set-up. The halves of those sums can make
-a column negative. So each column below N gets a bias, which the next one pays for, and the whole gets a multiple P of m
-with X^N <= P < M. Lazy carries leave less than 2 X^N in the lower digits, so with P the top digit is never negative.
+The sum of t_i t_j is the same for all columns, and that of f_i f_j is known at set-up. The halves of those sums can
+make a column negative. So each column below N gets a bias, which the next one pays for, and the whole gets a multiple
+P of m with X^N <= P < M. Lazy carries leave less than 2 X^N in the lower digits, so with P the top digit is never
+negative.
 """
 
 from contextlib import ExitStack

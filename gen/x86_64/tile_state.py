@@ -17,7 +17,8 @@ STATES = {
     "mlane_tile_state": laid_out(
         0,
         "tiles raw_tiles scanned_tiles value_size",
-        "mask radix centre column_bias carry_bias pair_step low_digits_twice high_digits_twice digit_in_vector diagonal",
+        "mask radix centre column_bias carry_bias pair_step "
+        "low_digits_twice high_digits_twice digit_in_vector diagonal",
     ),
     "mlane_halves_state": laid_out(SHARED_SIZE, "modulus_end inverse seam pair_offsets"),
     "mlane_karatsuba_state": laid_out(

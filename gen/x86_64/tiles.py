@@ -40,15 +40,15 @@ from gen.x86_64.tile_registers import (
 from gen.x86_64.tile_state import field
 from gen.x86_64.unit import VectorUnit
 
-Unit = TypeVar("Unit", bound=VectorUnit, covariant=True)
+Unit_co = TypeVar("Unit_co", bound=VectorUnit, covariant=True)
 
 
-class Tiles(Generic[Unit]):
+class Tiles(Generic[Unit_co]):
     """The subroutines for one size of tile, which its methods share."""
 
     passes = ("product", "square", "low_half")
 
-    def __init__(self, unit: Unit, family: str, kind: str = "tile") -> None:
+    def __init__(self, unit: Unit_co, family: str, kind: str = "tile") -> None:
         self.unit = unit
         self.asm = unit.asm
         self.family = family
@@ -253,13 +253,13 @@ class Tiles(Generic[Unit]):
         self._high_half(self.high_square_tile)
 
 
-class Method(ABC, Generic[Unit]):
+class Method(ABC, Generic[Unit_co]):
     """A way to reduce the product of one size of tile. It has the entry points that kernel.h declares."""
 
     method: ClassVar[str]  # and its file
     saved: ClassVar[tuple[str, ...]] = SAVED
 
-    def __init__(self, tiles: Tiles[Unit]) -> None:
+    def __init__(self, tiles: Tiles[Unit_co]) -> None:
         self.tiles, self.unit, self.asm = tiles, tiles.unit, tiles.asm
         self.title = self.method
         self.name = f"{tiles.family}_{self.method}_tile{self.unit.tile}"

@@ -91,7 +91,7 @@ void mlane_run_engine(const mlane_engine *engine, void *r, void *scratch) {
             /* An exponent such as 65537 ends on a product by the base, and the plain one also takes R out. */
             bool leaves = must_leave && !window && !engine->scans && w.wanted[0] == 1;
             const void *factor = leaves ? engine->plain_base : look_up(engine, term, &w);
-            if (leaves) must_leave = false;
+            must_leave &= !leaves;
             if (!has_begun) {
                 memcpy(r, factor, c->shape.value_size);
                 has_begun = true;

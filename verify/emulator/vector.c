@@ -56,12 +56,14 @@ static inline void each_lane(machine *m, const instruction *i, lane_fn *f) {
 
 #define LANEWISE(name, result) DEFINE(extern, name, result)
 #define FORM(name, result) DEFINE(static, name, result)
+/* NOLINTBEGIN(bugprone-macro-parentheses): a linkage cannot stand in parentheses. */
 #define DEFINE(linkage, name, result) \
     static uint64_t lane_##name(const vector *old, const vector *a, const vector *b, size_t l, uint64_t immediate) { \
         (void)old, (void)b, (void)immediate; \
         return result; \
     } \
     linkage void op_##name(machine *m, const instruction *i) { each_lane(m, i, lane_##name); }
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static wide product_52(uint64_t a, uint64_t b) { return (wide)(a & LOW_52) * (b & LOW_52); }
 
