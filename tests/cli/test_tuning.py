@@ -6,7 +6,6 @@ import json
 import re
 
 import pytest
-from heap import Heap
 from places import TARGET_NAME, output_of, run
 
 # Version 1 of the format. Whatever changes, this has to keep loading.
@@ -154,6 +153,7 @@ if TARGET_NAME == "aarch64":
 
 
 if not TARGET_NAME:
+    from heap import Heap  # it loads the library, which only a native build can give
 
     @pytest.fixture
     def tuned(native, tmp_path):
