@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <poll.h>
+#include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,6 +23,7 @@ enum {
     BRK = 17,
     GETPID = 20,
     MMAP2 = 56,
+    READLINK = 58,
     UMASK = 60,
     MUNMAP = 73,
     MPROTECT = 74,
@@ -35,6 +37,7 @@ enum {
     LLSEEK = 236,
     OPENAT = 284,
     GETRANDOM = 347,
+    STATX = 360,
     CLOCK_GETTIME64 = 403,
     SPARC_ENOSYS = 90,
 };
@@ -86,6 +89,21 @@ static long describe_system(char (*fields)[65]) {
     return 0;
 }
 
+/* Only a file's kind, size and identity are filled in. The record has one layout on every CPU. */
+static long describe_file(leon *cpu, int folder, const char *path, int flags, uint32_t record) {
+    struct statx found;
+    if (statx(folder, path, flags, STATX_BASIC_STATS, &found)) return -1;
+    memset(cpu->memory + record, 0, sizeof found);
+#define COPY(field) store(cpu, record + offsetof(struct statx, field), sizeof found.field, found.field)
+    COPY(stx_mode);
+    COPY(stx_size);
+    COPY(stx_ino);
+    COPY(stx_dev_major);
+    COPY(stx_dev_minor);
+#undef COPY
+    return 0;
+}
+
 static long serve(leon *cpu, uint32_t number, const uint32_t *a) {
     void *first = cpu->memory + a[0], *second = cpu->memory + a[1];
     switch (number) {
@@ -98,6 +116,8 @@ static long serve(leon *cpu, uint32_t number, const uint32_t *a) {
     case OPENAT: return openat((int)a[0], second, open_flags(a[2]), a[3]);
     case CLOSE: return close((int)a[0]);
     case LLSEEK: return failure(ESPIPE); /* every file is a stream */
+    case STATX: return describe_file(cpu, (int)a[0], second, (int)a[2], a[4]);
+    case READLINK: return readlink(first, second, a[2]);
     case UNLINK: return unlink(first);
     case RENAME: return rename(first, second);
     case FSYNC: return fsync((int)a[0]);
