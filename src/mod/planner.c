@@ -47,7 +47,7 @@ static bool is_faster_alone(const mlane_task *tasks, size_t count) {
 
 mlane_group mlane_first_group(const mlane_task *tasks, size_t count) {
     mlane_group group = {0};
-    size_t waiting = 0, most = is_faster_alone(tasks, count) ? 1 : min_size(count, MLANE_MAX_JOBS);
+    size_t waiting = 0, most = count == 1 || is_faster_alone(tasks, count) ? 1 : min_size(count, MLANE_MAX_JOBS);
     for (; waiting < most && can_share(tasks, &tasks[waiting]); waiting++) {
         group.moduli[waiting] = tasks[waiting].modulus;
         group.bits = max_size(group.bits, tasks[waiting].modulus->bits);
