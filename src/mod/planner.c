@@ -39,6 +39,7 @@ static bool can_share(const mlane_task *leader, const mlane_task *task) {
 /* With an exponent as short as RSA's e, a wide kernel wins back its set-up only on a full group with one modulus. */
 static bool is_faster_alone(const mlane_task *tasks, size_t count) {
     enum { MOST_BITS = 48 };
+    if (count == 1) return true; /* with no look-up, which would show in so short a power */
     if (tasks->preferred.kernel || tasks->exponent.bits > min_size(tasks->modulus->bits / 32, MOST_BITS)) return false;
     if (!tasks->prepared) return false;
     size_t full = mlane_choose_montgomery(tasks->preferred, tasks->modulus->bits, MLANE_MAX_JOBS)->jobs;
@@ -47,7 +48,7 @@ static bool is_faster_alone(const mlane_task *tasks, size_t count) {
 
 mlane_group mlane_first_group(const mlane_task *tasks, size_t count) {
     mlane_group group = {0};
-    size_t waiting = 0, most = count == 1 || is_faster_alone(tasks, count) ? 1 : min_size(count, MLANE_MAX_JOBS);
+    size_t waiting = 0, most = is_faster_alone(tasks, count) ? 1 : min_size(count, MLANE_MAX_JOBS);
     for (; waiting < most && can_share(tasks, &tasks[waiting]); waiting++) {
         group.moduli[waiting] = tasks[waiting].modulus;
         group.bits = max_size(group.bits, tasks[waiting].modulus->bits);
